@@ -1,0 +1,1 @@
+"""Runs Prefect, and starts and resumes runs on it."""

@@ -1,0 +1,1 @@
+"""The library: values and providers in, values out."""

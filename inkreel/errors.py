@@ -1,0 +1,37 @@
+"""Errors whose message is written for the author, and shown without a traceback."""
+
+
+class InkreelError(Exception):
+    """Says what failed and, where there is one, the remedy."""
+
+
+class InvalidInput(InkreelError):
+    """A file, value or setting that the author gave cannot be used."""
+
+
+class ManuscriptError(InvalidInput):
+    """A manuscript cannot be read."""
+
+
+class NotFound(InkreelError):
+    """A book, chapter or other record that was asked for does not exist."""
+
+
+class Conflict(InkreelError):
+    """The request does not fit the present state: it is stale, doubled or too early."""
+
+
+class Busy(Conflict):
+    """Another run holds what this one needs."""
+
+
+class ProviderError(InkreelError):
+    """A provider failed, after whatever retries it makes itself."""
+
+
+class RenderError(InkreelError):
+    """FFmpeg failed."""
+
+
+class DiskFull(InkreelError):
+    """A write ran out of room."""

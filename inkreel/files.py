@@ -1,0 +1,103 @@
+"""Writing files so that a crash, a full disk or a virus scanner never leaves half of one."""
+
+import errno
+import glob
+import os
+import re
+import shutil
+import time
+import unicodedata
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from inkreel.errors import DiskFull, InkreelError
+
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_RENAME_WAITS = (0.05, 0.2, 0.5, 1, 2)
+_NEARLY_FULL_BYTES = 256 * 1024
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a file beside `path` to write, with the same suffix; it becomes `path` on success."""
+    draft = path.with_name(f".{path.stem}.{os.getpid()}-{uuid.uuid4().hex[:6]}.part{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _sweep_abandoned_drafts(path)
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        rename(draft, path)
+    except Exception as error:
+        if _ran_out_of_room(error, path):
+            raise DiskFull(
+                f"The disk is full, so {path} could not be written. Nothing finished was lost: "
+                "free some space and run the command again."
+            ) from error
+        raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8"))
+
+
+def copy(source: Path, path: Path) -> None:
+    """Make `path` a copy of `source`, unless size and time show that it is one already."""
+    with suppress(FileNotFoundError):
+        ours, theirs = source.stat(), path.stat()
+        if (ours.st_size, ours.st_mtime_ns) == (theirs.st_size, theirs.st_mtime_ns):
+            return
+    with replacing(path) as draft:
+        shutil.copy2(source, draft)
+
+
+def rename(source: Path, path: Path) -> None:
+    """Rename over `path`, waiting out a player or scanner that has either open on Windows."""
+    for wait in _RENAME_WAITS:
+        with suppress(PermissionError):
+            source.replace(path)
+            return
+        time.sleep(wait)
+    raise InkreelError(
+        f"{path} cannot be replaced. Close the program that has it open, or check its "
+        "permissions, and try again."
+    )
+
+
+def slugify(text: str, fallback: str = "untitled") -> str:
+    """Return a short lower-case name that is safe in an address and on every file system."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    words = re.findall(r"[^\W_]+", re.sub(r"['’]", "", bare.casefold()))
+    slug = "-".join(words)[:60].strip("-") or fallback
+    return f"{slug}-1" if _RESERVED_ON_WINDOWS.fullmatch(slug) else slug
+
+
+def _sweep_abandoned_drafts(path: Path) -> None:
+    for draft in path.parent.glob(f".{glob.escape(path.stem)}.*.part{glob.escape(path.suffix)}"):
+        writer = re.search(r"\.(\d+)-\w+\.part", draft.name)
+        if writer and not psutil.pid_exists(int(writer[1])):
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _ran_out_of_room(error: Exception, path: Path) -> bool:
+    if isinstance(error, OSError) and error.errno is not None:
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    # FFmpeg and libsndfile report a full disk in words of their own, or not at all.
+    with suppress(OSError):
+        return "No space left" in str(error) or (
+            shutil.disk_usage(path.parent).free < _NEARLY_FULL_BYTES
+        )
+    return False

@@ -1,0 +1,110 @@
+r"""The Markdown in which chapters are stored.
+
+A paragraph is one line, a blank line stands between paragraphs, and `* * *` is a scene break.
+Inside a paragraph `*` switches italics, `**` bold and `***` both, and a backslash makes the next
+character literal. Nothing else is markup, so positions in the text are cheap to map.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+SCENE_BREAK = "* * *"
+
+_MARKUP = re.compile(r"\\(?P<literal>[!-/:-@\[-`{-~])|\*{1,3}")
+_INLINE_SPECIAL = re.compile(r"[\\*_`<]|&(?=#?\w+;)|\](?=[(\[:])|\[(?=\^)|~(?=~)")
+_BLOCK_OPENER = re.compile(r"^(?:#{1,6}(?= |$)|>|[-+](?= |$)|-(?=[- ]+$))")
+_LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
+_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+
+
+class Span(NamedTuple):
+    """Characters `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+@dataclass(frozen=True)
+class Run:
+    """Literal text in one style."""
+
+    text: str
+    italic: bool = False
+    bold: bool = False
+
+
+def paragraphs(text: str) -> list[Span]:
+    """Return every paragraph and scene break."""
+    return [Span(*line.span()) for line in re.finditer(r"\S(?:[^\n]*\S)?", text)]
+
+
+def runs(paragraph: str) -> list[Run]:
+    """Split a paragraph into literal text by style."""
+    styled = groupby(_characters(paragraph), key=lambda character: character[2:])
+    return [Run("".join(c[1] for c in group), *style) for style, group in styled]
+
+
+def from_runs(styled: Iterable[Run]) -> str:
+    """Write one paragraph. White space is collapsed, and kept outside the emphasis marks."""
+    parts: list[str] = []
+    italic = bold = space = False
+    for run in styled:
+        for token in re.findall(r"[^\S\u00a0]+|[\S\u00a0]+", run.text):
+            if token.isspace() and "\u00a0" not in token:
+                space = bool(parts)
+                continue
+            closing = (italic and not run.italic) + 2 * (bold and not run.bold)
+            opening = (run.italic and not italic) + 2 * (run.bold and not bold)
+            parts.append("*" * closing + " " * space + "*" * opening)
+            parts.append(_INLINE_SPECIAL.sub(r"\\\g<0>", token))
+            italic, bold, space = run.italic, run.bold, False
+    line = ("".join(parts) + "*" * (italic + 2 * bold)).strip()
+    return _LIST_NUMBER.sub(r"\1\\\2", _BLOCK_OPENER.sub(r"\\\g<0>", line))
+
+
+def plain(text: str) -> str:
+    """Return any stretch of a chapter as a reader sees it, less emphasis and scene breaks."""
+    lines = (span.of(text) for span in paragraphs(text))
+    return "\n\n".join(
+        _MARKUP.sub(lambda mark: mark["literal"] or "", line)
+        for line in lines
+        if line != SCENE_BREAK
+    )
+
+
+def plain_positions(paragraph: str) -> tuple[str, list[int]]:
+    """Return a paragraph without markup, and where each of its characters begins in the source."""
+    characters = list(_characters(paragraph))
+    return "".join(c[1] for c in characters), [c[0] for c in characters]
+
+
+def is_emphasised_at(paragraph: str, position: int) -> bool:
+    """Say whether a cut at `position` would part an emphasis mark from its partner."""
+    *_, (_, _, italic, bold) = _characters(paragraph[:position] + " ")
+    return italic or bold
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(plain(text)))
+
+
+def _characters(paragraph: str) -> Iterator[tuple[int, str, bool, bool]]:
+    italic = bold = False
+    position = 0
+    for mark in [*_MARKUP.finditer(paragraph), None]:
+        for index in range(position, mark.start() if mark else len(paragraph)):
+            yield index, paragraph[index], italic, bold
+        if mark is None:
+            return
+        if mark["literal"]:
+            yield mark.start(), mark["literal"], italic, bold
+        else:
+            italic ^= len(mark[0]) != 2
+            bold ^= len(mark[0]) != 1
+        position = mark.end()

@@ -1,0 +1,97 @@
+"""Where the sentences of a chapter begin and end."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+import sentencex
+
+from inkreel.prose.markup import SCENE_BREAK, Span, is_emphasised_at, paragraphs, plain_positions
+
+_QUOTES = "\"'“”„‘’‚«»‹›"
+_QUOTE_MARK = re.compile(rf"(?<!\w)[{_QUOTES}]|[{_QUOTES}](?!\w)")
+_ENDING = re.compile(rf"[.!?…][{_QUOTES})\]]* ")
+_OPENS_SPEECH = re.compile(rf"[{_QUOTES}—–]")
+_EXCLAIMED_SPEECH = re.compile(rf"[!?][{_QUOTES}]+ $")
+_CLOSERS = {'"': '"', "“": '”"', "„": '“”"', "«": "»", "»": "«", "‘": "’'", "‚": "‘’", "'": "'"}
+_CLOSERS |= {"(": ")", "‹": "›", "›": "‹"}
+
+
+class Break(IntEnum):
+    """What stands between a sentence and the one before it."""
+
+    SENTENCE = 0
+    PARAGRAPH = 1
+    SCENE = 2
+
+
+@dataclass(frozen=True)
+class Sentence:
+    span: Span
+    before: Break
+    can_open_scene: bool
+    """False inside a quotation, brackets or emphasis that began earlier in the paragraph."""
+
+
+def split_sentences(text: str, language: str) -> list[Sentence]:
+    """Cover all of a chapter's Markdown but white space and scene breaks, in order."""
+    sentences = []
+    before = Break.PARAGRAPH
+    for paragraph in paragraphs(text):
+        line = paragraph.of(text)
+        if line == SCENE_BREAK:
+            before = Break.SCENE
+            continue
+        bare, positions = plain_positions(line)
+        depths = _quotation_depths(bare)
+        starts = [(0, True)]
+        for index in _sentence_starts(bare, language):
+            start = positions[index - 1] + 1  # after the space, so before any opening mark
+            starts.append((start, not depths[index] and not is_emphasised_at(line, start)))
+        ends = [start - 1 for start, _ in starts[1:]] + [len(line)]
+        for (start, free), end in zip(starts, ends, strict=True):
+            span = Span(paragraph.start + start, paragraph.start + end)
+            sentences.append(Sentence(span, before, free))
+            before = Break.SENTENCE
+        before = Break.PARAGRAPH
+    return sentences
+
+
+def _sentence_starts(line: str, language: str) -> list[int]:
+    # sentencex keeps a whole quotation together, however long, so it is shown none.
+    unquoted = re.sub(r"[()\[\]]", " ", _QUOTE_MARK.sub(" ", line))
+    boundaries = sentencex.get_sentence_boundaries(language, unquoted)
+    ends = {len(unquoted[: found["end_index"]].rstrip()) for found in boundaries}
+    starts: list[int] = []
+    for ending in _ENDING.finditer(line):
+        start = ending.end()
+        letter = re.compile(r"[^\W_]").search(line, start)
+        if ending.start() + 1 not in ends or not letter or letter[0].islower():
+            continue
+        if not re.search(r"[^\W_]", line[starts[-1] if starts else 0 : start]):
+            continue
+        # In `"Stop!" Ilka cried.` the capital belongs to a name, and the sentence goes on.
+        if _EXCLAIMED_SPEECH.search(ending[0]) and not _OPENS_SPEECH.match(line, start):
+            continue
+        starts.append(start)
+    return starts
+
+
+def _quotation_depths(line: str) -> list[int]:
+    """Return how many quotations and brackets are open before each character."""
+    depths = []
+    awaited: list[str] = []
+    for index, character in enumerate(line):
+        depths.append(len(awaited))
+        previous, following = line[index - 1 : index], line[index + 1 : index + 2]
+        if previous.isalnum() and following.isalnum():
+            continue
+        if character in "'’" and previous.isalnum():
+            continue  # a possessive or a dropped letter; speech closes after punctuation
+        may_open = character in _CLOSERS and following.strip() != ""
+        closes = [depth for depth, closers in enumerate(awaited) if character in closers]
+        if closes and (previous.strip() or not may_open):
+            del awaited[closes[-1] :]
+        elif may_open and not previous.isalnum():
+            awaited.append(_CLOSERS[character])
+    return depths

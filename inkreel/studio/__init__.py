@@ -1,0 +1,1 @@
+"""From a chapter to a video: scenes, timeline, mix, render and captions."""

@@ -1,0 +1,1 @@
+"""Tables, migrations, the search index and the workspace's files."""

@@ -1,0 +1,1 @@
+"""The faces: they parse, call one operation, and show."""
