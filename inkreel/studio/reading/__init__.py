@@ -1,0 +1,1 @@
+"""Reading prose for its setting, mood and telling phrases, with word lists and no model."""

@@ -1,0 +1,101 @@
+"""How strongly a stretch of prose says where and when we are, and how it feels."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from inkreel.prose.markup import plain
+from inkreel.studio.reading.lexicon import Lexicon, Match, words_of
+
+_SPEECH = re.compile(
+    r"""„[^“”"]*[“”"]?|“[^”]*”?|"[^"]*"?|»[^«]*«?|^[—–].*"""
+    r"""|(?<!\w)[‘'](?=\w)(?:[^’']|[’'](?=\w))*[’'](?!\w)"""
+)
+_CLAUSE_END = re.compile(r"[.!?…;:,()—–]|--")
+# What people say shows their mood, but they often speak of other places and times.
+_WEIGHT_IN_SPEECH = {"mood": 0.6, "passage": 0.0}
+_TALKED_ABOUT = 0.15
+
+
+class Mention(NamedTuple):
+    kind: str
+    name: str
+    weight: float
+    """1 for a plain mention by the narrator."""
+    position: float
+    """From 0 at the start of the text to 1 at its end."""
+
+
+def bare_text(markdown: str) -> str:
+    return unicodedata.normalize("NFC", plain(markdown))
+
+
+def stretches(text: str) -> Iterator[tuple[str, bool]]:
+    """Part plain text into narration and speech; the flag is true for speech."""
+    for paragraph in text.split("\n\n"):
+        position = 0
+        for speech in _SPEECH.finditer(paragraph):
+            yield paragraph[position : speech.start()], False
+            yield speech[0], True
+            position = speech.end()
+        yield paragraph[position:], False
+
+
+def mentions(text: str, lexicon: Lexicon) -> list[Mention]:
+    found = []
+    read = 0
+    for stretch, spoken in stretches(text):
+        for clause in _CLAUSE_END.split(stretch):
+            words = words_of(clause)
+            for match in lexicon.find(words):
+                kind, name, _ = match.sense
+                weight = _weigh(match, words, lexicon)
+                if spoken:
+                    weight *= _WEIGHT_IN_SPEECH.get(kind, _TALKED_ABOUT)
+                if weight:
+                    found.append(Mention(kind, name, weight, read / len(text)))
+            read += len(clause) + 1
+    return found
+
+
+def ranked(found: Sequence[Mention], kind: str, least: float) -> list[tuple[str, float]]:
+    """Return the names of one kind that weigh at least so much in all, heaviest first."""
+    totals: dict[str, float] = defaultdict(float)
+    for mention in found:
+        if mention.kind == kind:
+            totals[mention.name] += mention.weight
+    return sorted((item for item in totals.items() if item[1] >= least), key=lambda item: -item[1])
+
+
+def is_located(before: Sequence[str], lexicon: Lexicon) -> bool:
+    """Say whether the words before a noun put us there, as `down a very deep` does."""
+    determiners = lexicon.classes["determiner"]
+    for distance, word in enumerate(reversed(before[-4:])):
+        if word in lexicon.classes["locative"]:
+            between = before[len(before) - distance :]
+            if not determiners:
+                return distance <= 2
+            return not between or (between[0] in determiners and "of" not in between)
+    return False
+
+
+def _weigh(match: Match, words: Sequence[str], lexicon: Lexicon) -> float:
+    kind = match.sense.kind
+    before = words[: match.start]
+    if lexicon.holds("negation", before[-3:]):
+        return 0
+    if kind == "mood":
+        return 1
+    if lexicon.holds("simile", before[-5:]):
+        return 0
+    if kind == "hour" and lexicon.holds("elsewhen", before[-1:]):
+        # "The next morning" moves the story on, while "next morning" is only a plan.
+        return 1 if before[-2:] == ["the", "next"] else 0
+    weight = _TALKED_ABOUT if lexicon.holds("unreal", before[-9:]) else 1
+    if kind != "place":
+        return weight
+    if is_located(before, lexicon):
+        return weight * (1.2 if match.sense.ambiguous else 2)
+    return 0 if match.sense.ambiguous else weight * 0.8
