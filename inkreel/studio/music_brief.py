@@ -48,7 +48,7 @@ _MOODS = {
     "ominous": _Mood(54, "C# minor", "deep drones", r"dark\w*|forebod\w+|sinister|menac\w+|grim"),
     "frightening": _Mood(66, "F minor", "dissonant strings", r"fright\w*|fear\w*|terror|horr\w+"),
     "urgent": _Mood(104, "G minor", "a low ostinato", r"urgency|frantic|hurried|panic\w*|action"),
-    "solemn": _Mood(52, "G minor", "quiet organ", r"solemn\w+|grave|somb\w+|reverent|stately"),
+    "solemn": _Mood(52, "G minor", "soft organ", r"solemn\w+|grave|somb\w+|reverent|stately"),
     "hopeful": _Mood(72, "C major", "rising piano", r"hopes?|uplift\w+|optimis\w+|relie\w+"),
     "dreamlike": _Mood(56, "Ab major", "glass chimes", r"dream\w*|ethereal|surreal|hazy|floating"),
 }

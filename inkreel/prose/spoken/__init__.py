@@ -1,0 +1,58 @@
+"""Text as a person would read it aloud: numbers as words, and punctuation as pauses."""
+
+import re
+import unicodedata
+from importlib import import_module
+
+_READERS = {"en": "english", "cs": "czech"}
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff\ufe0f"))
+_PAUSES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"[\"“”„‚«»‹›‘]|(?<!\w)'|'(?!\w)", ""),
+        (r"[#\\<>|^~`•·†‡§¶/]|(?<!\w)@|@(?!\w)", " "),
+        (r"(?<!\d)(?<!\d )[=+%]+(?! ?\d)", " "),
+        (r"[()\[\]{}]", ","),
+        (r"[—―–‒]+|-{2,}|(?<!\w)-(?!\d)|-(?!\w)|…(?=[\s,]*\w)", "—"),
+        (r"…", "."),
+    ]
+]
+# Of several marks in a row, the strongest is heard.
+_MARKS = "?!.:;—,"
+_MARK_RUN = re.compile(rf" ?[{_MARKS}][{_MARKS} ]*")
+
+
+def spoken(text: str, language: str) -> str:
+    """Rewrite plain text for a voice. English and Czech are spelt out; the rest is only tidied."""
+    text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+    # A line break is a pause, even after a heading without a full stop.
+    text = re.sub(r"(?<=[^\W_])[^\S\n]*\n\s*\n\s*(?=\S)", ". ", text)
+    text = re.sub(r"\*+", "", re.sub(r"[\s_]+", " ", text))
+    text = re.sub(r"\.(?: ?\.){2,}", "…", re.sub("[’ʼ]", "'", text)).strip()
+    if reader := _READERS.get(re.split("[-_]", language.lower())[0]):
+        text = import_module(f"{__name__}.{reader}").spell_out(text)
+    text = "".join(" " if _is_unspeakable(character) else character for character in text)
+    for pattern, replacement in _PAUSES:
+        text = pattern.sub(replacement, text)
+    text = _MARK_RUN.sub(_strongest_mark, " ".join(text.split())).strip()
+    return text if re.search(r"\w", text) else ""
+
+
+def _is_unspeakable(character: str) -> bool:
+    """A synthesiser would announce ornaments, arrows and emoji by name."""
+    category = unicodedata.category(character)
+    ornament = category in ("So", "Sk", "Sm") and character not in "°+=×"
+    return ornament or category in ("Cc", "Cs", "Co", "Cn")
+
+
+def _strongest_mark(run: re.Match[str]) -> str:
+    text, mark = run.string, min(run[0].replace(" ", ""), key=_MARKS.index)
+    if run.start() == 0:
+        return ""
+    if run.end() == len(text):
+        return mark if mark in "?!" else "."
+    if mark == "—":
+        return " — "
+    in_number = text[run.start() - 1].isdigit() and text[run.end()].isdigit()
+    # As in 3.5, 10:30 or example.org, which a synthesiser knows how to read.
+    return mark if run[0] == mark and (in_number or mark == ".") else f"{mark} "

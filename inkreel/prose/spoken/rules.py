@@ -1,0 +1,69 @@
+"""What the languages share: rewriting by rule, Roman numerals and words in capitals."""
+
+import re
+from collections.abc import Callable, Iterable
+
+Match = re.Match[str]
+Rule = tuple[str, str | Callable[[Match], str]]
+
+ROMAN = r"(?=[CLXVI])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[CLXVI])\b"
+"""Below 400, which leaves out words such as MIX and DIV."""
+
+_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+_LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+
+
+def rewrite(text: str, rules: Iterable[Rule]) -> str:
+    for pattern, replacement in rules:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def any_of(words: Iterable[str]) -> str:
+    """Return a pattern for any of the words, the longest first."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+def number_value(numeral: str) -> int:
+    """Read Arabic or Roman numerals."""
+    if numeral.isdecimal():
+        return int(numeral)
+    digits = [_ROMAN_DIGITS[letter] for letter in numeral.upper()]
+    return sum(-d if d < after else d for d, after in zip(digits, [*digits[1:], 0], strict=True))
+
+
+def full_stop(found: Match) -> str:
+    """Return the stop of an abbreviation or ordinal if it ends the sentence too."""
+    after = re.match(r"[\"'”“‘»«)]*(?:$| [\"'“‘„‚»«(]*(\w))", found.string[found.end() :])
+    ends_sentence = after and (not after[1] or after[1].isupper())
+    return "." if found[0].endswith(".") and ends_sentence else ""
+
+
+def word_before(found: Match) -> str:
+    word = re.search(r"([^\W_]+) $", found.string[max(0, found.start() - 30) : found.start()])
+    return word[1] if word else ""
+
+
+def word_after(found: Match) -> str:
+    word = re.match(r" ([^\W_]+)", found.string[found.end() : found.end() + 30])
+    return word[1] if word else ""
+
+
+def lower_capitals(text: str, is_initialism: Callable[[Match, bool], bool]) -> str:
+    """Lower words in capitals, which a synthesiser might spell.
+
+    `is_initialism` is given each of them, and whether it stands among other capitals.
+    """
+
+    def lowered(found: Match) -> str:
+        word = found[0]
+        stem = word.partition("'")[0]
+        if not (stem.isupper() and len(stem) > 1) and not (word.isupper() and len(word) > 1):
+            return word
+        shouted = any(len(w) > 1 and w.isupper() for w in (word_before(found), word_after(found)))
+        if len(stem) > 1 and is_initialism(found, shouted):
+            return stem + word[len(stem) :].lower()
+        opens = re.search(r"(?:^|[.!?]\W* )\W*$", text[max(0, found.start() - 8) : found.start()])
+        return word.capitalize() if opens or stem == "I" else word.lower()
+
+    return _LETTERS.sub(lowered, text)

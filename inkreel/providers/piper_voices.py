@@ -1,0 +1,75 @@
+"""Piper's voices: their ids, their files, and the espeak data with which they read."""
+
+import atexit
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from inkreel.errors import InvalidInput, NotFound, ProviderError
+from inkreel.providers.downloads import model_file
+
+REPOSITORY = "rhasspy/piper-voices"
+CATALOGUE = f"huggingface.co/{REPOSITORY}"
+
+# The first of each language is its default.
+_VOICES = (
+    "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high", "cs_CZ-jirka-medium",
+    "ca_ES-upc_ona-medium", "da_DK-talesyntese-medium", "de_DE-thorsten-medium",
+    "es_ES-davefx-medium", "fi_FI-harri-medium", "fr_FR-siwis-medium", "hu_HU-anna-medium",
+    "it_IT-paola-medium", "nl_BE-nathalie-medium", "no_NO-talesyntese-medium",
+    "pl_PL-gosia-medium", "pt_BR-faber-medium", "ro_RO-mihai-medium", "ru_RU-denis-medium",
+    "sk_SK-lili-medium", "sl_SI-artur-medium", "sv_SE-nst-medium", "tr_TR-dfki-medium",
+    "uk_UA-ukrainian_tts-medium",
+)  # fmt: skip
+_VOICE_ID = re.compile(
+    r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-"
+    r"(?P<quality>x_low|low|medium|high)"
+)
+# espeak keeps its folder in a buffer of 160 bytes, and ends the process if that is cut short.
+_LONGEST_PATH = 130
+
+
+def known_voices(language: str) -> list[str]:
+    code = re.split("[-_]", language.lower())[0]
+    return [voice for voice in _VOICES if voice.startswith({"nb": "no"}.get(code, code) + "_")]
+
+
+def check_voice(voice: str) -> re.Match[str]:
+    if not (parts := _VOICE_ID.fullmatch(voice)):
+        raise InvalidInput(
+            f"{voice!r} is not a Piper voice. An id looks like {_VOICES[0]}; see {CATALOGUE}."
+        )
+    return parts
+
+
+def voice_files(voice: str) -> tuple[Path, Path]:
+    """Return the voice's settings and its model, downloading them on first use."""
+    folder = check_voice(voice).expand(r"\g<language>/\g<locale>/\g<speaker>/\g<quality>")
+    try:
+        settings = model_file(REPOSITORY, f"{folder}/{voice}.onnx.json")
+    except NotFound as error:
+        raise NotFound(f"Piper has no voice {voice}. Choose one from {CATALOGUE}.") from error
+    return settings, model_file(REPOSITORY, f"{folder}/{voice}.onnx")
+
+
+def reachable_by_espeak(data: Path) -> Path:
+    """Return espeak's data folder, or a passing copy if espeak could not open it where it is."""
+    if _suits_espeak(data):
+        return data
+    # A Windows user's temporary folder holds their name, with any accents in it.
+    for parent in filter(None, [tempfile.gettempdir(), os.environ.get("PUBLIC")]):
+        if _suits_espeak(Path(parent, "inkreel-12345678", data.name)):
+            folder = tempfile.mkdtemp(prefix="inkreel-", dir=parent)
+            atexit.register(shutil.rmtree, folder, ignore_errors=True)
+            return Path(shutil.copytree(data, Path(folder, data.name)))
+    raise ProviderError(
+        f"Piper cannot read its data in {data}, as the path is too long or has accents. "
+        "Set TMPDIR to a folder with a short, plain path."
+    )
+
+
+def _suits_espeak(path: Path) -> bool:
+    # On Windows espeak hands UTF-8 to calls that expect the local code page.
+    return len(os.fsencode(path)) <= _LONGEST_PATH and (os.name != "nt" or str(path).isascii())
