@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 import threading
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,31 +13,23 @@ from typing import TYPE_CHECKING
 from inkreel.errors import InvalidInput, ProviderError
 from inkreel.prose.spoken import spoken
 from inkreel.providers import piper_voices
+from inkreel.providers.piper_reading import breaths, respelt
 from inkreel.providers.roles import Audio, Utterance
 
 if TYPE_CHECKING:
     from piper import PiperVoice
 
-_PACES = {"": 1.0, "slow": 1.06, "brisk": 0.94}
-_LENGTH_SCALE = 1.0
-_GAIN = 1.0
-_PEAK = 0.98
-# The voices learnt from clips of up to ten seconds, and lose their tune in much longer ones.
-_LONGEST_BREATH = 220
-_PAUSE_SECONDS = {".": 0.45, "!": 0.45, "?": 0.45, ";": 0.32, ":": 0.32, "—": 0.3, ",": 0.22}
+    from inkreel.providers.roles import Floats
+
+_PACES = {"slow": 1.07, "brisk": 0.93}
+# Left alone, these voices read some 215 words a minute, which is too fast for a story.
+_STRETCHES = {"en_US-ljspeech-medium": 1.25, "en_US-john-medium": 1.25, "en_GB-cori-high": 1.35}
+_USUAL_STRETCH = 1.1
+# Added to the tenth of a second that a voice leaves by itself.
+_PAUSE_SECONDS = {".": 0.35, "!": 0.35, "?": 0.35, ";": 0.25, ":": 0.25, "—": 0.25, ",": 0.15}
 _MARGIN_SECONDS = 0.05
-# After "Stop!" a word in lower case, such as "she cried", belongs to the same breath.
-_SENTENCE_END = re.compile(r"(?<=[.!?]) +(?=(\w))|(?<=[。！？])(?=(\w))")
-_CUTS = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?<=[.!?;:—]) ",
-        r"(?<=,) |(?<=[，、；])",
-        r" (?=(?:and|but|or|which|that|because|while|when|a|ale|nebo)\b)",
-        r" ",
-        r"(?<=.)",
-    )
-]
+_LEVEL = 10 ** (-22 / 20)
+_PEAK = 0.98
 _loading = threading.Lock()
 
 
@@ -64,7 +56,9 @@ class PiperNarrator:
     def prepare(self, text: str, *, voice: str, language: str, brief: str) -> Utterance:
         piper_voices.check_voice(voice)
         pace = re.search(r"\b(slow|brisk)(?:ly)?\b", brief.lower())
-        return Utterance(spoken(text, language), voice, pace[1] if pace else "")
+        words = spoken(text, language)
+        # A title has no closing mark, and without one the voice breaks off in mid-air.
+        return Utterance(words + "." * words[-1:].isalnum(), voice, pace[1] if pace else "")
 
     def speak(self, utterance: Utterance) -> Audio:
         import numpy as np
@@ -73,53 +67,39 @@ class PiperNarrator:
         with _loading:
             voice = _load(utterance.voice)
         rate = voice.config.sample_rate
-        stretch = _PACES.get(utterance.direction, 1.0)
-        settings = SynthesisConfig(length_scale=voice.config.length_scale * _LENGTH_SCALE * stretch)
-        parts = [np.zeros(round(_MARGIN_SECONDS * rate), np.float32)]
+        pace = _PACES.get(utterance.direction, 1.0)
+        stretch = pace * _STRETCHES.get(utterance.voice, _USUAL_STRETCH)
+        settings = SynthesisConfig(length_scale=voice.config.length_scale * stretch)
+        margin = np.zeros(round(_MARGIN_SECONDS * rate), np.float32)
+        parts, pause = [], margin
         for breath in breaths(utterance.text):
-            if not (ids := _phoneme_ids(voice, breath)):
-                continue
-            sound = np.asarray(voice.phoneme_ids_to_audio(ids, settings), np.float32) * _GAIN
-            pause = _PAUSE_SECONDS.get(breath[-1], 0.08) * stretch
-            parts += [sound / max(1, np.abs(sound).max() / _PEAK)]
-            parts += [np.zeros(round(pause * rate), np.float32)]
-        return Audio(np.concatenate([*(parts[:-1] or parts), parts[0]]), rate)
+            if ids := _phoneme_ids(voice, breath):
+                parts += [pause, _evened(np.asarray(voice.phoneme_ids_to_audio(ids, settings)))]
+                pause = np.zeros(round(_PAUSE_SECONDS.get(breath[-1], 0) * pace * rate), np.float32)
+        return Audio(np.concatenate([*parts, margin], dtype=np.float32), rate)
 
     def credit(self, voice: str) -> str:
         return f"Narration: synthetic voice {voice}, by Piper ({piper_voices.CATALOGUE})"
 
 
-def breaths(text: str) -> Iterator[str]:
-    """Cut text into sentences, and long sentences at the strongest break near their middle."""
-    ends = [end.end() for end in _SENTENCE_END.finditer(text) if not text[end.end()].islower()]
-    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
-        yield from _halved(text[start:end].strip())
-
-
-def _halved(text: str) -> Iterator[str]:
-    if len(text) <= _LONGEST_BREATH:
-        if re.search(r"\w", text):
-            yield text
-        return
-    middle = len(text) / 2
-    for pattern in _CUTS:
-        cut = min(
-            (c.end() for c in pattern.finditer(text)), key=lambda c: abs(c - middle), default=0
-        )
-        if abs(cut - middle) < 0.32 * len(text):
-            break
-    yield from _halved(text[:cut].strip())
-    yield from _halved(text[cut:].strip())
-
-
 def _phoneme_ids(voice: PiperVoice, breath: str) -> list[int]:
-    # Piper would read [[...]] as phonemes. Without a closing mark, the last word is cut short.
-    text = re.sub(r"[\[\]]", " ", breath).removesuffix(" —")
-    text += "," if text != breath or breath[-1].islower() else ""
+    text = respelt(breath, voice.config.espeak_voice.partition("-")[0])
     sentences = voice.phonemize(text)  # takes Piper's own lock around espeak
     phonemes = [phoneme for sentence in sentences for phoneme in [" ", *sentence]][1:]
     known = [phoneme for phoneme in phonemes if phoneme in voice.config.phoneme_id_map]
     return voice.phonemes_to_ids(known) if any(map(str.isalpha, known)) else []
+
+
+def _evened(sound: Floats) -> Floats:
+    """Move most of the way to one loudness; scaling by the peak would make single words jump."""
+    import numpy as np
+
+    frames = np.pad(sound, (0, -len(sound) % 512)).reshape(-1, 512)
+    power = np.square(frames).mean(axis=1)
+    if not power.any():
+        return sound
+    level = math.sqrt(power[power > power.max() / 300].mean())
+    return sound * min((_LEVEL / level) ** 0.7, 4, _PEAK / float(np.abs(sound).max()))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -56,26 +56,28 @@ _MOODS = {
 
 def music_brief(moods: Sequence[str], weights: Sequence[float]) -> MusicBrief:
     """Combine scenes' mood briefs, each counting by its weight, such as its length."""
-    totals: Counter[str] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for brief, weight in zip(moods, weights if any(weights) else [1] * len(moods), strict=True):
         for mood, share in mood_shares(brief).items():
-            totals[mood] += share * weight  # type: ignore[assignment]
-    ranked = [(mood, total) for mood, total in totals.most_common(_MOST_MOODS) if total > 0]
-    leading = dict(ranked[:1]) or {"calm": 1}
-    leading |= {mood: total for mood, total in ranked if total >= _LEAST_SHARE * totals.total()}
+            totals[mood] += share * weight
+    if not (whole := sum(totals.values())):
+        totals, whole = {"calm": 1}, 1
+    first, *others = sorted(totals, key=totals.__getitem__, reverse=True)[:_MOST_MOODS]
+    kept = [first, *(mood for mood in others if totals[mood] >= _LEAST_SHARE * whole)]
+    leading = {mood: totals[mood] for mood in kept}
 
     bpm = round(sum(_MOODS[m].bpm * total for m, total in leading.items()) / sum(leading.values()))
     # Whole phrases, so that the beat carries over the loop's join.
     phrase_seconds = _PHRASE_BEATS * 60 / bpm
     seconds = round(round(_LOOP_SECONDS / phrase_seconds) * phrase_seconds)
     # The further the scenes stray from the leading mood, the more the music may wander.
-    spread = 1 - ranked[0][1] / totals.total() if ranked else 0
-    instruments = ", ".join(_MOODS[mood].instruments for mood in list(leading)[:2])
+    spread = 1 - totals[first] / whole
+    instruments = ", ".join(_MOODS[mood].instruments for mood in kept[:2])
     prompt = (
         f"{', '.join(leading)}, instrumental ambient underscore, evolving pads, {instruments}, "
         "spacious reverb, even dynamics, no vocals, no drums"
     )
-    key = _MOODS[next(iter(leading))].key
+    key = _MOODS[first].key
     return MusicBrief(prompt, bpm, key, seconds, temperature=round(0.8 + 0.3 * spread, 2))
 
 

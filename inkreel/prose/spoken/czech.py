@@ -75,6 +75,9 @@ _RULERS = (
     "Fridrich|Ivan|Jakub|Jan|Jindřich|Jiří|Josef|Kar[el]|Kateřin|Leopold|Lev|Ludvík|Mikuláš|"
     "Napoleon|Otakar|Pav[el]|Petr|Pi[ou]|Přemysl|Richard|Rudolf|Václav|Vilém|Vladislav|Vratislav"
 )
+_LETTER_NAMES = {letter: f"{letter.lower()}é" for letter in "BCČDGJPTVŽ"}
+_LETTER_NAMES |= {letter: f"e{letter.lower()}" for letter in "FLMNRŘSŠ"}
+_LETTER_NAMES |= {"A": "á", "E": "é", "H": "há", "I": "í", "K": "ká", "O": "ó", "Z": "zet"}
 _INITIALISMS = re.compile("AV|CIA|EU|FBI|IQ|JZD|ODS|OSN|SOS|SMS|UK|USA|USB|WC|ČR|ČSR|ČSSR|SSSR|NDR")
 _SYLLABLE = re.compile(r"[AÁEÉĚIÍOÓUÚŮYÝ]|.[RL].|^P+S+T$|^H+M+$")
 
@@ -233,5 +236,5 @@ _RULES: list[Rule] = [
     (r"(?<!\d)(\d+),(\d+)", _decimal),
     (r"\d+", _plain_number),
     # The stop after an initial would be heard as the end of a sentence.
-    (r"(?<!\w)([A-ZČŘŠŽ])\. ?(?=[A-ZČŘŠŽ])", r"\1 "),
+    (rf"(?<!\w)({any_of(_LETTER_NAMES)})\. ?(?=[A-ZČŘŠŽ])", lambda m: f"{_LETTER_NAMES[m[1]]} "),
 ]

@@ -48,6 +48,7 @@ _MONARCHS = (
     "Wenceslas|Wilhelm|William"
 )
 _RANKS = "king|queen|pope|emperor|empress|tsar|czar|kaiser|sultan|pharaoh|prince|duke"
+_REIGNING = rf" (?:reigned|ruled|died|was (?:crowned|beheaded|(?i:{_RANKS})))\b"
 # Words that are capitalised only because they open the sentence, and so name no street.
 _OPENERS = (
     "A|After|And|As|Ask|At|Before|Behind|Beyond|But|By|Call|Dear|Did|Even|For|From|Good|If|In|Is|"
@@ -65,10 +66,7 @@ _PRONOUNCEABLE = re.compile(
 
 
 def spell_out(text: str) -> str:
-    text = english_numbers.spell_out(rewrite(text, _RULES))
-    text = lower_capitals(text, _is_initialism)
-    # A synthesiser takes these for numerals, and says "Roman eleven".
-    return re.sub(r"\b(?:Vi|Xi)\b", lambda name: {"Vi": "Vye", "Xi": "Shee"}[name[0]], text)
+    return lower_capitals(english_numbers.spell_out(rewrite(text, _RULES)), _is_initialism)
 
 
 def _is_initialism(found: Match, shouted: bool) -> bool:
@@ -86,7 +84,8 @@ def _division(found: Match) -> str:
     label, numeral = found["label"], found["numeral"]
     if numeral in ("L", "C") and label.lower() != "chapter":
         return found[0]
-    if numeral == "I" and not _ends_phrase(found):
+    opens_heading = not found.start() and word_after(found).istitle()
+    if numeral == "I" and not opens_heading and not _ends_phrase(found):
         # In "the book I read" and "THE PART I PLAYED" it is the pronoun.
         named = label[0].isupper() and label.lower() in ("chapter", "volume", "act", "world war")
         if not named or word_before(found).lower() in ("the", "a", "this", "that", "last"):
@@ -101,9 +100,10 @@ def _monarch(found: Match) -> str:
     if found["numeral"] in ("L", "C"):
         return found[0]
     if found["numeral"] == "I" and not _ends_phrase(found):
-        # "I told Mary I would come", but "Queen Mary I came".
+        # "I told Mary I was ill", but "Mary I was queen" and "under Queen Mary I he rose".
         told = re.search(r"\b(?:told|tell|promised|assured)\b", found.string[: found.start()][-20:])
-        if told or not (ranked or word_after(found) in ("reigned", "ruled", "died")):
+        reigns = re.match(_REIGNING, found.string[found.end() :])
+        if told or not (ranked or reigns):
             return found[0]
     return f"{found['name']} the {ordinal(number_value(found['numeral'])).title()}"
 

@@ -106,7 +106,7 @@ def _decade(found: Match) -> str:
 
 def _measure(found: Match) -> str:
     unit = _UNITS[found[2]].format(s="" if found[1] == "1" else "s")
-    return f"{_number(found[1])} {'foot' if (found[1], unit) == ('1', 'feet') else unit}"
+    return f"{found[1]} {'foot' if (found[1], unit) == ('1', 'feet') else unit}"
 
 
 _HALF_OF_DAY = r" ?(?P<half>[AaPp])(?:\. ?[Mm]\b\.?|[Mm]\b)"
@@ -131,11 +131,11 @@ _RULES: list[Rule] = [
         lambda m: ", ".join(map(_digits, m[0].split("-"))),
     ),
     (r"(?<![\w-])[-−](?=\d)", "minus "),
+    (rf"(?<!\d)({_NUMBER}[½⅓⅔¼¾]?) ?({any_of(_UNITS)})(?!\w)(?:\.(?= [a-z]))?", _measure),
     (
         rf"(\d ?)?((?<![\d/])(?:{any_of(_FRACTIONS)})|[½⅓⅔¼¾])(?![\d/])",
         lambda m: (f"{m[1].strip()} and " if m[1] else "") + _FRACTIONS[m[2]],
     ),
-    (rf"(?<!\d)({_NUMBER}) ?({any_of(_UNITS)})(?!\w)(?:\.(?= [a-z]))?", _measure),
     (r"\b([1-9]\d\d)([A-Z])\b", lambda m: f"{_in_pairs(m[1])}-{m[2]}"),
     (r"(?<=\d) ?[x×] ?(?=\d)", " by "),
     (r"(?<=\d) ?\+ ?(?=\d)", " plus "),

@@ -58,9 +58,14 @@ def lower_capitals(text: str, is_initialism: Callable[[Match, bool], bool]) -> s
     def lowered(found: Match) -> str:
         word = found[0]
         stem = word.partition("'")[0]
-        if not (stem.isupper() and len(stem) > 1) and not (word.isupper() and len(word) > 1):
+        if not stem.isupper() or (len(stem) == 1 and not word.isupper()):
             return word
-        shouted = any(len(w) > 1 and w.isupper() for w in (word_before(found), word_after(found)))
+        among_capitals = [
+            len(w) > 1 and w.isupper() for w in (word_before(found), word_after(found))
+        ]
+        shouted = any(among_capitals)
+        if len(word) == 1 and not (word == "A" and all(among_capitals)):
+            return word
         if len(stem) > 1 and is_initialism(found, shouted):
             return stem + word[len(stem) :].lower()
         opens = re.search(r"(?:^|[.!?]\W* )\W*$", text[max(0, found.start() - 8) : found.start()])

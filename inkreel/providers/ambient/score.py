@@ -62,9 +62,11 @@ def write_score(brief: MusicBrief) -> Score:
     tonic, mode = tonic_and_mode(brief.key)
     scale = [(tonic + step) % 12 for step in _SCALES[mode]]
     chords = _progression(brief, character, scale, _PHRASES[mode], random)
-    pads = _lead_voices(chords, character) + _dissonances(chords, character, random)
-    roots = [Note(_at_or_above(38, chord.tones[0]), *chord[1:]) for chord in chords]
-    drone = [Note(_at_or_above(48, tonic), *chord[1:], 0.6) for chord in chords]
+    held = _at_or_above(52, tonic)
+    pads = _lead_voices(chords, character, held) + _dissonances(chords, character, random)
+    drone = [Note(held, *chord[1:], 0.6) for chord in chords]
+    # The bass keeps a fourth below the drone, as low notes any closer growl.
+    roots = [Note(_at_or_above(min(39, held - 16), c.tones[0]), *c[1:]) for c in chords]
     motifs = _motifs(chords, character, brief.temperature, random)
     return Score(
         brief, character, chords, pads, _tied(roots) + _tied(drone), motifs,
@@ -102,7 +104,7 @@ def _progression(
     return chords
 
 
-def _lead_voices(chords: list[Chord], character: Character) -> list[Note]:
+def _lead_voices(chords: list[Chord], character: Character, drone: int) -> list[Note]:
     """Move each voice as little as will do, and hold the tones that two chords share."""
     centre = 61 + 7 * character.brightness
     voicing: tuple[float, ...] = tuple(centre + offset for offset in (-7, -2, 2, 7))
@@ -112,18 +114,20 @@ def _lead_voices(chords: list[Chord], character: Character) -> list[Note]:
         choices = combinations([p for p in _PAD_RANGE if p % 12 in chord.tones], _VOICES)
         chosen = min(
             (choice for choice in choices if {p % 12 for p in choice} == set(chord.tones)),
-            key=lambda choice: _awkwardness(voicing, choice, centre),
+            key=lambda choice: _awkwardness(voicing, choice, centre, drone),
         )
         notes += [Note(p, *chord[1:], 1 if p % 12 in chord.tones[:3] else 0.65) for p in chosen]
         voicing = chosen
     return _tied(notes[len(notes) // 2 :])
 
 
-def _awkwardness(before: tuple[float, ...], after: tuple[int, ...], centre: float) -> float:
+def _awkwardness(
+    before: tuple[float, ...], after: tuple[int, ...], centre: float, drone: int
+) -> float:
     movement = sum(abs(old - new) for old, new in zip(before, after, strict=True))
     clashes = sum(
         high - low in (1, 13) or (high - low == 2 and low < 57)
-        for low, high in combinations(after, 2)
+        for low, high in combinations(sorted({drone, *after}), 2)
     )
     gaps = sum(high - low > 9 for low, high in pairwise(after))
     return movement + 12 * clashes + 4 * gaps + abs(sum(after) / _VOICES - centre)
@@ -147,7 +151,7 @@ def _motifs(
     chords: list[Chord], character: Character, temperature: float, random: Random
 ) -> list[Note]:
     """One figure, fitted to each chord that it meets; the hotter, the more it is varied."""
-    lowest = round(63 + 10 * character.brightness)
+    lowest = round(67 + 7 * character.brightness)
     rhythms = _LIVELY_RHYTHMS if character.motion > 0.65 else _RHYTHMS
 
     def figure() -> list[tuple[float, int]]:

@@ -41,10 +41,10 @@ def perform(score: Score) -> Audio:
     random = np.random.default_rng(Random(str(brief.seed)).getrandbits(64))
     size, beat = brief.seconds * _RATE, _RATE * 60 / brief.bpm
 
-    pads = _held(score.pads, size, beat, random, rolloff=1.25, width=0.8)
+    pads = _held(score.pads, size, beat, random, rolloff=1.15, width=0.8, overlap=2.6)
     pads = _swept(pads, character, random)
     pads *= _throb(size, beat, depth=0.06 + 0.16 * character.pulse)
-    bass = _held(score.bass, size, beat, random, rolloff=2.1, width=0.15)
+    bass = _held(score.bass, size, beat, random, rolloff=2.0, width=0.15, overlap=1.1)
     bass *= 0.75 - 0.25 * character.brightness + 0.2 * character.shadow
     struck = _struck(score.motifs, character.instrument, size, beat, random, echo=0.3)
     pulse = _struck(score.pulse, "muted", size, beat, random, echo=0)
@@ -63,11 +63,12 @@ def _held(
     *,
     rolloff: float,
     width: float,
+    overlap: float,
 ) -> Floats:
-    """Each note is drawn as a spectrum, which is cheap and cannot alias."""
+    """Each note is drawn as a spectrum, which is cheap and cannot alias. Overlap is in seconds."""
     mix = np.zeros((2, size), np.float32)
     for note in notes:
-        fade = round(min(random.uniform(2.2, 3.2) * _RATE, note.length * beat))
+        fade = round(min(random.uniform(0.8, 1.2) * overlap * _RATE, note.length * beat))
         length = round(note.length * beat) + fade
         points = fft.next_fast_len(length, real=True)
         harmonics = np.arange(1, min(24, int(_HIGHEST_HERTZ / _hertz(note.pitch))) + 1)[:, None]
@@ -132,12 +133,12 @@ def _swept(sound: Floats, character: Character, random: np.random.Generator) -> 
     window = np.sin(np.pi * np.arange(2 * _HOP, dtype=np.float32) / (2 * _HOP))
     hertz = fft.rfftfreq(2 * _HOP, 1 / _RATE).astype(np.float32)
     slow, quick = (max(1, round(size / _RATE / random.uniform(s, 1.4 * s))) for s in (28, 11))
-    phases = random.uniform(0, 2 * np.pi, 2)
+    phases = 2 * np.pi * random.random(2)
     for side, channel in enumerate(sound):
         drift = 0.6 * np.sin(slow * turn + phases[0]) + 0.3 * np.sin(
             quick * turn + phases[1] + side
         )
-        corner = (700 * 2 ** (1.9 * character.brightness + drift)).astype(np.float32)
+        corner = (800 * 2 ** (1.9 * character.brightness + drift)).astype(np.float32)
         halves = channel.reshape(-1, _HOP)
         spectra = fft.rfft(np.hstack([halves, np.roll(halves, -1, axis=0)]) * window)
         spectra /= 1 + np.square(hertz / corner[:, None]) ** 1.5
