@@ -25,6 +25,10 @@ class Busy(Conflict):
     """Another run holds what this one needs."""
 
 
+class NotAllowed(InkreelError):
+    """Whoever asks may not do this here."""
+
+
 class ProviderError(InkreelError):
     """A provider failed, after whatever retries it makes itself."""
 

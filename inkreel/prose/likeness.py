@@ -1,0 +1,50 @@
+"""How alike two texts are, by the runs of three words that they share."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+
+def overlap(a: str, b: str) -> float:
+    """Return how much of the shorter text is in the longer, from 0 to 1."""
+    ours, theirs = _phrases(a), _phrases(b)
+    return len(ours & theirs) / min(len(ours), len(theirs))
+
+
+def match_texts(old: Sequence[str], new: Sequence[str], least: float) -> list[int | None]:
+    """Return, for each new text, the old one that it is a revision of, if any.
+
+    Two texts match when at least `least` of the longer is in the other.
+    """
+    matches: list[int | None] = [None] * len(new)
+    unclaimed: dict[str, list[int]] = {}
+    for index, text in enumerate(old):
+        unclaimed.setdefault(text, []).append(index)
+    for index, text in enumerate(new):
+        if same := unclaimed.get(text):
+            matches[index] = index if index in same else same[0]
+            same.remove(index if index in same else same[0])
+
+    phrases = {index: _phrases(old[index]) for same in unclaimed.values() for index in same}
+    holders: dict[int, list[int]] = {}
+    for index, held in phrases.items():
+        for phrase in held:
+            holders.setdefault(phrase, []).append(index)
+    ranked = []
+    for index in (n for n, match in enumerate(matches) if match is None and phrases):
+        ours = _phrases(new[index])
+        shared = Counter(other for phrase in ours for other in holders.get(phrase, ()))
+        for other, count in shared.items():
+            likeness = count / max(len(ours), len(phrases[other]))
+            if likeness >= least:
+                ranked.append((-likeness, abs(index - other), index, other))
+    for *_, index, other in sorted(ranked):
+        if matches[index] is None and other not in matches:
+            matches[index] = other
+    return matches
+
+
+def _phrases(text: str) -> set[int]:
+    words = ["", "", *re.findall(r"[^\W_]+", text.casefold()), ""]
+    return set(map(hash, pairwise(pairwise(words))))

@@ -1,0 +1,67 @@
+"""Running the FFmpeg that comes with the package."""
+
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import imageio_ffmpeg
+
+from inkreel.errors import RenderError
+
+# Most of a frame fits, so the encoder is seldom kept waiting. Only Linux honours it.
+_PIPE_BYTES = 1024 * 1024
+
+
+def run(*arguments: object, cwd: Path | None = None) -> None:
+    with _process(arguments, cwd=cwd):
+        pass
+
+
+def feed(chunks: Iterable[Any], *arguments: object) -> None:
+    """Run FFmpeg with these buffers as its standard input."""
+    with _process(arguments, stdin=subprocess.PIPE) as process:
+        assert process.stdin
+        for chunk in chunks:
+            try:
+                process.stdin.write(chunk)
+            except OSError:
+                break  # FFmpeg has gone, and its own words say why
+
+
+def read(*arguments: object, chunk_bytes: int) -> Iterator[bytes]:
+    """Yield FFmpeg's standard output."""
+    with _process(arguments, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        while chunk := process.stdout.read(chunk_bytes):
+            yield chunk
+
+
+@contextmanager
+def _process(arguments: Iterable[object], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", *map(str, arguments)]
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, **options}
+    with tempfile.TemporaryFile() as log:
+        try:
+            process = subprocess.Popen(command, stderr=log, pipesize=_PIPE_BYTES, **options)
+        except PermissionError:  # the user's allowance of large pipes is spent
+            process = subprocess.Popen(command, stderr=log, **options)
+        try:
+            yield process
+        except BaseException:
+            process.kill()
+            raise
+        finally:
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with suppress(OSError):
+                    pipe.close()
+            process.wait()
+        if process.returncode:
+            raise RenderError(f"FFmpeg failed: {_last_words(log) or f'exit {process.returncode}'}")
+
+
+def _last_words(log: IO[bytes]) -> str:
+    log.seek(0)
+    return " ".join(log.read().decode("utf-8", "replace").strip().splitlines()[-3:])

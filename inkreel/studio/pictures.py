@@ -1,0 +1,72 @@
+"""Reading any picture that an author has, and fitting it to the frame."""
+
+import io
+import warnings
+from pathlib import Path
+
+from PIL import Image, ImageCms, ImageEnhance, ImageFilter, ImageOps
+
+from inkreel.errors import InvalidInput
+from inkreel.files import replacing
+
+# Beyond this difference in shape a crop loses too much, so the whole picture is shown instead.
+_MOST_CROP = 1.4
+
+
+def read_picture(path: Path) -> Image.Image:
+    """Return the picture upright and in sRGB, with transparency laid on black."""
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as opened:
+            image = ImageOps.exif_transpose(opened)
+    except FileNotFoundError as error:
+        raise InvalidInput(f"The picture {path} does not exist.") from error
+    except Image.DecompressionBombError as error:
+        raise InvalidInput(f"The picture {path} is too large. Save a smaller copy.") from error
+    except Exception as error:  # each of Pillow's decoders fails in its own way
+        raise InvalidInput(
+            f"The picture {path} cannot be read: it is damaged, or not PNG, JPEG, WebP, AVIF, "
+            "TIFF, GIF or BMP."
+        ) from error
+    if image.mode.startswith("I") or image.mode == "F":
+        image = _eight_bit(image)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "black"), image.convert("RGBA"))
+    return _in_srgb(image)
+
+
+def fit_to_frame(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    filled = ImageOps.fit(image, size, Image.Resampling.LANCZOS)
+    shape = image.width / image.height / (size[0] / size[1])
+    if 1 / _MOST_CROP <= shape <= _MOST_CROP:
+        return filled
+    backdrop = ImageEnhance.Brightness(filled.filter(ImageFilter.GaussianBlur(size[0] / 30)))
+    scale = min(size[0] / image.width, size[1] / image.height)
+    inner = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
+    frame = backdrop.enhance(0.55)
+    corner = (size[0] - inner[0]) // 2, (size[1] - inner[1]) // 2
+    frame.paste(image.resize(inner, Image.Resampling.LANCZOS), corner)
+    return frame
+
+
+def write_picture(image: Image.Image, size: tuple[int, int], path: Path) -> None:
+    with replacing(path) as draft:
+        fit_to_frame(image.convert("RGB"), size).save(draft, compress_level=3, icc_profile=None)
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    import numpy as np
+
+    values = np.nan_to_num(np.asarray(image, np.float32))
+    white = 65535 if image.mode.startswith("I;16") else max(float(values.max()), 1)
+    return Image.fromarray(np.clip(values * (255 / white), 0, 255).astype(np.uint8))
+
+
+def _in_srgb(image: Image.Image) -> Image.Image:
+    if profile := image.info.get("icc_profile"):
+        try:
+            srgb = ImageCms.createProfile("sRGB")
+            source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            image = ImageCms.profileToProfile(image, source, srgb, outputMode="RGB") or image
+        except (ImageCms.PyCMSError, OSError):
+            pass  # a broken profile still leaves a usable picture
+    return image.convert("RGB")

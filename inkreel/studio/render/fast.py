@@ -1,0 +1,102 @@
+"""The default renderer: sub-pixel warps of the three YUV planes, piped to the encoder.
+
+Colour is converted once for the picture instead of once a frame, and 4:2:0 has half the samples
+of RGB, so a frame costs a small part of what encoding it does.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from inkreel.studio import ffmpeg
+from inkreel.studio.camera import View, view_at
+from inkreel.studio.render import encoder_options
+from inkreel.studio.timeline import Shot, VideoFormat
+
+Plane = NDArray[np.uint8]
+
+_RGB_TO_BT709 = np.array(
+    [
+        [0.182586, 0.614231, 0.062007, 16],
+        [-0.100644, -0.338572, 0.439216, 128],
+        [0.439216, -0.398942, -0.040274, 128],
+    ],
+    np.float32,
+)
+_BLACK = (16, 128, 128)
+# Bilinear sampling blurs most between two pixels, so a moving picture would pulse between sharp
+# and soft. Sampling an enlarged copy evens that out.
+_OVERSAMPLING = 2
+
+
+def render_fast(
+    shot: Shot, video: VideoFormat, path: Path, threads: int, tick: Callable[[], None]
+) -> None:
+    def ticking() -> Iterator[Plane]:
+        for frame in draw_frames(shot, video):
+            yield frame
+            tick()
+
+    encode_frames(ticking(), video, path, threads)
+
+
+def encode_frames(frames: Iterable[Plane], video: VideoFormat, path: Path, threads: int) -> None:
+    ffmpeg.feed(
+        frames,
+        *("-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{video.width}x{video.height}"),
+        *("-r", video.fps, "-i", "-", "-c:v", "libx264", "-preset", video.preset),
+        *("-threads", threads, *encoder_options(video), path),
+    )
+
+
+def draw_frames(shot: Shot, video: VideoFormat) -> Iterator[Plane]:
+    """Yield each frame as planar YUV 4:2:0, in one buffer that the next frame overwrites."""
+    cv2.setNumThreads(1)  # the cores are already shared out among clips
+    sources = _source_planes(shot.picture, video)
+    area = video.width * video.height
+    frame = np.empty(area * 3 // 2, np.uint8)
+    planes = [
+        frame[:area].reshape(video.height, -1),
+        *frame[area:].reshape(2, video.height // 2, -1),
+    ]
+    drawn = None
+    for number in range(shot.frames):
+        view = view_at(shot, number, video.fps)
+        if view != drawn:
+            for source, plane, black in zip(sources, planes, _BLACK, strict=True):
+                _warp(source, plane, view)
+                if (light := view.brightness) < 1:
+                    cv2.convertScaleAbs(plane, plane, light, black * (1 - light))
+            drawn = view
+        yield frame
+
+
+def _source_planes(picture: Path, video: VideoFormat) -> list[Plane]:
+    with Image.open(picture) as image:
+        yuv = cv2.transform(np.asarray(image.convert("RGB"), np.float32), _RGB_TO_BT709)
+    luma, *chroma = cv2.split(yuv)
+    size = (video.width * _OVERSAMPLING, video.height * _OVERSAMPLING)
+    planes = [cv2.resize(luma, size, interpolation=cv2.INTER_CUBIC)]
+    half = (video.width // 2, video.height // 2)
+    planes += [cv2.resize(plane, half, interpolation=cv2.INTER_AREA) for plane in chroma]
+    return [np.clip(plane + 0.5, 0, 255).astype(np.uint8) for plane in planes]
+
+
+def _warp(source: Plane, plane: Plane, view: View) -> None:
+    (source_height, source_width), (height, width) = source.shape, plane.shape
+    step_x, step_y = source_width / width / view.zoom, source_height / height / view.zoom
+    # A pixel's centre lies half a pixel inside its edge, in the source and in the frame.
+    left = view.centre_x * source_width - 0.5 - step_x * (width - 1) / 2
+    top = source_height / 2 - 0.5 - step_y * (height - 1) / 2
+    cv2.warpAffine(
+        source,
+        np.array([[step_x, 0, left], [0, step_y, top]]),
+        (width, height),
+        plane,
+        cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        cv2.BORDER_REPLICATE,
+    )
