@@ -1,0 +1,104 @@
+"""Finding books and chapters, and the rules that every change to them obeys."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlmodel import Session, and_, col, select
+
+from inkreel.errors import NotFound
+from inkreel.prose.markup import count_words
+from models.tables import Book, BookState, Chapter, ChapterVersion
+
+
+def find_book(session: Session, slug: str) -> Book:
+    if book := session.exec(select(Book).where(Book.slug == slug)).first():
+        return book
+    known = ", ".join(session.exec(select(Book.slug).order_by(Book.slug).limit(20)))
+    advice = f"The books are: {known}." if known else "Add one with `inkreel import FILE`."
+    raise NotFound(f"There is no book called {slug!r}. {advice}")
+
+
+def chapters_of(session: Session, book: Book) -> list[Chapter]:
+    """Return the chapters that are in the book, in order."""
+    query = select(Chapter).where(Chapter.book_id == book.id, col(Chapter.number).is_not(None))
+    return list(session.exec(query.order_by(col(Chapter.number))))
+
+
+def find_chapter(session: Session, book: Book, number: int) -> Chapter:
+    chapters = chapters_of(session, book)
+    if 1 <= number <= len(chapters):
+        return chapters[number - 1]
+    raise NotFound(f"“{book.title}” has no chapter {number}; it has {len(chapters)}.")
+
+
+def version_of(session: Session, chapter: Chapter, number: int | None = None) -> ChapterVersion:
+    """Return that version of the chapter, by default the working one."""
+    number = chapter.version if number is None else number
+    query = select(ChapterVersion).filter_by(chapter_id=chapter.id, number=number)
+    if version := session.exec(query).first():
+        return version
+    raise NotFound(f"Chapter {chapter.number} has no version {number}.")
+
+
+def versions_of(session: Session, chapter: Chapter) -> list[ChapterVersion]:
+    query = select(ChapterVersion).filter_by(chapter_id=chapter.id)
+    return list(session.exec(query.order_by(col(ChapterVersion.number))))
+
+
+def locked_chapters(session: Session, book: Book) -> list[tuple[Chapter, ChapterVersion]]:
+    locked = and_(
+        ChapterVersion.chapter_id == Chapter.id, ChapterVersion.number == Chapter.locked_version
+    )
+    query = select(Chapter, ChapterVersion).join(ChapterVersion, locked)
+    query = query.where(Chapter.book_id == book.id, col(Chapter.number).is_not(None))
+    return list(session.exec(query.order_by(col(Chapter.number))))
+
+
+def add_version(
+    session: Session, chapter: Chapter, title: str, text: str, origin: str
+) -> ChapterVersion:
+    """Make this the working text. A locked version stays locked until the new one is."""
+    numbers = session.exec(select(ChapterVersion.number).filter_by(chapter_id=chapter.id))
+    chapter.version = max(numbers, default=0) + 1
+    version = ChapterVersion(
+        chapter_id=chapter.id,
+        number=chapter.version,
+        title=title,
+        text=text,
+        words=count_words(text),
+        origin=origin,
+    )
+    session.add(version)
+    session.flush()
+    return version
+
+
+def add_chapter(session: Session, book: Book, title: str, text: str, origin: str) -> Chapter:
+    """Add a chapter that has no number until `put_in_order` gives it one."""
+    chapter = Chapter(book_id=book.id, number=None)
+    session.add(chapter)
+    session.flush()
+    add_version(session, chapter, title, text, origin)
+    return chapter
+
+
+def put_in_order(session: Session, book: Book, chapters: Sequence[Chapter]) -> None:
+    """Number these chapters from 1, and take the book's others out of it."""
+    numbers = {chapter.id: number for number, chapter in enumerate(chapters, 1)}
+    for chapter in chapters_of(session, book):
+        if chapter.number != numbers.get(chapter.id):
+            chapter.number = None
+    session.flush()  # numbers are unique at every moment
+    for chapter in chapters:
+        chapter.number = numbers[chapter.id]
+    session.flush()
+
+
+def record_state(session: Session, book: Book, change: str) -> None:
+    """Add the book as it now is to its history, unless nothing has changed."""
+    state: dict[str, Any] = book.model_dump(include={"title", "author", "language", "cover_key"})
+    state["chapters"] = [[c.id, c.version, c.locked_version] for c in chapters_of(session, book)]
+    latest = select(BookState).filter_by(book_id=book.id).order_by(col(BookState.id).desc())
+    before = session.exec(latest).first()
+    if before is None or before.state != state:
+        session.add(BookState(book_id=book.id, change=change, state=state))

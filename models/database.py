@@ -1,0 +1,101 @@
+"""The one SQLite file, which several processes share."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
+from sqlalchemy.exc import DatabaseError
+from sqlmodel import Session
+
+from inkreel.errors import Busy, DiskFull, InkreelError
+from models.migrations import migrate
+
+_BUSY_TIMEOUT_SECONDS = 30
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.engine = open_engine(path)
+        with self._explained():
+            migrate(open_engine(path, poolclass=NullPool), path)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """Yield one consistent view. Its rows stay readable afterwards."""
+        with self._explained(), Session(self.engine, autoflush=False) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """Yield the only writing transaction. Keep it short, and call no provider in it."""
+        engine = self.engine.execution_options(begin="BEGIN IMMEDIATE")
+        with self._explained(), Session(engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DatabaseError as error:
+            reason = str(error.orig)
+            if "disk is full" in reason or "disk I/O error" in reason:
+                raise DiskFull(
+                    f"{self.path} could not be written: the disk is full or failing. Nothing "
+                    "finished was lost: free some space and run the command again."
+                ) from error
+            if "locked" in reason:
+                raise Busy(f"Another program keeps {self.path} locked. Close it.") from error
+            if any(
+                sign in reason
+                for sign in ("not a database", "malformed", "unable to open", "readonly")
+            ):
+                raise InkreelError(
+                    f"The database {self.path} cannot be used ({reason}). Check its permissions, "
+                    "or put a backup in its place."
+                ) from error
+            raise
+
+
+def open_engine(path: Path, **options: Any) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        module=_sqlite(),
+        connect_args={"timeout": _BUSY_TIMEOUT_SECONDS, "check_same_thread": False},
+        **options,
+    )
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, _: object) -> None:
+        connection.isolation_level = None  # the driver must leave BEGIN to us
+        connection.enable_load_extension(True)
+        connection.load_extension(_vector_extension())
+        connection.enable_load_extension(False)
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        if statement := connection.get_execution_options().get("begin", "BEGIN"):
+            connection.exec_driver_sql(statement)
+
+    return engine
+
+
+def _sqlite() -> Any:
+    # Many builds of Python cannot load extensions, and sqlite-vec wants SQLite 3.41.
+    if hasattr(sqlite3.Connection, "load_extension") and sqlite3.sqlite_version_info >= (3, 41):
+        return sqlite3
+    from pysqlite3 import dbapi2
+
+    return dbapi2
+
+
+def _vector_extension() -> str:
+    # Importing sqlite_vec would import NumPy, in every command.
+    package = find_spec("sqlite_vec")
+    assert package and package.origin
+    return str(Path(package.origin).with_name("vec0"))

@@ -1,0 +1,39 @@
+"""Every table, so that importing one registers all."""
+
+from models.tables.library import Book, BookState, Chapter, ChapterVersion, Series
+from models.tables.memory import EntryKind, MemoryEntry, VectorSpace
+from models.tables.runs import Run, RunKind, RunState
+from models.tables.studio import (
+    Decision,
+    Episode,
+    Gate,
+    Picture,
+    Recording,
+    Scene,
+    SoundtrackTake,
+    StudioProject,
+    Verdict,
+)
+
+__all__ = [
+    "Book",
+    "BookState",
+    "Chapter",
+    "ChapterVersion",
+    "Decision",
+    "EntryKind",
+    "Episode",
+    "Gate",
+    "MemoryEntry",
+    "Picture",
+    "Recording",
+    "Run",
+    "RunKind",
+    "RunState",
+    "Scene",
+    "Series",
+    "SoundtrackTake",
+    "StudioProject",
+    "VectorSpace",
+    "Verdict",
+]

@@ -1,0 +1,70 @@
+"""Series hold books in order, and books hold chapters, each with all its versions."""
+
+import uuid
+from typing import Any
+
+from sqlalchemy import UniqueConstraint
+from sqlmodel import Field
+
+from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, owned_by
+
+
+class Series(Row, table=True):
+    slug: str = Field(unique=True)
+    title: str
+
+
+class Book(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    series_id: int = owned_by("series")
+    position: int
+    slug: str = Field(unique=True)
+    title: str
+    author: str = ""
+    language: str
+    identifier: str = Field(default_factory=lambda: str(uuid.uuid4()))
+    """The same in every export, so that shops and readers see one book."""
+    manuscript_name: str = ""
+    manuscript_title: str = ""
+    """With `manuscript_name`, how a revised manuscript finds its book."""
+    cover_key: str | None = None
+    """The author's own cover, among the originals."""
+    archived: bool = False
+
+
+class Chapter(Row, table=True):
+    __table_args__ = (UniqueConstraint("book_id", "number"), NEVER_REUSE_IDS)
+
+    book_id: int = owned_by("book")
+    number: int | None
+    """None once the chapter is taken out of its book. Its versions stay."""
+    version: int = 0
+    """The number of the working version."""
+    locked_version: int | None = None
+    """The number of the version that episodes, search and exports use."""
+
+
+class ChapterVersion(Row, table=True):
+    """Never changes; a trigger sees to it."""
+
+    __tablename__ = "chapter_version"
+    __table_args__ = (UniqueConstraint("chapter_id", "number"), NEVER_REUSE_IDS)
+
+    chapter_id: int = owned_by("chapter")
+    number: int
+    origin: str
+    """`import` or `edit`."""
+    words: int
+    title: str
+    text: str
+
+
+class BookState(Row, table=True):
+    """A book after each change, so that it can be put back as it was."""
+
+    __tablename__ = "book_state"
+
+    book_id: int = owned_by("book")
+    change: str
+    state: dict[str, Any] = json_column(dict)

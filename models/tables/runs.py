@@ -1,0 +1,49 @@
+"""Long jobs, as the author sees them. Every face reads its progress from here."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlmodel import Field
+
+from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, now, owned_by, word_column
+
+
+class RunKind(StrEnum):
+    PRODUCE = "produce"
+    LOCK = "lock"
+
+
+class RunState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    WAITING = "waiting"
+    FINISHED = "finished"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Run(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    kind: RunKind = word_column(RunKind)
+    book_id: int = owned_by("book")
+    episode_id: int | None = owned_by("episode", default=None)
+    parameters: dict[str, Any] = json_column(dict)
+    on_stack: bool = False
+    """True for a deployment's run; False for one in a command's own process."""
+    flow_run_id: str | None = Field(default=None, index=True)
+    process_id: int | None = None
+    state: RunState = word_column(RunState, default=RunState.QUEUED, index=True)
+    question: str | None = None
+    """The key of the question at which it waits."""
+    step: str = ""
+    done: int = 0
+    total: int = 0
+    gpu_attempt: int = 1
+    made: dict[str, int] = json_column(dict)
+    seconds: dict[str, float] = json_column(dict)
+    notes: list[str] = json_column(list)
+    warnings: list[str] = json_column(list)
+    error: str | None = None
+    updated_at: datetime = Field(default_factory=now)

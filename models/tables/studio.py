@@ -1,0 +1,177 @@
+"""Episodes and all that goes into them. A `key` names a file of the asset store."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, UniqueConstraint
+from sqlmodel import Field
+
+from inkreel.studio.effects import Effect
+from models.tables.columns import (
+    NEVER_REUSE_IDS,
+    Row,
+    json_column,
+    owned_by,
+    refers_to,
+    word_column,
+)
+
+
+class Gate(StrEnum):
+    SEGMENTATION = "segmentation"
+    SCENES = "scenes"
+    SOUNDTRACK = "soundtrack"
+    FINAL = "final"
+
+
+class Verdict(StrEnum):
+    APPROVED = "approved"
+    REJECTED = "rejected"
+
+
+class StudioProject(Row, table=True):
+    """What all episodes of a book share."""
+
+    __tablename__ = "studio_project"
+
+    book_id: int = owned_by("book", unique=True)
+    voices: dict[str, str] = json_column(dict)
+    """By narrator, since one narrator's voice means nothing to another."""
+    visual_style: str = ""
+    providers: dict[str, str] = json_column(dict)
+    """By role, where the book overrides the workspace's settings."""
+    skipped_gates: list[str] = json_column(list)
+
+
+class Episode(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    project_id: int = owned_by("studio_project")
+    chapter_id: int = owned_by("chapter", unique=True)
+    version_id: int = owned_by("chapter_version")
+    """The locked version that the scenes are cut from."""
+    providers: dict[str, str] = json_column(dict)
+    video: dict[str, Any] = json_column(dict)
+    """The fields of a `VideoFormat`."""
+    renderer: str
+    least_scenes: int = 8
+    most_scenes: int = 12
+    needs_cuts: bool = True
+    rejected_cuts: list[int] = json_column(list)
+    effect: Effect | None = word_column(Effect, default=None)
+    """Overrides the suggestion for every scene that has no choice of its own."""
+    own_pictures: list[int] | None = Field(default=None, sa_type=JSON)
+    """Pictures that wait for the next cuts, to go to the scenes in order."""
+    takes_made: int = 0
+    approved_take: int | None = None
+    soundtrack_approvals: int = 0
+    stored_key: str | None = None
+    folder: str | None = None
+    """Where its files were last laid out, relative to the workspace."""
+
+
+class Picture(Row, table=True):
+    """The library of pictures, shared by all books."""
+
+    __table_args__ = NEVER_REUSE_IDS
+
+    key: str = Field(unique=True)
+    original_key: str | None = None
+    """The author's file as it was given; None for a painted picture."""
+    description: str
+    style: str = ""
+    painter: str = ""
+    credit: str = ""
+    seed: int | None = None
+    width: int
+    height: int
+    episode_id: int | None = refers_to("episode")
+    scene_number: int | None = None
+    """With `episode_id`, what it was first painted for."""
+    rejected: bool = False
+
+
+class Scene(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    episode_id: int = owned_by("episode")
+    number: int
+    start: int
+    end: int
+    text: str
+    words: int
+    title: str
+    mood: str
+    narrator_brief: str
+    picture_description: str
+    suggested_effect: Effect = word_column(Effect)
+    chosen_effect: Effect | None = word_column(Effect, default=None)
+    effect: Effect | None = word_column(Effect, default=None)
+    """What the video uses; None until the effects step."""
+    voice: str | None = None
+    """Overrides the project's voice."""
+    narration_take: int = 1
+    picture_take: int = 1
+    picture_id: int | None = refers_to("picture")
+    picture_recipe: str | None = None
+    """What `picture_id` was found or painted for. It is stale when that changes."""
+    reuse_distance: float | None = None
+    own_picture_id: int | None = refers_to("picture")
+    revision: int = 1
+    """Goes up with each edit, so that a save from a stale page is refused."""
+
+
+class Recording(Row, table=True):
+    """A scene's narration. Earlier ones stay; the current one is found by its recipe."""
+
+    __table_args__ = (UniqueConstraint("episode_id", "recipe"), NEVER_REUSE_IDS)
+
+    episode_id: int = owned_by("episode")
+    scene_id: int | None = refers_to("scene")
+    scene_number: int
+    recipe: str
+    key: str
+    narrator: str
+    voice: str
+    brief: str
+    take: int
+    credit: str
+    seconds: float
+    pieces: list[dict[str, Any]] = json_column(list)
+
+
+class SoundtrackTake(Row, table=True):
+    __tablename__ = "soundtrack_take"
+    __table_args__ = (UniqueConstraint("episode_id", "number"), NEVER_REUSE_IDS)
+
+    episode_id: int = owned_by("episode")
+    number: int
+    key: str
+    composer: str
+    """Empty for the author's own music, whose `prompt` is its file's name."""
+    credit: str = ""
+    prompt: str
+    bpm: int | None = None
+    music_key: str | None = None
+    loop_seconds: int
+    temperature: float | None = None
+    seed: int | None = None
+    made: bool = False
+    """False while the take is only ordered."""
+
+
+class Decision(Row, table=True):
+    """A question at a gate and, once given, its answer."""
+
+    __table_args__ = (UniqueConstraint("episode_id", "gate", "revision"), NEVER_REUSE_IDS)
+
+    episode_id: int = owned_by("episode")
+    gate: Gate = word_column(Gate)
+    revision: int
+    subject: str
+    """A key of the work in question. An approval holds only while the work has this key."""
+    verdict: Verdict | None = word_column(Verdict, default=None)
+    details: dict[str, Any] = json_column(dict)
+    automatic: bool = False
+    answered_at: datetime | None = None

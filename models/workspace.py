@@ -1,0 +1,40 @@
+"""A workspace: one folder with its settings, database and media."""
+
+from functools import cached_property
+from pathlib import Path
+
+from inkreel.assets import AssetStore
+from inkreel.errors import InvalidInput
+from inkreel.settings import Settings, default_home, load_settings
+from models.database import Database
+
+_DATABASE = "db.sqlite3"
+
+
+class Workspace:
+    def __init__(self, home: Path | None = None, settings: Settings | None = None) -> None:
+        self.home = (home or default_home()).absolute()
+        self.settings = settings or load_settings(self.home)
+        self.media = self.home / "media"
+        self.assets = AssetStore(self.media / "assets")
+
+    @property
+    def has_database(self) -> bool:
+        return (self.home / _DATABASE).is_file()
+
+    @cached_property
+    def db(self) -> Database:
+        """Opened, and if need be created, on first use."""
+        return Database(self.folder() / _DATABASE)
+
+    def folder(self, *parts: str) -> Path:
+        """Return a folder of the workspace, made if it is missing."""
+        folder = self.home.joinpath(*parts)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise InvalidInput(
+                f"The workspace's folder {folder} cannot be made: {error.strerror}. "
+                "Set INKREEL_HOME to a folder that you can write to."
+            ) from error
+        return folder
