@@ -1,0 +1,126 @@
+"""Reading, editing and ordering a book's chapters."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from inkreel.errors import Conflict, InvalidInput
+from models.books import (
+    add_chapter,
+    add_version,
+    chapters_of,
+    find_book,
+    find_chapter,
+    put_in_order,
+    record_state,
+    version_of,
+    versions_of,
+)
+from models.tables import Book, Chapter, ChapterVersion
+from models.workspace import Workspace
+from operations.books import checked_title
+from operations.episodes.folders import follow_chapters
+
+
+@dataclass(frozen=True)
+class Listed:
+    chapter: Chapter
+    working: ChapterVersion
+
+    @property
+    def standing(self) -> str:
+        """`draft`, `locked`, or `revised` while a newer version waits beside the locked one."""
+        if self.chapter.locked_version is None:
+            return "draft"
+        return "locked" if self.chapter.locked_version == self.chapter.version else "revised"
+
+
+def list_chapters(workspace: Workspace, slug: str) -> list[Listed]:
+    with workspace.db.read() as session:
+        chapters = chapters_of(session, find_book(session, slug))
+        return [Listed(chapter, version_of(session, chapter)) for chapter in chapters]
+
+
+def chapter_versions(
+    workspace: Workspace, slug: str, number: int
+) -> tuple[Chapter, list[ChapterVersion]]:
+    with workspace.db.read() as session:
+        chapter = find_chapter(session, find_book(session, slug), number)
+        return chapter, versions_of(session, chapter)
+
+
+def read_chapter(
+    workspace: Workspace, slug: str, number: int, version: int | None = None
+) -> ChapterVersion:
+    with workspace.db.read() as session:
+        return version_of(session, find_chapter(session, find_book(session, slug), number), version)
+
+
+def save_chapter(
+    workspace: Workspace, edited: ChapterVersion, *, title: str, markdown: str
+) -> ChapterVersion:
+    """Save a new working version, unless another has been saved since `edited` was read."""
+    from inkreel.bookstore.reading import tidy_chapter
+
+    title, text = checked_title(title), tidy_chapter(markdown)
+    with workspace.db.write() as session:
+        chapter = session.get(Chapter, edited.chapter_id)
+        if chapter is None or chapter.number is None:
+            raise Conflict("This chapter has been taken out of its book. Your text was not saved.")
+        if chapter.version != edited.number:
+            raise Conflict(
+                f"You edited version {edited.number}, but version {chapter.version} has been "
+                "saved since. Your text was not saved: compare the two, then save again."
+            )
+        if (title, text) == (edited.title, edited.text):
+            return edited
+        version = add_version(session, chapter, title, text, "edit")
+        record_state(session, session.get_one(Book, chapter.book_id), f"Edited “{title}”")
+    return version
+
+
+def restore_version(workspace: Workspace, slug: str, number: int, version: int) -> ChapterVersion:
+    """Make an earlier version the working one. Later ones stay in the chapter's history."""
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        chapter = find_chapter(session, book, number)
+        restored = version_of(session, chapter, version)
+        chapter.version = restored.number
+        record_state(session, book, f"Went back to version {version} of “{restored.title}”")
+    return restored
+
+
+def insert_chapter(
+    workspace: Workspace, slug: str, *, title: str, markdown: str = "", at: int | None = None
+) -> int:
+    """Add a chapter, by default at the end, and return its number."""
+    from inkreel.bookstore.reading import tidy_chapter
+
+    title, text = checked_title(title), tidy_chapter(markdown)
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        at = len(chapters_of(session, book)) + 1 if at is None else at
+        _place(session, book, add_chapter(session, book, title, text, "edit"), at)
+        record_state(session, book, f"Inserted “{title}”")
+    follow_chapters(workspace, book.id)
+    return at
+
+
+def move_chapter(workspace: Workspace, slug: str, number: int, *, to: int | None) -> None:
+    """Give a chapter another number. None takes it out; the book's history can bring it back."""
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        chapter = find_chapter(session, book, number)
+        _place(session, book, chapter, to)
+        title = version_of(session, chapter).title
+        record_state(session, book, f"Moved “{title}” to {to}" if to else f"Took out “{title}”")
+    follow_chapters(workspace, book.id)
+
+
+def _place(session: Session, book: Book, chapter: Chapter, number: int | None) -> None:
+    order = [other for other in chapters_of(session, book) if other is not chapter]
+    if number is not None:
+        if not 1 <= number <= len(order) + 1:
+            raise InvalidInput(f"The book has places 1 to {len(order) + 1}, not {number}.")
+        order.insert(number - 1, chapter)
+    put_in_order(session, book, order)

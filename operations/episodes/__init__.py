@@ -1,0 +1,1 @@
+"""Episodes: where each stands, the steps that advance it, and the edits that set it back."""

@@ -1,0 +1,130 @@
+"""The last steps: merging the video, and storing the episode's folder."""
+
+import json
+import re
+
+from sqlmodel import Session
+
+from inkreel import files
+from inkreel.prose.markup import Span
+from inkreel.studio.captions import Cue, as_srt, as_vtt, make_cues
+from inkreel.studio.description import credit_line, describe
+from inkreel.studio.pieces import Piece, Word
+from inkreel.studio.timeline import SAMPLE_RATE
+from models.tables import Episode, Recording
+from models.workspace import Workspace
+from operations.episodes.folders import lay_out, soundtrack_file
+from operations.episodes.state import EpisodeState, load_state, read_state
+from operations.episodes.steps import Step
+from operations.job import Job, Overtaken
+
+
+def merge_episode(job: Job) -> None:
+    from inkreel.studio.merge import merge
+
+    state = read_state(job.workspace, job.episode_id)
+    if state.timeline is None:
+        raise Overtaken
+    merged = merge(state.timeline, job.workspace.assets, state.episode.renderer, job.progress)
+    with job.workspace.db.write() as session:
+        job.count(session, "clips", merged.clips_made)
+
+
+def write_soundtrack(state: EpisodeState) -> None:
+    """Loop the approved take to the episode's length, unless the file has that length."""
+    import soundfile
+
+    path, timeline = soundtrack_file(state), state.timeline
+    if timeline and not (path.exists() and soundfile.info(path).frames == timeline.music_samples):
+        from inkreel.studio.sound.looping import write_looped
+
+        write_looped(timeline.music, timeline.music_samples, path)
+
+
+def store_episode(workspace: Workspace, episode_id: int) -> None:
+    from inkreel.studio.lettering import thumbnail
+    from inkreel.studio.pictures import read_picture
+
+    lay_out(workspace, episode_id)
+    with workspace.db.read() as session:
+        state = load_state(workspace, session, episode_id)
+        if state.next is not Step.STORE:
+            raise Overtaken
+        cues = episode_cues(session, state)
+    assert state.timeline and state.video_file
+    write_soundtrack(state)
+    video, srt, vtt, thumbnail_file, description, manifest = state.stored_files()
+    files.copy(state.video_file, video)
+    files.write_text(srt, as_srt(cues))
+    files.write_text(vtt, as_vtt(cues))
+    longest = max(state.timeline.shots, key=lambda shot: shot.frames)
+    lettered = thumbnail(read_picture(longest.picture), state.version.title, state.book.title)
+    files.write_bytes(thumbnail_file, lettered)
+    files.write_text(description, _description(state))
+    files.write_text(manifest, json.dumps(_manifest(state), ensure_ascii=False, indent=2) + "\n")
+    for path in state.folder.iterdir():  # from before the chapter was renumbered
+        if re.fullmatch(r"episode_\d+\.(mp4|srt|vtt)", path.name) and path.stem != video.stem:
+            path.unlink()
+    with workspace.db.write() as session:
+        session.get_one(Episode, episode_id).stored_key = state.listing_key()
+
+
+def episode_cues(session: Session, state: EpisodeState) -> list[Cue]:
+    assert state.timeline
+    recordings = []
+    for scene_state, speech in zip(state.scenes, state.timeline.speeches, strict=True):
+        assert scene_state.recording
+        stored = session.get_one(Recording, scene_state.recording.id).pieces
+        pieces = [
+            Piece(
+                **p
+                | {"span": p["span"] and Span(*p["span"]), "words": [Word(*w) for w in p["words"]]}
+            )
+            for p in stored
+        ]
+        recordings.append((speech.start / SAMPLE_RATE, pieces))
+    return make_cues(recordings)
+
+
+def credits_of(state: EpisodeState) -> list[str]:
+    used = [("narration", s.recording.credit) for s in state.scenes if s.recording]
+    used += [("pictures", s.picture.credit) for s in state.scenes if s.picture]
+    used += [("music", state.soundtrack.credit)] if state.soundtrack else []
+    return [credit_line(role, credit, state.book.language) for role, credit in dict.fromkeys(used)]
+
+
+def _description(state: EpisodeState) -> str:
+    assert state.timeline
+    times = state.timeline.scene_times()
+    return describe(
+        book=state.book.title,
+        title=state.version.title,
+        author=state.book.author,
+        language=state.book.language,
+        scenes=[(start, s.scene.title) for (start, _), s in zip(times, state.scenes, strict=True)],
+        seconds=state.timeline.seconds,
+        credits=credits_of(state),
+    )
+
+
+def _manifest(state: EpisodeState) -> dict[str, object]:
+    assert state.timeline
+    return {
+        "video": state.stored_files()[0].name,
+        "duration": round(state.timeline.seconds, 3),
+        "book": state.book.title,
+        "title": state.version.title,
+        "language": state.book.language,
+        "text": state.version.text,
+        "scenes": [
+            {
+                **s.scene.model_dump(include={"number", "title", "text", "effect", "mood"}),
+                "start": round(start, 3),
+                "end": round(end, 3),
+                "voice": s.voice,
+                "picture": s.picture and s.picture.description,
+            }
+            for (start, end), s in zip(state.timeline.scene_times(), state.scenes, strict=True)
+        ],
+        "credits": credits_of(state),
+    }

@@ -1,0 +1,129 @@
+"""The author's file names for an episode's assets. They are copies, rebuilt from the rows."""
+
+import filecmp
+import re
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock
+from sqlmodel import select
+
+from inkreel import files
+from inkreel.assets import Kind
+from models.tables import Chapter, Episode, Recording
+from models.workspace import Workspace
+from operations.episodes.state import EpisodeState, read_state
+
+
+def lay_out(workspace: Workspace, episode_id: int) -> None:
+    """Bring the scenes' and takes' files in line with the rows."""
+    with FileLock(workspace.folder("locks") / "folders.lock"):
+        state = read_state(workspace, episode_id)
+        if state.episode.folder != _relative(state, state.folder):
+            _move_folders(workspace, state.book.id)
+        path = workspace.assets.path
+        takes = {
+            take_file(state, take.number): path(Kind.MUSIC, take.key)
+            for take in state.takes
+            if take.made
+        }
+        pictures = {
+            state.folder / f"scenes/scene_{s.scene.number:02}_background.png": path(
+                Kind.PICTURE, s.picture.key
+            )
+            for s in state.scenes
+            if s.picture
+        }
+        scenes = state.folder / "scenes"
+        _mirror(workspace, Kind.RECORDING, _recordings(state), scenes, "scene_*_narration*.wav")
+        _mirror(workspace, Kind.PICTURE, pictures, scenes, "scene_*_background.png")
+        pattern = f"ambient_{episode_id:03}_take_*.wav"
+        _mirror(workspace, Kind.MUSIC, takes, take_file(state, 0).parent, pattern)
+
+
+def follow_chapters(workspace: Workspace, book_id: int) -> None:
+    """Move a book's folders after its chapters were renumbered, or it changed its series."""
+    with FileLock(workspace.folder("locks") / "folders.lock"):
+        _move_folders(workspace, book_id)
+
+
+def take_file(state: EpisodeState, number: int) -> Path:
+    name = f"ambient_{state.episode.id:03}_take_{number:03}.wav"
+    return state.workspace.media / "studio" / "audio" / name
+
+
+def soundtrack_file(state: EpisodeState) -> Path:
+    number, approvals = state.chapter.number or 0, state.episode.soundtrack_approvals
+    return state.folder / f"ambient_{number:03}_v{approvals:03}.wav"
+
+
+def _recordings(state: EpisodeState) -> dict[Path, Path]:
+    folder = state.folder / "scenes"
+    named: dict[Path, Recording] = {
+        folder / f"scene_{s.scene.number:02}_narration.wav": s.recording
+        for s in state.scenes
+        if s.recording
+    }
+    current = {recording.key for recording in named.values()}
+    numbers = {s.scene.id: s.scene.number for s in state.scenes}
+    for earlier in (recording for recording in state.recordings if recording.key not in current):
+        number = numbers.get(earlier.scene_id or 0, earlier.scene_number)
+        voice = re.sub(r"[^\w-]+", "-", earlier.voice)[:60]
+        name = f"scene_{number:02}_narration_{voice}_{earlier.created_at:%Y%m%d_%H%M%S}"
+        name += f"_{earlier.id}" if folder / f"{name}.wav" in named else ""
+        named[folder / f"{name}.wav"] = earlier
+    return {path: state.workspace.assets.path(Kind.RECORDING, r.key) for path, r in named.items()}
+
+
+def _mirror(
+    workspace: Workspace, kind: Kind, wanted: dict[Path, Path], folder: Path, pattern: str
+) -> None:
+    for path in folder.glob(pattern):
+        if path in wanted and _is_copy(path, wanted[path]):
+            continue
+        if any(_is_copy(path, asset) for asset in workspace.assets.folder(kind).glob("[!.]*")):
+            with suppress(PermissionError):  # open in a player: it goes next time
+                path.unlink()
+        else:  # the author's own work, under one of our names
+            files.rename(
+                path,
+                path.with_name(f"kept_{datetime.now().astimezone():%Y%m%d_%H%M%S}_{path.name}"),
+            )
+    for path, asset in wanted.items():
+        if asset.exists():
+            files.copy(asset, path)
+
+
+def _is_copy(path: Path, asset: Path) -> bool:
+    return asset.exists() and filecmp.cmp(path, asset)
+
+
+def _move_folders(workspace: Workspace, book_id: int) -> None:
+    """Follow renumbered chapters, by way of spare names, since two may change places."""
+    with workspace.db.read() as session:
+        ids = session.exec(select(Episode.id).join(Chapter).filter_by(book_id=book_id)).all()
+    for aside in (True, False):
+        for state in [read_state(workspace, episode_id) for episode_id in ids]:
+            if state.episode.folder == _relative(state, state.folder):
+                continue
+            target = state.folder.with_name(f"moving-{state.episode.id}") if aside else state.folder
+            old = workspace.home / state.episode.folder if state.episode.folder else None
+            if old and old.is_dir() and old != target:
+                _move_contents(old, target)
+            with workspace.db.write() as session:
+                session.get_one(Episode, state.episode.id).folder = _relative(state, target)
+
+
+def _move_contents(old: Path, target: Path) -> None:
+    target.mkdir(parents=True, exist_ok=True)
+    for entry in list(old.iterdir()):
+        if entry.is_dir():
+            _move_contents(entry, target / entry.name)
+        else:
+            files.rename(entry, target / entry.name)
+    old.rmdir()
+
+
+def _relative(state: EpisodeState, path: Path) -> str:
+    return path.relative_to(state.workspace.home).as_posix()

@@ -1,0 +1,133 @@
+"""Answering the question at a gate. An answer succeeds once it is stored here."""
+
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+
+from sqlmodel import Session
+
+from inkreel.errors import Conflict, InvalidInput, NotFound
+from models.tables import Decision, Gate, SoundtrackTake, Verdict
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.episodes.changes import ask_again, change_episode
+from operations.episodes.cuts import SceneCounts, ask_for_new_cuts
+from operations.episodes.scenes import ask_for_new_narration, ask_for_new_picture
+from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
+from operations.episodes.state import EpisodeState, read_state
+
+
+class Part(StrEnum):
+    NARRATION = "narration"
+    PICTURE = "picture"
+    MUSIC = "music"
+
+
+@dataclass(frozen=True)
+class Redo:
+    """What a rejection asks for. Left empty, it is all that the gate covers.
+
+    The final gate covers nothing of its own, so there an empty one reopens the scenes gate.
+    """
+
+    scenes: tuple[int, ...] = ()
+    parts: tuple[Part, ...] = ()
+    counts: SceneCounts | None = None
+    take: TakeSettings = field(default_factory=TakeSettings)
+    note: str = ""
+
+
+def question_key(question: Decision) -> str:
+    return f"{question.gate}-rev-{question.revision}"
+
+
+def approve(
+    workspace: Workspace,
+    episode_id: int,
+    gate: Gate,
+    *,
+    revision: int | None = None,
+    take: int | None = None,
+    automatic: bool = False,
+) -> None:
+    if take is not None and gate is not Gate.SOUNDTRACK:
+        raise InvalidInput(f"A take is chosen at the soundtrack gate, not at {gate}.")
+    deleted: list[SoundtrackTake] = []
+
+    def change(session: Session, state: EpisodeState) -> None:
+        question = _answer(state, gate, revision, Verdict.APPROVED)
+        question.automatic = automatic
+        if gate is Gate.SOUNDTRACK:
+            deleted.extend(choose_take(session, state, take, delete_others=not automatic))
+            question.details = {"take": state.episode.approved_take}
+
+    change_episode(workspace, episode_id, change)
+    if deleted:
+        delete_take_files(read_state(workspace, episode_id), deleted)
+
+
+def reject(
+    workspace: Workspace, episode_id: int, gate: Gate, redo: Redo, *, revision: int | None = None
+) -> list[str]:
+    """Store the rejection with what it asks for, and return what will be redone, in words."""
+    _check_fits(gate, redo)
+    wants_music = gate is Gate.SOUNDTRACK or Part.MUSIC in redo.parts or redo.take != TakeSettings()
+
+    def change(session: Session, state: EpisodeState) -> None:
+        _answer(state, gate, revision, Verdict.REJECTED).details = asdict(redo)
+        if gate is Gate.SEGMENTATION:
+            ask_for_new_cuts(session, state, redo.counts)
+        elif gate is Gate.SCENES or redo.scenes or set(redo.parts) - {Part.MUSIC}:
+            _redo_scenes(session, state, redo)
+        elif not wants_music:
+            ask_again(session, state, Gate.SCENES)
+        if wants_music:
+            order_take(session, state, redo.take)
+
+    said = change_episode(workspace, episode_id, change).sentences()
+    return ["Another take will be composed.", *said] if wants_music else said
+
+
+def _answer(state: EpisodeState, gate: Gate, revision: int | None, verdict: Verdict) -> Decision:
+    question = state.question
+    if question is None or question.gate is not gate:
+        latest = state.decisions.get(gate)
+        was = (
+            f" Its revision {latest.revision} was already {latest.verdict}."
+            if latest and latest.verdict
+            else ""
+        )
+        instead = f"It waits at {question.gate}." if question else "No gate is waiting."
+        raise Conflict(f"{state.label} does not wait at the {gate} gate.{was} {instead}")
+    if revision not in (None, question.revision):
+        raise Conflict(
+            f"That answer is stale: it is for revision {revision} of the {gate} gate, and revision "
+            f"{question.revision} is waiting. Look at the work again, then answer."
+        )
+    question.verdict, question.answered_at = verdict, now()
+    return question
+
+
+def _check_fits(gate: Gate, redo: Redo) -> None:
+    about_scenes = redo.scenes or set(redo.parts) - {Part.MUSIC}
+    about_music = Part.MUSIC in redo.parts or redo.take != TakeSettings()
+    for asked, what, gates in (
+        (redo.counts, "The number of scenes", [Gate.SEGMENTATION]),
+        (about_scenes, "A scene's narration or picture", [Gate.SCENES, Gate.FINAL]),
+        (about_music, "The music", [Gate.SOUNDTRACK, Gate.FINAL]),
+    ):
+        if asked and gate not in gates:
+            raise InvalidInput(f"{what} is sent back at {' or '.join(gates)}, not at {gate}.")
+
+
+def _redo_scenes(session: Session, state: EpisodeState, redo: Redo) -> None:
+    if unknown := [number for number in redo.scenes if not 1 <= number <= len(state.scenes)]:
+        raise NotFound(f"{state.label} has no scene {unknown[0]}; it has {len(state.scenes)}.")
+    parts = set(redo.parts) - {Part.MUSIC}
+    for target in state.scenes:
+        if target.scene.number in redo.scenes or not redo.scenes:
+            if Part.NARRATION in parts or not parts:
+                ask_for_new_narration(session, state, target)
+            # The author's own picture gives way only when a picture is asked for by name.
+            if Part.PICTURE in parts or not (parts or target.scene.own_picture_id):
+                ask_for_new_picture(session, state, target)
+            target.scene.revision += 1

@@ -1,0 +1,139 @@
+"""Picking a locked chapter for an episode, and setting its flow going."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from sqlmodel import Session, select
+
+from inkreel.errors import Conflict, InvalidInput
+from inkreel.settings import RendererName, parse_frame_size
+from inkreel.studio.effects import Effect
+from inkreel.studio.timeline import VideoFormat
+from models.books import find_book, find_chapter, version_of
+from models.tables import Episode, Gate, Run, RunKind, RunState
+from models.workspace import Workspace
+from operations.access import require_studio
+from operations.episodes import pictures, soundtrack
+from operations.episodes.changes import ask_next_question, change_episode
+from operations.episodes.cuts import SceneCounts, set_scene_counts
+from operations.episodes.folders import lay_out
+from operations.episodes.projects import chosen_providers, project_of, settle_voice
+from operations.episodes.state import EpisodeState
+from operations.job import busy_with
+from operations.runner import Runner
+from operations.runs import queue_run, unfinished_runs
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the author asks of an episode. None leaves a choice as it is."""
+
+    scenes: SceneCounts | None = None
+    effect: Effect | None = None
+    pictures: Path | None = None
+    music: Path | None = None
+    frame_size: str | None = None
+    renderer: RendererName | None = None
+    new_providers: bool = False
+
+
+def open_episode(workspace: Workspace, slug: str, number: int) -> int:
+    """Return the id of a locked chapter's episode, made on first use."""
+    require_studio(workspace)
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        chapter = find_chapter(session, book, number)
+        if chapter.locked_version is None:
+            raise Conflict(
+                f"Chapter {number} of “{book.title}” is not locked, so its text may still change. "
+                f"Lock it with `inkreel lock {slug} --chapter {number}`."
+            )
+        version = version_of(session, chapter, chapter.locked_version)
+        if not version.words:
+            raise InvalidInput(f"Chapter {number} of “{book.title}” is empty: it has no words.")
+        project = project_of(session, book)
+        episode = session.exec(select(Episode).filter_by(chapter_id=chapter.id)).first()
+        if episode is None:
+            episode = Episode(
+                project_id=project.id,
+                chapter_id=chapter.id,
+                version_id=version.id,
+                providers=chosen_providers(workspace, project.providers),
+                video=asdict(VideoFormat(*parse_frame_size(workspace.settings.frame_size))),
+                renderer=workspace.settings.renderer,
+            )
+            session.add(episode)
+        settle_voice(project, episode.providers["narrator"], book.language)
+        session.flush()
+        return episode.id
+
+
+def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> None:
+    """Change the episode, making stale only what differs."""
+
+    def change(session: Session, state: EpisodeState) -> None:
+        episode = state.episode
+        if choices.scenes:
+            set_scene_counts(state, choices.scenes)
+        if choices.frame_size:
+            width, height = parse_frame_size(choices.frame_size)
+            episode.video = {**episode.video, "width": width, "height": height}
+        episode.renderer = choices.renderer or episode.renderer
+        if choices.effect:
+            episode.effect = choices.effect
+            for scene in (s.scene for s in state.scenes):
+                scene.chosen_effect, scene.effect = None, scene.effect and choices.effect
+        if choices.new_providers:
+            _take_up_new_providers(state)
+
+    change_episode(workspace, episode_id, change)
+    if choices.pictures:
+        pictures.use_picture_folder(workspace, episode_id, choices.pictures)
+    if choices.music:
+        soundtrack.use_own_music(workspace, episode_id, choices.music)
+
+
+def start_episode(
+    workspace: Workspace, runner: Runner, episode_id: int, *, yes: bool = False
+) -> int | None:
+    """Return the run that now works on the episode, or None if there is nothing to run."""
+    require_studio(workspace)
+    with workspace.db.write() as session:
+        state = ask_next_question(workspace, session, episode_id)
+        runs = unfinished_runs(session, episode_id=episode_id)
+        refuse_if_held(runs)
+        waits = state.question and not yes and state.next not in state.project.skipped_gates
+        if runs and runner.on_stack:
+            run = runs[-1]
+            run.parameters = {**run.parameters, "yes": yes or run.parameters["yes"]}
+            run.state = run.state if waits or run.state is not RunState.WAITING else RunState.QUEUED
+        elif state.next is None or (waits and not runner.on_stack):
+            run = None
+        else:
+            for overtaken in runs:  # left by a stack that is down
+                overtaken.state = RunState.CANCELLED
+            run = queue_run(session, runner, RunKind.PRODUCE, state.book.id, episode_id, yes=yes)
+    if run is None:
+        lay_out(workspace, episode_id)
+        return None
+    runner.start(run.id)
+    return run.id
+
+
+def refuse_if_held(runs: list[Run]) -> None:
+    """Raise if another command has one of these unfinished runs in hand."""
+    if held := [run for run in runs if not run.on_stack]:
+        raise busy_with(held)
+
+
+def is_automatic(state: EpisodeState, run: Run, gate: Gate) -> bool:
+    return bool(run.parameters.get("yes")) or gate in state.project.skipped_gates
+
+
+def _take_up_new_providers(state: EpisodeState) -> None:
+    old, new = state.episode.providers, chosen_providers(state.workspace, state.project.providers)
+    state.episode.providers = new
+    settle_voice(state.project, new["narrator"], state.book.language)
+    if new["narrator"] != old["narrator"]:
+        for scene_state in state.scenes:
+            scene_state.scene.voice = None

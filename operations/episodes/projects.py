@@ -1,0 +1,87 @@
+"""A book's studio project: the voice, style and providers that its episodes share."""
+
+from collections.abc import Collection, Mapping
+
+from sqlmodel import Session, select
+
+from inkreel.errors import InvalidInput
+from inkreel.providers.registry import check_provider, narrator_for
+from models.books import find_book
+from models.tables import Book, Episode, Gate, StudioProject
+from models.workspace import Workspace
+from operations.access import require_studio
+from operations.episodes.changes import Impact, ask_next_question, watch
+from operations.episodes.state import load_state
+
+ROLES = ("narrator", "painter", "composer")
+
+
+def project_of(session: Session, book: Book) -> StudioProject:
+    """Return the book's project, made on first use."""
+    project = session.exec(select(StudioProject).filter_by(book_id=book.id)).first()
+    if project is None:
+        session.add(project := StudioProject(book_id=book.id))
+        session.flush()
+    return project
+
+
+def chosen_providers(workspace: Workspace, overrides: Mapping[str, str]) -> dict[str, str]:
+    """Return what a new episode would use, given its book's overrides."""
+    return {
+        role: check_provider(role, overrides.get(role) or getattr(workspace.settings, role))
+        for role in ROLES
+    }
+
+
+def settle_voice(project: StudioProject, narrator: str, language: str) -> None:
+    """Fix the narrator's default voice in the project, so that a new default changes no book."""
+    if narrator not in project.voices:
+        voice = narrator_for(narrator).default_voice(language)
+        project.voices = {**project.voices, narrator: voice}
+
+
+def check_voice(narrator: str, voice: str, language: str) -> str:
+    narrator_for(narrator).prepare("", voice=voice.strip(), language=language, brief="")
+    return voice.strip()
+
+
+def update_project(
+    workspace: Workspace,
+    slug: str,
+    *,
+    voice: str | None = None,
+    visual_style: str | None = None,
+    providers: Mapping[str, str] | None = None,
+    skipped_gates: Collection[Gate] | None = None,
+    preview: bool = False,
+) -> dict[int, Impact]:
+    """Create or change a project, and return what goes stale, by chapter number.
+
+    An empty provider removes the book's override for that role.
+    """
+    require_studio(workspace)
+    if unknown := set(providers or ()) - set(ROLES):
+        raise InvalidInput(f"A book chooses only its {', '.join(ROLES)}; not {unknown.pop()!r}.")
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        project = project_of(session, book)
+        ids = session.exec(select(Episode.id).filter_by(project_id=project.id)).all()
+        watched = {n: watch(load_state(workspace, session, n)) for n in ids}
+        overrides = {**project.providers, **(providers or {})}
+        project.providers = {r: check_provider(r, name) for r, name in overrides.items() if name}
+        if voice:
+            narrator = chosen_providers(workspace, project.providers)["narrator"]
+            voice = check_voice(narrator, voice, book.language)
+            project.voices = {**project.voices, narrator: voice}
+        if visual_style is not None:
+            project.visual_style = " ".join(visual_style.split())
+        if skipped_gates is not None:
+            project.skipped_gates = [str(gate) for gate in Gate if gate in skipped_gates]
+        impacts = {}
+        for episode_id, impact_of in watched.items():
+            after = ask_next_question(workspace, session, episode_id)
+            if after.chapter.number and (impact := impact_of(after)).sentences():
+                impacts[after.chapter.number] = impact
+        if preview:
+            session.rollback()
+    return impacts

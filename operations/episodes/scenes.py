@@ -1,0 +1,146 @@
+"""Edits to one scene. Each names the revision that the author saw, and tells what goes stale."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlmodel import Session
+
+from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.studio.effects import Effect
+from models.tables import Picture, Scene
+from models.workspace import Workspace
+from operations.access import require_studio
+from operations.episodes.changes import Impact, change_episode
+from operations.episodes.pictures import fitted_to_episode
+from operations.episodes.projects import check_voice
+from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
+from operations.job import Job
+
+SceneChange = Callable[[Session, EpisodeState, SceneState], None]
+
+
+@dataclass(frozen=True)
+class SceneRef:
+    episode_id: int
+    scene_id: int
+    revision: int
+
+    @classmethod
+    def of(cls, scene: Scene) -> "SceneRef":
+        return cls(scene.episode_id, scene.id, scene.revision)
+
+
+@dataclass(frozen=True)
+class SceneEdit:
+    """None leaves a field as it is."""
+
+    title: str | None = None
+    mood: str | None = None
+    narrator_brief: str | None = None
+    picture_description: str | None = None
+    voice: str | None = None
+    """Empty for the project's voice."""
+    effect: Effect | Literal["suggested"] | None = None
+
+
+def edit_scene(
+    workspace: Workspace, ref: SceneRef, edit: SceneEdit, *, preview: bool = False
+) -> Impact:
+    def change(session: Session, state: EpisodeState, target: SceneState) -> None:
+        scene = target.scene
+        for name in ("title", "mood", "narrator_brief", "picture_description"):
+            if (text := getattr(edit, name)) is not None:
+                if not text.strip() and name != "narrator_brief":
+                    raise InvalidInput(f"A scene's {name.replace('_', ' ')} cannot be empty.")
+                setattr(scene, name, " ".join(text.split()))
+        if edit.voice is not None:
+            narrator = state.episode.providers["narrator"]
+            scene.voice = (
+                check_voice(narrator, edit.voice, state.book.language) if edit.voice else None
+            )
+        if edit.effect is not None:
+            scene.chosen_effect = (
+                scene.suggested_effect if edit.effect == "suggested" else edit.effect
+            )
+            scene.effect = scene.effect and scene.chosen_effect
+
+    return _change_scene(workspace, ref, change, preview)
+
+
+def narrate_again(workspace: Workspace, ref: SceneRef, *, preview: bool = False) -> Impact:
+    return _change_scene(workspace, ref, ask_for_new_narration, preview)
+
+
+def paint_again(workspace: Workspace, ref: SceneRef, *, preview: bool = False) -> Impact:
+    return _change_scene(workspace, ref, ask_for_new_picture, preview)
+
+
+def restore_recording(
+    workspace: Workspace, ref: SceneRef, recording_id: int, *, preview: bool = False
+) -> Impact:
+    def change(session: Session, state: EpisodeState, target: SceneState) -> None:
+        earlier = next((r for r in state.recordings if r.id == recording_id), None)
+        if earlier is None:
+            raise NotFound(f"This episode has no recording {recording_id}.")
+        scene = target.scene
+        scene.narrator_brief, scene.narration_take = earlier.brief, earlier.take
+        is_usual = earlier.voice == state.project.voices.get(earlier.narrator)
+        scene.voice = None if is_usual else earlier.voice
+        session.flush()
+        restored = load_state(workspace, session, ref.episode_id).scenes[scene.number - 1]
+        if restored.recording is not earlier:
+            raise Conflict(
+                "That recording is of other words or another narrator, so it cannot return."
+            )
+
+    return _change_scene(workspace, ref, change, preview)
+
+
+def choose_picture(
+    workspace: Workspace, ref: SceneRef, picture_id: int | None, *, preview: bool = False
+) -> Impact:
+    """Override the scene's picture with one from the library; None ends the override."""
+    require_studio(workspace)
+    if picture_id is not None:
+        state = read_state(workspace, ref.episode_id)
+        picture_id = fitted_to_episode(workspace, state, picture_id).id
+
+    def change(session: Session, state: EpisodeState, target: SceneState) -> None:
+        target.scene.own_picture_id = picture_id
+
+    return _change_scene(workspace, ref, change, preview)
+
+
+def ask_for_new_narration(session: Session, state: EpisodeState, target: SceneState) -> None:
+    scene = target.scene
+    takes = [recording.take for recording in state.recordings if recording.scene_id == scene.id]
+    scene.narration_take = max([scene.narration_take, *takes]) + 1
+
+
+def ask_for_new_picture(session: Session, state: EpisodeState, target: SceneState) -> None:
+    scene = target.scene
+    if target.picture and not scene.own_picture_id:
+        session.get_one(Picture, target.picture.id).rejected = True
+    scene.own_picture_id = None
+    scene.picture_take += 1
+
+
+def settle_effects(job: Job) -> None:
+    with job.workspace.db.write() as session:
+        state = load_state(job.workspace, session, job.episode_id)
+        for scene in (s.scene for s in state.scenes if not s.scene.effect):
+            scene.effect = scene.chosen_effect or state.episode.effect or scene.suggested_effect
+
+
+def _change_scene(
+    workspace: Workspace, ref: SceneRef, change: SceneChange, preview: bool
+) -> Impact:
+    def checked(session: Session, state: EpisodeState) -> None:
+        target = next((s for s in state.scenes if s.scene.id == ref.scene_id), None)
+        if target is None or target.scene.revision != ref.revision:
+            raise Conflict("This scene has changed since you looked. Look again, then edit.")
+        change(session, state, target)
+        target.scene.revision += 1
+
+    return change_episode(workspace, ref.episode_id, checked, preview=preview)

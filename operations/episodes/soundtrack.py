@@ -1,0 +1,163 @@
+"""Soundtrack takes: ordering them, adopting the author's music, and keeping the one approved."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sqlmodel import Session, select
+
+from inkreel.assets import Kind, key_of, key_of_file
+from inkreel.errors import InvalidInput, NotFound
+from inkreel.providers.registry import composer_for
+from inkreel.providers.roles import MusicBrief
+from inkreel.studio.music_brief import check_music_brief, music_brief
+from inkreel.studio.orders import Order
+from models.tables import SoundtrackTake
+from models.workspace import Workspace
+from operations.access import require_studio
+from operations.episodes.changes import Impact, change_episode
+from operations.episodes.folders import take_file
+from operations.episodes.state import EpisodeState, load_state
+from operations.job import Job
+
+
+@dataclass(frozen=True)
+class TakeSettings:
+    """How a new take differs from the last. None keeps a setting."""
+
+    prompt: str | None = None
+    bpm: int | None = None
+    key: str | None = None
+    seconds: int | None = None
+    temperature: float | None = None
+
+
+def next_brief(state: EpisodeState) -> MusicBrief:
+    """Return the last generated take's settings, or else those that the scenes' moods suggest."""
+    if generated := [take for take in state.takes if take.composer]:
+        return _brief_of(generated[-1])
+    scenes = [scene_state.scene for scene_state in state.scenes]
+    return music_brief([scene.mood for scene in scenes], [scene.words for scene in scenes])
+
+
+def order_take(session: Session, state: EpisodeState, settings: TakeSettings) -> None:
+    """Ask for one more take. Any approval ends, since there is a new choice to make."""
+    asked = {name: value for name, value in vars(settings).items() if value is not None}
+    seed = int(key_of(state.version.title, state.episode.takes_made)[:7], 16)
+    brief = check_music_brief(replace(next_brief(state), **asked, seed=seed))
+    composer = state.episode.providers["composer"]
+    take = SoundtrackTake(
+        episode_id=state.episode.id,
+        number=0,
+        key=Order(composer, brief).key,
+        composer=composer,
+        credit=composer_for(composer).credit(),
+        prompt=brief.prompt,
+        bpm=brief.bpm,
+        music_key=brief.key,
+        loop_seconds=brief.seconds,
+        temperature=brief.temperature,
+        seed=brief.seed,
+    )
+    _add_take(session, state, take)
+
+
+def another_take(
+    workspace: Workspace, episode_id: int, settings: TakeSettings, *, preview: bool = False
+) -> Impact:
+    def change(session: Session, state: EpisodeState) -> None:
+        order_take(session, state, settings)
+
+    return change_episode(workspace, episode_id, change, preview=preview)
+
+
+def keep_own_music(workspace: Workspace, tune: Path) -> str:
+    """Store the author's music as a take's file, if it can be read, and return its key."""
+    require_studio(workspace)
+    if not tune.is_file():
+        raise InvalidInput(f"The music file {tune} does not exist.")
+    key = key_of_file(tune)
+    if not workspace.assets.has(Kind.MUSIC, key):
+        from inkreel.studio.sound.takes import write_own_take
+
+        write_own_take(tune, workspace.assets.path(Kind.MUSIC, key))
+    return key
+
+
+def use_own_music(workspace: Workspace, episode_id: int, tune: Path) -> None:
+    """Make the author's music the newest take, unless it is the soundtrack or that already."""
+    import soundfile
+
+    key = keep_own_music(workspace, tune)
+    seconds = round(soundfile.info(workspace.assets.path(Kind.MUSIC, key)).duration)
+
+    def change(session: Session, state: EpisodeState) -> None:
+        present = state.soundtrack or next(reversed(state.takes), None)
+        if not present or present.key != key:
+            own = {"composer": "", "prompt": tune.name, "loop_seconds": seconds, "made": True}
+            _add_take(session, state, SoundtrackTake(episode_id=episode_id, key=key, **own))
+
+    change_episode(workspace, episode_id, change)
+
+
+def plan_takes(job: Job) -> list[Order]:
+    """Return orders for the takes that have no file, ordering a first take if there is none."""
+    with job.workspace.db.write() as session:
+        state = load_state(job.workspace, session, job.episode_id)
+        if not state.takes:
+            order_take(session, state, TakeSettings())
+        missing = state.missing_takes()
+    if lost := [take for take in missing if not take.composer]:
+        raise NotFound(f"Your music, {lost[0].prompt}, is gone from the workspace. Add it again.")
+    return [Order(take.composer, _brief_of(take)) for take in missing]
+
+
+def adopt_take(job: Job, order: Order, *, is_new: bool) -> None:
+    """Record a take whose file is in the store."""
+    with job.workspace.db.write() as session:
+        takes = select(SoundtrackTake).filter_by(episode_id=job.episode_id, key=order.key)
+        for take in session.exec(takes):
+            take.made = True
+        job.count(session, "music", is_new)
+
+
+def choose_take(
+    session: Session, state: EpisodeState, number: int | None, *, delete_others: bool
+) -> list[SoundtrackTake]:
+    """Approve a take, and return those deleted, whose files go once this is committed."""
+    numbers = [take.number for take in state.takes]
+    listed = ", ".join(map(str, numbers))
+    if number is None and len(numbers) > 1 and delete_others:
+        raise InvalidInput(f"Name the take to keep ({listed}) with --take; the others are deleted.")
+    number = numbers[-1] if number is None else number
+    if number not in numbers:
+        raise NotFound(f"{state.label} has no soundtrack take {number}; it has {listed}.")
+    state.episode.approved_take = number
+    state.episode.soundtrack_approvals += 1
+    others = [take for take in state.takes if take.number != number and delete_others]
+    for take in others:
+        session.delete(take)
+    return others
+
+
+def delete_take_files(state: EpisodeState, takes: list[SoundtrackTake]) -> None:
+    with state.workspace.db.read() as session:
+        in_use = set(session.exec(select(SoundtrackTake.key)))
+    for take in takes:
+        take_file(state, take.number).unlink(missing_ok=True)
+        if take.key not in in_use:
+            state.workspace.assets.path(Kind.MUSIC, take.key).unlink(missing_ok=True)
+
+
+def _add_take(session: Session, state: EpisodeState, take: SoundtrackTake) -> None:
+    state.episode.takes_made += 1
+    state.episode.approved_take = None
+    take.number = state.episode.takes_made
+    state.takes.append(take)
+    session.add(take)
+
+
+def _brief_of(take: SoundtrackTake) -> MusicBrief:
+    assert take.bpm and take.music_key and take.temperature is not None and take.seed is not None
+    return MusicBrief(
+        take.prompt, take.bpm, take.music_key, take.loop_seconds, take.temperature, take.seed
+    )

@@ -1,0 +1,262 @@
+"""Where an episode stands, worked out from its rows and files each time.
+
+Nothing records that a step is done. Work is current when its recipe matches what the rows ask
+for now, so an edit makes stale exactly what depends on it.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from sqlalchemy.orm import defer
+from sqlmodel import Session, col, select
+
+from inkreel.assets import Kind, key_of
+from inkreel.errors import NotFound
+from inkreel.studio.timeline import SceneMedia, Timeline, VideoFormat, plan_timeline
+from models.books import find_book, find_chapter, version_of
+from models.tables import (
+    Book,
+    Chapter,
+    ChapterVersion,
+    Decision,
+    Episode,
+    Gate,
+    Picture,
+    Recording,
+    Scene,
+    Series,
+    SoundtrackTake,
+    StudioProject,
+    Verdict,
+)
+from models.workspace import Workspace
+from operations.episodes.steps import ORDER, STATUS_BEFORE, EpisodeStatus, SceneStatus, Step
+
+
+@dataclass
+class SceneState:
+    scene: Scene
+    voice: str
+    spoken_title: str
+    narration_recipe: str
+    picture_recipe: str
+    recording: Recording | None
+    """None unless it is current, like `picture`."""
+    picture: Picture | None
+
+
+@dataclass
+class EpisodeState:
+    workspace: Workspace
+    series: Series
+    book: Book
+    chapter: Chapter
+    version: ChapterVersion
+    """The chapter's locked version, which the scenes may not have caught up with."""
+    project: StudioProject
+    episode: Episode
+    recordings: list[Recording]
+    takes: list[SoundtrackTake]
+    decisions: dict[Gate, Decision]
+    """The latest at each gate."""
+    scenes: list[SceneState] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return f"Chapter {self.chapter.number} of “{self.book.title}”"
+
+    @property
+    def video(self) -> VideoFormat:
+        return VideoFormat(**self.episode.video)
+
+    @property
+    def folder(self) -> Path:
+        name = self.chapter.number or f"removed-{self.chapter.id}"
+        return self.workspace.media / f"studio/{self.series.slug}/{self.book.slug}/chapters/{name}"
+
+    @property
+    def soundtrack(self) -> SoundtrackTake | None:
+        return next((t for t in self.takes if t.number == self.episode.approved_take), None)
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        path, media = self.workspace.assets.path, []
+        for state in self.scenes:
+            if not (state.recording and state.picture and state.scene.effect):
+                return None
+            picture = path(Kind.PICTURE, state.picture.key)
+            narration = path(Kind.RECORDING, state.recording.key)
+            media.append(
+                SceneMedia(picture, state.scene.effect, narration, state.recording.seconds)
+            )
+        if not media or not self.soundtrack:
+            return None
+        return plan_timeline(media, path(Kind.MUSIC, self.soundtrack.key), self.video)
+
+    @cached_property
+    def video_file(self) -> Path | None:
+        key = self.timeline and self.timeline.video_key(self.episode.renderer)
+        path = self.workspace.assets.path(Kind.VIDEO, key or "")
+        return path if key and path.is_file() else None
+
+    @cached_property
+    def next(self) -> Step | Gate | None:
+        """The first step that is not done or gate that is not passed; None once stored."""
+        return next(stage for stage in ORDER if stage is None or not self._is_done(stage))
+
+    @property
+    def status(self) -> EpisodeStatus:
+        return STATUS_BEFORE[self.next]
+
+    @property
+    def question(self) -> Decision | None:
+        """The question that waits for the author, if one does."""
+        if not isinstance(self.next, Gate) or not (asked := self.decisions.get(self.next)):
+            return None
+        return asked if asked.verdict is None and asked.subject == self.subject(self.next) else None
+
+    def subject(self, gate: Gate) -> str:
+        """Return a key of the work that a gate asks about."""
+        if gate is Gate.SEGMENTATION:
+            is_cut = self._is_done(Step.SEGMENT)
+            return key_of(is_cut, [state.scene.text.strip() for state in self.scenes])
+        if gate is Gate.SOUNDTRACK:
+            return key_of([take.number for take in self.takes])
+        scenes = [
+            (s.recording and s.recording.recipe, s.picture and s.picture.key, s.scene.effect)
+            for s in self.scenes
+        ]
+        if gate is Gate.SCENES:
+            return key_of(scenes)
+        return key_of(scenes, self.timeline and self.timeline.video_key(self.episode.renderer))
+
+    def is_approved(self, gate: Gate) -> bool:
+        if gate is Gate.SOUNDTRACK:
+            return self.soundtrack is not None
+        latest = self.decisions.get(gate)
+        return bool(
+            latest and latest.verdict is Verdict.APPROVED and latest.subject == self.subject(gate)
+        )
+
+    def listing_key(self) -> str:
+        """Return a key of all that the stored folder shows."""
+        names = self.book.title, self.book.author, self.chapter.number
+        titles = [state.scene.title for state in self.scenes]
+        return key_of(self.subject(Gate.FINAL), self.version.id, names, titles)
+
+    def stored_files(self) -> list[Path]:
+        timed = [f"episode_{self.chapter.number}.{suffix}" for suffix in ("mp4", "srt", "vtt")]
+        return [
+            self.folder / n for n in (*timed, "thumbnail.jpg", "description.txt", "episode.json")
+        ]
+
+    def missing_takes(self) -> list[SoundtrackTake]:
+        needed = [self.soundtrack] if self.soundtrack else self.takes
+        return [t for t in needed if not (t.made and self.workspace.assets.has(Kind.MUSIC, t.key))]
+
+    def clip_file(self, index: int) -> Path | None:
+        key = self.timeline and self.timeline.shots[index].key(self.video, self.episode.renderer)
+        path = self.workspace.assets.path(Kind.CLIP, key or "")
+        return path if key and path.is_file() else None
+
+    def scene_status(self, index: int) -> SceneStatus:
+        state = self.scenes[index]
+        reached = (
+            state.recording,
+            state.picture,
+            state.scene.effect,
+            self.video_file or self.clip_file(index),
+        )
+        return list(SceneStatus)[[*map(bool, reached), False].index(False)]
+
+    def _is_done(self, stage: Step | Gate) -> bool:
+        match stage:
+            case Gate():
+                return self.is_approved(stage)
+            case Step.SEGMENT:
+                return not self.episode.needs_cuts and self.episode.version_id == self.version.id
+            case Step.NARRATE:
+                return all(state.recording for state in self.scenes)
+            case Step.PAINT:
+                return all(state.picture for state in self.scenes)
+            case Step.EFFECTS:
+                return all(state.scene.effect for state in self.scenes)
+            case Step.COMPOSE:
+                return bool(self.takes) and not self.missing_takes()
+            case Step.MERGE:
+                return self.video_file is not None
+            case Step.STORE:
+                is_there = all(path.is_file() for path in self.stored_files())
+                return is_there and self.episode.stored_key == self.listing_key()
+
+
+def read_state(workspace: Workspace, episode_id: int) -> EpisodeState:
+    with workspace.db.read() as session:
+        return load_state(workspace, session, episode_id)
+
+
+def find_episode(session: Session, slug: str, number: int) -> Episode:
+    book = find_book(session, slug)
+    chapter = find_chapter(session, book, number)
+    if episode := session.exec(select(Episode).filter_by(chapter_id=chapter.id)).first():
+        return episode
+    raise NotFound(
+        f"Chapter {number} of “{book.title}” has no episode yet. "
+        f"Start one with `inkreel produce {slug} --chapter {number}`."
+    )
+
+
+def load_state(workspace: Workspace, session: Session, episode_id: int) -> EpisodeState:
+    if not (episode := session.get(Episode, episode_id)):
+        raise NotFound(f"There is no episode {episode_id}; its book may have been deleted.")
+    chapter = session.get_one(Chapter, episode.chapter_id)
+    book = session.get_one(Book, chapter.book_id)
+    recordings = select(Recording).options(defer(Recording.pieces))  # type: ignore[arg-type]
+    takes = select(SoundtrackTake).order_by(col(SoundtrackTake.number))
+    decisions = select(Decision).order_by(col(Decision.revision))
+    state = EpisodeState(
+        workspace,
+        session.get_one(Series, book.series_id),
+        book,
+        chapter,
+        version_of(session, chapter, chapter.locked_version)
+        if chapter.locked_version
+        else session.get_one(ChapterVersion, episode.version_id),
+        session.get_one(StudioProject, episode.project_id),
+        episode,
+        list(session.exec(recordings.filter_by(episode_id=episode_id).order_by(col(Recording.id)))),
+        list(session.exec(takes.filter_by(episode_id=episode_id))),
+        {d.gate: d for d in session.exec(decisions.filter_by(episode_id=episode_id))},
+    )
+    scenes = select(Scene).filter_by(episode_id=episode_id).order_by(col(Scene.number))
+    for scene in session.exec(scenes).all():
+        state.scenes.append(_scene_state(session, state, scene))
+    return state
+
+
+def _scene_state(session: Session, state: EpisodeState, scene: Scene) -> SceneState:
+    providers, assets, video = state.episode.providers, state.workspace.assets, state.video
+    voice = scene.voice or state.project.voices.get(providers["narrator"], "")
+    title = state.version.title if scene.number == 1 else ""
+    narration_recipe = key_of(
+        *(providers["narrator"], voice, state.book.language, scene.narrator_brief),
+        *(title, scene.text.strip(), scene.narration_take),
+    )
+    recording = next((r for r in state.recordings if r.recipe == narration_recipe), None)
+    if recording and not assets.has(Kind.RECORDING, recording.key):
+        recording = None
+
+    picture_recipe = key_of(
+        *(providers["painter"], state.project.visual_style, video.width, video.height),
+        *(scene.picture_description, scene.mood, scene.picture_take),
+    )
+    picture_id = scene.own_picture_id
+    if picture_id is None and scene.picture_recipe == picture_recipe:
+        before = state.scenes[-1].picture if state.scenes else None
+        picture_id = None if before and before.id == scene.picture_id else scene.picture_id
+    picture = session.get(Picture, picture_id) if picture_id else None
+    fits = picture and (picture.width, picture.height) == (video.width, video.height)
+    if not (picture and fits and assets.has(Kind.PICTURE, picture.key)):
+        picture = None
+    return SceneState(scene, voice, title, narration_recipe, picture_recipe, recording, picture)

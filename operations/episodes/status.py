@@ -1,0 +1,86 @@
+"""An episode in brief, for whoever asks how it stands."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import col, select
+
+from inkreel.studio.pieces import WORDS_A_MINUTE
+from models.books import find_book, find_chapter
+from models.tables import Episode, Gate, Run, RunState
+from models.workspace import Workspace
+from operations.episodes.folders import take_file
+from operations.episodes.state import EpisodeState, SceneState, find_episode, load_state
+from operations.episodes.steps import EpisodeStatus
+from operations.runs import was_cut_off
+
+
+@dataclass(frozen=True)
+class Standing:
+    status: EpisodeStatus
+    gate: Gate | None = None
+    revision: int | None = None
+    output: str | None = None
+    """The stored folder; None until the episode is stored."""
+    folder: str | None = None
+    video: str | None = None
+    scenes: tuple[dict[str, Any], ...] = ()
+    takes: tuple[dict[str, Any], ...] = ()
+    run: dict[str, Any] | None = None
+
+
+def episode_id_of(workspace: Workspace, slug: str, number: int) -> int:
+    with workspace.db.read() as session:
+        return find_episode(session, slug, number).id
+
+
+def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
+    with workspace.db.read() as session:
+        chapter = find_chapter(session, find_book(session, slug), number)
+        episode = session.exec(select(Episode).filter_by(chapter_id=chapter.id)).first()
+        if episode is None:
+            return Standing(EpisodeStatus.DRAFT)
+        state = load_state(workspace, session, episode.id)
+        runs = select(Run).filter_by(episode_id=episode.id).order_by(col(Run.id).desc())
+        run = session.exec(runs).first()
+    settings = {"number", "prompt", "bpm", "music_key", "loop_seconds", "temperature"}
+    return Standing(
+        status=state.status,
+        gate=state.question.gate if state.question else None,
+        revision=state.question.revision if state.question else None,
+        output=str(state.folder) if state.next is None else None,
+        folder=str(state.folder),
+        video=str(state.video_file) if state.video_file else None,
+        scenes=tuple(_scene_in_brief(state, index) for index in range(len(state.scenes))),
+        takes=tuple(
+            take.model_dump(include=settings)
+            | {"approved": take is state.soundtrack, "file": str(take_file(state, take.number))}
+            for take in state.takes
+            if take.made
+        ),
+        run=run_in_brief(run) if run else None,
+    )
+
+
+def scene_seconds(scene: SceneState) -> float:
+    """Return the narration's length, estimated from the words until it is recorded."""
+    return scene.recording.seconds if scene.recording else scene.scene.words * 60 / WORDS_A_MINUTE
+
+
+def run_in_brief(run: Run) -> dict[str, Any]:
+    brief = run.model_dump(include={"id", "state", "step", "done", "total", "error", "warnings"})
+    cut_off = {"state": RunState.FAILED, "error": "The run was cut off. Produce again to go on."}
+    return brief | cut_off if was_cut_off(run) else brief
+
+
+def _scene_in_brief(state: EpisodeState, index: int) -> dict[str, Any]:
+    scene_state = state.scenes[index]
+    scene = scene_state.scene
+    shown = {"number", "title", "words", "mood", "narrator_brief", "picture_description"}
+    return scene.model_dump(include=shown) | {
+        "seconds": round(scene_seconds(scene_state), 1),
+        "effect": scene.chosen_effect or state.episode.effect or scene.suggested_effect,
+        "voice": scene_state.voice,
+        "reuse_distance": None if scene.own_picture_id else scene.reuse_distance,
+        "status": state.scene_status(index),
+    }

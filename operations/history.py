@@ -1,0 +1,58 @@
+"""A book's history, and putting the book back as it was."""
+
+from datetime import date, datetime, time
+
+from sqlmodel import col, select
+
+from inkreel.errors import InvalidInput, NotFound
+from models.books import find_book, put_in_order, record_state
+from models.tables import BookState, Chapter
+from models.workspace import Workspace
+from operations.books import set_language
+from operations.episodes.folders import follow_chapters
+
+
+def book_history(workspace: Workspace, slug: str) -> list[BookState]:
+    """Return every change, the oldest first."""
+    with workspace.db.read() as session:
+        states = select(BookState).filter_by(book_id=find_book(session, slug).id)
+        return list(session.exec(states.order_by(col(BookState.id))))
+
+
+def parse_moment(text: str) -> datetime:
+    """Read a local date and time as the last instant that it covers: a date is its day's end."""
+    text = text.strip()
+    try:
+        if len(text) <= len("2026-01-31"):
+            return datetime.combine(date.fromisoformat(text), time.max).astimezone()
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise InvalidInput(
+            f"{text!r} is not a date. Give one as 2026-01-31, or with a time as '2026-01-31 18:30'."
+        ) from None
+    if len(text) <= len("2026-01-31 18:30"):
+        moment = moment.replace(second=59)
+    return moment.replace(microsecond=moment.microsecond or 999_999).astimezone()
+
+
+def restore_book(workspace: Workspace, slug: str, moment: datetime) -> BookState:
+    """Put back the chapters, their order, versions and locks. This is one more step of history."""
+    history = book_history(workspace, slug)
+    then = next((state for state in reversed(history) if state.created_at <= moment), None)
+    if then is None:
+        began = f"{history[0].created_at.astimezone():%Y-%m-%d %H:%M}"
+        raise NotFound(f"The book did not exist then; its history begins at {began}.")
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        book.sqlmodel_update({name: then.state[name] for name in ("title", "author", "cover_key")})
+        set_language(session, book, then.state["language"])
+        order = []
+        for chapter_id, version, locked_version in then.state["chapters"]:
+            order.append(chapter := session.get_one(Chapter, chapter_id))
+            chapter.version, chapter.locked_version = version, locked_version
+        put_in_order(session, book, order)
+        record_state(
+            session, book, f"Put back as on {then.created_at.astimezone():%Y-%m-%d %H:%M:%S}"
+        )
+    follow_chapters(workspace, book.id)
+    return then

@@ -1,0 +1,120 @@
+"""A run from the inside: what its steps use to tell where they stand and what they made."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from filelock import FileLock, Timeout
+from sqlmodel import Session
+
+from inkreel.errors import Busy, InkreelError
+from inkreel.progress import Progress, unobserved
+from models.tables import Run, RunState
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.runs import describe_run, find_run, unfinished_runs, update_run
+
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+
+class Overtaken(Exception):
+    """The author changed something while a step worked on it. The flow starts from the top."""
+
+
+@dataclass
+class Job:
+    workspace: Workspace
+    run: Run
+    """As it was when the job began."""
+    also_report: Progress = unobserved
+    _reported_at: float = field(default=0, repr=False)
+
+    @property
+    def episode_id(self) -> int:
+        assert self.run.episode_id is not None
+        return self.run.episode_id
+
+    @contextmanager
+    def running(self, flow_run_id: str) -> Iterator[None]:
+        """Hold the run's episode, and record a failure."""
+        try:
+            with self._holding_episode():
+                self.update(
+                    state=RunState.RUNNING,
+                    flow_run_id=flow_run_id,
+                    process_id=os.getpid(),
+                    question=None,
+                    error=None,
+                )
+                yield
+        except Exception as error:
+            reason = str(error) if isinstance(error, InkreelError) else repr(error)
+            with suppress(InkreelError):  # a full disk must not hide the first error
+                self.update(state=RunState.FAILED, error=reason)
+            raise
+
+    @contextmanager
+    def step(self, name: str) -> Iterator[None]:
+        started = time.monotonic()
+        self.update(step=name, done=0, total=0)
+        yield
+
+        def finish(run: Run) -> None:
+            spent = run.seconds.get(name, 0) + time.monotonic() - started
+            run.seconds = {**run.seconds, name: round(spent, 3)}
+            run.done = run.total = run.total or 1
+
+        self._change(finish)
+
+    def progress(self, done: int, total: int) -> None:
+        if time.monotonic() - self._reported_at >= _SECONDS_BETWEEN_REPORTS:
+            self._reported_at = time.monotonic()
+            self.update(done=done, total=total)
+            self.also_report(done, total)
+
+    def count(self, session: Session, what: str, number: int = 1) -> None:
+        """Count what was generated, in the transaction that records it."""
+        run = find_run(session, self.run.id)
+        run.made = {**run.made, what: run.made.get(what, 0) + number}
+
+    def note(self, message: str) -> None:
+        self._change(lambda run: setattr(run, "notes", _with(run.notes, message)))
+
+    def warn(self, message: str) -> None:
+        self._change(lambda run: setattr(run, "warnings", _with(run.warnings, message)))
+
+    def update(self, **fields: object) -> None:
+        update_run(self.workspace, self.run.id, **fields)
+
+    def _change(self, change: Callable[[Run], None]) -> None:
+        with self.workspace.db.write() as session:
+            change(run := find_run(session, self.run.id))
+            run.updated_at = now()
+
+    @contextmanager
+    def _holding_episode(self) -> Iterator[None]:
+        if self.run.episode_id is None:
+            yield
+            return
+        lock = FileLock(self.workspace.folder("locks") / f"episode-{self.episode_id}.lock")
+        try:
+            lock.acquire(timeout=1)
+        except Timeout:
+            with self.workspace.db.read() as session:
+                runs = unfinished_runs(session, episode_id=self.episode_id)
+            raise busy_with([run for run in runs if run.id != self.run.id]) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def busy_with(runs: list[Run]) -> Busy:
+    which = f" ({describe_run(runs[0])})" if runs else ""
+    return Busy(f"Another run is already producing this episode{which}. Wait for it to end.")
+
+
+def _with(messages: list[str], message: str) -> list[str]:
+    return messages if message in messages else [*messages, message]

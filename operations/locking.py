@@ -1,0 +1,67 @@
+"""Locking chapters: their text is frozen at once, and a flow then adds it to story memory."""
+
+from collections.abc import Collection
+
+from sqlmodel import select
+
+from inkreel.errors import InvalidInput
+from models.books import chapters_of, find_book, find_chapter, record_state, version_of
+from models.tables import Episode, RunKind
+from models.workspace import Workspace
+from operations.episodes.changes import Impact, watch
+from operations.episodes.state import load_state
+from operations.memory.filling import chapters_with_gaps
+from operations.runner import Runner
+from operations.runs import queue_run
+
+
+def freeze_chapters(
+    workspace: Workspace, slug: str, numbers: Collection[int] | None, *, preview: bool = False
+) -> dict[int, Impact]:
+    """Lock the working versions, and return what that makes stale, by chapter number.
+
+    With None for `numbers`, every chapter that has words is locked.
+    """
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        if numbers is None:
+            chapters = [c for c in chapters_of(session, book) if version_of(session, c).words]
+        else:
+            chapters = [find_chapter(session, book, number) for number in numbers]
+        impacts = {}
+        for chapter in (c for c in chapters if c.locked_version != c.version):
+            if not version_of(session, chapter).words:
+                raise InvalidInput(
+                    f"Chapter {chapter.number} of “{book.title}” is empty, so it cannot be locked."
+                )
+            episode_id = session.exec(select(Episode.id).filter_by(chapter_id=chapter.id)).first()
+            impact_of = watch(load_state(workspace, session, episode_id)) if episode_id else None
+            chapter.locked_version = chapter.version
+            if episode_id and impact_of and chapter.number:
+                impacts[chapter.number] = impact_of(load_state(workspace, session, episode_id))
+        which = (
+            f"chapter {chapters[0].number}" if len(chapters) == 1 else f"{len(chapters)} chapters"
+        )
+        record_state(session, book, f"Locked {which}")
+        if preview:
+            session.rollback()
+    return impacts
+
+
+def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | None:
+    """Start the lock flow on whatever story memory lacks of the book, if it lacks anything."""
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        if not chapters_with_gaps(workspace, session, book.id):
+            return None
+        run = queue_run(session, runner, RunKind.LOCK, book.id)
+    runner.start(run.id)
+    return run.id
+
+
+def lock_chapters(
+    workspace: Workspace, runner: Runner, slug: str, numbers: Collection[int] | None
+) -> int | None:
+    """Return the lock flow's run, or None if there was nothing left to do."""
+    freeze_chapters(workspace, slug, numbers)
+    return start_remembering(workspace, runner, slug)

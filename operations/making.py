@@ -1,0 +1,123 @@
+"""From a manuscript to a finished episode in a folder, with every gate approved."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmodel import select
+
+from inkreel import files
+from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.machine import BUNDLE
+from models.tables import Chapter, Episode, Run
+from models.workspace import Workspace
+from operations import importing
+from operations.access import require_studio
+from operations.episodes.pictures import pictures_in
+from operations.episodes.producing import (
+    Choices,
+    apply_choices,
+    open_episode,
+    refuse_if_held,
+    start_episode,
+)
+from operations.episodes.projects import chosen_providers, update_project
+from operations.episodes.soundtrack import keep_own_music
+from operations.episodes.state import read_state
+from operations.episodes.steps import Step
+from operations.locking import lock_chapters
+from operations.runner import Runner
+from operations.runs import unfinished_runs, wait_for_run
+
+SAMPLE_STORY = BUNDLE / "media" / "sample" / "story.md"
+
+_MADE = ("narration", "pictures", "music", "clips")
+_TIMED = (Step.SEGMENT, Step.NARRATE, Step.PAINT, Step.COMPOSE, Step.MERGE)
+
+
+@dataclass(frozen=True)
+class Made:
+    book: str
+    video: Path
+    made: dict[str, int]
+    seconds: dict[str, float]
+    warnings: list[str]
+
+
+def make_episode(
+    workspace: Workspace,
+    runner: Runner,
+    file: Path,
+    number: int,
+    out: Path,
+    choices: Choices,
+    *,
+    book: str | None = None,
+    language: str | None = None,
+    encoding: str | None = None,
+    voice: str | None = None,
+    visual_style: str | None = None,
+) -> Made:
+    require_studio(workspace)
+    manuscript = importing.read(file, language=language, encoding=encoding)
+    if not 1 <= number <= len(manuscript.chapters):
+        raise NotFound(f"{file.name} has no chapter {number}; it has {len(manuscript.chapters)}.")
+    _check_before_storing(workspace, out, choices)
+
+    def import_it(dry_run: bool) -> importing.Imported:
+        return importing.import_manuscript(
+            workspace,
+            manuscript,
+            name=file.absolute().name,
+            book=book,
+            set_its_language=language is not None,
+            may_drop_locked=True,
+            dry_run=dry_run,
+        )
+
+    if (foreseen := import_it(dry_run=True)).changes[number - 1] != "new":
+        _refuse_if_in_production(workspace, foreseen.chapter_ids[number - 1])
+    imported = import_it(dry_run=False)
+    with workspace.db.read() as session:
+        # Chapters written here stand among the manuscript's, so the numbers may differ.
+        number = session.get_one(Chapter, imported.chapter_ids[number - 1]).number or number
+    runs = _ended(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
+    if voice is not None or visual_style is not None:
+        update_project(workspace, imported.book, voice=voice, visual_style=visual_style)
+    episode_id = open_episode(workspace, imported.book, number)
+    apply_choices(workspace, episode_id, choices)
+    runs += _ended(workspace, runner, start_episode(workspace, runner, episode_id, yes=True))
+
+    state = read_state(workspace, episode_id)
+    if state.next is not None:
+        raise Conflict(f"{state.label} was changed meanwhile. Run the command again.")
+    for path in state.stored_files():
+        files.copy(path, out / path.name)
+    return Made(
+        imported.book,
+        out.absolute() / state.stored_files()[0].name,
+        {what: sum(run.made.get(what, 0) for run in runs) for what in _MADE},
+        {str(step): sum((run.seconds.get(step, 0.0) for run in runs), 0.0) for step in _TIMED},
+        [*manuscript.warnings, *imported.warnings, *(w for run in runs for w in run.warnings)],
+    )
+
+
+def _check_before_storing(workspace: Workspace, out: Path, choices: Choices) -> None:
+    chosen_providers(workspace, {})
+    if choices.pictures:
+        pictures_in(choices.pictures)
+    if choices.music:
+        keep_own_music(workspace, choices.music)
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InvalidInput(f"{out} cannot be made a folder: {error.strerror}.") from error
+
+
+def _refuse_if_in_production(workspace: Workspace, chapter_id: int) -> None:
+    with workspace.db.read() as session:
+        if episode_id := session.exec(select(Episode.id).filter_by(chapter_id=chapter_id)).first():
+            refuse_if_held(unfinished_runs(session, episode_id=episode_id))
+
+
+def _ended(workspace: Workspace, runner: Runner, run_id: int | None) -> list[Run]:
+    return [wait_for_run(workspace, run_id, runner)] if run_id else []
