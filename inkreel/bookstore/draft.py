@@ -79,9 +79,10 @@ class Block:
 class Draft:
     blocks: list[Block] = field(default_factory=list)
     title: str = ""
-    spare_title: str = ""
-    """From a file's properties, which are often stale: used only if the text shows no title."""
     author: str = ""
+    spare_title: str = ""
+    spare_author: str = ""
+    """From a file's properties, which are often stale: used only if the text shows none."""
     series: str = ""
     language: str = ""
     cover: bytes | None = None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -151,9 +152,7 @@ def _has_line_per_paragraph(tokens: list[Token], layout: Layout) -> bool:
     """Tell a writer who presses Enter once from one who puts each sentence on its own line."""
     kinds = [token.type for token in tokens if token.nesting == 1 or token.type == "hr"]
     prose = [
-        _lines(token)
-        for opening, token in zip(tokens, tokens[1:], strict=False)
-        if opening.type == "paragraph_open"
+        _lines(token) for opening, token in pairwise(tokens) if opening.type == "paragraph_open"
     ]
     if len(prose) <= len(kinds) - len(prose) + 1:
         return True

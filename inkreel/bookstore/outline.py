@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from inkreel.bookstore.draft import Block, Role, fold
 from inkreel.bookstore.headings import Heading, declared_and_worded, is_prose, with_titles
@@ -85,7 +86,7 @@ def _find_title_page(sections: list[Section], opening: Section, book_title: str)
         return
     if above_all or bare or (brief and (known or (labelled and not peers))):
         first.rank = Rank.BOOK_TITLE
-        for section, following in zip(rest, rest[1:], strict=False):
+        for section, following in pairwise(rest):
             # A subtitle or a by-line is often styled as a heading too.
             parent = 0 < section.level < following.level or following.kind is Kind.NUMBER
             by_line = fold(section.title).startswith(("by ", "napsal"))

@@ -11,7 +11,8 @@ from inkreel.bookstore.labels import Kind, read_label
 from inkreel.prose.markup import Run
 
 _PAGE_NUMBER = re.compile(
-    r"(?i)\W*(?:page|pg\.?|p\.|strana|stránka|str\.) ?\d{1,4}(?: ?(?:of|z|ze|/) ?\d{1,4})?[-–—\] )]*"
+    r"(?i)\W*(?:page|pg\.?|p\.|strana|stránka|str\.) ?\d{1,4}"
+    r"(?: ?(?:of|z|ze|/) ?\d{1,4})?[-–—\] )]*"
 )
 _BARE_NUMBER = re.compile(r"[-–—\[( ]*([0-9]{1,4})(?: ?(?:of|z|/) ?\d{1,4})?[-–—\]) ]*")
 _PAGE_MARK = re.compile(r"\[(?:Pg|Page|p\.|str\.) ?[\divxlc]{1,6}\]")

@@ -55,7 +55,7 @@ def read_manuscript(
         title=draft.title or draft.spare_title or _title_from_name(path),
         language=language,
         chapters=tuple(chapters),
-        author=draft.author,
+        author=draft.author or draft.spare_author,
         skipped=draft.skipped(),
         warnings=tuple(dict.fromkeys(draft.warnings)),
         series=draft.series,

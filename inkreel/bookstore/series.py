@@ -47,7 +47,7 @@ def _may_head(line: Heading, blocks: list[Block]) -> bool:
     title = line.label.title
     if line.title[0].islower() or (line.label.number or 0) > 999:
         return False
-    brief = len(title.split()) <= 5 and not line.label.notation == "words"
+    brief = len(title.split()) <= 5 and line.label.notation != "words"
     return not may_be_sentence(line.label) or stands_out(blocks[line.start]) or brief
 
 
@@ -158,7 +158,7 @@ def _formatted(
             replace(line, label=Label())
             for look in used
             for line in alike.get(look, [])
-            if (look[0] or blocks[line.start].look.new_page and look[1])
+            if (look[0] or (blocks[line.start].look.new_page and look[1]))
             and line.start > min(chapters)
             and prose[line.end + 1] > prose[line.end]
         ]

@@ -16,8 +16,10 @@ _IMPRINT = re.compile(
     r"|všechna práva vyhrazena|^vydal[oa]? nakladatelství|^(?:první|\d\.) vydání|^vydání první"
 )
 _DEDICATION = re.compile(
-    r"(?i)(?:for|to) (?:my|our|all|those|(?-i:[A-Z]\w+(?:[,.]| and)))|dedicated to|in (?:loving )?memory"
-    r"|věnov[aá]n|věnuj[iu]|památce|pro (?:m[éo]|sv[éo]|(?-i:[A-ZČŘŠŽ]))|(?:mé|mojí|své|mému|mým) \w+(?:[,.]| a )"
+    r"(?i)(?:for|to) (?:my|our|all|those|(?-i:[A-Z]\w+(?:[,.]| and)))|dedicated to"
+    r"|in (?:loving )?memory"
+    r"|věnov[aá]n|věnuj[iu]|památce|pro (?:m[éo]|sv[éo]|(?-i:[A-ZČŘŠŽ]))"
+    r"|(?:mé|mojí|své|mému|mým) \w+(?:[,.]| a )"
 )
 _CONTACT = re.compile(r"(?i)\S@\S|\d[\d,. ]* (?:words|slov)\b|\d{3}[ -]\d{3}|https?://|www\.")
 _ATTRIBUTION = re.compile(r"(?:[—–]|--)\s*[^\W\d_][^!?]{0,80}$")
