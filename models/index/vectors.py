@@ -1,36 +1,77 @@
 """The sqlite-vec table. It is made at run time, since its width belongs to the embedder."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, select, update
 
 from inkreel.errors import Conflict
 from inkreel.providers.roles import Embedder, Floats
 from models.tables import MemoryEntry, VectorSpace
 
+MOST_NEAREST = 4096
+"""As many as sqlite-vec returns at once."""
+
+_TRIGGERS = {
+    "memory_vector_follows_entry": "AFTER DELETE ON memory_entry",
+    "memory_vector_follows_text": "AFTER UPDATE OF text ON memory_entry WHEN old.text != new.text",
+}
+
+
+def current_space(session: Session) -> VectorSpace | None:
+    return session.exec(select(VectorSpace)).first()
+
+
+def is_foreign(space: VectorSpace | None, embedder: Embedder) -> bool:
+    """Say whether the stored vectors are another embedder's."""
+    if space is None:
+        return False
+    return (space.embedder, space.dimensions) != (embedder.name, embedder.dimensions)
+
 
 def require_space(session: Session, embedder: Embedder) -> bool:
     """Say whether the table exists; raise if it holds another embedder's vectors."""
-    space = session.exec(select(VectorSpace)).first()
-    if space and (space.embedder, space.dimensions) != (embedder.name, embedder.dimensions):
+    space = current_space(session)
+    if space and is_foreign(space, embedder):
         raise Conflict(
-            f"The story memory was embedded with {space.embedder}, but the embedder is now "
-            f"{embedder.name}. Run `inkreel embed` to embed it again."
+            f"The story memory was embedded with {space.embedder} ({space.dimensions} dimensions), "
+            f"but the embedder is now {embedder.name} ({embedder.dimensions}). "
+            "Run `inkreel embed` to embed it again."
         )
     return space is not None
 
 
 def put_vector(session: Session, embedder: Embedder, entry: MemoryEntry, vector: Floats) -> None:
+    put_vectors(session, embedder, [(entry, vector.astype("float32").tobytes())])
+
+
+def put_vectors(
+    session: Session, embedder: Embedder, vectors: Sequence[tuple[MemoryEntry, bytes]]
+) -> None:
+    """Store each entry's vector, given as packed 32-bit floats."""
     if not require_space(session, embedder):
-        _create_table(session, embedder)
+        start_space(session, embedder)
+    if not vectors:
+        return
+    session.flush()  # a change of text that is still pending would take the new vector with it
     execute = session.connection().exec_driver_sql
-    execute("DELETE FROM memory_vector WHERE entry_id = ?", (entry.id,))
+    execute("DELETE FROM memory_vector WHERE entry_id = ?", [(e.id,) for e, _ in vectors])
     execute(
         "INSERT INTO memory_vector (entry_id, book_id, chapter_id, kind, embedding) "
         "VALUES (?, ?, ?, ?, ?)",
-        (entry.id, entry.book_id, entry.chapter_id, str(entry.kind), vector.tobytes()),
+        [(e.id, e.book_id, e.chapter_id, str(e.kind), vector) for e, vector in vectors],
     )
+    stored = col(MemoryEntry.id).in_([entry.id for entry, _ in vectors])
+    session.exec(update(MemoryEntry).where(stored).values(embedded=True))
+
+
+def known_vectors(session: Session, digests: Collection[str]) -> dict[str, bytes]:
+    """Return the vectors that entries with these texts have already, by digest."""
+    twins = select(MemoryEntry.digest, MemoryEntry.id).filter_by(embedded=True)
+    entry_ids = dict(session.exec(twins.where(col(MemoryEntry.digest).in_(digests))).all())
+    execute = session.connection().exec_driver_sql
+    lookup = "SELECT embedding FROM memory_vector WHERE entry_id = ?"
+    return {digest: execute(lookup, (id_,)).scalar_one() for digest, id_ in entry_ids.items()}
 
 
 def nearest_among(
@@ -39,24 +80,43 @@ def nearest_among(
     """Return the nearest of those entries, each with its cosine distance."""
     if not require_space(session, embedder) or not entry_ids:
         return []
-    rows = session.connection().exec_driver_sql(
-        "SELECT entry_id, distance FROM memory_vector WHERE embedding MATCH ? AND k = ? "
-        "AND entry_id IN (SELECT value FROM json_each(?))",
-        (vector.tobytes(), limit, json.dumps(list(entry_ids))),
-    )
-    return sorted(((row[0], row[1]) for row in rows), key=lambda row: row[1])[:limit]
+    return _nearest(session, vector, entry_ids, limit, "")
 
 
-def _create_table(session: Session, embedder: Embedder) -> None:
+def nearest_in_book(
+    session: Session, vector: Floats, book_id: int, entry_ids: Sequence[int], limit: int
+) -> list[tuple[int, float]]:
+    """Like `nearest_among`, but read one book's vectors only. Call `require_space` first."""
+    return _nearest(session, vector, entry_ids, limit, f"AND book_id = {book_id:d}")
+
+
+def start_space(session: Session, embedder: Embedder) -> VectorSpace:
+    """Make an empty table for this embedder, in place of any other's."""
     execute = session.connection().exec_driver_sql
+    execute("DROP TABLE IF EXISTS memory_vector")
     execute(
         "CREATE VIRTUAL TABLE memory_vector USING vec0(entry_id INTEGER PRIMARY KEY, "
         "book_id INTEGER PARTITION KEY, chapter_id INTEGER, kind TEXT, "
         f"embedding FLOAT[{embedder.dimensions:d}] distance_metric=cosine, chunk_size=128)"
     )
-    execute(
-        "CREATE TRIGGER memory_vector_follows_entry AFTER DELETE ON memory_entry "
-        "BEGIN DELETE FROM memory_vector WHERE entry_id = old.id; END"
-    )
-    session.add(VectorSpace(embedder=embedder.name, dimensions=embedder.dimensions))
+    for name, moment in _TRIGGERS.items():
+        execute(
+            f"CREATE TRIGGER IF NOT EXISTS {name} {moment} "
+            "BEGIN DELETE FROM memory_vector WHERE entry_id = old.id; END"
+        )
+    session.exec(update(MemoryEntry).filter_by(embedded=True).values(embedded=False))
+    session.exec(delete(VectorSpace))
+    session.add(space := VectorSpace(embedder=embedder.name, dimensions=embedder.dimensions))
     session.flush()
+    return space
+
+
+def _nearest(
+    session: Session, vector: Floats, entry_ids: Sequence[int], limit: int, condition: str
+) -> list[tuple[int, float]]:
+    rows = session.connection().exec_driver_sql(
+        f"SELECT entry_id, distance FROM memory_vector WHERE embedding MATCH ? AND k = ? {condition} "
+        "AND entry_id IN (SELECT value FROM json_each(?))",
+        (vector.astype("float32").tobytes(), min(limit, MOST_NEAREST), json.dumps(list(entry_ids))),
+    )
+    return sorted(((row[0], row[1]) for row in rows.all()), key=lambda row: row[1])[:limit]

@@ -1,0 +1,35 @@
+"""Which entries speak for the story as it stands now.
+
+Chapters are moved, unlocked and put back without a word to the memory, so every query asks this.
+"""
+
+from sqlalchemy import ColumnElement, ScalarSelect
+from sqlmodel import and_, col, not_, or_, select
+
+from models.tables import Chapter, ChapterVersion, EntryKind, MemoryEntry
+
+CUT_KINDS = (EntryKind.PASSAGE, EntryKind.STYLE_EXAMPLE)
+"""The kinds that are cut from a chapter's text, and so can always be made again."""
+
+
+def is_current() -> ColumnElement[bool]:
+    """For entries joined to their chapters: it is locked, in its book, and in that version."""
+    version_id = col(MemoryEntry.version_id)
+    return and_(
+        col(Chapter.number).is_not(None),
+        col(Chapter.locked_version).is_not(None),
+        or_(version_id.is_(None), version_id == _locked_version_id()),
+    )
+
+
+def wants_vector() -> ColumnElement[bool]:
+    """For entries joined to their chapters: it has none, and is not about to be cut away."""
+    is_kept = or_(col(MemoryEntry.kind).not_in(CUT_KINDS), is_current())
+    return and_(not_(col(MemoryEntry.embedded)), is_kept)
+
+
+def _locked_version_id() -> ScalarSelect[int]:
+    locked = select(ChapterVersion.id).where(
+        ChapterVersion.chapter_id == Chapter.id, ChapterVersion.number == Chapter.locked_version
+    )
+    return locked.correlate(Chapter).scalar_subquery()

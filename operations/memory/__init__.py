@@ -1,0 +1,1 @@
+"""Story memory: filling it from locked chapters, keeping facts in it, and searching it."""

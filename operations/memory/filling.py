@@ -1,0 +1,182 @@
+"""The steps that bring story memory in step with a book's locked chapters."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sqlmodel import Session, and_, col, select
+
+from inkreel.errors import ProviderError
+from inkreel.progress import Progress, unobserved
+from inkreel.prose.markup import Span, plain
+from inkreel.prose.passages import passage_spans
+from inkreel.prose.style_examples import style_example_spans
+from inkreel.providers.registry import embedder_for
+from inkreel.providers.roles import Embedder
+from models.index.standing import CUT_KINDS, wants_vector
+from models.index.vectors import current_space, known_vectors, put_vectors, require_space
+from models.tables import Book, Chapter, ChapterVersion, EntryKind, MemoryEntry
+from models.workspace import Workspace
+
+BATCH = 96
+"""How many entries are embedded between commits, and so the most that an interruption loses."""
+
+_CUTTERS: dict[EntryKind, Callable[[str, str], list[Span]]] = {
+    EntryKind.PASSAGE: passage_spans,
+    EntryKind.STYLE_EXAMPLE: style_example_spans,
+}
+_IS_LOCKED_VERSION = and_(
+    ChapterVersion.chapter_id == Chapter.id,
+    ChapterVersion.number == Chapter.locked_version,
+    col(Chapter.number).is_not(None),
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a chapter's entries are cut from."""
+
+    book_id: int
+    version_id: int
+    language: str
+    text: str
+
+    def cut(self, kind: EntryKind) -> list[tuple[Span, str]]:
+        spans = _CUTTERS[kind](self.text, self.language)
+        return [(span, plain(span.of(self.text))) for span in spans]
+
+
+def chapters_with_gaps(workspace: Workspace, session: Session, book_id: int) -> list[int]:
+    """Return the ids of the chapters that any of the three steps has work on."""
+    unembedded = select(Chapter.id).join(MemoryEntry).where(Chapter.book_id == book_id)
+    lacking = session.exec(unembedded.where(wants_vector()).distinct())
+    return sorted({*lacking, *chapters_to_cut(session, book_id)})
+
+
+def chapters_to_cut(session: Session, book_id: int) -> list[int]:
+    """Return the ids of the chapters whose passages or style examples are out of step."""
+    language = session.exec(select(Book.language).filter_by(id=book_id)).first()
+    locked = select(Chapter.id, ChapterVersion.id).join(ChapterVersion, _IS_LOCKED_VERSION)
+    versions = session.exec(locked.where(Chapter.book_id == book_id, ChapterVersion.words > 0))
+    wanted = {(c, kind, version, language) for c, version in versions for kind in CUT_KINDS}
+    held = select(
+        MemoryEntry.chapter_id, MemoryEntry.kind, MemoryEntry.version_id, MemoryEntry.language
+    ).where(MemoryEntry.book_id == book_id, col(MemoryEntry.kind).in_(CUT_KINDS))
+    present = {tuple(row) for row in session.exec(held.distinct())}
+    return sorted({chapter_id for chapter_id, *_ in wanted ^ present})
+
+
+def cut_passages(workspace: Workspace, chapter_id: int) -> None:
+    """Make the chapter's passages those of its locked version, or remove them if it has none."""
+    _cut(workspace, chapter_id, EntryKind.PASSAGE)
+
+
+def choose_style_examples(workspace: Workspace, chapter_id: int) -> None:
+    """Do for the chapter's style examples what `cut_passages` does for its passages."""
+    _cut(workspace, chapter_id, EntryKind.STYLE_EXAMPLE)
+
+
+def embed_entries(
+    workspace: Workspace, *, book_id: int | None = None, progress: Progress = unobserved
+) -> int:
+    """Give vectors to the entries that lack them, and return how many got one.
+
+    Raises `Conflict` if the memory holds another embedder's vectors.
+    """
+    embedder = embedder_for(workspace.settings.embedder)
+    with workspace.db.read() as session:
+        waiting = entries_to_embed(session, book_id)
+        if waiting:
+            require_space(session, embedder)
+    stored = 0
+    for done in range(0, len(waiting), BATCH):
+        progress(done, len(waiting))
+        stored += _embed_batch(workspace, embedder, waiting[done : done + BATCH])
+    progress(len(waiting), len(waiting))
+    return stored
+
+
+def entries_to_embed(session: Session, book_id: int | None) -> list[int]:
+    waiting = select(MemoryEntry.id).join(Chapter).where(wants_vector())
+    if book_id is not None:
+        waiting = waiting.where(MemoryEntry.book_id == book_id)
+    return list(session.exec(waiting.order_by(col(MemoryEntry.id))))
+
+
+def source_of(session: Session, chapter_id: int) -> Source | None:
+    """Return the chapter's locked text, unless it is unlocked, taken out or deleted."""
+    query = select(Book.id, ChapterVersion.id, Book.language, ChapterVersion.text).select_from(Book)
+    query = query.join(Chapter).join(ChapterVersion, _IS_LOCKED_VERSION)
+    row = session.exec(query.where(Chapter.id == chapter_id)).first()
+    return Source(*row) if row else None
+
+
+def checked_vectors(embedder: Embedder, texts: Sequence[str]) -> list[bytes]:
+    """Embed, and refuse what would spoil the index: a zero vector has no cosine distance."""
+    vectors = embedder.embed(texts).astype("float32")
+    lengths = (vectors * vectors).sum(axis=-1)
+    is_sound = ((lengths > 0) & (lengths < float("inf"))).all()
+    if vectors.shape != (len(texts), embedder.dimensions) or not is_sound:
+        raise ProviderError(
+            f"The embedder {embedder.name} did not return {len(texts)} usable vectors of "
+            f"{embedder.dimensions} dimensions. Check INKREEL_EMBEDDER, then run `inkreel embed`."
+        )
+    return [vector.tobytes() for vector in vectors]
+
+
+def _cut(workspace: Workspace, chapter_id: int, kind: EntryKind) -> None:
+    while True:
+        with workspace.db.read() as session:
+            source = source_of(session, chapter_id)
+        pieces = source.cut(kind) if source else []
+        with workspace.db.write() as session:
+            if source_of(session, chapter_id) == source:  # else it was locked anew meanwhile
+                _replace(session, chapter_id, kind, source, pieces)
+                return
+
+
+def _replace(
+    session: Session,
+    chapter_id: int,
+    kind: EntryKind,
+    source: Source | None,
+    pieces: list[tuple[Span, str]],
+) -> None:
+    """An entry whose text is still wanted is moved to its new place, and so keeps its vector."""
+    spare = defaultdict(list)
+    held = select(MemoryEntry).filter_by(chapter_id=chapter_id)
+    for entry in session.exec(held.order_by(col(MemoryEntry.start).desc())).all():
+        if entry.kind is kind:
+            spare[entry.text].append(entry)
+        elif entry.kind is EntryKind.FACT and source:
+            entry.language = source.language
+    for span, text in pieces:
+        assert source
+        if spare[text]:
+            entry = spare[text].pop()
+        else:
+            entry = MemoryEntry(kind=kind, book_id=source.book_id, chapter_id=chapter_id, text=text)
+            session.add(entry)
+        entry.start, entry.end = span
+        entry.version_id, entry.language = source.version_id, source.language
+    for entry in (entry for entries in spare.values() for entry in entries):
+        session.delete(entry)
+
+
+def _embed_batch(workspace: Workspace, embedder: Embedder, entry_ids: list[int]) -> int:
+    waiting = select(MemoryEntry).filter_by(embedded=False)
+    waiting = waiting.where(col(MemoryEntry.id).in_(entry_ids))
+    with workspace.db.read() as session:
+        require_space(session, embedder)
+        entries = session.exec(waiting).all()
+        space = current_space(session)
+        is_redone = space and any(entry.book_id in space.redoing for entry in entries)
+        vectors = {} if is_redone else known_vectors(session, {e.digest for e in entries})
+    known = {entry.text: vectors[entry.digest] for entry in entries if entry.digest in vectors}
+    if texts := list(dict.fromkeys(entry.text for entry in entries if entry.text not in known)):
+        known |= zip(texts, checked_vectors(embedder, texts), strict=True)
+    with workspace.db.write() as session:
+        # An entry may have been reworded or deleted while the embedder worked.
+        fresh = [(e, known[e.text]) for e in session.exec(waiting) if e.text in known]
+        put_vectors(session, embedder, fresh)
+    return len(fresh)
