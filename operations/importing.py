@@ -31,8 +31,10 @@ class Imported:
     book: str
     is_new: bool
     chapter_ids: list[int] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    """Chapters that stayed without being in the manuscript can shift these."""
     changes: list[str] = field(default_factory=list)
-    """With `chapter_ids`, for each of the manuscript's chapters: `new`, `changed`, `unchanged`,
+    """For each of the manuscript's chapters: `new`, `changed`, `unchanged`,
     or `held` for a revision that waits beside a locked version."""
     warnings: list[str] = field(default_factory=list)
 
@@ -57,8 +59,9 @@ def import_manuscript(
     """Store a manuscript read from the file called `name`. Locking is a step of its own."""
     slug = checked_slug(book) if book is not None else None
     if dry_run and not workspace.has_database:
-        changes = ["new"] * len(manuscript.chapters)
-        return Imported(slug or files.slugify(manuscript.title), True, changes=changes)
+        numbers = list(range(1, len(manuscript.chapters) + 1))
+        slug = slug or files.slugify(manuscript.title)
+        return Imported(slug, True, numbers=numbers, changes=["new"] * len(numbers))
     cover_key = None if dry_run else _keep_cover(workspace, manuscript)
     with workspace.db.write() as session:
         if slug:
@@ -145,6 +148,7 @@ def _merge_chapters(
         place = max((n + 1 for n, c in enumerate(order) if c.id in before), default=0)
         order.insert(place, chapter)
     put_in_order(session, book, order)
+    imported.numbers = [c.number or 0 for c in order if c.id in imported.chapter_ids]
 
 
 def _match(old: list[ChapterVersion], manuscript: Manuscript, present: int) -> list[int | None]:

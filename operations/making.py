@@ -8,21 +8,16 @@ from sqlmodel import select
 from inkreel import files
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.machine import BUNDLE
-from models.tables import Chapter, Episode, Run
+from models.tables import Episode, Run
 from models.workspace import Workspace
 from operations import importing
 from operations.access import require_studio
 from operations.episodes.pictures import pictures_in
-from operations.episodes.producing import (
-    Choices,
-    apply_choices,
-    open_episode,
-    refuse_if_held,
-    start_episode,
-)
+from operations.episodes.producing import Choices, produce_episode, refuse_if_held
 from operations.episodes.projects import chosen_providers, update_project
 from operations.episodes.soundtrack import keep_own_music
 from operations.episodes.state import read_state
+from operations.episodes.status import episode_id_of
 from operations.episodes.steps import Step
 from operations.locking import lock_chapters
 from operations.runner import Runner
@@ -77,17 +72,14 @@ def make_episode(
     if (foreseen := import_it(dry_run=True)).changes[number - 1] != "new":
         _refuse_if_in_production(workspace, foreseen.chapter_ids[number - 1])
     imported = import_it(dry_run=False)
-    with workspace.db.read() as session:
-        # Chapters written here stand among the manuscript's, so the numbers may differ.
-        number = session.get_one(Chapter, imported.chapter_ids[number - 1]).number or number
+    number = imported.numbers[number - 1]
     runs = _ended(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
     if voice is not None or visual_style is not None:
         update_project(workspace, imported.book, voice=voice, visual_style=visual_style)
-    episode_id = open_episode(workspace, imported.book, number)
-    apply_choices(workspace, episode_id, choices)
-    runs += _ended(workspace, runner, start_episode(workspace, runner, episode_id, yes=True))
+    run_id = produce_episode(workspace, runner, imported.book, number, choices, yes=True)
+    runs += _ended(workspace, runner, run_id)
 
-    state = read_state(workspace, episode_id)
+    state = read_state(workspace, episode_id_of(workspace, imported.book, number))
     if state.next is not None:
         raise Conflict(f"{state.label} was changed meanwhile. Run the command again.")
     for path in state.stored_files():

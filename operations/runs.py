@@ -13,6 +13,18 @@ from models.workspace import Workspace
 from operations.runner import Runner
 
 UNFINISHED = (RunState.QUEUED, RunState.RUNNING, RunState.WAITING)
+STEP_LABELS = {
+    "passages": "Cutting passages",
+    "style": "Choosing style examples",
+    "embed": "Embedding",
+    "segment": "Cutting scenes",
+    "narrate": "Narrating",
+    "paint": "Painting",
+    "effects": "Applying effects",
+    "compose": "Composing",
+    "merge": "Merging",
+    "store": "Storing",
+}
 _POLL_SECONDS = 0.3
 
 

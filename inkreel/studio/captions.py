@@ -127,6 +127,7 @@ def _line(words: list[Word]) -> str:
 def _times(cue: Cue, decimal_mark: str) -> str:
     def stamp(seconds: float) -> str:
         whole, milliseconds = divmod(round(seconds * 1000), 1000)
-        return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{decimal_mark}{milliseconds:03}"
+        clock = f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}"
+        return f"{clock}{decimal_mark}{milliseconds:03}"
 
     return f"{stamp(cue.start)} --> {stamp(cue.end)}"

@@ -8,6 +8,7 @@ from sqlalchemy import JSON, UniqueConstraint
 from sqlmodel import Field
 
 from inkreel.studio.effects import Effect
+from inkreel.studio.gates import Gate
 from models.tables.columns import (
     NEVER_REUSE_IDS,
     Row,
@@ -16,13 +17,6 @@ from models.tables.columns import (
     refers_to,
     word_column,
 )
-
-
-class Gate(StrEnum):
-    SEGMENTATION = "segmentation"
-    SCENES = "scenes"
-    SOUNDTRACK = "soundtrack"
-    FINAL = "final"
 
 
 class Verdict(StrEnum):

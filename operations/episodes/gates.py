@@ -1,25 +1,22 @@
 """Answering the question at a gate. An answer succeeds once it is stored here."""
 
 from dataclasses import asdict, dataclass, field
-from enum import StrEnum
 
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.studio.gates import Part
 from models.tables import Decision, Gate, SoundtrackTake, Verdict
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.episodes.changes import ask_again, change_episode
+from operations.episodes.changes import ask_again, ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, ask_for_new_cuts
 from operations.episodes.scenes import ask_for_new_narration, ask_for_new_picture
 from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
 from operations.episodes.state import EpisodeState, read_state
-
-
-class Part(StrEnum):
-    NARRATION = "narration"
-    PICTURE = "picture"
-    MUSIC = "music"
+from operations.episodes.steps import ORDER
+from operations.job import Job, Overtaken
+from operations.runs import find_run
 
 
 @dataclass(frozen=True)
@@ -38,6 +35,17 @@ class Redo:
 
 def question_key(question: Decision) -> str:
     return f"{question.gate}-rev-{question.revision}"
+
+
+def reach_gate(job: Job, gate: Gate) -> tuple[Decision | None, bool]:
+    """Return the gate's question, or None if it is passed, and whether to approve unasked."""
+    with job.workspace.db.write() as session:
+        state = ask_next_question(job.workspace, session, job.episode_id)
+        says_yes = bool(find_run(session, job.run.id).parameters.get("yes"))
+    if ORDER.index(state.next) < ORDER.index(gate):
+        raise Overtaken
+    question = state.question if state.next is gate else None
+    return question, says_yes or gate in state.project.skipped_gates
 
 
 def approve(

@@ -10,7 +10,7 @@ from inkreel.settings import RendererName, parse_frame_size
 from inkreel.studio.effects import Effect
 from inkreel.studio.timeline import VideoFormat
 from models.books import find_book, find_chapter, version_of
-from models.tables import Episode, Gate, Run, RunKind, RunState
+from models.tables import Episode, Run, RunKind, RunState
 from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes import pictures, soundtrack
@@ -18,8 +18,8 @@ from operations.episodes.changes import ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, set_scene_counts
 from operations.episodes.folders import lay_out
 from operations.episodes.projects import chosen_providers, project_of, settle_voice
-from operations.episodes.state import EpisodeState
-from operations.job import busy_with
+from operations.episodes.state import EpisodeState, read_state
+from operations.job import Job, busy_with
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
 
@@ -32,9 +32,20 @@ class Choices:
     effect: Effect | None = None
     pictures: Path | None = None
     music: Path | None = None
-    frame_size: str | None = None
+    frame_size: tuple[int, int] | None = None
     renderer: RendererName | None = None
     new_providers: bool = False
+
+
+def produce_episode(
+    workspace: Workspace, runner: Runner, slug: str, number: int, choices: Choices, *, yes: bool
+) -> int | None:
+    """Return the run that now works on the episode, or None if there is nothing to run."""
+    episode_id = open_episode(workspace, slug, number)
+    with workspace.db.read() as session:
+        refuse_if_held(unfinished_runs(session, episode_id=episode_id))
+    apply_choices(workspace, episode_id, choices)
+    return start_episode(workspace, runner, episode_id, yes=yes)
 
 
 def open_episode(workspace: Workspace, slug: str, number: int) -> int:
@@ -76,7 +87,7 @@ def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> No
         if choices.scenes:
             set_scene_counts(state, choices.scenes)
         if choices.frame_size:
-            width, height = parse_frame_size(choices.frame_size)
+            width, height = choices.frame_size
             episode.video = {**episode.video, "width": width, "height": height}
         episode.renderer = choices.renderer or episode.renderer
         if choices.effect:
@@ -96,7 +107,6 @@ def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> No
 def start_episode(
     workspace: Workspace, runner: Runner, episode_id: int, *, yes: bool = False
 ) -> int | None:
-    """Return the run that now works on the episode, or None if there is nothing to run."""
     require_studio(workspace)
     with workspace.db.write() as session:
         state = ask_next_question(workspace, session, episode_id)
@@ -126,8 +136,15 @@ def refuse_if_held(runs: list[Run]) -> None:
         raise busy_with(held)
 
 
-def is_automatic(state: EpisodeState, run: Run, gate: Gate) -> bool:
-    return bool(run.parameters.get("yes")) or gate in state.project.skipped_gates
+def name_providers(job: Job) -> None:
+    state = read_state(job.workspace, job.episode_id)
+    used = state.episode.providers
+    job.note("Providers: " + ", ".join(f"{role} {name}" for role, name in used.items()))
+    if used != chosen_providers(job.workspace, state.project.providers):
+        job.warn(
+            "This episode keeps the providers that it began with, though the settings now name "
+            "others. Use --new-providers to change them."
+        )
 
 
 def _take_up_new_providers(state: EpisodeState) -> None:

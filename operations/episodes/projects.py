@@ -1,6 +1,7 @@
 """A book's studio project: the voice, style and providers that its episodes share."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
@@ -14,6 +15,29 @@ from operations.episodes.changes import Impact, ask_next_question, watch
 from operations.episodes.state import load_state
 
 ROLES = ("narrator", "painter", "composer")
+
+
+@dataclass(frozen=True)
+class ProjectSettings:
+    """What a new episode of the book would use."""
+
+    voice: str
+    visual_style: str
+    providers: dict[str, str]
+    skipped_gates: list[Gate]
+
+
+def describe_project(workspace: Workspace, slug: str) -> ProjectSettings:
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        found = session.exec(select(StudioProject).filter_by(book_id=book.id)).first()
+    project = found or StudioProject(book_id=book.id)
+    providers = chosen_providers(workspace, project.providers)
+    settle_voice(project, providers["narrator"], book.language)
+    voice = project.voices[providers["narrator"]]
+    return ProjectSettings(
+        voice, project.visual_style, providers, list(map(Gate, project.skipped_gates))
+    )
 
 
 def project_of(session: Session, book: Book) -> StudioProject:

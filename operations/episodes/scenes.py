@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 from sqlmodel import Session
 
@@ -41,14 +40,33 @@ class SceneEdit:
     picture_description: str | None = None
     voice: str | None = None
     """Empty for the project's voice."""
-    effect: Effect | Literal["suggested"] | None = None
+    effect: Effect | None = None
+    picture_id: int | None = None
+    """A picture from the library, to override the painted one."""
+    use_painted: bool = False
+    """Ends such an override."""
+    narrate_again: bool = False
+    paint_again: bool = False
 
 
 def edit_scene(
     workspace: Workspace, ref: SceneRef, edit: SceneEdit, *, preview: bool = False
 ) -> Impact:
+    require_studio(workspace)
+    chosen = None
+    if edit.picture_id is not None:
+        chosen = fitted_to_episode(
+            workspace, read_state(workspace, ref.episode_id), edit.picture_id
+        )
+
     def change(session: Session, state: EpisodeState, target: SceneState) -> None:
         scene = target.scene
+        if edit.narrate_again:
+            ask_for_new_narration(session, state, target)
+        if edit.paint_again:
+            ask_for_new_picture(session, state, target)
+        if chosen or edit.use_painted:
+            scene.own_picture_id = chosen.id if chosen else None
         for name in ("title", "mood", "narrator_brief", "picture_description"):
             if (text := getattr(edit, name)) is not None:
                 if not text.strip() and name != "narrator_brief":
@@ -60,20 +78,9 @@ def edit_scene(
                 check_voice(narrator, edit.voice, state.book.language) if edit.voice else None
             )
         if edit.effect is not None:
-            scene.chosen_effect = (
-                scene.suggested_effect if edit.effect == "suggested" else edit.effect
-            )
-            scene.effect = scene.effect and scene.chosen_effect
+            scene.chosen_effect, scene.effect = edit.effect, scene.effect and edit.effect
 
     return _change_scene(workspace, ref, change, preview)
-
-
-def narrate_again(workspace: Workspace, ref: SceneRef, *, preview: bool = False) -> Impact:
-    return _change_scene(workspace, ref, ask_for_new_narration, preview)
-
-
-def paint_again(workspace: Workspace, ref: SceneRef, *, preview: bool = False) -> Impact:
-    return _change_scene(workspace, ref, ask_for_new_picture, preview)
 
 
 def restore_recording(
@@ -93,21 +100,6 @@ def restore_recording(
             raise Conflict(
                 "That recording is of other words or another narrator, so it cannot return."
             )
-
-    return _change_scene(workspace, ref, change, preview)
-
-
-def choose_picture(
-    workspace: Workspace, ref: SceneRef, picture_id: int | None, *, preview: bool = False
-) -> Impact:
-    """Override the scene's picture with one from the library; None ends the override."""
-    require_studio(workspace)
-    if picture_id is not None:
-        state = read_state(workspace, ref.episode_id)
-        picture_id = fitted_to_episode(workspace, state, picture_id).id
-
-    def change(session: Session, state: EpisodeState, target: SceneState) -> None:
-        target.scene.own_picture_id = picture_id
 
     return _change_scene(workspace, ref, change, preview)
 

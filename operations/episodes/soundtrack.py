@@ -29,12 +29,16 @@ class TakeSettings:
     key: str | None = None
     seconds: int | None = None
     temperature: float | None = None
+    like: int | None = None
+    """The take to start from, if not the last."""
 
 
-def next_brief(state: EpisodeState) -> MusicBrief:
-    """Return the last generated take's settings, or else those that the scenes' moods suggest."""
-    if generated := [take for take in state.takes if take.composer]:
+def next_brief(state: EpisodeState, like: int | None = None) -> MusicBrief:
+    """Return that take's settings, or the last one's, or those that the scenes' moods suggest."""
+    if generated := [take for take in state.takes if take.composer and like in (None, take.number)]:
         return _brief_of(generated[-1])
+    if like is not None:
+        raise NotFound(f"{state.label} has no composed take {like}.")
     scenes = [scene_state.scene for scene_state in state.scenes]
     return music_brief([scene.mood for scene in scenes], [scene.words for scene in scenes])
 
@@ -42,8 +46,9 @@ def next_brief(state: EpisodeState) -> MusicBrief:
 def order_take(session: Session, state: EpisodeState, settings: TakeSettings) -> None:
     """Ask for one more take. Any approval ends, since there is a new choice to make."""
     asked = {name: value for name, value in vars(settings).items() if value is not None}
+    base = next_brief(state, asked.pop("like", None))
     seed = int(key_of(state.version.title, state.episode.takes_made)[:7], 16)
-    brief = check_music_brief(replace(next_brief(state), **asked, seed=seed))
+    brief = check_music_brief(replace(base, **asked, seed=seed))
     composer = state.episode.providers["composer"]
     take = SoundtrackTake(
         episode_id=state.episode.id,

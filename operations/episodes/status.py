@@ -5,12 +5,14 @@ from typing import Any
 
 from sqlmodel import col, select
 
+from inkreel.errors import NotFound
 from inkreel.studio.pieces import WORDS_A_MINUTE
 from models.books import find_book, find_chapter
 from models.tables import Episode, Gate, Run, RunState
 from models.workspace import Workspace
 from operations.episodes.folders import take_file
-from operations.episodes.state import EpisodeState, SceneState, find_episode, load_state
+from operations.episodes.scenes import SceneRef
+from operations.episodes.state import EpisodeState, SceneState, find_episode, load_state, read_state
 from operations.episodes.steps import EpisodeStatus
 from operations.runs import was_cut_off
 
@@ -32,6 +34,13 @@ class Standing:
 def episode_id_of(workspace: Workspace, slug: str, number: int) -> int:
     with workspace.db.read() as session:
         return find_episode(session, slug, number).id
+
+
+def scene_ref_of(workspace: Workspace, slug: str, number: int, scene: int) -> SceneRef:
+    state = read_state(workspace, episode_id_of(workspace, slug, number))
+    if not 1 <= scene <= len(state.scenes):
+        raise NotFound(f"{state.label} has no scene {scene}; it has {len(state.scenes)}.")
+    return SceneRef.of(state.scenes[scene - 1].scene)
 
 
 def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:

@@ -9,12 +9,9 @@ from scipy import signal
 from inkreel.providers.roles import Floats
 from inkreel.studio.timeline import SAMPLE_RATE
 
-_K_WEIGHTING = np.array(
-    [
-        [1.53512485958697, -2.69169618940638, 1.19839281085285, 1, -1.69065929318241, 0.73248077421585],
-        [1, -2, 1, 1, -1.99004745483398, 0.99007225036621],
-    ]
-)  # fmt: skip
+_HEAD_SHELF = [1.53512486, -2.69169619, 1.19839281, 1, -1.69065929, 0.73248077]
+_LOW_CUT = [1, -2, 1, 1, -1.99004745483398, 0.99007225036621]
+_K_WEIGHTING = np.array([_HEAD_SHELF, _LOW_CUT])
 _STEP = SAMPLE_RATE // 10
 SILENT_LUFS = -70.0
 

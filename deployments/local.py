@@ -1,0 +1,119 @@
+"""Running flows without the stack: in this process, on a temporary Prefect server."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from deployments.environment import prefect_settings, without_prefect
+from inkreel.errors import InkreelError
+from models.tables import RunKind, RunState
+from models.workspace import Workspace
+from operations.runs import UNFINISHED, get_run, update_run
+
+
+class LocalRunner:
+    on_stack = False
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def start(self, run_id: int) -> None:
+        try:
+            with _server().in_use():
+                self._run_flow(run_id)
+        finally:
+            with suppress(InkreelError):
+                if get_run(self._workspace, run_id).state in UNFINISHED:
+                    update_run(self._workspace, run_id, state=RunState.CANCELLED)
+
+    def _run_flow(self, run_id: int) -> None:
+        from flows.context import chosen_workspace
+        from flows.episode import produce_episode
+        from flows.lock import lock_chapters
+
+        flows = {RunKind.PRODUCE: produce_episode, RunKind.LOCK: lock_chapters}
+        token = chosen_workspace.set(self._workspace)
+        try:
+            flows[get_run(self._workspace, run_id).kind](run_id=run_id)
+        finally:
+            chosen_workspace.reset(token)
+
+
+class _TemporaryServer:
+    """Lives as long as this process: its end closes the pipe that the server watches."""
+
+    def __init__(self) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="inkreel-prefect-"))
+        self._password = f"inkreel:{secrets.token_urlsafe()}"
+        self._settings = {
+            **prefect_settings(self._folder),
+            # The command reports progress and errors itself, and nobody will read these logs.
+            "PREFECT_LOGGING_LEVEL": "CRITICAL",
+            "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
+            "PREFECT_LOGGING_TO_API_ENABLED": "false",
+        }
+        server_settings = {
+            "PREFECT_SERVER_API_AUTH_STRING": self._password,
+            "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
+            "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+            "PREFECT_SERVER_UI_ENABLED": "false",
+        }
+        with (self._folder / "server.log").open("wb") as log:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", "deployments.temporary_server"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=self._folder,
+                env={**without_prefect(), **self._settings, **server_settings},
+                start_new_session=True,  # Ctrl-C is for the command, which still needs its server
+            )
+        self._address: str | None = None
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        if self._address is None:
+            self._load_prefect()
+            self._address = self._wait_until_ready()
+        from prefect.settings import (
+            PREFECT_API_AUTH_STRING,
+            PREFECT_API_KEY,
+            PREFECT_API_URL,
+            temporary_settings,
+        )
+
+        ours = {PREFECT_API_URL: self._address, PREFECT_API_AUTH_STRING: self._password}
+        with temporary_settings(ours, restore_defaults=[PREFECT_API_KEY]):
+            yield
+
+    def _load_prefect(self) -> None:
+        for name in set(os.environ) - set(without_prefect()):
+            del os.environ[name]
+        os.environ.update(self._settings)
+        import prefect.flow_engine  # noqa: F401  (loads while the server does)
+
+    def _wait_until_ready(self) -> str:
+        import httpx
+
+        assert self._process.stdout
+        try:
+            address = f"http://127.0.0.1:{int(self._process.stdout.readline())}/api"
+            httpx.get(f"{address}/health", timeout=300, trust_env=False).raise_for_status()
+        except (ValueError, httpx.HTTPError) as error:
+            log = (self._folder / "server.log").read_text("utf-8", "replace").strip()
+            self._process.kill()
+            shutil.rmtree(self._folder, ignore_errors=True)
+            _server.cache_clear()
+            reason = log.rpartition("\n")[2] or str(error)
+            raise InkreelError(f"The temporary Prefect server did not start: {reason}") from error
+        return address
+
+
+_server = cache(_TemporaryServer)

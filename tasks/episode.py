@@ -1,0 +1,71 @@
+"""The steps of an episode. Each does only what is missing."""
+
+from operations.episodes import cuts, finishing, narrating, painting, scenes, soundtrack
+from operations.episodes.folders import lay_out
+from operations.episodes.state import read_state
+from operations.episodes.steps import ORDER, Step
+from operations.job import Job, Overtaken
+from tasks.generating import generate
+from tasks.policy import step
+
+
+@step
+def segment(job: Job) -> None:
+    if _is_due(job, Step.SEGMENT):
+        with job.step(Step.SEGMENT):
+            cuts.segment(job)
+
+
+@step
+def narrate(job: Job) -> None:
+    if _is_due(job, Step.NARRATE):
+        with job.step(Step.NARRATE):
+            narrating.narrate(job)
+
+
+@step
+def paint(job: Job) -> None:
+    if _is_due(job, Step.PAINT):
+        with job.step(Step.PAINT):
+            while planned := {p.order: p for p in painting.plan_pictures(job)}:
+                for order, is_new in generate(job, list(planned)):
+                    painting.adopt_picture(job, planned[order], is_new=is_new)
+            lay_out(job.workspace, job.episode_id)
+
+
+@step
+def apply_effects(job: Job) -> None:
+    if _is_due(job, Step.EFFECTS):
+        with job.step(Step.EFFECTS):
+            scenes.settle_effects(job)
+
+
+@step
+def compose(job: Job) -> None:
+    if _is_due(job, Step.COMPOSE):
+        with job.step(Step.COMPOSE):
+            for order, is_new in generate(job, soundtrack.plan_takes(job)):
+                soundtrack.adopt_take(job, order, is_new=is_new)
+            lay_out(job.workspace, job.episode_id)
+
+
+@step
+def merge(job: Job) -> None:
+    if _is_due(job, Step.MERGE):
+        with job.step(Step.MERGE):
+            finishing.merge_episode(job)
+    finishing.write_soundtrack(read_state(job.workspace, job.episode_id))
+
+
+@step
+def store(job: Job) -> None:
+    if _is_due(job, Step.STORE):
+        with job.step(Step.STORE):
+            finishing.store_episode(job.workspace, job.episode_id)
+
+
+def _is_due(job: Job, this: Step) -> bool:
+    due = read_state(job.workspace, job.episode_id).next
+    if ORDER.index(due) < ORDER.index(this):
+        raise Overtaken
+    return due is this

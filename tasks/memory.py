@@ -1,0 +1,40 @@
+"""The steps that add a locked chapter to story memory."""
+
+from inkreel.errors import Conflict, NotFound, ProviderError
+from operations.job import Job
+from operations.memory import filling
+from tasks.policy import step
+
+
+@step
+def find_gaps(job: Job) -> list[int]:
+    with job.workspace.db.read() as session:
+        return filling.chapters_with_gaps(job.workspace, session, job.run.book_id)
+
+
+@step
+def cut_passages(job: Job, chapter_ids: list[int]) -> None:
+    with job.step("passages"):
+        for done, chapter_id in enumerate(chapter_ids):
+            job.progress(done, len(chapter_ids))
+            filling.cut_passages(job.workspace, chapter_id)
+
+
+@step
+def choose_style_examples(job: Job, chapter_ids: list[int]) -> None:
+    with job.step("style"):
+        for done, chapter_id in enumerate(chapter_ids):
+            job.progress(done, len(chapter_ids))
+            filling.choose_style_examples(job.workspace, chapter_id)
+
+
+@step
+def embed(job: Job) -> None:
+    with job.step("embed"):
+        try:
+            filling.embed_entries(job.workspace, book_id=job.run.book_id, progress=job.progress)
+        except (ProviderError, Conflict, NotFound) as error:
+            job.warn(
+                f"The lock stands, but its text is searched by keywords alone until "
+                f"`inkreel embed` fills the gap. {error}"
+            )

@@ -1,0 +1,75 @@
+"""What all commands share: their usual arguments, and how they print.
+
+Commands import operations inside their bodies, so that none loads what another needs.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from models.workspace import Workspace
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print only the result, as JSON.")]
+BookSlug = Annotated[str, typer.Argument(metavar="BOOK", help="The book's short name.")]
+ChapterNumber = Annotated[int, typer.Option("--chapter", metavar="N", help="The chapter's number.")]
+Language = Annotated[
+    str | None, typer.Option(metavar="CODE", help="The text's language, such as en or cs.")
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A text file's encoding, such as windows-1250.")
+]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def open_workspace() -> Workspace:
+    from models.workspace import Workspace
+
+    return Workspace()
+
+
+def show(result: object, as_json: bool, *lines: str) -> None:
+    """Print the result as JSON, or else the lines that say it in words."""
+    if as_json:
+        print(json.dumps(result, ensure_ascii=False, default=_as_json), flush=True)
+    elif lines:
+        print(_CONTROL.sub("", "\n".join(lines)), flush=True)
+
+
+def tell(message: str) -> None:
+    """Say something that is not the result."""
+    print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        tell(f"Warning: {message}")
+
+
+def columns(rows: Sequence[Sequence[object]]) -> list[str]:
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _as_json(value: object) -> object:
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return dataclasses.asdict(value)
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, Path):
+        return str(value)
+    raise TypeError(f"{value!r} has no JSON form")

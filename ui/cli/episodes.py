@@ -1,0 +1,160 @@
+"""Producing an episode gate by gate."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from inkreel.studio.gates import Gate, Part
+from ui.cli import making
+from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, warn
+
+if TYPE_CHECKING:
+    from models.workspace import Workspace
+    from operations.episodes.status import Standing
+
+
+WhichGate = Annotated[Gate, typer.Option("--gate", help="The gate that you are answering.")]
+Revision = Annotated[
+    int | None, typer.Option(metavar="R", help="Refuse the answer unless this revision waits.")
+]
+
+
+def produce(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    yes: Annotated[bool, typer.Option("--yes", help="Approve every gate unasked.")] = False,
+    pictures: making.Pictures = None,
+    music: making.Music = None,
+    scenes: making.Scenes = None,
+    effect: making.EveryEffect = None,
+    size: making.Size = None,
+    renderer: making.Renderer = None,
+    new_providers: making.NewProviders = False,
+    as_json: AsJson = False,
+) -> None:
+    """Start or continue an episode, until it waits at a gate or is stored."""
+    from operations.episodes.producing import produce_episode
+    from operations.runs import wait_for_run
+    from ui.cli.watching import watched_runner
+
+    choices = making.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
+    workspace = open_workspace()
+    with watched_runner(workspace) as runner:
+        run_id = produce_episode(workspace, runner, book, chapter, choices, yes=yes)
+        warnings = wait_for_run(workspace, run_id, runner).warnings if run_id else []
+    warn(warnings)
+    show_standing(workspace, book, chapter, as_json)
+
+
+def status(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> None:
+    """Show where an episode stands, and what waits for you."""
+    show_standing(open_workspace(), book, chapter, as_json)
+
+
+def approve(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    gate: WhichGate,
+    take: Annotated[
+        int | None, typer.Option(metavar="K", help="The take to keep; the others are deleted.")
+    ] = None,
+    revision: Revision = None,
+    as_json: AsJson = False,
+) -> None:
+    """Approve the work at a gate."""
+    from operations.episodes import gates
+    from operations.episodes.status import episode_id_of
+
+    workspace = open_workspace()
+    episode_id = episode_id_of(workspace, book, chapter)
+    gates.approve(workspace, episode_id, gate, revision=revision, take=take)
+    show_standing(workspace, book, chapter, as_json, f"Approved at {gate}.")
+
+
+def reject(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    gate: WhichGate,
+    scene: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="A scene to redo; repeat for more.")
+    ] = None,
+    redo: Annotated[list[Part] | None, typer.Option(help="What to redo.")] = None,
+    scenes: making.Scenes = None,
+    take: Annotated[
+        int | None, typer.Option(metavar="K", help="The take whose settings the next starts from.")
+    ] = None,
+    prompt: Annotated[str | None, typer.Option(help="The next take's prompt.")] = None,
+    bpm: Annotated[int | None, typer.Option(help="The next take's tempo.")] = None,
+    key: Annotated[str | None, typer.Option(help="The next take's key, such as 'D minor'.")] = None,
+    seconds: Annotated[int | None, typer.Option(help="The next take's loop length.")] = None,
+    temperature: Annotated[float | None, typer.Option(help="The next take's variety.")] = None,
+    note: Annotated[str, typer.Option(help="A note, kept with the answer.")] = "",
+    revision: Revision = None,
+    as_json: AsJson = False,
+) -> None:
+    """Send work back from a gate. Unless you name a part, all that the gate covers is redone."""
+    from operations.episodes import gates
+    from operations.episodes.cuts import SceneCounts
+    from operations.episodes.soundtrack import TakeSettings
+    from operations.episodes.status import episode_id_of
+
+    asked = gates.Redo(
+        scenes=tuple(scene or ()),
+        parts=tuple(redo or ()),
+        counts=None if scenes is None else SceneCounts.parse(scenes),
+        take=TakeSettings(prompt, bpm, key, seconds, temperature, like=take),
+        note=note,
+    )
+    workspace = open_workspace()
+    episode_id = episode_id_of(workspace, book, chapter)
+    redone = gates.reject(workspace, episode_id, gate, asked, revision=revision)
+    show_standing(workspace, book, chapter, as_json, f"Rejected at {gate}.", *redone)
+
+
+def show_standing(
+    workspace: "Workspace", book: str, chapter: int, as_json: bool, *first: str
+) -> None:
+    from operations.episodes.status import standing_of
+
+    standing = standing_of(workspace, book, chapter)
+    heading = f"Chapter {chapter} of {book}: {standing.status}"
+    advice = _advice(standing, f"{book} --chapter {chapter}")
+    show(standing, as_json, *first, heading, *_work_in_question(standing), *advice)
+
+
+def _work_in_question(standing: "Standing") -> list[str]:
+    if standing.gate is Gate.SOUNDTRACK:
+        return [f"  take {take['number']}: {take['file']}" for take in standing.takes]
+    if standing.gate is Gate.FINAL:
+        return [f"  Watch {standing.video}"]
+    if standing.gate is None:
+        return []
+    rows = [
+        (
+            f"  {s['number']:2}",
+            s["title"],
+            f"{s['words']} words",
+            f"{s['seconds']:.0f} s",
+            s["effect"],
+            s["mood"],
+        )
+        for s in standing.scenes
+    ]
+    where = [f"  Listen and look in {standing.folder}"] if standing.gate is Gate.SCENES else []
+    return [*columns(rows), *where]
+
+
+def _advice(standing: "Standing", episode: str) -> list[str]:
+    run = standing.run or {}
+    if standing.output:
+        return [f"The episode is in {standing.output}"]
+    if standing.gate:
+        return [
+            f"It waits at the {standing.gate} gate, revision {standing.revision}. Answer with",
+            f"  inkreel approve {episode} --gate {standing.gate}",
+            f"  inkreel reject {episode} --gate {standing.gate}",
+        ]
+    if run.get("state") in ("queued", "running", "waiting"):
+        return [f"Run {run['id']} is working on it."]
+    failure = [f"The last run failed: {run['error']}"] if run.get("state") == "failed" else []
+    return [*failure, f"Go on with `inkreel produce {episode}`."]

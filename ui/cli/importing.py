@@ -1,0 +1,126 @@
+"""`import` and `lock`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    Encoding,
+    Language,
+    columns,
+    counted,
+    open_workspace,
+    show,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from models.workspace import Workspace
+
+_CHANGES = {"held": "revised; the locked version stands"}
+
+
+def import_manuscript(
+    file: Annotated[Path, typer.Argument(help="Text, Markdown, DOCX, EPUB, or a folder of them.")],
+    book: Annotated[str | None, typer.Option(metavar="SLUG", help="The book's short name.")] = None,
+    series: Annotated[str | None, typer.Option(metavar="SLUG", help="Its series.")] = None,
+    language: Language = None,
+    encoding: Encoding = None,
+    lock: Annotated[bool, typer.Option("--lock", help="Lock every chapter, as revised.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show, and store nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Read a manuscript into a new book, or bring its book up to date."""
+    from inkreel.prose.markup import count_words
+    from operations import importing
+
+    workspace = open_workspace()
+    manuscript = importing.read(file, language=language, encoding=encoding)
+    imported = importing.import_manuscript(
+        workspace,
+        manuscript,
+        name=file.absolute().name,
+        book=book,
+        series=series,
+        set_its_language=language is not None,
+        may_drop_locked=lock,
+        dry_run=dry_run,
+    )
+    warnings = [*manuscript.warnings, *imported.warnings]
+    changes = ["changed" if lock and change == "held" else change for change in imported.changes]
+    if "held" in changes:
+        warnings.append(
+            "Revisions of locked chapters wait beside the locked text. "
+            f"Take them up with --lock, or `inkreel lock {imported.book} --chapter N`."
+        )
+    if lock and not dry_run:
+        numbered = zip(imported.numbers, manuscript.chapters, strict=True)
+        with_words = [number for number, chapter in numbered if count_words(chapter.text)]
+        warnings += lock_and_wait(workspace, imported.book, with_words)
+    warn(warnings)
+    chapters = [
+        {"number": number, **asdict(chapter), "words": count_words(chapter.text), "change": change}
+        for number, chapter, change in zip(
+            imported.numbers, manuscript.chapters, changes, strict=True
+        )
+    ]
+    result = {
+        "book": imported.book,
+        "title": manuscript.title,
+        "author": manuscript.author,
+        "language": manuscript.language,
+        "chapters": chapters,
+        "skipped": manuscript.skipped,
+        "warnings": warnings,
+    }
+    rows = [
+        (
+            f"{c['number']:4}",
+            c["title"],
+            counted(c["words"], "word"),
+            _CHANGES.get(c["change"], c["change"]),
+        )
+        for c in chapters
+    ]
+    left_out = [
+        f"Left out: {part.what} ({counted(part.words, 'word')})" for part in manuscript.skipped
+    ]
+    ending = "Nothing was stored. It would be" if dry_run else "Locked in" if lock else "Stored as"
+    heading = f"“{manuscript.title}” ({manuscript.language}), {counted(len(chapters), 'chapter')}"
+    show(result, as_json, heading, *columns(rows), *left_out, f"{ending} the book {imported.book}.")
+
+
+def lock(
+    book: BookSlug,
+    chapter: Annotated[int | None, typer.Option(metavar="N", help="The chapter to lock.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Lock every chapter.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Freeze a chapter's working text for episodes, search and export."""
+    from inkreel.errors import InvalidInput
+    from operations.chapters import list_chapters
+
+    if (chapter is None) != every:
+        raise InvalidInput("Say what to lock: either --chapter N or --all.")
+    workspace = open_workspace()
+    warnings = lock_and_wait(workspace, book, None if chapter is None else [chapter])
+    warn(warnings)
+    chapters = list_chapters(workspace, book)
+    locked = [listed.chapter.number for listed in chapters if listed.chapter.locked_version]
+    said = f"{len(locked)} of {counted(len(chapters), 'chapter')} of {book} locked."
+    show({"book": book, "locked": locked, "warnings": warnings}, as_json, said)
+
+
+def lock_and_wait(workspace: "Workspace", book: str, numbers: list[int] | None) -> list[str]:
+    """Return the lock flow's warnings."""
+    from operations.locking import lock_chapters
+    from operations.runs import wait_for_run
+    from ui.cli.watching import watched_runner
+
+    with watched_runner(workspace) as runner:
+        run_id = lock_chapters(workspace, runner, book, numbers)
+        return wait_for_run(workspace, run_id, runner).warnings if run_id else []

@@ -1,0 +1,60 @@
+"""The `inkreel` command."""
+
+import errno
+import io
+import logging
+import os
+import sys
+
+import typer
+
+from inkreel.errors import InkreelError
+from ui.cli import episodes, importing, making, scenes
+from ui.cli.common import tell
+
+app = typer.Typer(
+    help="One author's story studio: a chapter in, a narrated, illustrated, scored video out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(making.demo)
+app.command()(making.make)
+app.command("import")(importing.import_manuscript)
+app.command()(importing.lock)
+app.command()(episodes.produce)
+app.command()(episodes.status)
+app.command()(episodes.approve)
+app.command()(episodes.reject)
+app.command()(scenes.scene)
+app.command()(scenes.project)
+
+
+class _Telling(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.getMessage())
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    library = logging.getLogger("inkreel")
+    library.handlers, library.propagate = [_Telling()], False
+    library.setLevel(logging.INFO)
+    try:
+        app(prog_name="inkreel")
+    except InkreelError as error:
+        _fail(str(error))
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            _fail("The disk is full. Nothing finished was lost: free some space and run again.")
+        if error.filename is None:
+            raise
+        _fail(f"{os.fsdecode(error.filename)}: {error.strerror}.")
+
+
+def _fail(message: str) -> None:
+    tell(f"Error: {message}")
+    sys.exit(1)

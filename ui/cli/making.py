@@ -1,0 +1,116 @@
+"""`make` and `demo`: a manuscript in, a finished episode out."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from inkreel.studio.effects import Effect
+from ui.cli.common import (
+    AsJson,
+    ChapterNumber,
+    Encoding,
+    Language,
+    counted,
+    open_workspace,
+    show,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from operations.episodes.producing import Choices
+
+
+class RendererChoice(StrEnum):
+    FAST = "fast"
+    MOVIEPY = "moviepy"
+
+
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the episode's files go.")]
+Pictures = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Your pictures, for the scenes in name order.")
+]
+Music = Annotated[Path | None, typer.Option(metavar="FILE", help="Your music, to be looped.")]
+Scenes = Annotated[
+    str | None, typer.Option(metavar="MIN-MAX", help="The least and most scenes; at first 8-12.")
+]
+EveryEffect = Annotated[Effect | None, typer.Option(help="One effect for every scene.")]
+Size = Annotated[str | None, typer.Option(metavar="WxH", help="The frame size; at first 1280x720.")]
+Renderer = Annotated[RendererChoice | None, typer.Option(help="moviepy is the slow reference.")]
+NewProviders = Annotated[
+    bool, typer.Option("--new-providers", help="Change the episode to today's providers.")
+]
+Voice = Annotated[str | None, typer.Option(metavar="NAME", help="The book's voice.")]
+Style = Annotated[str | None, typer.Option(metavar="TEXT", help="The book's visual style.")]
+
+
+def make(
+    file: Annotated[Path, typer.Argument(help="The manuscript.")],
+    out: Out,
+    chapter: ChapterNumber = 1,
+    pictures: Pictures = None,
+    music: Music = None,
+    scenes: Scenes = None,
+    effect: EveryEffect = None,
+    voice: Voice = None,
+    style: Style = None,
+    size: Size = None,
+    renderer: Renderer = None,
+    new_providers: NewProviders = False,
+    book: Annotated[str | None, typer.Option(metavar="SLUG", help="The book to update.")] = None,
+    language: Language = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Turn one chapter into a video, approving every gate. Run again, it redoes what changed."""
+    from operations.making import make_episode
+    from ui.cli.watching import watched_runner
+
+    choices = choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
+    workspace = open_workspace()
+    with watched_runner(workspace) as runner:
+        result = make_episode(
+            *(workspace, runner, file, chapter, out, choices),
+            book=book,
+            language=language,
+            encoding=encoding,
+            voice=voice,
+            visual_style=style,
+        )
+    warn(result.warnings)
+    nouns = {"narration": "recording", "pictures": "picture", "music": "take", "clips": "clip"}
+    made = ", ".join(counted(n, nouns[what]) for what, n in result.made.items() if n)
+    summary = f"Made {made}." if made else "Nothing had to be generated."
+    show(result, as_json, summary, f"The episode is {result.video}")
+
+
+def demo(out: Out, chapter: ChapterNumber = 1, size: Size = None, as_json: AsJson = False) -> None:
+    """Make a video from the sample story."""
+    from operations.making import SAMPLE_STORY
+
+    make(SAMPLE_STORY, out, chapter, size=size, as_json=as_json)
+
+
+def choices_from(
+    scenes: str | None,
+    effect: Effect | None,
+    pictures: Path | None,
+    music: Path | None,
+    size: str | None,
+    renderer: RendererChoice | None,
+    new_providers: bool,
+) -> "Choices":
+    from inkreel.settings import parse_frame_size
+    from operations.episodes.cuts import SceneCounts
+    from operations.episodes.producing import Choices
+
+    return Choices(
+        scenes=None if scenes is None else SceneCounts.parse(scenes),
+        effect=effect,
+        pictures=pictures,
+        music=music,
+        frame_size=None if size is None else parse_frame_size(size),
+        renderer=renderer and renderer.value,
+        new_providers=new_providers,
+    )

@@ -1,0 +1,81 @@
+"""Changing one scene, or what all of a book's episodes share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inkreel.studio.effects import Effect
+from inkreel.studio.gates import Gate
+from ui.cli import making
+from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show
+from ui.cli.episodes import show_standing
+
+
+def scene(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    number: Annotated[int, typer.Option("--scene", metavar="N", help="The scene's number.")],
+    title: Annotated[str | None, typer.Option(help="Its chapter mark.")] = None,
+    mood: Annotated[str | None, typer.Option(help="Its mood brief, in English.")] = None,
+    brief: Annotated[str | None, typer.Option(help="Its narrator brief, in English.")] = None,
+    description: Annotated[str | None, typer.Option(help="Its picture, in English.")] = None,
+    voice: Annotated[str | None, typer.Option(metavar="NAME", help="Its own voice.")] = None,
+    effect: Annotated[Effect | None, typer.Option(help="Its effect.")] = None,
+    picture: Annotated[Path | None, typer.Option(metavar="FILE", help="Your picture.")] = None,
+    narrate_again: Annotated[bool, typer.Option("--narrate-again", help="Record anew.")] = False,
+    paint_again: Annotated[bool, typer.Option("--paint-again", help="Paint anew.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Change one scene. The next `produce` redoes only what that makes stale."""
+    from operations.episodes.pictures import add_picture
+    from operations.episodes.scenes import SceneEdit, edit_scene
+    from operations.episodes.status import scene_ref_of
+
+    workspace = open_workspace()
+    ref = scene_ref_of(workspace, book, chapter, number)
+    edit = SceneEdit(
+        *(title, mood, brief, description, voice, effect),
+        picture_id=add_picture(workspace, picture).id if picture else None,
+        narrate_again=narrate_again,
+        paint_again=paint_again,
+    )
+    show_standing(workspace, book, chapter, as_json, *edit_scene(workspace, ref, edit).sentences())
+
+
+def project(
+    book: BookSlug,
+    voice: making.Voice = None,
+    style: making.Style = None,
+    narrator: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
+    painter: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
+    composer: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
+    skip: Annotated[list[Gate] | None, typer.Option(help="A gate to pass unasked.")] = None,
+    ask: Annotated[list[Gate] | None, typer.Option(help="A gate to ask at again.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show or change what a book's episodes share: voice, visual style, providers and gates."""
+    from operations.episodes.projects import describe_project, update_project
+
+    workspace, stale = open_workspace(), []
+    chosen = {"narrator": narrator, "painter": painter, "composer": composer}
+    providers = {role: name for role, name in chosen.items() if name is not None}
+    if providers or skip or ask or voice is not None or style is not None:
+        skipped = {*describe_project(workspace, book).skipped_gates, *(skip or ())} - {*(ask or ())}
+        impacts = update_project(
+            workspace,
+            book,
+            voice=voice,
+            visual_style=style,
+            providers=providers,
+            skipped_gates=skipped,
+        )
+        stale = [f"Chapter {n}: {' '.join(impact.sentences())}" for n, impact in impacts.items()]
+    settled = describe_project(workspace, book)
+    rows = [
+        ("voice", settled.voice),
+        ("visual style", settled.visual_style or "none"),
+        *settled.providers.items(),
+        ("skipped gates", ", ".join(settled.skipped_gates) or "none"),
+    ]
+    show(settled, as_json, *columns(rows), *stale)

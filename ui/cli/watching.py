@@ -1,0 +1,81 @@
+"""Progress bars for the runs that a command starts, read from the database as they go."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TimeElapsedColumn
+
+from deployments.runners import runner_for
+from inkreel.errors import InkreelError
+from models.tables import Run
+from models.workspace import Workspace
+from operations.runs import STEP_LABELS, get_run
+from ui.cli.common import tell
+
+_SECONDS_BETWEEN_LOOKS = 0.3
+
+
+class WatchedRunner:
+    def __init__(self, workspace: Workspace, bars: Progress) -> None:
+        self._workspace, self._runner, self._bars = workspace, runner_for(workspace), bars
+        self._run_ids: list[int] = []
+        self._bar_ids: dict[tuple[int, str], TaskID] = {}
+        self._told: set[str] = set()
+
+    @property
+    def on_stack(self) -> bool:
+        return self._runner.on_stack
+
+    def start(self, run_id: int) -> None:
+        self._run_ids.append(run_id)
+        self._runner.start(run_id)
+
+    def look(self) -> None:
+        for run_id in list(self._run_ids):
+            with suppress(InkreelError):
+                self._draw(get_run(self._workspace, run_id))
+
+    def _draw(self, run: Run) -> None:
+        for note in run.notes:
+            if note not in self._told:
+                self._told.add(note)
+                tell(note)
+        for step in dict.fromkeys(filter(None, [*run.seconds, run.step])):
+            label = STEP_LABELS.get(step, step)
+            if (run.id, step) not in self._bar_ids:
+                self._bar_ids[run.id, step] = self._bars.add_task(label, total=None)
+                if self._bars.disable:
+                    tell(f"{label}…")
+            done, total = (run.done, run.total or None) if step == run.step else (1, 1)
+            self._bars.update(self._bar_ids[run.id, step], completed=done, total=total)
+
+
+@contextmanager
+def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
+    console, ended = Console(stderr=True), threading.Event()
+    bars = Progress(
+        "{task.description}",
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        console=console,
+        refresh_per_second=3,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    runner = WatchedRunner(workspace, bars)
+
+    def watch() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_LOOKS):
+            runner.look()
+        runner.look()
+
+    with bars:
+        (watcher := threading.Thread(target=watch, daemon=True)).start()
+        try:
+            yield runner
+        finally:
+            ended.set()
+            watcher.join()
