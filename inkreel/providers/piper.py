@@ -25,9 +25,12 @@ _PACES = {"slow": 1.07, "brisk": 0.93}
 # Left alone, these voices read some 215 words a minute, which is too fast for a story.
 _STRETCHES = {"en_US-ljspeech-medium": 1.25, "en_US-john-medium": 1.25, "en_GB-cori-high": 1.35}
 _USUAL_STRETCH = 1.1
+# With the voices' own 0.667, short sentences are misheard more often.
+_MOST_NOISE = 0.5
 # Added to the tenth of a second that a voice leaves by itself.
 _PAUSE_SECONDS = {".": 0.35, "!": 0.35, "?": 0.35, ";": 0.25, ":": 0.25, "—": 0.25, ",": 0.15}
 _MARGIN_SECONDS = 0.05
+_EASE_IN_SAMPLES = 64
 _LEVEL = 10 ** (-22 / 20)
 _PEAK = 0.98
 _loading = threading.Lock()
@@ -69,7 +72,10 @@ class PiperNarrator:
         rate = voice.config.sample_rate
         pace = _PACES.get(utterance.direction, 1.0)
         stretch = pace * _STRETCHES.get(utterance.voice, _USUAL_STRETCH)
-        settings = SynthesisConfig(length_scale=voice.config.length_scale * stretch)
+        settings = SynthesisConfig(
+            length_scale=voice.config.length_scale * stretch,
+            noise_scale=min(voice.config.noise_scale, _MOST_NOISE),
+        )
         margin = np.zeros(round(_MARGIN_SECONDS * rate), np.float32)
         parts, pause = [], margin
         for breath in breaths(utterance.text):
@@ -84,8 +90,15 @@ class PiperNarrator:
 
 def _phoneme_ids(voice: PiperVoice, breath: str) -> list[int]:
     text = respelt(breath, voice.config.espeak_voice.partition("-")[0])
-    sentences = voice.phonemize(text)  # takes Piper's own lock around espeak
-    phonemes = [phoneme for sentence in sentences for phoneme in [" ", *sentence]][1:]
+    try:
+        sentences = voice.phonemize(text)  # takes Piper's own lock around espeak
+    except ImportError as error:
+        raise ProviderError(
+            f"This voice reads with a library that is not installed ({error}). "
+            "Install it beside Inkreel, or choose another voice."
+        ) from error
+    # The space before the first word gives its opening consonant time to form.
+    phonemes = [phoneme for sentence in sentences for phoneme in [" ", *sentence]]
     known = [phoneme for phoneme in phonemes if phoneme in voice.config.phoneme_id_map]
     return voice.phonemes_to_ids(known) if any(map(str.isalpha, known)) else []
 
@@ -99,6 +112,8 @@ def _evened(sound: Floats) -> Floats:
     if not power.any():
         return sound
     level = math.sqrt(power[power > power.max() / 300].mean())
+    # The voice may begin in mid-wave, which would click after silence.
+    sound = sound * np.minimum(np.arange(len(sound), dtype=np.float32) / _EASE_IN_SAMPLES, 1)
     return sound * min((_LEVEL / level) ** 0.7, 4, _PEAK / float(np.abs(sound).max()))
 
 

@@ -136,7 +136,7 @@ _RULES: list[Rule] = [
         rf"(\d ?)?((?<![\d/])(?:{any_of(_FRACTIONS)})|[½⅓⅔¼¾])(?![\d/])",
         lambda m: (f"{m[1].strip()} and " if m[1] else "") + _FRACTIONS[m[2]],
     ),
-    (r"\b([1-9]\d\d)([A-Z])\b", lambda m: f"{_in_pairs(m[1])}-{m[2]}"),
+    (r"\b([1-9]\d\d)([A-Zabc])\b", lambda m: f"{_in_pairs(m[1])}-{m[2].upper()}"),
     (r"(?<=\d) ?[x×] ?(?=\d)", " by "),
     (r"(?<=\d) ?\+ ?(?=\d)", " plus "),
     (r"(?<=\d) ?= ?(?=\d)", " equals "),

@@ -25,7 +25,7 @@ _LEVEL = 10 ** (-20 / 20)
 _PEAK = 10 ** (-4 / 20)
 _HOP = 1_200
 # The seconds in which the fundamental falls by 60 dB, and the partials as ratio and strength.
-_INSTRUMENTS = {
+_INSTRUMENTS: dict[str, tuple[float, list[tuple[float, float]]]] = {
     "piano": (5.0, [(1, 1), (2.001, 0.4), (3.004, 0.16), (4.01, 0.07), (5.02, 0.03)]),
     "harp": (3.0, [(1, 1), (2, 0.5), (3, 0.25), (4, 0.1), (5, 0.06), (6, 0.03)]),
     "marimba": (1.6, [(1, 1.3), (4, 0.3), (9.9, 0.04)]),
