@@ -3,6 +3,7 @@
 import re
 
 from inkreel.bookstore.draft import Block, Draft, without
+from inkreel.bookstore.labels import Kind, read_label
 
 _START = re.compile(r"(?i)^\W*START OF (?:TH\w+ )?PROJECT GUTENBERG|END\W*THE SMALL PRINT")
 _END = re.compile(r"(?i)^\W*END OF (?:TH\w+ )?PROJECT GUTENBERG")
@@ -39,7 +40,7 @@ def _drop_licence(draft: Draft) -> None:
     blocks = draft.blocks
     dropped: set[int] = set()
     for index, block in enumerate(blocks):
-        if index in dropped or "utenberg" not in block.text.lower() + _small_print(block):
+        if index in dropped or not re.search("(?i)gutenberg|small print", block.text[:200]):
             continue
         if _START.search(block.text):
             first = _reach(blocks, index, -1, dropped)
@@ -52,17 +53,13 @@ def _drop_licence(draft: Draft) -> None:
     draft.blocks = [block for index, block in enumerate(blocks) if index not in dropped]
 
 
-def _small_print(block: Block) -> str:
-    return "utenberg" if "SMALL PRINT" in block.text else ""
-
-
 def _reach(blocks: list[Block], marker: int, step: int, dropped: set[int]) -> int:
     last = index = marker
     words = 0
     while abs(index - last) <= _PARAGRAPHS_WITHOUT_MENTION:
         index += step
         if not 0 <= index < len(blocks):
-            return index - step if words < 100 else last
+            return 0 if index < 0 and words < 100 else last
         if index in dropped or _START.search(blocks[index].text):
             break
         words += blocks[index].words
@@ -145,7 +142,11 @@ def _drop_bracketed(draft: Draft, what: str, opening: str) -> None:
                 if inline.fullmatch(" ".join(part.text for part in near[:count]))
             )
             resume = index + next(whole, 0)
-            draft.skip(what, draft.blocks[index:resume])
+            aside = draft.blocks[index:resume]
+            if aside and read_label(aside[-1].text.rstrip("]")).kind is Kind.CHAPTER:
+                # The heading was printed as part of the picture.
+                kept.append(without(aside.pop(), re.compile(r"\]\s*$")))
+            draft.skip(what, aside)
             if resume == index:
                 kept.append(block)
     draft.blocks = kept

@@ -39,6 +39,9 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
         found = _without_headings(sections, draft)
     else:
         _read_title_page(sections, draft)
+        if median(sizes) >= _WORTH_A_WARNING or max(sizes) >= 10 * _WORTH_A_WARNING:
+            _mark_display_pages(sections)
+            _mark_display_pages(sections[::-1])
         least = min(_OPENING_WORDS, median(sizes) / 2)
         first = next(s.heading for s in sections if s.rank is Rank.CHAPTER)
         first_is_missing = first is not None and first.label.number == 2
@@ -61,8 +64,22 @@ def _words(body: list[Block]) -> int:
     return sum(block.words for block in body)
 
 
+def _mark_display_pages(sections: list[Section]) -> None:
+    """At either end of a book, a heading over a few lines with no prose is no chapter."""
+    for section in sections:
+        if section.rank is Rank.CHAPTER:
+            start, end = title_page.story_span(section.body)
+            if (
+                section.kind is not Kind.PLAIN
+                or start < end
+                or _words(section.body) > _OPENING_WORDS
+            ):
+                return
+            section.rank = Rank.MATTER if section.body else section.rank
+
+
 def _read_title_page(sections: list[Section], draft: Draft) -> None:
-    named = next((section for section in sections if section.rank is Rank.BOOK_TITLE), None)
+    named = next((section for section in sections if section.names_book), None)
     front = sections[0].body + (named.body if named else [])
     styled = any(block.role is Role.TITLE for block in front)
     shown = named.title if named and not styled else title_page.find_title(front)
@@ -153,6 +170,7 @@ def _without_headings(sections: list[Section], draft: Draft) -> list[tuple[str, 
 def _drop_closing_matter(body: list[Block], draft: Draft) -> None:
     """Take an imprint, or a few lines after `The End`, off the last chapter."""
     end = len(body)
+    has_imprint = False
     for index in range(len(body) - 1, 0, -1):
         if _words(body[index:]) > _WORTH_A_WARNING:
             break

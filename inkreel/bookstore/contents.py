@@ -3,7 +3,9 @@
 import re
 
 from inkreel.bookstore.draft import Block, Draft, Role, ends_sentence, fold
+from inkreel.bookstore.headings import is_prose
 from inkreel.bookstore.labels import Kind, read_label
+from inkreel.bookstore.title_page import is_imprint
 
 _PAGE = re.compile(r"(?:\s*(?:\. ?){2,}\s*|\s*…+\s*|\s+)(?:\d{1,4}|[ivx]{1,5})$")
 _LEADER = re.compile(r"(?:\. ?\. ?\.|…)\s*\d{1,4}$")
@@ -16,6 +18,7 @@ def drop_contents(draft: Draft) -> None:
     blocks = draft.blocks
     keys = [_keys(block) for block in blocks]
     last_seen = {key: index for index, found in enumerate(keys) for key in found}
+    first_seen = {key: index for index in reversed(range(len(keys))) for key in keys[index]}
     kept = []
     resume = searched = 0
     story_began = False
@@ -23,6 +26,10 @@ def drop_contents(draft: Draft) -> None:
         if index < resume:
             continue
         headed = read_label(block.text).kind is Kind.CONTENTS and not block.text.islower()
+        if headed and (end := _end_of_closing_list(blocks, index + 1, keys, first_seen, last_seen)):
+            draft.skip("Table of contents", blocks[index:end])
+            resume = end
+            continue
         if headed or (index >= searched and _is_entry(blocks, index, keys, last_seen)):
             start = index + headed
             searched = start
@@ -38,10 +45,10 @@ def drop_contents(draft: Draft) -> None:
                 draft.skip("Table of contents", blocks[index if headed else start : end])
                 resume = end
                 continue
-            if start > index:
+            if start > index and not headed:
                 resume = start
                 continue
-        story_began = story_began or block.words > 3 * _LONGEST_ENTRY
+        story_began = story_began or (is_prose(block) and block.words > 14)
         kept.append(block)
     draft.blocks = kept
 
@@ -126,6 +133,30 @@ def _end_of_list(
         or (stop < run.stop and index in numbered)
     ]
     return entries[-1] + 1 if entries else run.start
+
+
+def _end_of_closing_list(
+    blocks: list[Block],
+    start: int,
+    keys: list[list[str]],
+    first_seen: dict[str, int],
+    last_seen: dict[str, int],
+) -> int | None:
+    """Return where a list ends that follows the story, as is usual in Czech books."""
+    end = stop = start
+    while stop < len(blocks) and stop - end < 5 and _is_entry(blocks, stop, keys, last_seen, True):
+        stop += 1
+        if (
+            any(first_seen[key] < start for key in keys[stop - 1])
+            or len(blocks[stop - 1].lines) > 2
+        ):
+            end = stop
+    if end == start or any(last_seen[key] >= stop for key in keys[start]):
+        return None
+    # Before a story, such a run would be followed by its first paragraph.
+    story_follows = stop < len(blocks) and stop - end < 3 and not is_imprint(blocks[stop])
+    seen_before = any(first_seen[key] < start for found in keys[start:end] for key in found)
+    return end if seen_before and not story_follows and len(blocks) - stop < start else None
 
 
 def _unheaded_list(

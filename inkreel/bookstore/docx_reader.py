@@ -18,7 +18,8 @@ from inkreel.bookstore.docx_styles import (
     number,
     properties_of,
 )
-from inkreel.bookstore.draft import Block, Draft, Look, Role, cleaned, ends_sentence
+from inkreel.bookstore.draft import Block, Draft, Look, Role, cleaned, ends_sentence, raised
+from inkreel.bookstore.headings import is_prose
 from inkreel.bookstore.line_breaks import paragraphs_in
 from inkreel.prose.markup import Run
 
@@ -127,6 +128,7 @@ class _Reader:
             else replace(block, look=block.look._replace(size=0))
             for block in self._draft.blocks
         ]
+        self._draft.blocks = _titles_as_headings(self._draft.blocks)
         return self._draft
 
     def _read_paragraph(self, element: Element) -> None:
@@ -169,6 +171,7 @@ class _Reader:
         # A typescript underlines what print sets in italics.
         underlined = is_on(own, "u") and tag(element.getparent()) != "hyperlink"
         text = "".join(self._text_of(child) for child in element)
+        text = raised(text) if properties.get("vertAlign") == "superscript" else text
         self._open.runs.append(Run(text, italic or underlined, bold))
         self._open.sizes[number(properties.get("sz"), _DEFAULT_SIZE)] += len(text.strip())
 
@@ -210,9 +213,7 @@ class _Reader:
         )
         if not block.text:
             self._gap += 1
-            if "pBdr" in properties:
-                self._draft.blocks.append(Block(role=Role.BREAK))
-        elif left_out:
+            elif left_out:
             self._draft.skip(left_out, block.text)
         else:
             self._add(block, level, properties, paragraph.sizes.most_common(1))
@@ -234,6 +235,19 @@ class _Reader:
         block = replace(block, level=0 if is_title else level, role=role, look=look, gap=self._gap)
         self._draft.blocks += paragraphs_in(block)
         self._gap, self._new_page = 0, False
+
+
+def _titles_as_headings(blocks: list[Block]) -> list[Block]:
+    """Where the Title style is used again after prose, it marks chapters."""
+    titles = [index for index, block in enumerate(blocks) if block.role is Role.TITLE]
+    if len(titles) < 2 or not any(map(is_prose, blocks[titles[0] + 1 : titles[-1]])):
+        return blocks
+    return [
+        replace(block, level=block.level + 1, role=Role.TEXT)
+        if block.level or block.role is Role.TITLE
+        else block
+        for block in blocks
+    ]
 
 
 def _is_contents(control: Element) -> bool:

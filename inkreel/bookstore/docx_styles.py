@@ -39,6 +39,9 @@ def properties_of(element: Element | None) -> Properties:
             found |= properties_of(child)
         elif name == "framePr":
             found["dropCap"] = attribute(child, "dropCap")
+        elif name == "pBdr":
+            drawn = (tag(side) for side in child if attribute(side, "val") not in ("nil", "none"))
+            found[name] = " ".join(drawn)
         elif name == "sectPr":
             found[name] = properties_of(child).get("type", "nextPage")
         elif name:

@@ -121,6 +121,15 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
+def raised(text: str) -> str:
+    """Keep a superscript number apart from its word, be it a power or the mark of a note."""
+    return (
+        text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        if text.strip().isdigit()
+        else text
+    )
+
+
 def merged(runs: Iterable[Run]) -> tuple[Run, ...]:
     """Join neighbours of one style, so that no word is cut where its style does not change."""
     styled = groupby((run for run in runs if run.text), lambda run: (run.italic, run.bold))

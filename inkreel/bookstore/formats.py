@@ -23,6 +23,7 @@ _HTML = re.compile(r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype 
 _XML = re.compile(r"\s*<\?xml\b")
 _MARKDOWN = re.compile(
     r"(?m)^#{1,6} +[*_\"“„]*[^\W_]|^\[\^\w+\]: |<!--|\A\s*---\n[\w-]+:|\]\((?:https?:|#)"
+    r"|^#+(?i:chapter|kapitola) "
 )
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 

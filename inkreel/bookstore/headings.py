@@ -1,5 +1,6 @@
 """Finding the headings: those a format declares, and those that only their wording marks."""
 
+import re
 from dataclasses import dataclass, replace
 
 from inkreel.bookstore.draft import Block, Role, ends_sentence
@@ -93,7 +94,7 @@ def _not_mere_mentions(found: list[Heading], blocks: list[Block]) -> list[Headin
     if len(with_text) < max(2, worded):
         return found
     kept: list[Heading] = []
-    last = Heading(0, 0, "", Label(number=0), with_text[0].level)
+    last = Heading(-1, -1, "", Label(number=0), with_text[0].level)
     for heading, following in zip(found, [*found[1:], None], strict=False):
         if heading.level:
             last = heading if heading.kind in (Kind.CHAPTER, Kind.NUMBER, Kind.PLAIN) else last
@@ -127,7 +128,8 @@ def _in_sequence(found: list[Heading]) -> list[Heading]:
             next_up = number == (last.number or 0) + 1 and number != following
             fills_gap = following is not None and following > number
             fits = next_up and (fills_gap or usual or bool(last.title))
-            if not fits and not (usual and number in (1, (last.number or 0) + 2)):
+            restarts = number == 1 and fills_gap and last.number != 1
+            if not fits and not restarts and not (usual and number in (1, (last.number or 0) + 2)):
                 rejected.add(heading.start)
                 continue
         last = heading.label
@@ -145,6 +147,7 @@ def with_titles(headings: list[Heading], blocks: list[Block]) -> list[Heading]:
     parents = _with_several_children(headings)
     grades = {h.start: _grade_of_title(h, blocks, by_start, parents) for h in untitled}
     votes = [grades[h.start] for h in untitled if h.kind in (Kind.CHAPTER, Kind.NUMBER)]
+    half_titled = votes.count(3) >= max(len(votes) / 2, 1)
     needed = 3
     if len(votes) > 1 and sum(grade >= 2 for grade in votes) >= 0.6 * len(votes):
         needed = 2
@@ -156,7 +159,8 @@ def with_titles(headings: list[Heading], blocks: list[Block]) -> list[Heading]:
             continue
         grade = grades.get(heading.start, 0)
         listed = read_label(blocks[heading.start].listed_as)
-        if grade >= needed or (grade and heading.kind is Kind.PART and grade > 1):
+        exclaims = grade and half_titled and re.match(r"\w.*[?!]$", blocks[heading.end].text)
+        if grade >= needed or exclaims or (heading.kind is Kind.PART and grade > 1):
             below = blocks[heading.end]
             heading = replace(
                 heading,
@@ -190,6 +194,8 @@ def _grade_of_title(
     text = below.text
     other = by_start.get(heading.end)
     if not text or (other and (other.kind in _NUMBERED or below.listed_as)):
+        return 0
+    if not other and blocks[heading.end + 1].text[:1].islower():
         return 0
     is_part = heading.kind is Kind.PART
     before_heading = heading.end + 1 in by_start

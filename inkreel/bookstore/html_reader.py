@@ -10,7 +10,7 @@ from lxml import etree
 from inkreel.bookstore import html_semantics as semantics
 from inkreel.bookstore import limits
 from inkreel.bookstore.archive import Element, check_depth, named, parse_xml, tag, text_of
-from inkreel.bookstore.draft import Block, Draft, Look, Role, cleaned, ends_sentence, merged
+from inkreel.bookstore.draft import Block, Draft, Look, Role, cleaned, ends_sentence, merged, raised
 from inkreel.bookstore.line_breaks import paragraphs_in
 from inkreel.bookstore.stylesheet import Style, Stylesheet, declarations, is_bold, scaled
 from inkreel.prose.markup import Run
@@ -38,6 +38,7 @@ class _Context:
     centred: bool = False
     level: int = 0
     preformatted: bool = False
+    superscript: bool = False
 
 
 def parse_page(text: str, name: str) -> Element:
@@ -117,6 +118,8 @@ class PageReader:
             self.places.setdefault((self._page, anchor), len(self.draft.blocks))
         if self._leaves_out(element, name, style):
             return
+        if name == "span" and semantics.is_loose_drop_cap(element):
+            element.tail = element.tail.lstrip()
         context = _within(outer, element, name, style)
         before = len(self.draft.blocks)
         own_line = name in ("br", "td", "th") or style.get("display") == "block"
@@ -184,8 +187,16 @@ class PageReader:
             return
         if not context.preformatted and not (self.draft.verbatim and context.level):
             text = _SPACE.sub(" ", text)
+        if (
+            context.level
+            and self._runs
+            and re.fullmatch(r"\d[A-Z]", self._runs[-1].text[-1:] + text[0])
+        ):
+            # A number and a title in two spans, which only the style sheet sets apart.
+            text = f"\n{text}"
         if self._initial and text.strip():
             text, self._initial = _with_initial(self._initial, text.lstrip()), ""
+        text = raised(text) if context.superscript else text
         self._runs.append(Run(text, context.italic, context.bold))
         self._sizes[context.size] += len(text.strip())
 
@@ -227,7 +238,7 @@ class PageReader:
             return
         self._all_sizes += sizes
         look = Look(max(sizes, key=lambda size: sizes[size], default=0), centred=context.centred)
-        block = Block(_plain_initial(cleaned(runs)), context.level, look=look, gap=self._gap)
+        block = Block(cleaned(runs), context.level, look=look, gap=self._gap)
         if block.level and block.words > 40 and ends_sentence(block.text):
             block = replace(block, level=0)
         self.draft.blocks += paragraphs_in(block)
@@ -248,6 +259,7 @@ def _within(outer: _Context, element: Element, name: str, style: Style) -> _Cont
         alignment == "center" if alignment else outer.centred or name == "center",
         _level(element, name) or outer.level,
         outer.preformatted or name == "pre",
+        outer.superscript or name == "sup",
     )
 
 
@@ -280,13 +292,3 @@ def _with_initial(initial: str, text: str) -> str:
         return text
     whole_word = initial[-1] == "I" and first.lower() in ("was", "had", "am", "have", "did", "do")
     return initial + " " * whole_word + text
-
-
-def _plain_initial(runs: tuple[Run, ...]) -> tuple[Run, ...]:
-    """A drop cap's weight is ornament, not emphasis: set it like the rest of its word."""
-    inked = [index for index, run in enumerate(runs) if run.text.strip()][:2]
-    if len(inked) == 2 and _INITIAL.fullmatch(runs[inked[0]].text.lstrip()):
-        first, second = (runs[index] for index in inked)
-        if inked[1] == inked[0] + 1 and second.text[0].isalpha():
-            return merged([replace(second, text=first.text), *runs[inked[1] :]])
-    return runs

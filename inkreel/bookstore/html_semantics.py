@@ -86,3 +86,12 @@ def marks_a_break(element: Element) -> bool:
 
 def is_drop_cap(element: Element) -> bool:
     return any(map(_DROP_CAP_CLASS.fullmatch, classes_of(element)))
+
+
+def is_loose_drop_cap(element: Element) -> bool:
+    """Say whether white space parts a drop cap from its word. Some letters are words themselves."""
+    tail = element.tail or ""
+    if not tail[:1].isspace() or not is_drop_cap(element):
+        return False
+    letter = text_of(element).lstrip("\"“‘'„")
+    return len(letter) == 1 and letter not in ("AIO" if "\n" in tail[:2] else "AIOKSUVZ")

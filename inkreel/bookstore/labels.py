@@ -61,7 +61,7 @@ _NEVER_STORY = (
     r"|edicni poznamka|poznamky pod carou|vysvetlivky|(?:dalsi knihy|od tehoz) autor\w+|o knize"
 )
 _RARELY_STORY = (
-    r"(?:authors |translators |editors )?(?:preface|foreword|introduction|afterword)"
+    r"the preface|(?:authors |translators |editors )?(?:preface|foreword|introduction|afterword)"
     r"(?: (?:to|by) .+)?|(?:authors?|translators|editors|publishers|historical) notes?"
     r"|(?:a )?note (?:from the author|on the text|to (?:the )?readers?)|dedication|epigraph"
     r"|appendix(?: \w{1,4})?|glossary|index|notes|cover|licen[cs]e|credits|synopsis"

@@ -154,7 +154,7 @@ def _has_line_per_paragraph(tokens: list[Token], layout: Layout) -> bool:
     prose = [
         _lines(token) for opening, token in pairwise(tokens) if opening.type == "paragraph_open"
     ]
-    if len(prose) <= len(kinds) - len(prose) + 1:
+    if ("paragraph_open",) * 2 not in pairwise(kinds) or sum(map(len, prose)) > 15 * len(prose):
         return True
     inner = [line for group in prose for line in group[:-1]]
     several = sum(bool(re.search(r"[.!?][\"”“]? +[\"“„]?[A-ZČŘŠŽ]", line)) for line in inner)

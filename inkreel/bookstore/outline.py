@@ -8,6 +8,7 @@ from inkreel.bookstore.draft import Block, Role, fold
 from inkreel.bookstore.headings import Heading, declared_and_worded, is_prose, with_titles
 from inkreel.bookstore.labels import Kind, is_never_story
 from inkreel.bookstore.series import with_series
+from inkreel.bookstore.title_page import story_span
 
 _EPIGRAPH_WORDS = 60
 
@@ -28,6 +29,7 @@ class Section:
     rank: Rank
     body: list[Block] = field(default_factory=list)
     children: list["Section"] = field(default_factory=list)
+    names_book: bool = False
 
     @property
     def kind(self) -> Kind:
@@ -80,11 +82,13 @@ def _find_title_page(sections: list[Section], opening: Section, book_title: str)
     peers = [s for s in rest if 0 < s.level <= first.level and s.kind is Kind.PLAIN]
     labelled = any(s.kind in (Kind.CHAPTER, Kind.PART, Kind.NUMBER, Kind.NAMED) for s in rest)
     above_all = all(s.level > first.level or not s.level for s in rest)
-    bare = not first.prose_words and not 0 < first.level < rest[0].level
-    brief = first.prose_words < min(_EPIGRAPH_WORDS, max(s.prose_words for s in rest) / 2)
-    if above_all and not brief and not labelled and len(rest) < 2:
-        return
-    if above_all or bare or (brief and (known or (labelled and not peers))):
+    start, end = story_span(first.body)
+    own_words = sum(block.words for block in first.body[start:end])
+    bare = not own_words and not 0 < first.level < rest[0].level
+    brief = own_words < min(_EPIGRAPH_WORDS, max(s.prose_words for s in rest) / 2)
+    first.names_book = above_all or bare or (brief and (known or (labelled and not peers)))
+    # With text of its own and one subheading, it is the book's only chapter as well.
+    if first.names_book and (brief or bare or labelled or len(rest) > 1):
         first.rank = Rank.BOOK_TITLE
         for section, following in pairwise(rest):
             # A subtitle or a by-line is often styled as a heading too.
@@ -109,7 +113,8 @@ def _nest(sections: list[Section]) -> list[Section]:
         while path and not _holds(path[-1], section):
             path.pop()
         (path[-1].children if path else top).append(section)
-        path.append(section)
+        if section.level or not path or path[-1].kind is not Kind.CHAPTER:
+            path.append(section)
     return top
 
 

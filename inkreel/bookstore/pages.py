@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from inkreel.bookstore.draft import Block, Draft, Role, ends_sentence, fold, merged, without
-from inkreel.bookstore.labels import Kind, read_label
+from inkreel.bookstore.labels import Kind, may_be_sentence, read_label
 from inkreel.prose.markup import Run
 
 _PAGE_NUMBER = re.compile(
@@ -33,7 +33,7 @@ def undo_pages(draft: Draft) -> None:
     draft.skip("Page numbers", (blocks[index] for index in sorted(numbers)))
     draft.skip("Running heads", (blocks[index] for index in sorted(heads)))
     furniture = numbers | heads
-    paged = len(furniture) > 1
+    paged = len(furniture) > 1 and (bool(furniture & cutting) or _often_cut(blocks))
     kept: list[list[Block]] = []
     for index, block in enumerate(blocks):
         if index in furniture:
@@ -47,7 +47,7 @@ def undo_pages(draft: Draft) -> None:
 
 
 def _without_page_marks(block: Block, draft: Draft) -> Block:
-    if "[" not in block.text or not (marks := _PAGE_MARK.findall(block.text)):
+    if _PAGE_NUMBER.fullmatch(block.text) or not (marks := _PAGE_MARK.findall(block.text)):
         return block
     draft.skip("Page numbers", " ".join(marks))
     return without(block, _PAGE_MARK)
@@ -61,6 +61,11 @@ def _is_unfinished(block: Block) -> bool:
         and (len(block.text) >= _LONG_ENOUGH_TO_WRAP or last == "-")
         and not block.text.isupper()
     )
+
+
+def _often_cut(blocks: list[Block]) -> bool:
+    cuts = sum(_is_unfinished(a) and b.text[:1].islower() for a, b in pairwise(blocks))
+    return cuts > max(2, len(blocks) / 50)
 
 
 def _may_be_furniture(block: Block) -> bool:
@@ -86,15 +91,15 @@ def _cutting_a_sentence(blocks: list[Block]) -> set[int]:
 def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
     short = {index: block for index, block in enumerate(blocks) if _may_be_furniture(block)}
     found = {index for index, block in short.items() if _PAGE_NUMBER.fullmatch(block.text)}
+    labels = [read_label(block.text) for block in blocks]
     chapters = [
         index
-        for index, block in enumerate(blocks)
-        if block.level or read_label(block.text).kind is Kind.CHAPTER
+        for index, label in enumerate(labels)
+        if blocks[index].level or (label.kind is Kind.CHAPTER and not may_be_sentence(label))
     ]
     chapters_before = Counter(chapters)
-    passed = [0]
-    for index in range(len(blocks)):
-        passed.append(passed[-1] + chapters_before[index])
+    passed = [0, *accumulate(chapters_before[index] for index in range(len(blocks)))]
+    parts = [0, *accumulate(label.kind is Kind.PART for label in labels)]
     for series in _number_series(short):
         first, last = series[0], series[-1]
         cuts = sum(index in cutting for index in series)
@@ -105,8 +110,12 @@ def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
         beside_heading = sum(
             bool(chapters_before[index - 1] or chapters_before[index + 1]) for index in series
         )
-        parts = any(read_label(blocks[n].text).kind is Kind.PART for n in range(first, last))
-        across = passed[last] > passed[first] and beside_heading < len(series) and not parts
+        opens = labels[first].number == 1 and (
+            first == 0 or not ends_sentence(blocks[first - 1].text)
+        )
+        in_parts = parts[last] > parts[first] and not passed[first]
+        across = passed[last] > passed[first] and beside_heading < len(series)
+        across = across and not opens and not in_parts
         dashed = passed[first] and not blocks[first].text.isdigit() and len(series) > 1
         if cuts >= len(series) / 5 or at_page_edge > len(series) / 2 or across or dashed:
             found.update(series)

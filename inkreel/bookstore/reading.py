@@ -17,6 +17,8 @@ from inkreel.errors import ManuscriptError
 
 __all__ = ["read_manuscript", "tidy_chapter"]
 
+_LARGE_LOSS_WORDS = 300
+
 
 def read_manuscript(
     path: Path, *, language: str | None = None, encoding: str | None = None
@@ -51,6 +53,7 @@ def read_manuscript(
             f"{path.name or path} is empty: it has no text to import{only}. "
             "Check that it is the right one, and that it was saved."
         )
+    _warn_of_large_losses(draft, sum(len(chapter.text.split()) for chapter in chapters))
     return Manuscript(
         title=draft.title or draft.spare_title or _title_from_name(path),
         language=language,
@@ -61,6 +64,16 @@ def read_manuscript(
         series=draft.series,
         cover=draft.cover,
     )
+
+
+def _warn_of_large_losses(draft: Draft, kept_words: int) -> None:
+    for part in draft.skipped():
+        reported = "Gutenberg" in part.what or any(part.what in text for text in draft.warnings)
+        if part.words > max(kept_words / 4, _LARGE_LOSS_WORDS) and not reported:
+            draft.warnings.append(
+                f"Much was left out as “{part.what}” ({part.words:,} words). "
+                "Check that none of it is story."
+            )
 
 
 def _language_of(draft: Draft) -> str:

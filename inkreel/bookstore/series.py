@@ -10,6 +10,7 @@ from inkreel.bookstore.labels import Kind, Label, is_capitalised, may_be_sentenc
 
 _NOVEL_WORDS = 20_000
 _TITLE_PAGE_WORDS = 60
+_THE_END = ("the end", "konec")
 _STORY = (Kind.CHAPTER, Kind.NUMBER, Kind.PLAIN)
 
 
@@ -154,7 +155,7 @@ def _formatted(
     if chapters := _chapters_among(headings, prose):
         # Among numbered chapters, only a line in the very same display type is another.
         used = {_appearance(blocks[n], usual_gap) for n in chapters if not starts[n].level}
-        return [
+        return _part_titles(lines, starts, blocks) + [
             replace(line, label=Label())
             for look in used
             for line in alike.get(look, [])
@@ -176,6 +177,20 @@ def _formatted(
                 replace(line, label=Label()) for line in _with_opener(row, lines, blocks, prose)
             ]
     return []
+
+
+def _part_titles(
+    lines: list[Heading], starts: dict[int, Heading], blocks: list[Block]
+) -> list[Heading]:
+    """Find the names of parts: a title above each place where the numbering starts again."""
+    found = [
+        replace(line, label=Label(Kind.PART, title=line.title))
+        for line in lines
+        if (below := starts.get(line.end)) and below.label.number == 1 and below.kind in _STORY
+        if line.start - 1 not in starts and stands_out(blocks[line.start])
+        if reads_as_title(line.title) and line.title.casefold() not in _THE_END
+    ]
+    return found if len(found) > 1 else []
 
 
 def _with_opener(
@@ -202,14 +217,18 @@ def _appearance(block: Block, usual_gap: int) -> tuple[float, bool, bool, bool, 
 
 def _looks_like_title(line: Heading, blocks: list[Block], starts: dict[int, Heading]) -> bool:
     block = blocks[line.start]
-    if line.end >= len(blocks) or len(block.lines) > 2 or line.start - 1 in starts:
+    above = starts.get(line.start - 1)
+    is_subtitle = above and above.kind not in (Kind.PART, Kind.PLAIN)
+    if line.end >= len(blocks) or len(block.lines) > 2 or is_subtitle:
         return False
-    if blocks[line.end].text[:1].islower() or line.title.casefold() in ("the end", "konec"):
+    if blocks[line.end].text[:1].islower() or line.title.casefold() in _THE_END:
         return False
     if line.start and blocks[line.start - 1].text.endswith((":", ",", "—")):
         return False
     if block.look.size or (block.bold and block.look.centred):
         return block.words <= 14 and not line.title.endswith(",")
+    if line.title.isupper() and block.words > 1:
+        return reads_as_title(line.title.removesuffix(".").rstrip("?"), 14)
     if block.bold or (block.gap > 2 and is_capitalised(line.title)):
         return reads_as_title(line.title.rstrip("?" if block.bold else ".?!"), 12)
     return reads_as_title(line.title, 10 if stands_out(block) else 7) and not block.italic

@@ -64,7 +64,7 @@ def find_title(front: list[Block]) -> str:
     top = front[:_TITLE_LINES]
     if styled := next((block for block in top if block.role is Role.TITLE), None):
         return styled.text
-    lines = []
+    lines: list[Block] = []
     for block in top:
         if _author_in(block) or _BY_LINE.fullmatch(block.text):
             # Above a by-line stand the title and subtitle; above those, perhaps, an address.
@@ -102,7 +102,8 @@ def _author_in(block: Block) -> str:
 
 def _may_be_title(block: Block) -> bool:
     line = block.lines[0]
-    if is_imprint(block) or _DEDICATION.match(line) or read_label(line).kind is Kind.MATTER:
+    is_matter = read_label(line).kind in (Kind.MATTER, Kind.CONTENTS)
+    if is_matter or is_imprint(block) or (_DEDICATION.match(line) and not stands_out(block)):
         return False
     return reads_as_title(line) or (stands_out(block) and reads_as_title(line.rstrip(".?!;,")))
 

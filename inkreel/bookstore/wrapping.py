@@ -9,6 +9,8 @@ from inkreel.bookstore.draft import ends_sentence, is_scene_break
 from inkreel.bookstore.labels import Kind, may_be_sentence, read_label, reads_as_title
 
 _NARROWEST, _WIDEST = 24, 200
+_ENOUGH_LINES = 50
+_PAGE_NUMBER = re.compile(r"(?i)\s*(?:[-–—] ?\d{1,4} ?[-–—]|(?:page |strana )?\d{1,3})")
 _OPEN_DASH = re.compile(r"\S(?:--|—)$")
 
 
@@ -19,11 +21,16 @@ class Layout:
     blank_lines: bool = True
     """Whether blank lines alone part the paragraphs."""
     margin: int = 0
+    reach: int = 0
+    """The least length that a wrapped line would have with the next word added."""
 
     def is_full(self, line: str, following: str) -> bool:
         """Say whether `line` ended for want of room."""
-        next_word = following.split(maxsplit=1)[0]
-        return bool(self.width) and len(line) + 1 + len(next_word) > 0.85 * self.width
+        return bool(self.width) and _reach(line, following) > 0.85 * self.width
+
+
+def _reach(line: str, following: str) -> int:
+    return len(line) + 1 + len(following.split(maxsplit=1)[0])
 
 
 def indent(line: str) -> int:
@@ -43,11 +50,14 @@ def measure(groups: list[list[str]]) -> Layout:
     long = sum(len(line) >= 0.7 * width for line, _ in pairs)
     if width > _WIDEST or overlong > sum(map(len, lines)) / 2 or len(cut) < long / 5:
         return Layout()
-    indents = sorted(indent(following) for line, following in pairs if _runs_on(line, following))
-    layout = Layout(width, margin=indents[len(indents) // 2])
+    wrapped = [pair for pair in pairs if _runs_on(*pair)]
+    margin = sorted(indent(following) for _, following in wrapped)[len(wrapped) // 2]
+    layout = Layout(width, margin=margin)
     inner = sum(_ends_paragraph(line, following, layout) for line, following in pairs)
     outer = sum(ends_sentence(group[-1]) for group in groups)
-    return Layout(width, inner < outer / 3, layout.margin)
+    reaches = sorted(_reach(*pair) for pair in wrapped)
+    reach = reaches[len(reaches) // 50] if len(reaches) >= _ENOUGH_LINES else 0
+    return Layout(width, inner < outer / 3, margin, reach)
 
 
 def paragraphs_of(group: list[str], layout: Layout) -> Iterator[list[str]]:
@@ -86,6 +96,8 @@ def _runs_on(line: str, following: str) -> bool:
 def _parts(line: str, following: str, third: str, layout: Layout) -> bool:
     if is_scene_break(following) and len(following.strip()) > 2:
         return True
+    if _PAGE_NUMBER.fullmatch(following) or _PAGE_NUMBER.fullmatch(line):
+        return True
     if not layout.width:
         return not _runs_on(line, following)
     finished = ends_sentence(line) or not layout.is_full(line, following)
@@ -98,7 +110,8 @@ def _parts(line: str, following: str, third: str, layout: Layout) -> bool:
     if layout.blank_lines:
         return False
     title = not layout.is_full(line, following) and _is_title(line, following, layout)
-    return title or _ends_paragraph(line, following, layout)
+    indented = indent(following) > layout.margin and not following.lstrip()[0].islower()
+    return title or indented or _ends_paragraph(line, following, layout)
 
 
 def _ends_paragraph(line: str, following: str, layout: Layout) -> bool:
@@ -106,7 +119,8 @@ def _ends_paragraph(line: str, following: str, layout: Layout) -> bool:
         return False
     if following.lstrip()[0].islower():
         return False
-    return indent(following) > layout.margin or not layout.is_full(line, following)
+    had_room = not layout.is_full(line, following) or _reach(line, following) < layout.reach
+    return had_room or indent(following) > layout.margin
 
 
 def _stands_alone(line: str, following: str, layout: Layout) -> bool:
