@@ -170,14 +170,17 @@ def _without_headings(sections: list[Section], draft: Draft) -> list[tuple[str, 
 def _drop_closing_matter(body: list[Block], draft: Draft) -> None:
     """Take an imprint, or a few lines after `The End`, off the last chapter."""
     end = len(body)
+    words = 0
     has_imprint = False
     for index in range(len(body) - 1, 0, -1):
-        if _words(body[index:]) > _WORTH_A_WARNING:
-            break
         block, above = body[index], body[index - 1]
+        words += block.words
+        if words > _WORTH_A_WARNING:
+            break
         closed = fold(above.text) in _THE_END and (above.text.isupper() or above.text[-1] != ".")
-        imprint = title_page.is_imprint(block) and (block.opens_file or index == end - 1)
-        if closed or (imprint and not re.search('["“„]', block.text)):
+        imprint = title_page.is_imprint(block) and not re.search('["“„]', block.text)
+        has_imprint |= imprint
+        if closed or (imprint and index == end - 1) or (has_imprint and block.opens_file):
             end = index
     draft.skip("Back matter", body[end:])
     del body[end:]

@@ -213,10 +213,13 @@ class _Reader:
         )
         if not block.text:
             self._gap += 1
-            elif left_out:
+        elif left_out:
             self._draft.skip(left_out, block.text)
         else:
             self._add(block, level, properties, paragraph.sizes.most_common(1))
+        # Word turns a typed `---` into a border under the paragraph before it.
+        if properties.get("pBdr") == "bottom" and not level and (not block.text or is_prose(block)):
+            self._draft.blocks.append(Block(role=Role.BREAK))
         self._new_page |= (
             paragraph.ends_page or properties.get("sectPr", "continuous") != "continuous"
         )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from inkreel.bookstore.manuscript import Skipped
 from inkreel.prose.markup import Run
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = re.compile(
     "\xad\n?|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u2060\ufeff\ufffc\ufffe\uffff\ud800-\udfff]"
 )
@@ -118,7 +119,7 @@ def excerpt(text: str) -> str:
 def clean(text: str) -> str:
     """Compose accents, part ligatures, and drop soft hyphens and other invisible characters."""
     text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)))
 
 
 def raised(text: str) -> str:
