@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from inkreel.prose.czech_stems import czech_stem
+from inkreel.prose.english_forms import PLAIN_FORMS
 
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -64,6 +65,8 @@ def _words(text: str) -> list[str]:
 def _keyword(word: str, language: str) -> str:
     if language == "cs":
         return czech_stem(_unaccented(word))
+    if language == "en":
+        word = PLAIN_FORMS.get(word, word)
     if language in _SNOWBALL:
         import snowballstemmer
 

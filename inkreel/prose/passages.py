@@ -13,7 +13,7 @@ from typing import NamedTuple
 from inkreel.prose.markup import Span, count_words
 from inkreel.prose.sentences import Break, split_sentences
 
-STRIDE_WORDS = 45
+STRIDE_WORDS = 40
 _LONGEST_PIECE_WORDS = 70
 _CUT_INSIDE_PARAGRAPH_COSTS = 15**2  # as much as a stride that is 15 words off its length
 

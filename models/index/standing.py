@@ -22,10 +22,13 @@ def is_current() -> ColumnElement[bool]:
     )
 
 
+def is_kept() -> ColumnElement[bool]:
+    """For entries joined to their chapters: the next cut will not take it away."""
+    return or_(col(MemoryEntry.kind).not_in(CUT_KINDS), is_current())
+
+
 def wants_vector() -> ColumnElement[bool]:
-    """For entries joined to their chapters: it has none, and is not about to be cut away."""
-    is_kept = or_(col(MemoryEntry.kind).not_in(CUT_KINDS), is_current())
-    return and_(not_(col(MemoryEntry.embedded)), is_kept)
+    return and_(not_(col(MemoryEntry.embedded)), is_kept())
 
 
 def _locked_version_id() -> ScalarSelect[int]:

@@ -1,7 +1,7 @@
 """The sqlite-vec table. It is made at run time, since its width belongs to the embedder."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, select, update
 
@@ -9,9 +9,11 @@ from inkreel.errors import Conflict
 from inkreel.providers.roles import Embedder, Floats
 from models.tables import MemoryEntry, VectorSpace
 
-MOST_NEAREST = 4096
-"""As many as sqlite-vec returns at once."""
-
+_MOST_NEAREST = 4096  # as many as sqlite-vec returns at once
+_NEAREST = (
+    "SELECT entry_id, distance FROM memory_vector WHERE embedding MATCH ? AND k = ? "
+    "AND entry_id IN (SELECT value FROM json_each(?))"
+)
 _TRIGGERS = {
     "memory_vector_follows_entry": "AFTER DELETE ON memory_entry",
     "memory_vector_follows_text": "AFTER UPDATE OF text ON memory_entry WHEN old.text != new.text",
@@ -42,7 +44,7 @@ def require_space(session: Session, embedder: Embedder) -> bool:
 
 
 def put_vector(session: Session, embedder: Embedder, entry: MemoryEntry, vector: Floats) -> None:
-    put_vectors(session, embedder, [(entry, vector.astype("float32").tobytes())])
+    put_vectors(session, embedder, [(entry, packed(vector))])
 
 
 def put_vectors(
@@ -65,13 +67,14 @@ def put_vectors(
     session.exec(update(MemoryEntry).where(stored).values(embedded=True))
 
 
-def known_vectors(session: Session, digests: Collection[str]) -> dict[str, bytes]:
-    """Return the vectors that entries with these texts have already, by digest."""
-    twins = select(MemoryEntry.digest, MemoryEntry.id).filter_by(embedded=True)
-    entry_ids = dict(session.exec(twins.where(col(MemoryEntry.digest).in_(digests))).all())
+def known_vectors(session: Session, entries: Sequence[MemoryEntry]) -> dict[str, bytes]:
+    """Return the vectors that other entries with the same texts have already, by text."""
+    twins = select(MemoryEntry.text, MemoryEntry.id).filter_by(embedded=True)
+    twins = twins.where(col(MemoryEntry.digest).in_([entry.digest for entry in entries]))
+    entry_ids = dict(session.exec(twins).all())
     execute = session.connection().exec_driver_sql
     lookup = "SELECT embedding FROM memory_vector WHERE entry_id = ?"
-    return {digest: execute(lookup, (id_,)).scalar_one() for digest, id_ in entry_ids.items()}
+    return {text: execute(lookup, (id_,)).scalar_one() for text, id_ in entry_ids.items()}
 
 
 def nearest_among(
@@ -80,14 +83,30 @@ def nearest_among(
     """Return the nearest of those entries, each with its cosine distance."""
     if not require_space(session, embedder) or not entry_ids:
         return []
-    return _nearest(session, vector, entry_ids, limit, "")
+    rows = session.connection().exec_driver_sql(
+        _NEAREST, (packed(vector), min(limit, _MOST_NEAREST), json.dumps(list(entry_ids)))
+    )
+    return sorted(((row[0], row[1]) for row in rows), key=lambda row: row[1])[:limit]
 
 
-def nearest_in_book(
-    session: Session, vector: Floats, book_id: int, entry_ids: Sequence[int], limit: int
+def distances_in_book(
+    session: Session, vector: Floats, book_id: int, entry_ids: Sequence[int]
 ) -> list[tuple[int, float]]:
-    """Like `nearest_among`, but read one book's vectors only. Call `require_space` first."""
-    return _nearest(session, vector, entry_ids, limit, f"AND book_id = {book_id:d}")
+    """Return the cosine distance of each of those entries that has a vector, in no order.
+
+    No other book's vectors are read. Call `require_space` first.
+    """
+    rows: list[tuple[int, float]] = []
+    execute = session.connection().exec_driver_sql
+    for first in range(0, len(entry_ids), _MOST_NEAREST):
+        some = entry_ids[first : first + _MOST_NEAREST]
+        values = packed(vector), len(some), json.dumps(some), book_id
+        rows += execute(f"{_NEAREST} AND book_id = ?", values).tuples().all()
+    return rows
+
+
+def packed(vector: Floats) -> bytes:
+    return vector.astype("float32").tobytes()
 
 
 def start_space(session: Session, embedder: Embedder) -> VectorSpace:
@@ -109,14 +128,3 @@ def start_space(session: Session, embedder: Embedder) -> VectorSpace:
     session.add(space := VectorSpace(embedder=embedder.name, dimensions=embedder.dimensions))
     session.flush()
     return space
-
-
-def _nearest(
-    session: Session, vector: Floats, entry_ids: Sequence[int], limit: int, condition: str
-) -> list[tuple[int, float]]:
-    rows = session.connection().exec_driver_sql(
-        f"SELECT entry_id, distance FROM memory_vector WHERE embedding MATCH ? AND k = ? {condition} "
-        "AND entry_id IN (SELECT value FROM json_each(?))",
-        (vector.astype("float32").tobytes(), min(limit, MOST_NEAREST), json.dumps(list(entry_ids))),
-    )
-    return sorted(((row[0], row[1]) for row in rows.all()), key=lambda row: row[1])[:limit]

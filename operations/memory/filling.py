@@ -1,22 +1,23 @@
 """The steps that bring story memory in step with a book's locked chapters."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from sqlmodel import Session, and_, col, select
 
-from inkreel.errors import ProviderError
 from inkreel.progress import Progress, unobserved
 from inkreel.prose.markup import Span, plain
 from inkreel.prose.passages import passage_spans
 from inkreel.prose.style_examples import style_example_spans
 from inkreel.providers.registry import embedder_for
 from inkreel.providers.roles import Embedder
-from models.index.standing import CUT_KINDS, wants_vector
-from models.index.vectors import current_space, known_vectors, put_vectors, require_space
+from models.index.standing import CUT_KINDS, is_kept, wants_vector
+from models.index.vectors import current_space, known_vectors, packed, put_vectors, require_space
 from models.tables import Book, Chapter, ChapterVersion, EntryKind, MemoryEntry
 from models.workspace import Workspace
+from operations.memory.vetting import checked_vectors
 
 BATCH = 96
 """How many entries are embedded between commits, and so the most that an interruption loses."""
@@ -58,6 +59,7 @@ def chapters_to_cut(session: Session, book_id: int) -> list[int]:
     language = session.exec(select(Book.language).filter_by(id=book_id)).first()
     locked = select(Chapter.id, ChapterVersion.id).join(ChapterVersion, _IS_LOCKED_VERSION)
     versions = session.exec(locked.where(Chapter.book_id == book_id, ChapterVersion.words > 0))
+    wanted: set[tuple[Any, ...]]
     wanted = {(c, kind, version, language) for c, version in versions for kind in CUT_KINDS}
     held = select(
         MemoryEntry.chapter_id, MemoryEntry.kind, MemoryEntry.version_id, MemoryEntry.language
@@ -96,8 +98,9 @@ def embed_entries(
     return stored
 
 
-def entries_to_embed(session: Session, book_id: int | None) -> list[int]:
-    waiting = select(MemoryEntry.id).join(Chapter).where(wants_vector())
+def entries_to_embed(session: Session, book_id: int | None, *, every: bool = False) -> list[int]:
+    """Return the ids of the entries that lack a vector; with `every`, of those with one too."""
+    waiting = select(MemoryEntry.id).join(Chapter).where(is_kept() if every else wants_vector())
     if book_id is not None:
         waiting = waiting.where(MemoryEntry.book_id == book_id)
     return list(session.exec(waiting.order_by(col(MemoryEntry.id))))
@@ -109,19 +112,6 @@ def source_of(session: Session, chapter_id: int) -> Source | None:
     query = query.join(Chapter).join(ChapterVersion, _IS_LOCKED_VERSION)
     row = session.exec(query.where(Chapter.id == chapter_id)).first()
     return Source(*row) if row else None
-
-
-def checked_vectors(embedder: Embedder, texts: Sequence[str]) -> list[bytes]:
-    """Embed, and refuse what would spoil the index: a zero vector has no cosine distance."""
-    vectors = embedder.embed(texts).astype("float32")
-    lengths = (vectors * vectors).sum(axis=-1)
-    is_sound = ((lengths > 0) & (lengths < float("inf"))).all()
-    if vectors.shape != (len(texts), embedder.dimensions) or not is_sound:
-        raise ProviderError(
-            f"The embedder {embedder.name} did not return {len(texts)} usable vectors of "
-            f"{embedder.dimensions} dimensions. Check INKREEL_EMBEDDER, then run `inkreel embed`."
-        )
-    return [vector.tobytes() for vector in vectors]
 
 
 def _cut(workspace: Workspace, chapter_id: int, kind: EntryKind) -> None:
@@ -171,10 +161,9 @@ def _embed_batch(workspace: Workspace, embedder: Embedder, entry_ids: list[int])
         entries = session.exec(waiting).all()
         space = current_space(session)
         is_redone = space and any(entry.book_id in space.redoing for entry in entries)
-        vectors = {} if is_redone else known_vectors(session, {e.digest for e in entries})
-    known = {entry.text: vectors[entry.digest] for entry in entries if entry.digest in vectors}
+        known = {} if is_redone else known_vectors(session, entries)
     if texts := list(dict.fromkeys(entry.text for entry in entries if entry.text not in known)):
-        known |= zip(texts, checked_vectors(embedder, texts), strict=True)
+        known |= zip(texts, map(packed, checked_vectors(embedder, texts)), strict=True)
     with workspace.db.write() as session:
         # An entry may have been reworded or deleted while the embedder worked.
         fresh = [(e, known[e.text]) for e in session.exec(waiting) if e.text in known]

@@ -1,0 +1,55 @@
+"""What story memory lacks, and the command that fills it."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from inkreel.providers.registry import embedder_for
+from models.books import find_book
+from models.index.vectors import current_space, is_foreign
+from models.tables import Book
+from models.workspace import Workspace
+from operations.memory.filling import chapters_to_cut, entries_to_embed
+
+
+@dataclass(frozen=True)
+class Gap:
+    book: str
+    chapters: int
+    """Those whose passages or style examples are not of their locked version."""
+    vectors: int
+    """Entries that wait for one."""
+
+    @property
+    def message(self) -> str:
+        chapters = "1 chapter is" if self.chapters == 1 else f"{self.chapters:,} chapters are"
+        entries = "1 entry waits" if self.vectors == 1 else f"{self.vectors:,} entries wait"
+        lacks = [f"{chapters} not up to date"] if self.chapters else []
+        lacks += [f"{entries} to be embedded"] if self.vectors else []
+        return (
+            f"In the story memory of {self.book}, {' and '.join(lacks)}, so search may miss "
+            f"things. Run `inkreel embed --book {self.book}`."
+        )
+
+
+def memory_gaps(workspace: Workspace, slug: str | None = None) -> list[Gap]:
+    """Return a gap for each book that has one. After a change of embedder, that is every book."""
+    embedder = embedder_for(workspace.settings.embedder)
+    with workspace.db.read() as session:
+        every = is_foreign(current_space(session), embedder)
+        gaps = (gap_of(session, book, every=every) for book in books_named(session, slug))
+        return [gap for gap in gaps if gap]
+
+
+def gap_of(session: Session, book: Book, *, every: bool = False) -> Gap | None:
+    """With `every`, no stored vector counts."""
+    chapters = len(chapters_to_cut(session, book.id))
+    vectors = len(entries_to_embed(session, book.id, every=every))
+    return Gap(book.slug, chapters, vectors) if chapters or vectors else None
+
+
+def books_named(session: Session, slug: str | None) -> list[Book]:
+    """Return that book, or for None all, archived or not."""
+    if slug is None:
+        return list(session.exec(select(Book).order_by(col(Book.id))))
+    return [find_book(session, slug)]

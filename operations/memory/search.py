@@ -1,0 +1,151 @@
+"""Searching story memory by keywords and by meaning at once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+from sqlmodel import Session
+
+from inkreel.errors import Conflict, InvalidInput, ProviderError
+from inkreel.prose.keywords import query_keywords
+from inkreel.prose.markup import Span
+from inkreel.prose.ranking import Numbers, Place, Ranker, Uses
+from inkreel.providers.registry import embedder_for
+from inkreel.providers.roles import Embedder, Floats
+from models.index.keywords import occurrences
+from models.index.vectors import distances_in_book, require_space
+from models.tables import Book, EntryKind, MemoryEntry
+from models.workspace import Workspace
+from operations.memory.gaps import gap_of
+from operations.memory.scope import Candidate, Scope, books_in, candidates_in
+from operations.memory.vetting import checked_vectors
+
+_EVERYWHERE = Scope()
+_LONGEST_QUERY_CHARACTERS = 4000
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: int
+    book: str
+    chapter: int
+    kind: EntryKind
+    text: str
+    distance: float | None
+    """The cosine distance from the query; None if keywords alone found it, for want of a vector."""
+
+
+@dataclass(frozen=True)
+class Answers:
+    hits: list[list[Hit]]
+    """For each query, the best first."""
+    warnings: list[str]
+    """What kept the search from being complete. Show them."""
+
+
+def search(
+    workspace: Workspace,
+    queries: Sequence[str],
+    scope: Scope = _EVERYWHERE,
+    *,
+    limit: int = 3,
+    max_distance: float | None = None,
+) -> Answers:
+    """Answer all the queries from one view of the memory, with one call to the embedder."""
+    assert not isinstance(queries, str)
+    if limit < 1:
+        raise InvalidInput(f"--limit must be 1 or more, not {limit}.")
+    if max_distance is not None and not max_distance >= 0:
+        raise InvalidInput(f"Cosine distances lie from 0 to 2, so none is within {max_distance}.")
+    queries = [_tidied(query) for query in queries]
+    embedder = embedder_for(workspace.settings.embedder)
+    vectors, warnings = _embed_queries(workspace, embedder, scope, queries)
+    with workspace.db.read() as session:
+        if vectors:
+            require_space(session, embedder)  # it may have been replaced meanwhile
+        books = books_in(session, scope)
+        warnings += [gap.message for book in books if (gap := gap_of(session, book))]
+        candidates = [found for book in books for found in candidates_in(session, scope, book)]
+        if not candidates:
+            return Answers([[] for _ in queries], warnings)
+        finder = _Finder(session, books, candidates)
+        limit = min(limit, len(candidates))
+        hits = [finder.find(query, vectors.get(query), limit, max_distance) for query in queries]
+    return Answers(hits, warnings)
+
+
+def _tidied(query: str) -> str:
+    """A terminal can hand over half a character, which no tokeniser takes."""
+    query = query.encode(errors="replace").decode()
+    return " ".join(query.split())[:_LONGEST_QUERY_CHARACTERS]
+
+
+def _embed_queries(
+    workspace: Workspace, embedder: Embedder, scope: Scope, queries: list[str]
+) -> tuple[dict[str, Floats], list[str]]:
+    """Return vectors by query, or a warning that says why there are none."""
+    worded = [query for query in dict.fromkeys(queries) if any(map(str.isalnum, query))]
+    try:
+        with workspace.db.read() as session:
+            if not (books_in(session, scope) and require_space(session, embedder) and worded):
+                return {}, []
+        vectors = checked_vectors(embedder, worded, as_queries=True)
+    except (Conflict, ProviderError) as error:
+        return {}, [f"Searched by keywords alone. {error}"]
+    return dict(zip(worded, vectors, strict=True)), []
+
+
+class _Finder:
+    def __init__(self, session: Session, books: list[Book], candidates: list[Candidate]) -> None:
+        self._session, self._candidates = session, candidates
+        self._slugs = {book.id: book.slug for book in books}
+        self._indices = {candidate.id: index for index, candidate in enumerate(candidates)}
+        self._ids_by_book: dict[int, list[int]] = defaultdict(list)
+        self._books_by_language: dict[str, set[int]] = defaultdict(set)
+        for candidate in candidates:
+            self._ids_by_book[candidate.book_id].append(candidate.id)
+            self._books_by_language[candidate.language].add(candidate.book_id)
+        self._ranker = Ranker([_place(candidate) for candidate in candidates])
+        self._uses = cache(self._read_uses)
+        self._entry = cache(partial(session.get_one, MemoryEntry))
+
+    def find(
+        self, query: str, vector: "Floats | None", limit: int, max_distance: float | None
+    ) -> list[Hit]:
+        phrases = [
+            [self._uses(word, language) for word in dict.fromkeys(query_keywords(query, language))]
+            for language in self._books_by_language
+        ]
+        distances = self._distances(vector)
+        best = self._ranker.best(phrases, distances, limit, max_distance)
+        return [self._hit(self._candidates[index], float(distances[index])) for index in best]
+
+    def _read_uses(self, keyword: str, language: str) -> Uses:
+        uses = [
+            (index, word)
+            for id_, word in occurrences(self._session, keyword, self._books_by_language[language])
+            if (index := self._indices.get(id_)) is not None
+            and self._candidates[index].language == language
+        ]
+        return Uses(*np.array(uses, np.int64).reshape(-1, 2).T)
+
+    def _distances(self, vector: "Floats | None") -> Numbers:
+        distances = np.full(len(self._candidates), np.nan)
+        if vector is not None:
+            for book_id, ids in self._ids_by_book.items():
+                rows = distances_in_book(self._session, vector, book_id, ids)
+                distances[[self._indices[row[0]] for row in rows]] = [row[1] for row in rows]
+        return distances.round(6).clip(0, 2)  # an entry's own text is at 0, not a rounding error
+
+    def _hit(self, candidate: Candidate, distance: float) -> Hit:
+        entry = self._entry(candidate.id)
+        book, known = self._slugs[candidate.book_id], None if np.isnan(distance) else distance
+        return Hit(candidate.id, book, candidate.chapter, entry.kind, entry.text, known)
+
+
+def _place(candidate: Candidate) -> Place:
+    start, end = candidate.start, candidate.end
+    span = None if start is None or end is None else Span(start, end)
+    return Place(candidate.chapter_id, span, candidate.characters)

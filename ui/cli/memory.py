@@ -1,0 +1,106 @@
+"""`search` and `embed`."""
+
+import sys
+import textwrap
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ui.cli.common import AsJson, counted, open_workspace, show, warn
+
+if TYPE_CHECKING:
+    from operations.memory.search import Hit
+
+_READ_BYTES = 1 << 16
+
+
+def search(
+    query: Annotated[str, typer.Argument(help="What to find, or - to read one query a line.")],
+    book: Annotated[
+        str | None, typer.Option(metavar="SLUG", help="This book and those before it in a series.")
+    ] = None,
+    kind: Annotated[
+        str | None,
+        typer.Option("--kind", metavar="KIND", help="passage, fact, style_example or scene_image."),
+    ] = None,
+    before: Annotated[
+        int | None, typer.Option(metavar="N", help="Only what comes before the book's chapter N.")
+    ] = None,
+    limit: Annotated[int, typer.Option(metavar="K", help="How many results at most.")] = 3,
+    max_distance: Annotated[
+        float | None, typer.Option(metavar="D", help="The greatest cosine distance, from 0 to 2.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find things in the locked chapters, by their words and by their meaning."""
+    from operations.memory import search as searching
+    from operations.memory.scope import Scope, parse_kind
+
+    workspace = open_workspace()
+    scope = Scope(book, None if kind is None else parse_kind(kind), before)
+    told: set[str] = set()
+    for queries in _arriving_lines() if query == "-" else [[query]]:
+        answers = searching.search(
+            workspace, queries, scope, limit=limit, max_distance=max_distance
+        )
+        warn(warning for warning in answers.warnings if warning not in told)
+        told.update(answers.warnings)
+        for hits in answers.hits:
+            show(
+                hits, as_json or query == "-", "\n\n".join(map(_in_words, hits)) or "Nothing found."
+            )
+
+
+def embed(
+    book: Annotated[str | None, typer.Option(metavar="SLUG", help="Only this book.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Embed everything again.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count, and change nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Fill the gaps in story memory, or move it to a new embedder."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from operations.memory.embedding import embed_memory
+    from operations.memory.gaps import memory_gaps
+
+    workspace, console = open_workspace(), Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Embedding", total=None)
+        done = embed_memory(
+            workspace,
+            book,
+            force=force,
+            dry_run=dry_run,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    warnings = [] if dry_run else [gap.message for gap in memory_gaps(workspace)]
+    warn(warnings)
+    cut = f", after cutting {counted(done.chapters, 'chapter')}" if done.chapters else ""
+    instead = f" in place of {done.replaced}" if done.replaced else ""
+    said = (
+        f"{'Would make' if dry_run else 'Made'} {counted(done.entries, 'vector')} "
+        f"with {done.embedder}{instead}{cut}."
+    )
+    result = {**asdict(done), "dry_run": dry_run, "warnings": warnings}
+    show(result, as_json, said if done.entries or done.chapters else "Nothing is missing.")
+
+
+def _arriving_lines() -> Iterator[list[str]]:
+    """Yield the lines that have come so far: a file's in bulk, and a typed one at once."""
+    rest = b""
+    while chunk := sys.stdin.buffer.read1(_READ_BYTES):  # type: ignore[union-attr]
+        *lines, rest = (rest + chunk).split(b"\n")
+        if lines:
+            yield [line.decode("utf-8-sig", "replace") for line in lines]
+    if rest:
+        yield [rest.decode("utf-8-sig", "replace")]
+
+
+def _in_words(hit: "Hit") -> str:
+    distance = "by keywords" if hit.distance is None else f"distance {hit.distance:.2f}"
+    heading = f"{hit.book}, chapter {hit.chapter} ({hit.kind.replace('_', ' ')}, {distance})"
+    wrapper = textwrap.TextWrapper(width=88, initial_indent="  ", subsequent_indent="  ")
+    return "\n".join([heading, *(wrapper.fill(line) for line in hit.text.split("\n\n"))])
