@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from inkreel.studio.effects import Effect
 from inkreel.studio.reading.evidence import Mention, bare_text, mentions, ranked, stretches
 from inkreel.studio.reading.lexicon import lexicon_for
-from inkreel.studio.reading.scenery import ENCLOSED, INTERIORS, Scenery, describe, read_description
+from inkreel.studio.reading.scenery import (
+    ENCLOSED,
+    INTERIORS,
+    PEOPLE,
+    Scenery,
+    describe,
+    read_description,
+)
 from inkreel.studio.reading.titles import title_scenes
 
 # For each mood: a word that colours it, the voice, and the hour that suits it when none is named.
@@ -46,9 +53,9 @@ _ONLY_INDOORS = {
     "table",
 }
 _ANYWHERE = {"lantern", "fire", "cat", "dog", "rabbit", "flowers", "chest"}
-_PEOPLE = {"figure", "child", "pair", "crowd"}
 _AFLOAT = {"sea", "harbour", "coast", "lighthouse", "river", "lake", "marsh"}
 _SCENES_BETWEEN_FADES = 4
+_SHORT_SCENE = 500  # characters
 
 
 @dataclass(frozen=True)
@@ -74,16 +81,23 @@ def brief_scenes(texts: Sequence[str], language: str) -> list[SceneBrief]:
     briefs: list[SceneBrief] = []
     moods = ["calm"]
     scenery = _opening(evidence)
-    for text, found, title in zip(bare, evidence, title_scenes(bare, language), strict=True):
-        moods = [name for name, _ in ranked(found, "mood", 1)[:2]] or moods[:1]
+    for index, title in enumerate(title_scenes(bare, language)):
+        text, found = bare[index], evidence[index]
+        moods = _moods(index, evidence) or moods[:1]
         colour, voice, fitting_hour = _MOODS[moods[0]]
         spoken = sum(len(part) for part, is_speech in stretches(text) if is_speech) / (
             len(text) + 1
         )
         if lexicon:
-            scenery = _move_on(scenery, found, fitting_hour, is_dialogue=spoken > 0.4)
+            scenery = _move_on(
+                scenery,
+                found,
+                _places(index, evidence, len(text)),
+                fitting_hour,
+                is_dialogue=spoken > 0.4,
+            )
         else:
-            scenery = _neutral_scenery(len(briefs), len(texts))
+            scenery = _neutral_scenery(index, len(texts))
         briefs.append(
             SceneBrief(
                 title=title,
@@ -131,10 +145,38 @@ def _opening(evidence: Sequence[Sequence[Mention]]) -> Scenery:
     return Scenery(place=next(places, ("meadow", 0))[0], hour=next(hours, (None, 0))[0])
 
 
+def _moods(index: int, evidence: Sequence[Sequence[Mention]]) -> list[str]:
+    """Return up to two moods that a scene names; the chapter's own temper settles close calls."""
+    temper = dict(ranked([mention for found in evidence for mention in found], "mood", 0))
+    own = dict(ranked(evidence[index], "mood", 0.5))
+    return sorted(own, key=lambda name: -own[name] - 1.5 * temper[name] / len(evidence))[:2]
+
+
+def _places(index: int, evidence: Sequence[Sequence[Mention]], length: int) -> dict[str, float]:
+    """Weigh where a scene is. A passing mention, late in a long one, counts for little."""
+    late = 0.3 + 0.85 * min(_SHORT_SCENE / (length + 1), 1)
+    own = [m._replace(weight=m.weight * max(1.2 - 2 * m.position, late)) for m in evidence[index]]
+    places = dict(ranked(own, "place", 0.3))
+    for name, weight in (
+        ranked(evidence[index + 1], "place", 1) if index + 1 < len(evidence) else []
+    ):
+        if name in places:
+            places[name] += min(weight * 0.3, 0.7)
+    is_unplaced = max(places.values(), default=0) < 2
+    for mention in evidence[index - 1] if index and is_unplaced else []:
+        if mention.kind == "place" and mention.position > 0.7 and mention.weight > 2:
+            places[mention.name] = places.get(mention.name, 0) + 1.2  # we had just arrived
+    return places
+
+
 def _move_on(
-    before: Scenery, found: Sequence[Mention], fitting_hour: str, *, is_dialogue: bool
+    before: Scenery,
+    found: Sequence[Mention],
+    places: dict[str, float],
+    fitting_hour: str,
+    *,
+    is_dialogue: bool,
 ) -> Scenery:
-    places = dict(ranked(found, "place", 0.8))
     if before.place in places:
         places[before.place] += 0.5
     rooms = [name for name in places if name in INTERIORS and name != "room"]
@@ -149,14 +191,21 @@ def _move_on(
         for room in [name for name in places if name in INTERIORS] or [_room_of(before)]:
             places[room] = places.get(room, 0) + min(furniture * 0.6, 3)
     order = sorted(places, key=lambda name: -places[name])
-    place = order[0] if order and places[order[0]] >= 1.2 else before.place
+    place = order[0] if order and places[order[0]] >= 0.9 else before.place
+    leaps = any(mention.name == "leap" for mention in found)
     others = (name for name in order if name != place and name not in ENCLOSED)
-    beyond = next((name for name in others if places[name] >= 1.6), None)
-    if place in ENCLOSED - INTERIORS or place == "cellar":
+    beyond = next((name for name in others if places[name] >= 1.2), None)
+    if (
+        place in ENCLOSED - INTERIORS
+        or place in ("cellar", "church")
+        or {place, beyond} == {"ruins", "castle"}
+    ):
         beyond = None
+    elif place in INTERIORS and not (beyond or leaps):  # the window looks out on where we came from
+        beyond = before.beyond if before.place in ENCLOSED else before.place
 
     hour = next((name for name, _ in ranked(found, "hour", 1)), before.hour or fitting_hour)
-    same_day = hour == before.hour and not any(m.name == "leap" for m in found)
+    same_day = hour == before.hour and not leaps
     lasting = (
         before.weather if same_day and (place == before.place or before.weather == "snow") else None
     )
@@ -167,7 +216,7 @@ def _move_on(
         shown.append("crowd")
     elif is_dialogue:
         shown.append("pair")
-    elif people := [name for name in things if name in ("figure", "child")]:
+    elif people := [name for name in things if name in ("figure", "woman", "child")]:
         shown.append(people[0])
     return Scenery(place, beyond, hour, weather, tuple(shown))
 
@@ -179,7 +228,7 @@ def _room_of(scenery: Scenery) -> str:
 
 
 def _belongs(thing: str, place: str | None, beyond: str | None, hour: str) -> bool:
-    if thing in _PEOPLE or place == "space":
+    if thing in PEOPLE or place == "space":
         return False
     if thing in _ANYWHERE:
         return place != "sea"

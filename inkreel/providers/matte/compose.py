@@ -7,7 +7,17 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageOps
 
-from inkreel.providers.matte import finish, interiors, landscapes, otherworlds, street, waterscapes
+from inkreel.providers.matte import (
+    finish,
+    gardens,
+    interiors,
+    lakes,
+    landscapes,
+    otherworlds,
+    seascapes,
+    street,
+    wilds,
+)
 from inkreel.providers.matte.canvas import Canvas
 from inkreel.providers.matte.palette import HOUR_OF_MOOD, choose_palette
 from inkreel.providers.matte.shapes import Array, pick
@@ -17,7 +27,10 @@ from inkreel.studio.reading.scenery import INTERIORS, read_description, read_moo
 
 _OUTDOORS: dict[str, Callable[[Shot], None]] = {
     **landscapes.SCENES,
-    **waterscapes.SCENES,
+    **seascapes.SCENES,
+    **wilds.SCENES,
+    **lakes.SCENES,
+    "garden": gardens.paint_garden,
     "city": street.paint_city,
 }
 _ASPECTS = (0.55, 2.5)
@@ -45,7 +58,9 @@ def compose(brief: PictureBrief) -> Image.Image:
         _paint_outdoors(shot)
     picture = Image.fromarray(finish.develop(shot, brief.style))
     size = (brief.width, brief.height)
-    return picture if picture.size == size else ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
+    return (
+        picture if picture.size == size else ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
+    )
 
 
 def _paint_outdoors(shot: Shot) -> None:

@@ -1,125 +1,41 @@
 """What is built into or hung on a wall. Each is centred on a frame at the wall's foot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
 from inkreel.providers.matte import buildings, furniture
-from inkreel.providers.matte.canvas import resized
 from inkreel.providers.matte.furniture import BRASS, CLOTHS, FLAME, LINEN, WOOD
 from inkreel.providers.matte.shapes import (
-    Array, arch, mix, outline, oval, pick, rect, rgb, rounded, smoothstep, stroke,
+    Array,
+    arch,
+    mix,
+    outline,
+    oval,
+    pick,
+    rect,
+    rgb,
+    rounded,
+    stroke,
 )
-from inkreel.providers.matte.stage import AIR, FLOOR, THINGS, Frame, Stage
+from inkreel.providers.matte.stage import SHADOWS, THINGS, Frame
+from inkreel.providers.matte.windows import Glazier
 
 
 @dataclass
-class Fitter:
+class Fitter(Glazier):
     """Fits out one room, keeping its windows, doors and cloth alike."""
 
-    stage: Stage
-    view: Array
-    height: float
-    cloth: Array
-    arched: bool
-    sun_slant: float
-    windows: int = 0
     doors: int = 0
-
-    def window(self, frame: Frame) -> None:
-        stage, shot = self.stage, self.stage.shot
-        half, sill, head = 0.62, 0.85, min(self.height - 0.35, 3.6)
-        if shot.place == "church":
-            sill, head = 1.6, self.height - 1.4
-        elif shot.place == "cellar":
-            half, sill = 0.42, head - 0.85
-
-        def opening(margin: float) -> Array:
-            if self.arched:
-                return arch(0, sill - margin, half + margin, head + margin, pointed=shot.place == "church")
-            return rect(-half - margin, sill - margin, half + margin, head + margin)
-
-        uprights = np.linspace(-half, half, 5 if shot.place in ("cellar", "cabin", "inn") else 3)[1:-1]
-        rails = np.linspace(sill, head, max(int((head - sill) / 0.48), 1) + 1)[1:-1]
-        bars = [rect(uprights - 0.02, sill, uprights + 0.02, head), rect(-half, rails - 0.014, half, rails + 0.014)]
-        stage.panel(frame, [opening(0.1)], WOOD * 0.7)
-        stage.later(lambda: self._glaze(frame, opening(0), bars))
-        stage.box(frame, (-half - 0.16, half + 0.16), (sill - 0.12, sill - 0.05), (0, 0.14), WOOD)
-        if shot.place in ("room", "bedroom", "library", "kitchen"):
-            self._curtains(frame, half, head)
-        colour = self._daylight()
-        share = 1 / (1 + self.windows * 0.6)
-        stage.light(frame.at(0, (sill + head) / 2, 0.7), colour * share * (0.8 if shot.is_night else 1.15), 2.1)
-        if self.windows < 3:
-            self._sunbeam(frame, opening(0), bars, head)
-        self.windows += 1
-
-    def _daylight(self) -> Array:
-        palette = self.stage.shot.palette
-        return mix(palette.horizon, palette.light, 0.25 if self.stage.shot.lamps_lit else 0.6)
-
-    def _glaze(self, frame: Frame, opening: Array, bars: list[Array]) -> None:
-        stage, shot = self.stage, self.stage.shot
-        glass = stage.canvas.mask(stage.project([frame.lift(opening)]), holes=stage.project([frame.lift(bar) for bar in bars]))
-        rows, columns = glass.alpha.shape
-        side = self.view.shape[1]
-        wide = int(np.clip(side * 0.9 * columns / rows, 2, side))
-        left = int((side - wide) * glass.columns.start / stage.canvas.columns)
-        seen = np.stack([resized(plane[: int(side * 0.9), left : left + wide], rows, columns) for plane in self.view])
-        stage.canvas.paint(glass, mix(seen * 1.25 if shot.is_night else seen, self._daylight()[:, None, None], 0.18))
-        if shot.place == "church":
-            u, v = np.meshgrid(np.arange(-0.62, 0.7, 0.155), np.arange(1.6, self.height, 0.25))
-            lozenges = oval((u + np.arange(len(u))[:, None] % 2 * 0.078).ravel(), v.ravel(), 0.075, 0.23, corners=4)
-            hues = shot.rng.integers(4, size=len(lozenges))
-            for index, hue in enumerate(("e8503c", "3c78e0", "ffc850", "48b098")):
-                stained = stage.canvas.clip(stage.mask(frame, [lozenges[hues == index]]), glass)
-                stage.canvas.paint(stained, rgb(hue) * (0.6 if shot.is_night else 1), 0.65)
-
-    def _curtains(self, frame: Frame, half: float, head: float) -> None:
-        foot = 0.75 if self.stage.shot.place == "kitchen" else 0.08
-        t = np.linspace(0, 1, 20)
-        v = head + 0.16 - t * (head + 0.16 - foot)
-        spread = 0.46 - 0.27 * smoothstep(0.05, 0.62, t) + 0.08 * smoothstep(0.62, 1, t)
-        for share, gain in ((1, 1.1), (0.82, 0.72), (0.64, 1.0), (0.44, 0.66), (0.26, 0.9)):
-            edge = np.column_stack([half + 0.26 - spread * share, v])
-            drape = np.vstack([edge, (half + 0.26, foot), (half + 0.26, v[0])])
-            self.stage.panel(frame, [drape, drape * (-1, 1)], self.cloth * gain, 0.12)
-        self.stage.panel(frame, [rect(-half - 0.34, head + 0.15, half + 0.34, head + 0.19)], BRASS * 0.6, 0.13)
-
-    def _sunbeam(self, frame: Frame, opening: Array, bars: list[Array], head: float) -> None:
-        stage, shot, canvas = self.stage, self.stage.shot, self.stage.canvas
-        strength = 0.3 if shot.is_overcast or shot.weather == "fog" else 0.75 if shot.is_night else 1
-        direction = np.array([self.sun_slant, -max(head / 3.2, 0.75), 1]) @ frame.axes
-        colour = self._daylight() / self._daylight().max()
-
-        def on_floor(shape: Array) -> Array:
-            points = frame.lift(shape)
-            landed = points - direction * points[..., 1:2] / direction[1]
-            return np.clip(landed, *stage.corners) if stage.corners else landed
-
-        def patch() -> None:
-            lit = canvas.mask(stage.project([on_floor(opening)]), 0.002, stage.project([on_floor(bar * 1.0) for bar in bars]))
-            canvas.scale(lit, 1 + colour * 0.9 * strength)
-            canvas.lighten(lit, colour * 0.18 * strength)
-
-        def shaft() -> None:
-            ends = stage.project([frame.lift(opening), on_floor(opening)])
-            if len(ends) < 2:
-                return
-            beam = canvas.mask([cv2.convexHull(np.vstack(ends).astype(np.float32))[:, 0]], blur=0.008)
-            start, course = ends[0].mean(0), ends[1].mean(0) - ends[0].mean(0)
-            x, y = canvas.x[:, beam.columns] - float(start[0]), canvas.y[beam.rows] - float(start[1])
-            dx, dy = (float(value) for value in course / (course @ course))
-            streaks = 0.8 + 0.2 * np.sin((x * dy - y * dx) * 34) * np.sin((x * dy - y * dx) * 13)
-            canvas.lighten(beam.times(smoothstep(1.5, -0.3, x * dx + y * dy) * streaks), colour * 0.24 * strength)
-
-        stage.later(patch, FLOOR + 1)
-        stage.later(shaft, AIR)
+    pictures: int = 0
+    has_portrait: bool = False
+    centrepieces: list[Array] = field(default_factory=list)
+    """Where things stand that furniture should not hide."""
 
     def hearth(self, frame: Frame) -> None:
         stage, rng = self.stage, self.stage.shot.rng
         stage.begin(THINGS, frame.origin)
+        self.centrepieces.append(frame.at(0, 0, 0.4))
         stone = rgb(pick(rng, ["a89c88", "a06850"]))
         stage.box(frame, (-0.95, 0.95), (0, 0.05), (0, 0.8), stone * 0.6)
         stage.box(frame, (-0.7, 0.7), (1.3, self.height), (0, 0.25), stone * 0.9)
@@ -128,8 +44,10 @@ class Fitter:
         stage.panel(frame, [arch(0, 0.05, 0.52, 1.02)], rgb("2a140c"), 0.36)
         stage.box(frame, (-0.92, 0.92), (1.3, 1.39), (0, 0.46), WOOD * 0.8)
         stage.sprite(buildings.fire(rng), frame.at(0, 0.08, 0.38), 0.58)
-        strength = 2.3 if stage.shot.lamps_lit else 1.3
-        stage.light(frame.at(0, 0.5, 0.95), FLAME * np.array([1, 0.88, 0.75]) * strength, 1.5, halo=1.1)
+        strength = 1.9 if stage.shot.lamps_lit else 1.0
+        stage.light(
+            frame.at(0, 0.5, 0.95), FLAME * np.array([1, 0.88, 0.75]) * strength, 1.5, halo=1.1
+        )
         self.picture(frame.shifted(0, 0.38, 0.26), 0.34)
         for u in (-0.68, 0.66):
             sprite, size = furniture.ornament(rng)
@@ -145,7 +63,9 @@ class Fitter:
         edges = np.cumsum(rng.uniform(0.6, 1.4, (len(shelves), 25)), 1)
         edges = (edges - edges[:, :1]) / (edges[:, -1:] - edges[:, :1]) * 1.44 - 0.72
         feet = shelves[:, None] + np.zeros(24)
-        books = rect(edges[:, :-1], feet, edges[:, 1:] - 0.008, feet + rng.uniform(0.2, 0.31, feet.shape))
+        books = rect(
+            edges[:, :-1], feet, edges[:, 1:] - 0.008, feet + rng.uniform(0.2, 0.31, feet.shape)
+        )
         hues = rng.integers(6, size=feet.shape)
         for index, hue in enumerate(CLOTHS):
             stage.panel(frame, [books[hues == index]], mix(rgb(hue), WOOD, 0.25), 0.3)
@@ -186,26 +106,69 @@ class Fitter:
         stage.panel(frame, [leaf(0.11)], WOOD * 0.5)
         stage.panel(frame, [leaf(0)], mix(WOOD, rgb(pick(stage.shot.rng, CLOTHS)), 0.25))
         u = np.tile([-0.35, 0.05], 2)
-        stage.tint(frame, [rect(u, [0.18, 0.18, 1.05, 1.05], u + 0.3, [0.85, 0.85, 1.85, 1.85])], 0.72)
+        stage.tint(
+            frame, [rect(u, [0.18, 0.18, 1.05, 1.05], u + 0.3, [0.85, 0.85, 1.85, 1.85])], 0.72
+        )
         stage.panel(frame, [oval(-0.39, 0.96, 0.035)], BRASS * 1.2)
         if self.doors == 0 and stage.shot.chance(0.55):
-            gap = stage.project([frame.lift(rect(0.26, 0, 0.46, 1.85 if self.arched else 2.1))])
-            stage.later(lambda: stage.shot.shine(gap, rgb("ffcf88")))
+            gap = stage.project([frame.lift(rect(0.37, 0, 0.46, 1.85 if self.arched else 2.1))])
+            stage.later(lambda: stage.shot.shine(gap, rgb("ffe0a8")))
             stage.light(frame.at(0.36, 1.1, 0.5), FLAME * 0.8, 1.3)
-            spill = np.array([frame.at(u, 0, w)[::2] for u, w in ((0.26, 0), (0.46, 0), (0.5, 2.2), (-0.5, 2.2))])
-            stage.later(lambda: stage.canvas.scale(stage.mask(Frame.level(0), [spill], blur=0.005), np.array([1.9, 1.6, 1.25])), FLOOR + 1)
+            spill = np.array(
+                [frame.at(u, 0, w)[::2] for u, w in ((0.37, 0), (0.46, 0), (0.5, 2.2), (-0.5, 2.2))]
+            )
+            stage.later(
+                lambda: stage.canvas.scale(
+                    stage.mask(Frame.level(0), [spill], blur=0.005), np.array([1.9, 1.6, 1.25])
+                ),
+                SHADOWS,
+            )
         self.doors += 1
 
     def picture(self, frame: Frame, half: float = 0.5) -> None:
         stage, rng = self.stage, self.stage.shot.rng
         centre, tall = frame.shifted(0, 1.72), half * rng.uniform(0.7, 1.0)
-        stage.tint(centre, [rect(-half - 0.07, -tall - 0.1, half + 0.07, tall + 0.04)], 0.65, blur=0.004)
-        stage.panel(centre, [rect(-half - 0.06, -tall - 0.06, half + 0.06, tall + 0.06)], BRASS * 0.75)
-        stage.panel(centre, [rect(-half, -tall, half, tall)], rgb(pick(rng, ["c8b080", "8fa8a8", "c89070"])))
+        self.pictures += 1
+        if stage.shot.place in ("cellar", "church") or (self.pictures % 3 == 0 and half == 0.5):
+            self.sconce(frame)
+            return
+        if not self.has_portrait and stage.shot.chance(0.25):
+            self.has_portrait = True
+            self._portrait(centre, half)
+            return
+        stage.tint(
+            centre, [rect(-half - 0.07, -tall - 0.1, half + 0.07, tall + 0.04)], 0.65, blur=0.004
+        )
+        stage.panel(
+            centre, [rect(-half - 0.06, -tall - 0.06, half + 0.06, tall + 0.06)], BRASS * 0.75
+        )
+        stage.panel(
+            centre, [rect(-half, -tall, half, tall)], rgb(pick(rng, ["c8b080", "8fa8a8", "c89070"]))
+        )
         stage.panel(centre, [oval(half * rng.uniform(-0.6, 0.6), tall * 0.45, half * 0.14)], LINEN)
         for level, colour in ((0, "627c78"), (-0.45, "34483c")):
-            ridge = np.column_stack([np.linspace(-half, half, 6), tall * (level + rng.uniform(-0.25, 0.25, 6))])
-            stage.panel(centre, [np.vstack([rounded(ridge, closed=False), (half, -tall), (-half, -tall)])], rgb(colour))
+            ridge = np.column_stack(
+                [np.linspace(-half, half, 6), tall * (level + rng.uniform(-0.25, 0.25, 6))]
+            )
+            stage.panel(
+                centre,
+                [np.vstack([rounded(ridge, closed=False), (half, -tall), (-half, -tall)])],
+                rgb(colour),
+            )
+
+    def _portrait(self, centre: Frame, half: float) -> None:
+        stage = self.stage
+        bust = [
+            oval(0.02, 0.2, 0.19, 0.25),
+            rounded(outline("-7,5 -10,-14 -42,-26 -36,-62 0,-80 36,-62 40,-26 10,-14 8,5")),
+        ]
+        stage.panel(centre, [oval(0, 0, half * 0.72, half * 0.92, corners=40)], BRASS * 0.75)
+        stage.panel(
+            centre,
+            [oval(0, 0, half * 0.62, half * 0.82, corners=40)],
+            mix(LINEN, self.cloth, 0.35) * 0.8,
+        )
+        stage.panel(centre, [shape * half for shape in bust], WOOD * 0.3)
 
     def clock(self, frame: Frame) -> None:
         stage = self.stage
@@ -214,7 +177,12 @@ class Fitter:
             stage.box(frame, (-half, half), (low, high), (0, 0.3), WOOD * 0.75)
         stage.panel(frame, [arch(0, 2, 0.22, 2.24)], WOOD * 0.75, 0.3)
         stage.panel(frame, [arch(0, 0.58, 0.13, 1.52)], WOOD * 0.25, 0.3)
-        stage.panel(frame, [oval(0, 0.76, 0.08), rect(-0.01, 0.8, 0.01, 1.5), oval(0, 1.85, 0.21)], BRASS, 0.3)
+        stage.panel(
+            frame,
+            [oval(0, 0.76, 0.08), rect(-0.01, 0.8, 0.01, 1.5), oval(0, 1.85, 0.21)],
+            BRASS,
+            0.3,
+        )
         stage.panel(frame, [oval(0, 1.85, 0.18)], LINEN, 0.3)
         stage.panel(frame, [stroke(outline("-8,191 0,185 0,185 7,199"), 0.02)], buildings.IRON, 0.3)
 
@@ -227,11 +195,13 @@ class Fitter:
         for left, top in reversed(list(zip(u, tops, strict=True))):
             stage.box(frame, (left, left + way * 0.2), (0, top), (0, 0.8), WOOD * 0.85)
         rail = stroke([(u[0], 1.0), (u[-1] + way * 0.2, 3.2)], 0.06)
-        stage.panel(frame, [rect(u + way * 0.08, tops, u + way * 0.11, tops + 0.9), rail], WOOD * 0.5, 0.8)
+        stage.panel(
+            frame, [rect(u + way * 0.08, tops, u + way * 0.11, tops + 0.9), rail], WOOD * 0.5, 0.8
+        )
 
     def sconce(self, frame: Frame) -> None:
-        self.stage.panel(frame, [oval(0, 1.72, 0.05, 0.12)], BRASS * 0.5)
-        furniture.burn(self.stage, furniture.candle(), frame.at(0, 1.7, 0.16), 0.34, 0.65)
+        self.stage.panel(frame, [oval(0, 1.72, 0.06, 0.14)], BRASS * 0.5)
+        furniture.burn(self.stage, furniture.candle(), frame.at(0, 1.7, 0.16), 0.34, 0.5)
 
     def barrels(self, frame: Frame) -> None:
         for u, w, size in ((-0.42, 0.4, 1.0), (0.38, 0.45, 0.95), (0.05, 1.0, 0.7)):
@@ -241,6 +211,7 @@ class Fitter:
 
     def bed(self, frame: Frame) -> None:
         self.picture(frame.shifted(0, 0.3), 0.36)
+        self.centrepieces.append(frame.at(0, 0, 1.2))
         furniture.bed(self.stage, frame, self.cloth)
 
     def altar(self, frame: Frame) -> None:
@@ -250,15 +221,24 @@ class Fitter:
         stage.box(frame, (-2, 2), (0, 0.2), (0, 2), buildings.STONE)
         stage.box(frame, (-1, 1), (0.2, 1.2), (0.3, 1.1), LINEN)
         stage.panel(frame, [rect(-0.3, 0.4, 0.3, 1.2)], self.cloth, 1.1)
-        stage.panel(frame, [rect(-0.035, 1.2, 0.035, 2.2), rect(-0.26, 1.85, 0.26, 1.92)], BRASS * 0.5, 0.6)
+        stage.panel(
+            frame, [rect(-0.035, 1.2, 0.035, 2.2), rect(-0.26, 1.85, 0.26, 1.92)], BRASS * 0.5, 0.6
+        )
         for u in (-0.75, 0.75):
             furniture.burn(stage, furniture.candle(), frame.at(u, 1.2, 0.9), 0.55, 0.8)
 
 
-def masonry(rng: np.random.Generator, half: float, height: float, course: float, share: float) -> Array:
+def masonry(
+    rng: np.random.Generator, half: float, height: float, course: float, share: float
+) -> Array:
     """Return some of the stones of a wall that runs from -half to half."""
     v, u = np.mgrid[0:height:course, -half - course : half : course * 2.1]
     u = u + np.arange(len(u))[:, None] % 2 * course
     joint = course * 0.05
-    stones = rect(np.clip(u + joint, -half, half), v + joint, np.clip(u + course * 2.1 - joint, -half, half), np.minimum(v + course - joint, height))
+    stones = rect(
+        np.clip(u + joint, -half, half),
+        v + joint,
+        np.clip(u + course * 2.1 - joint, -half, half),
+        np.minimum(v + course - joint, height),
+    )
     return stones[rng.random(u.shape) < share]

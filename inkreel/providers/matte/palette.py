@@ -56,7 +56,7 @@ _WEATHER = {
     "cloudy": ("e6f0ff", 0.5, 0.9),
     "rain": ("cce8ff", 0.62, 0.78),
     "storm": ("c4e6f5", 0.62, 0.6),
-    "fog": ("eefaff", 0.5, 1.0),
+    "fog": ("e2f4ff", 0.42, 0.92),
     "snow": ("dceaff", 0.42, 1.04),
 }
 # A mood's hour when none is named, then its tint, saturation and brightness.
@@ -100,9 +100,14 @@ class Palette:
         depth = min(max(depth, 0), 1)
         stops = np.array([self.ink, self.shade, self.haze, mix(self.haze, self.horizon, 0.55)])
         air = np.array([np.interp(depth, (0, 0.38, 0.78, 1), channel) for channel in stops.T])
-        lit = colour * self.daylight * (0.22 + 0.78 * smoothstep(0, 0.3, depth))
+        lit = (
+            colour
+            * self.daylight
+            * (1 + 0.35 * max(float(colour.min()) - 0.7, 0) / 0.3)
+            * (0.22 + 0.78 * smoothstep(0, 0.3, depth))
+        )
         shows = self.colourfulness + 0.45 * max(float(colour @ LUMA) - 0.55, 0)
-        return mix(air, lit, min(shows, 0.95) * (1 - depth**1.5))
+        return mix(air, np.minimum(lit, 1), min(shows, 0.95) * (1 - depth**1.5))
 
 
 def choose_palette(hour: str, weather: str | None, mood: str, rng: Generator) -> Palette:
@@ -123,13 +128,13 @@ def choose_palette(hour: str, weather: str | None, mood: str, rng: Generator) ->
     colourfulness *= min(saturation, 1) ** 0.7
     palette = Palette(zenith, sky, horizon, light, haze, shade, ink, lit, colourfulness)
     if weather == "fog":
-        veil = mix(haze, horizon, 0.65)
+        veil = mix(haze, horizon, 0.45)
         return replace(
             palette,
-            zenith=mix(zenith, veil, 0.4),
-            sky=mix(sky, veil, 0.55),
+            zenith=mix(zenith, veil, 0.25),
+            sky=mix(sky, veil, 0.45),
             haze=veil,
-            shade=mix(shade, veil, 0.3),
+            shade=mix(shade, veil, 0.15),
             colourfulness=colourfulness * 0.6,
         )
     return palette

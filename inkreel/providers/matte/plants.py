@@ -4,7 +4,16 @@ import numpy as np
 from numpy.random import Generator
 
 from inkreel.providers.matte.shapes import (
-    Array, Part, Sprite, limb, mix, oval, rgb, rounded, stroke, symmetric,
+    Array,
+    Part,
+    Sprite,
+    limb,
+    mix,
+    oval,
+    rgb,
+    rounded,
+    stroke,
+    symmetric,
 )
 
 BARK = rgb("4a3a30")
@@ -17,13 +26,21 @@ def foliage(rng: Generator, centres: Array, radius: float, colour: Array, fine: 
     tones = (colour * 0.62, colour, mix(colour, _SUNLIT, 0.33))
     sizes = radius * rng.uniform(0.7, 1.25, len(centres))
     for lift, scale, tone in zip((0, 0.22, 0.48), (1, 0.76, 0.44), tones, strict=True):
-        x, y, r = centres[:, 0] + lift * sizes * 0.6, centres[:, 1] + lift * sizes * 0.8, sizes * scale
+        x, y, r = (
+            centres[:, 0] + lift * sizes * 0.6,
+            centres[:, 1] + lift * sizes * 0.8,
+            sizes * scale,
+        )
         shape = (int(fine * (0.4 + 0.6 * scale)), len(centres))
         angle, reach = rng.uniform(0, 7, shape), r * rng.uniform(0.6, 1.15, shape)
-        leaf = radius * rng.uniform(0.9, 1.7, shape) / fine**0.5
+        leaf = radius * rng.uniform(0.8, 1.5, shape) / fine**0.5
         leaves = oval(
-            x + np.cos(angle) * reach * 1.2, y + np.sin(angle) * reach * 0.8,
-            leaf, leaf * 0.55, rng.uniform(0, 3, shape), corners=6,
+            x + np.cos(angle) * reach * 1.2,
+            y + np.sin(angle) * reach * 0.8,
+            leaf,
+            leaf * 0.55,
+            rng.uniform(0, 3, shape),
+            corners=6,
         )
         parts.append(Part([oval(x, y, r * 0.98, r * 0.64, corners=12), leaves], tone))
     return parts
@@ -43,16 +60,27 @@ def branches(rng: Generator, levels: int, girth: float = 0.06) -> tuple[list[Arr
             if level >= 2:
                 tips.append(lines[-1][-1])
             for turn in (-0.55, 0.55, 0) if level == 0 else (-0.48, 0.48):
-                heading = 0.88 * (turns[-1] + turn * rng.uniform(0.6, 1.6)) + 0.12 * np.pi / 2
-                shoots.append((line[-1] - (line[-1] - line[-2]) * 0.2, heading, length * rng.uniform(0.62, 0.86), width * 0.6))
+                heading = 0.84 * (turns[-1] + turn * rng.uniform(0.7, 1.6)) + 0.16 * np.pi / 2
+                shoots.append(
+                    (
+                        line[-1] - (line[-1] - line[-2]) * 0.2,
+                        heading,
+                        length * rng.uniform(0.62, 0.86),
+                        width * 0.6,
+                    )
+                )
         wood.append(stroke(lines, growing[0][3], growing[0][3] * 0.68))
         growing = shoots
     return wood, np.array(tips)
 
 
-def broadleaf(rng: Generator, colour: Array, fine: int = 46) -> Sprite:
+def broadleaf(rng: Generator, colour: Array, *, near: bool = False) -> Sprite:
+    if near:
+        wood, tips = branches(rng, 6)
+        return [Part(wood, BARK), *foliage(rng, tips[8:], 0.036, colour, 34)]
     wood, tips = branches(rng, 4)
-    return [Part(wood, BARK), *foliage(rng, tips, 0.105, colour, fine)]
+    heart = tips.mean(0) + (tips[::2] - tips.mean(0)) * 0.6 - np.array([0, 0.05])
+    return [Part(wood, BARK), *foliage(rng, np.vstack([heart, tips]), 0.095, colour)]
 
 
 def bare_tree(rng: Generator) -> Sprite:
@@ -66,7 +94,9 @@ def bush(rng: Generator, colour: Array, blossom: Array | None = None) -> Sprite:
     sprite = foliage(rng, centres, 0.34, colour, 60)
     if blossom is not None:
         spots = np.repeat(centres, 4, 0) + rng.normal(0, 0.14, (48, 2))
-        sprite.append(Part([oval(spots[:, 0], spots[:, 1], rng.uniform(0.02, 0.045, 48), corners=8)], blossom))
+        sprite.append(
+            Part([oval(spots[:, 0], spots[:, 1], rng.uniform(0.03, 0.06, 48), corners=8)], blossom)
+        )
     return sprite
 
 
@@ -90,8 +120,12 @@ def pine(rng: Generator, colour: Array, *, snowy: bool = False) -> Sprite:
     y = np.linspace(0.14, 0.97, count)
     reach = ((1 - y) * 0.27 + 0.012) * rng.uniform(0.6, 1.1, count) * np.tile([1, -1], count // 2)
     t = np.linspace(0, 1, 12)
-    bough = np.stack([reach[:, None] * t, y[:, None] - abs(reach)[:, None] * (0.75 * t - 0.38 * t**3)], -1)
-    hang = np.stack([reach[:, None] * 0.08 + 0 * t, -rng.uniform(0.012, 0.045, (count, 12)) * (1.25 - t)], -1)
+    bough = np.stack(
+        [reach[:, None] * t, y[:, None] - abs(reach)[:, None] * (0.75 * t - 0.38 * t**3)], -1
+    )
+    hang = np.stack(
+        [reach[:, None] * 0.08 + 0 * t, -rng.uniform(0.012, 0.045, (count, 12)) * (1.25 - t)], -1
+    )
     needles = stroke(np.stack([bough, bough + hang], -2), 0.014, 0.001)
     wood = [limb("0,-5 0,50 0,102", 0.03, 0.002), stroke(bough, 0.02, 0.003), needles]
     tops = stroke(bough[:: 1 if snowy else 2, 2:], 0.013, 0.003)
@@ -103,17 +137,26 @@ def palm(rng: Generator, colour: Array) -> Sprite:
     trunk = rounded(np.array([(0, -0.03), (lean * 0.15, 0.45), (lean, 0.8)]), closed=False, times=3)
     t = np.linspace(0, 1, 18)
     angle = (np.linspace(-0.3, np.pi + 0.3, 10) + rng.normal(0, 0.1, 10))[:, None]
-    ribs = np.stack([lean + np.cos(angle) * t * 0.33, 0.8 + np.sin(angle) * t * 0.3 - 0.15 * t**2], -1)
+    ribs = np.stack(
+        [lean + np.cos(angle) * t * 0.33, 0.8 + np.sin(angle) * t * 0.3 - 0.15 * t**2], -1
+    )
     hang = np.stack([np.cos(angle) * 0.025 + 0 * t, -0.07 * np.sin(t * 2.6 + 0.3) + 0 * angle], -1)
     blades = stroke(np.stack([ribs, ribs + hang], -2), 0.016, 0.001)
-    return [Part([stroke(trunk, 0.042, 0.02)], BARK), Part([stroke(ribs, 0.012, 0.003), blades], colour)]
+    return [
+        Part([stroke(trunk, 0.042, 0.02)], BARK),
+        Part([stroke(ribs, 0.012, 0.003), blades], colour),
+    ]
 
 
 def blades(rng: Generator, x: Array, y: Array, height: Array, width: float) -> Array:
     """Grass on the canvas, with its roots at (x, y); the tips are corner 4 of each blade."""
     t = np.linspace(0, 1, 5)
     bend = rng.normal(0.12, 0.3, (len(x), 1)) * height[:, None]
-    return stroke(np.stack([x[:, None] + bend * t**2, y[:, None] - height[:, None] * t], -1), width, width * 0.1)
+    return stroke(
+        np.stack([x[:, None] + bend * t**2, y[:, None] - height[:, None] * t], -1),
+        width,
+        width * 0.1,
+    )
 
 
 def mushrooms(rng: Generator) -> Sprite:

@@ -135,8 +135,8 @@ class Shot:
     def _reflect(self, shapes: Sequence[Array], colour: Array, y: float, size: float) -> None:
         mask = self.canvas.mask(shapes, blur=0.0012)
         down = self.canvas.y[mask.rows] - np.float32(y)
-        rows, columns = np.indices(mask.alpha.shape, np.float32)
-        columns += np.sin(down * 520 + 2 * np.sin(down * 170)) * (0.003 * self.canvas.rows)
-        alpha = cv2.remap(mask.alpha, columns, rows, cv2.INTER_LINEAR)
+        grid = np.indices(mask.alpha.shape, np.float32)
+        grid[1] += np.sin(down * 520 + 2 * np.sin(down * 170)) * (0.003 * self.canvas.rows)
+        alpha = cv2.remap(mask.alpha, grid[1], grid[0], cv2.INTER_LINEAR)
         fading = np.clip(1 - down / (size * 0.8), 0, 1) * (down > 0)
         self.canvas.paint(mask._replace(alpha=alpha).times(fading), colour, 0.6)

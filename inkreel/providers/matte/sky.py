@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inkreel.providers.matte.canvas import Mask, noise, resized
+from inkreel.providers.matte.canvas import Mask, blurred, noise, resized
 from inkreel.providers.matte.finish import lightning
 from inkreel.providers.matte.shapes import mix, oval, pick, rgb, smoothstep
 from inkreel.providers.matte.shot import Shot
@@ -12,17 +12,28 @@ from inkreel.providers.matte.shot import Shot
 def paint_sky(shot: Shot) -> None:
     canvas, palette = shot.canvas, shot.palette
     height = canvas.y / np.float32(shot.horizon)
-    upper = mix(palette.zenith[:, None, None], palette.sky[:, None, None], smoothstep(-0.2, 0.66, height))
-    canvas.pixels[:] = mix(upper, palette.horizon[:, None, None], smoothstep(0.3, 1, height))
+    upper = mix(
+        palette.zenith[:, None, None],
+        palette.sky[:, None, None],
+        smoothstep(-0.2, 0.66 if shot.lamps_lit else 0.8, height),
+    )
+    canvas.pixels[:] = mix(
+        upper,
+        palette.horizon[:, None, None],
+        smoothstep(0.3 if shot.lamps_lit else 0.48, 1.04, height),
+    )
     if shot.weather in (None, "clear") and (shot.is_night or shot.has("stars")):
         if shot.is_night and shot.chance(0.5):
             milky_way(shot, shot.horizon)
         stars(shot, shot.horizon, 420)
     warmth = mix(palette.horizon, palette.light, 0.4)
-    canvas.lighten(canvas.spot(shot.sun_x, shot.sun_y, 1.0, 0.62), warmth * (0.36 if shot.is_night else 0.6))
+    canvas.lighten(
+        canvas.spot(shot.sun_x, shot.sun_y, 1.0, 0.62),
+        warmth * (0.55 if shot.lamps_lit and not shot.is_night else 0.32),
+    )
     if shot.is_overcast:
         _cloud_sheet(shot, cover=0.5)
-        if shot.weather == "storm":
+        if shot.weather == "storm" and shot.chance(0.6):
             lightning(shot)
         return
     _sun_or_moon(shot)
@@ -32,7 +43,9 @@ def paint_sky(shot: Shot) -> None:
         return
     _cloud_sheet(shot, cover=shot.rng.uniform(-0.7, -0.1) - (0.8 if kind == "heaps" else 0))
     if kind != "sheet":
-        for offset in (shot.rng.uniform(0.45, 0.8), -shot.rng.uniform(0.45, 0.8)):
+        for offset in shot.rng.permutation([-1, 1])[: pick(shot.rng, [1, 2])] * shot.rng.uniform(
+            0.45, 0.8
+        ):
             base = shot.horizon - shot.rng.uniform(0.02, 0.16)
             _cumulus(shot, shot.sun_x + offset, base, shot.rng.uniform(0.14, 0.3))
 
@@ -70,7 +83,11 @@ def _sun_or_moon(shot: Shot) -> None:
         return
     radius = rng.uniform(0.035, 0.075)
     is_full = shot.chance(0.65)
-    bite = [] if is_full else [oval(x + radius * 0.42 * shot.side, y - radius * 0.2, radius * 0.9, corners=64)]
+    bite = (
+        []
+        if is_full
+        else [oval(x + radius * 0.42 * shot.side, y - radius * 0.2, radius * 0.9, corners=64)]
+    )
     canvas.glow(x, y, radius * 5, light * (0.5 if is_full else 0.16))
     disc_mask = canvas.mask([oval(x, y, radius, corners=64)], holes=bite)
     seas = resized(smoothstep(0, 1.2, noise(rng, 48, 48, (4, 4), 3)), *disc_mask.alpha.shape)
@@ -100,7 +117,9 @@ def _cloud_sheet(shot: Shot, cover: float) -> None:
     v = distance * 125 + x * rng.uniform(-30, 30) * (1 - y)
 
     def density(du: float, dv: float) -> np.ndarray:
-        return cv2.remap(tile, u + du, v + dv, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT) + cover
+        return (
+            cv2.remap(tile, u + du, v + dv, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT) + cover
+        )
 
     here = density(0, 0)
     toward = density(shot.toward_sun(shot.width / 2) * 2, 4 if shot.lamps_lit else -3)
@@ -132,5 +151,6 @@ def _cumulus(shot: Shot, x: float, base: float, size: float) -> None:
         solid = smoothstep(base + 0.01, base - size * 0.3, canvas.y[mask.rows])
         colour = canvas.fade(mask, mix(dark, bright, 0.75), dark, base - size * tier, base)
         canvas.paint(mask.times(solid), colour, 0.92)
-        edge = canvas.edge(mask, shot.toward_sun(x) * size * 0.045, -size * 0.035)
-        canvas.paint(edge.times(solid), bright, 0.7)
+        edge = canvas.edge(mask, shot.toward_sun(x) * size * 0.09, -size * 0.075)
+        soft = edge._replace(alpha=blurred(edge.alpha, size * 0.025 * canvas.rows) * mask.alpha)
+        canvas.paint(soft.times(solid), bright, 0.85)

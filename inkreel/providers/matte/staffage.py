@@ -3,6 +3,7 @@
 from inkreel.providers.matte import beings, buildings, plants, terrain
 from inkreel.providers.matte.shapes import Sprite, moved, oval, rgb
 from inkreel.providers.matte.shot import Shot
+from inkreel.studio.reading.scenery import PEOPLE
 
 
 def landmark(shot: Shot) -> tuple[Sprite, float] | None:
@@ -34,14 +35,24 @@ def _village(shot: Shot) -> Sprite:
     sprite = moved(buildings.chapel(rng, lit=shot.lamps_lit), 0.1, 0.04)
     for x in (-1.15, 1.1, -0.72, 0.62, -0.3, 0.3):
         home = buildings.house(rng, lit=shot.lamps_lit and shot.chance(0.8), snowy=shot.is_snowy)
-        sprite += moved(home, x + rng.normal(0, 0.05), -0.03 - 0.04 * abs(x), rng.uniform(0.27, 0.38))
+        sprite += moved(
+            home, x + rng.normal(0, 0.05), -0.03 - 0.04 * abs(x), rng.uniform(0.27, 0.38)
+        )
     return sprite
 
 
+def wears_skirt(shot: Shot, index: int) -> bool:
+    """A lone figure of whom nothing is said wears a coat or a cloak, and could be anyone."""
+    return (shot.has("woman") and index == 0) or (shot.has("pair", "crowd") and shot.chance(0.4))
+
+
 def people(shot: Shot) -> list[Sprite]:
-    count = 6 if shot.has("crowd") else 2 if shot.has("pair") else int(shot.has("figure"))
+    count = 6 if shot.has("crowd") else 2 if shot.has("pair") else int(shot.has("figure", "woman"))
     carries = shot.has("lantern") or (shot.is_night and shot.chance(0.5))
-    group = [beings.person(shot.rng, lantern=carries and index == 0) for index in range(count)]
+    group = [
+        beings.person(shot.rng, skirt=wears_skirt(shot, index), lantern=carries and index == 0)
+        for index in range(count)
+    ]
     if shot.has("child"):
         group.append(beings.person(shot.rng, child=True, lantern=carries and not group))
     return group
@@ -61,7 +72,7 @@ def populate(shot: Shot, x: float, y: float, size: float, depth: float) -> None:
         cast.append((moved(buildings.tea_table(), 0, size=0.52), 1.6))
     if shot.has("mushrooms"):
         cast.append((moved(plants.mushrooms(rng), 0, size=0.4), 0.7))
-    if shot.has("lantern") and not shot.has("figure", "pair", "crowd", "child"):
+    if shot.has("lantern") and not shot.has(*PEOPLE):
         cast.append((moved(buildings.lamp_post(lit=True), 0, size=1.7), 0.5))
     middle = x
     x -= sum(room for _, room in cast) * size / 2
@@ -73,13 +84,16 @@ def populate(shot: Shot, x: float, y: float, size: float, depth: float) -> None:
         if any(part.glows for part in sprite):
             shot.canvas.lighten(shot.canvas.spot(x, foot, size * 1.6, size * 0.4), rgb("b0682a"))
         facing = 0 if len(cast) == 1 else 1 if x < middle else -1
-        shot.put(sprite, x, foot, size, depth, facing=facing)
+        is_pale = float(sprite[-1].colour.min()) > 0.7  # wool and linen keep their light
+        shot.put(sprite, x, foot, size, max(depth, 0.28) if is_pale else depth, facing=facing)
         x += room * size / 2
 
 
 def flock(shot: Shot, likelihood: float = 0.35) -> None:
     rng = shot.rng
-    if shot.has("birds") or (not shot.is_night and not shot.is_overcast and shot.chance(likelihood)):
+    if shot.has("birds") or (
+        not shot.is_night and not shot.is_overcast and shot.chance(likelihood)
+    ):
         x, y = shot.across(rng.uniform(0.3, 0.7)), shot.horizon * rng.uniform(0.35, 0.55)
         shot.put(beings.birds(rng, int(rng.integers(4, 10))), x, y, 0.16, 0.35)
 
@@ -87,4 +101,10 @@ def flock(shot: Shot, likelihood: float = 0.35) -> None:
 def grove(shot: Shot, ground: terrain.Ground, x: float, size: float, *, firs: bool) -> None:
     for offset, scale in ((-0.5, 0.62), (0.55, 0.75), (0, 1))[int(shot.rng.integers(3)) :]:
         spot = x + offset * size
-        shot.put(terrain.tree(shot, fir=firs), spot, ground.at(spot) + size * 0.05, size * scale, ground.depth - 0.03)
+        shot.put(
+            terrain.tree(shot, fir=firs),
+            spot,
+            ground.at(spot) + size * 0.05,
+            size * scale,
+            ground.depth - 0.03,
+        )

@@ -50,6 +50,8 @@ class Stage:
         self.eye, self.focal = np.asarray(eye, float), focal
         cos, sin = np.cos(yaw), np.sin(yaw)
         self.view = np.array([(cos, 0, -sin), (0, 1, 0), (sin, 0, cos)])
+        self.subject_distance = 3.8
+        """Anything nearer sinks into shadow, and frames the picture."""
         self.ambient = np.full(3, 0.3)
         self.fog, self.fog_density = shot.palette.haze, 0.02
         self.corners: tuple[Array, Array] | None = None
@@ -60,7 +62,10 @@ class Stage:
 
     def begin(self, layer: int, where: Array | None = None) -> None:
         """What follows is painted together, in order, behind nearer things of the same layer."""
-        self._order = (layer, 0.0 if where is None else -float(np.linalg.norm((where - self.eye)[::2])))
+        self._order = (
+            layer,
+            0.0 if where is None else -float(np.linalg.norm((where - self.eye)[::2])),
+        )
 
     def later(self, job: Callable[[], None], layer: int | None = None) -> None:
         self._jobs.append((self._order if layer is None else (layer, 0.0), job))
@@ -103,12 +108,30 @@ class Stage:
 
     def panel(self, frame: Frame, shapes: Sequence[Array], colour: Array, w: float = 0) -> None:
         """Flat shapes in a frame's plane, under the stage's lights."""
-        self.later(lambda: self._shade(self.mask(frame, shapes, w), frame.at(0, 0, w), frame.axes[2], colour))
+        self.later(
+            lambda: self._shade(
+                self.mask(frame, shapes, w), frame.at(0, 0, w), frame.axes[2], colour
+            )
+        )
 
-    def tint(self, frame: Frame, shapes: Sequence[Array], gain: Array | float, w: float = 0, blur: float = 0) -> None:
+    def tint(
+        self,
+        frame: Frame,
+        shapes: Sequence[Array],
+        gain: Array | float,
+        w: float = 0,
+        blur: float = 0,
+    ) -> None:
         self.later(lambda: self.canvas.scale(self.mask(frame, shapes, w, blur), gain))
 
-    def box(self, frame: Frame, u: tuple[float, float], v: tuple[float, float], w: tuple[float, float], colour: Array) -> None:
+    def box(
+        self,
+        frame: Frame,
+        u: tuple[float, float],
+        v: tuple[float, float],
+        w: tuple[float, float],
+        colour: Array,
+    ) -> None:
         spans = np.sort([u, v, w])
         eye = frame.axes @ (self.eye - frame.origin)
         for axis, (a, b) in enumerate(((1, 2), (0, 2), (0, 1))):
@@ -124,7 +147,10 @@ class Stage:
         def paint() -> None:
             lamp = self.locate(self.lights[0][0])[0] if self.lights else self.shot.sun_x
             for index, part in enumerate(sprite):
-                shapes = [s * (size * scale * facing, -size * scale) + np.array([x, y]) for s in part.shapes]
+                shapes = [
+                    s * (size * scale * facing, -size * scale) + np.array([x, y])
+                    for s in part.shapes
+                ]
                 if part.glows:
                     self.shot.shine(shapes, part.colour)
                     continue
@@ -141,7 +167,9 @@ class Stage:
         """Cast a thing's footprint along the floor, away from the first light."""
 
         def paint() -> None:
-            foot = np.array([frame.at(u, 0, w)[::2] for u in (-half_u, half_u) for w in (-half_w, half_w)])
+            foot = np.array(
+                [frame.at(u, 0, w)[::2] for u in (-half_u, half_u) for w in (-half_w, half_w)]
+            )
             away = foot - (self.lights[0][0][::2] if self.lights else foot.mean(0) + 1)
             cast = foot + away / (np.linalg.norm(away, axis=1, keepdims=True) + 0.5) * height
             if self.corners:
@@ -168,7 +196,9 @@ class Stage:
         normal = normal if (self.eye - point) @ normal > 0 else -normal
         distance = np.minimum(((point - self.eye) @ normal) / np.minimum(rays @ normal, -1e-4), 90)
         points = self.eye + rays * distance[..., None]
-        light = np.zeros_like(points) + self.ambient * (1 + 0.18 * normal[1] + 0.16 * normal[0] * self.shot.side)
+        light = np.zeros_like(points) + self.ambient * (
+            1 + 0.18 * normal[1] + 0.16 * normal[0] * self.shot.side
+        )
         for where, lamp, reach in self.lights:
             offset = where - points
             squared = (offset * offset).sum(-1)
@@ -177,13 +207,15 @@ class Stage:
         if self.corners:
             gaps = np.maximum(np.minimum(points - self.corners[0], self.corners[1] - points), 0)
             light *= (1 - 0.36 * np.exp(-gaps * 2.2) * (1 - abs(normal))).prod(-1, keepdims=True)
-            light *= 0.3 + 0.7 * smoothstep(0.8, 3.8, distance)[..., None]
+            light *= 0.3 + 0.7 * smoothstep(0.2, 1, distance / self.subject_distance)[..., None]
         lit = 1.15 * np.tanh(colour * light / 1.15)
         lit = mix(lit, self.fog, 1 - np.exp(-distance[..., None] * self.fog_density))
         if down * across == 1:
             self.canvas.paint(mask, lit[0, 0])
             return
-        field = np.stack([resized(np.ascontiguousarray(lit[..., i]), rows, columns) for i in range(3)])
+        field = np.stack(
+            [resized(np.ascontiguousarray(lit[..., i]), rows, columns) for i in range(3)]
+        )
         if down * across > 200:
             field *= self.shot.mottle(mask, 0.025)
         self.canvas.paint(mask, field)

@@ -1,4 +1,4 @@
-"""The layers of a landscape: ranges, hills, woods, ways, and the foreground that frames them."""
+"""The layers of a landscape: ranges, hills, woods, ways and skylines."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,17 @@ import numpy as np
 from inkreel.providers.matte import plants
 from inkreel.providers.matte.canvas import Mask
 from inkreel.providers.matte.shapes import (
-    Array, Part, Sprite, jagged, mix, oval, pick, rect, rgb, smoothstep, stroke, wave,
+    Array,
+    Part,
+    Sprite,
+    jagged,
+    mix,
+    oval,
+    pick,
+    rect,
+    rgb,
+    stroke,
+    wave,
 )
 from inkreel.providers.matte.shot import Shot
 
@@ -27,9 +37,13 @@ class Ground(NamedTuple):
         return float(np.interp(x, self.x, self.y))
 
 
-def land(shot: Shot, x: Array, y: Array, depth: float, colour: Array, bottom: float = 1.02) -> Ground:
+def land(
+    shot: Shot, x: Array, y: Array, depth: float, colour: Array, bottom: float = 1.02
+) -> Ground:
     canvas, palette = shot.canvas, shot.palette
-    polygon = np.vstack([np.column_stack([x, np.minimum(y, bottom)]), (x[-1], bottom), (x[0], bottom)])
+    polygon = np.vstack(
+        [np.column_stack([x, np.minimum(y, bottom)]), (x[-1], bottom), (x[0], bottom)]
+    )
     mask = canvas.mask([polygon])
     upper = palette.tone(np.minimum(colour * 1.1, 1), depth)
     lower = palette.tone(colour * 0.72, depth + (0.1 if depth > 0.55 else -0.06))
@@ -45,55 +59,114 @@ def crest(shot: Shot, level: float, swell: float) -> tuple[Array, Array]:
     return x, level + swell * wave(shot.rng, x, shot.rng.uniform(1.1, 2.2)) + tilt
 
 
-def hill(shot: Shot, level: float, swell: float, depth: float, colour: Array, bottom: float = 1.02) -> Ground:
+def hill(
+    shot: Shot, level: float, swell: float, depth: float, colour: Array, bottom: float = 1.02
+) -> Ground:
     return land(shot, *crest(shot, level, swell), depth, colour, bottom)
 
 
 def mountain_range(shot: Shot, base: float, height: float, depth: float, *, capped: bool) -> None:
     rng, canvas, palette = shot.rng, shot.canvas, shot.palette
     count = int(shot.width / (height * 1.25)) + 2
-    for x in rng.permutation(np.linspace(0, shot.width, count) + rng.normal(0, height * 0.25, count)):
+    for x in rng.permutation(
+        np.linspace(0, shot.width, count) + rng.normal(0, height * 0.25, count)
+    ):
         # The range dips under the sun, so that a low one still shows.
-        tall = height * rng.uniform(0.6, 1.1) * (1 - 0.55 * np.exp(-(((x - shot.sun_x) / 0.3) ** 2)))
+        tall = (
+            height
+            * rng.uniform(0.6, 1.1)
+            * (1 - 0.55 * np.exp(-(((x - shot.sun_x) / shot.across(0.17)) ** 2)))
+        )
         sun, peak = shot.toward_sun(x), (x, base - tall)
         reach = tall * rng.uniform(1.3, 2.0, 2)
         lit, dark = (
-            jagged(rng, [peak, (x + way * far * 0.36, base - tall * rng.uniform(0.45, 0.6)), (x + way * far, base + 0.02)], 0.13)
+            jagged(
+                rng,
+                [
+                    peak,
+                    (x + way * far * 0.36, base - tall * rng.uniform(0.45, 0.6)),
+                    (x + way * far, base + 0.02),
+                ],
+                0.13,
+            )
             for way, far in zip((sun, -sun), reach, strict=True)
         )
         mask = canvas.mask([np.vstack([dark[::-1], lit])])
-        spine = jagged(rng, [peak, (x + sun * tall * 0.1, base - tall * 0.6), (x - sun * tall * rng.uniform(0, 0.5), base + 0.02)], 0.26)
+        spine = jagged(
+            rng,
+            [
+                peak,
+                (x + sun * tall * 0.1, base - tall * 0.6),
+                (x - sun * tall * rng.uniform(0, 0.5), base + 0.02),
+            ],
+            0.26,
+        )
         gullies = [
-            np.vstack([jagged(rng, [top, top + np.array([-sun * 0.1, 0.42]) * tall], 0.2, 3), jagged(rng, [top + np.array([sun * 0.04, 0.3]) * tall, top], 0.15, 2)])
+            np.vstack(
+                [
+                    jagged(rng, [top, top + np.array([-sun * 0.1, 0.42]) * tall], 0.2, 3),
+                    jagged(rng, [top + np.array([sun * 0.04, 0.3]) * tall, top], 0.15, 2),
+                ]
+            )
             for top in lit[rng.integers(4, 24, 4)]
         ]
         face = canvas.clip(canvas.mask([np.vstack([spine[::-1], lit])], holes=gullies), mask)
-        foot = palette.tone(ROCK, depth + 0.16)
-        shades = [(mask, palette.tone(ROCK * 0.6, depth - 0.06)), (face, mix(palette.tone(ROCK, depth), palette.horizon, 0.24))]
+        foot = palette.tone(ROCK, depth + 0.1)
+        shades = [
+            (mask, mix(palette.tone(ROCK * 0.6, depth - 0.14), palette.zenith, 0.22)),
+            (face, mix(palette.tone(ROCK, depth - 0.08), palette.horizon, 0.24)),
+        ]
         for part, colour in shades:
             canvas.paint(part, canvas.fade(part, colour, foot, base - tall * 0.7, base))
-        if capped and tall > height * 0.55:
+        if capped and tall > height * 0.45:
             xs = np.linspace(x - tall, x + tall, 17)
-            line = np.column_stack([xs, base - tall * (0.6 + rng.uniform(0, 0.13, 17) * (-1) ** np.arange(17))])
-            cap = canvas.mask([np.vstack([jagged(rng, line, 0.25, 2), (x + tall, peak[1] - 0.05), (x - tall, peak[1] - 0.05)])])
-            canvas.paint(canvas.clip(cap, mask), mix(palette.tone(SNOW, depth), palette.sky, 0.45), 0.85)
-            canvas.paint(canvas.clip(cap, face), mix(palette.horizon, palette.light, 0.25 if shot.is_night else 0.6), 0.9)
+            line = np.column_stack(
+                [xs, base - tall * (0.6 + rng.uniform(0, 0.13, 17) * (-1) ** np.arange(17))]
+            )
+            cap = canvas.mask(
+                [
+                    np.vstack(
+                        [
+                            jagged(rng, line, 0.25, 2),
+                            (x + tall, peak[1] - 0.05),
+                            (x - tall, peak[1] - 0.05),
+                        ]
+                    )
+                ]
+            )
+            canvas.paint(
+                canvas.clip(cap, mask), mix(palette.tone(SNOW, depth), palette.sky, 0.45), 0.85
+            )
+            canvas.paint(
+                canvas.clip(cap, face),
+                mix(palette.horizon, palette.light, 0.25 if shot.is_night else 0.6),
+                0.9,
+            )
 
 
 def backdrop(shot: Shot, *, low: bool = False) -> None:
     """What stands on the horizon."""
     rng, horizon = shot.rng, shot.horizon
-    if shot.scenery.beyond == "mountains" or shot.chance(0.15 if low else 0.35):
+    if shot.scenery.beyond == "mountains" or shot.chance(0.08 if low else 0.2):
         tall = shot.scenery.beyond == "mountains"
         height = rng.uniform(0.26, 0.36) if tall else rng.uniform(0.13, 0.22)
         mountain_range(shot, horizon, height, 0.8, capped=tall or shot.is_snowy)
     else:
-        hill(shot, horizon - (0.03 if low else 0.07), 0.025 if low else 0.045, 0.92, shot.leaves, horizon + 0.1)
+        hill(
+            shot,
+            horizon - (0.03 if low else 0.07),
+            0.025 if low else 0.045,
+            0.92,
+            shot.leaves,
+            horizon + 0.1,
+        )
     hill(shot, horizon - 0.02, 0.022, 0.8, shot.leaves, horizon + 0.15)
     shot.mist(horizon, 0.06, 0.45)
 
 
-def treeline(shot: Shot, x: Array, y: Array, size: float, depth: float, *, firs: bool, cover: float = 0.5) -> None:
+def treeline(
+    shot: Shot, x: Array, y: Array, size: float, depth: float, *, firs: bool, cover: float = 0.5
+) -> None:
     """Copses along a crest; `cover` is the share of it that they take."""
     rng = shot.rng
     spots = rng.uniform(x[0], x[-1], int((x[-1] - x[0]) / size * 7) + 1)
@@ -107,32 +180,48 @@ def treeline(shot: Shot, x: Array, y: Array, size: float, depth: float, *, firs:
     else:
         angle = rng.uniform(-0.5, 3.6, (16, len(spots)))
         crown = feet - heights * 0.36
-        puffs = oval(spots + np.cos(angle) * heights * 0.33, crown - np.sin(angle) * heights * 0.36, heights * rng.uniform(0.05, 0.13, angle.shape), corners=8)
+        puffs = oval(
+            spots + np.cos(angle) * heights * 0.33,
+            crown - np.sin(angle) * heights * 0.36,
+            heights * rng.uniform(0.05, 0.13, angle.shape),
+            corners=8,
+        )
         shapes = [oval(spots, crown, heights * 0.36, heights * 0.4, corners=12), puffs]
     mask = shot.canvas.mask(shapes)
-    shot.canvas.paint(mask, shot.palette.tone(shot.leaves * 0.7, depth) [:, None, None] * shot.mottle(mask, 0.04))
+    shot.canvas.paint(
+        mask, shot.palette.tone(shot.leaves * 0.7, depth)[:, None, None] * shot.mottle(mask, 0.04)
+    )
     lit = shot.canvas.edge(mask, shot.toward_sun(shot.width / 2) * size * 0.07, -size * 0.07)
-    shot.canvas.paint(lit, shot.palette.tone(SNOW if shot.is_snowy else shot.grass * 1.1, depth + 0.05), 0.6)
+    shot.canvas.paint(
+        lit, shot.palette.tone(SNOW if shot.is_snowy else shot.grass * 1.1, depth + 0.05), 0.6
+    )
 
 
-def tree(shot: Shot, *, fir: bool = False, fine: int = 46) -> Sprite:
+def tree(shot: Shot, *, fir: bool = False, near: bool = False) -> Sprite:
     if shot.has("palms"):
         return plants.palm(shot.rng, shot.leaves)
     if fir:
         return plants.pine(shot.rng, shot.leaves, snowy=shot.is_snowy)
     if shot.is_snowy or shot.is_gloomy or shot.place in ("graveyard", "marsh"):
         return plants.bare_tree(shot.rng)
-    return plants.broadleaf(shot.rng, shot.leaves, fine)
+    return plants.broadleaf(shot.rng, shot.leaves, near=near)
 
 
 def ribbon(shot: Shot, start: tuple[float, float], end_x: float, width: float) -> Array:
-    """A road or river that winds from a far point to the bottom edge, as (left bank, right bank)."""
+    """Return both banks of a road or river that winds from a far point to the bottom edge."""
     t = np.linspace(0, 1, 90)
     y = start[1] + (1.03 - start[1]) * t**1.7
-    bends = np.sin(t * shot.rng.uniform(6, 10) + shot.rng.uniform(0, 7)) * shot.rng.uniform(0.1, 0.22)
+    bends = np.sin(t * shot.rng.uniform(6, 10) + shot.rng.uniform(0, 7)) * shot.rng.uniform(
+        0.1, 0.22
+    )
     x = start[0] + (end_x - start[0]) * t + bends * t**0.7 * min(shot.width, 1.2)
     half = width * (0.012 + t**1.9) / 2
-    return np.stack([np.column_stack([x + way * half * (1 + 0.1 * wave(shot.rng, t, 0.15)), y]) for way in (-1, 1)])
+    return np.stack(
+        [
+            np.column_stack([x + way * half * (1 + 0.1 * wave(shot.rng, t, 0.15)), y])
+            for way in (-1, 1)
+        ]
+    )
 
 
 def between(banks: Array) -> Array:
@@ -141,12 +230,15 @@ def between(banks: Array) -> Array:
 
 def track(shot: Shot, banks: Array, within: Mask, far: float) -> None:
     canvas, palette = shot.canvas, shot.palette
-    colour = rgb("aab6cc") if shot.is_snowy else rgb("dcc496")
+    colour = rgb("9aa4bc") if shot.is_snowy else rgb("dcc496")
     mask = canvas.clip(canvas.mask([between(banks)]), within)
     distant = mix(palette.tone(colour, far), palette.horizon, 0.3)
     field = canvas.fade(mask, distant, palette.tone(colour, 0.17), float(banks[0, 0, 1]), 1)
     canvas.paint(mask, field * shot.mottle(mask, 0.04))
-    ruts = [between(np.stack([mix(banks[0], banks[1], t), mix(banks[0], banks[1], t + 0.06)])) for t in (0.24, 0.68)]
+    ruts = [
+        between(np.stack([mix(banks[0], banks[1], t), mix(banks[0], banks[1], t + 0.06)]))
+        for t in (0.24, 0.68)
+    ]
     canvas.scale(canvas.clip(canvas.mask(ruts, blur=0.002), within), 0.88)
 
 
@@ -164,13 +256,27 @@ def tufts(shot: Shot, ground: Ground, count: int, avoid: Array | None = None) ->
     size = np.maximum(y - shot.horizon, 0.02) * 0.075
     for turn, gain in enumerate((0.62, 1.2)):
         xs, ys, sizes = (np.repeat(values[turn::2], 4) for values in (x, y, size))
-        grass = plants.blades(rng, xs + rng.normal(0, 0.2, len(xs)) * sizes, ys, sizes * rng.uniform(0.4, 1.1, len(xs)), 0.002)
+        grass = plants.blades(
+            rng,
+            xs + rng.normal(0, 0.2, len(xs)) * sizes,
+            ys,
+            sizes * rng.uniform(0.4, 1.1, len(xs)),
+            0.002,
+        )
         colour = rgb("8a7a60") if shot.is_snowy else shot.grass
         shot.canvas.fill([grass], shot.palette.tone(colour * gain, ground.depth - 0.03), 0.6)
-    if not shot.is_snowy and (shot.has("flowers") or shot.place == "garden" or (not shot.is_gloomy and shot.chance(0.4))):
+    if not shot.is_snowy and (
+        shot.has("flowers") or shot.place == "garden" or (not shot.is_gloomy and shot.chance(0.4))
+    ):
         for _ in range(2):
             patch = wave(rng, x + y * 3, 0.8) > 0.15
-            heads = oval(x[patch] + rng.normal(0, 0.01, patch.sum()), (y - size * 0.7)[patch], size[patch] * 0.15, size[patch] * 0.11, corners=8)
+            heads = oval(
+                x[patch] + rng.normal(0, 0.01, patch.sum()),
+                (y - size * 0.7)[patch],
+                size[patch] * 0.15,
+                size[patch] * 0.11,
+                corners=8,
+            )
             shot.canvas.fill([heads], shot.palette.tone(rgb(pick(rng, BLOSSOMS)), 0.3))
 
 
@@ -180,7 +286,10 @@ def boulder(shot: Shot, colour: Array = ROCK) -> Sprite:
     left = jagged(rng, [(-1, -0.1), (-0.75, rng.uniform(0.4, 0.7)), top], 0.12, 2)
     right = jagged(rng, [top, (0.6, rng.uniform(0.5, 0.8)), (1.1, -0.1)], 0.12, 2)
     face = np.vstack([right, jagged(rng, [(0.5, -0.1), (0.1, 0.45), top], 0.2, 2)])
-    return [Part([np.vstack([left, right])], colour * 0.55), Part([face], SNOW if shot.is_snowy else colour)]
+    return [
+        Part([np.vstack([left, right])], colour * 0.55),
+        Part([face], SNOW if shot.is_snowy else colour),
+    ]
 
 
 def fence(shot: Shot, ground: Ground, left: float, right: float, height: float) -> None:
@@ -195,43 +304,6 @@ def fence(shot: Shot, ground: Ground, left: float, right: float, height: float) 
     shot.rim(mask, left, 0.0015, 0.4)
 
 
-def foreground(shot: Shot, kinds: list[str]) -> None:
-    """Frame the view with something dark and near, on the side away from the subject."""
-    if shot.is_glimpse:
-        return
-    rng, canvas = shot.rng, shot.canvas
-    kind = pick(rng, kinds)
-    edge = shot.across(0.5 - shot.side * 0.5)
-    x = shot.line()
-    y = 1.02 - 0.13 * smoothstep(shot.across(0.55), 0, abs(x - edge)) - 0.05 * smoothstep(shot.across(0.7), shot.width, abs(x - edge))
-    y += 0.008 * wave(rng, x, 0.3)
-    inward = shot.side * min(shot.width / 1.6, 1)
-    if kind == "tree":
-        shot.put(tree(shot, fine=130), edge + inward * rng.uniform(0, 0.12), 0.95, rng.uniform(0.85, 1.1) * min(shot.width * 1.1, 1), 0.09)
-    elif kind == "firs":
-        for offset, size, depth in ((0.3, 0.42, 0.17), (0.17, 0.66, 0.11), (0.02, 0.95, 0.05)):
-            shot.put(tree(shot, fir=True), edge + inward * (offset + rng.normal(0, 0.025)), 0.98, size * rng.uniform(0.85, 1.1), depth)
-    elif kind == "bushes":
-        for offset, size in ((0.36, 0.11), (0.08, 0.22)):
-            blossom = rgb(pick(rng, BLOSSOMS)) if shot.place == "garden" and not shot.is_snowy else None
-            shot.put(plants.bush(rng, shot.leaves, blossom), edge + inward * offset, 0.96, size, 0.12)
-    if kind == "rocks":
-        for offset, size in ((0.48, 0.06), (0.28, 0.13), (0.04, 0.25), (shot.width - 0.05, 0.11)):
-            shot.put(boulder(shot), edge + shot.side * offset, 1.01, size * rng.uniform(0.8, 1.2), 0.1)
-        return
-    colour = shot.palette.tone(shot.grass * 0.8, 0.17 if shot.is_snowy else 0.05)
-    roots = rng.uniform(0, shot.width, int(shot.width * (40 if shot.is_snowy else 420)))
-    feet = np.interp(roots, x, y) + 0.01
-    tall = rng.uniform(0.015, 0.06, len(roots)) * (1 + 0.6 * wave(rng, roots, 0.25))
-    shapes = [np.vstack([np.column_stack([x, y]), (x[-1], 1.1), (x[0], 1.1)]), plants.blades(rng, roots, feet, tall, 0.004)]
-    if kind in ("reeds", "grass"):
-        stalks = edge + inward * abs(rng.normal(0, 0.24, 70))
-        stems = plants.blades(rng, stalks, np.interp(stalks, x, y) + 0.02, rng.uniform(0.08, 0.32 if kind == "reeds" else 0.19, 70), 0.005)
-        tips, slant = stems[::3, 4], stems[::3, 4] - stems[::3, 3]
-        shapes += [stems, oval(tips[:, 0], tips[:, 1], 0.018, 0.0042, np.arctan2(slant[:, 1], slant[:, 0]), corners=10)]
-    canvas.fill(shapes, colour)
-
-
 def skyline(shot: Shot, base: float, height: float, depth: float) -> None:
     """The roofs, spires and domes of a town, as one silhouette."""
     rng = shot.rng
@@ -240,17 +312,45 @@ def skyline(shot: Shot, base: float, height: float, depth: float) -> None:
     while x < shot.width:
         wide, tall = height * rng.uniform(0.25, 0.6), height * rng.uniform(0.3, 0.75)
         top, middle, kind = base - tall, x + wide / 2, rng.random()
-        shapes += [rect(x, top, x + wide, base + 0.03), rect(x + wide * 0.2, top - height * 0.16, x + wide * 0.3, top)]
+        shapes += [
+            rect(x, top, x + wide, base + 0.03),
+            rect(x + wide * 0.2, top - height * 0.16, x + wide * 0.3, top),
+        ]
         if kind < 0.1:
-            spire = np.array([(-0.22, 0), (-0.22, -0.35), (-0.15, -0.38), (0, -0.95), (0.15, -0.38), (0.22, -0.35), (0.22, 0)])
+            spire = np.array(
+                [
+                    (-0.22, 0),
+                    (-0.22, -0.35),
+                    (-0.15, -0.38),
+                    (0, -0.95),
+                    (0.15, -0.38),
+                    (0.22, -0.35),
+                    (0.22, 0),
+                ]
+            )
             shapes.append(spire * (wide, height) + np.array([middle, top]))
         elif kind < 0.16:
-            shapes += [oval(middle, top, wide * 0.48, wide * 0.62), stroke([(middle, top), (middle, top - wide * 1.1)], wide * 0.2, 0)]
+            shapes += [
+                oval(middle, top, wide * 0.48, wide * 0.62),
+                stroke([(middle, top), (middle, top - wide * 1.1)], wide * 0.2, 0),
+            ]
         else:
             hip = wide * pick(rng, [0.15, 0.5])
-            shapes.append(np.array([(x, top), (x + hip, top - height * 0.16), (x + wide - hip, top - height * 0.16), (x + wide, top)]))
+            shapes.append(
+                np.array(
+                    [
+                        (x, top),
+                        (x + hip, top - height * 0.16),
+                        (x + wide - hip, top - height * 0.16),
+                        (x + wide, top),
+                    ]
+                )
+            )
         for _ in range(3):
-            px, py = x + wide * pick(rng, [0.15, 0.45, 0.75]), top + height * 0.1 * int(rng.integers(1, 4))
+            px, py = (
+                x + wide * pick(rng, [0.15, 0.45, 0.75]),
+                top + height * 0.1 * int(rng.integers(1, 4)),
+            )
             panes.append(rect(px, py, px + height * 0.025, py + height * 0.045))
         x += wide * 0.92
     mask = shot.canvas.mask(shapes)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from inkreel.prose.markup import plain
-from inkreel.studio.reading.lexicon import Lexicon, Match, words_of
+from inkreel.studio.reading.lexicon import WORD, Lexicon, Match, words_of
 
 _SPEECH = re.compile(
     r"""„[^“”"]*[“”"]?|“[^”]*”?|"[^"]*"?|»[^«]*«?|^[—–].*"""
@@ -46,12 +46,18 @@ def stretches(text: str) -> Iterator[tuple[str, bool]]:
 def mentions(text: str, lexicon: Lexicon) -> list[Mention]:
     found = []
     read = 0
+    visited: set[str] = set()
     for stretch, spoken in stretches(text):
         for clause in _CLAUSE_END.split(stretch):
-            words = words_of(clause)
+            words, written = words_of(clause), WORD.findall(clause)
             for match in lexicon.find(words):
                 kind, name, _ = match.sense
-                weight = _weigh(match, words, lexicon)
+                is_name = (
+                    match.start > 0 and "".join(written[match.start : match.start + 1]).istitle()
+                )
+                weight = _weigh(match, words, lexicon, is_name=is_name, is_known=name in visited)
+                if kind == "place" and weight > 1 and not spoken:
+                    visited.add(name)
                 if spoken:
                     weight *= _WEIGHT_IN_SPEECH.get(kind, _TALKED_ABOUT)
                 if weight:
@@ -81,14 +87,24 @@ def is_located(before: Sequence[str], lexicon: Lexicon) -> bool:
     return False
 
 
-def _weigh(match: Match, words: Sequence[str], lexicon: Lexicon) -> float:
+def _weigh(
+    match: Match, words: Sequence[str], lexicon: Lexicon, *, is_name: bool, is_known: bool
+) -> float:
     kind = match.sense.kind
     before = words[: match.start]
     if lexicon.holds("negation", before[-3:]):
         return 0
+    # Without an article, Dawn, Hope and Mrs Hall are people, though Mill Street is a place.
+    has_article = lexicon.holds("determiner", before[-3:])
+    if (
+        is_name
+        and not has_article
+        and not (kind == "place" and lexicon.holds("locative", before[-3:]))
+    ):
+        return 0
     if kind == "mood":
         return 1
-    if lexicon.holds("simile", before[-5:]):
+    if lexicon.holds("simile", before[-6:]):
         return 0
     if kind == "hour" and lexicon.holds("elsewhen", before[-1:]):
         # "The next morning" moves the story on, while "next morning" is only a plan.
@@ -96,6 +112,22 @@ def _weigh(match: Match, words: Sequence[str], lexicon: Lexicon) -> float:
     weight = _TALKED_ABOUT if lexicon.holds("unreal", before[-9:]) else 1
     if kind != "place":
         return weight
-    if is_located(before, lexicon):
-        return weight * (1.2 if match.sense.ambiguous else 2)
-    return 0 if match.sense.ambiguous else weight * 0.8
+    if match.sense.ambiguous and _modifies(words[match.end : match.end + 1], lexicon):
+        return 0
+    if "had" in before and not lexicon.holds("motion", before):
+        weight = _TALKED_ABOUT  # the past perfect tells of an earlier time
+    goes_to = "to" in before[-3:] and lexicon.holds("motion", before[-5:])
+    if goes_to or is_located(before, lexicon):
+        arrival = 1.5 if lexicon.holds("motion", before[-6:]) else 1
+        return weight * arrival * (1.4 if match.sense.ambiguous else 2)
+    if match.sense.ambiguous:
+        return weight * 0.8 if is_known and lexicon.holds("determiner", before[-1:]) else 0
+    return weight * (1.1 if match.start < 3 else 0.8)
+
+
+def _modifies(following: Sequence[str], lexicon: Lexicon) -> bool:
+    """Say whether an English word only qualifies the next one, as in `the common way`."""
+    if not following or not lexicon.classes["determiner"]:
+        return False
+    closes = lexicon.holds("function", following) or lexicon.holds("verbs", following)
+    return not closes and not following[0].endswith(("ed", "ing", "ly"))

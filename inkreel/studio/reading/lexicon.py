@@ -1,6 +1,6 @@
 """The word lists beside this module, one TOML file for each language.
 
-In a list, `word` matches itself, `stem-` takes any of the language's endings, `stem*` takes anything,
+In a list, `word` matches itself, `stem-` takes the language's endings, `stem*` takes anything,
 and `two_words` is a phrase. `?word` has other meanings, and counts only after a word of place.
 """
 

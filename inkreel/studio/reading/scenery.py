@@ -7,6 +7,7 @@ from inkreel.studio.reading.lexicon import Match, load_lexicon, words_of
 INTERIORS = frozenset(
     ["room", "kitchen", "library", "bedroom", "hall", "inn", "church", "cellar", "cabin"]
 )
+PEOPLE = frozenset(["figure", "woman", "child", "pair", "crowd"])
 ENCLOSED = INTERIORS | {"cave", "tunnel", "well", "space"}
 
 _PLACES = {
@@ -54,6 +55,7 @@ _WEATHER = {
 }
 _THINGS = {
     "figure": "a lone figure in silhouette",
+    "woman": "a woman in silhouette",
     "child": "a child in silhouette",
     "pair": "two figures in silhouette",
     "crowd": "a crowd in silhouette",
@@ -107,8 +109,9 @@ def read_description(description: str) -> Scenery:
     inside = not {"inside", "interior", "indoors", "nave", "altar", "pews"}.isdisjoint(words)
     places = _order_places(named("place"), things, inside=inside)
     beyond = next((place for place in places[1:] if place not in ENCLOSED), None)
-    hour = next(iter(named("hour")), "night" if {"moon", "stars"} & set(things) else None)
-    weathers = named("weather")
+    is_dark = not {"moon", "stars", "candlelight", "lamplight", "firelight"}.isdisjoint(words)
+    hour = next(iter(named("hour")), "night" if is_dark else None)
+    weathers = named("weather") + ["snow"] * ("snowy" in words)
     weather = "storm" if "storm" in weathers and "snow" not in weathers else None
     weather = weather or next(iter(weathers), None)
     return Scenery(next(iter(places), None), beyond, hour, weather, tuple(things))
@@ -137,7 +140,7 @@ def _is_meant(match: Match, words: list[str]) -> bool:
 
 
 def _order_places(places: list[str], things: list[str], *, inside: bool) -> list[str]:
-    """Put first the place where the viewer stands, and add to `things` what is seen from outside."""
+    """Put first where the viewer stands, and add to `things` what is seen from outside."""
     outdoors = [place for place in places if place not in ENCLOSED]
     if outdoors and not inside:
         for building, seen in (("church", "chapel"), ("inn", "house"), ("cabin", "house")):

@@ -102,12 +102,20 @@ def _english_phrases(tokens: list[str], lexicon: Lexicon) -> Iterator[_Phrase]:
         if words[end : end + 1] == ["of"]:
             after = end + 1 + (words[end + 1 : end + 2] in (["the"], ["a"]))
             longer = _english_noun_end(words, after, lexicon)
-            if longer and longer - start <= 6 and words[longer : longer + 1] != ["of"]:
+            if (
+                longer
+                and longer - start <= 6
+                and words[longer : longer + 1] != ["of"]
+                and not words[after].endswith("ing")
+            ):
                 yield _Phrase(tokens[start:longer], -0.1 * (longer - start - 4))
             continue
         if words[end - 1] in lexicon.classes["vague"] and end - start == 2:
             continue
         grace = {2: -0.5, 3: 0.3, 4: 0.0}[end - start]
+        grace -= 0.15 * (word != "the") + 1.0 * lexicon.holds(
+            "simile", words[max(start - 2, 0) : start + 1]
+        )
         yield _Phrase(tokens[start:end], grace)
         is_place = any(m.sense.kind == "place" for m in lexicon.find(words_of(words[end - 1])))
         if is_place and start and words[start - 1] in lexicon.classes["locative"]:
@@ -133,7 +141,9 @@ def _english_noun_end(words: list[str], start: int, lexicon: Lexicon) -> int | N
         or len(words[end - 1]) < 3
     ):
         return None
-    # A plural or a name's end inside the run means that a new phrase began: "the men home".
+    if words[end - 1] in lexicon.classes["adjectives"]:
+        return None
+    # After a plural comes a verb or a new phrase, as in "the gulls cry".
     if any(re.search(r"[^su'’]s$", word) for word in words[start : end - 1]):
         return None
     return end
@@ -166,6 +176,13 @@ def _czech_phrases(tokens: list[str], lexicon: Lexicon) -> Iterator[_Phrase]:
                 yield _Phrase(tokens[start : start + 3], 0.3)
             elif is_noun(start + 1) and not (is_adjective(start + 1) and is_content(start + 2)):
                 yield _Phrase(tokens[start : start + 2], -0.4)
+                owner = words[start + 2] if is_noun(start + 2) else ""
+                if (
+                    owner in lexicon.forms
+                    and owner[-1] == "u"
+                    and words[start + 1] in lexicon.forms
+                ):
+                    yield _Phrase(tokens[start : start + 3], 0.0)  # a genitive: "u brány hradu"
         elif is_adjective(start) and is_noun(start + 1):
             governed = start and words[start - 1] in lexicon.classes["locative"]
             agreement = _CZECH_AGREEMENT.get(word[-1])
