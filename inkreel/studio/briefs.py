@@ -188,7 +188,7 @@ def _move_on(
     things = dict(ranked(found, "thing", 1))
     furniture = sum(weight for name, weight in things.items() if name in _ONLY_INDOORS)
     if furniture >= 2:
-        for room in [name for name in places if name in INTERIORS] or [_room_of(before)]:
+        for room in [name for name in places if name in ENCLOSED] or [_room_of(before)]:
             places[room] = places.get(room, 0) + min(furniture * 0.6, 3)
     order = sorted(places, key=lambda name: -places[name])
     place = order[0] if order and places[order[0]] >= 0.9 else before.place

@@ -71,7 +71,9 @@ def _passage(shot: Shot) -> None:
             mask, mix(inner, outer, np.clip(distance * 2 - 1.9, 0, 1)) * shot.mottle(mask, 0.05)
         )
         _facets(shot, ring, centre, radius, depth)
-        canvas.fill(_hangings(shot, ring, centre, radius, is_cave=is_cave), inner[:, 0, 0])
+        canvas.fill(
+            _hangings(shot, ring, centre, radius, is_cave=is_cave), mix(inner, outer, 0.4)[:, 0, 0]
+        )
         for way in (-1, 1):
             x = float(centre[0]) + way * radius * stretch * rng.uniform(0.45, 0.8)
             shot.put(
@@ -143,6 +145,8 @@ def _hangings(
         length = radius * rng.uniform(0.08, 0.45)
         sway = wave(rng, t, 0.7) * t * length * (0.015 if is_cave else 0.14)
         line = np.column_stack([x + sway, y - radius * 0.05 + t * length])
+        if is_cave:  # its root narrows into the roof, so that no cut edge shows
+            shapes.append(oval(x, line[0, 1], length * 0.15, length * 0.3))
         shapes.append(stroke(line, length * (0.3 if is_cave else 0.075), 0.0005))
     return shapes
 
