@@ -21,6 +21,7 @@ Indices = NDArray[np.int64]
 _ENTRY, _SURROUNDINGS, _CHAPTER = 1.0, 1.0, 2.0
 _SATURATION = 1.2  # as in BM25: a word's second use says less than its first
 _PAIR_WEIGHT, _PAIR_WORDS_APART = 0.2, 4
+_ALL_WORDS_BONUS = 4.0  # or a passage beside the one with a sought name could take its place
 _MEANING_WEIGHT = 1.0  # for each standard deviation by which an entry is nearer than the mean
 
 # Surroundings are counted in cells of text, and fade by a factor of e every 600 characters.
@@ -79,9 +80,12 @@ class Ranker:
         scores = _MEANING_WEIGHT * _nearness(distances)
         is_found = ~np.isnan(distances)
         for phrase in phrases:
+            words_held = np.zeros(len(scores), np.int64)
             for uses in phrase:
                 scores += self._word_scores(uses)
-                is_found[uses.entries] = True
+                words_held[np.unique(uses.entries)] += 1
+            is_found |= words_held > 0
+            scores += _ALL_WORDS_BONUS * (words_held == max(len(phrase), 1))
             for first, second in itertools.pairwise(phrase):
                 scores += _PAIR_WEIGHT * self._pair_scores(first, second)
         if max_distance is not None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
 from sqlmodel import Session, col, delete, select, update
 
@@ -96,12 +97,12 @@ def distances_in_book(
 
     No other book's vectors are read. Call `require_space` first.
     """
-    rows: list[tuple[int, float]] = []
+    rows: list[Any] = []
     execute = session.connection().exec_driver_sql
     for first in range(0, len(entry_ids), _MOST_NEAREST):
         some = entry_ids[first : first + _MOST_NEAREST]
         values = packed(vector), len(some), json.dumps(some), book_id
-        rows += execute(f"{_NEAREST} AND book_id = ?", values).tuples().all()
+        rows += execute(f"{_NEAREST} AND book_id = ?", values).all()
     return rows
 
 

@@ -59,13 +59,12 @@ def chapters_to_cut(session: Session, book_id: int) -> list[int]:
     language = session.exec(select(Book.language).filter_by(id=book_id)).first()
     locked = select(Chapter.id, ChapterVersion.id).join(ChapterVersion, _IS_LOCKED_VERSION)
     versions = session.exec(locked.where(Chapter.book_id == book_id, ChapterVersion.words > 0))
-    wanted: set[tuple[Any, ...]]
     wanted = {(c, kind, version, language) for c, version in versions for kind in CUT_KINDS}
     held = select(
         MemoryEntry.chapter_id, MemoryEntry.kind, MemoryEntry.version_id, MemoryEntry.language
     ).where(MemoryEntry.book_id == book_id, col(MemoryEntry.kind).in_(CUT_KINDS))
-    present = {tuple(row) for row in session.exec(held.distinct())}
-    return sorted({chapter_id for chapter_id, *_ in wanted ^ present})
+    present: set[tuple[Any, ...]] = {tuple(row) for row in session.exec(held.distinct())}
+    return sorted({row[0] for row in present.symmetric_difference(wanted)})
 
 
 def cut_passages(workspace: Workspace, chapter_id: int) -> None:
@@ -94,6 +93,8 @@ def embed_entries(
     for done in range(0, len(waiting), BATCH):
         progress(done, len(waiting))
         stored += _embed_batch(workspace, embedder, waiting[done : done + BATCH])
+    if stored:
+        _end_redoing(workspace)
     progress(len(waiting), len(waiting))
     return stored
 
@@ -169,3 +170,11 @@ def _embed_batch(workspace: Workspace, embedder: Embedder, entry_ids: list[int])
         fresh = [(e, known[e.text]) for e in session.exec(waiting) if e.text in known]
         put_vectors(session, embedder, fresh)
     return len(fresh)
+
+
+def _end_redoing(workspace: Workspace) -> None:
+    """Once an interrupted re-embedding is finished, by whomever, `--force` starts afresh."""
+    with workspace.db.write() as session:
+        space = current_space(session)
+        if space and not any(entries_to_embed(session, book_id) for book_id in space.redoing):
+            space.redoing = []
