@@ -154,7 +154,8 @@ def _without_headings(sections: list[Section], draft: Draft) -> list[tuple[str, 
         if top > 1 or any(block.role is Role.TITLE for block in body[:top]):
             draft.title = draft.title or title
         if title or top > 1:
-            draft.skip("Front matter", (block for block in body[:top] if block.text != title))
+            heading = next((block for block in body[:top] if block.text == title), None)
+            draft.skip("Front matter", (block for block in body[:top] if block is not heading))
             body = body[top:]
     found: list[tuple[str, list[Block]]] = []
     for section in sections:

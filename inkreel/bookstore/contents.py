@@ -4,7 +4,7 @@ import re
 
 from inkreel.bookstore.draft import Block, Draft, Role, ends_sentence, fold
 from inkreel.bookstore.headings import is_prose
-from inkreel.bookstore.labels import Kind, read_label
+from inkreel.bookstore.labels import Kind, is_capitalised, read_label
 from inkreel.bookstore.title_page import is_imprint
 
 _PAGE = re.compile(r"(?:\s*(?:\. ?){2,}\s*|\s*…+\s*|\s+)(?:\d{1,4}|[ivx]{1,5})$")
@@ -55,7 +55,7 @@ def drop_contents(draft: Draft) -> None:
 
 def _keys(block: Block) -> list[str]:
     """Return what an entry and its heading have in common: the number, or else the words."""
-    if not block.text or len(block.text) > 400:
+    if not block.text or len(block.text) > 400 or _is_sentence(block):
         return []
     keys = []
     for line in dict.fromkeys([block.lines[0], block.text]):
@@ -67,6 +67,15 @@ def _keys(block: Block) -> list[str]:
                 form = label.title
             keys.append(fold(form))
     return [key for key in dict.fromkeys(keys) if key not in ("", "chapter", "kapitola")]
+
+
+def _is_sentence(block: Block) -> bool:
+    """A refrain recurs too, and is no entry."""
+    if block.level or not ends_sentence(block.text) or is_capitalised(block.text):
+        return False
+    return read_label(block.lines[0]).kind is Kind.PLAIN and (
+        block.words > 6 or not block.text[0].isalnum()
+    )
 
 
 def _recurs(index: int, keys: list[list[str]], last_seen: dict[str, int]) -> bool:
@@ -182,6 +191,8 @@ def _unheaded_list(
         for index in sure
         if read_label(blocks[index].text).kind is not Kind.PART
     )
+    if any(is_prose(blocks[n]) and read_label(blocks[n].text).kind is Kind.PLAIN for n in run):
+        return run.start, run.start
     numbers = {keys[index][0] for index in sure if re.match(r"#\d", keys[index][0])}
     if count < (3 if story_began or not numbers else 2) or (len(numbers) == 1 and len(sure) > 1):
         return run.start, run.start

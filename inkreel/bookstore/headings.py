@@ -9,6 +9,7 @@ from inkreel.bookstore.labels import (
     Label,
     is_capitalised,
     is_never_story,
+    is_summary,
     may_be_sentence,
     read_label,
     reads_as_title,
@@ -197,6 +198,10 @@ def _grade_of_title(
         return 0
     if not other and blocks[heading.end + 1].text[:1].islower():
         return 0
+    if re.fullmatch(r"(?i)(?:scene|scéna) \w+", text):
+        return 0
+    if heading.title.endswith(",") and is_summary(text) and below.words <= 40:
+        return 3
     is_part = heading.kind is Kind.PART
     before_heading = heading.end + 1 in by_start
     if other:

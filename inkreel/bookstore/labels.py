@@ -46,7 +46,7 @@ _KINDS = {
 }
 _NAMED = re.compile(
     r"(?:the |an? )?(?:prologue|prolog|epilogue|epilog|interlude|prelude|intermezzo|postlude|coda"
-    r"|conclusion|mezihra|predehra|dohra|zaver|(?:last|final) chapter|chapter the last"
+    r"|conclusion|mezihra|predehra|dohra|zaver|(?:last|final) chapter|chapter (?:the )?last"
     r"|(?:posledni|zaverecna) kapitola|kapitola (?:posledni|zaverecna))"
 )
 _CONTENTS = re.compile(
@@ -56,7 +56,8 @@ _NEVER_STORY = (
     r"acknowledge?ments?|about the (?:authors?|publisher|translator|book|series)|about this .{3,9}"
     r"|(?:also|other (?:books|titles|works)|books|more) by .+|by the same author|praise for .+"
     r"|(?:un)?copyright(?: page| notice)?|colophon|imprint|title ?page|half ?title(?: page)?"
-    r"|(?:foot|end)notes?|transcribers? notes?|(?:list of )?illustrations|bibliography"
+    r"|(?:foot|end)notes?|(?:original )?transcribers? notes?|(?:list of )?illustrations"
+    r"|bibliography"
     r"|(?:front|back) ?matter|podekovani|o autor(?:ovi|ce|ech)|tiraz|titulni (?:strana|list)"
     r"|edicni poznamka|poznamky pod carou|vysvetlivky|(?:dalsi knihy|od tehoz) autor\w+|o knize"
 )
@@ -74,7 +75,11 @@ _TOKEN = re.compile(r"[^\W_]+(?:(?<=[0-9])\.[0-9](?![0-9]))?")
 _SEPARATOR = re.compile(r"[\s.:)\]|/—–-]*")
 _DECORATION = "*_=~#•—–- \t\xa0"
 _SUMMARY = re.compile(r"(?:in which|wherein|v niz|ve ktere|v ktere|kde|aneb)\b")
-_SMALL_WORD = 4
+_PRONOUN = re.compile("(?:I|You|He|She|It|We|They) [a-z]")
+_SMALL_WORD = re.compile(
+    "an?|the|and|but|n?or|of|[io]n|[iu][nps](?:to|on)?|at|to|for|by|with|from|as|over|his|her|my"
+    "|de|la|v[ao]n|[ikosuvz]|na|do|od|ze|ve|pod|nad"
+)
 _LONGEST = 400
 
 
@@ -110,6 +115,7 @@ def reads_as_title(text: str, longest: int = 14) -> bool:
     return (
         0 < len(text.split()) <= longest
         and (text[0].isupper() or text[0].isdigit())
+        and not (_PRONOUN.match(text) and not is_capitalised(text))
         and not re.search(r"[.!?…,:;—–-][\"'”’“»«)]*$", text)
     )
 
@@ -118,14 +124,20 @@ def is_capitalised(text: str) -> bool:
     """Say whether a line is in capitals, or has them where a title of several words would."""
     words = re.findall(r"[^\W\d_][\w'’]*", text)
     capitals = sum(word[0].isupper() for word in words)
-    small = all(word[0].isupper() or len(word) <= _SMALL_WORD for word in words)
+    small = all(word[0].isupper() or _SMALL_WORD.fullmatch(word) for word in words)
+    small = small and bool(words) and words[-1][0].isupper()
     return (text.isupper() and len(text) > 3) or (small and capitals >= max(2, len(words) / 2))
+
+
+def is_summary(text: str) -> bool:
+    """Say whether a line is a title in the old manner: `in which a sack is counted`."""
+    return bool(_SUMMARY.match(fold(text[:40])))
 
 
 def may_be_sentence(label: Label) -> bool:
     """Say whether what follows the number could be prose: `Chapter 2. She stopped there.`"""
     title = label.title
-    if not title or _SUMMARY.match(fold(title)) or title.isupper():
+    if not title or is_summary(title) or title.isupper():
         return False
     unfinished = title.endswith((",", ":", ";", "—")) or len(title.split()) > 20
     return unfinished or (ends_sentence(title) and not is_capitalised(title))
@@ -161,7 +173,7 @@ def _title_after(rest: str, worded: bool, notation: str) -> str | None:
     """Return the title that follows a number; None if the line goes on as a sentence."""
     if worded and rest.startswith(","):
         title = rest[1:].strip()
-        return title if _SUMMARY.match(fold(title)) or title[:1].isupper() else None
+        return title if is_summary(title) or not title[:1].islower() else None
     title = _SEPARATOR.sub("", rest, count=1)
     separator = rest[: len(rest) - len(title)]
     if ".." in separator.replace(" ", "") and not title.isdigit():
@@ -173,7 +185,7 @@ def _title_after(rest: str, worded: bool, notation: str) -> str | None:
     if not separator.strip() and not worded and notation != "digits":
         return None
     if title[0].islower():
-        return title if worded and (separator.strip() or _SUMMARY.match(fold(title))) else None
+        return title if worded and (separator.strip() or is_summary(title)) else None
     return title
 
 

@@ -73,7 +73,7 @@ def outline(blocks: list[Block], book_title: str) -> list[Section]:
 def _find_title_page(sections: list[Section], opening: Section, book_title: str) -> None:
     """Mark the heading that names the book: it comes first, and is unlike the chapters' own."""
     story = [section for section in sections if section.kind is not Kind.MATTER]
-    if len(story) < 2 or story[0].kind is not Kind.PLAIN or not story[0].level:
+    if len(story) < 2 or story[0].kind is not Kind.PLAIN:
         return
     first, rest = story[0], story[1:]
     known = fold(first.title) == fold(book_title)
@@ -85,6 +85,8 @@ def _find_title_page(sections: list[Section], opening: Section, book_title: str)
     start, end = story_span(first.body)
     own_words = sum(block.words for block in first.body[start:end])
     bare = not own_words and not 0 < first.level < rest[0].level
+    if not first.level and (own_words or any(block.text for block in opening.body)):
+        return
     brief = own_words < min(_EPIGRAPH_WORDS, max(s.prose_words for s in rest) / 2)
     first.names_book = above_all or bare or (brief and (known or (labelled and not peers)))
     # With text of its own and one subheading, it is the book's only chapter as well.
@@ -94,8 +96,10 @@ def _find_title_page(sections: list[Section], opening: Section, book_title: str)
             # A subtitle or a by-line is often styled as a heading too.
             parent = 0 < section.level < following.level or following.kind is Kind.NUMBER
             by_line = fold(section.title).startswith(("by ", "napsal"))
-            if section.kind is not Kind.PLAIN or not (
-                by_line or not (section.prose_words or parent)
+            if (
+                section.kind is not Kind.PLAIN
+                or not section.level
+                or not (by_line or not (section.prose_words or parent))
             ):
                 break
             section.rank = Rank.SUBHEADING

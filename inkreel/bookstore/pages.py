@@ -116,8 +116,11 @@ def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
         in_parts = parts[last] > parts[first] and not passed[first]
         across = passed[last] > passed[first] and beside_heading < len(series)
         across = across and not opens and not in_parts
-        dashed = passed[first] and not blocks[first].text.isdigit() and len(series) > 1
-        if cuts >= len(series) / 5 or at_page_edge > len(series) / 2 or across or dashed:
+        in_chapter = passed[first] and len(series) > 1 and not beside_heading
+        spread = all(after - index > 1 for index, after in pairwise(series))
+        no_sections = not blocks[first].text.isdigit() or 1 < int(blocks[first].text) < 1000
+        stray = in_chapter and spread and no_sections
+        if cuts >= len(series) / 5 or at_page_edge > len(series) / 2 or across or stray:
             found.update(series)
     return found
 

@@ -1,5 +1,6 @@
 """Finding headings that are such only in company: `4`, `IV. The Fog`, or a row of bold lines."""
 
+import re
 from bisect import bisect_right
 from dataclasses import replace
 from itertools import accumulate
@@ -10,6 +11,10 @@ from inkreel.bookstore.labels import Kind, Label, is_capitalised, may_be_sentenc
 
 _NOVEL_WORDS = 20_000
 _TITLE_PAGE_WORDS = 60
+_MONTH = re.compile(
+    r"(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+    r"[ ,.\d]*"
+)
 _THE_END = ("the end", "konec")
 _STORY = (Kind.CHAPTER, Kind.NUMBER, Kind.PLAIN)
 
@@ -46,7 +51,7 @@ def _ordered(headings: list[Heading]) -> list[Heading]:
 
 def _may_head(line: Heading, blocks: list[Block]) -> bool:
     title = line.label.title
-    if line.title[0].islower() or (line.label.number or 0) > 999:
+    if line.title[0].islower() or _MONTH.fullmatch(title) or (line.label.number or 0) > 999:
         return False
     brief = len(title.split()) <= 5 and line.label.notation != "words"
     return not may_be_sentence(line.label) or stands_out(blocks[line.start]) or brief
@@ -166,6 +171,9 @@ def _formatted(
     opening = max((h.end for h in headings if h.kind in (Kind.NAMED, Kind.MATTER)), default=0)
     for look in sorted(alike, key=lambda look: (-sum(map(bool, look)), -look[0])):
         row = alike[look]
+        # A sentence in capitals is a title only in a book whose titles end in full stops.
+        unstopped = [line for line in row if not line.title.endswith(".")]
+        row = unstopped if len(unstopped) >= len(row) / 2 and not look[0] else row
         ends = [line.start for line in row[1:]] + [len(blocks)]
         row = [line for line, end in zip(row, ends, strict=True) if prose[end] > prose[line.end]]
         if len(row) < 2:

@@ -93,13 +93,20 @@ def _runs_on(line: str, following: str) -> bool:
     return len(line) >= _NARROWEST and not ends_sentence(line) and following.lstrip()[0].islower()
 
 
+def _breaks_off(line: str, following: str) -> bool:
+    """In a text too short to measure, a line may still be wrapped just before a name."""
+    unfinished = 50 <= len(line) <= 100 and line[-1].islower()
+    heading = read_label(following).kind in (Kind.CHAPTER, Kind.PART, Kind.NAMED)
+    return unfinished and not heading and not indent(following)
+
+
 def _parts(line: str, following: str, third: str, layout: Layout) -> bool:
     if is_scene_break(following) and len(following.strip()) > 2:
         return True
     if _PAGE_NUMBER.fullmatch(following) or _PAGE_NUMBER.fullmatch(line):
         return True
     if not layout.width:
-        return not _runs_on(line, following)
+        return not _runs_on(line, following) and not _breaks_off(line, following)
     finished = ends_sentence(line) or not layout.is_full(line, following)
     if finished and _stands_alone(following, third, layout):
         certain = read_label(following.strip()).kind in (Kind.CHAPTER, Kind.PART)

@@ -278,3 +278,25 @@ def test_the_books_title_outlasts_revisions(tmp_path):
 def test_a_part_within_a_chapter_does_not_swallow_the_next_chapter(tmp_path):
     book = read_text(tmp_path, spaced("# Chapter 1", MILL, "Part 2", ROAD, "# Chapter 2", WEIR))
     assert chapters(book) == [("Chapter 1", MILL, "Part 2", ROAD), ("Chapter 2", WEIR)]
+
+
+def test_repeated_prose_is_not_taken_for_a_contents_list(tmp_path):
+    story = ["Prologue", MILL, "1", WEIR, "2", MILL, "Epilogue", WEIR]
+    book = read_text(tmp_path, spaced(*story, "Contents", "Prologue\n1\n2\nEpilogue"))
+    assert [line for chapter in chapters(book) for line in chapter] == story
+
+
+def test_a_title_page_in_the_chapters_own_capitals_is_no_chapter(tmp_path):
+    book = read_text(tmp_path, spaced("HIGH WATER", "For my mother.", "MILL", MILL, "WEIR", WEIR))
+    assert (book.title, chapters(book)) == ("HIGH WATER", [("MILL", MILL), ("WEIR", WEIR)])
+
+
+@pytest.mark.parametrize("lines", [("She waited", "It rained"), ("3 May", "4 May")])
+def test_short_lines_do_not_divide_a_story_without_headings(tmp_path, lines):
+    book = read_text(tmp_path, spaced(MILL, lines[0], WEIR, lines[1], ROAD))
+    assert chapters(book) == [("Chapter 1", MILL, lines[0], WEIR, lines[1], ROAD)]
+
+
+def test_a_sentence_in_capitals_is_no_title_among_titles_in_capitals(tmp_path):
+    book = read_text(tmp_path, spaced("MILL", MILL, "KEEP OUT.", ROAD, "WHO TOOK IT?", WEIR))
+    assert chapters(book) == [("MILL", MILL, "KEEP OUT.", ROAD), ("WHO TOOK IT?", WEIR)]
