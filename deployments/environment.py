@@ -1,8 +1,11 @@
 """The settings that every Prefect process of ours runs under."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.request import getproxies
+
+from inkreel.settings import Settings
 
 _NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -32,3 +35,32 @@ def prefect_settings(folder: Path) -> dict[str, str]:
 def without_prefect() -> dict[str, str]:
     """Return our environment, less the settings of any Prefect that the user has besides."""
     return {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+
+
+def client_settings(home: Path, api: str, settings: Settings) -> dict[str, str]:
+    """Return the variables of a process that works with the stack's server."""
+    variables = {
+        **prefect_settings(home / "prefect"),
+        "INKREEL_HOME": str(home),
+        "PREFECT_API_URL": api,
+        "PREFECT_WORKER_QUERY_SECONDS": "1",
+        "PREFECT_FLOWS_HEARTBEAT_FREQUENCY": "30",
+        "PREFECT_LOGGING_COLORS": "false",
+        "PREFECT_LOGGING_EXTRA_LOGGERS": "inkreel",
+        "PYTHONUNBUFFERED": "1",
+    }
+    if settings.prefect_auth:
+        variables["PREFECT_API_AUTH_STRING"] = settings.prefect_auth.get_secret_value()
+    return variables
+
+
+def adopt(variables: Mapping[str, str]) -> None:
+    """Give this process those settings. Prefect reads them when it is first imported."""
+    for name in set(os.environ) - set(without_prefect()):
+        del os.environ[name]
+    os.environ.update(variables)
+
+
+def api_address(address: str) -> str:
+    """Accept a Prefect server's address with or without its `/api`."""
+    return f"{address.rstrip('/').removesuffix('/api')}/api"

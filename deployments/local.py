@@ -1,6 +1,5 @@
 """Running flows without the stack: in this process, on a temporary Prefect server."""
 
-import os
 import secrets
 import shutil
 import subprocess
@@ -10,12 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from deployments.environment import prefect_settings, without_prefect
+from deployments.environment import adopt, prefect_settings, without_prefect
 from inkreel.errors import InkreelError
 from models.tables import RunKind, RunState
 from models.workspace import Workspace
 from operations.runs import UNFINISHED, get_run, update_run
+from operations.supervising import launch_of
 
 
 class LocalRunner:
@@ -41,7 +42,10 @@ class LocalRunner:
         flows = {RunKind.PRODUCE: produce_episode, RunKind.LOCK: lock_chapters}
         token = chosen_workspace.set(self._workspace)
         try:
-            flows[get_run(self._workspace, run_id).kind](run_id=run_id)
+            flow: Any = flows[get_run(self._workspace, run_id).kind]
+            ended = flow(**launch_of(self._workspace, run_id).parameters, return_state=True)
+            if not ended.is_cancelled():
+                ended.result()  # raises what the flow raised
         finally:
             chosen_workspace.reset(token)
 
@@ -82,21 +86,13 @@ class _TemporaryServer:
         if self._address is None:
             self._load_prefect()
             self._address = self._wait_until_ready()
-        from prefect.settings import (
-            PREFECT_API_AUTH_STRING,
-            PREFECT_API_KEY,
-            PREFECT_API_URL,
-            temporary_settings,
-        )
+        from prefect.settings import temporary_settings
 
-        ours = {PREFECT_API_URL: self._address, PREFECT_API_AUTH_STRING: self._password}
-        with temporary_settings(ours, restore_defaults=[PREFECT_API_KEY]):
+        with temporary_settings({"api.url": self._address, "api.auth_string": self._password}):
             yield
 
     def _load_prefect(self) -> None:
-        for name in set(os.environ) - set(without_prefect()):
-            del os.environ[name]
-        os.environ.update(self._settings)
+        adopt(self._settings)
         import prefect.flow_engine  # noqa: F401  (loads while the server does)
 
     def _wait_until_ready(self) -> str:

@@ -1,15 +1,31 @@
 """How a flow finds its workspace and its run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
+from prefect.runtime import flow_run
+
+from models.tables import RunKind
 from models.workspace import Workspace
 from operations.job import Job
-from operations.runs import get_run
+from operations.runs import STEP_LABELS, get_run
+from operations.supervising import adopt_flow_run
+from tasks.reporting import ProgressArtifacts
 
 # A parameter would put the workspace's path in Prefect's records, and it could not be moved.
 chosen_workspace: ContextVar[Workspace | None] = ContextVar("workspace", default=None)
 
 
-def open_job(run_id: int) -> Job:
+@contextmanager
+def running_job(
+    kind: RunKind, run_id: int | None, book: str, chapter: int | None = None, **parameters: object
+) -> Iterator[Job]:
+    """A flow started by hand in Prefect's pages has no `run_id`, and is given a run here."""
     workspace = chosen_workspace.get() or Workspace()
-    return Job(workspace, get_run(workspace, run_id))
+    if run_id is None:
+        run_id = adopt_flow_run(workspace, str(flow_run.id), kind, book, chapter, **parameters)
+    run = get_run(workspace, run_id)
+    job = Job(workspace, run, ProgressArtifacts(STEP_LABELS) if run.on_stack else None)
+    with job.running(str(flow_run.id)):
+        yield job

@@ -1,41 +1,60 @@
 """From a locked chapter to a stored episode."""
 
 from prefect import flow
-from prefect.runtime import flow_run
+from prefect.states import Cancelled as CancelledState
+from prefect.states import State
 
-from flows.context import open_job
+from flows.context import running_job
 from flows.gates import Unanswered, pass_gate
-from models.tables import Gate, RunState
+from flows.suspension import record_answers, suspend_at
+from models.tables import Decision, Gate, RunKind, RunState
+from operations.episodes.gates import question_key
 from operations.episodes.producing import name_providers
-from operations.job import Job, Overtaken
+from operations.job import Cancelled, Job, Overtaken
 from tasks import episode as steps
+from tasks.reporting import publish_summary
+from tasks.summary import summarise_episode
 
 
-@flow(name="produce-episode", persist_result=False)
-def produce_episode(run_id: int) -> None:
-    job = open_job(run_id)
-    with job.running(str(flow_run.id)):
-        name_providers(job)
-        while True:
-            try:
-                _go_through_the_steps(job)
-                break
-            except Unanswered:
-                break
-            except Overtaken:
-                continue
-        job.update(state=RunState.FINISHED)
+@flow(name="produce-episode", flow_run_name="{book}, chapter {chapter}", persist_result=False)
+def produce_episode(
+    book: str, chapter: int, yes: bool = False, run_id: int | None = None
+) -> State | None:
+    """Produce a locked chapter. `yes` approves every gate; leave `run_id` empty."""
+    try:
+        with running_job(RunKind.PRODUCE, run_id, book, chapter, yes=yes) as job:
+            name_providers(job)
+            if job.run.on_stack:
+                record_answers(job)
+            question = _go_until_a_gate_or_the_end(job)
+            if job.run.on_stack:
+                publish_summary(summary := summarise_episode(job))
+            if not (question and job.run.on_stack):
+                job.update(state=RunState.FINISHED)
+                return None
+            job.update(state=RunState.WAITING, question=question_key(question))
+    except Cancelled:
+        return CancelledState()
+    suspend_at(question, summary)
+    return None
 
 
-def _go_through_the_steps(job: Job) -> None:
-    steps.segment(job)
-    pass_gate(job, Gate.SEGMENTATION)
-    steps.narrate(job)
-    steps.paint(job)
-    steps.apply_effects(job)
-    pass_gate(job, Gate.SCENES)
-    steps.compose(job)
-    pass_gate(job, Gate.SOUNDTRACK)
-    steps.merge(job)
-    pass_gate(job, Gate.FINAL)
-    steps.store(job)
+def _go_until_a_gate_or_the_end(job: Job) -> Decision | None:
+    while True:
+        try:
+            steps.segment(job)
+            pass_gate(job, Gate.SEGMENTATION)
+            steps.narrate(job)
+            steps.paint(job)
+            steps.apply_effects(job)
+            pass_gate(job, Gate.SCENES)
+            steps.compose(job)
+            pass_gate(job, Gate.SOUNDTRACK)
+            steps.merge(job)
+            pass_gate(job, Gate.FINAL)
+            steps.store(job)
+        except Unanswered as gate:
+            return gate.question
+        except Overtaken:
+            continue
+        return None

@@ -1,20 +1,26 @@
 """What follows the locking of a book's chapters."""
 
 from prefect import flow
-from prefect.runtime import flow_run
+from prefect.states import Cancelled as CancelledState
+from prefect.states import State
 
-from flows.context import open_job
-from models.tables import RunState
+from flows.context import running_job
+from models.tables import RunKind, RunState
+from operations.job import Cancelled
 from tasks import memory as steps
 
 
-@flow(name="lock-chapters", persist_result=False)
-def lock_chapters(run_id: int) -> None:
-    job = open_job(run_id)
-    with job.running(str(flow_run.id)):
-        job.note(f"Providers: embedder {job.workspace.settings.embedder}")
-        chapter_ids = steps.find_gaps(job)
-        steps.cut_passages(job, chapter_ids)
-        steps.choose_style_examples(job, chapter_ids)
-        steps.embed(job)
-        job.update(state=RunState.FINISHED)
+@flow(name="lock-chapters", flow_run_name="{book}, story memory", persist_result=False)
+def lock_chapters(book: str, run_id: int | None = None) -> State | None:
+    """Add a book's locked chapters to story memory. Leave `run_id` empty."""
+    try:
+        with running_job(RunKind.LOCK, run_id, book) as job:
+            job.note(f"Providers: embedder {job.workspace.settings.embedder}")
+            chapter_ids = steps.find_gaps(job)
+            steps.cut_passages(job, chapter_ids)
+            steps.choose_style_examples(job, chapter_ids)
+            steps.embed(job)
+            job.update(state=RunState.FINISHED)
+    except Cancelled:
+        return CancelledState()
+    return None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from inkreel.errors import InvalidInput
@@ -27,6 +27,14 @@ class Settings(BaseSettings):
     frame_size: str = "1280x720"
     reuse_distance: float | None = Field(None, ge=0, le=2)
     """Overrides the embedder's own threshold for reusing a picture."""
+    prefect_url: str | None = None
+    """The API of an existing Prefect server, to use instead of starting one."""
+    prefect_auth: SecretStr | None = None
+    """`name:password`, for Prefect's own authentication."""
+    store: str | None = None
+    """The fsspec address through which GPU workers hand over files."""
+    episodes_at_once: int = Field(2, ge=1)
+    gpu_jobs_at_once: int = Field(1, ge=1)
     local_studio: bool = Field(True, validation_alias="LOCAL_STUDIO")
 
     @field_validator("frame_size")

@@ -136,7 +136,9 @@ def add_book(session: Session, slug: str, *, title: str, language: str, series: 
     if series:
         shelf = _series_called(session, series)
     else:
-        session.add(shelf := Series(slug=free_slug(session, slug, Series), title=title))
+        session.add(
+            shelf := Series(slug=free_slug(session, slug, Series), title=title, is_implicit=True)
+        )
         session.flush()
     position = len(_books_in(session, shelf.id)) + 1
     book = Book(series_id=shelf.id, position=position, slug=slug, title=title, language=language)

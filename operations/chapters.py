@@ -1,6 +1,7 @@
 """Reading, editing and ordering a book's chapters."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlmodel import Session
 
@@ -20,12 +21,15 @@ from models.tables import Book, Chapter, ChapterVersion
 from models.workspace import Workspace
 from operations.books import checked_title
 from operations.episodes.folders import follow_chapters
+from operations.importing import read
+from operations.memory.filling import chapters_with_gaps
 
 
 @dataclass(frozen=True)
 class Listed:
     chapter: Chapter
     working: ChapterVersion
+    has_memory_gap: bool
 
     @property
     def standing(self) -> str:
@@ -37,8 +41,16 @@ class Listed:
 
 def list_chapters(workspace: Workspace, slug: str) -> list[Listed]:
     with workspace.db.read() as session:
-        chapters = chapters_of(session, find_book(session, slug))
-        return [Listed(chapter, version_of(session, chapter)) for chapter in chapters]
+        book = find_book(session, slug)
+        gaps = set(chapters_with_gaps(workspace, session, book.id))
+        return [
+            Listed(
+                chapter,
+                version_of(session, chapter),
+                chapter.id in gaps and bool(chapter.locked_version),
+            )
+            for chapter in chapters_of(session, book)
+        ]
 
 
 def chapter_versions(
@@ -104,6 +116,21 @@ def insert_chapter(
         record_state(session, book, f"Inserted “{title}”")
     follow_chapters(workspace, book.id)
     return at
+
+
+def insert_from_file(
+    workspace: Workspace, slug: str, file: Path, *, at: int | None, title: str | None
+) -> list[str]:
+    """Add a manuscript of one chapter, and return warnings."""
+    manuscript = read(file)
+    if len(manuscript.chapters) != 1:
+        raise InvalidInput(
+            f"{file.name} holds {len(manuscript.chapters)} chapters. Insert one at a time."
+        )
+    chapter = manuscript.chapters[0]
+    insert_chapter(workspace, slug, title=title or chapter.title, markdown=chapter.text, at=at)
+    left_out = [f"Left out: {part.what} ({part.words} words)" for part in manuscript.skipped]
+    return [*manuscript.warnings, *left_out]
 
 
 def move_chapter(workspace: Workspace, slug: str, number: int, *, to: int | None) -> None:

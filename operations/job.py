@@ -10,11 +10,10 @@ from filelock import FileLock, Timeout
 from sqlmodel import Session
 
 from inkreel.errors import Busy, InkreelError
-from inkreel.progress import Progress, unobserved
 from models.tables import Run, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.runs import describe_run, find_run, unfinished_runs, update_run
+from operations.runs import CANCELLED, describe_run, find_run, get_run, unfinished_runs, update_run
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -23,12 +22,18 @@ class Overtaken(Exception):
     """The author changed something while a step worked on it. The flow starts from the top."""
 
 
+class Cancelled(Exception):
+    """The author has cancelled the run."""
+
+
 @dataclass
 class Job:
     workspace: Workspace
     run: Run
     """As it was when the job began."""
-    also_report: Progress = unobserved
+    observer: Callable[[str, float], None] | None = None
+    """Told each step's name and the share of it that is done."""
+    _step: str = field(default="", repr=False)
     _reported_at: float = field(default=0, repr=False)
 
     @property
@@ -38,20 +43,17 @@ class Job:
 
     @contextmanager
     def running(self, flow_run_id: str) -> Iterator[None]:
-        """Hold the run's episode, and record a failure."""
+        """Hold the run's episode, and record a failure or cancellation."""
         try:
             with self._holding_episode():
-                self.update(
-                    state=RunState.RUNNING,
-                    flow_run_id=flow_run_id,
-                    process_id=os.getpid(),
-                    question=None,
-                    error=None,
-                )
+                self._begin(flow_run_id)
                 yield
+        except Cancelled:
+            update_run(self.workspace, self.run.id, state=RunState.CANCELLED)
+            raise
         except Exception as error:
             reason = str(error) if isinstance(error, InkreelError) else repr(error)
-            with suppress(InkreelError):  # a full disk must not hide the first error
+            with suppress(InkreelError, Cancelled):  # a full disk must not hide the first error
                 self.update(state=RunState.FAILED, error=reason)
             raise
 
@@ -59,6 +61,8 @@ class Job:
     def step(self, name: str) -> Iterator[None]:
         started = time.monotonic()
         self.update(step=name, done=0, total=0)
+        self._step = name
+        self._observe(0)
         yield
 
         def finish(run: Run) -> None:
@@ -67,12 +71,13 @@ class Job:
             run.done = run.total = run.total or 1
 
         self._change(finish)
+        self._observe(1)
 
     def progress(self, done: int, total: int) -> None:
         if time.monotonic() - self._reported_at >= _SECONDS_BETWEEN_REPORTS:
             self._reported_at = time.monotonic()
             self.update(done=done, total=total)
-            self.also_report(done, total)
+            self._observe(done / max(total, 1))
 
     def count(self, session: Session, what: str, number: int = 1) -> None:
         """Count what was generated, in the transaction that records it."""
@@ -85,12 +90,33 @@ class Job:
     def warn(self, message: str) -> None:
         self._change(lambda run: setattr(run, "warnings", _with(run.warnings, message)))
 
-    def update(self, **fields: object) -> None:
-        update_run(self.workspace, self.run.id, **fields)
+    def pause(self, seconds: float) -> None:
+        """Sleep, unless the run is cancelled."""
+        if get_run(self.workspace, self.run.id).state in CANCELLED:
+            raise Cancelled
+        time.sleep(seconds)
 
-    def _change(self, change: Callable[[Run], None]) -> None:
+    def update(self, **fields: object) -> None:
+        self._change(lambda run: run.sqlmodel_update(fields))
+
+    def _observe(self, share: float) -> None:
+        if self.observer:
+            self.observer(self._step, share)
+
+    def _begin(self, flow_run_id: str) -> None:
         with self.workspace.db.write() as session:
-            change(run := find_run(session, self.run.id))
+            run = find_run(session, self.run.id)
+            if run.state is RunState.CANCELLING:
+                raise Cancelled
+            run.state, run.question, run.error = RunState.RUNNING, None, None
+            run.flow_run_id, run.process_id, run.updated_at = flow_run_id, os.getpid(), now()
+
+    def _change(self, change: Callable[[Run], object]) -> None:
+        with self.workspace.db.write() as session:
+            run = find_run(session, self.run.id)
+            if run.state in CANCELLED:
+                raise Cancelled
+            change(run)
             run.updated_at = now()
 
     @contextmanager

@@ -6,13 +6,13 @@ from sqlmodel import select
 
 from inkreel.errors import InvalidInput
 from models.books import chapters_of, find_book, find_chapter, record_state, version_of
-from models.tables import Episode, RunKind
+from models.tables import Episode, RunKind, RunState
 from models.workspace import Workspace
 from operations.episodes.changes import Impact, watch
 from operations.episodes.state import load_state
 from operations.memory.filling import chapters_with_gaps
 from operations.runner import Runner
-from operations.runs import queue_run
+from operations.runs import queue_run, unfinished_runs
 
 
 def freeze_chapters(
@@ -54,7 +54,9 @@ def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | 
         book = find_book(session, slug)
         if not chapters_with_gaps(workspace, session, book.id):
             return None
-        run = queue_run(session, runner, RunKind.LOCK, book.id)
+        queued = unfinished_runs(session, book_id=book.id, kind=RunKind.LOCK, state=RunState.QUEUED)
+        joined = next((run for run in queued if run.on_stack and runner.on_stack), None)
+        run = joined or queue_run(session, runner, RunKind.LOCK, book.id)
     runner.start(run.id)
     return run.id
 

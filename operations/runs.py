@@ -13,6 +13,7 @@ from models.workspace import Workspace
 from operations.runner import Runner
 
 UNFINISHED = (RunState.QUEUED, RunState.RUNNING, RunState.WAITING)
+CANCELLED = (RunState.CANCELLING, RunState.CANCELLED)
 STEP_LABELS = {
     "passages": "Cutting passages",
     "style": "Choosing style examples",
@@ -94,7 +95,7 @@ def wait_for_run(workspace: Workspace, run_id: int, runner: Runner) -> Run:
         time.sleep(_POLL_SECONDS)
     if run.state is RunState.FAILED:
         raise InkreelError(run.error or "The run failed.")
-    if run.state is RunState.CANCELLED:
+    if run.state in CANCELLED:
         raise InkreelError("The run was cancelled.")
     return run
 
@@ -103,3 +104,8 @@ def describe_run(run: Run) -> str:
     where = "on the stack" if run.on_stack else f"in process {run.process_id}"
     doing = f", at the step “{run.step}”" if run.step else ""
     return f"run {run.id}, started {run.created_at.astimezone():%H:%M:%S} {where}{doing}"
+
+
+def run_tag(run: Run) -> str:
+    """Return a name for the run that no other workspace on the same Prefect server has used."""
+    return f"inkreel-run-{run.id}-{run.created_at:%Y%m%d%H%M%S}"

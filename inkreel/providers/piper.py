@@ -85,7 +85,7 @@ class PiperNarrator:
         return Audio(np.concatenate([*parts, margin], dtype=np.float32), rate)
 
     def credit(self, voice: str) -> str:
-        return f"Narration: synthetic voice {voice}, by Piper ({piper_voices.CATALOGUE})"
+        return f"Piper, {voice} ({piper_voices.CATALOGUE})"
 
 
 def _phoneme_ids(voice: PiperVoice, breath: str) -> list[int]:

@@ -76,7 +76,8 @@ class Narrator(Provider, Protocol):
 
     def speak(self, utterance: Utterance) -> Audio: ...
 
-    def credit(self, voice: str) -> str: ...
+    def credit(self, voice: str) -> str:
+        """Names only, as for every role: the words around them are in the book's language."""
 
 
 class Painter(Provider, Protocol):

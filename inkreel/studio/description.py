@@ -10,8 +10,8 @@ _LABELS = {
     "cs": {"by": "Autor: {}", "scenes": "Scény", "credits": "Použité zdroje"},
 }
 _CREDIT_ROLES = {
-    "en": {"narration": "Narration", "pictures": "Pictures", "music": "Music"},
-    "cs": {"narration": "Hlas", "pictures": "Obrazy", "music": "Hudba"},
+    "en": {"narration": "Synthetic voice", "pictures": "Pictures", "music": "Music"},
+    "cs": {"narration": "Syntetický hlas", "pictures": "Obrazy", "music": "Hudba"},
 }
 _OWN_WORK = {"en": "supplied by the author", "cs": "z autorovy sbírky"}
 

@@ -17,7 +17,7 @@ from inkreel.providers.roles import Narrator, Utterance
 from inkreel.studio.pieces import Piece, Word
 from inkreel.studio.word_timing import sounding_span, time_words
 
-_PAUSE_SECONDS = {Break.SENTENCE: 0.32, Break.PARAGRAPH: 0.7, Break.SCENE: 1.6}
+_PAUSE_SECONDS = {Break.SENTENCE: 0.35, Break.PARAGRAPH: 0.7, Break.SCENE: 1.6}
 _AFTER_TITLE_SECONDS = 1.2
 _EDGE_SECONDS = 0.005
 

@@ -1,7 +1,7 @@
 """What a recording is made of. Times are seconds from the recording's start."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from inkreel.prose.markup import Span
 
@@ -25,3 +25,9 @@ class Piece:
     start: float
     end: float
     words: tuple[Word, ...]
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Piece":
+        span = Span(*stored["span"]) if stored["span"] else None
+        words = tuple(Word(*word) for word in stored["words"])
+        return cls(span, stored["key"], stored["start"], stored["end"], words)

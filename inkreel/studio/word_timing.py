@@ -61,7 +61,7 @@ def time_words(text: str, samples: Floats, rate: int) -> list[Word]:
             gaps.insert(place, left + 1 + int(costs.argmin()))
             anchors.insert(place, pause)
 
-    words = []
+    words: list[Word] = []
     for n in range(len(gaps) - 1):
         left, right = gaps[n], gaps[n + 1]
         frames = anchors[n][1], anchors[n + 1][0]

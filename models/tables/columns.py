@@ -46,4 +46,4 @@ def json_column(empty: type) -> Any:
 def word_column(words: type[StrEnum], **options: Any) -> Any:
     """An enumeration, stored as its values and open to new ones without a migration."""
     column = Enum(words, native_enum=False, length=32, values_callable=lambda e: list(map(str, e)))
-    return Field(sa_type=column, **options)  # type: ignore[call-overload]
+    return Field(sa_type=column, **options)

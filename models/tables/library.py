@@ -12,6 +12,8 @@ from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, owned_by
 class Series(Row, table=True):
     slug: str = Field(unique=True)
     title: str
+    is_implicit: bool = False
+    """True if it was made only because a book named no series."""
 
 
 class Book(Row, table=True):

@@ -20,6 +20,8 @@ class RunState(StrEnum):
     WAITING = "waiting"
     FINISHED = "finished"
     FAILED = "failed"
+    CANCELLING = "cancelling"
+    """Cancelled here, but whatever runs it has yet to be stopped."""
     CANCELLED = "cancelled"
 
 
@@ -40,7 +42,9 @@ class Run(Row, table=True):
     step: str = ""
     done: int = 0
     total: int = 0
+    launches: int = 0
     gpu_attempt: int = 1
+    """With `launches`, part of the key that stops Prefect from creating one run twice."""
     made: dict[str, int] = json_column(dict)
     seconds: dict[str, float] = json_column(dict)
     notes: list[str] = json_column(list)

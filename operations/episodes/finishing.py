@@ -6,10 +6,9 @@ import re
 from sqlmodel import Session
 
 from inkreel import files
-from inkreel.prose.markup import Span
 from inkreel.studio.captions import Cue, as_srt, as_vtt, make_cues
 from inkreel.studio.description import credit_line, describe
-from inkreel.studio.pieces import Piece, Word
+from inkreel.studio.pieces import Piece
 from inkreel.studio.timeline import SAMPLE_RATE
 from models.tables import Episode, Recording
 from models.workspace import Workspace
@@ -75,13 +74,7 @@ def episode_cues(session: Session, state: EpisodeState) -> list[Cue]:
     for scene_state, speech in zip(state.scenes, state.timeline.speeches, strict=True):
         assert scene_state.recording
         stored = session.get_one(Recording, scene_state.recording.id).pieces
-        pieces = [
-            Piece(
-                **p
-                | {"span": p["span"] and Span(*p["span"]), "words": [Word(*w) for w in p["words"]]}
-            )
-            for p in stored
-        ]
+        pieces = [Piece.from_json(piece) for piece in stored]
         recordings.append((speech.start / SAMPLE_RATE, pieces))
     return make_cues(recordings)
 

@@ -17,7 +17,7 @@ from operations.episodes.folders import lay_out
 from operations.episodes.state import EpisodeState, SceneState, read_state
 from operations.job import Job
 
-_MOST_REQUESTS_AT_ONCE = 6
+_MOST_REQUESTS_AT_ONCE = 4  # each of Piper's holds some 300 MB
 
 
 def narrate(job: Job) -> None:

@@ -121,7 +121,7 @@ def start_episode(
             run = None
         else:
             for overtaken in runs:  # left by a stack that is down
-                overtaken.state = RunState.CANCELLED
+                overtaken.state = RunState.CANCELLING
             run = queue_run(session, runner, RunKind.PRODUCE, state.book.id, episode_id, yes=yes)
     if run is None:
         lay_out(workspace, episode_id)

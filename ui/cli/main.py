@@ -9,7 +9,7 @@ import sys
 import typer
 
 from inkreel.errors import InkreelError
-from ui.cli import episodes, importing, making, scenes
+from ui.cli import books, episodes, exporting, importing, making, memory, scenes, stack
 from ui.cli.common import tell
 
 app = typer.Typer(
@@ -29,6 +29,16 @@ app.command()(episodes.approve)
 app.command()(episodes.reject)
 app.command()(scenes.scene)
 app.command()(scenes.project)
+app.command()(memory.search)
+app.command()(memory.embed)
+app.command()(stack.up)
+app.command()(stack.worker)
+app.command()(stack.queue)
+app.command()(stack.runs)
+app.command()(stack.cancel)
+app.add_typer(books.book_app, name="book")
+app.add_typer(books.chapter_app, name="chapter")
+app.add_typer(exporting.export_app, name="export")
 
 
 class _Telling(logging.Handler):

@@ -111,6 +111,6 @@ def choices_from(
         pictures=pictures,
         music=music,
         frame_size=None if size is None else parse_frame_size(size),
-        renderer=renderer and renderer.value,
+        renderer=renderer.value if renderer else None,
         new_providers=new_providers,
     )

@@ -15,4 +15,4 @@ class AmbientComposer:
         return perform(write_score(check_music_brief(brief)))
 
     def credit(self) -> str:
-        return "Music: synthesised by Inkreel"
+        return "Inkreel ambient"

@@ -31,4 +31,4 @@ class MattePainter:
         return compose(brief)
 
     def credit(self) -> str:
-        return "Pictures drawn by Inkreel's matte painter"
+        return "Inkreel matte"

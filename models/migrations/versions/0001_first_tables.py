@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("slug", sa.String(), nullable=False),
         sa.Column("title", sa.String(), nullable=False),
+        sa.Column("is_implicit", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_series")),
         sa.UniqueConstraint("slug", name=op.f("uq_series_slug")),
     )
@@ -221,6 +222,7 @@ def upgrade() -> None:
         sa.Column("step", sa.String(), nullable=False),
         sa.Column("done", sa.Integer(), nullable=False),
         sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("launches", sa.Integer(), nullable=False),
         sa.Column("gpu_attempt", sa.Integer(), nullable=False),
         sa.Column("made", sa.JSON(), nullable=False),
         sa.Column("seconds", sa.JSON(), nullable=False),

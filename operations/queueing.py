@@ -1,0 +1,90 @@
+"""The author's hold on runs: queueing many, seeing them, cancelling and retrying."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlmodel import col, select
+
+from inkreel.errors import Conflict, InvalidInput
+from models.books import chapters_of, find_book
+from models.tables import Book, Chapter, Episode, Run, RunState
+from models.workspace import Workspace
+from operations.access import require_studio
+from operations.episodes.producing import open_episode, start_episode
+from operations.locking import start_remembering
+from operations.runner import Runner
+from operations.runs import UNFINISHED, find_run, was_cut_off
+
+
+@dataclass(frozen=True)
+class ListedRun:
+    run: Run
+    book: Book
+    chapter: int | None
+
+
+def parse_chapters(text: str) -> list[int]:
+    """Read a range such as `1-4,7`."""
+    numbers: list[int] = []
+    for part in text.split(","):
+        span = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", part)
+        if not span or int(span[2] or span[1]) < int(span[1]):
+            raise InvalidInput(f"{text!r} is not a range of chapters. Give one such as 1-4,7.")
+        numbers += range(int(span[1]), int(span[2] or span[1]) + 1)
+    return sorted(set(numbers))
+
+
+def queue_episodes(
+    workspace: Workspace,
+    runner: Runner,
+    slug: str,
+    numbers: Collection[int] | None = None,
+    *,
+    yes: bool = False,
+) -> dict[int, int | None]:
+    """Start those chapters, by default all that are locked, and return each one's run if any."""
+    if numbers is None:
+        with workspace.db.read() as session:
+            book = find_book(session, slug)
+            numbers = [
+                c.number for c in chapters_of(session, book) if c.number and c.locked_version
+            ]
+        if not numbers:
+            raise Conflict(f"No chapter of “{book.title}” is locked yet.")
+    # All are opened first, so that one unlocked chapter is refused before any work begins.
+    episodes = {number: open_episode(workspace, slug, number) for number in sorted(numbers)}
+    return {n: start_episode(workspace, runner, e, yes=yes) for n, e in episodes.items()}
+
+
+def list_runs(workspace: Workspace, limit: int = 20) -> list[ListedRun]:
+    """Return the latest runs, the newest first."""
+    query = (
+        select(Run, Book, Chapter.number)
+        .join(Book, col(Run.book_id) == Book.id)
+        .outerjoin(Episode, col(Run.episode_id) == Episode.id)
+        .outerjoin(Chapter, col(Episode.chapter_id) == Chapter.id)
+    )
+    with workspace.db.read() as session:
+        rows = session.exec(query.order_by(col(Run.id).desc()).limit(limit))
+        return [ListedRun(*row) for row in rows]
+
+
+def cancel_run(workspace: Workspace, run_id: int) -> None:
+    """Stop a run. All that it has finished is kept."""
+    require_studio(workspace)
+    with workspace.db.write() as session:
+        run = find_run(session, run_id)
+        if run.state not in UNFINISHED:
+            raise Conflict(f"Run {run_id} has ended already: it is {run.state}.")
+        run.state = RunState.CANCELLED if was_cut_off(run) else RunState.CANCELLING
+
+
+def retry_run(workspace: Workspace, runner: Runner, run_id: int) -> int | None:
+    """Do what an ended run left undone, and return the new run if there is anything to do."""
+    with workspace.db.read() as session:
+        run = find_run(session, run_id)
+        slug = session.get_one(Book, run.book_id).slug
+    if run.episode_id is None:
+        return start_remembering(workspace, runner, slug)
+    return start_episode(workspace, runner, run.episode_id, yes=bool(run.parameters.get("yes")))

@@ -1,0 +1,81 @@
+"""An episode's side of a job on the `gpu` pool: start one batch, and collect files as they come."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from prefect import get_client
+from prefect.client.schemas.objects import FlowRun
+from prefect.deployments import run_deployment
+from prefect.runtime import flow_run
+
+from inkreel.assets import Kind
+from inkreel.errors import ProviderError
+from inkreel.studio.exchange import Exchange
+from inkreel.studio.orders import Order
+from operations.job import Job
+from operations.runs import get_run, run_tag
+
+_MOST_JOBS = 3
+_POLL_SECONDS = 1
+
+
+def generate_on_pool(job: Job, orders: Sequence[Order]) -> Iterator[Order]:
+    """Yield each order once its file is in the workspace's store."""
+    exchange = Exchange(job.workspace.settings.store, job.workspace.home)
+    missing = list(orders)
+
+    def collect() -> Iterator[Order]:
+        for order in [order for order in missing if exchange.has(order)]:
+            exchange.get(order, job.workspace.assets.path(order.kind, order.key))
+            missing.remove(order)
+            yield order
+
+    yield from collect()
+    failure = ""
+    for _ in range(_MOST_JOBS):
+        if not missing:
+            break
+        attempt = get_run(job.workspace, job.run.id).gpu_attempt
+        child = _start_or_find(job, missing, attempt)
+        while not (child.state and child.state.is_final()):
+            job.pause(_POLL_SECONDS)
+            yield from collect()
+            with get_client(sync_client=True) as client:
+                child = client.read_flow_run(child.id)
+        yield from collect()
+        job.update(gpu_attempt=attempt + 1)
+        failure = _why_not_all_came(child.state)
+        # A crash may pass. A failure has had the provider's own retries.
+        if child.state.is_failed() or child.state.is_cancelled():
+            break
+    for order in orders:
+        exchange.remove(order)
+    if missing:
+        raise ProviderError(failure)
+
+
+def _start_or_find(job: Job, orders: Sequence[Order], attempt: int) -> FlowRun:
+    """A replay finds the job that it started before, so nothing is made twice."""
+    what = "Pictures" if orders[0].kind is Kind.PICTURE else "Music"
+    child = run_deployment(
+        "generate-media/gpu",
+        parameters={"orders": [asdict(order) for order in orders]},
+        flow_run_name=f"{what} for {flow_run.name}",
+        tags=[run_tag(job.run)],
+        idempotency_key=f"{run_tag(job.run)}-gpu-{attempt}",
+        timeout=0,
+    )
+    assert isinstance(child, FlowRun)
+    return child
+
+
+def _why_not_all_came(state: Any) -> str:
+    if state.is_completed():
+        return (
+            "The GPU worker has finished, but its files are not in the store. "
+            "INKREEL_STORE must name the same place on both machines."
+        )
+    reason = re.sub(r"^Flow run encountered an exception[:.] (\w+: )?", "", state.message or "")
+    return f"The GPU job {state.name.lower()}: {reason}"

@@ -1,0 +1,18 @@
+"""A GPU worker's side of a job: prompts in, files out, and no database."""
+
+import tempfile
+from pathlib import Path
+
+from inkreel.studio.exchange import Exchange
+from inkreel.studio.orders import Order, fulfil
+from tasks.policy import step
+
+
+@step
+def make_and_hand_over(order: Order, exchange: Exchange) -> None:
+    if exchange.has(order):
+        return
+    with tempfile.TemporaryDirectory(prefix="inkreel-") as scratch:
+        path = Path(scratch, f"made{order.kind.value[1]}")
+        fulfil(order, path)
+        exchange.put(order, path)

@@ -1,0 +1,235 @@
+"""`book` and `chapter`: keeping the library in order."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from inkreel.errors import InvalidInput
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    ChapterNumber,
+    Language,
+    columns,
+    counted,
+    open_workspace,
+    show,
+    warn,
+)
+from ui.cli.importing import lock_and_wait
+
+if TYPE_CHECKING:
+    from models.workspace import Workspace
+
+book_app = typer.Typer(help="List, change, copy, put back or delete books.", no_args_is_help=True)
+chapter_app = typer.Typer(help="Read, insert, move or take out chapters.", no_args_is_help=True)
+
+
+@book_app.command("list")
+def list_books(
+    archived: Annotated[bool, typer.Option("--archived", help="Those put away too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the books, by series."""
+    from operations import books
+
+    result: list[dict[str, Any]] = [
+        shelved.book.model_dump(include={"title", "author", "language", "position", "archived"})
+        | {"book": shelved.book.slug, "series": shelved.series.slug, "words": shelved.words}
+        | {"chapters": shelved.chapters, "locked": shelved.locked}
+        for shelved in books.list_books(open_workspace(), archived=archived)
+    ]
+    rows = [
+        (
+            *(b["book"], b["title"], f"{b['series']} #{b['position']}"),
+            f"{b['locked']} of {counted(b['chapters'], 'chapter')} locked",
+            "archived" * b["archived"],
+        )
+        for b in result
+    ]
+    show(result, as_json, *columns(rows) or ["No books yet. Add one with `inkreel import FILE`."])
+
+
+@book_app.command("show")
+def show_book(book: BookSlug, as_json: AsJson = False) -> None:
+    """List a book's chapters, and any gap in its story memory."""
+    _show_book(open_workspace(), book, as_json)
+
+
+@book_app.command("set")
+def set_details(
+    book: BookSlug,
+    title: Annotated[str | None, typer.Option(help="Its title.")] = None,
+    author: Annotated[str | None, typer.Option(help="Its author.")] = None,
+    language: Language = None,
+    series: Annotated[str | None, typer.Option(help="The series to move it to.")] = None,
+    position: Annotated[int | None, typer.Option(help="Its place in the series.")] = None,
+    cover: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cover.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Change a book's details."""
+    from operations.books import update_book
+
+    details: dict[str, Any] = {"title": title, "author": author, "language": language}
+    update_book(
+        workspace := open_workspace(),
+        book,
+        series=series,
+        position=position,
+        cover=cover,
+        **details,
+    )
+    _show_book(workspace, book, as_json)
+
+
+@book_app.command()
+def archive(
+    book: BookSlug,
+    undo: Annotated[bool, typer.Option("--undo", help="Bring it back.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Put a book away: it leaves lists and searches, and loses nothing."""
+    from operations.books import update_book
+
+    update_book(open_workspace(), book, archived=not undo)
+    show(
+        {"book": book, "archived": not undo},
+        as_json,
+        f"{book} is {'back' if undo else 'archived'}.",
+    )
+
+
+@book_app.command()
+def duplicate(
+    book: BookSlug,
+    to: Annotated[str | None, typer.Option(metavar="SLUG", help="The copy's name.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Copy a book with all its versions, but not its episodes."""
+    from operations.books import duplicate_book
+
+    copy = duplicate_book(workspace := open_workspace(), book, new_slug=to)
+    warn(lock_and_wait(workspace, copy.slug, []))
+    show({"book": copy.slug}, as_json, f"Copied to {copy.slug}.")
+
+
+@book_app.command()
+def delete(
+    book: BookSlug,
+    yes: Annotated[bool, typer.Option("--yes", help="You mean it.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete a book for good, with its versions and episodes."""
+    from operations.books import delete_book, get_book
+
+    title = get_book(workspace := open_workspace(), book).title
+    if not yes:
+        raise InvalidInput(
+            f"This deletes “{title}” with every version and episode, and cannot be undone. "
+            f"Add --yes, or keep it with `inkreel book archive {book}`."
+        )
+    delete_book(workspace, book)
+    show({"book": book, "deleted": True}, as_json, f"Deleted “{title}”.")
+
+
+@book_app.command()
+def history(book: BookSlug, as_json: AsJson = False) -> None:
+    """List every change to a book."""
+    from operations.history import book_history
+
+    states = book_history(open_workspace(), book)
+    result = [{"at": state.created_at, "change": state.change} for state in states]
+    lines = [f"{s.created_at.astimezone():%Y-%m-%d %H:%M:%S}  {s.change}" for s in states]
+    show(result, as_json, *lines)
+
+
+@book_app.command()
+def restore(
+    book: BookSlug,
+    to: Annotated[str, typer.Option(metavar="DATE", help="2026-01-31, or with a time.")],
+    as_json: AsJson = False,
+) -> None:
+    """Put a book back as it was. What came later stays in its history."""
+    from operations.history import parse_moment, restore_book
+
+    restore_book(workspace := open_workspace(), book, parse_moment(to))
+    warn(lock_and_wait(workspace, book, []))
+    _show_book(workspace, book, as_json)
+
+
+@chapter_app.command("show")
+def show_chapter(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    version: Annotated[int | None, typer.Option(help="By default, the working one.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a chapter's Markdown."""
+    from operations.chapters import read_chapter
+
+    found = read_chapter(open_workspace(), book, chapter, version)
+    result = {"number": chapter, "version": found.number, "title": found.title, "text": found.text}
+    show(result, as_json, f"# {found.title}", "", found.text)
+
+
+@chapter_app.command()
+def insert(
+    book: BookSlug,
+    file: Annotated[Path, typer.Argument(help="A manuscript of one chapter.")],
+    at: Annotated[int | None, typer.Option(metavar="N", help="By default, at the end.")] = None,
+    title: Annotated[str | None, typer.Option(help="By default, the file's heading.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add a chapter. Later ones move up by one."""
+    from operations.chapters import insert_from_file
+
+    warn(insert_from_file(workspace := open_workspace(), book, file, at=at, title=title))
+    _show_book(workspace, book, as_json)
+
+
+@chapter_app.command()
+def move(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    to: Annotated[int, typer.Option(metavar="N", help="Its new number.")],
+    as_json: AsJson = False,
+) -> None:
+    """Give a chapter another place. Its episode goes with it."""
+    from operations.chapters import move_chapter
+
+    move_chapter(workspace := open_workspace(), book, chapter, to=to)
+    _show_book(workspace, book, as_json)
+
+
+@chapter_app.command()
+def remove(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> None:
+    """Take a chapter out. `book restore` can bring it back."""
+    from operations.chapters import move_chapter
+
+    move_chapter(workspace := open_workspace(), book, chapter, to=None)
+    _show_book(workspace, book, as_json)
+
+
+def _show_book(workspace: "Workspace", slug: str, as_json: bool) -> None:
+    from operations.books import get_book
+    from operations.chapters import list_chapters
+
+    book = get_book(workspace, slug)
+    chapters: list[dict[str, Any]] = [
+        listed.chapter.model_dump(include={"number", "version", "locked_version"})
+        | {"title": listed.working.title, "words": listed.working.words}
+        | {"standing": listed.standing, "memory_gap": listed.has_memory_gap}
+        for listed in list_chapters(workspace, slug)
+    ]
+    rows = [
+        (
+            *(f"{c['number']:4}", c["title"], counted(c["words"], "word")),
+            *(f"version {c['version']}", c["standing"]),
+            "not yet in story memory; run `inkreel embed`" * c["memory_gap"],
+        )
+        for c in chapters
+    ]
+    details = book.model_dump(include={"title", "author", "language", "archived"})
+    heading = f"“{book.title}”" + f" by {book.author}" * bool(book.author)
+    show({"book": slug, **details, "chapters": chapters}, as_json, heading, *columns(rows))
