@@ -139,7 +139,7 @@ def _replace(
     for entry in session.exec(held.order_by(col(MemoryEntry.start).desc())).all():
         if entry.kind is kind:
             spare[entry.text].append(entry)
-        elif entry.kind is EntryKind.FACT and source:
+        elif entry.kind not in CUT_KINDS and source:
             entry.language = source.language
     for span, text in pieces:
         assert source

@@ -229,3 +229,15 @@ def test_bad_filters_name_their_remedy(library):
         search(library.workspace, ["heron"], max_distance=float("nan"))
     with pytest.raises(InvalidInput, match="style_example"):
         parse_kind("style")
+
+
+def test_the_nearest_are_chosen_among_the_given_entries_only(library):
+    library.add("tale", filler(1), HERON)
+    others = [entry for entry in library.entries() if entry.text != HERON]
+    query = library.embedder.vector(HERON)
+    by_distance = sorted(1 - library.embedder.vector(entry.text) @ query for entry in others)
+
+    with library.workspace.db.read() as session:
+        found = vectors.nearest_among(session, library.embedder, query, [e.id for e in others], 2)
+
+    assert [distance for _, distance in found] == pytest.approx(by_distance[:2], abs=1e-5)
