@@ -74,7 +74,13 @@ def approve(
 
 
 def reject(
-    workspace: Workspace, episode_id: int, gate: Gate, redo: Redo, *, revision: int | None = None
+    workspace: Workspace,
+    episode_id: int,
+    gate: Gate,
+    redo: Redo,
+    *,
+    revision: int | None = None,
+    preview: bool = False,
 ) -> list[str]:
     """Store the rejection with what it asks for, and return what will be redone, in words."""
     _check_fits(gate, redo)
@@ -91,7 +97,7 @@ def reject(
         if wants_music:
             order_take(session, state, redo.take)
 
-    said = change_episode(workspace, episode_id, change).sentences()
+    said = change_episode(workspace, episode_id, change, preview=preview).sentences()
     return ["Another take will be composed.", *said] if wants_music else said
 
 

@@ -88,7 +88,9 @@ def keep_own_music(workspace: Workspace, tune: Path) -> str:
     return key
 
 
-def use_own_music(workspace: Workspace, episode_id: int, tune: Path) -> None:
+def use_own_music(
+    workspace: Workspace, episode_id: int, tune: Path, *, preview: bool = False
+) -> Impact:
     """Make the author's music the newest take, unless it is the soundtrack or that already."""
     import soundfile
 
@@ -101,7 +103,7 @@ def use_own_music(workspace: Workspace, episode_id: int, tune: Path) -> None:
             own = {"composer": "", "prompt": tune.name, "loop_seconds": seconds, "made": True}
             _add_take(session, state, SoundtrackTake(episode_id=episode_id, key=key, **own))
 
-    change_episode(workspace, episode_id, change)
+    return change_episode(workspace, episode_id, change, preview=preview)
 
 
 def plan_takes(job: Job) -> list[Order]:
