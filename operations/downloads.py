@@ -1,0 +1,46 @@
+"""What a face hands over as bytes: an episode's files, and a book."""
+
+import io
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from inkreel.errors import Conflict
+from inkreel.studio.captions import as_vtt
+from models.workspace import Workspace
+from operations.episodes.finishing import episode_cues
+from operations.episodes.state import EpisodeState, read_state
+from operations.exporting import export_epub
+
+
+def captions_of(state: EpisodeState) -> str:
+    """Return the video's captions as WebVTT, before they have been stored as a file."""
+    with state.workspace.db.read() as session:
+        return as_vtt(episode_cues(session, state))
+
+
+def video_of(state: EpisodeState) -> bytes:
+    if state.video_file is None:
+        raise Conflict(f"{state.label} has no video yet.")
+    return state.video_file.read_bytes()
+
+
+def episode_bundle(workspace: Workspace, episode_id: int) -> bytes:
+    """Return a ZIP of the stored folder: video, captions, thumbnail, soundtrack and scenes."""
+    state = read_state(workspace, episode_id)
+    if state.next is not None:
+        raise Conflict(f"{state.label} is not stored yet. Approve its video first.")
+    bundle = io.BytesIO()
+    # Sound and video do not shrink, so they are not packed.
+    with zipfile.ZipFile(bundle, "w", strict_timestamps=False) as archive:
+        for path in sorted(state.folder.rglob("[!.]*")):
+            if path.is_file():
+                archive.write(path, path.relative_to(state.folder).as_posix())
+    return bundle.getvalue()
+
+
+def epub_of(workspace: Workspace, slug: str) -> tuple[bytes, list[str]]:
+    """Return the book's locked chapters as an EPUB, and warnings."""
+    with TemporaryDirectory(prefix="inkreel-") as folder:
+        exported = export_epub(workspace, slug, Path(folder, "book.epub"))
+        return exported.file.read_bytes(), exported.warnings

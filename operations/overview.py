@@ -1,0 +1,158 @@
+"""The workspace at a glance. Lists are found by query, and only a page of them is worked out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select as select_many
+from sqlmodel import Session, col, func, select
+
+from inkreel.assets import key_of
+from models.books import find_book
+from models.tables import (
+    Book,
+    BookState,
+    Chapter,
+    Decision,
+    Episode,
+    Picture,
+    Run,
+    RunState,
+    Scene,
+    StudioProject,
+)
+from models.workspace import Workspace
+from operations.episodes.state import EpisodeState, load_state
+from operations.queueing import ListedRun
+from operations.runs import was_cut_off
+
+AT_WORK = (RunState.QUEUED, RunState.RUNNING, RunState.CANCELLING)
+
+
+@dataclass(frozen=True)
+class Agenda:
+    waiting: list[int]
+    """The ids of the episodes that need the author, the longest waiting first."""
+    running: list[ListedRun]
+    failed: list[ListedRun]
+    """Those that no later run has taken over from."""
+    finished: list[int]
+    """The ids of the episodes that have been stored, the newest first."""
+
+
+@dataclass(frozen=True)
+class ShownEpisode:
+    state: EpisodeState
+    run: Run | None
+    """The latest."""
+
+
+@dataclass(frozen=True)
+class ListedProject:
+    project: StudioProject
+    book: Book
+    episodes: int
+    picture: Picture | None
+
+
+def agenda(workspace: Workspace) -> Agenda:
+    last_asked = select(func.max(Decision.id)).group_by(col(Decision.episode_id))
+    in_book = select(Episode.id).join(Chapter).join(Book).filter_by(archived=False)
+    in_book = in_book.where(col(Chapter.number).is_not(None))
+    unanswered = in_book.join(Decision, col(Decision.episode_id) == Episode.id).where(
+        col(Decision.id).in_(last_asked), col(Decision.verdict).is_(None)
+    )
+    stored = in_book.where(col(Episode.stored_key).is_not(None))
+    with workspace.db.read() as session:
+        runs = _latest_runs(session)
+        asked = session.exec(unanswered.order_by(col(Decision.id))).all()
+        finished = session.exec(stored.order_by(col(Episode.id).desc())).all()
+    running = [listed for listed in runs if listed.run.state in AT_WORK]
+    running.sort(key=lambda listed: listed.run.state is RunState.QUEUED)
+    failed = [r for r in runs if r.run.state is RunState.FAILED and not r.book.archived]
+    elsewhere = {listed.run.episode_id for listed in (*running, *failed)}
+    return Agenda(
+        waiting=[episode_id for episode_id in asked if episode_id not in elsewhere],
+        running=running,
+        failed=failed,
+        finished=[n for n in finished if n not in elsewhere and n not in asked],
+    )
+
+
+def show_episodes(workspace: Workspace, episode_ids: Sequence[int]) -> list[ShownEpisode]:
+    shown = []
+    with workspace.db.read() as session:
+        for episode_id in episode_ids:
+            runs = select(Run).filter_by(episode_id=episode_id).order_by(col(Run.id).desc())
+            run = session.exec(runs.limit(1)).first()
+            state = load_state(workspace, session, episode_id)
+            shown.append(ShownEpisode(state, run and _as_it_stands(run)))
+    return shown
+
+
+def episodes_of(workspace: Workspace, slug: str) -> dict[int, int]:
+    """Return the ids of a book's episodes by chapter number, in order."""
+    query = select(Chapter.number, Episode.id).join(Episode).order_by(col(Chapter.number))
+    with workspace.db.read() as session:
+        rows = session.exec(query.where(Chapter.book_id == find_book(session, slug).id))
+        return {number: episode_id for number, episode_id in rows if number}
+
+
+def list_projects(workspace: Workspace, *, archived: bool = False) -> list[ListedProject]:
+    projects = select(StudioProject, Book).join(Book).order_by(col(Book.title))
+    sizes = select(Episode.project_id, func.count()).join(Chapter)
+    sizes = sizes.where(col(Chapter.number).is_not(None)).group_by(col(Episode.project_id))
+    shown = col(Picture.id) == func.coalesce(Scene.own_picture_id, Scene.picture_id)
+    pictures = select(Picture).join(Scene, shown).join(Episode, col(Episode.id) == Scene.episode_id)
+    pictures = pictures.order_by(col(Episode.id), col(Scene.number))
+    with workspace.db.read() as session:
+        episodes = dict(session.exec(sizes).all())
+        return [
+            ListedProject(
+                project,
+                book,
+                episodes.get(project.id, 0),
+                session.exec(pictures.where(Episode.project_id == project.id).limit(1)).first(),
+            )
+            for project, book in session.exec(projects).all()
+            if archived or not book.archived
+        ]
+
+
+def pulse(workspace: Workspace, episode_id: int | None = None) -> str:
+    """Return a key that changes when work moves on, in that episode or anywhere. It is cheap."""
+    queries = {
+        Run: select_many(*map(col, (Run.id, Run.state, Run.step, Run.question, Run.made))),
+        Decision: select_many(func.count(col(Decision.id)), func.count(col(Decision.verdict))),
+        Scene: select_many(func.max(Scene.id), func.sum(Scene.revision)),
+    }
+    with workspace.db.read() as session:
+        signs: list[object] = [session.exec(select(func.max(BookState.id))).one()]
+        for table, query in queries.items():
+            if episode_id is not None:
+                query = query.where(col(table.episode_id) == episode_id)  # type: ignore[attr-defined]
+            signs.append([list(row) for row in session.connection().execute(query)])
+    return key_of(signs)
+
+
+def _latest_runs(session: Session) -> list[ListedRun]:
+    """Return the last run of each episode and of each book's memory, unless it ended well."""
+    latest = select(func.max(Run.id)).group_by(col(Run.book_id), col(Run.episode_id))
+    query = (
+        select(Run, Book, Chapter.number)
+        .join(Book, col(Run.book_id) == Book.id)
+        .outerjoin(Episode, col(Run.episode_id) == Episode.id)
+        .outerjoin(Chapter, col(Episode.chapter_id) == Chapter.id)
+        .where(col(Run.id).in_(latest), Run.state != RunState.FINISHED)
+    )
+    return [
+        ListedRun(_as_it_stands(run), book, chapter)
+        for run, book, chapter in session.exec(query.order_by(col(Run.id)))
+        if chapter or run.episode_id is None
+    ]
+
+
+def _as_it_stands(run: Run) -> Run:
+    if not was_cut_off(run):
+        return run
+    error = "The command that ran it was cut off. Nothing finished was lost."
+    return Run.model_validate(run, update={"state": RunState.FAILED, "error": error})

@@ -1,0 +1,1 @@
+"""The Streamlit app, where the author reads, edits and reviews."""

@@ -1,0 +1,1 @@
+"""The views of the pages of a book and its chapters."""

@@ -1,0 +1,126 @@
+"""A book's details and cover, its history, and what can be done with it as a whole."""
+
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from models.tables import Book, BookState
+from operations.books import Shelved, delete_book, duplicate_book, update_book
+from operations.gallery import small_cover
+from operations.history import book_history, restore_book
+from operations.uploads import on_disk
+from ui.app.parts import actions, layout, session, text
+from ui.app.parts.locking import remember
+
+_CHANGES_ON_A_PAGE = 15
+
+
+def cover(book: Book, width: int) -> None:
+    if path := small_cover(session.workspace(), book):
+        layout.picture(path, "Cover", width=width)
+    else:
+        initial = next(filter(str.isalnum, book.title), "").upper()
+        st.html(f'<div class="cover" aria-hidden="true">{escape(initial)}</div>', width=width)
+
+
+def details_view(shelved: Shelved) -> None:
+    workspace, book = session.workspace(), shelved.book
+    fields, series = session.Fields("book", book.id), shelved.series
+    series_title = "" if series.is_implicit else series.title
+
+    def save() -> None:
+        changed = fields.changed()
+
+        def apply() -> None:
+            update_book(workspace, book.slug, **changed)
+            fields.clear()
+            actions.tell("Saved.")
+
+        stale = ["Episodes of this book will be narrated again, in a voice of that language."]
+        actions.propose("Change the language?", stale if "language" in changed else [], apply)
+
+    def set_cover() -> None:
+        for upload in session.take_uploads("cover"):
+            with on_disk(upload) as path:
+                update_book(workspace, book.slug, cover=path)
+
+    left, right = st.columns([3, 2])
+    with left, layout.card("details"):
+        st.text_input("Title", book.title, **fields.kept("title", book.title))
+        with layout.row():
+            st.text_input("Author", book.author, **fields.kept("author", book.author))
+            st.text_input(
+                "Language", book.language, width=110, **fields.kept("language", book.language)
+            )
+        with layout.row():
+            st.text_input(
+                "Series", series_title, placeholder="None", **fields.kept("series", series_title)
+            )
+            st.number_input(
+                "Place in it",
+                1,
+                None,
+                book.position,
+                width=110,
+                **fields.kept("position", book.position),
+            )
+        actions.button("Save", save, type="primary")
+    with right, layout.card("cover"):
+        with layout.row():
+            cover(book, 96)
+            text.name("Cover", "" if book.cover_key else "Without one, an export paints its own.")
+        key = session.uploader_key("cover")
+        st.file_uploader("Upload a cover", key=key, on_change=actions.guarded(set_cover))
+    with layout.row():
+        actions.button("Duplicate", partial(_duplicate, book), icon="content_copy")
+        archive = partial(update_book, workspace, book.slug, archived=not book.archived)
+        actions.button("Unarchive" if book.archived else "Archive", archive, icon="archive")
+        actions.button("Delete", partial(_delete, book), icon="delete")
+
+
+def history_view(book: Book) -> None:
+    history = book_history(session.workspace(), book.slug)[::-1]
+    shown = layout.page_of(history, _CHANGES_ON_A_PAGE, "changes")
+    with layout.listing():
+        for state in shown:
+            with layout.row_card(f"change-{state.id}"):
+                with layout.stacked():
+                    text.line(state.change)
+                    chapters = text.counted(len(state.state["chapters"]), "chapter")
+                    text.note(text.moment(state.created_at), chapters)
+                if state is history[0]:
+                    text.tag("As it is now", "good")
+                else:
+                    put_back = partial(_put_back, book, state)
+                    actions.button("Put back", put_back, key=f"back-{state.id}", size="medium")
+
+
+def _put_back(book: Book, state: BookState) -> None:
+    def apply() -> None:
+        restore_book(session.workspace(), book.slug, state.created_at)
+        remember(book.slug)
+        actions.tell("The book is as it was.")
+
+    said = [
+        f"Chapters, order and locks return to how they were on {text.moment(state.created_at)}.",
+        "An episode whose locked text changes goes stale. Later versions stay in the history.",
+    ]
+    actions.confirm("Put the book back?", said, "Put back", apply)
+
+
+def _duplicate(book: Book) -> None:
+    copy = duplicate_book(session.workspace(), book.slug)
+    remember(copy.slug)
+    actions.tell(f"This is the copy, {copy.slug}.")
+    actions.go_to("book", book=copy.slug, view="details")
+
+
+def _delete(book: Book) -> None:
+    def apply() -> None:
+        delete_book(session.workspace(), book.slug)
+        actions.tell(f"“{book.title}” was deleted.")
+        actions.go_to("library")
+
+    said = ["Its chapters, all their versions and its episodes go for good. Archiving keeps them."]
+    actions.confirm(f"Delete “{book.title}”?", said, "Delete for good", apply)

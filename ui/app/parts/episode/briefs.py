@@ -1,0 +1,35 @@
+"""The inputs for what a scene's narration and picture are made from."""
+
+import streamlit as st
+
+from inkreel.studio.effects import Effect
+from models.tables import Scene
+from operations.episodes.state import EpisodeState, SceneState
+from ui.app.parts import session, text
+from ui.app.parts.voices import voice_field
+
+
+def effect_of(state: EpisodeState, scene: Scene) -> Effect:
+    return scene.effect or scene.chosen_effect or state.episode.effect or scene.suggested_effect
+
+
+def narration_fields(state: EpisodeState, target: SceneState, fields: session.Fields) -> None:
+    brief, narrator = target.scene.narrator_brief, state.episode.providers["narrator"]
+    st.text_area("Narrator brief", brief, height="content", **fields.kept("narrator_brief", brief))
+    voice_field(narrator, state.book.language, target.voice, **fields.kept("voice", target.voice))
+
+
+def picture_field(scene: Scene, fields: session.Fields) -> None:
+    described = scene.picture_description
+    kept = fields.kept("picture_description", described)
+    st.text_area("Picture description", described, height="content", **kept)
+
+
+def effect_field(state: EpisodeState, scene: Scene, fields: session.Fields) -> Effect:
+    effects, current = list(Effect), effect_of(state, scene)
+
+    def label(effect: Effect) -> str:
+        return text.spelt_out(effect) + " (suggested)" * (effect is scene.suggested_effect)
+
+    kept = fields.kept("effect", current)
+    return st.selectbox("Effect", effects, effects.index(current), label, **kept)

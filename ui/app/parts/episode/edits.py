@@ -1,0 +1,93 @@
+"""Making an edit or giving an answer, and letting the episode go on from it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Decision, Gate, RunState, Scene
+from operations.episodes import gates
+from operations.episodes.changes import Impact
+from operations.episodes.producing import start_episode
+from operations.episodes.scenes import SceneEdit, SceneRef, edit_scene
+from operations.episodes.state import EpisodeState
+from operations.overview import show_episodes
+from ui.app.parts import actions, layout, session, text
+
+
+def propose(
+    title: str,
+    episode_id: int,
+    edit: Callable[..., Impact | list[str]],
+    fields: session.Fields | None = None,
+) -> None:
+    """`edit` is an operation that lacks only its `preview`."""
+
+    def apply() -> None:
+        edit(preview=False)
+        _go_on(episode_id, even_if_cancelled=False)
+        if fields:
+            fields.clear()
+        actions.tell("Changed.")
+
+    foreseen = edit(preview=True)
+    actions.propose(title, foreseen if isinstance(foreseen, list) else foreseen.sentences(), apply)
+
+
+def change_scene(
+    title: str, scene: Scene, edit: SceneEdit, fields: session.Fields | None = None
+) -> None:
+    if edit == SceneEdit():
+        actions.tell("Nothing has changed.")
+        return
+    change = partial(edit_scene, session.workspace(), SceneRef.of(scene), edit)
+    propose(title, scene.episode_id, change, fields)
+
+
+def question_at(state: EpisodeState, gate: Gate) -> Decision | None:
+    """Return the question that waits at this gate, if the author can answer it here."""
+    question = state.question
+    return question if question and question.gate is gate and session.can_generate() else None
+
+
+def approve(question: Decision, take: int | None = None) -> None:
+    episode_id, revision = question.episode_id, question.revision
+    gates.approve(session.workspace(), episode_id, question.gate, revision=revision, take=take)
+    _go_on(episode_id, even_if_cancelled=True)
+    st.query_params.pop("view", None)  # the page follows the episode to its next gate
+    actions.tell("Approved.")
+
+
+def reject(
+    title: str, question: Decision, redo: gates.Redo, fields: session.Fields | None = None
+) -> None:
+    asked = session.workspace(), question.episode_id, question.gate, redo
+    propose(
+        title,
+        question.episode_id,
+        partial(gates.reject, *asked, revision=question.revision),
+        fields,
+    )
+
+
+def gate_bar(question: Decision, ask: str, advice: str, approval: str = "") -> None:
+    key = f"gate-{question.gate}"
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=key):
+        with layout.stacked():
+            text.name(ask, advice)
+        if approval:
+            key = f"approve-{question.id}"
+            actions.button(
+                approval, partial(approve, question), icon="check", key=key, type="primary"
+            )
+
+
+def _go_on(episode_id: int, *, even_if_cancelled: bool) -> None:
+    workspace = session.workspace()
+    (shown,) = show_episodes(workspace, [episode_id])
+    state = shown.run.state if shown.run else None
+    was_cancelled = state in (RunState.CANCELLING, RunState.CANCELLED)
+    if state is RunState.RUNNING or (was_cancelled and not even_if_cancelled):
+        return
+    if session.stack():
+        start_episode(workspace, session.runner(), episode_id)

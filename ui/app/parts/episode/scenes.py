@@ -1,0 +1,177 @@
+"""One scene at a time, under a strip of them all: its picture, narration and effect."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Gate, Picture, Recording
+from operations.episodes.scenes import SceneEdit, SceneRef, restore_recording
+from operations.episodes.state import EpisodeState, SceneState
+from operations.episodes.status import scene_seconds
+from operations.gallery import origin_of, small_picture
+from operations.previews import effect_preview, recording_file
+from ui.app.parts import actions, layout, session, text
+from ui.app.parts.episode import briefs, edits
+from ui.app.parts.gallery import add_to_library, gallery
+
+_LARGE_SIDE = 1280
+
+
+def scenes_view(state: EpisodeState) -> None:
+    if not state.scenes:
+        text.empty("No scenes yet", "The chapter is cut into scenes first.")
+        return
+    if question := edits.question_at(state, Gate.SCENES):
+        advice = "Listen to each, and look at its picture. Only what you change is made again."
+        edits.gate_bar(question, "Are the scenes as you want them?", advice, "Approve the scenes")
+    number = min(max(session.number_in_address("scene"), 1), len(state.scenes))
+    _strip(state, number)
+    target = state.scenes[number - 1]
+    length = ("" if target.recording else "about ") + text.clock(scene_seconds(target))
+    text.heading(f"{number}. {target.scene.title}", target.scene.mood.capitalize(), length)
+    left, right = st.columns([6, 5])
+    with left, layout.card("picture"):
+        _picture(state, target)
+    with right:
+        with layout.card("narration"):
+            _narration(state, target)
+        with layout.card("effect"):
+            _effect(state, target)
+        with st.expander("The scene's text"):
+            text.prose(target.scene.text)
+
+
+def _strip(state: EpisodeState, chosen: int) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for target in state.scenes:
+            number = target.scene.number
+            with st.container(width=132 if len(state.scenes) < 8 else 80, gap="xxsmall"):
+                small = small_picture(state.workspace, target.picture) if target.picture else None
+                layout.picture(small, "")
+                actions.button(
+                    f"Scene {number}",
+                    partial(st.query_params.update, scene=str(number)),
+                    type="primary" if number == chosen else "secondary",
+                    size="small",
+                    width="stretch",
+                )
+
+
+def _picture(state: EpisodeState, target: SceneState) -> None:
+    scene, picture = target.scene, target.picture
+    large = small_picture(state.workspace, picture, _LARGE_SIDE) if picture else None
+    with st.container(gap="xsmall"):
+        layout.picture(large, picture.description if picture else "", instead="Not painted yet")
+        text.note(_provenance(state, target))
+    if not session.can_generate():
+        text.line(scene.picture_description)
+        return
+    fields = session.Fields("picture", scene.id)
+
+    def save(*, again: bool) -> None:
+        changed = fields.changed()
+        edit = SceneEdit(**changed, paint_again=again, use_painted=again)
+        edits.change_scene(f"A new picture for scene {scene.number}?", scene, edit, fields)
+
+    def use(chosen: Picture) -> None:
+        edits.change_scene("Use this picture?", scene, SceneEdit(picture_id=chosen.id))
+
+    def use_upload() -> None:
+        for upload in session.take_uploads("scene"):
+            use(add_to_library(upload))
+
+    briefs.picture_field(scene, fields)
+    with layout.row():
+        actions.button("Save", partial(save, again=False), key="save-picture")
+        actions.button("Paint again", partial(save, again=True), icon="brush", disabled=not picture)
+        choose = partial(actions.open_dialog, "Choose a picture", partial(gallery, use), "large")
+        actions.button("From the library", choose, icon="photo_library")
+        if scene.own_picture_id:
+            back = partial(
+                edits.change_scene, "Use the painted picture?", scene, SceneEdit(use_painted=True)
+            )
+            actions.button("Use the painted one", back, type="tertiary")
+    key = session.uploader_key("scene")
+    st.file_uploader("Or use a picture of your own", key=key, on_change=actions.guarded(use_upload))
+
+
+def _provenance(state: EpisodeState, target: SceneState) -> str:
+    scene, picture = target.scene, target.picture
+    if picture is None:
+        return ""
+    if picture.original_key:
+        return f"Your own picture, {picture.description}"
+    if not scene.own_picture_id and scene.reuse_distance is None:
+        return f"Painted for this scene by {picture.painter}"
+    origin = origin_of(state.workspace, picture)
+    where = "an episode that is gone"
+    if origin and origin.chapter:
+        where = f"“{origin.book}”, episode {origin.chapter}, scene {origin.scene}"
+    if scene.own_picture_id:
+        return f"Chosen from the library; first painted for {where}"
+    return f"Reused from {where}, at a distance of {scene.reuse_distance:.3f}"
+
+
+def _narration(state: EpisodeState, target: SceneState) -> None:
+    scene = target.scene
+    if target.recording:
+        st.audio(recording_file(state.workspace, target.recording), alt="The scene's narration")
+    else:
+        text.note("Not narrated yet")
+    if not session.can_generate():
+        text.note(target.voice, scene.narrator_brief)
+        return
+    fields = session.Fields("narration", scene.id)
+
+    def save(*, again: bool) -> None:
+        edit = SceneEdit(**fields.changed(), narrate_again=again)
+        edits.change_scene(f"A new narration for scene {scene.number}?", scene, edit, fields)
+
+    briefs.narration_fields(state, target, fields)
+    earlier = [r for r in state.recordings if r.scene_id == scene.id and r is not target.recording]
+    with layout.row():
+        actions.button("Save", partial(save, again=False), key="save-narration")
+        again = partial(save, again=True)
+        actions.button("Narrate again", again, icon="mic", disabled=not target.recording)
+        if earlier:
+            body = partial(_earlier_recordings, state, target, earlier)
+            ask = partial(actions.open_dialog, "Earlier recordings", body, "medium")
+            actions.button(f"Earlier ({len(earlier)})", ask, icon="history")
+
+
+def _earlier_recordings(state: EpisodeState, target: SceneState, earlier: list[Recording]) -> None:
+    for recording in reversed(earlier):
+        with st.container(gap="xsmall"), actions.explained():
+            text.note(text.moment(recording.created_at), recording.voice, recording.brief)
+            with layout.row():
+                st.audio(recording_file(state.workspace, recording))
+                chosen = st.button("Restore", key=f"restore-{recording.id}")
+            if chosen:
+                ref = SceneRef.of(target.scene)
+                edit = partial(restore_recording, state.workspace, ref, recording.id)
+                title = "Restore this recording?"
+                actions.from_dialog(partial(edits.propose, title, state.episode.id, edit))
+
+
+def _effect(state: EpisodeState, target: SceneState) -> None:
+    scene, picture = target.scene, target.picture
+    if not session.can_generate():
+        text.line(f"Effect: {text.spelt_out(briefs.effect_of(state, scene))}")
+        return
+    fields = session.Fields("effect", scene.id)
+
+    def save() -> None:
+        edits.change_scene("Change the effect?", scene, SceneEdit(**fields.changed()), fields)
+
+    def preview() -> None:
+        assert picture
+        with st.spinner("Rendering"):
+            clip = effect_preview(state.workspace, picture, fields["effect"], scene_seconds(target))
+        st.video(clip, loop=True, autoplay=True, muted=True, alt="The effect on this picture")
+        text.note(text.spelt_out(fields["effect"]), "the scene's whole move, in four seconds")
+
+    briefs.effect_field(state, scene, fields)
+    with layout.row():
+        actions.button("Save", save, key="save-effect")
+        show = partial(actions.open_dialog, "The effect", preview, "medium")
+        actions.button("Preview", show, icon="play_arrow", disabled=not picture)

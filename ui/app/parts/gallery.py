@@ -1,0 +1,56 @@
+"""The picture library, to look through, add to and choose from."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Picture
+from operations.episodes.pictures import add_picture
+from operations.gallery import list_pictures, small_picture
+from operations.uploads import Upload, on_disk
+from ui.app.parts import actions, layout, session, text
+
+_ON_A_PAGE = 12
+
+
+def add_to_library(upload: Upload) -> Picture:
+    with on_disk(upload) as path:
+        return add_picture(session.workspace(), path, name=upload.name)
+
+
+def gallery(choose: Callable[[Picture], None] | None = None) -> None:
+    """With `choose`, which is for a dialog, each picture has a button that calls it."""
+    workspace = session.workspace()
+    with layout.row():
+        words = st.text_input(
+            "Find a picture",
+            key="picture-words",
+            placeholder="Words of its description",
+            icon=":material/search:",
+            label_visibility="collapsed",
+            live=True,
+        )
+        own = st.toggle("Only my own", key="picture-own")
+    pictures = list_pictures(workspace, words=words, own=own)
+    if not pictures and (words or own):
+        text.empty("No such picture", "Try other words, or look through them all.")
+    elif not pictures:
+        text.empty("No pictures yet", "Those painted for episodes gather here, with your own.")
+    shown = layout.page_of(pictures, _ON_A_PAGE, "pictures", in_address=choose is None)
+    chosen = None
+    with st.grid(4, min_column_width=170):
+        for picture in shown:
+            with st.container(gap="xsmall"):
+                small = small_picture(workspace, picture)
+                layout.picture(small, picture.description, instead="Its file is missing")
+                key = f"choose-{picture.id}"
+                if (
+                    choose
+                    and small
+                    and st.button("Choose", key=key, size="medium", width="stretch")
+                ):
+                    chosen = picture
+                text.note("Yours" if picture.original_key else "", picture.description, short=True)
+    if choose and chosen:
+        actions.from_dialog(partial(choose, chosen))

@@ -1,0 +1,33 @@
+"""Locking chapters, after saying what that makes stale."""
+
+from collections.abc import Collection, Mapping
+
+from operations.episodes.changes import Impact
+from operations.locking import freeze_chapters, start_remembering
+from ui.app.parts import actions, session
+
+
+def by_episode(impacts: Mapping[int, Impact]) -> list[str]:
+    return [
+        f"Episode {number}: {' '.join(impact.sentences())}"
+        for number, impact in sorted(impacts.items())
+        if impact.sentences()
+    ]
+
+
+def lock(slug: str, numbers: Collection[int] | None) -> None:
+    workspace = session.workspace()
+
+    def apply() -> None:
+        freeze_chapters(workspace, slug, numbers)
+        remember(slug)
+        actions.tell("Locked.")
+
+    stale = by_episode(freeze_chapters(workspace, slug, numbers, preview=True))
+    actions.propose("Lock the new text?", stale, apply)
+
+
+def remember(slug: str) -> None:
+    """Without the stack a lock still stands, and the book's page shows the gap in memory."""
+    if session.stack():
+        start_remembering(session.workspace(), session.runner(), slug)

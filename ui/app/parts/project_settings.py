@@ -1,0 +1,81 @@
+"""A project's voice, visual style and gates."""
+
+import streamlit as st
+
+from models.tables import Book, Gate
+from operations.episodes.projects import describe_project, update_project
+from operations.previews import voice_sample
+from ui.app.parts import actions, layout, session, text
+from ui.app.parts.locking import by_episode
+from ui.app.parts.voices import voice_field
+
+_STYLES = ["storybook", "watercolour", "gothic", "noir", "sepia", "vivid"]
+_GATES = {
+    Gate.SEGMENTATION: "Cuts",
+    Gate.SCENES: "Scenes",
+    Gate.SOUNDTRACK: "Soundtrack",
+    Gate.FINAL: "Video",
+}
+
+
+def project_settings(book: Book, *, is_new: bool) -> None:
+    workspace, fields = session.workspace(), session.Fields("project", book.id)
+    project = describe_project(workspace, book.slug)
+    providers = [f"{role.capitalize()}: {name}" for role, name in project.providers.items()]
+    if not session.can_generate():
+        text.line(f"Voice: {project.voice}. Visual style: {project.visual_style or 'none'}.")
+        text.note(*providers)
+        return
+
+    def save() -> None:
+        asked = {name: fields[name] for name in ("voice", "skipped_gates")}
+        asked["visual_style"] = fields["visual_style"] or ""
+
+        def apply() -> None:
+            update_project(workspace, book.slug, **asked)
+            fields.clear()
+            actions.tell("The project is ready for episodes." if is_new else "Saved.")
+
+        stale = by_episode(update_project(workspace, book.slug, **asked, preview=True))
+        actions.propose("Change every episode?", stale, apply)
+
+    with st.container(width=680):
+        with layout.card("voice"):
+            text.name("Narrator", "One voice for all episodes. A scene can have another.")
+            with layout.row(fields=True):
+                kept = fields.kept("voice", project.voice)
+                voice = voice_field(
+                    project.providers["narrator"], book.language, project.voice, **kept
+                )
+                wants_sample = st.button("Hear a sample", icon=":material/play_arrow:")
+            if wants_sample:
+                with actions.explained(), st.spinner("Reading. A new voice is downloaded first."):
+                    sample = voice_sample(workspace, book.slug, voice)
+                    st.session_state.setdefault("samples", {})[book.id, voice] = sample
+            for (book_id, heard), sample in st.session_state.get("samples", {}).items():
+                if book_id == book.id:
+                    with layout.stacked():
+                        text.note(heard)
+                        st.audio(sample, "audio/flac", autoplay=wants_sample and heard == voice)
+        with layout.card("style"):
+            text.name("Pictures", "Choose a style, or describe your own in English.")
+            styles = list(dict.fromkeys(filter(None, [project.visual_style, *_STYLES])))
+            kept = fields.kept("visual_style", project.visual_style)
+            if project.visual_style:  # given as an index, it could not be cleared
+                st.session_state.setdefault(kept["key"], project.visual_style)
+            st.selectbox(
+                "Visual style", styles, None, placeholder="None", accept_new_options=True, **kept
+            )
+        with layout.card("gates"):
+            text.name("Reviews", "An episode waits for you at four gates, unless you skip them.")
+            st.pills(
+                "Gates to skip",
+                list(Gate),
+                selection_mode="multi",
+                default=project.skipped_gates,
+                format_func=_GATES.__getitem__,
+                **fields.kept("skipped_gates", project.skipped_gates),
+            )
+        with layout.row():
+            actions.button("Create the project" if is_new else "Save", save, type="primary")
+            text.note(*providers)

@@ -1,0 +1,76 @@
+"""Showing runs, and keeping a page up with them."""
+
+import streamlit as st
+
+from inkreel.errors import NotFound
+from models.tables import Run, RunState
+from operations.overview import pulse
+from operations.queueing import cancel_run, retry_run
+from operations.runs import STEP_LABELS, get_run
+from ui.app.parts import actions, session, text
+
+_LOOK_EVERY_SECONDS = 1.5
+
+
+def follow(episode_id: int | None = None) -> None:
+    """Draw the page again whenever work moves on. Call it before reading what the page shows."""
+    seen = pulse(session.workspace(), episode_id)
+
+    @st.fragment(run_every=_LOOK_EVERY_SECONDS)
+    def look() -> None:
+        if pulse(session.workspace(), episode_id) != seen:
+            st.rerun()
+
+    with st.container(key="pulse"):
+        look()
+
+
+def doing(run: Run) -> str:
+    if run.state is RunState.RUNNING:
+        return STEP_LABELS.get(run.step, "Starting")
+    return {RunState.CANCELLING: "Stopping", RunState.WAITING: "Going on"}.get(run.state, "Queued")
+
+
+def progress(run: Run) -> None:
+    if run.state is RunState.RUNNING:
+        _moving_bar(run.id)
+    else:
+        st.progress(0, doing(run))
+
+
+def cancel_button(run: Run) -> None:
+    def cancel() -> None:
+        cancel_run(session.workspace(), run.id)
+        actions.tell("The run is being stopped. What it has finished is kept.")
+
+    if session.can_generate() and run.state is not RunState.CANCELLING:
+        actions.button("Cancel run", cancel, key=f"cancel-{run.id}", type="tertiary")
+
+
+def failure(run: Run) -> None:
+    """Fill a row with why a run failed, and what to do about it."""
+    text.line(run.error or "The run failed.")
+    prefect_link(run)
+    if session.can_generate() or run.episode_id is None:
+        actions.button(
+            "Retry",
+            lambda: retry_run(session.workspace(), session.runner(), run.id),
+            icon="refresh",
+            key=f"retry-{run.id}",
+            type="primary",
+        )
+
+
+def prefect_link(run: Run) -> None:
+    if run.flow_run_id and run.on_stack and (stack := session.stack()):
+        page = stack.run_page(run.flow_run_id)
+        st.link_button("Prefect run", page, icon=":material/open_in_new:", type="tertiary")
+
+
+@st.fragment(run_every=_LOOK_EVERY_SECONDS)
+def _moving_bar(run_id: int) -> None:
+    try:
+        run = get_run(session.workspace(), run_id)
+    except NotFound:
+        return
+    st.progress(min(run.done / (run.total or 1), 1.0), doing(run))

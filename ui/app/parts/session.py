@@ -1,0 +1,89 @@
+"""What a page works with: the workspace, its own address, and what the author has typed."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from deployments.presence import Presence, live_stack
+from deployments.runners import background_runner
+from inkreel.assets import key_of
+from inkreel.errors import NotFound
+from inkreel.settings import default_home, load_settings
+from models.workspace import Workspace
+from operations.runner import Runner
+from operations.uploads import Upload
+
+
+def workspace() -> Workspace:
+    return _open(default_home())
+
+
+def take_up_settings() -> None:
+    """Read the settings again, as each command and run does."""
+    workspace().settings = load_settings(workspace().home)
+
+
+def can_generate() -> bool:
+    return workspace().settings.local_studio
+
+
+def stack() -> Presence | None:
+    return live_stack(workspace().home)
+
+
+def runner() -> Runner:
+    return background_runner(workspace())
+
+
+def book_in_address() -> str:
+    if not (slug := st.query_params.get("book")):
+        raise NotFound("This address names no book. Choose one under Books or Projects.")
+    return slug
+
+
+def number_in_address(name: str, default: int = 1) -> int:
+    given = st.query_params.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 10 else default
+
+
+class Fields:
+    """A group of inputs whose typing outlives a visit to another page."""
+
+    def __init__(self, *name: object) -> None:
+        self._name = "-".join(map(str, name))
+        self._keys: dict[str, str] = {}
+        self._stored: dict[str, object] = {}
+
+    def kept(self, field: str, stored: object = None) -> dict[str, Any]:
+        """Return a widget's arguments. It starts afresh only if `stored` changes."""
+        round_ = st.session_state.get(f"{self._name}-round", 0)
+        self._keys[field] = f"{self._name}-{field}-{key_of(round_, stored)[:8]}"
+        self._stored[field] = stored
+        return {"key": self._keys[field], "persist_state": "session"}
+
+    def __getitem__(self, field: str) -> Any:
+        """Return the value as it is now, which in a callback may be newer than the page."""
+        return st.session_state[self._keys[field]]
+
+    def changed(self) -> dict[str, Any]:
+        return {name: self[name] for name, stored in self._stored.items() if self[name] != stored}
+
+    def clear(self) -> None:
+        st.session_state[f"{self._name}-round"] = st.session_state.get(f"{self._name}-round", 0) + 1
+
+
+def take_uploads(name: str) -> list[Upload]:
+    """Return what the uploader with `uploader_key(name)` holds, and empty it."""
+    given = st.session_state.get(uploader_key(name)) or []
+    st.session_state[f"{name}-uploads"] = st.session_state.get(f"{name}-uploads", 0) + 1
+    return [Upload(f.name, f.getvalue()) for f in (given if isinstance(given, list) else [given])]
+
+
+def uploader_key(name: str) -> str:
+    return f"{name}-uploader-{st.session_state.get(f'{name}-uploads', 0)}"
+
+
+@st.cache_resource(show_spinner=False)
+def _open(home: Path) -> Workspace:
+    return Workspace(home)

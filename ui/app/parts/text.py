@@ -1,0 +1,122 @@
+"""Showing an author's text as text.
+
+Streamlit reads nearly every label as Markdown. So such text goes out as escaped HTML, or
+through `literal` where Streamlit takes only Markdown.
+"""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from inkreel.prose.differences import differences
+from inkreel.prose.markup import SCENE_BREAK, paragraphs, plain, runs
+
+Tone = Literal["quiet", "good", "waiting", "failed"]
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Addresses, emoji codes and arrows are found after backslashes are gone. An unseen
+# word joiner inside each keeps it from being found.
+_FOUND_ANYWAY = re.compile(r"(?i)(?<=:)(?=\S)|(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])")
+_WORD_JOINER = "\u2060"
+
+
+def literal(text: str) -> str:
+    """Return Markdown that shows exactly this text, on one line."""
+    parted = _FOUND_ANYWAY.sub(_WORD_JOINER, " ".join(text.split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", parted)
+
+
+def title(text: str, *notes: str) -> None:
+    st.html(f'<h1 class="title">{escape(text)}</h1>{_note(notes)}')
+
+
+def heading(text: str, *notes: str) -> None:
+    st.html(f'<h2 class="name">{escape(text)}</h2>{_note(notes)}')
+
+
+def name(text: str, *notes: str) -> None:
+    st.html(f'<div class="name">{escape(text)}</div>{_note(notes)}')
+
+
+def line(text: str) -> None:
+    st.html(f'<div class="line">{escape(text)}</div>')
+
+
+def note(*notes: str, short: bool = False) -> None:
+    if any(notes):
+        st.html(_note(notes, "note short" if short else "note"))
+
+
+def tag(text: str, tone: Tone = "quiet") -> None:
+    st.html(f'<span class="tag {tone}">{escape(text)}</span>', width="content")
+
+
+def empty(text: str, advice: str) -> None:
+    st.html(f'<div class="empty"><div class="name">{escape(text)}</div>{_note([advice])}</div>')
+
+
+def warnings(messages: Iterable[str]) -> None:
+    for message in messages:
+        st.warning(literal(message), icon=":material/info:")
+
+
+def prose(markdown: str) -> None:
+    """Show a stretch of a chapter, with its emphasis and scene breaks and nothing else."""
+    shown = "".join(_paragraph(span.of(markdown)) for span in paragraphs(markdown))
+    st.html(f'<div class="prose">{shown}</div>')
+
+
+def changes(old: str, new: str) -> None:
+    """Show what was removed and added, leaving out the paragraphs that stayed."""
+    tags, shown, unchanged = {"same": "span", "removed": "del", "added": "ins"}, [], 0
+    for block in [*differences(old, new), []]:
+        if [change.kind for change in block] == ["same"]:
+            unchanged += 1
+            continue
+        if unchanged:
+            shown.append(f'<p class="break">{counted(unchanged, "paragraph")} unchanged</p>')
+        marked = (f"<{tags[c.kind]}>{escape(c.text)}</{tags[c.kind]}>" for c in block)
+        shown.append(f"<p>{''.join(marked)}</p>")
+        unchanged = 0
+    st.html(f'<div class="prose">{"".join(shown)}</div>')
+
+
+def opening(markdown: str, characters: int = 110) -> str:
+    words = " ".join(plain(markdown[: 3 * characters]).split())
+    return words if len(words) <= characters else words[:characters].rsplit(" ", 1)[0] + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def moment(when: datetime) -> str:
+    return f"{when.astimezone():%Y-%m-%d %H:%M}"
+
+
+def spelt_out(identifier: str) -> str:
+    return identifier.replace("_", " ").capitalize()
+
+
+def _note(notes: Iterable[str], style: str = "note") -> str:
+    joined = " · ".join(filter(None, notes))
+    return f'<div class="{style}">{escape(joined)}</div>' if joined else ""
+
+
+def _paragraph(markdown: str) -> str:
+    if markdown == SCENE_BREAK:
+        return f'<p class="break">{SCENE_BREAK}</p>'
+    shown = []
+    for run in runs(markdown):
+        html = f"<em>{escape(run.text)}</em>" if run.italic else escape(run.text)
+        shown.append(f"<strong>{html}</strong>" if run.bold else html)
+    return f"<p>{''.join(shown)}</p>"

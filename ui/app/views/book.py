@@ -1,0 +1,74 @@
+"""A book: its chapters, details and history."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Book
+from operations.books import get_book, list_books
+from operations.chapters import list_chapters
+from operations.downloads import epub_of
+from operations.locking import start_remembering
+from operations.overview import agenda
+from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.book.chapters import chapters_view
+from ui.app.parts.book.details import details_view, history_view
+from ui.app.parts.locking import lock
+
+
+def export(book: Book) -> None:
+    made: list[tuple[bytes, list[str]]] = []
+
+    def body() -> None:
+        if not made:
+            with st.spinner("Binding the locked chapters"):
+                made.append(epub_of(session.workspace(), book.slug))
+        epub, warnings = made[0]
+        text.warnings(warnings)
+        name, kind = f"{book.slug}.epub", "application/epub+zip"
+        st.download_button("Download the EPUB", epub, name, kind, on_click="ignore", type="primary")
+
+    actions.open_dialog("Export to EPUB", body)
+
+
+def memory_gap(book: Book, chapters: int) -> None:
+    workspace = session.workspace()
+    running = [r.run for r in agenda(workspace).running if r.book.id == book.id and not r.chapter]
+    with layout.row_card("memory"):
+        if running:
+            text.note("Story memory is being filled, so that search finds these chapters.")
+            runs.progress(running[0])
+        else:
+            text.line(
+                f"Search may miss {text.counted(chapters, 'chapter')}: story memory lacks them."
+            )
+            actions.button(
+                "Fill it", lambda: start_remembering(workspace, session.runner(), book.slug)
+            )
+
+
+runs.follow()
+book = get_book(session.workspace(), session.book_in_address())
+shelved = next(s for s in list_books(session.workspace(), archived=True) if s.book.id == book.id)
+chapters = list_chapters(session.workspace(), book.slug)
+
+layout.link("library", "Library", icon="arrow_back")
+series = "" if shelved.series.is_implicit else f"{shelved.series.title}, book {book.position}"
+size = text.counted(shelved.chapters, "chapter"), text.counted(shelved.words, "word")
+with layout.header(book.title, book.author, series, *size, "Archived" * book.archived):
+    if any(listed.standing != "locked" and listed.working.words for listed in chapters):
+        actions.button("Lock all", partial(lock, book.slug, None), icon="lock")
+    actions.button(
+        "Export to EPUB", partial(export, book), icon="download", disabled=not shelved.locked
+    )
+    actions.button("Studio", partial(actions.go_to, "project", book=book.slug), icon="movie")
+view = layout.view_among(["Chapters", "Details", "History"])
+with st.container():
+    if gaps := sum(listed.has_memory_gap for listed in chapters):
+        memory_gap(book, gaps)
+    if view == "Chapters":
+        chapters_view(book, chapters)
+    elif view == "Details":
+        details_view(shelved)
+    else:
+        history_view(book)

@@ -1,0 +1,52 @@
+"""A chapter: reading it, editing it, and its versions."""
+
+from functools import partial
+
+import streamlit as st
+
+from operations.books import get_book
+from operations.chapters import chapter_versions, list_chapters
+from operations.drafts import read_draft
+from operations.overview import episodes_of
+from ui.app.parts import actions, layout, session, text
+from ui.app.parts.book.chapters import STANDINGS
+from ui.app.parts.book.editor import edit_view, versions_view
+from ui.app.parts.locking import lock
+
+workspace, number = session.workspace(), session.number_in_address("chapter")
+book = get_book(workspace, session.book_in_address())
+layout.link("book", book.title, icon="arrow_back", book=book.slug)
+chapter, versions = chapter_versions(workspace, book.slug, number)
+chapters = list_chapters(workspace, book.slug)
+listed = chapters[number - 1]
+working = listed.working
+
+place, words = f"Chapter {number} of {len(chapters)}", text.counted(working.words, "word")
+with layout.header(working.title, place, words, f"version {working.number}"):
+    text.tag(*STANDINGS[listed.standing])
+    if listed.standing != "locked":
+        actions.button("Lock", partial(lock, book.slug, [number]), icon="lock", type="primary")
+    if number in episodes_of(workspace, book.slug):
+        episode = partial(actions.go_to, "episode", book=book.slug, chapter=number)
+        actions.button("Its episode", episode, icon="movie")
+    elif chapter.locked_version and session.can_generate():
+        project = partial(actions.go_to, "project", book=book.slug, chapter=number)
+        actions.button("Make an episode", project, icon="movie")
+
+view = layout.view_among(["Read", "Edit", "Versions"])
+if view == "Edit":
+    edit_view(chapter, versions)
+elif view == "Versions":
+    versions_view(book.slug, chapter, versions)
+else:
+    if read_draft(workspace, chapter.id):
+        text.warnings(["An edit that you have not saved waits under Edit."])
+    if working.text:
+        text.prose(working.text)
+    else:
+        text.empty("Nothing written yet", "Begin under Edit.")
+    with st.container(horizontal=True, horizontal_alignment="distribute", width=656):
+        for other, icon in ((number - 1, "arrow_back"), (number + 1, "arrow_forward")):
+            if 1 <= other <= len(chapters):
+                title = chapters[other - 1].working.title
+                layout.link("chapter", title, icon=icon, book=book.slug, chapter=other)

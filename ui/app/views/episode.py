@@ -1,0 +1,46 @@
+"""An episode: where it stands among the ten steps, and the work at each."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import RunState
+from operations.episodes.status import episode_id_of
+from operations.overview import show_episodes
+from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.episode.cuts import cuts_view
+from ui.app.parts.episode.scenes import scenes_view
+from ui.app.parts.episode.soundtrack import soundtrack_view
+from ui.app.parts.episode.standing import run_bar, ten_steps, view_for
+from ui.app.parts.episode.video import video_view
+from ui.app.parts.episode_list import size_of, standing
+
+VIEWS = {
+    "Cuts": cuts_view,
+    "Scenes": scenes_view,
+    "Soundtrack": soundtrack_view,
+    "Video": video_view,
+}
+
+workspace, slug = session.workspace(), session.book_in_address()
+number = session.number_in_address("chapter")
+episode_id = episode_id_of(workspace, slug, number)
+runs.follow(episode_id)
+(shown,) = show_episodes(workspace, [episode_id])
+state = shown.state
+
+layout.link("project", state.book.title, icon="arrow_back", book=slug)
+with layout.header(state.version.title, f"Episode {number}", *size_of(shown)):
+    text.tag(*standing(shown))
+    read = partial(actions.go_to, "chapter", book=slug, chapter=number)
+    actions.button("The chapter", read, icon="menu_book")
+ten_steps(state)
+with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+    view = layout.view_among(list(VIEWS), view_for(state))
+    if state.question and shown.run and shown.run.state is RunState.WAITING:
+        with st.container(horizontal=True, width="content"):
+            runs.prefect_link(shown.run)
+            runs.cancel_button(shown.run)
+with st.container():  # a place of its own, so that the view stays put when it fills
+    run_bar(shown)
+VIEWS[view](state)

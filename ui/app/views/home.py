@@ -1,0 +1,89 @@
+"""Home: what waits for the author, what runs, and what failed."""
+
+import streamlit as st
+
+from operations import importing
+from operations.books import list_books
+from operations.making import SAMPLE_STORY
+from operations.overview import Agenda, agenda
+from operations.queueing import ListedRun
+from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.episode_list import episode_list
+
+ON_A_PAGE = 6
+FINISHED_SHOWN = 3
+
+
+def add_sample() -> None:
+    manuscript = importing.read(SAMPLE_STORY)
+    imported = importing.import_manuscript(session.workspace(), manuscript, name=SAMPLE_STORY.name)
+    actions.go_to("book", book=imported.book)
+
+
+def welcome() -> None:
+    layout.header(
+        "Welcome to Inkreel", "A chapter goes in; a narrated, illustrated video comes out."
+    )
+    own, sample = st.columns(2)
+    with own, layout.card("own"):
+        text.name(
+            "Bring your manuscript", "Text, Markdown, DOCX or EPUB. You see its chapters first."
+        )
+        actions.button(
+            "Import a manuscript",
+            lambda: actions.go_to("import"),
+            icon="upload_file",
+            type="primary",
+        )
+    with sample, layout.card("sample"):
+        text.name("Or look around first", "Three short chapters, to lock and make an episode of.")
+        actions.button("Add the sample story", add_sample, icon="auto_stories")
+
+
+def run_name(listed: ListedRun) -> None:
+    slug, title = listed.book.slug, listed.book.title
+    if listed.chapter:
+        layout.link(
+            "episode", f"{title}, episode {listed.chapter}", book=slug, chapter=listed.chapter
+        )
+    else:
+        layout.link("book", f"{title}, story memory", book=slug)
+
+
+def show_agenda(today: Agenda) -> None:
+    layout.header("Home")
+    if not session.stack() and session.can_generate():
+        text.warnings(["Nothing can run, because “inkreel up” is not running."])
+    if today.failed:
+        text.heading("Failed")
+        for listed in layout.page_of(today.failed, ON_A_PAGE, "failed"):
+            with layout.row_card(f"failed-{listed.run.id}"), layout.stacked():
+                run_name(listed)
+                with layout.row():
+                    runs.failure(listed.run)
+    text.heading(
+        "Waiting for you", text.counted(len(today.waiting), "episode") if today.waiting else ""
+    )
+    if today.waiting:
+        episode_list(layout.page_of(today.waiting, ON_A_PAGE, "waiting"), with_book=True)
+    else:
+        text.empty("Nothing waits for you", "An episode comes here when it needs your answer.")
+    if today.running:
+        text.heading("Running")
+        for listed in layout.page_of(today.running, ON_A_PAGE, "running"):
+            with layout.row_card(f"run-{listed.run.id}"):
+                with layout.stacked():
+                    run_name(listed)
+                    runs.progress(listed.run)
+                runs.prefect_link(listed.run)
+                runs.cancel_button(listed.run)
+    if today.finished:
+        text.heading("Finished")
+        episode_list(today.finished[:FINISHED_SHOWN], with_book=True)
+
+
+runs.follow()
+if list_books(session.workspace(), archived=True):
+    show_agenda(agenda(session.workspace()))
+else:
+    welcome()

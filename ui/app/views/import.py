@@ -1,0 +1,87 @@
+"""Importing a manuscript, by way of a preview of its chapters."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from operations.books import checked_title, list_books
+from operations.uploads import read_uploads
+from ui.app.parts import actions, layout, session, text
+from ui.app.parts.import_preview import PendingImport, chapter_list
+
+
+def ask_for_files() -> None:
+    fields = session.Fields("reading")
+
+    def read() -> None:
+        if uploads := session.take_uploads("manuscript"):
+            language, encoding = (fields[name].strip() or None for name in ("language", "encoding"))
+            manuscript, name = read_uploads(uploads, language=language, encoding=encoding)
+            st.session_state["import"] = PendingImport(name, language is not None, [manuscript])
+
+    layout.header("Import", "Nothing is stored until you have seen the chapters.")
+    with st.container(width=680):
+        with layout.card("upload"):
+            text.name("Your manuscript", "A revised one brings its book up to date.")
+            key = session.uploader_key("manuscript")
+            label = "Text, Markdown, DOCX or EPUB: one file, or a file for each chapter"
+            if st.file_uploader(label, accept_multiple_files=True, key=key):
+                actions.button("Show the chapters", read, type="primary")
+        with st.expander("If it is read wrongly", type="compact"), layout.row():
+            st.text_input("Language", placeholder="Such as en or cs", **fields.kept("language"))
+            st.text_input("Encoding", placeholder="Such as windows-1250", **fields.kept("encoding"))
+
+
+def preview(pending: PendingImport) -> None:
+    manuscript, fields = pending.manuscript, session.Fields("import")
+    titles = {s.book.slug: s.book.title for s in list_books(session.workspace(), archived=True)}
+
+    def retitle() -> None:
+        pending.steps.append(replace(pending.manuscript, title=checked_title(fields["title"])))
+
+    def start_again() -> None:
+        del st.session_state["import"]
+        fields.clear()
+
+    def store() -> None:
+        imported = pending.store(book=fields["book"], series=fields["series"])
+        start_again()
+        actions.tell(f"Imported {text.counted(len(imported.numbers), 'chapter')}.")
+        actions.go_to("book", book=imported.book)
+
+    size = text.counted(len(manuscript.chapters), "chapter")
+    with layout.header(
+        manuscript.title, pending.name, manuscript.author, manuscript.language, size
+    ):
+        actions.button("Undo", pending.steps.pop, icon="undo", disabled=len(pending.steps) == 1)
+        actions.button("Start again", start_again)
+        actions.button("Import", store, icon="check", type="primary")
+    with layout.row():
+        kept = fields.kept("title", manuscript.title)
+        st.text_input("Title", manuscript.title, on_change=actions.guarded(retitle), **kept)
+        st.text_input("Series", placeholder=manuscript.series or "None", **fields.kept("series"))
+        book = st.selectbox(
+            "Book",
+            list(titles),
+            None,
+            lambda slug: f"{titles[slug]} ({slug})" if slug in titles else slug,
+            placeholder="Found by its title and text",
+            accept_new_options=True,
+            help="Choose a book to bring up to date, or type a short name for a new one.",
+            **fields.kept("book"),
+        )
+    foreseen = pending.store(book=book, dry_run=True)
+    outcome = "It becomes a new book," if foreseen.is_new else "It brings up to date the book"
+    text.note(f"{outcome} {foreseen.book}.")
+    text.warnings([*manuscript.warnings, *foreseen.warnings])
+    chapter_list(pending, foreseen)
+    if manuscript.skipped:
+        text.heading("Left out")
+        for part in manuscript.skipped:
+            text.note(part.what, text.counted(part.words, "word"), part.excerpt)
+
+
+if "import" in st.session_state:
+    preview(st.session_state["import"])
+else:
+    ask_for_files()

@@ -1,0 +1,84 @@
+"""A project: its episodes, and the settings that they share."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Book, Episode
+from operations.books import get_book
+from operations.chapters import list_chapters
+from operations.episodes.cuts import SceneCounts
+from operations.episodes.producing import Choices, produce_episode
+from operations.overview import episodes_of, list_projects
+from operations.queueing import parse_chapters, queue_episodes
+from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.episode.cuts import count_fields
+from ui.app.parts.episode_list import episode_list
+from ui.app.parts.project_settings import project_settings
+
+ON_A_PAGE = 10
+
+
+def add_episode(book: Book, taken: set[int]) -> None:
+    titles = {
+        listed.chapter.number: listed.working.title
+        for listed in list_chapters(session.workspace(), book.slug)
+        if listed.chapter.locked_version and listed.chapter.number not in taken
+    }
+    if not titles:
+        text.line("An episode is made from a locked chapter, and there is none without one.")
+        actions.dialog_buttons("Open the book", partial(actions.go_to, "book", book=book.slug))
+        return
+    numbers, asked = list(titles), session.number_in_address("chapter")
+    first = numbers.index(asked) if asked in numbers else 0
+    number = st.selectbox("Chapter", numbers, first, lambda n: f"{n}. {titles[n]}") or 0
+    fields, usual = session.Fields("new-episode", book.id), Episode.model_fields
+    with layout.row():
+        count_fields(fields, usual["least_scenes"].default, usual["most_scenes"].default)
+
+    def start() -> None:
+        choices = Choices(scenes=SceneCounts(fields["least"], fields["most"]))
+        produce_episode(
+            session.workspace(), session.runner(), book.slug, number, choices, yes=False
+        )
+        actions.go_to("episode", book=book.slug, chapter=number)
+
+    actions.dialog_buttons("Start", start)
+
+
+def queue(book: Book) -> None:
+    span = st.text_input("Chapters", placeholder="All that are locked, or such as 1-4,7")
+    yes = st.checkbox("Approve every gate unasked")
+
+    def start() -> None:
+        numbers = parse_chapters(span) if span.strip() else None
+        queued = queue_episodes(session.workspace(), session.runner(), book.slug, numbers, yes=yes)
+        actions.tell(f"Queued {text.counted(sum(map(bool, queued.values())), 'episode')}.")
+
+    actions.dialog_buttons("Queue", start)
+
+
+runs.follow()
+workspace = session.workspace()
+book = get_book(workspace, session.book_in_address())
+episodes = episodes_of(workspace, book.slug)
+is_new = all(listed.book.id != book.id for listed in list_projects(workspace, archived=True))
+
+layout.link("studio", "Studio", icon="arrow_back")
+with layout.header(
+    book.title, "A new project" if is_new else text.counted(len(episodes), "episode")
+):
+    actions.button("The book", partial(actions.go_to, "book", book=book.slug), icon="menu_book")
+    if session.can_generate() and not is_new:
+        ask = partial(actions.open_dialog, "Queue episodes", partial(queue, book))
+        actions.button("Queue several", ask, icon="playlist_add")
+        ask = partial(
+            actions.open_dialog, "A new episode", partial(add_episode, book, set(episodes))
+        )
+        actions.button("Add an episode", ask, icon="add", type="primary")
+if is_new or layout.view_among(["Episodes", "Settings"]) == "Settings":
+    project_settings(book, is_new=is_new)
+elif episodes:
+    episode_list(layout.page_of(list(episodes.values()), ON_A_PAGE), with_book=False)
+else:
+    text.empty("No episodes yet", "Each locked chapter can become one.")
