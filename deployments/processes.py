@@ -83,11 +83,11 @@ def end(processes: Iterable[psutil.Process]) -> None:
         with suppress(psutil.Error):
             process.kill()
     deadline = time.monotonic() + 5
-    while time.monotonic() < deadline and any(map(_is_running, processes)):
+    while time.monotonic() < deadline and any(map(is_running, processes)):
         time.sleep(0.05)
 
 
-def _is_running(process: psutil.Process) -> bool:
+def is_running(process: psutil.Process) -> bool:
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -77,7 +78,7 @@ class Stack:
         if self.process and self.process.poll() is None:
             processes = self.processes()
             for process in processes:  # so that none sees another die
-                if process.is_running():
+                with suppress(psutil.NoSuchProcess):
                     process.suspend()
             end(processes)
             self.process.wait()

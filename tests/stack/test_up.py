@@ -6,19 +6,13 @@ import httpx
 import psutil
 import pytest
 
+from deployments.processes import is_running
 from inkreel.machine import BUNDLE
 from tests.stack.harness import Stack, until
 
 pytestmark = pytest.mark.stack
 
 EPISODE = ("low-tide", "--chapter", 1)
-
-
-def is_running(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_a_busy_port_is_named(tmp_path):

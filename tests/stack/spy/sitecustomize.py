@@ -1,4 +1,4 @@
-"""Loaded into the stack's runs: the real painter, logged, and held or broken when a test says so."""
+"""Loaded into the stack's runs: the real painter, logged, and held or broken on demand."""
 
 import json
 import os
