@@ -10,21 +10,20 @@ import os
 import shutil
 import socket
 import sqlite3
-import sys
-import threading
 from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from deployments.tethered import end_with_parent
 from inkreel.errors import InkreelError
 from inkreel.files import replacing
 
 
 def main() -> None:
     folder = Path(os.environ["PREFECT_HOME"])
-    threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()
+    end_with_parent(lambda: shutil.rmtree(folder, ignore_errors=True))
     # Requests queue on the socket while the server loads.
     listener = socket.create_server(("127.0.0.1", 0))
     print(listener.getsockname()[1], flush=True)
@@ -53,12 +52,6 @@ async def _serve(listener: socket.socket, database: Path, template: Path) -> Non
             source.backup(copy)
     config = uvicorn.Config(create_app(ephemeral=True, final=True), log_level="error")
     await uvicorn.Server(config).serve([listener])
-
-
-def _end_with_parent(folder: Path) -> None:
-    os.read(sys.stdin.fileno(), 1)
-    shutil.rmtree(folder, ignore_errors=True)
-    os._exit(0)
 
 
 if __name__ == "__main__":

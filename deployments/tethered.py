@@ -7,25 +7,30 @@ import os
 import runpy
 import sys
 import threading
+from collections.abc import Callable
 
 import psutil
 
 from deployments.processes import end
 
 
-def main() -> None:
-    # A pipe that one thread reads can hang another on Windows, so the module gets none.
+def end_with_parent(tidy_up: Callable[[], object]) -> None:
+    # On Windows, a thread that reads standard input can hang one that loads a library.
     tether = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    threading.Thread(target=_end_when_closed, args=(tether,), daemon=True).start()
+
+    def watch() -> None:
+        os.read(tether, 1)
+        tidy_up()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def main() -> None:
+    end_with_parent(lambda: end(psutil.Process().children(recursive=True)))
     sys.argv = sys.argv[1:]
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
-
-
-def _end_when_closed(tether: int) -> None:
-    os.read(tether, 1)
-    end(psutil.Process().children(recursive=True))
-    os._exit(1)
 
 
 if __name__ == "__main__":

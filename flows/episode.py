@@ -8,7 +8,6 @@ from flows.context import running_job
 from flows.gates import Unanswered, pass_gate
 from flows.suspension import record_answers, suspend_at
 from models.tables import Decision, Gate, RunKind, RunState
-from operations.episodes.gates import question_key
 from operations.episodes.producing import name_providers
 from operations.job import Cancelled, Job, Overtaken
 from tasks import episode as steps
@@ -32,7 +31,6 @@ def produce_episode(
             if not (question and job.run.on_stack):
                 job.update(state=RunState.FINISHED)
                 return None
-            job.update(state=RunState.WAITING, question=question_key(question))
     except Cancelled:
         return CancelledState()
     suspend_at(question, summary)

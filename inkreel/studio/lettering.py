@@ -1,6 +1,7 @@
 """Titles set over pictures: an episode's thumbnail and a book's cover."""
 
 import io
+import re
 
 from font_source_serif_pro import font_files_ttf
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
@@ -8,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 THUMBNAIL_SIZE = (1280, 720)
 COVER_SIZE = (1600, 2560)
 
+_NUMBERED_TITLE = re.compile(r"((?i:chapter|kapitola|hlava) [\w -]{1,20}?)(?:[.:]| [-–—]) (.+)")
 _IVORY, _GOLD = (255, 250, 238), (240, 214, 160)
 
 
@@ -15,9 +17,11 @@ def thumbnail(picture: Image.Image, title: str, book_title: str) -> bytes:
     """Return a JPEG. The lower right corner stays clear, for YouTube's running time."""
     image = ImageOps.fit(picture.convert("RGB"), THUMBNAIL_SIZE, Image.Resampling.LANCZOS)
     _shade(image, top=220, bottom=720, darkest_at_bottom=True)
+    above = [book_title] if book_title != title else []
+    if numbered := _NUMBERED_TITLE.fullmatch(title):
+        above, title = [*above, numbered[1]], numbered[2]
     top = _set(image, title, "Bold", _IVORY, (72, 380, 1120, 656), 112, "ld")
-    if book_title != title:
-        _set(image, book_title, "Semibold", _GOLD, (74, top - 70, 1200, top - 4), 46, "ld")
+    _set(image, " · ".join(above), "Semibold", _GOLD, (74, top - 70, 1200, top - 4), 46, "ld")
     return _jpeg(image)
 
 

@@ -6,11 +6,12 @@ from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.studio.gates import Part
-from models.tables import Decision, Gate, SoundtrackTake, Verdict
+from models.tables import Decision, Gate, RunState, SoundtrackTake, Verdict
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.episodes.changes import ask_again, ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, ask_for_new_cuts
+from operations.episodes.finishing import write_soundtrack
 from operations.episodes.scenes import ask_for_new_narration, ask_for_new_picture
 from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
 from operations.episodes.state import EpisodeState, read_state
@@ -41,11 +42,15 @@ def reach_gate(job: Job, gate: Gate) -> tuple[Decision | None, bool]:
     """Return the gate's question, or None if it is passed, and whether to approve unasked."""
     with job.workspace.db.write() as session:
         state = ask_next_question(job.workspace, session, job.episode_id)
-        says_yes = bool(find_run(session, job.run.id).parameters.get("yes"))
+        run = find_run(session, job.run.id)
+        question = state.question if state.next is gate else None
+        is_automatic = bool(run.parameters.get("yes")) or gate in state.project.skipped_gates
+        # In the question's own transaction, so that whoever answers finds the run waiting.
+        if question and not is_automatic and run.on_stack and run.state is RunState.RUNNING:
+            run.state, run.question = RunState.WAITING, question_key(question)
     if ORDER.index(state.next) < ORDER.index(gate):
         raise Overtaken
-    question = state.question if state.next is gate else None
-    return question, says_yes or gate in state.project.skipped_gates
+    return question, is_automatic
 
 
 def approve(
@@ -69,8 +74,9 @@ def approve(
             question.details = {"take": state.episode.approved_take}
 
     change_episode(workspace, episode_id, change)
-    if deleted:
-        delete_take_files(read_state(workspace, episode_id), deleted)
+    if gate is Gate.SOUNDTRACK:
+        delete_take_files(state := read_state(workspace, episode_id), deleted)
+        write_soundtrack(state)
 
 
 def reject(

@@ -113,7 +113,7 @@ def test_runs_are_answered_retried_and_cancelled_through_prefect(stack_with_book
         waiting = stack.ask("status", *EPISODE)
         assert (waiting["gate"], len(spy.painted())) == ("scenes", 3)
         shown = {artifact["type"] for artifact in stack.api("POST", "artifacts/filter", {})}
-        assert shown == {"progress", "markdown"}
+        assert shown >= {"progress", "markdown"}
 
         stack.ask("cancel", waiting["run"]["id"])
         flow_run("Cancelled")

@@ -15,6 +15,7 @@ from operations.episodes.cuts import places_to_cut, segment_again, set_cuts
 from operations.episodes.projects import update_project
 from operations.episodes.scenes import SceneEdit, SceneRef, edit_scene, restore_recording
 from operations.queueing import list_runs
+from operations.tidying import delete_unused_renders
 from tests.media import blotches, write_tone
 from tests.story import MANUSCRIPT
 from tests.workspace.studio_kit import stored_studio
@@ -206,3 +207,11 @@ def test_an_episode_that_another_run_holds_is_left_alone(studio):
     with FileLock(studio.workspace.folder("locks") / "episode-1.lock"), pytest.raises(Busy):
         studio.produce()
     assert studio.state().scenes[0].picture is None
+
+
+def test_tidying_deletes_only_renders_that_nothing_uses(studio):
+    studio.edit(1, paint_again=True)
+    assert delete_unused_renders(studio.workspace).files == 1  # the video; its clips may serve
+    assert studio.produce()["clips"] == 1
+    assert delete_unused_renders(studio.workspace).files == 1  # the one that did not
+    assert studio.produce() == {} and all(map(studio.state().clip_file, range(3)))

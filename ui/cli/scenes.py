@@ -1,4 +1,4 @@
-"""Changing one scene, or what all of a book's episodes share."""
+"""Changing one scene or what a book's episodes share, and clearing up after changes."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +8,7 @@ import typer
 from inkreel.studio.effects import Effect
 from inkreel.studio.gates import Gate
 from ui.cli import making
-from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show
+from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, counted, open_workspace, show
 from ui.cli.episodes import show_standing
 
 
@@ -79,3 +79,15 @@ def project(
         ("skipped gates", ", ".join(settled.skipped_gates) or "none"),
     ]
     show(settled, as_json, *columns(rows), *stale)
+
+
+def tidy(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete the clips, mixes and videos that no episode uses now. Nothing paid for goes."""
+    from operations.tidying import delete_unused_renders
+
+    freed = delete_unused_renders(open_workspace(), dry_run=dry_run)
+    verb = "Would delete" if dry_run else "Deleted"
+    show(freed, as_json, f"{verb} {counted(freed.files, 'file')}, {freed.bytes / 1e6:,.0f} MB.")

@@ -19,7 +19,7 @@ HIGHEST_DBTP = -1.0
 DUCK_DB = 18.0
 
 _MUSIC_LUFS = -19.0  # in the gaps
-_FIRST_CEILING_DB = -2.5  # AAC adds to peaks
+_FIRST_CEILING_DB = -3.0  # AAC adds over a decibel to peaks
 _BLOCK = 2 * SAMPLE_RATE
 _DUCK_SECONDS, _RISE_SECONDS, _MARGIN_SECONDS = 0.5, 0.7, 0.12
 _FADE_IN_SECONDS, _FADE_OUT_SECONDS = 0.6, 2.2
