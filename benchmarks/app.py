@@ -57,7 +57,8 @@ def fill(workspace: Workspace) -> None:
 
 def copy_work(workspace: Workspace, episode_id: int) -> None:
     with workspace.db.write() as session:
-        done = session.get_one(Episode, 1).model_dump(include={"needs_cuts", "approved_take"})
+        shared = {"needs_cuts", "takes_made", "approved_take"}
+        done = session.get_one(Episode, 1).model_dump(include=shared)
         session.get_one(Episode, episode_id).sqlmodel_update(done)
         for table in (Scene, Recording, SoundtrackTake, Decision, Run):
             for row in session.exec(select(table).filter_by(episode_id=1)).all():

@@ -7,6 +7,7 @@ from operations.books import update_book
 from operations.chapters import read_chapter, save_chapter
 from operations.drafts import read_draft
 from operations.episodes.projects import update_project
+from operations.memory.facts import add_fact
 from tests.app.browser import app_alone, button, choose, settle
 from tests.stack.harness import until
 
@@ -31,6 +32,7 @@ def test_an_authors_text_is_shown_as_text_everywhere(studio, page):
     second = read_chapter(workspace, "low-tide", 2)
     save_chapter(workspace, second, title=ODD, markdown="<b>b</b> $a+b$ www.a.test [l](x)")
     studio.edit(1, title=ODD)
+    add_fact(workspace, "low-tide", 1, "The ferry is late.")
     with workspace.db.write() as session:
         failed = {"state": RunState.FAILED, "error": ODD, "warnings": [ODD]}
         session.add(
@@ -69,17 +71,24 @@ def test_leaving_a_page_loses_no_typing(studio, page):
         page.get_by_role("textbox", name="Narrator brief").fill("Half a thou")
         page.get_by_role("link", name="Pictures").click()
         expect(page.locator("h1.title")).to_have_text("Pictures")
+        settle(page)
         page.go_back()
         expect(page.get_by_role("textbox", name="Narrator brief")).to_have_value("Half a thou")
 
         page.goto(f"{app}/chapter?book=low-tide&chapter=2&view=edit")
         editor = page.get_by_role("textbox", name="Text")
         editor.fill("The heron")
-        for words in (" had", " not ye"):  # with a pause between, and the cursor never leaving
-            until(lambda: read_draft(studio.workspace, 2), "the draft")
+        page.get_by_role("link", name="Pictures").click()
+        expect(page.locator("h1.title")).to_have_text("Pictures")
+        settle(page)
+        page.go_back()
+        expect(editor).to_have_value(typed := "The heron")
+
+        editor.click()
+        for words in (" had", " not ye"):  # the cursor never leaves, as when a tab is closed
             page.keyboard.type(words, delay=60)
-        typed = "The heron had not ye"
-        until(lambda: read_draft(studio.workspace, 2).text == typed, "the whole draft", 60)
+            typed += words
+            until(lambda t=typed: read_draft(studio.workspace, 2).text == t, "the draft", 120)
         page.reload()
         expect(editor).to_have_value(typed)
         button(page, "Save as a new version").click()

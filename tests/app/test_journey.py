@@ -36,7 +36,7 @@ def test_an_author_takes_a_manuscript_to_a_downloaded_episode(tmp_path, page):
     asked_of = set()
     page.on("request", lambda request: asked_of.add(request.url))
 
-    with Stack(tmp_path / "home", INKREEL_FRAME_SIZE="640x360") as stack:
+    with Stack(tmp_path / "home") as stack:
         page.goto(stack.app)
         import_and_lock(page, tmp_path / "low tide.txt")
         start_episode(page)

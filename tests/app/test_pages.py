@@ -4,8 +4,10 @@ import io
 from html import unescape
 from urllib.parse import parse_qsl
 
+import numpy as np
 import psutil
 import pytest
+import soundfile
 from PIL import Image
 from streamlit.testing.v1 import AppTest
 
@@ -184,6 +186,64 @@ def test_a_picture_added_to_the_library_can_be_chosen_for_a_scene(visit, studio)
     click(click(app, "Choose"), "Apply")
 
     assert "Your own picture, harbour.png" in words(app)
+
+
+def test_an_earlier_recording_is_restored(visit, studio):
+    first = studio.state().scenes[0].recording.key
+    app = visit(studio.workspace, f"{EPISODE}&view=scenes")
+    field(app.text_area, "Narrator brief").set_value("Slowly, as to a child.")
+    app.button(key="save-narration").click()
+    assert "Not narrated yet" in words(click(drawn(app), "Apply"))
+
+    click(click(app, "Earlier (1)"), "Restore")
+
+    assert studio.state().scenes[0].recording.key == first
+    assert field(app.text_area, "Narrator brief").value == studio.state().scenes[0].recording.brief
+
+
+def test_briefs_are_edited_and_the_chapter_segmented_again(visit, studio):
+    app = click(visit(studio.workspace, f"{EPISODE}&view=cuts"), "Briefs")
+    field(app.text_input, "Title").set_value("Casting Off")
+    assert "1. Casting Off" in words(click(app, "Save"))
+
+    field(app.number_input, "Most scenes").set_value(5)
+    click(click(app, "Segment again"), "Apply")
+
+    assert (studio.state().status, studio.state().episode.most_scenes) == ("draft", 5)
+
+
+def test_the_authors_music_becomes_a_take_once_they_know_what_goes_stale(visit, studio, tmp_path):
+    soundfile.write(tmp_path / "hum.wav", np.sin(np.arange(48_000) / 8) / 3, 16_000)
+    app = visit(studio.workspace, f"{EPISODE}&view=soundtrack")
+    app.file_uploader[0].upload("hum.wav", (tmp_path / "hum.wav").read_bytes())
+    assert "The video will be merged again." in words(drawn(app))
+    assert len(studio.state().takes) == 1
+
+    click(click(click(app, "Apply"), "Approve take 2"), "Approve and delete")
+
+    assert [take.prompt for take in studio.state().takes] == ["hum.wav"]
+
+
+def test_a_book_is_described_archived_and_duplicated(visit, studio):
+    app = visit(studio.workspace, "book?book=low-tide&view=details")
+    field(app.text_input, "Series").set_value("Tides")
+    click(click(click(app, "Save"), "Archive"), "Duplicate")
+
+    shelves = {s.book.slug: s for s in list_books(studio.workspace, archived=True)}
+    assert (shelves["low-tide"].series.title, shelves["low-tide"].book.archived) == ("Tides", True)
+    assert shelves["low-tide-copy"].chapters == 3
+
+
+def test_chapters_are_moved_and_inserted(visit, studio):
+    app = visit(studio.workspace, "book?book=low-tide")
+    app.menu_button[2].click("Move")
+    drawn(app).number_input[0].set_value(1)
+    click(app, "Move").menu_button[0].click("Insert a chapter before")
+    drawn(app).text_input[0].set_value("Prologue")
+    click(app, "Add and write")
+
+    titles = [listed.working.title for listed in list_chapters(studio.workspace, "low-tide")]
+    assert titles == ["Prologue", "The Well", "The Ferry", "The Marsh"]
 
 
 def test_home_says_why_a_run_failed_and_retries_it(visit, studio):

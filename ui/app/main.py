@@ -38,7 +38,8 @@ PAGES = {
     ],
 }
 
-st.set_page_config(page_icon=":material/ink_pen:", layout="wide", initial_sidebar_state=220)
+# A Material icon here would be fetched from Google.
+st.set_page_config(page_icon=str(HERE / "icon.svg"), layout="wide", initial_sidebar_state=220)
 st.logo(str(HERE / "logo.svg"), size="large")
 chosen = st.navigation(PAGES)
 st.html(HERE / "style.css")
@@ -56,4 +57,4 @@ with actions.explained():
         )
     with st.container():
         chosen.run()
-actions.show_what_is_pending()
+actions.show_what_is_pending(chosen.url_path)

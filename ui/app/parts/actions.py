@@ -111,7 +111,10 @@ def propose(title: str, stale: Sequence[str], action: Action) -> None:
         action()
 
 
-def show_what_is_pending() -> None:
+def show_what_is_pending(page: str) -> None:
+    if st.session_state.get("last-page", page) != page:  # the browser's Back leaves a dialog too
+        close_dialog()
+    st.session_state["last-page"] = page
     if destination := st.session_state.pop("destination", None):
         st.switch_page(f"views/{destination[0]}.py", query_params=destination[1])
     if news := st.session_state.pop("news", None):

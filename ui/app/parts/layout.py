@@ -67,14 +67,20 @@ def view_among(views: Sequence[str], default: str | None = None) -> str:
     """Let the author choose a view of the page. The choice is part of its address."""
     named = st.query_params.get("view", "").capitalize()
     current = named if named in views else default or views[0]
-    key = f"view-{views[0]}"
-    st.session_state[key] = current
+    key = f"view-{views[0]}-{current}"
 
     def remember() -> None:
-        st.query_params["view"] = st.session_state[key].lower()
+        if st.session_state[key] != current:
+            st.query_params["view"] = st.session_state[key].lower()
 
     st.segmented_control(
-        "View", views, key=key, required=True, on_change=remember, label_visibility="collapsed"
+        "View",
+        views,
+        default=current,
+        key=key,
+        required=True,
+        on_change=remember,
+        label_visibility="collapsed",
     )
     return current
 
@@ -86,13 +92,14 @@ def page_of(
     pages = math.ceil(len(items) / size)
     if pages <= 1:
         return list(items)
-    key = f"pager-{name}"
-    chosen = session.number_in_address(name) if in_address else st.session_state.get(key, 1)
-    st.session_state[key] = number = min(max(chosen, 1), pages)
+    if in_address:
+        number = min(max(session.number_in_address(name), 1), pages)
+        key = f"pager-{name}-{number}"
 
-    def remember() -> None:
-        if in_address:
+        def remember() -> None:
             st.query_params[name] = st.session_state[key]
 
-    st.pagination(pages, key=key, on_change=remember)
+        st.pagination(pages, default=number, key=key, on_change=remember)
+    else:
+        number = st.pagination(pages, key=f"pager-{name}-of-{pages}")
     return list(items[(number - 1) * size : number * size])

@@ -49,7 +49,7 @@ def cancel_button(run: Run) -> None:
 
 def failure(run: Run) -> None:
     """Fill a row with why a run failed, and what to do about it."""
-    text.line(run.error or "The run failed.")
+    text.fault(run.error or "The run failed.")
     prefect_link(run)
     if session.can_generate() or run.episode_id is None:
         actions.button(

@@ -46,6 +46,10 @@ def line(text: str) -> None:
     st.html(f'<div class="line">{escape(text)}</div>')
 
 
+def fault(text: str) -> None:
+    st.html(f'<div class="line failed">{escape(text)}</div>')
+
+
 def note(*notes: str, short: bool = False) -> None:
     if any(notes):
         st.html(_note(notes, "note short" if short else "note"))
@@ -78,7 +82,7 @@ def changes(old: str, new: str) -> None:
             unchanged += 1
             continue
         if unchanged:
-            shown.append(f'<p class="break">{counted(unchanged, "paragraph")} unchanged</p>')
+            shown.append(f'<p class="skipped">{counted(unchanged, "paragraph")} unchanged</p>')
         marked = (f"<{tags[c.kind]}>{escape(c.text)}</{tags[c.kind]}>" for c in block)
         shown.append(f"<p>{''.join(marked)}</p>")
         unchanged = 0
@@ -95,7 +99,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
+    minutes, rest = divmod(int(seconds), 60)
     return f"{minutes}:{rest:02}"
 
 

@@ -55,7 +55,7 @@ else:
     if not answers.hits[0]:
         text.empty("Nothing found", "Only locked chapters are searched.")
     for hit in answers.hits[0]:
-        with layout.card(f"hit-{hit.id}"):
+        with st.container(width=700), layout.card(f"hit-{hit.id}"):
             with layout.stacked():
                 place = f"{titles.get(hit.book, hit.book)}, chapter {hit.chapter}"
                 layout.link("chapter", place, book=hit.book, chapter=hit.chapter)

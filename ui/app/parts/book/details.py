@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from inkreel.errors import InvalidInput
 from models.tables import Book, BookState
 from operations.books import Shelved, delete_book, duplicate_book, update_book
 from operations.gallery import small_cover
@@ -31,6 +32,8 @@ def details_view(shelved: Shelved) -> None:
 
     def save() -> None:
         changed = fields.changed()
+        if changed.get("series") == "":
+            raise InvalidInput("A book leaves its series by joining another. Type that one's name.")
 
         def apply() -> None:
             update_book(workspace, book.slug, **changed)

@@ -84,4 +84,6 @@ def versions_view(slug: str, chapter: Chapter, versions: Sequence[ChapterVersion
         actions.button(
             f"Go back to version {old.number}", go_back, disabled=old.number == chapter.version
         )
-    text.changes(f"{old.title}\n\n{old.text}", f"{new.title}\n\n{new.text}")
+    if old.title != new.title:
+        text.changes(old.title, new.title)
+    text.changes(old.text, new.text)

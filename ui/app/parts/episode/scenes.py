@@ -15,6 +15,7 @@ from ui.app.parts.episode import briefs, edits
 from ui.app.parts.gallery import add_to_library, gallery
 
 _LARGE_SIDE = 1280
+_STRIP_WIDTH = 880
 
 
 def scenes_view(state: EpisodeState) -> None:
@@ -42,10 +43,11 @@ def scenes_view(state: EpisodeState) -> None:
 
 
 def _strip(state: EpisodeState, chosen: int) -> None:
+    width = min(max(_STRIP_WIDTH // len(state.scenes), 72), 140)
     with st.container(horizontal=True, gap="xsmall"):
         for target in state.scenes:
             number = target.scene.number
-            with st.container(width=132 if len(state.scenes) < 8 else 80, gap="xxsmall"):
+            with st.container(width=width, gap="xxsmall", key=f"strip-{number}"):
                 small = small_picture(state.workspace, target.picture) if target.picture else None
                 layout.picture(small, "")
                 actions.button(

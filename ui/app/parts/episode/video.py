@@ -26,7 +26,9 @@ def video_view(state: EpisodeState) -> None:
     with left, st.container(key="final-video"):
         captions = captions_of(state).encode()
         st.video(state.video_file, subtitles={"Captions": captions}, alt=state.version.title)
-        text.note(*credits_of(state))
+        with layout.stacked():
+            text.note(*credits_of(state))
+            text.note(f"Stored in {state.folder}" if state.next is None else "")
     with right:
         _jumps(state)
         if question:
@@ -72,5 +74,3 @@ def _downloads(state: EpisodeState) -> None:
         bundle = partial(episode_bundle, state.workspace, state.episode.id)
         download("Download everything", bundle, f"{name}.zip", "application/zip", type="primary")
     download("Download the video", partial(video_of, state), f"{name}.mp4", "video/mp4")
-    if state.next is None:
-        text.note(f"Stored in {state.folder}")
