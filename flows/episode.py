@@ -12,7 +12,7 @@ from operations.episodes.producing import name_providers
 from operations.job import Cancelled, Job, Overtaken
 from tasks import episode as steps
 from tasks.reporting import publish_summary
-from tasks.summary import summarise_episode
+from tasks.summary import summarise_episode, tabulate_scenes
 
 
 @flow(name="produce-episode", flow_run_name="{book}, chapter {chapter}", persist_result=False)
@@ -27,7 +27,8 @@ def produce_episode(
                 record_answers(job)
             question = _go_until_a_gate_or_the_end(job)
             if job.run.on_stack:
-                publish_summary(summary := summarise_episode(job))
+                summary = summarise_episode(job)
+                publish_summary(f"{summary}\n\n{tabulate_scenes(job)}")
             if not (question and job.run.on_stack):
                 job.update(state=RunState.FINISHED)
                 return None

@@ -8,16 +8,20 @@ from tasks.reporting import as_text
 
 
 def summarise_episode(job: Job) -> str:
+    """Return a few lines, short enough to head the form at a gate."""
     state, run = read_state(job.workspace, job.episode_id), get_run(job.workspace, job.run.id)
     waits = f", waiting at the **{state.question.gate}** gate" if state.question else ""
     lines = [f"{as_text(state.label)} is **{as_text(state.status)}**{waits}.", ""]
-    lines += ["| Scene | Title | Words | Seconds | Mood |", "|---|---|---|---|---|"]
-    for s in state.scenes:
-        cells = s.scene.number, s.scene.title, s.scene.words, round(scene_seconds(s)), s.scene.mood
-        lines.append(f"| {' | '.join(map(as_text, cells))} |")
-    lines.append("")
     lines += [f"- Take {take.number}: {as_text(take.prompt)}" for take in state.takes]
     if made := ", ".join(f"{what} {count}" for what, count in run.made.items() if count):
         lines.append(f"- Made by this run: {made}")
     lines += [f"- {as_text(note)}" for note in (*run.notes, *run.warnings)]
+    return "\n".join(lines)
+
+
+def tabulate_scenes(job: Job) -> str:
+    lines = ["| Scene | Title | Words | Seconds | Mood |", "|---|---|---|---|---|"]
+    for s in read_state(job.workspace, job.episode_id).scenes:
+        cells = s.scene.number, s.scene.title, s.scene.words, round(scene_seconds(s)), s.scene.mood
+        lines.append(f"| {' | '.join(map(as_text, cells))} |")
     return "\n".join(lines)
