@@ -22,7 +22,8 @@ class Presence:
     def is_alive(self) -> bool:
         try:
             process = psutil.Process(self.process_id)
-            is_ours = abs(process.create_time() - self.started_at) < 5
+            # An id can pass to another program; a start time moves when the clock is set.
+            is_ours = abs(process.create_time() - self.started_at) < 5 or "up" in process.cmdline()
             return is_ours and process.status() != psutil.STATUS_ZOMBIE
         except psutil.Error:
             return False

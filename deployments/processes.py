@@ -57,6 +57,9 @@ class Part:
                 stderr=log,
                 cwd=self.log.parent,
                 env=self._environment,
+                # Ctrl-C is for `up` alone: a worker that heard it would mark its runs failed.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
 
 
