@@ -54,10 +54,13 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
     if found:
         _drop_closing_matter(found[-1][1], draft)
     pause = _telling_gap(draft.blocks)
-    return [
-        ManuscriptChapter(title or f"{terms.chapter} {number}", _text(body, draft, pause))
-        for number, (title, body) in enumerate(found, 1)
-    ]
+    chapters = []
+    number = 0
+    for title, body in found:
+        number += read_label(title).kind is not Kind.NAMED
+        text = _text(body, draft, pause)
+        chapters.append(ManuscriptChapter(title or f"{terms.chapter} {number}", text))
+    return chapters
 
 
 def _words(body: list[Block]) -> int:
@@ -82,7 +85,7 @@ def _read_title_page(sections: list[Section], draft: Draft) -> None:
     named = next((section for section in sections if section.names_book), None)
     front = sections[0].body + (named.body if named else [])
     styled = any(block.role is Role.TITLE for block in front)
-    shown = named.title if named and not styled else title_page.find_title(front)
+    shown = named.title if named and not styled else title_page.find_title(front, draft.name)
     draft.title = draft.title or shown
     draft.author = draft.author or title_page.find_author(front)
 

@@ -20,6 +20,7 @@ from inkreel.bookstore.docx_styles import (
 )
 from inkreel.bookstore.draft import Block, Draft, Look, Role, cleaned, ends_sentence, raised
 from inkreel.bookstore.headings import is_prose
+from inkreel.bookstore.labels import reads_as_title
 from inkreel.bookstore.line_breaks import paragraphs_in
 from inkreel.prose.markup import Run
 
@@ -88,6 +89,7 @@ class _Paragraph:
     sizes: Counter[int] = field(default_factory=Counter)
     boxes: list[Element] = field(default_factory=list)
     ends_page: bool = False
+    underlined: bool = True
 
 
 class _Reader:
@@ -173,6 +175,7 @@ class _Reader:
         text = "".join(self._text_of(child) for child in element)
         text = raised(text) if properties.get("vertAlign") == "superscript" else text
         self._open.runs.append(Run(text, italic or underlined, bold))
+        self._open.underlined &= underlined or not text.strip()
         self._open.sizes[number(properties.get("sz"), _DEFAULT_SIZE)] += len(text.strip())
 
     def _text_of(self, child: Element) -> str:
@@ -216,7 +219,7 @@ class _Reader:
         elif left_out:
             self._draft.skip(left_out, block.text)
         else:
-            self._add(block, level, properties, paragraph.sizes.most_common(1))
+            self._add(block, level, properties, paragraph)
         # Word turns a typed `---` into a border under the paragraph before it.
         if properties.get("pBdr") == "bottom" and not level and (not block.text or is_prose(block)):
             self._draft.blocks.append(Block(role=Role.BREAK))
@@ -226,14 +229,14 @@ class _Reader:
         for box in paragraph.boxes:
             self.read(box)
 
-    def _add(
-        self, block: Block, level: int, properties: Properties, sizes: list[tuple[int, int]]
-    ) -> None:
+    def _add(self, block: Block, level: int, properties: Properties, paragraph: _Paragraph) -> None:
+        sizes = paragraph.sizes.most_common(1)
         is_title = _TITLE_STYLE.fullmatch(properties.get("name", ""))
         if block.words > 40 or (block.words > 20 and ends_sentence(block.text)):
             # Prose that took the style of the heading above it.
             level, is_title = 0, None
         look = Look(sizes[0][0] if sizes else 0, self._new_page, properties.get("jc") == "center")
+        look = look._replace(underlined=paragraph.underlined and reads_as_title(block.text))
         role = Role.TITLE if is_title else Role.TEXT
         block = replace(block, level=0 if is_title else level, role=role, look=look, gap=self._gap)
         self._draft.blocks += paragraphs_in(block)

@@ -37,6 +37,8 @@ class Look(NamedTuple):
     """In a unit of the format's own; 0 for the size of the body or less."""
     new_page: bool = False
     centred: bool = False
+    underlined: bool = False
+    """From end to end, and no sentence: an underlined sentence is only in italics."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +86,8 @@ class Draft:
     spare_title: str = ""
     spare_author: str = ""
     """From a file's properties, which are often stale: used only if the text shows none."""
+    name: str = ""
+    """Of the file or folder, made readable."""
     series: str = ""
     language: str = ""
     cover: bytes | None = None

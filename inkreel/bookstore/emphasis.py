@@ -12,6 +12,17 @@ if TYPE_CHECKING:
 
 # Typists underline part of a word, `_un_likely`, which Markdown would leave as it is.
 _PART_OF_WORD = re.compile(r"(?<!\w)_([^\W_]+)_(?=[^\W\d_]+\b)|(?<=[^\W_])_([^\W\d_]+)_(?!\w)")
+_STARS = r"(?<![\\*])\*+"
+_OPENING = re.compile(rf"(?<![^\W_]){_STARS}(?=[^\s*])")
+_CLOSING = re.compile(rf"(?<=\S){_STARS}(?![^\W_]|\*)")
+_STARRED_WORD = re.compile(r"(?<![\w*])(?:[^\W_]+\*+[^\W_]+|\d+(?:\*\d+)+)(?![\w*])")
+
+
+def with_literal_stars(text: str) -> str:
+    """Escape the asterisks of `d*mn` and `2*3*4`, which Markdown would pair up as emphasis."""
+    if "*" not in text or len(_OPENING.findall(text)) > len(_CLOSING.findall(text)):
+        return text
+    return _STARRED_WORD.sub(lambda word: word[0].replace("*", "\\*"), text)
 
 
 def plain_text_runs(text: str) -> tuple[Run, ...]:
@@ -19,7 +30,7 @@ def plain_text_runs(text: str) -> tuple[Run, ...]:
     if "*" not in text and "_" not in text:
         return (Run(text),)
     text = _PART_OF_WORD.sub(lambda found: f"*{found[1] or found[2]}*", text)
-    return typed_runs(text.replace("\\", "\\\\"))
+    return typed_runs(with_literal_stars(text.replace("\\", "\\\\")))
 
 
 def typed_runs(text: str) -> tuple[Run, ...]:

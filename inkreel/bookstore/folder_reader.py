@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from inkreel.bookstore import limits
@@ -19,8 +20,11 @@ _MANUSCRIPT = re.compile(
 _HIDDEN = re.compile(r"(?i)[.~].*|#.*#|.*~|thumbs\.db|desktop\.ini|__macosx")
 _NOT_STORY = re.compile(
     "readme|license|licence|todo|outline|notes|research|trash|backups?|old|osnova|poznamky|zaloha"
+    "|characters|ideas|timeline|worldbuilding|postavy|napady"
 )
 _TITLE_PAGE = re.compile("title|title ?page|front ?matter|metadata|titul|titulni strana")
+_COPY = re.compile(r"(?i)(?: ?\(\d\)|(?: [-–])? (?:copy|kopie)(?: \d)?)+$")
+_NUMBERED_NAME = re.compile(r"\d{1,3}[-–. ]+(.+)")
 _FIRST = re.compile("prolog|prelude|predehra")
 
 
@@ -36,7 +40,9 @@ def read_folder(folder: Path, read_one: Callable[[Path], Draft]) -> Draft:
         files.append(path)
         limits.check_file_count(folder.name, len(files))
     _warn_of_twins(files, book)
+    _warn_of_gaps(files, book)
     characters = 0
+    begun: set[Path] = set()
     for path in files:
         name = path.relative_to(folder).as_posix()
         try:
@@ -49,7 +55,10 @@ def read_folder(folder: Path, read_one: Callable[[Path], Draft]) -> Draft:
             continue
         characters += sum(len(block.text) for block in draft.blocks)
         limits.check_size(folder.name, characters, limits.TEXT_BYTES)
-        _add(book, draft, path, name)
+        if path.parent != folder and _is_scene(draft, path):
+            draft.blocks = _as_scene(draft.blocks, path, path.parent not in begun)
+            begun.add(path.parent)
+        _add(book, draft, path, name, path.parent in begun)
     return book
 
 
@@ -104,7 +113,7 @@ def _reading_order(path: Path) -> tuple[int, list[tuple[int, str]], str]:
 def _warn_of_twins(files: list[Path], book: Draft) -> None:
     seen: dict[tuple[Path, str], Path] = {}
     for path in files:
-        twin = seen.setdefault((path.parent, _name_of(path).casefold()), path)
+        twin = seen.setdefault((path.parent, _COPY.sub("", _name_of(path)).casefold()), path)
         if twin != path:
             book.warnings.append(
                 f"{twin.name} and {path.name} were both read. If they are the same chapter, "
@@ -112,7 +121,47 @@ def _warn_of_twins(files: list[Path], book: Draft) -> None:
             )
 
 
-def _add(book: Draft, draft: Draft, path: Path, name: str) -> None:
+def _warn_of_gaps(files: list[Path], book: Draft) -> None:
+    """Point out a hole in names that otherwise count up by one."""
+    rows: dict[tuple[Path, str], dict[int, Path]] = {}
+    for path in files:
+        if found := re.match(r"(\D*)([0-9]{1,3})(?![0-9])", _name_of(path)):
+            rows.setdefault((path.parent, fold(found[1])), {})[int(found[2])] = path
+    for row in rows.values():
+        steps = list(pairwise(sorted(row)))
+        gaps = [(before, after) for before, after in steps if 1 < after - before < 5]
+        for before, after in gaps if len(gaps) <= len(steps) / 2 else ():
+            book.warnings.append(
+                f"The numbers jump from {row[before].name} to {row[after].name}. "
+                "Check that no chapter file is missing."
+            )
+
+
+def _is_scene(draft: Draft, path: Path) -> bool:
+    """Say whether a file is one piece of the chapter that its folder is named for."""
+    in_chapter = read_label(_name_of(path.parent)).kind is Kind.CHAPTER
+    return in_chapter and bool(draft.blocks) and not _NOT_STORY.fullmatch(fold(_name_of(path)))
+
+
+def _as_scene(blocks: list[Block], path: Path, first: bool) -> list[Block]:
+    headed = read_label(blocks[0].text).kind is Kind.CHAPTER and not is_prose(blocks[0])
+    heading = blocks[0] if headed else Block((Run(_name_of(path.parent)),))
+    opening = replace(heading, level=1) if first or headed else Block(role=Role.BREAK)
+    return [opening, *(replace(b, level=b.level + 1) if b.level else b for b in blocks[headed:])]
+
+
+def _title_in(file_name: str) -> str:
+    """Return a title that a writer spelled out in a name: `03 The Fog`, but not `03-draft`."""
+    label = read_label(file_name)
+    if label.kind is Kind.CHAPTER:
+        return file_name[0].upper() + file_name[1:] if reads_as_title(label.title) else ""
+    found = _NUMBERED_NAME.fullmatch(file_name)
+    title = found[1] if found else ""
+    worded = title[:1].isupper() and fold(title) not in ("chapter", "kapitola", "untitled")
+    return title if worded else ""
+
+
+def _add(book: Draft, draft: Draft, path: Path, name: str, is_scene: bool) -> None:
     book.warnings += draft.warnings
     for what, parts in draft.left_out.items():
         book.left_out.setdefault(what, []).extend(parts)
@@ -125,6 +174,8 @@ def _add(book: Draft, draft: Draft, path: Path, name: str) -> None:
     if _NOT_STORY.fullmatch(fold(file_name)):
         book.skip_unread(f"File {name}")
         book.skip(f"File {name}", blocks)
+    elif is_scene:
+        book.blocks += blocks
     elif not book.blocks and (
         _TITLE_PAGE.fullmatch(fold(unnumbered)) or (draft.title and not blocks)
     ):
@@ -137,7 +188,7 @@ def _add(book: Draft, draft: Draft, path: Path, name: str) -> None:
             book.warnings.append(f"{name} is empty.")
         named = read_label(unnumbered).kind in (Kind.NAMED, Kind.MATTER)
         title = draft.title or (unnumbered[:1].upper() + unnumbered[1:] if named else "")
-        book.blocks += _headed(blocks, title)
+        book.blocks += _headed(blocks, title or (_title_in(file_name) if blocks else ""))
 
 
 def _headed(blocks: list[Block], title: str) -> list[Block]:

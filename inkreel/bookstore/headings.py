@@ -16,6 +16,7 @@ from inkreel.bookstore.labels import (
 )
 
 _NUMBERED = (Kind.PART, Kind.CHAPTER, Kind.NUMBER)
+_FRAMED = re.compile(r"([-–—=~*#•]+) ?(\w.*?) ?\1")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Heading:
 
 def heading_at(blocks: list[Block], index: int) -> Heading:
     block = blocks[index]
-    title = block.text
+    title = framed[2] if (framed := _FRAMED.fullmatch(block.text[:400])) else block.text
     if len(block.lines) > 1:
         first = read_label(block.lines[0])
         if first.kind in (*_NUMBERED, Kind.NAMED) and not first.title:

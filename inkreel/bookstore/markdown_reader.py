@@ -18,6 +18,7 @@ from inkreel.bookstore.draft import (
     ends_sentence,
     is_scene_break,
 )
+from inkreel.bookstore.emphasis import with_literal_stars
 from inkreel.bookstore.labels import Kind, is_capitalised, read_label
 from inkreel.bookstore.wrapping import Layout, measure, paragraphs_of, unwrap
 from inkreel.prose.markup import Run
@@ -76,7 +77,7 @@ def read_markdown(text: str, name: str) -> Draft:
             draft.blocks.append(Block(role=Role.BREAK))
         elif token.type == "inline":
             for source, level in _sources(tokens[index - 1], _lines(token), layout, by_line):
-                inline = parser.parseInline(source, definitions)[0]
+                inline = parser.parseInline(with_literal_stars(source), definitions)[0]
                 block = Block(cleaned(_runs(inline.children or [], draft)), level)
                 if is_scene_break(block.text) or is_scene_break(source):
                     draft.blocks.append(Block(role=Role.BREAK))

@@ -20,6 +20,8 @@ _EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _CUT_AT_LINE_END = re.compile(r"\b([^\W\d_]+)-\n([^\W\d_]+)")
 _CUT_ANYWHERE = re.compile(r"\b([^\W\d_]+)-\s+([^\W\d_]+)")
 _AFTER_OPEN_HYPHEN = {"and", "or", "to", "a", "i", "nebo", "či", "až"}
+_LONE_CAPITAL = re.compile('["“„‘]?[A-ZÁČĎÉÍŇÓŘŠŤÚÝŽ]')
+_ONE_LETTER_WORDS = "aikosuvz"
 _SHORT_LINE = 90
 _LONG_ENOUGH_TO_WRAP = 40
 
@@ -43,7 +45,7 @@ def undo_pages(draft: Draft) -> None:
             kept[-1].append(block)
         else:
             kept.append([replace(block, gap=0) if index - 1 in furniture else block])
-    draft.blocks = _mend_hyphens([_joined(pieces) for pieces in kept], paged)
+    draft.blocks = _join_drop_caps(_mend_hyphens([_joined(pieces) for pieces in kept], paged))
 
 
 def _without_page_marks(block: Block, draft: Draft) -> Block:
@@ -204,6 +206,25 @@ def _joined(pieces: list[Block]) -> Block:
     for last, piece in pairwise(pieces):
         runs += [replace(runs[-1], text="\n" if last.text.endswith("-") else " "), *piece.runs]
     return replace(pieces[0], runs=merged(runs))
+
+
+def _join_drop_caps(blocks: list[Block]) -> list[Block]:
+    """Join a capital left on a line of its own, as text copied from pages has it, to its word."""
+    joined: list[Block] = []
+    known: set[str] = set()
+    for block in blocks:
+        cap = joined[-1] if joined else Block()
+        rest = re.match(r"[^\W\d_]+", block.text)
+        lone = _LONE_CAPITAL.fullmatch(cap.text) and not cap.level and not block.level
+        if not (lone and rest and rest[0].islower()):
+            joined.append(block)
+            continue
+        known = known or {word for b in blocks for word in re.findall(r"\w+", b.text.lower())}
+        letter = cap.text[-1].lower()
+        is_word = letter in _ONE_LETTER_WORDS and letter + rest[0] not in known
+        first = replace(block.runs[0], text=cap.text + (" " if is_word else ""))
+        joined[-1] = replace(cap, runs=merged([first, *block.runs]), look=block.look)
+    return joined
 
 
 def _mend_hyphens(blocks: list[Block], paged: bool) -> list[Block]:

@@ -43,6 +43,7 @@ def read_manuscript(
             f"{error.filename or path} cannot be read: {error.strerror or error}. Close the "
             "program that has it open, or check its permissions."
         ) from error
+    draft.name = _title_from_name(path)
     language = language or _language_of(draft)
     chapters = (
         verbatim_chapters(draft) if draft.verbatim else find_chapters(draft, terms_in(language))
@@ -55,7 +56,7 @@ def read_manuscript(
         )
     _warn_of_large_losses(draft, sum(len(chapter.text.split()) for chapter in chapters))
     return Manuscript(
-        title=draft.title or draft.spare_title or _title_from_name(path),
+        title=draft.title or draft.spare_title or draft.name,
         language=language,
         chapters=tuple(chapters),
         author=draft.author or draft.spare_author,

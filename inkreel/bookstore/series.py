@@ -211,12 +211,13 @@ def _with_opener(
 
 
 def _appearance(block: Block, usual_gap: int) -> tuple[float, bool, bool, bool, bool]:
-    formatted = bool(block.look.size or block.bold or block.look.centred)
+    marked = block.bold or block.look.underlined
+    formatted = bool(block.look.size or marked or block.look.centred)
     spaced = block.gap > usual_gap or block.look.new_page
     capitals = block.text.isupper()
     return (
         block.look.size,
-        block.bold,
+        marked,
         block.look.centred,
         capitals and not formatted,
         spaced and not formatted and not capitals,
@@ -237,6 +238,6 @@ def _looks_like_title(line: Heading, blocks: list[Block], starts: dict[int, Head
         return block.words <= 14 and not line.title.endswith(",")
     if line.title.isupper() and block.words > 1:
         return reads_as_title(line.title.removesuffix(".").rstrip("?"), 14)
-    if block.bold or (block.gap > 2 and is_capitalised(line.title)):
+    if block.bold or block.look.underlined or (block.gap > 2 and is_capitalised(line.title)):
         return reads_as_title(line.title.rstrip("?" if block.bold else ".?!"), 12)
     return reads_as_title(line.title, 10 if stands_out(block) else 7) and not block.italic

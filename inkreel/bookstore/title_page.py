@@ -2,7 +2,7 @@
 
 import re
 
-from inkreel.bookstore.draft import Block, Role, ends_sentence
+from inkreel.bookstore.draft import Block, Role, ends_sentence, fold
 from inkreel.bookstore.headings import stands_out
 from inkreel.bookstore.labels import Kind, is_capitalised, read_label, reads_as_title
 
@@ -60,7 +60,7 @@ def title_lines(body: list[Block]) -> int:
     return count if any(block.text for block in body[count:]) else 0
 
 
-def find_title(front: list[Block]) -> str:
+def find_title(front: list[Block], file_name: str = "") -> str:
     top = front[:_TITLE_LINES]
     if styled := next((block for block in top if block.role is Role.TITLE), None):
         return styled.text
@@ -78,6 +78,8 @@ def find_title(front: list[Block]) -> str:
             break
     if not lines:
         return ""
+    # The author's name often stands above the title, and only the file's name tells them apart.
+    lines = [b for b in lines if f" {fold(b.lines[0])} " in f" {fold(file_name)} "] or lines
     return re.sub(r"(?i)^(?:title|název): ", "", max(lines, key=lambda b: b.look.size).lines[0])
 
 

@@ -59,7 +59,7 @@ def spaced(*paragraphs: str) -> str:
 def test_headings_are_found_however_they_are_worded(tmp_path, headings, joint):
     first, second = headings.split("|")
     book = read_text(tmp_path, joint.join([first, MILL, ROAD, second, WEIR]))
-    assert chapters(book) == [(first, MILL, ROAD), (second, WEIR)]
+    assert chapters(book) == [(first.strip("=- "), MILL, ROAD), (second.strip("=- "), WEIR)]
 
 
 @pytest.mark.parametrize(
