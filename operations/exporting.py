@@ -1,6 +1,8 @@
 """A book's locked chapters as an EPUB."""
 
 import io
+import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +36,8 @@ def export_epub(workspace: Workspace, slug: str, path: Path) -> Exported:
 
     if path.is_dir():
         raise InvalidInput(f"{path} is a folder. Name the file to write, such as {slug}.epub.")
+    if path.exists() and path.stat().st_size and not _is_an_export(path):
+        raise Conflict(f"{path} exists and is not one of Inkreel's exports. Choose another name.")
     with workspace.db.read() as session:
         book = find_book(session, slug)
         chapters, locked = chapters_of(session, book), locked_chapters(session, book)
@@ -66,6 +70,18 @@ def export_epub(workspace: Workspace, slug: str, path: Path) -> Exported:
     if revised:
         warnings.append(f"Exported as locked, though revised since: chapter {', '.join(revised)}.")
     return Exported(slug, path.absolute(), len(locked), identifier, warnings)
+
+
+def _is_an_export(path: Path) -> bool:
+    """Only these are replaced: any other file may be the author's manuscript."""
+    from inkreel.bookstore.epub_package import GENERATOR
+
+    try:
+        with zipfile.ZipFile(path) as epub:
+            packages = [epub.read(name) for name in epub.namelist() if name.endswith(".opf")]
+    except (zipfile.BadZipFile, zlib.error, RuntimeError):
+        return False
+    return any(f'content="{GENERATOR}"'.encode() in package for package in packages)
 
 
 def _own_cover(workspace: Workspace, key: str) -> bytes:

@@ -79,12 +79,9 @@ def import_manuscript(
             move_to_series(session, target, series)
         if set_its_language:
             set_language(session, target, manuscript.language)
-        if target.title == target.manuscript_title:  # unless the author has renamed it here
-            target.title = manuscript.title
-        target.manuscript_name, target.manuscript_title = name, manuscript.title
-        target.author = target.author or manuscript.author
-        target.cover_key = target.cover_key or cover_key
         imported = Imported(target.slug, found is None)
+        _take_details(target, manuscript, name, imported)
+        target.cover_key = target.cover_key or cover_key
         _merge_chapters(session, target, manuscript, imported, may_drop_locked)
         record_state(session, target, f"Imported {name}")
         if dry_run:
@@ -92,6 +89,23 @@ def import_manuscript(
             return imported
     follow_chapters(workspace, target.id)
     return imported
+
+
+def _take_details(book: Book, manuscript: Manuscript, name: str, imported: Imported) -> None:
+    is_renamed_here = book.title != book.manuscript_title
+    is_only_the_files_name = files.slugify(manuscript.title) == files.slugify(Path(name).stem)
+    if not (is_renamed_here or is_only_the_files_name) and book.title != manuscript.title:
+        imported.warnings.append(
+            f"“{book.title}” takes the manuscript's title, “{manuscript.title}”."
+        )
+        book.title = manuscript.title
+    if book.language != manuscript.language:
+        imported.warnings.append(
+            f"The manuscript seems to be in {manuscript.language}, and the book stays in "
+            f"{book.language}. --language changes that."
+        )
+    book.manuscript_name, book.manuscript_title = name, manuscript.title
+    book.author = book.author or manuscript.author
 
 
 def _book_of(session: Session, manuscript: Manuscript, name: str) -> Book | None:
@@ -142,7 +156,9 @@ def _merge_chapters(
         elif chapter.locked_version and not may_drop_locked:
             imported.warnings.append(f"{absent}. It stays, as it is locked; --lock takes it out.")
         else:
-            imported.warnings.append(f"{absent}, and was taken out. `inkreel book history` has it.")
+            imported.warnings.append(
+                f"{absent}, so it leaves the book. The book's history keeps it."
+            )
             continue
         before = [c.id for c in present[:index]]
         place = max((n + 1 for n, c in enumerate(order) if c.id in before), default=0)

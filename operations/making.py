@@ -1,5 +1,6 @@
 """From a manuscript to a finished episode in a folder, with every gate approved."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,7 +52,9 @@ def make_episode(
     encoding: str | None = None,
     voice: str | None = None,
     visual_style: str | None = None,
+    warn: Callable[[list[str]], None] = lambda warnings: None,
 ) -> Made:
+    """`warn` is told the import's warnings before the long work, and the runs' after it."""
     require_studio(workspace)
     manuscript = importing.read(file, language=language, encoding=encoding)
     if not 1 <= number <= len(manuscript.chapters):
@@ -72,6 +75,7 @@ def make_episode(
     if (foreseen := import_it(dry_run=True)).changes[number - 1] != "new":
         _refuse_if_in_production(workspace, foreseen.chapter_ids[number - 1])
     imported = import_it(dry_run=False)
+    warn(doubts := [*manuscript.warnings, *imported.warnings])
     number = imported.numbers[number - 1]
     runs = _ended(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
     if voice is not None or visual_style is not None:
@@ -84,12 +88,13 @@ def make_episode(
         raise Conflict(f"{state.label} was changed meanwhile. Run the command again.")
     for path in state.stored_files():
         files.copy(path, out / path.name)
+    warn(troubles := [warning for run in runs for warning in run.warnings])
     return Made(
         imported.book,
         out.absolute() / state.stored_files()[0].name,
         {what: sum(run.made.get(what, 0) for run in runs) for what in _MADE},
         {str(step): sum((run.seconds.get(step, 0.0) for run in runs), 0.0) for step in _TIMED},
-        [*manuscript.warnings, *imported.warnings, *(w for run in runs for w in run.warnings)],
+        [*doubts, *troubles],
     )
 
 

@@ -92,7 +92,9 @@ def guess_language(text: str) -> Guess:
         for code, common in _COMMON_WORDS.items()
     }
     best, second = sorted(scores, key=lambda code: -scores[code])[:2]
-    if not scores[best]:
-        return Guess("cs" if re.search("[čšžýťďň]", sample) else "en", sure=False)
+    likeliest = "cs" if re.search("[čšžýťďňřěů]", sample) else "en"
+    # A stray "a" or "no" in a short text is too little to leave the two usual languages for.
+    if not scores[best] or (best not in ("en", "cs") and scores[best] <= scores[likeliest] + 2):
+        return Guess(likeliest, sure=False)
     clear = scores[best] >= max(1.2 * scores[second], scores[second] + 2)
     return Guess(best, sure=clear and scores[best] >= 0.1 * words.total())

@@ -1,4 +1,4 @@
-"""How alike two texts are, by the runs of three words that they share."""
+"""How alike two texts are, by the words and the runs of three words that they share."""
 
 import re
 from collections import Counter
@@ -10,6 +10,12 @@ def overlap(a: str, b: str) -> float:
     """Return how much of the shorter text is in the longer, from 0 to 1."""
     ours, theirs = _phrases(a), _phrases(b)
     return len(ours & theirs) / min(len(ours), len(theirs))
+
+
+def shared_vocabulary(a: str, b: str) -> float:
+    """Return how many of the shorter text's longer words are in the other, from 0 to 1."""
+    ours, theirs = (set(re.findall(r"[^\W_]{4,}", text.casefold())) for text in (a, b))
+    return len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
 
 
 def match_texts(old: Sequence[str], new: Sequence[str], least: float) -> list[int | None]:

@@ -17,14 +17,13 @@ def model_file(repository: str, name: str) -> Path:
     # The cache comes first, so that a finished set-up needs no network and sends nothing.
     if isinstance(cached := try_to_load_from_cache(repository, name), str):
         return Path(cached)
-    log.info("Downloading %s from %s (once).", name.rpartition("/")[2], repository)
+    log.info("Downloading %s from %s.", name.rpartition("/")[2], repository)
     try:
         return Path(hf_hub_download(repository, name))
     except errors.RemoteEntryNotFoundError as error:
         raise NotFound(f"huggingface.co has no {name} in {repository}.") from error
     except Exception as error:
-        reason = str(error).strip().partition("\n")[0]
+        reason = str(error).strip().partition("\n")[0] or "Check the connection."
         raise ProviderError(
-            f"Could not download {name} from huggingface.co/{repository}: {reason} "
-            "Check the connection and run the command again."
+            f"Could not download {name} from huggingface.co/{repository}: {reason}"
         ) from error

@@ -51,6 +51,8 @@ def voice_files(voice: str) -> tuple[Path, Path]:
         settings = model_file(REPOSITORY, f"{folder}/{voice}.onnx.json")
     except NotFound as error:
         raise NotFound(f"Piper has no voice {voice}. Choose one from {CATALOGUE}.") from error
+    except ProviderError as error:
+        raise ProviderError(f"{error} If {voice} is misspelt, choose another voice.") from error
     return settings, model_file(REPOSITORY, f"{folder}/{voice}.onnx")
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from inkreel.prose.likeness import match_texts, overlap
+from inkreel.prose.likeness import match_texts, overlap, shared_vocabulary
 from inkreel.prose.markup import Span, count_words
 from inkreel.prose.sentences import Break, Sentence, split_sentences
 from inkreel.studio.segmentation import cut_scenes, spans_between
 
 _SAME_SCENE = 0.45
+_SAME_WORDS = 0.4
 _SAME_CHAPTER = 0.2
 _OVERGROWN = 2.0
 
@@ -41,9 +42,12 @@ def carry_cuts(
 def match_scenes(old_texts: Sequence[str], texts: Sequence[str]) -> list[int | None]:
     """Return, for each scene, the earlier scene that it still is, if any."""
     matches = match_texts(old_texts, texts, _SAME_SCENE)
-    # A short scene is unlike itself after one new sentence, but its neighbours show which it is.
-    if len(old_texts) == len(texts) == sum(m == n for n, m in enumerate(matches)) + 1 > 1:
-        return list(range(len(texts)))
+    # One new sentence makes a short scene unlike itself, but its place and words still tell.
+    if len(old_texts) == len(texts):
+        for index, (old, new) in enumerate(zip(old_texts, texts, strict=True)):
+            is_free = matches[index] is None and index not in matches
+            if is_free and shared_vocabulary(old, new) >= _SAME_WORDS:
+                matches[index] = index
     return matches
 
 

@@ -55,12 +55,14 @@ class Episode(Row, table=True):
     rejected_cuts: list[int] = json_column(list)
     effect: Effect | None = word_column(Effect, default=None)
     """Overrides the suggestion for every scene that has no choice of its own."""
-    own_pictures: list[int] | None = Field(default=None, sa_type=JSON)
-    """Pictures that wait for the next cuts, to go to the scenes in order."""
+    own_pictures: list[int | str] | None = Field(default=None, sa_type=JSON)
+    """The author's folder, for the scenes in order: a picture's id, or why it cannot be read."""
     takes_made: int = 0
     approved_take: int | None = None
     soundtrack_approvals: int = 0
     stored_key: str | None = None
+    stored_sizes: dict[str, int] = json_column(dict)
+    """By file name. A file of another size is damaged, or the author has edited it."""
     folder: str | None = None
     """Where its files were last laid out, relative to the workspace."""
 

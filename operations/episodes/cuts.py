@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 from sqlmodel import Session
 
@@ -61,7 +62,15 @@ def segment(job: Job) -> None:
         fresh = load_state(workspace, session, episode.id)
         if _cutting_inputs(fresh) != _cutting_inputs(state):
             raise Overtaken
-        _replace_scenes(session, fresh, drafts)
+        scenes = _replace_scenes(session, fresh, drafts)
+        are_the_same = [scene.id for scene in scenes] == [s.scene.id for s in state.scenes]
+        faults = [] if are_the_same else hand_out_own_pictures(fresh, scenes)
+    if episode.rejected_cuts and episode.rejected_cuts == [span.start for span in spans[1:]]:
+        faults.append(
+            "The text offers no other cuts as good. Ask for other counts, or cut by hand."
+        )
+    for fault in faults:
+        job.warn(fault)
     lay_out(workspace, episode.id)
 
 
@@ -127,11 +136,14 @@ def set_cuts(
     return change_episode(workspace, episode_id, change, preview=preview)
 
 
-def hand_out_own_pictures(state: EpisodeState, scenes: Sequence[Scene]) -> None:
-    if (waiting := state.episode.own_pictures) is not None:
-        for index, scene in enumerate(scenes):
-            scene.own_picture_id = waiting[index] if index < len(waiting) else None
-        state.episode.own_pictures = None
+def hand_out_own_pictures(state: EpisodeState, scenes: Sequence[Scene]) -> list[str]:
+    """Give the folder's pictures to the scenes in order, and return why any could not be."""
+    folder, faults = state.episode.own_pictures or [], []
+    for scene, picture in zip(scenes, chain(folder, repeat(None)), strict=False):
+        if scene.own_picture_id is None or scene.own_picture_id in folder:
+            scene.own_picture_id = picture if isinstance(picture, int) else None
+            faults += [f"Scene {scene.number} is painted. {picture}"] * isinstance(picture, str)
+    return faults
 
 
 def _cutting_inputs(state: EpisodeState) -> object:
@@ -162,7 +174,7 @@ def _draft_scenes(state: EpisodeState, spans: Sequence[Span]) -> list[Scene]:
     ]
 
 
-def _replace_scenes(session: Session, state: EpisodeState, drafts: list[Scene]) -> None:
+def _replace_scenes(session: Session, state: EpisodeState, drafts: list[Scene]) -> list[Scene]:
     """Scenes that are still the same keep their rows, and so their briefs and pictures."""
     from inkreel.studio.carry_over import match_scenes
 
@@ -182,6 +194,6 @@ def _replace_scenes(session: Session, state: EpisodeState, drafts: list[Scene]) 
     for index, scene in enumerate(old):
         if index not in matches:
             session.delete(scene)
-    hand_out_own_pictures(state, scenes)
     state.episode.version_id, state.episode.needs_cuts = state.version.id, False
     state.episode.rejected_cuts = []
+    return scenes

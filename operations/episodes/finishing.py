@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 
 from sqlmodel import Session
 
@@ -12,7 +13,7 @@ from inkreel.studio.pieces import Piece
 from inkreel.studio.timeline import SAMPLE_RATE
 from models.tables import Episode, Recording
 from models.workspace import Workspace
-from operations.episodes.folders import lay_out, soundtrack_file
+from operations.episodes.folders import keep_aside, lay_out
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.episodes.steps import Step
 from operations.job import Job, Overtaken
@@ -33,11 +34,14 @@ def write_soundtrack(state: EpisodeState) -> None:
     """Loop the approved take to the episode's length, unless the file has that length."""
     import soundfile
 
-    path, timeline = soundtrack_file(state), state.timeline
-    if timeline and not (path.exists() and soundfile.info(path).frames == timeline.music_samples):
-        from inkreel.studio.sound.looping import write_looped
+    if not (timeline := state.timeline):
+        return
+    with suppress(soundfile.LibsndfileError):
+        if soundfile.info(state.soundtrack_file).frames == timeline.music_samples:
+            return
+    from inkreel.studio.sound.looping import write_looped
 
-        write_looped(timeline.music, timeline.music_samples, path)
+    write_looped(timeline.music, timeline.music_samples, state.soundtrack_file)
 
 
 def store_episode(workspace: Workspace, episode_id: int) -> None:
@@ -52,6 +56,11 @@ def store_episode(workspace: Workspace, episode_id: int) -> None:
         cues = episode_cues(session, state)
     assert state.timeline and state.video_file
     write_soundtrack(state)
+    sizes = state.sizes_on_disk()
+    for path in state.stored_files():
+        size = sizes.get(path.name)
+        if size and size != state.episode.stored_sizes.get(path.name, size):
+            keep_aside(path)
     video, srt, vtt, thumbnail_file, description, manifest = state.stored_files()
     files.copy(state.video_file, video)
     files.write_text(srt, as_srt(cues))
@@ -65,7 +74,8 @@ def store_episode(workspace: Workspace, episode_id: int) -> None:
         if re.fullmatch(r"episode_\d+\.(mp4|srt|vtt)", path.name) and path.stem != video.stem:
             path.unlink()
     with workspace.db.write() as session:
-        session.get_one(Episode, episode_id).stored_key = state.listing_key()
+        episode = session.get_one(Episode, episode_id)
+        episode.stored_key, episode.stored_sizes = state.listing_key(), state.sizes_on_disk()
 
 
 def episode_cues(session: Session, state: EpisodeState) -> list[Cue]:

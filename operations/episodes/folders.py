@@ -53,9 +53,10 @@ def take_file(state: EpisodeState, number: int) -> Path:
     return state.workspace.media / "studio" / "audio" / name
 
 
-def soundtrack_file(state: EpisodeState) -> Path:
-    number, approvals = state.chapter.number or 0, state.episode.soundtrack_approvals
-    return state.folder / f"ambient_{number:03}_v{approvals:03}.wav"
+def keep_aside(path: Path) -> None:
+    """Save the author's own work, found under one of our names."""
+    stamp = f"{datetime.now().astimezone():%Y%m%d_%H%M%S}"
+    files.rename(path, path.with_name(f"kept_{stamp}_{path.name}"))
 
 
 def _recordings(state: EpisodeState) -> dict[Path, Path]:
@@ -85,11 +86,8 @@ def _mirror(
         if any(_is_copy(path, asset) for asset in workspace.assets.folder(kind).glob("[!.]*")):
             with suppress(PermissionError):  # open in a player: it goes next time
                 path.unlink()
-        else:  # the author's own work, under one of our names
-            files.rename(
-                path,
-                path.with_name(f"kept_{datetime.now().astimezone():%Y%m%d_%H%M%S}_{path.name}"),
-            )
+        else:
+            keep_aside(path)
     for path, asset in wanted.items():
         if asset.exists():
             files.copy(asset, path)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from inkreel import files
 from inkreel.assets import Kind, key_of, key_of_file
@@ -12,10 +12,7 @@ from inkreel.settings import parse_frame_size
 from models.tables import Picture, Scene
 from models.workspace import Workspace
 from operations.access import require_studio
-from operations.episodes.changes import change_episode
-from operations.episodes.cuts import hand_out_own_pictures
 from operations.episodes.state import EpisodeState, read_state
-from operations.episodes.steps import Step
 
 # HEIC and the like are listed so that they are refused by name, not passed over.
 _SUFFIXES = re.compile(r"\.(png|jpe?g|jfif|webp|avif|tiff?|gif|bmp|heic|heif|psd|svg)", re.I)
@@ -58,19 +55,20 @@ def pictures_in(folder: Path) -> list[Path]:
     return sorted(found, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), p.name.casefold()))
 
 
-def use_picture_folder(workspace: Workspace, episode_id: int, folder: Path) -> None:
-    """Give the folder's pictures to the scenes in order. Scenes beyond them are painted."""
-    state = read_state(workspace, episode_id)
-    size, most = (state.video.width, state.video.height), state.episode.most_scenes
-    paths = pictures_in(folder)[: max(most, len(state.scenes))]
-    ids = [add_picture(workspace, path, size=size).id for path in paths]
-
-    def change(session: Session, state: EpisodeState) -> None:
-        state.episode.own_pictures = ids
-        if state.next is not Step.SEGMENT:
-            hand_out_own_pictures(state, [s.scene for s in state.scenes])
-
-    change_episode(workspace, episode_id, change)
+def read_picture_folder(
+    workspace: Workspace, folder: Path, size: tuple[int, int], needed: int, most: int
+) -> list[int | str]:
+    """Add a folder's first pictures to the library. One beyond those `needed` may be spare, so if
+    it cannot be read, the reason takes its place."""
+    pictures: list[int | str] = []
+    for index, path in enumerate(pictures_in(folder)[:most]):
+        try:
+            pictures.append(add_picture(workspace, path, size=size).id)
+        except InvalidInput as error:
+            if index < needed:
+                raise
+            pictures.append(str(error))
+    return pictures
 
 
 def fitted_to_episode(workspace: Workspace, state: EpisodeState, picture_id: int) -> Picture:

@@ -15,13 +15,15 @@ from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes import pictures, soundtrack
 from operations.episodes.changes import ask_next_question, change_episode
-from operations.episodes.cuts import SceneCounts, set_scene_counts
+from operations.episodes.cuts import SceneCounts, hand_out_own_pictures, set_scene_counts
 from operations.episodes.folders import lay_out
 from operations.episodes.projects import chosen_providers, project_of, settle_voice
 from operations.episodes.state import EpisodeState, read_state
 from operations.job import Job, busy_with
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
+
+_PICTURES_KEPT_FOR_LATER_CUTS = 12
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Choices:
     frame_size: tuple[int, int] | None = None
     renderer: RendererName | None = None
     new_providers: bool = False
+    new_take: bool = False
 
 
 def produce_episode(
@@ -80,7 +83,10 @@ def open_episode(workspace: Workspace, slug: str, number: int) -> int:
 
 
 def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> None:
-    """Change the episode, making stale only what differs."""
+    """Change the episode, making stale only what differs. A bad file changes nothing."""
+    folder = _read_pictures(read_state(workspace, episode_id), choices)
+    if choices.music:
+        soundtrack.keep_own_music(workspace, choices.music)
 
     def change(session: Session, state: EpisodeState) -> None:
         episode = state.episode
@@ -96,10 +102,15 @@ def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> No
                 scene.chosen_effect, scene.effect = None, scene.effect and choices.effect
         if choices.new_providers:
             _take_up_new_providers(state)
+        if choices.new_take and state.takes:
+            soundtrack.order_take(session, state, soundtrack.TakeSettings())
+        if folder:
+            episode.own_pictures = folder
+            for scene_state in state.scenes:
+                scene_state.scene.own_picture_id = None
+            hand_out_own_pictures(state, [s.scene for s in state.scenes])
 
     change_episode(workspace, episode_id, change)
-    if choices.pictures:
-        pictures.use_picture_folder(workspace, episode_id, choices.pictures)
     if choices.music:
         soundtrack.use_own_music(workspace, episode_id, choices.music)
 
@@ -119,6 +130,9 @@ def start_episode(
             run.state = run.state if waits or run.state is not RunState.WAITING else RunState.QUEUED
         elif state.next is None or (waits and not runner.on_stack):
             run = None
+            failed = select(Run).filter_by(episode_id=episode_id, state=RunState.FAILED)
+            for settled in session.exec(failed):  # nothing is left of their trouble
+                settled.state = RunState.CANCELLED
         else:
             for overtaken in runs:  # left by a stack that is down
                 overtaken.state = RunState.CANCELLING
@@ -145,6 +159,17 @@ def name_providers(job: Job) -> None:
             "This episode keeps the providers that it began with, though the settings now name "
             "others. Use --new-providers to change them."
         )
+
+
+def _read_pictures(state: EpisodeState, choices: Choices) -> list[int | str] | None:
+    if choices.pictures is None:
+        return None
+    present = SceneCounts(state.episode.least_scenes, state.episode.most_scenes)
+    counts = choices.scenes or present
+    needed = len(state.scenes) if state.scenes and counts == present else counts.least
+    size = choices.frame_size or (state.video.width, state.video.height)
+    most = max(counts.most, needed, _PICTURES_KEPT_FOR_LATER_CUTS)
+    return pictures.read_picture_folder(state.workspace, choices.pictures, size, needed, most)
 
 
 def _take_up_new_providers(state: EpisodeState) -> None:

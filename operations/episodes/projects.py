@@ -81,7 +81,7 @@ def update_project(
 ) -> dict[int, Impact]:
     """Create or change a project, and return what goes stale, by chapter number.
 
-    An empty provider removes the book's override for that role.
+    An empty voice or provider goes back to the default.
     """
     require_studio(workspace)
     if unknown := set(providers or ()) - set(ROLES):
@@ -93,8 +93,9 @@ def update_project(
         watched = {n: watch(load_state(workspace, session, n)) for n in ids}
         overrides = {**project.providers, **(providers or {})}
         project.providers = {r: check_provider(r, name) for r, name in overrides.items() if name}
-        if voice:
+        if voice is not None:
             narrator = chosen_providers(workspace, project.providers)["narrator"]
+            voice = voice or narrator_for(narrator).default_voice(book.language)
             voice = check_voice(narrator, voice, book.language)
             project.voices = {**project.voices, narrator: voice}
         if visual_style is not None:

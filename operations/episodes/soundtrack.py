@@ -79,7 +79,7 @@ def keep_own_music(workspace: Workspace, tune: Path) -> str:
     """Store the author's music as a take's file, if it can be read, and return its key."""
     require_studio(workspace)
     if not tune.is_file():
-        raise InvalidInput(f"The music file {tune} does not exist.")
+        raise InvalidInput(f"There is no music file at {tune}.")
     key = key_of_file(tune)
     if not workspace.assets.has(Kind.MUSIC, key):
         from inkreel.studio.sound.takes import write_own_take

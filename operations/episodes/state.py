@@ -151,6 +151,15 @@ class EpisodeState:
             self.folder / n for n in (*timed, "thumbnail.jpg", "description.txt", "episode.json")
         ]
 
+    @property
+    def soundtrack_file(self) -> Path:
+        number, approvals = self.chapter.number or 0, self.episode.soundtrack_approvals
+        return self.folder / f"ambient_{number:03}_v{approvals:03}.wav"
+
+    def sizes_on_disk(self) -> dict[str, int]:
+        paths = [*self.stored_files(), self.soundtrack_file]
+        return {path.name: path.stat().st_size for path in paths if path.is_file()}
+
     def missing_takes(self) -> list[SoundtrackTake]:
         needed = [self.soundtrack] if self.soundtrack else self.takes
         return [t for t in needed if not (t.made and self.workspace.assets.has(Kind.MUSIC, t.key))]
@@ -187,8 +196,8 @@ class EpisodeState:
             case Step.MERGE:
                 return self.video_file is not None
             case Step.STORE:
-                is_there = all(path.is_file() for path in self.stored_files())
-                return is_there and self.episode.stored_key == self.listing_key()
+                is_current = self.episode.stored_key == self.listing_key()
+                return is_current and self.episode.stored_sizes == self.sizes_on_disk()
 
 
 def read_state(workspace: Workspace, episode_id: int) -> EpisodeState:

@@ -29,6 +29,7 @@ class Standing:
     scenes: tuple[dict[str, Any], ...] = ()
     takes: tuple[dict[str, Any], ...] = ()
     run: dict[str, Any] | None = None
+    is_locked: bool = True
 
 
 def episode_id_of(workspace: Workspace, slug: str, number: int) -> int:
@@ -48,7 +49,7 @@ def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
         chapter = find_chapter(session, find_book(session, slug), number)
         episode = session.exec(select(Episode).filter_by(chapter_id=chapter.id)).first()
         if episode is None:
-            return Standing(EpisodeStatus.DRAFT)
+            return Standing(EpisodeStatus.DRAFT, is_locked=chapter.locked_version is not None)
         state = load_state(workspace, session, episode.id)
         runs = select(Run).filter_by(episode_id=episode.id).order_by(col(Run.id).desc())
         run = session.exec(runs).first()
@@ -68,6 +69,7 @@ def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
             if take.made
         ),
         run=run_in_brief(run) if run else None,
+        is_locked=chapter.locked_version is not None,
     )
 
 

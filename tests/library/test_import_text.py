@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 
+from inkreel.bookstore.language import guess_language
 from inkreel.bookstore.reading import read_manuscript
 from inkreel.errors import InvalidInput, ManuscriptError
 from tests.library.manuscript_kit import (
@@ -274,3 +275,7 @@ def test_a_folder_without_chapters_is_refused(tmp_path):
     fill(tmp_path, {"map.png": "x"})
     with pytest.raises(ManuscriptError, match=r"no text.*map\.png"):
         read_manuscript(tmp_path)
+
+
+def test_a_few_words_are_not_taken_for_a_third_language():
+    assert guess_language("Some words are here.").code == "en"

@@ -184,3 +184,17 @@ def test_an_export_holds_the_locked_text_and_keeps_its_identifier(studio, tmp_pa
         package = epub.read(next(n for n in epub.namelist() if n.endswith(".opf"))).decode()
     assert painted.identifier in package and "Tides" in package
     assert importing.read(own.file).cover != again.cover
+
+
+def test_an_export_replaces_an_earlier_one_but_never_a_manuscript(studio, tmp_path):
+    for _ in range(2):
+        export_epub(studio.workspace, BOOK, tmp_path / "a.epub")
+    with pytest.raises(Conflict, match="not one of Inkreel's exports"):
+        export_epub(studio.workspace, BOOK, mine := write_story(tmp_path))
+    assert mine.read_text("utf-8") == MANUSCRIPT
+
+
+def test_a_files_name_does_not_rename_the_book(studio):
+    untitled = MANUSCRIPT[MANUSCRIPT.index("# The Ferry") :]
+    import_text(studio, untitled, "novel_v2.md", book=BOOK)
+    assert books.get_book(studio.workspace, BOOK).title == "Low Tide"

@@ -8,10 +8,11 @@ from inkreel.errors import Busy, Conflict, InvalidInput, ProviderError
 from inkreel.providers.matte import MattePainter
 from inkreel.providers.minilm import MiniLmEmbedder
 from inkreel.providers.piper import PiperNarrator
+from inkreel.studio.effects import Effect
 from inkreel.studio.gates import Gate
 from models.tables import Picture, Recording
 from operations.chapters import insert_chapter
-from operations.episodes.cuts import places_to_cut, segment_again, set_cuts
+from operations.episodes.cuts import SceneCounts, places_to_cut, segment_again, set_cuts
 from operations.episodes.projects import update_project
 from operations.episodes.scenes import SceneEdit, SceneRef, edit_scene, restore_recording
 from operations.queueing import list_runs
@@ -127,8 +128,17 @@ def test_the_authors_pictures_and_music_are_used_in_order_and_only_once_fitted(s
 
     (folder / "3.png").write_bytes(b"broken")
     with pytest.raises(InvalidInput, match=r"3\.png cannot be read"):
-        studio.produce(**own)
+        studio.produce(**own, effect=Effect.STATIC)
     assert studio.state().status == "stored"
+
+    (folder / "3.png").rename(folder / "11 spare.png")
+    studio.produce(pictures=folder, scenes=SceneCounts(1, 1), yes=False)
+    studio.produce(scenes=SceneCounts(3, 3), yes=False)
+    assert [s.picture and s.picture.description for s in studio.state().scenes[:2]] == [
+        "2.jpg",
+        "10.jpg",
+    ]
+    assert "11 spare.png cannot be read" in list_runs(studio.workspace)[0].run.warnings[0]
 
 
 def test_moving_a_cut_by_hand_speaks_nothing_again(studio):
@@ -215,3 +225,20 @@ def test_tidying_deletes_only_renders_that_nothing_uses(studio):
     assert studio.produce()["clips"] == 1
     assert delete_unused_renders(studio.workspace).files == 1  # the one that did not
     assert studio.produce() == {} and all(map(studio.state().clip_file, range(3)))
+
+
+def test_damaged_stored_files_are_rebuilt_and_an_edited_one_is_kept(studio):
+    state = studio.state()
+    sizes, description = state.sizes_on_disk(), state.folder / "description.txt"
+    for damaged in (state.folder / "episode_1.mp4", state.soundtrack_file):
+        damaged.write_bytes(b"")
+    description.write_text("My own words.", "utf-8")
+    assert studio.produce(yes=False) == {} and studio.state().sizes_on_disk() == sizes
+    assert [kept.read_text("utf-8") for kept in state.folder.glob("kept_*")] == ["My own words."]
+
+
+def test_a_scene_written_anew_gets_new_briefs(studio):
+    old = "By noon she was deep in the forest. Rain fell on the pines."
+    studio.revise(MANUSCRIPT.replace(old, "All day the desert blazed. Sand dunes rolled on."))
+    assert studio.produce() == {"narration": 1, "pictures": 1, "clips": 1}
+    assert "Desert" in studio.state().scenes[1].picture.description

@@ -1,5 +1,6 @@
 """Producing an episode gate by gate."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -30,6 +31,7 @@ def produce(
     size: making.Size = None,
     renderer: making.Renderer = None,
     new_providers: making.NewProviders = False,
+    new_take: Annotated[bool, typer.Option("--new-take", help="Compose another take.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Start or continue an episode, until it waits at a gate or is stored."""
@@ -38,6 +40,7 @@ def produce(
     from ui.cli.watching import watched_runner
 
     choices = making.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
+    choices = replace(choices, new_take=new_take)
     workspace = open_workspace()
     with watched_runner(workspace) as runner:
         run_id = produce_episode(workspace, runner, book, chapter, choices, yes=yes)
@@ -146,6 +149,8 @@ def _work_in_question(standing: "Standing") -> list[str]:
 
 def _advice(standing: "Standing", episode: str) -> list[str]:
     run = standing.run or {}
+    if not standing.is_locked:
+        return [f"It is not locked. Lock it with `inkreel lock {episode}`."]
     if standing.output:
         return [f"The episode is in {standing.output}"]
     if standing.gate:

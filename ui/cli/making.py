@@ -41,7 +41,7 @@ Renderer = Annotated[RendererChoice | None, typer.Option(help="moviepy is the sl
 NewProviders = Annotated[
     bool, typer.Option("--new-providers", help="Change the episode to today's providers.")
 ]
-Voice = Annotated[str | None, typer.Option(metavar="NAME", help="The book's voice.")]
+Voice = Annotated[str | None, typer.Option(metavar="NAME", help="The book's voice; '' resets it.")]
 Style = Annotated[str | None, typer.Option(metavar="TEXT", help="The book's visual style.")]
 
 
@@ -77,8 +77,8 @@ def make(
             encoding=encoding,
             voice=voice,
             visual_style=style,
+            warn=warn,
         )
-    warn(result.warnings)
     nouns = {"narration": "recording", "pictures": "picture", "music": "take", "clips": "clip"}
     made = ", ".join(counted(n, nouns[what]) for what, n in result.made.items() if n)
     summary = f"Made {made}." if made else "Nothing had to be generated."

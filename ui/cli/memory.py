@@ -49,7 +49,9 @@ def search(
         told.update(answers.warnings)
         for hits in answers.hits:
             show(
-                hits, as_json or query == "-", "\n\n".join(map(_in_words, hits)) or "Nothing found."
+                hits,
+                as_json or query == "-",
+                "\n\n".join(map(_in_words, hits)) or "Nothing found in the locked chapters.",
             )
 
 

@@ -76,6 +76,10 @@ def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
         (watcher := threading.Thread(target=watch, daemon=True)).start()
         try:
             yield runner
+        except KeyboardInterrupt:
+            goes_on = "The stack goes on with it." if runner.on_stack else "Run it again to go on."
+            tell(f"Interrupted. {goes_on}")
+            raise
         finally:
             ended.set()
             watcher.join()

@@ -27,6 +27,7 @@ def spoken(text: str, language: str) -> str:
     text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
     # A line break is a pause, even after a heading without a full stop.
     text = re.sub(r"(?<=[^\W_])[^\S\n]*\n\s*\n\s*(?=\S)", ". ", text)
+    text = re.sub(r"(?<=\d) ?\* ?(?=\d)", " × ", text)
     text = re.sub(r"\*+", "", re.sub(r"[\s_]+", " ", text))
     text = re.sub(r"\.(?: ?\.){2,}", "…", re.sub("[’ʼ]", "'", text)).strip()
     if reader := _READERS.get(re.split("[-_]", language.lower())[0]):
