@@ -12,6 +12,7 @@ from models.tables import (
     Book,
     BookState,
     Chapter,
+    ChapterVersion,
     Decision,
     Episode,
     Picture,
@@ -31,7 +32,7 @@ AT_WORK = (RunState.QUEUED, RunState.RUNNING, RunState.CANCELLING)
 @dataclass(frozen=True)
 class Agenda:
     waiting: list[int]
-    """The ids of the episodes that need the author, the longest waiting first."""
+    """The ids of the episodes that need the author, at a gate, or locked with a new text."""
     running: list[ListedRun]
     failed: list[ListedRun]
     """Those that no later run has taken over from."""
@@ -62,9 +63,13 @@ def agenda(workspace: Workspace) -> Agenda:
         col(Decision.id).in_(last_asked), col(Decision.verdict).is_(None)
     )
     stored = in_book.where(col(Episode.stored_key).is_not(None))
+    relocked = in_book.join(ChapterVersion, col(ChapterVersion.id) == Episode.version_id).where(
+        ChapterVersion.number != Chapter.locked_version
+    )
     with workspace.db.read() as session:
         runs = _latest_runs(session)
-        asked = session.exec(unanswered.order_by(col(Decision.id))).all()
+        asked = list(session.exec(unanswered.order_by(col(Decision.id))))
+        asked += [n for n in session.exec(relocked.order_by(col(Episode.id))) if n not in asked]
         finished = session.exec(stored.order_by(col(Episode.id).desc())).all()
     running = [listed for listed in runs if listed.run.state in AT_WORK]
     running.sort(key=lambda listed: listed.run.state is RunState.QUEUED)

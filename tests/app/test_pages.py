@@ -12,17 +12,21 @@ from PIL import Image
 from streamlit.testing.v1 import AppTest
 
 from deployments.presence import Presence, announce
+from inkreel.errors import InkreelError
 from inkreel.studio.effects import Effect
 from models.tables import Gate, RunState
 from models.workspace import Workspace
+from operations import importing
 from operations.books import list_books
 from operations.chapters import list_chapters, read_chapter, save_chapter
 from operations.episodes.gates import approve
-from operations.episodes.projects import describe_project
+from operations.episodes.projects import describe_project, update_project
 from operations.queueing import list_runs
 from operations.runs import update_run
+from operations.uploads import Upload, read_uploads
 from tests.app.browser import APP
-from tests.story import MANUSCRIPT
+from tests.story import MANUSCRIPT, write_story
+from ui.app.parts.wording import for_the_app
 
 EPISODE = "episode?book=low-tide&chapter=1"
 STUDIO_PAGES = [
@@ -270,6 +274,44 @@ def test_a_range_is_queued_with_the_gates_that_the_author_skips(visit, studio):
 
     assert describe_project(studio.workspace, "low-tide").skipped_gates == [Gate.SCENES]
     assert [r.chapter for r in list_runs(studio.workspace) if r.run.state == "queued"] == [3, 2]
+
+
+def test_a_stored_episode_waits_on_home_once_its_chapter_has_a_new_text(visit, studio):
+    assert "Finished" in words(visit(studio.workspace, "home"))
+    studio.revise(MANUSCRIPT.replace("at dawn", "at midnight"))
+
+    said = words(visit(studio.workspace, "home"))
+
+    assert "Its text has changed" in said
+    assert "Finished" not in said
+    assert "Nothing waits for you" not in said
+
+
+def test_advice_names_the_apps_pages_instead_of_commands(visit, tmp_path):
+    workspace = Workspace(tmp_path)
+    said = [visit(workspace, "book?book=low-tide").error[0].value]
+    importing.import_manuscript(workspace, importing.read(write_story(tmp_path)), name="story.md")
+    said.append(visit(workspace, EPISODE).error[0].value)
+    update_project(workspace, "low-tide", visual_style="noir")
+    as_if_up(workspace)
+    app = click(visit(workspace, "project?book=low-tide"), "Queue several")
+    field(app.text_input, "Chapters").set_value("2")
+    said.append(click(app, "Queue").error[0].value)
+
+    for message, advice in zip(
+        said, ("under Import", "on the project", "on the book"), strict=True
+    ):
+        assert advice in message
+        assert "inkreel" not in message
+
+
+@pytest.mark.parametrize(
+    "choice", [{"encoding": "ascii"}, {"encoding": "runes"}, {"language": "?"}], ids=str
+)
+def test_a_refused_import_names_no_flag(choice):
+    with pytest.raises(InkreelError) as refusal:
+        read_uploads([Upload("příliv.txt", "Příliv přišel v noci.".encode())], **choice)
+    assert "--" not in for_the_app(str(refusal.value))
 
 
 def test_a_chapter_saved_elsewhere_meanwhile_costs_neither_text(visit, studio):

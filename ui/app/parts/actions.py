@@ -14,6 +14,7 @@ import streamlit as st
 
 from inkreel.errors import InkreelError
 from ui.app.parts import text
+from ui.app.parts.wording import for_the_app
 
 Action = Callable[[], object]
 
@@ -31,7 +32,7 @@ def explained() -> Iterator[None]:
     try:
         yield
     except InkreelError as error:
-        st.error(text.literal(str(error)), icon=":material/error:")
+        st.error(text.literal(for_the_app(str(error))), icon=":material/error:")
 
 
 def guarded(action: Action) -> Callable[[], None]:
@@ -97,7 +98,7 @@ def from_dialog(action: Action) -> None:
 def confirm(title: str, sentences: Sequence[str], label: str, action: Action) -> None:
     def body() -> None:
         for sentence in sentences:
-            text.line(sentence)
+            text.line(for_the_app(sentence))
         dialog_buttons(label, action)
 
     open_dialog(title, body)
@@ -130,7 +131,7 @@ def show_what_is_pending(page: str) -> None:
 
 
 def _refusal(message: str) -> None:
-    text.line(message)
+    text.line(for_the_app(message))
     if st.button("Close", key="dialog-cancel"):
         from_dialog(close_dialog)
 

@@ -24,7 +24,11 @@ def standing(shown: ShownEpisode) -> tuple[str, text.Tone]:
         return "Finished", "good"
     if run and run.state in (*AT_WORK, RunState.WAITING):
         return runs.doing(run), "quiet"
-    return ("Failed", "failed") if run and run.state is RunState.FAILED else ("Paused", "quiet")
+    if run and run.state is RunState.FAILED:
+        return "Failed", "failed"
+    if state.episode.version_id != state.version.id:
+        return "Its text has changed", "waiting"
+    return "Paused", "quiet"
 
 
 def size_of(shown: ShownEpisode) -> list[str]:

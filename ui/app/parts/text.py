@@ -14,6 +14,7 @@ import streamlit as st
 
 from inkreel.prose.differences import differences
 from inkreel.prose.markup import SCENE_BREAK, paragraphs, plain, runs
+from ui.app.parts.wording import for_the_app
 
 Tone = Literal["quiet", "good", "waiting", "failed"]
 
@@ -47,7 +48,7 @@ def line(text: str) -> None:
 
 
 def fault(text: str) -> None:
-    st.html(f'<div class="line failed">{escape(text)}</div>')
+    st.html(f'<div class="line failed">{escape(for_the_app(text))}</div>')
 
 
 def note(*notes: str, short: bool = False) -> None:
@@ -65,7 +66,7 @@ def empty(text: str, advice: str) -> None:
 
 def warnings(messages: Iterable[str]) -> None:
     for message in messages:
-        st.warning(literal(message), icon=":material/info:")
+        st.warning(literal(for_the_app(message)), icon=":material/info:")
 
 
 def prose(markdown: str) -> None:

@@ -107,6 +107,7 @@ def _put_back(book: Book, state: BookState) -> None:
 
     said = [
         f"Chapters, order and locks return to how they were on {text.moment(state.created_at)}.",
+        "So do the book's title, author, language and cover.",
         "An episode whose locked text changes goes stale. Later versions stay in the history.",
     ]
     actions.confirm("Put the book back?", said, "Put back", apply)

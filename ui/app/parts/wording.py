@@ -1,0 +1,39 @@
+"""The operations' advice, for an author who has buttons and fields instead of commands."""
+
+import re
+
+_IN_THE_APP = {
+    r"Add one with `inkreel import FILE`": "Add one under Import",
+    r"Lock it with `inkreel lock [^`]+`": "Lock it on the book's page",
+    r"Run `inkreel lock [^`]+`": "Lock one first",
+    r"Start one with `inkreel produce [^`]+`": "Add one on the project's page",
+    r"Run `inkreel embed --book [^`]+`": "Choose “Fill it” on the book's page",
+    r"`inkreel embed` fills the gap": "you choose “Fill it” on the book's page",
+    r"`inkreel book history` has it": "The book's History has it",
+    r"as it is locked; --lock takes it out": "as it is locked. Take it out on the book's page",
+    r"import it with --encoding ([\w-]+), or name its language with --language": (
+        r"start again, and give the encoding \1 or its language under “If it is read wrongly”"
+    ),
+    r"name (it|the language) with --language": (
+        "start again, and give the language under “If it is read wrongly”"
+    ),
+    r"name the encoding with --encoding": (
+        "start again, and give the encoding under “If it is read wrongly”"
+    ),
+    r"name that with --encoding": "give that under “If it is read wrongly”",
+    r"Give another --encoding": "Give another",
+    r"Try --encoding ": "Try ",
+    r"Give --language two letters": "Give two letters",
+    r"(asked again at: )segmentation": r"\1cuts",
+    r"(asked again at: [a-z, ]*)final": r"\1video",
+    # The app has no control for this, so the whole command is named.
+    r"Use --new-providers to change them": (
+        "To change them, run `inkreel produce` with --new-providers in a terminal"
+    ),
+}
+
+
+def for_the_app(message: str) -> str:
+    for advice, instead in _IN_THE_APP.items():
+        message = re.sub(advice, instead, message)
+    return message
