@@ -69,7 +69,7 @@ class Supervisor:
                 self._cancel(flow_run)
             self._record(run, state=RunState.CANCELLED)
         elif run.state not in UNFINISHED:
-            if state and state.is_scheduled():  # Retry was pressed in Prefect's pages
+            if state and (state.is_scheduled() or state.is_pending()):  # Retry, in Prefect
                 self._record(run, state=RunState.QUEUED, error=None)
         elif flow_run is None or state is None:
             self._launch(run)

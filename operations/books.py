@@ -3,6 +3,7 @@
 import itertools
 import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -127,6 +128,8 @@ def delete_book(workspace: Workspace, slug: str) -> None:
         _tidy_series(session, book.series_id)
     for state in states:
         shutil.rmtree(state.folder.parent.parent, ignore_errors=True)
+        with suppress(OSError):  # unless other books of the series are in it
+            state.folder.parents[2].rmdir()
         for take in state.takes:
             take_file(state, take.number).unlink(missing_ok=True)
 

@@ -106,7 +106,7 @@ class Job:
     def _begin(self, flow_run_id: str) -> None:
         with self.workspace.db.write() as session:
             run = find_run(session, self.run.id)
-            if run.state is RunState.CANCELLING:
+            if run.state in CANCELLED:  # a worker may start a run that was cancelled meanwhile
                 raise Cancelled
             run.state, run.question, run.error = RunState.RUNNING, None, None
             run.flow_run_id, run.process_id, run.updated_at = flow_run_id, os.getpid(), now()

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from sqlmodel import col, select
 
 from inkreel.errors import Conflict, InvalidInput
-from models.books import chapters_of, find_book
+from models.books import chapters_of, find_book, find_chapter
 from models.tables import Book, Chapter, Episode, Run, RunState
 from models.workspace import Workspace
 from operations.access import require_studio
-from operations.episodes.producing import open_episode, start_episode
+from operations.episodes.producing import open_episode, start_episode, version_to_produce
 from operations.locking import start_remembering
 from operations.runner import Runner
 from operations.runs import UNFINISHED, find_run, was_cut_off
@@ -44,15 +44,16 @@ def queue_episodes(
     yes: bool = False,
 ) -> dict[int, int | None]:
     """Start those chapters, by default all that are locked, and return each one's run if any."""
-    if numbers is None:
-        with workspace.db.read() as session:
-            book = find_book(session, slug)
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        if numbers is None:
             numbers = [
                 c.number for c in chapters_of(session, book) if c.number and c.locked_version
             ]
-        if not numbers:
-            raise Conflict(f"No chapter of “{book.title}” is locked yet.")
-    # All are opened first, so that one unlocked chapter is refused before any work begins.
+            if not numbers:
+                raise Conflict(f"No chapter of “{book.title}” is locked yet.")
+        for number in numbers:  # so that one unlocked chapter is refused before anything begins
+            version_to_produce(session, book, find_chapter(session, book, number))
     episodes = {number: open_episode(workspace, slug, number) for number in sorted(numbers)}
     return {n: start_episode(workspace, runner, e, yes=yes) for n, e in episodes.items()}
 
@@ -72,9 +73,10 @@ def list_runs(workspace: Workspace, limit: int = 20) -> list[ListedRun]:
 
 def cancel_run(workspace: Workspace, run_id: int) -> None:
     """Stop a run. All that it has finished is kept."""
-    require_studio(workspace)
     with workspace.db.write() as session:
         run = find_run(session, run_id)
+        if run.episode_id is not None:
+            require_studio(workspace)
         if run.state not in UNFINISHED:
             raise Conflict(f"Run {run_id} has ended already: it is {run.state}.")
         run.state = RunState.CANCELLED if was_cut_off(run) else RunState.CANCELLING

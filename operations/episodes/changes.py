@@ -94,12 +94,17 @@ def watch(before: EpisodeState) -> Callable[[EpisodeState], Impact]:
                 if not getattr(s, part) and (s.scene.id in had if s.scene.id in known else had)
             )
 
+        cuts = was_cut and after.next is Step.SEGMENT
+        # Until the scenes are cut again the rows still match, but only the soundtrack will last.
+        lapsed = [
+            g for g in approved if not after.is_approved(g) or (cuts and g != Gate.SOUNDTRACK)
+        ]
         return Impact(
-            cuts=was_cut and after.next is Step.SEGMENT,
+            cuts=cuts,
             narration=lost(narrated, "recording"),
             pictures=lost(painted, "picture"),
-            video=had_video and after.video_file is None,
-            approvals=tuple(gate for gate in approved if not after.is_approved(gate)),
+            video=had_video and (cuts or after.video_file is None),
+            approvals=tuple(gate for gate in lapsed if gate not in after.project.skipped_gates),
         )
 
     return impact_of

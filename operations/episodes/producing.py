@@ -10,7 +10,7 @@ from inkreel.settings import RendererName, parse_frame_size
 from inkreel.studio.effects import Effect
 from inkreel.studio.timeline import VideoFormat
 from models.books import find_book, find_chapter, version_of
-from models.tables import Episode, Run, RunKind, RunState
+from models.tables import Book, Chapter, ChapterVersion, Episode, Run, RunKind, RunState
 from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes import pictures, soundtrack
@@ -57,14 +57,7 @@ def open_episode(workspace: Workspace, slug: str, number: int) -> int:
     with workspace.db.write() as session:
         book = find_book(session, slug)
         chapter = find_chapter(session, book, number)
-        if chapter.locked_version is None:
-            raise Conflict(
-                f"Chapter {number} of “{book.title}” is not locked, so its text may still change. "
-                f"Lock it with `inkreel lock {slug} --chapter {number}`."
-            )
-        version = version_of(session, chapter, chapter.locked_version)
-        if not version.words:
-            raise InvalidInput(f"Chapter {number} of “{book.title}” is empty: it has no words.")
+        version = version_to_produce(session, book, chapter)
         project = project_of(session, book)
         episode = session.exec(select(Episode).filter_by(chapter_id=chapter.id)).first()
         if episode is None:
@@ -80,6 +73,19 @@ def open_episode(workspace: Workspace, slug: str, number: int) -> int:
         settle_voice(project, episode.providers["narrator"], book.language)
         session.flush()
         return episode.id
+
+
+def version_to_produce(session: Session, book: Book, chapter: Chapter) -> ChapterVersion:
+    label = f"Chapter {chapter.number} of “{book.title}”"
+    if chapter.locked_version is None:
+        raise Conflict(
+            f"{label} is not locked, so its text may still change. "
+            f"Lock it with `inkreel lock {book.slug} --chapter {chapter.number}`."
+        )
+    version = version_of(session, chapter, chapter.locked_version)
+    if not version.words:
+        raise InvalidInput(f"{label} is empty: it has no words.")
+    return version
 
 
 def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> None:
@@ -121,6 +127,7 @@ def start_episode(
     require_studio(workspace)
     with workspace.db.write() as session:
         state = ask_next_question(workspace, session, episode_id)
+        version_to_produce(session, state.book, state.chapter)
         runs = unfinished_runs(session, episode_id=episode_id)
         refuse_if_held(runs)
         waits = state.question and not yes and state.next not in state.project.skipped_gates

@@ -3,12 +3,15 @@ import json
 import pytest
 import soundfile
 
-from inkreel.errors import Conflict, InvalidInput, NotAllowed
+from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound
 from inkreel.studio.gates import Gate, Part
+from models.tables import RunKind, RunState
 from operations.episodes.cuts import SceneCounts
 from operations.episodes.gates import Redo, approve, reject
 from operations.episodes.soundtrack import TakeSettings, another_take
 from operations.episodes.status import standing_of
+from operations.queueing import parse_chapters, queue_episodes
+from operations.runs import get_run, queue_run
 from tests.workspace.studio_kit import Studio, stored_studio
 
 
@@ -115,3 +118,19 @@ def test_an_unlocked_chapter_and_impossible_counts_are_refused(tmp_path):
     for counts in ("0-3", "9-2", "1-500", "many"):
         with pytest.raises(InvalidInput, match="scenes"):
             SceneCounts.parse(counts)
+
+
+def test_a_run_cancelled_before_its_process_begins_does_no_work(stored):
+    stored.edit(1, paint_again=True)
+    with stored.workspace.db.write() as session:
+        run = queue_run(session, stored.runner, RunKind.PRODUCE, 1, 1, yes=True)
+        run.state = RunState.CANCELLED
+    stored.runner.start(run.id)
+    assert get_run(stored.workspace, run.id).state is RunState.CANCELLED
+    assert stored.state().scenes[0].picture is None
+
+
+def test_a_refused_queue_begins_nothing(stored):
+    with pytest.raises(NotFound, match="no chapter 4"):
+        queue_episodes(stored.workspace, stored.runner, "low-tide", parse_chapters("2-9"))
+    assert standing_of(stored.workspace, "low-tide", 2).folder is None
