@@ -7,6 +7,7 @@ in a fresh process, loading included, from an empty store to the finished file w
 import argparse
 import os
 import pickle
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -40,6 +41,7 @@ from inkreel.studio.timeline import (
 )
 
 SCENES = 10
+ROUNDS = 3
 VIDEO = VideoFormat()
 SIZE = (VIDEO.width, VIDEO.height)
 ZOOMS = [Effect.SLOW_ZOOM_IN, Effect.SLOW_ZOOM_OUT]
@@ -86,19 +88,18 @@ def make_timeline(folder: Path, kind: str, effects: list[Effect], seconds: float
     return plan_timeline(scenes, folder / "music.wav", VIDEO)
 
 
-def time_merge(timeline: Timeline) -> tuple[float, float]:
-    """Return the seconds, and the most memory in MB that it and its encoders held together."""
-    store = AssetStore(timeline.music.parent / "store")
-    process = psutil.Popen(
-        [sys.executable, "-c", MERGE], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    )
+def time_merge(timeline: Timeline, store: str, weigh: bool = False) -> tuple[float, float]:
+    """Return the seconds and, with `weigh`, the most MB that it and its encoders held together."""
+    command = [sys.executable, "-c", MERGE]
+    process = psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     with process.stdin:
-        pickle.dump((timeline, store), process.stdin)
+        pickle.dump((timeline, AssetStore(timeline.music.parent / store)), process.stdin)
     peak = 0
-    while process.poll() is None:
+    while weigh and process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children()]))
-        time.sleep(0.2)
+        time.sleep(0.5)
+    process.wait()
     return float(process.stdout.read()), peak / 1e6
 
 
@@ -125,56 +126,62 @@ def time_moviepy(timeline: Timeline) -> float:
     return time.perf_counter() - started
 
 
-def time_encoder(timeline: Timeline) -> tuple[float, float]:
-    """Encode ready frames from the page cache: one clip on all cores, and a clip for each core."""
-
-    def encode(raw: Path, threads: int) -> None:
-        command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", "-f", "rawvideo"]
-        command += ["-s", "x".join(map(str, SIZE)), "-r", str(VIDEO.fps), "-i", str(raw)]
-        command += ["-c:v", "libx264", "-preset", VIDEO.preset, "-threads", str(threads)]
-        subprocess.run([*command, *encoder_options(VIDEO), raw.with_suffix(".mp4")], check=True)
-
+def write_frames(timeline: Timeline) -> list[Path]:
     raws = [shot.picture.with_suffix(".yuv") for shot in timeline.shots]
     for shot, raw in zip(timeline.shots, raws, strict=True):
         with raw.open("wb") as file:
             file.writelines(draw_frames(shot, VIDEO))
             file.flush()
             os.fsync(file.fileno())
+    return raws
+
+
+def time_encoder(raws: list[Path]) -> float:
+    """Encode ready frames from the page cache in x264's fastest way: a clip for each core."""
+
+    def encode(raw: Path) -> None:
+        command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", "-f", "rawvideo"]
+        command += ["-s", "x".join(map(str, SIZE)), "-r", str(VIDEO.fps), "-i", str(raw)]
+        command += ["-c:v", "libx264", "-preset", VIDEO.preset, "-threads", "1"]
+        subprocess.run([*command, *encoder_options(VIDEO), raw.with_suffix(".mp4")], check=True)
+
     started = time.perf_counter()
-    for raw in raws:
-        encode(raw, 0)
-    in_turn, started = time.perf_counter() - started, time.perf_counter()
     with ThreadPoolExecutor(core_count()) as pool:
-        list(pool.map(encode, raws, [1] * len(raws)))
-    return in_turn, time.perf_counter() - started
+        list(pool.map(encode, raws))
+    return time.perf_counter() - started
 
 
 def against_moviepy(folder: Path, seconds: float) -> None:
     timeline = make_timeline(folder / "smooth", "smooth", ZOOMS, seconds)
-    (ours, _), theirs = time_merge(timeline), time_moviepy(timeline)
+    (ours, _), theirs = time_merge(timeline, "store"), time_moviepy(timeline)
     print(f"smooth, {timeline.seconds:.0f} s: merge {ours:.1f} s, MoviePy {theirs:.1f} s")
     print(f"  {theirs / ours:.1f}× as fast (target: at least 8)")
 
 
 def against_encoder(folder: Path, seconds: float) -> None:
     timeline = make_timeline(folder / "detailed", "detailed", MOVES, seconds)
-    (ours, _), (in_turn, at_once) = time_merge(timeline), time_encoder(timeline)
-    print(f"detailed, {timeline.seconds:.0f} s: merge {ours:.1f} s")
-    print(f"  encoder alone {in_turn:.1f} s in turn, {at_once:.1f} s with a clip for each core")
-    print(f"  {ours / min(in_turn, at_once):.2f}× the faster of those (target: at most 1.25)")
+    raws, ratios = write_frames(timeline), []
+    for turn in range(ROUNDS):  # in alternation, as a shared machine's speed wanders
+        (ours, _), alone = time_merge(timeline, store := f"store-{turn}"), time_encoder(raws)
+        ratios.append(ours / alone)
+        print(
+            f"detailed, {timeline.seconds:.0f} s: merge {ours:.1f} s, encoder alone {alone:.1f} s"
+        )
+    print(f"  {statistics.median(ratios):.2f}× the encoder, at the median (target: at most 1.25)")
     shots = list(timeline.shots)
     shots[4] = replace(shots[4], picture=shots[4].picture.with_name("another.png"))
     detailed_picture(SCENES).save(shots[4].picture)
-    again, _ = time_merge(replace(timeline, shots=tuple(shots)))
+    again, _ = time_merge(replace(timeline, shots=tuple(shots)), store)
     print(f"one picture of ten changed: {again:.1f} s, {again / ours:.0%} (target: at most 25%)")
 
 
 def with_length(folder: Path, seconds: float) -> None:
     for minutes in (6, 60):
         timeline = make_timeline(folder / f"{minutes}", "smooth", MOVES, minutes * 60)
-        took, peak = time_merge(timeline)
-        pace = took / timeline.seconds * 60
-        print(f"{minutes} minutes: {took:.0f} s, {pace:.2f} s a minute, {peak:.0f} MB at most")
+        before = sum(os.times()[2:4])
+        _, peak = time_merge(timeline, "store", weigh=True)
+        pace = (sum(os.times()[2:4]) - before) / timeline.seconds * 60
+        print(f"{minutes} minutes: {pace:.1f} s of processor time a minute, {peak:.0f} MB at most")
 
 
 def main() -> None:

@@ -11,9 +11,6 @@ import imageio_ffmpeg
 
 from inkreel.errors import RenderError
 
-# Most of a frame fits, so the encoder is seldom kept waiting. Only Linux honours it.
-_PIPE_BYTES = 1024 * 1024
-
 
 def run(*arguments: object, cwd: Path | None = None) -> None:
     with _process(arguments, cwd=cwd):
@@ -44,10 +41,7 @@ def _process(arguments: Iterable[object], **options: Any) -> Iterator[subprocess
     command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", *map(str, arguments)]
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, **options}
     with tempfile.TemporaryFile() as log:
-        try:
-            process = subprocess.Popen(command, stderr=log, pipesize=_PIPE_BYTES, **options)
-        except PermissionError:  # the user's allowance of large pipes is spent
-            process = subprocess.Popen(command, stderr=log, **options)
+        process = subprocess.Popen(command, stderr=log, **options)
         try:
             yield process
         except BaseException:

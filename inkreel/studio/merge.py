@@ -12,6 +12,7 @@ from inkreel.machine import core_count
 from inkreel.progress import Progress, unobserved
 from inkreel.studio import ffmpeg
 from inkreel.studio.render import renderer_for
+from inkreel.studio.sound.mix import write_mix
 from inkreel.studio.timeline import Shot, Timeline
 
 # Each encoder holds some 150 MB, and x264 uses further cores well by itself.
@@ -68,8 +69,6 @@ def _make_parts(
             render(clips[path], timeline.video, draft, core_count() if last else threads, tick)
 
     def make_mix() -> None:
-        from inkreel.studio.sound.mix import write_mix  # SciPy is slow to load
-
         with replacing(mix) as draft:
             write_mix(timeline, draft, go_on)
 

@@ -14,6 +14,7 @@ from PIL import Image
 
 from inkreel.studio import ffmpeg
 from inkreel.studio.camera import View, view_at
+from inkreel.studio.effects import Effect
 from inkreel.studio.render import encoder_options
 from inkreel.studio.timeline import Shot, VideoFormat
 
@@ -28,9 +29,7 @@ _RGB_TO_BT709 = np.array(
     np.float32,
 )
 _BLACK = (16, 128, 128)
-# Bilinear sampling blurs most between two pixels, so a moving picture would pulse between sharp
-# and soft. Sampling an enlarged copy evens that out.
-_OVERSAMPLING = 2
+_DRIFTS = (Effect.DRIFT_LEFT, Effect.DRIFT_RIGHT)
 
 
 def render_fast(
@@ -56,7 +55,7 @@ def encode_frames(frames: Iterable[Plane], video: VideoFormat, path: Path, threa
 def draw_frames(shot: Shot, video: VideoFormat) -> Iterator[Plane]:
     """Yield each frame as planar YUV 4:2:0, in one buffer that the next frame overwrites."""
     cv2.setNumThreads(1)  # the cores are already shared out among clips
-    sources = _source_planes(shot.picture, video)
+    sources = _source_planes(shot, video)
     area = video.width * video.height
     frame = np.empty(area * 3 // 2, np.uint8)
     planes = [
@@ -75,15 +74,17 @@ def draw_frames(shot: Shot, video: VideoFormat) -> Iterator[Plane]:
         yield frame
 
 
-def _source_planes(picture: Path, video: VideoFormat) -> list[Plane]:
-    with Image.open(picture) as image:
+def _source_planes(shot: Shot, video: VideoFormat) -> list[Plane]:
+    with Image.open(shot.picture) as image:
         yuv = cv2.transform(np.asarray(image.convert("RGB"), np.float32), _RGB_TO_BT709)
     luma, *chroma = cv2.split(yuv)
-    size = (video.width * _OVERSAMPLING, video.height * _OVERSAMPLING)
+    # Bilinear sampling blurs most between two pixels, so a drifting picture would pulse between
+    # sharp and soft. Sampling a copy of twice the width evens that out.
+    size = (video.width * (2 if shot.effect in _DRIFTS else 1), video.height)
     planes = [cv2.resize(luma, size, interpolation=cv2.INTER_CUBIC)]
     half = (video.width // 2, video.height // 2)
     planes += [cv2.resize(plane, half, interpolation=cv2.INTER_AREA) for plane in chroma]
-    return [np.clip(plane + 0.5, 0, 255).astype(np.uint8) for plane in planes]
+    return [cv2.convertScaleAbs(np.maximum(plane, 0)).astype(np.uint8) for plane in planes]
 
 
 def _warp(source: Plane, plane: Plane, view: View) -> None:

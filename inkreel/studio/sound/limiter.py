@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from scipy import ndimage
+from numpy.lib.stride_tricks import sliding_window_view
 
 from inkreel.providers.roles import Floats
 
@@ -26,13 +26,17 @@ def limited(blocks: Iterable[Floats], ceiling: float) -> Iterator[Floats]:
         around = np.concatenate([before, peaks, ahead])
         if around.max() > ceiling:
             needed = ceiling / np.maximum(around, ceiling)
-            held = ndimage.minimum_filter1d(needed, 2 * _REACH_STEPS + 3)
-            gains = ndimage.uniform_filter1d(held, 2 * _REACH_STEPS + 1)[len(before) :]
+            held = _windows(needed, _REACH_STEPS + 1).min(axis=1)
+            gains = _windows(held, _REACH_STEPS).mean(axis=1)[len(before) :]
             ramp = np.arange(_STEP, dtype=np.float32) / _STEP
             smooth = (gains[:-1, None] + np.diff(gains)[:, None] * ramp).ravel()
             block = block * smooth[: block.shape[1]]
         yield block
         before, block = peaks[-len(before) :], following
+
+
+def _windows(values: Floats, reach: int) -> Floats:
+    return sliding_window_view(np.pad(values, reach, "edge"), 2 * reach + 1)
 
 
 def _peaks(block: Floats) -> Floats:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from scipy import signal
 
 from inkreel.files import replacing
 from inkreel.providers.roles import Floats
@@ -27,7 +26,9 @@ class Loop:
         head = self._read(self._start, fade)
         tails = self._read(end - fade - search, fade + search)
         # Beats and phases agree best where the end is most like the beginning.
-        lag = int(signal.correlate(tails.sum(0), head.sum(0), "valid", "fft").argmax())
+        size = fade + search
+        spectrum = np.fft.rfft(tails.sum(0)) * np.fft.rfft(head.sum(0), size).conj()
+        lag = int(np.fft.irfft(spectrum, size)[: search + 1].argmax())
         self._seam_at = end - fade - search + lag
         self._seam = _crossfade(tails[:, lag : lag + fade], head)
 

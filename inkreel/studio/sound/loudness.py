@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import signal
 
 from inkreel.providers.roles import Floats
 from inkreel.studio.timeline import SAMPLE_RATE
 
-_HEAD_SHELF = [1.53512486, -2.69169619, 1.19839281, 1, -1.69065929, 0.73248077]
-_LOW_CUT = [1, -2, 1, 1, -1.99004745483398, 0.99007225036621]
-_K_WEIGHTING = np.array([_HEAD_SHELF, _LOW_CUT])
+# Each stage's numerator and denominator.
+_HEAD_SHELF = [1.53512486, -2.69169619, 1.19839281], [1, -1.69065929, 0.73248077]
+_LOW_CUT = [1, -2, 1], [1, -1.99004745483398, 0.99007225036621]
 _STEP = SAMPLE_RATE // 10
 SILENT_LUFS = -70.0
 
@@ -22,17 +21,16 @@ def gain_of(decibels: float) -> float:
 
 def loudness(blocks: Iterable[Floats]) -> float:
     """Return the gated loudness, in LUFS, of blocks shaped (channels, n)."""
-    state = None
-    steps, left_over = [], np.empty(0)
+    weights = _k_weights()
+    steps, left_over = [], None
     for block in blocks:
-        if state is None:
-            state = np.zeros((2, len(block), 2))
-        # The offset is filtered out; it keeps silence from decaying into slow denormal numbers.
-        weighted, state = signal.sosfilt(_K_WEIGHTING, block + np.float32(1e-9), zi=state)
-        power = np.concatenate([left_over, np.einsum("cn,cn->n", weighted, weighted)])
-        whole = len(power) // _STEP * _STEP
-        steps.append(power[:whole].reshape(-1, _STEP).mean(axis=1))
-        left_over = power[whole:]
+        if left_over is not None and left_over.size:
+            block = np.concatenate([left_over, block], axis=1)
+        whole = block.shape[1] // _STEP * _STEP
+        spectra = np.fft.rfft(block[:, :whole].reshape(len(block), -1, _STEP), norm="forward")
+        parts = spectra.view(np.float32)
+        steps.append(np.einsum("csk,csk,k->s", parts, parts, weights).astype(float))
+        left_over = block[:, whole:]
     powers = np.concatenate([np.empty(0), *steps])
     if len(powers) >= 4:
         powers = np.convolve(powers, np.full(4, 0.25), "valid")
@@ -40,6 +38,17 @@ def loudness(blocks: Iterable[Floats]) -> float:
     if not len(audible):
         return SILENT_LUFS
     return -0.691 + 10 * math.log10(audible[audible > audible.mean() / 10].mean())
+
+
+def _k_weights() -> Floats:
+    """Return each frequency's weight, for its real and imaginary part.
+
+    Weighing spectra is faster than filtering, and spares the second that SciPy takes to load.
+    """
+    weights = np.full(_STEP // 2 + 1, 2.0)
+    for numerator, denominator in (_HEAD_SHELF, _LOW_CUT):
+        weights *= np.abs(np.fft.rfft(numerator, _STEP) / np.fft.rfft(denominator, _STEP)) ** 2
+    return np.repeat(weights, 2).astype(np.float32)
 
 
 def true_peak(blocks: Iterable[Floats]) -> float:

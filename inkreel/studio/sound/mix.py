@@ -34,7 +34,7 @@ def write_mix(timeline: Timeline, path: Path, go_on: Callable[[], None] = lambda
         for _ in range(4):
             short_by = TARGET_LUFS - loudness(mixer.blocks(gain_db, ceiling_db))
             gain_db = min(gain_db + short_by, 12)
-            if abs(short_by) < 0.5:
+            if abs(short_by) < 1:
                 break
         _encode(mixer.blocks(gain_db, ceiling_db), path)
         over = true_peak(_decoded(path)) - (HIGHEST_DBTP - 0.2)
@@ -127,7 +127,9 @@ def _encode(blocks: Iterator[Floats], path: Path) -> None:
     ffmpeg.feed(
         (np.stack([block[0], block[1]], axis=1) for block in blocks),
         *("-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 2, "-i", "-"),
-        *("-c:a", "aac", "-b:a", "192k", "-aac_coder", "fast", path),
+        *("-c:a", "aac", "-b:a", "160k", "-aac_coder", "fast"),
+        # The voice is in the middle, and the tools for low bit rates only cost time here.
+        *("-aac_ms", 1, "-aac_is", 0, "-aac_pns", 0, path),
     )
 
 
