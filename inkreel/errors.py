@@ -1,5 +1,7 @@
 """Errors whose message is written for the author, and shown without a traceback."""
 
+from datetime import datetime
+
 
 class InkreelError(Exception):
     """Says what failed and, where there is one, the remedy."""
@@ -31,6 +33,18 @@ class NotAllowed(InkreelError):
 
 class ProviderError(InkreelError):
     """A provider failed, after whatever retries it makes itself."""
+
+
+class QuotaSpent(ProviderError):
+    """A service takes no more requests until a known time."""
+
+    def __init__(self, message: str, resets_at: datetime) -> None:
+        super().__init__(message)
+        self.resets_at = resets_at
+
+
+class CapReached(ProviderError):
+    """A call was not made, because it could pass the author's spending cap."""
 
 
 class RenderError(InkreelError):

@@ -16,9 +16,17 @@ RendererName = Literal["fast", "moviepy"]
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="INKREEL_", env_ignore_empty=True, extra="ignore", validate_by_name=True
+        env_prefix="INKREEL_",
+        env_ignore_empty=True,
+        extra="ignore",
+        validate_by_name=True,
+        hide_input_in_errors=True,
     )
 
+    llm: str = "none"
+    llm_logic: str | None = None
+    llm_writer: str | None = None
+    llm_artist: str | None = None
     embedder: str = "minilm"
     narrator: str = "piper"
     painter: str = "matte"
@@ -36,6 +44,52 @@ class Settings(BaseSettings):
     episodes_at_once: int = Field(2, ge=1)
     gpu_jobs_at_once: int = Field(1, ge=1)
     local_studio: bool = Field(True, validation_alias="LOCAL_STUDIO")
+
+    monthly_cap: float | None = Field(None, ge=0, allow_inf_nan=False)
+    daily_cap: float | None = Field(None, ge=0, allow_inf_nan=False)
+    """US dollars, by this machine's calendar."""
+    request_seconds: float = Field(600, gt=0, allow_inf_nan=False)
+    """How long a service may take to answer."""
+    gemini_api_key: SecretStr | None = Field(None, validation_alias="GEMINI_API_KEY")
+    gemini_url: str | None = Field(None, validation_alias="GOOGLE_GEMINI_BASE_URL")
+    studio_model_name: str | None = Field(None, validation_alias="STUDIO_MODEL_NAME")
+    tts_model_name: str | None = Field(None, validation_alias="TTS_MODEL_NAME")
+    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    openai_url: str = Field("https://api.openai.com/v1", validation_alias="OPENAI_BASE_URL")
+    embedder_url: str | None = None
+    """For an `openai` embedder on another server than the language model's."""
+    hf_token: SecretStr | None = Field(None, validation_alias="HF_TOKEN")
+    ace_step_url: str = "http://127.0.0.1:8001"
+    ace_step_key: SecretStr | None = Field(None, validation_alias="ACESTEP_API_KEY")
+    ace_step_command: str | None = None
+    """Starts ACE-Step's server, which then runs only for the length of a job."""
+    ace_step_folder: Path | None = None
+    """Where that command runs."""
+    ace_step_seconds: float = Field(1800, gt=0, allow_inf_nan=False)
+    """How long its server may take to start, and to compose one take."""
+    audiocraft_python: Path | None = None
+    """An interpreter that has audiocraft, in place of the one that Inkreel sets up."""
+
+    def without_secrets(self, text: str) -> str:
+        for _, value in self:
+            if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > 7:
+                text = text.replace(secret, "[secret]")
+        return text
+
+    @field_validator("gemini_api_key", "openai_api_key", "hf_token", "ace_step_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        # An HTTP client would refuse it in an error that quotes it.
+        if key and not re.fullmatch(r"[!-~]*", bare := key.get_secret_value().strip()):
+            raise ValueError("it has spaces, accents or curly quotes in it. Paste the key again")
+        return SecretStr(bare) if key and bare else None
+
+    @field_validator("gemini_url", "openai_url", "embedder_url", "ace_step_url")
+    @classmethod
+    def _is_an_address(cls, address: str | None) -> str | None:
+        if address and not re.fullmatch(r"https?://[^\s/@?]+(/[^\s?]*)?", address.strip()):
+            raise ValueError("give an address such as http://127.0.0.1:8080/v1, with no key in it")
+        return address and address.strip().rstrip("/")
 
     @field_validator("frame_size")
     @classmethod

@@ -23,7 +23,6 @@ _MOST_TOKENS = 256
 class MiniLmEmbedder:
     name = "minilm"
     dimensions = 384
-    reuse_distance = 0.30
 
     def embed(self, texts: Sequence[str], *, as_queries: bool = False) -> Floats:
         if not texts:

@@ -1,60 +1,136 @@
 """From a setting, `provider` or `provider:model`, to the provider. Nothing loads until used."""
 
+from enum import Enum, auto
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.roles import Composer, Embedder, Narrator, Painter
+from inkreel.providers.hookup import Hookup
+from inkreel.providers.roles import Composer, Embedder, LanguageModel, Narrator, Painter
+
+
+class Place(Enum):
+    """Where a provider does its work."""
+
+    EMBEDDED = auto()
+    CARD = auto()
+    """On the author's GPU, one at a time."""
+    SERVICE = auto()
 
 
 class _Entry(NamedTuple):
-    module: str
-    name: str
-    takes_model: bool = False
+    path: str
+    place: Place
+    model: str | None = None
+    """The default. Empty if it takes a model but names none, and None if it takes none."""
 
 
 _PROVIDERS = {
-    "narrator": {"piper": _Entry("piper", "PiperNarrator", takes_model=True)},
-    "painter": {"matte": _Entry("matte", "MattePainter")},
-    "composer": {"ambient": _Entry("ambient", "AmbientComposer")},
-    "embedder": {"minilm": _Entry("minilm", "MiniLmEmbedder")},
+    "llm": {
+        "gemini": _Entry("gemini.text.GeminiModel", Place.SERVICE, "gemini-3.8-flash"),
+        "openai": _Entry("compatible.text.CompatibleModel", Place.SERVICE, "gpt-4o-mini"),
+    },
+    "narrator": {
+        "piper": _Entry("piper.PiperNarrator", Place.EMBEDDED, ""),
+        "gemini": _Entry("gemini.speech.GeminiNarrator", Place.SERVICE, "gemini-3.8-flash-tts"),
+    },
+    "painter": {
+        "matte": _Entry("matte.MattePainter", Place.EMBEDDED),
+        "diffusers": _Entry("diffusion.DiffusersPainter", Place.CARD, "flux2-klein"),
+        "gemini": _Entry("gemini.pictures.GeminiPainter", Place.SERVICE, "gemini-nano-banana-2.1"),
+    },
+    "composer": {
+        "ambient": _Entry("ambient.AmbientComposer", Place.EMBEDDED),
+        "ace-step": _Entry("ace_step.AceStepComposer", Place.CARD),
+        "musicgen": _Entry("musicgen.MusicGenComposer", Place.CARD, "medium"),
+        "audiocraft": _Entry("audiocraft.AudiocraftComposer", Place.CARD, "medium"),
+    },
+    "embedder": {
+        "minilm": _Entry("minilm.MiniLmEmbedder", Place.EMBEDDED),
+        "multilingual": _Entry("multilingual.MultilingualEmbedder", Place.EMBEDDED),
+        "gemini": _Entry("gemini.embeddings.GeminiEmbedder", Place.SERVICE, "gemini-embedding-001"),
+        "openai": _Entry(
+            "compatible.embeddings.CompatibleEmbedder", Place.SERVICE, "text-embedding-3-small"
+        ),
+    },
 }
+_UNHOOKED = Hookup()
 
 
-def narrator_for(setting: str) -> Narrator:
-    return _build("narrator", setting)
+def language_model_for(setting: str, hookup: Hookup = _UNHOOKED) -> LanguageModel:
+    return provider_for("llm", setting, hookup)
 
 
-def painter_for(setting: str) -> Painter:
-    return _build("painter", setting)
+def narrator_for(setting: str, hookup: Hookup = _UNHOOKED) -> Narrator:
+    return provider_for("narrator", setting, hookup)
 
 
-def composer_for(setting: str) -> Composer:
-    return _build("composer", setting)
+def painter_for(setting: str, hookup: Hookup = _UNHOOKED) -> Painter:
+    return provider_for("painter", setting, hookup)
 
 
-def embedder_for(setting: str) -> Embedder:
-    return _build("embedder", setting)
+def composer_for(setting: str, hookup: Hookup = _UNHOOKED) -> Composer:
+    return provider_for("composer", setting, hookup)
+
+
+def embedder_for(setting: str, hookup: Hookup = _UNHOOKED) -> Embedder:
+    return provider_for("embedder", setting, hookup)
+
+
+def provider_for(role: str, setting: str, hookup: Hookup = _UNHOOKED) -> Any:
+    name, model = split(with_model(role, setting))
+    entry = _PROVIDERS[role][name]
+    if entry.place is Place.EMBEDDED:
+        return _embedded(entry.path, model)
+    return _class_at(entry.path)(*filter(None, [model]), hookup=hookup)
+
+
+def provider_names(role: str) -> list[str]:
+    return list(_PROVIDERS[role])
+
+
+def place_of(role: str, setting: str) -> Place:
+    return _PROVIDERS[role][split(check_provider(role, setting))[0]].place
 
 
 def check_provider(role: str, setting: str) -> str:
     """Return the setting in its usual spelling, or raise if it names no provider of that role."""
-    name, _, model = (part.strip() for part in setting.partition(":"))
-    name, known = name.lower(), _PROVIDERS[role]
+    name, model = split(setting)
+    known, noun = _PROVIDERS[role], "language model" if role == "llm" else role
     if name not in known:
         raise InvalidInput(
-            f"There is no {role} called {name!r}. "
+            f"There is no {noun} called {name!r}. "
             f"Set INKREEL_{role.upper()} to one of: {', '.join(known)}."
         )
-    if model and not known[name].takes_model:
-        raise InvalidInput(f"The {role} {name!r} has no models to choose from; leave out :{model}.")
+    if model and known[name].model is None:
+        raise InvalidInput(f"The {noun} {name!r} has no models to choose from; leave out :{model}.")
+    model = model.removeprefix("models/") if name == "gemini" else model
     return f"{name}:{model}" if model else name
 
 
+def with_model(role: str, setting: str) -> str:
+    """Name the default model too, so that a later default changes nothing that was begun."""
+    name, model = split(check_provider(role, setting))
+    model = model or _PROVIDERS[role][name].model or ""
+    return f"{name}:{model}" if model else name
+
+
+def voice_set(narrator: str) -> str:
+    """Name the narrators that share this one's voices: a service's models all do."""
+    return split(narrator)[0] if place_of("narrator", narrator) is Place.SERVICE else narrator
+
+
+def split(setting: str) -> tuple[str, str]:
+    name, _, model = setting.partition(":")
+    return name.strip().lower(), model.strip()
+
+
 @cache
-def _build(role: str, setting: str) -> Any:
-    name, _, model = check_provider(role, setting).partition(":")
-    entry = _PROVIDERS[role][name]
-    provider = getattr(import_module(f"inkreel.providers.{entry.module}"), entry.name)
-    return provider(model) if model else provider()
+def _embedded(path: str, model: str) -> Any:
+    return _class_at(path)(*filter(None, [model]))
+
+
+def _class_at(path: str) -> Any:
+    module, _, name = path.rpartition(".")
+    return getattr(import_module(f"inkreel.providers.{module}"), name)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, runtime_checkable
+
+from inkreel.checks import Check
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,6 +44,22 @@ class PictureBrief:
     width: int
     height: int
     seed: int
+    looks: tuple[str, ...] = ()
+    """`Name: how it looks`, for each recurring character and place in the description."""
+
+    @property
+    def gist(self) -> str:
+        """Style and subject, for a text encoder that reads only a few dozen words."""
+        return _as_sentences(self.style, self.description)
+
+    @property
+    def prompt(self) -> str:
+        mood = self.mood and f"Mood: {self.mood}"
+        return _as_sentences(self.gist, *self.looks, mood, "A wide illustration with no lettering")
+
+
+def _as_sentences(*parts: str) -> str:
+    return " ".join(f"{part.strip().rstrip('.')}." for part in parts if part.strip())
 
 
 @dataclass(frozen=True)
@@ -56,10 +74,57 @@ class MusicBrief:
     seed: int = 0
 
 
+@dataclass(frozen=True)
+class Prompt:
+    """One request to a language model."""
+
+    instructions: str
+    text: str
+    most_tokens: int
+    """Room for the answer itself. A provider adds what its models need for thinking."""
+    schema: dict[str, Any] | None = None
+    """The JSON schema of the answer; None for prose."""
+    effort: Literal["low", "medium", "high"] = "low"
+    temperature: float = 0.4
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    """Never empty, and without the model's thinking."""
+    is_cut_off: bool = False
+
+
 class Provider(Protocol):
     @property
     def name(self) -> str:
         """`provider` or `provider:model`, as in the settings. It goes into every asset's key."""
+
+
+@runtime_checkable
+class Checkable(Protocol):
+    def checks(self) -> list[Check]:
+        """Say whether it is ready to work, without spending, downloading or loading a model."""
+
+
+@runtime_checkable
+class Holding(Protocol):
+    def release(self) -> None:
+        """Give back the GPU at the end of a batch. It may have taken nothing."""
+
+
+@runtime_checkable
+class Licensed(Protocol):
+    def restriction(self) -> str:
+        """Say in a sentence why its work may not suit a monetised channel; empty if it does."""
+
+
+class LanguageModel(Provider, Protocol):
+    def reply(self, prompt: Prompt) -> Reply:
+        """Raise `ProviderError` for a reply that is blocked or empty."""
+
+    def offered_models(self) -> list[str]:
+        """Ask the service for the ids of its models."""
 
 
 class Narrator(Provider, Protocol):
@@ -94,11 +159,8 @@ class Composer(Provider, Protocol):
 
 class Embedder(Provider, Protocol):
     @property
-    def dimensions(self) -> int: ...
-
-    @property
-    def reuse_distance(self) -> float:
-        """The cosine distance under which two descriptions are of the same picture."""
+    def dimensions(self) -> int | None:
+        """None if only its answers tell."""
 
     def embed(self, texts: Sequence[str], *, as_queries: bool = False) -> Floats:
         """Return one row of unit length for each text."""

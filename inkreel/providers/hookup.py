@@ -1,0 +1,50 @@
+"""What a provider is given by whoever uses it: settings, a meter, and a way to warn and to wait."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+
+from inkreel.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    """Thinking and audio included, as they are billed."""
+    pictures: int = 0
+
+
+@dataclass
+class Call:
+    """One request to a service."""
+
+    provider: str
+    model: str
+    most: Usage
+    """What it uses at worst. A spending cap must have room for this."""
+    is_free: bool = False
+    """True on the author's own machines."""
+    used: Usage | None = None
+    """Stays None if no answer came, when the service may or may not have charged."""
+    served_by: str = ""
+    """The model that answered, if the service put another in place of the one asked for."""
+
+
+Meter = Callable[[Call], AbstractContextManager[object]]
+"""Surrounds a call. It raises before one that may not be made, and records it afterwards."""
+
+
+@dataclass(frozen=True)
+class Hookup:
+    """The default has no keys, so it can name voices and credits but spend nothing."""
+
+    settings: Settings = field(default_factory=Settings.model_construct)
+    meter: Meter = nullcontext
+    warn: Callable[[str], None] = log.warning
+    pause: Callable[[float], None] = time.sleep
+    """Waits that many seconds. It raises if the work is cancelled."""
