@@ -3,11 +3,12 @@
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import psutil
+
+from inkreel.processes import end, environments
 
 TOKEN_VARIABLE = "INKREEL_STACK_TOKEN"
 _FLOW_RUN_VARIABLE = "PREFECT__FLOW_RUN_ID"
@@ -66,7 +67,7 @@ class Part:
 def end_all(token: str) -> None:
     """End every process of one stack, also those whose parents have gone."""
     while strays := [
-        p for p, variables in _environments() if variables.get(TOKEN_VARIABLE) == token
+        p for p, variables in environments() if variables.get(TOKEN_VARIABLE) == token
     ]:
         end(strays)
 
@@ -74,31 +75,7 @@ def end_all(token: str) -> None:
 def flow_run_processes() -> dict[str, list[psutil.Process]]:
     """Return this machine's processes by the Prefect run that they belong to."""
     found: dict[str, list[psutil.Process]] = {}
-    for process, variables in _environments():
+    for process, variables in environments():
         if flow_run_id := variables.get(_FLOW_RUN_VARIABLE):
             found.setdefault(flow_run_id.replace("-", ""), []).append(process)
     return found
-
-
-def end(processes: Iterable[psutil.Process]) -> None:
-    """Kill outright. Every step is safe to cut off, and a graceful end would mark runs failed."""
-    for process in (processes := list(processes)):
-        with suppress(psutil.Error):
-            process.kill()
-    deadline = time.monotonic() + 5
-    while time.monotonic() < deadline and any(map(is_running, processes)):
-        time.sleep(0.05)
-
-
-def is_running(process: psutil.Process) -> bool:
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False
-
-
-def _environments() -> Iterable[tuple[psutil.Process, dict[str, str]]]:
-    for process in psutil.process_iter():
-        with suppress(psutil.Error, OSError):
-            if process.pid != psutil.Process().pid:
-                yield process, process.environ()

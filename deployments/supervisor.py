@@ -11,8 +11,9 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed, Scheduled
 
-from deployments.processes import end, flow_run_processes
+from deployments.processes import flow_run_processes
 from flows.generate import HOST_LABEL
+from inkreel.processes import end
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import psutil
 
-from deployments.processes import end
+from inkreel.processes import end
 
 
 def end_with_parent(tidy_up: Callable[[], object]) -> None:

@@ -11,8 +11,8 @@ import httpx
 import psutil
 from playwright.sync_api import sync_playwright
 
-from deployments.processes import end
 from inkreel.machine import BUNDLE
+from inkreel.processes import end
 from tests.stack.harness import free_port, until
 
 APP = BUNDLE / "ui" / "app" / "main.py"

@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from deployments.processes import is_running
+from inkreel.processes import is_running
 from models.workspace import Workspace
 from operations.locking import freeze_chapters
 from operations.queueing import list_runs

@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from deployments.processes import end
+from inkreel.processes import end
 
 COMMAND = [sys.executable, "-P", "-c", "from ui.cli.main import main; main()"]
 

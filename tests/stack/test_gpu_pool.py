@@ -5,7 +5,7 @@ import httpx
 import psutil
 import pytest
 
-from deployments.processes import end
+from inkreel.processes import end
 from tests.stack.harness import COMMAND, until
 
 pytestmark = pytest.mark.stack

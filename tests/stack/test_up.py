@@ -6,8 +6,8 @@ import httpx
 import psutil
 import pytest
 
-from deployments.processes import is_running
 from inkreel.machine import BUNDLE
+from inkreel.processes import is_running
 from tests.stack.harness import Stack, until
 
 pytestmark = pytest.mark.stack

@@ -1,0 +1,163 @@
+"""Ending processes, and running other people's programs so that they never outlive this one.
+
+Run as a script, it is the warden of the command in its arguments, and ends it when standard input
+closes. That pipe closes however its holder ends.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import psutil
+
+_MARK_VARIABLE = "INKREEL_PROGRAM_MARK"
+_KEPT_LINES = 200
+_LONGEST_LINE = 400
+
+
+class Program:
+    """A running command, with the last lines of its output."""
+
+    def __init__(
+        self,
+        command: Sequence[object],
+        *,
+        folder: Path | None = None,
+        variables: Mapping[str, str] | None = None,
+    ) -> None:
+        self._mark = uuid.uuid4().hex
+        self._lines: deque[str] = deque(maxlen=_KEPT_LINES)
+        self._heard_at = time.monotonic()
+        environment = {
+            **os.environ,
+            # On Windows, Python would otherwise die of printing an emoji into a pipe.
+            "PYTHONIOENCODING": "utf-8:replace",
+            "PYTHONUNBUFFERED": "1",
+            **(variables or {}),
+            _MARK_VARIABLE: self._mark,
+        }
+        # The stack sets this for itself. It would hide a program's own modules from it.
+        environment.pop("PYTHONSAFEPATH", None)
+        self._warden = subprocess.Popen(
+            [sys.executable, "-P", __file__, *map(str, command)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            cwd=folder,
+            env=environment,
+            # What ends this process's group must spare the warden, which has yet to tidy up.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
+
+    def exit_code(self, wait: float = 0) -> int | None:
+        """None while it runs. Once it has ended, all of its output has been read."""
+        try:
+            code = self._warden.wait(wait)
+        except subprocess.TimeoutExpired:
+            return None
+        self._listener.join(5)
+        return code
+
+    @property
+    def silent_seconds(self) -> float:
+        return time.monotonic() - self._heard_at
+
+    def last_words(self, lines: int = 6) -> str:
+        return "\n".join(list(self._lines)[-lines:]) or "(nothing)"
+
+    def end(self) -> None:
+        assert self._warden.stdin
+        self._warden.stdin.close()
+        if self.exit_code(wait=10) is None:
+            self._warden.kill()
+            self._warden.wait()
+        # In case the warden was killed before it could.
+        end(_marked(self._mark))
+
+    def _listen(self) -> None:
+        assert self._warden.stdout
+        with self._warden.stdout as output:
+            for line in output:
+                self._heard_at = time.monotonic()
+                if line := line.strip():
+                    self._lines.append(line[:_LONGEST_LINE])
+
+
+def end(processes: Iterable[psutil.Process]) -> None:
+    """Kill outright. Every step is safe to cut off, and a graceful end would mark runs failed."""
+    for process in (processes := list(processes)):
+        with suppress(psutil.Error):
+            process.kill()
+    deadline = time.monotonic() + 5
+    while time.monotonic() < deadline and any(map(is_running, processes)):
+        time.sleep(0.05)
+
+
+def is_running(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def environments() -> Iterable[tuple[psutil.Process, dict[str, str]]]:
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if process.pid != psutil.Process().pid:
+                yield process, process.environ()
+
+
+def _marked(mark: str) -> set[psutil.Process]:
+    """Find a program's processes, also those whose parents have gone."""
+    return {p for p, variables in environments() if variables.get(_MARK_VARIABLE) == mark}
+
+
+def _keep_watch(command: Sequence[str]) -> int:
+    try:
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+    except OSError as error:
+        print(f"{command[0]} cannot be run: {error.strerror}.")
+        return 127
+    is_over = threading.Event()
+
+    def watch_parent() -> None:
+        os.read(0, 1)
+        is_over.set()
+
+    def watch_child() -> None:
+        child.wait()
+        is_over.set()
+
+    for watch in (watch_parent, watch_child):
+        threading.Thread(target=watch, daemon=True).start()
+    is_over.wait()
+    warden = psutil.Process()
+    family = _marked(os.environ[_MARK_VARIABLE]).union(warden.children(recursive=True))
+    # On Windows, a virtual environment's launcher stands above the warden, and bears the mark.
+    end(family.difference(warden.parents()))
+    code = child.wait()
+    return code if code >= 0 else 128 - code
+
+
+if __name__ == "__main__":
+    # Windows's exit codes for crashes are unsigned, and too large for sys.exit.
+    sys.exit(min(_keep_watch(sys.argv[1:]), 255))
