@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _TOKEN_REMEDY = (
     "make a token of type Read at https://huggingface.co/settings/tokens, and set HF_TOKEN to it "
     "in the workspace's .env"
 )
+_CLOSE_OTHERS = "Close what else uses the GPU, such as ACE-Step, a local language model or a game."
 _LEAST_FREE_GIGABYTES = 8
 _UNHOOKED = Hookup()
 
@@ -63,7 +65,7 @@ def require_gpu_extra(*packages: str) -> None:
 
 def missing_extra(missing: Sequence[str], platform: str) -> str:
     remedy = (
-        f"Models on this machine need the `gpu` extra, but it lacks {', '.join(missing)}. "
+        f"Local models need Inkreel's `gpu` extra. Missing: {', '.join(missing)}. "
         'In Inkreel\'s folder, run `pipx install --force ".[gpu]"`, or in its virtual environment '
         '`pip install ".[gpu]"`'
     )
@@ -209,9 +211,6 @@ def memory_check(card: Card | None) -> Check:
     return Check(name, Outcome.FAILED, f"Only {found} {_CLOSE_OTHERS}")
 
 
-_CLOSE_OTHERS = "Close what else uses the GPU, such as ACE-Step, a local language model or a game."
-
-
 @contextmanager
 def explained(hookup: Hookup = _UNHOOKED, model: str = "") -> Iterator[None]:
     """Turn any failure to download, load or run `model`, a hub id, into a `ProviderError`."""
@@ -221,14 +220,17 @@ def explained(hookup: Hookup = _UNHOOKED, model: str = "") -> Iterator[None]:
         raise
     except Exception as error:
         causes = _causes(error)
+        # Their frames would keep the model on the GPU for as long as the error lives.
+        for cause in causes:
+            traceback.clear_frames(cause.__traceback__)
         said = " ".join(f"{type(cause).__name__} {cause}" for cause in causes).lower()
         if _FULL_GPU.search(said):
             raise OutOfMemory(f"The GPU ran out of memory. {_CLOSE_OTHERS}") from None
-        first_line = str(error).strip().partition("\n")[0]
+        quoted = f"{type(error).__name__}: {' '.join(str(error).split()[:50])}"
         message = (
-            next((text for sign, text in _MACHINE_FAULTS if re.search(sign, said)), "")
+            next((f"{fix} ({quoted})" for sign, fix in _FAULTS if re.search(sign, said)), "")
             or _hub_fault(causes, model, has_token=bool(hub_token(hookup)))
-            or f"{model or 'The model'} failed with {type(error).__name__}: {first_line}"
+            or f"{model or 'The model'} failed with {quoted}"
         )
         # The original is dropped too, as it may quote the token.
         message = re.sub(r"\bhf_[A-Za-z0-9]{20,}", "[secret]", message)
@@ -238,7 +240,7 @@ def explained(hookup: Hookup = _UNHOOKED, model: str = "") -> Iterator[None]:
 _FULL_GPU = re.compile(
     r"outofmemoryerror|(cuda|hip|mps)[\w :]* out of memory|(cublas|cudnn)_status_alloc_failed"
 )
-_MACHINE_FAULTS = (
+_FAULTS = (
     ("no kernel image", f"This build of torch has no code for the card. {_TORCH_REMEDY}"),
     (
         "driver on your system is too old|driver version is insufficient",
@@ -261,6 +263,10 @@ _MACHINE_FAULTS = (
         "environment to a folder on a larger disk. Finished files are kept.",
     ),
     (
+        "safetensorerror|unable to load weights",
+        "A file of the model is damaged. Delete the model's folder, and download it again.",
+    ),
+    (
         "cuda error|cublas_status|cudnn_status",
         "The GPU's driver reported a fault, after which this process cannot use the card. "
         "Start Inkreel again; if it recurs, install NVIDIA's latest driver.",
@@ -277,14 +283,15 @@ def _causes(error: BaseException) -> list[BaseException]:
 
 
 def _hub_fault(causes: Sequence[BaseException], model: str, *, has_token: bool) -> str:
-    from httpx2 import TransportError
     from huggingface_hub import errors
+    from huggingface_hub.utils import httpx
 
     def among(*kinds: type[BaseException]) -> bool:
         return any(isinstance(cause, kinds) for cause in causes)
 
     refusal = next((cause for cause in causes if isinstance(cause, errors.HfHubHTTPError)), None)
     status = refusal.response.status_code if refusal else None
+    address = refusal.response.url if refusal else None
     model = model or getattr(refusal, "repo_id", None) or "the model"
     if among(errors.GatedRepoError):
         return gated_remedy(model, has_token=has_token)
@@ -293,11 +300,13 @@ def _hub_fault(causes: Sequence[BaseException], model: str, *, has_token: bool) 
             f"huggingface.co has no model called {model}. Check its spelling. "
             f"If it is private, {_TOKEN_REMEDY}."
         )
+    if among(errors.RemoteEntryNotFoundError):
+        return f"{model} is not in the format needed, as there is no {address}. Choose another."
     if status in (401, 403):
         return f"huggingface.co refused the token for {model}. To mend that, {_TOKEN_REMEDY}."
     if status and (status == 429 or status >= 500):
         return f"huggingface.co cannot serve {model} just now (HTTP {status}). Try again later."
-    unreached = TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError
+    unreached = httpx.TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError
     if status is None and among(*unreached, errors.XetDownloadError, errors.FileMetadataError):
         return (
             f"Could not reach huggingface.co to download {model}. Check the connection, and that "
