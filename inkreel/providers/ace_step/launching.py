@@ -1,0 +1,84 @@
+"""Starting ACE-Step's server from the author's command."""
+
+import os
+import shlex
+import shutil
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from inkreel.errors import InvalidInput, ProviderError
+from inkreel.processes import Program
+from inkreel.providers.ace_step.client import Client, Presence
+from inkreel.providers.hookup import Hookup
+from inkreel.settings import Settings
+
+_SHELL_WORDS = {"&&", "&", "||", "|", ";", ">", ">>", "<", "2>&1"}
+_LOOK_SECONDS = 0.5
+
+
+def start_server(settings: Settings) -> Program:
+    # The server's own defaults, so that it listens where it is looked for, and asks for our key.
+    variables = {}
+    if port := urlsplit(settings.ace_step_url).port:
+        variables["ACESTEP_API_PORT"] = str(port)
+    if settings.ace_step_key:
+        variables["ACESTEP_API_KEY"] = settings.ace_step_key.get_secret_value()
+    return Program(start_command(settings), folder=_folder(settings), variables=variables)
+
+
+def wait_until_ready(server: Program, client: Client, hookup: Hookup) -> None:
+    settings = hookup.settings
+    deadline = time.monotonic() + settings.ace_step_seconds
+    while client.presence() is not Presence.READY:
+        if server.exit_code() is not None:
+            raise ProviderError(
+                "ACE-Step did not start. INKREEL_ACE_STEP_COMMAND must run its API server in the "
+                "foreground: try it in a terminal, in INKREEL_ACE_STEP_FOLDER."
+            )
+        if time.monotonic() > deadline:
+            raise ProviderError(
+                f"ACE-Step was started, but nothing answered at {settings.ace_step_url} within "
+                f"{settings.ace_step_seconds:g} seconds. See that it listens there "
+                "(INKREEL_ACE_STEP_URL), or allow it longer (INKREEL_ACE_STEP_SECONDS)."
+            )
+        hookup.pause(_LOOK_SECONDS)
+
+
+def start_command(settings: Settings) -> list[str]:
+    """Return the command's words, with the program as a full path."""
+    program, *arguments = split_command(settings.ace_step_command or "", windows=os.name == "nt")
+    folder, path = _folder(settings), Path(program).expanduser()
+    # Windows would look for it in our folder, not the server's, and try no suffix but .exe.
+    found = shutil.which(path.name, path=folder / path.parent) or shutil.which(path)
+    if not found:
+        raise InvalidInput(
+            f"INKREEL_ACE_STEP_COMMAND begins with {program!r}, which is not a program in {folder} "
+            "or on the PATH. Give its full path, in double quotes if it has spaces."
+        )
+    return [str(Path(found).absolute()), *arguments]
+
+
+def split_command(command: str, *, windows: bool) -> list[str]:
+    reader = shlex.shlex(command, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if windows:
+        # There, backslashes and apostrophes are parts of paths.
+        reader.escape, reader.quotes = "", '"'
+    try:
+        words = list(reader)
+    except ValueError:
+        raise InvalidInput("INKREEL_ACE_STEP_COMMAND has a quote that is not closed.") from None
+    if not words or not words[0] or _SHELL_WORDS.intersection(words):
+        raise InvalidInput(
+            "INKREEL_ACE_STEP_COMMAND runs without a shell, so it must be one program and its "
+            "arguments, such as `uv run acestep-api`. Give its folder in INKREEL_ACE_STEP_FOLDER."
+        )
+    return words
+
+
+def _folder(settings: Settings) -> Path:
+    folder = (settings.ace_step_folder or Path()).expanduser().absolute()
+    if not folder.is_dir():
+        raise InvalidInput(f"INKREEL_ACE_STEP_FOLDER is {folder}, but there is no such folder.")
+    return folder
