@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from inkreel.errors import NotFound, ProviderError
 from inkreel.machine import core_count
-from inkreel.providers.downloads import model_file
+from inkreel.providers.embedding_files import load_embedding_file
 
 if TYPE_CHECKING:
     from inkreel.providers.roles import Floats
@@ -43,7 +42,7 @@ class MiniLmEmbedder:
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
-        tokenizer = _load("tokenizer.json", Tokenizer.from_file)
+        tokenizer = load_embedding_file(_REPOSITORY, "tokenizer.json", Tokenizer.from_file)
         tokenizer.enable_truncation(_MOST_TOKENS)
         tokenizer.no_padding()
         return tokenizer
@@ -55,21 +54,8 @@ class MiniLmEmbedder:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        return _load(
+        return load_embedding_file(
+            _REPOSITORY,
             "onnx/model_quantized.onnx",
             lambda path: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"]),
         )
-
-
-def _load(name: str, read: Callable[[str], Any]) -> Any:
-    try:
-        path = model_file(_REPOSITORY, name)
-    except NotFound as error:
-        raise ProviderError(str(error)) from error
-    try:
-        return read(str(path))
-    except Exception as error:  # neither library has a class for a damaged file
-        raise ProviderError(
-            f"The embedding model's file {path.resolve()} cannot be read. "
-            "Delete it, and it will be downloaded again."
-        ) from error
