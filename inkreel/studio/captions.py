@@ -5,13 +5,16 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from inkreel.studio.pieces import Piece, Word
+from inkreel.studio.sentence_ends import ends_a_sentence
 
 LINE_CHARACTERS = 42
 
 _LINGER_SECONDS = 0.4
 _LEAST_SECONDS = 1.0
+_UNNOTICED_PAUSE_SECONDS = 0.5
 _OPENS_A_CLAUSE = re.compile(
     r"(and|but|or|that|which|who|when|while|because|as|if|so|for|with|to|in|on|at|from|before"
     r"|after|a|ale|nebo|že|když|kter\w+|aby|protože|jako|na|do|v|s|z|k) "
@@ -37,7 +40,8 @@ def make_cues(recordings: Iterable[tuple[float, Sequence[Piece]]]) -> list[Cue]:
         Cue(offset + group[0].start, offset + group[-1].end, lines)
         for offset, pieces in recordings
         for piece in pieces
-        for group, lines in _group([part for word in piece.words for part in _fitted(word)])
+        for paragraph in _paragraphs(piece.words)
+        for group, lines in _group([part for word in paragraph for part in _fitted(word)])
     ]
     limits = [cue.start for cue in cues[1:]] + [math.inf]
     return [
@@ -60,9 +64,15 @@ def as_vtt(cues: Sequence[Cue]) -> str:
     )
 
 
+def _paragraphs(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    """A new paragraph is often a new speaker, so no cue holds parts of two."""
+    starts = [n + 1 for n, word in enumerate(words[:-1]) if word.text.endswith("\n")]
+    return (words[start:end] for start, end in pairwise([0, *starts, len(words)]))
+
+
 def _fitted(word: Word) -> Iterator[Word]:
     """Yield the word, or parts of it if it is longer than a line."""
-    text = _LOOKS_LIKE_MARKUP.sub("\\g<0>\u2060", word.text)
+    text = _LOOKS_LIKE_MARKUP.sub("\\g<0>\u2060", word.text.replace("\n", " "))
     fitting = (
         rf".{{1,{LINE_CHARACTERS}}} ?$|.{{1,{LINE_CHARACTERS - 1}}}[\W_]|.{{{LINE_CHARACTERS}}}"
     )
@@ -73,16 +83,20 @@ def _fitted(word: Word) -> Iterator[Word]:
 
 def _group(words: list[Word]) -> list[tuple[list[Word], tuple[str, ...]]]:
     """Divide words into the cues whose breaks cost least in all."""
+    breaks = [0, *(_cost_of_break(words, n) for n in range(1, len(words) + 1))]
     best: list[tuple[float, int, tuple[str, ...]]] = [(0, 0, ())]
     for end in range(1, len(words) + 1):
         options = []
         for start in range(end - 1, -1, -1):
-            if not (laid_out := _lay_out(words[start:end])):
+            if not (laid_out := _lay_out(words[start:end], breaks[start:end])):
                 break
             cost, lines = laid_out
             seconds = words[end - 1].end - words[start].start
             cost += 1 + 2 * max(1.3 - seconds, 0) + max(seconds - 6.5, 0)
-            cost += 2 * _cost_of_break(words, end)
+            cost += 2 * breaks[end] + _cost_of_pauses(words[start:end])
+            # Short sentences may share a cue, but only whole.
+            is_whole = breaks[start] == breaks[end] == 0
+            cost += breaks[start + 1 : end].count(0) * (1 if is_whole else 4)
             options.append((best[start][0] + cost, start, lines))
         best.append(min(options))
     groups, end = [], len(words)
@@ -93,7 +107,7 @@ def _group(words: list[Word]) -> list[tuple[list[Word], tuple[str, ...]]]:
     return groups[::-1]
 
 
-def _lay_out(words: list[Word]) -> tuple[float, tuple[str, ...]] | None:
+def _lay_out(words: list[Word], breaks: list[float]) -> tuple[float, tuple[str, ...]] | None:
     if len(whole := _line(words)) <= LINE_CHARACTERS:
         return 0, (whole,)
     options = []
@@ -101,10 +115,13 @@ def _lay_out(words: list[Word]) -> tuple[float, tuple[str, ...]] | None:
         upper, lower = _line(words[:split]), _line(words[split:])
         if max(len(upper), len(lower)) <= LINE_CHARACTERS:
             lopsided = abs(len(upper) - len(lower)) / LINE_CHARACTERS
-            holds_a_sentence_end = any(_cost_of_break(words, n) == 0 for n in range(1, len(words)))
-            cost = 0.4 * _cost_of_break(words, split) + lopsided + holds_a_sentence_end
-            options.append((cost, (upper, lower)))
+            options.append((0.4 * breaks[split] + lopsided, (upper, lower)))
     return min(options, default=None)
+
+
+def _cost_of_pauses(words: list[Word]) -> float:
+    """A cue that spans a long pause gives away what the reader is holding back."""
+    return sum(4 * max(b.start - a.end - _UNNOTICED_PAUSE_SECONDS, 0) for a, b in pairwise(words))
 
 
 def _cost_of_break(words: list[Word], before: int) -> float:
@@ -113,7 +130,7 @@ def _cost_of_break(words: list[Word], before: int) -> float:
     last = words[before - 1].text
     if _NEEDS_THE_NEXT.fullmatch(last):
         return 2.5
-    if re.search(r"[.!?…]\W*$", last) and not words[before].text[:1].islower():
+    if ends_a_sentence(last, words[before].text):
         return 0
     if re.search(r"[,;:—–!?)]\W*$", last):
         return 0.2
