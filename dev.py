@@ -9,6 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+# torch can take gigabytes, so its tests skip without it, except in CI.
+EXTRAS = "dev,gpu" if os.environ.get("CI") else "dev"
 TASKS = {
     "setup": [],
     "demo": [["inkreel", "demo", "--out", "demo"]],
@@ -24,11 +26,12 @@ def run(*command: object) -> None:
 
 def set_up() -> None:
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    stamp = VENV / f"installed-{hashlib.sha256(recipe + bytes(ROOT)).hexdigest()[:16]}"
+    stamp = VENV / f"installed-{EXTRAS}-{hashlib.sha256(recipe + bytes(ROOT)).hexdigest()[:16]}"
     if not stamp.exists():
         print("Setting up .venv. The first time, this takes a few minutes.", flush=True)
         run(sys.executable, "-m", "venv", VENV)
-        run(BIN / "python", "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", ".[dev]")
+        pip = BIN / "python", "-m", "pip"
+        run(*pip, "install", "-q", "-c", "constraints.txt", "-e", f".[{EXTRAS}]")
         for earlier in VENV.glob("installed-*"):
             earlier.unlink()
         stamp.touch()

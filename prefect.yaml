@@ -19,6 +19,12 @@ deployments:
       name: cpu
       work_queue_name: library
 
+  - name: checkup
+    description: Fetches the lists of models, and checks that everything works. It spends nothing.
+    entrypoint: flows.checkup:check_system
+    work_pool:
+      name: cpu
+
   - name: gpu
     description: Paints pictures or composes music. Episodes start it; it never opens the database.
     entrypoint: flows.generate:generate_media

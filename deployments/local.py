@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from deployments.environment import adopt, prefect_settings, without_prefect
+from deployments.kinds import flow_of
 from inkreel.errors import InkreelError
-from models.tables import RunKind, RunState
+from models.tables import RunState
 from models.workspace import Workspace
 from operations.runs import UNFINISHED, get_run, update_run
 from operations.supervising import launch_of
@@ -31,20 +31,18 @@ class LocalRunner:
                 self._run_flow(run_id)
         finally:
             with suppress(InkreelError):
-                if get_run(self._workspace, run_id).state in UNFINISHED:
+                run = get_run(self._workspace, run_id)
+                if run.state in UNFINISHED and run.state is not RunState.PARKED:
                     update_run(self._workspace, run_id, state=RunState.CANCELLED)
 
     def _run_flow(self, run_id: int) -> None:
         from flows.context import chosen_workspace
-        from flows.episode import produce_episode
-        from flows.lock import lock_chapters
 
-        flows = {RunKind.PRODUCE: produce_episode, RunKind.LOCK: lock_chapters}
         token = chosen_workspace.set(self._workspace)
         try:
-            flow: Any = flows[get_run(self._workspace, run_id).kind]
+            flow = flow_of(get_run(self._workspace, run_id).kind)
             ended = flow(**launch_of(self._workspace, run_id).parameters, return_state=True)
-            if not ended.is_cancelled():
+            if not (ended.is_cancelled() or ended.is_completed()):
                 ended.result()  # raises what the flow raised
         finally:
             chosen_workspace.reset(token)

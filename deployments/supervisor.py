@@ -11,6 +11,7 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed, Scheduled
 
+from deployments.kinds import deployment_of
 from deployments.processes import flow_run_processes
 from flows.generate import HOST_LABEL
 from inkreel.processes import end
@@ -20,7 +21,6 @@ from models.workspace import Workspace
 from operations import supervising
 from operations.runs import UNFINISHED, run_tag
 
-_DEPLOYMENTS = {RunKind.PRODUCE: "produce-episode/episodes", RunKind.LOCK: "lock-chapters/library"}
 _GPU_FLOW = "generate-media"
 _HOLDING_A_SLOT = (StateType.PENDING, StateType.RUNNING, StateType.CANCELLING)
 _OPEN = (*_HOLDING_A_SLOT, StateType.SCHEDULED, StateType.PAUSED)
@@ -72,6 +72,11 @@ class Supervisor:
         elif run.state not in UNFINISHED:
             if state and (state.is_scheduled() or state.is_pending()):  # Retry, in Prefect
                 self._record(run, state=RunState.QUEUED, error=None)
+        elif run.state is RunState.PARKED:
+            if supervising.is_overtaken(self._workspace, run):
+                self._record(run, state=RunState.CANCELLED)
+            elif (state is None or state.is_final()) and (run.resume_at or now()) <= now():
+                self._launch(run)
         elif flow_run is None or state is None:
             self._launch(run)
         elif state.is_paused():
@@ -90,7 +95,7 @@ class Supervisor:
         # A new flow run each time: a late report of the old one's crash would overwrite a retry.
         launch = supervising.launch_of(self._workspace, run.id)
         flow_run = self._client.create_flow_run_from_deployment(
-            self._client.read_deployment_by_name(_DEPLOYMENTS[run.kind]).id,
+            self._client.read_deployment_by_name(deployment_of(run.kind)).id,
             name=launch.name,
             parameters=launch.parameters,
             tags=[run_tag(run)],
@@ -122,7 +127,7 @@ class Supervisor:
             self._client.set_flow_run_state(seen.id, state, force=True)
 
     def _open_flow_runs(self) -> list[FlowRun]:
-        flows = [_GPU_FLOW, *(name.partition("/")[0] for name in _DEPLOYMENTS.values())]
+        flows = [_GPU_FLOW, *(deployment_of(kind).partition("/")[0] for kind in RunKind)]
         ours = FlowFilter.model_validate({"name": {"any_": flows}})
         is_open = FlowRunFilter.model_validate({"state": {"type": {"any_": _OPEN}}})
         found: list[FlowRun] = []

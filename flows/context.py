@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from prefect import states
 from prefect.runtime import flow_run
+from prefect.states import State
 
 from models.tables import RunKind
 from models.workspace import Workspace
-from operations.job import Job
+from operations.job import Cancelled, Job, Parked
 from operations.runs import STEP_LABELS, get_run
 from operations.supervising import adopt_flow_run
 from tasks.reporting import ProgressArtifacts
@@ -19,7 +21,11 @@ chosen_workspace: ContextVar[Workspace | None] = ContextVar("workspace", default
 
 @contextmanager
 def running_job(
-    kind: RunKind, run_id: int | None, book: str, chapter: int | None = None, **parameters: object
+    kind: RunKind,
+    run_id: int | None,
+    book: str | None = None,
+    chapter: int | None = None,
+    **parameters: object,
 ) -> Iterator[Job]:
     """A flow started by hand in Prefect's pages has no `run_id`, and is given a run here."""
     workspace = chosen_workspace.get() or Workspace()
@@ -29,3 +35,10 @@ def running_job(
     job = Job(workspace, run, ProgressArtifacts(STEP_LABELS) if run.on_stack else None)
     with job.running(str(flow_run.id)):
         yield job
+
+
+def ended_by(stop: Cancelled | Parked) -> State:
+    """A parked run's flow ends, and the stack launches another when its time has come."""
+    if isinstance(stop, Parked):
+        return states.Completed(name="Parked", message=str(stop))
+    return states.Cancelled()

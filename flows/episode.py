@@ -1,15 +1,14 @@
 """From a locked chapter to a stored episode."""
 
 from prefect import flow
-from prefect.states import Cancelled as CancelledState
 from prefect.states import State
 
-from flows.context import running_job
+from flows.context import ended_by, running_job
 from flows.gates import Unanswered, pass_gate
 from flows.suspension import record_answers, suspend_at
 from models.tables import Decision, Gate, RunKind, RunState
 from operations.episodes.producing import name_providers
-from operations.job import Cancelled, Job, Overtaken
+from operations.job import Cancelled, Job, Overtaken, Parked
 from tasks import episode as steps
 from tasks.reporting import publish_summary
 from tasks.summary import summarise_episode, tabulate_scenes
@@ -32,8 +31,8 @@ def produce_episode(
             if not (question and job.run.on_stack):
                 job.update(state=RunState.FINISHED)
                 return None
-    except Cancelled:
-        return CancelledState()
+    except (Cancelled, Parked) as stop:
+        return ended_by(stop)
     suspend_at(question, summary)
     return None
 

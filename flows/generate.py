@@ -2,14 +2,13 @@
 
 import socket
 
-from filelock import FileLock
-from platformdirs import user_cache_path
 from prefect import flow, get_client
 from prefect.runtime import flow_run
 
+from inkreel.providers.hookup import Hookup
 from inkreel.settings import default_home, load_settings
 from inkreel.studio.exchange import Exchange
-from inkreel.studio.orders import Order
+from inkreel.studio.orders import Order, Workshop
 from tasks.gpu_worker import make_and_hand_over
 from tasks.reporting import ProgressArtifacts
 
@@ -20,10 +19,9 @@ HOST_LABEL = "inkreel.host"
 def generate_media(orders: list[Order]) -> None:
     with get_client(sync_client=True) as client:
         client.update_flow_run_labels(flow_run.id, {HOST_LABEL: socket.gethostname()})
-    exchange = Exchange(load_settings(default_home()).store, default_home())
-    report = ProgressArtifacts()
-    # Prefect can give up on a frozen job that still holds the card; the system's lock cannot.
-    with FileLock(user_cache_path("inkreel", appauthor=False, ensure_exists=True) / "gpu.lock"):
+    settings = load_settings(default_home())
+    exchange, report = Exchange(settings.store, default_home()), ProgressArtifacts()
+    with Workshop(Hookup(settings)) as workshop:
         for done, order in enumerate(orders, 1):
-            make_and_hand_over(order, exchange)
+            make_and_hand_over(order, workshop, exchange)
             report("Generating", done / len(orders))

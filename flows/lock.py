@@ -1,12 +1,11 @@
 """What follows the locking of a book's chapters."""
 
 from prefect import flow
-from prefect.states import Cancelled as CancelledState
 from prefect.states import State
 
-from flows.context import running_job
+from flows.context import ended_by, running_job
 from models.tables import RunKind, RunState
-from operations.job import Cancelled
+from operations.job import Cancelled, Parked
 from tasks import memory as steps
 
 
@@ -21,6 +20,6 @@ def lock_chapters(book: str, run_id: int | None = None) -> State | None:
             steps.choose_style_examples(job, chapter_ids)
             steps.embed(job)
             job.update(state=RunState.FINISHED)
-    except Cancelled:
-        return CancelledState()
+    except (Cancelled, Parked) as stop:
+        return ended_by(stop)
     return None

@@ -15,6 +15,8 @@ class Kind(Enum):
     PICTURE = "pictures", ".png"
     ORIGINAL = "originals", ""
     MUSIC = "music", ".wav"
+    REPLY = "replies", ".json"
+    VECTOR = "vectors", ".npy"
     CLIP = "clips", ".mp4"
     MIX = "mixes", ".m4a"
     VIDEO = "videos", ".mp4"

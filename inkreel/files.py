@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from inkreel.errors import DiskFull, InkreelError
+from inkreel.errors import DiskFull, InkreelError, InvalidInput
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _RENAME_WAITS = (0.05, 0.2, 0.5, 1, 2)
@@ -42,6 +42,20 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def read_text(path: Path) -> str:
+    """Read a file that the author may have saved in any editor."""
+    try:
+        return path.read_text(encoding_of(path))
+    except UnicodeError as error:
+        raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def encoding_of(path: Path) -> str:
+    # Windows PowerShell's `>` writes UTF-16, and Notepad may put a mark before UTF-8.
+    is_utf16 = path.is_file() and path.read_bytes()[:2] in (b"\xff\xfe", b"\xfe\xff")
+    return "utf-16" if is_utf16 else "utf-8-sig"
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from inkreel.errors import InvalidInput
+from inkreel.files import encoding_of
 
 RendererName = Literal["fast", "moviepy"]
 
@@ -23,6 +24,8 @@ class Settings(BaseSettings):
         hide_input_in_errors=True,
     )
 
+    languages: str = "en"
+    """Those that the author writes in, the usual one first."""
     llm: str = "none"
     llm_logic: str | None = None
     llm_writer: str | None = None
@@ -70,6 +73,10 @@ class Settings(BaseSettings):
     audiocraft_python: Path | None = None
     """An interpreter that has audiocraft, in place of the one that Inkreel sets up."""
 
+    @property
+    def language_codes(self) -> list[str]:
+        return parse_languages(self.languages)
+
     def without_secrets(self, text: str) -> str:
         for _, value in self:
             if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > 7:
@@ -91,11 +98,11 @@ class Settings(BaseSettings):
             raise ValueError("give an address such as http://127.0.0.1:8080/v1, with no key in it")
         return address and address.strip().rstrip("/")
 
-    @field_validator("frame_size")
+    @field_validator("frame_size", "languages")
     @classmethod
-    def _is_a_frame_size(cls, text: str) -> str:
+    def _can_be_parsed(cls, text: str, field: ValidationInfo) -> str:
         try:
-            parse_frame_size(text)
+            (parse_frame_size if field.field_name == "frame_size" else parse_languages)(text)
         except InvalidInput as error:
             raise ValueError(str(error)) from error
         return text
@@ -106,10 +113,11 @@ def default_home() -> Path:
     return Path(chosen).expanduser() if chosen else user_data_path("inkreel", appauthor=False)
 
 
-def load_settings(home: Path) -> Settings:
+def load_settings(home: Path, draft: Path | None = None) -> Settings:
+    """`draft` is read in place of the workspace's `.env`."""
     file = home / ".env"
     try:
-        return Settings(_env_file=file, _env_file_encoding=_encoding_of(file))  # type: ignore[call-arg]
+        return Settings(_env_file=draft or file, _env_file_encoding=encoding_of(draft or file))  # type: ignore[call-arg]
     except UnicodeError as error:
         raise InvalidInput(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
     except ValidationError as error:
@@ -122,6 +130,13 @@ def load_settings(home: Path) -> Settings:
         ) from None
 
 
+def parse_languages(text: str) -> list[str]:
+    codes = text.lower().replace(",", " ").split()
+    if not codes or not all(re.fullmatch("[a-z]{2,3}", code) for code in codes):
+        raise InvalidInput(f"{text!r} is not a list of language codes, such as cs,en.")
+    return list(dict.fromkeys("cs" if code == "cz" else code for code in codes))
+
+
 def parse_frame_size(text: str) -> tuple[int, int]:
     size = re.fullmatch(r"(\d+)\s*[x×]\s*(\d+)", text.strip().lower())
     if not size or any(int(side) % 2 or not 64 <= int(side) <= 4096 for side in size.groups()):
@@ -129,9 +144,3 @@ def parse_frame_size(text: str) -> tuple[int, int]:
             f"{text!r} is not a frame size. Give two even numbers from 64 to 4096, as in 1280x720."
         )
     return int(size[1]), int(size[2])
-
-
-def _encoding_of(file: Path) -> str:
-    # Windows PowerShell's `>` writes UTF-16, and Notepad may put a mark before UTF-8.
-    is_utf16 = file.is_file() and file.read_bytes()[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return "utf-16" if is_utf16 else "utf-8-sig"

@@ -1,11 +1,13 @@
 """Finding books and chapters, and the rules that every change to them obeys."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
 from sqlmodel import Session, and_, col, select
 
 from inkreel.errors import NotFound
+from inkreel.files import slugify
 from inkreel.prose.markup import count_words
 from models.tables import Book, BookState, Chapter, ChapterVersion
 
@@ -16,6 +18,12 @@ def find_book(session: Session, slug: str) -> Book:
     known = ", ".join(session.exec(select(Book.slug).order_by(Book.slug).limit(20)))
     advice = f"The books are: {known}." if known else "Add one with `inkreel import FILE`."
     raise NotFound(f"There is no book called {slug!r}. {advice}")
+
+
+def free_slug(session: Session, name: str, table: Any = Book) -> str:
+    taken, slug = set(session.exec(select(table.slug))), slugify(name)
+    numbered = (f"{slug[:55].rstrip('-')}-{number}" for number in itertools.count(2))
+    return next(free for free in itertools.chain([slug], numbered) if free not in taken)
 
 
 def chapters_of(session: Session, book: Book) -> list[Chapter]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from inkreel.assets import AssetStore
 from inkreel.errors import InvalidInput
+from inkreel.providers.catalogue import Catalogue, load_catalogue
 from inkreel.settings import Settings, default_home, load_settings
 from models.database import Database
 
@@ -21,6 +22,14 @@ class Workspace:
     @property
     def has_database(self) -> bool:
         return (self.home / _DATABASE).is_file()
+
+    @property
+    def catalogue_file(self) -> Path:
+        return self.home / "models.toml"
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return load_catalogue(self.catalogue_file)
 
     @cached_property
     def db(self) -> Database:

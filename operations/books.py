@@ -1,6 +1,5 @@
 """Books and the series that hold them."""
 
-import itertools
 import re
 import shutil
 from contextlib import suppress
@@ -11,7 +10,8 @@ from sqlmodel import Session, col, func, select
 
 from inkreel.errors import Busy, Conflict, InvalidInput
 from inkreel.files import slugify
-from models.books import chapters_of, find_book, record_state, versions_of
+from models.books import chapters_of, find_book, free_slug, record_state, versions_of
+from models.entities import bring_entities, drop_unused_universes, entities_of
 from models.tables import Book, Chapter, ChapterVersion, Episode, RunState, Series, StudioProject
 from models.workspace import Workspace
 from operations.episodes.folders import follow_chapters, take_file
@@ -109,6 +109,7 @@ def duplicate_book(workspace: Workspace, slug: str, *, new_slug: str | None = No
                 session.add(ChapterVersion(chapter_id=twin.id, **version.model_dump(exclude=fresh)))
         if project := session.exec(select(StudioProject).filter_by(book_id=source.id)).first():
             session.add(StudioProject(book_id=copy.id, **project.model_dump(exclude=fresh)))
+        bring_entities(session, copy, entities_of(session, source))
         record_state(session, copy, f"Copied from {slug}")
     return copy
 
@@ -153,7 +154,9 @@ def add_book(session: Session, slug: str, *, title: str, language: str, series: 
 def move_to_series(session: Session, book: Book, series: str) -> None:
     left, joined = book.series_id, _series_called(session, series).id
     if joined != left:
+        own = [e for e in entities_of(session, book) if e.origin_book_id == book.id]
         book.position, book.series_id = len(_books_in(session, joined)) + 1, joined
+        bring_entities(session, book, own)
         _tidy_series(session, left)
 
 
@@ -179,12 +182,6 @@ def checked_title(text: str) -> str:
     if not text.strip():
         raise InvalidInput("A title cannot be empty.")
     return " ".join(text.split())
-
-
-def free_slug(session: Session, name: str, table: type[Book] | type[Series] = Book) -> str:
-    taken, slug = set(session.exec(select(table.slug))), slugify(name)
-    numbered = (f"{slug[:55].rstrip('-')}-{number}" for number in itertools.count(2))
-    return next(free for free in itertools.chain([slug], numbered) if free not in taken)
 
 
 def _series_called(session: Session, name: str) -> Series:
@@ -217,3 +214,4 @@ def _tidy_series(session: Session, series_id: int) -> None:
         book.position = place
     if not books:
         session.delete(session.get_one(Series, series_id))
+        drop_unused_universes(session)

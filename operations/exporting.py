@@ -11,9 +11,10 @@ from sqlmodel import func, select
 from inkreel.assets import Kind, key_of
 from inkreel.bookstore.manuscript import Manuscript, ManuscriptChapter
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.providers.hookup import Hookup
 from inkreel.providers.roles import PictureBrief
 from inkreel.studio.briefs import brief_scenes
-from inkreel.studio.orders import Order, fulfil
+from inkreel.studio.orders import Order, Workshop
 from models.books import chapters_of, find_book, locked_chapters
 from models.tables import Book, BookState, Series, StudioProject
 from models.workspace import Workspace
@@ -102,5 +103,6 @@ def _painted_cover(workspace: Workspace, book: Book, series: str, text: str, sty
     seed = int(key_of(book.identifier)[:7], 16)
     order = Order("matte", PictureBrief(opening.picture, opening.mood, style, *COVER_SIZE, seed))
     if not (path := workspace.assets.path(Kind.PICTURE, order.key)).exists():
-        fulfil(order, path)
+        with Workshop(Hookup()) as workshop:
+            workshop.fulfil(order, path)
     return cover(read_picture(path), book.title, book.author, series)

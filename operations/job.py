@@ -3,16 +3,19 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import UTC
 
 from filelock import FileLock, Timeout
 from sqlmodel import Session
 
-from inkreel.errors import Busy, InkreelError
+from inkreel.errors import Busy, InkreelError, QuotaSpent
+from inkreel.providers.hookup import Call, Hookup
 from models.tables import Run, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
+from operations.money.metering import Purpose, metered
 from operations.runs import CANCELLED, describe_run, find_run, get_run, unfinished_runs, update_run
 
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -24,6 +27,10 @@ class Overtaken(Exception):
 
 class Cancelled(Exception):
     """The author has cancelled the run."""
+
+
+class Parked(Exception):
+    """The run has met a spent quota, and goes on when that is reset."""
 
 
 @dataclass
@@ -41,6 +48,27 @@ class Job:
         assert self.run.episode_id is not None
         return self.run.episode_id
 
+    @property
+    def book_id(self) -> int:
+        assert self.run.book_id is not None
+        return self.run.book_id
+
+    @property
+    def purpose(self) -> Purpose:
+        chapter = self.run.parameters.get("chapter")
+        return Purpose(self._step, self.run.book_id, self.run.episode_id, chapter)
+
+    @property
+    def hookup(self) -> Hookup:
+        """For the providers of the present step."""
+
+        def meter(call: Call) -> AbstractContextManager[None]:
+            self.pause(0)  # a cancelled run pays for nothing more
+            return metered(self.workspace, self.purpose, call)
+
+        workspace = self.workspace
+        return Hookup(workspace.settings, meter, self.warn, self.pause, workspace.catalogue)
+
     @contextmanager
     def running(self, flow_run_id: str) -> Iterator[None]:
         """Hold the run's episode, and record a failure or cancellation."""
@@ -51,8 +79,19 @@ class Job:
         except Cancelled:
             update_run(self.workspace, self.run.id, state=RunState.CANCELLED)
             raise
+        except QuotaSpent as spent:
+            # Without the stack it is left for the stack too, in case that is started.
+            left = {"on_stack": True, "flow_run_id": None, "process_id": None}
+            self.update(
+                state=RunState.PARKED,
+                resume_at=spent.resets_at.astimezone(UTC),
+                error=str(spent),
+                **({} if self.run.on_stack else left),
+            )
+            raise Parked(str(spent)) from None
         except Exception as error:
             reason = str(error) if isinstance(error, InkreelError) else repr(error)
+            reason = self.workspace.settings.without_secrets(reason)
             with suppress(InkreelError, Cancelled):  # a full disk must not hide the first error
                 self.update(state=RunState.FAILED, error=reason)
             raise
@@ -92,9 +131,12 @@ class Job:
 
     def pause(self, seconds: float) -> None:
         """Sleep, unless the run is cancelled."""
-        if get_run(self.workspace, self.run.id).state in CANCELLED:
-            raise Cancelled
-        time.sleep(seconds)
+        end = time.monotonic() + seconds
+        while get_run(self.workspace, self.run.id).state not in CANCELLED:
+            if (left := end - time.monotonic()) <= 0:
+                return
+            time.sleep(min(left, 1))
+        raise Cancelled
 
     def update(self, **fields: object) -> None:
         self._change(lambda run: run.sqlmodel_update(fields))
@@ -109,6 +151,7 @@ class Job:
             if run.state in CANCELLED:  # a worker may start a run that was cancelled meanwhile
                 raise Cancelled
             run.state, run.question, run.error = RunState.RUNNING, None, None
+            run.resume_at = None
             run.flow_run_id, run.process_id, run.updated_at = flow_run_id, os.getpid(), now()
 
     def _change(self, change: Callable[[Run], object]) -> None:

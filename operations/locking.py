@@ -10,7 +10,8 @@ from models.tables import Episode, RunKind, RunState
 from models.workspace import Workspace
 from operations.episodes.changes import Impact, watch
 from operations.episodes.state import load_state
-from operations.memory.filling import chapters_with_gaps
+from operations.memory.filling import chapters_with_gaps, source_of
+from operations.money.estimates import Estimate, estimate_embedding
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
 
@@ -48,15 +49,25 @@ def freeze_chapters(
     return impacts
 
 
+def estimate_locking(workspace: Workspace, slug: str, numbers: Collection[int] | None) -> Estimate:
+    with workspace.db.read() as session:
+        chapters = chapters_of(session, find_book(session, slug))
+        chosen = (c for c in chapters if numbers is None or c.number in numbers)
+        texts = (version_of(session, c).text for c in chosen if c.locked_version != c.version)
+        return estimate_embedding(workspace, texts, whole=True)
+
+
 def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | None:
     """Start the lock flow on whatever story memory lacks of the book, if it lacks anything."""
     with workspace.db.write() as session:
         book = find_book(session, slug)
-        if not chapters_with_gaps(workspace, session, book.id):
+        if not (gaps := chapters_with_gaps(workspace, session, book.id)):
             return None
         queued = unfinished_runs(session, book_id=book.id, kind=RunKind.LOCK, state=RunState.QUEUED)
         joined = next((run for run in queued if run.on_stack and runner.on_stack), None)
         run = joined or queue_run(session, runner, RunKind.LOCK, book.id)
+        texts = (source.text for id_ in gaps if (source := source_of(session, id_)))
+        run.notes = list(filter(None, [estimate_embedding(workspace, texts, whole=True).sentence]))
     runner.start(run.id)
     return run.id
 

@@ -15,7 +15,7 @@ from operations import importing
 from operations.access import require_studio
 from operations.episodes.pictures import pictures_in
 from operations.episodes.producing import Choices, produce_episode, refuse_if_held
-from operations.episodes.projects import chosen_providers, update_project
+from operations.episodes.projects import update_project
 from operations.episodes.soundtrack import keep_own_music
 from operations.episodes.state import read_state
 from operations.episodes.status import episode_id_of
@@ -23,6 +23,7 @@ from operations.episodes.steps import Step
 from operations.locking import lock_chapters
 from operations.runner import Runner
 from operations.runs import unfinished_runs, wait_for_run
+from operations.system.providers import chosen_providers
 
 SAMPLE_STORY = BUNDLE / "media" / "sample" / "story.md"
 

@@ -23,10 +23,10 @@ from models.tables import (
 )
 from models.workspace import Workspace
 from operations.episodes.state import EpisodeState, load_state
-from operations.queueing import ListedRun
+from operations.queueing import LISTED_RUNS, ListedRun
 from operations.runs import was_cut_off
 
-AT_WORK = (RunState.QUEUED, RunState.RUNNING, RunState.CANCELLING)
+AT_WORK = (RunState.QUEUED, RunState.RUNNING, RunState.PARKED, RunState.CANCELLING)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,9 @@ def agenda(workspace: Workspace) -> Agenda:
         finished = session.exec(stored.order_by(col(Episode.id).desc())).all()
     running = [listed for listed in runs if listed.run.state in AT_WORK]
     running.sort(key=lambda listed: listed.run.state is RunState.QUEUED)
-    failed = [r for r in runs if r.run.state is RunState.FAILED and not r.book.archived]
+    failed = [
+        r for r in runs if r.run.state is RunState.FAILED and not (r.book and r.book.archived)
+    ]
     elsewhere = {listed.run.episode_id for listed in (*running, *failed)}
     return Agenda(
         waiting=[episode_id for episode_id in asked if episode_id not in elsewhere],
@@ -140,15 +142,10 @@ def pulse(workspace: Workspace, episode_id: int | None = None) -> str:
 
 
 def _latest_runs(session: Session) -> list[ListedRun]:
-    """Return the last run of each episode and of each book's memory, unless it ended well."""
-    latest = select(func.max(Run.id)).group_by(col(Run.book_id), col(Run.episode_id))
-    query = (
-        select(Run, Book, Chapter.number)
-        .join(Book, col(Run.book_id) == Book.id)
-        .outerjoin(Episode, col(Run.episode_id) == Episode.id)
-        .outerjoin(Chapter, col(Episode.chapter_id) == Chapter.id)
-        .where(col(Run.id).in_(latest), Run.state != RunState.FINISHED)
-    )
+    """Return the last run of each episode, and of each other kind of work, unless it ended well."""
+    same_work = col(Run.book_id), col(Run.episode_id), col(Run.kind)
+    latest = select(func.max(Run.id)).group_by(*same_work)
+    query = LISTED_RUNS.where(col(Run.id).in_(latest), Run.state != RunState.FINISHED)
     return [
         ListedRun(_as_it_stands(run), book, chapter)
         for run, book, chapter in session.exec(query.order_by(col(Run.id)))

@@ -16,6 +16,9 @@ from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes.projects import describe_project
 from operations.episodes.state import EpisodeState
+from operations.hookups import hookup_of
+from operations.money.estimates import Estimate, estimate_speech
+from operations.money.metering import Purpose
 
 _SAMPLE_CHARACTERS = 220
 _EFFECT_SECONDS = 4
@@ -34,6 +37,10 @@ def voices_for(narrator: str, language: str) -> list[str]:
     return narrator_for(narrator).voices(language)
 
 
+def estimate_sample(workspace: Workspace, narrator: str) -> Estimate:
+    return estimate_speech(workspace, narrator, "word " * (_SAMPLE_CHARACTERS // 5))
+
+
 def voice_sample(workspace: Workspace, slug: str, voice: str) -> Path:
     """Have the voice read the book's opening. A narrator may charge, so this is kept as speech."""
     from inkreel.prose.markup import plain
@@ -49,7 +56,8 @@ def voice_sample(workspace: Workspace, slug: str, voice: str) -> Path:
     end = max((end for end in ends if end <= _SAMPLE_CHARACTERS), default=0)
     opening = text[:end] if end else " ".join(text.split()[: _SAMPLE_CHARACTERS // 6])
     words = " ".join(plain(opening).split()) or book.title
-    narrator = narrator_for(describe_project(workspace, slug).providers["narrator"])
+    hookup = hookup_of(workspace, Purpose("sample", book.id))
+    narrator = narrator_for(describe_project(workspace, slug).providers["narrator"], hookup)
     utterance = narrator.prepare(words, voice=voice, language=book.language, brief="")
     line = Line(None, words, 0, utterance, key_of("sample", narrator.name, vars(utterance)))
     speak_line(line, narrator, workspace.assets)

@@ -8,20 +8,33 @@ from sqlmodel import col, select
 
 from inkreel.errors import Conflict, InvalidInput
 from models.books import chapters_of, find_book, find_chapter
-from models.tables import Book, Chapter, Episode, Run, RunState
+from models.tables import Book, Chapter, Episode, Run, RunKind, RunState
 from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes.producing import open_episode, start_episode, version_to_produce
 from operations.locking import start_remembering
 from operations.runner import Runner
-from operations.runs import UNFINISHED, find_run, was_cut_off
+from operations.runs import KIND_LABELS, UNFINISHED, find_run, queue_run, was_cut_off
 
 
 @dataclass(frozen=True)
 class ListedRun:
     run: Run
-    book: Book
+    book: Book | None
     chapter: int | None
+    """Its episode's."""
+
+    @property
+    def work(self) -> str:
+        return f"episode {self.chapter}" if self.run.episode_id else KIND_LABELS[self.run.kind]
+
+
+LISTED_RUNS = (
+    select(Run, Book, Chapter.number)
+    .outerjoin(Book, col(Run.book_id) == Book.id)
+    .outerjoin(Episode, col(Run.episode_id) == Episode.id)
+    .outerjoin(Chapter, col(Episode.chapter_id) == Chapter.id)
+)
 
 
 def parse_chapters(text: str) -> list[int]:
@@ -60,14 +73,8 @@ def queue_episodes(
 
 def list_runs(workspace: Workspace, limit: int = 20) -> list[ListedRun]:
     """Return the latest runs, the newest first."""
-    query = (
-        select(Run, Book, Chapter.number)
-        .join(Book, col(Run.book_id) == Book.id)
-        .outerjoin(Episode, col(Run.episode_id) == Episode.id)
-        .outerjoin(Chapter, col(Episode.chapter_id) == Chapter.id)
-    )
     with workspace.db.read() as session:
-        rows = session.exec(query.order_by(col(Run.id).desc()).limit(limit))
+        rows = session.exec(LISTED_RUNS.order_by(col(Run.id).desc()).limit(limit))
         return [ListedRun(*row) for row in rows]
 
 
@@ -86,7 +93,12 @@ def retry_run(workspace: Workspace, runner: Runner, run_id: int) -> int | None:
     """Do what an ended run left undone, and return the new run if there is anything to do."""
     with workspace.db.read() as session:
         run = find_run(session, run_id)
-        slug = session.get_one(Book, run.book_id).slug
-    if run.episode_id is None:
-        return start_remembering(workspace, runner, slug)
-    return start_episode(workspace, runner, run.episode_id, yes=bool(run.parameters.get("yes")))
+        book = session.get(Book, run.book_id) if run.book_id else None
+    if run.episode_id is not None:
+        return start_episode(workspace, runner, run.episode_id, yes=bool(run.parameters.get("yes")))
+    if book and run.kind is RunKind.LOCK:
+        return start_remembering(workspace, runner, book.slug)
+    with workspace.db.write() as session:
+        again = queue_run(session, runner, run.kind, run.book_id, **run.parameters)
+    runner.start(again.id)
+    return again.id

@@ -12,7 +12,7 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.runner import Runner
 
-UNFINISHED = (RunState.QUEUED, RunState.RUNNING, RunState.WAITING)
+UNFINISHED = (RunState.QUEUED, RunState.RUNNING, RunState.WAITING, RunState.PARKED)
 CANCELLED = (RunState.CANCELLING, RunState.CANCELLED)
 STEP_LABELS = {
     "passages": "Cutting passages",
@@ -25,7 +25,9 @@ STEP_LABELS = {
     "compose": "Composing",
     "merge": "Merging",
     "store": "Storing",
+    "check": "Checking",
 }
+KIND_LABELS = {RunKind.LOCK: "story memory", RunKind.CHECKUP: "check-up"}
 _POLL_SECONDS = 0.3
 
 
@@ -33,7 +35,7 @@ def queue_run(
     session: Session,
     runner: Runner,
     kind: RunKind,
-    book_id: int,
+    book_id: int | None,
     episode_id: int | None = None,
     **parameters: Any,
 ) -> Run:
@@ -95,9 +97,18 @@ def wait_for_run(workspace: Workspace, run_id: int, runner: Runner) -> Run:
         time.sleep(_POLL_SECONDS)
     if run.state is RunState.FAILED:
         raise InkreelError(run.error or "The run failed.")
+    if run.state is RunState.PARKED:
+        how = "`inkreel up` goes on with it then" if runner.on_stack else "Run this again then"
+        raise InkreelError(f"{why_parked(run)} {how}.")
     if run.state in CANCELLED:
         raise InkreelError("The run was cancelled.")
     return run
+
+
+def why_parked(run: Run) -> str:
+    assert run.resume_at
+    until = f"{run.resume_at.astimezone():%H:%M on %A}"
+    return f"{run.error} All finished work is kept, and the run is parked until {until}."
 
 
 def describe_run(run: Run) -> str:

@@ -13,7 +13,7 @@ from operations.episodes.gates import question_key
 from operations.episodes.producing import open_episode
 from operations.episodes.state import load_state
 from operations.job import busy_with
-from operations.runs import UNFINISHED, find_run, unfinished_runs
+from operations.runs import KIND_LABELS, UNFINISHED, find_run, unfinished_runs
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,11 @@ class Launch:
 def launch_of(workspace: Workspace, run_id: int) -> Launch:
     with workspace.db.read() as session:
         run = find_run(session, run_id)
+        if run.book_id is None:
+            return Launch(KIND_LABELS[run.kind], {"run_id": run.id})
         slug = session.get_one(Book, run.book_id).slug
         if run.episode_id is None:
-            return Launch(f"{slug}, story memory", {"book": slug, "run_id": run.id})
+            return Launch(f"{slug}, {KIND_LABELS[run.kind]}", {"book": slug, "run_id": run.id})
         chapter = session.get_one(Chapter, session.get_one(Episode, run.episode_id).chapter_id)
     parameters = {"book": slug, "chapter": chapter.number or 0, "run_id": run.id, **run.parameters}
     return Launch(f"{slug}, chapter {chapter.number}", parameters)
@@ -39,7 +41,7 @@ def adopt_flow_run(
     workspace: Workspace,
     flow_run_id: str,
     kind: RunKind,
-    slug: str,
+    slug: str | None,
     chapter: int | None,
     **parameters: object,
 ) -> int:
@@ -47,13 +49,13 @@ def adopt_flow_run(
     with workspace.db.read() as session:
         if known := session.exec(select(Run.id).filter_by(flow_run_id=flow_run_id)).first():
             return known
-    episode_id = None if chapter is None else open_episode(workspace, slug, chapter)
+    episode_id = open_episode(workspace, slug, chapter) if slug and chapter is not None else None
     with workspace.db.write() as session:
         if episode_id and (others := unfinished_runs(session, episode_id=episode_id)):
             raise busy_with(others)
         run = Run(
             kind=kind,
-            book_id=find_book(session, slug).id,
+            book_id=find_book(session, slug).id if slug is not None else None,
             episode_id=episode_id,
             parameters=parameters,
             on_stack=True,

@@ -1,6 +1,6 @@
 """The steps of an episode. Each does only what is missing."""
 
-from operations.episodes import cuts, finishing, narrating, painting, scenes, soundtrack
+from operations.episodes import cuts, directing, finishing, narrating, painting, scenes, soundtrack
 from operations.episodes.folders import lay_out
 from operations.episodes.state import read_state
 from operations.episodes.steps import ORDER, Step
@@ -14,12 +14,14 @@ def segment(job: Job) -> None:
     if _is_due(job, Step.SEGMENT):
         with job.step(Step.SEGMENT):
             cuts.segment(job)
+            directing.brief_new_scenes(job)
 
 
 @step
 def narrate(job: Job) -> None:
     if _is_due(job, Step.NARRATE):
         with job.step(Step.NARRATE):
+            directing.brief_new_scenes(job)
             narrating.narrate(job)
 
 
@@ -27,6 +29,7 @@ def narrate(job: Job) -> None:
 def paint(job: Job) -> None:
     if _is_due(job, Step.PAINT):
         with job.step(Step.PAINT):
+            directing.settle_missing_looks(job)
             while planned := {p.order: p for p in painting.plan_pictures(job)}:
                 for order, is_new in generate(job, list(planned)):
                     painting.adopt_picture(job, planned[order], is_new=is_new)

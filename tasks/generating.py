@@ -1,9 +1,12 @@
 """Having pictures and music made."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
-from inkreel.studio.orders import Order, fulfil
+from inkreel.providers.registry import Place, split
+from inkreel.studio.orders import Order, Receipt, Workshop
 from operations.job import Job
+from operations.money.metering import record_own_work
 from tasks.gpu_pool import generate_on_pool
 
 
@@ -13,13 +16,22 @@ def generate(job: Job, orders: Sequence[Order]) -> Iterator[tuple[Order, bool]]:
     yield from ((order, False) for order in found)
     wanted = [order for order in orders if order not in found]
     job.progress(len(found), len(orders))
-    make = generate_on_pool if job.run.on_stack else _generate_here
-    for done, order in enumerate(make(job, wanted), len(found) + 1):
+    # A service needs no GPU, and its calls must pass the workspace's spending caps.
+    is_for_pool = job.run.on_stack and all(order.place is not Place.SERVICE for order in wanted)
+    make = generate_on_pool if is_for_pool else _generate_here
+    for done, (order, receipt) in enumerate(make(job, wanted), len(found) + 1):
+        if order.place is Place.CARD:
+            provider, model = split(order.provider)
+            record_own_work(
+                job.workspace, job.purpose, provider, PurePath(model).name, receipt.seconds
+            )
         yield order, True
+        for warning in receipt.warnings:
+            job.warn(warning)
         job.progress(done, len(orders))
 
 
-def _generate_here(job: Job, orders: Sequence[Order]) -> Iterator[Order]:
-    for order in orders:
-        fulfil(order, job.workspace.assets.path(order.kind, order.key))
-        yield order
+def _generate_here(job: Job, orders: Sequence[Order]) -> Iterator[tuple[Order, Receipt]]:
+    with Workshop(job.hookup) as workshop:
+        for order in orders:
+            yield order, workshop.fulfil(order, job.workspace.assets.path(order.kind, order.key))

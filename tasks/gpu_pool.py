@@ -13,7 +13,7 @@ from prefect.runtime import flow_run
 from inkreel.assets import Kind
 from inkreel.errors import ProviderError
 from inkreel.studio.exchange import Exchange
-from inkreel.studio.orders import Order
+from inkreel.studio.orders import Order, Receipt
 from operations.job import Job
 from operations.runs import get_run, run_tag
 
@@ -21,16 +21,16 @@ _MOST_JOBS = 3
 _POLL_SECONDS = 1
 
 
-def generate_on_pool(job: Job, orders: Sequence[Order]) -> Iterator[Order]:
+def generate_on_pool(job: Job, orders: Sequence[Order]) -> Iterator[tuple[Order, Receipt]]:
     """Yield each order once its file is in the workspace's store."""
     exchange = Exchange(job.workspace.settings.store, job.workspace.home)
     missing = list(orders)
 
-    def collect() -> Iterator[Order]:
+    def collect() -> Iterator[tuple[Order, Receipt]]:
         for order in [order for order in missing if exchange.has(order)]:
-            exchange.get(order, job.workspace.assets.path(order.kind, order.key))
+            receipt = exchange.get(order, job.workspace.assets.path(order.kind, order.key))
             missing.remove(order)
-            yield order
+            yield order, receipt
 
     yield from collect()
     failure = ""

@@ -4,15 +4,14 @@ import tempfile
 from pathlib import Path
 
 from inkreel.studio.exchange import Exchange
-from inkreel.studio.orders import Order, fulfil
+from inkreel.studio.orders import Order, Workshop
 from tasks.policy import step
 
 
 @step
-def make_and_hand_over(order: Order, exchange: Exchange) -> None:
+def make_and_hand_over(order: Order, workshop: Workshop, exchange: Exchange) -> None:
     if exchange.has(order):
         return
     with tempfile.TemporaryDirectory(prefix="inkreel-") as scratch:
         path = Path(scratch, f"made{order.kind.value[1]}")
-        fulfil(order, path)
-        exchange.put(order, path)
+        exchange.put(order, path, workshop.fulfil(order, path))

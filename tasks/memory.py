@@ -1,15 +1,21 @@
 """The steps that add a locked chapter to story memory."""
 
-from inkreel.errors import Conflict, NotFound, ProviderError
+from inkreel.errors import Conflict, NotFound, ProviderError, QuotaSpent
+from inkreel.providers.registry import embedder_for
 from operations.job import Job
 from operations.memory import filling
 from tasks.policy import step
+
+_GAP = (
+    "The lock stands, but its text is searched by keywords alone until `inkreel embed` fills "
+    "the gap. {}"
+)
 
 
 @step
 def find_gaps(job: Job) -> list[int]:
     with job.workspace.db.read() as session:
-        return filling.chapters_with_gaps(job.workspace, session, job.run.book_id)
+        return filling.chapters_with_gaps(job.workspace, session, job.book_id)
 
 
 @step
@@ -32,9 +38,13 @@ def choose_style_examples(job: Job, chapter_ids: list[int]) -> None:
 def embed(job: Job) -> None:
     with job.step("embed"):
         try:
-            filling.embed_entries(job.workspace, book_id=job.run.book_id, progress=job.progress)
-        except (ProviderError, Conflict, NotFound) as error:
-            job.warn(
-                f"The lock stands, but its text is searched by keywords alone until "
-                f"`inkreel embed` fills the gap. {error}"
+            embedder = embedder_for(job.workspace.settings.embedder, job.hookup)
+            filling.embed_entries(
+                job.workspace, book_id=job.book_id, progress=job.progress, embedder=embedder
             )
+        except QuotaSpent:
+            if job.run.on_stack:
+                raise
+            job.warn(_GAP.format("The embedder's daily quota is spent."))
+        except (ProviderError, Conflict, NotFound) as error:
+            job.warn(_GAP.format(error))

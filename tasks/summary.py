@@ -1,5 +1,6 @@
 """An episode in a page of Markdown, for Prefect's pages."""
 
+from operations.episodes.finishing import restrictions_of
 from operations.episodes.state import read_state
 from operations.episodes.status import scene_seconds
 from operations.job import Job
@@ -15,7 +16,10 @@ def summarise_episode(job: Job) -> str:
     lines += [f"- Take {take.number}: {as_text(take.prompt)}" for take in state.takes]
     if made := ", ".join(f"{what} {count}" for what, count in run.made.items() if count):
         lines.append(f"- Made by this run: {made}")
-    lines += [f"- {as_text(note)}" for note in (*run.notes, *run.warnings)]
+    lines += [
+        f"- {as_text(note)}"
+        for note in dict.fromkeys([*run.notes, *run.warnings, *restrictions_of(state)])
+    ]
     return "\n".join(lines)
 
 

@@ -6,12 +6,32 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+_OUR_SETTINGS = (
+    *("INKREEL_", "LOCAL_STUDIO", "GEMINI_", "GOOGLE_", "OPENAI_", "ACESTEP_"),
+    *("STUDIO_MODEL_NAME", "TTS_MODEL_NAME"),
+)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _away_from_the_users_workspace(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("INKREEL_")]:
+        for name in [name for name in os.environ if name.startswith(_OUR_SETTINGS)]:
             patch.delenv(name)
-        patch.delenv("LOCAL_STUDIO", raising=False)
         patch.setenv("INKREEL_HOME", str(tmp_path_factory.mktemp("unused home")))
         yield
+
+
+@pytest.fixture
+def gemini():
+    from tests.services.gemini_server import GeminiServer
+
+    with GeminiServer() as server:
+        yield server
+
+
+@pytest.fixture
+def openai():
+    from tests.services.openai_server import OpenAiServer
+
+    with OpenAiServer() as server:
+        yield server

@@ -6,17 +6,11 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
+from inkreel.providers.catalogue import Catalogue, load_catalogue
+from inkreel.providers.roles import Usage
 from inkreel.settings import Settings
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Usage:
-    input_tokens: int = 0
-    output_tokens: int = 0
-    """Thinking and audio included, as they are billed."""
-    pictures: int = 0
 
 
 @dataclass
@@ -48,3 +42,4 @@ class Hookup:
     warn: Callable[[str], None] = log.warning
     pause: Callable[[float], None] = time.sleep
     """Waits that many seconds. It raises if the work is cancelled."""
+    catalogue: Catalogue = field(default_factory=load_catalogue)

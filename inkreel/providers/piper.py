@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inkreel.errors import InvalidInput, ProviderError
+from inkreel.machine import core_count
 from inkreel.prose.spoken import spoken
 from inkreel.providers import piper_voices
 from inkreel.providers.piper_reading import breaths, respelt
-from inkreel.providers.roles import Audio, Utterance
+from inkreel.providers.roles import Audio, Usage, Utterance
 
 if TYPE_CHECKING:
     from piper import PiperVoice
@@ -40,6 +41,7 @@ class PiperNarrator:
     """Safe to call from many threads, and fastest with one for each core."""
 
     request_characters = 0
+    requests_at_once = min(core_count(), 4)  # each holds some 300 MB
 
     def __init__(self, model: str | None = None) -> None:
         self.name = f"piper:{model}" if model else "piper"
@@ -83,6 +85,9 @@ class PiperNarrator:
                 parts += [pause, _evened(np.asarray(voice.phoneme_ids_to_audio(ids, settings)))]
                 pause = np.zeros(round(_PAUSE_SECONDS.get(breath[-1], 0) * pace * rate), np.float32)
         return Audio(np.concatenate([*parts, margin], dtype=np.float32), rate)
+
+    def usual_usage(self, text: str) -> Usage:
+        return Usage()
 
     def credit(self, voice: str) -> str:
         return f"Piper, {voice} ({piper_voices.CATALOGUE})"

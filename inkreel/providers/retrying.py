@@ -23,12 +23,12 @@ class Passing(ProviderError):
         """The seconds that the server asked for."""
 
 
-def with_retries(request: Callable[[], T], hookup: Hookup) -> T:
+def with_retries(request: Callable[[], T], hookup: Hookup, retries: int = RETRIES) -> T:
     """Return what `request` does, calling it again after a `Passing` fault.
 
     No error that leaves here holds a key, or a vendor's exception that might.
     """
-    retries_left = RETRIES
+    retries_left = retries
     while True:
         try:
             return request()
@@ -42,6 +42,8 @@ def with_retries(request: Callable[[], T], hookup: Hookup) -> T:
         if wait > _LONGEST_WAIT_SECONDS:
             raise QuotaSpent(str(fault), datetime.now(UTC) + timedelta(seconds=wait))
         if not retries_left:
-            raise ProviderError(f"{fault} It was tried {RETRIES + 1} times.")
+            raise ProviderError(
+                f"{fault} It was tried {retries + 1} times." if retries else str(fault)
+            )
         retries_left -= 1
         hookup.pause(wait)

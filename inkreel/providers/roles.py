@@ -72,6 +72,7 @@ class MusicBrief:
     """The length of the loop."""
     temperature: float
     seed: int = 0
+    top_p: float = 0.95
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,16 @@ class Reply:
     text: str
     """Never empty, and without the model's thinking."""
     is_cut_off: bool = False
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a service counts, and charges for."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    """Thinking and audio included, as they are billed."""
+    pictures: int = 0
 
 
 class Provider(Protocol):
@@ -131,6 +142,12 @@ class Narrator(Provider, Protocol):
     @property
     def request_characters(self) -> int:
         """How much text to send at once, in whole sentences; 0 sends each sentence alone."""
+
+    @property
+    def requests_at_once(self) -> int: ...
+
+    def usual_usage(self, text: str) -> Usage:
+        """Estimate what speaking this text uses."""
 
     def default_voice(self, language: str) -> str: ...
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from inkreel.studio.effects import Effect
 from inkreel.studio.reading.evidence import Mention, bare_text, mentions, ranked, stretches
@@ -68,6 +69,15 @@ class SceneBrief:
     """Holds `slow` or `brisk` when the pace should differ from normal."""
     picture: str
     effect: Effect
+
+    def as_scene_fields(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "mood": self.mood,
+            "narrator_brief": self.narrator,
+            "picture_description": self.picture,
+            "suggested_effect": self.effect,
+        }
 
 
 def brief_scenes(texts: Sequence[str], language: str) -> list[SceneBrief]:

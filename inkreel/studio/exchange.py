@@ -1,13 +1,15 @@
 """The fsspec store through which a GPU worker hands its files to the workspace."""
 
+import json
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 from inkreel.errors import InkreelError, InvalidInput
 from inkreel.files import replacing
-from inkreel.studio.orders import Order
+from inkreel.studio.orders import Order, Receipt
 
 
 class Exchange:
@@ -25,21 +27,23 @@ class Exchange:
             self._files.invalidate_cache()
             return self._files.exists(self._name(order))
 
-    def put(self, order: Order, path: Path) -> None:
+    def put(self, order: Order, path: Path, receipt: Receipt) -> None:
         draft = f"{self._root}/.{uuid.uuid4().hex}.part"
         with self._explained():
             self._files.makedirs(self._root, exist_ok=True)
+            self._files.pipe_file(f"{self._name(order)}.json", json.dumps(asdict(receipt)).encode())
             self._files.put_file(str(path), draft)
             self._files.mv(draft, self._name(order))
 
-    def get(self, order: Order, path: Path) -> None:
+    def get(self, order: Order, path: Path) -> Receipt:
         with self._explained(), replacing(path) as draft:
             self._files.get_file(self._name(order), str(draft))
+            return Receipt(**json.loads(self._files.cat_file(f"{self._name(order)}.json")))
 
     def remove(self, order: Order) -> None:
         if self.has(order):
             with self._explained():
-                self._files.rm_file(self._name(order))
+                self._files.rm([self._name(order), f"{self._name(order)}.json"])
 
     def _name(self, order: Order) -> str:
         return f"{self._root}/{order.key}{order.kind.value[1]}"

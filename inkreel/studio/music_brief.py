@@ -67,9 +67,6 @@ def music_brief(moods: Sequence[str], weights: Sequence[float]) -> MusicBrief:
     leading = {mood: totals[mood] for mood in kept}
 
     bpm = round(sum(_MOODS[m].bpm * total for m, total in leading.items()) / sum(leading.values()))
-    # Whole phrases, so that the beat carries over the loop's join.
-    phrase_seconds = _PHRASE_BEATS * 60 / bpm
-    seconds = round(round(_LOOP_SECONDS / phrase_seconds) * phrase_seconds)
     # The further the scenes stray from the leading mood, the more the music may wander.
     spread = 1 - totals[first] / whole
     instruments = ", ".join(_MOODS[mood].instruments for mood in kept[:2])
@@ -78,7 +75,13 @@ def music_brief(moods: Sequence[str], weights: Sequence[float]) -> MusicBrief:
         "spacious reverb, even dynamics, no vocals, no drums"
     )
     key = _MOODS[first].key
-    return MusicBrief(prompt, bpm, key, seconds, temperature=round(0.8 + 0.3 * spread, 2))
+    return MusicBrief(prompt, bpm, key, loop_seconds(bpm), round(0.8 + 0.3 * spread, 2))
+
+
+def loop_seconds(bpm: int) -> int:
+    """Return a length of whole phrases, so that the beat carries over the loop's join."""
+    phrase_seconds = _PHRASE_BEATS * 60 / bpm
+    return round(round(_LOOP_SECONDS / phrase_seconds) * phrase_seconds)
 
 
 def check_music_brief(brief: MusicBrief) -> MusicBrief:
@@ -93,6 +96,8 @@ def check_music_brief(brief: MusicBrief) -> MusicBrief:
         raise InvalidInput(
             f"The temperature must be from 0 to {_HOTTEST:g}, not {brief.temperature}."
         )
+    if not 0 < brief.top_p <= 1:
+        raise InvalidInput(f"top_p must be above 0 and at most 1, not {brief.top_p}.")
     return replace(brief, prompt=" ".join(brief.prompt.split()), key=_usual_form(brief.key))
 
 

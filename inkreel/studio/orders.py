@@ -1,11 +1,15 @@
 """Orders for pictures and music: prompts in, files out, and no database, so any machine will do."""
 
-from dataclasses import astuple, dataclass
+import time
+from contextlib import ExitStack
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from inkreel.assets import Kind, key_of
-from inkreel.providers.registry import composer_for, painter_for
-from inkreel.providers.roles import MusicBrief, PictureBrief
+from inkreel.providers.hookup import Hookup
+from inkreel.providers.registry import Place, place_of, provider_for
+from inkreel.providers.roles import Holding, MusicBrief, PictureBrief
 
 
 @dataclass(frozen=True)
@@ -18,16 +22,70 @@ class Order:
         return Kind.PICTURE if isinstance(self.brief, PictureBrief) else Kind.MUSIC
 
     @property
+    def role(self) -> str:
+        return "painter" if self.kind is Kind.PICTURE else "composer"
+
+    @property
+    def place(self) -> Place:
+        return place_of(self.role, self.provider)
+
+    @property
     def key(self) -> str:
         return key_of(self.provider, astuple(self.brief))
 
 
-def fulfil(order: Order, path: Path) -> None:
-    if isinstance(brief := order.brief, PictureBrief):
-        from inkreel.studio.pictures import write_picture
+@dataclass(frozen=True)
+class Receipt:
+    """What goes back to the workspace with an order's file."""
 
-        write_picture(painter_for(order.provider).paint(brief), (brief.width, brief.height), path)
-    else:
-        from inkreel.studio.sound.takes import write_generated_take
+    seconds: float
+    warnings: list[str]
 
-        write_generated_take(composer_for(order.provider).compose(brief), path)
+
+class Workshop(ExitStack):
+    """Fulfils a batch of orders. A model loads once, and gives the GPU back when the batch ends."""
+
+    def __init__(self, hookup: Hookup) -> None:
+        super().__init__()
+        self._warnings: list[str] = []
+        self._hookup = replace(hookup, warn=self._warnings.append)
+        self._providers: dict[tuple[str, str], Any] = {}
+        self._has_card = False
+
+    def fulfil(self, order: Order, path: Path) -> Receipt:
+        provider, started = self._provider(order), time.monotonic()
+        if isinstance(brief := order.brief, PictureBrief):
+            from inkreel.studio.pictures import write_picture
+
+            write_picture(provider.paint(brief), (brief.width, brief.height), path)
+        else:
+            from inkreel.studio.sound.takes import write_generated_take
+
+            write_generated_take(provider.compose(brief), path)
+        receipt = Receipt(time.monotonic() - started, list(self._warnings))
+        self._warnings.clear()
+        return receipt
+
+    def _provider(self, order: Order) -> Any:
+        if (name := (order.role, order.provider)) not in self._providers:
+            if order.place is Place.CARD and not self._has_card:
+                self._take_card()
+            self._providers[name] = provider = provider_for(*name, self._hookup)
+            if isinstance(provider, Holding):
+                self.callback(provider.release)
+        return self._providers[name]
+
+    def _take_card(self) -> None:
+        """Prefect can give up on a frozen job that still holds the card; a file lock cannot."""
+        from filelock import FileLock, Timeout
+        from platformdirs import user_cache_path
+
+        lock = FileLock(
+            user_cache_path("inkreel", appauthor=False, ensure_exists=True) / "gpu.lock"
+        )
+        while not self._has_card:
+            try:
+                self.enter_context(lock.acquire(timeout=1))
+                self._has_card = True
+            except Timeout:
+                self._hookup.pause(0)

@@ -29,7 +29,7 @@ def is_foreign(space: VectorSpace | None, embedder: Embedder) -> bool:
     """Say whether the stored vectors are another embedder's."""
     if space is None:
         return False
-    return (space.embedder, space.dimensions) != (embedder.name, embedder.dimensions)
+    return space.embedder != embedder.name or embedder.dimensions not in (None, space.dimensions)
 
 
 def require_space(session: Session, embedder: Embedder) -> bool:
@@ -38,7 +38,7 @@ def require_space(session: Session, embedder: Embedder) -> bool:
     if space and is_foreign(space, embedder):
         raise Conflict(
             f"The story memory was embedded with {space.embedder} ({space.dimensions} dimensions), "
-            f"but the embedder is now {embedder.name} ({embedder.dimensions}). "
+            f"but the embedder is now {embedder.name}. "
             "Run `inkreel embed` to embed it again."
         )
     return space is not None
@@ -52,10 +52,11 @@ def put_vectors(
     session: Session, embedder: Embedder, vectors: Sequence[tuple[MemoryEntry, bytes]]
 ) -> None:
     """Store each entry's vector, given as packed 32-bit floats."""
-    if not require_space(session, embedder):
-        start_space(session, embedder)
     if not vectors:
         return
+    if not require_space(session, embedder):
+        start_space(session, embedder, vectors[0][1])
+    require_width(session, embedder, vectors[0][1])
     session.flush()  # a change of text that is still pending would take the new vector with it
     execute = session.connection().exec_driver_sql
     execute("DELETE FROM memory_vector WHERE entry_id = ?", [(e.id,) for e, _ in vectors])
@@ -84,6 +85,7 @@ def nearest_among(
     """Return the nearest of those entries, each with its cosine distance."""
     if not require_space(session, embedder) or not entry_ids:
         return []
+    require_width(session, embedder, packed(vector))
     rows = session.connection().exec_driver_sql(
         _NEAREST, (packed(vector), min(limit, _MOST_NEAREST), json.dumps(list(entry_ids)))
     )
@@ -110,14 +112,23 @@ def packed(vector: Floats) -> bytes:
     return vector.astype("float32").tobytes()
 
 
-def start_space(session: Session, embedder: Embedder) -> VectorSpace:
-    """Make an empty table for this embedder, in place of any other's."""
+def require_width(session: Session, embedder: Embedder, vector: bytes) -> None:
+    if (space := current_space(session)) and len(vector) != 4 * space.dimensions:
+        raise Conflict(
+            f"{embedder.name} now gives vectors of another length than those stored, so its server "
+            "has another model. Name that model in INKREEL_EMBEDDER, and run `inkreel embed`."
+        )
+
+
+def start_space(session: Session, embedder: Embedder, sample: bytes) -> VectorSpace:
+    """Make an empty table for vectors like `sample`, in place of any other embedder's."""
+    dimensions = len(sample) // 4
     execute = session.connection().exec_driver_sql
     execute("DROP TABLE IF EXISTS memory_vector")
     execute(
         "CREATE VIRTUAL TABLE memory_vector USING vec0(entry_id INTEGER PRIMARY KEY, "
         "book_id INTEGER PARTITION KEY, chapter_id INTEGER, kind TEXT, "
-        f"embedding FLOAT[{embedder.dimensions:d}] distance_metric=cosine, chunk_size=128)"
+        f"embedding FLOAT[{dimensions:d}] distance_metric=cosine, chunk_size=128)"
     )
     for name, moment in _TRIGGERS.items():
         execute(
@@ -126,6 +137,6 @@ def start_space(session: Session, embedder: Embedder) -> VectorSpace:
         )
     session.exec(update(MemoryEntry).filter_by(embedded=True).values(embedded=False))
     session.exec(delete(VectorSpace))
-    session.add(space := VectorSpace(embedder=embedder.name, dimensions=embedder.dimensions))
+    session.add(space := VectorSpace(embedder=embedder.name, dimensions=dimensions))
     session.flush()
     return space

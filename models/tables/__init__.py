@@ -1,7 +1,9 @@
 """Every table, so that importing one registers all."""
 
+from models.tables.canon import Entity, EntityKind, Universe
 from models.tables.library import Book, BookState, Chapter, ChapterVersion, Series
 from models.tables.memory import EntryKind, MemoryEntry, VectorSpace
+from models.tables.money import CallState, Charge
 from models.tables.runs import Run, RunKind, RunState
 from models.tables.studio import (
     Decision,
@@ -18,9 +20,13 @@ from models.tables.studio import (
 __all__ = [
     "Book",
     "BookState",
+    "CallState",
     "Chapter",
     "ChapterVersion",
+    "Charge",
     "Decision",
+    "Entity",
+    "EntityKind",
     "EntryKind",
     "Episode",
     "Gate",
@@ -34,6 +40,7 @@ __all__ = [
     "Series",
     "SoundtrackTake",
     "StudioProject",
+    "Universe",
     "VectorSpace",
     "Verdict",
 ]

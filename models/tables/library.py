@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import UniqueConstraint
 from sqlmodel import Field
 
-from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, owned_by
+from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, owned_by, refers_to
 
 
 class Series(Row, table=True):
@@ -14,6 +14,8 @@ class Series(Row, table=True):
     title: str
     is_implicit: bool = False
     """True if it was made only because a book named no series."""
+    universe_id: int | None = refers_to("universe")
+    """None until it has a character, place or thing."""
 
 
 class Book(Row, table=True):

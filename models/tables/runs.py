@@ -12,12 +12,15 @@ from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, now, owned_
 class RunKind(StrEnum):
     PRODUCE = "produce"
     LOCK = "lock"
+    CHECKUP = "checkup"
 
 
 class RunState(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"
     WAITING = "waiting"
+    PARKED = "parked"
+    """Stopped by a spent quota. The stack goes on with it at `resume_at`."""
     FINISHED = "finished"
     FAILED = "failed"
     CANCELLING = "cancelling"
@@ -29,7 +32,7 @@ class Run(Row, table=True):
     __table_args__ = NEVER_REUSE_IDS
 
     kind: RunKind = word_column(RunKind)
-    book_id: int = owned_by("book")
+    book_id: int | None = owned_by("book", default=None)
     episode_id: int | None = owned_by("episode", default=None)
     parameters: dict[str, Any] = json_column(dict)
     on_stack: bool = False
@@ -39,6 +42,7 @@ class Run(Row, table=True):
     state: RunState = word_column(RunState, default=RunState.QUEUED, index=True)
     question: str | None = None
     """The key of the question at which it waits."""
+    resume_at: datetime | None = None
     step: str = ""
     done: int = 0
     total: int = 0

@@ -77,6 +77,8 @@ class Picture(Row, table=True):
     """The author's file as it was given; None for a painted picture."""
     description: str
     style: str = ""
+    looks: str = ""
+    """Those that its prompt held, one a line."""
     painter: str = ""
     credit: str = ""
     seed: int | None = None
@@ -101,6 +103,8 @@ class Scene(Row, table=True):
     mood: str
     narrator_brief: str
     picture_description: str
+    needs_brief: bool = False
+    """True while word lists' briefs stand in for the episode's language model's."""
     suggested_effect: Effect = word_column(Effect)
     chosen_effect: Effect | None = word_column(Effect, default=None)
     effect: Effect | None = word_column(Effect, default=None)
@@ -152,6 +156,7 @@ class SoundtrackTake(Row, table=True):
     music_key: str | None = None
     loop_seconds: int
     temperature: float | None = None
+    top_p: float | None = None
     seed: int | None = None
     made: bool = False
     """False while the take is only ordered."""

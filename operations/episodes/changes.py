@@ -11,6 +11,7 @@ from operations.access import require_studio
 from operations.episodes.folders import lay_out
 from operations.episodes.state import EpisodeState, load_state
 from operations.episodes.steps import Step
+from operations.money.estimates import estimate_episode
 
 Change = Callable[[Session, EpisodeState], None]
 
@@ -25,6 +26,8 @@ class Impact:
     """Scene numbers, as they are after the change."""
     video: bool
     approvals: tuple[Gate, ...]
+    cost: str = ""
+    """What the episode will then cost to finish, in words; empty if the change adds nothing."""
 
     def sentences(self) -> list[str]:
         said = ["The chapter will be cut into scenes again."] if self.cuts else []
@@ -35,7 +38,7 @@ class Impact:
         said += ["The video will be merged again."] if self.video else []
         if self.approvals:
             said.append(f"You will be asked again at: {', '.join(self.approvals)}.")
-        return said
+        return [*said, self.cost] if self.cost else said
 
 
 def change_episode(
@@ -84,6 +87,7 @@ def watch(before: EpisodeState) -> Callable[[EpisodeState], Impact]:
     known = {s.scene.id for s in before.scenes}
     narrated = {s.scene.id for s in before.scenes if s.recording}
     painted = {s.scene.id for s in before.scenes if s.picture}
+    cost_before = estimate_episode(before).items
     approved = [gate for gate in Gate if before.is_approved(gate)]
 
     def impact_of(after: EpisodeState) -> Impact:
@@ -99,7 +103,9 @@ def watch(before: EpisodeState) -> Callable[[EpisodeState], Impact]:
         lapsed = [
             g for g in approved if not after.is_approved(g) or (cuts and g != Gate.SOUNDTRACK)
         ]
+        cost = estimate_episode(after)
         return Impact(
+            cost=cost.sentence if cost.items != cost_before else "",
             cuts=cuts,
             narration=lost(narrated, "recording"),
             pictures=lost(painted, "picture"),

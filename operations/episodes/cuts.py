@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
+from typing import TYPE_CHECKING
 
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.prose.markup import Span, count_words
 from inkreel.prose.sentences import split_sentences
+from inkreel.providers.fitting import Role
 from models.tables import ChapterVersion, Gate, Scene
 from models.workspace import Workspace
 from operations.episodes.changes import Impact, ask_again, change_episode
@@ -17,6 +19,9 @@ from operations.episodes.folders import lay_out
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.episodes.steps import Step
 from operations.job import Job, Overtaken
+
+if TYPE_CHECKING:
+    from inkreel.studio.briefs import SceneBrief
 
 _MOST_SCENES = 99  # file names give a scene two digits
 
@@ -50,14 +55,19 @@ def segment(job: Job) -> None:
         old_text = session.get_one(ChapterVersion, state.episode.version_id).text
     episode, text, language = state.episode, state.version.text, state.book.language
     counts = episode.least_scenes, episode.most_scenes
-    if episode.needs_cuts:
+    briefs = None
+    if episode.needs_cuts and Role.LOGIC in episode.providers:
+        from operations.episodes.directing import direct_chapter
+
+        spans, briefs = direct_chapter(job, state)
+    elif episode.needs_cuts:
         spans = cut_scenes(text, language, *counts, set(episode.rejected_cuts))
     else:
         old_spans = [Span(s.scene.start, s.scene.end) for s in state.scenes]
         spans = carry_cuts(old_text, old_spans, text, language, *counts)
     if len(spans) < episode.least_scenes and episode.needs_cuts:
         job.warn(f"The chapter has places to cut for only {len(spans)} of {counts[0]} scenes.")
-    drafts = _draft_scenes(state, spans)
+    drafts = _draft_scenes(state, spans, briefs)
     with workspace.db.write() as session:
         fresh = load_state(workspace, session, episode.id)
         if _cutting_inputs(fresh) != _cutting_inputs(state):
@@ -151,11 +161,13 @@ def _cutting_inputs(state: EpisodeState) -> object:
     return state.version.id, state.episode.model_dump(include=asked)
 
 
-def _draft_scenes(state: EpisodeState, spans: Sequence[Span]) -> list[Scene]:
+def _draft_scenes(
+    state: EpisodeState, spans: Sequence[Span], directed: "Sequence[SceneBrief] | None" = None
+) -> list[Scene]:
     from inkreel.studio.briefs import brief_scenes
 
     texts = [span.of(state.version.text) for span in spans]
-    briefs = brief_scenes(texts, state.book.language)
+    briefs = directed or brief_scenes(texts, state.book.language)
     return [
         Scene(
             episode_id=state.episode.id,
@@ -164,11 +176,8 @@ def _draft_scenes(state: EpisodeState, spans: Sequence[Span]) -> list[Scene]:
             end=span.end,
             text=text,
             words=count_words(text),
-            title=brief.title,
-            mood=brief.mood,
-            narrator_brief=brief.narrator,
-            picture_description=brief.picture,
-            suggested_effect=brief.effect,
+            needs_brief=not directed and Role.LOGIC in state.episode.providers,
+            **brief.as_scene_fields(),
         )
         for number, (span, text, brief) in enumerate(zip(spans, texts, briefs, strict=True), 1)
     ]

@@ -7,6 +7,8 @@ from contextlib import suppress
 from sqlmodel import Session
 
 from inkreel import files
+from inkreel.providers.registry import provider_for
+from inkreel.providers.roles import Licensed
 from inkreel.studio.captions import Cue, as_srt, as_vtt, make_cues
 from inkreel.studio.description import credit_line, describe
 from inkreel.studio.pieces import Piece
@@ -94,6 +96,15 @@ def credits_of(state: EpisodeState) -> list[str]:
     used += [("pictures", s.picture.credit) for s in state.scenes if s.picture]
     used += [("music", state.soundtrack.credit)] if state.soundtrack else []
     return [credit_line(role, credit, state.book.language) for role, credit in dict.fromkeys(used)]
+
+
+def restrictions_of(state: EpisodeState) -> list[str]:
+    """Say which of the models behind the episode's pictures and takes may bar earning from it."""
+    takes = [state.soundtrack] if state.soundtrack else state.takes
+    used = {("painter", s.picture.painter) for s in state.scenes if s.picture}
+    used |= {("composer", take.composer) for take in takes}
+    providers = (provider_for(role, setting) for role, setting in sorted(used) if setting)
+    return [said for p in providers if isinstance(p, Licensed) and (said := p.restriction())]
 
 
 def _description(state: EpisodeState) -> str:

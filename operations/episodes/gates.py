@@ -11,7 +11,7 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.episodes.changes import ask_again, ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, ask_for_new_cuts
-from operations.episodes.finishing import write_soundtrack
+from operations.episodes.finishing import restrictions_of, write_soundtrack
 from operations.episodes.scenes import ask_for_new_narration, ask_for_new_picture
 from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
 from operations.episodes.state import EpisodeState, read_state
@@ -50,6 +50,8 @@ def reach_gate(job: Job, gate: Gate) -> tuple[Decision | None, bool]:
             run.state, run.question = RunState.WAITING, question_key(question)
     if ORDER.index(state.next) < ORDER.index(gate):
         raise Overtaken
+    for restriction in restrictions_of(state) if question and is_automatic else []:
+        job.warn(restriction)
     return question, is_automatic
 
 

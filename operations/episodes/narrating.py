@@ -7,8 +7,7 @@ from typing import Any
 from sqlmodel import select
 
 from inkreel.assets import Kind
-from inkreel.errors import NotFound, ProviderError
-from inkreel.machine import core_count
+from inkreel.errors import NotFound, ProviderError, QuotaSpent
 from inkreel.providers.registry import narrator_for
 from inkreel.providers.roles import Narrator
 from inkreel.studio.narration import Line, join_lines, plan_lines, recording_key, speak_line
@@ -17,24 +16,33 @@ from operations.episodes.folders import lay_out
 from operations.episodes.state import EpisodeState, SceneState, read_state
 from operations.job import Job
 
-_MOST_REQUESTS_AT_ONCE = 4  # each of Piper's holds some 300 MB
-
 
 def narrate(job: Job) -> None:
     state = read_state(job.workspace, job.episode_id)
-    narrator, store = narrator_for(state.episode.providers["narrator"]), job.workspace.assets
+    narrator = narrator_for(state.episode.providers["narrator"], job.hookup)
     plans = [(s, _plan(state, s, narrator)) for s in state.scenes if not s.recording]
     lines = {line.key: line for _, planned in plans for line in planned}
     total, done = sum(len(line.text) for _, planned in plans for line in planned), 0
-    pool = ThreadPoolExecutor(min(core_count(), _MOST_REQUESTS_AT_ONCE))
+    pool = ThreadPoolExecutor(narrator.requests_at_once)
+    faults: list[Exception] = []
+
+    def speak(line: Line) -> None:
+        try:
+            if faults:  # what stopped one request would stop the rest, or be paid for again
+                raise faults[0]
+            speak_line(line, narrator, job.workspace.assets)
+        except Exception as error:
+            faults.append(error)
+            raise
+
     try:
-        spoken = {
-            key: pool.submit(speak_line, line, narrator, store) for key, line in lines.items()
-        }
+        spoken = {key: pool.submit(speak, line) for key, line in lines.items()}
         for scene_state, planned in plans:
             for line in planned:
                 try:
                     spoken[line.key].result()
+                except QuotaSpent:
+                    raise
                 except (ProviderError, NotFound) as error:
                     number = scene_state.scene.number
                     raise ProviderError(f"Scene {number} could not be narrated. {error}") from error

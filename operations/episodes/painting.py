@@ -10,11 +10,12 @@ from inkreel.providers.registry import embedder_for, painter_for
 from inkreel.providers.roles import Embedder, Floats, PictureBrief
 from inkreel.studio.briefs import could_share_picture
 from inkreel.studio.orders import Order
-from models.index.vectors import nearest_among, put_vector, require_space
+from models.index.vectors import nearest_among, packed, put_vector, require_space, require_width
 from models.tables import EntryKind, MemoryEntry, Picture, Scene
 from operations.episodes.pictures import refit_own_pictures
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.job import Job
+from operations.memory.vetting import kept_vectors
 
 _CANDIDATES = 16
 
@@ -33,10 +34,10 @@ def plan_pictures(job: Job) -> list[PictureOrder]:
     """
     workspace = job.workspace
     refit_own_pictures(workspace, job.episode_id)
-    embedder = embedder_for(workspace.settings.embedder)
+    embedder = embedder_for(workspace.settings.embedder, job.hookup)
     vectors = _embed_descriptions(job, embedder, read_state(workspace, job.episode_id))
     limit = workspace.settings.reuse_distance
-    limit = embedder.reuse_distance if limit is None else limit
+    limit = workspace.catalogue.reuse_distance_of(embedder.name) if limit is None else limit
     orders: list[PictureOrder] = []
     promised: dict[int, str] = {}  # scene number to the key of the picture that it will have
     with workspace.db.write() as session:
@@ -45,17 +46,17 @@ def plan_pictures(job: Job) -> list[PictureOrder]:
         for wanting in (s for s in state.scenes if not s.picture and not s.scene.own_picture_id):
             scene, vector = wanting.scene, vectors.get(wanting.scene.picture_description)
             taken = {promised.get(scene.number - 1), promised.get(scene.number + 1)}
-            order = _order(session, state, scene, taken)
+            order = _order(session, state, wanting, taken)
             key = order.key
             if (
                 vector is not None
                 and scene.picture_take == 1
                 and not workspace.assets.has(Kind.PICTURE, key)
             ):
-                if found := _reusable(session, state, scene, embedder, vector, limit, taken):
+                if found := _reusable(session, state, wanting, embedder, vector, limit, taken):
                     _assign(scene, wanting.picture_recipe, *found)
                     key = found[0].key
-                elif twin := _twin(orders, scene, vector, limit, taken):
+                elif twin := _twin(orders, wanting, vector, limit, taken):
                     key = twin.order.key
             if key == order.key:
                 orders.append(PictureOrder(order, wanting, vector))
@@ -74,6 +75,7 @@ def adopt_picture(job: Job, planned: PictureOrder, *, is_new: bool) -> None:
                 key=order.key,
                 description=brief.description,
                 style=brief.style,
+                looks="\n".join(brief.looks),
                 painter=order.provider,
                 credit=painter_for(order.provider).credit(),
                 seed=brief.seed,
@@ -95,18 +97,23 @@ def _embed_descriptions(job: Job, embedder: Embedder, state: EpisodeState) -> di
     try:
         with job.workspace.db.read() as session:
             require_space(session, embedder)
-        return dict(zip(texts, embedder.embed(texts), strict=True))
+        vectors = kept_vectors(embedder, texts, job.workspace.assets)
+        with job.workspace.db.read() as session:
+            for vector in vectors[:1]:
+                require_width(session, embedder, packed(vector))
+        return dict(zip(texts, vectors, strict=True))
     except (ProviderError, Conflict) as error:
         job.warn(f"Pictures are painted without looking for one to reuse. {error}")
         return {}
 
 
-def _order(session: Session, state: EpisodeState, scene: Scene, taken: set[str | None]) -> Order:
+def _order(
+    session: Session, state: EpisodeState, wanting: SceneState, taken: set[str | None]
+) -> Order:
+    scene, size = wanting.scene, (state.video.width, state.video.height)
     seed = int(key_of(scene.picture_description, scene.number, scene.picture_take)[:7], 16)
-    size = state.video.width, state.video.height
-    brief = PictureBrief(
-        scene.picture_description, scene.mood, state.project.visual_style, *size, seed
-    )
+    style = state.project.visual_style
+    brief = PictureBrief(scene.picture_description, scene.mood, style, *size, seed, wanting.looks)
     while True:
         order = Order(state.episode.providers["painter"], brief)
         rejected = select(Picture.id).filter_by(key=order.key, rejected=True)
@@ -118,12 +125,13 @@ def _order(session: Session, state: EpisodeState, scene: Scene, taken: set[str |
 def _reusable(
     session: Session,
     state: EpisodeState,
-    scene: Scene,
+    wanting: SceneState,
     embedder: Embedder,
     vector: Floats,
     limit: float,
     taken: set[str | None],
 ) -> tuple[Picture, float] | None:
+    scene = wanting.scene
     alike = (
         select(MemoryEntry.id, Picture)
         .join(Picture)
@@ -131,6 +139,7 @@ def _reusable(
             rejected=False,
             painter=state.episode.providers["painter"],
             style=state.project.visual_style,
+            looks="\n".join(wanting.looks),
             width=state.video.width,
             height=state.video.height,
         )
@@ -150,15 +159,21 @@ def _reusable(
 
 
 def _twin(
-    orders: list[PictureOrder], scene: Scene, vector: Floats, limit: float, taken: set[str | None]
+    orders: list[PictureOrder],
+    wanting: SceneState,
+    vector: Floats,
+    limit: float,
+    taken: set[str | None],
 ) -> PictureOrder | None:
     """Return the nearest of the pictures on order that this scene could share."""
+    description = wanting.scene.picture_description
     distances = [
         (1 - float(planned.vector @ vector), index)
         for index, planned in enumerate(orders)
         if planned.vector is not None
         and planned.order.key not in taken
-        and could_share_picture(planned.scene.scene.picture_description, scene.picture_description)
+        and planned.scene.looks == wanting.looks
+        and could_share_picture(planned.scene.scene.picture_description, description)
     ]
     distance, index = min(distances, default=(limit, 0))
     return orders[index] if distance < limit else None

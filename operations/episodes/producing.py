@@ -6,23 +6,31 @@ from pathlib import Path
 from sqlmodel import Session, select
 
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.providers.registry import split, voice_set
 from inkreel.settings import RendererName, parse_frame_size
 from inkreel.studio.effects import Effect
 from inkreel.studio.timeline import VideoFormat
 from models.books import find_book, find_chapter, version_of
 from models.tables import Book, Chapter, ChapterVersion, Episode, Run, RunKind, RunState
+from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes import pictures, soundtrack
-from operations.episodes.changes import ask_next_question, change_episode
+from operations.episodes.changes import Impact, ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, hand_out_own_pictures, set_scene_counts
 from operations.episodes.folders import lay_out
-from operations.episodes.projects import chosen_providers, project_of, settle_voice
+from operations.episodes.projects import project_of, settle_voice
 from operations.episodes.state import EpisodeState, read_state
 from operations.job import Job, busy_with
+from operations.money.estimates import estimate_episode
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
+from operations.system.providers import chosen_providers
 
+KEEPS_ITS_PROVIDERS = (
+    "This episode keeps the providers that it began with, though the settings now name others. "
+    "Use --new-providers to change them."
+)
 _PICTURES_KEPT_FOR_LATER_CUTS = 12
 
 
@@ -121,6 +129,18 @@ def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> No
         soundtrack.use_own_music(workspace, episode_id, choices.music)
 
 
+def take_up_new_providers(
+    workspace: Workspace, episode_id: int, *, preview: bool = False
+) -> Impact:
+    return change_episode(
+        workspace, episode_id, lambda _, state: _take_up_new_providers(state), preview=preview
+    )
+
+
+def has_old_providers(state: EpisodeState) -> bool:
+    return state.episode.providers != chosen_providers(state.workspace, state.project.providers)
+
+
 def start_episode(
     workspace: Workspace, runner: Runner, episode_id: int, *, yes: bool = False
 ) -> int | None:
@@ -135,6 +155,7 @@ def start_episode(
             run = runs[-1]
             run.parameters = {**run.parameters, "yes": yes or run.parameters["yes"]}
             run.state = run.state if waits or run.state is not RunState.WAITING else RunState.QUEUED
+            run.resume_at = run.resume_at and now()  # the quota may have been raised
         elif state.next is None or (waits and not runner.on_stack):
             run = None
             failed = select(Run).filter_by(episode_id=episode_id, state=RunState.FAILED)
@@ -144,6 +165,8 @@ def start_episode(
             for overtaken in runs:  # left by a stack that is down
                 overtaken.state = RunState.CANCELLING
             run = queue_run(session, runner, RunKind.PRODUCE, state.book.id, episode_id, yes=yes)
+        if run and (cost := estimate_episode(state).sentence) and cost not in run.notes:
+            run.notes = [*run.notes, cost]
     if run is None:
         lay_out(workspace, episode_id)
         return None
@@ -161,11 +184,11 @@ def name_providers(job: Job) -> None:
     state = read_state(job.workspace, job.episode_id)
     used = state.episode.providers
     job.note("Providers: " + ", ".join(f"{role} {name}" for role, name in used.items()))
-    if used != chosen_providers(job.workspace, state.project.providers):
-        job.warn(
-            "This episode keeps the providers that it began with, though the settings now name "
-            "others. Use --new-providers to change them."
-        )
+    for setting in used.values():
+        if fate := job.workspace.catalogue.retirement(split(setting)[1]):
+            job.warn(fate)
+    if has_old_providers(state):
+        job.warn(KEEPS_ITS_PROVIDERS)
 
 
 def _read_pictures(state: EpisodeState, choices: Choices) -> list[int | str] | None:
@@ -183,6 +206,9 @@ def _take_up_new_providers(state: EpisodeState) -> None:
     old, new = state.episode.providers, chosen_providers(state.workspace, state.project.providers)
     state.episode.providers = new
     settle_voice(state.project, new["narrator"], state.book.language)
-    if new["narrator"] != old["narrator"]:
+    if voice_set(new["narrator"]) != voice_set(old["narrator"]):
         for scene_state in state.scenes:
             scene_state.scene.voice = None
+    for take in state.takes:
+        if take.composer and not take.made:  # ordered from a composer that may be the trouble
+            soundtrack.hand_to(take, new["composer"])

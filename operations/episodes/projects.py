@@ -5,16 +5,14 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
-from inkreel.errors import InvalidInput
-from inkreel.providers.registry import check_provider, narrator_for
+from inkreel.providers.registry import narrator_for, voice_set
 from models.books import find_book
 from models.tables import Book, Episode, Gate, StudioProject
 from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes.changes import Impact, ask_next_question, watch
 from operations.episodes.state import load_state
-
-ROLES = ("narrator", "painter", "composer")
+from operations.system.providers import checked_choice, chosen_providers
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,8 @@ class ProjectSettings:
     visual_style: str
     providers: dict[str, str]
     skipped_gates: list[Gate]
+    overrides: dict[str, str]
+    """The providers that the book has chosen for itself."""
 
 
 def describe_project(workspace: Workspace, slug: str) -> ProjectSettings:
@@ -34,10 +34,9 @@ def describe_project(workspace: Workspace, slug: str) -> ProjectSettings:
     project = found or StudioProject(book_id=book.id)
     providers = chosen_providers(workspace, project.providers)
     settle_voice(project, providers["narrator"], book.language)
-    voice = project.voices[providers["narrator"]]
-    return ProjectSettings(
-        voice, project.visual_style, providers, list(map(Gate, project.skipped_gates))
-    )
+    voice = project.voices[voice_set(providers["narrator"])]
+    skipped = list(map(Gate, project.skipped_gates))
+    return ProjectSettings(voice, project.visual_style, providers, skipped, project.providers)
 
 
 def project_of(session: Session, book: Book) -> StudioProject:
@@ -49,24 +48,17 @@ def project_of(session: Session, book: Book) -> StudioProject:
     return project
 
 
-def chosen_providers(workspace: Workspace, overrides: Mapping[str, str]) -> dict[str, str]:
-    """Return what a new episode would use, given its book's overrides."""
-    return {
-        role: check_provider(role, overrides.get(role) or getattr(workspace.settings, role))
-        for role in ROLES
-    }
-
-
 def settle_voice(project: StudioProject, narrator: str, language: str) -> None:
     """Fix the narrator's default voice in the project, so that a new default changes no book."""
-    if narrator not in project.voices:
+    if voice_set(narrator) not in project.voices:
         voice = narrator_for(narrator).default_voice(language)
-        project.voices = {**project.voices, narrator: voice}
+        project.voices = {**project.voices, voice_set(narrator): voice}
 
 
 def check_voice(narrator: str, voice: str, language: str) -> str:
-    narrator_for(narrator).prepare("", voice=voice.strip(), language=language, brief="")
-    return voice.strip()
+    return (
+        narrator_for(narrator).prepare("", voice=voice.strip(), language=language, brief="").voice
+    )
 
 
 def update_project(
@@ -84,20 +76,18 @@ def update_project(
     An empty voice or provider goes back to the default.
     """
     require_studio(workspace)
-    if unknown := set(providers or ()) - set(ROLES):
-        raise InvalidInput(f"A book chooses only its {', '.join(ROLES)}; not {unknown.pop()!r}.")
     with workspace.db.write() as session:
         book = find_book(session, slug)
         project = project_of(session, book)
         ids = session.exec(select(Episode.id).filter_by(project_id=project.id)).all()
         watched = {n: watch(load_state(workspace, session, n)) for n in ids}
         overrides = {**project.providers, **(providers or {})}
-        project.providers = {r: check_provider(r, name) for r, name in overrides.items() if name}
+        project.providers = {r: checked_choice(r, name) for r, name in overrides.items() if name}
         if voice is not None:
             narrator = chosen_providers(workspace, project.providers)["narrator"]
             voice = voice or narrator_for(narrator).default_voice(book.language)
             voice = check_voice(narrator, voice, book.language)
-            project.voices = {**project.voices, narrator: voice}
+            project.voices = {**project.voices, voice_set(narrator): voice}
         if visual_style is not None:
             project.visual_style = " ".join(visual_style.split())
         if skipped_gates is not None:

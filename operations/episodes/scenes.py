@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.providers.registry import voice_set
 from inkreel.studio.effects import Effect
 from models.tables import Picture, Scene
 from models.workspace import Workspace
@@ -72,6 +73,7 @@ def edit_scene(
                 if not text.strip() and name != "narrator_brief":
                     raise InvalidInput(f"A scene's {name.replace('_', ' ')} cannot be empty.")
                 setattr(scene, name, " ".join(text.split()))
+                scene.needs_brief = False  # the model must not write over the author
         if edit.voice is not None:
             narrator = state.episode.providers["narrator"]
             scene.voice = (
@@ -92,7 +94,7 @@ def restore_recording(
             raise NotFound(f"This episode has no recording {recording_id}.")
         scene = target.scene
         scene.narrator_brief, scene.narration_take = earlier.brief, earlier.take
-        is_usual = earlier.voice == state.project.voices.get(earlier.narrator)
+        is_usual = earlier.voice == state.project.voices.get(voice_set(earlier.narrator))
         scene.voice = None if is_usual else earlier.voice
         session.flush()
         restored = load_state(workspace, session, ref.episode_id).scenes[scene.number - 1]

@@ -1,12 +1,13 @@
 """Soundtrack takes: ordering them, adopting the author's music, and keeping the one approved."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from sqlmodel import Session, select
 
 from inkreel.assets import Kind, key_of, key_of_file
 from inkreel.errors import InvalidInput, NotFound
+from inkreel.providers.fitting import Role
 from inkreel.providers.registry import composer_for
 from inkreel.providers.roles import MusicBrief
 from inkreel.studio.music_brief import check_music_brief, music_brief
@@ -16,7 +17,7 @@ from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes.changes import Impact, change_episode
 from operations.episodes.folders import take_file
-from operations.episodes.state import EpisodeState, load_state
+from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.job import Job
 
 
@@ -29,6 +30,7 @@ class TakeSettings:
     key: str | None = None
     seconds: int | None = None
     temperature: float | None = None
+    top_p: float | None = None
     like: int | None = None
     """The take to start from, if not the last."""
 
@@ -49,21 +51,26 @@ def order_take(session: Session, state: EpisodeState, settings: TakeSettings) ->
     base = next_brief(state, asked.pop("like", None))
     seed = int(key_of(state.version.title, state.episode.takes_made)[:7], 16)
     brief = check_music_brief(replace(base, **asked, seed=seed))
-    composer = state.episode.providers["composer"]
     take = SoundtrackTake(
         episode_id=state.episode.id,
         number=0,
-        key=Order(composer, brief).key,
-        composer=composer,
-        credit=composer_for(composer).credit(),
+        key="",
+        composer="",
         prompt=brief.prompt,
         bpm=brief.bpm,
         music_key=brief.key,
         loop_seconds=brief.seconds,
         temperature=brief.temperature,
+        top_p=brief.top_p,
         seed=brief.seed,
     )
+    hand_to(take, state.episode.providers["composer"])
     _add_take(session, state, take)
+
+
+def hand_to(take: SoundtrackTake, composer: str) -> None:
+    take.composer, take.credit = composer, composer_for(composer).credit()
+    take.key = Order(composer, _brief_of(take)).key
 
 
 def another_take(
@@ -108,10 +115,15 @@ def use_own_music(
 
 def plan_takes(job: Job) -> list[Order]:
     """Return orders for the takes that have no file, ordering a first take if there is none."""
+    state, first = read_state(job.workspace, job.episode_id), TakeSettings()
+    if not state.takes and Role.LOGIC in state.episode.providers:
+        from operations.episodes.directing import direct_music
+
+        first = TakeSettings(*astuple(direct_music(job, state))[:5])
     with job.workspace.db.write() as session:
         state = load_state(job.workspace, session, job.episode_id)
         if not state.takes:
-            order_take(session, state, TakeSettings())
+            order_take(session, state, first)
         missing = state.missing_takes()
     if lost := [take for take in missing if not take.composer]:
         raise NotFound(f"Your music, {lost[0].prompt}, is gone from the workspace. Add it again.")
@@ -165,6 +177,7 @@ def _add_take(session: Session, state: EpisodeState, take: SoundtrackTake) -> No
 
 def _brief_of(take: SoundtrackTake) -> MusicBrief:
     assert take.bpm and take.music_key and take.temperature is not None and take.seed is not None
-    return MusicBrief(
+    brief = MusicBrief(
         take.prompt, take.bpm, take.music_key, take.loop_seconds, take.temperature, take.seed
     )
+    return replace(brief, top_p=take.top_p) if take.top_p else brief

@@ -13,8 +13,10 @@ from sqlmodel import Session, col, select
 
 from inkreel.assets import Kind, key_of
 from inkreel.errors import NotFound
+from inkreel.providers.registry import Place, place_of, voice_set
 from inkreel.studio.timeline import SceneMedia, Timeline, VideoFormat, plan_timeline
 from models.books import find_book, find_chapter, version_of
+from models.entities import entities_of, names_of
 from models.tables import (
     Book,
     Chapter,
@@ -41,6 +43,8 @@ class SceneState:
     spoken_title: str
     narration_recipe: str
     picture_recipe: str
+    looks: tuple[str, ...]
+    """Those of the characters and places that its picture shows."""
     recording: Recording | None
     """None unless it is current, like `picture`."""
     picture: Picture | None
@@ -69,6 +73,14 @@ class EpisodeState:
     @property
     def video(self) -> VideoFormat:
         return VideoFormat(**self.episode.video)
+
+    @property
+    def paints_from_prompts(self) -> bool:
+        return place_of("painter", self.episode.providers["painter"]) is not Place.EMBEDDED
+
+    @property
+    def usual_voice(self) -> str:
+        return self.project.voices.get(voice_set(self.episode.providers["narrator"]), "")
 
     @property
     def folder(self) -> Path:
@@ -239,14 +251,20 @@ def load_state(workspace: Workspace, session: Session, episode_id: int) -> Episo
         {d.gate: d for d in session.exec(decisions.filter_by(episode_id=episode_id))},
     )
     scenes = select(Scene).filter_by(episode_id=episode_id).order_by(col(Scene.number))
+    entities = {e.id: e for e in entities_of(session, book)} if state.paints_from_prompts else {}
+    names = names_of(entities.values(), book.language)
     for scene in session.exec(scenes).all():
-        state.scenes.append(_scene_state(session, state, scene))
+        shown = (entities[id_] for id_ in names.named_in(scene.picture_description))
+        looks = tuple(f"{entity.name}: {entity.look}" for entity in shown if entity.look)
+        state.scenes.append(_scene_state(session, state, scene, looks))
     return state
 
 
-def _scene_state(session: Session, state: EpisodeState, scene: Scene) -> SceneState:
+def _scene_state(
+    session: Session, state: EpisodeState, scene: Scene, looks: tuple[str, ...]
+) -> SceneState:
     providers, assets, video = state.episode.providers, state.workspace.assets, state.video
-    voice = scene.voice or state.project.voices.get(providers["narrator"], "")
+    voice = scene.voice or state.usual_voice
     title = state.version.title if scene.number == 1 else ""
     narration_recipe = key_of(
         *(providers["narrator"], voice, state.book.language, scene.narrator_brief),
@@ -258,7 +276,7 @@ def _scene_state(session: Session, state: EpisodeState, scene: Scene) -> SceneSt
 
     picture_recipe = key_of(
         *(providers["painter"], state.project.visual_style, video.width, video.height),
-        *(scene.picture_description, scene.mood, scene.picture_take),
+        *(scene.picture_description, scene.mood, scene.picture_take, *looks),
     )
     picture_id = scene.own_picture_id
     if picture_id is None and scene.picture_recipe == picture_recipe:
@@ -268,4 +286,6 @@ def _scene_state(session: Session, state: EpisodeState, scene: Scene) -> SceneSt
     fits = picture and (picture.width, picture.height) == (video.width, video.height)
     if not (picture and fits and assets.has(Kind.PICTURE, picture.key)):
         picture = None
-    return SceneState(scene, voice, title, narration_recipe, picture_recipe, recording, picture)
+    return SceneState(
+        scene, voice, title, narration_recipe, picture_recipe, looks, recording, picture
+    )

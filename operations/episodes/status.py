@@ -10,11 +10,13 @@ from inkreel.studio.pieces import WORDS_A_MINUTE
 from models.books import find_book, find_chapter
 from models.tables import Episode, Gate, Run, RunState
 from models.workspace import Workspace
+from operations.episodes.finishing import restrictions_of
 from operations.episodes.folders import take_file
 from operations.episodes.scenes import SceneRef
 from operations.episodes.state import EpisodeState, SceneState, find_episode, load_state, read_state
 from operations.episodes.steps import EpisodeStatus
-from operations.runs import was_cut_off
+from operations.money.estimates import estimate_chapters, estimate_episode
+from operations.runs import was_cut_off, why_parked
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Standing:
     takes: tuple[dict[str, Any], ...] = ()
     run: dict[str, Any] | None = None
     is_locked: bool = True
+    restrictions: tuple[str, ...] = ()
+    """Why the models that were used may bar earning from the episode."""
+    estimate: str = ""
+    """What finishing it will cost; empty if nothing."""
 
 
 def episode_id_of(workspace: Workspace, slug: str, number: int) -> int:
@@ -49,11 +55,13 @@ def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
         chapter = find_chapter(session, find_book(session, slug), number)
         episode = session.exec(select(Episode).filter_by(chapter_id=chapter.id)).first()
         if episode is None:
-            return Standing(EpisodeStatus.DRAFT, is_locked=chapter.locked_version is not None)
+            cost = estimate_chapters(workspace, slug, [number]).sentence
+            is_locked = chapter.locked_version is not None
+            return Standing(EpisodeStatus.DRAFT, is_locked=is_locked, estimate=cost)
         state = load_state(workspace, session, episode.id)
         runs = select(Run).filter_by(episode_id=episode.id).order_by(col(Run.id).desc())
         run = session.exec(runs).first()
-    settings = {"number", "prompt", "bpm", "music_key", "loop_seconds", "temperature"}
+    settings = {"number", "prompt", "bpm", "music_key", "loop_seconds", "temperature", "top_p"}
     return Standing(
         status=state.status,
         gate=state.question.gate if state.question else None,
@@ -70,6 +78,8 @@ def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
         ),
         run=run_in_brief(run) if run else None,
         is_locked=chapter.locked_version is not None,
+        restrictions=tuple(restrictions_of(state)),
+        estimate=estimate_episode(state).sentence,
     )
 
 
@@ -80,6 +90,8 @@ def scene_seconds(scene: SceneState) -> float:
 
 def run_in_brief(run: Run) -> dict[str, Any]:
     brief = run.model_dump(include={"id", "state", "step", "done", "total", "error", "warnings"})
+    if run.state is RunState.PARKED:
+        brief |= {"error": why_parked(run), "resume_at": run.resume_at}
     cut_off = {"state": RunState.FAILED, "error": "The run was cut off. Produce again to go on."}
     return brief | cut_off if was_cut_off(run) else brief
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select, update
 
 from inkreel.progress import Progress, unobserved
-from inkreel.providers.registry import embedder_for
 from inkreel.providers.roles import Embedder
 from models.index.standing import CUT_KINDS
 from models.index.vectors import current_space, is_foreign, packed, put_vectors, start_space
 from models.tables import MemoryEntry
 from models.workspace import Workspace
+from operations.hookups import embedder_of
 from operations.memory.filling import (
     BATCH,
     chapters_to_cut,
@@ -23,6 +23,7 @@ from operations.memory.filling import (
 )
 from operations.memory.gaps import books_named
 from operations.memory.vetting import checked_vectors
+from operations.money.estimates import estimate_embedding
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,16 @@ class Embedded:
     """What was done, or in a dry run would be."""
 
     embedder: str
-    dimensions: int
+    dimensions: int | None
+    """None if only the embedder's answers tell."""
     replaced: str | None
     """The embedder whose vectors were dropped, in every book."""
     chapters: int
     """Those cut anew."""
     entries: int
     """Those given a vector."""
+    estimate: str = ""
+    """In a dry run, what it would cost; empty if nothing."""
 
 
 def embed_memory(
@@ -48,7 +52,7 @@ def embed_memory(
     progress: Progress = unobserved,
 ) -> Embedded:
     """Bring one book's memory, or all, up to date. Run again, it goes on where it stopped."""
-    embedder = embedder_for(workspace.settings.embedder)
+    embedder = embedder_of(workspace)
     name, dimensions = embedder.name, embedder.dimensions
     with workspace.db.read() as session:
         book_ids = [book.id for book in books_named(session, slug)]
@@ -57,11 +61,15 @@ def embed_memory(
         replaced = space.embedder if space and is_foreign(space, embedder) else None
         if dry_run:
             begun = space.redoing if space else []
-            entries = sum(
-                _count_entries(session, id_, every=bool(replaced) or (force and id_ not in begun))
+            texts = [
+                text
                 for id_ in book_ids
-            )
-            return Embedded(name, dimensions, replaced, len(chapters), entries)
+                for text in _texts_to_embed(
+                    session, id_, every=bool(replaced) or (force and id_ not in begun)
+                )
+            ]
+            cost = estimate_embedding(workspace, texts, whole=False).sentence
+            return Embedded(name, dimensions, replaced, len(chapters), len(texts), cost)
     for chapter_id in chapters:
         cut_passages(workspace, chapter_id)
         choose_style_examples(workspace, chapter_id)
@@ -69,7 +77,8 @@ def embed_memory(
     entries = _change_space(workspace, embedder, book_id, book_ids) if replaced else 0
     if force:
         _begin_redoing(workspace, book_ids)
-    entries += embed_entries(workspace, book_id=book_id, progress=progress)
+    for id_ in book_ids:  # one by one, so that each is charged with its own
+        entries += embed_entries(workspace, book_id=id_, progress=progress)
     with workspace.db.write() as session:
         if space := current_space(session):
             space.redoing = [id_ for id_ in space.redoing if id_ not in book_ids]
@@ -89,7 +98,7 @@ def _change_space(
     vectors = dict(zip(texts, map(packed, checked_vectors(embedder, texts)), strict=True))
     with workspace.db.write() as session:
         if is_foreign(current_space(session), embedder):  # unless another process was quicker
-            start_space(session, embedder).redoing = book_ids
+            start_space(session, embedder, vectors[texts[0]]).redoing = book_ids
         fresh = [(e, vectors[e.text]) for e in session.exec(first) if e.text in vectors]
         put_vectors(session, embedder, fresh)
     return len(fresh)
@@ -105,9 +114,9 @@ def _begin_redoing(workspace: Workspace, book_ids: list[int]) -> None:
             space.redoing = [*space.redoing, *new]
 
 
-def _count_entries(session: Session, book_id: int, *, every: bool) -> int:
-    """Count the entries that will want a vector once the book's chapters are cut."""
-    waiting, unborn = set(entries_to_embed(session, book_id, every=every)), 0
+def _texts_to_embed(session: Session, book_id: int, *, every: bool) -> list[str]:
+    """Return the texts of the entries that will want a vector once the book's chapters are cut."""
+    waiting, unborn = set(entries_to_embed(session, book_id, every=every)), Counter[str]()
     for chapter_id in chapters_to_cut(session, book_id):
         source = source_of(session, chapter_id)
         for kind in CUT_KINDS:
@@ -116,5 +125,6 @@ def _count_entries(session: Session, book_id: int, *, every: bool) -> int:
             ).all()
             waiting -= {entry.id for entry in held}
             wanted = Counter(text for _, text in source.cut(kind)) if source else Counter()
-            unborn += (wanted - Counter(e.text for e in held if e.embedded and not every)).total()
-    return len(waiting) + unborn
+            unborn += wanted - Counter(e.text for e in held if e.embedded and not every)
+    texts = session.exec(select(MemoryEntry.id, MemoryEntry.text).filter_by(book_id=book_id))
+    return [*(text for id_, text in texts if id_ in waiting), *unborn.elements()]

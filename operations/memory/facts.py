@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from sqlmodel import Session, col, select
 
 from inkreel.errors import Conflict, InvalidInput, NotFound, ProviderError
-from inkreel.providers.registry import embedder_for
 from inkreel.providers.roles import Floats
 from models.books import find_book, find_chapter
 from models.index.vectors import put_vector, require_space
 from models.tables import Book, Chapter, EntryKind, MemoryEntry
 from models.workspace import Workspace
+from operations.hookups import embedder_of
 from operations.memory.vetting import checked_vectors
 
 _LONGEST_FACT_CHARACTERS = 1000
@@ -84,7 +84,7 @@ def _checked(text: str) -> str:
 
 
 def _embed(workspace: Workspace, text: str) -> tuple["Floats | None", str | None]:
-    embedder = embedder_for(workspace.settings.embedder)
+    embedder = embedder_of(workspace)
     try:
         with workspace.db.read() as session:
             require_space(session, embedder)
@@ -99,7 +99,7 @@ def _save(
     session.add(entry)
     session.flush()
     if vector is not None:
-        put_vector(session, embedder_for(workspace.settings.embedder), entry, vector)
+        put_vector(session, embedder_of(workspace), entry, vector)
     return _fact(session, entry)
 
 

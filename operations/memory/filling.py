@@ -11,12 +11,12 @@ from inkreel.progress import Progress, unobserved
 from inkreel.prose.markup import Span, plain
 from inkreel.prose.passages import passage_spans
 from inkreel.prose.style_examples import style_example_spans
-from inkreel.providers.registry import embedder_for
 from inkreel.providers.roles import Embedder
 from models.index.standing import CUT_KINDS, is_kept, wants_vector
 from models.index.vectors import current_space, known_vectors, packed, put_vectors, require_space
 from models.tables import Book, Chapter, ChapterVersion, EntryKind, MemoryEntry
 from models.workspace import Workspace
+from operations.hookups import embedder_of
 from operations.memory.vetting import checked_vectors
 
 BATCH = 96
@@ -78,13 +78,17 @@ def choose_style_examples(workspace: Workspace, chapter_id: int) -> None:
 
 
 def embed_entries(
-    workspace: Workspace, *, book_id: int | None = None, progress: Progress = unobserved
+    workspace: Workspace,
+    *,
+    book_id: int | None = None,
+    progress: Progress = unobserved,
+    embedder: Embedder | None = None,
 ) -> int:
     """Give vectors to the entries that lack them, and return how many got one.
 
     Raises `Conflict` if the memory holds another embedder's vectors.
     """
-    embedder = embedder_for(workspace.settings.embedder)
+    embedder = embedder or embedder_of(workspace, book_id=book_id)
     with workspace.db.read() as session:
         waiting = entries_to_embed(session, book_id)
         if waiting:

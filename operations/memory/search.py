@@ -12,12 +12,12 @@ from inkreel.errors import Conflict, InvalidInput, ProviderError
 from inkreel.prose.keywords import query_keywords
 from inkreel.prose.markup import Span
 from inkreel.prose.ranking import Numbers, Place, Ranker, Uses
-from inkreel.providers.registry import embedder_for
 from inkreel.providers.roles import Embedder, Floats
 from models.index.keywords import occurrences
-from models.index.vectors import distances_in_book, require_space
+from models.index.vectors import distances_in_book, packed, require_space, require_width
 from models.tables import Book, EntryKind, MemoryEntry
 from models.workspace import Workspace
+from operations.hookups import embedder_of
 from operations.memory.gaps import gap_of
 from operations.memory.scope import Candidate, Scope, books_in, candidates_in
 from operations.memory.vetting import checked_vectors
@@ -60,7 +60,7 @@ def search(
     if max_distance is not None and not max_distance >= 0:
         raise InvalidInput(f"Cosine distances lie from 0 to 2, so none is within {max_distance}.")
     queries = [_tidied(query) for query in queries]
-    embedder = embedder_for(workspace.settings.embedder)
+    embedder = embedder_of(workspace, "search")
     vectors, warnings = _embed_queries(workspace, embedder, scope, queries)
     with workspace.db.read() as session:
         if vectors:
@@ -92,6 +92,8 @@ def _embed_queries(
             if not (books_in(session, scope) and require_space(session, embedder) and worded):
                 return {}, []
         vectors = checked_vectors(embedder, worded, as_queries=True)
+        with workspace.db.read() as session:
+            require_width(session, embedder, packed(vectors[0]))
     except (Conflict, ProviderError) as error:
         return {}, [f"Searched by keywords alone. {error}"]
     return dict(zip(worded, vectors, strict=True)), []

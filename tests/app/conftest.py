@@ -1,15 +1,30 @@
 import os
+from urllib.parse import parse_qsl
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
-from tests.app.browser import PATIENCE_MS, NoBrowser, chromium, new_page
+from tests.app.browser import APP, PATIENCE_MS, NoBrowser, chromium, new_page
+from tests.app.pages import drawn
 from tests.workspace.studio_kit import stored_studio
 
 
 @pytest.fixture
 def studio(tmp_path, tmp_path_factory):
     return stored_studio(tmp_path, tmp_path_factory)
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    def visit(workspace, address):
+        monkeypatch.setenv("INKREEL_HOME", str(workspace.home))
+        name, _, query = address.partition("?")
+        app = AppTest.from_file(APP, default_timeout=120).run().switch_page(f"views/{name}.py")
+        app.query_params.update(parse_qsl(query))
+        return drawn(app)
+
+    return visit
 
 
 @pytest.fixture

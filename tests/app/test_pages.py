@@ -1,17 +1,12 @@
 """The pages, run without a browser on a real workspace."""
 
 import io
-from html import unescape
-from urllib.parse import parse_qsl
 
 import numpy as np
-import psutil
 import pytest
 import soundfile
 from PIL import Image
-from streamlit.testing.v1 import AppTest
 
-from deployments.presence import Presence, announce
 from inkreel.errors import InkreelError
 from inkreel.studio.effects import Effect
 from models.tables import Gate, RunState
@@ -24,7 +19,7 @@ from operations.episodes.projects import describe_project, update_project
 from operations.queueing import list_runs
 from operations.runs import update_run
 from operations.uploads import Upload, read_uploads
-from tests.app.browser import APP
+from tests.app.pages import as_if_up, click, drawn, field, words
 from tests.story import MANUSCRIPT, write_story
 from ui.app.parts.wording import for_the_app
 
@@ -35,45 +30,9 @@ STUDIO_PAGES = [
 ]
 
 
-@pytest.fixture
-def visit(monkeypatch):
-    def visit(workspace, address):
-        monkeypatch.setenv("INKREEL_HOME", str(workspace.home))
-        name, _, query = address.partition("?")
-        app = AppTest.from_file(APP, default_timeout=120).run().switch_page(f"views/{name}.py")
-        app.query_params.update(parse_qsl(query))
-        return drawn(app)
-
-    return visit
-
-
-def drawn(app):
-    app.run()
-    assert not app.exception
-    return app
-
-
-def click(app, label):
-    next(button for button in app.button if button.label == label).click()
-    return drawn(app)
-
-
-def field(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
-
-
-def words(app):
-    return unescape(" ".join(html.value for html in app.html))
-
-
-def as_if_up(workspace):
-    """With nothing to launch them, runs stay in the queue, where they can be looked at."""
-    us = psutil.Process()
-    addresses = "http://127.0.0.1:1", "http://127.0.0.1:2"
-    announce(workspace.home, Presence(us.pid, us.create_time(), "token", *addresses))
-
-
-@pytest.mark.parametrize("address", ["home", "library", "search", "import", "studio", "pictures"])
+@pytest.mark.parametrize(
+    "address", ["home", "library", "search", "import", "studio", "pictures", "system"]
+)
 def test_an_empty_workspace_has_every_page(visit, tmp_path, address):
     app = visit(Workspace(tmp_path), address)
     assert 'class="title"' in words(app)

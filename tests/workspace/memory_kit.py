@@ -32,7 +32,6 @@ class CountingEmbedder:
 
     name: str = "counting"
     dimensions: int = 32
-    reuse_distance: float = 0.3
     texts: list[str] = field(default_factory=list)
     calls_left: int = 10**6
 
@@ -110,11 +109,11 @@ class Library:
 
 def library_in(home: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Library]:
     library = Library(Workspace(home, load_settings(home)), CountingEmbedder())
-    build = registry._build
+    build = registry.provider_for
     monkeypatch.setattr(
         registry,
-        "_build",
-        lambda role, setting: library.embedder if role == "embedder" else build(role, setting),
+        "provider_for",
+        lambda role, *rest: library.embedder if role == "embedder" else build(role, *rest),
     )
     yield library
     library.workspace.db.engine.dispose()

@@ -36,6 +36,7 @@ PAGES = {
         page("project", "Project"),
         page("episode", "Episode"),
     ],
+    "Workspace": [page("system", "System", "settings")],
 }
 
 # A Material icon here would be fetched from Google.

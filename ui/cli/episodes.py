@@ -91,6 +91,9 @@ def reject(
     key: Annotated[str | None, typer.Option(help="The next take's key, such as 'D minor'.")] = None,
     seconds: Annotated[int | None, typer.Option(help="The next take's loop length.")] = None,
     temperature: Annotated[float | None, typer.Option(help="The next take's variety.")] = None,
+    top_p: Annotated[
+        float | None, typer.Option(help="The next take's top-p; 0.95 is usual.")
+    ] = None,
     note: Annotated[str, typer.Option(help="A note, kept with the answer.")] = "",
     revision: Revision = None,
     as_json: AsJson = False,
@@ -105,7 +108,7 @@ def reject(
         scenes=tuple(scene or ()),
         parts=tuple(redo or ()),
         counts=None if scenes is None else SceneCounts.parse(scenes),
-        take=TakeSettings(prompt, bpm, key, seconds, temperature, like=take),
+        take=TakeSettings(prompt, bpm, key, seconds, temperature, top_p, like=take),
         note=note,
     )
     workspace = open_workspace()
@@ -122,7 +125,9 @@ def show_standing(
     standing = standing_of(workspace, book, chapter)
     heading = f"Chapter {chapter} of {book}: {standing.status}"
     advice = _advice(standing, f"{book} --chapter {chapter}")
-    show(standing, as_json, *first, heading, *_work_in_question(standing), *advice)
+    flagged = [f"Licence: {restriction}" for restriction in standing.restrictions]
+    cost = [standing.estimate] if standing.estimate not in ("", *first) else []
+    show(standing, as_json, *first, heading, *_work_in_question(standing), *flagged, *cost, *advice)
 
 
 def _work_in_question(standing: "Standing") -> list[str]:
@@ -159,6 +164,8 @@ def _advice(standing: "Standing", episode: str) -> list[str]:
             f"  inkreel approve {episode} --gate {standing.gate}",
             f"  inkreel reject {episode} --gate {standing.gate}",
         ]
+    if run.get("state") == "parked":
+        return [run["error"]]
     if run.get("state") in ("queued", "running", "waiting"):
         return [f"Run {run['id']} is working on it."]
     failure = [f"The last run failed: {run['error']}"] if run.get("state") == "failed" else []

@@ -9,7 +9,20 @@ import sys
 import typer
 
 from inkreel.errors import InkreelError
-from ui.cli import books, episodes, exporting, importing, making, memory, scenes, stack
+from ui.cli import (
+    books,
+    cast,
+    episodes,
+    exporting,
+    importing,
+    linting,
+    making,
+    memory,
+    scenes,
+    setting_up,
+    stack,
+    system,
+)
 from ui.cli.common import tell
 
 app = typer.Typer(
@@ -29,6 +42,8 @@ app.command()(episodes.approve)
 app.command()(episodes.reject)
 app.command()(scenes.scene)
 app.command()(scenes.project)
+app.command()(cast.cast)
+app.command()(linting.lint)
 app.command()(memory.search)
 app.command()(memory.embed)
 app.command()(scenes.tidy)
@@ -37,6 +52,12 @@ app.command()(stack.worker)
 app.command()(stack.queue)
 app.command()(stack.runs)
 app.command()(stack.cancel)
+app.command()(setting_up.init)
+app.command()(system.doctor)
+app.command()(system.models)
+app.command()(system.estimate)
+app.command()(system.spending)
+app.add_typer(setting_up.setup_app, name="setup")
 app.add_typer(books.book_app, name="book")
 app.add_typer(books.chapter_app, name="chapter")
 app.add_typer(exporting.export_app, name="export")

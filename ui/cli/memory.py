@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui.cli.common import AsJson, counted, open_workspace, show, warn
+from ui.cli.common import AsJson, counted, open_workspace, show, tell, warn
 
 if TYPE_CHECKING:
     from operations.memory.search import Hit
@@ -69,6 +69,8 @@ def embed(
     from operations.memory.gaps import memory_gaps
 
     workspace, console = open_workspace(), Console(stderr=True)
+    if not dry_run and (cost := embed_memory(workspace, book, force=force, dry_run=True).estimate):
+        tell(cost)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Embedding", total=None)
         done = embed_memory(
@@ -84,8 +86,8 @@ def embed(
     instead = f" in place of {done.replaced}" if done.replaced else ""
     said = (
         f"{'Would make' if dry_run else 'Made'} {counted(done.entries, 'vector')} "
-        f"with {done.embedder}{instead}{cut}."
-    )
+        f"with {done.embedder}{instead}{cut}. {done.estimate}"
+    ).strip()
     result = {**asdict(done), "dry_run": dry_run, "warnings": warnings}
     show(result, as_json, said if done.entries or done.chapters else "Nothing is missing.")
 

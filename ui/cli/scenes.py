@@ -50,6 +50,10 @@ def project(
     narrator: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
     painter: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
     composer: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
+    llm: Annotated[str | None, typer.Option(help="For all three roles; '' resets it.")] = None,
+    logic: Annotated[str | None, typer.Option(help="The fast language model.")] = None,
+    writer: Annotated[str | None, typer.Option(help="The language model for prose.")] = None,
+    artist: Annotated[str | None, typer.Option(help="The language model for looks.")] = None,
     skip: Annotated[list[Gate] | None, typer.Option(help="A gate to pass unasked.")] = None,
     ask: Annotated[list[Gate] | None, typer.Option(help="A gate to ask at again.")] = None,
     as_json: AsJson = False,
@@ -59,6 +63,7 @@ def project(
 
     workspace, stale = open_workspace(), []
     chosen = {"narrator": narrator, "painter": painter, "composer": composer}
+    chosen |= {"llm": llm, "logic": logic, "writer": writer, "artist": artist}
     providers = {role: name for role, name in chosen.items() if name is not None}
     if providers or skip or ask or voice is not None or style is not None:
         skipped = {*describe_project(workspace, book).skipped_gates, *(skip or ())} - {*(ask or ())}
@@ -75,7 +80,7 @@ def project(
     rows = [
         ("voice", settled.voice),
         ("visual style", settled.visual_style or "none"),
-        *settled.providers.items(),
+        *{**settled.overrides, **settled.providers}.items(),
         ("skipped gates", ", ".join(settled.skipped_gates) or "none"),
     ]
     show(settled, as_json, *columns(rows), *stale)

@@ -113,20 +113,11 @@ def runs(
     from operations.episodes.status import run_in_brief
     from operations.queueing import list_runs
 
-    result = [
-        {**run_in_brief(listed.run), "book": listed.book.slug, "chapter": listed.chapter}
-        for listed in list_runs(open_workspace(), limit)
-    ]
-    rows = [
-        (
-            r["id"],
-            r["book"],
-            f"chapter {r['chapter']}" if r["chapter"] else "lock",
-            r["state"],
-            r["error"] or "",
-        )
-        for r in result
-    ]
+    result, rows = [], []
+    for listed in list_runs(open_workspace(), limit):
+        run, slug = run_in_brief(listed.run), listed.book.slug if listed.book else None
+        result.append({**run, "kind": listed.run.kind, "book": slug, "chapter": listed.chapter})
+        rows.append((run["id"], slug or "", listed.work, run["state"], run["error"] or ""))
     show(result, as_json, *columns(rows) or ["No runs yet."])
 
 

@@ -23,6 +23,7 @@ class WatchedRunner:
         self._run_ids: list[int] = []
         self._bar_ids: dict[tuple[int, str], TaskID] = {}
         self._told: set[str] = set()
+        self._looking = threading.Lock()
 
     @property
     def on_stack(self) -> bool:
@@ -30,11 +31,12 @@ class WatchedRunner:
 
     def start(self, run_id: int) -> None:
         self._run_ids.append(run_id)
+        self.look()  # so that its estimate is shown before anything is spent
         self._runner.start(run_id)
 
     def look(self) -> None:
         for run_id in list(self._run_ids):
-            with suppress(InkreelError):
+            with self._looking, suppress(InkreelError):
                 self._draw(get_run(self._workspace, run_id))
 
     def _draw(self, run: Run) -> None:

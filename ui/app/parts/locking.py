@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from operations.episodes.changes import Impact
-from operations.locking import freeze_chapters, start_remembering
+from operations.locking import estimate_locking, freeze_chapters, start_remembering
 from ui.app.parts import actions, session
 
 
@@ -24,6 +24,8 @@ def lock(slug: str, numbers: Collection[int] | None) -> None:
         actions.tell("Locked.")
 
     stale = by_episode(freeze_chapters(workspace, slug, numbers, preview=True))
+    cost = estimate_locking(workspace, slug, numbers)
+    stale += [cost.sentence] if cost.total >= 0.01 else []
     actions.propose("Lock the new text?", stale, apply)
 
 

@@ -4,7 +4,8 @@ import streamlit as st
 
 from models.tables import Book, Gate
 from operations.episodes.projects import describe_project, update_project
-from operations.previews import voice_sample
+from operations.previews import estimate_sample, voice_sample
+from operations.system.providers import BOOK_ROLES, STUDIO_ROLES
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.locking import by_episode
 from ui.app.parts.voices import voice_field
@@ -28,7 +29,9 @@ def project_settings(book: Book, *, is_new: bool) -> None:
         return
 
     def save() -> None:
-        asked = {name: fields[name] for name in ("voice", "skipped_gates")}
+        changed = {role: name for role, name in fields.changed().items() if role in BOOK_ROLES}
+        asked = {"providers": changed, "skipped_gates": fields["skipped_gates"]}
+        asked["voice"] = None if "narrator" in changed else fields["voice"]
         asked["visual_style"] = fields["visual_style"] or ""
 
         def apply() -> None:
@@ -48,6 +51,7 @@ def project_settings(book: Book, *, is_new: bool) -> None:
                     project.providers["narrator"], book.language, project.voice, **kept
                 )
                 wants_sample = st.button("Hear a sample", icon=":material/play_arrow:")
+            text.note(estimate_sample(workspace, project.providers["narrator"]).sentence)
             if wants_sample:
                 with actions.explained(), st.spinner("Reading. A new voice is downloaded first."):
                     sample = voice_sample(workspace, book.slug, voice)
@@ -76,6 +80,15 @@ def project_settings(book: Book, *, is_new: bool) -> None:
                 format_func=_GATES.__getitem__,
                 **fields.kept("skipped_gates", project.skipped_gates),
             )
+        with layout.card("providers"):
+            text.name("Providers", "For this book's new work. Empty follows the workspace.")
+            for roles in (STUDIO_ROLES, ("llm", "writer")):
+                with layout.row():
+                    for role in roles:
+                        own = project.overrides.get(role, "")
+                        label = "Language model" if role == "llm" else role.capitalize()
+                        usual = getattr(workspace.settings, role, None) or "provider:model"
+                        st.text_input(label, own, placeholder=usual, **fields.kept(role, own))
         with layout.row():
             actions.button("Create the project" if is_new else "Save", save, type="primary")
             text.note(*providers)

@@ -6,7 +6,7 @@ from inkreel.errors import NotFound
 from models.tables import Run, RunState
 from operations.overview import pulse
 from operations.queueing import cancel_run, retry_run
-from operations.runs import STEP_LABELS, get_run
+from operations.runs import STEP_LABELS, get_run, why_parked
 from ui.app.parts import actions, session, text
 
 _LOOK_EVERY_SECONDS = 1.5
@@ -28,12 +28,19 @@ def follow(episode_id: int | None = None) -> None:
 def doing(run: Run) -> str:
     if run.state is RunState.RUNNING:
         return STEP_LABELS.get(run.step, "Starting")
-    return {RunState.CANCELLING: "Stopping", RunState.WAITING: "Going on"}.get(run.state, "Queued")
+    waits = {
+        RunState.CANCELLING: "Stopping",
+        RunState.WAITING: "Going on",
+        RunState.PARKED: "Parked",
+    }
+    return waits.get(run.state, "Queued")
 
 
 def progress(run: Run) -> None:
     if run.state is RunState.RUNNING:
         _moving_bar(run.id)
+    elif run.state is RunState.PARKED:
+        text.line(why_parked(run))
     else:
         st.progress(0, doing(run))
 

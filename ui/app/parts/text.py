@@ -5,7 +5,7 @@ through `literal` where Streamlit takes only Markdown.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from html import escape
 from typing import Literal
@@ -62,6 +62,14 @@ def tag(text: str, tone: Tone = "quiet") -> None:
 
 def empty(text: str, advice: str) -> None:
     st.html(f'<div class="empty"><div class="name">{escape(text)}</div>{_note([advice])}</div>')
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    def row(cells: Sequence[object], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
+
+    body = "".join(row(cells, "td") for cells in rows)
+    st.html(f'<table class="plain">{row(headings, "th")}{body}</table>')
 
 
 def warnings(messages: Iterable[str]) -> None:

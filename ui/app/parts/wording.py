@@ -23,12 +23,9 @@ _IN_THE_APP = {
     r"Give another --encoding": "Give another",
     r"Try --encoding ": "Try ",
     r"Give --language two letters": "Give two letters",
+    r"`inkreel doctor` names": "The System page names",
     r"(asked again at: )segmentation": r"\1cuts",
     r"(asked again at: [a-z, ]*)final": r"\1video",
-    # The app has no control for this, so the whole command is named.
-    r"Use --new-providers to change them": (
-        "To change them, run `inkreel produce` with --new-providers in a terminal"
-    ),
 }
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from models.tables import Book
+from models.tables import Book, RunKind
 from operations.books import get_book, list_books
 from operations.chapters import list_chapters
 from operations.downloads import epub_of
@@ -13,6 +13,7 @@ from operations.overview import agenda
 from ui.app.parts import actions, layout, runs, session, text
 from ui.app.parts.book.chapters import chapters_view
 from ui.app.parts.book.details import details_view, history_view
+from ui.app.parts.cast import cast_view
 from ui.app.parts.locking import lock
 
 
@@ -33,7 +34,8 @@ def export(book: Book) -> None:
 
 def memory_gap(book: Book, chapters: int) -> None:
     workspace = session.workspace()
-    running = [r.run for r in agenda(workspace).running if r.book.id == book.id and not r.chapter]
+    running = [r.run for r in agenda(workspace).running if r.run.kind is RunKind.LOCK]
+    running = [run for run in running if run.book_id == book.id]
     with layout.row_card("memory"):
         if running:
             text.note("Story memory is being filled, so that search finds these chapters.")
@@ -62,12 +64,14 @@ with layout.header(book.title, book.author, series, *size, "Archived" * book.arc
         "Export to EPUB", partial(export, book), icon="download", disabled=not shelved.locked
     )
     actions.button("Studio", partial(actions.go_to, "project", book=book.slug), icon="movie")
-view = layout.view_among(["Chapters", "Details", "History"])
+view = layout.view_among(["Chapters", "Cast", "Details", "History"])
 with st.container():
     if gaps := sum(listed.has_memory_gap for listed in chapters):
         memory_gap(book, gaps)
     if view == "Chapters":
         chapters_view(book, chapters)
+    elif view == "Cast":
+        cast_view(book)
     elif view == "Details":
         details_view(shelved)
     else:

@@ -41,13 +41,14 @@ def welcome() -> None:
 
 
 def run_name(listed: ListedRun) -> None:
-    slug, title = listed.book.slug, listed.book.title
+    if listed.book is None:
+        text.name(listed.work.capitalize())
+        return
+    label = f"{listed.book.title}, {listed.work}"
     if listed.chapter:
-        layout.link(
-            "episode", f"{title}, episode {listed.chapter}", book=slug, chapter=listed.chapter
-        )
+        layout.link("episode", label, book=listed.book.slug, chapter=listed.chapter)
     else:
-        layout.link("book", f"{title}, story memory", book=slug)
+        layout.link("book", label, book=listed.book.slug)
 
 
 def show_agenda(today: Agenda) -> None:

@@ -9,6 +9,7 @@ from operations.books import get_book
 from operations.chapters import list_chapters
 from operations.episodes.cuts import SceneCounts
 from operations.episodes.producing import Choices, produce_episode
+from operations.money.estimates import estimate_chapters
 from operations.overview import episodes_of, list_projects
 from operations.queueing import parse_chapters, queue_episodes
 from ui.app.parts import actions, layout, runs, session, text
@@ -35,6 +36,7 @@ def add_episode(book: Book, taken: set[int]) -> None:
     fields, usual = session.Fields("new-episode", book.id), Episode.model_fields
     with layout.row():
         count_fields(fields, usual["least_scenes"].default, usual["most_scenes"].default)
+    text.note(estimate_chapters(session.workspace(), book.slug, [number]).sentence)
 
     def start() -> None:
         choices = Choices(scenes=SceneCounts(fields["least"], fields["most"]))
@@ -49,9 +51,10 @@ def add_episode(book: Book, taken: set[int]) -> None:
 def queue(book: Book) -> None:
     span = st.text_input("Chapters", placeholder="All that are locked, or such as 1-4,7")
     yes = st.checkbox("Approve every gate unasked")
+    numbers = parse_chapters(span) if span.strip() else None
+    text.note(estimate_chapters(session.workspace(), book.slug, numbers).sentence)
 
     def start() -> None:
-        numbers = parse_chapters(span) if span.strip() else None
         queued = queue_episodes(session.workspace(), session.runner(), book.slug, numbers, yes=yes)
         actions.tell(f"Queued {text.counted(sum(map(bool, queued.values())), 'episode')}.")
 

@@ -99,6 +99,10 @@ def _another_take(state: EpisodeState, question: Decision | None) -> None:
         st.number_input("Loop (seconds)", value=brief.seconds, step=10, **kept)
         kept = fields.kept("temperature", brief.temperature)
         st.number_input("Temperature", value=float(brief.temperature), step=0.1, **kept)
+        if state.episode.providers["composer"] != "ambient":
+            st.number_input(
+                "Top-p", value=brief.top_p, step=0.05, **fields.kept("top_p", brief.top_p)
+            )
     actions.button(
         "Make another take" if state.takes else "Use these settings", order, icon="music_note"
     )

@@ -1,13 +1,23 @@
 """The ten steps, and what the episode's run is doing."""
 
+from functools import partial
+
 import streamlit as st
 
 from models.tables import Gate, RunState
-from operations.episodes.producing import start_episode
+from operations.episodes.finishing import restrictions_of
+from operations.episodes.producing import (
+    KEEPS_ITS_PROVIDERS,
+    has_old_providers,
+    start_episode,
+    take_up_new_providers,
+)
 from operations.episodes.state import EpisodeState
 from operations.episodes.steps import Step
+from operations.money.estimates import estimate_episode
 from operations.overview import AT_WORK, ShownEpisode
 from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.episode import edits
 
 _STEPS = (
     *("Pick", "Segment", "Narrate", "Pictures", "Effects"),
@@ -44,9 +54,16 @@ def ten_steps(state: EpisodeState) -> None:
 
 def run_bar(shown: ShownEpisode) -> None:
     state, run = shown.state, shown.run
+    text.warnings(restrictions_of(state))
+    if has_old_providers(state) and session.can_generate():
+        _old_providers(state)
     if state.next is None:
         return
-    text.warnings(run.warnings if run else [])
+    shown_above = (*restrictions_of(state), KEEPS_ITS_PROVIDERS)
+    text.warnings(
+        warning for warning in (run.warnings if run else []) if warning not in shown_above
+    )
+    text.note(estimate_episode(state).sentence)
     if state.question:
         return
     with layout.row_card("run"):
@@ -65,3 +82,12 @@ def run_bar(shown: ShownEpisode) -> None:
                     icon="play_arrow",
                     type="primary",
                 )
+
+
+def _old_providers(state: EpisodeState) -> None:
+    change = partial(take_up_new_providers, state.workspace, state.episode.id)
+    with layout.row_card("providers"):
+        kept = ", ".join(dict.fromkeys(state.episode.providers.values()))
+        text.note(f"This episode keeps the providers that it began with: {kept}.")
+        ask = partial(edits.propose, "Use today's providers?", state.episode.id, change)
+        actions.button("Use today's providers", ask)

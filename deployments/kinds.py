@@ -1,0 +1,28 @@
+"""The flow that carries out each kind of run, and its deployment in `prefect.yaml`."""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from models.tables import RunKind
+
+
+class _Carrier(NamedTuple):
+    module: str
+    function: str
+    deployment: str
+
+
+_CARRIERS = {
+    RunKind.PRODUCE: _Carrier("episode", "produce_episode", "produce-episode/episodes"),
+    RunKind.LOCK: _Carrier("lock", "lock_chapters", "lock-chapters/library"),
+    RunKind.CHECKUP: _Carrier("checkup", "check_system", "check-system/checkup"),
+}
+
+
+def flow_of(kind: RunKind) -> Any:
+    carrier = _CARRIERS[kind]
+    return getattr(import_module(f"flows.{carrier.module}"), carrier.function)
+
+
+def deployment_of(kind: RunKind) -> str:
+    return _CARRIERS[kind].deployment

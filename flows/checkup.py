@@ -1,0 +1,21 @@
+"""Looking the system over, in the background."""
+
+from prefect import flow
+from prefect.states import State
+
+from flows.context import ended_by, running_job
+from models.tables import RunKind, RunState
+from operations.job import Cancelled, Parked
+from tasks.checkup import refresh_and_check
+
+
+@flow(name="check-system", flow_run_name="Refresh and optimise", persist_result=False)
+def check_system(run_id: int | None = None) -> State | None:
+    """Fetch the lists of models, choose anew, and run the doctor's checks. Leave `run_id` empty."""
+    try:
+        with running_job(RunKind.CHECKUP, run_id) as job:
+            refresh_and_check(job)
+            job.update(state=RunState.FINISHED)
+    except (Cancelled, Parked) as stop:
+        return ended_by(stop)
+    return None

@@ -1,0 +1,127 @@
+"""Asking a language model for a typed answer, checking its meaning, and complaining if need be."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass, replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from inkreel.assets import AssetStore, Kind, key_of
+from inkreel.errors import ProviderError
+from inkreel.files import read_text, write_text
+from inkreel.providers.roles import LanguageModel, Prompt, Reply
+from inkreel.providers.schemas import schema_of
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+ATTEMPTS = 3
+
+
+class Complaint(Exception):
+    """Tells the model what is wrong with its answer. The author may read it too."""
+
+
+def said(description: str, most_characters: int = 400) -> Any:
+    """A field of text. The length only reins in a model that rambles; a longer answer is taken."""
+    return Field(description=description, json_schema_extra={"maxLength": most_characters})
+
+
+def listed(description: str, least: int, most: int) -> Any:
+    """A field that holds a list. Here too, the bounds guide the model and refuse nothing."""
+    return Field(description=description, json_schema_extra={"minItems": least, "maxItems": most})
+
+
+def ask(
+    model: LanguageModel,
+    prompt: Prompt,
+    shape: type[Shape],
+    check: Callable[[Shape], object] = lambda answer: None,
+) -> Shape:
+    """`check` raises `Complaint` for an answer that is well formed but wrong."""
+    first = prompt = replace(prompt, schema=schema_of(shape))
+    refused = []
+    for attempt in range(1, ATTEMPTS + 1):
+        reply = model.reply(prompt)
+        try:
+            check(answer := _answer_in(reply, shape))
+        except Complaint as complaint:
+            fault = str(complaint)
+        else:
+            return answer
+        refused.append(prompt)
+        refusal = f"Your answer {attempt} was refused. {fault} Answer again, in full."
+        prompt = replace(
+            first,
+            text=f"{first.text}\n\n{refusal}",
+            most_tokens=round(prompt.most_tokens * (1.5 if reply.is_cut_off else 1)),
+        )
+    if isinstance(model, Remembering):  # or a later try would only be given the same three
+        for prompt in refused:
+            model.forget(prompt)
+    raise ProviderError(
+        f"{model.name} gave no usable answer in {ATTEMPTS} attempts. The last: {fault} "
+        "Try again, or choose a stronger model."
+    )
+
+
+@dataclass(frozen=True)
+class Remembering:
+    """A model whose replies are kept, so that a step that is run again pays nothing again."""
+
+    model: LanguageModel
+    store: AssetStore
+    take: object = None
+    """Changes when a new answer to the same question is wanted."""
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    def offered_models(self) -> list[str]:
+        return self.model.offered_models()
+
+    def reply(self, prompt: Prompt) -> Reply:
+        path = self.store.path(Kind.REPLY, self._key(prompt))
+        if path.is_file():
+            return Reply(*json.loads(read_text(path)))
+        reply = self.model.reply(prompt)
+        write_text(path, json.dumps(astuple(reply)))
+        return reply
+
+    def forget(self, prompt: Prompt) -> None:
+        self.store.path(Kind.REPLY, self._key(prompt)).unlink(missing_ok=True)
+
+    def _key(self, prompt: Prompt) -> str:
+        return key_of(self.name, astuple(prompt), self.take)
+
+
+def _answer_in(reply: Reply, shape: type[Shape]) -> Shape:
+    if reply.is_cut_off:
+        raise Complaint("It was cut off before its end. Keep every field short.")
+    faults = []
+    # The last, since a model that thinks aloud drafts its answer before giving it.
+    for candidate in reversed(list(_objects_in(reply.text))):
+        try:
+            return shape.model_validate(candidate)
+        except ValidationError as error:
+            faults.append((len(json.dumps(candidate)), error.errors()[:3]))
+    if not faults:
+        raise Complaint("It holds no valid JSON object.")
+    # Without the values, which may be secret.
+    named = (
+        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+        for fault in max(faults, key=lambda found: found[0])[1]
+    )
+    raise Complaint(f"Its JSON does not fit the schema ({'; '.join(named)}).")
+
+
+def _objects_in(text: str) -> Iterator[Any]:
+    decoder, position = json.JSONDecoder(strict=False), 0
+    while opening := re.compile(r'\{\s*"').search(text, position):
+        try:
+            found, position = decoder.raw_decode(text, opening.start())
+            yield found
+        except json.JSONDecodeError as error:
+            position = max(error.pos, opening.end())

@@ -1,0 +1,96 @@
+"""Prices, retirements and reuse thresholds: Inkreel's table, with the author's laid over it."""
+
+import tomllib
+from collections.abc import Mapping
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from inkreel.errors import InvalidInput
+from inkreel.files import read_text
+from inkreel.machine import BUNDLE
+from inkreel.providers.roles import Usage
+
+SHIPPED = BUNDLE / "media" / "models.toml"
+_Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Price(_Entry):
+    input: _Dollars = 0
+    output: _Dollars = 0
+    picture: _Dollars = 0
+    since: date = Field(default=date.min, alias="from")
+
+    def of(self, usage: Usage) -> float:
+        tokens = self.input * usage.input_tokens + self.output * usage.output_tokens
+        return tokens / 1e6 + self.picture * usage.pictures
+
+
+class Retirement(_Entry):
+    successor: str
+    rerouted: bool = False
+
+
+_Prices = Annotated[list[Price], BeforeValidator(lambda p: p if isinstance(p, list) else [p])]
+
+
+class Catalogue(_Entry):
+    prices: dict[str, _Prices] = {}
+    retired: dict[str, Retirement] = {}
+    reuse_distance: dict[str, Annotated[float, Field(ge=0, le=2, strict=True)]] = {}
+
+    def price(self, model: str, day: date | None = None) -> Price | None:
+        """Return the model's price on that day, by default today, or None if it is unknown."""
+        if model not in self.prices and (gone := self.retired.get(model)) and gone.rerouted:
+            model = gone.successor
+        day = day or date.today()  # noqa: DTZ011
+        begun = [price for price in self.prices.get(model, []) if price.since <= day]
+        return max(begun, key=lambda price: price.since, default=None)
+
+    def retirement(self, model: str) -> str:
+        """Say what has become of a retired model; nothing, of any other."""
+        if not (gone := self.retired.get(model)):
+            return ""
+        if gone.rerouted:
+            return f"{model} is retired, and its requests are rerouted to {gone.successor}."
+        return f"{model} is retired. Its successor is {gone.successor}."
+
+    def reuse_distance_of(self, embedder: str) -> float:
+        known = self.reuse_distance
+        return known.get(embedder, known.get(embedder.partition(":")[0], 0))
+
+
+def load_catalogue(own: Path | None = None) -> Catalogue:
+    return catalogue_with(read_text(own) if own and own.is_file() else "", str(own))
+
+
+@lru_cache(maxsize=8)
+def catalogue_with(own: str, name: str) -> Catalogue:
+    """Lay the author's entries, given as TOML, over Inkreel's. `name` is for errors."""
+    shipped, theirs = _parsed(read_text(SHIPPED), str(SHIPPED)), _parsed(own, name)
+    return shipped.model_copy(
+        update={section: {**entries, **getattr(theirs, section)} for section, entries in shipped}
+    )
+
+
+def _parsed(text: str, name: str) -> Catalogue:
+    try:
+        return Catalogue.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise InvalidInput(f"{name} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        raise InvalidInput(f"{name} cannot be used: {_fault_in(error.errors()[0])}") from None
+
+
+def _fault_in(fault: Mapping) -> str:
+    where = " › ".join(part for part in fault["loc"] if isinstance(part, str))
+    if fault["type"] == "extra_forbidden":
+        return f"{where} is no known field. A model's name needs quotes around it."
+    return f"{where}: {fault['msg']}."

@@ -1,0 +1,44 @@
+"""What the clients of all services share."""
+
+import ipaddress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from urllib.parse import urlsplit
+
+
+def is_nearby(address: str) -> bool:
+    """Say whether an address is of this machine or its own network, which no proxy can reach."""
+    host = urlsplit(address).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".lan", ".internal", ".localhost"))
+
+
+def asked_wait(headers: Mapping[str, str]) -> float | None:
+    """Return the seconds in a `Retry-After` header, which may also hold a date."""
+    given = headers.get("retry-after", "")
+    if given.replace(".", "", 1).isdecimal():
+        return float(given)
+    with suppress(ValueError, TypeError):
+        return max((parsedate_to_datetime(given) - datetime.now(UTC)).total_seconds(), 0)
+    return None
+
+
+def in_brief(message: object) -> str:
+    """Return a server's words as one short sentence."""
+    text = " ".join(str(message or "it gave no reason").split())
+    return f"{text[:300]}…" if len(text) > 300 else f"{text.rstrip('.')}."
+
+
+def batches(texts: Sequence[str], most_texts: int, most_characters: int) -> Iterator[list[str]]:
+    batch: list[str] = []
+    for text in texts:
+        if batch and (len(batch) == most_texts or sum(map(len, [*batch, text])) > most_characters):
+            yield batch
+            batch = []
+        batch.append(text)
+    if batch:
+        yield batch

@@ -1,0 +1,48 @@
+"""The smallest real request that each role can be given, to see that a provider works."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from inkreel.providers.asking import ask
+from inkreel.providers.roles import Holding, MusicBrief, PictureBrief, Prompt
+
+_GREETINGS = {"cs": "Dobrý večer, začínáme.", "en": "Good evening, we begin."}
+
+
+class _Colour(BaseModel):
+    colour: str
+
+
+def try_provider(role: str, provider: Any, languages: Sequence[str]) -> str:
+    """Say what it made, or raise its error."""
+    started = time.monotonic()
+    try:
+        made = _request(role, provider, languages)
+    finally:
+        if isinstance(provider, Holding):
+            provider.release()
+    return f"{provider.name} {made} in {time.monotonic() - started:.1f} s."
+
+
+def _request(role: str, provider: Any, languages: Sequence[str]) -> str:
+    match role:
+        case "llm":
+            ask(provider, Prompt("Answer briefly.", "What colour is snow?", 40), _Colour)
+            return "answered"
+        case "narrator":
+            voices = {provider.default_voice(language): language for language in languages}
+            for voice, language in voices.items():
+                words = _GREETINGS.get(language, "1, 2, 3.")
+                provider.speak(provider.prepare(words, voice=voice, language=language, brief=""))
+            return f"spoke as {' and '.join(voices)}"
+        case "painter":
+            provider.paint(PictureBrief("A lighthouse at dusk", "calm", "", 512, 288, 1))
+            return "painted"
+        case "composer":
+            provider.compose(MusicBrief("calm, soft piano", 60, "F major", 10, 0.8))
+            return "composed ten seconds"
+        case _:
+            return f"made a vector of {provider.embed(['A lighthouse']).shape[1]} dimensions"

@@ -1,0 +1,127 @@
+"""What an episode asks of its language models: cuts, briefs, looks and the music's prompt."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlmodel import Session, func, select
+
+from inkreel.prose.markup import Span, plain
+from inkreel.prose.sentences import split_sentences
+from inkreel.providers.asking import Remembering
+from inkreel.providers.fitting import Role
+from inkreel.providers.roles import LanguageModel, MusicBrief
+from inkreel.studio.briefs import SceneBrief
+from inkreel.studio.direction import DirectedScene, brief_as_cut, cut_and_brief
+from inkreel.studio.looks import settle_looks
+from inkreel.studio.scoring import directed_music_brief
+from models.entities import add_entity, called, entities_of, names_of
+from models.tables import Decision, Entity, EntityKind, Gate, Scene
+from operations.episodes.state import EpisodeState, read_state
+from operations.job import Job
+from operations.system.language_models import model_for
+
+_MOST_NOTES_CHARACTERS = 900
+_LOOKS_AT_ONCE = 20
+
+
+def direct_chapter(job: Job, state: EpisodeState) -> tuple[list[Span], list[SceneBrief]]:
+    episode, text = state.episode, state.version.text
+    with job.workspace.db.read() as session:
+        asked = select(func.count()).where(
+            Decision.episode_id == episode.id, Decision.gate == Gate.SEGMENTATION
+        )
+        take = episode.id, session.exec(asked).one()
+    spans, scenes = cut_and_brief(
+        _model(job, state, Role.LOGIC, take),
+        text,
+        state.book.language,
+        (episode.least_scenes, episode.most_scenes),
+        known=_names_in(job, state, text),
+        rejected=set(episode.rejected_cuts),
+    )
+    return spans, _with_their_subjects(job, state, scenes)
+
+
+def brief_new_scenes(job: Job) -> None:
+    """Brief the scenes that a revision or the author's own cuts have made."""
+    state = read_state(job.workspace, job.episode_id)
+    waiting = [s.scene for s in state.scenes if s.scene.needs_brief]
+    if not waiting or Role.LOGIC not in state.episode.providers:
+        return
+    texts = [scene.text for scene in waiting]
+    known = _names_in(job, state, "\n\n".join(texts))
+    scenes = brief_as_cut(_model(job, state, Role.LOGIC), texts, state.book.language, known=known)
+    briefs = _with_their_subjects(job, state, scenes)
+    with job.workspace.db.write() as session:
+        for seen, brief in zip(waiting, briefs, strict=True):
+            if (scene := session.get(Scene, seen.id)) and scene.needs_brief:
+                scene.sqlmodel_update({**brief.as_scene_fields(), "needs_brief": False})
+                scene.revision += 1
+
+
+def settle_missing_looks(job: Job) -> None:
+    """Have the artist describe whatever is about to be painted and has no look yet."""
+    state = read_state(job.workspace, job.episode_id)
+    if not (state.paints_from_prompts and Role.ARTIST in state.episode.providers):
+        return
+    with job.workspace.db.read() as session:
+        entities = {entity.id: entity for entity in entities_of(session, state.book)}
+    names = names_of(entities.values(), state.book.language)
+    unpainted = (s.scene for s in state.scenes if not (s.picture or s.scene.own_picture_id))
+    shown = names.named_in("\n".join(scene.picture_description for scene in unpainted))
+    wanting = [entities[entity_id] for entity_id in shown if not entities[entity_id].look]
+    text = state.version.text
+    sentences = [plain(s.span.of(text)) for s in split_sentences(text, state.book.language)]
+    for first in range(0, len(wanting), _LOOKS_AT_ONCE):
+        some, notes = wanting[first : first + _LOOKS_AT_ONCE], {}
+        for entity in some:
+            said = [entity.description, *(s for s in sentences if entity.id in names.named_in(s))]
+            notes[f"{entity.name} ({entity.kind})"] = " ".join(said)[:_MOST_NOTES_CHARACTERS]
+        story = f"The book is “{state.book.title}”. This chapter opens:\n{text[:1200]}"
+        looks = settle_looks(_model(job, state, Role.ARTIST), notes, story)
+        with job.workspace.db.write() as session:
+            for entity, look in zip(some, looks, strict=True):
+                if (fresh := session.get(Entity, entity.id)) and not fresh.look:
+                    fresh.look, fresh.revision = look, fresh.revision + 1
+
+
+def direct_music(job: Job, state: EpisodeState) -> MusicBrief:
+    scenes = [scene_state.scene for scene_state in state.scenes]
+    model = _model(job, state, Role.LOGIC)
+    return directed_music_brief(model, [s.mood for s in scenes], [s.words for s in scenes])
+
+
+def _model(job: Job, state: EpisodeState, role: Role, take: object = None) -> LanguageModel:
+    model = model_for(job.workspace, role, state.episode.providers[role], job.hookup)
+    return Remembering(model, job.workspace.assets, take)
+
+
+def _names_in(job: Job, state: EpisodeState, text: str) -> list[str]:
+    with job.workspace.db.read() as session:
+        entities = {entity.id: entity for entity in entities_of(session, state.book)}
+    named = names_of(entities.values(), state.book.language).named_in(text)
+    return [entities[entity_id].name for entity_id in named]
+
+
+def _with_their_subjects(
+    job: Job, state: EpisodeState, scenes: Sequence[DirectedScene]
+) -> list[SceneBrief]:
+    """Record who and what the pictures show, and see that each description names them."""
+    with job.workspace.db.write() as session:
+        return [_naming_subjects(session, state, scene) for scene in scenes]
+
+
+def _naming_subjects(session: Session, state: EpisodeState, scene: DirectedScene) -> SceneBrief:
+    book, picture = state.book, scene.brief.picture
+    for subject in scene.subjects:
+        entity = called(entities_of(session, book), subject.name, book.language)
+        if entity is None:
+            guess = Entity(id=0, universe_id=0, kind=EntityKind(subject.kind), name=subject.name)
+            # A name that the chapter does not have is the model's invention.
+            if not names_of([guess], book.language).named_in(state.version.text):
+                continue
+            entity = add_entity(session, book, guess.name, guess.kind)
+        if not names_of([entity], book.language).named_in(picture):
+            where = "At" if entity.kind is EntityKind.PLACE else "With"
+            picture = f"{picture.rstrip('.')}. {where} {entity.name}."
+    return replace(scene.brief, picture=picture)

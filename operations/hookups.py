@@ -1,0 +1,24 @@
+"""Providers that are hooked up to a workspace: its keys, its prices and its spending caps."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from inkreel.providers.hookup import Hookup
+from inkreel.providers.registry import embedder_for
+from inkreel.providers.roles import Embedder
+from models.workspace import Workspace
+from operations.money.metering import Purpose, metered
+
+
+def hookup_of(
+    workspace: Workspace, purpose: Purpose, warn: Callable[[str], None] | None = None
+) -> Hookup:
+    """For work outside a run; a run's steps have `Job.hookup`."""
+    meter = partial(metered, workspace, purpose)
+    hookup = Hookup(workspace.settings, meter, catalogue=workspace.catalogue)
+    return replace(hookup, warn=warn) if warn else hookup
+
+
+def embedder_of(workspace: Workspace, step: str = "embed", book_id: int | None = None) -> Embedder:
+    return embedder_for(workspace.settings.embedder, hookup_of(workspace, Purpose(step, book_id)))

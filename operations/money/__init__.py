@@ -1,0 +1,1 @@
+"""What providers cost: before, during and after their calls."""

@@ -1,0 +1,1 @@
+"""Choosing providers and models, and seeing that they work."""

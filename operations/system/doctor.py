@@ -1,0 +1,209 @@
+"""What works, and how to mend the rest."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from functools import partial
+from importlib.util import find_spec
+
+from inkreel import files
+from inkreel.checks import Check, Outcome
+from inkreel.errors import InkreelError, ProviderError
+from inkreel.providers.hookup import Hookup
+from inkreel.providers.network import is_nearby
+from inkreel.providers.registry import Place, place_of, provider_for, split
+from inkreel.providers.roles import Checkable, Licensed
+from inkreel.providers.trials import try_provider
+from models.index.vectors import current_space, require_space
+from models.tables import RunKind
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.hookups import embedder_of, hookup_of
+from operations.money.metering import Purpose, caps_in_force, dollars
+from operations.runner import Runner
+from operations.runs import queue_run, unfinished_runs
+from operations.system.providers import STUDIO_ROLES
+from operations.system.roles import Holder, role_holders
+
+_LEAST_FREE_GIGABYTES = 2
+_NEEDING_TORCH = ("diffusers", "musicgen")
+
+
+@dataclass(frozen=True)
+class Report:
+    checks: list[Check]
+    made_at: datetime
+
+    @property
+    def has_passed(self) -> bool:
+        return all(check.outcome is not Outcome.FAILED for check in self.checks)
+
+
+def check_up(workspace: Workspace, *, tried: frozenset[Place] = frozenset()) -> Report:
+    """Check everything without spending, and make a tiny real request of providers in `tried`."""
+    checks = [
+        _check("FFmpeg", _ffmpeg),
+        _check("Database and sqlite-vec", partial(_database, workspace)),
+        _check("Disk", partial(_disk, workspace)),
+    ]
+    try:
+        checks += _provider_checks(workspace, tried)
+    except InkreelError as error:
+        checks.append(Check("Settings", Outcome.FAILED, str(error)))
+    report = Report(checks, now())
+    with suppress(InkreelError, OSError):  # the disk's check has said why
+        stored = json.dumps([list(map(asdict, checks)), report.made_at.isoformat()])
+        files.write_text(workspace.home / "cache" / "checks.json", stored)
+    return report
+
+
+def last_report(workspace: Workspace) -> Report | None:
+    with suppress(OSError, ValueError, InkreelError):
+        checks, made_at = json.loads(files.read_text(workspace.home / "cache" / "checks.json"))
+        found = [Check(c["name"], Outcome(c["outcome"]), c["detail"]) for c in checks]
+        return Report(found, datetime.fromisoformat(made_at))
+    return None
+
+
+def start_checkup(workspace: Workspace, runner: Runner) -> int:
+    with workspace.db.write() as session:
+        begun = unfinished_runs(session, kind=RunKind.CHECKUP)
+        run = begun[0] if begun else queue_run(session, runner, RunKind.CHECKUP, None)
+    runner.start(run.id)
+    return run.id
+
+
+def _check(name: str, look: Callable[[], str]) -> Check:
+    try:
+        return Check(name, Outcome.PASSED, look())
+    except InkreelError as error:
+        return Check(name, Outcome.FAILED, str(error))
+
+
+def _ffmpeg() -> str:
+    from inkreel.studio import ffmpeg
+
+    sources = ("-f", "lavfi", "-i", "color=s=64x64:d=0.1", "-f", "lavfi", "-i", "sine=d=0.1")
+    try:
+        ffmpeg.run(*sources, "-c:v", "libx264", "-c:a", "aac", "-f", "null", "-")
+    except (InkreelError, OSError, RuntimeError) as error:
+        raise InkreelError(
+            f"{error} Install Inkreel again, or set IMAGEIO_FFMPEG_EXE to an FFmpeg with libx264."
+        ) from error
+    return "It encodes H.264 and AAC."
+
+
+def _database(workspace: Workspace) -> str:
+    with workspace.db.read() as session:
+        execute = session.connection().exec_driver_sql
+        sqlite, vec = execute("SELECT sqlite_version(), vec_version()").one()
+    return f"SQLite {sqlite} with sqlite-vec {vec}, in {workspace.home}."
+
+
+def _disk(workspace: Workspace) -> str:
+    free = shutil.disk_usage(workspace.folder()).free / 1e9
+    if free < _LEAST_FREE_GIGABYTES:
+        raise InkreelError(
+            f"Only {free:.1f} GB are free, and an episode takes up to 1 GB. Free some, "
+            "or run `inkreel tidy`."
+        )
+    return f"{free:,.0f} GB are free."
+
+
+def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[Check]:
+    warnings: list[str] = []
+    hookup = hookup_of(workspace, Purpose("check"), warnings.append)
+    holders, offers, seen = role_holders(workspace), dict[str, list[str] | None](), set()
+    if not any(holder.setting for holder in holders if _role(holder) == "llm"):
+        detail = "None is chosen: scenes are read by word lists, and Arthur cannot write."
+        yield Check("Language model", Outcome.PASSED, detail)
+    for holder in (holder for holder in holders if holder.setting):
+        role, setting = _role(holder), holder.setting or ""
+        provider, place = provider_for(role, setting, hookup), place_of(role, setting)
+        name, checks = holder.role.capitalize(), list[Check]()
+        if place is Place.SERVICE:
+            service = getattr(provider, "address", "Gemini")
+            if service not in offers:
+                offers[service] = None
+                yield _check(service, partial(_listing, provider, service, offers))
+            checks.append(_model_id(name, holder, offers[service], service, hookup))
+        elif isinstance(provider, Checkable):
+            checks += provider.checks()
+        else:
+            checks.append(Check(name, Outcome.PASSED, f"{setting} needs no key and no GPU."))
+        if isinstance(provider, Licensed) and (restriction := provider.restriction()):
+            checks.append(Check(f"{name}'s licence", Outcome.UNCHECKED, restriction))
+        is_ready = all(check.outcome is not Outcome.FAILED for check in checks)
+        if place in tried and is_ready and (role, setting) not in seen:
+            seen.add((role, setting))
+            languages = workspace.settings.language_codes
+            trial = _check(f"{name}, tried", partial(try_provider, role, provider, languages))
+            checks.append(replace(trial, detail=" ".join([trial.detail, *warnings])))
+            warnings.clear()
+        yield from checks
+    yield from _card_checks(holders)
+    yield _check("Story memory", partial(_memory, workspace))
+    yield _check("Spending", partial(_caps, workspace))
+
+
+def _role(holder: Holder) -> str:
+    return holder.role if holder.role in (*STUDIO_ROLES, "embedder") else "llm"
+
+
+def _listing(provider: object, service: str, offers: dict[str, list[str] | None]) -> str:
+    offers[service] = models = provider.offered_models()  # type: ignore[attr-defined]
+    return f"It answers, takes the key, and lists {len(models)} models."
+
+
+def _model_id(
+    name: str, holder: Holder, offered: list[str] | None, service: str, hookup: Hookup
+) -> Check:
+    model, is_own = split(holder.setting or "")[1], service != "Gemini" and is_nearby(service)
+    if fate := hookup.catalogue.retirement(model):
+        return Check(name, Outcome.FAILED, f"{fate} Change {holder.named_by}, or remove it.")
+    if offered is None:
+        return Check(name, Outcome.UNCHECKED, f"{model}: there is no list to look it up in.")
+    if holder.why == "default" and offered:
+        return Check(name, Outcome.PASSED, "The best fit will be chosen from the list.")
+    if model not in offered and f"{model}:latest" not in offered:
+        # llama.cpp serves its one model under any name.
+        outcome = Outcome.UNCHECKED if is_own and len(offered) == 1 else Outcome.FAILED
+        some = ", ".join(offered[:8]) + "…" * (len(offered) > 8)
+        return Check(name, outcome, f"{model} is not listed. Change {holder.named_by}: {some}")
+    if not is_own and not hookup.catalogue.price(model):
+        detail = f"{model} is listed, but its price is unknown. Add it to models.toml."
+        return Check(name, Outcome.UNCHECKED, detail)
+    return Check(name, Outcome.PASSED, f"{model} is listed.")
+
+
+def _card_checks(holders: list[Holder]) -> list[Check]:
+    is_needed = any(split(holder.setting or "")[0] in _NEEDING_TORCH for holder in holders)
+    if not is_needed and not find_spec("torch"):
+        return [Check("CUDA", Outcome.UNCHECKED, "torch is not installed; no provider needs it.")]
+    from inkreel.providers.card import card_checks
+
+    return [
+        replace(check, outcome=Outcome.UNCHECKED, detail=f"No provider needs it. {check.detail}")
+        if check.outcome is Outcome.FAILED and not is_needed
+        else check
+        for check in card_checks()
+    ]
+
+
+def _memory(workspace: Workspace) -> str:
+    with workspace.db.read() as session:
+        require_space(session, embedder_of(workspace))
+        space = current_space(session)
+    return f"Its vectors are {space.embedder}'s." if space else "It is empty."
+
+
+def _caps(workspace: Workspace) -> str:
+    with workspace.db.read() as session:
+        caps = caps_in_force(session, workspace.settings)
+    said = [f"{dollars(c.spent)} of the {c.period} {dollars(c.dollars)} is spent." for c in caps]
+    if any(cap.spent >= cap.dollars > 0 for cap in caps):
+        raise ProviderError(f"{' '.join(said)} Raise INKREEL_MONTHLY_CAP or INKREEL_DAILY_CAP.")
+    return " ".join(said) or "There is no cap. INKREEL_MONTHLY_CAP sets one."

@@ -1,0 +1,62 @@
+"""Writing the author's choices into the workspace's `.env`."""
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from inkreel import files
+from inkreel.errors import InkreelError
+from inkreel.providers.registry import check_provider, narrator_for
+from inkreel.settings import Settings, load_settings
+from models.workspace import Workspace
+from operations.system.providers import chosen_providers
+
+
+@dataclass(frozen=True)
+class SetUp:
+    file: str
+    written: list[str]
+    """The settings' names. Their values may be keys."""
+    voices: dict[str, str]
+    """By language, what a new book is read in."""
+    warnings: list[str]
+
+
+def embedder_suiting(languages: list[str], present: str) -> str:
+    """MiniLM knows only English."""
+    return "multilingual" if present == "minilm" and set(languages) - {"en"} else present
+
+
+def write_settings(workspace: Workspace, values: Mapping[str, str]) -> SetUp:
+    """Set these, keep every other line, and take them up. A bad value changes nothing."""
+    file = workspace.folder() / ".env"
+    lines = files.read_text(file).splitlines() if file.is_file() else []
+    for name, value in values.items():
+        escaped = " ".join(value.splitlines()).replace("\\", "\\\\").replace("'", "\\'")
+        setting = re.compile(rf"\s*(export\s+)?{re.escape(name)}\s*=", re.IGNORECASE)
+        places = [index for index, line in enumerate(lines) if setting.match(line)]
+        lines = [line for index, line in enumerate(lines) if index not in places]
+        lines.insert(places[0] if places else len(lines), f"{name}='{escaped}'")
+    with files.replacing(file) as draft:
+        draft.touch(mode=0o600)
+        draft.write_text("\n".join(lines) + "\n", "utf-8")
+        settings = load_settings(workspace.home, draft)
+        narrator = chosen_providers(Workspace(workspace.home, settings), {})["narrator"]
+        check_provider("embedder", settings.embedder)
+    workspace.settings = settings
+    warnings = [
+        f"{name} is also set in the environment, which wins over {file}. Remove it there."
+        for name, value in values.items()
+        if os.environ.get(name, value) not in (value, "")
+    ]
+    return SetUp(str(file), list(values), _voices(narrator, settings), warnings)
+
+
+def _voices(narrator: str, settings: Settings) -> dict[str, str]:
+    voices = {}
+    for language in settings.language_codes:
+        with suppress(InkreelError):  # the narrator's trial says why
+            voices[language] = narrator_for(narrator).default_voice(language)
+    return voices

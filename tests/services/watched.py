@@ -1,0 +1,21 @@
+"""A hookup that notes calls, warnings and waits, and does not really wait."""
+
+from contextlib import nullcontext
+
+from inkreel.providers.hookup import Hookup
+from inkreel.providers.registry import provider_for
+from inkreel.settings import Settings
+
+
+class Watched:
+    def __init__(self, **settings):
+        self.calls, self.warnings, self.waits = [], [], []
+        self.hookup = Hookup(
+            Settings(**settings),
+            lambda call: nullcontext(self.calls.append(call)),
+            self.warnings.append,
+            self.waits.append,
+        )
+
+    def provider(self, role, setting):
+        return provider_for(role, setting, self.hookup)

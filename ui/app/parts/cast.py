@@ -1,0 +1,56 @@
+"""A book's characters, places and things."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Book, Entity, EntityKind
+from operations.cast import EntityEdit, list_entities, save_entity
+from ui.app.parts import actions, layout, session, text
+
+ON_A_PAGE = 20
+
+
+def cast_view(book: Book) -> None:
+    entities = list_entities(session.workspace(), book.slug)
+    with layout.row():
+        text.note("A look goes, unchanged, into the prompt of every picture that names its owner.")
+        add = partial(actions.open_dialog, "Add to the cast", partial(_form, book, None), "medium")
+        actions.button("Add one", add, icon="add")
+    if not entities:
+        text.empty("Nobody yet", "A language model adds those whom it meets, and you can too.")
+    with layout.listing():
+        for entity in layout.page_of(entities, ON_A_PAGE):
+            with layout.row_card(f"entity-{entity.id}"):
+                with layout.stacked():
+                    text.name(entity.name, entity.kind.capitalize(), *entity.aliases)
+                    if entity.description:
+                        text.line(entity.description)
+                    text.note(entity.look)
+                form = partial(_form, book, entity)
+                edit = partial(actions.open_dialog, entity.name, form, "medium")
+                actions.button("Edit", edit, icon="edit", key=f"edit-entity-{entity.id}")
+
+
+def _form(book: Book, seen: Entity | None) -> None:
+    shown, kinds = seen or Entity(name="", kind=EntityKind.CHARACTER), list(EntityKind)
+    with layout.row():
+        name = st.text_input("Name", shown.name)
+        kind = st.selectbox("Kind", kinds, kinds.index(shown.kind), str.capitalize)
+    edit = EntityEdit(
+        name,
+        kind,
+        st.text_input("Other names, with commas between", ", ".join(shown.aliases)).split(","),
+        st.text_area("Who or what it is", shown.description, height="content"),
+        st.text_area("How it looks, in English", shown.look, height="content"),
+    )
+
+    def save(edit: EntityEdit) -> None:
+        change = partial(save_entity, session.workspace(), book.slug, seen, edit)
+        stale = change(preview=True)
+        said = [f"{shown.name} will be deleted for good.", *stale] if edit.delete else stale
+        actions.propose("Change the cast?", said, change)
+
+    if seen and st.button("Delete", type="tertiary", icon=":material/delete:"):
+        actions.from_dialog(partial(save, EntityEdit(delete=True)))
+    actions.dialog_buttons("Save", partial(save, edit))

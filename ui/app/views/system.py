@@ -1,0 +1,122 @@
+"""The system: what works, who has each role, and what has been spent."""
+
+import streamlit as st
+
+from inkreel.checks import Outcome
+from inkreel.files import read_text
+from inkreel.providers.catalogue import SHIPPED
+from inkreel.providers.fitting import Role
+from models.tables import RunKind, RunState
+from operations.money.metering import dollars
+from operations.money.spending import GROUPINGS, spending
+from operations.overview import agenda
+from operations.system.doctor import last_report, start_checkup
+from operations.system.roles import own_prices, rankings, role_holders, save_own_prices
+from ui.app.parts import actions, layout, runs, session, text
+
+TONES: dict[Outcome, text.Tone] = {
+    Outcome.PASSED: "good",
+    Outcome.FAILED: "failed",
+    Outcome.UNCHECKED: "waiting",
+}
+
+
+def health() -> None:
+    if not (report := last_report(workspace)):
+        text.empty(
+            "Not checked yet", "“Refresh and optimise” checks everything, and costs nothing."
+        )
+        return
+    text.note(f"Checked {text.moment(report.made_at)}")
+    with layout.listing():
+        checks = sorted(report.checks, key=lambda check: check.outcome is not Outcome.FAILED)
+        for index, check in enumerate(checks):
+            with layout.row_card(f"check-{index}"):
+                text.name(check.name, check.detail)
+                text.tag(check.outcome.capitalize(), TONES[check.outcome])
+
+
+def models() -> None:
+    holders = role_holders(workspace)
+    text.table(
+        ("Role", "Provider", "Why", "Setting"),
+        [(h.role.capitalize(), h.setting or "none", h.why, h.named_by) for h in holders],
+    )
+    for ranking in rankings(workspace):
+        text.heading(f"{ranking.provider}'s models", f"Listed {text.moment(ranking.fetched_at)}")
+        text.table(
+            ("Model", *(f"For {role}" for role in Role), "$ a million tokens, in / out"),
+            [
+                (
+                    entry.model,
+                    *entry.places.values(),
+                    f"{entry.price.input:g} / {entry.price.output:g}" if entry.price else "unknown",
+                )
+                for entry in ranking.models
+            ],
+        )
+
+
+def money() -> None:
+    summary = st.container()
+    by = st.pills("By", list(GROUPINGS), default="book", required=True, format_func=str.capitalize)
+    spent = spending(workspace, by)
+    caps = {cap.period: f"of {dollars(cap.dollars)}" for cap in spent.caps}
+    with summary, layout.row():
+        for name, period, amount in (
+            ("Today", "daily", spent.today),
+            ("This month", "monthly", spent.this_month),
+        ):
+            with layout.card(period):
+                text.name(f"{name}: {dollars(amount)}", caps.get(period, "no cap"))
+    if not spent.rows:
+        text.empty("Nothing spent", "Calls to services and GPU jobs are listed here.")
+        return
+    text.table(
+        (by.capitalize(), "Calls", "Tokens in", "Tokens out", "Time", "Cost"),
+        [
+            (
+                r.name,
+                r.calls,
+                f"{r.input_tokens:,}",
+                f"{r.output_tokens:,}",
+                text.clock(r.seconds),
+                r.in_words,
+            )
+            for r in layout.page_of(spent.rows, 40)
+        ],
+    )
+
+
+def prices() -> None:
+    fields, stored = session.Fields("prices"), own_prices(workspace)
+
+    def save() -> None:
+        save_own_prices(workspace, fields["table"])
+        actions.tell("Saved.")
+
+    st.text_area("Your prices and thresholds", stored, height=200, **fields.kept("table", stored))
+    actions.button("Save", save, type="primary")
+    text.heading("Inkreel's own")
+    st.code(read_text(SHIPPED), "toml", wrap_lines=True)
+
+
+VIEWS = {"Health": health, "Models": models, "Spending": money, "Prices": prices}
+
+runs.follow()
+workspace = session.workspace()
+today = agenda(workspace)
+checkups = [r.run for r in (*today.running, *today.failed) if r.run.kind is RunKind.CHECKUP]
+with layout.header("System"):
+    actions.button(
+        "Refresh and optimise",
+        lambda: start_checkup(workspace, session.runner()),
+        icon="autorenew",
+        type="primary",
+    )
+view = layout.view_among(list(VIEWS))
+with st.container():
+    for run in checkups:
+        with layout.row_card("checkup"):
+            (runs.failure if run.state is RunState.FAILED else runs.progress)(run)
+VIEWS[view]()

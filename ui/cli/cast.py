@@ -1,0 +1,54 @@
+"""`cast`: a book's characters, places and things."""
+
+from typing import Annotated
+
+import typer
+
+from ui.cli.common import AsJson, BookSlug, columns, open_workspace, show
+
+
+def cast(
+    book: BookSlug,
+    name: Annotated[str | None, typer.Argument(help="One to show, change or add.")] = None,
+    look: Annotated[str | None, typer.Option(help="How it looks in pictures, in English.")] = None,
+    description: Annotated[str | None, typer.Option(help="Who or what it is.")] = None,
+    kind: Annotated[str | None, typer.Option(help="character, place, item or faction.")] = None,
+    alias: Annotated[list[str] | None, typer.Option(help="All its other names; repeat.")] = None,
+    rename: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    delete: Annotated[bool, typer.Option("--delete")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List a book's characters, places and things, or change one."""
+    from dataclasses import replace
+
+    from inkreel.errors import InvalidInput, NotFound
+    from operations import cast as operations
+
+    workspace, stale = open_workspace(), []
+    edit = operations.EntityEdit(
+        rename,
+        operations.parse_kind(kind) if kind else None,
+        alias,
+        description,
+        look,
+        delete=delete,
+    )
+    if edit != operations.EntityEdit():
+        if not name:
+            raise InvalidInput("Name the one to change.")
+        try:
+            seen = operations.get_entity(workspace, book, name)
+        except NotFound:
+            if delete or rename:
+                raise
+            seen, edit = None, replace(edit, name=name)
+        stale = operations.save_entity(workspace, book, seen, edit)
+    entities = (
+        [operations.get_entity(workspace, book, rename or name)]
+        if name and not delete
+        else operations.list_entities(workspace, book)
+    )
+    hidden = {"id", "created_at", "universe_id", "origin_book_id"}
+    rows = [(e.name, e.kind, e.look or e.description) for e in entities]
+    said = columns(rows) or ["It has no characters, places or things yet."]
+    show([entity.model_dump(exclude=hidden) for entity in entities], as_json, *said, *stale)

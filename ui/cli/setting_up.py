@@ -1,0 +1,158 @@
+"""`init` and `setup`."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ui.cli.common import AsJson, open_workspace, show, tell, warn
+from ui.cli.system import checks_in_words
+
+if TYPE_CHECKING:
+    from inkreel.settings import Settings
+
+setup_app = typer.Typer(help="Build what a provider needs beside Inkreel.", no_args_is_help=True)
+
+Provider = Annotated[str | None, typer.Option(metavar="PROVIDER[:MODEL]")]
+_QUESTIONS = {
+    "llm": "Language model, for scenes and for Arthur",
+    "narrator": "Narrator",
+    "painter": "Painter",
+    "composer": "Composer",
+    "embedder": "Embedder, for search",
+}
+
+
+def init(
+    languages: Annotated[
+        str | None, typer.Option(metavar="CODES", help="Those you write in, such as cs,en.")
+    ] = None,
+    llm: Provider = None,
+    narrator: Provider = None,
+    painter: Provider = None,
+    composer: Provider = None,
+    embedder: Provider = None,
+    url: Annotated[str | None, typer.Option(help="The address of an `openai` server.")] = None,
+    monthly_cap: Annotated[str | None, typer.Option(metavar="DOLLARS")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Choose languages, providers and keys, try them, and write the choices.
+
+    In a terminal it asks for all that the options leave open. Without one, keys come from the
+    environment.
+    """
+    from inkreel.providers.registry import Place
+    from inkreel.settings import parse_languages
+    from operations.system.doctor import check_up
+    from operations.system.setting_up import embedder_suiting, write_settings
+
+    workspace, can_ask = open_workspace(), sys.stdin.isatty() and sys.stderr.isatty()
+    settings = workspace.settings
+    if languages is None and can_ask:
+        languages = _ask("Languages that you write in", settings.languages, parse_languages)
+    codes = parse_languages(languages or settings.languages)
+    given = {"llm": llm, "narrator": narrator, "painter": painter, "composer": composer}
+    usual = {role: getattr(settings, role) for role in given}
+    usual["embedder"] = embedder_suiting(codes, settings.embedder)
+    values = {"INKREEL_LANGUAGES": ",".join(codes)}
+    if can_ask:
+        tell("gemini costs money, and so does openai unless the server is your own.")
+    for role, chosen in {**given, "embedder": embedder}.items():
+        chosen = chosen or (_ask_provider(role, usual[role]) if can_ask else usual[role])
+        values[f"INKREEL_{role.upper()}"] = chosen
+    providers = {setting.partition(":")[0].strip().lower() for setting in values.values()}
+    values |= {"OPENAI_BASE_URL": url} if url else {}
+    values |= {"INKREEL_MONTHLY_CAP": monthly_cap} if monthly_cap is not None else {}
+    if can_ask:
+        values = _ask_details(providers, settings, values)
+
+    done = write_settings(workspace, values)
+    tell("Trying each provider. A model downloads on first use; a paid one costs about a cent.")
+    report = check_up(workspace, tried=frozenset({Place.EMBEDDED, Place.SERVICE}))
+    warn(done.warnings)
+    show(
+        {**asdict(done), "passed": report.has_passed, "checks": report.checks},
+        as_json,
+        *checks_in_words(report.checks),
+        *(f"Books in {language} are read by {voice}." for language, voice in done.voices.items()),
+        f"The choices are in {done.file}.",
+        *["Mend what failed, and run `inkreel init` again."] * (not report.has_passed),
+    )
+    raise typer.Exit(not report.has_passed)
+
+
+@setup_app.command()
+def audiocraft(
+    torch_index: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where pip finds torch for CUDA, on Windows.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Build the environment in which the `audiocraft` composer runs. It takes several gigabytes."""
+    from inkreel.providers.audiocraft import build_environment
+
+    python = build_environment(tell, torch_index)
+    show({"python": python}, as_json, f"audiocraft is ready, with {python}.")
+
+
+def _ask_provider(role: str, usual: str) -> str:
+    from inkreel.providers.registry import check_provider, provider_names
+
+    names = ["none"] * (role == "llm") + provider_names(role)
+    question = f"{_QUESTIONS[role]} ({', '.join(names)})"
+    return _ask(question, usual, lambda answer: answer in names or check_provider(role, answer))
+
+
+def _ask_details(providers: set[str], settings: Settings, given: dict[str, str]) -> dict[str, str]:
+    values = dict(given)
+
+    def ask(name: str, question: str, present: object) -> None:
+        if name not in values:
+            values[name] = _ask(question, str(present or ""))
+
+    def ask_key(name: str, question: str, present: object) -> None:
+        question += " (Enter keeps the one that is set)" if present else ""
+        if key := typer.prompt(question, "", hide_input=True, show_default=False, err=True):
+            values[name] = key
+
+    if "gemini" in providers:
+        ask_key("GEMINI_API_KEY", "Gemini key", settings.gemini_api_key)
+    if "openai" in providers:
+        ask("OPENAI_BASE_URL", "The server's address", settings.openai_url)
+        ask_key("OPENAI_API_KEY", "Its key, if it needs one", settings.openai_api_key)
+    if "diffusers" in providers:
+        ask_key("HF_TOKEN", "Hugging Face token, for gated models only", settings.hf_token)
+    if "ace-step" in providers:
+        ask("INKREEL_ACE_STEP_URL", "ACE-Step's address", settings.ace_step_url)
+        question = "The command that starts ACE-Step, if Inkreel should"
+        ask("INKREEL_ACE_STEP_COMMAND", question, settings.ace_step_command)
+        if values["INKREEL_ACE_STEP_COMMAND"]:
+            ask("INKREEL_ACE_STEP_FOLDER", "The folder to run it in", settings.ace_step_folder)
+    if providers & {"gemini", "openai"} and "INKREEL_MONTHLY_CAP" not in values:
+        usual = f"{10 if settings.monthly_cap is None else settings.monthly_cap:g}"
+        cap = _ask("Most dollars to spend in a month, or none", usual, _checked_cap)
+        values["INKREEL_MONTHLY_CAP"] = "" if cap == "none" else cap
+    return values
+
+
+def _checked_cap(answer: str) -> None:
+    from inkreel.errors import InvalidInput
+
+    if answer != "none" and not answer.replace(".", "", 1).isdecimal():
+        raise InvalidInput("Give a number, such as 10 or 7.50.")
+
+
+def _ask(question: str, usual: str, check: Any = str) -> str:
+    from inkreel.errors import InvalidInput
+
+    while True:
+        answer = typer.prompt(question, usual, show_default=bool(usual), err=True).strip()
+        try:
+            check(answer)
+        except InvalidInput as error:
+            tell(str(error))
+        else:
+            return answer

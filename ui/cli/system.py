@@ -1,0 +1,118 @@
+"""`doctor`, `models`, `spending` and `estimate`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from inkreel.checks import Check, Outcome
+from ui.cli.common import AsJson, BookSlug, columns, open_workspace, show, tell, warn
+
+_MARKS = {Outcome.PASSED: "ok", Outcome.FAILED: "FAILED", Outcome.UNCHECKED: "?"}
+
+
+def doctor(
+    live: Annotated[
+        bool, typer.Option("--live", help="Make one tiny real request of each provider.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say what works, and how to mend the rest."""
+    from inkreel.providers.registry import Place
+    from operations.system.doctor import check_up
+
+    if live:
+        tell("Trying each provider. A model downloads on first use; a paid one costs a few cents.")
+    report = check_up(open_workspace(), tried=frozenset(Place if live else ()))
+    result = {"passed": report.has_passed, "checks": report.checks}
+    show(result, as_json, *checks_in_words(report.checks))
+    raise typer.Exit(not report.has_passed)
+
+
+def checks_in_words(checks: Sequence[Check]) -> list[str]:
+    return columns([(_MARKS[check.outcome], check.name, check.detail) for check in checks])
+
+
+def models(
+    refresh: Annotated[bool, typer.Option("--refresh", help="Fetch the lists anew.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show the model for each role, and how the language models on offer rank."""
+    from operations.system.roles import rankings, refresh_offers, role_holders
+
+    workspace = open_workspace()
+    warn(refresh_offers(workspace) if refresh or not rankings(workspace) else [])
+    holders = role_holders(workspace)
+    ranked = [
+        {
+            "model": f"{ranking.provider}:{entry.model}",
+            **entry.places,
+            "price": entry.price and entry.price.model_dump(include={"input", "output"}),
+        }
+        for ranking in rankings(workspace)
+        for entry in ranking.models
+    ]
+    roles = ("writer", "logic", "artist")
+    rows = [(r["model"], *(r[role] for role in roles), _price(r["price"])) for r in ranked]
+    table = ["", *columns([("model", *roles, "$ a million tokens, in/out"), *rows])] if rows else []
+    held = columns([(holder.role, holder.setting or "none", holder.why) for holder in holders])
+    show({"roles": holders, "models": ranked}, as_json, *held, *table)
+
+
+def spending(
+    by: Annotated[str, typer.Option(help="book, episode, step or model.")] = "book",
+    book: Annotated[str | None, typer.Option(metavar="SLUG", help="Only this book.")] = None,
+    month: Annotated[bool, typer.Option("--month", help="Only this month.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what providers' calls have used and cost."""
+    from operations.money import spending as money
+    from operations.money.metering import dollars, start_of
+
+    since = start_of("monthly") if month else None
+    spent = money.spending(open_workspace(), by, book=book, since=since)
+    rows = [
+        (
+            r.name,
+            r.calls,
+            f"{r.input_tokens:,}",
+            f"{r.output_tokens:,}",
+            f"{r.seconds:.0f}",
+            r.in_words,
+        )
+        for r in spent.rows
+    ]
+    heading = (by, "calls", "tokens in", "tokens out", "seconds", "cost")
+    show(
+        spent,
+        as_json,
+        *(columns([heading, *rows]) if rows else []),
+        f"Today {dollars(spent.today)}, this month {dollars(spent.this_month)}.",
+        *(f"The {cap.period} cap is {dollars(cap.dollars)}." for cap in spent.caps),
+    )
+
+
+def estimate(
+    book: BookSlug,
+    chapters: Annotated[
+        str | None,
+        typer.Option(
+            "--chapters", "--chapter", help="Such as 3 or 1-4,7; else all that are locked."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what finishing episodes will cost, and spend nothing."""
+    from operations.money.estimates import estimate_chapters
+    from operations.queueing import parse_chapters
+
+    found = estimate_chapters(
+        open_workspace(), book, parse_chapters(chapters) if chapters else None
+    )
+    result = {**asdict(found), "dollars": found.total}
+    show(result, as_json, found.sentence or "It costs nothing.")
+
+
+def _price(price: object) -> str:
+    return "{input:g}/{output:g}".format(**price) if isinstance(price, dict) else "unknown"
