@@ -20,7 +20,7 @@ _KEPT_BEFORE_SECONDS, _KEPT_AFTER_SECONDS = 0.04, 0.08
 # There are many ways to read a number aloud.
 _NUMBER_SPREAD = 0.3
 _SHORTHAND = re.compile(r"\d|\b(?:Mrs?|Dr)\.")
-_TOKEN = re.compile(r"\S+?(?:—+(?=\w)|\s+|$)")
+_TOKEN = re.compile(r"\S+?(?:(?:—+|--+)(?=\w)|\s+|$)")
 
 
 def sounding_span(samples: Floats, rate: int) -> tuple[int, int]:
@@ -61,7 +61,7 @@ def _gap_between(token: str, following: str) -> Gap:
         return Gap.PARAGRAPH
     if ends_a_sentence(token, following):
         return Gap.SENTENCE
-    return Gap.CLAUSE if re.search(r"[,;:—–…!?)”“\"]\W*$", token) else Gap.SPACE
+    return Gap.CLAUSE if re.search(r"(?:[,;:—–…!?)”“\"]|--)\W*$", token) else Gap.SPACE
 
 
 def _length_spoken(token: str, gap: Gap) -> float:

@@ -82,6 +82,13 @@ def test_of_two_short_silences_the_one_after_the_voice_trails_off_ends_the_sente
     assert starts_of(phrases, late)[1] == pytest.approx(2.34, abs=0.03)
 
 
+@pytest.mark.parametrize("dash", ["—", "--"])
+def test_a_pause_is_tied_to_a_dash_without_spaces(dash):
+    sound, starts = reading((voice("The ferry left"), 0.4), (voice("nobody waved."), 0))
+    words = time_words(f"The ferry left{dash}nobody waved.", sound, RATE)
+    assert words[3].text == "nobody " and words[3].start == pytest.approx(starts[1], abs=0.03)
+
+
 def test_a_breath_is_part_of_the_pause():
     breath = tone(2500, 0.25, RATE, 0.02)
     sound, _ = reading((tone(200, 1, RATE), 0.3), (breath, 0.25), (tone(200, 1, RATE), 0))
