@@ -1,0 +1,82 @@
+"""What the rules need to know of a language, and the habits that they look for in any."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Habit(NamedTuple):
+    """A construction that any writer uses now and then, and a machine all the time."""
+
+    rule: str
+    allowed: float
+    """Uses in 1,000 words that are no fault."""
+    points: float
+    """For each use beyond those."""
+    message: str
+
+
+CONTRAST = Habit(
+    "not-x-but-y", 0, 2,
+    "This denies one thing in order to announce another. Say what it is, and drop the denial.",
+)  # fmt: skip
+GLOSS = Habit(
+    "gloss", 1, 1.5,
+    "A tail that restates or interprets what was just shown. End the sentence before it.",
+)  # fmt: skip
+POSE = Habit(
+    "tacked-on-pose", 1, 1.5,
+    "Too many sentences trail a note on a voice, face or hands. Cut it, or make it an action.",
+)  # fmt: skip
+PARTICIPLE = Habit(
+    "trailing-participle", 4, 0.5,
+    "Too many sentences end in a comma and an -ing clause. Give the action a sentence, or cut it.",
+)  # fmt: skip
+ADJECTIVES = Habit(
+    "paired-adjectives", 2, 1,
+    "Adjectives keep coming in pairs. Keep the one that tells more.",
+)  # fmt: skip
+TRIAD = Habit(
+    "triad", 2, 1,
+    "Things keep coming in threes. Keep the best one or two.",
+)  # fmt: skip
+SIMILE = Habit(
+    "simile", 3, 1,
+    "Comparisons are crowding out the things compared. Keep this one only if it is the best.",
+)  # fmt: skip
+VAGUENESS = Habit(
+    "vagueness", 2, 1,
+    "The narration keeps hedging, or pointing at something unnamed. Name the thing.",
+)  # fmt: skip
+GESTURE = Habit(
+    "stock-gesture", 2, 1,
+    "Characters keep nodding, smiling and pausing. Cut it, or give them something to do.",
+)  # fmt: skip
+NAMED_FEELING = Habit(
+    "named-feeling", 1, 1,
+    "The feeling is named where it could be shown. Give what the character does or says.",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Grammar:
+    habits: Mapping[Habit, re.Pattern[str]]
+    filtering: re.Pattern[str]
+    """A verb of perception, in the group `verb`, used of a character."""
+    compression: re.Pattern[str]
+    """Words that hurry over time."""
+    reported: re.Pattern[str]
+    """Words that report a talk or a fight in place of playing it."""
+    function_words: frozenset[str]
+    literal: re.Pattern[str] | None = None
+    """What begins as a stock phrase does, but is meant literally."""
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.MULTILINE)
+
+
+def one_of(words: str) -> str:
+    """Return a pattern for words parted by white space; `_` is a space inside one."""
+    return f"(?:{'|'.join(word.replace('_', ' ') for word in words.split())})"

@@ -1,0 +1,39 @@
+"""What the lint says of a text."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    start: int
+    end: int
+    line: int
+    column: int
+    """Lines and columns count from 1."""
+    text: str
+    message: str
+    serious: bool
+    """It is among the reasons why the text failed."""
+
+
+@dataclass(frozen=True)
+class Report:
+    score: float
+    """Points for each 1,000 words. Higher is more machine-like."""
+    passed: bool
+    findings: tuple[Finding, ...]
+    failures: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A finding as a rule gives it, placed in the text without markup."""
+
+    rule: str
+    start: int
+    end: int
+    message: str
+    points: float
+    failure: str = ""
+    """Why it fails the text whatever the score, if it does."""
