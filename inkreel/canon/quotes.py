@@ -1,0 +1,106 @@
+"""Where a quotation stands in its chapter, and how the text holds what it says."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from inkreel.canon import cues
+from inkreel.canon.statements import Stance
+from inkreel.prose.markup import SCENE_BREAK, Span, paragraphs, plain_positions
+from inkreel.prose.sentences import split_sentences
+
+_STRAIGHT = str.maketrans("“”„«»‘’‚‹›", "\"\"\"\"\"'''''")
+_SPEECH = re.compile(
+    r"""„[^“”"]*[“”"]?|“[^”"]*[”"]?|"[^"]*"?|«[^»]*»?|»[^«]*«?|‚[^‘’]*[‘’]"""
+    r"""|(?<![^\s(*—–])['‘](?=[^\sa-z\d]).*?(?:[^\w\s]['’](?!\w)|$)"""
+)
+_DASH = re.compile(r"(?:^|(?<=\s))[—–](?=\s)|^[—–]")
+_SPEECH_TAG = re.compile(
+    r"(?<=[,!?…]) (?:said|asked|"
+    r"(?:řek|odpověd|zepta|zvola|zašepta|doda|pravi|namít|křik)\w*l[aoi]?)\b"
+)
+_CUES = (
+    (cues.DREAM, Stance.DREAMED),
+    (cues.BELIEF, Stance.BELIEVED),
+    (cues.HEARSAY, Stance.SAID),
+)
+_AFTERTHOUGHT = re.compile(r"\W*(?:\w+\W+){0,4}\w*\W*")
+
+
+def locate(quote: str, chapter_markdown: str) -> Span | None:
+    """Find the quotation's first place. Emphasis, spacing, quote marks and accents may vary."""
+    wanted = _flattened(quote)[0]
+    if not any(map(str.isalnum, wanted)):
+        return None
+    text, starts = _flattened_chapter(chapter_markdown)
+    start = text.find(wanted)
+    while start >= 0:
+        end = start + len(wanted)
+        if not _is_inside_word(text, start) and not _is_inside_word(text, end):
+            last = starts[end - 1]
+            return Span(starts[start], last + 1 + (chapter_markdown[last] == "\\"))
+        start = text.find(wanted, start + 1)
+    return None
+
+
+def stance_at(chapter_markdown: str, span: Span, language: str) -> Stance:
+    start = chapter_markdown.rfind("\n", 0, span.start) + 1
+    paragraph = chapter_markdown[start:].partition("\n")[0]
+    first, last = span.start - start, min(span.end - start, len(paragraph))
+    told = narration(paragraph)
+    touched = [s for s in _sentences(paragraph, language) if s.start < last and s.end > first]
+    opening, end = (touched[0].start, touched[-1].end) if touched else (first, last)
+    # A cue governs what follows it, and what precedes it only as a tag: "…, or so she believed."
+    is_tagged = _AFTERTHOUGHT.fullmatch(told[last:end]) and not re.match(
+        r"\W*(and|as|a|but|ale)\b", told[last:end]
+    )
+    sentence = told[opening : end if is_tagged else last]
+    for cue, stance in _CUES:
+        if cue.is_in(sentence, language):
+            return stance
+    is_spoken = not any(map(str.isalnum, told[first:last]))
+    if cues.MEMORY.is_in(sentence, language):
+        return Stance.BELIEVED if is_spoken else Stance.REMEMBERED
+    return Stance.SAID if is_spoken else Stance.NARRATED
+
+
+def narration(paragraph: str) -> str:
+    """Return the paragraph with spaces in place of its dialogue."""
+    if _DASH.match(paragraph):
+        parts = _DASH.split(paragraph)
+        for index in range(1, len(parts), 2):
+            tag = _SPEECH_TAG.search(parts[index])
+            spoken = tag.start() if tag else len(parts[index])
+            parts[index] = " " * spoken + parts[index][spoken:]
+        return " ".join(parts)
+    return _SPEECH.sub(lambda speech: " " * len(speech[0]), paragraph)
+
+
+@lru_cache(maxsize=256)
+def _sentences(paragraph: str, language: str) -> list[Span]:
+    return [sentence.span for sentence in split_sentences(paragraph, language)]
+
+
+def _is_inside_word(text: str, index: int) -> bool:
+    pair = text[max(index - 1, 0) : index + 1]
+    return len(pair) == 2 and all(c.isalnum() or unicodedata.combining(c) for c in pair)
+
+
+def _flattened(markdown: str) -> tuple[str, list[int]]:
+    """Return the text as it is compared, and the source position of each of its characters."""
+    characters: list[str] = []
+    starts: list[int] = []
+    for paragraph in paragraphs(markdown):
+        if (line := paragraph.of(markdown)) == SCENE_BREAK:
+            continue
+        text, positions = plain_positions(line)
+        for character, position in zip(f" {text}", [0, *positions], strict=True):
+            if character.isspace() and (not characters or characters[-1] == " "):
+                continue
+            parts = " " if character.isspace() else unicodedata.normalize("NFD", character)
+            characters += parts
+            starts += [paragraph.start + position] * len(parts)
+    return "".join(characters).translate(_STRAIGHT).rstrip(), starts
+
+
+_flattened_chapter = lru_cache(maxsize=8)(_flattened)

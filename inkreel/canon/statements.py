@@ -1,0 +1,46 @@
+"""What the rules take and give."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Stance(StrEnum):
+    """How the text holds a claim. Only what is narrated or remembered is true."""
+
+    NARRATED = "narrated"
+    SAID = "said"
+    BELIEVED = "believed"
+    DREAMED = "dreamed"
+    REMEMBERED = "remembered"
+    """It has no place in time."""
+
+    @property
+    def is_true(self) -> bool:
+        return self in (Stance.NARRATED, Stance.REMEMBERED)
+
+
+@dataclass(frozen=True)
+class Statement:
+    id: int
+    entity: int
+    predicate: str
+    value: str
+    quote: str
+    moment: tuple[int, ...]
+    """Book position, chapter and offset; empty for a timeless ruling of the author."""
+    language: str
+    stance: Stance = Stance.NARRATED
+    value_entity: int | None = None
+    """The entity that the whole value names."""
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.moment) and self.stance is not Stance.REMEMBERED
+
+
+@dataclass(frozen=True)
+class Clash:
+    earlier: Statement
+    later: Statement
+    rule: str
+    explanation: str

@@ -1,0 +1,284 @@
+"""Whether two values can both be true. Where that cannot be told, they agree."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from inkreel.canon import lexicon
+from inkreel.canon.numbers import date_parts, figured, metres, numbers
+from inkreel.canon.predicates import Predicate, Values
+from inkreel.canon.words import bare, stem, words
+
+_IDLE = frozenset(
+    words("""a an the of in on at from to with and or by his her their its is was very made
+    v ve na z ze s se u o do i jeho její je byl byla velmi""")
+)
+_UNKNOWN = re.compile(r"^\W*$|^(unknown|unclear|unspecified|not (known|stated)|n/a|neznam\w+)$")
+_YES = re.compile(r"(yes|true|y|1|ano|pravda)\W*$|(yes|ano),")
+_NO = re.compile(
+    r"^(0|n)$|^(false|ne|nepravda)\b|n't\b|\b(no|not|non|none|never|cannot|unable|without|nobody"
+    r"|neni|nema\w*|nemel\w*|neumi\w*|neumel\w*|nikdy|nikdo|zadn\w+|bez)\b"
+)
+_ROUGH = re.compile(
+    r"\b(about|around|nearly|almost|over|under|least|most|some|more|than|or|\w+ties|\w+ish|\d0s"
+    r"|asi|kolem|skoro|temer|pres|zhruba|nejmene|vic\w*|nebo|\w+nik)\b"
+)
+_PASSING_COLOUR = re.compile(
+    r"\b(red|black|dark\w*|white|gr[ae]y) (with|from)\b|rimmed|ringed|bruis|bloodshot|circles"
+    r"|\bod (place|prachu|krve|sazi)|\b(placem|vztekem|hnevem|kruhy)\b"
+)
+_CZECH_COMPOUND = re.compile(
+    r"(?:(tmav|svetl|bled|temn|jasn)[oe]|(modr|zelen|sed|hned|cern|zlat|rud|zlut|plav|rus)o)(\w{3,})"
+)
+_STATURES = {
+    "tall": re.compile(r"\b(tall|towering|vysok\w+|vytahl\w+)\b"),
+    "short": re.compile(r"\b(short|tiny|petite|small|mal(y|a|e|eho)|nizk\w+|drobn\w+)\b"),
+}
+_LENGTH_SLACK = 0.025  # rounding between feet and centimetres
+
+
+def agree(a: str, b: str, language: str, predicate: Predicate | None = None) -> bool:
+    """Say whether the values are one, or one is only more specific than the other."""
+    kind = predicate.values if predicate else None
+    first, second = reading(a, language, kind), reading(b, language, kind)
+    return not first or not second or not differ(first, second, kind)
+
+
+@lru_cache(maxsize=50_000)
+def reading(value: str, language: str, kind: Values | None) -> Any:
+    """Return what `differ` compares; something false if the value says nothing of that kind."""
+    if _UNKNOWN.match(bare(value).strip()):
+        return None
+    return _COMPARISONS[kind].read(unicodedata.normalize("NFC", value), language)
+
+
+def differ(first: Any, second: Any, kind: Values | None) -> bool:
+    return first != second and _COMPARISONS[kind].differ(first, second)
+
+
+def polarity(value: str) -> bool | None:
+    """Return True for a plain yes, False for any denial, and None for anything else."""
+    text = bare(value).strip()
+    return True if _YES.match(text) else False if _NO.search(text) else None
+
+
+def exact_number(value: str, language: str) -> tuple[float, ...]:
+    """Return the value's number, if it has just one and does not hedge it."""
+    found = numbers(value, language)
+    if not found and re.search(r"only child|jedinac|childless|bezdetn|^no\b", bare(value)):
+        return (0,)
+    return tuple(found) if len(found) == 1 and not _ROUGH.search(bare(value)) else ()
+
+
+class _Wording(NamedTuple):
+    terms: tuple[frozenset[str], ...]
+    """For each telling word, its stem and its families."""
+    figures: frozenset[float]
+    is_denied: bool
+
+
+def _wording(value: str, language: str) -> _Wording:
+    if (answer := polarity(value)) is not None and len(words(value)) == 1:
+        return _Wording((), frozenset(), not answer)
+    told = [w for w in figured(value, language) if isinstance(w, str) and w.isalpha()]
+    told += [word for word in words(value) if not word.isascii()]
+    terms = tuple(
+        frozenset({stem(word, language)})
+        | {f"={name}" for name in lexicon.KINDS.of(word, language) or _hues(word, language)}
+        for word in told
+        if word not in _IDLE and word != "s" and not _NO.search(word)
+    )
+    return _Wording(terms, frozenset(numbers(value, language)), answer is False)
+
+
+def _matched(term: frozenset[str], others: tuple[frozenset[str], ...]) -> bool:
+    """A derived word matches its root: železo, železný."""
+    return any(
+        a == b or (min(len(a), len(b)) > 3 and abs(len(a) - len(b)) < 4 and _is_root(a, b))
+        for other in others
+        for a in term
+        for b in other
+    )
+
+
+def _is_root(a: str, b: str) -> bool:
+    return a.startswith(b) or b.startswith(a)
+
+
+def _plainly_differ(a: _Wording, b: _Wording) -> bool:
+    return a.is_denied != b.is_denied or not (a.figures <= b.figures or b.figures <= a.figures)
+
+
+def _wordings_differ(a: _Wording, b: _Wording) -> bool:
+    """Neither is contained in the other. Enough to ask a model, and too little for an alarm."""
+    return _plainly_differ(a, b) or not any(
+        all(_matched(term, y.terms) for term in x.terms)
+        and x.figures <= y.figures
+        and bool(x.terms or x.figures or not (y.terms or y.figures))
+        for x, y in ((a, b), (b, a))
+    )
+
+
+def _share_nothing(a: _Wording, b: _Wording) -> bool:
+    shared = any(_matched(term, b.terms) for term in a.terms)
+    if a.is_denied != b.is_denied:  # "not human" and "elf" go together
+        return shared or not (a.terms or b.terms)
+    if a.is_denied:
+        return False
+    return _plainly_differ(a, b) or (bool(a.terms and b.terms) and not shared)
+
+
+def _hues(word: str, language: str) -> frozenset[str]:
+    if found := lexicon.COLOURS.of(word, language):
+        return found
+    if language == "cs" and (joined := _CZECH_COMPOUND.fullmatch(word)):  # modrozelený, černooký
+        first = lexicon.COLOURS.of(f"{joined[2]}y", language) if joined[2] else frozenset()
+        return first | _hues(joined[3], language)
+    return frozenset()
+
+
+def _colours(value: str, language: str) -> frozenset[str]:
+    if _PASSING_COLOUR.search(bare(value)):
+        return frozenset()
+    told = words(re.sub(r"\b(not|nikoli|ne) \w+", "", bare(value)))
+    if hues := frozenset(hue for word in told for hue in _hues(word, language)):
+        return hues
+    tones = lexicon.TONES.among(" ".join(told), language)
+    return frozenset(hue for tone in tones for hue in lexicon.COLOURS_OF_TONE[tone])
+
+
+def _side(value: str, language: str) -> dict[str, frozenset[str]]:
+    if polarity(value) is False:
+        return {}
+    sides = lexicon.SIDES.among(value, language)
+    sides |= {"left", "right"} if "both" in sides else set()
+    parts = {"side": sides, "part": lexicon.BODY.among(value, language)}
+    return {facet: found for facet, found in parts.items() if found}
+
+
+def _date(value: str, language: str) -> dict[str, frozenset[float]]:
+    return {part: frozenset({figure}) for part, figure in date_parts(value, language).items()}
+
+
+def _blood(value: str, language: str) -> dict[str, frozenset[str]]:
+    text = re.sub(r"\b(0|nul\w+|zero)", "o", bare(value))
+    groups = re.findall(r"\b(ab|a|b|o)(?:cko)?\b", text)
+    signs = {
+        "+": re.search(r"\+|\bpo[sz]|\bplus", text),
+        "-": re.search(r"[-−–](?!\w)|\bneg|\bminus", text),
+    }
+    facets = {"group": groups[-1:], "sign": [sign for sign, found in signs.items() if found]}
+    return {facet: frozenset(found) for facet, found in facets.items() if found}
+
+
+def _facets_differ(a: dict[str, frozenset], b: dict[str, frozenset]) -> bool:
+    return any(a[facet].isdisjoint(b[facet]) for facet in a.keys() & b.keys())
+
+
+def _length(value: str, language: str) -> float | str | None:
+    statures = (name for name, pattern in _STATURES.items() if pattern.search(bare(value)))
+    if numbers(value, language):
+        return None if _ROUGH.search(bare(value)) else metres(value, language)
+    return None if polarity(value) is False else next(statures, None)
+
+
+def _lengths_differ(a: float | str, b: float | str) -> bool:
+    if isinstance(a, str) or isinstance(b, str):
+        return isinstance(a, str) and isinstance(b, str)
+    return abs(a - b) > _LENGTH_SLACK * max(a, b)
+
+
+class _Name(NamedTuple):
+    head: tuple[frozenset[str], ...]
+    """The first run of capitalised words, each with the forms that it may take."""
+    whole: tuple[frozenset[str], ...]
+    lands: frozenset[str]
+    is_surname: bool
+
+
+def _name(value: str, language: str) -> _Name | None:
+    """A description, such as "the miller", names nobody."""
+    if polarity(value) is False or (value.islower() and _IDLE.intersection(words(value))):
+        return None
+    if re.search(r"\w['’]s [a-z]", value):  # Edda's sister is not Edda
+        return None
+    runs: list[list[str]] = [[]]
+    for token in re.findall(r"[^\W\d_]+|[,;(]", value.title() if value.islower() else value):
+        word = bare(token)
+        is_title = bool(lexicon.TITLES.of(word, language if language != "cs" else "")) or (
+            word[:-1] in ("kral", "star", "mlad", "svat", "rek", "mest")
+        )
+        if token[0].isupper() and len(word) > 1 and not is_title:
+            runs[-1].append(word)
+        elif runs[-1] and len(token) > token.isupper():  # an initial ends no name
+            runs.append([])
+    if not runs[0]:
+        return None
+    titles = lexicon.TITLES.among(value, "")
+    return _Name(
+        tuple(_name_forms(word, language) for word in runs[0]),
+        tuple(_name_forms(word, language) for run in runs for word in run),
+        lexicon.LANDS.among(" ".join(runs[0]), language),
+        "honorific" in titles and len(runs[0]) == 1,
+    )
+
+
+def _name_forms(word: str, language: str) -> frozenset[str]:
+    """Catherine is Katherine, Sara is Sarah, and Praze is Praha."""
+    spelt = word.replace("ph", "f").replace("c", "k").replace("y", "i").replace("z", "s")
+    forms = {word, "~" + re.sub(r"(.)\1", r"\1", re.sub(r"(?<=...)[he]$", "", spelt))}
+    forms |= {f"-{stem(word, language)}"} if language == "cs" else set()
+    return frozenset(forms | {f"={name}" for name in lexicon.NICKNAMES.of(word, language)})
+
+
+def _is_within(part: _Name, other: _Name, may_shorten: bool) -> bool:
+    def is_short_for(a: str, b: str) -> bool:
+        return a.isalpha() and len(a) > 2 and len(b) > len(a) + 1 and b.startswith(a)
+
+    return all(
+        any(
+            forms & theirs
+            or (
+                may_shorten
+                and any(is_short_for(a, b) or is_short_for(b, a) for a in forms for b in theirs)
+            )
+            for theirs in other.whole
+        )
+        for forms in part.head
+    )
+
+
+def _people_differ(a: _Name, b: _Name) -> bool:
+    if a.is_surname != b.is_surname and len(a.head) == len(b.head):  # Mrs Aldous may be Edda
+        return False
+    return not (_is_within(a, b, True) or _is_within(b, a, True))
+
+
+def _places_differ(a: _Name, b: _Name) -> bool:
+    if a.lands or b.lands:
+        return bool(a.lands and b.lands) and a.lands.isdisjoint(b.lands)
+    return not (_is_within(a, b, False) or _is_within(b, a, False))
+
+
+class _Comparison(NamedTuple):
+    read: Callable[[str, str], Any]
+    differ: Callable[[Any, Any], bool]
+
+
+_COMPARISONS: dict[Values | None, _Comparison] = {
+    None: _Comparison(_wording, _wordings_differ),
+    Values.WORDS: _Comparison(_wording, _share_nothing),
+    Values.COLOUR: _Comparison(_colours, frozenset.isdisjoint),
+    Values.CAUSE: _Comparison(lexicon.CAUSES.among, frozenset.isdisjoint),
+    Values.SEX: _Comparison(lexicon.SEXES.among, frozenset.isdisjoint),
+    Values.SIDE: _Comparison(_side, _facets_differ),
+    Values.DATE: _Comparison(_date, _facets_differ),
+    Values.BLOOD: _Comparison(_blood, _facets_differ),
+    Values.NUMBER: _Comparison(exact_number, tuple.__ne__),
+    Values.RISING: _Comparison(exact_number, tuple.__ne__),
+    Values.LENGTH: _Comparison(_length, _lengths_differ),
+    Values.PERSON: _Comparison(_name, _people_differ),
+    Values.PLACE: _Comparison(_name, _places_differ),
+}

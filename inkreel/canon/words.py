@@ -1,0 +1,75 @@
+"""Words of predicates and values, freed of case, accents and British or American spelling."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import lru_cache
+
+from inkreel.prose.keywords import keywords
+
+WORD = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_SPELLINGS = [
+    (re.compile(british), american)
+    for british, american in (
+        (r"(?<=\w{3})our(?=(?:s|ed|ing|ite|ites|y|er|hood)?$)", "or"),
+        (r"(?<=\w[^aeiou][aeiou]t|cent|alib|somb)re(?=s?$)|(?<=met|lit|sab|fib)re(?=s?$)", "er"),
+        (r"(?<=\w{3})([iy])s(?=e[ds]?$|ing$|ation)", r"\1z"),
+        (r"(?<=\w{3}e)ll(?=e[dr]s?$|ing$)", "l"),
+        (r"^grey", "gray"),
+        (r"^blonde", "blond"),
+        (r"^moustache", "mustache"),
+        (r"^jewellery", "jewelry"),
+        (r"^aluminium", "aluminum"),
+        (r"^plough", "plow"),
+        (r"(?<=^defen|^offen|^licen)ce", "se"),
+    )
+]
+
+
+@lru_cache(maxsize=50_000)
+def bare(text: str) -> str:
+    """Return the text in small letters, without accents or emphasis, and with plain apostrophes."""
+    letters = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return letters.replace("’", "'").replace("*", "")
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(re.sub(r"'s\b", "", bare(text)))
+
+
+@lru_cache(maxsize=50_000)
+def respelled(word: str) -> str:
+    for british, american in _SPELLINGS:
+        word = british.sub(american, word)
+    return word
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str, language: str) -> str:
+    """Take one of `words`."""
+    if language == "cs":  # the colloquial and dual endings: zelenej, zelenýma
+        word = re.sub(r"(?<=...)(?:[yi]ma|ej)$", "y", word)
+    return "".join(keywords(respelled(word) if language == "en" else word, language))
+
+
+class Families:
+    """Words that mean alike. A table has a line a family: `name: English words / Czech words`."""
+
+    def __init__(self, table: str) -> None:
+        self._written: dict[str, set[str]] = defaultdict(set)
+        self._stemmed: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for line in re.split(r"\n(?! )|;", table.strip()):
+            family, _, members = line.strip().partition(":")
+            english, _, czech = members.partition("/")
+            for language, listed in (("en", f"{family} {english}"), ("cs", czech)):
+                for word in words(listed):
+                    self._written[word].add(family)
+                    self._stemmed[language, stem(word, language)].add(family)
+
+    def of(self, word: str, language: str) -> frozenset[str]:
+        found = self._written.get(word) or self._stemmed.get((language, stem(word, language)))
+        return frozenset(found or ())
+
+    def among(self, text: str, language: str) -> frozenset[str]:
+        return frozenset(family for word in words(text) for family in self.of(word, language))
