@@ -112,7 +112,7 @@ def abilities_appear(story: Story) -> Iterator[Clash]:
                 lack = lack if _PARTLY.is_in(value, language) else lack or statement
             elif lack and name != use and _shows(cues.LEARNING, statement):
                 lack = None
-            elif lack and _follows(statement, lack) and polarity(value) is not False:
+            elif lack and _follows(statement, lack) and not _denies(statement, predicate):
                 is_used = name == "action" and use_cue and use_cue.is_in(value, language)
                 if not (is_used or name in (ability, use)) or _is_past(statement):
                     continue
@@ -184,13 +184,20 @@ def _returns(statement: Statement, predicate: Predicate) -> bool:
 
 def _is_in_person(statement: Statement, predicate: Predicate, death: Statement) -> bool:
     """Say whether it is the living person, and not a body, a ghost or something done before."""
-    if _shows(cues.UNDEAD, statement) or _is_past(statement) or polarity(statement.value) is False:
+    if _shows(cues.UNDEAD, statement) or _is_past(statement) or _denies(statement, predicate):
         return False
     if predicate.name == "speech":
         return True
     # In the chapter of a death, the body is still somewhere and wears something.
     is_near = statement.moment[:2] == death.moment[:2] and len(death.moment) > 2
     return not _shows(cues.REMAINS, statement) and (predicate.name == "action" or not is_near)
+
+
+def _denies(statement: Statement, predicate: Predicate) -> bool:
+    """To say "Not that door" is still to speak."""
+    if predicate.name == "speech":
+        return bare(statement.value) in ("false", "no", "ne", "nothing", "nic")
+    return polarity(statement.value) is False
 
 
 def _is_past(statement: Statement) -> bool:

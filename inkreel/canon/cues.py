@@ -113,7 +113,7 @@ REMAINS = Cue(
     soch\w+|podsveti|na marach""",
 )
 EARLIER = Cue(
-    r"""had (\w+ly |once |always |often |never )?(\w+ed|been|said|told|\w+[^e]en|made|built|sung|left)
+    r"""had (\w+ly |once |always |often |never )?(\w+e[dn]|said|told|made|built|sung|left)
     once|last (words|wish)|dying|before (s?he died|(her|his) death)|letter|diary|recording
     echoed""",
     r"""\w+avaval\w?|rikaval\w?|kdysi|pred (svou )?smrti|posledni (slova|prani)|dopis\w*|denik\w*

@@ -18,7 +18,7 @@ white: snowy ivory silver silvery platinum cream milky / bílý sněhový stří
 red: ginger auburn copper coppery crimson scarlet ruby rust russet reddish redhead carrot vermilion
   strawberry burgundy maroon / červený rudý zrzavý rezavý ryšavý měděný šarlatový karmínový rusý
   zrzek zrzka nazrzlý vínový
-yellow: blond blonde gold golden flaxen straw honey sandy amber tawny platinum wheat
+yellow: blond blonde gold golden flaxen straw honey sandy amber tawny platinum wheat topaz
   / žlutý blond blonďatý blondýna plavý zlatý zlatavý medový slámový jantarový platinový pšeničný
 violet: purple lilac lavender amethyst mauve indigo / fialový purpurový ametystový šeříkový
 orange: amber ginger copper / oranžový; pink: rosy / růžový

@@ -228,7 +228,7 @@ def _name(value: str, language: str) -> _Name | None:
 def _name_forms(word: str, language: str) -> frozenset[str]:
     """Catherine is Katherine, Sara is Sarah, and Praze is Praha."""
     spelt = word.replace("ph", "f").replace("c", "k").replace("y", "i").replace("z", "s")
-    forms = {word, "~" + re.sub(r"(.)\1", r"\1", re.sub(r"(?<=...)[he]$", "", spelt))}
+    forms = {word, "~" + re.sub(r"(.)\1", r"\1", re.sub(r"(?<=..a)h$", "", spelt))}
     forms |= {f"-{stem(word, language)}"} if language == "cs" else set()
     return frozenset(forms | {f"={name}" for name in lexicon.NICKNAMES.of(word, language)})
 

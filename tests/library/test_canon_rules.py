@@ -71,6 +71,8 @@ def test_values_agree_across_case_spelling_and_inflection():
         ("en", "eyes=blue; eyes=brown=She turned her brown eyes on him.", [(1, 2)]),
         ("en", "status=dead; says=hello; speaks=true; location=inn", [(1, 2)]),
         ("en", "died=in the flood; location=the market", [(1, 2)]),
+        ("en", "status=dead; says=I never left", [(1, 2)]),
+        ("en", "surname=Hale; last name=Hall", [(1, 2)]),
         ("en", "alive=false; status=alive", [(1, 2)]),
         ("en", "status=killed in battle; action=opens the door", [(1, 2)]),
         ("en", 'status=dead; says=run="Run, the body is gone," he said.', [(1, 2)]),
