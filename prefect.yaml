@@ -19,6 +19,40 @@ deployments:
       name: cpu
       work_queue_name: library
 
+  - name: commission
+    description: Designs a series, an arc or a book, or plans chapters. Start it from Inkreel.
+    entrypoint: flows.commission:commission
+    work_pool:
+      name: cpu
+
+  - name: write
+    description: Has Arthur write a book's next chapter.
+    entrypoint: flows.writing:write_chapters
+    work_pool:
+      name: cpu
+
+  - name: rewrite
+    description: Has Arthur rewrite a chapter or a passage. Start it from Inkreel.
+    entrypoint: flows.writing:rewrite_chapter
+    work_pool:
+      name: cpu
+
+  - name: world
+    description: Adds a book to its series' world document.
+    entrypoint: flows.lock:sum_up_book
+    work_pool:
+      name: cpu
+
+  - name: style
+    description: Has the model review the banned phrases against recent drafts.
+    entrypoint: flows.style:review_style
+    work_pool:
+      name: cpu
+    schedules:
+      # It costs money, so `inkreel up` switches it on only for INKREEL_WEEKLY_STYLE_REVIEW.
+      - cron: "0 9 * * 1"
+        active: false
+
   - name: checkup
     description: Fetches the lists of models, and checks that everything works. It spends nothing.
     entrypoint: flows.checkup:check_system

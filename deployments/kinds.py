@@ -16,6 +16,11 @@ _CARRIERS = {
     RunKind.PRODUCE: _Carrier("episode", "produce_episode", "produce-episode/episodes"),
     RunKind.LOCK: _Carrier("lock", "lock_chapters", "lock-chapters/library"),
     RunKind.CHECKUP: _Carrier("checkup", "check_system", "check-system/checkup"),
+    RunKind.COMMISSION: _Carrier("commission", "commission", "commission/commission"),
+    RunKind.WRITE: _Carrier("writing", "write_chapters", "write-chapters/write"),
+    RunKind.REWRITE: _Carrier("writing", "rewrite_chapter", "rewrite-chapter/rewrite"),
+    RunKind.WORLD: _Carrier("lock", "sum_up_book", "sum-up-book/world"),
+    RunKind.STYLE: _Carrier("style", "review_style", "review-style/style"),
 }
 
 

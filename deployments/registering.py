@@ -11,6 +11,7 @@ from prefect.events.actions import ChangeFlowRunState
 from prefect.events.schemas.automations import AutomationCore, EventTrigger, Posture
 from prefect.exceptions import ObjectNotFound
 from prefect.flows import load_flow_from_entrypoint
+from prefect.schedules import Cron
 from prefect.types.entrypoint import EntrypointType
 from prefect.workers.process import ProcessWorker
 
@@ -27,11 +28,16 @@ def register(client: SyncPrefectClient, settings: Settings) -> None:
     _make_queue(client, "episodes", settings.episodes_at_once)
     _make_queue(client, "library", 1)
     for entry in yaml.safe_load((BUNDLE / "prefect.yaml").read_text("utf-8"))["deployments"]:
+        is_switched_on = entry["name"] == "style" and settings.weekly_style_review
         deployment: Any = load_flow_from_entrypoint(entry["entrypoint"]).to_deployment(
             entry["name"],
             description=entry["description"],
             work_pool_name=entry["work_pool"]["name"],
             work_queue_name=entry["work_pool"].get("work_queue_name"),
+            schedules=[
+                Cron(schedule["cron"], active=schedule.get("active", True) or is_switched_on)
+                for schedule in entry.get("schedules", ())
+            ],
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
         deployment.apply()

@@ -48,6 +48,13 @@ class Settings(BaseSettings):
     gpu_jobs_at_once: int = Field(1, ge=1)
     local_studio: bool = Field(True, validation_alias="LOCAL_STUDIO")
 
+    prompt_tokens: int = Field(20_000, ge=2000)
+    """The budget of the writer's prompt."""
+    facts: int = Field(3, ge=0, le=50)
+    style_examples: int = Field(3, ge=0, le=50)
+    """How many of each are retrieved for it."""
+    weekly_style_review: bool = False
+
     monthly_cap: float | None = Field(None, ge=0, allow_inf_nan=False)
     daily_cap: float | None = Field(None, ge=0, allow_inf_nan=False)
     """US dollars, by this machine's calendar."""

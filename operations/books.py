@@ -12,7 +12,19 @@ from inkreel.errors import Busy, Conflict, InvalidInput
 from inkreel.files import slugify
 from models.books import chapters_of, find_book, free_slug, record_state, versions_of
 from models.entities import bring_entities, drop_unused_universes, entities_of
-from models.tables import Book, Chapter, ChapterVersion, Episode, RunState, Series, StudioProject
+from models.plans import books_of, find_series
+from models.story_files import book_folder, series_folder
+from models.tables import (
+    Book,
+    Chapter,
+    ChapterVersion,
+    Episode,
+    RunState,
+    Secret,
+    Section,
+    Series,
+    StudioProject,
+)
 from models.workspace import Workspace
 from operations.episodes.folders import follow_chapters, take_file
 from operations.episodes.pictures import keep_original
@@ -59,6 +71,16 @@ def get_book(workspace: Workspace, slug: str) -> Book:
         return find_book(session, slug)
 
 
+def book_with_id(workspace: Workspace, book_id: int) -> Book:
+    with workspace.db.read() as session:
+        return session.get_one(Book, book_id)
+
+
+def series_of(workspace: Workspace, slug: str) -> Series:
+    with workspace.db.read() as session:
+        return session.get_one(Series, find_book(session, slug).series_id)
+
+
 def update_book(
     workspace: Workspace,
     slug: str,
@@ -100,7 +122,7 @@ def duplicate_book(workspace: Workspace, slug: str, *, new_slug: str | None = No
         if session.exec(select(Book.id).filter_by(slug=new_slug)).first():
             raise Conflict(f"There is a book called {new_slug!r} already.")
         copy = add_book(session, new_slug, title=source.title, language=source.language)
-        copy.author, copy.cover_key = source.author, source.cover_key
+        copy.author, copy.cover_key, copy.blurb = source.author, source.cover_key, source.blurb
         fresh = {"id", "book_id", "chapter_id"}
         for chapter in chapters_of(session, source):
             session.add(twin := Chapter(book_id=copy.id, **chapter.model_dump(exclude=fresh)))
@@ -125,14 +147,37 @@ def delete_book(workspace: Workspace, slug: str) -> None:
             raise Busy(f"A run is working on “{book.title}”. Cancel it or let it end, then delete.")
         ids = session.exec(select(Episode.id).join(Chapter).filter_by(book_id=book.id)).all()
         states = [load_state(workspace, session, episode_id) for episode_id in ids]
+        own_files = book_folder(workspace, session.get_one(Series, book.series_id), book)
         session.delete(book)
         _tidy_series(session, book.series_id)
+    shutil.rmtree(own_files, ignore_errors=True)
     for state in states:
         shutil.rmtree(state.folder.parent.parent, ignore_errors=True)
         with suppress(OSError):  # unless other books of the series are in it
             state.folder.parents[2].rmdir()
         for take in state.takes:
             take_file(state, take.number).unlink(missing_ok=True)
+
+
+def list_series(workspace: Workspace) -> list[Series]:
+    with workspace.db.read() as session:
+        return list(session.exec(select(Series).order_by(col(Series.title))))
+
+
+def delete_series(workspace: Workspace, slug: str) -> None:
+    """Delete a series that has no books, with its concepts, notes and documents."""
+    with workspace.db.write() as session:
+        series = find_series(session, slug)
+        if books_of(session, series.id):
+            raise Conflict(f"“{series.title}” still has books. Delete or move them first.")
+        session.delete(series)
+        drop_unused_universes(session)
+    # A book that has moved to another series still has its folder here.
+    for path in (p for p in series_folder(workspace, series).glob("*") if p.is_file()):
+        path.unlink()
+    for folder in (series_folder(workspace, series) / "books", series_folder(workspace, series)):
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def add_book(session: Session, slug: str, *, title: str, language: str, series: str = "") -> Book:
@@ -144,7 +189,7 @@ def add_book(session: Session, slug: str, *, title: str, language: str, series: 
             shelf := Series(slug=free_slug(session, slug, Series), title=title, is_implicit=True)
         )
         session.flush()
-    position = len(_books_in(session, shelf.id)) + 1
+    position = len(books_of(session, shelf.id)) + 1
     book = Book(series_id=shelf.id, position=position, slug=slug, title=title, language=language)
     session.add(book)
     session.flush()
@@ -155,7 +200,7 @@ def move_to_series(session: Session, book: Book, series: str) -> None:
     left, joined = book.series_id, _series_called(session, series).id
     if joined != left:
         own = [e for e in entities_of(session, book) if e.origin_book_id == book.id]
-        book.position, book.series_id = len(_books_in(session, joined)) + 1, joined
+        book.position, book.series_id = len(books_of(session, joined)) + 1, joined
         bring_entities(session, book, own)
         _tidy_series(session, left)
 
@@ -193,13 +238,8 @@ def _series_called(session: Session, name: str) -> Series:
     return series
 
 
-def _books_in(session: Session, series_id: int) -> list[Book]:
-    books = select(Book).filter_by(series_id=series_id).order_by(col(Book.position))
-    return list(session.exec(books))
-
-
 def _place_in_series(session: Session, book: Book, position: int) -> None:
-    books = [other for other in _books_in(session, book.series_id) if other is not book]
+    books = [other for other in books_of(session, book.series_id) if other is not book]
     if not 1 <= position <= len(books) + 1:
         raise InvalidInput(f"The series has places 1 to {len(books) + 1}, not {position}.")
     books.insert(position - 1, book)
@@ -208,10 +248,11 @@ def _place_in_series(session: Session, book: Book, position: int) -> None:
 
 
 def _tidy_series(session: Session, series_id: int) -> None:
-    """Close the gap that a book has left, and drop a series that is now empty."""
-    books = _books_in(session, series_id)
+    """Close the gap that a book has left, and drop a series that now holds nothing at all."""
+    books = books_of(session, series_id)
     for place, book in enumerate(books, 1):
         book.position = place
-    if not books:
+    owned = (select(table.id).filter_by(series_id=series_id) for table in (Secret, Section))
+    if not books and not any(session.exec(rows).first() for rows in owned):
         session.delete(session.get_one(Series, series_id))
         drop_unused_universes(session)

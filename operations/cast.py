@@ -23,6 +23,7 @@ class EntityEdit:
     aliases: Sequence[str] | None = None
     description: str | None = None
     look: str | None = None
+    voice: str | None = None
     delete: bool = False
 
 
@@ -74,7 +75,7 @@ def save_entity(
 
 def _apply(session: Session, book: Book, entity: Entity, edit: EntityEdit) -> None:
     others = [other for other in entities_of(session, book) if other.id != entity.id]
-    for field in ("name", "description", "look"):
+    for field in ("name", "description", "look", "voice"):
         if (text := getattr(edit, field)) is not None:
             setattr(entity, field, " ".join(text.split()))
     if edit.aliases is not None:

@@ -40,6 +40,8 @@ class Job:
     """As it was when the job began."""
     observer: Callable[[str, float], None] | None = None
     """Told each step's name and the share of it that is done."""
+    chapter: int | None = None
+    """The one that its calls are booked to, in a run that has no episode."""
     _step: str = field(default="", repr=False)
     _reported_at: float = field(default=0, repr=False)
 
@@ -55,8 +57,7 @@ class Job:
 
     @property
     def purpose(self) -> Purpose:
-        chapter = self.run.parameters.get("chapter")
-        return Purpose(self._step, self.run.book_id, self.run.episode_id, chapter)
+        return Purpose(self._step, self.run.book_id, self.run.episode_id, self.chapter)
 
     @property
     def hookup(self) -> Hookup:
@@ -137,6 +138,19 @@ class Job:
                 return
             time.sleep(min(left, 1))
         raise Cancelled
+
+    @contextmanager
+    def holding(self, name: str) -> Iterator[None]:
+        """Wait for a lock that runs share."""
+        lock = FileLock(self.workspace.folder("locks") / f"{name}.lock")
+        while not lock.is_locked:
+            self.pause(0)
+            with suppress(Timeout):
+                lock.acquire(timeout=1)
+        try:
+            yield
+        finally:
+            lock.release()
 
     def update(self, **fields: object) -> None:
         self._change(lambda run: run.sqlmodel_update(fields))

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 
-from sqlmodel import select
+from sqlmodel import Session, select
 
 from inkreel.errors import InvalidInput
+from inkreel.providers.fitting import Role
 from models.books import chapters_of, find_book, find_chapter, record_state, version_of
-from models.tables import Episode, RunKind, RunState
+from models.tables import Book, Episode, RunKind, RunState
 from models.workspace import Workspace
 from operations.episodes.changes import Impact, watch
 from operations.episodes.state import load_state
@@ -14,6 +15,10 @@ from operations.memory.filling import chapters_with_gaps, source_of
 from operations.money.estimates import Estimate, estimate_embedding
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
+from operations.writing.estimates import estimate_reading, estimate_study
+from operations.writing.hiring import setting_for
+from operations.writing.studying import Shelf, has_more_to_learn
+from operations.writing.world import books_to_sum_up
 
 
 def freeze_chapters(
@@ -51,23 +56,26 @@ def freeze_chapters(
 
 def estimate_locking(workspace: Workspace, slug: str, numbers: Collection[int] | None) -> Estimate:
     with workspace.db.read() as session:
-        chapters = chapters_of(session, find_book(session, slug))
-        chosen = (c for c in chapters if numbers is None or c.number in numbers)
+        book = find_book(session, slug)
+        chosen = (c for c in chapters_of(session, book) if numbers is None or c.number in numbers)
         texts = (version_of(session, c).text for c in chosen if c.locked_version != c.version)
-        return estimate_embedding(workspace, texts, whole=True)
+        return _estimate(workspace, book, list(texts))
 
 
 def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | None:
     """Start the lock flow on whatever story memory lacks of the book, if it lacks anything."""
     with workspace.db.write() as session:
         book = find_book(session, slug)
-        if not (gaps := chapters_with_gaps(workspace, session, book.id)):
+        gaps = chapters_with_gaps(workspace, session, book.id)
+        if not (gaps or has_unread(workspace, session, book)):
             return None
         queued = unfinished_runs(session, book_id=book.id, kind=RunKind.LOCK, state=RunState.QUEUED)
         joined = next((run for run in queued if run.on_stack and runner.on_stack), None)
         run = joined or queue_run(session, runner, RunKind.LOCK, book.id)
         texts = (source.text for id_ in gaps if (source := source_of(session, id_)))
-        run.notes = list(filter(None, [estimate_embedding(workspace, texts, whole=True).sentence]))
+        cost = estimate_embedding(workspace, texts, whole=True)
+        cost += estimate_study(workspace, session, Shelf(book.id))
+        run.notes = list(filter(None, [cost.sentence]))
     runner.start(run.id)
     return run.id
 
@@ -78,3 +86,20 @@ def lock_chapters(
     """Return the lock flow's run, or None if there was nothing left to do."""
     freeze_chapters(workspace, slug, numbers)
     return start_remembering(workspace, runner, slug)
+
+
+def has_unread(workspace: Workspace, session: Session, book: Book) -> bool:
+    """Say whether Arthur has yet to read or learn from locked chapters, and has a model to."""
+    if not (book.is_arthurs and setting_for(workspace, Role.LOGIC, book.id)):
+        return False
+    return has_more_to_learn(session, Shelf(book.id)) or bool(books_to_sum_up(session, book))
+
+
+def _estimate(workspace: Workspace, book: Book, texts: list[str]) -> Estimate:
+    reading = estimate_reading(workspace, book.id, texts if book.is_arthurs else [])
+    return estimate_embedding(workspace, texts, whole=True) + reading
+
+
+def arthur_is_behind(workspace: Workspace, slug: str) -> bool:
+    with workspace.db.read() as session:
+        return has_unread(workspace, session, find_book(session, slug))

@@ -1,6 +1,6 @@
 """The workspace at a glance. Lists are found by query, and only a page of them is worked out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select as select_many
@@ -17,6 +17,7 @@ from models.tables import (
     Episode,
     Picture,
     Run,
+    RunKind,
     RunState,
     Scene,
     StudioProject,
@@ -123,6 +124,12 @@ def list_projects(workspace: Workspace, *, archived: bool = False) -> list[Liste
             for project, book in session.exec(projects).all()
             if archived or not book.archived
         ]
+
+
+def latest_run(workspace: Workspace, book_id: int, kinds: Collection[RunKind]) -> Run | None:
+    runs = select(Run).filter_by(book_id=book_id).where(col(Run.kind).in_(kinds))
+    with workspace.db.read() as session:
+        return session.exec(runs.order_by(col(Run.id).desc()).limit(1)).first()
 
 
 def pulse(workspace: Workspace, episode_id: int | None = None) -> str:

@@ -13,8 +13,10 @@ from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes.producing import open_episode, start_episode, version_to_produce
 from operations.locking import start_remembering
+from operations.money.estimates import Estimate
 from operations.runner import Runner
 from operations.runs import KIND_LABELS, UNFINISHED, find_run, queue_run, was_cut_off
+from operations.writing.requests import ARTHURS_KINDS, queue_for_arthur
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,10 @@ def retry_run(workspace: Workspace, runner: Runner, run_id: int) -> int | None:
     if book and run.kind is RunKind.LOCK:
         return start_remembering(workspace, runner, book.slug)
     with workspace.db.write() as session:
-        again = queue_run(session, runner, run.kind, run.book_id, **run.parameters)
+        if run.kind in ARTHURS_KINDS:
+            cost = Estimate()  # it was shown when the work was first asked for
+            again = queue_for_arthur(session, runner, run.kind, run.book_id, cost, **run.parameters)
+        else:
+            again = queue_run(session, runner, run.kind, run.book_id, **run.parameters)
     runner.start(again.id)
     return again.id

@@ -26,8 +26,28 @@ STEP_LABELS = {
     "merge": "Merging",
     "store": "Storing",
     "check": "Checking",
+    "summary": "Summarising",
+    "handoff": "Noting the handoff and threads",
+    "cast": "Noting the cast and scene",
+    "notes": "Learning from feedback",
+    "world": "Summing up the book",
+    "concept": "Designing a concept",
+    "jacket": "Designing the cast and blurb",
+    "plan": "Planning chapters",
+    "stage": "Staging the chapter",
+    "write": "Writing",
+    "judge": "Judging and revising",
+    "review": "Reviewing the phrases",
 }
-KIND_LABELS = {RunKind.LOCK: "story memory", RunKind.CHECKUP: "check-up"}
+KIND_LABELS = {
+    RunKind.LOCK: "story memory",
+    RunKind.CHECKUP: "check-up",
+    RunKind.COMMISSION: "commission",
+    RunKind.WRITE: "writing",
+    RunKind.REWRITE: "rewriting",
+    RunKind.WORLD: "summing up",
+    RunKind.STYLE: "style review",
+}
 _POLL_SECONDS = 0.3
 
 

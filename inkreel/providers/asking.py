@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
 from typing import Any, TypeVar
 
@@ -57,13 +57,18 @@ def ask(
             text=f"{first.text}\n\n{refusal}",
             most_tokens=round(prompt.most_tokens * (1.5 if reply.is_cut_off else 1)),
         )
-    if isinstance(model, Remembering):  # or a later try would only be given the same three
-        for prompt in refused:
-            model.forget(prompt)
+    forget_replies(model, refused)
     raise ProviderError(
         f"{model.name} gave no usable answer in {ATTEMPTS} attempts. The last: {fault} "
         "Try again, or choose a stronger model."
     )
+
+
+def forget_replies(model: LanguageModel, prompts: Iterable[Prompt]) -> None:
+    """Drop replies that led nowhere, or a later try would only be given the same ones."""
+    if isinstance(model, Remembering):
+        for prompt in prompts:
+            model.forget(prompt)
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,10 @@ class Entity(Row, table=True):
     """In the book's language."""
     look: str = ""
     """In English. It goes, unchanged, into the prompt of every picture that names the entity."""
+    voice: str = ""
+    """A character's way of speaking."""
     origin_book_id: int | None = refers_to("book")
+    described_in_id: int | None = refers_to("chapter")
+    """The chapter that the description was read from. No earlier one's prompt may have it."""
     revision: int = 1
     """Goes up with each edit, so that a save from a stale page is refused."""

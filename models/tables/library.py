@@ -16,6 +16,8 @@ class Series(Row, table=True):
     """True if it was made only because a book named no series."""
     universe_id: int | None = refers_to("universe")
     """None until it has a character, place or thing."""
+    premise: str = ""
+    genre: str = "general"
 
 
 class Book(Row, table=True):
@@ -35,6 +37,10 @@ class Book(Row, table=True):
     cover_key: str | None = None
     """The author's own cover, among the originals."""
     archived: bool = False
+    blurb: str = ""
+    is_arthurs: bool = False
+    """Whether he was commissioned to write it, or has adopted it. Only then does he read it."""
+    chapter_words: int = 3000
 
 
 class Chapter(Row, table=True):
@@ -58,7 +64,7 @@ class ChapterVersion(Row, table=True):
     chapter_id: int = owned_by("chapter")
     number: int
     origin: str
-    """`import` or `edit`."""
+    """`import`, `edit`, `plan`, `write`, `rewrite` or `fix`."""
     words: int
     title: str
     text: str

@@ -13,6 +13,11 @@ class RunKind(StrEnum):
     PRODUCE = "produce"
     LOCK = "lock"
     CHECKUP = "checkup"
+    COMMISSION = "commission"
+    WRITE = "write"
+    REWRITE = "rewrite"
+    WORLD = "world"
+    STYLE = "style"
 
 
 class RunState(StrEnum):

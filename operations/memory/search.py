@@ -20,7 +20,10 @@ from models.workspace import Workspace
 from operations.hookups import embedder_of
 from operations.memory.gaps import gap_of
 from operations.memory.scope import Candidate, Scope, books_in, candidates_in
-from operations.memory.vetting import checked_vectors
+from operations.memory.vetting import checked_vectors, kept_vectors
+
+Embedded = tuple[dict[str, Floats], list[str]]
+"""Vectors by query, or a warning that says why there are none."""
 
 _EVERYWHERE = Scope()
 _LONGEST_QUERY_CHARACTERS = 4000
@@ -52,6 +55,7 @@ def search(
     *,
     limit: int = 3,
     max_distance: float | None = None,
+    embedded: Embedded | None = None,
 ) -> Answers:
     """Answer all the queries from one view of the memory, with one call to the embedder."""
     assert not isinstance(queries, str)
@@ -61,7 +65,8 @@ def search(
         raise InvalidInput(f"Cosine distances lie from 0 to 2, so none is within {max_distance}.")
     queries = [_tidied(query) for query in queries]
     embedder = embedder_of(workspace, "search")
-    vectors, warnings = _embed_queries(workspace, embedder, scope, queries)
+    vectors, warnings = embedded or _embed_queries(workspace, embedder, scope, queries)
+    warnings = list(warnings)
     with workspace.db.read() as session:
         if vectors:
             require_space(session, embedder)  # it may have been replaced meanwhile
@@ -76,6 +81,11 @@ def search(
     return Answers(hits, warnings)
 
 
+def embed_once(workspace: Workspace, embedder: Embedder, scope: Scope, query: str) -> Embedded:
+    """Embed a query for several searches, and keep its vector for the next time."""
+    return _embed_queries(workspace, embedder, scope, [_tidied(query)], keep=True)
+
+
 def _tidied(query: str) -> str:
     """A terminal can hand over half a character, which no tokeniser takes."""
     query = query.encode(errors="replace").decode()
@@ -83,15 +93,23 @@ def _tidied(query: str) -> str:
 
 
 def _embed_queries(
-    workspace: Workspace, embedder: Embedder, scope: Scope, queries: list[str]
-) -> tuple[dict[str, Floats], list[str]]:
-    """Return vectors by query, or a warning that says why there are none."""
+    workspace: Workspace,
+    embedder: Embedder,
+    scope: Scope,
+    queries: list[str],
+    *,
+    keep: bool = False,
+) -> Embedded:
     worded = [query for query in dict.fromkeys(queries) if any(map(str.isalnum, query))]
     try:
         with workspace.db.read() as session:
             if not (books_in(session, scope) and require_space(session, embedder) and worded):
                 return {}, []
-        vectors = checked_vectors(embedder, worded, as_queries=True)
+        vectors = (
+            kept_vectors(embedder, worded, workspace.assets, as_queries=True)
+            if keep
+            else list(checked_vectors(embedder, worded, as_queries=True))
+        )
         with workspace.db.read() as session:
             require_width(session, embedder, packed(vectors[0]))
     except (Conflict, ProviderError) as error:

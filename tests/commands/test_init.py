@@ -2,13 +2,14 @@
 
 import json
 import os
+import select
 import subprocess
 
 import pytest
 
 from inkreel.settings import load_settings
 from tests.services.gemini_server import KEY
-from tests.stack.harness import COMMAND
+from tests.stack.harness import COMMAND, until
 
 
 def test_without_a_terminal_nothing_is_asked_and_a_failed_trial_is_told(gemini, tmp_path):
@@ -20,8 +21,8 @@ def test_without_a_terminal_nothing_is_asked_and_a_failed_trial_is_told(gemini, 
     assert KEY not in (tmp_path / ".env").read_text("utf-8")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_at_a_terminal_it_asks_hides_the_key_and_suits_czech(gemini, tmp_path):
+    termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
     terminal, its_end = os.openpty()
     variables = {**os.environ, "GOOGLE_GEMINI_BASE_URL": gemini.url, "INKREEL_HOME": str(tmp_path)}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_end)
@@ -35,7 +36,10 @@ def test_at_a_terminal_it_asks_hides_the_key_and_suits_czech(gemini, tmp_path):
     ]:
         start = len(shown)
         while question.encode() not in shown[start:]:
+            assert select.select([terminal], [], [], 300)[0], shown.decode()
             shown += os.read(terminal, 4096)
+        if answer == KEY:  # what is typed before the echo goes off is thrown away
+            until(lambda: not termios.tcgetattr(terminal)[3] & termios.ECHO, "a hidden prompt")
         os.write(terminal, f"{answer}\n".encode())
     assert process.wait(60) == 0, shown.decode()
     os.close(terminal)

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from tests.services.novelist import novelist
+
 
 @dataclass
 class Question:
@@ -27,17 +29,22 @@ class Answers:
 
     def __init__(self):
         self.questions, self.script = [], []
+        self.instead = {}
+        """By a field of the question's schema, or "prose": what is said first to such questions."""
 
     def __call__(self, question):
         self.questions.append(question)
-        answer = self.script.pop(0) if self.script else self.usual
+        scripts = [self.script, *(self.instead.get(f) for f in question.fields or ["prose"])]
+        answer = next((script.pop(0) for script in scripts if script), self.usual)
         answer = answer(question) if callable(answer) else answer
         return answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
 
     def asked_for(self, field):
-        return [question for question in self.questions if field in question.fields]
+        return [question for question in self.questions if field in (question.fields or ["prose"])]
 
     def usual(self, question):
+        if (answer := novelist(question)) is not None:
+            return answer
         if question.schema is None:
             return "Snow is white."
         if "scenes" in question.fields:

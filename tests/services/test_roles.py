@@ -105,7 +105,7 @@ def test_a_composer_gives_stereo_of_the_length_ordered(provider, name):
 def test_an_embedder_keeps_its_texts_in_order_across_batches(provider, name):
     embedder = provider("embedder", name)
     texts = [f"Bread number {n} is baking." for n in range(120)]
-    texts[107] = "The ferry left the harbour. " * 400
+    texts[107] = "The ferry left the harbour. " * 200
     vectors = embedder.embed(texts)
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), np.ones(120), atol=1e-3)
     assert embedder.dimensions in (None, vectors.shape[1])

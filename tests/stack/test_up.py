@@ -6,8 +6,10 @@ import httpx
 import psutil
 import pytest
 
+from deployments.kinds import deployment_of
 from inkreel.machine import BUNDLE
 from inkreel.processes import is_running
+from models.tables import RunKind
 from tests.stack.harness import Stack, until
 
 pytestmark = pytest.mark.stack
@@ -50,11 +52,8 @@ def test_the_stack_keeps_to_itself_mends_itself_and_ends_whole(stack_with_book):
             return {(d["id"], d["name"], d["work_pool_name"], d["work_queue_name"]) for d in found}
 
         registered = deployments()
-        assert {d[1:3] for d in registered} == {
-            ("episodes", "cpu"),
-            ("library", "cpu"),
-            ("gpu", "gpu"),
-        }
+        on_cpu = {deployment_of(kind).partition("/")[2] for kind in RunKind}
+        assert {d[1:3] for d in registered} == {("gpu", "gpu"), *((n, "cpu") for n in on_cpu)}
         prefect = {"PREFECT_API_URL": f"{stack.prefect}/api", "PREFECT_HOME": str(stack.home / "x")}
         subprocess.run(
             [sys.executable, "-m", "prefect", "--no-prompt", "deploy", "--all"],

@@ -203,7 +203,7 @@ def test_a_providers_failure_is_told_and_not_tried_again(studio, monkeypatch, pr
 
 
 def test_without_an_embedder_pictures_are_painted_with_a_warning(studio, monkeypatch):
-    def down(self, texts):
+    def down(self, texts, as_queries=False):
         raise ProviderError("No network.")
 
     monkeypatch.setattr(MiniLmEmbedder, "embed", down)

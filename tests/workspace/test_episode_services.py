@@ -16,7 +16,6 @@ from operations.books import delete_book
 from operations.cast import EntityEdit, get_entity, save_entity
 from operations.episodes.cuts import SceneCounts
 from operations.episodes.projects import update_project
-from operations.job import Job
 from operations.money.estimates import estimate_chapters
 from operations.money.metering import Purpose, metered
 from operations.money.spending import spending
@@ -28,10 +27,7 @@ THREE = SceneCounts(3, 3)
 
 
 @pytest.fixture
-def paid(gemini, tmp_path, monkeypatch):
-    pause = Job.pause
-    monkeypatch.setattr(Job, "pause", lambda job, seconds: pause(job, 0))
-
+def paid(gemini, tmp_path, impatient):
     def paid(**settings):
         roles = dict.fromkeys(("llm", "narrator", "painter", "embedder"), "gemini")
         studio = Studio(tmp_path, **roles | gemini.settings | settings)

@@ -116,7 +116,7 @@ def test_the_database_is_free_while_the_embedder_works(library, monkeypatch):
     monkeypatch.setattr(library.embedder, "embed", deleting)
 
     assert library.remember("tale") == 0
-    library.assert_in_step()
+    assert not library.entries()
 
 
 def test_a_new_language_gets_new_keywords_at_no_cost(library):
@@ -189,6 +189,7 @@ def test_embedding_one_book_leaves_the_others(library):
 @pytest.mark.parametrize("force_again", [False, True])
 def test_an_interrupted_forced_run_goes_on_where_it_stopped(library, force_again):
     library.add("short", filler(1))
+    done = len(library.entries()) + filling.BATCH
     library.add("long", filler(2, LONG))
     total = len(library.entries())
     library.embedder.calls_left = 2
@@ -197,7 +198,7 @@ def test_an_interrupted_forced_run_goes_on_where_it_stopped(library, force_again
     library.embedder.calls_left = 100
 
     assert all(hit.distance is not None for hit in library.find("anything", total))
-    assert embed_memory(library.workspace, force=force_again).entries == total - 2 * filling.BATCH
+    assert embed_memory(library.workspace, force=force_again).entries == total - done
     assert embed_memory(library.workspace, force=True).entries == total
     library.assert_in_step()
 

@@ -23,6 +23,11 @@ def page(name: str, title: str, icon: str = "") -> st.Page:
 
 PAGES = {
     "": [page("home", "Home", "home")],
+    "Arthur": [
+        page("bookstore", "Bookstore", "history_edu"),
+        page("desk", "Desk"),
+        page("draft", "Draft"),
+    ],
     "Library": [
         page("library", "Books", "menu_book"),
         page("search", "Search", "search"),

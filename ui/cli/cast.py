@@ -12,6 +12,7 @@ def cast(
     name: Annotated[str | None, typer.Argument(help="One to show, change or add.")] = None,
     look: Annotated[str | None, typer.Option(help="How it looks in pictures, in English.")] = None,
     description: Annotated[str | None, typer.Option(help="Who or what it is.")] = None,
+    voice: Annotated[str | None, typer.Option(help="A character's way of speaking.")] = None,
     kind: Annotated[str | None, typer.Option(help="character, place, item or faction.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="All its other names; repeat.")] = None,
     rename: Annotated[str | None, typer.Option(metavar="NAME")] = None,
@@ -31,6 +32,7 @@ def cast(
         alias,
         description,
         look,
+        voice,
         delete=delete,
     )
     if edit != operations.EntityEdit():
@@ -48,7 +50,7 @@ def cast(
         if name and not delete
         else operations.list_entities(workspace, book)
     )
-    hidden = {"id", "created_at", "universe_id", "origin_book_id"}
+    hidden = {"id", "created_at", "universe_id", "origin_book_id", "described_in_id"}
     rows = [(e.name, e.kind, e.look or e.description) for e in entities]
     said = columns(rows) or ["It has no characters, places or things yet."]
     show([entity.model_dump(exclude=hidden) for entity in entities], as_json, *said, *stale)

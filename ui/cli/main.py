@@ -12,6 +12,7 @@ from inkreel.errors import InkreelError
 from ui.cli import (
     books,
     cast,
+    commissioning,
     episodes,
     exporting,
     importing,
@@ -22,6 +23,7 @@ from ui.cli import (
     setting_up,
     stack,
     system,
+    writing,
 )
 from ui.cli.common import tell
 
@@ -36,6 +38,20 @@ app.command()(making.demo)
 app.command()(making.make)
 app.command("import")(importing.import_manuscript)
 app.command()(importing.lock)
+app.command()(commissioning.commission)
+app.command()(commissioning.arc)
+app.command()(commissioning.adopt)
+app.command()(commissioning.plan)
+app.command()(commissioning.replan)
+app.command()(writing.write)
+app.command()(writing.rewrite)
+app.command()(writing.feedback)
+app.command()(writing.context)
+app.command()(writing.craft)
+app.command()(writing.refresh_style)
+app.command()(writing.chat)
+app.command()(commissioning.unseal)
+app.command()(commissioning.world)
 app.command()(episodes.produce)
 app.command()(episodes.status)
 app.command()(episodes.approve)

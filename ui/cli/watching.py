@@ -1,7 +1,7 @@
 """Progress bars for the runs that a command starts, read from the database as they go."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from rich.console import Console
@@ -11,8 +11,9 @@ from deployments.runners import runner_for
 from inkreel.errors import InkreelError
 from models.tables import Run
 from models.workspace import Workspace
-from operations.runs import STEP_LABELS, get_run
-from ui.cli.common import tell
+from operations.runner import Runner
+from operations.runs import STEP_LABELS, get_run, wait_for_run
+from ui.cli.common import tell, warn
 
 _SECONDS_BETWEEN_LOOKS = 0.3
 
@@ -85,3 +86,12 @@ def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
         finally:
             ended.set()
             watcher.join()
+
+
+def run_to_its_end(workspace: Workspace, start: Callable[[Runner], int | None]) -> Run | None:
+    """Start a run, if there is anything to run, and show its progress and warnings."""
+    with watched_runner(workspace) as runner:
+        run_id = start(runner)
+        run = wait_for_run(workspace, run_id, runner) if run_id else None
+    warn(run.warnings if run else [])
+    return run

@@ -26,7 +26,7 @@ def cast_view(book: Book) -> None:
                     text.name(entity.name, entity.kind.capitalize(), *entity.aliases)
                     if entity.description:
                         text.line(entity.description)
-                    text.note(entity.look)
+                    text.note(entity.look, entity.voice)
                 form = partial(_form, book, entity)
                 edit = partial(actions.open_dialog, entity.name, form, "medium")
                 actions.button("Edit", edit, icon="edit", key=f"edit-entity-{entity.id}")
@@ -43,6 +43,7 @@ def _form(book: Book, seen: Entity | None) -> None:
         st.text_input("Other names, with commas between", ", ".join(shown.aliases)).split(","),
         st.text_area("Who or what it is", shown.description, height="content"),
         st.text_area("How it looks, in English", shown.look, height="content"),
+        st.text_area("How it speaks", shown.voice, height="content"),
     )
 
     def save(edit: EntityEdit) -> None:

@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from html import escape
+from itertools import groupby
 from typing import Literal
 
 import streamlit as st
 
 from inkreel.prose.differences import differences
-from inkreel.prose.markup import SCENE_BREAK, paragraphs, plain, runs
+from inkreel.prose.markup import SCENE_BREAK, Span, paragraphs, plain, plain_positions, runs
 from ui.app.parts.wording import for_the_app
 
 Tone = Literal["quiet", "good", "waiting", "failed"]
@@ -83,6 +84,30 @@ def prose(markdown: str) -> None:
     st.html(f'<div class="prose">{shown}</div>')
 
 
+def marked_prose(markdown: str, marks: Sequence[tuple[Span, str]]) -> None:
+    """Show a chapter with those stretches marked, and under each paragraph why."""
+    shown = []
+    for span in paragraphs(markdown):
+        own = [(at, why) for at, why in marks if at.start < span.end and span.start < at.end]
+        moved = [Span(at.start - span.start, at.end - span.start) for at, _ in own]
+        shown.append(_paragraph(span.of(markdown), moved))
+        reasons = dict.fromkeys(why for at, why in own if at.end <= span.end)
+        shown += [f'<p class="finding">{escape(why)}</p>' for why in reasons]
+    st.html(f'<div class="prose">{"".join(shown)}</div>')
+
+
+def document(markdown: str) -> None:
+    """Show notes with their headings, and the rest as it was typed."""
+    shown = (
+        f'<div class="name">{escape(part.lstrip("# "))}</div>'
+        if part.startswith("#")
+        else f'<div class="line">{escape(part.strip())}</div>'
+        for part in re.split(r"(?m)^(#{1,6} .*)$", markdown)
+        if part.strip()
+    )
+    st.html(f'<div class="document">{"".join(shown)}</div>')
+
+
 def changes(old: str, new: str) -> None:
     """Show what was removed and added, leaving out the paragraphs that stayed."""
     tags, shown, unchanged = {"same": "span", "removed": "del", "added": "ins"}, [], 0
@@ -125,11 +150,19 @@ def _note(notes: Iterable[str], style: str = "note") -> str:
     return f'<div class="{style}">{escape(joined)}</div>' if joined else ""
 
 
-def _paragraph(markdown: str) -> str:
+def _paragraph(markdown: str, marked: Sequence[Span] = ()) -> str:
     if markdown == SCENE_BREAK:
         return f'<p class="break">{SCENE_BREAK}</p>'
-    shown = []
+    shown, places = [], iter(plain_positions(markdown)[1] if marked else ())
+
+    def is_marked(_: str) -> bool:
+        place = next(places)
+        return any(span.start <= place < span.end for span in marked)
+
     for run in runs(markdown):
-        html = f"<em>{escape(run.text)}</em>" if run.italic else escape(run.text)
+        parts = groupby(run.text, is_marked) if marked else [(False, iter(run.text))]
+        texts = ((is_lit, escape("".join(letters))) for is_lit, letters in parts)
+        html = "".join(f"<mark>{part}</mark>" if is_lit else part for is_lit, part in texts)
+        html = f"<em>{html}</em>" if run.italic else html
         shown.append(f"<strong>{html}</strong>" if run.bold else html)
     return f"<p>{''.join(shown)}</p>"

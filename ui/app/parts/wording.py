@@ -23,6 +23,8 @@ _IN_THE_APP = {
     r"Give another --encoding": "Give another",
     r"Try --encoding ": "Try ",
     r"Give --language two letters": "Give two letters",
+    r"Run `inkreel adopt [^`]+`, which": "Choose Adopt on its page in the Bookstore, which",
+    r"Plan more with `inkreel replan [^`]+`": "Choose “Plan more”",
     r"`inkreel doctor` names": "The System page names",
     r"(asked again at: )segmentation": r"\1cuts",
     r"(asked again at: [a-z, ]*)final": r"\1video",

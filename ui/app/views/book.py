@@ -63,6 +63,7 @@ with layout.header(book.title, book.author, series, *size, "Archived" * book.arc
     actions.button(
         "Export to EPUB", partial(export, book), icon="download", disabled=not shelved.locked
     )
+    actions.button("Arthur", partial(actions.go_to, "desk", book=book.slug), icon="history_edu")
     actions.button("Studio", partial(actions.go_to, "project", book=book.slug), icon="movie")
 view = layout.view_among(["Chapters", "Cast", "Details", "History"])
 with st.container():

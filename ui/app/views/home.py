@@ -7,6 +7,7 @@ from operations.books import list_books
 from operations.making import SAMPLE_STORY
 from operations.overview import Agenda, agenda
 from operations.queueing import ListedRun
+from operations.writing.requests import ARTHURS_KINDS
 from ui.app.parts import actions, layout, runs, session, text
 from ui.app.parts.episode_list import episode_list
 
@@ -24,7 +25,10 @@ def welcome() -> None:
     layout.header(
         "Welcome to Inkreel", "A chapter goes in; a narrated, illustrated video comes out."
     )
-    own, sample = st.columns(2)
+    own, arthur, sample = st.columns(3)
+    with arthur, layout.card("arthur"):
+        text.name("Or commission a series", "Arthur designs it from your premise, and writes it.")
+        actions.button("Meet Arthur", lambda: actions.go_to("bookstore"), icon="history_edu")
     with own, layout.card("own"):
         text.name(
             "Bring your manuscript", "Text, Markdown, DOCX or EPUB. You see its chapters first."
@@ -48,7 +52,8 @@ def run_name(listed: ListedRun) -> None:
     if listed.chapter:
         layout.link("episode", label, book=listed.book.slug, chapter=listed.chapter)
     else:
-        layout.link("book", label, book=listed.book.slug)
+        page = "desk" if listed.run.kind in ARTHURS_KINDS else "book"
+        layout.link(page, label, book=listed.book.slug)
 
 
 def show_agenda(today: Agenda) -> None:

@@ -13,6 +13,8 @@ from ui.app.parts.locking import lock
 
 _ON_A_PAGE = 15
 STANDINGS: dict[str, tuple[str, text.Tone]] = {
+    "empty": ("Empty", "quiet"),
+    "planned": ("Planned", "quiet"),
     "draft": ("Draft", "quiet"),
     "locked": ("Locked", "good"),
     "revised": ("Revised since its lock", "waiting"),

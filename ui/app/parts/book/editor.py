@@ -10,7 +10,14 @@ from operations.chapters import restore_version
 from operations.drafts import discard_draft, keep_draft, read_draft, save_draft
 from ui.app.parts import actions, layout, session, text
 
-_ORIGINS = {"import": "imported", "edit": "edited"}
+_ORIGINS = {
+    "import": "imported",
+    "edit": "edited",
+    "plan": "planned",
+    "write": "written",
+    "rewrite": "rewritten",
+    "fix": "corrected",
+}
 
 
 def edit_view(chapter: Chapter, versions: Sequence[ChapterVersion]) -> None:

@@ -1,0 +1,1 @@
+"""The agents and their prompts. They take values and tools, and return values."""

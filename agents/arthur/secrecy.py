@@ -1,0 +1,60 @@
+"""Keeping a sealed concept out of what the owner reads."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from inkreel.errors import ProviderError
+from inkreel.providers.asking import Complaint
+from inkreel.providers.roles import LanguageModel, Prompt, Reply
+
+_TELLING_WORDS = 10
+_TELLING_CHARACTERS = 12
+
+
+@dataclass(frozen=True)
+class Discreet:
+    """A model whose errors never quote a secret, as a server's own words might."""
+
+    model: LanguageModel
+    secrets: Sequence[str]
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    def offered_models(self) -> list[str]:
+        return self.model.offered_models()
+
+    def reply(self, prompt: Prompt) -> Reply:
+        try:
+            return self.model.reply(prompt)
+        except ProviderError as error:
+            error.args = (_blanked(str(error), " ".join(" ".join(self.secrets).split())),)
+            raise
+
+
+def refuse_quotation(public: Iterable[str], secrets: Iterable[str], known: str = "") -> None:
+    """Complain if the texts copy from a secret, other than what the owner `known` already."""
+    telling = {run for secret in secrets for run in _runs(secret)} - _runs(known)
+    if any(telling & _runs(text) for text in public):
+        raise Complaint("It copies from a secret concept. The owner reads this: use other words.")
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = re.findall(r"\w+", text.casefold())
+    return {tuple(words[n : n + _TELLING_WORDS]) for n in range(len(words) - _TELLING_WORDS + 1)}
+
+
+def _blanked(message: str, secret: str) -> str:
+    size = _TELLING_CHARACTERS
+    hidden = {
+        index
+        for start in range(len(message) - size + 1)
+        if message[start : start + size] in secret
+        for index in range(start, start + size)
+    }
+    blanked = re.sub(
+        r"\S+", lambda word: "\0" if hidden & set(range(*word.span())) else word[0], message
+    )
+    return re.sub(r"\0( \0)*", "[sealed]", blanked)

@@ -1,0 +1,46 @@
+"""Writing chapters, and rewriting one."""
+
+from prefect import flow
+from prefect.states import State
+
+from flows.context import ended_by, running_job
+from models.tables import RunKind, RunState
+from operations.job import Cancelled, Parked
+from operations.writing.drafting import next_assignment
+from operations.writing.studying import Shelf
+from tasks import writing as steps
+from tasks.studying import study
+
+
+@flow(name="write-chapters", flow_run_name="{book}, writing", persist_result=False)
+def write_chapters(book: str, run_id: int | None = None) -> State | None:
+    """Write the book's next chapter. Leave `run_id` empty."""
+    try:
+        with running_job(RunKind.WRITE, run_id, book) as job:
+            while assignment := next_assignment(job):
+                study(job, Shelf(job.book_id, assignment.number, with_drafts=True))
+                work = steps.lay_out_desk(job, assignment)
+                steps.stage(job, work)
+                draft = steps.judge_and_revise(job, work, steps.write(job, work))
+                if not steps.keep(job, work, draft):
+                    break
+            job.update(state=RunState.FINISHED)
+    except (Cancelled, Parked) as stop:
+        return ended_by(stop)
+    return None
+
+
+@flow(name="rewrite-chapter", flow_run_name="{book}, rewriting", persist_result=False)
+def rewrite_chapter(book: str, run_id: int) -> State | None:
+    """Answer the owner's feedback with a new version."""
+    try:
+        with running_job(RunKind.REWRITE, run_id, book) as job:
+            if assignment := next_assignment(job):
+                study(job, Shelf(job.book_id, assignment.number, with_drafts=True))
+                work = steps.lay_out_desk(job, assignment)
+                draft = steps.judge_and_revise(job, work, steps.rewrite(job, work))
+                steps.keep(job, work, draft)
+            job.update(state=RunState.FINISHED)
+    except (Cancelled, Parked) as stop:
+        return ended_by(stop)
+    return None

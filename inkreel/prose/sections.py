@@ -1,0 +1,26 @@
+"""A Markdown document as sections under second-level headings."""
+
+import re
+from collections.abc import Mapping
+
+_HEADING = re.compile(r"^#{1,2}[ \t]+(\S.*?)[ \t]*$", re.MULTILINE)
+
+
+def split_sections(markdown: str, untitled: str = "Notes") -> dict[str, str]:
+    """Return each heading's text. Sections with one heading are joined, so that none is lost."""
+    parts = [untitled, *_HEADING.split(markdown)]
+    sections: dict[str, str] = {}
+    for heading, text in zip(parts[::2], parts[1::2], strict=True):
+        if text.strip():
+            heading = " ".join(heading.split())
+            sections[heading] = f"{sections.get(heading, '')}\n\n{text.strip()}".strip()
+    return sections
+
+
+def join_sections(sections: Mapping[str, str]) -> str:
+    return "".join(f"## {heading}\n\n{text}\n\n" for heading, text in sections.items())[:-1]
+
+
+def as_one_section(text: str) -> str:
+    """Lower the headings that would split it."""
+    return _HEADING.sub(r"### \1", re.sub(r"\r\n?", "\n", text)).strip()

@@ -1,0 +1,20 @@
+"""Where a series' and a book's own files lie."""
+
+from pathlib import Path
+
+from models.tables import Book, Series
+from models.workspace import Workspace
+
+
+def series_folder(workspace: Workspace, series: Series) -> Path:
+    return workspace.media / "arthur" / "series" / series.slug
+
+
+def book_folder(workspace: Workspace, series: Series, book: Book) -> Path:
+    """A book that has changed series keeps the folder that it had."""
+    own = series_folder(workspace, series) / "books" / book.slug
+    return own if own.is_dir() else next(own.parents[2].glob(f"*/books/{book.slug}"), own)
+
+
+def stored_path(workspace: Workspace, path: Path) -> str:
+    return path.relative_to(workspace.home).as_posix()

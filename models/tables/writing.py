@@ -1,0 +1,134 @@
+"""What Arthur is asked for, what he keeps secret, and what he knows of each chapter."""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlmodel import Field
+
+from inkreel.checks import Outcome
+from models.tables.columns import (
+    NEVER_REUSE_IDS,
+    Row,
+    json_column,
+    owned_by,
+    refers_to,
+    word_column,
+)
+
+
+class SecretKind(StrEnum):
+    SERIES = "series"
+    ARC = "arc"
+    BOOK = "book"
+
+
+class Secret(Row, table=True):
+    """The key of a sealed concept. A trigger refuses to replace it."""
+
+    kind: SecretKind = word_column(SecretKind)
+    series_id: int | None = owned_by("series", default=None)
+    book_id: int | None = owned_by("book", default=None)
+    """A book's concept has only this owner, so it follows the book into another series."""
+    first_book: int | None = None
+    last_book: int | None = None
+    """The places in the series that an arc spans."""
+    path: str = Field(unique=True)
+    key: str = Field(repr=False)
+
+
+class Commission(Row, table=True):
+    """A request for a book, for a new plan of one, or for an arc. Its flow fills in the ids."""
+
+    __table_args__ = NEVER_REUSE_IDS
+
+    series_id: int | None = owned_by("series", default=None)
+    book_id: int | None = owned_by("book", default=None)
+    is_new_book: bool = True
+    title: str = ""
+    premise: str = ""
+    genre: str
+    language: str
+    first: int = 1
+    last: int
+    """The chapters to plan, or the books of an arc."""
+    is_arc: bool = False
+    is_done: bool = False
+    chapter_words: int = 3000
+
+
+class ChapterPlan(Row, table=True):
+    """A chapter's newest row is its plan, and the others are its history."""
+
+    __tablename__ = "chapter_plan"
+    __table_args__ = NEVER_REUSE_IDS
+
+    chapter_id: int = owned_by("chapter")
+    commission_id: int | None = refers_to("commission")
+    """None for the owner's edit."""
+    beats: list[str] = json_column(list)
+    viewpoint: str = ""
+    locations: list[str] = json_column(list)
+    items: list[str] = json_column(list)
+
+
+class Appraisal(Row, table=True):
+    """How a version of Arthur's came about, and what was found in it."""
+
+    version_id: int = owned_by("chapter_version", unique=True)
+    request: str
+    """The same in every run of one request, so that none writes a chapter twice."""
+    outcome: Outcome = word_column(Outcome)
+    score: float
+    attempts: int
+    faults: list[dict[str, Any]] = json_column(list)
+    trouble: str = ""
+    treatment: str = ""
+
+
+class Feedback(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    chapter_id: int = owned_by("chapter")
+    version: int
+    """The number of the version that the owner had read."""
+    text: str
+    passage: str = ""
+    answered_in: int | None = None
+    """The number of the version that Arthur wrote for it."""
+    is_learned: bool = False
+
+
+class Reading(Row, table=True):
+    """What was read from one version. A part is None until its step has succeeded."""
+
+    version_id: int = owned_by("chapter_version", unique=True)
+    summary: str | None = None
+    facts: list[str] = json_column(list)
+    handoff: str | None = None
+    threads: list[dict[str, Any]] = json_column(list)
+    time_of_day: str | None = None
+    conditions: list[dict[str, Any]] = json_column(list)
+    figures: list[dict[str, Any]] = json_column(list)
+    """With `threads` and `conditions`, only what this chapter changes."""
+    is_filed: bool = False
+    """Whether its facts are in story memory and its figures in the cast, as after a lock."""
+
+
+class CraftNote(Row, table=True):
+    """A line that Arthur wrote into a craft file. Once the owner rewords it, it is the owner's."""
+
+    __tablename__ = "craft_note"
+
+    path: str = Field(index=True)
+    text: str
+
+
+class Message(Row, table=True):
+    agent: str
+    scope: str = Field(index=True)
+    """`user:NAME` or `session:ID`."""
+    role: str
+    """`user` or `agent`."""
+    text: str
+    emotion: str = ""
+    actions: list[dict[str, Any]] = json_column(list)

@@ -1,0 +1,86 @@
+"""Reading and editing the sections of the story bible, world, franchise and character documents."""
+
+from sqlmodel import Session, col, select
+
+from inkreel.errors import Conflict, InvalidInput
+from inkreel.files import read_text
+from inkreel.machine import BUNDLE
+from inkreel.prose.sections import as_one_section, split_sections
+from models.documents import Standing, put_section, sections_of
+from models.plans import find_series
+from models.tables import Document, Section, SectionEdit, Series
+from models.workspace import Workspace
+from operations.canon.mirrors import refresh_mirrors
+
+_STARTERS = BUNDLE / "media" / "canon" / "starters"
+
+
+def parse_document(text: str) -> Document:
+    if (name := text.strip().lower().removesuffix(".md")) not in tuple(Document):
+        raise InvalidInput(f"There is no document {text!r}. Use one of: {', '.join(Document)}.")
+    return Document(name)
+
+
+def list_sections(workspace: Workspace, slug: str, document: Document) -> list[Standing]:
+    with workspace.db.read() as session:
+        return sections_of(session, find_series(session, slug), document)
+
+
+def section_history(workspace: Workspace, section_id: int) -> list[SectionEdit]:
+    """Return the newest first."""
+    edits = select(SectionEdit).filter_by(section_id=section_id)
+    with workspace.db.read() as session:
+        return list(session.exec(edits.order_by(col(SectionEdit.id).desc())))
+
+
+def save_section(
+    workspace: Workspace,
+    slug: str,
+    document: Document,
+    seen: SectionEdit | None,
+    *,
+    heading: str,
+    text: str,
+    always: bool = False,
+) -> SectionEdit:
+    """Change the section that was `seen`, or add one. Empty text deletes it."""
+    heading, text = " ".join(heading.split()), as_one_section(text)
+    if not heading or not (text or seen):
+        raise InvalidInput("A section needs a heading and some text.")
+    with workspace.db.read() as session:
+        series = find_series(session, slug)
+    refresh_mirrors(workspace, series.id)
+    with workspace.db.write() as session:
+        present = {s.edit.id: s for s in sections_of(session, series, document)}
+        if seen and seen.id not in present:
+            raise Conflict(
+                f"“{seen.heading}” has changed since you opened it. Your text was not saved: "
+                "compare the two, then save again."
+            )
+        section = present.pop(seen.id).section if seen else None
+        if heading in (other.edit.heading for other in present.values()):
+            raise Conflict(f"There is a section called “{heading}” already.")
+        section = section or Section(series_id=series.id, document=document)
+        edit = put_section(session, section, heading, text, by="owner", always=always)
+    refresh_mirrors(workspace, series.id)
+    return edit
+
+
+def add_starters(workspace: Workspace, series_id: int, language: str) -> None:
+    """Begin each document that has never had a section. The bible's starter always holds."""
+    refresh_mirrors(workspace, series_id)
+    folder = _STARTERS / language if (_STARTERS / language).is_dir() else _STARTERS / "en"
+    with workspace.db.write() as session:
+        series = session.get_one(Series, series_id)
+        for file in sorted(folder.glob("*.md")):
+            if _is_unbegun(session, series, document := Document(file.stem)):
+                for heading, text in split_sections(read_text(file)).items():
+                    section = Section(series_id=series.id, document=document)
+                    always = document is Document.BIBLE
+                    put_section(session, section, heading, text, by="starter", always=always)
+    refresh_mirrors(workspace, series_id)
+
+
+def _is_unbegun(session: Session, series: Series, document: Document) -> bool:
+    ever = select(Section.id).filter_by(series_id=series.id, document=document)
+    return not (session.exec(ever).first() or sections_of(session, series, document))

@@ -1,0 +1,65 @@
+"""Opening sealed concepts: for Arthur's prompts, and for an owner who asks."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from inkreel.errors import NotFound
+from models.plans import find_series
+from models.secrets import is_sealed, open_secret, secrets_of
+from models.tables import Book, Secret, SecretKind
+from models.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Sealed:
+    kind: SecretKind
+    name: str
+    """`series`, a book's short name, or an arc's books, such as `2-4`."""
+
+
+def find_secret(session: Session, series_id: int, book: Book | None = None) -> Secret | None:
+    """Return the book's, or else the series' own."""
+    wanted = (SecretKind.BOOK, book.id) if book else (SecretKind.SERIES, None)
+    return next((s for s in secrets_of(session, series_id) if (s.kind, s.book_id) == wanted), None)
+
+
+def concept_of(
+    workspace: Workspace, session: Session, series_id: int, book: Book | None = None
+) -> str:
+    secret = find_secret(session, series_id, book)
+    return open_secret(workspace, secret) if secret else ""
+
+
+def arcs_at(workspace: Workspace, session: Session, series_id: int, position: int) -> list[str]:
+    return [
+        f"An arc of books {s.first_book} to {s.last_book}.\n{open_secret(workspace, s)}"
+        for s in secrets_of(session, series_id)
+        if (s.first_book or 0) <= position <= (s.last_book or 0) and is_sealed(workspace, s)
+    ]
+
+
+def list_concepts(workspace: Workspace, slug: str) -> list[Sealed]:
+    with workspace.db.read() as session:
+        return list(_sealed_in(workspace, session, slug))
+
+
+def unseal(workspace: Workspace, slug: str, name: str) -> str:
+    """Return a concept's text, and store it nowhere."""
+    with workspace.db.read() as session:
+        found = {
+            sealed.name: secret for sealed, secret in _sealed_in(workspace, session, slug).items()
+        }
+    if name not in found:
+        raise NotFound(f"There is no concept {name!r}. There are: {', '.join(found) or 'none'}.")
+    return open_secret(workspace, found[name])
+
+
+def _sealed_in(workspace: Workspace, session: Session, slug: str) -> dict[Sealed, Secret]:
+    def name_of(secret: Secret) -> str:
+        if secret.book_id:
+            return session.get_one(Book, secret.book_id).slug
+        return f"{secret.first_book}-{secret.last_book}" if secret.first_book else "series"
+
+    secrets = secrets_of(session, find_series(session, slug).id)
+    return {Sealed(s.kind, name_of(s)): s for s in secrets if is_sealed(workspace, s)}

@@ -1,0 +1,111 @@
+"""A book's blurb and its chapters' plans, as the owner reads and edits them."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, select
+
+from agents.arthur.story import Plan, lines_of, one_line
+from inkreel.errors import Conflict, InvalidInput
+from models.books import add_version, chapters_of, find_book, find_chapter, record_state, version_of
+from models.plans import plan_of
+from models.tables import Appraisal, Book, Chapter, ChapterPlan, ChapterVersion, Reading, Series
+from models.workspace import Workspace
+from operations.books import checked_title
+from operations.writing.craft import parse_genre
+
+WORDS_IN_A_CHAPTER = range(100, 12_001)
+
+
+@dataclass(frozen=True)
+class Planned:
+    chapter: Chapter
+    working: ChapterVersion
+    plan: Plan
+    appraisal: Appraisal | None
+    reading: Reading | None
+    """Both are the working version's."""
+
+    @property
+    def number(self) -> int:
+        return self.chapter.number or 0
+
+    @property
+    def standing(self) -> str:
+        if not self.working.words:
+            return "planned" if self.plan.beats else "empty"
+        if self.chapter.locked_version is None:
+            return "draft"
+        return "locked" if self.chapter.locked_version == self.chapter.version else "revised"
+
+
+def planned_chapter(session: Session, chapter: Chapter) -> Planned:
+    working, row = version_of(session, chapter), plan_of(session, chapter)
+    plan = Plan(working.title)
+    if row:
+        plan = Plan(plan.title, (*row.beats,), row.viewpoint, (*row.locations,), (*row.items,))
+    return Planned(
+        chapter,
+        working,
+        plan,
+        session.exec(select(Appraisal).filter_by(version_id=working.id)).first(),
+        session.exec(select(Reading).filter_by(version_id=working.id)).first(),
+    )
+
+
+def list_plans(workspace: Workspace, slug: str) -> list[Planned]:
+    with workspace.db.read() as session:
+        return [planned_chapter(session, c) for c in chapters_of(session, find_book(session, slug))]
+
+
+def get_plan(workspace: Workspace, slug: str, number: int) -> Planned:
+    with workspace.db.read() as session:
+        return planned_chapter(session, find_chapter(session, find_book(session, slug), number))
+
+
+def save_plan(workspace: Workspace, seen: Planned, plan: Plan) -> None:
+    with workspace.db.write() as session:
+        chapter = session.get(Chapter, seen.chapter.id)
+        if chapter is None or planned_chapter(session, chapter).plan != seen.plan:
+            raise Conflict("This plan has changed since you opened it. Look again, then edit.")
+        put_plan(session, chapter, plan)
+        record_state(session, session.get_one(Book, chapter.book_id), f"Planned “{plan.title}”")
+
+
+def put_plan(
+    session: Session, chapter: Chapter, plan: Plan, commission_id: int | None = None
+) -> None:
+    working, title = version_of(session, chapter), checked_title(plan.title)
+    if title != working.title:
+        add_version(session, chapter, title, working.text, "edit" if working.text else "plan")
+    row = ChapterPlan(
+        chapter_id=chapter.id,
+        commission_id=commission_id,
+        beats=list(lines_of(plan.beats)),
+        viewpoint=one_line(plan.viewpoint),
+        locations=list(lines_of(plan.locations)),
+        items=list(lines_of(plan.items)),
+    )
+    session.add(row)
+
+
+def save_jacket(
+    workspace: Workspace,
+    slug: str,
+    *,
+    blurb: str | None = None,
+    words: int | None = None,
+    genre: str | None = None,
+) -> None:
+    """The genre is the whole series'."""
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        book.blurb = book.blurb if blurb is None else blurb.strip()
+        book.chapter_words = book.chapter_words if words is None else checked_words(words)
+        if genre is not None:
+            session.get_one(Series, book.series_id).genre = parse_genre(genre)
+
+
+def checked_words(words: int) -> int:
+    if words not in WORDS_IN_A_CHAPTER:
+        raise InvalidInput(f"A chapter can have 100 to 12,000 words, not {words:,}.")
+    return words

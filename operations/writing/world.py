@@ -1,0 +1,69 @@
+"""Adding a finished book to its series' world document, from its summaries and no secret."""
+
+from sqlmodel import Session, select
+
+from agents.arthur.reading import sum_up_book
+from inkreel.assets import key_of
+from inkreel.prose.budget import first_that_fit
+from inkreel.prose.sections import as_one_section
+from inkreel.providers.fitting import Role
+from models.books import chapters_of
+from models.documents import put_section, sections_of
+from models.plans import books_before, told_in
+from models.tables import Book, Document, Section, Series
+from operations.canon.choosing import world_before
+from operations.canon.mirrors import refresh_mirrors
+from operations.job import Job
+from operations.writing.hiring import hire_remembering
+
+_EARLIER_TOKENS = 3000
+
+
+def books_to_sum_up(session: Session, book: Book, *, with_unfinished: bool = False) -> list[Book]:
+    """Return the books so far whose section is missing, or stale and not the owner's."""
+    due = []
+    for one in (*books_before(session, book), book):
+        is_finished = any(last.locked_version for last in chapters_of(session, one)[-1:])
+        summaries, section = _summaries(session, one), _section(session, one)
+        is_stale = not section or section.source != key_of(summaries)
+        if summaries and (is_finished or with_unfinished) and is_stale:
+            due += [one] if not section or _is_untouched(session, section) else []
+    return due
+
+
+def add_to_world(job: Job, book: Book) -> None:
+    workspace, job.chapter = job.workspace, None
+    refresh_mirrors(workspace, book.series_id)
+    with job.step("world"):
+        with workspace.db.read() as session:
+            series, summaries = session.get_one(Series, book.series_id), _summaries(session, book)
+            earlier = first_that_fit(world_before(session, series, book.position), _EARLIER_TOKENS)
+        model = hire_remembering(job, Role.LOGIC)
+        text = as_one_section(sum_up_book(model, summaries, book.language, "\n\n".join(earlier)))
+        with workspace.db.write() as session:
+            section = _section(session, book) or Section(
+                document=Document.WORLD, book_id=book.id, series_id=series.id
+            )
+            section.series_id, section.source = series.id, key_of(summaries)
+            put_section(session, section, f"{book.position}. {book.title}", text, by="arthur")
+    for edit in refresh_mirrors(workspace, book.series_id):
+        job.warn(f"{edit.path.name} has an edit of yours, so it is not rewritten. Import the edit.")
+
+
+def _summaries(session: Session, book: Book) -> list[str]:
+    """Return none until every chapter that counts has been read."""
+    told = told_in(session, book)
+    summaries = [one.reading.summary if one.reading else None for one in told]
+    is_read = all(
+        summary or not one.is_locked for summary, one in zip(summaries, told, strict=True)
+    )
+    return list(filter(None, summaries)) if is_read else []
+
+
+def _section(session: Session, book: Book) -> Section | None:
+    return session.exec(select(Section).filter_by(book_id=book.id)).first()
+
+
+def _is_untouched(session: Session, section: Section) -> bool:
+    sections = sections_of(session, session.get_one(Series, section.series_id), Document.WORLD)
+    return any(s.section.id == section.id and s.edit.by == "arthur" for s in sections)

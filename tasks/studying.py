@@ -1,0 +1,59 @@
+"""The steps in which Arthur reads chapters and learns from them."""
+
+from collections.abc import Callable
+
+from inkreel.errors import CapReached, ProviderError, QuotaSpent
+from inkreel.providers.fitting import Role
+from models.tables import Book
+from operations.job import Job
+from operations.writing import studying, world
+from operations.writing.hiring import NO_MODEL, setting_for
+from operations.writing.studying import Shelf
+from tasks.policy import step
+
+summarise = step(studying.summarise)
+hand_off = step(studying.hand_off)
+take_stock = step(studying.take_stock)
+file_readings = step(studying.file_readings)
+learn_from_feedback = step(studying.learn_from_feedback)
+add_to_world = step(world.add_to_world)
+
+
+def study(job: Job, shelf: Shelf, *, with_unfinished_books: bool = False) -> None:
+    """Take every step that can be taken, and then raise for those that could not."""
+    with job.workspace.db.read() as session:
+        book = session.get_one(Book, shelf.book_id)
+    if not book.is_arthurs:
+        return
+    if not setting_for(job.workspace, Role.LOGIC, book.id):
+        job.warn(f"Arthur has not read the chapter. {NO_MODEL}")
+        return
+
+    def sum_up(job: Job, shelf: Shelf) -> None:
+        with job.workspace.db.read() as session:
+            due = world.books_to_sum_up(session, book, with_unfinished=with_unfinished_books)
+        for one in due:
+            add_to_world(job, one)
+
+    steps: dict[str, Callable[[Job, Shelf], object]] = {
+        "the summary": summarise,
+        "the handoff": hand_off,
+        "the cast": take_stock,
+        "story memory": file_readings,
+        "the craft notes": learn_from_feedback,
+        "the world document": sum_up,
+    }
+    faults: dict[str, ProviderError] = {}
+    with job.holding(f"series-{book.series_id}"):  # or a lock and a draft would both pay
+        for name, take in steps.items():
+            try:
+                take(job, shelf)
+            except (QuotaSpent, CapReached):
+                raise
+            except ProviderError as error:
+                faults[name] = error
+    if faults:
+        raise ProviderError(
+            f"Arthur's reading lacks {', '.join(faults)}. Every lock stands, and running this "
+            f"again does only what is missing. {next(iter(faults.values()))}"
+        )

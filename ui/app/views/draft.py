@@ -1,0 +1,93 @@
+"""One of Arthur's chapters: reading it, answering it, and what he was given."""
+
+from functools import partial
+
+import streamlit as st
+
+from agents.arthur.story import Condition, Thread, bulleted
+from operations.books import get_book
+from operations.chapters import chapter_versions
+from operations.writing.material import show_context
+from operations.writing.ordering import WritingOrder
+from operations.writing.plans import get_plan
+from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.arthur.plan import beats, edit_plan
+from ui.app.parts.arthur.reading import read_view
+from ui.app.parts.arthur.working import show_runs, write
+from ui.app.parts.book.chapters import STANDINGS
+from ui.app.parts.book.editor import edit_view, versions_view
+from ui.app.parts.locking import lock
+
+
+def buttons() -> None:
+    text.tag(*STANDINGS[planned.standing])
+    if planned.standing in ("draft", "revised"):
+        actions.button("Lock", partial(lock, book.slug, [number]), icon="lock", type="primary")
+    elif planned.standing == "locked" and session.can_generate():
+        project = partial(actions.go_to, "project", book=book.slug, chapter=number)
+        actions.button("Make an episode", project, icon="movie")
+    if planned.plan.beats and book.is_arthurs:
+        label = "Write it afresh" if planned.working.words else "Write it"
+        ways: dict[str, actions.Action] = {
+            "In one go": partial(write, book.slug, WritingOrder(number)),
+            "Beat by beat": partial(write, book.slug, WritingOrder(number, by_beats=True)),
+        }
+        actions.menu(label, ways, key=f"write-{planned.chapter.id}", disabled=is_busy)
+
+
+def context() -> None:
+    shown = show_context(workspace, book.slug, number)
+    text.warnings(shown.warnings)
+    sizes, prompt = st.columns([1, 2], gap="large")
+    with sizes:
+        rows = [
+            (text.spelt_out(b.name), f"{b.tokens:,}{', shortened' * b.is_shortened}")
+            for b in shown.blocks
+        ]
+        text.table(("Block", "Tokens"), [*rows, ("In all", f"{shown.tokens:,}")])
+    prompt.code(shown.prompt, None, wrap_lines=True, height=640)
+
+
+def notes() -> None:
+    parts = {"Director's treatment": planned.appraisal.treatment if planned.appraisal else ""}
+    if reading := planned.reading:
+        parts |= {
+            "Summary": reading.summary or "",
+            "Handoff": reading.handoff or "",
+            "Threads": bulleted(Thread(**thread) for thread in reading.threads),
+            "State at the end": bulleted(Condition(**state) for state in reading.conditions),
+            "Facts": bulleted(reading.facts),
+        }
+    for heading, part in parts.items():
+        if part:
+            text.heading(heading)
+            text.line(part)
+    if not reading:
+        text.empty("Not read yet", "Arthur takes his notes when the chapter is locked.")
+
+
+runs.follow()
+workspace, number = session.workspace(), session.number_in_address("chapter")
+book = get_book(workspace, session.book_in_address())
+planned = get_plan(workspace, book.slug, number)
+layout.link("desk", book.title, icon="arrow_back", book=book.slug)
+size = text.counted(planned.working.words, "word"), f"version {planned.working.number}"
+place = layout.header(planned.plan.title, f"Chapter {number}", *size)
+view = layout.view_among(["Read", "Edit", "Versions", "Context", "Notes"])
+is_busy = show_runs(book.id)
+with place:
+    buttons()
+match view:
+    case "Edit":
+        edit_view(*chapter_versions(workspace, book.slug, number))
+    case "Versions":
+        versions_view(book.slug, *chapter_versions(workspace, book.slug, number))
+    case "Context":
+        context()
+    case "Notes":
+        notes()
+    case _ if planned.working.words:
+        read_view(book, planned, is_busy=is_busy)
+    case _:
+        beats(planned)
+        actions.button("Edit the plan", partial(edit_plan, planned), icon="edit")

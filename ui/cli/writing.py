@@ -1,0 +1,152 @@
+"""`write`, `rewrite`, `feedback`, `context`, `craft`, `refresh-style` and `chat`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, tell, warn
+
+if TYPE_CHECKING:
+    from models.tables import Run
+    from models.workspace import Workspace
+
+
+def write(
+    book: BookSlug,
+    chapter: Annotated[int | None, typer.Option(metavar="N", help="Else the next one.")] = None,
+    ahead: Annotated[int, typer.Option(metavar="COUNT", help="Draft this many in a row.")] = 1,
+    by_beats: Annotated[bool, typer.Option("--by-beats", help="One beat at a time.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Have Arthur write the next chapter."""
+    from operations.writing.ordering import WritingOrder, start_writing
+    from ui.cli.watching import run_to_its_end
+
+    workspace, order = open_workspace(), WritingOrder(chapter, ahead, by_beats)
+    run = run_to_its_end(workspace, lambda runner: start_writing(workspace, runner, book, order))
+    _show_drafts(workspace, book, run, as_json)
+
+
+def rewrite(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    feedback: Annotated[str | None, typer.Option(help="Else what waits unanswered.")] = None,
+    passage: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Rewrite only the paragraphs with these.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Have Arthur rewrite a chapter, or one passage, as a new version."""
+    from operations.chapters import read_chapter
+    from operations.writing.feedback import paragraphs_quoted
+    from operations.writing.ordering import start_rewriting
+    from ui.cli.watching import run_to_its_end
+
+    workspace = open_workspace()
+    seen = read_chapter(workspace, book, chapter)
+    paragraphs = None if passage is None else paragraphs_quoted(seen.text, passage)
+    run = run_to_its_end(
+        workspace,
+        lambda runner: start_rewriting(
+            workspace, runner, book, chapter, feedback, paragraphs=paragraphs, version=seen.number
+        ),
+    )
+    _show_drafts(workspace, book, run, as_json)
+
+
+def feedback(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    text: Annotated[str | None, typer.Argument(help="Feedback to keep, with no rewrite.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List a chapter's feedback, or add some. Arthur learns from it when the chapter is locked."""
+    from operations.writing.feedback import give_feedback, list_feedback
+
+    workspace = open_workspace()
+    if text is not None:
+        give_feedback(workspace, book, chapter, text)
+    given = list_feedback(workspace, book, chapter)
+    rows = [
+        (f"on version {f.version}", "answered" if f.answered_in else "waits", f.text) for f in given
+    ]
+    result = [one.model_dump(exclude={"id", "chapter_id"}) for one in given]
+    show(result, as_json, *(columns(rows) or ["It has no feedback."]))
+
+
+def context(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> None:
+    """Show what Arthur would be given for a chapter, with the sealed concept masked."""
+    from operations.writing.material import show_context
+
+    shown = show_context(open_workspace(), book, chapter)
+    warn(shown.warnings)
+    sizes = [(b.name, f"{b.tokens:6,}", "shortened" * b.is_shortened) for b in shown.blocks]
+    show(shown, as_json, shown.prompt, "", *columns([*sizes, ("tokens", f"{shown.tokens:6,}", "")]))
+
+
+def craft(
+    book: BookSlug,
+    layer: Annotated[
+        str | None, typer.Argument(help="rules, language, genre, series or book: print it.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a book's craft layers, and the file in which each is edited."""
+    from operations.writing.craft import parse_layer, read_craft
+
+    files = read_craft(open_workspace(), book)
+    if layer:
+        file = next(file for file in files if file.layer is parse_layer(layer))
+        show(file, as_json, file.text)
+        return
+    rows = [
+        (f.layer, "yours" if f.path.is_file() else "shipped" if f.text else "empty", f.path)
+        for f in files
+    ]
+    show(files, as_json, *columns(rows))
+
+
+def refresh_style(as_json: AsJson = False) -> None:
+    """Have the model review the banned phrases against Arthur's recent drafts."""
+    from operations.style.reviewing import start_review
+    from ui.cli.watching import run_to_its_end
+
+    workspace = open_workspace()
+    run = run_to_its_end(workspace, lambda runner: start_review(workspace, runner))
+    show({"notes": run.notes if run else []}, as_json)
+
+
+def chat(
+    agent: Annotated[str, typer.Argument(help="Who to talk to, such as arthur.")],
+    message: str,
+    book: Annotated[str | None, typer.Option(metavar="SLUG", help="The book in question.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say something to an agent, who remembers the last twenty messages."""
+    from operations.chat.conversations import talk
+
+    reply = talk(open_workspace(), agent, message, book=book)
+    show(reply, as_json, f"({reply.emotion}) {reply.message}")
+    for action in reply.actions:
+        tell(f"Proposed: {action.label}. Agree in the app, or run `inkreel {action.name}`.")
+
+
+def _show_drafts(workspace: Workspace, book: str, run: Run | None, as_json: bool) -> None:
+    from operations.writing.plans import list_plans
+
+    assert run
+    drafts = [
+        {
+            "chapter": p.number,
+            "version": p.working.number,
+            **p.working.model_dump(include={"title", "words", "text"}),
+            **p.appraisal.model_dump(include={"outcome", "score", "attempts", "faults"}),
+        }
+        for p in list_plans(workspace, book)
+        if p.appraisal and p.appraisal.request == run.parameters["request"]
+    ]
+    said = [f"Read it with `inkreel chapter show {book} --chapter {d['chapter']}`." for d in drafts]
+    result = {"book": book, **(drafts[0] if drafts else {}), "drafts": drafts}
+    show({**result, "warnings": run.warnings}, as_json, *said)
