@@ -43,6 +43,12 @@ deployments:
     work_pool:
       name: cpu
 
+  - name: check
+    description: Sweeps a book for contradictions, plot holes and forgotten threads.
+    entrypoint: flows.check:check_book
+    work_pool:
+      name: cpu
+
   - name: style
     description: Has the model review the banned phrases against recent drafts.
     entrypoint: flows.style:review_style

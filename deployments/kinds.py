@@ -21,6 +21,7 @@ _CARRIERS = {
     RunKind.REWRITE: _Carrier("writing", "rewrite_chapter", "rewrite-chapter/rewrite"),
     RunKind.WORLD: _Carrier("lock", "sum_up_book", "sum-up-book/world"),
     RunKind.STYLE: _Carrier("style", "review_style", "review-style/style"),
+    RunKind.CHECK: _Carrier("check", "check_book", "check-book/check"),
 }
 
 

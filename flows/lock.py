@@ -9,6 +9,7 @@ from operations.books import get_book
 from operations.job import Cancelled, Parked
 from operations.writing.studying import Shelf
 from tasks import memory as steps
+from tasks.canon import embed_entities, hold_against_canon
 from tasks.studying import add_to_world, study
 
 
@@ -23,8 +24,10 @@ def lock_chapters(book: str, run_id: int | None = None) -> State | None:
             steps.choose_style_examples(job, chapter_ids)
             try:
                 study(job, Shelf(job.book_id))
+                hold_against_canon(job, with_drafts=False)
             finally:  # the facts that were read are embedded, and the passages in any case
                 steps.embed(job)
+                embed_entities(job, job.book_id)
             job.update(state=RunState.FINISHED)
     except (Cancelled, Parked) as stop:
         return ended_by(stop)

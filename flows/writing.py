@@ -9,6 +9,7 @@ from operations.job import Cancelled, Parked
 from operations.writing.drafting import next_assignment
 from operations.writing.studying import Shelf
 from tasks import writing as steps
+from tasks.canon import hold_against_canon
 from tasks.studying import study
 
 
@@ -24,6 +25,7 @@ def write_chapters(book: str, run_id: int | None = None) -> State | None:
                 draft = steps.judge_and_revise(job, work, steps.write(job, work))
                 if not steps.keep(job, work, draft):
                     break
+            hold_against_canon(job, with_drafts=True)
             job.update(state=RunState.FINISHED)
     except (Cancelled, Parked) as stop:
         return ended_by(stop)
@@ -40,6 +42,7 @@ def rewrite_chapter(book: str, run_id: int) -> State | None:
                 work = steps.lay_out_desk(job, assignment)
                 draft = steps.judge_and_revise(job, work, steps.rewrite(job, work))
                 steps.keep(job, work, draft)
+            hold_against_canon(job, with_drafts=True)
             job.update(state=RunState.FINISHED)
     except (Cancelled, Parked) as stop:
         return ended_by(stop)

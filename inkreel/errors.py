@@ -15,6 +15,10 @@ class ManuscriptError(InvalidInput):
     """A manuscript cannot be read."""
 
 
+class Refused(InvalidInput):
+    """A save would break a rule that every write obeys."""
+
+
 class NotFound(InkreelError):
     """A book, chapter or other record that was asked for does not exist."""
 

@@ -12,6 +12,7 @@ from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session
 
 from inkreel.errors import Busy, DiskFull, InkreelError
+from models import gate  # noqa: F401  (so that no session is without it)
 from models.migrations import migrate
 
 _BUSY_TIMEOUT_SECONDS = 30

@@ -1,13 +1,24 @@
 """Finding a book's characters, places and things."""
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 
 from sqlmodel import Session, col, select
 
 from inkreel.errors import NotFound
 from inkreel.prose.names import Names
 from models.books import free_slug
-from models.tables import Book, Entity, EntityKind, Series, Universe
+from models.tables import (
+    Book,
+    Chapter,
+    Claim,
+    Entity,
+    EntityKind,
+    Finding,
+    Relation,
+    Series,
+    Universe,
+)
 
 
 def universe_of(session: Session, book: Book) -> int:
@@ -29,27 +40,64 @@ def entities_of(session: Session, book: Book) -> list[Entity]:
 
 def names_of(entities: Iterable[Entity], language: str) -> Names[int]:
     """Return a finder of their ids."""
-    names: Names[int] = Names(language)
-    for entity in entities:
+    return Cast(entities, language).names
+
+
+class Cast:
+    """A universe's entities, found by their names."""
+
+    def __init__(self, entities: Iterable[Entity], language: str) -> None:
+        self.language, self.by_id = language, dict[int, Entity]()
+        self.names: Names[int] = Names(language)
+        self._exact: dict[str, Entity] = {}
+        for entity in entities:
+            self.add(entity)
+
+    def add(self, entity: Entity) -> Entity:
+        self.by_id[entity.id] = entity
         is_person = entity.kind is EntityKind.CHARACTER
-        names.add(entity.id, [entity.name, *entity.aliases], is_person=is_person)
-    return names
+        self.names.add(entity.id, [entity.name, *entity.aliases], is_person=is_person)
+        for alias in entity.aliases:
+            self._exact.setdefault(_folded(alias), entity)
+        self._exact[_folded(entity.name)] = entity
+        return entity
 
+    def named_in(self, *texts: str) -> list[Entity]:
+        return [self.by_id[found] for found in self.names.named_in("\n".join(texts))]
 
-def called(entities: Iterable[Entity], name: str, language: str) -> Entity | None:
-    """Return the entity that the whole of `name` means, if any."""
-    by_id, name = {entity.id: entity for entity in entities}, " ".join(name.split())
-    for entity in by_id.values():
-        if name.casefold() in map(str.casefold, [entity.name, *entity.aliases]):
+    def exactly(self, name: str) -> Entity | None:
+        return self._exact.get(_folded(name))
+
+    def called(self, name: str) -> Entity | None:
+        """Return the entity that the whole of `name` means, if any."""
+        if entity := self.exactly(name):
             return entity
-    for entity_id, span in names_of(by_id.values(), language).mentions(name):
-        if (name[: span.start] + name[span.end :]).strip(" .").lower() in ("", "the", "a", "an"):
-            return by_id[entity_id]
-    return None
+        for entity_id, span in self.names.mentions(name):
+            rest = (name[: span.start] + name[span.end :]).strip(" .").lower()
+            if rest in ("", "the", "a", "an") and not _is_namesake(name, self.by_id[entity_id]):
+                return self.by_id[entity_id]
+        return None
+
+
+def cast_of(session: Session, book: Book) -> Cast:
+    return Cast(entities_of(session, book), book.language)
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def _is_namesake(name: str, entity: Entity) -> bool:
+    """Jana shares her stem with Jan, and Nováková hers with Novák, but each is someone else."""
+    given, known = _folded(name).split(), _folded(" ".join([entity.name, *entity.aliases])).split()
+    if entity.kind is not EntityKind.CHARACTER or set(given) <= set(known):
+        return False
+    she, he = (given, known) if given[0].endswith(("a", "á")) else (known, given)
+    return she[0].endswith(("a", "á")) and not he[0].endswith(tuple("aáeěiouy"))
 
 
 def find_entity(session: Session, book: Book, name: str) -> Entity:
-    if entity := called(entities_of(session, book), name, book.language):
+    if entity := cast_of(session, book).called(name):
         return entity
     raise NotFound(f"“{book.title}” has no character, place or thing called {name!r}.")
 
@@ -66,15 +114,40 @@ def add_entity(session: Session, book: Book, name: str, kind: EntityKind) -> Ent
     return entity
 
 
-def bring_entities(session: Session, book: Book, entities: Iterable[Entity]) -> None:
-    """Copy into the book's universe those that it lacks, as when the book has changed series."""
-    present = entities_of(session, book)
+def bring_entities(session: Session, book: Book, entities: Iterable[Entity]) -> dict[int, int]:
+    """Copy into the book's universe those that it lacks, and return each one's id there."""
+    present, ids = cast_of(session, book), {}
     for entity in entities:
-        if not called(present, entity.name, book.language):
+        if not (twin := present.exactly(entity.name)):
             own = {"id", "universe_id", "origin_book_id"}
-            copy = Entity(universe_id=universe_of(session, book), **entity.model_dump(exclude=own))
-            copy.origin_book_id = book.id
-            session.add(copy)
+            twin = Entity(universe_id=universe_of(session, book), **entity.model_dump(exclude=own))
+            twin.origin_book_id = book.id
+            session.add(twin)
+            session.flush()
+        ids[entity.id] = twin.id
+    return ids
+
+
+def take_canon_along(session: Session, book: Book, left: Sequence[Entity]) -> None:
+    """Give a book that has moved to another universe its own entities and its claims there."""
+    if not left or left[0].universe_id == session.get_one(Series, book.series_id).universe_id:
+        return
+    chapters = select(Chapter.id).filter_by(book_id=book.id)
+    claims = session.exec(select(Claim).where(col(Claim.chapter_id).in_(chapters))).all()
+    claimed = {claim.entity_id for claim in claims}
+    ids = bring_entities(
+        session, book, [e for e in left if e.origin_book_id == book.id or e.id in claimed]
+    )
+    for entity in (entity for entity in left if entity.origin_book_id == book.id):
+        entity.origin_book_id = None
+    for claim in claims:
+        claim.entity_id = ids[claim.entity_id]
+    for finding in session.exec(select(Finding).where(col(Finding.chapter_id).in_(chapters))):
+        finding.entity_id = ids.get(finding.entity_id or 0)
+    for relation in session.exec(select(Relation).where(col(Relation.entity_id).in_(ids))).all():
+        if relation.other_id in ids:
+            ends = {"entity_id": ids[relation.entity_id], "other_id": ids[relation.other_id]}
+            session.add(Relation(**relation.model_dump(exclude={"id"})).sqlmodel_update(ends))
 
 
 def drop_unused_universes(session: Session) -> None:

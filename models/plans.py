@@ -6,6 +6,7 @@ from sqlmodel import Session, and_, col, func, select
 
 from inkreel.errors import NotFound
 from inkreel.files import slugify
+from models.gate import predecessors
 from models.tables import Book, Chapter, ChapterPlan, ChapterVersion, Reading, Series
 
 
@@ -35,8 +36,12 @@ def books_of(session: Session, series_id: int) -> list[Book]:
 
 
 def books_before(session: Session, book: Book) -> list[Book]:
-    shelf = books_of(session, book.series_id)
-    return [other for other in shelf if other.position < book.position and not other.archived]
+    """Return its series' earlier books, after those of any series that it is a sequel to."""
+    books = {other.id: other for other in session.exec(select(Book))}
+    followed, chain = predecessors(books.values()), [book.id]
+    while chain[-1] in followed and followed[chain[-1]] not in chain:
+        chain.append(followed[chain[-1]])
+    return [books[earlier] for earlier in chain[:0:-1] if not books[earlier].archived]
 
 
 def plan_of(session: Session, chapter: Chapter) -> ChapterPlan | None:

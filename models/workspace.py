@@ -31,6 +31,10 @@ class Workspace:
     def catalogue(self) -> Catalogue:
         return load_catalogue(self.catalogue_file)
 
+    @property
+    def predicates_file(self) -> Path:
+        return self.home / "predicates.toml"
+
     @cached_property
     def db(self) -> Database:
         """Opened, and if need be created, on first use."""

@@ -11,7 +11,7 @@ from sqlmodel import Session, col, func, select
 from inkreel.errors import Busy, Conflict, InvalidInput
 from inkreel.files import slugify
 from models.books import chapters_of, find_book, free_slug, record_state, versions_of
-from models.entities import bring_entities, drop_unused_universes, entities_of
+from models.entities import bring_entities, drop_unused_universes, entities_of, take_canon_along
 from models.plans import books_of, find_series
 from models.story_files import book_folder, series_folder
 from models.tables import (
@@ -90,6 +90,7 @@ def update_book(
     language: str | None = None,
     series: str | None = None,
     position: int | None = None,
+    sequel_of: str | None = None,
     cover: Path | None = None,
     archived: bool | None = None,
 ) -> Book:
@@ -106,6 +107,8 @@ def update_book(
             move_to_series(session, book, series)
         if position is not None:
             _place_in_series(session, book, position)
+        if sequel_of is not None:
+            book.sequel_of_id = find_book(session, sequel_of).id if sequel_of else None
         record_state(session, book, "Changed the book's details")
     follow_chapters(workspace, book.id)
     return book
@@ -199,9 +202,9 @@ def add_book(session: Session, slug: str, *, title: str, language: str, series: 
 def move_to_series(session: Session, book: Book, series: str) -> None:
     left, joined = book.series_id, _series_called(session, series).id
     if joined != left:
-        own = [e for e in entities_of(session, book) if e.origin_book_id == book.id]
+        entities = entities_of(session, book)
         book.position, book.series_id = len(books_of(session, joined)) + 1, joined
-        bring_entities(session, book, own)
+        take_canon_along(session, book, entities)
         _tidy_series(session, left)
 
 

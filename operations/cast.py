@@ -10,8 +10,11 @@ from models.books import find_book
 from models.entities import add_entity, entities_of, find_entity
 from models.tables import Book, Chapter, Entity, EntityKind, Episode, Series
 from models.workspace import Workspace
+from operations.canon.audits import audit_entities
+from operations.canon.vectors import embed_entities
 from operations.episodes.changes import ask_next_question, watch
 from operations.episodes.state import load_state
+from operations.hookups import embedder_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class EntityEdit:
     description: str | None = None
     look: str | None = None
     voice: str | None = None
+    origin: str | None = None
+    """A book's short name."""
     delete: bool = False
 
 
@@ -70,7 +75,9 @@ def save_entity(
                 stale.append(f"{after.label}: {' '.join(sentences)}")
         if preview:
             session.rollback()
-    return stale
+            return stale
+        audit_entities(session, book)
+    return stale + embed_entities(workspace, book.id, embedder_of(workspace, book_id=book.id))
 
 
 def _apply(session: Session, book: Book, entity: Entity, edit: EntityEdit) -> None:
@@ -81,6 +88,8 @@ def _apply(session: Session, book: Book, entity: Entity, edit: EntityEdit) -> No
     if edit.aliases is not None:
         tidied = (" ".join(alias.split()) for alias in edit.aliases)
         entity.aliases = list(dict.fromkeys(filter(None, tidied)))
+    if edit.origin is not None:
+        entity.origin_book_id = find_book(session, edit.origin).id if edit.origin else None
     entity.kind, entity.revision = edit.kind or entity.kind, entity.revision + 1
     if not any(map(str.isalnum, entity.name)):
         raise InvalidInput("A character, place or thing needs a name.")

@@ -9,13 +9,14 @@ from inkreel.providers.fitting import Role
 from models.books import chapters_of, find_book, find_chapter, record_state, version_of
 from models.tables import Book, Episode, RunKind, RunState
 from models.workspace import Workspace
+from operations.canon.reading import unread_chapters, unread_text
 from operations.episodes.changes import Impact, watch
 from operations.episodes.state import load_state
 from operations.memory.filling import chapters_with_gaps, source_of
 from operations.money.estimates import Estimate, estimate_embedding
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
-from operations.writing.estimates import estimate_reading, estimate_study
+from operations.writing.estimates import estimate_claims, estimate_reading, estimate_study
 from operations.writing.hiring import setting_for
 from operations.writing.studying import Shelf, has_more_to_learn
 from operations.writing.world import books_to_sum_up
@@ -74,7 +75,7 @@ def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | 
         run = joined or queue_run(session, runner, RunKind.LOCK, book.id)
         texts = (source.text for id_ in gaps if (source := source_of(session, id_)))
         cost = estimate_embedding(workspace, texts, whole=True)
-        cost += estimate_study(workspace, session, Shelf(book.id))
+        cost += estimate_learning(workspace, session, Shelf(book.id))
         run.notes = list(filter(None, [cost.sentence]))
     runner.start(run.id)
     return run.id
@@ -92,7 +93,9 @@ def has_unread(workspace: Workspace, session: Session, book: Book) -> bool:
     """Say whether Arthur has yet to read or learn from locked chapters, and has a model to."""
     if not (book.is_arthurs and setting_for(workspace, Role.LOGIC, book.id)):
         return False
-    return has_more_to_learn(session, Shelf(book.id)) or bool(books_to_sum_up(session, book))
+    return has_more_to_learn(session, Shelf(book.id)) or bool(
+        books_to_sum_up(session, book) or unread_chapters(session, book, with_drafts=False)
+    )
 
 
 def _estimate(workspace: Workspace, book: Book, texts: list[str]) -> Estimate:
@@ -103,3 +106,11 @@ def _estimate(workspace: Workspace, book: Book, texts: list[str]) -> Estimate:
 def arthur_is_behind(workspace: Workspace, slug: str) -> bool:
     with workspace.db.read() as session:
         return has_unread(workspace, session, find_book(session, slug))
+
+
+def estimate_learning(workspace: Workspace, session: Session, shelf: Shelf) -> Estimate:
+    """Estimate Arthur's reading of the shelf, for his notes and for claims."""
+    texts = (unread_text(session, told.chapter) for told in shelf.chapters(session))
+    return estimate_study(workspace, session, shelf) + estimate_claims(
+        workspace, shelf.book_id, texts
+    )

@@ -37,6 +37,9 @@ STEP_LABELS = {
     "stage": "Staging the chapter",
     "write": "Writing",
     "judge": "Judging and revising",
+    "claims": "Noting what is true",
+    "doubts": "Judging doubtful facts",
+    "plot": "Reading for plot holes",
     "review": "Reviewing the phrases",
 }
 KIND_LABELS = {
@@ -47,6 +50,7 @@ KIND_LABELS = {
     RunKind.REWRITE: "rewriting",
     RunKind.WORLD: "summing up",
     RunKind.STYLE: "style review",
+    RunKind.CHECK: "continuity check",
 }
 _POLL_SECONDS = 0.3
 

@@ -18,6 +18,7 @@ _ROOM = {
     "characters": 1400,
     "lore": 700,
     "facts": 1200,
+    "established": 700,
     "style_examples": 900,
     "canon": 1400,
     "book_concept": 1400,
@@ -64,6 +65,7 @@ class Material:
     characters: Sequence[Figure] = ()
     lore: Sequence[Figure] = ()
     facts: Sequence[str] = ()
+    established: Sequence[str] = ()
     style_examples: Sequence[str] = ()
     guides: Sequence[Guide] = ()
     canon: Sequence[str] = ()
@@ -127,6 +129,7 @@ def context_of(material: Material) -> Context:
         fitted("characters", m.characters, "- {}"),
         fitted("lore", m.lore, "- {}"),
         fitted("facts", m.facts, "<fact>{}</fact>"),
+        fitted("established", m.established, "- {}"),
         fitted("style_examples", m.style_examples, "<example>{}</example>"),
     ]
     after = [

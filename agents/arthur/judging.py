@@ -103,7 +103,7 @@ def judge(
             raise Complaint(f"A problem's paragraphs must be in order, from 1 to {len(spans)}.")
 
     draft = "\n\n".join(f"[{number}] {span.of(text)}" for number, span in enumerate(spans, 1))
-    known = context_of(material).text("handoff", "characters", "facts")
+    known = context_of(material).text("handoff", "characters", "facts", "established")
     prompt = Prompt(
         _EDITOR.format(language=language_name(material.language)),
         f"{known}\n\n{tagged(draft=draft, beats=numbered(beats) or 'None to check.')}".strip(),

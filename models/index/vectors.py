@@ -140,3 +140,8 @@ def start_space(session: Session, embedder: Embedder, sample: bytes) -> VectorSp
     session.add(space := VectorSpace(embedder=embedder.name, dimensions=dimensions))
     session.flush()
     return space
+
+
+def mark_for_embedding(session: Session, book_ids: Sequence[int]) -> None:
+    marked = update(MemoryEntry).where(col(MemoryEntry.book_id).in_(book_ids))
+    session.exec(marked.values(embedded=False))

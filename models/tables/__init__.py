@@ -1,6 +1,18 @@
 """Every table, so that importing one registers all."""
 
-from models.tables.canon import Entity, EntityKind, Universe
+from models.tables.canon import (
+    ChapterCheck,
+    Claim,
+    ClaimStatus,
+    Entity,
+    EntityKind,
+    EntityVector,
+    Finding,
+    FindingKind,
+    FindingState,
+    Relation,
+    Universe,
+)
 from models.tables.documents import Document, Section, SectionEdit
 from models.tables.library import Book, BookState, Chapter, ChapterVersion, Series
 from models.tables.memory import EntryKind, MemoryEntry, VectorSpace
@@ -35,24 +47,32 @@ __all__ = [
     "BookState",
     "CallState",
     "Chapter",
+    "ChapterCheck",
     "ChapterPlan",
     "ChapterVersion",
     "Charge",
+    "Claim",
+    "ClaimStatus",
     "Commission",
     "CraftNote",
     "Decision",
     "Document",
     "Entity",
     "EntityKind",
+    "EntityVector",
     "EntryKind",
     "Episode",
     "Feedback",
+    "Finding",
+    "FindingKind",
+    "FindingState",
     "Gate",
     "MemoryEntry",
     "Message",
     "Picture",
     "Reading",
     "Recording",
+    "Relation",
     "Run",
     "RunKind",
     "RunState",

@@ -24,6 +24,8 @@ class EntityKind(StrEnum):
 class Universe(Row, table=True):
     slug: str = Field(unique=True)
     title: str
+    reconciled: str = ""
+    """A key of all that its findings were last worked out from."""
 
 
 class Entity(Row, table=True):
@@ -44,3 +46,112 @@ class Entity(Row, table=True):
     """The chapter that the description was read from. No earlier one's prompt may have it."""
     revision: int = 1
     """Goes up with each edit, so that a save from a stale page is refused."""
+    is_audited: bool = False
+    """The write gate clears it when the names change."""
+
+
+class EntityVector(Row, table=True):
+    __tablename__ = "entity_vector"
+
+    entity_id: int = owned_by("entity", unique=True)
+    embedder: str
+    digest: str
+    """Of the text that was embedded."""
+    vector: bytes
+
+
+class Relation(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    entity_id: int = owned_by("entity")
+    relation: str
+    other_id: int = owned_by("entity")
+    chapter_id: int | None = owned_by("chapter", default=None)
+    """The chapter that it was read from; None for the author's own."""
+
+
+class ClaimStatus(StrEnum):
+    PROPOSED = "proposed"
+    CONFIRMED = "confirmed"
+    CANONICAL = "canonical"
+    SUPERSEDED = "superseded"
+    REJECTED = "rejected"
+
+
+class Claim(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    entity_id: int = owned_by("entity")
+    chapter_id: int = owned_by("chapter")
+    predicate: str
+    value: str
+    quote: str
+    stance: str
+    status: ClaimStatus = word_column(ClaimStatus)
+    working_at: int | None = None
+    told_at: int | None = None
+    """Where the quotation stands in the working version, and in the one that later chapters build
+    on: the locked one, if any. None where it is gone."""
+    revision: int = 1
+
+    @property
+    def standing(self) -> ClaimStatus:
+        """A claim whose words are gone is superseded, until a version that has them comes back."""
+        is_gone = self.working_at is None and self.told_at is None
+        return ClaimStatus.SUPERSEDED if is_gone else self.status
+
+
+class ChapterCheck(Row, table=True):
+    """How far a chapter has been checked, so that only what changed is done again."""
+
+    __tablename__ = "chapter_check"
+
+    chapter_id: int = owned_by("chapter", unique=True)
+    version: int = 0
+    locked_version: int | None = None
+    """The numbers of the versions in which its claims were last looked for."""
+    read: list[str] = json_column(list)
+    """Digests of the paragraphs that a model has read for claims."""
+    read_for_plot: list[str] = json_column(list)
+    threads_read: str = ""
+    """In a book's last chapter, a key of the summaries in which threads were last looked at."""
+
+
+class FindingKind(StrEnum):
+    CONTRADICTION = "contradiction"
+    CHANGED_FACT = "changed_fact"
+    DUPLICATE = "duplicate"
+    PLOT_HOLE = "plot_hole"
+    FORGOTTEN_THREAD = "forgotten_thread"
+    CONFUSION = "confusion"
+
+
+class FindingState(StrEnum):
+    OPEN = "open"
+    FIXED = "fixed"
+    ACCEPTED = "accepted"
+    """The canon was updated."""
+    IGNORED = "ignored"
+    STALE = "stale"
+    CLEARED = "cleared"
+    """A doubt in which the model saw no contradiction. It is kept so as not to be asked again."""
+
+
+class Finding(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    kind: FindingKind = word_column(FindingKind)
+    state: FindingState = word_column(FindingState, default=FindingState.OPEN, index=True)
+    key: str
+    """With its entity, what makes it the same conflict whatever the wording."""
+    rule: str = ""
+    rule_digest: str = ""
+    explanation: str
+    entity_id: int | None = owned_by("entity", default=None)
+    other_entity_id: int | None = owned_by("entity", default=None)
+    chapter_id: int | None = owned_by("chapter", default=None)
+    quote: str = ""
+    claim_id: int | None = refers_to("claim")
+    earlier_chapter_id: int | None = owned_by("chapter", default=None)
+    earlier_quote: str = ""
+    earlier_claim_id: int | None = refers_to("claim")

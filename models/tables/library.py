@@ -41,6 +41,8 @@ class Book(Row, table=True):
     is_arthurs: bool = False
     """Whether he was commissioned to write it, or has adopted it. Only then does he read it."""
     chapter_words: int = 3000
+    sequel_of_id: int | None = refers_to("book")
+    """Empty for a book that simply follows the one before it in its series."""
 
 
 class Chapter(Row, table=True):

@@ -18,6 +18,7 @@ class RunKind(StrEnum):
     REWRITE = "rewrite"
     WORLD = "world"
     STYLE = "style"
+    CHECK = "check"
 
 
 class RunState(StrEnum):

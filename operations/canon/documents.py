@@ -10,7 +10,7 @@ from models.documents import Standing, put_section, sections_of
 from models.plans import find_series
 from models.tables import Document, Section, SectionEdit, Series
 from models.workspace import Workspace
-from operations.canon.mirrors import refresh_mirrors
+from operations.canon.mirrors import HandEdit, refresh_mirrors
 
 _STARTERS = BUNDLE / "media" / "canon" / "starters"
 
@@ -24,6 +24,13 @@ def parse_document(text: str) -> Document:
 def list_sections(workspace: Workspace, slug: str, document: Document) -> list[Standing]:
     with workspace.db.read() as session:
         return sections_of(session, find_series(session, slug), document)
+
+
+def hand_edits(workspace: Workspace, slug: str) -> list[HandEdit]:
+    """Return the edits of the series' files that wait to be imported."""
+    with workspace.db.read() as session:
+        series = find_series(session, slug)
+    return refresh_mirrors(workspace, series.id)
 
 
 def section_history(workspace: Workspace, section_id: int) -> list[SectionEdit]:

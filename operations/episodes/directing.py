@@ -14,7 +14,7 @@ from inkreel.studio.briefs import SceneBrief
 from inkreel.studio.direction import DirectedScene, brief_as_cut, cut_and_brief
 from inkreel.studio.looks import settle_looks
 from inkreel.studio.scoring import directed_music_brief
-from models.entities import add_entity, called, entities_of, names_of
+from models.entities import add_entity, cast_of, entities_of, names_of
 from models.tables import Decision, Entity, EntityKind, Gate, Scene
 from operations.episodes.state import EpisodeState, read_state
 from operations.job import Job
@@ -114,7 +114,7 @@ def _with_their_subjects(
 def _naming_subjects(session: Session, state: EpisodeState, scene: DirectedScene) -> SceneBrief:
     book, picture = state.book, scene.brief.picture
     for subject in scene.subjects:
-        entity = called(entities_of(session, book), subject.name, book.language)
+        entity = cast_of(session, book).called(subject.name)
         if entity is None:
             guess = Entity(id=0, universe_id=0, kind=EntityKind(subject.kind), name=subject.name)
             # A name that the chapter does not have is the model's invention.

@@ -3,12 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, select
 
 from inkreel.progress import Progress, unobserved
 from inkreel.providers.roles import Embedder
 from models.index.standing import CUT_KINDS
-from models.index.vectors import current_space, is_foreign, packed, put_vectors, start_space
+from models.index.vectors import (
+    current_space,
+    is_foreign,
+    mark_for_embedding,
+    packed,
+    put_vectors,
+    start_space,
+)
 from models.tables import MemoryEntry
 from models.workspace import Workspace
 from operations.hookups import embedder_of
@@ -109,8 +116,7 @@ def _begin_redoing(workspace: Workspace, book_ids: list[int]) -> None:
     with workspace.db.write() as session:
         if space := current_space(session):
             new = [id_ for id_ in book_ids if id_ not in space.redoing]
-            marked = update(MemoryEntry).where(col(MemoryEntry.book_id).in_(new))
-            session.exec(marked.values(embedded=False))
+            mark_for_embedding(session, new)
             space.redoing = [*space.redoing, *new]
 
 

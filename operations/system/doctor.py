@@ -9,6 +9,8 @@ from datetime import datetime
 from functools import partial
 from importlib.util import find_spec
 
+from sqlmodel import func, select
+
 from inkreel import files
 from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
@@ -98,8 +100,7 @@ def _ffmpeg() -> str:
 
 def _database(workspace: Workspace) -> str:
     with workspace.db.read() as session:
-        execute = session.connection().exec_driver_sql
-        sqlite, vec = execute("SELECT sqlite_version(), vec_version()").one()
+        sqlite, vec = session.exec(select(func.sqlite_version(), func.vec_version())).one()
     return f"SQLite {sqlite} with sqlite-vec {vec}, in {workspace.home}."
 
 

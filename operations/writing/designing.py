@@ -8,7 +8,7 @@ from agents.arthur.story import Plan
 from inkreel.errors import NotFound
 from inkreel.providers.fitting import Role
 from models.books import add_chapter, chapters_of, free_slug, put_in_order, record_state, version_of
-from models.entities import add_entity, called, entities_of
+from models.entities import Cast, add_entity, cast_of, entities_of
 from models.plans import books_of, told_before
 from models.secrets import (
     is_sealed,
@@ -21,6 +21,7 @@ from models.tables import Book, Chapter, ChapterPlan, Commission, EntityKind, Se
 from operations.books import add_book
 from operations.canon.choosing import sections_for, world_before
 from operations.canon.documents import add_starters
+from operations.canon.vectors import embed_entities_for
 from operations.job import Job
 from operations.runs import find_run
 from operations.writing.concepts import arcs_at, concept_of, find_secret
@@ -106,10 +107,11 @@ def design_jacket(job: Job) -> None:
         with job.workspace.db.write() as session:
             session.get_one(Book, book.id).blurb = blurb
             for figure in figures:
-                if not called(entities_of(session, book), figure.name, book.language):
+                if not cast_of(session, book).called(figure.name):
                     entity = add_entity(session, book, figure.name, EntityKind(figure.kind))
                     entity.description, entity.look = figure.description, figure.look
                     entity.voice = figure.voice
+        embed_entities_for(job, book.id)
 
 
 def plan_chapters(job: Job) -> None:
@@ -212,6 +214,6 @@ def _groundwork(job: Job, sealed: int = 2) -> Groundwork:
                 for e in sorted(entities, key=lambda e: e.origin_book_id != asked.book_id)
             ],
             summaries=[r.summary or "" for book_id, r in readings if book_id == asked.book_id],
-            threads=Recollection(entities, asked.language).take_in(told).threads_for(""),
+            threads=Recollection(Cast(entities, asked.language)).take_in(told).threads_for(""),
             handoff=(readings[-1][1].handoff or "") if readings else "",
         )

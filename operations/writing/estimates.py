@@ -15,6 +15,7 @@ from operations.writing.studying import Shelf, unread
 
 _READINGS = 3
 _TOKENS_A_READING = 500
+_TOKENS_A_STRETCH = 1200
 _USUAL_SHARE_OF_BUDGET = 0.6
 
 
@@ -33,6 +34,13 @@ def estimate_reading(workspace: Workspace, book_id: int, texts: Iterable[str]) -
     return estimate_questions(workspace, "reading", Role.LOGIC, book_id, *tokens, calls)
 
 
+def estimate_claims(workspace: Workspace, book_id: int, texts: Iterable[str]) -> Estimate:
+    sizes = list(map(estimate_tokens, texts))
+    calls = sum(-(-size // _TOKENS_A_STRETCH) for size in sizes)
+    usage = sum(sizes), _TOKENS_A_READING * calls, calls
+    return estimate_questions(workspace, "reading", Role.LOGIC, book_id, *usage)
+
+
 def estimate_study(workspace: Workspace, session: Session, shelf: Shelf) -> Estimate:
     texts = (session.get_one(ChapterVersion, t.version_id).text for t in unread(session, shelf))
     return estimate_reading(workspace, shelf.book_id, texts)
@@ -43,7 +51,7 @@ def estimate_drafts(workspace: Workspace, book: Book, chapters: int, calls: int 
     prose = round(book.chapter_words * (1.4 if book.language == "en" else 2.6))
     prompt = round(workspace.settings.prompt_tokens * _USUAL_SHARE_OF_BUDGET)
     writing = (calls + 1) * prompt + prose, round(1.3 * prose), calls + 1
-    judging = 3 * prose, 1000, calls + 2
+    judging = 4 * prose, 2500, calls + 5  # the draft's claims are read too
     return sum(
         (
             estimate_questions(workspace, what, role, book.id, *(chapters * n for n in usage))

@@ -13,12 +13,14 @@ from inkreel.prose.lint import filter_words
 from inkreel.prose.markup import plain
 from inkreel.prose.sentences import split_sentences
 from models.books import chapters_of, find_book, find_chapter
-from models.entities import called, entities_of, names_of
+from models.entities import Cast, entities_of
 from models.plans import Told, books_of, told_before
 from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
 from models.workspace import Workspace
 from operations.canon.choosing import sections_for, world_before
+from operations.canon.following import follow_text
 from operations.canon.mirrors import refresh_mirrors
+from operations.canon.working_set import Active, best_facts, working_set
 from operations.hookups import embedder_of
 from operations.memory.scope import Scope
 from operations.memory.search import embed_once, search
@@ -30,6 +32,7 @@ from operations.writing.recollection import Recollection
 
 _LORE_SENTENCES = 2
 _QUERY_TOKENS = 250
+_SHOWN_TOKENS = 1000
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Desk:
         self.workspace, self.number, self.warnings = workspace, number, list[str]()
         with workspace.db.read() as session:
             self.book = book = find_book(session, slug)
+        follow_text(workspace, book.id)
         for edit in refresh_mirrors(workspace, book.series_id):
             self.warnings.append(f"Your edit of {edit.path.name} counts once it is imported.")
         with workspace.db.read() as session:
@@ -63,8 +67,8 @@ class Desk:
             self.plan = planned.plan if planned else Plan(f"Chapter {number}")
             self.series = series = session.get_one(Series, book.series_id)
             self.told = told_before(session, book, number)
-            self.entities = _known_entities(session, book, self.told)
-            self.recollection = Recollection(self.entities, book.language).take_in(self.told)
+            self.cast = Cast(_known_entities(session, book, self.told), book.language)
+            self.recollection = Recollection(self.cast).take_in(self.told)
             last = self.told[-1] if self.told else None
             self._base = Material(
                 book.title,
@@ -99,10 +103,12 @@ class Desk:
         about = "\n".join(plan.beats) or plain(ending_of(base.previous_text, _QUERY_TOKENS))
         characters, lore = self._cast_and_lore(plan, about)
         present = [plan.viewpoint, *(character.name for character in characters)]
-        facts, examples = self._retrieved(about, ending_of(base.previous_text, 1000))
+        facts, examples = self._retrieved(about, ending_of(base.previous_text, _SHOWN_TOKENS))
         topic = " ".join([about, *present, *plan.locations, *plan.items])
         with self.workspace.db.read() as session:
             canon = sections_for(session, self.series, topic, self.book.language)
+            active = self.working_set(session, plan, base.previous_text)
+            established = best_facts(self.workspace, session, self.book, self.told, active, about)
         return replace(
             base,
             plan=plan,
@@ -112,20 +118,21 @@ class Desk:
             characters=characters,
             lore=lore,
             facts=facts,
+            established=established,
             style_examples=examples,
             canon=canon,
         )
 
+    def working_set(self, session: Session, plan: Plan, text_so_far: str) -> list[Active]:
+        planned = "\n".join([plan.viewpoint, *plan.beats, *plan.locations, *plan.items])
+        texts = planned, ending_of(text_so_far, _SHOWN_TOKENS)
+        return working_set(self.workspace, session, self.cast, self.told, *texts)
+
     def _cast_and_lore(self, plan: Plan, about: str) -> tuple[list[Figure], list[Figure]]:
-        language, by_id = self.book.language, {entity.id: entity for entity in self.entities}
-        names = names_of(self.entities, language)
-
-        def named(*texts: str) -> list[Entity]:
-            return [by_id[found] for found in names.named_in("\n".join(texts))]
-
+        language, named = self.book.language, self.cast.named_in
         people = [e for e in named(plan.viewpoint, about) if e.kind is EntityKind.CHARACTER]
         tags = [*plan.locations, *plan.items]
-        tagged = [e for tag in tags if (e := called(self.entities, tag, language))]
+        tagged = [e for tag in tags if (e := self.cast.called(tag))]
         things = {e.id: e for e in [*tagged, *(named(*tags) if tags else named(about))]}
         return (
             [figure_of(entity) for entity in people],
@@ -164,6 +171,17 @@ def show_context(workspace: Workspace, slug: str, number: int) -> ShownContext:
     sizes.insert(0, BlockSize("instructions", context.tokens - sum(s.tokens for s in sizes), False))
     prompt = f"{context.instructions}\n\n{context.text(masked=True)}"
     return ShownContext(prompt, context.tokens, sizes, desk.warnings)
+
+
+def show_working_set(
+    workspace: Workspace, slug: str, number: int
+) -> tuple[list[Active], list[str]]:
+    """Return the entities that bear on a chapter, and what Arthur is told of them."""
+    desk = Desk(workspace, slug, number)
+    material = desk.material()
+    with workspace.db.read() as session:
+        active = desk.working_set(session, desk.plan, material.previous_text)
+    return active, list(material.established)
 
 
 def figure_of(entity: Entity) -> Figure:

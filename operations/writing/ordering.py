@@ -13,7 +13,7 @@ from models.plans import books_before, find_series, told_in
 from models.tables import Book, Chapter, RunKind, Series
 from models.workspace import Workspace
 from operations.canon.documents import add_starters
-from operations.locking import start_remembering
+from operations.locking import estimate_learning, start_remembering
 from operations.money.estimates import Estimate
 from operations.runner import Runner
 from operations.writing import feedback
@@ -137,7 +137,7 @@ def estimate_adoption(workspace: Workspace, slug: str) -> Estimate:
     """Estimate reading the book and the earlier ones of its series."""
     with workspace.db.write() as session:
         book = _adopt(session, slug)
-        cost = estimate_study(workspace, session, Shelf(book.id, with_drafts=True))
+        cost = estimate_learning(workspace, session, Shelf(book.id, with_drafts=True))
         session.rollback()
     return cost
 

@@ -1,21 +1,19 @@
 """Where the story stands after some chapters: their readings, laid one over another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from agents.arthur.story import Condition, Thread
 from inkreel.prose.keywords import keywords, query_keywords
-from models.entities import called
+from models.entities import Cast
 from models.plans import Told
-from models.tables import Entity
 
 _SHARE_OF_A_NAME = 0.6
 
 
 @dataclass
 class Recollection:
-    entities: Sequence[Entity]
-    language: str
+    cast: Cast
     time_of_day: str = ""
     threads: dict[str, Thread] = field(default_factory=dict)
     conditions: dict[str, Condition] = field(default_factory=dict)
@@ -25,7 +23,7 @@ class Recollection:
     def take_in(self, chapters: Iterable[Told]) -> "Recollection":
         for reading in (told.reading for told in chapters if told.reading):
             for thread in (Thread(**stored) for stored in reading.threads):
-                key = " ".join(query_keywords(thread.name, self.language)) or thread.name
+                key = " ".join(query_keywords(thread.name, self.cast.language)) or thread.name
                 self.threads.pop(key, None)
                 self.threads[key] = thread
             self.move_on(reading.time_of_day or "", [Condition(**c) for c in reading.conditions])
@@ -39,13 +37,13 @@ class Recollection:
 
     def proper_name(self, name: str) -> str:
         if name not in self._names:
-            entity = called(self.entities, name, self.language)
+            entity = self.cast.called(name)
             self._names[name] = entity.name if entity else name
         return self._names[name]
 
     def threads_for(self, text: str) -> list[Thread]:
         """Return those that the text mentions, resolved or not, then open ones, newest first."""
-        words, newest = set(keywords(text, self.language)), list(self.threads.items())[::-1]
+        words, newest = set(keywords(text, self.cast.language)), list(self.threads.items())[::-1]
         mentioned = [
             thread
             for key, thread in newest

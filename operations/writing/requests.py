@@ -10,7 +10,7 @@ from operations.money.estimates import Estimate
 from operations.runner import Runner
 from operations.runs import describe_run, queue_run, unfinished_runs
 
-ARTHURS_KINDS = (RunKind.COMMISSION, RunKind.WRITE, RunKind.REWRITE, RunKind.WORLD)
+ARTHURS_KINDS = (RunKind.COMMISSION, RunKind.WRITE, RunKind.REWRITE, RunKind.WORLD, RunKind.CHECK)
 
 
 def queue_for_arthur(

@@ -10,7 +10,7 @@ from agents.arthur.story import Figure
 from inkreel.prose.budget import first_that_fit
 from inkreel.prose.names import Names
 from inkreel.providers.fitting import Role
-from models.entities import add_entity, called, entities_of, names_of
+from models.entities import add_entity, cast_of
 from models.plans import Told, told_before
 from models.tables import (
     Book,
@@ -38,10 +38,17 @@ class Shelf:
     book_id: int
     before: int | None = None
     with_drafts: bool = False
+    is_asked_for: bool = False
+    """True if the owner has asked for this book to be read, though it may not be Arthur's."""
 
     def chapters(self, session: Session) -> list[Told]:
         told = told_before(session, session.get_one(Book, self.book_id), self.before)
-        return [t for t in told if t.book.is_arthurs and (t.is_locked or self.with_drafts)]
+        told = [
+            t
+            for t in told
+            if t.book.is_arthurs or (self.is_asked_for and t.book.id == self.book_id)
+        ]
+        return [t for t in told if t.is_locked or self.with_drafts]
 
 
 def unread(session: Session, shelf: Shelf) -> list[Told]:
@@ -86,12 +93,12 @@ def take_stock(job: Job, shelf: Shelf) -> None:
 
 
 def scene_after(job: Job, before: Recollection, text: str) -> reading.Scene:
-    named = set(names_of(before.entities, before.language).named_in(text))
-    known = [figure_of(e) for e in before.entities if e.id in named and e.description]
+    named = before.cast.named_in(text)
+    known = [figure_of(entity) for entity in named if entity.description]
     known = known[: len(first_that_fit(map(str, known), _KNOWN_TOKENS))]
-    conditions = before.conditions_of(e.name for e in before.entities if e.id in named)
+    conditions = before.conditions_of(entity.name for entity in named)
     model = hire_remembering(job, Role.LOGIC)
-    return reading.take_stock(model, text, before.language, known, conditions)
+    return reading.take_stock(model, text, before.cast.language, known, conditions)
 
 
 def file_readings(job: Job, shelf: Shelf) -> None:
@@ -169,7 +176,7 @@ def _unlearned(session: Session, told: Told) -> list[Feedback]:
 
 def _before(job: Job, told: Told) -> Recollection:
     with job.workspace.db.read() as session:
-        recollection = Recollection(entities_of(session, told.book), told.book.language)
+        recollection = Recollection(cast_of(session, told.book))
         return recollection.take_in(told_before(session, told.book, told.chapter.number))
 
 
@@ -196,7 +203,7 @@ def _file_facts(session: Session, told: Told, facts: list[str]) -> None:
 def _file_figure(session: Session, told: Told, figure: Figure, text: str) -> None:
     """What the cast says already stays: the owner may have written it."""
     book, kind = told.book, EntityKind(figure.kind)
-    entity = called(entities_of(session, book), figure.name, book.language)
+    entity = cast_of(session, book).called(figure.name)
     if entity is None:
         finder: Names[str] = Names(book.language)
         finder.add(figure.name, [figure.name], is_person=kind is EntityKind.CHARACTER)

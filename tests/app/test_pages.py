@@ -31,7 +31,8 @@ STUDIO_PAGES = [
 
 
 @pytest.mark.parametrize(
-    "address", ["home", "library", "search", "import", "studio", "pictures", "system"]
+    "address",
+    ["home", "library", "search", "import", "studio", "pictures", "system", "bookstore", "canon"],
 )
 def test_an_empty_workspace_has_every_page(visit, tmp_path, address):
     app = visit(Workspace(tmp_path), address)

@@ -123,6 +123,16 @@ def _revisions(tale, text):
     return {"passages": [{"passage": int(n), "text": f"Mended passage {n}."} for n in numbers]}
 
 
+def _claims(tale, text):
+    told = re.findall(r"(\w+)'s eyes were (\w+)", text.partition("The passage:")[2])
+    claims = [
+        {"quote": f"{name}'s eyes were {colour}", "entity": name, "kind": "character"}
+        | {"predicate": "eye colour", "value": colour, "stance": "narrated"}
+        for name, colour in told
+    ]
+    return {"claims": claims, "relations": []}
+
+
 def _notes(tale, text):
     feedback = re.findall(r"^- (.*)$", text.partition("<feedback>")[2], re.M)
     return {"notes": [{"note": f"Always: {f}", "layer": "book", "replaces": []} for f in feedback]}
@@ -135,6 +145,7 @@ _ANSWERS = {
     "problems": _judgement,
     "passages": _revisions,
     "notes": _notes,
+    "claims": _claims,
     "summary": lambda tale, text: {
         "summary": f"Summary of {_ending(text)}.",
         "facts": [f"{tale['hero']} has {tale['thing']} in {_ending(text)}."],

@@ -2,6 +2,7 @@ import pytest
 
 from operations.job import Job
 from tests.workspace.arthur_kit import Office
+from tests.workspace.canon_kit import Canon
 
 
 @pytest.fixture
@@ -14,3 +15,8 @@ def impatient(monkeypatch):
 @pytest.fixture
 def office(openai, tmp_path, impatient):
     return Office(tmp_path / "home", openai)
+
+
+@pytest.fixture
+def canon(openai, tmp_path):
+    return Canon(tmp_path / "home", embedder="openai", **openai.settings)

@@ -25,6 +25,7 @@ PAGES = {
     "": [page("home", "Home", "home")],
     "Arthur": [
         page("bookstore", "Bookstore", "history_edu"),
+        page("canon", "Canon", "fact_check"),
         page("desk", "Desk"),
         page("draft", "Draft"),
     ],

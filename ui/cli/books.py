@@ -65,6 +65,9 @@ def set_details(
     language: Language = None,
     series: Annotated[str | None, typer.Option(help="The series to move it to.")] = None,
     position: Annotated[int | None, typer.Option(help="Its place in the series.")] = None,
+    sequel_of: Annotated[
+        str | None, typer.Option(metavar="SLUG", help="A book of another series that it follows.")
+    ] = None,
     cover: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cover.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -77,6 +80,7 @@ def set_details(
         book,
         series=series,
         position=position,
+        sequel_of=sequel_of,
         cover=cover,
         **details,
     )

@@ -15,6 +15,7 @@ def cast(
     voice: Annotated[str | None, typer.Option(help="A character's way of speaking.")] = None,
     kind: Annotated[str | None, typer.Option(help="character, place, item or faction.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="All its other names; repeat.")] = None,
+    origin: Annotated[str | None, typer.Option(metavar="BOOK", help="Its first book.")] = None,
     rename: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     delete: Annotated[bool, typer.Option("--delete")] = False,
     as_json: AsJson = False,
@@ -33,6 +34,7 @@ def cast(
         description,
         look,
         voice,
+        origin,
         delete=delete,
     )
     if edit != operations.EntityEdit():
@@ -50,7 +52,7 @@ def cast(
         if name and not delete
         else operations.list_entities(workspace, book)
     )
-    hidden = {"id", "created_at", "universe_id", "origin_book_id", "described_in_id"}
+    hidden = {"id", "created_at", "universe_id", "origin_book_id", "described_in_id", "is_audited"}
     rows = [(e.name, e.kind, e.look or e.description) for e in entities]
     said = columns(rows) or ["It has no characters, places or things yet."]
     show([entity.model_dump(exclude=hidden) for entity in entities], as_json, *said, *stale)

@@ -11,6 +11,7 @@ import typer
 from inkreel.errors import InkreelError
 from ui.cli import (
     books,
+    canon,
     cast,
     commissioning,
     episodes,
@@ -52,6 +53,9 @@ app.command()(writing.refresh_style)
 app.command()(writing.chat)
 app.command()(commissioning.unseal)
 app.command()(commissioning.world)
+app.command()(canon.check)
+app.command()(canon.findings)
+app.command()(canon.settle)
 app.command()(episodes.produce)
 app.command()(episodes.status)
 app.command()(episodes.approve)
@@ -74,6 +78,8 @@ app.command()(system.models)
 app.command()(system.estimate)
 app.command()(system.spending)
 app.add_typer(setting_up.setup_app, name="setup")
+app.add_typer(canon.claims_app, name="claims")
+app.add_typer(canon.canon_app, name="canon")
 app.add_typer(books.book_app, name="book")
 app.add_typer(books.chapter_app, name="chapter")
 app.add_typer(exporting.export_app, name="export")

@@ -1,4 +1,4 @@
-"""Loaded into the stack's runs: the real painter, logged, and held or broken on demand."""
+"""Loaded into the stack's runs: the real painter, logged, held or broken; and a bad save."""
 
 import json
 import os
@@ -27,3 +27,14 @@ if "PREFECT__FLOW_RUN_ID" in os.environ:
         return image
 
     MattePainter.paint = watched
+
+    if (folder / "meddle").exists():
+        from models.tables import Entity
+        from operations.job import Job
+
+        def meddling(job, step):
+            with job.workspace.db.write() as session:
+                entity = session.get(Entity, 1)
+                entity.aliases = [entity.name]
+
+        Job.step = meddling

@@ -27,9 +27,12 @@ def cast_view(book: Book) -> None:
                     if entity.description:
                         text.line(entity.description)
                     text.note(entity.look, entity.voice)
-                form = partial(_form, book, entity)
-                edit = partial(actions.open_dialog, entity.name, form, "medium")
+                edit = partial(edit_entity, book, entity)
                 actions.button("Edit", edit, icon="edit", key=f"edit-entity-{entity.id}")
+
+
+def edit_entity(book: Book, entity: Entity) -> None:
+    actions.open_dialog(entity.name, partial(_form, book, entity), "medium")
 
 
 def _form(book: Book, seen: Entity | None) -> None:
@@ -49,7 +52,11 @@ def _form(book: Book, seen: Entity | None) -> None:
     def save(edit: EntityEdit) -> None:
         change = partial(save_entity, session.workspace(), book.slug, seen, edit)
         stale = change(preview=True)
-        said = [f"{shown.name} will be deleted for good.", *stale] if edit.delete else stale
+        said = (
+            [f"{shown.name} will be deleted for good, with its claims.", *stale]
+            if edit.delete
+            else stale
+        )
         actions.propose("Change the cast?", said, change)
 
     if seen and st.button("Delete", type="tertiary", icon=":material/delete:"):

@@ -25,6 +25,7 @@ _IN_THE_APP = {
     r"Give --language two letters": "Give two letters",
     r"Run `inkreel adopt [^`]+`, which": "Choose Adopt on its page in the Bookstore, which",
     r"Plan more with `inkreel replan [^`]+`": "Choose “Plan more”",
+    r"`inkreel check` does that": "“Check the book” does that",
     r"`inkreel doctor` names": "The System page names",
     r"(asked again at: )segmentation": r"\1cuts",
     r"(asked again at: [a-z, ]*)final": r"\1video",

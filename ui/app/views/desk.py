@@ -60,6 +60,7 @@ unwritten = sum(not planned.working.words for planned in chapters)
 with layout.row():
     layout.link("bookstore", "Bookstore", icon="arrow_back")
     layout.link("book", "In the library", icon="menu_book", book=book.slug)
+    layout.link("canon", "Its canon", icon="fact_check", book=book.slug)
 place = layout.header(
     book.title, f"{series.title}, book {book.position}", text.spelt_out(series.genre)
 )

@@ -6,6 +6,7 @@ import streamlit as st
 
 from agents.arthur.story import Condition, Thread, bulleted
 from operations.books import get_book
+from operations.canon.findings import list_findings
 from operations.chapters import chapter_versions
 from operations.writing.material import show_context
 from operations.writing.ordering import WritingOrder
@@ -16,6 +17,7 @@ from ui.app.parts.arthur.reading import read_view
 from ui.app.parts.arthur.working import show_runs, write
 from ui.app.parts.book.chapters import STANDINGS
 from ui.app.parts.book.editor import edit_view, versions_view
+from ui.app.parts.canon.findings import finding_cards
 from ui.app.parts.locking import lock
 
 
@@ -87,6 +89,15 @@ match view:
     case "Notes":
         notes()
     case _ if planned.working.words:
+        found = list_findings(workspace, book.slug)
+        with st.container():
+            finding_cards(
+                [
+                    f
+                    for f in found
+                    if f.later and (f.later.book, f.later.chapter) == (book.slug, number)
+                ]
+            )
         read_view(book, planned, is_busy=is_busy)
     case _:
         beats(planned)

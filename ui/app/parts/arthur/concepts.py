@@ -19,7 +19,7 @@ def concepts_view(series: Series) -> None:
     with layout.listing():
         for index, sealed in enumerate(list_concepts(session.workspace(), series.slug)):
             with layout.row_card(f"concept-{index}"):
-                text.name(f"The {sealed.kind}'s concept", sealed.name * (sealed.name != "series"))
+                text.name(f"The {sealed.kind} concept", sealed.name * (sealed.name != "series"))
                 show = partial(
                     actions.open_dialog, "Unsealed", partial(_shown, series, sealed), "large"
                 )

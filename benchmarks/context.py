@@ -1,0 +1,100 @@
+"""Building a chapter's context with 1,500 claims and with 15,000: `python -m benchmarks.context`.
+
+Both books have 40 locked chapters. The larger has ten times the entities and relations too, and in
+both a fifth of the claims are about five leading characters.
+"""
+
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from agents.arthur.story import Plan
+from inkreel.providers.minilm import MiniLmEmbedder
+from inkreel.settings import Settings
+from models.books import add_chapter, put_in_order
+from models.entities import entities_of
+from models.tables import Relation
+from models.workspace import Workspace
+from operations.books import add_book
+from operations.canon.claims import NewClaim, add_claims
+from operations.canon.vectors import embed_entities
+from operations.locking import freeze_chapters
+from operations.memory import filling
+from operations.writing.material import show_context
+from operations.writing.plans import get_plan, save_plan
+
+CHAPTERS, ROUNDS = 40, 9
+PREDICATES = ("location", "mood", "possession", "clothing", "habit", "skill", "friend", "fear")
+
+
+def make_book(home: Path, count: int) -> tuple[Workspace, list[str]]:
+    chance, workspace = random.Random(count), Workspace(home, Settings())
+
+    def word() -> str:
+        return "".join(chance.choice("bdfgklmnprtv") + chance.choice("aiou") for _ in range(4))
+
+    names = [word().capitalize() for _ in range(count // 10)]
+    claims, texts = [], []
+    for number in range(1, CHAPTERS + 1):
+        leads = [chance.choice(names[:5]) for _ in range(count // CHAPTERS + 1)]
+        lines = [
+            f"{chance.choice(leads)} {' '.join(word() for _ in range(6))}." for _ in range(380)
+        ]
+        texts.append("\n\n".join(lines))
+        for line, lead in zip(lines, leads, strict=False):
+            name = lead if chance.random() < 0.2 else chance.choice(names)
+            said = {"predicate": chance.choice(PREDICATES), "value": line.split()[1], "quote": line}
+            claims.append(NewClaim(entity=name, chapter=number, **said))
+    with workspace.db.write() as session:
+        book = add_book(session, "tale", title="Tale", language="en")
+        chapters = [add_chapter(session, book, "Title", text, "import") for text in [*texts, ""]]
+        put_in_order(session, book, chapters)
+    freeze_chapters(workspace, "tale", None)
+    started = time.perf_counter()
+    added = add_claims(workspace, "tale", claims[:count]).added
+    print(f"{added:,} claims added in {time.perf_counter() - started:.1f} s")
+    with workspace.db.write() as session:
+        entities = entities_of(session, book)
+        for entity in entities:
+            entity.description = f"A {word()} of {word()}."
+            session.add(
+                Relation(entity_id=entity.id, relation="knows", other_id=chance.choice(entities).id)
+            )
+    embed_entities(workspace, book.id, MiniLmEmbedder())
+    for chapter in chapters[-4:-1]:
+        filling.choose_style_examples(workspace, chapter.id)
+    filling.embed_entries(workspace)
+    return workspace, names
+
+
+def main() -> None:
+    requests, embed = [], MiniLmEmbedder.embed
+
+    def counted(self: MiniLmEmbedder, texts: list[str], **options: bool) -> object:
+        requests.append(texts)
+        return embed(self, texts, **options)
+
+    with tempfile.TemporaryDirectory() as folder:
+        books = {count: make_book(Path(folder, str(count)), count) for count in (1500, 15_000)}
+        seconds: dict[int, list[float]] = {count: [] for count in books}
+        MiniLmEmbedder.embed, most = counted, 0
+        for turn in range(ROUNDS):  # in alternation, and with new beats, so that nothing is cached
+            for count, (workspace, names) in books.items():
+                beats = f"{names[0]} meets {names[1]}.", f"{names[20 + turn]} loses the lamp."
+                save_plan(workspace, get_plan(workspace, "tale", CHAPTERS + 1), Plan("Next", beats))
+                requests.clear()
+                started = time.process_time()
+                assert "<established>" in show_context(workspace, "tale", CHAPTERS + 1).prompt
+                seconds[count].append(time.process_time() - started)
+                most = max(most, len(requests))
+    small, large = map(statistics.median, seconds.values())
+    print(
+        f"1,500 claims {small:.3f} s, 15,000 claims {large:.3f} s of processor time, at the median"
+    )
+    print(f"  {large / small:.2f}× (target: at most 2), and at most {most} embedding request")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+"""Sweeping a book for what breaks its continuity."""
+
+from prefect import flow
+from prefect.states import State
+
+from flows.context import ended_by, running_job
+from models.tables import RunKind, RunState
+from operations.books import get_book
+from operations.canon.sweeping import shelf_to_check
+from operations.job import Cancelled, Parked
+from tasks import canon, studying
+
+
+@flow(name="check-book", flow_run_name="{book}, continuity check", persist_result=False)
+def check_book(book: str, run_id: int | None = None) -> State | None:
+    """Have a model read whatever has changed since the last check. Leave `run_id` empty."""
+    try:
+        with running_job(RunKind.CHECK, run_id, book) as job:
+            checked, shelf = get_book(job.workspace, book), shelf_to_check(job.book_id)
+            with job.holding(f"series-{checked.series_id}"):
+                studying.summarise(job, shelf)
+                studying.hand_off(job, shelf)
+                studying.take_stock(job, shelf)
+            canon.read_claims(job, checked, with_drafts=True)
+            canon.read_for_plot(job, checked)
+            canon.embed_entities(job, checked.id)
+            job.update(state=RunState.FINISHED)
+    except (Cancelled, Parked) as stop:
+        return ended_by(stop)
+    return None

@@ -1,0 +1,40 @@
+"""The slower checks that follow a save, and file findings."""
+
+from sqlmodel import Session, select
+
+from inkreel.assets import key_of
+from inkreel.canon.doubles import doubles
+from models.entities import entities_of
+from models.tables import Book, Entity, Finding, FindingKind, FindingState
+
+
+def audit_entities(session: Session, book: Book) -> None:
+    """Look for doubles of the entities whose names the gate has seen change."""
+    if not session.exec(select(Entity.id).filter_by(is_audited=False)).first():
+        return
+    entities = {entity.id: entity for entity in entities_of(session, book)}
+    new = {entity.id for entity in entities.values() if not entity.is_audited}
+    pairs = [
+        pair
+        for kind in {entities[entity_id].kind for entity_id in new}
+        if (names := {e.id: [e.name, *e.aliases] for e in entities.values() if e.kind is kind})
+        for pair in doubles(names, new & names.keys())
+    ]
+    known = set()
+    for finding in session.exec(select(Finding).filter_by(kind=FindingKind.DUPLICATE)):
+        pair = finding.entity_id, finding.other_entity_id
+        if finding.state is FindingState.OPEN and new.intersection(pair) and pair not in pairs:
+            finding.state = FindingState.STALE
+        elif finding.state is not FindingState.STALE:
+            known.add(pair)
+    for older, newer in (pair for pair in pairs if pair not in known):
+        finding = Finding(
+            kind=FindingKind.DUPLICATE,
+            key=key_of(FindingKind.DUPLICATE, newer),
+            explanation=f"{entities[older].name} and {entities[newer].name} may be the same.",
+            entity_id=older,
+            other_entity_id=newer,
+        )
+        session.add(finding)
+    for entity_id in new:
+        entities[entity_id].is_audited = True

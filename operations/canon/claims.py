@@ -1,0 +1,215 @@
+"""Claims: adding the author's own, listing them, and deciding on one."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from sqlmodel import Session, col, select
+
+from inkreel.canon.predicates import Predicates, load_predicates
+from inkreel.canon.quotes import locate, stance_at
+from inkreel.canon.rules import Stance
+from inkreel.errors import Conflict, InvalidInput, NotFound
+from models.books import find_book, find_chapter
+from models.claims import chapters_in_universe
+from models.entities import Cast, add_entity, cast_of
+from models.tables import Book, Chapter, Claim, ClaimStatus, Entity, EntityKind
+from models.workspace import Workspace
+from operations.canon.following import Texts, follow_text, follow_text_in, start_following
+
+
+def _as_words(value: object) -> object:
+    value = json.dumps(value) if isinstance(value, bool | int | float) else value
+    return (
+        " ".join(value.encode(errors="replace").decode().split())
+        if isinstance(value, str)
+        else value
+    )
+
+
+_Words = Annotated[str, BeforeValidator(_as_words), Field(min_length=1, max_length=2000)]
+
+
+class NewClaim(BaseModel):
+    entity: _Words
+    predicate: _Words
+    value: _Words
+    quote: _Words
+    chapter: int
+    kind: EntityKind = EntityKind.CHARACTER
+    """For an entity that is new."""
+    stance: Stance | None = None
+    """By default, read from the sentence that holds the quotation."""
+
+
+@dataclass
+class Added:
+    added: int = 0
+    known: int = 0
+    entities: list[str] = field(default_factory=list)
+    """Those that are new."""
+    refused: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Sourced:
+    claim: Claim
+    entity: Entity
+    book: Book
+    chapter: int
+
+
+def parse_claims(text: str) -> list[NewClaim]:
+    """Read one JSON object a line, or a list of them."""
+    try:
+        whole = json.loads(text) if text.lstrip().startswith("[") else None
+    except ValueError as error:
+        raise InvalidInput(f"The claims are not valid JSON: {error}. Nothing was added.") from None
+    claims = []
+    for number, line in enumerate(map(json.dumps, whole) if whole else text.split("\n"), 1):
+        try:
+            claims += [NewClaim.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = "".join(f", {part}" for part in fault["loc"])
+            raise InvalidInput(
+                f"Line {number}{where}: {fault['msg']}. Each must be a JSON object with entity, "
+                "predicate, value, quote and chapter. Nothing was added."
+            ) from None
+    if not claims:
+        raise InvalidInput("The file holds no claims.")
+    return claims
+
+
+def add_claims(workspace: Workspace, slug: str, claims: Sequence[NewClaim]) -> Added:
+    """Add them as confirmed. One whose quotation is not in its chapter is refused, alone."""
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        follow_text_in(workspace, session, book.id)
+        return store_claims(workspace, session, book, claims, ClaimStatus.CONFIRMED)
+
+
+def add_claim(workspace: Workspace, slug: str, chapter: int, **given: str) -> None:
+    """Add one that the author has typed, and so vouches for whoever says it."""
+    try:
+        claim = NewClaim.model_validate({**given, "chapter": chapter, "stance": Stance.NARRATED})
+    except ValidationError as error:
+        raise InvalidInput(f"The {error.errors()[0]['loc'][0]} is empty, or too long.") from None
+    for refusal in add_claims(workspace, slug, [claim]).refused:
+        raise InvalidInput(refusal)
+
+
+def store_claims(
+    workspace: Workspace,
+    session: Session,
+    book: Book,
+    claims: Iterable[NewClaim],
+    status: ClaimStatus,
+) -> Added:
+    done, cast = Added(), cast_of(session, book)
+    predicates = load_predicates(workspace.predicates_file)
+    by_chapter: dict[int, list[NewClaim]] = {}
+    for new in claims:
+        by_chapter.setdefault(new.chapter, []).append(new)
+    for number, own in sorted(by_chapter.items()):
+        try:
+            chapter = find_chapter(session, book, number)
+        except NotFound as error:
+            done.refused += [f"{new.entity}, {new.predicate}: {error}" for new in own]
+            continue
+        start_following(session, chapter)
+        _store_in(session, Texts(session, chapter), book, cast, predicates, own, status, done)
+    return done
+
+
+def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -> list[Sourced]:
+    """Return the book's, or all of one entity's in the universe, in the story's order."""
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+    follow_text(workspace, book.id)
+    with workspace.db.read() as session:
+        places = {
+            c.id: (n, b, c.number or 0)
+            for n, (c, b) in enumerate(chapters_in_universe(session, book.id))
+        }
+        query = (
+            select(Claim, Entity).join(Entity).join(Chapter, col(Chapter.id) == Claim.chapter_id)
+        )
+        query = query.where(Entity.id == entity_id if entity_id else Chapter.book_id == book.id)
+        rows = [(c, e) for c, e in session.exec(query) if c.chapter_id in places]
+    rows.sort(key=lambda row: (places[row[0].chapter_id][0], row[0].working_at or 0, row[0].id))
+    return [Sourced(claim, entity, *places[claim.chapter_id][1:]) for claim, entity in rows]
+
+
+def parse_status(text: str) -> ClaimStatus:
+    if text.strip().lower() not in tuple(ClaimStatus):
+        raise InvalidInput(f"There is no status {text!r}. Use one of: {', '.join(ClaimStatus)}.")
+    return ClaimStatus(text.strip().lower())
+
+
+def decide_claim(workspace: Workspace, claim_id: int, status: ClaimStatus) -> None:
+    """Making a claim canonical is the author's word that it is true, whoever says it."""
+    with workspace.db.write() as session:
+        if not (claim := session.get(Claim, claim_id)):
+            raise NotFound(f"There is no claim {claim_id}.")
+        if claim.working_at is None and claim.told_at is None:
+            raise Conflict("Its quotation is no longer in the chapter, so it stays superseded.")
+        claim.status, claim.revision = status, claim.revision + 1
+        if status is ClaimStatus.CANONICAL and not Stance(claim.stance).is_true:
+            claim.stance = Stance.NARRATED
+
+
+def _store_in(
+    session: Session,
+    texts: Texts,
+    book: Book,
+    cast: Cast,
+    predicates: Predicates,
+    claims: Sequence[NewClaim],
+    status: ClaimStatus,
+    done: Added,
+) -> None:
+    def identity(claim: Claim) -> tuple[object, ...]:
+        return claim.entity_id, predicates.key(claim.predicate), claim.value.casefold(), claim.quote
+
+    held = {
+        identity(c): c for c in session.exec(select(Claim).filter_by(chapter_id=texts.chapter.id))
+    }
+    for new in claims:
+        found = ((text, locate(new.quote, text)) for text in (texts.working, texts.told))
+        text, span = next((pair for pair in found if pair[1]), ("", None))
+        if span is None:
+            done.refused.append(
+                f"{new.entity}, {new.predicate}: the quotation “{new.quote[:200]}” is not in "
+                f"chapter {new.chapter}. Copy it exactly."
+            )
+            continue
+        if not (entity := cast.called(new.entity)):
+            entity = cast.add(add_entity(session, book, new.entity, new.kind))
+            done.entities.append(entity.name)
+        claim = Claim(
+            entity_id=entity.id,
+            chapter_id=texts.chapter.id,
+            predicate=new.predicate,
+            value=new.value,
+            quote=span.of(text),
+            stance=new.stance or stance_at(text, span, book.language),
+            status=status,
+        )
+        if twin := held.get(identity(claim)):
+            if status is ClaimStatus.CONFIRMED:
+                twin.status = status if twin.status is ClaimStatus.PROPOSED else twin.status
+                twin.stance, twin.revision = new.stance or twin.stance, twin.revision + 1
+            done.known += 1
+            continue
+        texts.place(claim)
+        session.add(held.setdefault(identity(claim), claim))
+        done.added += 1
+        if new.stance is None and not Stance(claim.stance).is_true:
+            done.warnings.append(
+                f"“{new.quote[:80]}” is only {claim.stance}, so it is not taken as true. "
+                'Add "stance": "narrated" if it is.'
+            )

@@ -1,0 +1,132 @@
+"""Relations between entities, merging two that are one, and series that share a universe."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, or_, select
+
+from inkreel.errors import InvalidInput, NotFound
+from models.books import find_book
+from models.entities import drop_unused_universes, entities_of, find_entity, universe_of
+from models.plans import books_of, find_series
+from models.tables import Claim, Entity, Finding, FindingKind, Relation, Series
+from models.workspace import Workspace
+from operations.canon.findings import open_finding
+from operations.canon.mirrors import refresh_mirrors
+
+
+@dataclass(frozen=True)
+class Link:
+    id: int
+    entity: str
+    relation: str
+    other: str
+
+
+def list_relations(workspace: Workspace, slug: str) -> list[Link]:
+    with workspace.db.read() as session:
+        names = {
+            entity.id: entity.name for entity in entities_of(session, find_book(session, slug))
+        }
+        rows = session.exec(select(Relation).order_by(col(Relation.id)))
+        return [
+            Link(row.id, names[row.entity_id], row.relation, names[row.other_id])
+            for row in rows
+            if row.entity_id in names and row.other_id in names
+        ]
+
+
+def relate(workspace: Workspace, slug: str, name: str, relation: str, other: str) -> None:
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        first, second = (find_entity(session, book, one) for one in (name, other))
+        if first.id == second.id or not relation.strip():
+            raise InvalidInput(
+                "A relation needs two different names, and words such as “sister of”."
+            )
+        add_relation(session, first, relation, second)
+
+
+def add_relation(
+    session: Session, entity: Entity, relation: str, other: Entity, chapter_id: int | None = None
+) -> None:
+    relation, ends = " ".join(relation.split()), {"entity_id": entity.id, "other_id": other.id}
+    known = session.exec(select(Relation.relation).filter_by(**ends))
+    if relation.casefold() not in map(str.casefold, known):
+        session.add(
+            Relation(
+                entity_id=entity.id, other_id=other.id, relation=relation, chapter_id=chapter_id
+            )
+        )
+
+
+def unrelate(workspace: Workspace, relation_id: int) -> None:
+    with workspace.db.write() as session:
+        if not (relation := session.get(Relation, relation_id)):
+            raise NotFound(f"There is no relation {relation_id}.")
+        session.delete(relation)
+
+
+def merge_entities(workspace: Workspace, slug: str, name: str, into: str) -> None:
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        _merge(session, find_entity(session, book, name), find_entity(session, book, into))
+
+
+def merge_doubles(workspace: Workspace, finding_id: int) -> None:
+    """The older one stays."""
+    with workspace.db.write() as session:
+        if (finding := open_finding(session, finding_id)).kind is not FindingKind.DUPLICATE:
+            raise InvalidInput("Only a finding of two entities that may be the same is merged.")
+        kept, gone = (
+            session.get_one(Entity, n) for n in (finding.entity_id, finding.other_entity_id)
+        )
+        _merge(session, gone, kept)
+
+
+def share_universe(workspace: Workspace, slug: str, other: str) -> None:
+    """Move a series, and any that share its universe, into another's. Doubles become findings."""
+    with workspace.db.write() as session:
+        series, host = find_series(session, slug), find_series(session, other)
+        if not (books := books_of(session, host.id)):
+            raise InvalidInput(f"“{host.title}” has no books, and so no universe to share.")
+        left, joined = series.universe_id, universe_of(session, books[0])
+        sharing = (
+            session.exec(select(Series).filter_by(universe_id=left)).all() if left else [series]
+        )
+        for entity in session.exec(select(Entity).filter_by(universe_id=left)).all():
+            entity.universe_id, entity.is_audited = joined, False
+        for one in sharing:
+            one.universe_id = joined
+        drop_unused_universes(session)
+    for one in (*sharing, host):
+        refresh_mirrors(workspace, one.id)
+
+
+def _merge(session: Session, gone: Entity, kept: Entity) -> None:
+    """No word of either is lost: the other's name becomes an alias, and its texts are added."""
+    if gone.id == kept.id:
+        raise InvalidInput(f"Both of those are {kept.name} already.")
+    names = {name.casefold(): name for name in [*kept.aliases, gone.name, *gone.aliases]}
+    kept.aliases = [name for folded, name in names.items() if folded != kept.name.casefold()]
+    if gone.description and not kept.description:
+        kept.described_in_id = gone.described_in_id
+    for field in ("description", "look", "voice"):
+        texts = dict.fromkeys(filter(None, (getattr(kept, field), getattr(gone, field))))
+        setattr(kept, field, " ".join(texts))
+    kept.revision += 1
+    for claim in session.exec(select(Claim).filter_by(entity_id=gone.id)):
+        claim.entity_id = kept.id
+    for finding in session.exec(select(Finding).filter_by(entity_id=gone.id, other_entity_id=None)):
+        finding.entity_id = kept.id
+    touching = select(Relation).where(
+        or_(Relation.entity_id == gone.id, Relation.other_id == gone.id)
+    )
+    for relation in session.exec(touching).all():
+        a, b = (
+            kept if n == gone.id else session.get_one(Entity, n)
+            for n in (relation.entity_id, relation.other_id)
+        )
+        if a is not b:
+            add_relation(session, a, relation.relation, b, relation.chapter_id)
+    session.flush()
+    session.delete(gone)

@@ -1,0 +1,101 @@
+"""The findings that wait for the author."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from inkreel.errors import Conflict, NotFound
+from models.books import find_book
+from models.entities import entities_of
+from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, FindingState
+from models.workspace import Workspace
+from operations.canon.reconciling import reconcile
+
+
+@dataclass(frozen=True)
+class Side:
+    book: str
+    chapter: int | None
+    quote: str
+    predicate: str = ""
+    value: str = ""
+
+
+@dataclass(frozen=True)
+class ShownFinding:
+    id: int
+    kind: FindingKind
+    state: FindingState
+    entity: str | None
+    explanation: str
+    earlier: Side | None
+    later: Side | None
+    answers: tuple[str, ...]
+    """Those of `fix`, `update`, `merge` and `ignore` that apply."""
+
+
+def list_findings(workspace: Workspace, slug: str, *, every: bool = False) -> list[ShownFinding]:
+    """Return the open ones that touch the book, gravest first; with `every`, the others too."""
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+    reconcile(workspace, book.id)
+    with workspace.db.read() as session:
+        chapters = set(session.exec(select(Chapter.id).filter_by(book_id=book.id)))
+        entities = {entity.id for entity in entities_of(session, book)}
+        state = (
+            Finding.state != FindingState.CLEARED if every else Finding.state == FindingState.OPEN
+        )
+        own = [
+            finding
+            for finding in session.exec(select(Finding).where(state).order_by(col(Finding.id)))
+            if chapters & {finding.chapter_id, finding.earlier_chapter_id}
+            or (finding.chapter_id is None and finding.entity_id in entities)
+        ]
+        # One conflict is one finding: a changed fact that now contradicts is shown as that.
+        clashing = {(f.entity_id, f.chapter_id) for f in own if f.kind is FindingKind.CONTRADICTION}
+        own = [
+            f
+            for f in own
+            if every
+            or f.kind is not FindingKind.CHANGED_FACT
+            or (f.entity_id, f.chapter_id) not in clashing
+        ]
+        own.sort(key=lambda finding: list(FindingKind).index(finding.kind))
+        return [_shown(session, finding) for finding in own]
+
+
+def open_finding(session: Session, finding_id: int) -> Finding:
+    finding = session.get(Finding, finding_id)
+    if finding is None or finding.state is FindingState.CLEARED:
+        raise NotFound(f"There is no finding {finding_id}.")
+    if finding.state is not FindingState.OPEN:
+        raise Conflict(f"That finding is {finding.state} already.")
+    return finding
+
+
+def answers_to(finding: Finding) -> tuple[str, ...]:
+    if finding.kind is FindingKind.DUPLICATE:
+        return "merge", "ignore"
+    if finding.kind is FindingKind.CONTRADICTION:
+        return "fix", "update", "ignore"
+    return ("fix", "ignore") if finding.quote else ("ignore",)
+
+
+def _shown(session: Session, finding: Finding) -> ShownFinding:
+    def side(chapter_id: int | None, quote: str, claim_id: int | None) -> Side | None:
+        if not chapter_id:
+            return None
+        chapter, claim = session.get_one(Chapter, chapter_id), session.get(Claim, claim_id or 0)
+        said = (claim.predicate, claim.value) if claim else ()
+        return Side(session.get_one(Book, chapter.book_id).slug, chapter.number, quote, *said)
+
+    return ShownFinding(
+        finding.id,
+        finding.kind,
+        finding.state,
+        session.get_one(Entity, finding.entity_id).name if finding.entity_id else None,
+        finding.explanation,
+        side(finding.earlier_chapter_id, finding.earlier_quote, finding.earlier_claim_id),
+        side(finding.chapter_id, finding.quote, finding.claim_id),
+        answers_to(finding),
+    )

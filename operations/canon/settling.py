@@ -1,0 +1,235 @@
+"""The three answers to a finding: fix the prose, update the canon, or ignore it."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from inkreel.bookstore.tidying import tidy_chapter
+from inkreel.canon.correcting import reworded, swapped
+from inkreel.canon.predicates import load_predicates
+from inkreel.canon.quotes import locate
+from inkreel.canon.values import agree
+from inkreel.errors import Conflict, InvalidInput
+from inkreel.prose.keywords import keywords
+from inkreel.prose.markup import Span, plain
+from inkreel.prose.sentences import split_sentences
+from inkreel.providers.fitting import Role
+from models.books import add_version, record_state, version_of
+from models.claims import HELD
+from models.tables import (
+    Book,
+    Chapter,
+    ChapterVersion,
+    Claim,
+    ClaimStatus,
+    Entity,
+    Finding,
+    FindingState,
+    Reading,
+)
+from models.workspace import Workspace
+from operations.canon.changed_facts import point_out_reliance
+from operations.canon.claims import NewClaim, store_claims
+from operations.canon.findings import answers_to, open_finding
+from operations.canon.following import follow_text_in
+from operations.hookups import hookup_of
+from operations.money.metering import Purpose
+from operations.system.language_models import model_for
+from operations.writing.hiring import setting_for
+
+
+class NeedsWording(InvalidInput):
+    """No rule can mend the passage, and there is no model to."""
+
+    def __init__(self, passage: str) -> None:
+        super().__init__(
+            f"Without a language model, give your own words for “{passage}” with --text."
+        )
+        self.passage = passage
+
+
+@dataclass(frozen=True)
+class Fixed:
+    book: str
+    chapter: int | None
+    version: int
+    before: str
+    after: str
+    is_locked: bool
+
+
+@dataclass(frozen=True)
+class _Target:
+    book: Book
+    chapter: Chapter
+    version: ChapterVersion
+    span: Span
+    sentences: Span
+    fault: str
+    wrong: Claim | None
+    right: Claim | None
+
+
+def ignore(workspace: Workspace, finding_id: int) -> None:
+    with workspace.db.write() as session:
+        open_finding(session, finding_id).state = FindingState.IGNORED
+
+
+def update_canon(workspace: Workspace, finding_id: int) -> None:
+    """Take the later claim as true, and supersede all that say what the earlier one does."""
+    predicates = load_predicates(workspace.predicates_file)
+    with workspace.db.write() as session:
+        finding = _answerable(session, finding_id, "update")
+        old, new = (
+            session.get_one(Claim, id_) for id_ in (finding.earlier_claim_id, finding.claim_id)
+        )
+        language, rule = _book_of(session, old.chapter_id).language, predicates.find(old.predicate)
+        held = select(Claim).filter_by(entity_id=old.entity_id).where(col(Claim.status).in_(HELD))
+        for claim in session.exec(held).all():
+            says_the_same = (
+                finding.rule != "falling"
+                and claim is not new
+                and predicates.key(claim.predicate) == predicates.key(old.predicate)
+                and agree(claim.value, old.value, language, rule)
+            )
+            # "Dark" may fit the old value and the new; a later death may be the real one.
+            is_kept = (
+                agree(claim.value, new.value, language, rule)
+                if predicates.key(old.predicate) == predicates.key(new.predicate)
+                else _moment(session, claim) > _moment(session, new)
+            )
+            if claim is old or (says_the_same and not is_kept):
+                claim.status, claim.revision = ClaimStatus.SUPERSEDED, claim.revision + 1
+        new.status, new.revision = ClaimStatus.CANONICAL, new.revision + 1
+        finding.state = FindingState.ACCEPTED
+        point_out_reliance(workspace, session, old)
+
+
+def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) -> Fixed:
+    """Mend the passage in a new version, which is locked if the one before it was.
+
+    `text` is the author's own wording of the sentences that hold the quotation.
+    """
+    with workspace.db.read() as session:
+        target = _target(session, _answerable(session, finding_id, "fix"))
+    span, after = _correction(workspace, target, text)
+    old = target.version.text
+    new = old[: span.start] + after + old[span.end :]
+    if new == old:
+        raise InvalidInput("That changes nothing. Reword the passage, or ignore the finding.")
+    with workspace.db.write() as session:
+        finding, chapter = (
+            open_finding(session, finding_id),
+            session.get_one(Chapter, target.chapter.id),
+        )
+        if chapter.version != target.version.number:
+            raise Conflict("The chapter has changed meanwhile. Look at the finding again.")
+        is_locked = chapter.locked_version == chapter.version
+        version = add_version(session, chapter, target.version.title, new, "fix")
+        chapter.locked_version = version.number if is_locked else chapter.locked_version
+        _carry_reading(session, target, version, span.of(old), after)
+        follow_text_in(workspace, session, target.book.id)
+        if span == target.span and target.wrong and target.right and text is None:
+            _claim_anew(workspace, session, target, after)
+        # Words that still hold the quotation have not answered it, whatever else they change.
+        if not locate(target.span.of(old), after):
+            finding.state = FindingState.FIXED
+        record_state(session, session.get_one(Book, target.book.id), f"Corrected “{version.title}”")
+    return Fixed(target.book.slug, chapter.number, version.number, span.of(old), after, is_locked)
+
+
+def _answerable(session: Session, finding_id: int, answer: str) -> Finding:
+    finding = open_finding(session, finding_id)
+    if answer not in answers_to(finding):
+        raise InvalidInput(f"This finding takes only: {', '.join(answers_to(finding))}.")
+    return finding
+
+
+def _book_of(session: Session, chapter_id: int | None) -> Book:
+    return session.get_one(Book, session.get_one(Chapter, chapter_id).book_id)
+
+
+def _moment(session: Session, claim: Claim) -> tuple[int, int, int]:
+    number = session.get_one(Chapter, claim.chapter_id).number or 0
+    return _book_of(session, claim.chapter_id).position, number, claim.working_at or 0
+
+
+def _target(session: Session, finding: Finding) -> _Target:
+    """The later words are mended, unless the author has made them canon."""
+    right, wrong = (
+        session.get(Claim, id_ or 0) for id_ in (finding.earlier_claim_id, finding.claim_id)
+    )
+    if wrong and right and wrong.status is ClaimStatus.CANONICAL is not right.status:
+        wrong, right = right, wrong
+    chapter = session.get_one(Chapter, wrong.chapter_id if wrong else finding.chapter_id)
+    book, version = _book_of(session, chapter.id), version_of(session, chapter)
+    if not (span := locate(wrong.quote if wrong else finding.quote, version.text)):
+        raise Conflict("Those words are no longer in the chapter. Look at the findings again.")
+    touched = [
+        sentence.span
+        for sentence in split_sentences(version.text, book.language)
+        if sentence.span.start < span.end and span.start < sentence.span.end
+    ]
+    name = session.get_one(Entity, finding.entity_id).name if finding.entity_id else ""
+    truth = (
+        f" What is true: {right.predicate} {right.value} (“{plain(right.quote)}”)." if right else ""
+    )
+    fault = f"{name and f'{name}: '}{finding.explanation}{truth}"
+    is_swap = finding.rule == "fixed"
+    whole = Span(touched[0].start, touched[-1].end)
+    return _Target(book, chapter, version, span, whole, fault, wrong, right if is_swap else None)
+
+
+def _correction(workspace: Workspace, target: _Target, own: str | None) -> tuple[Span, str]:
+    text, language = target.version.text, target.book.language
+    if own is not None:
+        return target.sentences, tidy_chapter(own)
+    wrong, right = target.wrong, target.right
+    if (
+        wrong
+        and right
+        and (after := swapped(target.span.of(text), wrong.value, right.value, language))
+    ):
+        return target.span, after
+    passage = target.sentences.of(text)
+    if not (setting := setting_for(workspace, Role.LOGIC, target.book.id)):
+        raise NeedsWording(passage)
+    purpose = Purpose("fix", target.book.id, chapter=target.chapter.number)
+    model = model_for(workspace, Role.LOGIC, setting, hookup_of(workspace, purpose))
+    start = text.rfind("\n", 0, target.span.start) + 1
+    paragraph = text[start : target.span.end] + text[target.span.end :].partition("\n")[0]
+    return target.sentences, tidy_chapter(
+        reworded(model, passage, paragraph, target.fault, language)
+    )
+
+
+def _claim_anew(workspace: Workspace, session: Session, target: _Target, quote: str) -> None:
+    assert target.wrong and target.right and target.chapter.number
+    claim = NewClaim(
+        entity=session.get_one(Entity, target.wrong.entity_id).name,
+        predicate=target.wrong.predicate,
+        value=target.right.value,
+        quote=quote,
+        chapter=target.chapter.number,
+    )
+    store_claims(workspace, session, target.book, [claim], ClaimStatus.PROPOSED)
+
+
+def _carry_reading(
+    session: Session, target: _Target, version: ChapterVersion, before: str, after: str
+) -> None:
+    """Keep each part of Arthur's notes that has none of the words that were taken out."""
+    if not (old := session.exec(select(Reading).filter_by(version_id=target.version.id)).first()):
+        return
+    language = target.book.language
+    gone = set(keywords(before, language)) - set(keywords(after, language))
+    kept = Reading(version_id=version.id)
+    for part in (
+        {"summary", "facts"},
+        {"handoff", "threads"},
+        {"time_of_day", "conditions", "figures"},
+    ):
+        fields = old.model_dump(include=part)
+        if not gone.intersection(keywords(str(list(fields.values())), language)):
+            kept.sqlmodel_update(fields)
+    session.add(kept)

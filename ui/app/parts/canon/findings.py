@@ -1,0 +1,62 @@
+"""Findings, each with both quotations and one click for each answer."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from operations.canon import entities, settling
+from operations.canon.findings import ShownFinding, Side
+from ui.app.parts import actions, layout, session, text
+from ui.app.parts.locking import remember
+
+_ON_A_PAGE = 8
+
+
+def finding_cards(findings: Sequence[ShownFinding]) -> None:
+    workspace = session.workspace()
+    answers: dict[str, tuple[str, Callable[[int], object]]] = {
+        "fix": ("Fix the prose", _fix),
+        "update": ("Update the canon", partial(settling.update_canon, workspace)),
+        "merge": ("Merge them", partial(entities.merge_doubles, workspace)),
+        "ignore": ("Ignore", partial(settling.ignore, workspace)),
+    }
+    for finding in layout.page_of(findings, _ON_A_PAGE, "findings"):
+        with layout.card(f"finding-{finding.id}"):
+            kind = text.spelt_out(finding.kind)
+            with layout.stacked():
+                text.name(finding.entity or kind, kind * bool(finding.entity))
+                text.line(finding.explanation)
+            if sides := [side for side in (finding.earlier, finding.later) if side]:
+                for column, side in zip(st.columns(len(sides), gap="large"), sides, strict=True):
+                    with column, layout.stacked():
+                        _quotation(side)
+            with layout.row():
+                for answer in finding.answers:
+                    label, act = answers[answer]
+                    tone = "tertiary" if answer == "ignore" else "secondary"
+                    actions.button(
+                        label, partial(act, finding.id), key=f"{answer}-{finding.id}", type=tone
+                    )
+
+
+def _quotation(side: Side) -> None:
+    layout.link("draft", f"Chapter {side.chapter}", book=side.book, chapter=side.chapter)
+    text.prose(side.quote)
+    text.note(side.book, side.value and f"{text.spelt_out(side.predicate)}: {side.value}")
+
+
+def _fix(finding_id: int, wording: str | None = None) -> None:
+    try:
+        fixed = settling.fix_prose(session.workspace(), finding_id, wording)
+    except settling.NeedsWording as need:
+        actions.open_dialog("Reword the passage", partial(_ask, finding_id, need.passage), "medium")
+        return
+    if fixed.is_locked:
+        remember(fixed.book)
+    actions.tell(f"Chapter {fixed.chapter} now reads: {fixed.after}")
+
+
+def _ask(finding_id: int, passage: str) -> None:
+    wording = st.text_area("With no language model, the words are yours", passage, height="content")
+    actions.dialog_buttons("Save", partial(_fix, finding_id, wording))

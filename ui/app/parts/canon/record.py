@@ -1,0 +1,192 @@
+"""Entities with their facts, the timeline, the graph of relations, and the working set."""
+
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from inkreel.prose.markup import plain
+from models.tables import Book, ClaimStatus, Entity, EntityKind
+from operations.canon import claims, entities
+from operations.canon.claims import Sourced
+from operations.cast import list_entities
+from operations.chapters import list_chapters
+from operations.writing.material import show_working_set
+from ui.app.parts import actions, layout, session, text
+from ui.app.parts.cast import edit_entity
+
+_ON_A_PAGE = 15
+_MOST_LINKS = 120
+_TONES: dict[str, text.Tone] = {"proposed": "waiting", "confirmed": "good", "canonical": "good"}
+_SHAPES = {"character": "ellipse", "place": "box", "item": "diamond", "faction": "hexagon"}
+
+
+def entities_view(book: Book) -> None:
+    every = list_entities(session.workspace(), book.slug)
+    with layout.row(fields=True):
+        by_id = {entity.id: entity for entity in every}
+        chosen = st.selectbox("Entity", by_id, format_func=lambda id_: by_id[id_].name)
+        entity = by_id.get(chosen or 0)
+        if entity:
+            actions.button("Edit", partial(edit_entity, book, entity), icon="edit")
+        form = partial(_claim_form, book, entity.name if entity else "")
+        actions.button(
+            "Add a claim", partial(actions.open_dialog, "A claim", form, "medium"), icon="add"
+        )
+    if not entity:
+        text.empty("Nobody yet", "A lock or a check adds whoever the text has, and you can too.")
+        return
+    text.heading(entity.name, entity.kind.capitalize(), *entity.aliases)
+    text.line(entity.description)
+    _relations(book, entity, every)
+    _claim_rows(claims.list_claims(session.workspace(), book.slug, entity.id))
+
+
+def timeline_view(book: Book) -> None:
+    by_chapter: dict[int, list[Sourced]] = {}
+    for sourced in claims.list_claims(session.workspace(), book.slug):
+        if sourced.claim.standing in _TONES:
+            by_chapter.setdefault(sourced.chapter, []).append(sourced)
+    if not by_chapter:
+        text.empty("No claims yet", "Each chapter's facts are listed here, in order.")
+    for number in layout.page_of(list(by_chapter), 5):
+        text.heading(f"Chapter {number}", text.counted(len(by_chapter[number]), "claim"))
+        rows = [
+            (
+                s.entity.name,
+                text.spelt_out(s.claim.predicate),
+                s.claim.value,
+                plain(s.claim.quote),
+                _how(s),
+            )
+            for s in by_chapter[number]
+        ]
+        text.table(("Of", "What", "Is", "Shown by", "Standing"), rows)
+
+
+def graph_view(book: Book) -> None:
+    links = entities.list_relations(session.workspace(), book.slug)
+    if not links:
+        text.empty(
+            "No relations yet", "A lock adds those that it reads. Add your own under Entities."
+        )
+        return
+    names = sorted({name for link in links for name in (link.entity, link.other)})
+    if centre := st.selectbox("Around", names, None, placeholder="Everyone"):
+        links = [link for link in links if centre in (link.entity, link.other)]
+    if len(links) > _MOST_LINKS:
+        text.note(
+            f"The first {_MOST_LINKS} of {len(links):,} relations. Choose someone to see theirs."
+        )
+    links, kinds = (
+        links[:_MOST_LINKS],
+        {e.name: e.kind for e in list_entities(session.workspace(), book.slug)},
+    )
+    ids = {
+        name: n
+        for n, name in enumerate(dict.fromkeys(x for k in links for x in (k.entity, k.other)))
+    }
+    nodes = (
+        f"{n} [label=<{escape(name, False)}> shape={_SHAPES[kinds[name]]}]"
+        for name, n in ids.items()
+    )
+    edges = (
+        f"{ids[k.entity]} -> {ids[k.other]} [label=<{escape(k.relation, False)}>]" for k in links
+    )
+    ink = 'color="#7d8c8c" fontcolor="#7d8c8c" fontname="sans-serif" fontsize=11'
+    filled = 'style=filled fillcolor="#2b6a6c" fontcolor=white'
+    style = f"rankdir=LR bgcolor=transparent node [{ink} {filled}] edge [{ink}]"
+    st.graphviz_chart(
+        f"digraph {{ {style} {'; '.join([*nodes, *edges])} }}".replace("\\", "&#92;&#92;")
+    )
+
+
+def working_set_view(book: Book) -> None:
+    chapters = list_chapters(session.workspace(), book.slug)
+    first_open = next(
+        (n for n, c in enumerate(chapters, 1) if not c.working.words), len(chapters) + 1
+    )
+    number = st.number_input("For chapter", 1, len(chapters) + 1, first_open, width=160)
+    active, facts = show_working_set(session.workspace(), book.slug, number)
+    if not active:
+        text.empty("Nobody in play", "Its plan and the chapters just before it name no entity.")
+        return
+    who, what = st.columns(2, gap="large")
+    with who:
+        text.table(
+            ("Entity", "Why", "Weight"), [(a.entity.name, a.why, f"{a.weight:.2f}") for a in active]
+        )
+    with what:
+        text.table(("What Arthur is told",), [(fact,) for fact in facts])
+
+
+def _how(sourced: Sourced) -> str:
+    stance = sourced.claim.stance
+    return sourced.claim.standing + ("" if stance == "narrated" else f", {stance}")
+
+
+def _claim_rows(sourced: Sequence[Sourced]) -> None:
+    shown = layout.page_of(sourced, _ON_A_PAGE, in_address=False)
+    with layout.listing():
+        for one in shown:
+            claim = one.claim
+            with layout.row_card(f"claim-{claim.id}"):
+                with layout.stacked():
+                    text.line(f"{text.spelt_out(claim.predicate)}: {claim.value}")
+                    text.note(f"“{plain(claim.quote)}”", f"{one.book.title}, chapter {one.chapter}")
+                text.tag(_how(one).capitalize(), _TONES.get(claim.standing, "quiet"))
+                choices: dict[str, actions.Action] = {
+                    status.capitalize(): partial(
+                        claims.decide_claim, session.workspace(), claim.id, status
+                    )
+                    for status in ClaimStatus
+                    if status not in (claim.standing, ClaimStatus.PROPOSED)
+                }
+                actions.menu("Make it", choices, key=f"claim-{claim.id}-{claim.revision}")
+
+
+def _relations(book: Book, entity: Entity, every: Sequence[Entity]) -> None:
+    workspace, others = (
+        session.workspace(),
+        [other.name for other in every if other.id != entity.id],
+    )
+
+    def relation_form() -> None:
+        relation = st.text_input("Is", placeholder="sister of")
+        other = st.selectbox("Whom", others) or ""
+        actions.dialog_buttons(
+            "Add", partial(entities.relate, workspace, book.slug, entity.name, relation, other)
+        )
+
+    def merge_form() -> None:
+        text.line("The other takes its names, claims and relations. This cannot be undone.")
+        into = st.selectbox("Into", others) or ""
+        actions.dialog_buttons(
+            "Merge", partial(entities.merge_entities, workspace, book.slug, entity.name, into)
+        )
+
+    for link in entities.list_relations(workspace, book.slug):
+        if entity.name in (link.entity, link.other):
+            with layout.row():
+                text.line(f"{link.entity} · {link.relation} · {link.other}")
+                remove = partial(entities.unrelate, workspace, link.id)
+                actions.button("Remove", remove, key=f"unrelate-{link.id}", type="tertiary")
+    with layout.row():
+        for label, form in (("Add a relation", relation_form), ("Merge into another", merge_form)):
+            opened = partial(actions.open_dialog, entity.name, form)
+            actions.button(label, opened, type="tertiary", disabled=not others)
+
+
+def _claim_form(book: Book, name: str) -> None:
+    with layout.row():
+        given: dict[str, Any] = {"entity": st.text_input("Of", name)}
+        given["kind"] = st.selectbox("Which, if new, is a", list(EntityKind))
+    with layout.row():
+        given["predicate"] = st.text_input("Predicate", placeholder="eye colour")
+        given["value"] = st.text_input("Value", placeholder="grey")
+    chapter = st.number_input("Chapter", 1)
+    given["quote"] = st.text_area("The exact words that show it", height="content")
+    add = partial(claims.add_claim, session.workspace(), book.slug, chapter, **given)
+    actions.dialog_buttons("Add", add)

@@ -1,0 +1,75 @@
+"""The canon: what is true in a book, and what contradicts it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from inkreel.checks import Outcome
+from models.tables import Book, RunKind
+from operations.books import get_book, list_books, series_of
+from operations.canon.findings import list_findings
+from operations.canon.sweeping import checks_of, estimate_check, start_check
+from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.arthur.working import at_a_cost, show_runs
+from ui.app.parts.canon import record
+from ui.app.parts.canon.documents import documents_view, predicates_view
+from ui.app.parts.canon.findings import finding_cards
+from ui.app.parts.wording import for_the_app
+
+
+def check(book: Book) -> None:
+    def start() -> None:
+        if not start_check(workspace, session.runner(), book.slug):
+            actions.tell("All that can be checked has been.")
+
+    at_a_cost("Check the book?", estimate_check(workspace, book.slug), start)
+
+
+def findings_view(book: Book) -> None:
+    if found := list_findings(workspace, book.slug):
+        finding_cards(found)
+    else:
+        text.empty("No open findings", "Nothing that has been checked contradicts the canon.")
+    for undone in (c for c in checks_of(workspace, book.slug) if c.outcome is Outcome.UNCHECKED):
+        text.note(f"{undone.name} could not be checked", for_the_app(undone.detail))
+
+
+def show_book(book: Book, titles: dict[str, str]) -> None:
+    series, key = series_of(workspace, book.slug), f"canon-book-{book.slug}"
+    with layout.header("Canon", book.title, series.title * (not series.is_implicit)):
+        slugs = list(titles)
+        st.selectbox(
+            "Book",
+            slugs,
+            slugs.index(book.slug),
+            titles.__getitem__,
+            key=key,
+            width=220,
+            label_visibility="collapsed",
+            on_change=lambda: st.query_params.update(book=st.session_state[key]),
+        )
+        actions.button("Check the book", partial(check, book), icon="fact_check", type="primary")
+    views: dict[str, Callable[[Book], None]] = {
+        "Findings": findings_view,
+        "Entities": record.entities_view,
+        "Timeline": record.timeline_view,
+        "Graph": record.graph_view,
+        "Working set": record.working_set_view,
+        "Documents": partial(documents_view, series=series),
+        "Predicates": lambda book: predicates_view(),
+    }
+    view = layout.view_among(list(views))
+    show_runs(book.id, (RunKind.CHECK,))
+    views[view](book)
+
+
+runs.follow()
+workspace = session.workspace()
+shelved = {s.book.slug: s.book.title for s in list_books(workspace)}
+if slug := st.query_params.get("book") or next(iter(shelved), None):
+    chosen = get_book(workspace, slug)
+    show_book(chosen, {**shelved, chosen.slug: chosen.title})
+else:
+    layout.header("Canon")
+    text.empty("No books yet", "What each book establishes is kept here.")

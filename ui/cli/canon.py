@@ -1,0 +1,238 @@
+"""`claims`, `findings`, `settle`, `check` and `canon`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from inkreel.errors import InvalidInput
+from ui.cli.commissioning import SeriesSlug
+from ui.cli.common import AsJson, BookSlug, columns, counted, open_workspace, show, tell, warn
+from ui.cli.system import checks_in_words
+
+if TYPE_CHECKING:
+    from operations.canon.findings import ShownFinding
+
+claims_app = typer.Typer(help="Add, list and decide on what is true.", no_args_is_help=True)
+canon_app = typer.Typer(help="Relations, universes and canon documents.", no_args_is_help=True)
+DocumentName = Annotated[str, typer.Argument(help="bible, world, franchise or characters.")]
+
+
+@claims_app.command("add")
+def add_claims(
+    book: BookSlug,
+    file: Annotated[Path, typer.Argument(help="JSON lines; - reads standard input.")],
+    as_json: AsJson = False,
+) -> None:
+    """Add your own claims, each {entity, predicate, value, quote, chapter}, and reconcile them."""
+    from operations.canon import claims
+    from operations.canon.findings import list_findings
+    from operations.typed_files import read_typed
+
+    workspace = open_workspace()
+    text = sys.stdin.read().removeprefix("\ufeff") if str(file) == "-" else read_typed(file)
+    done = claims.add_claims(workspace, book, claims.parse_claims(text))
+    found = list_findings(workspace, book)
+    warn(done.warnings)
+    said = f"Added {counted(done.added, 'claim')}. {counted(len(found), 'finding')} open."
+    show({**asdict(done), "findings": found}, as_json, said)
+    for refusal in done.refused:
+        tell(f"Error: refused {refusal}")
+    raise typer.Exit(bool(done.refused))
+
+
+@claims_app.command("list")
+def list_claims(
+    book: BookSlug,
+    entity: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only its, in all books.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List a book's claims."""
+    from operations.canon import claims
+    from operations.cast import get_entity
+
+    workspace = open_workspace()
+    entity_id = get_entity(workspace, book, entity).id if entity else None
+    result = [
+        {"id": s.claim.id, "entity": s.entity.name}
+        | {"predicate": s.claim.predicate, "value": s.claim.value, "book": s.book.slug}
+        | {"chapter": s.chapter, "status": s.claim.standing, "stance": s.claim.stance}
+        | {"quote": s.claim.quote}
+        for s in claims.list_claims(workspace, book, entity_id)
+    ]
+    show(result, as_json, *(columns([list(row.values()) for row in result]) or ["It has none."]))
+
+
+@claims_app.command("set")
+def set_status(
+    claim: Annotated[int, typer.Argument(help="Its id.")],
+    status: Annotated[str, typer.Argument(help="confirmed, canonical, superseded or rejected.")],
+    as_json: AsJson = False,
+) -> None:
+    """Decide on a claim."""
+    from operations.canon.claims import decide_claim, parse_status
+
+    decide_claim(open_workspace(), claim, decided := parse_status(status))
+    show({"id": claim, "status": decided}, as_json, f"Claim {claim} is {decided}.")
+
+
+def findings(
+    book: BookSlug,
+    every: Annotated[bool, typer.Option("--all", help="Settled and stale ones too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List a book's open findings."""
+    from operations.canon.findings import list_findings
+
+    found = list_findings(open_workspace(), book, every=every)
+    show(found, as_json, *_in_words(found))
+
+
+def settle(
+    finding: Annotated[int, typer.Argument(help="Its id.")],
+    answer: Annotated[str, typer.Argument(help="fix, update, merge or ignore.")],
+    text: Annotated[str | None, typer.Option(help="With fix: your own sentence.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Settle a finding: fix the prose, update the canon, merge two entities, or ignore it."""
+    from operations.canon import entities, settling
+    from ui.cli.importing import lock_and_wait
+
+    workspace, result = open_workspace(), {"id": finding, "answer": answer}
+    others = {
+        "update": settling.update_canon,
+        "merge": entities.merge_doubles,
+        "ignore": settling.ignore,
+    }
+    if answer == "fix":
+        fixed = settling.fix_prose(workspace, finding, text)
+        tell(f"Chapter {fixed.chapter}: “{fixed.before}” is now “{fixed.after}”.")
+        warn(lock_and_wait(workspace, fixed.book, []) if fixed.is_locked else [])
+        result |= asdict(fixed)
+    elif answer in others:
+        others[answer](workspace, finding)
+    else:
+        raise InvalidInput(f"There is no answer {answer!r}. Use one of: fix, {', '.join(others)}.")
+    show(result, as_json, "Settled.")
+
+
+def check(
+    book: BookSlug,
+    with_model: Annotated[
+        bool, typer.Option("--model/--no-model", help="Have it read too.")
+    ] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Sweep a book for contradictions and, with a model, for plot holes and forgotten threads."""
+    from operations.canon.findings import list_findings
+    from operations.canon.sweeping import checks_of, start_check
+    from ui.cli.watching import run_to_its_end
+
+    workspace = open_workspace()
+    if with_model:
+        run_to_its_end(workspace, lambda runner: start_check(workspace, runner, book))
+    checks, found = checks_of(workspace, book), list_findings(workspace, book)
+    show(
+        {"checks": checks, "findings": found},
+        as_json,
+        *checks_in_words(checks),
+        "",
+        *_in_words(found),
+    )
+
+
+@canon_app.command()
+def relations(
+    book: BookSlug,
+    add: Annotated[
+        tuple[str, str, str] | None, typer.Option(metavar="NAME RELATION OTHER", help="Add one.")
+    ] = None,
+    remove: Annotated[int | None, typer.Option(metavar="ID", help="Remove one.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the relations between a book's entities, or change them."""
+    from operations.canon import entities
+
+    workspace = open_workspace()
+    if add:
+        entities.relate(workspace, book, *add)
+    if remove is not None:
+        entities.unrelate(workspace, remove)
+    links = entities.list_relations(workspace, book)
+    show(
+        links, as_json, *(columns([list(asdict(link).values()) for link in links]) or ["None yet."])
+    )
+
+
+@canon_app.command()
+def merge(book: BookSlug, name: str, into: str, as_json: AsJson = False) -> None:
+    """Merge an entity into another, which takes its names, claims and relations."""
+    from operations.canon.entities import merge_entities
+
+    merge_entities(open_workspace(), book, name, into)
+    show({"merged": name, "into": into}, as_json, f"{name} is now another name of {into}.")
+
+
+@canon_app.command()
+def share(series: SeriesSlug, other: SeriesSlug, as_json: AsJson = False) -> None:
+    """Move a series into another series' universe, for good."""
+    from operations.canon.entities import share_universe
+
+    share_universe(open_workspace(), series, other)
+    show({"series": series, "shares_with": other}, as_json, "They share one universe.")
+
+
+@canon_app.command()
+def document(
+    series: SeriesSlug,
+    name: DocumentName,
+    section: Annotated[str | None, typer.Option(metavar="HEADING", help="One to write.")] = None,
+    text: Annotated[str | None, typer.Option(help="Its text; empty deletes it.")] = None,
+    always: Annotated[bool | None, typer.Option(help="Put it in every prompt.")] = None,
+    take_in: Annotated[
+        bool, typer.Option("--import", help="Take in your edit of its file.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show a canon document, write one of its sections, or import an edit of its file."""
+    from inkreel.prose.sections import join_sections
+    from operations.canon import documents, mirrors
+
+    workspace, which = open_workspace(), documents.parse_document(name)
+    if take_in:
+        mirrors.import_hand_edit(workspace, series, which)
+    waiting = documents.hand_edits(workspace, series)
+    if section is not None:
+        edits = (edit for _, edit in documents.list_sections(workspace, series, which))
+        seen = next((edit for edit in edits if edit.heading == section), None)
+        text = seen.text if seen and text is None else text or ""
+        always = bool(seen and seen.always) if always is None else always
+        documents.save_section(
+            workspace, series, which, seen, heading=section, text=text, always=always
+        )
+    warn(f"{edit.path} has an edit that counts once you give --import." for edit in waiting)
+    found = [edit for _, edit in documents.list_sections(workspace, series, which)]
+    result = [edit.model_dump(include={"heading", "text", "always", "by"}) for edit in found]
+    show(
+        result,
+        as_json,
+        join_sections({edit.heading: edit.text for edit in found}) or "It is empty.",
+    )
+
+
+def _in_words(found: Sequence[ShownFinding]) -> list[str]:
+    lines = []
+    for one in found:
+        about = ", ".join(filter(None, [one.kind.replace("_", " "), one.entity]))
+        answers = ", ".join(one.answers) if one.state == "open" else one.state
+        lines.append(f"{one.id}. {about}: {one.explanation} ({answers})")
+        sides = filter(None, (one.earlier, one.later))
+        lines += [f"    {s.book}, chapter {s.chapter}{s.quote and f': “{s.quote}”'}" for s in sides]
+    return lines or ["No open findings."]
