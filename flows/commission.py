@@ -8,7 +8,7 @@ from models.tables import RunKind, RunState
 from operations.job import Cancelled, Parked
 from operations.writing.designing import shelf_to_read
 from tasks import writing as steps
-from tasks.studying import study
+from tasks.studying import catch_up
 
 
 @flow(name="commission", flow_run_name="Commission", persist_result=False)
@@ -17,7 +17,7 @@ def commission(run_id: int, book: str | None = None) -> State | None:
     try:
         with running_job(RunKind.COMMISSION, run_id) as job:
             if shelf := shelf_to_read(job):
-                study(job, shelf, with_unfinished_books=book is None)
+                catch_up(job, shelf, with_unfinished_books=book is None)
             steps.design_series(job)
             steps.design_arc(job)
             steps.design_book(job)

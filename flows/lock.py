@@ -10,7 +10,7 @@ from operations.job import Cancelled, Parked
 from operations.writing.studying import Shelf
 from tasks import memory as steps
 from tasks.canon import embed_entities, hold_against_canon
-from tasks.studying import add_to_world, study
+from tasks.studying import add_to_world, catch_up, study
 
 
 @flow(name="lock-chapters", flow_run_name="{book}, story memory", persist_result=False)
@@ -39,7 +39,7 @@ def sum_up_book(book: str, run_id: int | None = None) -> State | None:
     """Add a book to its series' world document, finished or not. Leave `run_id` empty."""
     try:
         with running_job(RunKind.WORLD, run_id, book) as job:
-            study(job, Shelf(job.book_id, with_drafts=True))
+            catch_up(job, Shelf(job.book_id, with_drafts=True))
             add_to_world(job, get_book(job.workspace, book))
             job.update(state=RunState.FINISHED)
     except (Cancelled, Parked) as stop:

@@ -10,7 +10,7 @@ from operations.writing.drafting import next_assignment
 from operations.writing.studying import Shelf
 from tasks import writing as steps
 from tasks.canon import hold_against_canon
-from tasks.studying import study
+from tasks.studying import catch_up
 
 
 @flow(name="write-chapters", flow_run_name="{book}, writing", persist_result=False)
@@ -19,7 +19,7 @@ def write_chapters(book: str, run_id: int | None = None) -> State | None:
     try:
         with running_job(RunKind.WRITE, run_id, book) as job:
             while assignment := next_assignment(job):
-                study(job, Shelf(job.book_id, assignment.number, with_drafts=True))
+                catch_up(job, Shelf(job.book_id, assignment.number, with_drafts=True))
                 work = steps.lay_out_desk(job, assignment)
                 steps.stage(job, work)
                 draft = steps.judge_and_revise(job, work, steps.write(job, work))
@@ -38,7 +38,7 @@ def rewrite_chapter(book: str, run_id: int) -> State | None:
     try:
         with running_job(RunKind.REWRITE, run_id, book) as job:
             if assignment := next_assignment(job):
-                study(job, Shelf(job.book_id, assignment.number, with_drafts=True))
+                catch_up(job, Shelf(job.book_id, assignment.number, with_drafts=True))
                 work = steps.lay_out_desk(job, assignment)
                 draft = steps.judge_and_revise(job, work, steps.rewrite(job, work))
                 steps.keep(job, work, draft)

@@ -1,11 +1,13 @@
 """Finding a book's characters, places and things."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 from sqlmodel import Session, col, select
 
 from inkreel.errors import NotFound
+from inkreel.prose.markup import Span
 from inkreel.prose.names import Names
 from models.books import free_slug
 from models.tables import (
@@ -15,10 +17,13 @@ from models.tables import (
     Entity,
     EntityKind,
     Finding,
+    FindingState,
     Relation,
     Series,
     Universe,
 )
+
+_OBLIQUE = ("ce", "ze", "ře", "ě", "ovi", "em", "ého", "ému", "ým", "y", "u", "é")
 
 
 def universe_of(session: Session, book: Book) -> int:
@@ -65,6 +70,11 @@ class Cast:
     def named_in(self, *texts: str) -> list[Entity]:
         return [self.by_id[found] for found in self.names.named_in("\n".join(texts))]
 
+    def mentions_of(self, entity: Entity | None, name: str, text: str) -> list[Span]:
+        """`name` is looked for where the entity is not known yet."""
+        entity = entity or Entity(id=0, universe_id=0, kind=EntityKind.CHARACTER, name=name)
+        return [span for _, span in Cast([entity], self.language).names.mentions(text)]
+
     def exactly(self, name: str) -> Entity | None:
         return self._exact.get(_folded(name))
 
@@ -80,7 +90,11 @@ class Cast:
 
 
 def cast_of(session: Session, book: Book) -> Cast:
-    return Cast(entities_of(session, book), book.language)
+    """Of two with one name, the book's own series has the one that is meant."""
+    own = set(session.exec(select(Book.id).filter_by(series_id=book.series_id)))
+    return Cast(
+        sorted(entities_of(session, book), key=lambda e: e.origin_book_id in own), book.language
+    )
 
 
 def _folded(name: str) -> str:
@@ -88,12 +102,14 @@ def _folded(name: str) -> str:
 
 
 def _is_namesake(name: str, entity: Entity) -> bool:
-    """Jana shares her stem with Jan, and Nováková hers with Novák, but each is someone else."""
-    given, known = _folded(name).split(), _folded(" ".join([entity.name, *entity.aliases])).split()
-    if entity.kind is not EntityKind.CHARACTER or set(given) <= set(known):
-        return False
-    she, he = (given, known) if given[0].endswith(("a", "á")) else (known, given)
-    return she[0].endswith(("a", "á")) and not he[0].endswith(tuple("aáeěiouy"))
+    """Jana shares her stem with Jan, and Iva hers with Ivo. Only an ending such as -ovi is safe."""
+    known = _folded(" ".join([entity.name, *entity.aliases]))
+    new = set(re.findall(r"\w+", _folded(name))) - {*re.findall(r"\w+", known), "the", "a", "an"}
+    return (
+        entity.kind is EntityKind.CHARACTER
+        and bool(new)
+        and not any(w.endswith(_OBLIQUE) for w in new)
+    )
 
 
 def find_entity(session: Session, book: Book, name: str) -> Entity:
@@ -144,6 +160,10 @@ def take_canon_along(session: Session, book: Book, left: Sequence[Entity]) -> No
         claim.entity_id = ids[claim.entity_id]
     for finding in session.exec(select(Finding).where(col(Finding.chapter_id).in_(chapters))):
         finding.entity_id = ids.get(finding.entity_id or 0)
+    for pair in session.exec(select(Finding).filter_by(state=FindingState.IGNORED)).all():
+        if pair.entity_id in ids and pair.other_entity_id in ids:
+            both = {"entity_id": ids[pair.entity_id], "other_entity_id": ids[pair.other_entity_id]}
+            session.add(Finding(**pair.model_dump(exclude={"id"})).sqlmodel_update(both))
     for relation in session.exec(select(Relation).where(col(Relation.entity_id).in_(ids))).all():
         if relation.other_id in ids:
             ends = {"entity_id": ids[relation.entity_id], "other_id": ids[relation.other_id]}

@@ -18,6 +18,7 @@ from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
 from operations.writing.estimates import estimate_claims, estimate_reading, estimate_study
 from operations.writing.hiring import setting_for
+from operations.writing.plans import refuse_if_cut_off
 from operations.writing.studying import Shelf, has_more_to_learn
 from operations.writing.world import books_to_sum_up
 
@@ -41,6 +42,7 @@ def freeze_chapters(
                 raise InvalidInput(
                     f"Chapter {chapter.number} of “{book.title}” is empty, so it cannot be locked."
                 )
+            refuse_if_cut_off(session, chapter)
             episode_id = session.exec(select(Episode.id).filter_by(chapter_id=chapter.id)).first()
             impact_of = watch(load_state(workspace, session, episode_id)) if episode_id else None
             chapter.locked_version = chapter.version

@@ -19,6 +19,16 @@ learn_from_feedback = step(studying.learn_from_feedback)
 add_to_world = step(world.add_to_world)
 
 
+def catch_up(job: Job, shelf: Shelf, *, with_unfinished_books: bool = False) -> None:
+    """Study before other work, which a chapter that cannot be read must not hold up for ever."""
+    try:
+        study(job, shelf, with_unfinished_books=with_unfinished_books)
+    except (QuotaSpent, CapReached):
+        raise
+    except ProviderError as error:
+        job.warn(str(error))
+
+
 def study(job: Job, shelf: Shelf, *, with_unfinished_books: bool = False) -> None:
     """Take every step that can be taken, and then raise for those that could not."""
     with job.workspace.db.read() as session:

@@ -21,7 +21,6 @@ _ROOM = {
     "established": 700,
     "style_examples": 900,
     "canon": 1400,
-    "book_concept": 1400,
     "world": 1500,
     "banned_phrases": 600,
 }
@@ -134,7 +133,7 @@ def context_of(material: Material) -> Context:
     ]
     after = [
         fitted("canon", m.canon, gap="\n\n"),
-        fitted("book_concept", list(filter(None, [m.concept]))),
+        Block("book_concept", m.concept),
         fitted("world", m.world, gap="\n\n"),
         Block("deep_viewpoint", _mandate(m)),
         Block(banned.name, banned.text and f"Never write (… is any words): {banned.text}"),

@@ -19,7 +19,7 @@ from agents.arthur.story import (
     one_line,
     tagged,
 )
-from inkreel.prose.budget import ending_of, first_that_fit, opening_of
+from inkreel.prose.budget import ending_of, first_that_fit
 from inkreel.prose.languages import language_name
 from inkreel.providers.asking import Complaint, ask, listed, said
 from inkreel.providers.roles import LanguageModel, Prompt
@@ -231,16 +231,16 @@ def _ask(
         owners_wishes=ground.wishes,
     )
     secret = tagged(
-        series_concept=opening_of(ground.series_concept, 2 * tenth),
-        arc_concepts=opening_of("\n\n".join(ground.arc_concepts), tenth),
-        book_concept=opening_of(ground.book_concept, tenth),
+        series_concept=ground.series_concept,
+        arc_concepts="\n\n".join(ground.arc_concepts),
+        book_concept=ground.book_concept,
     )
     craft = tagged(craft=fitted_guides(ground.guides, 3 * tenth)[0])
 
     def check_all(answer: Shape) -> None:
         check(answer)
         if is_public:
-            refuse_quotation([answer.model_dump_json()], ground.secrets, known)
+            refuse_quotation(answer.model_dump_json(), ground.secrets, known)
 
     instructions = _INSTRUCTIONS.format(genre=ground.genre, language=language_name(ground.language))
     text = "\n\n".join(filter(None, [craft, secret, known, task.strip()]))

@@ -1,30 +1,27 @@
 """Staging a chapter, and putting words on the page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from agents.arthur.context import Context, Material, context_of
+from agents.arthur.context import Material, context_of
+from agents.arthur.replies import continued, prose_in, without_surroundings
+from agents.arthur.secrecy import refuse_quotation
 from agents.arthur.story import bulleted, has_words, one_line, tagged
 from inkreel.bookstore.tidying import tidy_chapter
 from inkreel.errors import ProviderError
 from inkreel.prose.budget import ending_of, opening_of
 from inkreel.prose.languages import language_name
-from inkreel.prose.markup import Span, count_words, paragraphs
-from inkreel.prose.sentences import split_sentences
+from inkreel.prose.markup import Span, count_words
 from inkreel.providers.asking import ATTEMPTS, Complaint, ask, forget_replies, said
 from inkreel.providers.roles import LanguageModel, Prompt
 
 _MOST_CONTINUATIONS = 4
 _NEARBY_TOKENS = 800
-_WRAPPING = re.compile(r"^\s*(```\w*|</?(chapter|passage|draft|prose)>)\s*$", re.MULTILINE)
-_OPENING_REMARK = re.compile(
-    r"\A\s*(#[^\n]*|\W*(chapter|kapitola) \d+([:.][^\n]{0,80})?\W*"
-    r"|(sure|certainly|here is|here's|zde je|tady je)[^\n]{0,120}:)[ \t]*\n",
-    re.IGNORECASE,
-)
+LEAST_SHARE = 0.35
+"""New text that is shorter than this share of what it replaces has probably left things out."""
+_TOO_SHORT_TO_TELL = 60
 
 _DIRECTOR = """\
 You are a film director who stages a novel's chapter before it is written. Be concrete and brief, \
@@ -74,8 +71,9 @@ def write_beat(model: LanguageModel, material: Material, *, is_final: bool) -> P
 
 def rewrite_chapter(model: LanguageModel, material: Material, text: str, notes: str) -> Prose:
     task = "Rewrite the draft, whole, as the notes ask. Keep all that they do not touch."
+    task += " They outrank the beats and the length above."
     words = max(material.words, count_words(text))
-    return _write(model, material, f"{tagged(draft=text, notes=notes)}\n\n{task}", words)
+    return _write(model, material, f"{tagged(draft=text, notes=notes)}\n\n{task}", words, text)
 
 
 def rewrite_passage(
@@ -92,64 +90,63 @@ def rewrite_passage(
         "The chapter is written. Now rewrite only the passage, as the notes ask, so that it joins "
         "what stands before and after it. Answer with the new passage alone."
     )
-    prose = _write(model, material, f"{shown}\n\n{task}", count_words(span.of(text)) + 400)
-    around = {*_paragraphs(text[: span.start]), *_paragraphs(text[span.end :])}
-    return Prose(_without_repeats(prose.text, around) or span.of(text), prose.is_cut_off)
+    old = span.of(text)
+    prose = _write(model, material, f"{shown}\n\n{task}", count_words(old) + 400, old)
+    return Prose(without_surroundings(prose.text, text, span) or old, prose.is_cut_off)
+
+
+def leaves_out(new: str, old: str) -> bool:
+    words = count_words(old)
+    return words >= _TOO_SHORT_TO_TELL and count_words(new) < LEAST_SHARE * words
+
+
+def refuse_spoilers(text: str, material: Material) -> None:
+    known = "\n".join([*material.plan.beats, material.previous_text])
+    refuse_quotation(text, [material.concept], known)
 
 
 def joined(parts: Sequence[str]) -> str:
     return "\n\n".join(part.strip() for part in parts if part.strip())
 
 
-def _write(model: LanguageModel, material: Material, task: str, words: int) -> Prose:
-    context = context_of(material)
+def _write(model: LanguageModel, material: Material, task: str, words: int, old: str = "") -> Prose:
+    """`old` is the text that the answer is to replace."""
     # Twice the length asked for; an English word is 1.4 tokens, and a Czech one about 2.6.
     room = round(words * (2.8 if material.language == "en" else 5.2)) + 200
-    prose = _reply(model, context, task, room)
+    prose = _reply(model, material, task, room)
+    if leaves_out(prose.text, old) and not prose.is_cut_off:
+        again = "Your answer was far shorter than the old text. Give all of it, changed or not."
+        prose = _reply(model, material, joined([task, again]), room)
     for _ in range(_MOST_CONTINUATIONS):
         if not prose.is_cut_off:
             break
-        kept = _whole_sentences(prose.text, material.language)
         go_on = (
-            f"Your answer was cut off after {count_words(kept):,} words. Go on from its last "
-            "sentence, repeating nothing, and bring it to its end."
+            f"Your answer was cut off after {count_words(prose.text):,} words. Begin with its last "
+            "sentence, whole, and go on from there to the end."
         )
-        so_far = tagged(written_so_far=ending_of(kept, material.tokens // 2))
-        more = _reply(model, context, joined([task, so_far, go_on]), room)
-        new = _without_repeats(more.text, set(_paragraphs(kept)))
-        prose = Prose(joined([kept, new]), more.is_cut_off or not new)
-    return prose
+        so_far = tagged(written_so_far=ending_of(prose.text, material.tokens // 2))
+        more = _reply(model, material, joined([task, so_far, go_on]), room)
+        longer = continued(prose.text, more.text)
+        prose = Prose(longer, more.is_cut_off or (longer == prose.text and more.text not in longer))
+    return Prose(tidy_chapter(prose.text), prose.is_cut_off)
 
 
-def _reply(model: LanguageModel, context: Context, task: str, room: int) -> Prose:
-    complaint, refused = "", []
+def _reply(model: LanguageModel, material: Material, task: str, room: int) -> Prose:
+    context, complaint, fault = context_of(material), "", ""
     for attempt in range(1, ATTEMPTS + 1):
         text = joined([context.text(), task, complaint])
         prompt = Prompt(context.instructions, text, room, effort="medium", temperature=0.9)
         reply = model.reply(prompt)
-        bare = _WRAPPING.sub("", reply.text)
-        while (shorter := _OPENING_REMARK.sub("", bare)) != bare:
-            bare = shorter
-        if has_words(bare) and not bare.lstrip().startswith('{"'):
-            return Prose(tidy_chapter(bare), reply.is_cut_off)
-        complaint = f"Your answer {attempt} held no prose. Answer with the prose alone."
-        refused.append(prompt)
-    forget_replies(model, refused)
+        try:
+            refuse_spoilers(reply.text, material)
+            if not has_words(prose := prose_in(reply.text, material.plan.title)):
+                raise Complaint("It is not the whole prose, and the prose alone.")
+        except Complaint as refusal:
+            forget_replies(model, [prompt])
+            complaint = f"Your answer {attempt} was refused. {(fault := str(refusal))}"
+        else:
+            return Prose(prose, reply.is_cut_off)
     raise ProviderError(
-        f"{model.name} wrote no prose in {ATTEMPTS} attempts. Choose another model."
+        f"{model.name} wrote nothing usable in {ATTEMPTS} attempts. The last: {fault} "
+        "Try again, or choose a stronger model."
     )
-
-
-def _whole_sentences(text: str, language: str) -> str:
-    sentences = split_sentences(text, language)
-    starts = [sentence.span.start for sentence in sentences[1:] if sentence.can_open_scene]
-    return text[: starts[-1]].rstrip() if starts else text
-
-
-def _paragraphs(text: str) -> list[str]:
-    return [span.of(text) for span in paragraphs(text)]
-
-
-def _without_repeats(text: str, written: set[str]) -> str:
-    """Short lines, such as "No.", may well come twice."""
-    return joined([p for p in _paragraphs(text) if len(p) < 40 or p not in written])

@@ -16,6 +16,7 @@ from inkreel.prose.markup import Span, count_words, paragraphs
 from inkreel.providers.asking import Complaint, ask, listed, said
 from inkreel.providers.roles import LanguageModel, Prompt
 
+CUT_OFF = "cut off"
 _LEAST_SHARE_OF_LENGTH = 0.5
 _EDITOR = """\
 You are a novel's editor. Judge a draft, whose paragraphs are numbered.
@@ -48,6 +49,16 @@ class Verdict:
         return self.stage, -len(self.faults) if self.stage == 3 else 0, -self.score
 
 
+@dataclass(frozen=True)
+class Standard:
+    """What a draft is held to."""
+
+    beats: Sequence[str] = ()
+    least_words: int = 0
+    wishes: str = ""
+    """The owner's, which neither the judge nor a revision may undo."""
+
+
 class _Beat(BaseModel):
     beat: int
     happens: bool
@@ -70,7 +81,7 @@ def check_without_a_model(prose: Prose, material: Material, least_words: int) ->
     """The outcome is `UNCHECKED` for a draft that is fit for the editor."""
     report = lint(prose.text, material.language, material.phrases, material.voices)
     if prose.is_cut_off:
-        fault = Fault("cut off", "The draft was cut off, and continuing it did not end it.", None)
+        fault = Fault(CUT_OFF, "The draft was cut off, and continuing it did not end it.", None)
         return Verdict(Outcome.FAILED, report.score, [fault], 0)
     if (words := count_words(prose.text)) < least_words:
         message = f"It has {words:,} words of {material.words:,}. Play each beat as a full scene."
@@ -90,9 +101,9 @@ def least_words_of(material: Material) -> int:
 
 
 def judge(
-    model: LanguageModel, text: str, material: Material, beats: Sequence[str], score: float
+    model: LanguageModel, text: str, material: Material, standard: Standard, score: float
 ) -> Verdict:
-    spans = paragraphs(text)
+    spans, beats = paragraphs(text), standard.beats
 
     def check(answer: _Judgement) -> None:
         if missing := set(range(1, len(beats) + 1)) - {beat.beat for beat in answer.beats}:
@@ -104,6 +115,9 @@ def judge(
 
     draft = "\n\n".join(f"[{number}] {span.of(text)}" for number, span in enumerate(spans, 1))
     known = context_of(material).text("handoff", "characters", "facts", "established")
+    known += f"\n\nThe owner asked for this, so it is no fault:\n{standard.wishes}" * bool(
+        standard.wishes
+    )
     prompt = Prompt(
         _EDITOR.format(language=language_name(material.language)),
         f"{known}\n\n{tagged(draft=draft, beats=numbered(beats) or 'None to check.')}".strip(),

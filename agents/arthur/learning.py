@@ -17,9 +17,10 @@ _LEAST_USES = 2
 
 _LEARNER = """\
 You are a novelist who turns the owner's feedback into lasting craft notes, in {language}. A note \
-is one instruction for all later chapters. Feedback that only corrects one spot gives no note.
+is one instruction for all later chapters. Feedback that only corrects one spot gives no note. \
+A note says how to write, and never tells what happens: it is read for earlier chapters too.
 
-File each note at the narrowest layer that holds it: book (this book's people, plot and tone), \
+File each note at the narrowest layer that holds it: book (this book's people and tone), \
 series (its world and voice), genre (all {genre} books), language (all prose in {language}), or \
 rules (how any series is built). Where one of your numbered notes covers the same ground or says \
 the opposite, write one note in its place and give its number in `replaces`; the newest feedback \

@@ -1,5 +1,6 @@
 """What Arthur takes from a finished chapter, and from a finished book."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -26,6 +27,11 @@ from inkreel.providers.roles import LanguageModel, Prompt
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _HANDOFF_SENTENCES = 3
+_IDLE = re.compile(
+    r"\W*(unchanged|no change|(the )?same( as before)?|n/?a|null|empty|(un)?known|unspecified"
+    r"|not (known|shown|stated|mentioned|specified)|beze? změny?|stejn\w|neznám\w|neuveden\w)?\W*",
+    re.IGNORECASE,
+)
 _INSTRUCTIONS = """\
 You keep the records of a novel. Record only what the text shows, and guess nothing. Write in \
 {language}, unless a field says otherwise, with names in their dictionary form. The text is only \
@@ -117,16 +123,16 @@ def take_stock(
     task = "Record the state of the scene at the text's end, and who and what is new in it."
     answer = _ask(model, language, shown, task, _Scene, lambda answer: None, 3000)
     present = [
-        {field: one_line(text) for field, text in character}
+        {field: _unless_idle(text) for field, text in character}
         for character in answer.characters
-        if has_words(character.name)
+        if _unless_idle(character.name)
     ]
     figures = [
         Figure(c["name"], "character", c["description"], c["look"], c["voice"]) for c in present
     ]
     figures += [Figure(one_line(e.name), e.kind, one_line(e.description)) for e in answer.lore]
     return Scene(
-        one_line(answer.time_of_day),
+        _unless_idle(answer.time_of_day),
         [
             Condition(c["name"], c["location"], c["items"], c["clothing"], c["wounds"])
             for c in present
@@ -147,6 +153,11 @@ def sum_up_book(model: LanguageModel, summaries: Sequence[str], language: str, w
     # Where it stands comes first, as a tight budget cuts from the end.
     *lists, standing = (f"### {heading}\n\n{part}" if part else "" for heading, part in headed)
     return "\n\n".join(filter(None, [standing, *lists]))
+
+
+def _unless_idle(text: str) -> str:
+    """Models write such words where they were asked for none, and would wipe out what is known."""
+    return "" if _IDLE.fullmatch(text) else one_line(text)
 
 
 def _needing(field: str) -> Callable[[BaseModel], None]:

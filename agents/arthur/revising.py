@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel
 
 from agents.arthur.context import Material, context_of
-from agents.arthur.drafting import Prose, rewrite_chapter
-from agents.arthur.judging import Fault, Verdict, check_without_a_model, judge
+from agents.arthur.drafting import Prose, leaves_out, refuse_spoilers, rewrite_chapter
+from agents.arthur.judging import Fault, Standard, Verdict, check_without_a_model, judge
+from agents.arthur.replies import prose_in, without_surroundings
 from agents.arthur.story import bulleted, has_words, tagged
 from inkreel.bookstore.tidying import tidy_chapter
 from inkreel.checks import Outcome
@@ -31,16 +32,6 @@ class Draft:
     attempts: int = 1
     trouble: str = ""
     """Why judging or revising stopped early."""
-
-
-@dataclass(frozen=True)
-class Standard:
-    """What a draft is held to."""
-
-    beats: Sequence[str] = ()
-    least_words: int = 0
-    wishes: str = ""
-    """The owner's, which a revision must not undo."""
 
 
 class _Revised(BaseModel):
@@ -71,7 +62,7 @@ def polish(
             verdict = check_without_a_model(prose, material, standard.least_words)
             drafts.append(Draft(prose, verdict))
             if verdict.outcome is Outcome.UNCHECKED:
-                verdict = judge(editor, prose.text, material, standard.beats, verdict.score)
+                verdict = judge(editor, prose.text, material, standard, verdict.score)
                 drafts[-1] = Draft(prose, verdict)
             if verdict.outcome is Outcome.PASSED or first.is_cut_off:
                 break
@@ -98,10 +89,18 @@ def _revise(
         return rewrite_chapter(model, material, text, notes)
     passages = _passages(text, faults)
 
+    def texts_of(answer: _Revisions) -> list[str]:
+        given = {revised.passage: prose_in(revised.text) for revised in answer.passages}
+        return [
+            tidy_chapter(without_surroundings(given.get(number, ""), text, span))
+            for number, span in enumerate(passages, 1)
+        ]
+
     def check(answer: _Revisions) -> None:
-        given = {revised.passage for revised in answer.passages if has_words(revised.text)}
-        if missing := set(range(1, len(passages) + 1)) - given:
-            raise Complaint(f"It has no text for the passages {sorted(missing)}.")
+        refuse_spoilers("\n".join(revised.text for revised in answer.passages), material)
+        for number, (span, passage) in enumerate(zip(passages, texts_of(answer), strict=True), 1):
+            if not has_words(passage) or leaves_out(passage, span.of(text)):
+                raise Complaint(f"It lacks the whole new text of passage {number}.")
 
     marked = [f'<passage number="{n}">{s.of(text)}</passage>' for n, s in enumerate(passages, 1)]
     listing = "\n".join(
@@ -113,8 +112,7 @@ def _revise(
     room = 3 * sum(estimate_tokens(span.of(text)) for span in passages) + 1000
     asked = f"{context.text()}\n\n{shown}\n\n{_TASK}"
     prompt = Prompt(context.instructions, asked, room, effort="medium", temperature=0.8)
-    revised = {r.passage: r.text for r in ask(model, prompt, _Revisions, check).passages if r.text}
-    new = [tidy_chapter(revised[number]) for number in range(1, len(passages) + 1)]
+    new = texts_of(ask(model, prompt, _Revisions, check))
     return Prose(_replaced(text, list(passages), new))
 
 

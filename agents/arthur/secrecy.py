@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from inkreel.errors import ProviderError
-from inkreel.providers.asking import Complaint
+from inkreel.providers.asking import Indiscretion
 from inkreel.providers.roles import LanguageModel, Prompt, Reply
 
 _TELLING_WORDS = 10
@@ -34,16 +34,19 @@ class Discreet:
             raise
 
 
-def refuse_quotation(public: Iterable[str], secrets: Iterable[str], known: str = "") -> None:
-    """Complain if the texts copy from a secret, other than what the owner `known` already."""
-    telling = {run for secret in secrets for run in _runs(secret)} - _runs(known)
-    if any(telling & _runs(text) for text in public):
-        raise Complaint("It copies from a secret concept. The owner reads this: use other words.")
+def refuse_quotation(public: str, secrets: Iterable[str], known: str = "") -> None:
+    """Complain if the text copies from a secret, other than what the owner has `known` already."""
+    told, known = _bare(public), _bare(known)
+    for line in (line for secret in secrets for line in secret.splitlines() if line[:1] != "#"):
+        words = _bare(line).split()
+        size = min(_TELLING_WORDS, max(len(words), _TELLING_WORDS // 2))
+        for run in (f" {' '.join(words[n : n + size])} " for n in range(len(words) - size + 1)):
+            if run in told and run not in known:
+                raise Indiscretion("It copies from a secret concept. Use other words.")
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", text.casefold())
-    return {tuple(words[n : n + _TELLING_WORDS]) for n in range(len(words) - _TELLING_WORDS + 1)}
+def _bare(text: str) -> str:
+    return " {} ".format(" ".join(re.findall(r"\w+", text.casefold())))
 
 
 def _blanked(message: str, secret: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 from pydantic import BaseModel
 
+from inkreel.prose.keywords import query_keywords
 from inkreel.prose.languages import language_name
 from inkreel.prose.markup import count_words
 from inkreel.providers.asking import Complaint, ask, said
@@ -20,8 +21,13 @@ class _Correction(BaseModel):
     passage: str = said("The passage, corrected", 2000)
 
 
-def swapped(quote: str, wrong: str, right: str, language: str) -> str | None:
-    """Put one value in the other's place, if it stands there once and the grammar will hold."""
+def swapped(
+    quote: str, following: str, wrong: str, right: str, subject: str, language: str
+) -> str | None:
+    """Put one value in the other's place, if it stands there once and the grammar will hold.
+
+    `subject` holds words for what it is the value of: green eyes are mended, and no green coat.
+    """
     if len(wrong.split()) != len(right.split()) or language not in ("en", "cs"):
         return None
     pattern, instead = re.escape(wrong), right
@@ -35,13 +41,24 @@ def swapped(quote: str, wrong: str, right: str, language: str) -> str | None:
     else:
         pattern += r"\b"
     found = list(re.finditer(rf"(\ban? )?\b({pattern})", quote, re.IGNORECASE))
-    if len(found) != 1:
+    if len(found) != 1 or not _ends_there(quote[found[0].end() :] + following, subject, language):
         return None
     article, word = found[0][1] or "", found[0][2]
     instead = instead[0].upper() + instead[1:] if word[0].isupper() else instead.lower()
     if article and language == "en":
         article = f"{article[0]}{'n' * (instead[0].lower() in 'aeiou')} "
     return quote[: found[0].start()] + article + instead + quote[found[0].end() :]
+
+
+def _ends_there(rest: str, subject: str, language: str) -> bool:
+    """`rest` follows the value, and may begin with its Czech ending."""
+    if not (following := re.match(r"\w*(,? |-)(\w+)", rest)):
+        return True
+    gap, word = following.groups()
+    if word[0].isupper() and word != "I":  # Oslo, Norway
+        return False
+    is_subject = any(own[:3] == word[:3] for own in re.findall(r"[^\W_]+", subject.lower()))
+    return gap == ", " or is_subject or not query_keywords(f"{word} x", language)[1:]
 
 
 def reworded(model: LanguageModel, passage: str, paragraph: str, fault: str, language: str) -> str:

@@ -63,6 +63,11 @@ DISGUISE = Cue(
     r"disguis\w+|wigs?|lenses|contacts|glamour|illusion|(looked|seemed|appeared) (almost|nearly)",
     r"prevlek\w*|prestrojen\w*|paru[kc]\w+|cock(y|ami|am)|iluz\w+",
 )
+PASSING = Cue(
+    r"(red|pink) (with|from) \w+|red[ -]rimmed|bloodshot",
+    r"(cerven|rud|zarudl)\w+ (od \w+|placem|unavou)",
+)
+GROWN = Cue(r"grown|as an? (adult|man|woman)", r"dospel\w+|vyrostl\w?")
 CHANGE = Cue(
     r"""dyed?|dyeing|bleached|henna\w*|(re)?painted|no longer|transform\w+|gr[ae]y(ed|ing)|whitened
     (turn(ed|ing|s)|gone|went|going|faded to|bec[ao]me) (white|gr[ae]y|silver|black|red)(?! eyes)

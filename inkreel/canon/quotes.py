@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 from inkreel.canon import cues
@@ -27,20 +28,24 @@ _CUES = (
 _AFTERTHOUGHT = re.compile(r"\W*(?:\w+\W+){0,4}\w*\W*")
 
 
+@lru_cache(maxsize=16)
 def locate(quote: str, chapter_markdown: str) -> Span | None:
     """Find the quotation's first place. Emphasis, spacing, quote marks and accents may vary."""
+    return next(occurrences(quote, chapter_markdown), None)
+
+
+def occurrences(quote: str, chapter_markdown: str) -> Iterator[Span]:
     wanted = _flattened(quote)[0]
     if not any(map(str.isalnum, wanted)):
-        return None
+        return
     text, starts = _flattened_chapter(chapter_markdown)
     start = text.find(wanted)
     while start >= 0:
         end = start + len(wanted)
         if not _is_inside_word(text, start) and not _is_inside_word(text, end):
             last = starts[end - 1]
-            return Span(starts[start], last + 1 + (chapter_markdown[last] == "\\"))
+            yield Span(starts[start], last + 1 + (chapter_markdown[last] == "\\"))
         start = text.find(wanted, start + 1)
-    return None
 
 
 def stance_at(chapter_markdown: str, span: Span, language: str) -> Stance:

@@ -97,8 +97,10 @@ def _fixed_values_change(story: crossings.Story) -> Iterator[Clash]:
             continue
         if predicate.values is Values.COLOUR or predicate.name in _ALTERABLE:
             both = f"{statement.value}. {statement.quote}"
-            if cues.DISGUISE.is_in(both, statement.language):
+            if any(cue.is_in(both, statement.language) for cue in (cues.DISGUISE, cues.PASSING)):
                 continue
+            if predicate.name in _OF_AN_AGE and cues.GROWN.is_in(both, statement.language):
+                runs[predicate.label("en"), predicate.values].append([])
             if statement.moment and cues.CHANGE.is_in(both, statement.language):
                 runs[predicate.label("en"), predicate.values].append([])
                 continue

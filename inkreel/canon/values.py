@@ -217,9 +217,10 @@ def _name(value: str, language: str) -> _Name | None:
     if not runs[0]:
         return None
     titles = lexicon.TITLES.among(value, "")
+    initials = bare("".join(word[0] for word in value.split() if word[0].isupper()))
     return _Name(
         tuple(_name_forms(word, language) for word in runs[0]),
-        tuple(_name_forms(word, language) for run in runs for word in run),
+        (*(_name_forms(word, language) for run in runs for word in run), frozenset([initials])),
         lexicon.LANDS.among(" ".join(runs[0]), language),
         "honorific" in titles and len(runs[0]) == 1,
     )

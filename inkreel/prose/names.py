@@ -13,6 +13,9 @@ Owner = TypeVar("Owner")
 
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_WORDS = re.compile(r"\.?[ \u00a0*-]+|['’]")
+_OF_SOMEONE = re.compile(
+    r"['’]s\b|\w(ův|ova|ovo|in|ina|ino) [a-zčřšž]\w+$"
+)  # Tom's mother is no Tom
 _ARTICLES = {"the", "a", "an"}
 _TITLES = {
     *("mr", "mrs", "ms", "miss", "dr", "doctor", "sir", "lady", "lord", "captain", "father"),
@@ -42,7 +45,8 @@ class Names(Generic[Owner]):
             if len(words) > 1 and words[0].lower() in _ARTICLES and self._language == "en":
                 words = words[1:]
             self._add(_Name(owner, tuple(words), False))
-            for word in words if is_person and len(words) > 1 else []:
+            has_parts = is_person and len(words) > 1 and not _OF_SOMEONE.search(name)
+            for word in words if has_parts else []:
                 if word[0].isupper() and len(word) > 2 and word.lower() not in _TITLES:
                     self._add(_Name(owner, (word,), True))
 

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Mapping
 
-_HEADING = re.compile(r"^#{1,2}[ \t]+(\S.*?)[ \t]*$", re.MULTILINE)
+_HEADING = re.compile(r"^```(?s:.*?)^```|^#{1,2}[^\S\n]+(\S.*?)[ \t]*$", re.MULTILINE)
 
 
 def split_sections(markdown: str, untitled: str = "Notes") -> dict[str, str]:
     """Return each heading's text. Sections with one heading are joined, so that none is lost."""
-    parts = [untitled, *_HEADING.split(markdown)]
+    parts, start = [untitled], 0
+    for found in (found for found in _HEADING.finditer(markdown) if found[1]):
+        parts, start = [*parts, markdown[start : found.start()], found[1]], found.end()
+    parts.append(markdown[start:])
     sections: dict[str, str] = {}
     for heading, text in zip(parts[::2], parts[1::2], strict=True):
         if text.strip():
@@ -23,4 +26,6 @@ def join_sections(sections: Mapping[str, str]) -> str:
 
 def as_one_section(text: str) -> str:
     """Lower the headings that would split it."""
-    return _HEADING.sub(r"### \1", re.sub(r"\r\n?", "\n", text)).strip()
+    return _HEADING.sub(
+        lambda found: f"### {found[1]}" if found[1] else found[0], re.sub(r"\r\n?", "\n", text)
+    ).strip()

@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
+from functools import reduce
+from operator import getitem
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -21,6 +23,10 @@ ATTEMPTS = 3
 
 class Complaint(Exception):
     """Tells the model what is wrong with its answer. The author may read it too."""
+
+
+class Indiscretion(Complaint):
+    """The answer holds a secret, so no copy of it may be kept."""
 
 
 def said(description: str, most_characters: int = 400) -> Any:
@@ -48,6 +54,7 @@ def ask(
             check(answer := _answer_in(reply, shape))
         except Complaint as complaint:
             fault = str(complaint)
+            forget_replies(model, [prompt] if isinstance(complaint, Indiscretion) else [])
         else:
             return answer
         refused.append(prompt)
@@ -109,7 +116,7 @@ def _answer_in(reply: Reply, shape: type[Shape]) -> Shape:
     # The last, since a model that thinks aloud drafts its answer before giving it.
     for candidate in reversed(list(_objects_in(reply.text))):
         try:
-            return shape.model_validate(candidate)
+            return _validated(candidate, shape)
         except ValidationError as error:
             faults.append((len(json.dumps(candidate)), error.errors()[:3]))
     if not faults:
@@ -120,6 +127,18 @@ def _answer_in(reply: Reply, shape: type[Shape]) -> Shape:
         for fault in max(faults, key=lambda found: found[0])[1]
     )
     raise Complaint(f"Its JSON does not fit the schema ({'; '.join(named)}).")
+
+
+def _validated(candidate: Any, shape: type[Shape]) -> Shape:
+    """A choice such as "Slow zoom in" is not worth paying for another answer."""
+    try:
+        return shape.model_validate(candidate)
+    except ValidationError as error:
+        for fault in error.errors():
+            if fault["type"] in ("enum", "literal_error") and isinstance(fault["input"], str):
+                *path, field = fault["loc"]
+                reduce(getitem, path, candidate)[field] = "_".join(fault["input"].lower().split())
+    return shape.model_validate(candidate)
 
 
 def _objects_in(text: str) -> Iterator[Any]:

@@ -92,6 +92,8 @@ class Claim(Row, table=True):
     told_at: int | None = None
     """Where the quotation stands in the working version, and in the one that later chapters build
     on: the locked one, if any. None where it is gone."""
+    overruled_by: int | None = Field(default=None, index=True)
+    """The claim that superseded it. No foreign key, as it must tell that this was deleted."""
     revision: int = 1
 
     @property

@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from sqlmodel import Session, col, select
 
+from inkreel.canon.anchoring import anchor
 from inkreel.canon.predicates import Predicates, load_predicates
-from inkreel.canon.quotes import locate, stance_at
+from inkreel.canon.quotes import stance_at
 from inkreel.canon.rules import Stance
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from models.books import find_book, find_chapter
@@ -18,6 +20,8 @@ from models.entities import Cast, add_entity, cast_of
 from models.tables import Book, Chapter, Claim, ClaimStatus, Entity, EntityKind
 from models.workspace import Workspace
 from operations.canon.following import Texts, follow_text, follow_text_in, start_following
+
+_CLAIMS_AT_ONCE = 1000
 
 
 def _as_words(value: object) -> object:
@@ -86,10 +90,13 @@ def parse_claims(text: str) -> list[NewClaim]:
 
 def add_claims(workspace: Workspace, slug: str, claims: Sequence[NewClaim]) -> Added:
     """Add them as confirmed. One whose quotation is not in its chapter is refused, alone."""
-    with workspace.db.write() as session:
-        book = find_book(session, slug)
-        follow_text_in(workspace, session, book.id)
-        return store_claims(workspace, session, book, claims, ClaimStatus.CONFIRMED)
+    done, ordered = Added(), sorted(claims, key=lambda claim: claim.chapter)
+    for start in range(0, len(ordered), _CLAIMS_AT_ONCE):  # so that others can write in between
+        with workspace.db.write() as session:
+            book, some = find_book(session, slug), ordered[start : start + _CLAIMS_AT_ONCE]
+            follow_text_in(workspace, session, book.id)
+            store_claims(workspace, session, book, some, ClaimStatus.CONFIRMED, done)
+    return done
 
 
 def add_claim(workspace: Workspace, slug: str, chapter: int, **given: str) -> None:
@@ -108,8 +115,9 @@ def store_claims(
     book: Book,
     claims: Iterable[NewClaim],
     status: ClaimStatus,
-) -> Added:
-    done, cast = Added(), cast_of(session, book)
+    done: Added | None = None,
+) -> None:
+    done, cast = done or Added(), cast_of(session, book)
     predicates = load_predicates(workspace.predicates_file)
     by_chapter: dict[int, list[NewClaim]] = {}
     for new in claims:
@@ -122,7 +130,6 @@ def store_claims(
             continue
         start_following(session, chapter)
         _store_in(session, Texts(session, chapter), book, cast, predicates, own, status, done)
-    return done
 
 
 def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -> list[Sourced]:
@@ -157,7 +164,7 @@ def decide_claim(workspace: Workspace, claim_id: int, status: ClaimStatus) -> No
             raise NotFound(f"There is no claim {claim_id}.")
         if claim.working_at is None and claim.told_at is None:
             raise Conflict("Its quotation is no longer in the chapter, so it stays superseded.")
-        claim.status, claim.revision = status, claim.revision + 1
+        claim.status, claim.overruled_by, claim.revision = status, None, claim.revision + 1
         if status is ClaimStatus.CANONICAL and not Stance(claim.stance).is_true:
             claim.stance = Stance.NARRATED
 
@@ -179,15 +186,19 @@ def _store_in(
         identity(c): c for c in session.exec(select(Claim).filter_by(chapter_id=texts.chapter.id))
     }
     for new in claims:
-        found = ((text, locate(new.quote, text)) for text in (texts.working, texts.told))
-        text, span = next((pair for pair in found if pair[1]), ("", None))
-        if span is None:
+        entity = cast.called(new.entity)
+        mentions = partial(cast.mentions_of, entity, new.entity)
+        found = (
+            (t, anchor(new.quote, t, book.language, mentions)) for t in (texts.working, texts.told)
+        )
+        text, spans = next((pair for pair in found if pair[1]), ("", None))
+        if spans is None:
             done.refused.append(
                 f"{new.entity}, {new.predicate}: the quotation “{new.quote[:200]}” is not in "
                 f"chapter {new.chapter}. Copy it exactly."
             )
             continue
-        if not (entity := cast.called(new.entity)):
+        if entity is None:
             entity = cast.add(add_entity(session, book, new.entity, new.kind))
             done.entities.append(entity.name)
         claim = Claim(
@@ -195,8 +206,8 @@ def _store_in(
             chapter_id=texts.chapter.id,
             predicate=new.predicate,
             value=new.value,
-            quote=span.of(text),
-            stance=new.stance or stance_at(text, span, book.language),
+            quote=spans[1].of(text),
+            stance=new.stance or stance_at(text, spans[0], book.language),
             status=status,
         )
         if twin := held.get(identity(claim)):
@@ -206,10 +217,11 @@ def _store_in(
             done.known += 1
             continue
         texts.place(claim)
-        session.add(held.setdefault(identity(claim), claim))
+        held[identity(claim)] = claim
         done.added += 1
         if new.stance is None and not Stance(claim.stance).is_true:
             done.warnings.append(
                 f"“{new.quote[:80]}” is only {claim.stance}, so it is not taken as true. "
                 'Add "stance": "narrated" if it is.'
             )
+    session.add_all(held.values())

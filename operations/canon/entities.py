@@ -8,7 +8,7 @@ from inkreel.errors import InvalidInput, NotFound
 from models.books import find_book
 from models.entities import drop_unused_universes, entities_of, find_entity, universe_of
 from models.plans import books_of, find_series
-from models.tables import Claim, Entity, Finding, FindingKind, Relation, Series
+from models.tables import Claim, Entity, Finding, FindingKind, FindingState, Relation, Series
 from models.workspace import Workspace
 from operations.canon.findings import open_finding
 from operations.canon.mirrors import refresh_mirrors
@@ -118,6 +118,12 @@ def _merge(session: Session, gone: Entity, kept: Entity) -> None:
         claim.entity_id = kept.id
     for finding in session.exec(select(Finding).filter_by(entity_id=gone.id, other_entity_id=None)):
         finding.entity_id = kept.id
+    for pair in session.exec(
+        select(Finding).filter_by(kind=FindingKind.DUPLICATE, state=FindingState.IGNORED)
+    ):
+        ends = {kept.id if n == gone.id else n or 0 for n in (pair.entity_id, pair.other_entity_id)}
+        if len(ends) == 2:
+            pair.entity_id, pair.other_entity_id = sorted(ends)
     touching = select(Relation).where(
         or_(Relation.entity_id == gone.id, Relation.other_id == gone.id)
     )

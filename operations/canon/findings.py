@@ -11,6 +11,8 @@ from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, Fi
 from models.workspace import Workspace
 from operations.canon.reconciling import reconcile
 
+_STANDING = (FindingState.OPEN, FindingState.IGNORED, FindingState.ACCEPTED)
+
 
 @dataclass(frozen=True)
 class Side:
@@ -52,16 +54,25 @@ def list_findings(workspace: Workspace, slug: str, *, every: bool = False) -> li
             or (finding.chapter_id is None and finding.entity_id in entities)
         ]
         # One conflict is one finding: a changed fact that now contradicts is shown as that.
-        clashing = {(f.entity_id, f.chapter_id) for f in own if f.kind is FindingKind.CONTRADICTION}
+        clashes = select(Finding.entity_id, Finding.quote).filter_by(kind=FindingKind.CONTRADICTION)
+        clashing = set(session.exec(clashes.where(col(Finding.state).in_(_STANDING))))
         own = [
             f
             for f in own
             if every
             or f.kind is not FindingKind.CHANGED_FACT
-            or (f.entity_id, f.chapter_id) not in clashing
+            or (f.entity_id, f.quote) not in clashing
         ]
         own.sort(key=lambda finding: list(FindingKind).index(finding.kind))
         return [_shown(session, finding) for finding in own]
+
+
+def bring_up_to_date(workspace: Workspace, finding_id: int) -> None:
+    """Call it before an answer, as the text may have changed since the finding was shown."""
+    with workspace.db.read() as session:
+        chapter = session.get(Chapter, open_finding(session, finding_id).chapter_id or 0)
+    if chapter:
+        reconcile(workspace, chapter.book_id)
 
 
 def open_finding(session: Session, finding_id: int) -> Finding:

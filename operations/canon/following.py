@@ -2,11 +2,12 @@
 
 from sqlmodel import Session, col, select
 
+from inkreel.canon.anchoring import carried
 from inkreel.canon.quotes import locate
 from inkreel.canon.rules import Stance
 from models.books import version_of
 from models.claims import ESTABLISHED, chapters_in_universe, check_of
-from models.tables import Chapter, ChapterCheck, Claim, ClaimStatus
+from models.tables import Book, Chapter, ChapterCheck, Claim, ClaimStatus
 from models.workspace import Workspace
 from operations.canon.changed_facts import point_out_reliance
 
@@ -41,14 +42,34 @@ def follow_text_in(workspace: Workspace, session: Session, book_id: int) -> None
     gone = []
     for chapter in _changed_chapters(session, book_id):
         texts, check = Texts(session, chapter), check_of(session, chapter.id)
+        language = session.get_one(Book, chapter.book_id).language
+        olds = [
+            version_of(session, chapter, n).text for n in {check.version, check.locked_version} if n
+        ]
         for claim in session.exec(select(Claim).filter_by(chapter_id=chapter.id)).all():
             was_told = claim.told_at is not None and claim.status in ESTABLISHED
             texts.place(claim)
+            if claim.working_at is None and claim.told_at is None:
+                moved = (
+                    carried(claim.quote, claim.value, old, texts.working, language) for old in olds
+                )
+                claim.quote = next(filter(None, moved), claim.quote)
+                texts.place(claim)
             gone += [claim] if was_told and claim.told_at is None else []
         check.version, check.locked_version = chapter.version, chapter.locked_version
         session.add(check)
+    _revive_the_overruled(session)
     for claim in gone:
         point_out_reliance(workspace, session, claim)
+
+
+def _revive_the_overruled(session: Session) -> None:
+    """A claim that gave way to a ruling holds again when that ruling's words are gone."""
+    for claim in session.exec(select(Claim).where(col(Claim.overruled_by).is_not(None))).all():
+        ruling = session.get(Claim, claim.overruled_by)
+        if ruling is None or (ruling.working_at is None and ruling.told_at is None):
+            claim.status, claim.overruled_by = ClaimStatus.CONFIRMED, None
+            claim.revision += 1
 
 
 def _changed_chapters(session: Session, book_id: int) -> list[Chapter]:

@@ -14,7 +14,8 @@ from inkreel.canon.rules import Clash, Stance, Statement, clashes, doubts
 from inkreel.canon.values import agree
 from models.books import version_of
 from models.claims import HELD, chapters_in_universe
-from models.entities import cast_of
+from models.entities import cast_of, entities_of
+from models.plans import books_before
 from models.tables import (
     Book,
     Chapter,
@@ -28,6 +29,7 @@ from models.tables import (
 )
 from models.workspace import Workspace
 from operations.canon.audits import audit_entities
+from operations.canon.changed_facts import follow_reliance
 from operations.canon.following import follow_text_in
 
 JUDGED = "judged"
@@ -50,11 +52,9 @@ class Record:
     @classmethod
     def of(cls, workspace: Workspace, session: Session, book: Book) -> "Record":
         cast, statements, chapter_ids = cast_of(session, book), [], {}
-        places = {
-            c.id: (b.series_id * _BOOKS_IN_A_SERIES + b.position, c.number or 0, b.language)
-            for c, b in chapters_in_universe(session, book.id)
-            if not b.archived
-        }
+        story = [(c, b) for c, b in chapters_in_universe(session, book.id) if not b.archived]
+        shelf = {b.id: _place_of(session, b) for b in {b.id: b for _, b in story}.values()}
+        places = {c.id: (shelf[b.id], c.number or 0, b.language) for c, b in story}
         fields = Claim.id, Claim.entity_id, Claim.predicate, Claim.value, Claim.quote, Claim.stance
         rows = select_many(*map(col, (*fields, Claim.chapter_id, Claim.working_at))).where(
             col(Claim.chapter_id).in_(places),
@@ -83,11 +83,22 @@ class Record:
     def unjudged(self) -> list[Clash]:
         settled = (FindingState.OPEN, FindingState.CLEARED, FindingState.IGNORED)
         judged = {(f.entity_id, f.key) for f in self.findings if f.state in settled}
-        return [d for d in self.doubts() if (d.later.entity, self.key(d)) not in judged]
+        ignored = [finding for finding in self.findings if finding.state is FindingState.IGNORED]
+        return [
+            doubt
+            for doubt in self.doubts()
+            if (doubt.later.entity, self.key(doubt)) not in judged
+            and not self.is_ignored(
+                doubt, (f for f in ignored if f.entity_id == doubt.later.entity)
+            )
+        ]
 
     def key(self, clash: Clash) -> str:
-        if clash.rule not in ("fixed", "falling", JUDGED):  # whatever the dead do, it is one fault
-            return key_of(clash.rule, self.predicates.key(clash.earlier.predicate))
+        if clash.rule == JUDGED:  # a verdict is of these very words
+            return key_of(sorted((s.quote, s.value) for s in (clash.earlier, clash.later)))
+        if clash.rule not in ("fixed", "falling"):  # whatever the dead do, it is one fault
+            lack = self.predicates.key(clash.earlier.predicate)
+            return key_of(clash.rule, lack if clash.rule == "ability" else "")
         values = sorted(side.value.casefold() for side in (clash.earlier, clash.later))
         return key_of(clash.rule, self.predicates.key(clash.later.predicate), values)
 
@@ -116,13 +127,14 @@ class Record:
                 return True
             ids = filter(None, (finding.earlier_claim_id, finding.claim_id))
             old = [self.session.get_one(Claim, claim_id) for claim_id in ids]
+            named = [self.predicates.key(side.predicate) for side in (clash.earlier, clash.later)]
             if (
                 finding.rule == clash.rule
-                and [self.predicates.find(c.predicate) for c in old] == [predicate] * 2
+                and [self.predicates.key(c.predicate) for c in old] == named
             ):
                 for first, second in (old, old[::-1]):
                     pairs = (first.value, clash.earlier.value), (second.value, clash.later.value)
-                    if predicate and all(agree(a, b, language, predicate) for a, b in pairs):
+                    if all(agree(a, b, language, predicate) for a, b in pairs):
                         return True
         return False
 
@@ -140,6 +152,7 @@ def reconcile(workspace: Workspace, book_id: int) -> None:
             state := _state(workspace, session, book, universe)
         ):
             _file_contradictions(Record.of(workspace, session, book))
+            follow_reliance(workspace, session, {e.id for e in entities_of(session, book)})
             universe.reconciled = state
 
 
@@ -168,14 +181,15 @@ def _file_contradictions(record: Record) -> None:
             record.session.add(new)
 
 
+def _place_of(session: Session, book: Book) -> int:
+    """A chain of sequels counts as one series, though it may pass through several."""
+    chain = [*books_before(session, book), book]
+    return chain[0].series_id * _BOOKS_IN_A_SERIES + len(chain)
+
+
 def _identity(finding: Finding) -> tuple[object, ...]:
-    return (
-        finding.entity_id,
-        finding.key,
-        finding.rule_digest,
-        finding.claim_id,
-        finding.earlier_claim_id,
-    )
+    sides = {(finding.claim_id, finding.quote), (finding.earlier_claim_id, finding.earlier_quote)}
+    return finding.entity_id, finding.key, frozenset(sides), finding.rule_digest
 
 
 def _is_in_order(clash: Clash) -> bool:
@@ -197,7 +211,17 @@ def _drop_unquotable(session: Session, book: Book) -> None:
 
 def _state(workspace: Workspace, session: Session, book: Book, universe: Universe) -> str:
     story = [
-        (c.id, c.number, c.version, b.position, b.series_id, b.language, b.archived)
+        (
+            c.id,
+            c.number,
+            c.version,
+            c.locked_version,
+            b.sequel_of_id,
+            b.position,
+            b.series_id,
+            b.language,
+            b.archived,
+        )
         for c, b in chapters_in_universe(session, book.id)
     ]
     entities = select(func.count(), func.max(Entity.id), func.total(Entity.revision))

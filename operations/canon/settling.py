@@ -24,13 +24,14 @@ from models.tables import (
     ClaimStatus,
     Entity,
     Finding,
+    FindingKind,
     FindingState,
     Reading,
 )
 from models.workspace import Workspace
 from operations.canon.changed_facts import point_out_reliance
 from operations.canon.claims import NewClaim, store_claims
-from operations.canon.findings import answers_to, open_finding
+from operations.canon.findings import answers_to, bring_up_to_date, open_finding
 from operations.canon.following import follow_text_in
 from operations.hookups import hookup_of
 from operations.money.metering import Purpose
@@ -77,6 +78,7 @@ def ignore(workspace: Workspace, finding_id: int) -> None:
 
 def update_canon(workspace: Workspace, finding_id: int) -> None:
     """Take the later claim as true, and supersede all that say what the earlier one does."""
+    bring_up_to_date(workspace, finding_id)
     predicates = load_predicates(workspace.predicates_file)
     with workspace.db.write() as session:
         finding = _answerable(session, finding_id, "update")
@@ -100,6 +102,7 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
             )
             if claim is old or (says_the_same and not is_kept):
                 claim.status, claim.revision = ClaimStatus.SUPERSEDED, claim.revision + 1
+                claim.overruled_by = new.id
         new.status, new.revision = ClaimStatus.CANONICAL, new.revision + 1
         finding.state = FindingState.ACCEPTED
         point_out_reliance(workspace, session, old)
@@ -108,8 +111,9 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
 def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) -> Fixed:
     """Mend the passage in a new version, which is locked if the one before it was.
 
-    `text` is the author's own wording of the sentences that hold the quotation.
+    `text` is the author's own wording of the quotation.
     """
+    bring_up_to_date(workspace, finding_id)
     with workspace.db.read() as session:
         target = _target(session, _answerable(session, finding_id, "fix"))
     span, after = _correction(workspace, target, text)
@@ -159,7 +163,11 @@ def _target(session: Session, finding: Finding) -> _Target:
     right, wrong = (
         session.get(Claim, id_ or 0) for id_ in (finding.earlier_claim_id, finding.claim_id)
     )
-    if wrong and right and wrong.status is ClaimStatus.CANONICAL is not right.status:
+    if finding.kind is FindingKind.CHANGED_FACT:
+        old, right = right, session.get(Claim, (right and right.overruled_by) or 0)
+        place = {"chapter_id": finding.chapter_id, "quote": finding.quote}
+        wrong = old and Claim.model_validate(old, update=place)
+    elif wrong and right and wrong.status is ClaimStatus.CANONICAL is not right.status:
         wrong, right = right, wrong
     chapter = session.get_one(Chapter, wrong.chapter_id if wrong else finding.chapter_id)
     book, version = _book_of(session, chapter.id), version_of(session, chapter)
@@ -175,25 +183,29 @@ def _target(session: Session, finding: Finding) -> _Target:
         f" What is true: {right.predicate} {right.value} (“{plain(right.quote)}”)." if right else ""
     )
     fault = f"{name and f'{name}: '}{finding.explanation}{truth}"
-    is_swap = finding.rule == "fixed"
+    is_swap = finding.rule == "fixed" or bool(
+        wrong
+        and right
+        and wrong.predicate == right.predicate
+        and finding.kind is FindingKind.CHANGED_FACT
+    )
     whole = Span(touched[0].start, touched[-1].end)
     return _Target(book, chapter, version, span, whole, fault, wrong, right if is_swap else None)
 
 
 def _correction(workspace: Workspace, target: _Target, own: str | None) -> tuple[Span, str]:
     text, language = target.version.text, target.book.language
+    quote, passage = target.span.of(text), target.sentences.of(text)
     if own is not None:
-        return target.sentences, tidy_chapter(own)
-    wrong, right = target.wrong, target.right
-    if (
-        wrong
-        and right
-        and (after := swapped(target.span.of(text), wrong.value, right.value, language))
-    ):
-        return target.span, after
-    passage = target.sentences.of(text)
+        return target.span, tidy_chapter(own)
+    if (wrong := target.wrong) and (right := target.right):
+        known = load_predicates(workspace.predicates_file).find(wrong.predicate)
+        subject = " ".join([wrong.predicate, *(known.synonyms.get(language, ()) if known else ())])
+        following = text[target.span.end : target.sentences.end]
+        if after := swapped(quote, following, wrong.value, right.value, subject, language):
+            return target.span, after
     if not (setting := setting_for(workspace, Role.LOGIC, target.book.id)):
-        raise NeedsWording(passage)
+        raise NeedsWording(quote)
     purpose = Purpose("fix", target.book.id, chapter=target.chapter.number)
     model = model_for(workspace, Role.LOGIC, setting, hookup_of(workspace, purpose))
     start = text.rfind("\n", 0, target.span.start) + 1

@@ -12,7 +12,7 @@ from inkreel.prose.keywords import keywords, query_keywords
 from inkreel.providers.registry import embedder_for
 from models.claims import ESTABLISHED, chapters_in_universe
 from models.entities import Cast
-from models.plans import Told
+from models.plans import Told, books_before
 from models.tables import Book, ChapterVersion, Claim, ClaimStatus, Entity, EntityVector, Relation
 from models.workspace import Workspace
 
@@ -82,9 +82,7 @@ def best_facts(
     """Return one for each entity and predicate, as of the end of what is `told`."""
     predicates, by_id = load_predicates(workspace.predicates_file), {a.entity.id: a for a in active}
     asked = set(query_keywords(beats, book.language))
-    others = [
-        c.id for c, b in chapters_in_universe(session, book.id) if _is_elsewhere(b, book, told)
-    ]
+    others = _chapters_elsewhere(session, book, told)
     order = {id_: place for place, id_ in enumerate([*others, *(one.chapter.id for one in told)])}
     best: dict[tuple[int, str], tuple[tuple[float, ...], float, str]] = {}
     for claim in _candidates(session, list(by_id), order):
@@ -93,6 +91,8 @@ def best_facts(
             continue
         label = predicate.label(book.language) if predicate else claim.predicate
         nature = predicate.nature if predicate else Nature.MANY
+        if order[claim.chapter_id] < len(others) and nature is not Nature.FIXED:
+            continue  # nobody knows whether it has happened yet
         fit = len(asked.intersection(keywords(f"{label} {claim.value}", book.language)))
         place, at = order[claim.chapter_id], claim.told_at or 0
         is_ruling = claim.status is ClaimStatus.CANONICAL
@@ -114,12 +114,17 @@ def best_facts(
     return [text for _, text in scored[:_MOST_FACTS]]
 
 
-def _is_elsewhere(other: Book, book: Book, told: Sequence[Told]) -> bool:
-    """An older series of the universe is known whole, unless this book follows a part of it."""
+def _chapters_elsewhere(session: Session, book: Book, told: Sequence[Told]) -> list[int]:
+    """Return those of the universe's other series that neither precede this one nor follow it."""
+    story = chapters_in_universe(session, book.id)
     chained = {book.series_id, *(one.book.series_id for one in told)}
-    return (
-        other.series_id not in chained and not other.archived and other.series_id < book.series_id
-    )
+    others = {b.id: b for _, b in story if b.series_id not in chained and not b.archived}
+    apart = {
+        other.id
+        for other in others.values()
+        if not any(earlier.series_id in chained for earlier in books_before(session, other))
+    }
+    return [chapter.id for chapter, owner in story if owner.id in apart]
 
 
 def _best(found: dict[int, Active]) -> list[Active]:
@@ -177,10 +182,12 @@ class _Likeness:
         self._reach = _REACH * workspace.catalogue.reuse_distance_of(embedder)
 
     def near(self, ids: list[int]) -> list[tuple[int, int, str]]:
+        import numpy as np
+
         links = []
         for row, source in enumerate(self._ids):
             if source in ids:
-                distances = 1 - self._vectors @ self._vectors[row]
+                distances = 1 - np.einsum("ij,j", self._vectors, self._vectors[row])
                 nearest = distances.argsort(kind="stable")[: _LIKE_NEIGHBOURS + 1]
                 links += [
                     (source, self._ids[n], "like")

@@ -14,6 +14,7 @@ from models.plans import books_of, find_series
 from models.secrets import (
     SERIES_FILE,
     is_sealed,
+    open_secret,
     refuse_foreign_file,
     seal_arc_concept,
     seal_series_concept,
@@ -65,6 +66,8 @@ def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> 
     with workspace.db.write() as session:
         commission = _commission_for(workspace, session, order)
         series = _named_series(session, order.series)
+        if not order.series and (twin := _unfinished_twin(session, commission)):
+            series = session.get(Series, twin.series_id or 0)
         if series is None and (order.series or order.concept):
             title = " ".join((order.series or " ".join(order.premise.split()[:4])).split())
             session.add(series := Series(slug=free_slug(session, title, Series), title=title))
@@ -74,8 +77,8 @@ def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> 
             series.genre, series.is_implicit = commission.genre, False
             session.flush()
             commission.series_id = series.id
-    if order.concept:
-        assert series
+        is_sealed_already = _is_its_concept(workspace, session, series, order.concept)
+    if order.concept and series and not is_sealed_already:
         seal_series_concept(workspace, series, order.concept.strip())
     return _start(workspace, runner, commission, cost)
 
@@ -152,7 +155,7 @@ def _commission_for(workspace: Workspace, session: Session, order: BookOrder) ->
     has_concept = bool(series and find_secret(session, series.id))
     if order.concept is not None:
         _checked(order.concept, "concept")
-        if has_concept:
+        if has_concept and not _is_its_concept(workspace, session, series, order.concept):
             raise Conflict("This series has its concept already, and it is never replaced.")
     if order.premise.strip() or not (shelf or has_concept or (order.concept and order.series)):
         _checked(order.premise, "premise")
@@ -178,7 +181,9 @@ def _replan_for(
     chapters = chapters_of(session, book)
     written = max((c.number or 0 for c in chapters if version_of(session, c).words), default=0)
     if count is None and written == len(chapters):
-        raise InvalidInput(f"All of “{book.title}” is written. Say how many chapters to add.")
+        raise InvalidInput(
+            "Nothing is planned after what is written. Say how many chapters to add."
+        )
     return Commission(
         series_id=book.series_id,
         book_id=book.id,
@@ -207,6 +212,9 @@ def _start(workspace: Workspace, runner: Runner, commission: Commission, cost: E
         commission = _unfinished_twin(session, commission) or commission
         session.add(commission)
         session.flush()
+        if commission.book_id:  # or a failed one could later be taken up, over this one's plan
+            for other in session.exec(select(Commission).filter_by(book_id=commission.book_id)):
+                other.is_done = other is not commission
         book_id = None if commission.is_new_book else commission.book_id
         run = queue_for_arthur(
             session, runner, RunKind.COMMISSION, book_id, cost, commission=commission.id
@@ -221,6 +229,17 @@ def _unfinished_twin(session: Session, asked: Commission) -> Commission | None:
     same = asked.model_dump(exclude={"id", "created_at", *filled_in})
     twins = session.exec(select(Commission).filter_by(**same))
     return next((twin for twin in twins if asked.series_id in (None, twin.series_id)), None)
+
+
+def _is_its_concept(
+    workspace: Workspace, session: Session, series: Series | None, text: str | None
+) -> bool:
+    secret = find_secret(session, series.id) if series and text else None
+    return bool(
+        secret
+        and is_sealed(workspace, secret)
+        and open_secret(workspace, secret) == (text or "").strip()
+    )
 
 
 def _named_series(session: Session, name: str | None) -> Series | None:

@@ -64,6 +64,8 @@ def craft_files(
         (Layer.GENRE, genres),
     ):
         ours = [own / name for name in (names if layer is Layer.RULES else names[:1])]
+        if layer is Layer.RULES and language != "en" and _is_the_starter(ours[1]):
+            del ours[1]  # English rules that Arthur has added a note to are not the owner's choice
         source = next((p for p in [*ours, *(_SHIPPED / n for n in names)] if p.is_file()), None)
         is_plain_rules = layer is Layer.RULES and source and source.name == rules[1]
         path = own / rules[1] if is_plain_rules else ours[0]
@@ -118,6 +120,10 @@ def file_notes(workspace: Workspace, session: Session, book: Book, notes: Sequen
                 text = with_note(text, note.text, book.language)
                 session.add(CraftNote(path=path, text=note.text))
         _replace(file, text)
+
+
+def _is_the_starter(path: Path) -> bool:
+    return path.is_file() and files.read_text(_SHIPPED / path.name).strip() in read_typed(path)
 
 
 def _replace(file: CraftFile, text: str) -> None:

@@ -1,5 +1,7 @@
 """The steps of a commission. Each stores its result at once, and does only what is missing."""
 
+from dataclasses import replace
+
 from sqlmodel import Session, col, select
 
 from agents.arthur import designing
@@ -25,7 +27,7 @@ from operations.canon.vectors import embed_entities_for
 from operations.job import Job
 from operations.runs import find_run
 from operations.writing.concepts import arcs_at, concept_of, find_secret
-from operations.writing.craft import craft_files
+from operations.writing.craft import GENRES, craft_files
 from operations.writing.hiring import hire
 from operations.writing.material import figure_of
 from operations.writing.plans import planned_chapter, put_plan
@@ -58,6 +60,11 @@ def design_series(job: Job) -> None:
                 series = session.get_one(Series, asked.series_id)
             seal_series_concept(workspace, series, concept.text)
     assert asked.series_id
+    if (
+        asked.genre not in GENRES
+        and not (workspace.media / "arthur/craft/genre" / asked.genre).is_dir()
+    ):
+        job.warn(f"There is no guide for the genre {asked.genre!r}, so the general one is used.")
     add_starters(workspace, asked.series_id, asked.language)
 
 
@@ -121,7 +128,7 @@ def plan_chapters(job: Job) -> None:
             done = select(Chapter).join(ChapterPlan).filter_by(commission_id=asked.id)
             chapters = session.exec(done.order_by(col(ChapterPlan.id))).all()
             planned = [planned_chapter(session, chapter).plan for chapter in chapters]
-        if asked.is_arc or asked.first + len(planned) > asked.last:
+        if asked.is_arc or asked.is_done or asked.first + len(planned) > asked.last:
             break
         with job.step("plan"):
             job.update(done=len(planned), total=asked.last - asked.first + 1)
@@ -166,7 +173,9 @@ def _store_plans(session: Session, asked: Commission, plans: list[Plan], start: 
     for number, plan in enumerate(plans, start):
         if number > len(chapters):
             chapters.append(add_chapter(session, book, plan.title, "", "plan"))
-        put_plan(session, chapters[min(number, len(chapters)) - 1], plan, asked.id)
+        working = version_of(session, chapter := chapters[min(number, len(chapters)) - 1])
+        title = working.title if working.words else plan.title  # the owner may have begun it
+        put_plan(session, chapter, replace(plan, title=title), asked.id)
     written_since = [c for c in chapters[asked.last :] if version_of(session, c).words]
     put_in_order(session, book, [*chapters[: asked.last], *written_since])
     record_state(session, book, f"Planned chapters {start} to {start + len(plans) - 1}")

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, replace
 from sqlmodel import col, func, select
 
 from agents.arthur import drafting
-from agents.arthur.context import Material
+from agents.arthur.context import Material, context_of
 from agents.arthur.drafting import Prose
-from agents.arthur.judging import least_words_of
-from agents.arthur.revising import MOST_ATTEMPTS, Draft, Standard, polish
+from agents.arthur.judging import Standard, least_words_of
+from agents.arthur.revising import MOST_ATTEMPTS, Draft, polish
 from agents.arthur.story import bulleted
 from inkreel.checks import Outcome
 from inkreel.errors import Conflict
@@ -94,7 +94,10 @@ def next_assignment(job: Job) -> Assignment | None:
 def lay_out_desk(job: Job, assignment: Assignment) -> Work:
     job.chapter = assignment.number
     desk = Desk(job.workspace, assignment.slug, assignment.number)
-    return Work(assignment, desk, desk.material())
+    material = desk.material()
+    if any(block.name == "craft" and block.is_shortened for block in context_of(material).blocks):
+        job.warn("The craft guides were shortened to fit. INKREEL_PROMPT_TOKENS gives more room.")
+    return Work(assignment, desk, material)
 
 
 def stage(job: Job, work: Work) -> None:
@@ -128,7 +131,7 @@ def judge_and_revise(job: Job, work: Work, prose: Prose) -> Draft:
     given, material = work.assignment, work.material
     standard = Standard(material.plan.beats, least_words_of(material))
     if given.feedback:
-        standard = Standard(() if given.span else material.plan.beats, 0, given.notes)
+        standard = Standard(wishes=given.notes)  # they may well overrule the beats
     with job.step("judge"):
         models = work.model(job, Role.WRITER), work.model(job, Role.LOGIC)
         return polish(
@@ -146,8 +149,7 @@ def keep(job: Job, work: Work, draft: Draft) -> bool:
         chapter = session.get_one(Chapter, given.base.chapter_id)
         present = version_of(session, chapter)
         version = add_version(session, chapter, present.title, text, job.run.kind)
-        was_edited = present.text != old
-        if stands_aside := was_edited or (draft.prose.is_cut_off and bool(present.words)):
+        if aside := _why_aside(draft.prose, old[start:end], was_edited=present.text != old):
             chapter.version = present.number
         faults = [
             {**asdict(fault), "span": fault.span and [start + place for place in fault.span]}
@@ -165,28 +167,36 @@ def keep(job: Job, work: Work, draft: Draft) -> bool:
         )
         session.add(appraisal)
         for feedback in filter(None, (session.get(Feedback, f.id) for f in given.feedback)):
-            feedback.answered_in = None if stands_aside else version.number
+            feedback.answered_in = None if aside else version.number
         record_state(session, session.get_one(Book, job.book_id), f"Arthur wrote “{version.title}”")
         job.count(session, "chapters")
     label = f"Chapter {given.number}, version {version.number}"
     job.note(
         f"{label}: {count_words(text):,} words, {verdict.outcome} at attempt {draft.attempts}."
     )
-    for warning in [*work.desk.warnings, *_warnings(label, draft, stands_aside)]:
+    for warning in [*work.desk.warnings, *_warnings(label, draft, aside)]:
         job.warn(warning)
-    return not (draft.prose.is_cut_off or stands_aside)
+    return not (draft.prose.is_cut_off or aside)
 
 
-def _warnings(label: str, draft: Draft, stands_aside: bool) -> list[str]:
+def _why_aside(prose: Prose, old: str, *, was_edited: bool) -> str:
+    """Say why the new text must not take the old one's place, if it must not."""
+    if was_edited:
+        return "you changed the chapter meanwhile"
+    if prose.is_cut_off and old:
+        return "it is not whole"
+    return "it is far shorter than what it replaces" * drafting.leaves_out(prose.text, old)
+
+
+def _warnings(label: str, draft: Draft, aside: str) -> list[str]:
     said = []
     if draft.verdict.outcome is Outcome.FAILED:
         rules = ", ".join(dict.fromkeys(fault.rule for fault in draft.verdict.faults))
         said.append(f"{label} is the best attempt, and still has faults: {rules}.")
     if draft.trouble:
         said.append(f"{label} could not be judged and revised to the end. {draft.trouble}")
-    if stands_aside:
-        why = "it is not whole" if draft.prose.is_cut_off else "you changed the chapter meanwhile"
-        said.append(f"{label} is kept among the versions, but is not the working one: {why}.")
+    if aside:
+        said.append(f"{label} is kept among the versions, but is not the working one: {aside}.")
     return said
 
 

@@ -20,7 +20,7 @@ from operations.writing import feedback
 from operations.writing.craft import parse_genre
 from operations.writing.estimates import estimate_drafts, estimate_questions, estimate_study
 from operations.writing.hiring import required_setting
-from operations.writing.plans import planned_chapter
+from operations.writing.plans import planned_chapter, refuse_if_cut_off
 from operations.writing.requests import queue_for_arthur, require_adopted
 from operations.writing.studying import Shelf
 
@@ -40,12 +40,14 @@ def chapters_ordered(session: Session, book: Book, order: WritingOrder) -> list[
     unwritten = [c for c in chapters_of(session, book) if not version_of(session, c).words]
     if order.chapter is None and not unwritten:
         raise Conflict(
-            f"Every chapter of “{book.title}” is written. Plan more with "
+            f"“{book.title}” has no chapter that waits to be written. Plan more with "
             f"`inkreel replan {book.slug} --chapters N`, or commission a sequel."
         )
     first = unwritten[0] if order.chapter is None else find_chapter(session, book, order.chapter)
     if gaps := [c.number for c in unwritten if (c.number or 0) < (first.number or 0)]:
         raise Conflict(f"Chapter {gaps[0]} comes first, and is not written yet.")
+    for before in chapters_of(session, book)[: (first.number or 1) - 1][-1:]:
+        refuse_if_cut_off(session, before, before.locked_version)
     chosen = [first, *(c for c in unwritten if c is not first)][: order.count]
     for chapter in chosen:
         if not planned_chapter(session, chapter).plan.beats:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
+from agents.arthur.judging import CUT_OFF
 from agents.arthur.story import Plan, lines_of, one_line
 from inkreel.errors import Conflict, InvalidInput
 from models.books import add_version, chapters_of, find_book, find_chapter, record_state, version_of
@@ -50,6 +51,17 @@ def planned_chapter(session: Session, chapter: Chapter) -> Planned:
         session.exec(select(Appraisal).filter_by(version_id=working.id)).first(),
         session.exec(select(Reading).filter_by(version_id=working.id)).first(),
     )
+
+
+def refuse_if_cut_off(session: Session, chapter: Chapter, version: int | None = None) -> None:
+    appraised = select(Appraisal.faults).filter_by(
+        version_id=version_of(session, chapter, version).id
+    )
+    if any(fault["rule"] == CUT_OFF for fault in session.exec(appraised).first() or ()):
+        raise Conflict(
+            f"Chapter {chapter.number} was cut off before its end. Have it written afresh, or "
+            "finish it yourself."
+        )
 
 
 def list_plans(workspace: Workspace, slug: str) -> list[Planned]:

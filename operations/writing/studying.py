@@ -1,6 +1,6 @@
 """The steps in which Arthur reads chapters and learns from them. Each does only what is missing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
 from sqlmodel import Session, col, select
@@ -24,6 +24,7 @@ from models.tables import (
 )
 from operations.job import Job
 from operations.writing.craft import file_notes, notes_of
+from operations.writing.hardiness import Hardy
 from operations.writing.hiring import hire_remembering
 from operations.writing.material import figure_of
 from operations.writing.recollection import Recollection
@@ -63,23 +64,27 @@ def has_more_to_learn(session: Session, shelf: Shelf) -> bool:
 
 
 def summarise(job: Job, shelf: Shelf) -> None:
-    for told, text in _each(job, shelf, "summary", _lacks_summary):
+    def read(told: Told, text: str) -> None:
         model = hire_remembering(job, Role.LOGIC)
         summary, facts = reading.summarise(model, text, told.book.language)
         _record(job, told, summary=summary, facts=facts, is_filed=False)
 
+    _for_each(job, shelf, "summary", _lacks_summary, read)
+
 
 def hand_off(job: Job, shelf: Shelf) -> None:
-    for told, text in _each(job, shelf, "handoff", _lacks_handoff):
+    def read(told: Told, text: str) -> None:
         threads = [t for t in _before(job, told).threads_for(text) if not t.is_resolved]
         known = threads[: len(first_that_fit(map(str, threads), _KNOWN_TOKENS))]
         model = hire_remembering(job, Role.LOGIC)
         handoff, moved = reading.hand_off(model, text, told.book.language, known)
         _record(job, told, handoff=handoff, threads=list(map(asdict, moved)))
 
+    _for_each(job, shelf, "handoff", _lacks_handoff, read)
+
 
 def take_stock(job: Job, shelf: Shelf) -> None:
-    for told, text in _each(job, shelf, "cast", _lacks_scene):
+    def read(told: Told, text: str) -> None:
         scene = scene_after(job, _before(job, told), text)
         _record(
             job,
@@ -90,6 +95,8 @@ def take_stock(job: Job, shelf: Shelf) -> None:
             is_filed=False,
         )
         file_readings(job, shelf)  # so that the next chapter is read knowing this one's cast
+
+    _for_each(job, shelf, "cast", _lacks_scene, read)
 
 
 def scene_after(job: Job, before: Recollection, text: str) -> reading.Scene:
@@ -120,7 +127,7 @@ def learn_from_feedback(job: Job, shelf: Shelf) -> None:
         with job.workspace.db.read() as session:
             return bool(_unlearned(session, told))
 
-    for told, _ in _each(job, shelf, "notes", has_feedback):
+    def learn(told: Told, _: str) -> None:
         with job.workspace.db.read() as session:
             feedback = _unlearned(session, told)
             his, owners = notes_of(job.workspace, session, told.book)
@@ -137,20 +144,27 @@ def learn_from_feedback(job: Job, shelf: Shelf) -> None:
         for note in notes:
             job.note(f"A craft note for the {note.layer} layer: {note.text}")
 
+    _for_each(job, shelf, "notes", has_feedback, learn)
 
-def _each(
-    job: Job, shelf: Shelf, step: str, is_due: Callable[[Told], bool]
-) -> Iterator[tuple[Told, str]]:
+
+def _for_each(
+    job: Job,
+    shelf: Shelf,
+    step: str,
+    is_due: Callable[[Told], bool],
+    read: Callable[[Told, str], None],
+) -> None:
     with job.workspace.db.read() as session:
         chapters = shelf.chapters(session)
     if due := list(filter(is_due, chapters)):
-        with job.step(step):
+        with job.step(step), Hardy() as hardy:
             for done, told in enumerate(due):
                 job.progress(done, len(due))
                 job.chapter = told.chapter.number if told.book.id == job.run.book_id else None
                 with job.workspace.db.read() as session:
                     text = session.get_one(ChapterVersion, told.version_id).text
-                yield told, text
+                with hardy.reading(f"{told.book.slug}, chapter {told.chapter.number}"):
+                    read(told, text)
 
 
 def _lacks_summary(told: Told) -> bool:

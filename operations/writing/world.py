@@ -4,6 +4,7 @@ from sqlmodel import Session, select
 
 from agents.arthur.reading import sum_up_book
 from inkreel.assets import key_of
+from inkreel.errors import ProviderError
 from inkreel.prose.budget import first_that_fit
 from inkreel.prose.sections import as_one_section
 from inkreel.providers.fitting import Role
@@ -14,6 +15,7 @@ from models.tables import Book, Document, Section, Series
 from operations.canon.choosing import world_before
 from operations.canon.mirrors import refresh_mirrors
 from operations.job import Job
+from operations.runs import get_run
 from operations.writing.hiring import hire_remembering
 
 _EARLIER_TOKENS = 3000
@@ -24,6 +26,8 @@ def books_to_sum_up(session: Session, book: Book, *, with_unfinished: bool = Fal
     due = []
     for one in (*books_before(session, book), book):
         is_finished = any(last.locked_version for last in chapters_of(session, one)[-1:])
+        locked = (told.reading for told in told_in(session, one) if told.is_locked)
+        is_finished = is_finished and all(reading and reading.summary for reading in locked)
         summaries, section = _summaries(session, one), _section(session, one)
         is_stale = not section or section.source != key_of(summaries)
         if summaries and (is_finished or with_unfinished) and is_stale:
@@ -38,6 +42,8 @@ def add_to_world(job: Job, book: Book) -> None:
         with workspace.db.read() as session:
             series, summaries = session.get_one(Series, book.series_id), _summaries(session, book)
             earlier = first_that_fit(world_before(session, series, book.position), _EARLIER_TOKENS)
+        if not summaries:
+            raise ProviderError(" ".join(get_run(workspace, job.run.id).warnings))
         model = hire_remembering(job, Role.LOGIC)
         text = as_one_section(sum_up_book(model, summaries, book.language, "\n\n".join(earlier)))
         with workspace.db.write() as session:
@@ -51,13 +57,7 @@ def add_to_world(job: Job, book: Book) -> None:
 
 
 def _summaries(session: Session, book: Book) -> list[str]:
-    """Return none until every chapter that counts has been read."""
-    told = told_in(session, book)
-    summaries = [one.reading.summary if one.reading else None for one in told]
-    is_read = all(
-        summary or not one.is_locked for summary, one in zip(summaries, told, strict=True)
-    )
-    return list(filter(None, summaries)) if is_read else []
+    return [t.reading.summary for t in told_in(session, book) if t.reading and t.reading.summary]
 
 
 def _section(session: Session, book: Book) -> Section | None:

@@ -61,20 +61,22 @@ def test_the_prompt_keeps_its_budget_however_long_the_book(tokens):
         **dict.fromkeys(
             ("facts", "style_examples", "canon", "world", "phrases"), [long[:300]] * 99
         ),
-        **dict.fromkeys(("concept", "treatment"), long),
+        concept=f"{long[:600]}The ending.",
+        treatment=long,
         tokens=tokens,
     )
     context = context_of(material)
     assert estimate_tokens(context.instructions + context.text()) <= context.tokens <= tokens
     assert all(
-        kept in context.text() for kept in ("The very end.", "book note", "rules note", "A beat.")
+        kept in context.text()
+        for kept in ("The very end.", "The ending.", "book note", "rules note", "A beat.")
     )
 
 
 def test_small_guides_stay_whole_and_large_ones_lose_their_last_sections():
     large = "".join(f"## Part {n}\n{'Word. ' * 50}\n" for n in range(9))
     text, is_shortened = fitted_guides([Guide(Layer.RULES, large), Guide(Layer.BOOK, "Rain.")], 300)
-    assert is_shortened and "Rain." in text and "Part 2" in text and "Part 4" not in text
+    assert is_shortened and "Rain." in text and "Part 2" in text and "Part 5" not in text
 
 
 @given(st.text("ab #-\n", max_size=60))

@@ -106,7 +106,7 @@ def _scene(tale, text):
     is_first = "<state_before>" not in text
     hero = dict.fromkeys(("items", "clothing", "description", "look", "voice"), "")
     hero |= {"name": tale["hero"], "location": f"after {_ending(text)}"}
-    hero |= {"wounds": tale["wound"] if is_first else ""}
+    hero |= {"wounds": tale["wound"] if is_first else "Unchanged."}
     return {"time_of_day": "dusk", "characters": [hero], "lore": []}
 
 
@@ -119,8 +119,11 @@ def _judgement(tale, text):
 
 
 def _revisions(tale, text):
+    attempt = re.search(r"This is attempt (\d)", text)[1]
     numbers = re.findall(r'<passage number="(\d+)">', text)
-    return {"passages": [{"passage": int(n), "text": f"Mended passage {n}."} for n in numbers]}
+    return {
+        "passages": [{"passage": int(n), "text": f"Mended in attempt {attempt}."} for n in numbers]
+    }
 
 
 def _claims(tale, text):
@@ -165,6 +168,6 @@ _ANSWERS = {
         "tool": "none",
         "arguments": [],
         "message": "At your service.",
-        "emotion": "playful",
+        "emotion": "Playful",
     },
 }

@@ -61,6 +61,23 @@ def test_a_failed_commission_goes_on_where_it_stopped(office):
     assert [len(office.answers.asked_for(f)) for f in ("the_unknown_danger", "blurb")] == [1, 1]
 
 
+def test_the_owners_concept_can_be_given_again_after_a_failure(office):
+    office.answers.instead["blurb"] = ["No."] * 3
+    with pytest.raises(ProviderError):
+        office.commission(concept="The miller did it.")
+    office.commission(concept="The miller did it.")
+    assert len(books.list_series(office.workspace)) == len(books.list_books(office.workspace)) == 1
+
+
+def test_a_failed_commission_never_overwrites_a_later_plan(office):
+    office.answers.instead["chapters"] = ["No."] * 3
+    with pytest.raises(ProviderError):
+        office.commission()
+    start_replan(office.workspace, office.runner, "the-drowned-bell", 5)
+    retry_run(office.workspace, office.runner, 1)
+    assert len(list_plans(office.workspace, "the-drowned-bell")) == 5
+
+
 def test_neither_a_blurb_nor_a_servers_error_can_quote_a_secret(office):
     secret = f"The miller drowned his own brother under the wheel for the sake of {MARKER}."
 

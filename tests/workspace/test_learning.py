@@ -126,3 +126,19 @@ def test_rules_always_reach_the_prompt_and_other_sections_only_where_they_bear(o
     with pytest.raises(Conflict, match="has changed"):
         save_section(workspace, SERIES, Document.BIBLE, weirs, heading="Weirs", text="Stale.")
     assert "They sing" not in next(workspace.home.rglob("bible.md")).read_text("utf-8")
+
+
+def test_an_import_follows_a_new_heading_and_keeps_both_sides_of_a_conflict(office):
+    workspace = office.commission().workspace
+    seen = save_section(workspace, SERIES, Document.BIBLE, None, heading="Food", text="Bread.")
+    file = next(workspace.home.rglob("bible.md"))
+    edited = file.read_text("utf-8").replace("What always holds", "Laws").replace("Bread", "Rye")
+    file.write_text(edited, "utf-8")
+    save_section(workspace, SERIES, Document.BIBLE, seen, heading="Food", text="Fish.")
+    import_hand_edit(workspace, SERIES, Document.BIBLE)
+    laws, *food = (edit for _, edit in list_sections(workspace, SERIES, Document.BIBLE))
+    assert (laws.heading, laws.always, [edit.text for edit in food]) == (
+        "Laws",
+        True,
+        ["Fish.", "Rye."],
+    )

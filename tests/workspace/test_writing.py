@@ -89,7 +89,11 @@ def test_a_failed_draft_is_revised_only_where_it_fails(office):
     office.write()
     planned = office.chapter(1)
     kept = prose_of().split("\n\n")[:4]
-    assert planned.working.text.split("\n\n") == [*kept, "Mended passage 1.", "Mended passage 1."]
+    assert planned.working.text.split("\n\n") == [
+        *kept,
+        "Mended in attempt 3.",
+        "Mended in attempt 2.",
+    ]
     assert (planned.appraisal.outcome, planned.appraisal.attempts) == (Outcome.PASSED, 3)
     assert len(office.answers.asked_for("problems")) == 2  # the lint had failed the first outright
 
@@ -125,7 +129,9 @@ def test_a_cut_off_draft_is_continued_and_never_passed_as_whole(office):
     )
     office.write(count=2)
     assert office.chapter(2).appraisal.faults[0]["rule"] == "cut off"
-    assert office.chapter(3).standing == "planned"
+    for going_on in (office.write, lambda: office.lock(2)):
+        with pytest.raises(Conflict, match="Chapter 2 was cut off"):
+            going_on()
 
 
 def test_a_draft_is_kept_when_its_judge_is_down(office):
@@ -170,6 +176,30 @@ def test_an_edit_made_while_he_writes_is_not_replaced(office):
     assert "you changed the chapter" in office.rewrite(1, "Shorter.").warnings[0]
     assert office.chapter(1).working.text == "My own words."
     assert chapter_versions(office.workspace, office.book, 1)[1][-1].text == prose_of()
+
+
+def test_a_rewrite_that_leaves_most_out_does_not_replace_the_chapter(office):
+    office.commission().write()
+    office.answers.instead["prose"] = ["She went in."] * 2
+    assert "far shorter" in office.rewrite(1, "Cut the crossing.").warnings[0]
+    assert office.chapter(1).working.number == 2
+    assert "Cut the crossing." in (judged := office.last_asked("problems")) and "None to" in judged
+
+
+def test_prose_that_quotes_the_concept_is_refused_and_kept_nowhere(office):
+    office.commission()
+    office.answers.instead["prose"] = [
+        lambda asked: prose_of(ending=block(asked.text, "book_concept"))
+    ]
+    office.write()
+    assert office.chapter(1).standing == "draft" and not files_with(office.workspace.home, MARKER)
+
+
+def test_a_chapter_that_the_model_will_not_read_holds_up_no_other(office):
+    office.commission().write()
+    office.answers.instead["summary"] = [*["No."] * 6, office.answers.usual]
+    assert "the-drowned-bell, chapter 1" in office.write(count=2).warnings[0]
+    assert office.chapter(2).reading.summary and office.chapter(3).standing == "draft"
 
 
 def test_chapters_are_written_in_order(office):

@@ -1,5 +1,6 @@
 """`commission`, `arc`, `adopt`, `plan`, `replan`, `unseal` and `world`."""
 
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -54,13 +55,12 @@ def arc(
     as_json: AsJson = False,
 ) -> None:
     """Have Arthur design a sealed arc over several books."""
-    from operations.queueing import parse_chapters
     from operations.typed_files import read_typed
     from operations.writing.commissioning import seal_own_arc, start_arc
     from ui.cli.watching import run_to_its_end
 
-    workspace, places = open_workspace(), parse_chapters(books)
-    span = first, last = places[0], places[-1]
+    workspace, given = open_workspace(), re.fullmatch(r"(\d{1,4})[-–](\d{1,4})", books.strip())
+    span = first, last = (int(given[1]), int(given[2])) if given else (0, 0)
     if concept:
         seal_own_arc(workspace, series, span, read_typed(concept))
     else:

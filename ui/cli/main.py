@@ -101,6 +101,8 @@ def main() -> None:
         app(prog_name="inkreel")
     except InkreelError as error:
         _fail(str(error))
+    except OverflowError:
+        _fail("That number is too large.")
     except OSError as error:
         if error.errno == errno.ENOSPC:
             _fail("The disk is full. Nothing finished was lost: free some space and run again.")

@@ -42,6 +42,7 @@ def upgrade() -> None:
         sa.Column("status", sa.String(32), nullable=False),
         sa.Column("working_at", sa.Integer(), nullable=True),
         sa.Column("told_at", sa.Integer(), nullable=True),
+        sa.Column("overruled_by", sa.Integer(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["chapter_id"], ["chapter.id"], name=op.f("fk_claim_chapter_id"), ondelete="CASCADE"
@@ -53,6 +54,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_claim_chapter_id"), "claim", ["chapter_id"], unique=False)
+    op.create_index(op.f("ix_claim_overruled_by"), "claim", ["overruled_by"], unique=False)
     op.create_index(op.f("ix_claim_entity_id"), "claim", ["entity_id"], unique=False)
     op.create_table(
         "entity_vector",
