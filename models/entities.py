@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -41,6 +42,14 @@ def entities_of(session: Session, book: Book) -> list[Entity]:
     """Return all that are in the book's universe, the oldest first."""
     query = select(Entity).join(Series, col(Series.universe_id) == Entity.universe_id)
     return list(session.exec(query.where(Series.id == book.series_id).order_by(col(Entity.id))))
+
+
+def entities_to_read(session: Session, book: Book) -> list[Entity]:
+    """Return them as bare rows, which cannot be changed but load several times as fast."""
+    universe_id = session.get_one(Series, book.series_id).universe_id
+    query = select(Entity).filter_by(universe_id=universe_id).order_by(col(Entity.id))
+    rows: Any = session.connection().execute(query).all()
+    return rows
 
 
 def names_of(entities: Iterable[Entity], language: str) -> Names[int]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
@@ -96,4 +97,9 @@ class Names(Generic[Owner]):
         return run[0][0][0].isupper() and not (is_inflected and self._language == "en")
 
     def _stem(self, word: str) -> str:
-        return "".join(keywords(word, self._language))
+        return _stem_of(word, self._language)
+
+
+@lru_cache(maxsize=50_000)
+def _stem_of(word: str, language: str) -> str:
+    return "".join(keywords(word, language))

@@ -13,7 +13,7 @@ from inkreel.prose.lint import filter_words
 from inkreel.prose.markup import plain
 from inkreel.prose.sentences import split_sentences
 from models.books import chapters_of, find_book, find_chapter
-from models.entities import Cast, entities_of
+from models.entities import Cast, entities_to_read
 from models.plans import Told, books_of, told_before
 from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
 from models.workspace import Workspace
@@ -194,7 +194,7 @@ def _known_entities(session: Session, book: Book, told: Sequence[Told]) -> list[
     read = {None, *(one.chapter.id for one in told)}
     return [
         entity
-        for entity in entities_of(session, book)
+        for entity in entities_to_read(session, book)
         if shelf.get(entity.origin_book_id or 0, 0) <= book.position
         and (
             entity.described_in_id in read
