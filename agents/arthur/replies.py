@@ -4,7 +4,9 @@ import re
 
 from inkreel.prose.markup import Span
 
-_WRAPPING = re.compile(r"^\s*```\w*\s*$|</?(chapter|passage|draft|prose)( number=\S+?)?>", re.M)
+_WRAPPING = re.compile(
+    r"^\s*```\w*\s*$|</?(chapter|passage|draft|prose|written_so_far)( number=\S+?)?>", re.M
+)
 _WORK = r"(chapter|passage|draft|version|rewrit\w+|kapitol\w+|pasáž\w*|verz\w+|přepsan\w+)"
 _HELLO = r"(sure|certainly|okay|of course|absolutely|jistě|dobře|samozřejmě)"
 _NUMBER = r"(\d+|[IVXLC]+|[^\W\d_]+(-\w+)?)"
@@ -29,6 +31,10 @@ _LEFT_OUT = re.compile(
     r"|\[[^\]\n]*(unchanged|the same|beze změn)[^\]\n]*\]",
     re.IGNORECASE | re.MULTILINE,
 )
+# A small model may carry on the prompt instead of answering it.
+_ECHO = re.compile(
+    r"</?(handoff|threads|characters|lore|craft|beats|treatment|task|[a-z]+_[a-z_]+)>"
+)
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_START = re.compile(r"\A|(?<=\n)(?=\S)|(?:(?<=[.!?…] )|(?<=[.!?…][\"”“’»«*] ))(?=\S)")
 _TELLING_WORDS = 5
@@ -43,7 +49,8 @@ def prose_in(reply: str, title: str = "") -> str:
     while lines and (_CLOSING.fullmatch(last := lines[-1].strip()) or last in ("", "---")):
         del lines[-1]
     text = "\n".join(lines)
-    return "" if _NO_PROSE.fullmatch(text) or _LEFT_OUT.search(text) else text
+    is_none = _NO_PROSE.fullmatch(text) or _LEFT_OUT.search(text) or _ECHO.search(text)
+    return "" if is_none else text
 
 
 def continued(text: str, more: str) -> str:

@@ -28,6 +28,7 @@ def test_remarks_headings_and_wrapping_go_and_the_prose_stays(form):
         "I'm sorry, but I can't help with that request.",
         "She kicked the door in.\n\n[The rest of the chapter is unchanged.]",
         "(unchanged)",
+        "<banned_phrases>\nI opened the door.\n</banned_phrases>",
     ],
 )
 def test_what_only_stands_for_prose_is_none(reply):

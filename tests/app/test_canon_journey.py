@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.app.browser import button, dialog, settle
 from tests.services.novelist import prose_of
 from tests.stack.conftest import Spy
-from tests.stack.harness import Stack
+from tests.stack.harness import Stack, until
 
 BOOK = "the-drowned-bell"
 NAMES = ("Ilka", "Bram", "Corvin")
@@ -20,6 +20,7 @@ def eyes(colour):
 def test_a_draft_changes_eye_colours_and_each_answer_does_what_it_says(tmp_path, openai, page):
     openai.answers.instead["prose"] = [eyes("grey"), eyes("green")]
     variables = {**openai.variables, "INKREEL_LLM": "openai", "INKREEL_EMBEDDER": "openai"}
+    variables["INKREEL_WEEKLY_STYLE_REVIEW"] = "true"
 
     with Stack(tmp_path / "home", **variables, **Spy(tmp_path).variables) as stack:
         stack.ask("commission", "A mill.", "--chapters", 3, "--words", 100)
@@ -57,6 +58,11 @@ def test_a_draft_changes_eye_colours_and_each_answer_does_what_it_says(tmp_path,
         button(dialog(page, "Bram Oller"), "Save").click()
         expect(page.get_by_text("is its name")).to_be_visible()
         assert "is its name" in stack.run("cast", BOOK, "Ilka", "--alias", "Ilka").stderr
+
+        review = stack.api("GET", "deployments/name/review-style/style")
+        assert [schedule["active"] for schedule in review["schedules"]] == [True]
+        stack.api("POST", f"deployments/{review['id']}/create_flow_run", {})  # as its tick would
+        until(lambda: list(stack.home.rglob("reviews.json")), "the style review")
 
         (tmp_path / "meddle").touch()
         assert "is its name" in stack.run("write", BOOK).stderr
