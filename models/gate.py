@@ -24,8 +24,9 @@ def _check_rows(session: Session, *_: object) -> None:
     for row in session.deleted:
         if isinstance(row, ChapterVersion):
             raise Refused("A chapter's version is never deleted but with its book.")
-    for row in (*session.new, *session.dirty):
-        is_new = row in session.new
+    new = session.new
+    for row in (*new, *session.dirty):
+        is_new = row in new
         if isinstance(row, ChapterVersion) and not is_new and session.is_modified(row):
             raise Refused("Locked or not, a version's text never changes. Save a new version.")
         if isinstance(row, Entity) and (is_new or _has_changed(row, "name", "aliases", "kind")):

@@ -12,7 +12,6 @@ from sqlmodel import SQLModel
 
 from inkreel.errors import Conflict, InkreelError, InvalidInput, NotFound, ProviderError
 from inkreel.providers.minilm import MiniLmEmbedder
-from models.tables import ChapterVersion
 from models.workspace import Workspace
 from operations import books, chapters, history, importing
 from operations.exporting import export_epub
@@ -59,12 +58,12 @@ def test_a_database_from_a_newer_version_is_refused_with_advice(studio):
         books.list_books(Workspace(studio.workspace.home))
 
 
-def test_a_version_never_changes(studio):
+def test_a_version_never_changes_even_behind_the_gate(studio):
     with (
         pytest.raises(IntegrityError, match="never changes"),
         studio.workspace.db.write() as session,
     ):
-        session.get(ChapterVersion, 1).text = "Other words."
+        session.connection().exec_driver_sql("UPDATE chapter_version SET text = 'Other.'")
 
 
 def test_a_revision_adds_versions_and_leaves_locks_alone(studio):
