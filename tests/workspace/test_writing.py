@@ -8,6 +8,7 @@ from agents.arthur.story import Plan
 from inkreel.checks import Outcome
 from inkreel.errors import Conflict, InvalidInput, ProviderError
 from operations.chapters import chapter_versions, save_chapter
+from operations.episodes.producing import Choices, produce_episode
 from operations.style.phrases import own_text, phrases, reviews, save_own_text
 from operations.style.reviewing import start_review
 from operations.writing.commissioning import start_arc, start_replan
@@ -16,7 +17,7 @@ from operations.writing.ordering import start_summing_up
 from operations.writing.plans import save_plan
 from tests.services.novelist import MARKER, prose_of
 from tests.services.openai_server import completion, error
-from tests.workspace.arthur_kit import block, files_with
+from tests.workspace.arthur_kit import Office, block, files_with
 
 FILTERED = " ".join(
     f"She {verb} the cold." for verb in ("felt", "noticed", "saw", "heard", "sensed") * 2
@@ -68,6 +69,23 @@ def test_czech_names_are_found_in_any_case_and_its_quotes_are_kept(office):
     prompt = office.prompt(2)
     assert "- Eliška:" in block(prompt, "characters") and "„" in block(prompt, "craft")
     assert re.findall(r"- ([^:]+):", block(prompt, "lore")) == ["mosazný klíč", "Starý mlýn"]
+
+
+def test_a_czech_book_goes_from_commission_to_sequel_and_episode(gemini, tmp_path):
+    roles = dict.fromkeys(("llm", "narrator", "embedder"), "gemini")
+    office = Office(tmp_path, gemini, **roles, frame_size="128x72")
+    office.commission("Dívka zdědí mlýn.", language="cs", chapters=2).write()
+    office.rewrite(1, "Méně mouky.")
+    office.lock(1)
+    office.write()
+    assert "## Poznámky ze zpětné vazby\n\n- Always: Méně mouky." in office.last_asked()
+    office.lock(2)
+    produce_episode(office.workspace, office.runner, office.book, 1, Choices(), yes=True)
+    assert "„To ti to trvalo,“" in next(tmp_path.rglob("episode_1.srt")).read_text("utf-8")
+    assert "### Kdo je kdo" in block(
+        office.commission("", series="solna-stezka").prompt(1), "world"
+    )
+    assert not files_with(tmp_path, MARKER)
 
 
 def test_beat_by_beat_each_has_the_state_that_the_last_one_left(office):
