@@ -98,6 +98,11 @@ class Cast:
         return None
 
 
+def is_named_in(text: str, name: str, kind: EntityKind, language: str) -> bool:
+    """A name that a model gives, and that its text does not have, is the model's invention."""
+    return bool(Cast([Entity(id=0, universe_id=0, kind=kind, name=name)], language).named_in(text))
+
+
 def cast_of(session: Session, book: Book) -> Cast:
     """Of two with one name, the book's own series has the one that is meant."""
     own = set(session.exec(select(Book.id).filter_by(series_id=book.series_id)))

@@ -14,7 +14,7 @@ from inkreel.studio.briefs import SceneBrief
 from inkreel.studio.direction import DirectedScene, brief_as_cut, cut_and_brief
 from inkreel.studio.looks import settle_looks
 from inkreel.studio.scoring import directed_music_brief
-from models.entities import add_entity, cast_of, entities_of, names_of
+from models.entities import add_entity, cast_of, entities_of, is_named_in, names_of
 from models.tables import Decision, Entity, EntityKind, Gate, Scene
 from operations.episodes.state import EpisodeState, read_state
 from operations.job import Job
@@ -116,11 +116,10 @@ def _naming_subjects(session: Session, state: EpisodeState, scene: DirectedScene
     for subject in scene.subjects:
         entity = cast_of(session, book).called(subject.name)
         if entity is None:
-            guess = Entity(id=0, universe_id=0, kind=EntityKind(subject.kind), name=subject.name)
-            # A name that the chapter does not have is the model's invention.
-            if not names_of([guess], book.language).named_in(state.version.text):
+            kind = EntityKind(subject.kind)
+            if not is_named_in(state.version.text, subject.name, kind, book.language):
                 continue
-            entity = add_entity(session, book, guess.name, guess.kind)
+            entity = add_entity(session, book, subject.name, kind)
         if not names_of([entity], book.language).named_in(picture):
             where = "At" if entity.kind is EntityKind.PLACE else "With"
             picture = f"{picture.rstrip('.')}. {where} {entity.name}."

@@ -8,9 +8,8 @@ from sqlmodel import Session, col, select
 from agents.arthur import learning, reading
 from agents.arthur.story import Figure
 from inkreel.prose.budget import first_that_fit
-from inkreel.prose.names import Names
 from inkreel.providers.fitting import Role
-from models.entities import add_entity, cast_of
+from models.entities import add_entity, cast_of, is_named_in
 from models.plans import Told, told_before
 from models.tables import (
     Book,
@@ -219,9 +218,7 @@ def _file_figure(session: Session, told: Told, figure: Figure, text: str) -> Non
     book, kind = told.book, EntityKind(figure.kind)
     entity = cast_of(session, book).called(figure.name)
     if entity is None:
-        finder: Names[str] = Names(book.language)
-        finder.add(figure.name, [figure.name], is_person=kind is EntityKind.CHARACTER)
-        if not finder.named_in(text):  # the model's invention
+        if not is_named_in(text, figure.name, kind, book.language):
             return
         entity = add_entity(session, book, figure.name, kind)
     if figure.description and not entity.description:
