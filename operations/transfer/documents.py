@@ -10,8 +10,8 @@ from inkreel import files
 from inkreel.errors import InvalidInput
 
 FORMAT = "inkreel"
-VERSION = 1
-"""Goes up with any change to `layout`. Files of every earlier version must still open."""
+VERSION = 2
+"""Goes up with each release that changes `layout`. Files of earlier versions must still open."""
 
 Document = dict[str, Any]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, select
 
+from inkreel.assets import key_of
 from models.tables import ClaimStatus
 from operations.transfer import paths
 from operations.transfer.documents import Document, stamp
@@ -81,6 +82,24 @@ def as_json(tree: Tree, under: Record | None = None) -> Document:
         if records or under is None:
             found[shape.name] = records[0] if shape.is_single else records
     return found
+
+
+def content_key(tree: Tree) -> str:
+    """Return a key of what the records say, the same in whichever version they were written.
+
+    An earlier version lacks some fields and links, which then count as being at their defaults.
+    """
+    records = []
+    for record in (record for shape in tree.shapes for record in tree.of(shape.name)):
+        fields = record.shape.table.model_fields
+        values = {
+            name: _value(value)
+            for name, value in record.values.items()
+            if value != fields[name].get_default(call_default_factory=True)
+        }
+        links = {name: target.address for name, target in record.links.items() if target}
+        records.append((record.shape.name, record.address, values, links))
+    return key_of(sorted(records, key=lambda record: record[:2]))
 
 
 def _record(tree: Tree, record: Record) -> Document:

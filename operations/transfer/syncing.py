@@ -19,7 +19,7 @@ from models.workspace import Workspace
 from operations.transfer import parcel, receiving, visitors
 from operations.transfer.documents import TooNew
 from operations.transfer.indexing import index_books
-from operations.transfer.packing import as_json
+from operations.transfer.packing import as_json, content_key
 from operations.transfer.parcel import Parcel
 from operations.transfer.sending import published_records
 
@@ -110,6 +110,8 @@ def _send(
     with workspace.db.read() as session:
         tree = published_records(workspace, session)
     digest = key_of(body := as_json(tree))
+    if found and content_key(found.tree) == content_key(tree):
+        digest = found.digest  # an upgrade alone is no news for the server
     with workspace.db.write() as session:
         state = _take_side(session, Side.AUTHOR)
         if found and found.digest not in (digest, *state.digests) and not insists:
@@ -122,7 +124,8 @@ def _send(
         done.sent = not (found and found.digest == digest and found.written_at == max(times))
         # Noted before the file is written, so that after a crash it is still known for ours.
         if done.sent or digest not in state.digests:
-            state.digests = [*state.digests, digest][-_DIGESTS_KEPT:]
+            written = key_of(body) if done.sent else digest
+            state.digests = [*state.digests, written][-_DIGESTS_KEPT:]
         if done.sent:
             state.written_at = max([now(), *(time + timedelta(microseconds=1) for time in times)])
     parcel.send_covers(workspace, folder, tree)

@@ -50,8 +50,8 @@ class _Reader:
     def read(self, body: Document) -> None:
         lists = [shape.name for shape in self.tree.shapes_under(None)]
         _refuse_others("the file", body, lists)
-        if missing := [name for name in lists if name not in body]:
-            raise _Fault(f"the file has no {missing[0]!r}.")
+        if "books" not in body:  # any other list may be younger than the file
+            raise _Fault("the file has no 'books'.")
         self._lists(None, body)
         for record, given in self._given:
             self._link(record, given)

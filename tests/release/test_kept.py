@@ -15,9 +15,10 @@ from models.workspace import Workspace
 from operations.access import Visitor
 from operations.backups.restoring import restore
 from operations.signing_in import sign_in
+from operations.transfer.documents import VERSION
 from tests.release.keeping import KEPT
 from tests.release.tour import ARTHURS, PASSWORD, run
-from tests.workspace.transfer_kit import exported
+from tests.workspace.transfer_kit import exported, holds
 
 RELEASES = sorted(KEPT.iterdir())
 
@@ -50,15 +51,6 @@ def tables_in(home):
             name: list(map(dict, database.execute(f'SELECT * FROM "{name}"')))
             for name in sorted(names & SQLModel.metadata.tables.keys())
         }
-
-
-def holds(new, old):
-    """Say whether nothing of the old is lost. Keys may have been added."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 def ask(line):
@@ -105,9 +97,10 @@ def test_its_exports_and_its_sync_folder_are_taken_in_whole(kept, tmp_path, monk
     for kind in ("bookstore", "studio"):
         shutil.copy(kept / f"{kind}.json", tmp_path)
         assert ask(f"import-data {kind}.json")["added"]
+    head = {"version": VERSION}
     for kind in ("bookstore", "studio"):
         old, new = kept / f"{kind}.json", exported(Workspace(), kind)
-        assert holds(json.loads(new.read_bytes()), json.loads(old.read_bytes()))
+        assert holds(json.loads(new.read_bytes()), json.loads(old.read_bytes()) | head)
 
     monkeypatch.setenv("INKREEL_HOME", str(tmp_path / "server"))
     shutil.copytree(kept / "sync", tmp_path / "shared")

@@ -20,6 +20,7 @@ from operations.chapters import insert_chapter, move_chapter, read_chapter, save
 from operations.episodes.status import standing_of
 from operations.memory.search import search
 from operations.public.publishing import publish_chapters, withdraw_chapters
+from operations.transfer.documents import VERSION
 from operations.transfer.syncing import sync
 from operations.wiki.keeping import add_note, hide_entry
 from tests.media import blotches
@@ -194,7 +195,7 @@ def test_half_copied_missing_and_older_files_change_nothing(pair):
     visits.write_bytes(visits.read_bytes()[:90])
     assert "half copied" in sync(pair.author, pair.folder).warnings[0]
     assert pair.back().questions == 1
-    edited(file, lambda document: document.update(version=2))
+    edited(file, lambda document: document.update(version=VERSION + 1))
     for workspace in (pair.author, pair.server):
         with pytest.raises(InvalidInput, match="newer Inkreel"):
             sync(workspace, pair.folder)

@@ -15,6 +15,7 @@ from operations.chapters import chapter_versions, insert_chapter, move_chapter
 from operations.episodes.state import read_state
 from operations.memory.search import search
 from operations.transfer import layout
+from operations.transfer.documents import VERSION
 from operations.transfer.exporting import export_records
 from operations.transfer.importing import import_records
 from operations.transfer.paths import episode_folder
@@ -28,6 +29,7 @@ from tests.workspace.transfer_kit import (
     edited,
     every_row,
     exported,
+    holds,
     rows,
     texts,
 )
@@ -67,7 +69,8 @@ def test_files_of_the_first_format_open_and_lose_nothing(tmp_path, openai, other
         file = RELEASED / f"{kind}.json"
         added = import_records(workspace, file).added
         assert set(added) == {shape.name for shape in shapes if not shape.is_mention}
-        assert json.loads(exported(workspace, kind).read_bytes()) == json.loads(file.read_bytes())
+        old = json.loads(file.read_bytes()) | {"version": VERSION}
+        assert holds(json.loads(exported(workspace, kind).read_bytes()), old)
         assert import_records(other, file).added == added
         before = every_row(other)
         again = import_records(other, file, force=True)
@@ -160,7 +163,7 @@ def _book(change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda d: d.update(version=2), "newer Inkreel"),
+        (lambda d: d.update(version=VERSION + 1), "newer Inkreel"),
         (lambda d: d.pop("format"), "not a file of Inkreel"),
         (lambda d: d.pop("books"), "has no 'books'"),
         (lambda d: d["books"].append(d["books"][0]), "slug low-tide twice"),

@@ -53,3 +53,12 @@ def edited(path, change):
     change(document := json.loads(path.read_text("utf-8")))
     path.write_text(json.dumps(document), "utf-8")
     return path
+
+
+def holds(new, old):
+    """Say whether nothing of the old is lost. Keys may have been added."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
