@@ -2,6 +2,7 @@
 
 import os
 import re
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -123,6 +124,12 @@ class Settings(BaseSettings):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone) if self.time_zone else _local_zone()
+
+    def local_time(self, moment: datetime) -> datetime:
+        """Put a moment on the owner's clock. One with no zone was typed by that clock."""
+        if not self.time_zone:
+            return moment.astimezone()  # works also where the machine's zone has no name
+        return moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
 
     def without_secrets(self, text: str) -> str:
         for _, value in self:

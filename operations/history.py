@@ -20,11 +20,11 @@ def book_history(workspace: Workspace, slug: str) -> list[BookState]:
 
 
 def parse_moment(text: str) -> datetime:
-    """Read a local date and time as the last instant that it covers: a date is its day's end."""
+    """Read a date and time as the last instant that it covers: a date is its day's end."""
     text = text.strip()
     try:
         if len(text) <= len("2026-01-31"):
-            return datetime.combine(date.fromisoformat(text), time.max).astimezone()
+            return datetime.combine(date.fromisoformat(text), time.max)
         moment = datetime.fromisoformat(text)
     except ValueError:
         raise InvalidInput(
@@ -32,15 +32,17 @@ def parse_moment(text: str) -> datetime:
         ) from None
     if len(text) <= len("2026-01-31 18:30"):
         moment = moment.replace(second=59)
-    return moment.replace(microsecond=moment.microsecond or 999_999).astimezone()
+    return moment.replace(microsecond=moment.microsecond or 999_999)
 
 
 def restore_book(workspace: Workspace, slug: str, moment: datetime) -> BookState:
     """Put back the chapters, their order, versions and locks. This is one more step of history."""
+    local_time = workspace.settings.local_time
+    moment = local_time(moment)
     history = book_history(workspace, slug)
     then = next((state for state in reversed(history) if state.created_at <= moment), None)
     if then is None:
-        began = f"{history[0].created_at.astimezone():%Y-%m-%d %H:%M}"
+        began = f"{local_time(history[0].created_at):%Y-%m-%d %H:%M}"
         raise NotFound(f"The book did not exist then; its history begins at {began}.")
     with workspace.db.write() as session:
         book = find_book(session, slug)
@@ -52,7 +54,7 @@ def restore_book(workspace: Workspace, slug: str, moment: datetime) -> BookState
             chapter.version, chapter.locked_version = version, locked_version
         put_in_order(session, book, order)
         record_state(
-            session, book, f"Put back as on {then.created_at.astimezone():%Y-%m-%d %H:%M:%S}"
+            session, book, f"Put back as on {local_time(then.created_at):%Y-%m-%d %H:%M:%S}"
         )
     follow_chapters(workspace, book.id)
     return then

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -66,7 +66,8 @@ def back_up(
 def _place(workspace: Workspace, target: Path | None, force: bool) -> Path:
     path = (target or workspace.folder(FOLDER)).expanduser().absolute()
     if path.is_dir():
-        path = unused(path / f"inkreel-{datetime.now().astimezone():%Y-%m-%d-%H%M%S}.zip")
+        made_at = workspace.settings.local_time(datetime.now(UTC))
+        path = unused(path / f"inkreel-{made_at:%Y-%m-%d-%H%M%S}.zip")
     elif not path.suffix and not path.exists():
         raise InvalidInput(f"There is no folder {path}. Make it, or name a file such as saved.zip.")
     home, folder = workspace.home.resolve(), path.parent.resolve()

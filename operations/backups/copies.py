@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock
@@ -47,8 +47,9 @@ def list_backups(workspace: Workspace) -> list[Kept]:
     found = {
         path: path.stat() for end in ("sqlite3", "zip") for path in folder.glob(f"[!.]*.{end}")
     }
+    local_time = workspace.settings.local_time
     kept = [
-        Kept(path, datetime.fromtimestamp(status.st_mtime).astimezone(), status.st_size)
+        Kept(path, local_time(datetime.fromtimestamp(status.st_mtime, UTC)), status.st_size)
         for path, status in found.items()
     ]
     return sorted(kept, key=lambda one: one.made_at, reverse=True)

@@ -100,7 +100,7 @@ def restore(workspace: Workspace, source: Path, progress: Progress = unobserved)
         _known_revision(stage / DATABASE, backup.path)
         _prepare_database(stage, stage if backup.is_whole else home, restored)
         _require_closed(workspace)
-        restored.earlier = _move_in(stage, home, backup.is_whole)
+        restored.earlier = _move_in(stage, workspace, backup.is_whole)
     return restored
 
 
@@ -232,8 +232,9 @@ def _prepare_database(stage: Path, files_in: Path, restored: Restored) -> None:
     ]
 
 
-def _move_in(stage: Path, home: Path, is_whole: bool) -> Path | None:
+def _move_in(stage: Path, workspace: Workspace, is_whole: bool) -> Path | None:
     """Exchange the folders' contents, not the folders: `home` may be a mount, and holds locks."""
+    home, begun_at = workspace.home, workspace.settings.local_time(datetime.now(UTC))
     leaving = [
         path
         for path in sorted(home.iterdir())
@@ -242,7 +243,7 @@ def _move_in(stage: Path, home: Path, is_whole: bool) -> Path | None:
         and (is_whole or path.name in _WITH_THE_DATABASE)
     ]
     coming = [path for path in sorted(stage.iterdir()) if not stays_in_place(path.name)]
-    earlier = unused(home / f"{SET_ASIDE}{datetime.now().astimezone():%Y-%m-%d-%H%M%S}")
+    earlier = unused(home / f"{SET_ASIDE}{begun_at:%Y-%m-%d-%H%M%S}")
     mark, moved = home / RESTORE_MARK, []
     if was_cut_off := mark.exists():  # so that what was parted comes together again
         earlier = home / mark.read_text("utf-8")

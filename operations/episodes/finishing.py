@@ -62,7 +62,7 @@ def store_episode(workspace: Workspace, episode_id: int) -> None:
     for path in state.stored_files():
         size = sizes.get(path.name)
         if size and size != state.episode.stored_sizes.get(path.name, size):
-            keep_aside(path)
+            keep_aside(workspace, path)
     video, srt, vtt, thumbnail_file, description, manifest = state.stored_files()
     files.copy(state.video_file, video)
     files.write_text(srt, as_srt(cues))

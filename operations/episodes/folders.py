@@ -3,7 +3,7 @@
 import filecmp
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock
@@ -53,9 +53,9 @@ def take_file(state: EpisodeState, number: int) -> Path:
     return state.workspace.media / "studio" / "audio" / name
 
 
-def keep_aside(path: Path) -> None:
+def keep_aside(workspace: Workspace, path: Path) -> None:
     """Save the author's own work, found under one of our names."""
-    stamp = f"{datetime.now().astimezone():%Y%m%d_%H%M%S}"
+    stamp = f"{workspace.settings.local_time(datetime.now(UTC)):%Y%m%d_%H%M%S}"
     files.rename(path, path.with_name(f"kept_{stamp}_{path.name}"))
 
 
@@ -87,7 +87,7 @@ def _mirror(
             with suppress(PermissionError):  # open in a player: it goes next time
                 path.unlink()
         else:
-            keep_aside(path)
+            keep_aside(workspace, path)
     for path, asset in wanted.items():
         if asset.exists():
             files.copy(asset, path)

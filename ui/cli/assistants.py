@@ -36,7 +36,7 @@ def ledger(
     lines = read_ledger(workspace, limit, who=who, face=face, troubles=troubles)
     rows = [
         (
-            f"{line.at.astimezone():%Y-%m-%d %H:%M:%S}",
+            f"{workspace.settings.local_time(line.at):%Y-%m-%d %H:%M:%S}",
             *(line.who, line.face, line.what, line.outcome, line.time_in_words),
             ": ".join(filter(None, [line.details_in_words, line.error])),
         )

@@ -36,7 +36,7 @@ def backup(
     from operations.backups.copies import list_backups
     from operations.backups.room import megabytes
 
-    workspace = _workspace_without_settings()
+    workspace = _open_despite_bad_settings()
     if listed:
         if target or force:
             raise InvalidInput("--list takes no file and no --force.")
@@ -68,11 +68,11 @@ def restore(
     """Put a backup in the workspace's place. What was there is kept."""
     from operations.backups import restoring
 
-    workspace = _workspace_without_settings()
+    workspace = _open_despite_bad_settings()
     with _bar("Verifying" if check else "Restoring") as progress:
         done = (restoring.check_backup if check else restoring.restore)(workspace, file, progress)
     what = counted(done.files, "file") if done.is_whole else "the database"
-    what += f" of {done.made_at.astimezone():%Y-%m-%d %H:%M}"
+    what += f" of {workspace.settings.local_time(done.made_at):%Y-%m-%d %H:%M}"
     if not isinstance(done, restoring.Restored):
         show(done, as_json, f"{done.path} is sound: {what}.")
         return
@@ -88,12 +88,15 @@ def restore(
     show(done, as_json, *lines)
 
 
-def _workspace_without_settings() -> Workspace:
+def _open_despite_bad_settings() -> Workspace:
     """A damaged `.env` must not stand in the way of saving or replacing it."""
     from inkreel.settings import Settings
     from models.workspace import Workspace
 
-    return Workspace(settings=Settings.model_construct())
+    try:
+        return Workspace()
+    except InvalidInput:
+        return Workspace(settings=Settings.model_construct())
 
 
 @contextmanager

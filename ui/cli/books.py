@@ -143,9 +143,10 @@ def history(book: BookSlug, as_json: AsJson = False) -> None:
     """List every change to a book."""
     from operations.history import book_history
 
-    states = book_history(open_workspace(), book)
+    states = book_history(workspace := open_workspace(), book)
     result = [{"at": state.created_at, "change": state.change} for state in states]
-    lines = [f"{s.created_at.astimezone():%Y-%m-%d %H:%M:%S}  {s.change}" for s in states]
+    local_time = workspace.settings.local_time
+    lines = [f"{local_time(s.created_at):%Y-%m-%d %H:%M:%S}  {s.change}" for s in states]
     show(result, as_json, *lines)
 
 

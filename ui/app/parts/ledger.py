@@ -40,7 +40,7 @@ def _row(line: Line) -> str:
     notes = filter(None, [line.details_in_words, line.error])
     tone = _TONES.get(line.outcome, "quiet")
     cells = (
-        _unbroken(f"{line.at.astimezone():%Y-%m-%d %H:%M:%S}"),
+        _unbroken(f"{session.workspace().settings.local_time(line.at):%Y-%m-%d %H:%M:%S}"),
         _unbroken(line.who.capitalize()),
         _unbroken(_face_name(line.face)),
         escape(line.what) + "".join(f'<div class="note">{escape(note)}</div>' for note in notes),

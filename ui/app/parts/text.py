@@ -15,6 +15,7 @@ import streamlit as st
 from inkreel.prose.differences import differences
 from inkreel.prose.html import paragraph_html, prose_html
 from inkreel.prose.markup import Span, paragraphs, plain
+from ui.app.parts import session
 from ui.app.parts.wording import for_the_app
 
 Tone = Literal["quiet", "good", "waiting", "failed"]
@@ -137,7 +138,7 @@ def clock(seconds: float) -> str:
 
 
 def moment(when: datetime) -> str:
-    return f"{when.astimezone():%Y-%m-%d %H:%M}"
+    return f"{session.workspace().settings.local_time(when):%Y-%m-%d %H:%M}"
 
 
 def spelt_out(identifier: str) -> str:

@@ -11,6 +11,10 @@ import altair as alt
 import streamlit as st
 
 _COLOURS = ["#3a8583", "#c98a3c"]
+# Vega's own labels use a twelve-hour clock, and between whole hours leave out AM and PM.
+_DATE_OR_HOUR = (
+    "utcFormat(datum.value, utcFormat(datum.value, '%H%M') == '0000' ? '%b %d' : '%H:%M')"
+)
 
 
 def price_chart(
@@ -19,11 +23,13 @@ def price_chart(
     data = alt.Data(values=[{"when": _stamp(at), "price": price} for at, price in prices.items()])
     scale = alt.Scale(zero=False)
     told = "utcyearmonthdate" if by_day else "utcyearmonthdatehoursminutes"
+    shown = "%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M"
+    axis = alt.Axis() if by_day else alt.Axis(labelExpr=_DATE_OR_HOUR)
     line = alt.Chart(data).encode(
-        x=alt.X("when:T", title=None, scale=alt.Scale(type="utc")),
+        x=alt.X("when:T", title=None, scale=alt.Scale(type="utc"), axis=axis),
         y=alt.Y("price:Q", title=unit or None, scale=scale),
         tooltip=[
-            alt.Tooltip(f"{told}(when):T", title="When"),
+            alt.Tooltip(f"{told}(when):T", title="When", format=shown),
             alt.Tooltip("price:Q", title="Price", format=",.7~r"),
         ],
     )
