@@ -111,6 +111,7 @@ def feedback(given: Iterable[Feedback]) -> list[Result]:
 
 def entities(found: Iterable[Entity]) -> list[Result]:
     hidden = {"id", "created_at", "universe_id", "origin_book_id", "described_in_id", "is_audited"}
+    hidden |= {"same_as_id", "revealed_in_id"}
     return [entity.model_dump(exclude=hidden) for entity in found]
 
 

@@ -44,6 +44,10 @@ class Entity(Row, table=True):
     origin_book_id: int | None = refers_to("book")
     described_in_id: int | None = refers_to("chapter")
     """The chapter that the description was read from. No earlier one's prompt may have it."""
+    same_as_id: int | None = refers_to("entity")
+    """For a disguise, who is behind it. That one is never a disguise itself."""
+    revealed_in_id: int | None = refers_to("chapter")
+    """The chapter that tells so. Until then, or with None, the story knows them as two."""
     revision: int = 1
     """Goes up with each edit, so that a save from a stale page is refused."""
     is_audited: bool = False

@@ -115,6 +115,8 @@ ENTITIES = Shape(
     links={
         "origin": Link("origin_book_id", "books"),
         "described_in": Link("described_in_id", "chapters"),
+        "same_as": Link("same_as_id", "entities"),
+        "revealed_in": Link("revealed_in_id", "chapters"),
     },
 )
 RELATIONS = Shape(
