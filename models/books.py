@@ -2,14 +2,28 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sqlmodel import Session, and_, col, select
 
-from inkreel.errors import NotFound
+from inkreel.errors import Conflict, NotFound
 from inkreel.files import slugify
 from inkreel.prose.markup import count_words
 from models.tables import Book, BookState, Chapter, ChapterVersion
+
+
+@dataclass(frozen=True)
+class ChapterRef:
+    """A chapter as it was shown. An act on it is refused if a version named here has changed."""
+
+    id: int
+    version: int | None = None
+    locked_version: int | None = None
+
+
+ChapterKey = int | ChapterRef
+"""A number is for what the author has just typed; whatever was shown earlier goes by id."""
 
 
 def find_book(session: Session, slug: str) -> Book:
@@ -32,11 +46,30 @@ def chapters_of(session: Session, book: Book) -> list[Chapter]:
     return list(session.exec(query.order_by(col(Chapter.number))))
 
 
-def find_chapter(session: Session, book: Book, number: int) -> Chapter:
+def find_chapter(session: Session, book: Book, key: ChapterKey) -> Chapter:
+    if isinstance(key, ChapterRef):
+        return _as_shown(session, book, key)
     chapters = chapters_of(session, book)
-    if 1 <= number <= len(chapters):
-        return chapters[number - 1]
-    raise NotFound(f"“{book.title}” has no chapter {number}; it has {len(chapters)}.")
+    if 1 <= key <= len(chapters):
+        return chapters[key - 1]
+    raise NotFound(f"“{book.title}” has no chapter {key}; it has {len(chapters)}.")
+
+
+def _as_shown(session: Session, book: Book, shown: ChapterRef) -> Chapter:
+    chapter = session.get(Chapter, shown.id)
+    if chapter is None or chapter.book_id != book.id or chapter.number is None:
+        raise Conflict(f"That chapter has been taken out of “{book.title}” since you saw it.")
+    if shown.version not in (None, chapter.version):
+        raise Conflict(
+            f"You saw version {shown.version} of chapter {chapter.number}, and it is now at "
+            f"version {chapter.version}. Nothing was done: look at it again first."
+        )
+    if shown.locked_version not in (None, chapter.locked_version):
+        raise Conflict(
+            f"The locked text of chapter {chapter.number} has changed since you saw it. "
+            "Nothing was done: look at it again first."
+        )
+    return chapter
 
 
 def version_of(session: Session, chapter: Chapter, number: int | None = None) -> ChapterVersion:

@@ -7,6 +7,8 @@ from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
 from models.books import (
+    ChapterKey,
+    ChapterRef,
     add_chapter,
     add_version,
     chapters_of,
@@ -53,6 +55,11 @@ def list_chapters(workspace: Workspace, slug: str) -> list[Listed]:
         ]
 
 
+def get_chapter(workspace: Workspace, slug: str, key: ChapterKey) -> Chapter:
+    with workspace.db.read() as session:
+        return find_chapter(session, find_book(session, slug), key)
+
+
 def chapter_versions(
     workspace: Workspace, slug: str, number: int
 ) -> tuple[Chapter, list[ChapterVersion]]:
@@ -91,11 +98,13 @@ def save_chapter(
     return version
 
 
-def restore_version(workspace: Workspace, slug: str, number: int, version: int) -> ChapterVersion:
+def restore_version(
+    workspace: Workspace, slug: str, key: ChapterKey, version: int
+) -> ChapterVersion:
     """Make an earlier version the working one. Later ones stay in the chapter's history."""
     with workspace.db.write() as session:
         book = find_book(session, slug)
-        chapter = find_chapter(session, book, number)
+        chapter = find_chapter(session, book, key)
         restored = version_of(session, chapter, version)
         chapter.version = restored.number
         record_state(session, book, f"Went back to version {version} of “{restored.title}”")
@@ -103,19 +112,21 @@ def restore_version(workspace: Workspace, slug: str, number: int, version: int) 
 
 
 def insert_chapter(
-    workspace: Workspace, slug: str, *, title: str, markdown: str = "", at: int | None = None
+    workspace: Workspace, slug: str, *, title: str, markdown: str = "", at: ChapterKey | None = None
 ) -> int:
-    """Add a chapter, by default at the end, and return its number."""
+    """Add a chapter in another's place, by default at the end, and return its number."""
     from inkreel.bookstore.reading import tidy_chapter
 
     title, text = checked_title(title), tidy_chapter(markdown)
     with workspace.db.write() as session:
         book = find_book(session, slug)
-        at = len(chapters_of(session, book)) + 1 if at is None else at
-        _place(session, book, add_chapter(session, book, title, text, "edit"), at)
+        number = find_chapter(session, book, at).number if isinstance(at, ChapterRef) else at
+        if number is None:
+            number = len(chapters_of(session, book)) + 1
+        _place(session, book, add_chapter(session, book, title, text, "edit"), number)
         record_state(session, book, f"Inserted “{title}”")
     follow_chapters(workspace, book.id)
-    return at
+    return number
 
 
 def insert_from_file(
@@ -133,11 +144,11 @@ def insert_from_file(
     return [*manuscript.warnings, *left_out]
 
 
-def move_chapter(workspace: Workspace, slug: str, number: int, *, to: int | None) -> None:
+def move_chapter(workspace: Workspace, slug: str, key: ChapterKey, *, to: int | None) -> None:
     """Give a chapter another number. None takes it out; the book's history can bring it back."""
     with workspace.db.write() as session:
         book = find_book(session, slug)
-        chapter = find_chapter(session, book, number)
+        chapter = find_chapter(session, book, key)
         _place(session, book, chapter, to)
         title = version_of(session, chapter).title
         record_state(session, book, f"Moved “{title}” to {to}" if to else f"Took out “{title}”")

@@ -6,8 +6,8 @@ from sqlmodel import Session, select
 
 from inkreel.errors import InvalidInput
 from inkreel.providers.fitting import Role
-from models.books import chapters_of, find_book, find_chapter, record_state, version_of
-from models.tables import Book, Episode, RunKind, RunState
+from models.books import ChapterKey, chapters_of, find_book, find_chapter, record_state, version_of
+from models.tables import Book, Chapter, Episode, RunKind, RunState
 from models.workspace import Workspace
 from operations.canon.reading import unread_chapters, unread_text
 from operations.episodes.changes import Impact, watch
@@ -24,18 +24,15 @@ from operations.writing.world import books_to_sum_up
 
 
 def freeze_chapters(
-    workspace: Workspace, slug: str, numbers: Collection[int] | None, *, preview: bool = False
+    workspace: Workspace, slug: str, keys: Collection[ChapterKey] | None, *, preview: bool = False
 ) -> dict[int, Impact]:
     """Lock the working versions, and return what that makes stale, by chapter number.
 
-    With None for `numbers`, every chapter that has words is locked.
+    With None for `keys`, every chapter that has words is locked.
     """
     with workspace.db.write() as session:
         book = find_book(session, slug)
-        if numbers is None:
-            chapters = [c for c in chapters_of(session, book) if version_of(session, c).words]
-        else:
-            chapters = [find_chapter(session, book, number) for number in numbers]
+        chapters = _chosen(session, book, keys)
         impacts = {}
         for chapter in (c for c in chapters if c.locked_version != c.version):
             if not version_of(session, chapter).words:
@@ -57,10 +54,18 @@ def freeze_chapters(
     return impacts
 
 
-def estimate_locking(workspace: Workspace, slug: str, numbers: Collection[int] | None) -> Estimate:
+def _chosen(session: Session, book: Book, keys: Collection[ChapterKey] | None) -> list[Chapter]:
+    if keys is None:
+        return [c for c in chapters_of(session, book) if version_of(session, c).words]
+    return [find_chapter(session, book, key) for key in keys]
+
+
+def estimate_locking(
+    workspace: Workspace, slug: str, keys: Collection[ChapterKey] | None
+) -> Estimate:
     with workspace.db.read() as session:
         book = find_book(session, slug)
-        chosen = (c for c in chapters_of(session, book) if numbers is None or c.number in numbers)
+        chosen = _chosen(session, book, keys)
         texts = (version_of(session, c).text for c in chosen if c.locked_version != c.version)
         return _estimate(workspace, book, list(texts))
 
@@ -84,7 +89,7 @@ def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | 
 
 
 def lock_chapters(
-    workspace: Workspace, runner: Runner, slug: str, numbers: Collection[int] | None
+    workspace: Workspace, runner: Runner, slug: str, numbers: Collection[ChapterKey] | None
 ) -> int | None:
     """Return the lock flow's run, or None if there was nothing left to do."""
     freeze_chapters(workspace, slug, numbers)

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 from sqlmodel import Session, col, func, select
 
 from inkreel.errors import Conflict, InvalidInput
-from models.books import chapters_of, find_book, find_chapter
+from models.books import ChapterKey, chapters_of, find_book, find_chapter
 from models.published import publication_of
 from models.tables import Book, Chapter, Publication
 from models.tables.columns import now
@@ -57,7 +57,10 @@ def scheduled_count(workspace: Workspace) -> int:
 
 
 def publish_chapters(
-    workspace: Workspace, slug: str, numbers: Collection[int] | None, at: datetime | None = None
+    workspace: Workspace,
+    slug: str,
+    numbers: Collection[ChapterKey] | None,
+    at: datetime | None = None,
 ) -> None:
     """Publish the versions that are locked now, at once or at that time. None means all.
 
@@ -93,7 +96,11 @@ def publish_chapters(
 
 
 def withdraw_chapters(
-    workspace: Workspace, slug: str, numbers: Collection[int] | None, *, only_schedule: bool = False
+    workspace: Workspace,
+    slug: str,
+    numbers: Collection[ChapterKey] | None,
+    *,
+    only_schedule: bool = False,
 ) -> None:
     with workspace.db.write() as session:
         for chapter in _chosen(session, find_book(session, slug), numbers):
@@ -104,7 +111,7 @@ def withdraw_chapters(
                     row.version = row.since = None
 
 
-def set_video_link(workspace: Workspace, slug: str, number: int, address: str) -> str:
+def set_video_link(workspace: Workspace, slug: str, number: ChapterKey, address: str) -> str:
     """Store the address of a chapter's episode, or with an empty one forget it."""
     address = _video_address(address) if address.strip() else ""
     with workspace.db.write() as session:
@@ -131,7 +138,7 @@ def _video_address(text: str) -> str:
     return f"https://www.youtube.com/watch?v={video}"
 
 
-def _chosen(session: Session, book: Book, numbers: Collection[int] | None) -> list[Chapter]:
+def _chosen(session: Session, book: Book, numbers: Collection[ChapterKey] | None) -> list[Chapter]:
     if numbers is None:
         return chapters_of(session, book)
     return [find_chapter(session, book, number) for number in numbers]

@@ -5,16 +5,16 @@ from sqlmodel import Session, col, select
 from agents.arthur.story import has_words
 from inkreel.errors import InvalidInput, NotFound
 from inkreel.prose.markup import Span, paragraphs, plain
-from models.books import find_book, find_chapter
+from models.books import ChapterKey, find_book, find_chapter
 from models.tables import Chapter, Feedback
 from models.workspace import Workspace
 
 _LONGEST_FEEDBACK = 8000
 
 
-def give_feedback(workspace: Workspace, slug: str, number: int, text: str) -> Feedback:
+def give_feedback(workspace: Workspace, slug: str, key: ChapterKey, text: str) -> Feedback:
     with workspace.db.write() as session:
-        return add_feedback(session, find_chapter(session, find_book(session, slug), number), text)
+        return add_feedback(session, find_chapter(session, find_book(session, slug), key), text)
 
 
 def add_feedback(session: Session, chapter: Chapter, text: str, passage: str = "") -> Feedback:

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.fitting import Role
-from models.books import chapters_of, find_book, find_chapter, version_of
+from models.books import ChapterKey, chapters_of, find_book, find_chapter, version_of
 from models.plans import books_before, find_series, told_in
 from models.tables import Book, Chapter, RunKind, Series
 from models.workspace import Workspace
@@ -27,7 +27,7 @@ from operations.writing.studying import Shelf
 
 @dataclass(frozen=True)
 class WritingOrder:
-    chapter: int | None = None
+    chapter: ChapterKey | None = None
     """By default, the first that has no words. One that has some gets a new version."""
     count: int = 1
     by_beats: bool = False
@@ -81,9 +81,10 @@ def writing_parameters(session: Session, book: Book, order: WritingOrder) -> dic
     return {"chapters": chapters, "by_beats": order.by_beats, "request": uuid.uuid4().hex}
 
 
-def estimate_rewriting(workspace: Workspace, slug: str, number: int) -> Estimate:
+def estimate_rewriting(workspace: Workspace, slug: str, key: ChapterKey) -> Estimate:
     with workspace.db.read() as session:
         book = find_book(session, slug)
+        number = find_chapter(session, book, key).number
         study = estimate_study(workspace, session, Shelf(book.id, number, with_drafts=True))
     return study + estimate_drafts(workspace, book, 1)
 
@@ -92,7 +93,7 @@ def start_rewriting(
     workspace: Workspace,
     runner: Runner,
     slug: str,
-    number: int,
+    number: ChapterKey,
     text: str | None,
     *,
     paragraphs: tuple[int, int] | None = None,
@@ -107,7 +108,7 @@ def start_rewriting(
         chapter = find_chapter(session, book, number)
         working = version_of(session, chapter)
         if not working.words:
-            raise Conflict(f"Chapter {number} is not written yet.")
+            raise Conflict(f"Chapter {chapter.number} is not written yet.")
         if paragraphs and version not in (None, working.number):
             raise Conflict("The chapter has changed since you chose the passage. Choose it again.")
         span = feedback.span_of_paragraphs(working.text, *paragraphs) if paragraphs else None

@@ -7,7 +7,15 @@ from sqlmodel import Session, select
 from agents.arthur.judging import CUT_OFF
 from agents.arthur.story import Plan, lines_of, one_line
 from inkreel.errors import Conflict, InvalidInput
-from models.books import add_version, chapters_of, find_book, find_chapter, record_state, version_of
+from models.books import (
+    ChapterRef,
+    add_version,
+    chapters_of,
+    find_book,
+    find_chapter,
+    record_state,
+    version_of,
+)
 from models.plans import plan_of
 from models.tables import Appraisal, Book, Chapter, ChapterPlan, ChapterVersion, Reading, Series
 from models.workspace import Workspace
@@ -29,6 +37,10 @@ class Planned:
     @property
     def number(self) -> int:
         return self.chapter.number or 0
+
+    @property
+    def ref(self) -> ChapterRef:
+        return ChapterRef(self.chapter.id, self.working.number)
 
     @property
     def standing(self) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from inkreel.errors import Conflict, InvalidInput
+from models.books import ChapterRef
 from models.tables import EntryKind
 from operations import chapters, locking
 from operations.memory import search as searching
@@ -87,10 +88,18 @@ def save_chapter(
 
 
 @tools.that(Effect.SPENDS)
-def lock(book: Book, chapter: Chapter) -> Result:
+def lock(
+    book: Book,
+    chapter: Chapter,
+    version: Annotated[
+        int | None,
+        Field(description="The one that you read. If it has changed, nothing is locked."),
+    ] = None,
+) -> Result:
     """Freeze a chapter's working text for episodes, search and export.
 
     The lock holds at once. Its run then adds the text to story memory.
     """
-    locking.lock_chapters(workspace(), launcher := Launcher(), book, [chapter])
+    read = ChapterRef(chapters.get_chapter(workspace(), book, chapter).id, version)
+    locking.lock_chapters(workspace(), launcher := Launcher(), book, [read])
     return results.locked(workspace(), book, []) | launcher.receipt

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from models.books import ChapterRef
+from models.tables import Chapter
 from operations.episodes.changes import Impact
 from operations.locking import estimate_locking, freeze_chapters, start_remembering
 from ui.app.parts import actions, session
@@ -15,16 +17,17 @@ def by_episode(impacts: Mapping[int, Impact]) -> list[str]:
     ]
 
 
-def lock(slug: str, numbers: Collection[int] | None) -> None:
+def lock(slug: str, chapters: Collection[Chapter]) -> None:
     workspace = session.workspace()
+    shown = [ChapterRef(chapter.id, chapter.version) for chapter in chapters]
 
     def apply() -> None:
-        freeze_chapters(workspace, slug, numbers)
+        freeze_chapters(workspace, slug, shown)
         remember(slug)
         actions.tell("Locked.")
 
-    stale = by_episode(freeze_chapters(workspace, slug, numbers, preview=True))
-    cost = estimate_locking(workspace, slug, numbers)
+    stale = by_episode(freeze_chapters(workspace, slug, shown, preview=True))
+    cost = estimate_locking(workspace, slug, shown)
     stale += [cost.sentence] if cost.total >= 0.01 else []
     actions.propose("Lock the new text?", stale, apply)
 

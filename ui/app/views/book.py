@@ -60,8 +60,8 @@ layout.link("library", "Library", icon="arrow_back")
 series = "" if shelved.series.is_implicit else f"{shelved.series.title}, book {book.position}"
 size = text.counted(shelved.chapters, "chapter"), text.counted(shelved.words, "word")
 with layout.header(book.title, book.author, series, *size, "Archived" * book.archived):
-    if any(listed.standing != "locked" and listed.working.words for listed in chapters):
-        actions.button("Lock all", partial(lock, book.slug, None), icon="lock")
+    if unlocked := [c.chapter for c in chapters if c.standing != "locked" and c.working.words]:
+        actions.button("Lock all", partial(lock, book.slug, unlocked), icon="lock")
     actions.button(
         "Export to EPUB", partial(export, book), icon="download", disabled=not shelved.locked
     )

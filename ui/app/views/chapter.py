@@ -9,13 +9,15 @@ from operations.chapters import chapter_versions, list_chapters
 from operations.drafts import read_draft
 from operations.overview import episodes_of
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.book.address import chapter_in_address
 from ui.app.parts.book.chapters import STANDINGS
 from ui.app.parts.book.editor import edit_view, versions_view
 from ui.app.parts.locking import lock
 
-workspace, number = session.workspace(), session.number_in_address("chapter")
+workspace = session.workspace()
 book = get_book(workspace, session.book_in_address())
 layout.link("book", book.title, icon="arrow_back", book=book.slug)
+number = chapter_in_address("chapter").number or 0
 chapter, versions = chapter_versions(workspace, book.slug, number)
 chapters = list_chapters(workspace, book.slug)
 listed = chapters[number - 1]
@@ -25,7 +27,9 @@ place, words = f"Chapter {number} of {len(chapters)}", text.counted(working.word
 with layout.header(working.title, place, words, f"version {working.number}"):
     text.tag(*STANDINGS[listed.standing])
     if listed.standing != "locked":
-        actions.button("Lock", partial(lock, book.slug, [number]), icon="lock", type="primary")
+        actions.button(
+            "Lock", partial(lock, book.slug, [listed.chapter]), icon="lock", type="primary"
+        )
     if number in episodes_of(workspace, book.slug):
         episode = partial(actions.go_to, "episode", book=book.slug, chapter=number)
         actions.button("Its episode", episode, icon="movie")

@@ -15,6 +15,7 @@ from ui.app.parts import actions, layout, runs, session, text
 from ui.app.parts.arthur.plan import beats, edit_plan
 from ui.app.parts.arthur.reading import read_view
 from ui.app.parts.arthur.working import show_runs, write
+from ui.app.parts.book.address import chapter_in_address
 from ui.app.parts.book.chapters import STANDINGS
 from ui.app.parts.book.editor import edit_view, versions_view
 from ui.app.parts.canon.findings import finding_cards
@@ -24,15 +25,17 @@ from ui.app.parts.locking import lock
 def buttons() -> None:
     text.tag(*STANDINGS[planned.standing])
     if planned.standing in ("draft", "revised"):
-        actions.button("Lock", partial(lock, book.slug, [number]), icon="lock", type="primary")
+        actions.button(
+            "Lock", partial(lock, book.slug, [planned.chapter]), icon="lock", type="primary"
+        )
     elif planned.standing == "locked" and session.can_generate():
         project = partial(actions.go_to, "project", book=book.slug, chapter=number)
         actions.button("Make an episode", project, icon="movie")
     if planned.plan.beats and book.is_arthurs:
         label = "Write it afresh" if planned.working.words else "Write it"
         ways: dict[str, actions.Action] = {
-            "In one go": partial(write, book.slug, WritingOrder(number)),
-            "Beat by beat": partial(write, book.slug, WritingOrder(number, by_beats=True)),
+            "In one go": partial(write, book.slug, WritingOrder(planned.ref)),
+            "Beat by beat": partial(write, book.slug, WritingOrder(planned.ref, by_beats=True)),
         }
         actions.menu(label, ways, key=f"write-{planned.chapter.id}", disabled=is_busy)
 
@@ -69,7 +72,7 @@ def notes() -> None:
 
 
 runs.follow()
-workspace, number = session.workspace(), session.number_in_address("chapter")
+workspace, number = session.workspace(), chapter_in_address("draft").number or 0
 book = get_book(workspace, session.book_in_address())
 planned = get_plan(workspace, book.slug, number)
 layout.link("desk", book.title, icon="arrow_back", book=book.slug)

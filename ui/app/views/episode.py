@@ -8,6 +8,7 @@ from models.tables import RunState
 from operations.episodes.status import episode_id_of
 from operations.overview import show_episodes
 from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.book.address import chapter_in_address
 from ui.app.parts.episode.cuts import cuts_view
 from ui.app.parts.episode.format import format_button
 from ui.app.parts.episode.publish import publish_view
@@ -26,7 +27,7 @@ VIEWS = {
 }
 
 workspace, slug = session.workspace(), session.book_in_address()
-number = session.number_in_address("chapter")
+number = chapter_in_address("episode").number or 0
 episode_id = episode_id_of(workspace, slug, number)
 # An upload's run belongs to the book, so that it never holds up the episode.
 runs.follow(None if st.query_params.get("view", "").lower() == "publish" else episode_id)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from inkreel.checks import Outcome
 from inkreel.prose.markup import paragraphs
+from models.books import ChapterRef
 from models.tables import Book
 from operations.writing.feedback import give_feedback, list_feedback, withdraw_feedback
 from operations.writing.marking import mark_chapter
@@ -46,7 +47,7 @@ def _feedback(book: Book, planned: Planned, *, is_busy: bool) -> None:
         return f"{number}. {text.opening(spans[number - 1].of(working.text), 40)}"
 
     def keep() -> None:
-        give_feedback(workspace, book.slug, planned.number, fields["text"])
+        give_feedback(workspace, book.slug, ChapterRef(planned.chapter.id), fields["text"])
         actions.tell("Arthur: “Noted. I shall take it to heart when the chapter is locked.”")
         fields.clear()
 
@@ -56,7 +57,7 @@ def _feedback(book: Book, planned: Planned, *, is_busy: bool) -> None:
         said = fields["text"].strip() or None
         rewrite(
             book.slug,
-            planned.number,
+            planned.ref,
             said,
             fields.clear,
             paragraphs=passage,

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from models.books import ChapterRef
 from models.tables import RunKind, RunState
 from operations.money.estimates import Estimate
 from operations.overview import agenda, latest_run
@@ -29,16 +30,16 @@ def write(slug: str, order: WritingOrder) -> None:
 
 
 def rewrite(
-    slug: str, number: int, feedback: str | None, then: actions.Action, **passage: Any
+    slug: str, chapter: ChapterRef, feedback: str | None, then: actions.Action, **passage: Any
 ) -> None:
     workspace, runner = session.workspace(), session.runner()
 
     def start() -> None:
-        ordering.start_rewriting(workspace, runner, slug, number, feedback, **passage)
+        ordering.start_rewriting(workspace, runner, slug, chapter, feedback, **passage)
         actions.tell("Arthur: “Noted. Give me a moment with it.”")
         then()
 
-    at_a_cost("Have Arthur rewrite?", ordering.estimate_rewriting(workspace, slug, number), start)
+    at_a_cost("Have Arthur rewrite?", ordering.estimate_rewriting(workspace, slug, chapter), start)
 
 
 def show_runs(

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from models.books import ChapterRef
 from models.tables import Book
 from operations.chapters import Listed, insert_chapter, move_chapter
 from operations.drafts import read_draft
@@ -28,26 +29,27 @@ def chapters_view(book: Book, chapters: Sequence[Listed]) -> None:
     with layout.listing():
         for listed in shown:
             _chapter(book, listed, len(chapters))
-    add = partial(_insert, book, len(chapters) + 1)
+    add = partial(_insert, book, None, len(chapters) + 1)
     actions.button("Add a chapter", add, icon="add")
 
 
 def _chapter(book: Book, listed: Listed, count: int) -> None:
     number, title = listed.chapter.number or 0, listed.working.title
+    this = ChapterRef(listed.chapter.id)
     choices = dict[str, actions.Action]()
     if listed.standing != "locked":
-        choices["Lock"] = partial(lock, book.slug, [number])
+        choices["Lock"] = partial(lock, book.slug, [listed.chapter])
     if count > 1:
         choices["Move"] = partial(
-            actions.open_dialog, f"Move “{title}”", partial(_move, book, number, count)
+            actions.open_dialog, f"Move “{title}”", partial(_move, book, this, number, count)
         )
-    choices["Insert a chapter before"] = partial(_insert, book, number)
+    choices["Insert a chapter before"] = partial(_insert, book, this, number)
     choices["Take out"] = partial(
         actions.confirm,
         f"Take out “{title}”?",
         ["Later chapters move up. The book's history can bring it back, with its episode."],
         "Take out",
-        partial(move_chapter, session.workspace(), book.slug, number, to=None),
+        partial(move_chapter, session.workspace(), book.slug, this, to=None),
     )
     with layout.row_card(f"chapter-{number}"):
         with layout.stacked():
@@ -60,20 +62,20 @@ def _chapter(book: Book, listed: Listed, count: int) -> None:
         actions.menu("Change", choices, key=f"chapter-{listed.chapter.id}-{number}", size="medium")
 
 
-def _move(book: Book, number: int, count: int) -> None:
+def _move(book: Book, this: ChapterRef, number: int, count: int) -> None:
     to = st.number_input("Make it chapter", 1, count, number)
-    move = partial(move_chapter, session.workspace(), book.slug, number, to=to)
+    move = partial(move_chapter, session.workspace(), book.slug, this, to=to)
     actions.dialog_buttons("Move", move)
 
 
-def _insert(book: Book, at: int) -> None:
+def _insert(book: Book, before: ChapterRef | None, number: int) -> None:
     def body() -> None:
         title = st.text_input("Title")
 
         def insert() -> None:
-            insert_chapter(session.workspace(), book.slug, title=title, at=at)
+            at = insert_chapter(session.workspace(), book.slug, title=title, at=before)
             actions.go_to("chapter", book=book.slug, chapter=at, view="edit")
 
         actions.dialog_buttons("Add and write", insert)
 
-    actions.open_dialog(f"A new chapter {at}", body)
+    actions.open_dialog(f"A new chapter {number}", body)

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from models.books import ChapterRef
 from models.tables import Chapter, ChapterVersion
 from operations.chapters import restore_version
 from operations.drafts import discard_draft, keep_draft, read_draft, save_draft
@@ -79,7 +80,7 @@ def versions_view(slug: str, chapter: Chapter, versions: Sequence[ChapterVersion
         return f"Version {number}: {', '.join(roles)}"
 
     def restore(number: int) -> None:
-        restore_version(session.workspace(), slug, chapter.number or 0, number)
+        restore_version(session.workspace(), slug, ChapterRef(chapter.id, chapter.version), number)
         actions.tell(f"Version {number} is the working one again.")
 
     numbers = list(by_number)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from inkreel.errors import Conflict
 from inkreel.youtube.choices import Material, Privacy
+from models.books import ChapterRef
 from operations.episodes import ambience
 from operations.episodes.state import EpisodeState
 from operations.public.publishing import releases, set_video_link
@@ -184,7 +185,9 @@ def _link_by_hand(state: EpisodeState, uploads: list[ListedUpload]) -> None:
     fields = session.Fields("link", state.episode.id)
 
     def save() -> None:
-        stored = set_video_link(state.workspace, slug, number, fields["address"])
+        stored = set_video_link(
+            state.workspace, slug, ChapterRef(state.chapter.id), fields["address"]
+        )
         actions.tell("Saved." if stored else "The link is removed.")
 
     with layout.card("link"):
