@@ -92,9 +92,9 @@ class Settings(BaseSettings):
     """How many of each are retrieved for it."""
     weekly_style_review: bool = False
 
-    monthly_cap: float | None = Field(None, ge=0, allow_inf_nan=False)
+    monthly_cap: float | None = Field(25, ge=0, allow_inf_nan=False)
     daily_cap: float | None = Field(None, ge=0, allow_inf_nan=False)
-    """US dollars, by the owner's calendar."""
+    """US dollars, by the owner's calendar, or `none`."""
     request_seconds: float = Field(600, gt=0, allow_inf_nan=False)
     """How long a service may take to answer."""
     gemini_api_key: SecretStr | None = Field(None, validation_alias="GEMINI_API_KEY")
@@ -136,6 +136,11 @@ class Settings(BaseSettings):
             if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > 7:
                 text = text.replace(secret, "[secret]")
         return text
+
+    @field_validator("monthly_cap", "daily_cap", mode="before")
+    @classmethod
+    def _may_be_none(cls, cap: object) -> object:
+        return None if str(cap).strip().lower() == "none" else cap
 
     @field_validator("gemini_api_key", "openai_api_key", "hf_token", "ace_step_key")
     @classmethod

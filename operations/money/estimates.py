@@ -17,7 +17,7 @@ from models.tables import Episode, Scene, StudioProject
 from models.workspace import Workspace
 from operations.episodes.state import EpisodeState, load_state
 from operations.episodes.steps import Step
-from operations.money.metering import cost_of, dollars
+from operations.money.metering import Cap, caps_in_force, cost_of, dollars
 from operations.system.language_models import known_choice
 from operations.system.providers import chosen_providers
 
@@ -39,9 +39,11 @@ class Item:
 class Estimate:
     items: tuple[Item, ...] = ()
     """Only what is not free."""
+    caps: tuple[Cap, ...] = ()
+    """Those that the items would be booked against."""
 
     def __add__(self, other: "Estimate") -> "Estimate":
-        return Estimate((*self.items, *other.items))
+        return Estimate(self.items + other.items, self.caps or other.caps)
 
     @property
     def total(self) -> float:
@@ -58,7 +60,18 @@ class Estimate:
         said = [f"Estimated cost: {dollars(self.total)} ({parts})."] if costs else []
         unpriced = dict.fromkeys(item.model for item in self.items if item.dollars is None)
         said += [f"The cost of {model} is unknown, as it has no price." for model in unpriced]
-        return " ".join(said)
+        return " ".join(said + self._cap_warnings(has_unpriced=bool(unpriced)))
+
+    def _cap_warnings(self, *, has_unpriced: bool) -> list[str]:
+        said = []
+        if has_unpriced and self.caps:
+            cap = min(self.caps, key=lambda cap: cap.is_default)
+            verdict = "does not count" if cap.is_default else "refuses"
+            said.append(f"The {cap.in_words} {verdict} such calls.")
+        for cap in self.caps:
+            if self.total > (left := max(cap.dollars - cap.spent, 0)):
+                said.append(f"The {cap.in_words} will stop the work: {dollars(left)} is left.")
+        return said
 
 
 def estimate_of(workspace: Workspace, what: str, role: str, setting: str, usage: Usage) -> Estimate:
@@ -75,7 +88,10 @@ def estimate_of(workspace: Workspace, what: str, role: str, setting: str, usage:
     address = (role == "embedder" and settings.embedder_url) or settings.openai_url
     is_free = provider == "openai" and is_nearby(address)
     cost = cost_of(workspace.catalogue, model, usage, is_free=is_free)
-    return Estimate() if cost == 0 else Estimate((Item(what, model, cost),))
+    if cost == 0:
+        return Estimate()
+    with workspace.db.read() as session:
+        return Estimate((Item(what, model, cost),), tuple(caps_in_force(session, settings)))
 
 
 def question_usage(input_tokens: int, output_tokens: int, calls: int = 1) -> Usage:

@@ -5,12 +5,12 @@ side by side cannot pass it together.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 
-from sqlmodel import Session, func, select
+from sqlmodel import Session, col, func, select
 
 from inkreel.errors import CapReached
 from inkreel.providers.catalogue import Catalogue
@@ -38,6 +38,17 @@ class Cap:
     """`daily` or `monthly`."""
     dollars: float
     spent: float
+    is_default: bool
+    """The author has not set it. It lets a model with no price pass, where their own does not."""
+
+    @property
+    def setting(self) -> str:
+        return f"INKREEL_{self.period.upper()}_CAP"
+
+    @property
+    def in_words(self) -> str:
+        kind = f"default {self.period}" if self.is_default else self.period
+        return f"{kind} spending cap of {dollars(self.dollars)}"
 
 
 @contextmanager
@@ -83,11 +94,22 @@ def cost_of(catalogue: Catalogue, model: str, usage: Usage, *, is_free: bool) ->
 
 
 def caps_in_force(session: Session, settings: Settings) -> list[Cap]:
-    return [
-        Cap(period, dollars, spent_since(session, start_of(period, settings)))
-        for period, dollars in (("daily", settings.daily_cap), ("monthly", settings.monthly_cap))
-        if dollars is not None
-    ]
+    caps = []
+    for period, amount in (("daily", settings.daily_cap), ("monthly", settings.monthly_cap)):
+        if amount is not None:
+            spent = spent_since(session, start_of(period, settings))
+            is_default = f"{period}_cap" not in settings.model_fields_set
+            caps.append(Cap(period, float(amount), spent, is_default))
+    return caps
+
+
+def describe_caps(caps: Sequence[Cap]) -> str:
+    if not caps:
+        return "There is no spending cap."
+    said = f"Priced calls stop at the {' and the '.join(cap.in_words for cap in caps)}."
+    if all(cap.is_default for cap in caps):
+        return f"{said} Calls of unknown price pass it uncounted."
+    return f"{said} Calls of unknown price are refused."
 
 
 def start_of(period: str, settings: Settings) -> datetime:
@@ -101,6 +123,11 @@ def spent_since(session: Session, start: datetime) -> float:
     return session.exec(select(func.total(Charge.cost)).where(Charge.created_at >= start)).one()
 
 
+def unpriced_calls_since(session: Session, start: datetime) -> int:
+    unpriced = select(func.count()).where(Charge.created_at >= start, col(Charge.cost).is_(None))
+    return session.exec(unpriced).one()
+
+
 def dollars(amount: float | None) -> str:
     if amount is None:
         return "unknown"
@@ -111,17 +138,16 @@ def _refuse_beyond_caps(
     session: Session, settings: Settings, model: str, most: float | None
 ) -> None:
     for cap in caps_in_force(session, settings) if most != 0 else []:
-        setting = f"INKREEL_{cap.period.upper()}_CAP"
-        if most is None:
+        if most is None and not cap.is_default:
             raise CapReached(
                 f"The price of {model} is unknown, so the {cap.period} spending cap cannot be "
-                f"kept. Add the price to models.toml in the workspace, or remove {setting}."
+                f"kept. Add the price to models.toml in the workspace, or remove {cap.setting}."
             )
-        if cap.spent + most > cap.dollars:
+        if most is not None and cap.spent + most > cap.dollars:
             raise CapReached(
-                f"The {cap.period} spending cap of {dollars(cap.dollars)} stopped a call to "
-                f"{model}: {dollars(cap.spent)} is spent or booked, and the call could cost "
-                f"{dollars(most)}. All finished work is kept. Raise {setting} to go on."
+                f"The {cap.in_words} stopped a call to {model}: {dollars(cap.spent)} is spent or "
+                f"booked, and the call could cost {dollars(most)}. All finished work is kept. "
+                f"Set {cap.setting} higher, or to none, to go on."
             )
 
 

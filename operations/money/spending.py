@@ -11,7 +11,14 @@ from inkreel.errors import InvalidInput
 from models.books import find_book
 from models.tables import CallState, Charge
 from models.workspace import Workspace
-from operations.money.metering import Cap, caps_in_force, dollars, spent_since, start_of
+from operations.money.metering import (
+    Cap,
+    caps_in_force,
+    dollars,
+    spent_since,
+    start_of,
+    unpriced_calls_since,
+)
 
 GROUPINGS = {
     "book": (Charge.book,),
@@ -48,6 +55,15 @@ class Spending:
     this_month: float
     caps: list[Cap]
     rows: list[Spent]
+    unpriced_calls_today: int
+    unpriced_calls_this_month: int
+
+
+def cost_in_words(cost: float, unpriced_calls: int) -> str:
+    if not unpriced_calls:
+        return dollars(cost)
+    calls = f"{unpriced_calls:,} call{'' if unpriced_calls == 1 else 's'} of unknown price"
+    return f"{dollars(cost)} and {calls}" if cost else calls
 
 
 def spending(
@@ -76,11 +92,15 @@ def spending(
             query = query.where(col(Charge.created_at) >= since)
         found: list[Any] = list(session.connection().execute(query))
         rows = [Spent(_name(by, *row[: len(groups)]), *row[len(groups) :]) for row in found]
-        periods = [
-            spent_since(session, start_of(period, workspace.settings))
-            for period in ("daily", "monthly")
-        ]
-        return Spending(periods[0], periods[1], caps_in_force(session, workspace.settings), rows)
+        day, month = (start_of(period, workspace.settings) for period in ("daily", "monthly"))
+        return Spending(
+            today=spent_since(session, day),
+            this_month=spent_since(session, month),
+            caps=caps_in_force(session, workspace.settings),
+            rows=rows,
+            unpriced_calls_today=unpriced_calls_since(session, day),
+            unpriced_calls_this_month=unpriced_calls_since(session, month),
+        )
 
 
 def _name(by: str, first: str, second: object = None) -> str:

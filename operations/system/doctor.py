@@ -26,7 +26,7 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.episodes.proofs import is_proof_wanted
 from operations.hookups import embedder_of, hookup_of
-from operations.money.metering import Purpose, caps_in_force, dollars
+from operations.money.metering import Purpose, caps_in_force, describe_caps, dollars
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
 from operations.system.providers import STUDIO_ROLES
@@ -209,7 +209,8 @@ def _memory(workspace: Workspace) -> str:
 def _caps(workspace: Workspace) -> str:
     with workspace.db.read() as session:
         caps = caps_in_force(session, workspace.settings)
-    said = [f"{dollars(c.spent)} of the {c.period} {dollars(c.dollars)} is spent." for c in caps]
+    said = [describe_caps(caps)]
+    said += [f"{dollars(c.spent)} of the {c.period} {dollars(c.dollars)} is spent." for c in caps]
     if any(cap.spent >= cap.dollars > 0 for cap in caps):
         raise ProviderError(f"{' '.join(said)} Raise INKREEL_MONTHLY_CAP or INKREEL_DAILY_CAP.")
-    return " ".join(said) or "There is no cap. INKREEL_MONTHLY_CAP sets one."
+    return f"{' '.join(said)} INKREEL_MONTHLY_CAP sets the monthly cap, in dollars or as none."

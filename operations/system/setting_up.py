@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from inkreel import files
-from inkreel.errors import InkreelError
+from inkreel.errors import InkreelError, InvalidInput
 from inkreel.providers.registry import check_provider, narrator_for
 from inkreel.settings import Settings, load_settings
 from models.workspace import Workspace
@@ -52,6 +52,18 @@ def write_settings(workspace: Workspace, values: Mapping[str, str]) -> SetUp:
         if os.environ.get(name, value) not in (value, "")
     ]
     return SetUp(str(file), list(values), _voices(narrator, settings), warnings)
+
+
+def set_monthly_cap(workspace: Workspace, cap: str) -> list[str]:
+    """Take dollars, `none`, or nothing for the default. Return any warnings."""
+    return write_settings(workspace, {"INKREEL_MONTHLY_CAP": checked_cap(cap)}).warnings
+
+
+def checked_cap(text: str) -> str:
+    cap = text.strip().lower().removeprefix("$")
+    if not re.fullmatch(r"|none|[0-9]{1,9}(\.[0-9]+)?", cap):
+        raise InvalidInput("Give the cap in dollars, such as 10 or 7.50, or none.")
+    return cap
 
 
 def _voices(narrator: str, settings: Settings) -> dict[str, str]:

@@ -36,7 +36,10 @@ def init(
     composer: Provider = None,
     embedder: Provider = None,
     url: Annotated[str | None, typer.Option(help="The address of an `openai` server.")] = None,
-    monthly_cap: Annotated[str | None, typer.Option(metavar="DOLLARS")] = None,
+    monthly_cap: Annotated[
+        str | None,
+        typer.Option(metavar="DOLLARS", help="The most to spend in a month, or none; else 25."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Choose languages, providers and keys, try them, and write the choices.
@@ -47,7 +50,7 @@ def init(
     from inkreel.providers.registry import Place
     from inkreel.settings import parse_languages
     from operations.system.doctor import check_up
-    from operations.system.setting_up import embedder_suiting, write_settings
+    from operations.system.setting_up import checked_cap, embedder_suiting, write_settings
 
     workspace, can_ask = open_workspace(), sys.stdin.isatty() and sys.stderr.isatty()
     settings = workspace.settings
@@ -65,7 +68,7 @@ def init(
         values[f"INKREEL_{role.upper()}"] = chosen
     providers = {setting.partition(":")[0].strip().lower() for setting in values.values()}
     values |= {"OPENAI_BASE_URL": url} if url else {}
-    values |= {"INKREEL_MONTHLY_CAP": monthly_cap} if monthly_cap is not None else {}
+    values |= {"INKREEL_MONTHLY_CAP": checked_cap(monthly_cap)} if monthly_cap is not None else {}
     if can_ask:
         values = _ask_details(providers, settings, values)
 
@@ -107,6 +110,8 @@ def _ask_provider(role: str, usual: str) -> str:
 
 
 def _ask_details(providers: set[str], settings: Settings, given: dict[str, str]) -> dict[str, str]:
+    from operations.system.setting_up import checked_cap
+
     values = dict(given)
 
     def ask(name: str, question: str, present: object) -> None:
@@ -132,17 +137,12 @@ def _ask_details(providers: set[str], settings: Settings, given: dict[str, str])
         if values["INKREEL_ACE_STEP_COMMAND"]:
             ask("INKREEL_ACE_STEP_FOLDER", "The folder to run it in", settings.ace_step_folder)
     if providers & {"gemini", "openai"} and "INKREEL_MONTHLY_CAP" not in values:
-        usual = f"{10 if settings.monthly_cap is None else settings.monthly_cap:g}"
-        cap = _ask("Most dollars to spend in a month, or none", usual, _checked_cap)
-        values["INKREEL_MONTHLY_CAP"] = "" if cap == "none" else cap
+        present = "none" if settings.monthly_cap is None else f"{settings.monthly_cap:g}"
+        question = f"Most dollars to spend in a month, or none (Enter keeps {present})"
+        # Written down, the default would be the author's own, and refuse a model with no price.
+        if cap := checked_cap(_ask(question, "", checked_cap)):
+            values["INKREEL_MONTHLY_CAP"] = cap
     return values
-
-
-def _checked_cap(answer: str) -> None:
-    from inkreel.errors import InvalidInput
-
-    if answer != "none" and not answer.replace(".", "", 1).isdecimal():
-        raise InvalidInput("Give a number, such as 10 or 7.50.")
 
 
 def _ask(question: str, usual: str, check: Any = str) -> str:

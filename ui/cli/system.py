@@ -68,7 +68,7 @@ def spending(
 ) -> None:
     """Show what providers' calls have used and cost."""
     from operations.money import spending as money
-    from operations.money.metering import dollars, start_of
+    from operations.money.metering import describe_caps, start_of
 
     workspace = open_workspace()
     since = start_of("monthly", workspace.settings) if month else None
@@ -89,8 +89,9 @@ def spending(
         spent,
         as_json,
         *(columns([heading, *rows]) if rows else []),
-        f"Today {dollars(spent.today)}, this month {dollars(spent.this_month)}.",
-        *(f"The {cap.period} cap is {dollars(cap.dollars)}." for cap in spent.caps),
+        f"Today {money.cost_in_words(spent.today, spent.unpriced_calls_today)}, this month "
+        f"{money.cost_in_words(spent.this_month, spent.unpriced_calls_this_month)}.",
+        describe_caps(spent.caps),
     )
 
 

@@ -30,6 +30,7 @@ _IN_THE_APP = {
     r"with `inkreel book set`": "in its details",
     r"Name it with --client": "Choose it first",
     r"Give --again to upload it as a new video": "It can go up as a new video",
+    r"Set INKREEL_MONTHLY_CAP higher, or to none,": "Raise the cap under System, Spending",
     r"`inkreel doctor` names": "The System page names",
     r"(asked again at: )segmentation": r"\1cuts",
     r"(asked again at: [a-z, ]*)final": r"\1video",

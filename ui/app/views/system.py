@@ -7,11 +7,12 @@ from inkreel.files import read_text
 from inkreel.providers.catalogue import SHIPPED
 from inkreel.providers.fitting import Role
 from models.tables import RunKind, RunState
-from operations.money.metering import dollars
-from operations.money.spending import GROUPINGS, spending
+from operations.money.metering import Cap, describe_caps, dollars
+from operations.money.spending import GROUPINGS, cost_in_words, spending
 from operations.overview import agenda
 from operations.system.doctor import last_report, start_checkup
 from operations.system.roles import own_prices, rankings, role_holders, save_own_prices
+from operations.system.setting_up import set_monthly_cap
 from ui.app.parts import actions, layout, runs, session, text
 from ui.app.parts.channels import channels_view
 from ui.app.parts.ledger import ledger_view
@@ -65,12 +66,15 @@ def money() -> None:
     spent = spending(workspace, by)
     caps = {cap.period: f"of {dollars(cap.dollars)}" for cap in spent.caps}
     with summary, layout.row():
-        for name, period, amount in (
-            ("Today", "daily", spent.today),
-            ("This month", "monthly", spent.this_month),
+        for name, period, amount, unpriced in (
+            ("Today", "daily", spent.today, spent.unpriced_calls_today),
+            ("This month", "monthly", spent.this_month, spent.unpriced_calls_this_month),
         ):
             with layout.card(period):
-                text.name(f"{name}: {dollars(amount)}", caps.get(period, "no cap"))
+                cap = caps.get(period, f"no {period} cap")
+                text.name(f"{name}: {cost_in_words(amount, unpriced)}", cap)
+    with summary:
+        monthly_cap(spent.caps)
     if not spent.rows:
         text.empty("Nothing spent", "Calls to services and GPU jobs are listed here.")
         return
@@ -88,6 +92,22 @@ def money() -> None:
             for r in layout.page_of(spent.rows, 40)
         ],
     )
+
+
+def monthly_cap(caps: list[Cap]) -> None:
+    fields, settings = session.Fields("cap"), workspace.settings
+    stored = "none" if settings.monthly_cap is None else f"{settings.monthly_cap:g}"
+    if any(cap.is_default for cap in caps):
+        stored = ""
+
+    def save() -> None:
+        actions.tell(" ".join(set_monthly_cap(workspace, fields["monthly"])) or "Saved.")
+
+    text.note(describe_caps(caps))
+    with layout.row(fields=True):
+        hint = "Dollars, or none. Empty for the default."
+        st.text_input("Monthly cap", stored, placeholder=hint, **fields.kept("monthly", stored))
+        actions.button("Set cap", save)
 
 
 def prices() -> None:
