@@ -84,10 +84,9 @@ def plain_positions(paragraph: str) -> tuple[str, list[int]]:
     return "".join(c[1] for c in characters), [c[0] for c in characters]
 
 
-def is_emphasised_at(paragraph: str, position: int) -> bool:
-    """Say whether a cut at `position` would part an emphasis mark from its partner."""
-    *_, (_, _, italic, bold) = _characters(paragraph[:position] + " ")
-    return italic or bold
+def emphasised_positions(paragraph: str) -> set[int]:
+    """Return where each italic or bold character begins in the source."""
+    return {position for position, _, italic, bold in _characters(paragraph) if italic or bold}
 
 
 def count_words(text: str) -> int:

@@ -6,7 +6,13 @@ from enum import IntEnum
 
 import sentencex
 
-from inkreel.prose.markup import SCENE_BREAK, Span, is_emphasised_at, paragraphs, plain_positions
+from inkreel.prose.markup import (
+    SCENE_BREAK,
+    Span,
+    emphasised_positions,
+    paragraphs,
+    plain_positions,
+)
 
 _QUOTES = "\"'“”„‘’‚«»‹›"
 _QUOTE_MARK = re.compile(rf"(?<!\w)[{_QUOTES}]|[{_QUOTES}](?!\w)")
@@ -43,11 +49,11 @@ def split_sentences(text: str, language: str) -> list[Sentence]:
             before = Break.SCENE
             continue
         bare, positions = plain_positions(line)
-        depths = _quotation_depths(bare)
+        depths, emphasised = _quotation_depths(bare), emphasised_positions(line)
         starts = [(0, True)]
         for index in _sentence_starts(bare, language):
             start = positions[index - 1] + 1  # after the space, so before any opening mark
-            starts.append((start, not depths[index] and not is_emphasised_at(line, start)))
+            starts.append((start, not depths[index] and start - 1 not in emphasised))
         ends = [start - 1 for start, _ in starts[1:]] + [len(line)]
         for (start, free), end in zip(starts, ends, strict=True):
             span = Span(paragraph.start + start, paragraph.start + end)

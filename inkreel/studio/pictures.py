@@ -3,21 +3,31 @@
 import io
 import warnings
 from pathlib import Path
+from typing import cast
 
-from PIL import Image, ImageCms, ImageEnhance, ImageFilter, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageEnhance, ImageFilter, ImageOps
 
 from inkreel.errors import InvalidInput
 from inkreel.files import replacing
 
 # Beyond this difference in shape a crop loses too much, so the whole picture is shown instead.
 _MOST_CROP = 1.4
+_LONGEST_FRAME_SIDE = 4096
+_STRIP_ROWS = 256
 
 
 def read_picture(path: Path) -> Image.Image:
-    """Return the picture upright and in sRGB, with transparency laid on black."""
+    """Return the picture upright and in sRGB, with transparency laid on black.
+
+    One that is several times as large as any frame or cover comes reduced.
+    """
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as opened:
-            image = ImageOps.exif_transpose(opened)
+            side = _LONGEST_FRAME_SIDE
+            opened.draft(None, (side, side))  # a JPEG can be decoded small
+            image = _converted(opened, max(max(opened.size) // side, 1))
+            orientation = opened.getexif().get(ExifTags.Base.Orientation, 1)
+            opened.close()  # frees the pixels, which leaving the block does not
     except FileNotFoundError as error:
         raise InvalidInput(f"The picture {path} does not exist.") from error
     except Image.DecompressionBombError as error:
@@ -27,11 +37,9 @@ def read_picture(path: Path) -> Image.Image:
             f"The picture {path} cannot be read: it is damaged, or not PNG, JPEG, WebP, AVIF, "
             "TIFF, GIF or BMP."
         ) from error
-    if image.mode.startswith("I") or image.mode == "F":
-        image = _eight_bit(image)
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "black"), image.convert("RGBA"))
-    return _in_srgb(image)
+    image.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
 
 
 def fit_to_frame(
@@ -77,11 +85,29 @@ def write_picture(image: Image.Image, size: tuple[int, int], path: Path) -> None
         fit_to_frame(image.convert("RGB"), size).save(draft, compress_level=3, icc_profile=None)
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
+def _converted(image: Image.Image, factor: int) -> Image.Image:
+    """Convert and reduce a strip at a time, since each step on the whole would copy the whole."""
+    image.load()
+    white = 65535.0
+    if image.mode in ("I", "F"):
+        white = max(1, cast(float, image.getextrema()[1]))
+    result = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
+    rows = _STRIP_ROWS * factor
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        if strip.mode.startswith("I") or strip.mode == "F":
+            strip = _eight_bit(strip, white)
+        if strip.has_transparency_data:
+            black = Image.new("RGBA", strip.size, "black")
+            strip = Image.alpha_composite(black, strip.convert("RGBA"))
+        result.paste(_in_srgb(strip).reduce(factor), (0, top // factor))
+    return result
+
+
+def _eight_bit(image: Image.Image, white: float) -> Image.Image:
     import numpy as np
 
     values = np.nan_to_num(np.asarray(image, np.float32))
-    white = 65535 if image.mode.startswith("I;16") else max(float(values.max()), 1)
     return Image.fromarray(np.clip(values * (255 / white), 0, 255).astype(np.uint8))
 
 

@@ -18,6 +18,7 @@ _CLAUSE_END = re.compile(r"[.!?…;:,()—–]|--")
 # What people say shows their mood, but they often speak of other places and times.
 _WEIGHT_IN_SPEECH = {"mood": 0.6, "passage": 0.0}
 _TALKED_ABOUT = 0.15
+_WORDS_LOOKED_BACK = 60  # a text without punctuation is all one clause
 
 
 class Mention(NamedTuple):
@@ -93,7 +94,7 @@ def _weigh(
     match: Match, words: Sequence[str], lexicon: Lexicon, *, is_name: bool, is_known: bool
 ) -> float:
     kind = match.sense.kind
-    before = words[: match.start]
+    before = words[max(match.start - _WORDS_LOOKED_BACK, 0) : match.start]
     if lexicon.holds("negation", before[-3:]):
         return 0
     # Without an article, Dawn, Hope and Mrs Hall are people, though Mill Street is a place.
