@@ -1,13 +1,14 @@
 """Writing files so that a crash, a full disk or a virus scanner never leaves half of one."""
 
 import errno
-import glob
 import os
+import platform
 import re
 import shutil
 import time
 import unicodedata
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,15 +21,20 @@ from inkreel.errors import DiskFull, InkreelError, InvalidInput
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _RENAME_WAITS = (0.05, 0.2, 0.5, 1, 2)
 _NEARLY_FULL_BYTES = 256 * 1024
+_MACHINE = f"{zlib.crc32(os.fsencode(platform.node())):08x}"
+# What follows `.part` is the file's suffix, and whatever SQLite adds to that for a journal.
+_DRAFT = re.compile(r"\..*\.(?P<process>\d+)-[0-9a-f]{6}(?P<machine>[0-9a-f]{8})?\.part([.-].*)?")
+_ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a file beside `path` to write, with the same suffix; it becomes `path` on success."""
-    draft = path.with_name(f".{path.stem}.{os.getpid()}-{uuid.uuid4().hex[:6]}.part{path.suffix}")
+    writer = f"{os.getpid()}-{uuid.uuid4().hex[:6]}{_MACHINE}"
+    draft = path.with_name(f".{path.stem}.{writer}.part{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        _sweep_abandoned_drafts(path)
+        sweep_abandoned_drafts(path.parent)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
@@ -100,12 +106,29 @@ def slugify(text: str, fallback: str = "untitled") -> str:
     return f"{slug}-1" if _RESERVED_ON_WINDOWS.fullmatch(slug) else slug
 
 
-def _sweep_abandoned_drafts(path: Path) -> None:
-    for draft in path.parent.glob(f".{glob.escape(path.stem)}.*.part{glob.escape(path.suffix)}"):
-        writer = re.search(r"\.(\d+)-\w+\.part", draft.name)
-        if writer and not psutil.pid_exists(int(writer[1])):
-            with suppress(OSError):
-                draft.unlink()
+def is_draft(name: str) -> bool:
+    """Say whether this is the name of a file that `replacing` has not finished."""
+    return bool(_DRAFT.fullmatch(name))
+
+
+def is_abandoned_draft(path: Path) -> bool:
+    """Another machine's process cannot be seen, and an id may be reused, so age counts too."""
+    if not (writer := _DRAFT.fullmatch(path.name)):
+        return False
+    if writer["machine"] in (None, _MACHINE) and not psutil.pid_exists(int(writer["process"])):
+        return True
+    try:
+        status = path.stat()
+    except OSError:  # it was finished meanwhile
+        return False
+    # A copy is given its source's time of modification.
+    return time.time() - max(status.st_mtime, status.st_ctime) > _ABANDONED_AFTER_SECONDS
+
+
+def sweep_abandoned_drafts(folder: Path) -> None:
+    for draft in filter(is_abandoned_draft, folder.glob(".*.part*")):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _ran_out_of_room(error: Exception, path: Path) -> bool:

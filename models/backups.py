@@ -1,7 +1,7 @@
 """Copying a database that is in use. These take an engine, so that nothing is upgraded first."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -25,13 +25,13 @@ def copy_database(engine: Engine, path: Path, meanwhile: Callable[[], None] | No
     path.unlink(missing_ok=True)
     path.touch(mode=0o600)
     with _connected(engine) as source:
-        if meanwhile:
-            with _connected(engine) as writer:
-                writer.execute("BEGIN IMMEDIATE")
-                _hold_still(source)
-                meanwhile()
-        else:
+        is_alone = source.execute("PRAGMA locking_mode").fetchone()[0] == "exclusive"
+        with ExitStack() as held:
+            if meanwhile and not is_alone:
+                held.enter_context(_connected(engine)).execute("BEGIN IMMEDIATE")
             _hold_still(source)
+            if meanwhile:
+                meanwhile()
         with closing(engine.dialect.loaded_dbapi.connect(str(path))) as copy:
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")

@@ -32,12 +32,12 @@ _PASSING_TIMEOUT_SECONDS = 1
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, alone: bool = False) -> None:
         self.path = path
-        self.engine = open_engine(path)
+        self.engine = open_engine(path, alone=alone)
         _notice_changes(self.engine)
         with self._explained():
-            migrate(open_engine(path, poolclass=NullPool), path)
+            migrate(open_engine(path, alone=alone, poolclass=NullPool), path)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -84,17 +84,20 @@ def write_in_passing(path: Path) -> Iterator[Connection]:
     """
     if not path.is_file():
         raise InkreelError(f"There is no database at {path}.")
-    with _passing_engine(path).begin() as connection:
+    with _passing_engine(path).connect() as connection:
+        # Asked before the write lock is taken: a migration's switch to WAL does not wait for that.
         revision: Any = select(column("version_num")).select_from(table("alembic_version"))
         if connection.scalar(revision) != known_revisions()[-1]:
             raise InkreelError(f"{path} is in another version's format.")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
         yield connection
+        connection.commit()
 
 
 @lru_cache(maxsize=4)
 def _passing_engine(path: Path) -> Engine:
     engine = open_engine(path, _PASSING_TIMEOUT_SECONDS, poolclass=NullPool)
-    return engine.execution_options(begin="BEGIN IMMEDIATE")
+    return engine.execution_options(begin=None)
 
 
 def _notice_changes(engine: Engine) -> None:
@@ -115,7 +118,13 @@ def _changes(connection: Connection) -> int:
     return int(driver.total_changes)
 
 
-def open_engine(path: Path, patience: float = _BUSY_TIMEOUT_SECONDS, **options: Any) -> Engine:
+def open_engine(
+    path: Path, patience: float = _BUSY_TIMEOUT_SECONDS, *, alone: bool = False, **options: Any
+) -> Engine:
+    """A connection that is `alone` shuts all others out, and can read on a full disk.
+
+    Any other needs room for the file through which connections share the log's index.
+    """
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         module=_sqlite(),
@@ -126,6 +135,8 @@ def open_engine(path: Path, patience: float = _BUSY_TIMEOUT_SECONDS, **options: 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, _: object) -> None:
         connection.isolation_level = None  # the driver must leave BEGIN to us
+        if alone:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
         connection.enable_load_extension(True)
         connection.load_extension(_vector_extension())
         connection.enable_load_extension(False)

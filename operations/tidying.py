@@ -1,15 +1,19 @@
-"""Freeing the disk of renders that edits have left behind. They cost only time to make again."""
+"""Freeing the disk of unused renders, which cost only time to make again, and of half files."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlmodel import select
 
 from inkreel.assets import Kind
-from inkreel.errors import Busy
+from inkreel.errors import Busy, DiskFull
+from inkreel.files import is_abandoned_draft
+from models.backups import DATABASE
+from models.database import Database
 from models.tables import Episode, RunState
 from models.workspace import Workspace
 from operations.access import require_studio
-from operations.episodes.state import load_state
+from operations.episodes.state import EpisodeState, load_state
 from operations.runs import unfinished_runs
 
 _RENDERS = (Kind.CLIP, Kind.MIX, Kind.VIDEO)
@@ -25,10 +29,14 @@ def delete_unused_renders(workspace: Workspace, *, dry_run: bool = False) -> Fre
     require_studio(workspace)
     # Listed first, so that nothing made from here on can be taken for unused.
     found = [path for kind in _RENDERS for path in workspace.assets.folder(kind).glob("[!.]*")]
-    with workspace.db.read() as session:
-        if unfinished_runs(session, state=RunState.RUNNING):
-            raise Busy("A run is working. Tidy up when it has ended.")
-        states = [load_state(workspace, session, n) for n in session.exec(select(Episode.id)).all()]
+    try:
+        states = _episodes_at_rest(workspace, workspace.db)
+    except DiskFull:
+        database = Database(workspace.home / DATABASE, alone=True)
+        try:
+            states = _episodes_at_rest(workspace, database)
+        finally:
+            database.engine.dispose()
     used = set()
     for state in states:
         if timeline := state.timeline:
@@ -40,8 +48,22 @@ def delete_unused_renders(workspace: Workspace, *, dry_run: bool = False) -> Fre
             used |= {
                 path.stem for path in found if path.parent != workspace.assets.folder(Kind.VIDEO)
             }
-    unused = [path for path in found if path.stem not in used]
+    unused = [path for path in found if path.stem not in used] + _leftovers(workspace)
     freed = Freed(len(unused), sum(path.stat().st_size for path in unused))
     for path in [] if dry_run else unused:
-        path.unlink()
+        path.unlink(missing_ok=True)
     return freed
+
+
+def _episodes_at_rest(workspace: Workspace, database: Database) -> list[EpisodeState]:
+    with database.read() as session:
+        if unfinished_runs(session, state=RunState.RUNNING):
+            raise Busy("A run is working. Tidy up when it has ended.")
+        return [load_state(workspace, session, n) for n in session.exec(select(Episode.id)).all()]
+
+
+def _leftovers(workspace: Workspace) -> list[Path]:
+    """Return what killed writers have left. `media` may be a link, which no search follows."""
+    folders = workspace.home, workspace.media
+    drafts = {path for folder in folders for path in folder.rglob(".*.part*")}
+    return sorted(filter(is_abandoned_draft, drafts))

@@ -28,7 +28,7 @@ class Exchange:
             return self._files.exists(self._name(order))
 
     def put(self, order: Order, path: Path, receipt: Receipt) -> None:
-        draft = f"{self._root}/.{uuid.uuid4().hex}.part"
+        draft = f"{self._root}/.{order.key}.{uuid.uuid4().hex}.part"
         with self._explained():
             self._files.makedirs(self._root, exist_ok=True)
             self._files.pipe_file(f"{self._name(order)}.json", json.dumps(asdict(receipt)).encode())
@@ -44,6 +44,8 @@ class Exchange:
         if self.has(order):
             with self._explained():
                 self._files.rm([self._name(order), f"{self._name(order)}.json"])
+                for draft in self._files.glob(f"{self._root}/.{order.key}.*.part"):
+                    self._files.rm(draft)  # from a worker that was killed
 
     def _name(self, order: Order) -> str:
         return f"{self._root}/{order.key}{order.kind.value[1]}"

@@ -8,9 +8,10 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from filelock import FileLock
+from sqlalchemy import Engine
 
 from inkreel import files
-from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.errors import Conflict, DiskFull, InvalidInput, NotFound
 from inkreel.progress import Progress, unobserved
 from models.backups import DATABASE, FOLDER, copy_database, refuse_if_half_restored, revision_of
 from models.workspace import Workspace
@@ -44,6 +45,7 @@ def back_up(
         raise NotFound(f"There is no workspace to back up in {workspace.home}. See INKREEL_HOME.")
     with FileLock(workspace.folder("locks") / "backup.lock"):
         path = _place(workspace, target, force)
+        files.sweep_abandoned_drafts(path.parent)  # first, as they may take the room that is needed
         sizes = [status.st_size for status in list_files(workspace.home).files.values()]
         database_bytes = (workspace.home / DATABASE).stat().st_size
         # The least it can take, as files of one size may be copies, and text shrinks.
@@ -121,8 +123,16 @@ def _take_moment(workspace: Workspace, snapshot: Path) -> Listing:
             listings.append(list_files(workspace.home))
             folders.release()
 
-        copy_database(engine_of(workspace.home / DATABASE), snapshot, list_while_still)
+        copy_database(_source_engine(workspace.home / DATABASE), snapshot, list_while_still)
     return listings[0]
+
+
+def _source_engine(database: Path) -> Engine:
+    try:
+        revision_of(engine := engine_of(database))
+    except DiskFull:
+        return engine_of(database, alone=True)
+    return engine
 
 
 def _is_as_listed(file: File | None, listed: os.stat_result) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+from inkreel.files import is_draft
 from models.backups import DATABASE, FOLDER, RESTORE_MARK
 
 STAGE = ".restoring"
@@ -16,7 +17,6 @@ DATABASE_FILES = tuple(f"{DATABASE}{end}" for end in ("", "-wal", "-shm", "-jour
 _STAYING = {"locks", FOLDER, STAGE, RESTORE_MARK, f"{DATABASE}.lock"}
 _LEFT_OUT = {"logs", "cache", "previews", "prefect", "exchange", *DATABASE_FILES}
 _BEFORE_A_DATABASE = {".env", "models.toml", "media", "drafts", "lost+found"}
-_HALF_WRITTEN = re.compile(r"\..*\.\d+-[0-9a-f]{6}\.part(\.[^.]*)?")
 _BARRED_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f\ud800-\udfff]|[. ]\Z')
 _DEVICE_ON_WINDOWS = re.compile(
     r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|\Z)", re.I
@@ -32,7 +32,7 @@ class Listing:
 
 def stays_in_place(name: str) -> bool:
     """Say whether a restore leaves this entry of the workspace's folder alone."""
-    return name in _STAYING or name.startswith(SET_ASIDE)
+    return name in _STAYING or name.startswith(SET_ASIDE) or is_draft(name)
 
 
 def is_our_own(name: str) -> bool:
@@ -47,7 +47,7 @@ def list_files(home: Path) -> Listing:
     def walk(folder: Path, prefix: str, above: set[Path]) -> None:
         for name in sorted(path.name for path in folder.iterdir()):
             is_left_out = not prefix and (name in _LEFT_OUT or stays_in_place(name))
-            if is_left_out or name == "lost+found" or _HALF_WRITTEN.fullmatch(name):
+            if is_left_out or name == "lost+found" or is_draft(name):
                 continue
             path = folder / name
             try:

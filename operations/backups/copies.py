@@ -29,13 +29,12 @@ def back_up_database(workspace: Workspace) -> Path | None:
     folder = workspace.folder(FOLDER)
     today = folder / f"daily-{datetime.now(workspace.settings.zone):%Y-%m-%d}.sqlite3"
     with FileLock(workspace.folder("locks") / "daily-backup.lock"):
-        surplus = list(folder.glob(".daily-*.part.*"))  # from a copy that was cut off
         if not today.exists():
             with files.replacing(today) as draft:
                 copy_database(engine_of(workspace.home / DATABASE), draft)
         # Today's stays even if a wrong clock once named others later.
         others = sorted(set(folder.glob("daily-????-??-??.sqlite3")) - {today}, reverse=True)
-        for path in [*surplus, *others[workspace.settings.backups_kept - 1 :]]:
+        for path in others[workspace.settings.backups_kept - 1 :]:
             with suppress(OSError):  # open in another program: it goes tomorrow
                 path.unlink()
     return today
@@ -55,6 +54,6 @@ def list_backups(workspace: Workspace) -> list[Kept]:
     return sorted(kept, key=lambda one: one.made_at, reverse=True)
 
 
-def engine_of(database: Path) -> Engine:
+def engine_of(database: Path, *, alone: bool = False) -> Engine:
     """Return an engine that upgrades nothing and leaves nothing open."""
-    return open_engine(database, poolclass=NullPool)
+    return open_engine(database, alone=alone, poolclass=NullPool)
