@@ -34,6 +34,8 @@ class Book(Row, table=True):
     manuscript_name: str = ""
     manuscript_title: str = ""
     """With `manuscript_name`, how a revised manuscript finds its book."""
+    corrections: list[dict[str, Any]] = json_column(list)
+    """Made in an import's preview, each as the fields of a `Correction`. Imports repeat them."""
     cover_key: str | None = None
     """The author's own cover, among the originals."""
     archived: bool = False
@@ -55,6 +57,11 @@ class Chapter(Row, table=True):
     """The number of the working version."""
     locked_version: int | None = None
     """The number of the version that episodes, search and exports use."""
+    source: str = ""
+    """The name of the file that it was last imported from. A chapter that is out of its book has
+    one only if the author took it out, and an import then leaves it out."""
+    source_place: int | None = None
+    """Its place among that file's chapters."""
 
 
 class ChapterVersion(Row, table=True):

@@ -27,17 +27,21 @@ SERIES = Shape(
 BOOKS = Shape(
     *("books", tables.Book, "book"),
     "slug position title author language identifier manuscript_name manuscript_title cover_key "
-    "archived blurb is_arthurs chapter_words",
+    "archived blurb is_arthurs chapter_words corrections",
     links={"series": _SERIES, "sequel_of": Link("sequel_of_id", "books")},
     order="slug",
     at_first="identifier",
     **_BY_SLUG,
 )
 CHAPTERS = Shape(
-    *("chapters", tables.Chapter, "chapter", "number version locked_version"),
+    "chapters",
+    tables.Chapter,
+    "chapter",
+    "number version locked_version source source_place",
     ("created_at", "number"),
     parent=_BOOK,
     versions="version locked_version",
+    at_first="source source_place",
     **_BY_NUMBER,
 )
 VERSIONS = Shape(
