@@ -60,6 +60,10 @@ class Episode(Row, table=True):
     """Overrides the suggestion for every scene that has no choice of its own."""
     own_pictures: list[int | str] | None = Field(default=None, sa_type=JSON)
     """The author's folder, for the scenes in order: a picture's id, or why it cannot be read."""
+    scene_choices: list[dict[str, Any]] = json_column(list)
+    """What the author typed or chose for scenes, each as the fields of a `SceneChoice`."""
+    agreed_recipes: list[str] = json_column(list)
+    """Those of the recordings and pictures that the author has agreed to pay for again."""
     takes_made: int = 0
     approved_take: int | None = None
     soundtrack_approvals: int = 0

@@ -183,7 +183,8 @@ PROJECT = Shape(
 EPISODE = Shape(
     *("episode", tables.Episode, "episode"),
     "providers video renderer least_scenes most_scenes needs_cuts rejected_cuts effect "
-    "own_pictures takes_made approved_take soundtrack_approvals stored_key stored_sizes folder",
+    "own_pictures scene_choices agreed_recipes takes_made approved_take soundtrack_approvals "
+    "stored_key stored_sizes folder",
     _SINGLE,
     parent=_CHAPTER,
     links={"project": Link("project_id", "project"), "version": _VERSION},
