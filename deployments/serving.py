@@ -1,4 +1,4 @@
-"""`inkreel serve`: the app alone, with no Prefect. It keeps the backup and the sync itself."""
+"""`inkreel serve`: the app alone, with no Prefect. It makes the rounds that it needs itself."""
 
 import logging
 import os
@@ -19,6 +19,8 @@ from operations.ticks import missed_rounds
 log = logging.getLogger("inkreel.serve")
 
 _SECONDS_BETWEEN_LOOKS = 5
+_ROUNDS = (*HOUSEKEEPING, "dash")
+"""Alerts are set in the app and fire in Dash's round. The others' need the author's workspace."""
 
 
 def serve_app(workspace: Workspace, options: AppOptions, ready: Callable[[str], None]) -> None:
@@ -54,7 +56,7 @@ def serve_app(workspace: Workspace, options: AppOptions, ready: Callable[[str], 
 
 def _keep_house(workspace: Workspace, due: Callable[[], list[str]]) -> None:
     try:
-        for name in filter(HOUSEKEEPING.__contains__, due()):
+        for name in filter(_ROUNDS.__contains__, due()):
             serve_tick(workspace, name, now())
     except Exception as error:  # the bookstore stays open
         log.warning("A scheduled job failed: %s", error)

@@ -30,7 +30,7 @@ from operations.money.metering import Purpose, caps_in_force, describe_caps, dol
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
 from operations.system.providers import STUDIO_ROLES
-from operations.system.roles import Holder, role_holders
+from operations.system.roles import Holder, refresh_offers, role_holders
 
 _LEAST_FREE_GIGABYTES = 2
 _NEEDING_TORCH = ("diffusers", "musicgen")
@@ -62,6 +62,13 @@ def check_up(workspace: Workspace, *, tried: frozenset[Place] = frozenset()) -> 
         stored = json.dumps([list(map(asdict, checks)), report.made_at.isoformat()])
         files.write_text(workspace.home / "cache" / "checks.json", stored)
     return report
+
+
+def refresh_and_check_up(workspace: Workspace) -> list[str]:
+    """Fetch the lists of models anew, check everything, and return why any list is missing."""
+    warnings = refresh_offers(workspace)
+    check_up(workspace)
+    return warnings
 
 
 def last_report(workspace: Workspace) -> Report | None:

@@ -10,7 +10,7 @@ from models.tables import RunKind, RunState
 from operations.money.metering import Cap, describe_caps, dollars
 from operations.money.spending import GROUPINGS, cost_in_words, spending
 from operations.overview import agenda
-from operations.system.doctor import last_report, start_checkup
+from operations.system.doctor import last_report, refresh_and_check_up, start_checkup
 from operations.system.roles import own_prices, rankings, role_holders, save_own_prices
 from operations.system.setting_up import set_monthly_cap
 from ui.app.parts import actions, layout, runs, session, text
@@ -22,6 +22,13 @@ TONES: dict[Outcome, text.Tone] = {
     Outcome.FAILED: "failed",
     Outcome.UNCHECKED: "waiting",
 }
+
+
+def check() -> None:
+    if session.stack():
+        start_checkup(workspace, session.runner())
+    else:  # as under `serve`, where nothing would take up a run
+        actions.tell(" ".join(refresh_and_check_up(workspace)) or "Checked.")
 
 
 def health() -> None:
@@ -137,12 +144,7 @@ workspace = session.workspace()
 today = agenda(workspace)
 checkups = [r.run for r in (*today.running, *today.failed) if r.run.kind is RunKind.CHECKUP]
 with layout.header("System"):
-    actions.button(
-        "Refresh and optimise",
-        lambda: start_checkup(workspace, session.runner()),
-        icon="autorenew",
-        type="primary",
-    )
+    actions.button("Refresh and optimise", check, icon="autorenew", type="primary")
 view = layout.view_among(list(VIEWS))
 with st.container():
     for run in checkups:
