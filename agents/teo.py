@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import groupby, product
 
 from agents.frame import Action, Agent, AgentReply, AgentType, Emotion
@@ -44,7 +45,8 @@ class Noticed:
 
 @dataclass(frozen=True)
 class Morning:
-    hour: int
+    at: datetime
+    """On the owner's clock."""
     waiting: list[str]
     failed: list[str]
     running: list[str]
@@ -62,9 +64,11 @@ tools do. You start work only when the owner has asked for it, and say so when i
 
     def brief(self, morning: Morning) -> AgentReply:
         """Code writes the briefing, so it costs nothing and no figure in it is invented."""
-        part = "morning" if morning.hour < 12 else "afternoon" if morning.hour < 18 else "evening"
+        at = morning.at
+        part = "morning" if at.hour < 12 else "afternoon" if at.hour < 18 else "evening"
+        greeting = f"Good {part}. It is {at:%A}, {at.day} {at:%B %Y, %H:%M}."
         noticed = _noticed(morning.noticed)
-        said = [f"Good {part}.", self.state_of(morning), morning.spent]
+        said = [greeting, self.state_of(morning), morning.spent]
         said.append(noticed or "The others have nothing new.")
         emotion = Emotion.THINKING if morning.waiting or noticed else Emotion.SATISFIED
         return self.reply("\n\n".join(said), Emotion.CONCERNED if morning.failed else emotion)

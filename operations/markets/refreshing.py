@@ -14,6 +14,8 @@ from models.workspace import Workspace
 from operations.markets.recording import quote_of, record
 from operations.markets.source import note_answer, note_failure, outage_of
 
+DELISTED = "It may have been delisted or renamed."
+
 _FAILURES_IN_A_ROW = 2
 
 
@@ -59,7 +61,7 @@ def _refresh(workspace: Workspace, seen: Watched) -> ProviderError | None:
         with workspace.db.write() as session:
             if watched := session.get(Watched, seen.id):
                 if not watched.is_delisted:
-                    text = f"{error} It may have been delisted or renamed."
+                    text = f"{error} {DELISTED}"
                     session.add(MarketEvent(symbol=watched.symbol, text=text, created_at=now()))
                 watched.tried_at, watched.trouble, watched.is_delisted = now(), str(error), True
         return None

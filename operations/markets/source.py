@@ -10,6 +10,8 @@ from inkreel.markets.wording import Wording
 from inkreel.markets.yahoo import RateLimited
 from models.tables.markets import MarketEvent, QuoteSource
 
+RECOVERED = "Quotes are coming in again."
+
 # A machine that has just woken has no network yet, and that is no news.
 _NEWS_AFTER = timedelta(minutes=5)
 _NEWS_AT_MOST_EVERY = timedelta(hours=12)
@@ -38,7 +40,7 @@ def note_failure(session: Session, error: ProviderError, at: datetime, words: Wo
 
 def note_answer(session: Session, at: datetime) -> None:
     if (source := session.exec(select(QuoteSource)).first()) and source.is_reported:
-        session.add(MarketEvent(text="Quotes are coming in again.", created_at=at))
+        session.add(MarketEvent(text=RECOVERED, created_at=at))
     forget_outage(session)
 
 

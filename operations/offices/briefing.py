@@ -1,19 +1,27 @@
 """Teo's briefing. Each notification is told in one briefing, and never again."""
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlmodel import Session, select
 
 from agents.frame import Emotion
 from agents.teo import Morning, Noticed, Teo
-from models.tables import Round
+from models.tables import Notification, Round
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.money.metering import caps_in_force, dollars, spent_since, start_of
+from operations.money.metering import (
+    caps_in_force,
+    describe_caps,
+    spent_since,
+    start_of,
+    unpriced_calls_since,
+)
+from operations.money.spending import cost_in_words
 from operations.notifications import take_untold, untold
 from operations.offices.messages import OWNER, add_message, message_of
+from operations.offices.news import is_of_an_event, review_untold
 from operations.overview import agenda, show_episodes
 from operations.queueing import ListedRun
 from operations.ticks import mark_begun
@@ -29,10 +37,11 @@ class Briefing:
 
 
 def give_briefing(workspace: Workspace, *, in_conversation: bool = True) -> Briefing:
+    review_untold(workspace)
     morning = morning_of(workspace)
     with workspace.db.write() as session:
         news = take_untold(session)
-        noticed = [Noticed(n.agent, n.key.rpartition(":")[0], n.text) for n in news]
+        noticed = [_noticed(workspace, notification) for notification in news]
         reply = Teo(None).brief(replace(morning, noticed=noticed))
         mark_begun(session, _BRIEFING)
         if in_conversation:
@@ -41,14 +50,18 @@ def give_briefing(workspace: Workspace, *, in_conversation: bool = True) -> Brie
     return Briefing(reply.message, reply.emotion, [n.model_dump(include=shown) for n in news])
 
 
-def is_briefed_today(workspace: Workspace) -> bool:
-    zone = workspace.settings.zone
+def last_briefed_at(workspace: Workspace) -> datetime | None:
     with workspace.db.read() as session:
-        last = session.exec(select(Round.begun_at).filter_by(name=_BRIEFING)).first()
-    return last is not None and last.astimezone(zone).date() == now().astimezone(zone).date()
+        return session.exec(select(Round.begun_at).filter_by(name=_BRIEFING)).first()
+
+
+def is_briefed_today(workspace: Workspace) -> bool:
+    last = last_briefed_at(workspace)
+    return last is not None and _is_today(workspace, last)
 
 
 def untold_count(workspace: Workspace) -> int:
+    review_untold(workspace)
     with workspace.db.read() as session:
         return len(untold(session))
 
@@ -65,7 +78,7 @@ def morning_of(workspace: Workspace) -> Morning:
     with workspace.db.read() as session:
         spent = _spent(workspace, session)
     return Morning(
-        hour=now().astimezone(workspace.settings.zone).hour,
+        at=workspace.settings.local_time(now()),
         waiting=waiting,
         failed=[f"{_name(listed)}: {listed.run.error}" for listed in today.failed],
         running=[f"{_name(listed)}: {listed.run.state}" for listed in today.running],
@@ -74,19 +87,34 @@ def morning_of(workspace: Workspace) -> Morning:
     )
 
 
+def _is_today(workspace: Workspace, moment: datetime) -> bool:
+    local_time = workspace.settings.local_time
+    return local_time(moment).date() == local_time(now()).date()
+
+
+def _noticed(workspace: Workspace, news: Notification) -> Noticed:
+    text = news.text
+    if is_of_an_event(news) and not _is_today(workspace, news.created_at):
+        text = f"{workspace.settings.local_time(news.created_at):%Y-%m-%d}: {text}"
+    return Noticed(news.agent, news.key.rpartition(":")[0], text)
+
+
 def _name(listed: ListedRun) -> str:
     work = f"“{listed.book.title}”, {listed.work}" if listed.book else listed.work.capitalize()
     return f"{work} (run {listed.run.id})"
 
 
 def _spent(workspace: Workspace, session: Session) -> str:
-    starts = [start_of(period, workspace.settings) for period in ("daily", "monthly")]
-    today, month = (spent_since(session, start) for start in starts)
-    yesterday = spent_since(session, starts[0] - timedelta(days=1)) - today
-    if not (month or yesterday):
+    day, month = (start_of(period, workspace.settings) for period in ("daily", "monthly"))
+    today, this_month, two_days = (
+        (spent_since(session, start), unpriced_calls_since(session, start))
+        for start in (day, month, day - timedelta(days=1))
+    )
+    if not any(this_month + two_days):
         return "Nothing was spent this month."
-    caps = caps_in_force(session, workspace.settings)
+    yesterday = cost_in_words(two_days[0] - today[0], two_days[1] - today[1])
     return (
-        f"Spent: {dollars(yesterday)} yesterday, {dollars(today)} today, {dollars(month)} this "
-        f"month.{''.join(f' The {cap.period} cap is {dollars(cap.dollars)}.' for cap in caps)}"
+        f"Spent: {yesterday} yesterday, {cost_in_words(*today)} today, "
+        f"{cost_in_words(*this_month)} this month. "
+        f"{describe_caps(caps_in_force(session, workspace.settings))}"
     )

@@ -96,6 +96,11 @@ def sign_in_warnings(workspace: Workspace) -> list[str]:
     return []
 
 
+def expired_sign_ins(workspace: Workspace) -> list[News]:
+    accounts = (account_of(workspace, channel) for channel in Channel)
+    return [_news_of_expiry(account) for account in accounts if account and account.is_expired]
+
+
 def sign_out_of(workspace: Workspace, channel: Channel) -> None:
     _file(workspace, channel).unlink(missing_ok=True)
     note_change()
@@ -111,8 +116,7 @@ def connected(workspace: Workspace, channel: Channel) -> Iterator[YouTube]:
         with closing(YouTube(kept.grant)) as youtube:
             yield youtube
     except SignInExpired:
-        key = f"youtube-sign-in:{channel}-{kept.account.signed_in_at.timestamp()}"
-        file_news(workspace, "teo", [News(key, _expired(channel), "system", {"view": "channels"})])
+        file_news(workspace, "teo", [_news_of_expiry(kept.account)])
         if _read(workspace, channel) == kept:  # else the owner has signed in again meanwhile
             expired = replace(kept, account=replace(kept.account, is_expired=True))
             _write(_file(workspace, channel), expired)
@@ -125,6 +129,11 @@ def _require(workspace: Workspace, channel: Channel) -> _Kept:
     if kept.account.is_expired:
         raise SignInExpired(_expired(channel))
     return kept
+
+
+def _news_of_expiry(account: Account) -> News:
+    key = f"youtube-sign-in:{account.channel}-{account.signed_in_at.timestamp()}"
+    return News(key, _expired(account.channel), "system", {"view": "channels"})
 
 
 def _expired(channel: Channel) -> str:

@@ -1,6 +1,7 @@
 """A conversation with an agent, and the work that the agent proposes."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 
 import streamlit as st
@@ -18,7 +19,8 @@ _FACES = {
 }  # fmt: skip
 
 
-def chat_view(agent: str, book: str | None = None) -> None:
+def chat_view(agent: str, book: str | None = None, *, since: datetime | None = None) -> None:
+    """What was said before `since` is folded away."""
     workspace, shown = session.workspace(), st.container()
     if said := st.chat_input(f"Say something to {agent.capitalize()}", key=f"chat-{agent}"):
         with (
@@ -29,7 +31,11 @@ def chat_view(agent: str, book: str | None = None) -> None:
             talk(workspace, agent, said, book=book, runner=_runner())
     messages = conversation(workspace, agent)
     with shown:
-        show_messages(messages)
+        earlier = [message for message in messages if since and message.created_at < since]
+        if earlier:
+            with st.expander(text.counted(len(earlier), "earlier message")):
+                show_messages(earlier)
+        show_messages(messages[len(earlier) :])
         with layout.row():
             for index, fields in enumerate(messages[-1].actions if messages else []):
                 agreeing = partial(_ask_and_agree, agent, action := Action(**fields))

@@ -5,7 +5,12 @@ from functools import partial
 import streamlit as st
 
 from operations.notifications import latest_notifications
-from operations.offices.briefing import give_briefing, is_briefed_today, untold_count
+from operations.offices.briefing import (
+    give_briefing,
+    is_briefed_today,
+    last_briefed_at,
+    untold_count,
+)
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.chat import chat_view
 
@@ -40,4 +45,4 @@ with st.container():
     if view == "News":
         news()
     else:
-        chat_view("teo")
+        chat_view("teo", since=last_briefed_at(workspace))
