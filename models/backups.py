@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Engine
 
@@ -15,6 +15,17 @@ DATABASE = "db.sqlite3"
 FOLDER = "backups"
 RESTORE_MARK = ".restore-unfinished"
 """Present while a restore moves files. It holds the name of the folder of the earlier ones."""
+
+
+class ConceptKey(NamedTuple):
+    path: str
+    key: str
+    kind: str
+    first_book: int | None
+    last_book: int | None
+    series: dict[str, Any]
+    book: dict[str, Any]
+    """With `series`, the fields that make its owner again. Empty unless it is a book's."""
 
 
 def copy_database(engine: Engine, path: Path, meanwhile: Callable[[], None] | None = None) -> None:
@@ -68,6 +79,36 @@ def revision_of(engine: Engine) -> str | None:
             return None
         row = connection.execute("SELECT version_num FROM alembic_version").fetchone()
     return row and row[0]
+
+
+def concept_keys(engine: Engine) -> list[ConceptKey]:
+    """Only columns as old as the table are read, so the database may be of any revision since."""
+    series = "slug", "title", "is_implicit", "premise", "genre"
+    book = "slug", "title", "author", "language", "identifier", "is_arthurs", "chapter_words"
+    with _connected(engine) as connection:
+
+        def fields(table: str, names: tuple[str, ...], row_id: int | None) -> dict[str, Any]:
+            query = f"SELECT {', '.join(names)} FROM {table} WHERE id = ?"
+            row = connection.execute(query, [row_id]).fetchone()
+            return dict(zip(names, row, strict=True)) if row else {}
+
+        rows = connection.execute(
+            "SELECT path, key, kind, first_book, last_book, book_id, "
+            "coalesce(secret.series_id, book.series_id) "
+            "FROM secret LEFT JOIN book ON book.id = book_id"
+        )
+        return [
+            ConceptKey(
+                path,
+                key,
+                kind,
+                first,
+                last,
+                fields("series", series, series_id),
+                fields("book", book, book_id),
+            )
+            for path, key, kind, first, last, book_id, series_id in rows.fetchall()
+        ]
 
 
 def share_between_processes(engine: Engine) -> None:

@@ -1,6 +1,7 @@
 """The archive: a ZIP file with a manifest. Every released version of it must open for ever."""
 
 import hashlib
+import io
 import json
 import os
 import time
@@ -50,6 +51,8 @@ class Manifest(BaseModel):
     made_at: AwareDatetime
     database_revision: str
     files: list[File]
+    left_out: list[str] = []
+    """The names of the settings and files that were left out for holding keys."""
 
     @property
     def bytes(self) -> int:
@@ -84,13 +87,26 @@ class Writer:
             private=not status.st_mode & 0o077,
         )
 
-    def finish(self, files: list[File], revision: str) -> None:
+    def add_bytes(self, path: str, content: bytes) -> File:
+        entry = self._name_for(path)
+        size, checksum = self._write(_header(entry, time.time()), io.BytesIO(content))
+        return File(
+            path=path,
+            entry=entry,
+            size=size,
+            sha256=checksum,
+            modified_ns=time.time_ns(),
+            private=True,
+        )
+
+    def finish(self, files: list[File], revision: str, left_out: list[str]) -> None:
         manifest = {
             "format": FORMAT,
             "version": VERSION,
             "made_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "database_revision": revision,
             "files": [file.model_dump() for file in files],
+            "left_out": left_out,
         }
         # Escaped to ASCII, which also carries a file name that is not valid Unicode.
         self._archive.writestr(_header(MANIFEST, time.time()), json.dumps(manifest, indent=1))

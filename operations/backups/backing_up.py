@@ -18,6 +18,7 @@ from models.workspace import Workspace
 from operations.backups.archive import File, Writer, reading
 from operations.backups.contents import Listing, list_files, unused
 from operations.backups.copies import engine_of
+from operations.backups.credentials import SETTINGS_FILE, credential_files, settings_without_keys
 from operations.backups.room import Tally, require_room
 
 _MOST_ROUNDS = 5
@@ -30,6 +31,8 @@ class BackedUp:
     bytes: int
     """The archive's size."""
     warnings: list[str]
+    left_out: list[str]
+    """The names of the settings and files that hold keys."""
 
 
 def back_up(
@@ -37,9 +40,13 @@ def back_up(
     target: Path | None = None,
     *,
     force: bool = False,
+    with_keys: bool = False,
     progress: Progress = unobserved,
 ) -> BackedUp:
-    """Write an archive to `target`, or into it if it is a folder, and read it back."""
+    """Write an archive to `target`, or into it if it is a folder, and read it back.
+
+    API keys, passwords and sign-ins go into it only `with_keys`.
+    """
     refuse_if_half_restored(workspace.home)
     if not workspace.has_database:
         raise NotFound(f"There is no workspace to back up in {workspace.home}. See INKREEL_HOME.")
@@ -57,12 +64,14 @@ def back_up(
             snapshot = draft.with_name(f".database{draft.name}")
             try:
                 with ZipFile(draft, "w") as archive:
-                    warnings = _fill(workspace, Writer(archive, tally.advance), snapshot)
+                    writer = Writer(archive, tally.advance)
+                    warnings = _fill(workspace, writer, snapshot, with_keys)
             finally:
                 snapshot.unlink(missing_ok=True)
             with reading(draft) as written:
                 written.verify(tally.advance)
-    return BackedUp(path, len(written.manifest.files), path.stat().st_size, warnings)
+    said = written.manifest
+    return BackedUp(path, len(said.files), path.stat().st_size, warnings, said.left_out)
 
 
 def _place(workspace: Workspace, target: Path | None, force: bool) -> Path:
@@ -84,7 +93,7 @@ def _place(workspace: Workspace, target: Path | None, force: bool) -> Path:
     return path
 
 
-def _fill(workspace: Workspace, writer: Writer, snapshot: Path) -> list[str]:
+def _fill(workspace: Workspace, writer: Writer, snapshot: Path, with_keys: bool) -> list[str]:
     """Store the rows and files of one moment.
 
     If a file has changed or gone before its turn, a later moment is taken. Only what differs is
@@ -93,6 +102,9 @@ def _fill(workspace: Workspace, writer: Writer, snapshot: Path) -> list[str]:
     stored: dict[str, File] = {}
     for _ in range(_MOST_ROUNDS):
         listing = _take_moment(workspace, snapshot)
+        withheld = [] if with_keys else credential_files(workspace.home)
+        for path in [] if with_keys else [SETTINGS_FILE, *withheld]:
+            listing.files.pop(path, None)
         # Assets sort before the episodes' copies of them, and so give the entries their names.
         for path, status in listing.files.items():
             if not _is_as_listed(stored.get(path), status):
@@ -105,7 +117,11 @@ def _fill(workspace: Workspace, writer: Writer, snapshot: Path) -> list[str]:
     if not (revision := revision_of(engine_of(snapshot))):
         raise InvalidInput(f"{workspace.home / DATABASE} is empty, or is not Inkreel's database.")
     kept = [stored[path] for path in listing.files if path in stored]
-    writer.finish([writer.add(DATABASE, snapshot), *kept], revision)
+    if not with_keys and (workspace.home / SETTINGS_FILE).is_file():
+        settings, keys = settings_without_keys(workspace.home)
+        kept.insert(0, writer.add_bytes(SETTINGS_FILE, settings))
+        withheld = [*keys, *withheld]
+    writer.finish([writer.add(DATABASE, snapshot), *kept], revision, withheld)
     return listing.warnings + [
         f"{path} kept changing: the backup has it as it was just after the database was copied."
         if path in stored

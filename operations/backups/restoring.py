@@ -22,7 +22,7 @@ from models.database import Database
 from models.migrations import known_revisions
 from models.tables import Run, RunState, Secret
 from models.workspace import Workspace
-from operations.backups import archive
+from operations.backups import archive, concept_keys, credentials
 from operations.backups.contents import (
     DATABASE_FILES,
     SET_ASIDE,
@@ -59,6 +59,8 @@ class Backup:
 class Restored(Backup):
     earlier: Path | None = None
     """The folder that now holds all that was replaced."""
+    keyless_concepts: list[str] = field(default_factory=list)
+    """Sealed files that the restored database cannot open."""
     stopped_runs: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -94,7 +96,10 @@ def restore(workspace: Workspace, source: Path, progress: Progress = unobserved)
         if backup.is_whole:
             tally = Tally(2 * backup.bytes, progress)
             tally.advance(backup.bytes)
-            restored.warnings += _unpack(backup.path, stage, tally)
+            with archive.reading(backup.path) as reader:
+                restored.warnings += _unpack(reader, stage, tally)
+            credentials.keep_credentials(_parts_of(home), stage)
+            restored.warnings += credentials.what_to_enter_again(stage, reader.manifest.left_out)
         else:
             backups.copy_database(engine_of(backup.path), stage / DATABASE)
         _known_revision(stage / DATABASE, backup.path)
@@ -184,24 +189,29 @@ def _stage_in(home: Path) -> Iterator[Path]:
         shutil.rmtree(stage, ignore_errors=True)
 
 
-def _unpack(source: Path, stage: Path, tally: Tally) -> list[str]:
+def _parts_of(home: Path) -> list[Path]:
+    """A restore that was cut off has left some of the workspace in another folder."""
+    mark = home / RESTORE_MARK
+    return [home, home / mark.read_text("utf-8")] if mark.exists() else [home]
+
+
+def _unpack(reader: archive.Reader, stage: Path, tally: Tally) -> list[str]:
     warnings = []
-    with archive.reading(source) as reader:
-        for file in reader.manifest.files:
-            # Where case does not count, a name may be taken already.
-            path = unused(stage / (portable(file.path) if _IS_WINDOWS else file.path))
-            if (name := path.relative_to(stage).as_posix()) != file.path:
-                warnings.append(f"{file.path} cannot have that name here, and is now {name}.")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(mode=0o600 if file.private or name in (".env", DATABASE) else 0o666)
-            with path.open("wb") as stream:
-                for chunk in reader.read(file):
-                    stream.write(chunk)
-                    tally.advance(len(chunk))
-                stream.flush()
-                os.fsync(stream.fileno())
-            # By its time, a file in an episode's folder is known for a copy of its asset.
-            os.utime(path, ns=(file.modified_ns, file.modified_ns))
+    for file in reader.manifest.files:
+        # Where case does not count, a name may be taken already.
+        path = unused(stage / (portable(file.path) if _IS_WINDOWS else file.path))
+        if (name := path.relative_to(stage).as_posix()) != file.path:
+            warnings.append(f"{file.path} cannot have that name here, and is now {name}.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600 if file.private or name in (".env", DATABASE) else 0o666)
+        with path.open("wb") as stream:
+            for chunk in reader.read(file):
+                stream.write(chunk)
+                tally.advance(len(chunk))
+            stream.flush()
+            os.fsync(stream.fileno())
+        # By its time, a file in an episode's folder is known for a copy of its asset.
+        os.utime(path, ns=(file.modified_ns, file.modified_ns))
     return warnings
 
 
@@ -219,17 +229,19 @@ def _prepare_database(stage: Path, files_in: Path, restored: Restored) -> None:
                 else:  # or the next `up` would pay for work that was ordered long ago
                     run.state = RunState.CANCELLED
                     restored.stopped_runs.append(run.id)
+            if not restored.is_whole:
+                restored.warnings += concept_keys.carry_keys_over(session, files_in)
+            restored.keyless_concepts = concept_keys.without_keys(session, files_in)
             with_keys = set(session.exec(select(Secret.path)))
     finally:
         database.engine.dispose()
-    sealed = {p.relative_to(files_in).as_posix() for p in files_in.glob("media/**/*.md.enc")}
-    restored.warnings += [
-        *(
-            f"The restored database has no key for {path}. Keep the database that sealed it."
-            for path in sorted(sealed - with_keys)
-        ),
-        *(f"The sealed concept {path} is missing." for path in sorted(with_keys - sealed)),
-    ]
+    for path in restored.keyless_concepts:
+        restored.warnings.append(
+            f"The restored database has no key for {path}, and no copy here has one that can be "
+            "read. Keep the database that sealed it."
+        )
+    for path in sorted(with_keys.difference(concept_keys.sealed_files(files_in))):
+        restored.warnings.append(f"The sealed concept {path} is missing.")
 
 
 def _move_in(stage: Path, workspace: Workspace, is_whole: bool) -> Path | None:

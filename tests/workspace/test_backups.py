@@ -34,7 +34,7 @@ from tests.workspace.canon_kit import Canon
 POSIX = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes, links or limits")
 CONCEPT = "Strážce majáku je její bratr."
 MEDIA = {
-    ".env": b"GEMINI_API_KEY=not-a-real-key\n",
+    ".env": b"INKREEL_FRAME_SIZE=1080p\n",
     "drafts/chapter-1.json": b"{}",
     "media/arthur/žluťoučký kůň.md": "Příliš.".encode(),
     "media/assets/videos/key.mp4": hashlib.shake_128(b"video").digest(2_000_000),
@@ -480,7 +480,7 @@ def test_only_runs_that_wait_at_a_gate_outlive_a_restore(workspace, elsewhere):
 
 def test_the_commands_work_with_broken_settings_and_without_prefect(workspace, tmp_path):
     inkreel = Stack(workspace.home, PYTHONPROFILEIMPORTTIME="1")
-    made = inkreel.run("backup", "--json")
+    made = inkreel.run("backup", "--with-keys", "--json")
     assert "API keys" in made.stderr and " prefect\n" not in made.stderr
     put(workspace.home, {".env": b"INKREEL_FRAME_SIZE=\xff"})
     (kept,) = inkreel.ask("backup", "--list")

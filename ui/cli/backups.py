@@ -26,33 +26,39 @@ def backup(
         typer.Argument(help="A file or an existing folder; else the workspace's backups folder."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace that file.")] = False,
+    with_keys: Annotated[
+        bool, typer.Option("--with-keys", help="Include API keys, passwords and sign-ins.")
+    ] = False,
     listed: Annotated[
         bool, typer.Option("--list", help="Only show what the backups folder holds.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Save the whole workspace, keys included, as one file. Safe while Inkreel runs."""
+    """Save the whole workspace as one file. Safe while Inkreel runs."""
     from operations.backups.backing_up import back_up
     from operations.backups.copies import list_backups
     from operations.backups.room import megabytes
 
     workspace = _open_despite_bad_settings()
     if listed:
-        if target or force:
-            raise InvalidInput("--list takes no file and no --force.")
+        if target or force or with_keys:
+            raise InvalidInput("--list takes no file, no --force and no --with-keys.")
         kept = list_backups(workspace)
         rows = [(f"{k.made_at:%Y-%m-%d %H:%M}", megabytes(k.bytes), k.path) for k in kept]
         show(kept, as_json, *columns(rows) or ["There are no backups in this workspace."])
         return
     with _bar("Backing up") as progress:
-        made = back_up(workspace, target, force=force, progress=progress)
+        made = back_up(workspace, target, force=force, with_keys=with_keys, progress=progress)
     warn(made.warnings)
     show(
         made,
         as_json,
         f"Saved {counted(made.files, 'file')} in {made.path} ({megabytes(made.bytes)}).",
     )
-    tell("It holds your API keys and those of the sealed concepts, unencrypted. Keep it private.")
+    if with_keys:
+        tell("It holds your API keys and sign-ins, unencrypted. Keep it private.")
+    elif made.left_out:
+        tell(f"Left out, unless you give --with-keys: {', '.join(made.left_out)}.")
     if made.path.is_relative_to(workspace.home):
         tell("It is inside the workspace: copy it to another disk.")
 
@@ -78,7 +84,11 @@ def restore(
         return
     lines = [f"Restored {what} to {workspace.home}."]
     if done.earlier:
-        lines.append(f"What it replaced is in {done.earlier}. Delete that once you are content.")
+        lines.append(f"What it replaced is in {done.earlier}.")
+        if done.keyless_concepts:
+            lines.append("Keep that: it may hold the only keys of the concepts named above.")
+        else:
+            lines.append("All that was done since the backup is there, and nowhere else.")
     if done.stopped_runs:
         runs = counted(len(done.stopped_runs), "unfinished run")
         lines.append(

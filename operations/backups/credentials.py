@@ -1,0 +1,112 @@
+"""API keys, passwords and sign-ins: left out of a backup, and kept through a restore."""
+
+import io
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import get_args
+
+from dotenv.parser import Binding, parse_stream
+from pydantic import SecretStr
+
+from inkreel import files
+from inkreel.settings import Settings
+
+SETTINGS_FILE = ".env"
+
+# Sign-ins, Google's file for the OAuth client, and editors' copies of the settings.
+_CREDENTIAL_FILES = ("youtube/*.json", "client_secret*.json", ".env?*", "..env*")
+_PLAIN_SETTINGS = {
+    str(field.validation_alias or f"INKREEL_{name}").upper()
+    for name, field in Settings.model_fields.items()
+    if SecretStr not in get_args(field.annotation)
+}
+_PASSWORD_IN_ADDRESS = re.compile(r"://[^/\s]*@")
+
+
+def credential_files(home: Path) -> list[str]:
+    found = (path for pattern in _CREDENTIAL_FILES for path in home.glob(pattern))
+    names = {path.relative_to(home).as_posix() for path in found if path.is_file()}
+    return sorted(name for name in names if not files.is_draft(name))
+
+
+def settings_without_keys(home: Path) -> tuple[bytes, list[str]]:
+    """Return the lines of `.env` that are known to be harmless, and the other settings' names.
+
+    Anything else may hold a key: a comment, a damaged line, or a setting of another program.
+    """
+    lines = _read_lines(home)
+    keys = _keys(lines)
+    plain = (line for line in lines if _is_plain(line) and _name(line) not in keys)
+    return _joined(plain), list(keys)
+
+
+def keep_credentials(holders: list[Path], stage: Path) -> None:
+    """Put this machine's into a backup that is being restored. The first holder's count."""
+    ours: dict[str, Binding] = {}
+    for home in reversed(holders):
+        ours |= _keys(_read_lines(home))
+        for name in credential_files(home):
+            _write_privately(stage / name, (home / name).read_bytes())
+    lines = _read_lines(stage)
+    theirs = {_name(line): line.value for line in lines}
+    if newer := {name: line for name, line in ours.items() if theirs.get(name) != line.value}:
+        others = (line for line in lines if _name(line) not in newer)
+        _write_privately(stage / SETTINGS_FILE, _joined([*others, *newer.values()]))
+
+
+def what_to_enter_again(home: Path, left_out: Iterable[str]) -> list[str]:
+    present = {_name(line) for line in _read_lines(home)} | set(os.environ)
+    return [
+        f"The backup does not hold {name}. {_remedy(name)}"
+        for name in left_out
+        if name not in present and not (home / name).exists()
+    ]
+
+
+def _remedy(name: str) -> str:
+    if name.startswith("youtube/"):
+        channel = Path(name).stem
+        return f"Sign in with `inkreel youtube sign-in --channel {channel} --client FILE`."
+    if name == "INKREEL_PASSWORD_HASH":
+        return "Set the password with `inkreel password`."
+    if name.isupper():
+        return f"Enter it again in the workspace's {SETTINGS_FILE}."
+    return "Copy it here if you need it."
+
+
+def _read_lines(home: Path) -> list[Binding]:
+    if not (path := home / SETTINGS_FILE).is_file():
+        return []
+    text = path.read_text(files.encoding_of(path), errors="replace")
+    return list(parse_stream(io.StringIO(text)))
+
+
+def _name(line: Binding) -> str:
+    return (line.key or "").upper()
+
+
+def _is_plain(line: Binding) -> bool:
+    return _name(line) in _PLAIN_SETTINGS and not _PASSWORD_IN_ADDRESS.search(line.value or "")
+
+
+def _keys(lines: list[Binding]) -> dict[str, Binding]:
+    """A plain setting that quotes a key, as a server's command may, counts as one."""
+    secrets = [line.value for line in lines if line.value and not _is_plain(line)]
+    return {
+        _name(line): line
+        for line in lines
+        if line.value
+        and (not _is_plain(line) or any(len(s) > 7 and s in line.value for s in secrets))
+    }
+
+
+def _joined(lines: Iterable[Binding]) -> bytes:
+    return "".join(f"{line.original.string.strip()}\n" for line in lines).encode("utf-8")
+
+
+def _write_privately(path: Path, content: bytes) -> None:
+    with files.replacing(path) as draft:
+        draft.touch(mode=0o600)
+        draft.write_bytes(content)
