@@ -85,6 +85,9 @@ def _apply(session: Session, book: Book, entity: Entity, edit: EntityEdit) -> No
     for field in ("name", "description", "look", "voice"):
         if (text := getattr(edit, field)) is not None:
             setattr(entity, field, " ".join(text.split()))
+    if entity.look and (person := session.get(Entity, entity.same_as_id or 0)):
+        # Pictures go by the alias that the disguise was made from, until it has a look of its own.
+        person.aliases = [alias for alias in person.aliases if alias != entity.name]
     if edit.aliases is not None:
         tidied = (" ".join(alias.split()) for alias in edit.aliases)
         entity.aliases = list(dict.fromkeys(filter(None, tidied)))

@@ -109,10 +109,16 @@ def feedback(given: Iterable[Feedback]) -> list[Result]:
     return [one.model_dump(exclude={"id", "chapter_id"}) for one in given]
 
 
-def entities(found: Iterable[Entity]) -> list[Result]:
+def entities(workspace: Workspace, slug: str, found: Iterable[Entity]) -> list[Result]:
+    from operations.canon.merging import list_disguises
+
+    disguises = {
+        id_: {"of": one.person, "book": one.book, "revealed_in": one.chapter}
+        for id_, one in list_disguises(workspace, slug).items()
+    }
     hidden = {"id", "created_at", "universe_id", "origin_book_id", "described_in_id", "is_audited"}
     hidden |= {"same_as_id", "revealed_in_id"}
-    return [entity.model_dump(exclude=hidden) for entity in found]
+    return [e.model_dump(exclude=hidden) | {"disguise": disguises.get(e.id)} for e in found]
 
 
 def claims(workspace: Workspace, slug: str, entity: str | None) -> list[Result]:

@@ -33,6 +33,11 @@ def doubles(names: Mapping[int, Sequence[str]], new: Collection[int]) -> Iterato
     yield from sorted(pair for pair in pairs if max(partners[id_] for id_ in pair) < 3)
 
 
+def are_alike(name: str, other: str) -> bool:
+    """Say whether a reader takes the two for one: a name and its longer form, or a misspelling."""
+    return _are_alike(words(name), words(other))
+
+
 def _are_alike(a: list[str], b: list[str]) -> bool:
     ours, theirs = set(a) - _IDLE, set(b) - _IDLE
     titles = [_MARKS_OF_SEX.intersection(form) for form in (a, b)]

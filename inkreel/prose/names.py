@@ -18,7 +18,7 @@ _OF_SOMEONE = re.compile(
     r"['’]s\b|\w(ův|ova|ovo|in|ina|ino) [a-zčřšž]\w+$"
 )  # Tom's mother is no Tom
 _ARTICLES = {"the", "a", "an"}
-_TITLES = {
+TITLES = {
     *("mr", "mrs", "ms", "miss", "dr", "doctor", "sir", "lady", "lord", "captain", "father"),
     *("mother", "aunt", "uncle", "old", "young", "little", "king", "queen", "prince", "princess"),
     *("professor", "inspector", "sister", "brother", "saint", "st", "master", "madam", "general"),
@@ -48,7 +48,7 @@ class Names(Generic[Owner]):
             self._add(_Name(owner, tuple(words), False))
             has_parts = is_person and len(words) > 1 and not _OF_SOMEONE.search(name)
             for word in words if has_parts else []:
-                if word[0].isupper() and len(word) > 2 and word.lower() not in _TITLES:
+                if word[0].isupper() and len(word) > 2 and word.lower() not in TITLES:
                     self._add(_Name(owner, (word,), True))
 
     def named_in(self, text: str) -> list[Owner]:

@@ -1,6 +1,6 @@
 """Settling once how a recurring character or place looks, so that every picture agrees."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
@@ -28,8 +28,8 @@ class _Looks(BaseModel):
     looks: list[_Look] = listed("One for each number", 1, 60)
 
 
-def settle_looks(model: LanguageModel, notes: Mapping[str, str], story: str) -> list[str]:
-    """Return a look for each of the subjects in `notes`, which holds what is known of each."""
+def settle_looks(model: LanguageModel, notes: Sequence[tuple[str, str]], story: str) -> list[str]:
+    """Return a look for each of `notes`, which are subjects with what is known of them."""
     numbers = range(1, len(notes) + 1)
 
     def check(answer: _Looks) -> None:
@@ -39,7 +39,7 @@ def settle_looks(model: LanguageModel, notes: Mapping[str, str], story: str) -> 
 
     subjects = "\n\n".join(
         f"{number}. {name}\nNotes: {known}"
-        for number, (name, known) in zip(numbers, notes.items(), strict=True)
+        for number, (name, known) in zip(numbers, notes, strict=True)
     )
     prompt = Prompt(_INSTRUCTIONS, f"{story}\n\n{subjects}", TOKENS_A_LOOK * (len(notes) + 1))
     looks = ask(model, prompt, _Looks, check).looks

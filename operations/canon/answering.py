@@ -3,11 +3,11 @@
 from inkreel.errors import InvalidInput
 from models.tables import Document
 from models.workspace import Workspace
-from operations.canon import documents, entities, settling
+from operations.canon import documents, merging, settling
 
 _ANSWERS = {
     "update": settling.update_canon,
-    "merge": entities.merge_doubles,
+    "merge": merging.merge_doubles,
     "ignore": settling.ignore,
 }
 

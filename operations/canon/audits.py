@@ -4,6 +4,7 @@ from sqlmodel import Session, select
 
 from inkreel.assets import key_of
 from inkreel.canon.doubles import doubles
+from models.disguises import person_id
 from models.entities import entities_of
 from models.tables import Book, Entity, Finding, FindingKind, FindingState
 
@@ -19,6 +20,7 @@ def audit_entities(session: Session, book: Book) -> None:
         for kind in {entities[entity_id].kind for entity_id in new}
         if (names := {e.id: [e.name, *e.aliases] for e in entities.values() if e.kind is kind})
         for pair in doubles(names, new & names.keys())
+        if person_id(entities[pair[0]]) != person_id(entities[pair[1]])
     ]
     known = set()
     for finding in session.exec(select(Finding).filter_by(kind=FindingKind.DUPLICATE)):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, or_, select
 
 from inkreel.canon.anchoring import anchor
 from inkreel.canon.predicates import Predicates, load_predicates
@@ -133,7 +133,7 @@ def store_claims(
 
 
 def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -> list[Sourced]:
-    """Return the book's, or all of one entity's in the universe, in the story's order."""
+    """Return the book's, or all of an entity's and its disguises', in the story's order."""
     with workspace.db.read() as session:
         book = find_book(session, slug)
     follow_text(workspace, book.id)
@@ -145,7 +145,10 @@ def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -
         query = (
             select(Claim, Entity).join(Entity).join(Chapter, col(Chapter.id) == Claim.chapter_id)
         )
-        query = query.where(Entity.id == entity_id if entity_id else Chapter.book_id == book.id)
+        if entity_id:
+            query = query.where(or_(Entity.id == entity_id, Entity.same_as_id == entity_id))
+        else:
+            query = query.where(Chapter.book_id == book.id)
         rows = [(c, e) for c, e in session.exec(query) if c.chapter_id in places]
     rows.sort(key=lambda row: (places[row[0].chapter_id][0], row[0].working_at or 0, row[0].id))
     return [Sourced(claim, entity, *places[claim.chapter_id][1:]) for claim, entity in rows]

@@ -1,16 +1,15 @@
-"""Relations between entities, merging two that are one, and series that share a universe."""
+"""Relations between entities, and series that share a universe."""
 
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, or_, select
+from sqlmodel import Session, col, select
 
 from inkreel.errors import InvalidInput, NotFound
 from models.books import find_book
 from models.entities import drop_unused_universes, entities_of, find_entity, universe_of
 from models.plans import books_of, find_series
-from models.tables import Claim, Entity, Finding, FindingKind, FindingState, Relation, Series
+from models.tables import Entity, Relation, Series
 from models.workspace import Workspace
-from operations.canon.findings import open_finding
 from operations.canon.mirrors import refresh_mirrors
 
 
@@ -66,23 +65,6 @@ def unrelate(workspace: Workspace, relation_id: int) -> None:
         session.delete(relation)
 
 
-def merge_entities(workspace: Workspace, slug: str, name: str, into: str) -> None:
-    with workspace.db.write() as session:
-        book = find_book(session, slug)
-        _merge(session, find_entity(session, book, name), find_entity(session, book, into))
-
-
-def merge_doubles(workspace: Workspace, finding_id: int) -> None:
-    """The older one stays."""
-    with workspace.db.write() as session:
-        if (finding := open_finding(session, finding_id)).kind is not FindingKind.DUPLICATE:
-            raise InvalidInput("Only a finding of two entities that may be the same is merged.")
-        kept, gone = (
-            session.get_one(Entity, n) for n in (finding.entity_id, finding.other_entity_id)
-        )
-        _merge(session, gone, kept)
-
-
 def share_universe(workspace: Workspace, slug: str, other: str) -> None:
     """Move a series, and any that share its universe, into another's. Doubles become findings."""
     with workspace.db.write() as session:
@@ -100,39 +82,3 @@ def share_universe(workspace: Workspace, slug: str, other: str) -> None:
         drop_unused_universes(session)
     for one in (*sharing, host):
         refresh_mirrors(workspace, one.id)
-
-
-def _merge(session: Session, gone: Entity, kept: Entity) -> None:
-    """No word of either is lost: the other's name becomes an alias, and its texts are added."""
-    if gone.id == kept.id:
-        raise InvalidInput(f"Both of those are {kept.name} already.")
-    names = {name.casefold(): name for name in [*kept.aliases, gone.name, *gone.aliases]}
-    kept.aliases = [name for folded, name in names.items() if folded != kept.name.casefold()]
-    if gone.description and not kept.description:
-        kept.described_in_id = gone.described_in_id
-    for field in ("description", "look", "voice"):
-        texts = dict.fromkeys(filter(None, (getattr(kept, field), getattr(gone, field))))
-        setattr(kept, field, " ".join(texts))
-    kept.revision += 1
-    for claim in session.exec(select(Claim).filter_by(entity_id=gone.id)):
-        claim.entity_id = kept.id
-    for finding in session.exec(select(Finding).filter_by(entity_id=gone.id, other_entity_id=None)):
-        finding.entity_id = kept.id
-    for pair in session.exec(
-        select(Finding).filter_by(kind=FindingKind.DUPLICATE, state=FindingState.IGNORED)
-    ):
-        ends = {kept.id if n == gone.id else n or 0 for n in (pair.entity_id, pair.other_entity_id)}
-        if len(ends) == 2:
-            pair.entity_id, pair.other_entity_id = sorted(ends)
-    touching = select(Relation).where(
-        or_(Relation.entity_id == gone.id, Relation.other_id == gone.id)
-    )
-    for relation in session.exec(touching).all():
-        a, b = (
-            kept if n == gone.id else session.get_one(Entity, n)
-            for n in (relation.entity_id, relation.other_id)
-        )
-        if a is not b:
-            add_relation(session, a, relation.relation, b, relation.chapter_id)
-    session.flush()
-    session.delete(gone)

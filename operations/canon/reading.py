@@ -19,6 +19,7 @@ from models.plans import told_before
 from models.tables import Book, Chapter, ClaimStatus, FindingState, Series
 from operations.canon.choosing import sections_for
 from operations.canon.claims import NewClaim, store_claims
+from operations.canon.dated_cast import DatedCast
 from operations.canon.entities import add_relation
 from operations.canon.following import follow_text_in, start_following
 from operations.canon.reconciling import Record
@@ -57,8 +58,9 @@ def read_claims(job: Job, book: Book, chapters: Sequence[Chapter]) -> None:
             job.progress(done, len(chapters))
             job.chapter = chapter.number
             with workspace.db.read() as session:
-                text, cast = unread_text(session, chapter), cast_of(session, book)
-            names = [entity.name for entity in cast.named_in(text)]
+                text = unread_text(session, chapter)
+                figures = DatedCast(session, book, chapter.number or 0, joins_disguises=False)
+            names = [figure.name for figure in figures.named_in(text)]
             model, predicates = (
                 hire_remembering(job, Role.LOGIC),
                 load_predicates(workspace.predicates_file),
@@ -109,7 +111,8 @@ def what_is_known(session: Session, book: Book, before: int | None, about: str, 
     """Tell a judge the premise, the rules, the story so far, and who those in the text are."""
     series, tenth = session.get_one(Series, book.series_id), tokens // 10
     summaries = [t.reading.summary for t in told_before(session, book, before) if t.reading]
-    figures = [str(figure_of(e)) for e in cast_of(session, book).named_in(about) if e.description]
+    cast = DatedCast(session, book, before) if before else cast_of(session, book)
+    figures = [str(figure_of(entity)) for entity in cast.named_in(about) if entity.description]
     return tagged(
         premise=series.premise,
         canon="\n\n".join(

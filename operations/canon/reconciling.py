@@ -14,6 +14,7 @@ from inkreel.canon.rules import Clash, Stance, Statement, clashes, doubts
 from inkreel.canon.values import agree
 from models.books import version_of
 from models.claims import HELD, chapters_in_universe
+from models.disguises import person_id
 from models.entities import cast_of, entities_of
 from models.plans import books_before
 from models.tables import (
@@ -61,13 +62,16 @@ class Record:
             col(Claim.status).in_(HELD),
             col(Claim.working_at).is_not(None),
         )
+        people = {id_: person_id(entity) for id_, entity in cast.by_id.items()}
         session.flush()
         found: Any = session.connection().execute(rows)
         for id_, entity, predicate, value, quote, stance, chapter, at in found:
             book_place, number, language = places[chapter]
             named, chapter_ids[id_] = cast.exactly(value), chapter
-            told = (book_place, number, at), language, Stance(stance), named.id if named else None
-            statements.append(Statement(id_, entity, predicate, value, quote, *told))
+            meant = person_id(named) if named else None
+            told = (book_place, number, at), language, Stance(stance), meant
+            person = people.get(entity, entity)
+            statements.append(Statement(id_, person, predicate, value, quote, *told))
         own = select(Finding).filter_by(kind=FindingKind.CONTRADICTION)
         findings = [
             f for f in session.exec(own.order_by(col(Finding.id))) if f.entity_id in cast.by_id

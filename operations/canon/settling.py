@@ -16,6 +16,7 @@ from inkreel.prose.sentences import split_sentences
 from inkreel.providers.fitting import Role
 from models.books import add_version, record_state, version_of
 from models.claims import HELD
+from models.disguises import ids_of_person
 from models.tables import (
     Book,
     Chapter,
@@ -86,7 +87,10 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
             session.get_one(Claim, id_) for id_ in (finding.earlier_claim_id, finding.claim_id)
         )
         language, rule = _book_of(session, old.chapter_id).language, predicates.find(old.predicate)
-        held = select(Claim).filter_by(entity_id=old.entity_id).where(col(Claim.status).in_(HELD))
+        held = select(Claim).where(
+            col(Claim.entity_id).in_(ids_of_person(session, old.entity_id)),
+            col(Claim.status).in_(HELD),
+        )
         for claim in session.exec(held).all():
             says_the_same = (
                 finding.rule != "falling"

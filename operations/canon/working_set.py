@@ -15,6 +15,7 @@ from models.entities import Cast
 from models.plans import Told, books_before
 from models.tables import Book, ChapterVersion, Claim, ClaimStatus, Entity, EntityVector, Relation
 from models.workspace import Workspace
+from operations.canon.dated_cast import DatedCast
 
 _RECENT_WEIGHTS = (0.6, 0.45, 0.3)
 """For the last chapter and the two before it. Whoever has been away for longer drops out."""
@@ -36,7 +37,7 @@ class Active:
 def working_set(
     workspace: Workspace,
     session: Session,
-    cast: Cast,
+    cast: DatedCast,
     told: Sequence[Told],
     planned: str,
     so_far: str,
@@ -61,7 +62,7 @@ def working_set(
     )
     for _ in range(_STEPS):
         sources = {active.entity.id: active for active in frontier}
-        links = [*_related(session, list(sources), told), *likeness.near(list(sources))]
+        links = [*_related(session, cast, list(sources), told), *likeness.near(list(sources))]
         links = [(a, b, how) for a, b, how in links if b in cast.by_id and b not in reached]
         for source, neighbour, how in links:
             known = sources[source]
@@ -75,6 +76,7 @@ def best_facts(
     workspace: Workspace,
     session: Session,
     book: Book,
+    cast: DatedCast,
     told: Sequence[Told],
     active: Sequence[Active],
     beats: str,
@@ -85,9 +87,10 @@ def best_facts(
     others = _chapters_elsewhere(session, book, told)
     order = {id_: place for place, id_ in enumerate([*others, *(one.chapter.id for one in told)])}
     best: dict[tuple[int, str], tuple[tuple[float, ...], float, str]] = {}
-    for claim in _candidates(session, list(by_id), order):
-        predicate = predicates.find(claim.predicate)
-        if predicate and predicate.name in _PASSING:
+    row_ids = [row_id for figure_id in by_id for row_id in cast.row_ids(figure_id)]
+    for claim in _candidates(session, row_ids, order):
+        predicate, owner = predicates.find(claim.predicate), by_id.get(cast.subject_of(claim) or 0)
+        if not owner or (predicate and predicate.name in _PASSING):
             continue
         label = predicate.label(book.language) if predicate else claim.predicate
         nature = predicate.nature if predicate else Nature.MANY
@@ -102,16 +105,15 @@ def best_facts(
             Nature.MANY: (fit, is_ruling, place, at, claim.id),
         }[nature]
         lasts = nature is Nature.FIXED or bool(predicate and predicate.name == "status")
-        owner = by_id[claim.entity_id]
         entry = (
             rank,
             owner.weight * (1 + fit + lasts / 2),
             f"{owner.entity.name}, {label}: {claim.value}",
         )
-        key = claim.entity_id, predicates.key(claim.predicate)
+        key = owner.entity.id, predicates.key(claim.predicate)
         best[key] = max(best.get(key, entry), entry)
     scored = sorted((-score, text) for _, score, text in best.values())
-    return [text for _, text in scored[:_MOST_FACTS]]
+    return [cast.shorten(text) for _, text in scored[:_MOST_FACTS]]
 
 
 def _chapters_elsewhere(session: Session, book: Book, told: Sequence[Told]) -> list[int]:
@@ -158,15 +160,18 @@ def _candidates(session: Session, entity_ids: list[int], order: dict[int, int]) 
     return session.exec(select(Claim).where(col(Claim.id).in_(chosen))).all()
 
 
-def _related(session: Session, ids: list[int], told: Sequence[Told]) -> list[tuple[int, int, str]]:
+def _related(
+    session: Session, cast: DatedCast, ids: list[int], told: Sequence[Told]
+) -> list[tuple[int, int, str]]:
+    rows = [row_id for figure_id in ids for row_id in cast.row_ids(figure_id)]
     known = col(Relation.chapter_id).in_([one.chapter.id for one in told])
     query = select(Relation.entity_id, Relation.other_id).where(
-        or_(col(Relation.entity_id).in_(ids), col(Relation.other_id).in_(ids)),
+        or_(col(Relation.entity_id).in_(rows), col(Relation.other_id).in_(rows)),
         or_(col(Relation.chapter_id).is_(None), known),
     )
-    both_ways = (
-        way for pair in session.exec(query.order_by(col(Relation.id))) for way in (pair, pair[::-1])
-    )
+    stored = session.exec(query.order_by(col(Relation.id)))
+    pairs = ((cast.figure_id(first), cast.figure_id(second)) for first, second in stored)
+    both_ways = (way for pair in pairs for way in (pair, pair[::-1]))
     return [(source, other, "related to") for source, other in both_ways if source in ids]
 
 

@@ -16,6 +16,7 @@ from inkreel.studio.looks import settle_looks
 from inkreel.studio.scoring import directed_music_brief
 from models.entities import add_entity, cast_of, entities_of, is_named_in, names_of
 from models.tables import Decision, Entity, EntityKind, Gate, Scene
+from operations.canon.dated_cast import DatedCast
 from operations.editions.narrated_scenes import scenes_to_inherit
 from operations.episodes.state import EpisodeState, read_state
 from operations.job import Job
@@ -69,6 +70,7 @@ def settle_missing_looks(job: Job) -> None:
         return
     with job.workspace.db.read() as session:
         entities = {entity.id: entity for entity in entities_of(session, state.book)}
+        told = cast_in_pictures(session, state).by_id
     names = names_of(entities.values(), state.book.language)
     unpainted = (s.scene for s in state.scenes if not (s.picture or s.scene.own_picture_id))
     shown = names.named_in("\n".join(scene.picture_description for scene in unpainted))
@@ -76,10 +78,13 @@ def settle_missing_looks(job: Job) -> None:
     text = state.version.text
     sentences = [plain(s.span.of(text)) for s in split_sentences(text, state.book.language)]
     for first in range(0, len(wanting), _LOOKS_AT_ONCE):
-        some, notes = wanting[first : first + _LOOKS_AT_ONCE], {}
+        some, notes = wanting[first : first + _LOOKS_AT_ONCE], []
         for entity in some:
-            said = [entity.description, *(s for s in sentences if entity.id in names.named_in(s))]
-            notes[f"{entity.name} ({entity.kind})"] = " ".join(said)[:_MOST_NOTES_CHARACTERS]
+            figure = told.get(entity.id, entity)
+            said = [figure.description, *(s for s in sentences if entity.id in names.named_in(s))]
+            notes.append(
+                (f"{figure.name} ({entity.kind})", " ".join(said)[:_MOST_NOTES_CHARACTERS])
+            )
         story = f"The book is “{state.book.title}”. This chapter opens:\n{text[:1200]}"
         looks = settle_looks(_model(job, state, Role.ARTIST), notes, story)
         with job.workspace.db.write() as session:
@@ -94,6 +99,13 @@ def direct_music(job: Job, state: EpisodeState) -> MusicBrief:
     return directed_music_brief(model, [s.mood for s in scenes], [s.words for s in scenes])
 
 
+def cast_in_pictures(session: Session, state: EpisodeState) -> DatedCast:
+    """A disguise looks like itself even after it has fallen."""
+    number = state.chapter.number or 0
+    texts = [state.version.text, *(one.scene.picture_description for one in state.scenes)]
+    return DatedCast(session, state.book, number, planned="\n".join(texts), joins_disguises=False)
+
+
 def _model(job: Job, state: EpisodeState, role: Role, take: object = None) -> LanguageModel:
     model = model_for(job.workspace, role, state.episode.providers[role], job.hookup)
     return Remembering(model, job.workspace.assets, take)
@@ -101,20 +113,22 @@ def _model(job: Job, state: EpisodeState, role: Role, take: object = None) -> La
 
 def _names_in(job: Job, state: EpisodeState, text: str) -> list[str]:
     with job.workspace.db.read() as session:
-        entities = {entity.id: entity for entity in entities_of(session, state.book)}
-    named = names_of(entities.values(), state.book.language).named_in(text)
-    return [entities[entity_id].name for entity_id in named]
+        return [figure.name for figure in cast_in_pictures(session, state).named_in(text)]
 
 
 def _with_their_subjects(
     job: Job, state: EpisodeState, scenes: Sequence[DirectedScene]
 ) -> list[SceneBrief]:
     """Record who and what the pictures show, and see that each description names them."""
+    with job.workspace.db.read() as session:
+        told = cast_in_pictures(session, state)
     with job.workspace.db.write() as session:
-        return [_naming_subjects(session, state, scene) for scene in scenes]
+        return [_naming_subjects(session, state, told, scene) for scene in scenes]
 
 
-def _naming_subjects(session: Session, state: EpisodeState, scene: DirectedScene) -> SceneBrief:
+def _naming_subjects(
+    session: Session, state: EpisodeState, told: DatedCast, scene: DirectedScene
+) -> SceneBrief:
     book, picture = state.book, scene.brief.picture
     for subject in scene.subjects:
         entity = cast_of(session, book).called(subject.name)
@@ -125,5 +139,6 @@ def _naming_subjects(session: Session, state: EpisodeState, scene: DirectedScene
             entity = add_entity(session, book, subject.name, kind)
         if not names_of([entity], book.language).named_in(picture):
             where = "At" if entity.kind is EntityKind.PLACE else "With"
-            picture = f"{picture.rstrip('.')}. {where} {entity.name}."
+            figure = told.called(subject.name)
+            picture = f"{picture.rstrip('.')}. {where} {(figure or subject).name}."
     return replace(scene.brief, picture=picture)

@@ -12,6 +12,7 @@ from inkreel.studio.briefs import could_share_picture
 from inkreel.studio.orders import Order
 from models.index.vectors import nearest_among, packed, put_vector, require_space, require_width
 from models.tables import EntryKind, MemoryEntry, Picture, Scene
+from operations.episodes.directing import cast_in_pictures
 from operations.episodes.pictures import refit_own_pictures
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.job import Job
@@ -38,6 +39,8 @@ def plan_pictures(job: Job) -> list[PictureOrder]:
     vectors = _embed_descriptions(job, embedder, read_state(workspace, job.episode_id))
     limit = workspace.settings.reuse_distance
     limit = workspace.catalogue.reuse_distance_of(embedder.name) if limit is None else limit
+    with workspace.db.read() as session:
+        cast = cast_in_pictures(session, load_state(workspace, session, job.episode_id))
     orders: list[PictureOrder] = []
     promised: dict[int, str] = {}  # scene number to the key of the picture that it will have
     with workspace.db.write() as session:
@@ -46,7 +49,11 @@ def plan_pictures(job: Job) -> list[PictureOrder]:
         for wanting in (s for s in state.scenes if not s.picture and not s.scene.own_picture_id):
             scene, vector = wanting.scene, vectors.get(wanting.scene.picture_description)
             taken = {promised.get(scene.number - 1), promised.get(scene.number + 1)}
-            order = _order(session, state, wanting, taken)
+            order = _order(session, state, wanting, wanting.looks, taken)
+            if not workspace.assets.has(Kind.PICTURE, order.key):
+                # The recipe names each look's owner in full, which a painter may not be told yet.
+                looks = cast.looks_in(scene.picture_description) if wanting.looks else ()
+                order = _order(session, state, wanting, looks, taken)
             key = order.key
             if (
                 vector is not None
@@ -75,7 +82,7 @@ def adopt_picture(job: Job, planned: PictureOrder, *, is_new: bool) -> None:
                 key=order.key,
                 description=brief.description,
                 style=brief.style,
-                looks="\n".join(brief.looks),
+                looks="\n".join(planned.scene.looks),
                 painter=order.provider,
                 credit=painter_for(order.provider).credit(),
                 seed=brief.seed,
@@ -108,12 +115,16 @@ def _embed_descriptions(job: Job, embedder: Embedder, state: EpisodeState) -> di
 
 
 def _order(
-    session: Session, state: EpisodeState, wanting: SceneState, taken: set[str | None]
+    session: Session,
+    state: EpisodeState,
+    wanting: SceneState,
+    looks: tuple[str, ...],
+    taken: set[str | None],
 ) -> Order:
     scene, size = wanting.scene, (state.video.width, state.video.height)
     seed = int(key_of(scene.picture_description, scene.number, scene.picture_take)[:7], 16)
     style = state.project.visual_style
-    brief = PictureBrief(scene.picture_description, scene.mood, style, *size, seed, wanting.looks)
+    brief = PictureBrief(scene.picture_description, scene.mood, style, *size, seed, looks)
     while True:
         order = Order(state.episode.providers["painter"], brief)
         rejected = select(Picture.id).filter_by(key=order.key, rejected=True)

@@ -7,18 +7,15 @@ from sqlmodel import Session
 from models.tables import (
     Chapter,
     ChapterVersion,
-    EntrySource,
     Picture,
     Publication,
-    WikiEntry,
-    WikiPage,
 )
 from models.workspace import Workspace
 from operations.episodes.state import load_state
 from operations.transfer import layout
 from operations.transfer.packing import pack, rows_of
 from operations.transfer.shapes import Tree
-from operations.wiki.spoilers import names_in_full, tells
+from operations.wiki.spoilers import ReadText, told_wiki
 
 
 def published_records(workspace: Workspace, session: Session) -> Tree:
@@ -39,11 +36,14 @@ def published_records(workspace: Workspace, session: Session) -> Tree:
     for chapter in (chapters[chapter_id] for chapter_id in publications):
         last[chapter.book_id] = max(last.get(chapter.book_id, 0), chapter.number or 0)
     series_ids = {books[book_id].series_id for book_id in last}
-    entries = [entry for entry in rows_of(session, layout.ENTRIES) if _is_public(entry, versions)]
-    told: dict[int, list[tuple[str, str]]] = {series_id: [] for series_id in series_ids}
-    for chapter_id, sent in versions.items():
-        book = books[chapters[chapter_id].book_id]
-        told[book.series_id] += [(version.text, book.language) for version in sent]
+    told: dict[int, list[ReadText]] = {series_id: [] for series_id in series_ids}
+    in_order = sorted(in_books, key=lambda c: (books[c.book_id].position, c.number))
+    for chapter in in_order:
+        book, sent = books[chapter.book_id], versions.get(chapter.id, [])
+        for version in sent:
+            text = ReadText(chapter.id, version.number, version.text, book.language)
+            told[book.series_id].append(text)
+    wikis = [told_wiki(session, series_id, texts, texts[0]) for series_id, texts in told.items()]
     shown = {
         version.id
         for chapter_id, sent in versions.items()
@@ -57,8 +57,8 @@ def published_records(workspace: Workspace, session: Session) -> Tree:
         "chapters": [c for c in in_books if (c.number or 0) <= last.get(c.book_id, 0)],
         "versions": [version for sent in versions.values() for version in sent],
         "publication": list(publications.values()),
-        "pages": _public_pages(session, entries, told),
-        "entries": entries,
+        "pages": [page for pages, _ in wikis for page in pages],
+        "entries": [entry for _, entries in wikis for entry in entries],
     }
     return pack(session, layout.PUBLISHED, chosen | _studio(workspace, session, shown))
 
@@ -70,34 +70,6 @@ def _settled(row: Publication) -> Publication:
         changes = {"version": row.next_version, "since": row.due_at}
         changes |= {"next_version": None, "due_at": None}
     return Publication(**row.model_dump() | changes)
-
-
-def _is_public(entry: WikiEntry, versions: dict[int, list[ChapterVersion]]) -> bool:
-    if entry.is_private or entry.retired_at:
-        return False
-    return entry.chapter_id is None or any(
-        tells(version.text, version.number, quote=entry.quote, only_version=entry.version)
-        for version in versions.get(entry.chapter_id, [])
-    )
-
-
-def _public_pages(
-    session: Session, entries: list[WikiEntry], told: dict[int, list[tuple[str, str]]]
-) -> list[WikiPage]:
-    filled = {entry.page_id for entry in entries}
-    noted = {entry.page_id for entry in entries if entry.source is EntrySource.NOTE}
-    return [
-        page
-        for page in rows_of(session, layout.PAGES)
-        if page.id in noted
-        or (
-            page.id in filled
-            and any(
-                names_in_full(text, page.title, language)
-                for text, language in told.get(page.series_id, [])
-            )
-        )
-    ]
 
 
 def _studio(workspace: Workspace, session: Session, shown: set[int]) -> dict[str, list[Any]]:

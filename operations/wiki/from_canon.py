@@ -1,7 +1,7 @@
 """What the canon says of each entity, dated so that no reader learns it early."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
@@ -17,6 +17,8 @@ from models.tables import ChapterVersion, Claim, Entity, EntityKind, Reading, Re
 from models.workspace import Workspace
 
 _FIRST_NAMED = {"en": "First named here.", "cs": "První zmínka."}
+_ALSO_KNOWN = {"en": "Also known as", "cs": "Jiná podoba"}
+_IN_TRUTH = {"en": "In truth", "cs": "Ve skutečnosti"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ def facts_by_entity(
     predicates, books = load_predicates(workspace.predicates_file), books_of(session, series.id)
     facts: dict[int, list[Fact]] = defaultdict(list)
     met: set[int] = set()
+    wearers: dict[int, int] = {}  # of the disguises that have fallen
     for book in books:
         # Without other names: that two names are one person may be the book's secret.
         names = Names[int](book.language)
@@ -47,6 +50,11 @@ def facts_by_entity(
             for entity_id in named.keys() - met:
                 facts[entity_id].append(_first_mention(version, named[entity_id], book.language))
             met |= named.keys()
+            for disguise in entities.values():
+                if disguise.same_as_id and disguise.revealed_in_id == version.chapter_id:
+                    wearers[disguise.id] = disguise.same_as_id
+                    for entity_id, fact in _revelation(disguise, entities, version, book.language):
+                        facts[entity_id].append(fact)
             for entity_id in _described(session, version, entities):
                 dated = {"chapter_id": version.chapter_id, "version": version.number}
                 told = Fact(entities[entity_id].description, entity_id not in named, **dated)  # type: ignore[arg-type]
@@ -54,7 +62,10 @@ def facts_by_entity(
             for claim in _claims(session, version):
                 said = _in_words(claim, predicates, book.language)
                 is_private = claim.entity_id not in named
-                facts[claim.entity_id].append(Fact(said, is_private, claim.chapter_id, claim.quote))
+                fact = Fact(said, is_private, claim.chapter_id, claim.quote)
+                if entities[claim.entity_id].revealed_in_id == claim.chapter_id:
+                    fact = replace(fact, version=version.number)  # an older one may not reveal it
+                facts[wearers.get(claim.entity_id, claim.entity_id)].append(fact)
     own = {book.id for book in books}
     for entity in (e for e in entities.values() if e.id in facts or e.origin_book_id in own):
         known = {fact.text for fact in facts[entity.id]}
@@ -69,6 +80,18 @@ def _first_mention(version: ChapterVersion, at: Span, language: str) -> Fact:
     sentence = next((s.of(paragraph) for s in spans if s.end > at.start - start), paragraph)
     label = _FIRST_NAMED.get(language, _FIRST_NAMED["en"])
     return Fact(label, False, version.chapter_id, plain(sentence))
+
+
+def _revelation(
+    disguise: Entity, entities: dict[int, Entity], version: ChapterVersion, language: str
+) -> list[tuple[int, Fact]]:
+    """Return an entry for each of the two pages, which links it to the other."""
+    person = entities[disguise.same_as_id or 0]
+    facts = []
+    for own, labels, other in ((person, _ALSO_KNOWN, disguise), (disguise, _IN_TRUTH, person)):
+        text = f"{labels.get(language, labels['en'])}: {other.name}"
+        facts.append((own.id, Fact(text, False, version.chapter_id, version=version.number)))
+    return facts
 
 
 def _described(session: Session, version: ChapterVersion, entities: dict[int, Entity]) -> list[int]:

@@ -11,12 +11,12 @@ from inkreel.errors import NotFound
 from inkreel.prose.keywords import keywords, query_keywords
 from inkreel.prose.linking import Stretch, link_titles
 from models.plans import books_of, find_series
-from models.published import text_of
+from models.published import Published, text_of
 from models.tables import Book, Chapter, EntrySource, Series, WikiEntry, WikiPage
 from models.workspace import Workspace
 from operations.access import Visitor, public_side
 from operations.public.reach import Reach, published_series, reached
-from operations.wiki.spoilers import names_in_full, tells
+from operations.wiki.spoilers import ReadText, told_wiki
 
 
 @dataclass(frozen=True)
@@ -95,29 +95,9 @@ def open_wiki(asker: Workspace, reach: Reach) -> Wiki:
 def public_wiki(asker: Workspace, reach: Reach) -> Wiki:
     with public_side(asker).db.read() as session:
         series, published = published_series(session, reach.series)
-        read = {(p.book.slug, p.number): p for p in reached(published, reach)}
-        texts = {place: text_of(session, chapter) for place, chapter in read.items()}
-        versions = dict(session.exec(select(WikiEntry.id, WikiEntry.version)).all())
-        every = _pages(session, series, retired=False)
-
-    def is_told(entry: Entry) -> bool:
-        if entry.is_private or entry.book is None:
-            return not entry.is_private
-        if (place := (entry.book, entry.chapter or 0)) not in read:
-            return False
-        shown = read[place].publication.shown_version
-        return tells(texts[place], shown, quote=entry.quote, only_version=versions[entry.id])
-
-    def is_named(page: Page) -> bool:
-        return any(names_in_full(texts[at], page.title, read[at].book.language) for at in read)
-
-    pages = [replace(page, entries=list(filter(is_told, page.entries))) for page in every]
-    pages = [
-        page
-        for page in pages
-        if any(entry.source is EntrySource.NOTE for entry in page.entries)
-        or (page.entries and is_named(page))
-    ]
+        read = [_text(session, chapter) for chapter in reached(published, reach)]
+        told = told_wiki(session, series.id, read, _text(session, published[0]))
+        pages = _shown(session, *told)
     return Wiki(series.slug, series.title, published[0].book.language, pages)
 
 
@@ -136,27 +116,40 @@ def emptied_pages(workspace: Workspace, series: str) -> list[Page]:
     return [page for page in pages if all(entry.retired_at for entry in page.entries)]
 
 
+def _text(session: Session, published: Published) -> ReadText:
+    version, text = published.publication.shown_version, text_of(session, published)
+    return ReadText(published.chapter.id, version, text, published.book.language)
+
+
 def _pages(session: Session, series: Series, *, retired: bool) -> list[Page]:
-    query = select(WikiEntry, Book, Chapter.number).select_from(WikiEntry).join(WikiPage)
-    query = query.outerjoin(Chapter, col(Chapter.id) == WikiEntry.chapter_id)
-    query = query.outerjoin(Book, col(Book.id) == Chapter.book_id)
-    query = query.where(WikiPage.series_id == series.id)
+    entries = select(WikiEntry).join(WikiPage).where(WikiPage.series_id == series.id)
     if not retired:
-        query = query.where(col(WikiEntry.retired_at).is_(None))
-    order = map(col, (Book.position, Chapter.number, WikiEntry.id))
-    entries: dict[int, list[Entry]] = defaultdict(list)
-    for entry, book, number in session.exec(query.order_by(*order)):
+        entries = entries.where(col(WikiEntry.retired_at).is_(None))
+    pages = session.exec(select(WikiPage).filter_by(series_id=series.id)).all()
+    return _shown(session, pages, session.exec(entries).all())
+
+
+def _shown(session: Session, pages: Sequence[WikiPage], entries: Sequence[WikiEntry]) -> list[Page]:
+    """Return the pages by their addresses, each with its entries in the story's order."""
+    chapters = select(Chapter.id, Book, Chapter.number).join(Book)
+    places = {id_: (book, number) for id_, book, number in session.exec(chapters)}
+
+    def moment(entry: WikiEntry) -> tuple[int, int, int]:
+        book, number = places.get(entry.chapter_id or 0, (None, 0))
+        return book.position if book else 0, number or 0, entry.id
+
+    by_page: dict[int, list[Entry]] = defaultdict(list)
+    for entry in sorted(entries, key=moment):
         own = entry.model_dump(
             include={"id", "source", "text", "quote", "is_private", "retired_at"}
         )
+        book, number = places.get(entry.chapter_id or 0, (None, None))
         slug, title = (book.slug, book.title) if book else (None, "")
-        entries[entry.page_id].append(
+        by_page[entry.page_id].append(
             Entry(**own, book=slug, book_title=title, chapter=number, added_at=entry.created_at)
         )
-    pages = select(WikiPage).filter_by(series_id=series.id).order_by(col(WikiPage.slug))
-    return [
-        Page(page.slug, page.title, page.kind, entries[page.id]) for page in session.exec(pages)
-    ]
+    in_order = sorted(pages, key=lambda page: page.slug)
+    return [Page(page.slug, page.title, page.kind, by_page[page.id]) for page in in_order]
 
 
 def _wording(page: Page) -> str:

@@ -1,24 +1,141 @@
-"""Whether a published text has told what the wiki says. Reading and syncing both ask here."""
+"""What of the wiki some published texts have told. Reading and syncing both ask here."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
+from sqlmodel import Session, col, or_, select
+
+from inkreel.canon.doubles import are_alike
+from inkreel.canon.naming import NamesTold, Shortener, names_used_for
 from inkreel.canon.quotes import locate
-from inkreel.prose.keywords import keywords
+from inkreel.files import slugify
+from models.tables import (
+    Book,
+    Chapter,
+    ChapterVersion,
+    Entity,
+    EntityKind,
+    EntrySource,
+    Publication,
+    Series,
+    WikiEntry,
+    WikiPage,
+)
+
+_NAMED_BY_PARTS = (EntityKind.CHARACTER, "topic")
 
 
-def tells(text: str, version: int | None, *, quote: str, only_version: int | None) -> bool:
-    """The canon follows the locked text, which may be newer than the published one."""
-    return only_version in (None, version) and (quote in text or locate(quote, text) is not None)
+class ReadText(NamedTuple):
+    chapter_id: int
+    version: int | None
+    text: str
+    language: str
 
 
-def names_in_full(text: str, title: str, language: str) -> bool:
-    """A surname can be a secret, so a page is known only once its whole title has been read."""
-    return _stems(title, language) in _stems_of_chapter(text, language)
+def told_wiki(
+    session: Session, series_id: int, read: Sequence[ReadText], opening: ReadText
+) -> tuple[list[WikiPage], list[WikiEntry]]:
+    """Return copies of the pages and entries, with only the names that `read` has told.
+
+    A note for every visitor may use the names of the `opening` chapter.
+    """
+    reader = _Reader(session, series_id, read, opening)
+    standing = select(WikiEntry).join(WikiPage).where(WikiPage.series_id == series_id)
+    standing = standing.where(col(WikiEntry.retired_at).is_(None), ~col(WikiEntry.is_private))
+    by_page: dict[int, list[WikiEntry]] = {}
+    for entry in session.exec(standing.order_by(col(WikiEntry.id))):
+        by_page.setdefault(entry.page_id, []).append(entry)
+    every = session.exec(select(WikiPage).filter_by(series_id=series_id)).all()
+    titles = {page.id: reader.title_of(page, by_page.get(page.id, [])) for page in every}
+    shorten = reader.shortener({page.title: titles[page.id] for page in every})
+    pages: dict[str, WikiPage] = {}
+    entries = []
+    # Whole titles come first, so that a page that is cut down to one of them joins it.
+    for page in sorted(every, key=lambda page: (titles[page.id] != page.title, page.id)):
+        title = titles[page.id]
+        told = [e for e in by_page.get(page.id, []) if title and reader.knows(e, page, title)]
+        if told:
+            slug = page.slug if title == page.title else slugify(title, "page")
+            copy = WikiPage(**page.model_dump() | {"slug": slug, "title": title})
+            own = {"page_id": pages.setdefault(slug, copy).id}
+            entries += [WikiEntry(**e.model_dump() | own | {"text": shorten(e.text)}) for e in told]
+    return list(pages.values()), entries
 
 
-def _stems(text: str, language: str) -> str:
-    stems = keywords(text, language)
-    return f" {' '.join(stems[stems[:1] == ['the'] :])} "
+class _Reader:
+    def __init__(
+        self, session: Session, series_id: int, read: Sequence[ReadText], opening: ReadText
+    ) -> None:
+        self._session, self._series_id, self._language = session, series_id, opening.language
+        self._opening = NamesTold([(opening.text, opening.language)])
+        self._texts: dict[int, list[ReadText]] = {}
+        for one in read:
+            self._texts.setdefault(one.chapter_id, []).append(one)
+        self._names = NamesTold((one.text, one.language) for one in read)
+        universe_id = session.get_one(Series, series_id).universe_id
+        entities = session.exec(select(Entity).filter_by(universe_id=universe_id))
+        self._entities = {entity.id: entity for entity in entities}
+        self._disguises = {e.name for e in self._entities.values() if e.same_as_id}
 
+    def title_of(self, page: WikiPage, entries: Sequence[WikiEntry]) -> str:
+        """Return what this reader calls the page, or "" if they have not met its subject."""
+        notes = [entry for entry in entries if entry.source is EntrySource.NOTE]
+        title = self._title(page, self._names, has_notes=bool(notes))
+        if not title and any(note.chapter_id is None for note in notes):
+            return self._title(page, self._opening, has_notes=True)
+        return title
 
-_stems_of_chapter = lru_cache(maxsize=512)(_stems)
+    def shortener(self, titles: dict[str, str]) -> Shortener:
+        """An entry may name in full someone else, who need not have a page."""
+        people = (e.name for e in self._entities.values() if e.kind is EntityKind.CHARACTER)
+        known = {name: self._names.known_as(name) for name in people} | titles
+        known = {name: part or self._opening.known_as(name) for name, part in known.items()}
+        parts = {
+            name: part for name, part in known.items() if part not in ("", name) and part in name
+        }
+        return Shortener(parts, self._language)
+
+    def knows(self, entry: WikiEntry, page: WikiPage, title: str) -> bool:
+        """The canon follows the locked text, which may be newer than the published one."""
+        return entry.chapter_id is None or any(
+            entry.version in (None, read.version)
+            and (entry.quote in read.text or locate(entry.quote, read.text))
+            and (entry.source is EntrySource.NOTE or self._is_of(title, page, entry, read))
+            for read in self._texts.get(entry.chapter_id, [])
+        )
+
+    def _is_of(self, title: str, page: WikiPage, entry: WikiEntry, read: ReadText) -> bool:
+        """What is told under another name would give away that the two are one."""
+        entity = self._entities.get(page.entity_id or 0)
+        aliases = [a for a in entity.aliases if a not in self._disguises] if entity else []
+        others = {alias for alias in aliases if not are_alike(alias, title)}
+        if title != page.title:
+            others.update(word for word in self._names.names_in(page.title) if word not in title)
+        names = [title, *sorted({*aliases, *others})]
+        return not (
+            others and others & names_used_for(entry.quote, read.text, names, read.language)
+        )
+
+    def _title(self, page: WikiPage, told: NamesTold, *, has_notes: bool) -> str:
+        if told.has_in_full(page.title):
+            return page.title
+        if has_notes and page.kind == "topic":
+            return told.title_for(page.title, self._story)
+        if has_notes and not (
+            self._story.has_in_full(page.title) or self._story.names_in(page.title)
+        ):
+            return page.title  # no chapter names it, so the note is what introduces it
+        return told.known_as(page.title) if page.kind in _NAMED_BY_PARTS else ""
+
+    @cached_property
+    def _story(self) -> NamesTold:
+        """All that the series has, published or not."""
+        numbers = Chapter.version, Chapter.locked_version, Publication.version
+        texts = select(ChapterVersion.text, Book.language).select_from(ChapterVersion)
+        texts = texts.join(Chapter).join(Book).outerjoin(Publication)
+        texts = texts.where(
+            Book.series_id == self._series_id,
+            or_(*(ChapterVersion.number == n for n in (*numbers, Publication.next_version))),
+        )
+        return NamesTold(self._session.exec(texts))

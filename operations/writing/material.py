@@ -13,11 +13,12 @@ from inkreel.prose.lint import filter_words
 from inkreel.prose.markup import plain
 from inkreel.prose.sentences import split_sentences
 from models.books import chapters_of, find_book, find_chapter
-from models.entities import Cast, entities_to_read
+from models.entities import entities_to_read
 from models.plans import Told, books_of, told_before
 from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
 from models.workspace import Workspace
 from operations.canon.choosing import sections_for, world_before
+from operations.canon.dated_cast import DatedCast
 from operations.canon.following import follow_text
 from operations.canon.mirrors import refresh_mirrors
 from operations.canon.working_set import Active, best_facts, working_set
@@ -67,7 +68,10 @@ class Desk:
             self.plan = planned.plan if planned else Plan(f"Chapter {number}")
             self.series = series = session.get_one(Series, book.series_id)
             self.told = told_before(session, book, number)
-            self.cast = Cast(_known_entities(session, book, self.told), book.language)
+            known = _known_entities(session, book, self.told)
+            self.cast = DatedCast(
+                session, book, number, planned=_wording(self.plan), entities=known
+            )
             self.recollection = Recollection(self.cast).take_in(self.told)
             last = self.told[-1] if self.told else None
             self._base = Material(
@@ -108,7 +112,9 @@ class Desk:
         with self.workspace.db.read() as session:
             canon = sections_for(session, self.series, topic, self.book.language)
             active = self.working_set(session, plan, base.previous_text)
-            established = best_facts(self.workspace, session, self.book, self.told, active, about)
+            established = best_facts(
+                self.workspace, session, self.book, self.cast, self.told, active, about
+            )
         return replace(
             base,
             plan=plan,
@@ -124,8 +130,7 @@ class Desk:
         )
 
     def working_set(self, session: Session, plan: Plan, text_so_far: str) -> list[Active]:
-        planned = "\n".join([plan.viewpoint, *plan.beats, *plan.locations, *plan.items])
-        texts = planned, ending_of(text_so_far, _SHOWN_TOKENS)
+        texts = _wording(plan), ending_of(text_so_far, _SHOWN_TOKENS)
         return working_set(self.workspace, session, self.cast, self.told, *texts)
 
     def _cast_and_lore(self, plan: Plan, about: str) -> tuple[list[Figure], list[Figure]]:
@@ -186,6 +191,10 @@ def show_working_set(
 
 def figure_of(entity: Entity) -> Figure:
     return Figure(entity.name, entity.kind, entity.description, entity.look, entity.voice)
+
+
+def _wording(plan: Plan) -> str:
+    return "\n".join([plan.viewpoint, *plan.beats, *plan.locations, *plan.items])
 
 
 def _known_entities(session: Session, book: Book, told: Sequence[Told]) -> list[Entity]:

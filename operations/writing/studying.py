@@ -21,6 +21,7 @@ from models.tables import (
     Reading,
     Series,
 )
+from operations.canon.dated_cast import DatedCast
 from operations.job import Job
 from operations.writing.craft import file_notes, notes_of
 from operations.writing.hardiness import Hardy
@@ -189,7 +190,7 @@ def _unlearned(session: Session, told: Told) -> list[Feedback]:
 
 def _before(job: Job, told: Told) -> Recollection:
     with job.workspace.db.read() as session:
-        recollection = Recollection(cast_of(session, told.book))
+        recollection = Recollection(DatedCast(session, told.book, told.chapter.number or 0))
         return recollection.take_in(told_before(session, told.book, told.chapter.number))
 
 

@@ -6,7 +6,8 @@ from inkreel.canon.correcting import swapped
 from inkreel.errors import Conflict, InvalidInput
 from operations.books import update_book
 from operations.canon.claims import parse_claims
-from operations.canon.entities import list_relations, merge_doubles, relate, share_universe
+from operations.canon.entities import list_relations, relate, share_universe
+from operations.canon.merging import merge_doubles
 from operations.canon.predicates import save_own_predicates
 from operations.canon.settling import NeedsWording, fix_prose, ignore, update_canon
 from operations.canon.sweeping import checks_of

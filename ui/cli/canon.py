@@ -144,12 +144,29 @@ def relations(
 
 
 @canon_app.command()
-def merge(book: BookSlug, name: str, into: str, as_json: AsJson = False) -> None:
-    """Merge an entity into another, which takes its names, claims and relations."""
-    from operations.canon.entities import merge_entities
+def merge(
+    book: BookSlug,
+    name: str,
+    into: str,
+    revealed_in: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="The chapter that reveals them as one. By default, one that says so outright.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say that two entities are one. A disguise stays a figure of its own until it is revealed."""
+    from operations.canon.merging import merge_entities
 
-    merge_entities(open_workspace(), book, name, into)
-    show({"merged": name, "into": into}, as_json, f"{name} is now another name of {into}.")
+    done = merge_entities(open_workspace(), book, name, into, revealed_in)
+    said = [done.in_words]
+    if done.is_disguise and not done.chapter:
+        said.append("When a chapter reveals it, merge them again with --revealed-in N.")
+    result = {"merged": name, "into": into, "is_disguise": done.is_disguise}
+    show(result | {"revealed_in": done.chapter}, as_json, *said)
 
 
 @canon_app.command()

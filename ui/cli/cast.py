@@ -26,6 +26,7 @@ def cast(
 
     from inkreel.errors import InvalidInput, NotFound
     from operations import cast as operations
+    from operations.canon.merging import list_disguises
 
     workspace, stale = open_workspace(), []
     edit = operations.EntityEdit(
@@ -54,5 +55,7 @@ def cast(
         else operations.list_entities(workspace, book)
     )
     rows = [(e.name, e.kind, e.look or e.description) for e in entities]
+    disguises = list_disguises(workspace, book)
     said = columns(rows) or ["It has no characters, places or things yet."]
-    show(results.entities(entities), as_json, *said, *stale)
+    said += [disguises[entity.id].in_words for entity in entities if entity.id in disguises]
+    show(results.entities(workspace, book, entities), as_json, *said, *stale)

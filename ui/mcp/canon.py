@@ -23,7 +23,7 @@ WhichDocument = Annotated[Document, Field(description="Which of the series' docu
 @tools.that(Effect.READS)
 def list_entities(book: Book) -> list[Result]:
     """List a book's characters, places, things and factions."""
-    return results.entities(cast.list_entities(workspace(), book))
+    return results.entities(workspace(), book, cast.list_entities(workspace(), book))
 
 
 @tools.that(Effect.READS)

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from models.tables import Book, Entity, EntityKind
+from operations.canon.merging import list_disguises
 from operations.cast import EntityEdit, list_entities, save_entity
 from ui.app.parts import actions, layout, session, text
 
@@ -13,6 +14,7 @@ ON_A_PAGE = 20
 
 def cast_view(book: Book) -> None:
     entities = list_entities(session.workspace(), book.slug)
+    disguises = list_disguises(session.workspace(), book.slug)
     with layout.row():
         text.note("A look goes, unchanged, into the prompt of every picture that names its owner.")
         add = partial(actions.open_dialog, "Add to the cast", partial(_form, book, None), "medium")
@@ -24,6 +26,8 @@ def cast_view(book: Book) -> None:
             with layout.row_card(f"entity-{entity.id}"):
                 with layout.stacked():
                     text.name(entity.name, entity.kind.capitalize(), *entity.aliases)
+                    if entity.id in disguises:
+                        text.line(disguises[entity.id].in_words)
                     if entity.description:
                         text.line(entity.description)
                     text.note(entity.look, entity.voice)

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from operations.canon import entities, settling
+from operations.canon import merging, settling
 from operations.canon.findings import ShownFinding, Side
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.locking import remember
@@ -18,7 +18,7 @@ def finding_cards(findings: Sequence[ShownFinding]) -> None:
     answers: dict[str, tuple[str, Callable[[int], object]]] = {
         "fix": ("Fix the prose", _fix),
         "update": ("Update the canon", partial(settling.update_canon, workspace)),
-        "merge": ("Merge them", partial(entities.merge_doubles, workspace)),
+        "merge": ("Merge them", partial(merging.merge_doubles, workspace)),
         "ignore": ("Ignore", partial(settling.ignore, workspace)),
     }
     for finding in layout.page_of(findings, _ON_A_PAGE, "findings"):

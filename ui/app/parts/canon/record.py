@@ -7,9 +7,10 @@ from typing import Any
 
 import streamlit as st
 
+from inkreel.canon.doubles import are_alike
 from inkreel.prose.markup import plain
 from models.tables import Book, ClaimStatus, Entity, EntityKind
-from operations.canon import claims, entities
+from operations.canon import claims, entities, merging
 from operations.canon.claims import Sourced
 from operations.cast import list_entities
 from operations.chapters import list_chapters
@@ -40,6 +41,7 @@ def entities_view(book: Book) -> None:
         return
     text.heading(entity.name, entity.kind.capitalize(), *entity.aliases)
     text.line(entity.description)
+    _disguises(book, entity)
     _relations(book, entity, every)
     _claim_rows(claims.list_claims(session.workspace(), book.slug, entity.id))
 
@@ -160,13 +162,6 @@ def _relations(book: Book, entity: Entity, every: Sequence[Entity]) -> None:
             "Add", partial(entities.relate, workspace, book.slug, entity.name, relation, other)
         )
 
-    def merge_form() -> None:
-        text.line("The other takes its names, claims and relations. This cannot be undone.")
-        into = st.selectbox("Into", others) or ""
-        actions.dialog_buttons(
-            "Merge", partial(entities.merge_entities, workspace, book.slug, entity.name, into)
-        )
-
     for link in entities.list_relations(workspace, book.slug):
         if entity.name in (link.entity, link.other):
             with layout.row():
@@ -174,9 +169,49 @@ def _relations(book: Book, entity: Entity, every: Sequence[Entity]) -> None:
                 remove = partial(entities.unrelate, workspace, link.id)
                 actions.button("Remove", remove, key=f"unrelate-{link.id}", type="tertiary")
     with layout.row():
+        merge_form = partial(_merge_form, book, entity, others)
         for label, form in (("Add a relation", relation_form), ("Merge into another", merge_form)):
             opened = partial(actions.open_dialog, entity.name, form)
             actions.button(label, opened, type="tertiary", disabled=not others)
+
+
+def _disguises(book: Book, entity: Entity) -> None:
+    """Show who it is or passes for, and its aliases, each with a way to say where that is told."""
+    known = merging.list_disguises(session.workspace(), book.slug).values()
+    rows = {(one.name, one.person): one.in_words for one in known}
+    for alias in (alias for alias in entity.aliases if not are_alike(alias, entity.name)):
+        rows.setdefault((alias, entity.name), f"{alias} is another name of {entity.name}.")
+    for place, (names, said) in enumerate(rows.items()):
+        if entity.name in names:
+            with layout.row():
+                text.line(said)
+                form = partial(_reveal_form, book, *names)
+                opened = partial(actions.open_dialog, names[0], form)
+                actions.button("Set the chapter", opened, key=f"reveal-{place}", type="tertiary")
+
+
+def _merge_form(book: Book, entity: Entity, others: Sequence[str]) -> None:
+    text.line(
+        "Names that are nearly the same become one entity. Any other stays a figure of its own, "
+        "for readers and for Arthur, until a chapter reveals it. This cannot be undone."
+    )
+    into = st.selectbox("Into", others) or ""
+    chapter = st.number_input(
+        "Revealed in chapter", 1, value=None, placeholder="One that says so outright, or none yet"
+    )
+    actions.dialog_buttons("Merge", partial(_merge, book, entity.name, into, chapter))
+
+
+def _reveal_form(book: Book, name: str, person: str) -> None:
+    text.line(f"Readers and Arthur know that {name} is {person} from this chapter on.")
+    chapter = st.number_input("Revealed in chapter", 1)
+    actions.dialog_buttons("Save", partial(_merge, book, name, person, chapter))
+
+
+def _merge(book: Book, name: str, into: str, chapter: int | None) -> None:
+    actions.tell(
+        merging.merge_entities(session.workspace(), book.slug, name, into, chapter).in_words
+    )
 
 
 def _claim_form(book: Book, name: str) -> None:
