@@ -28,6 +28,8 @@ class SyncState(Row, table=True):
     """When the newest of them was written."""
     books: dict[str, str] = json_column(dict)
     """By slug, a key of each received book as it was left, which shows a change made since."""
+    releases: dict[str, list[str]] = json_column(dict)
+    """By chapter id, the times at which the received file has it come out."""
     entries: list[int] = json_column(list)
     pictures: list[int] = json_column(list)
     """With `entries`, the ids of received rows. Only what came by sync is taken away by it."""
