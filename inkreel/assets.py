@@ -7,6 +7,10 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+from inkreel import files
+from inkreel.errors import Damaged
+from inkreel.integrity import has_right_checksums, is_whole
+
 
 class Kind(Enum):
     """A folder of the store, and the suffix of its files."""
@@ -53,7 +57,34 @@ class AssetStore:
         return folder / f"{key}{kind.value[1]}"
 
     def has(self, kind: Kind, key: str) -> bool:
-        return self.path(kind, key).is_file()
+        """Say whether the file is there and whole."""
+        path = self.path(kind, key)
+        return is_whole(path) and (kind is not Kind.ORIGINAL or key_of_file(path) == key)
+
+    def is_damaged(self, kind: Kind, key: str) -> bool:
+        return self.path(kind, key).is_file() and not self.has(kind, key)
+
+    def verify(self, kind: Kind, key: str) -> bool:
+        """Like `has`, but read the file through. One that fails counts as damaged from then on."""
+        if self.has(kind, key) and not has_right_checksums(path := self.path(kind, key)):
+            self.set_aside(kind, key)
+            path.touch()
+        return self.has(kind, key)
+
+    def set_aside(self, kind: Kind, key: str) -> None:
+        """Make way for a damaged file's successor. What is left of it may be of use to someone."""
+        path = self.path(kind, key)
+        if path.is_file() and path.stat().st_size:
+            (folder := self.root / "damaged").mkdir(exist_ok=True)
+            files.rename(path, folder / path.name)
+        path.unlink(missing_ok=True)
+
+    def refuse_to_pay_again(self, kind: Kind, key: str, what: str) -> None:
+        if self.is_damaged(kind, key):
+            raise Damaged(
+                f"{what} is damaged, and a new one may cost money. Restore {self.path(kind, key)} "
+                "from a backup, or delete it to have it made again."
+            )
 
     def has_copy_of(self, kind: Kind, file: Path) -> bool:
         ours = self.folder(kind).rglob(f"*{kind.value[1]}")

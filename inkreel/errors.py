@@ -31,6 +31,10 @@ class Busy(Conflict):
     """Another run holds what this one needs."""
 
 
+class Damaged(Conflict):
+    """A stored file is damaged, and making it again takes money or the author."""
+
+
 class NotAllowed(InkreelError):
     """Whoever asks may not do this here."""
 

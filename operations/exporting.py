@@ -12,7 +12,8 @@ from sqlmodel import Session, func, select
 
 from inkreel.assets import Kind, key_of
 from inkreel.bookstore.manuscript import Manuscript, ManuscriptChapter
-from inkreel.errors import Conflict, InvalidInput
+from inkreel.errors import Conflict, Damaged, InvalidInput
+from inkreel.integrity import is_whole
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.roles import PictureBrief
 from inkreel.studio.briefs import brief_scenes
@@ -139,6 +140,8 @@ def _is_an_export(path: Path) -> bool:
 def _own_cover(workspace: Workspace, key: str) -> bytes:
     from inkreel.studio.pictures import read_picture
 
+    if workspace.assets.is_damaged(Kind.ORIGINAL, key):
+        raise Damaged("The book's cover is damaged in the workspace. Add it again.")
     image, jpeg = read_picture(workspace.assets.path(Kind.ORIGINAL, key)), io.BytesIO()
     image.thumbnail((_LONGEST_COVER_SIDE, _LONGEST_COVER_SIDE))
     image.save(jpeg, "JPEG", quality=92)
@@ -156,7 +159,7 @@ def _drawn_cover(workspace: Workspace, edition: Edition) -> bytes:
     seed = int(key_of(book.identifier)[:7], 16)
     brief = PictureBrief(opening.picture, opening.mood, edition.style, *COVER_SIZE, seed)
     order = Order("matte", brief)
-    if not (path := preview_file(workspace, ".png", order.key)).exists():
+    if not is_whole(path := preview_file(workspace, ".png", order.key)):
         with Workshop(Hookup()) as workshop:
             workshop.fulfil(order, path)
     return cover(read_picture(path), book.title, book.author, edition.series_title)

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from inkreel import files
 from inkreel.assets import Kind, key_of
 from inkreel.errors import Conflict, NotFound
+from inkreel.integrity import is_whole
 from inkreel.prose.markup import plain
 from inkreel.prose.pronunciation import checked_entry, pronounced, respellings
 from inkreel.providers.registry import narrator_for
@@ -100,7 +101,7 @@ def effect_preview(workspace: Workspace, picture: Picture, effect: Effect, secon
     frames = _EFFECT_SECONDS * video.fps
     hurried = replace(video, fps=max(round(frames / max(seconds, _EFFECT_SECONDS)), 1))
     path = preview_file(workspace, ".mp4", picture.key, effect, hurried.fps)
-    if not path.exists():
+    if not is_whole(path):
         from inkreel.studio.render.fast import draw_frames, encode_frames
 
         dip = video.fps * (effect is Effect.FADE_THROUGH_BLACK)
@@ -117,7 +118,7 @@ def take_under_voice(state: EpisodeState, take: SoundtrackTake) -> Path:
     if not (recording := next((s.recording for s in state.scenes if s.recording), None)):
         raise Conflict("Nothing has been narrated yet, so there is no voice to hear it under.")
     path = preview_file(workspace, ".m4a", take.key, recording.key)
-    if not path.exists():
+    if not is_whole(path):
         from inkreel.studio.sound.mix import write_mix
 
         with workspace.db.read() as session:
@@ -143,7 +144,7 @@ def take_to_play(workspace: Workspace, take: SoundtrackTake) -> Path:
     whole = _existing(workspace, Kind.MUSIC, take.key)
     if take.loop_seconds <= _LONGEST_PLAYED_SECONDS:
         return whole
-    if not (path := preview_file(workspace, ".wav", take.key)).exists():
+    if not is_whole(path := preview_file(workspace, ".wav", take.key)):
         with files.replacing(path) as draft:
             _write_opening(whole, _LONGEST_PLAYED_SECONDS, draft)
     return path
@@ -172,5 +173,5 @@ def _write_opening(source: Path, seconds: float, path: Path) -> None:
 
 def _existing(workspace: Workspace, kind: Kind, key: str) -> Path:
     if not workspace.assets.has(kind, key):
-        raise NotFound(f"Its file is missing from the workspace's {kind.value[0]}.")
+        raise NotFound(f"Its file is missing or damaged in the workspace's {kind.value[0]}.")
     return workspace.assets.path(kind, key)

@@ -1,6 +1,7 @@
 """The steps of an episode. Each does only what is missing."""
 
 from operations.episodes import cuts, directing, finishing, narrating, painting, scenes, soundtrack
+from operations.episodes.damage import clear_damage, verify_pictures
 from operations.episodes.folders import lay_out
 from operations.episodes.state import read_state
 from operations.episodes.steps import ORDER, Step
@@ -22,6 +23,7 @@ def narrate(job: Job) -> None:
     if _is_due(job, Step.NARRATE):
         with job.step(Step.NARRATE):
             directing.brief_new_scenes(job)
+            clear_damage(job)
             narrating.narrate(job)
 
 
@@ -29,6 +31,7 @@ def narrate(job: Job) -> None:
 def paint(job: Job) -> None:
     if _is_due(job, Step.PAINT):
         with job.step(Step.PAINT):
+            clear_damage(job)
             directing.settle_missing_looks(job)
             while planned := {p.order: p for p in painting.plan_pictures(job)}:
                 for order, is_new in generate(job, list(planned)):
@@ -47,6 +50,7 @@ def apply_effects(job: Job) -> None:
 def compose(job: Job) -> None:
     if _is_due(job, Step.COMPOSE):
         with job.step(Step.COMPOSE):
+            clear_damage(job)
             for order, is_new in generate(job, soundtrack.plan_takes(job)):
                 soundtrack.adopt_take(job, order, is_new=is_new)
             lay_out(job.workspace, job.episode_id)
@@ -56,6 +60,7 @@ def compose(job: Job) -> None:
 def merge(job: Job) -> None:
     if _is_due(job, Step.MERGE):
         with job.step(Step.MERGE):
+            verify_pictures(read_state(job.workspace, job.episode_id))
             finishing.merge_episode(job)
     finishing.write_soundtrack(read_state(job.workspace, job.episode_id))
 
@@ -64,6 +69,7 @@ def merge(job: Job) -> None:
 def store(job: Job) -> None:
     if _is_due(job, Step.STORE):
         with job.step(Step.STORE):
+            verify_pictures(read_state(job.workspace, job.episode_id))
             finishing.store_episode(job.workspace, job.episode_id)
 
 

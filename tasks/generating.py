@@ -19,6 +19,9 @@ def generate(job: Job, orders: Sequence[Order]) -> Iterator[tuple[Order, bool]]:
     found = [order for order in orders if job.workspace.assets.has(order.kind, order.key)]
     yield from ((order, False) for order in found)
     wanted = [order for order in orders if order not in found]
+    for order in wanted:
+        if order.place is Place.SERVICE:
+            job.workspace.assets.refuse_to_pay_again(order.kind, order.key, "An earlier picture")
     job.progress(len(found), len(orders))
     # A service needs no GPU, and its calls must pass the workspace's spending caps.
     is_for_pool = job.run.on_stack and all(order.place is not Place.SERVICE for order in wanted)

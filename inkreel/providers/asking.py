@@ -95,7 +95,8 @@ class Remembering:
         return self.model.offered_models()
 
     def reply(self, prompt: Prompt) -> Reply:
-        path = self.store.path(Kind.REPLY, self._key(prompt))
+        path = self.store.path(Kind.REPLY, key := self._key(prompt))
+        self.store.refuse_to_pay_again(Kind.REPLY, key, f"A kept answer of {self.name}")
         if path.is_file():
             return Reply(*json.loads(read_text(path)))
         reply = self.model.reply(prompt)

@@ -15,6 +15,7 @@ import soxr
 
 from inkreel.errors import RenderError
 from inkreel.files import replacing
+from inkreel.integrity import aac_frames
 from inkreel.providers.roles import Floats
 from inkreel.studio import ffmpeg
 from inkreel.studio.sound.limiter import limited
@@ -28,7 +29,6 @@ _MOST_MAKE_UP_DB = 3.0
 _BLOCK = 2 * SAMPLE_RATE
 _RATE = 24_000  # no narrator gives more
 _FRAME_SAMPLES = 1024
-_HEADER_BYTES = 7
 _CLOSING_SECONDS = 2.0
 _SIGNATURE = "Bound by Inkreel"
 _MOST_IN_NERO_LIST = 255  # chapters, and bytes in a title
@@ -143,13 +143,9 @@ def _silence(seconds: float) -> Floats:
 
 
 def _count_frames(stream: Path) -> int:
-    count = 0
     with stream.open("rb") as file:
-        while header := file.read(_HEADER_BYTES):
-            rest = (int.from_bytes(header[3:6]) >> 5 & 0x1FFF) - _HEADER_BYTES
-            if header[0] != 0xFF or rest < 0 or len(file.read(rest)) < rest:
-                raise RenderError(f"{stream} is damaged. Delete it, and it is encoded again.")
-            count += 1
+        if (count := aac_frames(file)) is None:
+            raise RenderError(f"{stream} is damaged. Export again, and it is encoded anew.")
     return count
 
 

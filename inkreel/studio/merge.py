@@ -8,6 +8,7 @@ from pathlib import Path
 
 from inkreel.assets import AssetStore, Kind
 from inkreel.files import replacing
+from inkreel.integrity import is_whole
 from inkreel.machine import core_count
 from inkreel.progress import Progress, unobserved
 from inkreel.studio import ffmpeg
@@ -34,10 +35,10 @@ def merge(
 ) -> Merged:
     """Make whichever of the clips, the mix and the video the store lacks."""
     video = store.path(Kind.VIDEO, timeline.video_key(renderer))
-    if video.exists():
+    if is_whole(video):
         return Merged(video, 0)
     clips = [store.path(Kind.CLIP, shot.key(timeline.video, renderer)) for shot in timeline.shots]
-    missing = {c: shot for c, shot in zip(clips, timeline.shots, strict=True) if not c.exists()}
+    missing = {c: shot for c, shot in zip(clips, timeline.shots, strict=True) if not is_whole(c)}
     mix = store.path(Kind.MIX, timeline.mix_key())
     _make_parts(timeline, missing, mix, renderer, progress)
     _join(clips, mix, video)
@@ -75,7 +76,7 @@ def _make_parts(
     longest_first = sorted(clips, key=lambda path: -clips[path].frames)
     with ThreadPoolExecutor(at_once) as pictures, ThreadPoolExecutor(1) as sound:
         jobs = [pictures.submit(make_clip, p, p in longest_first[-1:]) for p in longest_first]
-        jobs += [] if mix.exists() else [sound.submit(make_mix)]
+        jobs += [] if is_whole(mix) else [sound.submit(make_mix)]
         try:
             for job in as_completed(jobs):
                 job.result()

@@ -139,10 +139,9 @@ def _cut(line: Line) -> tuple[float | None, ...]:
 
 def speak_line(line: Line, narrator: Narrator, store: AssetStore) -> None:
     """Have the line spoken, unless the store has it."""
-    path = store.path(Kind.SPEECH, line.key)
-    if not path.exists():
+    if not store.verify(Kind.SPEECH, line.key):
         audio = narrator.speak(line.utterance)
-        with replacing(path) as draft:
+        with replacing(store.path(Kind.SPEECH, line.key)) as draft:
             soundfile.write(draft, np.clip(audio.samples, -1, 1), audio.rate, "PCM_16")
 
 

@@ -10,6 +10,7 @@ from sqlmodel import Session
 from inkreel import files
 from inkreel.assets import key_of
 from inkreel.errors import Busy, Conflict
+from inkreel.integrity import is_whole
 from inkreel.studio.audiobook import Mark, was_bound_here
 from inkreel.studio.description import timestamp
 from models.books import find_book
@@ -19,6 +20,7 @@ from models.workspace import Workspace
 from operations.access import require_studio
 from operations.editions.audiobook_script import ChapterScript, scripts_of
 from operations.editions.folders import cache_folder
+from operations.episodes.damage import Damage, refuse_paid_damage
 from operations.exporting import Edition, edition_of, make_folder, refuse_to_replace, require_suffix
 from operations.money.estimates import Estimate, estimate_speech
 from operations.runner import Runner
@@ -38,6 +40,7 @@ class Audiobook:
     unheard_scenes: int
     estimate: Estimate
     warnings: list[str]
+    damage: list[Damage]
 
     @property
     def marks_file(self) -> Path:
@@ -45,7 +48,7 @@ class Audiobook:
 
     @property
     def is_bound(self) -> bool:
-        return self.file.is_file() and self.marks_file.is_file()
+        return is_whole(self.file) and is_whole(self.marks_file)
 
     @property
     def marks(self) -> list[Mark]:
@@ -71,6 +74,7 @@ def describe_audiobook(workspace: Workspace, slug: str) -> Audiobook:
     book, estimate, characters = edition.book, Estimate(), 0
     chapters, empty, flagged, unheard = [], [], [], 0
     narrators: dict[str, None] = {}
+    damage: list[Damage] = []
     for script in scripts_of(workspace, edition):
         if not script.parts:
             empty.append(str(script.chapter.number))
@@ -80,6 +84,7 @@ def describe_audiobook(workspace: Workspace, slug: str) -> Audiobook:
         unheard += len(script.unheard(workspace))
         flagged += _flags_in_words(script)
         if texts := [line.text for line in script.unspoken(workspace)]:
+            damage += script.damage(workspace)
             characters += sum(map(len, texts))
             estimate += estimate_speech(workspace, script.narrator, "\n\n".join(texts))
     if not chapters:
@@ -95,7 +100,9 @@ def describe_audiobook(workspace: Workspace, slug: str) -> Audiobook:
         )
     key = key_of(chapters, tags_of(edition, narrators), edition.cover_recipe)
     file, keys = cache_folder(workspace, book) / f"{key}.m4b", [key for key, _ in chapters]
-    return Audiobook(edition, file, keys, list(narrators), characters, unheard, estimate, warnings)
+    return Audiobook(
+        edition, file, keys, list(narrators), characters, unheard, estimate, warnings, damage
+    )
 
 
 def tags_of(edition: Edition, narrators: Iterable[str]) -> dict[str, str]:
@@ -110,12 +117,18 @@ def tags_of(edition: Edition, narrators: Iterable[str]) -> dict[str, str]:
     }
 
 
-def start_audiobook(workspace: Workspace, runner: Runner, slug: str) -> int | None:
+def start_audiobook(
+    workspace: Workspace, runner: Runner, slug: str, *, remake_damaged: bool = False
+) -> int | None:
     """Return the run that now makes the audiobook, or None if it is bound, heard and current."""
     audiobook = describe_audiobook(workspace, slug)
     if audiobook.is_bound and not audiobook.unheard_scenes:
         return None
     require_studio(workspace)
+    if not remake_damaged:
+        refuse_paid_damage(audiobook.damage)
+    for damaged in audiobook.damage:
+        workspace.assets.set_aside(damaged.kind, damaged.key)
     with workspace.db.write() as session:
         run = _run_for(session, runner, find_book(session, slug).id)
         if (cost := audiobook.estimate.sentence) and cost not in run.notes:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from inkreel import files
 from inkreel.assets import Kind
 from inkreel.errors import NotFound, ProviderError, QuotaSpent
+from inkreel.integrity import is_whole
 from inkreel.providers.registry import narrator_for
 from inkreel.studio.audiobook import bind, encode_chapter
 from inkreel.studio.narration import join_lines
@@ -22,6 +23,7 @@ from operations.editions.audiobook import Audiobook, describe_audiobook, tags_of
 from operations.editions.audiobook_script import ChapterScript, scripts_of
 from operations.editions.hearings import hearings_of, keep_hearings
 from operations.editions.narrated_scenes import keep_scenes
+from operations.episodes.damage import refuse_paid_damage
 from operations.episodes.script import usable_patches
 from operations.episodes.speaking import speaking
 from operations.exporting import cover_of
@@ -42,6 +44,7 @@ def narrate(job: Job, audiobook: Audiobook) -> None:
     for script in scripts_of(workspace, audiobook.edition):
         if not (lines := script.unspoken(workspace)):
             continue
+        refuse_paid_damage(script.damage(workspace))
         keep_scenes(workspace, audiobook.edition.book, script.chapter, script.scenes)
         _forget_lost_speech(workspace, audiobook.edition.book, script)
         job.chapter = script.chapter.number
@@ -66,7 +69,9 @@ def bind_chapters(job: Job, audiobook: Audiobook) -> None:
         if script.key != next(keys, None) or script.unspoken(workspace):
             raise Overtaken
         keep_scenes(workspace, edition.book, script.chapter, script.scenes)
-        if not (stream := folder / f"{script.key}.aac").is_file():
+        if not is_whole(stream := folder / f"{script.key}.aac"):
+            if not script.verify_speech(workspace):
+                raise Overtaken
             with TemporaryDirectory(prefix="inkreel-") as scratch:
                 scenes = _recordings(job, script, Path(scratch, "scene.wav"))
                 encode_chapter(scenes, stream, lambda: job.pause(0))
@@ -97,7 +102,7 @@ def _recordings(job: Job, script: ChapterScript, scratch: Path) -> Iterator[tupl
     """A scene that no episode has recorded is joined only for the moment, to spare the disk."""
     store = job.workspace.assets
     for part in script.parts:
-        if store.has(Kind.RECORDING, part.key):
+        if not part.lines:
             yield part.pause_before, store.path(Kind.RECORDING, part.key)
         else:
             join_lines(part.lines, store, scratch)

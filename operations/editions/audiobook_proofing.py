@@ -73,7 +73,7 @@ def _unheard(
         script = script_of(workspace, book, chapter)
         if not (part := next((p for p in script.unheard(workspace) if p.key not in tried), None)):
             return
-        if script.unspoken(workspace):
+        if not script.verify_speech(workspace):
             raise Overtaken
         tried.add(part.key)
         yield script, part

@@ -23,6 +23,7 @@ from operations.editions.narrated_scenes import (
     scene_to_read,
     spans_of,
 )
+from operations.episodes.damage import Damage, speech_damage
 from operations.episodes.projects import describe_project
 from operations.episodes.proofs import is_proof_wanted
 from operations.episodes.script import StoredPatches, plan_scene
@@ -86,6 +87,14 @@ class ChapterScript:
     def unspoken(self, workspace: Workspace) -> list[Line]:
         lines = {line.key: line for part in self.parts for line in part.lines}
         return [line for key, line in lines.items() if not workspace.assets.has(Kind.SPEECH, key)]
+
+    def damage(self, workspace: Workspace) -> list[Damage]:
+        what = f"the narration of chapter {self.chapter.number}"
+        return list(speech_damage(workspace, self.narrator, self.unspoken(workspace), what))
+
+    def verify_speech(self, workspace: Workspace) -> bool:
+        keys = {line.key for part in self.parts for line in part.lines}
+        return not [key for key in keys if not workspace.assets.verify(Kind.SPEECH, key)]
 
 
 def scripts_of(workspace: Workspace, edition: Edition) -> Iterator[ChapterScript]:

@@ -61,16 +61,17 @@ def approved_take(state: EpisodeState) -> SoundtrackTake:
     if not (take := state.soundtrack):
         raise Conflict(f"{state.label} has no approved soundtrack yet.")
     if state.missing_takes():
-        raise Conflict(f"The soundtrack of {state.label} is absent from this workspace.")
+        raise Conflict(f"The soundtrack of {state.label} is absent or damaged.")
     return take
 
 
 def backdrop(state: EpisodeState) -> Path:
     """Return the picture of the longest scene that has one."""
     pictured = [(len(s.scene.text), s.picture.key) for s in state.scenes if s.picture]
-    if not pictured:
-        raise Conflict(f"{state.label} has no picture to show over its soundtrack.")
-    return state.workspace.assets.path(Kind.PICTURE, max(pictured)[1])
+    for _, key in sorted(pictured, reverse=True):
+        if state.workspace.assets.verify(Kind.PICTURE, key):
+            return state.workspace.assets.path(Kind.PICTURE, key)
+    raise Conflict(f"{state.label} has no picture to show over its soundtrack.")
 
 
 def checked_seconds(minutes: float) -> float:

@@ -11,6 +11,7 @@ from sqlmodel import select
 
 from inkreel import files
 from inkreel.assets import Kind
+from inkreel.integrity import is_whole
 from models.tables import Chapter, Episode, Recording
 from models.workspace import Workspace
 from operations.episodes.state import EpisodeState, read_state
@@ -29,17 +30,15 @@ def lay_out(workspace: Workspace, episode_id: int) -> None:
             if take.made
         }
         pictures = {
-            state.folder / f"scenes/scene_{s.scene.number:02}_background.png": path(
-                Kind.PICTURE, s.picture.key
-            )
+            picture_file(state, s.scene.number): path(Kind.PICTURE, s.picture.key)
             for s in state.scenes
             if s.picture
         }
         scenes = state.folder / "scenes"
-        _mirror(workspace, Kind.RECORDING, _recordings(state), scenes, "scene_*_narration*.wav")
-        _mirror(workspace, Kind.PICTURE, pictures, scenes, "scene_*_background.png")
+        _mirror(state, Kind.RECORDING, _recordings(state), scenes, "scene_*_narration*.wav")
+        _mirror(state, Kind.PICTURE, pictures, scenes, "scene_*_background.png")
         pattern = f"ambient_{episode_id:03}_take_*.wav"
-        _mirror(workspace, Kind.MUSIC, takes, take_file(state, 0).parent, pattern)
+        _mirror(state, Kind.MUSIC, takes, take_file(state, 0).parent, pattern)
 
 
 def follow_chapters(workspace: Workspace, book_id: int) -> None:
@@ -53,6 +52,14 @@ def take_file(state: EpisodeState, number: int) -> Path:
     return state.workspace.media / "studio" / "audio" / name
 
 
+def picture_file(state: EpisodeState, number: int) -> Path:
+    return state.folder / f"scenes/scene_{number:02}_background.png"
+
+
+def narration_file(state: EpisodeState, number: int) -> Path:
+    return state.folder / f"scenes/scene_{number:02}_narration.wav"
+
+
 def keep_aside(workspace: Workspace, path: Path) -> None:
     """Save the author's own work, found under one of our names."""
     stamp = f"{workspace.settings.local_time(datetime.now(UTC)):%Y%m%d_%H%M%S}"
@@ -62,11 +69,10 @@ def keep_aside(workspace: Workspace, path: Path) -> None:
 def _recordings(state: EpisodeState) -> dict[Path, Path]:
     folder = state.folder / "scenes"
     named: dict[Path, Recording] = {
-        folder / f"scene_{s.scene.number:02}_narration.wav": s.recording
-        for s in state.scenes
-        if s.recording
+        narration_file(state, s.scene.number): s.recording for s in state.scenes if s.recording
     }
-    current = {recording.key for recording in named.values()}
+    recipes = {s.narration_recipe for s in state.scenes}
+    current = {recording.key for recording in state.recordings if recording.recipe in recipes}
     numbers = {s.scene.id: s.scene.number for s in state.scenes}
     for earlier in (recording for recording in state.recordings if recording.key not in current):
         number = numbers.get(earlier.scene_id or 0, earlier.scene_number)
@@ -78,9 +84,14 @@ def _recordings(state: EpisodeState) -> dict[Path, Path]:
 
 
 def _mirror(
-    workspace: Workspace, kind: Kind, wanted: dict[Path, Path], folder: Path, pattern: str
+    state: EpisodeState, kind: Kind, wanted: dict[Path, Path], folder: Path, pattern: str
 ) -> None:
-    for path in folder.glob(pattern):
+    workspace = state.workspace
+    # The copy of an absent or damaged file may be the only good one.
+    spared = {path for path, asset in wanted.items() if not is_whole(asset)}
+    spared |= {picture_file(state, s.scene.number) for s in state.scenes if s.picture_is_absent}
+    spared |= {narration_file(state, s.scene.number) for s in state.scenes if s.recording_is_absent}
+    for path in set(folder.glob(pattern)) - spared:
         if path in wanted and _is_copy(path, wanted[path]):
             continue
         if any(_is_copy(path, asset) for asset in workspace.assets.folder(kind).glob("[!.]*")):
@@ -89,7 +100,7 @@ def _mirror(
         else:
             keep_aside(workspace, path)
     for path, asset in wanted.items():
-        if asset.exists():
+        if path not in spared:
             files.copy(asset, path)
 
 

@@ -98,9 +98,10 @@ def _fitted(workspace: Workspace, picture: Picture, size: tuple[int, int]) -> Pi
 
         kind = Kind.ORIGINAL if picture.original_key else Kind.PICTURE
         source = workspace.assets.path(kind, picture.original_key or picture.key)
-        if not source.exists():
+        if not workspace.assets.has(kind, source.stem):
+            fate = "damaged" if source.exists() else "gone"
             raise NotFound(
-                f"The file of the picture “{picture.description}” is gone. Choose another."
+                f"The file of the picture “{picture.description}” is {fate}. Choose another."
             )
         write_picture(read_picture(source), size, workspace.assets.path(Kind.PICTURE, key))
     with workspace.db.write() as session:

@@ -18,6 +18,7 @@ from operations.access import require_studio
 from operations.episodes import pictures, soundtrack
 from operations.episodes.changes import Impact, ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, hand_out_own_pictures, set_scene_counts
+from operations.episodes.damage import remake_damaged
 from operations.episodes.folders import lay_out
 from operations.episodes.projects import project_of, settle_voice
 from operations.episodes.proofs import unheard_scenes
@@ -48,6 +49,8 @@ class Choices:
     new_providers: bool = False
     new_take: bool = False
     burn_captions: bool | None = None
+    remake_damaged: bool = False
+    """Whether damaged work may be paid for again."""
 
 
 def produce_episode(
@@ -102,6 +105,8 @@ def version_to_produce(session: Session, book: Book, chapter: Chapter) -> Chapte
 
 def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> None:
     """Change the episode, making stale only what differs. A bad file changes nothing."""
+    if choices.remake_damaged:
+        remake_damaged(workspace, episode_id)
     folder = _read_pictures(read_state(workspace, episode_id), choices)
     if choices.music:
         soundtrack.keep_own_music(workspace, choices.music)

@@ -7,6 +7,7 @@ from pathlib import Path
 from inkreel import files
 from inkreel.assets import Kind
 from inkreel.errors import Conflict, NotFound
+from inkreel.integrity import is_whole
 from inkreel.studio.description import describe
 from inkreel.studio.pieces import Piece
 from inkreel.studio.short import ShortPlan, choose_excerpt, heading_of, render_short, sentences_of
@@ -30,6 +31,10 @@ class Short:
     """The scene's sentence that it starts with. Pass it to `cut_short` to get the same short."""
     text: str
 
+    @property
+    def is_cut(self) -> bool:
+        return is_whole(self.video)
+
 
 def cut_short(workspace: Workspace, episode_id: int, scene_number: int, sentence: int = 1) -> Short:
     """Render the short, unless the store has it. Nothing is narrated or painted anew."""
@@ -37,7 +42,9 @@ def cut_short(workspace: Workspace, episode_id: int, scene_number: int, sentence
     state = read_state(workspace, episode_id)
     plan = _plan(state, scene_number, sentence)
     short = _short(state, plan, scene_number, sentence)
-    if not short.video.is_file():
+    if not short.is_cut:
+        if not workspace.assets.verify(Kind.PICTURE, plan.picture.stem):
+            raise Conflict(MEDIA_ABSENT)
         render_short(plan, short.video)
     return short
 

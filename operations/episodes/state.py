@@ -12,8 +12,9 @@ from typing import Any
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, select
 
-from inkreel.assets import Kind, key_of
+from inkreel.assets import AssetStore, Kind, key_of
 from inkreel.errors import NotFound
+from inkreel.integrity import is_whole, wav_seconds
 from inkreel.prose.markup import plain
 from inkreel.prose.pronunciation import respellings
 from inkreel.providers.registry import Place, place_of, voice_set
@@ -42,8 +43,8 @@ from models.workspace import Workspace
 from operations.episodes.steps import ORDER, STATUS_BEFORE, EpisodeStatus, SceneStatus, Step
 
 MEDIA_ABSENT = (
-    "Some or all of this episode's media are absent: they stay on the machine that made them. "
-    "Copy its media folder here, or producing will make them again."
+    "Some or all of this episode's media are absent or damaged. Copy its media folder from the "
+    "machine that made them, or from a backup, or producing will make them again."
 )
 
 
@@ -130,7 +131,7 @@ class EpisodeState:
     def video_file(self) -> Path | None:
         key = self.timeline and self.timeline.video_key(self.episode.renderer)
         path = self.workspace.assets.path(Kind.VIDEO, key or "")
-        return path if key and path.is_file() else None
+        return path if key and is_whole(path) else None
 
     @cached_property
     def next(self) -> Step | Gate | None:
@@ -213,7 +214,7 @@ class EpisodeState:
     def clip_file(self, index: int) -> Path | None:
         key = self.timeline and self.timeline.shots[index].key(self.video, self.episode.renderer)
         path = self.workspace.assets.path(Kind.CLIP, key or "")
-        return path if key and path.is_file() else None
+        return path if key and is_whole(path) else None
 
     def scene_status(self, index: int) -> SceneStatus:
         state = self.scenes[index]
@@ -301,6 +302,11 @@ def load_state(workspace: Workspace, session: Session, episode_id: int) -> Episo
     return state
 
 
+def _is_intact(assets: AssetStore, recording: Recording) -> bool:
+    path = assets.path(Kind.RECORDING, recording.key)
+    return is_whole(path) and abs(wav_seconds(path) - recording.seconds) < 0.01
+
+
 def _scene_state(
     session: Session, state: EpisodeState, scene: Scene, looks: tuple[str, ...]
 ) -> SceneState:
@@ -308,7 +314,7 @@ def _scene_state(
     voice, title = scene.voice or state.usual_voice, state.spoken_title(scene)
     narration_recipe = state.narration_recipe(scene, scene.patches)
     recording = next((r for r in state.recordings if r.recipe == narration_recipe), None)
-    recording_is_absent = bool(recording and not assets.has(Kind.RECORDING, recording.key))
+    recording_is_absent = bool(recording and not _is_intact(assets, recording))
 
     picture_recipe = key_of(
         *(providers["painter"], state.project.visual_style, video.width, video.height),

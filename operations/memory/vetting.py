@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from inkreel.assets import AssetStore, Kind, key_of
 from inkreel.errors import ProviderError
 from inkreel.files import replacing
+from inkreel.integrity import is_whole
 from inkreel.providers.roles import Embedder, Floats
 
 
@@ -30,7 +31,7 @@ def kept_vectors(
     import numpy as np
 
     paths = {t: store.path(Kind.VECTOR, key_of(embedder.name, t, as_queries)) for t in texts}
-    if new := [text for text, path in paths.items() if not path.is_file()]:
+    if new := [text for text, path in paths.items() if not is_whole(path)]:
         vectors = checked_vectors(embedder, new, as_queries=as_queries)
         for text, vector in zip(new, vectors, strict=True):
             with replacing(paths[text]) as draft:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agents.frame import News
 from inkreel.errors import Conflict
+from inkreel.integrity import is_whole
 from inkreel.youtube.choices import Privacy
 from inkreel.youtube.client import YouTube
 from inkreel.youtube.slots import is_free
@@ -68,7 +69,7 @@ def _give(job: Job, youtube: YouTube, touch: Touch) -> None:
 
 
 def _packed(job: Job, upload: VideoUpload, path: Path) -> bytes:
-    if not path.is_file():  # a backup holds no parcels
+    if not is_whole(path):  # a backup holds no parcels
         ordered_source(job, upload).pack(parcel_of(job.workspace, upload))
     return path.read_bytes()
 

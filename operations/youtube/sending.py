@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from inkreel.assets import key_of_file
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.integrity import is_whole
 from inkreel.providers.retrying import Passing, with_retries
 from inkreel.youtube.client import SessionExpired, YouTube
 from inkreel.youtube.listing import Listing
@@ -58,7 +59,7 @@ def take_stock(job: Job) -> None:
 
 def needs_packing(job: Job) -> bool:
     upload = upload_of(job)
-    return not upload.video_id and not parcel_of(job.workspace, upload).video.is_file()
+    return not upload.video_id and not is_whole(parcel_of(job.workspace, upload).video)
 
 
 def pack(job: Job) -> None:
@@ -146,7 +147,7 @@ def _arrived(job: Job, youtube: YouTube) -> int | None:
     if isinstance(answer, str):
         _has_arrived(job, answer)
         return None
-    if upload.may_have_arrived and not parcel_of(job.workspace, upload).video.is_file():
+    if upload.may_have_arrived and not is_whole(parcel_of(job.workspace, upload).video):
         # It did not arrive and cannot be continued, so a newer version may take its place.
         update_upload(job.workspace, upload.id, may_have_arrived=False)
     return answer

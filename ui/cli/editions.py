@@ -8,6 +8,7 @@ import typer
 
 from ui.cli.common import AsJson, BookSlug, counted, open_workspace, show, warn
 from ui.cli.exporting import export_app
+from ui.cli.making import RemakeDamaged
 
 commands = typer.Typer()
 
@@ -19,6 +20,7 @@ def audiobook(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Only say what is missing and what it costs.")
     ] = False,
+    remake_damaged: RemakeDamaged = False,
     as_json: AsJson = False,
 ) -> None:
     """An M4B, with chapter marks and cover. It narrates only what has not been narrated."""
@@ -31,7 +33,7 @@ def audiobook(
         return
     check_destination(workspace := open_workspace(), book, out)
     with watched_runner(workspace) as runner:
-        run_id = start_audiobook(workspace, runner, book)
+        run_id = start_audiobook(workspace, runner, book, remake_damaged=remake_damaged)
         run = wait_for_run(workspace, run_id, runner) if run_id else None
     exported = export_audiobook(workspace, book, out, run)
     warn(exported.warnings)

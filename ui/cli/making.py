@@ -48,6 +48,9 @@ Renderer = Annotated[RendererChoice | None, typer.Option(help="moviepy is the sl
 NewProviders = Annotated[
     bool, typer.Option("--new-providers", help="Change the episode to today's providers.")
 ]
+RemakeDamaged = Annotated[
+    bool, typer.Option("--remake-damaged", help="Pay again for work whose files are damaged.")
+]
 Voice = Annotated[str | None, typer.Option(metavar="NAME", help="The book's voice; '' resets it.")]
 Style = Annotated[str | None, typer.Option(metavar="TEXT", help="The book's visual style.")]
 
@@ -69,6 +72,7 @@ def make(
     book: Annotated[str | None, typer.Option(metavar="SLUG", help="The book to update.")] = None,
     language: Language = None,
     encoding: Encoding = None,
+    remake_damaged: RemakeDamaged = False,
     as_json: AsJson = False,
 ) -> None:
     """Turn one chapter into a video, approving every gate. Run again, it redoes what changed."""
@@ -76,7 +80,7 @@ def make(
     from ui.cli.watching import watched_runner
 
     choices = choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
-    choices = replace(choices, burn_captions=burn_captions)
+    choices = replace(choices, burn_captions=burn_captions, remake_damaged=remake_damaged)
     workspace = open_workspace()
     with watched_runner(workspace) as runner:
         result = make_episode(

@@ -1,7 +1,7 @@
 """Tools for producing an episode, gate by gate."""
 
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 from pydantic import Field
@@ -57,9 +57,13 @@ def produce(
     new_providers: Annotated[
         bool, Field(description="Use today's providers, not those that it began with.")
     ] = False,
+    remake_damaged: Annotated[
+        bool, Field(description="Pay again for damaged work. Ask the author first.")
+    ] = False,
 ) -> Result:
     """Start or continue a locked chapter's episode, up to its next gate or until it is stored."""
     choices = Choices(_counts(scenes), effect, new_take=new_take, new_providers=new_providers)
+    choices = replace(choices, remake_damaged=remake_damaged)
     try:
         produce_episode(workspace(), Launcher(), book, chapter, choices, yes=yes)
     except Busy:

@@ -10,6 +10,7 @@ from models.tables import Book, RunKind
 from operations.downloads import kdp_bundle
 from operations.editions.audiobook import describe_audiobook, start_audiobook
 from operations.editions.kdp import fill_in_form
+from operations.episodes.damage import paid_damage_in_words
 from operations.overview import agenda
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.arthur.working import at_a_cost, show_runs
@@ -45,8 +46,11 @@ def _audiobook(book: Book) -> None:
         )
         return
 
+    if damage := paid_damage_in_words(audiobook.damage):
+        text.warnings([damage])
+
     def start() -> None:
-        start_audiobook(workspace, session.runner(), book.slug)
+        start_audiobook(workspace, session.runner(), book.slug, remake_damaged=bool(damage))
 
     missing = audiobook.unspoken_characters
     text.line(

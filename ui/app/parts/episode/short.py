@@ -30,9 +30,9 @@ def short_maker(state: EpisodeState) -> Short | None:
         short = foresee_short(state, number, sentence)
         text.line(short.text)
         text.note(f"{short.seconds:.0f} seconds, upright, with captions.")
-        if not short.video.is_file() and session.can_generate():
+        if not short.is_cut and session.can_generate():
             _offer_to_cut(state, short)
-    if not short.video.is_file():
+    if not short.is_cut:
         return None
     with player:
         st.video(short.video, alt=short.title)

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from models.tables import Gate, RunState
+from operations.episodes.damage import damage_of, paid_damage_in_words, remake_damaged
 from operations.episodes.finishing import restrictions_of
 from operations.episodes.producing import (
     KEEPS_ITS_PROVIDERS,
@@ -59,6 +60,9 @@ def run_bar(shown: ShownEpisode) -> None:
         text.warnings([MEDIA_ABSENT])
         if not session.can_generate():
             return
+    if session.can_generate() and (damage := paid_damage_in_words(damage_of(state))):
+        _offer_to_remake(state, damage)
+        return
     if has_old_providers(state) and session.can_generate():
         _old_providers(state)
     if state.next is None:
@@ -86,6 +90,17 @@ def run_bar(shown: ShownEpisode) -> None:
                     icon="play_arrow",
                     type="primary",
                 )
+
+
+def _offer_to_remake(state: EpisodeState, damage: str) -> None:
+    def remake() -> None:
+        remake_damaged(state.workspace, state.episode.id)
+        start_episode(state.workspace, session.runner(), state.episode.id)
+
+    with layout.row_card("damage"):
+        text.line(damage)
+        ask = partial(actions.confirm, "Pay for it again?", [damage], "Go ahead", remake)
+        actions.button("Make it again", ask, icon="build")
 
 
 def _old_providers(state: EpisodeState) -> None:

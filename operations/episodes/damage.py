@@ -1,0 +1,195 @@
+"""An episode's damaged files. Free ones are made again; for the others the author is asked."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sqlmodel import Session
+
+from inkreel import files
+from inkreel.assets import Kind
+from inkreel.errors import Damaged
+from inkreel.integrity import is_whole
+from inkreel.providers.registry import Place, place_of
+from inkreel.providers.roles import Usage
+from inkreel.studio.narration import Line
+from models.tables import Episode, Gate, Picture, Recording
+from models.workspace import Workspace
+from operations.episodes.changes import ask_again, change_episode
+from operations.episodes.folders import picture_file, take_file
+from operations.episodes.script import lines_of
+from operations.episodes.state import EpisodeState, SceneState, read_state
+from operations.job import Job, Overtaken
+from operations.money.estimates import Estimate, estimate_of, estimate_speech
+
+
+@dataclass(frozen=True)
+class Damage:
+    what: str
+    kind: Kind
+    key: str
+    cost: Estimate | None = None
+    """None unless a service has to make it again."""
+    is_own: bool = False
+    """Whether only the author can give it again."""
+    copy: Path | None = None
+    """A whole copy among the episode's files, which mends it."""
+
+
+def damage_of(state: EpisodeState) -> list[Damage]:
+    """Return the damaged files that the episode needs."""
+    found: list[Damage] = []
+    for target in state.scenes:
+        found += _narration_damage(state, target)
+        found += _picture_damage(state, target)
+    for take in state.missing_takes():
+        if state.workspace.assets.is_damaged(Kind.MUSIC, take.key):
+            what = f"soundtrack take {take.number}" if take.composer else f"“{take.prompt}”"
+            copy = _whole_copy(state, Kind.MUSIC, take.key, take_file(state, take.number))
+            is_own = not take.composer and not copy
+            found.append(Damage(what, Kind.MUSIC, take.key, is_own=is_own, copy=copy))
+    return found
+
+
+def speech_damage(
+    workspace: Workspace, narrator: str, lines: Iterable[Line], what: str
+) -> Iterator[Damage]:
+    is_paid = place_of("narrator", narrator) is Place.SERVICE
+    for key, line in {line.key: line for line in lines}.items():
+        if workspace.assets.is_damaged(Kind.SPEECH, key):
+            cost = estimate_speech(workspace, narrator, line.utterance.text) if is_paid else None
+            yield Damage(what, Kind.SPEECH, key, cost)
+
+
+def paid_damage_in_words(damage: Sequence[Damage]) -> str:
+    """Name what would be paid for again, with its cost. Empty if there is none."""
+    if not (costs := [one.cost for one in damage if one.cost]):
+        return ""
+    names = ", ".join(dict.fromkeys(one.what for one in damage if one.cost))
+    cost = sum(costs, Estimate()).sentence
+    return f"Damaged, and paid for again if it is made again: {names}. {cost}".strip()
+
+
+def refuse_paid_damage(damage: Sequence[Damage]) -> None:
+    if words := paid_damage_in_words(damage):
+        raise Damaged(f"{words} Restore a backup, or allow that with --remake-damaged.")
+
+
+def clear_damage(job: Job) -> None:
+    """Make way for the steps to make damaged work again, if that is free."""
+    state = read_state(job.workspace, job.episode_id)
+    for target in state.scenes:
+        for line in [] if target.recording else lines_of(state, target.scene):
+            job.workspace.assets.verify(Kind.SPEECH, line.key)
+    refuse_paid_damage(damage := damage_of(state))
+    _discard(state, damage)
+    if own := ", ".join(dict.fromkeys(one.what for one in damage if one.is_own)):
+        raise Damaged(
+            f"A file of your own is damaged in the workspace: {own}. Add it again, or another."
+        )
+    if damage:
+        names = ", ".join(dict.fromkeys(one.what for one in damage))
+        job.warn(f"Damaged, and mended at no cost: {names}.")
+
+
+def verify_pictures(state: EpisodeState) -> None:
+    """Read the pictures through, and send the flow back for any that fails."""
+    keys = [target.picture.key for target in state.scenes if target.picture]
+    if [key for key in keys if not state.workspace.assets.verify(Kind.PICTURE, key)]:
+        raise Overtaken
+
+
+def remake_damaged(workspace: Workspace, episode_id: int) -> None:
+    """Let the next run pay for damaged work again. It comes out differently, so it is reviewed."""
+    state = read_state(workspace, episode_id)
+    if not paid_damage_in_words(damage := damage_of(state)):
+        return
+
+    def reopen_gates(session: Session, fresh: EpisodeState) -> None:
+        for gate in (Gate.SCENES, Gate.FINAL):
+            if gate in fresh.decisions:
+                ask_again(session, fresh, gate)
+
+    change_episode(workspace, episode_id, reopen_gates)
+    _discard(state, damage)
+
+
+def _discard(state: EpisodeState, damage: Sequence[Damage]) -> None:
+    """Renders go first: under the same keys they would pass for those of the mended files."""
+    if not damage:
+        return
+    assets, renderer = state.workspace.assets, state.episode.renderer
+    scenes = [
+        replace(target, recording=_recording_of(state, target), picture=_picture_of(state, target))
+        for target in state.scenes
+    ]
+    if timeline := replace(state, scenes=scenes).timeline:
+        keys = {one.key for one in damage}
+        renders = [(Kind.VIDEO, timeline.video_key(renderer)), (Kind.MIX, timeline.mix_key())]
+        for shot in timeline.shots:
+            if shot.picture.stem in keys:
+                renders.append((Kind.CLIP, shot.key(timeline.video, renderer)))
+        for kind, key in renders:
+            assets.path(kind, key).unlink(missing_ok=True)
+    with state.workspace.db.write() as session:
+        session.get_one(Episode, state.episode.id).stored_key = None
+    for one in damage:
+        if not one.is_own:
+            assets.set_aside(one.kind, one.key)
+        if one.copy:
+            files.copy(one.copy, assets.path(one.kind, one.key))
+
+
+def _narration_damage(state: EpisodeState, target: SceneState) -> Iterator[Damage]:
+    if target.recording:
+        return
+    workspace, what = state.workspace, f"the narration of scene {target.scene.number}"
+    recording, path = _recording_of(state, target), workspace.assets.path
+    narrator, lines = state.episode.providers["narrator"], lines_of(state, target.scene)
+    if recording and path(Kind.RECORDING, recording.key).is_file():
+        absent = [line.utterance.text for line in lines if not path(Kind.SPEECH, line.key).exists()]
+        is_paid = absent and place_of("narrator", narrator) is Place.SERVICE
+        cost = estimate_speech(workspace, narrator, "\n\n".join(absent)) if is_paid else None
+        yield Damage(what, Kind.RECORDING, recording.key, cost)
+    yield from speech_damage(workspace, narrator, lines, what)
+
+
+def _picture_damage(state: EpisodeState, target: SceneState) -> Iterator[Damage]:
+    workspace, what = state.workspace, f"the picture of scene {target.scene.number}"
+    picture = _picture_of(state, target)
+    if not picture or not workspace.assets.is_damaged(Kind.PICTURE, picture.key):
+        return
+    painter = state.episode.providers["painter"]
+    copy = picture_file(state, target.scene.number)
+    if _whole_copy(state, Kind.PICTURE, picture.key, copy):
+        yield Damage(what, Kind.PICTURE, picture.key, copy=copy)
+    elif picture.original_key and workspace.assets.has(Kind.ORIGINAL, picture.original_key):
+        yield Damage(what, Kind.PICTURE, picture.key)
+    elif target.scene.own_picture_id:
+        yield Damage(f"{what}, “{picture.description}”", Kind.PICTURE, picture.key, is_own=True)
+    elif place_of("painter", painter) is Place.SERVICE:
+        cost = estimate_of(workspace, "pictures", "painter", painter, Usage(pictures=1))
+        yield Damage(what, Kind.PICTURE, picture.key, cost)
+    else:
+        yield Damage(what, Kind.PICTURE, picture.key)
+
+
+def _whole_copy(state: EpisodeState, kind: Kind, key: str, copy: Path) -> Path | None:
+    """The author may have edited the copy, so it must begin with all that is left of the file."""
+    if not is_whole(copy) or not (remains := state.workspace.assets.path(kind, key).read_bytes()):
+        return None
+    with copy.open("rb") as file:
+        return copy if file.read(len(remains)) == remains else None
+
+
+def _recording_of(state: EpisodeState, target: SceneState) -> Recording | None:
+    """Return the scene's current recording, whatever has become of its file."""
+    return next((r for r in state.recordings if r.recipe == target.narration_recipe), None)
+
+
+def _picture_of(state: EpisodeState, target: SceneState) -> Picture | None:
+    """Return the scene's current picture, whatever has become of its file."""
+    if not target.picture_is_absent:
+        return target.picture
+    with state.workspace.db.read() as session:
+        return session.get(Picture, target.scene.own_picture_id or target.scene.picture_id)
