@@ -10,6 +10,7 @@ from models.books import ChapterKey, chapters_of, find_book, find_chapter, recor
 from models.tables import Book, Chapter, Episode, RunKind, RunState
 from models.workspace import Workspace
 from operations.canon.reading import unread_chapters, unread_text
+from operations.drafts import chapter_drafts
 from operations.episodes.changes import Impact, watch
 from operations.episodes.state import load_state
 from operations.memory.filling import chapters_with_gaps, source_of
@@ -58,6 +59,20 @@ def _chosen(session: Session, book: Book, keys: Collection[ChapterKey] | None) -
     if keys is None:
         return [c for c in chapters_of(session, book) if version_of(session, c).words]
     return [find_chapter(session, book, key) for key in keys]
+
+
+def unsaved_typing(
+    workspace: Workspace, slug: str, keys: Collection[ChapterKey] | None
+) -> list[str]:
+    """Say which of the chapters have typing in the app that a lock would leave out."""
+    with workspace.db.read() as session:
+        chosen = _chosen(session, find_book(session, slug), keys)
+        to_lock = [(c, version_of(session, c)) for c in chosen if c.locked_version != c.version]
+    return [
+        f"Chapter {chapter.number} has typing that is not saved, and the lock leaves it out."
+        for chapter, saved in to_lock
+        if {d.text for d in chapter_drafts(workspace, chapter.id)} - {saved.title, saved.text}
+    ]
 
 
 def estimate_locking(

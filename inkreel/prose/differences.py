@@ -1,4 +1,4 @@
-"""What changed between two versions of a chapter, word by word."""
+"""What changed between two versions of a text, and joining two sets of changes."""
 
 import re
 from dataclasses import dataclass
@@ -30,6 +30,27 @@ def differences(old: str, new: str) -> list[list[Change]]:
         else:
             blocks.append(_by_word("\n\n".join(before[a:b]), "\n\n".join(after[c:d])))
     return blocks
+
+
+def merged(base: str, ours: str, theirs: str) -> str | None:
+    """Return `base` with the changes of both, or None if they changed the same line."""
+    lines = base.splitlines()
+    edits = set()
+    for order, text in enumerate((ours, theirs)):
+        changed = text.splitlines()
+        for verb, a, b, c, d in SequenceMatcher(None, lines, changed, autojunk=False).get_opcodes():
+            if verb != "equal":
+                edits.add((a, b, order, tuple(changed[c:d])))
+    joined: list[str] = []
+    reached = 0
+    for start, end, order, new in sorted(edits):
+        if order and (start, end, 0, new) in edits:  # both made this change
+            continue
+        if start < reached:
+            return None
+        joined += [*lines[reached:start], *new]
+        reached = end
+    return "\n".join(joined + lines[reached:]) + ("\n" if theirs.endswith("\n") else "")
 
 
 def _by_word(old: str, new: str) -> list[Change]:

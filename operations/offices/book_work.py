@@ -8,7 +8,7 @@ from inkreel.errors import Conflict, InvalidInput
 from models.tables import RunState
 from operations.books import get_book, list_books
 from operations.chapters import read_chapter
-from operations.locking import estimate_locking, freeze_chapters, start_remembering
+from operations.locking import estimate_locking, freeze_chapters, start_remembering, unsaved_typing
 from operations.offices.office import Office, whole_number
 from operations.runner import Runner
 from operations.runs import get_run
@@ -37,7 +37,8 @@ class BookWork(Office):
             said = [ordering.estimate_rewriting(workspace, book, number).sentence]
         elif action.name == "lock":
             impacts = freeze_chapters(workspace, book, [number], preview=True).values()
-            said = [sentence for impact in impacts for sentence in impact.sentences()]
+            said = unsaved_typing(workspace, book, [number])
+            said += [sentence for impact in impacts for sentence in impact.sentences()]
             said.append(estimate_locking(workspace, book, [number]).sentence)
         return list(filter(None, said))
 

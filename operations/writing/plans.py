@@ -8,6 +8,7 @@ from agents.arthur.judging import CUT_OFF
 from agents.arthur.story import Plan, lines_of, one_line
 from inkreel.errors import Conflict, InvalidInput
 from models.books import (
+    ChapterKey,
     ChapterRef,
     add_version,
     chapters_of,
@@ -81,9 +82,9 @@ def list_plans(workspace: Workspace, slug: str) -> list[Planned]:
         return [planned_chapter(session, c) for c in chapters_of(session, find_book(session, slug))]
 
 
-def get_plan(workspace: Workspace, slug: str, number: int) -> Planned:
+def get_plan(workspace: Workspace, slug: str, key: ChapterKey) -> Planned:
     with workspace.db.read() as session:
-        return planned_chapter(session, find_chapter(session, find_book(session, slug), number))
+        return planned_chapter(session, find_chapter(session, find_book(session, slug), key))
 
 
 def save_plan(workspace: Workspace, seen: Planned, plan: Plan) -> None:

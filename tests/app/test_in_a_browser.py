@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from models.tables import Run, RunState
 from operations.books import update_book
 from operations.chapters import read_chapter, save_chapter
-from operations.drafts import read_draft
+from operations.drafts import chapter_drafts
 from operations.episodes.projects import update_project
 from operations.memory.facts import add_fact
 from tests.app.browser import app_alone, button, choose, settle
@@ -66,6 +66,9 @@ def test_an_authors_text_is_shown_as_text_everywhere(studio, page):
 
 
 def test_leaving_a_page_loses_no_typing(studio, page):
+    def kept():
+        return [draft.text for draft in chapter_drafts(studio.workspace, 2)]
+
     with app_alone(studio.workspace.home) as app:
         page.goto(f"{app}/episode?book=low-tide&chapter=1&view=scenes")
         page.get_by_role("textbox", name="Narrator brief").fill("Half a thou")
@@ -88,11 +91,11 @@ def test_leaving_a_page_loses_no_typing(studio, page):
         for words in (" had", " not ye"):  # the cursor never leaves, as when a tab is closed
             page.keyboard.type(words, delay=60)
             typed += words
-            until(lambda t=typed: read_draft(studio.workspace, 2).text == t, "the draft", 120)
+            until(lambda t=typed: kept() == [t], "the draft", 120)
         page.reload()
         expect(editor).to_have_value(typed)
         button(page, "Save as a new version").click()
         expect(page.get_by_text("Saved as version 2.")).to_be_visible()
 
     assert read_chapter(studio.workspace, "low-tide", 2).text == typed
-    assert read_draft(studio.workspace, 2) is None
+    assert kept() == []

@@ -30,7 +30,7 @@ def test_typing_leaves_no_row_and_saving_leaves_one_without_the_text(visit, work
     assert rows(workspace) == []
     click(app, "Save as a new version")
     (row,) = read_ledger(workspace)
-    assert (row.who, row.what, row.outcome) == ("owner", "save draft", "done")
+    assert (row.who, row.what, row.outcome) == ("owner", "save chapter", "done")
     assert row.details == {"page": "chapter", "book": "low-tide", "chapter": 2}
 
 

@@ -279,7 +279,8 @@ def test_a_chapter_saved_elsewhere_meanwhile_costs_neither_text(visit, studio):
     theirs = read_chapter(studio.workspace, "low-tide", 2)
     save_chapter(studio.workspace, theirs, title=theirs.title, markdown="Their words.")
     app.text_area[0].set_value("My words.")
-    assert "version 2 has been saved since" in words(click(app, "Save as a new version"))
+    assert "yours was not saved" in words(click(app, "Save as a new version"))
+    assert [shown.value for shown in app.code] == ["Their words.", "My words."]
 
     click(click(app, "Close"), "Save mine anyway")
 
@@ -309,6 +310,6 @@ def test_a_read_only_studio_says_so_and_offers_no_edit(visit, studio, monkeypatc
     app = visit(studio.workspace, address)
 
     assert "read-only" in app.warning[0].value
-    only_looks = {"The book", "The chapter", "Scene 1", "Scene 2", "Scene 3"}
+    only_looks = {"Stay here", "The book", "The chapter", "Scene 1", "Scene 2", "Scene 3"}
     assert {button.label for button in app.button} <= only_looks
     assert not (app.menu_button or app.file_uploader or app.text_area or app.error)

@@ -16,17 +16,76 @@ if (!window.inkreelListens) {
     if (page) document.querySelector(`.st-key-wiki-to-${CSS.escape(page)} button`)?.click();
   });
 
-  // A text area is sent only when it loses the focus, which a closed tab never does.
-  // Ctrl+Enter sends it too, so that is pressed for the author at each pause in typing.
-  let pause;
-  document.addEventListener("input", (event) => {
-    if (!event.target.matches("textarea:not([data-testid=stChatInputTextArea])") || event.isComposing) return;
-    clearTimeout(pause);
-    pause = setTimeout(() => {
-      const keys = { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true, cancelable: true };
-      event.target.dispatchEvent(new KeyboardEvent("keydown", keys));
-    }, 600);
+  // A field is sent only when it loses the focus, which a closed tab or dialog never does.
+  // Ctrl+Enter sends it too, so that is pressed for the author: at once, and then at intervals.
+  const FIELD = '[class*="st-key-typed-"] :is(input, textarea)';
+  let unsent, interval;
+  const send = () => {
+    const keys = { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true, cancelable: true };
+    unsent?.dispatchEvent(new KeyboardEvent("keydown", keys));
+    unsent = null;
+  };
+  const sendAndWait = () => {
+    interval = unsent && setTimeout(sendAndWait, 700);
+    send();
+  };
+  const sendSoon = (event) => {
+    if (!event.target.matches(FIELD) || event.isComposing) return;
+    unsent = event.target;
+    interval ||= setTimeout(sendAndWait);
+  };
+  document.addEventListener("input", sendSoon);
+  document.addEventListener("compositionend", sendSoon);
+  window.addEventListener("pointerdown", send, true);
+  window.addEventListener("keydown", (event) => event.key === "Escape" && send(), true);
+
+  // The browser keeps what the server may lack: the last letters before a reload, and a message
+  // that is not sent yet. It goes back only into a field that holds an earlier state of it.
+  const MESSAGE = '[class*="st-key-chat-"] textarea';
+  const SURELY_SENT_MS = 30_000;
+  const nameOf = (field) =>
+    "inkreel " + field.closest('[class*="st-key-typed-"], [class*="st-key-chat-"]').className.match(/st-key-\S+/);
+  const checksum = (text) => [...text].reduce((sum, c) => (sum * 31 + c.codePointAt(0)) | 0, 0);
+  const states = new WeakMap();
+  let latest, typedAt;
+  document.addEventListener("input", ({ target: field }) => {
+    if (!states.has(field)) return;
+    states.get(field).earlier.push(checksum(field.value));
+    [latest, typedAt] = [field, Date.now()];
   });
+  const putAside = (field) => {
+    const { name, earlier } = states.get(field);
+    localStorage.setItem(name, JSON.stringify({ text: field.value, earlier }));
+    latest = null;
+  };
+  const putBack = (field) => {
+    const name = nameOf(field);
+    const kept = JSON.parse(localStorage.getItem(name));
+    states.set(field, { name, earlier: [checksum(field.value)], isMessage: field.matches(MESSAGE) });
+    localStorage.removeItem(name);
+    if (kept?.earlier.includes(checksum(field.value)) && kept.text !== field.value) {
+      // React hears of a value only if it is set past its own setter.
+      Reflect.set(Object.getPrototypeOf(field), "value", kept.text, field);
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  };
+  window.addEventListener("pagehide", () => {
+    const isAtRisk = latest && (states.get(latest).isMessage || Date.now() - typedAt < SURELY_SENT_MS);
+    if (isAtRisk && latest.isConnected) putAside(latest);
+  });
+  const lookAtFields = () => {
+    if (latest && !latest.isConnected && states.get(latest).isMessage) putAside(latest);
+    for (const field of document.querySelectorAll(`${FIELD}, ${MESSAGE}`)) {
+      if (!states.has(field)) setTimeout(() => states.has(field) || putBack(field));
+    }
+  };
+  new MutationObserver(lookAtFields).observe(document.body, { childList: true, subtree: true });
+  lookAtFields();
+
+  // A page that follows its episode from view to view stays where the author types or listens.
+  const stay = () => document.querySelector(".st-key-stay button")?.click();
+  document.addEventListener("play", stay, true);
+  document.addEventListener("focusin", (event) => event.target.closest("[data-testid=stMain] :is(input, textarea)") && stay());
 
   // Leaving a page interrupts the run that takes in the last typing, so a link waits for that run.
   let hasTyped = false;

@@ -95,11 +95,17 @@ def lock(
         int | None,
         Field(description="The one that you read. If it has changed, nothing is locked."),
     ] = None,
+    leave_typing_out: Annotated[
+        bool,
+        Field(description="Lock although the author has unsaved typing. Ask them first."),
+    ] = False,
 ) -> Result:
     """Freeze a chapter's working text for episodes, search and export.
 
     The lock holds at once. Its run then adds the text to story memory.
     """
     read = ChapterRef(chapters.get_chapter(workspace(), book, chapter).id, version)
+    if not leave_typing_out and (unsaved := locking.unsaved_typing(workspace(), book, [read])):
+        raise Conflict(f"{unsaved[0]} Ask the author to save it, or pass leave_typing_out.")
     locking.lock_chapters(workspace(), launcher := Launcher(), book, [read])
     return results.locked(workspace(), book, []) | launcher.receipt

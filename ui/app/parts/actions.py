@@ -13,11 +13,12 @@ from typing import Any, Literal
 import streamlit as st
 
 from inkreel.errors import InkreelError
-from ui.app.parts import session, text
+from ui.app.parts import layout, session, text
 from ui.app.parts.recording import in_the_ledger
 from ui.app.parts.wording import for_the_app
 
 Action = Callable[[], object]
+REFUSED = "That could not be done"
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def guarded(action: Action) -> Callable[[], None]:
                 session.require_same_asker()
                 action()
         except InkreelError as error:
-            open_dialog("That could not be done", partial(_refusal, str(error)))
+            open_dialog(REFUSED, partial(_refusal, str(error)))
 
     return callback
 
@@ -57,6 +58,11 @@ def button(label: str, action: Action, *, icon: str = "", **options: Any) -> Non
 def menu(label: str, choices: dict[str, Action], *, key: str, **options: Any) -> None:
     chosen = guarded(lambda: choices[st.session_state[key]]())
     st.menu_button(label, list(choices), key=key, on_click=chosen, **options)
+
+
+def after_drawing(action: Action) -> None:
+    """Put an action off until the page has been drawn once more."""
+    st.session_state["put-off"] = action
 
 
 def tell(news: str) -> None:
@@ -78,13 +84,19 @@ def close_dialog() -> None:
     st.session_state.pop("dialog", None)
 
 
-def dialog_buttons(label: str, action: Action) -> None:
+def dialog_buttons(
+    label: str, action: Action, *, key: str = "dialog-confirm", discard: Action | None = None
+) -> None:
     """End a dialog. If the action is refused, the dialog stays and says why."""
     with st.container(horizontal=True, horizontal_alignment="right"):
+        with st.container():  # a place of its own, so that the other buttons stay put
+            discarded = discard and st.button("Discard my typing", type="tertiary")
         cancelled = st.button("Cancel", key="dialog-cancel")
-        confirmed = st.button(label, key="dialog-confirm", type="primary")
+        confirmed = st.button(label, key=key, type="primary")
     if confirmed:
         from_dialog(action)
+    elif discard and discarded:
+        from_dialog(discard)
     elif cancelled:
         from_dialog(close_dialog)
 
@@ -118,13 +130,15 @@ def propose(title: str, stale: Sequence[str], action: Action) -> None:
 
 
 def show_what_is_pending(page: str) -> None:
+    if put_off := st.session_state.pop("put-off", None):
+        guarded(put_off)()
+        st.rerun()
     if st.session_state.get("last-page", page) != page:  # the browser's Back leaves a dialog too
         close_dialog()
+        layout.release_view()
     st.session_state["last-page"] = page
     if destination := st.session_state.pop("destination", None):
         st.switch_page(f"views/{destination[0]}.py", query_params=destination[1])
-    if news := st.session_state.pop("news", None):
-        st.toast(text.literal(news), icon=":material/check:")
     if dialog := st.session_state.get("dialog"):
 
         @st.dialog(text.literal(dialog.title), width=dialog.width, on_dismiss=close_dialog)
@@ -134,12 +148,19 @@ def show_what_is_pending(page: str) -> None:
                 dialog.body()
 
         show()
+    # Last, since a toast that came and went before the dialog would move it, and so renew it.
+    if news := st.session_state.pop("news", None):
+        st.toast(text.literal(news), icon=":material/check:")
+
+
+def close_button() -> None:
+    if st.button("Close", key="dialog-cancel"):
+        from_dialog(close_dialog)
 
 
 def _refusal(message: str) -> None:
     text.line(for_the_app(message))
-    if st.button("Close", key="dialog-cancel"):
-        from_dialog(close_dialog)
+    close_button()
 
 
 def _icon(name: str) -> str | None:

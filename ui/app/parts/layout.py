@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import TypeVar
@@ -52,6 +53,11 @@ def stacked() -> DeltaGenerator:
     return st.container(gap=None)
 
 
+def slot() -> DeltaGenerator:
+    """A place for what comes and goes. Whatever moves is drawn anew, and loses focus and sound."""
+    return st.container()
+
+
 def listing() -> DeltaGenerator:
     return st.container(gap="xsmall")
 
@@ -91,6 +97,19 @@ def view_among(views: Sequence[str], default: str | None = None) -> str:
         label_visibility="collapsed",
     )
     return current
+
+
+def unless_held(view: str) -> str:
+    """Return the view to follow, or the one that the author has typed or listened in since."""
+    held: str | None = st.session_state.get("held-view")
+    with st.container(key="stay"):  # unseen: the page's script presses the button
+        if not held:
+            st.button("Stay here", on_click=partial(st.session_state.update, {"held-view": view}))
+    return held or view
+
+
+def release_view() -> None:
+    st.session_state.pop("held-view", None)
 
 
 def page_of(

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from models.books import ChapterRef
 from models.tables import Chapter
 from operations.episodes.changes import Impact
-from operations.locking import estimate_locking, freeze_chapters, start_remembering
-from ui.app.parts import actions, session
+from operations.locking import estimate_locking, freeze_chapters, start_remembering, unsaved_typing
+from ui.app.parts import actions, drafts, session
 
 
 def by_episode(impacts: Mapping[int, Impact]) -> list[str]:
@@ -29,7 +29,12 @@ def lock(slug: str, chapters: Collection[Chapter]) -> None:
     stale = by_episode(freeze_chapters(workspace, slug, shown, preview=True))
     cost = estimate_locking(workspace, slug, shown)
     stale += [cost.sentence] if cost.total >= 0.01 else []
-    actions.propose("Lock the new text?", stale, apply)
+    drafts.keep_all()
+    if unsaved := unsaved_typing(workspace, slug, shown):
+        said = [*unsaved, "To lock it too, cancel and save it under Edit.", *stale]
+        actions.confirm("Lock without your typing?", said, "Lock the saved text", apply)
+    else:
+        actions.propose("Lock the new text?", stale, apply)
 
 
 def remember(slug: str) -> None:

@@ -7,6 +7,7 @@ from operations.episodes.projects import describe_project, update_project
 from operations.previews import estimate_sample, voice_sample
 from operations.system.providers import BOOK_ROLES, STUDIO_ROLES
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 from ui.app.parts.locking import by_episode
 from ui.app.parts.pronunciations import pronunciation_list
 from ui.app.parts.recording import in_the_ledger
@@ -22,7 +23,7 @@ _GATES = {
 
 
 def project_settings(book: Book, *, is_new: bool) -> None:
-    workspace, fields = session.workspace(), session.Fields("project", book.id)
+    workspace, fields = session.workspace(), Form("project", book.id)
     project = describe_project(workspace, book.slug)
     providers = [f"{role.capitalize()}: {name}" for role, name in project.providers.items()]
     if not session.can_generate():
@@ -91,9 +92,10 @@ def project_settings(book: Book, *, is_new: bool) -> None:
                         own = project.overrides.get(role, "")
                         label = "Language model" if role == "llm" else role.capitalize()
                         usual = getattr(workspace.settings, role, None) or "provider:model"
-                        st.text_input(label, own, placeholder=usual, **fields.kept(role, own))
+                        fields.text_input(label, role, own, placeholder=usual)
         with layout.row():
-            actions.button("Create the project" if is_new else "Save", save, type="primary")
+            fields.save_button(save, "Create the project" if is_new else "Save")
+            fields.discard_button()
             text.note(*providers)
         with layout.card("pronunciations"):
             pronunciation_list(book, project.providers["narrator"])

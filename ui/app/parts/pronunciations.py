@@ -15,23 +15,26 @@ from operations.pronunciations import (
     set_pronunciation,
 )
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 from ui.app.parts.recording import in_the_ledger
 
 
 def pronunciation_list(book: Book, narrator: str) -> None:
-    workspace, fields = session.workspace(), session.Fields("pronunciation", book.id)
+    workspace, fields = session.workspace(), Form("pronunciation", book.id)
 
-    def propose(title: str, edit: Callable[..., Impacts]) -> None:
+    def propose(title: str, edit: Callable[..., Impacts], *, uses_typing: bool = False) -> None:
         def apply() -> None:
             edit()
-            fields.clear()
+            if uses_typing:
+                fields.clear()
             actions.tell("Saved.")
 
         actions.propose(title, in_sentences(edit(preview=True)), apply)
 
     def add() -> None:
         entry = fields["written"], fields["spoken"]
-        propose("Say it this way?", partial(set_pronunciation, workspace, book.slug, *entry))
+        edit = partial(set_pronunciation, workspace, book.slug, *entry)
+        propose("Say it this way?", edit, uses_typing=True)
 
     text.name("Pronunciations", "For the whole series. Captions keep the written form.")
     asked = None
@@ -45,8 +48,8 @@ def pronunciation_list(book: Book, narrator: str) -> None:
                 ask = partial(propose, "Remove this pronunciation?", remove)
                 actions.button("Remove", ask, key=f"unsay-{written}", type="tertiary")
     with layout.row(fields=True):
-        written = st.text_input("Written", placeholder="Siobhan", **fields.kept("written"))
-        spoken = st.text_input("Spoken", placeholder="Shiv-awn", **fields.kept("spoken"))
+        written = fields.text_input("Written", "written", placeholder="Siobhan")
+        spoken = fields.text_input("Spoken", "spoken", placeholder="Shiv-awn")
         if st.button("Hear it", icon=":material/play_arrow:"):
             asked = written, spoken
         actions.button("Add", add, key="add-pronunciation")

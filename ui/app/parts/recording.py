@@ -17,9 +17,6 @@ from inkreel.errors import InkreelError
 from operations.ledger import Entry, recorded, who_holds
 from ui.app.parts import session
 
-_TYPING = {"keep_draft"}
-"""Operations that run as the author types. Saving is the deed."""
-
 
 @contextmanager
 def in_the_ledger() -> Iterator[None]:
@@ -40,7 +37,8 @@ def in_the_ledger() -> Iterator[None]:
         def name_it() -> None:
             if not entry.is_wanted:
                 frames = [frame for frame, _ in traceback.walk_stack(inspect.currentframe())]
-                entry.is_wanted = _name_after(entry, reversed(frames)) not in _TYPING
+                _name_after(entry, reversed(frames))
+                entry.is_wanted = True
 
         try:
             with watching(name_it):
@@ -54,15 +52,14 @@ def in_the_ledger() -> Iterator[None]:
                 entry.is_wanted = False  # the operation has a row of its own
 
 
-def _name_after(entry: Entry, outermost_first: Iterable[FrameType]) -> str:
+def _name_after(entry: Entry, outermost_first: Iterable[FrameType]) -> None:
     for frame in outermost_first:
         if frame.f_globals.get("__name__", "").startswith("operations."):
             name, given = frame.f_code.co_name, inspect.getargvalues(frame)
             entry.what = name.replace("_", " ").strip()
             arguments = {key: given.locals.get(key) for key in given.args}
             entry.take_arguments({k: v for k, v in arguments.items() if _says_something(k, v)})
-            return name
-    return ""
+            return
 
 
 def _says_something(name: str, value: object) -> bool:

@@ -88,7 +88,7 @@ def number_in_address(name: str, default: int = 1) -> int:
 
 
 class Fields:
-    """A group of inputs whose typing outlives a visit to another page."""
+    """A group of choices that outlive a visit to another page. Text belongs in a `Form`."""
 
     def __init__(self, *name: object) -> None:
         self._name = "-".join(map(str, name))

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.assets import key_of
 from models.tables import EntrySource
 from models.tables.columns import now
 from operations.books import list_books
@@ -12,6 +13,7 @@ from operations.public.questions import questions_asked, reads_since
 from operations.wiki import keeping
 from operations.wiki.reading import Entry, page_history
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 
 _ON_A_PAGE = 20
 _MONTH = timedelta(days=30)
@@ -78,9 +80,11 @@ def visitors_view() -> None:
 
 
 def _note_form(series: str, title: str) -> None:
-    workspace = session.workspace()
-    title = st.text_input("Page", title)
-    note = st.text_area("Note", help="Names of other pages become links, as does [[Title]].")
+    workspace, fields = session.workspace(), Form("new-note", key_of(series, title)[:12])
+    title = fields.text_input("Page", "page", title)
+    note = fields.text_area(
+        "Note", "text", help="Names of other pages become links, as does [[Title]]."
+    )
     audiences: dict[tuple[str | None, int | None], str] = {
         (None, None): "Only me",
         (None, keeping.FROM_THE_START): "Every visitor",
@@ -94,11 +98,11 @@ def _note_form(series: str, title: str) -> None:
         page = keeping.add_note(workspace, series, title, note, book=book, chapter=chapter)
         actions.go_to("wiki", series=series, title=page.slug)
 
-    actions.dialog_buttons("Hand it to Vega", save)
+    fields.dialog_buttons("Hand it to Vega", fields.then_clear(save))
 
 
 def _reword(entry: Entry) -> None:
-    note = st.text_area("Note", entry.text)
-    actions.dialog_buttons(
-        "Save", partial(keeping.reword_note, session.workspace(), entry.id, note)
-    )
+    fields = Form("note", entry.id)
+    note = fields.text_area("Note", "text", entry.text)
+    save = partial(keeping.reword_note, session.workspace(), entry.id, note)
+    fields.dialog_buttons("Save", fields.then_clear(save))

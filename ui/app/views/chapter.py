@@ -6,7 +6,7 @@ import streamlit as st
 
 from operations.books import get_book
 from operations.chapters import chapter_versions, list_chapters
-from operations.drafts import read_draft
+from operations.drafts import chapter_drafts
 from operations.overview import episodes_of
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.book.address import chapter_in_address
@@ -43,7 +43,7 @@ if view == "Edit":
 elif view == "Versions":
     versions_view(book.slug, chapter, versions)
 else:
-    if read_draft(workspace, chapter.id):
+    if chapter_drafts(workspace, chapter.id):
         text.warnings(["An edit that you have not saved waits under Edit."])
     if working.text:
         text.prose(working.text)

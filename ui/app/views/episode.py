@@ -42,11 +42,11 @@ with layout.header(state.version.title, f"Episode {number}", *size_of(shown)):
     format_button(state)
 ten_steps(state)
 with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-    view = layout.view_among(list(VIEWS), view_for(state))
+    view = layout.view_among(list(VIEWS), layout.unless_held(view_for(state)))
     if state.question and shown.run and shown.run.state is RunState.WAITING:
         with st.container(horizontal=True, width="content"):
             runs.prefect_link(shown.run)
             runs.cancel_button(shown.run)
-with st.container():  # a place of its own, so that the view stays put when it fills
+with layout.slot():
     run_bar(shown)
 VIEWS[view](state)

@@ -9,6 +9,7 @@ from operations.overview import Agenda, agenda
 from operations.queueing import ListedRun
 from operations.writing.requests import ARTHURS_KINDS
 from ui.app.parts import actions, layout, runs, session, text
+from ui.app.parts.drafts import unsaved_list
 from ui.app.parts.episode_list import episode_list
 
 ON_A_PAGE = 6
@@ -74,6 +75,7 @@ def show_agenda(today: Agenda) -> None:
         episode_list(layout.page_of(today.waiting, ON_A_PAGE, "waiting"), with_book=True)
     else:
         text.empty("Nothing waits for you", "An episode comes here when it needs your answer.")
+    unsaved_list()
     if today.running:
         text.heading("Running")
         for listed in layout.page_of(today.running, ON_A_PAGE, "running"):

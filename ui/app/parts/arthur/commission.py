@@ -13,12 +13,13 @@ from operations.writing.commissioning import (
 from operations.writing.craft import GENRES
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.arthur.working import at_a_cost
+from ui.app.parts.forms import Form
 
 
 def commission_form(series: Series | None = None, last: Book | None = None) -> None:
-    workspace, fields = session.workspace(), session.Fields("commission", series and series.id)
+    workspace, fields = session.workspace(), Form("commission", series and series.id)
     asked = "Your wishes for this book, if any" if series else "Premise"
-    premise = st.text_area(asked, height=140, **fields.kept("premise"))
+    premise = fields.text_area(asked, "premise", height=140)
     usual = [last.language] if last else workspace.settings.language_codes
     languages = list(dict.fromkeys([*usual, "en", "cs"]))
     genres = list(dict.fromkeys([series.genre, *GENRES] if series else GENRES))
@@ -31,10 +32,10 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
         words = st.number_input("Words in each", 100, 12_000, length, 100, **fields.kept("words"))
     name, concept = series.slug if series else "", ""
     with st.expander("What you would rather settle yourself", type="compact"):
-        title = st.text_input("The book's title", **fields.kept("title"))
+        title = fields.text_input("The book's title", "title")
         if not series:
-            name = st.text_input("The series' title", **fields.kept("series"))
-            concept = st.text_area("The series' concept, to be sealed", **fields.kept("concept"))
+            name = fields.text_input("The series' title", "series")
+            concept = fields.text_area("The series' concept, to be sealed", "concept")
     order = BookOrder(
         premise,
         name.strip() or None,
@@ -51,7 +52,7 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
         fields.clear()
         actions.go_to("bookstore")
 
-    actions.dialog_buttons(
+    fields.dialog_buttons(
         "Commission",
         lambda: at_a_cost("Commission it?", estimate_commission(workspace, order), start),
     )

@@ -9,6 +9,7 @@ from operations.writing.commissioning import estimate_arc, start_arc
 from operations.writing.concepts import Sealed, list_concepts, unseal
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.arthur.working import at_a_cost
+from ui.app.parts.forms import Form
 
 
 def concepts_view(series: Series) -> None:
@@ -33,13 +34,14 @@ def _shown(series: Series, sealed: Sealed) -> None:
 
 
 def _arc(series: Series) -> None:
-    workspace = session.workspace()
+    workspace, fields = session.workspace(), Form("arc", series.id)
     with layout.row():
         books = st.number_input("From book", 1, 98, 1), st.number_input("To book", 2, 99, 3)
-    wishes = st.text_area("Your wishes, if any")
+    wishes = fields.text_area("Your wishes, if any", "wishes")
 
     def start() -> None:
         begin = partial(start_arc, workspace, session.runner(), series.slug, books, wishes=wishes)
-        at_a_cost("Have Arthur design it?", estimate_arc(workspace, series.slug, books), begin)
+        cost = estimate_arc(workspace, series.slug, books)
+        at_a_cost("Have Arthur design it?", cost, fields.then_clear(begin))
 
-    actions.dialog_buttons("Design it", start)
+    fields.dialog_buttons("Design it", start)

@@ -10,6 +10,7 @@ from operations.style.reviewing import estimate_review, start_review
 from operations.writing.craft import read_craft, save_craft
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.arthur.working import at_a_cost, show_runs
+from ui.app.parts.forms import Form
 
 _PHRASES = "phrases"
 _REVIEWS_SHOWN = 5
@@ -23,35 +24,39 @@ def craft_view(book: Book) -> None:
     if chosen == _PHRASES:
         _phrases(book)
         return
-    file, fields = files[chosen], session.Fields("craft", book.id, chosen)
+    file, fields = files[chosen], Form("craft", book.id, chosen)
 
     def save() -> None:
         save_craft(workspace, book.slug, file, fields["text"])
+        fields.clear()
         actions.tell("Saved.")
 
-    st.text_area("Guide", file.text, height=420, **fields.kept("text", file.text))
+    fields.text_area("Guide", "text", file.text, height=420)
     with layout.row():
-        actions.button("Save", save, type="primary")
+        fields.save_button(save)
+        fields.discard_button()
         text.note(
             file.path.relative_to(workspace.home).as_posix(), "A note that you reword is yours"
         )
 
 
 def _phrases(book: Book) -> None:
-    workspace, fields = session.workspace(), session.Fields("phrases", book.language)
+    workspace, fields = session.workspace(), Form("phrases", book.language)
     stored = phrases.own_text(workspace, book.language)
 
     def save() -> None:
         phrases.save_own_text(workspace, book.language, fields["text"], stored)
+        fields.clear()
         actions.tell("Saved.")
 
     def refresh() -> None:
         start = partial(start_review, workspace, session.runner())
         at_a_cost("Review the phrases?", estimate_review(workspace), start)
 
-    st.text_area("Your banned phrases", stored, height=240, **fields.kept("text", stored))
+    fields.text_area("Your banned phrases", "text", stored, height=240)
     with layout.row():
-        actions.button("Save", save, type="primary")
+        fields.save_button(save)
+        fields.discard_button()
         actions.button("Refresh style guidelines", refresh, icon="autorenew")
     show_runs(None, (RunKind.STYLE,))
     if reviews := phrases.reviews(workspace, book.language)[::-1][:_REVIEWS_SHOWN]:

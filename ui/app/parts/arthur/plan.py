@@ -6,12 +6,15 @@ from functools import partial
 import streamlit as st
 
 from agents.arthur.story import Plan, numbered
+from models.books import ChapterRef
 from models.tables import Book
+from operations.books import get_book
 from operations.writing.commissioning import MOST_CHAPTERS, estimate_replan, start_replan
-from operations.writing.plans import Planned, save_jacket, save_plan
+from operations.writing.plans import Planned, get_plan, save_jacket, save_plan
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.arthur.working import at_a_cost
 from ui.app.parts.book.chapters import STANDINGS
+from ui.app.parts.forms import Form
 
 _ON_A_PAGE = 12
 
@@ -44,37 +47,51 @@ def beats(planned: Planned) -> None:
         text.line(numbered(plan.beats))
 
 
-def edit_plan(seen: Planned) -> None:
-    def form() -> None:
-        old = seen.plan
-        with layout.row():
-            title = st.text_input("Title", old.title)
-            viewpoint = st.text_input("Viewpoint character", old.viewpoint)
-        lines = st.text_area("Beats, one a line", "\n".join(old.beats), height=200).splitlines()
-        with layout.row():
-            places = st.text_area("Locations, one a line", "\n".join(old.locations)).splitlines()
-            items = st.text_area("Key items, one a line", "\n".join(old.items)).splitlines()
-        plan = Plan(title, tuple(lines), viewpoint, tuple(places), tuple(items))
-        actions.dialog_buttons("Save", partial(save_plan, session.workspace(), seen, plan))
+def edit_plan(planned: Planned) -> None:
+    slug, chapter = session.book_in_address(), ChapterRef(planned.chapter.id)
 
-    actions.open_dialog(f"The plan of chapter {seen.number}", form, "medium")
+    def form() -> None:
+        seen, fields = get_plan(session.workspace(), slug, chapter), Form("plan", chapter.id)
+        old = seen.plan
+
+        def lines(label: str, field: str, **options: int) -> tuple[str, ...]:
+            stored = "\n".join(getattr(old, field))
+            typed = fields.text_area(f"{label}, one a line", field, stored, **options)
+            return tuple(typed.splitlines())
+
+        with layout.row():
+            title = fields.text_input("Title", "title", old.title)
+            viewpoint = fields.text_input("Viewpoint character", "viewpoint", old.viewpoint)
+        events = lines("Beats", "beats", height=200)
+        with layout.row():
+            places, items = lines("Locations", "locations"), lines("Key items", "items")
+        plan = Plan(title, events, viewpoint, places, items)
+        save = partial(save_plan, session.workspace(), seen, plan)
+        fields.dialog_buttons("Save", fields.then_clear(save))
+
+    actions.open_dialog(f"The plan of chapter {planned.number}", form, "medium")
 
 
 def replan_form(book: Book, unwritten: int) -> None:
-    workspace = session.workspace()
+    workspace, fields = session.workspace(), Form("replan", book.id)
     text.line("Arthur reads what is written, and plans the rest from there.")
     count = st.number_input("Chapters still to come", 1, MOST_CHAPTERS, unwritten or 5)
-    wishes = st.text_area("Your wishes, if any")
+    wishes = fields.text_area("Your wishes, if any", "wishes")
 
     def start() -> None:
         begin = partial(start_replan, workspace, session.runner(), book.slug, count, wishes)
-        at_a_cost("Have Arthur plan?", estimate_replan(workspace, book.slug, count), begin)
+        at_a_cost(
+            "Have Arthur plan?",
+            estimate_replan(workspace, book.slug, count),
+            fields.then_clear(begin),
+        )
 
-    actions.dialog_buttons("Plan", start)
+    fields.dialog_buttons("Plan", start)
 
 
 def _jacket(book: Book) -> None:
-    blurb = st.text_area("Blurb", book.blurb, height=200)
+    book, fields = get_book(session.workspace(), book.slug), Form("book", book.id)
+    blurb = fields.text_area("Blurb", "blurb", book.blurb, height=200)
     words = st.number_input("Words in a chapter", 100, 12_000, book.chapter_words, 100)
     save = partial(save_jacket, session.workspace(), book.slug, blurb=blurb, words=words)
-    actions.dialog_buttons("Save", save)
+    fields.dialog_buttons("Save", fields.then_clear(save))

@@ -13,6 +13,7 @@ from operations.writing.marking import mark_chapter
 from operations.writing.plans import Planned
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.arthur.working import rewrite
+from ui.app.parts.forms import Form
 
 _VERDICTS: dict[Outcome, tuple[str, text.Tone]] = {
     Outcome.PASSED: ("Passed its editor", "good"),
@@ -41,7 +42,7 @@ def read_view(book: Book, planned: Planned, *, is_busy: bool) -> None:
 
 def _feedback(book: Book, planned: Planned, *, is_busy: bool) -> None:
     workspace, working = session.workspace(), planned.working
-    fields, spans = session.Fields("feedback", planned.chapter.id), paragraphs(working.text)
+    fields, spans = Form("feedback", planned.chapter.id), paragraphs(working.text)
 
     def opening(number: int) -> str:
         return f"{number}. {text.opening(spans[number - 1].of(working.text), 40)}"
@@ -52,8 +53,9 @@ def _feedback(book: Book, planned: Planned, *, is_busy: bool) -> None:
         fields.clear()
 
     def have_rewritten() -> None:
-        first = fields["first"]
-        passage = (first, max(fields["last"] or 0, first)) if first else None
+        # One end alone chooses that paragraph, and the two may come in either order.
+        ends = [end for end in (fields["first"], fields["last"]) if end]
+        passage = (min(ends), max(ends)) if ends else None
         said = fields["text"].strip() or None
         rewrite(
             book.slug,
@@ -64,7 +66,7 @@ def _feedback(book: Book, planned: Planned, *, is_busy: bool) -> None:
             version=working.number,
         )
 
-    st.text_area("Feedback", height=130, **fields.kept("text"))
+    fields.text_area("Feedback", "text", height=130)
     with st.expander("Only one passage", type="compact"):
         numbers = range(1, len(spans) + 1)
         st.selectbox("From paragraph", numbers, None, opening, **fields.kept("first", working.id))

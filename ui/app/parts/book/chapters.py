@@ -8,8 +8,9 @@ import streamlit as st
 from models.books import ChapterRef
 from models.tables import Book
 from operations.chapters import Listed, insert_chapter, move_chapter
-from operations.drafts import read_draft
+from operations.drafts import chapter_drafts
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 from ui.app.parts.locking import lock
 
 _ON_A_PAGE = 15
@@ -56,7 +57,7 @@ def _chapter(book: Book, listed: Listed, count: int) -> None:
             layout.link("chapter", title, book=book.slug, chapter=number)
             words = text.counted(listed.working.words, "word")
             text.note(f"Chapter {number}", words, f"version {listed.working.number}")
-        if read_draft(session.workspace(), listed.chapter.id):
+        if chapter_drafts(session.workspace(), listed.chapter.id):
             text.tag("Unsaved edit", "waiting")
         text.tag(*STANDINGS[listed.standing])
         actions.menu("Change", choices, key=f"chapter-{listed.chapter.id}-{number}", size="medium")
@@ -70,12 +71,13 @@ def _move(book: Book, this: ChapterRef, number: int, count: int) -> None:
 
 def _insert(book: Book, before: ChapterRef | None, number: int) -> None:
     def body() -> None:
-        title = st.text_input("Title")
+        fields = Form("new-chapter", book.id)
+        title = fields.text_input("Title", "title")
 
         def insert() -> None:
             at = insert_chapter(session.workspace(), book.slug, title=title, at=before)
             actions.go_to("chapter", book=book.slug, chapter=at, view="edit")
 
-        actions.dialog_buttons("Add and write", insert)
+        fields.dialog_buttons("Add and write", fields.then_clear(insert))
 
     actions.open_dialog(f"A new chapter {number}", body)

@@ -12,6 +12,7 @@ from operations.gallery import small_cover
 from operations.history import book_history, restore_book
 from operations.uploads import on_disk
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 from ui.app.parts.locking import remember
 
 _CHANGES_ON_A_PAGE = 15
@@ -23,7 +24,7 @@ def cover(book: Book, width: int) -> None:
 
 def details_view(shelved: Shelved) -> None:
     workspace, book = session.workspace(), shelved.book
-    fields, series = session.Fields("book", book.id), shelved.series
+    fields, series = Form("book", book.id), shelved.series
     series_title = "" if series.is_implicit else series.title
     keywords = "\n".join(keywords_of(workspace, book))
 
@@ -49,16 +50,12 @@ def details_view(shelved: Shelved) -> None:
 
     left, right = st.columns([3, 2])
     with left, layout.card("details"):
-        st.text_input("Title", book.title, **fields.kept("title", book.title))
+        fields.text_input("Title", "title", book.title)
         with layout.row():
-            st.text_input("Author", book.author, **fields.kept("author", book.author))
-            st.text_input(
-                "Language", book.language, width=110, **fields.kept("language", book.language)
-            )
+            fields.text_input("Author", "author", book.author)
+            fields.text_input("Language", "language", book.language, width=140)
         with layout.row():
-            st.text_input(
-                "Series", series_title, placeholder="None", **fields.kept("series", series_title)
-            )
+            fields.text_input("Series", "series", series_title, placeholder="None")
             st.number_input(
                 "Place in it",
                 1,
@@ -67,11 +64,11 @@ def details_view(shelved: Shelved) -> None:
                 width=110,
                 **fields.kept("position", book.position),
             )
-        st.text_area("Blurb", book.blurb, height=160, **fields.kept("blurb", book.blurb))
-        st.text_area(
-            "Keywords for shops, one a line", keywords, **fields.kept("keywords", keywords)
-        )
-        actions.button("Save", save, type="primary")
+        fields.text_area("Blurb", "blurb", book.blurb, height=160)
+        fields.text_area("Keywords for shops, one a line", "keywords", keywords)
+        with layout.row():
+            fields.save_button(save)
+            fields.discard_button()
     with right, layout.card("cover"):
         with layout.row():
             cover(book, 96)

@@ -7,9 +7,9 @@ import streamlit as st
 
 from models.books import ChapterRef
 from models.tables import Chapter, ChapterVersion
-from operations.chapters import restore_version
-from operations.drafts import discard_draft, keep_draft, read_draft, save_draft
+from operations.chapters import restore_version, save_chapter
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 
 _ORIGINS = {
     "import": "imported",
@@ -22,43 +22,23 @@ _ORIGINS = {
 
 
 def edit_view(chapter: Chapter, versions: Sequence[ChapterVersion]) -> None:
-    """The workspace keeps the typing, so these inputs are always filled from there."""
-    workspace, by_number = session.workspace(), {version.number: version for version in versions}
-    working, draft = by_number[chapter.version], read_draft(workspace, chapter.id)
-    edited = by_number.get(draft.version, working) if draft else working
-    round_ = f"{chapter.id}-{edited.number}-{st.session_state.get('discarded', 0)}"
-    keys = {"title": f"chapter-title-{round_}", "text": f"chapter-text-{round_}"}
-
-    def typed() -> dict[str, str]:
-        return {name: st.session_state[key] for name, key in keys.items()}
+    working = next(version for version in versions if version.number == chapter.version)
+    fields = Form("chapter", chapter.id)
 
     def save() -> None:
-        version = save_draft(workspace, working, **typed())
+        title, markdown = fields["title"], fields["text"]
+        version = save_chapter(session.workspace(), working, title=title, markdown=markdown)
+        fields.clear()
         is_new = version.number != working.number
         actions.tell(f"Saved as version {version.number}." if is_new else "Nothing has changed.")
 
-    def discard() -> None:
-        discard_draft(workspace, chapter.id)
-        st.session_state["discarded"] = st.session_state.get("discarded", 0) + 1
-
-    with st.container():  # a place of its own, so that the inputs stay put when it fills
-        if draft and edited is not working:
-            since = f"You began from version {edited.number}, and the chapter is now at version"
-            text.warnings([f"{since} {working.number}. Saving puts your text in its place."])
-            with st.expander(f"What saving would change in version {working.number}"):
-                text.changes(working.text, draft.text)
-    keep = actions.guarded(lambda: keep_draft(workspace, edited, **typed()))
-    start = draft or edited
     with st.container(width=780):
-        st.text_input("Title", start.title, key=keys["title"], on_change=keep, live=True)
-        st.text_area("Text", start.text, height=440, key=keys["text"], on_change=keep)
+        fields.text_input("Title", "title", working.title)
+        fields.text_area("Text", "text", working.text, height=440)
         with layout.row():
-            label = "Save as a new version" if edited is working else "Save mine anyway"
-            actions.button(label, save, key=f"save-{working.id}", type="primary")
-            said = ["What you have typed since the last saved version is lost."]
-            ask = partial(actions.confirm, "Discard this edit?", said, "Discard", discard)
-            actions.button("Discard", ask, disabled=draft is None)
-            if draft:
+            fields.save_button(save, "Save as a new version")
+            fields.discard_button()
+            if fields.changed():
                 text.note("Your typing is kept, even if you leave.")
             else:
                 text.note("*italics*", "**bold**", "* * * for a scene break")

@@ -12,6 +12,7 @@ from operations.chapters import Listed
 from operations.public import publishing
 from operations.public.publishing import Release
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 
 _ON_A_PAGE = 15
 
@@ -82,6 +83,7 @@ def _schedule(publish: Callable[[datetime], None], release: Release) -> None:
 
 
 def _link(slug: str, this: ChapterRef, release: Release) -> None:
-    address = st.text_input("Address", release.video_url)
+    fields = Form("link", this.id)
+    address = fields.text_input("Address", "address", release.video_url)
     save = partial(publishing.set_video_link, session.workspace(), slug, this, address)
-    actions.dialog_buttons("Save", save)
+    fields.dialog_buttons("Save", fields.then_clear(save))

@@ -11,6 +11,7 @@ from models.tables import Book, Document, SectionEdit, Series
 from operations.canon import documents, mirrors
 from operations.canon.predicates import own_predicates, save_own_predicates
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 
 _AUTHORS = {"owner": "you", "file": "you, in the file", "arthur": "Arthur", "starter": "Inkreel"}
 
@@ -67,29 +68,44 @@ def documents_view(book: Book, series: Series) -> None:
 
 
 def predicates_view() -> None:
-    fields, stored = session.Fields("predicates"), own_predicates(session.workspace())
+    fields, stored = Form("predicates"), own_predicates(session.workspace())
 
     def save() -> None:
         save_own_predicates(session.workspace(), fields["table"])
+        fields.clear()
         actions.tell("Saved.")
 
-    st.text_area("Your predicates", stored, height=220, **fields.kept("table", stored))
-    actions.button("Save", save, type="primary")
+    fields.text_area("Your predicates", "table", stored, height=220)
+    with layout.row():
+        fields.save_button(save)
+        fields.discard_button()
     text.heading("Inkreel's own")
     st.code(read_text(SHIPPED), "toml", wrap_lines=True, height=480)
 
 
-def _edit(series: Series, document: Document, seen: SectionEdit | None) -> None:
+def _edit(series: Series, document: Document, section: SectionEdit | None) -> None:
     def form() -> None:
-        heading = st.text_input("Heading", seen.heading if seen else "")
-        words = st.text_area(
-            "Text; none deletes the section", seen.text if seen else "", height=300
+        workspace = session.workspace()
+        if section:
+            fields = Form("section", section.section_id)
+            seen = documents.section_history(workspace, section.section_id)[0]
+        else:
+            fields, seen = Form("new-section", series.id, document), None
+        heading = fields.text_input("Heading", "heading", seen.heading if seen else "")
+        words = fields.text_area(
+            "Text; none deletes the section", "text", seen.text if seen else "", height=300
         )
-        always = st.toggle("In every prompt", bool(seen and seen.always))
-        save = partial(documents.save_section, session.workspace(), series.slug, document, seen)
-        actions.dialog_buttons("Save", partial(save, heading=heading, text=words, always=always))
+        was_always = bool(seen and seen.always)
+        always = st.toggle("In every prompt", was_always, **fields.kept("always", was_always))
 
-    actions.open_dialog(seen.heading if seen else "A new section", form, "large")
+        def save() -> None:
+            documents.save_section(
+                workspace, series.slug, document, seen, heading=heading, text=words, always=always
+            )
+
+        fields.dialog_buttons("Save", fields.then_clear(save))
+
+    actions.open_dialog(section.heading if section else "A new section", form, "large")
 
 
 def _history(series: Series, document: Document, present: SectionEdit) -> None:

@@ -6,6 +6,7 @@ from inkreel.studio.effects import Effect
 from models.tables import Scene
 from operations.episodes.state import EpisodeState, SceneState
 from ui.app.parts import session, text
+from ui.app.parts.forms import Form
 from ui.app.parts.voices import voice_field
 
 
@@ -13,16 +14,15 @@ def effect_of(state: EpisodeState, scene: Scene) -> Effect:
     return scene.effect or scene.chosen_effect or state.episode.effect or scene.suggested_effect
 
 
-def narration_fields(state: EpisodeState, target: SceneState, fields: session.Fields) -> None:
+def narration_fields(state: EpisodeState, target: SceneState, fields: Form) -> None:
     brief, narrator = target.scene.narrator_brief, state.episode.providers["narrator"]
-    st.text_area("Narrator brief", brief, height="content", **fields.kept("narrator_brief", brief))
+    fields.text_area("Narrator brief", "narrator_brief", brief, height="content")
     voice_field(narrator, state.book.language, target.voice, **fields.kept("voice", target.voice))
 
 
-def picture_field(scene: Scene, fields: session.Fields) -> None:
+def picture_field(scene: Scene, fields: Form) -> None:
     described = scene.picture_description
-    kept = fields.kept("picture_description", described)
-    st.text_area("Picture description", described, height="content", **kept)
+    fields.text_area("Picture description", "picture_description", described, height="content")
 
 
 def effect_field(state: EpisodeState, scene: Scene, fields: session.Fields) -> Effect:

@@ -4,16 +4,18 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.errors import Conflict
 from inkreel.prose.markup import paragraphs
 from models.tables import Gate
 from operations.episodes.cuts import SceneCounts, places_to_cut, segment_again, set_cuts
 from operations.episodes.gates import Redo
 from operations.episodes.scenes import SceneEdit
-from operations.episodes.state import EpisodeState, SceneState
+from operations.episodes.state import EpisodeState, SceneState, read_state
 from operations.episodes.status import scene_seconds
 from operations.episodes.steps import Step
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.episode import briefs, edits
+from ui.app.parts.forms import Form
 
 _ON_A_PAGE = 12
 
@@ -65,7 +67,7 @@ def _scene_card(state: EpisodeState, target: SceneState) -> None:
                 f"{scene.number}. {scene.title}", scene.mood.capitalize(), effect, words, length
             )
             if session.can_generate():
-                edit = partial(_edit_briefs, state, target)
+                edit = partial(_edit_briefs, state.episode.id, scene.id)
                 ask = partial(actions.open_dialog, f"Scene {scene.number}", edit, "medium")
                 actions.button("Briefs", ask, icon="edit", key=f"briefs-{scene.id}", size="medium")
                 actions.menu(
@@ -77,16 +79,20 @@ def _scene_card(state: EpisodeState, target: SceneState) -> None:
             text.note(f"Picture: {scene.picture_description}")
 
 
-def _edit_briefs(state: EpisodeState, target: SceneState) -> None:
-    scene, fields = target.scene, session.Fields("briefs", target.scene.id)
+def _edit_briefs(episode_id: int, scene_id: int) -> None:
+    state = read_state(session.workspace(), episode_id)
+    target = next((target for target in state.scenes if target.scene.id == scene_id), None)
+    if target is None:
+        raise Conflict("The scenes have been cut anew. What you typed is listed on Home.")
+    scene, fields = target.scene, Form("briefs", scene_id)
     with layout.row():
-        st.text_input("Title", scene.title, **fields.kept("title", scene.title))
-        st.text_input("Mood", scene.mood, **fields.kept("mood", scene.mood))
+        fields.text_input("Title", "title", scene.title)
+        fields.text_input("Mood", "mood", scene.mood)
     briefs.narration_fields(state, target, fields)
     briefs.picture_field(scene, fields)
     briefs.effect_field(state, scene, fields)
     title, edit = f"Change scene {scene.number}?", SceneEdit(**fields.changed())
-    actions.dialog_buttons("Save", partial(edits.change_scene, title, scene, edit, fields))
+    fields.dialog_buttons("Save", partial(edits.change_scene, title, scene, edit, fields))
 
 
 def _ways_to_cut(state: EpisodeState, number: int) -> dict[str, actions.Action]:

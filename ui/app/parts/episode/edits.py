@@ -83,6 +83,7 @@ def gate_bar(question: Decision, ask: str, advice: str, approval: str = "") -> N
 
 
 def _go_on(episode_id: int, *, even_if_cancelled: bool) -> None:
+    layout.release_view()
     workspace = session.workspace()
     (shown,) = show_episodes(workspace, [episode_id])
     state = shown.run.state if shown.run else None

@@ -19,6 +19,7 @@ from operations.youtube.records import ListedUpload, list_uploads
 from ui.app.parts import actions, layout, runs, session, text
 from ui.app.parts.channels import channel_row
 from ui.app.parts.episode.short import short_maker
+from ui.app.parts.forms import Form
 
 _SLOT, _AT = "Next free slot", "At a time"
 _MOST_MINUTES_DOWNLOADED = 120  # a download passes through the app's memory
@@ -96,21 +97,22 @@ def _form(state: EpisodeState, order: Order) -> None:
     except Conflict as reason:
         text.empty("Nothing to upload yet", str(reason))
         return
-    try:
-        preview_upload(workspace, episode_id, order)
-    except Conflict as reason:
-        text.warnings([str(reason)])
-        order = replace(order, again=True)
-    channel_row(order.material.channel)
+    with layout.slot():
+        try:
+            preview_upload(workspace, episode_id, order)
+        except Conflict as reason:
+            text.warnings([str(reason)])
+            order = replace(order, again=True)
+        channel_row(order.material.channel)
     upload = planned.upload
-    fields = session.Fields("publish", episode_id, order.material, order.scene)
+    fields = Form("publish", episode_id, order.material, order.scene)
     title, description = upload.listing["title"], upload.listing["description"]
-    st.text_input("Title", title, **fields.kept("title", title))
-    st.text_area("Description", description, height=180, **fields.kept("description", description))
+    fields.text_input("Title", "title", title)
+    fields.text_area("Description", "description", description, height=180)
     with layout.row():
         tags = ", ".join(upload.listing["tags"])
-        st.text_input("Tags", tags, **fields.kept("tags", tags))
-        st.text_input("Playlist", upload.playlist, **fields.kept("playlist", upload.playlist))
+        fields.text_input("Tags", "tags", tags)
+        fields.text_input("Playlist", "playlist", upload.playlist)
     _visibility(state, order, planned, fields)
 
     def start() -> None:
@@ -118,6 +120,7 @@ def _form(state: EpisodeState, order: Order) -> None:
 
         def go() -> None:
             ordered = start_upload(workspace, session.runner(), episode_id, asked)
+            fields.clear()
             actions.tell("It is on its way." if ordered.run_id else "YouTube has all of it.")
 
         if asked.privacy is Privacy.PUBLIC or asked.slot or asked.at:
@@ -129,13 +132,15 @@ def _form(state: EpisodeState, order: Order) -> None:
 
     account = account_of(workspace, order.material.channel)
     label = "Update on YouTube" if upload.video_id else "Upload"
-    actions.button(
-        "Upload as a new video" if order.again else label,
-        start,
-        icon="upload",
-        type="primary",
-        disabled=not account or account.is_expired,
-    )
+    with layout.row():
+        actions.button(
+            "Upload as a new video" if order.again else label,
+            fields.checked(start),
+            icon="upload",
+            type="primary",
+            disabled=not account or account.is_expired,
+        )
+        fields.discard_button(type="tertiary")
     text.note("It is declared to YouTube as synthetic media.")
 
 
@@ -182,18 +187,21 @@ def _with_changes(order: Order, fields: session.Fields) -> Order:
 def _link_by_hand(state: EpisodeState, uploads: list[ListedUpload]) -> None:
     slug, number = state.book.slug, state.chapter.number or 0
     link = next(r.video_url for r in releases(state.workspace, slug) if r.chapter == number)
-    fields = session.Fields("link", state.episode.id)
+    fields = Form("link", state.chapter.id)
 
     def save() -> None:
         stored = set_video_link(
             state.workspace, slug, ChapterRef(state.chapter.id), fields["address"]
         )
+        fields.clear()
         actions.tell("Saved." if stored else "The link is removed.")
 
     with layout.card("link"):
         text.name("The bookstore's link", "An upload sets it once the video is public.")
-        st.text_input("Address on YouTube", link, **fields.kept("address", link))
-        actions.button("Save the link", save)
+        fields.text_input("Address on YouTube", "address", link)
+        with layout.row():
+            fields.save_button(save, "Save the link", type="secondary")
+            fields.discard_button(type="tertiary")
         own = next((listed.upload for listed in uploads if listed.upload.url == link), None)
         if own and (own.loss or own.privacy is Privacy.PRIVATE):
             text.warnings(["Visitors are shown this link, and cannot watch the video."])

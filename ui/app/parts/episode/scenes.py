@@ -12,6 +12,7 @@ from operations.gallery import origin_of, small_picture
 from operations.previews import effect_preview, recording_file
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.episode import briefs, edits, proof
+from ui.app.parts.forms import Form
 from ui.app.parts.gallery import add_to_library, gallery
 
 _LARGE_SIDE = 1280
@@ -22,10 +23,12 @@ def scenes_view(state: EpisodeState) -> None:
     if not state.scenes:
         text.empty("No scenes yet", "The chapter is cut into scenes first.")
         return
-    if question := edits.question_at(state, Gate.SCENES):
-        advice = "Listen to each, and look at its picture. Only what you change is made again."
-        edits.gate_bar(question, "Are the scenes as you want them?", advice, "Approve the scenes")
-    proof.proof_summary(state)
+    with layout.slot():
+        if question := edits.question_at(state, Gate.SCENES):
+            advice = "Listen to each, and look at its picture. Only what you change is made again."
+            ask = "Are the scenes as you want them?"
+            edits.gate_bar(question, ask, advice, "Approve the scenes")
+        proof.proof_summary(state)
     number = min(max(session.number_in_address("scene"), 1), len(state.scenes))
     _strip(state, number)
     target = state.scenes[number - 1]
@@ -75,7 +78,7 @@ def _picture(state: EpisodeState, target: SceneState) -> None:
     if not session.can_generate():
         text.line(scene.picture_description)
         return
-    fields = session.Fields("picture", scene.id)
+    fields = Form("picture", scene.id)
 
     def save(*, again: bool) -> None:
         changed = fields.changed()
@@ -91,8 +94,9 @@ def _picture(state: EpisodeState, target: SceneState) -> None:
 
     briefs.picture_field(scene, fields)
     with layout.row():
-        actions.button("Save", partial(save, again=False), key="save-picture")
-        actions.button("Paint again", partial(save, again=True), icon="brush", disabled=not picture)
+        fields.save_button(partial(save, again=False), key="save-picture", type="secondary")
+        again = fields.checked(partial(save, again=True))
+        actions.button("Paint again", again, icon="brush", disabled=not picture)
         choose = partial(actions.open_dialog, "Choose a picture", partial(gallery, use), "large")
         actions.button("From the library", choose, icon="photo_library")
         if scene.own_picture_id:
@@ -100,6 +104,7 @@ def _picture(state: EpisodeState, target: SceneState) -> None:
                 edits.change_scene, "Use the painted picture?", scene, SceneEdit(use_painted=True)
             )
             actions.button("Use the painted one", back, type="tertiary")
+        fields.discard_button(type="tertiary")
     key = session.uploader_key("scene")
     st.file_uploader("Or use a picture of your own", key=key, on_change=actions.guarded(use_upload))
 
@@ -132,7 +137,7 @@ def _narration(state: EpisodeState, target: SceneState) -> None:
     if not session.can_generate():
         text.note(target.voice, scene.narrator_brief)
         return
-    fields = session.Fields("narration", scene.id)
+    fields = Form("narration", scene.id)
 
     def save(*, again: bool) -> None:
         edit = SceneEdit(**fields.changed(), narrate_again=again)
@@ -141,8 +146,8 @@ def _narration(state: EpisodeState, target: SceneState) -> None:
     briefs.narration_fields(state, target, fields)
     earlier = [r for r in state.recordings if r.scene_id == scene.id and r is not target.recording]
     with layout.row():
-        actions.button("Save", partial(save, again=False), key="save-narration")
-        again = partial(save, again=True)
+        fields.save_button(partial(save, again=False), key="save-narration", type="secondary")
+        again = fields.checked(partial(save, again=True))
         actions.button("Narrate again", again, icon="mic", disabled=not target.recording)
         body = partial(proof.sentence_dialog, state, target)
         ask = partial(actions.open_dialog, "Redo a sentence", body, "medium")
@@ -151,6 +156,7 @@ def _narration(state: EpisodeState, target: SceneState) -> None:
             body = partial(_earlier_recordings, state, target, earlier)
             ask = partial(actions.open_dialog, "Earlier recordings", body, "medium")
             actions.button(f"Earlier ({len(earlier)})", ask, icon="history")
+        fields.discard_button(type="tertiary")
 
 
 def _earlier_recordings(state: EpisodeState, target: SceneState, earlier: list[Recording]) -> None:

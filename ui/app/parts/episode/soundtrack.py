@@ -14,17 +14,19 @@ from operations.previews import take_to_play, take_under_voice, waveform
 from operations.uploads import Upload, on_disk
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.episode import edits
+from ui.app.parts.forms import Form
 
 _ON_A_PAGE = 6
 
 
 def soundtrack_view(state: EpisodeState) -> None:
-    if question := edits.question_at(state, Gate.SOUNDTRACK):
-        advice = "Approve one, or have another made with new settings."
-        edits.gate_bar(question, "Which take shall it be?", advice)
-    if not state.takes:
-        text.empty("No takes yet", "The first is composed once the scenes are approved.")
-    takes = layout.page_of(state.takes[::-1], _ON_A_PAGE, "takes")
+    with layout.slot():
+        if question := edits.question_at(state, Gate.SOUNDTRACK):
+            advice = "Approve one, or have another made with new settings."
+            edits.gate_bar(question, "Which take shall it be?", advice)
+        if not state.takes:
+            text.empty("No takes yet", "The first is composed once the scenes are approved.")
+        takes = layout.page_of(state.takes[::-1], _ON_A_PAGE, "takes")
     with st.grid(3 if len(state.takes) > 2 else 2, min_column_width=280):
         for take in reversed(takes):
             with layout.card(f"take-{take.number}"), actions.explained():
@@ -84,7 +86,7 @@ def _approve(state: EpisodeState, question: Decision, take: SoundtrackTake) -> N
 
 
 def _another_take(state: EpisodeState, question: Decision | None) -> None:
-    brief, fields = next_brief(state), session.Fields("take", state.episode.id)
+    brief, fields = next_brief(state), Form("take", state.episode.id)
 
     def order() -> None:
         settings, title = TakeSettings(**fields.changed()), "Make another take?"
@@ -95,10 +97,10 @@ def _another_take(state: EpisodeState, question: Decision | None) -> None:
             edits.propose(title, state.episode.id, edit, fields)
 
     text.heading("Another take" if state.takes else "The first take")
-    st.text_area("Prompt", brief.prompt, height="content", **fields.kept("prompt", brief.prompt))
+    fields.text_area("Prompt", "prompt", brief.prompt, height="content")
     with layout.row():
         st.number_input("Tempo (bpm)", value=brief.bpm, **fields.kept("bpm", brief.bpm))
-        st.text_input("Key", brief.key, **fields.kept("key", brief.key))
+        fields.text_input("Key", "key", brief.key)
         kept = fields.kept("seconds", brief.seconds)
         st.number_input("Loop (seconds)", value=brief.seconds, step=10, **kept)
         kept = fields.kept("temperature", brief.temperature)
@@ -107,9 +109,10 @@ def _another_take(state: EpisodeState, question: Decision | None) -> None:
             st.number_input(
                 "Top-p", value=brief.top_p, step=0.05, **fields.kept("top_p", brief.top_p)
             )
-    actions.button(
-        "Make another take" if state.takes else "Use these settings", order, icon="music_note"
-    )
+    with layout.row():
+        label = "Make another take" if state.takes else "Use these settings"
+        actions.button(label, fields.checked(order), icon="music_note")
+        fields.discard_button(type="tertiary")
 
 
 def _own_music(state: EpisodeState) -> None:

@@ -22,9 +22,10 @@ def video_view(state: EpisodeState) -> None:
     if state.video_file is None:
         text.empty("No video yet", "It is merged once the scenes and a soundtrack are approved.")
         return
-    if question := edits.question_at(state, Gate.FINAL):
-        advice = "Approving stores it with its captions, thumbnail and description."
-        edits.gate_bar(question, "Is the video ready?", advice, "Approve the video")
+    with layout.slot():
+        if question := edits.question_at(state, Gate.FINAL):
+            advice = "Approving stores it with its captions, thumbnail and description."
+            edits.gate_bar(question, "Is the video ready?", advice, "Approve the video")
     left, right = st.columns([5, 2])
     with left, st.container(key="final-video"):
         captions = captions_of(state).encode()
