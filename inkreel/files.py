@@ -65,8 +65,9 @@ def encoding_of(path: Path) -> str:
     return "utf-16" if is_utf16 else "utf-8-sig"
 
 
-def write_bytes(path: Path, content: bytes) -> None:
+def write_bytes(path: Path, content: bytes, mode: int = 0o666) -> None:
     with replacing(path) as draft:
+        draft.touch(mode=mode)
         draft.write_bytes(content)
 
 

@@ -35,11 +35,11 @@ def copy_database(engine: Engine, path: Path, meanwhile: Callable[[], None] | No
     """
     path.unlink(missing_ok=True)
     path.touch(mode=0o600)
-    with _connected(engine) as source:
+    with connected(engine) as source:
         is_alone = source.execute("PRAGMA locking_mode").fetchone()[0] == "exclusive"
         with ExitStack() as held:
             if meanwhile and not is_alone:
-                held.enter_context(_connected(engine)).execute("BEGIN IMMEDIATE")
+                held.enter_context(connected(engine)).execute("BEGIN IMMEDIATE")
             _hold_still(source)
             if meanwhile:
                 meanwhile()
@@ -51,7 +51,7 @@ def copy_database(engine: Engine, path: Path, meanwhile: Callable[[], None] | No
 
 
 def require_sound(engine: Engine) -> None:
-    with _connected(engine) as connection:
+    with connected(engine) as connection:
         _check(engine, connection)
 
 
@@ -73,7 +73,7 @@ def refuse_if_half_restored(home: Path) -> None:
 
 def revision_of(engine: Engine) -> str | None:
     """Return None for a database that is not Inkreel's."""
-    with _connected(engine) as connection:
+    with connected(engine) as connection:
         tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
         if not {"alembic_version", "book", "chapter"} <= tables:
             return None
@@ -85,7 +85,7 @@ def concept_keys(engine: Engine) -> list[ConceptKey]:
     """Only columns as old as the table are read, so the database may be of any revision since."""
     series = "slug", "title", "is_implicit", "premise", "genre"
     book = "slug", "title", "author", "language", "identifier", "is_arthurs", "chapter_words"
-    with _connected(engine) as connection:
+    with connected(engine) as connection:
 
         def fields(table: str, names: tuple[str, ...], row_id: int | None) -> dict[str, Any]:
             query = f"SELECT {', '.join(names)} FROM {table} WHERE id = ?"
@@ -113,14 +113,14 @@ def concept_keys(engine: Engine) -> list[ConceptKey]:
 
 def share_between_processes(engine: Engine) -> None:
     """Make a copy fit to be a workspace's database again."""
-    with _connected(engine) as connection:
+    with connected(engine) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
 
 
 def is_open_elsewhere(engine: Engine) -> bool:
     """In WAL mode even an idle connection holds a lock, which an exclusive one runs into."""
     try:
-        with _connected(engine) as connection:
+        with connected(engine) as connection:
             connection.execute("PRAGMA busy_timeout = 1000")
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             connection.execute("BEGIN EXCLUSIVE")
@@ -140,7 +140,7 @@ def _hold_still(connection: Any) -> None:
 
 
 @contextmanager
-def _connected(engine: Engine) -> Iterator[Any]:
+def connected(engine: Engine) -> Iterator[Any]:
     try:
         with closing(engine.raw_connection()) as pooled:
             connection = pooled.driver_connection

@@ -48,12 +48,12 @@ def keep_credentials(holders: list[Path], stage: Path) -> None:
     for home in reversed(holders):
         ours |= _keys(_read_lines(home))
         for name in credential_files(home):
-            _write_privately(stage / name, (home / name).read_bytes())
+            files.write_bytes(stage / name, (home / name).read_bytes(), 0o600)
     lines = _read_lines(stage)
     theirs = {_name(line): line.value for line in lines}
     if newer := {name: line for name, line in ours.items() if theirs.get(name) != line.value}:
         others = (line for line in lines if _name(line) not in newer)
-        _write_privately(stage / SETTINGS_FILE, _joined([*others, *newer.values()]))
+        files.write_bytes(stage / SETTINGS_FILE, _joined([*others, *newer.values()]), 0o600)
 
 
 def what_to_enter_again(home: Path, left_out: Iterable[str]) -> list[str]:
@@ -104,9 +104,3 @@ def _keys(lines: list[Binding]) -> dict[str, Binding]:
 
 def _joined(lines: Iterable[Binding]) -> bytes:
     return "".join(f"{line.original.string.strip()}\n" for line in lines).encode("utf-8")
-
-
-def _write_privately(path: Path, content: bytes) -> None:
-    with files.replacing(path) as draft:
-        draft.touch(mode=0o600)
-        draft.write_bytes(content)

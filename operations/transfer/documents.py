@@ -28,12 +28,12 @@ def stamp(moment: datetime) -> str:
     return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
 
 
-def write_document(path: Path, document: Document) -> bool:
+def write_document(path: Path, document: Document, mode: int = 0o666) -> bool:
     """Leave alone a file that is the same already, and say whether it was written."""
     content = (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode("utf-8")
     if path.is_file() and path.read_bytes() == content:
         return False
-    files.write_bytes(path, content)
+    files.write_bytes(path, content, mode)
     return True
 
 

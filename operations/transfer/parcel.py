@@ -17,7 +17,7 @@ from operations.transfer.unpacking import unpack
 
 FILE = "published.json"
 _KIND = "published"
-_COVERS = "covers"
+COVERS = "covers"
 
 
 @dataclass(frozen=True)
@@ -42,16 +42,16 @@ def read_parcel(folder: Path) -> Parcel:
 
 def write_parcel(folder: Path, body: Document, written_at: datetime) -> None:
     head = {"written_at": stamp(written_at), "digest": key_of(body)}
-    write_document(folder / FILE, headed(_KIND, head | body))
+    write_document(folder / FILE, headed(_KIND, head | body), 0o600)
 
 
 def send_covers(workspace: Workspace, folder: Path, tree: Tree) -> None:
     wanted = _covers(tree)
     for key in wanted:
-        if workspace.assets.has(Kind.ORIGINAL, key) and not _is_whole(folder / _COVERS / key):
+        if workspace.assets.has(Kind.ORIGINAL, key) and not _is_whole(folder / COVERS / key):
             cover = workspace.assets.path(Kind.ORIGINAL, key)
-            files.write_bytes(folder / _COVERS / key, cover.read_bytes())
-    for path in (folder / _COVERS).glob("*"):
+            files.write_bytes(folder / COVERS / key, cover.read_bytes(), 0o600)
+    for path in (folder / COVERS).glob("*"):
         if path.name == paths.asset_key(path.name) and path.name not in wanted:
             path.unlink(missing_ok=True)
 
@@ -62,7 +62,7 @@ def fetch_covers(workspace: Workspace, folder: Path, tree: Tree) -> list[str]:
     for key, slug in _covers(tree).items():
         if workspace.assets.has(Kind.ORIGINAL, key):
             continue
-        if _is_whole(path := folder / _COVERS / key):
+        if _is_whole(path := folder / COVERS / key):
             files.write_bytes(workspace.assets.path(Kind.ORIGINAL, key), path.read_bytes())
         else:
             warnings.append(f"The cover of {slug} has not arrived yet. The next sync looks again.")

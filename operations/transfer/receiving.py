@@ -25,6 +25,7 @@ from models.tables.transfer import SyncState
 from operations.transfer.documents import stamp
 from operations.transfer.merging import BY_SYNC, Merge
 from operations.transfer.shapes import Record, Tree
+from operations.transfer.withdrawals import keep_withdrawals, note_withdrawals, withdrawal_conflicts
 from operations.wiki.keeping import vegas_pen
 
 _BLANK = 0
@@ -35,16 +36,18 @@ def receive(session: Session, state: SyncState, tree: Tree) -> list[str]:
     """Return conflicts: the books that were changed here, and those that could not be taken."""
     held = {book.slug: book for book in session.exec(select(Book))}
     conflicts = [
-        f"“{book.title}” had been changed on this server. The author's book has replaced it, and "
-        "words written here are in its chapters' versions."
+        f"“{book.title}” had been changed on this server. The author's book has replaced it. What "
+        "was withdrawn here stays so, and words written here are in its chapters' versions."
         for book in _changed_here(session, state)
     ]
     clashing = _clashing(session, state, tree)
     left_series = {held[slug].series_id for slug in state.books if slug in held}
     shelves = {book.links["series"] for book in tree.of("books") if book not in clashing}
     merge = Merge(session, tree, {*clashing, *(s for s in tree.of("series") if s not in shelves)})
+    withdrawals = note_withdrawals(session, state)
     with vegas_pen(session):
         merge.write_records()
+        keep_withdrawals(session, state, withdrawals)
         books = [merge.rows[record] for record in merge.written("books")]
         listed = {merge.rows[record].id for record in merge.written("chapters")}
         gone = [held[slug] for slug in state.books if slug in held and held[slug] not in books]
@@ -69,15 +72,17 @@ def receive(session: Session, state: SyncState, tree: Tree) -> list[str]:
 
 def standing_conflicts(session: Session, state: SyncState, tree: Tree) -> list[str]:
     """Return those that last until the owner settles them."""
-    return [
+    clashes = [
         f"This workspace has another book called {record.address}, so the author's was left out. "
         "Delete or copy away the one here."
         for record in _clashing(session, state, tree)
-    ] + [
+    ]
+    changes = [
         f"“{book.title}” has been changed on this server. Make the change in the author's "
-        "workspace: nothing goes back there, and its next change will replace this one."
+        "workspace: nothing goes back there, and its next change will undo all but a withdrawal."
         for book in _changed_here(session, state)
     ]
+    return clashes + changes + withdrawal_conflicts(session, state)
 
 
 def lacks_a_book(session: Session, state: SyncState, tree: Tree) -> bool:
@@ -181,14 +186,21 @@ def _drop_entries(session: Session, state: SyncState, merge: Merge) -> None:
     present = {merge.rows[record].id for record in merge.written("entries")}
     series_ids = [merge.rows[book].series_id for book in merge.written("books")]
     before, emptied = set(state.entries), set()
-    for entry, page in session.exec(select(WikiEntry, WikiPage).join(WikiPage)).all():
+    rows = session.exec(select(WikiEntry, WikiPage).join(WikiPage)).all()
+    leaving = before - present
+    dropped = {(page.id, entry.text) for entry, page in rows if entry.id in leaving}
+    for entry, page in rows:
         if entry.id in present:
             continue
         if entry.id in before:
             session.delete(entry)
             emptied.add(page.id)
         elif entry.source is EntrySource.CANON and page.series_id in series_ids:
-            entry.retired_at = entry.retired_at or now()  # it came in a copy of the workspace
+            if (page.id, entry.text) in dropped:  # it was made here, by hiding one that has gone
+                session.delete(entry)
+                emptied.add(page.id)
+            elif not entry.is_private:  # it came in a copy of the workspace
+                entry.retired_at = entry.retired_at or now()
     state.entries = sorted(present)
     emptied -= set(session.exec(select(WikiEntry.page_id)))
     for page_id in emptied:

@@ -12,18 +12,21 @@ from sqlmodel import Session, select
 
 from inkreel.assets import key_of
 from inkreel.errors import InvalidInput
+from models.erasing import wipe_deleted_rows
 from models.tables import Book
 from models.tables.columns import now
 from models.tables.transfer import Side, SyncState
 from models.workspace import Workspace
-from operations.transfer import parcel, receiving, visitors
+from operations.backups.copies import engine_of
+from operations.transfer import erasing, parcel, receiving, visitors
 from operations.transfer.documents import TooNew
 from operations.transfer.indexing import index_books
 from operations.transfer.packing import as_json, content_key
 from operations.transfer.parcel import Parcel
+from operations.transfer.permissions import restrict_access
 from operations.transfer.sending import published_records
+from operations.transfer.withdrawals import note_releases
 
-_VISITORS = "visitors"
 _DIGESTS_KEPT = 100
 _CHOOSE = (
     "Run `inkreel sync {0} --as author` to send this workspace's books in their place, or "
@@ -63,6 +66,7 @@ def sync(workspace: Workspace, folder: Path, *, side: Side | None = None) -> Syn
             _collect(workspace, folder, done)
         elif done.side is Side.SERVER:
             _serve(workspace, folder, found, done, insists=side is not None)
+        restrict_access(folder)
     return done
 
 
@@ -128,13 +132,14 @@ def _send(
             state.digests = [*state.digests, written][-_DIGESTS_KEPT:]
         if done.sent:
             state.written_at = max([now(), *(time + timedelta(microseconds=1) for time in times)])
+    folder.mkdir(mode=0o700, exist_ok=True)
     parcel.send_covers(workspace, folder, tree)
     if done.sent and state.written_at:
         parcel.write_parcel(folder, body, state.written_at)
 
 
 def _collect(workspace: Workspace, folder: Path, done: Synced) -> None:
-    for path in sorted((folder / _VISITORS).glob("[!.]*.json")):
+    for path in sorted((folder / visitors.FOLDER).glob("[!.]*.json")):
         try:
             visits = visitors.read_visits(path)
         except InvalidInput as error:
@@ -156,6 +161,7 @@ def _serve(
         done.warnings.append(f"{folder} has no {parcel.FILE}, so all stays as it was.")
     with workspace.db.write() as session:
         state = _take_side(session, Side.SERVER)
+        versions = erasing.received_versions(session)
         if found and state.written_at and found.written_at < state.written_at and not insists:
             done.warnings.append(
                 f"{folder / parcel.FILE} is older than what this server has, and was not read."
@@ -166,16 +172,23 @@ def _serve(
             if is_new or insists or receiving.lacks_a_book(session, state, found.tree):
                 done.conflicts += receiving.receive(session, state, found.tree)
                 done.received = is_new or not insists
+            elif not state.releases:
+                note_releases(session, state)
+            erasing.erase_unpublished(session, state, found.tree)
             state.digests, state.written_at = [found.digest], found.written_at
             done.conflicts += receiving.standing_conflicts(session, state, found.tree)
         receiving.follow_the_clock(session, state)
+        has_erased = bool(versions - erasing.received_versions(session))
+    if has_erased:
+        wipe_deleted_rows(engine_of(workspace.db.path))
     if found:
+        done.warnings += erasing.erase_from_copies(workspace)
         done.warnings += parcel.fetch_covers(workspace, folder, found.tree)
     done.warnings += index_books(workspace, list(state.books))
 
 
 def _report(workspace: Workspace, folder: Path, origin: str, done: Synced) -> None:
-    path = folder / _VISITORS / f"{origin}.json"
+    path = folder / visitors.FOLDER / f"{origin}.json"
     try:
         earlier = visitors.read_visits(path)
     except TooNew:

@@ -13,6 +13,7 @@ from operations.transfer import layout
 from operations.transfer.documents import headed, read_document, write_document
 from operations.transfer.packing import moments, rows_of
 
+FOLDER = "visitors"
 _KIND = "visitors"
 
 
@@ -78,7 +79,7 @@ def write_visits(session: Session, path: Path, origin: str, earlier: Visits | No
         questions=sorted(questions.values(), key=lambda q: (q.created_at, q.identifier)),
         reads=sorted(reads.values(), key=lambda r: (r.day, r.book, r.chapter_created_at)),
     )
-    return write_document(path, headed(_KIND, visits.model_dump(mode="json")))
+    return write_document(path, headed(_KIND, visits.model_dump(mode="json")), 0o600)
 
 
 def collect_visits(session: Session, visits: Visits) -> Collected:
