@@ -56,6 +56,12 @@ class Video:
     """Why YouTube has thrown it out, if it has."""
 
 
+@dataclass(frozen=True)
+class Playlist:
+    id: str
+    privacy: Privacy
+
+
 class YouTube:
     def __init__(self, grant: Grant) -> None:
         self._transport = Transport(grant)
@@ -181,15 +187,14 @@ class YouTube:
         media = MediaInMemoryUpload(jpeg, mimetype="image/jpeg")
         self._api.thumbnails().set(videoId=video, media_body=media).execute()
 
-    def playlist(self, title: str, privacy: Privacy) -> tuple[str, Privacy]:
-        """Return the id and privacy of the playlist of that title, making it if there is none."""
-        playlists = self._api.playlists()
-        own = _all(playlists, part="snippet,status", mine=True)
+    def find_playlist(self, title: str) -> Playlist | None:
+        own = _all(self._api.playlists(), part="snippet,status", mine=True)
         found = next((p for p in own if p["snippet"]["title"].casefold() == title.casefold()), None)
-        if not found:
-            body = {"snippet": {"title": title}, "status": {"privacyStatus": privacy}}
-            found = playlists.insert(part="snippet,status", body=body).execute()
-        return found["id"], Privacy(found["status"]["privacyStatus"])
+        return _playlist(found) if found else None
+
+    def make_playlist(self, title: str, privacy: Privacy) -> Playlist:
+        body = {"snippet": {"title": title}, "status": {"privacyStatus": privacy}}
+        return _playlist(self._api.playlists().insert(part="snippet,status", body=body).execute())
 
     def add_to_playlist(self, video: str, playlist: str) -> None:
         items = self._api.playlistItems()
@@ -245,6 +250,10 @@ def _all(collection: Any, **asked: object) -> Iterator[dict[str, Any]]:
     while request is not None:
         yield from (page := request.execute()).get("items", [])
         request = collection.list_next(request, page)
+
+
+def _playlist(item: dict[str, Any]) -> Playlist:
+    return Playlist(item["id"], Privacy(item["status"]["privacyStatus"]))
 
 
 def _video(found: dict[str, Any]) -> Video:

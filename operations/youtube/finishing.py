@@ -18,6 +18,7 @@ from operations.notifications import file_news
 from operations.youtube.accounts import connected
 from operations.youtube.following import keep_link_true
 from operations.youtube.material import parcel_of
+from operations.youtube.playlists import add_to_playlist, with_playlist
 from operations.youtube.records import find_upload, free_slot, update_upload
 from operations.youtube.sending import ordered_source, patiently, upload_of
 
@@ -61,7 +62,8 @@ def _give(job: Job, youtube: YouTube, touch: Touch) -> None:
         case Touch.THUMBNAIL:
             youtube.set_thumbnail(video, _packed(job, upload, parcel.thumbnail))
         case Touch.PLAYLIST:
-            _add_to_playlist(job, youtube, upload, video)
+            if warning := add_to_playlist(youtube, upload, video):
+                job.warn(warning)
         case Touch.VISIBILITY:
             _release(job, youtube, upload, video)
         case _:
@@ -74,22 +76,13 @@ def _packed(job: Job, upload: VideoUpload, path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _add_to_playlist(job: Job, youtube: YouTube, upload: VideoUpload, video: str) -> None:
-    wanted = Privacy.PUBLIC if upload.publish_at else upload.privacy
-    playlist, privacy = youtube.playlist(upload.playlist, wanted)
-    youtube.add_to_playlist(video, playlist)
-    if wanted is Privacy.PUBLIC and privacy is not Privacy.PUBLIC:
-        job.warn(f"The playlist “{upload.playlist}” is {privacy}. Change that in YouTube Studio.")
-
-
 def _release(job: Job, youtube: YouTube, upload: VideoUpload, video: str) -> None:
     if due := upload.publish_at:
         recent = youtube.recent_videos(youtube.channel())
         if any(v.id == video and v.privacy is Privacy.PUBLIC for v in recent):
             # An earlier run scheduled it and was cut off, and its time has come since.
-            upload = update_upload(
-                job.workspace, upload.id, privacy=Privacy.PUBLIC, publish_at=None
-            )
+            out = {"privacy": Privacy.PUBLIC, "publish_at": None, "owed": with_playlist(upload)}
+            upload = update_upload(job.workspace, upload.id, **out)
             keep_link_true(job.workspace, upload, is_public=True)
             return
         taken = [v.publish_at for v in recent if v.publish_at and v.id != video]

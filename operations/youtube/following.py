@@ -12,7 +12,8 @@ from models.workspace import Workspace
 from operations.notifications import file_news
 from operations.public.publishing import set_video_link
 from operations.youtube.accounts import account_of, connected
-from operations.youtube.records import update_upload
+from operations.youtube.playlists import add_to_playlist, with_playlist
+from operations.youtube.records import find_upload, update_upload
 
 
 def follow_videos(workspace: Workspace) -> list[str]:
@@ -36,6 +37,7 @@ def follow_channel(workspace: Workspace, channel: Channel) -> None:
         return
     with connected(workspace, channel) as youtube:
         videos = {video.id: video for video in youtube.videos(list(uploads))}
+    without_playlist = {}
     for video_id, seen in uploads.items():
         video = videos.get(video_id)
         loss = video.fault if video else "deleted"
@@ -45,12 +47,28 @@ def follow_channel(workspace: Workspace, channel: Channel) -> None:
                 continue  # a run has been at it meanwhile, and knows better
             upload.loss = loss
             if video and Touch.VISIBILITY not in upload.owed:
+                if upload.publish_at and video.privacy is Privacy.PUBLIC:
+                    upload.owed = with_playlist(upload)
                 upload.privacy, upload.publish_at = video.privacy, video.publish_at
         is_public = bool(video and not loss and video.privacy is Privacy.PUBLIC)
         keep_link_true(workspace, upload, is_public=is_public)
+        if is_public and Touch.PLAYLIST in upload.owed and Touch.VISIBILITY not in upload.owed:
+            without_playlist[video_id] = upload
         if loss not in ("", "deleted"):
             said = f"YouTube has thrown out “{upload.listing['title']}”. Its reason: {loss}."
             file_news(workspace, "teo", [News(f"youtube-loss:{video_id}", said)])
+    for video_id, upload in without_playlist.items():  # last, as a refusal must hold up no link
+        _give_playlist(workspace, upload, video_id)
+
+
+def _give_playlist(workspace: Workspace, upload: VideoUpload, video_id: str) -> None:
+    with connected(workspace, upload.material.channel) as youtube:
+        warning = add_to_playlist(youtube, upload, video_id)
+    with workspace.db.write() as session:
+        upload = find_upload(session, upload.id)
+        upload.owed = [touch for touch in upload.owed if touch != Touch.PLAYLIST]
+    if warning:
+        file_news(workspace, "teo", [News(f"youtube-playlist:{video_id}", warning)])
 
 
 def keep_link_true(workspace: Workspace, upload: VideoUpload, *, is_public: bool) -> None:

@@ -164,6 +164,21 @@ def test_slots_are_taken_in_turn_and_the_link_waits_for_the_hour(studio, youtube
     assert link(studio).endswith(episode.id)
 
 
+def test_a_scheduled_videos_playlist_comes_out_with_it(studio, youtube):
+    upload(studio, slot=True)
+    follow_videos(studio.workspace)
+    assert not youtube.playlists
+
+    youtube.video.status = {"privacyStatus": "public"}
+    youtube.traps["playlistItems.insert"] = [refusal(404, "playlistNotFound")]
+    assert follow_videos(studio.workspace) and link(studio)
+    assert not follow_videos(studio.workspace)
+    (playlist,) = youtube.playlists.values()
+    assert playlist["status"]["privacyStatus"] == "public"
+    assert playlist["videos"] == [youtube.video.id]
+    assert list_uploads(studio.workspace)[0].in_words == "Public"
+
+
 def test_an_expired_sign_in_is_news_once_and_the_upload_goes_on_after_another(studio, youtube):
     def expire(request, carry_out):
         youtube.expire_sign_ins()
