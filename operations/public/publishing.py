@@ -23,27 +23,36 @@ _YOUTUBE_HOSTS = ("youtube.com", "www.youtube.com", "m.youtube.com", "youtu.be")
 class Release:
     chapter: int
     version: int | None
-    """The one that visitors read now."""
+    """The one that is out now."""
     locked_version: int | None
     due_at: datetime | None
     """When a scheduled version comes out, in the owner's time zone."""
     video_url: str
+    is_archived: bool
+    """Whether its book is, which hides it from visitors whatever is published."""
 
     @property
     def in_words(self) -> str:
+        if self.is_archived and (self.version or self.due_at):
+            return "Hidden: the book is archived"
         if self.due_at:
             return (
                 f"{'New text comes' if self.version else 'Comes'} out {self.due_at:%Y-%m-%d %H:%M}"
             )
         if self.version is None:
             return "Not published"
-        return "Published" + ", in an earlier version" * (self.version != self.locked_version)
+        if self.locked_version is None:
+            return "Published, though not locked"
+        if self.version == self.locked_version:
+            return "Published"
+        age = "an earlier" if self.version < self.locked_version else "a later"
+        return f"Published, in {age} version"
 
 
 def releases(workspace: Workspace, slug: str) -> list[Release]:
     with workspace.db.read() as session:
-        chapters = chapters_of(session, find_book(session, slug))
-        return [_release(workspace, c, publication_of(session, c)) for c in chapters]
+        chapters = chapters_of(session, book := find_book(session, slug))
+        return [_release(workspace, book, c, publication_of(session, c)) for c in chapters]
 
 
 def is_hidden(workspace: Workspace, slug: str) -> bool:
@@ -53,7 +62,9 @@ def is_hidden(workspace: Workspace, slug: str) -> bool:
 
 def scheduled_count(workspace: Workspace) -> int:
     with workspace.db.read() as session:
-        return session.exec(select(func.count()).where(col(Publication.due_at) > now())).one()
+        due = select(func.count()).select_from(Publication).where(col(Publication.due_at) > now())
+        listed = due.join(Chapter).where(col(Chapter.number).is_not(None))
+        return session.exec(listed.join(Book).filter_by(archived=False)).one()
 
 
 def publish_chapters(
@@ -153,7 +164,7 @@ def _settled(session: Session, chapter: Chapter) -> Publication:
     return row
 
 
-def _release(workspace: Workspace, chapter: Chapter, row: Publication) -> Release:
+def _release(workspace: Workspace, book: Book, chapter: Chapter, row: Publication) -> Release:
     due_at = row.due_at.astimezone(workspace.settings.zone) if row.due_at else None
     return Release(
         chapter=chapter.number or 0,
@@ -161,4 +172,5 @@ def _release(workspace: Workspace, chapter: Chapter, row: Publication) -> Releas
         locked_version=chapter.locked_version,
         due_at=None if row.is_due else due_at,
         video_url=row.video_url,
+        is_archived=book.archived,
     )

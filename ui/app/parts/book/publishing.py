@@ -21,13 +21,17 @@ def publishing_view(book: Book, chapters: Sequence[Listed]) -> None:
     releases = publishing.releases(session.workspace(), book.slug)
     rows = list(zip(chapters, releases, strict=False))
     with layout.row():
-        text.note("Visitors read the text that was locked when you published it, and no other.")
+        text.note(
+            "The book is archived, so visitors see none of it."
+            if book.archived
+            else "Visitors read the text that was locked when you published it, and no other."
+        )
         waiting = [
             _locked(listed)
             for listed, release in rows
             if not release.due_at and release.locked_version not in (None, release.version)
         ]
-        if waiting:
+        if waiting and not book.archived:
             said = [f"Anyone can then read {text.counted(len(waiting), 'more chapter')}."]
             publish = partial(publishing.publish_chapters, session.workspace(), book.slug, waiting)
             ask = partial(actions.confirm, "Publish all that is locked?", said, "Publish", publish)
@@ -37,9 +41,8 @@ def publishing_view(book: Book, chapters: Sequence[Listed]) -> None:
         for listed, release in shown:
             with layout.row_card(f"release-{release.chapter}"):
                 text.name(listed.working.title, f"Chapter {release.chapter}", release.video_url)
-                text.tag(
-                    release.in_words if release.locked_version else "Not locked", _tone(release)
-                )
+                has_text = release.locked_version or release.version or release.due_at
+                text.tag(release.in_words if has_text else "Not locked", _tone(release))
                 key = f"release-{listed.chapter.id}-{release.chapter}"
                 actions.menu("Change", _choices(book.slug, listed, release), key=key)
 
@@ -49,6 +52,8 @@ def _locked(listed: Listed) -> ChapterRef:
 
 
 def _tone(release: Release) -> text.Tone:
+    if release.is_archived:
+        return "quiet"
     if release.due_at or release.version not in (None, release.locked_version):
         return "waiting"
     return "good" if release.version else "quiet"
@@ -58,7 +63,7 @@ def _choices(slug: str, listed: Listed, release: Release) -> dict[str, actions.A
     workspace, this = session.workspace(), ChapterRef(listed.chapter.id)
     withdraw = partial(publishing.withdraw_chapters, workspace, slug, [this])
     choices = dict[str, actions.Action]()
-    if release.locked_version not in (None, release.version):
+    if release.locked_version not in (None, release.version) and not release.is_archived:
         publish = partial(publishing.publish_chapters, workspace, slug, [_locked(listed)])
         choices["Publish now"] = publish
         choices["Schedule"] = partial(
