@@ -6,12 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from inkreel.errors import Conflict
-from inkreel.studio.captions import as_vtt
+from inkreel.studio.captions import as_srt, as_vtt
 from models.workspace import Workspace
 from operations.editions.kdp import export_kdp
-from operations.episodes.finishing import episode_cues
+from operations.episodes.finishing import episode_cues, write_video
+from operations.episodes.folders import narration_file, picture_file
 from operations.episodes.state import EpisodeState, read_state
 from operations.exporting import export_epub
+from operations.typed_files import read_typed
 
 
 def captions_of(state: EpisodeState) -> str:
@@ -23,20 +25,35 @@ def captions_of(state: EpisodeState) -> str:
 def video_of(state: EpisodeState) -> bytes:
     if state.video_file is None:
         raise Conflict(f"{state.label} has no video yet.")
-    return state.video_file.read_bytes()
+    srt = state.stored_files()[1]
+    if state.next is None:  # as the author may have edited them
+        captions = read_typed(srt, state.book.language)
+    else:
+        with state.workspace.db.read() as session:
+            captions = as_srt(episode_cues(session, state))
+    with TemporaryDirectory(prefix="inkreel-") as folder:
+        write_video(state, captions, path := Path(folder, "video.mp4"))
+        return path.read_bytes()
 
 
 def episode_bundle(workspace: Workspace, episode_id: int) -> bytes:
-    """Return a ZIP of the stored folder: video, captions, thumbnail, soundtrack and scenes."""
+    """Return a ZIP of the episode as it stands: its stored files, soundtrack and scenes."""
     state = read_state(workspace, episode_id)
     if state.next is not None:
         raise Conflict(f"{state.label} is not stored yet. Approve its video first.")
+    assert state.timeline
+    video, *others = state.stored_files()
+    sources = {path: path for path in (*others, state.soundtrack_file)}
+    media = zip(state.timeline.shots, state.timeline.speeches, strict=True)
+    for number, (shot, speech) in enumerate(media, 1):
+        sources[picture_file(state, number)] = shot.picture
+        sources[narration_file(state, number)] = speech.path
     bundle = io.BytesIO()
     # Sound and video do not shrink, so they are not packed.
     with zipfile.ZipFile(bundle, "w", strict_timestamps=False) as archive:
-        for path in sorted(state.folder.rglob("[!.]*")):
-            if path.is_file():
-                archive.write(path, path.relative_to(state.folder).as_posix())
+        archive.writestr(video.name, video_of(state))
+        for name, source in sources.items():
+            archive.write(source, name.relative_to(state.folder).as_posix())
     return bundle.getvalue()
 
 

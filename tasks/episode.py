@@ -70,7 +70,8 @@ def store(job: Job) -> None:
     if _is_due(job, Step.STORE):
         with job.step(Step.STORE):
             verify_pictures(read_state(job.workspace, job.episode_id))
-            finishing.store_episode(job.workspace, job.episode_id)
+            for warning in finishing.store_episode(job.workspace, job.episode_id):
+                job.warn(warning)
 
 
 def _is_due(job: Job, this: Step) -> bool:

@@ -1,24 +1,27 @@
 """The last steps: merging the video, and storing the episode's folder."""
 
-import json
 import re
 from contextlib import suppress
+from pathlib import Path
 
 from sqlmodel import Session
 
 from inkreel import files
 from inkreel.providers.registry import provider_for
 from inkreel.providers.roles import Licensed
+from inkreel.studio.caption_track import add_caption_track
 from inkreel.studio.captions import Cue, as_srt, as_vtt, make_cues
-from inkreel.studio.description import credit_line, describe
+from inkreel.studio.description import credit_line
 from inkreel.studio.pieces import Piece
 from inkreel.studio.timeline import SAMPLE_RATE
 from models.tables import Episode, Recording
 from models.workspace import Workspace
+from operations.episodes.edited_files import description_of, take_in_edits, write_around_edits
 from operations.episodes.folders import keep_aside, lay_out
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.episodes.steps import Step
 from operations.job import Job, Overtaken
+from operations.typed_files import read_typed
 
 
 def merge_episode(job: Job) -> None:
@@ -46,7 +49,8 @@ def write_soundtrack(state: EpisodeState) -> None:
     write_looped(timeline.music, timeline.music_samples, state.soundtrack_file)
 
 
-def store_episode(workspace: Workspace, episode_id: int) -> None:
+def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
+    """Return warnings about the files that the author has edited."""
     from inkreel.studio.lettering import thumbnail
     from inkreel.studio.pictures import read_picture
 
@@ -58,26 +62,49 @@ def store_episode(workspace: Workspace, episode_id: int) -> None:
         cues = episode_cues(session, state)
     assert state.timeline and state.video_file
     write_soundtrack(state)
-    sizes = state.sizes_on_disk()
-    for path in state.stored_files():
-        size = sizes.get(path.name)
-        if size and size != state.episode.stored_sizes.get(path.name, size):
-            keep_aside(workspace, path)
-    video, srt, vtt, thumbnail_file, description, manifest = state.stored_files()
-    files.copy(state.video_file, video)
-    files.write_text(srt, as_srt(cues))
-    files.write_text(vtt, as_vtt(cues))
+    video, srt, vtt, thumbnail_file, description, _ = state.stored_files()
     longest = max(state.timeline.shots, key=lambda shot: shot.frames)
     lettered = thumbnail(read_picture(longest.picture), state.version.title, state.book.title)
-    files.write_bytes(thumbnail_file, lettered)
-    files.write_text(description, _description(state))
-    files.write_text(manifest, json.dumps(_manifest(state), ensure_ascii=False, indent=2) + "\n")
+    manifest = _manifest(state)
+    generated = {
+        srt: as_srt(cues).encode(),
+        vtt: as_vtt(cues).encode(),
+        thumbnail_file: lettered,
+        description: description_of(manifest, state.book.author).encode(),
+    }
+    warnings = write_around_edits(state, generated, manifest)
+    size = state.sizes_on_disk().get(video.name)
+    if size and size != state.episode.stored_sizes.get(video.name, size):
+        keep_aside(workspace, video)
+    write_video(state, read_typed(srt, state.book.language), video)
     for path in state.folder.iterdir():  # from before the chapter was renumbered
         if re.fullmatch(r"episode_\d+\.(mp4|srt|vtt)", path.name) and path.stem != video.stem:
             path.unlink()
+    sizes = {path.name: len(generated[path]) for path in (thumbnail_file, description)}
     with workspace.db.write() as session:
         episode = session.get_one(Episode, episode_id)
-        episode.stored_key, episode.stored_sizes = state.listing_key(), state.sizes_on_disk()
+        episode.stored_key = state.listing_key()
+        episode.stored_sizes = state.sizes_on_disk() | sizes
+    return warnings
+
+
+def copy_out(state: EpisodeState, out: Path, *, revert_edits: bool = False) -> list[str]:
+    """Copy a stored episode to `out`, keeping what the author has edited there. Return warnings."""
+    warnings = take_in_edits(state, out, revert=revert_edits)
+    if read_state(state.workspace, state.episode.id).next is Step.STORE:  # for the caption track
+        warnings += store_episode(state.workspace, state.episode.id)
+    for path in state.stored_files():
+        files.copy(path, out / path.name)
+    return warnings
+
+
+def write_video(state: EpisodeState, srt: str, path: Path) -> None:
+    """Write the video as the author gets it: with a caption track, unless they are burned in."""
+    assert state.video_file
+    if state.video.burned_captions or not srt:
+        files.copy(state.video_file, path)
+    else:
+        add_caption_track(state.video_file, srt, state.book.language, path)
 
 
 def episode_cues(session: Session, state: EpisodeState) -> list[Cue]:
@@ -107,20 +134,6 @@ def restrictions_of(state: EpisodeState) -> list[str]:
     return [said for p in providers if isinstance(p, Licensed) and (said := p.restriction())]
 
 
-def _description(state: EpisodeState) -> str:
-    assert state.timeline
-    times = state.timeline.scene_times()
-    return describe(
-        book=state.book.title,
-        title=state.version.title,
-        author=state.book.author,
-        language=state.book.language,
-        scenes=[(start, s.scene.title) for (start, _), s in zip(times, state.scenes, strict=True)],
-        seconds=state.timeline.seconds,
-        credits=credits_of(state),
-    )
-
-
 def _manifest(state: EpisodeState) -> dict[str, object]:
     assert state.timeline
     return {
@@ -128,6 +141,7 @@ def _manifest(state: EpisodeState) -> dict[str, object]:
         "duration": round(state.timeline.seconds, 3),
         "book": state.book.title,
         "title": state.version.title,
+        "author": state.book.author,
         "language": state.book.language,
         "text": state.version.text,
         "scenes": [

@@ -14,6 +14,7 @@ from inkreel.assets import Kind
 from inkreel.integrity import is_whole
 from models.tables import Chapter, Episode, Recording
 from models.workspace import Workspace
+from operations.backups.contents import unused
 from operations.episodes.state import EpisodeState, read_state
 
 
@@ -60,10 +61,12 @@ def narration_file(state: EpisodeState, number: int) -> Path:
     return state.folder / f"scenes/scene_{number:02}_narration.wav"
 
 
-def keep_aside(workspace: Workspace, path: Path) -> None:
-    """Save the author's own work, found under one of our names."""
+def keep_aside(workspace: Workspace, path: Path) -> Path:
+    """Save the author's own work, found under one of our names. Return where it went."""
     stamp = f"{workspace.settings.local_time(datetime.now(UTC)):%Y%m%d_%H%M%S}"
-    files.rename(path, path.with_name(f"kept_{stamp}_{path.name}"))
+    kept = unused(path.with_name(f"kept_{stamp}_{path.name}"))
+    files.rename(path, kept)
+    return kept
 
 
 def _recordings(state: EpisodeState) -> dict[Path, Path]:

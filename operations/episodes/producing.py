@@ -19,6 +19,7 @@ from operations.episodes import pictures, soundtrack
 from operations.episodes.changes import Impact, ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, hand_out_own_pictures, set_scene_counts
 from operations.episodes.damage import remake_damaged
+from operations.episodes.edited_files import revert_edits
 from operations.episodes.folders import lay_out
 from operations.episodes.projects import project_of, settle_voice
 from operations.episodes.proofs import unheard_scenes
@@ -51,6 +52,8 @@ class Choices:
     burn_captions: bool | None = None
     remake_damaged: bool = False
     """Whether damaged work may be paid for again."""
+    revert_edits: bool = False
+    """Whether the generated description, thumbnail and captions replace the author's."""
 
 
 def produce_episode(
@@ -134,6 +137,8 @@ def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> No
     change_episode(workspace, episode_id, change)
     if choices.music:
         soundtrack.use_own_music(workspace, episode_id, choices.music)
+    if choices.revert_edits:
+        revert_edits(workspace, episode_id)
 
 
 def change_format(

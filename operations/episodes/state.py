@@ -46,6 +46,7 @@ MEDIA_ABSENT = (
     "Some or all of this episode's media are absent or damaged. Copy its media folder from the "
     "machine that made them, or from a backup, or producing will make them again."
 )
+_OF_ANY_SIZE = ("thumbnail.jpg", "description.txt")  # the author may edit them
 
 
 @dataclass
@@ -244,7 +245,14 @@ class EpisodeState:
                 return self.video_file is not None
             case Step.STORE:
                 is_current = self.episode.stored_key == self.listing_key()
-                return is_current and self.episode.stored_sizes == self.sizes_on_disk()
+                return is_current and self._folder_is_whole()
+
+    def _folder_is_whole(self) -> bool:
+        stored, found = self.episode.stored_sizes, self.sizes_on_disk()
+        return stored.keys() == found.keys() and all(
+            size == stored[name] or (name in _OF_ANY_SIZE and is_whole(self.folder / name))
+            for name, size in found.items()
+        )
 
 
 def cues_of(recording: Recording) -> list[Cue]:

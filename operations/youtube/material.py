@@ -9,13 +9,14 @@ from typing import NamedTuple
 from inkreel import files
 from inkreel.assets import Kind, key_of
 from inkreel.errors import Conflict
+from inkreel.integrity import is_whole
 from inkreel.studio.description import credit_line
 from inkreel.youtube.choices import Material
 from inkreel.youtube.listing import MOST_PLAYLIST_TITLE, Listing, fitted, fitted_title
 from models.tables import Gate
 from models.tables.uploads import Touch, VideoUpload
 from models.workspace import Workspace
-from operations.episodes import ambience
+from operations.episodes import ambience, finishing
 from operations.episodes.state import EpisodeState
 from operations.typed_files import read_typed
 
@@ -74,14 +75,14 @@ def _episode(state: EpisodeState) -> Source:
     # The folder's sizes are not compared: a description or thumbnail edited there is used.
     _, captions, _, thumbnail, description, _ = state.stored_files()
     is_stored = state.episode.stored_key == state.listing_key()
-    is_whole = all(path.is_file() for path in (captions, thumbnail, description))
-    if not (is_stored and is_whole and state.timeline and (video := state.video_file)):
+    has_files = all(is_whole(path) for path in (captions, thumbnail, description))
+    if not (is_stored and has_files and state.timeline and (video := state.video_file)):
         raise Conflict(f"{state.label} is not stored as it now stands. Produce it first.")
 
     def pack(parcel: Parcel) -> None:
-        files.write_text(parcel.captions, read_typed(captions, state.book.language))
+        files.write_text(parcel.captions, srt := read_typed(captions, state.book.language))
         files.copy(thumbnail, parcel.thumbnail)
-        files.copy(video, parcel.video)
+        finishing.write_video(state, srt, parcel.video)
 
     title = " | ".join(dict.fromkeys([state.version.title, state.book.title]))
     listing = _listing(state, title, read_typed(description, state.book.language), "story")

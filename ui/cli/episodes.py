@@ -34,6 +34,7 @@ def produce(
     new_providers: making.NewProviders = False,
     new_take: Annotated[bool, typer.Option("--new-take", help="Compose another take.")] = False,
     remake_damaged: making.RemakeDamaged = False,
+    revert_edits: making.RevertEdits = False,
     as_json: AsJson = False,
 ) -> None:
     """Start or continue an episode, until it waits at a gate or is stored."""
@@ -43,7 +44,7 @@ def produce(
 
     choices = making.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
     choices = replace(choices, new_take=new_take, burn_captions=burn_captions)
-    choices = replace(choices, remake_damaged=remake_damaged)
+    choices = replace(choices, remake_damaged=remake_damaged, revert_edits=revert_edits)
     workspace = open_workspace()
     with watched_runner(workspace) as runner:
         run_id = produce_episode(workspace, runner, book, chapter, choices, yes=yes)

@@ -51,6 +51,10 @@ NewProviders = Annotated[
 RemakeDamaged = Annotated[
     bool, typer.Option("--remake-damaged", help="Pay again for work whose files are damaged.")
 ]
+RevertEdits = Annotated[
+    bool,
+    typer.Option("--revert-edits", help="Use the generated description, thumbnail and captions."),
+]
 Voice = Annotated[str | None, typer.Option(metavar="NAME", help="The book's voice; '' resets it.")]
 Style = Annotated[str | None, typer.Option(metavar="TEXT", help="The book's visual style.")]
 
@@ -73,6 +77,7 @@ def make(
     language: Language = None,
     encoding: Encoding = None,
     remake_damaged: RemakeDamaged = False,
+    revert_edits: RevertEdits = False,
     as_json: AsJson = False,
 ) -> None:
     """Turn one chapter into a video, approving every gate. Run again, it redoes what changed."""
@@ -80,7 +85,12 @@ def make(
     from ui.cli.watching import watched_runner
 
     choices = choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
-    choices = replace(choices, burn_captions=burn_captions, remake_damaged=remake_damaged)
+    choices = replace(
+        choices,
+        burn_captions=burn_captions,
+        remake_damaged=remake_damaged,
+        revert_edits=revert_edits,
+    )
     workspace = open_workspace()
     with watched_runner(workspace) as runner:
         result = make_episode(

@@ -60,10 +60,13 @@ def produce(
     remake_damaged: Annotated[
         bool, Field(description="Pay again for damaged work. Ask the author first.")
     ] = False,
+    revert_edits: Annotated[
+        bool, Field(description="Use the generated description, thumbnail and captions.")
+    ] = False,
 ) -> Result:
     """Start or continue a locked chapter's episode, up to its next gate or until it is stored."""
     choices = Choices(_counts(scenes), effect, new_take=new_take, new_providers=new_providers)
-    choices = replace(choices, remake_damaged=remake_damaged)
+    choices = replace(choices, remake_damaged=remake_damaged, revert_edits=revert_edits)
     try:
         produce_episode(workspace(), Launcher(), book, chapter, choices, yes=yes)
     except Busy:
