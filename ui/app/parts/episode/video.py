@@ -8,10 +8,12 @@ import streamlit as st
 from inkreel.studio.gates import Part
 from models.tables import Decision, Gate
 from operations.downloads import captions_of, episode_bundle, video_of
-from operations.episodes.finishing import credits_of
+from operations.episodes.edited_files import edited_files, revert_edits
+from operations.episodes.finishing import credits_of, store_episode
 from operations.episodes.gates import Redo
-from operations.episodes.state import EpisodeState
-from ui.app.parts import actions, layout, text
+from operations.episodes.state import EpisodeState, read_state
+from operations.episodes.steps import Step
+from ui.app.parts import actions, layout, session, text
 from ui.app.parts.episode import edits
 
 
@@ -41,6 +43,7 @@ def video_view(state: EpisodeState) -> None:
             )
             actions.button("Send a scene back", ask, icon="undo", width="stretch")
         _downloads(state)
+        _own_files(state)
 
 
 def _jumps(state: EpisodeState) -> None:
@@ -67,6 +70,23 @@ def _send_back(state: EpisodeState, question: Decision) -> None:
     actions.dialog_buttons(
         "Send back", partial(edits.reject, f"Send scene {number} back?", question, redo)
     )
+
+
+def _own_files(state: EpisodeState) -> None:
+    if not (names := ", ".join(path.name for path in edited_files(state))):
+        return
+
+    def revert() -> None:
+        revert_edits(state.workspace, state.episode.id)
+        if read_state(state.workspace, state.episode.id).next is Step.STORE:
+            store_episode(state.workspace, state.episode.id)
+        actions.tell("The generated files are in use.")
+
+    text.note(f"In use as you have edited it: {names}.")
+    if session.can_generate():
+        kept = [f"Your {names} will stay in the stored folder, under another name."]
+        ask = partial(actions.confirm, "Use the generated files?", kept, "Use them", revert)
+        actions.button("Use the generated files", ask, icon="undo", width="stretch")
 
 
 def _downloads(state: EpisodeState) -> None:
