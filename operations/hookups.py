@@ -8,6 +8,7 @@ from inkreel.providers.hookup import Hookup
 from inkreel.providers.registry import embedder_for
 from inkreel.providers.roles import Embedder
 from models.workspace import Workspace
+from operations.memory.embedder_choice import embedder_in_use
 from operations.money.metering import Purpose, metered
 
 
@@ -21,4 +22,4 @@ def hookup_of(
 
 
 def embedder_of(workspace: Workspace, step: str = "embed", book_id: int | None = None) -> Embedder:
-    return embedder_for(workspace.settings.embedder, hookup_of(workspace, Purpose(step, book_id)))
+    return embedder_for(embedder_in_use(workspace), hookup_of(workspace, Purpose(step, book_id)))

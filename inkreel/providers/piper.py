@@ -58,7 +58,11 @@ class PiperNarrator:
         )
 
     def voices(self, language: str) -> list[str]:
-        return list(dict.fromkeys(self._chosen + piper_voices.known_voices(language)))
+        chosen = [voice for voice in self._chosen if self.speaks(voice, language)]
+        return list(dict.fromkeys(chosen + piper_voices.known_voices(language)))
+
+    def speaks(self, voice: str, language: str) -> bool:
+        return piper_voices.speaks(voice, language)
 
     def prepare(self, text: str, *, voice: str, language: str, brief: str) -> Utterance:
         piper_voices.check_voice(voice)

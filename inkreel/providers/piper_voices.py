@@ -32,8 +32,12 @@ _LONGEST_PATH = 130
 
 
 def known_voices(language: str) -> list[str]:
+    return [voice for voice in _VOICES if speaks(voice, language)]
+
+
+def speaks(voice: str, language: str) -> bool:
     code = re.split("[-_]", language.lower())[0]
-    return [voice for voice in _VOICES if voice.startswith({"nb": "no"}.get(code, code) + "_")]
+    return voice.startswith({"nb": "no"}.get(code, code) + "_")
 
 
 def check_voice(voice: str) -> re.Match[str]:

@@ -153,6 +153,8 @@ class Narrator(Provider, Protocol):
 
     def voices(self, language: str) -> list[str]: ...
 
+    def speaks(self, voice: str, language: str) -> bool: ...
+
     def prepare(self, text: str, *, voice: str, language: str, brief: str) -> Utterance:
         """Turn plain text into a request, at no cost."""
 

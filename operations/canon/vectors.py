@@ -13,6 +13,7 @@ from models.index.vectors import packed
 from models.tables import Book, Entity, EntityVector
 from models.workspace import Workspace
 from operations.job import Job
+from operations.memory.embedder_choice import embedder_in_use
 from operations.memory.vetting import checked_vectors
 
 
@@ -50,6 +51,6 @@ def embed_entities(workspace: Workspace, book_id: int, embedder: Embedder) -> li
 
 
 def embed_entities_for(job: Job, book_id: int) -> None:
-    embedder = embedder_for(job.workspace.settings.embedder, job.hookup)
+    embedder = embedder_for(embedder_in_use(job.workspace), job.hookup)
     for warning in embed_entities(job.workspace, book_id, embedder):
         job.warn(warning)

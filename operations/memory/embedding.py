@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from inkreel.progress import Progress, unobserved
+from inkreel.providers.registry import embedder_for
 from inkreel.providers.roles import Embedder
 from models.index.standing import CUT_KINDS
 from models.index.vectors import (
@@ -18,7 +19,8 @@ from models.index.vectors import (
 )
 from models.tables import MemoryEntry
 from models.workspace import Workspace
-from operations.hookups import embedder_of
+from operations.hookups import hookup_of
+from operations.memory.embedder_choice import embedder_in_use, embedder_wanted
 from operations.memory.filling import (
     BATCH,
     chapters_to_cut,
@@ -31,6 +33,7 @@ from operations.memory.filling import (
 from operations.memory.gaps import books_named
 from operations.memory.vetting import checked_vectors
 from operations.money.estimates import estimate_embedding
+from operations.money.metering import Purpose
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,10 @@ def embed_memory(
     progress: Progress = unobserved,
 ) -> Embedded:
     """Bring one book's memory, or all, up to date. Run again, it goes on where it stopped."""
-    embedder = embedder_of(workspace)
+    wanted = embedder_wanted(workspace)
+    if wanted != embedder_in_use(workspace):
+        slug = None  # the books share one embedder, and both of these are free
+    embedder = embedder_for(wanted, hookup_of(workspace, Purpose("embed")))
     name, dimensions = embedder.name, embedder.dimensions
     with workspace.db.read() as session:
         book_ids = [book.id for book in books_named(session, slug)]
@@ -90,6 +96,13 @@ def embed_memory(
         if space := current_space(session):
             space.redoing = [id_ for id_ in space.redoing if id_ not in book_ids]
     return Embedded(name, dimensions, replaced, len(chapters), entries)
+
+
+def follow_languages(workspace: Workspace, progress: Progress = unobserved) -> bool:
+    """Embed all again if a book's language has outgrown the default embedder, and say if so."""
+    if is_outgrown := embedder_wanted(workspace) != embedder_in_use(workspace):
+        embed_memory(workspace, progress=progress)
+    return is_outgrown
 
 
 def _change_space(

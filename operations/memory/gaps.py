@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
+from inkreel.providers.registry import embedder_for
 from models.books import find_book
 from models.index.vectors import current_space, is_foreign
 from models.tables import Book
 from models.workspace import Workspace
-from operations.hookups import embedder_of
+from operations.memory.embedder_choice import embedder_wanted
 from operations.memory.filling import chapters_to_cut, entries_to_embed
 
 
@@ -34,7 +35,7 @@ class Gap:
 
 def memory_gaps(workspace: Workspace, slug: str | None = None) -> list[Gap]:
     """Return a gap for each book that has one. After a change of embedder, that is every book."""
-    embedder = embedder_of(workspace)
+    embedder = embedder_for(embedder_wanted(workspace))
     with workspace.db.read() as session:
         every = is_foreign(current_space(session), embedder)
         gaps = (gap_of(session, book, every=every) for book in books_named(session, slug))

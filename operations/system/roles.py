@@ -10,6 +10,7 @@ from inkreel.providers.fitting import Role, rank
 from inkreel.providers.registry import split, with_model
 from models.workspace import Workspace
 from operations.hookups import hookup_of
+from operations.memory.embedder_choice import embedder_in_use
 from operations.money.metering import Purpose
 from operations.system.language_models import fetch_offer, known_choice, known_offer
 from operations.system.providers import STUDIO_ROLES, chosen_providers, language_setting
@@ -64,7 +65,8 @@ def role_holders(workspace: Workspace) -> list[Holder]:
             Holder("segmentation", episode[Role.LOGIC], "your choice", "STUDIO_MODEL_NAME")
         )
     for other in (*STUDIO_ROLES, "embedder"):
-        holders.append(_holder(other, getattr(settings, other), episode.get(other)))
+        typed = embedder_in_use(workspace) if other == "embedder" else getattr(settings, other)
+        holders.append(_holder(other, typed, episode.get(other)))
     return holders
 
 

@@ -24,11 +24,6 @@ class SetUp:
     warnings: list[str]
 
 
-def embedder_suiting(languages: list[str], present: str) -> str:
-    """MiniLM knows only English."""
-    return "multilingual" if present == "minilm" and set(languages) - {"en"} else present
-
-
 def write_settings(workspace: Workspace, values: Mapping[str, str]) -> SetUp:
     """Set these, keep every other line, and take them up. A bad value changes nothing."""
     file = workspace.folder() / ".env"

@@ -6,6 +6,7 @@ from inkreel.errors import InkreelError
 from inkreel.providers.registry import Place, place_of
 from models.tables import Book
 from models.workspace import Workspace
+from operations.memory.embedding import follow_languages
 from operations.memory.filling import (
     chapters_to_cut,
     choose_style_examples,
@@ -31,6 +32,7 @@ def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
                 "Search finds the new text by keywords alone, because the embedder may cost "
                 "money. Run `inkreel embed` to search by meaning too."
             ]
+        follow_languages(workspace)
         for book in lacking:
             embed_entries(workspace, book_id=book.id)
     except InkreelError as error:

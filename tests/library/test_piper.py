@@ -51,11 +51,12 @@ def test_each_language_has_its_voice():
         narrator.default_voice("tlh")
 
 
-def test_the_model_becomes_the_default_voice():
+def test_the_model_becomes_the_default_voice_of_its_language():
     narrator = PiperNarrator("is_IS-salka-medium")
 
     assert narrator.name == "piper:is_IS-salka-medium"
-    assert narrator.default_voice("is") == narrator.voices("en")[0] == "is_IS-salka-medium"
+    assert narrator.default_voice("is") == "is_IS-salka-medium"
+    assert narrator.default_voice("en") == VOICE
     assert "is_IS-salka-medium" in narrator.credit("is_IS-salka-medium")
 
 

@@ -49,8 +49,9 @@ def init(
     """
     from inkreel.providers.registry import Place
     from inkreel.settings import parse_languages
+    from operations.memory.embedder_choice import embedder_suiting, has_chosen_embedder
     from operations.system.doctor import check_up
-    from operations.system.setting_up import checked_cap, embedder_suiting, write_settings
+    from operations.system.setting_up import checked_cap, write_settings
 
     workspace, can_ask = open_workspace(), sys.stdin.isatty() and sys.stderr.isatty()
     settings = workspace.settings
@@ -59,13 +60,16 @@ def init(
     codes = parse_languages(languages or settings.languages)
     given = {"llm": llm, "narrator": narrator, "painter": painter, "composer": composer}
     usual = {role: getattr(settings, role) for role in given}
-    usual["embedder"] = embedder_suiting(codes, settings.embedder)
+    has_chosen = has_chosen_embedder(workspace)
+    usual["embedder"] = settings.embedder if has_chosen else embedder_suiting(codes)
     values = {"INKREEL_LANGUAGES": ",".join(codes)}
     if can_ask:
         tell("gemini costs money, and so does openai unless the server is your own.")
     for role, chosen in {**given, "embedder": embedder}.items():
         chosen = chosen or (_ask_provider(role, usual[role]) if can_ask else usual[role])
         values[f"INKREEL_{role.upper()}"] = chosen
+    if not (embedder or has_chosen) and values["INKREEL_EMBEDDER"] == embedder_suiting(["en"]):
+        del values["INKREEL_EMBEDDER"]  # left open, it follows the books' languages
     providers = {setting.partition(":")[0].strip().lower() for setting in values.values()}
     values |= {"OPENAI_BASE_URL": url} if url else {}
     values |= {"INKREEL_MONTHLY_CAP": checked_cap(monthly_cap)} if monthly_cap is not None else {}

@@ -43,6 +43,9 @@ class GeminiNarrator(Gemini):
     def voices(self, language: str) -> list[str]:
         return list(VOICES)
 
+    def speaks(self, voice: str, language: str) -> bool:
+        return True
+
     def prepare(self, text: str, *, voice: str, language: str, brief: str) -> Utterance:
         if voice.capitalize() not in VOICES:
             raise InvalidInput(f"Gemini has no voice {voice!r}. It has {', '.join(VOICES)}.")

@@ -1,0 +1,42 @@
+"""Which embedder a workspace uses: the author's choice, or a free one for its books' languages."""
+
+from collections.abc import Iterable
+
+from sqlmodel import col, exists, select
+
+from models.index.vectors import current_space
+from models.tables import Book, MemoryEntry
+from models.workspace import Workspace
+
+_ENGLISH_ONLY, _MULTILINGUAL = "minilm", "multilingual"
+
+
+def embedder_suiting(languages: Iterable[str]) -> str:
+    return _MULTILINGUAL if set(languages) - {"en"} else _ENGLISH_ONLY
+
+
+def has_chosen_embedder(workspace: Workspace) -> bool:
+    return "embedder" in workspace.settings.model_fields_set
+
+
+def embedder_wanted(workspace: Workspace) -> str:
+    """Return the one that story memory should be embedded with. A default never goes back."""
+    if has_chosen_embedder(workspace):
+        return workspace.settings.embedder
+    languages = select(Book.language).distinct()
+    with workspace.db.read() as session:
+        if not (space := current_space(session)):
+            return embedder_suiting([*workspace.settings.language_codes, *session.exec(languages)])
+        if space.embedder == _MULTILINGUAL:
+            return _MULTILINGUAL
+        remembered = exists().where(col(MemoryEntry.book_id) == Book.id)
+        return embedder_suiting(session.exec(languages.where(remembered)))
+
+
+def embedder_in_use(workspace: Workspace) -> str:
+    """Return the one to search with: an outgrown default serves until all is embedded again."""
+    if not has_chosen_embedder(workspace):
+        with workspace.db.read() as session:
+            if (space := current_space(session)) and space.embedder == _ENGLISH_ONLY:
+                return _ENGLISH_ONLY
+    return embedder_wanted(workspace)
