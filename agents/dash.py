@@ -2,7 +2,16 @@
 
 import re
 
-from agents.frame import Action, Agent, AgentReply, AgentType, Emotion, News
+from agents.frame import (
+    REFUSED,
+    REFUSED_IN_CZECH,
+    Action,
+    Agent,
+    AgentReply,
+    AgentType,
+    Emotion,
+    News,
+)
 from inkreel.markets.board import Board
 from inkreel.markets.quotes import Standing
 from inkreel.markets.wording import Wording
@@ -26,7 +35,6 @@ _CZECH = re.compile(
     re.IGNORECASE,
 )
 _ENGLISH = re.compile(r"\b(how|what|is|the|watch|alert|find|drop|unwatch)\b", re.IGNORECASE)
-_REFUSED = "That did not work:"
 _HINTS = (
     "Without a language model I take short orders: “watch CEZ.PR”, “alert CEZ.PR above 1300”, "
     "“alert CEZ.PR move 3%”, “remove alert 1”, “drop CEZ.PR”, “find Kofola”, “spending”.",
@@ -90,8 +98,8 @@ read the tape, and offer an alert."""
         if isinstance(result, Action):
             question = "Stačí potvrdit." if language else "Say the word and it is gone."
             return self.reply(question, Emotion.THINKING, [result])
-        if result.startswith(_REFUSED):
-            said = result.replace(_REFUSED, "To se nepovedlo:") if language else result
+        if result.startswith(REFUSED):
+            said = result.replace(REFUSED, REFUSED_IN_CZECH) if language else result
             return self.reply(said, Emotion.CONFUSED)
         if language and tool != "find":
             result = f"Hotovo.\n{self.use('watchlist', language=language)}"

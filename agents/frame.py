@@ -12,6 +12,7 @@ from inkreel.providers.asking import Complaint, ask, listed, said
 from inkreel.providers.roles import LanguageModel, Prompt
 
 NO_TOOL = "none"
+REFUSED, REFUSED_IN_CZECH = "That did not work:", "To se nepovedlo:"
 _MOST_TOOL_CALLS = 4
 _LONGEST_RESULT = 12_000
 
@@ -49,6 +50,10 @@ class Action:
     name: str
     label: str
     arguments: dict[str, Any] = field(default_factory=dict)
+
+
+class Started(str):
+    """A tool's result that tells of a run which it has started."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,7 @@ class Agent:
     ) -> None:
         self.model, self.memory = model, memory
         self.tools = {tool.name: tool for tool in tools}
+        self.has_started_work = False
 
     def respond(self, message: str, situation: str = "") -> AgentReply:
         if self.model is None:
@@ -158,9 +164,11 @@ class Agent:
 
     def _use(self, tool: Tool, given: Mapping[str, str]) -> str | Action:
         try:
-            return tool.use(**{name: given.get(name, "").strip() for name in tool.parameters})
+            result = tool.use(**{name: given.get(name, "").strip() for name in tool.parameters})
         except (Conflict, InvalidInput, NotAllowed, NotFound) as error:
-            return f"That did not work: {error}"
+            return f"{REFUSED} {error}"
+        self.has_started_work |= isinstance(result, Started)
+        return result
 
 
 def _described(tool: Tool) -> str:

@@ -2,25 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import groupby, product
+from itertools import groupby
 
-from agents.frame import Action, Agent, AgentReply, AgentType, Emotion
+from agents.frame import REFUSED, REFUSED_IN_CZECH, Action, Agent, AgentReply, AgentType, Emotion
+from agents.teo_requests import Request
 
 _MOST_ALIKE = 5
-_VERBS = {
-    "produce": "produce|vyrob",
-    "write": "write(?: the next chapter(?: of)?)?|napiš(?: další kapitolu(?: knihy)?)?",
-    "lock": "lock|zamkni",
-    "publish": "publish|zveřejni|publikuj",
-    "retry": "retry(?: run)?|zopakuj(?: běh)?",
-    "episode": "episode|epizoda",
-}
-_NUMBER = r"(?:(?:chapter|kapitolu) )?(?P<number>\d+)"
-_BOOK = r"(?P<book>[^?]+?)"
-_PLACES = ("", f" {_NUMBER}", f" {_NUMBER} (?:of|in|knihy|z) {_BOOK}", f" {_BOOK}(?:,? {_NUMBER})?")
-_YES = r"(?:yes|yeah|ok|okay|go ahead|ano|jo)\W*"
 _TOPICS = {
     "briefing": r"brief|morning|news|hlášení|novink|nového|ráno",
     "spending": r"spen[dt]|cost|money|utra[tc]|útrat|pen[íě]z|stál[oa]",
@@ -29,10 +18,21 @@ _TOPICS = {
     "findings": r"contradict|finding|rozpor",
     "books": r"book|chapter|kni[hz]|kapitol",
 }
+# Each in English and in Czech.
+_NOTHING_STARTED = ("I have started nothing.", "Nic jsem nespustil.")
+_SHALL_I = ("Shall I?", "Mám to udělat?")
+_HOW_TO_ORDER = ("If you want it done, say “{}”.", "Pokud to mám udělat, napište „{}“.")
+_HOW_TO_AGREE = (
+    "A yes is the proposal's button, or `inkreel agree teo`. Give the order again.",
+    "Souhlas se dává tlačítkem u návrhu, nebo příkazem `inkreel agree teo`. Zadejte povel znovu.",
+)
 _WHAT_HE_KNOWS = (
     "With no language model I know a few things by heart. Ask for the briefing, what waits, what "
     "was spent, what is published, the contradictions or the books. Or say “produce BOOK 3”, "
-    "“episode BOOK 3”, “lock BOOK 3”, “publish BOOK 3” or “retry 12”."
+    "“episode BOOK 3”, “lock BOOK 3”, “publish BOOK 3” or “retry 12”.",
+    "Bez jazykového modelu umím pár věcí zpaměti. Zeptejte se na hlášení, co čeká, na útratu, co "
+    "vyšlo, na rozpory nebo na knihy. Nebo napište „vyrob KNIHA 3“, „epizoda KNIHA 3“, "
+    "„zamkni KNIHA 3“, „zveřejni KNIHA 3“ či „zopakuj 12“.",
 )
 
 
@@ -85,29 +85,32 @@ tools do. You start work only when the owner has asked for it, and say so when i
             said.insert(0, "Nothing waits for you, and nothing has failed.")
         return "\n\n".join(said)
 
+    def respond(self, message: str, situation: str = "") -> AgentReply:
+        """Code says that nothing was started, since a model may leave it out or claim otherwise."""
+        reply, request = super().respond(message, situation), Request(message)
+        if self.has_started_work or not (reply.actions or request.may_ask_for_work):
+            return reply
+        return replace(reply, message=f"{_NOTHING_STARTED[request.is_czech]}\n{reply.message}")
+
     def without_a_model(self, message: str) -> AgentReply:
-        message = " ".join(message.lower().split())
-        if re.fullmatch(_YES, message):
-            advice = "A yes is the proposal's button, or `inkreel agree teo`. Give the order again."
-            return self.reply(advice, Emotion.CONFUSED)
-        if order := _order_in(message):
+        request = Request(message)
+        czech = request.is_czech
+        if request.is_a_yes:
+            return self.reply(_HOW_TO_AGREE[czech], Emotion.CONFUSED)
+        if order := request.order:
             tool, book, number = order
             result = self.use(tool, book=book, chapter=number, run=number)
             if isinstance(result, Action):
-                return self.reply("Shall I?", Emotion.THINKING, [result])
-            return self.reply(result, Emotion.NEUTRAL)
-        if tools := [tool for tool, words in _TOPICS.items() if re.search(words, message)]:
+                return self.reply(_SHALL_I[czech], Emotion.THINKING, [result])
+            said = result.replace(REFUSED, REFUSED_IN_CZECH) if czech else result
+            return self.reply(said, Emotion.NEUTRAL)
+        tools = [tool for tool, words in _TOPICS.items() if re.search(words, message.lower())]
+        # Any request for work has the words of these two topics.
+        if (meant := request.order_meant) and set(tools) <= {"published", "books"}:
+            return self.reply(_HOW_TO_ORDER[czech].format(meant), Emotion.THINKING)
+        if tools:
             return self.reply(str(self.use(tools[0])), Emotion.NEUTRAL)
-        return self.reply(_WHAT_HE_KNOWS, Emotion.CONFUSED)
-
-
-def _order_in(message: str) -> tuple[str, str, str] | None:
-    """Return the tool, the book and the number. A question is never an order."""
-    for (tool, verb), place in product(_VERBS.items(), _PLACES):
-        if order := re.fullmatch(f"(?:please |prosím,? )?(?:{verb}){place}[.!]?", message):
-            named = order.groupdict()
-            return tool, (named.get("book") or "").strip("“”„\"'"), named.get("number") or ""
-    return None
+        return self.reply(_WHAT_HE_KNOWS[czech], Emotion.CONFUSED)
 
 
 def _noticed(noticed: Sequence[Noticed]) -> str:

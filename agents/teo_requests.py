@@ -1,0 +1,80 @@
+"""Reading the owner's message to Teo with no model: is it an order, and does it ask for work?"""
+
+import re
+from dataclasses import dataclass
+from itertools import product
+
+from inkreel.bookstore.draft import fold
+
+_VERBS = {
+    "produce": "produce|vyrob",
+    "write": "write(?: the next chapter(?: of)?)?|napiš(?: další kapitolu(?: knihy)?)?",
+    "lock": "lock|zamkni",
+    "publish": "publish|zveřejni|publikuj",
+    "retry": "retry(?: run)?|zopakuj(?: běh)?",
+    "episode": "episode|epizoda",
+}
+_NUMBER = r"(?:(?:chapter|kapitolu) )?(?P<number>\d+)"
+_BOOK = r"(?P<book>[^?]+?)"
+_PLACES = ("", f" {_NUMBER}", f" {_NUMBER} (?:of|in|knihy|z) {_BOOK}", f" {_BOOK}(?:,? {_NUMBER})?")
+
+# The patterns below are matched against folded text, as Czech is often typed without accents.
+_YES = "yes|yeah|ok|okay|go ahead|ano|jo"
+_WORK = {
+    ("lock BOOK {}", "zamkni KNIHA {}"): r"lock|u?zamkn(i|es|out)|u?zamcit|u?zamkla?",
+    ("publish BOOK {}", "zveřejni KNIHA {}"): r"publish|zverejni[stl]?|publik(uj|ujes|ovat)",
+    ("retry RUN", "zopakuj BĚH"): r"retry|zopak(uj|ujes|ovat)",
+    ("write BOOK", "napiš KNIHA"): r"write|napis(es)?|napsat",
+    ("produce BOOK {}", "vyrob KNIHA {}"): r"produce|narrate|render|make an episode|"
+    r"vyrob(it|is|il)?|(udel|namluv)(ej|as|at|it|is)?|vytvor(it|is)?",
+}
+"""By the order that starts it, in English and in Czech, the verbs that ask for a kind of work."""
+_REQUEST = (
+    rf"^({_YES})\b|\b((can|could|would|will) (you|we)|please|lets|i (want|need)|id like|"
+    r"start|approve|do it|muz(es|ete|eme)|mohla? by(s|ste)|prosim|chci|chtela? bych|potrebuj[iu]|"
+    r"spust(it|is)?|schval(it|is)?)\b|\b(chapter|kapitolu) \d"
+)
+_CZECH = (
+    r"\b(ano|jo|ahoj|jak|co|je|mi|bys|bych|byste|muz(es|ete|eme)|prosim|chci|potrebuj[iu]|"
+    r"(kapitol|knih|epizod|vyrob|napis|napsa|u?zamk|zverejn|publik|zopak|udel|spust|schval)\w*)\b"
+)
+_ENGLISH = r"\b(you|the|of|is|please|chapters?|produce|write|lock|publish|retry)\b"
+
+
+@dataclass(frozen=True)
+class Request:
+    message: str
+
+    @property
+    def is_czech(self) -> bool:
+        """Words count, and not accents: an English request may name a Czech book."""
+        words = fold(self.message)
+        return len(re.findall(_CZECH, words)) > len(re.findall(_ENGLISH, words))
+
+    @property
+    def is_a_yes(self) -> bool:
+        return bool(re.fullmatch(_YES, fold(self.message)))
+
+    @property
+    def order(self) -> tuple[str, str, str] | None:
+        """The tool, the book and the number. A question is never an order."""
+        message = " ".join(self.message.lower().split())
+        for (tool, verb), place in product(_VERBS.items(), _PLACES):
+            if order := re.fullmatch(f"(?:please |prosím,? )?(?:{verb}){place}[.!]?", message):
+                named = order.groupdict()
+                return tool, (named.get("book") or "").strip("“”„\"'"), named.get("number") or ""
+        return None
+
+    @property
+    def order_meant(self) -> str | None:
+        """The order that would start the work which the message names."""
+        words = fold(self.message)
+        number = re.search(r"\b\d{1,4}\b", words)
+        for orders, verbs in _WORK.items():
+            if re.search(rf"\b({verbs})\b", words):
+                return orders[self.is_czech].format(number[0] if number else 3)
+        return None
+
+    @property
+    def may_ask_for_work(self) -> bool:
+        return bool(self.order_meant or re.search(_REQUEST, fold(self.message)))
