@@ -40,12 +40,14 @@ _LONGEST_ERROR = 300
 _LONGEST_LIST = 20
 _NAME = re.compile(r"[\w.,^=/:-]{1,64}")
 _SLUG = re.compile(r"[^\W_A-Z]+([-_,.][^\W_A-Z]+)*")
+_SYMBOL = re.compile(r"[\w.^=/-]{1,24}")
 _NAMING = {
     *("book", "series", "slug", "sequel_of", "agent", "page", "document", "gate", "kind"),
     *("answer", "status", "language", "chapters", "scenes", "effect", "redo", "face", "who"),
     "work",
 }
 """Arguments whose text is a slug or a choice."""
+_WELL_ENDED = (DeedOutcome.DONE, DeedOutcome.PROPOSED)
 _REFUSALS = (errors.InvalidInput, errors.NotFound, errors.Conflict, errors.NotAllowed)
 
 
@@ -57,6 +59,8 @@ class Entry:
     face: str
     what: str
     details: dict[str, Any]
+    act: str = ""
+    """Stands in the place of `what`, where the request's name would not say what was done."""
     outcome: DeedOutcome = DeedOutcome.RUNNING
     error: str | None = None
     withheld: list[str] = field(default_factory=list)
@@ -174,6 +178,19 @@ def recorded(
             outer.faces_within.add(face)
 
 
+def describe_act(act: str = "", /, **arguments: object) -> None:
+    """Tell the row that is being recorded, if any, what only the operation knows."""
+    if entry := _innermost.get():
+        entry.act = act or entry.act
+        entry.take_arguments(arguments)
+
+
+def record_failure(reason: str) -> None:
+    """Fail the row that is being recorded, if any, for an error that is not raised."""
+    if entry := _innermost.get():
+        entry.end(DeedOutcome.FAILED, reason)
+
+
 def read_ledger(
     workspace: Workspace,
     limit: int = 50,
@@ -189,7 +206,7 @@ def read_ledger(
         return []
     query = select(Deed).filter_by(**{k: v for k, v in (("who", who), ("face", face)) if v})
     if troubles:
-        query = query.where(Deed.outcome != DeedOutcome.DONE)
+        query = query.where(col(Deed.outcome).not_in(_WELL_ENDED))
     query = query.order_by(col(Deed.created_at).desc(), col(Deed.id).desc())
     lines: list[Line] = []
     with workspace.db.read() as session:
@@ -226,7 +243,7 @@ def _write(workspace: Workspace, entry: Entry, seconds: float | None) -> bool:
     try:
         hide = workspace.settings.without_secrets
         state = {
-            "what": hide(entry.what),
+            "what": hide(entry.act or entry.what),
             "details": _safe(entry.details, workspace),
             "outcome": entry.outcome,
             "error": entry.error and _short(hide(_without(entry.withheld, entry.error))),
@@ -260,7 +277,11 @@ def _trim(connection: Connection) -> None:
 def _is_harmless(name: str, value: object) -> bool:
     if isinstance(value, int | float | Enum):
         return True
-    return name in _NAMING and isinstance(value, str) and bool(_SLUG.fullmatch(value))
+    if not isinstance(value, str):
+        return False
+    if name == "symbol":
+        return bool(_SYMBOL.fullmatch(value))
+    return name in _NAMING and bool(_SLUG.fullmatch(value))
 
 
 def _safe(details: dict[str, Any], workspace: Workspace) -> dict[str, Any]:

@@ -11,6 +11,8 @@ from models.tables.columns import Row, json_column, word_column
 class DeedOutcome(StrEnum):
     RUNNING = "running"
     DONE = "done"
+    PROPOSED = "proposed"
+    """An agent has asked for a yes, and nothing was done."""
     REFUSED = "refused"
     """The request was at fault, or was not allowed."""
     FAILED = "failed"

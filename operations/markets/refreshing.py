@@ -11,6 +11,7 @@ from inkreel.markets.yahoo import RateLimited, Yahoo
 from models.tables.columns import now
 from models.tables.markets import MarketEvent, Watched
 from models.workspace import Workspace
+from operations.ledger import record_failure
 from operations.markets.recording import quote_of, record
 from operations.markets.source import note_answer, note_failure, outage_of
 
@@ -26,6 +27,7 @@ def refresh_quotes(workspace: Workspace, *, everything: bool = False) -> None:
         watchlist = list(session.exec(select(Watched).order_by(col(Watched.tried_at))))
         outage = outage_of(session)
     if outage and outage.retry_at and at < outage.retry_at:
+        record_failure(outage.reason)
         return
     due = [watched for watched in watchlist if everything or outage or _is_due(watched, at)]
     outcomes: dict[int, ProviderError | None] = {}
@@ -42,6 +44,9 @@ def refresh_quotes(workspace: Workspace, *, everything: bool = False) -> None:
         outcomes[witness.id] = _refresh(workspace, witness)
     if outcomes:
         _settle(workspace, outcomes)
+    if failed := [watched for watched in watchlist if outcomes.get(watched.id)]:
+        symbols = ", ".join(watched.symbol for watched in failed)
+        record_failure(f"No quote for {symbols}. {outcomes[failed[0].id]}")
 
 
 def _is_due(watched: Watched, at: datetime) -> bool:

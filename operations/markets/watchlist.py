@@ -14,6 +14,7 @@ from inkreel.markets.yahoo import Listing, Yahoo
 from models.tables.columns import now
 from models.tables.markets import PriceAlert, Watched
 from models.workspace import Workspace
+from operations.ledger import describe_act
 from operations.markets.recording import alerts_of, quote_of, record
 from operations.markets.source import forget_outage
 
@@ -54,6 +55,7 @@ def watch(workspace: Workspace, symbol: str) -> Quote:
         session.add(watched := Watched(**asdict(fetched.quote), checked_at=now(), tried_at=now()))
         session.flush()
         record(session, watched, fetched, now(), Wording(workspace.settings.zone))
+    describe_act(symbol=watched.symbol)
     return fetched.quote
 
 
@@ -63,6 +65,7 @@ def unwatch(workspace: Workspace, symbol: str) -> str:
         session.delete(watched := find_watched(session, symbol))
         if not session.exec(select(Watched.id)).first():
             forget_outage(session)
+    describe_act(symbol=watched.symbol)
     return watched.symbol
 
 
@@ -75,6 +78,7 @@ def set_alert(workspace: Workspace, symbol: str, rule: Rule) -> tuple[SetAlert, 
         quote = quote_of(watched)
         spent = [] if rule.kind is AlertKind.MOVE else rule.judge(quote, [])[1]
         session.add(alert := PriceAlert(watched_id=watched.id, spent=spent, **asdict(rule)))
+    describe_act(symbol=watched.symbol, **asdict(rule))
     return SetAlert(alert.id, rule, not spent, None), quote
 
 
@@ -82,7 +86,9 @@ def remove_alert(workspace: Workspace, number: int) -> None:
     with workspace.db.write() as session:
         if not (alert := session.get(PriceAlert, number)):
             raise NotFound(f"There is no alert {number}.")
+        symbol = session.get_one(Watched, alert.watched_id).symbol
         session.delete(alert)
+    describe_act(symbol=symbol, kind=alert.kind, threshold=alert.threshold)
 
 
 def _require_room(session: Session, symbol: str) -> None:

@@ -14,6 +14,7 @@ _HEADINGS = ("When", "Who", "Through", "What", "Outcome", "Time")
 _FACE_NAMES = {"cli": "Command", "mcp": "MCP"}
 _TONES: dict[DeedOutcome, text.Tone] = {
     DeedOutcome.RUNNING: "good",
+    DeedOutcome.PROPOSED: "waiting",
     DeedOutcome.REFUSED: "waiting",
     DeedOutcome.INTERRUPTED: "waiting",
     DeedOutcome.FAILED: "failed",
