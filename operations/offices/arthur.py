@@ -76,5 +76,5 @@ class ArthursOffice(BookWork):
     def rewrite(self, book: str, chapter: str, feedback: str) -> Action:
         if not feedback:
             raise InvalidInput("Give the feedback.")
-        arguments = {**self.place(book, chapter), "feedback": feedback}
+        arguments = {**self.place(book, chapter, "working"), "feedback": feedback}
         return Action("rewrite", f"Rewrite chapter {arguments['chapter']}: {feedback}", arguments)

@@ -1,15 +1,16 @@
 """The work on books that Arthur and Teo can look up, propose and start."""
 
-from typing import Any
+from typing import Any, Literal
 
 from agents.arthur.story import bulleted
-from agents.frame import Action, Tool
+from agents.frame import Action, Started, Tool
 from inkreel.errors import Conflict, InvalidInput
+from models.books import find_book
 from models.tables import RunState
 from operations.books import get_book, list_books
-from operations.chapters import read_chapter
+from operations.chapters import get_chapter
 from operations.locking import estimate_locking, freeze_chapters, start_remembering, unsaved_typing
-from operations.offices.office import Office, whole_number
+from operations.offices.office import Office, chapter_arguments, chapter_ref, whole_number
 from operations.runner import Runner
 from operations.runs import get_run
 from operations.writing import ordering
@@ -32,7 +33,7 @@ class BookWork(Office):
         book, number = given.get("book", ""), given.get("chapter", 0)
         said = []
         if action.name == "write":
-            said = [ordering.estimate_writing(workspace, book, ordering.WritingOrder()).sentence]
+            said = [ordering.estimate_writing(workspace, book, _order_of(action)).sentence]
         elif action.name == "rewrite":
             said = [ordering.estimate_rewriting(workspace, book, number).sentence]
         elif action.name == "lock":
@@ -46,15 +47,17 @@ class BookWork(Office):
         workspace, given = self.workspace, action.arguments
         book, number = given.get("book", ""), given.get("chapter", 0)
         if action.name == "write":
-            order = ordering.WritingOrder()
+            order = _order_of(action)
             return self.started(ordering.start_writing(workspace, self.able(), book, order))
         if action.name == "rewrite":
             feedback = given["feedback"]
             return self.started(
-                ordering.start_rewriting(workspace, self.able(), book, number, feedback)
+                ordering.start_rewriting(
+                    workspace, self.able(), book, chapter_ref(action), feedback
+                )
             )
         if action.name == "lock":
-            freeze_chapters(workspace, book, [number])
+            freeze_chapters(workspace, book, [chapter_ref(action)])
             if self.runner:
                 start_remembering(workspace, self.runner, book)
             return f"Chapter {number} is locked."
@@ -77,10 +80,14 @@ class BookWork(Office):
 
     def write(self, book: str) -> Action:
         slug = self.slug(book)
-        return Action("write", f"Write the next chapter of {slug}", {"book": slug})
+        with self.workspace.db.read() as session:
+            order = ordering.WritingOrder()
+            (chapter,) = ordering.chapters_ordered(session, find_book(session, slug), order)
+        place = chapter_arguments(slug, chapter, "working")
+        return Action("write", f"Write the next chapter of {slug}", place)
 
     def lock(self, book: str, chapter: str) -> Action:
-        place = self.place(book, chapter)
+        place = self.place(book, chapter, "working")
         return Action("lock", f"Lock chapter {place['chapter']} of {place['book']}", place)
 
     def slug(self, book: str) -> str:
@@ -94,10 +101,13 @@ class BookWork(Office):
             named = titled[0]
         return get_book(self.workspace, named).slug
 
-    def place(self, book: str, chapter: str) -> dict[str, Any]:
-        slug, number = self.slug(book), whole_number(chapter)
-        read_chapter(self.workspace, slug, number)
-        return {"book": slug, "chapter": number}
+    def place(
+        self, book: str, chapter: str, text: Literal["working", "locked"] | None = None
+    ) -> dict[str, Any]:
+        slug = self.slug(book)
+        return chapter_arguments(
+            slug, get_chapter(self.workspace, slug, whole_number(chapter)), text
+        )
 
     def able(self) -> Runner:
         if self.runner is None:
@@ -109,4 +119,9 @@ class BookWork(Office):
             return "There is nothing to run: it is done, or waits for your answer."
         state = get_run(self.workspace, run_id).state
         under_way = state in (RunState.QUEUED, RunState.RUNNING)
-        return f"It is under way, as run {run_id}." if under_way else f"Run {run_id} is {state}."
+        said = f"It is under way, as run {run_id}." if under_way else f"Run {run_id} is {state}."
+        return Started(said)
+
+
+def _order_of(action: Action) -> ordering.WritingOrder:
+    return ordering.WritingOrder(chapter_ref(action))

@@ -8,9 +8,10 @@ from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.fitting import Role
 from models.books import find_book
 from models.tables import Message
+from models.tables.ledger import DeedOutcome
 from models.workspace import Workspace
 from operations.hookups import hookup_of
-from operations.ledger import recorded
+from operations.ledger import describe_act, recorded
 from operations.money.metering import Purpose
 from operations.offices.directory import office_of
 from operations.offices.messages import OWNER, add_message, message_of, messages_in, turns_of
@@ -64,19 +65,30 @@ def proposals(workspace: Workspace, agent: str) -> list[Action]:
 
 def consequences(workspace: Workspace, agent: str, action: Action) -> list[str]:
     """Say what agreeing would cost and make stale, as things stand now."""
-    return office_of(workspace, agent).consequences(action)
+    office = office_of(workspace, agent)
+    present = office.renumbered(action)
+    moved = (
+        []
+        if present == action
+        else [f"That chapter is now chapter {present.arguments['chapter']}."]
+    )
+    return moved + office.consequences(present)
 
 
 def agree(workspace: Workspace, runner: Runner | None, agent: str, action: Action) -> AgentReply:
     """Carry out a proposal, once."""
     name = REGISTRY.find(agent).name
+    describe_act(f"agree to {action.name}", **_subject(action))
     with workspace.db.write() as session:
         last = messages_in(session, name, OWNER)[-1:]
         if not (last and (taken := [a for a in last[0].actions if Action(**a) == action])):
             raise Conflict(f"{name.title()} has no such proposal waiting. Ask again.")
         last[0].actions = rest = [other for other in last[0].actions if other not in taken]
     try:
-        done = office_of(workspace, name, runner).carry_out(action)
+        office = office_of(workspace, name, runner)
+        present = office.renumbered(action)
+        describe_act(**_subject(present))
+        done = office.carry_out(present)
     except BaseException:
         with workspace.db.write() as session:
             if message := session.get(Message, last[0].id):
@@ -90,7 +102,20 @@ def agree(workspace: Workspace, runner: Runner | None, agent: str, action: Actio
 
 def _on_the_ledger(workspace: Workspace, agent: str, tool: Tool) -> Tool:
     def use(**given: str) -> str | Action:
-        with recorded(workspace, agent, "chat", tool.name):
-            return tool.use(**given)
+        with recorded(workspace, agent, "chat", tool.name) as entry:
+            entry.take_arguments({name: _typed(text) for name, text in given.items() if text})
+            result = tool.use(**given)
+            if isinstance(result, Action):
+                entry.take_arguments(_subject(result))
+                entry.end(DeedOutcome.PROPOSED)
+            return result
 
     return replace(tool, use=use)
+
+
+def _typed(argument: str) -> int | str:
+    return int(argument) if argument.isdecimal() and len(argument) < 10 else argument
+
+
+def _subject(action: Action) -> dict[str, object]:
+    return {name: value for name, value in action.arguments.items() if name != "chapter_id"}

@@ -10,6 +10,7 @@ from inkreel.markets.alerts import parse_rule
 from inkreel.markets.board import Board
 from inkreel.markets.wording import Wording
 from operations.dashboard import studio_days
+from operations.ledger import record_failure
 from operations.markets import watchlist
 from operations.markets.reading import latest_happenings, price_history, read_board, tick_off_filed
 from operations.markets.refreshing import refresh_quotes
@@ -44,8 +45,12 @@ class DashsOffice(Office):
     def carry_out(self, action: Action) -> str:
         if action.name != "unwatch":
             return super().carry_out(action)
-        dropped = watchlist.unwatch(self.workspace, action.arguments.get("symbol", ""))
-        return f"{dropped} is off the watchlist."
+        symbol = action.arguments["symbol"]
+        with self.workspace.db.read() as session:
+            # Once it is gone, SAP would find SAP.DE.
+            if watchlist.find_watched(session, symbol).symbol != symbol:
+                raise Conflict(f"{symbol} is off the watchlist already.")
+        return f"{watchlist.unwatch(self.workspace, symbol)} is off the watchlist."
 
     def _words(self, language: str = "") -> Wording:
         return Wording(self.workspace.settings.zone, czech=language.lower().startswith("c"))
@@ -124,4 +129,5 @@ def _as_a_refusal() -> Iterator[None]:
     try:
         yield
     except ProviderError as error:
+        record_failure(str(error))
         raise Conflict(str(error)) from error

@@ -1,9 +1,10 @@
 """Teo's office. He starts at once only what is free; all else waits for a yes."""
 
 from itertools import groupby
+from typing import Any
 
 from agents.arthur.story import bulleted
-from agents.frame import Action, Tool
+from agents.frame import Action, Started, Tool
 from agents.teo import Teo
 from inkreel.errors import Conflict
 from models.tables import Gate
@@ -15,7 +16,7 @@ from operations.episodes.status import episode_id_of, standing_of
 from operations.money.spending import spending
 from operations.offices.book_work import BOOK, CHAPTER, BookWork
 from operations.offices.briefing import give_briefing, morning_of
-from operations.offices.office import whole_number
+from operations.offices.office import chapter_ref, whole_number
 from operations.public.publishing import publish_chapters, releases
 from operations.queueing import retry_run
 from operations.runs import get_run
@@ -52,7 +53,8 @@ class TeosOffice(BookWork):
         book, number = given.get("book", ""), given.get("chapter", 0)
         if action.name == "produce":
             run_id = produce_episode(workspace, self.able(), book, number, Choices(), yes=False)
-            return f"{self.started(run_id)} {self.episode(book, str(number))}"
+            said = f"{self.started(run_id)} {self.episode(book, str(number))}"
+            return Started(said) if run_id else said
         if action.name == "retry":
             return self.started(retry_run(workspace, self.able(), given["run"]))
         if action.name == "approve":
@@ -60,7 +62,7 @@ class TeosOffice(BookWork):
             gates.approve(workspace, episode_id, Gate(given["gate"]), revision=given["revision"])
             return f"Approved at {given['gate']}."
         if action.name == "publish":
-            publish_chapters(workspace, book, [number])
+            publish_chapters(workspace, book, [chapter_ref(action)])
             return f"Chapter {number} is published."
         return super().carry_out(action)
 
@@ -99,7 +101,7 @@ class TeosOffice(BookWork):
         return bulleted(said) or "There are no chapters yet."
 
     def produce(self, book: str, chapter: str) -> str | Action:
-        return self._if_free(self._action("produce", "Produce", book, chapter))
+        return self._if_free(_action("produce", "Produce", self.place(book, chapter, "locked")))
 
     def have_written(self, book: str) -> str | Action:
         return self._if_free(self.write(book))
@@ -113,10 +115,12 @@ class TeosOffice(BookWork):
         if not standing.gate:
             raise Conflict("That episode waits at no gate.")
         question = {"gate": standing.gate, "revision": standing.revision}
-        return self._action("approve", f"Approve {standing.gate} in", book, chapter, **question)
+        return _action(
+            "approve", f"Approve {standing.gate} in", self.place(book, chapter) | question
+        )
 
     def publish(self, book: str, chapter: str) -> Action:
-        action = self._action("publish", "Publish", book, chapter)
+        action = _action("publish", "Publish", self.place(book, chapter, "locked"))
         for release in releases(self.workspace, action.arguments["book"]):
             if release.chapter == action.arguments["chapter"] and release.due_at:
                 early = f"now, and not on {release.due_at:%Y-%m-%d %H:%M} as scheduled"
@@ -128,11 +132,11 @@ class TeosOffice(BookWork):
             return [self.slug(book)]
         return [shelved.book.slug for shelved in list_books(self.workspace)]
 
-    def _action(self, name: str, verb: str, book: str, chapter: str, **more: object) -> Action:
-        place = self.place(book, chapter)
-        return Action(name, f"{verb} chapter {place['chapter']} of {place['book']}", place | more)
-
     def _if_free(self, action: Action) -> str | Action:
         if cost := self.consequences(action):
             return Action(action.name, " ".join([f"{action.label}.", *cost]), action.arguments)
         return self.carry_out(action)
+
+
+def _action(name: str, verb: str, place: dict[str, Any]) -> Action:
+    return Action(name, f"{verb} chapter {place['chapter']} of {place['book']}", place)

@@ -11,7 +11,8 @@ from inkreel.errors import InvalidInput
 from models.tables import Notification, VisitorQuestion
 from models.tables.columns import now
 from operations.books import list_series, series_of
-from operations.offices.office import Office, whole_number
+from operations.chapters import get_chapter
+from operations.offices.office import Office, chapter_arguments, whole_number
 from operations.public.questions import questions_asked, reads_since
 from operations.public.reach import Reach
 from operations.wiki.keeping import add_note, write_from_canon
@@ -53,7 +54,8 @@ class VegasOffice(Office):
             )
 
     def carry_out(self, action: Action) -> str:
-        return f"It is on the page “{add_note(self.workspace, **action.arguments).title}”."
+        note = {name: value for name, value in action.arguments.items() if name != "chapter_id"}
+        return f"It is on the page “{add_note(self.workspace, **note).title}”."
 
     def search(self, query: str) -> str:
         wikis = (open_wiki(self.workspace, Reach(s.slug)) for s in list_series(self.workspace))
@@ -84,6 +86,8 @@ class VegasOffice(Office):
         series = series_of(self.workspace, book).slug
         who = "privately" if number is None else f"for readers of chapter {number}"
         note = {"series": series, "title": page, "text": text, "book": book, "chapter": number}
+        if number:
+            note |= chapter_arguments(book, get_chapter(self.workspace, book, number))
         return Action("note", f"Add to “{page}”, {who}: {text}", note)
 
 

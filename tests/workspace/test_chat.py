@@ -35,6 +35,7 @@ def test_tools_read_and_propose_but_change_nothing_and_open_no_secret(office):
     asked = office.last_asked("emotion")
     assert "2. Weir 2 (planned)" in asked and "did not work" in asked and MARKER not in asked
     arguments = {"book": office.book, "chapter": 1, "feedback": "Colder."}
+    arguments |= {"chapter_id": 1, "version": 2}
     assert asdict(reply) == {
         "message": "At your service.",
         "emotion": "playful",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inkreel.errors import NotFound
+from inkreel.errors import InkreelError, NotFound
 from ui.cli.common import AsJson, counted, open_workspace, show, tell
 
 if TYPE_CHECKING:
@@ -75,8 +75,10 @@ def _show_reply(reply: AgentReply, as_json: bool) -> None:
 
     show(reply, as_json, f"({reply.emotion}) {reply.message}")
     for number, action in enumerate(reply.actions, 1):
-        more = [
-            s for s in consequences(open_workspace(), reply.agent, action) if s not in action.label
-        ]
+        try:
+            said = consequences(open_workspace(), reply.agent, action)
+        except InkreelError as error:  # what was just agreed to may have overtaken it
+            said = [str(error)]
+        more = [sentence for sentence in said if sentence not in action.label]
         command = f"inkreel agree {reply.agent}" + f" {number}" * (len(reply.actions) > 1)
         tell(" ".join([f"Proposed: {action.label.rstrip('.')}.", *more, f"To agree: {command}"]))
