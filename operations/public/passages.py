@@ -18,13 +18,17 @@ from inkreel.prose.keywords import keywords, query_keywords
 from inkreel.prose.markup import Span, plain
 from inkreel.prose.passages import passage_spans
 from inkreel.prose.ranking import Numbers, Place, Ranker, Uses
+from inkreel.providers.hookup import Hookup
+from inkreel.providers.registry import embedder_for
+from inkreel.providers.roles import Floats
 from models.index.vectors import distances_in_book, require_space
 from models.published import Published, text_of
 from models.tables import EntryKind, MemoryEntry
 from models.workspace import Workspace
-from operations.hookups import embedder_of
+from operations.hookups import embedder_of, hookup_of
 from operations.memory.vetting import checked_vectors
-from operations.money.metering import VISITORS
+from operations.money.metering import VISITORS, Purpose
+from operations.public.deadline import within
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +40,9 @@ class _Passage(NamedTuple):
 
 
 def passages_for(
-    workspace: Workspace, read: Sequence[Published], question: str, limit: int
+    workspace: Workspace, read: Sequence[Published], question: str, limit: int, seconds: float
 ) -> list[Source]:
+    """If the embedder takes longer than `seconds`, they are found by keywords alone."""
     with workspace.db.read() as session:
         found = [(p, cut) for p in read for cut in _cut(text_of(session, p), p.book.language)]
     if not found:
@@ -47,7 +52,8 @@ def passages_for(
         for language in {published.book.language for published in read}
     ]
     ranker = Ranker([Place(p.chapter.id, cut.span, len(cut.text)) for p, cut in found])
-    best = (found[i] for i in ranker.best(phrases, _distances(workspace, found, question), limit))
+    distances = _distances(workspace, found, question, seconds)
+    best = (found[i] for i in ranker.best(phrases, distances, limit))
     return [Source(p.book.slug, p.book.title, p.number, cut.text) for p, cut in best]
 
 
@@ -69,8 +75,12 @@ def _uses(found: Sequence[tuple[Published, _Passage]], keyword: str) -> Uses:
 
 
 def _distances(
-    workspace: Workspace, found: Sequence[tuple[Published, _Passage]], question: str
+    workspace: Workspace, found: Sequence[tuple[Published, _Passage]], question: str, seconds: float
 ) -> Numbers:
+    def embed(hookup: Hookup) -> Floats:
+        embedder = embedder_for(workspace.settings.embedder, hookup)
+        return checked_vectors(embedder, [question], as_queries=True)
+
     distances = np.full(len(found), np.nan)
     places: dict[object, int] = {
         (p.version_id, *cut.span): index for index, (p, cut) in enumerate(found)
@@ -87,7 +97,7 @@ def _distances(
             rows = session.exec(entries).all() if require_space(session, embedder) else []
         if not (indices := {row[0]: places[row[1:]] for row in rows if row[1:] in places}):
             return distances
-        (vector,) = checked_vectors(embedder, [question], as_queries=True)
+        (vector,) = within(seconds, hookup_of(workspace, Purpose(VISITORS)), embed)
         with workspace.db.read() as session:
             for book_id in {published.book.id for published, _ in found}:
                 ids = [id_ for id_, index in indices.items() if found[index][0].book.id == book_id]

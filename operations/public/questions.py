@@ -1,7 +1,9 @@
 """Visitors' questions. Vega is shown only what the asker has read, and is given no tool."""
 
+import time
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
 from typing import Any
 
 from sqlmodel import col, func, select
@@ -13,6 +15,7 @@ from inkreel.bookstore.shop_words import shop_words
 from inkreel.errors import CapReached, InkreelError, InvalidInput, NotAllowed
 from inkreel.prose.keywords import keywords, query_keywords
 from inkreel.providers.fitting import Role
+from inkreel.providers.hookup import Hookup
 from models.published import Published
 from models.tables import Book, Chapter, Message, ReadCount, Series, VisitorQuestion
 from models.tables.columns import now
@@ -22,6 +25,7 @@ from operations.hookups import hookup_of
 from operations.money.metering import VISITORS, Purpose
 from operations.notifications import file_news
 from operations.offices.messages import add_message, message_of, messages_in, turns_of
+from operations.public.deadline import within
 from operations.public.limits import Limit
 from operations.public.reach import Reach, published_series, reached
 from operations.system.language_models import model_for
@@ -29,6 +33,7 @@ from operations.wiki.reading import Wiki, public_wiki
 from operations.writing.hiring import setting_for
 
 LONGEST_QUESTION = 400
+PATIENCE_SECONDS = 20
 _PASSAGES, _REMEMBERED_MESSAGES = 6, 4
 _CONVERSATIONS_KEPT = timedelta(days=1)
 _ADDRESSES_AT_ONCE = 25
@@ -41,10 +46,11 @@ class Reads:
     reads: int
 
 
-def ask_vega(visitor: Visitor, reach: Reach, question: str) -> Answer:
+def ask_vega(asker: Workspace, reach: Reach, question: str) -> Answer:
+    """The owner gets the answer that a visitor would, and is neither counted nor limited."""
     from operations.public.passages import passages_for
 
-    workspace = public_side(visitor)
+    workspace, end = public_side(asker), time.monotonic() + PATIENCE_SECONDS
     with workspace.db.write() as session:
         series, published = published_series(session, reach.series)
         read, language = reached(published, reach), published[0].book.language
@@ -53,7 +59,9 @@ def ask_vega(visitor: Visitor, reach: Reach, question: str) -> Answer:
             raise InvalidInput(shop_words(language).too_long.format(LONGEST_QUESTION))
         each = workspace.settings.visitor_questions_an_hour
         limit = Limit("question", timedelta(hours=1), each, each * _ADDRESSES_AT_ONCE)
-        if not limit.take(session, workspace.settings, visitor.address):
+        if isinstance(asker, Visitor) and not limit.take(
+            session, workspace.settings, asker.address
+        ):
             raise NotAllowed(shop_words(language).too_many)
         stale = select(Message).where(
             col(Message.scope).startswith("session:"),
@@ -61,27 +69,27 @@ def ask_vega(visitor: Visitor, reach: Reach, question: str) -> Answer:
         )
         for old in session.exec(stale):
             session.delete(old)
-        scope = _scope(visitor, reach, read)
+        scope = _scope(asker, reach, read)
         memory = messages_in(session, Vega.name, scope)[-_REMEMBERED_MESSAGES:]
-    sources = passages_for(workspace, read, question, _PASSAGES)
+    sources = passages_for(workspace, read, question, _PASSAGES, PATIENCE_SECONDS / 2)
     if not read:
         answer = Vega(None).before_any_reading(language)
     else:
-        answer = _answer(workspace, question, sources, memory, reach, read[-1].book)
+        answer = _answer(workspace, question, sources, memory, reach, read[-1].book, end)
     with workspace.db.write() as session:
         add_message(session, Message(agent=Vega.name, scope=scope, role="user", text=question))
         add_message(session, message_of(answer, scope))
-        if read:
+        if read and isinstance(asker, Visitor):
             where = f"{read[-1].book.title}, chapter {read[-1].number}"
             asked: Any = {"text": question, "reached": where, "is_answered": bool(answer.sources)}
             session.add(VisitorQuestion(series_id=series.id, **asked))
     return answer
 
 
-def conversation_with_vega(visitor: Visitor, reach: Reach) -> list[Message]:
-    with public_side(visitor).db.read() as session:
+def conversation_with_vega(asker: Workspace, reach: Reach) -> list[Message]:
+    with public_side(asker).db.read() as session:
         read = reached(published_series(session, reach.series)[1], reach)
-        return messages_in(session, Vega.name, _scope(visitor, reach, read))
+        return messages_in(session, Vega.name, _scope(asker, reach, read))
 
 
 def questions_asked(workspace: Workspace, limit: int = 500) -> list[tuple[VisitorQuestion, Series]]:
@@ -108,6 +116,7 @@ def _answer(
     memory: list[Message],
     reach: Reach,
     book: Book,
+    end: float,
 ) -> Answer:
     """Why the model is out is the owner's to know. The visitor is told only that it is."""
 
@@ -117,16 +126,19 @@ def _answer(
             question, sources, book.language, entries=entries, is_stopgap=is_stopgap
         )
 
+    def explain(setting: str, hookup: Hookup) -> Answer:
+        model = model_for(workspace, Role.LOGIC, setting, hookup)
+        return Vega(model, turns_of(memory)).answer(question, sources, book.language)
+
     try:
         if not sources or not (setting := setting_for(workspace, Role.LOGIC, book.id)):
             return quote(is_stopgap=False)
         hookup = hookup_of(workspace, Purpose(VISITORS, book.id))
-        model = model_for(workspace, Role.LOGIC, setting, hookup)
-        return Vega(model, turns_of(memory)).answer(question, sources, book.language)
+        return within(max(end - time.monotonic(), 1), hookup, partial(explain, setting))
     except InkreelError as error:
         kind = "capped" if isinstance(error, CapReached) else "failed"
         reason = workspace.settings.without_secrets(str(error))
-        news = News(f"{kind}:{now().date()}", f"Visitors got passages instead of answers. {reason}")
+        news = News(f"{kind}:{now().date()}", f"Visitors get passages instead of answers. {reason}")
         file_news(workspace, Vega.name, [news])
         return quote(is_stopgap=True)
 
@@ -146,6 +158,7 @@ def _entries(wiki: Wiki, question: str) -> list[Source]:
     return found
 
 
-def _scope(visitor: Visitor, reach: Reach, read: list[Published]) -> str:
+def _scope(asker: Workspace, reach: Reach, read: list[Published]) -> str:
     """A conversation belongs to one set of chapters, so that nothing carries over to a smaller."""
-    return f"session:{key_of(visitor.session_id, reach.series, [p.version_id for p in read])}"
+    visit = asker.session_id if isinstance(asker, Visitor) else "the owner, trying it"
+    return f"session:{key_of(visit, reach.series, [p.version_id for p in read])}"

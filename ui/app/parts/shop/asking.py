@@ -3,7 +3,7 @@
 import streamlit as st
 
 from inkreel.bookstore.shop_words import ShopWords
-from operations.access import Visitor
+from models.workspace import Workspace
 from operations.ledger import recorded
 from operations.public.questions import LONGEST_QUESTION, ask_vega, conversation_with_vega
 from operations.public.reach import Reach
@@ -13,17 +13,17 @@ from ui.app.parts.chat import show_messages
 
 def ask_view(reach: Reach, words: ShopWords) -> None:
     asker = session.workspace()
-    visitor = asker if isinstance(asker, Visitor) else Visitor(asker, "the owner, trying it")
     shown = st.container()
     with st.container():
         if asked := st.chat_input(words.ask_here, key="ask-vega", max_chars=LONGEST_QUESTION):
             with actions.explained(), st.spinner(words.looking):
-                _ask(visitor, reach, asked)
+                _ask(asker, reach, asked)
         text.note(words.no_spoilers, words.questions_kept)
     with shown:
-        show_messages(conversation_with_vega(visitor, reach), words.chapter)
+        show_messages(conversation_with_vega(asker, reach), words.chapter)
 
 
-def _ask(visitor: Visitor, reach: Reach, question: str) -> None:
-    with recorded(visitor, "visitor", "app", "ask vega", series=reach.series):
-        ask_vega(visitor, reach, question)
+def _ask(asker: Workspace, reach: Reach, question: str) -> None:
+    actor = "visitor" if session.is_visitor() else "owner"
+    with recorded(asker, actor, "app", "ask vega", series=reach.series):
+        ask_vega(asker, reach, question)
