@@ -21,6 +21,8 @@ def check_book(book: str, run_id: int | None = None) -> State | None:
                 studying.summarise(job, shelf)
                 studying.hand_off(job, shelf)
                 studying.take_stock(job, shelf)
+                studying.file_readings(job, shelf)
+            studying.embed_facts(job, shelf)
             canon.read_claims(job, checked, with_drafts=True)
             canon.read_for_plot(job, checked)
             canon.embed_entities(job, checked.id)

@@ -26,7 +26,7 @@ def lock_chapters(book: str, run_id: int | None = None) -> State | None:
                 study(job, Shelf(job.book_id))
                 hold_against_canon(job, with_drafts=False)
             finally:  # the facts that were read are embedded, and the passages in any case
-                steps.embed(job)
+                steps.embed(job, job.book_id)
                 embed_entities(job, job.book_id)
             job.update(state=RunState.FINISHED)
     except (Cancelled, Parked) as stop:

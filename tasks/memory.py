@@ -35,12 +35,12 @@ def choose_style_examples(job: Job, chapter_ids: list[int]) -> None:
 
 
 @step
-def embed(job: Job) -> None:
+def embed(job: Job, book_id: int) -> None:
     with job.step("embed"):
         try:
             embedder = embedder_for(job.workspace.settings.embedder, job.hookup)
             filling.embed_entries(
-                job.workspace, book_id=job.book_id, progress=job.progress, embedder=embedder
+                job.workspace, book_id=book_id, progress=job.progress, embedder=embedder
             )
         except QuotaSpent:
             if job.run.on_stack:

@@ -6,9 +6,11 @@ from inkreel.errors import CapReached, ProviderError, QuotaSpent
 from inkreel.providers.fitting import Role
 from models.tables import Book
 from operations.job import Job
+from operations.memory.filling import entries_to_embed
 from operations.writing import studying, world
 from operations.writing.hiring import NO_MODEL, setting_for
 from operations.writing.studying import Shelf
+from tasks import memory
 from tasks.policy import step
 
 summarise = step(studying.summarise)
@@ -27,6 +29,16 @@ def catch_up(job: Job, shelf: Shelf, *, with_unfinished_books: bool = False) -> 
         raise
     except ProviderError as error:
         job.warn(str(error))
+    embed_facts(job, shelf)
+
+
+def embed_facts(job: Job, shelf: Shelf) -> None:
+    """Reading a chapter files its facts in story memory, which must not be left with a gap."""
+    with job.workspace.db.read() as session:
+        read = sorted({told.book.id for told in shelf.chapters(session)})
+        waiting = [book_id for book_id in read if entries_to_embed(session, book_id)]
+    for book_id in waiting:
+        memory.embed(job, book_id)
 
 
 def study(job: Job, shelf: Shelf, *, with_unfinished_books: bool = False) -> None:

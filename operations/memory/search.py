@@ -27,6 +27,8 @@ Embedded = tuple[dict[str, Floats], list[str]]
 
 _EVERYWHERE = Scope()
 _LONGEST_QUERY_CHARACTERS = 4000
+_NOISE = ("zxqvk", "jjfkdl wprtq", "xyzzq", "mnbvcx", "glorpt frazzn", "aoeuiy")
+_MUCH_NEARER = 0.7
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,18 @@ def search(
         finder = _Finder(session, books, candidates)
         limit = min(limit, len(candidates))
         hits = [finder.find(query, vectors.get(query), limit, max_distance) for query in queries]
+        # With no word to go by, the first hit is the nearest.
+        nearest = {
+            query: own[0].distance or 0
+            for query, own in zip(queries, hits, strict=True)
+            if own and not finder.holds_a_word_of(query)
+        }
+    if nearest and max_distance is None and embedded is None:  # else the caller sets the bounds
+        try:
+            nonsense = _nonsense_among(workspace, embedder, vectors, nearest)
+        except ProviderError as error:
+            return Answers(hits, [*warnings, f"These may be unrelated to the query. {error}"])
+        hits = [[] if query in nonsense else own for query, own in zip(queries, hits, strict=True)]
     return Answers(hits, warnings)
 
 
@@ -117,6 +131,23 @@ def _embed_queries(
     return dict(zip(worded, vectors, strict=True)), []
 
 
+def _nonsense_among(
+    workspace: Workspace, embedder: Embedder, vectors: dict[str, Floats], nearest: dict[str, float]
+) -> set[str]:
+    """Return the queries that are more like random letters than like any entry.
+
+    Every vector has a nearest entry, and no distance means "unrelated" for all embedders.
+    """
+    noise = np.array(kept_vectors(embedder, _NOISE, workspace.assets, as_queries=True))
+    noise /= np.linalg.norm(noise, axis=1, keepdims=True)
+    found = set()
+    for query, to_entry in nearest.items():
+        to_noise = 1 - noise @ vectors[query] / np.linalg.norm(vectors[query])
+        if to_noise.mean() < to_entry or to_noise.min() < _MUCH_NEARER * to_entry:
+            found.add(query)
+    return found
+
+
 class _Finder:
     def __init__(self, session: Session, books: list[Book], candidates: list[Candidate]) -> None:
         self._session, self._candidates = session, candidates
@@ -134,13 +165,18 @@ class _Finder:
     def find(
         self, query: str, vector: "Floats | None", limit: int, max_distance: float | None
     ) -> list[Hit]:
-        phrases = [
+        distances = self._distances(vector)
+        best = self._ranker.best(self._phrases(query), distances, limit, max_distance)
+        return [self._hit(self._candidates[index], float(distances[index])) for index in best]
+
+    def holds_a_word_of(self, query: str) -> bool:
+        return any(len(uses.entries) for phrase in self._phrases(query) for uses in phrase)
+
+    def _phrases(self, query: str) -> list[list[Uses]]:
+        return [
             [self._uses(word, language) for word in dict.fromkeys(query_keywords(query, language))]
             for language in self._books_by_language
         ]
-        distances = self._distances(vector)
-        best = self._ranker.best(phrases, distances, limit, max_distance)
-        return [self._hit(self._candidates[index], float(distances[index])) for index in best]
 
     def _read_uses(self, keyword: str, language: str) -> Uses:
         uses = [

@@ -148,7 +148,7 @@ def test_pictures_come_only_when_asked_for(library):
     with library.workspace.db.write() as session:
         session.add(MemoryEntry(kind=EntryKind.SCENE_IMAGE, text="Herons wading", **owner))
 
-    assert [hit.text for hit in library.find("a heron wades")] == ["Nic se nestalo."]
+    assert [hit.text for hit in library.find("a heron wades, nic")] == ["Nic se nestalo."]
     (picture,) = library.find("a heron wades", kind=EntryKind.SCENE_IMAGE)
     assert picture.text == "Herons wading"
 

@@ -79,6 +79,12 @@ def warnings(messages: Iterable[str]) -> None:
         st.warning(literal(for_the_app(message)), icon=":material/info:")
 
 
+def plain_prose(text: str) -> None:
+    """Show a stretch of a chapter whose markup is gone, so that an asterisk is the author's own."""
+    shown = "".join(f"<p>{escape(span.of(text))}</p>" for span in paragraphs(text))
+    st.html(f'<div class="prose">{shown}</div>')
+
+
 def prose(markdown: str) -> None:
     """Show a stretch of a chapter, with its emphasis and scene breaks and nothing else."""
     st.html(f'<div class="prose">{prose_html(markdown)}</div>')

@@ -61,4 +61,4 @@ else:
                 layout.link("chapter", place, book=hit.book, chapter=hit.chapter)
                 distance = "" if hit.distance is None else f"distance {hit.distance:.2f}"
                 text.note(text.spelt_out(hit.kind), distance)
-            text.prose(hit.text)
+            text.plain_prose(hit.text)
