@@ -12,7 +12,7 @@ from inkreel.canon.statements import Clash, Stance, Statement
 from inkreel.canon.values import differ, polarity, reading
 from inkreel.canon.words import WORD, bare, stem, words
 
-__all__ = ["Clash", "Stance", "Statement", "clashes", "doubts"]
+__all__ = ["Clash", "Stance", "Statement", "clashes", "doubts", "restated"]
 
 _MOST_COMPARED = 8  # wordings of one fact that a new one is held against, so that time stays linear
 _BIRTH = {"born", "birthplace", "birth_date", "birth_year"}
@@ -60,6 +60,21 @@ def doubts(
             groups[key].append(_Fact(statement, read))
     pairs = (pair for facts in groups.values() for pair in _conflicts(facts, None))
     return sorted(pairs, key=lambda pair: _order(pair[1]))
+
+
+def restated(predicate: str, value: str, language: str, predicates: Predicates) -> tuple[str, str]:
+    """Return a predicate's key and a value, in one way for facts that can be put in several."""
+    key = predicates.key(predicate)
+    if key in _HANDS:
+        return "handedness", _side(key, value)
+    if key in ("born", "birth_year"):
+        return "birth_date" if reading(value, language, Values.DATE) else "birthplace", value
+    return key, value
+
+
+def _side(predicate: str, value: str) -> str:
+    answer = polarity(value)
+    return value if answer is None else _HANDS[predicate][not answer]
 
 
 def _order(statement: Statement) -> tuple[tuple[int, ...], int]:
@@ -117,8 +132,7 @@ def _facets(statement: Statement, predicate: Predicate) -> Iterator[tuple[str, V
     """Yield each fixed thing that the statement tells: "born" gives a date, a place or both."""
     name, value = predicate.name, statement.value
     if name in _HANDS:
-        answer = polarity(value)
-        yield "handedness", Values.SIDE, value if answer is None else _HANDS[name][not answer]
+        yield "handedness", Values.SIDE, _side(name, value)
     elif name in _BIRTH:
         if name != "birthplace":
             yield "birth date", Values.DATE, value

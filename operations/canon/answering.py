@@ -9,6 +9,7 @@ _ANSWERS = {
     "update": settling.update_canon,
     "merge": merging.merge_doubles,
     "ignore": settling.ignore,
+    "reopen": settling.reopen,
 }
 
 

@@ -33,7 +33,7 @@ class ShownFinding:
     earlier: Side | None
     later: Side | None
     answers: tuple[str, ...]
-    """Those of `fix`, `update`, `merge` and `ignore` that apply."""
+    """Those of `fix`, `update`, `merge`, `ignore` and `reopen` that apply."""
 
 
 def list_findings(workspace: Workspace, slug: str, *, every: bool = False) -> list[ShownFinding]:
@@ -75,16 +75,22 @@ def bring_up_to_date(workspace: Workspace, finding_id: int) -> None:
         reconcile(workspace, chapter.book_id)
 
 
-def open_finding(session: Session, finding_id: int) -> Finding:
+def find_finding(session: Session, finding_id: int) -> Finding:
     finding = session.get(Finding, finding_id)
     if finding is None or finding.state is FindingState.CLEARED:
         raise NotFound(f"There is no finding {finding_id}.")
-    if finding.state is not FindingState.OPEN:
+    return finding
+
+
+def open_finding(session: Session, finding_id: int) -> Finding:
+    if (finding := find_finding(session, finding_id)).state is not FindingState.OPEN:
         raise Conflict(f"That finding is {finding.state} already.")
     return finding
 
 
 def answers_to(finding: Finding) -> tuple[str, ...]:
+    if finding.state is FindingState.IGNORED:
+        return ("reopen",)
     if finding.kind is FindingKind.DUPLICATE:
         return "merge", "ignore"
     if finding.kind is FindingKind.CONTRADICTION:

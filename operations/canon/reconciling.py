@@ -11,7 +11,7 @@ from inkreel.assets import key_of
 from inkreel.canon.predicates import Predicates, load_predicates
 from inkreel.canon.quotes import locate
 from inkreel.canon.rules import Clash, Stance, Statement, clashes, doubts
-from inkreel.canon.values import agree
+from inkreel.canon.sameness import say_the_same
 from models.books import version_of
 from models.claims import HELD, chapters_in_universe
 from models.disguises import person_id
@@ -125,20 +125,16 @@ class Record:
 
     def is_ignored(self, clash: Clash, ignored: Iterable[Finding]) -> bool:
         """It is the same conflict if its values agree with those of one that was ignored."""
-        predicate, language = self.predicates.find(clash.later.predicate), clash.later.language
+        sides, language = (clash.earlier, clash.later), clash.later.language
         for finding in ignored:
             if finding.key == self.key(clash):
                 return True
             ids = filter(None, (finding.earlier_claim_id, finding.claim_id))
             old = [self.session.get_one(Claim, claim_id) for claim_id in ids]
-            named = [self.predicates.key(side.predicate) for side in (clash.earlier, clash.later)]
-            if (
-                finding.rule == clash.rule
-                and [self.predicates.key(c.predicate) for c in old] == named
-            ):
-                for first, second in (old, old[::-1]):
-                    pairs = (first.value, clash.earlier.value), (second.value, clash.later.value)
-                    if all(agree(a, b, language, predicate) for a, b in pairs):
+            if finding.rule == clash.rule and len(old) == len(sides):
+                for claims in (old, old[::-1]):
+                    pairs = zip(claims, sides, strict=True)
+                    if all(say_the_same(a, b, language, self.predicates) for a, b in pairs):
                         return True
         return False
 

@@ -1,6 +1,6 @@
-"""The three answers to a finding: fix the prose, update the canon, or ignore it."""
+"""The answers to a finding: fix the prose, update the canon, ignore it, or take that back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
@@ -8,7 +8,7 @@ from inkreel.bookstore.tidying import tidy_chapter
 from inkreel.canon.correcting import reworded, swapped
 from inkreel.canon.predicates import load_predicates
 from inkreel.canon.quotes import locate
-from inkreel.canon.values import agree
+from inkreel.canon.sameness import are_of_one_thing, say_the_same
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.prose.keywords import keywords
 from inkreel.prose.markup import Span, plain
@@ -28,11 +28,12 @@ from models.tables import (
     FindingKind,
     FindingState,
     Reading,
+    Universe,
 )
 from models.workspace import Workspace
 from operations.canon.changed_facts import point_out_reliance
 from operations.canon.claims import NewClaim, store_claims
-from operations.canon.findings import answers_to, bring_up_to_date, open_finding
+from operations.canon.findings import answers_to, bring_up_to_date, find_finding, open_finding
 from operations.canon.following import follow_text_in
 from operations.hookups import hookup_of
 from operations.money.metering import Purpose
@@ -58,6 +59,7 @@ class Fixed:
     before: str
     after: str
     is_locked: bool
+    """Whether the locked text has changed."""
 
 
 @dataclass(frozen=True)
@@ -66,15 +68,42 @@ class _Target:
     chapter: Chapter
     version: ChapterVersion
     span: Span
-    sentences: Span
     fault: str
     wrong: Claim | None
     right: Claim | None
+
+    @property
+    def quote(self) -> str:
+        return self.span.of(self.version.text)
+
+    @property
+    def sentences(self) -> Span:
+        spans = (s.span for s in split_sentences(self.version.text, self.book.language))
+        touched = [s for s in spans if s.start < self.span.end and self.span.start < s.end]
+        return Span(touched[0].start, touched[-1].end)
+
+
+@dataclass(frozen=True)
+class _Correction:
+    span: Span
+    text: str
+    is_the_authors: bool = False
 
 
 def ignore(workspace: Workspace, finding_id: int) -> None:
     with workspace.db.write() as session:
         open_finding(session, finding_id).state = FindingState.IGNORED
+
+
+def reopen(workspace: Workspace, finding_id: int) -> None:
+    """Take back an Ignore. The finding is held against the text again, and may go stale."""
+    with workspace.db.write() as session:
+        if (finding := find_finding(session, finding_id)).state is not FindingState.IGNORED:
+            raise Conflict(f"That finding is {finding.state}, not ignored.")
+        finding.state = FindingState.OPEN
+        if entity := session.get(Entity, finding.entity_id or 0):
+            entity.is_audited = False
+            session.get_one(Universe, entity.universe_id).reconciled = ""
 
 
 def update_canon(workspace: Workspace, finding_id: int) -> None:
@@ -86,7 +115,7 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
         old, new = (
             session.get_one(Claim, id_) for id_ in (finding.earlier_claim_id, finding.claim_id)
         )
-        language, rule = _book_of(session, old.chapter_id).language, predicates.find(old.predicate)
+        language = _book_of(session, old.chapter_id).language
         held = select(Claim).where(
             col(Claim.entity_id).in_(ids_of_person(session, old.entity_id)),
             col(Claim.status).in_(HELD),
@@ -95,13 +124,12 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
             says_the_same = (
                 finding.rule != "falling"
                 and claim is not new
-                and predicates.key(claim.predicate) == predicates.key(old.predicate)
-                and agree(claim.value, old.value, language, rule)
+                and say_the_same(claim, old, language, predicates)
             )
             # "Dark" may fit the old value and the new; a later death may be the real one.
             is_kept = (
-                agree(claim.value, new.value, language, rule)
-                if predicates.key(old.predicate) == predicates.key(new.predicate)
+                say_the_same(claim, new, language, predicates)
+                if are_of_one_thing(old, new, language, predicates)
                 else _moment(session, claim) > _moment(session, new)
             )
             if claim is old or (says_the_same and not is_kept):
@@ -115,35 +143,51 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
 def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) -> Fixed:
     """Mend the passage in a new version, which is locked if the one before it was.
 
+    In a chapter that is being revised, the locked text and the revision each get one.
     `text` is the author's own wording of the quotation.
     """
     bring_up_to_date(workspace, finding_id)
     with workspace.db.read() as session:
         target = _target(session, _answerable(session, finding_id, "fix"))
-    span, after = _correction(workspace, target, text)
-    old = target.version.text
-    new = old[: span.start] + after + old[span.end :]
-    if new == old:
+        locked = _in_the_locked_text(workspace, session, target)
+    correction = _correction(workspace, target, text)
+    before, after = correction.span.of(target.version.text), correction.text
+    if before == after:
         raise InvalidInput("That changes nothing. Reword the passage, or ignore the finding.")
+    of_locked = locked and _carried_over(workspace, locked, target, correction)
     with workspace.db.write() as session:
         finding, chapter = (
             open_finding(session, finding_id),
             session.get_one(Chapter, target.chapter.id),
         )
-        if chapter.version != target.version.number:
+        seen = target.chapter.version, target.chapter.locked_version
+        if (chapter.version, chapter.locked_version) != seen:
             raise Conflict("The chapter has changed meanwhile. Look at the finding again.")
-        is_locked = chapter.locked_version == chapter.version
-        version = add_version(session, chapter, target.version.title, new, "fix")
-        chapter.locked_version = version.number if is_locked else chapter.locked_version
-        _carry_reading(session, target, version, span.of(old), after)
+        was_locked = chapter.locked_version == chapter.version
+        if locked and of_locked:
+            chapter.locked_version = _mended_version(session, chapter, locked, of_locked).number
+        version = _mended_version(session, chapter, target, correction)
+        if was_locked:
+            chapter.locked_version = version.number
         follow_text_in(workspace, session, target.book.id)
-        if span == target.span and target.wrong and target.right and text is None:
+        if correction.span == target.span and target.wrong and target.right and text is None:
             _claim_anew(workspace, session, target, after)
         # Words that still hold the quotation have not answered it, whatever else they change.
-        if not locate(target.span.of(old), after):
+        if not locate(target.quote, after):
             finding.state = FindingState.FIXED
         record_state(session, session.get_one(Book, target.book.id), f"Corrected “{version.title}”")
-    return Fixed(target.book.slug, chapter.number, version.number, span.of(old), after, is_locked)
+    is_locked = was_locked or bool(locked)
+    return Fixed(target.book.slug, chapter.number, version.number, before, after, is_locked)
+
+
+def _mended_version(
+    session: Session, chapter: Chapter, target: _Target, correction: _Correction
+) -> ChapterVersion:
+    old, span = target.version.text, correction.span
+    new = old[: span.start] + correction.text + old[span.end :]
+    version = add_version(session, chapter, target.version.title, new, "fix")
+    _carry_reading(session, target, version, span.of(old), correction.text)
+    return version
 
 
 def _answerable(session: Session, finding_id: int, answer: str) -> Finding:
@@ -177,11 +221,6 @@ def _target(session: Session, finding: Finding) -> _Target:
     book, version = _book_of(session, chapter.id), version_of(session, chapter)
     if not (span := locate(wrong.quote if wrong else finding.quote, version.text)):
         raise Conflict("Those words are no longer in the chapter. Look at the findings again.")
-    touched = [
-        sentence.span
-        for sentence in split_sentences(version.text, book.language)
-        if sentence.span.start < span.end and span.start < sentence.span.end
-    ]
     name = session.get_one(Entity, finding.entity_id).name if finding.entity_id else ""
     truth = (
         f" What is true: {right.predicate} {right.value} (“{plain(right.quote)}”)." if right else ""
@@ -193,30 +232,72 @@ def _target(session: Session, finding: Finding) -> _Target:
         and wrong.predicate == right.predicate
         and finding.kind is FindingKind.CHANGED_FACT
     )
-    whole = Span(touched[0].start, touched[-1].end)
-    return _Target(book, chapter, version, span, whole, fault, wrong, right if is_swap else None)
+    return _Target(book, chapter, version, span, fault, wrong, right if is_swap else None)
 
 
-def _correction(workspace: Workspace, target: _Target, own: str | None) -> tuple[Span, str]:
-    text, language = target.version.text, target.book.language
-    quote, passage = target.span.of(text), target.sentences.of(text)
+def _in_the_locked_text(workspace: Workspace, session: Session, target: _Target) -> _Target | None:
+    """Find the same fault in the locked version of a chapter that is being revised."""
+    chapter, wrong = target.chapter, target.wrong
+    if chapter.locked_version in (None, chapter.version):
+        return None
+    version = version_of(session, chapter, chapter.locked_version)
+    if span := locate(target.quote, version.text):
+        return replace(target, version=version, span=span)
+    if not wrong:
+        return None
+    predicates = load_predicates(workspace.predicates_file)
+    told = select(Claim).filter_by(
+        chapter_id=chapter.id, entity_id=wrong.entity_id, working_at=None
+    )
+    for claim in session.exec(told.where(col(Claim.status).in_(HELD))):
+        is_same = say_the_same(claim, wrong, target.book.language, predicates)
+        if is_same and (span := locate(claim.quote, version.text)):
+            return replace(target, version=version, span=span, wrong=claim)
+    return None
+
+
+def _carried_over(
+    workspace: Workspace, locked: _Target, target: _Target, correction: _Correction
+) -> _Correction:
+    """Return for the locked text what `correction` is for the revision."""
+    for span in (locked.span, locked.sentences):
+        if plain(span.of(locked.version.text)) == plain(correction.span.of(target.version.text)):
+            return replace(correction, span=span)
+    if swap := _swap(workspace, locked):
+        return swap
+    if correction.is_the_authors or not setting_for(workspace, Role.LOGIC, locked.book.id):
+        raise Conflict(
+            f"The locked text says it in other words: “{plain(locked.quote)}”. "
+            "Lock the revision, and then fix it."
+        )
+    return _correction(workspace, locked, None)
+
+
+def _swap(workspace: Workspace, target: _Target) -> _Correction | None:
+    if not ((wrong := target.wrong) and (right := target.right)):
+        return None
+    language = target.book.language
+    known = load_predicates(workspace.predicates_file).find(wrong.predicate)
+    subject = " ".join([wrong.predicate, *(known.synonyms.get(language, ()) if known else ())])
+    following = target.version.text[target.span.end : target.sentences.end]
+    after = swapped(target.quote, following, wrong.value, right.value, subject, language)
+    return _Correction(target.span, after) if after else None
+
+
+def _correction(workspace: Workspace, target: _Target, own: str | None) -> _Correction:
     if own is not None:
-        return target.span, tidy_chapter(own)
-    if (wrong := target.wrong) and (right := target.right):
-        known = load_predicates(workspace.predicates_file).find(wrong.predicate)
-        subject = " ".join([wrong.predicate, *(known.synonyms.get(language, ()) if known else ())])
-        following = text[target.span.end : target.sentences.end]
-        if after := swapped(quote, following, wrong.value, right.value, subject, language):
-            return target.span, after
+        return _Correction(target.span, tidy_chapter(own), is_the_authors=True)
+    if swap := _swap(workspace, target):
+        return swap
     if not (setting := setting_for(workspace, Role.LOGIC, target.book.id)):
-        raise NeedsWording(quote)
+        raise NeedsWording(target.quote)
+    text, sentences = target.version.text, target.sentences
     purpose = Purpose("fix", target.book.id, chapter=target.chapter.number)
     model = model_for(workspace, Role.LOGIC, setting, hookup_of(workspace, purpose))
     start = text.rfind("\n", 0, target.span.start) + 1
     paragraph = text[start : target.span.end] + text[target.span.end :].partition("\n")[0]
-    return target.sentences, tidy_chapter(
-        reworded(model, passage, paragraph, target.fault, language)
-    )
+    after = reworded(model, sentences.of(text), paragraph, target.fault, target.book.language)
+    return _Correction(sentences, tidy_chapter(after))
 
 
 def _claim_anew(workspace: Workspace, session: Session, target: _Target, quote: str) -> None:

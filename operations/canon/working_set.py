@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select as select_many
-from sqlmodel import Session, case, col, func, or_, select
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, and_, case, col, func, or_, select
 
 from inkreel.canon.predicates import Nature, load_predicates
 from inkreel.canon.rules import Stance
@@ -97,7 +98,7 @@ def best_facts(
         if order[claim.chapter_id] < len(others) and nature is not Nature.FIXED:
             continue  # nobody knows whether it has happened yet
         fit = len(asked.intersection(keywords(f"{label} {claim.value}", book.language)))
-        place, at = order[claim.chapter_id], claim.told_at or 0
+        place, at = order[claim.chapter_id], claim.told_at or claim.working_at or 0
         is_ruling = claim.status is ClaimStatus.CANONICAL
         rank = {
             Nature.FIXED: (is_ruling, -place, -at, -claim.id),
@@ -137,8 +138,19 @@ def _candidates(session: Session, entity_ids: list[int], order: dict[int, int]) 
     """A hero may have thousands of claims, so the database picks those that could be the best."""
     if not order:
         return []
-    moment = case(order, value=Claim.chapter_id) * 10**9 + Claim.told_at
+    moment = case(order, value=Claim.chapter_id) * 10**9 + func.coalesce(
+        Claim.told_at, Claim.working_at
+    )
     group = col(Claim.entity_id), col(Claim.predicate)
+    is_told = col(Claim.told_at).is_not(None)
+    # The author's ruling holds even while only a revision has its words.
+    is_ruling = and_(Claim.status == ClaimStatus.CANONICAL, col(Claim.working_at).is_not(None))
+    # Until the chapter of a ruling, the story has told only what that overrules.
+    later = aliased(Claim)
+    ahead = select(later.id).where(
+        later.id == Claim.overruled_by, col(later.chapter_id).not_in(order)
+    )
+    holds = or_(is_ruling, and_(is_told, or_(col(Claim.status).in_(ESTABLISHED), ahead.exists())))
     ranked = select_many(
         col(Claim.id),
         col(Claim.status),
@@ -149,9 +161,8 @@ def _candidates(session: Session, entity_ids: list[int], order: dict[int, int]) 
     ).where(
         col(Claim.entity_id).in_(entity_ids),
         col(Claim.chapter_id).in_(order),
-        col(Claim.status).in_(ESTABLISHED),
+        holds,
         col(Claim.stance).in_([stance.value for stance in Stance if stance.is_true]),
-        col(Claim.told_at).is_not(None),
     )
     c = ranked.subquery().c
     chosen = select(c.id).where(

@@ -86,11 +86,14 @@ def findings(
 
 def settle(
     finding: Annotated[int, typer.Argument(help="Its id.")],
-    answer: Annotated[str, typer.Argument(help="fix, update, merge or ignore.")],
+    answer: Annotated[str, typer.Argument(help="fix, update, merge, ignore or reopen.")],
     text: Annotated[str | None, typer.Option(help="With fix: your own sentence.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Settle a finding: fix the prose, update the canon, merge two entities, or ignore it."""
+    """Settle a finding: fix the prose, update the canon, merge two entities, or ignore it.
+
+    `reopen` takes an ignore back; `findings --all` lists those.
+    """
     from operations.canon import answering
     from ui.cli.importing import lock_and_wait
 
@@ -99,7 +102,7 @@ def settle(
         tell(f"Chapter {fixed.chapter}: “{fixed.before}” is now “{fixed.after}”.")
         warn(lock_and_wait(workspace, fixed.book, []) if fixed.is_locked else [])
         result |= asdict(fixed)
-    show(result, as_json, "Settled.")
+    show(result, as_json, "It is no longer ignored." if answer == "reopen" else "Settled.")
 
 
 def check(

@@ -75,13 +75,15 @@ def write_canon_section(
 def settle(
     finding: Annotated[int, Field(description="Its id.")],
     answer: Annotated[
-        Literal["fix", "update", "merge", "ignore"], Field(description="One that it lists.")
+        Literal["fix", "update", "merge", "ignore", "reopen"],
+        Field(description="One that it lists."),
     ],
     text: Annotated[str | None, Field(description="With fix: your own sentence.")] = None,
 ) -> Result:
     """Settle a finding: fix the prose, update the canon, merge two entities, or ignore it.
 
-    Only a fix in a locked chapter starts a run. A merge cannot be undone.
+    Only a fix in a locked chapter starts a run. A merge cannot be undone; `reopen` takes
+    an ignore back.
     """
     if answer == "fix" and text is None:  # else a model might be paid, with no estimate
         raise InvalidInput("Give your own wording of the quoted passage as `text`.")

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from inkreel.checks import Outcome
-from models.tables import Book, RunKind
+from models.tables import Book, FindingState, RunKind
 from operations.books import get_book, list_books, series_of
 from operations.canon.findings import list_findings
 from operations.canon.sweeping import checks_of, estimate_check, start_check
@@ -31,6 +31,10 @@ def findings_view(book: Book) -> None:
         finding_cards(found)
     else:
         text.empty("No open findings", "Nothing that has been checked contradicts the canon.")
+    every = list_findings(workspace, book.slug, every=True)
+    if ignored := [finding for finding in every if finding.state is FindingState.IGNORED]:
+        with st.expander(text.counted(len(ignored), "ignored finding")):
+            finding_cards(ignored, "ignored")
     for undone in (c for c in checks_of(workspace, book.slug) if c.outcome is Outcome.UNCHECKED):
         text.note(f"{undone.name} could not be checked", for_the_app(undone.detail))
 

@@ -13,15 +13,16 @@ from ui.app.parts.locking import remember
 _ON_A_PAGE = 8
 
 
-def finding_cards(findings: Sequence[ShownFinding]) -> None:
+def finding_cards(findings: Sequence[ShownFinding], pager: str = "findings") -> None:
     workspace = session.workspace()
     answers: dict[str, tuple[str, Callable[[int], object]]] = {
         "fix": ("Fix the prose", _fix),
         "update": ("Update the canon", partial(settling.update_canon, workspace)),
         "merge": ("Merge them", partial(merging.merge_doubles, workspace)),
         "ignore": ("Ignore", partial(settling.ignore, workspace)),
+        "reopen": ("Stop ignoring", partial(settling.reopen, workspace)),
     }
-    for finding in layout.page_of(findings, _ON_A_PAGE, "findings"):
+    for finding in layout.page_of(findings, _ON_A_PAGE, pager):
         with layout.card(f"finding-{finding.id}"):
             kind = text.spelt_out(finding.kind)
             with layout.stacked():
