@@ -13,7 +13,7 @@ from ui.app.parts.locking import remember
 _ON_A_PAGE = 8
 
 
-def finding_cards(findings: Sequence[ShownFinding], pager: str = "findings") -> None:
+def finding_cards(findings: Sequence[ShownFinding], name: str = "finding") -> None:
     workspace = session.workspace()
     answers: dict[str, tuple[str, Callable[[int], object]]] = {
         "fix": ("Fix the prose", _fix),
@@ -22,8 +22,8 @@ def finding_cards(findings: Sequence[ShownFinding], pager: str = "findings") -> 
         "ignore": ("Ignore", partial(settling.ignore, workspace)),
         "reopen": ("Stop ignoring", partial(settling.reopen, workspace)),
     }
-    for finding in layout.page_of(findings, _ON_A_PAGE, pager):
-        with layout.card(f"finding-{finding.id}"):
+    for finding in layout.page_of(findings, _ON_A_PAGE, f"{name}s"):
+        with layout.card(f"{name}-{finding.id}"):
             kind = text.spelt_out(finding.kind)
             with layout.stacked():
                 text.name(finding.entity or kind, kind * bool(finding.entity))
