@@ -18,6 +18,9 @@ import psutil
 from inkreel.changes import note_change
 from inkreel.errors import DiskFull, InkreelError, InvalidInput
 
+NOT_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
+"""What stands for a byte that is not UTF-8, in a name or an argument."""
+
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _RENAME_WAITS = (0.05, 0.2, 0.5, 1, 2)
 _NEARLY_FULL_BYTES = 256 * 1024

@@ -24,6 +24,7 @@ from sqlmodel import Session
 
 from inkreel.changes import note_change
 from inkreel.errors import Busy, DiskFull, InkreelError
+from inkreel.files import NOT_A_CHARACTER
 from models import gate  # noqa: F401  (so that no session is without it)
 from models.migrations import known_revisions, migrate
 
@@ -147,7 +148,20 @@ def open_engine(
         if statement := connection.get_execution_options().get("begin", "BEGIN"):
             connection.exec_driver_sql(statement)
 
+    @event.listens_for(engine, "before_cursor_execute", retval=True, named=True)
+    def mend_text(statement: str, parameters: Any, **_: object) -> tuple[str, Any]:
+        return statement, _storable(parameters)
+
     return engine
+
+
+def _storable(value: Any) -> Any:
+    """A file's name may hold bytes that are no characters. It comes in titles, notes and errors."""
+    if isinstance(value, str):
+        return value if value.isascii() else NOT_A_CHARACTER.sub("\ufffd", value)
+    if isinstance(value, list | tuple):
+        return type(value)(map(_storable, value))
+    return value
 
 
 def _sqlite() -> Any:

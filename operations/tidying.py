@@ -1,8 +1,11 @@
 """Freeing the disk of unused renders, which cost only time to make again, and of half files."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from sqlmodel import select
 
 from inkreel.assets import Kind
@@ -13,6 +16,7 @@ from models.database import Database
 from models.tables import Episode, RunState
 from models.workspace import Workspace
 from operations.access import require_studio
+from operations.backups.contents import STAGE
 from operations.episodes.state import EpisodeState, load_state
 from operations.runs import unfinished_runs
 
@@ -48,10 +52,12 @@ def delete_unused_renders(workspace: Workspace, *, dry_run: bool = False) -> Fre
             used |= {
                 path.stem for path in found if path.parent != workspace.assets.folder(Kind.VIDEO)
             }
-    unused = [path for path in found if path.stem not in used] + _leftovers(workspace)
-    freed = Freed(len(unused), sum(path.stat().st_size for path in unused))
-    for path in [] if dry_run else unused:
-        path.unlink(missing_ok=True)
+    with _half_restored_files(workspace) as staged:
+        renders = [path for path in found if path.stem not in used]
+        unused = {*renders, *_abandoned_drafts(workspace), *staged}
+        freed = Freed(len(unused), sum(path.stat().st_size for path in unused))
+        for path in [] if dry_run else unused:
+            path.unlink(missing_ok=True)
     return freed
 
 
@@ -62,7 +68,19 @@ def _episodes_at_rest(workspace: Workspace, database: Database) -> list[EpisodeS
         return [load_state(workspace, session, n) for n in session.exec(select(Episode.id)).all()]
 
 
-def _leftovers(workspace: Workspace) -> list[Path]:
+@contextmanager
+def _half_restored_files(workspace: Workspace) -> Iterator[list[Path]]:
+    """Yield what a killed restore had unpacked. One that runs holds the lock."""
+    stage, staged = workspace.home / STAGE, []
+    with ExitStack() as held:
+        if stage.is_dir():
+            with suppress(Timeout):
+                held.enter_context(FileLock(workspace.folder("locks") / "backup.lock", timeout=0))
+                staged = [path for path in stage.rglob("*") if path.is_file()]
+        yield staged
+
+
+def _abandoned_drafts(workspace: Workspace) -> list[Path]:
     """Return what killed writers have left. `media` may be a link, which no search follows."""
     folders = workspace.home, workspace.media
     drafts = {path for folder in folders for path in folder.rglob(".*.part*")}

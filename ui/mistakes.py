@@ -14,6 +14,12 @@ def in_plain_words() -> Iterator[None]:
         yield
     except OverflowError as error:
         raise InvalidInput("That number is too large.") from error
+    except UnicodeEncodeError as error:
+        if error.reason != "surrogates not allowed":
+            raise
+        raise InvalidInput(
+            "The name of a file or folder is not UTF-8, and cannot be used here. Rename it."
+        ) from error
     except OSError as error:
         if error.errno == errno.ENOSPC:
             raise DiskFull(

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 import pytest
+from filelock import FileLock
 from sqlalchemy import Engine, event
 
 from inkreel import files
@@ -123,6 +124,16 @@ def test_tidy_sweeps_up_after_killed_writers_but_not_under_live_ones(workspace):
         killed("write", workspace.home, folder / "killed.txt")
         assert delete_unused_renders(workspace).files == 1
     assert list(folder.iterdir()) == [live]
+
+
+def test_tidy_deletes_what_a_killed_restore_had_unpacked(workspace, tmp_path):
+    killed("restore", workspace.home, back_up(workspace, tmp_path / "saved.zip").path)
+    unpacked = workspace.home / ".restoring/db.sqlite3"
+    with FileLock(workspace.folder("locks") / "backup.lock"):  # as a running restore holds it
+        delete_unused_renders(workspace)
+    assert unpacked.exists()
+    delete_unused_renders(workspace)
+    assert not unpacked.exists()
 
 
 def test_another_machines_draft_is_left_for_a_day(tmp_path, monkeypatch):

@@ -5,6 +5,8 @@ from typing import Any
 
 import typer
 
+from inkreel.errors import InvalidInput
+from inkreel.files import NOT_A_CHARACTER
 from ui.mistakes import in_plain_words
 from ui.recording import owners_row
 
@@ -37,7 +39,8 @@ def _record(name: str, command: Any) -> None:
 
     def invoke_recorded(context: typer.Context) -> Any:
         with owners_row("cli", name) as entry, in_plain_words():
-            entry.take_arguments(_given(command, context))
+            entry.take_arguments(arguments := _given(command, context))
+            _require_text(arguments)
             try:
                 return invoke(context)
             except typer.Exit as ending:
@@ -51,6 +54,17 @@ def _record(name: str, command: Any) -> None:
                 raise
 
     command.parse_args, command.invoke = parse_recorded, invoke_recorded
+
+
+def _require_text(arguments: dict[str, object]) -> None:
+    """A path may hold any bytes, but words must be UTF-8."""
+    for name, given in arguments.items():
+        for value in given if isinstance(given, list | tuple) else [given]:
+            if isinstance(value, str) and NOT_A_CHARACTER.search(value):
+                raise InvalidInput(
+                    f"What was given for “{name.replace('_', '-')}” is not UTF-8 text. "
+                    "Set the terminal to UTF-8, and type it again."
+                )
 
 
 def _given(command: Any, context: typer.Context) -> dict[str, object]:
