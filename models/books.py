@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmodel import Session, and_, col, select
+from sqlmodel import Session, and_, col, func, select
 
 from inkreel.errors import Conflict, NotFound
 from inkreel.files import slugify
 from inkreel.prose.markup import count_words
-from models.tables import Book, BookState, Chapter, ChapterVersion
+from models.tables import Book, BookState, Chapter, ChapterPlan, ChapterVersion
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,11 @@ def put_in_order(session: Session, book: Book, chapters: Sequence[Chapter]) -> N
 
 def record_state(session: Session, book: Book, change: str) -> None:
     """Add the book as it now is to its history, unless nothing has changed."""
-    state: dict[str, Any] = book.model_dump(include={"title", "author", "language", "cover_key"})
+    details = {"title", "author", "language", "cover_key", "blurb"}
+    state: dict[str, Any] = book.model_dump(include=details)
+    # Plans are only ever added, so the newest one's id tells whether any has changed.
+    plans = select(func.max(ChapterPlan.id)).join(Chapter).filter_by(book_id=book.id)
+    state["plan"] = session.exec(plans).one()
     state["chapters"] = [[c.id, c.version, c.locked_version] for c in chapters_of(session, book)]
     latest = select(BookState).filter_by(book_id=book.id).order_by(col(BookState.id).desc())
     before = session.exec(latest).first()

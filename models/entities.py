@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sqlmodel import Session, col, select
@@ -146,7 +146,7 @@ def add_entity(session: Session, book: Book, name: str, kind: EntityKind) -> Ent
 
 def bring_entities(session: Session, book: Book, entities: Iterable[Entity]) -> dict[int, int]:
     """Copy into the book's universe those that it lacks, and return each one's id there."""
-    present, ids = cast_of(session, book), {}
+    present, ids, added = cast_of(session, book), {}, []
     for entity in entities:
         if not (twin := present.exactly(entity.name)):
             own = {"id", "universe_id", "origin_book_id"}
@@ -154,20 +154,31 @@ def bring_entities(session: Session, book: Book, entities: Iterable[Entity]) -> 
             twin.origin_book_id = book.id
             session.add(twin)
             session.flush()
+            added.append(twin)
+        if not twin.description:
+            twin.description, twin.described_in_id = entity.description, entity.described_in_id
+        twin.look, twin.voice = twin.look or entity.look, twin.voice or entity.voice
         ids[entity.id] = twin.id
+    for twin in added:
+        twin.same_as_id = ids.get(twin.same_as_id or 0)
     return ids
 
 
-def take_canon_along(session: Session, book: Book, left: Sequence[Entity]) -> None:
-    """Give a book that has moved to another universe its own entities and its claims there."""
+def take_canon_along(
+    session: Session, book: Book, left: Sequence[Entity], wanted: Collection[int]
+) -> dict[int, int]:
+    """Give a book that has moved to another universe its entities and its claims there.
+
+    `wanted` are entities to bring besides its own. Return each one's new id.
+    """
     if not left or left[0].universe_id == session.get_one(Series, book.series_id).universe_id:
-        return
+        return {entity.id: entity.id for entity in left}
     chapters = select(Chapter.id).filter_by(book_id=book.id)
     claims = session.exec(select(Claim).where(col(Claim.chapter_id).in_(chapters))).all()
-    claimed = {claim.entity_id for claim in claims}
-    ids = bring_entities(
-        session, book, [e for e in left if e.origin_book_id == book.id or e.id in claimed]
-    )
+    own = {claim.entity_id for claim in claims} | set(wanted)
+    own |= {entity.id for entity in left if entity.origin_book_id == book.id}
+    own |= {entity.same_as_id for entity in left if entity.id in own and entity.same_as_id}
+    ids = bring_entities(session, book, [entity for entity in left if entity.id in own])
     for entity in (entity for entity in left if entity.origin_book_id == book.id):
         entity.origin_book_id = None
     for claim in claims:
@@ -181,7 +192,10 @@ def take_canon_along(session: Session, book: Book, left: Sequence[Entity]) -> No
     for relation in session.exec(select(Relation).where(col(Relation.entity_id).in_(ids))).all():
         if relation.other_id in ids:
             ends = {"entity_id": ids[relation.entity_id], "other_id": ids[relation.other_id]}
-            session.add(Relation(**relation.model_dump(exclude={"id"})).sqlmodel_update(ends))
+            same = select(Relation).filter_by(relation=relation.relation, **ends)
+            if not session.exec(same).first():
+                session.add(Relation(**relation.model_dump(exclude={"id"})).sqlmodel_update(ends))
+    return ids
 
 
 def drop_unused_universes(session: Session) -> None:

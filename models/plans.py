@@ -49,6 +49,12 @@ def plan_of(session: Session, chapter: Chapter) -> ChapterPlan | None:
     return session.exec(plans.order_by(col(ChapterPlan.id).desc()).limit(1)).first()
 
 
+def is_planned_by_owner(session: Session, chapter: Chapter) -> bool:
+    """Say whether the owner wrote or edited its beats. Arthur never replaces those."""
+    plan = plan_of(session, chapter)
+    return bool(plan and plan.commission_id is None and plan.beats)
+
+
 def told_in(session: Session, book: Book) -> list[Told]:
     counts = ChapterVersion.number == func.coalesce(Chapter.locked_version, Chapter.version)
     query = select(Chapter, ChapterVersion.id, Reading).select_from(Chapter)

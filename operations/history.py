@@ -2,11 +2,11 @@
 
 from datetime import date, datetime, time
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from inkreel.errors import InvalidInput, NotFound
-from models.books import find_book, put_in_order, record_state
-from models.tables import BookState, Chapter
+from models.books import chapters_of, find_book, put_in_order, record_state
+from models.tables import BookState, Chapter, ChapterPlan
 from models.workspace import Workspace
 from operations.books import set_language
 from operations.episodes.folders import follow_chapters
@@ -36,7 +36,7 @@ def parse_moment(text: str) -> datetime:
 
 
 def restore_book(workspace: Workspace, slug: str, moment: datetime) -> BookState:
-    """Put back the chapters, their order, versions and locks. This is one more step of history."""
+    """Put back the chapters with their order, versions, locks and plans, as one more change."""
     local_time = workspace.settings.local_time
     moment = local_time(moment)
     history = book_history(workspace, slug)
@@ -46,15 +46,30 @@ def restore_book(workspace: Workspace, slug: str, moment: datetime) -> BookState
         raise NotFound(f"The book did not exist then; its history begins at {began}.")
     with workspace.db.write() as session:
         book = find_book(session, slug)
+        record_state(session, book, "Before it was put back")
+        book.blurb = then.state.get("blurb") or book.blurb
         book.sqlmodel_update({name: then.state[name] for name in ("title", "author", "cover_key")})
         set_language(session, book, then.state["language"])
         order = []
         for chapter_id, version, locked_version in then.state["chapters"]:
             order.append(chapter := session.get_one(Chapter, chapter_id))
             chapter.version, chapter.locked_version = version, locked_version
+            _restore_plan(session, chapter, then.created_at)
+        for chapter in chapters_of(session, book):
+            if chapter not in order:
+                chapter.source = ""  # so that importing its file brings it back
         put_in_order(session, book, order)
         record_state(
             session, book, f"Put back as on {local_time(then.created_at):%Y-%m-%d %H:%M:%S}"
         )
     follow_chapters(workspace, book.id)
     return then
+
+
+def _restore_plan(session: Session, chapter: Chapter, moment: datetime) -> None:
+    """The newest row is the plan, so the earlier one is added again."""
+    plans = select(ChapterPlan).filter_by(chapter_id=chapter.id).order_by(col(ChapterPlan.id))
+    if (rows := session.exec(plans).all()) and rows[-1].created_at > moment:
+        earlier = [row for row in rows if row.created_at <= moment]
+        fields = earlier[-1].model_dump(exclude={"id", "created_at"}) if earlier else {}
+        session.add(ChapterPlan(**fields | {"chapter_id": chapter.id}))

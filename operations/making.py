@@ -58,9 +58,6 @@ def make_episode(
     """`warn` is told the import's warnings before the long work, and the runs' after it."""
     require_studio(workspace)
     manuscript = importing.read(file, language=language, encoding=encoding)
-    if not 1 <= number <= len(manuscript.chapters):
-        raise NotFound(f"{file.name} has no chapter {number}; it has {len(manuscript.chapters)}.")
-    _check_before_storing(workspace, out, choices)
 
     def import_it(dry_run: bool) -> importing.Imported:
         return importing.import_manuscript(
@@ -69,15 +66,17 @@ def make_episode(
             name=file.absolute().name,
             book=book,
             set_its_language=language is not None,
-            may_drop_locked=True,
             dry_run=dry_run,
         )
 
-    if (foreseen := import_it(dry_run=True)).changes[number - 1] != "new":
-        _refuse_if_in_production(workspace, foreseen.chapter_ids[number - 1])
+    foreseen = import_it(dry_run=True)
+    index = _index_of(number, foreseen, file)
+    _check_before_storing(workspace, out, choices)
+    if foreseen.changes[index] != "new":
+        _refuse_if_in_production(workspace, foreseen.chapter_ids[index])
     imported = import_it(dry_run=False)
     warn(doubts := [*manuscript.warnings, *imported.warnings])
-    number = imported.numbers[number - 1]
+    number = imported.numbers[index]
     runs = _ended(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
     if voice is not None or visual_style is not None:
         update_project(workspace, imported.book, voice=voice, visual_style=visual_style)
@@ -97,6 +96,15 @@ def make_episode(
         {str(step): sum((run.seconds.get(step, 0.0) for run in runs), 0.0) for step in _TIMED},
         [*doubts, *troubles],
     )
+
+
+def _index_of(number: int, foreseen: importing.Imported, file: Path) -> int:
+    """A number counts the file's chapters. One beyond them may be the number in the book."""
+    if 1 <= number <= len(foreseen.numbers):
+        return number - 1
+    if number in foreseen.numbers:
+        return foreseen.numbers.index(number)
+    raise NotFound(f"{file.name} has no chapter {number}; it has {len(foreseen.numbers)}.")
 
 
 def _check_before_storing(workspace: Workspace, out: Path, choices: Choices) -> None:

@@ -46,8 +46,8 @@ def read_uploads(
     """Read one file, or several as a folder of chapters. Return the name to import it under."""
     with on_disk(*uploads) as path:
         manuscript = read(path, language=language, encoding=encoding)
-    # Every such folder has one name, by which another book must not be taken for this one.
-    return manuscript, uploads[0].name if len(uploads) == 1 else f"{len(uploads)} files"
+    first = min(upload.name for upload in uploads)
+    return manuscript, first if len(uploads) == 1 else f"{first} and {len(uploads) - 1} more"
 
 
 def _safe_name(name: str) -> str:

@@ -106,7 +106,7 @@ def drafts(workspace: Workspace, slug: str, run: Run) -> Result:
 
 
 def feedback(given: Iterable[Feedback]) -> list[Result]:
-    return [one.model_dump(exclude={"id", "chapter_id"}) for one in given]
+    return [one.model_dump(exclude={"chapter_id"}) for one in given]
 
 
 def entities(workspace: Workspace, slug: str, found: Iterable[Entity]) -> list[Result]:

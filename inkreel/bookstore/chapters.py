@@ -53,6 +53,7 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
             )
     if found:
         _drop_closing_matter(found[-1][1], draft)
+    draft.has_headings = [title for title, _ in found] != [""]
     pause = _telling_gap(draft.blocks)
     chapters = []
     number = 0

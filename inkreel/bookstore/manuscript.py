@@ -28,3 +28,7 @@ class Manuscript:
     warnings: tuple[str, ...] = ()
     series: str = ""
     cover: bytes | None = None
+    has_title: bool = True
+    """False if the title was made from the file's name."""
+    has_headings: bool = True
+    """False for one chapter whose title was made up."""

@@ -64,6 +64,8 @@ def read_manuscript(
         warnings=tuple(dict.fromkeys(draft.warnings)),
         series=draft.series,
         cover=draft.cover,
+        has_title=bool(draft.title or draft.spare_title),
+        has_headings=draft.has_headings,
     )
 
 

@@ -1,14 +1,19 @@
-"""How alike two texts are, by the words and the runs of three words that they share."""
+"""How alike two texts are, by the words and the runs of words that they share."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 
 def overlap(a: str, b: str) -> float:
     """Return how much of the shorter text is in the longer, from 0 to 1."""
     ours, theirs = _phrases(a), _phrases(b)
+    return len(ours & theirs) / min(len(ours), len(theirs))
+
+
+def shared_text(a: str, b: str) -> float:
+    """As `overlap`, by runs of five words: a long book has many of any story's runs of three."""
+    ours, theirs = _phrases(a, 5), _phrases(b, 5)
     return len(ours & theirs) / min(len(ours), len(theirs))
 
 
@@ -51,6 +56,6 @@ def match_texts(old: Sequence[str], new: Sequence[str], least: float) -> list[in
     return matches
 
 
-def _phrases(text: str) -> set[int]:
-    words = ["", "", *re.findall(r"[^\W_]+", text.casefold()), ""]
-    return set(map(hash, pairwise(pairwise(words))))
+def _phrases(text: str, length: int = 3) -> set[int]:
+    words = [""] * (length - 1) + [*re.findall(r"[^\W_]+", text.casefold()), ""]
+    return set(map(hash, zip(*(words[n:] for n in range(length)), strict=False)))

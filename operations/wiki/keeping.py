@@ -1,7 +1,7 @@
 """Every write to the wiki. The write gate refuses one that is made without Vega's pen."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from typing import Any
@@ -13,7 +13,7 @@ from inkreel.files import slugify
 from models.books import find_book, find_chapter
 from models.gate import as_the_librarian
 from models.plans import find_series
-from models.tables import Entity, EntrySource, Series, WikiEntry, WikiPage
+from models.tables import Book, Chapter, Entity, EntrySource, Series, WikiEntry, WikiPage
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.wiki.from_canon import Fact, facts_by_entity
@@ -113,6 +113,35 @@ def write_from_canon(workspace: Workspace, series_id: int | None = None) -> int:
     return changes
 
 
+def entities_with_entries(session: Session, book: Book) -> set[int]:
+    """Return those on whose pages the book's chapters tell something."""
+    pages = select(WikiPage.entity_id).join(WikiEntry).join(Chapter).filter_by(book_id=book.id)
+    return set(filter(None, session.exec(pages)))
+
+
+def move_entries(
+    session: Session, left_id: int, joined_id: int, entities: Mapping[int, int], book: Book | None
+) -> None:
+    """Move a book's entries to another series' wiki, or with no book all, hidden ones as they are.
+
+    `entities` gives each entity's id in that series.
+    """
+    with vegas_pen(session):
+        for page in _pages(session, left_id):
+            query = select(WikiEntry).filter_by(page_id=page.id)
+            if book:
+                query = query.join(Chapter).filter_by(book_id=book.id)
+            if not (entries := session.exec(query).all()):
+                continue
+            if page.entity_id in entities:
+                entity = session.get_one(Entity, entities[page.entity_id])
+                target = _give_a_page(session, joined_id, entity)
+            else:
+                target = _page_called(session, joined_id, page.title)
+            for entry in entries:
+                entry.page_id = target.id
+
+
 def standing_entries(session: Session, page: WikiPage) -> list[WikiEntry]:
     entries = select(WikiEntry).filter_by(page_id=page.id, retired_at=None)
     return list(session.exec(entries.order_by(col(WikiEntry.id))))
@@ -135,7 +164,7 @@ def _set_facts(session: Session, page: WikiPage, facts: Iterable[Fact]) -> int:
     return len(old.keys() ^ new.keys())
 
 
-def _give_a_page(session: Session, series_id: int, entity: Entity) -> None:
+def _give_a_page(session: Session, series_id: int, entity: Entity) -> WikiPage:
     own = select(WikiPage).filter_by(series_id=series_id, entity_id=entity.id)
     if not (page := session.exec(own).first()):
         page = _page_called(session, series_id, entity.name)
@@ -143,6 +172,7 @@ def _give_a_page(session: Session, series_id: int, entity: Entity) -> None:
     elif page.title != entity.name:
         page.slug = _free_slug(session, series_id, entity.name, but=page)
     page.title, page.kind, page.entity_id = entity.name, entity.kind, entity.id
+    return page
 
 
 def _pages(session: Session, series_id: int) -> list[WikiPage]:

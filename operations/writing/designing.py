@@ -6,12 +6,12 @@ from sqlmodel import Session, col, select
 
 from agents.arthur import designing
 from agents.arthur.designing import Groundwork
-from agents.arthur.story import Plan
+from agents.arthur.story import Plan, numbered
 from inkreel.errors import NotFound
 from inkreel.providers.fitting import Role
 from models.books import add_chapter, chapters_of, free_slug, put_in_order, record_state, version_of
 from models.entities import Cast, add_entity, cast_of, entities_of
-from models.plans import books_of, told_before
+from models.plans import books_of, is_planned_by_owner, told_before
 from models.secrets import (
     is_sealed,
     seal_arc_concept,
@@ -126,7 +126,7 @@ def plan_chapters(job: Job) -> None:
         with job.workspace.db.read() as session:
             asked = _commission(job, session)
             done = select(Chapter).join(ChapterPlan).filter_by(commission_id=asked.id)
-            chapters = session.exec(done.order_by(col(ChapterPlan.id))).all()
+            chapters = session.exec(done.order_by(col(ChapterPlan.id))).unique().all()
             planned = [planned_chapter(session, chapter).plan for chapter in chapters]
         if asked.is_arc or asked.is_done or asked.first + len(planned) > asked.last:
             break
@@ -174,11 +174,28 @@ def _store_plans(session: Session, asked: Commission, plans: list[Plan], start: 
         if number > len(chapters):
             chapters.append(add_chapter(session, book, plan.title, "", "plan"))
         working = version_of(session, chapter := chapters[min(number, len(chapters)) - 1])
-        title = working.title if working.words else plan.title  # the owner may have begun it
+        own = planned_chapter(session, chapter) if is_planned_by_owner(session, chapter) else None
+        title = working.title if working.words or own else plan.title  # the owner may have begun it
         put_plan(session, chapter, replace(plan, title=title), asked.id)
-    written_since = [c for c in chapters[asked.last :] if version_of(session, c).words]
-    put_in_order(session, book, [*chapters[: asked.last], *written_since])
+        if own:  # his row only marks the chapter as done
+            put_plan(session, chapter, own.plan)
+    owners = [
+        chapter
+        for chapter in chapters[asked.last :]
+        if version_of(session, chapter).words or is_planned_by_owner(session, chapter)
+    ]
+    put_in_order(session, book, [*chapters[: asked.last], *owners])
     record_state(session, book, f"Planned chapters {start} to {start + len(plans) - 1}")
+
+
+def _fixed_plans(session: Session, book: Book, asked: Commission) -> list[str]:
+    chapters = chapters_of(session, book)[asked.first - 1 :]
+    fixed = (planned_chapter(session, c) for c in chapters if is_planned_by_owner(session, c))
+    return [
+        f"\nThe owner has planned chapter {one.number}, “{one.plan.title}”. Repeat it as it is, "
+        f"and plan the others around it:\n{numbered(one.plan.beats)}"
+        for one in fixed
+    ]
 
 
 def _groundwork(job: Job, sealed: int = 2) -> Groundwork:
@@ -204,6 +221,7 @@ def _groundwork(job: Job, sealed: int = 2) -> Groundwork:
         about = f"{series.premise} {asked.premise}"
         wishes = [asked.premise] * (asked.premise != series.premise)
         wishes += [f"The book is called “{asked.title}”."] * bool(asked.title)
+        wishes += _fixed_plans(session, book, asked) if book else []
         return Groundwork(
             asked.language,
             asked.genre,

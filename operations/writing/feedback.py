@@ -10,6 +10,7 @@ from models.tables import Chapter, Feedback
 from models.workspace import Workspace
 
 _LONGEST_FEEDBACK = 8000
+NOTES_STAY = "Arthur has drawn craft notes from it. They stay until you edit them out of his craft."
 
 
 def give_feedback(workspace: Workspace, slug: str, key: ChapterKey, text: str) -> Feedback:
@@ -44,11 +45,18 @@ def list_feedback(workspace: Workspace, slug: str, number: int) -> list[Feedback
         return list(session.exec(given.order_by(col(Feedback.id))))
 
 
-def withdraw_feedback(workspace: Workspace, feedback_id: int) -> None:
+def withdraw_feedback(workspace: Workspace, slug: str, key: ChapterKey, feedback_id: int) -> str:
+    """Delete it, and return what is left for the owner to do, if anything."""
     with workspace.db.write() as session:
-        if not (feedback := session.get(Feedback, feedback_id)):
-            raise NotFound("That feedback has been withdrawn already.")
+        chapter = find_chapter(session, find_book(session, slug), key)
+        feedback = session.get(Feedback, feedback_id)
+        if not feedback or feedback.chapter_id != chapter.id:
+            raise NotFound(
+                f"Chapter {chapter.number} has no feedback {feedback_id}. "
+                "It may have been withdrawn already."
+            )
         session.delete(feedback)
+    return NOTES_STAY if feedback.is_learned else ""
 
 
 def span_of_paragraphs(text: str, first: int, last: int) -> Span:

@@ -128,6 +128,7 @@ def save_jacket(
         book.chapter_words = book.chapter_words if words is None else checked_words(words)
         if genre is not None:
             session.get_one(Series, book.series_id).genre = parse_genre(genre)
+        record_state(session, book, "Changed the blurb")
 
 
 def checked_words(words: int) -> int:

@@ -36,7 +36,9 @@ def _with_arthur(ask, **book):
     ask("estimate", **book, work="write")
     ask("write", **book)
     ask("give_feedback", **book, chapter=2, text="Colder.")
-    ask("list_feedback", **book, chapter=2)
+    ask("give_feedback", **book, chapter=2, text="Warmer.")
+    warmer = ask("list_feedback", **book, chapter=2)[-1]
+    ask("withdraw_feedback", **book, chapter=2, feedback=warmer["id"])
     ask("rewrite", **book, chapter=2)
     ask("check", **book)
 

@@ -14,6 +14,7 @@ from inkreel.errors import Conflict, InkreelError, InvalidInput, NotFound, Provi
 from inkreel.providers.minilm import MiniLmEmbedder
 from models.workspace import Workspace
 from operations import books, chapters, history, importing
+from operations.book_copy import duplicate_book
 from operations.exporting import export_epub
 from operations.locking import lock_chapters
 from operations.runs import get_run
@@ -139,7 +140,7 @@ def test_a_book_is_put_back_as_it_was_and_that_can_be_undone(studio):
 def test_books_are_copied_shelved_archived_and_deleted(tmp_path, tmp_path_factory):
     studio = stored_studio(tmp_path, tmp_path_factory)
     workspace = studio.workspace
-    copy = books.duplicate_book(workspace, BOOK)
+    copy = duplicate_book(workspace, BOOK)
     assert contents(studio, copy.slug) == contents(studio)
     books.update_book(workspace, BOOK, series="Tides")
     books.update_book(workspace, copy.slug, series="tides", position=1)

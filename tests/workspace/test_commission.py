@@ -110,6 +110,8 @@ def test_a_lost_or_foreign_concept_is_never_written_over(office):
 
 def test_a_series_and_its_concept_outlive_its_only_book(office):
     office.commission()
+    with office.workspace.db.write() as session:
+        books.add_book(session, "other", title="Other", language="en", series="Elsewhere")
     books.update_book(office.workspace, office.book, series="Elsewhere")
     assert MARKER in unseal(office.workspace, "elsewhere", office.book)
     assert MARKER in unseal(office.workspace, SERIES, "series")

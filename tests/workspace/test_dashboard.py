@@ -4,7 +4,8 @@ from inkreel.settings import Settings
 from models.tables import Chapter, ChapterVersion, Charge
 from models.workspace import Workspace
 from operations import dashboard
-from operations.books import add_book, duplicate_book
+from operations.book_copy import duplicate_book
+from operations.books import add_book
 from operations.dashboard import Day, studio_days
 from tests.workspace.studio_kit import stored_studio
 

@@ -9,7 +9,8 @@ from typer.testing import CliRunner
 
 from inkreel.errors import Conflict, InvalidInput
 from models.books import add_version, find_book, find_chapter
-from operations.books import delete_book, duplicate_book, update_book
+from operations.book_copy import duplicate_book
+from operations.books import delete_book, update_book
 from operations.downloads import kdp_bundle
 from operations.editions.kdp import export_kdp, fill_in_form
 from operations.locking import freeze_chapters

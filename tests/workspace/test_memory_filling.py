@@ -7,7 +7,8 @@ import pytest
 
 from inkreel.errors import Conflict, InvalidInput, NotFound, ProviderError
 from models.tables import EntryKind
-from operations.books import delete_book, duplicate_book, update_book
+from operations.book_copy import duplicate_book
+from operations.books import delete_book, update_book
 from operations.chapters import move_chapter
 from operations.history import restore_book
 from operations.memory import filling

@@ -57,12 +57,15 @@ def set_details(
     title: Annotated[str | None, typer.Option(help="Its title.")] = None,
     author: Annotated[str | None, typer.Option(help="Its author.")] = None,
     language: Language = None,
-    series: Annotated[str | None, typer.Option(help="The series to move it to.")] = None,
+    series: Annotated[
+        str | None, typer.Option(help="The series to move it to, or a new name for its own.")
+    ] = None,
     position: Annotated[int | None, typer.Option(help="Its place in the series.")] = None,
     sequel_of: Annotated[
         str | None, typer.Option(metavar="SLUG", help="A book of another series that it follows.")
     ] = None,
     cover: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cover.")] = None,
+    no_cover: Annotated[bool, typer.Option("--no-cover", help="Remove your cover.")] = False,
     blurb: Annotated[str | None, typer.Option(metavar="TEXT", help="Its blurb.")] = None,
     keyword: Annotated[
         list[str] | None,
@@ -81,6 +84,7 @@ def set_details(
         position=position,
         sequel_of=sequel_of,
         cover=cover,
+        remove_cover=no_cover,
         blurb=blurb,
         keywords=keyword or None,
         **details,
@@ -111,8 +115,8 @@ def duplicate(
     to: Annotated[str | None, typer.Option(metavar="SLUG", help="The copy's name.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Copy a book with all its versions, but not its episodes."""
-    from operations.books import duplicate_book
+    """Copy a book with its versions, plans, canon and concepts, but not its episodes."""
+    from operations.book_copy import duplicate_book
 
     copy = duplicate_book(workspace := open_workspace(), book, new_slug=to)
     warn(lock_and_wait(workspace, copy.slug, []))
@@ -132,6 +136,7 @@ def delete(
     if not yes:
         raise InvalidInput(
             f"This deletes “{title}” with every version and episode, and cannot be undone. "
+            "A series' only book takes its cast, wiki and pronunciations with it. "
             f"Add --yes, or keep it with `inkreel book archive {book}`."
         )
     delete_book(workspace, book)

@@ -145,7 +145,7 @@ def replan(
     wishes: Wishes = "",
     as_json: AsJson = False,
 ) -> None:
-    """Have Arthur plan the rest of a book anew, from what is written."""
+    """Have Arthur plan the rest of a book anew. Chapters whose beats you wrote keep them."""
     from operations.writing.commissioning import start_replan
     from ui.cli.watching import run_to_its_end
 

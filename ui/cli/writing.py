@@ -61,17 +61,23 @@ def feedback(
     book: BookSlug,
     chapter: ChapterNumber,
     text: Annotated[str | None, typer.Argument(help="Feedback to keep, with no rewrite.")] = None,
+    withdraw: Annotated[
+        int | None, typer.Option(metavar="ID", help="Take that piece of feedback back.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List a chapter's feedback, or add some. Arthur learns from it when the chapter is locked."""
-    from operations.writing.feedback import give_feedback, list_feedback
+    """List a chapter's feedback, add some, or take it back. Arthur learns from it at the lock."""
+    from operations.writing.feedback import give_feedback, list_feedback, withdraw_feedback
 
     workspace = open_workspace()
+    if withdraw is not None and (left := withdraw_feedback(workspace, book, chapter, withdraw)):
+        warn([left])
     if text is not None:
         give_feedback(workspace, book, chapter, text)
     given = list_feedback(workspace, book, chapter)
     rows = [
-        (f"on version {f.version}", "answered" if f.answered_in else "waits", f.text) for f in given
+        (f.id, f"on version {f.version}", "answered" if f.answered_in else "waits", f.text)
+        for f in given
     ]
     show(results.feedback(given), as_json, *(columns(rows) or ["It has no feedback."]))
 

@@ -8,7 +8,7 @@ from operations import chapters
 from operations.writing import feedback as notes
 from operations.writing import material, ordering, plans
 from ui import results
-from ui.mcp.common import Book, Chapter, Effect, Launcher, Toolbox, workspace
+from ui.mcp.common import Book, Chapter, Effect, Launcher, Toolbox, Warned, workspace
 from ui.results import Result
 
 tools = Toolbox()
@@ -42,6 +42,17 @@ def give_feedback(
     """Keep feedback on a chapter for the next rewrite."""
     notes.give_feedback(workspace(), book, chapter, text)
     return list_feedback(book, chapter)
+
+
+@tools.that(Effect.WRITES, destroys=True)
+def withdraw_feedback(
+    book: Book,
+    chapter: Chapter,
+    feedback: Annotated[int, Field(description="Its id, from `list_feedback`.")],
+) -> Warned:
+    """Delete a piece of feedback, so that Arthur neither answers it nor learns from it."""
+    left = notes.withdraw_feedback(workspace(), book, chapter, feedback)
+    return Warned(list_feedback(book, chapter), [left] if left else [])
 
 
 @tools.that(Effect.SPENDS)

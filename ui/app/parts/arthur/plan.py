@@ -75,6 +75,7 @@ def edit_plan(planned: Planned) -> None:
 def replan_form(book: Book, unwritten: int) -> None:
     workspace, fields = session.workspace(), Form("replan", book.id)
     text.line("Arthur reads what is written, and plans the rest from there.")
+    text.note("Beats that you wrote or edited stay. Empty them, and he plans that chapter too.")
     count = st.number_input("Chapters still to come", 1, MOST_CHAPTERS, unwritten or 5)
     wishes = fields.text_area("Your wishes, if any", "wishes")
 

@@ -7,8 +7,8 @@ import streamlit as st
 from inkreel.checks import Outcome
 from inkreel.prose.markup import paragraphs
 from models.books import ChapterRef
-from models.tables import Book
-from operations.writing.feedback import give_feedback, list_feedback, withdraw_feedback
+from models.tables import Book, Feedback
+from operations.writing.feedback import NOTES_STAY, give_feedback, list_feedback, withdraw_feedback
 from operations.writing.marking import mark_chapter
 from operations.writing.plans import Planned
 from ui.app.parts import actions, layout, session, text
@@ -79,6 +79,14 @@ def _feedback(book: Book, planned: Planned, *, is_busy: bool) -> None:
             text.line(given.text)
             fate = f"answered in version {given.answered_in}" if given.answered_in else "unanswered"
             text.note(f"On version {given.version}", fate, "learned" * given.is_learned)
-            if not given.is_learned:
-                withdraw = partial(withdraw_feedback, workspace, given.id)
-                actions.button("Withdraw", withdraw, key=f"withdraw-{given.id}", type="tertiary")
+            withdraw = partial(_withdraw, book, given)
+            actions.button("Withdraw", withdraw, key=f"withdraw-{given.id}", type="tertiary")
+
+
+def _withdraw(book: Book, given: Feedback) -> None:
+    said = [f"“{text.opening(given.text)}” is deleted."]
+    if given.is_learned:
+        said.append(NOTES_STAY)
+    chapter = ChapterRef(given.chapter_id)
+    withdraw = partial(withdraw_feedback, session.workspace(), book.slug, chapter, given.id)
+    actions.confirm("Withdraw this feedback?", said, "Withdraw", withdraw)

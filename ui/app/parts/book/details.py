@@ -6,7 +6,8 @@ import streamlit as st
 
 from inkreel.errors import InvalidInput
 from models.tables import Book, BookState
-from operations.books import Shelved, delete_book, duplicate_book, update_book
+from operations.book_copy import duplicate_book
+from operations.books import Shelved, delete_book, list_books, update_book
 from operations.editions.folders import keywords_of
 from operations.gallery import small_cover
 from operations.history import book_history, restore_book
@@ -75,6 +76,11 @@ def details_view(shelved: Shelved) -> None:
             text.name("Cover", "" if book.cover_key else "Without one, an export paints its own.")
         key = session.uploader_key("cover")
         st.file_uploader("Upload a cover", key=key, on_change=actions.guarded(set_cover))
+        if book.cover_key:
+            remove = partial(update_book, workspace, book.slug, remove_cover=True)
+            said = ["Exports will paint a cover of their own. The book's history keeps this one."]
+            ask = partial(actions.confirm, "Remove the cover?", said, "Remove", remove)
+            actions.button("Remove the cover", ask, icon="delete", type="tertiary")
     with layout.row():
         actions.button("Duplicate", partial(_duplicate, book), icon="content_copy")
         archive = partial(update_book, workspace, book.slug, archived=not book.archived)
@@ -106,8 +112,8 @@ def _put_back(book: Book, state: BookState) -> None:
         actions.tell("The book is as it was.")
 
     said = [
-        f"Chapters, order and locks return to how they were on {text.moment(state.created_at)}.",
-        "So do the book's title, author, language and cover.",
+        f"Chapters, order, locks and plans return to those of {text.moment(state.created_at)}.",
+        "So do the book's title, author, language, blurb and cover.",
         "An episode whose locked text changes goes stale. Later versions stay in the history.",
     ]
     actions.confirm("Put the book back?", said, "Put back", apply)
@@ -121,10 +127,15 @@ def _duplicate(book: Book) -> None:
 
 
 def _delete(book: Book) -> None:
+    shelf = list_books(session.workspace(), archived=True)
+    is_alone = sum(other.series.id == book.series_id for other in shelf) == 1
+
     def apply() -> None:
         delete_book(session.workspace(), book.slug)
         actions.tell(f"“{book.title}” was deleted.")
         actions.go_to("library")
 
     said = ["Its chapters, all their versions and its episodes go for good. Archiving keeps them."]
+    if is_alone:
+        said.append("So do its cast, wiki, pronunciations and visitors' questions.")
     actions.confirm(f"Delete “{book.title}”?", said, "Delete for good", apply)
