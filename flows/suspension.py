@@ -20,12 +20,19 @@ from operations.episodes.cuts import SceneCounts
 from operations.episodes.gates import Redo, approve, question_key, reject
 from operations.job import Job
 
+_PAY_AGAIN = {
+    "pay_again": (bool, Field(False, description="To reject: agree to pay for what is redone."))
+}
 _SCENE_FIELDS = {
+    **_PAY_AGAIN,
     "scenes": (str, Field("", description="To reject: scenes to redo, as in 2, 5. Empty for all.")),
     "redo": (Literal["both", "narration", "picture"], Field("both", description="To reject.")),
 }
 _FIELDS: dict[Gate, dict[str, Any]] = {
-    Gate.SEGMENTATION: {"counts": (str, Field("", description="To reject: MIN-MAX scenes."))},
+    Gate.SEGMENTATION: {
+        "counts": (str, Field("", description="To reject: MIN-MAX scenes.")),
+        **_PAY_AGAIN,
+    },
     Gate.SCENES: _SCENE_FIELDS,
     Gate.SOUNDTRACK: {"take": (int, Field(0, description="The take to keep; others are deleted."))},
     Gate.FINAL: _SCENE_FIELDS,
@@ -70,5 +77,6 @@ def _record(job: Job, gate: Gate, revision: int, form: dict[str, Any]) -> None:
         parts=() if form.get("redo", "both") == "both" else (Part(form["redo"]),),
         counts=SceneCounts.parse(form["counts"]) if form.get("counts") else None,
     )
-    reject(job.workspace, job.episode_id, gate, redo, revision=revision)
+    pay_again = bool(form.get("pay_again"))
+    reject(job.workspace, job.episode_id, gate, redo, revision=revision, pay_again=pay_again)
     return None

@@ -35,6 +35,17 @@ class Damaged(Conflict):
     """A stored file is damaged, and making it again takes money or the author."""
 
 
+class CostNotAccepted(Conflict):
+    """Paid work would be made again, and the author has not agreed to pay for it."""
+
+    def __init__(self, consequences: str) -> None:
+        super().__init__(
+            f"{consequences} That pays again for work already made. To agree, give --pay-again "
+            "(pay_again in a tool, a form or Python)."
+        )
+        self.consequences = consequences
+
+
 class NotAllowed(InkreelError):
     """Whoever asks may not do this here."""
 

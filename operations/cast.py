@@ -12,7 +12,7 @@ from models.tables import Book, Chapter, Entity, EntityKind, Episode, Series
 from models.workspace import Workspace
 from operations.canon.audits import audit_entities
 from operations.canon.vectors import embed_entities
-from operations.episodes.changes import ask_next_question, watch
+from operations.episodes.changes import agree_to_pay, ask_next_question, watch
 from operations.episodes.state import load_state
 from operations.hookups import embedder_of
 
@@ -50,7 +50,13 @@ def get_entity(workspace: Workspace, slug: str, name: str) -> Entity:
 
 
 def save_entity(
-    workspace: Workspace, slug: str, seen: Entity | None, edit: EntityEdit, *, preview: bool = False
+    workspace: Workspace,
+    slug: str,
+    seen: Entity | None,
+    edit: EntityEdit,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
 ) -> list[str]:
     """Change the entity that was `seen`, or add one, and say what that makes stale."""
     with workspace.db.write() as session:
@@ -68,14 +74,16 @@ def save_entity(
             session.delete(entity)
         else:
             _apply(session, book, entity, edit)
-        stale = []
+        changed = []
         for episode_id, impact_of in watched.items():
             after = ask_next_question(workspace, session, episode_id)
-            if after.chapter.number and (sentences := impact_of(after).sentences()):
-                stale.append(f"{after.label}: {' '.join(sentences)}")
+            if after.chapter.number and (impact := impact_of(after)).sentences():
+                changed.append((after, impact))
+        stale = [f"{state.label}: {' '.join(impact.sentences())}" for state, impact in changed]
         if preview:
             session.rollback()
             return stale
+        agree_to_pay(changed, pay_again)
         audit_entities(session, book)
     return stale + embed_entities(workspace, book.id, embedder_of(workspace, book_id=book.id))
 

@@ -79,7 +79,13 @@ def make_episode(
     number = imported.numbers[index]
     runs = _ended(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
     if voice is not None or visual_style is not None:
-        update_project(workspace, imported.book, voice=voice, visual_style=visual_style)
+        update_project(
+            workspace,
+            imported.book,
+            voice=voice,
+            visual_style=visual_style,
+            pay_again=choices.pay_again,
+        )
     run_id = produce_episode(workspace, runner, imported.book, number, choices, yes=True)
     runs += _ended(workspace, runner, run_id)
 

@@ -1,4 +1,4 @@
-"""The workspace at a glance. Lists are found by query, and only a page of them is worked out."""
+"""The workspace at a glance."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,6 @@ from models.tables import (
     Book,
     BookState,
     Chapter,
-    ChapterVersion,
     Decision,
     Episode,
     Picture,
@@ -33,12 +32,12 @@ AT_WORK = (RunState.QUEUED, RunState.RUNNING, RunState.PARKED, RunState.CANCELLI
 @dataclass(frozen=True)
 class Agenda:
     waiting: list[int]
-    """The ids of the episodes that need the author, at a gate, or locked with a new text."""
+    """The ids of the episodes that need the author: those at a gate, then those that are paused."""
     running: list[ListedRun]
     failed: list[ListedRun]
     """Those that no later run has taken over from."""
     finished: list[int]
-    """The ids of the episodes that have been stored, the newest first."""
+    """The ids of the episodes that are stored as they stand, the newest first."""
 
 
 @dataclass(frozen=True)
@@ -57,33 +56,34 @@ class ListedProject:
 
 
 def agenda(workspace: Workspace) -> Agenda:
-    last_asked = select(func.max(Decision.id)).group_by(col(Decision.episode_id))
-    in_book = select(Episode.id).join(Chapter).join(Book).filter_by(archived=False)
-    in_book = in_book.where(col(Chapter.number).is_not(None))
-    unanswered = in_book.join(Decision, col(Decision.episode_id) == Episode.id).where(
-        col(Decision.id).in_(last_asked), col(Decision.verdict).is_(None)
+    """Every episode is in one part, by its state: no query can tell what an edit has made stale."""
+    running, failed = running_and_failed(workspace)
+    elsewhere = {listed.run.episode_id for listed in (*running, *failed)}
+    in_books = select(Episode.id).join(Chapter).join(Book).filter_by(archived=False)
+    in_books = in_books.where(col(Chapter.number).is_not(None)).order_by(col(Episode.id))
+    with workspace.db.read() as session:
+        ids = [n for n in session.exec(in_books).all() if n not in elsewhere]
+        states = [load_state(workspace, session, episode_id) for episode_id in ids]
+    asked = sorted((state.question.id, state.episode.id) for state in states if state.question)
+    paused = [state.episode.id for state in states if not (state.question or state.is_finished)]
+    return Agenda(
+        waiting=[episode_id for _, episode_id in asked] + paused,
+        running=running,
+        failed=failed,
+        finished=[state.episode.id for state in reversed(states) if state.is_finished],
     )
-    stored = in_book.where(col(Episode.stored_key).is_not(None))
-    relocked = in_book.join(ChapterVersion, col(ChapterVersion.id) == Episode.version_id).where(
-        ChapterVersion.number != Chapter.locked_version
-    )
+
+
+def running_and_failed(workspace: Workspace) -> tuple[list[ListedRun], list[ListedRun]]:
+    """Return those two parts of the agenda, which are cheap."""
     with workspace.db.read() as session:
         runs = _latest_runs(session)
-        asked = list(session.exec(unanswered.order_by(col(Decision.id))))
-        asked += [n for n in session.exec(relocked.order_by(col(Episode.id))) if n not in asked]
-        finished = session.exec(stored.order_by(col(Episode.id).desc())).all()
     running = [listed for listed in runs if listed.run.state in AT_WORK]
     running.sort(key=lambda listed: listed.run.state is RunState.QUEUED)
     failed = [
         r for r in runs if r.run.state is RunState.FAILED and not (r.book and r.book.archived)
     ]
-    elsewhere = {listed.run.episode_id for listed in (*running, *failed)}
-    return Agenda(
-        waiting=[episode_id for episode_id in asked if episode_id not in elsewhere],
-        running=running,
-        failed=failed,
-        finished=[n for n in finished if n not in elsewhere and n not in asked],
-    )
+    return running, failed
 
 
 def show_episodes(workspace: Workspace, episode_ids: Sequence[int]) -> list[ShownEpisode]:

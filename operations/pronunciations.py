@@ -12,7 +12,7 @@ from models.tables import Book, Episode, StudioProject
 from models.tables.proof import Pronunciation
 from models.workspace import Workspace
 from operations.access import require_studio
-from operations.episodes.changes import Impact, ask_next_question, watch
+from operations.episodes.changes import Impact, agree_to_pay, ask_next_question, watch
 from operations.episodes.folders import lay_out
 from operations.episodes.state import load_state
 
@@ -26,7 +26,13 @@ def list_pronunciations(workspace: Workspace, slug: str) -> dict[str, str]:
 
 
 def set_pronunciation(
-    workspace: Workspace, slug: str, written: str, spoken: str, *, preview: bool = False
+    workspace: Workspace,
+    slug: str,
+    written: str,
+    spoken: str,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
 ) -> Impacts:
     written, spoken = checked_entry(written, spoken)
 
@@ -36,18 +42,18 @@ def set_pronunciation(
         entry.spoken = spoken
         session.add(entry)
 
-    return _change_list(workspace, slug, change, preview)
+    return _change_list(workspace, slug, change, preview=preview, pay_again=pay_again)
 
 
 def remove_pronunciation(
-    workspace: Workspace, slug: str, written: str, *, preview: bool = False
+    workspace: Workspace, slug: str, written: str, *, preview: bool = False, pay_again: bool = False
 ) -> Impacts:
     def change(session: Session, series_id: int) -> None:
         if not (entry := _entry(session, series_id, tidied(written))):
             raise NotFound(f"The series has no pronunciation of {written!r}.")
         session.delete(entry)
 
-    return _change_list(workspace, slug, change, preview)
+    return _change_list(workspace, slug, change, preview=preview, pay_again=pay_again)
 
 
 def in_sentences(impacts: Impacts) -> list[str]:
@@ -64,10 +70,15 @@ def _entry(session: Session, series_id: int, written: str) -> Pronunciation | No
 
 
 def _change_list(
-    workspace: Workspace, slug: str, change: Callable[[Session, int], None], preview: bool
+    workspace: Workspace,
+    slug: str,
+    change: Callable[[Session, int], None],
+    *,
+    preview: bool,
+    pay_again: bool,
 ) -> Impacts:
     require_studio(workspace)
-    impacts, changed = {}, []
+    impacts, stale, changed = {}, [], []
     with workspace.db.write() as session:
         series_id = find_book(session, slug).series_id
         episodes = select(Episode.id).join(StudioProject).join(Book).filter_by(series_id=series_id)
@@ -79,10 +90,13 @@ def _change_list(
             after = ask_next_question(workspace, session, episode_id)
             if after.chapter.number and (impact := impact_of(after)).sentences():
                 impacts[after.book.slug, after.chapter.number] = impact
-            changed += [episode_id] * bool(after.recordings)
+                stale.append((after, impact))
+            if after.recordings:
+                changed.append(episode_id)
         if preview:
             session.rollback()
             return impacts
+        agree_to_pay(stale, pay_again)
     for episode_id in changed:
         lay_out(workspace, episode_id)
     return impacts

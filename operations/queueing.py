@@ -11,6 +11,7 @@ from models.books import chapters_of, find_book, find_chapter
 from models.tables import Book, Chapter, Episode, Run, RunKind, RunState
 from models.workspace import Workspace
 from operations.access import require_studio
+from operations.episodes.changes import agree_to_redo
 from operations.episodes.producing import open_episode, start_episode, version_to_produce
 from operations.locking import start_remembering
 from operations.money.estimates import Estimate
@@ -57,6 +58,7 @@ def queue_episodes(
     numbers: Collection[int] | None = None,
     *,
     yes: bool = False,
+    pay_again: bool = False,
 ) -> dict[int, int | None]:
     """Start those chapters, by default all that are locked, and return each one's run if any."""
     with workspace.db.read() as session:
@@ -70,6 +72,7 @@ def queue_episodes(
         for number in numbers:  # so that one unlocked chapter is refused before anything begins
             version_to_produce(session, book, find_chapter(session, book, number))
     episodes = {number: open_episode(workspace, slug, number) for number in sorted(numbers)}
+    agree_to_redo(workspace, episodes.values(), pay_again)
     return {n: start_episode(workspace, runner, e, yes=yes) for n, e in episodes.items()}
 
 

@@ -59,6 +59,8 @@ class Patch:
     """Where the request's sound is cut; None at its own ends."""
     take: int
     """0 if proof-listening asked for it."""
+    reading: str | None = None
+    """If given, the request is not narrated again, but is this one, from before a cut moved."""
 
 
 def plan_lines(
@@ -109,11 +111,14 @@ def plan_lines(
         return replace(line, span=span, text=words, pause_before=pause, sentences=numbers, cut=cut)
 
     lines, seen = [], Counter[str]()
+    readings = {patch.request: patch.reading for patch in patches if patch.reading}
     for numbers in [range(1)] * bool(title) + _groups(sentences, narrator.request_characters):
         line = request(numbers, take)
-        lines.append(replace(line, request=f"{line.key}-{seen[line.key]}"))
+        name = f"{line.key}-{seen[line.key]}"
+        name = readings.get(name, name)
+        lines.append(replace(line, key=name.partition("-")[0], request=name))
         seen[line.key] += 1
-    for patch in patches:
+    for patch in (patch for patch in patches if not patch.reading):
         lines = [part for line in lines for part in patched(line, patch)]
     return lines
 

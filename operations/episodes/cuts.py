@@ -2,29 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
 
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.prose.markup import Span, count_words
+from inkreel.prose.markup import Span
 from inkreel.prose.sentences import split_sentences
 from inkreel.providers.fitting import Role
-from models.tables import ChapterVersion, Gate, Scene
+from models.tables import Gate, Scene
 from models.workspace import Workspace
 from operations.editions.narrated_scenes import scenes_to_inherit, spans_of
-from operations.episodes.changes import Impact, ask_again, change_episode
+from operations.episodes.changes import Impact, ask_again, change_episode, note_agreement
 from operations.episodes.folders import lay_out
+from operations.episodes.recutting import carried_spans, draft_scenes, recut
+from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.episodes.steps import Step
 from operations.job import Job, Overtaken
 
-if TYPE_CHECKING:
-    from inkreel.studio.briefs import SceneBrief
-
 _MOST_SCENES = 99  # file names give a scene two digits
+_PLACE = {"number", "start", "end"}
 
 
 @dataclass(frozen=True)
@@ -47,13 +46,10 @@ class SceneCounts:
 
 
 def segment(job: Job) -> None:
-    from inkreel.studio.carry_over import carry_cuts
     from inkreel.studio.segmentation import cut_scenes
 
     workspace = job.workspace
-    with workspace.db.read() as session:
-        state = load_state(workspace, session, job.episode_id)
-        old_text = session.get_one(ChapterVersion, state.episode.version_id).text
+    state = read_state(workspace, job.episode_id)
     episode, text, language = state.episode, state.version.text, state.book.language
     counts = episode.least_scenes, episode.most_scenes
     briefs = None
@@ -67,20 +63,29 @@ def segment(job: Job) -> None:
     elif episode.needs_cuts:
         spans = cut_scenes(text, language, *counts, set(episode.rejected_cuts))
     else:
-        old_spans = [Span(s.scene.start, s.scene.end) for s in state.scenes]
-        spans = carry_cuts(old_text, old_spans, text, language, *counts)
+        spans = carried_spans(state)
     if len(spans) < episode.least_scenes and episode.needs_cuts:
         job.warn(f"The chapter has places to cut for only {len(spans)} of {counts[0]} scenes.")
-    drafts = _draft_scenes(state, spans, briefs)
+    drafts = draft_scenes(state, spans, briefs)
     for draft, narrated in zip(drafts, inherited, strict=False):
         draft.narrator_brief = narrated.narrator_brief
     with workspace.db.write() as session:
         fresh = load_state(workspace, session, episode.id)
         if _cutting_inputs(fresh) != _cutting_inputs(state):
             raise Overtaken
+        set_aside, folder = describe_set_aside(fresh), fresh.episode.own_pictures or []
+        is_handed_out = any(s.scene.own_picture_id in folder for s in fresh.scenes)
         scenes = _replace_scenes(session, fresh, drafts)
         are_the_same = [scene.id for scene in scenes] == [s.scene.id for s in state.scenes]
-        faults = [] if are_the_same else hand_out_own_pictures(fresh, scenes)
+        stay = is_handed_out and (are_the_same or not episode.needs_cuts)
+        faults = [] if stay else hand_out_own_pictures(fresh, scenes)
+        faults += [
+            f"Your {choice} is set aside until its text has a scene of its own."
+            for choice in describe_set_aside(fresh)
+            if choice not in set_aside
+        ]
+        session.flush()
+        note_agreement(load_state(workspace, session, episode.id))  # it came with the new cuts
     if episode.rejected_cuts and episode.rejected_cuts == [span.start for span in spans[1:]]:
         faults.append(
             "The text offers no other cuts as good. Ask for other counts, or cut by hand."
@@ -114,11 +119,12 @@ def segment_again(
     counts: SceneCounts | None = None,
     *,
     preview: bool = False,
+    pay_again: bool = False,
 ) -> Impact:
     def change(session: Session, state: EpisodeState) -> None:
         ask_for_new_cuts(session, state, counts)
 
-    return change_episode(workspace, episode_id, change, preview=preview)
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
 def places_to_cut(state: EpisodeState) -> list[Span]:
@@ -128,7 +134,13 @@ def places_to_cut(state: EpisodeState) -> list[Span]:
 
 
 def set_cuts(
-    workspace: Workspace, episode_id: int, cuts: Sequence[int], *, seen: str, preview: bool = False
+    workspace: Workspace,
+    episode_id: int,
+    cuts: Sequence[int],
+    *,
+    seen: str,
+    preview: bool = False,
+    pay_again: bool = False,
 ) -> Impact:
     """Split, merge or move scenes by giving every cut anew, as positions in the chapter.
 
@@ -142,14 +154,16 @@ def set_cuts(
             f"A scene cannot begin at {min(strays)}, inside a sentence or quotation."
         )
     SceneCounts(1, len(set(cuts)) + 1)
-    drafts = _draft_scenes(state, spans_between(sorted(set(cuts)), len(state.version.text)))
+    drafts = draft_scenes(state, spans_between(sorted(set(cuts)), len(state.version.text)))
 
     def change(session: Session, fresh: EpisodeState) -> None:
         if fresh.next is Step.SEGMENT or fresh.subject(Gate.SEGMENTATION) != seen:
             raise Conflict("The scenes have changed since you looked. Look again, then edit.")
+        for draft in drafts:  # another brief would have the same words spoken again
+            draft.narrator_brief = _most_of(draft, fresh).narrator_brief
         _replace_scenes(session, fresh, drafts)
 
-    return change_episode(workspace, episode_id, change, preview=preview)
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
 def hand_out_own_pictures(state: EpisodeState, scenes: Sequence[Scene]) -> list[str]:
@@ -162,53 +176,30 @@ def hand_out_own_pictures(state: EpisodeState, scenes: Sequence[Scene]) -> list[
     return faults
 
 
+def _most_of(draft: Scene, state: EpisodeState) -> Scene:
+    """Return the present scene that has most of the draft's text."""
+    scenes = [target.scene for target in state.scenes]
+    return max(scenes, key=lambda scene: min(scene.end, draft.end) - max(scene.start, draft.start))
+
+
 def _cutting_inputs(state: EpisodeState) -> object:
     asked = {"version_id", "least_scenes", "most_scenes", "needs_cuts", "rejected_cuts"}
     return state.version.id, state.episode.model_dump(include=asked)
 
 
-def _draft_scenes(
-    state: EpisodeState, spans: Sequence[Span], directed: "Sequence[SceneBrief] | None" = None
-) -> list[Scene]:
-    from inkreel.studio.briefs import brief_scenes
-
-    texts = [span.of(state.version.text) for span in spans]
-    briefs = directed or brief_scenes(texts, state.book.language)
-    return [
-        Scene(
-            episode_id=state.episode.id,
-            number=number,
-            start=span.start,
-            end=span.end,
-            text=text,
-            words=count_words(text),
-            needs_brief=not directed and Role.LOGIC in state.episode.providers,
-            **brief.as_scene_fields(),
-        )
-        for number, (span, text, brief) in enumerate(zip(spans, texts, briefs, strict=True), 1)
-    ]
-
-
 def _replace_scenes(session: Session, state: EpisodeState, drafts: list[Scene]) -> list[Scene]:
-    """Scenes that are still the same keep their rows, and so their briefs and pictures."""
-    from inkreel.studio.carry_over import match_scenes
-
-    old = [scene_state.scene for scene_state in state.scenes]
-    matches = match_scenes([scene.text for scene in old], [draft.text for draft in drafts])
+    new, old = recut(state, drafts), {target.scene.id: target.scene for target in state.scenes}
     scenes = []
-    for draft, match in zip(drafts, matches, strict=True):
-        if match is None:
-            session.add(scene := draft)
+    for scene in new.scenes:
+        if row := old.pop(scene.id, None):
+            scene.revision += scene.model_dump(exclude=_PLACE) != row.model_dump(exclude=_PLACE)
+            row.sqlmodel_update(scene.model_dump())
         else:
-            scene = old[match]
-            scene.revision += scene.text != draft.text
-            scene.sqlmodel_update(
-                draft.model_dump(include={"number", "start", "end", "text", "words"})
-            )
-        scenes.append(scene)
-    for index, scene in enumerate(old):
-        if index not in matches:
-            session.delete(scene)
-    state.episode.version_id, state.episode.needs_cuts = state.version.id, False
-    state.episode.rejected_cuts = []
+            session.add(row := scene)
+        scenes.append(row)
+    for gone in old.values():
+        session.delete(gone)
+    episode = state.episode
+    episode.scene_choices = [asdict(choice) for choice in new.choices]
+    episode.version_id, episode.needs_cuts, episode.rejected_cuts = state.version.id, False, []
     return scenes

@@ -18,7 +18,9 @@ from models.entities import add_entity, cast_of, entities_of, is_named_in, names
 from models.tables import Decision, Entity, EntityKind, Gate, Scene
 from operations.canon.dated_cast import DatedCast
 from operations.editions.narrated_scenes import scenes_to_inherit
-from operations.episodes.state import EpisodeState, read_state
+from operations.episodes.scene_choices import typed_fields
+from operations.episodes.script import unspoken_lines
+from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.job import Job
 from operations.system.language_models import model_for
 
@@ -56,10 +58,14 @@ def brief_new_scenes(job: Job) -> None:
     briefs = _with_their_subjects(job, state, scenes)
     narrated = {scene.text: scene.narrator_brief for scene in scenes_to_inherit(state)}
     with job.workspace.db.write() as session:
+        fresh = load_state(job.workspace, session, job.episode_id)
         for seen, brief in zip(waiting, briefs, strict=True):
             if (scene := session.get(Scene, seen.id)) and scene.needs_brief:
-                scene.sqlmodel_update({**brief.as_scene_fields(), "needs_brief": False})
-                scene.narrator_brief = narrated.get(scene.text, scene.narrator_brief)
+                fields = brief.as_scene_fields()
+                fields["narrator_brief"] = narrated.get(scene.text, fields["narrator_brief"])
+                for name in _settled_fields(fresh, scene):
+                    del fields[name]
+                scene.sqlmodel_update({**fields, "needs_brief": False})
                 scene.revision += 1
 
 
@@ -104,6 +110,16 @@ def cast_in_pictures(session: Session, state: EpisodeState) -> DatedCast:
     number = state.chapter.number or 0
     texts = [state.version.text, *(one.scene.picture_description for one in state.scenes)]
     return DatedCast(session, state.book, number, planned="\n".join(texts), joins_disguises=False)
+
+
+def _settled_fields(state: EpisodeState, scene: Scene) -> set[str]:
+    """A model writes over nothing that the author typed, or that work was already made from."""
+    settled = typed_fields(state, scene)
+    if scene.picture_id:
+        settled |= {"mood", "picture_description"}
+    if state.recordings and not unspoken_lines(state, scene):
+        settled.add("narrator_brief")
+    return settled
 
 
 def _model(job: Job, state: EpisodeState, role: Role, take: object = None) -> LanguageModel:

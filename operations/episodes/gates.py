@@ -89,8 +89,12 @@ def reject(
     *,
     revision: int | None = None,
     preview: bool = False,
+    pay_again: bool = False,
 ) -> list[str]:
-    """Store the rejection with what it asks for, and return what will be redone, in words."""
+    """Store the rejection with what it asks for, and return what will be redone, in words.
+
+    Without `pay_again`, one that would redo paid work is refused, with its cost.
+    """
     _check_fits(gate, redo)
     wants_music = gate is Gate.SOUNDTRACK or Part.MUSIC in redo.parts or redo.take != TakeSettings()
 
@@ -105,7 +109,8 @@ def reject(
         if wants_music:
             order_take(session, state, redo.take)
 
-    said = change_episode(workspace, episode_id, change, preview=preview).sentences()
+    impact = change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
+    said = impact.sentences()
     return ["Another take will be composed.", *said] if wants_music else said
 
 

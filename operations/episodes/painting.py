@@ -1,10 +1,10 @@
 """The picture step: reuse a picture of the same thing where there is one, and order the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
-from inkreel.assets import Kind, key_of
+from inkreel.assets import Kind
 from inkreel.errors import Conflict, ProviderError
 from inkreel.providers.registry import embedder_for, painter_for
 from inkreel.providers.roles import Embedder, Floats, PictureBrief
@@ -13,6 +13,7 @@ from inkreel.studio.orders import Order
 from models.index.vectors import nearest_among, packed, put_vector, require_space, require_width
 from models.tables import EntryKind, MemoryEntry, Picture, Scene
 from operations.episodes.directing import cast_in_pictures
+from operations.episodes.picture_orders import order_picture
 from operations.episodes.pictures import refit_own_pictures
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.job import Job
@@ -49,11 +50,11 @@ def plan_pictures(job: Job) -> list[PictureOrder]:
         for wanting in (s for s in state.scenes if not s.picture and not s.scene.own_picture_id):
             scene, vector = wanting.scene, vectors.get(wanting.scene.picture_description)
             taken = {promised.get(scene.number - 1), promised.get(scene.number + 1)}
-            order = _order(session, state, wanting, wanting.looks, taken)
+            order = order_picture(session, state, wanting, wanting.looks, taken)
             if not workspace.assets.has(Kind.PICTURE, order.key):
                 # The recipe names each look's owner in full, which a painter may not be told yet.
                 looks = cast.looks_in(scene.picture_description) if wanting.looks else ()
-                order = _order(session, state, wanting, looks, taken)
+                order = order_picture(session, state, wanting, looks, taken)
             key = order.key
             if (
                 vector is not None
@@ -112,25 +113,6 @@ def _embed_descriptions(job: Job, embedder: Embedder, state: EpisodeState) -> di
     except (ProviderError, Conflict) as error:
         job.warn(f"Pictures are painted without looking for one to reuse. {error}")
         return {}
-
-
-def _order(
-    session: Session,
-    state: EpisodeState,
-    wanting: SceneState,
-    looks: tuple[str, ...],
-    taken: set[str | None],
-) -> Order:
-    scene, size = wanting.scene, (state.video.width, state.video.height)
-    seed = int(key_of(scene.picture_description, scene.number, scene.picture_take)[:7], 16)
-    style = state.project.visual_style
-    brief = PictureBrief(scene.picture_description, scene.mood, style, *size, seed, looks)
-    while True:
-        order = Order(state.episode.providers["painter"], brief)
-        rejected = select(Picture.id).filter_by(key=order.key, rejected=True)
-        if order.key not in taken and not session.exec(rejected).first():
-            return order
-        brief = replace(brief, seed=brief.seed + 1)
 
 
 def _reusable(

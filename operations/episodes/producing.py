@@ -16,7 +16,7 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes import pictures, soundtrack
-from operations.episodes.changes import Impact, ask_next_question, change_episode
+from operations.episodes.changes import Impact, agree_to_redo, ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, hand_out_own_pictures, set_scene_counts
 from operations.episodes.damage import remake_damaged
 from operations.episodes.edited_files import revert_edits
@@ -52,6 +52,10 @@ class Choices:
     burn_captions: bool | None = None
     remake_damaged: bool = False
     """Whether damaged work may be paid for again."""
+    no_pictures: bool = False
+    """Takes back the folder given as `pictures`."""
+    pay_again: bool = False
+    """Agrees to pay for work that these choices, or an earlier change, have made stale."""
     revert_edits: bool = False
     """Whether the generated description, thumbnail and captions replace the author's."""
 
@@ -128,13 +132,11 @@ def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> No
             _take_up_new_providers(state)
         if choices.new_take and state.takes:
             soundtrack.order_take(session, state, soundtrack.TakeSettings())
-        if folder:
-            episode.own_pictures = folder
-            for scene_state in state.scenes:
-                scene_state.scene.own_picture_id = None
-            hand_out_own_pictures(state, [s.scene for s in state.scenes])
+        if folder or choices.no_pictures:
+            _use_folder(state, folder)
 
-    change_episode(workspace, episode_id, change)
+    change_episode(workspace, episode_id, change, pay_again=choices.pay_again)
+    agree_to_redo(workspace, [episode_id], choices.pay_again)
     if choices.music:
         soundtrack.use_own_music(workspace, episode_id, choices.music)
     if choices.revert_edits:
@@ -148,19 +150,21 @@ def change_format(
     burn_captions: bool | None = None,
     *,
     preview: bool = False,
+    pay_again: bool = False,
 ) -> Impact:
     def change(_: Session, state: EpisodeState) -> None:
         _set_format(state.episode, frame_size, burn_captions)
 
-    return change_episode(workspace, episode_id, change, preview=preview)
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
 def take_up_new_providers(
-    workspace: Workspace, episode_id: int, *, preview: bool = False
+    workspace: Workspace, episode_id: int, *, preview: bool = False, pay_again: bool = False
 ) -> Impact:
-    return change_episode(
-        workspace, episode_id, lambda _, state: _take_up_new_providers(state), preview=preview
-    )
+    def change(_: Session, state: EpisodeState) -> None:
+        _take_up_new_providers(state)
+
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
 def has_old_providers(state: EpisodeState) -> bool:
@@ -221,12 +225,26 @@ def name_providers(job: Job) -> None:
 def _read_pictures(state: EpisodeState, choices: Choices) -> list[int | str] | None:
     if choices.pictures is None:
         return None
+    if choices.no_pictures:
+        raise InvalidInput("Give a folder of pictures, or take it back, but not both.")
     present = SceneCounts(state.episode.least_scenes, state.episode.most_scenes)
     counts = choices.scenes or present
     needed = len(state.scenes) if state.scenes and counts == present else counts.least
     size = choices.frame_size or (state.video.width, state.video.height)
     most = max(counts.most, needed, _PICTURES_KEPT_FOR_LATER_CUTS)
     return pictures.read_picture_folder(state.workspace, choices.pictures, size, needed, most)
+
+
+def _use_folder(state: EpisodeState, folder: list[int | str] | None) -> None:
+    """A picture given to one scene stays, unless a different folder has one for that scene."""
+    before, scenes = state.episode.own_pictures or [], [s.scene for s in state.scenes]
+    covered = len(folder) if folder and folder != before else 0
+    for scene in scenes:
+        if scene.own_picture_id in before or scene.number <= covered:
+            scene.own_picture_id = None
+    state.episode.own_pictures = folder
+    if not state.has_new_text:  # else once the scenes have followed it
+        hand_out_own_pictures(state, scenes)
 
 
 def _set_format(episode: Episode, size: tuple[int, int] | None, burned: bool | None) -> None:

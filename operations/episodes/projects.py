@@ -10,7 +10,7 @@ from models.books import find_book
 from models.tables import Book, Episode, Gate, StudioProject
 from models.workspace import Workspace
 from operations.access import require_studio
-from operations.episodes.changes import Impact, ask_next_question, watch
+from operations.episodes.changes import Impact, agree_to_pay, ask_next_question, watch
 from operations.episodes.state import load_state
 from operations.system.providers import checked_choice, chosen_providers
 
@@ -70,6 +70,7 @@ def update_project(
     providers: Mapping[str, str] | None = None,
     skipped_gates: Collection[Gate] | None = None,
     preview: bool = False,
+    pay_again: bool = False,
 ) -> dict[int, Impact]:
     """Create or change a project, and return what goes stale, by chapter number.
 
@@ -92,11 +93,14 @@ def update_project(
             project.visual_style = " ".join(visual_style.split())
         if skipped_gates is not None:
             project.skipped_gates = [str(gate) for gate in Gate if gate in skipped_gates]
-        impacts = {}
+        impacts, stale = {}, []
         for episode_id, impact_of in watched.items():
             after = ask_next_question(workspace, session, episode_id)
             if after.chapter.number and (impact := impact_of(after)).sentences():
                 impacts[after.chapter.number] = impact
+                stale.append((after, impact))
         if preview:
             session.rollback()
+        else:
+            agree_to_pay(stale, pay_again)
     return impacts

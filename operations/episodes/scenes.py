@@ -14,6 +14,7 @@ from operations.access import require_studio
 from operations.episodes.changes import Impact, change_episode
 from operations.episodes.pictures import fitted_to_episode
 from operations.episodes.projects import check_voice
+from operations.episodes.scene_choices import TYPED_FIELDS, record_typing
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.job import Job
 
@@ -51,7 +52,12 @@ class SceneEdit:
 
 
 def edit_scene(
-    workspace: Workspace, ref: SceneRef, edit: SceneEdit, *, preview: bool = False
+    workspace: Workspace,
+    ref: SceneRef,
+    edit: SceneEdit,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
 ) -> Impact:
     require_studio(workspace)
     chosen = None
@@ -61,19 +67,20 @@ def edit_scene(
         )
 
     def change(session: Session, state: EpisodeState, target: SceneState) -> None:
-        scene = target.scene
+        scene, had_picture = target.scene, target.scene.own_picture_id
         if edit.narrate_again:
             ask_for_new_narration(session, state, target)
         if edit.paint_again:
             ask_for_new_picture(session, state, target)
         if chosen or edit.use_painted:
             scene.own_picture_id = chosen.id if chosen else None
-        for name in ("title", "mood", "narrator_brief", "picture_description"):
+        for name in TYPED_FIELDS:
             if (text := getattr(edit, name)) is not None:
                 if not text.strip() and name != "narrator_brief":
                     raise InvalidInput(f"A scene's {name.replace('_', ' ')} cannot be empty.")
-                setattr(scene, name, " ".join(text.split()))
-                scene.needs_brief = False  # the model must not write over the author
+                if (typed := " ".join(text.split())) != getattr(scene, name):
+                    setattr(scene, name, typed)
+                    record_typing(state, scene, name)
         if edit.voice is not None:
             narrator = state.episode.providers["narrator"]
             scene.voice = (
@@ -81,12 +88,22 @@ def edit_scene(
             )
         if edit.effect is not None:
             scene.chosen_effect, scene.effect = edit.effect, scene.effect and edit.effect
+        folder = state.episode.own_pictures or []
+        if had_picture in folder and all(
+            s.scene.own_picture_id not in folder for s in state.scenes
+        ):
+            state.episode.own_pictures = None  # or the next cuts would bring it back
 
-    return change_scene(workspace, ref, change, preview)
+    return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
 
 
 def restore_recording(
-    workspace: Workspace, ref: SceneRef, recording_id: int, *, preview: bool = False
+    workspace: Workspace,
+    ref: SceneRef,
+    recording_id: int,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
 ) -> Impact:
     def change(session: Session, state: EpisodeState, target: SceneState) -> None:
         earlier = next((r for r in state.recordings if r.id == recording_id), None)
@@ -104,12 +121,13 @@ def restore_recording(
                 "That recording is of other words or another narrator, so it cannot return."
             )
 
-    return change_scene(workspace, ref, change, preview)
+    return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
 
 
 def ask_for_new_narration(session: Session, state: EpisodeState, target: SceneState) -> None:
     scene = target.scene
-    takes = [recording.take for recording in state.recordings if recording.scene_id == scene.id]
+    # Of every scene, as its sentences may have been in another.
+    takes = [recording.take for recording in state.recordings]
     scene.narration_take, scene.patches = max([scene.narration_take, *takes]) + 1, []
 
 
@@ -128,12 +146,15 @@ def settle_effects(job: Job) -> None:
             scene.effect = scene.chosen_effect or state.episode.effect or scene.suggested_effect
 
 
-def change_scene(workspace: Workspace, ref: SceneRef, change: SceneChange, preview: bool) -> Impact:
+def change_scene(
+    workspace: Workspace, ref: SceneRef, change: SceneChange, *, preview: bool, pay_again: bool
+) -> Impact:
     def checked(session: Session, state: EpisodeState) -> None:
         target = next((s for s in state.scenes if s.scene.id == ref.scene_id), None)
         if target is None or target.scene.revision != ref.revision:
             raise Conflict("This scene has changed since you looked. Look again, then edit.")
+        before = target.scene.model_dump()
         change(session, state, target)
-        target.scene.revision += 1
+        target.scene.revision += target.scene.model_dump() != before
 
-    return change_episode(workspace, ref.episode_id, checked, preview=preview)
+    return change_episode(workspace, ref.episode_id, checked, preview=preview, pay_again=pay_again)

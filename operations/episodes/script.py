@@ -27,6 +27,13 @@ def lines_of(state: EpisodeState, scene: Scene, patches: StoredPatches | None = 
     )
 
 
+def unspoken_lines(state: EpisodeState, scene: Scene) -> list[Line]:
+    """Return the requests that the narrator has yet to be given."""
+    has = state.workspace.assets.has
+    missing = {line.key: line for line in lines_of(state, scene) if not has(Kind.SPEECH, line.key)}
+    return list(missing.values())
+
+
 def plan_scene(
     scene: Scene,
     title: str,

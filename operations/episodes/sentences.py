@@ -45,7 +45,12 @@ def list_sentences(workspace: Workspace, ref: SceneRef) -> list[SpokenSentence]:
 
 
 def redo_sentences(
-    workspace: Workspace, ref: SceneRef, numbers: Collection[int], *, preview: bool = False
+    workspace: Workspace,
+    ref: SceneRef,
+    numbers: Collection[int],
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
 ) -> Impact:
     """Ask for these sentences anew. The rest of the scene keeps its sound."""
 
@@ -74,7 +79,7 @@ def redo_sentences(
         new = patches_to_redo(state, scene, recording, pieces_of(recording), asked, take=take)
         scene.patches = [*scene.patches, *new]
 
-    return change_scene(workspace, ref, change, preview)
+    return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
 
 
 def patches_to_redo(

@@ -74,12 +74,17 @@ def hand_to(take: SoundtrackTake, composer: str) -> None:
 
 
 def another_take(
-    workspace: Workspace, episode_id: int, settings: TakeSettings, *, preview: bool = False
+    workspace: Workspace,
+    episode_id: int,
+    settings: TakeSettings,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
 ) -> Impact:
     def change(session: Session, state: EpisodeState) -> None:
         order_take(session, state, settings)
 
-    return change_episode(workspace, episode_id, change, preview=preview)
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
 def keep_own_music(workspace: Workspace, tune: Path) -> str:
@@ -96,7 +101,12 @@ def keep_own_music(workspace: Workspace, tune: Path) -> str:
 
 
 def use_own_music(
-    workspace: Workspace, episode_id: int, tune: Path, *, preview: bool = False
+    workspace: Workspace,
+    episode_id: int,
+    tune: Path,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
 ) -> Impact:
     """Make the author's music the newest take, unless it is the soundtrack or that already."""
     import soundfile
@@ -110,7 +120,7 @@ def use_own_music(
             own = {"composer": "", "prompt": tune.name, "loop_seconds": seconds, "made": True}
             _add_take(session, state, SoundtrackTake(episode_id=episode_id, key=key, **own))
 
-    return change_episode(workspace, episode_id, change, preview=preview)
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
 def plan_takes(job: Job) -> list[Order]:

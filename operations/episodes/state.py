@@ -141,7 +141,21 @@ class EpisodeState:
 
     @property
     def status(self) -> EpisodeStatus:
+        if self.is_finished:
+            return EpisodeStatus.STORED
+        if self.episode.stored_key and not self.episode.needs_cuts:
+            return EpisodeStatus.OUTDATED
         return STATUS_BEFORE[self.next]
+
+    @property
+    def has_new_text(self) -> bool:
+        """Whether the scenes have yet to follow the chapter's locked version."""
+        return self.episode.version_id != self.version.id
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it is stored as it stands, here or on the machine that has its media."""
+        return self.next is None or self._is_stored_elsewhere()
 
     @property
     def question(self) -> Decision | None:
@@ -227,12 +241,24 @@ class EpisodeState:
         )
         return list(SceneStatus)[[*map(bool, reached), False].index(False)]
 
+    def _is_stored_elsewhere(self) -> bool:
+        """A synced server lacks the looks and ids that keys are made of, so go by the answers."""
+        if not (self.episode.stored_key and self.soundtrack and self._is_done(Step.SEGMENT)):
+            return False
+        are_made = all(
+            s.recording_is_absent
+            and (s.picture_is_absent or (self.paints_from_prompts and s.scene.picture_id))
+            for s in self.scenes
+        )
+        are_approved = all(d.verdict is Verdict.APPROVED for d in self.decisions.values())
+        return are_made and are_approved and not self.sizes_on_disk()
+
     def _is_done(self, stage: Step | Gate) -> bool:
         match stage:
             case Gate():
                 return self.is_approved(stage)
             case Step.SEGMENT:
-                return not self.episode.needs_cuts and self.episode.version_id == self.version.id
+                return not (self.episode.needs_cuts or self.has_new_text)
             case Step.NARRATE:
                 return all(state.recording for state in self.scenes)
             case Step.PAINT:

@@ -14,6 +14,7 @@ from models.workspace import Workspace
 from operations.episodes.finishing import restrictions_of
 from operations.episodes.folders import take_file
 from operations.episodes.proofs import outcome_of, proof_in_brief
+from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.scenes import SceneRef
 from operations.episodes.state import (
     EpisodeState,
@@ -47,6 +48,8 @@ class Standing:
     media_absent: bool = False
     proof: Outcome | None = None
     """None unless narration was proof-listened. Each scene has its own, with the flags."""
+    set_aside: tuple[str, ...] = ()
+    """What the author chose for a text that has no scene of its own at present."""
 
 
 def episode_id_of(workspace: Workspace, slug: str, number: int) -> int:
@@ -90,9 +93,10 @@ def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
         run=run_in_brief(run) if run else None,
         is_locked=chapter.locked_version is not None,
         restrictions=tuple(restrictions_of(state)),
-        estimate=estimate_episode(state).sentence,
+        estimate="" if state.is_finished else estimate_episode(state).sentence,
         media_absent=state.media_are_absent,
         proof=outcome_of(state),
+        set_aside=tuple(describe_set_aside(state)),
     )
 
 

@@ -15,6 +15,8 @@ class EpisodeStatus(StrEnum):
     MERGED = "merged"
     APPROVED = "approved"
     STORED = "stored"
+    OUTDATED = "outdated"
+    """Stored before, and changed since."""
 
 
 class SceneStatus(StrEnum):

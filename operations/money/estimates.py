@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from sqlmodel import select
 
-from inkreel.assets import Kind
 from inkreel.prose.markup import plain
 from inkreel.prose.tokens import estimate_tokens
 from inkreel.providers.fitting import Role
@@ -13,10 +12,9 @@ from inkreel.providers.network import is_nearby
 from inkreel.providers.registry import Place, narrator_for, place_of, split, with_model
 from inkreel.providers.roles import Usage
 from models.books import chapters_of, find_book, find_chapter, version_of
-from models.tables import Episode, Scene, StudioProject
+from models.tables import Episode, StudioProject
 from models.workspace import Workspace
 from operations.episodes.state import EpisodeState, load_state
-from operations.episodes.steps import Step
 from operations.money.metering import Cap, caps_in_force, cost_of, dollars
 from operations.system.language_models import known_choice
 from operations.system.providers import chosen_providers
@@ -122,16 +120,18 @@ def estimate_episode(state: EpisodeState) -> Estimate:
     if episode.needs_cuts and not any(s.recording for s in state.scenes):
         count = (episode.least_scenes + episode.most_scenes) // 2
         return _from_the_start(state.workspace, providers, state.version.text, count)
-    texts = [_unspoken(state, s.scene) for s in state.scenes if not s.recording]
-    pictures = sum(not s.picture and not s.scene.own_picture_id for s in state.scenes)
-    to_read = [s.scene.text for s in state.scenes if s.scene.needs_brief]
+    workspace, needs_music = state.workspace, not state.takes
     if episode.needs_cuts:
-        texts = to_read = [s.scene.text for s in state.scenes]
-        pictures = len(state.scenes)
-    elif state.next is Step.SEGMENT:  # a new version: the scenes that it has changed
-        text = state.version.text
-        texts += [s.scene.text for s in state.scenes if s.recording and s.scene.text not in text]
-    return _parts(state.workspace, providers, to_read, texts, pictures, not state.takes)
+        texts = [s.scene.text for s in state.scenes]
+        return _parts(workspace, providers, texts, texts, len(texts), needs_music)
+    from operations.episodes.outstanding import Outstanding
+
+    work = Outstanding(state)
+    to_read = [scene.text for scene in work.scenes if scene.needs_brief]
+    is_paid = place_of("narrator", providers["narrator"]) is Place.SERVICE
+    unspoken = work.narration if is_paid else []
+    texts = [line.utterance.text for one in unspoken for line in one.lines]
+    return _parts(workspace, providers, to_read, texts, len(work.pictures), needs_music)
 
 
 def estimate_chapters(
@@ -152,18 +152,6 @@ def estimate_chapters(
                 text = version_of(session, chapter, chapter.locked_version).text
                 total += _from_the_start(workspace, providers, text, 10)
     return total
-
-
-def _unspoken(state: EpisodeState, scene: Scene) -> str:
-    """Leave out what a scene keeps when only some of its sentences are redone."""
-    narrator = state.episode.providers["narrator"]
-    if not scene.patches or place_of("narrator", narrator) is not Place.SERVICE:
-        return scene.text
-    from operations.episodes.script import lines_of
-
-    has = state.workspace.assets.has
-    missing = {ln.key: ln for ln in lines_of(state, scene) if not has(Kind.SPEECH, ln.key)}
-    return "\n\n".join(line.utterance.text for line in missing.values())
 
 
 def _from_the_start(

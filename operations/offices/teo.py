@@ -52,7 +52,8 @@ class TeosOffice(BookWork):
         workspace, given = self.workspace, action.arguments
         book, number = given.get("book", ""), given.get("chapter", 0)
         if action.name == "produce":
-            run_id = produce_episode(workspace, self.able(), book, number, Choices(), yes=False)
+            choices = Choices(pay_again=True)  # whatever costs money was proposed with its cost
+            run_id = produce_episode(workspace, self.able(), book, number, choices, yes=False)
             said = f"{self.started(run_id)} {self.episode(book, str(number))}"
             return Started(said) if run_id else said
         if action.name == "retry":

@@ -46,8 +46,7 @@ def test_an_owner_commissions_writes_and_locks_a_book_and_its_sequel(tmp_path, g
         stack.ask("project", "the-drowned-bell", *skipped)
         page.goto(f"{stack.app}/draft?book=the-drowned-bell&chapter=1")
         button(page, "Make an episode").click()
-        for label in ("Add an episode", "Start"):
-            button(page, label).click()
+        button(page, "Start").click()
         status = "status", "the-drowned-bell", "--chapter", 1
         until(lambda: button(page, "Download everything").count(), "the episode")
         assert stack.ask(*status)["status"] == "stored"

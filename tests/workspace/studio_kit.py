@@ -39,9 +39,11 @@ class Studio:
     def state(self, episode_id=1):
         return read_state(self.workspace, episode_id)
 
-    def edit(self, number, preview=False, **changes):
+    def edit(self, number, preview=False, pay_again=False, **changes):
         ref = SceneRef.of(self.state().scenes[number - 1].scene)
-        return edit_scene(self.workspace, ref, SceneEdit(**changes), preview=preview)
+        return edit_scene(
+            self.workspace, ref, SceneEdit(**changes), preview=preview, pay_again=pay_again
+        )
 
 
 def stored_studio(folder, tmp_path_factory):

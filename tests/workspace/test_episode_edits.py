@@ -47,7 +47,7 @@ def test_one_changed_sentence_costs_one_sentence_and_one_clip(studio):
     studio.revise(
         MANUSCRIPT.replace("Rain fell on the pines.", "A heron stood among the wet pines.")
     )
-    assert studio.state().status == "draft"
+    assert studio.state().status == "outdated"
     assert studio.produce() == {"narration": 1, "clips": 1}
     assert len(spoken_files(studio) - spoken) == 1
     assert pictures(studio) == [scene.picture.id for scene in before.scenes]
@@ -147,7 +147,7 @@ def test_moving_a_cut_by_hand_speaks_nothing_again(studio):
     with pytest.raises(InvalidInput, match="inside a sentence"):
         set_cuts(studio.workspace, 1, [3], seen=seen)
     impact = set_cuts(studio.workspace, 1, [places[1]], seen=seen)
-    assert impact.narration == (2,) and Gate.SEGMENTATION in impact.approvals
+    assert not impact.narration and Gate.SEGMENTATION in impact.approvals
     with pytest.raises(Conflict):
         set_cuts(studio.workspace, 1, [places[2]], seen=seen)
     studio.produce()
@@ -163,7 +163,7 @@ def test_files_found_without_their_rows_are_adopted(studio):
         for scene in studio.state().scenes:
             session.delete(session.get(Recording, scene.recording.id))
             session.delete(session.get(Picture, scene.picture.id))
-    assert studio.state().status == "segmented"
+    assert studio.state().status == "outdated"
     assert studio.produce() == {} and studio.state().status == "stored"
 
 

@@ -87,12 +87,13 @@ def test_a_look_is_fixed_for_all_episodes_until_the_author_edits_it(paid, gemini
     assert all(prompt.startswith("Woodcut. ") for prompt in gemini.painted)
     assert ["Ilka: tall, look 1" in prompt for prompt in gemini.painted] == [True, False, False]
 
-    studio.edit(2, picture_description="Ilka under the pines")
+    studio.edit(2, picture_description="Ilka under the pines", pay_again=True)
     assert studio.produce()["pictures"] == 1 and "Ilka: tall, look 1" in gemini.painted[-1]
     assert len(gemini.answers.asked_for("looks")) == 1
 
     ilka = get_entity(studio.workspace, "low-tide", "Ilka")
-    assert save_entity(studio.workspace, "low-tide", ilka, EntityEdit(look="a red coat"))
+    red = EntityEdit(look="a red coat")
+    assert save_entity(studio.workspace, "low-tide", ilka, red, pay_again=True)
     assert studio.produce() == {"pictures": 2, "clips": 2}
     assert "Ilka: a red coat" in gemini.painted[-1]
 

@@ -133,7 +133,7 @@ def test_one_sentence_is_redone_and_the_rest_keeps_its_sound(narrated, gemini):
     whole, _ = spending(studio.workspace).this_month, texts(gemini)
     with pytest.raises(NotFound, match="no sentence 4; it has 1 to 3"):
         redo_sentences(studio.workspace, ref(studio), [4])
-    impact = redo_sentences(studio.workspace, ref(studio), [2])
+    impact = redo_sentences(studio.workspace, ref(studio), [2], pay_again=True)
     assert impact.sentences()[0] == "That part of scene 2 will be narrated again."
     redo_sentences(studio.workspace, ref(studio), [2])  # asked twice, paid for once
     assert 0 < estimate_episode(studio.state()).total < whole / 3
@@ -145,14 +145,14 @@ def test_one_sentence_is_redone_and_the_rest_keeps_its_sound(narrated, gemini):
     assert studio.state().scenes[1].recording.seconds == pytest.approx(original.seconds, abs=0.2)
 
     for sentence in (2, 1):
-        run("redo", *SCENE, "--sentence", sentence)
+        run("redo", *SCENE, "--sentence", sentence, "--pay-again")
     studio.produce(yes=False)
     assert sorted(texts(gemini)) == ["By noon she was deep in the forest.", RAIN]
     assert f"2  0:02  {RAIN}" in run("sentences", *SCENE)
     restore_recording(studio.workspace, ref(studio), original.id)
     assert studio.state().scenes[1].recording.key == original.key
 
-    studio.edit(2, narrate_again=True)
+    studio.edit(2, narrate_again=True, pay_again=True)
     with pytest.raises(Conflict, match="has not been narrated"):
         redo_sentences(studio.workspace, ref(studio), [1])
 
@@ -167,7 +167,7 @@ def test_a_pronunciation_changes_the_voice_of_one_scene_and_no_caption(narrated,
     assert "Scene 1 will" in run("pronunciation", "set", "low-tide", "Ilka", "Eelka", "--dry-run")
     assert list_pronunciations(workspace, "low-tide") == {"Zed": "Zee"}
 
-    run("pronunciation", "set", "low-tide", "Ilka", "Eelka")
+    run("pronunciation", "set", "low-tide", "Ilka", "Eelka", "--pay-again")
     assert studio.produce()["narration"] == 1
     assert texts(gemini) == ["The ferry left the harbour at dawn. Eelka stood at the rail."]
     captions = next(workspace.media.rglob("*.srt")).read_text("utf-8")

@@ -1,11 +1,12 @@
 """`cast`: a book's characters, places and things."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from ui import results
-from ui.cli.common import AsJson, BookSlug, columns, open_workspace, show
+from ui.cli.common import AsJson, BookSlug, PayAgain, asking_to_pay, columns, open_workspace, show
 
 
 def cast(
@@ -19,6 +20,7 @@ def cast(
     origin: Annotated[str | None, typer.Option(metavar="BOOK", help="Its first book.")] = None,
     rename: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     delete: Annotated[bool, typer.Option("--delete")] = False,
+    pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """List a book's characters, places and things, or change one."""
@@ -48,7 +50,8 @@ def cast(
             if delete or rename:
                 raise
             seen, edit = None, replace(edit, name=name)
-        stale = operations.save_entity(workspace, book, seen, edit)
+        save = partial(operations.save_entity, workspace, book, seen, edit)
+        stale = asking_to_pay(save, pay_again)
     entities = (
         [operations.get_entity(workspace, book, rename or name)]
         if name and not delete

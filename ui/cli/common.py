@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from inkreel.errors import CostNotAccepted
 from ui.results import in_json
 
 if TYPE_CHECKING:
@@ -26,6 +27,10 @@ Language = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="A text file's encoding, such as windows-1250.")
 ]
+PayAgain = Annotated[
+    bool, typer.Option("--pay-again", help="Agree to pay again for work that this redoes.")
+]
+Outcome = TypeVar("Outcome")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -47,6 +52,22 @@ def show(result: object, as_json: bool, *lines: str) -> None:
 def tell(message: str) -> None:
     """Say something that is not the result."""
     print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def asking_to_pay(change: Callable[..., Outcome], pay_again: bool) -> Outcome:
+    """Call `change` with `pay_again`. At a terminal, a cost that it refuses becomes a question."""
+    try:
+        return change(pay_again=pay_again)
+    except CostNotAccepted as refusal:
+        if not has_terminal():
+            raise
+        tell(refusal.consequences)
+    typer.confirm("Pay again?", abort=True, err=True)
+    return change(pay_again=True)
 
 
 def warn(messages: Iterable[str]) -> None:

@@ -1,13 +1,24 @@
 """Producing an episode gate by gate."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inkreel.studio.gates import Gate, Part
 from ui.cli import making
-from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, warn
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    ChapterNumber,
+    PayAgain,
+    asking_to_pay,
+    columns,
+    open_workspace,
+    show,
+    warn,
+)
 
 if TYPE_CHECKING:
     from models.workspace import Workspace
@@ -25,6 +36,7 @@ def produce(
     chapter: ChapterNumber,
     yes: Annotated[bool, typer.Option("--yes", help="Approve every gate unasked.")] = False,
     pictures: making.Pictures = None,
+    no_pictures: making.NoPictures = False,
     music: making.Music = None,
     scenes: making.Scenes = None,
     effect: making.EveryEffect = None,
@@ -34,6 +46,7 @@ def produce(
     new_providers: making.NewProviders = False,
     new_take: Annotated[bool, typer.Option("--new-take", help="Compose another take.")] = False,
     remake_damaged: making.RemakeDamaged = False,
+    pay_again: PayAgain = False,
     revert_edits: making.RevertEdits = False,
     as_json: AsJson = False,
 ) -> None:
@@ -46,10 +59,14 @@ def produce(
     choices = replace(choices, new_take=new_take, burn_captions=burn_captions)
     choices = replace(choices, remake_damaged=remake_damaged, revert_edits=revert_edits)
     workspace = open_workspace()
-    with watched_runner(workspace) as runner:
-        run_id = produce_episode(workspace, runner, book, chapter, choices, yes=yes)
-        warnings = wait_for_run(workspace, run_id, runner).warnings if run_id else []
-    warn(warnings)
+
+    def run(pay_again: bool) -> list[str]:
+        asked = replace(choices, no_pictures=no_pictures, pay_again=pay_again)
+        with watched_runner(workspace) as runner:
+            run_id = produce_episode(workspace, runner, book, chapter, asked, yes=yes)
+            return wait_for_run(workspace, run_id, runner).warnings if run_id else []
+
+    warn(asking_to_pay(run, pay_again))
     show_standing(workspace, book, chapter, as_json)
 
 
@@ -100,6 +117,7 @@ def reject(
     ] = None,
     note: Annotated[str, typer.Option(help="A note, kept with the answer.")] = "",
     revision: Revision = None,
+    pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """Send work back from a gate. Unless you name a part, all that the gate covers is redone."""
@@ -117,7 +135,8 @@ def reject(
     )
     workspace = open_workspace()
     episode_id = episode_id_of(workspace, book, chapter)
-    redone = gates.reject(workspace, episode_id, gate, asked, revision=revision)
+    answer = partial(gates.reject, workspace, episode_id, gate, asked, revision=revision)
+    redone = asking_to_pay(answer, pay_again)
     show_standing(workspace, book, chapter, as_json, f"Rejected at {gate}.", *redone)
 
 
@@ -133,6 +152,7 @@ def show_standing(
     flagged = [f"Licence: {restriction}" for restriction in standing.restrictions]
     cost = [standing.estimate] if standing.estimate not in ("", *first) else []
     cost += [MEDIA_ABSENT] * standing.media_absent
+    flagged += [f"Set aside until its text has a scene of its own: {c}" for c in standing.set_aside]
     show(standing, as_json, *first, heading, *_work_in_question(standing), *flagged, *cost, *advice)
 
 
@@ -181,6 +201,8 @@ def _advice(standing: "Standing", episode: str) -> list[str]:
         return [f"It is not locked. Lock it with `inkreel lock {episode}`."]
     if standing.output:
         return [f"The episode is in {standing.output}"]
+    if standing.status == "stored":
+        return []
     if standing.gate:
         return [
             f"It waits at the {standing.gate} gate, revision {standing.revision}. Answer with",

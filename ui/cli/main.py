@@ -25,6 +25,7 @@ from ui.cli import (
     memory,
     narration,
     offices,
+    pictures,
     public,
     scenes,
     setting_up,
@@ -103,6 +104,7 @@ app.add_typer(canon.claims_app, name="claims")
 app.add_typer(canon.canon_app, name="canon")
 app.add_typer(books.book_app, name="book")
 app.add_typer(books.chapter_app, name="chapter")
+app.add_typer(pictures.picture_app, name="picture")
 app.add_typer(exporting.export_app, name="export")
 
 

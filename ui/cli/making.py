@@ -13,6 +13,8 @@ from ui.cli.common import (
     ChapterNumber,
     Encoding,
     Language,
+    PayAgain,
+    asking_to_pay,
     counted,
     open_workspace,
     show,
@@ -31,6 +33,9 @@ class RendererChoice(StrEnum):
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the episode's files go.")]
 Pictures = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Your pictures, for the scenes in name order.")
+]
+NoPictures = Annotated[
+    bool, typer.Option("--no-pictures", help="Take back the folder given with --pictures.")
 ]
 Music = Annotated[Path | None, typer.Option(metavar="FILE", help="Your music, to be looped.")]
 Scenes = Annotated[
@@ -64,6 +69,7 @@ def make(
     out: Out,
     chapter: ChapterNumber = 1,
     pictures: Pictures = None,
+    no_pictures: NoPictures = False,
     music: Music = None,
     scenes: Scenes = None,
     effect: EveryEffect = None,
@@ -77,11 +83,12 @@ def make(
     language: Language = None,
     encoding: Encoding = None,
     remake_damaged: RemakeDamaged = False,
+    pay_again: PayAgain = False,
     revert_edits: RevertEdits = False,
     as_json: AsJson = False,
 ) -> None:
     """Turn one chapter into a video, approving every gate. Run again, it redoes what changed."""
-    from operations.making import make_episode
+    from operations.making import Made, make_episode
     from ui.cli.watching import watched_runner
 
     choices = choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
@@ -92,16 +99,26 @@ def make(
         revert_edits=revert_edits,
     )
     workspace = open_workspace()
-    with watched_runner(workspace) as runner:
-        result = make_episode(
-            *(workspace, runner, file, chapter, out, choices),
-            book=book,
-            language=language,
-            encoding=encoding,
-            voice=voice,
-            visual_style=style,
-            warn=warn,
-        )
+
+    def run(pay_again: bool) -> Made:
+        asked = replace(choices, no_pictures=no_pictures, pay_again=pay_again)
+        with watched_runner(workspace) as runner:
+            return make_episode(
+                workspace,
+                runner,
+                file,
+                chapter,
+                out,
+                asked,
+                book=book,
+                language=language,
+                encoding=encoding,
+                voice=voice,
+                visual_style=style,
+                warn=warn,
+            )
+
+    result = asking_to_pay(run, pay_again)
     nouns = {"narration": "recording", "pictures": "picture", "music": "take", "clips": "clip"}
     made = ", ".join(counted(n, nouns[what]) for what, n in result.made.items() if n)
     summary = f"Made {made}." if made else "Nothing had to be generated."

@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    ChapterNumber,
+    PayAgain,
+    asking_to_pay,
+    columns,
+    open_workspace,
+    show,
+)
 from ui.cli.episodes import clock, show_standing
 
 commands = typer.Typer()
@@ -42,6 +51,7 @@ def redo(
     sentence: Annotated[
         list[int], typer.Option(metavar="K", help="Its number in `sentences`; repeat for more.")
     ],
+    pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """Have a sentence narrated again by the next `produce`. The rest keeps its sound."""
@@ -49,7 +59,8 @@ def redo(
     from operations.episodes.status import scene_ref_of
 
     workspace = open_workspace()
-    impact = redo_sentences(workspace, scene_ref_of(workspace, book, chapter, scene), sentence)
+    ref = scene_ref_of(workspace, book, chapter, scene)
+    impact = asking_to_pay(partial(redo_sentences, workspace, ref, sentence), pay_again)
     show_standing(workspace, book, chapter, as_json, *impact.sentences())
 
 
@@ -69,23 +80,30 @@ def set_entry(
     written: Written,
     spoken: Annotated[str, typer.Argument(metavar="SPOKEN", help="Spelt as it should sound.")],
     dry_run: DryRun = False,
+    pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """Respell a word for the voice, in all of a book's series. Captions keep the written form."""
     from operations.pronunciations import in_sentences, set_pronunciation
 
-    impacts = set_pronunciation(open_workspace(), book, written, spoken, preview=dry_run)
+    change = partial(set_pronunciation, open_workspace(), book, written, spoken, preview=dry_run)
+    impacts = asking_to_pay(change, pay_again)
     _show_stale(in_sentences(impacts), dry_run, as_json)
 
 
 @pronunciation.command("remove")
 def remove_entry(
-    book: BookSlug, written: Written, dry_run: DryRun = False, as_json: AsJson = False
+    book: BookSlug,
+    written: Written,
+    dry_run: DryRun = False,
+    pay_again: PayAgain = False,
+    as_json: AsJson = False,
 ) -> None:
     """Let the voice say a word in its own way again."""
     from operations.pronunciations import in_sentences, remove_pronunciation
 
-    impacts = remove_pronunciation(open_workspace(), book, written, preview=dry_run)
+    change = partial(remove_pronunciation, open_workspace(), book, written, preview=dry_run)
+    impacts = asking_to_pay(change, pay_again)
     _show_stale(in_sentences(impacts), dry_run, as_json)
 
 

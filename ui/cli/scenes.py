@@ -1,5 +1,6 @@
 """Changing one scene or what a book's episodes share, and clearing up after changes."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,17 @@ import typer
 from inkreel.studio.effects import Effect
 from inkreel.studio.gates import Gate
 from ui.cli import making
-from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, counted, open_workspace, show
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    ChapterNumber,
+    PayAgain,
+    asking_to_pay,
+    columns,
+    counted,
+    open_workspace,
+    show,
+)
 from ui.cli.episodes import show_standing
 
 
@@ -25,6 +36,10 @@ def scene(
     picture: Annotated[Path | None, typer.Option(metavar="FILE", help="Your picture.")] = None,
     narrate_again: Annotated[bool, typer.Option("--narrate-again", help="Record anew.")] = False,
     paint_again: Annotated[bool, typer.Option("--paint-again", help="Paint anew.")] = False,
+    use_painted: Annotated[
+        bool, typer.Option("--use-painted", help="Take your picture off the scene.")
+    ] = False,
+    pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """Change one scene. The next `produce` redoes only what that makes stale."""
@@ -37,10 +52,13 @@ def scene(
     edit = SceneEdit(
         *(title, mood, brief, description, voice, effect),
         picture_id=add_picture(workspace, picture).id if picture else None,
+        use_painted=use_painted,
         narrate_again=narrate_again,
         paint_again=paint_again,
     )
-    show_standing(workspace, book, chapter, as_json, *edit_scene(workspace, ref, edit).sentences())
+    impact = asking_to_pay(partial(edit_scene, workspace, ref, edit), pay_again)
+    said = impact.sentences() if impact.changed else ["Nothing has changed."]
+    show_standing(workspace, book, chapter, as_json, *said)
 
 
 def project(
@@ -56,6 +74,7 @@ def project(
     artist: Annotated[str | None, typer.Option(help="The language model for looks.")] = None,
     skip: Annotated[list[Gate] | None, typer.Option(help="A gate to pass unasked.")] = None,
     ask: Annotated[list[Gate] | None, typer.Option(help="A gate to ask at again.")] = None,
+    pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """Show or change what a book's episodes share: voice, visual style, providers and gates."""
@@ -67,7 +86,8 @@ def project(
     providers = {role: name for role, name in chosen.items() if name is not None}
     if providers or skip or ask or voice is not None or style is not None:
         skipped = {*describe_project(workspace, book).skipped_gates, *(skip or ())} - {*(ask or ())}
-        impacts = update_project(
+        change = partial(
+            update_project,
             workspace,
             book,
             voice=voice,
@@ -75,6 +95,7 @@ def project(
             providers=providers,
             skipped_gates=skipped,
         )
+        impacts = asking_to_pay(change, pay_again)
         stale = [f"Chapter {n}: {' '.join(impact.sentences())}" for n, impact in impacts.items()]
     settled = describe_project(workspace, book)
     rows = [

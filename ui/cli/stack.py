@@ -11,7 +11,16 @@ import typer
 
 from inkreel.errors import InvalidInput
 from ui import results
-from ui.cli.common import AsJson, BookSlug, columns, open_workspace, show, tell
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    PayAgain,
+    asking_to_pay,
+    columns,
+    open_workspace,
+    show,
+    tell,
+)
 
 
 class Pool(StrEnum):
@@ -97,6 +106,7 @@ def queue(
         str | None, typer.Option(metavar="1-4,7", help="By default, all that are locked.")
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Approve every gate unasked.")] = False,
+    pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """Produce many chapters: in the background on the stack, or else one after another."""
@@ -105,15 +115,20 @@ def queue(
     from ui.cli.watching import watched_runner
 
     workspace, numbers = open_workspace(), None if chapters is None else parse_chapters(chapters)
-    with watched_runner(workspace) as runner:
-        started = queue_episodes(workspace, runner, book, numbers, yes=yes)
+
+    def start(pay_again: bool) -> tuple[dict[int, int | None], bool]:
+        with watched_runner(workspace) as runner:
+            runs = queue_episodes(workspace, runner, book, numbers, yes=yes, pay_again=pay_again)
+            return runs, runner.on_stack
+
+    started, on_stack = asking_to_pay(start, pay_again)
     result, rows = [], []
     for number, run_id in started.items():
         standing = standing_of(workspace, book, number)
         result.append(
             {"chapter": number, "run": run_id, "status": standing.status, "gate": standing.gate}
         )
-        doing = f"run {run_id}" if run_id and runner.on_stack else ""
+        doing = f"run {run_id}" if run_id and on_stack else ""
         rows.append(
             (
                 f"Chapter {number}",

@@ -23,6 +23,10 @@ tools = Toolbox()
 WhichGate = Annotated[Gate, Field(description="The gate that you are answering.")]
 Revision = Annotated[int | None, Field(description="Refuse the answer unless this one waits.")]
 Scenes = Annotated[str | None, Field(description="How many scenes to cut, as in 8-12.")]
+PayAgain = Annotated[
+    bool,
+    Field(description="Pay again for what is redone. Tell the author the refusal's cost first."),
+]
 
 _LOOKS_AT_A_LEAVING_RUN = 10
 _SECONDS_BETWEEN_LOOKS = 0.2
@@ -63,12 +67,14 @@ def produce(
     revert_edits: Annotated[
         bool, Field(description="Use the generated description, thumbnail and captions.")
     ] = False,
+    pay_again: PayAgain = False,
 ) -> Result:
     """Start or continue a locked chapter's episode, up to its next gate or until it is stored."""
     choices = Choices(_counts(scenes), effect, new_take=new_take, new_providers=new_providers)
     choices = replace(choices, remake_damaged=remake_damaged, revert_edits=revert_edits)
     try:
-        produce_episode(workspace(), Launcher(), book, chapter, choices, yes=yes)
+        agreed = replace(choices, pay_again=pay_again)
+        produce_episode(workspace(), Launcher(), book, chapter, agreed, yes=yes)
     except Busy:
         if yes or choices != Choices():  # else the run that holds it does just what was asked
             raise
@@ -107,12 +113,15 @@ def reject(
     key: Annotated[str | None, Field(description="The next take's key, as in D minor.")] = None,
     note: Annotated[str, Field(description="A note, kept with the answer.")] = "",
     revision: Revision = None,
+    pay_again: PayAgain = False,
 ) -> Result:
     """Send work back from a gate. Unless you name a part, all that the gate covers is redone."""
     music = TakeSettings(prompt, bpm, key, like=take)
     asked = gates.Redo(tuple(scene or ()), tuple(redo or ()), _counts(scenes), music, note)
     episode_id = episode_id_of(workspace(), book, chapter)
-    redone = gates.reject(workspace(), episode_id, gate, asked, revision=revision)
+    redone = gates.reject(
+        workspace(), episode_id, gate, asked, revision=revision, pay_again=pay_again
+    )
     return _go_on(book, chapter, episode_id) | {"redone": redone}
 
 

@@ -61,7 +61,7 @@ def _form(book: Book, seen: Entity | None) -> None:
             if edit.delete
             else stale
         )
-        actions.propose("Change the cast?", said, change)
+        actions.propose("Change the cast?", said, partial(change, pay_again=True))
 
     if seen and st.button("Delete", type="tertiary", icon=":material/delete:"):
         actions.from_dialog(partial(save, EntityEdit(delete=True)))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from models.tables import Gate, RunState
 from operations.episodes.status import scene_seconds
+from operations.episodes.steps import EpisodeStatus
 from operations.gallery import small_picture
 from operations.overview import AT_WORK, ShownEpisode, show_episodes
 from ui.app.parts import layout, runs, session, text
@@ -20,7 +21,7 @@ def standing(shown: ShownEpisode) -> tuple[str, text.Tone]:
     state, run = shown.state, shown.run
     if state.question:
         return _ASKS[state.question.gate], "waiting"
-    if state.next is None:
+    if state.is_finished:
         return "Finished", "good"
     if run and run.state in (*AT_WORK, RunState.WAITING):
         return runs.doing(run), "quiet"
@@ -28,9 +29,11 @@ def standing(shown: ShownEpisode) -> tuple[str, text.Tone]:
         return "Failed", "failed"
     if state.media_are_absent:
         return "Media absent", "quiet"
-    if state.episode.version_id != state.version.id:
+    if state.has_new_text:
         return "Its text has changed", "waiting"
-    return "Paused", "quiet"
+    if state.status is EpisodeStatus.OUTDATED:
+        return "Changed since it was finished", "waiting"
+    return "Paused", "waiting"
 
 
 def size_of(shown: ShownEpisode) -> list[str]:

@@ -1,4 +1,4 @@
-"""The picture library, to look through, add to and choose from."""
+"""The picture library, to look through, choose from and remove from."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,7 @@ import streamlit as st
 from models.tables import Picture
 from operations.episodes.pictures import add_picture
 from operations.gallery import list_pictures, small_picture
+from operations.picture_library import remove_picture
 from operations.uploads import Upload, on_disk
 from ui.app.parts import actions, layout, session, text
 
@@ -52,5 +53,17 @@ def gallery(choose: Callable[[Picture], None] | None = None) -> None:
                 ):
                     chosen = picture
                 text.note("Yours" if picture.original_key else "", picture.description, short=True)
+                if not choose and session.can_generate():
+                    ask, key = partial(_ask_to_remove, picture), f"remove-{picture.id}"
+                    actions.button("Remove", ask, icon="delete", key=key, type="tertiary")
     if choose and chosen:
         actions.from_dialog(partial(choose, chosen))
+
+
+def _ask_to_remove(picture: Picture) -> None:
+    def remove() -> None:
+        remove_picture(session.workspace(), picture.id, pay_again=True)
+        actions.tell("Removed.")
+
+    consequences = remove_picture(session.workspace(), picture.id, preview=True)
+    actions.confirm("Remove this picture?", consequences, "Delete it", remove)

@@ -38,7 +38,7 @@ def project_settings(book: Book, *, is_new: bool) -> None:
         asked["visual_style"] = fields["visual_style"] or ""
 
         def apply() -> None:
-            update_project(workspace, book.slug, **asked)
+            update_project(workspace, book.slug, **asked, pay_again=True)
             fields.clear()
             actions.tell("The project is ready for episodes." if is_new else "Saved.")
 

@@ -24,7 +24,7 @@ def pronunciation_list(book: Book, narrator: str) -> None:
 
     def propose(title: str, edit: Callable[..., Impacts], *, uses_typing: bool = False) -> None:
         def apply() -> None:
-            edit()
+            edit(pay_again=True)
             if uses_typing:
                 fields.clear()
             actions.tell("Saved.")

@@ -9,7 +9,7 @@ from operations.books import get_book, list_books
 from operations.chapters import list_chapters
 from operations.downloads import epub_of
 from operations.locking import start_remembering
-from operations.overview import agenda
+from operations.overview import running_and_failed
 from ui.app.parts import actions, layout, runs, session, text
 from ui.app.parts.book.chapters import chapters_view
 from ui.app.parts.book.details import details_view, history_view
@@ -36,7 +36,8 @@ def export(book: Book) -> None:
 
 def memory_gap(book: Book, chapters: int) -> None:
     workspace = session.workspace()
-    running = [r.run for r in agenda(workspace).running if r.run.kind is RunKind.LOCK]
+    at_work, _ = running_and_failed(workspace)
+    running = [r.run for r in at_work if r.run.kind is RunKind.LOCK]
     running = [run for run in running if run.book_id == book.id]
     with layout.row_card("memory"):
         if running:

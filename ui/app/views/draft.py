@@ -19,6 +19,7 @@ from ui.app.parts.book.address import chapter_in_address
 from ui.app.parts.book.chapters import STANDINGS
 from ui.app.parts.book.editor import edit_view, versions_view
 from ui.app.parts.canon.findings import finding_cards
+from ui.app.parts.episode.starting import episode_button
 from ui.app.parts.locking import lock
 
 
@@ -28,9 +29,7 @@ def buttons() -> None:
         actions.button(
             "Lock", partial(lock, book.slug, [planned.chapter]), icon="lock", type="primary"
         )
-    elif planned.standing == "locked" and session.can_generate():
-        project = partial(actions.go_to, "project", book=book.slug, chapter=number)
-        actions.button("Make an episode", project, icon="movie")
+    episode_button(book, number, is_locked=planned.standing == "locked")
     if planned.plan.beats and book.is_arthurs:
         label = "Write it afresh" if planned.working.words else "Write it"
         ways: dict[str, actions.Action] = {

@@ -1,16 +1,29 @@
 """The picture library, from which any scene of any book can take one."""
 
+from contextlib import ExitStack
+from functools import partial
+
 import streamlit as st
 
+from operations.picture_library import add_pictures
+from operations.uploads import on_disk
 from ui.app.parts import actions, layout, session, text
-from ui.app.parts.gallery import add_to_library, gallery
+from ui.app.parts.gallery import gallery
 
 
 def add_uploads() -> None:
-    uploads = session.take_uploads("library")
-    for upload in uploads:
-        add_to_library(upload)
-    actions.tell(f"Added {text.counted(len(uploads), 'picture')}.")
+    with ExitStack() as stack:
+        uploads = session.take_uploads("library")
+        files = [(upload.name, stack.enter_context(on_disk(upload))) for upload in uploads]
+        added = add_pictures(session.workspace(), files)
+    actions.tell(f"Added {text.counted(len(added.pictures), 'picture')}.")
+    if added.refusals:
+        actions.open_dialog("Some could not be added", partial(show_refusals, added.refusals))
+
+
+def show_refusals(refusals: list[str]) -> None:
+    text.warnings(refusals)
+    actions.close_button()
 
 
 def ask_for_pictures() -> None:

@@ -4,16 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from models.tables import Book, Episode
+from models.tables import Book
 from operations.books import get_book
 from operations.chapters import list_chapters
-from operations.episodes.cuts import SceneCounts
-from operations.episodes.producing import Choices, produce_episode
 from operations.money.estimates import estimate_chapters
 from operations.overview import episodes_of, list_projects
 from operations.queueing import parse_chapters, queue_episodes
 from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.episode.cuts import count_fields
+from ui.app.parts.episode.starting import start_form
 from ui.app.parts.episode_list import episode_list
 from ui.app.parts.project_settings import project_settings
 
@@ -32,20 +30,7 @@ def add_episode(book: Book, taken: set[int]) -> None:
         return
     numbers, asked = list(titles), session.number_in_address("chapter")
     first = numbers.index(asked) if asked in numbers else 0
-    number = st.selectbox("Chapter", numbers, first, lambda n: f"{n}. {titles[n]}") or 0
-    fields, usual = session.Fields("new-episode", book.id), Episode.model_fields
-    with layout.row():
-        count_fields(fields, usual["least_scenes"].default, usual["most_scenes"].default)
-    text.note(estimate_chapters(session.workspace(), book.slug, [number]).sentence)
-
-    def start() -> None:
-        choices = Choices(scenes=SceneCounts(fields["least"], fields["most"]))
-        produce_episode(
-            session.workspace(), session.runner(), book.slug, number, choices, yes=False
-        )
-        actions.go_to("episode", book=book.slug, chapter=number)
-
-    actions.dialog_buttons("Start", start)
+    start_form(book, st.selectbox("Chapter", numbers, first, lambda n: f"{n}. {titles[n]}") or 0)
 
 
 def queue(book: Book) -> None:
@@ -55,7 +40,9 @@ def queue(book: Book) -> None:
     text.note(estimate_chapters(session.workspace(), book.slug, numbers).sentence)
 
     def start() -> None:
-        queued = queue_episodes(session.workspace(), session.runner(), book.slug, numbers, yes=yes)
+        workspace, runner = session.workspace(), session.runner()
+        # The cost stands above the button.
+        queued = queue_episodes(workspace, runner, book.slug, numbers, yes=yes, pay_again=True)
         actions.tell(f"Queued {text.counted(sum(map(bool, queued.values())), 'episode')}.")
 
     actions.dialog_buttons("Queue", start)

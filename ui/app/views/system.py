@@ -9,7 +9,7 @@ from inkreel.providers.fitting import Role
 from models.tables import RunKind, RunState
 from operations.money.metering import Cap, describe_caps, dollars
 from operations.money.spending import GROUPINGS, cost_in_words, spending
-from operations.overview import agenda
+from operations.overview import running_and_failed
 from operations.system.doctor import last_report, refresh_and_check_up, start_checkup
 from operations.system.roles import own_prices, rankings, role_holders, save_own_prices
 from operations.system.setting_up import set_monthly_cap
@@ -141,8 +141,8 @@ VIEWS = {
 
 runs.follow()
 workspace = session.workspace()
-today = agenda(workspace)
-checkups = [r.run for r in (*today.running, *today.failed) if r.run.kind is RunKind.CHECKUP]
+running, failed = running_and_failed(workspace)
+checkups = [r.run for r in running + failed if r.run.kind is RunKind.CHECKUP]
 with layout.header("System"):
     actions.button("Refresh and optimise", check, icon="autorenew", type="primary")
 view = layout.view_among(list(VIEWS))

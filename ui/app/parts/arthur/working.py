@@ -9,7 +9,7 @@ import streamlit as st
 from models.books import ChapterRef
 from models.tables import RunKind, RunState
 from operations.money.estimates import Estimate
-from operations.overview import agenda, latest_run
+from operations.overview import latest_run, running_and_failed
 from operations.writing import ordering
 from operations.writing.ordering import WritingOrder
 from operations.writing.requests import ARTHURS_KINDS
@@ -46,8 +46,8 @@ def show_runs(
     book_id: int | None, kinds: tuple[RunKind, ...] = (*ARTHURS_KINDS, RunKind.LOCK)
 ) -> bool:
     """Show what runs and what has failed, and say whether Arthur is writing or planning."""
-    today = agenda(session.workspace())
-    own = [r for r in (*today.running, *today.failed) if r.run.kind in kinds]
+    running, failed = running_and_failed(session.workspace())
+    own = [r for r in running + failed if r.run.kind in kinds]
     own = [listed for listed in own if book_id in (None, listed.run.book_id)]
     with st.container():
         for listed in own:

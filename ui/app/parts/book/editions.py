@@ -11,7 +11,7 @@ from operations.downloads import kdp_bundle
 from operations.editions.audiobook import describe_audiobook, start_audiobook
 from operations.editions.kdp import fill_in_form
 from operations.episodes.damage import paid_damage_in_words
-from operations.overview import agenda
+from operations.overview import running_and_failed
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.arthur.working import at_a_cost, show_runs
 
@@ -29,7 +29,8 @@ def editions_view(book: Book) -> None:
 def _audiobook(book: Book) -> None:
     workspace = session.workspace()
     show_runs(book.id, (RunKind.AUDIOBOOK,))
-    running = (listed.run for listed in agenda(workspace).running)
+    at_work, _ = running_and_failed(workspace)
+    running = (listed.run for listed in at_work)
     if any(run.kind is RunKind.AUDIOBOOK and run.book_id == book.id for run in running):
         return
     with st.spinner("Looking for narration"):

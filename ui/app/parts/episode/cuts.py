@@ -9,6 +9,7 @@ from inkreel.prose.markup import paragraphs
 from models.tables import Gate
 from operations.episodes.cuts import SceneCounts, places_to_cut, segment_again, set_cuts
 from operations.episodes.gates import Redo
+from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.scenes import SceneEdit
 from operations.episodes.state import EpisodeState, SceneState, read_state
 from operations.episodes.status import scene_seconds
@@ -21,9 +22,17 @@ _ON_A_PAGE = 12
 
 
 def cuts_view(state: EpisodeState) -> None:
-    if state.next is Step.SEGMENT:
+    if not state.scenes:
         text.empty("Not cut into scenes yet", "They appear here as soon as they are.")
         return
+    if state.episode.needs_cuts:
+        text.note("These scenes stand until the chapter has been cut again.")
+    elif state.has_new_text:
+        text.note("The chapter has a new text. These scenes follow it when the episode goes on.")
+    if set_aside := describe_set_aside(state):
+        with st.expander("Set aside until its text has a scene of its own"):
+            for choice in set_aside:
+                text.line(f"Your {choice}")
     if question := edits.question_at(state, Gate.SEGMENTATION):
         advice = "Briefs, voices and pictures cost nothing to change until you approve."
         edits.gate_bar(
@@ -71,7 +80,11 @@ def _scene_card(state: EpisodeState, target: SceneState) -> None:
                 ask = partial(actions.open_dialog, f"Scene {scene.number}", edit, "medium")
                 actions.button("Briefs", ask, icon="edit", key=f"briefs-{scene.id}", size="medium")
                 actions.menu(
-                    "Cut", _ways_to_cut(state, scene.number), key=f"cut-{scene.id}", size="medium"
+                    "Cut",
+                    _ways_to_cut(state, scene.number),
+                    key=f"cut-{scene.id}",
+                    size="medium",
+                    disabled=state.next is Step.SEGMENT,
                 )
         with st.expander(text.literal(text.opening(scene.text, 120)), type="compact"):
             text.prose(scene.text)

@@ -5,9 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.errors import CostNotAccepted
 from models.tables import Decision, Gate, RunState, Scene
 from operations.episodes import gates
-from operations.episodes.changes import Impact
+from operations.episodes.changes import Impact, agree_to_redo
 from operations.episodes.producing import start_episode
 from operations.episodes.scenes import SceneEdit, SceneRef, edit_scene
 from operations.episodes.state import EpisodeState
@@ -21,25 +22,29 @@ def propose(
     edit: Callable[..., Impact | list[str]],
     fields: session.Fields | None = None,
 ) -> None:
-    """`edit` is an operation that lacks only its `preview`."""
+    """`edit` is an operation that lacks only its `preview` and `pay_again`."""
 
     def apply() -> None:
-        edit(preview=False)
+        edit(pay_again=True)  # whatever costs money has been asked about
         _go_on(episode_id, even_if_cancelled=False)
         if fields:
             fields.clear()
         actions.tell("Changed.")
 
     foreseen = edit(preview=True)
-    actions.propose(title, foreseen if isinstance(foreseen, list) else foreseen.sentences(), apply)
+    if isinstance(foreseen, list):
+        actions.propose(title, foreseen, apply)
+    elif foreseen.changed:
+        actions.propose(title, foreseen.sentences(), apply)
+    else:
+        if fields:
+            fields.clear()
+        actions.tell("Nothing has changed.")
 
 
 def change_scene(
     title: str, scene: Scene, edit: SceneEdit, fields: session.Fields | None = None
 ) -> None:
-    if edit == SceneEdit():
-        actions.tell("Nothing has changed.")
-        return
     change = partial(edit_scene, session.workspace(), SceneRef.of(scene), edit)
     propose(title, scene.episode_id, change, fields)
 
@@ -70,6 +75,21 @@ def reject(
     )
 
 
+def start(episode_id: int) -> None:
+    """Set the episode going, after a question if that pays again for what nobody has agreed to."""
+    workspace = session.workspace()
+
+    def go(*, pay_again: bool) -> None:
+        agree_to_redo(workspace, [episode_id], pay_again)
+        start_episode(workspace, session.runner(), episode_id)
+
+    try:
+        go(pay_again=False)
+    except CostNotAccepted as refusal:
+        agree = partial(go, pay_again=True)
+        actions.confirm("Pay for it again?", [refusal.consequences], "Go ahead", agree)
+
+
 def gate_bar(question: Decision, ask: str, advice: str, approval: str = "") -> None:
     key = f"gate-{question.gate}"
     with st.container(border=True, horizontal=True, vertical_alignment="center", key=key):
@@ -91,4 +111,4 @@ def _go_on(episode_id: int, *, even_if_cancelled: bool) -> None:
     if state is RunState.RUNNING or (was_cancelled and not even_if_cancelled):
         return
     if session.stack():
-        start_episode(workspace, session.runner(), episode_id)
+        start(episode_id)

@@ -116,9 +116,9 @@ def _another_take(state: EpisodeState, question: Decision | None) -> None:
 
 
 def _own_music(state: EpisodeState) -> None:
-    def add(upload: Upload, *, preview: bool) -> Impact:
+    def add(upload: Upload, **how: bool) -> Impact:
         with on_disk(upload) as path:
-            return use_own_music(state.workspace, state.episode.id, path, preview=preview)
+            return use_own_music(state.workspace, state.episode.id, path, **how)
 
     def use_upload() -> None:
         for upload in session.take_uploads("music"):

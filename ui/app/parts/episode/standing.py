@@ -42,11 +42,11 @@ _PLACES: dict[Step | Gate | None, tuple[int, str]] = {
 
 
 def view_for(state: EpisodeState) -> str:
-    return _PLACES[state.next][1]
+    return _place(state)[1]
 
 
 def ten_steps(state: EpisodeState) -> None:
-    current, steps = _PLACES[state.next][0], []
+    current, steps = _place(state)[0], []
     for number, name in enumerate(_STEPS, 1):
         mark = 'class="done"' if number < current else 'aria-current="step"' * (number == current)
         steps.append(f"<li {mark}>{name}</li>")
@@ -84,12 +84,8 @@ def run_bar(shown: ShownEpisode) -> None:
         else:
             text.line("Nothing is working on this episode. What has been made is kept.")
             if session.can_generate():
-                actions.button(
-                    "Continue",
-                    lambda: start_episode(state.workspace, session.runner(), state.episode.id),
-                    icon="play_arrow",
-                    type="primary",
-                )
+                go_on = partial(edits.start, state.episode.id)
+                actions.button("Continue", go_on, icon="play_arrow", type="primary")
 
 
 def _offer_to_remake(state: EpisodeState, damage: str) -> None:
@@ -101,6 +97,10 @@ def _offer_to_remake(state: EpisodeState, damage: str) -> None:
         text.line(damage)
         ask = partial(actions.confirm, "Pay for it again?", [damage], "Go ahead", remake)
         actions.button("Make it again", ask, icon="build")
+
+
+def _place(state: EpisodeState) -> tuple[int, str]:
+    return _PLACES[None if state.is_finished else state.next]
 
 
 def _old_providers(state: EpisodeState) -> None:

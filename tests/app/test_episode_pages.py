@@ -1,0 +1,46 @@
+"""Starting an episode, what its pages say of an edit, and the picture library."""
+
+import io
+
+from PIL import Image
+
+from operations.gallery import list_pictures
+from operations.queueing import list_runs
+from tests.app.pages import as_if_up, click, drawn, words
+from tests.story import MANUSCRIPT
+
+EPISODE = "episode?book=low-tide&chapter=1"
+
+
+def test_make_an_episode_starts_that_chapters(visit, studio):
+    as_if_up(studio.workspace)
+    app = click(visit(studio.workspace, "chapter?book=low-tide&chapter=3"), "Make an episode")
+    assert "Episode 3" in words(click(app, "Start"))
+    latest = list_runs(studio.workspace)[0]
+    assert (latest.chapter, latest.run.state) == (3, "queued")
+
+
+def test_a_relocked_episode_still_shows_its_scenes(visit, studio):
+    studio.edit(2, title="My pines")
+    studio.revise(MANUSCRIPT.replace("Rain", "Snow"))
+    said = words(visit(studio.workspace, EPISODE))
+    assert "2. My pines" in said and "has a new text" in said and "Not cut" not in said
+
+
+def test_an_edit_that_changes_nothing_is_not_called_a_change(visit, studio):
+    app = click(click(visit(studio.workspace, EPISODE), "Format"), "Change")
+    assert [toast.value for toast in app.toast] == [r"Nothing has changed\."]
+
+
+def test_a_batch_outlasts_a_damaged_picture_and_one_can_be_removed(visit, studio):
+    Image.new("RGB", (200, 120), "teal").save(png := io.BytesIO(), "PNG")
+    app = click(visit(studio.workspace, "pictures"), "Add your own")
+    app.file_uploader[0].upload("bad.png", b"broken").upload("good.png", png.getvalue())
+    assert "bad" in click(drawn(app), "Add").warning[0].value
+    (picture,) = list_pictures(studio.workspace, own=True)
+    studio.edit(2, picture_id=picture.id)
+
+    assert "shows it in scene 2" in words(click(click(app, "Close"), "Remove"))
+    click(app, "Delete it")
+
+    assert not list_pictures(studio.workspace, own=True)

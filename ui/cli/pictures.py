@@ -1,0 +1,68 @@
+"""`picture`: the library from which any scene can take one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from inkreel.errors import InvalidInput
+from ui.cli.common import AsJson, columns, counted, has_terminal, open_workspace, show, tell
+
+if TYPE_CHECKING:
+    from models.tables import Picture
+
+picture_app = typer.Typer(help="The picture library.", no_args_is_help=True)
+
+
+@picture_app.command("list")
+def list_library(
+    words: Annotated[str, typer.Argument(help="Words of its description.")] = "",
+    own: Annotated[bool, typer.Option("--own", help="Only your own.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the library's pictures, the newest first."""
+    from operations.gallery import list_pictures
+
+    found = list_pictures(open_workspace(), words=words, own=own)
+    rows = [(p.id, "yours" if p.original_key else p.painter, p.description) for p in found]
+    show(list(map(_in_brief, found)), as_json, *columns(rows) or ["There is no such picture."])
+
+
+@picture_app.command()
+def add(
+    files: Annotated[list[Path], typer.Argument(help="Your pictures.")], as_json: AsJson = False
+) -> None:
+    """Add pictures. One that cannot be read is named, and the others are added."""
+    from operations.picture_library import add_pictures
+
+    added = add_pictures(open_workspace(), [(path.name, path) for path in files])
+    said = f"Added {counted(len(added.pictures), 'picture')}."
+    show(list(map(_in_brief, added.pictures)), as_json, said)
+    if added.refusals:
+        raise InvalidInput(" ".join(added.refusals))
+
+
+@picture_app.command()
+def remove(
+    picture: Annotated[int, typer.Argument(help="Its number in `picture list`.")],
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Delete it unasked, and pay for what replaces it.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete a picture for good, once you have been told which scenes show it."""
+    from operations.picture_library import remove_picture
+
+    workspace = open_workspace()
+    if not yes:
+        consequences = " ".join(remove_picture(workspace, picture, preview=True))
+        if not has_terminal():
+            raise InvalidInput(f"{consequences} To agree, give --yes.")
+        tell(consequences)
+        typer.confirm("Delete it?", abort=True, err=True)
+    _, *stale = remove_picture(workspace, picture, pay_again=True)
+    show({"removed": picture, "stale": stale}, as_json, "Deleted.", *stale)
+
+
+def _in_brief(picture: "Picture") -> dict[str, object]:
+    return {"id": picture.id, "description": picture.description, "own": bool(picture.original_key)}
