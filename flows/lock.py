@@ -7,6 +7,7 @@ from flows.context import ended_by, running_job
 from models.tables import RunKind, RunState
 from operations.books import get_book
 from operations.job import Cancelled, Parked
+from operations.memory.embedder_choice import embedder_in_use
 from operations.writing.studying import Shelf
 from tasks import memory as steps
 from tasks.canon import embed_entities, hold_against_canon
@@ -18,7 +19,7 @@ def lock_chapters(book: str, run_id: int | None = None) -> State | None:
     """Add locked chapters to story memory, and have Arthur read them. Leave `run_id` empty."""
     try:
         with running_job(RunKind.LOCK, run_id, book) as job:
-            job.note(f"Providers: embedder {job.workspace.settings.embedder}")
+            job.note(f"Providers: embedder {embedder_in_use(job.workspace)}")
             chapter_ids = steps.find_gaps(job)
             steps.cut_passages(job, chapter_ids)
             steps.choose_style_examples(job, chapter_ids)

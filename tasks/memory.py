@@ -2,8 +2,12 @@
 
 from inkreel.errors import Conflict, NotFound, ProviderError, QuotaSpent
 from inkreel.providers.registry import embedder_for
+from operations.canon.vectors import embed_entities_for
 from operations.job import Job
 from operations.memory import filling
+from operations.memory.embedder_choice import embedder_in_use
+from operations.memory.embedding import follow_languages
+from operations.memory.gaps import books_named
 from tasks.policy import step
 
 _GAP = (
@@ -38,7 +42,13 @@ def choose_style_examples(job: Job, chapter_ids: list[int]) -> None:
 def embed(job: Job, book_id: int) -> None:
     with job.step("embed"):
         try:
-            embedder = embedder_for(job.workspace.settings.embedder, job.hookup)
+            if follow_languages(job.workspace, job.progress):
+                job.note("Story memory was embedded again, for a book that is not in English.")
+                with job.workspace.db.read() as session:
+                    books = books_named(session, None)
+                for book in books:
+                    embed_entities_for(job, book.id)
+            embedder = embedder_for(embedder_in_use(job.workspace), job.hookup)
             filling.embed_entries(
                 job.workspace, book_id=book_id, progress=job.progress, embedder=embedder
             )

@@ -17,6 +17,7 @@ from models.plans import Told, books_before
 from models.tables import Book, ChapterVersion, Claim, ClaimStatus, Entity, EntityVector, Relation
 from models.workspace import Workspace
 from operations.canon.dated_cast import DatedCast
+from operations.memory.embedder_choice import embedder_in_use
 
 _RECENT_WEIGHTS = (0.6, 0.45, 0.3)
 """For the last chapter and the two before it. Whoever has been away for longer drops out."""
@@ -190,7 +191,7 @@ class _Likeness:
     def __init__(self, workspace: Workspace, session: Session, cast: Cast) -> None:
         import numpy as np
 
-        embedder = embedder_for(workspace.settings.embedder).name
+        embedder = embedder_for(embedder_in_use(workspace)).name
         stored = select(EntityVector.entity_id, EntityVector.vector).filter_by(embedder=embedder)
         rows = sorted(row for row in session.exec(stored) if row[0] in cast.by_id)
         self._ids = [row[0] for row in rows]
