@@ -6,13 +6,13 @@ from pathlib import Path
 
 from sqlmodel import select
 
-from inkreel import files
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.machine import BUNDLE
 from models.tables import Episode, Run
 from models.workspace import Workspace
 from operations import importing
 from operations.access import require_studio
+from operations.episodes.finishing import copy_out
 from operations.episodes.pictures import pictures_in
 from operations.episodes.producing import Choices, produce_episode, refuse_if_held
 from operations.episodes.projects import update_project
@@ -53,6 +53,7 @@ def make_episode(
     encoding: str | None = None,
     voice: str | None = None,
     visual_style: str | None = None,
+    foreign_voice: bool = False,
     warn: Callable[[list[str]], None] = lambda warnings: None,
 ) -> Made:
     """`warn` is told the import's warnings before the long work, and the runs' after it."""
@@ -83,6 +84,7 @@ def make_episode(
             workspace,
             imported.book,
             voice=voice,
+            foreign_voice=foreign_voice,
             visual_style=visual_style,
             pay_again=choices.pay_again,
         )
@@ -92,9 +94,8 @@ def make_episode(
     state = read_state(workspace, episode_id_of(workspace, imported.book, number))
     if state.next is not None:
         raise Conflict(f"{state.label} was changed meanwhile. Run the command again.")
-    for path in state.stored_files():
-        files.copy(path, out / path.name)
-    warn(troubles := [warning for run in runs for warning in run.warnings])
+    edits = copy_out(state, out, revert_edits=choices.revert_edits)
+    warn(troubles := [warning for run in runs for warning in run.warnings] + edits)
     return Made(
         imported.book,
         out.absolute() / state.stored_files()[0].name,

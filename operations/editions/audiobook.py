@@ -21,6 +21,7 @@ from operations.access import require_studio
 from operations.editions.audiobook_script import ChapterScript, scripts_of
 from operations.editions.folders import cache_folder
 from operations.episodes.damage import Damage, refuse_paid_damage
+from operations.episodes.projects import foreign_voices
 from operations.exporting import Edition, edition_of, make_folder, refuse_to_replace, require_suffix
 from operations.money.estimates import Estimate, estimate_speech
 from operations.runner import Runner
@@ -83,6 +84,7 @@ def describe_audiobook(workspace: Workspace, slug: str) -> Audiobook:
         narrators |= dict.fromkeys(script.credits)
         unheard += len(script.unheard(workspace))
         flagged += _flags_in_words(script)
+        flagged += foreign_voices(script.narrator, script.voices, book.language)
         if texts := [line.text for line in script.unspoken(workspace)]:
             damage += script.damage(workspace)
             characters += sum(map(len, texts))
@@ -118,14 +120,14 @@ def tags_of(edition: Edition, narrators: Iterable[str]) -> dict[str, str]:
 
 
 def start_audiobook(
-    workspace: Workspace, runner: Runner, slug: str, *, remake_damaged: bool = False
+    workspace: Workspace, runner: Runner, slug: str, *, pay_again: bool = False
 ) -> int | None:
     """Return the run that now makes the audiobook, or None if it is bound, heard and current."""
     audiobook = describe_audiobook(workspace, slug)
     if audiobook.is_bound and not audiobook.unheard_scenes:
         return None
     require_studio(workspace)
-    if not remake_damaged:
+    if not pay_again:
         refuse_paid_damage(audiobook.damage)
     for damaged in audiobook.damage:
         workspace.assets.set_aside(damaged.kind, damaged.key)

@@ -54,14 +54,17 @@ class ChapterScript:
     chapter: Chapter
     title: str
     narrator: str
-    credits: list[str]
-    """One for each voice."""
+    voices: list[str]
     parts: list[Part]
     """Empty for a chapter without words."""
 
     @property
     def scenes(self) -> list[Scene]:
         return [part.scene for part in self.parts]
+
+    @property
+    def credits(self) -> list[str]:
+        return list(map(narrator_for(self.narrator).credit, self.voices))
 
     @property
     def key(self) -> str:
@@ -143,7 +146,7 @@ def script_of(workspace: Workspace, book: Book, chapter: Chapter) -> ChapterScri
         seconds = heard.seconds if (heard := hearings.recordings.get(key)) else 0
         parts.append(Part(scene, pause, key, lines, seconds, heard, partial(plan, scene, title)))
     voices = dict.fromkeys(part.scene.voice or voice for part in parts)
-    return ChapterScript(chapter, version.title, setting, list(map(narrator.credit, voices)), parts)
+    return ChapterScript(chapter, version.title, setting, list(voices), parts)
 
 
 def _known_scenes(

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from inkreel import files
 from inkreel.assets import Kind
-from inkreel.errors import Damaged
+from inkreel.errors import CostNotAccepted, Damaged
 from inkreel.integrity import is_whole
 from inkreel.providers.registry import Place, place_of
 from inkreel.providers.roles import Usage
@@ -67,12 +67,12 @@ def paid_damage_in_words(damage: Sequence[Damage]) -> str:
         return ""
     names = ", ".join(dict.fromkeys(one.what for one in damage if one.cost))
     cost = sum(costs, Estimate()).sentence
-    return f"Damaged, and paid for again if it is made again: {names}. {cost}".strip()
+    return f"Damaged, so it needs a backup or making again: {names}. {cost}".strip()
 
 
 def refuse_paid_damage(damage: Sequence[Damage]) -> None:
     if words := paid_damage_in_words(damage):
-        raise Damaged(f"{words} Restore a backup, or allow that with --remake-damaged.")
+        raise CostNotAccepted(words)
 
 
 def clear_damage(job: Job) -> None:

@@ -17,6 +17,7 @@ from operations.episodes.picture_orders import order_picture
 from operations.episodes.pictures import refit_own_pictures
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.job import Job
+from operations.memory.embedder_choice import embedder_in_use
 from operations.memory.vetting import kept_vectors
 
 _CANDIDATES = 16
@@ -36,7 +37,7 @@ def plan_pictures(job: Job) -> list[PictureOrder]:
     """
     workspace = job.workspace
     refit_own_pictures(workspace, job.episode_id)
-    embedder = embedder_for(workspace.settings.embedder, job.hookup)
+    embedder = embedder_for(embedder_in_use(workspace), job.hookup)
     vectors = _embed_descriptions(job, embedder, read_state(workspace, job.episode_id))
     limit = workspace.settings.reuse_distance
     limit = workspace.catalogue.reuse_distance_of(embedder.name) if limit is None else limit
@@ -188,4 +189,4 @@ def _remember(job: Job, session: Session, picture: Picture, vector: "Floats | No
     session.add(entry)
     session.flush()
     if vector is not None:
-        put_vector(session, embedder_for(job.workspace.settings.embedder), entry, vector)
+        put_vector(session, embedder_for(embedder_in_use(job.workspace)), entry, vector)

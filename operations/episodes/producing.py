@@ -18,10 +18,10 @@ from operations.access import require_studio
 from operations.episodes import pictures, soundtrack
 from operations.episodes.changes import Impact, agree_to_redo, ask_next_question, change_episode
 from operations.episodes.cuts import SceneCounts, hand_out_own_pictures, set_scene_counts
-from operations.episodes.damage import remake_damaged
+from operations.episodes.damage import damage_of, refuse_paid_damage, remake_damaged
 from operations.episodes.edited_files import revert_edits
 from operations.episodes.folders import lay_out
-from operations.episodes.projects import project_of, settle_voice
+from operations.episodes.projects import foreign_voices, project_of, settle_voice
 from operations.episodes.proofs import unheard_scenes
 from operations.episodes.state import EpisodeState, read_state
 from operations.job import Job, busy_with
@@ -50,12 +50,10 @@ class Choices:
     new_providers: bool = False
     new_take: bool = False
     burn_captions: bool | None = None
-    remake_damaged: bool = False
-    """Whether damaged work may be paid for again."""
     no_pictures: bool = False
     """Takes back the folder given as `pictures`."""
     pay_again: bool = False
-    """Agrees to pay for work that these choices, or an earlier change, have made stale."""
+    """Agrees to pay for work that is damaged, or that these choices or others have made stale."""
     revert_edits: bool = False
     """Whether the generated description, thumbnail and captions replace the author's."""
 
@@ -112,8 +110,6 @@ def version_to_produce(session: Session, book: Book, chapter: Chapter) -> Chapte
 
 def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> None:
     """Change the episode, making stale only what differs. A bad file changes nothing."""
-    if choices.remake_damaged:
-        remake_damaged(workspace, episode_id)
     folder = _read_pictures(read_state(workspace, episode_id), choices)
     if choices.music:
         soundtrack.keep_own_music(workspace, choices.music)
@@ -137,6 +133,9 @@ def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> No
 
     change_episode(workspace, episode_id, change, pay_again=choices.pay_again)
     agree_to_redo(workspace, [episode_id], choices.pay_again)
+    if not choices.pay_again:
+        refuse_paid_damage(damage_of(read_state(workspace, episode_id)))
+    remake_damaged(workspace, episode_id)
     if choices.music:
         soundtrack.use_own_music(workspace, episode_id, choices.music)
     if choices.revert_edits:
@@ -218,6 +217,9 @@ def name_providers(job: Job) -> None:
     for setting in used.values():
         if fate := job.workspace.catalogue.retirement(split(setting)[1]):
             job.warn(fate)
+    voices = [target.voice for target in state.scenes] or [state.usual_voice]
+    for warning in foreign_voices(used["narrator"], voices, state.book.language):
+        job.warn(warning)
     if has_old_providers(state):
         job.warn(KEEPS_ITS_PROVIDERS)
 

@@ -1,10 +1,12 @@
 """A book's studio project: the voice, style and providers that its episodes share."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
+from inkreel.errors import InvalidInput
+from inkreel.prose.languages import language_name
 from inkreel.providers.registry import narrator_for, voice_set
 from models.books import find_book
 from models.tables import Book, Episode, Gate, StudioProject
@@ -55,10 +57,22 @@ def settle_voice(project: StudioProject, narrator: str, language: str) -> None:
         project.voices = {**project.voices, voice_set(narrator): voice}
 
 
-def check_voice(narrator: str, voice: str, language: str) -> str:
-    return (
-        narrator_for(narrator).prepare("", voice=voice.strip(), language=language, brief="").voice
-    )
+def check_voice(narrator: str, voice: str, language: str, *, may_be_foreign: bool) -> str:
+    """Return the voice in its usual spelling."""
+    speaker = narrator_for(narrator)
+    voice = speaker.prepare("", voice=voice.strip(), language=language, brief="").voice
+    if not may_be_foreign and (warnings := foreign_voices(narrator, [voice], language)):
+        raise InvalidInput(f"{warnings[0]} Choose another, or insist with --foreign-voice.")
+    return voice
+
+
+def foreign_voices(narrator: str, voices: Iterable[str], language: str) -> list[str]:
+    """Return a warning for each voice that is of another language than the book."""
+    return [
+        f"The voice {voice} does not speak {language_name(language)}, and mispronounces the book."
+        for voice in dict.fromkeys(voices)
+        if not narrator_for(narrator).speaks(voice.strip(), language)
+    ]
 
 
 def update_project(
@@ -71,10 +85,12 @@ def update_project(
     skipped_gates: Collection[Gate] | None = None,
     preview: bool = False,
     pay_again: bool = False,
+    foreign_voice: bool = False,
 ) -> dict[int, Impact]:
     """Create or change a project, and return what goes stale, by chapter number.
 
-    An empty voice or provider goes back to the default.
+    An empty voice or provider goes back to the default. `foreign_voice` allows a voice of another
+    language than the book's.
     """
     require_studio(workspace)
     with workspace.db.write() as session:
@@ -87,7 +103,8 @@ def update_project(
         if voice is not None:
             narrator = chosen_providers(workspace, project.providers)["narrator"]
             voice = voice or narrator_for(narrator).default_voice(book.language)
-            voice = check_voice(narrator, voice, book.language)
+            may_be_foreign = foreign_voice or voice == project.voices.get(voice_set(narrator))
+            voice = check_voice(narrator, voice, book.language, may_be_foreign=may_be_foreign)
             project.voices = {**project.voices, voice_set(narrator): voice}
         if visual_style is not None:
             project.visual_style = " ".join(visual_style.split())

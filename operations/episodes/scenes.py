@@ -49,6 +49,8 @@ class SceneEdit:
     """Ends such an override."""
     narrate_again: bool = False
     paint_again: bool = False
+    foreign_voice: bool = False
+    """Allows a voice of another language than the book's."""
 
 
 def edit_scene(
@@ -82,9 +84,12 @@ def edit_scene(
                     setattr(scene, name, typed)
                     record_typing(state, scene, name)
         if edit.voice is not None:
-            narrator = state.episode.providers["narrator"]
+            narrator, language = state.episode.providers["narrator"], state.book.language
+            allowed = edit.foreign_voice or edit.voice in (scene.voice, state.usual_voice)
             scene.voice = (
-                check_voice(narrator, edit.voice, state.book.language) if edit.voice else None
+                check_voice(narrator, edit.voice, language, may_be_foreign=allowed)
+                if edit.voice
+                else None
             )
         if edit.effect is not None:
             scene.chosen_effect, scene.effect = edit.effect, scene.effect and edit.effect

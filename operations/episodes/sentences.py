@@ -92,7 +92,7 @@ def patches_to_redo(
     take: int,
 ) -> StoredPatches:
     store, lines = state.workspace.assets, lines_of(state, scene, recording.patches)
-    is_kept = all(store.has(Kind.SPEECH, line.key) for line in lines)
+    is_kept = all(store.verify(Kind.SPEECH, line.key) for line in lines)
     if not is_kept or recording_key(lines) != recording.key:
         raise Conflict(
             f"The speech that scene {scene.number} was joined from is not in this workspace, so "

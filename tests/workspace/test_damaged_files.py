@@ -171,7 +171,7 @@ def test_paid_work_is_named_and_paid_for_again_only_when_allowed(paid, gemini):
         paid.produce()
     assert len(gemini.requests) == requests and stored_video(paid).read_bytes() == video
 
-    paid.produce(yes=False, remake_damaged=True)
+    paid.produce(yes=False, pay_again=True)
     assert len(gemini.requests) == requests + 2 and paid.state().question.gate == "scenes"
     paid.produce()
     assert_plays_to_its_end(paid)
@@ -195,4 +195,4 @@ def test_an_audiobook_is_whole_and_asks_before_it_pays_again(paid, gemini, tmp_p
     with pytest.raises(InkreelError, match=r"the narration of chapter 1\. Estimated cost"):
         export()
     assert len(gemini.requests) == requests
-    assert export(remake_damaged=True) == whole and len(gemini.requests) == requests + 1
+    assert export(pay_again=True) == whole and len(gemini.requests) == requests + 1

@@ -233,8 +233,8 @@ def test_damaged_stored_files_are_rebuilt_and_an_edited_one_is_kept(studio):
     for damaged in (state.folder / "episode_1.mp4", state.soundtrack_file):
         damaged.write_bytes(b"")
     description.write_text("My own words.", "utf-8")
-    assert studio.produce(yes=False) == {} and studio.state().sizes_on_disk() == sizes
-    assert [kept.read_text("utf-8") for kept in state.folder.glob("kept_*")] == ["My own words."]
+    assert studio.produce(yes=False) == {} and not list(state.folder.glob("kept_*"))
+    assert studio.state().sizes_on_disk() == sizes | {description.name: len("My own words.")}
 
 
 def test_a_scene_written_anew_gets_new_briefs(studio):

@@ -6,9 +6,17 @@ from typing import Annotated
 
 import typer
 
-from ui.cli.common import AsJson, BookSlug, counted, open_workspace, show, warn
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    PayAgain,
+    asking_to_pay,
+    counted,
+    open_workspace,
+    show,
+    warn,
+)
 from ui.cli.exporting import export_app
-from ui.cli.making import RemakeDamaged
 
 commands = typer.Typer()
 
@@ -20,10 +28,11 @@ def audiobook(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Only say what is missing and what it costs.")
     ] = False,
-    remake_damaged: RemakeDamaged = False,
+    pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """An M4B, with chapter marks and cover. It narrates only what has not been narrated."""
+    from models.tables import Run
     from operations.editions.audiobook import check_destination, export_audiobook, start_audiobook
     from operations.runs import wait_for_run
     from ui.cli.watching import watched_runner
@@ -32,10 +41,13 @@ def audiobook(
         _show_estimate(book, as_json)
         return
     check_destination(workspace := open_workspace(), book, out)
-    with watched_runner(workspace) as runner:
-        run_id = start_audiobook(workspace, runner, book, remake_damaged=remake_damaged)
-        run = wait_for_run(workspace, run_id, runner) if run_id else None
-    exported = export_audiobook(workspace, book, out, run)
+
+    def make(pay_again: bool) -> Run | None:
+        with watched_runner(workspace) as runner:
+            run_id = start_audiobook(workspace, runner, book, pay_again=pay_again)
+            return wait_for_run(workspace, run_id, runner) if run_id else None
+
+    exported = export_audiobook(workspace, book, out, asking_to_pay(make, pay_again))
     warn(exported.warnings)
     spoken, length = exported.made["narration"], timedelta(seconds=round(exported.duration))
     show(

@@ -45,7 +45,6 @@ def produce(
     renderer: making.Renderer = None,
     new_providers: making.NewProviders = False,
     new_take: Annotated[bool, typer.Option("--new-take", help="Compose another take.")] = False,
-    remake_damaged: making.RemakeDamaged = False,
     pay_again: PayAgain = False,
     revert_edits: making.RevertEdits = False,
     as_json: AsJson = False,
@@ -57,7 +56,7 @@ def produce(
 
     choices = making.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
     choices = replace(choices, new_take=new_take, burn_captions=burn_captions)
-    choices = replace(choices, remake_damaged=remake_damaged, revert_edits=revert_edits)
+    choices = replace(choices, revert_edits=revert_edits)
     workspace = open_workspace()
 
     def run(pay_again: bool) -> list[str]:

@@ -53,8 +53,8 @@ Renderer = Annotated[RendererChoice | None, typer.Option(help="moviepy is the sl
 NewProviders = Annotated[
     bool, typer.Option("--new-providers", help="Change the episode to today's providers.")
 ]
-RemakeDamaged = Annotated[
-    bool, typer.Option("--remake-damaged", help="Pay again for work whose files are damaged.")
+ForeignVoice = Annotated[
+    bool, typer.Option("--foreign-voice", help="Allow a voice of another language than the book's.")
 ]
 RevertEdits = Annotated[
     bool,
@@ -82,7 +82,7 @@ def make(
     book: Annotated[str | None, typer.Option(metavar="SLUG", help="The book to update.")] = None,
     language: Language = None,
     encoding: Encoding = None,
-    remake_damaged: RemakeDamaged = False,
+    foreign_voice: ForeignVoice = False,
     pay_again: PayAgain = False,
     revert_edits: RevertEdits = False,
     as_json: AsJson = False,
@@ -92,12 +92,7 @@ def make(
     from ui.cli.watching import watched_runner
 
     choices = choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
-    choices = replace(
-        choices,
-        burn_captions=burn_captions,
-        remake_damaged=remake_damaged,
-        revert_edits=revert_edits,
-    )
+    choices = replace(choices, burn_captions=burn_captions, revert_edits=revert_edits)
     workspace = open_workspace()
 
     def run(pay_again: bool) -> Made:
@@ -114,6 +109,7 @@ def make(
                 language=language,
                 encoding=encoding,
                 voice=voice,
+                foreign_voice=foreign_voice,
                 visual_style=style,
                 warn=warn,
             )

@@ -39,6 +39,7 @@ def scene(
     use_painted: Annotated[
         bool, typer.Option("--use-painted", help="Take your picture off the scene.")
     ] = False,
+    foreign_voice: making.ForeignVoice = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
@@ -55,6 +56,7 @@ def scene(
         use_painted=use_painted,
         narrate_again=narrate_again,
         paint_again=paint_again,
+        foreign_voice=foreign_voice,
     )
     impact = asking_to_pay(partial(edit_scene, workspace, ref, edit), pay_again)
     said = impact.sentences() if impact.changed else ["Nothing has changed."]
@@ -74,6 +76,7 @@ def project(
     artist: Annotated[str | None, typer.Option(help="The language model for looks.")] = None,
     skip: Annotated[list[Gate] | None, typer.Option(help="A gate to pass unasked.")] = None,
     ask: Annotated[list[Gate] | None, typer.Option(help="A gate to ask at again.")] = None,
+    foreign_voice: making.ForeignVoice = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
@@ -91,6 +94,7 @@ def project(
             workspace,
             book,
             voice=voice,
+            foreign_voice=foreign_voice,
             visual_style=style,
             providers=providers,
             skipped_gates=skipped,

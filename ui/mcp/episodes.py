@@ -61,9 +61,6 @@ def produce(
     new_providers: Annotated[
         bool, Field(description="Use today's providers, not those that it began with.")
     ] = False,
-    remake_damaged: Annotated[
-        bool, Field(description="Pay again for damaged work. Ask the author first.")
-    ] = False,
     revert_edits: Annotated[
         bool, Field(description="Use the generated description, thumbnail and captions.")
     ] = False,
@@ -71,7 +68,7 @@ def produce(
 ) -> Result:
     """Start or continue a locked chapter's episode, up to its next gate or until it is stored."""
     choices = Choices(_counts(scenes), effect, new_take=new_take, new_providers=new_providers)
-    choices = replace(choices, remake_damaged=remake_damaged, revert_edits=revert_edits)
+    choices = replace(choices, revert_edits=revert_edits)
     try:
         agreed = replace(choices, pay_again=pay_again)
         produce_episode(workspace(), Launcher(), book, chapter, agreed, yes=yes)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from models.tables import Book, Gate
-from operations.episodes.projects import describe_project, update_project
+from operations.episodes.projects import describe_project, foreign_voices, update_project
 from operations.previews import estimate_sample, voice_sample
 from operations.system.providers import BOOK_ROLES, STUDIO_ROLES
 from ui.app.parts import actions, layout, session, text
@@ -36,6 +36,9 @@ def project_settings(book: Book, *, is_new: bool) -> None:
         asked = {"providers": changed, "skipped_gates": fields["skipped_gates"]}
         asked["voice"] = None if "narrator" in changed else fields["voice"]
         asked["visual_style"] = fields["visual_style"] or ""
+        asked["foreign_voice"] = True  # the question below names one
+        chosen = [asked["voice"]] if asked["voice"] not in (None, "", project.voice) else []
+        foreign = foreign_voices(project.providers["narrator"], chosen, book.language)
 
         def apply() -> None:
             update_project(workspace, book.slug, **asked, pay_again=True)
@@ -43,7 +46,7 @@ def project_settings(book: Book, *, is_new: bool) -> None:
             actions.tell("The project is ready for episodes." if is_new else "Saved.")
 
         stale = by_episode(update_project(workspace, book.slug, **asked, preview=True))
-        actions.propose("Change every episode?", stale, apply)
+        actions.propose("Change every episode?", foreign + stale, apply)
 
     with st.container(width=680):
         with layout.card("voice"):

@@ -51,7 +51,7 @@ def _audiobook(book: Book) -> None:
         text.warnings([damage])
 
     def start() -> None:
-        start_audiobook(workspace, session.runner(), book.slug, remake_damaged=bool(damage))
+        start_audiobook(workspace, session.runner(), book.slug, pay_again=bool(damage))
 
     missing = audiobook.unspoken_characters
     text.line(

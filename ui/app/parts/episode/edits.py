@@ -1,6 +1,7 @@
 """Making an edit or giving an answer, and letting the episode go on from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -10,8 +11,9 @@ from models.tables import Decision, Gate, RunState, Scene
 from operations.episodes import gates
 from operations.episodes.changes import Impact, agree_to_redo
 from operations.episodes.producing import start_episode
+from operations.episodes.projects import foreign_voices
 from operations.episodes.scenes import SceneEdit, SceneRef, edit_scene
-from operations.episodes.state import EpisodeState
+from operations.episodes.state import EpisodeState, read_state
 from operations.overview import show_episodes
 from ui.app.parts import actions, layout, session, text
 
@@ -21,6 +23,7 @@ def propose(
     episode_id: int,
     edit: Callable[..., Impact | list[str]],
     fields: session.Fields | None = None,
+    warnings: Sequence[str] = (),
 ) -> None:
     """`edit` is an operation that lacks only its `preview` and `pay_again`."""
 
@@ -35,7 +38,7 @@ def propose(
     if isinstance(foreseen, list):
         actions.propose(title, foreseen, apply)
     elif foreseen.changed:
-        actions.propose(title, foreseen.sentences(), apply)
+        actions.propose(title, [*warnings, *foreseen.sentences()], apply)
     else:
         if fields:
             fields.clear()
@@ -45,8 +48,11 @@ def propose(
 def change_scene(
     title: str, scene: Scene, edit: SceneEdit, fields: session.Fields | None = None
 ) -> None:
-    change = partial(edit_scene, session.workspace(), SceneRef.of(scene), edit)
-    propose(title, scene.episode_id, change, fields)
+    workspace, voices = session.workspace(), [edit.voice] if edit.voice else []
+    state = read_state(workspace, scene.episode_id)
+    foreign = foreign_voices(state.episode.providers["narrator"], voices, state.book.language)
+    change = partial(edit_scene, workspace, SceneRef.of(scene), replace(edit, foreign_voice=True))
+    propose(title, scene.episode_id, change, fields, foreign)
 
 
 def question_at(state: EpisodeState, gate: Gate) -> Decision | None:
