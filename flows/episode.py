@@ -7,6 +7,7 @@ from flows.context import ended_by, running_job
 from flows.gates import Unanswered, pass_gate
 from flows.suspension import record_answers, suspend_at
 from models.tables import Decision, Gate, RunKind, RunState
+from operations.episodes.changes import agree_to_redo
 from operations.episodes.producing import name_providers
 from operations.job import Cancelled, Job, Overtaken, Parked
 from tasks import episode as steps
@@ -43,6 +44,8 @@ def _go_until_a_gate_or_the_end(job: Job) -> Decision | None:
         try:
             steps.segment(job)
             pass_gate(job, Gate.SEGMENTATION)
+            # A retry, a resumed run and Prefect's own Run button have asked nobody.
+            agree_to_redo(job.workspace, [job.episode_id], pay_again=False)
             steps.narrate(job)
             proof_listen(job)
             steps.paint(job)

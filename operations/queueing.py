@@ -94,12 +94,15 @@ def cancel_run(workspace: Workspace, run_id: int) -> None:
         run.state = RunState.CANCELLED if was_cut_off(run) else RunState.CANCELLING
 
 
-def retry_run(workspace: Workspace, runner: Runner, run_id: int) -> int | None:
+def retry_run(
+    workspace: Workspace, runner: Runner, run_id: int, *, pay_again: bool = False
+) -> int | None:
     """Do what an ended run left undone, and return the new run if there is anything to do."""
     with workspace.db.read() as session:
         run = find_run(session, run_id)
         book = session.get(Book, run.book_id) if run.book_id else None
     if run.episode_id is not None:
+        agree_to_redo(workspace, [run.episode_id], pay_again)
         return start_episode(workspace, runner, run.episode_id, yes=bool(run.parameters.get("yes")))
     if book and run.kind is RunKind.LOCK:
         return start_remembering(workspace, runner, book.slug)

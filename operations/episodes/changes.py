@@ -193,7 +193,7 @@ def agree_to_pay(changed: Sequence[tuple[EpisodeState, Impact]], pay_again: bool
 def agree_to_redo(workspace: Workspace, episode_ids: Iterable[int], pay_again: bool) -> None:
     """Do the same for work that something else has made stale, such as a newly locked text."""
     states = [read_state(workspace, episode_id) for episode_id in episode_ids]
-    paying = [state for state in states if paid_again(state) - set(state.episode.agreed_recipes)]
+    paying = [state for state in states if not is_agreed(state)]
     said = [
         f"{state.label} has changed since its scenes were made. {cost}"
         for state in paying
@@ -204,6 +204,10 @@ def agree_to_redo(workspace: Workspace, episode_ids: Iterable[int], pay_again: b
     for state in paying:
         with workspace.db.write() as session:
             note_agreement(load_state(workspace, session, state.episode.id))
+
+
+def is_agreed(state: EpisodeState) -> bool:
+    return paid_again(state) <= set(state.episode.agreed_recipes)
 
 
 def note_agreement(state: EpisodeState) -> None:

@@ -14,7 +14,7 @@ from inkreel.providers.fitting import Role
 from models.tables import Gate, Scene
 from models.workspace import Workspace
 from operations.editions.narrated_scenes import scenes_to_inherit, spans_of
-from operations.episodes.changes import Impact, ask_again, change_episode, note_agreement
+from operations.episodes.changes import Impact, ask_again, change_episode, is_agreed, note_agreement
 from operations.episodes.folders import lay_out
 from operations.episodes.recutting import carried_spans, draft_scenes, recut
 from operations.episodes.scene_choices import describe_set_aside
@@ -75,6 +75,7 @@ def segment(job: Job) -> None:
             raise Overtaken
         set_aside, folder = describe_set_aside(fresh), fresh.episode.own_pictures or []
         is_handed_out = any(s.scene.own_picture_id in folder for s in fresh.scenes)
+        was_agreed = is_agreed(fresh)
         scenes = _replace_scenes(session, fresh, drafts)
         are_the_same = [scene.id for scene in scenes] == [s.scene.id for s in state.scenes]
         stay = is_handed_out and (are_the_same or not episode.needs_cuts)
@@ -84,8 +85,9 @@ def segment(job: Job) -> None:
             for choice in describe_set_aside(fresh)
             if choice not in set_aside
         ]
-        session.flush()
-        note_agreement(load_state(workspace, session, episode.id))  # it came with the new cuts
+        if was_agreed:  # to the new cuts, and so to what follows from them
+            session.flush()
+            note_agreement(load_state(workspace, session, episode.id))
     if episode.rejected_cuts and episode.rejected_cuts == [span.start for span in spans[1:]]:
         faults.append(
             "The text offers no other cuts as good. Ask for other counts, or cut by hand."

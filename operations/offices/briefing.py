@@ -72,7 +72,7 @@ def morning_of(workspace: Workspace) -> Morning:
     waiting = [
         f"{state.label}, at the {state.question.gate} gate"
         if state.question
-        else f"{state.label}, which has changed and waits to be produced again"
+        else f"{state.label}, which is paused and waits to be produced"
         for state in (shown.state for shown in show_episodes(workspace, today.waiting))
     ]
     with workspace.db.read() as session:

@@ -12,7 +12,9 @@ from operations.books import list_books
 from operations.canon.findings import list_findings
 from operations.episodes import gates
 from operations.episodes.producing import Choices, produce_episode
+from operations.episodes.state import read_state
 from operations.episodes.status import episode_id_of, standing_of
+from operations.money.estimates import estimate_episode
 from operations.money.spending import spending
 from operations.offices.book_work import BOOK, CHAPTER, BookWork
 from operations.offices.briefing import give_briefing, morning_of
@@ -44,8 +46,11 @@ class TeosOffice(BookWork):
             book, number = action.arguments["book"], action.arguments["chapter"]
             return list(filter(None, [standing_of(self.workspace, book, number).estimate]))
         if action.name == "retry":
-            notes = get_run(self.workspace, action.arguments["run"]).notes
-            return [note for note in notes if "cost" in note]
+            run = get_run(self.workspace, action.arguments["run"])
+            if run.episode_id is None:
+                return [note for note in run.notes if "cost" in note]
+            cost = estimate_episode(read_state(self.workspace, run.episode_id)).sentence
+            return [cost] if cost else []
         return super().consequences(action)
 
     def carry_out(self, action: Action) -> str:
@@ -57,7 +62,7 @@ class TeosOffice(BookWork):
             said = f"{self.started(run_id)} {self.episode(book, str(number))}"
             return Started(said) if run_id else said
         if action.name == "retry":
-            return self.started(retry_run(workspace, self.able(), given["run"]))
+            return self.started(retry_run(workspace, self.able(), given["run"], pay_again=True))
         if action.name == "approve":
             episode_id = episode_id_of(workspace, book, number)
             gates.approve(workspace, episode_id, Gate(given["gate"]), revision=given["revision"])

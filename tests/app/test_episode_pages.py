@@ -4,10 +4,12 @@ import io
 
 from PIL import Image
 
+from operations.episodes.cuts import SceneCounts
 from operations.gallery import list_pictures
 from operations.queueing import list_runs
 from tests.app.pages import as_if_up, click, drawn, words
 from tests.story import MANUSCRIPT
+from tests.workspace.studio_kit import Studio
 
 EPISODE = "episode?book=low-tide&chapter=1"
 
@@ -44,3 +46,16 @@ def test_a_batch_outlasts_a_damaged_picture_and_one_can_be_removed(visit, studio
     click(app, "Delete it")
 
     assert not list_pictures(studio.workspace, own=True)
+
+
+def test_continue_asks_before_it_pays_again(visit, gemini, tmp_path):
+    studio = Studio(tmp_path, narrator="gemini", **gemini.settings)
+    studio.revise()
+    studio.produce(scenes=SceneCounts(3, 3))
+    studio.revise(MANUSCRIPT.replace("Rain", "Snow"))
+    as_if_up(studio.workspace)
+    app = click(visit(studio.workspace, EPISODE), "Continue")
+    assert "has changed since its scenes were made. Estimated cost" in words(app)
+    assert list_runs(studio.workspace)[0].run.state == "finished"
+    click(app, "Go ahead")
+    assert list_runs(studio.workspace)[0].run.state == "queued"

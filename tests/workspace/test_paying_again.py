@@ -9,11 +9,12 @@ from inkreel.studio.gates import Gate
 from operations.cast import EntityEdit, get_entity, save_entity
 from operations.episodes.cuts import SceneCounts, segment_again
 from operations.episodes.gates import Redo, approve, reject
+from operations.episodes.producing import start_episode
 from operations.episodes.projects import update_project
 from operations.episodes.scenes import SceneRef
 from operations.episodes.sentences import redo_sentences
 from operations.pronunciations import remove_pronunciation, set_pronunciation
-from operations.queueing import queue_episodes
+from operations.queueing import list_runs, queue_episodes, retry_run
 from tests.mcp_kit import connected
 from tests.story import MANUSCRIPT
 from tests.workspace.studio_kit import Studio
@@ -89,6 +90,19 @@ def test_producing_asks_about_what_a_new_text_has_made_stale(studio, gemini):
     studio.produce(yes=False, pay_again=True)
     assert studio.state().question.gate is Gate.SEGMENTATION
     assert studio.produce()["narration"] == 1
+
+
+def test_a_run_that_nobody_was_asked_about_stops_before_it_pays(studio, gemini):
+    studio.revise(MANUSCRIPT.replace("Rain fell", "Snow fell"))
+    spoken = len(gemini.spoken)
+    with pytest.raises(Conflict, match=COST):
+        start_episode(studio.workspace, studio.runner, 1)
+    failed = list_runs(studio.workspace)[0].run.id
+    with pytest.raises(Conflict, match=COST):
+        retry_run(studio.workspace, studio.runner, failed)
+    assert len(gemini.spoken) == spoken
+    retry_run(studio.workspace, studio.runner, failed, pay_again=True)
+    assert len(gemini.spoken) == spoken + 1
 
 
 def test_a_command_names_the_flag_or_asks_at_a_terminal(studio, monkeypatch):

@@ -6,7 +6,6 @@ from functools import partial
 
 import streamlit as st
 
-from inkreel.errors import CostNotAccepted
 from models.tables import Decision, Gate, RunState, Scene
 from operations.episodes import gates
 from operations.episodes.changes import Impact, agree_to_redo
@@ -16,6 +15,7 @@ from operations.episodes.scenes import SceneEdit, SceneRef, edit_scene
 from operations.episodes.state import EpisodeState, read_state
 from operations.overview import show_episodes
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.paying import asking_to_pay
 
 
 def propose(
@@ -89,11 +89,7 @@ def start(episode_id: int) -> None:
         agree_to_redo(workspace, [episode_id], pay_again)
         start_episode(workspace, session.runner(), episode_id)
 
-    try:
-        go(pay_again=False)
-    except CostNotAccepted as refusal:
-        agree = partial(go, pay_again=True)
-        actions.confirm("Pay for it again?", [refusal.consequences], "Go ahead", agree)
+    asking_to_pay(go)
 
 
 def gate_bar(question: Decision, ask: str, advice: str, approval: str = "") -> None:
