@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from inkreel.bookstore.labels import Kind, read_label
+
 
 @dataclass(frozen=True)
 class ShopWords:
@@ -39,6 +41,13 @@ class ShopWords:
     item: str = "Things"
     faction: str = "Groups"
     topic: str = "Topics"
+    sign_in: str = "Sign in"
+
+    def under_title(self, title: str, number: int) -> str:
+        """Return the chapter's number in words, unless its title says it already."""
+        label = read_label(title)
+        is_said = label.kind in (Kind.CHAPTER, Kind.NUMBER) and label.number == number
+        return "" if is_said else self.chapter.format(number)
 
 
 _CZECH = ShopWords(
@@ -74,6 +83,7 @@ _CZECH = ShopWords(
     item="Předměty",
     faction="Skupiny",
     topic="Témata",
+    sign_in="Přihlásit se",
 )
 
 

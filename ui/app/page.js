@@ -82,6 +82,23 @@ if (!window.inkreelListens) {
   new MutationObserver(lookAtFields).observe(document.body, { childList: true, subtree: true });
   lookAtFields();
 
+  // Streamlit keeps the scroll position within a page, which would open a chapter at its ending.
+  let subject;
+  new MutationObserver(() => {
+    const shown = document.querySelector("[data-subject]")?.dataset.subject;
+    if (shown && shown !== subject) document.querySelector(".stMain").scrollTo(0, 0);
+    subject = shown ?? subject;
+  }).observe(document.body, { childList: true, subtree: true });
+
+  // After a short chapter, a double tap would land on the next one's button.
+  const DOUBLE_TAP_MS = 400;
+  let turnedAt = -Infinity;
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest('[class*="st-key-turn-"] button')) return;
+    if (event.timeStamp - turnedAt < DOUBLE_TAP_MS) event.stopPropagation();
+    turnedAt = event.timeStamp;
+  }, true);
+
   // A page that follows its episode from view to view stays where the author types or listens.
   const stay = () => document.querySelector(".st-key-stay button")?.click();
   document.addEventListener("play", stay, true);

@@ -24,6 +24,12 @@ def header(title: str, *notes: str) -> DeltaGenerator:
         return st.container(horizontal=True, width="content", vertical_alignment="center")
 
 
+def start_at_top(*subject: object) -> None:
+    """Have the page's script scroll up when the same page comes to show another subject."""
+    with st.container(key="subject"):
+        st.html(f'<span data-subject="{escape(str(subject))}"></span>')
+
+
 def link(page: str, label: str, *, icon: str = "", **address: object) -> None:
     st.page_link(
         f"views/{page}.py",

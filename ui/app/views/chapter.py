@@ -20,6 +20,7 @@ layout.link("book", book.title, icon="arrow_back", book=book.slug)
 number = chapter_in_address("chapter").number or 0
 chapter, versions = chapter_versions(workspace, book.slug, number)
 chapters = list_chapters(workspace, book.slug)
+layout.start_at_top(chapter.id)
 listed = chapters[number - 1]
 working = listed.working
 

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from inkreel.bookstore.shop_words import shop_words
 from operations.public.bookstore import count_read, public_book, published_text
 from operations.public.reach import Reach
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.shop.asking import ask_view
 from ui.app.parts.shop.bookmark import has_read, move_on_to, reach_picker
+from ui.app.parts.shop.doors import page_words
 
 
 def turn(step: int) -> None:
@@ -24,24 +24,29 @@ asker, number = session.workspace(), session.number_in_address("chapter")
 series, book = public_book(asker, st.query_params.get("book", ""))
 prose = published_text(asker, book.slug, number)
 index = [(b.slug, c.number) for b, c in series.places].index((book.slug, number))
-chapter, words = series.places[index][1], shop_words(book.language)
+chapter, words = series.places[index][1], page_words(book.language)
 here = Reach(series.slug, book.slug, number)
 if here not in (counted := st.session_state.setdefault("chapters-opened", set())):
     counted.add(here)
     count_read(asker, book.slug, number)
 
+layout.start_at_top(book.slug, number)
 with st.container(key="reader"):
     layout.link("volume", book.title, icon="arrow_back", book=book.slug)
-    with layout.header(chapter.title, words.chapter.format(number)):
+    with layout.header(chapter.title, words.under_title(chapter.title, number)):
         if chapter.video_url:
             st.link_button(words.watch, chapter.video_url, icon=":material/play_circle:")
     text.prose(prose)
-    with layout.row():
+    with layout.row():  # each chapter has its own buttons, so a late second tap reaches none
         if index > 0:
-            actions.button(words.previous, partial(turn, -1), icon="arrow_back")
+            key = f"turn-back-{index}"
+            actions.button(words.previous, partial(turn, -1), icon="arrow_back", key=key)
         if not has_read(series, here):
             actions.button(words.have_read, partial(move_on_to, series, here), icon="check")
         if index + 1 < len(series.places):
-            actions.button(words.next, partial(turn, 1), icon="arrow_forward", type="primary")
+            key = f"turn-on-{index}"
+            actions.button(
+                words.next, partial(turn, 1), icon="arrow_forward", key=key, type="primary"
+            )
     text.heading(words.ask)
     ask_view(reach_picker(series), words)

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from inkreel.bookstore.shop_words import shop_words
 from operations.public.bookstore import public_book
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.shop.doors import page_words
 
 series, book = public_book(session.workspace(), st.query_params.get("book", ""))
-words = shop_words(book.language)
+words = page_words(book.language)
 if series.is_single_book:
     layout.link("shelves", words.bookstore, icon="arrow_back")
 else:
@@ -27,4 +27,5 @@ with layout.listing():
     for chapter in layout.page_of(book.chapters, 50):
         with layout.row_card(f"public-chapter-{chapter.number}", is_link=True), layout.stacked():
             layout.link("read", chapter.title, book=book.slug, chapter=chapter.number)
-            text.note(words.chapter.format(chapter.number), words.minutes.format(chapter.minutes))
+            number = words.under_title(chapter.title, chapter.number)
+            text.note(number, words.minutes.format(chapter.minutes))

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from inkreel.bookstore.shop_words import shop_words
 from inkreel.errors import NotFound
 from operations.books import list_series
 from operations.public.bookstore import PublicSeries, shelves, site_words
@@ -15,6 +14,7 @@ from ui.app.parts import actions, layout, session, text, wiki_desk
 from ui.app.parts.chat import chat_view
 from ui.app.parts.shop.asking import ask_view
 from ui.app.parts.shop.bookmark import reach_picker
+from ui.app.parts.shop.doors import page_words
 from ui.app.parts.shop.wiki_pages import index_view, page_view, wiki_address
 
 
@@ -42,7 +42,7 @@ def visitors_wiki(every: list[PublicSeries]) -> None:
             chosen_series({s.slug: s.title for s in every}, site_words(asker)[1].series)
         ]
         reach = reach_picker(series)
-    wiki, words = public_wiki(asker, reach), shop_words(series.language)
+    wiki, words = public_wiki(asker, reach), page_words(series.language)
     pages, vega = st.columns([3, 2], gap="large")
     with vega:
         text.heading(words.ask)

@@ -6,21 +6,31 @@ from typing import NoReturn
 
 import streamlit as st
 
+from inkreel.bookstore.shop_words import ShopWords, shop_words
 from inkreel.errors import InkreelError
+from operations.public.bookstore import site_words
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.wording import for_the_app
 
-_SIGN_IN = '<a class="{}" href="sign-in" target="_self">Sign in</a>'
+_SIGN_IN = '<a class="{}" href="sign-in" target="_self">{}</a>'
+
+
+def page_words(language: str) -> ShopWords:
+    """Return the words of a public page, which the door under it speaks too."""
+    st.session_state["page-language"] = language
+    return shop_words(language)
 
 
 def for_the_owner_only() -> None:
     layout.header("For the owner only")
-    st.html(_SIGN_IN.format("door"))
+    st.html(_SIGN_IN.format("door", page_words("en").sign_in))
 
 
 def door() -> None:
+    language = st.session_state.pop("page-language", None)
     if session.is_visitor():
-        st.html(_SIGN_IN.format("door quiet"))
+        words = shop_words(language) if language else site_words(session.workspace())[1]
+        st.html(_SIGN_IN.format("door quiet", words.sign_in))
     elif session.requires_sign_in():
         with st.sidebar:
             actions.button("Sign out", session.end_sign_in, icon="logout", type="tertiary")
