@@ -14,6 +14,7 @@ from ui.cli.common import (
     Language,
     columns,
     counted,
+    has_terminal,
     open_workspace,
     show,
     warn,
@@ -99,16 +100,24 @@ def lock(
     book: BookSlug,
     chapter: Annotated[int | None, typer.Option(metavar="N", help="The chapter to lock.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Lock every chapter.")] = False,
+    leave_typing_out: Annotated[
+        bool, typer.Option("--leave-typing-out", help="Lock although the app holds unsaved typing.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Freeze a chapter's working text for episodes, search and export."""
-    from inkreel.errors import InvalidInput
+    from inkreel.errors import Conflict, InvalidInput
     from operations.chapters import list_chapters
+    from operations.locking import unsaved_typing
 
     if (chapter is None) != every:
         raise InvalidInput("Say what to lock: either --chapter N or --all.")
-    workspace = open_workspace()
-    warnings = lock_and_wait(workspace, book, None if chapter is None else [chapter])
+    workspace, numbers = open_workspace(), None if chapter is None else [chapter]
+    if not leave_typing_out and (unsaved := " ".join(unsaved_typing(workspace, book, numbers))):
+        if not has_terminal():
+            raise Conflict(f"{unsaved} Save it in the app, or add --leave-typing-out.")
+        typer.confirm(f"{unsaved} Lock the saved text?", abort=True, err=True)
+    warnings = lock_and_wait(workspace, book, numbers)
     warn(warnings)
     result, chapters = results.locked(workspace, book, warnings), list_chapters(workspace, book)
     said = f"{len(result['locked'])} of {counted(len(chapters), 'chapter')} of {book} locked."
