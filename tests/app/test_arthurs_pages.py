@@ -3,9 +3,11 @@
 import pytest
 
 from operations.canon.entities import relate
+from operations.chapters import read_chapter
 from operations.queueing import list_runs
 from operations.system.setting_up import write_settings
 from operations.writing.craft import read_craft
+from operations.writing.feedback import list_feedback
 from tests.app.pages import as_if_up, click, drawn, field, words
 from tests.services.novelist import MARKER, prose_of
 from tests.workspace.arthur_kit import Office
@@ -69,3 +71,16 @@ def test_unsealing_editing_a_guide_and_agreeing_in_chat(visit, office):
     drawn(app).button(key="agree-0").click()
     assert "At your service" in words(drawn(app))
     assert list_runs(office.workspace)[0].work == "writing"
+
+
+@pytest.mark.parametrize(("first", "last", "chosen"), [(None, 2, [2]), (2, 1, [1, 2])])
+def test_a_passage_is_what_was_chosen_whichever_end_was(visit, office, first, last, chosen):
+    app = visit(office.workspace, f"draft?{BOOK}&chapter=1")
+    field(app.text_area, "Feedback").set_value("Colder.")
+    field(app.selectbox, "From paragraph").set_value(first)
+    field(app.selectbox, "To paragraph").set_value(last)
+    click(app, "Rewrite")
+
+    paragraphs = read_chapter(office.workspace, office.book, 1).text.split("\n\n")
+    (given,) = list_feedback(office.workspace, office.book, 1)
+    assert given.passage == "\n\n".join(paragraphs[number - 1] for number in chosen)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from inkreel.studio.effects import Effect
+from models.tables import Gate
 from operations.episodes import gates
 from tests.app.browser import app_alone, button, settle
 
@@ -27,17 +28,22 @@ def move_on(studio, page):
 
 
 def test_a_dialog_keeps_its_typing_and_its_focus(studio, app, page):
+    sockets = []
+    page.on("websocket", lambda socket: sockets.append(socket))
     page.goto(f"{app}/{EPISODE}&view=cuts")
     button(page, "Briefs").first.click()
     title = page.get_by_role("textbox", name="Title")
     title.select_text()
     page.keyboard.type("Casting")
-    move_on(studio, page)
+    gates.approve(studio.workspace, 1, Gate.SCENES)
+    for _ in range(5):  # the page asks by itself whether work has moved on
+        sockets[-1].wait_for_event("framesent")
+    settle(page)
     page.keyboard.type(" Off")
     expect(title).to_have_value("Casting Off")
 
-    button(page.get_by_role("dialog"), "Save").click()
-    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_count(0)
+    page.keyboard.press("Escape")
+    expect(page.locator(".steps [aria-current]")).to_have_text("Merge")
 
 
 def test_a_field_keeps_its_focus_though_the_page_would_follow_the_episode(studio, app, page):

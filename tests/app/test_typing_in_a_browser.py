@@ -111,8 +111,9 @@ def test_a_new_canon_section_outlives_its_dialog(studio, app, page, way_out):
     else:
         page.mouse.click(5, 450)
     expect(page.get_by_role("dialog")).to_have_count(0)
-    settle(page)
+    until(lambda: is_kept(studio.workspace, "They come twice a day."), "the draft", 120)
 
+    page.reload()
     button(page, "Add a section").click()
     expect(words).to_have_value("They come twice a day.")
     expect(box(page, "Heading")).to_have_value("Tides")

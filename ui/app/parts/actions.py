@@ -80,6 +80,10 @@ def open_dialog(
     st.session_state["dialog"] = _Dialog(title, body, width)
 
 
+def is_dialog_open() -> bool:
+    return "dialog" in st.session_state
+
+
 def close_dialog() -> None:
     st.session_state.pop("dialog", None)
 
@@ -139,6 +143,8 @@ def show_what_is_pending(page: str) -> None:
     st.session_state["last-page"] = page
     if destination := st.session_state.pop("destination", None):
         st.switch_page(f"views/{destination[0]}.py", query_params=destination[1])
+    if news := st.session_state.pop("news", None):
+        st.toast(text.literal(news), icon=":material/check:")
     if dialog := st.session_state.get("dialog"):
 
         @st.dialog(text.literal(dialog.title), width=dialog.width, on_dismiss=close_dialog)
@@ -148,9 +154,6 @@ def show_what_is_pending(page: str) -> None:
                 dialog.body()
 
         show()
-    # Last, since a toast that came and went before the dialog would move it, and so renew it.
-    if news := st.session_state.pop("news", None):
-        st.toast(text.literal(news), icon=":material/check:")
 
 
 def close_button() -> None:

@@ -4,10 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.errors import Conflict
 from models.tables import Book, Entity, EntityKind
 from operations.canon.merging import list_disguises
 from operations.cast import EntityEdit, list_entities, save_entity
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 
 ON_A_PAGE = 20
 
@@ -36,21 +38,29 @@ def cast_view(book: Book) -> None:
 
 
 def edit_entity(book: Book, entity: Entity) -> None:
-    actions.open_dialog(entity.name, partial(_form, book, entity), "medium")
+    actions.open_dialog(entity.name, partial(_form, book, entity.id), "medium")
 
 
-def _form(book: Book, seen: Entity | None) -> None:
+def _form(book: Book, entity_id: int | None) -> None:
+    seen = next(
+        (e for e in list_entities(session.workspace(), book.slug) if e.id == entity_id), None
+    )
+    if entity_id and not seen:
+        raise Conflict("This one has been deleted or merged. What you typed is listed on Home.")
+    fields = Form("entity", entity_id) if seen else Form("new-entity", book.id)
     shown, kinds = seen or Entity(name="", kind=EntityKind.CHARACTER), list(EntityKind)
     with layout.row():
-        name = st.text_input("Name", shown.name)
-        kind = st.selectbox("Kind", kinds, kinds.index(shown.kind), str.capitalize)
+        name = fields.text_input("Name", "name", shown.name)
+        kept = fields.kept("kind", shown.kind)
+        kind = st.selectbox("Kind", kinds, kinds.index(shown.kind), str.capitalize, **kept)
+    aliases = ", ".join(shown.aliases)
     edit = EntityEdit(
         name,
         kind,
-        st.text_input("Other names, with commas between", ", ".join(shown.aliases)).split(","),
-        st.text_area("Who or what it is", shown.description, height="content"),
-        st.text_area("How it looks, in English", shown.look, height="content"),
-        st.text_area("How it speaks", shown.voice, height="content"),
+        fields.text_input("Other names, with commas between", "aliases", aliases).split(","),
+        fields.text_area("Who or what it is", "description", shown.description, height="content"),
+        fields.text_area("How it looks, in English", "look", shown.look, height="content"),
+        fields.text_area("How it speaks", "voice", shown.voice, height="content"),
     )
 
     def save(edit: EntityEdit) -> None:
@@ -61,8 +71,10 @@ def _form(book: Book, seen: Entity | None) -> None:
             if edit.delete
             else stale
         )
-        actions.propose("Change the cast?", said, partial(change, pay_again=True))
+        actions.propose(
+            "Change the cast?", said, fields.then_clear(partial(change, pay_again=True))
+        )
 
     if seen and st.button("Delete", type="tertiary", icon=":material/delete:"):
         actions.from_dialog(partial(save, EntityEdit(delete=True)))
-    actions.dialog_buttons("Save", partial(save, edit))
+    fields.dialog_buttons("Save", partial(save, edit))

@@ -79,7 +79,10 @@ def _chapter(pending: PendingImport, index: int, change: str | None) -> None:
 
 
 def _rename(pending: PendingImport, index: int) -> None:
-    title = st.text_input("Title", pending.manuscript.chapters[index].title)
+    old = pending.manuscript.chapters[index].title
+    title = st.text_input(
+        "Title", old, **session.Fields("rename", len(pending.steps), index).kept("title", old)
+    )
     rename = partial(pending.correct, rearranging.rename_chapter, index, title)
     actions.dialog_buttons("Rename", rename)
 
@@ -94,7 +97,9 @@ def _split(pending: PendingImport, index: int) -> None:
         filter_mode="contains",
     )
     is_heading = st.checkbox("That paragraph is its title")
-    title = None if is_heading else st.text_input("Its title", f"{chapter.title}, continued")
+    usual = f"{chapter.title}, continued"
+    kept = session.Fields("split", len(pending.steps), index).kept("title", usual)
+    title = None if is_heading else st.text_input("Its title", usual, **kept)
     split = partial(pending.correct, rearranging.split_chapter, index, places[chosen], title)
     actions.dialog_buttons("Split", split)
 

@@ -18,7 +18,8 @@ def follow(episode_id: int | None = None) -> None:
 
     @st.fragment(run_every=_LOOK_EVERY_SECONDS)
     def look() -> None:
-        if pulse(session.workspace(), episode_id) != seen:
+        # A new drawing renews an open dialog, with its focus and players. Closing it draws anyway.
+        if not actions.is_dialog_open() and pulse(session.workspace(), episode_id) != seen:
             st.rerun()
 
     with st.container(key="pulse"):

@@ -69,9 +69,10 @@ with layout.header(book.title, book.author, series, *size, "Archived" * book.arc
     actions.button("Arthur", partial(actions.go_to, "desk", book=book.slug), icon="history_edu")
     actions.button("Studio", partial(actions.go_to, "project", book=book.slug), icon="movie")
 view = layout.view_among(["Chapters", "Cast", "Publishing", "Editions", "Details", "History"])
-with st.container():
+with layout.slot():
     if gaps := sum(listed.has_memory_gap for listed in chapters):
         memory_gap(book, gaps)
+with st.container():
     if view == "Chapters":
         chapters_view(book, chapters)
     elif view == "Cast":

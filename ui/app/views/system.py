@@ -15,6 +15,7 @@ from operations.system.roles import own_prices, rankings, role_holders, save_own
 from operations.system.setting_up import set_monthly_cap
 from ui.app.parts import actions, layout, runs, session, text
 from ui.app.parts.channels import channels_view
+from ui.app.parts.forms import Form
 from ui.app.parts.ledger import ledger_view
 
 TONES: dict[Outcome, text.Tone] = {
@@ -118,14 +119,17 @@ def monthly_cap(caps: list[Cap]) -> None:
 
 
 def prices() -> None:
-    fields, stored = session.Fields("prices"), own_prices(workspace)
+    fields, stored = Form("prices"), own_prices(workspace)
 
     def save() -> None:
         save_own_prices(workspace, fields["table"])
+        fields.clear()
         actions.tell("Saved.")
 
-    st.text_area("Your prices and thresholds", stored, height=200, **fields.kept("table", stored))
-    actions.button("Save", save, type="primary")
+    fields.text_area("Your prices and thresholds", "table", stored, height=200)
+    with layout.row():
+        fields.save_button(save)
+        fields.discard_button()
     text.heading("Inkreel's own")
     st.code(read_text(SHIPPED), "toml", wrap_lines=True)
 

@@ -25,7 +25,7 @@ _VERDICTS: dict[Outcome, tuple[str, text.Tone]] = {
 def read_view(book: Book, planned: Planned, *, is_busy: bool) -> None:
     marked = mark_chapter(session.workspace(), book.slug, planned)
     page, margin = st.columns([5, 3], gap="large")
-    with margin:
+    with margin, layout.slot():
         if appraisal := planned.appraisal:
             text.tag(*_VERDICTS[appraisal.outcome])
             text.warnings(filter(None, [appraisal.trouble]))
@@ -34,6 +34,7 @@ def read_view(book: Book, planned: Planned, *, is_busy: bool) -> None:
         for fault in [*marked.report.failures, *(f.message for f in marked.faults if not f.span)]:
             text.fault(fault)
         are_marked = st.toggle(f"Mark {text.counted(len(marked.faults), 'finding')}", value=True)
+    with margin:
         _feedback(book, planned, is_busy=is_busy)
     with page:
         marks = [(f.span, f.message) for f in marked.faults if f.span and are_marked]

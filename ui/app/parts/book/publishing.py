@@ -8,7 +8,7 @@ import streamlit as st
 
 from models.books import ChapterRef
 from models.tables import Book
-from operations.chapters import Listed
+from operations.chapters import Listed, get_chapter
 from operations.public import publishing
 from operations.public.publishing import Release
 from ui.app.parts import actions, layout, session, text
@@ -74,7 +74,7 @@ def _choices(slug: str, listed: Listed, release: Release) -> dict[str, actions.A
     if release.version:
         choices["Withdraw"] = withdraw
     choices["Link its episode"] = partial(
-        actions.open_dialog, "Its episode on YouTube", partial(_link, slug, this, release)
+        actions.open_dialog, "Its episode on YouTube", partial(_link, slug, this)
     )
     return choices
 
@@ -87,7 +87,9 @@ def _schedule(publish: Callable[[datetime], None], release: Release) -> None:
     actions.dialog_buttons("Schedule", partial(publish, datetime.combine(day, hour, zone)))
 
 
-def _link(slug: str, this: ChapterRef, release: Release) -> None:
+def _link(slug: str, this: ChapterRef) -> None:
+    number = get_chapter(session.workspace(), slug, this).number
+    release = next(r for r in publishing.releases(session.workspace(), slug) if r.chapter == number)
     fields = Form("link", this.id)
     address = fields.text_input("Address", "address", release.video_url)
     save = partial(publishing.set_video_link, session.workspace(), slug, this, address)

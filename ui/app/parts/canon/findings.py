@@ -8,6 +8,7 @@ import streamlit as st
 from operations.canon import merging, settling
 from operations.canon.findings import ShownFinding, Side
 from ui.app.parts import actions, layout, session, text
+from ui.app.parts.forms import Form
 from ui.app.parts.locking import remember
 
 _ON_A_PAGE = 8
@@ -59,5 +60,6 @@ def _fix(finding_id: int, wording: str | None = None) -> None:
 
 
 def _ask(finding_id: int, passage: str) -> None:
-    wording = st.text_area("With no language model, the words are yours", passage, height="content")
-    actions.dialog_buttons("Save", partial(_fix, finding_id, wording))
+    fields, label = Form("wording", finding_id), "With no language model, the words are yours"
+    wording = fields.text_area(label, "text", passage, height="content")
+    fields.dialog_buttons("Save", fields.then_clear(partial(_fix, finding_id, wording)))

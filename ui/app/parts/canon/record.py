@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from inkreel.assets import key_of
 from inkreel.canon.doubles import are_alike
 from inkreel.prose.markup import plain
 from models.tables import Book, ClaimStatus, Entity, EntityKind
@@ -17,6 +18,7 @@ from operations.chapters import list_chapters
 from operations.writing.material import show_working_set
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.cast import edit_entity
+from ui.app.parts.forms import Form
 
 _ON_A_PAGE = 15
 _MOST_LINKS = 120
@@ -156,11 +158,11 @@ def _relations(book: Book, entity: Entity, every: Sequence[Entity]) -> None:
     )
 
     def relation_form() -> None:
-        relation = st.text_input("Is", placeholder="sister of")
+        fields = Form("relation", entity.id)
+        relation = fields.text_input("Is", "relation", placeholder="sister of")
         other = st.selectbox("Whom", others) or ""
-        actions.dialog_buttons(
-            "Add", partial(entities.relate, workspace, book.slug, entity.name, relation, other)
-        )
+        add = partial(entities.relate, workspace, book.slug, entity.name, relation, other)
+        fields.dialog_buttons("Add", fields.then_clear(add))
 
     for link in entities.list_relations(workspace, book.slug):
         if entity.name in (link.entity, link.other):
@@ -215,13 +217,14 @@ def _merge(book: Book, name: str, into: str, chapter: int | None) -> None:
 
 
 def _claim_form(book: Book, name: str) -> None:
+    fields = Form("claim", book.id, key_of(name)[:12])
     with layout.row():
-        given: dict[str, Any] = {"entity": st.text_input("Of", name)}
+        given: dict[str, Any] = {"entity": fields.text_input("Of", "entity", name)}
         given["kind"] = st.selectbox("Which, if new, is a", list(EntityKind))
     with layout.row():
-        given["predicate"] = st.text_input("Predicate", placeholder="eye colour")
-        given["value"] = st.text_input("Value", placeholder="grey")
+        given["predicate"] = fields.text_input("Predicate", "predicate", placeholder="eye colour")
+        given["value"] = fields.text_input("Value", "value", placeholder="grey")
     chapter = st.number_input("Chapter", 1)
-    given["quote"] = st.text_area("The exact words that show it", height="content")
+    given["quote"] = fields.text_area("The exact words that show it", "quote", height="content")
     add = partial(claims.add_claim, session.workspace(), book.slug, chapter, **given)
-    actions.dialog_buttons("Add", add)
+    fields.dialog_buttons("Add", fields.then_clear(add))
