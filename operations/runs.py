@@ -7,6 +7,7 @@ import psutil
 from sqlmodel import Session, col, select
 
 from inkreel.errors import InkreelError, NotFound
+from inkreel.settings import Settings
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -130,22 +131,24 @@ def wait_for_run(workspace: Workspace, run_id: int, runner: Runner) -> Run:
         raise InkreelError(run.error or "The run failed.")
     if run.state is RunState.PARKED:
         how = "`inkreel up` goes on with it then" if runner.on_stack else "Run this again then"
-        raise InkreelError(f"{why_parked(run)} {how}.")
+        raise InkreelError(f"{why_parked(run, workspace.settings)} {how}.")
     if run.state in CANCELLED:
         raise InkreelError("The run was cancelled.")
     return run
 
 
-def why_parked(run: Run) -> str:
+def why_parked(run: Run, settings: Settings) -> str:
     assert run.resume_at
-    until = f"{run.resume_at.astimezone():%H:%M on %A}"
+    until = f"{settings.local_time(run.resume_at):%H:%M on %A}"
     return f"{run.error} All finished work is kept, and the run is parked until {until}."
 
 
 def describe_run(run: Run) -> str:
     where = "on the stack" if run.on_stack else f"in process {run.process_id}"
     doing = f", at the step “{run.step}”" if run.step else ""
-    return f"run {run.id}, started {run.created_at.astimezone():%H:%M:%S} {where}{doing}"
+    minutes = (now() - run.created_at).total_seconds() // 60
+    when = f"{minutes:,.0f} min ago" if minutes > 0 else "just now"
+    return f"run {run.id}, started {when} {where}{doing}"
 
 
 def run_tag(run: Run) -> str:

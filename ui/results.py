@@ -155,11 +155,11 @@ def estimate(found: Estimate) -> Result:
     return {**dataclasses.asdict(found), "dollars": found.total}
 
 
-def run(listed: ListedRun) -> Result:
+def run(workspace: Workspace, listed: ListedRun) -> Result:
     from operations.episodes.status import run_in_brief
 
     where = {"book": listed.book.slug if listed.book else None, "chapter": listed.chapter}
-    return {**run_in_brief(listed.run), "kind": listed.run.kind, **where}
+    return {**run_in_brief(workspace, listed.run), "kind": listed.run.kind, **where}
 
 
 def _json_form(value: object) -> object:

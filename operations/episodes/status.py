@@ -90,7 +90,7 @@ def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
             for take in state.takes
             if take.made
         ),
-        run=run_in_brief(run) if run else None,
+        run=run_in_brief(workspace, run) if run else None,
         is_locked=chapter.locked_version is not None,
         restrictions=tuple(restrictions_of(state)),
         estimate="" if state.is_finished else estimate_episode(state).sentence,
@@ -105,10 +105,10 @@ def scene_seconds(scene: SceneState) -> float:
     return scene.recording.seconds if scene.recording else scene.scene.words * 60 / WORDS_A_MINUTE
 
 
-def run_in_brief(run: Run) -> dict[str, Any]:
+def run_in_brief(workspace: Workspace, run: Run) -> dict[str, Any]:
     brief = run.model_dump(include={"id", "state", "step", "done", "total", "error", "warnings"})
     if run.state is RunState.PARKED:
-        brief |= {"error": why_parked(run), "resume_at": run.resume_at}
+        brief |= {"error": why_parked(run, workspace.settings), "resume_at": run.resume_at}
     cut_off = {"state": RunState.FAILED, "error": "The run was cut off. Produce again to go on."}
     return brief | cut_off if was_cut_off(run) else brief
 

@@ -46,7 +46,7 @@ def workspace(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("command", "shown"),
-    [("book history tale", THERE), ("ledger", THERE)],
+    [("book history tale", THERE), ("ledger", THERE), ("runs", "01:45 on Sunday")],
 )
 def test_commands_show_the_owners_time(workspace, command, shown):
     assert shown in CliRunner().invoke(commands, command).output

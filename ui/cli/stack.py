@@ -147,8 +147,8 @@ def runs(
     from operations.queueing import list_runs
 
     result, rows = [], []
-    for listed in list_runs(open_workspace(), limit):
-        result.append(run := results.run(listed))
+    for listed in list_runs(workspace := open_workspace(), limit):
+        result.append(run := results.run(workspace, listed))
         rows.append((run["id"], run["book"] or "", listed.work, run["state"], run["error"] or ""))
     show(result, as_json, *columns(rows) or ["No runs yet."])
 

@@ -60,7 +60,7 @@ def estimate(
 @tools.that(Effect.READS)
 def list_runs(limit: Limit = 20) -> list[Result]:
     """List the latest runs, whoever started them."""
-    return [results.run(listed) for listed in queueing.list_runs(workspace(), limit)]
+    return [results.run(workspace(), listed) for listed in queueing.list_runs(workspace(), limit)]
 
 
 @tools.that(Effect.READS)
@@ -77,7 +77,7 @@ def get_run(
     deadline = time.monotonic() + wait
     while True:
         listed = _listed(run_id)
-        brief = results.run(listed) | _if_killed_while_stopping(listed.run)
+        brief = results.run(workspace(), listed) | _if_killed_while_stopping(listed.run)
         is_stranded = listed.run.on_stack and not Launcher().on_stack
         under_way = brief["state"] in _UNDER_WAY and not is_stranded
         if not under_way or time.monotonic() >= deadline:

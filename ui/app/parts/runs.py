@@ -41,7 +41,7 @@ def progress(run: Run) -> None:
     if run.state is RunState.RUNNING:
         _moving_bar(run.id)
     elif run.state is RunState.PARKED:
-        text.line(why_parked(run))
+        text.line(why_parked(run, session.workspace().settings))
     else:
         st.progress(0, doing(run))
 
