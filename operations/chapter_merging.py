@@ -156,7 +156,7 @@ def _stays(
 ) -> bool:
     """Say whether a chapter that the manuscript lacks stays, and warn where it may surprise."""
     chapter, lacking = absent.chapter, f"“{absent.base.title}” is not in the manuscript"
-    if chapter.source not in replaced:
+    if chapter.source not in replaced and not (may_drop_locked and chapter.source):
         if merged.is_whole and absent.base.words:
             why = "it came from another file" if chapter.source else "it was written here"
             merged.warnings.append(f"{lacking}. It stays, as {why}.")
@@ -165,7 +165,7 @@ def _stays(
     if (chapter.locked_version or is_published) and not may_drop_locked:
         merged.warnings.append(
             f"{lacking}. It stays, as it is {'locked' if chapter.locked_version else 'published'}."
-            " If it should go, take it out of the book."
+            " If it should go, take it out of the book. --take-out-locked does that."
         )
         return True
     merged.warnings.append(f"{lacking}, so it leaves the book. The book's history keeps it.")

@@ -78,6 +78,12 @@ def test_an_import_is_corrected_before_anything_is_stored(visit, tmp_path):
     assert [chapter.title for chapter in chapters] == ["The Ferry", "The Forest", "The Marsh"]
     assert "The Well\n\nSnow covered" in chapters[2].text
 
+    app = visit(workspace, "import")
+    app.file_uploader[0].upload("low tide.md", MANUSCRIPT.encode())
+    shown = words(click(drawn(app), "Show the chapters"))
+    assert "2 earlier corrections made again" in shown and shown.count("Unchanged") == 3
+    assert "The Forest</div>" not in words(click(app, "Read it as it is"))
+
 
 def test_a_file_that_cannot_be_imported_is_named_with_the_cause(visit, tmp_path):
     app = visit(Workspace(tmp_path), "import")

@@ -34,6 +34,12 @@ def import_manuscript(
     encoding: Encoding = None,
     lock: Annotated[bool, typer.Option("--lock", help="Lock every chapter, as revised.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show, and store nothing.")] = False,
+    take_out_locked: Annotated[
+        bool, typer.Option("--take-out-locked", help="Take out all that it lacks, even locked.")
+    ] = False,
+    forget_corrections: Annotated[
+        bool, typer.Option("--forget-corrections", help="Undo your splits, merges and drops.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Read a manuscript into a new book, or bring its book up to date."""
@@ -49,10 +55,17 @@ def import_manuscript(
         book=book,
         series=series,
         set_its_language=language is not None,
-        may_drop_locked=lock,
+        may_drop_locked=take_out_locked,
         dry_run=dry_run,
+        forget_corrections=forget_corrections,
     )
+    manuscript = imported.manuscript
     warnings = [*manuscript.warnings, *imported.warnings]
+    if imported.repeated:
+        warnings.append(
+            f"Repeated {counted(imported.repeated, 'earlier correction')} of yours. "
+            "--forget-corrections reads the file as it is."
+        )
     changes = ["changed" if lock and change == "held" else change for change in imported.changes]
     if "held" in changes:
         warnings.append(

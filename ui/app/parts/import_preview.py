@@ -1,12 +1,13 @@
 """A manuscript that has been read and not yet stored, with the author's corrections to it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from inkreel.bookstore import rearranging
+from inkreel.bookstore.corrections import Correction, Kind, correction_of
 from inkreel.bookstore.manuscript import Manuscript
 from inkreel.prose.markup import count_words
 from operations.importing import Imported, import_manuscript
@@ -21,74 +22,88 @@ _CHANGES: dict[str, tuple[str, text.Tone]] = {
 }
 
 
+@dataclass(frozen=True)
+class Changes:
+    title: str | None = None
+    corrections: tuple[Correction, ...] = ()
+    forget_earlier: bool = False
+
+
 @dataclass
 class PendingImport:
     name: str
     language_was_given: bool
-    steps: list[Manuscript]
-    """As it was read, and after each correction."""
+    as_read: Manuscript
+    steps: list[Changes] = field(default_factory=lambda: [Changes()])
+    """None at first, and all that stood after each of the author's acts."""
 
-    @property
-    def manuscript(self) -> Manuscript:
-        return self.steps[-1]
+    def change(self, **changes: Any) -> None:
+        self.steps.append(replace(self.steps[-1], **changes))
 
-    def correct(self, correction: Callable[..., Manuscript], *arguments: object) -> None:
-        self.steps.append(correction(self.manuscript, *arguments))
+    def correct(self, shown: Manuscript, kind: Kind, index: int, **details: Any) -> None:
+        correction = correction_of(shown, kind, index, **details)
+        self.change(corrections=(*self.steps[-1].corrections, correction))
 
     def store(self, *, book: str | None, series: str = "", dry_run: bool = False) -> Imported:
+        changes = self.steps[-1]
         return import_manuscript(
             session.workspace(),
-            self.manuscript,
+            self.as_read,
             name=self.name,
             book=book,
             series=series.strip() or None,
             set_its_language=self.language_was_given,
             dry_run=dry_run,
+            title=changes.title,
+            corrections=changes.corrections,
+            forget_corrections=changes.forget_earlier,
         )
 
 
 def chapter_list(pending: PendingImport, foreseen: Imported) -> None:
-    indices = layout.page_of(range(len(pending.manuscript.chapters)), _ON_A_PAGE)
+    indices = layout.page_of(range(len(foreseen.manuscript.chapters)), _ON_A_PAGE)
     with layout.listing():
         for index in indices:
-            _chapter(pending, index, None if foreseen.is_new else foreseen.changes[index])
+            _chapter(pending, foreseen, index)
 
 
-def _chapter(pending: PendingImport, index: int, change: str | None) -> None:
-    chapters = pending.manuscript.chapters
+def _chapter(pending: PendingImport, foreseen: Imported, index: int) -> None:
+    shown, chapters = foreseen.manuscript, foreseen.manuscript.chapters
     chapter, choices = chapters[index], dict[str, actions.Action]()
     choices["Read"] = partial(
         actions.open_dialog, chapter.title, partial(text.prose, chapter.text), "medium"
     )
-    choices["Rename"] = partial(actions.open_dialog, "Rename", partial(_rename, pending, index))
+    rename = partial(_rename, pending, shown, index)
+    choices["Rename"] = partial(actions.open_dialog, "Rename", rename)
     if rearranging.places_to_split(chapter):
-        split = partial(_split, pending, index)
+        split = partial(_split, pending, shown, index)
         choices["Split"] = partial(actions.open_dialog, "Split the chapter", split, "medium")
     if index + 1 < len(chapters):
-        merge = partial(_merge, pending, index)
+        merge = partial(_merge, pending, shown, index)
         choices["Merge with the next"] = partial(actions.open_dialog, "Merge two chapters", merge)
     if len(chapters) > 1:
-        choices["Drop"] = partial(pending.correct, rearranging.drop_chapter, index)
+        choices["Drop"] = partial(pending.correct, shown, "drop", index)
     with layout.row_card(f"import-{index + 1}"):
         with layout.stacked():
             words = text.counted(count_words(chapter.text), "word")
-            text.name(chapter.title, f"Chapter {index + 1}", words, text.opening(chapter.text, 80))
-        if change:
-            text.tag(*_CHANGES[change])
+            number = f"Chapter {foreseen.numbers[index]}"
+            text.name(chapter.title, number, words, text.opening(chapter.text, 80))
+        if not foreseen.is_new:
+            text.tag(*_CHANGES[foreseen.changes[index]])
         actions.menu("Change", choices, key=f"import-{len(pending.steps)}-{index}", size="medium")
 
 
-def _rename(pending: PendingImport, index: int) -> None:
-    old = pending.manuscript.chapters[index].title
+def _rename(pending: PendingImport, shown: Manuscript, index: int) -> None:
+    old = shown.chapters[index].title
     title = st.text_input(
         "Title", old, **session.Fields("rename", len(pending.steps), index).kept("title", old)
     )
-    rename = partial(pending.correct, rearranging.rename_chapter, index, title)
+    rename = partial(pending.correct, shown, "rename", index, new_title=title)
     actions.dialog_buttons("Rename", rename)
 
 
-def _split(pending: PendingImport, index: int) -> None:
-    chapter = pending.manuscript.chapters[index]
+def _split(pending: PendingImport, shown: Manuscript, index: int) -> None:
+    chapter = shown.chapters[index]
     places = rearranging.places_to_split(chapter)
     chosen = st.selectbox(
         "The new chapter begins with",
@@ -100,13 +115,14 @@ def _split(pending: PendingImport, index: int) -> None:
     usual = f"{chapter.title}, continued"
     kept = session.Fields("split", len(pending.steps), index).kept("title", usual)
     title = None if is_heading else st.text_input("Its title", usual, **kept)
-    split = partial(pending.correct, rearranging.split_chapter, index, places[chosen], title)
+    split = partial(pending.correct, shown, "split", index, new_title=title, paragraph_index=chosen)
     actions.dialog_buttons("Split", split)
 
 
-def _merge(pending: PendingImport, index: int) -> None:
-    first, second = pending.manuscript.chapters[index : index + 2]
+def _merge(pending: PendingImport, shown: Manuscript, index: int) -> None:
+    first, second = shown.chapters[index : index + 2]
     text.line(f"“{second.title}” joins the end of “{first.title}”.")
     ways = ["stays, as a paragraph", "gives way to a scene break"]
-    merge = partial(rearranging.merge_with_next, keep_title=st.radio("Its title", ways) == ways[0])
-    actions.dialog_buttons("Merge", partial(pending.correct, merge, index))
+    keep_title = st.radio("Its title", ways) == ways[0]
+    merge = partial(pending.correct, shown, "merge", index + 1, keep_title=keep_title)
+    actions.dialog_buttons("Merge", merge)

@@ -1,6 +1,6 @@
 """Importing a manuscript, by way of a preview of its chapters."""
 
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -17,7 +17,7 @@ def ask_for_files() -> None:
         if uploads := session.take_uploads("manuscript"):
             language, encoding = (fields[name].strip() or None for name in ("language", "encoding"))
             manuscript, name = read_uploads(uploads, language=language, encoding=encoding)
-            st.session_state["import"] = PendingImport(name, language is not None, [manuscript])
+            st.session_state["import"] = PendingImport(name, language is not None, manuscript)
 
     layout.header("Import", "Nothing is stored until you have seen the chapters.")
     with st.container(width=680):
@@ -33,11 +33,12 @@ def ask_for_files() -> None:
 
 
 def preview(pending: PendingImport) -> None:
-    manuscript, fields = pending.manuscript, session.Fields("import")
+    manuscript, fields = pending.as_read, session.Fields("import")
+    title = pending.steps[-1].title or manuscript.title
     titles = {s.book.slug: s.book.title for s in list_books(session.workspace(), archived=True)}
 
     def retitle() -> None:
-        pending.steps.append(replace(pending.manuscript, title=checked_title(fields["title"])))
+        pending.change(title=checked_title(fields["title"]))
 
     def start_again() -> None:
         del st.session_state["import"]
@@ -49,35 +50,37 @@ def preview(pending: PendingImport) -> None:
         actions.tell(f"Imported {text.counted(len(imported.numbers), 'chapter')}.")
         actions.go_to("book", book=imported.book)
 
-    size = text.counted(len(manuscript.chapters), "chapter")
-    with layout.header(
-        manuscript.title, pending.name, manuscript.author, manuscript.language, size
-    ):
+    with layout.header(title, pending.name, manuscript.author, manuscript.language):
         actions.button("Undo", pending.steps.pop, icon="undo", disabled=len(pending.steps) == 1)
         actions.button("Start again", start_again)
         actions.button("Import", store, icon="check", type="primary")
     with layout.row():
-        kept = fields.kept("title", manuscript.title)
-        st.text_input("Title", manuscript.title, on_change=actions.guarded(retitle), **kept)
+        kept = fields.kept("title", title)
+        st.text_input("Title", title, on_change=actions.guarded(retitle), **kept)
         st.text_input("Series", placeholder=manuscript.series or "None", **fields.kept("series"))
         book = st.selectbox(
             "Book",
             list(titles),
             None,
             lambda slug: f"{titles[slug]} ({slug})" if slug in titles else slug,
-            placeholder="Found by its title and text",
+            placeholder="Found by its text",
             accept_new_options=True,
             help="Choose a book to bring up to date, or type a short name for a new one.",
             **fields.kept("book"),
         )
     foreseen = pending.store(book=book, dry_run=True)
     outcome = "It becomes a new book," if foreseen.is_new else "It brings up to date the book"
-    text.note(f"{outcome} {foreseen.book}.")
+    text.note(f"{outcome} {foreseen.book}.", text.counted(len(foreseen.numbers), "chapter"))
+    if foreseen.repeated:
+        with layout.row():
+            text.line(f"{text.counted(foreseen.repeated, 'earlier correction')} made again.")
+            as_it_is = partial(pending.change, corrections=(), forget_earlier=True)
+            actions.button("Read it as it is", as_it_is, type="tertiary")
     text.warnings([*manuscript.warnings, *foreseen.warnings])
     chapter_list(pending, foreseen)
-    if manuscript.skipped:
+    if foreseen.manuscript.skipped:
         text.heading("Left out")
-        for part in manuscript.skipped:
+        for part in foreseen.manuscript.skipped:
             text.note(part.what, text.counted(part.words, "word"), part.excerpt)
 
 
