@@ -89,7 +89,7 @@ class DatedCast(Cast):
         disguises = {row.name for row in self._rows.values() if row.same_as_id}
         notes = _notes_by_name([*so_far, *later])
         later_notes = [note for own in _notes_by_name(later).values() for note in own]
-        figures = []
+        figures: list[Entity] = []
         for row in self._rows.values():
             aliases = [alias for alias in row.aliases if alias not in disguises]
             apart = [a for a in aliases if self._is_apart(a, names[row.id] or row.name, untold)]

@@ -57,9 +57,11 @@ def told_wiki(
         told = [e for e in by_page.get(page.id, []) if title and reader.knows(e, page, title)]
         if told:
             slug = page.slug if title == page.title else slugify(title, "page")
-            copy = WikiPage(**page.model_dump() | {"slug": slug, "title": title})
-            own = {"page_id": pages.setdefault(slug, copy).id}
-            entries += [WikiEntry(**e.model_dump() | own | {"text": shorten(e.text)}) for e in told]
+            copy = WikiPage(**page.model_dump(exclude={"slug", "title"}), slug=slug, title=title)
+            page_id = pages.setdefault(slug, copy).id
+            for entry in told:
+                rest = entry.model_dump(exclude={"page_id", "text"})
+                entries.append(WikiEntry(**rest, page_id=page_id, text=shorten(entry.text)))
     return list(pages.values()), entries
 
 

@@ -10,7 +10,7 @@ from agents.arthur.story import Plan, numbered
 from inkreel.errors import NotFound
 from inkreel.providers.fitting import Role
 from models.books import add_chapter, chapters_of, free_slug, put_in_order, record_state, version_of
-from models.entities import Cast, add_entity, cast_of, entities_of
+from models.entities import Cast, add_entity, cast_of
 from models.plans import books_of, is_planned_by_owner, told_before
 from models.secrets import (
     is_sealed,
@@ -22,6 +22,7 @@ from models.secrets import (
 from models.tables import Book, Chapter, ChapterPlan, Commission, EntityKind, Series
 from operations.books import add_book
 from operations.canon.choosing import sections_for, world_before
+from operations.canon.dated_cast import DatedCast
 from operations.canon.documents import add_starters
 from operations.canon.vectors import embed_entities_for
 from operations.job import Job
@@ -216,7 +217,9 @@ def _groundwork(job: Job, sealed: int = 2) -> Groundwork:
             book.position if book else len(shelf) + 1,
         )
         told = told_before(session, latest) if latest else []
-        entities = entities_of(session, latest) if latest else []
+        cast = Cast([], asked.language)
+        if latest:
+            cast = DatedCast(session, latest, len(chapters_of(session, latest)))
         readings = [(one.book.id, one.reading) for one in told if one.reading]
         about = f"{series.premise} {asked.premise}"
         wishes = [asked.premise] * (asked.premise != series.premise)
@@ -238,9 +241,11 @@ def _groundwork(job: Job, sealed: int = 2) -> Groundwork:
             world=world_before(session, series, position),
             figures=[
                 figure_of(e)
-                for e in sorted(entities, key=lambda e: e.origin_book_id != asked.book_id)
+                for e in sorted(
+                    cast.by_id.values(), key=lambda e: e.origin_book_id != asked.book_id
+                )
             ],
             summaries=[r.summary or "" for book_id, r in readings if book_id == asked.book_id],
-            threads=Recollection(Cast(entities, asked.language)).take_in(told).threads_for(""),
+            threads=Recollection(cast).take_in(told).threads_for(""),
             handoff=(readings[-1][1].handoff or "") if readings else "",
         )

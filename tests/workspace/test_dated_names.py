@@ -20,6 +20,7 @@ from operations.public.reach import Reach
 from operations.transfer.syncing import sync
 from operations.wiki.keeping import add_note, write_from_canon
 from operations.wiki.reading import public_wiki
+from operations.writing.commissioning import start_replan
 from operations.writing.material import show_context
 from tests.story import MANUSCRIPT
 from tests.workspace.shop_kit import Shop
@@ -249,7 +250,7 @@ def test_pictures_are_told_the_names_so_far_and_a_merge_makes_none_stale(gemini,
         save_entity(workspace, "low-tide", None, edit)
     studio.produce(scenes=SceneCounts(3, 3))
     for number, description in enumerate(["Ilka at the rail", "Marsh Witch", "Nell kneels"], 1):
-        studio.edit(number, picture_description=description)
+        studio.edit(number, picture_description=description, pay_again=True)
     assert studio.produce()["pictures"] == 3
     painted = "\n".join(gemini.painted)
     assert "Ilka: a red coat" in painted and "Nell: a grey cloak" in painted
@@ -257,3 +258,11 @@ def test_pictures_are_told_the_names_so_far_and_a_merge_makes_none_stale(gemini,
     merge_entities(workspace, "low-tide", "Marsh Witch", "Ilka", 2)
     assert studio.produce() == {}
     assert "Horn" not in painted
+
+
+def test_arthur_plans_on_knowing_of_a_fallen_disguise(office):
+    office.commission().write()
+    save_entity(office.workspace, office.book, None, EntityEdit("Marsh Witch"))
+    merge_entities(office.workspace, office.book, "Marsh Witch", "Ilka", 1)
+    start_replan(office.workspace, office.runner, office.book)
+    assert "Also known as Marsh Witch" in office.last_asked("chapters")

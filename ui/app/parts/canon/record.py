@@ -206,7 +206,7 @@ def _merge_form(book: Book, entity: Entity, others: Sequence[str]) -> None:
 
 def _reveal_form(book: Book, name: str, person: str) -> None:
     text.line(f"Readers and Arthur know that {name} is {person} from this chapter on.")
-    chapter = st.number_input("Revealed in chapter", 1)
+    chapter = st.number_input("Revealed in chapter", 1, value=None)
     actions.dialog_buttons("Save", partial(_merge, book, name, person, chapter))
 
 
