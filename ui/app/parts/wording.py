@@ -9,7 +9,7 @@ _IN_THE_APP = {
     r"Start one with `inkreel produce [^`]+`": "Add one on the project's page",
     r"Run `inkreel embed --book [^`]+`": "Choose “Fill it” on the book's page",
     r"`inkreel embed` fills the gap": "you choose “Fill it” on the book's page",
-    r"as it is locked; --lock takes it out": "as it is locked. Take it out on the book's page",
+    r"of the book\. --take-out-locked does that": "on the book's page",
     r"import it with --encoding ([\w-]+), or name its language with --language": (
         r"start again, and give the encoding \1 or its language under “If it is read wrongly”"
     ),
