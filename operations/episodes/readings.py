@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 from inkreel.assets import Kind
 from inkreel.prose.sentences import split_sentences
@@ -16,7 +17,7 @@ from operations.episodes.state import EpisodeState
 def recall_narration(state: EpisodeState, scene: Scene) -> None:
     """Give a new scene the brief and take in which just that text was last recorded, if it was."""
     for recording in reversed(state.recordings):
-        how = {"narrator_brief": recording.brief, "narration_take": recording.take}
+        how: dict[str, Any] = {"narrator_brief": recording.brief, "narration_take": recording.take}
         recalled = Scene(**scene.model_dump() | how)
         if state.narration_recipe(recalled, recording.patches) == recording.recipe:
             scene.sqlmodel_update(how)

@@ -4,6 +4,7 @@ import pytest
 import soundfile
 
 from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound
+from inkreel.studio.effects import Effect
 from inkreel.studio.gates import Gate, Part
 from models.tables import RunKind, RunState
 from operations.episodes.cuts import SceneCounts
@@ -93,7 +94,7 @@ def test_an_automatic_approval_deletes_no_take(stored):
 
 
 def test_a_question_lapses_when_its_chapter_is_locked_anew(stored):
-    stored.edit(1, effect="static")
+    stored.edit(1, effect=Effect.STATIC)
     assert standing(stored)[1:] == ("scenes", 2)
     stored.revise(
         stored.workspace.home.joinpath("low tide.md").read_text("utf-8").replace("Rain", "Snow")

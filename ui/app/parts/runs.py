@@ -1,5 +1,7 @@
 """Showing runs, and keeping a page up with them."""
 
+from functools import partial
+
 import streamlit as st
 
 from inkreel.errors import NotFound
@@ -8,6 +10,7 @@ from operations.overview import pulse
 from operations.queueing import cancel_run, retry_run
 from operations.runs import STEP_LABELS, get_run, why_parked
 from ui.app.parts import actions, session, text
+from ui.app.parts.paying import asking_to_pay
 
 _LOOK_EVERY_SECONDS = 1.5
 
@@ -57,12 +60,16 @@ def cancel_button(run: Run) -> None:
 
 def failure(run: Run) -> None:
     """Fill a row with why a run failed, and what to do about it."""
+
+    def retry(*, pay_again: bool) -> None:
+        retry_run(session.workspace(), session.runner(), run.id, pay_again=pay_again)
+
     text.fault(run.error or "The run failed.")
     prefect_link(run)
     if session.can_generate() or run.episode_id is None:
         actions.button(
             "Retry",
-            lambda: retry_run(session.workspace(), session.runner(), run.id),
+            partial(asking_to_pay, retry),
             icon="refresh",
             key=f"retry-{run.id}",
             type="primary",

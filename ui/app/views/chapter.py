@@ -7,11 +7,11 @@ import streamlit as st
 from operations.books import get_book
 from operations.chapters import chapter_versions, list_chapters
 from operations.drafts import chapter_drafts
-from operations.overview import episodes_of
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.book.address import chapter_in_address
 from ui.app.parts.book.chapters import STANDINGS
 from ui.app.parts.book.editor import edit_view, versions_view
+from ui.app.parts.episode.starting import episode_button
 from ui.app.parts.locking import lock
 
 workspace = session.workspace()
@@ -31,12 +31,7 @@ with layout.header(working.title, place, words, f"version {working.number}"):
         actions.button(
             "Lock", partial(lock, book.slug, [listed.chapter]), icon="lock", type="primary"
         )
-    if number in episodes_of(workspace, book.slug):
-        episode = partial(actions.go_to, "episode", book=book.slug, chapter=number)
-        actions.button("Its episode", episode, icon="movie")
-    elif chapter.locked_version and session.can_generate():
-        project = partial(actions.go_to, "project", book=book.slug, chapter=number)
-        actions.button("Make an episode", project, icon="movie")
+    episode_button(book, number, is_locked=bool(chapter.locked_version))
 
 view = layout.view_among(["Read", "Edit", "Versions"])
 if view == "Edit":
