@@ -37,6 +37,7 @@ from operations.series import (
     series_called,
     series_slug_of,
 )
+from operations.wiki.keeping import write_from_canon
 
 
 @dataclass(frozen=True)
@@ -125,10 +126,16 @@ def update_book(
             book.sequel_of_id = find_book(session, sequel_of).id if sequel_of else None
         record_state(session, book, "Changed the book's details")
     follow_series(workspace, book.series_id, earlier_series)
-    follow_chapters(workspace, book.id)
+    follow_order(workspace, book)
     if keywords is not None:
         save_keywords(workspace, book, keywords)
     return book
+
+
+def follow_order(workspace: Workspace, book: Book) -> None:
+    """Bring in line what depends on the order of chapters and books: folders, and the wiki."""
+    follow_chapters(workspace, book.id)
+    write_from_canon(workspace, book.series_id)
 
 
 def delete_book(workspace: Workspace, slug: str) -> None:

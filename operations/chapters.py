@@ -21,8 +21,7 @@ from models.books import (
 )
 from models.tables import Book, Chapter, ChapterVersion
 from models.workspace import Workspace
-from operations.books import checked_title
-from operations.episodes.folders import follow_chapters
+from operations.books import checked_title, follow_order
 from operations.importing import read
 from operations.memory.filling import chapters_with_gaps
 
@@ -125,7 +124,7 @@ def insert_chapter(
             number = len(chapters_of(session, book)) + 1
         _place(session, book, add_chapter(session, book, title, text, "edit"), number)
         record_state(session, book, f"Inserted “{title}”")
-    follow_chapters(workspace, book.id)
+    follow_order(workspace, book)
     return number
 
 
@@ -152,7 +151,7 @@ def move_chapter(workspace: Workspace, slug: str, key: ChapterKey, *, to: int | 
         _place(session, book, chapter, to)
         title = version_of(session, chapter).title
         record_state(session, book, f"Moved “{title}” to {to}" if to else f"Took out “{title}”")
-    follow_chapters(workspace, book.id)
+    follow_order(workspace, book)
 
 
 def _place(session: Session, book: Book, chapter: Chapter, number: int | None) -> None:

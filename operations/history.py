@@ -8,8 +8,7 @@ from inkreel.errors import InvalidInput, NotFound
 from models.books import chapters_of, find_book, put_in_order, record_state
 from models.tables import BookState, Chapter, ChapterPlan
 from models.workspace import Workspace
-from operations.books import set_language
-from operations.episodes.folders import follow_chapters
+from operations.books import follow_order, set_language
 
 
 def book_history(workspace: Workspace, slug: str) -> list[BookState]:
@@ -62,7 +61,7 @@ def restore_book(workspace: Workspace, slug: str, moment: datetime) -> BookState
         record_state(
             session, book, f"Put back as on {local_time(then.created_at):%Y-%m-%d %H:%M:%S}"
         )
-    follow_chapters(workspace, book.id)
+    follow_order(workspace, book)
     return then
 
 
@@ -72,4 +71,4 @@ def _restore_plan(session: Session, chapter: Chapter, moment: datetime) -> None:
     if (rows := session.exec(plans).all()) and rows[-1].created_at > moment:
         earlier = [row for row in rows if row.created_at <= moment]
         fields = earlier[-1].model_dump(exclude={"id", "created_at"}) if earlier else {}
-        session.add(ChapterPlan(**fields | {"chapter_id": chapter.id}))
+        session.add(ChapterPlan(chapter_id=chapter.id).sqlmodel_update(fields))

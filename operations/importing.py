@@ -14,9 +14,8 @@ from inkreel.prose.likeness import shared_text
 from models.books import record_state
 from models.tables import Book, BookState, Chapter, ChapterVersion
 from models.workspace import Workspace
-from operations.books import add_book, checked_slug, free_slug, set_language
+from operations.books import add_book, checked_slug, follow_order, free_slug, set_language
 from operations.chapter_merging import merge_chapters
-from operations.episodes.folders import follow_chapters
 from operations.series import follow_series, move_to_series, series_slug_of
 
 _MIN_SHARE_WITH_A_NAME = 0.2
@@ -119,7 +118,7 @@ def import_manuscript(
             session.rollback()
             return imported
     follow_series(workspace, target.series_id, earlier_series)
-    follow_chapters(workspace, target.id)
+    follow_order(workspace, target)
     return imported
 
 

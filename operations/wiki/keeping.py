@@ -20,6 +20,8 @@ from operations.wiki.from_canon import Fact, facts_by_entity
 
 _LONGEST_NOTE, _LONGEST_TITLE = 8000, 120
 FROM_THE_START = 0
+_Told = tuple[str, int | None]
+"""An entry's text and chapter."""
 
 
 def vegas_pen(session: Session) -> AbstractContextManager[None]:
@@ -108,8 +110,10 @@ def write_from_canon(workspace: Workspace, series_id: int | None = None) -> int:
         for shelf_id, facts in wanted.items():
             for entity in filter(None, (session.get(Entity, entity_id) for entity_id in facts)):
                 _give_a_page(session, shelf_id, entity)
-            for page in _pages(session, shelf_id):
-                changes += _set_facts(session, page, facts.get(page.entity_id or 0, []))
+            pages = [(p, facts.get(p.entity_id or 0, [])) for p in _pages(session, shelf_id)]
+            hidden = {key for page, own in pages for key in _hidden_and_leaving(session, page, own)}
+            for page, own in pages:
+                changes += _set_facts(session, page, own, hidden)
     return changes
 
 
@@ -133,7 +137,7 @@ def move_entries(
                 query = query.join(Chapter).filter_by(book_id=book.id)
             if not (entries := session.exec(query).all()):
                 continue
-            if page.entity_id in entities:
+            if page.entity_id and page.entity_id in entities:
                 entity = session.get_one(Entity, entities[page.entity_id])
                 target = _give_a_page(session, joined_id, entity)
             else:
@@ -147,7 +151,14 @@ def standing_entries(session: Session, page: WikiPage) -> list[WikiEntry]:
     return list(session.exec(entries.order_by(col(WikiEntry.id))))
 
 
-def _set_facts(session: Session, page: WikiPage, facts: Iterable[Fact]) -> int:
+def _hidden_and_leaving(session: Session, page: WikiPage, facts: Iterable[Fact]) -> set[_Told]:
+    """Such an entry stays hidden on its next page, as when a disguise's goes to its wearer's."""
+    entries = (e for e in standing_entries(session, page) if e.source is EntrySource.CANON)
+    hidden = {(entry.text, entry.chapter_id) for entry in entries if entry.is_private}
+    return hidden - {(fact.text, fact.chapter_id) for fact in facts}
+
+
+def _set_facts(session: Session, page: WikiPage, facts: Iterable[Fact], hidden: set[_Told]) -> int:
     """An entry that stays is not touched, so one that the owner has hidden stays hidden."""
     old = {
         (entry.text, entry.chapter_id, entry.quote, entry.version): entry
@@ -155,7 +166,7 @@ def _set_facts(session: Session, page: WikiPage, facts: Iterable[Fact]) -> int:
         if entry.source is EntrySource.CANON
     }
     new = {(fact.text, fact.chapter_id, fact.quote, fact.version): fact for fact in facts}
-    hidden = {(entry.text, entry.chapter_id) for entry in old.values() if entry.is_private}
+    hidden = hidden | {(entry.text, entry.chapter_id) for entry in old.values() if entry.is_private}
     for key in old.keys() - new.keys():
         old[key].retired_at = now()
     for fact in (fact for key, fact in new.items() if key not in old):

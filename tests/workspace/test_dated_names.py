@@ -13,12 +13,13 @@ from operations.canon.claims import list_claims
 from operations.canon.entities import relate
 from operations.canon.merging import list_disguises, merge_entities
 from operations.cast import EntityEdit, get_entity, list_entities, save_entity
+from operations.chapters import move_chapter
 from operations.episodes.cuts import SceneCounts
 from operations.public.publishing import publish_chapters
 from operations.public.questions import ask_vega
 from operations.public.reach import Reach
 from operations.transfer.syncing import sync
-from operations.wiki.keeping import add_note, write_from_canon
+from operations.wiki.keeping import add_note, hide_entry, write_from_canon
 from operations.wiki.reading import public_wiki
 from operations.writing.commissioning import start_replan
 from operations.writing.material import show_context
@@ -98,6 +99,19 @@ def test_a_note_goes_by_as_much_of_its_name_as_has_been_read(shop, is_in_the_can
     assert answer.sources[0].text == "Mara · Mara limps."
     assert "blackwood" not in f"{early}{seen(shop.workspace, 0)}{answer}".lower()
     assert "Mara Blackwood limps." in said(seen(shop.workspace, 3), "mara-blackwood")
+
+
+def test_moving_the_revelation_moves_the_disguises_facts_and_shows_no_hidden_one(shop):
+    riders(shop).claim(("The Grey Rider", "weapon", "a lance", 4))
+    merge_entities(shop.workspace, "tale", "The Grey Rider", "Mara")
+    assert "lance" in str(said(seen(shop.workspace, 4), "Mara"))
+    move_chapter(shop.workspace, "tale", 3, to=4)
+    assert "lance" not in str(said(seen(shop.workspace, 3), "Mara"))
+
+    entries = seen(shop.workspace, 3).page("The Grey Rider").entries
+    hide_entry(shop.workspace, next(entry.id for entry in entries if "lance" in entry.text))
+    move_chapter(shop.workspace, "tale", 4, to=3)
+    assert "lance" not in str(seen(shop.workspace, 4))
 
 
 def test_a_czech_name_is_cut_down_in_its_case(shop):
