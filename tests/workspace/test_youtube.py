@@ -275,6 +275,7 @@ def test_no_sign_in_or_session_address_is_shown_or_exported(studio, youtube, tmp
     for secret in (*youtube.refresh_tokens, *youtube.sessions, "secret-of-the-client"):
         assert secret not in everything
     run("backup", tmp_path / "all.zip")
-    assert any(
-        "youtube/main.json" in name for name in zipfile.ZipFile(tmp_path / "all.zip").namelist()
-    )
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        saved = b"".join(map(archive.read, archive.namelist()))
+    for secret in (*youtube.refresh_tokens, "secret-of-the-client"):
+        assert secret.encode() not in saved
