@@ -65,5 +65,9 @@ def test_raw_sql_is_confined_to_migrations_and_the_index():
     }
     pruning_their_own_logs = {"operations/ledger.py", "operations/markets"}
     assert users - pruning_their_own_logs == {
-        *("models/backups.py", "models/database.py", "models/index", "models/migrations")
+        "models/backups.py",
+        "models/database.py",
+        "models/erasing.py",
+        "models/index",
+        "models/migrations",
     }
