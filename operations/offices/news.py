@@ -4,8 +4,6 @@ Most news is of an event, and stays true. Some is of a state of affairs, which c
 before it is told. If it ends, its notification is deleted, so that it is news again if it returns.
 """
 
-from sqlmodel import col, delete, update
-
 from agents.arthur.talking import Arthur
 from agents.dash import Dash
 from agents.frame import News
@@ -42,10 +40,11 @@ def review_untold(workspace: Workspace) -> None:
         return
     tick_off_filed(workspace, Dash.name)  # or his next round would file a dropped event again
     with workspace.db.write() as session:
-        session.exec(delete(Notification).where(col(Notification.id).in_(ended)))
-        for news_id, fresh in reworded.items():
-            row = update(Notification).where(col(Notification.id) == news_id)
-            session.exec(row.values(text=fresh.text, address=fresh.address))
+        for news in untold(session):
+            if news.id in ended:
+                session.delete(news)
+            elif fresh := reworded.get(news.id):
+                news.text, news.address = fresh.text, fresh.address
 
 
 def is_of_an_event(news: Notification) -> bool:

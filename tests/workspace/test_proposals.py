@@ -1,6 +1,7 @@
 """A proposal acts on the chapter and version that it was made for, or on nothing."""
 
 import pytest
+from typer.testing import CliRunner
 
 from agents.frame import Action, AgentReply, Emotion
 from deployments.runners import StackRunner
@@ -18,6 +19,7 @@ from operations.writing.feedback import list_feedback
 from tests.app.pages import as_if_up
 from tests.services.answers import using
 from tests.workspace.market_kit import open_market
+from ui.cli.main import app
 
 
 def proposed(workspace, agent, message="Please do.", **where):
@@ -39,6 +41,20 @@ def test_a_lock_follows_its_chapter_when_that_moves(shop):
     assert "That chapter is now chapter 1." in consequences(workspace, "teo", action)
     assert agree(workspace, None, "teo", action).message == "Chapter 1 is locked."
     assert unlocked(workspace) == [2]
+
+
+def test_the_printed_command_agrees_to_no_later_proposal(shop, monkeypatch):
+    monkeypatch.setattr("ui.cli.offices.open_workspace", lambda: shop.workspace)
+    for number in (1, 2):
+        shop.revise(number, f"Draft {number}.", lock=False)
+
+    def printed(message):
+        said = CliRunner().invoke(app, ["chat", "teo", message]).stderr
+        return said.partition("To agree: inkreel")[2].split()
+
+    first, second = printed("lock tale 1"), printed("lock tale 2")
+    assert CliRunner().invoke(app, first).exit_code and unlocked(shop.workspace) == [1, 2]
+    assert not CliRunner().invoke(app, second).exit_code and unlocked(shop.workspace) == [1]
 
 
 @pytest.mark.parametrize(("order", "relock"), [("lock", False), ("publish", True)])

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from inkreel.assets import key_of
 from inkreel.errors import InkreelError, NotFound
 from ui.cli.common import AsJson, counted, open_workspace, show, tell
 
 if TYPE_CHECKING:
-    from agents.frame import AgentReply
+    from agents.frame import Action, AgentReply
 
 commands = typer.Typer()
 AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="arthur, teo, vega or dash.")]
@@ -36,6 +37,9 @@ def chat(
 def agree(
     agent: AgentName,
     number: Annotated[int, typer.Argument(min=1, help="Which proposal, if there are more.")] = 1,
+    key: Annotated[
+        str | None, typer.Option(help="As printed with it, so that no later one is taken for it.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say yes to what an agent has just proposed."""
@@ -43,6 +47,8 @@ def agree(
     from ui.cli.watching import watched_runner
 
     waiting = conversations.proposals(workspace := open_workspace(), agent)
+    if key is not None and not (waiting := [one for one in waiting if _key_of(one) == key]):
+        raise NotFound(f"{agent.title()} has no such proposal waiting any more. Ask again.")
     if number > len(waiting):
         raise NotFound(f"{agent.title()} has {counted(len(waiting), 'proposal')} waiting.")
     with watched_runner(workspace) as runner:
@@ -70,15 +76,19 @@ def briefing(as_json: AsJson = False) -> None:
     show(given, as_json, given.message)
 
 
+def _key_of(action: Action) -> str:
+    return key_of(action.name, action.arguments)[:6]
+
+
 def _show_reply(reply: AgentReply, as_json: bool) -> None:
     from operations.offices.conversations import consequences
 
     show(reply, as_json, f"({reply.emotion}) {reply.message}")
-    for number, action in enumerate(reply.actions, 1):
+    for action in reply.actions:
         try:
             said = consequences(open_workspace(), reply.agent, action)
         except InkreelError as error:  # what was just agreed to may have overtaken it
             said = [str(error)]
         more = [sentence for sentence in said if sentence not in action.label]
-        command = f"inkreel agree {reply.agent}" + f" {number}" * (len(reply.actions) > 1)
+        command = f"inkreel agree {reply.agent} --key {_key_of(action)}"
         tell(" ".join([f"Proposed: {action.label.rstrip('.')}.", *more, f"To agree: {command}"]))
