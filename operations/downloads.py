@@ -6,14 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from inkreel.errors import Conflict
-from inkreel.studio.captions import as_srt, as_vtt
+from inkreel.studio.captions import as_vtt
 from models.workspace import Workspace
 from operations.editions.kdp import export_kdp
-from operations.episodes.finishing import episode_cues, write_video
+from operations.episodes.finishing import captions_in_force, episode_cues, write_video
 from operations.episodes.folders import narration_file, picture_file
 from operations.episodes.state import EpisodeState, read_state
 from operations.exporting import export_epub
-from operations.typed_files import read_typed
 
 
 def captions_of(state: EpisodeState) -> str:
@@ -25,14 +24,8 @@ def captions_of(state: EpisodeState) -> str:
 def video_of(state: EpisodeState) -> bytes:
     if state.video_file is None:
         raise Conflict(f"{state.label} has no video yet.")
-    srt = state.stored_files()[1]
-    if state.next is None:  # as the author may have edited them
-        captions = read_typed(srt, state.book.language)
-    else:
-        with state.workspace.db.read() as session:
-            captions = as_srt(episode_cues(session, state))
     with TemporaryDirectory(prefix="inkreel-") as folder:
-        write_video(state, captions, path := Path(folder, "video.mp4"))
+        write_video(state, captions_in_force(state), path := Path(folder, "video.mp4"))
         return path.read_bytes()
 
 

@@ -43,8 +43,10 @@ def _line_changes(
     """Return what each old line has become, and each new line after the one that it follows."""
     before, after = list(filter(None, before)), list(filter(None, after))
     successors: dict[str, str | None] = dict.fromkeys(before)
-    untimed = [[_without_time(line) for line in lines] for lines in (before, after)]
-    for _, start, end, new_start, new_end in SequenceMatcher(None, *untimed).get_opcodes():
+    matcher = SequenceMatcher(
+        None, list(map(_without_time, before)), list(map(_without_time, after))
+    )
+    for _, start, end, new_start, new_end in matcher.get_opcodes():
         for line, successor in zip(before[start:end], after[new_start:new_end], strict=False):
             if bool(_MARK.fullmatch(line)) == bool(_MARK.fullmatch(successor)):
                 successors[line] = successor

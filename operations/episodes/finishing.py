@@ -98,6 +98,17 @@ def copy_out(state: EpisodeState, out: Path, *, revert_edits: bool = False) -> l
     return warnings
 
 
+def captions_in_force(state: EpisodeState) -> str:
+    """Return the SRT as it is stored, with any edits, unless that is out of date or cut off."""
+    with state.workspace.db.read() as session:
+        generated = as_srt(episode_cues(session, state))
+    path = state.stored_files()[1]
+    if state.episode.stored_key != state.listing_key() or not path.is_file():
+        return generated
+    is_cut_off = generated.encode().startswith(path.read_bytes())
+    return generated if is_cut_off else read_typed(path, state.book.language)
+
+
 def write_video(state: EpisodeState, srt: str, path: Path) -> None:
     """Write the video as the author gets it: with a caption track, unless they are burned in."""
     assert state.video_file

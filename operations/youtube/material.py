@@ -80,7 +80,7 @@ def _episode(state: EpisodeState) -> Source:
         raise Conflict(f"{state.label} is not stored as it now stands. Produce it first.")
 
     def pack(parcel: Parcel) -> None:
-        files.write_text(parcel.captions, srt := read_typed(captions, state.book.language))
+        files.write_text(parcel.captions, srt := finishing.captions_in_force(state))
         files.copy(thumbnail, parcel.thumbnail)
         finishing.write_video(state, srt, parcel.video)
 

@@ -133,6 +133,14 @@ def test_the_downloaded_video_has_a_caption_track_and_the_same_picture_and_sound
     assert packets(video).stdout == packets(state.video_file).stdout
 
 
+def test_captions_that_are_cut_off_are_not_uploaded(studio, tmp_path):
+    whole = (srt := studio.state().stored_files()[1]).read_bytes()
+    srt.write_bytes(whole[:60])
+    source = source_of(studio.state(), Material.EPISODE, None, 1, 0)
+    source.pack(parcel := Parcel(*(tmp_path / name for name in ("v.mp4", "c.srt", "t.jpg"))))
+    assert parcel.captions.read_bytes() == whole
+
+
 def test_the_bundle_holds_only_what_the_episode_uses(studio):
     studio.edit(1, narrate_again=True)
     studio.produce(new_take=True)

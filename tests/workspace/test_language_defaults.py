@@ -1,15 +1,17 @@
 """The voice and the embedder follow a book's language, unless the author has chosen."""
 
+from dataclasses import replace
+
 import pytest
 from typer.testing import CliRunner
 
 from deployments.local import LocalRunner
 from inkreel.errors import InvalidInput
+from inkreel.providers.piper import PiperNarrator
 from inkreel.settings import Settings
 from models.index.vectors import current_space
 from models.workspace import Workspace
 from operations import importing
-from operations.episodes.cuts import SceneCounts
 from operations.episodes.projects import describe_project, update_project
 from operations.locking import lock_chapters
 from operations.memory.gaps import memory_gaps
@@ -21,6 +23,7 @@ from tests.workspace.studio_kit import Studio, stored_studio
 from ui.cli.main import app
 
 ENGLISH_VOICE, CZECH_VOICE = "en_US-john-medium", "cs_CZ-jirka-medium"
+USUAL_VOICE = "en_US-ljspeech-medium"
 CZECH = """---
 title: Odliv
 ---
@@ -94,11 +97,15 @@ def test_a_voice_of_another_language_is_refused_unless_the_author_insists(tmp_pa
 
 
 def test_a_scene_is_refused_such_a_voice_too_and_a_run_that_has_one_says_so(
-    tmp_path, tmp_path_factory
+    tmp_path, tmp_path_factory, monkeypatch
 ):
     studio = stored_studio(tmp_path, tmp_path_factory)
     with pytest.raises(InvalidInput, match="does not speak English"):
         studio.edit(2, voice=CZECH_VOICE)
     studio.edit(2, voice=CZECH_VOICE, foreign_voice=True)
-    studio.produce(yes=False, scenes=SceneCounts(3, 4))  # stops at the cuts, before any download
+    speak = PiperNarrator.speak  # with a voice that is downloaded already
+    monkeypatch.setattr(
+        PiperNarrator, "speak", lambda self, said: speak(self, replace(said, voice=USUAL_VOICE))
+    )
+    studio.produce(yes=False)
     assert "does not speak English" in " ".join(list_runs(studio.workspace)[0].run.warnings)
