@@ -22,6 +22,11 @@ def test_make_an_episode_starts_that_chapters(visit, studio):
     assert (latest.chapter, latest.run.state) == (3, "queued")
 
 
+def test_the_voice_can_be_chosen_before_an_episode_starts(visit, studio):
+    app = click(visit(studio.workspace, "chapter?book=low-tide&chapter=3"), "Make an episode")
+    assert "One voice for all episodes" in words(click(app, "Choose others"))
+
+
 def test_a_relocked_episode_still_shows_its_scenes(visit, studio):
     studio.edit(2, title="My pines")
     studio.revise(MANUSCRIPT.replace("Rain", "Snow"))

@@ -74,7 +74,7 @@ def import_and_lock(page, manuscript):
 
 def start_episode(page):
     button(page, "Make an episode").click()
-    page.get_by_role("link", name="Choose others").click()
+    button(page, "Choose others").click()
     button(page, "Hear a sample").click()
     expect(page.locator("audio")).to_have_count(1)
     button(page, "Create the project").click()

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import streamlit as st
+
 from models.tables import Book
 from models.tables.studio import USUAL_SCENES
 from operations.episodes.cuts import SceneCounts
@@ -30,7 +32,8 @@ def start_form(book: Book, number: int) -> None:
         count_fields(fields, *USUAL_SCENES)
     project = describe_project(workspace, book.slug)
     text.note(f"Voice: {project.voice}", f"Visual style: {project.visual_style or 'none'}")
-    layout.link("project", "Choose others", book=book.slug, view="settings")
+    if st.button("Choose others", icon=":material/tune:"):
+        actions.from_dialog(partial(actions.go_to, "project", book=book.slug, view="settings"))
     text.note(estimate_chapters(workspace, book.slug, [number]).sentence)
 
     def start() -> None:
