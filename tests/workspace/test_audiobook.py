@@ -89,7 +89,7 @@ def test_an_episodes_narration_and_its_retakes_are_used(paid, gemini):
     export(studio)
     assert not {"Ferry", "ferry", "forest"} & set(" ".join(newly_spoken(gemini)).split())
 
-    studio.edit(2, narrate_again=True)
+    studio.edit(2, narrate_again=True, pay_again=True)
     assert export(studio).made == {"narration": 1, "chapters": 1}
     assert newly_spoken(gemini) == [studio.state().scenes[1].scene.text.strip()]
     studio.produce(yes=False)
