@@ -97,7 +97,7 @@ if is_visitor:
     chosen = st.navigation(visitors_pages(), position="top")
 else:
     chosen = st.navigation(PAGES, expanded=True)
-st.session_state["page"] = chosen.url_path or "home"
+actions.enter(chosen.url_path or "home")
 st.html(HERE / "style.css")
 with st.container(key="script"):
     script = (HERE / "page.js").read_text("utf-8")

@@ -133,13 +133,18 @@ def propose(title: str, stale: Sequence[str], action: Action) -> None:
         action()
 
 
+def enter(page: str) -> None:
+    """Call it before drawing the page, since a quick click can cut that short."""
+    if st.session_state.get("page", page) != page:  # the browser's Back leaves a dialog too
+        close_dialog()
+        layout.release_view()
+    st.session_state["page"] = page
+
+
 def show_what_is_pending(page: str) -> None:
     if put_off := st.session_state.pop("put-off", None):
         guarded(put_off)()
         st.rerun()
-    if st.session_state.get("last-page", page) != page:  # the browser's Back leaves a dialog too
-        close_dialog()
-        layout.release_view()
     st.session_state["last-page"] = page
     if destination := st.session_state.pop("destination", None):
         st.switch_page(f"views/{destination[0]}.py", query_params=destination[1])
