@@ -55,6 +55,15 @@ def carry_readings(state: EpisodeState, scenes: Sequence[Scene]) -> None:
         scene.patches = patches
 
 
+def last_take(state: EpisodeState) -> int:
+    """Return the highest take that the episode's sentences may have been read in."""
+    scenes = [target.scene for target in state.scenes]
+    patches = [patch for scene in scenes for patch in scene.patches]
+    patches += [patch for recording in state.recordings for patch in recording.patches]
+    takes = [patch["take"] for patch in patches if patch.get("reading")]
+    return max(takes + [recording.take for recording in state.recordings], default=1)
+
+
 def _identity(scene: Scene) -> tuple[int, str, bool]:
     return scene.id, scene.text.strip(), scene.number == 1  # the first also says the title
 
@@ -62,7 +71,8 @@ def _identity(scene: Scene) -> tuple[int, str, bool]:
 def _pointing_at(state: EpisodeState, line: Line, earlier: Line) -> Patch:
     # A patch lapses without its speech. Until the reading is spoken, that is the rejected one.
     key = earlier.key if state.workspace.assets.has(Kind.SPEECH, earlier.key) else line.key
-    return Patch(line.request, key, 0, len(line.sentences) - 1, None, None, 1, earlier.request)
+    take = max(last_take(state), *(target.scene.narration_take for target in state.scenes))
+    return Patch(line.request, key, 0, len(line.sentences) - 1, None, None, take, earlier.request)
 
 
 def _share_a_sentence(state: EpisodeState, old: Scene, new: Scene) -> bool:

@@ -14,6 +14,7 @@ from operations.access import require_studio
 from operations.episodes.changes import Impact, change_episode
 from operations.episodes.pictures import fitted_to_episode
 from operations.episodes.projects import check_voice
+from operations.episodes.readings import last_take
 from operations.episodes.scene_choices import TYPED_FIELDS, record_typing
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.job import Job
@@ -132,8 +133,7 @@ def restore_recording(
 def ask_for_new_narration(session: Session, state: EpisodeState, target: SceneState) -> None:
     scene = target.scene
     # Of every scene, as its sentences may have been in another.
-    takes = [recording.take for recording in state.recordings]
-    scene.narration_take, scene.patches = max([scene.narration_take, *takes]) + 1, []
+    scene.narration_take, scene.patches = max(scene.narration_take, last_take(state)) + 1, []
 
 
 def ask_for_new_picture(session: Session, state: EpisodeState, target: SceneState) -> None:
