@@ -72,7 +72,7 @@ def queue_episodes(
         for number in numbers:  # so that one unlocked chapter is refused before anything begins
             version_to_produce(session, book, find_chapter(session, book, number))
     episodes = {number: open_episode(workspace, slug, number) for number in sorted(numbers)}
-    agree_to_redo(workspace, episodes.values(), pay_again)
+    agree_to_redo(workspace, episodes.values(), pay_again, yes=yes)
     return {n: start_episode(workspace, runner, e, yes=yes) for n, e in episodes.items()}
 
 

@@ -190,14 +190,19 @@ def agree_to_pay(changed: Sequence[tuple[EpisodeState, Impact]], pay_again: bool
         note_agreement(state)
 
 
-def agree_to_redo(workspace: Workspace, episode_ids: Iterable[int], pay_again: bool) -> None:
-    """Do the same for work that something else has made stale, such as a newly locked text."""
+def agree_to_redo(
+    workspace: Workspace, episode_ids: Iterable[int], pay_again: bool, *, yes: bool = False
+) -> None:
+    """Do the same for work that something else has made stale, such as a newly locked text.
+
+    `yes` approves the scenes of a revised text unseen, and so orders its new words to be spoken.
+    """
     states = [read_state(workspace, episode_id) for episode_id in episode_ids]
     paying = [state for state in states if not is_agreed(state)]
     said = [
         f"{state.label} has changed since its scenes were made. {cost}"
         for state in paying
-        if (cost := estimate_episode(state).sentence)
+        if not (yes and state.has_new_text) and (cost := estimate_episode(state).sentence)
     ]
     if said and not pay_again:
         raise CostNotAccepted(" ".join(said))

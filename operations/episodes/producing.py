@@ -65,7 +65,7 @@ def produce_episode(
     episode_id = open_episode(workspace, slug, number)
     with workspace.db.read() as session:
         refuse_if_held(unfinished_runs(session, episode_id=episode_id))
-    apply_choices(workspace, episode_id, choices)
+    apply_choices(workspace, episode_id, choices, yes=yes)
     return start_episode(workspace, runner, episode_id, yes=yes)
 
 
@@ -108,7 +108,9 @@ def version_to_produce(session: Session, book: Book, chapter: Chapter) -> Chapte
     return version
 
 
-def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> None:
+def apply_choices(
+    workspace: Workspace, episode_id: int, choices: Choices, *, yes: bool = False
+) -> None:
     """Change the episode, making stale only what differs. A bad file changes nothing."""
     folder = _read_pictures(read_state(workspace, episode_id), choices)
     if choices.music:
@@ -132,7 +134,7 @@ def apply_choices(workspace: Workspace, episode_id: int, choices: Choices) -> No
             _use_folder(state, folder)
 
     change_episode(workspace, episode_id, change, pay_again=choices.pay_again)
-    agree_to_redo(workspace, [episode_id], choices.pay_again)
+    agree_to_redo(workspace, [episode_id], choices.pay_again, yes=yes)
     if not choices.pay_again:
         refuse_paid_damage(damage_of(read_state(workspace, episode_id)))
     remake_damaged(workspace, episode_id)

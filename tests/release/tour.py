@@ -22,7 +22,7 @@ from operations.public.questions import ask_vega
 from operations.public.reach import Reach
 from operations.signing_in import sign_in
 from operations.ticks import claim_tick
-from tests.media import write_tone
+from tests.media import blotches, write_tone
 from tests.release.assistant_tour import assistant_tour
 from tests.services.loopback import Response
 from tests.services.openai_server import OpenAiServer
@@ -86,7 +86,10 @@ settle 1 ignore
 claims set 1 canonical
 cast low-tide Ilka --description "A traveller."
 cast low-tide Ilkie --description "Her nickname."
-canon merge low-tide Ilkie Ilka
+canon merge low-tide Ilkie Ilka --revealed-in 1
+picture add own.png
+picture list
+picture remove 1 --yes
 export epub low-tide --out tide.epub
 export kdp low-tide --out kdp
 """
@@ -170,7 +173,7 @@ sync shared --as author
 export bookstore --out bookstore.json
 export studio --out studio.json
 import-data bookstore.json
-backup workspace.zip
+backup workspace.zip --with-keys
 restore workspace.zip --check
 ledger
 models
@@ -240,6 +243,7 @@ def _write_inputs():
     clash = [claim | {"predicate": "hair colour"} for claim in CLAIMS]
     Path("clash.jsonl").write_text("\n".join(map(json.dumps, clash)), "utf-8")
     write_tone(Path("music.wav"), 200, 12)
+    blotches(Path("own.png"))
 
 
 def _visit():

@@ -82,7 +82,7 @@ def test_producing_asks_about_what_a_new_text_has_made_stale(studio, gemini):
     studio.revise(MANUSCRIPT.replace("Rain fell", "Snow fell"))
     requests = len(gemini.requests)
     with pytest.raises(Conflict, match=COST):
-        studio.produce()
+        studio.produce(yes=False)
     with pytest.raises(Conflict, match=COST):
         queue_episodes(studio.workspace, studio.runner, "low-tide", [1])
     assert len(gemini.requests) == requests
@@ -90,6 +90,11 @@ def test_producing_asks_about_what_a_new_text_has_made_stale(studio, gemini):
     studio.produce(yes=False, pay_again=True)
     assert studio.state().question.gate is Gate.SEGMENTATION
     assert studio.produce()["narration"] == 1
+
+
+def test_yes_orders_a_revised_texts_new_words(studio):
+    studio.revise(MANUSCRIPT.replace("Rain fell", "Snow fell"))
+    assert studio.produce(yes=True)["narration"] == 1
 
 
 def test_a_run_that_nobody_was_asked_about_stops_before_it_pays(studio, gemini):
