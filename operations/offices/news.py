@@ -44,7 +44,7 @@ def review_untold(workspace: Workspace) -> None:
             if news.id in ended:
                 session.delete(news)
             elif fresh := reworded.get(news.id):
-                news.text, news.address = fresh.text, fresh.address
+                news.text, news.address = fresh.text, dict(fresh.address)
 
 
 def is_of_an_event(news: Notification) -> bool:

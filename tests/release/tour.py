@@ -87,6 +87,8 @@ claims set 1 canonical
 cast low-tide Ilka --description "A traveller."
 cast low-tide Ilkie --description "Her nickname."
 canon merge low-tide Ilkie Ilka --revealed-in 1
+cast low-tide "Bram Holt" --description "The ferryman again."
+canon merge low-tide "Bram Holt" Bram
 picture add own.png
 picture list
 picture remove 1 --yes
