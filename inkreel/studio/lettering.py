@@ -6,6 +6,8 @@ import re
 from font_source_serif_pro import font_files_ttf
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
+from inkreel.studio.glyphs import drawable
+
 THUMBNAIL_SIZE = (1280, 720)
 COVER_SIZE = (1600, 2560)
 
@@ -52,6 +54,7 @@ def _set(
 ) -> int:
     """Set text as large as fits the box, and return where its first line begins."""
     left, top, right, bottom = box
+    text = drawable(text)
     for size in range(largest, 15, -4):
         font = ImageFont.truetype(font_files_ttf[f"SourceSerifPro{weight}"], size)
         lines, leading = _balanced(text, font, right - left), round(size * 1.14)

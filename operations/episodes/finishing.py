@@ -50,7 +50,8 @@ def write_soundtrack(state: EpisodeState) -> None:
 
 
 def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
-    """Return warnings about the files that the author has edited."""
+    """Return warnings about the stored files."""
+    from inkreel.studio.glyphs import lacks_letters
     from inkreel.studio.lettering import thumbnail
     from inkreel.studio.pictures import read_picture
 
@@ -73,6 +74,11 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
         description: description_of(manifest, state.book.author).encode(),
     }
     warnings = write_around_edits(state, generated, manifest)
+    if lacks_letters(state.version.title + state.book.title):
+        warnings.append(
+            "The font lacks letters of the title, so that is left off the thumbnail. "
+            f"You can replace {thumbnail_file.name} with your own."
+        )
     size = state.sizes_on_disk().get(video.name)
     if size and size != state.episode.stored_sizes.get(video.name, size):
         keep_aside(workspace, video)

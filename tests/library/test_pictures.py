@@ -56,3 +56,11 @@ def test_lettering_stays_inside_the_picture(title):
         lettered = Image.open(io.BytesIO(jpeg))
         left, top, right, bottom = lettered.convert("L").point(lambda v: v > 128).getbbox()
         assert min(left, top, lettered.width - right, lettered.height - bottom) > 40
+
+
+def test_what_the_font_lacks_is_never_drawn_as_a_box():
+    def lettered(title):
+        return thumbnail(Image.new("RGB", (320, 180), "teal"), title, "Low Tide")
+
+    assert lettered("Příliv 🌊 Прилив") == lettered("Příliv Прилив") != lettered("Příliv")
+    assert lettered("第一章 Tide") == lettered("")

@@ -1,6 +1,5 @@
 """Words burned into a clip: its captions and its heading, as patches that both renderers lay on."""
 
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from font_source_serif_pro import font_files_ttf
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from inkreel.studio.glyphs import drawable
 from inkreel.studio.timeline import Shot, VideoFormat
 
 _LEADING = 1.24
@@ -54,7 +54,7 @@ class Overlays:
 
 def _patch(lines: Sequence[str], size: float, baseline: float, video: VideoFormat) -> Patch:
     """Set centred lines, the last on `baseline`: white, edged and shaded to read on any picture."""
-    lines = [_drawable(line) for line in lines]
+    lines = [drawable(line) for line in lines]
     widest = max(_font(size).getlength(line) for line in lines)
     size *= min(video.width * _WIDEST / max(widest, 1), 1)
     font, top = _font(size), max(baseline - size * (_LEADING * len(lines) + 0.6), 0) // 2 * 2
@@ -78,8 +78,3 @@ def _patch(lines: Sequence[str], size: float, baseline: float, video: VideoForma
 
 def _font(size: float) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font_files_ttf["SourceSerifProSemibold"], max(size, 4))
-
-
-def _drawable(line: str) -> str:
-    """Join accents to their letters, and drop invisible marks, which would be drawn as boxes."""
-    return "".join(c for c in unicodedata.normalize("NFC", line) if unicodedata.category(c) != "Cf")
