@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, select
 
+from inkreel.bookstore.labels import Kind as LabelKind
+from inkreel.bookstore.labels import read_label
 from inkreel.bookstore.manuscript import Manuscript, ManuscriptChapter
 from inkreel.bookstore.rearranging import drop_chapter, rename_chapter
 from inkreel.prose.likeness import match_texts
 from models.books import (
-    add_chapter,
     add_version,
     chapters_of,
     put_in_order,
@@ -22,7 +23,7 @@ from models.tables import Book, Chapter, ChapterVersion
 _MIN_LIKENESS = 0.3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Known:
     chapter: Chapter
     base: ChapterVersion
@@ -53,7 +54,8 @@ def merge_chapters(
     present = chapters_of(session, book)
     taken_out = session.exec(select(Chapter).filter_by(book_id=book.id, number=None)).all()
     known = [_Known(chapter, _base_of(session, chapter)) for chapter in (*present, *taken_out)]
-    matches, merged = _match(known, manuscript), Merged(manuscript)
+    merged = Merged(manuscript)
+    matches = _match(known, merged, name)
     if not bring_back:
         matches = _leave_out_removed(merged, matches)
     matched = [match.chapter for match in matches if match and match.chapter.number]
@@ -63,18 +65,9 @@ def merge_chapters(
         or book.manuscript_name in replaced
         or 2 * len(matched) > len(present)
     )
-    if not manuscript.has_headings:  # its one chapter is called the first, wherever it belongs
-        numbered = manuscript.chapters[0].title.replace("1", str(len(present) + 1))
-        title = matches[0].base.title if matches[0] else numbered
-        merged.manuscript = rename_chapter(manuscript, 0, title)
-
-    for new, match in zip(merged.manuscript.chapters, matches, strict=True):
-        if match:
-            merged.chapters.append(match.chapter)
-            merged.changes.append(_revise(session, match, new))
-        else:
-            merged.chapters.append(add_chapter(session, book, new.title, new.text, "import"))
-            merged.changes.append("new")
+    merged.chapters = [m.chapter if m else Chapter(book_id=book.id, number=None) for m in matches]
+    session.add_all(merged.chapters)
+    session.flush()
     order = _keeping_the_authors_order(merged.chapters, matched)
     for index, absent in enumerate(known[: len(present)]):
         if absent.chapter.id in {chapter.id for chapter in matched}:
@@ -86,8 +79,13 @@ def merge_chapters(
         else:
             absent.chapter.source = ""
     put_in_order(session, book, order)
-    for place, chapter in enumerate(merged.chapters, 1):
-        chapter.source, chapter.source_place = name, place
+    _count_from_the_books_start(merged, matches, known)
+    for index, (new, match) in enumerate(zip(merged.manuscript.chapters, matches, strict=True)):
+        chapter = merged.chapters[index]
+        chapter.source, chapter.source_place = name, index + 1
+        if not match:
+            add_version(session, chapter, new.title, new.text, "import")
+        merged.changes.append(_revise(session, match, new) if match else "new")
     if not merged.is_whole and not any(matches):
         merged.warnings.append(
             f"{name} shares no text with “{book.title}”, so it is added after "
@@ -101,19 +99,51 @@ def _base_of(session: Session, chapter: Chapter) -> ChapterVersion:
     return next((v for v in reversed(versions) if v.origin == "import"), versions[-1])
 
 
-def _match(known: list[_Known], manuscript: Manuscript) -> list[_Known | None]:
-    """Pair chapters by their text, and those rewritten from scratch by their own heading."""
+def _match(known: list[_Known], merged: Merged, name: str) -> list[_Known | None]:
+    """Pair chapters by their text, and those rewritten from scratch by their title."""
+    manuscript, present = merged.manuscript, [one for one in known if one.chapter.number]
     texts = [chapter.text for chapter in manuscript.chapters]
-    matches = match_texts([one.base.text for one in known], texts, _MIN_LIKENESS)
-    for index, chapter in enumerate(manuscript.chapters):
-        if matches[index] is None and manuscript.has_headings:
-            namesakes = (
-                n
-                for n, one in enumerate(known)
-                if one.chapter.number and one.base.title == chapter.title and n not in matches
+    by_text = match_texts([one.base.text for one in known], texts, _MIN_LIKENESS)
+    matches = [None if index is None else known[index] for index in by_text]
+    titles = {chapter.title for chapter in manuscript.chapters}
+    is_most = 2 * sum(one in matches or one.base.title in titles for one in present) > len(present)
+    for index, new in enumerate(manuscript.chapters):
+        namesakes = (one for one in present if one.base.title == new.title and one not in matches)
+        if matches[index] or not (old := next(namesakes, None)):
+            continue
+        if new.title in manuscript.counted_titles:
+            is_rewrite = len(texts) > 1 and is_most and not old.chapter.locked_version
+        else:  # a book can have several chapters called Interlude, and only one Chapter 2
+            is_numbered = read_label(new.title).number is not None
+            is_rewrite = is_numbered or is_most or old.chapter.source == name or not old.base.words
+        if is_rewrite:
+            matches[index] = old
+        if is_rewrite and old.base.words:
+            merged.warnings.append(
+                f"“{new.title}” has little of chapter {old.chapter.number}'s text. "
+                "It is taken for a new version of it, by its title."
             )
-            matches[index] = next(namesakes, None)
-    return [None if match is None else known[match] for match in matches]
+    return matches
+
+
+def _count_from_the_books_start(
+    merged: Merged, matches: list[_Known | None], known: list[_Known]
+) -> None:
+    """A title that counts a file's chapters must also count those of the book before them."""
+    counted, ids = merged.manuscript.counted_titles, {chapter.id for chapter in merged.chapters}
+    others = [
+        one.chapter.number
+        for one in known
+        if one.chapter.number
+        and one.chapter.id not in ids
+        and read_label(one.base.title).kind is not LabelKind.NAMED
+    ]
+    for index, (new, match) in enumerate(zip(merged.manuscript.chapters, matches, strict=True)):
+        before = sum(number < (merged.chapters[index].number or 0) for number in others)
+        if new.title in counted and (before or len(matches) == 1):
+            word, _, count = new.title.rpartition(" ")
+            title = match.base.title if match else f"{word} {int(count) + before}"
+            merged.manuscript = rename_chapter(merged.manuscript, index, title)
 
 
 def _leave_out_removed(merged: Merged, matches: list[_Known | None]) -> list[_Known | None]:

@@ -13,6 +13,7 @@ from sqlmodel import select
 
 from inkreel import files
 from inkreel.changes import note_change
+from models.books import version_of
 from models.tables import Book, Chapter, ChapterVersion
 from models.workspace import Workspace
 
@@ -27,7 +28,7 @@ class Draft:
     text: str
     label: str
     address: dict[str, str]
-    """The `page` that it was typed on, and that page's query."""
+    """The `page` that it was typed on, that page's query, and any `chapter_id`."""
 
 
 def list_drafts(workspace: Workspace, field: str | None = None) -> list[Draft]:
@@ -43,6 +44,20 @@ def list_drafts(workspace: Workspace, field: str | None = None) -> list[Draft]:
 def chapter_drafts(workspace: Workspace, chapter_id: int) -> list[Draft]:
     fields = (f"chapter-{chapter_id}-{name}" for name in ("text", "title"))
     return [draft for field in fields for draft in list_drafts(workspace, field)]
+
+
+def place_of(workspace: Workspace, draft: Draft) -> tuple[str, dict[str, str], list[str]]:
+    """Return the page and query that lead to it today, and its book's and chapter's titles."""
+    query = dict(draft.address)
+    page, chapter_id = query.pop("page"), int(query.pop("chapter_id", 0))
+    with workspace.db.read() as session:
+        book = session.exec(select(Book).filter_by(slug=query.get("book", ""))).first()
+        if not (book and (chapter := session.get(Chapter, chapter_id))):
+            return page, query, [book.title] if book else []
+        titles = [book.title, version_of(session, chapter).title]
+    if chapter.number is None:
+        return "book", {"book": book.slug, "view": "history"}, [*titles, "taken out"]
+    return page, query | {"chapter": str(chapter.number)}, titles
 
 
 def keep_draft(workspace: Workspace, draft: Draft) -> None:
@@ -86,7 +101,7 @@ def _edited_version(
             return None, {"page": "library"}
         slug = session.get_one(Book, chapter.book_id).slug
         address = {"page": "chapter", "book": slug, "chapter": str(chapter.number), "view": "edit"}
-        return session.exec(query).first(), address
+        return session.exec(query).first(), address | {"chapter_id": str(chapter_id)}
 
 
 def _file(workspace: Workspace, field: str, draft_id: str) -> Path:

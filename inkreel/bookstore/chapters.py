@@ -53,7 +53,6 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
             )
     if found:
         _drop_closing_matter(found[-1][1], draft)
-    draft.has_headings = [title for title, _ in found] != [""]
     pause = _telling_gap(draft.blocks)
     chapters = []
     number = 0
@@ -61,6 +60,8 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
         number += read_label(title).kind is not Kind.NAMED
         text = _text(body, draft, pause)
         chapters.append(ManuscriptChapter(title or f"{terms.chapter} {number}", text))
+        if not title:
+            draft.counted_titles.add(chapters[-1].title)
     return chapters
 
 

@@ -93,7 +93,7 @@ class Draft:
     cover: bytes | None = None
     verbatim: bool = False
     """Exported by Inkreel: every heading is a chapter, and all else is its text."""
-    has_headings: bool = True
+    counted_titles: set[str] = field(default_factory=set)
     left_out: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 

@@ -30,5 +30,5 @@ class Manuscript:
     cover: bytes | None = None
     has_title: bool = True
     """False if the title was made from the file's name."""
-    has_headings: bool = True
-    """False for one chapter whose title was made up."""
+    counted_titles: frozenset[str] = frozenset()
+    """Those that chapters with no heading got from their place, such as `Chapter 3`."""

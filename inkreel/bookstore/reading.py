@@ -65,7 +65,7 @@ def read_manuscript(
         series=draft.series,
         cover=draft.cover,
         has_title=bool(draft.title or draft.spare_title),
-        has_headings=draft.has_headings,
+        counted_titles=frozenset(draft.counted_titles),
     )
 
 

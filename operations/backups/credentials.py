@@ -22,7 +22,7 @@ _PLAIN_SETTINGS = {
     for name, field in Settings.model_fields.items()
     if SecretStr not in get_args(field.annotation)
 }
-_PASSWORD_IN_ADDRESS = re.compile(r"://[^/\s]*@")
+_PASSWORD_IN_ADDRESS = re.compile(r"://([^/\s]*@|\S*\?)")  # or a key, in its query
 
 
 def credential_files(home: Path) -> list[str]:

@@ -9,11 +9,14 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sqlmodel import col, select
+
 from inkreel import files
 from inkreel.assets import key_of_bytes, key_of_file
 from inkreel.integrity import is_whole
 from inkreel.studio.description import describe
 from inkreel.studio.description_edits import carry_edits
+from models.tables import Episode
 from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes.folders import keep_aside
@@ -83,19 +86,27 @@ def take_in_edits(state: EpisodeState, out: Path, *, revert: bool = False) -> li
     """
     keys, warnings = _keys_of(state), []
     old, new = _manifest_in(out), _manifest_in(state.folder)
-    is_ours = old and key_of_file(out / _MANIFEST_FILE) in keys.generated
+    listing = key_of_file(out / _MANIFEST_FILE) if old else None
+    is_ours = listing in keys.generated
+    other = _episode_that_wrote(state.workspace, listing) if listing and not is_ours else None
+    if other and listing in _keys_of(other).generated:  # so that it does not lose its edits there
+        warnings += take_in_edits(other, out)
     for stored in state.stored_files()[1:-1]:
         path = out / stored.name
-        if not is_whole(path) or (key := key_of_file(path)) == key_of_file(stored):
+        if not (is_whole(path) and stored.is_file()):
+            continue
+        if (key := key_of_file(path)) == key_of_file(stored):
             continue
         is_newer = path.stat().st_mtime_ns > stored.stat().st_mtime_ns
         if key in keys.generated or (key in keys.copied_out and not is_newer):
+            continue
+        if old and key == key_of_bytes(description_of(old, state.book.author).encode()):
             continue
         if revert:
             warnings.append(_set_aside(state, path, "you asked for the generated one"))
             continue
         if not is_ours:
-            if not _was_written_for_another(state.workspace, key):
+            if not _episode_that_wrote(state.workspace, key):
                 warnings.append(_set_aside(state, path, "it may be another's"))
             continue
         if not _still_serves(path, stored.read_bytes(), old, new):
@@ -174,6 +185,12 @@ def _save(state: EpisodeState, keys: _Keys) -> None:
     files.write_text(state.folder / _KEYS_FILE, json.dumps(distinct))
 
 
-def _was_written_for_another(workspace: Workspace, key: str) -> bool:
-    lists = workspace.media.glob(f"studio/*/*/chapters/*/{_KEYS_FILE}")
-    return any(key.encode() in path.read_bytes() for path in lists)
+def _episode_that_wrote(workspace: Workspace, key: str) -> EpisodeState | None:
+    """Return the stored episode that has generated a file with this key, or copied one out."""
+    with workspace.db.read() as session:
+        stored = session.exec(select(Episode).where(col(Episode.stored_key).is_not(None))).all()
+    for episode in stored:
+        path = workspace.home / (episode.folder or "") / _KEYS_FILE
+        if path.is_file() and key.encode() in path.read_bytes():
+            return read_state(workspace, episode.id)
+    return None

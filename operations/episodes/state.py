@@ -44,7 +44,7 @@ from operations.episodes.steps import ORDER, STATUS_BEFORE, EpisodeStatus, Scene
 
 MEDIA_ABSENT = (
     "Some or all of this episode's media are absent or damaged. Copy its media folder from the "
-    "machine that made them, or from a backup, or producing will make them again."
+    "machine that made them, or from a backup, or produce it to have them made again."
 )
 _OF_ANY_SIZE = ("thumbnail.jpg", "description.txt")  # the author may edit them
 

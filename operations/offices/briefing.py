@@ -11,6 +11,8 @@ from agents.teo import Morning, Noticed, Teo
 from models.tables import Notification, Round
 from models.tables.columns import now
 from models.workspace import Workspace
+from operations.episodes.state import EpisodeState
+from operations.episodes.steps import EpisodeStatus
 from operations.money.metering import (
     caps_in_force,
     describe_caps,
@@ -66,13 +68,18 @@ def untold_count(workspace: Workspace) -> int:
         return len(untold(session))
 
 
+def _why_it_waits(state: EpisodeState) -> str:
+    is_outdated = state.status is EpisodeStatus.OUTDATED
+    return "has changed since it was finished" if is_outdated else "is paused"
+
+
 def morning_of(workspace: Workspace) -> Morning:
     """Return how things stand, without the news."""
     today = agenda(workspace)
     waiting = [
         f"{state.label}, at the {state.question.gate} gate"
         if state.question
-        else f"{state.label}, which is paused and waits to be produced"
+        else f"{state.label}, which {_why_it_waits(state)} and waits to be produced"
         for state in (shown.state for shown in show_episodes(workspace, today.waiting))
     ]
     with workspace.db.read() as session:

@@ -7,8 +7,8 @@ import pytest
 from inkreel.prose.differences import merged
 from operations.books import get_book, update_book
 from operations.cast import EntityEdit, get_entity, save_entity
-from operations.chapters import list_chapters, read_chapter, save_chapter
-from operations.drafts import list_drafts
+from operations.chapters import list_chapters, move_chapter, read_chapter, save_chapter
+from operations.drafts import list_drafts, place_of
 from tests.app.pages import click, drawn, field, words
 from tests.workspace.studio_kit import Studio
 
@@ -91,6 +91,17 @@ def test_home_lists_what_is_typed_until_the_author_discards_it(visit, workspace)
     assert [shown.value for shown in app.code] == ["Tides"]
     click(click(app, "Discard it"), "Discard")
     assert kept(workspace) == []
+
+
+def test_homes_link_to_a_draft_follows_its_chapter(visit, workspace):
+    typed(visit(workspace, EDITOR), "Text", "Not saved.")
+    (draft,) = list_drafts(workspace)
+    move_chapter(workspace, "low-tide", 2, to=3)
+    query = {"book": "low-tide", "chapter": "3", "view": "edit"}
+    assert place_of(workspace, draft) == ("chapter", query, ["Low Tide", "The Marsh"])
+    move_chapter(workspace, "low-tide", 3, to=None)
+    assert place_of(workspace, draft)[:2] == ("book", {"book": "low-tide", "view": "history"})
+    assert [shown.value for shown in visit(workspace, "home").code] == ["Not saved."]
 
 
 def test_lock_asks_about_typing_that_it_would_leave_out(visit, workspace):

@@ -47,6 +47,11 @@ def unzipped(path):
         return b"".join(map(archive.read, archive.namelist())).replace(b"\0", b"")
 
 
+def test_a_key_in_the_query_of_an_address_is_left_out(workspace):
+    (workspace.home / ".env").write_text("OPENAI_BASE_URL=http://nas/v1?key=marmot\n", "utf-8")
+    assert b"marmot" not in unzipped(back_up(workspace).path)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_backup_holds_no_key_and_its_restore_says_what_to_enter(workspace, tmp_path, encoding):
     give_keys(workspace, encoding)

@@ -101,10 +101,17 @@ def test_edits_in_the_out_folder_stay_and_their_marks_follow_the_scenes(tmp_path
     assert not list(out.glob("kept_*"))
 
     (out / "description.txt").write_text("For the first chapter.", "utf-8")
+    make(longer, 2)
+    assert listing_in(out) == listing_in(studio.state(2).folder) and not list(out.glob("kept_*"))
+    assert (studio.state().folder / "description.txt").read_text(
+        "utf-8"
+    ) == "For the first chapter."
+
+    (out / "episode.json").unlink()
+    (out / "description.txt").write_text("Nobody knows whose.", "utf-8")
     warnings = make(longer, 2).warnings
     (kept,) = out.glob("kept_*")
-    assert kept.read_text("utf-8") == "For the first chapter." and kept.name in warnings[-1]
-    assert listing_in(out) == listing_in(studio.state(2).folder)
+    assert kept.read_text("utf-8") == "Nobody knows whose." and kept.name in warnings[-1]
 
 
 def test_edited_captions_serve_until_their_times_are_wrong(studio):

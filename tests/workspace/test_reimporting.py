@@ -103,6 +103,22 @@ def test_a_file_with_one_revised_chapter_changes_only_that(desk):
     assert desk.titles() == THREE
 
 
+@pytest.mark.parametrize(("title", "numbers"), [("Interlude", [4]), ("Chapter 2", [3])])
+def test_a_lone_namesake_is_a_rewrite_only_if_it_is_numbered(desk, title, numbers):
+    headings = "Chapter 1", "Interlude", "Chapter 2"
+    desk.bring("\n\n".join(f"## {h}\n\n{filler(n)}" for n, h in enumerate(headings)), book=BOOK)
+    imported = desk.bring(f"## {title}\n\n{FOURTH}", "new.md", book=BOOK)
+    assert imported.numbers == numbers and len(imported.warnings) == 1
+
+
+def test_a_new_file_with_no_heading_takes_no_locked_chapters_place(desk):
+    desk.upload({f"0{n}.txt": filler(n) for n in (1, 2, 3)}, book=BOOK)
+    freeze_chapters(desk.workspace, BOOK, None)
+    for changes in (["unchanged", "unchanged", "new"], ["unchanged"] * 3):
+        assert desk.upload({f"0{n}.txt": filler(n) for n in (1, 2, 4)}).changes == changes
+        assert desk.chapters() == [(f"Chapter {n}", filler(n)) for n in (1, 2, 3, 4)]
+
+
 def test_a_chapter_leaves_only_with_a_revision_of_its_own_file(desk):
     desk.bring()
     desk.bring(f"# The Inn\n\n{FOURTH}", "ch4.md", book=BOOK)

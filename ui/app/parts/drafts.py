@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from operations.drafts import Draft, discard_draft, keep_draft, list_drafts
+from operations.drafts import Draft, discard_draft, keep_draft, list_drafts, place_of
 from ui.app.parts import actions, layout, session, text
 
 _ON_A_PAGE = 5
@@ -80,6 +80,9 @@ class Typing:
 def typing_in(name: str, label: str, stored: str) -> Typing:
     """Return this tab's typing. A new tab takes up what a closed or reloaded one has left."""
     address = {**st.query_params, "page": st.session_state["page"]}
+    shown, chapter_id = st.session_state.get("open-chapter", (None, 0))
+    if shown == (address.get("book"), session.number_in_address("chapter", 0)):
+        address["chapter_id"] = str(chapter_id)
     known: dict[str, Typing] = st.session_state.setdefault("typing", {})
     if name not in known:
         known[name] = Typing(name, label, stored, stored, stored, address)
@@ -126,16 +129,13 @@ def unsaved_list() -> None:
         return
     text.heading("Typed and not saved")
     for draft in layout.page_of(drafts, _ON_A_PAGE, "unsaved"):
-        query = dict(draft.address)
-        page, chapter = query.pop("page"), query.get("chapter")
+        page, query, names = place_of(session.workspace(), draft)
         with layout.card(f"draft-{draft.field}-{draft.id}"):
             with layout.row():
                 with layout.stacked():
-                    st.page_link(
-                        f"views/{page}.py", label=text.literal(draft.label), query_params=query
-                    )
-                    where = query.get("book", ""), f"chapter {chapter}" if chapter else ""
-                    text.note(page.capitalize(), *where, query.get("view", ""))
+                    label = text.literal(", ".join(names) or page.capitalize())
+                    st.page_link(f"views/{page}.py", label=label, query_params=query)
+                    text.note(draft.label, page, query.get("view", ""))
                 discard_button(draft)
             with st.expander(text.literal(text.opening(draft.text) or "Emptied"), type="compact"):
                 st.code(draft.text, None, wrap_lines=True)

@@ -59,5 +59,7 @@ def _episode(shown: ShownEpisode, with_book: bool) -> None:
         layout.picture(small, "", instead=str(number), width=96)
         with layout.stacked():
             layout.link("episode", state.version.title, book=state.book.slug, chapter=number)
-            text.note(state.book.title if with_book else "", f"Episode {number}", *size_of(shown))
+            book = state.book.title if with_book else ""
+            absent = "its media are absent" if state.is_finished and state.media_are_absent else ""
+            text.note(book, f"Episode {number}", *size_of(shown), absent)
         text.tag(*standing(shown))

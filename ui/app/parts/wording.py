@@ -28,6 +28,7 @@ _IN_THE_APP = {
     r"`inkreel check` does that": "“Check the book” does that",
     r"Sign in with `inkreel youtube sign-in[^`]*`": "Sign in under System, Channels",
     r"with `inkreel book set`": "in its details",
+    r"To agree, give --pay-again \([^)]+\)": "Retry asks you first",
     r"Name it with --client": "Choose it first",
     r"Give --again to upload it as a new video": "It can go up as a new video",
     r"Set INKREEL_MONTHLY_CAP higher, or to none,": "Raise the cap under System, Spending",

@@ -70,7 +70,8 @@ def preview(pending: PendingImport) -> None:
         )
     foreseen = pending.store(book=book, dry_run=True)
     outcome = "It becomes a new book," if foreseen.is_new else "It brings up to date the book"
-    text.note(f"{outcome} {foreseen.book}.", text.counted(len(foreseen.numbers), "chapter"))
+    known = f" “{titles[foreseen.book]}”," if not foreseen.is_new else ""
+    text.note(f"{outcome}{known} {foreseen.book}.", text.counted(len(foreseen.numbers), "chapter"))
     if foreseen.repeated:
         with layout.row():
             text.line(f"{text.counted(foreseen.repeated, 'earlier correction')} made again.")
