@@ -93,6 +93,15 @@ def test_home_lists_what_is_typed_until_the_author_discards_it(visit, workspace)
     assert kept(workspace) == []
 
 
+def test_keep_both_keeps_letters_that_come_with_the_click(visit, workspace):
+    seen = read_chapter(workspace, "low-tide", 2)
+    app = typed(visit(workspace, EDITOR), "Text", f"{seen.text}\n\nMine")
+    save_chapter(workspace, seen, title=seen.title, markdown=f"Theirs.\n\n{seen.text}")
+    drawn(app).text_area[0].set_value(f"{seen.text}\n\nMine, to the end.")
+    click(app, "Keep both")
+    assert app.text_area[0].value == f"Theirs.\n\n{seen.text}\n\nMine, to the end."
+
+
 def test_homes_link_to_a_draft_follows_its_chapter(visit, workspace):
     typed(visit(workspace, EDITOR), "Text", "Not saved.")
     (draft,) = list_drafts(workspace)

@@ -10,6 +10,7 @@ import streamlit as st
 from inkreel.errors import InkreelError
 from inkreel.files import slugify
 from inkreel.prose.differences import merged
+from operations.drafts import Draft
 from ui.app.parts import actions, drafts, layout, session, text
 from ui.app.parts.drafts import Typing
 
@@ -131,9 +132,14 @@ def _conflict(typing: Typing, *, has_lines: bool) -> None:
     text.warnings(["This was changed elsewhere as you typed. Saving puts yours in its place."])
     text.note("What is saved is struck out, and what you typed is marked.")
     text.changes(typing.stored, typing.text)
-    if has_lines and (both := merged(typing.base, typing.text, typing.stored)) is not None:
-        keep_both = partial(typing.replace, typing.stored, both)
-        actions.button("Keep both", keep_both, key=f"both-{typing.id}")
+    if has_lines and merged(typing.base, typing.text, typing.stored) is not None:
+        actions.button("Keep both", partial(_keep_both, typing), key=f"both-{typing.id}")
+
+
+def _keep_both(typing: Typing) -> None:
+    typing.keep()  # the last letters may have come with the click
+    if (both := merged(typing.base, typing.text, typing.stored)) is not None:
+        typing.replace(typing.stored, both)
 
 
 def _other_drafts(typing: Typing) -> None:
@@ -142,9 +148,14 @@ def _other_drafts(typing: Typing) -> None:
         with st.expander(f"{whose} has other typing here", type="compact"):
             text.changes(typing.text, draft.text)
             with layout.row():
-                use = partial(typing.take_up, draft)
+                use = partial(_use, typing, draft)
                 actions.button("Use it here", use, key=f"use-{typing.name}-{draft.id}")
                 drafts.discard_button(draft)
+
+
+def _use(typing: Typing, draft: Draft) -> None:
+    typing.keep()
+    typing.take_up(draft)
 
 
 def _refusal(overtaken: list[Typing]) -> None:
