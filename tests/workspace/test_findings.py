@@ -211,6 +211,9 @@ def test_series_share_a_universe_and_a_book_takes_its_claims_along(canon):
     share_universe(canon.workspace, "two", "one")
     merge_doubles(canon.workspace, canon.findings()[0].id)
     assert [finding.earlier.book for finding in canon.findings()] == ["tale"]
+    update_book(canon.workspace, "other", series="Two, renamed")
+    assert [finding.earlier.book for finding in canon.findings()] == ["tale"]
+    canon.add_book("Rain fell.", slug="third", series="Three").book = "other"
     update_book(canon.workspace, "other", series="Three")
     assert not canon.findings() and canon.established(2) == ["Ilka, eye colour: green"]
     assert [entity.name for entity in list_entities(canon.workspace, "tale")] == ["Ilka"]

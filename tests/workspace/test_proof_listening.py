@@ -94,7 +94,7 @@ def test_retakes_are_limited_and_what_remains_is_shown(narrated, gemini, never_r
     standing = json.loads(run("status", *SCENE[:3], "--json"))
     assert [s["proof"]["outcome"] for s in standing["scenes"]] == ["passed", "failed", "passed"]
 
-    run("redo", *SCENE, "--sentence", 3)
+    run("redo", *SCENE, "--sentence", 3, "--pay-again")
     studio.produce(yes=False)
     assert texts(gemini) == ["She did not stop walking."]
 
