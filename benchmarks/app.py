@@ -70,23 +70,30 @@ def copy_work(workspace: Workspace, episode_id: int) -> None:
 
 def clicks(page: Page) -> list[tuple[str, Locator, str]]:
     """Return one round of the app: what is opened, by what, and what then shows."""
-    menu = page.get_by_test_id("stSidebarNav").get_by_role("link").filter
+
+    def menu(name: str) -> Locator:
+        return page.get_by_test_id("stSidebarNav").get_by_role("link", name=name, exact=True)
+
     first_link = page.get_by_test_id("stMain").locator('[class*="st-key-card-"] a').first
     return [
-        ("Library", menu(has_text="Books"), '[class*="card-link-book"]'),
+        ("Library", menu("Books"), '[class*="card-link-book"]'),
         ("Book", first_link, ".st-key-card-row-chapter-15"),
         ("Chapter", first_link, ".prose"),
         ("Chapter, edit", button(page, "Edit"), "textarea"),
-        ("Pictures", menu(has_text="Pictures"), '[data-testid="stImage"]'),
-        ("Studio", menu(has_text="Projects"), '[class*="card-link-project"]'),
+        ("Pictures", menu("Pictures"), '[data-testid="stImage"]'),
+        ("Studio", menu("Projects"), '[class*="card-link-project"]'),
         ("Project", first_link, ".st-key-card-link-episode-10"),
         ("Project, next page", button(page, "2"), ".st-key-card-link-episode-20"),
         ("Episode, video", first_link, ".jump"),
         ("Episode, cuts", button(page, "Cuts"), ".st-key-card-cut-8"),
         ("Episode, scenes", button(page, "Scenes"), ".st-key-card-effect"),
-        ("Episode, another scene", button(page, "Scene 5"), '[class*="st-key-picture-"] textarea'),
+        (
+            "Episode, another scene",
+            button(page, "Scene 5"),
+            '[class*="st-key-typed-picture-"] textarea',
+        ),
         ("Episode, soundtrack", button(page, "Soundtrack"), ".wave"),
-        ("Home", menu(has_text="Home"), ".st-key-card-link-episode-7"),
+        ("Home", menu("Home"), ".st-key-card-link-episode-7"),
     ]
 
 
