@@ -19,11 +19,12 @@ if (!window.inkreelListens) {
   // A field is sent only when it loses the focus, which a closed tab or dialog never does.
   // Ctrl+Enter sends it too, so that is pressed for the author: at once, and then at intervals.
   const FIELD = '[class*="st-key-typed-"] :is(input, textarea)';
-  let unsent, interval;
+  // A press can come before React has taken in the letter, so each is pressed for twice.
+  let unsent, presses, interval;
   const send = () => {
     const keys = { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true, cancelable: true };
     unsent?.dispatchEvent(new KeyboardEvent("keydown", keys));
-    unsent = null;
+    if (!--presses) unsent = null;
   };
   const sendAndWait = () => {
     interval = unsent && setTimeout(sendAndWait, 700);
@@ -31,7 +32,7 @@ if (!window.inkreelListens) {
   };
   const sendSoon = (event) => {
     if (!event.target.matches(FIELD) || event.isComposing) return;
-    unsent = event.target;
+    [unsent, presses] = [event.target, 2];
     interval ||= setTimeout(sendAndWait);
   };
   document.addEventListener("input", sendSoon);
@@ -102,7 +103,9 @@ if (!window.inkreelListens) {
   // A page that follows its episode from view to view stays where the author types or listens.
   const stay = () => document.querySelector(".st-key-stay button")?.click();
   document.addEventListener("play", stay, true);
-  document.addEventListener("focusin", (event) => event.target.closest("[data-testid=stMain] :is(input, textarea)") && stay());
+  for (const type of ["focusin", "input"]) { // again and again, as a redraw can swallow a click
+    document.addEventListener(type, (event) => event.target.closest("[data-testid=stMain] :is(input, textarea)") && stay());
+  }
 
   // Leaving a page interrupts the run that takes in the last typing, so a link waits for that run.
   let hasTyped = false;
