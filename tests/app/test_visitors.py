@@ -118,7 +118,8 @@ def test_a_visitor_reads_and_asks_but_reaches_nothing_private(workspace, page):
         # A page that was drawn for the owner does nothing once the sign-in is gone.
         set_password(workspace, "another long password")
         choose(page, button(page.locator(".st-key-card-row-release-3"), "Change"), "Publish now")
-        expect(page.locator("h1.title")).to_have_text("For the owner only")
+        # A list waits for the earlier page's title to go, where one text would fail on finding two.
+        expect(page.locator("h1.title")).to_have_text(["For the owner only"])
         page.goto(f"{address}/read?book=tale&chapter=3")
         expect(page.get_by_text("Nothing is published at this address")).to_be_visible()
         for child in [process, *process.children(recursive=True)]:
