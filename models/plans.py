@@ -23,8 +23,12 @@ class Told(NamedTuple):
         return self.chapter.locked_version is not None
 
 
+def series_named(session: Session, name: str | None) -> Series | None:
+    return session.exec(select(Series).filter_by(slug=slugify(name))).first() if name else None
+
+
 def find_series(session: Session, name: str) -> Series:
-    if series := session.exec(select(Series).filter_by(slug=slugify(name))).first():
+    if series := series_named(session, name):
         return series
     known = ", ".join(session.exec(select(Series.slug).order_by(Series.slug).limit(20)))
     raise NotFound(f"There is no series called {name!r}. The series are: {known or 'none yet'}.")

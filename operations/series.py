@@ -9,7 +9,7 @@ from inkreel import files
 from inkreel.errors import InvalidInput
 from inkreel.files import slugify
 from models.entities import drop_unused_universes, entities_of, take_canon_along
-from models.plans import books_of
+from models.plans import books_of, series_named
 from models.pronunciations import pronunciations_of
 from models.story_files import series_folder, stored_path
 from models.tables import (
@@ -33,7 +33,7 @@ def series_slug_of(session: Session, book: Book) -> str:
 
 def series_called(session: Session, name: str) -> Series:
     """Return the series of that name, made if need be."""
-    if not (series := _find(session, name)):
+    if not (series := series_named(session, name)):
         session.add(series := Series(slug=slugify(name), title=_title_from(name)))
         session.flush()
     return series
@@ -43,10 +43,10 @@ def move_to_series(workspace: Workspace, session: Session, book: Book, name: str
     """A series' only book, given a new name for it, renames it. Call `follow_series` afterwards."""
     left, title = session.get_one(Series, book.series_id), _title_from(name)
     is_alone = len(books_of(session, left.id)) == 1
-    if _find(session, name) is left:
+    if series_named(session, name) is left:
         if left.is_implicit or name.strip() != left.slug:
             left.title, left.is_implicit = title, False
-    elif is_alone and not _find(session, name):
+    elif is_alone and not series_named(session, name):
         left.slug, left.title, left.is_implicit = slugify(name), title, False
     else:
         joined = series_called(session, name)
@@ -70,7 +70,7 @@ def close_gap(session: Session, series: Series, *, keep: bool = False) -> None:
 def follow_series(workspace: Workspace, series_id: int, earlier_slug: str) -> None:
     """Move a renamed series' own files. Each is copied, then recorded, then removed."""
     with workspace.db.write() as session:
-        if _find(session, earlier_slug):
+        if series_named(session, earlier_slug):
             return
         new = series_folder(workspace, session.get_one(Series, series_id))
         old = new.with_name(earlier_slug)
@@ -122,10 +122,6 @@ def _is_held_by(entity: Entity, twin: Entity) -> bool:
     texts = entity.model_dump(include={"description", "look", "voice"})
     is_same = all(text in ("", getattr(twin, name)) for name, text in texts.items())
     return is_same and set(entity.aliases) <= set(twin.aliases)
-
-
-def _find(session: Session, name: str) -> Series | None:
-    return session.exec(select(Series).filter_by(slug=slugify(name))).first()
 
 
 def _title_from(name: str) -> str:

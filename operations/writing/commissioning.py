@@ -6,11 +6,10 @@ from sqlmodel import Session, select
 
 from agents.arthur.story import has_words
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.files import slugify
 from inkreel.providers.fitting import Role
 from inkreel.settings import parse_languages
 from models.books import chapters_of, find_book, free_slug, version_of
-from models.plans import books_of, find_series
+from models.plans import books_of, find_series, series_named
 from models.secrets import (
     SERIES_FILE,
     is_sealed,
@@ -65,7 +64,7 @@ def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> 
     cost = estimate_commission(workspace, order)
     with workspace.db.write() as session:
         commission = _commission_for(workspace, session, order)
-        series = _named_series(session, order.series)
+        series = series_named(session, order.series)
         if not order.series and (twin := _unfinished_twin(session, commission)):
             series = session.get(Series, twin.series_id or 0)
         if series is None and (order.series or order.concept):
@@ -148,7 +147,7 @@ def _checked_span(books: tuple[int, int]) -> tuple[int, int]:
 
 def _commission_for(workspace: Workspace, session: Session, order: BookOrder) -> Commission:
     required_setting(workspace, Role.WRITER, None)
-    series = _named_series(session, order.series)
+    series = series_named(session, order.series)
     shelf = [book for book in books_of(session, series.id) if not book.archived] if series else []
     for book in reversed(shelf):
         require_adopted(book)
@@ -240,10 +239,6 @@ def _is_its_concept(
         and is_sealed(workspace, secret)
         and open_secret(workspace, secret) == (text or "").strip()
     )
-
-
-def _named_series(session: Session, name: str | None) -> Series | None:
-    return session.exec(select(Series).filter_by(slug=slugify(name))).first() if name else None
 
 
 def _checked(text: str, what: str) -> str:
