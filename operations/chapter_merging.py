@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, select
 
-from inkreel.bookstore.labels import Kind as LabelKind
-from inkreel.bookstore.labels import read_label
-from inkreel.bookstore.manuscript import Manuscript, ManuscriptChapter
-from inkreel.bookstore.rearranging import drop_chapter, rename_chapter
+from inkreel.manuscripts.labels import Kind as LabelKind
+from inkreel.manuscripts.labels import read_label
+from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
+from inkreel.manuscripts.rearranging import drop_chapter, rename_chapter
 from inkreel.prose.likeness import match_texts
 from models.books import (
     add_version,

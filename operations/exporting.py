@@ -11,9 +11,9 @@ from pathlib import Path
 from sqlmodel import Session, func, select
 
 from inkreel.assets import Kind, key_of
-from inkreel.bookstore.manuscript import Manuscript, ManuscriptChapter
 from inkreel.errors import Conflict, Damaged, InvalidInput
 from inkreel.integrity import is_whole
+from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.roles import PictureBrief
 from inkreel.studio.briefs import brief_scenes
@@ -82,7 +82,7 @@ def cover_of(workspace: Workspace, edition: Edition) -> bytes:
 
 
 def export_epub(workspace: Workspace, slug: str, path: Path) -> Exported:
-    from inkreel.bookstore.epub_writer import write_epub
+    from inkreel.editions.epub_writer import write_epub
 
     refuse_to_replace(path, f"{slug}.epub", _is_an_export)
     with workspace.db.read() as session:
@@ -127,7 +127,7 @@ def make_folder(path: Path) -> None:
 
 
 def _is_an_export(path: Path) -> bool:
-    from inkreel.bookstore.epub_package import GENERATOR
+    from inkreel.manuscripts.readers.epub_package import GENERATOR
 
     try:
         with zipfile.ZipFile(path) as epub:

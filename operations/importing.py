@@ -8,8 +8,8 @@ from sqlmodel import Session, col, or_, select
 
 from inkreel import files
 from inkreel.assets import Kind, key_of_bytes
-from inkreel.bookstore.corrections import Correction, apply_corrections
-from inkreel.bookstore.manuscript import Manuscript
+from inkreel.manuscripts.corrections import Correction, apply_corrections
+from inkreel.manuscripts.manuscript import Manuscript
 from inkreel.prose.likeness import shared_text
 from models.books import record_state
 from models.tables import Book, BookState, Chapter, ChapterVersion
@@ -40,7 +40,7 @@ class Imported:
 
 
 def read(path: Path, *, language: str | None = None, encoding: str | None = None) -> Manuscript:
-    from inkreel.bookstore.reading import read_manuscript
+    from inkreel.manuscripts.importer import read_manuscript
 
     return read_manuscript(path, language=language, encoding=encoding)
 

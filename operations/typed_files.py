@@ -4,8 +4,8 @@ import logging
 import re
 from pathlib import Path
 
-from inkreel.bookstore.decoding import decode
 from inkreel.errors import InvalidInput, ManuscriptError
+from inkreel.manuscripts.decoding import decode
 
 logger = logging.getLogger("inkreel.files")
 

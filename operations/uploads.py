@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
-from inkreel.bookstore.manuscript import Manuscript
 from inkreel.errors import InkreelError, InvalidInput
+from inkreel.manuscripts.manuscript import Manuscript
 from operations.importing import read
 
 _FOLDER_NAME = "Chapters"

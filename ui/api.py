@@ -4,7 +4,6 @@ Of a class, that is its constructor and its fields. `docs/python.md` shows the u
 """
 
 from deployments.runners import runner_for
-from inkreel.bookstore.manuscript import Manuscript, ManuscriptChapter
 from inkreel.errors import (
     Busy,
     CapReached,
@@ -20,6 +19,7 @@ from inkreel.errors import (
     QuotaSpent,
     RenderError,
 )
+from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.settings import Settings
 from inkreel.studio.effects import Effect
 from inkreel.studio.gates import Gate, Part

@@ -9,8 +9,8 @@ from agents.arthur.context import Material, context_of
 from agents.arthur.replies import continued, prose_in, without_surroundings
 from agents.arthur.secrecy import refuse_quotation
 from agents.arthur.story import bulleted, has_words, one_line, tagged
-from inkreel.bookstore.tidying import tidy_chapter
 from inkreel.errors import ProviderError
+from inkreel.manuscripts.tidying import tidy_chapter
 from inkreel.prose.budget import ending_of, opening_of
 from inkreel.prose.languages import language_name
 from inkreel.prose.markup import Span, count_words

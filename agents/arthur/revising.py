@@ -10,9 +10,9 @@ from agents.arthur.drafting import Prose, leaves_out, refuse_spoilers, rewrite_c
 from agents.arthur.judging import Fault, Standard, Verdict, check_without_a_model, judge
 from agents.arthur.replies import prose_in, without_surroundings
 from agents.arthur.story import bulleted, has_words, tagged
-from inkreel.bookstore.tidying import tidy_chapter
 from inkreel.checks import Outcome
 from inkreel.errors import ProviderError, QuotaSpent
+from inkreel.manuscripts.tidying import tidy_chapter
 from inkreel.prose.markup import Span, paragraphs
 from inkreel.prose.tokens import estimate_tokens
 from inkreel.providers.asking import Complaint, ask, listed

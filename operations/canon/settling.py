@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
-from inkreel.bookstore.tidying import tidy_chapter
 from inkreel.canon.correcting import reworded, swapped
 from inkreel.canon.predicates import load_predicates
 from inkreel.canon.quotes import locate
 from inkreel.canon.sameness import are_of_one_thing, say_the_same
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.manuscripts.tidying import tidy_chapter
 from inkreel.prose.keywords import keywords
 from inkreel.prose.markup import Span, plain
 from inkreel.prose.sentences import split_sentences

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from inkreel import files
-from inkreel.bookstore.kdp import tidy_keywords
+from inkreel.editions.kdp import tidy_keywords
 from models.tables import Book
 from models.workspace import Workspace
 

@@ -12,8 +12,8 @@ from sqlmodel import Session, col, func, select
 
 from inkreel import files
 from inkreel.assets import key_of_bytes, key_of_file
-from inkreel.bookstore import kdp
-from inkreel.bookstore.kdp_suggestions import opening_excerpt, suggest_keywords
+from inkreel.editions import kdp
+from inkreel.editions.kdp_suggestions import opening_excerpt, suggest_keywords
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.prose.markup import SCENE_BREAK, paragraphs
 from models.books import chapters_of, version_of

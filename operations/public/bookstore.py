@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, select
 
-from inkreel.bookstore.shop_words import ShopWords, shop_words
+from inkreel.editions.shop_words import ShopWords, shop_words
 from inkreel.errors import NotFound
 from models.published import Published, published_in, text_of
 from models.tables import ReadCount, Series

@@ -11,7 +11,7 @@ from sqlmodel import col, func, select
 from agents.frame import News
 from agents.vega import Answer, Source, Vega, gist
 from inkreel.assets import key_of
-from inkreel.bookstore.shop_words import shop_words
+from inkreel.editions.shop_words import shop_words
 from inkreel.errors import CapReached, InkreelError, InvalidInput, NotAllowed
 from inkreel.prose.keywords import keywords, query_keywords
 from inkreel.providers.fitting import Role

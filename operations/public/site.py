@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from inkreel import files
-from inkreel.bookstore.shop_words import shop_words
+from inkreel.editions.shop_words import shop_words
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.machine import BUNDLE
 from inkreel.prose.html import prose_html

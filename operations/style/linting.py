@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from inkreel.bookstore.decoding import decode
-from inkreel.bookstore.reading import read_manuscript
+from inkreel.manuscripts.decoding import decode
+from inkreel.manuscripts.importer import read_manuscript
 from inkreel.prose.languages import language_name
 from inkreel.prose.lint import Finding, has_own_rules, lint
 from inkreel.prose.lint.source_places import SourcePlaces

@@ -4,8 +4,8 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from inkreel.bookstore.manuscript import Manuscript
-from inkreel.bookstore.reading import read_manuscript
+from inkreel.manuscripts.importer import read_manuscript
+from inkreel.manuscripts.manuscript import Manuscript
 
 MILL = "The miller counted his sacks twice that morning, and both times there was one too many."
 WEIR = "Below the weir the water ran brown, so Odile waited on the bank until it was nearly dark."

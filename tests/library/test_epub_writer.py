@@ -14,10 +14,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from inkreel.bookstore.epub_writer import write_epub
-from inkreel.bookstore.manuscript import Manuscript, ManuscriptChapter
-from inkreel.bookstore.reading import read_manuscript, tidy_chapter
+from inkreel.editions.epub_writer import write_epub
 from inkreel.errors import InvalidInput
+from inkreel.manuscripts.importer import read_manuscript, tidy_chapter
+from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from tests.library.manuscript_kit import MLYN
 
 SAMPLE = Path(__file__).parents[2] / "media" / "sample" / "story.md"

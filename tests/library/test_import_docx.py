@@ -2,7 +2,7 @@
 
 import pytest
 
-from inkreel.bookstore.reading import read_manuscript
+from inkreel.manuscripts.importer import read_manuscript
 from tests.library.manuscript_kit import (
     BARN,
     MILL,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from inkreel.bookstore.reading import read_manuscript
 from inkreel.errors import ManuscriptError
+from inkreel.manuscripts.importer import read_manuscript
 from tests.library.manuscript_kit import (
     BARN,
     JEZ,

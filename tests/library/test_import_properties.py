@@ -12,8 +12,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from inkreel.bookstore.reading import read_manuscript
 from inkreel.errors import ManuscriptError
+from inkreel.manuscripts.importer import read_manuscript
 from inkreel.prose.markup import plain
 from tests.library.manuscript_kit import MILL, WEIR, para, write_docx, write_source_epub, write_zip
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from inkreel.bookstore import limits
-from inkreel.bookstore.reading import read_manuscript
 from inkreel.errors import ManuscriptError
+from inkreel.manuscripts import limits
+from inkreel.manuscripts.importer import read_manuscript
 from tests.library.manuscript_kit import MILL, page, para, write_docx, write_source_epub, write_zip
 
 
@@ -80,7 +80,7 @@ def test_entities_are_neither_expanded_nor_fetched(tmp_path):
 def test_reading_plain_text_loads_no_format_library(tmp_path):
     (tmp_path / "a.txt").write_text(MILL, encoding="utf-8")
     script = (
-        "import sys, pathlib; from inkreel.bookstore.reading import read_manuscript;"
+        "import sys, pathlib; from inkreel.manuscripts.importer import read_manuscript;"
         "read_manuscript(pathlib.Path(sys.argv[1]));"
         "print(sorted({'lxml', 'ebooklib', 'markdown_it'} & set(sys.modules)))"
     )

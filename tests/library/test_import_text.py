@@ -5,9 +5,9 @@ import unicodedata
 
 import pytest
 
-from inkreel.bookstore.language import guess_language
-from inkreel.bookstore.reading import read_manuscript
 from inkreel.errors import InvalidInput, ManuscriptError
+from inkreel.manuscripts.importer import read_manuscript
+from inkreel.manuscripts.language import guess_language
 from tests.library.manuscript_kit import (
     BARN,
     JEZ,

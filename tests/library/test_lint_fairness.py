@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from inkreel.bookstore.reading import read_manuscript
+from inkreel.manuscripts.importer import read_manuscript
 from inkreel.prose.lint import FAILING_SCORE, lint
 from inkreel.prose.lint.word_lists import shipped_phrases
 

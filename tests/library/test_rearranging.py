@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkreel.bookstore.manuscript import Manuscript, ManuscriptChapter
-from inkreel.bookstore.rearranging import (
+from inkreel.errors import InvalidInput
+from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
+from inkreel.manuscripts.rearranging import (
     drop_chapter,
     merge_with_next,
     places_to_split,
     rename_chapter,
     split_chapter,
 )
-from inkreel.errors import InvalidInput
 from inkreel.prose.differences import Change, differences
 from inkreel.prose.markup import Span, plain
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from inkreel.bookstore.corrections import correction_of
+from inkreel.manuscripts.corrections import correction_of
 from models.workspace import Workspace
 from operations import importing
 from operations.books import get_book, list_books, update_book

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from inkreel.bookstore import rearranging
-from inkreel.bookstore.corrections import Correction, Kind, correction_of
-from inkreel.bookstore.manuscript import Manuscript
+from inkreel.manuscripts import rearranging
+from inkreel.manuscripts.corrections import Correction, Kind, correction_of
+from inkreel.manuscripts.manuscript import Manuscript
 from inkreel.prose.markup import count_words
 from operations.importing import Imported, import_manuscript
 from ui.app.parts import actions, layout, session, text

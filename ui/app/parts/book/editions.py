@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from inkreel.bookstore.kdp import LONGEST_BLURB
+from inkreel.editions.kdp import LONGEST_BLURB
 from models.tables import Book, RunKind
 from operations.downloads import kdp_bundle
 from operations.editions.audiobook import describe_audiobook, start_audiobook

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from inkreel.bookstore.shop_words import ShopWords
+from inkreel.editions.shop_words import ShopWords
 from models.workspace import Workspace
 from operations.ledger import recorded
 from operations.public.questions import LONGEST_QUESTION, ask_vega, conversation_with_vega

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from inkreel.bookstore.shop_words import shop_words
+from inkreel.editions.shop_words import shop_words
 from operations.public.bookstore import PublicSeries
 from operations.public.reach import Reach
 

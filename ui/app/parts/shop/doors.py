@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from inkreel.bookstore.shop_words import ShopWords, shop_words
+from inkreel.editions.shop_words import ShopWords, shop_words
 from inkreel.errors import InkreelError
 from operations.public.bookstore import site_words
 from ui.app.parts import actions, layout, session, text

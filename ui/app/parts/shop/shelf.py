@@ -1,6 +1,6 @@
 """Published books, as cards."""
 
-from inkreel.bookstore.shop_words import shop_words
+from inkreel.editions.shop_words import shop_words
 from operations.public.bookstore import PublicSeries
 from ui.app.parts import layout, text
 

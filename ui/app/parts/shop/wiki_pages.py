@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from inkreel.bookstore.shop_words import shop_words
+from inkreel.editions.shop_words import shop_words
 from inkreel.prose.linking import Stretch
 from operations.wiki.reading import Entry, Page, Wiki
 from ui.app.parts import actions, layout, text

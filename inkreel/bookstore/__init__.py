@@ -1,1 +1,0 @@
-"""Manuscripts in, books out."""

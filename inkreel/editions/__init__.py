@@ -1,0 +1,1 @@
+"""Books out: EPUB, and what shops ask for."""

@@ -1,0 +1,1 @@
+"""Importing a manuscript: readers gather the evidence, and `structure` decides."""

@@ -1,0 +1,104 @@
+"""Reading a manuscript in any format into chapters."""
+
+import re
+from pathlib import Path
+
+from inkreel.errors import ManuscriptError
+from inkreel.manuscripts.draft import Draft, clean
+from inkreel.manuscripts.language import chosen_language, guess_language, language_code, terms_in
+from inkreel.manuscripts.manuscript import Manuscript
+from inkreel.manuscripts.readers.folder import read_folder
+from inkreel.manuscripts.readers.formats import read_file
+from inkreel.manuscripts.structure.boilerplate import drop_boilerplate
+from inkreel.manuscripts.structure.chapters import find_chapters, verbatim_chapters
+from inkreel.manuscripts.structure.contents import drop_contents
+from inkreel.manuscripts.structure.pages import undo_pages
+from inkreel.manuscripts.tidying import tidy_chapter
+
+__all__ = ["read_manuscript", "tidy_chapter"]
+
+_LARGE_LOSS_WORDS = 300
+
+
+def read_manuscript(
+    path: Path, *, language: str | None = None, encoding: str | None = None
+) -> Manuscript:
+    """Read plain text, Markdown, DOCX, EPUB, or a folder of such files. Nothing is written."""
+    language = chosen_language(language) if language else None
+
+    def read_one(file: Path) -> Draft:
+        draft = read_file(file, language=language, encoding=encoding)
+        if not draft.verbatim:
+            drop_boilerplate(draft)
+            undo_pages(draft)
+            drop_contents(draft)
+        return draft
+
+    try:
+        if not path.is_dir() and not path.is_file():
+            raise ManuscriptError(f"There is no file or folder {path}. Check the path.")
+        draft = read_folder(path, read_one) if path.is_dir() else read_one(path)
+    except OSError as error:
+        raise ManuscriptError(
+            f"{error.filename or path} cannot be read: {error.strerror or error}. Close the "
+            "program that has it open, or check its permissions."
+        ) from error
+    draft.name = _title_from_name(path)
+    language = language or _language_of(draft)
+    chapters = (
+        verbatim_chapters(draft) if draft.verbatim else find_chapters(draft, terms_in(language))
+    )
+    if not (draft.verbatim and chapters) and not any(chapter.text for chapter in chapters):
+        only = f", only: {', '.join(list(draft.left_out)[:5])}" if draft.left_out else ""
+        raise ManuscriptError(
+            f"{path.name or path} is empty: it has no text to import{only}. "
+            "Check that it is the right one, and that it was saved."
+        )
+    _warn_of_large_losses(draft, sum(len(chapter.text.split()) for chapter in chapters))
+    return Manuscript(
+        title=draft.title or draft.spare_title or draft.name,
+        language=language,
+        chapters=tuple(chapters),
+        author=draft.author or draft.spare_author,
+        skipped=draft.skipped(),
+        warnings=tuple(dict.fromkeys(draft.warnings)),
+        series=draft.series,
+        cover=draft.cover,
+        has_title=bool(draft.title or draft.spare_title),
+        counted_titles=frozenset(draft.counted_titles),
+    )
+
+
+def _warn_of_large_losses(draft: Draft, kept_words: int) -> None:
+    for part in draft.skipped():
+        reported = "Gutenberg" in part.what or any(part.what in text for text in draft.warnings)
+        if part.words > max(kept_words / 4, _LARGE_LOSS_WORDS) and not reported:
+            draft.warnings.append(
+                f"Much was left out as “{part.what}” ({part.words:,} words). "
+                "Check that none of it is story."
+            )
+
+
+def _language_of(draft: Draft) -> str:
+    """Believe the text before the file's properties, which often hold a program's default."""
+    declared = language_code(draft.language)
+    if declared and draft.verbatim:
+        return declared
+    guess = guess_language(" ".join(block.text for block in draft.blocks))
+    if not guess.sure and not declared:
+        draft.warnings.append(
+            f"The language is unclear, and was taken to be “{guess.code}”. "
+            "If that is wrong, name it with --language."
+        )
+    elif guess.sure and declared and declared != guess.code:
+        draft.warnings.append(
+            f"The file says that its language is “{declared}”, but it reads as “{guess.code}”, "
+            "which was taken. If that is wrong, name the language with --language."
+        )
+    return guess.code if guess.sure or not declared else declared
+
+
+def _title_from_name(path: Path) -> str:
+    name = clean(path.resolve().name if path.is_dir() else path.stem)
+    spaced = re.sub("_+" if " " in name else "[-_]+", " ", name).strip() or name
+    return spaced[:1].upper() + spaced[1:]

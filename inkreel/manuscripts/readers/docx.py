@@ -1,0 +1,277 @@
+"""DOCX into paragraphs, with tracked changes accepted.
+
+The XML is read directly: converters to HTML drop the sizes, page breaks and outline levels by
+which headings without a style are known.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from inkreel.manuscripts.draft import Block, Draft, Look, Role, cleaned, ends_sentence, raised
+from inkreel.manuscripts.labels import reads_as_title
+from inkreel.manuscripts.readers.archive import (
+    Archive,
+    Element,
+    attribute,
+    damaged,
+    named,
+    tag,
+    text_of,
+)
+from inkreel.manuscripts.readers.docx_styles import (
+    Numbering,
+    Properties,
+    Styles,
+    is_on,
+    level_of_outline,
+    number,
+    properties_of,
+)
+from inkreel.manuscripts.readers.line_breaks import paragraphs_in
+from inkreel.manuscripts.structure.headings import is_prose
+from inkreel.prose.markup import Run
+
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_APART = {
+    "footnotes": "Footnotes",
+    "endnotes": "Footnotes",
+    "comments": "Comments",
+    "header": "Running heads",
+    "footer": "Running heads",
+}
+_LEFT_OUT_STYLES = {
+    "Table of contents": re.compile(r"(?:toc|contents|obsah) ?(?:\d|heading)|nadpis obsahu"),
+    "Running heads": re.compile("header|footer|zahlavi|zapati"),
+    "Picture captions": re.compile("(?:image )?caption|titulek"),
+    "Footnotes": re.compile("(?:foot|end)note text"),
+}
+_TITLE_STYLE = re.compile("title|book ?title|nazev|nzev|titel")
+_STOCK_TITLE = re.compile(
+    r"(?i)(?:microsoft )?word\b.*|untitled.*|do[ck]ument ?\d*|bez názvu|title"
+)
+_STOCK_AUTHOR = re.compile(r"(?i).*\b(?:user|uživatel|admin\w*|owner|unknown|python-docx)\b.*|\S*")
+_LARGER = 1.12
+_DEFAULT_SIZE = 20
+
+
+def main_document(archive: Archive) -> str | None:
+    relations = archive.find("_rels/.rels")
+    for relation in named(archive.xml(relations, mend=True), "Relationship") if relations else ():
+        target = relation.get("Target", "")
+        if relation.get("Type", "").endswith("/officeDocument") and "word" in target.lower():
+            if not archive.find(target):
+                raise damaged(archive.name, f"its text, {target}, is missing")
+            return archive.find(target)
+    return archive.find("word/document.xml")
+
+
+def read_docx(archive: Archive, document: str) -> Draft:
+    def part(name: str) -> Element | None:
+        member = archive.find(name, beside=document)
+        return archive.xml(member, mend=True) if member else None
+
+    reader = _Reader(Styles(part("styles.xml")), Numbering(part("numbering.xml")))
+    reader.read(archive.xml(document))
+    draft = reader.finish()
+    for member in archive.members:
+        if found := re.fullmatch(rf"word/({'|'.join(_APART)})\d*\.xml", member):
+            draft.skip(_APART[found[1]], _words_in(archive.xml(member, mend=True)))
+    if (core := part("/docProps/core.xml")) is not None:
+        title, author = ("".join(map(text_of, named(core, key))) for key in ("title", "creator"))
+        draft.spare_title = "" if _STOCK_TITLE.fullmatch(title) else title
+        draft.spare_author = "" if _STOCK_AUTHOR.fullmatch(author) else author
+    return draft
+
+
+def _words_in(element: Element) -> str:
+    return "".join(
+        (part.text or "") if tag(part) in ("t", "delText") else " "
+        for part in element.iter("{*}t", "{*}delText", "{*}p", "{*}tab", "{*}br")
+    )
+
+
+@dataclass
+class _Paragraph:
+    runs: list[Run] = field(default_factory=list)
+    sizes: Counter[int] = field(default_factory=Counter)
+    boxes: list[Element] = field(default_factory=list)
+    ends_page: bool = False
+    underlined: bool = True
+
+
+class _Reader:
+    def __init__(self, styles: Styles, numbering: Numbering) -> None:
+        self._styles = styles
+        self._numbering = numbering
+        self._draft = Draft()
+        self._open = _Paragraph()
+        self._sizes: Counter[int] = Counter()
+        self._gap = 0
+        self._new_page = False
+
+    def read(self, container: Element) -> None:
+        for child in container:
+            name = tag(child)
+            if name == "p":
+                self._read_paragraph(child)
+            elif name == "tr" and child.find("{*}trPr/{*}del") is not None:
+                self._draft.skip("Tracked deletions", _words_in(child))
+            elif name == "sdt" and _is_contents(child):
+                self._draft.skip("Table of contents", _words_in(child))
+            elif name == "altChunk":
+                self._draft.skip_unread("An embedded document")
+                self._draft.warnings.append(
+                    "The file embeds another document, whose text was not read. "
+                    "Open the file in Word, save it, and import it again."
+                )
+            elif name != "Fallback":
+                self.read(child)
+
+    def finish(self) -> Draft:
+        """Return the draft, with type sizes made relative to that of the body."""
+        self._close({})
+        body = max(self._sizes, key=lambda size: self._sizes[size], default=0)
+        self._draft.blocks = [
+            block
+            if block.look.size > _LARGER * body
+            else replace(block, look=block.look._replace(size=0))
+            for block in self._draft.blocks
+        ]
+        self._draft.blocks = _titles_as_headings(self._draft.blocks)
+        return self._draft
+
+    def _read_paragraph(self, element: Element) -> None:
+        own = properties_of(element.find("{*}pPr"))
+        style = self._styles.of_paragraph(own.get("pStyle"))
+        properties = style | own
+        if "outlineLvl" in own:
+            properties["level"] = str(level_of_outline(own["outlineLvl"]))
+        self._new_page |= is_on(properties, "pageBreakBefore")
+        self._read_inline(element, style)
+        mark = properties_of(element.find("{*}pPr/{*}rPr"))
+        # A drop cap is a paragraph of its own, and a deleted mark joins two paragraphs.
+        if not ("del" in mark or "moveFrom" in mark or is_on(properties, "dropCap")):
+            self._close(properties)
+
+    def _read_inline(self, element: Element, style: Properties) -> None:
+        for child in element:
+            name = tag(child)
+            if name == "r":
+                self._read_run(child, style)
+            elif name == "del":
+                self._draft.skip("Tracked deletions", _words_in(child))
+            elif name not in ("pPr", "sdtPr", "moveFrom", "Fallback"):
+                self._read_inline(child, style)
+
+    def _read_run(self, element: Element, style: Properties) -> None:
+        own = properties_of(element.find("{*}rPr"))
+        character = self._styles.resolve(own["rStyle"]) if "rStyle" in own else {}
+        properties = style | character | own
+        # In Word an italic character style within an italic paragraph style sets upright type.
+        italic, bold = (
+            is_on(own, key) if key in own else is_on(style, key) != is_on(character, key)
+            for key in ("i", "b")
+        )
+        if is_on(properties, "vanish"):
+            self._draft.skip("Hidden text", _words_in(element))
+            return
+        if character.get("name", "").endswith("note reference"):
+            return
+        # A typescript underlines what print sets in italics.
+        underlined = is_on(own, "u") and tag(element.getparent()) != "hyperlink"
+        text = "".join(self._text_of(child) for child in element)
+        text = raised(text) if properties.get("vertAlign") == "superscript" else text
+        self._open.runs.append(Run(text, italic or underlined, bold))
+        self._open.underlined &= underlined or not text.strip()
+        self._open.sizes[number(properties.get("sz"), _DEFAULT_SIZE)] += len(text.strip())
+
+    def _text_of(self, child: Element) -> str:
+        name = tag(child)
+        if name == "t":
+            return (child.text or "").replace("\n", " ")
+        if name == "br" and attribute(child, "type") == "page":
+            if any(run.text.strip() for run in self._open.runs):
+                self._open.ends_page = True
+            else:
+                self._new_page = True
+            return "\n\n"
+        if name == "sym":
+            alone = not _words_in(next(child.iterancestors("{*}p"), child)).strip()
+            return "*" if alone else ""
+        if name == "ruby":
+            return "".join(map(_words_in, child.iterfind("{*}rubyBase")))
+        if name in ("drawing", "pict", "AlternateContent"):
+            shown = child[0] if name == "AlternateContent" and len(child) else child
+            boxes = list(shown.iter("{*}txbxContent"))
+            self._open.boxes += [b for b in boxes if not set(b.iterancestors()) & set(boxes)]
+            return "***" if any(attribute(shape, "hr") == "t" for shape in child) else ""
+        return _CHARACTERS.get(name, "")
+
+    def _close(self, properties: Properties) -> None:
+        paragraph, self._open = self._open, _Paragraph()
+        self._sizes += paragraph.sizes
+        block = Block(cleaned(paragraph.runs))
+        level = number(properties.get("level"))
+        label = self._numbering.next_label(properties)
+        if label and (block.text or level or re.search(r"[^\W\d]{3}", label)):
+            block = Block(
+                cleaned([_like_first(block, _before(label, block.text, level)), *block.runs])
+            )
+        style = properties.get("name", "")
+        left_out = next(
+            (k for k, names in _LEFT_OUT_STYLES.items() if names.fullmatch(style)), None
+        )
+        if not block.text:
+            self._gap += 1
+        elif left_out:
+            self._draft.skip(left_out, block.text)
+        else:
+            self._add(block, level, properties, paragraph)
+        # Word turns a typed `---` into a border under the paragraph before it.
+        if properties.get("pBdr") == "bottom" and not level and (not block.text or is_prose(block)):
+            self._draft.blocks.append(Block(role=Role.BREAK))
+        self._new_page |= (
+            paragraph.ends_page or properties.get("sectPr", "continuous") != "continuous"
+        )
+        for box in paragraph.boxes:
+            self.read(box)
+
+    def _add(self, block: Block, level: int, properties: Properties, paragraph: _Paragraph) -> None:
+        sizes = paragraph.sizes.most_common(1)
+        is_title = _TITLE_STYLE.fullmatch(properties.get("name", ""))
+        if block.words > 40 or (block.words > 20 and ends_sentence(block.text)):
+            # Prose that took the style of the heading above it.
+            level, is_title = 0, None
+        look = Look(sizes[0][0] if sizes else 0, self._new_page, properties.get("jc") == "center")
+        look = look._replace(underlined=paragraph.underlined and reads_as_title(block.text))
+        role = Role.TITLE if is_title else Role.TEXT
+        block = replace(block, level=0 if is_title else level, role=role, look=look, gap=self._gap)
+        self._draft.blocks += paragraphs_in(block)
+        self._gap, self._new_page = 0, False
+
+
+def _titles_as_headings(blocks: list[Block]) -> list[Block]:
+    """Where the Title style is used again after prose, it marks chapters."""
+    titles = [index for index, block in enumerate(blocks) if block.role is Role.TITLE]
+    if len(titles) < 2 or not any(map(is_prose, blocks[titles[0] + 1 : titles[-1]])):
+        return blocks
+    return [
+        replace(block, level=block.level + 1, role=Role.TEXT)
+        if block.level or block.role is Role.TITLE
+        else block
+        for block in blocks
+    ]
+
+
+def _is_contents(control: Element) -> bool:
+    gallery = control.find("{*}sdtPr/{*}docPartObj/{*}docPartGallery")
+    return gallery is not None and attribute(gallery, "val") == "Table of Contents"
+
+
+def _like_first(block: Block, text: str) -> Run:
+    return replace(block.runs[0], text=text) if block.runs else Run(text)
+
+
+def _before(label: str, text: str, level: int) -> str:
+    return f"{label}. " if level and text and label[-1].isalnum() else f"{label} "

@@ -1,0 +1,273 @@
+"""EPUB into paragraphs: the spine gives their order, and the contents say where chapters begin."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from inkreel.errors import ManuscriptError
+from inkreel.manuscripts.decoding import decode
+from inkreel.manuscripts.draft import Block, Draft, Role, ends_sentence, fold
+from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.readers.archive import Archive, Element, damaged, named, text_of
+from inkreel.manuscripts.readers.epub_package import Entry, Package, Page, locked
+from inkreel.manuscripts.readers.html import PageReader, parse_page
+from inkreel.manuscripts.readers.html_semantics import STORY_TYPES, types_of
+from inkreel.manuscripts.readers.stylesheet import Stylesheet
+from inkreel.manuscripts.structure.headings import heading_at, is_prose
+from inkreel.prose.markup import Run
+
+_XHTML = "application/xhtml+xml"
+_MATTER_NAME = re.compile(
+    r"(?:\w*\d )?(?:cover|title ?page|half ?title(?:page)?|(?:un)?copyright|dedication|colophon"
+    r"|imprint|toc|contents|acknowledge?ments?|about ?(?:the ?)?author|also ?by|tiraz"
+    r"|obalka)(?: page)?"
+)
+_STOCK_LABEL = re.compile(
+    r"start|begin(?:ning)?|unknown|untitled|text|zacatek|(?:page|strana) \d+|section ?0\d+|"
+)
+_LICENCE_FILES = ("META-INF/rights.xml", "META-INF/sinf.xml", "META-INF/license.lcpl", "rights.xml")
+_MATTER_WORDS = 400
+_BELOW_CONTENTS = 20
+_STORY = (Kind.CHAPTER, Kind.NAMED, Kind.PART)
+
+
+def is_epub(archive: Archive) -> bool:
+    has_package = any(member.lower().endswith(".opf") for member in archive.members)
+    return has_package or bool(archive.find("META-INF/container.xml"))
+
+
+def read_epub(archive: Archive) -> Draft:
+    package = Package.of(archive)
+    pages = package.pages()
+    draft = package.facts()
+    entries = package.entries()
+    listed = {entry.member: read_label(entry.label).kind for entry in reversed(entries)}
+    navigation, guide = package.navigation_page(), package.guide()
+    reader = PageReader(draft)
+    sheets: dict[tuple[str, ...], Stylesheet] = {}
+    for page in pages:
+        root = _parse(archive, page.member, draft)
+        if what := _matter(page, root, navigation, guide, listed.get(page.member)):
+            _skip_page(what, root, draft)
+            continue
+        first = len(draft.blocks)
+        sheet = _stylesheet(archive, page.member, root, sheets)
+        reader.read(root, page.member, sheet, partial(archive.find, beside=page.member))
+        if first < len(draft.blocks):
+            draft.blocks[first] = replace(draft.blocks[first], opens_file=True)
+    unread = set(package.members_of_type(_XHTML)) - {navigation, *(page.member for page in pages)}
+    for member in sorted(unread):
+        _skip_page(
+            f"{member}, which is not in the reading order", _parse(archive, member, draft), draft
+        )
+    reader.finish()
+    if not draft.verbatim:
+        _follow_contents(entries, reader)
+    return draft
+
+
+def _parse(archive: Archive, member: str, draft: Draft) -> Element:
+    content = archive.read(member)
+    declared = re.search(
+        rb"(?:encoding|charset)=[\"']?((?:windows|iso)-[\d-]+)", content[:600].lower()
+    )
+    encoding = declared[1].decode() if declared and not _is_utf8(content) else None
+    try:
+        text, warnings = decode(content, member, encoding=encoding, language=None)
+    except ManuscriptError as error:
+        if any(map(archive.find, _LICENCE_FILES)):
+            raise locked(archive.name) from error
+        raise damaged(archive.name, f"{member} is not text") from error
+    if not draft.verbatim:
+        draft.warnings += warnings
+    return parse_page(text, archive.name)
+
+
+def _is_utf8(content: bytes) -> bool:
+    return "\ufffd" not in content.decode("utf-8", "replace")
+
+
+def _stylesheet(
+    archive: Archive, page: str, root: Element, known: dict[tuple[str, ...], Stylesheet]
+) -> Stylesheet:
+    links = (link for link in named(root, "link") if "stylesheet" in link.get("rel", "").lower())
+    members = list(filter(None, (archive.find(link.get("href", ""), page) for link in links)))
+    own = "".join(style.text or "" for style in named(root, "style"))
+    imports = re.findall(r"@import\s+(?:url\()?[\"']?([^\"');]+)", own)
+    members += filter(None, (archive.find(path, page) for path in imports))
+    key = (*members, own)
+    if key not in known:
+        linked = (archive.read(member).decode("utf-8-sig", "replace") for member in members)
+        known[key] = Stylesheet("\n".join([*linked, own]))
+    return known[key]
+
+
+def _body_text(root: Element) -> str:
+    return " ".join(" ".join(body.itertext()) for body in named(root, "body")[:1] or [root])
+
+
+def _skip_page(what: str, root: Element, draft: Draft) -> None:
+    text = _body_text(root)
+    draft.skip(what, text)
+    if (words := len(text.split())) > _MATTER_WORDS and "reading order" in what:
+        draft.warnings.append(f"{what}, was left out ({words:,} words).")
+
+
+def _matter(
+    page: Page,
+    root: Element,
+    navigation: str | None,
+    guide: dict[str | None, str],
+    listed: Kind | None,
+) -> str | None:
+    """Return the name under which a whole page is skipped, if it is no part of the story."""
+    types = {
+        name for part in named(root, "body") + named(root, "section") for name in types_of(part)
+    }
+    headings = [text_of(h) for name in ("h1", "h2", "h3") for h in named(root, name)]
+    if (
+        types & STORY_TYPES
+        or listed in _STORY
+        or any(read_label(h).kind in _STORY for h in headings)
+    ):
+        return None
+    in_story = listed in (Kind.PLAIN, Kind.NUMBER)
+    if page.member == navigation and not named(root, "p"):
+        return "Table of contents"
+    if not page.linear and not in_story:
+        return f"{page.member}, which is not in the reading order"
+    if types & {"frontmatter", "backmatter"}:
+        return (
+            headings[0] if headings else f"{'Front' if 'frontmatter' in types else 'Back'} matter"
+        )
+    names = (fold(PurePosixPath(page.member).stem), fold(guide.get(page.member, "")))
+    brief = len(_body_text(root).split()) < _MATTER_WORDS
+    if brief and not in_story and any(map(_MATTER_NAME.fullmatch, names)):
+        return "Front and back matter"
+    return None
+
+
+def _follow_contents(entries: list[Entry], reader: PageReader) -> None:
+    """Give each listed place a heading of the entry's depth, and rank other headings below."""
+    blocks = reader.draft.blocks
+    starts = _starts(entries, reader)
+    story = [
+        e for e in starts.values() if read_label(e.label).kind not in (Kind.MATTER, Kind.CONTENTS)
+    ]
+    if len(story) < 2 and (not story or sum(bool(block.level) for block in blocks) > 0):
+        return
+    ranks = _ranks_of_listed(starts, blocks)
+    followed: list[Block] = []
+    resume = 0
+    above: tuple[int, int] | None = None
+    for index, block in enumerate(blocks):
+        if index < resume:
+            continue
+        if entry := starts.get(index):
+            depth = entry.depth
+            label = read_label(block.text)
+            is_section = label.kind is Kind.NUMBER and not label.title
+            if above and is_section and 0 < above[0] < block.level and depth <= above[1]:
+                depth = above[1] + 1
+            elif not is_section or not block.level:
+                above = (block.level, depth)
+            if not block.level:
+                resume = index + _lines_of_heading(blocks, index, entry.label, starts)
+                block = _heading_from(blocks[index:resume], entry.label, block)
+            followed.append(replace(block, level=depth, listed_as=entry.label))
+            if resume == index and not blocks[index].level:
+                followed.append(replace(blocks[index], opens_file=False))
+        elif block.level:
+            followed.append(replace(block, level=_unlisted_level(blocks, index, ranks)))
+        else:
+            followed.append(block)
+    reader.draft.blocks = followed
+
+
+def _starts(entries: list[Entry], reader: PageReader) -> dict[int, Entry]:
+    """Return the entries by the block at which each begins."""
+    blocks = reader.draft.blocks
+    page_starts = sorted(index for (_, anchor), index in reader.places.items() if not anchor)
+    empty_pages = {
+        page
+        for (page, anchor), index in reader.places.items()
+        if not anchor and index == len(blocks)
+    }
+    shared = Counter(page_starts)
+    by_text = {fold(block.text): n for n, block in enumerate(blocks) if block.level}
+    starts: dict[int, Entry] = {}
+    for entry in entries:
+        top = reader.places.get((entry.member, ""))
+        anchors = (entry.anchor, unquote(entry.anchor))
+        places = (reader.places.get((entry.member, anchor)) for anchor in anchors)
+        index = next((place for place in places if place is not None), None)
+        if top is None or entry.member in empty_pages:
+            continue
+        if index is None:
+            index = by_text.get(fold(entry.label), None if top in starts else top)
+        if index is None or index >= len(blocks):
+            continue
+        index = _heading_near(blocks, index)
+        is_matter = read_label(entry.label).kind in (Kind.MATTER, Kind.CONTENTS)
+        # The page of such an entry may have been left out, so that it points to the next one.
+        misleads = is_matter and (shared[top] > 1 or entry.anchor or blocks[index].level)
+        if not misleads and (blocks[index].level or not _STOCK_LABEL.fullmatch(fold(entry.label))):
+            starts[index] = entry
+    return starts
+
+
+def _heading_near(blocks: list[Block], index: int) -> int:
+    """An entry may point at an ornament above its heading, or at an anchor just below."""
+    for near in range(index, min(index + 3, len(blocks))):
+        if blocks[near].level and (near == index or not blocks[near].opens_file):
+            return near
+        if blocks[near].role is not Role.BREAK:
+            break
+    above = index > 0 and blocks[index - 1].level and not blocks[index].opens_file
+    return index - 1 if above else index
+
+
+def _ranks_of_listed(starts: dict[int, Entry], blocks: list[Block]) -> dict[int, int]:
+    """Return the depth in the contents at which each level of heading usually stands."""
+    pairs = Counter((blocks[index].level, entry.depth) for index, entry in starts.items())
+    return {level: depth for (level, depth), _ in reversed(pairs.most_common()) if level}
+
+
+def _unlisted_level(blocks: list[Block], index: int, ranks: dict[int, int]) -> int:
+    """A heading that the contents pass over is a chapter if it is styled or worded as one."""
+    block = blocks[index]
+    kind = heading_at(blocks, index).kind
+    below_heading = index > 0 and blocks[index - 1].level and not block.opens_file
+    if block.level in ranks and not below_heading:
+        return ranks[block.level]
+    if kind is Kind.MATTER and block.opens_file:
+        return 1
+    if kind in (Kind.NAMED, Kind.PART) or block.level < min(ranks, default=0):
+        return 1
+    return _BELOW_CONTENTS + block.level
+
+
+def _lines_of_heading(blocks: list[Block], index: int, label: str, starts: dict[int, Entry]) -> int:
+    """Count the unstyled lines at a listed place that are its heading."""
+    listed = f" {fold(label)} "
+    count = 0
+    for block in blocks[index : index + 3]:
+        own = read_label(block.text)
+        words = f" {fold(block.text)} "
+        numbered = own.kind in (*_STORY, Kind.NUMBER) and not (own.title and is_prose(block))
+        repeats = (
+            words.strip() and words in listed and (words == listed or not ends_sentence(block.text))
+        )
+        if (count and index + count in starts) or not (repeats or (numbered and not count)):
+            break
+        count += 1
+    return count
+
+
+def _heading_from(lines: list[Block], label: str, first: Block) -> Block:
+    shown = "\n".join(line.text for line in lines)
+    fuller = not lines or f" {fold(shown)} " in f" {fold(label)} "
+    return Block((Run(label if fuller else shown),), opens_file=first.opens_file)

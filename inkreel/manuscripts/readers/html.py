@@ -1,0 +1,303 @@
+"""HTML into paragraphs: one page alone, or the pages of an EPUB one after another."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from lxml import etree
+
+from inkreel.manuscripts import limits
+from inkreel.manuscripts.draft import (
+    Block,
+    Draft,
+    Look,
+    Role,
+    cleaned,
+    ends_sentence,
+    merged,
+    raised,
+)
+from inkreel.manuscripts.readers import html_semantics as semantics
+from inkreel.manuscripts.readers.archive import Element, check_depth, named, parse_xml, tag, text_of
+from inkreel.manuscripts.readers.line_breaks import paragraphs_in
+from inkreel.manuscripts.readers.stylesheet import Style, Stylesheet, declarations, is_bold, scaled
+from inkreel.prose.markup import Run
+
+_BLOCKS = re.compile(
+    "p|div|h[1-6]|blockquote|[uod]l|li|d[dt]|section|article|aside|header|footer|hgroup|main|nav"
+    "|figure|table|tr|caption|pre|center|address|body|details|summary"
+)
+_UNSEEN = ("head", "script", "style", "template", "rt", "rp", "svg", "audio", "video", "")
+_ITALIC, _BOLD = ("i", "em", "cite", "dfn", "var"), ("b", "strong")
+_INITIAL = re.compile(r"(?:(?i:drop ?cap|letter|initial):? )?([\"“‘'„]?[^\W\d_])")
+_SPACE = re.compile("[ \t\r\n\f]+")
+_LARGER = 1.12
+_LONGEST_NOTE = 300
+
+Place = tuple[str, str]
+"""A page, and an id in it."""
+
+
+@dataclass(frozen=True)
+class _Context:
+    italic: bool = False
+    bold: bool = False
+    size: float = 1
+    centred: bool = False
+    level: int = 0
+    preformatted: bool = False
+    superscript: bool = False
+
+
+def parse_page(text: str, name: str) -> Element:
+    """Parse as XML, where `<a id="x"/>` is closed, and failing that as a browser would."""
+    text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
+    content = text.encode("utf-8", "replace")
+    root = parse_xml(content, name)
+    if root is None:
+        content = re.sub(
+            rb"<(title|script|style|a|span|i|b|div)(\s[^<>]*)?/>", rb"<\1\2></\1>", content
+        )
+        parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
+        root = etree.fromstring(content, parser) if content.strip() else None
+        if any("depth" in entry.message.lower() for entry in parser.error_log):
+            limits.check_nesting(name, limits.NESTING + 1)
+        root = etree.Element("html") if root is None else root
+        check_depth(root, name)
+    return root
+
+
+def read_html(text: str, name: str) -> Draft:
+    root = parse_page(text, name)
+    reader = PageReader(Draft(language=root.get("lang", "")))
+    css = "".join(style.text or "" for style in named(root, "style"))
+    reader.read(root, name, Stylesheet(css), lambda _: name)
+    reader.finish()
+    reader.draft.spare_title = "".join(map(text_of, named(root, "title")[:1]))
+    return reader.draft
+
+
+class PageReader:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.places: dict[Place, int] = {}
+        """The first block at or after each id."""
+        self._notes: set[Place] = set()
+        self._page = ""
+        self._sheet = Stylesheet()
+        self._page_of: Callable[[str], str | None] = lambda _: None
+        self._runs: list[Run] = []
+        self._sizes: Counter[float] = Counter()
+        self._all_sizes: Counter[float] = Counter()
+        self._initial = ""
+        self._gap = 0
+
+    def read(
+        self, root: Element, page: str, sheet: Stylesheet, page_of: Callable[[str], str | None]
+    ) -> None:
+        self._page, self._sheet, self._page_of, self._gap = page, sheet, page_of, 0
+        self.places[page, ""] = len(self.draft.blocks)
+        self._visit(root, _Context())
+        self._close(_Context())
+
+    def finish(self) -> None:
+        """Make type sizes relative to that of the body."""
+        body = max(self._all_sizes, key=lambda size: self._all_sizes[size], default=0)
+        self.draft.blocks = [
+            block
+            if block.look.size > _LARGER * body
+            else replace(block, look=block.look._replace(size=0))
+            for block in self.draft.blocks
+        ]
+
+    def _visit(self, element: Element, outer: _Context) -> None:
+        name = tag(element).lower()
+        if element.tag is etree.Entity:
+            self._write(element.text, outer)
+        if name in _UNSEEN:
+            return
+        style = self._sheet.style_of(name, element.get("class", ""))
+        if "style" in element.attrib:
+            style = style | declarations(element.get("style"))
+        is_block = bool(_BLOCKS.fullmatch(name))
+        if is_block or name == "hr":
+            self._close(outer)
+        for anchor in filter(None, (element.get("id"), element.get("name"))):
+            self.places.setdefault((self._page, anchor), len(self.draft.blocks))
+        if self._leaves_out(element, name, style):
+            return
+        if name == "span" and semantics.is_loose_drop_cap(element):
+            element.tail = element.tail.lstrip()
+        context = _within(outer, element, name, style)
+        before = len(self.draft.blocks)
+        own_line = name in ("br", "td", "th") or style.get("display") == "block"
+        if own_line and not is_block and name not in ("img", "hr") and "float" not in style:
+            self._runs.append(Run("\n" if name[0] != "t" else " ", outer.italic, outer.bold))
+        if name == "img":
+            self._read_picture(element, context)
+        self._write("“" * (name == "q") + (element.text or ""), context)
+        for child in element:
+            self._visit(child, context)
+            self._write(child.tail, context)
+        self._write("”" * (name == "q"), context)
+        if is_block:
+            self._close_block(element, context, before)
+        if name == "hr" or (name == "img" and _is_ornament(element)):
+            self._close(outer)
+            self.draft.blocks.append(Block(role=Role.BREAK))
+
+    def _leaves_out(self, element: Element, name: str, style: Style) -> bool:
+        if self.draft.verbatim and element.get("class") == "scene-break":
+            self.draft.blocks.append(Block(role=Role.BREAK))
+            return True
+        what = semantics.what_is_left_out(element)
+        if not what and self._notes and name in ("p", "li", "aside", "div", "dl"):
+            what = "Footnotes" if self._is_note(element) else None
+        if semantics.is_note_mark(element):
+            for link in element.iter("{*}a"):
+                page, _, anchor = link.get("href", "").partition("#")
+                target = (self._page_of(page) if page else self._page) or "", anchor
+                # A link backwards leads from a note to the story.
+                if anchor and target not in self.places:
+                    self._notes.add(target)
+            return True
+        if not what and (style.get("display") == "none" or "hidden" in element.attrib):
+            hidden = text_of(element)
+            what = None if _INITIAL.fullmatch(hidden) or name == "body" else "Hidden text"
+        if what:
+            self.draft.skip(
+                what, " ".join(element.itertext()) if len(element) > 1 else text_of(element)
+            )
+        return bool(what)
+
+    def _is_note(self, element: Element) -> bool:
+        """Say whether a note's mark points to this paragraph, or to an anchor that opens it."""
+        openers = [element]
+        while len(openers[-1]) and not (openers[-1].text or "").strip():
+            openers.append(openers[-1][0])
+            if _BLOCKS.fullmatch(tag(openers[-1])):
+                openers.pop()
+                break
+        anchors = (opener.get(key) for opener in openers for key in ("id", "name"))
+        pointed_to = any((self._page, anchor) in self._notes for anchor in anchors)
+        return pointed_to and len(text_of(element).split()) < _LONGEST_NOTE
+
+    def _read_picture(self, element: Element, context: _Context) -> None:
+        words = element.get("alt", "").strip()
+        if initial := _INITIAL.fullmatch(words):
+            if not any(run.text.strip() for run in self._runs):
+                self._initial = initial[1]
+        elif context.level and not text_of(element.getparent()):
+            self._write(words, context)
+
+    def _write(self, text: str | None, context: _Context) -> None:
+        if not text:
+            return
+        if not context.preformatted and not (self.draft.verbatim and context.level):
+            text = _SPACE.sub(" ", text)
+        if (
+            context.level
+            and self._runs
+            and re.fullmatch(r"\d[A-Z]", self._runs[-1].text[-1:] + text[0])
+        ):
+            # A number and a title in two spans, which only the style sheet sets apart.
+            text = f"\n{text}"
+        if self._initial and text.strip():
+            text, self._initial = _with_initial(self._initial, text.lstrip()), ""
+        text = raised(text) if context.superscript else text
+        self._runs.append(Run(text, context.italic, context.bold))
+        self._sizes[context.size] += len(text.strip())
+
+    def _close_block(self, element: Element, context: _Context, before: int) -> None:
+        text = "".join(run.text for run in self._runs).strip()
+        if _INITIAL.fullmatch(text) and semantics.is_drop_cap(element):
+            self._initial, self._runs = text, []
+            return
+        if self.draft.verbatim and context.level:
+            self.draft.blocks.append(Block(tuple(self._runs), context.level))
+            self._runs = []
+        blank = (
+            not text
+            and tag(element) == "p"
+            and all(tag(child) != "img" for child in element.iter())
+        )
+        self._close(context)
+        blocks = self.draft.blocks
+        if semantics.marks_a_break(element) and not self.draft.verbatim:
+            # The class is on the break itself, or on the first paragraph after it.
+            if len(blocks) == before:
+                blocks.append(Block(role=Role.BREAK))
+            elif (
+                len(blocks) == before + 1
+                and not blocks[-1].level
+                and "break" in element.get("class")
+            ):
+                blocks.insert(before, Block(role=Role.BREAK))
+        elif blank and not any(tag(child) == "a" for child in element):
+            self._gap += 1
+
+    def _close(self, context: _Context) -> None:
+        runs, sizes = self._runs, self._sizes
+        self._runs, self._sizes = [], Counter()
+        if not any(run.text.strip() for run in runs):
+            return
+        if self.draft.verbatim:
+            self.draft.blocks.append(Block(merged(runs)))
+            return
+        self._all_sizes += sizes
+        look = Look(max(sizes, key=lambda size: sizes[size], default=0), centred=context.centred)
+        block = Block(cleaned(runs), context.level, look=look, gap=self._gap)
+        if block.level and block.words > 40 and ends_sentence(block.text):
+            block = replace(block, level=0)
+        self.draft.blocks += paragraphs_in(block)
+        self._gap = 0
+
+
+def _within(outer: _Context, element: Element, name: str, style: Style) -> _Context:
+    italic, bold = outer.italic or name in _ITALIC, outer.bold or name in _BOLD
+    if slant := style.get("font-style"):
+        italic = slant in ("italic", "oblique") or (slant == "inherit" and outer.italic)
+    if weight := style.get("font-weight"):
+        bold = is_bold(weight)
+    alignment = style.get("text-align") or element.get("align", "").lower()
+    return _Context(
+        italic,
+        bold,
+        scaled(outer.size, style["font-size"]) if "font-size" in style else outer.size,
+        alignment == "center" if alignment else outer.centred or name == "center",
+        _level(element, name) or outer.level,
+        outer.preformatted or name == "pre",
+        outer.superscript or name == "sup",
+    )
+
+
+def _level(element: Element, name: str) -> int:
+    if re.fullmatch("h[1-6]", name):
+        return int(name[1])
+    if (
+        name == "p"
+        and tag(element.getparent()) == "hgroup"
+        and "title" in semantics.types_of(element)
+    ):
+        return 7
+    return 2 if element.get("role") == "heading" else 0
+
+
+def _is_ornament(picture: Element) -> bool:
+    words = picture.get("alt", "").strip().lower()
+    return semantics.marks_a_break(picture) or bool(
+        re.fullmatch(r"[* ]{3,}|⁂|(?:scene|section) break|ornament|separator|divider", words)
+    )
+
+
+def _with_initial(initial: str, text: str) -> str:
+    """Put a pictured letter before its word, unless the text has the letter as well."""
+    word = re.match(r"\W*\w*", text)
+    first = word[0] if word else ""
+    if first.lstrip("\"“‘'„").startswith(initial[-1]) and len(first) > 1:
+        return text
+    if first.istitle() and len(first) > 1:
+        return text
+    whole_word = initial[-1] == "I" and first.lower() in ("was", "had", "am", "have", "did", "do")
+    return initial + " " * whole_word + text

@@ -1,0 +1,80 @@
+"""Plain text into paragraphs."""
+
+import re
+from itertools import pairwise
+
+from inkreel.manuscripts.draft import Block, Look, Role, clean, ends_sentence, is_scene_break
+from inkreel.manuscripts.labels import reads_as_title
+from inkreel.manuscripts.readers.emphasis import plain_text_runs
+from inkreel.manuscripts.readers.wrapping import Layout, indent, measure, paragraphs_of, unwrap
+
+# Some transcriptions mark a drop cap with a bar: `|IT was late`.
+_DROP_CAP = re.compile(r"^\|(?=[\"“‘']?[A-Z][^|]*$)")
+_UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,}|~{3,})")
+_CENTRED_FROM = 12
+_PAGE = "\f"
+
+
+def read_text(text: str) -> list[Block]:
+    gaps, groups, pages = _groups(text)
+    layout = measure(groups)
+    blocks = []
+    for index, (gap, group) in enumerate(zip(gaps, groups, strict=True)):
+        new_page = index in pages
+        if heading := _underlined(group):
+            runs = plain_text_runs(group[heading - 2].strip())
+            blocks.append(Block(runs, level=1 if "=" in group[heading - 1] else 2, gap=gap))
+            group, gap = group[heading:], 0
+        for lines in paragraphs_of(group, layout) if group else ():
+            blocks.append(_block(lines, layout, gap, new_page))
+            gap, new_page = 0, False
+    return blocks
+
+
+def _groups(text: str) -> tuple[list[int], list[list[str]], set[int]]:
+    """Return the runs of lines, the blank lines above each, and which of them open a page."""
+    gaps: list[int] = []
+    groups: list[list[str]] = []
+    pages = set()
+    gap = 0
+    for line in clean(text).replace(_PAGE, f"\n{_PAGE}\n").split("\n"):
+        if line == _PAGE:
+            pages.add(len(groups))
+        if not line.strip():
+            gap += 1
+            continue
+        if gap or not groups:
+            gaps.append(gap)
+            groups.append([])
+        groups[-1].append(line.rstrip().expandtabs(4))
+        gap = 0
+    if not pages and _is_double_spaced(groups):
+        return _groups(re.sub(r"\n[^\S\n]*\n", "\n", text))
+    return gaps, groups, pages
+
+
+def _is_double_spaced(groups: list[list[str]]) -> bool:
+    if any(len(group) > 1 or len(group[0]) > 130 for group in groups):
+        return False
+    cut = sum(
+        len(line) > 40 and not ends_sentence(line) and following[0].islower()
+        for (line,), (following,) in pairwise(groups)
+    )
+    return cut >= max(2, len(groups) / 4)
+
+
+def _underlined(group: list[str]) -> int:
+    """Return how many lines an underlined heading takes at the top of a group, if there is one."""
+    start = int(bool(_UNDERLINE.fullmatch(group[0])))
+    if len(group) < start + 2 or not _UNDERLINE.fullmatch(group[start + 1]):
+        return 0
+    return start + 2 if reads_as_title(group[start].strip()) else 0
+
+
+def _block(lines: list[str], layout: Layout, gap: int, new_page: bool) -> Block:
+    text = unwrap(lines, layout)
+    if is_scene_break(text):
+        return Block(role=Role.BREAK, gap=gap)
+    centred = len(lines) == 1 and indent(lines[0]) >= layout.margin + _CENTRED_FROM
+    runs = plain_text_runs(_DROP_CAP.sub("", text))
+    return Block(runs, look=Look(new_page=new_page, centred=centred), gap=gap)
