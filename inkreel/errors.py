@@ -11,6 +11,10 @@ class InvalidInput(InkreelError):
     """A file, value or setting that the author gave cannot be used."""
 
 
+class UnreadableText(InvalidInput):
+    """Bytes that should be text are not, or not in the encoding that was named."""
+
+
 class ManuscriptError(InvalidInput):
     """A manuscript cannot be read."""
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 
 from inkreel.changes import note_change
-from inkreel.errors import DiskFull, InkreelError, InvalidInput
+from inkreel.errors import DiskFull, InkreelError, InvalidInput, UnreadableText
 
 NOT_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 """What stands for a byte that is not UTF-8, in a name or an argument."""
@@ -60,6 +60,25 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding_of(path))
     except UnicodeError as error:
         raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def decode_text(content: bytes, name: str, encoding: str | None = None) -> str:
+    """Return bytes as text with newlines for line ends, in the named or the detected encoding."""
+    import chardet
+
+    codec = encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    if codec is None:
+        raise UnreadableText(f"{name} is not text, or is damaged.")
+    try:
+        text = content.decode(codec)
+    except UnicodeError as error:
+        raise UnreadableText(f"{name} is not in the encoding {codec}.") from error
+    except (LookupError, ValueError) as error:
+        raise InvalidInput(
+            f"{encoding!r} is no known encoding. Try --encoding utf-8, utf-16, windows-1250 "
+            "or windows-1252."
+        ) from error
+    return re.sub("\r{1,2}\n|\r", "\n", text.removeprefix("\ufeff"))
 
 
 def encoding_of(path: Path) -> str:

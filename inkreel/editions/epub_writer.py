@@ -10,9 +10,9 @@ from ebooklib import epub
 
 from inkreel import files
 from inkreel.errors import InvalidInput
-from inkreel.manuscripts.language import Terms, terms_in
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.manuscripts.readers.epub_package import GENERATOR
+from inkreel.prose.languages import Terms, terms_in
 from inkreel.prose.markup import SCENE_BREAK, Run, paragraphs, runs
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

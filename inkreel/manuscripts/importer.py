@@ -5,7 +5,6 @@ from pathlib import Path
 
 from inkreel.errors import ManuscriptError
 from inkreel.manuscripts.draft import Draft, clean
-from inkreel.manuscripts.language import chosen_language, guess_language, language_code, terms_in
 from inkreel.manuscripts.manuscript import Manuscript
 from inkreel.manuscripts.readers.folder import read_folder
 from inkreel.manuscripts.readers.formats import read_file
@@ -14,6 +13,7 @@ from inkreel.manuscripts.structure.chapters import find_chapters, verbatim_chapt
 from inkreel.manuscripts.structure.contents import drop_contents
 from inkreel.manuscripts.structure.pages import undo_pages
 from inkreel.manuscripts.tidying import tidy_chapter
+from inkreel.prose.languages import chosen_language, guess_language, language_code, terms_in
 
 __all__ = ["read_manuscript", "tidy_chapter"]
 
@@ -27,7 +27,7 @@ def read_manuscript(
     language = chosen_language(language) if language else None
 
     def read_one(file: Path) -> Draft:
-        draft = read_file(file, language=language, encoding=encoding)
+        draft = read_file(file, encoding=encoding)
         if not draft.verbatim:
             drop_boilerplate(draft)
             undo_pages(draft)

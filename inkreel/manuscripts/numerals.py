@@ -2,10 +2,12 @@
 
 import re
 
+from roman import toRoman
+
 from inkreel.manuscripts.draft import fold
 
-_ROMAN = re.compile("c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
-_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
+# Above this, a numeral is likelier a word or an initial: MIX, DI, M, D.
+_ROMAN_NUMERALS = {toRoman(value).lower(): value for value in range(1, 400)}
 _TO_NINETEEN = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen",
@@ -50,10 +52,8 @@ def read_number(text: str) -> tuple[int, str] | None:
     if digits := re.fullmatch(r"([0-9]{1,4})(?:st|nd|rd|th|[a-c]|\.[0-9])?", text, re.IGNORECASE):
         return int(digits[1]), "digits"
     folded = fold(text)
-    if folded and _ROMAN.fullmatch(folded):
-        values = [_ROMAN_DIGITS[letter] for letter in folded]
-        pairs = zip(values, [*values[1:], 0], strict=True)
-        return sum(-value if value < after else value for value, after in pairs), "roman"
+    if folded in _ROMAN_NUMERALS:
+        return _ROMAN_NUMERALS[folded], "roman"
     words = folded.replace("hundred and ", "hundred ").split()
     if not words or any(word not in _WORDS for word in words):
         return None

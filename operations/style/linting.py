@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from inkreel.manuscripts.decoding import decode
 from inkreel.manuscripts.importer import read_manuscript
+from inkreel.manuscripts.readers.formats import source_text
 from inkreel.prose.languages import language_name
 from inkreel.prose.lint import Finding, has_own_rules, lint
 from inkreel.prose.lint.source_places import SourcePlaces
@@ -58,7 +58,7 @@ def lint_files(
         code = manuscript.language
         if code not in banned:
             banned[code] = phrases(workspace, code)
-        source = SourcePlaces(_source_text(path, language, encoding))
+        source = SourcePlaces(_source_text(path, encoding))
         chapters, findings, failures = [], [], []
         for number, chapter in enumerate(manuscript.chapters, 1):
             report = lint(chapter.text, code, banned[code])
@@ -83,12 +83,11 @@ def lint_files(
     return reports
 
 
-def _source_text(path: Path, language: str | None, encoding: str | None) -> str:
+def _source_text(path: Path, encoding: str | None) -> str:
     """Return nothing for a folder, DOCX or EPUB, which has no lines to point at."""
-    content = path.read_bytes() if path.is_file() else b""
-    if content.startswith((b"PK\x03", b"PK\x05", b"PK\x07")):
+    if path.is_dir() or path.read_bytes().startswith((b"PK\x03", b"PK\x05", b"PK\x07")):
         return ""
-    return decode(content, path.name, encoding=encoding, language=language).text
+    return source_text(path, encoding)
 
 
 def _limits(language: str) -> list[str]:

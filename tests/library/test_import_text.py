@@ -7,7 +7,7 @@ import pytest
 
 from inkreel.errors import InvalidInput, ManuscriptError
 from inkreel.manuscripts.importer import read_manuscript
-from inkreel.manuscripts.language import guess_language
+from inkreel.prose.languages import guess_language
 from tests.library.manuscript_kit import (
     BARN,
     JEZ,
@@ -43,19 +43,11 @@ def test_western_accents_are_not_taken_for_czech(tmp_path):
     assert read_manuscript(tmp_path / "a.txt").chapters[0].text == text
 
 
-def test_a_doubtful_encoding_names_the_option_that_settles_it(tmp_path):
+def test_the_encoding_may_be_named(tmp_path):
     text = f"{MILL} His name was Dvořák."
     (tmp_path / "a.txt").write_bytes(text.encode("cp1250"))
-    assert "--encoding windows-1250" in read_manuscript(tmp_path / "a.txt").warnings[0]
     settled = read_manuscript(tmp_path / "a.txt", encoding="windows-1250")
     assert (settled.chapters[0].text, settled.warnings) == (text, ())
-
-
-def test_one_foreign_byte_does_not_spoil_utf8(tmp_path):
-    (tmp_path / "a.txt").write_bytes(f"{MLYN}\n\n".encode() + "Už ne.".encode("cp1250"))
-    book = read_manuscript(tmp_path / "a.txt")
-    assert chapters(book) == [("Kapitola 1", MLYN, "Už ne.")]
-    assert "--encoding" in book.warnings[0]
 
 
 def test_accents_are_composed_and_soft_hyphens_dropped(tmp_path):

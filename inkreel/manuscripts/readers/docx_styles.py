@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+from roman import toRoman
+
 from inkreel.manuscripts.draft import fold
 from inkreel.manuscripts.readers.archive import Element, attribute, tag
 
@@ -16,17 +18,7 @@ _CHAPTER_STYLE = re.compile(
     r"(?:\w+ )?(?:chapter|chap) ?(?:title|heading|head|number|name)|chapter|kapitola"
     r"|(?:nazev|nadpis|cislo) kapitoly"
 )
-_ROMAN = [
-    (100, "C"),
-    (90, "XC"),
-    (50, "L"),
-    (40, "XL"),
-    (10, "X"),
-    (9, "IX"),
-    (5, "V"),
-    (4, "IV"),
-    (1, "I"),
-]
+_LARGEST_ROMAN = 4999
 _BODY_OUTLINE = 9
 
 
@@ -141,11 +133,8 @@ class Numbering:
         notation = level.get("numFmt", "")
         if notation.endswith("Letter"):
             written = chr(ord("A") + (value - 1) % 26)
-        elif notation.endswith("Roman"):
-            written = ""
-            for amount, letters in _ROMAN:
-                count, value = divmod(value, amount)
-                written += letters * count
+        elif notation.endswith("Roman") and 0 < value <= _LARGEST_ROMAN:
+            written = toRoman(value)
         else:
             return str(value)
         return written.lower() if notation.startswith("lower") else written

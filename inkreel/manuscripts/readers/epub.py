@@ -7,15 +7,12 @@ from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from inkreel.errors import ManuscriptError
-from inkreel.manuscripts.decoding import decode
 from inkreel.manuscripts.draft import Block, Draft, Role, ends_sentence, fold
 from inkreel.manuscripts.labels import Kind, read_label
-from inkreel.manuscripts.readers.archive import Archive, Element, damaged, named, text_of
-from inkreel.manuscripts.readers.epub_package import Entry, Package, Page, locked
-from inkreel.manuscripts.readers.html import PageReader, parse_page
+from inkreel.manuscripts.readers.archive import Archive, Element, named, text_of
+from inkreel.manuscripts.readers.epub_package import Entry, Package, Page
+from inkreel.manuscripts.readers.html import PageReader
 from inkreel.manuscripts.readers.html_semantics import STORY_TYPES, types_of
-from inkreel.manuscripts.readers.stylesheet import Stylesheet
 from inkreel.manuscripts.structure.headings import heading_at, is_prose
 from inkreel.prose.markup import Run
 
@@ -28,7 +25,6 @@ _MATTER_NAME = re.compile(
 _STOCK_LABEL = re.compile(
     r"start|begin(?:ning)?|unknown|untitled|text|zacatek|(?:page|strana) \d+|section ?0\d+|"
 )
-_LICENCE_FILES = ("META-INF/rights.xml", "META-INF/sinf.xml", "META-INF/license.lcpl", "rights.xml")
 _MATTER_WORDS = 400
 _BELOW_CONTENTS = 20
 _STORY = (Kind.CHAPTER, Kind.NAMED, Kind.PART)
@@ -47,62 +43,23 @@ def read_epub(archive: Archive) -> Draft:
     listed = {entry.member: read_label(entry.label).kind for entry in reversed(entries)}
     navigation, guide = package.navigation_page(), package.guide()
     reader = PageReader(draft)
-    sheets: dict[tuple[str, ...], Stylesheet] = {}
     for page in pages:
-        root = _parse(archive, page.member, draft)
+        root = package.read_page(page.member)
         if what := _matter(page, root, navigation, guide, listed.get(page.member)):
             _skip_page(what, root, draft)
             continue
         first = len(draft.blocks)
-        sheet = _stylesheet(archive, page.member, root, sheets)
+        sheet = package.stylesheet(page.member, root)
         reader.read(root, page.member, sheet, partial(archive.find, beside=page.member))
         if first < len(draft.blocks):
             draft.blocks[first] = replace(draft.blocks[first], opens_file=True)
     unread = set(package.members_of_type(_XHTML)) - {navigation, *(page.member for page in pages)}
     for member in sorted(unread):
-        _skip_page(
-            f"{member}, which is not in the reading order", _parse(archive, member, draft), draft
-        )
+        _skip_page(f"{member}, which is not in the reading order", package.read_page(member), draft)
     reader.finish()
     if not draft.verbatim:
         _follow_contents(entries, reader)
     return draft
-
-
-def _parse(archive: Archive, member: str, draft: Draft) -> Element:
-    content = archive.read(member)
-    declared = re.search(
-        rb"(?:encoding|charset)=[\"']?((?:windows|iso)-[\d-]+)", content[:600].lower()
-    )
-    encoding = declared[1].decode() if declared and not _is_utf8(content) else None
-    try:
-        text, warnings = decode(content, member, encoding=encoding, language=None)
-    except ManuscriptError as error:
-        if any(map(archive.find, _LICENCE_FILES)):
-            raise locked(archive.name) from error
-        raise damaged(archive.name, f"{member} is not text") from error
-    if not draft.verbatim:
-        draft.warnings += warnings
-    return parse_page(text, archive.name)
-
-
-def _is_utf8(content: bytes) -> bool:
-    return "\ufffd" not in content.decode("utf-8", "replace")
-
-
-def _stylesheet(
-    archive: Archive, page: str, root: Element, known: dict[tuple[str, ...], Stylesheet]
-) -> Stylesheet:
-    links = (link for link in named(root, "link") if "stylesheet" in link.get("rel", "").lower())
-    members = list(filter(None, (archive.find(link.get("href", ""), page) for link in links)))
-    own = "".join(style.text or "" for style in named(root, "style"))
-    imports = re.findall(r"@import\s+(?:url\()?[\"']?([^\"');]+)", own)
-    members += filter(None, (archive.find(path, page) for path in imports))
-    key = (*members, own)
-    if key not in known:
-        linked = (archive.read(member).decode("utf-8-sig", "replace") for member in members)
-        known[key] = Stylesheet("\n".join([*linked, own]))
-    return known[key]
 
 
 def _body_text(root: Element) -> str:

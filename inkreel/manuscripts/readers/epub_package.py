@@ -1,9 +1,10 @@
 """An EPUB's package: its facts, its pages in reading order, and its table of contents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from inkreel.errors import ManuscriptError
+from inkreel.errors import ManuscriptError, UnreadableText
+from inkreel.files import decode_text
 from inkreel.manuscripts.draft import Draft, clean
 from inkreel.manuscripts.readers.archive import (
     Archive,
@@ -16,9 +17,11 @@ from inkreel.manuscripts.readers.archive import (
 )
 from inkreel.manuscripts.readers.html import parse_page
 from inkreel.manuscripts.readers.html_semantics import types_of
+from inkreel.manuscripts.readers.stylesheet import Stylesheet, embedded_sheets, linked_sheets
 
 GENERATOR = "Inkreel"
 _LARGEST_COVER = 20 * 1024 * 1024
+_LICENCE_FILES = ("META-INF/rights.xml", "META-INF/sinf.xml", "META-INF/license.lcpl", "rights.xml")
 _UNKNOWN = ("unknown", "neznámý", "neznámé", "untitled", "[no data]", "[title here]")
 
 
@@ -39,6 +42,7 @@ class Package:
     archive: Archive
     path: str
     root: Element
+    _stylesheets: dict[tuple[str, ...], Stylesheet] = field(default_factory=dict)
 
     @classmethod
     def of(cls, archive: Archive) -> "Package":
@@ -118,8 +122,7 @@ class Package:
         """Return the table of contents, from the navigation page or else from `toc.ncx`."""
         found: list[Entry] = []
         if page := self.navigation_page():
-            text = self.archive.read(page).decode("utf-8-sig", "replace")
-            lists = named(parse_page(text, self.archive.name), "nav")
+            lists = named(self.read_page(page), "nav")
             for nav in [nav for nav in lists if "toc" in types_of(nav)][:1] or lists[:1]:
                 for link in named(nav, "a"):
                     depth = sum(tag(parent) == "li" for parent in link.iterancestors())
@@ -133,6 +136,31 @@ class Package:
                         text_of(own["navLabel"]), own["content"].get("src", ""), ncx, depth
                     )
         return found
+
+    def read_page(self, member: str) -> Element:
+        try:
+            text = decode_text(self.archive.read(member), member)
+        except UnreadableText as error:
+            if any(map(self.archive.find, _LICENCE_FILES)):
+                raise _locked(self.archive.name) from error
+            raise damaged(self.archive.name, f"{member} is not text") from error
+        return parse_page(text, self.archive.name)
+
+    def stylesheet(self, page: str, root: Element) -> Stylesheet:
+        """Return the rules for a page. Pages with the same sheets share one parsing of them."""
+        found = (self.archive.find(path, page) for path in linked_sheets(root))
+        members, embedded = list(filter(None, found)), embedded_sheets(root)
+        key = tuple(members + embedded)
+        if key not in self._stylesheets:
+            linked = [self._read_sheet(member) for member in members]
+            self._stylesheets[key] = Stylesheet(linked + embedded)
+        return self._stylesheets[key]
+
+    def _read_sheet(self, member: str) -> str:
+        try:
+            return decode_text(self.archive.read(member), member)
+        except UnreadableText:  # the story can be read without its styles
+            return ""
 
     def _entry(self, label: str, link: str, beside: str, depth: int) -> list[Entry]:
         path, _, anchor = link.partition("#")
@@ -167,10 +195,10 @@ class Package:
             named(self.archive.xml(listing, mend=True), "CipherReference") if listing else []
         )
         if pages & {self.archive.find(entry.get("URI", ""), self.path) for entry in references}:
-            raise locked(self.archive.name)
+            raise _locked(self.archive.name)
 
 
-def locked(name: str) -> ManuscriptError:
+def _locked(name: str) -> ManuscriptError:
     return ManuscriptError(
         f"{name} is locked with DRM, so its text cannot be read. "
         "Import the manuscript that it was made from, or a copy sold without DRM."

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from inkreel.errors import ManuscriptError
+from inkreel.errors import ManuscriptError, UnreadableText
+from inkreel.files import decode_text
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.decoding import decode
 from inkreel.manuscripts.draft import Draft
 from inkreel.manuscripts.readers.text import read_text
 
@@ -25,6 +25,7 @@ _MARKDOWN = re.compile(
     r"(?m)^#{1,6} +[*_\"“„]*[^\W_]|^\[\^\w+\]: |<!--|\A\s*---\n[\w-]+:|\]\((?:https?:|#)"
     r"|^#+(?i:chapter|kapitola) "
 )
+_LINE_SEPARATORS = str.maketrans({"\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n"})
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 
 
@@ -32,7 +33,7 @@ class ForeignFormat(ManuscriptError):
     """The file is sound, but of a kind that import does not read."""
 
 
-def read_file(path: Path, *, language: str | None, encoding: str | None) -> Draft:
+def read_file(path: Path, *, encoding: str | None) -> Draft:
     with path.open("rb") as file:
         head = file.read(1024)
     for signature, description in _FOREIGN.items():
@@ -42,10 +43,19 @@ def read_file(path: Path, *, language: str | None, encoding: str | None) -> Draf
         limits.check_size(path.name, path.stat().st_size, limits.FILE_BYTES)
         return _read_archive(path)
     limits.check_size(path.name, path.stat().st_size, limits.TEXT_BYTES)
-    text, warnings = decode(path.read_bytes(), path.name, encoding=encoding, language=language)
-    draft = _read_decoded(text, path)
-    draft.warnings[:0] = warnings
-    return draft
+    return _read_decoded(source_text(path, encoding), path)
+
+
+def source_text(path: Path, encoding: str | None) -> str:
+    """Return the text of a manuscript that is no archive, with every line end a newline."""
+    try:
+        text = decode_text(path.read_bytes(), path.name, encoding)
+    except UnreadableText as error:
+        raise ManuscriptError(
+            f"{error} Import plain text, Markdown, DOCX or EPUB; if it is text, name its "
+            "encoding with --encoding."
+        ) from error
+    return text.translate(_LINE_SEPARATORS)
 
 
 def _read_decoded(text: str, path: Path) -> Draft:

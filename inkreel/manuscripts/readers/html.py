@@ -21,7 +21,13 @@ from inkreel.manuscripts.draft import (
 from inkreel.manuscripts.readers import html_semantics as semantics
 from inkreel.manuscripts.readers.archive import Element, check_depth, named, parse_xml, tag, text_of
 from inkreel.manuscripts.readers.line_breaks import paragraphs_in
-from inkreel.manuscripts.readers.stylesheet import Style, Stylesheet, declarations, is_bold, scaled
+from inkreel.manuscripts.readers.stylesheet import (
+    Style,
+    Stylesheet,
+    embedded_sheets,
+    is_bold,
+    scaled,
+)
 from inkreel.prose.markup import Run
 
 _BLOCKS = re.compile(
@@ -71,8 +77,7 @@ def parse_page(text: str, name: str) -> Element:
 def read_html(text: str, name: str) -> Draft:
     root = parse_page(text, name)
     reader = PageReader(Draft(language=root.get("lang", "")))
-    css = "".join(style.text or "" for style in named(root, "style"))
-    reader.read(root, name, Stylesheet(css), lambda _: name)
+    reader.read(root, name, Stylesheet(embedded_sheets(root)), lambda _: name)
     reader.finish()
     reader.draft.spare_title = "".join(map(text_of, named(root, "title")[:1]))
     return reader.draft
@@ -117,9 +122,7 @@ class PageReader:
             self._write(element.text, outer)
         if name in _UNSEEN:
             return
-        style = self._sheet.style_of(name, element.get("class", ""))
-        if "style" in element.attrib:
-            style = style | declarations(element.get("style"))
+        style = self._sheet.style_of(element)
         is_block = bool(_BLOCKS.fullmatch(name))
         if is_block or name == "hr":
             self._close(outer)

@@ -1,6 +1,9 @@
 """The little of CSS that import needs: emphasis, centring, size, and what is hidden."""
 
 import re
+from collections.abc import Iterable
+
+from inkreel.manuscripts.readers.archive import Element, named, tag
 
 Style = dict[str, str]
 
@@ -13,7 +16,8 @@ _PER_EM = {"em": 1, "rem": 1, "%": 100, "pt": 12, "px": 16}
 class Stylesheet:
     """Knows rules for a tag, classes or both. Any rule that depends on context is passed over."""
 
-    def __init__(self, css: str = "") -> None:
+    def __init__(self, sheets: Iterable[str] = ()) -> None:
+        css = "\n".join(sheets)
         self._rules: dict[str, list[tuple[tuple[int, bool, int], str, set[str], Style]]] = {}
         self._known: dict[tuple[str, str], Style] = {}
         css = re.sub(r"(?s)/\*.*?(?:\*/|\Z)|@(?:import|charset|namespace)[^;{}]*;", "", css)
@@ -27,7 +31,11 @@ class Stylesheet:
                     entry = ((len(classes), bool(name), order), name, set(classes), style)
                     self._rules.setdefault(f".{classes[0]}" if classes else name, []).append(entry)
 
-    def style_of(self, name: str, classes: str) -> Style:
+    def style_of(self, element: Element) -> Style:
+        ruled = self._ruled(tag(element).lower(), element.get("class", ""))
+        return ruled | declarations(element.get("style", ""))
+
+    def _ruled(self, name: str, classes: str) -> Style:
         if (name, classes) not in self._known:
             own = set(classes.split())
             rules = [r for key in (name, *(f".{c}" for c in own)) for r in self._rules.get(key, ())]
@@ -37,6 +45,16 @@ class Stylesheet:
                     style |= declared
             self._known[name, classes] = style
         return self._known[name, classes]
+
+
+def embedded_sheets(root: Element) -> list[str]:
+    return [style.text or "" for style in named(root, "style")]
+
+
+def linked_sheets(root: Element) -> list[str]:
+    links = (link for link in named(root, "link") if "stylesheet" in link.get("rel", "").lower())
+    imports = re.findall(r"@import\s+(?:url\()?[\"']?([^\"');]+)", "".join(embedded_sheets(root)))
+    return [link.get("href", "") for link in links] + imports
 
 
 def declarations(text: str) -> Style:

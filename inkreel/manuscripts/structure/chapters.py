@@ -7,10 +7,10 @@ from statistics import median
 
 from inkreel.manuscripts.draft import Block, Draft, Role, ends_sentence, excerpt, fold, merged
 from inkreel.manuscripts.labels import Kind, read_label
-from inkreel.manuscripts.language import Terms
 from inkreel.manuscripts.manuscript import ManuscriptChapter
 from inkreel.manuscripts.structure import title_page
 from inkreel.manuscripts.structure.outline import Rank, Section, outline
+from inkreel.prose.languages import Terms
 from inkreel.prose.markup import SCENE_BREAK, from_runs
 
 _OPENING_WORDS = 60
