@@ -4,8 +4,28 @@ import re
 import unicodedata
 from importlib import import_module
 
+from inkreel.prose.spoken.rules import Rule, rewrite
+from inkreel.prose.spoken.styled_letters import plain_letters
+
 _READERS = {"en": "english", "cs": "czech"}
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff\ufe0f"))
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff\ufe0e\ufe0f"))
+# A language's reader gets one spelling of each sign. What it leaves unread is dropped afterwards.
+_TIDYING: list[Rule] = [
+    # A line break is a pause, even after a heading without a full stop.
+    (r"(?<=[^\W_])[^\S\n]*\n[^\S\n]*\n\s*", ". "),
+    (r"(?<=\d) ?\* ?(?=\d)", " × "),
+    (r"\*+", ""),
+    (r"[\s_]+", " "),
+    (r"[’ʼ]", "'"),
+    (r"[‐‑]", "-"),
+    (r"\.(?: ?\.){2,}", "…"),
+    (r"(?:--?|==?)>|[⇒⟶⟹⇨➔➜➝➞➡⭢]", "→"),
+    (r"<=(?= ?\d)", "≤"),
+    (r">=(?= ?\d)", "≥"),
+    (r"\+/?-(?= ?\d)", "±"),
+    (r"℃", "°C"),
+    (r"℉", "°F"),
+]
 _PAUSES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -24,13 +44,10 @@ _MARK_RUN = re.compile(rf" ?[{_MARKS}][{_MARKS} ]*")
 
 def spoken(text: str, language: str) -> str:
     """Rewrite plain text for a voice. English and Czech are spelt out; the rest is only tidied."""
-    text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
-    # A line break is a pause, even after a heading without a full stop.
-    text = re.sub(r"(?<=[^\W_])[^\S\n]*\n\s*\n\s*(?=\S)", ". ", text)
-    text = re.sub(r"(?<=\d) ?\* ?(?=\d)", " × ", text)
-    text = re.sub(r"\*+", "", re.sub(r"[\s_]+", " ", text))
-    text = re.sub(r"\.(?: ?\.){2,}", "…", re.sub("[’ʼ]", "'", text)).strip()
-    if reader := _READERS.get(re.split("[-_]", language.lower())[0]):
+    language = re.split("[-_]", language.lower())[0]
+    text = plain_letters(text.translate(_INVISIBLE), has_accents=language != "en")
+    text = rewrite(text.strip(), _TIDYING).strip()
+    if reader := _READERS.get(language):
         text = import_module(f"{__name__}.{reader}").spell_out(text)
     text = "".join(" " if _is_unspeakable(character) else character for character in text)
     for pattern, replacement in _PAUSES:

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Callable, Iterable
 
+import roman
+
 Match = re.Match[str]
 Rule = tuple[str, str | Callable[[Match], str]]
 
 ROMAN = r"(?=[CLXVI])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[CLXVI])\b"
 """Below 400, which leaves out words such as MIX and DIV."""
 
-_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+# Rules look only this far around a match, so that time grows no faster than the text.
+_CONTEXT = 60
+_SENTENCE_OPENING = re.compile(r"[\"'”“‘»«)\]]*(?:$| [\"'“‘„‚»«(\[]*(\w))")
 _LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 
 
@@ -26,26 +30,33 @@ def any_of(words: Iterable[str]) -> str:
 
 def number_value(numeral: str) -> int:
     """Read Arabic or Roman numerals."""
-    if numeral.isdecimal():
-        return int(numeral)
-    digits = [_ROMAN_DIGITS[letter] for letter in numeral.upper()]
-    return sum(-d if d < after else d for d, after in zip(digits, [*digits[1:], 0], strict=True))
+    return int(numeral) if numeral.isdecimal() else int(roman.fromRoman(numeral.upper()))
 
 
 def full_stop(found: Match) -> str:
     """Return the stop of an abbreviation or ordinal if it ends the sentence too."""
-    after = re.match(r"[\"'”“‘»«)]*(?:$| [\"'“‘„‚»«(]*(\w))", found.string[found.end() :])
+    after = _SENTENCE_OPENING.match(text_after(found))
     ends_sentence = after and (not after[1] or after[1].isupper())
     return "." if found[0].endswith(".") and ends_sentence else ""
 
 
+def text_before(found: Match) -> str:
+    """Return the few words that lead up to a match."""
+    return found.string[max(0, found.start() - _CONTEXT) : found.start()]
+
+
+def text_after(found: Match) -> str:
+    """Return the few words that follow a match."""
+    return found.string[found.end() : found.end() + _CONTEXT]
+
+
 def word_before(found: Match) -> str:
-    word = re.search(r"([^\W_]+) $", found.string[max(0, found.start() - 30) : found.start()])
+    word = re.search(r"(?<![^\W_])([^\W_]+) $", text_before(found))
     return word[1] if word else ""
 
 
 def word_after(found: Match) -> str:
-    word = re.match(r" ([^\W_]+)", found.string[found.end() : found.end() + 30])
+    word = re.match(r" ([^\W_]+)", text_after(found))
     return word[1] if word else ""
 
 
