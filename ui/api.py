@@ -42,6 +42,7 @@ from operations.memory.facts import Fact, add_fact, delete_fact, list_facts, upd
 from operations.memory.scope import Scope
 from operations.memory.search import Answers, Hit, search
 from operations.runs import wait_for_run
+from operations.spoken_text import SpokenTexts, spoken_texts
 from operations.style.linting import FileReport, lint_files
 from operations.writing.commissioning import BookOrder, start_commission
 from operations.writing.ordering import WritingOrder, start_rewriting, start_writing
@@ -83,6 +84,7 @@ __all__ = [
     "Scope",
     "Settings",
     "Short",
+    "SpokenTexts",
     "Standing",
     "TakeSettings",
     "Workspace",
@@ -104,6 +106,7 @@ __all__ = [
     "reject",
     "runner_for",
     "search",
+    "spoken_texts",
     "standing_of",
     "start_commission",
     "start_rewriting",

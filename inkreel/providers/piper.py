@@ -67,9 +67,7 @@ class PiperNarrator:
     def prepare(self, text: str, *, voice: str, language: str, brief: str) -> Utterance:
         piper_voices.check_voice(voice)
         pace = re.search(r"\b(slow|brisk)(?:ly)?\b", brief.lower())
-        words = spoken(text, language)
-        # A title has no closing mark, and without one the voice breaks off in mid-air.
-        return Utterance(words + "." * words[-1:].isalnum(), voice, pace[1] if pace else "")
+        return Utterance(text_to_read(text, language), voice, pace[1] if pace else "")
 
     def speak(self, utterance: Utterance) -> Audio:
         import numpy as np
@@ -98,6 +96,13 @@ class PiperNarrator:
 
     def credit(self, voice: str) -> str:
         return f"Piper, {voice} ({piper_voices.CATALOGUE})"
+
+
+def text_to_read(text: str, language: str) -> str:
+    """Return a sentence or a title as a Piper voice is given it."""
+    words = spoken(text, language)
+    # A title has no closing mark, and without one the voice breaks off in mid-air.
+    return f"{words}." if words[-1:].isalnum() else words
 
 
 def _phoneme_ids(voice: PiperVoice, breath: str) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from inkreel.checks import Outcome
 from inkreel.studio.proof.findings import Fault, Flag, Proof
 from models.tables import Recording
-from operations.pronunciations import list_pronunciations
+from operations.pronunciations import list_pronunciations, set_pronunciation
 from tests.app.pages import click, drawn, field, words
 
 
@@ -33,3 +33,10 @@ def test_a_pronunciation_says_what_goes_stale_before_it_is_saved(visit, studio):
     assert not list_pronunciations(studio.workspace, "low-tide")
     click(app, "Apply")
     assert list_pronunciations(studio.workspace, "low-tide") == {"Ilka": "Eelka"}
+
+
+def test_a_typed_sentence_is_shown_as_piper_would_be_given_it(visit, studio):
+    set_pronunciation(studio.workspace, "low-tide", "Bram", "Brahm")
+    app = visit(studio.workspace, "project?book=low-tide&view=settings")
+    field(app.text_input, "See what Piper would be given").set_value("Bram has 12 oars")
+    assert "Brahm has twelve oars." in words(drawn(app))

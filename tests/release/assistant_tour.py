@@ -49,6 +49,7 @@ def _with_a_manuscript(ask, **book):
     for tool in ("show_book", "list_entities", "list_claims", "list_relations"):
         ask(tool, **book)
     ask("search", query="ferry")
+    ask("spoken", texts=["Ilka paid $5."], **book)
     bible = {"series": book["book"], "document": "bible"}
     ask("write_canon_section", **bible, heading="Weather", text="Wet.")
     ask("read_canon_sections", **bible)

@@ -101,6 +101,7 @@ pronunciation set low-tide Bram Brahm
 pronunciation remove low-tide Bram
 pronunciation list low-tide
 pronunciation preview low-tide Ilka
+spoken "Ilka paid $5." --book low-tide
 project low-tide --style sepia
 estimate low-tide
 produce low-tide --chapter 1 --scenes 2-2 --music music.wav

@@ -1,5 +1,6 @@
 """Single sentences of the narration, and how the voice says words."""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,11 +11,13 @@ from ui.cli.common import (
     AsJson,
     BookSlug,
     ChapterNumber,
+    Language,
     PayAgain,
     asking_to_pay,
     columns,
     open_workspace,
     show,
+    tell,
 )
 from ui.cli.episodes import clock, show_standing
 
@@ -62,6 +65,28 @@ def redo(
     ref = scene_ref_of(workspace, book, chapter, scene)
     impact = asking_to_pay(partial(redo_sentences, workspace, ref, sentence), pay_again)
     show_standing(workspace, book, chapter, as_json, *impact.sentences())
+
+
+# A text may begin with a dash or a minus sign, and is then no option.
+@commands.command("spoken", context_settings={"ignore_unknown_options": True})
+def show_spoken(
+    text: Annotated[
+        str, typer.Argument(metavar="TEXT", help="Plain text, or - to read one text a line.")
+    ],
+    language: Language = None,
+    book: Annotated[
+        str | None, typer.Option(metavar="SLUG", help="Use its language and pronunciations.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what Piper would be given for a text, with numbers and abbreviations spelt out."""
+    from operations.spoken_text import spoken_texts
+
+    texts = _input_lines() if text == "-" else [text]
+    result = spoken_texts(open_workspace(), texts, language=language, book=book)
+    if language is None and book is None:
+        tell(f"Read as {result.language}. --language changes that.")
+    show(result.texts, as_json, *result.texts)
 
 
 @pronunciation.command("list")
@@ -131,6 +156,14 @@ def preview(
     if out:
         files.copy(file, file := out.absolute())
     show({"text": text, "file": file}, as_json, text, f"Listen to {file}")
+
+
+def _input_lines() -> list[str]:
+    from inkreel.files import decode_text
+
+    text = decode_text(sys.stdin.buffer.read(), "The input")
+    # `splitlines` would also cut at a form feed or U+2028, and give more results than lines.
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 def _show_stale(stale: list[str], dry_run: bool, as_json: bool) -> None:

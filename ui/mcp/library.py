@@ -1,4 +1,4 @@
-"""Tools for books and chapters."""
+"""Tools for books, chapters and how their text is read aloud."""
 
 from typing import Annotated
 
@@ -10,6 +10,7 @@ from models.tables import EntryKind
 from operations import chapters, locking
 from operations.memory import search as searching
 from operations.memory.scope import Scope
+from operations.spoken_text import SpokenTexts, spoken_texts
 from ui import results
 from ui.mcp.common import Book, Chapter, Effect, Launcher, Limit, Toolbox, Warned, workspace
 from ui.results import Result
@@ -65,6 +66,18 @@ def search(
     scope = Scope(book, kind, before)
     answers = searching.search(workspace(), [query], scope, limit=limit, max_distance=max_distance)
     return Warned(answers.hits[0], answers.warnings)
+
+
+@tools.that(Effect.READS)
+def spoken(
+    texts: Annotated[list[str], Field(description="Plain texts, such as sentences.")],
+    language: Annotated[
+        str | None, Field(description="Such as en or cs. By default the book's, or a guess.")
+    ] = None,
+    book: Annotated[str | None, Field(description="Use its language and pronunciations.")] = None,
+) -> SpokenTexts:
+    """Show what Piper would be given for each text, with numbers and abbreviations spelt out."""
+    return spoken_texts(workspace(), texts, language=language, book=book)
 
 
 @tools.that(Effect.WRITES)

@@ -14,6 +14,7 @@ from operations.pronunciations import (
     remove_pronunciation,
     set_pronunciation,
 )
+from operations.spoken_text import spoken_texts
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.forms import Form
 from ui.app.parts.recording import in_the_ledger
@@ -60,3 +61,13 @@ def pronunciation_list(book: Book, narrator: str) -> None:
                 words, file = pronunciation_sample(workspace, book.slug, asked[0], asked[1] or None)
             text.note(words)
             st.audio(file, "audio/flac", autoplay=True)
+    _try_a_text(book)
+
+
+def _try_a_text(book: Book) -> None:
+    kept = session.Fields("spoken", book.id).kept("text")
+    label = "See what Piper would be given"
+    if typed := st.text_input(label, placeholder="Any sentence, then Enter", **kept):
+        with actions.explained():
+            (said,) = spoken_texts(session.workspace(), [typed], book=book.slug).texts
+            text.line(said or "There is nothing to say in it.")
