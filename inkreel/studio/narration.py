@@ -17,11 +17,13 @@ from inkreel.prose.pronunciation import Pronunciations, pronounced
 from inkreel.prose.sentences import Break, Sentence, split_sentences
 from inkreel.providers.roles import Audio, Narrator, Utterance
 from inkreel.studio.pieces import Piece, Word
+from inkreel.studio.speech_index import SpeechIndex
 from inkreel.studio.word_timing import sounding_span, time_words
 
 _PAUSE_SECONDS = {Break.SENTENCE: 0.35, Break.PARAGRAPH: 0.7, Break.SCENE: 1.6}
 _AFTER_TITLE_SECONDS = 1.2
 _EDGE_SECONDS = 0.005
+_MAX_RENUMBERING = 8
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Line:
     """The seconds of the request's sound that patches have left."""
     retakes: int = 0
     """How often in a row proof-listening has had these sentences narrated again."""
+    written_key: str = ""
+    """Of the request before the narrator prepares its words. `SpeechIndex` goes by it."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ def plan_lines(
     text: str,
     title: str,
     narrator: Narrator,
+    index: SpeechIndex,
     *,
     voice: str,
     language: str,
@@ -75,7 +80,10 @@ def plan_lines(
     pronunciations: Pronunciations | None = None,
     patches: Sequence[Patch] = (),
 ) -> list[Line]:
-    """Split a scene into requests. `title` is empty for all scenes but the first."""
+    """Split a scene into requests, and add the new ones to `index` without saving it.
+
+    `title` is empty for all scenes but the first.
+    """
     sentences = dict(enumerate(split_sentences(text, language), 1))
 
     def passage(numbers: range) -> tuple[Span | None, str, float]:
@@ -91,17 +99,30 @@ def plan_lines(
         span, words, pause = passage(numbers)
         said = pronounced(words, pronunciations or {})
         utterance = narrator.prepare(said, voice=voice, language=language, brief=brief)
-        key = key_of(narrator.name, astuple(utterance), take)
-        return Line(span, words, pause, utterance, key, numbers, numbers[0], key)
+        written = key_of(narrator.name, language, astuple(replace(utterance, text=said)), take)
+        key = index.keys.get(written) or key_of(narrator.name, astuple(utterance), take)
+        return Line(
+            span, words, pause, utterance, key, numbers, numbers[0], key, written_key=written
+        )
+
+    def retake(line: Line, patch: Patch) -> Line | None:
+        """Return the request that a patch makes of a line, if it applies to it."""
+        asked = range(line.opening + patch.first, line.opening + patch.last + 1)
+        take = patch.request, patch.first, patch.take
+        # Whether "Sgt." ends a sentence is up to rules too. If they have changed, the patch's
+        # sentences have other numbers, and are known by their stored speech.
+        for numbers in _ranges_near(asked, line.sentences):
+            if index.store.has(Kind.SPEECH, (found := request(numbers, take)).key):
+                return found
+        return request(asked, take) if set(asked) <= set(line.sentences) else None
 
     def patched(line: Line, patch: Patch) -> Iterator[Line]:
-        again = range(line.opening + patch.first, line.opening + patch.last + 1)
-        if line.request != patch.request or not set(again) <= set(line.sentences):
+        if line.request != patch.request or not (new := retake(line, patch)):
             yield line
             return
+        index.keys[new.written_key], again = new.key, new.sentences
         if before := range(line.sentences.start, again.start):
             yield remnant(line, before, (line.cut[0], patch.start))
-        new = request(again, (patch.request, patch.first, patch.take))
         yield replace(new, retakes=0 if patch.take else line.retakes + 1)
         if after := range(again.stop, line.sentences.stop):
             yield remnant(line, after, (patch.end or 0, line.cut[1]))
@@ -114,6 +135,7 @@ def plan_lines(
     readings = {patch.request: patch.reading for patch in patches if patch.reading}
     for numbers in [range(1)] * bool(title) + _groups(sentences, narrator.request_characters):
         line = request(numbers, take)
+        index.keys[line.written_key] = line.key
         name = f"{line.key}-{seen[line.key]}"
         name = readings.get(name, name)
         lines.append(replace(line, key=name.partition("-")[0], request=name))
@@ -121,6 +143,14 @@ def plan_lines(
     for patch in (patch for patch in patches if not patch.reading):
         lines = [part for line in lines for part in patched(line, patch)]
     return lines
+
+
+def _ranges_near(asked: range, within: range) -> list[range]:
+    """Return the runs of sentences that begin and end about where `asked` does, nearest first."""
+    shifts = sorted(range(-_MAX_RENUMBERING, _MAX_RENUMBERING + 1), key=abs)
+    firsts = [asked[0] + shift for shift in shifts if asked[0] + shift in within]
+    lasts = [asked[-1] + shift for shift in shifts if asked[-1] + shift in within]
+    return [range(first, last + 1) for first in firsts for last in lasts if first <= last]
 
 
 def _groups(sentences: dict[int, Sentence], characters: int) -> list[range]:

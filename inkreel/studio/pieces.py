@@ -26,6 +26,10 @@ class Piece:
     end: float
     words: tuple[Word, ...]
 
+    @property
+    def text(self) -> str:
+        return "".join(word.text for word in self.words)
+
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Piece":
         span = Span(*stored["span"]) if stored["span"] else None

@@ -22,6 +22,7 @@ from operations.editions.audiobook_script import ChapterScript, scripts_of
 from operations.editions.folders import cache_folder
 from operations.episodes.damage import Damage, refuse_paid_damage
 from operations.episodes.projects import foreign_voices
+from operations.episodes.script import speech_index_of
 from operations.exporting import Edition, edition_of, make_folder, refuse_to_replace, require_suffix
 from operations.money.estimates import Estimate, estimate_speech
 from operations.runner import Runner
@@ -137,6 +138,18 @@ def start_audiobook(
             run.notes = [*run.notes, cost]
     runner.start(run.id)
     return run.id
+
+
+def update_speech(workspace: Workspace, slug: str) -> None:
+    """Have the next export narrate again the sentences that are spelt out differently today.
+
+    Episodes keep their narration: their recordings put it back into the index.
+    """
+    require_studio(workspace)
+    with workspace.db.read() as session:
+        edition = edition_of(session, slug)
+    for chapter in edition.chapters:
+        speech_index_of(workspace, edition.book, chapter).path.unlink(missing_ok=True)
 
 
 def check_destination(workspace: Workspace, slug: str, path: Path) -> None:

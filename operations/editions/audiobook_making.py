@@ -45,7 +45,7 @@ def narrate(job: Job, audiobook: Audiobook) -> None:
         if not (lines := script.unspoken(workspace)):
             continue
         refuse_paid_damage(script.damage(workspace))
-        keep_scenes(workspace, audiobook.edition.book, script.chapter, script.scenes)
+        _keep_script(workspace, audiobook.edition.book, script)
         _forget_lost_speech(workspace, audiobook.edition.book, script)
         job.chapter = script.chapter.number
         try:
@@ -68,7 +68,7 @@ def bind_chapters(job: Job, audiobook: Audiobook) -> None:
     for script in (script for script in scripts_of(workspace, edition) if script.parts):
         if script.key != next(keys, None) or script.unspoken(workspace):
             raise Overtaken
-        keep_scenes(workspace, edition.book, script.chapter, script.scenes)
+        _keep_script(workspace, edition.book, script)
         if not is_whole(stream := folder / f"{script.key}.aac"):
             if not script.verify_speech(workspace):
                 raise Overtaken
@@ -86,6 +86,13 @@ def bind_chapters(job: Job, audiobook: Audiobook) -> None:
     for outdated in set(folder.glob("*")) - current:
         with suppress(OSError):  # still being copied: it goes next time
             outdated.unlink()
+
+
+def _keep_script(workspace: Workspace, book: Book, script: ChapterScript) -> None:
+    """Save what it takes to find the chapter's speech again."""
+    keep_scenes(workspace, book, script.chapter, script.scenes)
+    if script.index:
+        script.index.save()
 
 
 def _forget_lost_speech(workspace: Workspace, book: Book, script: ChapterScript) -> None:

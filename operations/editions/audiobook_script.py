@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from sqlmodel import select
 
@@ -11,6 +11,7 @@ from inkreel.prose.markup import SCENE_BREAK
 from inkreel.providers.registry import narrator_for
 from inkreel.studio.narration import Line, recording_key
 from inkreel.studio.proof.findings import Flag
+from inkreel.studio.speech_index import SpeechIndex
 from models.books import version_of
 from models.pronunciations import pronunciations_of
 from models.tables import Book, Chapter, ChapterVersion, Episode, Gate, Scene
@@ -26,7 +27,7 @@ from operations.editions.narrated_scenes import (
 from operations.episodes.damage import Damage, speech_damage
 from operations.episodes.projects import describe_project
 from operations.episodes.proofs import is_proof_wanted
-from operations.episodes.script import StoredPatches, plan_scene
+from operations.episodes.script import StoredPatches, index_speech, plan_scene, speech_index_of
 from operations.episodes.state import EpisodeState, load_state
 from operations.exporting import Edition
 
@@ -57,6 +58,8 @@ class ChapterScript:
     voices: list[str]
     parts: list[Part]
     """Empty for a chapter without words."""
+    index: SpeechIndex | None
+    """Unsaved. None if the episode's recordings leave nothing to plan."""
 
     @property
     def scenes(self) -> list[Scene]:
@@ -126,10 +129,17 @@ def script_of(workspace: Workspace, book: Book, chapter: Chapter) -> ChapterScri
     known = _known_scenes(workspace, book, chapter, state)
     hearings = hearings_of(workspace, book, chapter)
 
+    @cache
+    def index() -> SpeechIndex:
+        return index_speech(state) if state else speech_index_of(workspace, book, chapter)
+
     def plan(scene: Scene, title: str, more: StoredPatches) -> list[Line]:
         retakes = (patch for patch in hearings.retakes if patch not in scene.patches)
         return plan_scene(
-            *(scene, title, narrator, workspace.assets),
+            scene,
+            title,
+            narrator,
+            index(),
             voice=voice,
             language=book.language,
             pronunciations=pronunciations,
@@ -146,7 +156,8 @@ def script_of(workspace: Workspace, book: Book, chapter: Chapter) -> ChapterScri
         seconds = heard.seconds if (heard := hearings.recordings.get(key)) else 0
         parts.append(Part(scene, pause, key, lines, seconds, heard, partial(plan, scene, title)))
     voices = dict.fromkeys(part.scene.voice or voice for part in parts)
-    return ChapterScript(chapter, version.title, setting, list(voices), parts)
+    planned = index() if any(part.lines for part in parts) else None
+    return ChapterScript(chapter, version.title, setting, list(voices), parts, planned)
 
 
 def _known_scenes(

@@ -11,7 +11,7 @@ from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes.folders import lay_out
 from operations.episodes.outstanding import Outstanding, paid_again
-from operations.episodes.script import lines_of
+from operations.episodes.script import index_speech, lines_of, speech_index_of
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.money.estimates import estimate_episode
 
@@ -115,6 +115,8 @@ def ask_again(session: Session, state: EpisodeState, gate: Gate) -> None:
 
 def watch(before: EpisodeState) -> Callable[[EpisodeState], Impact]:
     """Note what is current now, before a change alters these very rows."""
+    if before.recordings and speech_index_of(before.workspace, before.book, before.chapter).is_new:
+        index_speech(before).save()  # only a recording that is current can tell what it reads
     rows, had_video = _rows(before), before.video_file is not None
     needed_cuts, version_id = before.episode.needs_cuts, before.version.id
     known = {s.scene.id for s in before.scenes}

@@ -10,7 +10,7 @@ from inkreel.providers.registry import narrator_for
 from inkreel.studio.narration import Line, join_lines, recording_key
 from models.tables import Recording, Scene
 from operations.episodes.folders import lay_out
-from operations.episodes.script import StoredPatches, lines_of, usable_patches
+from operations.episodes.script import StoredPatches, index_speech, lines_of, usable_patches
 from operations.episodes.speaking import speaking
 from operations.episodes.state import EpisodeState, SceneState, load_state
 from operations.job import Job
@@ -18,6 +18,7 @@ from operations.job import Job
 
 def narrate(job: Job) -> None:
     state = _without_lost_patches(job)
+    index_speech(state).save()
     narrator = narrator_for(state.episode.providers["narrator"], job.hookup)
     plans = [(s, lines_of(state, s.scene)) for s in state.scenes if not s.recording]
     lines = [line for _, planned in plans for line in planned]

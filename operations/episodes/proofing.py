@@ -23,7 +23,7 @@ from operations.episodes.folders import lay_out
 from operations.episodes.narrating import add_recording, record
 from operations.episodes.proofs import notes_of, proof_of, unheard_scenes
 from operations.episodes.retakes import Retakes
-from operations.episodes.script import StoredPatches, lines_of
+from operations.episodes.script import StoredPatches, index_speech, lines_of
 from operations.episodes.sentences import patches_to_redo, pieces_of
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.job import Job
@@ -44,6 +44,7 @@ def proof_listen(job: Job) -> None:
     listener = WhisperListener(workspace.settings.proof_model, state.book.language)
     ear, total = Ear(listener, workspace.assets, lambda: job.pause(0)), len(unheard_scenes(state))
     retakes = Retakes(job)
+    index_speech(state).save()
     while waiting := unheard_scenes(state := read_state(workspace, job.episode_id)):
         job.progress(max(total - len(waiting), 0), total)
         try:
@@ -60,6 +61,7 @@ def proof_listen(job: Job) -> None:
             retaken, note = _retake(retakes, state, target, proof, pieces)
             proof = replace(proof, note=note)
         _save(job, target, proof, pieces, retaken)
+    index_speech(state).save()
     lay_out(workspace, job.episode_id)
     _warn_of_what_remains(job)
 

@@ -9,15 +9,16 @@ from inkreel.assets import Kind
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.prose.markup import plain
 from inkreel.prose.sentences import split_sentences
-from inkreel.studio.narration import recording_key
+from inkreel.providers.registry import narrator_for
+from inkreel.studio.narration import Patch, recording_key
 from inkreel.studio.patching import patches_for
 from inkreel.studio.pieces import Piece
 from inkreel.studio.sentence_times import sentence_times
 from models.tables import Recording, Scene
 from models.workspace import Workspace
-from operations.episodes.changes import Impact
-from operations.episodes.scenes import SceneRef, change_scene
-from operations.episodes.script import StoredPatches, lines_of
+from operations.episodes.changes import Impact, change_episode
+from operations.episodes.scenes import SceneRef, ask_for_new_narration, change_scene
+from operations.episodes.script import StoredPatches, last_recording, lines_of
 from operations.episodes.state import EpisodeState, SceneState, load_state
 
 
@@ -63,7 +64,10 @@ def redo_sentences(
                 f"Scene {scene.number} has no sentence {min(unknown)}; "
                 f"it has {min(known)} to {max(known)}."
             )
-        recording = _last_recorded(state, scene)
+        if not (recording := last_recording(state, scene)):
+            raise Conflict(
+                f"Scene {scene.number} has not been narrated as it now stands. Produce first."
+            )
         lines = lines_of(state, scene, recording.patches)
         recorded = {line.request for line in lines}
         waiting = {
@@ -82,6 +86,21 @@ def redo_sentences(
     return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
 
 
+def redo_narration(
+    workspace: Workspace, episode_id: int, *, preview: bool = False, pay_again: bool = False
+) -> Impact:
+    """Ask for every sentence of an episode anew. Its earlier recordings can be restored."""
+
+    def change(session: Session, state: EpisodeState) -> None:
+        if not state.recordings:
+            raise Conflict(f"{state.label} has not been narrated yet. Produce first.")
+        for target in state.scenes:
+            ask_for_new_narration(session, state, target)
+            target.scene.revision += 1
+
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
+
+
 def patches_to_redo(
     state: EpisodeState,
     scene: Scene,
@@ -92,27 +111,28 @@ def patches_to_redo(
     take: int,
 ) -> StoredPatches:
     store, lines = state.workspace.assets, lines_of(state, scene, recording.patches)
-    is_kept = all(store.verify(Kind.SPEECH, line.key) for line in lines)
-    if not is_kept or recording_key(lines) != recording.key:
+    is_kept = all(store.verify(Kind.SPEECH, piece.key) for piece in pieces)
+    is_as_planned = recording_key(lines) == recording.key
+    is_by_sentence = not narrator_for(state.episode.providers["narrator"]).request_characters
+    if not is_kept or not (is_as_planned or is_by_sentence):
         raise Conflict(
             f"The speech that scene {scene.number} was joined from is not in this workspace, so "
             "only the whole scene can be narrated again."
         )
+    if not is_as_planned:
+        # It was divided into other sentences. Nothing is cut, so any of its speech can stand for
+        # that which a patch replaces.
+        return [
+            asdict(Patch(line.request, pieces[0].key, 0, 0, None, None, take))
+            for line in lines
+            if line.sentences[0] in numbers
+        ]
     times = sentence_times(scene.text, state.book.language, pieces)
     return list(map(asdict, patches_for(numbers, lines, pieces, times, store, take=take)))
 
 
 def pieces_of(recording: Recording) -> list[Piece]:
     return list(map(Piece.from_json, recording.pieces))
-
-
-def _last_recorded(state: EpisodeState, scene: Scene) -> Recording:
-    """Return the scene's narration as it was before any sentences that now wait to be redone."""
-    by_recipe = {recording.recipe: recording for recording in state.recordings}
-    for count in range(len(scene.patches), -1, -1):
-        if recording := by_recipe.get(state.narration_recipe(scene, scene.patches[:count])):
-            return recording
-    raise Conflict(f"Scene {scene.number} has not been narrated as it now stands. Produce first.")
 
 
 def _texts(state: EpisodeState, scene: Scene) -> dict[int, str]:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from inkreel.errors import InvalidInput
 from ui.cli.common import (
     AsJson,
     BookSlug,
@@ -28,19 +29,32 @@ def audiobook(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Only say what is missing and what it costs.")
     ] = False,
+    update: Annotated[
+        bool,
+        typer.Option("--update-speech", help="Narrate again what Piper reads differently today."),
+    ] = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """An M4B, with chapter marks and cover. It narrates only what has not been narrated."""
     from models.tables import Run
-    from operations.editions.audiobook import check_destination, export_audiobook, start_audiobook
+    from operations.editions.audiobook import (
+        check_destination,
+        export_audiobook,
+        start_audiobook,
+        update_speech,
+    )
     from operations.runs import wait_for_run
     from ui.cli.watching import watched_runner
 
+    if estimate and update:
+        raise InvalidInput("--estimate changes nothing, so it does not go with --update-speech.")
     if estimate:
         _show_estimate(book, as_json)
         return
     check_destination(workspace := open_workspace(), book, out)
+    if update:
+        update_speech(workspace, book)
 
     def make(pay_again: bool) -> Run | None:
         with watched_runner(workspace) as runner:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from inkreel.errors import InvalidInput
 from ui.cli.common import (
     AsJson,
     BookSlug,
@@ -50,20 +51,28 @@ def sentences(
 def redo(
     book: BookSlug,
     chapter: ChapterNumber,
-    scene: SceneNumber,
+    scene: Annotated[int | None, typer.Option(metavar="N", help="The scene's number.")] = None,
     sentence: Annotated[
-        list[int], typer.Option(metavar="K", help="Its number in `sentences`; repeat for more.")
-    ],
+        list[int] | None,
+        typer.Option(metavar="K", help="Its number in `sentences`; repeat for more."),
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every sentence of the episode.")] = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
-    """Have a sentence narrated again by the next `produce`. The rest keeps its sound."""
-    from operations.episodes.sentences import redo_sentences
-    from operations.episodes.status import scene_ref_of
+    """Have sentences narrated again by the next `produce`. The rest keeps its sound."""
+    from operations.episodes.sentences import redo_narration, redo_sentences
+    from operations.episodes.status import episode_id_of, scene_ref_of
 
     workspace = open_workspace()
-    ref = scene_ref_of(workspace, book, chapter, scene)
-    impact = asking_to_pay(partial(redo_sentences, workspace, ref, sentence), pay_again)
+    if every and scene is None and not sentence:
+        change = partial(redo_narration, workspace, episode_id_of(workspace, book, chapter))
+    elif not every and scene is not None and sentence:
+        ref = scene_ref_of(workspace, book, chapter, scene)
+        change = partial(redo_sentences, workspace, ref, sentence)
+    else:
+        raise InvalidInput("Say what to redo: either --scene N with --sentence K, or --all.")
+    impact = asking_to_pay(change, pay_again)
     show_standing(workspace, book, chapter, as_json, *impact.sentences())
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 from inkreel.editions.kdp import LONGEST_BLURB
 from models.tables import Book, RunKind
 from operations.downloads import kdp_bundle
-from operations.editions.audiobook import describe_audiobook, start_audiobook
+from operations.editions.audiobook import describe_audiobook, start_audiobook, update_speech
 from operations.editions.kdp import fill_in_form
 from operations.episodes.damage import paid_damage_in_words
 from operations.overview import running_and_failed
@@ -45,6 +45,13 @@ def _audiobook(book: Book) -> None:
             on_click="ignore",
             type="primary",
         )
+        actions.button(
+            "Update the speech",
+            partial(_update_speech, book),
+            type="tertiary",
+            help="Find the sentences that Piper reads differently today, to narrate them again.",
+            disabled=not session.can_generate(),
+        )
         return
 
     if damage := paid_damage_in_words(audiobook.damage):
@@ -64,6 +71,12 @@ def _audiobook(book: Book) -> None:
     actions.button(
         "Make the audiobook", ask, icon="headphones", disabled=not session.can_generate()
     )
+
+
+def _update_speech(book: Book) -> None:
+    update_speech(session.workspace(), book.slug)
+    if describe_audiobook(session.workspace(), book.slug).is_bound:
+        actions.tell("No sentence is read differently today.")
 
 
 def _kdp(book: Book) -> None:
