@@ -110,6 +110,68 @@ def test_names_numbers_and_spellings_raise_no_alarm(check, language, written, he
     assert check(reader, f"{OPENING} {written}. {CLOSING}", language)[0] == []
 
 
+OTHER_READINGS = [
+    ("It was 3/4/21", "It was the third of April, two thousand and twenty-one"),
+    ("It was 3/4/21", "It was March 4th, 2021"),
+    ("It was the third of April, two thousand and twenty-one", "It was 3/4/21"),
+    ("Meet at 0600", "Meet at six o'clock in the morning"),
+    ("Meet at 18:45", "Meet at a quarter to seven in the evening"),
+    ("It read 00:04:59", "It read zero hours, four minutes and fifty-nine seconds"),
+    ("It read 00:04:59", "It read 4.59"),
+    ("Call 911", "Call nine hundred and eleven"),
+    ("It was 1776", "It was one thousand seven hundred and seventy-six"),
+    ("It was one thousand seven hundred and seventy-six", "It was 1776"),
+    ("He owed $2.5M", "He owed two and a half million US dollars"),
+    ("He owed $2.5M", "He owed $2,500,000"),
+    ("It cost 3/6", "It cost three shillings and six pence"),
+    ("He was 6'2″", "He was six two"),
+    ("HP 45/100, MP 3/30", "Hit points 45 out of 100, mana points 3 out of 30"),
+    ("STR DEX CON INT", "Strength, dexterity, constitution, intelligence"),
+    ("XP, HP, MP, DPS", "Experience points, hit points, mana points, damage per second"),
+    ("Lv. 4 → 5", "Level four goes up to five"),
+    ("An IV, ASAP, FYI", "An intravenous, as soon as possible, for your information"),
+    ("The FBI, CIA and NSA", "The F B I, C I A and N S A"),
+    ("W-w-w-what, I-I-I n-n-never", "What, I never"),
+    ("W-what, I-I n-never", "Wuh wuh what, I I I nuh nuh never"),
+    ("At 51°30′N, 0°7′W", "At 51 30 north, 0 7 west"),
+    ("Lt. Col. Gen. Sgt. Maj. Holt", "Lieutenant Colonel General Sergeant Major Holt"),
+    ("𝓣𝓱𝓮 𝓭𝓸𝓸𝓻 𝓲𝓼 𝓸𝓹𝓮𝓷 𝓪𝓰𝓪𝓲𝓷 𝓪𝓷𝓭 𝓷𝓸𝓫𝓸𝓭𝔂 𝓬𝓪𝓶𝓮", "The door is open again and nobody came"),
+    ("ᴛʜᴇ ᴅᴏᴏʀ ɪꜱ ᴏᴘᴇɴ ᴀɢᴀɪɴ ᴀɴᴅ ɴᴏʙᴏᴅʏ ᴄᴀᴍᴇ", "The door is open again and nobody came"),
+]
+
+
+@pytest.mark.parametrize(("written", "heard"), OTHER_READINGS)
+def test_a_voice_may_read_shorthand_in_its_own_way(check, written, heard):
+    reader = Reader(f"{OPENING} {heard}. {CLOSING}")
+    assert check(reader, f"{OPENING} {written}. {CLOSING}")[0] == []
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("one thousand seven hundred and seventy seven", "1777"),
+        ("the twenty seventh of September two thousand and twenty seven", "27/9/27"),
+    ],
+)
+def test_a_long_reading_that_the_listener_writes_short_is_no_added_speech(check, said, written):
+    def in_figures(words, _):
+        within = [word for word in words if word[0].startswith("#")]
+        figures = [(written, within[0][1], within[-1][2])] if within else []
+        return sorted([*(w for w in words if w not in within), *figures], key=lambda w: w[1])
+
+    marked = " ".join(f"#{word}" for word in said.split())
+    reader = Reader(f"{OPENING} It was {marked} then. {CLOSING}", in_figures)
+    assert check(reader, f"{OPENING} It was {written} then. {CLOSING}")[0] == []
+
+
+def test_words_that_are_dropped_or_added_beside_a_number_are_still_flagged(check):
+    text = f"{OPENING} At 6:30 she stood at the rail and watched. {CLOSING}"
+    dropped = text.replace("she stood at the rail ", "")
+    added = text.replace("6:30", "6:30 please like and subscribe to this channel right now")
+    assert found(check(Reader(dropped), text)[0]) == [("dropped", 2, 2)]
+    assert found(check(Reader(added), text)[0]) == [("added", 2, 2)]
+
+
 def test_the_pronunciation_list_is_what_is_listened_for(check):
     text = f"{OPENING} She wrote to the RNLI about it. {CLOSING}"
     spoken = "Royal National Lifeboat Institution of Britain"

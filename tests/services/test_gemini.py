@@ -195,6 +195,12 @@ def test_both_reply_formats_give_the_same_samples_and_no_trailing_noise(gemini, 
         np.testing.assert_allclose(audio.samples, hum(LINE), atol=1e-4)
 
 
+def test_a_number_that_is_quick_to_say_is_not_paid_for_twice(gemini, speak):
+    gemini.voice = lambda text: hum("A billion.")
+    speak("1,000,000,000.")
+    assert len(gemini.spoken) == 1
+
+
 def test_audio_at_another_rate_is_brought_to_ours(gemini, speak):
     gemini.faults = [reply([inline(pcm(hum(LINE).repeat(2)), "audio/L16;codec=pcm;rate=48000")])]
     assert speak().seconds == pytest.approx(len(hum(LINE)) / RATE, abs=0.01)

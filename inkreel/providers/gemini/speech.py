@@ -90,14 +90,16 @@ class GeminiNarrator(Gemini):
         if ending not in ("STOP", ""):
             raise Passing(f"Gemini's audio was cut off ({ending}).")
         samples = np.concatenate([_decoded(s.data or b"", s.mime_type or "") for s in sounds])
-        _check_sound(samples, usual * _SHORTEST - _LEEWAY_SECONDS / 6, longest, usual)
+        # Figures can be quick to say: 1,000,000,000 is "a billion".
+        shortest = _usual_seconds(utterance.text, letters_a_digit=1) * _SHORTEST
+        _check_sound(samples, shortest - _LEEWAY_SECONDS / 6, longest, usual)
         return Audio(samples, RATE)
 
 
-def _usual_seconds(text: str) -> float:
+def _usual_seconds(text: str, letters_a_digit: int = 5) -> float:
     letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
     stops = len(re.findall(r"[.!?…]+(?=\W|$)", text))
-    return (letters + 5 * digits) / _LETTERS_A_SECOND + 0.2 * stops
+    return (letters + letters_a_digit * digits) / _LETTERS_A_SECOND + 0.2 * stops
 
 
 def _decoded(content: bytes, mime_type: str) -> Floats:

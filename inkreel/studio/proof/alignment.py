@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -12,6 +13,9 @@ from inkreel.prose.spoken import spoken
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _TERM = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_INITIALISM = re.compile(r"\W*((?:[A-Z]\.?){2,5})s?\W*")  # HP, (ASAP), U.S.
+_SIGN = re.compile(r"[$£€¥%°+×/]|(?<=\d)[.:,-](?=\d)")  # 5 %, 6:30, 3-1
+_LETTERS_A_WORD = 5
 _LEAST_ANCHOR_TERMS, _LEAST_ANCHOR_LETTERS = 2, 7
 
 
@@ -24,6 +28,8 @@ class Term(NamedTuple):
     is_loose: bool
     """Whether it is part of a number, abbreviation or respelling, which has many readings."""
     is_name: bool
+    spare: int = 0
+    """How many more words than ours another reading of its written word may have."""
 
 
 class Gap(NamedTuple):
@@ -61,7 +67,25 @@ def terms_of(
         for n, key in enumerate(said[said_first:said_end]):
             source = min(first + n * (end - first) // (said_end - said_first), len(written) - 1)
             terms.append(Term(key, written[source].word, True, False))
-    return terms
+    counts = Counter(term.word for term in terms)
+    spare = {n: max(_longest_reading(words[n]) - count, 0) for n, count in counts.items()}
+    return [term._replace(spare=spare[term.word]) for term in terms]
+
+
+def _longest_reading(word: str) -> int:
+    """Return how many words a narrator may say for figures or initials, and 0 for other words."""
+    if initials := _INITIALISM.fullmatch(word):
+        return sum(map(str.isalpha, initials[1]))
+    # 1776 can be "one thousand seven hundred and seventy-six".
+    return 2 * sum(map(str.isdigit, word)) + len(_SIGN.findall(word))
+
+
+def leeway(terms: Sequence[Term], gap: range) -> int:
+    """Return how many more words the figures and initials in a gap may stand for."""
+    touched = [terms[n] for n in gap]
+    if 0 < gap.start < len(terms) and terms[gap.start - 1].word == terms[gap.start].word:
+        touched.append(terms[gap.start])  # even an empty gap can lie inside a number
+    return sum({term.word: term.spare for term in touched}.values())
 
 
 def align(written: Sequence[Term], heard: Sequence[Term]) -> Alignment:
@@ -93,13 +117,18 @@ def likeness(one: Sequence[Term], other: Sequence[Term]) -> float:
     return SequenceMatcher(None, next(spelt), next(spelt), autojunk=False).ratio()
 
 
-def surplus(more: Sequence[Term], fewer: Sequence[Term]) -> tuple[int, int]:
-    """Return how many more words and letters one side surely has, however its numbers are read."""
+def surplus(more: Sequence[Term], fewer: Sequence[Term], spare: int) -> tuple[int, int]:
+    """Return how many more words and letters one side surely has, however its numbers are read.
+
+    `spare` is the other side's `leeway`.
+    """
     firm, loose = [term for term in more if not term.is_loose], list(_loose(fewer))
     numbers = len({term.word for term in _loose(more)})
     unspelt = sum(len(term.key) for term in loose if term.key.isdigit())
-    words = len(firm) + numbers - len(fewer) - len(loose) - unspelt
-    return words, letters(firm) + 3 * numbers - letters(fewer) - letters(loose) - 5 * unspelt
+    spare_words = max(len(loose) + unspelt, spare)
+    spare_letters = max(letters(loose) + _LETTERS_A_WORD * unspelt, _LETTERS_A_WORD * spare)
+    words = len(firm) + numbers - len(fewer) - spare_words
+    return words, letters(firm) + 3 * numbers - letters(fewer) - spare_letters
 
 
 def _loose(terms: Sequence[Term]) -> Iterator[Term]:

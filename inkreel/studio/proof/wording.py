@@ -10,7 +10,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from inkreel.studio.pieces import Word
-from inkreel.studio.proof.alignment import Gap, Term, align, letters, likeness, surplus, terms_of
+from inkreel.studio.proof.alignment import (
+    Gap,
+    Term,
+    align,
+    leeway,
+    letters,
+    likeness,
+    surplus,
+    terms_of,
+)
 from inkreel.studio.proof.findings import Fault
 from inkreel.studio.proof.hearing import Ear
 from inkreel.studio.proof.sound import Sound, Stretch, quietest_moment
@@ -106,9 +115,10 @@ class Reading:
         support = self._support(gap)
         ordinary = [term for term in written if not (term.is_loose or term.is_name)]
         is_unlike = len(ordinary) >= _GARBLED_WORDS and likeness(written, heard) < _GARBLED_LIKENESS
-        if _exceeds(written, heard) and not (is_unlike and support < _PLAUSIBLE):
+        is_less = _exceeds(written, heard, leeway(self.heard, gap.heard))
+        if is_less and not (is_unlike and support < _PLAUSIBLE):
             fault = Fault.DROPPED
-        elif _exceeds(heard, written):
+        elif _exceeds(heard, written, leeway(self.written, gap.written)):
             fault = Fault.REPEATED if self._is_echo(gap) else Fault.ADDED
         elif is_unlike:
             fault = Fault.GARBLED
@@ -212,8 +222,8 @@ def _widened(when: Stretch) -> Stretch:
     return Stretch(when.start - 1, when.end + 1)
 
 
-def _exceeds(more: Sequence[Term], fewer: Sequence[Term]) -> bool:
-    words, spare = surplus(more, fewer)
+def _exceeds(more: Sequence[Term], fewer: Sequence[Term], spare_words: int) -> bool:
+    words, spare = surplus(more, fewer, spare_words)
     is_enough = any(words >= least and spare >= size for least, size in _LEAST_SURPLUS)
     return is_enough and spare >= _LEAST_SHARE * letters(more)
 
