@@ -1,42 +1,18 @@
-"""Telling a book's language, and the few words that Inkreel itself puts into a book."""
+"""Languages: their codes and names, which one a text is in, and Inkreel's own words in each."""
 
 import re
-from collections import Counter
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from inkreel.errors import InvalidInput
 
-_COMMON_WORDS = {
-    "en": "the and of was he she it that his her with had you for not but they were is have at "
-    "what there this from would said",
-    "cs": "se na je že ze ale jak jako jsem byl byla bylo když kdyz už uz až az jeho její do za "
-    "od pod tak jen ještě jeste který která není nebo řekl řekla v k si mi ho po jsme co pak",
-    "sk": "sa na je že ale ako som bol bola bolo keď už až jeho jej do za od pod tak len ešte "
-    "ktorý ktorá nie alebo povedal povedala v k si mi ho po sme čo",
-    "pl": "się nie na że jest ale jak był była było już jego jej do za od pod tak tylko w z co",
-    "de": "der die das und nicht ist ich sie er ein eine zu mit den dem auf war sich von aber",
-    "fr": "le la les et des un une il elle que qui dans pas est du au pour était avec je de ne",
-    "es": "el la los las y que de en un una por con no se su para era del pero como había",
-    "it": "il la che di e un una non per con era del della gli si ma come nel le più aveva",
-    "pt": "o os que de e um uma não para com era do da em se mas como ele ela seu sua",
-    "nl": "de het een en van ik niet dat zij hij op met was zijn voor maar naar te er",
-    "ru": "и в не на что он она как я с но его это было был",
-}
-_OWN_LETTERS = {"cs": "ěřů", "sk": "ľĺŕô", "pl": "łąęśżźń", "de": "ß", "es": "ñ¿¡", "pt": "ãõ"}
-_NAMES = {
-    "en": "eng english angličtina",
-    "cs": "cz ces cze czech čeština česky",
-    "sk": "slk slo slovak",
-    "pl": "pol polish",
-    "de": "deu ger german",
-    "fr": "fra fre french",
-    "es": "spa spanish",
-    "it": "ita italian",
-    "pt": "por portuguese",
-    "nl": "nld dut dutch",
-    "ru": "rus russian",
-}
-_SAMPLE_CHARACTERS = 60_000
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+# What people type for a language, and ISO 639 does not list.
+_ALIASES = {"cz": "cs", "čeština": "cs", "česky": "cs", "angličtina": "en"}
+_SAMPLE_CHARACTERS = 20_000
+_SURE_PROBABILITY = 0.7
 
 
 class Terms(NamedTuple):
@@ -72,8 +48,21 @@ def terms_in(language: str) -> Terms:
 def language_code(name: str) -> str:
     """Return the two letters for `cs-CZ`, `ces` or `Czech`; nothing if it is no language."""
     first = re.split(r"[-_,\s]", name.strip().casefold())[0]
-    known = (code for code, names in _NAMES.items() if first in names.split())
-    return next(known, first if re.fullmatch("[a-z]{2}", first) else "")
+    if first in _ALIASES:
+        return _ALIASES[first]
+    if re.fullmatch("[a-z]{2}", first):
+        return first
+    from iso639 import Lang, is_language
+
+    known = filter(is_language, (first, first.capitalize()))
+    return next((Lang(spelling).pt1 for spelling in known), "")
+
+
+def language_name(code: str) -> str:
+    """Return a language's English name, for prompts and messages."""
+    from iso639 import Lang, is_language
+
+    return Lang(code).name if is_language(code) else f"the language with the ISO 639 code {code}"
 
 
 def chosen_language(name: str) -> str:
@@ -83,31 +72,22 @@ def chosen_language(name: str) -> str:
 
 
 def guess_language(text: str) -> Guess:
-    middle = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
-    sample = text[middle : middle + _SAMPLE_CHARACTERS].casefold()
-    words = Counter(re.findall(r"[^\W\d_]+", sample))
-    scores = {
-        code: sum(words[word] for word in common.split())
-        + sum(sample.count(letter) for letter in _OWN_LETTERS.get(code, ""))
-        for code, common in _COMMON_WORDS.items()
-    }
-    best, second = sorted(scores, key=lambda code: -scores[code])[:2]
-    likeliest = "cs" if re.search("[čšžýťďňřěů]", sample) else "en"
-    # A stray "a" or "no" in a short text is too little to leave the two usual languages for.
-    if not scores[best] or (best not in ("en", "cs") and scores[best] <= scores[likeliest] + 2):
-        return Guess(likeliest, sure=False)
-    clear = scores[best] >= max(1.2 * scores[second], scores[second] + 2)
-    return Guess(best, sure=clear and scores[best] >= 0.1 * words.total())
+    """Return the language of the middle of a text. An unclear one is English or Czech."""
+    start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
+    ranking = _identifier().rank(text[start : start + _SAMPLE_CHARACTERS])
+    best, probability = ranking[0]
+    if probability >= _SURE_PROBABILITY:
+        return Guess(best, sure=True)
+    probabilities = dict(ranking)
+    # A few names alone may lean a little either way.
+    is_czech = probabilities["cs"] > 2 * probabilities["en"]
+    return Guess("cs" if is_czech else "en", sure=False)
 
 
-_ENGLISH_NAMES = {
-    "ca": "Catalan", "cs": "Czech", "da": "Danish", "de": "German", "en": "English",
-    "es": "Spanish", "fi": "Finnish", "fr": "French", "hu": "Hungarian", "it": "Italian",
-    "nb": "Norwegian", "nl": "Dutch", "no": "Norwegian", "pl": "Polish", "pt": "Portuguese",
-    "ro": "Romanian", "ru": "Russian", "sk": "Slovak", "sl": "Slovene", "sv": "Swedish",
-    "tr": "Turkish", "uk": "Ukrainian",
-}  # fmt: skip
+@cache
+def _identifier() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-
-def language_name(code: str) -> str:
-    return _ENGLISH_NAMES.get(code, f"the language with the ISO 639 code {code}")
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier
