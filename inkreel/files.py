@@ -1,10 +1,11 @@
-"""Writing files so that a crash, a full disk or a virus scanner never leaves half of one."""
+"""Reading text, and writing files so that a crash or a full disk never leaves half of one."""
 
 import errno
 import os
 import platform
 import re
 import shutil
+import string
 import time
 import unicodedata
 import uuid
@@ -21,6 +22,16 @@ from inkreel.errors import DiskFull, InkreelError, InvalidInput, UnreadableText
 NOT_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 """What stands for a byte that is not UTF-8, in a name or an argument."""
 
+# Unicode, and the code pages that Czech and English are found in. Each further one would cost
+# some short files their right reading.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le",
+    "utf-32-be", "windows-1250", "windows-1252", "iso-8859-2", "cp852", "mac-roman",
+)  # fmt: skip
+_CONTEXT_BYTES = 4096
+# What ISO 8859 makes of the bytes that other code pages use for š, ž and quotation marks.
+_CONTROL_CODE = re.compile("[\x80-\x9f]")
+_LINE_END = re.compile("\r{1,2}\n|\r")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _RENAME_WAITS = (0.05, 0.2, 0.5, 1, 2)
 _NEARLY_FULL_BYTES = 256 * 1024
@@ -56,35 +67,36 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def read_text(path: Path) -> str:
     """Read a file that the author may have saved in any editor."""
-    try:
-        return path.read_text(encoding_of(path))
-    except UnicodeError as error:
-        raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    return decode_text(path.read_bytes(), str(path))
 
 
 def decode_text(content: bytes, name: str, encoding: str | None = None) -> str:
     """Return bytes as text with newlines for line ends, in the named or the detected encoding."""
     import chardet
 
-    codec = encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    # chardet weighs only the start of what it is given, where ASCII would tell it nothing.
+    ascii_length = len(content) - len(content.lstrip(string.printable.encode()))
+    sample = content[max(ascii_length - _CONTEXT_BYTES, 0) :]
+    codec = (
+        encoding
+        or chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
+    )
     if codec is None:
         raise UnreadableText(f"{name} is not text, or is damaged.")
     try:
         text = content.decode(codec)
     except UnicodeError as error:
-        raise UnreadableText(f"{name} is not in the encoding {codec}.") from error
+        raise UnreadableText(f"{name} is damaged, or is not in the encoding {codec}.") from error
     except (LookupError, ValueError) as error:
         raise InvalidInput(
             f"{encoding!r} is no known encoding. Try --encoding utf-8, utf-16, windows-1250 "
             "or windows-1252."
         ) from error
-    return re.sub("\r{1,2}\n|\r", "\n", text.removeprefix("\ufeff"))
-
-
-def encoding_of(path: Path) -> str:
-    # Windows PowerShell's `>` writes UTF-16, and Notepad may put a mark before UTF-8.
-    is_utf16 = path.is_file() and path.read_bytes()[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return "utf-16" if is_utf16 else "utf-8-sig"
+    if not encoding and codec.lower().startswith("iso") and _CONTROL_CODE.search(text):
+        raise UnreadableText(f"{name} would lose letters if it were read as {codec}.")
+    return _LINE_END.sub("\n", text.removeprefix("\ufeff"))
 
 
 def write_bytes(path: Path, content: bytes, mode: int = 0o666) -> None:

@@ -1,19 +1,21 @@
 """Settings, from the environment and the workspace's `.env`."""
 
+import io
 import os
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from inkreel.errors import InvalidInput
-from inkreel.files import encoding_of
+from inkreel.files import read_text
 from inkreel.providers.network import is_loopback
 from inkreel.youtube.slots import parse_slots
 
@@ -206,9 +208,7 @@ def load_settings(home: Path, draft: Path | None = None) -> Settings:
     """`draft` is read in place of the workspace's `.env`."""
     file = home / ".env"
     try:
-        return Settings(_env_file=draft or file, _env_file_encoding=encoding_of(draft or file))  # type: ignore[call-arg]
-    except UnicodeError as error:
-        raise InvalidInput(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+        return Settings(**_given_values(draft or file))
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
@@ -217,6 +217,15 @@ def load_settings(home: Path, draft: Path | None = None) -> Settings:
         raise InvalidInput(
             f"The setting {name} cannot be used: {reason}. Mend it in the environment or {file}."
         ) from None
+
+
+def _given_values(file: Path) -> dict[str, Any]:
+    """Return the settings in a `.env` file and in the environment, which wins."""
+    lines = dotenv_values(stream=io.StringIO(read_text(file))) if file.is_file() else {}
+    in_file = EnvSettingsSource(Settings)
+    in_file.env_vars = {name.lower(): value for name, value in lines.items() if value}
+    in_environment = EnvSettingsSource(Settings)
+    return in_file() | in_environment()
 
 
 def parse_languages(text: str) -> list[str]:

@@ -141,7 +141,7 @@ def predicates_with(own_text: str, name: str) -> Predicates:
 
 @lru_cache(maxsize=1)
 def _shipped() -> Predicates:
-    entries = _entries(read_text(SHIPPED), str(SHIPPED))
+    entries = _entries(SHIPPED.read_text("utf-8"), str(SHIPPED))
     return Predicates({entry[0]: _predicate(*entry, str(SHIPPED)) for entry in entries}, {})
 
 

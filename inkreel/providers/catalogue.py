@@ -74,7 +74,7 @@ def load_catalogue(own: Path | None = None) -> Catalogue:
 @lru_cache(maxsize=8)
 def catalogue_with(own: str, name: str) -> Catalogue:
     """Lay the author's entries, given as TOML, over Inkreel's. `name` is for errors."""
-    shipped, theirs = _parsed(read_text(SHIPPED), str(SHIPPED)), _parsed(own, name)
+    shipped, theirs = _parsed(SHIPPED.read_text("utf-8"), str(SHIPPED)), _parsed(own, name)
     return shipped.model_copy(
         update={section: {**entries, **getattr(theirs, section)} for section, entries in shipped}
     )

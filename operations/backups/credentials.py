@@ -79,8 +79,7 @@ def _remedy(name: str) -> str:
 def _read_lines(home: Path) -> list[Binding]:
     if not (path := home / SETTINGS_FILE).is_file():
         return []
-    text = path.read_text(files.encoding_of(path), errors="replace")
-    return list(parse_stream(io.StringIO(text)))
+    return list(parse_stream(io.StringIO(files.read_text(path))))
 
 
 def _name(line: Binding) -> str:

@@ -21,7 +21,6 @@ from models.workspace import Workspace
 from operations.access import require_studio
 from operations.episodes.folders import keep_aside
 from operations.episodes.state import EpisodeState, read_state
-from operations.typed_files import read_typed
 
 Manifest = dict[str, Any]
 
@@ -148,7 +147,7 @@ def _bring_up_to_date(
         return []
     if not (old and new):
         return [f"Your {path.name} is kept as it is. Check the times of its chapter marks."]
-    edited = read_typed(path, state.book.language)
+    edited = files.read_text(path)
     generated = (description_of(manifest, state.book.author) for manifest in (old, new))
     if (carried := carry_edits(edited, *generated)) == edited:
         return []

@@ -21,7 +21,6 @@ from operations.episodes.folders import keep_aside, lay_out
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.episodes.steps import Step
 from operations.job import Job, Overtaken
-from operations.typed_files import read_typed
 
 
 def merge_episode(job: Job) -> None:
@@ -82,7 +81,7 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
     size = state.sizes_on_disk().get(video.name)
     if size and size != state.episode.stored_sizes.get(video.name, size):
         keep_aside(workspace, video)
-    write_video(state, read_typed(srt, state.book.language), video)
+    write_video(state, files.read_text(srt), video)
     for path in state.folder.iterdir():  # from before the chapter was renumbered
         if re.fullmatch(r"episode_\d+\.(mp4|srt|vtt)", path.name) and path.stem != video.stem:
             path.unlink()
@@ -112,7 +111,7 @@ def captions_in_force(state: EpisodeState) -> str:
     if state.episode.stored_key != state.listing_key() or not path.is_file():
         return generated
     is_cut_off = generated.encode().startswith(path.read_bytes())
-    return generated if is_cut_off else read_typed(path, state.book.language)
+    return generated if is_cut_off else files.read_text(path)
 
 
 def write_video(state: EpisodeState, srt: str, path: Path) -> None:

@@ -20,7 +20,6 @@ from inkreel.prose.lint import is_bannable
 from inkreel.prose.lint.phrase_book import Keys, alternatives, identity, includes
 from inkreel.prose.lint.word_lists import shipped_phrases
 from models.workspace import Workspace
-from operations.typed_files import read_typed
 
 _STARTER = """\
 # Your own banned phrases, one a line. Upgrades and reviews never change this file.
@@ -65,7 +64,7 @@ def own_file(workspace: Workspace, language: str) -> Path:
 def own_text(workspace: Workspace, language: str) -> str:
     """Return the owner's file, or a start for one."""
     path = own_file(workspace, language)
-    return read_typed(path, path.parent.name) if path.exists() else _STARTER
+    return files.read_text(path) if path.exists() else _STARTER
 
 
 def save_own_text(workspace: Workspace, language: str, text: str, based_on: str) -> None:

@@ -16,7 +16,6 @@ from models.books import find_book
 from models.story_files import book_folder, series_folder, stored_path
 from models.tables import Book, CraftNote, Series
 from models.workspace import Workspace
-from operations.typed_files import read_typed
 
 _SHIPPED = BUNDLE / "media" / "arthur" / "craft"
 GENRES = ("general", "thriller", "romance", "fantasy", "science-fiction", "horror", "historical")
@@ -69,12 +68,12 @@ def craft_files(
         source = next((p for p in [*ours, *(_SHIPPED / n for n in names)] if p.is_file()), None)
         is_plain_rules = layer is Layer.RULES and source and source.name == rules[1]
         path = own / rules[1] if is_plain_rules else ours[0]
-        found.append(CraftFile(layer, path, read_typed(source, language) if source else ""))
+        found.append(CraftFile(layer, path, files.read_text(source) if source else ""))
     folders = {Layer.SERIES: series_folder(workspace, series)} if series else {}
     folders |= {Layer.BOOK: book_folder(workspace, series, book)} if series and book else {}
     for layer, folder in folders.items():
         path = folder / "craft.md"
-        found.append(CraftFile(layer, path, read_typed(path, language) if path.is_file() else ""))
+        found.append(CraftFile(layer, path, files.read_text(path) if path.is_file() else ""))
     return found
 
 
@@ -123,7 +122,7 @@ def file_notes(workspace: Workspace, session: Session, book: Book, notes: Sequen
 
 
 def _is_the_starter(path: Path) -> bool:
-    return path.is_file() and files.read_text(_SHIPPED / path.name).strip() in read_typed(path)
+    return path.is_file() and files.read_text(_SHIPPED / path.name).strip() in files.read_text(path)
 
 
 def _replace(file: CraftFile, text: str) -> None:

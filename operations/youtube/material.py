@@ -18,7 +18,6 @@ from models.tables.uploads import Touch, VideoUpload
 from models.workspace import Workspace
 from operations.episodes import ambience, finishing
 from operations.episodes.state import EpisodeState
-from operations.typed_files import read_typed
 
 _ENTERTAINMENT, _MUSIC = "24", "10"
 _WORDS = {
@@ -85,7 +84,7 @@ def _episode(state: EpisodeState) -> Source:
         finishing.write_video(state, srt, parcel.video)
 
     title = " | ".join(dict.fromkeys([state.version.title, state.book.title]))
-    listing = _listing(state, title, read_typed(description, state.book.language), "story")
+    listing = _listing(state, title, files.read_text(description), "story")
     touches = Touch.CAPTIONS, Touch.THUMBNAIL
     return Source(video.stem, state.timeline.seconds, listing, _playlist(state), touches, pack)
 

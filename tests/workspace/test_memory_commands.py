@@ -23,7 +23,7 @@ def run(*arguments, lines=None):
 
 
 def test_every_line_of_queries_gets_one_line_of_results(library, monkeypatch):
-    monkeypatch.setattr(memory, "_READ_BYTES", 5)  # so that reads end inside lines and letters
+    monkeypatch.setattr("ui.cli.common._READ_BYTES", 5)  # reads end inside lines and letters
     library.add("kniha", "Žluťoučký kůň.", "Šedá volavka.", language="cs")
 
     result = run("search", "-", "--limit", "1", "--json", lines="\ufeffkůň\r\n\n?\nšedá")
@@ -31,6 +31,16 @@ def test_every_line_of_queries_gets_one_line_of_results(library, monkeypatch):
     found = [json.loads(line) for line in result.stdout.splitlines()]
     assert [[hit["chapter"] for hit in hits] for hits in found] == [[1], [], [], [2]]
     assert found[0][0].keys() >= {"book", "chapter", "kind", "text", "distance"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1250"])
+def test_queries_may_come_from_a_file_saved_on_windows(library, encoding):
+    library.add("kniha", "Žluťoučký kůň.", "Šedá volavka.", language="cs")
+    lines = "žluťoučký kůň\r\nšedá volavka\r\n".encode(encoding)
+
+    result = run("search", "-", "--limit", "1", "--json", lines=lines)
+
+    assert [json.loads(line)[0]["chapter"] for line in result.stdout.splitlines()] == [1, 2]
 
 
 def test_search_warns_of_a_gap_that_embed_then_fills(library):

@@ -93,7 +93,7 @@ def test_damaged_files_are_named_and_left_alone(workspace):
 
     with pytest.raises(InvalidInput, match=r"reviews\.json is damaged"):
         style.apply_review(workspace, "en", ["molten gold"], [])
-    with pytest.raises(InvalidInput, match=r"own_phrases\.txt is not plain text"):
+    with pytest.raises(InvalidInput, match=r"own_phrases\.txt is not text"):
         style.phrases(workspace, "cs")
     with pytest.raises(InvalidInput, match="no language code"):
         style.own_text(workspace, "../x")

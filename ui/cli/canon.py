@@ -30,12 +30,13 @@ def add_claims(
     as_json: AsJson = False,
 ) -> None:
     """Add your own claims, each {entity, predicate, value, quote, chapter}, and reconcile them."""
+    from inkreel.files import decode_text, read_text
     from operations.canon import claims
     from operations.canon.findings import list_findings
-    from operations.typed_files import read_typed
 
     workspace = open_workspace()
-    text = sys.stdin.read().removeprefix("\ufeff") if str(file) == "-" else read_typed(file)
+    is_piped = str(file) == "-"
+    text = decode_text(sys.stdin.buffer.read(), "The input") if is_piped else read_text(file)
     done = claims.add_claims(workspace, book, claims.parse_claims(text))
     found = list_findings(workspace, book)
     warn(done.warnings)

@@ -36,12 +36,12 @@ def commission(
     as_json: AsJson = False,
 ) -> None:
     """Have Arthur design a series and its first book, or a series' next book."""
+    from inkreel.files import read_text
     from operations.books import book_with_id
-    from operations.typed_files import read_typed
     from operations.writing.commissioning import BookOrder, start_commission
     from ui.cli.watching import run_to_its_end
 
-    workspace, own = open_workspace(), read_typed(concept, language) if concept else None
+    workspace, own = open_workspace(), read_text(concept) if concept else None
     order = BookOrder(premise, series, title, genre, language, chapters, words, own)
     run = run_to_its_end(workspace, lambda runner: start_commission(workspace, runner, order))
     assert run and run.book_id
@@ -56,14 +56,14 @@ def arc(
     as_json: AsJson = False,
 ) -> None:
     """Have Arthur design a sealed arc over several books."""
-    from operations.typed_files import read_typed
+    from inkreel.files import read_text
     from operations.writing.commissioning import seal_own_arc, start_arc
     from ui.cli.watching import run_to_its_end
 
     workspace, given = open_workspace(), re.fullmatch(r"(\d{1,4})[-–](\d{1,4})", books.strip())
     span = first, last = (int(given[1]), int(given[2])) if given else (0, 0)
     if concept:
-        seal_own_arc(workspace, series, span, read_typed(concept))
+        seal_own_arc(workspace, series, span, read_text(concept))
     else:
         run_to_its_end(
             workspace, lambda runner: start_arc(workspace, runner, series, span, wishes=wishes)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -32,6 +32,7 @@ PayAgain = Annotated[
 ]
 Outcome = TypeVar("Outcome")
 
+_READ_BYTES = 1 << 16
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -56,6 +57,22 @@ def tell(message: str) -> None:
 
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def input_lines() -> Iterator[list[str]]:
+    """Yield standard input's lines as they come: a file's in bulk, and a typed one at once."""
+    from inkreel.files import decode_text
+
+    pending = bytearray()
+    while True:
+        chunk = sys.stdin.buffer.read1(_READ_BYTES)  # type: ignore[union-attr]
+        pending += chunk
+        # The second is a newline in UTF-16, as PowerShell writes it.
+        if pending and (not chunk or pending.endswith((b"\n", b"\n\0"))):
+            yield decode_text(bytes(pending), "The input").removesuffix("\n").split("\n")
+            pending.clear()
+        if not chunk:
+            return
 
 
 def asking_to_pay(change: Callable[..., Outcome], pay_again: bool) -> Outcome:

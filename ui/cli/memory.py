@@ -1,19 +1,15 @@
 """`search` and `embed`."""
 
-import sys
 import textwrap
-from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui.cli.common import AsJson, counted, open_workspace, show, tell, warn
+from ui.cli.common import AsJson, counted, input_lines, open_workspace, show, tell, warn
 
 if TYPE_CHECKING:
     from operations.memory.search import Hit
-
-_READ_BYTES = 1 << 16
 
 
 def search(
@@ -41,7 +37,7 @@ def search(
     workspace = open_workspace()
     scope = Scope(book, None if kind is None else parse_kind(kind), before)
     told: set[str] = set()
-    for queries in _arriving_lines() if query == "-" else [[query]]:
+    for queries in input_lines() if query == "-" else [[query]]:
         answers = searching.search(
             workspace, queries, scope, limit=limit, max_distance=max_distance
         )
@@ -90,17 +86,6 @@ def embed(
     ).strip()
     result = {**asdict(done), "dry_run": dry_run, "warnings": warnings}
     show(result, as_json, said if done.entries or done.chapters else "Nothing is missing.")
-
-
-def _arriving_lines() -> Iterator[list[str]]:
-    """Yield the lines that have come so far: a file's in bulk, and a typed one at once."""
-    rest = b""
-    while chunk := sys.stdin.buffer.read1(_READ_BYTES):  # type: ignore[union-attr]
-        *lines, rest = (rest + chunk).split(b"\n")
-        if lines:
-            yield [line.decode("utf-8-sig", "replace") for line in lines]
-    if rest:
-        yield [rest.decode("utf-8-sig", "replace")]
 
 
 def _in_words(hit: "Hit") -> str:

@@ -15,6 +15,7 @@ from ui.cli.common import (
     ChapterNumber,
     columns,
     counted,
+    input_lines,
     open_workspace,
     show,
     warn,
@@ -117,7 +118,7 @@ def password(as_json: AsJson = False) -> None:
     if sys.stdin.isatty():
         typed = typer.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
     else:
-        typed = sys.stdin.readline().lstrip("\ufeff").rstrip("\r\n")
+        typed = next(input_lines(), [""])[0]
     done = set_password(open_workspace(), typed)
     warn(done.warnings)
     show({"file": done.file}, as_json, f"Its hash is in {done.file}. Every browser is signed out.")

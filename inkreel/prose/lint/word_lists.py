@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-from inkreel.files import read_text
 from inkreel.machine import BUNDLE
 from inkreel.prose.lint.phrase_book import alternatives
 
@@ -27,5 +26,5 @@ def filter_forms(language: str) -> list[list[str]]:
 @cache
 def _lines(language: str, name: str) -> tuple[str, ...]:
     path = _STYLE / language / name
-    lines = read_text(path).splitlines() if language.isalpha() and path.is_file() else []
+    lines = path.read_text("utf-8").splitlines() if language.isalpha() and path.is_file() else []
     return tuple(line for line in lines if line.strip() and not line.startswith("#"))
