@@ -14,6 +14,7 @@ from inkreel.assets import Kind, key_of
 from inkreel.errors import Conflict, Damaged, InvalidInput
 from inkreel.integrity import is_whole
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
+from inkreel.prose.dashes import with_dashes
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.roles import PictureBrief
 from inkreel.studio.briefs import brief_scenes
@@ -162,4 +163,6 @@ def _drawn_cover(workspace: Workspace, edition: Edition) -> bytes:
     if not is_whole(path := preview_file(workspace, ".png", order.key)):
         with Workshop(Hookup()) as workshop:
             workshop.fulfil(order, path)
-    return cover(read_picture(path), book.title, book.author, edition.series_title)
+    title = with_dashes(book.title, book.language)
+    series = with_dashes(edition.series_title, book.language)
+    return cover(read_picture(path), title, book.author, series)

@@ -4,9 +4,10 @@ import html
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import pairwise, zip_longest
 
+from inkreel.prose.dashes import with_dashes
 from inkreel.studio.pieces import Piece, Word
 from inkreel.studio.sentence_ends import ends_a_sentence
 
@@ -53,6 +54,17 @@ def make_cues(
         Cue(c.start, min(max(c.end + _LINGER_SECONDS, c.start + _LEAST_SECONDS), limit), c.lines)
         for c, limit in zip(cues, limits, strict=False)
     ]
+
+
+def with_dashes_shown(piece: Piece, language: str) -> Piece:
+    """Return a piece whose words have dashes where `--` was typed."""
+    words = []
+    for word, following in zip_longest(piece.words, piece.words[1:]):
+        # A word ends at a dash inside "one--two", and the dash's form depends on both sides.
+        opening = following.text[0] if following and word.text.endswith("-") else ""
+        text = with_dashes(word.text + opening, language).removesuffix(opening)
+        words.append(word._replace(text=text))
+    return replace(piece, words=tuple(words))
 
 
 def as_srt(cues: Sequence[Cue]) -> str:

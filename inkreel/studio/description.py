@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from inkreel.prose.dashes import with_dashes
+
 _MOST_BYTES = 5000
 _LEAST_MARKS, _LEAST_MARK_SECONDS = 3, 10
 _LABELS = {
@@ -34,6 +36,8 @@ def describe(
 ) -> str:
     """`scenes` holds each scene's start and title."""
     labels = _LABELS.get(language, _LABELS["en"])
+    book, title = with_dashes(book, language), with_dashes(title, language)
+    scenes = [(start, with_dashes(name, language)) for start, name in scenes]
     heading = [_safe(title if title == book else f"{book} – {title}", 300)]
     heading += [_safe(labels["by"].format(author), 150)] if author else []
     footer = [labels["credits"], *(_safe(credit, 200) for credit in credits[:10])]

@@ -48,6 +48,8 @@ class ShortPlan:
     excerpt: Excerpt
     heading: tuple[str, ...]
     video: VideoFormat = UPRIGHT
+    language: str = "en"
+    """Not in the key: the narration has only one."""
 
     @property
     def frames(self) -> int:
@@ -60,7 +62,7 @@ class ShortPlan:
 
     @property
     def key(self) -> str:
-        return key_of(self.picture.name, self.narration.name, self.music.name, astuple(self)[3:])
+        return key_of(self.picture.name, self.narration.name, self.music.name, astuple(self)[3:-1])
 
 
 def sentences_of(pieces: Sequence[Piece]) -> list[tuple[Word, ...]]:
@@ -122,7 +124,16 @@ def render_short(plan: ShortPlan, path: Path) -> None:
         spoken = Piece(None, "", excerpt.start, excerpt.end, excerpt.words)
         cues = make_cues([(_BEFORE_SECONDS - excerpt.start, [spoken])], _CAPTION_WIDTH)
         fade = round(_FADE_SECONDS * video.fps)
-        shot = Shot(picture, Effect.SLOW_ZOOM_IN, plan.frames, 0, fade, tuple(cues), plan.heading)
+        shot = Shot(
+            picture,
+            Effect.SLOW_ZOOM_IN,
+            plan.frames,
+            0,
+            fade,
+            tuple(cues),
+            plan.heading,
+            plan.language,
+        )
         start = round(_BEFORE_SECONDS * SAMPLE_RATE)
         speech = Speech(voice, start, start + round((excerpt.end - excerpt.start) * SAMPLE_RATE))
         timeline = Timeline(video, (shot,), (speech,), plan.music)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from inkreel.assets import key_of
@@ -38,6 +38,7 @@ class SceneMedia:
     narration_seconds: float
     captions: Sequence[Cue] = ()
     """Timed from the narration's start; empty unless they are to be burned in."""
+    language: str = "en"
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,11 @@ class Shot:
     """To be burned in, timed from the clip's start."""
     heading: tuple[str, ...] = ()
     """Lines that stand at the top throughout."""
+    language: str = "en"
+    """Decides how a typed `--` is drawn. The key has the words as typed, and leaves this out."""
 
     def key(self, video: VideoFormat, renderer: str) -> str:
-        return key_of(self.picture.name, *astuple(self)[1:], astuple(video), renderer)
+        return key_of(self.picture.name, *astuple(self)[1:-1], astuple(video), renderer)
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,8 @@ def plan_timeline(scenes: Sequence[SceneMedia], music: Path, video: VideoFormat)
         if last:
             fade_out = round(_LAST_FADE_SECONDS * video.fps)
         captions = tuple(cue.later(before) for cue in scene.captions)
-        shots.append(Shot(scene.picture, scene.effect, frames, fade_in, fade_out, captions))
+        shot = Shot(scene.picture, scene.effect, frames, fade_in, fade_out, captions)
+        shots.append(replace(shot, language=scene.language))
         start = frame * SAMPLE_RATE // video.fps + round(before * SAMPLE_RATE)
         end = start + round(scene.narration_seconds * SAMPLE_RATE)
         speeches.append(Speech(scene.narration, start, end))

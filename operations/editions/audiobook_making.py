@@ -11,6 +11,7 @@ from inkreel import files
 from inkreel.assets import Kind
 from inkreel.errors import NotFound, ProviderError, QuotaSpent
 from inkreel.integrity import is_whole
+from inkreel.prose.dashes import with_dashes
 from inkreel.providers.registry import narrator_for
 from inkreel.studio.audiobook import bind, encode_chapter
 from inkreel.studio.narration import join_lines
@@ -77,7 +78,8 @@ def bind_chapters(job: Job, audiobook: Audiobook) -> None:
                 encode_chapter(scenes, stream, lambda: job.pause(0))
             with workspace.db.write() as session:
                 job.count(session, "chapters")
-        chapters.append((script.title or str(script.chapter.number), stream))
+        title = with_dashes(script.title, edition.book.language)
+        chapters.append((title or str(script.chapter.number), stream))
         job.progress(len(chapters), len(audiobook.chapter_keys) + 1)
     tags = tags_of(edition, audiobook.narrators)
     marks = bind(chapters, tags, _square_cover(job, audiobook), audiobook.file)

@@ -8,6 +8,7 @@ from inkreel import files
 from inkreel.assets import Kind
 from inkreel.errors import Conflict, NotFound
 from inkreel.integrity import is_whole
+from inkreel.prose.dashes import with_dashes
 from inkreel.studio.description import describe
 from inkreel.studio.pieces import Piece
 from inkreel.studio.short import ShortPlan, choose_excerpt, heading_of, render_short, sentences_of
@@ -99,6 +100,7 @@ def _plan(state: EpisodeState, number: int, sentence: int) -> ShortPlan:
         state.timeline.music,
         excerpt,
         heading_of(state.book.title, state.version.title),
+        language=state.book.language,
     )
 
 
@@ -115,7 +117,7 @@ def _short(state: EpisodeState, plan: ShortPlan, number: int, sentence: int) -> 
     )
     return Short(
         video=state.workspace.assets.path(Kind.SHORT, plan.key),
-        title=" – ".join(dict.fromkeys((scene_title, book.title))),
+        title=with_dashes(" – ".join(dict.fromkeys((scene_title, book.title))), book.language),
         description=description,
         seconds=round(plan.seconds, 2),
         key=plan.key,

@@ -123,7 +123,8 @@ class EpisodeState:
             narration = path(Kind.RECORDING, state.recording.key)
             seconds = state.recording.seconds
             captions = cues_of(state.recording) if self.video.burned_captions else ()
-            media.append(SceneMedia(picture, state.scene.effect, narration, seconds, captions))
+            effect, language = state.scene.effect, self.book.language
+            media.append(SceneMedia(picture, effect, narration, seconds, captions, language))
         if not media or not self.soundtrack:
             return None
         return plan_timeline(media, path(Kind.MUSIC, self.soundtrack.key), self.video)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from font_source_serif_pro import font_files_ttf
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from inkreel.prose.dashes import with_dashes
 from inkreel.studio.glyphs import drawable
 from inkreel.studio.timeline import Shot, VideoFormat
 
@@ -28,15 +29,13 @@ class Overlays:
     """Holds one caption's patch at a time, however long the shot."""
 
     def __init__(self, shot: Shot, video: VideoFormat) -> None:
-        self._cues, self._video = shot.captions, video
+        self._cues, self._video, self._language = shot.captions, video, shot.language
         self._starts = [cue.start for cue in shot.captions]
         upright = video.height > video.width
         self._size = video.width * 0.067 if upright else video.height * 0.054
         # On a phone, the player's own buttons and title cover the lowest fifth.
         self._baseline = video.height * (0.76 if upright else 0.93)
-        heading = shot.heading and _patch(
-            shot.heading, self._size * 0.78, video.height * 0.17, video
-        )
+        heading = shot.heading and self._set(shot.heading, self._size * 0.78, video.height * 0.17)
         self._always: tuple[Patch, ...] = (heading,) if heading else ()
         self._index: int | None = None
         self._shown: tuple[Patch, ...] = self._always
@@ -47,9 +46,13 @@ class Overlays:
         if index < 0 or seconds >= self._cues[index].end:
             return self._always
         if index != self._index:
-            caption = _patch(self._cues[index].lines, self._size, self._baseline, self._video)
+            caption = self._set(self._cues[index].lines, self._size, self._baseline)
             self._index, self._shown = index, (*self._always, caption)
         return self._shown
+
+    def _set(self, lines: Sequence[str], size: float, baseline: float) -> Patch:
+        shown = [with_dashes(line, self._language) for line in lines]
+        return _patch(shown, size, baseline, self._video)
 
 
 def _patch(lines: Sequence[str], size: float, baseline: float, video: VideoFormat) -> Patch:
