@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.manuscripts.manuscript import Manuscript
 from models.books import (
     ChapterKey,
     ChapterRef,
@@ -130,8 +131,8 @@ def insert_chapter(
 
 def insert_from_file(
     workspace: Workspace, slug: str, file: Path, *, at: int | None, title: str | None
-) -> list[str]:
-    """Add a manuscript of one chapter, and return warnings."""
+) -> Manuscript:
+    """Add a manuscript of one chapter. Return it, for its warnings and what it left out."""
     manuscript = read(file)
     if len(manuscript.chapters) != 1:
         raise InvalidInput(
@@ -139,8 +140,7 @@ def insert_from_file(
         )
     chapter = manuscript.chapters[0]
     insert_chapter(workspace, slug, title=title or chapter.title, markdown=chapter.text, at=at)
-    left_out = [f"Left out: {part.what} ({part.words} words)" for part in manuscript.skipped]
-    return [*manuscript.warnings, *left_out]
+    return manuscript
 
 
 def move_chapter(workspace: Workspace, slug: str, key: ChapterKey, *, to: int | None) -> None:

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, or_, select
 from inkreel import files
 from inkreel.assets import Kind, key_of_bytes
 from inkreel.manuscripts.corrections import Correction, apply_corrections
-from inkreel.manuscripts.manuscript import Manuscript
+from inkreel.manuscripts.manuscript import Manuscript, Skipped
 from inkreel.prose.likeness import shared_text
 from models.books import record_state
 from models.tables import Book, BookState, Chapter, ChapterVersion
@@ -37,6 +37,15 @@ class Imported:
     """With the author's corrections made. The lists above follow its chapters."""
     repeated: int = field(default=0, kw_only=True)
     """How many of those corrections were made before this import."""
+
+
+def left_out_in_words(skipped: Sequence[Skipped]) -> list[str]:
+    """Return a line for each part of a manuscript that is in no chapter."""
+    lines = []
+    for part in skipped:
+        line = f"Left out: {part.what} ({part.words:,} word{'' if part.words == 1 else 's'})"
+        lines.append(f"{line}: “{' '.join(part.excerpt.split())}”" if part.excerpt else line)
+    return lines
 
 
 def read(path: Path, *, language: str | None = None, encoding: str | None = None) -> Manuscript:

@@ -8,6 +8,7 @@ from sqlmodel import select
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.machine import BUNDLE
+from inkreel.manuscripts.manuscript import Skipped
 from models.tables import Episode, Run
 from models.workspace import Workspace
 from operations import importing
@@ -38,6 +39,8 @@ class Made:
     made: dict[str, int]
     seconds: dict[str, float]
     warnings: list[str]
+    skipped: tuple[Skipped, ...] = ()
+    """The parts of the manuscript that are in no chapter."""
 
 
 def make_episode(
@@ -55,8 +58,12 @@ def make_episode(
     visual_style: str | None = None,
     foreign_voice: bool = False,
     warn: Callable[[list[str]], None] = lambda warnings: None,
+    show_skipped: Callable[[tuple[Skipped, ...]], None] = lambda skipped: None,
 ) -> Made:
-    """`warn` is told the import's warnings before the long work, and the runs' after it."""
+    """`show_skipped` and `warn` hear of the import before the long work.
+
+    `warn` is told the runs' warnings after it.
+    """
     require_studio(workspace)
     manuscript = importing.read(file, language=language, encoding=encoding)
 
@@ -76,7 +83,8 @@ def make_episode(
     if foreseen.changes[index] != "new":
         _refuse_if_in_production(workspace, foreseen.chapter_ids[index])
     imported = import_it(dry_run=False)
-    warn(doubts := [*manuscript.warnings, *imported.warnings])
+    show_skipped(imported.manuscript.skipped)
+    warn(doubts := [*imported.manuscript.warnings, *imported.warnings])
     number = imported.numbers[index]
     runs = _ended(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
     if voice is not None or visual_style is not None:
@@ -102,6 +110,7 @@ def make_episode(
         {what: sum(run.made.get(what, 0) for run in runs) for what in _MADE},
         {str(step): sum((run.seconds.get(step, 0.0) for run in runs), 0.0) for step in _TIMED},
         [*doubts, *troubles],
+        imported.manuscript.skipped,
     )
 
 

@@ -19,7 +19,7 @@ from inkreel.errors import (
     QuotaSpent,
     RenderError,
 )
-from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
+from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter, Skipped
 from inkreel.settings import Settings
 from inkreel.studio.effects import Effect
 from inkreel.studio.gates import Gate, Part
@@ -84,6 +84,7 @@ __all__ = [
     "Scope",
     "Settings",
     "Short",
+    "Skipped",
     "SpokenTexts",
     "Standing",
     "TakeSettings",

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from models.tables import Document, Entity, Feedback, Run
     from models.workspace import Workspace
+    from operations.importing import Imported
     from operations.money.estimates import Estimate
     from operations.queueing import ListedRun
     from operations.writing.plans import Planned
@@ -55,6 +56,38 @@ def book(workspace: Workspace, slug: str) -> Result:
         **details,
         "keywords": keywords_of(workspace, found),
         "chapters": chapters,
+    }
+
+
+def imported(done: Imported, *, is_to_be_locked: bool = False) -> Result:
+    from inkreel.prose.markup import count_words
+
+    manuscript = done.manuscript
+    warnings = [*manuscript.warnings, *done.warnings]
+    if done.repeated:
+        noun = "correction" if done.repeated == 1 else "corrections"
+        warnings.append(
+            f"Repeated {done.repeated} earlier {noun} of yours. "
+            "--forget-corrections reads the file as it is."
+        )
+    changes = ["changed" if is_to_be_locked and one == "held" else one for one in done.changes]
+    if "held" in changes:
+        warnings.append(
+            "Revisions of locked chapters wait beside the locked text. "
+            f"Take them up with --lock, or `inkreel lock {done.book} --chapter N`."
+        )
+    chapters = [
+        {"number": number, **vars(one), "words": count_words(one.text), "change": change}
+        for number, one, change in zip(done.numbers, manuscript.chapters, changes, strict=True)
+    ]
+    return {
+        "book": done.book,
+        "title": manuscript.title,
+        "author": manuscript.author,
+        "language": manuscript.language,
+        "chapters": chapters,
+        "skipped": manuscript.skipped,
+        "warnings": warnings,
     }
 
 

@@ -1,5 +1,6 @@
 """A tour of the MCP tools, in the workspace that the commands' tour has left."""
 
+from pathlib import Path
 from unittest.mock import patch
 
 from deployments.local import LocalRunner
@@ -48,6 +49,7 @@ def _with_a_manuscript(ask, **book):
         ask(tool)
     for tool in ("show_book", "list_entities", "list_claims", "list_relations"):
         ask(tool, **book)
+    ask("import_manuscript", file=str(Path("tide.md").absolute()), dry_run=True)
     ask("search", query="ferry")
     ask("spoken", texts=["Ilka paid $5."], **book)
     bible = {"series": book["book"], "document": "bible"}

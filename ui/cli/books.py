@@ -191,9 +191,11 @@ def insert(
 ) -> None:
     """Add a chapter. Later ones move up by one."""
     from operations.chapters import insert_from_file
+    from operations.importing import left_out_in_words
 
-    warn(insert_from_file(workspace := open_workspace(), book, file, at=at, title=title))
-    _show_book(workspace, book, as_json)
+    manuscript = insert_from_file(workspace := open_workspace(), book, file, at=at, title=title)
+    warn([*manuscript.warnings, *left_out_in_words(manuscript.skipped)])
+    _show_book(workspace, book, as_json, skipped=manuscript.skipped, warnings=manuscript.warnings)
 
 
 @chapter_app.command()
@@ -219,8 +221,8 @@ def remove(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> N
     _show_book(workspace, book, as_json)
 
 
-def _show_book(workspace: "Workspace", slug: str, as_json: bool) -> None:
-    book = results.book(workspace, slug)
+def _show_book(workspace: "Workspace", slug: str, as_json: bool, **more: object) -> None:
+    book = results.book(workspace, slug) | more
     rows = [
         (
             *(f"{c['number']:4}", c["title"], counted(c["words"], "word")),

@@ -1,6 +1,5 @@
 """`import` and `lock`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,7 +42,6 @@ def import_manuscript(
     as_json: AsJson = False,
 ) -> None:
     """Read a manuscript into a new book, or bring its book up to date."""
-    from inkreel.prose.markup import count_words
     from operations import importing
 
     workspace = open_workspace()
@@ -60,38 +58,12 @@ def import_manuscript(
         forget_corrections=forget_corrections,
     )
     manuscript = imported.manuscript
-    warnings = [*manuscript.warnings, *imported.warnings]
-    if imported.repeated:
-        warnings.append(
-            f"Repeated {counted(imported.repeated, 'earlier correction')} of yours. "
-            "--forget-corrections reads the file as it is."
-        )
-    changes = ["changed" if lock and change == "held" else change for change in imported.changes]
-    if "held" in changes:
-        warnings.append(
-            "Revisions of locked chapters wait beside the locked text. "
-            f"Take them up with --lock, or `inkreel lock {imported.book} --chapter N`."
-        )
+    result = results.imported(imported, is_to_be_locked=lock)
+    chapters = result["chapters"]
     if lock and not dry_run:
-        numbered = zip(imported.numbers, manuscript.chapters, strict=True)
-        with_words = [number for number, chapter in numbered if count_words(chapter.text)]
-        warnings += lock_and_wait(workspace, imported.book, with_words)
-    warn(warnings)
-    chapters = [
-        {"number": number, **asdict(chapter), "words": count_words(chapter.text), "change": change}
-        for number, chapter, change in zip(
-            imported.numbers, manuscript.chapters, changes, strict=True
-        )
-    ]
-    result = {
-        "book": imported.book,
-        "title": manuscript.title,
-        "author": manuscript.author,
-        "language": manuscript.language,
-        "chapters": chapters,
-        "skipped": manuscript.skipped,
-        "warnings": warnings,
-    }
+        with_words = [chapter["number"] for chapter in chapters if chapter["words"]]
+        result["warnings"] += lock_and_wait(workspace, imported.book, with_words)
+    warn(result["warnings"])
     rows = [
         (
             f"{c['number']:4}",
@@ -101,9 +73,7 @@ def import_manuscript(
         )
         for c in chapters
     ]
-    left_out = [
-        f"Left out: {part.what} ({counted(part.words, 'word')})" for part in manuscript.skipped
-    ]
+    left_out = importing.left_out_in_words(manuscript.skipped)
     ending = "Nothing was stored. It would be" if dry_run else "Locked in" if lock else "Stored as"
     heading = f"“{manuscript.title}” ({manuscript.language}), {counted(len(chapters), 'chapter')}"
     show(result, as_json, heading, *columns(rows), *left_out, f"{ending} the book {imported.book}.")

@@ -18,6 +18,7 @@ from ui.cli.common import (
     counted,
     open_workspace,
     show,
+    tell,
     warn,
 )
 
@@ -88,12 +89,21 @@ def make(
     as_json: AsJson = False,
 ) -> None:
     """Turn one chapter into a video, approving every gate. Run again, it redoes what changed."""
+    from inkreel.manuscripts.manuscript import Skipped
+    from operations.importing import left_out_in_words
     from operations.making import Made, make_episode
     from ui.cli.watching import watched_runner
 
     choices = choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
     choices = replace(choices, burn_captions=burn_captions, revert_edits=revert_edits)
     workspace = open_workspace()
+
+    def show_skipped(skipped: tuple[Skipped, ...]) -> None:
+        for line in left_out_in_words(skipped):
+            if as_json:
+                tell(line)
+            else:
+                show(None, False, line)
 
     def run(pay_again: bool) -> Made:
         asked = replace(choices, no_pictures=no_pictures, pay_again=pay_again)
@@ -112,6 +122,7 @@ def make(
                 foreign_voice=foreign_voice,
                 visual_style=style,
                 warn=warn,
+                show_skipped=show_skipped,
             )
 
     result = asking_to_pay(run, pay_again)

@@ -1,5 +1,6 @@
 """Tools for books, chapters and how their text is read aloud."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -7,7 +8,7 @@ from pydantic import Field
 from inkreel.errors import Conflict, InvalidInput
 from models.books import ChapterRef
 from models.tables import EntryKind
-from operations import chapters, locking
+from operations import chapters, importing, locking
 from operations.memory import search as searching
 from operations.memory.scope import Scope
 from operations.spoken_text import SpokenTexts, spoken_texts
@@ -78,6 +79,36 @@ def spoken(
 ) -> SpokenTexts:
     """Show what Piper would be given for each text, with numbers and abbreviations spelt out."""
     return spoken_texts(workspace(), texts, language=language, book=book)
+
+
+@tools.that(Effect.WRITES)
+def import_manuscript(
+    file: Annotated[
+        str, Field(description="The full path of a text, Markdown, DOCX or EPUB file, or a folder.")
+    ],
+    book: Annotated[str | None, Field(description="By default, found by its text.")] = None,
+    language: Annotated[str | None, Field(description="Such as en or cs.")] = None,
+    encoding: Annotated[str | None, Field(description="Such as windows-1250.")] = None,
+    dry_run: Annotated[bool, Field(description="Show, and store nothing.")] = False,
+) -> Result:
+    """Read a manuscript that the author names into a new book, or bring its book up to date.
+
+    Tell the author what is in `skipped` and `warnings`. `read_chapter` gives a chapter's text.
+    """
+    if not (path := Path(file).expanduser()).is_absolute():
+        raise InvalidInput("Give the manuscript's full path.")
+    imported = importing.import_manuscript(
+        workspace(),
+        importing.read(path, language=language, encoding=encoding),
+        name=path.name,
+        book=book,
+        set_its_language=language is not None,
+        dry_run=dry_run,
+    )
+    result = results.imported(imported)
+    for chapter in result["chapters"]:
+        del chapter["text"]  # a whole novel would not fit an assistant's context
+    return result
 
 
 @tools.that(Effect.WRITES)

@@ -1,5 +1,6 @@
 """A manuscript that has been read and not yet stored, with the author's corrections to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -8,12 +9,13 @@ import streamlit as st
 
 from inkreel.manuscripts import rearranging
 from inkreel.manuscripts.corrections import Correction, Kind, correction_of
-from inkreel.manuscripts.manuscript import Manuscript
+from inkreel.manuscripts.manuscript import Manuscript, Skipped
 from inkreel.prose.markup import count_words
-from operations.importing import Imported, import_manuscript
+from operations.importing import Imported, import_manuscript, left_out_in_words
 from ui.app.parts import actions, layout, session, text
 
 _ON_A_PAGE = 15
+_LEFT_OUT_ON_SHOW = 6
 _CHANGES: dict[str, tuple[str, text.Tone]] = {
     "new": ("New", "good"),
     "changed": ("Changed", "waiting"),
@@ -58,6 +60,18 @@ class PendingImport:
             corrections=changes.corrections,
             forget_corrections=changes.forget_earlier,
         )
+
+
+def left_out(skipped: Sequence[Skipped]) -> None:
+    if not skipped:
+        return
+    with layout.card("left-out"):
+        words = text.counted(sum(part.words for part in skipped), "word")
+        text.name("Not in any chapter", text.counted(len(skipped), "part"), words)
+        height = 220 if len(skipped) > _LEFT_OUT_ON_SHOW else "content"
+        with st.container(height=height, border=False, gap="xsmall"):  # type: ignore[arg-type]
+            for line in left_out_in_words(skipped):
+                text.line(line)
 
 
 def chapter_list(pending: PendingImport, foreseen: Imported) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from operations.books import checked_title, list_books
 from operations.uploads import read_uploads
 from ui.app.parts import actions, layout, session, text
-from ui.app.parts.import_preview import PendingImport, chapter_list
+from ui.app.parts.import_preview import PendingImport, chapter_list, left_out
 
 
 def ask_for_files() -> None:
@@ -78,11 +78,8 @@ def preview(pending: PendingImport) -> None:
             as_it_is = partial(pending.change, corrections=(), forget_earlier=True)
             actions.button("Read it as it is", as_it_is, type="tertiary")
     text.warnings([*manuscript.warnings, *foreseen.warnings])
+    left_out(foreseen.manuscript.skipped)
     chapter_list(pending, foreseen)
-    if foreseen.manuscript.skipped:
-        text.heading("Left out")
-        for part in foreseen.manuscript.skipped:
-            text.note(part.what, text.counted(part.words, "word"), part.excerpt)
 
 
 if "import" in st.session_state:
