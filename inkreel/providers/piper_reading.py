@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from inkreel.prose.spoken.rules import Rule, rewrite
+from inkreel.prose.spoken.rules import Match, Rule, rewrite
 
 # The voices learnt from clips of up to ten seconds or so, and memory grows with the length.
 LONGEST_BREATH = 200
@@ -19,14 +19,26 @@ _CUTS = [
         r"(?<=.)",
     )
 ]
+_LETTERED = "plan|exhibit|vitamin|grade|letter|appendix|part|section|type|rank|class|tier|block"
+
+
+def _spelt(found: Match) -> str:
+    letters = "-".join(found[1])
+    return f"{letters}'s" if found[2] else letters
+
+
 _RESPELLINGS: dict[str, list[Rule]] = {
     "en": [
-        (r"\b(?:AKA|ETA|IV|WHO|YMCA)\b", lambda m: "-".join(m[0])),
-        (r"(?i:\b(?:plan|exhibit|vitamin|grade|letter|appendix|part|section)) A(?= )", r"\g<0>-"),
+        # Capitals that are left are initialisms, which espeak would try to say: IV, SOS, EMTs.
+        (r"\b(?=[A-Z]{0,5}[AEIOU]|X)([A-Z]{2,6})(s?)\b", _spelt),
+        # The letter A would be the article: U-S-A, twelve-A, Plan A, from A to B.
+        (r"(?<=[^\W_]-)A\b|\bA(?=-[A-Z]\b)|(?<=[a-z] )A(?= [a-z])", "eigh"),
+        (rf"(?i:\b({_LETTERED})) A(?= )", r"\1 eigh"),
         # These would be "Roman six" and "Roman eleven", and the next ones spelt.
         (r"\bVi\b", "Vye"),
         (r"\bXi\b", "Shee"),
         (r"\b[Ss]+h+\b", "shush"),
+        (r"\bhalfpenny\b", "haypnee"),
         (r"\b(?:[Hh]+m+|[Mm]m+)\b", "hmm"),
         (r"\b([BbGg])rr+\b", r"\1urr"),
     ],
