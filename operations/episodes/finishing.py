@@ -7,10 +7,11 @@ from pathlib import Path
 from sqlmodel import Session
 
 from inkreel import files
+from inkreel.prose.dashes import with_dashes
 from inkreel.providers.registry import provider_for
 from inkreel.providers.roles import Licensed
 from inkreel.studio.caption_track import add_caption_track
-from inkreel.studio.captions import Cue, as_srt, as_vtt, make_cues
+from inkreel.studio.captions import Cue, as_srt, as_vtt, make_cues, with_dashes_shown
 from inkreel.studio.description import credit_line
 from inkreel.studio.pieces import Piece
 from inkreel.studio.timeline import SAMPLE_RATE
@@ -64,7 +65,9 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
     write_soundtrack(state)
     video, srt, vtt, thumbnail_file, description, _ = state.stored_files()
     longest = max(state.timeline.shots, key=lambda shot: shot.frames)
-    lettered = thumbnail(read_picture(longest.picture), state.version.title, state.book.title)
+    title = with_dashes(state.version.title, state.book.language)
+    book_title = with_dashes(state.book.title, state.book.language)
+    lettered = thumbnail(read_picture(longest.picture), title, book_title)
     manifest = _manifest(state)
     generated = {
         srt: as_srt(cues).encode(),
@@ -129,7 +132,7 @@ def episode_cues(session: Session, state: EpisodeState) -> list[Cue]:
     for scene_state, speech in zip(state.scenes, state.timeline.speeches, strict=True):
         assert scene_state.recording
         stored = session.get_one(Recording, scene_state.recording.id).pieces
-        pieces = [Piece.from_json(piece) for piece in stored]
+        pieces = [with_dashes_shown(Piece.from_json(one), state.book.language) for one in stored]
         recordings.append((speech.start / SAMPLE_RATE, pieces))
     return make_cues(recordings)
 

@@ -10,6 +10,7 @@ from inkreel import files
 from inkreel.assets import Kind, key_of
 from inkreel.errors import Conflict
 from inkreel.integrity import is_whole
+from inkreel.prose.dashes import with_dashes
 from inkreel.studio.description import credit_line
 from inkreel.youtube.choices import Material
 from inkreel.youtube.listing import MOST_PLAYLIST_TITLE, Listing, fitted, fitted_title
@@ -112,7 +113,8 @@ def _soundtrack(state: EpisodeState, seconds: float) -> Source:
         from inkreel.studio.lettering import thumbnail
         from inkreel.studio.pictures import read_picture
 
-        lettered = thumbnail(read_picture(picture), words["music"].capitalize(), book.title)
+        book_title = with_dashes(book.title, book.language)
+        lettered = thumbnail(read_picture(picture), words["music"].capitalize(), book_title)
         files.write_bytes(parcel.thumbnail, lettered)
         track = state.workspace.assets.path(Kind.MUSIC, take.key)
         write_video(track, picture, state.video, seconds, parcel.video)
@@ -121,7 +123,7 @@ def _soundtrack(state: EpisodeState, seconds: float) -> Source:
     names = dict.fromkeys([f"{words['music'].capitalize()}, {length}", state.version.title])
     painted = next(s.picture for s in state.scenes if s.picture and s.picture.key == picture.stem)
     description = [
-        words["from"].format(book.title, state.version.title),
+        with_dashes(words["from"].format(book.title, state.version.title), book.language),
         "",
         credit_line("music", take.credit, book.language),
         credit_line("pictures", painted.credit, book.language),
@@ -134,6 +136,7 @@ def _soundtrack(state: EpisodeState, seconds: float) -> Source:
 def _listing(state: EpisodeState, title: str, description: str, kind: str) -> Listing:
     tags = [state.book.title, state.series.title, state.book.author, _words(state)[kind]]
     category = _MUSIC if kind == "music" else _ENTERTAINMENT
+    title = with_dashes(title, state.book.language)
     return fitted(Listing(title, description, tags, state.book.language, category))
 
 

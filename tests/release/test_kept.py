@@ -11,6 +11,8 @@ from zipfile import ZipFile
 import pytest
 from sqlmodel import SQLModel
 
+from inkreel.assets import Kind
+from inkreel.providers import piper
 from models.workspace import Workspace
 from operations.access import Visitor
 from operations.backups.restoring import restore
@@ -91,6 +93,19 @@ def test_work_goes_on_in_it_and_nothing_is_made_twice(kept, tmp_path):
 
     ask("approve low-tide --chapter 2 --gate segmentation")
     assert ask("produce low-tide --chapter 2")["gate"] == "scenes"
+
+
+def test_its_speech_outlasts_the_rules_that_spelt_it_out(kept, tmp_path, monkeypatch):
+    unpacked(kept, tmp_path)
+    (tmp_path / "as it was").rename(tmp_path / "home")
+    monkeypatch.setattr(piper, "spoken", lambda text, language: f"Otherwise, {text}")
+    speech = Workspace().assets.folder(Kind.SPEECH)
+    before = set(speech.rglob("*.flac"))
+    assert ask("status low-tide --chapter 1")["status"] == "stored"
+
+    ask("redo low-tide --chapter 1 --scene 1 --sentence 1")
+    assert ask("produce low-tide --chapter 1")["gate"] == "scenes"
+    assert len(set(speech.rglob("*.flac")) - before) == 1
 
 
 def test_its_exports_and_its_sync_folder_are_taken_in_whole(kept, tmp_path, monkeypatch):

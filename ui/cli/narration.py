@@ -1,6 +1,5 @@
 """Single sentences of the narration, and how the voice says words."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +15,7 @@ from ui.cli.common import (
     PayAgain,
     asking_to_pay,
     columns,
+    input_lines,
     open_workspace,
     show,
     tell,
@@ -91,7 +91,7 @@ def show_spoken(
     """Show what Piper would be given for a text, with numbers and abbreviations spelt out."""
     from operations.spoken_text import spoken_texts
 
-    texts = _input_lines() if text == "-" else [text]
+    texts = [line for lines in input_lines() for line in lines] if text == "-" else [text]
     result = spoken_texts(open_workspace(), texts, language=language, book=book)
     if language is None and book is None:
         tell(f"Read as {result.language}. --language changes that.")
@@ -165,14 +165,6 @@ def preview(
     if out:
         files.copy(file, file := out.absolute())
     show({"text": text, "file": file}, as_json, text, f"Listen to {file}")
-
-
-def _input_lines() -> list[str]:
-    from inkreel.files import decode_text
-
-    text = decode_text(sys.stdin.buffer.read(), "The input")
-    # `splitlines` would also cut at a form feed or U+2028, and give more results than lines.
-    return text.removesuffix("\n").split("\n") if text else []
 
 
 def _show_stale(stale: list[str], dry_run: bool, as_json: bool) -> None:
