@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from inkreel.errors import InvalidInput
 from inkreel.prose.languages import chosen_language, guess_language
 from inkreel.prose.markup import Run, from_runs, plain
 from inkreel.prose.pronunciation import Pronunciations, pronounced
@@ -26,7 +27,7 @@ def spoken_texts(
     book: str | None = None,
 ) -> SpokenTexts:
     """Spell plain texts out for Piper. A `book` brings its language and its pronunciations."""
-    code = None if language is None else chosen_language(language)
+    code = None if language is None else _checked_language(language)
     pronunciations: Pronunciations = {}
     if book is not None:
         with workspace.db.read() as session:
@@ -35,6 +36,15 @@ def spoken_texts(
         code = code or found.language
     code = code or _likely_language(workspace, "\n".join(texts))
     return SpokenTexts(code, [_spoken(text, code, pronunciations) for text in texts])
+
+
+def _checked_language(name: str) -> str:
+    """Any two letters pass for a book's language, but here a slip would only hide the rules."""
+    from iso639 import is_language
+
+    if not is_language(code := chosen_language(name)):
+        raise InvalidInput(f"{name!r} is no language code. Give one such as en or cs.")
+    return code
 
 
 def _likely_language(workspace: Workspace, text: str) -> str:

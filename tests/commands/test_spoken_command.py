@@ -57,8 +57,9 @@ def test_the_language_is_the_texts_or_else_the_authors_usual_one(monkeypatch):
 
 
 def test_an_unknown_language_or_book_is_refused():
-    with pytest.raises(InvalidInput, match="'klingon!' is no language code"):
-        spoken("5", "--language", "klingon!")
+    for name in ("klingon!", "xx", ""):
+        with pytest.raises(InvalidInput, match=f"'{name}' is no language code"):
+            spoken("5", "--language", name)
     with pytest.raises(NotFound):
         spoken("5", "--book", "nothing")
 

@@ -132,6 +132,7 @@ OTHER_READINGS = [
     ("An IV, ASAP, FYI", "An intravenous, as soon as possible, for your information"),
     ("The FBI, CIA and NSA", "The F B I, C I A and N S A"),
     ("W-w-w-what, I-I-I n-n-never", "What, I never"),
+    ("I-I-I-I, w-w-we-we-we, y-y-you", "I, we, you"),
     ("W-what, I-I n-never", "Wuh wuh what, I I I nuh nuh never"),
     ("At 51°30′N, 0°7′W", "At 51 30 north, 0 7 west"),
     ("Lt. Col. Gen. Sgt. Maj. Holt", "Lieutenant Colonel General Sergeant Major Holt"),
@@ -151,6 +152,7 @@ def test_a_voice_may_read_shorthand_in_its_own_way(check, written, heard):
     [
         ("one thousand seven hundred and seventy seven", "1777"),
         ("the twenty seventh of September two thousand and twenty seven", "27/9/27"),
+        ("double-you double-you double-you see dee", "WWWCD"),
     ],
 )
 def test_a_long_reading_that_the_listener_writes_short_is_no_added_speech(check, said, written):

@@ -15,6 +15,7 @@ from inkreel.prose.spoken import spoken
 _TERM = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _INITIALISM = re.compile(r"\W*((?:[A-Z]\.?){2,5})s?\W*")  # HP, (ASAP), U.S.
 _SIGN = re.compile(r"[$£€¥%°+×/]|(?<=\d)[.:,-](?=\d)")  # 5 %, 6:30, 3-1
+_STUTTER = re.compile(r"\W*(\w{1,3})[-‐‑]\1", re.IGNORECASE)  # w-what, I-I
 _LETTERS_A_WORD = 5
 _LEAST_ANCHOR_TERMS, _LEAST_ANCHOR_LETTERS = 2, 7
 
@@ -26,7 +27,7 @@ class Term(NamedTuple):
     word: int
     """The index of the written word that it comes from."""
     is_loose: bool
-    """Whether it is part of a number, abbreviation or respelling, which has many readings."""
+    """Whether it is part of a number, abbreviation, stutter or respelling: readings vary."""
     is_name: bool
     spare: int = 0
     """How many more words than ours another reading of its written word may have."""
@@ -53,7 +54,12 @@ def terms_of(
 ) -> list[Term]:
     """`words` are as written, each with its punctuation and any space after it."""
     written = [
-        Term(key, index, any(map(str.isdigit, key)), _is_name(words, index))
+        Term(
+            key,
+            index,
+            any(map(str.isdigit, key)) or bool(_STUTTER.match(word)),
+            _is_name(words, index),
+        )
         for index, word in enumerate(words)
         for key in _keys(word)
     ]
@@ -78,6 +84,11 @@ def _longest_reading(word: str) -> int:
         return sum(map(str.isalpha, initials[1]))
     # 1776 can be "one thousand seven hundred and seventy-six".
     return 2 * sum(map(str.isdigit, word)) + len(_SIGN.findall(word))
+
+
+def spare_letters(term: Term) -> int:
+    """Return how much longer the term's written word may take to say, as FBI does."""
+    return _LETTERS_A_WORD * term.spare
 
 
 def leeway(terms: Sequence[Term], gap: range) -> int:
@@ -125,10 +136,10 @@ def surplus(more: Sequence[Term], fewer: Sequence[Term], spare: int) -> tuple[in
     firm, loose = [term for term in more if not term.is_loose], list(_loose(fewer))
     numbers = len({term.word for term in _loose(more)})
     unspelt = sum(len(term.key) for term in loose if term.key.isdigit())
-    spare_words = max(len(loose) + unspelt, spare)
-    spare_letters = max(letters(loose) + _LETTERS_A_WORD * unspelt, _LETTERS_A_WORD * spare)
-    words = len(firm) + numbers - len(fewer) - spare_words
-    return words, letters(firm) + 3 * numbers - letters(fewer) - spare_letters
+    more_words = max(len(loose) + unspelt, spare)
+    more_letters = max(letters(loose) + _LETTERS_A_WORD * unspelt, _LETTERS_A_WORD * spare)
+    words = len(firm) + numbers - len(fewer) - more_words
+    return words, letters(firm) + 3 * numbers - letters(fewer) - more_letters
 
 
 def _loose(terms: Sequence[Term]) -> Iterator[Term]:

@@ -17,6 +17,7 @@ from inkreel.studio.proof.alignment import (
     leeway,
     letters,
     likeness,
+    spare_letters,
     surplus,
     terms_of,
 )
@@ -70,10 +71,12 @@ class Reading:
         return sorted(found)
 
     def _slow_runs(self) -> Iterator[tuple[Stretch, float]]:
+        longer = {term.word: spare_letters(term) for term in self.heard}
+        longest = [length + longer.get(n, 0) for n, length in enumerate(self._lengths)]
         for first in range(len(self.words)):
             for end in range(first + 1, min(first + _SLOW_WORDS, len(self.words)) + 1):
                 when = self._between(first - 1, end)
-                needed = self._pace * sum(self._lengths[first:end])
+                needed = self._pace * sum(longest[first:end])
                 spare = sum(self._voiced[first:end]) - needed * (1 + _SLOW_SHARE)
                 if spare > _SLOW_SECONDS:
                     yield when, spare
