@@ -33,6 +33,8 @@ _RESPELLINGS: dict[str, list[Rule]] = {
         (r"\b(?=[A-Z]{0,5}[AEIOU]|X)([A-Z]{2,6})(s?)\b", _spelt),
         # The letter A would be the article: U-S-A, twelve-A, Plan A, from A to B.
         (r"(?<=[^\W_]-)A\b|\bA(?=-[A-Z]\b)|(?<=[a-z] )A(?= [a-z])", "eigh"),
+        # And I would be the pronoun, which has no stress.
+        (r"(?<=[^\W_]-)I\b|\bI(?=-(?:[A-Z]|eigh)\b)", "eye"),
         (rf"(?i:\b({_LETTERED})) A(?= )", r"\1 eigh"),
         # These would be "Roman six" and "Roman eleven", and the next ones spelt.
         (r"\bVi\b", "Vye"),

@@ -22,7 +22,10 @@ from inkreel.prose.spoken.english import (
     stutters,
     times,
 )
+from inkreel.prose.spoken.english.abbreviations import leads_into
 from inkreel.prose.spoken.rules import lower_capitals, rewrite
+
+__all__ = ["leads_into", "spell_out"]
 
 _FAMILIES = [
     stutters,

@@ -3,6 +3,7 @@
 import re
 
 from inkreel.prose.spoken.english.context import is_name
+from inkreel.prose.spoken.english.dates import SHORT_DAYS, SHORT_MONTHS
 from inkreel.prose.spoken.rules import (
     ROMAN,
     Match,
@@ -80,19 +81,26 @@ _OTHERS = {
 
 _ALL_TITLES = _TITLES | _TITLES_BEFORE_NAMES | _TITLES_WITH_STOPS
 _TITLE_WORDS = {short.lower(): words for short, words in _ALL_TITLES.items()}
+# Not a unit, as in "30 sec."
+_LAST_WORD = re.compile(r"(?<![\w.'’])(?<!\d )([A-Za-z.]+)\.$")
 _STREET_NUMBER = re.compile(r"\d+(?:st|nd|rd|th)")
 _NUMERAL = re.compile(rf"\d|(?!I\b){ROMAN}")
 
 
-def leads_into(abbreviation: str, following: str) -> bool:
-    """Say whether a word with a stop after it belongs to the next word: "Lt. Ames", "Lv. 4"."""
-    short = abbreviation.lower()
+def leads_into(before: str, following: str) -> bool:
+    """Say whether text ends in an abbreviation that belongs to the next word: "Lt." and "Ames"."""
+    written = _LAST_WORD.search(before)
+    if not written:
+        return False
+    word, short = written[1], written[1].lower()
     if f"{short}." in _LEADING:
         return True
     if short in _BEFORE_NUMBERS and _NUMERAL.match(following):
-        return abbreviation not in _ALSO_WORDS
+        return word not in _ALSO_WORDS and word != "C"
+    if word in SHORT_MONTHS or word in SHORT_DAYS:
+        return following.isdecimal() or following in SHORT_MONTHS
     is_title = short in _TITLE_WORDS or short in _TWO_MEANINGS
-    return is_title and abbreviation[0].isupper() and is_name(following)
+    return is_title and word[0].isupper() and is_name(following)
 
 
 def _title(found: Match) -> str:
@@ -154,7 +162,10 @@ RULES: list[Rule] = [
         _before_number,
     ),
     (rf"\b((?ai:{_NEED_NO_STOP}))(?: ?(?=\d)| (?=(?!I\b){ROMAN}))", _before_number),
+    (r"\b(?ai:lvl?)\.? ?(?=(?i:max)\b|\?)", "level "),
     (r"\b(?ai:lvl|lv(?=[.:]))\b(?:\.(?= [a-z]))?", "level"),
+    # ch. iv
+    (r"\b(vol|ch|chap|bk)\. (?=[ivx]{2,6}\b)", _before_number),
     (
         rf"(?<![\w/])(?![A-Z]/)((?ai:{any_of(_LEADING)}))(?!\w)",
         lambda m: _LEADING[m[1].lower()],

@@ -104,7 +104,10 @@ RULES: list[Rule] = [
         rf"(?i)\b({_CODES}) #?(\d{{3,20}}){END}(?!-\d)",
         lambda m: m[0] if counts_things(m) else f"{m[1]} {read_digits(m[2])}",
     ),
-    (rf"(?<=[a-z], [A-Z]{{2}} )\d{{5}}(?:-\d{{4}})?{END}", _phone_number),
+    (
+        rf"(?<=[a-z], )([A-Z])([A-Z]) (\d{{5}}(?:-\d{{4}})?){END}",
+        lambda m: f"{m[1]}-{m[2]} {read_digits(m[3])}",
+    ),
     (rf"{START}(?<!-)(?=[\d-]{{0,20}}\d{{3}})\d{{1,6}}(?:-\d{{1,6}}){{2,6}}{END}", _phone_number),
     (rf"{START}\d{{1,3}}-\d{{5,12}}(?<!00){END}", _phone_number),
     # Room 101, Apartment 4B, 1428 Elm Street
@@ -126,6 +129,7 @@ RULES: list[Rule] = [
         lambda m: f"{m[1]} {_version(m[2])}",
     ),
     # .45, .30-06, .50 cal
+    (r"(?<=\d)(?=(?:LR|ACP)\b)", " "),
     (r"(?<=\d)[ -]?cal\b(?:\.(?= [a-z]))?", " cal"),
     (rf"(?<![\w.…$£€])\.({_CALIBRES})(?:-(?P<load>\d\d))?(?P<plural>s)?(?!\w)", _calibre),
 ]

@@ -22,7 +22,8 @@ _OPENERS = re.compile("Ask|Call|Dear|Good|Meet|Old|Poor|See|Tell|Visit")
 _UNMARKED_PLURALS = re.compile("men|women|children|people|feet|sheep|head|gold|silver|damage|mana")
 # "A crisp $100 bill" and "a 10 to 15 km run", but not "a mere 5 km".
 _BEFORE_MODIFIER = re.compile(
-    rf"(?i)\b(?:{DETERMINERS}) (?:(?P<adjective>[a-z]+),? )?(?:[\d.]+ (?:to|by) )?$"
+    rf"(?i)\b(?:{DETERMINERS}|two|three|four|five|six|ten|several) (?:(?P<adjective>[a-z]+),? )?"
+    r"(?:[\d.]+ (?:to|by) )?$"
 )
 _QUANTIFIERS = re.compile(
     r"mere|good|full|further|extra|additional|first|last|next|final|other|whole|remaining|\w+ed"

@@ -1,6 +1,6 @@
 """Dates, decades and eras."""
 
-from inkreel.prose.spoken.english.context import follows, precedes
+from inkreel.prose.spoken.english.context import follows, is_function_word, precedes
 from inkreel.prose.spoken.english.numbers import (
     END,
     START,
@@ -8,24 +8,25 @@ from inkreel.prose.spoken.english.numbers import (
     plural,
     read_in_pairs,
 )
-from inkreel.prose.spoken.rules import Match, Rule, any_of, full_stop
+from inkreel.prose.spoken.rules import Match, Rule, any_of, full_stop, word_after
 
 _MONTHS = [
     "January", "February", "March", "April", "May", "June", "July", "August", "September",
     "October", "November", "December",
 ]  # fmt: skip
-_SHORT_MONTHS = {month[:3]: month for month in _MONTHS if month != "May"} | {"Sept": "September"}
-_SHORT_DAYS = {
+SHORT_MONTHS = {month[:3]: month for month in _MONTHS if month != "May"} | {"Sept": "September"}
+SHORT_DAYS = {
     "Mon": "Monday", "Tue": "Tuesday", "Tues": "Tuesday", "Wed": "Wednesday", "Thu": "Thursday",
     "Thur": "Thursday", "Thurs": "Thursday", "Fri": "Friday", "Sat": "Saturday", "Sun": "Sunday",
 }  # fmt: skip
 _MONTH = any_of(_MONTHS + [month.upper() for month in _MONTHS])
-_SHORT_MONTH = any_of([*_SHORT_MONTHS, *map(str.upper, _SHORT_MONTHS)])
+_SHORT_MONTH = any_of([*SHORT_MONTHS, *map(str.upper, SHORT_MONTHS)])
 _DAY = r"(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
 _DAYS = rf"{_DAY}(?:(?:[-–]| to ){_DAY})?"
 _BEFORE_DATES = (
     "on|dated?|born|died|since|until|due|dob|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?"
 )
+_TIMED = "cooldown|timer|delay|duration|mark|window|limit|cast|stun|buff|remaining|passed|interval"
 _BEFORE_DECADES = r"the|my|your|his|her|our|their|early|mid-?|late|low|high|upper|roaring|\w+ies"
 
 
@@ -49,7 +50,7 @@ def _numeric_date(found: Match) -> str:
     is_plain = len(year) == 4 or (year and (found["mark"] == "/" or is_padded))
     if not is_plain and not follows(found, _BEFORE_DATES):
         return found[0]
-    if not year and (found[0] == "9/11" or precedes(found, "of|an?|tank|power|speed|scale")):
+    if not year and (found[0] == "9/11" or precedes(found, "of|an?|the|tank|power|speed|scale")):
         return found[0]
     if not (1 <= min(first, second) <= 12 and max(first, second) <= 31):
         return found[0]
@@ -65,14 +66,17 @@ def _iso_date(found: Match) -> str:
     return f"{date} at " if found["time"] else date
 
 
-def _decade(found: Match) -> str:
-    """Read "the 30s" and "her 30s", and leave "30s" alone, which is half a minute."""
-    if len(found[1]) == 2 and "'" not in found[0]:
-        in_list = follows(found, r"(?:\d0s|\w+ties)(?:,|,? and|,? or| to)")
-        is_duration = precedes(found, "cooldown|timer|delay|duration|mark|window|limit|cast|stun")
-        if is_duration or not (in_list or follows(found, _BEFORE_DECADES)):
-            return found[0]
-    return plural(read_in_pairs(found[1]))
+def _is_decade(found: Match) -> bool:
+    """Tell "the 30s", "her 30s" and "80s music" from "30s", which is half a minute."""
+    if len(found[1]) == 4 or "'" in found[0]:
+        return True
+    if precedes(found, _TIMED):
+        return False
+    if follows(found, rf"{_BEFORE_DECADES}|(?:\d0s|\w+ties)(?:,|,? and|,? or| to)"):
+        return True
+    noun = word_after(found)
+    is_style = int(found[1]) >= 50 and noun.islower() and not is_function_word(noun)
+    return is_style and not follows(found, r"for|in|after|within|lasts?|\w+:")
 
 
 def _year_of_era(found: Match) -> str:
@@ -83,14 +87,14 @@ def _year_of_era(found: Match) -> str:
 RULES: list[Rule] = [
     # Mon., Jan. 5; 3 Sept. 1939; 14-MAR-1998
     (
-        rf"\b({any_of(_SHORT_DAYS)})\.?,?(?= (?:\d\d? )?(?:{_SHORT_MONTH}|May)| \d\d?/\d)",
-        lambda m: f"{_SHORT_DAYS[m[1]]},",
+        rf"\b({any_of(SHORT_DAYS)})\.?,?(?= (?:\d\d? )?(?:{_SHORT_MONTH}|May)| \d\d?/\d)",
+        lambda m: f"{SHORT_DAYS[m[1]]},",
     ),
     (rf"\b(\d\d?)-({_SHORT_MONTH}|May|MAY)-(?=\d)", r"\1 \2 "),
-    (rf"\b({_SHORT_MONTH})\.?(?= '?\d)", lambda m: _SHORT_MONTHS[m[1].title()]),
+    (rf"\b({_SHORT_MONTH})\.?(?= '?\d)", lambda m: SHORT_MONTHS[m[1].title()]),
     (
         rf"(?:(?<=\d )|(?<=\d[snrt][tdh] ))({_SHORT_MONTH})\b\.?",
-        lambda m: _SHORT_MONTHS[m[1].title()] + full_stop(m),
+        lambda m: SHORT_MONTHS[m[1].title()] + full_stop(m),
     ),
     # 2024-03-09, 2024-03-09T10:30
     (
@@ -112,7 +116,10 @@ RULES: list[Rule] = [
     (rf"\b({_MONTH}) {_DAYS}{END}", lambda m: f"{m[1]} the {_days(m[2], m[3])}"),
     (r"(?<=\d0s)[-–](?='?\d)", " to "),
     # The 1880s, the '80s, her 30s; class of '09
-    (r"(?<![\w.,])'?([12]\d\d0|[1-9]0)'?[sS]\b(?!\.? ?\d+[d½])", _decade),
+    (
+        r"(?<![\w.,])'?([12]\d\d0|[1-9]0)'?[sS]\b(?!\.? ?\d+[d½])",
+        lambda m: plural(read_in_pairs(m[1])) if _is_decade(m) else m[0],
+    ),
     (r"(?<![\w'])['‘](\d\d)\b(?![',.:]?\d|')", lambda m: read_in_pairs(m[1])),
     # 44 B.C., AD 476
     (

@@ -34,6 +34,8 @@ def _fraction(found: Match) -> str:
 def _slashed(found: Match) -> str:
     first, second = found["first"], found["second"]
     above, below = int(first.replace(",", "")), int(second.replace(",", ""))
+    if above > below and is_near(found, "odds|favou?rite|outsider|bet"):
+        return f"{first} to {second}"
     if found[0] in _SAID_AS_PAIRS or precedes(found, "time|split|vision|chance"):
         is_odds = precedes(found, "chance") and above == 1
         return f"one in {second}" if is_odds else f"{first} {second}"
@@ -43,7 +45,7 @@ def _slashed(found: Match) -> str:
         return f"{first} to {second}"  # the winter of 1941/42
     is_part = found["suffix"] or precedes(found, f"of|{_MEASURES}") or "⁄" in found[0]
     is_rating = follows(found, rf"(?:{_RATINGS})(?: \w+){{0,2}}") or precedes(found, _RATINGS)
-    is_usual = below in _USUAL_DENOMINATORS and not is_rating
+    is_usual = (below in _USUAL_DENOMINATORS or found[0] in ("1/100", "1/1000")) and not is_rating
     if 0 < above < below and "," not in found[0] and (is_part or is_usual):
         return _fraction(found)
     if above <= below:

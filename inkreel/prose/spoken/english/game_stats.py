@@ -35,7 +35,7 @@ def _attribute(found: Match) -> str:
         is_labelled = has_value and text_after(found).startswith(":") and found[0].istitle()
         is_attribute = is_labelled or (short in _ATTRIBUTES and (has_value or has_amount))
     elif short == "CD":
-        is_attribute = bool(re.match(r":? \d+ ?[smh]", text_after(found)))
+        is_attribute = precedes(found, r":? \d+ ?[smh]") or follows(found, r"\d+[smh]")
     elif follows(found, "the") or precedes(found, "cent|day|hour|minute|second|of"):
         is_attribute = False
     else:

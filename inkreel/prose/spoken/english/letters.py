@@ -3,6 +3,7 @@
 import re
 
 from inkreel.prose.spoken.english.context import follows, is_name, is_near, opens_sentence, precedes
+from inkreel.prose.spoken.english.measures import COMPASS
 from inkreel.prose.spoken.english.numbers import plural, read_digits, read_in_pairs
 from inkreel.prose.spoken.rules import (
     Match,
@@ -16,7 +17,7 @@ from inkreel.prose.spoken.rules import (
 
 # Initialisms that could be pronounced, but are not.
 _INITIALISMS = re.compile(
-    "ABC|AC|AD|AI|AK|AKA|AOE|AP|APB|APC|API|AR|ATF|ATM|ATV|BA|CEO|CET|CIA|CID|CO|CPU|DA|DEA|DIY|"
+    "ABC|AC|ACP|AD|AI|AK|AKA|AOE|AP|APB|APC|API|AR|ATF|ATM|ATV|BA|CEO|CET|CIA|CID|CO|CPU|DA|DEA|DIY|"
     "DOA|DOB|DOJ|DUI|ECG|EDT|EEG|EKG|EMP|EMS|EMT|ER|ESP|EST|ETA|EU|EVA|FAA|GI|HIV|IBM|ICBM|ICU|ID|"
     "IED|IOU|IP|IQ|IRA|IRS|IV|KIA|LA|LAPD|MI|MIA|MIT|NYC|NYPD|OK|PA|PI|POV|POW|RAF|RIP|SAS|SOS|SUV|"
     "UAV|UCLA|UFO|UI|UK|UN|URL|USA|USAF|USB|USMC|USS|USSR|UTC|UV|VIP|XO|YMCA"
@@ -93,6 +94,8 @@ RULES: list[Rule] = [
         _grade,
     ),
     (r"\bAB(?=[ -](?:positive|negative|blood))", "A-B"),
+    # Two miles NE, but not Omaha, NE
+    (r"(?<=[a-z\d] )([NS])([EW])\b", lambda m: f"{COMPASS[m[1]]}-{COMPASS[m[2]]}"),
     # AT&T, R&D
     (r"\b([A-Z]{1,2})&([A-Z])\b", lambda m: "-".join([*m[1], "and", m[2]])),
     (r"\b(?:AoE|DoT|PvE)\b", lambda m: "-".join(m[0].upper())),

@@ -38,7 +38,7 @@ _BY_SYMBOLS = {
     "GW": "gigawatt{s}", "kWh": "kilowatt-hour{s}", "mA": "milliamp{s}", "Ω": "ohm{s}",
     "mAh": "milliamp-hour{s}", "kJ": "kilojoule{s}", "kcal": "kilocalorie{s}",
     "kPa": "kilopascal{s}", "atm": "atmosphere{s}", "mSv": "millisievert{s}", "hp": "H-P",
-    "ga": "gauge", "pt pts": "point{s}", "pcs": "piece{s}",
+    "gn gns": "guinea{s}", "ga": "gauge", "pt pts": "point{s}", "pcs": "piece{s}",
 }  # fmt: skip
 _UNITS = {symbol: name for symbols, name in _BY_SYMBOLS.items() for symbol in symbols.split()}
 _IRREGULAR_PLURALS = {"foot": "feet", "inch": "inches"}
@@ -49,7 +49,7 @@ _BEFORE_RATES = (
     r"\d+%?(?: \w+){0,2}|[HMSX]P|dollars?|pounds?|euros?|cents|percent|feet|miles|"
     r"\w*(?:metre|gram|litre|byte)s?"
 )
-_COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
+COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
 _ANGLE_PARTS = ("degree", "minute", "second")
 _CALIBRES = ("9", "5.56", "7.62")
 _SIZED_IN_MILLIMETRES = (
@@ -157,7 +157,7 @@ def _coordinate(found: Match) -> str:
             parts.append(f"{read_number(amount)} {unit}{'' if amount == '1' else 's'}")
     if len(parts) == 1 and not found["compass"]:
         return found[0]
-    return f"{', '.join(parts)} {_COMPASS.get(found['compass'], '')}".strip()
+    return f"{', '.join(parts)} {COMPASS.get(found['compass'], '')}".strip()
 
 
 RULES: list[Rule] = [
@@ -170,6 +170,7 @@ RULES: list[Rule] = [
     ),
     # 20° C, 70 degrees F
     (r"(?<=\d)(?: ?[°º] | degrees )([CF])\b", r"°\1"),
+    (r"(\d\.\d|(?<![\w-])[-−]\d\d?)([CF])\b", r"\1°\2"),
     # 6'2", 5 ft. 11 in., 12", 30'
     (rf"{START}(?P<feet>\d\d?){_FOOT_MARK}[ -]?(?P<inches>{AMOUNT}){_INCH_MARK}", _height),
     (rf"{START}(?P<feet>\d){_FOOT_MARK}(?P<inches>1[01]|\d)\b", _height),

@@ -52,7 +52,7 @@ _BY_SIGNS = {
     "₫ VND": Currency("dong", "dong"),
     "R$ BRL": Currency("real", "reais"),
     "ZAR": Currency("rand", "rand"),
-    "CHF": Currency("Swiss franc", "Swiss francs"),
+    "CHF": Currency("Swiss franc", "Swiss francs", "centime", "centimes"),
     "Kč CZK": Currency("Czech crown", "Czech crowns"),
     "zł PLN": Currency("zloty", "zlotys"),
     "SEK": Currency("Swedish krona", "Swedish kronor"),
@@ -139,7 +139,8 @@ def _shillings_and_pence(found: Match) -> str:
 RULES: list[Rule] = [
     # £3 4s. 6d., £3/4/6, 10s. 6d., 4d., 2/-, 5/6
     (
-        rf"£ ?(?P<pounds>{WHOLE}),? (?P<shillings>\d\d?)s\b(?:\.?,? (?P<pence>{_PENCE})d\b)?\.?",
+        rf"£ ?(?P<pounds>{WHOLE})[,. ] ?(?P<shillings>\d\d?)s\b"
+        rf"(?:\.?,? ?(?P<pence>{_PENCE})d\b)?\.?",
         _old_money,
     ),
     (rf"£(?P<pounds>{WHOLE})([/.-])(?P<shillings>1?\d)\2(?P<pence>1?\d){END}", _old_money),

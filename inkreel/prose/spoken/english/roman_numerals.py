@@ -121,7 +121,8 @@ def _alone(found: Match) -> str:
     if found[0] == "IV" and not follows(found, "(?:three|third|III)(?:,|,? and|,? or| to)"):
         return found[0]
     value = number_value(found[0])
-    return ordinal(value).title() if follows(found, "the") else cardinal(value)
+    is_ordinal = follows(found, "the") or precedes(found, "century|dynasty|legion")
+    return ordinal(value).title() if is_ordinal else cardinal(value)
 
 
 RULES: list[Rule] = [
@@ -133,6 +134,8 @@ RULES: list[Rule] = [
         rf"^(?![LC]\b)({ROMAN})(?=[.:)](?! ?[A-Z]\.)|(?<!^I)(?:$| [—–-] ))",
         lambda m: cardinal(number_value(m[1])).capitalize(),
     ),
+    # Older books write "George III. was".
+    (r"(?<=[a-z] )([IVX]{2,6})\.(?='s|[,;]| [a-z])", r"\1"),
     # Henry VIII, Rocky II
     (rf"\b(?!(?i:{_RANKS})\b)(?P<name>[A-ZÀ-Þ][^\W\d]+) (?P<numeral>{ROMAN})", _after_name),
     # The XIV Legion, the XIXth century, MCMXIV

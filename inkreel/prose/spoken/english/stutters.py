@@ -1,17 +1,17 @@
-"""Stutters. A synthesiser would say the letter's name in "w-what", so it is given the sound."""
+"""Stutters, read by saying the word twice.
+
+A synthesiser would say the letter's name in "w-what". Nor will a bare sound do: Piper makes
+another word of it, so that "puh-please" is heard as "pup, please".
+"""
 
 import re
 
 from inkreel.prose.spoken.english.context import DETERMINERS, follows, opens_sentence
-from inkreel.prose.spoken.rules import Match, Rule
+from inkreel.prose.spoken.rules import Match, Rule, word_after
 
-# The sound with which a word begins, where that is not its first letter's. The first match counts.
-_ONSETS = {
-    "who": "h", "wr": "r", "kn": "n", "gn": "n", "ph": "f", "ps": "s", "th": "th", "sh": "sh",
-    "sure": "sh", "chr": "k", "ch": "ch", "ce": "s", "ci": "s", "cy": "s", "c": "k", "q": "k",
-    "x": "z", "one": "w", "once": "w", "a": "", "e": "", "i": "", "o": "", "u": "",
-}  # fmt: skip
-_COMPOUNDS = re.compile(r"(?i)d-day|b-b(?:oy|all)s?|c-c(?:lamp|lass)|r-rated|s-shaped?|t-tests?")
+_COMPOUNDS = re.compile(
+    r"(?i)a-\w+in[g']|d-day|b-b(?:oy|all)s?|c-c(?:lamp|lass)|r-rated|s-shaped?|t-tests?"
+)
 _BREAK = r"(?:--?|[—–…]) ?"
 
 
@@ -30,10 +30,10 @@ def _stutter(found: Match) -> str:
         return found[0]
     if letters.lower() in ("a", "i", "o") and not is_hyphenated:
         return found[0]  # these are words
-    onsets = (sound for start, sound in _ONSETS.items() if word.lower().startswith(start))
-    sound = next(onsets, word[0].lower())
-    said = f"{sound}uh-" * len(re.findall(r"\w+", found["tries"]))
-    return (said.capitalize() if letters[0].isupper() else said) + word
+    if not word_after(found) and not opens_sentence(found):
+        return word  # "What do you want, want?" would be no stutter
+    first = word[0].upper() + word[1:] if letters[0].isupper() else word
+    return f"{first}, {word}"
 
 
 RULES: list[Rule] = [
