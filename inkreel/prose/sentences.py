@@ -1,6 +1,7 @@
 """Where the sentences of a chapter begin and end."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -13,12 +14,15 @@ from inkreel.prose.markup import (
     paragraphs,
     plain_positions,
 )
+from inkreel.prose.spoken import leads_into
 
 _QUOTES = "\"'“”„‘’‚«»‹›"
 _QUOTE_MARK = re.compile(rf"(?<!\w)[{_QUOTES}]|[{_QUOTES}](?!\w)")
 _ENDING = re.compile(rf"[.!?…][{_QUOTES})\]]* ")
 _OPENS_SPEECH = re.compile(rf"[{_QUOTES}—–]")
 _EXCLAIMED_SPEECH = re.compile(rf"[!?][{_QUOTES}]+ $")
+_WORD = re.compile(r"\w+")
+_LONGEST_ABBREVIATION = 30
 _CLOSERS = {'"': '"', "“": '”"', "„": '“”"', "«": "»", "»": "«", "‘": "’'", "‚": "‘’", "'": "'"}
 _CLOSERS |= {"(": ")", "‹": "›", "›": "‹"}
 
@@ -37,11 +41,13 @@ class Sentence:
     before: Break
     can_open_scene: bool
     """False inside a quotation, brackets or emphasis that began earlier in the paragraph."""
+    parts: tuple["Sentence", ...] = ()
+    """Its pieces, if sentencex takes an abbreviation in it for the end of a sentence."""
 
 
 def split_sentences(text: str, language: str) -> list[Sentence]:
     """Cover all of a chapter's Markdown but white space and scene breaks, in order."""
-    sentences = []
+    sentences: list[Sentence] = []
     before = Break.PARAGRAPH
     for paragraph in paragraphs(text):
         line = paragraph.of(text)
@@ -50,17 +56,46 @@ def split_sentences(text: str, language: str) -> list[Sentence]:
             continue
         bare, positions = plain_positions(line)
         depths, emphasised = _quotation_depths(bare), emphasised_positions(line)
-        starts = [(0, True)]
+        starts = [(0, True, False)]
         for index in _sentence_starts(bare, language):
             start = positions[index - 1] + 1  # after the space, so before any opening mark
-            starts.append((start, not depths[index] and start - 1 not in emphasised))
-        ends = [start - 1 for start, _ in starts[1:]] + [len(line)]
-        for (start, free), end in zip(starts, ends, strict=True):
-            span = Span(paragraph.start + start, paragraph.start + end)
-            sentences.append(Sentence(span, before, free))
+            free = not depths[index] and start - 1 not in emphasised
+            starts.append((start, free, _follows_abbreviation(bare, index, language)))
+        ends = [start - 1 for start, _, _ in starts[1:]] + [len(line)]
+        groups: list[list[Sentence]] = []
+        for (start, free, goes_on), end in zip(starts, ends, strict=True):
+            part = Sentence(Span(paragraph.start + start, paragraph.start + end), before, free)
+            if goes_on:
+                groups[-1].append(part)
+            else:
+                groups.append([part])
             before = Break.SENTENCE
+        sentences += map(_joined, groups)
         before = Break.PARAGRAPH
     return sentences
+
+
+def sentence_parts(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Cut sentences at their abbreviations too: stored scenes and speech may begin there."""
+    return [part for sentence in sentences for part in sentence.parts or [sentence]]
+
+
+def _joined(parts: list[Sentence]) -> Sentence:
+    first = parts[0]
+    if len(parts) == 1:
+        return first
+    span = Span(first.span.start, parts[-1].span.end)
+    return Sentence(span, first.before, first.can_open_scene, tuple(parts))
+
+
+def _follows_abbreviation(line: str, start: int, language: str) -> bool:
+    before, following = (
+        line[max(0, start - _LONGEST_ABBREVIATION) : start],
+        _WORD.match(line, start),
+    )
+    if not before.endswith(". ") or not following:
+        return False
+    return leads_into(before.rstrip(), following[0], language)
 
 
 def _sentence_starts(line: str, language: str) -> list[int]:

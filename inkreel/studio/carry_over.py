@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from inkreel.prose.likeness import match_texts, overlap, shared_vocabulary
 from inkreel.prose.markup import Span, count_words
-from inkreel.prose.sentences import Break, Sentence, split_sentences
+from inkreel.prose.sentences import Break, Sentence, sentence_parts, split_sentences
 from inkreel.studio.segmentation import cut_scenes, spans_between
 
 _SAME_SCENE = 0.45
@@ -21,10 +21,12 @@ def carry_cuts(
     if overlap(old_text, text) < _SAME_CHAPTER:
         return cut_scenes(text, language, least, most)
     old, new = split_sentences(old_text, language), split_sentences(text, language)
+    openers = {scene.start for scene in old_scenes[1:]}
+    if not openers <= {sentence.span.start for sentence in old}:
+        old, new = sentence_parts(old), sentence_parts(new)
     edits = SequenceMatcher(
         None, [s.span.of(old_text) for s in old], [s.span.of(text) for s in new], autojunk=False
     ).get_opcodes()
-    openers = {scene.start for scene in old_scenes[1:]}
     cuts = set()
     for _, old_first, old_end, first, end in edits:
         for index in range(old_first, old_end):

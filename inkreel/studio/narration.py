@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
@@ -14,7 +15,7 @@ from inkreel.assets import AssetStore, Kind, key_of
 from inkreel.files import replacing
 from inkreel.prose.markup import Span, plain
 from inkreel.prose.pronunciation import Pronunciations, pronounced
-from inkreel.prose.sentences import Break, Sentence, split_sentences
+from inkreel.prose.sentences import Break, Sentence, sentence_parts, split_sentences
 from inkreel.providers.roles import Audio, Narrator, Utterance
 from inkreel.studio.pieces import Piece, Word
 from inkreel.studio.speech_index import SpeechIndex
@@ -84,19 +85,24 @@ def plan_lines(
 
     `title` is empty for all scenes but the first.
     """
-    sentences = dict(enumerate(split_sentences(text, language), 1))
+    sentences = split_sentences(text, language)
+    starts = [sentence.span.start for sentence in sentences]
 
-    def passage(numbers: range) -> tuple[Span | None, str, float]:
-        if numbers[0] == 0:
+    def passage(numbers: range, within: Span | None) -> tuple[Span | None, str, float]:
+        if within is None:
             return None, title, 0
-        first = sentences[numbers[0]]
-        span = Span(first.span.start, sentences[numbers[-1]].span.end)
-        opens = numbers[0] == 1
-        pause = _AFTER_TITLE_SECONDS * bool(title) if opens else _PAUSE_SECONDS[first.before]
+        first, last = sentences[numbers[0] - 1], sentences[numbers[-1] - 1]
+        span = Span(max(first.span.start, within.start), min(last.span.end, within.end))
+        if span.start > first.span.start:
+            pause = _PAUSE_SECONDS[Break.SENTENCE]
+        elif numbers[0] == 1:
+            pause = _AFTER_TITLE_SECONDS if title else 0.0
+        else:
+            pause = _PAUSE_SECONDS[first.before]
         return span, plain(span.of(text)), pause
 
-    def request(numbers: range, take: object) -> Line:
-        span, words, pause = passage(numbers)
+    def request(numbers: range, within: Span | None, take: object) -> Line:
+        span, words, pause = passage(numbers, within)
         said = pronounced(words, pronunciations or {})
         utterance = narrator.prepare(said, voice=voice, language=language, brief=brief)
         written = key_of(narrator.name, language, astuple(replace(utterance, text=said)), take)
@@ -105,6 +111,13 @@ def plan_lines(
             span, words, pause, utterance, key, numbers, numbers[0], key, written_key=written
         )
 
+    def requests(units: Sequence[Sentence]) -> list[Line]:
+        lines = []
+        for span in _groups(units, narrator.request_characters):
+            first, last = bisect_right(starts, span.start), bisect_right(starts, span.end - 1)
+            lines.append(request(range(first, last + 1), span, take))
+        return lines
+
     def retake(line: Line, patch: Patch) -> Line | None:
         """Return the request that a patch makes of a line, if it applies to it."""
         asked = range(line.opening + patch.first, line.opening + patch.last + 1)
@@ -112,9 +125,9 @@ def plan_lines(
         # Whether "Sgt." ends a sentence is up to rules too. If they have changed, the patch's
         # sentences have other numbers, and are known by their stored speech.
         for numbers in _ranges_near(asked, line.sentences):
-            if index.store.has(Kind.SPEECH, (found := request(numbers, take)).key):
+            if index.store.has(Kind.SPEECH, (found := request(numbers, line.span, take)).key):
                 return found
-        return request(asked, take) if set(asked) <= set(line.sentences) else None
+        return request(asked, line.span, take) if set(asked) <= set(line.sentences) else None
 
     def patched(line: Line, patch: Patch) -> Iterator[Line]:
         if line.request != patch.request or not (new := retake(line, patch)):
@@ -128,13 +141,20 @@ def plan_lines(
             yield remnant(line, after, (patch.end or 0, line.cut[1]))
 
     def remnant(line: Line, numbers: range, cut: tuple[float, float | None]) -> Line:
-        span, words, pause = passage(numbers)
+        span, words, pause = passage(numbers, line.span)
         return replace(line, span=span, text=words, pause_before=pause, sentences=numbers, cut=cut)
 
+    planned = requests(sentences)
+    if any(sentence.parts for sentence in sentences):
+        # Speech that was stored with a cut after an abbreviation is not asked for again.
+        in_parts = requests(sentence_parts(sentences))
+        if _saves_requests(in_parts, planned, index.store):
+            planned = in_parts
+    if title:
+        planned.insert(0, request(range(1), None, take))
     lines, seen = [], Counter[str]()
     readings = {patch.request: patch.reading for patch in patches if patch.reading}
-    for numbers in [range(1)] * bool(title) + _groups(sentences, narrator.request_characters):
-        line = request(numbers, take)
+    for line in planned:
         index.keys[line.written_key] = line.key
         name = f"{line.key}-{seen[line.key]}"
         name = readings.get(name, name)
@@ -153,15 +173,22 @@ def _ranges_near(asked: range, within: range) -> list[range]:
     return [range(first, last + 1) for first in firsts for last in lasts if first <= last]
 
 
-def _groups(sentences: dict[int, Sentence], characters: int) -> list[range]:
-    groups: list[range] = []
-    for number, sentence in sentences.items():
-        fits = groups and sentence.span.end - sentences[groups[-1][0]].span.start <= characters
+def _groups(sentences: Sequence[Sentence], characters: int) -> list[Span]:
+    groups: list[Span] = []
+    for sentence in sentences:
+        fits = groups and sentence.span.end - groups[-1].start <= characters
         if fits and sentence.before is not Break.SCENE:
-            groups[-1] = range(groups[-1].start, number + 1)
+            groups[-1] = Span(groups[-1].start, sentence.span.end)
         else:
-            groups.append(range(number, number + 1))
+            groups.append(sentence.span)
     return groups
+
+
+def _saves_requests(lines: Sequence[Line], usual: Sequence[Line], store: AssetStore) -> bool:
+    """Say whether stored speech leaves less to ask for with these lines than with the usual."""
+    keys, usual_keys = {line.key for line in lines}, {line.key for line in usual}
+    stored = {key for key in keys | usual_keys if store.has(Kind.SPEECH, key)}
+    return bool(stored - usual_keys) and len(keys - stored) < len(usual_keys - stored)
 
 
 def recording_key(lines: Sequence[Line]) -> str:

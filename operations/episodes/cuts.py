@@ -151,7 +151,8 @@ def set_cuts(
     from inkreel.studio.segmentation import spans_between
 
     state = read_state(workspace, episode_id)
-    if strays := set(cuts) - {place.start for place in places_to_cut(state)}:
+    kept = {target.scene.start for target in state.scenes[1:]}
+    if strays := set(cuts) - kept - {place.start for place in places_to_cut(state)}:
         raise InvalidInput(
             f"A scene cannot begin at {min(strays)}, inside a sentence or quotation."
         )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from importlib import import_module
+from types import ModuleType
 
 from inkreel.prose.spoken.rules import Rule, rewrite
 from inkreel.prose.spoken.styled_letters import plain_letters
@@ -46,16 +47,33 @@ _MARK_RUN = re.compile(rf" ?[{_MARKS}][{_MARKS} ]*")
 
 def spoken(text: str, language: str) -> str:
     """Rewrite plain text for a voice. English and Czech are spelt out; the rest is only tidied."""
-    language = re.split("[-_]", language.lower())[0]
-    text = plain_letters(text.translate(_INVISIBLE), has_accents=language != "en")
+    text = plain_letters(text.translate(_INVISIBLE), has_accents=_base_code(language) != "en")
     text = rewrite(text.strip(), _TIDYING).strip()
-    if reader := _READERS.get(language):
-        text = import_module(f"{__name__}.{reader}").spell_out(text)
+    if reader := _reader(language):
+        text = reader.spell_out(text)
     text = "".join(" " if _is_unspeakable(character) else character for character in text)
     for pattern, replacement in _PAUSES:
         text = pattern.sub(replacement, text)
     text = _MARK_RUN.sub(_strongest_mark, " ".join(text.split())).strip()
     return text if re.search(r"\w", text) else ""
+
+
+def leads_into(before: str, following: str, language: str) -> bool:
+    """Say whether the stop that ends `before` is that of a title or another abbreviation.
+
+    Such a stop ends no sentence. `following` is the next word.
+    """
+    reader = _reader(language)
+    return bool(reader and hasattr(reader, "leads_into") and reader.leads_into(before, following))
+
+
+def _base_code(language: str) -> str:
+    return re.split("[-_]", language.lower())[0]
+
+
+def _reader(language: str) -> ModuleType | None:
+    name = _READERS.get(_base_code(language))
+    return import_module(f"{__name__}.{name}") if name else None
 
 
 def _is_unspeakable(character: str) -> bool:
