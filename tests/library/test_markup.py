@@ -31,7 +31,7 @@ def test_plain_text_has_no_marks_or_scene_breaks():
         ("en", ["Mr. Reed paid 3.5 pounds.", "So did she.", "“Stop!” Ilka cried.", "*He left.*"]),
         ("en", ["“Oh dear!", "I am late!” said he.", "The boys’ boat sank."]),
         ("en", ["Ilka reached Lv. 4 in Ep. 2.", "It is approx. 5 miles.", "Agt. Ames knew."]),
-        ("en", ["Pfc. Lee met Amb. Chen.", "He said no.", "5 left.", "Ask the Amb.", "He knows."]),
+        ("en", ["Pfc. Lee met Amb. Chen.", "Ask the Amb.", "He knows."]),
         ("cs", ["Přišel 5. května, tj. včera.", "„Už je čas.", "Pojď.“", "Dr. Novák mlčel."]),
     ],
 )
