@@ -64,7 +64,7 @@ def leads_into(before: str, following: str, language: str) -> bool:
     Such a stop ends no sentence. `following` is the next word.
     """
     reader = _reader(language)
-    return bool(reader and hasattr(reader, "leads_into") and reader.leads_into(before, following))
+    return bool(reader and reader.leads_into(before, following))
 
 
 def _base_code(language: str) -> str:
