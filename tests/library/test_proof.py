@@ -153,6 +153,7 @@ def test_a_voice_may_read_shorthand_in_its_own_way(check, written, heard):
         ("one thousand seven hundred and seventy seven", "1777"),
         ("the twenty seventh of September two thousand and twenty seven", "27/9/27"),
         ("double-you double-you double-you see dee", "WWWCD"),
+        ("double-you double-you double-you aitch double-you", "W-W-W-H-W"),
     ],
 )
 def test_a_long_reading_that_the_listener_writes_short_is_no_added_speech(check, said, written):

@@ -140,7 +140,14 @@ def test_arthur_writes_for_an_assistant_who_never_sees_the_concept(office, ask, 
     assert MARKER in office.last_asked()
 
     series = ask("list_books")[0]["series"]
-    given = {"book": book, "chapter": 2, "series": series, "document": "bible", "query": MARKER}
+    given = {
+        "texts": ["5"],
+        "book": book,
+        "chapter": 2,
+        "series": series,
+        "document": "bible",
+        "query": MARKER,
+    }
     given["run_id"] = started["run_id"]
     answers = {
         tool.name: ask(

@@ -221,7 +221,7 @@ def remove(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> N
     _show_book(workspace, book, as_json)
 
 
-def _show_book(workspace: "Workspace", slug: str, as_json: bool, **more: object) -> None:
+def _show_book(workspace: "Workspace", slug: str, as_json: bool, **more: Any) -> None:
     book = results.book(workspace, slug) | more
     rows = [
         (

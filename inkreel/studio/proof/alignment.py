@@ -14,6 +14,7 @@ from inkreel.prose.spoken import spoken
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _TERM = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _INITIALISM = re.compile(r"\W*((?:[A-Z]\.?){2,5})s?\W*")  # HP, (ASAP), U.S.
+_SPELT_OUT = re.compile(r"\W*[A-Z](?:-[A-Z]){2,}\W*")  # N-S-A
 _SIGN = re.compile(r"[$£€¥%°+×/]|(?<=\d)[.:,-](?=\d)")  # 5 %, 6:30, 3-1
 _STUTTER = re.compile(r"\W*(\w{1,3})[-‐‑]\1", re.IGNORECASE)  # w-what, I-I
 _LETTERS_A_WORD = 5
@@ -82,6 +83,8 @@ def _longest_reading(word: str) -> int:
     """Return how many words a narrator may say for figures or initials, and 0 for other words."""
     if initials := _INITIALISM.fullmatch(word):
         return sum(map(str.isalpha, initials[1]))
+    if _SPELT_OUT.fullmatch(word):  # each letter's name takes as long as a word
+        return 2 * sum(map(str.isalpha, word))
     # 1776 can be "one thousand seven hundred and seventy-six".
     return 2 * sum(map(str.isdigit, word)) + len(_SIGN.findall(word))
 
