@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from piper.phonemize_espeak import EspeakPhonemizer
 
 from inkreel.prose.spoken import leads_into, spoken
 from inkreel.prose.spoken.czech.grammar import Case
@@ -48,6 +49,13 @@ def test_a_quantity_is_declined(digits, unit, case, said):
 )
 def test_the_stop_of_a_title_ends_no_sentence(before, following, goes_on):
     assert leads_into(before, following, "cs") == goes_on
+
+
+def test_piper_does_not_announce_the_length_of_a_letter():
+    said = spoken("A. Novák z EU a O. Malý z FBI mají A+ a firmu Kovo s. r. o.", "cs")
+    sounds = "".join(map("".join, EspeakPhonemizer().phonemize("cs", said)))
+    assert "nˈovaːk" in sounds
+    assert "dlˈoʊheː" not in sounds
 
 
 @settings(derandomize=True, max_examples=600, deadline=None)

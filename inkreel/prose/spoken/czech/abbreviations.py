@@ -10,7 +10,7 @@ from inkreel.prose.spoken.rules import Match, Rule, any_of, full_stop, word_afte
 _CLOSING = {
     "atd.": "a tak dále", "apod.": "a podobně", "atp.": "a tak podobně", "aj.": "a jiné",
     "př. n. l.": "před naším letopočtem", "n. l.": "našeho letopočtu", "př. Kr.": "před Kristem",
-    "po Kr.": "po Kristu", "n. m.": "nad mořem", "s. r. o.": "es er ó", "a. s.": "á es",
+    "po Kr.": "po Kristu", "n. m.": "nad mořem", "s. r. o.": "eseró", "a. s.": "áes",
     "spol. s r. o.": "společnost s ručením omezeným", "a spol.": "a spol", "v. v.": "ve výslužbě",
     "t. č.": "toho času", "t. r.": "tohoto roku", "v. r.": "vlastní rukou", "Sb.": "sbírky",
     "Ph. D.": "pé há dé", "CSc.": "cé es cé", "DrSc.": "dé er es cé", "P. S.": "pé es",

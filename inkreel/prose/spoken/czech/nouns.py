@@ -37,7 +37,7 @@ _LEMMAS = {
 }  # fmt: skip
 _GENDERS = {
     Gender.MASCULINE: "den kůň člověk stupeň oheň host peníze rodiče tisíc",
-    Gender.FEMININE: "paní noc věc dveře zeď smrt čtvrť část oběť myš moc sůl hůl",
+    Gender.FEMININE: "paní noc věc dveře zeď smrt čtvrť část oběť myš moc sůl hůl klec obec",
     Gender.NEUTER: "dítě vejce srdce slunce pole moře nebe poledne odpoledne téma drama schéma",
 }
 _GENDER_OF = {lemma: gender for gender, lemmas in _GENDERS.items() for lemma in lemmas.split()}
