@@ -32,6 +32,8 @@ def test_plain_text_has_no_marks_or_scene_breaks():
         ("en", ["“Oh dear!", "I am late!” said he.", "The boys’ boat sank."]),
         ("en", ["Ilka reached Lv. 4 in Ep. 2.", "It is approx. 5 miles.", "Agt. Ames knew."]),
         ("en", ["Pfc. Lee met Amb. Chen.", "Ask the Amb.", "He knows."]),
+        ("cs", ["Npor. Lukáš a mjr. Zeman šli do ul. Dlouhé.", "Trvalo to 30 s.", "Pak nic."]),
+        ("cs", ["Stržm. Flanderka má lvl. 4.", "Ing. arch. Malý a pí. Nová ne."]),
         ("cs", ["Přišel 5. května, tj. včera.", "„Už je čas.", "Pojď.“", "Dr. Novák mlčel."]),
     ],
 )

@@ -41,12 +41,16 @@ _RULES: list[Rule] = [
 ]
 _BEFORE_A_NAME = [*(set(names.TITLES) - set(names.ALSO_WORDS)), "sv.", "tzv.", "ul.", "nábř."]
 _LEADING = re.compile(rf"(?<!\w)(?i:{any_of([*_BEFORE_A_NAME, *abbreviations.LEADING])})$")
+# Here these cannot be the words that they also are.
+_SURE_TITLE = re.compile(r"\b(?:Ing\. arch|pí|Gen|Arch|Voj|Čet)\.$")
 _NUMBERED = re.compile(rf"(?<!\w)(?<!\d )(?i:{any_of(abbreviations.NUMBERED)})$")
 
 
 def leads_into(before: str, following: str) -> bool:
     """Say whether `before` ends with an abbreviation that belongs to the following word."""
     end = before.rstrip()[-20:]
+    if _SURE_TITLE.search(end):
+        return True
     return bool(_LEADING.search(end) or (following[:1].isdigit() and _NUMBERED.search(end)))
 
 
