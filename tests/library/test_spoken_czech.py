@@ -56,6 +56,7 @@ def test_piper_does_not_announce_the_length_of_a_letter():
     sounds = "".join(map("".join, EspeakPhonemizer().phonemize("cs", said)))
     assert "nˈovaːk" in sounds
     assert "dlˈoʊheː" not in sounds
+    assert "dvˈa" not in sounds
 
 
 @settings(derandomize=True, max_examples=600, deadline=None)

@@ -9,7 +9,8 @@ LETTER_NAMES |= {letter: f"e{letter.lower()}" for letter in "FLMNRŘSŠ"}
 LETTER_NAMES |= {"H": "há", "K": "ká", "Q": "kvé", "W": "dvojvé", "X": "iks", "Y": "ypsilon"}
 LETTER_NAMES["Z"] = "zet"
 # espeak-ng announces a lone "á" as "dlouhé á", "long a", so a vowel is doubled to lengthen it.
-LETTER_NAMES |= {letter: letter.lower() * 2 for letter in "AEIOU"}
+LETTER_NAMES |= {letter: letter.lower() * 2 for letter in "AEOU"}
+LETTER_NAMES["I"] = "i"  # doubled, it would be read as a Roman two
 # Those with a vowel, which would be taken for words in capitals. espeak-ng spells these itself.
 _INITIALISMS = re.compile("AV|CIA|JZD|ODS|OSN|SOS|SMS|UK|USA|USB|WC|ČR|ČSR|ČSSR|SSSR|NDR|DNA|EKG")
 # These it reads as a word or as a Roman numeral: "čtyřicet" for XL.
