@@ -32,6 +32,7 @@ class Term(NamedTuple):
     is_name: bool
     spare: int = 0
     """How many more words than ours another reading of its written word may have."""
+    is_stutter: bool = False
 
 
 class Gap(NamedTuple):
@@ -76,15 +77,18 @@ def terms_of(
             terms.append(Term(key, written[source].word, True, False))
     counts = Counter(term.word for term in terms)
     spare = {n: max(_longest_reading(words[n]) - count, 0) for n, count in counts.items()}
-    return [term._replace(spare=spare[term.word]) for term in terms]
+    stutters = {n for n in counts if _STUTTER.match(words[n])}
+    return [t._replace(spare=spare[t.word], is_stutter=t.word in stutters) for t in terms]
 
 
 def _longest_reading(word: str) -> int:
-    """Return how many words a narrator may say for figures or initials, and 0 for other words."""
+    """Return how many words a narrator may say for figures, initials or a stutter; else 0."""
     if initials := _INITIALISM.fullmatch(word):
         return sum(map(str.isalpha, initials[1]))
     if _SPELT_OUT.fullmatch(word):  # each letter's name takes as long as a word
         return 2 * sum(map(str.isalpha, word))
+    if _STUTTER.match(word):
+        return 2 * len(_keys(word))
     # 1776 can be "one thousand seven hundred and seventy-six".
     return 2 * sum(map(str.isdigit, word)) + len(_SIGN.findall(word))
 
@@ -95,10 +99,12 @@ def spare_letters(term: Term) -> int:
 
 
 def leeway(terms: Sequence[Term], gap: range) -> int:
-    """Return how many more words the figures and initials in a gap may stand for."""
+    """Return how many more words the figures, initials and stutters in a gap may stand for."""
     touched = [terms[n] for n in gap]
     if 0 < gap.start < len(terms) and terms[gap.start - 1].word == terms[gap.start].word:
         touched.append(terms[gap.start])  # even an empty gap can lie inside a number
+    # A stutter's false starts are heard before its word.
+    touched += [term for term in terms[gap.stop : gap.stop + 1] if term.is_stutter]
     return sum({term.word: term.spare for term in touched}.values())
 
 
