@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import product
 
-from inkreel.manuscripts.draft import fold
+from inkreel.manuscripts.lines import fold
 
 _VERBS = {
     "produce": "produce|vyrob",

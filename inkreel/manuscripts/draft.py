@@ -1,7 +1,6 @@
-"""What every format is read into: paragraphs with their looks, before chapters are known."""
+"""What every format is read into: paragraphs, with the evidence of what each one is."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -9,18 +8,10 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from inkreel.manuscripts.labels import Label, read_label
+from inkreel.manuscripts.lines import WORD, clean, ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import Skipped
 from inkreel.prose.markup import Run
-
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_INVISIBLE = re.compile(
-    "\xad\n?|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u2060\ufeff\ufffc\ufffe\uffff\ud800-\udfff]"
-)
-_LIGATURES = re.compile("[\ufb00-\ufb06]")
-_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
-_SENTENCE_END = re.compile(r"[.!?…][\"'”’“‘»«›‹)\]*_\s]*$|[\"”“»«’'][*_]*$")
-_ORNAMENT = re.compile(r"[-~=*\s]*(?:o ?[0O] ?o|[xX](?: ?[xX]){2,}(?<!XXX)|ooo)[-~=*\s]*")
-_EXCERPT_CHARACTERS = 80
 
 
 class Role(Enum):
@@ -28,6 +19,8 @@ class Role(Enum):
     BREAK = auto()
     TITLE = auto()
     """Styled as the title of the book."""
+    ROW = auto()
+    """Of a table. It is no heading and no page number, whatever it says."""
 
 
 class Look(NamedTuple):
@@ -53,13 +46,22 @@ class Block:
     gap: int = 0
     """Empty lines or paragraphs above."""
     listed_as: str = ""
-    """What the book's own table of contents calls the section that begins here."""
+    """What the book's contents, or a file's name, call the section that begins here."""
     opens_file: bool = False
+    quoted: bool = False
+    """Set in from the margin, as a block quotation is."""
+    linked: bool = False
+    """Most of it is a link."""
+    ornament: str = ""
+    """What a scene break was typed as."""
+
+    @cached_property
+    def raw(self) -> str:
+        return "".join(run.text for run in self.runs)
 
     @cached_property
     def lines(self) -> list[str]:
-        lines = "".join(run.text for run in self.runs).split("\n")
-        return [" ".join(line.split()) for line in lines if line.strip()]
+        return [" ".join(line.split()) for line in self.raw.split("\n") if line.strip()]
 
     @cached_property
     def text(self) -> str:
@@ -69,18 +71,44 @@ class Block:
     def words(self) -> int:
         return len(self.text.split())
 
+    @cached_property
+    def label(self) -> Label:
+        return Label() if self.role is Role.ROW else read_label(self.raw.strip())
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Say whether it is a sentence, or too long for a title."""
+        return not self.level and (self.words > 14 or ends_sentence(self.text))
+
+    @property
+    def stands_out(self) -> bool:
+        return self.bold or any(self.look) or self.text.isupper()
+
     @property
     def bold(self) -> bool:
         return bool(self.runs) and all(run.bold for run in self.runs if run.text.strip())
 
     @property
     def italic(self) -> bool:
-        return bool(self.runs) and all(run.italic for run in self.runs if _WORD.search(run.text))
+        return bool(self.runs) and all(run.italic for run in self.runs if WORD.search(run.text))
+
+
+@dataclass(frozen=True)
+class Aside:
+    """Evidence that a paragraph is no part of the story."""
+
+    index: int
+    what: str
+    """The name under which the author is told of it."""
+    part: re.Pattern[str] | None = None
+    """Where only a part of the paragraph is meant."""
 
 
 @dataclass
 class Draft:
     blocks: list[Block] = field(default_factory=list)
+    source: list[str] = field(default_factory=list)
+    """All the text in the file, gathered apart from `blocks`, for the word account."""
     title: str = ""
     author: str = ""
     spare_title: str = ""
@@ -97,12 +125,33 @@ class Draft:
     left_out: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
+    def leave_out(self, asides: Iterable[Aside]) -> None:
+        """Take these out of the blocks, and record them."""
+        blocks: dict[int, Block] = dict(enumerate(self.blocks))
+        for aside in sorted(asides, key=lambda aside: aside.index):
+            if not (block := blocks.pop(aside.index, None)):
+                continue
+            if not aside.part:
+                self.skip(aside.what, [block])
+                continue
+            self.skip(aside.what, " ".join(found[0] for found in aside.part.finditer(block.raw)))
+            if (rest := without(block, aside.part)).text:
+                blocks[aside.index] = rest
+        opens_file, kept = False, []
+        for index, block in enumerate(self.blocks):
+            opens_file |= block.opens_file
+            if index in blocks:
+                kept.append(
+                    replace(blocks[index], opens_file=True) if opens_file else blocks[index]
+                )
+                opens_file = False
+        self.blocks = kept
+
     def skip(self, what: str, text: str | Iterable[Block]) -> None:
         """Record something that is left out. Parts of the same name are counted together."""
-        if not isinstance(text, str):
-            text = " ".join(block.text for block in text)
-        if text.strip():
-            self.left_out.setdefault(what, []).append(text)
+        parts = [text] if isinstance(text, str) else [block.raw or block.ornament for block in text]
+        for part in filter(WORD.search, parts):
+            self.left_out.setdefault(what, []).append(part)
 
     def skip_unread(self, what: str) -> None:
         """Record something whose words cannot be counted."""
@@ -111,20 +160,12 @@ class Draft:
     def skipped(self) -> tuple[Skipped, ...]:
         texts = {what: " ".join(" ".join(parts).split()) for what, parts in self.left_out.items()}
         return tuple(
-            Skipped(what, len(_WORD.findall(text)), excerpt(text)) for what, text in texts.items()
+            Skipped(what, len(WORD.findall(text)), excerpt(text)) for what, text in texts.items()
         )
 
 
-def excerpt(text: str) -> str:
-    if len(text) <= _EXCERPT_CHARACTERS:
-        return text
-    return text[:_EXCERPT_CHARACTERS].rsplit(" ", 1)[0] + "…"
-
-
-def clean(text: str) -> str:
-    """Compose accents, part ligatures, and drop soft hyphens and other invisible characters."""
-    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)))
+def words_in(blocks: Iterable[Block]) -> int:
+    return sum(block.words for block in blocks)
 
 
 def raised(text: str) -> str:
@@ -144,26 +185,6 @@ def merged(runs: Iterable[Run]) -> tuple[Run, ...]:
 
 def cleaned(runs: Iterable[Run]) -> tuple[Run, ...]:
     return merged(replace(run, text=clean(run.text)) for run in merged(runs))
-
-
-def fold(text: str) -> str:
-    """Return the words alone, in lower case and without accents, for comparing."""
-    bare = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return " ".join(re.findall(r"[^\W_]+", bare))
-
-
-def ends_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text[-12:]))
-
-
-def is_scene_break(text: str) -> bool:
-    """Say whether a line is an ornament. Dots, question marks and emoji alone are speech."""
-    text = text.strip()
-    if not text or len(text) > 200:
-        return False
-    return bool(_ORNAMENT.fullmatch(text)) or not re.search(
-        r"[^\W_]|[?!…\"'“”„‘’,;()$%€£\U0001f300-\U0001faff]|^[-–— ]*\.[. ]*$", text
-    )
 
 
 def split_at(runs: Iterable[Run], separator: re.Pattern[str]) -> list[tuple[Run, ...]]:

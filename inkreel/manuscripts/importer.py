@@ -4,20 +4,31 @@ import re
 from pathlib import Path
 
 from inkreel.errors import ManuscriptError
-from inkreel.manuscripts.draft import Draft, clean
+from inkreel.manuscripts.checks import check_import
+from inkreel.manuscripts.draft import Draft
+from inkreel.manuscripts.lines import clean
 from inkreel.manuscripts.manuscript import Manuscript
 from inkreel.manuscripts.readers.folder import read_folder
 from inkreel.manuscripts.readers.formats import read_file
-from inkreel.manuscripts.structure.boilerplate import drop_boilerplate
+from inkreel.manuscripts.structure import asides
 from inkreel.manuscripts.structure.chapters import find_chapters, verbatim_chapters
-from inkreel.manuscripts.structure.contents import drop_contents
-from inkreel.manuscripts.structure.pages import undo_pages
+from inkreel.manuscripts.structure.contents import contents_lists
+from inkreel.manuscripts.structure.pages import page_marks, undo_pages
 from inkreel.manuscripts.tidying import tidy_chapter
 from inkreel.prose.languages import chosen_language, guess_language, language_code, terms_in
 
 __all__ = ["read_manuscript", "tidy_chapter"]
 
-_LARGE_LOSS_WORDS = 300
+# In order: each sees the text without what the ones before it found.
+_ASIDE_FINDERS = (
+    asides.licence,
+    asides.footnotes,
+    asides.bracketed,
+    asides.closing_notes,
+    asides.navigation,
+    asides.authors_notes,
+    page_marks,
+)
 
 
 def read_manuscript(
@@ -29,9 +40,7 @@ def read_manuscript(
     def read_one(file: Path) -> Draft:
         draft = read_file(file, encoding=encoding)
         if not draft.verbatim:
-            drop_boilerplate(draft)
-            undo_pages(draft)
-            drop_contents(draft)
+            _leave_out_asides(draft)
         return draft
 
     try:
@@ -54,7 +63,7 @@ def read_manuscript(
             f"{path.name or path} is empty: it has no text to import{only}. "
             "Check that it is the right one, and that it was saved."
         )
-    _warn_of_large_losses(draft, sum(len(chapter.text.split()) for chapter in chapters))
+    check_import(draft, chapters)
     return Manuscript(
         title=draft.title or draft.spare_title or draft.name,
         language=language,
@@ -69,14 +78,12 @@ def read_manuscript(
     )
 
 
-def _warn_of_large_losses(draft: Draft, kept_words: int) -> None:
-    for part in draft.skipped():
-        reported = "Gutenberg" in part.what or any(part.what in text for text in draft.warnings)
-        if part.words > max(kept_words / 4, _LARGE_LOSS_WORDS) and not reported:
-            draft.warnings.append(
-                f"Much was left out as “{part.what}” ({part.words:,} words). "
-                "Check that none of it is story."
-            )
+def _leave_out_asides(draft: Draft) -> None:
+    for find in _ASIDE_FINDERS:
+        draft.leave_out(find(draft.blocks))
+    asides.read_licence_header(draft)
+    undo_pages(draft)
+    draft.leave_out(contents_lists(draft.blocks))
 
 
 def _language_of(draft: Draft) -> str:

@@ -4,7 +4,7 @@ import re
 
 from roman import toRoman
 
-from inkreel.manuscripts.draft import fold
+from inkreel.manuscripts.lines import fold
 
 # Above this, a numeral is likelier a word or an initial: MIX, DI, M, D.
 _ROMAN_NUMERALS = {toRoman(value).lower(): value for value in range(1, 400)}
@@ -49,7 +49,9 @@ _WORDS = _number_words()
 
 def read_number(text: str) -> tuple[int, str] | None:
     """Return the value of a whole text, and how it is written: `digits`, `roman` or `words`."""
-    if digits := re.fullmatch(r"([0-9]{1,4})(?:st|nd|rd|th|[a-c]|\.[0-9])?", text, re.IGNORECASE):
+    if digits := re.fullmatch(
+        r"([0-9]{1,4})(?:st|nd|rd|th|[a-c]|\.[0-9]{1,2})?", text, re.IGNORECASE
+    ):
         return int(digits[1]), "digits"
     folded = fold(text)
     if folded in _ROMAN_NUMERALS:

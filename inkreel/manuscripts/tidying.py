@@ -2,7 +2,8 @@
 
 import re
 
-from inkreel.manuscripts.draft import clean, cleaned
+from inkreel.manuscripts.draft import cleaned
+from inkreel.manuscripts.lines import clean
 from inkreel.manuscripts.readers.emphasis import typed_runs
 from inkreel.manuscripts.readers.wrapping import measure, paragraphs_of
 from inkreel.prose.markup import SCENE_BREAK, from_runs, runs

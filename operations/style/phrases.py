@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from inkreel import files
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.manuscripts.draft import clean
+from inkreel.manuscripts.lines import clean
 from inkreel.prose.languages import chosen_language
 from inkreel.prose.lint import is_bannable
 from inkreel.prose.lint.phrase_book import Keys, alternatives, identity, includes

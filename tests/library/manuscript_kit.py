@@ -27,6 +27,17 @@ def read_text(folder: Path, text: str, name: str = "book.txt") -> Manuscript:
     return read_manuscript(path)
 
 
+def read_files(folder: Path, files: Mapping[str, str]) -> Manuscript:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return read_manuscript(folder)
+
+
+def spaced(*paragraphs: str) -> str:
+    return "\n\n".join(paragraphs) + "\n"
+
+
 def chapters(book: Manuscript) -> list[tuple[str, ...]]:
     """Return each chapter as its title followed by its paragraphs."""
     return [(c.title, *filter(None, c.text.split("\n\n"))) for c in book.chapters]
@@ -52,6 +63,12 @@ def para(content: str = "", properties: str = "", *, style: str = "", look: str 
     styled = f'<w:pStyle w:val="{style}"/>' if style else ""
     inner = content if content.startswith("<") else run(content, look)
     return f"<w:p><w:pPr>{styled}{properties}</w:pPr>{inner}</w:p>"
+
+
+def table(*rows: Sequence[str]) -> str:
+    """Return a Word table of plain cells."""
+    cells = ("".join(f"<w:tc>{para(cell)}</w:tc>" for cell in row) for row in rows)
+    return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
 
 
 def write_docx(path: Path, *body: str, **parts: str) -> Path:

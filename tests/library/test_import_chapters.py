@@ -2,11 +2,16 @@
 
 import pytest
 
-from tests.library.manuscript_kit import BARN, MILL, ROAD, WEIR, chapters, left_out, read_text
-
-
-def spaced(*paragraphs: str) -> str:
-    return "\n\n".join(paragraphs) + "\n"
+from tests.library.manuscript_kit import (
+    BARN,
+    MILL,
+    ROAD,
+    WEIR,
+    chapters,
+    left_out,
+    read_text,
+    spaced,
+)
 
 
 @pytest.mark.parametrize("joint", ["\n\n", "\n", "\r\n\r\n\r\n", "\r"])
@@ -214,7 +219,7 @@ def test_front_and_back_matter_are_left_out_with_their_sizes(tmp_path, mark):
         tmp_path,
         spaced(
             *(f"{mark}High Water", "by Anonymous", "Copyright © 2020. All rights reserved."),
-            *("For my mother, who kept the lamp lit for all of us.", f"{mark}Preface", ROAD),
+            *("For my mother, who kept the lamp lit for all of us.", f"{mark}Author's Note", ROAD),
             *(f"{mark}Chapter 1", MILL, f"{mark}Epilogue", WEIR),
             *(f"{mark}Acknowledgements", BARN, f"{mark}About the Author", "Nothing is known."),
         ),
@@ -224,7 +229,7 @@ def test_front_and_back_matter_are_left_out_with_their_sizes(tmp_path, mark):
     sizes = {part.what: part.words for part in book.skipped}
     assert sizes == {
         "Front matter": 19,  # not the title, which is used
-        "Preface": 18,
+        "Author's Note": 19,
         "Acknowledgements": 18,
         "About the Author": 6,
     }

@@ -14,16 +14,10 @@ from tests.library.manuscript_kit import (
     chapters,
     left_out,
     para,
+    read_files,
     read_text,
     write_docx,
 )
-
-
-def read_files(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return read_manuscript(folder)
 
 
 @pytest.mark.parametrize("name", ["book.txt", "book.md"])

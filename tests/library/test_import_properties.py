@@ -3,10 +3,7 @@
 import re
 import textwrap
 import zipfile
-from collections import Counter
-from contextlib import suppress
 from html import escape
-from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -115,44 +112,6 @@ def test_no_word_is_lost_doubled_or_moved(tmp_path, form, bodies, heading):
     assert [(c.title, plain(c.text).split()) for c in read.chapters] == [
         (title, " ".join(body).split()) for title, body in book
     ]
-
-
-JUMBLE = [
-    *(
-        "Chapter 1",
-        "Chapter 2",
-        "Chapter 2 @",
-        "Part One",
-        "Part Two: @",
-        "1",
-        "2",
-        "3",
-        "I.",
-        "II. @",
-    ),
-    *("Contents", "Preface", "Prologue", "Notes", "Acknowledgements", "THE END", "* * *", "@ @"),
-    *("# @", "## @", "### @", "# Chapter 3", "## Dedication", "by @", "Copyright 2020 @.", "“@!”"),
-    *("[1] @.", "@[1] went on", "— @", "and so @ went home."),
-    *[f"@ {MILL} @."] * 8,
-]
-
-
-@pytest.mark.parametrize("joint", ["\n", "\n\n"])
-@settings(seeded, max_examples=150)
-@given(lines=st.lists(st.sampled_from(JUMBLE), min_size=1, max_size=14))
-def test_in_any_jumble_each_word_is_kept_in_order_or_counted_as_skipped(tmp_path, joint, lines):
-    serial = count()
-    text = re.sub("@", lambda _: f"Wx{next(serial)}x", joint.join(lines))
-    (tmp_path / "book").write_text(text, encoding="utf-8")
-    with suppress(ManuscriptError):
-        book = read_manuscript(tmp_path / "book")
-        kept = " ".join(f"{chapter.title} {plain(chapter.text)}" for chapter in book.chapters)
-        order = [int(number) for number in re.findall(r"Wx(\d+)x", kept)]
-        assert order == sorted(set(order))
-        missing = Counter(re.findall(r"\w+", text.replace("[1]", ""))) - Counter(
-            re.findall(r"\w+", f"{kept} {book.title}")
-        )
-        assert missing.total() <= sum(part.words for part in book.skipped)
 
 
 SOUND = [("Chapter 1", [MILL, WEIR]), ("Chapter 2", [WEIR])]

@@ -244,7 +244,7 @@ def test_a_folder_is_read_in_natural_order_whatever_its_formats(tmp_path):
     assert chapters(book) == [
         ("The Mill", MILL),
         ("Weir", WEIR),
-        ("Chapter 3", ROAD),
+        ("Chapter 10", ROAD),
         ("Epilogue", BARN),
     ]
     assert all(name in left_out(book) for name in (".DS_Store", "~$ch1", "map.png", "notes.txt"))

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from inkreel.prose.spoken import spoken
-from inkreel.prose.spoken.styled_letters import plain_letters
+from inkreel.prose.styled_letters import plain_letters
 
 ZALGO = "H\u0327\u0354\u0359e\u0301\u0316\u034e c\u0335o\u0308\u0353m\u0489e\u031es\u0338"
 

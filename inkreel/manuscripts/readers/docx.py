@@ -8,8 +8,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from inkreel.manuscripts.draft import Block, Draft, Look, Role, cleaned, ends_sentence, raised
-from inkreel.manuscripts.labels import reads_as_title
+from lxml import etree
+
+from inkreel.manuscripts.draft import Block, Draft, Look, Role, cleaned, raised
+from inkreel.manuscripts.lines import ends_sentence, reads_as_title
 from inkreel.manuscripts.readers.archive import (
     Archive,
     Element,
@@ -28,8 +30,7 @@ from inkreel.manuscripts.readers.docx_styles import (
     number,
     properties_of,
 )
-from inkreel.manuscripts.readers.line_breaks import paragraphs_in
-from inkreel.manuscripts.structure.headings import is_prose
+from inkreel.manuscripts.readers.paragraphs import paragraphs_in, table_row, with_relative_sizes
 from inkreel.prose.markup import Run
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -51,7 +52,6 @@ _STOCK_TITLE = re.compile(
     r"(?i)(?:microsoft )?word\b.*|untitled.*|do[ck]ument ?\d*|bez názvu|title"
 )
 _STOCK_AUTHOR = re.compile(r"(?i).*\b(?:user|uživatel|admin\w*|owner|unknown|python-docx)\b.*|\S*")
-_LARGER = 1.12
 _DEFAULT_SIZE = 20
 
 
@@ -72,8 +72,12 @@ def read_docx(archive: Archive, document: str) -> Draft:
         return archive.xml(member, mend=True) if member else None
 
     reader = _Reader(Styles(part("styles.xml")), Numbering(part("numbering.xml")))
-    reader.read(archive.xml(document))
+    root = archive.xml(document)
+    reader.read(root)
     draft = reader.finish()
+    # A fallback repeats a text box for older programs.
+    etree.strip_elements(root, "{*}Fallback")
+    draft.source = [part.text or "" for part in root.iter("{*}t", "{*}delText")]
     for member in archive.members:
         if found := re.fullmatch(rf"word/({'|'.join(_APART)})\d*\.xml", member):
             draft.skip(_APART[found[1]], _words_in(archive.xml(member, mend=True)))
@@ -94,10 +98,11 @@ def _words_in(element: Element) -> str:
 @dataclass
 class _Paragraph:
     runs: list[Run] = field(default_factory=list)
-    sizes: Counter[int] = field(default_factory=Counter)
+    sizes: Counter[float] = field(default_factory=Counter)
     boxes: list[Element] = field(default_factory=list)
     ends_page: bool = False
     underlined: bool = True
+    linked_letters: int = 0
 
 
 class _Reader:
@@ -106,7 +111,7 @@ class _Reader:
         self._numbering = numbering
         self._draft = Draft()
         self._open = _Paragraph()
-        self._sizes: Counter[int] = Counter()
+        self._sizes: Counter[float] = Counter()
         self._gap = 0
         self._new_page = False
 
@@ -117,6 +122,8 @@ class _Reader:
                 self._read_paragraph(child)
             elif name == "tr" and child.find("{*}trPr/{*}del") is not None:
                 self._draft.skip("Tracked deletions", _words_in(child))
+            elif name == "tr":
+                self._read_row(child)
             elif name == "sdt" and _is_contents(child):
                 self._draft.skip("Table of contents", _words_in(child))
             elif name == "altChunk":
@@ -129,17 +136,24 @@ class _Reader:
                 self.read(child)
 
     def finish(self) -> Draft:
-        """Return the draft, with type sizes made relative to that of the body."""
         self._close({})
-        body = max(self._sizes, key=lambda size: self._sizes[size], default=0)
-        self._draft.blocks = [
-            block
-            if block.look.size > _LARGER * body
-            else replace(block, look=block.look._replace(size=0))
-            for block in self._draft.blocks
-        ]
-        self._draft.blocks = _titles_as_headings(self._draft.blocks)
+        self._draft.blocks = _titles_as_headings(
+            with_relative_sizes(self._draft.blocks, self._sizes)
+        )
         return self._draft
+
+    def _read_row(self, row: Element) -> None:
+        blocks, cells = self._draft.blocks, []
+        first = len(blocks)
+        for cell in row:
+            start = len(blocks)
+            self.read(cell)
+            cells.append(blocks[start:])
+        is_only_row = all(
+            tag(other) != "tr" for other in (row.getprevious(), row.getnext()) if other is not None
+        )
+        blocks[first:] = table_row(cells, is_only_row=is_only_row)
+        self._gap = 0
 
     def _read_paragraph(self, element: Element) -> None:
         own = properties_of(element.find("{*}pPr"))
@@ -159,9 +173,9 @@ class _Reader:
             name = tag(child)
             if name == "r":
                 self._read_run(child, style)
-            elif name == "del":
+            elif name in ("del", "moveFrom"):
                 self._draft.skip("Tracked deletions", _words_in(child))
-            elif name not in ("pPr", "sdtPr", "moveFrom", "Fallback"):
+            elif name not in ("pPr", "sdtPr", "Fallback"):
                 self._read_inline(child, style)
 
     def _read_run(self, element: Element, style: Properties) -> None:
@@ -177,12 +191,15 @@ class _Reader:
             self._draft.skip("Hidden text", _words_in(element))
             return
         if character.get("name", "").endswith("note reference"):
+            self._draft.skip("Footnotes", _words_in(element))
             return
         # A typescript underlines what print sets in italics.
-        underlined = is_on(own, "u") and tag(element.getparent()) != "hyperlink"
+        linked = tag(element.getparent()) == "hyperlink"
+        underlined = is_on(own, "u") and not linked
         text = "".join(self._text_of(child) for child in element)
         text = raised(text) if properties.get("vertAlign") == "superscript" else text
         self._open.runs.append(Run(text, italic or underlined, bold))
+        self._open.linked_letters += len(text.strip()) if linked else 0
         self._open.underlined &= underlined or not text.strip()
         self._open.sizes[number(properties.get("sz"), _DEFAULT_SIZE)] += len(text.strip())
 
@@ -200,6 +217,7 @@ class _Reader:
             alone = not _words_in(next(child.iterancestors("{*}p"), child)).strip()
             return "*" if alone else ""
         if name == "ruby":
+            self._draft.skip("Hidden text", " ".join(map(_words_in, child.iterfind("{*}rt"))))
             return "".join(map(_words_in, child.iterfind("{*}rubyBase")))
         if name in ("drawing", "pict", "AlternateContent"):
             shown = child[0] if name == "AlternateContent" and len(child) else child
@@ -229,7 +247,7 @@ class _Reader:
         else:
             self._add(block, level, properties, paragraph)
         # Word turns a typed `---` into a border under the paragraph before it.
-        if properties.get("pBdr") == "bottom" and not level and (not block.text or is_prose(block)):
+        if properties.get("pBdr") == "bottom" and not level and (not block.text or block.is_prose):
             self._draft.blocks.append(Block(role=Role.BREAK))
         self._new_page |= (
             paragraph.ends_page or properties.get("sectPr", "continuous") != "continuous"
@@ -247,6 +265,7 @@ class _Reader:
         look = look._replace(underlined=paragraph.underlined and reads_as_title(block.text))
         role = Role.TITLE if is_title else Role.TEXT
         block = replace(block, level=0 if is_title else level, role=role, look=look, gap=self._gap)
+        block = replace(block, linked=2 * paragraph.linked_letters > paragraph.sizes.total())
         self._draft.blocks += paragraphs_in(block)
         self._gap, self._new_page = 0, False
 
@@ -254,7 +273,7 @@ class _Reader:
 def _titles_as_headings(blocks: list[Block]) -> list[Block]:
     """Where the Title style is used again after prose, it marks chapters."""
     titles = [index for index, block in enumerate(blocks) if block.role is Role.TITLE]
-    if len(titles) < 2 or not any(map(is_prose, blocks[titles[0] + 1 : titles[-1]])):
+    if len(titles) < 2 or not any(block.is_prose for block in blocks[titles[0] + 1 : titles[-1]]):
         return blocks
     return [
         replace(block, level=block.level + 1, role=Role.TEXT)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from roman import toRoman
 
-from inkreel.manuscripts.draft import fold
+from inkreel.manuscripts.lines import fold
 from inkreel.manuscripts.readers.archive import Element, attribute, tag
 
 Properties = dict[str, str]

@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from inkreel.manuscripts.draft import Block, Draft, Role, ends_sentence, fold
+from inkreel.manuscripts.draft import Block, Draft, Role
 from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.lines import ends_sentence, fold
 from inkreel.manuscripts.readers.archive import Archive, Element, named, text_of
 from inkreel.manuscripts.readers.epub_package import Entry, Package, Page
-from inkreel.manuscripts.readers.html import PageReader
-from inkreel.manuscripts.readers.html_semantics import STORY_TYPES, types_of
-from inkreel.manuscripts.structure.headings import heading_at, is_prose
+from inkreel.manuscripts.readers.html import PageReader, text_pieces
+from inkreel.manuscripts.readers.html_semantics import ESSAY_TYPES, STORY_TYPES, types_of
+from inkreel.manuscripts.structure.titles import heading_at
 from inkreel.prose.markup import Run
 
 _XHTML = "application/xhtml+xml"
@@ -45,6 +46,7 @@ def read_epub(archive: Archive) -> Draft:
     reader = PageReader(draft)
     for page in pages:
         root = package.read_page(page.member)
+        draft.source += text_pieces(root)
         if what := _matter(page, root, navigation, guide, listed.get(page.member)):
             _skip_page(what, root, draft)
             continue
@@ -62,12 +64,8 @@ def read_epub(archive: Archive) -> Draft:
     return draft
 
 
-def _body_text(root: Element) -> str:
-    return " ".join(" ".join(body.itertext()) for body in named(root, "body")[:1] or [root])
-
-
 def _skip_page(what: str, root: Element, draft: Draft) -> None:
-    text = _body_text(root)
+    text = " ".join(text_pieces(root))
     draft.skip(what, text)
     if (words := len(text.split())) > _MATTER_WORDS and "reading order" in what:
         draft.warnings.append(f"{what}, was left out ({words:,} words).")
@@ -85,11 +83,11 @@ def _matter(
         name for part in named(root, "body") + named(root, "section") for name in types_of(part)
     }
     headings = [text_of(h) for name in ("h1", "h2", "h3") for h in named(root, name)]
-    if (
-        types & STORY_TYPES
-        or listed in _STORY
-        or any(read_label(h).kind in _STORY for h in headings)
-    ):
+    labels = [read_label(heading) for heading in headings]
+    text = " ".join(text_pieces(root))
+    if types & STORY_TYPES or listed in _STORY or any(label.kind in _STORY for label in labels):
+        return None
+    if page.linear and (types & ESSAY_TYPES or any(label.is_essay for label in labels)):
         return None
     in_story = listed in (Kind.PLAIN, Kind.NUMBER)
     if page.member == navigation and not named(root, "p"):
@@ -101,8 +99,9 @@ def _matter(
             headings[0] if headings else f"{'Front' if 'frontmatter' in types else 'Back'} matter"
         )
     names = (fold(PurePosixPath(page.member).stem), fold(guide.get(page.member, "")))
-    brief = len(_body_text(root).split()) < _MATTER_WORDS
-    if brief and not in_story and any(map(_MATTER_NAME.fullmatch, names)):
+    is_named_so = not in_story and any(map(_MATTER_NAME.fullmatch, names))
+    # WebToEpub opens a book with a page of the site's description.
+    if (is_named_so and len(text.split()) < _MATTER_WORDS) or "Table of Contents URL" in text[:200]:
         return "Front and back matter"
     return None
 
@@ -125,7 +124,7 @@ def _follow_contents(entries: list[Entry], reader: PageReader) -> None:
             continue
         if entry := starts.get(index):
             depth = entry.depth
-            label = read_label(block.text)
+            label = block.label
             is_section = label.kind is Kind.NUMBER and not label.title
             if above and is_section and 0 < above[0] < block.level and depth <= above[1]:
                 depth = above[1] + 1
@@ -212,9 +211,9 @@ def _lines_of_heading(blocks: list[Block], index: int, label: str, starts: dict[
     listed = f" {fold(label)} "
     count = 0
     for block in blocks[index : index + 3]:
-        own = read_label(block.text)
+        own = block.label
         words = f" {fold(block.text)} "
-        numbered = own.kind in (*_STORY, Kind.NUMBER) and not (own.title and is_prose(block))
+        numbered = own.kind in (*_STORY, Kind.NUMBER) and not (own.title and block.is_prose)
         repeats = (
             words.strip() and words in listed and (words == listed or not ends_sentence(block.text))
         )

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from inkreel.errors import ManuscriptError, UnreadableText
 from inkreel.files import decode_text
-from inkreel.manuscripts.draft import Draft, clean
+from inkreel.manuscripts.draft import Draft
+from inkreel.manuscripts.lines import clean
 from inkreel.manuscripts.readers.archive import (
     Archive,
     Element,

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from inkreel.errors import ManuscriptError
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import Block, Draft, Role, clean, fold
-from inkreel.manuscripts.labels import Kind, Label, is_capitalised, read_label, reads_as_title
+from inkreel.manuscripts.draft import Block, Draft, Role
+from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.lines import clean, fold, is_capitalised, reads_as_title
 from inkreel.manuscripts.readers.formats import ForeignFormat
-from inkreel.manuscripts.structure.headings import declared_and_worded, is_prose, stands_out
+from inkreel.manuscripts.structure.headings import find_headings
 from inkreel.prose.markup import Run
 
 _MANUSCRIPT = re.compile(
@@ -23,9 +25,27 @@ _NOT_STORY = re.compile(
     "|characters|ideas|timeline|worldbuilding|postavy|napady"
 )
 _TITLE_PAGE = re.compile("title|title ?page|front ?matter|metadata|titul|titulni strana")
+_NO_TITLE = ("chapter", "kapitola", "untitled")
 _COPY = re.compile(r"(?i)(?: ?\(\d\)|(?: [-–])? (?:copy|kopie)(?: \d)?)+$")
-_NUMBERED_NAME = re.compile(r"\d{1,3}[-–. ]+(.+)")
-_FIRST = re.compile("prolog|prelude|predehra")
+_NUMBERED_NAME = re.compile(r"(\D*)0*(\d{1,4}(?:\.\d{1,2})?[a-c]?)\b[-–.: ]*(.*)")
+_FIRST = re.compile("prolog|prelude|predehra|preface|foreword|introduction|predmluva|uvod")
+
+
+class _Name(NamedTuple):
+    """A file's name, taken apart: `Chapter 1.5 - The Fog`, `ch41`, `03 The Fog`."""
+
+    prefix: str
+    number: str
+    rest: str
+
+    @classmethod
+    def of(cls, path: Path) -> "_Name":
+        found = _NUMBERED_NAME.fullmatch(_name_of(path))
+        return cls(fold(found[1]), found[2], found[3]) if found else cls("", "", _name_of(path))
+
+    @property
+    def place(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall("[0-9]+", self.number)))
 
 
 def read_folder(folder: Path, read_one: Callable[[Path], Draft]) -> Draft:
@@ -41,8 +61,8 @@ def read_folder(folder: Path, read_one: Callable[[Path], Draft]) -> Draft:
         limits.check_file_count(folder.name, len(files))
     _warn_of_twins(files, book)
     _warn_of_gaps(files, book)
+    drafts: dict[Path, Draft] = {}
     characters = 0
-    begun: set[Path] = set()
     for path in files:
         name = path.relative_to(folder).as_posix()
         try:
@@ -55,11 +75,42 @@ def read_folder(folder: Path, read_one: Callable[[Path], Draft]) -> Draft:
             continue
         characters += sum(len(block.text) for block in draft.blocks)
         limits.check_size(folder.name, characters, limits.TEXT_BYTES)
+        drafts[path] = draft
+    _add_files(book, drafts, folder)
+    return book
+
+
+def _add_files(book: Draft, drafts: dict[Path, Draft], folder: Path) -> None:
+    titles = [draft.title for draft in drafts.values() if draft.title]
+    if len(titles) > 1 and len(set(titles)) == 1:
+        # A title that every header has is the book's.
+        book.title = titles[0]
+        drafts = {path: replace(draft, title="") for path, draft in drafts.items()}
+    numbers = _chapter_numbers(list(drafts))
+    begun: set[Path] = set()
+    for path, draft in drafts.items():
         if path.parent != folder and _is_scene(draft, path):
             draft.blocks = _as_scene(draft.blocks, path, path.parent not in begun)
             begun.add(path.parent)
-        _add(book, draft, path, name, path.parent in begun)
-    return book
+        name = path.relative_to(folder).as_posix()
+        _add(book, draft, path, name, path.parent in begun, numbers.get(path, ""))
+
+
+def _chapter_numbers(files: list[Path]) -> dict[Path, str]:
+    """Return the numbers in the files' names, unless they only put the files in order."""
+    names = {path: name for path in files if (name := _Name.of(path)).number}
+    places = [name.place for name in names.values()]
+    is_rising = all(place < following for place, following in pairwise(places))
+    is_count = places in ([(first + n,) for n in range(len(places))] for first in (0, 1))
+    is_in_tens = len(places) > 1 and all(place[0] % 10 == 0 for place in places)
+    if is_count or is_in_tens or not is_rising:
+        return {}
+    # A title needs its number only where the folder starts in the middle of a book.
+    return {
+        path: name.number
+        for path, name in names.items()
+        if places[0] > (1,) or not _title_from_name(path, "")
+    }
 
 
 def _walk(folder: Path, top: Path, book: Draft) -> Iterator[Path]:
@@ -86,27 +137,24 @@ def _walk(folder: Path, top: Path, book: Draft) -> Iterator[Path]:
 
 
 def _name_of(path: Path) -> str:
-    stem = path.name if path.is_dir() or " " in path.suffix else path.stem
+    stem = path.name if path.is_dir() or re.search(r" |^\.\d+$", path.suffix) else path.stem
     return " ".join(clean(stem).replace("_", " ").split())
 
 
-def _reading_order(path: Path) -> tuple[int, list[tuple[int, str]], str]:
-    """Sort 2 before 10 and `Two` before `Three`, with a prologue first and an epilogue last."""
+def _reading_order(path: Path) -> tuple[int, list[tuple[int, int, str]], str]:
+    """Sort 1 before 1.5, 2 before 10, `Two` before `Three`, a prologue first, an epilogue last."""
     name = _name_of(path)
     label = read_label(name if " " in name else name.replace("-", " "))
-    folded = fold(name)
+    folded = fold(re.sub(r"(?<=\d)\.(?=\d)", "x", name))
     if label.number is not None and label.notation != "digits":
         folded = f"{label.word} {label.number} {fold(label.title)}"
     place = 1
-    if label.kind is Kind.NAMED:
+    if label.kind is Kind.NAMED or label.is_essay:
         place = 0 if _FIRST.search(label.word) else 2
     elif _TITLE_PAGE.fullmatch(folded):
         place = -1
-    pieces = re.findall(r"[0-9]+|[^\W0-9]+", folded)
-    key = [
-        (int(piece), "") if piece.isascii() and piece.isdigit() else (10**9, piece)
-        for piece in pieces
-    ]
+    pieces = re.findall(r"([0-9]+)(?:x([0-9]+))?|([^\W0-9]+)", folded)
+    key = [(int(whole or 10**9), int(decimal or 0), word) for whole, decimal, word in pieces]
     return place, key, path.name
 
 
@@ -125,8 +173,8 @@ def _warn_of_gaps(files: list[Path], book: Draft) -> None:
     """Point out a hole in names that otherwise count up by one."""
     rows: dict[tuple[Path, str], dict[int, Path]] = {}
     for path in files:
-        if found := re.match(r"(\D*)([0-9]{1,3})(?![0-9])", _name_of(path)):
-            rows.setdefault((path.parent, fold(found[1])), {})[int(found[2])] = path
+        if (name := _Name.of(path)).number:
+            rows.setdefault((path.parent, name.prefix), {})[name.place[0]] = path
     for row in rows.values():
         steps = list(pairwise(sorted(row)))
         gaps = [(before, after) for before, after in steps if 1 < after - before < 5]
@@ -144,41 +192,42 @@ def _is_scene(draft: Draft, path: Path) -> bool:
 
 
 def _as_scene(blocks: list[Block], path: Path, first: bool) -> list[Block]:
-    headed = read_label(blocks[0].text).kind is Kind.CHAPTER and not is_prose(blocks[0])
+    headed = blocks[0].label.kind is Kind.CHAPTER and not blocks[0].is_prose
     heading = blocks[0] if headed else Block((Run(_name_of(path.parent)),))
     opening = replace(heading, level=1) if first or headed else Block(role=Role.BREAK)
     return [opening, *(replace(b, level=b.level + 1) if b.level else b for b in blocks[headed:])]
 
 
-def _title_in(file_name: str) -> str:
+def _title_from_name(path: Path, number: str) -> str:
     """Return a title that a writer spelled out in a name: `03 The Fog`, but not `03-draft`."""
-    label = read_label(file_name)
-    if label.kind is Kind.CHAPTER:
-        return file_name[0].upper() + file_name[1:] if reads_as_title(label.title) else ""
-    found = _NUMBERED_NAME.fullmatch(file_name)
-    title = found[1] if found else ""
-    worded = title[:1].isupper() and fold(title) not in ("chapter", "kapitola", "untitled")
-    return title if worded else ""
+    whole, name = _name_of(path), _Name.of(path)
+    label, rest = read_label(whole), name.rest
+    is_chapter = label.kind is Kind.CHAPTER and (reads_as_title(label.title) or not name.number)
+    if is_chapter or label.kind in (Kind.NAMED, Kind.MATTER):
+        return whole[0].upper() + whole[1:]
+    if read_label(rest).kind in (Kind.NAMED, Kind.MATTER):
+        return rest[0].upper() + rest[1:]
+    if name.prefix or not name.number or not rest[:1].isupper() or fold(rest) in _NO_TITLE:
+        return ""
+    return f"{number}. {rest}" if number else rest
 
 
-def _add(book: Draft, draft: Draft, path: Path, name: str, is_scene: bool) -> None:
+def _add(book: Draft, draft: Draft, path: Path, name: str, is_scene: bool, number: str) -> None:
     book.warnings += draft.warnings
+    book.source += draft.source
     for what, parts in draft.left_out.items():
         book.left_out.setdefault(what, []).extend(parts)
     book.author = book.author or draft.author
     book.series = book.series or draft.series
     book.language = book.language or draft.language
-    file_name = _name_of(path)
-    unnumbered = re.sub(r"^[\d\W]+", "", file_name)
-    blocks = draft.blocks
+    blocks, file_name = draft.blocks, _name_of(path)
+    is_title_page = _TITLE_PAGE.fullmatch(fold(_Name.of(path).rest)) or (draft.title and not blocks)
     if _NOT_STORY.fullmatch(fold(file_name)):
         book.skip_unread(f"File {name}")
         book.skip(f"File {name}", blocks)
     elif is_scene:
         book.blocks += blocks
-    elif not book.blocks and (
-        _TITLE_PAGE.fullmatch(fold(unnumbered)) or (draft.title and not blocks)
-    ):
+    elif not book.blocks and is_title_page:
         book.title = draft.title
         book.blocks += [replace(b, level=0, role=Role.TITLE) if b.level else b for b in blocks]
     elif not blocks and not re.search(r"\d", file_name):
@@ -186,31 +235,38 @@ def _add(book: Draft, draft: Draft, path: Path, name: str, is_scene: bool) -> No
     else:
         if not blocks:
             book.warnings.append(f"{name} is empty.")
-        named = read_label(unnumbered).kind in (Kind.NAMED, Kind.MATTER)
-        title = draft.title or (unnumbered[:1].upper() + unnumbered[1:] if named else "")
-        book.blocks += _headed(blocks, title or (_title_in(file_name) if blocks else ""))
+        named = _title_from_name(path, number) if blocks else ""
+        book.blocks += _headed(blocks, draft.title, named, number)
 
 
-def _headed(blocks: list[Block], title: str) -> list[Block]:
-    """Make a file open with a heading of the top level, whatever the other files use."""
-    headings = declared_and_worded(blocks)
-    worded = {h.start for h in headings if h.kind is Kind.CHAPTER}
+def _headed(blocks: list[Block], declared: str, named: str, number: str) -> list[Block]:
+    """Make a file open with a heading of the top level, whatever the other files use.
+
+    That is its own heading, else the title in its header, else its first line or its name.
+    """
+    worded = {h.start for h in find_headings(blocks) if h.kind is Kind.CHAPTER}
     if levels := [block.level for block in blocks if block.level]:
+        if declared and min(levels) > 1 and not worded:
+            return [Block((Run(declared),), level=1), *blocks]
         shift = min(levels) - 1
         blocks = [replace(b, level=b.level - shift) if b.level else b for b in blocks]
     else:
         blocks = [replace(b, level=1) if n in worded else b for n, b in enumerate(blocks)]
     first = next((index for index, block in enumerate(blocks) if block.level), len(blocks))
-    if first < len(blocks) and not any(map(is_prose, blocks[:first])):
+    if first < len(blocks) and not any(block.is_prose for block in blocks[:first]):
         # Lines above the heading, such as the author's name, must not end the chapter before.
         return [replace(b, level=1) if b.text else b for b in blocks[:first]] + blocks[first:]
-    if len(blocks) > 1 and _is_title(blocks[0], read_label(blocks[0].text)):
+    if len(blocks) > 1 and not declared and _is_title(blocks[0], blocks[1], named):
         return [replace(blocks[0], level=1, role=Role.TEXT), *blocks[1:]]
-    return [Block((Run(title),), level=1), *blocks]
+    return [Block((Run(declared or named),), level=1, listed_as=number), *blocks]
 
 
-def _is_title(block: Block, label: Label) -> bool:
-    if label.kind is not Kind.PLAIN and not label.title:
+def _is_title(block: Block, below: Block, named: str) -> bool:
+    label = block.label
+    if label.kind is not Kind.PLAIN and not label.title and (label.number or 0) < 1000:
         return label.notation != "words" or bool(label.word) or not block.text.endswith(".")
-    shown = stands_out(block) or is_capitalised(block.text) or block.words < 5
-    return block.role is Role.TITLE or (shown and reads_as_title(block.text, 10))
+    is_plain_title = (is_capitalised(block.text) or block.words < 5) and below.is_prose
+    is_plain_title = is_plain_title and not named and not re.search(r"[\d,:]", block.text)
+    shown = block.stands_out or is_plain_title or fold(block.text) == fold(named)
+    is_title = block.role is Role.TEXT and shown and reads_as_title(block.text, 10)
+    return is_title or block.role is Role.TITLE

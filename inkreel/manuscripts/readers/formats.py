@@ -7,7 +7,7 @@ from inkreel.errors import ManuscriptError, UnreadableText
 from inkreel.files import decode_text
 from inkreel.manuscripts import limits
 from inkreel.manuscripts.draft import Draft
-from inkreel.manuscripts.readers.text import read_text
+from inkreel.manuscripts.readers.text import read_plain_text
 
 _SAVE_AS = "Save it as DOCX or plain text, and import that."
 _FOREIGN = {
@@ -22,7 +22,7 @@ _FOREIGN = {
 _HTML = re.compile(r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html)\b")
 _XML = re.compile(r"\s*<\?xml\b")
 _MARKDOWN = re.compile(
-    r"(?m)^#{1,6} +[*_\"“„]*[^\W_]|^\[\^\w+\]: |<!--|\A\s*---\n[\w-]+:|\]\((?:https?:|#)"
+    r"(?m)^#{1,6}[^\S\n]+[*_\"“„]*[^\W_]|^\[\^\w+\]: |<!--|\A\s*---\n[\w-]+:|\]\((?:https?:|#)"
     r"|^#+(?i:chapter|kapitola) "
 )
 _LINE_SEPARATORS = str.maketrans({"\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n"})
@@ -70,7 +70,7 @@ def _read_decoded(text: str, path: Path) -> Draft:
         from inkreel.manuscripts.readers.markdown import read_markdown
 
         return read_markdown(text, path.name)
-    return Draft(read_text(text))
+    return read_plain_text(text)
 
 
 def _read_archive(path: Path) -> Draft:

@@ -4,23 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from lxml import etree
 
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import (
-    Block,
-    Draft,
-    Look,
-    Role,
-    cleaned,
-    ends_sentence,
-    merged,
-    raised,
-)
+from inkreel.manuscripts.draft import Block, Draft, Look, Role, cleaned, merged, raised
+from inkreel.manuscripts.lines import ends_sentence
 from inkreel.manuscripts.readers import html_semantics as semantics
 from inkreel.manuscripts.readers.archive import Element, check_depth, named, parse_xml, tag, text_of
-from inkreel.manuscripts.readers.line_breaks import paragraphs_in
+from inkreel.manuscripts.readers.paragraphs import paragraphs_in, table_row, with_relative_sizes
 from inkreel.manuscripts.readers.stylesheet import (
     Style,
     Stylesheet,
@@ -32,13 +25,12 @@ from inkreel.prose.markup import Run
 
 _BLOCKS = re.compile(
     "p|div|h[1-6]|blockquote|[uod]l|li|d[dt]|section|article|aside|header|footer|hgroup|main|nav"
-    "|figure|table|tr|caption|pre|center|address|body|details|summary"
+    "|figure|table|t[rdh]|caption|pre|center|address|body|details|summary"
 )
-_UNSEEN = ("head", "script", "style", "template", "rt", "rp", "svg", "audio", "video", "")
+_NO_TEXT = ("head", "script", "style", "")
 _ITALIC, _BOLD = ("i", "em", "cite", "dfn", "var"), ("b", "strong")
 _INITIAL = re.compile(r"(?:(?i:drop ?cap|letter|initial):? )?([\"“‘'„]?[^\W\d_])")
 _SPACE = re.compile("[ \t\r\n\f]+")
-_LARGER = 1.12
 _LONGEST_NOTE = 300
 
 Place = tuple[str, str]
@@ -54,6 +46,8 @@ class _Context:
     level: int = 0
     preformatted: bool = False
     superscript: bool = False
+    quoted: bool = False
+    linked: bool = False
 
 
 def parse_page(text: str, name: str) -> Element:
@@ -74,9 +68,19 @@ def parse_page(text: str, name: str) -> Element:
     return root
 
 
+def text_pieces(element: Element) -> list[str]:
+    """Return each piece of the text within an element, as the tags part it."""
+    if tag(element).lower() in _NO_TEXT:
+        return []
+    pieces = [element.text or ""]
+    for child in element:
+        pieces += [*text_pieces(child), child.tail or ""]
+    return pieces
+
+
 def read_html(text: str, name: str) -> Draft:
     root = parse_page(text, name)
-    reader = PageReader(Draft(language=root.get("lang", "")))
+    reader = PageReader(Draft(source=text_pieces(root), language=root.get("lang", "")))
     reader.read(root, name, Stylesheet(embedded_sheets(root)), lambda _: name)
     reader.finish()
     reader.draft.spare_title = "".join(map(text_of, named(root, "title")[:1]))
@@ -95,6 +99,7 @@ class PageReader:
         self._runs: list[Run] = []
         self._sizes: Counter[float] = Counter()
         self._all_sizes: Counter[float] = Counter()
+        self._linked_letters = 0
         self._initial = ""
         self._gap = 0
 
@@ -107,20 +112,13 @@ class PageReader:
         self._close(_Context())
 
     def finish(self) -> None:
-        """Make type sizes relative to that of the body."""
-        body = max(self._all_sizes, key=lambda size: self._all_sizes[size], default=0)
-        self.draft.blocks = [
-            block
-            if block.look.size > _LARGER * body
-            else replace(block, look=block.look._replace(size=0))
-            for block in self.draft.blocks
-        ]
+        self.draft.blocks = with_relative_sizes(self.draft.blocks, self._all_sizes)
 
     def _visit(self, element: Element, outer: _Context) -> None:
         name = tag(element).lower()
         if element.tag is etree.Entity:
             self._write(element.text, outer)
-        if name in _UNSEEN:
+        if name in _NO_TEXT:
             return
         style = self._sheet.style_of(element)
         is_block = bool(_BLOCKS.fullmatch(name))
@@ -134,18 +132,25 @@ class PageReader:
             element.tail = element.tail.lstrip()
         context = _within(outer, element, name, style)
         before = len(self.draft.blocks)
-        own_line = name in ("br", "td", "th") or style.get("display") == "block"
+        own_line = name == "br" or style.get("display") == "block"
         if own_line and not is_block and name not in ("img", "hr") and "float" not in style:
-            self._runs.append(Run("\n" if name[0] != "t" else " ", outer.italic, outer.bold))
+            self._runs.append(Run("\n", outer.italic, outer.bold))
         if name == "img":
             self._read_picture(element, context)
         self._write("“" * (name == "q") + (element.text or ""), context)
+        starts = [before]
         for child in element:
+            starts.append(len(self.draft.blocks))
             self._visit(child, context)
             self._write(child.tail, context)
         self._write("”" * (name == "q"), context)
         if is_block:
             self._close_block(element, context, before)
+        if name == "tr":
+            blocks = self.draft.blocks
+            cells = [blocks[start:end] for start, end in pairwise([*starts, len(blocks)])]
+            is_only_row = element.getnext() is None and element.getprevious() is None
+            blocks[before:] = table_row(cells, is_only_row=is_only_row)
         if name == "hr" or (name == "img" and _is_ornament(element)):
             self._close(outer)
             self.draft.blocks.append(Block(role=Role.BREAK))
@@ -164,14 +169,12 @@ class PageReader:
                 # A link backwards leads from a note to the story.
                 if anchor and target not in self.places:
                     self._notes.add(target)
-            return True
+            what = "Footnotes"
         if not what and (style.get("display") == "none" or "hidden" in element.attrib):
             hidden = text_of(element)
             what = None if _INITIAL.fullmatch(hidden) or name == "body" else "Hidden text"
         if what:
-            self.draft.skip(
-                what, " ".join(element.itertext()) if len(element) > 1 else text_of(element)
-            )
+            self.draft.skip(what, " ".join(text_pieces(element)))
         return bool(what)
 
     def _is_note(self, element: Element) -> bool:
@@ -211,6 +214,7 @@ class PageReader:
         text = raised(text) if context.superscript else text
         self._runs.append(Run(text, context.italic, context.bold))
         self._sizes[context.size] += len(text.strip())
+        self._linked_letters += len(text.strip()) if context.linked else 0
 
     def _close_block(self, element: Element, context: _Context, before: int) -> None:
         text = "".join(run.text for run in self._runs).strip()
@@ -241,8 +245,12 @@ class PageReader:
             self._gap += 1
 
     def _close(self, context: _Context) -> None:
-        runs, sizes = self._runs, self._sizes
-        self._runs, self._sizes = [], Counter()
+        runs, sizes, linked = (
+            self._runs,
+            self._sizes,
+            2 * self._linked_letters > self._sizes.total(),
+        )
+        self._runs, self._sizes, self._linked_letters = [], Counter(), 0
         if not any(run.text.strip() for run in runs):
             return
         if self.draft.verbatim:
@@ -251,6 +259,7 @@ class PageReader:
         self._all_sizes += sizes
         look = Look(max(sizes, key=lambda size: sizes[size], default=0), centred=context.centred)
         block = Block(cleaned(runs), context.level, look=look, gap=self._gap)
+        block = replace(block, quoted=context.quoted, linked=linked)
         if block.level and block.words > 40 and ends_sentence(block.text):
             block = replace(block, level=0)
         self.draft.blocks += paragraphs_in(block)
@@ -272,6 +281,8 @@ def _within(outer: _Context, element: Element, name: str, style: Style) -> _Cont
         _level(element, name) or outer.level,
         outer.preformatted or name == "pre",
         outer.superscript or name == "sup",
+        outer.quoted or name == "blockquote",
+        outer.linked or (name == "a" and "href" in element.attrib),
     )
 
 

@@ -10,7 +10,7 @@ _BY_TYPE = {
     "Table of contents": "toc landmarks loi lot",
     "Front matter": "cover titlepage halftitlepage copyright-page dedication imprint seriespage "
     "other-credits contributors",
-    "Back matter": "colophon acknowledgments bibliography index glossary appendix afterword",
+    "Back matter": "colophon acknowledgments bibliography index glossary",
 }
 _BY_CLASS = {
     "Footnotes": re.compile(r"(?:sd|_id|mso)?(?:foot|end)notes?(?:text|-?\d+)?|fn|sidenote|fnote"),
@@ -19,6 +19,21 @@ _BY_CLASS = {
     "Picture captions": re.compile("(?:fig|image-?)?caption"),
     "Transcriber's notes": re.compile("transnote|tnote"),
     "Project Gutenberg header and licence": re.compile("pg-?boilerplate|pg-?header|pg-?footer"),
+    "Authors' notes": re.compile(
+        r"(?:\w+[-_])?authors?[-_]?notes?(?:[-_]\w+)*|fff_\w*(?:notes|summary)|wi_news"
+    ),
+    "Navigation links": re.compile(
+        r"(?:post|chapter)[-_]nav(?:igation)?|nav-(?:links|previous|next|buttons)"
+    ),
+    "The web site's own text": re.compile(
+        "sharedaddy|site-(?:header|footer)|comments-area|widget-area|fff_(?:title|log)page"
+    ),
+}
+_BY_TAG = {
+    "figcaption": "Picture captions",
+    "svg": "Picture captions",
+    "nav": "Navigation links",
+    **dict.fromkeys(("template", "rt", "rp", "audio", "video"), "Hidden text"),
 }
 _WHAT_BY_TYPE = {name: what for what, names in _BY_TYPE.items() for name in names.split()}
 _NOTE_MARK_CLASS = re.compile(
@@ -31,6 +46,7 @@ _BREAK_CLASS = re.compile(
 )
 _DROP_CAP_CLASS = re.compile(r"drop-?_?caps?\w*|drop|initial|lettrine|first-?letter")
 STORY_TYPES = {"chapter", "prologue", "epilogue", "part", "division", "volume", "bodymatter"}
+ESSAY_TYPES = {"preface", "foreword", "introduction", "afterword", "appendix"}
 
 
 def types_of(element: Element) -> set[str]:
@@ -48,10 +64,10 @@ def classes_of(element: Element) -> list[str]:
 
 def what_is_left_out(element: Element) -> str | None:
     """Return the name under which an element is skipped, if it is no part of the story."""
-    if tag(element) == "figcaption":
-        return "Picture captions"
     if not element.attrib:
-        return None
+        return _BY_TAG.get(tag(element))
+    if element.get("id") in ("preface", "afterword") and _is_archive_page(element):
+        return "The web site's own text"
     types, classes = types_of(element), classes_of(element)
     if types & (STORY_TYPES - {"bodymatter"}):
         return None
@@ -59,11 +75,16 @@ def what_is_left_out(element: Element) -> str | None:
         types.discard("note")
     by_type = (_WHAT_BY_TYPE[name] for name in sorted(types) if name in _WHAT_BY_TYPE)
     by_class = (what for what, names in _BY_CLASS.items() if any(map(names.fullmatch, classes)))
-    what = next(by_type, None) or next(by_class, None)
+    what = next(by_type, None) or next(by_class, None) or _BY_TAG.get(tag(element))
     if what in ("Page numbers", "Running heads") and len(text_of(element)) > 80:
         # A page marker left unclosed would take the page's text with it.
         return None
     return what
+
+
+def _is_archive_page(element: Element) -> bool:
+    """Archive of Our Own calls its tags a preface, and its plea for comments an afterword."""
+    return any("message" in classes_of(line) for line in element.iter("{*}p"))
 
 
 def is_note_mark(element: Element) -> bool:
@@ -76,7 +97,7 @@ def is_note_mark(element: Element) -> bool:
         return False
     text = text_of(element)
     raised = tag(element.getparent()) == "sup" or any(tag(child) == "sup" for child in element)
-    to_note = re.search("(?i)note|fn|ftn|pozn", element.get("href"))
+    to_note = re.search("(?i)note|fn|ftn|pozn|cmnt", element.get("href"))
     return bool(_NOTE_MARK.fullmatch(text) and (raised or to_note or not text[0].isdigit()))
 
 

@@ -1,88 +1,82 @@
 """Markdown into paragraphs, leniently: an indent is no code, and a dash opens speech."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import (
-    Block,
-    Draft,
-    Role,
-    clean,
-    cleaned,
-    ends_sentence,
-    is_scene_break,
-)
-from inkreel.manuscripts.labels import Kind, is_capitalised, read_label
+from inkreel.manuscripts.draft import Block, Draft, Role, cleaned
+from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.lines import clean, ends_sentence, is_capitalised, is_scene_break
 from inkreel.manuscripts.readers.emphasis import with_literal_stars
+from inkreel.manuscripts.readers.markdown_extensions import MARKUP, without_extensions
+from inkreel.manuscripts.readers.paragraphs import is_typed_table, text_or_break, typed_table
 from inkreel.manuscripts.readers.wrapping import Layout, measure, paragraphs_of, unwrap
 from inkreel.prose.markup import Run
 
-_PROPERTIES = re.compile(
-    r"\A\s*(?:---|\+\+\+) *\n([\w-]+ ?[:=].*\n(?:(?:[\w-]+ ?[:=]|[ \t#-](?!--\n)).*\n|\n)*?)"
-    r"(?:---|\.\.\.|\+\+\+) *(?:\n|\Z)"
+_ADDRESS = re.compile(
+    r"(?i)[a-z]+://|mailto:|www\.|#|\.{0,2}/|[^.]+\.(?:md|x?html?|txt|pdf|png|jpe?g|gif|svg|webp)\b"
 )
-_PANDOC_TITLE = re.compile(r"\A% +(.+)\n(?:% *(.*)\n)?(?:% *.*\n)?")
-_BARE_PROPERTIES = re.compile(r"\ATitle: .+\n(?:[A-Z][\w ]{2,20}: .+\n)*\n")
-_COMMENT = r"<!--(?:(?!<!--).)*?-->|%%(?:(?!\n\n).)+?%%|\{>>(?:(?!\{>>).)*?<<\}"
-_COMMENTS = re.compile(rf"(?s)^[ \t]*(?:{_COMMENT})[ \t]*\n|(?<!\\)(?:{_COMMENT})", re.MULTILINE)
-_LINK_COMMENT = re.compile(r"(?m)^\[(?://|comment)\]: *(?:#|<>) *(.*)$")
-_DELETION = re.compile(r"\{--([^{}]*?)--\}|\{~~([^{}]*?)~>([^{}]*?)~~\}")
-_INSERTION = re.compile(r"\{\+\+([^{}]*?)\+\+\}|\{==([^{}]*?)==\}")
-_NOTE_MARK = re.compile(r"(?<!\\)\[\^[^\]\s]{1,40}\]")
-_INLINE_NOTE = re.compile(r"(?<!\\)\^\[((?:[^\[\]]|\[[^\[\]]*\])*)\]")
-_ATTRIBUTES = r"\{(?:[#.][^\W\d][^{}\n]*|-|[\w-]+=[^{}\n]+)\}"
-_SPAN = re.compile(rf"\[([^\[\]]*)\]{_ATTRIBUTES}")
-_LAYOUT_ONLY = re.compile(
-    rf"(?m)(?<=[ )]){_ATTRIBUTES}(?= *$)|^:{{3,}} *(?:\{{.*\}}|[\w-]*) *$"
-    r"|^\\(?:newpage|pagebreak|clearpage) *$|^\|?(?: *:?-{3,}:? *\|)+(?: *:?-{3,}:?)? *\n"
-)
-_ADDRESS = re.compile(r"[a-z]+:\S|[#/]|.*\.\w{2,5}(?:#.*)?$|.*/")
 _ITEM = re.compile(r"\s*(?:[-+*]|\d{1,3}[.)])\s")
-_TAG = re.compile(r"<(/?)(\w+)")
-_STYLE_TAGS = {"i": "em", "em": "em", "cite": "em", "b": "strong", "strong": "strong"}
-_SILENT_TAGS = re.compile(
-    "a|p|div|span|center|u|s|sup|sub|small|big|font|img|ins|mark|blockquote|section|figure"
-    "|figcaption|h[1-6]|[uo]l|li|table|tbody|t[rdh]"
+# `<I see it>` is no tag: attributes have values.
+_TAG = re.compile(
+    r"(?i)<(/?)(a|[biups]|em|cite|strong|div|span|center|su[bp]|small|big|font|img|ins|mark|[bh]r"
+    r"|blockquote|section|figure|figcaption|h[1-6]|[uo]l|li|table|thead|tbody|t[rdh])"
+    r"""(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+))*\s*/?>"""
 )
+_ENTITY = re.compile(r"&#?\w+;")
+_STYLE_TAGS = {"i": "em", "em": "em", "cite": "em", "b": "strong", "strong": "strong"}
 
 
 def read_markdown(text: str, name: str) -> Draft:
-    draft = Draft()
     depths = (marks.count(">") for marks in re.findall(r"(?m)^[> \t]+", text))
     limits.check_nesting(name, max(depths, default=0))
-    text = _take_properties(clean(text).replace("\f", "\n") + "\n", draft)
-    text = _take_notes(_take_comments(text, draft), draft)
-    text = _LAYOUT_ONLY.sub("", _SPAN.sub(r"\1", text))
+    text = clean(text).replace("\f", "\n") + "\n"
+    # `<Mark>` is a name, unless a `</mark>` closes it.
+    closed = {name.lower() for name in re.findall(r"</(\w+)>", text)} | {"br", "hr", "img"}
+    text = _TAG.sub(
+        lambda t: t[0] if t[2].islower() or t[2].lower() in closed else f"&lt;{t[0][1:]}", text
+    )
+    draft = Draft(
+        source=[_ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub(" ", text))]
+    )
+    text = without_extensions(text, draft)
     text = re.sub(r"(?im)^<h([1-6])\b[^<>]*>(.*)</h\1> *$", _as_heading, text)
+    text = re.sub(r"(?m)^[^\S\n]*(#{1,6})[^\S\n]+(?=\S)", r"\1 ", text)
     text = re.sub(r"(?m)^(#{1,6})(?=[^\W\d_]{2}.*)(.{1,80})$", _spaced_heading, text)
     text = re.sub(r"(?im)^<hr\b[^<>]*> *$", "\n***\n", text)
-    parser = _Parser("commonmark", {"maxNesting": limits.NESTING + 10})
+    parser = _Parser("commonmark", {"maxNesting": limits.NESTING + 10, "store_labels": True})
     parser.disable(["code", "list", "html_block", "fence"])
-    # What is fenced in a story is a letter or a screen: its lines are read as text.
-    text = re.sub(r"(?m)^```+[\w-]* *$", "", text)
-    definitions: dict[str, object] = {}
+    definitions: dict[str, Any] = {}
     tokens: list[Token] = []
     parser.block.parse(text, parser, definitions, tokens)
+    for label, link in definitions.get("references", {}).items():
+        draft.skip(MARKUP, f"{label} {link['href']} {link['title']}")
+
+    def read_inline(source: str) -> Block:
+        inline = parser.parseInline(with_literal_stars(source), definitions)[0]
+        return _block(inline.children or [], draft)
+
     groups = [_lines(token) for token in tokens if token.type == "inline"]
     layout = measure([group for group in groups if group])
     by_line = _has_line_per_paragraph(tokens, layout)
-    for index, token in enumerate(tokens):
+    for opening, token in pairwise([Token("", "", 0), *tokens]):
         if token.type == "hr":
             draft.blocks.append(Block(role=Role.BREAK))
+        elif token.type == "inline" and is_typed_table(_lines(token)):
+            draft.blocks += typed_table(_lines(token), read_inline)
         elif token.type == "inline":
-            for source, level in _sources(tokens[index - 1], _lines(token), layout, by_line):
-                inline = parser.parseInline(with_literal_stars(source), definitions)[0]
-                block = Block(cleaned(_runs(inline.children or [], draft)), level)
-                if is_scene_break(block.text) or is_scene_break(source):
-                    draft.blocks.append(Block(role=Role.BREAK))
-                elif block.text:
-                    draft.blocks.append(block)
+            for source, level in _sources(opening, _lines(token), layout, by_line):
+                block = Block((Run(source),)) if is_scene_break(source) else read_inline(source)
+                if block.text:
+                    block = replace(block, level=level, quoted=opening.level > 0)
+                    draft.blocks.append(text_or_break(block))
     return draft
 
 
@@ -90,6 +84,10 @@ class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """Take only addresses for links, so that `[Ilka]: Hello` stays a line of the story."""
         return bool(_ADDRESS.match(url))
+
+    def normalizeLink(self, url: str) -> str:
+        """Keep an address as it was typed: it is only counted, never followed."""
+        return url
 
 
 def _as_heading(found: re.Match[str]) -> str:
@@ -101,47 +99,6 @@ def _spaced_heading(found: re.Match[str]) -> str:
     titled = found[1] != "#" or (" " in found[2] and is_capitalised(found[2]))
     heading = titled or read_label(found[2]).kind is not Kind.PLAIN
     return f"{found[1]} {found[2]}" if heading else found[0]
-
-
-def _take_properties(text: str, draft: Draft) -> str:
-    if found := _PANDOC_TITLE.match(text):
-        draft.title, draft.author = found[1].strip(), (found[2] or "").strip()
-    elif found := _PROPERTIES.match(text) or _BARE_PROPERTIES.match(text):
-        pairs = re.findall(r"(?m)^([\w-]+) ?[:=][ \t]*(?:[>|]-?)?(?:\n[ \t-]+)?(.*)$", found[0])
-        values = {key.lower(): value.strip().strip("[]").strip("\"'") for key, value in pairs}
-        draft.title = values.get("title", "")
-        draft.author = values.get("author", "").removeprefix("name: ")
-        draft.series = values.get("series", "")
-        draft.language = values.get("lang") or values.get("language", "")
-    else:
-        return text
-    draft.skip("Properties at the top of the file", found[0].strip("-+.\n "))
-    return text[found.end() :]
-
-
-def _take_comments(text: str, draft: Draft) -> str:
-    def comment(found: re.Match[str]) -> str:
-        draft.skip("Comments", found[0].strip("<!->%{} \t\n"))
-        return ""
-
-    def deletion(found: re.Match[str]) -> str:
-        draft.skip("Tracked deletions", found[1] or found[2] or "")
-        return found[3] or ""
-
-    text = _DELETION.sub(deletion, _LINK_COMMENT.sub(comment, _COMMENTS.sub(comment, text)))
-    return _INSERTION.sub(lambda found: found[1] or found[2] or "", text)
-
-
-def _take_notes(text: str, draft: Draft) -> str:
-    def note(found: re.Match[str]) -> str:
-        draft.skip("Footnotes", found[1])
-        return ""
-
-    # An indent continues a note, unless the author indents the story's paragraphs as well.
-    indented_prose = re.search(r"(?m)^(?:\t| {4})\S", re.split(r"(?m)^\[\^", text, maxsplit=1)[0])
-    more = r"\n(?-i:[a-z]).*" + ("" if indented_prose else r"|\n\n?(?:\t| {4}).*|\n  .*")
-    text = re.sub(rf"(?m)^ {{0,3}}\[\^[^\]\s]+\]:(.*(?:{more})*)", note, text)
-    return _NOTE_MARK.sub("", _INLINE_NOTE.sub(note, text))
 
 
 def _lines(token: Token) -> list[str]:
@@ -190,20 +147,27 @@ def _sources(
         yield "***", 0
 
 
-def _runs(tokens: list[Token], draft: Draft) -> Iterator[Run]:
-    depth = {"em": 0, "strong": 0}
+def _block(tokens: list[Token], draft: Draft) -> Block:
+    depth = {"em": 0, "strong": 0, "a": 0}
+    runs: list[Run] = []
+    linked_letters = 0
     for token in tokens:
         run = Run(token.content, depth["em"] > 0, depth["strong"] > 0)
-        tag = _TAG.match(token.content) if token.type == "html_inline" else None
+        tag = _TAG.fullmatch(token.content) if token.type == "html_inline" else None
         name = tag[2].lower() if tag else ""
+        if token.markup != "autolink":
+            address = " ".join(str(token.attrs.get(key, "")) for key in ("href", "src", "title"))
+            draft.skip(MARKUP, token.meta.get("label", address))
         if token.tag in depth:
             depth[token.tag] += token.nesting
         elif tag and name in _STYLE_TAGS:
             style = _STYLE_TAGS[name]
             depth[style] = max(depth[style] + (-1 if tag[1] else 1), 0)
-        elif token.tag == "br" or name == "br":
-            yield replace(run, text="\n")
+        elif token.tag == "br" or name in ("br", "td", "th", "li"):
+            runs.append(replace(run, text="\n"))
         elif token.type == "image":
             draft.skip("Picture captions", token.content)
-        elif not _SILENT_TAGS.fullmatch(name):
-            yield run
+        elif not tag:
+            runs.append(run)
+            linked_letters += len(run.text) if depth["a"] else 0
+    return Block(cleaned(runs), linked=2 * linked_letters > sum(len(run.text) for run in runs))

@@ -36,10 +36,6 @@ class Stylesheet:
     def __init__(self, sheets: Iterable[str] = ()) -> None:
         self._rules = [rule for sheet in sheets for rule in _rules_of(sheet)]
         self._rules.sort(key=lambda rule: rule.specificity)
-        self._rules_with: dict[str, list[int]] = {}
-        for index, rule in enumerate(self._rules):
-            # A class or an id sorts before a tag, and narrows the search more.
-            self._rules_with.setdefault(min(rule.parts), []).append(index)
         self._used_parts = {part for rule in self._rules for part in rule.parts}
         self._known: dict[frozenset[str], Style] = {}
 
@@ -49,15 +45,9 @@ class Stylesheet:
         own += [f".{name}" for name in element.get("class", "").split()]
         parts = frozenset(self._used_parts.intersection(own))
         if parts not in self._known:
-            self._known[parts] = self._cascade(parts)
+            styles = (rule.style for rule in self._rules if rule.parts <= parts)
+            self._known[parts] = {key: value for style in styles for key, value in style.items()}
         return self._known[parts] | _inline_style(element.get("style", ""))
-
-    def _cascade(self, parts: frozenset[str]) -> Style:
-        style: Style = {}
-        for index in sorted(index for part in parts for index in self._rules_with.get(part, ())):
-            if self._rules[index].parts <= parts:
-                style |= self._rules[index].style
-        return style
 
 
 def embedded_sheets(root: Element) -> list[str]:

@@ -3,9 +3,10 @@
 import re
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, Look, Role, clean, ends_sentence, is_scene_break
-from inkreel.manuscripts.labels import reads_as_title
+from inkreel.manuscripts.draft import Block, Draft, Look, Role
+from inkreel.manuscripts.lines import clean, ends_sentence, is_scene_break, reads_as_title
 from inkreel.manuscripts.readers.emphasis import plain_text_runs
+from inkreel.manuscripts.readers.paragraphs import is_typed_table, typed_table
 from inkreel.manuscripts.readers.wrapping import Layout, indent, measure, paragraphs_of, unwrap
 
 # Some transcriptions mark a drop cap with a bar: `|IT was late`.
@@ -15,7 +16,7 @@ _CENTRED_FROM = 12
 _PAGE = "\f"
 
 
-def read_text(text: str) -> list[Block]:
+def read_plain_text(text: str) -> Draft:
     gaps, groups, pages = _groups(text)
     layout = measure(groups)
     blocks = []
@@ -25,10 +26,13 @@ def read_text(text: str) -> list[Block]:
             runs = plain_text_runs(group[heading - 2].strip())
             blocks.append(Block(runs, level=1 if "=" in group[heading - 1] else 2, gap=gap))
             group, gap = group[heading:], 0
+        if is_typed_table(group):
+            blocks += typed_table(group, lambda cell: Block(plain_text_runs(cell)))
+            continue
         for lines in paragraphs_of(group, layout) if group else ():
             blocks.append(_block(lines, layout, gap, new_page))
             gap, new_page = 0, False
-    return blocks
+    return Draft(blocks, source=[text])
 
 
 def _groups(text: str) -> tuple[list[int], list[list[str]], set[int]]:
@@ -74,7 +78,8 @@ def _underlined(group: list[str]) -> int:
 def _block(lines: list[str], layout: Layout, gap: int, new_page: bool) -> Block:
     text = unwrap(lines, layout)
     if is_scene_break(text):
-        return Block(role=Role.BREAK, gap=gap)
+        return Block(role=Role.BREAK, gap=gap, ornament=text)
     centred = len(lines) == 1 and indent(lines[0]) >= layout.margin + _CENTRED_FROM
     runs = plain_text_runs(_DROP_CAP.sub("", text))
-    return Block(runs, look=Look(new_page=new_page, centred=centred), gap=gap)
+    look = Look(new_page=new_page, centred=centred)
+    return Block(runs, look=look, gap=gap, quoted=min(map(indent, lines)) > layout.margin + 1)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import ends_sentence, is_scene_break
-from inkreel.manuscripts.labels import Kind, may_be_sentence, read_label, reads_as_title
+from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.lines import ends_sentence, is_scene_break, reads_as_title
 
 _NARROWEST, _WIDEST = 24, 200
 _ENOUGH_LINES = 50
@@ -134,7 +134,7 @@ def _stands_alone(line: str, following: str, layout: Layout) -> bool:
     if is_scene_break(line):
         return True
     label = read_label(line.strip())
-    if label.kind is Kind.PLAIN or line.lstrip()[0].islower() or may_be_sentence(label):
+    if label.kind is Kind.PLAIN or line.lstrip()[0].islower() or label.may_be_sentence:
         return False
     if label.kind is Kind.NUMBER and label.notation == "words" and line.endswith("."):
         return False

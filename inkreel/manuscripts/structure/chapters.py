@@ -1,29 +1,31 @@
-"""From a draft's paragraphs to its chapters, with an account of all that is not in them."""
+"""From a draft's sections to its chapters: which are kept, what they are called, and their text."""
 
 import re
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from inkreel.manuscripts.draft import Block, Draft, Role, ends_sentence, excerpt, fold, merged
+from inkreel.manuscripts.checks import LARGE_LOSS_WORDS
+from inkreel.manuscripts.draft import Block, Draft, Role, merged, words_in
 from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.lines import ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import ManuscriptChapter
-from inkreel.manuscripts.structure import title_page
+from inkreel.manuscripts.structure import matter
+from inkreel.manuscripts.structure.contents import CONTENTS
 from inkreel.manuscripts.structure.outline import Rank, Section, outline
+from inkreel.manuscripts.structure.titles import drop_repeated_titles
 from inkreel.prose.languages import Terms
 from inkreel.prose.markup import SCENE_BREAK, from_runs
 
-_OPENING_WORDS = 60
-_WORTH_A_WARNING = 300
-_BRIEF_MATTER = re.compile("dedication|epigraph|venovani|motto|copyright.*|title ?page|cover")
-_THE_END = ("the end", "end", "finis", "konec")
+_BRIEF_WORDS = 60
+_ONE_PARAGRAPH = re.compile("dedication|epigraph|venovani|motto|copyright.*|title ?page|cover")
 
 
 def verbatim_chapters(draft: Draft) -> list[ManuscriptChapter]:
     chapters: list[tuple[str, list[str]]] = []
     for block in draft.blocks:
         if block.level or not chapters:
-            chapters.append(("".join(run.text for run in block.runs) if block.level else "", []))
+            chapters.append((block.raw if block.level else "", []))
         if not block.level:
             chapters[-1][1].append(
                 SCENE_BREAK if block.role is Role.BREAK else from_runs(block.runs)
@@ -33,169 +35,166 @@ def verbatim_chapters(draft: Draft) -> list[ManuscriptChapter]:
 
 def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
     """Return the chapters. What is left out, and the title page's facts, are noted in `draft`."""
+    drop_repeated_titles(draft)
     sections = outline(draft.blocks, draft.title)
-    sizes = [_words(s.body) for s in sections if s.rank is Rank.CHAPTER and s.body]
-    if not sizes:
-        found = _without_headings(sections, draft)
-    else:
+    if any(s.rank is Rank.CHAPTER and s.kind is not Kind.MATTER and s.body for s in sections):
         _read_title_page(sections, draft)
-        if median(sizes) >= _WORTH_A_WARNING or max(sizes) >= 10 * _WORTH_A_WARNING:
-            _mark_display_pages(sections)
-            _mark_display_pages(sections[::-1])
-        least = min(_OPENING_WORDS, median(sizes) / 2)
-        first = next(s.heading for s in sections if s.rank is Rank.CHAPTER)
-        first_is_missing = first is not None and first.label.number == 2
-        found = []
-        for section in sections:
-            untitled = "" if first_is_missing or found else terms.prologue
-            found += _chapters_in(
-                section, draft, 0 if not untitled and not found else least, untitled
-            )
-    if found:
-        _drop_closing_matter(found[-1][1], draft)
+    else:
+        sections = _without_headings(sections, draft)
+    for last in [section for section in sections if section.rank is Rank.CHAPTER][-1:]:
+        end = matter.start_of_closing_matter(last.body)
+        draft.skip("Back matter", last.body[end:])
+        del last.body[end:]
+    kept = _story_sections(sections, draft, terms)
     pause = _telling_gap(draft.blocks)
     chapters = []
-    number = 0
-    for title, body in found:
-        number += read_label(title).kind is not Kind.NAMED
-        text = _text(body, draft, pause)
-        chapters.append(ManuscriptChapter(title or f"{terms.chapter} {number}", text))
-        if not title:
-            draft.counted_titles.add(chapters[-1].title)
+    count = 0
+    for section in kept:
+        count += read_label(section.title).kind not in (Kind.NAMED, Kind.MATTER)
+        title = section.title or f"{terms.chapter} {section.listed_as or count}"
+        chapters.append(ManuscriptChapter(title, _text(section.body, draft, pause)))
+        if not section.title and not section.listed_as:
+            draft.counted_titles.add(title)
     return chapters
-
-
-def _words(body: list[Block]) -> int:
-    return sum(block.words for block in body)
-
-
-def _mark_display_pages(sections: list[Section]) -> None:
-    """At either end of a book, a heading over a few lines with no prose is no chapter."""
-    for section in sections:
-        if section.rank is Rank.CHAPTER:
-            start, end = title_page.story_span(section.body)
-            if (
-                section.kind is not Kind.PLAIN
-                or start < end
-                or _words(section.body) > _OPENING_WORDS
-            ):
-                return
-            section.rank = Rank.MATTER if section.body else section.rank
 
 
 def _read_title_page(sections: list[Section], draft: Draft) -> None:
     named = next((section for section in sections if section.names_book), None)
     front = sections[0].body + (named.body if named else [])
     styled = any(block.role is Role.TITLE for block in front)
-    shown = named.title if named and not styled else title_page.find_title(front, draft.name)
+    shown = named.title if named and not styled else matter.find_title(front, draft.name)
+    sections[0].names_book = not named
     draft.title = draft.title or shown
-    draft.author = draft.author or title_page.find_author(front)
+    draft.author = draft.author or matter.find_author(front)
 
 
-def _chapters_in(
-    section: Section, draft: Draft, least: float, untitled: str
-) -> list[tuple[str, list[Block]]]:
-    title, body = section.title, section.body
-    if section.rank is Rank.CHAPTER or (section.kind is Kind.NAMED and _words(body)):
-        if _words(body):
-            return [(title, body)]
-        if section.kind in (Kind.CHAPTER, Kind.NUMBER) or not title:
-            name = f"“{title}”" if title else "A chapter without a heading"
-            draft.warnings.append(f"{name} has no text. It is kept as an empty chapter.")
-            return [(title, body)]
-        draft.skip("Headings with no text", title)
-        draft.warnings.append(f"The heading “{title}” has no text under it, and was left out.")
-        return []
-    if section.rank is Rank.MATTER:
-        _skip_matter(section, draft)
-        return []
-    what = "Part headings" if section.rank is Rank.PART else "Front matter"
-    start, end = title_page.story_span(body)
-    if start == end or _words(body[start:end]) < least:
-        _skip_but_title(what, title, body, draft)
-        _warn_if_long(
-            f"The text before a chapter, “{excerpt(body[0].text)}”," if body else "", body, draft
-        )
-        return []
-    if section.rank is Rank.PART:
-        return [(title, body)]
-    _skip_but_title(what, title, body[:start] + body[end:], draft)
-    draft.warnings.append(
-        f"The text before the first heading, “{excerpt(body[start].text)}”, is kept as a chapter "
-        "of its own. If it is not part of the story, put the heading “Preface” above it."
-    )
-    return [(untitled, body[start:end])]
-
-
-def _skip_but_title(what: str, heading: str, body: list[Block], draft: Draft) -> None:
-    """The line that became the book's title is not left out."""
-    lines = [heading, *(block.text for block in body)]
-    if draft.title and draft.title in lines:
-        lines.remove(draft.title)
-    draft.skip(what, " ".join(lines))
-
-
-def _skip_matter(section: Section, draft: Draft) -> None:
-    draft.skip(section.title, section.title)
-    draft.skip(section.title, section.body)
-    _warn_if_long(f"“{section.title}”", section.body, draft)
-
-
-def _warn_if_long(name: str, body: list[Block], draft: Draft) -> None:
-    if _words(body) >= _WORTH_A_WARNING:
-        draft.warnings.append(
-            f"{name} was left out as front or back matter ({_words(body):,} words). If it is part "
-            "of the story, head it “Prologue”, “Epilogue” or with a chapter number."
-        )
-
-
-def _without_headings(sections: list[Section], draft: Draft) -> list[tuple[str, list[Block]]]:
-    """Make chapters of a text in which no chapter heading has any text under it."""
-    longest = max(sections, key=lambda section: _words(section.body))
+def _without_headings(sections: list[Section], draft: Draft) -> list[Section]:
+    """Make chapters, one to a file, of a text in which no chapter heading has any text under it."""
+    longest = max(sections, key=lambda section: words_in(section.body))
     story = sections[0] if sections[0].prose_words > longest.prose_words / 4 else longest
     title, body = story.title, story.body
-    if story.heading and _BRIEF_MATTER.fullmatch(story.heading.label.word) and len(body) > 1:
+    if _ONE_PARAGRAPH.fullmatch(story.label.word) and len(body) > 1:
         # Nothing marks where a dedication ends and the story begins but its first paragraph.
         draft.skip(title, f"{title} {body[0].text}")
         title, body = "", body[1:]
     elif story is sections[0]:
-        top = title_page.title_lines(body)
-        title = title_page.find_title(body[:top])
-        draft.author = draft.author or title_page.find_author(body[:top])
-        if top > 1 or any(block.role is Role.TITLE for block in body[:top]):
+        top = matter.title_lines(body, bool(draft.title))
+        front, body = body[:top], body[top:]
+        title = matter.find_title(front)
+        draft.author = draft.author or matter.find_author(front)
+        if top > 1 or any(block.role is Role.TITLE for block in front):
             draft.title = draft.title or title
-        if title or top > 1:
-            heading = next((block for block in body[:top] if block.text == title), None)
-            draft.skip("Front matter", (block for block in body[:top] if block is not heading))
-            body = body[top:]
-    found: list[tuple[str, list[Block]]] = []
+        _skip_but_title("Front matter", [block.text for block in front], title, draft)
+    starts = [0] + [index for index, block in enumerate(body) if index and block.opens_file]
+    files = [
+        Section("" if start else title, Rank.CHAPTER, body[start:end])
+        for start, end in pairwise([*starts, len(body)])
+    ]
+    place = next(index for index, section in enumerate(sections) if section is story)
+    return [*sections[:place], *files, *sections[place + 1 :]]
+
+
+def _story_sections(sections: list[Section], draft: Draft, terms: Terms) -> list[Section]:
+    """Decide for each section whether it is a chapter, begins the next one, or is left out."""
+    chapters = [section for section in sections if section.rank is Rank.CHAPTER]
+    usual = median([words_in(section.body) for section in chapters if section.body] or [0])
+    _mark_display_pages(chapters, usual)
+    _mark_display_pages(chapters[::-1], usual)
+    brief = min(_BRIEF_WORDS, usual / 2)
+    first_is_missing = bool(chapters) and chapters[0].label.number == 2
+    kept: list[Section] = []
+    epigraph: list[Block] = []
     for section in sections:
-        if section is not story:
-            found += _chapters_in(section, draft, _OPENING_WORDS, "")
-            continue
-        starts = [0] + [n for n, block in enumerate(body) if n and block.opens_file]
-        for start, end in pairwise([*starts, len(body)]):
-            found.append(("" if start else title, body[start:end]))
-    return found
+        body = section.body
+        if section.rank is Rank.MATTER:
+            _skip_section(section.title, section, body, draft)
+        elif section.rank in (Rank.OPENING, Rank.BOOK_TITLE):
+            if story := _opening_story(section, 0 if first_is_missing else brief, draft):
+                title = "" if first_is_missing or kept else terms.prologue
+                kept.append(Section(title, Rank.CHAPTER, story))
+        elif section.rank is Rank.PART and not _has_story(section, brief):
+            # Lines that are no prose are the rest of its title.
+            prose = (
+                n for n, block in enumerate(body) if block.is_prose and not block.text.isupper()
+            )
+            start = next(prose, len(body))
+            _skip_section("Part headings", section, body[:start], draft)
+            epigraph += body[start:]
+        elif words_in(body) or _keeps_its_place(section, draft):
+            kept.append(replace(section, body=epigraph + body))
+            epigraph = []
+    draft.skip("Part headings", epigraph)
+    return kept
 
 
-def _drop_closing_matter(body: list[Block], draft: Draft) -> None:
-    """Take an imprint, or a few lines after `The End`, off the last chapter."""
-    end = len(body)
-    words = 0
-    has_imprint = False
-    for index in range(len(body) - 1, 0, -1):
-        block, above = body[index], body[index - 1]
-        words += block.words
-        if words > _WORTH_A_WARNING:
-            break
-        closed = fold(above.text) in _THE_END and (above.text.isupper() or above.text[-1] != ".")
-        imprint = title_page.is_imprint(block) and not re.search('["“„]', block.text)
-        has_imprint |= imprint
-        if closed or (imprint and index == end - 1) or (has_imprint and block.opens_file):
-            end = index
-    draft.skip("Back matter", body[end:])
-    del body[end:]
+def _has_story(part: Section, brief: float) -> bool:
+    start, end = matter.story_span(part.body)
+    prose = [block for block in part.body[start:end] if not block.text.isupper()]
+    return bool(prose) and (part.kind is Kind.NAMED or words_in(prose) >= brief)
+
+
+def _opening_story(section: Section, brief: float, draft: Draft) -> list[Block]:
+    """Return the prose before the first chapter, and leave out the title page around it.
+
+    Brief prose is front matter only in the company of more, or if it is set as an epigraph is.
+    """
+    body = section.body
+    start, end = matter.story_span(body)
+    if start < end and words_in(body[start:end]) < brief:
+        is_epigraph = body[end - 1].italic or body[end - 1].quoted or end < len(body)
+        if is_epigraph or CONTENTS in draft.left_out or any(map(matter.is_imprint, body)):
+            start = end
+    _skip_section("Front matter", section, body[:start] + body[end:], draft)
+    if start < end:
+        draft.warnings.append(
+            f"The text before the first heading, “{excerpt(body[start].text)}”, is kept as a "
+            "chapter of its own. If it is not part of the story, take it out of the book."
+        )
+    return body[start:end]
+
+
+def _mark_display_pages(chapters: list[Section], usual_words: float) -> None:
+    """At either end of a book, a heading over an imprint or a few bare lines is no chapter."""
+    for section in chapters[:-1]:
+        start, end = matter.story_span(section.body)
+        has_imprint = any(map(matter.is_imprint, section.body))
+        is_imprint = has_imprint and words_in(section.body[start:end]) < _BRIEF_WORDS
+        has_verse = any(block.is_prose and len(block.lines) > 1 for block in section.body)
+        is_slight = words_in(section.body) <= min(_BRIEF_WORDS, usual_words / 5)
+        is_bare = is_slight and start == end and not has_verse
+        if section.kind not in (Kind.PLAIN, Kind.MATTER) or not (is_imprint or is_bare):
+            return
+        if section.body and section.title:
+            section.rank = Rank.MATTER
+
+
+def _keeps_its_place(empty: Section, draft: Draft) -> bool:
+    """An empty chapter that has a number stays, so that later numbers do not shift."""
+    if empty.kind in (Kind.CHAPTER, Kind.NUMBER) or not empty.title:
+        name = f"“{empty.title}”" if empty.title else "A chapter without a heading"
+        draft.warnings.append(f"{name} has no text. It is kept as an empty chapter.")
+        return True
+    draft.skip("Headings with no text", empty.title)
+    draft.warnings.append(f"The heading “{empty.title}” has no text under it, and was left out.")
+    return False
+
+
+def _skip_section(what: str, section: Section, blocks: list[Block], draft: Draft) -> None:
+    """Record a section's heading and these of its blocks as left out."""
+    lines = [section.title, *(block.text for block in blocks)]
+    _skip_but_title(what, lines, draft.title if section.names_book else "", draft)
+    if (words := words_in(blocks)) >= LARGE_LOSS_WORDS:
+        draft.warnings.append(
+            f"“{what}” was left out ({words:,} words). If it is part of the story, head it "
+            "“Prologue”, “Epilogue” or with a chapter number."
+        )
+
+
+def _skip_but_title(what: str, lines: list[str], title: str, draft: Draft) -> None:
+    """The line that became a title is not left out."""
+    if title in lines:
+        lines.remove(title)
+    draft.skip(what, " ".join(lines))
 
 
 def _telling_gap(blocks: list[Block]) -> int | None:
@@ -236,7 +235,7 @@ def _section_numbers(body: list[Block]) -> set[int]:
     numbers = {
         index: label.number
         for index, block in enumerate(body)
-        if (label := read_label(block.text)).kind is Kind.NUMBER
+        if (label := block.label).kind is Kind.NUMBER
         and not (label.title or label.word)
         and (block.level or label.notation != "words")
     }

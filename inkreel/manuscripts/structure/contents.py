@@ -1,200 +1,157 @@
-"""Leaving out a contents list, whose lines look just like the headings that they point to."""
+"""Finding a contents list: lines that stand together here, and head the chapters elsewhere."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
-from inkreel.manuscripts.draft import Block, Draft, Role, ends_sentence, fold
-from inkreel.manuscripts.labels import Kind, is_capitalised, read_label
-from inkreel.manuscripts.structure.headings import is_prose
-from inkreel.manuscripts.structure.title_page import is_imprint
+from inkreel.manuscripts.draft import Aside, Block, Role
+from inkreel.manuscripts.labels import Kind, Label, read_label
+from inkreel.manuscripts.lines import fold, is_capitalised
 
-_PAGE = re.compile(r"(?:\s*(?:\. ?){2,}\s*|\s*…+\s*|\s+)(?:\d{1,4}|[ivx]{1,5})$")
+CONTENTS = "Table of contents"
+
+_PAGE = re.compile(r"(?:\s*(?:\. ?){2,}\s*|\s*…+\s*|[:;]?\s+)(?:\d{1,4}|[ivx]{1,5})$")
 _LEADER = re.compile(r"(?:\. ?\. ?\.|…)\s*\d{1,4}$")
 _ITEM = re.compile(r"^[-•]\s+")
+_STORY = (Kind.PART, Kind.CHAPTER, Kind.NUMBER)
 _COLUMN_HEAD = re.compile("(?:chapter|chap|page|kapitola|strana| )+")
-_LONGEST_ENTRY = 20
 
 
-def drop_contents(draft: Draft) -> None:
-    blocks = draft.blocks
-    keys = [_keys(block) for block in blocks]
-    last_seen = {key: index for index, found in enumerate(keys) for key in found}
-    first_seen = {key: index for index in reversed(range(len(keys))) for key in keys[index]}
-    kept = []
-    resume = searched = 0
-    story_began = False
-    for index, block in enumerate(blocks):
-        if index < resume:
-            continue
-        headed = read_label(block.text).kind is Kind.CONTENTS and not block.text.islower()
-        if headed and (end := _end_of_closing_list(blocks, index + 1, keys, first_seen, last_seen)):
-            draft.skip("Table of contents", blocks[index:end])
-            resume = end
-            continue
-        if headed or (index >= searched and _is_entry(blocks, index, keys, last_seen)):
-            start = index + headed
-            searched = start
-            while searched < len(blocks) and _is_entry(
-                blocks, searched, keys, last_seen, headed or searched > start
-            ):
-                searched += 1
-            end = _end_of_list(blocks, range(start, searched), keys, last_seen)
-            if not headed:
-                start, end = _unheaded_list(blocks, range(start, end), keys, last_seen, story_began)
-                kept += blocks[index:start]
-            if end > start or (headed and not story_began):
-                draft.skip("Table of contents", blocks[index if headed else start : end])
-                resume = end
-                continue
-            if start > index and not headed:
-                resume = start
-                continue
-        story_began = story_began or (is_prose(block) and block.words > 14)
-        kept.append(block)
-    draft.blocks = kept
+def contents_lists(blocks: list[Block]) -> Iterator[Aside]:
+    lists = _Lists(blocks)
+    prose_began = chapters_began = has_heading = False
+    for is_short, group in groupby(range(len(blocks)), lambda index: _is_short(blocks[index])):
+        indices = list(group)
+        if is_short:
+            found = lists.find_in(range(indices[0], indices[-1] + 1), prose_began, chapters_began)
+            yield from (Aside(index, CONTENTS) for index in found)
+            has_heading |= any(blocks[n].label.kind in _STORY for n in indices if n not in found)
+        else:
+            prose_began |= any(blocks[index].words > 14 for index in indices)
+            chapters_began = has_heading
 
 
-def _keys(block: Block) -> list[str]:
-    """Return what an entry and its heading have in common: the number, or else the words."""
-    if not block.text or len(block.text) > 400 or _is_sentence(block):
-        return []
-    keys = []
-    for line in dict.fromkeys([block.lines[0], block.text]):
-        text = _ITEM.sub("", line)
-        for form in dict.fromkeys([text, _PAGE.sub("", text)]):
-            label = read_label(form)
-            if label.number is not None:
-                keys.append(f"#{'part' if label.kind is Kind.PART else ''}{label.number}")
-                form = label.title
-            keys.append(fold(form))
-    return [key for key in dict.fromkeys(keys) if key not in ("", "chapter", "kapitola")]
-
-
-def _is_sentence(block: Block) -> bool:
-    """A refrain recurs too, and is no entry."""
-    if block.level or not ends_sentence(block.text) or is_capitalised(block.text):
-        return False
-    return read_label(block.lines[0]).kind is Kind.PLAIN and (
-        block.words > 6 or not block.text[0].isalnum()
-    )
-
-
-def _recurs(index: int, keys: list[list[str]], last_seen: dict[str, int]) -> bool:
-    return any(last_seen[key] > index for key in keys[index])
-
-
-def _is_entry(
-    blocks: list[Block],
-    index: int,
-    keys: list[list[str]],
-    last_seen: dict[str, int],
-    in_list: bool = False,
-) -> bool:
-    block = blocks[index]
-    if block.role is Role.BREAK:
-        return in_list
-    if _LEADER.search(block.text[-12:]) or _is_list(block, last_seen):
+def _is_short(block: Block) -> bool:
+    """Say whether a paragraph could be an entry, or several. A sentence could not."""
+    if not block.is_prose or block.linked or _LEADER.search(block.text[-12:]):
         return True
-    if any(key.startswith("#") for key in keys[index]):
-        return in_list or _recurs(index, keys, last_seen)
-    if block.words > _LONGEST_ENTRY or read_label(block.text).kind is Kind.CONTENTS:
-        return False
-    if ends_sentence(block.text):
-        return in_list and (block.text.isupper() or _recurs(index, keys, last_seen))
-    return in_list or _recurs(index, keys, last_seen)
+    if len(block.lines) > 1 and block.words <= 10 * len(block.lines):
+        return True
+    is_numbered_sentence = block.label.kind is Kind.NUMBER and block.label.may_be_sentence
+    is_labelled = block.label.kind is not Kind.PLAIN and not is_numbered_sentence
+    is_brief = block.words <= 6 and block.text[0].isalnum()
+    return len(block.text) <= 400 and (is_labelled or is_brief or is_capitalised(block.text))
 
 
-def _is_list(block: Block, last_seen: dict[str, int]) -> bool:
-    """Say whether the lines of one paragraph are a whole list."""
-    lines = block.lines
-    if len(lines) < 2 or block.level:
-        return False
-    numbered = sum(read_label(line).kind in (Kind.CHAPTER, Kind.NUMBER) for line in lines)
-    named = sum(fold(_PAGE.sub("", line[:200])) in last_seen for line in lines[1:])
-    return max(numbered, named + 1) >= max(2, len(lines) / 2)
+def _keys(line: str) -> list[str]:
+    """Return what an entry and its heading have in common: the number, and the words."""
+    keys = []
+    text = _ITEM.sub("", line[:400])
+    for form in (text, _PAGE.sub("", text)):
+        # A list may set its numbers apart by a column alone: `TWO  THE FOG`.
+        forms = (form.replace(";", ":", 1), form.replace(" ", ". ", 1))
+        label = next((x for x in map(read_label, forms) if x.number is not None), Label())
+        if label.number is not None:
+            keys.append(f"#{'part' if label.kind is Kind.PART else ''}{label.number}")
+        keys += [fold(form), fold(label.title)]
+    return [key for key in dict.fromkeys(keys) if key and not _COLUMN_HEAD.fullmatch(key)]
 
 
-def _end_of_list(
-    blocks: list[Block], run: range, keys: list[list[str]], last_seen: dict[str, int]
-) -> int:
-    """Return where the list ends: a run of short lines also takes in the first real heading."""
-    numbered = [index for index in run if any(re.match(r"#\d", key) for key in keys[index])]
-    last_in_run = {key: index for index in run for key in keys[index][:1]}
-    stop = run.stop
-    for index in run:
-        again = last_in_run[keys[index][0]] if keys[index] else index
-        if again > index and (index == run.start or len(numbered) < 2 or numbered[-2] < again):
-            stop = again
-            break
-    # Where the list's own headings are plain text, the first declared one is the book's.
-    declared = [index for index in run if blocks[index].level]
-    if declared and (declared[0] > run.start or declared == list(run)):
-        real = [index for index in declared if not _recurs(index, keys, last_seen)]
-        stop = min([stop, *real[:1], *(n for n in declared if blocks[n].listed_as)])
-    if len(numbered) == 1 and not _is_list(blocks[numbered[0]], last_seen):
-        stop = min(stop, numbered[0])
-    entries = [
-        index
-        for index in range(run.start, stop)
-        if _recurs(index, keys, last_seen)
-        or _LEADER.search(blocks[index].text[-12:])
-        or _is_list(blocks[index], last_seen)
-        or _COLUMN_HEAD.fullmatch(fold(blocks[index].text))
-        or (stop < run.stop and index in numbered)
-    ]
-    return entries[-1] + 1 if entries else run.start
+class _Lists:
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks = blocks
+        self._keys = [
+            _keys(block.lines[0]) + _keys(block.text) if block.text and _is_short(block) else []
+            for block in blocks
+        ]
+        self._headings: dict[str, list[int]] = {}
+        for index, block in enumerate(blocks):
+            opens_prose = index + 1 < len(blocks) and blocks[index + 1].is_prose
+            is_marked = block.level or block.stands_out or block.label.kind is not Kind.PLAIN
+            if block.role is not Role.ROW and (is_marked or opens_prose):
+                for key in self._keys[index]:
+                    self._headings.setdefault(key, []).append(index)
 
+    def find_in(self, run: range, prose_began: bool, chapters_began: bool) -> range:
+        """Return the list, if there is one, within a run of short lines."""
+        blocks = self._blocks
+        heading = next((n for n in run if self._is_heading_of_list(n)), None)
+        start = self._first_entry(run) if heading is None else heading + 1
+        if start is None:
+            return range(0)
+        span = range(start, self._first_own_heading(range(start, run.stop)))
+        counts = {index: self._count_entries(index, span, heading is not None) for index in span}
+        entries = [index for index in span if counts[index]]
+        total = sum(counts.values())
+        if heading is not None:
+            is_list = total > 1 or not prose_began
+        else:
+            # With nothing to call it one, a list stands before the story, or is made of links.
+            is_labelled = blocks[start].linked or blocks[start].label.kind is not Kind.PLAIN
+            is_late = chapters_began if is_labelled else prose_began
+            chapters = sum(counts[n] for n in entries if blocks[n].label.kind is not Kind.PART)
+            is_list = chapters >= (2 if is_labelled and not prose_began else 3)
+            is_list = is_list and total > len(span) / 3 and (blocks[start].linked or not is_late)
+        if not is_list:
+            return range(0)
+        # An entry's heading may be missing, or worded otherwise.
+        entries += [n for n in span if self._has_form_of_entry(n, span.stop < run.stop)]
+        return range(start if heading is None else heading, max(entries, default=start - 1) + 1)
 
-def _end_of_closing_list(
-    blocks: list[Block],
-    start: int,
-    keys: list[list[str]],
-    first_seen: dict[str, int],
-    last_seen: dict[str, int],
-) -> int | None:
-    """Return where a list ends that follows the story, as is usual in Czech books."""
-    end = stop = start
-    while stop < len(blocks) and stop - end < 5 and _is_entry(blocks, stop, keys, last_seen, True):
-        stop += 1
-        if (
-            any(first_seen[key] < start for key in keys[stop - 1])
-            or len(blocks[stop - 1].lines) > 2
-        ):
-            end = stop
-    if end == start or any(last_seen[key] >= stop for key in keys[start]):
-        return None
-    # Before a story, such a run would be followed by its first paragraph.
-    story_follows = stop < len(blocks) and stop - end < 3 and not is_imprint(blocks[stop])
-    seen_before = any(first_seen[key] < start for found in keys[start:end] for key in found)
-    return end if seen_before and not story_follows and len(blocks) - stop < start else None
+    def _is_heading_of_list(self, index: int) -> bool:
+        block = self._blocks[index]
+        return block.label.kind is Kind.CONTENTS and not block.text.islower()
 
+    def _first_entry(self, run: range) -> int | None:
+        """Return where a list may begin that nothing calls one."""
+        blocks = self._blocks
+        lines = [
+            n for n in run if not blocks[n].level and self._count_entries(n, range(n + 1), False)
+        ]
+        for index in lines:
+            kind = read_label(_ITEM.sub("", blocks[index].lines[0])).kind
+            if blocks[index].linked or kind in (Kind.PART, Kind.CHAPTER, Kind.NAMED):
+                return index
+        # Bare titles are a list only if the first comes again at once, to head the story.
+        last_places = {key: index for index in run for key in self._keys[index]}
+        again = {n: max(last_places[key] for key in self._keys[n]) for n in lines if self._keys[n]}
+        return max((n for n in again if again[n] > n), key=lambda n: (again[n], -n), default=None)
 
-def _unheaded_list(
-    blocks: list[Block],
-    run: range,
-    keys: list[list[str]],
-    last_seen: dict[str, int],
-    story_began: bool,
-) -> tuple[int, int]:
-    """Return the part of `run` that is a list beyond doubt, though nothing calls it one."""
-    sure = [
-        index
-        for index in run
-        if not blocks[index].level
-        and _recurs(index, keys, last_seen)
-        and (
-            read_label(_ITEM.sub("", blocks[index].text)).kind in (Kind.CHAPTER, Kind.NAMED)
-            or (not story_began and not ends_sentence(blocks[index].text))
-        )
-    ]
-    count = sum(
-        len(blocks[index].lines) if _is_list(blocks[index], last_seen) else 1
-        for index in sure
-        if read_label(blocks[index].text).kind is not Kind.PART
-    )
-    if any(is_prose(blocks[n]) and read_label(blocks[n].text).kind is Kind.PLAIN for n in run):
-        return run.start, run.start
-    numbers = {keys[index][0] for index in sure if re.match(r"#\d", keys[index][0])}
-    if count < (3 if story_began or not numbers else 2) or (len(numbers) == 1 and len(sure) > 1):
-        return run.start, run.start
-    labelled = [n for n in sure if read_label(_ITEM.sub("", blocks[n].text)).kind is not Kind.PLAIN]
-    return (labelled if len(labelled) > 1 else sure)[0], run.stop
+    def _first_own_heading(self, run: range) -> int:
+        """Return where the book's own headings begin: the run takes in the first of them too."""
+        blocks, keys = self._blocks, self._keys
+        numbered = [n for n in run if any(re.match(r"#\d", key) for key in keys[n])]
+        last_places = {key: index for index in run for key in keys[index]}
+        stops = [run.stop]
+        for index in run if run.stop < len(blocks) else ():
+            again = last_places[keys[index][0]] if keys[index] else index
+            # Where numbers go on after it, the list has only begun another part.
+            if again > index and (len(numbered) < 2 or numbered[-2] < again):
+                stops.append(again)
+                break
+        if len(numbered) == 1 and len(blocks[numbered[0]].lines) < 2:
+            stops += numbered
+        stops += [
+            index
+            for index in run
+            if blocks[index].level
+            if blocks[index].listed_as or not self._count_entries(index, range(index + 1), False)
+        ]
+        return min(stops)
+
+    def _count_entries(self, index: int, span: range, may_close: bool) -> int:
+        """Count the lines that name a heading after `span`; before it too, if `may_close`."""
+
+        def names_heading(keys: list[str]) -> bool:
+            places = (self._headings[key] for key in keys if key in self._headings)
+            return any(p[-1] >= span.stop or (may_close and p[0] < span.start) for p in places)
+
+        lines = self._blocks[index].lines
+        by_line = sum(names_heading(_keys(line)) for line in lines) if len(lines) > 1 else 0
+        return max(by_line if by_line >= len(lines) / 3 else 0, names_heading(self._keys[index]))
+
+    def _has_form_of_entry(self, index: int, story_follows: bool) -> bool:
+        block = self._blocks[index]
+        if _LEADER.search(block.text[-12:]) or _COLUMN_HEAD.fullmatch(fold(block.text)):
+            return True
+        return block.linked or (story_follows and block.label.kind is Kind.CHAPTER)

@@ -1,233 +1,237 @@
-"""Finding the headings: those a format declares, and those that only their wording marks."""
+"""Deciding which lines are headings, from the strongest evidence to the weakest.
+
+1. A line that the format declares, or that is worded as a heading, is one.
+2. A series of numbers or of like titles is, where nothing stronger divides that text.
+3. Any other line is one only if the numbering around it has room for it.
+"""
 
 import re
-from dataclasses import dataclass, replace
+from bisect import bisect_right
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, Role, ends_sentence
-from inkreel.manuscripts.labels import (
-    Kind,
-    Label,
-    is_capitalised,
-    is_never_story,
-    is_summary,
-    may_be_sentence,
-    read_label,
-    reads_as_title,
+from inkreel.manuscripts.draft import Block, Role
+from inkreel.manuscripts.labels import Kind, Label
+from inkreel.manuscripts.lines import ends_sentence, is_capitalised, reads_as_title
+from inkreel.manuscripts.structure.series import (
+    Series,
+    Text,
+    looks_like_title,
+    may_be_numbered,
+    numbered_series,
+    titled_series,
 )
+from inkreel.manuscripts.structure.titles import Heading, heading_at, is_displayed, with_titles
 
-_NUMBERED = (Kind.PART, Kind.CHAPTER, Kind.NUMBER)
-_FRAMED = re.compile(r"([-–—=~*#•]+) ?(\w.*?) ?\1")
-
-
-@dataclass(frozen=True)
-class Heading:
-    start: int
-    end: int
-    """Blocks `start` up to, but not including, `end`."""
-    title: str
-    label: Label
-    level: int = 0
-    """As declared; 0 for one found by its wording or looks."""
-
-    @property
-    def kind(self) -> Kind:
-        return self.label.kind
+_NOVEL_WORDS = 20_000
+_STORY = (Kind.CHAPTER, Kind.NUMBER, Kind.PLAIN)
 
 
-def heading_at(blocks: list[Block], index: int) -> Heading:
-    block = blocks[index]
-    title = framed[2] if (framed := _FRAMED.fullmatch(block.text[:400])) else block.text
-    if len(block.lines) > 1:
-        first = read_label(block.lines[0])
-        if first.kind in (*_NUMBERED, Kind.NAMED) and not first.title:
-            title = join_title(block.lines[0], " ".join(block.lines[1:]))
-    return Heading(index, index + 1, title, read_label(title), block.level)
-
-
-def join_title(number: str, title: str) -> str:
-    return f"{number}{'.' if number[-1].isalnum() and title[0] not in '—–-:' else ''} {title}"
-
-
-def is_prose(block: Block) -> bool:
-    return not block.level and (block.words > 14 or ends_sentence(block.text))
-
-
-def stands_out(block: Block) -> bool:
-    return block.bold or any(block.look) or block.text.isupper()
-
-
-def declared_and_worded(blocks: list[Block]) -> list[Heading]:
-    """Return the declared headings, and lines such as `Chapter Two` or `Prologue`."""
-    found = [
-        heading
+def find_headings(blocks: list[Block]) -> list[Heading]:
+    lines = [
+        heading_at(blocks, index)
         for index, block in enumerate(blocks)
-        if block.level or (block.role is Role.TEXT and len(block.text) <= 400)
-        if (heading := heading_at(blocks, index)).level or _is_worded(heading, block)
+        if block.level or (block.role is Role.TEXT and 0 < len(block.text) <= 400)
     ]
-    return _in_sequence(_not_mere_mentions(found, blocks))
+    headings = _sure_headings(lines, blocks)
+    text = Text(blocks, headings)
+    headings = _with(headings, _in_numbering(lines, headings, text))
+    numbered = numbered_series(_other_lines(lines, headings), text)
+    headings = _without_idle_parts(headings, numbered, text)
+    unnumbered = [line for line in _other_lines(lines, headings) if line.kind is not Kind.NUMBER]
+    if _hold_sections(stories := _titles(unnumbered, headings, text), numbered, text):
+        headings = _with(headings, stories)
+    for series in numbered:
+        if not _are_sections(series, numbered, headings, text):
+            headings = _with(headings, series)
+    headings = _with(headings, _in_numbering(lines, headings, text))
+    headings = _with(headings, _titles(_other_lines(lines, headings), headings, text))
+    return with_titles(headings, blocks)
 
 
-def _is_worded(heading: Heading, block: Block) -> bool:
-    label = heading.label
-    if label.kind in (Kind.PLAIN, Kind.NUMBER, Kind.CONTENTS):
+def _with(headings: Series, more: Series) -> Series:
+    return sorted(headings + more, key=lambda heading: heading.start)
+
+
+def _other_lines(lines: Series, headings: Series) -> Series:
+    taken = {heading.start for heading in headings}
+    return [line for line in lines if line.start not in taken and len(line.title) <= 200]
+
+
+def _sure_headings(lines: Series, blocks: list[Block]) -> Series:
+    found = [line for line in lines if line.level or _is_worded(line, blocks)]
+    styled = [h for h in Text(blocks, found).with_prose(found) if h.level and h.kind in _STORY]
+    # Where chapters have declared headings, an unstyled `Chapter 4` may only mention one.
+    unstyled = {
+        heading.start
+        for heading in found
+        if heading.kind is Kind.CHAPTER
+        and not any(b.level for b in blocks[heading.start : heading.start + 2])
+    }
+    doubtful = unstyled if len(styled) >= max(2, len(unstyled)) else set()
+    return [heading for heading in found if heading.start not in doubtful]
+
+
+def _is_worded(line: Heading, blocks: list[Block]) -> bool:
+    label, block = line.label, blocks[line.start]
+    if label.kind in (Kind.PLAIN, Kind.NUMBER, Kind.CONTENTS) or label.may_be_sentence:
         return False
-    if label.kind is Kind.CHAPTER:
-        return not (block.text[0].islower() and ends_sentence(block.text))
-    if may_be_sentence(label) or block.text[0].islower():
+    if is_displayed(blocks, line.start):
         return False
-    if stands_out(block) or (label.kind is Kind.PART and label.notation != "words"):
+    if block.text[0].islower():
+        # Small capitals count as lower case.
+        is_styled = line.title != block.text
+        return (label.kind is Kind.CHAPTER or is_styled) and not ends_sentence(block.text)
+    is_numbered_part = label.kind is Kind.PART and label.notation != "words"
+    if label.kind is Kind.CHAPTER or is_numbered_part or block.stands_out:
         return True
-    if label.kind is Kind.MATTER and not is_never_story(label):
+    if label.kind is Kind.MATTER and not label.is_never_story:
         return reads_as_title(block.text) and (block.gap > 1 or label.word != "notes")
     return not ends_sentence(block.text) or is_capitalised(block.text) or block.gap > 1
 
 
-def _not_mere_mentions(found: list[Heading], blocks: list[Block]) -> list[Heading]:
-    """Where chapters have declared headings, trust an unstyled line only if it fits among them."""
-    ends = [heading.start for heading in found[1:]] + [len(blocks)]
-    with_text = [
-        heading
-        for heading, end in zip(found, ends, strict=False)
-        if heading.level
-        and heading.kind in (Kind.CHAPTER, Kind.NUMBER, Kind.PLAIN)
-        and any(map(is_prose, blocks[heading.end : end]))
+def _in_numbering(lines: Series, headings: Series, text: Text) -> Series:
+    """Return the doubtful lines that carry on the numbering of the headings around them."""
+    numbered = [h for h in headings if h.kind in (Kind.CHAPTER, Kind.NUMBER) and h.label.number]
+    taken = {heading.start for heading in headings}
+    lines = [line for line in lines if line.start not in taken]
+    starts = [line.start for line in lines]
+    found = []
+    bounds = [
+        Heading(-1, 0, "", Label(number=0)),
+        *numbered,
+        Heading(len(text.blocks), 0, "", Label()),
     ]
-    worded = sum(not heading.level and heading.kind is Kind.CHAPTER for heading in found)
-    if len(with_text) < max(2, worded):
-        return found
-    kept: list[Heading] = []
-    last = Heading(-1, -1, "", Label(number=0), with_text[0].level)
-    for heading, following in zip(found, [*found[1:], None], strict=False):
-        if heading.level:
-            last = heading if heading.kind in (Kind.CHAPTER, Kind.NUMBER, Kind.PLAIN) else last
-        elif heading.kind is Kind.CHAPTER:
-            above_title = following and following.level and following.start == heading.end
-            next_up = (
-                last.label.number is not None and heading.label.number == last.label.number + 1
-            )
-            doubled = following and following.label.number == heading.label.number
-            below_title = last.end == heading.start
-            if not (above_title or (next_up and not doubled)) or below_title:
+    for last, following in pairwise(bounds):
+        between = lines[bisect_right(starts, last.start) : bisect_right(starts, following.start)]
+        worded = [line for line in between if line.kind is Kind.CHAPTER]
+        after = {line.start: other.label for line, other in pairwise([*worded, following])}
+        for line in between:
+            if _is_misspelt(line, last, following):
+                number = (last.label.number or 0) + 1
+                line = replace(line, label=replace(following.label, number=number))
+            elif not _fits(line, last, after.get(line.start, following.label), following, text):
                 continue
-            last = heading
-        kept.append(heading)
-    return kept
+            found.append(line)
+            last = line
+    return found
 
 
-def _in_sequence(found: list[Heading]) -> list[Heading]:
-    """Keep a `Chapter 2. She stopped there.` only if the numbering around it has room for it."""
-    chapters = [heading for heading in found if heading.kind is Kind.CHAPTER]
-    doubtful = {h.start for h in chapters if not h.level and may_be_sentence(h.label)}
-    next_sure: list[int | None] = [None]
-    for heading in reversed(chapters[1:]):
-        next_sure.append(next_sure[-1] if heading.start in doubtful else heading.label.number)
-    usual = len(doubtful) > max(len(chapters) / 2, 1)
-    last = Label(number=0)
-    rejected = set()
-    for heading, following in zip(chapters, reversed(next_sure), strict=False):
-        number = heading.label.number or 0
-        if heading.start in doubtful:
-            next_up = number == (last.number or 0) + 1 and number != following
-            fills_gap = following is not None and following > number
-            fits = next_up and (fills_gap or usual or bool(last.title))
-            restarts = number == 1 and fills_gap and last.number != 1
-            if not fits and not restarts and not (usual and number in (1, (last.number or 0) + 2)):
-                rejected.add(heading.start)
-                continue
-        last = heading.label
-    return [heading for heading in found if heading.start not in rejected]
+def _fits(line: Heading, last: Heading, after: Label, following: Heading, text: Text) -> bool:
+    """`after` is the next line of its kind, and `following` the next sure heading."""
+    label = line.label
+    is_worded = label.kind is Kind.CHAPTER and not line.title[0].islower()
+    if not (is_worded or (last.start >= 0 and may_be_numbered(line, text))):
+        return False
+    is_taken = (label.number, label.suffix) == (following.label.number, following.label.suffix)
+    if is_taken or line.start == last.end > 0:
+        return False
+    starts_again = is_worded and label.number == 1 != last.label.number
+    if after.follows(label) and (starts_again or label.follows(last.label)):
+        return True
+    # The last of a row has no neighbour after it, so it must be written like the one before.
+    if is_worded:
+        is_alike = bool(last.label.title) or not label.may_be_sentence
+    else:
+        is_alike = label.title.isupper() and last.label.title.isupper() and not following.title
+    return is_alike and last.start >= 0 and label.follows(last.label)
 
 
-def with_titles(headings: list[Heading], blocks: list[Block]) -> list[Heading]:
-    """Join a number with the title on the line below it."""
-    by_start = {heading.start: heading for heading in headings}
-    untitled = [
-        heading
-        for heading in headings
-        if heading.kind in (*_NUMBERED, Kind.NAMED) and not heading.label.title
-    ]
-    parents = _with_several_children(headings)
-    grades = {h.start: _grade_of_title(h, blocks, by_start, parents) for h in untitled}
-    votes = [grades[h.start] for h in untitled if h.kind in (Kind.CHAPTER, Kind.NUMBER)]
-    half_titled = votes.count(3) >= max(len(votes) / 2, 1)
-    needed = 3
-    if len(votes) > 1 and sum(grade >= 2 for grade in votes) >= 0.6 * len(votes):
-        needed = 2
-    if len(votes) >= 5 and sum(grade >= 1 for grade in votes) >= 0.9 * len(votes):
-        needed = 1
-    joined: list[Heading] = []
-    for heading in headings:
-        if joined and heading.start < joined[-1].end:
-            continue
-        grade = grades.get(heading.start, 0)
-        listed = read_label(blocks[heading.start].listed_as)
-        exclaims = grade and half_titled and re.match(r"\w.*[?!]$", blocks[heading.end].text)
-        if grade >= needed or exclaims or (heading.kind is Kind.PART and grade > 1):
-            below = blocks[heading.end]
-            heading = replace(
-                heading,
-                end=heading.end + 1,
-                title=join_title(heading.title, below.text),
-                label=replace(heading.label, title=below.text),
-                level=heading.level or below.level,
-            )
-        elif heading.start in grades and listed.title and listed.number == heading.label.number:
-            heading = replace(heading, title=blocks[heading.start].listed_as)
-        joined.append(heading)
-    return joined
-
-
-def _with_several_children(headings: list[Heading]) -> set[int]:
-    """Return the headings whose first subheading is one of a row, and so not their title."""
-    return {
-        heading.start
-        for heading, first, second in zip(headings, headings[1:], headings[2:], strict=False)
-        if heading.level and heading.level < first.level == second.level
-    }
-
-
-def _grade_of_title(
-    heading: Heading, blocks: list[Block], by_start: dict[int, Heading], parents: set[int]
-) -> int:
-    """Grade the next line: 3 a title, 2 or 1 a title if other chapters have one, 0 text."""
-    if heading.end + 1 >= len(blocks) or blocks[heading.end].role is Role.BREAK:
-        return 0
-    below = blocks[heading.end]
-    text = below.text
-    other = by_start.get(heading.end)
-    if not text or (other and (other.kind in _NUMBERED or below.listed_as)):
-        return 0
-    if not other and blocks[heading.end + 1].text[:1].islower():
-        return 0
-    if re.fullmatch(r"(?i)(?:scene|scéna) \w+", text):
-        return 0
-    if heading.title.endswith(",") and is_summary(text) and below.words <= 40:
-        return 3
-    is_part = heading.kind is Kind.PART
-    before_heading = heading.end + 1 in by_start
-    if other:
-        if is_part:
-            return 3 if before_heading and other.kind is Kind.PLAIN else 0
-        if other.level and heading.start in parents:
-            return 0
-        sibling = other.kind is not Kind.PLAIN and heading.level >= other.level > 0
-        return 0 if sibling or (before_heading and not other.level) else 3
-    if before_heading and not is_part and by_start[heading.end + 1].kind is not Kind.NUMBER:
-        return 0
-    if read_label(text).kind is Kind.NUMBER and not read_label(text).title:
-        return 0
-    set_apart = below.bold or below.look.centred or below.look.size
-    if heading.level and not (set_apart or text.isupper() or is_part):
-        # Under a styled heading, an unstyled line is a date or a place more often than a title.
-        return 2 if reads_as_title(text, 8) and "," not in text and not below.italic else 0
-    if reads_as_title(text, 40 if text.isupper() else 14) or (
-        set_apart and reads_as_title(text[:-1])
+def _is_misspelt(line: Heading, last: Heading, following: Heading) -> bool:
+    """Say whether a line stands for a missing number, and resembles it: `XXXVIX`, `Chpater 3`."""
+    if line.kind is not Kind.PLAIN or following.label.number != (last.label.number or 0) + 2:
+        return False
+    usual = following.title.removesuffix(following.label.title).split()
+    written = " ".join(line.title.split()[: len(usual)])
+    if not reads_as_title(line.title.rstrip(".")) or not (
+        following.label.title or written == line.title
     ):
-        return 3
-    if text.endswith((",", ":", ";")) or text[0] in "—–-":
-        return 0
-    if is_capitalised(text) and below.words <= 40:
-        return 2 if text[0].isalnum() or text.isupper() or not ends_sentence(text[:-1]) else 1
-    if not below.gap and blocks[heading.end + 1].gap and below.words <= 10:
-        return 1
-    return int(below.words <= 6 and text[0].isupper())
+        return False
+    is_numeral = following.label.notation == "roman" and re.fullmatch(r"[IVXLC]+\.?", written)
+    return bool(is_numeral) or SequenceMatcher(None, written, " ".join(usual)).ratio() >= 0.6
+
+
+def _chapters_among(headings: Series, text: Text) -> set[int]:
+    """Return the starts of the headings that are chapters already: a book's title is not."""
+    chapters = [heading for heading in headings if heading.kind in (Kind.CHAPTER, Kind.NUMBER)]
+    titled = [heading for heading in text.with_prose(headings) if heading.kind is Kind.PLAIN]
+    return {heading.start for heading in chapters + titled} if chapters or titled[1:] else set()
+
+
+def _without_idle_parts(headings: Series, numbered: list[Series], text: Text) -> Series:
+    """Leave `Phase 2` to the story, unless a line of its wording stands right above a chapter."""
+    chapters = [h for h in headings if h.kind in _STORY] + [h for s in numbered for h in s]
+    openings = {text.prose_before[chapter.start] for chapter in chapters}
+    first = min((chapter.start for chapter in chapters), default=0)
+    parts = {
+        h: (h.label.word, h.label.notation) for h in headings if h.kind is Kind.PART and not h.level
+    }
+    used = {parts[h] for h in parts if h.start < first or text.prose_before[h.end] in openings}
+    return [h for h in headings if len(chapters) < 2 or h not in parts or parts[h] in used]
+
+
+def _hold_sections(titles: Series, numbered: list[Series], text: Text) -> bool:
+    """Say whether titles head stories, some of them with numbered sections and some without."""
+    starts = [title.start for title in titles]
+    is_each_within_one = all(
+        0 < bisect_right(starts, series[0].start) == bisect_right(starts, series[-1].start)
+        and not series[0].label.title
+        for series in numbered
+    )
+    openings = {text.prose_before[series[0].start] for series in numbered}
+    has_plain_story = any(text.prose_before[title.end] not in openings for title in titles)
+    return bool(numbered) and is_each_within_one and has_plain_story
+
+
+def _are_sections(series: Series, numbered: list[Series], headings: Series, text: Text) -> bool:
+    """Say whether numbers only divide the chapter, story or prologue that they stand in."""
+    first, last, before = series[0], series[-1], text.prose_before
+    starts, chapters = [heading.start for heading in headings], _chapters_among(headings, text)
+    place = bisect_right(starts, first.start)
+    if not place:
+        return bool(chapters) and len(series) == 1 and not first.label.title
+    above = headings[place - 1]
+    if above.start in chapters:
+        is_unbroken = bisect_right(starts, last.start) == place
+        is_novel = len(series) > 5 and before[last.start] - before[first.start] > _NOVEL_WORDS
+        return not (is_unbroken and is_novel)
+    if above.kind is Kind.PART or first.label.word:
+        return False
+    others = [other[0] for other in numbered if other is not series]
+    opens_it = not any(above.start < other.start < first.start for other in others) and (
+        before[first.start] == before[above.end] or first.label.number == 2
+    )
+    if above.kind is Kind.NAMED and any(other.label.number == 1 for other in others):
+        return opens_it
+    return above.kind is not Kind.PLAIN and any(
+        h.kind is Kind.CHAPTER or h.level for h in headings if h.start in chapters
+    )
+
+
+def _titles(lines: Series, headings: Series, text: Text) -> Series:
+    """Return the headings that only their looks mark."""
+    by_start, blocks = {heading.start: heading for heading in headings}, text.blocks
+    numbers = {h.end for h in headings if h.kind not in (Kind.PART, Kind.PLAIN)}
+    lines = [line for line in lines if line.start not in numbers]
+    if not (chapters := _chapters_among(headings, text)):
+        opening = max((h.end for h in headings if h.kind in (Kind.NAMED, Kind.MATTER)), default=0)
+        return next(titled_series(lines, text, opening), [])
+    lines = [
+        line for line in lines if blocks[line.start].stands_out and looks_like_title(line, blocks)
+    ]
+    # A title above each place where the numbering starts again names a part.
+    restarts = {h.start for h in headings if h.kind in _STORY and h.label.number == 1}
+    parts = [line for line in lines if line.end in restarts and line.start - 1 not in by_start]
+    # Among numbered chapters, only a line in the very same display type is another.
+    used = {text.appearance(by_start[start]) for start in chapters if not by_start[start].level}
+    extra = [
+        replace(line, label=Label())
+        for line in lines
+        if line.start > min(chapters)
+        and blocks[line.end].is_prose
+        and text.appearance(line) in used
+        if blocks[line.start].look.size
+        or (blocks[line.start].look.new_page and blocks[line.start].bold)
+    ]
+    return extra + [replace(p, label=Label(Kind.PART, title=p.title)) for p in parts if parts[1:]]

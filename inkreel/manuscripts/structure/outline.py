@@ -4,18 +4,14 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, Role, fold
-from inkreel.manuscripts.labels import Kind, is_never_story
-from inkreel.manuscripts.structure.headings import (
-    Heading,
-    declared_and_worded,
-    is_prose,
-    with_titles,
-)
-from inkreel.manuscripts.structure.series import with_series
-from inkreel.manuscripts.structure.title_page import story_span
+from inkreel.manuscripts.draft import Block, Role, words_in
+from inkreel.manuscripts.labels import Kind, Label
+from inkreel.manuscripts.lines import fold
+from inkreel.manuscripts.structure.headings import find_headings
+from inkreel.manuscripts.structure.matter import story_span
 
 _EPIGRAPH_WORDS = 60
+_BRIEF_MATTER_WORDS = 150
 
 
 class Rank(Enum):
@@ -30,46 +26,48 @@ class Rank(Enum):
 
 @dataclass
 class Section:
-    heading: Heading | None
+    title: str
     rank: Rank
     body: list[Block] = field(default_factory=list)
+    label: Label = field(default_factory=Label)
+    level: int = 0
+    lines: list[Block] = field(default_factory=list)
+    """Those of its heading."""
     children: list["Section"] = field(default_factory=list)
     names_book: bool = False
 
     @property
     def kind(self) -> Kind:
-        return self.heading.kind if self.heading else Kind.PLAIN
+        return self.label.kind
 
     @property
-    def title(self) -> str:
-        return self.heading.title if self.heading else ""
-
-    @property
-    def level(self) -> int:
-        return self.heading.level if self.heading else 0
+    def listed_as(self) -> str:
+        return self.lines[0].listed_as if self.lines else ""
 
     @property
     def prose_words(self) -> int:
-        return sum(block.words for block in self.body if is_prose(block))
+        return sum(block.words for block in self.body if block.is_prose)
 
 
 def outline(blocks: list[Block], book_title: str) -> list[Section]:
     """Cut the blocks into sections. Subheadings stay in the bodies, as blocks with a level."""
-    headings = with_titles(with_series(declared_and_worded(blocks), blocks), blocks)
+    headings = find_headings(blocks)
     starts = [heading.start for heading in headings] + [len(blocks)]
-    opening = Section(None, Rank.OPENING, blocks[: starts[0]])
+    opening = Section("", Rank.OPENING, blocks[: starts[0]])
     sections = [
-        Section(heading, Rank.CHAPTER, blocks[heading.end : end])
-        for heading, end in zip(headings, starts[1:], strict=True)
+        Section(
+            h.title, Rank.CHAPTER, blocks[h.end : end], h.label, h.level, blocks[h.start : h.end]
+        )
+        for h, end in zip(headings, starts[1:], strict=True)
     ]
     _find_title_page(sections, opening, book_title)
     _rank(_nest([section for section in sections if section.rank is Rank.CHAPTER]))
     _find_matter(sections)
     merged = [opening]
     for section in sections:
-        if section.rank is Rank.SUBHEADING and section.heading:
-            lines = blocks[section.heading.start : section.heading.end]
-            merged[-1].body += [replace(line, level=section.level) for line in lines] + section.body
+        if section.rank is Rank.SUBHEADING:
+            merged[-1].body += [replace(line, level=section.level) for line in section.lines]
+            merged[-1].body += section.body
         else:
             merged.append(section)
     return merged
@@ -88,7 +86,7 @@ def _find_title_page(sections: list[Section], opening: Section, book_title: str)
     labelled = any(s.kind in (Kind.CHAPTER, Kind.PART, Kind.NUMBER, Kind.NAMED) for s in rest)
     above_all = all(s.level > first.level or not s.level for s in rest)
     start, end = story_span(first.body)
-    own_words = sum(block.words for block in first.body[start:end])
+    own_words = words_in(first.body[start:end])
     bare = not own_words and not 0 < first.level < rest[0].level
     if not first.level and (own_words or any(block.text for block in opening.body)):
         return
@@ -158,6 +156,7 @@ def _rank(siblings: list[Section]) -> None:
                 is_part = bool(kinds - {Kind.NAMED, Kind.MATTER}) or not section.prose_words
             elif section.kind in (Kind.PLAIN, Kind.NUMBER):
                 is_part = Kind.CHAPTER in kinds or (all_hold and bool(kinds))
+                is_part = is_part or _holds_stories(section)
             else:
                 is_part = section.kind is Kind.NAMED and _holds_chapters(section, row)
             if is_part:
@@ -168,9 +167,20 @@ def _rank(siblings: list[Section]) -> None:
                 _demote(section.children)
 
 
+def _holds_stories(section: Section) -> bool:
+    """Say whether a section that has text of its own is still only the preface to its children."""
+    children = section.children
+    if not children or any(
+        child.kind is Kind.NUMBER and not child.label.title for child in children
+    ):
+        return False
+    are_files = all(child.listed_as and child.lines[0].opens_file for child in children)
+    return are_files or section.label.word == "section"
+
+
 def _has_own_text(section: Section) -> bool:
     below = max(child.prose_words for child in section.children)
-    return section.prose_words > min(_EPIGRAPH_WORDS, below / 2)
+    return section.prose_words > max(min(_EPIGRAPH_WORDS, below / 2), below / 4)
 
 
 def _holds_chapters(prologue: Section, row: list[Section]) -> bool:
@@ -185,20 +195,28 @@ def _demote(sections: list[Section]) -> None:
 
 
 def _find_matter(sections: list[Section]) -> None:
-    """Between chapters, `Dedication` is a chapter's title, and a plain `Notes` a line of text."""
+    """Decide on each heading that is worded like front or back matter.
+
+    Between chapters, `Dedication` is a chapter's title, and a plain `Notes` a line of text.
+    """
     story = [
         index
         for index, section in enumerate(sections)
         if section.rank in (Rank.CHAPTER, Rank.PART) and section.kind is not Kind.MATTER
     ]
     for index, section in enumerate(sections):
-        if section.kind is not Kind.MATTER or not section.heading:
+        if section.kind is not Kind.MATTER:
             continue
-        never_story = is_never_story(section.heading.label)
-        outside = not story or not story[0] < index < story[-1]
-        if section.rank is Rank.SUBHEADING and not (outside and never_story):
-            continue
-        if outside or (never_story and (section.level or not section.body)):
+        is_outside = not story or not story[0] < index < story[-1]
+        if section.label.is_never_story:
+            is_own_section = section.level and section.rank is not Rank.SUBHEADING
+            is_matter = is_outside or is_own_section or not section.body
+        else:
+            needed = 1 if section.label.is_essay else _BRIEF_MATTER_WORDS
+            start, end = story_span(section.body)
+            is_brief = words_in(section.body[start:end]) < needed
+            is_matter = is_outside and is_brief and section.rank is not Rank.SUBHEADING
+        if is_matter:
             section.rank = Rank.MATTER
-        elif not section.level:
+        elif not section.level and not is_outside:
             section.rank = Rank.SUBHEADING

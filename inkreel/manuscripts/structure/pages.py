@@ -4,19 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, Draft, Role, ends_sentence, fold, merged, without
-from inkreel.manuscripts.labels import Kind, may_be_sentence, read_label
+from inkreel.manuscripts.draft import Aside, Block, Draft, Role, merged
+from inkreel.manuscripts.labels import Kind
+from inkreel.manuscripts.lines import ends_sentence, fold
 from inkreel.prose.markup import Run
 
-_PAGE_NUMBER = re.compile(
-    r"(?i)\W*(?:page|pg\.?|p\.|strana|stránka|str\.) ?\d{1,4}"
-    r"(?: ?(?:of|z|ze|/) ?\d{1,4})?[-–—\] )]*"
-)
-_BARE_NUMBER = re.compile(r"[-–—\[( ]*([0-9]{1,4})(?: ?(?:of|z|/) ?\d{1,4})?[-–—\]) ]*")
 _PAGE_MARK = re.compile(r"\[(?:Pg|Page|p\.|str\.) ?[\divxlc]{1,6}\]")
-_EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+# `12`, `- 12 -`, `Page 12 of 30`, `HIGH WATER 12`, `12 HIGH WATER`
+_NUMBERED = re.compile(
+    r"(?i)(?P<before>\D*?|.*\D )\b(?P<number>[0-9]{1,4})"
+    r"(?: ?(?:of|ze?|/) ?[0-9]{1,4})?(?P<after>\W*|(?<=^.{1})\D*|(?<=^.{2})\D*|(?<=^.{3})\D*)"
+)
+_SAYS_PAGE = re.compile(r"(?i)\W*(?:page|pg|p|strana|stránka|str)\b\.? ?\d|\D+ / \D+ / \d+$")
 _CUT_AT_LINE_END = re.compile(r"\b([^\W\d_]+)-\n([^\W\d_]+)")
 _CUT_ANYWHERE = re.compile(r"\b([^\W\d_]+)-\s+([^\W\d_]+)")
 _AFTER_OPEN_HYPHEN = {"and", "or", "to", "a", "i", "nebo", "či", "až"}
@@ -26,39 +27,38 @@ _SHORT_LINE = 90
 _LONG_ENOUGH_TO_WRAP = 40
 
 
+def page_marks(blocks: list[Block]) -> Iterator[Aside]:
+    """Find `[Pg 12]` within a paragraph."""
+    for index, block in enumerate(blocks):
+        if _PAGE_MARK.search(block.text) and not _PAGE_MARK.fullmatch(block.text):
+            yield Aside(index, "Page numbers", _PAGE_MARK)
+
+
 def undo_pages(draft: Draft) -> None:
-    blocks = [_without_page_marks(block, draft) for block in draft.blocks]
-    blocks = [block for block in blocks if block.text or block.role is Role.BREAK or block.level]
+    """Leave out page numbers and running heads, and rejoin what they and the pages cut."""
+    blocks = draft.blocks
     cutting = _cutting_a_sentence(blocks)
     numbers = _page_numbers(blocks, cutting)
-    heads = _running_heads(blocks, cutting, numbers)
-    draft.skip("Page numbers", (blocks[index] for index in sorted(numbers)))
-    draft.skip("Running heads", (blocks[index] for index in sorted(heads)))
-    furniture = numbers | heads
+    furniture = numbers | _running_heads(blocks, cutting, numbers)
     paged = len(furniture) > 1 and (bool(furniture & cutting) or _often_cut(blocks))
     kept: list[list[Block]] = []
     for index, block in enumerate(blocks):
-        if index in furniture:
-            continue
         page_turned = index - 1 in furniture or block.look.new_page
-        if kept and _goes_on(kept[-1][-1], block, page_turned, paged):
+        if index in furniture:
+            is_number = index in numbers and not _words_beside_number(block)
+            draft.skip("Page numbers" if is_number else "Running heads", [block])
+        elif kept and _goes_on(kept[-1][-1], block, page_turned, paged):
             kept[-1].append(block)
         else:
             kept.append([replace(block, gap=0) if index - 1 in furniture else block])
     draft.blocks = _join_drop_caps(_mend_hyphens([_joined(pieces) for pieces in kept], paged))
 
 
-def _without_page_marks(block: Block, draft: Draft) -> Block:
-    if _PAGE_NUMBER.fullmatch(block.text) or not (marks := _PAGE_MARK.findall(block.text)):
-        return block
-    draft.skip("Page numbers", " ".join(marks))
-    return without(block, _PAGE_MARK)
-
-
 def _is_unfinished(block: Block) -> bool:
     last = block.text[-1:]
     return (
         not block.level
+        and block.role is Role.TEXT
         and (last.isalpha() or last in (",", "-", ";"))
         and (len(block.text) >= _LONG_ENOUGH_TO_WRAP or last == "-")
         and not block.text.isupper()
@@ -72,7 +72,7 @@ def _often_cut(blocks: list[Block]) -> bool:
 
 def _may_be_furniture(block: Block) -> bool:
     text = block.text
-    short = 0 < len(text) <= _SHORT_LINE and not block.level and not block.listed_as
+    short = 0 < len(text) <= _SHORT_LINE and not block.level and block.role is Role.TEXT
     return short and not text[0].islower() and (not ends_sentence(text) or text.isupper())
 
 
@@ -90,112 +90,86 @@ def _cutting_a_sentence(blocks: list[Block]) -> set[int]:
     return cutting
 
 
-def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
-    short = {index: block for index, block in enumerate(blocks) if _may_be_furniture(block)}
-    found = {index for index, block in short.items() if _PAGE_NUMBER.fullmatch(block.text)}
-    labels = [read_label(block.text) for block in blocks]
-    chapters = [
-        index
-        for index, label in enumerate(labels)
-        if blocks[index].level or (label.kind is Kind.CHAPTER and not may_be_sentence(label))
-    ]
-    chapters_before = Counter(chapters)
-    passed = [0, *accumulate(chapters_before[index] for index in range(len(blocks)))]
-    parts = [0, *accumulate(label.kind is Kind.PART for label in labels)]
-    for series in _number_series(short):
-        first, last = series[0], series[-1]
-        cuts = sum(index in cutting for index in series)
-        at_page_edge = sum(
-            index + 1 < len(blocks) and blocks[index + 1].look.new_page for index in series
-        )
-        # Sections count afresh in each chapter, and a chapter's number stands right by its title.
-        beside_heading = sum(
-            bool(chapters_before[index - 1] or chapters_before[index + 1]) for index in series
-        )
-        opens = labels[first].number == 1 and (
-            first == 0 or not ends_sentence(blocks[first - 1].text)
-        )
-        in_parts = parts[last] > parts[first] and not passed[first]
-        across = passed[last] > passed[first] and beside_heading < len(series)
-        across = across and not opens and not in_parts
-        in_chapter = passed[first] and len(series) > 1 and not beside_heading
-        spread = all(after - index > 1 for index, after in pairwise(series))
-        no_sections = not blocks[first].text.isdigit() or 1 < int(blocks[first].text) < 1000
-        stray = in_chapter and spread and no_sections
-        if cuts >= len(series) / 5 or at_page_edge > len(series) / 2 or across or stray:
-            found.update(series)
-    return found
+def _words_beside_number(block: Block) -> str:
+    found = _NUMBERED.fullmatch(block.text)
+    return fold(f"{found['before']} {found['after']}") if found else ""
 
 
-def _number_series(short: dict[int, Block]) -> Iterator[list[int]]:
-    """Yield the lines that are a number alone, grouped into rising series."""
-    ending_in: dict[int, list[int]] = {}
-    for index, block in short.items():
-        if number := _BARE_NUMBER.fullmatch(block.text):
-            value = int(number[1])
-            before = next((value - n for n in (1, 2, 3) if value - n in ending_in), None)
-            series = [] if before is None else ending_in.pop(before)
-            if value in ending_in:
-                yield ending_in[value]
-            series.append(index)
-            ending_in[value] = series
+def _counting_series(blocks: list[Block]) -> Iterator[list[tuple[int, int]]]:
+    """Yield the places and numbers of short lines that are alike but for a rising number."""
+    ending_in: dict[tuple[str, int], list[tuple[int, int]]] = {}
+    for index, block in enumerate(blocks):
+        is_label = block.label.word and not block.label.title
+        if _may_be_furniture(block) and not is_label and (found := _NUMBERED.fullmatch(block.text)):
+            words, number = _words_beside_number(block), int(found["number"])
+            earlier = [(words, number - step) for step in (1, 2, 3, 4)]
+            series = next((ending_in.pop(key) for key in earlier if key in ending_in), [])
+            if (words, number) in ending_in:
+                yield ending_in[words, number]
+            series.append((index, number))
+            ending_in[words, number] = series
     yield from ending_in.values()
 
 
+def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
+    """Return the lines that count pages, with or without a running head beside the number."""
+    title = {fold(block.text[:_SHORT_LINE]) for block in blocks[:2]}
+    title.add(fold(" ".join(block.text for block in blocks[:2])[:200]))
+    has_chapters = sum(bool(b.level) or b.label.kind is Kind.CHAPTER for b in blocks) > 0
+    uses = Counter(block.text for block in blocks if block.words == 1)
+    found = {index for index, block in enumerate(blocks) if _PAGE_MARK.fullmatch(block.text)}
+    for series in _counting_series(blocks):
+        places, count = [index for index, _ in series], len(series)
+        first, first_number = blocks[places[0]], series[0][1]
+        words = _words_beside_number(first)
+        cuts = sum(index in cutting for index in places)
+        at_page_edge = sum(blocks[n + 1].look.new_page for n in places if n + 1 < len(blocks))
+        if _SAYS_PAGE.match(first.text):
+            is_pages = count > 1 or cuts > 0 or bool(re.search(r"\d\D+\d", first.text))
+        elif words:
+            is_pages = count > 1 and (cuts >= max(count / 5, 1 + (count < 3)) or words in title)
+        else:
+            # Sections start at 1 under a heading, and years are larger.
+            amid_prose = all(index and blocks[index - 1].is_prose for index in places)
+            counts_on = has_chapters and amid_prose and count > 1 and first_number < 1000
+            counts_on = counts_on and all(uses[blocks[index].text] < 2 for index in places)
+            is_pages = counts_on or cuts >= count / 5 or at_page_edge > count / 2
+        if is_pages:
+            found.update(places)
+    return found
+
+
 def _running_heads(blocks: list[Block], cutting: set[int], numbers: set[int]) -> set[int]:
+    """Return the lines that recur at the edges of pages. To recur is not enough."""
     alike: dict[str, list[int]] = {}
     for index, block in enumerate(blocks):
         if _may_be_furniture(block) and index not in numbers:
-            label = read_label(block.text)
-            bare_label = label.number is not None and label.word and not label.title
-            key = fold(block.text if bare_label else _EDGE_NUMBER.sub("", block.text))
-            alike.setdefault(key, []).append(index)
-    alike.pop("", None)
+            alike.setdefault(fold(block.text), []).append(index)
+    titles = {fold(b.text) for n, b in enumerate(blocks) if b.level or n < 3}
     heads: set[int] = set()
-    for places in alike.values():
-        if len(places) < 2:
-            continue
-        betrayed = [
+    for words, places in alike.items():
+        at_edge = [
             index
             for index in places
-            if index in cutting
-            or {index - 1, index + 1} & numbers
-            or (blocks[index].look.new_page and len(places) > 2 and _is_body_type(blocks[index]))
-            or re.search(r"\S ?[/|] ?\d+$", blocks[index].text)
+            if {index - 1, index + 1} & numbers
+            or (index in cutting and (blocks[index].look.new_page or words in titles))
         ]
-        texts = [blocks[index].text for index in places]
-        numbered = [n for n in places if _EDGE_NUMBER.search(blocks[n].text)]
-        counts_pages = len(set(texts)) > 2 and _names_the_book(texts[-1], blocks)
-        if counts_pages or (len(betrayed) >= len(places) / 4 and len(places) + len(betrayed) > 2):
+        if words and len(at_edge) >= len(places) / 4 and len(places) + len(at_edge) > 2:
             # The first of them may be the very heading or title that the others repeat.
             first = places[0]
-            genuine = first not in cutting and (first not in numbered or len(set(texts)) == 1)
-            repeats_title = first > 0 and (first in betrayed and _is_plain(blocks[first]))
-            heads.update(places[1:] if genuine and not repeats_title else places)
+            is_head = first in cutting or (
+                first in at_edge and blocks[first].label.kind is Kind.PLAIN
+            )
+            heads.update(places if is_head and first else places[1:])
     return heads
 
 
-def _is_plain(block: Block) -> bool:
-    return read_label(block.text).kind is Kind.PLAIN
-
-
-def _is_body_type(block: Block) -> bool:
-    return _is_plain(block) and not block.bold and not block.look.size
-
-
-def _names_the_book(head: str, blocks: list[Block]) -> bool:
-    """Say whether a numbered line repeats the title that the text opens with."""
-    name = fold(_EDGE_NUMBER.sub("", head))
-    openings = (fold(block.text[:_SHORT_LINE]) for block in blocks[:2])
-    return name in openings or name == fold(" ".join(block.text for block in blocks[:2])[:200])
-
-
 def _goes_on(last: Block, block: Block, page_turned: bool, paged: bool) -> bool:
-    if block.level or block.listed_as or not block.text or not _is_unfinished(last):
+    if block.level or block.role is not Role.TEXT or not _is_unfinished(last):
         return False
-    if block.text[0].islower():
+    if block.text[:1].islower():
         return page_turned or paged
-    heading = read_label(block.text).kind is not Kind.PLAIN or not ends_sentence(block.text)
+    heading = block.label.kind is not Kind.PLAIN or not ends_sentence(block.text)
     return paged and not heading and len(last.text) > _SHORT_LINE
 
 
@@ -230,7 +204,7 @@ def _join_drop_caps(blocks: list[Block]) -> list[Block]:
 def _mend_hyphens(blocks: list[Block], paged: bool) -> list[Block]:
     """Close up words cut at a line's end. The book's own spelling says if the hyphen stays."""
     cut = _CUT_ANYWHERE if paged else _CUT_AT_LINE_END
-    raw = "\n\n".join("".join(run.text for run in block.runs) for block in blocks).lower()
+    raw = "\n\n".join(block.raw for block in blocks).lower()
     halves = cut.findall(raw) if paged or "-\n" in raw else []
     if not halves:
         return blocks

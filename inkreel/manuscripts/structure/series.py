@@ -1,238 +1,162 @@
-"""Finding headings that are such only in company: `4`, `IV. The Fog`, or a row of bold lines."""
+"""Lines that are headings only in company: `4`, `IV. The Fog`, or a row of bold lines."""
 
 import re
-from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
+from statistics import median_high
 
-from inkreel.manuscripts.draft import Block, Role, ends_sentence
-from inkreel.manuscripts.labels import Kind, Label, is_capitalised, may_be_sentence, reads_as_title
-from inkreel.manuscripts.structure.headings import Heading, heading_at, is_prose, stands_out
+from inkreel.manuscripts.draft import Block
+from inkreel.manuscripts.labels import Kind, Label
+from inkreel.manuscripts.lines import THE_END, ends_sentence, is_capitalised, reads_as_title
+from inkreel.manuscripts.structure.titles import Heading, is_displayed
 
-_NOVEL_WORDS = 20_000
+Series = list[Heading]
+
 _TITLE_PAGE_WORDS = 60
 _MONTH = re.compile(
     r"(?:January|February|March|April|May|June|July|August|September|October|November|December)"
     r"[ ,.\d]*"
 )
-_THE_END = ("the end", "konec")
-_STORY = (Kind.CHAPTER, Kind.NUMBER, Kind.PLAIN)
+_NAMES_A_SIGN = re.compile(
+    r"(?i)\b(?:sign(?:board|post)?|notice|placard|plaque|poster|banner|headline|inscription"
+    r"|cedul\w+|nápis\w*|tabul\w+|plakát\w*|titulek)\b[^.!?]*[.!?]$"
+)
 
 
-def with_series(headings: list[Heading], blocks: list[Block]) -> list[Heading]:
-    """Add numbered and merely formatted headings where nothing surer divides the text."""
-    taken = {heading.start for heading in headings}
-    lines = [
-        heading_at(blocks, index)
-        for index, block in enumerate(blocks)
-        if index not in taken and block.role is Role.TEXT and 0 < len(block.text) <= 200
-    ]
-    prose = [
-        0,
-        *accumulate(b.words * (n not in taken and is_prose(b)) for n, b in enumerate(blocks)),
-    ]
-    families: dict[tuple[str, bool, str], list[Heading]] = {}
-    for line in lines:
-        if line.kind is Kind.NUMBER and _may_head(line, blocks):
-            label = line.label
-            families.setdefault((label.word, bool(label.title), label.notation), []).append(line)
-    for key in sorted(families, key=lambda key: (not key[0], not key[1], families[key][0].start)):
-        rows = [row for row in _rows(families[key]) if _divides_text(row, blocks, prose)]
-        headings = _ordered(headings + _outside_chapters(rows, headings, prose))
-    headings = _ordered(headings + _gap_fillers(headings, families))
-    taken = {heading.start for heading in headings}
-    lines = [line for line in lines if line.start not in taken]
-    return _ordered(headings + _formatted(lines, headings, blocks, prose))
+class Text:
+    """A draft's blocks, measured once."""
+
+    def __init__(self, blocks: list[Block], headings: list[Heading]) -> None:
+        self.blocks = blocks
+        taken = {heading.start for heading in headings}
+        words = (b.words if b.is_prose and n not in taken else 0 for n, b in enumerate(blocks))
+        self.prose_before = [0, *accumulate(words)]
+        self.usual_gap = median_high([block.gap for block in blocks if block.is_prose] or [0])
+
+    def with_prose(self, lines: Series) -> Series:
+        """Return the lines that have prose before the next of them."""
+        ends = [line.start for line in lines[1:]] + [len(self.blocks)]
+        pairs = zip(lines, ends, strict=False)
+        return [line for line, end in pairs if self.prose_before[end] > self.prose_before[line.end]]
+
+    def is_spaced(self, line: Heading) -> bool:
+        block = self.blocks[line.start]
+        return block.gap > self.usual_gap or block.look.new_page
+
+    def appearance(self, line: Heading) -> tuple[float, bool, bool, bool, bool]:
+        """Return size, weight and centring; failing these, capitals; failing those, spacing."""
+        block = self.blocks[line.start]
+        style = (block.look.size, block.bold or block.look.underlined, block.look.centred)
+        capitals = block.text.isupper() and not any(style)
+        return *style, capitals, self.is_spaced(line) and not any(style) and not capitals
 
 
-def _ordered(headings: list[Heading]) -> list[Heading]:
-    return sorted(headings, key=lambda heading: heading.start)
-
-
-def _may_head(line: Heading, blocks: list[Block]) -> bool:
-    title = line.label.title
-    if line.title[0].islower() or _MONTH.fullmatch(title) or (line.label.number or 0) > 999:
+def may_be_numbered(line: Heading, text: Text) -> bool:
+    """Say whether a line could be a chapter's number: a date, a year or a sentence could not."""
+    label = line.label
+    if label.kind is not Kind.NUMBER or line.title[0].islower() or _MONTH.fullmatch(label.title):
         return False
-    brief = len(title.split()) <= 5 and line.label.notation != "words"
-    return not may_be_sentence(line.label) or stands_out(blocks[line.start]) or brief
+    is_brief = len(label.title.split()) <= 5 and label.notation != "words"
+    is_title = not label.may_be_sentence or text.blocks[line.start].stands_out or is_brief
+    return is_title and (label.number or 0) < 1000
 
 
-def _rows(lines: list[Heading]) -> list[list[Heading]]:
-    """Group numbered lines into rising rows. A number may be missed, or used twice."""
-    rows: list[list[Heading]] = []
+def numbered_series(lines: Series, text: Text) -> list[Series]:
+    """Return the rising series of numbers, those with a word or a title before the bare ones."""
+    alike: dict[tuple[str, bool, str], Series] = {}
+    for line in lines:
+        if may_be_numbered(line, text):
+            form = (line.label.word, bool(line.label.title), line.label.notation)
+            alike.setdefault(form, []).append(line)
+    forms = sorted(alike, key=lambda form: (not form[0], not form[1]))
+    return [series for form in forms for series in _rising(alike[form]) if _divides(series, text)]
+
+
+def _rising(lines: Series) -> list[Series]:
+    """Group numbered lines into rising series. A number may be missed, or used twice."""
+    found: list[Series] = []
     for line in lines:
         number = line.label.number or 0
-        recent = [(number - (row[-1].label.number or 0), row) for row in reversed(rows[-3:])]
-        fitting = [row for step in (1, 2, 3) for rise, row in recent if rise == step]
-        fitting += [row for rise, row in recent[:1] if rise == 0 and number > 1]
+        recent = [(number - (series[-1].label.number or 0), series) for series in found[:-4:-1]]
+        fitting = [series for step in (1, 2, 3) for rise, series in recent if rise == step]
+        if number > 1 or (number and line.label.suffix):
+            fitting += [series for rise, series in recent[:1] if rise == 0]
         if fitting:
             fitting[0].append(line)
         else:
-            rows.append([line])
-    return rows
-
-
-def _divides_text(row: list[Heading], blocks: list[Block], prose: list[int]) -> bool:
-    """Tell chapters from a numbered list, a count in the story, or a stray number."""
-    first = row[0]
-    opens_text = prose[first.start] == 0
-    ends = [line.start for line in row[1:]] + [len(blocks)]
-    with_text = sum(prose[end] > prose[line.end] for line, end in zip(row, ends, strict=True))
-    if with_text < 0.6 * len(row) or (len(row) == 2 and with_text < 2 and not opens_text):
-        return False
-    if first.start and blocks[first.start - 1].text.endswith(":"):
-        return False
-    counting = first.label.notation == "words" and ends_sentence(first.title)
-    if (counting or may_be_sentence(first.label)) and not stands_out(blocks[first.start]):
-        return opens_text and len(row) > 1
-    if len(row) == 1:
-        after_part = first.start and heading_at(blocks, first.start - 1).kind is Kind.PART
-        return first.label.number == 1 and bool(opens_text or after_part)
-    return (first.label.number or 0) <= 2 or len(row) > 2 or opens_text
-
-
-def _chapters_among(headings: list[Heading], prose: list[int]) -> set[int]:
-    """Return the starts of the headings that are chapters already: a book's title is not."""
-    ends = [heading.start for heading in headings[1:]] + [len(prose) - 1]
-    story = [
-        heading
-        for heading, end in zip(headings, ends, strict=False)
-        if heading.kind in _STORY
-        and (heading.kind is not Kind.PLAIN or prose[end] > prose[heading.end])
-    ]
-    alone = len(story) == 1 and story[0].kind is Kind.PLAIN
-    return set() if alone else {heading.start for heading in story}
-
-
-def _outside_chapters(
-    rows: list[list[Heading]], headings: list[Heading], prose: list[int]
-) -> list[Heading]:
-    starts = [heading.start for heading in headings]
-    chapters = _chapters_among(headings, prose)
-    found = []
-    for row in rows:
-        place = bisect_right(starts, row[0].start)
-        above = headings[place - 1] if place else None
-        if not chapters or above is None or above.kind is Kind.PART:
-            free = True
-        elif above.start in chapters:
-            unbroken = bisect_right(starts, row[-1].start) == place
-            free = (
-                unbroken
-                and len(row) > 5
-                and prose[row[-1].start] - prose[row[0].start] > _NOVEL_WORDS
-            )
-        else:
-            free = bool(row[0].label.word)
-        if free and not (above is None and chapters and len(row) == 1 and not row[0].label.title):
-            found += row
+            found.append([line])
     return found
 
 
-def _gap_fillers(
-    headings: list[Heading], families: dict[tuple[str, bool, str], list[Heading]]
-) -> list[Heading]:
-    """Find the one chapter that is numbered unlike the others: `2` between chapters 1 and 3."""
-    numbered = [h for h in headings if h.kind in (Kind.CHAPTER, Kind.NUMBER)]
-    starts = [heading.start for heading in numbered]
-    fillers: dict[int, Heading] = {}
-    for line in (line for family in families.values() for line in family):
-        place = bisect_right(starts, line.start)
-        if not 0 < place < len(numbered) or starts[place - 1] == line.start:
-            continue
-        number = line.label.number or 0
-        around = (numbered[place - 1].label.number, numbered[place].label.number)
-        if around == (number - 1, number + 1):
-            fillers.setdefault(place, line)
-    return list(fillers.values())
-
-
-def _formatted(
-    lines: list[Heading], headings: list[Heading], blocks: list[Block], prose: list[int]
-) -> list[Heading]:
-    gaps = sorted(block.gap for block in blocks if is_prose(block))
-    usual_gap = gaps[len(gaps) // 2] if gaps else 0
-    starts = {heading.start: heading for heading in headings}
-    alike: dict[tuple[float, bool, bool, bool, bool], list[Heading]] = {}
-    for line in lines:
-        if _looks_like_title(line, blocks, starts):
-            alike.setdefault(_appearance(blocks[line.start], usual_gap), []).append(line)
-    if chapters := _chapters_among(headings, prose):
-        # Among numbered chapters, only a line in the very same display type is another.
-        used = {_appearance(blocks[n], usual_gap) for n in chapters if not starts[n].level}
-        return _part_titles(lines, starts, blocks) + [
-            replace(line, label=Label())
-            for look in used
-            for line in alike.get(look, [])
-            if (look[0] or (blocks[line.start].look.new_page and look[1]))
-            and line.start > min(chapters)
-            and prose[line.end + 1] > prose[line.end]
-        ]
-    opening = max((h.end for h in headings if h.kind in (Kind.NAMED, Kind.MATTER)), default=0)
-    for look in sorted(alike, key=lambda look: (-sum(map(bool, look)), -look[0])):
-        row = alike[look]
-        # A sentence in capitals is a title only in a book whose titles end in full stops.
-        unstopped = [line for line in row if not line.title.endswith(".")]
-        row = unstopped if len(unstopped) >= len(row) / 2 and not look[0] else row
-        ends = [line.start for line in row[1:]] + [len(blocks)]
-        row = [line for line, end in zip(row, ends, strict=True) if prose[end] > prose[line.end]]
-        if len(row) < 2:
-            continue
-        early = prose[row[0].start] <= (_TITLE_PAGE_WORDS if any(look) else 0)
-        after_front = row[0].start >= opening > 0 and any(look)
-        if early or after_front or look[0] or (sum(map(bool, look)) > 1 and len(row) > 2):
-            return [
-                replace(line, label=Label()) for line in _with_opener(row, lines, blocks, prose)
-            ]
-    return []
-
-
-def _part_titles(
-    lines: list[Heading], starts: dict[int, Heading], blocks: list[Block]
-) -> list[Heading]:
-    """Find the names of parts: a title above each place where the numbering starts again."""
-    found = [
-        replace(line, label=Label(Kind.PART, title=line.title))
-        for line in lines
-        if (below := starts.get(line.end)) and below.label.number == 1 and below.kind in _STORY
-        if line.start - 1 not in starts and stands_out(blocks[line.start])
-        if reads_as_title(line.title) and line.title.casefold() not in _THE_END
-    ]
-    return found if len(found) > 1 else []
-
-
-def _with_opener(
-    row: list[Heading], lines: list[Heading], blocks: list[Block], prose: list[int]
-) -> list[Heading]:
-    """Add the first title of a file, which has no blank lines above it to set it apart."""
-    top = lines[0]
-    missed = top.start == 0 < prose[row[0].start] and is_prose(blocks[1])
-    return [top, *row] if missed and reads_as_title(top.title) else row
-
-
-def _appearance(block: Block, usual_gap: int) -> tuple[float, bool, bool, bool, bool]:
-    marked = block.bold or block.look.underlined
-    formatted = bool(block.look.size or marked or block.look.centred)
-    spaced = block.gap > usual_gap or block.look.new_page
-    capitals = block.text.isupper()
-    return (
-        block.look.size,
-        marked,
-        block.look.centred,
-        capitals and not formatted,
-        spaced and not formatted and not capitals,
+def _divides(series: Series, text: Text) -> bool:
+    """Tell chapters from a numbered list, a count in the story, an address or a stray number."""
+    first, blocks, count = series[0], text.blocks, len(series)
+    above = blocks[first.start - 1] if first.start else Block()
+    opens_text = text.prose_before[first.start] == 0
+    needed = 2 if count == 2 and not opens_text else 0.6 * count
+    if len(text.with_prose(series)) < needed or above.text[-1:] == ":":
+        return False
+    is_counting = first.label.notation == "words" and ends_sentence(first.title)
+    if (is_counting or first.label.may_be_sentence) and not blocks[first.start].stands_out:
+        return opens_text and count > 1
+    if count > 1:
+        return (first.label.number or 0) <= 2 or count > 2 or opens_text
+    is_address = first.label.title and not any(
+        b.is_prose for b in blocks[first.end : first.end + 2]
     )
+    opens = opens_text or above.label.kind is Kind.PART
+    return first.label.number == 1 and opens and not is_address
 
 
-def _looks_like_title(line: Heading, blocks: list[Block], starts: dict[int, Heading]) -> bool:
+def titled_series(lines: Series, text: Text, opening: int) -> Iterator[Series]:
+    """Yield the series of lines that look alike and divide the text, the most marked first.
+
+    `opening` is where a prologue or preface has ended its heading; 0 if there is none.
+    """
+    alike: dict[tuple[float, bool, bool, bool, bool], Series] = {}
+    for line in lines:
+        if looks_like_title(line, text.blocks):
+            alike.setdefault(text.appearance(line), []).append(line)
+    for look in sorted(alike, key=lambda look: (-sum(map(bool, look)), -look[0])):
+        series = text.with_prose(_without_signs(alike[look], text))
+        if len(series) < 2:
+            continue
+        size, marks, before = look[0], sum(map(bool, look)), text.prose_before[series[0].start]
+        is_early = before <= (_TITLE_PAGE_WORDS if marks else 0)
+        follows_opening = marks and series[0].start >= opening > 0
+        if is_early or follows_opening or size or (marks > 1 and len(series) > 2):
+            # The first title of a file has no blank lines above it to set it apart.
+            top = lines[0]
+            if before and not top.start and text.blocks[1].is_prose and reads_as_title(top.title):
+                series.insert(0, top)
+            yield [replace(line, label=Label()) for line in series]
+
+
+def _without_signs(series: Series, text: Text) -> Series:
+    """Leave out the lines that differ from the others as a sign or a shout does from titles."""
+    first = series[0]
+    # A sentence in capitals is a title only in a book whose titles end in full stops.
+    unstopped = [line for line in series if not line.title.endswith(".")]
+    if len(unstopped) >= len(series) / 2 and not text.blocks[first.start].look.size:
+        series = unstopped
+    flush = [line for line in series if not text.blocks[line.start].quoted]
+    series = flush if len(flush) > 1 and flush[0] is first else series
+    spaced = [line for line in series if text.is_spaced(line) or line is first]
+    if len(spaced) > (1 if len(series) < 4 else 2):
+        return spaced
+    return [
+        line
+        for line in series
+        if line is first or not _NAMES_A_SIGN.search(text.blocks[line.start - 1].text[-200:])
+    ]
+
+
+def looks_like_title(line: Heading, blocks: list[Block]) -> bool:
     block = blocks[line.start]
-    above = starts.get(line.start - 1)
-    is_subtitle = above and above.kind not in (Kind.PART, Kind.PLAIN)
-    if line.end >= len(blocks) or len(block.lines) > 2 or is_subtitle:
+    if line.end >= len(blocks) or len(block.lines) > 2 or line.title.casefold() in THE_END:
         return False
-    if blocks[line.end].text[:1].islower() or line.title.casefold() in _THE_END:
-        return False
-    if line.start and blocks[line.start - 1].text.endswith((":", ",", "—")):
+    if blocks[line.end].text[:1].islower() or is_displayed(blocks, line.start):
         return False
     if block.look.size or (block.bold and block.look.centred):
         return block.words <= 14 and not line.title.endswith(",")
@@ -240,4 +164,4 @@ def _looks_like_title(line: Heading, blocks: list[Block], starts: dict[int, Head
         return reads_as_title(line.title.removesuffix(".").rstrip("?"), 14)
     if block.bold or block.look.underlined or (block.gap > 2 and is_capitalised(line.title)):
         return reads_as_title(line.title.rstrip("?" if block.bold else ".?!"), 12)
-    return reads_as_title(line.title, 10 if stands_out(block) else 7) and not block.italic
+    return reads_as_title(line.title, 10 if block.stands_out else 7) and not block.italic

@@ -6,7 +6,7 @@ from importlib import import_module
 from types import ModuleType
 
 from inkreel.prose.spoken.rules import Rule, rewrite
-from inkreel.prose.spoken.styled_letters import plain_letters
+from inkreel.prose.styled_letters import plain_letters
 
 _READERS = {"en": "english", "cs": "czech"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff\ufe0e\ufe0f"))

@@ -1,0 +1,438 @@
+"""What serial writers and libraries bring, each beside a look-alike that is story."""
+
+import pytest
+
+from inkreel.manuscripts.importer import read_manuscript
+from inkreel.prose.markup import plain
+from tests.library.manuscript_kit import (
+    BARN,
+    JEZ,
+    MILL,
+    MLYN,
+    ROAD,
+    WEIR,
+    chapters,
+    left_out,
+    page,
+    para,
+    read_files,
+    read_text,
+    spaced,
+    table,
+    write_docx,
+    write_source_epub,
+)
+
+M, W, R = (f"<p>{text}</p>" for text in (MILL, WEIR, ROAD))
+TWO = [("Chapter 1", MILL), ("Chapter 2", WEIR)]
+
+
+def titles(book):
+    return [chapter.title for chapter in book.chapters]
+
+
+def paragraphs(book, index=0):
+    return plain(book.chapters[index].text).split("\n\n")
+
+
+def read_html(tmp_path, body):
+    return read_text(tmp_path, page(body), "book.html")
+
+
+def test_a_table_is_a_paragraph_a_row_in_every_format(tmp_path):
+    rows = [("Strength", "12"), ("Wits:", "9"), ("Rope", "2", "hemp")]
+    cells = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    typed = "Strength | 12\n---|---\nWits: | 9\nRope | 2 | hemp"
+    drawn = "+----+----+\n| Strength | 12 |\n| Wits: | 9 |\n| Rope | 2 | hemp |\n+----+----+"
+    books = [
+        read_manuscript(write_docx(tmp_path / "a.docx", para(MILL), table(*rows))),
+        read_html(tmp_path, f"{M}<table>{cells}</table>"),
+        read_text(tmp_path, spaced(MILL, typed), "a.md"),
+        read_text(tmp_path, spaced(MILL, drawn)),
+    ]
+    for book in books:
+        assert paragraphs(book) == [MILL, "Strength: 12", "Wits: 9", "Rope; 2; hemp"]
+
+
+def test_a_table_that_only_frames_the_page_keeps_its_headings(tmp_path):
+    framed = f"<table><tr><td><h2>Chapter 1</h2>{M}<h2>Chapter 2</h2>{W}</td></tr></table>"
+    assert chapters(read_html(tmp_path, framed)) == TWO
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Contents", "Rope", "Lamp oil", "Bread"],
+        ["Gold ........ 12", "Rope ........ 3", "Oil ........ 1"],
+        ["1. He rose.", "2. He went down to the water and waited there.", "3. He came home."],
+        ["HP 45 / 100"],
+    ],
+)
+def test_lines_that_recur_are_story(tmp_path, lines):
+    book = read_text(tmp_path, spaced("Chapter 1", MILL, *lines, ROAD, "Chapter 2", WEIR, *lines))
+    assert (paragraphs(book), paragraphs(book, 1)) == ([MILL, *lines, ROAD], [WEIR, *lines])
+    assert not book.skipped
+
+
+def test_a_name_at_the_top_of_each_page_is_no_running_head(tmp_path):
+    scene = [para("Odile, at the mill", "<w:pageBreakBefore/>"), para(MILL)]
+    path = write_docx(
+        tmp_path / "a.docx", para("Chapter 1", style="Heading1"), para(WEIR), *scene * 3
+    )
+    book = read_manuscript(path)
+    assert str(chapters(book)).count("Odile, at the mill") == 3
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<I see it> he thought.",
+        "<a boat is coming> the heron sent.",
+        "<Mark> Are you there?",
+        "[HP]: 45/100",
+        "He cast [Fireball](Lv.4) twice.",
+        "It was 50%% rye and 50%% chaff.",
+        "[[HP 45/100]]",
+        "[[Accept | Decline]]",
+    ],
+)
+def test_speech_and_messages_are_no_markup(tmp_path, line):
+    book = read_text(tmp_path, spaced("# Mill", MILL, line, WEIR), "a.md")
+    assert paragraphs(book) == [MILL, line, WEIR]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read", "skipped"),
+    [
+        ("[[Odile]] left [[Places/Mill#Wheel]].", ["Odile left Mill."], "Places Wheel"),
+        ("She left [[The Mill|home]].", ["She left home."], "The Mill"),
+        ("![[map.png]]", [], "map.png"),
+        ("She ==ran==. ^a1b2c3", ["She ran."], "a1b2c3"),
+        ("> [!quote] Odile\n>\n> Come.", ["Odile", "Come."], "quote"),
+        ("She %%or he?%% ran.", ["She ran."], "or he?"),
+        ("%%\nCut this.\n\n# Old draft\n\nAnd this.\n%%", [], "Cut this."),
+    ],
+)
+def test_obsidians_marks_are_read(tmp_path, typed, read, skipped):
+    book = read_text(tmp_path, spaced("# Mill", "#draft #pov/odile", MILL, typed, WEIR), "a.md")
+    assert paragraphs(book) == [MILL, *read, WEIR]
+    assert skipped in left_out(book)
+
+
+def test_an_embedded_note_is_warned_of(tmp_path):
+    assert (
+        "“Scene 2” is embedded"
+        in read_text(tmp_path, f"{MILL}\n\n![[Scene 2]]", "a.md").warnings[0]
+    )
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "<p>Chapter Notes</p><blockquote><p>Late again.</p><p>Sorry.</p></blockquote>",
+        '<p>Chapter Notes</p><div>See the end of the chapter for <a href="#n">notes</a></div>',
+        '<div class="portlet author-note-portlet"><p>A note from me</p><p>Late.</p></div>',
+        "<p>A/N: Late again.</p><p>Thanks for reading!</p>",
+        "<p><b>Author’s Note</b></p><p>Late again.</p>",
+        "<p>Pozn. autorky: Zase pozdě.</p>",
+        '<p><a href="a">Previous</a> <a href="b">Next</a></p>',
+        '<p><a href="b">Chapter 3: The Road →</a></p>',
+        "<p>« Předchozí kapitola | Obsah | Další kapitola »</p>",
+        "<p>Next Chapter</p>",
+    ],
+)
+def test_notes_and_links_at_either_end_of_a_chapter_are_left_out(tmp_path, aside):
+    for body in (
+        f"<h2>Chapter 1</h2>{aside}{M}<h2>Chapter 2</h2>{W}",
+        f"<h2>Chapter 1</h2>{M}{aside}<h2>Chapter 2</h2>{W}{aside}",
+    ):
+        book = read_html(tmp_path, body)
+        assert chapters(book) == TWO
+        assert {part.what for part in book.skipped} & {"Authors' notes", "Navigation links"}
+
+
+@pytest.mark.parametrize(
+    "line", ["Author's note: the miller lied.", "Next chapter.", "Next", "Home", "Note: buy oil"]
+)
+def test_the_same_words_within_the_story_stay(tmp_path, line):
+    book = read_text(tmp_path, spaced("Chapter 1", MILL, line, ROAD, "Chapter 2", WEIR))
+    assert paragraphs(book) == [MILL, line, ROAD]
+
+
+def test_an_archives_own_pages_go_and_the_authors_afterword_stays(tmp_path):
+    site = (
+        '<div id="{0}"><h2>{0}</h2><p class="message">Posted on the archive, with tags.</p></div>'
+    )
+    pages = {
+        "a": site.format("preface"),
+        "b": f"<h1>High Water</h1><p>Summary</p><blockquote>{R}</blockquote>",
+        "c": f"<h2>Chapter 1</h2>{M}",
+        "d": f'<section epub:type="backmatter afterword"><h2>Afterword</h2>{W}</section>',
+        "e": site.format("afterword"),
+    }
+    book = read_manuscript(write_source_epub(tmp_path / "a.epub", pages))
+    assert chapters(book) == [("Chapter 1", MILL), ("Afterword", WEIR)]
+
+
+@pytest.mark.parametrize("mark", ["", "# "])
+@pytest.mark.parametrize("names", ["Introduction|Afterword", "Foreword|Appendix", "Úvod|Doslov"])
+def test_an_introduction_or_afterword_with_prose_is_kept(tmp_path, mark, names):
+    first, last = names.split("|")
+    text = spaced(mark + first, ROAD, f"{mark}Chapter 1", MILL, mark + last, BARN)
+    assert chapters(read_text(tmp_path, text)) == [(first, ROAD), TWO[0], (last, BARN)]
+
+
+def test_a_few_opening_words_are_kept_unless_they_stand_among_front_matter(tmp_path):
+    story = ["Chapter 1", *[MILL] * 30]
+    assert chapters(read_text(tmp_path, spaced("HIGH WATER", ROAD, *story)))[0] == (
+        "Prologue",
+        ROAD,
+    )
+    book = read_text(tmp_path, spaced("HIGH WATER", "© 2020", ROAD, *story))
+    assert titles(book) == ["Chapter 1"] and "Nobody had used" in left_out(book)
+
+
+def test_the_epigraph_of_a_part_opens_its_first_chapter(tmp_path):
+    book = read_text(tmp_path, spaced("PART ONE", "Water finds a way.", "Chapter 1", MILL))
+    assert chapters(book) == [("Chapter 1", "Water finds a way.", MILL)]
+
+
+def test_prose_after_the_end_is_kept(tmp_path):
+    book = read_text(tmp_path, spaced("Chapter 1", MILL, "THE END", WEIR))
+    assert paragraphs(book) == [MILL, "THE END", WEIR]
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ("# Chapter 1: The Mill\n\n**Chapter 1 - The Mill**", "Chapter 1: The Mill"),
+        ("# Chapter 1: The Mill\n\nChapter One\n\nTHE MILL", "Chapter 1: The Mill"),
+        ("# The Mill\n\nChapter 1: The Mill", "Chapter 1: The Mill"),
+        ("# The Mill\n\n## The Mill", "The Mill"),
+        ("Chapter 1\n\nChapter 1", "Chapter 1"),
+    ],
+)
+def test_a_title_repeated_under_its_heading_is_read_once(tmp_path, typed, title):
+    book = read_text(tmp_path, spaced(typed, MILL, "# Chapter 2", WEIR))
+    assert chapters(book) == [(title, MILL), TWO[1]]
+    assert "Repeated titles" in left_out(book)
+
+
+def test_a_first_sentence_may_echo_the_title(tmp_path):
+    book = read_text(tmp_path, spaced("# The Mill", "The mill.", MILL, "# Weir", WEIR))
+    assert chapters(book)[0] == ("The Mill", "The mill.", MILL)
+
+
+def test_a_title_may_begin_with_i(tmp_path):
+    book = read_text(tmp_path, spaced("I", "I AM BORN", MILL, "II", "I OBSERVE", WEIR))
+    assert titles(book) == ["I. I AM BORN", "II. I OBSERVE"]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *["Bonus Chapter: The Road", "Side Story 2 - The Road", "Extra 1", "Bonus: The Road"],
+        *["FINALE.", "Interlude (Odile)", "Chapter 1.5", "Bonusová kapitola", "Vedlejší příběh 1"],
+    ],
+)
+def test_a_chapter_outside_the_numbering_is_found(tmp_path, heading):
+    book = read_text(tmp_path, spaced("Chapter 1", MILL, heading, ROAD, "Chapter 2", WEIR))
+    assert (chapters(book), book.warnings) == ([TWO[0], (heading, ROAD), TWO[1]], ())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Bonus: +5 Strength"],
+        ["Class: Miller", "Special: Night Vision"],
+        ["PHASE 2"],
+        ["The door said:", "CHAPTER 11"],
+        ["The poster read:", "TONIGHT", "GRAND FINALE"],
+    ],
+)
+def test_a_line_of_a_game_or_a_sign_starts_no_chapter(tmp_path, lines):
+    book = read_text(tmp_path, spaced("Chapter 1", MILL, *lines, ROAD, "Chapter 2", WEIR))
+    assert (titles(book), paragraphs(book)) == (["Chapter 1", "Chapter 2"], [MILL, *lines, ROAD])
+
+
+@pytest.mark.parametrize(
+    ("sign", "gap"),
+    [
+        (["She read:", "RIVER BOARD", "-----", "NO FISHING"], ""),
+        (["A notice hung on the gate.", "NO FISHING"], ""),
+        (["She stopped.", "    NO FISHING"], ""),
+        (["She stopped.", "NO FISHING"], "\n\n"),
+    ],
+)
+def test_a_sign_in_capitals_is_no_title_among_titles_in_capitals(tmp_path, sign, gap):
+    book = read_text(tmp_path, spaced("THE MILL", MILL, *sign, ROAD, f"{gap}THE WEIR", WEIR))
+    assert titles(book) == ["THE MILL", "THE WEIR"]
+    assert "NO FISHING" in paragraphs(book)
+
+
+@pytest.mark.parametrize(
+    "parts", ["Arc 1: Rye|Arc 2: Oats", "Phase the First|Phase the Second", "Sezóna 1|Sezóna 2"]
+)
+def test_arcs_and_phases_are_parts(tmp_path, parts):
+    one, two = parts.split("|")
+    assert chapters(read_text(tmp_path, spaced(one, *TWO[0], two, *TWO[1]))) == TWO
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ("𝐂𝐡𝐚𝐩𝐭𝐞𝐫 𝟐", "Chapter 2"),
+        ("✦ Ｃｈａｐｔｅｒ Ｔｗｏ ✦", "Chapter Two"),
+        ("ᴄʜᴀᴘᴛᴇʀ ᴛᴡᴏ", "chapter two"),
+        ("C H A P T E R   T W O", "CHAPTER TWO"),
+        ("C H A P T E R 2", "CHAPTER 2"),
+        ("E P I L O G", "EPILOG"),
+        ("\xa0Chapter\xa02", "Chapter 2"),
+        ("#\xa0Weir", "Weir"),
+        ("\xa0# Weir", "Weir"),
+    ],
+)
+def test_a_heading_in_styled_or_spaced_letters_is_read_plainly(tmp_path, typed, title):
+    book = read_text(tmp_path, spaced("# Chapter 1", MILL, typed, WEIR))
+    assert chapters(book) == [TWO[0], (title, WEIR)]
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("Chapter 41.txt|Chapter 42.txt", "Chapter 41|Chapter 42"),
+        ("tide_099.txt|tide_100.txt", "Chapter 99|Chapter 100"),
+        ("41 Mill.txt|42 Weir.txt", "41. Mill|42. Weir"),
+        ("1.txt|1.5.txt|2.txt", "Chapter 1|Chapter 1.5|Chapter 2"),
+        ("1 Mill.txt|1.5 Weir.txt|2 Road.txt", "Mill|Weir|Road"),
+        ("10.txt|20.txt", "Chapter 1|Chapter 2"),
+        ("Introduction.txt|1.txt|Afterword.txt", "Introduction|Chapter 1|Afterword"),
+    ],
+)
+def test_a_folder_keeps_the_authors_numbers(tmp_path, names, expected):
+    texts = [MILL, WEIR, ROAD]
+    book = read_files(tmp_path, dict(zip(names.split("|"), texts, strict=False)))
+    assert chapters(book) == list(zip(expected.split("|"), texts, strict=False))
+    assert not book.warnings
+
+
+def test_a_header_names_its_chapter_or_else_the_whole_book(tmp_path):
+    files = {
+        "1.md": f"---\ntitle: 'Odile''s Mill' # for now\n---\n\n1875\n\n{MILL}",
+        "2.md": f"---\ntitle: Weir: A Flood\n---\n\n## Morning\n\n{WEIR}",
+    }
+    assert chapters(read_files(tmp_path, files)) == [
+        ("Odile's Mill", "1875", MILL),
+        ("Weir: A Flood", "**Morning**", WEIR),
+    ]
+    files = {
+        f"{n}.md": f"---\ntitle: High Water\n---\n{text}" for n, text in [(1, MILL), (2, WEIR)]
+    }
+    book = read_files(tmp_path, files)
+    assert (book.title, chapters(book)) == ("High Water", TWO)
+
+
+def test_a_submission_loses_its_address_and_a_letter_keeps_it(tmp_path):
+    address = ["1 Sample Lane", "anon@example.org"]
+    front = ["Anonymous\t\tabout 900 words", *address, "HIGH WATER", "by Anonymous"]
+    book = read_text(tmp_path, spaced(*front, MILL))
+    assert (chapters(book), book.author) == ([("HIGH WATER", MILL)], "Anonymous")
+    letter = ["Mill Office", *address, "Dear Odile,", MILL]
+    assert paragraphs(read_text(tmp_path, spaced(*letter))) == letter
+
+
+def test_a_czech_librarys_imprint_pages_are_left_out(tmp_path):
+    def lines(*texts):
+        return "".join(f"<p>{text}</p>" for text in texts)
+
+    pages = {
+        "a": lines(
+            "Text jsme převzali z knihy, která vyšla před válkou, a opravili jeho pravopis.",
+            "Toto vydání podléhá licenci Creative Commons.",
+        ),
+        "b": f"<h2>Mlýn</h2>{lines(MLYN)}",
+        "c": f"<h2>Jez</h2>{lines(JEZ)}",
+        "d": lines("Starý mlýn", "Edice Řeka", "Vydala Obecní knihovna", "ISBN 000"),
+    }
+    book = read_manuscript(write_source_epub(tmp_path / "a.epub", pages, language="cs"))
+    assert (chapters(book), book.warnings) == ([("Mlýn", MLYN), ("Jez", JEZ)], ())
+    opening = "První vydání té knihy vyšlo v Brně roku 1931 a můj děd je celé spálil na dvoře."
+    book = read_text(tmp_path, spaced(opening, "Kapitola 1", MLYN))
+    assert chapters(book)[0] == ("Prolog", opening)
+
+
+def test_stories_under_a_section_with_prose_of_its_own_are_chapters(tmp_path):
+    pages = {"s": f"<h2>River Tales</h2>{R}", "a": f"<h3>Mill</h3>{M}", "b": f"<h3>Weir</h3>{W}"}
+    pages |= {"t": f"<h2>Hill Tales</h2>{R}", "c": f"<h3>Barn</h3>{M}"}
+    contents = [
+        ("River Tales", "s", [("Mill", "a"), ("Weir", "b")]),
+        ("Hill Tales", "t", [("Barn", "c")]),
+    ]
+    book = read_manuscript(write_source_epub(tmp_path / "a.epub", pages, contents))
+    assert titles(book) == ["River Tales", "Mill", "Weir", "Hill Tales", "Barn"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "expected"),
+    [
+        ("PROLOGUE\n\nI|II|I|II", "PROLOGUE|I|II"),
+        ("PROLOGUE|2|3|1|2", "PROLOGUE|1|2"),
+        ("1|2|Epilogue\n\n1|2", "1|2|Epilogue"),
+        ("THE MILL|THE WEIR\n\nI|II|THE BARN", "THE MILL|THE WEIR|THE BARN"),
+        (
+            "TALE I. MILL|TALE II. WEIR|III. ROAD|IV. BARN",
+            "TALE I. MILL|TALE II. WEIR|III. ROAD|IV. BARN",
+        ),
+    ],
+)
+def test_numbered_sections_stay_in_their_prologue_or_story(tmp_path, headings, expected):
+    texts = [MILL, WEIR, ROAD, BARN, MILL][: headings.count("|") + 1]
+    pairs = zip(headings.split("|"), texts, strict=True)
+    book = read_text(tmp_path, spaced(*(line for pair in pairs for line in pair)))
+    assert titles(book) == expected.split("|")
+    assert [line for row in chapters(book) for line in row[1:] if line != "* * *"] == texts
+
+
+def test_a_transcribers_closing_notes_start_no_chapter(tmp_path):
+    notes = ["Transcriber's notes to this edition:", "Chapter 1:", "A comma was added."]
+    book = read_text(tmp_path, spaced(*TWO[0], *TWO[1], *notes))
+    assert chapters(book) == TWO
+    assert "A comma was added" in left_out(book)
+
+
+@pytest.mark.parametrize(
+    ("headings", "warning"),
+    [
+        ("Chapter 1|Chapter 2|Chapter 4", "from “Chapter 2” to “Chapter 4”"),
+        ("Chapter 1|Chapter 2|Chapter 2", "from “Chapter 2” to “Chapter 2”"),
+        ("CHAPTER XXXVIII|CHAPTER XXXVIX|CHAPTER XL", "“CHAPTER XXXVIX” is misspelt"),
+        ("XXXVIII|XXXVIX|XL", "with “XXXVIX” between"),
+        ("Chapter 1|Chpater 2|Chapter 3", "with “Chpater 2” between"),
+    ],
+)
+def test_a_gap_or_a_misspelling_in_the_numbering_is_named(tmp_path, headings, warning):
+    names = headings.split("|")
+    book = read_text(tmp_path, spaced(*(line for name in names for line in (name, MILL))))
+    assert titles(book) == names
+    assert len(book.warnings) == 1 and warning in book.warnings[0]
+
+
+def test_a_chapter_many_times_the_usual_length_is_named(tmp_path):
+    def read(paragraphs):
+        story = [
+            "Chapter 1",
+            *[MILL] * 5,
+            "Chapter 2",
+            *[WEIR] * paragraphs,
+            "Chapter 3",
+            *[MILL] * 5,
+        ]
+        return read_text(tmp_path, spaced(*story))
+
+    assert read(12).warnings == ()
+    assert "“Chapter 2” is 7 times as long" in read(30).warnings[0]
+
+
+def test_letters_garbled_by_an_earlier_saving_are_pointed_out(tmp_path):
+    garbled = "Mlynář".encode().decode("cp1250")
+    assert f"as in “{garbled}”" in read_text(tmp_path, f"{JEZ} {garbled}").warnings[0]
