@@ -77,6 +77,18 @@ def test_an_assistant_is_given_it(file):
     assert [shelved.chapters for shelved in list_books(Workspace())] == [2]
 
 
+def test_an_assistant_cannot_import_keys_or_the_workspace(file):
+    home = Workspace().home
+    home.mkdir(exist_ok=True)
+    private = [file.with_name(".env"), file.with_name("token.json"), home / "plan.md"]
+    for path in private:
+        path.write_text("The key is under the mat.", encoding="utf-8")
+    with connected(build_server()) as ask:
+        for path in [*private, home, home.parent]:
+            refusal = ask.refusal("import_manuscript", file=str(path), dry_run=True)
+            assert "apart from the workspace" in refusal
+
+
 def test_the_app_shows_it_as_text_above_the_chapters(visit, file, line):
     page = visit(Workspace(), "import")
     page.file_uploader[0].upload(file.name, file.read_bytes())

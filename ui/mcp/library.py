@@ -17,6 +17,7 @@ from ui.mcp.common import Book, Chapter, Effect, Launcher, Limit, Toolbox, Warne
 from ui.results import Result
 
 tools = Toolbox()
+_MANUSCRIPT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".epub", ".html", ".htm")
 
 
 @tools.that(Effect.READS)
@@ -95,8 +96,7 @@ def import_manuscript(
 
     Tell the author what is in `skipped` and `warnings`. `read_chapter` gives a chapter's text.
     """
-    if not (path := Path(file).expanduser()).is_absolute():
-        raise InvalidInput("Give the manuscript's full path.")
+    path = _manuscript_path(file)
     imported = importing.import_manuscript(
         workspace(),
         importing.read(path, language=language, encoding=encoding),
@@ -109,6 +109,22 @@ def import_manuscript(
     for chapter in result["chapters"]:
         del chapter["text"]  # a whole novel would not fit an assistant's context
     return result
+
+
+def _manuscript_path(file: str) -> Path:
+    """An assistant can read back what it imports, so it must not reach keys or sealed plans."""
+    if not (path := Path(file).expanduser()).is_absolute():
+        raise InvalidInput("Give the manuscript's full path.")
+    real, home = path.resolve(), workspace().home.resolve()
+    is_hidden = any(part.startswith(".") for part in real.parts)
+    is_manuscript = real.is_dir() or real.suffix.lower() in _MANUSCRIPT_SUFFIXES
+    if is_hidden or not is_manuscript or real.is_relative_to(home) or home.is_relative_to(real):
+        raise InvalidInput(
+            f"An assistant can import {', '.join(_MANUSCRIPT_SUFFIXES)} files and folders of them, "
+            "if they are not hidden and lie apart from the workspace. The author can import "
+            "anything else in the app or with `inkreel import`."
+        )
+    return path
 
 
 @tools.that(Effect.WRITES)
