@@ -393,6 +393,14 @@ def test_numbered_sections_stay_in_their_prologue_or_story(tmp_path, headings, e
     assert [line for row in chapters(book) for line in row[1:] if line != "* * *"] == texts
 
 
+@pytest.mark.parametrize(
+    "ending", [["It read:", "Name: Odile", "Level: 2"], [f"{MILL[:-1]}, and I remain,", "Odile"]]
+)
+def test_a_heading_may_follow_a_form_or_a_signature(tmp_path, ending):
+    book = read_text(tmp_path, spaced("Chapter 1", ROAD, *ending, "Epilogue", WEIR))
+    assert titles(book) == ["Chapter 1", "Epilogue"]
+
+
 def test_a_transcribers_closing_notes_start_no_chapter(tmp_path):
     notes = ["Transcriber's notes to this edition:", "Chapter 1:", "A comma was added."]
     book = read_text(tmp_path, spaced(*TWO[0], *TWO[1], *notes))

@@ -144,9 +144,8 @@ def _is_misspelt(line: Heading, last: Heading, following: Heading) -> bool:
         return False
     usual = following.title.removesuffix(following.label.title).split()
     written = " ".join(line.title.split()[: len(usual)])
-    if not reads_as_title(line.title.rstrip(".")) or not (
-        following.label.title or written == line.title
-    ):
+    has_stray_title = written != line.title and not following.label.title
+    if has_stray_title or not reads_as_title(line.title.rstrip(".")):
         return False
     is_numeral = following.label.notation == "roman" and re.fullmatch(r"[IVXLC]+\.?", written)
     return bool(is_numeral) or SequenceMatcher(None, written, " ".join(usual)).ratio() >= 0.6
@@ -199,14 +198,13 @@ def _are_sections(series: Series, numbered: list[Series], headings: Series, text
     if above.kind is Kind.PART or first.label.word:
         return False
     others = [other[0] for other in numbered if other is not series]
-    opens_it = not any(above.start < other.start < first.start for other in others) and (
-        before[first.start] == before[above.end] or first.label.number == 2
-    )
+    is_first = not any(above.start < other.start < first.start for other in others)
+    opens_it = is_first and (before[first.start] == before[above.end] or first.label.number == 2)
     if above.kind is Kind.NAMED and any(other.label.number == 1 for other in others):
         return opens_it
-    return above.kind is not Kind.PLAIN and any(
-        h.kind is Kind.CHAPTER or h.level for h in headings if h.start in chapters
-    )
+    # Under a preface or a prologue, they are chapters only if the book has no surer ones.
+    surer = [h for h in headings if h.start in chapters and (h.level or h.kind is Kind.CHAPTER)]
+    return above.kind is not Kind.PLAIN and bool(surer)
 
 
 def _titles(lines: Series, headings: Series, text: Text) -> Series:
@@ -228,10 +226,13 @@ def _titles(lines: Series, headings: Series, text: Text) -> Series:
     extra = [
         replace(line, label=Label())
         for line in lines
-        if line.start > min(chapters)
-        and blocks[line.end].is_prose
-        and text.appearance(line) in used
-        if blocks[line.start].look.size
-        or (blocks[line.start].look.new_page and blocks[line.start].bold)
+        if line.start > min(chapters) and blocks[line.end].is_prose
+        if _is_display_type(blocks[line.start]) and text.appearance(line) in used
     ]
-    return extra + [replace(p, label=Label(Kind.PART, title=p.title)) for p in parts if parts[1:]]
+    if len(parts) < 2:
+        return extra
+    return extra + [replace(part, label=Label(Kind.PART, title=part.title)) for part in parts]
+
+
+def _is_display_type(block: Block) -> bool:
+    return bool(block.look.size) or (block.look.new_page and block.bold)

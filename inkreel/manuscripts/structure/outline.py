@@ -170,9 +170,8 @@ def _rank(siblings: list[Section]) -> None:
 def _holds_stories(section: Section) -> bool:
     """Say whether a section that has text of its own is still only the preface to its children."""
     children = section.children
-    if not children or any(
-        child.kind is Kind.NUMBER and not child.label.title for child in children
-    ):
+    are_numbers = any(child.kind is Kind.NUMBER and not child.label.title for child in children)
+    if are_numbers or not children:
         return False
     are_files = all(child.listed_as and child.lines[0].opens_file for child in children)
     return are_files or section.label.word == "section"

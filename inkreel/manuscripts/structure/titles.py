@@ -53,8 +53,11 @@ def is_displayed(blocks: list[Block], index: int) -> bool:
         map(_is_field, above[-1:] + blocks[index + 1 : index + 2])
     ):
         return True
-    lead = next((b.text for b in reversed(above) if b.is_prose or b.text.endswith(":")), "")
-    return lead.endswith((":", ":—", ":--", ",")) and blocks[index].gap < 3
+    if not above or blocks[index].gap >= 3:
+        return False
+    # A sign may have several lines, but it ends where a form does.
+    lead = next((b for b in reversed(above) if b.is_prose or ":" in b.text), Block())
+    return lead.text.endswith((":", ":—", ":--")) or above[-1].text.endswith(",")
 
 
 def _is_field(block: Block) -> bool:
