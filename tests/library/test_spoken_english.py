@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inkreel.prose.spoken import spoken
+from inkreel.prose.spoken import leads_into, spoken
 
 LINES = Path(__file__).with_name("spoken_english.txt").read_text("utf-8").splitlines()
 READINGS = [line.split(" => ") for line in LINES if line and not line.startswith("#")]
@@ -32,6 +32,14 @@ def test_shorthand_is_read_as_a_narrator_would(written, said):
 )
 def test_words_that_look_like_shorthand_are_left_alone(text):
     assert spoken(text, "en") == text
+
+
+@pytest.mark.parametrize(
+    ("before", "following", "goes_on"),
+    [("It cost 4s.", "6d", True), ("She was 5 ft.", "4", True), ("It lasts 4s.", "6", False)],
+)
+def test_a_stop_inside_an_amount_ends_no_sentence(before, following, goes_on):
+    assert leads_into(before, following, "en") == goes_on
 
 
 @settings(derandomize=True, max_examples=600, deadline=None)

@@ -1,4 +1,4 @@
-"""What the languages share: rewriting by rule, Roman numerals and words in capitals."""
+"""What the languages share: rewriting by rule, Roman numerals, stutters and words in capitals."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -13,7 +13,9 @@ ROMAN = r"(?=[CLXVI])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[CLXVI])\b"
 
 # Rules look only this far around a match, so that time grows no faster than the text.
 _CONTEXT = 60
+# A closing quotation mark may follow a stop. The group is the next sentence's first letter.
 _SENTENCE_OPENING = re.compile(r"[\"'”“‘»«)\]]*(?:$| [\"'“‘„‚»«(\[]*(\w))")
+_SENTENCE_START = re.compile(r"(?:^|[.!?…:]\W* |[\"“‘„—]|(?<!\w)')\W*$")
 _LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 
 
@@ -60,6 +62,22 @@ def word_after(found: Match) -> str:
     return word[1] if word else ""
 
 
+def opens_sentence(found: Match) -> bool:
+    return bool(_SENTENCE_START.search(text_before(found)[-8:]))
+
+
+def stuttered(found: Match, word: str) -> str:
+    """Read a stutter such as "W-what" by saying its word twice.
+
+    A synthesiser would say the letter's name. Nor will a bare sound do: Piper makes another word
+    of it, so that "puh-please" is heard as "pup, please".
+    """
+    if not word_after(found) and not opens_sentence(found):
+        return word  # "What do you want, want?" would be no stutter
+    first = word[0].upper() + word[1:] if found[0][0].isupper() else word
+    return f"{first}, {word}"
+
+
 def lower_capitals(text: str, is_initialism: Callable[[Match, bool], bool]) -> str:
     """Lower words in capitals, which a synthesiser might spell.
 
@@ -71,9 +89,8 @@ def lower_capitals(text: str, is_initialism: Callable[[Match, bool], bool]) -> s
         stem = word.partition("'")[0]
         if not stem.isupper() or (len(stem) == 1 and not word.isupper()):
             return word
-        among_capitals = [
-            len(w) > 1 and w.isupper() for w in (word_before(found), word_after(found))
-        ]
+        neighbours = (word_before(found), word_after(found))
+        among_capitals = [len(other) > 1 and other.isupper() for other in neighbours]
         shouted = any(among_capitals)
         if len(word) == 1 and not (word == "A" and all(among_capitals)):
             return word

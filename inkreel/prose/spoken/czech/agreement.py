@@ -23,8 +23,10 @@ _PREPOSITIONS = {
     (Case.ACCUSATIVE, Case.INSTRUMENTAL, Case.GENITIVE): "za",
 }
 _CASES = {word: cases for cases, words in _PREPOSITIONS.items() for word in words.split()}
-# Without a preposition, the likeliest first.
-_UNGOVERNED = (Case.NOMINATIVE, Case.ACCUSATIVE, Case.GENITIVE, Case.DATIVE, Case.INSTRUMENTAL)
+# Without a preposition, the likeliest first. A later item of a list can be in any case.
+_UNGOVERNED = (
+    Case.NOMINATIVE, Case.ACCUSATIVE, Case.GENITIVE, Case.DATIVE, Case.INSTRUMENTAL, Case.LOCATIVE,
+)  # fmt: skip
 # Between a preposition and its number: "během asi 20", "po necelých 2", "mezi 5 a 10".
 _IN_BETWEEN = (
     r"(?:asi|zhruba|přibližně|téměř|skoro|cirka|jen|až|minus|plus|(?:více|méně) než|"
@@ -39,6 +41,12 @@ _END_OF_RANGE = re.compile(r" (?:až|nebo|či) (\d{1,9}) ")
 _NEXT_WORDS = re.compile(r"(?:(?:,| a| až| nebo| či| do) (?:\d+|[IVX]+)\.?)*((?: [^\W\d_]+){1,4})")
 # After these a quantity is the subject: "zbývá jedna minuta", but "čekal jednu minutu".
 _VERBS_OF_BEING = ("být", "zbýt", "zbývat", "chybět", "uplynout", "uběhnout", "zůstat", "přibýt")
+# Short words may part a verb from its object: "dal jsem mu jen 1 Kč".
+_VERB_BEFORE = re.compile(
+    r"\b([^\W\d_]+) (?:(?:js[eimt]+|by|bych|si|m[iu]|ti|jí|jim|[nv]ám|jen|asi|ještě|pouze) )*$"
+)
+# These show that the subject is someone else, so that a quantity before them is an object.
+_OWN_SUBJECT = re.compile(r" (?:jsem|jsi|jsme|jste|bych|si)\b")
 # In "vrátil se 3 dny nato", "se" is the pronoun "himself" and not the preposition "with".
 _SPANS = re.compile(r" (?:dny|týdny|měsíce|roky|kroky|metry|kilometry)\b")
 
@@ -61,8 +69,11 @@ def governed_case(found: Match) -> Case:
         before = ""
     if before:
         return _CASES[before][0]
-    word = word_before(found).lower()
-    if word.isalpha() and nouns.is_verb(word) and nouns.lemma_of(word) not in _VERBS_OF_BEING:
+    earlier = _VERB_BEFORE.search(text_before(found).lower())
+    word = earlier[1] if earlier else ""
+    if _OWN_SUBJECT.match(text_after(found)):
+        return Case.ACCUSATIVE
+    if word and nouns.is_verb(word) and nouns.lemma_of(word) not in _VERBS_OF_BEING:
         return Case.ACCUSATIVE
     return Case.NOMINATIVE
 
@@ -90,6 +101,9 @@ def counting_form(found: Match, number: int) -> Form | None:
     cases = governed if governed and before != "se" else (*governed, *_UNGOVERNED)
     if last := _END_OF_RANGE.match(text_after(found)):
         number = int(last[1])
+        # A plural is not the subject of a singular verb: "měl jednu až dvě hodiny".
+        if not before and word_before(found).endswith(("l", "la")):
+            cases = (governed_case(found), *cases)
     # After thousands the noun may agree too: "o 5000 mužů" or "o 5000 mužích".
     alike = {number, 5} if number % 1000 == 0 else {number}
     for case in cases:

@@ -4,7 +4,7 @@ import re
 
 from inkreel.prose.spoken.czech import agreement
 from inkreel.prose.spoken.czech.grammar import Case
-from inkreel.prose.spoken.czech.numbers import read_digits
+from inkreel.prose.spoken.czech.numbers import read_digits, read_dotted
 from inkreel.prose.spoken.czech.units import UNITS
 from inkreel.prose.spoken.rules import Match, Rule, any_of, text_after, text_before
 
@@ -32,11 +32,6 @@ def _is_quantity(found: Match, digits: str) -> bool:
     return counts or digits.endswith("000") or digits[0] == "1"
 
 
-def _dotted(digits: str) -> str:
-    parts = [read_digits(part) for part in digits.split(".")]
-    return " tečka ".join(parts)
-
-
 RULES: list[Rule] = [
     # +420 601 234 567, 777 123 456
     (
@@ -45,15 +40,15 @@ RULES: list[Rule] = [
         _phone_number,
     ),
     # v1.4.2
-    (r"\bv(\d+(?:\.\d+)+)", lambda m: f"verze {_dotted(m[1])}"),
+    (r"\bv(\d+(?:\.\d+)+)", lambda m: f"verze {read_dotted(m[1])}"),
     # ve verzi 2.10
     (
         r"\b((?i:verz[eií]|aktualizac[eií]|patch|update|kapitol\w{1,2}|bod[uě]?) )(\d+(?:\.\d+)+)",
-        lambda m: m[1] + _dotted(m[2]),
+        lambda m: m[1] + read_dotted(m[2]),
     ),
     # 192.168.1.10, but not 1.000.000.000
     (
         r"(?<![\d.])(?!\d+(?:\.\d{3}){3})\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)",
-        lambda m: _dotted(m[0]),
+        lambda m: read_dotted(m[0]),
     ),
 ]

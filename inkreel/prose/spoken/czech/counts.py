@@ -11,6 +11,7 @@ from inkreel.prose.spoken.czech.numbers import (
     is_code,
     ordinal,
     read_digits,
+    read_dotted,
     year,
 )
 from inkreel.prose.spoken.czech.units import CURRENCIES, amount
@@ -29,7 +30,8 @@ _FRACTION_SIGNS = {
     "½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅕": "1/5", "⅛": "1/8",
 }  # fmt: skip
 # After these a number is a label, and counts nothing: "v roce 1620 vojáci", "číslo 2 ženy".
-_LABELS = re.compile(r"rok[u]?|roce|letech|léta|čísl[aoeu]|číslem|level|úrov(?:eň|ni|ně)|lomeno")
+_BEFORE_YEARS = ("rok", "roku", "roce", "letech", "léta")
+_LABELS = re.compile(r"čísl[aoeu]|číslem|level|úrov(?:eň|ni|ně)|lomeno")
 # After these a number without a noun is an hour: "po páté", "ve dvě".
 _BEFORE_HOURS = ("po", "před", "kolem", "okolo", "o")
 _HEADING_NOUNS = re.compile(r"kapitola|část|díl|kniha|dějství|jednání|scéna|den|epizoda|svazek")
@@ -81,10 +83,11 @@ def _cardinal(found: Match) -> str:
 
 
 def _number(found: Match, number: int) -> str:
-    if _LABELS.fullmatch(word_before(found).lower()):
-        return (
-            year(number) if re.match("ro|l[eé]t", word_before(found).lower()) else cardinal(number)
-        )
+    label = word_before(found).lower()
+    if label in _BEFORE_YEARS:
+        return year(number)
+    if _LABELS.fullmatch(label):
+        return cardinal(number)
     if form := agreement.counting_form(found, number):
         return cardinal(number, form.gender, form.case)
     if 1100 <= number < 2100:
@@ -127,7 +130,7 @@ RULES: list[Rule] = [
     (r"(?<![\d,])(\d+)(?: ?[x×]|-?krát)(?!\w)", _times),
     (r"(?<=\d) ?[x×](?!\w)", " krát"),
     # 1.4.2
-    (r"(?<![\d.])\d+(?:\.\d+){2,}", lambda m: " tečka ".join(map(read_digits, m[0].split(".")))),
+    (r"(?<![\d.])\d+(?:\.\d+){2,}", lambda m: read_dotted(m[0])),
     # 2,5 hodiny
     (r"(?<!\d)(\d+)[,.](\d+)", _decimal),
     (r"\d+", _cardinal),

@@ -2,7 +2,7 @@
 
 import re
 
-from inkreel.prose.spoken.rules import Match, Rule, any_of
+from inkreel.prose.spoken.rules import Match, Rule, any_of, stuttered
 
 LETTER_NAMES = {letter: f"{letter.lower()}é" for letter in "BCČDGJPTVŽ"}
 LETTER_NAMES |= {letter: f"e{letter.lower()}" for letter in "FLMNRŘSŠ"}
@@ -27,15 +27,13 @@ def _spelt(found: Match) -> str:
 
 
 def _stutter(found: Match) -> str:
-    """Say the word twice, since a lone letter would be said by its name."""
     tries, word = re.findall(r"\w+", found[1].lower()), found[2]
     # "Ne-nevím" has a whole syllable, which can be said as it is.
     if any(_SYLLABLE.search(start[1:].upper()) for start in tries):
         return found[0]
     if not all(word.lower().startswith(start) for start in tries):
         return found[0]
-    first = word[0].upper() + word[1:] if found[0][0].isupper() else word
-    return f"{first}, {word}"
+    return stuttered(found, word)
 
 
 STUTTER_RULES: list[Rule] = [

@@ -73,6 +73,8 @@ _RULER = re.compile(
 _ROYAL_TITLE = re.compile(r"\b(?:král|císař|papež|car|kníž|vévod|sultán|faraon)\w* \w+ $", re.I)
 _CAPITAL = "[A-ZÁČĎÉÍŇÓŘŠŤÚŽ]"
 _NAME = rf"{_CAPITAL}[^\W\d_]{{1,30}}"
+# After a ruler's number: "Veliký", "z Poděbrad", "Přemyslovec".
+_EPITHET = re.compile(rf" {_NAME}(?:[ýá]|ého|ým|ému?|ovec|ovce)\b| z | Otakar")
 _TITLE = rf"(?:(?i:{any_of(set(TITLES) - {'p.'})})|p\.)"
 _DIVISIONS = (
     "kapitol(?:[aeuy]|ou)|kniha|část|díl|hlava|dějství|jednání|svazek|oddíl|scéna|epizoda|zpěv"
@@ -93,7 +95,7 @@ def _name_forms(name: str) -> list[Form]:
     lemma = (nouns.lemma_of(name) or "").title()
     if re.search("[^o]u$", name) and (lemma or _RULER.match(name)) and not lemma.endswith("a"):
         # Only a name in -a has an accusative in -u: "Svobodu", but "o Rudolfu".
-        forms.remove(Form(Gender.ANIMATE, Case.ACCUSATIVE))
+        forms = [form for form in forms if form != Form(Gender.ANIMATE, Case.ACCUSATIVE)]
     # "Nováka" is a form of "Novák", but "Svoboda" is a name as it stands.
     is_declined = lemma != name if lemma else bool(re.search(r"(?:[áí]k|er|ann)a$", name))
     return sorted(forms, key=lambda form: (form.case is Case.NOMINATIVE) == is_declined)
@@ -113,6 +115,9 @@ def _person(found: Match, words: list[str], gender: Gender | None = None) -> For
     if not before and (earlier := _EARLIER_IN_LIST.search(text_before(found))):
         before = earlier[1].lower()
     cases = agreement.cases_after(before)
+    if Case.INSTRUMENTAL in cases:
+        # One goes to see a person, "za dr. Malou", more often than one is taken for her.
+        cases = (Case.INSTRUMENTAL, *cases)
     if before == "se" and not found[0].lower().startswith(("s", "z", "š")):
         cases = ()
     # "Mgr. Dvořákové" after a verb is one to whom something is given or said.
@@ -208,15 +213,24 @@ def _ruler(found: Match) -> str:
     goes_on = has_stop and re.match(" [a-záčďéíňóřšťúž]|,", text_after(found))
     if len(numeral) == 1 and not (has_stop and (is_ruler or (goes_on and numeral == "I"))):
         return found[0]
+    if len(numeral) == 1 and _is_before_surname(found):
+        return found[0]
     # In "Ve XX. století" the numeral belongs to the next word.
     if agreement.cases_after(words[-1].lower()) or (goes_on and not is_ruler and _counts(found)):
         return found[0]
     if not is_ruler and not goes_on:
         return f"{found['name']} {_numbered_thing(found, words[-1], number_value(numeral))}"
     form = _person(found, words[-1:], _first_name_gender(words[-1]))
-    epithet = re.match(rf" {_NAME}(?:[ýá]|ého|ým|ému?)\b| z ", text_after(found))
-    stop = "" if epithet else full_stop(found)
+    stop = "" if _EPITHET.match(text_after(found)) else full_stop(found)
     return f"{found['name']} {ordinal(number_value(numeral), form)}{stop}"
+
+
+def _is_before_surname(found: Match) -> bool:
+    """Tell the initial in "Karel V. Rais" from the numeral in "Vládl Karel V. Pak zemřel"."""
+    word = word_after(found)
+    if not word.istitle() or _RULER.match(word) or _EPITHET.match(text_after(found)):
+        return False
+    return not (nouns.lemma_of(word) or word).islower()
 
 
 def _counts(found: Match) -> bool:

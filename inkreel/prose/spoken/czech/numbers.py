@@ -34,6 +34,8 @@ _PREFIXES = {1: "jedno", 100: "sto", 1000: "tisíci"}
 
 def cardinal(number: int, gender: Gender | None = None, case: Case = Case.NOMINATIVE) -> str:
     """Spell a whole number. Without a gender it is said as in counting: jedna, dva, tři."""
+    if number == 100 and gender and case is Case.INSTRUMENTAL:
+        return "sto"  # "se sto dolary"
     if number >= 100:
         return _large_cardinal(number, case)
     if number == 1:
@@ -124,6 +126,11 @@ def read_digits(digits: str) -> str:
     if len(digits) <= 3:
         return f"nula {read_digits(digits[1:])}"
     return " ".join(cardinal(int(digit)) for digit in digits)
+
+
+def read_dotted(digits: str) -> str:
+    """Read a version or an address such as 1.4.2."""
+    return " tečka ".join(map(read_digits, digits.split(".")))
 
 
 def decimal(whole: str, fraction: str, gender: Gender | None = None) -> str:

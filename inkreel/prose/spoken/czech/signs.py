@@ -52,6 +52,8 @@ def _grade(found: Match) -> str:
 RULES: list[Rule] = [
     # úroveň 4 → 5
     (r"(?<![\w,./])((?P<whole>\d{1,15})(?:,\d+)?(?: ?%)?) ?→ ?(?=\d)", _change),
+    # level 7 → level 8
+    (r"(?<=\d) ?→ ?(?=[^\W\d]+ \d)", " na "),
     (r" ?→ ?", " — "),
     # 10-15, 8:00–12:00
     (

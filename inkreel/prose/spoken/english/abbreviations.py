@@ -2,7 +2,7 @@
 
 import re
 
-from inkreel.prose.spoken.english.context import is_name
+from inkreel.prose.spoken.english.context import counts_things, follows, is_name, is_near
 from inkreel.prose.spoken.english.dates import SHORT_DAYS, SHORT_MONTHS
 from inkreel.prose.spoken.rules import (
     ROMAN,
@@ -84,11 +84,25 @@ _TITLE_WORDS = {short.lower(): words for short, words in _ALL_TITLES.items()}
 # Not a unit, as in "30 sec."
 _LAST_WORD = re.compile(r"(?<![\w.'’])(?<!\d )([A-Za-z.]+)\.$")
 _STREET_NUMBER = re.compile(r"\d+(?:st|nd|rd|th)")
+# After these "St." is a street, even before a capital; but not in "called on Lord St. Simon".
+_BEFORE_STREETS = (
+    r"(?:onto|along|crossed|\d{1,3}[a-z]?) (?!Mount|Port|Fort|Lake|Rue)\w+|\d+(?:st|nd|rd|th)|"
+    "Main|High|Wall|Baker|Fleet|Bond|Broad|Market|Church|Elm|Oak|Maple|Downing"
+)
+# "Sr." before one of these is Señor, and no nun.
+_SPANISH_SURNAME = re.compile(
+    r"\w+(?:[aeiuíá]z|os?|[áíó]n|ales|eira|[eo]ra|oza|ega)|Garc[ií]a|Silva|Costa|Torres|Vargas"
+)
+# The two halves of one amount: "4s. 6d.", "5 ft. 4".
+_SPLIT_AMOUNT = re.compile(r"\d(?:s\. \d+½?d| ?ft\. \d+(?:in)?)$")
+_NUMBER = re.compile(r"\d+")
 _NUMERAL = re.compile(rf"\d|(?!I\b){ROMAN}")
 
 
 def leads_into(before: str, following: str) -> bool:
     """Say whether text ends in an abbreviation that belongs to the next word: "Lt." and "Ames"."""
+    if _SPLIT_AMOUNT.search(f"{before} {following}"):
+        return True
     written = _LAST_WORD.search(before)
     if not written:
         return False
@@ -123,10 +137,13 @@ def _title_before_name(found: Match) -> str:
 
 def _title_or_suffix(found: Match) -> str:
     title, suffix = _TWO_MEANINGS[found[1].lower()]
-    before = word_before(found)
+    before, after = word_before(found), word_after(found)
     after_name = is_name(before) or _STREET_NUMBER.fullmatch(before)
-    if is_name(word_after(found)) and not (suffix == "Senior" and after_name):
-        return title
+    is_street = suffix == "Street" and follows(found, _BEFORE_STREETS)
+    if after_name and (is_street or suffix == "Senior"):
+        return suffix + full_stop(found)
+    if is_name(after):
+        return "Senyor" if title == "Sister" and _SPANISH_SURNAME.fullmatch(after) else title
     return (title if title == "Doctor" and not after_name else suffix) + full_stop(found)
 
 
@@ -138,7 +155,16 @@ def _before_number(found: Match) -> str:
 
 def _is_last(found: Match) -> bool:
     """Say whether a word such as "no" closes a phrase, rather than label the number after it."""
-    return word_before(found).lower() in ("said", "say", "or", "a", "the", "of", "old")
+    if found[1] != "no":
+        return follows(found, "a|the|of|old")
+    number = _NUMBER.match(found.string, found.end())
+    return follows(found, "said|say|or") or bool(number and counts_things(number))
+
+
+def _monsieur(found: Match) -> str:
+    """Among French titles, "M." is no initial."""
+    is_french = is_near(found, "Madame|Mademoiselle|Monsieur") and not is_name(word_before(found))
+    return "Monsieur" if is_french and is_name(word_after(found)) else found[0]
 
 
 def _address(found: Match) -> str:
@@ -156,6 +182,7 @@ RULES: list[Rule] = [
         _title_before_name,
     ),
     (r"(?<![\w'])(St|ST(?=\.)|Dr|DR|Sr)\b\.?", _title_or_suffix),
+    (r"(?<![\w.])(?<!\. )M\.", _monsieur),
     # No. 5, Vol. II, Lv4
     (
         rf"(?<![\w.'])(?<!\d )((?ai:{any_of(_BEFORE_NUMBERS)}))\. ?(?={_NUMERAL.pattern})",
@@ -169,6 +196,11 @@ RULES: list[Rule] = [
     (
         rf"(?<![\w/])(?![A-Z]/)((?ai:{any_of(_LEADING)}))(?!\w)",
         lambda m: _LEADING[m[1].lower()],
+    ),
+    # Mon-Fri
+    (
+        rf"\b({any_of(SHORT_DAYS)})\.?[-–]({any_of(SHORT_DAYS)})\b",
+        lambda m: f"{SHORT_DAYS[m[1]]} to {SHORT_DAYS[m[2]]}",
     ),
     # Roe v. Wade
     (r"(?<=[a-z] )v\.?(?= [A-Z])", "versus"),

@@ -50,10 +50,11 @@ def _local_number(found: Match) -> str:
 
 
 def _emergency_number(found: Match) -> str:
-    if follows(found, _DIALLING) or precedes(found, _EMERGENCY):
+    is_dialled = follows(found, rf"{_DIALLING}(?: [\w ,-]+ or)?")  # "dial 999 or 112"
+    if is_dialled or precedes(found, _EMERGENCY):
         return "-".join(read_digits(found[0]).split())
     # Nothing else is likely to be exactly 911, unless it is counted.
-    is_amount = counts_things(found) or follows(found, r"[$£€]|page|chapter|level|of")
+    is_amount = counts_things(found) or follows(found, r"[$£€]|page|chapter|level|of|porsche")
     return "nine-one-one" if found[0] == "911" and not is_amount else found[0]
 
 

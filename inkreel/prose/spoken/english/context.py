@@ -17,8 +17,10 @@ _FUNCTION_WORDS = re.compile(
     "when|where|which|while|who|why|with|within|without|would|yes|yesterday|yet|you",
     re.IGNORECASE,
 )
-# Besides those, words that often open a sentence just before a name.
-_OPENERS = re.compile("Ask|Call|Dear|Good|Meet|Old|Poor|See|Tell|Visit")
+# Besides those, words that have a capital only because they open a sentence.
+_OPENERS = re.compile(
+    "Ask|Call|Dear|Good|Meet|Old|Poor|See|Tell|Visit|(?:Any|Every|No|Some)(?:body|one|thing)"
+)
 _UNMARKED_PLURALS = re.compile("men|women|children|people|feet|sheep|head|gold|silver|damage|mana")
 # "A crisp $100 bill" and "a 10 to 15 km run", but not "a mere 5 km".
 _BEFORE_MODIFIER = re.compile(
@@ -31,7 +33,6 @@ _QUANTIFIERS = re.compile(
 _ADVERBS = re.compile(
     rf"{DIMENSIONS}|(?:north|south)?(?:east|west)?|remaining|worth|apiece|short|earlier|\w{{3,}}ly"
 )
-_SENTENCE_START = re.compile(r"(?:^|[.!?…:]\W* |[\"“‘—]|(?<!\w)')\W*$")
 
 
 def is_function_word(word: str) -> bool:
@@ -41,10 +42,6 @@ def is_function_word(word: str) -> bool:
 def is_name(word: str) -> bool:
     """Say whether a word has a capital for another reason than that it opens a sentence."""
     return word[:1].isupper() and not is_function_word(word) and not _OPENERS.fullmatch(word)
-
-
-def opens_sentence(found: Match) -> bool:
-    return bool(_SENTENCE_START.search(text_before(found)[-8:]))
 
 
 def follows(found: Match, pattern: str) -> bool:

@@ -23,8 +23,10 @@ _MEASURES = "cup|teaspoon|tablespoon|mile|inch|pound|pint|hour|ounce|acre|gallon
 def _fraction(found: Match) -> str:
     words = read_number(re.sub("(?:st|nd|rd|th)s?$", "", found[0]))
     is_adjective = follows(found, "an?|the") or text_after(found).startswith("-")
-    if is_adjective or precedes(found, "full|empty|done|finished"):
+    if is_adjective:
         return as_adjective(words)
+    if words == "a half" and precedes(found, "full|empty|done|finished"):
+        return "half"
     if " and " in words or not precedes(found, _MEASURES):
         return words
     article = "an" if precedes(found, "inch|hour|ounce|acre") else "a"

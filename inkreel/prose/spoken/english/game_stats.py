@@ -60,7 +60,7 @@ def _dice(found: Match) -> str:
 
 
 def _coins(found: Match) -> str:
-    amounts = re.findall(rf"({NUMBER})([a-z]+)", found[0])
+    amounts = re.findall(rf"({NUMBER}) ?([a-z]+)", found[0])
     return ", ".join(f"{read_number(amount)} {_COINS[coin]}" for amount, coin in amounts)
 
 
@@ -85,6 +85,6 @@ RULES: list[Rule] = [
     # 2d6, a d20
     (r"\b(\d{0,2})d(4|6|8|10|12|20|100)\b", _dice),
     # 3g 20s 5c, 50gp, a reward of 50g
-    (rf"{START}(?:{NUMBER}g,? \d\d?[sc](?:,? \d\d?c)?|\d\d?s,? \d\d?c|{NUMBER}[gc]p)\b", _coins),
+    (rf"{START}(?:{NUMBER}g,? \d\d?[sc](?:,? \d\d?c)?|\d\d?s,? \d\d?c|{NUMBER} ?[gc]p)\b", _coins),
     (rf"{START}{NUMBER}g\b", _gold),
 ]

@@ -2,13 +2,14 @@
 
 import re
 
-from inkreel.prose.spoken.english.context import follows, is_name, is_near, opens_sentence, precedes
+from inkreel.prose.spoken.english.context import follows, is_name, is_near, precedes
 from inkreel.prose.spoken.english.measures import COMPASS
 from inkreel.prose.spoken.english.numbers import plural, read_digits, read_in_pairs
 from inkreel.prose.spoken.rules import (
     Match,
     Rule,
     full_stop,
+    opens_sentence,
     text_after,
     text_before,
     word_after,

@@ -28,7 +28,8 @@ _BY_SYMBOLS = {
     "ms": "millisecond{s}", "ns": "nanosecond{s}", "s sec secs": "second{s}",
     "min mins": "minute{s}", "h hr hrs": "hour{s}", "d": "day{s}", "wk wks": "week{s}",
     "mo mos": "month{s}", "yr yrs": "year{s}", "y/o yo": "year{s} old",
-    "mph MPH": "mile{s} an hour", "km/h kph kmh KPH": "kilometre{s} an hour", "kn kts": "knot{s}",
+    "mph MPH m.p.h": "mile{s} an hour",
+    "km/h kph kmh KPH": "kilometre{s} an hour", "kn kts": "knot{s}",
     "mpg": "mile{s} a gallon", "rpm RPM": "R-P-M", "bpm BPM": "beat{s} a minute",
     "fps FPS": "F-P-S", "psi PSI": "P-S-I", "ppm": "part{s} per million",
     "kB KB kb": "kilobyte{s}", "MB": "megabyte{s}", "GB gb": "gigabyte{s}", "TB": "terabyte{s}",
@@ -168,6 +169,8 @@ RULES: list[Rule] = [
         r"(?: ?(?P<compass>[NSEW])\b(?:\.(?=,| [a-z\d]))?)?",
         _coordinate,
     ),
+    # W. 42nd Street
+    (r"(?<![\w.])([NSEW])\.? (?=\d+(?:st|nd|rd|th)\b)", lambda m: f"{COMPASS[m[1]].title()} "),
     # 20° C, 70 degrees F
     (r"(?<=\d)(?: ?[°º] | degrees )([CF])\b", r"°\1"),
     (r"(\d\.\d|(?<![\w-])[-−]\d\d?)([CF])\b", r"\1°\2"),
@@ -185,7 +188,7 @@ RULES: list[Rule] = [
     # 3 m, 10-ft, 45 m², 2,000 sq. ft.
     (
         rf"{START}(?<![A-Za-z][A-Z]-)(?<!\b[A-Z]-)(?P<amount>{AMOUNT})(?P<gap>[ -]?)"
-        rf"(?:(?P<prefix>sq|cu|fl)\.? ?)?(?P<unit>{any_of(_UNITS)})"
+        rf"(?:(?P<prefix>sq|cu|fl)\.?[ -]?)?(?P<unit>{any_of(_UNITS)})"
         r"(?P<power>[²³]|(?<=m)[23])?(?![\w']|-[a-z]{1,2}\b|\.\w)(?:\.(?=[,;:)]| [a-z]))?",
         _measure,
     ),

@@ -61,7 +61,8 @@ _BY_SIGNS = {
 }
 _CURRENCIES = {sign: currency for signs, currency in _BY_SIGNS.items() for sign in signs.split()}
 _SIGN = any_of(_CURRENCIES)
-_SCALE = rf"(?P<scale> (?:thousand|million|billion|trillion|mil|bn)\b|(?ai:{any_of(SCALES)})\b)?"
+_SCALE_WORDS = "thousand|million|billion|trillion|mil|bn|lakh|crore"
+_SCALE = rf"(?P<scale> (?:{_SCALE_WORDS})\b|(?ai:{any_of(SCALES)})\b)?"
 _PENCE = rf"(?:\d\d?{FRACTION_SIGN}?|{FRACTION_SIGN})"
 _PRICES = r"(?:costs?|costing|paid|pay|priced?|charged?|owed?|lent|fare|fee|worth)(?: \w+){0,2}"
 
@@ -161,5 +162,5 @@ RULES: list[Rule] = [
         _money,
     ),
     # 20€, 300 CHF
-    (rf"{START}(?P<amount>{NUMBER}){_SCALE} ?(?P<sign>{_SIGN})(?!\w)", _money),
+    (rf"{START}(?P<amount>{NUMBER}){_SCALE} ?(?P<sign>{_SIGN})(?!\w)(?:\.(?= [a-z]))?", _money),
 ]

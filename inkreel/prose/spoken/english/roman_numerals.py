@@ -30,8 +30,16 @@ _RANKS = (
     "archduke|count|baron|earl|lord|lady|shah|caliph|mister"
 )
 _REIGNS = rf"reigned|ruled|died|abdicated|was (?:crowned|beheaded|{_RANKS})"
-_ACTS = "said|asked|sat|stood|smiled|nodded|laughed|frowned|arrived|entered|married|decreed|spoke"
-_KINSHIP = "(?:reign|son|daughter|heir|wife|widow|court|death|tomb|portrait) of|under"
+_ACTS = r"\w{2,}ed|said|sat|stood|spoke|took|gave|rode|built|led|sent|wrote|knew|fought|had|was an?"
+# Craft, films and worlds are numbered, not regnal: "Voyager Two".
+_THINGS = (
+    r"Apollo|Gemini|Voyager|Viking|Saturn|Titan|Rocky|Vatican|Fantasy|planets?|orbit\w*|moons?|"
+    r"colony|ships?|probes?|launch\w*|dock\w*|sail\w*|films?|movies?|sequels?|games?"
+)
+_KINSHIP = (
+    "(?:reign|son|daughter|heir|wife|widow|court|death|tomb|portrait) of|under|"
+    "(?:knelt|kneel|bowed|bow|loyal|fealty) (?:to|before)"
+)
 _MEDICAL = (
     "bags?|drips?|lines?|fluids?|poles?|stands?|tubes?|tubing|needles?|ports?|pumps?|drugs?|push|"
     "antibiotics|saline|morphine|access|catheters?"
@@ -75,7 +83,7 @@ def _is_person(found: Match) -> bool:
     # "Malcolm X said" and "Planet X's moon" have letters.
     if len(found["numeral"]) == 1:
         return precedes(found, "reigned|ruled|abdicated|was crowned")
-    if follows(found, DETERMINERS):
+    if follows(found, DETERMINERS) or re.fullmatch(_THINGS, name) or is_near(found, _THINGS):
         return False
     return (
         precedes(found, rf"'s|{_REIGNS}|{_ACTS}|of (?-i:[A-Z])\w+")

@@ -1,16 +1,12 @@
-"""Stutters, read by saying the word twice.
-
-A synthesiser would say the letter's name in "w-what". Nor will a bare sound do: Piper makes
-another word of it, so that "puh-please" is heard as "pup, please".
-"""
+"""Stutters, told from compounds such as "D-day" and from letters being spelt."""
 
 import re
 
-from inkreel.prose.spoken.english.context import DETERMINERS, follows, opens_sentence
-from inkreel.prose.spoken.rules import Match, Rule, word_after
+from inkreel.prose.spoken.english.context import DETERMINERS, follows
+from inkreel.prose.spoken.rules import Match, Rule, opens_sentence, stuttered
 
 _COMPOUNDS = re.compile(
-    r"(?i)a-\w+in[g']|d-day|b-b(?:oy|all)s?|c-c(?:lamp|lass)|r-rated|s-shaped?|t-tests?"
+    r"(?i)a-\w+in[g']|d-day|e-editions?|b-b(?:oy|all)s?|c-c(?:lamp|lass)|r-rated|s-shaped?|t-tests?"
 )
 _BREAK = r"(?:--?|[—–…]) ?"
 
@@ -30,10 +26,7 @@ def _stutter(found: Match) -> str:
         return found[0]
     if letters.lower() in ("a", "i", "o") and not is_hyphenated:
         return found[0]  # these are words
-    if not word_after(found) and not opens_sentence(found):
-        return word  # "What do you want, want?" would be no stutter
-    first = word[0].upper() + word[1:] if letters[0].isupper() else word
-    return f"{first}, {word}"
+    return stuttered(found, word)
 
 
 RULES: list[Rule] = [

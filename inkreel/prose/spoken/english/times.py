@@ -12,7 +12,10 @@ from inkreel.prose.spoken.english.context import (
 from inkreel.prose.spoken.english.numbers import END, START, cardinal, read_number
 from inkreel.prose.spoken.rules import Match, Rule, full_stop, word_after
 
-TIMERS = "timer|countdown|stopwatch|cooldown|duration|remaining|elapsed|respawn|lap|time left|limit"
+TIMERS = (
+    "timer|countdown|stopwatch|cooldown|duration|remaining|elapsed|respawn|lap|time left|limit|"
+    "detonator|count(?:ed|ing) down"
+)
 _UNITS = {"d": "day", "h": "hour", "m": "minute", "s": "second"}
 _HOUR, _MINUTE = r"(?P<hour>2[0-4]|[01]?\d)", r"(?P<minute>[0-5]\d)"
 _HALF_OF_DAY = r"[AaPp](?:\. ?[Mm]\b\.?|[Mm]\b)"
@@ -105,7 +108,8 @@ def _two_parts(found: Match) -> str:
 
 def _dotted(found: Match) -> str:
     """Tell "at 7.30" from a decimal."""
-    if precedes(found, _AFTER_TIMES):
+    is_train = follows(found, "the") and precedes(found, r"(?:from|to) (?-i:[A-Z])\w+")
+    if is_train or precedes(found, _AFTER_TIMES):
         return _clock(found)
     after = word_after(found)
     is_amount = counts_things(found) or precedes(found, "%|x|per|percent|million|billion|°")
@@ -143,6 +147,8 @@ RULES: list[Rule] = [
     # 9am-5pm, 12:30–1:15, 9-5 p.m., 0600-1400
     (rf"(\d ?{_HALF_OF_DAY}|\d:\d\d|\b0\d{{3}}) ?[-–] ?(?=\d)", r"\1 to "),
     (rf"(?<=\d)[-–](?=\d\d?(?::\d\d|(?:\.\d\d)? ?{_HALF_OF_DAY}))", " to "),
+    # T-10 seconds
+    (r"\bT[-−–](?=[\d:]+ (?:seconds?|minutes?|hours?|days?|and counting)\b)", "T minus "),
     # 00:04:59
     (rf"{START}\d{{1,3}}(?::[0-5]\d){{2,3}}(?:\.\d{{1,3}})?(?![\d:]\d|\d)", _with_seconds),
     # 9:05 p.m., 7am
