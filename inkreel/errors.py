@@ -59,11 +59,15 @@ class ProviderError(InkreelError):
 
 
 class QuotaSpent(ProviderError):
-    """A service takes no more requests until a known time."""
+    """A service takes no more requests until a known time, or is not worth asking before it."""
 
     def __init__(self, message: str, resets_at: datetime) -> None:
         super().__init__(message)
         self.resets_at = resets_at
+
+
+class NoQuota(ProviderError):
+    """The key may not use this model at all, so no wait can help."""
 
 
 class CapReached(ProviderError):

@@ -11,13 +11,17 @@ from models.workspace import Workspace
 from operations.memory.embedder_choice import embedder_in_use
 from operations.money.metering import Purpose, metered
 
+_MAX_WAIT_SECONDS = 10
+
 
 def hookup_of(
     workspace: Workspace, purpose: Purpose, warn: Callable[[str], None] | None = None
 ) -> Hookup:
-    """For work outside a run; a run's steps have `Job.hookup`."""
+    """For work that a person waits for. A run's steps have `Job.hookup`."""
     meter = partial(metered, workspace, purpose)
-    hookup = Hookup(workspace.settings, meter, catalogue=workspace.catalogue)
+    hookup = Hookup(
+        workspace.settings, meter, catalogue=workspace.catalogue, max_wait_seconds=_MAX_WAIT_SECONDS
+    )
     return replace(hookup, warn=warn) if warn else hookup
 
 

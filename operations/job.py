@@ -31,7 +31,7 @@ class Cancelled(Exception):
 
 
 class Parked(Exception):
-    """The run has met a spent quota, and goes on when that is reset."""
+    """The run has met a spent quota or a lasting overload, and goes on later."""
 
 
 @dataclass
@@ -68,8 +68,14 @@ class Job:
             self.pause(0)  # a cancelled run pays for nothing more
             return metered(self.workspace, self.purpose, call)
 
-        workspace = self.workspace
-        return Hookup(workspace.settings, meter, self.warn, self.pause, workspace.catalogue)
+        return Hookup(
+            self.workspace.settings,
+            meter,
+            warn=self.warn,
+            pause=self.pause,
+            catalogue=self.workspace.catalogue,
+            report_wait=lambda reason: self.update(error=reason),
+        )
 
     @contextmanager
     def running(self, flow_run_id: str) -> Iterator[None]:

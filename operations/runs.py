@@ -137,6 +137,11 @@ def wait_for_run(workspace: Workspace, run_id: int, runner: Runner) -> Run:
     return run
 
 
+def why_waiting(run: Run) -> str | None:
+    """Say which busy service a running run is waiting for, if any."""
+    return run.error if run.state is RunState.RUNNING else None
+
+
 def why_parked(run: Run, settings: Settings) -> str:
     assert run.resume_at
     until = f"{settings.local_time(run.resume_at):%H:%M on %A}"

@@ -27,6 +27,8 @@ class Call:
     """Stays None if no answer came, when the service may or may not have charged."""
     served_by: str = ""
     """The model that answered, if the service put another in place of the one asked for."""
+    is_free_tier: bool = False
+    """True if the service refused it under a quota that only keys without billing have."""
 
 
 Meter = Callable[[Call], AbstractContextManager[object]]
@@ -43,3 +45,7 @@ class Hookup:
     pause: Callable[[float], None] = time.sleep
     """Waits that many seconds. It raises if the work is cancelled."""
     catalogue: Catalogue = field(default_factory=load_catalogue)
+    report_wait: Callable[[str | None], None] = lambda reason: None
+    """Shows in the work's progress why it waits for a service. None ends that."""
+    max_wait_seconds: float = 300
+    """How long one request waits for a busy service."""

@@ -28,7 +28,7 @@ class RunState(StrEnum):
     RUNNING = "running"
     WAITING = "waiting"
     PARKED = "parked"
-    """Stopped by a spent quota. The stack goes on with it at `resume_at`."""
+    """Stopped by a spent quota or an overload. The stack goes on with it at `resume_at`."""
     FINISHED = "finished"
     FAILED = "failed"
     CANCELLING = "cancelling"

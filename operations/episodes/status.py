@@ -25,7 +25,7 @@ from operations.episodes.state import (
 )
 from operations.episodes.steps import EpisodeStatus
 from operations.money.estimates import estimate_chapters, estimate_episode
-from operations.runs import was_cut_off, why_parked
+from operations.runs import was_cut_off, why_parked, why_waiting
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,8 @@ def scene_seconds(scene: SceneState) -> float:
 
 def run_in_brief(workspace: Workspace, run: Run) -> dict[str, Any]:
     brief = run.model_dump(include={"id", "state", "step", "done", "total", "error", "warnings"})
+    if reason := why_waiting(run):
+        brief |= {"error": None, "waiting": reason}
     if run.state is RunState.PARKED:
         brief |= {"error": why_parked(run, workspace.settings), "resume_at": run.resume_at}
     cut_off = {"state": RunState.FAILED, "error": "The run was cut off. Produce again to go on."}

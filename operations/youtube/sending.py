@@ -8,7 +8,6 @@ answer, or, if YouTube has forgotten it, by the absence of its mark among the ch
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 from typing import TypeVar
 
 from inkreel.assets import key_of_file
@@ -26,8 +25,7 @@ from operations.youtube.records import get_upload, update_upload
 
 T = TypeVar("T")
 
-_RETRIES = 6
-_LONGEST_BACKOFF_SECONDS = 60
+_RETRIES = 7
 _UNVERIFIED_SECONDS = 15 * 60
 
 
@@ -119,17 +117,7 @@ def send(job: Job) -> None:
 
 def patiently(job: Job, request: Callable[[], T]) -> T:
     """Try again after passing faults, waiting twice as long each time: two minutes in all."""
-    faults = count(1)
-
-    def backing_off() -> T:
-        try:
-            return request()
-        except Passing as fault:
-            if fault.wait is None:
-                fault.wait = min(2 ** next(faults), _LONGEST_BACKOFF_SECONDS)
-            raise
-
-    return with_retries(backing_off, job.hookup, _RETRIES)
+    return with_retries(request, job.hookup, _RETRIES)
 
 
 def _arrived(job: Job, youtube: YouTube) -> int | None:

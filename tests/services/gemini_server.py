@@ -69,6 +69,8 @@ class GeminiServer(Loopback):
         config = body.get("generationConfig", {})
         _require(set(config) <= _CONFIG, f"Unknown names: {set(config) - _CONFIG}.")
         _require(body["contents"][-1].get("role") == "user", "A closing model turn is refused.")
+        if _is_filtered(body):
+            return Response({"promptFeedback": {"blockReason": "SAFETY"}})
         make = self._speak if "tts" in model else self._paint if "banana" in model else self._write
         return make(model, body, config)
 
@@ -187,6 +189,13 @@ def over_quota(quota, delay="53s", message="You exceeded your current quota."):
         {"@type": f"{kind}RetryInfo", "retryDelay": delay},
     ]
     return error(429, message, details)
+
+
+def _is_filtered(body):
+    """The adjustable filters are off, unless a request sets a threshold."""
+    thresholds = {setting["threshold"] for setting in body.get("safetySettings", [])}
+    is_dark = "strangled" in _text_of(body["contents"][-1])
+    return is_dark and bool(thresholds - {"OFF", "BLOCK_NONE"})
 
 
 def _require(holds, message):

@@ -72,7 +72,7 @@ def test_what_cannot_succeed_is_explained_and_not_tried_again(openai, model, fau
 @pytest.mark.parametrize(
     ("fault", "explanation"),
     [
-        (error(503, "Loading model"), "Loading model"),
+        (error(500, "The runner stopped"), "The runner stopped"),
         (completion(""), "was empty"),
         (Response({"choices": []}), "not a reply"),
         (Response(b"<html>Welcome</html>"), "not a reply"),
@@ -84,6 +84,12 @@ def test_what_may_pass_is_tried_three_more_times(openai, model, fault, explanati
     with pytest.raises(ProviderError, match=explanation):
         model.reply(PROMPT)
     assert len(openai.requests) == 4
+
+
+def test_a_server_that_is_loading_its_model_is_waited_for(openai, model, watched):
+    openai.faults = [error(503, "Loading model")] * 6
+    assert model.reply(PROMPT).text
+    assert watched.waits == [1, 2, 4, 8, 16, 32]
 
 
 def test_the_servers_own_wait_is_kept(openai, model, watched):

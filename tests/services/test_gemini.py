@@ -1,6 +1,7 @@
 """Gemini's SDK against each fault that the service is known to have."""
 
 import traceback
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -8,7 +9,13 @@ import numpy as np
 import pytest
 
 from inkreel.errors import InvalidInput, ProviderError, QuotaSpent
+from inkreel.providers.registry import language_model_for
 from inkreel.providers.roles import PictureBrief, Prompt, Reply, Usage
+from inkreel.settings import Settings
+from models.workspace import Workspace
+from operations.hookups import hookup_of
+from operations.job import Cancelled
+from operations.money.metering import Purpose
 from tests.services.gemini_server import (
     KEY,
     RATE,
@@ -106,9 +113,8 @@ def test_what_cannot_succeed_is_explained_and_not_tried_again(gemini, model, fau
 @pytest.mark.parametrize(
     ("fault", "explanation"),
     [
-        (error(503, "The model is overloaded."), "is overloaded"),
         (error(500, "Internal error."), r"failed \(500\)"),
-        (Response(b"<html>Bad gateway</html>", 502), r"failed \(502\)"),
+        (Response(b"<html>Gateway timeout</html>", 504), r"failed \(504\)"),
         (Response(b"<html>Sign in to the hotel's network</html>"), "not a reply of its API"),
         (reply(None), "was empty"),
         (reply([]), "was empty"),
@@ -120,7 +126,7 @@ def test_what_may_pass_is_tried_three_more_times(gemini, model, watched, fault, 
     gemini.faults = [fault] * 7
     with pytest.raises(ProviderError, match=f"{explanation}.*tried 4 times"):
         model.reply(PROMPT)
-    assert (len(gemini.requests), watched.waits) == (4, [2, 2, 2])
+    assert (len(gemini.requests), watched.waits) == (4, [1, 2, 4])
     assert model.reply(PROMPT).text == "Snow is white."
 
 
@@ -143,6 +149,59 @@ def test_the_servers_own_wait_is_kept(gemini, model, watched):
     model.reply(PROMPT)
     assert watched.waits == [54, 7]
     assert [call.used == Usage() for call in watched.calls] == [True, True, False]
+
+
+def test_an_overload_is_waited_out_for_minutes_and_only_the_answer_is_paid(gemini, model, watched):
+    gemini.faults = [error(503, "The model is overloaded.")] * 9
+    assert model.reply(PROMPT).text == "Snow is white."
+    assert watched.waits == [1, 2, 4, 8, 16, 32, 60, 60, 60]
+    assert [call.used for call in watched.calls[:-1]] == [Usage()] * 9
+    assert watched.wait_reports[0].endswith("overloaded. Trying again in 1 s.")
+    assert watched.wait_reports[-1] is None
+
+
+@pytest.mark.parametrize("fault", [error(503, "Busy."), over_quota("PerMinute")])
+def test_an_overload_that_lasts_asks_for_a_later_start(gemini, model, watched, fault):
+    gemini.faults = [fault] * 20
+    with pytest.raises(QuotaSpent) as spent:
+        model.reply(PROMPT)
+    assert 240 < sum(watched.waits) <= 300
+    assert timedelta(minutes=10) < spent.value.resets_at - datetime.now(UTC) < timedelta(hours=1)
+
+
+def test_an_overload_gives_no_more_tries_to_answers_that_are_paid_for(gemini, model, watched):
+    gemini.faults = [error(503, "Busy."), reply([])] * 6
+    with pytest.raises(ProviderError, match="was empty"):
+        model.reply(PROMPT)
+    assert sum(call.used != Usage() for call in watched.calls) == 4
+
+
+@pytest.mark.parametrize(
+    ("fault", "waits"), [(error(503, "Busy."), [1, 2, 4]), (over_quota("PerMinute"), [])]
+)
+def test_a_person_waits_only_seconds_for_a_busy_service(gemini, tmp_path, fault, waits):
+    hookup = hookup_of(Workspace(tmp_path, Settings(**gemini.settings)), Purpose("chat"))
+    waited, gemini.faults = [], [fault] * 20
+    with pytest.raises(ProviderError, match=r"overloaded|too many requests"):
+        language_model_for("gemini", replace(hookup, pause=waited.append)).reply(PROMPT)
+    assert waited == waits
+
+
+def test_a_wait_that_is_cancelled_sends_nothing_more(gemini, watched):
+    def cancel(seconds):
+        raise Cancelled
+
+    gemini.faults = [error(503, "Busy.")] * 20
+    with pytest.raises(Cancelled):
+        language_model_for("gemini", replace(watched.hookup, pause=cancel)).reply(PROMPT)
+    assert len(gemini.requests) == 1
+
+
+def test_a_dark_chapter_is_read_spoken_and_painted(model, speak, watched):
+    dark = "He strangled the ferryman, and let the body slide into the harbour."
+    assert model.reply(replace(PROMPT, text=dark)).text
+    assert speak(dark).seconds > 3
+    assert watched.provider("painter", "gemini").paint(replace(BRIEF, description=dark))
 
 
 def test_a_daily_quota_waits_for_its_reset_whatever_delay_is_suggested(gemini, model, watched):
@@ -224,7 +283,7 @@ def test_bad_speech_is_asked_for_again(gemini, speak, watched, fault, explanatio
     gemini.faults = [fault] * 5
     with pytest.raises(ProviderError, match=explanation):
         speak()
-    assert watched.waits == [2, 2, 2]
+    assert watched.waits == [1, 2, 4]
     assert speak().seconds > 5
 
 

@@ -90,7 +90,7 @@ def test_a_sweep_reads_for_plot_and_then_only_what_has_changed(canon, openai):
 
 
 def test_with_the_model_down_a_sweep_and_a_fix_say_so(canon, openai, impatient, monkeypatch):
-    monkeypatch.setattr("inkreel.providers.retrying._USUAL_WAIT_SECONDS", 0)
+    monkeypatch.setattr("inkreel.providers.retrying._BACKOFF", lambda state: 0)
     canon.add_book("Bram died.", "Bram laughed.")
     canon.claim(("Bram", "status", "dead", 1), ("Bram", "action", "laughed", 2))
     openai.stop()

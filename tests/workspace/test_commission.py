@@ -166,8 +166,8 @@ def test_arthur_asks_for_a_model_and_says_when_it_is_down(office):
     with pytest.raises(InvalidInput, match="inkreel init"):
         office.commission()
     office.workspace.settings.llm = "openai"
-    office.server.faults = [error(503, "Loading.")] * 5
-    with pytest.raises(ProviderError, match="Loading"):
+    office.server.faults = [error(500, "Broken.")] * 5
+    with pytest.raises(ProviderError, match="Broken"):
         office.commission()
     retry_run(office.workspace, office.runner, list_runs(office.workspace)[0].run.id)
     assert books.list_books(office.workspace)[0].chapters == 3

@@ -16,6 +16,7 @@ from operations.books import delete_book
 from operations.cast import EntityEdit, get_entity, save_entity
 from operations.episodes.cuts import SceneCounts
 from operations.episodes.projects import update_project
+from operations.episodes.status import run_in_brief
 from operations.money.estimates import estimate_chapters
 from operations.money.metering import Purpose, metered
 from operations.money.spending import spending
@@ -105,11 +106,11 @@ def test_a_scene_that_cannot_be_narrated_is_named_and_the_rest_is_kept(paid, gem
     def failing(request):
         if "tts" in request.path and b"candle" in request.body:
             refused.append(request)
-            return error(503, "The model is overloaded.")
+            return error(500, "Internal error.")
         return answer(request)
 
     gemini.answer = failing
-    with pytest.raises(ProviderError, match=r"Scene 3 could not be narrated.*overloaded"):
+    with pytest.raises(ProviderError, match=r"Scene 3 could not be narrated.*Internal error"):
         studio.produce(scenes=THREE)
     assert len(refused) == 4  # the task added no retries of its own
     gemini.answer = answer
@@ -126,6 +127,28 @@ def test_a_spent_quota_parks_the_run_with_its_work(paid, gemini):
     gemini.speech_left = 2
     studio.produce()
     assert studio.state().status == "stored" and len(set(spoken(gemini))) == 4
+
+
+def test_an_overload_is_shown_while_it_lasts_and_then_parks_the_run(paid, gemini):
+    studio, answer, shown = paid(), gemini.answer, []
+
+    def overloaded(request):
+        if "banana" not in request.path:
+            return answer(request)
+        shown.append(run_in_brief(studio.workspace, list_runs(studio.workspace)[0].run))
+        return error(503, "The model is overloaded.")
+
+    gemini.answer = overloaded
+    studio.produce(scenes=THREE)
+    assert shown[-1]["waiting"].endswith("overloaded. Trying again in 60 s.")
+    assert (shown[-1]["state"], shown[-1]["error"]) == (RunState.RUNNING, None)
+    run = list_runs(studio.workspace)[0].run
+    assert run.state is RunState.PARKED and run.resume_at and "tried 10 times" in run.error
+    by_step = {row.name: row for row in spending(studio.workspace, "step").rows}
+    assert by_step["paint"].cost < 0.001  # the descriptions' vectors
+    gemini.answer = answer
+    studio.produce()
+    assert studio.state().status == "stored" and len(spoken(gemini)) == 4
 
 
 def test_a_cap_stops_the_run_before_the_call_that_would_pass_it(paid, gemini):

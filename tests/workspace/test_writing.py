@@ -154,7 +154,7 @@ def test_a_cut_off_draft_is_continued_and_never_passed_as_whole(office):
 
 def test_a_draft_is_kept_when_its_judge_is_down(office):
     office.commission()
-    office.server.faults = [None, None, *[error(503, "Busy.")] * 4]
+    office.server.faults = [None, None, *[error(500, "Broken.")] * 4]
     assert "could not be judged" in office.write().warnings[0]
     assert office.chapter(1).appraisal.outcome is Outcome.UNCHECKED
 

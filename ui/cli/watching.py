@@ -12,7 +12,7 @@ from inkreel.errors import InkreelError
 from models.tables import Run
 from models.workspace import Workspace
 from operations.runner import Runner
-from operations.runs import STEP_LABELS, get_run, wait_for_run
+from operations.runs import STEP_LABELS, get_run, wait_for_run, why_waiting
 from ui.cli.common import tell, warn
 
 _SECONDS_BETWEEN_LOOKS = 0.3
@@ -41,7 +41,7 @@ class WatchedRunner:
                 self._draw(get_run(self._workspace, run_id))
 
     def _draw(self, run: Run) -> None:
-        for note in run.notes:
+        for note in filter(None, [*run.notes, why_waiting(run)]):
             if note not in self._told:
                 self._told.add(note)
                 tell(note)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from inkreel.errors import ProviderError
 from inkreel.providers.hookup import Call, Hookup
 from inkreel.providers.network import asked_wait, in_brief, is_nearby
-from inkreel.providers.retrying import Passing, with_retries
+from inkreel.providers.retrying import OVERLOAD_STATUSES, Overloaded, Passing, with_retries
 from inkreel.providers.roles import Usage
 
 if TYPE_CHECKING:
@@ -86,8 +86,11 @@ class Compatible:
             return ProviderError(
                 f"The request is too long for {model}: {said} Give the server a larger context."
             )
-        if code in (408, 429) or (code >= 500 and code != 501):
-            return Passing(f"{server} failed ({code}): {said}", asked_wait(error.response.headers))
+        wait = asked_wait(error.response.headers)
+        if code in OVERLOAD_STATUSES:
+            return Overloaded(f"{server} is overloaded ({code}): {said}", wait)
+        if code == 408 or (code >= 500 and code != 501):
+            return Passing(f"{server} failed ({code}): {said}", wait)
         return BadRequest(f"{server} refused the request ({code}): {said}")
 
     @cached_property

@@ -5,13 +5,15 @@ from datetime import datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from inkreel.errors import ProviderError, QuotaSpent
+from inkreel.errors import NoQuota, ProviderError, QuotaSpent
 from inkreel.providers.catalogue import Catalogue
 from inkreel.providers.network import asked_wait, in_brief
-from inkreel.providers.retrying import Passing
+from inkreel.providers.retrying import OVERLOAD_STATUSES, Overloaded, Passing
 
 _QUOTA_ZONE = ZoneInfo("America/Los_Angeles")
 _NO_CREDIT = re.compile(r"prepay|credits? (are|is|have been|has been) |spend(ing)? cap", re.I)
+# As in generate_content_free_tier_requests, or GenerateRequestsPerDayPerProjectPerModel-FreeTier.
+_FREE_TIER = re.compile(r"_free_tier_|-FreeTier")
 
 
 def explain_refusal(error: Any, model: str, catalogue: Catalogue) -> ProviderError:
@@ -28,10 +30,16 @@ def explain_refusal(error: Any, model: str, catalogue: Catalogue) -> ProviderErr
     if code == 404 and model:
         fate = catalogue.retirement(model) or f"Gemini has no model {model} for this work: {said}"
         return ProviderError(f"{fate} `inkreel doctor` names the setting to change.")
+    if code in OVERLOAD_STATUSES:
+        return Overloaded(f"Gemini is overloaded ({code}): {said}", _wait(error))
     if code == 408 or code >= 500:
-        trouble = "is overloaded" if code in (503, 529) else "failed"
-        return Passing(f"Gemini {trouble} ({code}): {said}", _wait(error))
+        return Passing(f"Gemini failed ({code}): {said}", _wait(error))
     return ProviderError(f"Gemini refused the request ({code}): {said}")
+
+
+def names_free_tier(error: Any) -> bool:
+    """Say whether the SDK's `APIError` is about a quota that only keys without billing have."""
+    return error.code == 429 and bool(_FREE_TIER.search(str(error.details)))
 
 
 def next_reset() -> datetime:
@@ -45,14 +53,14 @@ def _over_quota(error: Any, model: str) -> ProviderError:
     if re.search(r"limit: 0\b", error.message or "") or any(
         violation.get("quotaValue") == "0" for violation in broken
     ):
-        return ProviderError(
+        return NoQuota(
             f"This Gemini key has no quota at all for {model}. Turn on billing in AI Studio, "
             "or choose another model."
         )
     # A daily quota suggests a wait of seconds too, which would be in vain.
     if any("PerDay" in violation.get("quotaId", "") for violation in broken):
         return QuotaSpent(f"Gemini's daily quota for {model} is spent.", next_reset())
-    return Passing(f"Gemini is getting too many requests for {model}.", _wait(error))
+    return Overloaded(f"Gemini is getting too many requests for {model}.", _wait(error))
 
 
 def _wait(error: Any) -> float | None:

@@ -15,11 +15,6 @@ _MOST_OUTPUT_TOKENS = 65_536
 # Gemini refuses a schema whose bounds make "too many states". The answer is checked anyway.
 _BOUNDS = {"minItems", "maxItems", "minimum", "maximum", "maxLength"}
 _CUT_OFF = ("MAX_TOKENS", "CONTINUATION")
-# Novels have murders in them. Google's filters for what must never be written stay on.
-_STORYTELLING = [
-    {"category": f"HARM_CATEGORY_{harm}", "threshold": "BLOCK_ONLY_HIGH"}
-    for harm in ("HARASSMENT", "HATE_SPEECH", "SEXUALLY_EXPLICIT", "DANGEROUS_CONTENT")
-]
 
 
 class GeminiModel(Gemini):
@@ -28,8 +23,9 @@ class GeminiModel(Gemini):
 
     def _request(self, prompt: Prompt) -> Reply:
         room = min(prompt.most_tokens + _THINKING_TOKENS[prompt.effort], _MOST_OUTPUT_TOKENS)
-        # No temperature: the present models ignore it.
-        config: dict[str, Any] = {"max_output_tokens": room, "safety_settings": _STORYTELLING}
+        # No temperature: the present models ignore it. No safety settings: without them the
+        # adjustable filters are off, and any threshold would block a novel's murders.
+        config: dict[str, Any] = {"max_output_tokens": room}
         if not re.match(r"gemini-[12]\b|gemma", self._model):
             config["thinking_config"] = {"thinking_level": prompt.effort}
         if prompt.schema:

@@ -8,7 +8,7 @@ from inkreel.errors import NotFound
 from models.tables import Run, RunState
 from operations.overview import pulse
 from operations.queueing import cancel_run, retry_run
-from operations.runs import STEP_LABELS, get_run, why_parked
+from operations.runs import STEP_LABELS, get_run, why_parked, why_waiting
 from ui.app.parts import actions, session, text
 from ui.app.parts.paying import asking_to_pay
 
@@ -89,3 +89,5 @@ def _moving_bar(run_id: int) -> None:
     except NotFound:
         return
     st.progress(min(run.done / (run.total or 1), 1.0), doing(run))
+    if reason := why_waiting(run):
+        text.note(reason)
