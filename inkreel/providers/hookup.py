@@ -49,3 +49,5 @@ class Hookup:
     """Shows in the work's progress why it waits for a service. None ends that."""
     max_wait_seconds: float = 300
     """How long one request waits for a busy service."""
+    is_model_named: bool = True
+    """False for a default or a best fit, which may not be a cloud model of the author's server."""

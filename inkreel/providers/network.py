@@ -1,11 +1,15 @@
 """What the clients of all services share."""
 
 import ipaddress
+import re
+import socket
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
+
+_CLOUD_TAG = re.compile(r"[:-]cloud(:latest)?$", re.IGNORECASE)  # glm-5:cloud, gpt-oss:120b-cloud
 
 
 def is_loopback(host: str) -> bool:
@@ -22,6 +26,28 @@ def is_nearby(address: str) -> bool:
         return not ipaddress.ip_address(host).is_global
     except ValueError:
         return "." not in host or host.endswith((".local", ".lan", ".internal", ".localhost"))
+
+
+def is_this_machine(address: str) -> bool:
+    """Say whether an address leads here, by loopback or by one of this machine's own addresses."""
+    host = urlsplit(address).hostname or ""
+    if is_loopback(host) or host in ("0.0.0.0", "::"):
+        return True
+    if not is_nearby(address):
+        return False
+    import psutil
+
+    own = {entry.address for entries in psutil.net_if_addrs().values() for entry in entries}
+    try:
+        found = {str(socket_address[0]) for *_, socket_address in socket.getaddrinfo(host, None)}
+    except OSError:
+        return False
+    return any(is_loopback(number) or number in own for number in found)
+
+
+def is_cloud_model(model: str) -> bool:
+    """Say whether the name is of a model that Ollama runs on its maker's servers."""
+    return bool(_CLOUD_TAG.search(model))
 
 
 def asked_wait(headers: Mapping[str, str]) -> float | None:

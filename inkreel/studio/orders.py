@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from inkreel.assets import Kind, key_of
+from inkreel.providers.compatible.service import unload_local_models
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.registry import Place, place_of, provider_for
 from inkreel.providers.roles import Holding, MusicBrief, PictureBrief
@@ -70,6 +71,7 @@ class Workshop(ExitStack):
         if (name := (order.role, order.provider)) not in self._providers:
             if order.place is Place.CARD and not self._has_card:
                 self._take_card()
+                unload_local_models(self._hookup)
             self._providers[name] = provider = provider_for(*name, self._hookup)
             if isinstance(provider, Holding):
                 self.callback(provider.release)

@@ -23,6 +23,13 @@ class OpenAiServer(Loopback):
     def variables(self):
         return {"OPENAI_BASE_URL": f"{self.url}/v1", "OPENAI_API_KEY": KEY}
 
+    def respond(self, request):
+        """Asking which kind of server this is uses up no fault, and is not among `requests`."""
+        return self.greeting() if request.path == "/" else super().respond(request)
+
+    def greeting(self):
+        return Response(b"404 page not found", 404)
+
     def answer(self, request):
         if (sent := request.headers.get("authorization")) != f"Bearer {KEY}":
             return error(401, f"Incorrect API key provided: {sent}.")

@@ -58,6 +58,8 @@ def test_parameters_that_a_server_refuses_are_left_out_from_then_on(openai, mode
         (completion("", "length"), "cut off before it began"),
         (error(429, "Check your plan.", "insufficient_quota"), "no credit left"),
         (error(400, "The request exceeds the available context size."), "larger context"),
+        (error(400, "This model's maximum context length is 4096 tokens."), "--max-model-len"),
+        (Response({"error": "Loaded with context length of only 4096"}, 400), "LM Studio"),
         (error(404, "model not found"), "no model qwen3:8b"),
         (error(422, "Odd."), r"refused the request \(422\): Odd"),
     ],
@@ -104,10 +106,19 @@ def test_a_silent_server_meets_the_timeout(openai):
         watched.provider("llm", "openai:qwen3:8b").reply(PROMPT)
 
 
-def test_a_server_that_drops_most_of_a_prompt_in_silence_is_noticed(openai, model, watched):
-    openai.faults = [completion("White.", prompt_tokens=2048)]
-    model.reply(Prompt("Read.", "snow " * 10_000, 40))
-    assert "only part of a request" in watched.warnings[0]
+@pytest.mark.parametrize(
+    "text", ["Snow fell on the town. " * 800, "Sníh padal na město, a už se stmívalo. " * 400]
+)
+def test_the_answer_to_a_prompt_that_was_cut_in_silence_is_not_used(openai, model, watched, text):
+    openai.faults = [completion("White.", prompt_tokens=4000)]
+    with pytest.raises(ProviderError, match=r"read only 4,000 tokens.*larger context"):
+        model.reply(Prompt("Read.", text, 40))
+    assert [call.used for call in watched.calls] == [None]
+
+
+def test_a_thrifty_tokeniser_is_not_taken_for_a_cut(openai, model):
+    openai.faults = [completion("White.", prompt_tokens=3000)]
+    assert model.reply(Prompt("Read.", "Прекрасная незнакомка улыбнулась. " * 500, 40)).text
 
 
 def test_a_wrong_key_or_address_is_named_and_the_key_is_not(openai):

@@ -25,8 +25,7 @@ class CompatibleEmbedder(Compatible):
     dimensions = None
 
     def __init__(self, model: str, *, hookup: Hookup) -> None:
-        super().__init__(model, hookup=hookup)
-        self.address = hookup.settings.embedder_url or self.address
+        super().__init__(model, hookup=hookup, address=hookup.settings.embedder_url)
 
     def embed(self, texts: Sequence[str], *, as_queries: bool = False) -> Floats:
         import numpy as np

@@ -4,21 +4,35 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from inkreel.errors import ProviderError
+from inkreel.providers.compatible.ollama import CLOUD_HOST, ModelInfo, Ollama, full_name
 from inkreel.providers.hookup import Call, Hookup
-from inkreel.providers.network import asked_wait, in_brief, is_nearby
+from inkreel.providers.network import (
+    asked_wait,
+    in_brief,
+    is_cloud_model,
+    is_nearby,
+    is_this_machine,
+)
 from inkreel.providers.retrying import OVERLOAD_STATUSES, Overloaded, Passing, with_retries
 from inkreel.providers.roles import Usage
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
+CONTEXT_REMEDY = (
+    "Give the server a larger context, such as 32768 tokens: Context Length in LM Studio, "
+    "--ctx-size for llama.cpp, --max-model-len for vLLM, or OLLAMA_CONTEXT_LENGTH for Ollama. "
+    "Or lower INKREEL_PROMPT_TOKENS."
+)
 _LISTING_SECONDS = 20
+_UNLOAD_SECONDS, _UNLOAD_POLL_SECONDS = 60, 0.25
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|too many tokens", re.I)
+_OUT_OF_MEMORY = re.compile(r"requires more system memory|out of memory|unable to allocate", re.I)
 
 
 class BadRequest(ProviderError):
@@ -26,25 +40,92 @@ class BadRequest(ProviderError):
 
 
 class Compatible:
-    def __init__(self, model: str, *, hookup: Hookup) -> None:
+    def __init__(self, model: str, *, hookup: Hookup, address: str | None = None) -> None:
         self.name, self._model, self._hookup = f"openai:{model}", model, hookup
-        self.address = hookup.settings.openai_url
+        self.address = address or hookup.settings.openai_url
 
     def offered_models(self) -> list[str]:
-        def request() -> list[str]:
-            seconds = min(_LISTING_SECONDS, self._hookup.settings.request_seconds)
-            client = self._client
-            with self._explained(Call("openai", "", Usage())):
-                return [model.id for model in client.models.list(timeout=seconds).data or []]
+        """Return the models that the server runs itself, which leaves out Ollama's cloud."""
 
-        return with_retries(request, self._hookup, retries=0)
+        def request() -> list[str]:
+            client, ollama = self._client, self._ollama
+            with self._explained(Call("openai", "", Usage())):
+                if ollama:
+                    return ollama.local_models()
+                listed = client.models.list(timeout=self._brief_seconds).data
+                return [model.id for model in listed or []]
+
+        models = with_retries(request, self._hookup, retries=0)
+        return [model for model in models if not is_cloud_model(model)]
+
+    def cloud_notice(self) -> str:
+        """Say that the server passes this model's requests on; empty if it does not."""
+        if is_cloud_model(self._model):
+            host = CLOUD_HOST
+        else:
+            host = self._model_info.remote_host if self._model_info else ""
+        return host and f"{self._model} runs at {host}, so your text leaves this machine."
+
+    def release(self) -> None:
+        self.unload_models(only=full_name(self._model))
+
+    def unload_models(self, only: str | None = None) -> None:
+        """If the server is Ollama on this machine, wait until it has given back the GPU."""
+        if not is_this_machine(self.address):
+            return
+        # A server that is not running holds nothing.
+        with suppress(ProviderError), self._explained(Call("openai", "", Usage())):
+            if not (ollama := self._ollama):
+                return
+            held = {name for name in ollama.loaded_models() if only in (None, name)}
+            for name in held:
+                ollama.unload(name)
+            for _ in range(round(_UNLOAD_SECONDS / _UNLOAD_POLL_SECONDS)):
+                if not (held := held & ollama.loaded_models().keys()):
+                    return
+                self._hookup.pause(_UNLOAD_POLL_SECONDS)
+            self._hookup.warn(
+                f"Ollama is still using {', '.join(sorted(held))}, so the GPU may lack memory."
+            )
 
     @contextmanager
     def _call(self, most: Usage) -> Iterator[Call]:
         assert self._client  # a missing key is no call
-        call = Call("openai", self._model, most, is_free=is_nearby(self.address))
+        call = Call("openai", self._model, most, is_free=self._is_free)
         with self._hookup.meter(call), self._explained(call):
             yield call
+
+    @cached_property
+    def _is_free(self) -> bool:
+        """Settled before the first call, which is also when a cloud model is refused or noted."""
+        if not (notice := self.cloud_notice()):
+            return is_nearby(self.address)
+        if not self._hookup.is_model_named:
+            raise ProviderError(
+                f"{notice} Such a model is used only if you name it, as openai:{self._model}."
+            )
+        self._hookup.warn(notice)
+        return False
+
+    @cached_property
+    def _ollama(self) -> Ollama | None:
+        """The server's native API, if it is Ollama."""
+        if not self.address.endswith("/v1") or "api.openai.com" in self.address:
+            return None
+        ollama = Ollama(self._client, self.address.removesuffix("/v1"), self._brief_seconds)
+        with self._explained(Call("openai", "", Usage())):
+            return ollama if ollama.is_running() else None
+
+    @cached_property
+    def _model_info(self) -> ModelInfo | None:
+        if not self._ollama:
+            return None
+        with self._explained(Call("openai", self._model, Usage())):
+            return self._ollama.describe(self._model)
+
+    @property
+    def _brief_seconds(self) -> float:
+        return min(_LISTING_SECONDS, self._hookup.settings.request_seconds)
 
     @contextmanager
     def _explained(self, call: Call) -> Iterator[None]:
@@ -77,14 +158,27 @@ class Compatible:
         said = in_brief(body.get("message") if isinstance(body, dict) else body)
         if code == 402 or error.code == "insufficient_quota":
             return ProviderError(f"The account at {self.address} has no credit left: {said}")
+        if code in (401, 403) and self._ollama:
+            return ProviderError(
+                f"Ollama refused {model} ({code}). A cloud model needs `ollama signin`, and a "
+                "proxy before Ollama may need OPENAI_API_KEY."
+            )
+        if code == 404 and model and self._ollama:
+            return ProviderError(
+                f"Ollama at {self.address} has no model {model}. Fetch one with `ollama pull`. "
+                "Its cloud models are used only if you name them."
+            )
         if code in (401, 403):  # its own words may quote part of the key
             return ProviderError(f"{server} refused the key ({code}). Check OPENAI_API_KEY.")
         if code == 404:
             lack = f"no model {model}, or the address is wrong" if model else "no list of models"
             return ProviderError(f"{server} has {lack}: {said} The address usually ends in /v1.")
         if _TOO_LONG.search(said):
+            return ProviderError(f"The request is too long for {model}: {said} {CONTEXT_REMEDY}")
+        if _OUT_OF_MEMORY.search(said):
             return ProviderError(
-                f"The request is too long for {model}: {said} Give the server a larger context."
+                f"{server} has too little memory for {model}: {said} Close what else uses the "
+                "GPU, choose a smaller model, or lower INKREEL_PROMPT_TOKENS."
             )
         wait = asked_wait(error.response.headers)
         if code in OVERLOAD_STATUSES:
@@ -109,3 +203,10 @@ class Compatible:
             max_retries=0,
             http_client=openai.DefaultHttpxClient(trust_env=not is_own),
         )
+
+
+def unload_local_models(hookup: Hookup) -> None:
+    """Free the GPU of Ollama's models, which it would keep there for five minutes."""
+    for address in {hookup.settings.openai_url, hookup.settings.embedder_url}:
+        if address:
+            Compatible("", hookup=hookup, address=address).unload_models()
