@@ -1,7 +1,7 @@
 """Providers that are hooked up to a workspace: its keys, its prices and its spending caps."""
 
+import logging
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from inkreel.providers.hookup import Hookup
@@ -11,18 +11,22 @@ from models.workspace import Workspace
 from operations.memory.embedder_choice import embedder_in_use
 from operations.money.metering import Purpose, metered
 
+log = logging.getLogger(__name__)
+
 _MAX_WAIT_SECONDS = 10
 
 
 def hookup_of(
-    workspace: Workspace, purpose: Purpose, warn: Callable[[str], None] | None = None
+    workspace: Workspace, purpose: Purpose, warn: Callable[[str], None] = log.warning
 ) -> Hookup:
     """For work that a person waits for. A run's steps have `Job.hookup`."""
-    meter = partial(metered, workspace, purpose)
-    hookup = Hookup(
-        workspace.settings, meter, catalogue=workspace.catalogue, max_wait_seconds=_MAX_WAIT_SECONDS
+    return Hookup(
+        workspace.settings,
+        partial(metered, workspace, purpose, warn=warn),
+        warn=warn,
+        catalogue=workspace.catalogue,
+        max_wait_seconds=_MAX_WAIT_SECONDS,
     )
-    return replace(hookup, warn=warn) if warn else hookup
 
 
 def embedder_of(workspace: Workspace, step: str = "embed", book_id: int | None = None) -> Embedder:

@@ -66,7 +66,7 @@ class Job:
 
         def meter(call: Call) -> AbstractContextManager[None]:
             self.pause(0)  # a cancelled run pays for nothing more
-            return metered(self.workspace, self.purpose, call)
+            return metered(self.workspace, self.purpose, call, self.warn)
 
         return Hookup(
             self.workspace.settings,

@@ -185,7 +185,7 @@ def sections(workspace: Workspace, series: str, document: Document) -> list[Resu
 
 
 def estimate(found: Estimate) -> Result:
-    return {**dataclasses.asdict(found), "dollars": found.total}
+    return {**dataclasses.asdict(found), "dollars": found.total, "warnings": found.quota_warnings}
 
 
 def run(workspace: Workspace, listed: ListedRun) -> Result:

@@ -100,7 +100,8 @@ class Remembering:
         if path.is_file():
             return Reply(*json.loads(read_text(path)))
         reply = self.model.reply(prompt)
-        write_text(path, json.dumps(astuple(reply)))
+        # An automatic choice may have moved to another model, whose name is in the key.
+        write_text(self.store.path(Kind.REPLY, self._key(prompt)), json.dumps(astuple(reply)))
         return reply
 
     def forget(self, prompt: Prompt) -> None:

@@ -1,4 +1,4 @@
-"""Prices, retirements and reuse thresholds: Inkreel's table, with the author's laid over it."""
+"""Prices, quotas, retirements and reuse thresholds: Inkreel's table, under the author's own."""
 
 import tomllib
 from collections.abc import Mapping
@@ -26,16 +26,30 @@ class Price(_Entry):
     input: _Dollars = 0
     output: _Dollars = 0
     picture: _Dollars = 0
+    picture_2k: _Dollars | None = None
+    picture_4k: _Dollars | None = None
     since: date = Field(default=date.min, alias="from")
+
+    @property
+    def by_picture_size(self) -> dict[str, float]:
+        """The price of each size that the model paints, smallest first."""
+        prices = {"1K": self.picture, "2K": self.picture_2k, "4K": self.picture_4k}
+        return {size: price for size, price in prices.items() if price is not None}
 
     def of(self, usage: Usage) -> float:
         tokens = self.input * usage.input_tokens + self.output * usage.output_tokens
-        return tokens / 1e6 + self.picture * usage.pictures
+        picture = self.by_picture_size.get(usage.picture_size, self.picture)
+        return tokens / 1e6 + picture * usage.pictures
 
 
 class Retirement(_Entry):
     successor: str
     rerouted: bool = False
+    since: date = Field(default=date.min, alias="from")
+
+    @property
+    def has_happened(self) -> bool:
+        return self.since <= date.today()  # noqa: DTZ011
 
 
 _Prices = Annotated[list[Price], BeforeValidator(lambda p: p if isinstance(p, list) else [p])]
@@ -43,6 +57,7 @@ _Prices = Annotated[list[Price], BeforeValidator(lambda p: p if isinstance(p, li
 
 class Catalogue(_Entry):
     prices: dict[str, _Prices] = {}
+    free_requests: dict[str, Annotated[int, Field(ge=0, strict=True)]] = {}
     retired: dict[str, Retirement] = {}
     reuse_distance: dict[str, Annotated[float, Field(ge=0, le=2, strict=True)]] = {}
 
@@ -55,9 +70,11 @@ class Catalogue(_Entry):
         return max(begun, key=lambda price: price.since, default=None)
 
     def retirement(self, model: str) -> str:
-        """Say what has become of a retired model; nothing, of any other."""
+        """Say what becomes of a model that is or will be retired; nothing, of any other."""
         if not (gone := self.retired.get(model)):
             return ""
+        if not gone.has_happened:
+            return f"{model} will be retired on {gone.since}. Its successor is {gone.successor}."
         if gone.rerouted:
             return f"{model} is retired, and its requests are rerouted to {gone.successor}."
         return f"{model} is retired. Its successor is {gone.successor}."

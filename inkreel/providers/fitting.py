@@ -51,7 +51,9 @@ def _merit(traits: _Traits, role: Role) -> tuple[float, ...]:
     if role is Role.WRITER:
         tier = _STRONG if traits.tier is None else traits.tier
         generation = math.floor(traits.generation)
-        return *known, traits.billions, generation, tier, traits.price, traits.generation
+        # Price tells the strength only where the name does not: an older flash can cost more.
+        price = traits.price if traits.tier is None else 0
+        return *known, traits.billions, generation, tier, price, traits.generation
     nearness = -abs(math.log(traits.billions / _BILLIONS_FOR_LOGIC)) if traits.billions else 0
     if role is Role.LOGIC:
         speed = {_FAST: 2, _SMALL: 1}.get(-1 if traits.tier is None else traits.tier, 0)

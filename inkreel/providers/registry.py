@@ -29,7 +29,7 @@ class _Entry(NamedTuple):
 _PROVIDERS = {
     "llm": {
         "gemini": _Entry("gemini.text.GeminiModel", Place.SERVICE, "gemini-3.8-flash"),
-        "openai": _Entry("compatible.text.CompatibleModel", Place.SERVICE, "gpt-4o-mini"),
+        "openai": _Entry("compatible.text.CompatibleModel", Place.SERVICE, "gpt-6-luna"),
     },
     "narrator": {
         "piper": _Entry("piper.PiperNarrator", Place.EMBEDDED, ""),

@@ -104,6 +104,8 @@ class Usage:
     output_tokens: int = 0
     """Thinking and audio included, as they are billed."""
     pictures: int = 0
+    picture_size: str = "1K"
+    """`1K`, `2K` or `4K`."""
 
 
 class Provider(Protocol):

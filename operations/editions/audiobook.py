@@ -89,7 +89,7 @@ def describe_audiobook(workspace: Workspace, slug: str) -> Audiobook:
         if texts := [line.text for line in script.unspoken(workspace)]:
             damage += script.damage(workspace)
             characters += sum(map(len, texts))
-            estimate += estimate_speech(workspace, script.narrator, "\n\n".join(texts))
+            estimate += estimate_speech(workspace, script.narrator, "\n\n".join(texts), len(texts))
     if not chapters:
         raise Conflict(f"The locked chapters of “{book.title}” have no words to narrate.")
     warnings = [

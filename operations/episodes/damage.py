@@ -11,7 +11,6 @@ from inkreel.assets import Kind
 from inkreel.errors import CostNotAccepted, Damaged
 from inkreel.integrity import is_whole
 from inkreel.providers.registry import Place, place_of
-from inkreel.providers.roles import Usage
 from inkreel.studio.narration import Line
 from models.tables import Episode, Gate, Picture, Recording
 from models.workspace import Workspace
@@ -20,7 +19,7 @@ from operations.episodes.folders import picture_file, take_file
 from operations.episodes.script import lines_of
 from operations.episodes.state import EpisodeState, SceneState, read_state
 from operations.job import Job, Overtaken
-from operations.money.estimates import Estimate, estimate_of, estimate_speech
+from operations.money.estimates import Estimate, estimate_pictures, estimate_speech
 
 
 @dataclass(frozen=True)
@@ -168,7 +167,7 @@ def _picture_damage(state: EpisodeState, target: SceneState) -> Iterator[Damage]
     elif target.scene.own_picture_id:
         yield Damage(f"{what}, “{picture.description}”", Kind.PICTURE, picture.key, is_own=True)
     elif place_of("painter", painter) is Place.SERVICE:
-        cost = estimate_of(workspace, "pictures", "painter", painter, Usage(pictures=1))
+        cost = estimate_pictures(workspace, painter, 1, (picture.width, picture.height))
         yield Damage(what, Kind.PICTURE, picture.key, cost)
     else:
         yield Damage(what, Kind.PICTURE, picture.key)

@@ -1,5 +1,7 @@
 """What paid work will cost, worked out before it begins and without calling anybody."""
 
+import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -8,14 +10,24 @@ from sqlmodel import select
 from inkreel.prose.markup import plain
 from inkreel.prose.tokens import estimate_tokens
 from inkreel.providers.fitting import Role
+from inkreel.providers.hookup import Hookup
 from inkreel.providers.network import is_nearby
-from inkreel.providers.registry import Place, narrator_for, place_of, split, with_model
+from inkreel.providers.registry import (
+    Place,
+    narrator_for,
+    place_of,
+    provider_for,
+    split,
+    with_model,
+)
 from inkreel.providers.roles import Usage
+from inkreel.settings import parse_frame_size
 from models.books import chapters_of, find_book, find_chapter, version_of
 from models.tables import Episode, StudioProject
 from models.workspace import Workspace
 from operations.episodes.state import EpisodeState, load_state
 from operations.money.metering import Cap, caps_in_force, cost_of, dollars
+from operations.money.quotas import BILLING_REMEDY, known_quota
 from operations.system.language_models import known_choice
 from operations.system.providers import chosen_providers
 
@@ -31,6 +43,9 @@ class Item:
     model: str
     dollars: float | None
     """None if the model's price is unknown."""
+    requests: int = 1
+    daily_requests: int | None = None
+    """The key's quota for the model; a free key's, while the key is not known."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +54,15 @@ class Estimate:
     """Only what is not free."""
     caps: tuple[Cap, ...] = ()
     """Those that the items would be booked against."""
+    is_key_free: bool | None = None
+    """Of the Gemini key. None if that is not known, or no item uses it."""
+    notes: tuple[str, ...] = ()
+    """Which automatic choices pass over a model, and why."""
 
     def __add__(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.items + other.items, self.caps or other.caps)
+        is_key_free = other.is_key_free if self.is_key_free is None else self.is_key_free
+        notes = tuple(dict.fromkeys(self.notes + other.notes))
+        return Estimate(self.items + other.items, self.caps or other.caps, is_key_free, notes)
 
     @property
     def total(self) -> float:
@@ -58,7 +79,35 @@ class Estimate:
         said = [f"Estimated cost: {dollars(self.total)} ({parts})."] if costs else []
         unpriced = dict.fromkeys(item.model for item in self.items if item.dollars is None)
         said += [f"The cost of {model} is unknown, as it has no price." for model in unpriced]
-        return " ".join(said + self._cap_warnings(has_unpriced=bool(unpriced)))
+        said += self._cap_warnings(has_unpriced=bool(unpriced))
+        return " ".join(said + self.quota_warnings)
+
+    @property
+    def quota_warnings(self) -> list[str]:
+        """Say what the Gemini key's quotas mean for this work."""
+        requests: Counter[tuple[str, str, int]] = Counter()
+        for item in self.items:
+            if item.daily_requests is not None:
+                requests[item.what, item.model, item.daily_requests] += item.requests
+        key = "A free key" if self.is_key_free is None else "This Gemini key"
+        said = []
+        for (what, model, daily), needed in requests.items():
+            if daily == 0:
+                said.append(f"{key} has no quota for {model}, so the {what} would fail.")
+            elif needed > daily:
+                said.append(
+                    f"{key} has {daily} requests a day for {model}, and the {what} needs about "
+                    f"{needed}: it would take {math.ceil(needed / daily)} days."
+                )
+            elif self.is_key_free:
+                said.append(
+                    f"The {what} needs about {needed} of this key's {daily} requests a day."
+                )
+        if said and self.is_key_free is None:
+            said.append("`inkreel doctor` tells whether your Gemini key is a free one.")
+        elif any(needed > daily for (_, _, daily), needed in requests.items()):
+            said.append(BILLING_REMEDY)
+        return [*self.notes, *said]
 
     def _cap_warnings(self, *, has_unpriced: bool) -> list[str]:
         said = []
@@ -72,24 +121,33 @@ class Estimate:
         return said
 
 
-def estimate_of(workspace: Workspace, what: str, role: str, setting: str, usage: Usage) -> Estimate:
+def estimate_of(
+    workspace: Workspace, what: str, role: str, setting: str, usage: Usage, requests: int = 1
+) -> Estimate:
     """`role` is a provider's, or one of the language models'."""
     is_language = role in tuple(Role)
     if place_of("llm" if is_language else role, setting) is not Place.SERVICE or usage == Usage():
         return Estimate()
     settings = workspace.settings
-    provider, model = split(
-        known_choice(workspace, Role(role), setting).setting
-        if is_language
-        else with_model(role, setting)
-    )
+    choice = known_choice(workspace, Role(role), setting) if is_language else None
+    provider, model = split(choice.setting if choice else with_model(role, setting))
     address = (role == "embedder" and settings.embedder_url) or settings.openai_url
     is_free = provider == "openai" and is_nearby(address)
     cost = cost_of(workspace.catalogue, model, usage, is_free=is_free)
-    if cost == 0:
+    # The default is OpenAI's model, and an own server will be asked for one of its own.
+    if cost == 0 or (is_free and choice and choice.why == "default"):
         return Estimate()
     with workspace.db.read() as session:
-        return Estimate((Item(what, model, cost),), tuple(caps_in_force(session, settings)))
+        caps = tuple(caps_in_force(session, settings))
+    if provider != "gemini":
+        return Estimate((Item(what, model, cost, requests),), caps)
+    quota = known_quota(workspace)
+    daily = quota.daily_requests(model, workspace.catalogue)
+    is_automatic = is_language and not split(setting)[1]  # it finds a model that the key has
+    if daily is None and quota.is_free is None and not is_automatic:
+        daily = workspace.catalogue.free_requests.get(model)
+    notes = (choice.note,) if choice and choice.note else ()
+    return Estimate((Item(what, model, cost, requests, daily),), caps, quota.is_free, notes)
 
 
 def question_usage(input_tokens: int, output_tokens: int, calls: int = 1) -> Usage:
@@ -107,23 +165,39 @@ def estimate_embedding(workspace: Workspace, texts: Iterable[str], *, whole: boo
     return estimate_of(workspace, "embedding", "embedder", embedder, Usage(tokens))
 
 
-def estimate_speech(workspace: Workspace, narrator: str, text: str) -> Estimate:
+def estimate_speech(
+    workspace: Workspace, narrator: str, text: str, min_requests: int = 1
+) -> Estimate:
     if place_of("narrator", narrator) is not Place.SERVICE:
         return Estimate()
-    usage = narrator_for(narrator).usual_usage(plain(text))
-    return estimate_of(workspace, "narration", "narrator", narrator, usage)
+    service, words = narrator_for(narrator), plain(text)
+    requests = max(min_requests, math.ceil(len(words) / service.request_characters))
+    usage = service.usual_usage(words)
+    return estimate_of(workspace, "narration", "narrator", narrator, usage, requests)
+
+
+def estimate_pictures(
+    workspace: Workspace, painter: str, pictures: int, size: tuple[int, int]
+) -> Estimate:
+    """`size` is the video's frame."""
+    if place_of("painter", painter) is not Place.SERVICE or not pictures:
+        return Estimate()
+    service = provider_for("painter", painter, Hookup(catalogue=workspace.catalogue))
+    usage = service.usual_usage(pictures, *size)
+    return estimate_of(workspace, "pictures", "painter", painter, usage, pictures)
 
 
 def estimate_episode(state: EpisodeState) -> Estimate:
     """Estimate all that the episode still lacks."""
     episode, providers = state.episode, state.episode.providers
+    size = state.video.width, state.video.height
     if episode.needs_cuts and not any(s.recording for s in state.scenes):
         count = (episode.least_scenes + episode.most_scenes) // 2
-        return _from_the_start(state.workspace, providers, state.version.text, count)
+        return _from_the_start(state.workspace, providers, state.version.text, count, size)
     workspace, needs_music = state.workspace, not state.takes
     if episode.needs_cuts:
         texts = [s.scene.text for s in state.scenes]
-        return _parts(workspace, providers, texts, texts, len(texts), needs_music)
+        return _parts(workspace, providers, texts, texts, len(texts), size, needs_music)
     from operations.episodes.outstanding import Outstanding
 
     work = Outstanding(state)
@@ -131,14 +205,14 @@ def estimate_episode(state: EpisodeState) -> Estimate:
     is_paid = place_of("narrator", providers["narrator"]) is Place.SERVICE
     unspoken = work.narration if is_paid else []
     texts = [line.utterance.text for one in unspoken for line in one.lines]
-    return _parts(workspace, providers, to_read, texts, len(work.pictures), needs_music)
+    return _parts(workspace, providers, to_read, texts, len(work.pictures), size, needs_music)
 
 
 def estimate_chapters(
     workspace: Workspace, slug: str, numbers: Collection[int] | None = None
 ) -> Estimate:
     """Estimate those chapters' episodes, begun or not. By default, all that are locked."""
-    total = Estimate()
+    total, size = Estimate(), parse_frame_size(workspace.settings.frame_size)
     with workspace.db.read() as session:
         book = find_book(session, slug)
         project = session.exec(select(StudioProject).filter_by(book_id=book.id)).first()
@@ -150,14 +224,21 @@ def estimate_chapters(
                 total += estimate_episode(load_state(workspace, session, begun))
             else:
                 text = version_of(session, chapter, chapter.locked_version).text
-                total += _from_the_start(workspace, providers, text, 10)
+                total += _from_the_start(workspace, providers, text, 10, size)
     return total
 
 
 def _from_the_start(
-    workspace: Workspace, providers: Mapping[str, str], text: str, scenes: int
+    workspace: Workspace,
+    providers: Mapping[str, str],
+    text: str,
+    scenes: int,
+    size: tuple[int, int],
 ) -> Estimate:
-    return _parts(workspace, providers, [text, *[""] * (scenes - 1)], [text], scenes, True)
+    """The text stands for all its scenes, each of which is briefed and spoken apart."""
+    to_read = [text] + ["" for _ in range(scenes - 1)]
+    to_speak = [*to_read, ""]  # and the title
+    return _parts(workspace, providers, to_read, to_speak, scenes, size, needs_music=True)
 
 
 def _parts(
@@ -166,6 +247,7 @@ def _parts(
     to_read: list[str],
     to_speak: list[str],
     pictures: int,
+    size: tuple[int, int],
     needs_music: bool,
 ) -> Estimate:
     total = Estimate()
@@ -175,6 +257,5 @@ def _parts(
     is_prompted = place_of("painter", providers["painter"]) is not Place.EMBEDDED
     if (artist := providers.get(Role.ARTIST)) and to_read and is_prompted:
         total += estimate_of(workspace, "briefs", Role.ARTIST, artist, question_usage(1500, 400))
-    total += estimate_speech(workspace, providers["narrator"], "\n\n".join(to_speak))
-    usage = Usage(pictures=pictures)
-    return total + estimate_of(workspace, "pictures", "painter", providers["painter"], usage)
+    total += estimate_speech(workspace, providers["narrator"], "\n\n".join(to_speak), len(to_speak))
+    return total + estimate_pictures(workspace, providers["painter"], pictures, size)

@@ -4,8 +4,9 @@ A call's worst case is booked before it is made, in the transaction that checks 
 side by side cannot pass it together.
 """
 
+import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -19,6 +20,9 @@ from inkreel.providers.roles import Usage
 from inkreel.settings import Settings
 from models.tables import Book, CallState, Chapter, Charge, Episode
 from models.workspace import Workspace
+from operations.money.quotas import recording_quota
+
+log = logging.getLogger(__name__)
 
 VISITORS = "visitors"
 """The step of all that visitors cause, which has a cap of its own."""
@@ -52,7 +56,9 @@ class Cap:
 
 
 @contextmanager
-def metered(workspace: Workspace, purpose: Purpose, call: Call) -> Iterator[None]:
+def metered(
+    workspace: Workspace, purpose: Purpose, call: Call, warn: Callable[[str], None] = log.warning
+) -> Iterator[None]:
     catalogue = workspace.catalogue
     most = cost_of(catalogue, call.model, call.most, is_free=call.is_free)
     with workspace.db.write() as session:
@@ -63,7 +69,13 @@ def metered(workspace: Workspace, purpose: Purpose, call: Call) -> Iterator[None
         charge.sqlmodel_update({**asdict(call.most), "cost": most})
     started = time.monotonic()
     try:
-        yield
+        if most is None:
+            warn(
+                f"The price of {call.model} is unknown, so its calls count against no spending "
+                "cap. Add the price to models.toml in the workspace."
+            )
+        with recording_quota(workspace, call):
+            yield
     finally:
         with workspace.db.write() as session:
             charge = session.get_one(Charge, charge.id)

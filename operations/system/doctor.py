@@ -29,6 +29,7 @@ from operations.hookups import embedder_of, hookup_of
 from operations.money.metering import Purpose, caps_in_force, describe_caps, dollars
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
+from operations.system.gemini_key import check_gemini_key, check_model_quota
 from operations.system.providers import STUDIO_ROLES
 from operations.system.roles import Holder, refresh_offers, role_holders
 
@@ -47,7 +48,10 @@ class Report:
 
 
 def check_up(workspace: Workspace, *, tried: frozenset[Place] = frozenset()) -> Report:
-    """Check everything without spending, and make a tiny real request of providers in `tried`."""
+    """Check everything, and make a tiny real request of providers in `tried`.
+
+    Otherwise it spends only one token, to learn that a Gemini key has billing.
+    """
     checks = [
         _check("FFmpeg", _ffmpeg),
         _check("Database and sqlite-vec", partial(_database, workspace)),
@@ -126,6 +130,8 @@ def _disk(workspace: Workspace) -> str:
 def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[Check]:
     warnings: list[str] = []
     hookup = hookup_of(workspace, Purpose("check"), warnings.append)
+    if any(split(holder.setting or "")[0] == "gemini" for holder in role_holders(workspace)):
+        yield check_gemini_key(workspace, hookup)  # first, as it bears on the automatic choices
     holders, offers, seen = role_holders(workspace), dict[str, list[str] | None](), set()
     if not any(holder.setting for holder in holders if _role(holder) == "llm"):
         detail = "None is chosen: scenes are read by word lists, and Arthur cannot write."
@@ -140,6 +146,8 @@ def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[
                 offers[service] = None
                 yield _check(service, partial(_listing, provider, service, offers))
             checks.append(_model_id(name, holder, offers[service], service, hookup))
+            if service == "Gemini":
+                checks += check_model_quota(workspace, holder)
         elif isinstance(provider, Checkable):
             checks += provider.checks()
         else:
@@ -176,7 +184,10 @@ def _model_id(
 ) -> Check:
     model, is_own = split(holder.setting or "")[1], service != "Gemini" and is_nearby(service)
     if fate := hookup.catalogue.retirement(model):
-        return Check(name, Outcome.FAILED, f"{fate} Change {holder.named_by}, or remove it.")
+        outcome = (
+            Outcome.FAILED if hookup.catalogue.retired[model].has_happened else Outcome.UNCHECKED
+        )
+        return Check(name, outcome, f"{fate} Change {holder.named_by}, or remove it.")
     if offered is None:
         return Check(name, Outcome.UNCHECKED, f"{model}: there is no list to look it up in.")
     if holder.why == "default" and offered:

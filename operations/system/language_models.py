@@ -1,6 +1,7 @@
 """The model for each language role: the author's choice, or the best fit of those on offer."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,17 +9,19 @@ from pathlib import Path
 
 from inkreel import files
 from inkreel.assets import key_of
-from inkreel.errors import InvalidInput, ProviderError
+from inkreel.errors import InvalidInput, NoQuota, ProviderError
 from inkreel.providers.fitting import Role, rank
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.network import is_nearby
-from inkreel.providers.registry import language_model_for, split, with_model
-from inkreel.providers.roles import LanguageModel
+from inkreel.providers.registry import language_model_for, provider_for, split, with_model
+from inkreel.providers.roles import LanguageModel, Prompt, Reply
 from models.tables.columns import now
 from models.workspace import Workspace
+from operations.money.quotas import known_quota
 
 _KEPT = timedelta(days=7)
 _KEPT_FOR_OWN_SERVER = timedelta(minutes=1)  # its models come and go at the author's word
+_REFUSAL_KEPT = timedelta(minutes=10)  # billing can be turned on at any time
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,41 @@ class Choice:
     setting: str
     why: str
     """`your choice`, `best fit` or `default`."""
+    skipped: tuple[str, ...] = ()
+    """Models that rank higher, but for which the key has no quota."""
+
+    @property
+    def note(self) -> str:
+        if not self.skipped:
+            return ""
+        return (
+            f"This Gemini key has no quota for {', '.join(self.skipped)}, "
+            f"so the next in rank is used: {split(self.setting)[1]}."
+        )
+
+
+class _BestFitModel:
+    """An automatic choice, which chooses again if the key proves to have no quota for it."""
+
+    def __init__(self, choose: Callable[[], LanguageModel]) -> None:
+        self._choose, self._model = choose, choose()
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    def offered_models(self) -> list[str]:
+        return self._model.offered_models()
+
+    def reply(self, prompt: Prompt) -> Reply:
+        while True:
+            model = self._model
+            try:
+                return model.reply(prompt)
+            except NoQuota:
+                self._model = self._choose()
+                if self._model.name == model.name:
+                    raise
 
 
 def model_for(workspace: Workspace, role: Role, setting: str, hookup: Hookup) -> LanguageModel:
@@ -44,7 +82,20 @@ def model_for(workspace: Workspace, role: Role, setting: str, hookup: Hookup) ->
         except ProviderError as error:
             stand_in = known_choice(workspace, role, setting).setting
             hookup.warn(f"The list of models cannot be had, so {stand_in} stands in. {error}")
-    return language_model_for(known_choice(workspace, role, setting).setting, hookup)
+    if model or provider != "gemini":
+        return language_model_for(known_choice(workspace, role, setting).setting, hookup)
+
+    def choose() -> LanguageModel:
+        choice = known_choice(workspace, role, setting)
+        if choice.note:
+            hookup.warn(choice.note)
+        return language_model_for(choice.setting, hookup)
+
+    skipped = known_choice(workspace, role, setting).skipped
+    if skipped and now() - known_quota(workspace).learnt_at > _REFUSAL_KEPT:
+        with suppress(ProviderError):  # what was last learnt stands
+            probe_quota(skipped[0], hookup)
+    return _BestFitModel(choose)
 
 
 def known_choice(workspace: Workspace, role: Role, setting: str) -> Choice:
@@ -53,9 +104,18 @@ def known_choice(workspace: Workspace, role: Role, setting: str) -> Choice:
     if model:
         return Choice(setting, "your choice")
     offer = known_offer(workspace, provider)
-    if ranked := rank(offer.models if offer else [], role, workspace.catalogue):
-        return Choice(f"{provider}:{ranked[0]}", "best fit")
+    quota, catalogue = known_quota(workspace), workspace.catalogue
+    ranked = rank(offer.models if offer else [], role, catalogue)
+    for place, candidate in enumerate(ranked):
+        if provider != "gemini" or quota.daily_requests(candidate, catalogue) != 0:
+            return Choice(f"{provider}:{candidate}", "best fit", tuple(ranked[:place]))
     return Choice(with_model("llm", setting), "default")
+
+
+def probe_quota(model: str, hookup: Hookup) -> None:
+    """Send the smallest request, so that the meter learns whether the key may use the model."""
+    with suppress(NoQuota):
+        provider_for("llm", f"gemini:{model}", hookup).probe()
 
 
 def known_offer(workspace: Workspace, provider: str) -> Offer | None:

@@ -5,8 +5,9 @@ from datetime import date
 import pytest
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.catalogue import load_catalogue
+from inkreel.providers.catalogue import catalogue_with, load_catalogue
 from inkreel.providers.fitting import Role, rank
+from inkreel.providers.registry import provider_names, split, with_model
 from inkreel.providers.roles import Usage
 
 
@@ -16,6 +17,23 @@ def test_a_price_follows_its_date_and_a_rerouted_model_its_successor():
     assert [catalogue.price("gemini-3.8-flash", day).of(million) for day in days] == [4.5, 9]
     assert catalogue.price("gemini-2.5-flash") == catalogue.price("gemini-3.5-flash-lite")
     assert catalogue.price("unheard-of") is None
+
+
+@pytest.mark.parametrize("role", ["llm", "narrator", "painter", "embedder"])
+def test_every_services_default_has_a_price_and_is_not_being_retired(role):
+    catalogue = load_catalogue()
+    for provider in {"gemini", "openai"} & set(provider_names(role)):
+        model = split(with_model(role, provider))[1]
+        assert catalogue.price(model) and not catalogue.retirement(model), model
+
+
+def test_a_retirement_is_announced_before_its_day():
+    own = """[retired]
+    a = { successor = "c", from = 2999-01-14 }
+    b = { successor = "c", from = 2001-01-14 }"""
+    catalogue = catalogue_with(own, "own")
+    assert catalogue.retirement("a") == "a will be retired on 2999-01-14. Its successor is c."
+    assert catalogue.retirement("b") == "b is retired. Its successor is c."
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -50,6 +68,7 @@ def test_a_bad_table_is_named(tmp_path, own, explanation):
             "gemini-embedding-2 gemini-flash-latest gemini-nano-banana-2.1",
             ["gemini-3.8-flash", "gemini-4-carbon", "gemini-4-hydrogen"],
         ),
+        ("gemini-3.5-flash gemini-3.7-flash gemini-3.8-flash", ["gemini-3.8-flash"] * 3),
         (
             "llama3.3:70b nomic-embed-text:latest qwen3:8b smollm2:360m",
             ["qwen3:8b", "llama3.3:70b", "qwen3:8b"],

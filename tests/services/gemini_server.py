@@ -29,6 +29,7 @@ _CONFIG = {
     *("maxOutputTokens", "thinkingConfig", "responseMimeType", "responseJsonSchema", "seed"),
     *("responseModalities", "speechConfig", "imageConfig", "temperature"),
 }
+_PICTURE_TOKENS = {"1K": 1120, "2K": 1680, "4K": 3780}
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED"}
 
 
@@ -40,6 +41,8 @@ class GeminiServer(Loopback):
         self.spoken, self.painted, self.embedded = [], [], []
         self.speech_left = 10**6
         """Of the daily quota."""
+        self.is_free, self.without_quota = False, set()
+        """A free key has no quota for pictures and Gemini 4. Any key may lack it for others."""
 
     @property
     def settings(self):
@@ -69,10 +72,18 @@ class GeminiServer(Loopback):
         config = body.get("generationConfig", {})
         _require(set(config) <= _CONFIG, f"Unknown names: {set(config) - _CONFIG}.")
         _require(body["contents"][-1].get("role") == "user", "A closing model turn is refused.")
+        if model in self.without_quota or (self.is_free and re.search("banana|gemini-4", model)):
+            return self._over_daily_quota(model, 0)
         if _is_filtered(body):
             return Response({"promptFeedback": {"blockReason": "SAFETY"}})
         make = self._speak if "tts" in model else self._paint if "banana" in model else self._write
         return make(model, body, config)
+
+    def _over_daily_quota(self, model, limit):
+        metric = "generate_content_free_tier_requests" if self.is_free else "requests_per_day"
+        quota = "GenerateRequestsPerDayPerProjectPerModel" + ("-FreeTier" if self.is_free else "")
+        message = f"Quota exceeded for metric: {metric}, limit: {limit}, model: {model}"
+        return over_quota(quota, message=message)
 
     def _page(self, query):
         start = int(query.get("pageToken", 0))
@@ -88,6 +99,8 @@ class GeminiServer(Loopback):
         _require(config.get("maxOutputTokens", 0) <= 65_536, "maxOutputTokens is too large.")
         _require(not re.search(r"'(minLength|pattern|\$ref)':", str(schema)), "Bad schema.")
         _require(not schema or config["responseMimeType"] == "application/json", "Bad MIME type.")
+        if config.get("maxOutputTokens") == 1:  # thinking takes it
+            return reply(None, "MAX_TOKENS", model=model, tokens=(2, 0, 1))
         instructions = _text_of(body.get("systemInstruction", {"parts": []}))
         question = Question(model, instructions, _text_of(body["contents"][-1]), schema)
         text = self.answers(question)
@@ -102,7 +115,7 @@ class GeminiServer(Loopback):
         text, part = _text_of(body["contents"][-1]), body["contents"][-1]["parts"][0]
         _require(len(text) <= 4 * 8192, "The input token count exceeds the maximum.")
         if self.speech_left <= 0:
-            return over_quota("GenerateRequestsPerDayPerProjectPerModel")
+            return self._over_daily_quota(model, 10 if self.is_free else 100)
         self.speech_left -= 1
         style = part.get("speechMetadata", {}).get("style")
         self.spoken.append({"text": text, "voice": voice, "style": style})
@@ -113,14 +126,21 @@ class GeminiServer(Loopback):
 
     def _paint(self, model, body, config):
         _require("IMAGE" in config.get("responseModalities", ()), "This model only paints.")
-        _require(config["imageConfig"]["imageSize"] in ("1K", "2K", "4K"), "Bad image size.")
-        size = {"16:9": (1376, 768), "9:16": (768, 1376)}[config["imageConfig"]["aspectRatio"]]
+        _require(
+            (asked := config["imageConfig"]["imageSize"]) in _PICTURE_TOKENS, "Bad image size."
+        )
+        sides = {"16:9": (1376, 768), "9:16": (768, 1376)}[config["imageConfig"]["aspectRatio"]]
+        size = tuple(side * int(asked[0]) for side in sides)
         self.painted.append(prompt := _text_of(body["contents"][-1]))
         chance = np.random.default_rng([zlib.crc32(prompt.encode()), config.get("seed", 0)])
         picture = Image.fromarray(chance.integers(0, 255, (6, 9, 3), np.uint8)).resize(size)
         picture.save(jpeg := io.BytesIO(), "JPEG")
         parts = [{"text": "Here it is."}, inline(jpeg.getvalue(), "image/jpeg")]
-        return reply(parts, model=model, tokens=(len(prompt) // 4, 1120, 0))
+        own = _PICTURE_TOKENS[asked]
+        response = reply(parts, model=model, tokens=(len(prompt) // 4, own + 3, 200))
+        details = [{"modality": "IMAGE", "tokenCount": own}]
+        response.body["usageMetadata"]["candidatesTokensDetails"] = details
+        return response
 
     def _embed(self, model, requests):
         _require(len(requests) <= 100, "At most 100 requests can be in one batch.")

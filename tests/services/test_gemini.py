@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from inkreel.errors import InvalidInput, ProviderError, QuotaSpent
-from inkreel.providers.registry import language_model_for
+from inkreel.providers.catalogue import catalogue_with
+from inkreel.providers.registry import language_model_for, painter_for
 from inkreel.providers.roles import PictureBrief, Prompt, Reply, Usage
 from inkreel.settings import Settings
 from models.workspace import Workspace
@@ -335,6 +336,33 @@ def test_a_picture_is_ordered_wide_with_its_style_and_looks(gemini, watched):
     assert watched.provider("painter", "gemini").paint(BRIEF).size == (1376, 768)
     assert gemini.painted[0].startswith("Oils. A ferry. Ilka: red coat.")
     assert [call.used.pictures for call in watched.calls] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("frame", "painted", "dollars"),
+    [((1280, 720), (1376, 768), 0.0336), ((1920, 1080), (2752, 1536), 0.0504)],
+)
+def test_a_picture_fills_its_frame_and_its_own_tokens_are_paid_once(
+    watched, frame, painted, dollars
+):
+    brief = replace(BRIEF, width=frame[0], height=frame[1])
+    assert watched.provider("painter", "gemini").paint(brief).size == painted
+    (call,) = watched.calls
+    price = watched.hookup.catalogue.price(call.model)
+    tokens = 1.5 * (len(brief.prompt) // 4) + 7.5 * (3 + 200)
+    assert price.of(call.used) == pytest.approx(dollars + tokens / 1e6)
+    assert price.of(call.most) > price.of(call.used)
+
+
+@pytest.mark.parametrize(
+    ("entry", "dollars"), [("{ picture = 0.04 }", 0.04), ("{ output = 30 }", 30 * 1323 / 1e6)]
+)
+def test_a_painter_with_no_price_for_2k_is_asked_for_1k_and_is_not_free(watched, entry, dollars):
+    catalogue = catalogue_with(f'[prices]\n"gemini-nano-banana-2.1" = {entry}', "own")
+    painter = painter_for("gemini", replace(watched.hookup, catalogue=catalogue))
+    assert painter.paint(replace(BRIEF, width=1920, height=1080)).size == (1376, 768)
+    (call,) = watched.calls
+    assert catalogue.price(call.model).of(call.used) == pytest.approx(dollars)
 
 
 def test_a_blocked_picture_quotes_its_description(gemini, watched):

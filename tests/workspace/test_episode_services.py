@@ -68,7 +68,7 @@ def test_an_episode_is_estimated_made_and_accounted_for(paid, gemini):
     assert run.notes[0].startswith("Estimated cost: $0.1")
     by_step = {row.name: row for row in spending(studio.workspace, "step").rows}
     assert set(by_step) == {"segment", "narrate", "paint", "compose"}
-    assert by_step["paint"].cost == pytest.approx(3 * 0.0336, abs=0.003)
+    assert by_step["paint"].cost == pytest.approx(3 * (0.0336 + 203 * 7.5e-6), abs=0.001)
     (whole,) = spending(studio.workspace, "episode").rows
     assert whole.name == "low-tide, chapter 1" and whole.seconds > 0
 
@@ -197,8 +197,10 @@ def test_calls_side_by_side_cannot_pass_a_cap_together(tmp_path):
 
 def test_an_unknown_price_is_shown_as_unknown_and_cannot_pass_a_cap(tmp_path):
     workspace, call = Workspace(tmp_path, Settings()), Call("gemini", "new-model", Usage(9, 9))
-    with metered(workspace, Purpose("segment"), call):
+    warnings = []
+    with metered(workspace, Purpose("segment"), call, warnings.append):
         call.used = call.most
+    assert "new-model is unknown, so its calls count against no spending cap" in warnings[0]
     assert spending(workspace).rows[0].in_words == "unknown"
     workspace.settings.monthly_cap = 100
     with pytest.raises(InkreelError, match="price of new-model is unknown"):

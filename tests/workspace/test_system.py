@@ -47,11 +47,13 @@ def test_the_best_fit_is_cached_until_refreshed_and_the_authors_choice_wins(gemi
     assert writer() == "gemini:gemini-4-hydrogen"
 
 
-def test_the_doctor_spends_nothing_until_asked_and_then_once_for_each(gemini, tmp_path):
+def test_the_doctor_spends_one_token_until_asked_and_then_once_for_each(gemini, tmp_path):
     settings = {"llm": "gemini:gemini-3.8-flash", "narrator": "gemini", "embedder": "gemini"}
     checks = checks_of(tmp_path, **settings, **gemini.settings)
     assert Outcome.FAILED not in {check.outcome for check in checks.values()}
-    assert {request.method for request in gemini.requests} == {"GET"}
+    (probe,) = [request for request in gemini.requests if request.method == "POST"]
+    assert probe.json["generationConfig"] == {"maxOutputTokens": 1}
+    gemini.requests.clear()
     checks = checks_of(tmp_path, [Place.SERVICE], **settings, **gemini.settings)
     assert "3072 dimensions" in checks["Embedder, tried"].detail
     assert sum(request.method == "POST" for request in gemini.requests) == 3

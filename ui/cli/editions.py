@@ -100,7 +100,8 @@ def _show_estimate(slug: str, as_json: bool) -> None:
     found = describe_audiobook(open_workspace(), slug)
     warn(found.warnings)
     is_priced = all(item.dollars is not None for item in found.estimate.items)
-    result = {"book": slug, "characters": found.unspoken_characters, "warnings": found.warnings}
+    warnings = [*found.warnings, *found.estimate.quota_warnings]
+    result = {"book": slug, "characters": found.unspoken_characters, "warnings": warnings}
     show(
         result | {"dollars": found.estimate.total if is_priced else None},
         as_json,

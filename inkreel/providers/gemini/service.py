@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from inkreel.errors import ProviderError
-from inkreel.providers.gemini.faults import explain_refusal
+from inkreel.providers.gemini.faults import explain_refusal, names_free_tier
 from inkreel.providers.hookup import Call, Hookup
 from inkreel.providers.network import in_brief, is_nearby
 from inkreel.providers.retrying import Passing, with_retries
@@ -60,7 +60,7 @@ class Gemini:
             candidate = next(iter(reply.candidates or []), None)
             content = candidate.content if candidate else None
             parts = [part for part in (content and content.parts) or [] if not part.thought]
-            call.used = _usage(reply, parts, most)
+            call.used = self._usage(reply, parts, most)
             self._notice_rerouting(call, reply.model_version or "")
         if reply.prompt_feedback and (reason := reply.prompt_feedback.block_reason):
             raise Blocked(f"Gemini blocked the request ({reason.value}).")
@@ -86,6 +86,7 @@ class Gemini:
             yield
         except errors.APIError as error:
             call.used = Usage()
+            call.is_free_tier = names_free_tier(error)
             raise explain_refusal(error, call.model, self._hookup.catalogue) from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             call.used = Usage()
@@ -102,6 +103,14 @@ class Gemini:
             raise Passing(
                 f"What came from {where} is not a reply of its API. A proxy may be in the way."
             ) from None
+
+    def _usage(
+        self, reply: types.GenerateContentResponse, parts: list[types.Part], most: Usage
+    ) -> Usage:
+        if not (counts := reply.usage_metadata):
+            return most if parts else Usage()
+        output = (counts.candidates_token_count or 0) + (counts.thoughts_token_count or 0)
+        return Usage(counts.prompt_token_count or 0, output)
 
     def _notice_rerouting(self, call: Call, served_by: str) -> None:
         served_by = served_by.removeprefix("models/")
@@ -134,11 +143,3 @@ class Gemini:
 def _is_version_of(served_by: str, model: str) -> bool:
     suffix = served_by.removeprefix(model)
     return served_by.startswith(model) and not suffix.strip("-0123456789")
-
-
-def _usage(reply: types.GenerateContentResponse, parts: list[types.Part], most: Usage) -> Usage:
-    if not (counts := reply.usage_metadata):
-        return most if parts else Usage()
-    pictures = min(most.pictures, sum(bool(part.inline_data) for part in parts))
-    output = (counts.candidates_token_count or 0) + (counts.thoughts_token_count or 0)
-    return Usage(counts.prompt_token_count or 0, output, pictures)

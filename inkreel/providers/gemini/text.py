@@ -1,6 +1,7 @@
 """Gemini's language models."""
 
 import re
+from functools import partial
 from typing import Any
 
 from inkreel.errors import ProviderError
@@ -20,6 +21,11 @@ _CUT_OFF = ("MAX_TOKENS", "CONTINUATION")
 class GeminiModel(Gemini):
     def reply(self, prompt: Prompt) -> Reply:
         return with_retries(lambda: self._request(prompt), self._hookup)
+
+    def probe(self) -> None:
+        """Ask for one token, which shows whether the key has any quota for the model."""
+        request = partial(self._generate, "Hi", Usage(most_tokens("Hi"), 1), max_output_tokens=1)
+        with_retries(request, self._hookup, retries=0)
 
     def _request(self, prompt: Prompt) -> Reply:
         room = min(prompt.most_tokens + _THINKING_TOKENS[prompt.effort], _MOST_OUTPUT_TOKENS)

@@ -35,7 +35,7 @@ def check() -> None:
 def health() -> None:
     if not (report := last_report(workspace)):
         text.empty(
-            "Not checked yet", "“Refresh and optimise” checks everything, and costs nothing."
+            "Not checked yet", "“Refresh and optimise” checks everything, for far less than a cent."
         )
         return
     text.note(f"Checked {text.moment(report.made_at)}")
