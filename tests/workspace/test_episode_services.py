@@ -42,6 +42,11 @@ def spoken(gemini):
     return sorted(request["text"] for request in gemini.spoken)
 
 
+def cost_of_pictures(studio):
+    (row,) = [row for row in spending(studio.workspace, "model").rows if "banana" in row.name]
+    return row.cost
+
+
 def test_an_episode_is_estimated_made_and_accounted_for(paid, gemini):
     studio = paid()
     estimate = estimate_chapters(studio.workspace, "low-tide", [1])
@@ -68,7 +73,7 @@ def test_an_episode_is_estimated_made_and_accounted_for(paid, gemini):
     assert run.notes[0].startswith("Estimated cost: $0.1")
     by_step = {row.name: row for row in spending(studio.workspace, "step").rows}
     assert set(by_step) == {"segment", "narrate", "paint", "compose"}
-    assert by_step["paint"].cost == pytest.approx(3 * (0.0336 + 203 * 7.5e-6), abs=0.001)
+    assert cost_of_pictures(studio) == pytest.approx(3 * (0.0336 + 203 * 7.5e-6), abs=0.0005)
     (whole,) = spending(studio.workspace, "episode").rows
     assert whole.name == "low-tide, chapter 1" and whole.seconds > 0
 
@@ -144,18 +149,17 @@ def test_an_overload_is_shown_while_it_lasts_and_then_parks_the_run(paid, gemini
     assert (shown[-1]["state"], shown[-1]["error"]) == (RunState.RUNNING, None)
     run = list_runs(studio.workspace)[0].run
     assert run.state is RunState.PARKED and run.resume_at and "tried 10 times" in run.error
-    by_step = {row.name: row for row in spending(studio.workspace, "step").rows}
-    assert by_step["paint"].cost < 0.001  # the descriptions' vectors
+    assert cost_of_pictures(studio) == 0
     gemini.answer = answer
     studio.produce()
     assert studio.state().status == "stored" and len(spoken(gemini)) == 4
 
 
 def test_a_cap_stops_the_run_before_the_call_that_would_pass_it(paid, gemini):
-    studio = paid(monthly_cap=0.09)
+    studio = paid(monthly_cap=0.125)
     with pytest.raises(CapReached, match="INKREEL_MONTHLY_CAP"):
         studio.produce(scenes=THREE)
-    assert len(gemini.painted) == 2 and spending(studio.workspace).this_month <= 0.09
+    assert len(gemini.painted) == 2 and spending(studio.workspace).this_month <= 0.125
     studio.workspace.settings.monthly_cap = 1
     studio.produce()
     assert len(gemini.painted) == 3
