@@ -2,10 +2,12 @@
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
 
+OLDEST_PYTHON, TOO_NEW_PYTHON = (3, 11, 5), (3, 15)
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
@@ -38,9 +40,25 @@ def set_up() -> None:
         stamp.touch()
 
 
+def unsupported_python() -> str:
+    """Say which Python to use, if this one cannot install the dependencies."""
+    if not OLDEST_PYTHON <= sys.version_info[:3] < TOO_NEW_PYTHON:
+        python = "py -3.14" if sys.platform == "win32" else "python3.14"
+        return (
+            f"Inkreel needs Python 3.11.5 to 3.14, and this is {platform.python_version()}. "
+            f"Install 3.14 from python.org, and run `{python} dev.py {' '.join(sys.argv[1:])}`."
+        )
+    if sys.platform == "darwin" and platform.machine() == "x86_64":
+        return (
+            "This Python is for Intel Macs, for which several of Inkreel's dependencies are not "
+            "built. On Apple silicon, install Python 3.14 from python.org, and use that."
+        )
+    return ""
+
+
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Inkreel needs Python 3.11 or newer; this is {sys.version.split()[0]}.")
+    if reason := unsupported_python():
+        sys.exit(reason)
     if len(sys.argv) != 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
     set_up()
