@@ -3,27 +3,22 @@
 import gc
 import os
 import re
-import shutil
-import subprocess
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
+from inkreel.providers.downloads import causes_of, download_failure
 from inkreel.providers.hookup import Hookup
+from inkreel.providers.torch_builds import nvidia_smi
 
-_TORCH_REMEDY = (
-    "In Inkreel's environment, uninstall torch, then install torch 2.7 or later with the command "
-    "that pytorch.org gives for CUDA 12.8 (see docs/setup.md)."
-)
-_TOKEN_REMEDY = (
-    "make a token of type Read at https://huggingface.co/settings/tokens, and set HF_TOKEN to it "
-    "in the workspace's .env"
-)
+SETUP_GPU = "inkreel setup gpu"
+
+_TORCH_REMEDY = f"Run `{SETUP_GPU}`, which installs the torch that suits this machine."
 _CLOSE_OTHERS = "Close what else uses the GPU, such as ACE-Step, a local language model or a game."
 _LEAST_FREE_GIGABYTES = 8
 _UNHOOKED = Hookup()
@@ -60,18 +55,10 @@ def require_gpu_extra(*packages: str) -> None:
     # The hub's client reads this once, when it is imported.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if missing := [name for name in packages if find_spec(name) is None]:
-        raise ProviderError(missing_extra(missing, sys.platform))
-
-
-def missing_extra(missing: Sequence[str], platform: str) -> str:
-    remedy = (
-        f"Local models need Inkreel's `gpu` extra. Missing: {', '.join(missing)}. "
-        'In Inkreel\'s folder, run `pipx install --force ".[gpu]"`, or in its virtual environment '
-        '`pip install ".[gpu]"`'
-    )
-    if platform == "win32":
-        return f"{remedy}. On Windows that brings a torch for the CPU only. {_TORCH_REMEDY}"
-    return f"{remedy} (see docs/setup.md)."
+        raise ProviderError(
+            f"Local models need Inkreel's `gpu` extra. Missing: {', '.join(missing)}. "
+            f"Run `{SETUP_GPU}` to install it."
+        )
 
 
 def hub_token(hookup: Hookup) -> str | None:
@@ -106,14 +93,8 @@ def installed_torch() -> Torch:
 
 def nvidia_card() -> Card | None:
     # Asking torch for the free memory would take some of it for as long as this process lives.
-    if not (program := shutil.which("nvidia-smi")):
-        return None
-    query = [program, "--query-gpu=name,memory.free,memory.total", "--format=csv,noheader,nounits"]
-    try:
-        report = subprocess.check_output(query, encoding="utf-8", errors="replace", timeout=20)
-    except (OSError, subprocess.SubprocessError):
-        return None
-    return card_in(report)
+    query = "--query-gpu=name,memory.free,memory.total"
+    return card_in(nvidia_smi(query, "--format=csv,noheader,nounits"))
 
 
 def card_in(report: str) -> Card | None:
@@ -135,10 +116,7 @@ def architecture_fault(torch: Torch) -> str:
     needs = f"the {torch.gpu_name}, which needs sm_{card[0]}{card[1]}"
     has = f"it was built for {', '.join(torch.architectures)}"
     if card < min(at for _, at in built):
-        return (
-            f"torch {torch.version} no longer supports {needs}: {has}. Install the build for "
-            "the oldest CUDA that pytorch.org offers (see docs/setup.md)."
-        )
+        return f"torch {torch.version} no longer supports {needs}: {has}. {_TORCH_REMEDY}"
     return f"torch {torch.version} is too old for {needs}: {has}. {_TORCH_REMEDY}"
 
 
@@ -219,7 +197,7 @@ def explained(hookup: Hookup = _UNHOOKED, model: str = "") -> Iterator[None]:
     except InkreelError:
         raise
     except Exception as error:
-        causes = _causes(error)
+        causes = causes_of(error)
         # Their frames would keep the model on the GPU for as long as the error lives.
         for cause in causes:
             traceback.clear_frames(cause.__traceback__)
@@ -227,11 +205,11 @@ def explained(hookup: Hookup = _UNHOOKED, model: str = "") -> Iterator[None]:
         if _FULL_GPU.search(said):
             raise OutOfMemory(f"The GPU ran out of memory. {_CLOSE_OTHERS}") from None
         quoted = f"{type(error).__name__}: {' '.join(str(error).split()[:50])}"
-        message = (
-            next((f"{fix} ({quoted})" for sign, fix in _FAULTS if re.search(sign, said)), "")
-            or _hub_fault(causes, model, has_token=bool(hub_token(hookup)))
-            or f"{model or 'The model'} failed with {quoted}"
-        )
+        if remedy := remedy_for(said):
+            message = f"{remedy} ({quoted})"
+        else:
+            message = download_failure(error, model, has_token=bool(hub_token(hookup)))
+        message = message or f"{model or 'The model'} failed with {quoted}"
         # The original is dropped too, as it may quote the token.
         message = re.sub(r"\bhf_[A-Za-z0-9]{20,}", "[secret]", message)
         raise ProviderError(hookup.settings.without_secrets(message)) from None
@@ -258,11 +236,6 @@ _FAULTS = (
         f"Redistributable. If that does not help: {_TORCH_REMEDY}",
     ),
     (
-        "no space left on device|not enough space on the disk",
-        "The disk is too full for the model's download. Make room, or set HF_HOME in the "
-        "environment to a folder on a larger disk. Finished files are kept.",
-    ),
-    (
         "safetensorerror|unable to load weights",
         "A file of the model is damaged. Delete the model's folder, and download it again.",
     ),
@@ -274,49 +247,6 @@ _FAULTS = (
 )
 
 
-def _causes(error: BaseException) -> list[BaseException]:
-    """diffusers and transformers wrap the hub's errors in plain ones."""
-    causes = [error]
-    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
-        causes.append(cause)
-    return causes
-
-
-def _hub_fault(causes: Sequence[BaseException], model: str, *, has_token: bool) -> str:
-    from huggingface_hub import errors
-    from huggingface_hub.utils import httpx
-
-    def among(*kinds: type[BaseException]) -> bool:
-        return any(isinstance(cause, kinds) for cause in causes)
-
-    refusal = next((cause for cause in causes if isinstance(cause, errors.HfHubHTTPError)), None)
-    status = refusal.response.status_code if refusal else None
-    address = refusal.response.url if refusal else None
-    model = model or getattr(refusal, "repo_id", None) or "the model"
-    if among(errors.GatedRepoError):
-        return gated_remedy(model, has_token=has_token)
-    if among(errors.RepositoryNotFoundError):
-        return (
-            f"huggingface.co has no model called {model}. Check its spelling. "
-            f"If it is private, {_TOKEN_REMEDY}."
-        )
-    if among(errors.RemoteEntryNotFoundError):
-        return f"{model} is not in the format needed, as there is no {address}. Choose another."
-    if status in (401, 403):
-        return f"huggingface.co refused the token for {model}. To mend that, {_TOKEN_REMEDY}."
-    if status and (status == 429 or status >= 500):
-        return f"huggingface.co cannot serve {model} just now (HTTP {status}). Try again later."
-    unreached = httpx.TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError
-    if status is None and among(*unreached, errors.XetDownloadError, errors.FileMetadataError):
-        return (
-            f"Could not reach huggingface.co to download {model}. Check the connection, and that "
-            "HF_HUB_OFFLINE is not set, then try again. Finished files are kept."
-        )
-    return ""
-
-
-def gated_remedy(model: str, *, has_token: bool) -> str:
-    accept = f"The download of {model} is gated. Accept its terms at https://huggingface.co/{model}"
-    if has_token:
-        return f"{accept} with the account of your HF_TOKEN. If you have, {_TOKEN_REMEDY}."
-    return f"{accept}, {_TOKEN_REMEDY}."
+def remedy_for(message: str) -> str:
+    """Return the remedy for an error of torch's, or nothing if it is not a known one."""
+    return next((remedy for sign, remedy in _FAULTS if re.search(sign, message.lower())), "")

@@ -53,11 +53,14 @@ def voice_files(voice: str) -> tuple[Path, Path]:
     folder = check_voice(voice).expand(r"\g<language>/\g<locale>/\g<speaker>/\g<quality>")
     try:
         settings = model_file(REPOSITORY, f"{folder}/{voice}.onnx.json")
+        return settings, model_file(REPOSITORY, f"{folder}/{voice}.onnx")
     except NotFound as error:
         raise NotFound(f"Piper has no voice {voice}. Choose one from {CATALOGUE}.") from error
     except ProviderError as error:
-        raise ProviderError(f"{error} If {voice} is misspelt, choose another voice.") from error
-    return settings, model_file(REPOSITORY, f"{folder}/{voice}.onnx")
+        raise ProviderError(
+            f"{error} Or fetch {voice}.onnx and {voice}.onnx.json from {CATALOGUE} some other "
+            "way, and give the path of the first as the voice."
+        ) from error
 
 
 def reachable_by_espeak(data: Path) -> Path:

@@ -37,13 +37,8 @@ def explanation(error, hookup=None):
 
 
 def test_a_missing_extra_names_the_packages_and_the_command():
-    with pytest.raises(ProviderError, match=r"Missing: not_installed\. .*\[gpu\]"):
+    with pytest.raises(ProviderError, match=r"Missing: not_installed\. .*inkreel setup gpu"):
         card.require_gpu_extra("json", "not_installed")
-
-
-def test_only_windows_is_sent_for_a_cuda_build_of_torch():
-    assert "pytorch.org gives for CUDA 12.8" in card.missing_extra(["torch"], "win32")
-    assert "CUDA" not in card.missing_extra(["torch"], "darwin")
 
 
 @pytest.mark.parametrize(
@@ -62,14 +57,14 @@ def test_a_gpu_that_torch_has_code_for_is_used_without_a_word(monkeypatch, torch
 
 
 def test_a_torch_too_old_for_the_card_is_refused_with_the_remedy(monkeypatch):
-    with pytest.raises(ProviderError, match=r"too old for the .*5070.*sm_120.*CUDA 12\.8"):
+    with pytest.raises(ProviderError, match=r"too old for the .*5070.*sm_120.*setup gpu"):
         chosen(monkeypatch, torch_with(CUDA_126))
 
 
-def test_a_card_too_old_for_torch_is_not_sent_to_a_newer_build():
+def test_a_card_too_old_for_torch_is_told_from_a_torch_too_old():
     fault = card.architecture_fault(torch_with(CUDA_128, (6, 1)))
     assert "no longer supports" in fault
-    assert "12.8" not in fault
+    assert "inkreel setup gpu" in fault
 
 
 @pytest.mark.parametrize(
@@ -111,7 +106,7 @@ def test_without_torch_cuda_cannot_be_checked(monkeypatch):
     monkeypatch.setattr(card, "find_spec", lambda _: None)
     torch, cuda, _ = card.card_checks()
     assert (torch.outcome, cuda.outcome) == (Outcome.FAILED, Outcome.UNCHECKED)
-    assert "[gpu]" in torch.detail
+    assert "inkreel setup gpu" in torch.detail
 
 
 @needs("torch")
@@ -124,7 +119,7 @@ def test_checks_read_the_installed_torch():
 @pytest.mark.parametrize(
     ("error", "remedy"),
     [
-        (RuntimeError("CUDA error: no kernel image is available for execution"), "CUDA 12.8"),
+        (RuntimeError("CUDA error: no kernel image is available for execution"), "setup gpu"),
         (RuntimeError("The NVIDIA driver on your system is too old"), "Install the latest"),
         (RuntimeError("CUDA error: an illegal memory access"), "Start Inkreel again"),
         (OSError("The paging file is too small for this operation. (os error 1455)"), "RAM"),

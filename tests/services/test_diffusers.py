@@ -264,7 +264,7 @@ def test_dev_runs_in_fp8_on_every_rung_and_the_last_gives_a_clear_error(hub, dev
 
 def test_another_fault_is_explained_and_not_retried(flux, runs):
     runs.faults = [RuntimeError("CUDA error: no kernel image is available")]
-    with pytest.raises(ProviderError, match=r"CUDA 12\.8"):
+    with pytest.raises(ProviderError, match=r"inkreel setup gpu"):
         painter(flux).paint(BRIEF)
     assert [pipeline() for pipeline in runs.pipelines] == [None]
 

@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ui.cli.common import AsJson, open_workspace, show, tell, warn
+from ui.cli.common import AsJson, has_terminal, open_workspace, show, tell, warn
 from ui.cli.system import checks_in_words
 
 if TYPE_CHECKING:
     from inkreel.settings import Settings
 
-setup_app = typer.Typer(help="Build what a provider needs beside Inkreel.", no_args_is_help=True)
+setup_app = typer.Typer(help="Install what a provider needs.", no_args_is_help=True)
 
 Provider = Annotated[str | None, typer.Option(metavar="PROVIDER[:MODEL]")]
+TorchIndex = Annotated[
+    str | None, typer.Option(metavar="URL", help="An index to take torch from, such as a mirror.")
+]
 _QUESTIONS = {
     "llm": "Language model, for scenes and for Arthur",
     "narrator": "Narrator",
@@ -92,16 +95,46 @@ def init(
 
 
 @setup_app.command()
-def audiocraft(
-    torch_index: Annotated[
-        str | None, typer.Option(metavar="URL", help="Where pip finds torch for CUDA, on Windows.")
-    ] = None,
+def gpu(
+    yes: Annotated[bool, typer.Option("--yes", help="Install without asking.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what it takes.")] = False,
+    torch_index: TorchIndex = None,
     as_json: AsJson = False,
 ) -> None:
+    """Install the torch that suits this machine's GPU, with the `gpu` extra, and try it there."""
+    from inkreel.errors import InvalidInput
+    from inkreel.providers.gpu_setup import plan_gpu_setup, set_up_gpu
+
+    plan = plan_gpu_setup(torch_index)
+    wanted = [plan.torch, *plan.libraries] if plan.torch else plan.libraries
+    lines = [plan.machine, f"To install into {sys.prefix}: {', '.join(wanted) or 'nothing'}."]
+    if plan.torch and plan.index and not torch_index:
+        lines.append(f"torch takes several gigabytes, from {plan.index}.")
+    result = {"machine": plan.machine, "packages": wanted, "torch": None, "gpu": None}
+    if dry_run:
+        show(result, as_json, *lines)
+        return
+    tell("\n".join(lines))
+    if wanted and not yes:
+        if not has_terminal():
+            raise InvalidInput("Nothing was installed. To agree, give --yes.")
+        typer.confirm("Install?", abort=True, err=True)
+    ready = set_up_gpu(plan, tell)
+    version = ready.packages["torch"]
+    show(
+        {**result, "torch": version, "gpu": ready.gpu},
+        as_json,
+        f"torch {version} ran on the {ready.gpu}. `inkreel init` chooses models for it.",
+    )
+
+
+@setup_app.command()
+def audiocraft(torch_index: TorchIndex = None, as_json: AsJson = False) -> None:
     """Build the environment in which the `audiocraft` composer runs. It takes several gigabytes."""
     from inkreel.providers.audiocraft import build_environment
+    from inkreel.providers.torch_builds import index_for_this_machine
 
-    python = build_environment(tell, torch_index)
+    python = build_environment(tell, torch_index or index_for_this_machine())
     show({"python": python}, as_json, f"audiocraft is ready, with {python}.")
 
 

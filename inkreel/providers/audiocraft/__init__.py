@@ -158,10 +158,8 @@ class AudiocraftComposer:
 
     def _torch_remedy(self) -> str:
         unset = self._hookup.settings.audiocraft_python
-        return (
-            f"{'Unset INKREEL_AUDIOCRAFT_PYTHON and run' if unset else 'Run'} `{SETUP} "
-            "--torch-index URL`, with the index that pytorch.org gives for CUDA 12.8 or later."
-        )
+        run = "Unset INKREEL_AUDIOCRAFT_PYTHON and run" if unset else "Run"
+        return f"{run} `{SETUP}`, which installs the torch that suits the card."
 
     def _error(self, message: str) -> ProviderError:
         return ProviderError(self._hookup.settings.without_secrets(message))

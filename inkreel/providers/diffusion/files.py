@@ -7,8 +7,8 @@ from pathlib import Path
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import ProviderError
-from inkreel.providers.card import gated_remedy
 from inkreel.providers.diffusion.presets import PRESETS, Model
+from inkreel.providers.downloads import gated_remedy
 
 log = logging.getLogger(__name__)
 
