@@ -27,10 +27,10 @@ class Model:
         return self.architecture == "gptoss" or self.finetune == "Thinking" or not can_stop
 
 
-def count_tokens(text):
+def count_tokens(text, tokens_per_accent=2.5):
     """As an open model's tokeniser does: an accented letter also breaks the word around it."""
     accented = sum(not letter.isascii() for letter in text)
-    return math.ceil(len(text) / 4 + 2.5 * accented)
+    return math.ceil(len(text) / 4 + tokens_per_accent * accented)
 
 
 class OllamaServer(OpenAiServer):
@@ -51,6 +51,7 @@ class OllamaServer(OpenAiServer):
         """The context of each model in memory, and every load that it took to get there."""
         self.polls_until_unloaded = 1
         self.knows_truncate = True
+        self.tokens_per_accent = 2.5
         self._unloading = {}
 
     @property
@@ -136,7 +137,7 @@ class OllamaServer(OpenAiServer):
             return Response(b'{"done": false}\n{"done": true}\n')
         context = self._load(name, model, options.get("num_ctx", DEFAULT_CONTEXT))
         instructions, text = (message["content"] for message in body["messages"])
-        read = count_tokens(instructions + text)
+        read = count_tokens(instructions + text, self.tokens_per_accent)
         if read > context:
             if self.knows_truncate and body.get("truncate") is False:
                 return Response({"error": "the input length exceeds the context length"}, 400)

@@ -52,14 +52,15 @@ def test_a_long_prompt_is_read_whole(ollama, watched, tokens, sentence, knows_tr
 
 
 def test_the_model_is_loaded_again_only_to_enlarge_its_context(ollama, watched):
-    for tokens in (50, 3000, 5000, 15_000, 200, 14_000, 9000):
+    for tokens in (50, 3000, 5000, 16_000, 200, 14_000, 9000):
         reply(watched, "qwen3:8b", prompt_of(tokens))
     assert ollama.loads == [8192, 24_576]
 
 
 def test_an_answer_that_fills_the_context_is_asked_for_in_a_larger_one(ollama, watched):
     ollama.answers.usual = lambda _: ENGLISH * 50
-    answer = reply(watched, "qwen3:8b", prompt_of(8000, CZECH, answer_tokens=800))
+    ollama.tokens_per_accent = 8  # far more than is estimated
+    answer = reply(watched, "qwen3:8b", Prompt("Read it all.", CZECH * 52, 800))
     assert answer == Reply((ENGLISH * 50).strip())
     assert ollama.loads == [8192, 16_384]
 

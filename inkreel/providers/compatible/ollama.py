@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 CLOUD_HOST = "ollama.com"
 _CONTEXT_STEP = 8192
 """Ollama reloads a model whenever its context changes, so the context grows in large steps."""
-_ESTIMATE_MARGIN = 1.3
-"""Open models' tokenisers split Czech more finely than the estimate assumes."""
+_ESTIMATE_MARGIN = 1.1
 _ASSUMED_CONTEXT_LIMIT = 131_072
 _LEVELS = ("low", "medium", "high")
 
@@ -109,8 +108,10 @@ class Ollama:
     def _first_context(self, model: ModelInfo, prompt: Prompt) -> int:
         if model.remote_host:
             return model.context_limit
-        prompt_tokens = _ESTIMATE_MARGIN * estimate_tokens(prompt.instructions + prompt.text)
-        needed = prompt_tokens + prompt.most_tokens
+        text = prompt.instructions + prompt.text
+        # Open models' tokenisers also break a word at each accent, which Czech is full of.
+        accents = sum(not letter.isascii() for letter in text)
+        needed = _ESTIMATE_MARGIN * (estimate_tokens(text) + accents) + prompt.most_tokens
         loaded = self.loaded_models().get(full_name(model.name), 0)
         return loaded if needed <= loaded else _rounded_context(needed, model)
 
