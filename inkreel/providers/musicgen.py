@@ -25,6 +25,7 @@ _WINDOW_SECONDS = 30
 _PROMPT_SECONDS = 10
 _FADE_SECONDS = 2
 _LEAST_TEMPERATURE = 0.01
+_TOP_K = 250
 _STEPS_BETWEEN_PAUSES = 50
 
 
@@ -151,6 +152,8 @@ def windows(
             do_sample=True,
             temperature=float(max(brief.temperature, _LEAST_TEMPERATURE)),
             top_p=brief.top_p,
+            # As in audiocraft: top_p alone, or else the likeliest 250. Unset, top_k would be 50.
+            top_k=0 if brief.top_p < 1 else _TOP_K,
             stopping_criteria=[keep_codes],
         )
         yield first * hop, sound[0].float().cpu().numpy()

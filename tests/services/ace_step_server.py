@@ -54,13 +54,16 @@ class AceStepServer(Loopback):
         self.polls_until_done = 1
         self.most_seconds = 480
         self.wav_subtype, self.gain = "FLOAT", 1
+        self.is_loaded, self.load = True, lambda: None
+        """One that is not loaded calls `load` at its first job, and answers nothing meanwhile."""
         self.ending = None
         """The status and result of every job, in place of success."""
 
     def answer(self, request):
         route = request.method, request.path
         if route == ("GET", "/health"):
-            return wrapped({"status": "ok", "service": "ACE-Step API", "version": "1.0"})
+            about = {"status": "ok", "service": "ACE-Step API", "version": "1.0"}
+            return wrapped({**about, "models_initialized": self.is_loaded})
         handlers = {
             ("POST", "/release_task"): self._release,
             ("POST", "/query_result"): self._query,
@@ -92,6 +95,9 @@ class AceStepServer(Loopback):
         if fields["use_random_seed"] or fields["seed"] < 0:
             fields["seed"] = uuid.uuid4().int % 2**32
         fields["audio_duration"] = min(fields["audio_duration"], self.most_seconds)
+        if not self.is_loaded:
+            self.load()
+            self.is_loaded = True
         task = str(uuid.uuid4())
         self.jobs[task] = Job(fields)
         return wrapped({"task_id": task, "status": "queued", "queue_position": 1})
@@ -158,5 +164,6 @@ def music(fields, seed):
 
 if __name__ == "__main__":
     with AceStepServer(int(sys.argv[1]), os.environ.get("ACESTEP_API_KEY")) as server:
+        server.is_loaded = os.environ.get("ACESTEP_NO_INIT") == "false"
         print(f"Serving on {server.url}", flush=True)
         server.closing.wait()

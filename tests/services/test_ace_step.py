@@ -12,6 +12,7 @@ import pytest
 from inkreel.checks import Outcome
 from inkreel.errors import InvalidInput, ProviderError
 from inkreel.processes import is_running
+from inkreel.providers import card
 from inkreel.providers.ace_step.launching import split_command
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.registry import composer_for
@@ -126,6 +127,15 @@ def test_the_check_composes_nothing(server):
     assert not server.jobs
 
 
+def test_a_server_that_loads_at_its_first_job_is_said_to_and_is_given_the_time(server):
+    server.is_loaded, server.load = False, lambda: time.sleep(0.6)
+    (check,) = composer_at(server.url).checks()
+    assert check.outcome is Outcome.UNCHECKED
+    assert "first job" in check.detail
+
+    assert composer_at(server.url, request_seconds=0.5).compose(BRIEF).seconds == 10
+
+
 def test_a_busy_server_cannot_be_checked(server):
     server.faults = [server.silence]
     assert composer_at(server.url, request_seconds=0.2).checks()[0].outcome is Outcome.UNCHECKED
@@ -215,6 +225,10 @@ def test_a_job_that_never_ends_meets_the_deadline(server):
         ((2, {"status": 0}), "after an hour"),
         ((2, {"error": f"Traceback:\n  x\nValueError: {KEY}\nA hint"}), "ValueError: [secret]."),
         ((2, {"error": "torch.OutOfMemoryError: CUDA out of memory."}), "shorter loop"),
+        (
+            (2, {"error": "RuntimeError: Insufficient free VRAM: need ~1.8 GB, only 0.0 GB"}),
+            "ACESTEP_OFFLOAD_DIT_TO_CPU=true",
+        ),
         ((2, {"error": "RuntimeError: 5Hz LM init failed: off"}), "ACESTEP_INIT_LLM=true"),
         ((1, {"file": ""}), "without saving any audio"),
         ((1, {"file": "/v1/audio?path=elsewhere.wav"}), "outside allowed directory"),
@@ -341,6 +355,34 @@ def test_a_server_that_dies_as_it_starts_is_quoted(port, tmp_path):
     message = failure(starting(port, script(tmp_path, source)))
     assert "exit code 1" in message
     assert message.endswith("🎵 [secret]\nNo weights")
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "own_file", "offload"),
+    [(11.9, "", "true"), (24, "", "None"), (11.9, "ACESTEP_OFFLOAD_DIT_TO_CPU=false", "None")],
+)
+def test_a_started_server_is_given_the_settings_that_suit_the_card(
+    port, tmp_path, monkeypatch, gigabytes, own_file, offload
+):
+    monkeypatch.setattr(card, "nvidia_card", lambda: card.Card("RTX", gigabytes, gigabytes))
+    (tmp_path / ".env").write_text(own_file, "utf-8")
+    source = (
+        "import os\n"
+        "print(*(os.getenv(f'ACESTEP_{n}') for n in ('INIT_LLM', 'NO_INIT', 'OFFLOAD_DIT_TO_CPU')))"
+    )
+    message = failure(starting(port, script(tmp_path, source), ace_step_folder=tmp_path))
+    assert message.endswith(f"true false {offload}")
+
+
+def test_a_download_that_outlasts_the_deadline_is_not_cut_off(port, tmp_path):
+    source = (
+        "import sys, time\n"
+        "for percent in range(25):\n"
+        "    print(f'{percent}%', end='\\r'); time.sleep(0.1)\n"
+        "sys.exit('Downloaded')"
+    )
+    message = failure(starting(port, script(tmp_path, source), ace_step_seconds=2))
+    assert message.endswith("Downloaded")
 
 
 def test_a_server_that_never_listens_is_ended_at_the_deadline(port, tmp_path, started):

@@ -93,6 +93,22 @@ def test_a_long_take_sounds_as_if_decoded_in_one_piece(folders, channels, monkey
 
 
 @real_model
+@pytest.mark.parametrize(("top_p", "limits"), [(0.95, set()), (1, {250})])
+def test_sampling_is_limited_as_in_audiocraft(folders, monkeypatch, top_p, limits):
+    from transformers import TopKLogitsWarper
+
+    limit_scores, applied = TopKLogitsWarper.__call__, set()
+
+    def recording(warper, input_ids, scores):
+        applied.add(warper.top_k)
+        return limit_scores(warper, input_ids, scores)
+
+    monkeypatch.setattr(TopKLogitsWarper, "__call__", recording)
+    composer_of(folders[1]).compose(replace(BRIEF, top_p=top_p))
+    assert applied == limits
+
+
+@real_model
 def test_the_model_loads_once_for_a_batch_and_is_let_go(folders, model_class, monkeypatch):
     generate, models = model_class.generate, []
 

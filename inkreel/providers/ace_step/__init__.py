@@ -27,9 +27,9 @@ class AceStepComposer:
 
     def compose(self, brief: MusicBrief) -> Audio:
         brief = check_music_brief(brief)
-        self._start_if_needed()
+        must_load = self._start_if_needed() is not Presence.READY
         try:
-            music = _decoded(self._client.generate(_job_for(brief)))
+            music = _decoded(self._client.generate(_job_for(brief), must_load=must_load))
         except ProviderError as error:
             if self._server is None:
                 raise
@@ -68,6 +68,12 @@ class AceStepComposer:
                     f"Its server answers at {settings.ace_step_url}. Inkreel did not start it, "
                     "so it stays on the card while pictures are painted."
                 )
+            case Presence.UNLOADED:
+                self._client.try_key()
+                return Outcome.UNCHECKED, (
+                    f"Its server answers at {settings.ace_step_url}, but downloads and loads its "
+                    "models only at the first job. `inkreel doctor --live` gives it one."
+                )
             case Presence.BUSY:
                 return Outcome.UNCHECKED, (
                     f"The server at {settings.ace_step_url} is too busy to answer, as while it "
@@ -77,17 +83,17 @@ class AceStepComposer:
             return Outcome.FAILED, self._client.absence()
         return Outcome.PASSED, f"{start_command(settings)[0]} will start its server for each job."
 
-    def _start_if_needed(self) -> None:
+    def _start_if_needed(self) -> Presence:
         if self._server and self._server.exit_code() is None:
-            return
+            return Presence.READY
         self.release()
-        if self._client.presence() is not Presence.ABSENT:
-            return
+        if (presence := self._client.presence()) is not Presence.ABSENT:
+            return presence
         if not self._hookup.settings.ace_step_command:
             raise ProviderError(self._client.absence())
         self._server = server = start_server(self._hookup.settings)
         try:
-            wait_until_ready(server, self._client, self._hookup)
+            return wait_until_ready(server, self._client, self._hookup)
         except ProviderError as error:
             raise self._with_log(error, server) from None
         except BaseException:

@@ -21,13 +21,18 @@ _POLL_SECONDS = 2
 _FULL_QUEUE_SECONDS = 30
 _POLLS_UNTIL_LOST = 3
 _DONE, _FAILED = 1, 2
+_MEMORY_REMEDY = (
+    "Close what else uses the GPU, or ask for a shorter loop. A server that you start yourself "
+    "needs ACESTEP_OFFLOAD_DIT_TO_CPU=true in its .env on a card of 12 GB or less."
+)
 _REMEDIES = {
-    "out of memory": "Close what else uses the GPU, or ask for a shorter loop.",
+    "Insufficient free VRAM": _MEMORY_REMEDY,
+    "out of memory": _MEMORY_REMEDY,
     "LM init failed": (
         "Inkreel needs its language model. Set ACESTEP_INIT_LLM=true in ACE-Step's own .env, "
         "with ACESTEP_LM_MODEL_PATH=acestep-5Hz-lm-0.6B if the card is short of memory."
     ),
-    "no kernel image": "Its torch is too old for the card. Give it one built for CUDA 12.8.",
+    "no kernel image": "Its torch is too old for the card. Give it one built for a newer CUDA.",
 }
 
 
@@ -35,6 +40,8 @@ class Presence(Enum):
     ABSENT = auto()
     BUSY = auto()
     """It takes connections and answers none, as all the while that it loads its models."""
+    UNLOADED = auto()
+    """It answers, and will download and load its models at the first job."""
     READY = auto()
 
 
@@ -66,7 +73,7 @@ class Client:
             return Presence.ABSENT
         if not isinstance(health, dict):
             raise self._stranger()
-        return Presence.READY
+        return Presence.READY if health.get("models_initialized", True) else Presence.UNLOADED
 
     def absence(self) -> str:
         return (
@@ -79,14 +86,17 @@ class Client:
         """`/health` asks for none."""
         with_retries(partial(self._data, "GET", "/v1/stats"), self._hookup)
 
-    def generate(self, job: dict[str, Any]) -> bytes:
-        deadline = time.monotonic() + self._settings.ace_step_seconds
-        task = with_retries(partial(self._submit, job), self._hookup)
-        path = self._path_in(self._outcome(task, deadline))
+    def generate(self, job: dict[str, Any], *, must_load: bool) -> bytes:
+        """A server that has yet to load its models gets as long again for that."""
+        seconds = self._settings.ace_step_seconds
+        # Loading blocks the whole server, and may hold back even the job's receipt.
+        receipt_seconds = seconds if must_load else min(self._settings.request_seconds, seconds)
+        allowed, started = 2 * seconds if must_load else seconds, time.monotonic()
+        task = with_retries(partial(self._submit, job, receipt_seconds), self._hookup)
+        path = self._path_in(self._outcome(task, started, allowed))
         return with_retries(partial(self._download, path), self._hookup)
 
-    def _submit(self, job: dict[str, Any]) -> str:
-        seconds = min(self._settings.request_seconds, self._settings.ace_step_seconds)
+    def _submit(self, job: dict[str, Any], seconds: float) -> str:
         try:
             receipt = self._data("POST", "/release_task", job, seconds)
         except (_Unreached, _QueueFull):
@@ -100,7 +110,7 @@ class Client:
             raise self._stranger()
         return str(receipt["task_id"])
 
-    def _outcome(self, task: str, deadline: float) -> dict[str, Any]:
+    def _outcome(self, task: str, started: float, allowed: float) -> dict[str, Any]:
         unknown_polls, progress = 0, ""
         while True:
             if report := with_retries(partial(self._poll, task), self._hookup):
@@ -117,9 +127,9 @@ class Client:
                     "ACE-Step no longer knows the job, as happens when its server restarts. "
                     "Try again."
                 )
-            if (left := deadline - time.monotonic()) <= 0:
+            if (left := started + allowed - time.monotonic()) <= 0:
                 raise self._error(
-                    f"ACE-Step had not finished after {self._settings.ace_step_seconds:g} seconds"
+                    f"ACE-Step had not finished after {allowed:g} seconds"
                     f"{progress and f' (its last word: {progress})'}. Its first job downloads its "
                     "models, and may need a larger INKREEL_ACE_STEP_SECONDS. Only stopping its "
                     "server cancels the job."

@@ -1,25 +1,39 @@
 """Starting ACE-Step's server from the author's command."""
 
+import io
 import os
 import shlex
 import shutil
-import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from dotenv import dotenv_values
+
 from inkreel.errors import InvalidInput, ProviderError
+from inkreel.files import read_text
 from inkreel.processes import Program
+from inkreel.providers import card
 from inkreel.providers.ace_step.client import Client, Presence
 from inkreel.providers.hookup import Hookup
 from inkreel.settings import Settings
 
 _SHELL_WORDS = {"&&", "&", "||", "|", ";", ">", ">>", "<", "2>&1"}
 _LOOK_SECONDS = 0.5
+_OFFLOAD = "ACESTEP_OFFLOAD_DIT_TO_CPU"
+_MAX_GIGABYTES_TO_OFFLOAD = 12.5
+"""ACE-Step's own web page offloads on cards of up to 12 GB; its API server never does unasked."""
 
 
 def start_server(settings: Settings) -> Program:
-    # The server's own defaults, so that it listens where it is looked for, and asks for our key.
-    variables = {}
+    variables = {
+        # Every job needs its language model, which it leaves out on some cards.
+        "ACESTEP_INIT_LLM": "true",
+        # Load now, and not within the first job's time, so that a failure to load ends the start.
+        "ACESTEP_NO_INIT": "false",
+    }
+    if _should_offload(settings):
+        variables[_OFFLOAD] = "true"
+    # So that it listens where it is looked for, and asks for our key.
     if port := urlsplit(settings.ace_step_url).port:
         variables["ACESTEP_API_PORT"] = str(port)
     if settings.ace_step_key:
@@ -27,22 +41,23 @@ def start_server(settings: Settings) -> Program:
     return Program(start_command(settings), folder=_folder(settings), variables=variables)
 
 
-def wait_until_ready(server: Program, client: Client, hookup: Hookup) -> None:
+def wait_until_ready(server: Program, client: Client, hookup: Hookup) -> Presence:
+    """Wait for as long as its log goes on: the first start downloads gigabytes of models."""
     settings = hookup.settings
-    deadline = time.monotonic() + settings.ace_step_seconds
-    while client.presence() is not Presence.READY:
+    while (presence := client.presence()) in (Presence.ABSENT, Presence.BUSY):
         if server.exit_code() is not None:
             raise ProviderError(
                 "ACE-Step did not start. INKREEL_ACE_STEP_COMMAND must run its API server in the "
                 "foreground: try it in a terminal, in INKREEL_ACE_STEP_FOLDER."
             )
-        if time.monotonic() > deadline:
+        if server.silent_seconds > settings.ace_step_seconds:
             raise ProviderError(
-                f"ACE-Step was started, but nothing answered at {settings.ace_step_url} within "
-                f"{settings.ace_step_seconds:g} seconds. See that it listens there "
-                "(INKREEL_ACE_STEP_URL), or allow it longer (INKREEL_ACE_STEP_SECONDS)."
+                f"ACE-Step was started, but nothing answered at {settings.ace_step_url}, and its "
+                f"log was silent for {settings.ace_step_seconds:g} seconds. See that it listens "
+                "there (INKREEL_ACE_STEP_URL), or allow it longer (INKREEL_ACE_STEP_SECONDS)."
             )
         hookup.pause(_LOOK_SECONDS)
+    return presence
 
 
 def start_command(settings: Settings) -> list[str]:
@@ -75,6 +90,16 @@ def split_command(command: str, *, windows: bool) -> list[str]:
             "arguments, such as `uv run acestep-api`. Give its folder in INKREEL_ACE_STEP_FOLDER."
         )
     return words
+
+
+def _should_offload(settings: Settings) -> bool:
+    """The author's own value wins, from the environment or from ACE-Step's `.env`."""
+    file = _folder(settings) / ".env"
+    own = dotenv_values(stream=io.StringIO(read_text(file))) if file.is_file() else {}
+    if _OFFLOAD in os.environ or _OFFLOAD in own:
+        return False
+    gpu = card.nvidia_card()
+    return gpu is not None and gpu.gigabytes <= _MAX_GIGABYTES_TO_OFFLOAD
 
 
 def _folder(settings: Settings) -> Path:
