@@ -30,6 +30,14 @@ def gemini():
 
 
 @pytest.fixture
+def ollama():
+    from tests.services.ollama_server import OllamaServer
+
+    with OllamaServer() as server:
+        yield server
+
+
+@pytest.fixture
 def openai():
     from tests.services.openai_server import OpenAiServer
 

@@ -28,7 +28,7 @@ from models.workspace import Workspace
 from operations.episodes.state import EpisodeState, load_state
 from operations.money.metering import Cap, caps_in_force, cost_of, dollars
 from operations.money.quotas import BILLING_REMEDY, known_quota
-from operations.system.language_models import known_choice
+from operations.system.language_models import known_choice, runs_in_cloud
 from operations.system.providers import chosen_providers
 
 _THINKING_TOKENS = 1000
@@ -132,7 +132,8 @@ def estimate_of(
     choice = known_choice(workspace, Role(role), setting) if is_language else None
     provider, model = split(choice.setting if choice else with_model(role, setting))
     address = (role == "embedder" and settings.embedder_url) or settings.openai_url
-    is_free = provider == "openai" and is_nearby(address)
+    is_own_server = provider == "openai" and is_nearby(address)
+    is_free = is_own_server and not runs_in_cloud(workspace, f"{provider}:{model}")
     cost = cost_of(workspace.catalogue, model, usage, is_free=is_free)
     # The default is OpenAI's model, and an own server will be asked for one of its own.
     if cost == 0 or (is_free and choice and choice.why == "default"):

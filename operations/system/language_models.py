@@ -3,16 +3,17 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from inkreel import files
 from inkreel.assets import key_of
 from inkreel.errors import InvalidInput, NoQuota, ProviderError
+from inkreel.providers.compatible.ollama import full_name
 from inkreel.providers.fitting import Role, rank
 from inkreel.providers.hookup import Hookup
-from inkreel.providers.network import is_nearby
+from inkreel.providers.network import is_cloud_model, is_nearby
 from inkreel.providers.registry import language_model_for, provider_for, split, with_model
 from inkreel.providers.roles import LanguageModel, Prompt, Reply
 from models.tables.columns import now
@@ -30,6 +31,8 @@ class Offer:
 
     models: list[str]
     fetched_at: datetime
+    cloud_models: list[str]
+    """What the author's server would pass on to a cloud. These are not among `models`."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class _BestFitModel:
 
 def model_for(workspace: Workspace, role: Role, setting: str, hookup: Hookup) -> LanguageModel:
     provider, model = split(setting)
+    hookup = replace(hookup, is_model_named=bool(model))
     if not model and _is_stale(workspace, provider):
         try:
             fetch_offer(workspace, provider, hookup)
@@ -112,6 +116,16 @@ def known_choice(workspace: Workspace, role: Role, setting: str) -> Choice:
     return Choice(with_model("llm", setting), "default")
 
 
+def runs_in_cloud(workspace: Workspace, setting: str) -> bool:
+    """Say whether the server passes this model on, by its name or the list as last fetched."""
+    provider, model = split(setting)
+    if provider != "openai":
+        return False
+    offer = known_offer(workspace, provider)
+    listed = map(full_name, offer.cloud_models if offer else [])
+    return is_cloud_model(model) or full_name(model) in listed
+
+
 def probe_quota(model: str, hookup: Hookup) -> None:
     """Send the smallest request, so that the meter learns whether the key may use the model."""
     with suppress(NoQuota):
@@ -120,14 +134,20 @@ def probe_quota(model: str, hookup: Hookup) -> None:
 
 def known_offer(workspace: Workspace, provider: str) -> Offer | None:
     with suppress(OSError, ValueError, TypeError, InvalidInput):
-        models, fetched_at = json.loads(files.read_text(_offer_file(workspace, provider)))
-        return Offer(models, datetime.fromisoformat(fetched_at))
+        models, fetched_at, cloud = json.loads(files.read_text(_offer_file(workspace, provider)))
+        return Offer(models, datetime.fromisoformat(fetched_at), cloud)
     return None
 
 
 def fetch_offer(workspace: Workspace, provider: str, hookup: Hookup) -> Offer:
-    offer = Offer(language_model_for(provider, hookup).offered_models(), now())
-    stored = json.dumps([offer.models, offer.fetched_at.isoformat()])
+    service = provider_for("llm", provider, hookup)
+    if provider == "openai":
+        listed = service.listed_models()
+        cloud = [name for name, is_cloud in listed.items() if is_cloud]
+        offer = Offer([name for name in listed if name not in cloud], now(), cloud)
+    else:
+        offer = Offer(service.offered_models(), now(), [])
+    stored = json.dumps([offer.models, offer.fetched_at.isoformat(), offer.cloud_models])
     files.write_text(_offer_file(workspace, provider), stored)
     return offer
 

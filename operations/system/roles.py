@@ -1,6 +1,6 @@
 """Who has each role now, and how all the language models on offer rank."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from inkreel import files
@@ -12,7 +12,7 @@ from models.workspace import Workspace
 from operations.hookups import hookup_of
 from operations.memory.embedder_choice import embedder_in_use
 from operations.money.metering import Purpose
-from operations.system.language_models import fetch_offer, known_choice, known_offer
+from operations.system.language_models import fetch_offer, known_choice, known_offer, runs_in_cloud
 from operations.system.providers import STUDIO_ROLES, chosen_providers, language_setting
 
 _OWN_PRICES = """\
@@ -67,7 +67,15 @@ def role_holders(workspace: Workspace) -> list[Holder]:
     for other in (*STUDIO_ROLES, "embedder"):
         typed = embedder_in_use(workspace) if other == "embedder" else getattr(settings, other)
         holders.append(_holder(other, typed, episode.get(other)))
-    return holders
+    return [_with_cloud_note(workspace, holder) for holder in holders]
+
+
+def _with_cloud_note(workspace: Workspace, holder: Holder) -> Holder:
+    if not runs_in_cloud(workspace, holder.setting or ""):
+        return holder
+    return replace(
+        holder, why=f"{holder.why or 'default'}; in the cloud, so text leaves this machine"
+    )
 
 
 def _holder(role: str, typed: str, in_use: str | None) -> Holder:

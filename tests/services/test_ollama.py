@@ -12,18 +12,12 @@ from inkreel.providers.trials import try_provider
 from inkreel.studio.orders import Order, Workshop
 from tests.services.ace_step_server import AceStepServer
 from tests.services.loopback import Response
-from tests.services.ollama_server import Model, OllamaServer, count_tokens
+from tests.services.ollama_server import Model, count_tokens
 from tests.services.watched import Watched
 
 SHORT = Prompt("Answer briefly.", "What colour is snow?", 40)
 ENGLISH = "The ferry left at dawn, and nobody on the quay waved. "
 CZECH = "Příliš žluťoučký kůň úpěl ďábelské ódy, když přišla zima. "
-
-
-@pytest.fixture
-def ollama():
-    with OllamaServer() as server:
-        yield server
 
 
 @pytest.fixture

@@ -71,9 +71,10 @@ class Ollama:
             return False
         return greeting.strip() == b"Ollama is running"
 
-    def local_models(self) -> list[str]:
+    def installed_models(self) -> dict[str, bool]:
+        """Return each model's name, and whether Ollama sends its requests elsewhere."""
         listed = self._get("tags")["models"] or []
-        return [model["name"] for model in listed if not model.get("remote_host")]
+        return {model["name"]: bool(model.get("remote_host")) for model in listed}
 
     def loaded_models(self) -> dict[str, int]:
         """Return the models in memory, each with the context that it was loaded with."""

@@ -46,17 +46,21 @@ class Compatible:
 
     def offered_models(self) -> list[str]:
         """Return the models that the server runs itself, which leaves out Ollama's cloud."""
+        return [name for name, is_cloud in self.listed_models().items() if not is_cloud]
 
-        def request() -> list[str]:
+    def listed_models(self) -> dict[str, bool]:
+        """Return each model's name, and whether the server passes its requests on to a cloud."""
+
+        def request() -> dict[str, bool]:
             client, ollama = self._client, self._ollama
             with self._explained(Call("openai", "", Usage())):
                 if ollama:
-                    return ollama.local_models()
+                    return ollama.installed_models()
                 listed = client.models.list(timeout=self._brief_seconds).data
-                return [model.id for model in listed or []]
+                return {model.id: False for model in listed or []}
 
         models = with_retries(request, self._hookup, retries=0)
-        return [model for model in models if not is_cloud_model(model)]
+        return {name: is_remote or is_cloud_model(name) for name, is_remote in models.items()}
 
     def cloud_notice(self) -> str:
         """Say that the server passes this model's requests on; empty if it does not."""

@@ -1,0 +1,87 @@
+"""A workspace whose language model is Ollama's: what is chosen, shown, metered and kept."""
+
+import json
+
+import pytest
+from sqlmodel import select
+
+from inkreel.errors import ProviderError
+from inkreel.providers.fitting import Role
+from inkreel.providers.roles import Prompt, Usage
+from inkreel.settings import Settings
+from models.tables import CallState, Charge
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.hookups import hookup_of
+from operations.money.estimates import estimate_of
+from operations.money.metering import Purpose
+from operations.system.language_models import model_for
+from operations.system.roles import rankings, refresh_offers, role_holders
+from tests.services.ollama_server import Model
+
+SHORT = Prompt("Answer briefly.", "What colour is snow?", 40)
+LONG = Prompt("Read it all.", "The ferry left at dawn. " * 2000, 40)
+CLOUD = Model(remote_host="https://ollama.com:443")
+
+
+def workspace_of(ollama, home, **settings):
+    return Workspace(home, Settings(**{"llm": "openai", **ollama.settings, **settings}))
+
+
+def model_of(workspace, role=Role.WRITER):
+    return model_for(workspace, role, workspace.settings.llm, hookup_of(workspace, Purpose("")))
+
+
+def charges(workspace):
+    with workspace.db.read() as session:
+        return [(charge.state, charge.cost) for charge in session.exec(select(Charge))]
+
+
+def test_no_role_is_given_a_cloud_model(ollama, tmp_path):
+    ollama.installed["quick:8b-cloud"] = CLOUD
+    del ollama.installed["qwen3:8b"], ollama.installed["gemma3:latest"]
+    workspace = workspace_of(ollama, tmp_path)
+    chosen = [model_of(workspace, role).name for role in Role]
+    assert chosen == ["openai:qwen3:4b", "openai:gpt-oss:20b", "openai:qwen3:4b"]
+    (ranking,) = rankings(workspace)
+    assert {entry.model for entry in ranking.models} == {"qwen3:4b", "gpt-oss:20b"}
+
+
+def test_a_list_that_does_not_tell_cloud_models_apart_is_not_chosen_from(ollama, tmp_path):
+    workspace = workspace_of(ollama, tmp_path)
+    refresh_offers(workspace)
+    (stored,) = (tmp_path / "cache").glob("models-*.json")
+    stored.write_text(json.dumps([list(ollama.installed), now().isoformat()]), "utf-8")
+    assert "my-writer" not in role_holders(workspace)[1].setting
+    assert model_of(workspace).name == "openai:gpt-oss:20b"
+
+
+def test_a_best_fit_that_has_since_become_a_cloud_model_is_sent_nothing(ollama, tmp_path):
+    workspace = workspace_of(ollama, tmp_path)
+    refresh_offers(workspace)
+    ollama.installed["gpt-oss:20b"] = CLOUD
+    with pytest.raises(ProviderError, match="only if you name it, as openai:gpt-oss:20b"):
+        model_of(workspace).reply(SHORT)
+    assert not ollama.chats
+
+
+def test_with_only_cloud_models_the_author_is_told_to_fetch_or_name_one(ollama, tmp_path):
+    ollama.installed = {"glm-5:cloud": CLOUD}
+    with pytest.raises(ProviderError, match=r"ollama pull.*only if you name them"):
+        model_of(workspace_of(ollama, tmp_path)).reply(SHORT)
+    assert not ollama.chats
+
+
+@pytest.mark.parametrize(
+    ("name", "is_cloud"), [("glm-5:cloud", True), ("my-writer:480b", True), ("qwen3:8b", False)]
+)
+def test_a_named_cloud_model_is_shown_as_such_and_its_cost_as_unknown(
+    ollama, tmp_path, name, is_cloud
+):
+    workspace = workspace_of(ollama, tmp_path, llm=f"openai:{name}")
+    refresh_offers(workspace)
+    assert ("leaves this machine" in role_holders(workspace)[0].why) == is_cloud
+    estimate = estimate_of(workspace, "a draft", Role.WRITER, f"openai:{name}", Usage(900, 900))
+    assert [item.dollars for item in estimate.items] == ([None] if is_cloud else [])
+    model_of(workspace).reply(SHORT)
+    assert charges(workspace) == [(CallState.ANSWERED, None if is_cloud else 0)]
