@@ -14,15 +14,15 @@ import psutil
 from filelock import FileLock
 
 from deployments.local import LocalRunner, settle_run
+from deployments.server_process import stop_server
 from inkreel.errors import InkreelError, NotFound
-from inkreel.processes import end
+from inkreel.processes import end, spawn
 from models.workspace import Workspace
 from operations.runs import CANCELLED, get_run, update_run
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_TO_STOP_BY_ITSELF = 10
 _MOST_LOG_BYTES = 1_000_000
-_APART_ON_WINDOWS = ("CREATE_NEW_PROCESS_GROUP", "CREATE_NO_WINDOW")
 
 
 class DetachedRunner:
@@ -46,14 +46,12 @@ class DetachedRunner:
         log = self._workspace.folder("prefect") / "background.log"
         is_long = log.exists() and log.stat().st_size > _MOST_LOG_BYTES
         with log.open("wb" if is_long else "ab") as output:
-            return subprocess.Popen(
+            return spawn(
                 [sys.executable, "-P", "-m", "deployments.detached", str(run_id)],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
                 env={**os.environ, "INKREEL_HOME": str(self._workspace.home), "PYTHONUTF8": "1"},
-                start_new_session=True,
-                creationflags=sum(getattr(subprocess, flag, 0) for flag in _APART_ON_WINDOWS),
             )
 
 
@@ -78,16 +76,10 @@ def _end_when_cancelled(workspace: Workspace, run_id: int) -> None:
             break
         except InkreelError:
             continue
-    end(filter(_needs_ending, psutil.Process().children(recursive=True)))
+    stop_server()
+    end(psutil.Process().children(recursive=True))
     settle_run(workspace, run_id)
     os._exit(1)
-
-
-def _needs_ending(child: psutil.Process) -> bool:
-    """The temporary server ends with this process, and then removes its own files."""
-    with suppress(psutil.Error):
-        return "deployments.temporary_server" not in child.cmdline()
-    return False
 
 
 if __name__ == "__main__":

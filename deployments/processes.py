@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from inkreel.processes import end, environments
+from inkreel.processes import end, environments, spawn
 
 log = logging.getLogger("inkreel.stack")
 
@@ -54,16 +54,14 @@ class Part:
         is_long = self.log.exists() and self.log.stat().st_size > _MOST_LOG_BYTES
         self._started_at = time.monotonic()
         with self.log.open("wb" if is_long else "ab") as output:
-            self._process = subprocess.Popen(
+            # Ctrl-C is for `up` alone: a worker that heard it would mark its runs failed.
+            self._process = spawn(
                 self._command,
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
                 cwd=self.log.parent,
                 env=self._environment,
-                # Ctrl-C is for `up` alone: a worker that heard it would mark its runs failed.
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
 
 

@@ -23,7 +23,7 @@ from inkreel.files import replacing
 
 def main() -> None:
     folder = Path(os.environ["PREFECT_HOME"])
-    end_with_parent(lambda: shutil.rmtree(folder, ignore_errors=True))
+    end_with_parent()
     # Requests queue on the socket while the server loads.
     listener = socket.create_server(("127.0.0.1", 0))
     print(listener.getsockname()[1], flush=True)

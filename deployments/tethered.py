@@ -7,28 +7,26 @@ import os
 import runpy
 import sys
 import threading
-from collections.abc import Callable
 
 import psutil
 
-from inkreel.processes import end
+from inkreel.processes import end, take_stdin
 
 
-def end_with_parent(tidy_up: Callable[[], object]) -> None:
-    # On Windows, a thread that reads standard input can hang one that loads a library.
-    tether = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+def end_with_parent() -> None:
+    """End this process and its children when standard input closes."""
+    tether = take_stdin()
 
     def watch() -> None:
         os.read(tether, 1)
-        tidy_up()
+        end(psutil.Process().children(recursive=True))
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
 
 
 def main() -> None:
-    end_with_parent(lambda: end(psutil.Process().children(recursive=True)))
+    end_with_parent()
     sys.argv = sys.argv[1:]
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
 

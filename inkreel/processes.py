@@ -1,4 +1,4 @@
-"""Ending processes, and running other people's programs so that they never outlive this one.
+"""Starting and ending processes, and running other people's programs so that none outlives us.
 
 Run as a script, it is the warden of the command in its arguments, and ends it when standard input
 closes. That pipe closes however its holder ends.
@@ -14,13 +14,32 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import psutil
 
 _MARK_VARIABLE = "INKREEL_PROGRAM_MARK"
 _KEPT_LINES = 200
 _LONGEST_LINE = 400
+
+
+def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[Any]:
+    """Start a child that the terminal's Ctrl-C does not reach. The options are `Popen`'s."""
+    if sys.platform == "win32":
+        # A hidden console of its own also spares it Ctrl-Break and the closing of our window.
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        return subprocess.Popen(command, creationflags=flags, **options)
+    return subprocess.Popen(command, start_new_session=True, **options)
+
+
+def take_stdin() -> int:
+    """Move standard input to a new file descriptor, which is returned.
+
+    On Windows, a thread that reads standard input itself can hang one that loads a library.
+    """
+    moved = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return moved
 
 
 class Program:
@@ -46,7 +65,8 @@ class Program:
         }
         # The stack sets this for itself. It would hide a program's own modules from it.
         environment.pop("PYTHONSAFEPATH", None)
-        self._warden = subprocess.Popen(
+        # What ends this process's group must spare the warden, which has yet to tidy up.
+        self._warden = spawn(
             [sys.executable, "-P", __file__, *map(str, command)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -55,9 +75,6 @@ class Program:
             errors="replace",
             cwd=folder,
             env=environment,
-            # What ends this process's group must spare the warden, which has yet to tidy up.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
