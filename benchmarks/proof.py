@@ -156,14 +156,16 @@ def main() -> None:
     parser.add_argument("--faults", type=int, default=100, help="the least number to plant")
     parser.add_argument("--minutes", type=float, default=20, help="of speech without faults")
     options = parser.parse_args()
-    ear, tally = Ear(WhisperListener(options.model, "en"), STORE), Counter()
+    listener = WhisperListener(options.model, "en")
+    ear, tally = Ear(listener, STORE), Counter()
     print(f"{ear.listener.name} listens to {options.voice} reading {options.book.name}.")
-    for index, text in enumerate(scenes_of(options.book)):
-        wanted = tally["all", "planted"] < options.faults, tally["clean"] < options.minutes
-        if not any(wanted):
-            break
-        if wanted[index % 2]:
-            measure(text, options.voice, ear, index % 2 == 0, tally)
+    with listener:
+        for index, text in enumerate(scenes_of(options.book)):
+            wanted = tally["all", "planted"] < options.faults, tally["clean"] < options.minutes
+            if not any(wanted):
+                break
+            if wanted[index % 2]:
+                measure(text, options.voice, ear, index % 2 == 0, tally)
     report(tally)
 
 

@@ -34,8 +34,13 @@ from operations.job import Job, Overtaken
 def proof_listen(job: Job, audiobook: Audiobook) -> None:
     """A model that cannot be loaded holds nothing up, and the next export tries again."""
     workspace, book = job.workspace, audiobook.edition.book
-    listener = WhisperListener(workspace.settings.proof_model, book.language)
-    ear, retakes, done = Ear(listener, workspace.assets, lambda: job.pause(0)), Retakes(job), 0
+    with WhisperListener(workspace.settings.proof_model, book.language) as listener:
+        _hear_and_retake(job, audiobook, Ear(listener, workspace.assets, lambda: job.pause(0)))
+
+
+def _hear_and_retake(job: Job, audiobook: Audiobook, ear: Ear) -> None:
+    workspace, book = job.workspace, audiobook.edition.book
+    retakes, done = Retakes(job), 0
     with workspace.db.read() as session:
         pronunciations = pronunciations_of(session, book.series_id)
     for chapter in audiobook.edition.chapters:

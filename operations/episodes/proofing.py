@@ -41,18 +41,25 @@ def has_unheard_scenes(job: Job) -> bool:
 
 def proof_listen(job: Job) -> None:
     workspace, state = job.workspace, read_state(job.workspace, job.episode_id)
-    listener = WhisperListener(workspace.settings.proof_model, state.book.language)
-    ear, total = Ear(listener, workspace.assets, lambda: job.pause(0)), len(unheard_scenes(state))
-    retakes = Retakes(job)
     index_speech(state).save()
-    while waiting := unheard_scenes(state := read_state(workspace, job.episode_id)):
+    with WhisperListener(workspace.settings.proof_model, state.book.language) as listener:
+        ear = Ear(listener, workspace.assets, lambda: job.pause(0))
+        _hear_and_retake(job, ear, total=len(unheard_scenes(state)))
+    index_speech(read_state(workspace, job.episode_id)).save()
+    lay_out(workspace, job.episode_id)
+    _warn_of_what_remains(job)
+
+
+def _hear_and_retake(job: Job, ear: Ear, total: int) -> None:
+    retakes = Retakes(job)
+    while waiting := unheard_scenes(state := read_state(job.workspace, job.episode_id)):
         job.progress(max(total - len(waiting), 0), total)
         try:
             proof, pieces = _hear(state, target := waiting[0], ear)
         except (ProviderError, NotFound, InvalidInput) as error:
             note = f"{UNHEARD} {error}"
             for target in waiting:
-                _save(job, target, Proof(Outcome.UNCHECKED, listener.name, note=note))
+                _save(job, target, Proof(Outcome.UNCHECKED, ear.listener.name, note=note))
             break
         retaken = None
         if proof.flags and not is_measured(state.book.language):
@@ -61,9 +68,6 @@ def proof_listen(job: Job) -> None:
             retaken, note = _retake(retakes, state, target, proof, pieces)
             proof = replace(proof, note=note)
         _save(job, target, proof, pieces, retaken)
-    index_speech(state).save()
-    lay_out(workspace, job.episode_id)
-    _warn_of_what_remains(job)
 
 
 def _hear(state: EpisodeState, target: SceneState, ear: Ear) -> tuple[Proof, list[Piece]]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -18,24 +18,29 @@ _MARGIN_SECONDS = 0.1
 _FULL_STOP_SECONDS = 0.5
 _PAUSE_BETWEEN_WORDS_SECONDS = 0.15
 _FARTHEST_SNAP_SECONDS = 0.3
+_SECONDS_BETWEEN_CHECKS = 0.5
 
 
 @dataclass(frozen=True)
 class Ear:
     listener: Listener
     store: AssetStore
-    between_windows: Callable[[], None] = lambda: None
-    """May raise, to stop the work."""
+    check_cancelled: Callable[[], None] = lambda: None
+    """Called between windows and while one is heard. May raise, to stop the work."""
 
     def hear(self, sound: Sound, stretches: Sequence[Stretch]) -> list[Word]:
         windows = [window for stretch in stretches for window in _windows(sound, stretch)]
         pool, words = ThreadPoolExecutor(self.listener.at_once), []
         try:
-            for heard in pool.map(lambda window: self._hear(sound, window), windows):
-                words += heard
-                self.between_windows()
+            hearings = [pool.submit(self._hear, sound, window) for window in windows]
+            for hearing in hearings:
+                while not wait([hearing], _SECONDS_BETWEEN_CHECKS).done:
+                    self.check_cancelled()
+                words += hearing.result()
+                self.check_cancelled()
         finally:
-            pool.shutdown(cancel_futures=True)
+            # Windows under way are given up when the listener is closed.
+            pool.shutdown(wait=False, cancel_futures=True)
         return words
 
     def _hear(self, sound: Sound, window: Stretch) -> list[Word]:
