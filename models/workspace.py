@@ -18,6 +18,7 @@ class Workspace:
         self.settings = settings or load_settings(self.home)
         self.media = self.home / "media"
         self.assets = AssetStore(self.media / "assets")
+        self.voices_folder = self.media / "voices"
 
     @property
     def has_database(self) -> bool:

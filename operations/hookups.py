@@ -25,6 +25,7 @@ def hookup_of(
         partial(metered, workspace, purpose, warn=warn),
         warn=warn,
         catalogue=workspace.catalogue,
+        voices_folder=workspace.voices_folder,
         max_wait_seconds=_MAX_WAIT_SECONDS,
     )
 

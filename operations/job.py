@@ -74,6 +74,7 @@ class Job:
             warn=self.warn,
             pause=self.pause,
             catalogue=self.workspace.catalogue,
+            voices_folder=self.workspace.voices_folder,
             report_wait=lambda reason: self.update(error=reason),
         )
 

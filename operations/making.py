@@ -25,6 +25,7 @@ from operations.locking import lock_chapters
 from operations.runner import Runner
 from operations.runs import unfinished_runs, wait_for_run
 from operations.system.providers import chosen_providers
+from operations.system.voices import resolve_voice
 
 SAMPLE_STORY = BUNDLE / "media" / "sample" / "story.md"
 
@@ -79,6 +80,7 @@ def make_episode(
 
     foreseen = import_it(dry_run=True)
     index = _index_of(number, foreseen, file)
+    voice = voice and resolve_voice(workspace, voice)
     _check_before_storing(workspace, out, choices)
     if foreseen.changes[index] != "new":
         _refuse_if_in_production(workspace, foreseen.chapter_ids[index])

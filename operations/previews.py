@@ -10,6 +10,7 @@ from inkreel.errors import Conflict, NotFound
 from inkreel.integrity import is_whole
 from inkreel.prose.markup import plain
 from inkreel.prose.pronunciation import checked_entry, pronounced, respellings
+from inkreel.providers.hookup import Hookup
 from inkreel.providers.registry import narrator_for
 from inkreel.studio.effects import Effect
 from inkreel.studio.timeline import SceneMedia, Shot, VideoFormat, plan_timeline
@@ -23,6 +24,7 @@ from operations.episodes.state import EpisodeState
 from operations.hookups import hookup_of
 from operations.money.estimates import Estimate, estimate_speech
 from operations.money.metering import Purpose
+from operations.system.voices import resolve_voice
 
 _SAMPLE_CHARACTERS = 220
 _EFFECT_SECONDS = 4
@@ -37,8 +39,8 @@ def preview_file(workspace: Workspace, suffix: str, *recipe: object) -> Path:
     return workspace.home / "previews" / f"{key_of(*recipe)}{suffix}"
 
 
-def voices_for(narrator: str, language: str) -> list[str]:
-    return narrator_for(narrator).voices(language)
+def voices_for(workspace: Workspace, narrator: str, language: str) -> list[str]:
+    return narrator_for(narrator, Hookup(voices_folder=workspace.voices_folder)).voices(language)
 
 
 def estimate_sample(workspace: Workspace, narrator: str) -> Estimate:
@@ -59,7 +61,7 @@ def voice_sample(workspace: Workspace, slug: str, voice: str) -> Path:
     end = max((end for end in ends if end <= _SAMPLE_CHARACTERS), default=0)
     opening = text[:end] if end else " ".join(text.split()[: _SAMPLE_CHARACTERS // 6])
     words = " ".join(plain(opening).split()) or book.title
-    return _sample(workspace, book, pronounced(words, entries), voice)
+    return _sample(workspace, book, pronounced(words, entries), resolve_voice(workspace, voice))
 
 
 def pronunciation_sample(

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from inkreel.providers.catalogue import Catalogue, load_catalogue
 from inkreel.providers.roles import Usage
@@ -45,6 +46,8 @@ class Hookup:
     pause: Callable[[float], None] = time.sleep
     """Waits that many seconds. It raises if the work is cancelled."""
     catalogue: Catalogue = field(default_factory=load_catalogue)
+    voices_folder: Path | None = None
+    """Where the voices are kept that the author gave as files."""
     report_wait: Callable[[str | None], None] = lambda reason: None
     """Shows in the work's progress why it waits for a service. None ends that."""
     max_wait_seconds: float = 300

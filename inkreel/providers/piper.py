@@ -43,15 +43,18 @@ class PiperNarrator:
     request_characters = 0
     requests_at_once = min(core_count(), 4)  # each holds some 300 MB
 
-    def __init__(self, model: str | None = None) -> None:
+    def __init__(self, model: str | None = None, voices_folder: Path | None = None) -> None:
         self.name = f"piper:{model}" if model else "piper"
-        self._chosen = [piper_voices.check_voice(model)[0]] if model else []
+        self._chosen = [piper_voices.check_voice(model)] if model else []
+        self._voices_folder = voices_folder
         # A loaded voice keeps the memory of its longest sentence, so it goes with its narrator.
         self._loaded: dict[str, PiperVoice] = {}
 
     def default_voice(self, language: str) -> str:
-        if voices := self.voices(language):
-            return voices[0]
+        # A file that was given for one book is not the default of the next.
+        for voice in self._chosen + piper_voices.known_voices(language):
+            if self.speaks(voice, language):
+                return voice
         raise InvalidInput(
             f"Piper has no default voice for the language {language!r}. Choose one from "
             f"{piper_voices.CATALOGUE} and set INKREEL_NARRATOR=piper:VOICE."
@@ -59,7 +62,8 @@ class PiperNarrator:
 
     def voices(self, language: str) -> list[str]:
         chosen = [voice for voice in self._chosen if self.speaks(voice, language)]
-        return list(dict.fromkeys(chosen + piper_voices.known_voices(language)))
+        known = piper_voices.known_voices(language, self._voices_folder)
+        return list(dict.fromkeys(chosen + known))
 
     def speaks(self, voice: str, language: str) -> bool:
         return piper_voices.speaks(voice, language)
@@ -75,10 +79,10 @@ class PiperNarrator:
 
         with _loading:
             if not (voice := self._loaded.get(utterance.voice)):
-                voice = self._loaded[utterance.voice] = _load(utterance.voice)
+                voice = self._loaded[utterance.voice] = self._load(utterance.voice)
         rate = voice.config.sample_rate
         pace = _PACES.get(utterance.direction, 1.0)
-        stretch = pace * _STRETCHES.get(utterance.voice, _USUAL_STRETCH)
+        stretch = pace * _STRETCHES.get(piper_voices.name_of(utterance.voice), _USUAL_STRETCH)
         settings = SynthesisConfig(
             length_scale=voice.config.length_scale * stretch,
             noise_scale=min(voice.config.noise_scale, _MOST_NOISE),
@@ -95,7 +99,17 @@ class PiperNarrator:
         return Usage()
 
     def credit(self, voice: str) -> str:
-        return f"Piper, {voice} ({piper_voices.CATALOGUE})"
+        name = piper_voices.name_of(voice)
+        if piper_voices.is_catalogue_id(name):
+            return f"Piper, {name} ({piper_voices.CATALOGUE})"
+        return f"Piper, {name}"
+
+    def _load(self, voice: str) -> PiperVoice:
+        settings, model = piper_voices.voice_files(voice, self._voices_folder)
+        if piper_voices.is_from_file(voice):
+            return load_voice(settings, model, "Give its file as the voice again.")
+        remedy = f"Delete the files in {model.parent} to have them downloaded again."
+        return load_voice(settings, model, remedy)
 
 
 def text_to_read(text: str, language: str) -> str:
@@ -134,11 +148,11 @@ def _evened(sound: Floats) -> Floats:
     return sound * min((_LEVEL / level) ** 0.7, 4, _PEAK / float(np.abs(sound).max()))
 
 
-def _load(voice: str) -> PiperVoice:
+def load_voice(settings: Path, model: Path, remedy: str) -> PiperVoice:
+    """`remedy` ends the error for a damaged file."""
     import onnxruntime
     from piper import PiperConfig, PiperVoice
 
-    settings, model = piper_voices.voice_files(voice)
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
@@ -146,10 +160,12 @@ def _load(voice: str) -> PiperVoice:
         config = PiperConfig.from_dict(json.loads(settings.read_text(encoding="utf-8")))
         session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:
+        reason = str(error).rstrip(". \n")
         raise ProviderError(
-            f"The voice {voice} cannot be loaded: {error} Delete the files in {model.parent} "
-            "to have them downloaded again."
+            f"The voice {model.name} cannot be loaded: {reason}. {remedy}"
         ) from error
+    if not {"input", "input_lengths", "scales"} <= {given.name for given in session.get_inputs()}:
+        raise ProviderError(f"{model.name} is not the model of a Piper voice. {remedy}")
     return PiperVoice(session, config, espeak_data_dir=_espeak_data())
 
 

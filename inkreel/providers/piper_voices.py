@@ -27,30 +27,66 @@ _VOICE_ID = re.compile(
     r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-"
     r"(?P<quality>x_low|low|medium|high)"
 )
+# A voice that was given as a file: "cs_grandmother+1f0c5a9be273"
+_FILE_ID = re.compile(r"[a-z]{2,3}_[\w-]+\+[0-9a-f]{12}")
 # espeak keeps its folder in a buffer of 160 bytes, and ends the process if that is cut short.
 _LONGEST_PATH = 130
 
 
-def known_voices(language: str) -> list[str]:
-    return [voice for voice in _VOICES if speaks(voice, language)]
+def known_voices(language: str, voices_folder: Path | None = None) -> list[str]:
+    """Return the language's usual voices, and then those that the author gave as files."""
+    kept = sorted(file.stem for file in voices_folder.glob("*.onnx")) if voices_folder else []
+    voices = [*_VOICES, *filter(is_from_file, kept)]
+    return [voice for voice in voices if speaks(voice, language)]
+
+
+def language_code(language: str) -> str:
+    """Return a language as the ids of its voices begin."""
+    code = re.split("[-_]", language.lower())[0]
+    return {"nb": "no"}.get(code, code)
 
 
 def speaks(voice: str, language: str) -> bool:
-    code = re.split("[-_]", language.lower())[0]
-    return voice.startswith({"nb": "no"}.get(code, code) + "_")
+    return voice.startswith(f"{language_code(language)}_")
 
 
-def check_voice(voice: str) -> re.Match[str]:
-    if not (parts := _VOICE_ID.fullmatch(voice)):
+def is_catalogue_id(voice: str) -> bool:
+    return bool(_VOICE_ID.fullmatch(voice))
+
+
+def is_from_file(voice: str) -> bool:
+    return bool(_FILE_ID.fullmatch(voice))
+
+
+def name_of(voice: str) -> str:
+    """Return an id without the hash that it has if the voice was given as a file."""
+    return voice.partition("+")[0]
+
+
+def check_voice(voice: str) -> str:
+    if not (is_catalogue_id(voice) or is_from_file(voice)):
         raise InvalidInput(
-            f"{voice!r} is not a Piper voice. An id looks like {_VOICES[0]}; see {CATALOGUE}."
+            f"{voice!r} is not a Piper voice. An id looks like {_VOICES[0]}; see {CATALOGUE}. "
+            "Or give the path of a voice's .onnx file."
         )
-    return parts
+    return voice
 
 
-def voice_files(voice: str) -> tuple[Path, Path]:
-    """Return the voice's settings and its model, downloading them on first use."""
-    folder = check_voice(voice).expand(r"\g<language>/\g<locale>/\g<speaker>/\g<quality>")
+def voice_files(voice: str, voices_folder: Path | None) -> tuple[Path, Path]:
+    """Return the voice's settings and its model. One of the catalogue downloads on first use."""
+    if parts := _VOICE_ID.fullmatch(voice):
+        return _downloaded(voice, parts.expand(r"\g<language>/\g<locale>/\g<speaker>/\g<quality>"))
+    if voices_folder:
+        settings, model = voices_folder / f"{voice}.onnx.json", voices_folder / f"{voice}.onnx"
+        if settings.is_file() and model.is_file():
+            return settings, model
+    raise NotFound(
+        f"The voice {voice} was given as a file, and this workspace has no copy of it. Give that "
+        "file as the voice again; what it has narrated stays valid."
+    )
+
+
+def _downloaded(voice: str, folder: str) -> tuple[Path, Path]:
     try:
         settings = model_file(REPOSITORY, f"{folder}/{voice}.onnx.json")
         return settings, model_file(REPOSITORY, f"{folder}/{voice}.onnx")

@@ -81,9 +81,11 @@ def embedder_for(setting: str, hookup: Hookup = _UNHOOKED) -> Embedder:
 def provider_for(role: str, setting: str, hookup: Hookup = _UNHOOKED) -> Any:
     name, model = split(with_model(role, setting))
     entry = _PROVIDERS[role][name]
-    if entry.place is Place.EMBEDDED:
+    if entry.place is Place.EMBEDDED and role == "narrator":
         # A narrator is not kept, so that its voices' memory is free again for the merge.
-        return (_embedded if role == "narrator" else _kept)(entry.path, model)
+        return _class_at(entry.path)(model, hookup.voices_folder)
+    if entry.place is Place.EMBEDDED:
+        return _embedded(entry.path, model)
     return _class_at(entry.path)(*filter(None, [model]), hookup=hookup)
 
 
@@ -127,11 +129,9 @@ def split(setting: str) -> tuple[str, str]:
     return name.strip().lower(), model.strip()
 
 
+@cache
 def _embedded(path: str, model: str) -> Any:
     return _class_at(path)(*filter(None, [model]))
-
-
-_kept = cache(_embedded)
 
 
 def _class_at(path: str) -> Any:

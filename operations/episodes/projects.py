@@ -15,6 +15,7 @@ from operations.access import require_studio
 from operations.episodes.changes import Impact, agree_to_pay, ask_next_question, watch
 from operations.episodes.state import load_state
 from operations.system.providers import checked_choice, chosen_providers
+from operations.system.voices import resolve_narrator, resolve_voice
 
 
 @dataclass(frozen=True)
@@ -90,9 +91,12 @@ def update_project(
     """Create or change a project, and return what goes stale, by chapter number.
 
     An empty voice or provider goes back to the default. `foreign_voice` allows a voice of another
-    language than the book's.
+    language than the book's. A Piper voice may be the path of its `.onnx` file.
     """
     require_studio(workspace)
+    voice = voice and resolve_voice(workspace, voice)
+    if providers and providers.get("narrator"):
+        providers = {**providers, "narrator": resolve_narrator(workspace, providers["narrator"])}
     with workspace.db.write() as session:
         book = find_book(session, slug)
         project = project_of(session, book)

@@ -18,6 +18,7 @@ from operations.episodes.readings import last_take
 from operations.episodes.scene_choices import TYPED_FIELDS, record_typing
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.job import Job
+from operations.system.voices import resolve_voice
 
 SceneChange = Callable[[Session, EpisodeState, SceneState], None]
 
@@ -63,6 +64,7 @@ def edit_scene(
     pay_again: bool = False,
 ) -> Impact:
     require_studio(workspace)
+    voice = edit.voice and resolve_voice(workspace, edit.voice)
     chosen = None
     if edit.picture_id is not None:
         chosen = fitted_to_episode(
@@ -84,13 +86,11 @@ def edit_scene(
                 if (typed := " ".join(text.split())) != getattr(scene, name):
                     setattr(scene, name, typed)
                     record_typing(state, scene, name)
-        if edit.voice is not None:
+        if voice is not None:
             narrator, language = state.episode.providers["narrator"], state.book.language
-            allowed = edit.foreign_voice or edit.voice in (scene.voice, state.usual_voice)
+            allowed = edit.foreign_voice or voice in (scene.voice, state.usual_voice)
             scene.voice = (
-                check_voice(narrator, edit.voice, language, may_be_foreign=allowed)
-                if edit.voice
-                else None
+                check_voice(narrator, voice, language, may_be_foreign=allowed) if voice else None
             )
         if edit.effect is not None:
             scene.chosen_effect, scene.effect = edit.effect, scene.effect and edit.effect

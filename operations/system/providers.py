@@ -7,6 +7,7 @@ from inkreel.providers.fitting import Role
 from inkreel.providers.registry import check_provider, split, with_model
 from inkreel.settings import Settings
 from models.workspace import Workspace
+from operations.system.voices import resolve_narrator
 
 STUDIO_ROLES = ("narrator", "painter", "composer")
 BOOK_ROLES = (*STUDIO_ROLES, "llm", *Role)
@@ -18,7 +19,8 @@ def chosen_providers(workspace: Workspace, overrides: Mapping[str, str]) -> dict
     """Return what a new episode would use. Language models are left out where there are none."""
     settings = workspace.settings
     chosen = {role: overrides.get(role) or getattr(settings, role) for role in STUDIO_ROLES}
-    chosen["narrator"] = _or_old_name(chosen["narrator"], settings.tts_model_name)
+    narrator = resolve_narrator(workspace, chosen["narrator"], relative_to=workspace.home)
+    chosen["narrator"] = _or_old_name(narrator, settings.tts_model_name)
     chosen = {role: with_model(role, setting) for role, setting in chosen.items()}
     if logic := language_setting(settings, Role.LOGIC, overrides):
         chosen[Role.LOGIC.value] = check_provider(

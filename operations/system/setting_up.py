@@ -12,6 +12,7 @@ from inkreel.providers.registry import check_provider, narrator_for
 from inkreel.settings import Settings, load_settings
 from models.workspace import Workspace
 from operations.system.providers import chosen_providers
+from operations.system.voices import resolve_narrator
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class SetUp:
 
 def write_settings(workspace: Workspace, values: Mapping[str, str]) -> SetUp:
     """Set these, keep every other line, and take them up. A bad value changes nothing."""
+    if narrator := values.get("INKREEL_NARRATOR"):
+        values = {**values, "INKREEL_NARRATOR": resolve_narrator(workspace, narrator)}
     file = workspace.folder() / ".env"
     lines = files.read_text(file).splitlines() if file.is_file() else []
     for name, value in values.items():

@@ -61,7 +61,10 @@ RevertEdits = Annotated[
     bool,
     typer.Option("--revert-edits", help="Use the generated description, thumbnail and captions."),
 ]
-Voice = Annotated[str | None, typer.Option(metavar="NAME", help="The book's voice; '' resets it.")]
+Voice = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The book's voice, or a Piper .onnx file; '' resets it."),
+]
 Style = Annotated[str | None, typer.Option(metavar="TEXT", help="The book's visual style.")]
 
 

@@ -31,7 +31,9 @@ def scene(
     mood: Annotated[str | None, typer.Option(help="Its mood brief, in English.")] = None,
     brief: Annotated[str | None, typer.Option(help="Its narrator brief, in English.")] = None,
     description: Annotated[str | None, typer.Option(help="Its picture, in English.")] = None,
-    voice: Annotated[str | None, typer.Option(metavar="NAME", help="Its own voice.")] = None,
+    voice: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its own voice, or a Piper .onnx file.")
+    ] = None,
     effect: Annotated[Effect | None, typer.Option(help="Its effect.")] = None,
     picture: Annotated[Path | None, typer.Option(metavar="FILE", help="Your picture.")] = None,
     narrate_again: Annotated[bool, typer.Option("--narrate-again", help="Record anew.")] = False,

@@ -6,6 +6,7 @@ from models.tables import Book, Gate
 from operations.episodes.projects import describe_project, foreign_voices, update_project
 from operations.previews import estimate_sample, voice_sample
 from operations.system.providers import BOOK_ROLES, STUDIO_ROLES
+from operations.system.voices import resolve_voice
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.forms import Form
 from ui.app.parts.locking import by_episode
@@ -34,7 +35,8 @@ def project_settings(book: Book, *, is_new: bool) -> None:
     def save() -> None:
         changed = {role: name for role, name in fields.changed().items() if role in BOOK_ROLES}
         asked = {"providers": changed, "skipped_gates": fields["skipped_gates"]}
-        asked["voice"] = None if "narrator" in changed else fields["voice"]
+        voice = None if "narrator" in changed else fields["voice"]
+        asked["voice"] = voice and resolve_voice(workspace, voice)
         asked["visual_style"] = fields["visual_style"] or ""
         asked["foreign_voice"] = True  # the question below names one
         chosen = [asked["voice"]] if asked["voice"] not in (None, "", project.voice) else []

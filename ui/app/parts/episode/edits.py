@@ -14,6 +14,7 @@ from operations.episodes.projects import foreign_voices
 from operations.episodes.scenes import SceneEdit, SceneRef, edit_scene
 from operations.episodes.state import EpisodeState, read_state
 from operations.overview import show_episodes
+from operations.system.voices import resolve_voice
 from ui.app.parts import actions, layout, session, text
 from ui.app.parts.paying import asking_to_pay
 
@@ -48,7 +49,8 @@ def propose(
 def change_scene(
     title: str, scene: Scene, edit: SceneEdit, fields: session.Fields | None = None
 ) -> None:
-    workspace, voices = session.workspace(), [edit.voice] if edit.voice else []
+    workspace = session.workspace()
+    voices = [resolve_voice(workspace, edit.voice)] if edit.voice else []
     state = read_state(workspace, scene.episode_id)
     foreign = foreign_voices(state.episode.providers["narrator"], voices, state.book.language)
     change = partial(edit_scene, workspace, SceneRef.of(scene), replace(edit, foreign_voice=True))
