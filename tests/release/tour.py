@@ -15,6 +15,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from inkreel.providers.torch_builds import Driver
 from models.workspace import Workspace
 from operations.access import Visitor
 from operations.public.bookstore import count_read
@@ -234,6 +235,9 @@ def tour(folder):
         market.round()
         run_all(_OFFICES)
         run_all(_AFTER_THE_BACKUP)
+        driver = Driver("NVIDIA GeForce RTX 5070", (12, 0), (13, 0))
+        monkeypatch.setattr("inkreel.providers.gpu_setup.read_driver", lambda: driver)
+        run_all("setup gpu --dry-run")
         with patch.dict(os.environ, {"INKREEL_LLM": "openai", **model.variables}):
             results += assistant_tour("low-tide", ARTHURS)
     return results
