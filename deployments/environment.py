@@ -24,12 +24,22 @@ def prefect_settings(folder: Path) -> dict[str, str]:
         "PREFECT_SERVER_EPHEMERAL_ENABLED": "false",
         # Prefect's SQLite answers 503 under quite light load, and a retry gets through.
         "PREFECT_CLIENT_MAX_RETRIES": "10",
-        # A system proxy cannot reach this machine's loopback.
-        "no_proxy": ",".join(filter(None, [getproxies().get("no"), "127.0.0.1,localhost"])),
+        **_proxy_variables(),
         "PYTHONUTF8": "1",
         # Our packages have common names; a `models/` in the working folder must not win.
         "PYTHONSAFEPATH": "1",
     }
+
+
+def _proxy_variables() -> dict[str, str]:
+    """Return the variables that keep the user's proxy, but never send loopback through it."""
+    proxies = getproxies()
+    # With `no_proxy` set, Python ignores the proxy of Windows or macOS, so it is named here too.
+    variables = {
+        f"{scheme}_proxy": proxies[scheme] for scheme in ("http", "https") if scheme in proxies
+    }
+    variables["no_proxy"] = ",".join(filter(None, [proxies.get("no"), "127.0.0.1,localhost"]))
+    return variables
 
 
 def without_prefect() -> dict[str, str]:

@@ -49,7 +49,7 @@ def announce(home: Path, presence: Presence | None) -> None:
     if presence:
         files.write_text(_file(home), json.dumps(asdict(presence)))
     else:
-        _file(home).unlink(missing_ok=True)
+        files.delete(_file(home))
 
 
 def _file(home: Path) -> Path:

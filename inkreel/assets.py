@@ -77,7 +77,7 @@ class AssetStore:
         if path.is_file() and path.stat().st_size:
             (folder := self.root / "damaged").mkdir(exist_ok=True)
             files.rename(path, folder / path.name)
-        path.unlink(missing_ok=True)
+        files.delete(path)
 
     def refuse_to_pay_again(self, kind: Kind, key: str, what: str) -> None:
         if self.is_damaged(kind, key):

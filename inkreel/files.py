@@ -1,16 +1,18 @@
 """Reading text, and writing files so that a crash or a full disk never leaves half of one."""
 
 import errno
+import logging
 import os
 import platform
 import re
 import shutil
 import string
+import tempfile
 import time
 import unicodedata
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -18,6 +20,8 @@ import psutil
 
 from inkreel.changes import note_change
 from inkreel.errors import DiskFull, InkreelError, InvalidInput, UnreadableText
+
+log = logging.getLogger(__name__)
 
 NOT_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 """What stands for a byte that is not UTF-8, in a name or an argument."""
@@ -33,7 +37,10 @@ _CONTEXT_BYTES = 4096
 _CONTROL_CODE = re.compile("[\x80-\x9f]")
 _LINE_END = re.compile("\r{1,2}\n|\r")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
-_RENAME_WAITS = (0.05, 0.2, 0.5, 1, 2)
+_IN_USE_WAITS = (0.05, 0.2, 0.5, 1, 2)
+# Windows allows a path 260 characters, unless its owner has switched on long paths.
+_MAX_FOLDER_NAME = 32
+_MAX_DRAFT_STEM = 12
 _NEARLY_FULL_BYTES = 256 * 1024
 _MACHINE = f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 # What follows `.part` is the file's suffix, and whatever SQLite adds to that for a journal.
@@ -45,7 +52,7 @@ _ABANDONED_AFTER_SECONDS = 24 * 3600
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a file beside `path` to write, with the same suffix; it becomes `path` on success."""
     writer = f"{os.getpid()}-{uuid.uuid4().hex[:6]}{_MACHINE}"
-    draft = path.with_name(f".{path.stem}.{writer}.part{path.suffix}")
+    draft = path.with_name(f".{path.stem[:_MAX_DRAFT_STEM]}.{writer}.part{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         sweep_abandoned_drafts(path.parent)
@@ -121,16 +128,37 @@ def copy(source: Path, path: Path) -> None:
 
 def rename(source: Path, path: Path) -> None:
     """Rename over `path`, waiting out a player or scanner that has either open on Windows."""
-    for wait in _RENAME_WAITS:
-        with suppress(PermissionError):
-            source.replace(path)
-            note_change()
-            return
-        time.sleep(wait)
-    raise InkreelError(
-        f"{path} cannot be replaced. Close the program that has it open, or check its "
-        "permissions, and try again."
-    )
+    failure = f"{path} cannot be replaced" if path.exists() else f"{source} cannot be moved"
+    _retry_while_in_use(lambda: source.replace(path), failure)
+    note_change()
+
+
+def delete(path: Path) -> None:
+    """Delete a file that must not stay, if it is there. It waits as `rename` does."""
+    _retry_while_in_use(lambda: path.unlink(missing_ok=True), f"{path} cannot be deleted")
+
+
+def try_delete(path: Path) -> bool:
+    """Delete a file that does no harm if a player holds it. Return whether it is gone."""
+    try:
+        path.unlink(missing_ok=True)
+    except PermissionError:
+        return False
+    return True
+
+
+def delete_folder(folder: Path) -> None:
+    """Delete all of a folder that can be deleted, and warn if anything stays."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        log.warning("Some of %s is in use or protected, and is left for you to delete.", folder)
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """Yield an empty folder. A virus scanner that still holds a file in it fails no work."""
+    with tempfile.TemporaryDirectory(prefix="inkreel-", ignore_cleanup_errors=True) as name:
+        yield Path(name)
 
 
 def slugify(text: str, fallback: str = "untitled") -> str:
@@ -139,6 +167,14 @@ def slugify(text: str, fallback: str = "untitled") -> str:
     words = re.findall(r"[^\W_]+", re.sub(r"['’]", "", bare.casefold()))
     slug = "-".join(words)[:60].strip("-") or fallback
     return f"{slug}-1" if _RESERVED_ON_WINDOWS.fullmatch(slug) else slug
+
+
+def slug_folder(parent: Path, slug: str) -> Path:
+    """Return the folder for a slug. A long slug is shortened, unless it has a folder already."""
+    if len(slug) <= _MAX_FOLDER_NAME or (parent / slug).is_dir():
+        return parent / slug
+    ending = f"_{zlib.crc32(slug.encode()):08x}"  # no slug has an underscore
+    return parent / (slug[: _MAX_FOLDER_NAME - len(ending)] + ending)
 
 
 def is_draft(name: str) -> bool:
@@ -164,6 +200,17 @@ def sweep_abandoned_drafts(folder: Path) -> None:
     for draft in filter(is_abandoned_draft, folder.glob(".*.part*")):
         with suppress(OSError):
             draft.unlink()
+
+
+def _retry_while_in_use(action: Callable[[], object], failure: str) -> None:
+    for wait in _IN_USE_WAITS:
+        with suppress(PermissionError):
+            action()
+            return
+        time.sleep(wait)
+    raise InkreelError(
+        f"{failure}. Close the program that has it open, or check its permissions, and try again."
+    )
 
 
 def _ran_out_of_room(error: Exception, path: Path) -> bool:

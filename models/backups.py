@@ -33,7 +33,7 @@ def copy_database(engine: Engine, path: Path, meanwhile: Callable[[], None] | No
 
     `meanwhile` is called at that moment, while no other process can write.
     """
-    path.unlink(missing_ok=True)
+    files.delete(path)
     path.touch(mode=0o600)
     with connected(engine) as source:
         is_alone = source.execute("PRAGMA locking_mode").fetchone()[0] == "exclusive"

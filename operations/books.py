@@ -1,7 +1,6 @@
 """Books and the series that hold them."""
 
 import re
-import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 from sqlmodel import Session, col, func, select
 
 from inkreel.errors import Busy, Conflict, InvalidInput
-from inkreel.files import slugify
+from inkreel.files import delete, delete_folder, slugify, try_delete
 from models.books import find_book, free_slug, record_state
 from models.entities import drop_unused_universes
 from models.plans import books_of, find_series
@@ -154,13 +153,14 @@ def delete_book(workspace: Workspace, slug: str) -> None:
         session.delete(book)
         close_gap(session, series)
     for folder in (own_files, kept_folder(workspace, book), cache_folder(workspace, book)):
-        shutil.rmtree(folder, ignore_errors=True)
-    for state in states:
-        shutil.rmtree(state.folder.parent.parent, ignore_errors=True)
+        delete_folder(folder)
+    for folder in {state.folder.parent.parent for state in states}:
+        delete_folder(folder)
         with suppress(OSError):  # unless other books of the series are in it
-            state.folder.parents[2].rmdir()
+            folder.parent.rmdir()
+    for state in states:
         for take in state.takes:
-            take_file(state, take.number).unlink(missing_ok=True)
+            try_delete(take_file(state, take.number))
 
 
 def list_series(workspace: Workspace) -> list[Series]:
@@ -178,7 +178,7 @@ def delete_series(workspace: Workspace, slug: str) -> None:
         drop_unused_universes(session)
     # A book that has moved to another series still has its folder here.
     for path in (p for p in series_folder(workspace, series).glob("*") if p.is_file()):
-        path.unlink()
+        delete(path)
     for folder in (series_folder(workspace, series) / "books", series_folder(workspace, series)):
         with suppress(OSError):
             folder.rmdir()

@@ -3,9 +3,9 @@
 import io
 import zipfile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from inkreel.errors import Conflict
+from inkreel.files import temporary_folder
 from inkreel.studio.captions import as_vtt
 from models.workspace import Workspace
 from operations.editions.kdp import export_kdp
@@ -24,7 +24,7 @@ def captions_of(state: EpisodeState) -> str:
 def video_of(state: EpisodeState) -> bytes:
     if state.video_file is None:
         raise Conflict(f"{state.label} has no video yet.")
-    with TemporaryDirectory(prefix="inkreel-") as folder:
+    with temporary_folder() as folder:
         write_video(state, captions_in_force(state), path := Path(folder, "video.mp4"))
         return path.read_bytes()
 
@@ -52,7 +52,7 @@ def episode_bundle(workspace: Workspace, episode_id: int) -> bytes:
 
 def epub_of(workspace: Workspace, slug: str) -> tuple[bytes, list[str]]:
     """Return the book's locked chapters as an EPUB, and warnings."""
-    with TemporaryDirectory(prefix="inkreel-") as folder:
+    with temporary_folder() as folder:
         exported = export_epub(workspace, slug, Path(folder, "book.epub"))
         return exported.file.read_bytes(), exported.warnings
 
@@ -60,7 +60,7 @@ def epub_of(workspace: Workspace, slug: str) -> tuple[bytes, list[str]]:
 def kdp_bundle(workspace: Workspace, slug: str) -> bytes:
     """Return a ZIP of the files for Amazon's form."""
     bundle = io.BytesIO()
-    with TemporaryDirectory(prefix="inkreel-") as folder, zipfile.ZipFile(bundle, "w") as archive:
-        for path in export_kdp(workspace, slug, Path(folder)).files:
+    with temporary_folder() as folder, zipfile.ZipFile(bundle, "w") as archive:
+        for path in export_kdp(workspace, slug, folder).files:
             archive.write(path, path.name)
     return bundle.getvalue()

@@ -70,7 +70,7 @@ def keep_draft(workspace: Workspace, draft: Draft) -> None:
 
 def discard_draft(workspace: Workspace, field: str, draft_id: str) -> None:
     if (file := _file(workspace, field, draft_id)).exists():
-        file.unlink(missing_ok=True)
+        files.delete(file)
         note_change()
 
 
@@ -88,7 +88,7 @@ def _convert_whole_chapters(workspace: Workspace) -> None:
             if text != (base := getattr(edited, name) if edited else ""):
                 field = f"chapter-{chapter_id}-{name}"
                 keep_draft(workspace, Draft(field, "first", base, text, name.capitalize(), address))
-        file.unlink(missing_ok=True)
+        files.delete(file)
 
 
 def _edited_version(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlmodel import Session, col, select
 
+from inkreel import files
 from inkreel.assets import Kind
 from inkreel.errors import InvalidInput, NotFound
 from models.tables import Book, BookState, Episode, Picture
@@ -73,7 +74,7 @@ def remove_picture(
     for episode_id in watched:  # first, or the folders' copies would pass for the author's files
         lay_out(workspace, episode_id)
     for kind, key in doomed:
-        workspace.assets.path(kind, key).unlink(missing_ok=True)
+        files.delete(workspace.assets.path(kind, key))
     return said
 
 

@@ -84,7 +84,7 @@ def follow_series(workspace: Workspace, series_id: int, earlier_slug: str) -> No
                 for row in session.exec(select(table).filter_by(path=stored_path(workspace, path))):
                     row.sqlmodel_update({"path": stored_path(workspace, target)})
     for path in moved:
-        path.unlink()
+        files.try_delete(path)
     with suppress(OSError):  # its books keep their folders
         old.rmdir()
 

@@ -10,7 +10,7 @@ from sqlmodel import select
 
 from inkreel.assets import Kind
 from inkreel.errors import Busy, DiskFull
-from inkreel.files import is_abandoned_draft
+from inkreel.files import is_abandoned_draft, try_delete
 from models.backups import DATABASE
 from models.database import Database
 from models.tables import Episode, RunState
@@ -55,10 +55,12 @@ def delete_unused_renders(workspace: Workspace, *, dry_run: bool = False) -> Fre
     with _half_restored_files(workspace) as staged:
         renders = [path for path in found if path.stem not in used]
         unused = {*renders, *_abandoned_drafts(workspace), *staged}
-        freed = Freed(len(unused), sum(path.stat().st_size for path in unused))
-        for path in [] if dry_run else unused:
-            path.unlink(missing_ok=True)
-    return freed
+        sizes = []
+        for path in unused:
+            size = path.stat().st_size
+            if dry_run or try_delete(path):
+                sizes.append(size)
+    return Freed(len(sizes), sum(sizes))
 
 
 def _episodes_at_rest(workspace: Workspace, database: Database) -> list[EpisodeState]:

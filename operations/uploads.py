@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
 
 from inkreel.errors import InkreelError, InvalidInput
+from inkreel.files import temporary_folder
 from inkreel.manuscripts.manuscript import Manuscript
 from operations.importing import read
 
+_MAX_NAME_BYTES = 150  # the whole path must stay under the 260 characters of Windows
 _FOLDER_NAME = "Chapters"
 _FORBIDDEN = re.compile(r'[\x00-\x1f<>:"|?*]')
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
@@ -26,7 +27,7 @@ class Upload:
 @contextmanager
 def on_disk(*uploads: Upload) -> Iterator[Path]:
     """Yield a passing copy of one upload, or a folder of several."""
-    with TemporaryDirectory(prefix="inkreel-", ignore_cleanup_errors=True) as parent:
+    with temporary_folder() as parent:
         folder = Path(parent, _FOLDER_NAME)
         folder.mkdir()
         for upload in uploads:
@@ -52,5 +53,5 @@ def read_uploads(
 
 def _safe_name(name: str) -> str:
     name = _FORBIDDEN.sub("_", PureWindowsPath(name).name).strip(". ") or "upload"
-    name = name.encode(errors="replace")[-200:].decode(errors="ignore")
+    name = name.encode(errors="replace")[-_MAX_NAME_BYTES:].decode(errors="ignore")
     return f"_{name}" if _RESERVED_ON_WINDOWS.fullmatch(name) else name

@@ -1,8 +1,8 @@
 """A GPU worker's side of a job: prompts in, files out, and no database."""
 
-import tempfile
 from pathlib import Path
 
+from inkreel.files import temporary_folder
 from inkreel.studio.exchange import Exchange
 from inkreel.studio.orders import Order, Workshop
 from tasks.policy import step
@@ -12,6 +12,6 @@ from tasks.policy import step
 def make_and_hand_over(order: Order, workshop: Workshop, exchange: Exchange) -> None:
     if exchange.has(order):
         return
-    with tempfile.TemporaryDirectory(prefix="inkreel-") as scratch:
+    with temporary_folder() as scratch:
         path = Path(scratch, f"made{order.kind.value[1]}")
         exchange.put(order, path, workshop.fulfil(order, path))

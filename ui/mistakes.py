@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from inkreel.errors import DiskFull, InkreelError, InvalidInput
+from inkreel.native_libraries import explain_load_failures
 
 
 @contextmanager
 def in_plain_words() -> Iterator[None]:
     try:
-        yield
+        with explain_load_failures():
+            yield
     except OverflowError as error:
         raise InvalidInput("That number is too large.") from error
     except UnicodeEncodeError as error:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from inkreel.assets import AssetStore, Kind, key_of
 from inkreel.errors import ProviderError
-from inkreel.files import read_text, write_text
+from inkreel.files import delete, read_text, write_text
 from inkreel.providers.roles import LanguageModel, Prompt, Reply
 from inkreel.providers.schemas import schema_of
 
@@ -105,7 +105,7 @@ class Remembering:
         return reply
 
     def forget(self, prompt: Prompt) -> None:
-        self.store.path(Kind.REPLY, self._key(prompt)).unlink(missing_ok=True)
+        delete(self.store.path(Kind.REPLY, self._key(prompt)))
 
     def _key(self, prompt: Prompt) -> str:
         return key_of(self.name, astuple(prompt), self.take)

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import requires
@@ -14,6 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from inkreel.errors import ProviderError
+from inkreel.files import temporary_folder
 from inkreel.providers.card import SETUP_GPU, remedy_for
 from inkreel.providers.torch_builds import TORCH_VERSION, build_for, dotted, read_driver
 
@@ -100,7 +100,7 @@ def set_up_gpu(plan: GpuPlan, report: Callable[[str], None]) -> Environment:
         _run([*install, *options, plan.torch], "torch")
     if plan.libraries:
         report("Installing the libraries of the `gpu` extra.")
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             constraints = _tested_versions(_probe("--without-torch"))
             Path(folder, "tested.txt").write_text(constraints, "utf-8")
             # uv splits a constraint file's path at spaces, so it is named from its own folder.

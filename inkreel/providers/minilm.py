@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from inkreel.machine import core_count
+from inkreel.native_libraries import explain_load_failures
 from inkreel.providers.embedding_files import load_embedding_file
 
 if TYPE_CHECKING:
@@ -49,7 +50,8 @@ class MiniLmEmbedder:
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
+        with explain_load_failures():
+            import onnxruntime
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()

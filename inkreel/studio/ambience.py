@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, repeat
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
@@ -17,7 +16,7 @@ import soxr
 from PIL import Image, ImageOps
 
 from inkreel.errors import RenderError
-from inkreel.files import replacing
+from inkreel.files import replacing, temporary_folder
 from inkreel.providers.roles import Floats
 from inkreel.studio import ffmpeg
 from inkreel.studio.render import encoder_options
@@ -53,15 +52,15 @@ def write_sound(track: Path, seconds: float, path: Path) -> None:
                 music.faded(samples), *_RAW_SOUND, *_CODECS[suffix], *_SIGNED, draft.absolute()
             )
             return
-        with TemporaryDirectory(prefix="inkreel-") as scratch:
-            packets = _repeated_packets(music, samples, Path(scratch))
+        with temporary_folder() as scratch:
+            packets = _repeated_packets(music, samples, scratch)
         ffmpeg.feed(packets, "-f", "aac", "-i", "-", "-c", "copy", *_SIGNED, draft.absolute())
 
 
 def write_video(track: Path, picture: Path, video: VideoFormat, seconds: float, path: Path) -> None:
-    with TemporaryDirectory(prefix="inkreel-") as scratch, ThreadPoolExecutor(1) as beside:
+    with temporary_folder() as scratch, ThreadPoolExecutor(1) as beside:
         drawn = beside.submit(_write_period, picture, video, period := Path(scratch, "period.mp4"))
-        packets = _repeated_packets(_EvenLoop(track), round(seconds * SAMPLE_RATE), Path(scratch))
+        packets = _repeated_packets(_EvenLoop(track), round(seconds * SAMPLE_RATE), scratch)
         drawn.result()
         with replacing(path) as draft:
             ffmpeg.feed(

@@ -6,7 +6,6 @@ A chapter is a raw AAC stream. Such streams join end to end, and their frames gi
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ import soundfile
 import soxr
 
 from inkreel.errors import RenderError
-from inkreel.files import replacing
+from inkreel.files import replacing, temporary_folder
 from inkreel.integrity import aac_frames
 from inkreel.providers.roles import Floats
 from inkreel.studio import ffmpeg
@@ -86,7 +85,7 @@ def bind(
     # Marks are written in two forms. The older is left out where it would be cut short.
     longest = max(len(chapters), *(len(title.encode()) for title, _ in chapters))
     flags = "+faststart" + "+disable_chpl" * (longest > _MOST_IN_NERO_LIST)
-    with TemporaryDirectory(prefix="inkreel-") as folder, replacing(path) as draft:
+    with temporary_folder() as folder, replacing(path) as draft:
         (listing := Path(folder, "marks.txt")).write_bytes("\n".join([*lines, ""]).encode())
         (picture := Path(folder, "cover.jpg")).write_bytes(cover)
         ffmpeg.feed(

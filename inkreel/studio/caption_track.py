@@ -1,9 +1,8 @@
 """Captions as a track of an MP4, which a player can switch on and off."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from inkreel.files import replacing
+from inkreel.files import replacing, temporary_folder
 from inkreel.studio import ffmpeg
 
 # An MP4 names a language in three letters, by ISO 639-2.
@@ -17,7 +16,7 @@ _CODES = {
 
 def add_caption_track(video: Path, srt: str, language: str, path: Path) -> None:
     """Write the video with captions to `path`. Picture and sound are copied, not encoded."""
-    with TemporaryDirectory(prefix="inkreel-") as scratch, replacing(path) as draft:
+    with temporary_folder() as scratch, replacing(path) as draft:
         (captions := Path(scratch, "captions.srt")).write_bytes(srt.encode())
         arguments = ["-i", video.absolute(), "-f", "srt", "-i", captions, "-map", 0, "-map", 1]
         arguments += ["-c", "copy", "-c:s", "mov_text", "-movflags", "+faststart"]

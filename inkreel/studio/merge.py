@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inkreel.assets import AssetStore, Kind
-from inkreel.files import replacing
+from inkreel.files import replacing, try_delete
 from inkreel.integrity import is_whole
 from inkreel.machine import core_count
 from inkreel.progress import Progress, unobserved
@@ -97,4 +97,4 @@ def _join(clips: list[Path], mix: Path, video: Path) -> None:
                 cwd=playlist.parent,
             )
     finally:
-        playlist.unlink(missing_ok=True)
+        try_delete(playlist)

@@ -1,7 +1,6 @@
 """A short: under a minute of one scene, upright, with its captions burned in."""
 
 import math
-import tempfile
 import textwrap
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
@@ -116,7 +115,7 @@ def render_short(plan: ShortPlan, path: Path) -> None:
     from inkreel.studio.pictures import read_picture, stood_upright
 
     video, excerpt = plan.video, plan.excerpt
-    with tempfile.TemporaryDirectory(prefix="inkreel-short-") as scratch:
+    with files.temporary_folder() as scratch:
         picture, voice = Path(scratch, "picture.png"), Path(scratch, "voice.wav")
         upright = stood_upright(read_picture(plan.picture), (video.width, video.height))
         upright.save(picture, compress_level=1)
@@ -137,7 +136,7 @@ def render_short(plan: ShortPlan, path: Path) -> None:
         start = round(_BEFORE_SECONDS * SAMPLE_RATE)
         speech = Speech(voice, start, start + round((excerpt.end - excerpt.start) * SAMPLE_RATE))
         timeline = Timeline(video, (shot,), (speech,), plan.music)
-        files.copy(merge(timeline, AssetStore(Path(scratch))).video, path)
+        files.copy(merge(timeline, AssetStore(scratch)).video, path)
 
 
 def _with_margins(words: list[Word], pieces: Sequence[Piece], latest: float) -> tuple[float, float]:

@@ -67,7 +67,7 @@ def back_up(
                     writer = Writer(archive, tally.advance)
                     warnings = _fill(workspace, writer, snapshot, with_keys)
             finally:
-                snapshot.unlink(missing_ok=True)
+                files.try_delete(snapshot)
             with reading(draft) as written:
                 written.verify(tally.advance)
     said = written.manifest

@@ -1,6 +1,5 @@
 """The copies that a workspace keeps in its own `backups` folder."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -35,8 +34,7 @@ def back_up_database(workspace: Workspace) -> Path | None:
         # Today's stays even if a wrong clock once named others later.
         others = sorted(set(folder.glob("daily-????-??-??.sqlite3")) - {today}, reverse=True)
         for path in others[workspace.settings.backups_kept - 1 :]:
-            with suppress(OSError):  # open in another program: it goes tomorrow
-                path.unlink()
+            files.try_delete(path)  # or else it goes tomorrow
     return today
 
 

@@ -272,10 +272,10 @@ def _move_in(stage: Path, workspace: Workspace, is_whole: bool) -> Path | None:
         for path, place in reversed(moved):
             files.rename(place, path)
         if not was_cut_off:
-            mark.unlink(missing_ok=True)
+            files.delete(mark)
         raise
     finally:
         with suppress(OSError):
             earlier.rmdir()  # only if it is empty
-    mark.unlink()
+    files.delete(mark)
     return earlier if earlier.exists() else None

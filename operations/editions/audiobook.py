@@ -149,7 +149,7 @@ def update_speech(workspace: Workspace, slug: str) -> None:
     with workspace.db.read() as session:
         edition = edition_of(session, slug)
     for chapter in edition.chapters:
-        speech_index_of(workspace, edition.book, chapter).path.unlink(missing_ok=True)
+        files.delete(speech_index_of(workspace, edition.book, chapter).path)
 
 
 def check_destination(workspace: Workspace, slug: str, path: Path) -> None:

@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from inkreel import files
 from inkreel.assets import Kind
@@ -73,7 +72,7 @@ def bind_chapters(job: Job, audiobook: Audiobook) -> None:
         if not is_whole(stream := folder / f"{script.key}.aac"):
             if not script.verify_speech(workspace):
                 raise Overtaken
-            with TemporaryDirectory(prefix="inkreel-") as scratch:
+            with files.temporary_folder() as scratch:
                 scenes = _recordings(job, script, Path(scratch, "scene.wav"))
                 encode_chapter(scenes, stream, lambda: job.pause(0))
             with workspace.db.write() as session:

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlmodel import Session, col, func, select
 
@@ -100,7 +99,7 @@ def export_kdp(
     make_folder(folder := folder.absolute())
     with workspace.db.read() as session:
         edition = edition_of(session, slug)
-    with TemporaryDirectory(prefix="inkreel-") as scratch:
+    with files.temporary_folder() as scratch:
         epub = export_epub(workspace, slug, Path(scratch, f"{slug}.epub")).file
         contents = {
             epub.name: epub.read_bytes(),

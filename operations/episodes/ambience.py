@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from inkreel.assets import Kind
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.files import temporary_folder
 from models.tables import SoundtrackTake
 from models.workspace import Workspace
 from operations.episodes.finishing import restrictions_of
@@ -52,7 +52,7 @@ def export_soundtrack(
 
 
 def soundtrack_bytes(workspace: Workspace, episode_id: int, suffix: str, minutes: float) -> bytes:
-    with TemporaryDirectory(prefix="inkreel-") as folder:
+    with temporary_folder() as folder:
         path = Path(folder, f"soundtrack{suffix}")
         return export_soundtrack(workspace, episode_id, path, minutes).file.read_bytes()
 

@@ -129,7 +129,7 @@ def _discard(state: EpisodeState, damage: Sequence[Damage]) -> None:
             if shot.picture.stem in keys:
                 renders.append((Kind.CLIP, shot.key(timeline.video, renderer)))
         for kind, key in renders:
-            assets.path(kind, key).unlink(missing_ok=True)
+            files.delete(assets.path(kind, key))
     with state.workspace.db.write() as session:
         session.get_one(Episode, state.episode.id).stored_key = None
     for one in damage:

@@ -87,7 +87,7 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
     write_video(state, files.read_text(srt), video)
     for path in state.folder.iterdir():  # from before the chapter was renumbered
         if re.fullmatch(r"episode_\d+\.(mp4|srt|vtt)", path.name) and path.stem != video.stem:
-            path.unlink()
+            files.try_delete(path)
     sizes = {path.name: len(generated[path]) for path in (thumbnail_file, description)}
     with workspace.db.write() as session:
         episode = session.get_one(Episode, episode_id)

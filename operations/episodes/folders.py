@@ -2,7 +2,6 @@
 
 import filecmp
 import re
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,6 +15,8 @@ from models.tables import Chapter, Episode, Recording
 from models.workspace import Workspace
 from operations.backups.contents import unused
 from operations.episodes.state import EpisodeState, read_state
+
+_MAX_VOICE_NAME = 40
 
 
 def lay_out(workspace: Workspace, episode_id: int) -> None:
@@ -79,7 +80,7 @@ def _recordings(state: EpisodeState) -> dict[Path, Path]:
     numbers = {s.scene.id: s.scene.number for s in state.scenes}
     for earlier in (recording for recording in state.recordings if recording.key not in current):
         number = numbers.get(earlier.scene_id or 0, earlier.scene_number)
-        voice = re.sub(r"[^\w-]+", "-", earlier.voice)[:60]
+        voice = re.sub(r"[^\w-]+", "-", earlier.voice)[:_MAX_VOICE_NAME]
         name = f"scene_{number:02}_narration_{voice}_{earlier.created_at:%Y%m%d_%H%M%S}"
         name += f"_{earlier.id}" if folder / f"{name}.wav" in named else ""
         named[folder / f"{name}.wav"] = earlier
@@ -98,8 +99,7 @@ def _mirror(
         if path in wanted and _is_copy(path, wanted[path]):
             continue
         if any(_is_copy(path, asset) for asset in workspace.assets.folder(kind).glob("[!.]*")):
-            with suppress(PermissionError):  # open in a player: it goes next time
-                path.unlink()
+            files.try_delete(path)  # or else it goes next time
         else:
             keep_aside(workspace, path)
     for path, asset in wanted.items():

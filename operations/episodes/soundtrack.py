@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqlmodel import Session, select
 
+from inkreel import files
 from inkreel.assets import Kind, key_of, key_of_file
 from inkreel.errors import InvalidInput, NotFound
 from inkreel.providers.fitting import Role
@@ -172,9 +173,9 @@ def delete_take_files(state: EpisodeState, takes: list[SoundtrackTake]) -> None:
     with state.workspace.db.read() as session:
         in_use = set(session.exec(select(SoundtrackTake.key)))
     for take in takes:
-        take_file(state, take.number).unlink(missing_ok=True)
-        if take.key not in in_use:
-            state.workspace.assets.path(Kind.MUSIC, take.key).unlink(missing_ok=True)
+        # A copy that outlived its asset would be taken for the author's own file.
+        if files.try_delete(take_file(state, take.number)) and take.key not in in_use:
+            files.try_delete(state.workspace.assets.path(Kind.MUSIC, take.key))
 
 
 def _add_take(session: Session, state: EpisodeState, take: SoundtrackTake) -> None:

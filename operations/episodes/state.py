@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, select
 
+from inkreel import files
 from inkreel.assets import AssetStore, Kind, key_of
 from inkreel.errors import NotFound
 from inkreel.integrity import is_whole, wav_seconds
@@ -102,7 +103,8 @@ class EpisodeState:
     @property
     def folder(self) -> Path:
         name = self.chapter.number or f"removed-{self.chapter.id}"
-        return self.workspace.media / f"studio/{self.series.slug}/{self.book.slug}/chapters/{name}"
+        series_folder = files.slug_folder(self.workspace.media / "studio", self.series.slug)
+        return files.slug_folder(series_folder, self.book.slug) / "chapters" / str(name)
 
     @property
     def soundtrack(self) -> SoundtrackTake | None:

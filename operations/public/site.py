@@ -44,7 +44,7 @@ def export_site(workspace: Workspace, folder: Path) -> ExportedSite:
         if not (path := folder / name).exists() or path.read_bytes() != content:
             files.write_bytes(path, content)
     for name in (removed := sorted(ours - set(pages))):
-        (folder / name).unlink(missing_ok=True)
+        files.delete(folder / name)
         with suppress(OSError):
             (folder / name).parent.rmdir()
     _note_written(folder, set(pages))

@@ -14,6 +14,7 @@ from sqlmodel import func, select
 from inkreel import files
 from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
+from inkreel.native_libraries import check_native_libraries, explain_load_failures
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.network import is_nearby
 from inkreel.providers.registry import Place, place_of, provider_for, split
@@ -54,11 +55,13 @@ def check_up(workspace: Workspace, *, tried: frozenset[Place] = frozenset()) -> 
     """
     checks = [
         _check("FFmpeg", _ffmpeg),
+        _check("Native libraries", check_native_libraries),
         _check("Database and sqlite-vec", partial(_database, workspace)),
         _check("Disk", partial(_disk, workspace)),
     ]
     try:
-        checks += _provider_checks(workspace, tried)
+        with explain_load_failures():
+            checks += _provider_checks(workspace, tried)
     except InkreelError as error:
         checks.append(Check("Settings", Outcome.FAILED, str(error)))
     report = Report(checks, now())
@@ -93,7 +96,8 @@ def start_checkup(workspace: Workspace, runner: Runner) -> int:
 
 def _check(name: str, look: Callable[[], str]) -> Check:
     try:
-        return Check(name, Outcome.PASSED, look())
+        with explain_load_failures():
+            return Check(name, Outcome.PASSED, look())
     except InkreelError as error:
         return Check(name, Outcome.FAILED, str(error))
 

@@ -53,7 +53,7 @@ def send_covers(workspace: Workspace, folder: Path, tree: Tree) -> None:
             files.write_bytes(folder / COVERS / key, cover.read_bytes(), 0o600)
     for path in (folder / COVERS).glob("*"):
         if path.name == paths.asset_key(path.name) and path.name not in wanted:
-            path.unlink(missing_ok=True)
+            files.try_delete(path)
 
 
 def fetch_covers(workspace: Workspace, folder: Path, tree: Tree) -> list[str]:

@@ -102,7 +102,7 @@ def expired_sign_ins(workspace: Workspace) -> list[News]:
 
 
 def sign_out_of(workspace: Workspace, channel: Channel) -> None:
-    _file(workspace, channel).unlink(missing_ok=True)
+    files.delete(_file(workspace, channel))
     note_change()
 
 

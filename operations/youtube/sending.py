@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+from inkreel import files
 from inkreel.assets import key_of_file
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.integrity import is_whole
@@ -143,4 +144,4 @@ def _arrived(job: Job, youtube: YouTube) -> int | None:
 
 def _has_arrived(job: Job, video_id: str) -> None:
     upload = update_upload(job.workspace, upload_of(job).id, video_id=video_id, session=None)
-    parcel_of(job.workspace, upload).video.unlink(missing_ok=True)
+    files.try_delete(parcel_of(job.workspace, upload).video)

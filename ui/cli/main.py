@@ -36,6 +36,7 @@ from ui.cli import (
     youtube,
 )
 from ui.cli.common import tell
+from ui.cli.paths import expand_paths
 from ui.cli.recording import record_commands
 from ui.mistakes import in_plain_words
 
@@ -122,9 +123,12 @@ def main() -> None:
     library.handlers, library.propagate = [_Telling()], False
     library.setLevel(logging.INFO)
     record_commands(group := typer.main.get_command(app))
+    if sys.platform == "win32":
+        expand_paths(group)
     try:
         with in_plain_words():
-            group(prog_name="inkreel")
+            # On Windows, Typer would expand *, ~, %NAME% and $NAME in a title or a premise.
+            group(prog_name="inkreel", windows_expand_args=False)
     except InkreelError as error:
         tell(f"Error: {error}")
         sys.exit(1)

@@ -2,12 +2,12 @@
 
 import json
 import re
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
+from inkreel.files import temporary_folder
 from inkreel.processes import Program
 from inkreel.providers import card
 from inkreel.providers.audiocraft.environment import (
@@ -47,7 +47,7 @@ class AudiocraftComposer:
         import numpy as np
 
         brief = check_music_brief(brief)
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             sound = Path(folder, "sound.npy")
             take = {
                 "model": self._checkpoint(),
@@ -113,7 +113,7 @@ class AudiocraftComposer:
             "TQDM_POSITION": "-1",
             **({"HF_TOKEN": token} if (token := card.hub_token(self._hookup)) else {}),
         }
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             asked, answered = Path(folder, "request.json"), Path(folder, "answer.json")
             asked.write_text(json.dumps(request), "utf-8")
             with Program([self._python(), SCRIPT, asked, answered], variables=variables) as script:

@@ -10,7 +10,6 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from inkreel.errors import Busy, ProviderError
-from inkreel.files import write_text
+from inkreel.files import temporary_folder, write_text
 from inkreel.processes import Program
 
 SETUP = "inkreel setup audiocraft"
@@ -113,7 +112,7 @@ def _build(report: Callable[[str], None], torch_index: str | None) -> None:
 
 
 def _import_fault() -> str:
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         request = Path(folder, "request.json")
         request.write_text("{}", "utf-8")
         return _fault_of((_python(), SCRIPT, request, Path(folder, "answer.json")))

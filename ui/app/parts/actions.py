@@ -13,6 +13,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from inkreel.errors import InkreelError
+from inkreel.native_libraries import explain_load_failures
 from ui.app.parts import layout, session, text
 from ui.app.parts.recording import in_the_ledger
 from ui.app.parts.wording import for_the_app
@@ -32,7 +33,8 @@ class _Dialog:
 def explained() -> Iterator[None]:
     """Show an error in place of the rest of a block."""
     try:
-        yield
+        with explain_load_failures():
+            yield
     except InkreelError as error:
         st.error(text.literal(for_the_app(str(error))), icon=":material/error:")
 
@@ -42,7 +44,7 @@ def guarded(action: Action) -> Callable[[], None]:
 
     def callback() -> None:
         try:
-            with in_the_ledger():
+            with in_the_ledger(), explain_load_failures():
                 session.require_same_asker()
                 action()
         except InkreelError as error:
@@ -108,7 +110,7 @@ def dialog_buttons(
 def from_dialog(action: Action) -> None:
     shown = st.session_state.get("dialog")
     with explained():
-        with in_the_ledger():
+        with in_the_ledger(), explain_load_failures():
             session.require_same_asker()
             action()
         if st.session_state.get("dialog") is shown:  # else the action has opened another
