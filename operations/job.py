@@ -12,6 +12,7 @@ from sqlmodel import Session
 
 from inkreel.errors import Busy, InkreelError, QuotaSpent
 from inkreel.machine import return_freed_memory
+from inkreel.native_libraries import explain_load_failures
 from inkreel.providers.hookup import Call, Hookup
 from models.tables import Run, RunState
 from models.tables.columns import now
@@ -82,7 +83,7 @@ class Job:
     def running(self, flow_run_id: str) -> Iterator[None]:
         """Hold the run's episode, and record a failure or cancellation."""
         try:
-            with self._holding_episode():
+            with self._holding_episode(), explain_load_failures():
                 self._begin(flow_run_id)
                 yield
         except Cancelled:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from inkreel import files
 from inkreel.assets import Kind, key_of
@@ -129,7 +128,7 @@ def take_under_voice(state: EpisodeState, take: SoundtrackTake) -> Path:
         if seconds < min(recording.seconds, _UNDER_VOICE_SECONDS / 2):
             seconds = min(recording.seconds, _UNDER_VOICE_SECONDS)
         music = _existing(workspace, Kind.MUSIC, take.key)
-        with TemporaryDirectory(prefix="inkreel-") as folder, files.replacing(path) as draft:
+        with files.temporary_folder() as folder, files.replacing(path) as draft:
             voice = Path(folder, "voice.wav")
             _write_opening(recording_file(workspace, recording), seconds, voice)
             scene = SceneMedia(Path(), Effect.STATIC, voice, seconds)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import soundfile
 
 from inkreel.checks import Outcome
 from inkreel.errors import InvalidInput, NotFound, ProviderError
+from inkreel.files import temporary_folder
 from inkreel.prose.pronunciation import Pronunciations
 from inkreel.providers.roles import Audio
 from inkreel.providers.whisper import WhisperListener
@@ -87,7 +87,7 @@ def _unheard(
 def _hear(
     part: Part, language: str, pronunciations: Pronunciations, ear: Ear
 ) -> tuple[Proof, list[Piece]]:
-    with TemporaryDirectory(prefix="inkreel-") as scratch:
+    with temporary_folder() as scratch:
         pieces = join_lines(part.lines, ear.store, path := Path(scratch, "scene.wav"))
         audio = Audio(*soundfile.read(path, dtype="float32"))
     flags, pieces = listen(audio, pieces, part.scene.text, language, pronunciations, ear)

@@ -144,7 +144,7 @@ def test_only_paths_are_expanded(tmp_path, monkeypatch, capsys):
 
     assert [Path(r["file"]).name for r in ask("lint", "*.md")] == ["one [1].md", "two.md"]
     assert len(ask("lint", "~/one [1].md")) == 1
-    assert ask("spoken", "t*.md")[0]["text"] == "t*.md"
+    assert ask("spoken", "t*.md") == ["t.md."]  # and not "two.md."
 
 
 def test_the_systems_proxy_stays_on_for_all_but_loopback(tmp_path, monkeypatch):

@@ -1,11 +1,11 @@
 """ACE-Step 1.5, through its own HTTP server."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError, RenderError
+from inkreel.files import temporary_folder
 from inkreel.processes import Program
 from inkreel.providers.ace_step.client import Client, Presence
 from inkreel.providers.ace_step.launching import start_command, start_server, wait_until_ready
@@ -135,7 +135,7 @@ def _decoded(sound: bytes) -> Audio:
 
     from inkreel.studio import ffmpeg
 
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         file = Path(folder, "take")
         file.write_bytes(sound)
         chunks = ffmpeg.read(
