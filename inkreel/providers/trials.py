@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from inkreel.providers.asking import ask
-from inkreel.providers.roles import Holding, MusicBrief, PictureBrief, Prompt
+from inkreel.providers.roles import Audio, Holding, MusicBrief, PictureBrief, Prompt
+from inkreel.providers.whisper import WhisperListener
 
 _GREETINGS = {"cs": "Dobrý večer, začínáme.", "en": "Good evening, we begin."}
 
@@ -16,18 +17,32 @@ class _Colour(BaseModel):
     colour: str
 
 
-def try_provider(role: str, provider: Any, languages: Sequence[str]) -> str:
-    """Say what it made, or raise its error."""
+def try_provider(
+    role: str, provider: Any, languages: Sequence[str], speech: dict[str, Audio] | None = None
+) -> str:
+    """Say what it made, or raise its error. A narrator adds its sound to `speech`, by language."""
     started = time.monotonic()
     try:
-        made = _request(role, provider, languages)
+        made = _request(role, provider, languages, {} if speech is None else speech)
     finally:
         if isinstance(provider, Holding):
             provider.release()
     return f"{provider.name} {made} in {time.monotonic() - started:.1f} s."
 
 
-def _request(role: str, provider: Any, languages: Sequence[str]) -> str:
+def try_listener(listener: WhisperListener, speech: Audio | None) -> str:
+    """Say what it heard, or raise its error. With no speech to hear, it is given silence."""
+    import numpy as np
+
+    started = time.monotonic()
+    with listener:
+        words = listener.hear(speech or Audio(np.zeros(16_000, np.float32), 16_000))
+    text = " ".join(word for word, _, _ in words)
+    result = f"heard “{text}”" if speech else "listened to a second of silence"
+    return f"{listener.name} {result} in {time.monotonic() - started:.1f} s."
+
+
+def _request(role: str, provider: Any, languages: Sequence[str], speech: dict[str, Audio]) -> str:
     match role:
         case "llm":
             ask(provider, Prompt("Answer briefly.", "What colour is snow?", 40), _Colour)
@@ -36,7 +51,8 @@ def _request(role: str, provider: Any, languages: Sequence[str]) -> str:
             voices = {provider.default_voice(language): language for language in languages}
             for voice, language in voices.items():
                 words = _GREETINGS.get(language, "1, 2, 3.")
-                provider.speak(provider.prepare(words, voice=voice, language=language, brief=""))
+                utterance = provider.prepare(words, voice=voice, language=language, brief="")
+                speech[language] = provider.speak(utterance)
             return f"spoke as {' and '.join(voices)}"
         case "painter":
             provider.paint(PictureBrief("A lighthouse at dusk", "calm", "", 512, 288, 1))

@@ -1,7 +1,8 @@
 """Orders for pictures and music: prompts in, files out, and no database, so any machine will do."""
 
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -70,24 +71,31 @@ class Workshop(ExitStack):
     def _provider(self, order: Order) -> Any:
         if (name := (order.role, order.provider)) not in self._providers:
             if order.place is Place.CARD and not self._has_card:
-                self._take_card()
-                unload_local_models(self._hookup)
+                self.enter_context(holding_card(self._hookup))
+                self._has_card = True
             self._providers[name] = provider = provider_for(*name, self._hookup)
             if isinstance(provider, Holding):
                 self.callback(provider.release)
         return self._providers[name]
 
-    def _take_card(self) -> None:
-        """Prefect can give up on a frozen job that still holds the card; a file lock cannot."""
-        from filelock import FileLock, Timeout
-        from platformdirs import user_cache_path
 
-        lock = FileLock(
-            user_cache_path("inkreel", appauthor=False, ensure_exists=True) / "gpu.lock"
-        )
-        while not self._has_card:
-            try:
-                self.enter_context(lock.acquire(timeout=1))
-                self._has_card = True
-            except Timeout:
-                self._hookup.pause(0)
+@contextmanager
+def holding_card(hookup: Hookup) -> Iterator[None]:
+    """Wait for the GPU, and clear it of local language models.
+
+    Prefect can give up on a frozen job that still holds the card; a file lock cannot.
+    """
+    from filelock import FileLock, Timeout
+    from platformdirs import user_cache_path
+
+    lock = FileLock(user_cache_path("inkreel", appauthor=False, ensure_exists=True) / "gpu.lock")
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=1)
+        except Timeout:
+            hookup.pause(0)
+    try:
+        unload_local_models(hookup)
+        yield
+    finally:
+        lock.release()

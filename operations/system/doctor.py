@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -18,9 +18,11 @@ from inkreel.native_libraries import check_native_libraries, explain_load_failur
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.network import is_nearby
 from inkreel.providers.registry import Place, place_of, provider_for, split
-from inkreel.providers.roles import Checkable, Licensed
-from inkreel.providers.trials import try_provider
+from inkreel.providers.roles import Audio, Checkable, Licensed
+from inkreel.providers.trials import try_listener, try_provider
 from inkreel.providers.whisper import WhisperListener
+from inkreel.settings import Settings
+from inkreel.studio.orders import holding_card
 from models.index.vectors import current_space, require_space
 from models.tables import RunKind
 from models.tables.columns import now
@@ -132,7 +134,9 @@ def _disk(workspace: Workspace) -> str:
 
 
 def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[Check]:
+    """In an episode's order, so that trials load the same libraries into the same processes."""
     warnings: list[str] = []
+    speech: dict[str, Audio] = {}
     hookup = hookup_of(workspace, Purpose("check"), warnings.append)
     if any(split(holder.setting or "")[0] == "gemini" for holder in role_holders(workspace)):
         yield check_gemini_key(workspace, hookup)  # first, as it bears on the automatic choices
@@ -162,16 +166,34 @@ def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[
         if place in tried and is_ready and (role, setting) not in seen:
             seen.add((role, setting))
             languages = workspace.settings.language_codes
-            trial = _check(f"{name}, tried", partial(try_provider, role, provider, languages))
+            attempt = partial(try_provider, role, provider, languages, speech)
+            with holding_card(hookup) if place is Place.CARD else nullcontext():
+                trial = _check(f"{name}, tried", attempt)
             checks.append(replace(trial, detail=" ".join([trial.detail, *warnings])))
             warnings.clear()
         yield from checks
-    if is_proof_wanted(settings := workspace.settings, settings.narrator):
-        listeners = (WhisperListener(settings.proof_model, c) for c in settings.language_codes)
-        yield from dict.fromkeys(check for listener in listeners for check in listener.checks())
+        if role == "narrator" and is_proof_wanted(workspace.settings, setting):
+            # Whisper is a large download, so it is tried only with the GPU's models.
+            yield from _listener_checks(workspace.settings, speech, is_tried=Place.CARD in tried)
     yield from _card_checks(holders)
     yield _check("Story memory", partial(_memory, workspace))
     yield _check("Spending", partial(_caps, workspace))
+
+
+def _listener_checks(
+    settings: Settings, speech: dict[str, Audio], *, is_tried: bool
+) -> Iterator[Check]:
+    listeners: dict[str, tuple[WhisperListener, Audio | None]] = {}
+    for language in settings.language_codes:
+        listener = WhisperListener(settings.proof_model, language)
+        if listener.name not in listeners or language in speech:
+            listeners[listener.name] = listener, speech.get(language)
+    for listener, audio in listeners.values():
+        checks = listener.checks()
+        if is_tried and all(check.outcome is not Outcome.FAILED for check in checks):
+            trial = _check("Proof-listening, tried", partial(try_listener, listener, audio))
+            checks = [*listener.checks(), trial]  # the trial may have set the model up
+        yield from checks
 
 
 def _role(holder: Holder) -> str:

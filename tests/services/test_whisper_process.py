@@ -92,7 +92,7 @@ def test_a_mistake_found_in_the_process_arrives_as_it_was_raised():
     ("fault", "message"),
     [
         ("import os; os.write(2, b'OMP: Error #15'); os._exit(3)", "code 3.* said: OMP: Error #15"),
-        ("raise OSError('Could not find module')", "Could not find module.*Visual C"),
+        ("raise OSError('Could not find module cudnn.dll')", "cudnn.dll.*Visual C"),
     ],
 )
 def test_a_library_that_crashes_or_cannot_load_is_reported_in_words(library, fault, message):

@@ -14,6 +14,8 @@ from operations.system import doctor
 from operations.system.language_models import model_for
 from operations.system.roles import refresh_offers, role_holders
 from operations.system.setting_up import write_settings
+from tests.services.ace_step_server import AceStepServer
+from tests.workspace.proof_kit import piper
 
 
 @pytest.fixture(autouse=True)
@@ -57,6 +59,19 @@ def test_the_doctor_spends_one_token_until_asked_and_then_once_for_each(gemini, 
     checks = checks_of(tmp_path, [Place.SERVICE], **settings, **gemini.settings)
     assert "3072 dimensions" in checks["Embedder, tried"].detail
     assert sum(request.method == "POST" for request in gemini.requests) == 3
+
+
+def test_the_live_doctor_goes_an_episodes_way(gemini, ollama, tmp_path):
+    gemini.voice = piper
+    ollama.loaded["qwen3:8b"] = 4096
+    settings = {"narrator": "gemini", "proof_model": "openai/whisper-tiny", "languages": "en"}
+    settings |= gemini.settings | ollama.settings | {"proof": "auto"}
+    with AceStepServer() as music:
+        checks = checks_of(tmp_path, Place, composer="ace-step", ace_step_url=music.url, **settings)
+    tried = [name.removesuffix(", tried") for name in checks if name.endswith(", tried")]
+    assert tried == ["Narrator", "Proof-listening", "Painter", "Composer", "Embedder"]
+    assert "heard “Good evening" in checks["Proof-listening, tried"].detail
+    assert checks["Composer, tried"].outcome is Outcome.PASSED and not ollama.loaded
 
 
 def test_the_old_settings_retired_models_are_reported_with_their_successors(gemini, tmp_path):

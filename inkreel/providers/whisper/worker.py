@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from inkreel.errors import InkreelError, InvalidInput, ProviderError
+from inkreel.native_libraries import explain_load_failures
 from inkreel.processes import take_stdin
 from inkreel.providers.roles import Audio
 from inkreel.providers.whisper.process import Setup, Words
@@ -33,8 +34,10 @@ def main() -> None:
         result: Words | InkreelError
         try:
             result = loading.result().transcribe(audio, setup.language)
-        except InkreelError as error:
+        except InvalidInput as error:
             result = error
+        except InkreelError as error:
+            result = ProviderError(str(error))
         except Exception as error:
             result = ProviderError(f"{setup.model} failed: {error}")
         with sending:
@@ -50,13 +53,8 @@ def main() -> None:
 
 
 def _load(setup: Setup) -> "WhisperModel":
-    try:
+    with explain_load_failures():
         from inkreel.providers.whisper.model import WhisperModel
-    except (ImportError, OSError) as error:
-        raise ProviderError(
-            f"Whisper's library cannot be loaded ({error}). Install Inkreel again; on Windows, "
-            "first install Microsoft's Visual C++ Redistributable."
-        ) from error
     try:
         if setup.sources:
             from inkreel.providers.whisper.packing import pack_once
