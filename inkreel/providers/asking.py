@@ -13,12 +13,14 @@ from pydantic import BaseModel, Field, ValidationError
 from inkreel.assets import AssetStore, Kind, key_of
 from inkreel.errors import ProviderError
 from inkreel.files import delete, read_text, write_text
+from inkreel.prose.tokens import most_tokens
 from inkreel.providers.roles import LanguageModel, Prompt, Reply
 from inkreel.providers.schemas import schema_of
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 ATTEMPTS = 3
+_SMALL_CONTEXT = 4096
 
 
 class Complaint(Exception):
@@ -86,6 +88,8 @@ class Remembering:
     store: AssetStore
     take: object = None
     """Changes when a new answer to the same question is wanted."""
+    is_local: bool = False
+    """True for a model on the author's own server, whose context may be small."""
 
     @property
     def name(self) -> str:
@@ -108,7 +112,12 @@ class Remembering:
         delete(self.store.path(Kind.REPLY, self._key(prompt)))
 
     def _key(self, prompt: Prompt) -> str:
-        return key_of(self.name, astuple(prompt), self.take)
+        parts = [self.name, astuple(prompt), self.take]
+        sent = f"{prompt.instructions}{prompt.text}{prompt.schema}"
+        if self.is_local and most_tokens(sent) + prompt.most_tokens > _SMALL_CONTEXT:
+            # A reply stored without this mark may be to a prompt that the server had cut.
+            parts.append("whole prompt")
+        return key_of(*parts)
 
 
 def _answer_in(reply: Reply, shape: type[Shape]) -> Shape:

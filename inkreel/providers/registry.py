@@ -1,5 +1,6 @@
 """From a setting, `provider` or `provider:model`, to the provider. Nothing loads until used."""
 
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cache
 from importlib import import_module
@@ -86,6 +87,8 @@ def provider_for(role: str, setting: str, hookup: Hookup = _UNHOOKED) -> Any:
         return _class_at(entry.path)(model, hookup.voices_folder)
     if entry.place is Place.EMBEDDED:
         return _embedded(entry.path, model)
+    if not split(setting)[1]:
+        hookup = replace(hookup, is_model_named=False)
     return _class_at(entry.path)(*filter(None, [model]), hookup=hookup)
 
 

@@ -7,7 +7,6 @@ from sqlmodel import Session, func, select
 
 from inkreel.prose.markup import Span, plain
 from inkreel.prose.sentences import split_sentences
-from inkreel.providers.asking import Remembering
 from inkreel.providers.fitting import Role
 from inkreel.providers.roles import LanguageModel, MusicBrief
 from inkreel.studio.briefs import SceneBrief
@@ -22,7 +21,7 @@ from operations.episodes.scene_choices import typed_fields
 from operations.episodes.script import unspoken_lines
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.job import Job
-from operations.system.language_models import model_for
+from operations.system.language_models import model_for, with_kept_replies
 
 _MOST_NOTES_CHARACTERS = 900
 _LOOKS_AT_ONCE = 20
@@ -124,7 +123,7 @@ def _settled_fields(state: EpisodeState, scene: Scene) -> set[str]:
 
 def _model(job: Job, state: EpisodeState, role: Role, take: object = None) -> LanguageModel:
     model = model_for(job.workspace, role, state.episode.providers[role], job.hookup)
-    return Remembering(model, job.workspace.assets, take)
+    return with_kept_replies(job.workspace, model, take)
 
 
 def _names_in(job: Job, state: EpisodeState, text: str) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from inkreel import files
 from inkreel.assets import key_of
 from inkreel.errors import InvalidInput, NoQuota, ProviderError
+from inkreel.providers.asking import Remembering
 from inkreel.providers.compatible.ollama import full_name
 from inkreel.providers.fitting import Role, rank
 from inkreel.providers.hookup import Hookup
@@ -100,6 +101,18 @@ def model_for(workspace: Workspace, role: Role, setting: str, hookup: Hookup) ->
         with suppress(ProviderError):  # what was last learnt stands
             probe_quota(skipped[0], hookup)
     return _BestFitModel(choose)
+
+
+def with_kept_replies(workspace: Workspace, model: LanguageModel, take: object) -> LanguageModel:
+    """Return the model with its replies kept in the workspace's store."""
+    provider, name = split(model.name)
+    is_local = (
+        provider == "openai"
+        and is_nearby(workspace.settings.openai_url)
+        and not runs_in_cloud(workspace, model.name)
+        and not workspace.catalogue.price(name)  # the server is a proxy to a paid service
+    )
+    return Remembering(model, workspace.assets, take, is_local)
 
 
 def known_choice(workspace: Workspace, role: Role, setting: str) -> Choice:

@@ -6,13 +6,12 @@ from sqlmodel import select
 
 from agents.arthur.secrecy import Discreet
 from inkreel.errors import InvalidInput
-from inkreel.providers.asking import Remembering
 from inkreel.providers.fitting import Role
 from inkreel.providers.roles import LanguageModel
 from models.tables import StudioProject
 from models.workspace import Workspace
 from operations.job import Job
-from operations.system.language_models import model_for
+from operations.system.language_models import model_for, with_kept_replies
 from operations.system.providers import language_setting
 
 NO_MODEL = "Arthur needs a language model. Run `inkreel init`, or set INKREEL_LLM."
@@ -39,7 +38,7 @@ def hire(job: Job, role: Role) -> LanguageModel:
 def hire_remembering(
     job: Job, role: Role, take: object = None, secrets: Sequence[str] = ()
 ) -> LanguageModel:
-    return Remembering(Discreet(hire(job, role), secrets), job.workspace.assets, take)
+    return with_kept_replies(job.workspace, Discreet(hire(job, role), secrets), take)
 
 
 def _overrides(workspace: Workspace, book_id: int | None) -> Mapping[str, str]:

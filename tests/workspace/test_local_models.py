@@ -1,22 +1,26 @@
 """A workspace whose language model is Ollama's: what is chosen, shown, metered and kept."""
 
 import json
+from dataclasses import astuple
 
 import pytest
 from sqlmodel import select
 
+from inkreel.assets import Kind, key_of
 from inkreel.errors import ProviderError
+from inkreel.files import write_text
 from inkreel.providers.fitting import Role
 from inkreel.providers.roles import Prompt, Usage
 from inkreel.settings import Settings
 from models.tables import CallState, Charge
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.hookups import hookup_of
+from operations.hookups import embedder_of, hookup_of
 from operations.money.estimates import estimate_of
 from operations.money.metering import Purpose
-from operations.system.language_models import model_for
+from operations.system.language_models import model_for, with_kept_replies
 from operations.system.roles import rankings, refresh_offers, role_holders
+from tests.services.loopback import Response
 from tests.services.ollama_server import Model
 
 SHORT = Prompt("Answer briefly.", "What colour is snow?", 40)
@@ -85,3 +89,44 @@ def test_a_named_cloud_model_is_shown_as_such_and_its_cost_as_unknown(
     assert [item.dollars for item in estimate.items] == ([None] if is_cloud else [])
     model_of(workspace).reply(SHORT)
     assert charges(workspace) == [(CallState.ANSWERED, None if is_cloud else 0)]
+
+
+def test_a_default_embedder_that_is_a_cloud_model_must_be_named(ollama, tmp_path):
+    ollama.installed["text-embedding-3-small:latest"] = CLOUD
+    with pytest.raises(ProviderError, match="only if you name it"):
+        embedder_of(workspace_of(ollama, tmp_path, embedder="openai")).embed(["Snow"])
+    assert not ollama.embedded
+    named = workspace_of(ollama, tmp_path, embedder="openai:text-embedding-3-small")
+    embedder_of(named).embed(["Snow"])
+    assert ollama.embedded == ["Snow"]
+
+
+def test_the_answer_to_a_cut_prompt_is_neither_kept_nor_recorded_as_one(ollama, tmp_path):
+    ollama.greeting = lambda: Response(b"Not Found", 404)
+    workspace = workspace_of(ollama, tmp_path, llm="openai:gemma3")
+    with pytest.raises(ProviderError, match="read only"):
+        with_kept_replies(workspace, model_of(workspace), None).reply(LONG)
+    assert not list(workspace.assets.folder(Kind.REPLY).rglob("*.json"))
+    assert charges(workspace) == [(CallState.UNANSWERED, 0)]
+
+
+@pytest.mark.parametrize(
+    ("name", "prompt", "is_asked_again"),
+    [
+        ("qwen3:8b", LONG, True),
+        ("qwen3:8b", SHORT, False),
+        ("glm-5:cloud", LONG, False),
+        ("gpt-4o-mini", LONG, False),
+    ],
+)
+def test_a_kept_reply_is_asked_for_again_only_if_its_prompt_may_have_been_cut(
+    ollama, tmp_path, name, prompt, is_asked_again
+):
+    workspace = workspace_of(ollama, tmp_path, llm=f"openai:{name}")
+    unmarked = key_of(f"openai:{name}", astuple(prompt), None)
+    write_text(workspace.assets.path(Kind.REPLY, unmarked), json.dumps(["Kept.", False]))
+    model = with_kept_replies(workspace, model_of(workspace), None)
+    first, second = model.reply(prompt), model.reply(prompt)
+    assert first == second
+    assert (first.text != "Kept.") == is_asked_again
+    assert len(ollama.chats) == int(is_asked_again)
