@@ -78,7 +78,12 @@ def merge_chapters(
             order.insert(place, absent.chapter)
         else:
             absent.chapter.source = ""
+    numbers = {chapter.id: chapter.number for chapter in matched}
     put_in_order(session, book, order)
+    if moved := next((c for c in matched if c.number != numbers[c.id]), None):
+        merged.warnings.append(
+            f"The numbers shift: chapter {numbers[moved.id]} becomes chapter {moved.number}."
+        )
     _count_from_the_books_start(merged, matches, known)
     for index, (new, match) in enumerate(zip(merged.manuscript.chapters, matches, strict=True)):
         chapter = merged.chapters[index]

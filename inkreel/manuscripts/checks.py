@@ -18,6 +18,7 @@ LARGE_LOSS_WORDS = 300
 
 # What ’ “ é á í ř š ž become when UTF-8 is taken for a Windows code page.
 _GARBLED = re.compile(r"\w{0,9}(?:â€[™œś“”ž¦]|Ã[©¡]|Å[™¡¾]|Ă[ˇ©]|Ĺ[™ˇľ])\w{0,9}")
+_SECOND_PART = re.compile(r"(?i)\b(?:part|pt|cont\w*|část|pokračování)\b|\(\d")
 _LONG_CHAPTER_RATIO = 4
 _LONG_CHAPTER_WORDS = 200
 _MAX_WARNINGS_OF_A_KIND = 10
@@ -99,7 +100,9 @@ def _faults_in_numbering(titles: list[str], draft: Draft) -> Iterator[str]:
         label, following = labels[first], labels[second]
         if label.number is None or following.number is None or following.follows(label):
             continue
-        if following.number > 1 or following.number >= label.number:
+        goes_on = following.number == label.number and _SECOND_PART.search(following.title)
+        starts_again = following.number < min(label.number, 2)
+        if not goes_on and not starts_again:
             between = [f"“{title}”" for title in titles[first + 1 : second]]
             through = f", with {', '.join(between[:3])} between," if between else ""
             yield (
@@ -110,7 +113,12 @@ def _faults_in_numbering(titles: list[str], draft: Draft) -> Iterator[str]:
 
 def _long_chapters(titles: list[str], lengths: list[int]) -> Iterator[str]:
     """A chapter many times the usual length often holds another, whose heading was missed."""
-    written = sorted(filter(None, lengths))
+    # Prologues and afterwords are often far shorter than the chapters.
+    kinds = (read_label(title).kind for title in titles)
+    pairs = zip(lengths, kinds, strict=True)
+    written = sorted(
+        words for words, kind in pairs if words and kind not in (Kind.NAMED, Kind.MATTER)
+    )
     if len(written) < 3:
         return
     usual = median(written[:-1])

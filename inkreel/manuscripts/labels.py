@@ -119,7 +119,7 @@ _SEPARATOR = re.compile(r"[\s.:)\]|/—–-]*")
 _AFTER_NAME = re.compile(r"\s*(?:[:—–|]|\.(?!\d)|(?=\())\s*|\s-\s|--")
 _SPACED_WORD = re.compile(r"(?<!\S)(?:[^\W\d]\s){3}[^\W\d](?!\w)")
 _SPACED_RUN = re.compile(r"(?<!\S)\S(?:\s\S)+(?!\w)")
-_ORNAMENT = r"[-–—=~*_#•\s\u2600-\u27bf\u25c6-\u25cf]"
+_ORNAMENT = r"[-–—=~*_#•\s\u2600-\u27bf\u25c6-\u25cf\u3008-\u3011\ufe0f\U0001f300-\U0001faff]"
 _DECORATION = re.compile(rf"^{_ORNAMENT}+|(?<!{_ORNAMENT}){_ORNAMENT}+$")
 _LONGEST = 400
 
@@ -134,7 +134,8 @@ def plain_heading(text: str) -> str:
     text = " ".join(text.split())
     # Ornaments frame it: `=== Chapter 4 ===`, `✦ Prologue ✦`.
     bare = _DECORATION.sub("", text)
-    return bare if bare and text[0] == text[-1] else text
+    is_framed = bare and not text.startswith(bare) and not text.endswith(bare)
+    return bare if is_framed else text
 
 
 @lru_cache(maxsize=4096)

@@ -139,6 +139,7 @@ def test_an_embedded_note_is_warned_of(tmp_path):
         '<p><a href="b">Chapter 3: The Road →</a></p>',
         "<p>« Předchozí kapitola | Obsah | Další kapitola »</p>",
         "<p>Next Chapter</p>",
+        "<p>Previous: The Mill | Next: The Road</p>",
     ],
 )
 def test_notes_and_links_at_either_end_of_a_chapter_are_left_out(tmp_path, aside):
@@ -157,6 +158,32 @@ def test_notes_and_links_at_either_end_of_a_chapter_are_left_out(tmp_path, aside
 def test_the_same_words_within_the_story_stay(tmp_path, line):
     book = read_text(tmp_path, spaced("Chapter 1", MILL, line, ROAD, "Chapter 2", WEIR))
     assert paragraphs(book) == [MILL, line, ROAD]
+
+
+@pytest.mark.parametrize("joint", ["</p><p>", "<br/>"])
+def test_a_note_takes_none_of_the_story_under_it(tmp_path, joint):
+    book = read_html(
+        tmp_path, f"<h2>Chapter 1</h2>{M}<hr/><p>A/N: Gore ahead.{joint}It bit.</p>{W}"
+    )
+    assert chapters(book) == [("Chapter 1", MILL, "* * *", "It bit.", WEIR)]
+
+
+def test_a_word_of_back_matter_cuts_no_story_short(tmp_path):
+    book = read_text(tmp_path, spaced("# Mill", MILL, "# Acknowledgement", ROAD, "# Weir", WEIR))
+    assert titles(book) == ["Mill", "Acknowledgement", "Weir"]
+    book = read_text(tmp_path, spaced(*TWO[0], *TWO[1], "Dedication", ROAD))
+    assert paragraphs(book, 1) == [WEIR, "Dedication", ROAD]
+    opening = "This is a work of fiction, my lawyer says. I drowned the miller."
+    assert chapters(read_text(tmp_path, spaced(opening, *TWO[0])))[0] == ("Prologue", opening)
+
+
+def test_bare_numbers_count_past_a_thousand_and_years_are_no_chapters(tmp_path):
+    book = read_text(tmp_path, spaced(*(f"{n}\n\n{MILL}" for n in range(990, 1010))))
+    assert titles(book) == [str(n) for n in range(990, 1010)]
+    assert (
+        len(read_text(tmp_path, spaced(MILL, "1875", MILL, "1876", WEIR, "1877", ROAD)).chapters)
+        == 1
+    )
 
 
 def test_an_archives_own_pages_go_and_the_authors_afterword_stays(tmp_path):
@@ -285,6 +312,8 @@ def test_arcs_and_phases_are_parts(tmp_path, parts):
         ("✦ Ｃｈａｐｔｅｒ Ｔｗｏ ✦", "Chapter Two"),
         ("ᴄʜᴀᴘᴛᴇʀ ᴛᴡᴏ", "chapter two"),
         ("C H A P T E R   T W O", "CHAPTER TWO"),
+        ("🌙 Chapter 2 🌙", "Chapter 2"),
+        ("【Chapter 2】", "Chapter 2"),
         ("C H A P T E R 2", "CHAPTER 2"),
         ("E P I L O G", "EPILOG"),
         ("\xa0Chapter\xa02", "Chapter 2"),
@@ -305,6 +334,9 @@ def test_a_heading_in_styled_or_spaced_letters_is_read_plainly(tmp_path, typed, 
         ("41 Mill.txt|42 Weir.txt", "41. Mill|42. Weir"),
         ("1.txt|1.5.txt|2.txt", "Chapter 1|Chapter 1.5|Chapter 2"),
         ("1 Mill.txt|1.5 Weir.txt|2 Road.txt", "Mill|Weir|Road"),
+        ("Kapitola 1.txt|Kapitola 1,5.txt|Kapitola 2.txt", "Chapter 1|Chapter 1.5|Chapter 2"),
+        ("2024-01-05 Mill.md|2024-01-12 Weir.md", "Mill|Weir"),
+        ("The Mill.md|Bonus Chapter.md|Afterword.md", "The Mill|Bonus Chapter|Afterword"),
         ("10.txt|20.txt", "Chapter 1|Chapter 2"),
         ("Introduction.txt|1.txt|Afterword.txt", "Introduction|Chapter 1|Afterword"),
     ],
@@ -439,6 +471,11 @@ def test_a_chapter_many_times_the_usual_length_is_named(tmp_path):
 
     assert read(12).warnings == ()
     assert "“Chapter 2” is 7 times as long" in read(30).warnings[0]
+
+
+def test_a_chapter_in_two_parts_and_a_short_afterword_raise_no_warning(tmp_path):
+    story = ["Chapter 1 (Part 1)", *[MILL] * 20, "Chapter 1 (Part 2)", *[WEIR] * 20]
+    assert read_text(tmp_path, spaced("Foreword", ROAD, *story, "Afterword", BARN)).warnings == ()
 
 
 def test_letters_garbled_by_an_earlier_saving_are_pointed_out(tmp_path):

@@ -28,12 +28,12 @@ class Desk:
         self.folder, self.workspace = folder, Workspace(folder / "home")
 
     def bring(self, text=MANUSCRIPT, name="low tide.md", **options):
-        manuscript = importing.read(write_story(self.folder, text, name))
+        manuscript = importing.read(write_story(self.folder, text, name), language="en")
         return importing.import_manuscript(self.workspace, manuscript, name=name, **options)
 
     def upload(self, texts, **options):
         uploads = [Upload(name, text.encode()) for name, text in texts.items()]
-        manuscript, name = read_uploads(uploads)
+        manuscript, name = read_uploads(uploads, language="en")
         return importing.import_manuscript(self.workspace, manuscript, name=name, **options)
 
     def correct(self, kind, index, text=MANUSCRIPT, **details):
@@ -213,3 +213,10 @@ def test_neither_make_nor_lock_takes_out_a_locked_chapter_unasked(desk, tmp_path
 
     run("import short.md --take-out-locked")
     assert desk.titles() == ["The Ferry", "The Marsh"]
+
+
+def test_a_new_chapter_in_front_is_said_to_shift_the_numbers(desk):
+    story = f"# Chapter 1\n\n{filler(1)}\n\n# Chapter 2\n\n{filler(2)}"
+    desk.bring(story, book=BOOK)
+    again = desk.bring(f"# Introduction\n\n{FOURTH}\n\n{story}", book=BOOK)
+    assert again.warnings == ["The numbers shift: chapter 1 becomes chapter 2."]

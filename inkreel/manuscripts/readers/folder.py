@@ -27,7 +27,7 @@ _NOT_STORY = re.compile(
 _TITLE_PAGE = re.compile("title|title ?page|front ?matter|metadata|titul|titulni strana")
 _NO_TITLE = ("chapter", "kapitola", "untitled")
 _COPY = re.compile(r"(?i)(?: ?\(\d\)|(?: [-–])? (?:copy|kopie)(?: \d)?)+$")
-_NUMBERED_NAME = re.compile(r"(\D*)0*(\d{1,4}(?:\.\d{1,2})?[a-c]?)\b[-–.: ]*(.*)")
+_NUMBERED_NAME = re.compile(r"(\D*)0*(\d{4}-\d\d-\d\d|\d{1,4}(?:\.\d{1,2})?[a-c]?)\b[-–.: ]*(.*)")
 _FIRST = re.compile("prolog|prelude|predehra|preface|foreword|introduction|predmluva|uvod")
 
 
@@ -103,7 +103,8 @@ def _chapter_numbers(files: list[Path]) -> dict[Path, str]:
     is_rising = all(place < following for place, following in pairwise(places))
     is_count = places in ([(first + n,) for n in range(len(places))] for first in (0, 1))
     is_in_tens = len(places) > 1 and all(place[0] % 10 == 0 for place in places)
-    if is_count or is_in_tens or not is_rising:
+    are_dates = any(len(place) > 2 for place in places)
+    if is_count or is_in_tens or are_dates or not is_rising:
         return {}
     # A title needs its number only where the folder starts in the middle of a book.
     return {
@@ -138,6 +139,7 @@ def _walk(folder: Path, top: Path, book: Draft) -> Iterator[Path]:
 
 def _name_of(path: Path) -> str:
     stem = path.name if path.is_dir() or re.search(r" |^\.\d+$", path.suffix) else path.stem
+    stem = re.sub(r"(?<=\d),(?=\d)", ".", stem)
     return " ".join(clean(stem).replace("_", " ").split())
 
 
@@ -150,7 +152,7 @@ def _reading_order(path: Path) -> tuple[int, list[tuple[int, int, str]], str]:
         folded = f"{label.word} {label.number} {fold(label.title)}"
     place = 1
     if label.kind is Kind.NAMED or label.is_essay:
-        place = 0 if _FIRST.search(label.word) else 2
+        place = 0 if _FIRST.search(label.word) else 3 if label.is_essay else 2
     elif _TITLE_PAGE.fullmatch(folded):
         place = -1
     pieces = re.findall(r"([0-9]+)(?:x([0-9]+))?|([^\W0-9]+)", folded)
@@ -207,7 +209,7 @@ def _title_from_name(path: Path, number: str) -> str:
         return whole[0].upper() + whole[1:]
     if read_label(rest).kind in (Kind.NAMED, Kind.MATTER):
         return rest[0].upper() + rest[1:]
-    if name.prefix or not name.number or not rest[:1].isupper() or fold(rest) in _NO_TITLE:
+    if name.prefix or not rest[:1].isupper() or fold(rest) in _NO_TITLE:
         return ""
     return f"{number}. {rest}" if number else rest
 

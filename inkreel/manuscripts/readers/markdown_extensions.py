@@ -43,7 +43,8 @@ _LAYOUT = re.compile(
     # What is fenced in a story is a letter or a screen, so only the fence goes.
     r"|^```+[\w-]* *$"
     # Obsidian's block ids and callout marks.
-    r"|(?:^|(?<=[^\w\s]) )\^[A-Za-z0-9][A-Za-z0-9-]+ *$|(?:(?<=^>)|(?<=^> ))\[![\w-]+\][+-]? ?"
+    r"|(?:^|(?<=[^\w\s]) )\^[A-Za-z0-9][A-Za-z0-9-]+ *$| \^[a-z0-9]{6} *$"
+    r"|(?:(?<=^>)|(?<=^> ))\[![\w-]+\][+-]? ?"
 )
 
 

@@ -24,7 +24,7 @@ _PARAGRAPHS_WITHOUT_MENTION = 14
 _NOTE_MARK = r"\[(?:\d{1,3}|[A-Z]|\*+)\]|\{\d{1,3}\}|[¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]*"
 _NOTE = re.compile(rf"({_NOTE_MARK}):?\s*\S|\[Footnote (\w{{1,3}}):")
 _MARK_IN_TEXT = re.compile(rf"(?<=[^\s:])(?: (?=\[\d))?({_NOTE_MARK})")
-_STAR_NOTE = re.compile(r"[*†] ?[^\W_][^*]*$")
+_STAR_NOTE = re.compile(r"[*†] ?[^\W_a-z][^*]*$")
 _STAR_MARK = re.compile(r"(?<=[^\s*])[*†](?![\w*])")
 _STAR_REACH = 12
 
@@ -57,6 +57,7 @@ _TO_READERS = re.compile(
     r"(?i)\b(?:th(?:is|e next) chapter|next (?:chapter|update)|for reading|patreon|ko-fi|discord"
     r"|kudos|(?:další|příští|tuhle|tuto) kapitol\w|komentář\w*|za přečtení)\b"
 )
+_FIRST_LINE = re.compile(r"\A\s*(?:.*:\s*\n)?.*")
 _LONGEST_NOTE_WORDS = 300
 
 _STEP = r"(?:previous|prev|last|next|first|predchozi|predesla|dalsi|nasledujici)"
@@ -191,7 +192,8 @@ def navigation(blocks: list[Block]) -> Iterator[Aside]:
             found = block.linked or is_row or (is_step and (has_arrow or _at_edge(blocks, index)))
         else:
             is_step = bool(re.match(rf"{_STEP} (?:{_UNIT} )?", words)) and ":" in block.text
-            found = block.linked and (has_arrow or is_step)
+            is_pair = len(re.findall(rf"(?i)\b{_STEP}(?: {_UNIT})?:", block.text)) > 1
+            found = (block.linked and (has_arrow or is_step)) or (is_pair and "|" in block.text)
         if found:
             yield Aside(index, "Navigation links")
 
@@ -221,15 +223,17 @@ def authors_notes(blocks: list[Block]) -> Iterator[Aside]:
             block = blocks[index]
             if index < resume:
                 continue
-            if _SITES_NOTE.match(block.text):
+            is_quoting = index + 1 < end and blocks[index + 1].quoted
+            is_summary = is_quoting and index < story and block.text in ("Summary", "Notes")
+            if is_summary or _SITES_NOTE.match(block.text):
                 resume = _end_of_quotation(blocks, index + 1, end)
-            elif index < story and block.text in ("Summary", "Notes") and index + 1 < end:
-                resume = (
-                    _end_of_quotation(blocks, index + 1, end) if blocks[index + 1].quoted else 0
-                )
             # Before the first chapter, a heading `Author's Note` has a section of its own.
             elif not (is_front and block.label.kind is Kind.MATTER):
                 resume = _end_of_note(blocks, index, end, at_top)
+                if resume > index and len(block.lines) > 1:
+                    # The story may go on in the same paragraph, after a line break.
+                    yield Aside(index, "Authors' notes", _FIRST_LINE)
+                    resume, at_top = 0, False
             yield from (Aside(place, "Authors' notes") for place in range(index, resume))
             at_top = at_top and (index < resume or not block.is_prose)
 
@@ -248,8 +252,7 @@ def _end_of_note(blocks: list[Block], start: int, end: int, at_top: bool) -> int
         stop += 1
     rest = blocks[stop : min(end, stop + _LONGEST_NOTE_WORDS)]
     is_last = words_in(rest) < _LONGEST_NOTE_WORDS and all(b.role is Role.TEXT for b in rest)
-    is_under_rule = start > 0 and blocks[start - 1].role is Role.BREAK
-    if is_last and not at_top and (blocks[start].level or (is_under_rule and note["sure"])):
+    if is_last and blocks[start].level and not at_top:
         return end
     at_bottom = not any(block.is_prose for block in rest)
     return stop if note["sure"] or at_top or at_bottom else start

@@ -38,7 +38,8 @@ _CLOSING_WORDS = 300
 
 
 def is_imprint(block: Block) -> bool:
-    if block.words >= _IMPRINT_WORDS or block.text[:1] in '"“„—–':
+    is_spoken = block.text[:1] in '"“„—–' or re.search(r"\bI [a-z]", block.text)
+    if block.words >= _IMPRINT_WORDS or (is_spoken and "©" not in block.text):
         return False
     is_short = block.words <= 12 or not ends_sentence(block.text)
     return bool(_IMPRINT.search(block.text) or (is_short and _WORD_OF_IMPRINT.search(block.text)))

@@ -1,5 +1,6 @@
 """Deciding what each heading is: a part, a chapter, a subheading, or front or back matter."""
 
+import re
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
@@ -206,16 +207,20 @@ def _find_matter(sections: list[Section]) -> None:
     for index, section in enumerate(sections):
         if section.kind is not Kind.MATTER:
             continue
-        is_outside = not story or not story[0] < index < story[-1]
-        if section.label.is_never_story:
-            is_own_section = section.level and section.rank is not Rank.SUBHEADING
-            is_matter = is_outside or is_own_section or not section.body
+        label, (start, end) = section.label, story_span(section.body)
+        is_after_start = bool(story) and index > story[0]
+        is_between = is_after_start and index < story[-1]
+        is_sure = label.is_never_story or label.is_essay
+        is_line = not section.level and (is_between or (is_after_start and not is_sure))
+        is_in_chapter = is_line or section.rank is Rank.SUBHEADING
+        if label.is_never_story:
+            is_notes = re.search("notes?$|^poznamk|^slovo|^vysvetlivky", label.word)
+            is_matter = not is_between or (not is_in_chapter and (is_notes or start == end))
         else:
-            needed = 1 if section.label.is_essay else _BRIEF_MATTER_WORDS
-            start, end = story_span(section.body)
+            needed = 1 if label.is_essay else _BRIEF_MATTER_WORDS
             is_brief = words_in(section.body[start:end]) < needed
-            is_matter = is_outside and is_brief and section.rank is not Rank.SUBHEADING
-        if is_matter:
+            is_matter = is_brief and not is_between and not is_in_chapter
+        if is_matter or (label.is_never_story and not section.body):
             section.rank = Rank.MATTER
-        elif not section.level and not is_outside:
+        elif is_line:
             section.rank = Rank.SUBHEADING

@@ -45,7 +45,7 @@ def undo_pages(draft: Draft) -> None:
     for index, block in enumerate(blocks):
         page_turned = index - 1 in furniture or block.look.new_page
         if index in furniture:
-            is_number = index in numbers and not _words_beside_number(block)
+            is_number = index in numbers and _words_beside_number(block) in ("", "page", "strana")
             draft.skip("Page numbers" if is_number else "Running heads", [block])
         elif kept and _goes_on(kept[-1][-1], block, page_turned, paged):
             kept[-1].append(block)

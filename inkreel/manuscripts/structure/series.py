@@ -14,6 +14,7 @@ from inkreel.manuscripts.structure.titles import Heading, is_displayed
 Series = list[Heading]
 
 _TITLE_PAGE_WORDS = 60
+_FIRST_YEAR = 1000
 _MONTH = re.compile(
     r"(?:January|February|March|April|May|June|July|August|September|October|November|December)"
     r"[ ,.\d]*"
@@ -53,13 +54,12 @@ class Text:
 
 
 def may_be_numbered(line: Heading, text: Text) -> bool:
-    """Say whether a line could be a chapter's number: a date, a year or a sentence could not."""
+    """Say whether a line could be a chapter's number: a date or a sentence could not."""
     label = line.label
     if label.kind is not Kind.NUMBER or line.title[0].islower() or _MONTH.fullmatch(label.title):
         return False
     is_brief = len(label.title.split()) <= 5 and label.notation != "words"
-    is_title = not label.may_be_sentence or text.blocks[line.start].stands_out or is_brief
-    return is_title and (label.number or 0) < 1000
+    return not label.may_be_sentence or text.blocks[line.start].stands_out or is_brief
 
 
 def numbered_series(lines: Series, text: Text) -> list[Series]:
@@ -94,6 +94,8 @@ def _divides(series: Series, text: Text) -> bool:
     first, blocks, count = series[0], text.blocks, len(series)
     above = blocks[first.start - 1] if first.start else Block()
     opens_text = text.prose_before[first.start] == 0
+    if (first.label.number or 0) >= _FIRST_YEAR:
+        return False
     needed = 2 if count == 2 and not opens_text else 0.6 * count
     if len(text.with_prose(series)) < needed or above.text[-1:] == ":":
         return False
