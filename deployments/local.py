@@ -23,7 +23,8 @@ class LocalRunner:
             with running_server(on_death=partial(self._stop, run_id)):
                 self._run_flow(run_id)
         except ServerDied as error:
-            if get_run(self._workspace, run_id).state is not RunState.FINISHED:
+            # A run that has recorded its own ending has lost nothing by it.
+            if get_run(self._workspace, run_id).state not in (RunState.FINISHED, RunState.PARKED):
                 update_run(self._workspace, run_id, state=RunState.FAILED, error=str(error))
                 raise
         except Exception as error:

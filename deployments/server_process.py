@@ -107,11 +107,11 @@ _changing_server = threading.RLock()
 def running_server(on_death: Callable[[], None]) -> Iterator[None]:
     """Point Prefect at the server. If it dies, call `on_death` and raise `ServerDied`."""
     server = _live_server()
-    connection = {"api.url": server.address(), "api.auth_string": server.password}
+    address = server.address()  # first, as it decides the settings that Prefect is imported with
     from prefect.settings import temporary_settings
 
     finished = threading.Event()
-    with temporary_settings(connection) as settings:
+    with temporary_settings({"api.url": address, "api.auth_string": server.password}) as settings:
 
         def watch() -> None:
             while not finished.wait(_SECONDS_BETWEEN_LOOKS):
