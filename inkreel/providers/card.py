@@ -20,6 +20,7 @@ SETUP_GPU = "inkreel setup gpu"
 
 _TORCH_REMEDY = f"Run `{SETUP_GPU}`, which installs the torch that suits this machine."
 _CLOSE_OTHERS = "Close what else uses the GPU, such as ACE-Step, a local language model or a game."
+MEMORY_CHECK = "Free GPU memory"
 _LEAST_FREE_GIGABYTES = 8
 _UNHOOKED = Hookup()
 
@@ -180,7 +181,7 @@ def checks_of(torch: Torch, card: Card | None) -> list[Check]:
 
 
 def memory_check(card: Card | None) -> Check:
-    name = "Free GPU memory"
+    name = MEMORY_CHECK
     if card is None:
         return Check(name, Outcome.UNCHECKED, "nvidia-smi, of NVIDIA's driver, reported no card.")
     found = f"{card.free_gigabytes:.1f} of {card.gigabytes:.1f} GB on the {card.name}."

@@ -15,6 +15,8 @@ from inkreel import files
 from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
 from inkreel.native_libraries import check_native_libraries, explain_load_failures
+from inkreel.providers.card import MEMORY_CHECK, card_checks
+from inkreel.providers.compatible.service import Compatible, has_loaded_local_models
 from inkreel.providers.hookup import Hookup
 from inkreel.providers.network import is_nearby
 from inkreel.providers.registry import Place, place_of, provider_for, split
@@ -33,6 +35,7 @@ from operations.money.metering import Purpose, caps_in_force, describe_caps, dol
 from operations.runner import Runner
 from operations.runs import queue_run, unfinished_runs
 from operations.system.gemini_key import check_gemini_key, check_model_quota
+from operations.system.language_models import fetch_offer
 from operations.system.providers import STUDIO_ROLES
 from operations.system.roles import Holder, refresh_offers, role_holders
 
@@ -140,6 +143,10 @@ def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[
     hookup = hookup_of(workspace, Purpose("check"), warnings.append)
     if any(split(holder.setting or "")[0] == "gemini" for holder in role_holders(workspace)):
         yield check_gemini_key(workspace, hookup)  # first, as it bears on the automatic choices
+    llm_holders = [holder for holder in role_holders(workspace) if _role(holder) == "llm"]
+    if any(split(holder.setting or "")[0] == "openai" for holder in llm_holders):
+        with suppress(ProviderError):  # the server's own check says why
+            fetch_offer(workspace, "openai", hookup)  # so that the best fit is what is tried
     holders, offers, seen = role_holders(workspace), dict[str, list[str] | None](), set()
     if not any(holder.setting for holder in holders if _role(holder) == "llm"):
         detail = "None is chosen: scenes are read by word lists, and Arthur cannot write."
@@ -153,11 +160,14 @@ def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[
             if service not in offers:
                 offers[service] = None
                 yield _check(service, partial(_listing, provider, service, offers))
-            checks.append(_model_id(name, holder, offers[service], service, hookup))
+            if offers[service] is not None and (notice := _cloud_notice(provider)):
+                checks.append(Check(name, Outcome.UNCHECKED, notice))
+            else:
+                checks.append(_model_id(name, holder, offers[service], service, hookup))
             if service == "Gemini":
                 checks += check_model_quota(workspace, holder)
         elif isinstance(provider, Checkable):
-            checks += provider.checks()
+            checks += _allowing_for_ollama(provider.checks(), hookup)
         else:
             checks.append(Check(name, Outcome.PASSED, f"{setting} needs no key and no GPU."))
         if isinstance(provider, Licensed) and (restriction := provider.restriction()):
@@ -175,7 +185,7 @@ def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[
         if role == "narrator" and is_proof_wanted(workspace.settings, setting):
             # Whisper is a large download, so it is tried only with the GPU's models.
             yield from _listener_checks(workspace.settings, speech, is_tried=Place.CARD in tried)
-    yield from _card_checks(holders)
+    yield from _allowing_for_ollama(_card_checks(holders), hookup)
     yield _check("Story memory", partial(_memory, workspace))
     yield _check("Spending", partial(_caps, workspace))
 
@@ -203,6 +213,26 @@ def _role(holder: Holder) -> str:
 def _listing(provider: object, service: str, offers: dict[str, list[str] | None]) -> str:
     offers[service] = models = provider.offered_models()  # type: ignore[attr-defined]
     return f"It answers, takes the key, and lists {len(models)} models."
+
+
+def _cloud_notice(provider: object) -> str:
+    with suppress(ProviderError):  # the model is unknown, which its own check reports
+        if isinstance(provider, Compatible):
+            return provider.cloud_notice()
+    return ""
+
+
+def _allowing_for_ollama(checks: list[Check], hookup: Hookup) -> list[Check]:
+    """A full GPU is no failure while Ollama holds it, as its models are unloaded before a job."""
+    allowed = []
+    for check in checks:
+        is_full = check.name == MEMORY_CHECK and check.outcome is Outcome.FAILED
+        if is_full and has_loaded_local_models(hookup):
+            detail = "Ollama's models are on the card. They are unloaded before pictures and music."
+            allowed.append(Check(check.name, Outcome.UNCHECKED, detail))
+        else:
+            allowed.append(check)
+    return allowed
 
 
 def _model_id(
@@ -233,8 +263,6 @@ def _card_checks(holders: list[Holder]) -> list[Check]:
     is_needed = any(split(holder.setting or "")[0] in _NEEDING_TORCH for holder in holders)
     if not is_needed and not find_spec("torch"):
         return [Check("CUDA", Outcome.UNCHECKED, "torch is not installed; no provider needs it.")]
-    from inkreel.providers.card import card_checks
-
     return [
         replace(check, outcome=Outcome.UNCHECKED, detail=f"No provider needs it. {check.detail}")
         if check.outcome is Outcome.FAILED and not is_needed

@@ -8,7 +8,6 @@ import pytest
 from inkreel.errors import ProviderError
 from inkreel.providers import network
 from inkreel.providers.roles import MusicBrief, Prompt, Reply
-from inkreel.providers.trials import try_provider
 from inkreel.studio.orders import Order, Workshop
 from tests.services.ace_step_server import AceStepServer
 from tests.services.loopback import Response
@@ -193,9 +192,3 @@ def test_this_machine_is_known_by_any_of_its_addresses(monkeypatch):
     hosts = ["localhost", "[::1]", "desk", "192.168.1.5", "nas.local", "api.openai.com"]
     here = [host for host in hosts if network.is_this_machine(f"http://{host}:11434/v1")]
     assert here == ["localhost", "[::1]", "desk", "192.168.1.5"]
-
-
-def test_a_trial_unloads_the_model_that_it_loaded(ollama, watched):
-    ollama.loaded["qwen3:8b"] = 4096
-    try_provider("llm", watched.provider("llm", "openai:gemma3"), ["en"])
-    assert list(ollama.loaded) == ["qwen3:8b"]

@@ -7,9 +7,12 @@ import pytest
 from sqlmodel import select
 
 from inkreel.assets import Kind, key_of
+from inkreel.checks import Outcome
 from inkreel.errors import ProviderError
 from inkreel.files import write_text
+from inkreel.providers import card
 from inkreel.providers.fitting import Role
+from inkreel.providers.registry import Place
 from inkreel.providers.roles import Prompt, Usage
 from inkreel.settings import Settings
 from models.tables import CallState, Charge
@@ -18,6 +21,7 @@ from models.workspace import Workspace
 from operations.hookups import embedder_of, hookup_of
 from operations.money.estimates import estimate_of
 from operations.money.metering import Purpose
+from operations.system import doctor
 from operations.system.language_models import model_for, with_kept_replies
 from operations.system.roles import rankings, refresh_offers, role_holders
 from tests.services.loopback import Response
@@ -130,3 +134,31 @@ def test_a_kept_reply_is_asked_for_again_only_if_its_prompt_may_have_been_cut(
     assert first == second
     assert (first.text != "Kept.") == is_asked_again
     assert len(ollama.chats) == int(is_asked_again)
+
+
+def test_the_doctor_names_a_cloud_model_and_allows_for_ollama_on_the_card(
+    ollama, tmp_path, monkeypatch
+):
+    full = card.memory_check(card.Card("RTX 5070", 2, 12))
+    monkeypatch.setattr(doctor, "_card_checks", lambda _: [full])
+    workspace = workspace_of(
+        ollama, tmp_path, llm="openai:qwen3:8b", llm_writer="openai:my-writer:480b"
+    )
+
+    def checks():
+        return {check.name: check for check in doctor.check_up(workspace).checks}
+
+    assert checks()[full.name].outcome is Outcome.FAILED
+    ollama.loaded["qwen3:8b"] = 8192
+    found = checks()
+    assert found[full.name].outcome is Outcome.UNCHECKED
+    assert ollama.loaded
+    assert "leaves this machine" in found["Writer"].detail
+    assert found["Logic"].outcome is Outcome.PASSED
+
+
+def test_the_doctor_tries_the_best_fit_in_a_new_workspace(ollama, tmp_path, monkeypatch):
+    monkeypatch.setattr(doctor, "_card_checks", lambda _: [])
+    report = doctor.check_up(workspace_of(ollama, tmp_path), tried=frozenset({Place.SERVICE}))
+    (tried,) = [check for check in report.checks if check.name == "Writer, tried"]
+    assert tried.detail.startswith("openai:gpt-oss:20b answered")

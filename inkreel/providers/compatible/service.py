@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from inkreel.errors import ProviderError
-from inkreel.providers.compatible.ollama import CLOUD_HOST, ModelInfo, Ollama, full_name
+from inkreel.providers.compatible.ollama import CLOUD_HOST, ModelInfo, Ollama
 from inkreel.providers.hookup import Call, Hookup
 from inkreel.providers.network import (
     asked_wait,
@@ -70,27 +70,30 @@ class Compatible:
             host = self._model_info.remote_host if self._model_info else ""
         return host and f"{self._model} runs at {host}, so your text leaves this machine."
 
-    def release(self) -> None:
-        self.unload_models(only=full_name(self._model))
-
-    def unload_models(self, only: str | None = None) -> None:
-        """If the server is Ollama on this machine, wait until it has given back the GPU."""
-        if not is_this_machine(self.address):
-            return
+    def loaded_models(self) -> set[str]:
+        """Return the models in memory, if the server is Ollama and runs on this machine."""
         # A server that is not running holds nothing.
         with suppress(ProviderError), self._explained(Call("openai", "", Usage())):
-            if not (ollama := self._ollama):
+            if is_this_machine(self.address) and self._ollama:
+                return set(self._ollama.loaded_models())
+        return set()
+
+    def unload_models(self) -> None:
+        """Have the loaded models unloaded, and wait until that is done."""
+        held = self.loaded_models()
+        if not held or not self._ollama:
+            return
+        for name in held:
+            # One that cannot be unloaded is reported below.
+            with suppress(ProviderError), self._explained(Call("openai", name, Usage())):
+                self._ollama.unload(name)
+        for _ in range(round(_UNLOAD_SECONDS / _UNLOAD_POLL_SECONDS)):
+            if not (held := held & self.loaded_models()):
                 return
-            held = {name for name in ollama.loaded_models() if only in (None, name)}
-            for name in held:
-                ollama.unload(name)
-            for _ in range(round(_UNLOAD_SECONDS / _UNLOAD_POLL_SECONDS)):
-                if not (held := held & ollama.loaded_models().keys()):
-                    return
-                self._hookup.pause(_UNLOAD_POLL_SECONDS)
-            self._hookup.warn(
-                f"Ollama is still using {', '.join(sorted(held))}, so the GPU may lack memory."
-            )
+            self._hookup.pause(_UNLOAD_POLL_SECONDS)
+        self._hookup.warn(
+            f"Ollama is still using {', '.join(sorted(held))}, so the GPU may lack memory."
+        )
 
     @contextmanager
     def _call(self, most: Usage) -> Iterator[Call]:
@@ -211,6 +214,14 @@ class Compatible:
 
 def unload_local_models(hookup: Hookup) -> None:
     """Free the GPU of Ollama's models, which it would keep there for five minutes."""
-    for address in {hookup.settings.openai_url, hookup.settings.embedder_url}:
-        if address:
-            Compatible("", hookup=hookup, address=address).unload_models()
+    for server in _servers(hookup):
+        server.unload_models()
+
+
+def has_loaded_local_models(hookup: Hookup) -> bool:
+    return any(server.loaded_models() for server in _servers(hookup))
+
+
+def _servers(hookup: Hookup) -> list[Compatible]:
+    addresses = {hookup.settings.openai_url, hookup.settings.embedder_url}
+    return [Compatible("", hookup=hookup, address=address) for address in addresses if address]
