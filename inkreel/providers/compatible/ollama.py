@@ -15,7 +15,7 @@ from inkreel.providers.network import is_cloud_model
 from inkreel.providers.roles import Prompt
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from openai import OpenAI, RequestOptions
 
 CLOUD_HOST = "ollama.com"
 _CONTEXT_STEP = 8192
@@ -83,10 +83,10 @@ class Ollama:
 
     def unload(self, model: str) -> None:
         """Ask for the model to be unloaded. The answer comes before its memory is free."""
-        self._post("generate", {"model": model, "keep_alive": 0}, timeout=self.brief_seconds)
+        self._post("generate", {"model": model, "keep_alive": 0}, {"timeout": self.brief_seconds})
 
     def describe(self, model: str) -> ModelInfo:
-        shown = self._post("show", {"model": model}, timeout=self.brief_seconds)
+        shown = self._post("show", {"model": model}, {"timeout": self.brief_seconds})
         facts = shown.get("model_info") or {}
         limit = facts.get(f"{facts.get('general.architecture')}.context_length")
         remote = shown.get("remote_host") or (CLOUD_HOST if is_cloud_model(model) else "")
@@ -140,7 +140,7 @@ class Ollama:
         if prompt.schema and not model.remote_host:  # the cloud has no structured output
             body["format"] = prompt.schema
         try:
-            reply = self._post("chat", body)
+            reply = self._post("chat", body, {})
         except openai.BadRequestError as error:
             if "context" in str(error.body):
                 return None
@@ -153,9 +153,9 @@ class Ollama:
         address = f"{self.root}/api/{endpoint}"
         return self.client.get(address, cast_to=object, options={"timeout": self.brief_seconds})
 
-    def _post(self, endpoint: str, body: dict[str, Any], **options: Any) -> Any:
+    def _post(self, endpoint: str, body: dict[str, Any], options: RequestOptions) -> Any:
         address = f"{self.root}/api/{endpoint}"
-        return self.client.post(address, cast_to=object, body=body, options={**options})
+        return self.client.post(address, cast_to=object, body=body, options=options)
 
 
 def full_name(model: str) -> str:
