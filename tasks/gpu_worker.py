@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from inkreel.files import temporary_folder
+from inkreel.native_libraries import explain_load_failures
 from inkreel.studio.exchange import Exchange
 from inkreel.studio.orders import Order, Workshop
 from tasks.policy import step
@@ -12,6 +13,6 @@ from tasks.policy import step
 def make_and_hand_over(order: Order, workshop: Workshop, exchange: Exchange) -> None:
     if exchange.has(order):
         return
-    with temporary_folder() as scratch:
+    with temporary_folder() as scratch, explain_load_failures():
         path = Path(scratch, f"made{order.kind.value[1]}")
         exchange.put(order, path, workshop.fulfil(order, path))

@@ -65,7 +65,8 @@ def start_command(settings: Settings) -> list[str]:
     program, *arguments = split_command(settings.ace_step_command or "", windows=os.name == "nt")
     folder, path = _folder(settings), Path(program).expanduser()
     # Windows would look for it in our folder, not the server's, and try no suffix but .exe.
-    found = shutil.which(path.name, path=folder / path.parent) or shutil.which(path)
+    # There, `which` takes a Path only from Python 3.12.
+    found = shutil.which(path.name, path=folder / path.parent) or shutil.which(str(path))
     if not found:
         raise InvalidInput(
             f"INKREEL_ACE_STEP_COMMAND begins with {program!r}, which is not a program in {folder} "
