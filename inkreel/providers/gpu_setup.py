@@ -145,7 +145,7 @@ def _install_command(environment: Environment) -> list[str]:
     return [sys.executable, "-P", "-m", "pip", "install", "--disable-pip-version-check"]
 
 
-def _run(command: list[str], what: str, folder: str | None = None) -> None:
+def _run(command: list[str], what: str, folder: Path | None = None) -> None:
     # The installer's progress goes to standard error, which keeps standard output for the result.
     if subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=2).returncode:
         raise ProviderError(

@@ -1,5 +1,6 @@
 """Edited and damaged files, and a voice of another language, as the pages offer them."""
 
+from inkreel.providers.piper_voices import voice_files
 from operations.episodes.cuts import SceneCounts
 from operations.episodes.projects import describe_project
 from operations.queueing import list_runs
@@ -39,3 +40,13 @@ def test_a_voice_of_another_language_is_asked_about(visit, studio, monkeypatch):
     assert "does not speak English" in words(click(drawn(app), "Save"))
     click(app, "Apply")
     assert describe_project(studio.workspace, "low-tide").voice == czech
+
+
+def test_a_voice_is_typed_as_the_path_of_its_file(visit, studio, monkeypatch):
+    _, model = voice_files("en_US-ljspeech-medium", None)
+    monkeypatch.setattr("ui.app.parts.voices.voices_for", lambda *_: [str(model)])  # as if typed
+    app = visit(studio.workspace, "project?book=low-tide&view=settings")
+    next(box for box in app.selectbox if box.label == "Voice").set_value(str(model))
+    assert "does not speak" not in words(click(drawn(app), "Save"))
+    click(app, "Apply")
+    assert describe_project(studio.workspace, "low-tide").voice.startswith("en_US-ljspeech-medium+")
