@@ -101,7 +101,7 @@ def _chapter_numbers(files: list[Path]) -> dict[Path, str]:
     names = {path: name for path in files if (name := _Name.of(path)).number}
     places = [name.place for name in names.values()]
     is_rising = all(place < following for place, following in pairwise(places))
-    is_count = places in ([(first + n,) for n in range(len(places))] for first in (0, 1))
+    is_count = any(places == [(first + n,) for n in range(len(places))] for first in (0, 1))
     is_in_tens = len(places) > 1 and all(place[0] % 10 == 0 for place in places)
     are_dates = any(len(place) > 2 for place in places)
     if is_count or is_in_tens or are_dates or not is_rising:
