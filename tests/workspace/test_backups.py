@@ -209,7 +209,8 @@ def test_what_moves_or_changes_during_a_backup_is_followed(workspace, elsewhere,
 
 def test_a_file_that_never_rests_is_saved_with_a_warning(workspace, tmp_path):
     def interfere(done, total):
-        put(workspace.home, dict.fromkeys(["list.txt", "notes.txt"], str(done).encode()))
+        for name in ("list.txt", "notes.txt"):  # in place: Windows cannot replace an open file
+            (workspace.home / name).write_bytes(str(done).encode())
 
     interfere(0, 0)
     made = back_up(workspace, tmp_path / "saved.zip", progress=interfere)
