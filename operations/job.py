@@ -76,7 +76,8 @@ class Job:
             pause=self.pause,
             catalogue=self.workspace.catalogue,
             voices_folder=self.workspace.voices_folder,
-            report_wait=lambda reason: self.update(error=reason),
+            # Not through `update`, which would leave the reason on a run that is cancelled.
+            report_wait=lambda reason: update_run(self.workspace, self.run.id, error=reason),
         )
 
     @contextmanager

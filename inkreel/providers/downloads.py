@@ -105,6 +105,8 @@ def _refusal(causes: Sequence[BaseException], model: str, *, has_token: bool) ->
     if _has(causes, errors.RemoteEntryNotFoundError):
         address = refusal.response.url
         return f"{model} is not in the format needed, as there is no {address}. Choose another."
+    if status == 404:
+        return f"The file was not found in {model} (HTTP 404). Check the spelling of its name."
     if status == 407:
         return _proxy_failure(model)
     if status == 429 or _has(causes, errors.EgressLimitError):

@@ -1,6 +1,7 @@
 """What paid work will cost, worked out before it begins and without calling anybody."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ from operations.money.quotas import BILLING_REMEDY, known_quota
 from operations.system.language_models import known_choice, runs_in_cloud
 from operations.system.providers import chosen_providers
 
+_SENTENCE_END = re.compile(r"[.!?…]\W*\s|\n\n|\Z")
 _THINKING_TOKENS = 1000
 _INSTRUCTION_TOKENS = 700
 _TOKENS_A_BRIEF = 160
@@ -57,7 +59,7 @@ class Estimate:
     is_key_free: bool | None = None
     """Of the Gemini key. None if that is not known, or no item uses it."""
     notes: tuple[str, ...] = ()
-    """Which automatic choices pass over a model, and why."""
+    """Which automatic choices pass over a model, or why there is nothing to estimate."""
 
     def __add__(self, other: "Estimate") -> "Estimate":
         is_key_free = other.is_key_free if self.is_key_free is None else self.is_key_free
@@ -219,7 +221,10 @@ def estimate_chapters(
         project = session.exec(select(StudioProject).filter_by(book_id=book.id)).first()
         providers = chosen_providers(workspace, project.providers if project else {})
         chapters = [find_chapter(session, book, number) for number in numbers or ()]
-        for chapter in chapters or [c for c in chapters_of(session, book) if c.locked_version]:
+        chapters = chapters or [c for c in chapters_of(session, book) if c.locked_version]
+        if not chapters:
+            return Estimate(notes=("No chapter is locked. Name the chapters to estimate.",))
+        for chapter in chapters:
             begun = session.exec(select(Episode.id).filter_by(chapter_id=chapter.id)).first()
             if begun:
                 total += estimate_episode(load_state(workspace, session, begun))
@@ -237,6 +242,7 @@ def _from_the_start(
     size: tuple[int, int],
 ) -> Estimate:
     """The text stands for all its scenes, each of which is briefed and spoken apart."""
+    scenes = min(scenes, max(len(_SENTENCE_END.findall(text)), 1))
     to_read = [text] + ["" for _ in range(scenes - 1)]
     to_speak = [*to_read, ""]  # and the title
     return _parts(workspace, providers, to_read, to_speak, scenes, size, needs_music=True)

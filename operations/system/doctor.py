@@ -212,7 +212,7 @@ def _role(holder: Holder) -> str:
 
 def _listing(provider: object, service: str, offers: dict[str, list[str] | None]) -> str:
     offers[service] = models = provider.offered_models()  # type: ignore[attr-defined]
-    return f"It answers, takes the key, and lists {len(models)} models."
+    return f"It answers, takes the key, and lists {len(models)} models to choose from."
 
 
 def _cloud_notice(provider: object) -> str:
@@ -246,6 +246,12 @@ def _model_id(
         return Check(name, outcome, f"{fate} Change {holder.named_by}, or remove it.")
     if offered is None:
         return Check(name, Outcome.UNCHECKED, f"{model}: there is no list to look it up in.")
+    if holder.why == "default" and is_own and not offered:
+        detail = (
+            "The server has no model that runs on it. Fetch one, as with `ollama pull`. "
+            "Cloud models are used only if you name them."
+        )
+        return Check(name, Outcome.FAILED, detail)
     if holder.why == "default" and offered:
         return Check(name, Outcome.PASSED, "The best fit will be chosen from the list.")
     if model not in offered and f"{model}:latest" not in offered:

@@ -69,6 +69,7 @@ def failure():
     ("response", "cause"),
     [
         (Response(b"", 404, {"X-Error-Code": "EntryNotFound"}), "Piper has no voice cs_CZ-jirka"),
+        (Response(b"", 404), "Check the spelling"),
         (Response(b"", 403), "was refused (HTTP 403)"),
         (Response(b"", 429), "limiting your downloads"),
         (Response(b"", 503), "just now (HTTP 503)"),

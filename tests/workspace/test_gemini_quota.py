@@ -6,12 +6,14 @@ import pytest
 
 from inkreel.checks import Outcome
 from inkreel.errors import NoQuota, QuotaSpent
+from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.providers.asking import Remembering
 from inkreel.providers.fitting import Role
 from inkreel.providers.registry import narrator_for
 from inkreel.providers.roles import PictureBrief, Prompt
 from inkreel.studio.orders import Order
 from operations.hookups import hookup_of
+from operations.importing import import_manuscript
 from operations.money.estimates import estimate_chapters, estimate_of, question_usage
 from operations.money.metering import Purpose
 from operations.money.quotas import known_quota
@@ -31,7 +33,7 @@ def workspace(gemini, tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "find_spec", lambda name: None)
     roles = dict.fromkeys(("llm", "narrator", "painter", "embedder"), "gemini")
     studio = Studio(tmp_path, **roles, **gemini.settings)
-    studio.revise()
+    studio.revise("---\ntitle: Low Tide\n---\n\n# The Ferry\n\n" + "The ferry left at dawn. " * 12)
     refresh_offers(studio.workspace)
     return studio.workspace
 
@@ -69,6 +71,17 @@ def test_the_doctor_tells_a_free_key_at_no_cost_and_the_estimate_counts_the_days
     assert not gemini.requests
     files = [file for file in workspace.home.rglob("*") if file.is_file()]
     assert not [file for file in files if KEY.encode() in file.read_bytes() or KEY in file.name]
+
+
+def test_an_estimate_of_no_chapter_says_so_and_a_short_one_needs_few_requests(workspace):
+    manuscript = Manuscript("Brief", "en", (ManuscriptChapter("Rain", "She ran. It rained."),))
+    import_manuscript(workspace, manuscript, name="brief.txt")
+    assert "No chapter is locked" in estimate_chapters(workspace, "brief").sentence
+    items = estimate_chapters(workspace, "brief", [1]).items
+    assert {item.what: item.requests for item in items}.items() >= {
+        "narration": 3,
+        "pictures": 2,
+    }.items()
 
 
 def test_a_key_that_is_not_known_is_called_neither_free_nor_paid(gemini, workspace):

@@ -78,6 +78,10 @@ def test_with_only_cloud_models_the_author_is_told_to_fetch_or_name_one(ollama, 
     with pytest.raises(ProviderError, match=r"ollama pull.*only if you name them"):
         model_of(workspace_of(ollama, tmp_path)).reply(SHORT)
     assert not ollama.chats
+    details = " ".join(
+        check.detail for check in doctor.check_up(workspace_of(ollama, tmp_path)).checks
+    )
+    assert "`ollama pull`" in details and "is not listed" not in details
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def _over_quota(error: Any, model: str) -> ProviderError:
     ):
         return NoQuota(
             f"This Gemini key has no quota at all for {model}. Turn on billing in AI Studio, "
-            "or choose another model."
+            "or choose another model. An episode that has begun takes it with --new-providers."
         )
     # A daily quota suggests a wait of seconds too, which would be in vain.
     if any("PerDay" in violation.get("quotaId", "") for violation in broken):
