@@ -4,6 +4,7 @@ from deployments.local import LocalRunner
 from models.tables import RunKind
 from models.workspace import Workspace
 from operations.cast import get_entity
+from operations.money.spending import spending
 from operations.queueing import list_runs
 from operations.system.doctor import start_checkup
 from operations.system.setting_up import write_settings
@@ -21,7 +22,9 @@ def test_refreshing_is_left_to_the_stack_and_then_shows_checks_and_ranks(visit, 
     assert "takes the key" in words(visit(workspace, "system"))
     models = words(visit(workspace, "system?view=models"))
     assert "gemini:gemini-4-carbon" in models and "4 / 20" in models and "unknown" in models
-    assert "Nothing spent" in words(visit(workspace, "system?view=spending"))
+    # The only call was the token that tells a free key.
+    assert 0 < spending(workspace).this_month < 0.0001
+    assert "Nothing spent" not in words(visit(workspace, "system?view=spending"))
 
 
 def test_prices_are_saved_only_if_they_can_be_read(visit, tmp_path):

@@ -48,8 +48,10 @@ if (!window.inkreelListens) {
     "inkreel " + field.closest('[class*="st-key-typed-"], [class*="st-key-chat-"]').className.match(/st-key-\S+/);
   const checksum = (text) => [...text].reduce((sum, c) => (sum * 31 + c.codePointAt(0)) | 0, 0);
   const states = new WeakMap();
+  const returning = new Map();
   let latest, typedAt;
-  document.addEventListener("input", ({ target: field }) => {
+  document.addEventListener("input", ({ target: field, isTrusted }) => {
+    if (isTrusted) returning.clear();
     if (!states.has(field)) return;
     states.get(field).earlier.push(checksum(field.value));
     [latest, typedAt] = [field, Date.now()];
@@ -64,12 +66,26 @@ if (!window.inkreelListens) {
     const kept = JSON.parse(localStorage.getItem(name));
     states.set(field, { name, earlier: [checksum(field.value)], isMessage: field.matches(MESSAGE) });
     localStorage.removeItem(name);
+    if (kept) {
+      returning.set(name, kept);
+      setTimeout(() => returning.delete(name), SURELY_SENT_MS);
+    }
+    restore(field);
+  };
+  const restore = (field) => {
+    const kept = returning.get(nameOf(field));
     if (kept?.earlier.includes(checksum(field.value)) && kept.text !== field.value) {
       // React hears of a value only if it is set past its own setter.
       Reflect.set(Object.getPrototypeOf(field), "value", kept.text, field);
       field.dispatchEvent(new Event("input", { bubbles: true }));
     }
   };
+  // The closed page's last run may yet save an earlier state, which then comes into this one.
+  // So the text goes back again and again, until the author does anything.
+  setInterval(() => returning.size && document.querySelectorAll(FIELD).forEach(restore), 500);
+  for (const type of ["pointerdown", "keydown"]) {
+    window.addEventListener(type, (event) => event.isTrusted && returning.clear(), true);
+  }
   window.addEventListener("pagehide", () => {
     const isAtRisk = latest && (states.get(latest).isMessage || Date.now() - typedAt < SURELY_SENT_MS);
     if (isAtRisk && latest.isConnected) putAside(latest);

@@ -10,18 +10,12 @@ _IN_THE_APP = {
     r"Run `inkreel embed --book [^`]+`": "Choose “Fill it” on the book's page",
     r"`inkreel embed` fills the gap": "you choose “Fill it” on the book's page",
     r"of the book\. --take-out-locked does that": "on the book's page",
-    r"import it with --encoding ([\w-]+), or name its language with --language": (
-        r"start again, and give the encoding \1 or its language under “If it is read wrongly”"
-    ),
     r"name (it|the language) with --language": (
         "start again, and give the language under “If it is read wrongly”"
     ),
-    r"name the encoding with --encoding": (
-        "start again, and give the encoding under “If it is read wrongly”"
-    ),
-    r"name that with --encoding": "give that under “If it is read wrongly”",
-    r"Give another --encoding": "Give another",
+    r"name its encoding with --encoding": "give its encoding under “If it is read wrongly”",
     r"Try --encoding ": "Try ",
+    r"takes it with --new-providers": "takes it once you change its providers",
     r"Give --language two letters": "Give two letters",
     r"Run `inkreel adopt [^`]+`, which": "Choose Adopt on its page in the Bookstore, which",
     r"Plan more with `inkreel replan [^`]+`": "Choose “Plan more”",
