@@ -39,8 +39,8 @@ class KeyQuota:
 
 
 def known_quota(workspace: Workspace) -> KeyQuota:
-    with suppress(OSError, ValueError, TypeError, InkreelError):
-        is_free, refused, learnt_at = json.loads(files.read_text(_quota_file(workspace)))
+    with suppress(OSError, ValueError, TypeError):
+        is_free, refused, learnt_at = json.loads(_quota_file(workspace).read_text("utf-8"))
         return KeyQuota(is_free, frozenset(refused), datetime.fromisoformat(learnt_at))
     return KeyQuota()
 

@@ -85,7 +85,7 @@ def refresh_and_check_up(workspace: Workspace) -> list[str]:
 
 def last_report(workspace: Workspace) -> Report | None:
     with suppress(OSError, ValueError, InkreelError):
-        checks, made_at = json.loads(files.read_text(workspace.home / "cache" / "checks.json"))
+        checks, made_at = json.loads((workspace.home / "cache" / "checks.json").read_text("utf-8"))
         found = [Check(c["name"], Outcome(c["outcome"]), c["detail"]) for c in checks]
         return Report(found, datetime.fromisoformat(made_at))
     return None

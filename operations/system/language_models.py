@@ -9,7 +9,7 @@ from pathlib import Path
 
 from inkreel import files
 from inkreel.assets import key_of
-from inkreel.errors import InvalidInput, NoQuota, ProviderError
+from inkreel.errors import NoQuota, ProviderError
 from inkreel.providers.asking import Remembering
 from inkreel.providers.compatible.ollama import full_name
 from inkreel.providers.fitting import Role, rank
@@ -146,8 +146,8 @@ def probe_quota(model: str, hookup: Hookup) -> None:
 
 
 def known_offer(workspace: Workspace, provider: str) -> Offer | None:
-    with suppress(OSError, ValueError, TypeError, InvalidInput):
-        models, fetched_at, cloud = json.loads(files.read_text(_offer_file(workspace, provider)))
+    with suppress(OSError, ValueError, TypeError):
+        models, fetched_at, cloud = json.loads(_offer_file(workspace, provider).read_text("utf-8"))
         return Offer(models, datetime.fromisoformat(fetched_at), cloud)
     return None
 
