@@ -4,8 +4,11 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from hypothesis import HealthCheck, settings
+
 from inkreel.manuscripts.importer import read_manuscript
 from inkreel.manuscripts.manuscript import Manuscript
+from inkreel.prose.markup import plain
 
 MILL = "The miller counted his sacks twice that morning, and both times there was one too many."
 WEIR = "Below the weir the water ran brown, so Odile waited on the bank until it was nearly dark."
@@ -13,6 +16,14 @@ ROAD = "Nobody had used the upper road since the flood, yet there were fresh tra
 BARN = "They found the cart behind the barn with its lamp still warm, and the horse was gone."
 MLYN = "Mlynář přepočítal pytle už podruhé a řekl, že jeden přebývá. „To není můj,“ bručel šťastně."
 JEZ = "Pod jezem se voda kalila, a tak Žofie čekala na břehu, až se úplně setmí a loď připluje."
+
+seeded = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 
 _WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 _CONTAINER = (
@@ -41,6 +52,14 @@ def spaced(*paragraphs: str) -> str:
 def chapters(book: Manuscript) -> list[tuple[str, ...]]:
     """Return each chapter as its title followed by its paragraphs."""
     return [(c.title, *filter(None, c.text.split("\n\n"))) for c in book.chapters]
+
+
+def titles(book: Manuscript) -> list[str]:
+    return [chapter.title for chapter in book.chapters]
+
+
+def paragraphs(book: Manuscript, index: int = 0) -> list[str]:
+    return plain(book.chapters[index].text).split("\n\n")
 
 
 def left_out(book: Manuscript) -> str:

@@ -8,7 +8,7 @@ from html import escape
 from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inkreel.errors import ManuscriptError
@@ -25,18 +25,11 @@ from tests.library.manuscript_kit import (
     page,
     para,
     read_text,
+    seeded,
     spaced,
     table,
     write_docx,
     write_source_epub,
-)
-
-seeded = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=60,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 
 
@@ -127,7 +120,7 @@ chapters = st.tuples(st.lists(scenes, min_size=1, max_size=4), asides)
 
 
 @pytest.mark.parametrize("name", WRITERS)
-@seeded
+@settings(seeded, max_examples=60)
 @given(drawn=st.lists(chapters, min_size=1, max_size=4))
 def test_tables_and_repeated_lines_arrive_and_the_rest_is_counted(tmp_path, name, drawn):
     book, story, left_out = [], [], []

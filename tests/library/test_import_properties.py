@@ -6,21 +6,22 @@ import zipfile
 from html import escape
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inkreel.errors import ManuscriptError
 from inkreel.manuscripts.importer import read_manuscript
 from inkreel.prose.markup import plain
-from tests.library.manuscript_kit import MILL, WEIR, para, write_docx, write_source_epub, write_zip
-
-seeded = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=40,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
+from tests.library.manuscript_kit import (
+    MILL,
+    WEIR,
+    para,
+    seeded,
+    write_docx,
+    write_source_epub,
+    write_zip,
 )
+
 VOCABULARY = [
     "the",
     "mill",
