@@ -79,7 +79,7 @@ def save_chapter(
     workspace: Workspace, edited: ChapterVersion, *, title: str, markdown: str
 ) -> ChapterVersion:
     """Save a new working version, unless another has been saved since `edited` was read."""
-    from inkreel.manuscripts.importer import tidy_chapter
+    from inkreel.manuscripts.tidying import tidy_chapter
 
     title, text = checked_title(title), tidy_chapter(markdown)
     with workspace.db.write() as session:
@@ -115,7 +115,7 @@ def insert_chapter(
     workspace: Workspace, slug: str, *, title: str, markdown: str = "", at: ChapterKey | None = None
 ) -> int:
     """Add a chapter in another's place, by default at the end, and return its number."""
-    from inkreel.manuscripts.importer import tidy_chapter
+    from inkreel.manuscripts.tidying import tidy_chapter
 
     title, text = checked_title(title), tidy_chapter(markdown)
     with workspace.db.write() as session:

@@ -9,9 +9,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from inkreel.manuscripts.labels import Label, read_label
-from inkreel.manuscripts.lines import WORD, clean, ends_sentence, excerpt
+from inkreel.manuscripts.lines import clean, ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import Skipped
-from inkreel.prose.markup import Run
+from inkreel.prose.markup import WORD, Run
 
 
 class Role(Enum):
@@ -137,13 +137,14 @@ class Draft:
             self.skip(aside.what, " ".join(found[0] for found in aside.part.finditer(block.raw)))
             if (rest := without(block, aside.part)).text:
                 blocks[aside.index] = rest
+        # A file's start passes to the first of its blocks that stays.
         opens_file, kept = False, []
-        for index, block in enumerate(self.blocks):
-            opens_file |= block.opens_file
-            if index in blocks:
-                kept.append(
-                    replace(blocks[index], opens_file=True) if opens_file else blocks[index]
-                )
+        for index, original in enumerate(self.blocks):
+            opens_file |= original.opens_file
+            if block := blocks.get(index):
+                if opens_file and not block.opens_file:
+                    block = replace(block, opens_file=True)
+                kept.append(block)
                 opens_file = False
         self.blocks = kept
 

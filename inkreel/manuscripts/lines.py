@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 THE_END = ("the end", "end", "finis", "konec")
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")

@@ -17,7 +17,7 @@ _MARKUP = re.compile(r"\\(?P<literal>[!-/:-@\[-`{-~])|\*{1,3}")
 _INLINE_SPECIAL = re.compile(r"[\\*_`<]|&(?=#?\w+;)|\](?=[(\[:])|\[(?=\^)|~(?=~)")
 _BLOCK_OPENER = re.compile(r"^(?:#{1,6}(?= |$)|>|[-+](?= |$)|-(?=[- ]+$))")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
-_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 
 
 class Span(NamedTuple):
@@ -90,7 +90,7 @@ def emphasised_positions(paragraph: str) -> set[int]:
 
 
 def count_words(text: str) -> int:
-    return len(_WORD.findall(plain(text)))
+    return len(WORD.findall(plain(text)))
 
 
 def _characters(paragraph: str) -> Iterator[tuple[int, str, bool, bool]]:

@@ -16,8 +16,9 @@ from PIL import Image
 
 from inkreel.editions.epub_writer import write_epub
 from inkreel.errors import InvalidInput
-from inkreel.manuscripts.importer import read_manuscript, tidy_chapter
+from inkreel.manuscripts.importer import read_manuscript
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
+from inkreel.manuscripts.tidying import tidy_chapter
 from tests.library.manuscript_kit import MLYN
 
 SAMPLE = Path(__file__).parents[2] / "media" / "sample" / "story.md"

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inkreel.manuscripts.draft import merged
-from inkreel.manuscripts.importer import tidy_chapter
+from inkreel.manuscripts.tidying import tidy_chapter
 from inkreel.prose.markup import Run, from_runs, plain
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)

@@ -41,7 +41,7 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
         _read_title_page(sections, draft)
     else:
         sections = _without_headings(sections, draft)
-    for last in [section for section in sections if section.rank is Rank.CHAPTER][-1:]:
+    if last := next((s for s in reversed(sections) if s.rank is Rank.CHAPTER), None):
         end = matter.start_of_closing_matter(last.body)
         draft.skip("Back matter", last.body[end:])
         del last.body[end:]
