@@ -14,7 +14,7 @@ deployments:
 
   - name: library
     description: Adds a book's locked chapters to story memory.
-    entrypoint: flows.lock:lock_chapters
+    entrypoint: flows.memory:lock_chapters
     work_pool:
       name: cpu
       work_queue_name: library
@@ -39,19 +39,19 @@ deployments:
 
   - name: world
     description: Adds a book to its series' world document.
-    entrypoint: flows.lock:sum_up_book
+    entrypoint: flows.memory:sum_up_book
     work_pool:
       name: cpu
 
   - name: check
     description: Sweeps a book for contradictions, plot holes and forgotten threads.
-    entrypoint: flows.check:check_book
+    entrypoint: flows.canon:check_book
     work_pool:
       name: cpu
 
   - name: upload
     description: Uploads a video to YouTube. Start it from Inkreel.
-    entrypoint: flows.upload:upload_video
+    entrypoint: flows.youtube:upload_video
     work_pool:
       name: cpu
 
@@ -63,7 +63,7 @@ deployments:
 
   - name: style
     description: Has the model review the banned phrases against recent drafts.
-    entrypoint: flows.style:review_style
+    entrypoint: flows.lint:review_style
     work_pool:
       name: cpu
     schedules:
@@ -80,7 +80,7 @@ deployments:
   # `inkreel up` gives every schedule the owner's time zone, INKREEL_TIME_ZONE.
   - name: dash
     description: Dash looks at the watchlist.
-    entrypoint: flows.rounds:make_round
+    entrypoint: flows.scheduled:make_round
     parameters: {name: dash}
     work_pool:
       name: cpu
@@ -90,7 +90,7 @@ deployments:
 
   - name: arthur
     description: Arthur looks for idle drafts, unanswered feedback and chapters with no episode.
-    entrypoint: flows.rounds:make_round
+    entrypoint: flows.scheduled:make_round
     parameters: {name: arthur}
     work_pool:
       name: cpu
@@ -100,7 +100,7 @@ deployments:
 
   - name: vega
     description: Vega brings the wiki up to date, and looks at what visitors read and asked.
-    entrypoint: flows.rounds:make_round
+    entrypoint: flows.scheduled:make_round
     parameters: {name: vega}
     work_pool:
       name: cpu
@@ -110,7 +110,7 @@ deployments:
 
   - name: backup
     description: Keeps a copy of the database.
-    entrypoint: flows.rounds:make_round
+    entrypoint: flows.scheduled:make_round
     parameters: {name: backup}
     work_pool:
       name: cpu
@@ -120,7 +120,7 @@ deployments:
 
   - name: sync
     description: Syncs through INKREEL_SYNC_DIR.
-    entrypoint: flows.rounds:make_round
+    entrypoint: flows.scheduled:make_round
     parameters: {name: sync}
     work_pool:
       name: cpu
@@ -131,6 +131,6 @@ deployments:
 
   - name: gpu
     description: Paints pictures or composes music. Episodes start it; it never opens the database.
-    entrypoint: flows.generate:generate_media
+    entrypoint: flows.gpu:generate_media
     work_pool:
       name: gpu

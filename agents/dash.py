@@ -2,7 +2,7 @@
 
 import re
 
-from agents.frame import (
+from agents.base import (
     REFUSED,
     REFUSED_IN_CZECH,
     Action,
@@ -13,8 +13,8 @@ from agents.frame import (
     News,
 )
 from inkreel.markets.board import Board
+from inkreel.markets.messages import Wording
 from inkreel.markets.quotes import Standing
-from inkreel.markets.wording import Wording
 
 _KINDS = {"nad": "above", "over": "above", "pod": "below", "under": "below", "pohyb": "move"}
 # An order is the whole message, so that a remark never changes the watchlist.

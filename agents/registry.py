@@ -1,8 +1,8 @@
 """The agents' classes, by type. Whoever looks one up builds it."""
 
-from agents.arthur.talking import Arthur
+from agents.arthur.agent import Arthur
+from agents.base import Agent, AgentType
 from agents.dash import Dash
-from agents.frame import Agent, AgentType
 from agents.teo import Teo
 from agents.vega import Vega
 from inkreel.errors import Conflict, NotFound

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 
-from agents.frame import REFUSED, REFUSED_IN_CZECH, Action, Agent, AgentReply, AgentType, Emotion
+from agents.base import REFUSED, REFUSED_IN_CZECH, Action, Agent, AgentReply, AgentType, Emotion
 from agents.teo_requests import Request
 
 _MOST_ALIKE = 5

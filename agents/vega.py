@@ -7,11 +7,11 @@ from html import escape
 
 from pydantic import BaseModel
 
-from agents.frame import Agent, AgentReply, AgentType, Emotion, News
+from agents.base import Agent, AgentReply, AgentType, Emotion, News
 from inkreel.assets import key_of
-from inkreel.prose.keywords import keywords, query_keywords
-from inkreel.providers.asking import Complaint, ask, listed, said
-from inkreel.providers.roles import Prompt
+from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.protocols import Prompt
+from inkreel.text.keywords import keywords, query_keywords
 
 _QUOTED = 2
 _SHARE_OF_WORDS = 0.6

@@ -15,18 +15,18 @@ from pathlib import Path
 from playwright.sync_api import Locator, Page
 from sqlmodel import select
 
-from deployments.local import LocalRunner
+from deployments.runners.local import LocalRunner
 from inkreel.machine import core_count
 from inkreel.settings import Settings
 from models.tables import Decision, Episode, Gate, Recording, Run, Scene, SoundtrackTake
 from models.workspace import Workspace
-from operations import importing
-from operations.chapters import insert_chapter, read_chapter
-from operations.episodes.producing import Choices, open_episode, produce_episode
+from operations.books import importing
+from operations.books.chapters import insert_chapter, read_chapter
+from operations.episodes.produce import Choices, open_episode, produce_episode
 from operations.episodes.state import read_state
-from operations.locking import freeze_chapters, start_remembering
-from operations.making import SAMPLE_STORY
-from tests.app.browser import IS_IDLE, app_alone, button, chromium, new_page, settle
+from operations.workflows.lock import freeze_chapters, start_remembering
+from operations.workflows.make import SAMPLE_STORY
+from tests.support.browser import IS_IDLE, app_alone, button, chromium, new_page, settle
 
 EPISODES, ROUNDS, MOST_SECONDS = 50, 5, 1.0
 BOOK = "serial"

@@ -19,9 +19,9 @@ import psutil
 from PIL import Image
 
 from models.workspace import Workspace
-from operations import importing
-from operations.books import update_book
-from operations.locking import freeze_chapters
+from operations.books import importing
+from operations.books.books import update_book
+from operations.workflows.lock import freeze_chapters
 
 MOST_GROWTH = 1.1
 PARAGRAPH = "The ferry left the harbour at dawn. Ilka stood at the rail and watched the town go by."

@@ -22,9 +22,9 @@ from inkreel.canon.predicates import load_predicates
 from inkreel.canon.quotes import locate, stance_at
 from inkreel.canon.rules import Stance, Statement, clashes, doubts
 from inkreel.errors import InkreelError, InvalidInput, ProviderError
-from inkreel.providers.fitting import Role
-from inkreel.providers.hookup import Hookup
-from inkreel.providers.roles import LanguageModel
+from inkreel.providers.context import Hookup
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.protocols import LanguageModel
 
 CASES = Path(__file__).with_name("canon_cases")
 
@@ -116,7 +116,7 @@ def score(results: list[tuple[Case, list[str]]]) -> tuple[int, int, int]:
 
 def configured_model() -> LanguageModel:
     from models.workspace import Workspace
-    from operations.system.language_models import model_for
+    from operations.providers.language_models import model_for
 
     workspace = Workspace()
     setting = workspace.settings.llm_logic or workspace.settings.llm

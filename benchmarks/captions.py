@@ -18,11 +18,11 @@ from scipy.signal import butter, lfilter
 
 from inkreel.assets import key_of
 from inkreel.machine import BUNDLE
-from inkreel.prose.markup import plain
-from inkreel.prose.sentences import Break, split_sentences
+from inkreel.narration.timing.word_times import time_words
+from inkreel.providers.protocols import Floats
 from inkreel.providers.registry import narrator_for
-from inkreel.providers.roles import Floats
-from inkreel.studio.word_timing import time_words
+from inkreel.text.markup import plain
+from inkreel.text.sentences import Break, split_sentences
 
 CACHE = Path(tempfile.gettempdir(), "inkreel-caption-benchmark")
 RATE = 22_050

@@ -11,19 +11,19 @@ import time
 from pathlib import Path
 
 from agents.arthur.story import Plan
-from inkreel.providers.minilm import MiniLmEmbedder
+from inkreel.providers.embeddings.minilm import MiniLmEmbedder
 from inkreel.settings import Settings
-from models.books import add_chapter, put_in_order
-from models.entities import entities_of
+from models.queries.books import add_chapter, put_in_order
+from models.queries.entities import entities_of
 from models.tables import Relation
 from models.workspace import Workspace
-from operations.books import add_book
+from operations.books.books import add_book
 from operations.canon.claims import NewClaim, add_claims
 from operations.canon.vectors import embed_entities
-from operations.locking import freeze_chapters
-from operations.memory import filling
-from operations.writing.material import show_context
+from operations.memory import index_chapters
+from operations.workflows.lock import freeze_chapters
 from operations.writing.plans import get_plan, save_plan
+from operations.writing.prompt_inputs import show_context
 
 CHAPTERS, ROUNDS = 40, 9
 PREDICATES = ("location", "mood", "possession", "clothing", "habit", "skill", "friend", "fear")
@@ -64,8 +64,8 @@ def make_book(home: Path, count: int) -> tuple[Workspace, list[str]]:
             )
     embed_entities(workspace, book.id, MiniLmEmbedder())
     for chapter in chapters[-4:-1]:
-        filling.choose_style_examples(workspace, chapter.id)
-    filling.embed_entries(workspace)
+        index_chapters.choose_style_examples(workspace, chapter.id)
+    index_chapters.embed_entries(workspace)
     return workspace, names
 
 

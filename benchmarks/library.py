@@ -16,15 +16,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inkreel.machine import BUNDLE, core_count
-from inkreel.prose.markup import plain
-from inkreel.prose.sentences import split_sentences
+from inkreel.text.markup import plain
+from inkreel.text.sentences import split_sentences
 from models.workspace import Workspace
-from operations import importing
-from operations.books import get_book
-from operations.locking import freeze_chapters
-from operations.memory import filling
+from operations.books import importing
+from operations.books.books import get_book
+from operations.memory import index_chapters
 from operations.memory.scope import Scope
 from operations.memory.search import search
+from operations.workflows.lock import freeze_chapters
 
 NOVELS, QUERIES, CHAPTER_WORDS = 10, 50, 2500
 MOST_FOR_LOCKING, MOST_FOR_SEARCH = 12, 2
@@ -70,11 +70,11 @@ def import_and_lock(workspace: Workspace, files: list[Path]) -> None:
         freeze_chapters(workspace, file.stem, None)
         book_id = get_book(workspace, file.stem).id
         with workspace.db.read() as session:
-            chapter_ids = filling.chapters_with_gaps(workspace, session, book_id)
+            chapter_ids = index_chapters.chapters_with_gaps(workspace, session, book_id)
         for chapter_id in chapter_ids:
-            filling.cut_passages(workspace, chapter_id)
-            filling.choose_style_examples(workspace, chapter_id)
-        filling.embed_entries(workspace, book_id=book_id)
+            index_chapters.cut_passages(workspace, chapter_id)
+            index_chapters.choose_style_examples(workspace, chapter_id)
+        index_chapters.embed_entries(workspace, book_id=book_id)
 
 
 def time_searches(workspaces: list[Workspace], book: str, queries: list[str]) -> list[Seconds]:

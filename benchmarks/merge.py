@@ -24,14 +24,14 @@ import soundfile
 from PIL import Image
 
 from inkreel.assets import AssetStore
+from inkreel.audio.takes import write_generated_take
 from inkreel.machine import core_count
+from inkreel.providers.protocols import MusicBrief, PictureBrief
 from inkreel.providers.registry import composer_for, narrator_for, painter_for
-from inkreel.providers.roles import MusicBrief, PictureBrief
-from inkreel.studio.effects import Effect
-from inkreel.studio.render import encoder_options
-from inkreel.studio.render.fast import draw_frames
-from inkreel.studio.sound.takes import write_generated_take
-from inkreel.studio.timeline import (
+from inkreel.video.effects import Effect
+from inkreel.video.render import encoder_options
+from inkreel.video.render.fast import draw_frames
+from inkreel.video.timeline import (
     BETWEEN_SCENES_SECONDS,
     SceneMedia,
     Shot,
@@ -52,7 +52,7 @@ SPOKEN = "The ferry left at dawn with one passenger, and nobody wrote it down in
 MERGE = """
 import pickle, sys, time
 started = time.perf_counter()
-from inkreel.studio.merge import merge
+from inkreel.video.merge import merge
 merge(*pickle.load(sys.stdin.buffer))
 print(time.perf_counter() - started)
 """

@@ -19,19 +19,19 @@ import numpy as np
 from scipy.stats import beta, chi2
 
 from inkreel.assets import AssetStore, key_of
-from inkreel.prose.markup import Span, plain
-from inkreel.prose.sentences import split_sentences
+from inkreel.narration.pieces import Piece
+from inkreel.narration.proof.check import listen
+from inkreel.narration.proof.findings import Fault, Flag
+from inkreel.narration.proof.transcription import Ear
+from inkreel.narration.synthesis import Line, sound_of, speak_line
+from inkreel.narration.timing.sentence_times import sentence_times
+from inkreel.narration.timing.word_times import time_words
+from inkreel.providers.protocols import Audio
 from inkreel.providers.registry import narrator_for
-from inkreel.providers.roles import Audio
-from inkreel.providers.whisper import WhisperListener
-from inkreel.studio.narration import Line, sound_of, speak_line
-from inkreel.studio.pieces import Piece
-from inkreel.studio.proof.findings import Fault, Flag
-from inkreel.studio.proof.hearing import Ear
-from inkreel.studio.proof.listening import listen
-from inkreel.studio.sentence_times import sentence_times
-from inkreel.studio.word_timing import time_words
-from operations import importing
+from inkreel.providers.speech.whisper import WhisperListener
+from inkreel.text.markup import Span, plain
+from inkreel.text.sentences import split_sentences
+from operations.books import importing
 
 STORE = AssetStore(Path(tempfile.gettempdir(), "inkreel-proof-benchmark"))
 SCENE_WORDS = 300

@@ -19,7 +19,7 @@ from typing import Any
 import psutil
 
 from inkreel.machine import core_count
-from operations.importing import read
+from operations.books.importing import read
 
 INKREEL = Path(sys.executable).with_name("inkreel")
 CHAPTERS = 10

@@ -7,8 +7,8 @@ from prefect.states import State
 
 from flows.context import ended_by, running_job
 from models.tables import RunKind, RunState
-from operations.editions.audiobook_making import take_stock
-from operations.job import Cancelled, Overtaken, Parked
+from operations.editions.audiobook_steps import take_stock
+from operations.runs.context import Cancelled, Overtaken, Parked
 from tasks import audiobook as steps
 
 

@@ -5,7 +5,7 @@ from prefect.states import State
 
 from flows.context import ended_by, running_job
 from models.tables import RunKind, RunState
-from operations.job import Cancelled, Parked
+from operations.runs.context import Cancelled, Parked
 from tasks.checkup import refresh_and_check
 
 

@@ -5,10 +5,10 @@ from prefect.states import State
 
 from flows.context import ended_by, running_job
 from models.tables import RunKind, RunState
-from operations.job import Cancelled, Parked
-from operations.writing.designing import shelf_to_read
+from operations.runs.context import Cancelled, Parked
+from operations.writing.design_steps import shelf_to_read
 from tasks import writing as steps
-from tasks.studying import catch_up
+from tasks.chapter_analysis import catch_up
 
 
 @flow(name="commission", flow_run_name="Commission", persist_result=False)

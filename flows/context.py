@@ -10,9 +10,9 @@ from prefect.states import State
 
 from models.tables import RunKind
 from models.workspace import Workspace
-from operations.job import Cancelled, Job, Parked
-from operations.runs import STEP_LABELS, get_run
-from operations.supervising import adopt_flow_run
+from operations.runs.context import Cancelled, Job, Parked
+from operations.runs.queue import STEP_LABELS, get_run
+from operations.workflows.stack_runs import adopt_flow_run
 from tasks.reporting import ProgressArtifacts
 
 # A parameter would put the workspace's path in Prefect's records, and it could not be moved.

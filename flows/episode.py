@@ -7,9 +7,9 @@ from flows.context import ended_by, running_job
 from flows.gates import Unanswered, pass_gate
 from flows.suspension import record_answers, suspend_at
 from models.tables import Decision, Gate, RunKind, RunState
-from operations.episodes.changes import agree_to_redo
-from operations.episodes.producing import name_providers
-from operations.job import Cancelled, Job, Overtaken, Parked
+from operations.episodes.edits import agree_to_redo
+from operations.episodes.produce import name_providers
+from operations.runs.context import Cancelled, Job, Overtaken, Parked
 from tasks import episode as steps
 from tasks.proof import proof_listen
 from tasks.reporting import publish_summary

@@ -5,7 +5,7 @@ from contextlib import suppress
 from inkreel.errors import Conflict
 from models.tables import Decision, Gate
 from operations.episodes.gates import approve, reach_gate
-from operations.job import Job, Overtaken
+from operations.runs.context import Job, Overtaken
 
 
 class Unanswered(Exception):

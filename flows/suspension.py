@@ -14,11 +14,11 @@ from prefect.runtime import flow_run
 from pydantic import Field, create_model
 
 from inkreel.errors import InkreelError, InvalidInput
-from inkreel.studio.gates import Gate, Part
+from inkreel.gates import Gate, Part
 from models.tables import Decision
-from operations.episodes.cuts import SceneCounts
 from operations.episodes.gates import Redo, approve, question_key, reject
-from operations.job import Job
+from operations.episodes.segment import SceneCounts
+from operations.runs.context import Job
 
 _PAY_AGAIN = {
     "pay_again": (bool, Field(False, description="To reject: agree to pay for what is redone."))

@@ -5,12 +5,12 @@ from prefect.states import State
 
 from flows.context import ended_by, running_job
 from models.tables import RunKind, RunState
-from operations.job import Cancelled, Parked
-from operations.writing.drafting import next_assignment
-from operations.writing.studying import Shelf
+from operations.runs.context import Cancelled, Parked
+from operations.writing.chapter_analysis import Shelf
+from operations.writing.draft_steps import next_assignment
 from tasks import writing as steps
 from tasks.canon import hold_against_canon
-from tasks.studying import catch_up
+from tasks.chapter_analysis import catch_up
 
 
 @flow(name="write-chapters", flow_run_name="{book}, writing", persist_result=False)

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from inkreel.changes import note_change
+from inkreel.change_tracking import note_change
 from inkreel.errors import DiskFull, InkreelError, InvalidInput, UnreadableText
 
 log = logging.getLogger(__name__)

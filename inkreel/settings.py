@@ -16,7 +16,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from inkreel.errors import InvalidInput
 from inkreel.files import read_text
-from inkreel.providers.network import is_loopback
+from inkreel.providers.clients.network import is_loopback
 from inkreel.youtube.slots import parse_slots
 
 FRAME_SIZES = {"720p": (1280, 720), "1080p": (1920, 1080)}

@@ -22,10 +22,10 @@ from sqlalchemy import (
 from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session
 
-from inkreel.changes import note_change
+from inkreel.change_tracking import note_change
 from inkreel.errors import Busy, DiskFull, InkreelError
 from inkreel.files import NOT_A_CHARACTER
-from models import gate  # noqa: F401  (so that no session is without it)
+from models import write_validation  # noqa: F401  (so that no session is without it)
 from models.migrations import known_revisions, migrate
 
 _BUSY_TIMEOUT_SECONDS = 30

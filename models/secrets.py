@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmodel import Session, col, or_, select
 
-from inkreel import files, sealing
+from inkreel import encryption, files
 from inkreel.errors import Conflict, InkreelError
 from models.story_files import book_folder, series_folder, stored_path
 from models.tables import Book, Secret, SecretKind, Series
@@ -48,7 +48,7 @@ def open_secret(workspace: Workspace, secret: Secret) -> str:
     path = workspace.home / secret.path
     if not path.is_file():
         raise InkreelError(f"The sealed concept {path} is missing. Put it back from a backup.")
-    if (text := sealing.unseal(path.read_bytes(), secret.key)) is None:
+    if (text := encryption.unseal(path.read_bytes(), secret.key)) is None:
         raise InkreelError(f"The sealed concept {path} is damaged. Put it back from a backup.")
     return text
 
@@ -66,9 +66,9 @@ def _seal(workspace: Workspace, path: Path, text: str, **identity: Any) -> None:
     with workspace.db.write() as session:
         refuse_foreign_file(workspace, session, path)
         if not (secret := session.exec(select(Secret).filter_by(**identity)).first()):
-            secret = Secret(**identity, path=stored_path(workspace, path), key=sealing.new_key())
+            secret = Secret(**identity, path=stored_path(workspace, path), key=encryption.new_key())
             session.add(secret)
     with workspace.db.write():  # so that of two runs, only one finds the file missing
         if is_sealed(workspace, secret):
             raise Conflict(f"The {secret.kind} has its concept already, and it is never replaced.")
-        files.write_bytes(workspace.home / secret.path, sealing.seal(text, secret.key))
+        files.write_bytes(workspace.home / secret.path, encryption.seal(text, secret.key))

@@ -1,17 +1,18 @@
 """The steps that hold new text against the canon."""
 
 from inkreel.errors import ProviderError, QuotaSpent
-from inkreel.providers.fitting import Role
-from models.plans import books_before
+from inkreel.providers.llm.model_ranking import Role
+from models.queries.plans import books_before
 from models.tables import Book
-from operations.canon import reading, sweeping
+from operations.canon import extraction
 from operations.canon.findings import list_findings
 from operations.canon.vectors import embed_entities_for
-from operations.job import Job
-from operations.writing.hiring import setting_for
+from operations.runs.context import Job
+from operations.runs.llm import setting_for
+from operations.workflows import continuity_check
 from tasks.policy import step
 
-read_for_plot = step(sweeping.read_for_plot)
+read_for_plot = step(continuity_check.read_for_plot)
 embed_entities = step(embed_entities_for)
 
 
@@ -19,10 +20,10 @@ embed_entities = step(embed_entities_for)
 def read_claims(job: Job, book: Book, *, with_drafts: bool) -> None:
     with job.holding(f"series-{book.series_id}"):
         with job.workspace.db.read() as session:
-            chapters = reading.unread_chapters(session, book, with_drafts=with_drafts)
+            chapters = extraction.unread_chapters(session, book, with_drafts=with_drafts)
         if chapters:
-            reading.read_claims(job, book, chapters)
-        reading.judge_doubtful(job, book)
+            extraction.read_claims(job, book, chapters)
+        extraction.judge_doubtful(job, book)
 
 
 def hold_against_canon(job: Job, *, with_drafts: bool) -> None:

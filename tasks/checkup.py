@@ -1,7 +1,7 @@
 """The step of a check-up."""
 
-from operations.job import Job
-from operations.system.doctor import refresh_and_check_up
+from operations.runs.context import Job
+from operations.workflows.doctor import refresh_and_check_up
 from tasks.policy import step
 
 

@@ -1,12 +1,15 @@
 """The steps of an episode. Each does only what is missing."""
 
-from operations.episodes import cuts, directing, finishing, narrating, painting, scenes, soundtrack
+from operations.episodes import briefs, images, scene_edits, soundtrack
+from operations.episodes import merge as finishing
+from operations.episodes import narrate as narrating
+from operations.episodes import segment as cuts
 from operations.episodes.damage import clear_damage, verify_pictures
 from operations.episodes.folders import lay_out
+from operations.episodes.pipeline import ORDER, Step
 from operations.episodes.state import read_state
-from operations.episodes.steps import ORDER, Step
-from operations.job import Job, Overtaken
-from tasks.generating import generate
+from operations.runs.context import Job, Overtaken
+from tasks.media import generate
 from tasks.policy import step
 
 
@@ -15,14 +18,14 @@ def segment(job: Job) -> None:
     if _is_due(job, Step.SEGMENT):
         with job.step(Step.SEGMENT):
             cuts.segment(job)
-            directing.brief_new_scenes(job)
+            briefs.brief_new_scenes(job)
 
 
 @step
 def narrate(job: Job) -> None:
     if _is_due(job, Step.NARRATE):
         with job.step(Step.NARRATE):
-            directing.brief_new_scenes(job)
+            briefs.brief_new_scenes(job)
             clear_damage(job)
             narrating.narrate(job)
 
@@ -32,10 +35,10 @@ def paint(job: Job) -> None:
     if _is_due(job, Step.PAINT):
         with job.step(Step.PAINT):
             clear_damage(job)
-            directing.settle_missing_looks(job)
-            while planned := {p.order: p for p in painting.plan_pictures(job)}:
+            briefs.settle_missing_looks(job)
+            while planned := {p.order: p for p in images.plan_pictures(job)}:
                 for order, is_new in generate(job, list(planned)):
-                    painting.adopt_picture(job, planned[order], is_new=is_new)
+                    images.adopt_picture(job, planned[order], is_new=is_new)
             lay_out(job.workspace, job.episode_id)
 
 
@@ -43,7 +46,7 @@ def paint(job: Job) -> None:
 def apply_effects(job: Job) -> None:
     if _is_due(job, Step.EFFECTS):
         with job.step(Step.EFFECTS):
-            scenes.settle_effects(job)
+            scene_edits.settle_effects(job)
 
 
 @step

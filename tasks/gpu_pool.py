@@ -12,10 +12,10 @@ from prefect.runtime import flow_run
 
 from inkreel.assets import Kind
 from inkreel.errors import ProviderError
-from inkreel.studio.exchange import Exchange
-from inkreel.studio.orders import Order, Receipt
-from operations.job import Job
-from operations.runs import get_run, run_tag
+from inkreel.providers.gpu.file_exchange import Exchange
+from inkreel.providers.media_requests import Order, Receipt
+from operations.runs.context import Job
+from operations.runs.queue import get_run, run_tag
 
 _MOST_JOBS = 3
 _POLL_SECONDS = 1

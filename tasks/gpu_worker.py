@@ -4,8 +4,8 @@ from pathlib import Path
 
 from inkreel.files import temporary_folder
 from inkreel.native_libraries import explain_load_failures
-from inkreel.studio.exchange import Exchange
-from inkreel.studio.orders import Order, Workshop
+from inkreel.providers.gpu.file_exchange import Exchange
+from inkreel.providers.media_requests import Order, Workshop
 from tasks.policy import step
 
 

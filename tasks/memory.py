@@ -3,11 +3,11 @@
 from inkreel.errors import Conflict, NotFound, ProviderError, QuotaSpent
 from inkreel.providers.registry import embedder_for
 from operations.canon.vectors import embed_entities_for
-from operations.job import Job
-from operations.memory import filling
-from operations.memory.embedder_choice import embedder_in_use
-from operations.memory.embedding import follow_languages
+from operations.memory import index_chapters
+from operations.memory.embed import follow_languages
 from operations.memory.gaps import books_named
+from operations.providers.embedder_choice import embedder_in_use
+from operations.runs.context import Job
 from tasks.policy import step
 
 _GAP = (
@@ -19,7 +19,7 @@ _GAP = (
 @step
 def find_gaps(job: Job) -> list[int]:
     with job.workspace.db.read() as session:
-        return filling.chapters_with_gaps(job.workspace, session, job.book_id)
+        return index_chapters.chapters_with_gaps(job.workspace, session, job.book_id)
 
 
 @step
@@ -27,7 +27,7 @@ def cut_passages(job: Job, chapter_ids: list[int]) -> None:
     with job.step("passages"):
         for done, chapter_id in enumerate(chapter_ids):
             job.progress(done, len(chapter_ids))
-            filling.cut_passages(job.workspace, chapter_id)
+            index_chapters.cut_passages(job.workspace, chapter_id)
 
 
 @step
@@ -35,7 +35,7 @@ def choose_style_examples(job: Job, chapter_ids: list[int]) -> None:
     with job.step("style"):
         for done, chapter_id in enumerate(chapter_ids):
             job.progress(done, len(chapter_ids))
-            filling.choose_style_examples(job.workspace, chapter_id)
+            index_chapters.choose_style_examples(job.workspace, chapter_id)
 
 
 @step
@@ -49,7 +49,7 @@ def embed(job: Job, book_id: int) -> None:
                 for book in books:
                     embed_entities_for(job, book.id)
             embedder = embedder_for(embedder_in_use(job.workspace), job.hookup)
-            filling.embed_entries(
+            index_chapters.embed_entries(
                 job.workspace, book_id=book_id, progress=job.progress, embedder=embedder
             )
         except QuotaSpent:

@@ -6,7 +6,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from models.workspace import Workspace
-from operations.rounds import serve_tick
+from operations.agent_tools.rounds import serve_tick
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)

@@ -1,10 +1,10 @@
 """An episode in a page of Markdown, for Prefect's pages."""
 
-from operations.episodes.finishing import restrictions_of
+from operations.episodes.merge import restrictions_of
 from operations.episodes.state import read_state
 from operations.episodes.status import scene_seconds
-from operations.job import Job
-from operations.runs import get_run
+from operations.runs.context import Job
+from operations.runs.queue import get_run
 from tasks.reporting import as_text
 
 

@@ -23,7 +23,7 @@ def _away_from_the_users_workspace(tmp_path_factory):
 
 @pytest.fixture
 def gemini():
-    from tests.services.gemini_server import GeminiServer
+    from tests.support.services.gemini_server import GeminiServer
 
     with GeminiServer() as server:
         yield server
@@ -31,7 +31,7 @@ def gemini():
 
 @pytest.fixture
 def ollama():
-    from tests.services.ollama_server import OllamaServer
+    from tests.support.services.ollama_server import OllamaServer
 
     with OllamaServer() as server:
         yield server
@@ -39,7 +39,7 @@ def ollama():
 
 @pytest.fixture
 def openai():
-    from tests.services.openai_server import OpenAiServer
+    from tests.support.services.openai_server import OpenAiServer
 
     with OpenAiServer() as server:
         yield server
@@ -47,7 +47,7 @@ def openai():
 
 @pytest.fixture
 def youtube(monkeypatch):
-    from tests.services.youtube_server import YouTubeServer
+    from tests.support.services.youtube_server import YouTubeServer
 
     with YouTubeServer() as server:
         monkeypatch.setenv("INKREEL_YOUTUBE_URL", server.url)

@@ -19,33 +19,33 @@ from inkreel.errors import (
     QuotaSpent,
     RenderError,
 )
+from inkreel.gates import Gate, Part
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter, Skipped
 from inkreel.settings import Settings
-from inkreel.studio.effects import Effect
-from inkreel.studio.gates import Gate, Part
+from inkreel.video.effects import Effect
 from models.tables import EntryKind, RunState
 from models.workspace import Workspace
-from operations.backups.backing_up import BackedUp, back_up
-from operations.episodes.cuts import SceneCounts
+from operations.books.importing import Imported, import_manuscript
+from operations.books.importing import read as read_manuscript
+from operations.data.backup.create import BackedUp, back_up
+from operations.editions.epub import Exported, export_epub
+from operations.editions.shorts import Short, export_short
 from operations.episodes.gates import Redo, approve, reject
-from operations.episodes.producing import Choices, produce_episode
-from operations.episodes.shorts import Short, export_short
+from operations.episodes.pipeline import EpisodeStatus
+from operations.episodes.produce import Choices, produce_episode
+from operations.episodes.segment import SceneCounts
 from operations.episodes.soundtrack import TakeSettings
 from operations.episodes.status import Standing, episode_id_of, standing_of
-from operations.episodes.steps import EpisodeStatus
-from operations.exporting import Exported, export_epub
-from operations.importing import Imported, import_manuscript
-from operations.importing import read as read_manuscript
-from operations.locking import lock_chapters
-from operations.making import Made, make_episode
+from operations.lint.files import FileReport, lint_files
 from operations.memory.facts import Fact, add_fact, delete_fact, list_facts, update_fact
 from operations.memory.scope import Scope
 from operations.memory.search import Answers, Hit, search
-from operations.runs import wait_for_run
-from operations.spoken_text import SpokenTexts, spoken_texts
-from operations.style.linting import FileReport, lint_files
-from operations.writing.commissioning import BookOrder, start_commission
-from operations.writing.ordering import WritingOrder, start_rewriting, start_writing
+from operations.narration.spoken_text import SpokenTexts, spoken_texts
+from operations.runs.queue import wait_for_run
+from operations.workflows.lock import lock_chapters
+from operations.workflows.make import Made, make_episode
+from operations.writing.commissions import BookOrder, start_commission
+from operations.writing.requests import WritingOrder, start_rewriting, start_writing
 
 __all__ = [
     "Answers",

@@ -10,8 +10,8 @@ from typing import Any
 import typer
 
 from inkreel import files
+from ui.cli.audit import commands_of
 from ui.cli.main import app
-from ui.cli.recording import commands_of
 from ui.mcp.server import TOOLBOXES, build_server
 
 _NOTICE = "This page is generated from the code by `make docs`."

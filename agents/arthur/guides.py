@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from inkreel.prose.budget import opening_of, shares_of
-from inkreel.prose.tokens import estimate_tokens
+from inkreel.text.token_budget import opening_of, shares_of
+from inkreel.text.tokens import estimate_tokens
 
 _NOTES_HEADINGS = {"en": "## Notes from feedback", "cs": "## Poznámky ze zpětné vazby"}
 _POINT = re.compile(r"^- (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)

@@ -2,7 +2,7 @@
 
 import re
 
-from inkreel.prose.markup import Span
+from inkreel.text.markup import Span
 
 _WRAPPING = re.compile(
     r"^\s*```\w*\s*$|</?(chapter|passage|draft|prose|written_so_far)( number=\S+?)?>", re.M

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from inkreel.errors import ProviderError
-from inkreel.providers.asking import Indiscretion
-from inkreel.providers.roles import LanguageModel, Prompt, Reply
+from inkreel.providers.llm.structured_output import Indiscretion
+from inkreel.providers.protocols import LanguageModel, Prompt, Reply
 
 _TELLING_WORDS = 10
 _TELLING_CHARACTERS = 12

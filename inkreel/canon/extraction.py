@@ -12,10 +12,10 @@ from inkreel.canon.quotes import locate, stance_at
 from inkreel.canon.statements import Stance, Statement
 from inkreel.canon.words import stem, words
 from inkreel.errors import ProviderError
-from inkreel.prose.languages import language_name
-from inkreel.prose.markup import Span, count_words, paragraphs, plain
-from inkreel.providers.asking import Complaint, ask, listed, said
-from inkreel.providers.roles import LanguageModel, Prompt
+from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.protocols import LanguageModel, Prompt
+from inkreel.text.languages import language_name
+from inkreel.text.markup import Span, count_words, paragraphs, plain
 
 Kind = Literal["character", "place", "item", "faction"]
 

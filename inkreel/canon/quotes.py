@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from inkreel.canon import cues
 from inkreel.canon.statements import Stance
-from inkreel.prose.markup import SCENE_BREAK, Span, paragraphs, plain_positions
-from inkreel.prose.sentences import split_sentences
+from inkreel.text.markup import SCENE_BREAK, Span, paragraphs, plain_positions
+from inkreel.text.sentences import split_sentences
 
 _STRAIGHT = str.maketrans("“”„«»‘’‚‹›", "\"\"\"\"\"'''''")
 _SPEECH = re.compile(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from inkreel.canon import crossings, cues
+from inkreel.canon import cross_predicate_rules, cues
 from inkreel.canon.predicates import Nature, Predicate, Predicates, Values
 from inkreel.canon.quotes import narration
 from inkreel.canon.statements import Clash, Stance, Statement
@@ -21,10 +21,10 @@ _ALTERABLE = {"height", "species", "sex", "surname", "full_name", "capital", "ma
 _ALTERABLE |= {"floors", "rooms", "towers", "masts", "sibling_count", "country"}
 _OF_AN_AGE = {"hair_colour", "beard_colour", "height"}  # a memory may show another
 _CROSSINGS = (
-    crossings.the_dead_act,
-    crossings.lost_limbs_return,
-    crossings.abilities_appear,
-    crossings.only_children_have_siblings,
+    cross_predicate_rules.the_dead_act,
+    cross_predicate_rules.lost_limbs_return,
+    cross_predicate_rules.abilities_appear,
+    cross_predicate_rules.only_children_have_siblings,
 )
 
 
@@ -102,7 +102,7 @@ def _is_only_spoken(statement: Statement) -> bool:
     return bool(value & whole) and not value & narrated
 
 
-def _fixed_values_change(story: crossings.Story) -> Iterator[Clash]:
+def _fixed_values_change(story: cross_predicate_rules.Story) -> Iterator[Clash]:
     # A change that the text explains begins a new run, and only values of one run are compared.
     runs: dict[tuple[str, Values], list[list[_Fact]]] = defaultdict(lambda: [[]])
     for statement, predicate in story:
@@ -187,7 +187,7 @@ def _differ(a: _Fact, b: _Fact, kind: Values | None) -> bool:
     return differ(a.reading, b.reading, kind)
 
 
-def _numbers_fall(story: crossings.Story) -> Iterator[Clash]:
+def _numbers_fall(story: cross_predicate_rules.Story) -> Iterator[Clash]:
     """After a fall the count goes on from the lower number, so that one slip is one clash."""
     last: dict[str, _Fact] = {}
     for statement, predicate in story:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 
-from inkreel.prose.keywords import keywords
+from inkreel.text.keywords import keywords
 
 WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")

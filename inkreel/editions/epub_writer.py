@@ -12,8 +12,8 @@ from inkreel import files
 from inkreel.errors import InvalidInput
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.manuscripts.readers.epub_package import GENERATOR
-from inkreel.prose.languages import Terms, terms_in
-from inkreel.prose.markup import SCENE_BREAK, Run, paragraphs, runs
+from inkreel.text.languages import Terms, terms_in
+from inkreel.text.markup import SCENE_BREAK, Run, paragraphs, runs
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _STYLE = """\

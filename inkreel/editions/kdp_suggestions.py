@@ -2,10 +2,10 @@
 
 from itertools import chain, zip_longest
 
-from inkreel.prose.markup import plain
-from inkreel.prose.sentences import Break, split_sentences
-from inkreel.studio.reading.evidence import bare_text, mentions, ranked
-from inkreel.studio.reading.lexicon import lexicon_for
+from inkreel.scenes.analysis.evidence import bare_text, mentions, ranked
+from inkreel.scenes.analysis.lexicon import lexicon_for
+from inkreel.text.markup import plain
+from inkreel.text.sentences import Break, split_sentences
 
 _EXCERPT_CHARACTERS = 600
 _LEAST_WEIGHT = 2.0

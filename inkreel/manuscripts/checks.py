@@ -10,8 +10,8 @@ from inkreel.manuscripts.draft import Draft
 from inkreel.manuscripts.labels import Kind, read_label
 from inkreel.manuscripts.lines import clean, excerpt, fold
 from inkreel.manuscripts.manuscript import ManuscriptChapter
-from inkreel.prose.markup import plain
-from inkreel.prose.styled_letters import plain_letters
+from inkreel.text.markup import plain
+from inkreel.text.styled_letters import plain_letters
 
 UNPLACED = "Words that could not be placed"
 LARGE_LOSS_WORDS = 300

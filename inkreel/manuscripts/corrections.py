@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from inkreel.errors import InvalidInput
-from inkreel.manuscripts import rearranging
+from inkreel.manuscripts import chapter_edits
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
-from inkreel.prose.markup import count_words
+from inkreel.text.markup import count_words
 
 Kind = Literal["rename", "split", "merge", "drop"]
 
@@ -46,7 +46,9 @@ def correction_of(
     opening, words = _opening(chapter.text), count_words(chapter.text)
     correction = Correction(kind, index, chapter.title, opening, words, new_title, keep_title)
     if kind == "split":
-        paragraph = _opening(rearranging.places_to_split(chapter)[paragraph_index].of(chapter.text))
+        paragraph = _opening(
+            chapter_edits.places_to_split(chapter)[paragraph_index].of(chapter.text)
+        )
         correction = replace(correction, paragraph=paragraph, paragraph_index=paragraph_index)
     _apply(manuscript, correction, index)
     return correction
@@ -70,19 +72,21 @@ def apply_corrections(
 
 def _apply(manuscript: Manuscript, correction: Correction, index: int) -> Manuscript:
     if correction.kind == "rename":
-        return rearranging.rename_chapter(manuscript, index, correction.new_title or "")
+        return chapter_edits.rename_chapter(manuscript, index, correction.new_title or "")
     if correction.kind == "drop":
-        return rearranging.drop_chapter(manuscript, index)
+        return chapter_edits.drop_chapter(manuscript, index)
     if correction.kind == "merge":
         if index == 0:
             raise InvalidInput("The first chapter has none before it to join.")
-        return rearranging.merge_with_next(manuscript, index - 1, keep_title=correction.keep_title)
+        return chapter_edits.merge_with_next(
+            manuscript, index - 1, keep_title=correction.keep_title
+        )
     chapter = manuscript.chapters[index]
-    places = rearranging.places_to_split(chapter)
+    places = chapter_edits.places_to_split(chapter)
     scores = [_likeness(correction.paragraph, place.of(chapter.text)) for place in places]
     if (found := _best(scores, correction.paragraph_index)) is None:
         raise InvalidInput("The chapter no longer has that paragraph.")
-    return rearranging.split_chapter(manuscript, index, places[found], correction.new_title)
+    return chapter_edits.split_chapter(manuscript, index, places[found], correction.new_title)
 
 
 def _find_chapter(manuscript: Manuscript, correction: Correction) -> int | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from inkreel.manuscripts.labels import Label, read_label
 from inkreel.manuscripts.lines import clean, ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import Skipped
-from inkreel.prose.markup import WORD, Run
+from inkreel.text.markup import WORD, Run
 
 
 class Role(Enum):

@@ -14,7 +14,7 @@ from inkreel.manuscripts.structure import asides
 from inkreel.manuscripts.structure.chapters import find_chapters, verbatim_chapters
 from inkreel.manuscripts.structure.contents import contents_lists
 from inkreel.manuscripts.structure.pages import page_marks, undo_pages
-from inkreel.prose.languages import chosen_language, guess_language, language_code, terms_in
+from inkreel.text.languages import chosen_language, guess_language, language_code, terms_in
 
 # In order: each sees the text without what the ones before it found.
 _ASIDE_FINDERS = (

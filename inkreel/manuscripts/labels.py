@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from inkreel.manuscripts.lines import ends_sentence, fold, is_capitalised
 from inkreel.manuscripts.numerals import read_number
-from inkreel.prose.styled_letters import plain_letters
+from inkreel.text.styled_letters import plain_letters
 
 
 class Kind(Enum):

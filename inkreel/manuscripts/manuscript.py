@@ -8,7 +8,7 @@ class ManuscriptChapter:
     title: str
     """Plain text, with the author's own numbering if there is one: `Chapter IV. The Fog`."""
     text: str
-    """Without the heading, in the Markdown of `inkreel.prose.markup`."""
+    """Without the heading, in the Markdown of `inkreel.text.markup`."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from inkreel.errors import NotFound, ProviderError
 from inkreel.markets.quotes import Fetched, Quote
-from inkreel.providers.network import in_brief, is_nearby
+from inkreel.providers.clients.network import in_brief, is_nearby
 
 _SECONDS = 10
 _PERIODS = {"1mo": timedelta(days=20), "1y": timedelta(days=350)}

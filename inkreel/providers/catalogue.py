@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from inkreel.errors import InvalidInput
 from inkreel.files import read_text
 from inkreel.machine import BUNDLE
-from inkreel.providers.roles import Usage
+from inkreel.providers.protocols import Usage
 
 SHIPPED = BUNDLE / "media" / "models.toml"
 _Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]

@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.hookup import Hookup
-from inkreel.providers.roles import Composer, Embedder, LanguageModel, Narrator, Painter
+from inkreel.providers.context import Hookup
+from inkreel.providers.protocols import Composer, Embedder, LanguageModel, Narrator, Painter
 
 
 class Place(Enum):
@@ -29,30 +29,30 @@ class _Entry(NamedTuple):
 
 _PROVIDERS = {
     "llm": {
-        "gemini": _Entry("gemini.text.GeminiModel", Place.SERVICE, "gemini-3.8-flash"),
-        "openai": _Entry("compatible.text.CompatibleModel", Place.SERVICE, "gpt-6-luna"),
+        "gemini": _Entry("llm.gemini.GeminiModel", Place.SERVICE, "gemini-3.8-flash"),
+        "openai": _Entry("llm.compatible.CompatibleModel", Place.SERVICE, "gpt-6-luna"),
     },
     "narrator": {
-        "piper": _Entry("piper.PiperNarrator", Place.EMBEDDED, ""),
-        "gemini": _Entry("gemini.speech.GeminiNarrator", Place.SERVICE, "gemini-3.8-flash-tts"),
+        "piper": _Entry("speech.piper.narrator.PiperNarrator", Place.EMBEDDED, ""),
+        "gemini": _Entry("speech.gemini.GeminiNarrator", Place.SERVICE, "gemini-3.8-flash-tts"),
     },
     "painter": {
-        "matte": _Entry("matte.MattePainter", Place.EMBEDDED),
-        "diffusers": _Entry("diffusion.DiffusersPainter", Place.CARD, "flux2-klein"),
-        "gemini": _Entry("gemini.pictures.GeminiPainter", Place.SERVICE, "gemini-nano-banana-2.1"),
+        "matte": _Entry("images.matte.MattePainter", Place.EMBEDDED),
+        "diffusers": _Entry("images.diffusion.DiffusersPainter", Place.CARD, "flux2-klein"),
+        "gemini": _Entry("images.gemini.GeminiPainter", Place.SERVICE, "gemini-nano-banana-2.1"),
     },
     "composer": {
-        "ambient": _Entry("ambient.AmbientComposer", Place.EMBEDDED),
-        "ace-step": _Entry("ace_step.AceStepComposer", Place.CARD),
-        "musicgen": _Entry("musicgen.MusicGenComposer", Place.CARD, "medium"),
-        "audiocraft": _Entry("audiocraft.AudiocraftComposer", Place.CARD, "medium"),
+        "ambient": _Entry("music.ambient.AmbientComposer", Place.EMBEDDED),
+        "ace-step": _Entry("music.ace_step.AceStepComposer", Place.CARD),
+        "musicgen": _Entry("music.musicgen.MusicGenComposer", Place.CARD, "medium"),
+        "audiocraft": _Entry("music.audiocraft.AudiocraftComposer", Place.CARD, "medium"),
     },
     "embedder": {
-        "minilm": _Entry("minilm.MiniLmEmbedder", Place.EMBEDDED),
-        "multilingual": _Entry("multilingual.MultilingualEmbedder", Place.EMBEDDED),
-        "gemini": _Entry("gemini.embeddings.GeminiEmbedder", Place.SERVICE, "gemini-embedding-001"),
+        "minilm": _Entry("embeddings.minilm.MiniLmEmbedder", Place.EMBEDDED),
+        "multilingual": _Entry("embeddings.multilingual.MultilingualEmbedder", Place.EMBEDDED),
+        "gemini": _Entry("embeddings.gemini.GeminiEmbedder", Place.SERVICE, "gemini-embedding-001"),
         "openai": _Entry(
-            "compatible.embeddings.CompatibleEmbedder", Place.SERVICE, "text-embedding-3-small"
+            "embeddings.compatible.CompatibleEmbedder", Place.SERVICE, "text-embedding-3-small"
         ),
     },
 }

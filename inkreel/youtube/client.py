@@ -17,9 +17,9 @@ from googleapiclient.errors import HttpError
 from googleapiclient.http import MediaInMemoryUpload, MediaIoBaseUpload
 
 from inkreel.errors import ProviderError
-from inkreel.providers.retrying import Passing
+from inkreel.providers.clients.retries import Passing
 from inkreel.youtube.choices import Privacy
-from inkreel.youtube.grant import Grant
+from inkreel.youtube.credentials import Grant
 from inkreel.youtube.listing import Listing
 from inkreel.youtube.transport import Declined, Transport
 

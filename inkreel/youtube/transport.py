@@ -17,9 +17,9 @@ from google.auth.transport.requests import AuthorizedSession, Request
 from google.oauth2.credentials import Credentials
 
 from inkreel.errors import ProviderError, QuotaSpent
-from inkreel.providers.network import asked_wait, in_brief, is_nearby
-from inkreel.providers.retrying import Passing
-from inkreel.youtube.grant import Grant, SignInExpired, token_address
+from inkreel.providers.clients.network import asked_wait, in_brief, is_nearby
+from inkreel.providers.clients.retries import Passing
+from inkreel.youtube.credentials import Grant, SignInExpired, token_address
 
 _SECONDS_TO_CONNECT, _SECONDS_TO_ANSWER = 30, 120
 _QUOTA_ZONE = ZoneInfo("America/Los_Angeles")

@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import Session, col, delete, select, update
 
 from inkreel.errors import Conflict
-from inkreel.providers.roles import Embedder, Floats
+from inkreel.providers.protocols import Embedder, Floats
 from models.tables import MemoryEntry, VectorSpace
 
 _MOST_NEAREST = 4096  # as many as sqlite-vec returns at once

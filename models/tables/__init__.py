@@ -1,6 +1,13 @@
 """Every table, so that importing one registers all."""
 
-from models.tables import ledger, markets, proof, transfer, uploads  # noqa: F401
+from models.tables import (
+    audit_log,
+    markets,
+    narration,
+    sync,
+    youtube,  # noqa: F401
+)
+from models.tables.books import Book, BookState, Chapter, ChapterVersion, Series
 from models.tables.canon import (
     ChapterCheck,
     Claim,
@@ -15,13 +22,7 @@ from models.tables.canon import (
     Universe,
 )
 from models.tables.documents import Document, Section, SectionEdit
-from models.tables.library import Book, BookState, Chapter, ChapterVersion, Series
-from models.tables.memory import EntryKind, MemoryEntry, VectorSpace
-from models.tables.money import CallState, Charge
-from models.tables.public import Attempt, Publication, ReadCount, SignIn, VisitorQuestion
-from models.tables.rounds import Notification, Round
-from models.tables.runs import Run, RunKind, RunState
-from models.tables.studio import (
+from models.tables.episodes import (
     Decision,
     Episode,
     Gate,
@@ -32,6 +33,11 @@ from models.tables.studio import (
     StudioProject,
     Verdict,
 )
+from models.tables.memory import EntryKind, MemoryEntry, VectorSpace
+from models.tables.publishing import Attempt, Publication, ReadCount, SignIn, VisitorQuestion
+from models.tables.runs import Run, RunKind, RunState
+from models.tables.schedules import Notification, Round
+from models.tables.spending import CallState, Charge
 from models.tables.wiki import EntrySource, WikiEntry, WikiPage
 from models.tables.writing import (
     Appraisal,
@@ -101,4 +107,8 @@ __all__ = [
     "VisitorQuestion",
     "WikiEntry",
     "WikiPage",
+    "audit_log",
+    "markets",
+    "narration",
+    "sync",
 ]

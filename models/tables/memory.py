@@ -6,9 +6,9 @@ from hashlib import sha256
 from sqlalchemy import Connection, event
 from sqlmodel import Field, select
 
-from inkreel.prose.keywords import keywords
+from inkreel.text.keywords import keywords
+from models.tables.books import Book
 from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, owned_by, word_column
-from models.tables.library import Book
 
 
 class EntryKind(StrEnum):

@@ -3,9 +3,9 @@
 from sqlmodel import Session, select
 
 from inkreel.assets import key_of
-from inkreel.canon.doubles import doubles
-from models.disguises import person_id
-from models.entities import entities_of
+from inkreel.canon.duplicate_names import doubles
+from models.queries.disguises import person_id
+from models.queries.entities import entities_of
 from models.tables import Book, Entity, Finding, FindingKind, FindingState
 
 

@@ -8,12 +8,12 @@ from inkreel.assets import key_of
 from inkreel.canon.predicates import Nature, load_predicates
 from inkreel.canon.rules import Stance
 from inkreel.canon.values import agree
-from inkreel.prose.keywords import keywords, query_keywords
-from inkreel.prose.markup import plain
-from inkreel.prose.sentences import split_sentences
-from models.books import version_of
-from models.claims import HELD, chapters_in_universe
-from models.entities import Cast
+from inkreel.text.keywords import keywords, query_keywords
+from inkreel.text.markup import plain
+from inkreel.text.sentences import split_sentences
+from models.queries.books import version_of
+from models.queries.claims import HELD, chapters_in_universe
+from models.queries.entities import Cast
 from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, FindingState
 from models.workspace import Workspace
 

@@ -9,17 +9,17 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from sqlmodel import Session, col, or_, select
 
-from inkreel.canon.anchoring import anchor
+from inkreel.canon.anchors import anchor
 from inkreel.canon.predicates import Predicates, load_predicates
 from inkreel.canon.quotes import stance_at
 from inkreel.canon.rules import Stance
 from inkreel.errors import Conflict, InvalidInput, NotFound
-from models.books import find_book, find_chapter
-from models.claims import chapters_in_universe
-from models.entities import Cast, add_entity, cast_of
+from models.queries.books import find_book, find_chapter
+from models.queries.claims import chapters_in_universe
+from models.queries.entities import Cast, add_entity, cast_of
 from models.tables import Book, Chapter, Claim, ClaimStatus, Entity, EntityKind
 from models.workspace import Workspace
-from operations.canon.following import Texts, follow_text, follow_text_in, start_following
+from operations.canon.claim_anchors import Texts, follow_text, follow_text_in, start_following
 
 _CLAIMS_AT_ONCE = 1000
 

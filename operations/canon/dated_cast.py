@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlmodel import Session
 
-from inkreel.canon.doubles import are_alike
-from inkreel.canon.naming import NamesTold, Shortener, names_used_for, says_they_are_one
-from models.entities import Cast, entities_to_read
-from models.plans import Told, books_of, told_before, told_in
+from inkreel.canon.duplicate_names import are_alike
+from inkreel.canon.known_names import NamesTold, Shortener, names_used_for, says_they_are_one
+from models.queries.entities import Cast, entities_to_read
+from models.queries.plans import Told, books_of, told_before, told_in
 from models.tables import Book, ChapterVersion, Claim, Entity, EntityKind
 
 DESCRIBING = ("description", "look", "voice")

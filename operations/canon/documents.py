@@ -5,12 +5,12 @@ from sqlmodel import Session, col, select
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.files import read_text
 from inkreel.machine import BUNDLE
-from inkreel.prose.sections import as_one_section, split_sections
-from models.documents import Standing, put_section, sections_of
-from models.plans import find_series
+from inkreel.text.sections import as_one_section, split_sections
+from models.queries.documents import Standing, put_section, sections_of
+from models.queries.plans import find_series
 from models.tables import Document, Section, SectionEdit, Series
 from models.workspace import Workspace
-from operations.canon.mirrors import HandEdit, refresh_mirrors
+from operations.canon.document_files import HandEdit, refresh_mirrors
 
 _STARTERS = BUNDLE / "media" / "canon" / "starters"
 

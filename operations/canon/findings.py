@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from inkreel.errors import Conflict, NotFound
-from models.books import find_book
-from models.entities import entities_of
+from models.queries.books import find_book
+from models.queries.entities import entities_of
 from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, FindingState
 from models.workspace import Workspace
-from operations.canon.reconciling import reconcile
+from operations.canon.contradictions import reconcile
 
 _STANDING = (FindingState.OPEN, FindingState.IGNORED, FindingState.ACCEPTED)
 

@@ -6,15 +6,15 @@ from sqlmodel import col, select
 
 from inkreel.assets import key_of
 from inkreel.errors import ProviderError
+from inkreel.providers.protocols import Embedder
 from inkreel.providers.registry import embedder_for
-from inkreel.providers.roles import Embedder
-from models.entities import entities_of
 from models.index.vectors import packed
+from models.queries.entities import entities_of
 from models.tables import Book, Entity, EntityVector
 from models.workspace import Workspace
-from operations.job import Job
-from operations.memory.embedder_choice import embedder_in_use
-from operations.memory.vetting import checked_vectors
+from operations.providers.embedder_choice import embedder_in_use
+from operations.providers.vector_validation import checked_vectors
+from operations.runs.context import Job
 
 
 def embed_entities(workspace: Workspace, book_id: int, embedder: Embedder) -> list[str]:

@@ -9,15 +9,15 @@ from sqlmodel import Session, and_, case, col, func, or_, select
 
 from inkreel.canon.predicates import Nature, load_predicates
 from inkreel.canon.rules import Stance
-from inkreel.prose.keywords import keywords, query_keywords
 from inkreel.providers.registry import embedder_for
-from models.claims import ESTABLISHED, chapters_in_universe
-from models.entities import Cast
-from models.plans import Told, books_before
+from inkreel.text.keywords import keywords, query_keywords
+from models.queries.claims import ESTABLISHED, chapters_in_universe
+from models.queries.entities import Cast
+from models.queries.plans import Told, books_before
 from models.tables import Book, ChapterVersion, Claim, ClaimStatus, Entity, EntityVector, Relation
 from models.workspace import Workspace
 from operations.canon.dated_cast import DatedCast
-from operations.memory.embedder_choice import embedder_in_use
+from operations.providers.embedder_choice import embedder_in_use
 
 _RECENT_WEIGHTS = (0.6, 0.45, 0.3)
 """For the last chapter and the two before it. Whoever has been away for longer drops out."""

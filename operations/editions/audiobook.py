@@ -9,24 +9,30 @@ from sqlmodel import Session
 
 from inkreel import files
 from inkreel.assets import key_of
+from inkreel.editions.m4b import Mark, was_bound_here
 from inkreel.errors import Busy, Conflict
 from inkreel.integrity import is_whole
-from inkreel.studio.audiobook import Mark, was_bound_here
-from inkreel.studio.description import timestamp
-from models.books import find_book
+from inkreel.youtube.description import timestamp
+from models.queries.books import find_book
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.access import require_studio
+from operations.access.visitors import require_studio
+from operations.books.folders import cache_folder
 from operations.editions.audiobook_script import ChapterScript, scripts_of
-from operations.editions.folders import cache_folder
+from operations.editions.epub import (
+    Edition,
+    edition_of,
+    make_folder,
+    refuse_to_replace,
+    require_suffix,
+)
 from operations.episodes.damage import Damage, refuse_paid_damage
 from operations.episodes.projects import foreign_voices
-from operations.episodes.script import speech_index_of
-from operations.exporting import Edition, edition_of, make_folder, refuse_to_replace, require_suffix
-from operations.money.estimates import Estimate, estimate_speech
-from operations.runner import Runner
-from operations.runs import describe_run, queue_run, unfinished_runs
+from operations.narration.script import speech_index_of
+from operations.providers.estimates import Estimate, estimate_speech
+from operations.runs.queue import describe_run, queue_run, unfinished_runs
+from operations.runs.runner import Runner
 
 
 @dataclass(frozen=True)

@@ -7,29 +7,29 @@ from functools import cache, partial
 from sqlmodel import select
 
 from inkreel.assets import Kind, key_of
-from inkreel.prose.markup import SCENE_BREAK
+from inkreel.narration.proof.findings import Flag
+from inkreel.narration.speech_index import SpeechIndex
+from inkreel.narration.synthesis import Line, recording_key
 from inkreel.providers.registry import narrator_for
-from inkreel.studio.narration import Line, recording_key
-from inkreel.studio.proof.findings import Flag
-from inkreel.studio.speech_index import SpeechIndex
-from models.books import version_of
-from models.pronunciations import pronunciations_of
+from inkreel.text.markup import SCENE_BREAK
+from models.queries.books import version_of
+from models.queries.pronunciations import pronunciations_of
 from models.tables import Book, Chapter, ChapterVersion, Episode, Gate, Scene
-from models.tables.studio import USUAL_SCENES
+from models.tables.episodes import USUAL_SCENES
 from models.workspace import Workspace
-from operations.editions.hearings import Heard, hearings_of
-from operations.editions.narrated_scenes import (
+from operations.editions.audiobook_proof_results import Heard, hearings_of
+from operations.editions.epub import Edition
+from operations.episodes.damage import Damage, speech_damage
+from operations.episodes.projects import describe_project
+from operations.episodes.state import EpisodeState, load_state
+from operations.narration.audiobook_scenes import (
     HOW_IT_IS_READ,
     narrated_scenes,
     scene_to_read,
     spans_of,
 )
-from operations.episodes.damage import Damage, speech_damage
-from operations.episodes.projects import describe_project
-from operations.episodes.proofs import is_proof_wanted
-from operations.episodes.script import StoredPatches, index_speech, plan_scene, speech_index_of
-from operations.episodes.state import EpisodeState, load_state
-from operations.exporting import Edition
+from operations.narration.proof import is_proof_wanted
+from operations.narration.script import StoredPatches, index_speech, plan_scene, speech_index_of
 
 _OPENING_SECONDS, _BETWEEN_SCENES_SECONDS, _AT_A_BREAK_SECONDS = 0.6, 0.8, 1.8
 
@@ -178,9 +178,9 @@ def _scenes_for(
     version: ChapterVersion, language: str, known: list[Scene], state: EpisodeState | None
 ) -> list[Scene]:
     """Cut the text as an episode without a language model does, keeping what is known."""
-    from inkreel.studio.briefs import brief_scenes
-    from inkreel.studio.carry_over import carry_cuts, match_scenes
-    from inkreel.studio.segmentation import cut_scenes
+    from inkreel.scenes.briefs import brief_scenes
+    from inkreel.scenes.carry_over import carry_cuts, match_scenes
+    from inkreel.scenes.segmentation import cut_scenes
 
     old_text = "".join(scene.text for scene in known)
     if old_text == version.text:

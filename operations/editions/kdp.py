@@ -14,12 +14,12 @@ from inkreel.assets import key_of_bytes, key_of_file
 from inkreel.editions import kdp
 from inkreel.editions.kdp_suggestions import opening_excerpt, suggest_keywords
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.prose.markup import SCENE_BREAK, paragraphs
-from models.books import chapters_of, version_of
+from inkreel.text.markup import SCENE_BREAK, paragraphs
+from models.queries.books import chapters_of, version_of
 from models.tables import Book, Chapter, ChapterVersion, Series
 from models.workspace import Workspace
-from operations.editions.folders import keywords_of
-from operations.exporting import Edition, cover_of, edition_of, export_epub, make_folder
+from operations.books.folders import keywords_of
+from operations.editions.epub import Edition, cover_of, edition_of, export_epub, make_folder
 
 _EARLY_SHARE = 0.2
 _OPENING_CHARACTERS = 6000
@@ -163,7 +163,7 @@ def _ai_declaration(session: Session, book: Book) -> dict[str, str]:
 def _cover_size(workspace: Workspace, edition: Edition) -> tuple[int, int]:
     from PIL import Image
 
-    from inkreel.studio.lettering import COVER_SIZE
+    from inkreel.video.lettering import COVER_SIZE
 
     if not edition.book.cover_key:
         return COVER_SIZE

@@ -10,16 +10,16 @@ from inkreel import files
 from inkreel.assets import Kind
 from inkreel.errors import CostNotAccepted, Damaged
 from inkreel.integrity import is_whole
+from inkreel.narration.synthesis import Line
 from inkreel.providers.registry import Place, place_of
-from inkreel.studio.narration import Line
 from models.tables import Episode, Gate, Picture, Recording
 from models.workspace import Workspace
-from operations.episodes.changes import ask_again, change_episode
+from operations.episodes.edits import ask_again, change_episode
 from operations.episodes.folders import picture_file, take_file
-from operations.episodes.script import lines_of
 from operations.episodes.state import EpisodeState, SceneState, read_state
-from operations.job import Job, Overtaken
-from operations.money.estimates import Estimate, estimate_pictures, estimate_speech
+from operations.narration.script import lines_of
+from operations.providers.estimates import Estimate, estimate_pictures, estimate_speech
+from operations.runs.context import Job, Overtaken
 
 
 @dataclass(frozen=True)

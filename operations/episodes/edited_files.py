@@ -14,11 +14,11 @@ from sqlmodel import col, select
 from inkreel import files
 from inkreel.assets import key_of_bytes, key_of_file
 from inkreel.integrity import is_whole
-from inkreel.studio.description import describe
-from inkreel.studio.description_edits import carry_edits
+from inkreel.youtube.description import describe
+from inkreel.youtube.description_edits import carry_edits
 from models.tables import Episode
 from models.workspace import Workspace
-from operations.access import require_studio
+from operations.access.visitors import require_studio
 from operations.episodes.folders import keep_aside
 from operations.episodes.state import EpisodeState, read_state
 

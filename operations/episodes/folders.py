@@ -13,7 +13,7 @@ from inkreel.assets import Kind
 from inkreel.integrity import is_whole
 from models.tables import Chapter, Episode, Recording
 from models.workspace import Workspace
-from operations.backups.contents import unused
+from operations.data.backup.contents import unused
 from operations.episodes.state import EpisodeState, read_state
 
 _MAX_VOICE_NAME = 40

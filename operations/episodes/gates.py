@@ -5,19 +5,19 @@ from dataclasses import asdict, dataclass, field
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
-from inkreel.studio.gates import Part
+from inkreel.gates import Part
 from models.tables import Decision, Gate, RunState, SoundtrackTake, Verdict
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.episodes.changes import ask_again, ask_next_question, change_episode
-from operations.episodes.cuts import SceneCounts, ask_for_new_cuts
-from operations.episodes.finishing import restrictions_of, write_soundtrack
-from operations.episodes.scenes import ask_for_new_narration, ask_for_new_picture
+from operations.episodes.edits import ask_again, ask_next_question, change_episode
+from operations.episodes.merge import restrictions_of, write_soundtrack
+from operations.episodes.pipeline import ORDER
+from operations.episodes.scene_edits import ask_for_new_narration, ask_for_new_picture
+from operations.episodes.segment import SceneCounts, ask_for_new_cuts
 from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
 from operations.episodes.state import EpisodeState, read_state
-from operations.episodes.steps import ORDER
-from operations.job import Job, Overtaken
-from operations.runs import find_run
+from operations.runs.context import Job, Overtaken
+from operations.runs.queue import find_run
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from sqlmodel import Session, select
 
 from inkreel.errors import InvalidInput
-from inkreel.prose.languages import language_name
 from inkreel.providers.registry import narrator_for, voice_set
-from models.books import find_book
+from inkreel.text.languages import language_name
+from models.queries.books import find_book
 from models.tables import Book, Episode, Gate, StudioProject
 from models.workspace import Workspace
-from operations.access import require_studio
-from operations.episodes.changes import Impact, agree_to_pay, ask_next_question, watch
+from operations.access.visitors import require_studio
+from operations.episodes.edits import Impact, agree_to_pay, ask_next_question, watch
 from operations.episodes.state import load_state
-from operations.system.providers import checked_choice, chosen_providers
-from operations.system.voices import resolve_narrator, resolve_voice
+from operations.providers.selection import checked_choice, chosen_providers
+from operations.providers.voice_files import resolve_narrator, resolve_voice
 
 
 @dataclass(frozen=True)

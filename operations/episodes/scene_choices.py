@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlmodel import col, or_, select
 
-from inkreel.prose.likeness import overlap
-from inkreel.studio.effects import Effect
+from inkreel.text.similarity import overlap
+from inkreel.video.effects import Effect
 from models.tables import Picture, Scene
 from operations.episodes.state import EpisodeState
 

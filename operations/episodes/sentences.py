@@ -7,19 +7,19 @@ from sqlmodel import Session
 
 from inkreel.assets import Kind
 from inkreel.errors import Conflict, InvalidInput, NotFound
-from inkreel.prose.markup import plain
-from inkreel.prose.sentences import split_sentences
+from inkreel.narration.pieces import Piece
+from inkreel.narration.retakes import patches_for
+from inkreel.narration.synthesis import Patch, recording_key
+from inkreel.narration.timing.sentence_times import sentence_times
 from inkreel.providers.registry import narrator_for
-from inkreel.studio.narration import Patch, recording_key
-from inkreel.studio.patching import patches_for
-from inkreel.studio.pieces import Piece
-from inkreel.studio.sentence_times import sentence_times
+from inkreel.text.markup import plain
+from inkreel.text.sentences import split_sentences
 from models.tables import Recording, Scene
 from models.workspace import Workspace
-from operations.episodes.changes import Impact, change_episode
-from operations.episodes.scenes import SceneRef, ask_for_new_narration, change_scene
-from operations.episodes.script import StoredPatches, last_recording, lines_of
+from operations.episodes.edits import Impact, change_episode
+from operations.episodes.scene_edits import SceneRef, ask_for_new_narration, change_scene
 from operations.episodes.state import EpisodeState, SceneState, load_state
+from operations.narration.script import StoredPatches, last_recording, lines_of
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from sqlmodel import Session, select
 from inkreel import files
 from inkreel.assets import Kind, key_of, key_of_file
 from inkreel.errors import InvalidInput, NotFound
-from inkreel.providers.fitting import Role
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.media_requests import Order
+from inkreel.providers.protocols import MusicBrief
 from inkreel.providers.registry import composer_for
-from inkreel.providers.roles import MusicBrief
-from inkreel.studio.music_brief import check_music_brief, music_brief
-from inkreel.studio.orders import Order
+from inkreel.scenes.music_brief import check_music_brief, music_brief
 from models.tables import SoundtrackTake
 from models.workspace import Workspace
-from operations.access import require_studio
-from operations.episodes.changes import Impact, change_episode
+from operations.access.visitors import require_studio
+from operations.episodes.edits import Impact, change_episode
 from operations.episodes.folders import take_file
 from operations.episodes.state import EpisodeState, load_state, read_state
-from operations.job import Job
+from operations.runs.context import Job
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def keep_own_music(workspace: Workspace, tune: Path) -> str:
         raise InvalidInput(f"There is no music file at {tune}.")
     key = key_of_file(tune)
     if not workspace.assets.has(Kind.MUSIC, key):
-        from inkreel.studio.sound.takes import write_own_take
+        from inkreel.audio.takes import write_own_take
 
         write_own_take(tune, workspace.assets.path(Kind.MUSIC, key))
     return key
@@ -128,7 +128,7 @@ def plan_takes(job: Job) -> list[Order]:
     """Return orders for the takes that have no file, ordering a first take if there is none."""
     state, first = read_state(job.workspace, job.episode_id), TakeSettings()
     if not state.takes and Role.LOGIC in state.episode.providers:
-        from operations.episodes.directing import direct_music
+        from operations.episodes.briefs import direct_music
 
         first = TakeSettings(*astuple(direct_music(job, state))[:5])
     with job.workspace.db.write() as session:

@@ -16,15 +16,15 @@ from inkreel import files
 from inkreel.assets import AssetStore, Kind, key_of
 from inkreel.errors import NotFound
 from inkreel.integrity import is_whole, wav_seconds
-from inkreel.prose.markup import plain
-from inkreel.prose.pronunciation import respellings
+from inkreel.narration.pieces import Piece
+from inkreel.narration.pronunciations import respellings
 from inkreel.providers.registry import Place, place_of, voice_set
-from inkreel.studio.captions import Cue, make_cues
-from inkreel.studio.pieces import Piece
-from inkreel.studio.timeline import SceneMedia, Timeline, VideoFormat, plan_timeline
-from models.books import find_book, find_chapter, version_of
-from models.entities import entities_of, names_of
-from models.pronunciations import pronunciations_of
+from inkreel.text.markup import plain
+from inkreel.video.captions import Cue, make_cues
+from inkreel.video.timeline import SceneMedia, Timeline, VideoFormat, plan_timeline
+from models.queries.books import find_book, find_chapter, version_of
+from models.queries.entities import entities_of, names_of
+from models.queries.pronunciations import pronunciations_of
 from models.tables import (
     Book,
     Chapter,
@@ -41,7 +41,7 @@ from models.tables import (
     Verdict,
 )
 from models.workspace import Workspace
-from operations.episodes.steps import ORDER, STATUS_BEFORE, EpisodeStatus, SceneStatus, Step
+from operations.episodes.pipeline import ORDER, STATUS_BEFORE, EpisodeStatus, SceneStatus, Step
 
 MEDIA_ABSENT = (
     "Some or all of this episode's media are absent or damaged. Copy its media folder from the "

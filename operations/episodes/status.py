@@ -7,15 +7,15 @@ from sqlmodel import col, select
 
 from inkreel.checks import Outcome
 from inkreel.errors import NotFound
-from inkreel.studio.pieces import WORDS_A_MINUTE
-from models.books import find_book, find_chapter
+from inkreel.narration.pieces import WORDS_A_MINUTE
+from models.queries.books import find_book, find_chapter
 from models.tables import Episode, Gate, Run, RunState
 from models.workspace import Workspace
-from operations.episodes.finishing import restrictions_of
 from operations.episodes.folders import take_file
-from operations.episodes.proofs import outcome_of, proof_in_brief
+from operations.episodes.merge import restrictions_of
+from operations.episodes.pipeline import EpisodeStatus
 from operations.episodes.scene_choices import describe_set_aside
-from operations.episodes.scenes import SceneRef
+from operations.episodes.scene_edits import SceneRef
 from operations.episodes.state import (
     EpisodeState,
     SceneState,
@@ -23,9 +23,9 @@ from operations.episodes.state import (
     load_state,
     read_state,
 )
-from operations.episodes.steps import EpisodeStatus
-from operations.money.estimates import estimate_chapters, estimate_episode
-from operations.runs import was_cut_off, why_parked, why_waiting
+from operations.narration.proof import outcome_of, proof_in_brief
+from operations.providers.estimates import estimate_chapters, estimate_episode
+from operations.runs.queue import was_cut_off, why_parked, why_waiting
 
 
 @dataclass(frozen=True)

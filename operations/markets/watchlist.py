@@ -8,15 +8,15 @@ from sqlmodel import Session, func, select
 from inkreel.errors import Conflict, InvalidInput, NotFound, ProviderError
 from inkreel.markets.alerts import AlertKind, Rule
 from inkreel.markets.board import SetAlert
+from inkreel.markets.messages import Wording
 from inkreel.markets.quotes import Quote, parse_symbol
-from inkreel.markets.wording import Wording
 from inkreel.markets.yahoo import Listing, Yahoo
 from models.tables.columns import now
 from models.tables.markets import PriceAlert, Watched
 from models.workspace import Workspace
-from operations.ledger import describe_act
-from operations.markets.recording import alerts_of, quote_of, record
-from operations.markets.source import forget_outage
+from operations.access.audit_log import describe_act
+from operations.markets.outages import forget_outage
+from operations.markets.store_quote import alerts_of, quote_of, record
 
 MOST_SYMBOLS = 30
 """Each is one request a round, and the source shuts out those who ask too much."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from sqlmodel import Session, col, select
 
 from inkreel.errors import Conflict, InvalidInput, NotFound, ProviderError
-from inkreel.providers.roles import Floats
-from models.books import find_book, find_chapter
+from inkreel.providers.protocols import Floats
 from models.index.vectors import put_vector, require_space
+from models.queries.books import find_book, find_chapter
 from models.tables import Book, Chapter, EntryKind, MemoryEntry
 from models.workspace import Workspace
-from operations.hookups import embedder_of
-from operations.memory.vetting import checked_vectors
+from operations.providers.context import embedder_of
+from operations.providers.vector_validation import checked_vectors
 
 _LONGEST_FACT_CHARACTERS = 1000
 

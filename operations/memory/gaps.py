@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from inkreel.providers.registry import embedder_for
-from models.books import find_book
 from models.index.vectors import current_space, is_foreign
+from models.queries.books import find_book
 from models.tables import Book
 from models.workspace import Workspace
-from operations.memory.embedder_choice import embedder_wanted
-from operations.memory.filling import chapters_to_cut, entries_to_embed
+from operations.memory.index_chapters import chapters_to_cut, entries_to_embed
+from operations.providers.embedder_choice import embedder_wanted
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from sqlalchemy import select as select_many
 from sqlmodel import Session, col, func, or_, select
 
 from inkreel.errors import InvalidInput
-from models.books import find_book
-from models.index.standing import is_current
+from models.index.current_entries import is_current
+from models.queries.books import find_book
 from models.tables import Book, Chapter, EntryKind, MemoryEntry, Picture
 
 

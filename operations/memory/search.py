@@ -9,18 +9,18 @@ import numpy as np
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, ProviderError
-from inkreel.prose.keywords import query_keywords
-from inkreel.prose.markup import Span
-from inkreel.prose.ranking import Numbers, Place, Ranker, Uses
-from inkreel.providers.roles import Embedder, Floats
+from inkreel.providers.protocols import Embedder, Floats
+from inkreel.text.keywords import query_keywords
+from inkreel.text.markup import Span
+from inkreel.text.ranking import Numbers, Place, Ranker, Uses
 from models.index.keywords import occurrences
 from models.index.vectors import distances_in_book, packed, require_space, require_width
 from models.tables import Book, EntryKind, MemoryEntry
 from models.workspace import Workspace
-from operations.hookups import embedder_of
 from operations.memory.gaps import gap_of
 from operations.memory.scope import Candidate, Scope, books_in, candidates_in
-from operations.memory.vetting import checked_vectors, kept_vectors
+from operations.providers.context import embedder_of
+from operations.providers.vector_validation import checked_vectors, kept_vectors
 
 Embedded = tuple[dict[str, Floats], list[str]]
 """Vectors by query, or a warning that says why there are none."""

@@ -7,12 +7,12 @@ from sqlmodel import Session, col, select
 
 from inkreel.canon.predicates import Predicates, load_predicates
 from inkreel.canon.statements import Stance
-from inkreel.prose.markup import Span, plain
-from inkreel.prose.names import Names
-from inkreel.prose.sentences import split_sentences
-from models.books import locked_chapters
-from models.claims import ESTABLISHED
-from models.plans import books_of
+from inkreel.text.markup import Span, plain
+from inkreel.text.names import Names
+from inkreel.text.sentences import split_sentences
+from models.queries.books import locked_chapters
+from models.queries.claims import ESTABLISHED
+from models.queries.plans import books_of
 from models.tables import ChapterVersion, Claim, Entity, EntityKind, Reading, Relation, Series
 from models.workspace import Workspace
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, or_, select
 
-from inkreel.canon.doubles import are_alike
-from inkreel.canon.naming import NamesTold, Shortener, names_used_for
+from inkreel.canon.duplicate_names import are_alike
+from inkreel.canon.known_names import NamesTold, Shortener, names_used_for
 from inkreel.canon.quotes import locate
 from inkreel.files import slugify
 from models.tables import (

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from sqlmodel import Session, select
 
+from agents.arthur.craft_notes import Note
 from agents.arthur.guides import Guide, Layer, notes_in, with_note, without_note
-from agents.arthur.learning import Note
 from inkreel import files
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.machine import BUNDLE
-from models.books import find_book
+from models.queries.books import find_book
 from models.story_files import book_folder, series_folder, stored_path
 from models.tables import Book, CraftNote, Series
 from models.workspace import Workspace

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from sqlmodel import Session
 
-from agents.arthur.designing import CHAPTERS_AT_ONCE, CONCEPT_TOKENS, TOKENS_A_PLAN
-from inkreel.prose.tokens import estimate_tokens
-from inkreel.providers.fitting import Role
+from agents.arthur.design import CHAPTERS_AT_ONCE, CONCEPT_TOKENS, TOKENS_A_PLAN
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.text.tokens import estimate_tokens
 from models.tables import Book, ChapterVersion
 from models.workspace import Workspace
-from operations.money.estimates import Estimate, estimate_of, question_usage
-from operations.writing.hiring import setting_for
-from operations.writing.studying import Shelf, unread
+from operations.providers.estimates import Estimate, estimate_of, question_usage
+from operations.runs.llm import setting_for
+from operations.writing.chapter_analysis import Shelf, unread
 
 _READINGS = 3
 _TOKENS_A_READING = 500

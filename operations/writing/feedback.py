@@ -4,8 +4,8 @@ from sqlmodel import Session, col, select
 
 from agents.arthur.story import has_words
 from inkreel.errors import InvalidInput, NotFound
-from inkreel.prose.markup import Span, paragraphs, plain
-from models.books import ChapterKey, find_book, find_chapter
+from inkreel.text.markup import Span, paragraphs, plain
+from models.queries.books import ChapterKey, find_book, find_chapter
 from models.tables import Chapter, Feedback
 from models.workspace import Workspace
 

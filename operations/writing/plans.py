@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
-from agents.arthur.judging import CUT_OFF
+from agents.arthur.judge import CUT_OFF
 from agents.arthur.story import Plan, lines_of, one_line
 from inkreel.errors import Conflict, InvalidInput
-from models.books import (
+from models.queries.books import (
     ChapterKey,
     ChapterRef,
     add_version,
@@ -17,10 +17,10 @@ from models.books import (
     record_state,
     version_of,
 )
-from models.plans import plan_of
+from models.queries.plans import plan_of
 from models.tables import Appraisal, Book, Chapter, ChapterPlan, ChapterVersion, Reading, Series
 from models.workspace import Workspace
-from operations.books import checked_title
+from operations.books.books import checked_title
 from operations.writing.craft import parse_genre
 
 WORDS_IN_A_CHAPTER = range(100, 12_001)

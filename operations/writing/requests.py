@@ -1,41 +1,182 @@
-"""Setting Arthur's runs going: one at a time for a book."""
+"""Asking Arthur to write, to rewrite, to adopt a book or to sum one up."""
 
+import uuid
+from dataclasses import dataclass
 from typing import Any
 
 from sqlmodel import Session
 
-from inkreel.errors import Busy, Conflict
-from models.tables import Book, Run, RunKind, RunState
-from operations.money.estimates import Estimate
-from operations.runner import Runner
-from operations.runs import describe_run, queue_run, unfinished_runs
-
-ARTHURS_KINDS = (RunKind.COMMISSION, RunKind.WRITE, RunKind.REWRITE, RunKind.WORLD, RunKind.CHECK)
-
-
-def queue_for_arthur(
-    session: Session,
-    runner: Runner,
-    kind: RunKind,
-    book_id: int | None,
-    cost: Estimate,
-    **parameters: Any,
-) -> Run:
-    for other in unfinished_runs(session, book_id=book_id):
-        if other.kind not in ARTHURS_KINDS:
-            continue
-        if other.state is RunState.PARKED or (other.on_stack and not runner.on_stack):
-            other.state = RunState.CANCELLING  # nothing is running it, and this run takes over
-        else:
-            raise Busy(f"Arthur is at work ({describe_run(other)}). Wait for that, or cancel it.")
-    run = queue_run(session, runner, kind, book_id, **parameters)
-    run.notes = list(filter(None, [cost.sentence]))
-    return run
+from inkreel.errors import Conflict, InvalidInput
+from inkreel.providers.llm.model_ranking import Role
+from models.queries.books import ChapterKey, chapters_of, find_book, find_chapter, version_of
+from models.queries.plans import books_before, find_series, told_in
+from models.tables import Book, Chapter, RunKind, Series
+from models.workspace import Workspace
+from operations.canon.documents import add_starters
+from operations.providers.estimates import Estimate
+from operations.runs.llm import required_setting
+from operations.runs.runner import Runner
+from operations.workflows.lock import estimate_learning, start_remembering
+from operations.writing import feedback
+from operations.writing.chapter_analysis import Shelf
+from operations.writing.craft import parse_genre
+from operations.writing.estimates import estimate_drafts, estimate_questions, estimate_study
+from operations.writing.plans import planned_chapter, refuse_if_cut_off
+from operations.writing.queue import queue_for_arthur, require_adopted
 
 
-def require_adopted(book: Book) -> None:
-    if not book.is_arthurs:
+@dataclass(frozen=True)
+class WritingOrder:
+    chapter: ChapterKey | None = None
+    """By default, the first that has no words. One that has some gets a new version."""
+    count: int = 1
+    by_beats: bool = False
+
+
+def chapters_ordered(session: Session, book: Book, order: WritingOrder) -> list[Chapter]:
+    require_adopted(book)
+    if order.count < 1:
+        raise InvalidInput(f"Arthur can write one chapter or more, not {order.count}.")
+    unwritten = [c for c in chapters_of(session, book) if not version_of(session, c).words]
+    if order.chapter is None and not unwritten:
         raise Conflict(
-            f"Arthur has not read “{book.title}”. Run `inkreel adopt {book.slug}`, which first "
-            "shows what that costs."
+            f"“{book.title}” has no chapter that waits to be written. Plan more with "
+            f"`inkreel replan {book.slug} --chapters N`, or commission a sequel."
         )
+    first = unwritten[0] if order.chapter is None else find_chapter(session, book, order.chapter)
+    if gaps := [c.number for c in unwritten if (c.number or 0) < (first.number or 0)]:
+        raise Conflict(f"Chapter {gaps[0]} comes first, and is not written yet.")
+    for before in chapters_of(session, book)[: (first.number or 1) - 1][-1:]:
+        refuse_if_cut_off(session, before, before.locked_version)
+    chosen = [first, *(c for c in unwritten if c is not first)][: order.count]
+    for chapter in chosen:
+        if not planned_chapter(session, chapter).plan.beats:
+            raise Conflict(f"Chapter {chapter.number} has no beats to write from. Plan it first.")
+    return chosen
+
+
+def estimate_writing(workspace: Workspace, slug: str, order: WritingOrder) -> Estimate:
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        required_setting(workspace, Role.WRITER, book.id)
+        chapters = chapters_ordered(session, book, order)
+        calls = len(planned_chapter(session, chapters[0]).plan.beats) if order.by_beats else 1
+        study = estimate_study(workspace, session, Shelf(book.id, chapters[0].number, True))
+    return study + estimate_drafts(workspace, book, len(chapters), calls)
+
+
+def start_writing(workspace: Workspace, runner: Runner, slug: str, order: WritingOrder) -> int:
+    cost = estimate_writing(workspace, slug, order)
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        parameters = writing_parameters(session, book, order)
+        run = queue_for_arthur(session, runner, RunKind.WRITE, book.id, cost, **parameters)
+    runner.start(run.id)
+    return run.id
+
+
+def writing_parameters(session: Session, book: Book, order: WritingOrder) -> dict[str, Any]:
+    """Each chapter goes with the version that it had, which is what a draft may replace."""
+    chapters = [[chapter.id, chapter.version] for chapter in chapters_ordered(session, book, order)]
+    return {"chapters": chapters, "by_beats": order.by_beats, "request": uuid.uuid4().hex}
+
+
+def estimate_rewriting(workspace: Workspace, slug: str, key: ChapterKey) -> Estimate:
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        number = find_chapter(session, book, key).number
+        study = estimate_study(workspace, session, Shelf(book.id, number, with_drafts=True))
+    return study + estimate_drafts(workspace, book, 1)
+
+
+def start_rewriting(
+    workspace: Workspace,
+    runner: Runner,
+    slug: str,
+    number: ChapterKey,
+    text: str | None,
+    *,
+    paragraphs: tuple[int, int] | None = None,
+    version: int | None = None,
+) -> int:
+    """Store the feedback, and have Arthur answer it. It is kept even if he cannot begin.
+
+    A whole chapter's rewrite answers all the feedback that waits. `version` is the one seen.
+    """
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        chapter = find_chapter(session, book, number)
+        working = version_of(session, chapter)
+        if not working.words:
+            raise Conflict(f"Chapter {chapter.number} is not written yet.")
+        if paragraphs and version not in (None, working.number):
+            raise Conflict("The chapter has changed since you chose the passage. Choose it again.")
+        span = feedback.span_of_paragraphs(working.text, *paragraphs) if paragraphs else None
+        given = []
+        if text is not None or span:
+            passage = span.of(working.text) if span else ""
+            given = [feedback.add_feedback(session, chapter, text or "", passage)]
+        if not (answered := given if span else feedback.unanswered(session, chapter.id)):
+            raise InvalidInput("No feedback waits on this chapter. Say what should change.")
+    required_setting(workspace, Role.WRITER, book.id)
+    cost = estimate_rewriting(workspace, slug, number)
+    with workspace.db.write() as session:
+        run = queue_for_arthur(
+            session,
+            runner,
+            RunKind.REWRITE,
+            book.id,
+            cost,
+            chapters=[[chapter.id, working.number]],
+            feedback=[one.id for one in answered],
+            span=span,
+            request=uuid.uuid4().hex,
+        )
+    runner.start(run.id)
+    return run.id
+
+
+def estimate_adoption(workspace: Workspace, slug: str) -> Estimate:
+    """Estimate reading the book and the earlier ones of its series."""
+    with workspace.db.write() as session:
+        book = _adopt(session, slug)
+        cost = estimate_learning(workspace, session, Shelf(book.id, with_drafts=True))
+        session.rollback()
+    return cost
+
+
+def adopt(workspace: Workspace, runner: Runner, slug: str, genre: str | None = None) -> int | None:
+    """Make a book Arthur's, with the earlier ones. He reads drafts when he goes on from them."""
+    with workspace.db.read() as session:
+        required_setting(workspace, Role.LOGIC, find_book(session, slug).id)
+    with workspace.db.write() as session:
+        book = _adopt(session, slug)
+        if genre is not None:
+            session.get_one(Series, book.series_id).genre = parse_genre(genre)
+    add_starters(workspace, book.series_id, book.language)
+    return start_remembering(workspace, runner, slug)
+
+
+def start_summing_up(workspace: Workspace, runner: Runner, series: str, slug: str) -> int:
+    """Add the book to the world document now, in place of any section that it has."""
+    with workspace.db.read() as session:
+        book, shelf = find_book(session, slug), find_series(session, series)
+        if book.series_id != shelf.id:
+            raise InvalidInput(f"“{book.title}” is not in the series “{shelf.title}”.")
+        required_setting(workspace, Role.LOGIC, book.id)
+        require_adopted(book)
+        if not (chapters := len(told_in(session, book))):
+            raise Conflict(f"No chapter of “{book.title}” is written yet.")
+        cost = estimate_study(workspace, session, Shelf(book.id, with_drafts=True))
+    cost += estimate_questions(workspace, "reading", Role.LOGIC, book.id, 200 * chapters, 1000)
+    with workspace.db.write() as session:
+        run = queue_for_arthur(session, runner, RunKind.WORLD, book.id, cost)
+    runner.start(run.id)
+    return run.id
+
+
+def _adopt(session: Session, slug: str) -> Book:
+    book = find_book(session, slug)
+    for one in (*books_before(session, book), book):
+        one.is_arthurs = True
+    return book

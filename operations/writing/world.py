@@ -2,21 +2,21 @@
 
 from sqlmodel import Session, select
 
-from agents.arthur.reading import sum_up_book
+from agents.arthur.chapter_analysis import sum_up_book
 from inkreel.assets import key_of
 from inkreel.errors import ProviderError
-from inkreel.prose.budget import first_that_fit
-from inkreel.prose.sections import as_one_section
-from inkreel.providers.fitting import Role
-from models.books import chapters_of
-from models.documents import put_section, sections_of
-from models.plans import books_before, told_in
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.text.sections import as_one_section
+from inkreel.text.token_budget import first_that_fit
+from models.queries.books import chapters_of
+from models.queries.documents import put_section, sections_of
+from models.queries.plans import books_before, told_in
 from models.tables import Book, Document, Section, Series
-from operations.canon.choosing import world_before
-from operations.canon.mirrors import refresh_mirrors
-from operations.job import Job
-from operations.runs import get_run
-from operations.writing.hiring import hire_remembering
+from operations.canon.document_files import refresh_mirrors
+from operations.canon.prompt_sections import world_before
+from operations.runs.context import Job
+from operations.runs.llm import hire_remembering
+from operations.runs.queue import get_run
 
 _EARLIER_TOKENS = 3000
 

@@ -14,19 +14,19 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
-from agents.frame import News
+from agents.base import News
 from inkreel import files
-from inkreel.changes import note_change
+from inkreel.change_tracking import note_change
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.youtube.choices import Channel
-from inkreel.youtube.grant import Grant, OAuthClient, SignInExpired
+from inkreel.youtube.credentials import Grant, OAuthClient, SignInExpired
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.notifications import file_news
+from operations.runs.notifications import file_news
 
 if TYPE_CHECKING:
     from inkreel.youtube.client import YouTube
-    from inkreel.youtube.consent import Consent
+    from inkreel.youtube.oauth import Consent
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def knows_a_client(workspace: Workspace) -> bool:
 
 def begin_sign_in(workspace: Workspace, channel: Channel, client_file: bytes | None) -> Consent:
     """Without a client's file, that of an earlier sign-in is used."""
-    from inkreel.youtube.consent import Consent
+    from inkreel.youtube.oauth import Consent
 
     if client_file is not None:
         client = OAuthClient.parse(client_file)

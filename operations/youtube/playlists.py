@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from inkreel.youtube.choices import Privacy
-from models.tables.uploads import Touch, VideoUpload
+from models.tables.youtube import Touch, VideoUpload
 
 if TYPE_CHECKING:
     from inkreel.youtube.client import YouTube

@@ -9,12 +9,12 @@ from sqlmodel import Session, col, select
 
 from inkreel.errors import NotFound
 from inkreel.youtube.slots import next_free_slot
-from models.books import find_book
+from models.queries.books import find_book
 from models.tables import Book, Chapter, Episode, Run, RunKind, RunState
 from models.tables.columns import now
-from models.tables.uploads import Touch, VideoUpload
+from models.tables.youtube import Touch, VideoUpload
 from models.workspace import Workspace
-from operations.runs import UNFINISHED, was_cut_off
+from operations.runs.queue import UNFINISHED, was_cut_off
 
 _TIME_TO_PROCESS = timedelta(hours=1)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from inkreel.errors import InkreelError
-from ui.app.parts import actions, session
-from ui.app.parts.shop.doors import door, for_the_owner_only, show_broken_workspace
+from ui.app.components import actions, session
+from ui.app.components.publishing.sign_in import door, for_the_owner_only, show_broken_workspace
 
 HERE = Path(__file__).parent
 

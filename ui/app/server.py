@@ -13,9 +13,9 @@ from starlette.routing import Route
 
 from inkreel.errors import InkreelError, NotAllowed
 from models.workspace import Workspace
-from operations.access import Visitor
-from operations.ledger import recorded
-from operations.signing_in import COOKIE, LASTS, sign_in
+from operations.access.audit_log import recorded
+from operations.access.sign_in import COOKIE, LASTS, sign_in
+from operations.access.visitors import Visitor
 
 HERE = Path(__file__).parent
 _LONGEST_FORM_BYTES = 8000

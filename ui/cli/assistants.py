@@ -30,7 +30,7 @@ def ledger(
     as_json: AsJson = False,
 ) -> None:
     """List who did what, through which face, and how it ended. The newest comes first."""
-    from operations.ledger import read_ledger
+    from operations.access.audit_log import read_ledger
 
     workspace = open_workspace()
     lines = read_ledger(workspace, limit, who=who, face=face, troubles=troubles)

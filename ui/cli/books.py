@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from inkreel.errors import InvalidInput
-from ui import results
+from ui import json_results
 from ui.cli.common import (
     AsJson,
     BookSlug,
@@ -18,7 +18,7 @@ from ui.cli.common import (
     show,
     warn,
 )
-from ui.cli.importing import lock_and_wait
+from ui.cli.manuscripts import lock_and_wait
 
 if TYPE_CHECKING:
     from models.workspace import Workspace
@@ -33,7 +33,7 @@ def list_books(
     as_json: AsJson = False,
 ) -> None:
     """List the books, by series."""
-    result = results.books(open_workspace(), archived=archived)
+    result = json_results.books(open_workspace(), archived=archived)
     rows = [
         (
             *(b["book"], b["title"], f"{b['series']} #{b['position']}"),
@@ -74,7 +74,7 @@ def set_details(
     as_json: AsJson = False,
 ) -> None:
     """Change a book's details."""
-    from operations.books import update_book
+    from operations.books.books import update_book
 
     details: dict[str, Any] = {"title": title, "author": author, "language": language}
     update_book(
@@ -99,7 +99,7 @@ def archive(
     as_json: AsJson = False,
 ) -> None:
     """Put a book away: it leaves lists and searches, and loses nothing."""
-    from operations.books import update_book
+    from operations.books.books import update_book
 
     update_book(open_workspace(), book, archived=not undo)
     show(
@@ -116,7 +116,7 @@ def duplicate(
     as_json: AsJson = False,
 ) -> None:
     """Copy a book with its versions, plans, canon and concepts, but not its episodes."""
-    from operations.book_copy import duplicate_book
+    from operations.workflows.copy_book import duplicate_book
 
     copy = duplicate_book(workspace := open_workspace(), book, new_slug=to)
     warn(lock_and_wait(workspace, copy.slug, []))
@@ -130,7 +130,7 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Delete a book for good, with its versions and episodes."""
-    from operations.books import delete_book, get_book
+    from operations.books.books import delete_book, get_book
 
     title = get_book(workspace := open_workspace(), book).title
     if not yes:
@@ -146,7 +146,7 @@ def delete(
 @book_app.command()
 def history(book: BookSlug, as_json: AsJson = False) -> None:
     """List every change to a book."""
-    from operations.history import book_history
+    from operations.books.history import book_history
 
     states = book_history(workspace := open_workspace(), book)
     result = [{"at": state.created_at, "change": state.change} for state in states]
@@ -162,7 +162,7 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Put a book back as it was. What came later stays in its history."""
-    from operations.history import parse_moment, restore_book
+    from operations.books.history import parse_moment, restore_book
 
     restore_book(workspace := open_workspace(), book, parse_moment(to))
     warn(lock_and_wait(workspace, book, []))
@@ -177,7 +177,7 @@ def show_chapter(
     as_json: AsJson = False,
 ) -> None:
     """Print a chapter's Markdown."""
-    found = results.chapter(open_workspace(), book, chapter, version)
+    found = json_results.chapter(open_workspace(), book, chapter, version)
     show(found, as_json, f"# {found['title']}", "", found["text"])
 
 
@@ -190,8 +190,8 @@ def insert(
     as_json: AsJson = False,
 ) -> None:
     """Add a chapter. Later ones move up by one."""
-    from operations.chapters import insert_from_file
-    from operations.importing import left_out_in_words
+    from operations.books.chapters import insert_from_file
+    from operations.books.importing import left_out_in_words
 
     manuscript = insert_from_file(workspace := open_workspace(), book, file, at=at, title=title)
     warn([*manuscript.warnings, *left_out_in_words(manuscript.skipped)])
@@ -206,7 +206,7 @@ def move(
     as_json: AsJson = False,
 ) -> None:
     """Give a chapter another place. Its episode goes with it."""
-    from operations.chapters import move_chapter
+    from operations.books.chapters import move_chapter
 
     move_chapter(workspace := open_workspace(), book, chapter, to=to)
     _show_book(workspace, book, as_json)
@@ -215,14 +215,14 @@ def move(
 @chapter_app.command()
 def remove(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> None:
     """Take a chapter out. `book restore` can bring it back."""
-    from operations.chapters import move_chapter
+    from operations.books.chapters import move_chapter
 
     move_chapter(workspace := open_workspace(), book, chapter, to=None)
     _show_book(workspace, book, as_json)
 
 
 def _show_book(workspace: "Workspace", slug: str, as_json: bool, **more: Any) -> None:
-    book = results.book(workspace, slug) | more
+    book = json_results.book(workspace, slug) | more
     rows = [
         (
             *(f"{c['number']:4}", c["title"], counted(c["words"], "word")),

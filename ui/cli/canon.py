@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui import results
-from ui.cli.commissioning import SeriesSlug
+from ui import json_results
+from ui.cli.commissions import SeriesSlug
 from ui.cli.common import AsJson, BookSlug, columns, counted, open_workspace, show, tell, warn
 from ui.cli.system import checks_in_words
 
@@ -56,7 +56,7 @@ def list_claims(
     as_json: AsJson = False,
 ) -> None:
     """List a book's claims."""
-    result = results.claims(open_workspace(), book, entity)
+    result = json_results.claims(open_workspace(), book, entity)
     show(result, as_json, *(columns([list(row.values()) for row in result]) or ["It has none."]))
 
 
@@ -95,11 +95,11 @@ def settle(
 
     `reopen` takes an ignore back; `findings --all` lists those.
     """
-    from operations.canon import answering
-    from ui.cli.importing import lock_and_wait
+    from operations.canon import requests
+    from ui.cli.manuscripts import lock_and_wait
 
     workspace, result = open_workspace(), {"id": finding, "answer": answer}
-    if fixed := answering.settle(workspace, finding, answer, text):
+    if fixed := requests.settle(workspace, finding, answer, text):
         tell(f"Chapter {fixed.chapter}: “{fixed.before}” is now “{fixed.after}”.")
         warn(lock_and_wait(workspace, fixed.book, []) if fixed.is_locked else [])
         result |= asdict(fixed)
@@ -114,13 +114,13 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Sweep a book for contradictions and, with a model, for plot holes and forgotten threads."""
-    from operations.canon.sweeping import start_check
-    from ui.cli.watching import run_to_its_end
+    from operations.workflows.continuity_check import start_check
+    from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
     if with_model:
         run_to_its_end(workspace, lambda runner: start_check(workspace, runner, book))
-    result = results.checks(workspace, book)
+    result = json_results.checks(workspace, book)
     show(result, as_json, *checks_in_words(result["checks"]), "", *_in_words(result["findings"]))
 
 
@@ -163,7 +163,7 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Say that two entities are one. A disguise stays a figure of its own until it is revealed."""
-    from operations.canon.merging import merge_entities
+    from operations.canon.merge_entities import merge_entities
 
     done = merge_entities(open_workspace(), book, name, into, revealed_in)
     said = [done.in_words]
@@ -195,17 +195,17 @@ def document(
     as_json: AsJson = False,
 ) -> None:
     """Show a canon document, write one of its sections, or import an edit of its file."""
-    from inkreel.prose.sections import join_sections
-    from operations.canon import answering, documents, mirrors
+    from inkreel.text.sections import join_sections
+    from operations.canon import document_files, documents, requests
 
     workspace, which = open_workspace(), documents.parse_document(name)
     if take_in:
-        mirrors.import_hand_edit(workspace, series, which)
+        document_files.import_hand_edit(workspace, series, which)
     waiting = documents.hand_edits(workspace, series)
     if section is not None:
-        answering.write_section(workspace, series, which, section, text, always)
+        requests.write_section(workspace, series, which, section, text, always)
     warn(f"{edit.path} has an edit that counts once you give --import." for edit in waiting)
-    found = results.sections(workspace, series, which)
+    found = json_results.sections(workspace, series, which)
     whole = join_sections({one["heading"]: one["text"] for one in found})
     show(found, as_json, whole or "It is empty.")
 

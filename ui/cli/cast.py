@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ui import results
+from ui import json_results
 from ui.cli.common import AsJson, BookSlug, PayAgain, asking_to_pay, columns, open_workspace, show
 
 
@@ -27,8 +27,8 @@ def cast(
     from dataclasses import replace
 
     from inkreel.errors import InvalidInput, NotFound
-    from operations import cast as operations
-    from operations.canon.merging import list_disguises
+    from operations.canon.merge_entities import list_disguises
+    from operations.workflows import cast as operations
 
     workspace, stale = open_workspace(), []
     edit = operations.EntityEdit(
@@ -61,4 +61,4 @@ def cast(
     disguises = list_disguises(workspace, book)
     said = columns(rows) or ["It has no characters, places or things yet."]
     said += [disguises[entity.id].in_words for entity in entities if entity.id in disguises]
-    show(results.entities(workspace, book, entities), as_json, *said, *stale)
+    show(json_results.entities(workspace, book, entities), as_json, *said, *stale)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from inkreel.errors import CostNotAccepted
-from ui.results import in_json
+from ui.json_results import in_json
 
 if TYPE_CHECKING:
     from models.workspace import Workspace

@@ -17,7 +17,7 @@ from ui.cli.common import (
     show,
     warn,
 )
-from ui.cli.exporting import export_app
+from ui.cli.export import export_app
 
 commands = typer.Typer()
 
@@ -44,8 +44,8 @@ def audiobook(
         start_audiobook,
         update_speech,
     )
-    from operations.runs import wait_for_run
-    from ui.cli.watching import watched_runner
+    from operations.runs.queue import wait_for_run
+    from ui.cli.progress import watched_runner
 
     if estimate and update:
         raise InvalidInput("--estimate changes nothing, so it does not go with --update-speech.")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inkreel.studio.gates import Gate, Part
-from ui.cli import making
+from inkreel.gates import Gate, Part
+from ui.cli import make
 from ui.cli.common import (
     AsJson,
     BookSlug,
@@ -35,26 +35,26 @@ def produce(
     book: BookSlug,
     chapter: ChapterNumber,
     yes: Annotated[bool, typer.Option("--yes", help="Approve every gate unasked.")] = False,
-    pictures: making.Pictures = None,
-    no_pictures: making.NoPictures = False,
-    music: making.Music = None,
-    scenes: making.Scenes = None,
-    effect: making.EveryEffect = None,
-    size: making.Size = None,
-    burn_captions: making.BurnCaptions = None,
-    renderer: making.Renderer = None,
-    new_providers: making.NewProviders = False,
+    pictures: make.Pictures = None,
+    no_pictures: make.NoPictures = False,
+    music: make.Music = None,
+    scenes: make.Scenes = None,
+    effect: make.EveryEffect = None,
+    size: make.Size = None,
+    burn_captions: make.BurnCaptions = None,
+    renderer: make.Renderer = None,
+    new_providers: make.NewProviders = False,
     new_take: Annotated[bool, typer.Option("--new-take", help="Compose another take.")] = False,
     pay_again: PayAgain = False,
-    revert_edits: making.RevertEdits = False,
+    revert_edits: make.RevertEdits = False,
     as_json: AsJson = False,
 ) -> None:
     """Start or continue an episode, until it waits at a gate or is stored."""
-    from operations.episodes.producing import produce_episode
-    from operations.runs import wait_for_run
-    from ui.cli.watching import watched_runner
+    from operations.episodes.produce import produce_episode
+    from operations.runs.queue import wait_for_run
+    from ui.cli.progress import watched_runner
 
-    choices = making.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
+    choices = make.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
     choices = replace(choices, new_take=new_take, burn_captions=burn_captions)
     choices = replace(choices, revert_edits=revert_edits)
     workspace = open_workspace()
@@ -102,7 +102,7 @@ def reject(
         list[int] | None, typer.Option(metavar="N", help="A scene to redo; repeat for more.")
     ] = None,
     redo: Annotated[list[Part] | None, typer.Option(help="What to redo.")] = None,
-    scenes: making.Scenes = None,
+    scenes: make.Scenes = None,
     take: Annotated[
         int | None, typer.Option(metavar="K", help="The take whose settings the next starts from.")
     ] = None,
@@ -121,7 +121,7 @@ def reject(
 ) -> None:
     """Send work back from a gate. Unless you name a part, all that the gate covers is redone."""
     from operations.episodes import gates
-    from operations.episodes.cuts import SceneCounts
+    from operations.episodes.segment import SceneCounts
     from operations.episodes.soundtrack import TakeSettings
     from operations.episodes.status import episode_id_of
 

@@ -9,36 +9,36 @@ import typer
 from inkreel.errors import InkreelError
 from inkreel.machine import share_one_heap
 from ui.cli import (
+    agents,
     assistants,
-    backups,
+    backup,
     books,
     canon,
     cast,
-    commissioning,
+    commissions,
+    data,
     editions,
     episodes,
-    exporting,
-    importing,
-    linting,
-    making,
+    export,
+    lint,
+    make,
+    manuscripts,
     markets,
     memory,
     narration,
-    offices,
     pictures,
-    public,
+    publishing,
+    runs,
     scenes,
-    setting_up,
-    stack,
+    setup,
     system,
-    transfer,
     writing,
     youtube,
 )
+from ui.cli.audit import record_commands
 from ui.cli.common import tell
 from ui.cli.paths import expand_paths
-from ui.cli.recording import record_commands
-from ui.mistakes import in_plain_words
+from ui.user_errors import in_plain_words
 
 app = typer.Typer(
     help="One author's story studio: a chapter in, a narrated, illustrated, scored video out.",
@@ -47,23 +47,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(making.demo)
-app.command()(making.make)
-app.command("import")(importing.import_manuscript)
-app.command()(importing.lock)
-app.command()(commissioning.commission)
-app.command()(commissioning.arc)
-app.command()(commissioning.adopt)
-app.command()(commissioning.plan)
-app.command()(commissioning.replan)
+app.command()(make.demo)
+app.command()(make.make)
+app.command("import")(manuscripts.import_manuscript)
+app.command()(manuscripts.lock)
+app.command()(commissions.commission)
+app.command()(commissions.arc)
+app.command()(commissions.adopt)
+app.command()(commissions.plan)
+app.command()(commissions.replan)
 app.command()(writing.write)
 app.command()(writing.rewrite)
 app.command()(writing.feedback)
 app.command()(writing.context)
 app.command()(writing.craft)
 app.command()(writing.refresh_style)
-app.command()(commissioning.unseal)
-app.command()(commissioning.world)
+app.command()(commissions.unseal)
+app.command()(commissions.world)
 app.command()(canon.check)
 app.command()(canon.findings)
 app.command()(canon.settle)
@@ -74,16 +74,16 @@ app.command()(episodes.reject)
 app.command()(scenes.scene)
 app.command()(scenes.project)
 app.command()(cast.cast)
-app.command()(linting.lint)
+app.command()(lint.lint)
 app.command()(memory.search)
 app.command()(memory.embed)
 app.command()(scenes.tidy)
-app.command()(stack.up)
-app.command()(stack.worker)
-app.command()(stack.queue)
-app.command()(stack.runs)
-app.command()(stack.cancel)
-app.command()(setting_up.init)
+app.command()(runs.up)
+app.command()(runs.worker)
+app.command()(runs.queue)
+app.command()(runs.runs)
+app.command()(runs.cancel)
+app.command()(setup.init)
 app.command()(system.doctor)
 app.command()(system.models)
 app.command()(system.estimate)
@@ -92,21 +92,21 @@ for module in (
     narration,
     youtube,
     editions,
-    offices,
+    agents,
     markets,
-    public,
-    transfer,
-    backups,
+    publishing,
+    data,
+    backup,
     assistants,
 ):
     app.add_typer(module.commands)
-app.add_typer(setting_up.setup_app, name="setup")
+app.add_typer(setup.setup_app, name="setup")
 app.add_typer(canon.claims_app, name="claims")
 app.add_typer(canon.canon_app, name="canon")
 app.add_typer(books.book_app, name="book")
 app.add_typer(books.chapter_app, name="chapter")
 app.add_typer(pictures.picture_app, name="picture")
-app.add_typer(exporting.export_app, name="export")
+app.add_typer(export.export_app, name="export")
 
 
 class _Telling(logging.Handler):

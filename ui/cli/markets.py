@@ -10,7 +10,7 @@ import typer
 from ui.cli.common import AsJson, columns, open_workspace, show
 
 if TYPE_CHECKING:
-    from inkreel.markets.wording import Wording
+    from inkreel.markets.messages import Wording
     from models.workspace import Workspace
 
 commands = typer.Typer()
@@ -27,8 +27,8 @@ def quotes(
     as_json: AsJson = False,
 ) -> None:
     """Show the watchlist with its alerts."""
-    from operations.markets.reading import read_board
-    from operations.markets.refreshing import refresh_quotes
+    from operations.markets.queries import read_board
+    from operations.markets.refresh import refresh_quotes
 
     workspace = open_workspace()
     if refresh:
@@ -99,7 +99,7 @@ def unalert(number: int, as_json: AsJson = False) -> None:
 @market.command()
 def history(symbol: Symbol, days: Days = 30, as_json: AsJson = False) -> None:
     """List a symbol's stored daily closes."""
-    from operations.markets.reading import price_history
+    from operations.markets.queries import price_history
 
     workspace = open_workspace()
     stored, words = price_history(workspace, symbol, days), _words(workspace)
@@ -111,8 +111,8 @@ def history(symbol: Symbol, days: Days = 30, as_json: AsJson = False) -> None:
 @commands.command()
 def dashboard(days: Days = 14, as_json: AsJson = False) -> None:
     """List words written, episodes finished and money spent, by day."""
-    from operations.dashboard import studio_days
-    from operations.money.metering import dollars
+    from operations.providers.metering import dollars
+    from operations.workflows.statistics import studio_days
 
     span = studio_days(open_workspace(), days)
     rows: list[tuple[object, ...]] = [("Day", "Arthur's words", "Your words", "Episodes", "Spent")]
@@ -123,6 +123,6 @@ def dashboard(days: Days = 14, as_json: AsJson = False) -> None:
 
 
 def _words(workspace: Workspace) -> Wording:
-    from inkreel.markets.wording import Wording
+    from inkreel.markets.messages import Wording
 
     return Wording(workspace.settings.zone)

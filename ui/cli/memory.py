@@ -61,7 +61,7 @@ def embed(
     from rich.console import Console
     from rich.progress import Progress
 
-    from operations.memory.embedding import embed_memory
+    from operations.memory.embed import embed_memory
     from operations.memory.gaps import memory_gaps
 
     workspace, console = open_workspace(), Console(stderr=True)

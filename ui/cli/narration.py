@@ -89,7 +89,7 @@ def show_spoken(
     as_json: AsJson = False,
 ) -> None:
     """Show what Piper would be given for a text, with numbers and abbreviations spelt out."""
-    from operations.spoken_text import spoken_texts
+    from operations.narration.spoken_text import spoken_texts
 
     texts = [line for lines in input_lines() for line in lines] if text == "-" else [text]
     result = spoken_texts(open_workspace(), texts, language=language, book=book)
@@ -101,7 +101,7 @@ def show_spoken(
 @pronunciation.command("list")
 def list_entries(book: BookSlug, as_json: AsJson = False) -> None:
     """Show the pronunciations of a book's series."""
-    from operations.pronunciations import list_pronunciations
+    from operations.narration.pronunciations import list_pronunciations
 
     entries = list_pronunciations(open_workspace(), book).items()
     result = [{"written": written, "spoken": spoken} for written, spoken in entries]
@@ -118,7 +118,7 @@ def set_entry(
     as_json: AsJson = False,
 ) -> None:
     """Respell a word for the voice, in all of a book's series. Captions keep the written form."""
-    from operations.pronunciations import in_sentences, set_pronunciation
+    from operations.narration.pronunciations import in_sentences, set_pronunciation
 
     change = partial(set_pronunciation, open_workspace(), book, written, spoken, preview=dry_run)
     impacts = asking_to_pay(change, pay_again)
@@ -134,7 +134,7 @@ def remove_entry(
     as_json: AsJson = False,
 ) -> None:
     """Let the voice say a word in its own way again."""
-    from operations.pronunciations import in_sentences, remove_pronunciation
+    from operations.narration.pronunciations import in_sentences, remove_pronunciation
 
     change = partial(remove_pronunciation, open_workspace(), book, written, preview=dry_run)
     impacts = asking_to_pay(change, pay_again)
@@ -154,8 +154,8 @@ def preview(
     """Have the book's voice read a sentence with the word in it. The list is not changed."""
     from inkreel import files
     from inkreel.assets import Kind
-    from operations.exporting import refuse_to_replace, require_suffix
-    from operations.previews import pronunciation_sample
+    from operations.editions.epub import refuse_to_replace, require_suffix
+    from operations.episodes.previews import pronunciation_sample
 
     workspace = open_workspace()
     if out:

@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from ui.cli.recording import commands_of
+from ui.cli.audit import commands_of
 
 
 def expand_paths(group: Any) -> None:

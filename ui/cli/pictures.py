@@ -21,7 +21,7 @@ def list_library(
     as_json: AsJson = False,
 ) -> None:
     """List the library's pictures, the newest first."""
-    from operations.gallery import list_pictures
+    from operations.episodes.gallery import list_pictures
 
     found = list_pictures(open_workspace(), words=words, own=own)
     rows = [(p.id, "yours" if p.original_key else p.painter, p.description) for p in found]
@@ -33,7 +33,7 @@ def add(
     files: Annotated[list[Path], typer.Argument(help="Your pictures.")], as_json: AsJson = False
 ) -> None:
     """Add pictures. One that cannot be read is named, and the others are added."""
-    from operations.picture_library import add_pictures
+    from operations.episodes.picture_library import add_pictures
 
     added = add_pictures(open_workspace(), [(path.name, path) for path in files])
     said = f"Added {counted(len(added.pictures), 'picture')}."
@@ -51,7 +51,7 @@ def remove(
     as_json: AsJson = False,
 ) -> None:
     """Delete a picture for good, once you have been told which scenes show it."""
-    from operations.picture_library import remove_picture
+    from operations.episodes.picture_library import remove_picture
 
     workspace = open_workspace()
     if not yes:

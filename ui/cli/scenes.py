@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from inkreel.studio.effects import Effect
-from inkreel.studio.gates import Gate
-from ui.cli import making
+from inkreel.gates import Gate
+from inkreel.video.effects import Effect
+from ui.cli import make
 from ui.cli.common import (
     AsJson,
     BookSlug,
@@ -41,13 +41,13 @@ def scene(
     use_painted: Annotated[
         bool, typer.Option("--use-painted", help="Take your picture off the scene.")
     ] = False,
-    foreign_voice: making.ForeignVoice = False,
+    foreign_voice: make.ForeignVoice = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
     """Change one scene. The next `produce` redoes only what that makes stale."""
-    from operations.episodes.pictures import add_picture
-    from operations.episodes.scenes import SceneEdit, edit_scene
+    from operations.episodes.own_pictures import add_picture
+    from operations.episodes.scene_edits import SceneEdit, edit_scene
     from operations.episodes.status import scene_ref_of
 
     workspace = open_workspace()
@@ -67,8 +67,8 @@ def scene(
 
 def project(
     book: BookSlug,
-    voice: making.Voice = None,
-    style: making.Style = None,
+    voice: make.Voice = None,
+    style: make.Style = None,
     narrator: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
     painter: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
     composer: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
@@ -78,7 +78,7 @@ def project(
     artist: Annotated[str | None, typer.Option(help="The language model for looks.")] = None,
     skip: Annotated[list[Gate] | None, typer.Option(help="A gate to pass unasked.")] = None,
     ask: Annotated[list[Gate] | None, typer.Option(help="A gate to ask at again.")] = None,
-    foreign_voice: making.ForeignVoice = False,
+    foreign_voice: make.ForeignVoice = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
@@ -118,7 +118,7 @@ def tidy(
     as_json: AsJson = False,
 ) -> None:
     """Delete the clips, mixes and videos that no episode uses now. Nothing paid for goes."""
-    from operations.tidying import delete_unused_renders
+    from operations.workflows.clean_up import delete_unused_renders
 
     freed = delete_unused_renders(open_workspace(), dry_run=dry_run)
     verb = "Would delete" if dry_run else "Deleted"

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from inkreel.checks import Check, Outcome
-from ui import results
+from ui import json_results
 from ui.cli.common import AsJson, BookSlug, columns, open_workspace, show, tell, warn
 
 _MARKS = {Outcome.PASSED: "ok", Outcome.FAILED: "FAILED", Outcome.UNCHECKED: "?"}
@@ -20,7 +20,7 @@ def doctor(
 ) -> None:
     """Say what works, and how to mend the rest."""
     from inkreel.providers.registry import Place
-    from operations.system.doctor import check_up
+    from operations.workflows.doctor import check_up
 
     if live:
         tell("Trying each provider. A model downloads on first use; a paid one costs a few cents.")
@@ -39,7 +39,7 @@ def models(
     as_json: AsJson = False,
 ) -> None:
     """Show the model for each role, and how the language models on offer rank."""
-    from operations.system.roles import rankings, refresh_offers, role_holders
+    from operations.providers.roles import rankings, refresh_offers, role_holders
 
     workspace = open_workspace()
     warn(refresh_offers(workspace) if refresh or not rankings(workspace) else [])
@@ -67,8 +67,8 @@ def spending(
     as_json: AsJson = False,
 ) -> None:
     """Show what providers' calls have used and cost."""
-    from operations.money import spending as money
-    from operations.money.metering import describe_caps, start_of
+    from operations.providers import spending as money
+    from operations.providers.metering import describe_caps, start_of
 
     workspace = open_workspace()
     since = start_of("monthly", workspace.settings) if month else None
@@ -106,13 +106,13 @@ def estimate(
     as_json: AsJson = False,
 ) -> None:
     """Show what finishing episodes will cost, and spend nothing."""
-    from operations.money.estimates import estimate_chapters
-    from operations.queueing import parse_chapters
+    from operations.providers.estimates import estimate_chapters
+    from operations.workflows.manage_runs import parse_chapters
 
     found = estimate_chapters(
         open_workspace(), book, parse_chapters(chapters) if chapters else None
     )
-    show(results.estimate(found), as_json, found.sentence or "It costs nothing.")
+    show(json_results.estimate(found), as_json, found.sentence or "It costs nothing.")
 
 
 def _price(price: object) -> str:

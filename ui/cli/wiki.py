@@ -10,7 +10,7 @@ from inkreel.errors import InvalidInput
 from ui.cli.common import AsJson, BookSlug, columns, counted, open_workspace, show
 
 if TYPE_CHECKING:
-    from operations.wiki.reading import Page, Wiki
+    from operations.wiki.pages import Page, Wiki
 
 wiki_app = typer.Typer(help="The wiki of a book's series.", no_args_is_help=True)
 Title = Annotated[str, typer.Argument(metavar="PAGE", help="The page's title.")]
@@ -45,8 +45,8 @@ def show_page(
 @wiki_app.command()
 def history(book: BookSlug, page: Title, as_json: AsJson = False) -> None:
     """Show every entry that a page has had, the newest first."""
-    from operations.books import series_of
-    from operations.wiki.reading import page_history
+    from operations.books.books import series_of
+    from operations.wiki.pages import page_history
 
     workspace = open_workspace()
     _show(page_history(workspace, series_of(workspace, book).slug, page), as_json)
@@ -64,8 +64,8 @@ def note(
     as_json: AsJson = False,
 ) -> None:
     """Have Vega add your note to a page. Without --chapter it is private."""
-    from operations.books import series_of
-    from operations.wiki.keeping import add_note
+    from operations.books.books import series_of
+    from operations.wiki.edits import add_note
 
     series = series_of(workspace := open_workspace(), book).slug
     written = add_note(workspace, series, page, text, book=book, chapter=chapter)
@@ -84,32 +84,32 @@ def change(
     as_json: AsJson = False,
 ) -> None:
     """Have Vega reword, hide, remove or bring back an entry."""
-    from operations.wiki import keeping
+    from operations.wiki import edits
 
     if [text is not None, hide is not None, remove, bring_back].count(True) != 1:
         raise InvalidInput("Give one of --text, --hide, --show, --remove and --bring-back.")
     if text is not None:
-        keeping.reword_note(open_workspace(), entry, text)
+        edits.reword_note(open_workspace(), entry, text)
     elif hide is not None:
-        keeping.hide_entry(open_workspace(), entry, hidden=hide)
+        edits.hide_entry(open_workspace(), entry, hidden=hide)
     else:
-        (keeping.remove_note if remove else keeping.bring_back_note)(open_workspace(), entry)
+        (edits.remove_note if remove else edits.bring_back_note)(open_workspace(), entry)
     show({"entry": entry}, as_json, "Done.")
 
 
 @wiki_app.command()
 def refresh(as_json: AsJson = False) -> None:
     """Have Vega write the pages afresh from the canon. It calls no model."""
-    from operations.wiki.keeping import write_from_canon
+    from operations.wiki.edits import write_from_canon
 
     changed = write_from_canon(open_workspace())
     show({"changed": changed}, as_json, f"Made {counted(changed, 'change')}.")
 
 
 def _wiki(book: str, reached: int | None) -> Wiki:
-    from operations.books import series_of
-    from operations.public.reach import Reach
-    from operations.wiki.reading import open_wiki, public_wiki
+    from operations.books.books import series_of
+    from operations.wiki.pages import open_wiki, public_wiki
+    from operations.wiki.reader_progress import Reach
 
     workspace = open_workspace()
     reach = Reach(series_of(workspace, book).slug, book, reached or 0)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui import results
+from ui import json_results
 from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, warn
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ def write(
     as_json: AsJson = False,
 ) -> None:
     """Have Arthur write the next chapter."""
-    from operations.writing.ordering import WritingOrder, start_writing
-    from ui.cli.watching import run_to_its_end
+    from operations.writing.requests import WritingOrder, start_writing
+    from ui.cli.progress import run_to_its_end
 
     workspace, order = open_workspace(), WritingOrder(chapter, ahead, by_beats)
     run = run_to_its_end(workspace, lambda runner: start_writing(workspace, runner, book, order))
@@ -40,10 +40,10 @@ def rewrite(
     as_json: AsJson = False,
 ) -> None:
     """Have Arthur rewrite a chapter, or one passage, as a new version."""
-    from operations.chapters import read_chapter
+    from operations.books.chapters import read_chapter
     from operations.writing.feedback import paragraphs_quoted
-    from operations.writing.ordering import start_rewriting
-    from ui.cli.watching import run_to_its_end
+    from operations.writing.requests import start_rewriting
+    from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
     seen = read_chapter(workspace, book, chapter)
@@ -79,12 +79,12 @@ def feedback(
         (f.id, f"on version {f.version}", "answered" if f.answered_in else "waits", f.text)
         for f in given
     ]
-    show(results.feedback(given), as_json, *(columns(rows) or ["It has no feedback."]))
+    show(json_results.feedback(given), as_json, *(columns(rows) or ["It has no feedback."]))
 
 
 def context(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> None:
     """Show what Arthur would be given for a chapter, with the sealed concept masked."""
-    from operations.writing.material import show_context
+    from operations.writing.prompt_inputs import show_context
 
     shown = show_context(open_workspace(), book, chapter)
     warn(shown.warnings)
@@ -116,8 +116,8 @@ def craft(
 
 def refresh_style(as_json: AsJson = False) -> None:
     """Have the model review the banned phrases against Arthur's recent drafts."""
-    from operations.style.reviewing import start_review
-    from ui.cli.watching import run_to_its_end
+    from operations.writing.phrase_review import start_review
+    from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
     run = run_to_its_end(workspace, lambda runner: start_review(workspace, runner))
@@ -126,7 +126,7 @@ def refresh_style(as_json: AsJson = False) -> None:
 
 def _show_drafts(workspace: Workspace, book: str, run: Run | None, as_json: bool) -> None:
     assert run
-    result = results.drafts(workspace, book, run)
+    result = json_results.drafts(workspace, book, run)
     numbers = [draft["chapter"] for draft in result["drafts"]]
     said = [f"Read it with `inkreel chapter show {book} --chapter {n}`." for n in numbers]
     show(result, as_json, *said)

@@ -11,7 +11,7 @@ import typer
 from inkreel.errors import InvalidInput
 from inkreel.youtube.choices import Channel, Material, Privacy
 from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, tell, warn
-from ui.cli.exporting import export_app
+from ui.cli.export import export_app
 
 commands = typer.Typer()
 youtube_app = typer.Typer(help="Sign in to YouTube, and see what is there.", no_args_is_help=True)
@@ -65,11 +65,11 @@ def publish(
     Run again, it goes on with the same video or changes it, and never uploads it twice.
     """
     from operations.episodes.status import episode_id_of
-    from operations.public.publishing import parse_time
-    from operations.runs import wait_for_run
-    from operations.youtube.ordering import Order, preview_upload, start_upload
+    from operations.publishing.releases import parse_time
+    from operations.runs.queue import wait_for_run
     from operations.youtube.records import list_uploads
-    from ui.cli.watching import watched_runner
+    from operations.youtube.requests import Order, preview_upload, start_upload
+    from ui.cli.progress import watched_runner
 
     if soundtrack and short is not None:
         raise InvalidInput("Give --short or --soundtrack, not both.")
@@ -128,7 +128,7 @@ def sign_in(
     """Let Inkreel upload to one of your channels."""
     import webbrowser
 
-    from inkreel.youtube.consent import LISTENING_SECONDS
+    from inkreel.youtube.oauth import LISTENING_SECONDS
     from operations.youtube import accounts
 
     workspace, client_file = open_workspace(), client.read_bytes() if client else None
@@ -168,8 +168,8 @@ def status(
 ) -> None:
     """List the channels and the uploads."""
     from operations.youtube.accounts import account_of
-    from operations.youtube.following import follow_videos
     from operations.youtube.records import list_uploads
+    from operations.youtube.video_status import follow_videos
 
     workspace = open_workspace()
     warn(warnings := follow_videos(workspace) if refresh else [])
@@ -204,10 +204,10 @@ def export_soundtrack(
     as_json: AsJson = False,
 ) -> None:
     """An episode's approved soundtrack, looped: as sound, or as a video over one picture."""
-    from operations.episodes import ambience
+    from operations.editions import soundtrack
     from operations.episodes.status import episode_id_of
 
     episode_id = episode_id_of(workspace := open_workspace(), book, chapter)
-    exported = ambience.export_soundtrack(workspace, episode_id, out, minutes)
+    exported = soundtrack.export_soundtrack(workspace, episode_id, out, minutes)
     warn(exported.warnings)
     show(exported, as_json, f"Wrote {exported.duration / 60:.1f} minutes to {exported.file}")

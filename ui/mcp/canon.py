@@ -7,14 +7,14 @@ from pydantic import Field
 
 from inkreel.errors import InvalidInput
 from models.tables import Document
-from operations import cast
-from operations.canon import answering, documents, entities
+from operations.canon import documents, entities, requests
 from operations.canon.findings import ShownFinding, list_findings
-from operations.canon.sweeping import start_check
-from operations.locking import start_remembering
-from ui import results
+from operations.workflows import cast
+from operations.workflows.continuity_check import start_check
+from operations.workflows.lock import start_remembering
+from ui import json_results
+from ui.json_results import Result
 from ui.mcp.common import Book, Effect, Launcher, Series, Toolbox, Warned, workspace
-from ui.results import Result
 
 tools = Toolbox()
 WhichDocument = Annotated[Document, Field(description="Which of the series' documents.")]
@@ -23,7 +23,7 @@ WhichDocument = Annotated[Document, Field(description="Which of the series' docu
 @tools.that(Effect.READS)
 def list_entities(book: Book) -> list[Result]:
     """List a book's characters, places, things and factions."""
-    return results.entities(workspace(), book, cast.list_entities(workspace(), book))
+    return json_results.entities(workspace(), book, cast.list_entities(workspace(), book))
 
 
 @tools.that(Effect.READS)
@@ -32,7 +32,7 @@ def list_claims(
     entity: Annotated[str | None, Field(description="Only this one's, in all books.")] = None,
 ) -> list[Result]:
     """List the canon's claims, each with its chapter and quotation."""
-    return results.claims(workspace(), book, entity)
+    return json_results.claims(workspace(), book, entity)
 
 
 @tools.that(Effect.READS)
@@ -55,7 +55,7 @@ def read_canon_sections(series: Series, document: WhichDocument) -> Warned:
     """Return the sections of a canon document."""
     waiting = documents.hand_edits(workspace(), series)
     warnings = [f"{edit.path} has an edit that the author has yet to import." for edit in waiting]
-    return Warned(results.sections(workspace(), series, document), warnings)
+    return Warned(json_results.sections(workspace(), series, document), warnings)
 
 
 @tools.that(Effect.WRITES)
@@ -67,7 +67,7 @@ def write_canon_section(
     always: Annotated[bool | None, Field(description="Put it in every prompt.")] = None,
 ) -> Warned:
     """Write one section of a canon document. Its earlier text stays in its history."""
-    answering.write_section(workspace(), series, document, heading, text, always)
+    requests.write_section(workspace(), series, document, heading, text, always)
     return read_canon_sections(series, document)
 
 
@@ -88,7 +88,7 @@ def settle(
     if answer == "fix" and text is None:  # else a model might be paid, with no estimate
         raise InvalidInput("Give your own wording of the quoted passage as `text`.")
     launcher = Launcher()
-    fixed = answering.settle(workspace(), finding, answer, text)
+    fixed = requests.settle(workspace(), finding, answer, text)
     if fixed and fixed.is_locked:
         start_remembering(workspace(), launcher, fixed.book)
     return {"id": finding, "answer": answer, **(asdict(fixed) if fixed else {}), **launcher.receipt}
@@ -98,4 +98,4 @@ def settle(
 def check(book: Book) -> Result:
     """Sweep a book for contradictions at once, and have a model read it for plot holes."""
     start_check(workspace(), launcher := Launcher(), book)
-    return results.checks(workspace(), book) | launcher.receipt
+    return json_results.checks(workspace(), book) | launcher.receipt

@@ -11,8 +11,8 @@ from pydantic import Field
 
 from deployments.runners import lasting_runner
 from models.workspace import Workspace
-from operations.runs import get_run
-from ui.results import Result
+from operations.runs.queue import get_run
+from ui.json_results import Result
 
 Function = TypeVar("Function", bound=Callable[..., object])
 

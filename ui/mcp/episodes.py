@@ -7,17 +7,17 @@ from typing import Annotated
 from pydantic import Field
 
 from inkreel.errors import Busy
-from inkreel.studio.effects import Effect as Motion
-from inkreel.studio.gates import Gate, Part
-from operations import overview
+from inkreel.gates import Gate, Part
+from inkreel.video.effects import Effect as Motion
 from operations.episodes import gates
-from operations.episodes.cuts import SceneCounts
-from operations.episodes.producing import Choices, produce_episode, start_episode
+from operations.episodes.produce import Choices, produce_episode, start_episode
+from operations.episodes.segment import SceneCounts
 from operations.episodes.soundtrack import TakeSettings
 from operations.episodes.status import Standing, episode_id_of, standing_of
-from operations.runs import UNFINISHED
+from operations.runs.queue import UNFINISHED
+from operations.workflows import overview
+from ui.json_results import Result
 from ui.mcp.common import Book, Chapter, Effect, Launcher, Toolbox, workspace
-from ui.results import Result
 
 tools = Toolbox()
 WhichGate = Annotated[Gate, Field(description="The gate that you are answering.")]

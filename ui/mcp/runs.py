@@ -8,16 +8,16 @@ from pydantic import Field
 
 from inkreel.errors import InvalidInput
 from models.tables import Run, RunKind, RunState
-from operations import queueing
-from operations.canon.sweeping import estimate_check
 from operations.episodes.status import standing_of
-from operations.locking import estimate_locking
-from operations.money.estimates import estimate_chapters
-from operations.runs import find_run, was_cut_off
-from operations.writing.ordering import WritingOrder, estimate_rewriting, estimate_writing
-from ui import results
+from operations.providers.estimates import estimate_chapters
+from operations.runs.queue import find_run, was_cut_off
+from operations.workflows import manage_runs
+from operations.workflows.continuity_check import estimate_check
+from operations.workflows.lock import estimate_locking
+from operations.writing.requests import WritingOrder, estimate_rewriting, estimate_writing
+from ui import json_results
+from ui.json_results import Result
 from ui.mcp.common import Book, Effect, Launcher, Limit, RunId, Toolbox, workspace
-from ui.results import Result
 
 tools = Toolbox()
 
@@ -54,13 +54,16 @@ def estimate(
             raise InvalidInput("Name the chapter to rewrite.")
         case _:
             found = estimate_rewriting(workspace(), book, chapter)
-    return results.estimate(found)
+    return json_results.estimate(found)
 
 
 @tools.that(Effect.READS)
 def list_runs(limit: Limit = 20) -> list[Result]:
     """List the latest runs, whoever started them."""
-    return [results.run(workspace(), listed) for listed in queueing.list_runs(workspace(), limit)]
+    return [
+        json_results.run(workspace(), listed)
+        for listed in manage_runs.list_runs(workspace(), limit)
+    ]
 
 
 @tools.that(Effect.READS)
@@ -77,7 +80,7 @@ def get_run(
     deadline = time.monotonic() + wait
     while True:
         listed = _listed(run_id)
-        brief = results.run(workspace(), listed) | _if_killed_while_stopping(listed.run)
+        brief = json_results.run(workspace(), listed) | _if_killed_while_stopping(listed.run)
         is_stranded = listed.run.on_stack and not Launcher().on_stack
         under_way = brief["state"] in _UNDER_WAY and not is_stranded
         if not under_way or time.monotonic() >= deadline:
@@ -94,14 +97,16 @@ def get_run(
 @tools.that(Effect.WRITES)
 def cancel(run_id: RunId) -> Result:
     """Stop a run, keeping all that it has finished."""
-    queueing.cancel_run(workspace(), run_id)
+    manage_runs.cancel_run(workspace(), run_id)
     return {"run": run_id, "state": RunState.CANCELLED}
 
 
-def _listed(run_id: int) -> queueing.ListedRun:
+def _listed(run_id: int) -> manage_runs.ListedRun:
     with workspace().db.read() as session:
         find_run(session, run_id)
-        return queueing.ListedRun(*session.exec(queueing.LISTED_RUNS.where(Run.id == run_id)).one())
+        return manage_runs.ListedRun(
+            *session.exec(manage_runs.LISTED_RUNS.where(Run.id == run_id)).one()
+        )
 
 
 def _if_killed_while_stopping(run: Run) -> Result:
@@ -111,14 +116,14 @@ def _if_killed_while_stopping(run: Run) -> Result:
     return {"state": RunState.CANCELLED} if is_over else {}
 
 
-def _result_of(listed: queueing.ListedRun) -> object:
+def _result_of(listed: manage_runs.ListedRun) -> object:
     run, book = listed.run, listed.book
     if book is None:
         return None
     if run.kind is RunKind.PRODUCE and listed.chapter:
         return standing_of(workspace(), book.slug, listed.chapter)
     if run.kind in (RunKind.WRITE, RunKind.REWRITE):
-        return results.drafts(workspace(), book.slug, run)
+        return json_results.drafts(workspace(), book.slug, run)
     if run.kind is RunKind.LOCK:
-        return results.locked(workspace(), book.slug, run.warnings)
-    return results.checks(workspace(), book.slug) if run.kind is RunKind.CHECK else None
+        return json_results.locked(workspace(), book.slug, run.warnings)
+    return json_results.checks(workspace(), book.slug) if run.kind is RunKind.CHECK else None

@@ -17,15 +17,15 @@ from pydantic import ValidationError
 from inkreel.errors import InkreelError, InvalidInput
 from inkreel.files import slugify
 from models.workspace import Workspace
-from operations.ledger import Entry
-from ui.mcp import canon, episodes, library, runs, writing
+from operations.access.audit_log import Entry
+from ui.audit import owners_row
+from ui.json_results import in_json
+from ui.mcp import books, canon, episodes, runs, writing
 from ui.mcp.common import Effect, Tool, Warned, called_in
-from ui.mistakes import in_plain_words
-from ui.recording import owners_row
-from ui.results import in_json
+from ui.user_errors import in_plain_words
 
 TOOLBOXES = {
-    "Books": library.tools,
+    "Books": books.tools,
     "Arthur": writing.tools,
     "Canon": canon.tools,
     "Episodes": episodes.tools,

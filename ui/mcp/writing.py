@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from operations import chapters
+from operations.books import chapters
 from operations.writing import feedback as notes
-from operations.writing import material, ordering, plans
-from ui import results
+from operations.writing import plans, prompt_inputs, requests
+from ui import json_results
+from ui.json_results import Result
 from ui.mcp.common import Book, Chapter, Effect, Launcher, Toolbox, Warned, workspace
-from ui.results import Result
 
 tools = Toolbox()
 
@@ -17,22 +17,22 @@ tools = Toolbox()
 @tools.that(Effect.READS)
 def read_plan(book: Book) -> Result:
     """Return a book's blurb, and the beats planned for each chapter."""
-    return results.plan(workspace(), book, plans.list_plans(workspace(), book))
+    return json_results.plan(workspace(), book, plans.list_plans(workspace(), book))
 
 
 @tools.that(Effect.READS)
-def context(book: Book, chapter: Chapter) -> material.ShownContext:
+def context(book: Book, chapter: Chapter) -> prompt_inputs.ShownContext:
     """Return the prompt that Arthur would be given for a chapter, with sealed concepts masked.
 
     It calls no language model. A paid embedder charges for the plan's words, once.
     """
-    return material.show_context(workspace(), book, chapter)
+    return prompt_inputs.show_context(workspace(), book, chapter)
 
 
 @tools.that(Effect.READS)
 def list_feedback(book: Book, chapter: Chapter) -> list[Result]:
     """List a chapter's feedback, answered or not."""
-    return results.feedback(notes.list_feedback(workspace(), book, chapter))
+    return json_results.feedback(notes.list_feedback(workspace(), book, chapter))
 
 
 @tools.that(Effect.WRITES)
@@ -63,8 +63,8 @@ def write(
     by_beats: Annotated[bool, Field(description="One beat at a time.")] = False,
 ) -> Result:
     """Have Arthur write a planned chapter. The run's result holds the draft."""
-    order = ordering.WritingOrder(chapter, ahead, by_beats)
-    ordering.start_writing(workspace(), launcher := Launcher(), book, order)
+    order = requests.WritingOrder(chapter, ahead, by_beats)
+    requests.start_writing(workspace(), launcher := Launcher(), book, order)
     return {"book": book, **launcher.receipt}
 
 
@@ -80,7 +80,7 @@ def rewrite(
     """Have Arthur rewrite a chapter, or one passage, as a new version."""
     seen, launcher = chapters.read_chapter(workspace(), book, chapter), Launcher()
     paragraphs = None if passage is None else notes.paragraphs_quoted(seen.text, passage)
-    ordering.start_rewriting(
+    requests.start_rewriting(
         workspace(), launcher, book, chapter, feedback, paragraphs=paragraphs, version=seen.number
     )
     return {"book": book, **launcher.receipt}

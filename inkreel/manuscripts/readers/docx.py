@@ -31,7 +31,7 @@ from inkreel.manuscripts.readers.docx_styles import (
     properties_of,
 )
 from inkreel.manuscripts.readers.paragraphs import paragraphs_in, table_row, with_relative_sizes
-from inkreel.prose.markup import Run
+from inkreel.text.markup import Run
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _APART = {

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from inkreel.manuscripts.draft import merged
-from inkreel.prose.markup import Run
+from inkreel.text.markup import Run
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -15,7 +15,7 @@ from inkreel.manuscripts.readers.epub_package import Entry, Package, Page
 from inkreel.manuscripts.readers.html import PageReader, text_pieces
 from inkreel.manuscripts.readers.html_semantics import ESSAY_TYPES, STORY_TYPES, types_of
 from inkreel.manuscripts.structure.titles import heading_at
-from inkreel.prose.markup import Run
+from inkreel.text.markup import Run
 
 _XHTML = "application/xhtml+xml"
 _MATTER_NAME = re.compile(

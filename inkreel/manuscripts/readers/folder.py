@@ -14,7 +14,7 @@ from inkreel.manuscripts.labels import Kind, read_label
 from inkreel.manuscripts.lines import clean, fold, is_capitalised, reads_as_title
 from inkreel.manuscripts.readers.formats import ForeignFormat
 from inkreel.manuscripts.structure.headings import find_headings
-from inkreel.prose.markup import Run
+from inkreel.text.markup import Run
 
 _MANUSCRIPT = re.compile(
     r"(?i)|\.(?:txt|text|md|markdown|mdown|mkd|docx|epub|x?html?|doc|rtf|odt|pdf|pages|\d+|.* .*)"

@@ -21,7 +21,7 @@ from inkreel.manuscripts.readers.stylesheet import (
     is_bold,
     scaled,
 )
-from inkreel.prose.markup import Run
+from inkreel.text.markup import Run
 
 _BLOCKS = re.compile(
     "p|div|h[1-6]|blockquote|[uod]l|li|d[dt]|section|article|aside|header|footer|hgroup|main|nav"

@@ -15,10 +15,10 @@ from inkreel.manuscripts.draft import Block, Draft, Role, cleaned
 from inkreel.manuscripts.labels import Kind, read_label
 from inkreel.manuscripts.lines import clean, ends_sentence, is_capitalised, is_scene_break
 from inkreel.manuscripts.readers.emphasis import with_literal_stars
+from inkreel.manuscripts.readers.hard_wraps import Layout, measure, paragraphs_of, unwrap
 from inkreel.manuscripts.readers.markdown_extensions import MARKUP, without_extensions
 from inkreel.manuscripts.readers.paragraphs import is_typed_table, text_or_break, typed_table
-from inkreel.manuscripts.readers.wrapping import Layout, measure, paragraphs_of, unwrap
-from inkreel.prose.markup import Run
+from inkreel.text.markup import Run
 
 _ADDRESS = re.compile(
     r"(?i)[a-z]+://|mailto:|www\.|#|\.{0,2}/|[^.]+\.(?:md|x?html?|txt|pdf|png|jpe?g|gif|svg|webp)\b"

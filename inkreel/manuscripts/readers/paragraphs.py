@@ -8,7 +8,7 @@ from dataclasses import replace
 from inkreel.manuscripts.draft import Block, Look, Role, merged, split_at, words_in
 from inkreel.manuscripts.labels import Kind, read_label
 from inkreel.manuscripts.lines import ends_sentence, is_scene_break
-from inkreel.prose.markup import Run
+from inkreel.text.markup import Run
 
 _EMPTY_LINE = re.compile(r"\n(?:[^\S\n]*\n)+")
 _EDGE_SPACE = re.compile(r"\A\s+|\s+\Z")

@@ -6,8 +6,8 @@ from itertools import pairwise
 from inkreel.manuscripts.draft import Block, Draft, Look, Role
 from inkreel.manuscripts.lines import clean, ends_sentence, is_scene_break, reads_as_title
 from inkreel.manuscripts.readers.emphasis import plain_text_runs
+from inkreel.manuscripts.readers.hard_wraps import Layout, indent, measure, paragraphs_of, unwrap
 from inkreel.manuscripts.readers.paragraphs import is_typed_table, typed_table
-from inkreel.manuscripts.readers.wrapping import Layout, indent, measure, paragraphs_of, unwrap
 
 # Some transcriptions mark a drop cap with a bar: `|IT was late`.
 _DROP_CAP = re.compile(r"^\|(?=[\"“‘']?[A-Z][^|]*$)")

@@ -10,12 +10,12 @@ from inkreel.manuscripts.draft import Block, Draft, Role, merged, words_in
 from inkreel.manuscripts.labels import Kind, read_label
 from inkreel.manuscripts.lines import ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import ManuscriptChapter
-from inkreel.manuscripts.structure import matter
+from inkreel.manuscripts.structure import front_matter
 from inkreel.manuscripts.structure.contents import CONTENTS
 from inkreel.manuscripts.structure.outline import Rank, Section, outline
 from inkreel.manuscripts.structure.titles import drop_repeated_titles
-from inkreel.prose.languages import Terms
-from inkreel.prose.markup import SCENE_BREAK, from_runs
+from inkreel.text.languages import Terms
+from inkreel.text.markup import SCENE_BREAK, from_runs
 
 _BRIEF_WORDS = 60
 _ONE_PARAGRAPH = re.compile("dedication|epigraph|venovani|motto|copyright.*|title ?page|cover")
@@ -42,7 +42,7 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
     else:
         sections = _without_headings(sections, draft)
     if last := next((s for s in reversed(sections) if s.rank is Rank.CHAPTER), None):
-        end = matter.start_of_closing_matter(last.body)
+        end = front_matter.start_of_closing_matter(last.body)
         draft.skip("Back matter", last.body[end:])
         del last.body[end:]
     kept = _story_sections(sections, draft, terms)
@@ -62,10 +62,10 @@ def _read_title_page(sections: list[Section], draft: Draft) -> None:
     named = next((section for section in sections if section.names_book), None)
     front = sections[0].body + (named.body if named else [])
     styled = any(block.role is Role.TITLE for block in front)
-    shown = named.title if named and not styled else matter.find_title(front, draft.name)
+    shown = named.title if named and not styled else front_matter.find_title(front, draft.name)
     sections[0].names_book = not named
     draft.title = draft.title or shown
-    draft.author = draft.author or matter.find_author(front)
+    draft.author = draft.author or front_matter.find_author(front)
 
 
 def _without_headings(sections: list[Section], draft: Draft) -> list[Section]:
@@ -78,10 +78,10 @@ def _without_headings(sections: list[Section], draft: Draft) -> list[Section]:
         draft.skip(title, f"{title} {body[0].text}")
         title, body = "", body[1:]
     elif story is sections[0]:
-        top = matter.title_lines(body, bool(draft.title))
+        top = front_matter.title_lines(body, bool(draft.title))
         front, body = body[:top], body[top:]
-        title = matter.find_title(front)
-        draft.author = draft.author or matter.find_author(front)
+        title = front_matter.find_title(front)
+        draft.author = draft.author or front_matter.find_author(front)
         if top > 1 or any(block.role is Role.TITLE for block in front):
             draft.title = draft.title or title
         _skip_but_title("Front matter", [block.text for block in front], title, draft)
@@ -128,7 +128,7 @@ def _story_sections(sections: list[Section], draft: Draft, terms: Terms) -> list
 
 
 def _has_story(part: Section, brief: float) -> bool:
-    start, end = matter.story_span(part.body)
+    start, end = front_matter.story_span(part.body)
     prose = [block for block in part.body[start:end] if not block.text.isupper()]
     return bool(prose) and (part.kind is Kind.NAMED or words_in(prose) >= brief)
 
@@ -139,10 +139,10 @@ def _opening_story(section: Section, brief: float, draft: Draft) -> list[Block]:
     Brief prose is front matter only in the company of more, or if it is set as an epigraph is.
     """
     body = section.body
-    start, end = matter.story_span(body)
+    start, end = front_matter.story_span(body)
     if start < end and words_in(body[start:end]) < brief:
         is_epigraph = body[end - 1].italic or body[end - 1].quoted or end < len(body)
-        if is_epigraph or CONTENTS in draft.left_out or any(map(matter.is_imprint, body)):
+        if is_epigraph or CONTENTS in draft.left_out or any(map(front_matter.is_imprint, body)):
             start = end
     _skip_section("Front matter", section, body[:start] + body[end:], draft)
     if start < end:
@@ -156,8 +156,8 @@ def _opening_story(section: Section, brief: float, draft: Draft) -> list[Block]:
 def _mark_display_pages(chapters: list[Section], usual_words: float) -> None:
     """At either end of a book, a heading over an imprint or a few bare lines is no chapter."""
     for section in chapters[:-1]:
-        start, end = matter.story_span(section.body)
-        has_imprint = any(map(matter.is_imprint, section.body))
+        start, end = front_matter.story_span(section.body)
+        has_imprint = any(map(front_matter.is_imprint, section.body))
         is_imprint = has_imprint and words_in(section.body[start:end]) < _BRIEF_WORDS
         has_verse = any(block.is_prose and len(block.lines) > 1 for block in section.body)
         is_slight = words_in(section.body) <= min(_BRIEF_WORDS, usual_words / 5)

@@ -14,7 +14,7 @@ from itertools import pairwise
 from inkreel.manuscripts.draft import Block, Role
 from inkreel.manuscripts.labels import Kind, Label
 from inkreel.manuscripts.lines import ends_sentence, is_capitalised, reads_as_title
-from inkreel.manuscripts.structure.series import (
+from inkreel.manuscripts.structure.heading_sequences import (
     Series,
     Text,
     looks_like_title,

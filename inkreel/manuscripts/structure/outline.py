@@ -8,8 +8,8 @@ from itertools import pairwise
 from inkreel.manuscripts.draft import Block, Role, words_in
 from inkreel.manuscripts.labels import Kind, Label
 from inkreel.manuscripts.lines import fold
+from inkreel.manuscripts.structure.front_matter import story_span
 from inkreel.manuscripts.structure.headings import find_headings
-from inkreel.manuscripts.structure.matter import story_span
 
 _EPIGRAPH_WORDS = 60
 _BRIEF_MATTER_WORDS = 150

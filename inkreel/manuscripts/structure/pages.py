@@ -9,7 +9,7 @@ from itertools import pairwise
 from inkreel.manuscripts.draft import Aside, Block, Draft, Role, merged
 from inkreel.manuscripts.labels import Kind
 from inkreel.manuscripts.lines import ends_sentence, fold
-from inkreel.prose.markup import Run
+from inkreel.text.markup import Run
 
 _PAGE_MARK = re.compile(r"\[(?:Pg|Page|p\.|str\.) ?[\divxlc]{1,6}\]")
 # `12`, `- 12 -`, `Page 12 of 30`, `HIGH WATER 12`, `12 HIGH WATER`

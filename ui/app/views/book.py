@@ -5,18 +5,18 @@ from functools import partial
 import streamlit as st
 
 from models.tables import Book, RunKind
-from operations.books import get_book, list_books
-from operations.chapters import list_chapters
-from operations.downloads import epub_of
-from operations.locking import start_remembering
-from operations.overview import running_and_failed
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.book.chapters import chapters_view
-from ui.app.parts.book.details import details_view, history_view
-from ui.app.parts.book.editions import editions_view
-from ui.app.parts.book.publishing import publishing_view
-from ui.app.parts.cast import cast_view
-from ui.app.parts.locking import lock
+from operations.books.books import get_book, list_books
+from operations.books.chapters import list_chapters
+from operations.workflows.downloads import epub_of
+from operations.workflows.lock import start_remembering
+from operations.workflows.overview import running_and_failed
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.book.chapters import chapters_view
+from ui.app.components.book.details import details_view, history_view
+from ui.app.components.book.editions import editions_view
+from ui.app.components.book.publishing import publishing_view
+from ui.app.components.cast import cast_view
+from ui.app.components.lock_dialog import lock
 
 
 def export(book: Book) -> None:

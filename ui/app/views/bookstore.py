@@ -3,12 +3,12 @@
 from functools import partial
 
 from models.tables import RunKind
-from operations.books import delete_series, list_books, list_series
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.arthur.commission import commission_form
-from ui.app.parts.arthur.working import show_runs
-from ui.app.parts.book.details import cover
-from ui.app.parts.chat import chat_view
+from operations.books.books import delete_series, list_books, list_series
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.book.details import cover
+from ui.app.components.chat import chat_view
+from ui.app.components.writing.commission import commission_form
+from ui.app.components.writing.start_work import show_runs
 
 
 def shelves() -> None:

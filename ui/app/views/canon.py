@@ -7,15 +7,15 @@ import streamlit as st
 
 from inkreel.checks import Outcome
 from models.tables import Book, FindingState, RunKind
-from operations.books import get_book, list_books, series_of
+from operations.books.books import get_book, list_books, series_of
 from operations.canon.findings import list_findings
-from operations.canon.sweeping import checks_of, estimate_check, start_check
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.arthur.working import at_a_cost, show_runs
-from ui.app.parts.canon import record
-from ui.app.parts.canon.documents import documents_view, predicates_view
-from ui.app.parts.canon.findings import finding_cards
-from ui.app.parts.wording import for_the_app
+from operations.workflows.continuity_check import checks_of, estimate_check, start_check
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.canon import record
+from ui.app.components.canon.documents import documents_view, predicates_view
+from ui.app.components.canon.findings import finding_cards
+from ui.app.components.wording import for_the_app
+from ui.app.components.writing.start_work import at_a_cost, show_runs
 
 
 def check(book: Book) -> None:

@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from operations.books import get_book
-from operations.chapters import chapter_versions, list_chapters
-from operations.drafts import chapter_drafts
-from ui.app.parts import actions, layout, session, text
-from ui.app.parts.book.address import chapter_in_address
-from ui.app.parts.book.chapters import STANDINGS
-from ui.app.parts.book.editor import edit_view, versions_view
-from ui.app.parts.episode.starting import episode_button
-from ui.app.parts.locking import lock
+from operations.books.books import get_book
+from operations.books.chapters import chapter_versions, list_chapters
+from operations.books.drafts import chapter_drafts
+from ui.app.components import actions, layout, session, text
+from ui.app.components.book.address import chapter_in_address
+from ui.app.components.book.chapters import STANDINGS
+from ui.app.components.book.editor import edit_view, versions_view
+from ui.app.components.episode.start import episode_button
+from ui.app.components.lock_dialog import lock
 
 workspace = session.workspace()
 book = get_book(workspace, session.book_in_address())

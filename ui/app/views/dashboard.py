@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from ui.app.parts import actions, layout
-from ui.app.parts.chat import chat_view
-from ui.app.parts.dashboard.markets import markets_view
-from ui.app.parts.dashboard.studio import studio_view
+from ui.app.components import actions, layout
+from ui.app.components.chat import chat_view
+from ui.app.components.dashboard.markets import markets_view
+from ui.app.components.dashboard.studio import studio_view
 
 VIEWS: dict[str, actions.Action] = {
     "Markets": markets_view,

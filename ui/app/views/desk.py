@@ -4,30 +4,30 @@ from functools import partial
 
 import streamlit as st
 
-from operations.books import get_book, series_of
-from operations.locking import arthur_is_behind, start_remembering
-from operations.writing import ordering
+from operations.books.books import get_book, series_of
+from operations.workflows.lock import arthur_is_behind, start_remembering
+from operations.writing import requests
 from operations.writing.craft import GENRES
-from operations.writing.ordering import WritingOrder
 from operations.writing.plans import list_plans
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.arthur.concepts import concepts_view
-from ui.app.parts.arthur.craft import craft_view
-from ui.app.parts.arthur.plan import plan_view, replan_form
-from ui.app.parts.arthur.working import show_runs, write
-from ui.app.parts.cast import cast_view
-from ui.app.parts.chat import chat_view
+from operations.writing.requests import WritingOrder
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.cast import cast_view
+from ui.app.components.chat import chat_view
+from ui.app.components.writing.concepts import concepts_view
+from ui.app.components.writing.craft import craft_view
+from ui.app.components.writing.plan import plan_view, replan_form
+from ui.app.components.writing.start_work import show_runs, write
 
 
 def adoption() -> None:
     text.line(
         "Arthur reads this book and those before it, and can then go on from its last chapter."
     )
-    text.line(ordering.estimate_adoption(workspace, book.slug).sentence or "It costs nothing.")
+    text.line(requests.estimate_adoption(workspace, book.slug).sentence or "It costs nothing.")
     genres = list(dict.fromkeys([series.genre, *GENRES]))
     genre = st.selectbox("Genre", genres, 0, text.spelt_out)
     actions.dialog_buttons(
-        "Adopt", lambda: ordering.adopt(workspace, session.runner(), book.slug, genre)
+        "Adopt", lambda: requests.adopt(workspace, session.runner(), book.slug, genre)
     )
 
 

@@ -5,22 +5,22 @@ from functools import partial
 import streamlit as st
 
 from agents.arthur.story import Condition, Thread, bulleted
-from operations.books import get_book
+from operations.books.books import get_book
+from operations.books.chapters import chapter_versions
 from operations.canon.findings import list_findings
-from operations.chapters import chapter_versions
-from operations.writing.material import show_context
-from operations.writing.ordering import WritingOrder
 from operations.writing.plans import get_plan
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.arthur.plan import beats, edit_plan
-from ui.app.parts.arthur.reading import read_view
-from ui.app.parts.arthur.working import show_runs, write
-from ui.app.parts.book.address import chapter_in_address
-from ui.app.parts.book.chapters import STANDINGS
-from ui.app.parts.book.editor import edit_view, versions_view
-from ui.app.parts.canon.findings import finding_cards
-from ui.app.parts.episode.starting import episode_button
-from ui.app.parts.locking import lock
+from operations.writing.prompt_inputs import show_context
+from operations.writing.requests import WritingOrder
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.book.address import chapter_in_address
+from ui.app.components.book.chapters import STANDINGS
+from ui.app.components.book.editor import edit_view, versions_view
+from ui.app.components.canon.findings import finding_cards
+from ui.app.components.episode.start import episode_button
+from ui.app.components.lock_dialog import lock
+from ui.app.components.writing.draft_review import read_view
+from ui.app.components.writing.plan import beats, edit_plan
+from ui.app.components.writing.start_work import show_runs, write
 
 
 def buttons() -> None:

@@ -6,17 +6,17 @@ import streamlit as st
 
 from models.tables import RunState
 from operations.episodes.status import episode_id_of
-from operations.overview import show_episodes
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.book.address import chapter_in_address
-from ui.app.parts.episode.cuts import cuts_view
-from ui.app.parts.episode.format import format_button
-from ui.app.parts.episode.publish import publish_view
-from ui.app.parts.episode.scenes import scenes_view
-from ui.app.parts.episode.soundtrack import soundtrack_view
-from ui.app.parts.episode.standing import run_bar, ten_steps, view_for
-from ui.app.parts.episode.video import video_view
-from ui.app.parts.episode_list import size_of, standing
+from operations.workflows.overview import show_episodes
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.book.address import chapter_in_address
+from ui.app.components.episode.cuts import cuts_view
+from ui.app.components.episode.format import format_button
+from ui.app.components.episode.progress import run_bar, ten_steps, view_for
+from ui.app.components.episode.scenes import scenes_view
+from ui.app.components.episode.soundtrack import soundtrack_view
+from ui.app.components.episode.video import video_view
+from ui.app.components.episode.youtube import publish_view
+from ui.app.components.episode_list import size_of, standing
 
 VIEWS = {
     "Cuts": cuts_view,

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from operations import importing
-from operations.books import list_books
-from operations.making import SAMPLE_STORY
-from operations.overview import Agenda, agenda
-from operations.queueing import ListedRun
-from operations.writing.requests import ARTHURS_KINDS
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.drafts import unsaved_list
-from ui.app.parts.episode_list import episode_list
+from operations.books import importing
+from operations.books.books import list_books
+from operations.workflows.make import SAMPLE_STORY
+from operations.workflows.manage_runs import ListedRun
+from operations.workflows.overview import Agenda, agenda
+from operations.writing.queue import ARTHURS_KINDS
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.drafts import unsaved_list
+from ui.app.components.episode_list import episode_list
 
 ON_A_PAGE = 6
 FINISHED_SHOWN = 3

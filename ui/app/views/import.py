@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from operations.books import checked_title, list_books
-from operations.uploads import read_uploads
-from ui.app.parts import actions, layout, session, text
-from ui.app.parts.import_preview import PendingImport, chapter_list, left_out
+from operations.books.books import checked_title, list_books
+from operations.books.uploaded_files import read_uploads
+from ui.app.components import actions, layout, session, text
+from ui.app.components.import_preview import PendingImport, chapter_list, left_out
 
 
 def ask_for_files() -> None:

@@ -4,9 +4,9 @@ from itertools import groupby
 
 import streamlit as st
 
-from operations.books import Shelved, list_books
-from ui.app.parts import actions, layout, session, text
-from ui.app.parts.book.details import cover
+from operations.books.books import Shelved, list_books
+from ui.app.components import actions, layout, session, text
+from ui.app.components.book.details import cover
 
 
 def shelf(books: list[Shelved]) -> None:

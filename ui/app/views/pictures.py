@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from operations.picture_library import add_pictures
-from operations.uploads import on_disk
-from ui.app.parts import actions, layout, session, text
-from ui.app.parts.gallery import gallery
+from operations.books.uploaded_files import on_disk
+from operations.episodes.picture_library import add_pictures
+from ui.app.components import actions, layout, session, text
+from ui.app.components.gallery import gallery
 
 
 def add_uploads() -> None:

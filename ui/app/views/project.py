@@ -5,15 +5,15 @@ from functools import partial
 import streamlit as st
 
 from models.tables import Book
-from operations.books import get_book
-from operations.chapters import list_chapters
-from operations.money.estimates import estimate_chapters
-from operations.overview import episodes_of, list_projects
-from operations.queueing import parse_chapters, queue_episodes
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.episode.starting import start_form
-from ui.app.parts.episode_list import episode_list
-from ui.app.parts.project_settings import project_settings
+from operations.books.books import get_book
+from operations.books.chapters import list_chapters
+from operations.providers.estimates import estimate_chapters
+from operations.workflows.manage_runs import parse_chapters, queue_episodes
+from operations.workflows.overview import episodes_of, list_projects
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.episode.start import start_form
+from ui.app.components.episode_list import episode_list
+from ui.app.components.project_settings import project_settings
 
 ON_A_PAGE = 10
 

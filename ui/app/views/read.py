@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from operations.public.bookstore import count_read, public_book, published_text
-from operations.public.reach import Reach
-from ui.app.parts import actions, layout, session, text
-from ui.app.parts.shop.asking import ask_view
-from ui.app.parts.shop.bookmark import has_read, move_on_to, reach_picker
-from ui.app.parts.shop.doors import page_words
+from operations.publishing.shop import count_read, public_book, published_text
+from operations.wiki.reader_progress import Reach
+from ui.app.components import actions, layout, session, text
+from ui.app.components.publishing.bookmark import has_read, move_on_to, reach_picker
+from ui.app.components.publishing.sign_in import page_words
+from ui.app.components.publishing.vega_chat import ask_view
 
 
 def turn(step: int) -> None:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from models.tables import EntryKind
-from operations.books import list_books
+from operations.books.books import list_books
 from operations.memory.scope import Scope
 from operations.memory.search import search
-from ui.app.parts import layout, session, text
+from ui.app.components import layout, session, text
 
 HITS = 8
 

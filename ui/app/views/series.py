@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from operations.public.bookstore import public_series
-from ui.app.parts import actions, layout, session
-from ui.app.parts.shop.doors import page_words
-from ui.app.parts.shop.shelf import shelf
+from operations.publishing.shop import public_series
+from ui.app.components import actions, layout, session
+from ui.app.components.publishing.book_cards import shelf
+from ui.app.components.publishing.sign_in import page_words
 
 series = public_series(session.workspace(), st.query_params.get("series", ""))
 words = page_words(series.language)

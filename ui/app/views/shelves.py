@@ -1,8 +1,8 @@
 """The public bookstore's index."""
 
-from operations.public.bookstore import shelves, site_words
-from ui.app.parts import layout, session, text
-from ui.app.parts.shop.shelf import shelf
+from operations.publishing.shop import shelves, site_words
+from ui.app.components import layout, session, text
+from ui.app.components.publishing.book_cards import shelf
 
 title, words = site_words(session.workspace())
 layout.header(title, "" if session.is_visitor() else "This is what visitors see.")

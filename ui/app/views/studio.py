@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from models.tables import Book
-from operations.books import list_books
-from operations.gallery import small_picture
-from operations.overview import list_projects
-from ui.app.parts import actions, layout, session, text
+from operations.books.books import list_books
+from operations.episodes.gallery import small_picture
+from operations.workflows.overview import list_projects
+from ui.app.components import actions, layout, session, text
 
 
 def choose_book(books: list[Book]) -> None:

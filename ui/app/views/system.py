@@ -5,18 +5,18 @@ import streamlit as st
 from inkreel.checks import Outcome
 from inkreel.files import read_text
 from inkreel.providers.catalogue import SHIPPED
-from inkreel.providers.fitting import Role
+from inkreel.providers.llm.model_ranking import Role
 from models.tables import RunKind, RunState
-from operations.money.metering import Cap, describe_caps, dollars
-from operations.money.spending import GROUPINGS, cost_in_words, spending
-from operations.overview import running_and_failed
-from operations.system.doctor import last_report, refresh_and_check_up, start_checkup
-from operations.system.roles import own_prices, rankings, role_holders, save_own_prices
-from operations.system.setting_up import set_monthly_cap
-from ui.app.parts import actions, layout, runs, session, text
-from ui.app.parts.channels import channels_view
-from ui.app.parts.forms import Form
-from ui.app.parts.ledger import ledger_view
+from operations.providers.env_file import set_monthly_cap
+from operations.providers.metering import Cap, describe_caps, dollars
+from operations.providers.roles import own_prices, rankings, role_holders, save_own_prices
+from operations.providers.spending import GROUPINGS, cost_in_words, spending
+from operations.workflows.doctor import last_report, refresh_and_check_up, start_checkup
+from operations.workflows.overview import running_and_failed
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.audit_log import ledger_view
+from ui.app.components.channels import channels_view
+from ui.app.components.forms import Form
 
 TONES: dict[Outcome, text.Tone] = {
     Outcome.PASSED: "good",

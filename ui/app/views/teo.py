@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from operations.notifications import latest_notifications
-from operations.offices.briefing import (
+from operations.agent_tools.briefing import (
     give_briefing,
     is_briefed_today,
     last_briefed_at,
     untold_count,
 )
-from ui.app.parts import actions, layout, session, text
-from ui.app.parts.chat import chat_view
+from operations.runs.notifications import latest_notifications
+from ui.app.components import actions, layout, session, text
+from ui.app.components.chat import chat_view
 
 ON_A_PAGE = 20
 

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from operations.public.bookstore import public_book
-from ui.app.parts import actions, layout, session, text
-from ui.app.parts.shop.doors import page_words
+from operations.publishing.shop import public_book
+from ui.app.components import actions, layout, session, text
+from ui.app.components.publishing.sign_in import page_words
 
 series, book = public_book(session.workspace(), st.query_params.get("book", ""))
 words = page_words(book.language)

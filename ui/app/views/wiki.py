@@ -5,17 +5,17 @@ from collections.abc import Mapping
 import streamlit as st
 
 from inkreel.errors import NotFound
-from operations.books import list_series
-from operations.public.bookstore import PublicSeries, shelves, site_words
-from operations.public.reach import Reach
-from operations.wiki.keeping import write_from_canon
-from operations.wiki.reading import Wiki, emptied_pages, open_wiki, public_wiki
-from ui.app.parts import actions, layout, session, text, wiki_desk
-from ui.app.parts.chat import chat_view
-from ui.app.parts.shop.asking import ask_view
-from ui.app.parts.shop.bookmark import reach_picker
-from ui.app.parts.shop.doors import page_words
-from ui.app.parts.shop.wiki_pages import index_view, page_view, wiki_address
+from operations.books.books import list_series
+from operations.publishing.shop import PublicSeries, shelves, site_words
+from operations.wiki.edits import write_from_canon
+from operations.wiki.pages import Wiki, emptied_pages, open_wiki, public_wiki
+from operations.wiki.reader_progress import Reach
+from ui.app.components import actions, layout, session, text, wiki_admin
+from ui.app.components.chat import chat_view
+from ui.app.components.publishing.bookmark import reach_picker
+from ui.app.components.publishing.sign_in import page_words
+from ui.app.components.publishing.vega_chat import ask_view
+from ui.app.components.publishing.wiki_pages import index_view, page_view, wiki_address
 
 
 def chosen_series(titles: Mapping[str, str], label: str) -> str:
@@ -71,9 +71,9 @@ def owners_pages(wiki: Wiki) -> None:
     layout.link("wiki", "Pages", icon="arrow_back", series=series)
     if name in (page.slug for page in wiki.pages):
         text.heading((page := wiki.page(name)).title, page.kind.capitalize())
-        page_view(wiki, page, wiki_desk.entry_menu)
+        page_view(wiki, page, wiki_admin.entry_menu)
     with st.expander("History"):
-        wiki_desk.history_view(series, name)
+        wiki_admin.history_view(series, name)
 
 
 def refresh() -> None:
@@ -87,7 +87,7 @@ def office() -> None:
     if view == "Chat":
         chat_view("vega")
     elif view == "Visitors":
-        wiki_desk.visitors_view()
+        wiki_admin.visitors_view()
     elif view == "Preview" and (every := shelves(asker)):
         visitors_wiki(every)
     elif view == "Preview" or not titles:
@@ -97,7 +97,7 @@ def office() -> None:
         named = (page.title for page in wiki.pages if page.slug == st.query_params.get("title"))
         with buttons:
             actions.button("Write from the canon", refresh, icon="autorenew")
-            wiki_desk.note_button(wiki.series, next(named, ""))
+            wiki_admin.note_button(wiki.series, next(named, ""))
         owners_pages(wiki)
 
 

@@ -1,0 +1,107 @@
+"""What Arthur learns: craft notes from the owner's feedback, and his own stock phrases."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from agents.arthur.guides import Layer
+from agents.arthur.story import bulleted, has_words, lines_of, numbered, one_line, tagged
+from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.protocols import LanguageModel, Prompt
+from inkreel.text.languages import language_name
+
+MOST_NOTES_IN_A_LAYER = 12
+_LEAST_USES = 2
+
+_LEARNER = """\
+You are a novelist who turns the owner's feedback into lasting craft notes, in {language}. A note \
+is one instruction for all later chapters. Feedback that only corrects one spot gives no note. \
+A note says how to write, and never tells what happens: it is read for earlier chapters too.
+
+File each note at the narrowest layer that holds it: book (this book's people and tone), \
+series (its world and voice), genre (all {genre} books), language (all prose in {language}), or \
+rules (how any series is built). Where one of your numbered notes covers the same ground or says \
+the opposite, write one note in its place and give its number in `replaces`; the newest feedback \
+wins. Repeat nothing that the owner's own notes say."""
+_REVIEWER = """\
+You keep a list of stock phrases that a novelist who writes in {language} must avoid. Review it \
+against the recent drafts. In `add`, give phrases of two to six words that the drafts lean on as \
+tics or clichés, exactly as they stand there; never a name, or plain words that any story needs. \
+In `remove`, give listed phrases that good prose cannot do without. Either may be empty."""
+
+
+@dataclass(frozen=True)
+class Note:
+    layer: Layer
+    text: str
+    replaces: tuple["Note", ...] = ()
+
+
+class _Note(BaseModel):
+    note: str = said("One or two sentences", 300)
+    layer: Layer
+    replaces: list[int] = listed("Numbers of your notes", 0, MOST_NOTES_IN_A_LAYER)
+
+
+class _Notes(BaseModel):
+    notes: list[_Note] = listed("What the feedback teaches", 0, 6)
+
+
+class _Review(BaseModel):
+    add: list[str] = listed("Phrases", 0, 15)
+    remove: list[str] = listed("Phrases", 0, 10)
+
+
+def draw_notes(
+    model: LanguageModel,
+    feedback: Sequence[str],
+    his: Sequence[Note],
+    owners: Sequence[str],
+    *,
+    language: str,
+    genre: str,
+) -> list[Note]:
+    """Only `his` notes can be replaced."""
+
+    def check(answer: _Notes) -> None:
+        replaced = {number for note in answer.notes for number in note.replaces}
+        if strange := replaced - set(range(1, len(his) + 1)):
+            raise Complaint(f"You have no notes with the numbers {sorted(strange)}.")
+        kept = [note.layer for number, note in enumerate(his, 1) if number not in replaced]
+        for layer in {note.layer for note in answer.notes}:
+            count = [*kept, *(note.layer for note in answer.notes)].count(layer)
+            if count > MOST_NOTES_IN_A_LAYER:
+                raise Complaint(f"The layer {layer} would have {count} notes. Merge some.")
+
+    text = tagged(
+        your_notes=numbered(f"({note.layer}) {note.text}" for note in his) or "None yet.",
+        owners_notes=bulleted(owners),
+        feedback=bulleted(feedback),
+    )
+    instructions = _LEARNER.format(language=language_name(language), genre=genre)
+    return [
+        Note(note.layer, one_line(note.note), tuple(his[number - 1] for number in note.replaces))
+        for note in ask(model, Prompt(instructions, text, 1200), _Notes, check).notes
+        if has_words(note.note)
+    ]
+
+
+def review_phrases(
+    model: LanguageModel, drafts: str, phrases: Sequence[str], language: str
+) -> tuple[list[str], list[str]]:
+    """Return what to add and what to remove. A phrase is added only if the drafts repeat it."""
+    text = tagged(phrases="; ".join(phrases), drafts=drafts)
+    prompt = Prompt(_REVIEWER.format(language=language_name(language)), text, 800)
+    review, words = ask(model, prompt, _Review), _bare(drafts)
+    add = [
+        phrase
+        for phrase in lines_of(review.add)
+        if 2 <= len(phrase.split()) <= 6 and words.count(_bare(phrase)) >= _LEAST_USES
+    ]
+    return add, list(lines_of(review.remove))
+
+
+def _bare(text: str) -> str:
+    return "".join(f" {word} " for word in re.findall(r"\w+", text.casefold()))

@@ -1,0 +1,248 @@
+"""Designing a series, an arc and a book, and planning its chapters."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, create_model
+
+from agents.arthur.guides import Guide, fitted_guides
+from agents.arthur.secrecy import Discreet, refuse_quotation
+from agents.arthur.story import (
+    Figure,
+    Plan,
+    Thread,
+    bulleted,
+    has_words,
+    lines_of,
+    numbered,
+    one_line,
+    tagged,
+)
+from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.protocols import LanguageModel, Prompt
+from inkreel.text.languages import language_name
+from inkreel.text.token_budget import ending_of, first_that_fit
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+CHAPTERS_AT_ONCE = 8
+TOKENS_A_PLAN = 400
+CONCEPT_TOKENS = 2000
+_INSTRUCTIONS = """\
+You are Arthur, a novelist, designing an original {genre} series that you will write in \
+{language}. Write every answer in {language}, unless a field says otherwise. Be specific: name \
+people, places, causes and costs, and decide things instead of listing possibilities. Follow the \
+owner's wishes and the craft guides, and contradict nothing that has been written."""
+_PUBLIC = (
+    "The owner will read your answer and wants to be surprised by the book. Give away no twist, "
+    "no ending and no explanation from the secret concepts."
+)
+
+
+@dataclass(frozen=True)
+class Groundwork:
+    """What a design starts from."""
+
+    language: str
+    genre: str
+    premise: str
+    tokens: int
+    wishes: str = ""
+    guides: Sequence[Guide] = ()
+    canon: Sequence[str] = ()
+    series_concept: str = ""
+    arc_concepts: Sequence[str] = ()
+    book_concept: str = ""
+    world: Sequence[str] = ()
+    figures: Sequence[Figure] = ()
+    summaries: Sequence[str] = ()
+    """Of the book's own chapters so far."""
+    threads: Sequence[Thread] = ()
+    handoff: str = ""
+
+    @property
+    def secrets(self) -> list[str]:
+        return list(filter(None, [self.series_concept, *self.arc_concepts, self.book_concept]))
+
+
+@dataclass(frozen=True)
+class Concept:
+    title: str
+    """The only part that is not secret."""
+    text: str
+
+
+class _Titled(BaseModel):
+    title: str = said("Two to five words that spoil nothing", 60)
+
+
+class _SeriesConcept(_Titled):
+    how_the_world_works: str = said("Its rules, powers and prices", 900)
+    where_the_books_are_heading: str = said("Book by book", 900)
+    what_runs_through_them_all: str = said("The protagonist, theme and long question", 700)
+    how_the_last_book_ends: str = said("The events themselves", 700)
+    the_unknown_danger: str = said("What really lies behind the threat that readers glimpse", 900)
+
+
+class _ArcConcept(_Titled):
+    the_question: str = said("What these books ask together", 700)
+    the_turn_in_each_book: str = said("Book by book", 1200)
+    how_it_ends: str = said("The events themselves", 700)
+
+
+class _BookConcept(_Titled):
+    the_story: str = said("Who wants what, what opposes it, and what is at stake", 900)
+    twists: str = said("Each with its place and the clues planted before it", 1200)
+    ending: str = said("The events themselves, and what stays open", 700)
+    glimpses_of_the_danger: str = said("What this book shows of it, and where", 600)
+
+
+class _Character(BaseModel):
+    name: str = said("Its full name", 60)
+    description: str = said("Two sentences on who it seems to be at the start", 300)
+    look: str = said("In English: age, build, face, hair and usual dress", 250)
+    voice: str = said("Its way of speaking, with any pet phrase in quotation marks", 200)
+
+
+class Lore(BaseModel):
+    name: str = said("In its dictionary form", 60)
+    kind: Literal["place", "item", "faction"]
+    description: str = said("Two sentences", 300)
+
+
+class _Jacket(BaseModel):
+    blurb: str = said("For the back cover, about 100 words", 900)
+    characters: list[_Character] = listed("Those who are new in this book", 1, 8)
+    lore: list[Lore] = listed("New places, things and groups that matter", 0, 8)
+
+
+class _Planned(BaseModel):
+    title: str = said("Without a number", 60)
+    viewpoint: str = said("One character's name", 60)
+    beats: list[str] = listed("What happens, a sentence each, naming who is there", 3, 6)
+    locations: list[str] = listed("Their names", 1, 3)
+    items: list[str] = listed("Things that matter here", 0, 3)
+
+
+def design_series(model: LanguageModel, ground: Groundwork) -> Concept:
+    task = "Design the secret concept of the whole series. It will never be changed."
+    return _concept(model, ground, task, _SeriesConcept)
+
+
+def design_arc(model: LanguageModel, ground: Groundwork, first: int, last: int) -> Concept:
+    task = f"Design the secret concept of an arc that spans books {first} to {last}."
+    return _concept(model, ground, task, _ArcConcept)
+
+
+def design_book(model: LanguageModel, ground: Groundwork, position: int, chapters: int) -> Concept:
+    begun = " It is begun: go on from where its chapters stand." if ground.summaries else ""
+    task = f"Design the secret concept of book {position}, which has {chapters} chapters.{begun}"
+    return _concept(model, ground, task, _BookConcept)
+
+
+def design_jacket(model: LanguageModel, ground: Groundwork, title: str) -> tuple[str, list[Figure]]:
+    """Return the book's blurb and its new characters, places and things."""
+
+    def check(jacket: _Jacket) -> None:
+        if not has_words(jacket.blurb):
+            raise Complaint("It has no blurb.")
+        if not ground.figures and not any(has_words(c.name) for c in jacket.characters):
+            raise Complaint("It has no character.")
+
+    task = f"Give the blurb, cast and lore of “{title}”. {_PUBLIC}"
+    jacket = _ask(model, ground, task, _Jacket, 3000, check, is_public=True)
+    entries = [{"kind": "character", **c.model_dump()} for c in jacket.characters]
+    entries += [lore.model_dump() for lore in jacket.lore]
+    figures = [Figure(**{k: one_line(text) for k, text in entry.items()}) for entry in entries]
+    return jacket.blurb.strip(), [figure for figure in figures if has_words(figure.name)]
+
+
+def plan_chapters(
+    model: LanguageModel, ground: Groundwork, planned: Sequence[Plan], first: int, last: int
+) -> list[Plan]:
+    """Plan the next few of chapters `first` to `last`, of which `planned` are done."""
+    start = first + len(planned)
+    count = min(CHAPTERS_AT_ONCE, last - start + 1)
+
+    def check(answer: Any) -> None:
+        if len(answer.chapters) != count:
+            raise Complaint(f"It has {len(answer.chapters)} chapters, and must have {count}.")
+        for number, chapter in enumerate(answer.chapters, start):
+            if not (lines_of(chapter.beats) and has_words(chapter.title)):
+                raise Complaint(f"Chapter {number} lacks its title or its beats.")
+            if not has_words(chapter.viewpoint):
+                raise Complaint(f"Chapter {number} has no viewpoint character.")
+
+    so_far = "\n".join(f"{n}. {p.title}: {' '.join(p.beats)}" for n, p in enumerate(planned, first))
+    task = (
+        f"{tagged(planned_so_far=ending_of(so_far, ground.tokens // 5))}\n\n"
+        f"The book ends with chapter {last}. Plan chapters {start} to {start + count - 1}, "
+        f"{count} in all, so that the concept unfolds at the right pace. A beat is an event that "
+        "the viewpoint character lives through. Say what happens and what is seen; keep hidden "
+        "causes out until the chapter that reveals them, and copy no sentence of a concept."
+    )
+    shape = create_model("Chapters", chapters=(list[_Planned], listed("In order", count, count)))
+    answer: Any = _ask(
+        model, ground, task, shape, TOKENS_A_PLAN * (count + 1), check, is_public=True
+    )
+    return [
+        Plan(
+            one_line(c.title),
+            lines_of(c.beats),
+            one_line(c.viewpoint),
+            lines_of(c.locations),
+            lines_of(c.items),
+        )
+        for c in answer.chapters
+    ]
+
+
+def _concept(model: LanguageModel, ground: Groundwork, task: str, shape: type[_Titled]) -> Concept:
+    def check(answer: _Titled) -> None:
+        if empty := [field for field, text in answer if not has_words(text)]:
+            raise Complaint(f"It leaves {', '.join(empty)} empty.")
+
+    answer = _ask(model, ground, task, shape, CONCEPT_TOKENS, check)
+    parts = [(field.replace("_", " ").capitalize(), text) for field, text in answer][1:]
+    text = "\n\n".join(f"## {heading}\n\n{text.strip()}" for heading, text in parts)
+    return Concept(one_line(answer.title)[:100], text)
+
+
+def _ask(
+    model: LanguageModel,
+    ground: Groundwork,
+    task: str,
+    shape: type[Shape],
+    most_tokens: int,
+    check: Callable[[Shape], None],
+    *,
+    is_public: bool = False,
+) -> Shape:
+    tenth = ground.tokens // 10
+    known = tagged(
+        premise=ground.premise,
+        canon="\n\n".join(first_that_fit(ground.canon, tenth // 2)),
+        world="\n\n".join(first_that_fit(ground.world, tenth)),
+        cast_and_lore=bulleted(first_that_fit(map(str, ground.figures), tenth)),
+        chapters_so_far=ending_of(numbered(ground.summaries), 2 * tenth),
+        open_threads=bulleted(first_that_fit(map(str, ground.threads), tenth // 2)),
+        where_it_stands=ground.handoff,
+        owners_wishes=ground.wishes,
+    )
+    secret = tagged(
+        series_concept=ground.series_concept,
+        arc_concepts="\n\n".join(ground.arc_concepts),
+        book_concept=ground.book_concept,
+    )
+    craft = tagged(craft=fitted_guides(ground.guides, 3 * tenth)[0])
+
+    def check_all(answer: Shape) -> None:
+        check(answer)
+        if is_public:
+            refuse_quotation(answer.model_dump_json(), ground.secrets, known)
+
+    instructions = _INSTRUCTIONS.format(genre=ground.genre, language=language_name(ground.language))
+    text = "\n\n".join(filter(None, [craft, secret, known, task.strip()]))
+    prompt = Prompt(instructions, text, most_tokens, effort="medium", temperature=0.9)
+    return ask(Discreet(model, ground.secrets), prompt, shape, check_all)

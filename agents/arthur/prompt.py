@@ -1,0 +1,168 @@
+"""The writer's prompt: what goes in, in which order, and how much room each block has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.arthur.guides import Guide, fitted_guides
+from agents.arthur.story import Condition, Figure, Plan, Thread, bulleted, numbered, tagged
+from inkreel.text.languages import language_name
+from inkreel.text.token_budget import ending_of, first_that_fit, opening_of
+from inkreel.text.tokens import estimate_tokens
+
+USUAL_TOKENS = 20_000
+# Each block's most, in a budget of the usual size. The craft layers have what is left.
+_ROOM = {
+    "threads": 700,
+    "previous_ending": 1000,
+    "scene_state": 600,
+    "characters": 1400,
+    "lore": 700,
+    "facts": 1200,
+    "established": 700,
+    "style_examples": 900,
+    "canon": 1400,
+    "world": 1500,
+    "banned_phrases": 600,
+}
+_TREATMENT_TOKENS = 600
+
+_INSTRUCTIONS = """\
+You are Arthur, a novelist. You write in {language}, as someone born to it, following the craft \
+guides; where they differ, the later one wins. What you are told of the story so far is true: keep \
+to it, and do not retell it. The style examples show the book's voice; reuse none of their \
+sentences. The book concept is secret: let it shape events, reveal only what the beats reveal, and \
+never quote it.
+
+Answer with the prose alone, with no title, note or comment. Put a blank line between paragraphs, \
+*asterisks* around italics, and * * * on a line of its own for a scene break."""
+
+_MANDATE = """\
+Stay inside {who}'s senses from the first line to the last. Give only what {who} can see, hear, \
+touch, smell, taste and think at that moment. Play every event as a scene, moment by moment, with \
+no summary. Put no filter word between the reader and the thing{words}.
+These show the method, in whatever language you write:
+- Filtered: She noticed that the stove was cold. Direct: The stove was cold under her palm.
+- Filtered: He felt afraid of the dog. Direct: The dog's chain was longer than it looked.
+- Summary: They argued for an hour. Scene: each line of it, and what their hands do meanwhile."""
+
+
+@dataclass(frozen=True)
+class Material:
+    """All that may go into a chapter's prompt, each list with its most needed entry first."""
+
+    book: str
+    language: str
+    number: int
+    plan: Plan
+    words: int
+    is_last: bool = False
+    handoff: str = ""
+    threads: Sequence[Thread] = ()
+    previous_text: str = ""
+    time_of_day: str = ""
+    conditions: Sequence[Condition] = ()
+    characters: Sequence[Figure] = ()
+    lore: Sequence[Figure] = ()
+    facts: Sequence[str] = ()
+    established: Sequence[str] = ()
+    style_examples: Sequence[str] = ()
+    guides: Sequence[Guide] = ()
+    canon: Sequence[str] = ()
+    concept: str = ""
+    world: Sequence[str] = ()
+    filter_words: Sequence[str] = ()
+    phrases: Sequence[str] = ()
+    treatment: str = ""
+    tokens: int = USUAL_TOKENS
+
+    @property
+    def voices(self) -> list[str]:
+        return [character.voice for character in self.characters if character.voice]
+
+
+@dataclass(frozen=True)
+class Block:
+    name: str
+    text: str
+    is_shortened: bool = False
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(f"{tagged(**{self.name: self.text})}\n\n")
+
+
+@dataclass(frozen=True)
+class Context:
+    instructions: str
+    blocks: list[Block]
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.instructions) + sum(block.tokens for block in self.blocks)
+
+    def text(self, *names: str, masked: bool = False) -> str:
+        """Return those blocks, or all."""
+        shown = {b.name: b.text for b in self.blocks if b.name in names or not names}
+        if masked and "book_concept" in shown:
+            shown["book_concept"] = "[sealed]"
+        return tagged(**shown)
+
+
+def context_of(material: Material) -> Context:
+    m, scale = material, min(material.tokens / USUAL_TOKENS, 1)
+    room = {name: round(most * scale) for name, most in _ROOM.items()}
+
+    def fitted(name: str, entries: Sequence[object], form: str = "{}", gap: str = "\n") -> Block:
+        whole = list(map(str, entries))
+        extra = estimate_tokens(form) * len(whole) if "<" in form else 0
+        kept = first_that_fit(whole, max(room[name] - extra, room[name] // 2))
+        return Block(name, gap.join(map(form.format, kept)), kept != whole)
+
+    time = [f"Time of day: {m.time_of_day}"] if m.time_of_day else []
+    banned = fitted("banned_phrases", m.phrases, gap="; ")
+    before = [
+        Block("handoff", m.handoff),
+        fitted("threads", m.threads, "- {}"),
+        Block("previous_ending", ending_of(m.previous_text, room["previous_ending"])),
+        fitted("scene_state", [*time, *m.conditions], "- {}"),
+        fitted("characters", m.characters, "- {}"),
+        fitted("lore", m.lore, "- {}"),
+        fitted("facts", m.facts, "<fact>{}</fact>"),
+        fitted("established", m.established, "- {}"),
+        fitted("style_examples", m.style_examples, "<example>{}</example>"),
+    ]
+    after = [
+        fitted("canon", m.canon, gap="\n\n"),
+        Block("book_concept", m.concept),
+        fitted("world", m.world, gap="\n\n"),
+        Block("deep_viewpoint", _mandate(m)),
+        Block(banned.name, banned.text and f"Never write (… is any words): {banned.text}"),
+        Block("beats", _beats(m.plan)),
+        Block("treatment", opening_of(m.treatment, round(_TREATMENT_TOKENS * max(scale, 0.5)))),
+        Block("task", _task(m)),
+    ]
+    instructions = _INSTRUCTIONS.format(language=language_name(m.language))
+    spare = m.tokens - Context(instructions, [*before, *after]).tokens
+    craft = Block("craft", *fitted_guides(m.guides, spare - 10))
+    return Context(instructions, [block for block in (*before, craft, *after) if block.text])
+
+
+def _mandate(material: Material) -> str:
+    words = ", ".join(material.filter_words[:16])
+    who = material.plan.viewpoint or "the viewpoint character"
+    return _MANDATE.format(who=who, words=words and f", such as: {words}")
+
+
+def _beats(plan: Plan) -> str:
+    tags = {"Locations": plan.locations, "Key items": plan.items}
+    listed = bulleted(f"{label}: {', '.join(names)}" for label, names in tags.items() if names)
+    return "\n".join(filter(None, [numbered(plan.beats), listed]))
+
+
+def _task(m: Material) -> str:
+    last = " It is the book's last." if m.is_last else ""
+    beats = " Every beat must happen on the page, in order." if m.plan.beats else ""
+    return (
+        f"Write chapter {m.number} of “{m.book}”, called “{m.plan.title}”.{last}{beats} "
+        f"Its length is about {m.words:,} words, in {language_name(m.language)}."
+    )

@@ -1,0 +1,66 @@
+"""Running flows without the stack: in this process, on a temporary Prefect server."""
+
+from contextlib import suppress
+from functools import partial
+
+from deployments.flow_registry import flow_of
+from deployments.temporary_server.process import ServerDied, running_server
+from inkreel.errors import InkreelError
+from models.tables import RunState
+from models.workspace import Workspace
+from operations.runs.queue import UNFINISHED, find_run, get_run, update_run
+from operations.workflows.stack_runs import launch_of
+
+
+class LocalRunner:
+    on_stack = False
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def start(self, run_id: int) -> None:
+        try:
+            with running_server(on_death=partial(self._stop, run_id)):
+                self._run_flow(run_id)
+        except ServerDied as error:
+            # A run that has recorded its own ending has lost nothing by it.
+            if get_run(self._workspace, run_id).state not in (RunState.FINISHED, RunState.PARKED):
+                update_run(self._workspace, run_id, state=RunState.FAILED, error=str(error))
+                raise
+        except Exception as error:
+            settle_run(self._workspace, run_id, error)
+            raise
+        finally:
+            settle_run(self._workspace, run_id)
+
+    def _stop(self, run_id: int) -> None:
+        """Have the flow stop at its next piece of work, as it does for a cancellation."""
+        with suppress(InkreelError), self._workspace.db.write() as session:
+            run = find_run(session, run_id)
+            if run.state in (RunState.QUEUED, RunState.RUNNING):
+                run.state = RunState.CANCELLING
+
+    def _run_flow(self, run_id: int) -> None:
+        from flows.context import chosen_workspace
+
+        token = chosen_workspace.set(self._workspace)
+        try:
+            flow = flow_of(get_run(self._workspace, run_id).kind)
+            ended = flow(**launch_of(self._workspace, run_id).parameters, return_state=True)
+            if not (ended.is_cancelled() or ended.is_completed()):
+                ended.result()  # raises what the flow raised
+        finally:
+            chosen_workspace.reset(token)
+
+
+def settle_run(workspace: Workspace, run_id: int, error: Exception | None = None) -> None:
+    """End a run that this process can take no further, unless its flow has said how it ended."""
+    with suppress(InkreelError):
+        state = get_run(workspace, run_id).state
+        is_open = state in UNFINISHED and state is not RunState.PARKED
+        if is_open and error:
+            reason = str(error) if isinstance(error, InkreelError) else repr(error)
+            reason = workspace.settings.without_secrets(reason)
+            update_run(workspace, run_id, state=RunState.FAILED, error=reason)
+        elif is_open or state is RunState.CANCELLING:
+            update_run(workspace, run_id, state=RunState.CANCELLED)

@@ -1,0 +1,149 @@
+"""Keeping Prefect in step with the database: launch, resume, cancel and recover runs."""
+
+import socket
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import FlowFilter, FlowRunFilter
+from prefect.client.schemas.objects import FlowRun, StateType
+from prefect.exceptions import ObjectNotFound
+from prefect.states import Cancelled, Crashed, Scheduled
+
+from deployments.flow_registry import deployment_of
+from deployments.stack.child_processes import flow_run_processes
+from flows.gpu import HOST_LABEL
+from inkreel.processes import end
+from models.tables import Run, RunKind, RunState
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.runs.queue import UNFINISHED, run_tag
+from operations.workflows import stack_runs
+
+_GPU_FLOW = "generate-media"
+_HOLDING_A_SLOT = (StateType.PENDING, StateType.RUNNING, StateType.CANCELLING)
+_OPEN = (*_HOLDING_A_SLOT, StateType.SCHEDULED, StateType.PAUSED)
+_MOST_CRASHES = 3
+_PAGE = 200
+# A worker takes a moment to start a run's process, and to report on one that has ended.
+_GRACE = {StateType.PENDING: timedelta(seconds=120)}
+_USUAL_GRACE = timedelta(seconds=10)
+
+
+class Supervisor:
+    def __init__(self, workspace: Workspace, client: SyncPrefectClient) -> None:
+        self._workspace, self._client = workspace, client
+        self._crashes: dict[int, int] = {}
+
+    def free_slots(self, *, at_start: bool = False) -> None:
+        """Mark as crashed each run that Prefect believes in but this machine has no process for."""
+        holders = [r for r in self._open_flow_runs() if r.state_type in _HOLDING_A_SLOT]
+        processes = flow_run_processes() if holders else {}
+        for flow_run in holders:
+            assert flow_run.state
+            grace = _GRACE.get(flow_run.state.type, _USUAL_GRACE)
+            is_overdue = at_start or now() - flow_run.state.timestamp > grace
+            is_here = flow_run.labels.get(HOST_LABEL) in (None, socket.gethostname())
+            if is_here and is_overdue and flow_run.id.hex not in processes:
+                self._force_if_unchanged(flow_run)
+
+    def keep_in_step(self) -> None:
+        open_runs = {str(flow_run.id): flow_run for flow_run in self._open_flow_runs()}
+        runs = stack_runs.runs_to_supervise(self._workspace, list(open_runs))
+        for run in runs:
+            flow_run = open_runs.pop(run.flow_run_id or "", None) or self._read(run.flow_run_id)
+            self._supervise(run, flow_run)
+        wanted = {run_tag(run) for run in runs if run.state in UNFINISHED}
+        for flow_run in open_runs.values():
+            ours = {tag for tag in flow_run.tags if tag.startswith("inkreel-run-")}
+            # A GPU job of an ended run, or a run whose book is deleted.
+            if ours and not ours & wanted:
+                self._cancel(flow_run)
+
+    def _supervise(self, run: Run, flow_run: FlowRun | None) -> None:
+        state = flow_run.state if flow_run else None
+        if run.state is RunState.CANCELLING or (
+            state and state.is_paused() and stack_runs.is_overtaken(self._workspace, run)
+        ):
+            if flow_run and flow_run.state_type in _OPEN:
+                self._cancel(flow_run)
+            self._record(run, state=RunState.CANCELLED)
+        elif run.state not in UNFINISHED:
+            if state and (state.is_scheduled() or state.is_pending()):  # Retry, in Prefect
+                self._record(run, state=RunState.QUEUED, error=None)
+        elif run.state is RunState.PARKED:
+            if stack_runs.is_overtaken(self._workspace, run):
+                self._record(run, state=RunState.CANCELLED)
+            elif (state is None or state.is_final()) and (run.resume_at or now()) <= now():
+                self._launch(run)
+        elif flow_run is None or state is None:
+            self._launch(run)
+        elif state.is_paused():
+            if stack_runs.has_its_answer(self._workspace, run):
+                self._resume(run, flow_run)
+        elif state.is_cancelled():
+            self._record(run, state=RunState.CANCELLED)
+        elif state.is_crashed() and self._crashes.get(run.id, 0) < _MOST_CRASHES:
+            self._crashes[run.id] = self._crashes.get(run.id, 0) + 1
+            self._launch(run)
+        elif state.is_final():
+            error = f"The run {(state.name or 'failed').lower()}: {state.message}"
+            self._record(run, state=RunState.FAILED, error=error)
+
+    def _launch(self, run: Run) -> None:
+        # A new flow run each time: a late report of the old one's crash would overwrite a retry.
+        launch = stack_runs.launch_of(self._workspace, run.id)
+        flow_run = self._client.create_flow_run_from_deployment(
+            self._client.read_deployment_by_name(deployment_of(run.kind)).id,
+            name=launch.name,
+            parameters=launch.parameters,
+            tags=[run_tag(run)],
+            idempotency_key=f"{run_tag(run)}-{run.launches}",
+        )
+        self._record(
+            run, state=RunState.QUEUED, flow_run_id=str(flow_run.id), launches=run.launches + 1
+        )
+
+    def _resume(self, run: Run, flow_run: FlowRun) -> None:
+        # The process that suspended must be gone, or its worker takes the new state for its own.
+        if flow_run.id.hex not in flow_run_processes() and self._record(run, state=RunState.QUEUED):
+            self._client.set_flow_run_state(flow_run.id, Scheduled(name="Resuming"))
+
+    def _cancel(self, flow_run: FlowRun) -> None:
+        is_elsewhere = flow_run.labels.get(HOST_LABEL) not in (None, socket.gethostname())
+        if is_elsewhere and flow_run.state_type in _HOLDING_A_SLOT:
+            return  # it finishes its batch, and the files wait in the store
+        self._client.set_flow_run_state(flow_run.id, Cancelled(message="Cancelled."), force=True)
+        end(flow_run_processes().get(flow_run.id.hex, []))
+
+    def _force_if_unchanged(self, seen: FlowRun) -> None:
+        fresh = self._read(str(seen.id))
+        if fresh and fresh.state_id == seen.state_id:
+            is_cancelling = seen.state_type is StateType.CANCELLING
+            state: Any = (
+                Cancelled() if is_cancelling else Crashed(message="Its process was cut off.")
+            )
+            self._client.set_flow_run_state(seen.id, state, force=True)
+
+    def _open_flow_runs(self) -> list[FlowRun]:
+        flows = [_GPU_FLOW, *(deployment_of(kind).partition("/")[0] for kind in RunKind)]
+        ours = FlowFilter.model_validate({"name": {"any_": flows}})
+        is_open = FlowRunFilter.model_validate({"state": {"type": {"any_": _OPEN}}})
+        found: list[FlowRun] = []
+        while True:
+            page = self._client.read_flow_runs(
+                flow_filter=ours, flow_run_filter=is_open, limit=_PAGE, offset=len(found)
+            )
+            found += page
+            if len(page) < _PAGE:
+                return found
+
+    def _read(self, flow_run_id: str | None) -> FlowRun | None:
+        try:
+            return self._client.read_flow_run(UUID(flow_run_id)) if flow_run_id else None
+        except ObjectNotFound:
+            return None
+
+    def _record(self, run: Run, **fields: object) -> bool:
+        return stack_runs.record_if_unchanged(self._workspace, run, **fields)

@@ -1,0 +1,157 @@
+"""Starting, watching and stopping this process's temporary Prefect server."""
+
+import atexit
+import secrets
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from deployments.environment import adopt, prefect_settings, without_prefect
+from deployments.temporary_server.folder import ServerFolder, remove_abandoned_folders
+from inkreel.errors import InkreelError
+from inkreel.processes import spawn
+
+_SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_TO_STOP = 5
+
+
+class ServerDied(InkreelError):
+    """The temporary server ended while a flow was using it."""
+
+
+class _ServerProcess:
+    """Lives no longer than this process, whose end closes the pipe that the server watches."""
+
+    def __init__(self) -> None:
+        self._folder = ServerFolder()
+        self.password = f"inkreel:{secrets.token_urlsafe()}"
+        self._settings = {
+            **prefect_settings(self._folder.path),
+            # The command reports progress and errors itself, and nobody will read these logs.
+            "PREFECT_LOGGING_LEVEL": "CRITICAL",
+            "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
+            "PREFECT_LOGGING_TO_API_ENABLED": "false",
+        }
+        server_settings = {
+            "PREFECT_SERVER_API_AUTH_STRING": self.password,
+            "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
+            "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+            "PREFECT_SERVER_UI_ENABLED": "false",
+        }
+        with self._folder.log.open("wb") as log:
+            # Ctrl-C is for the command, which needs its server to wind up the flow.
+            self._process = spawn(
+                [sys.executable, "-m", "deployments.temporary_server.server"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=self._folder.path,
+                env={**without_prefect(), **self._settings, **server_settings},
+            )
+        self._address: str | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
+    def address(self) -> str:
+        """Return the address of its API, once it answers there."""
+        if self._address is None:
+            self._load_prefect()
+            self._address = self._wait_until_ready()
+        return self._address
+
+    def stop(self) -> None:
+        """End the server, then remove its folder: Windows deletes no file that is open."""
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.close()
+        try:
+            self._process.wait(_SECONDS_TO_STOP)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        self._process.stdout.close()
+        self._folder.remove()
+
+    def _load_prefect(self) -> None:
+        adopt(self._settings)
+        import prefect.flow_engine  # noqa: F401  (loads while the server does)
+        from prefect.events.clients import NullEventsClient
+        from prefect.events.worker import EventsWorker
+
+        # Nobody reads this server's events, and were it dead, each would hold up our exit for 8 s.
+        EventsWorker.set_client_override(NullEventsClient)
+
+    def _wait_until_ready(self) -> str:
+        import httpx
+
+        assert self._process.stdout
+        try:
+            address = f"http://127.0.0.1:{int(self._process.stdout.readline())}/api"
+            httpx.get(f"{address}/health", timeout=300, trust_env=False).raise_for_status()
+        except (ValueError, httpx.HTTPError) as error:
+            log = self._folder.log.read_text("utf-8", "replace").strip()
+            stop_server()
+            reason = log.rpartition("\n")[2] or str(error)
+            raise InkreelError(f"The temporary Prefect server did not start: {reason}") from error
+        return address
+
+
+_server: _ServerProcess | None = None
+_changing_server = threading.RLock()
+
+
+@contextmanager
+def running_server(on_death: Callable[[], None]) -> Iterator[None]:
+    """Point Prefect at the server. If it dies, call `on_death` and raise `ServerDied`."""
+    server = _live_server()
+    address = server.address()  # first, as it decides the settings that Prefect is imported with
+    from prefect.settings import temporary_settings
+
+    finished = threading.Event()
+    with temporary_settings({"api.url": address, "api.auth_string": server.password}) as settings:
+
+        def watch() -> None:
+            while not finished.wait(_SECONDS_BETWEEN_LOOKS):
+                if server.has_ended:
+                    # The client reads this before each retry. Its ten would take half an hour.
+                    settings.client.max_retries = 0
+                    on_death()
+                    return
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        except Exception as error:
+            if server.has_ended:
+                raise ServerDied(
+                    "The temporary Prefect server ended unexpectedly. What was made is kept: "
+                    "run this again to go on."
+                ) from error
+            raise
+        finally:
+            finished.set()
+            watcher.join()
+
+
+@atexit.register
+def stop_server() -> None:
+    """Stop the server, if there is one, and remove its files."""
+    global _server
+    with _changing_server:
+        if _server:
+            _server.stop()
+        _server = None
+
+
+def _live_server() -> _ServerProcess:
+    global _server
+    with _changing_server:
+        if _server is None or _server.has_ended:
+            stop_server()
+            _server = _ServerProcess()
+            remove_abandoned_folders()
+        return _server

@@ -1,0 +1,32 @@
+"""Sweeping a book for what breaks its continuity."""
+
+from prefect import flow
+from prefect.states import State
+
+from flows.context import ended_by, running_job
+from models.tables import RunKind, RunState
+from operations.books.books import get_book
+from operations.runs.context import Cancelled, Parked
+from operations.workflows.continuity_check import shelf_to_check
+from tasks import canon, chapter_analysis
+
+
+@flow(name="check-book", flow_run_name="{book}, continuity check", persist_result=False)
+def check_book(book: str, run_id: int | None = None) -> State | None:
+    """Have a model read whatever has changed since the last check. Leave `run_id` empty."""
+    try:
+        with running_job(RunKind.CHECK, run_id, book) as job:
+            checked, shelf = get_book(job.workspace, book), shelf_to_check(job.book_id)
+            with job.holding(f"series-{checked.series_id}"):
+                chapter_analysis.summarise(job, shelf)
+                chapter_analysis.hand_off(job, shelf)
+                chapter_analysis.take_stock(job, shelf)
+                chapter_analysis.file_readings(job, shelf)
+            chapter_analysis.embed_facts(job, shelf)
+            canon.read_claims(job, checked, with_drafts=True)
+            canon.read_for_plot(job, checked)
+            canon.embed_entities(job, checked.id)
+            job.update(state=RunState.FINISHED)
+    except (Cancelled, Parked) as stop:
+        return ended_by(stop)
+    return None

@@ -1,0 +1,138 @@
+"""The sound of an episode: narration over ducked music, at broadcast loudness."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from inkreel import ffmpeg
+from inkreel.audio.limiter import limited
+from inkreel.audio.loops import Loop
+from inkreel.audio.loudness import SILENT_LUFS, gain_of, loudness, true_peak
+from inkreel.providers.protocols import Floats
+from inkreel.video.timeline import SAMPLE_RATE, Speech, Timeline
+
+TARGET_LUFS = -16.0
+HIGHEST_DBTP = -1.0
+DUCK_DB = 18.0
+
+_MUSIC_LUFS = -19.0  # in the gaps
+_FIRST_CEILING_DB = -3.0  # AAC adds over a decibel to peaks
+_BLOCK = 2 * SAMPLE_RATE
+_DUCK_SECONDS, _RISE_SECONDS, _MARGIN_SECONDS = 0.5, 0.7, 0.12
+_FADE_IN_SECONDS, _FADE_OUT_SECONDS = 0.6, 2.2
+
+
+def write_mix(timeline: Timeline, path: Path, go_on: Callable[[], None] = lambda: None) -> None:
+    """Write the mix as AAC. `go_on` is called between blocks, and may raise to abandon it."""
+    mixer = _Mixer(timeline, go_on)
+    ceiling_db, gain_db = _FIRST_CEILING_DB, 0.0
+    for _ in range(4):
+        # Voices are levelled already, but limiting and the music move the whole a little.
+        for _ in range(4):
+            short_by = TARGET_LUFS - loudness(mixer.blocks(gain_db, ceiling_db))
+            gain_db = min(gain_db + short_by, 12)
+            if abs(short_by) < 1:
+                break
+        _encode(mixer.blocks(gain_db, ceiling_db), path)
+        over = true_peak(_decoded(path)) - (HIGHEST_DBTP - 0.2)
+        if over <= 0:
+            return
+        ceiling_db -= over + 0.3
+
+
+class _Mixer:
+    def __init__(self, timeline: Timeline, go_on: Callable[[], None]) -> None:
+        self._timeline, self._go_on = timeline, go_on
+        self._loop = Loop(timeline.music)
+        heard = min(timeline.samples, soundfile.info(timeline.music).frames)
+        self._music_gain = _gain_to(_MUSIC_LUFS, loudness(self._loop.blocks(heard, _BLOCK)))
+        # One channel played on both sides measures 3 dB louder.
+        self._voice_gains = [
+            _gain_to(TARGET_LUFS - 3.01, loudness(part[None] for part in _resampled(speech)))
+            for speech in timeline.speeches
+        ]
+        self._duck_times, self._duck_depths = _duck_points(timeline)
+
+    def blocks(self, gain_db: float, ceiling_db: float) -> Iterator[Floats]:
+        return limited(self._unlimited(gain_of(gain_db)), gain_of(ceiling_db))
+
+    def _unlimited(self, gain: float) -> Iterator[Floats]:
+        music = self._loop.blocks(self._timeline.samples, _BLOCK)
+        for number, (block, voice) in enumerate(zip(music, self._voice(gain), strict=False)):
+            self._go_on()
+            block *= self._music_levels(number * _BLOCK, block.shape[1]) * self._music_gain * gain
+            block += voice[: block.shape[1]]
+            yield block
+
+    def _voice(self, gain: float) -> Iterator[Floats]:
+        """Yield the narration in its place, in blocks, and silence ever after."""
+        block, start = np.zeros(_BLOCK, np.float32), 0
+        for speech, level in zip(self._timeline.speeches, self._voice_gains, strict=True):
+            position = speech.start
+            for part in _resampled(speech):
+                while len(part):
+                    while position >= start + _BLOCK:
+                        yield block
+                        block, start = np.zeros(_BLOCK, np.float32), start + _BLOCK
+                    fits = min(len(part), start + _BLOCK - position)
+                    block[position - start :][:fits] = part[:fits] * (level * gain)
+                    part, position = part[fits:], position + fits
+        while True:
+            yield block
+            block = np.zeros(_BLOCK, np.float32)
+
+    def _music_levels(self, start: int, samples: int) -> np.ndarray | float:
+        coarse = np.linspace(start, start + samples, 201)
+        seconds = coarse / SAMPLE_RATE
+        ducked = _eased(np.interp(seconds, self._duck_times, self._duck_depths))
+        levels = 10 ** (-DUCK_DB * ducked / 20) * _eased(seconds / _FADE_IN_SECONDS)
+        levels *= _eased((self._timeline.seconds - seconds) / _FADE_OUT_SECONDS)
+        if levels.min() == levels.max():
+            return float(levels[0])
+        return np.interp(np.arange(start, start + samples), coarse, levels).astype(np.float32)
+
+
+def _duck_points(timeline: Timeline) -> tuple[list[float], list[int]]:
+    """Hold the music down through each scene's whole narration, so that it cannot pump."""
+    times = []
+    for speech in timeline.speeches:
+        start = speech.start / SAMPLE_RATE - _MARGIN_SECONDS
+        end = speech.end / SAMPLE_RATE + _MARGIN_SECONDS
+        times += [start - _DUCK_SECONDS, start, end, end + _RISE_SECONDS]
+    return times, [0, 1, 1, 0] * len(timeline.speeches)
+
+
+def _eased(along: np.ndarray) -> np.ndarray:
+    along = np.clip(along, 0, 1)
+    return along * along * (3 - 2 * along)
+
+
+def _gain_to(target_lufs: float, measured_lufs: float) -> float:
+    return gain_of(target_lufs - measured_lufs) if measured_lufs > SILENT_LUFS else 1.0
+
+
+def _resampled(speech: Speech) -> Iterator[Floats]:
+    with soundfile.SoundFile(speech.path) as file:
+        resampler = soxr.ResampleStream(file.samplerate, SAMPLE_RATE, 1)
+        while file.tell() < file.frames:
+            part = file.read(_BLOCK, "float32")
+            if len(resampled := resampler.resample_chunk(part, file.tell() == file.frames)):
+                yield resampled
+
+
+def _encode(blocks: Iterator[Floats], path: Path) -> None:
+    ffmpeg.feed(
+        (np.stack([block[0], block[1]], axis=1) for block in blocks),
+        *("-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 2, "-i", "-"),
+        *("-c:a", "aac", "-b:a", "160k", "-aac_coder", "fast"),
+        # The voice is in the middle, and the tools for low bit rates only cost time here.
+        *("-aac_ms", 1, "-aac_is", 0, "-aac_pns", 0, path),
+    )
+
+
+def _decoded(path: Path) -> Iterator[Floats]:
+    for chunk in ffmpeg.read("-i", path, "-f", "f32le", "-", chunk_bytes=_BLOCK * 8):
+        yield np.frombuffer(chunk, np.float32).reshape(-1, 2).T

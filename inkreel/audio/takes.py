@@ -1,0 +1,68 @@
+"""Making a soundtrack take of generated music or of the author's own."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+from scipy import signal
+
+from inkreel import ffmpeg
+from inkreel.errors import InvalidInput, RenderError
+from inkreel.files import replacing
+from inkreel.providers.protocols import Audio, Floats
+from inkreel.video.timeline import SAMPLE_RATE
+
+_HIGH_PASS = signal.butter(4, 18, "highpass", fs=SAMPLE_RATE, output="sos")
+_KNEE, _CEILING = 0.7, 0.97
+_LEAST_SECONDS = 1
+_MOST_SECONDS = 3 * 3600
+
+
+def write_generated_take(music: Audio, path: Path) -> None:
+    samples = soxr.resample(music.samples, music.rate, SAMPLE_RATE)
+    _write_take([np.broadcast_to(samples.reshape(len(samples), -1), (len(samples), 2))], path)
+
+
+def write_own_take(tune: Path, path: Path) -> None:
+    """Take any file with sound that FFmpeg reads."""
+    try:
+        _write_take(_decoded(tune), path, tune.name)
+    except RenderError as error:
+        raise InvalidInput(
+            f"{tune} is not a sound file that can be read. Use WAV, FLAC, MP3, M4A or Ogg."
+        ) from error
+
+
+def _decoded(tune: Path) -> Iterator[Floats]:
+    for chunk in ffmpeg.read(
+        *("-protocol_whitelist", "file", "-i", tune.absolute(), "-t", _MOST_SECONDS),
+        *("-map", "0:a:0", "-ac", 2, "-ar", SAMPLE_RATE, "-f", "f32le", "-"),
+        chunk_bytes=10 * SAMPLE_RATE * 8,
+    ):
+        yield np.frombuffer(chunk, np.float32).reshape(-1, 2)
+
+
+def _write_take(blocks: Iterable[Floats], path: Path, name: str = "The music") -> None:
+    state, peak = np.zeros((len(_HIGH_PASS), 2, 2)), 0.0
+    with (
+        replacing(path) as draft,
+        soundfile.SoundFile(draft, "w", SAMPLE_RATE, 2, "PCM_16") as file,
+    ):
+        for block in blocks:
+            filtered, state = signal.sosfilt(_HIGH_PASS, np.nan_to_num(block), axis=0, zi=state)
+            peak = max(peak, np.abs(filtered).max(initial=0))
+            file.write(_soft_limited(filtered))
+        if file.frames < _LEAST_SECONDS * SAMPLE_RATE:
+            raise InvalidInput(f"{name} is shorter than a second, too short to loop.")
+        if peak < 1e-3:
+            raise InvalidInput(f"{name} is silent.")
+
+
+def _soft_limited(samples: Floats) -> Floats:
+    """Leave all below the knee as it is, and bend the rest towards the ceiling."""
+    over = np.abs(samples) > _KNEE
+    excess = (np.abs(samples[over]) - _KNEE) / (_CEILING - _KNEE)
+    samples[over] = np.sign(samples[over]) * (_KNEE + (_CEILING - _KNEE) * np.tanh(excess))
+    return samples

@@ -1,0 +1,68 @@
+"""Tying a quotation to one place in a chapter, and keeping it there through small edits."""
+
+import re
+from collections.abc import Callable, Iterable
+from difflib import SequenceMatcher
+
+from inkreel.canon.quotes import locate, occurrences, stance_at
+from inkreel.canon.values import polarity
+from inkreel.canon.words import stem, words
+from inkreel.text.markup import Span, paragraphs
+
+_WORD = re.compile(r"[^\W_]+")
+_LEAST_KEPT = 0.7
+_WIDEST = 40  # words to the left
+
+
+def anchor(
+    quote: str, text: str, language: str, mentions: Callable[[str], Iterable[Span]]
+) -> tuple[Span, Span] | None:
+    """Return where the quotation stands, and a stretch that ends with it and stands only there.
+
+    Of several places, the one meant is narrated, and comes soonest after its entity's name.
+    """
+    found = list(occurrences(quote, text)) or list(
+        occurrences(quote[:1].swapcase() + quote[1:], text)
+    )
+    if len(found) < 2:
+        return (found[0], found[0]) if found else None
+    named = [mention.start for mention in mentions(text)]
+
+    def unlikeliness(span: Span) -> tuple[bool, int]:
+        distance = min(
+            (max(span.start - at, 0) for at in named if at < span.end), default=len(text)
+        )
+        return not stance_at(text, span, language).is_true, distance
+
+    span = whole = min(found, key=unlikeliness)
+    opening = text.rfind("\n", 0, span.start) + 1
+    for word in list(_WORD.finditer(text, opening, span.start))[::-1][:_WIDEST]:
+        if len(list(occurrences(whole.of(text), text))) == 1:
+            break
+        whole = Span(word.start(), span.end)
+    return span, whole
+
+
+def carried(quote: str, value: str, old: str, new: str, language: str) -> str | None:
+    """Return the quotation as an edit has left it, if it still plainly says what it did."""
+    if not (span := locate(quote, old)):
+        return None
+    unchanged = set(old.split("\n"))
+    changed = (p for p in paragraphs(new) if p.of(new) not in unchanged)
+    after = [word for p in changed for word in _WORD.finditer(new, *p)]
+    opening, end = old.rfind("\n", 0, span.start) + 1, f"{old}\n".index("\n", span.end)
+    before = list(_WORD.finditer(old, opening, end))
+    quoted = [n for n, word in enumerate(before) if span.start <= word.start() < span.end]
+    blocks = SequenceMatcher(None, [w[0] for w in before], [w[0] for w in after], False)
+    moved = {a + n: b + n for a, b, size in blocks.get_matching_blocks() for n in range(size)}
+    kept = [moved[n] for n in quoted if n in moved]
+    if not kept or len(kept) < _LEAST_KEPT * max(len(quoted), kept[-1] - kept[0] + 1):
+        return None
+    lost = [before[n][0] for n in quoted if n not in moved]
+    now = new[after[kept[0]].start() : after[kept[-1]].end()]
+    if lost or len(kept) <= kept[-1] - kept[0]:
+        meant, shown, still = ({stem(w, language) for w in words(t)} for t in (value, quote, now))
+        is_named_away = any(word[0].isupper() for word in lost)
+        if is_named_away or not meant <= shown & still or polarity(now) != polarity(quote):
+            return None
+    return now

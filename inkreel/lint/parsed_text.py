@@ -1,0 +1,92 @@
+"""A chapter as the rules read it: without markup, its speech told from its narration."""
+
+import re
+import unicodedata
+from functools import cached_property
+
+from inkreel.lint.dialogue import speeches
+from inkreel.text.markup import Span, paragraphs, plain_positions
+from inkreel.text.sentences import split_sentences
+
+SPOKEN = '"'
+WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
+# A few lines are too few to have a rate: one slip in them would be a high one.
+_FEWEST_WORDS = 400
+_NO_PROSE = re.compile(r"#{1,6} |[\W_]+$")
+_UNUSUAL = re.compile(r"[*\\\u0300-\u036f\xad\u200b\ufeff]|\s\s")
+_PLAIN_MARKS = str.maketrans("’\u00a0\u202f\t\r", "'    ")
+_LONG_STRETCH = re.compile(r"([^\n]{1500}[^\n.!?]{0,1500}[.!?]) ")
+
+
+class Page:
+    def __init__(self, source: str, language: str) -> None:
+        self.language = language
+        self._positions: list[int] = []
+        lines, told = [], []
+        for paragraph in paragraphs(source):
+            line = paragraph.of(source)
+            line, positions = ("", []) if _NO_PROSE.match(line) else _without_markup(line)
+            self._positions += [paragraph.start + position for position in positions]
+            self._positions.append(paragraph.end)
+            lines.append(line.translate(_PLAIN_MARKS) + "\n")
+            told.append(_without_speech(line).translate(_PLAIN_MARKS) + "\n")
+        self.text = "".join(lines)
+        """One line a paragraph, and an empty line for a heading or scene break."""
+        self.small = _in_small_letters(self.text)
+        self.narration = _in_small_letters("".join(told))
+        """The text in small letters, with every character of speech made `SPOKEN`."""
+        self.words = len(WORD.findall(self.text))
+        self.thousands = max(self.words, _FEWEST_WORDS) / 1000
+
+    def is_spoken(self, position: int) -> bool:
+        return self.narration[position] == SPOKEN
+
+    def in_source(self, start: int, end: int) -> Span:
+        return Span(self._positions[start], self._positions[end - 1] + 1)
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        # Splitting costs the square of a paragraph's length, so a huge one goes in pieces.
+        text = _LONG_STRETCH.sub("\\1\n", self.text.replace("*", "_").replace("\\", "_"))
+        return [sentence.span for sentence in split_sentences(text, self.language)]
+
+    @cached_property
+    def narrated_runs(self) -> list[list[Span]]:
+        """The sentences of narration, in runs that no speech or scene break interrupts."""
+        runs: list[list[Span]] = [[]]
+        for sentence in self.sentences:
+            is_spoken = SPOKEN in sentence.of(self.narration)
+            if is_spoken or self.text.endswith("\n\n", 0, sentence.start):
+                runs.append([])
+            if not is_spoken:
+                runs[-1].append(sentence)
+        return [run for run in runs if run]
+
+
+def _without_markup(line: str) -> tuple[str, list[int]]:
+    if not _UNUSUAL.search(line):
+        return line, list(range(len(line)))
+    kept: list[str] = []
+    positions = []
+    for character, position in zip(*plain_positions(line), strict=True):
+        if unicodedata.combining(character) and kept:
+            kept[-1] = unicodedata.normalize("NFC", kept[-1] + character)[0]
+        elif character.isspace() and (not kept or kept[-1].isspace()):
+            continue
+        elif character not in "\xad\u200b\ufeff":
+            kept.append(character)
+            positions.append(position)
+    return "".join(kept), positions
+
+
+def _without_speech(line: str) -> str:
+    parts, done = [], 0
+    for start, end in speeches(line):
+        parts += [line[done:start], SPOKEN * (end - start)]
+        done = end
+    return "".join(parts) + line[done:]
+
+
+def _in_small_letters(text: str) -> str:
+    # The Turkish İ is the one capital that grows longer when made small.
+    return text.replace("İ", "i").lower()

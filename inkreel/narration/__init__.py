@@ -1,0 +1,1 @@
+"""From text to timed speech: pronunciation, synthesis, timing and proof-listening."""

@@ -1,0 +1,37 @@
+"""What a recording is made of. Times are seconds from the recording's start."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from inkreel.text.markup import Span
+
+WORDS_A_MINUTE = 155
+
+
+class Word(NamedTuple):
+    text: str
+    """As written, with its punctuation and any space that follows."""
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The sound of one request to the narrator."""
+
+    span: Span | None
+    """In the scene's text; None for the chapter's title."""
+    key: str
+    start: float
+    end: float
+    words: tuple[Word, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(word.text for word in self.words)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Piece":
+        span = Span(*stored["span"]) if stored["span"] else None
+        words = tuple(Word(*word) for word in stored["words"])
+        return cls(span, stored["key"], stored["start"], stored["end"], words)

@@ -1,0 +1,111 @@
+"""Proof-listening to one recording: its flags, and its words timed by what was heard."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from inkreel.narration.pieces import Piece, Word
+from inkreel.narration.pronunciations import Pronunciations
+from inkreel.narration.proof.alignment import terms_of
+from inkreel.narration.proof.findings import Fault, Flag
+from inkreel.narration.proof.sound_checks import Sound, Stretch
+from inkreel.narration.proof.transcription import Ear
+from inkreel.narration.proof.word_errors import Difference, Reading, compare
+from inkreel.narration.timing.sentence_times import sentence_numbers
+from inkreel.providers.protocols import Audio
+
+_LONG_SILENCE_SECONDS = 3.5
+_LEAST_SHARE_HEARD = 0.5
+_SLACK_SECONDS = 0.2
+
+
+def listen(
+    audio: Audio,
+    pieces: Sequence[Piece],
+    text: str,
+    language: str,
+    pronunciations: Pronunciations,
+    ear: Ear,
+) -> tuple[list[Flag], list[Piece]]:
+    """Check the recording of a scene's text."""
+    sound = Sound.of(audio, pieces)
+    written = terms_of([w.text for piece in pieces for w in piece.words], language, pronunciations)
+    heard = ear.hear(sound, [Stretch(sound.pauses[0].end, sound.pauses[-1].start)])
+    differences, reading = compare(Reading(written, heard, sound, language), ear)
+    pieces = list(_timed(pieces, reading))
+    words = [word for piece in pieces for word in piece.words]
+    numbers = sentence_numbers(text, language, pieces)
+    piece_of = [piece for piece in pieces for _ in piece.words]
+
+    def flag(fault: Fault, when: Stretch, touched: Sequence[int], quoted: str = "") -> Flag:
+        first, last = numbers[touched[0]], numbers[touched[-1]]
+        return Flag(fault, round(when.start, 2), round(when.end, 2), first, last, quoted)
+
+    def around(when: Stretch) -> list[int]:
+        """A fault between two sentences of one request goes only if both are narrated again."""
+        first = max((n for n, w in enumerate(words) if w.start < when.start), default=0)
+        last = next((n for n, w in enumerate(words) if w.end > when.end), len(words) - 1)
+        slack = min(_SLACK_SECONDS, when.seconds / 2)
+        inner = Stretch(when.start + slack, when.end - slack)
+        near = range(min(first, last), max(first, last) + 1)
+        return [n for n in near if inner.meets(Stretch(piece_of[n].start, piece_of[n].end))] or [
+            last
+        ]
+
+    def flag_of(found: Difference) -> Flag:
+        if found.fault in (Fault.ADDED, Fault.REPEATED):
+            return flag(found.fault, found.when, around(found.when), found.heard)
+        touched = range(written[found.written[0]].word, written[found.written[-1]].word + 1)
+        quoted = " ".join("".join(words[n].text for n in touched).split())
+        return flag(found.fault, found.when, touched, quoted)
+
+    if not words:
+        return [], pieces
+    silences = [pause for pause in sound.pauses if pause.seconds >= _LONG_SILENCE_SECONDS]
+    flags = [
+        *map(flag_of, differences),
+        *(flag(Fault.SILENCE, when, around(when)) for when in silences),
+        *(flag(Fault.CLIPPING, when, around(when)) for when in sound.clipped()),
+    ]
+    return sorted(flags, key=lambda flag: flag.start), pieces
+
+
+def _timed(pieces: Sequence[Piece], reading: Reading) -> Iterator[Piece]:
+    starts, ends = dict[int, float](), dict[int, float]()
+    for read, heard in reading.alignment.pairs:
+        word, sounded = reading.written[read].word, reading.words[reading.heard[heard].word]
+        starts.setdefault(word, sounded.start)
+        ends[word] = sounded.end
+    firsts = accumulate((len(piece.words) for piece in pieces), initial=0)
+    for piece, (first, end) in zip(pieces, pairwise(firsts), strict=True):
+        known = {n - first: Stretch(starts[n], ends[n]) for n in range(first, end) if n in starts}
+        known = {n: when for n, when in known.items() if piece.start <= when.middle <= piece.end}
+        # With less to go by, the timing from the pauses alone is the better guess.
+        is_heard = known and len(known) >= _LEAST_SHARE_HEARD * len(piece.words)
+        yield replace(piece, words=_filled(piece, known, reading.sound)) if is_heard else piece
+
+
+def _filled(piece: Piece, known: dict[int, Stretch], sound: Sound) -> tuple[Word, ...]:
+    """Words that were not recognised share the time between their neighbours by length."""
+    places = np.cumsum([n for word in piece.words for n in (0.01, len(word.text))])
+    opening, closing = piece.words[0].start, piece.words[-1].end
+    times = {2 * n + edge: when[edge] for n, when in known.items() for edge in (0, 1)}
+    times |= {0: opening, len(places) - 1: closing}
+    edges = sorted(times)
+    fixed = np.maximum.accumulate(np.clip([times[edge] for edge in edges], opening, closing))
+    at = np.interp(places, places[edges], fixed).tolist()
+    for n in (n for n in range(len(piece.words)) if n not in known):
+        for pause in sound.pauses:  # no word begins or ends in silence
+            if (
+                pause.start <= at[2 * n] + _SLACK_SECONDS / 2
+                and at[2 * n] < pause.end < at[2 * n + 1]
+            ):
+                at[2 * n] = pause.end
+            if at[2 * n] < pause.start < at[2 * n + 1] <= pause.end + _SLACK_SECONDS / 2:
+                at[2 * n + 1] = pause.start
+    return tuple(
+        Word(word.text, round(start, 3), round(end, 3))
+        for word, start, end in zip(piece.words, at[::2], at[1::2], strict=True)
+    )

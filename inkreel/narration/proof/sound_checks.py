@@ -1,0 +1,78 @@
+"""What the sound alone tells about a recording: where it pauses, and where it is clipped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from inkreel.narration.pieces import Piece
+from inkreel.narration.timing.pauses import find_pauses, frame_levels, frame_samples
+from inkreel.providers.protocols import Audio
+
+_FLAT_SAMPLES = 3
+# A peak that touches the ceiling now and then cannot be heard.
+_CLIPPED_PEAKS, _CLIPPED_WITHIN_SECONDS = 8, 1.0
+_QUIET_FRAMES = 5
+
+
+class Stretch(NamedTuple):
+    start: float
+    end: float
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+    def meets(self, other: "Stretch") -> bool:
+        return self.start <= other.end and other.start <= self.end
+
+
+@dataclass(frozen=True)
+class Sound:
+    audio: Audio
+    pauses: list[Stretch]
+    """In order, with one before the first word and one after the last."""
+
+    @classmethod
+    def of(cls, audio: Audio, pieces: Sequence[Piece]) -> "Sound":
+        """Each piece is measured alone, so that a change to one moves no pause in another."""
+        frame, edges = frame_samples(audio.rate) / audio.rate, [0.0]
+        for piece in pieces:
+            found = find_pauses(part_of(audio, piece.start, piece.end).samples, audio.rate)
+            frames = np.column_stack([found.start, found.end]).ravel()[1:-1]
+            edges += np.minimum(piece.start + frames * frame, piece.end).tolist()
+        edges.append(audio.seconds)
+        return cls(audio, list(map(Stretch, edges[::2], edges[1::2])))
+
+    def voiced(self, start: float, end: float) -> float:
+        """Return the seconds of speech between two times."""
+        quiet = sum(max(min(end, p.end) - max(start, p.start), 0) for p in self.pauses)
+        return max(end - start - quiet, 0)
+
+    def clipped(self) -> list[Stretch]:
+        """Find runs of flat-topped peaks. The sound may have been turned down since."""
+        samples = self.audio.samples
+        level = np.abs(samples)
+        is_flat = (samples[1:] == samples[:-1]) & (level[1:] > 0.98 * level.max(initial=0.1))
+        edges = np.flatnonzero(np.diff(is_flat, prepend=False, append=False))
+        peaks = edges[::2][edges[1::2] - edges[::2] >= _FLAT_SAMPLES - 1] / self.audio.rate
+        runs = np.split(peaks, np.flatnonzero(np.diff(peaks) > _CLIPPED_WITHIN_SECONDS) + 1)
+        return [Stretch(float(r[0]), float(r[-1])) for r in runs if len(r) >= _CLIPPED_PEAKS]
+
+
+def part_of(audio: Audio, start: float, end: float) -> Audio:
+    first, last = (max(round(seconds * audio.rate), 0) for seconds in (start, end))
+    return Audio(audio.samples[first:last], audio.rate)
+
+
+def quietest_moment(audio: Audio, start: float, end: float) -> float:
+    levels = frame_levels(part_of(audio, start := max(start, 0), end).samples, audio.rate)
+    if len(levels) < _QUIET_FRAMES:
+        return (start + end) / 2
+    first = int(np.convolve(levels, np.ones(_QUIET_FRAMES), "valid").argmin())
+    return start + (first + _QUIET_FRAMES / 2) * frame_samples(audio.rate) / audio.rate

@@ -1,0 +1,1 @@
+"""When each word and sentence of a recording is spoken."""

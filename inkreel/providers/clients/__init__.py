@@ -1,0 +1,1 @@
+"""Clients of remote services, each shared by the providers of several roles."""

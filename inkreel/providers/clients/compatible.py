@@ -1,0 +1,227 @@
+"""One metered request to a compatible server. Whoever calls wraps it in `with_retries`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from inkreel.errors import ProviderError
+from inkreel.providers.clients.network import (
+    asked_wait,
+    in_brief,
+    is_cloud_model,
+    is_nearby,
+    is_this_machine,
+)
+from inkreel.providers.clients.ollama import CLOUD_HOST, ModelInfo, Ollama
+from inkreel.providers.clients.retries import OVERLOAD_STATUSES, Overloaded, Passing, with_retries
+from inkreel.providers.context import Call, Hookup
+from inkreel.providers.protocols import Usage
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+CONTEXT_REMEDY = (
+    "Give the server a larger context, such as 32768 tokens: Context Length in LM Studio, "
+    "--ctx-size for llama.cpp, --max-model-len for vLLM, or OLLAMA_CONTEXT_LENGTH for Ollama. "
+    "Or lower INKREEL_PROMPT_TOKENS."
+)
+_LISTING_SECONDS = 20
+_UNLOAD_SECONDS, _UNLOAD_POLL_SECONDS = 60, 0.25
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|too many tokens", re.I)
+_OUT_OF_MEMORY = re.compile(r"requires more system memory|out of memory|unable to allocate", re.I)
+
+
+class BadRequest(ProviderError):
+    """The server does not take the request in this form."""
+
+
+class Compatible:
+    def __init__(self, model: str, *, hookup: Hookup, address: str | None = None) -> None:
+        self.name, self._model, self._hookup = f"openai:{model}", model, hookup
+        self.address = address or hookup.settings.openai_url
+
+    def offered_models(self) -> list[str]:
+        """Return the models that the server runs itself, which leaves out Ollama's cloud."""
+        return [name for name, is_cloud in self.listed_models().items() if not is_cloud]
+
+    def listed_models(self) -> dict[str, bool]:
+        """Return each model's name, and whether the server passes its requests on to a cloud."""
+
+        def request() -> dict[str, bool]:
+            client, ollama = self._client, self._ollama
+            with self._explained(Call("openai", "", Usage())):
+                if ollama:
+                    return ollama.installed_models()
+                listed = client.models.list(timeout=self._brief_seconds).data
+                return {model.id: False for model in listed or []}
+
+        models = with_retries(request, self._hookup, retries=0)
+        return {name: is_remote or is_cloud_model(name) for name, is_remote in models.items()}
+
+    def cloud_notice(self) -> str:
+        """Say that the server passes this model's requests on; empty if it does not."""
+        if is_cloud_model(self._model):
+            host = CLOUD_HOST
+        else:
+            host = self._model_info.remote_host if self._model_info else ""
+        return host and f"{self._model} runs at {host}, so your text leaves this machine."
+
+    def loaded_models(self) -> set[str]:
+        """Return the models in memory, if the server is Ollama and runs on this machine."""
+        # A server that is not running holds nothing.
+        with suppress(ProviderError), self._explained(Call("openai", "", Usage())):
+            if is_this_machine(self.address) and self._ollama:
+                return set(self._ollama.loaded_models())
+        return set()
+
+    def unload_models(self) -> None:
+        """Have the loaded models unloaded, and wait until that is done."""
+        held = self.loaded_models()
+        if not held or not self._ollama:
+            return
+        for name in held:
+            # One that cannot be unloaded is reported below.
+            with suppress(ProviderError), self._explained(Call("openai", name, Usage())):
+                self._ollama.unload(name)
+        for _ in range(round(_UNLOAD_SECONDS / _UNLOAD_POLL_SECONDS)):
+            if not (held := held & self.loaded_models()):
+                return
+            self._hookup.pause(_UNLOAD_POLL_SECONDS)
+        self._hookup.warn(
+            f"Ollama is still using {', '.join(sorted(held))}, so the GPU may lack memory."
+        )
+
+    @contextmanager
+    def _call(self, most: Usage) -> Iterator[Call]:
+        assert self._client  # a missing key is no call
+        call = Call("openai", self._model, most, is_free=self._is_free)
+        with self._hookup.meter(call), self._explained(call):
+            yield call
+
+    @cached_property
+    def _is_free(self) -> bool:
+        """Settled before the first call, which is also when a cloud model is refused or noted."""
+        if not (notice := self.cloud_notice()):
+            return is_nearby(self.address)
+        if not self._hookup.is_model_named:
+            raise ProviderError(
+                f"{notice} Such a model is used only if you name it, as openai:{self._model}."
+            )
+        self._hookup.warn(notice)
+        return False
+
+    @cached_property
+    def _ollama(self) -> Ollama | None:
+        """The server's native API, if it is Ollama."""
+        if not self.address.endswith("/v1") or "api.openai.com" in self.address:
+            return None
+        ollama = Ollama(self._client, self.address.removesuffix("/v1"), self._brief_seconds)
+        with self._explained(Call("openai", "", Usage())):
+            return ollama if ollama.is_running() else None
+
+    @cached_property
+    def _model_info(self) -> ModelInfo | None:
+        if not self._ollama:
+            return None
+        with self._explained(Call("openai", self._model, Usage())):
+            return self._ollama.describe(self._model)
+
+    @property
+    def _brief_seconds(self) -> float:
+        return min(_LISTING_SECONDS, self._hookup.settings.request_seconds)
+
+    @contextmanager
+    def _explained(self, call: Call) -> Iterator[None]:
+        import httpx2
+        import openai
+
+        try:
+            yield
+        except openai.APIStatusError as error:
+            call.used = Usage()
+            raise self._refusal(error, call.model) from None
+        except openai.APIConnectionError as error:
+            cause = error.__cause__
+            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
+                call.used = Usage()
+                fault = "cannot be reached. Start it, or check OPENAI_BASE_URL."
+            elif isinstance(error, openai.APITimeoutError):
+                fault = "did not answer in time. INKREEL_REQUEST_SECONDS sets how long it may take."
+            else:
+                fault = f"broke the connection: {in_brief(cause)}"
+            raise Passing(f"The server at {self.address} {fault}") from None
+        except (ValueError, LookupError, AttributeError, TypeError):  # the SDK checks no reply
+            raise Passing(
+                f"What came from {self.address} is not a reply of OpenAI's API. "
+                "The address usually ends in /v1."
+            ) from None
+
+    def _refusal(self, error: Any, model: str) -> ProviderError:
+        body, code, server = error.body, error.status_code, f"The server at {self.address}"
+        said = in_brief(body.get("message") if isinstance(body, dict) else body)
+        if code == 402 or error.code == "insufficient_quota":
+            return ProviderError(f"The account at {self.address} has no credit left: {said}")
+        if code in (401, 403) and self._ollama:
+            return ProviderError(
+                f"Ollama refused {model} ({code}). A cloud model needs `ollama signin`, and a "
+                "proxy before Ollama may need OPENAI_API_KEY."
+            )
+        if code == 404 and model and self._ollama:
+            return ProviderError(
+                f"Ollama at {self.address} has no model {model}. Fetch one with `ollama pull`. "
+                "Its cloud models are used only if you name them."
+            )
+        if code in (401, 403):  # its own words may quote part of the key
+            return ProviderError(f"{server} refused the key ({code}). Check OPENAI_API_KEY.")
+        if code == 404:
+            lack = f"no model {model}, or the address is wrong" if model else "no list of models"
+            return ProviderError(f"{server} has {lack}: {said} The address usually ends in /v1.")
+        if _TOO_LONG.search(said):
+            return ProviderError(f"The request is too long for {model}: {said} {CONTEXT_REMEDY}")
+        if _OUT_OF_MEMORY.search(said):
+            return ProviderError(
+                f"{server} has too little memory for {model}: {said} Close what else uses the "
+                "GPU, choose a smaller model, or lower INKREEL_PROMPT_TOKENS."
+            )
+        wait = asked_wait(error.response.headers)
+        if code in OVERLOAD_STATUSES:
+            return Overloaded(f"{server} is overloaded ({code}): {said}", wait)
+        if code == 408 or (code >= 500 and code != 501):
+            return Passing(f"{server} failed ({code}): {said}", wait)
+        return BadRequest(f"{server} refused the request ({code}): {said}")
+
+    @cached_property
+    def _client(self) -> OpenAI:
+        settings, is_own = self._hookup.settings, is_nearby(self.address)
+        if not settings.openai_api_key and "api.openai.com" in self.address:
+            raise ProviderError(
+                "OpenAI needs a key. Set OPENAI_API_KEY, or OPENAI_BASE_URL for your own server."
+            )
+        import openai
+
+        return openai.OpenAI(
+            api_key=key.get_secret_value() if (key := settings.openai_api_key) else "none",
+            base_url=self.address,
+            timeout=settings.request_seconds,
+            max_retries=0,
+            http_client=openai.DefaultHttpxClient(trust_env=not is_own),
+        )
+
+
+def unload_local_models(hookup: Hookup) -> None:
+    """Free the GPU of Ollama's models, which it would keep there for five minutes."""
+    for server in _servers(hookup):
+        server.unload_models()
+
+
+def has_loaded_local_models(hookup: Hookup) -> bool:
+    return any(server.loaded_models() for server in _servers(hookup))
+
+
+def _servers(hookup: Hookup) -> list[Compatible]:
+    addresses = {hookup.settings.openai_url, hookup.settings.embedder_url}
+    return [Compatible("", hookup=hookup, address=address) for address in addresses if address]

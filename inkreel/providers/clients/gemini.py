@@ -1,0 +1,145 @@
+"""One metered request to Gemini. Whoever calls wraps it in `with_retries`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from inkreel.errors import ProviderError
+from inkreel.providers.clients.gemini_errors import explain_refusal, names_free_tier
+from inkreel.providers.clients.network import in_brief, is_nearby
+from inkreel.providers.clients.retries import Passing, with_retries
+from inkreel.providers.context import Call, Hookup
+from inkreel.providers.protocols import Usage
+
+if TYPE_CHECKING:
+    from google.genai import Client, types
+
+_BLOCKING = {
+    *("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"),
+    *("IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION"),
+}
+_LISTING_SECONDS = 20
+
+
+class Blocked(ProviderError):
+    """Gemini's filters stopped the prompt or the reply."""
+
+
+class Gemini:
+    """What the providers of all four roles are built on."""
+
+    def __init__(self, model: str, *, hookup: Hookup) -> None:
+        self.name, self._model, self._hookup = f"gemini:{model}", model, hookup
+
+    def offered_models(self) -> list[str]:
+        def request() -> list[str]:
+            seconds = min(_LISTING_SECONDS, self._hookup.settings.request_seconds)
+            config: Any = {"page_size": 1000, "http_options": {"timeout": round(1000 * seconds)}}
+            client = self._client
+            with self._explained(Call("gemini", "", Usage())):
+                models = list(client.models.list(config=config))
+            return [(model.name or "").removeprefix("models/") for model in models]
+
+        # Not retried: a default stands in for the list, and nobody should wait for it.
+        return with_retries(request, self._hookup, retries=0)
+
+    def _generate(self, contents: Any, most: Usage, **config: Any) -> tuple[list[types.Part], str]:
+        """Return the reply's parts, without thoughts, and why it ended."""
+        config |= {
+            "automatic_continuation": False,  # or the SDK sends further requests, all billed
+            "automatic_function_calling": {"disable": True},
+        }
+        with self._call(most) as call:
+            options: Any = config
+            reply = self._client.models.generate_content(
+                model=self._model, contents=contents, config=options
+            )
+            candidate = next(iter(reply.candidates or []), None)
+            content = candidate.content if candidate else None
+            parts = [part for part in (content and content.parts) or [] if not part.thought]
+            call.used = self._usage(reply, parts, most)
+            self._notice_rerouting(call, reply.model_version or "")
+        if reply.prompt_feedback and (reason := reply.prompt_feedback.block_reason):
+            raise Blocked(f"Gemini blocked the request ({reason.value}).")
+        ending = candidate.finish_reason.value if candidate and candidate.finish_reason else ""
+        if ending in _BLOCKING:
+            raise Blocked(f"Gemini blocked its reply ({ending}).")
+        return parts, ending
+
+    @contextmanager
+    def _call(self, most: Usage) -> Iterator[Call]:
+        assert self._client  # a missing key is no call
+        call = Call("gemini", self._model, most)
+        with self._hookup.meter(call), self._explained(call):
+            yield call
+
+    @contextmanager
+    def _explained(self, call: Call) -> Iterator[None]:
+        import httpx2
+        from google.genai import errors
+
+        where = self._hookup.settings.gemini_url or "Gemini"
+        try:
+            yield
+        except errors.APIError as error:
+            call.used = Usage()
+            call.is_free_tier = names_free_tier(error)
+            raise explain_refusal(error, call.model, self._hookup.catalogue) from None
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
+            call.used = Usage()
+            raise Passing(
+                f"{where} cannot be reached: {in_brief(error)} Check the connection."
+            ) from None
+        except httpx2.TimeoutException:
+            raise Passing(
+                f"{where} did not answer in time. INKREEL_REQUEST_SECONDS sets the limit."
+            ) from None
+        except httpx2.HTTPError as error:
+            raise Passing(f"The connection to {where} broke: {in_brief(error)}") from None
+        except (ValueError, AttributeError, TypeError):  # the SDK trusts what it is sent
+            raise Passing(
+                f"What came from {where} is not a reply of its API. A proxy may be in the way."
+            ) from None
+
+    def _usage(
+        self, reply: types.GenerateContentResponse, parts: list[types.Part], most: Usage
+    ) -> Usage:
+        if not (counts := reply.usage_metadata):
+            return most if parts else Usage()
+        output = (counts.candidates_token_count or 0) + (counts.thoughts_token_count or 0)
+        return Usage(counts.prompt_token_count or 0, output)
+
+    def _notice_rerouting(self, call: Call, served_by: str) -> None:
+        served_by = served_by.removeprefix("models/")
+        if served_by and not _is_version_of(served_by, call.model):
+            call.served_by = served_by
+            if not call.model.endswith("-latest"):
+                self._hookup.warn(
+                    f"Gemini reroutes {call.model} to {served_by}. Name that, or another, instead."
+                )
+
+    @cached_property
+    def _client(self) -> Client:
+        settings = self._hookup.settings
+        if not settings.gemini_api_key:
+            raise ProviderError("Gemini needs a key. Run `inkreel init`, or set GEMINI_API_KEY.")
+        from google import genai
+
+        options: Any = {
+            "base_url": settings.gemini_url,
+            "api_version": "v1beta",  # `v1` lacks the `-latest` aliases, and perhaps some models
+            "timeout": round(1000 * settings.request_seconds),
+            "client_args": {
+                "trust_env": not (settings.gemini_url and is_nearby(settings.gemini_url))
+            },
+        }
+        key = settings.gemini_api_key.get_secret_value()
+        return genai.Client(api_key=key, vertexai=False, http_options=options)
+
+
+def _is_version_of(served_by: str, model: str) -> bool:
+    suffix = served_by.removeprefix(model)
+    return served_by.startswith(model) and not suffix.strip("-0123456789")

@@ -1,1 +1,0 @@
-"""Any server that speaks OpenAI's API, such as Ollama or llama.cpp, through the openai SDK."""

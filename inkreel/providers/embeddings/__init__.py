@@ -1,0 +1,1 @@
+"""Embedders: providers of vectors for search."""

@@ -1,0 +1,1 @@
+"""The author's GPU: detecting it, installing torch for it, and a remote worker's files."""

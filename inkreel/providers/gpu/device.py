@@ -1,0 +1,253 @@
+"""The author's graphics card: whether torch can use it, and what a model's failures mean."""
+
+import gc
+import os
+import re
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+from inkreel.checks import Check, Outcome
+from inkreel.errors import InkreelError, ProviderError
+from inkreel.providers.context import Hookup
+from inkreel.providers.downloads import causes_of, download_failure
+from inkreel.providers.gpu.torch_builds import nvidia_smi
+
+SETUP_GPU = "inkreel setup gpu"
+
+_TORCH_REMEDY = f"Run `{SETUP_GPU}`, which installs the torch that suits this machine."
+_CLOSE_OTHERS = "Close what else uses the GPU, such as ACE-Step, a local language model or a game."
+MEMORY_CHECK = "Free GPU memory"
+_LEAST_FREE_GIGABYTES = 8
+_UNHOOKED = Hookup()
+
+
+class OutOfMemory(ProviderError):
+    """The work does not fit the GPU's memory. It may fit with more of the model kept off it."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """An NVIDIA card, as its driver reports it."""
+
+    name: str
+    free_gigabytes: float
+    gigabytes: float
+
+
+@dataclass(frozen=True)
+class Torch:
+    """The installed torch, and the GPU that it sees."""
+
+    version: str
+    is_cuda_build: bool = False
+    device: str = "cpu"
+    gpu_name: str = ""
+    capability: tuple[int, int] = (0, 0)
+    architectures: tuple[str, ...] = ()
+    """What it was compiled for, such as `sm_86` and `compute_90`."""
+
+
+def require_gpu_extra(*packages: str) -> None:
+    """Raise unless they are installed. Call this before importing them."""
+    # The hub's client reads this once, when it is imported.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if missing := [name for name in packages if find_spec(name) is None]:
+        raise ProviderError(
+            f"Local models need Inkreel's `gpu` extra. Missing: {', '.join(missing)}. "
+            f"Run `{SETUP_GPU}` to install it."
+        )
+
+
+def hub_token(hookup: Hookup) -> str | None:
+    """None leaves the hub's client to use the token of `hf auth login`, if there is one."""
+    token = hookup.settings.hf_token
+    return token.get_secret_value() if token else None
+
+
+def choose_device(hookup: Hookup) -> str:
+    """Return `cuda`, `mps` or, with a warning, `cpu`."""
+    require_gpu_extra("torch")
+    with explained(hookup):
+        torch = installed_torch()
+    if fault := architecture_fault(torch):
+        raise ProviderError(fault)
+    if torch.device == "cpu":
+        reason = why_no_gpu(torch, nvidia_card())
+        hookup.warn(f"The model runs on the CPU, which is many times slower. {reason}")
+    return torch.device
+
+
+def installed_torch() -> Torch:
+    import torch
+
+    version, is_cuda_build = str(torch.__version__), bool(torch.version.cuda)
+    if not torch.cuda.is_available():
+        return Torch(version, is_cuda_build, "mps" if torch.backends.mps.is_available() else "cpu")
+    name, capability = torch.cuda.get_device_name(), torch.cuda.get_device_capability()
+    architectures = tuple(torch.cuda.get_arch_list())
+    return Torch(version, is_cuda_build, "cuda", name, capability, architectures)
+
+
+def nvidia_card() -> Card | None:
+    # Asking torch for the free memory would take some of it for as long as this process lives.
+    query = "--query-gpu=name,memory.free,memory.total"
+    return card_in(nvidia_smi(query, "--format=csv,noheader,nounits"))
+
+
+def card_in(report: str) -> Card | None:
+    row = re.search(r"^(.+), *(\d+), *(\d+)\s*$", report, re.MULTILINE)
+    return Card(row[1], int(row[2]) / 1024, int(row[3]) / 1024) if row else None
+
+
+def architecture_fault(torch: Torch) -> str:
+    """Say why this torch has no code for its card; empty if it has."""
+    built = [
+        (found[1], divmod(int(found[2]), 10))
+        for name in torch.architectures
+        if (found := re.match(r"(sm|compute)_(\d+)", name))
+    ]
+    card = torch.capability
+    # Machine code (sm) serves one generation; the driver compiles PTX (compute) for later ones.
+    if not built or any(at <= card and (at[0] == card[0] or kind != "sm") for kind, at in built):
+        return ""
+    needs = f"the {torch.gpu_name}, which needs sm_{card[0]}{card[1]}"
+    has = f"it was built for {', '.join(torch.architectures)}"
+    if card < min(at for _, at in built):
+        return f"torch {torch.version} no longer supports {needs}: {has}. {_TORCH_REMEDY}"
+    return f"torch {torch.version} is too old for {needs}: {has}. {_TORCH_REMEDY}"
+
+
+def why_no_gpu(torch: Torch, card: Card | None) -> str:
+    if card is None:
+        return "No GPU was found. If there is an NVIDIA card, install its latest driver."
+    if not torch.is_cuda_build:
+        return (
+            f"torch {torch.version} is a CPU-only build, so it cannot use the {card.name}. "
+            f"{_TORCH_REMEDY}"
+        )
+    return (
+        f"torch {torch.version} cannot reach the {card.name}. Install NVIDIA's latest driver, "
+        "restart the machine, and see that CUDA_VISIBLE_DEVICES does not hide the card."
+    )
+
+
+def free_memory() -> None:
+    """Give back the memory of models that nothing refers to any more."""
+    gc.collect()
+    if (torch := sys.modules.get("torch")) is None:
+        return
+    # After a CUDA fault every call fails, and would hide the error that matters.
+    with suppress(RuntimeError):
+        if torch.cuda.is_initialized():
+            torch.cuda.empty_cache()
+        elif torch.backends.mps.is_available():
+            torch.mps.empty_cache()
+
+
+def card_checks() -> list[Check]:
+    try:
+        require_gpu_extra("torch")
+        with explained():
+            torch = installed_torch()
+    except ProviderError as error:
+        unchecked = Check("CUDA", Outcome.UNCHECKED, "That takes a working torch.")
+        return [Check("torch", Outcome.FAILED, str(error)), unchecked, memory_check(nvidia_card())]
+    return checks_of(torch, nvidia_card())
+
+
+def checks_of(torch: Torch, card: Card | None) -> list[Check]:
+    installed = Check("torch", Outcome.PASSED, f"Version {torch.version}.")
+    if torch.device == "mps":
+        return [installed, Check("GPU", Outcome.PASSED, "torch uses Apple's GPU.")]
+    if torch.device == "cpu":
+        return [
+            installed,
+            Check("CUDA", Outcome.FAILED, why_no_gpu(torch, card)),
+            Check("GPU architecture", Outcome.UNCHECKED, "That takes CUDA."),
+            memory_check(card),
+        ]
+    fault = architecture_fault(torch)
+    outcome = Outcome.FAILED if fault else Outcome.PASSED
+    return [
+        installed,
+        Check("CUDA", Outcome.PASSED, f"torch sees the {torch.gpu_name}."),
+        Check("GPU architecture", outcome, fault or "torch has code for this card."),
+        memory_check(card),
+    ]
+
+
+def memory_check(card: Card | None) -> Check:
+    name = MEMORY_CHECK
+    if card is None:
+        return Check(name, Outcome.UNCHECKED, "nvidia-smi, of NVIDIA's driver, reported no card.")
+    found = f"{card.free_gigabytes:.1f} of {card.gigabytes:.1f} GB on the {card.name}."
+    if card.free_gigabytes >= min(_LEAST_FREE_GIGABYTES, card.gigabytes * 2 / 3):
+        return Check(name, Outcome.PASSED, found)
+    return Check(name, Outcome.FAILED, f"Only {found} {_CLOSE_OTHERS}")
+
+
+@contextmanager
+def explained(hookup: Hookup = _UNHOOKED, model: str = "") -> Iterator[None]:
+    """Turn any failure to download, load or run `model`, a hub id, into a `ProviderError`."""
+    try:
+        yield
+    except InkreelError:
+        raise
+    except Exception as error:
+        causes = causes_of(error)
+        # Their frames would keep the model on the GPU for as long as the error lives.
+        for cause in causes:
+            traceback.clear_frames(cause.__traceback__)
+        said = " ".join(f"{type(cause).__name__} {cause}" for cause in causes).lower()
+        if _FULL_GPU.search(said):
+            raise OutOfMemory(f"The GPU ran out of memory. {_CLOSE_OTHERS}") from None
+        quoted = f"{type(error).__name__}: {' '.join(str(error).split()[:50])}"
+        if remedy := remedy_for(said):
+            message = f"{remedy} ({quoted})"
+        else:
+            message = download_failure(error, model, has_token=bool(hub_token(hookup)))
+        message = message or f"{model or 'The model'} failed with {quoted}"
+        # The original is dropped too, as it may quote the token.
+        message = re.sub(r"\bhf_[A-Za-z0-9]{20,}", "[secret]", message)
+        raise ProviderError(hookup.settings.without_secrets(message)) from None
+
+
+_FULL_GPU = re.compile(
+    r"outofmemoryerror|(cuda|hip|mps)[\w :]* out of memory|(cublas|cudnn)_status_alloc_failed"
+)
+_FAULTS = (
+    ("no kernel image", f"This build of torch has no code for the card. {_TORCH_REMEDY}"),
+    (
+        "driver on your system is too old|driver version is insufficient",
+        "NVIDIA's driver is too old for this torch. Install the latest, and restart the machine.",
+    ),
+    (
+        "paging file is too small|error 1455|defaultcpuallocator|cannot allocate memory"
+        "|memoryerror",
+        "The machine's own memory (RAM) ran out. Close other programs, enlarge the paging file "
+        "or swap, or choose a smaller model.",
+    ),
+    (
+        r"error loading .*\.dll|dll load failed",
+        "Windows could not load torch's libraries. Install Microsoft's Visual C++ "
+        f"Redistributable. If that does not help: {_TORCH_REMEDY}",
+    ),
+    (
+        "safetensorerror|unable to load weights",
+        "A file of the model is damaged. Delete the model's folder, and download it again.",
+    ),
+    (
+        "cuda error|cublas_status|cudnn_status",
+        "The GPU's driver reported a fault, after which this process cannot use the card. "
+        "Start Inkreel again; if it recurs, install NVIDIA's latest driver.",
+    ),
+)
+
+
+def remedy_for(message: str) -> str:
+    """Return the remedy for an error of torch's, or nothing if it is not a known one."""
+    return next((remedy for sign, remedy in _FAULTS if re.search(sign, message.lower())), "")

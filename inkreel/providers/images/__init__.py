@@ -1,0 +1,1 @@
+"""Painters: providers of pictures."""

@@ -1,0 +1,85 @@
+"""The painter: one pipeline for a batch of pictures, offloaded further whenever it does not fit."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from inkreel.checks import Check, Outcome
+from inkreel.errors import ProviderError
+from inkreel.providers.context import Hookup
+from inkreel.providers.gpu import device
+from inkreel.providers.images.diffusion.files import files_check, pipeline_folder
+from inkreel.providers.images.diffusion.loader import ladder_for, load_pipeline, within_the_card
+from inkreel.providers.images.diffusion.presets import model_called
+from inkreel.providers.protocols import PictureBrief
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_PACKAGES = ("torch", "diffusers", "transformers", "accelerate")
+
+
+class DiffusersPainter:
+    def __init__(self, model: str, *, hookup: Hookup) -> None:
+        self.name = f"diffusers:{model}"
+        self._model = model_called(model)
+        self._hookup = hookup
+        self._rungs = ladder_for(self._model)
+        self._device = ""
+        self._pipeline: Any = None
+
+    def credit(self) -> str:
+        return self._model.title
+
+    def restriction(self) -> str:
+        return self._model.restriction
+
+    def checks(self) -> list[Check]:
+        name = "Picture libraries"
+        try:
+            device.require_gpu_extra(*_PACKAGES)
+            libraries = Check(name, Outcome.PASSED, "The `gpu` extra is installed.")
+        except ProviderError as error:
+            libraries = Check(name, Outcome.FAILED, str(error))
+        return [libraries, files_check(self._model, device.hub_token(self._hookup))]
+
+    def paint(self, brief: PictureBrief) -> Image:
+        device.require_gpu_extra(*_PACKAGES)
+        self._device = self._device or device.choose_device(self._hookup)
+        while True:
+            try:
+                with device.explained(self._hookup, self._model.source):
+                    return self._paint_at_this_rung(brief)
+            except ProviderError as error:
+                # A call cut short strands weights on the GPU, and offloading hooks cannot be
+                # swapped, so whatever comes next starts from the files.
+                self.release()
+                if not isinstance(error, device.OutOfMemory):
+                    raise
+                self._step_down(error)
+
+    def release(self) -> None:
+        self._pipeline = None
+        device.free_memory()
+
+    def _paint_at_this_rung(self, brief: PictureBrief) -> Image:
+        from inkreel.providers.images.diffusion.sampling import sample
+
+        if self._pipeline is None:
+            folder = pipeline_folder(self._model, device.hub_token(self._hookup))
+            self._pipeline = load_pipeline(self._model, folder, self._device, self._rungs[0])
+        with within_the_card(self._device):
+            return sample(self._pipeline, self._model, brief)
+
+    def _step_down(self, error: device.OutOfMemory) -> None:
+        title, failed = self._model.title, self._rungs[0].value
+        if len(self._rungs) == 1:
+            raise device.OutOfMemory(
+                f"{title} does not fit, even with {failed}. {error} Failing that, lower "
+                "INKREEL_FRAME_SIZE or choose a smaller model."
+            ) from None
+        del self._rungs[0]
+        self._hookup.warn(
+            f"The GPU ran out of memory for {title} with {failed}. "
+            f"Going on with {self._rungs[0].value}, which is slower."
+        )

@@ -1,0 +1,83 @@
+"""From a brief to a loaded pipeline's arguments, and from its output to a picture."""
+
+import inspect
+import math
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from inkreel.errors import ProviderError
+from inkreel.providers.images.diffusion.presets import KLEIN, SCHNELL, Z_TURBO, Model, Sampling
+from inkreel.providers.protocols import PictureBrief
+
+_MOST_PIXELS = 1920 * 1080
+_SIDE_STEP = 16
+_DARKEST = 2 / 255
+
+
+def sample(pipeline: Any, model: Model, brief: PictureBrief) -> Image.Image:
+    pixels = pipeline(**_arguments(pipeline, model, brief)).images[0]
+    if np.isnan(pixels).any():
+        raise ProviderError(
+            f"{model.title} computed values that are not numbers (NaN), so there is no picture. "
+            "Update the GPU's driver and torch; if it recurs, download the model again."
+        )
+    if pixels.max() < _DARKEST:
+        raise ProviderError(
+            f"{model.title} painted a black picture. If it has a safety checker, reword the "
+            "description; otherwise update the GPU's driver and torch, or choose another model."
+        )
+    return Image.fromarray((pixels * 255).round().astype(np.uint8))
+
+
+def canvas_size(width: int, height: int) -> tuple[int, int]:
+    """Beyond two megapixels these models repeat their subject, and outgrow the card."""
+    scale = min(1.0, math.sqrt(_MOST_PIXELS / (width * height)))
+
+    def side(length: int) -> int:
+        return math.ceil(round(length * scale) / _SIDE_STEP) * _SIDE_STEP
+
+    return side(width), side(height)
+
+
+def _arguments(pipeline: Any, model: Model, brief: PictureBrief) -> dict[str, Any]:
+    import torch
+
+    kind = type(pipeline).__name__
+    accepted = inspect.signature(pipeline.__call__).parameters
+    if "prompt" not in accepted:
+        raise ProviderError(
+            f"{model.title} is a {kind}, which takes no prompt. Choose a text-to-image model."
+        )
+    sampling = model.sampling or _sampling_for(pipeline, model.title)
+    width, height = canvas_size(brief.width, brief.height)
+    # FLUX.1 gives `prompt` to CLIP, which reads 77 tokens, and `prompt_2` to T5.
+    is_flux1 = kind.startswith("Flux") and "prompt_2" in accepted
+    wanted = {
+        "prompt": brief.gist if is_flux1 else brief.prompt,
+        "prompt_2": brief.prompt if is_flux1 else None,
+        "width": width,
+        "height": height,
+        "num_inference_steps": sampling.steps,
+        "guidance_scale": sampling.guidance,
+        "max_sequence_length": sampling.prompt_tokens,
+        "generator": torch.Generator("cpu").manual_seed(brief.seed),
+        # Its own conversion to a picture would hide a NaN.
+        "output_type": "np",
+    }
+    return {name: value for name, value in wanted.items() if name in accepted and value is not None}
+
+
+def _sampling_for(pipeline: Any, title: str) -> Sampling:
+    """A pipeline's defaults suit its full model, and spoil or slow a distilled one."""
+    kind, is_turbo = type(pipeline).__name__, "turbo" in title.lower()
+    if kind == "FluxPipeline" and not pipeline.transformer.config.guidance_embeds:
+        return SCHNELL
+    if kind.startswith("Flux2Klein") and pipeline.config.get("is_distilled"):
+        return KLEIN
+    if kind == "ZImagePipeline" and is_turbo:
+        return Z_TURBO
+    if kind.startswith("StableDiffusion") and is_turbo:
+        return Sampling(4, 0.0)
+    return Sampling()

@@ -1,0 +1,92 @@
+"""Gemini as painter."""
+
+from __future__ import annotations
+
+import io
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from inkreel.providers.clients.gemini import Blocked, Gemini
+from inkreel.providers.clients.retries import Passing, with_retries
+from inkreel.providers.protocols import Usage
+from inkreel.text.tokens import most_tokens
+
+if TYPE_CHECKING:
+    from google.genai import types
+    from PIL.Image import Image
+
+    from inkreel.providers.protocols import PictureBrief
+
+_SHAPES = ((16, 9), (9, 16), (1, 1), (4, 3), (3, 4), (3, 2), (2, 3), (21, 9))
+_PIXELS = {"1K": 1376 * 768, "2K": 2752 * 1536, "4K": 5504 * 3072}
+_MOST_OUTPUT_TOKENS = 4096
+_USUAL_PROMPT_TOKENS = 200
+_USUAL_THINKING_TOKENS = 1000
+_PICTURE_TOKENS = 1120  # at 1K
+
+
+class GeminiPainter(Gemini):
+    def paint(self, brief: PictureBrief) -> Image:
+        try:
+            return with_retries(lambda: self._request(brief), self._hookup)
+        except Blocked as error:
+            raise Blocked(
+                f"{error} Reword the picture's description: {brief.description}"
+            ) from None
+
+    def credit(self) -> str:
+        return f"Google {self._model}"
+
+    def usual_usage(self, pictures: int, width: int, height: int) -> Usage:
+        """Estimate what painting that many pictures for a frame of this size uses."""
+        output = _USUAL_THINKING_TOKENS + (0 if self._has_picture_price() else _PICTURE_TOKENS)
+        size = self._size_for(width, height)
+        return Usage(pictures * _USUAL_PROMPT_TOKENS, pictures * output, pictures, size)
+
+    def _size_for(self, width: int, height: int) -> str:
+        """Return the smallest of the model's sizes that fills the frame, or else its largest."""
+        price = self._hookup.catalogue.price(self._model)
+        sizes = list(price.by_picture_size) if price else ["1K"]
+        return next((size for size in sizes if _PIXELS[size] >= width * height), sizes[-1])
+
+    def _has_picture_price(self) -> bool:
+        price = self._hookup.catalogue.price(self._model)
+        return bool(price and price.picture)
+
+    def _usage(
+        self, reply: types.GenerateContentResponse, parts: list[types.Part], most: Usage
+    ) -> Usage:
+        """Leave out the picture's own tokens, which a price for each picture already covers."""
+        usage, counts = super()._usage(reply, parts, most), reply.usage_metadata
+        pictures = sum(bool(part.inline_data) for part in parts)
+        if not counts or not pictures:
+            return usage
+        output = usage.output_tokens
+        if self._has_picture_price():
+            details = counts.candidates_tokens_details or []
+            itemised = sum(one.token_count or 0 for one in details if one.modality == "IMAGE")
+            output -= itemised or counts.candidates_token_count or 0
+        return replace(
+            usage, output_tokens=output, pictures=pictures, picture_size=most.picture_size
+        )
+
+    def _request(self, brief: PictureBrief) -> Image:
+        from PIL import Image
+
+        shape = min(_SHAPES, key=lambda s: abs(math.log(s[0] * brief.height / s[1] / brief.width)))
+        size = self._size_for(brief.width, brief.height)
+        parts, ending = self._generate(
+            brief.prompt,
+            Usage(most_tokens(brief.prompt), _MOST_OUTPUT_TOKENS, pictures=1, picture_size=size),
+            response_modalities=["IMAGE"],
+            image_config={"aspect_ratio": "{}:{}".format(*shape), "image_size": size},
+            seed=brief.seed % 2**31,
+        )
+        pictures = [p.inline_data.data for p in parts if p.inline_data and p.inline_data.data]
+        if not pictures:
+            raise Passing(f"Gemini sent no picture ({ending or 'no reason given'}).")
+        try:
+            return Image.open(io.BytesIO(pictures[-1])).convert("RGB")
+        except OSError:
+            raise Passing("Gemini's picture cannot be read.") from None

@@ -1,0 +1,232 @@
+"""A small perspective stage for rooms and streets, in metres: x right, y up, z away."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inkreel.providers.images.matte.canvas import Mask, resized
+from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.shapes import Array, Sprite, mix, rect, smoothstep
+
+_NEAREST = 0.3
+WALLS, FLOOR, SHADOWS, THINGS, AIR = range(5)
+
+
+class Frame(NamedTuple):
+    """Local axes: u runs along a wall, v up it, and w out of it."""
+
+    origin: Array
+    axes: Array
+
+    @classmethod
+    def standing(cls, x: float, z: float, turn: float = 0) -> "Frame":
+        """Upright at a spot on the floor; unturned, it faces the camera."""
+        cos, sin = np.cos(turn), np.sin(turn)
+        return cls(np.array([x, 0, z]), np.array([(cos, 0, sin), (0, 1, 0), (sin, 0, -cos)]))
+
+    @classmethod
+    def level(cls, y: float) -> "Frame":
+        """Lying flat, with u as x and v as z."""
+        return cls(np.array([0, y, 0]), np.array([(1.0, 0, 0), (0, 0, 1), (0, 1, 0)]))
+
+    def at(self, u: float, v: float = 0, w: float = 0) -> Array:
+        return self.origin + np.array([u, v, w]) @ self.axes
+
+    def shifted(self, u: float, v: float = 0, w: float = 0) -> "Frame":
+        return self._replace(origin=self.at(u, v, w))
+
+    def lift(self, shape: Array, w: float = 0) -> Array:
+        return self.at(0, 0, w) + shape @ self.axes[:2]
+
+
+class Stage:
+    """Collects things and lights, and then paints from far to near."""
+
+    def __init__(self, shot: Shot, eye: ArrayLike, yaw: float, focal: float) -> None:
+        self.shot, self.canvas = shot, shot.canvas
+        self.eye, self.focal = np.asarray(eye, float), focal
+        cos, sin = np.cos(yaw), np.sin(yaw)
+        self.view = np.array([(cos, 0, -sin), (0, 1, 0), (sin, 0, cos)])
+        self.subject_distance = 3.8
+        """Anything nearer sinks into shadow, and frames the picture."""
+        self.ambient = np.full(3, 0.3)
+        self.fog, self.fog_density = shot.palette.haze, 0.02
+        self.corners: tuple[Array, Array] | None = None
+        """The lowest and highest corner of a room; light fails toward its edges."""
+        self.lights: list[tuple[Array, Array, float]] = []
+        self._jobs: list[tuple[tuple[int, float], Callable[[], None]]] = []
+        self._order = (WALLS, 0.0)
+
+    def begin(self, layer: int, where: Array | None = None) -> None:
+        """What follows is painted together, in order, behind nearer things of the same layer."""
+        self._order = (
+            layer,
+            0.0 if where is None else -float(np.linalg.norm((where - self.eye)[::2])),
+        )
+
+    def later(self, job: Callable[[], None], layer: int | None = None) -> None:
+        self._jobs.append((self._order if layer is None else (layer, 0.0), job))
+
+    def render(self) -> None:
+        for _, job in sorted(self._jobs, key=lambda job: job[0]):
+            job()
+
+    def light(self, where: Array, colour: Array, reach: float, halo: float = 0) -> None:
+        self.lights.append((where, colour, reach))
+        x, y, scale = self.locate(where)
+        if halo and scale:
+            glow = colour / colour.max() * np.array([0.6, 0.52, 0.42])
+            self.later(lambda: self.canvas.glow(x, y, halo * scale, glow))
+
+    def locate(self, point: Array) -> tuple[float, float, float]:
+        """Return a point's place on the canvas and the size of a metre there; 0 if it is behind."""
+        x, y, z = self.view @ (point - self.eye)
+        scale = float(self.focal / z) if z > _NEAREST else 0.0
+        return float(self.shot.width / 2 + x * scale), float(self.shot.horizon - y * scale), scale
+
+    def floor_spot(self, x: float, distance: float) -> Array:
+        """Return the point of the floor that is so far away, in the canvas's column x."""
+        across = (x - self.shot.width / 2) / self.focal * distance
+        return (self.eye + np.array([across, 0, distance]) @ self.view) * (1, 0, 1)
+
+    def project(self, shapes: Sequence[Array]) -> list[Array]:
+        flat = []
+        centre = np.array([self.shot.width / 2, self.shot.horizon])
+        for shape in shapes:
+            seen = (shape - self.eye) @ self.view.T
+            whole = (seen[..., 2] > _NEAREST).all()
+            for part in [seen] if whole else map(_in_front, seen.reshape(-1, seen.shape[-2], 3)):
+                if part.size:
+                    flat.append(centre + part[..., :2] / part[..., 2:] * (self.focal, -self.focal))
+        return flat
+
+    def mask(self, frame: Frame, shapes: Sequence[Array], w: float = 0, blur: float = 0) -> Mask:
+        return self.canvas.mask(self.project([frame.lift(shape, w) for shape in shapes]), blur)
+
+    def panel(self, frame: Frame, shapes: Sequence[Array], colour: Array, w: float = 0) -> None:
+        """Flat shapes in a frame's plane, under the stage's lights."""
+        self.later(
+            lambda: self._shade(
+                self.mask(frame, shapes, w), frame.at(0, 0, w), frame.axes[2], colour
+            )
+        )
+
+    def tint(
+        self,
+        frame: Frame,
+        shapes: Sequence[Array],
+        gain: Array | float,
+        w: float = 0,
+        blur: float = 0,
+    ) -> None:
+        self.later(lambda: self.canvas.scale(self.mask(frame, shapes, w, blur), gain))
+
+    def box(
+        self,
+        frame: Frame,
+        u: tuple[float, float],
+        v: tuple[float, float],
+        w: tuple[float, float],
+        colour: Array,
+    ) -> None:
+        spans = np.sort([u, v, w])
+        eye = frame.axes @ (self.eye - frame.origin)
+        for axis, (a, b) in enumerate(((1, 2), (0, 2), (0, 1))):
+            if not spans[axis, 0] <= eye[axis] <= spans[axis, 1]:
+                side = Frame(frame.origin, frame.axes[[a, b, axis]])
+                face = rect(spans[a, 0], spans[b, 0], spans[a, 1], spans[b, 1])
+                self.panel(side, [face], colour, spans[axis, int(eye[axis] > spans[axis, 1])])
+
+    def sprite(self, sprite: Sprite, where: Array, size: float, facing: int = 1) -> None:
+        """Stand a flat sprite that always faces the camera."""
+        x, y, scale = self.locate(where)
+
+        def paint() -> None:
+            lamp = self.locate(self.lights[0][0])[0] if self.lights else self.shot.sun_x
+            for index, part in enumerate(sprite):
+                shapes = [
+                    s * (size * scale * facing, -size * scale) + np.array([x, y])
+                    for s in part.shapes
+                ]
+                if part.glows:
+                    self.shot.shine(shapes, part.colour)
+                    continue
+                mask = self.canvas.mask(shapes)
+                self._shade(mask, where, self.view[2], part.colour)
+                if index == 0 and size > 0.5 and self.lights:
+                    edge = self.canvas.edge(mask, 0.0022 if lamp > x else -0.0022, -0.001)
+                    self.canvas.paint(edge, self.lights[0][1] / self.lights[0][1].max(), 0.35)
+
+        if scale:
+            self.later(paint)
+
+    def shadow(self, frame: Frame, half_u: float, half_w: float, height: float) -> None:
+        """Cast a thing's footprint along the floor, away from the first light."""
+
+        def paint() -> None:
+            foot = np.array(
+                [frame.at(u, 0, w)[::2] for u in (-half_u, half_u) for w in (-half_w, half_w)]
+            )
+            away = foot - (self.lights[0][0][::2] if self.lights else foot.mean(0) + 1)
+            cast = foot + away / (np.linalg.norm(away, axis=1, keepdims=True) + 0.5) * height
+            if self.corners:
+                cast = np.clip(cast, self.corners[0][::2], self.corners[1][::2])
+            for points, gain in ((np.vstack([foot, cast]), 0.68), (foot, 0.7)):
+                hull = cv2.convexHull(points.astype(np.float32))[:, 0]
+                self.canvas.scale(self.mask(Frame.level(0), [hull], blur=0.007), gain)
+
+        self.later(paint, SHADOWS)
+
+    def _shade(self, mask: Mask, point: Array, normal: Array, colour: Array) -> None:
+        """Light varies slowly, so it is worked out on a coarse grid over the mask."""
+        if not mask.alpha.any():
+            return
+        rows, columns = mask.alpha.shape
+        step = self.canvas.rows / 70
+        down, across = int(rows / step) + 1, int(columns / step) + 1
+        y = (mask.rows.start + (np.arange(down) + 0.5) * rows / down) / self.canvas.rows
+        x = (mask.columns.start + (np.arange(across) + 0.5) * columns / across) / self.canvas.rows
+        rays = np.ones((down, across, 3))
+        rays[..., 0] = (x - self.shot.width / 2) / self.focal
+        rays[..., 1] = (self.shot.horizon - y[:, None]) / self.focal
+        rays = rays @ self.view
+        normal = normal if (self.eye - point) @ normal > 0 else -normal
+        distance = np.minimum(((point - self.eye) @ normal) / np.minimum(rays @ normal, -1e-4), 90)
+        points = self.eye + rays * distance[..., None]
+        light = np.zeros_like(points) + self.ambient * (
+            1 + 0.18 * normal[1] + 0.16 * normal[0] * self.shot.side
+        )
+        for where, lamp, reach in self.lights:
+            offset = where - points
+            squared = (offset * offset).sum(-1)
+            facing = np.maximum(0.36 + 0.64 * (offset @ normal) / np.sqrt(squared + 0.02), 0.04)
+            light += (facing / (1 + squared / reach**2))[..., None] * lamp
+        if self.corners:
+            gaps = np.maximum(np.minimum(points - self.corners[0], self.corners[1] - points), 0)
+            light *= (1 - 0.36 * np.exp(-gaps * 2.2) * (1 - abs(normal))).prod(-1, keepdims=True)
+            light *= 0.3 + 0.7 * smoothstep(0.2, 1, distance / self.subject_distance)[..., None]
+        lit = 1.15 * np.tanh(colour * light / 1.15)
+        lit = mix(lit, self.fog, 1 - np.exp(-distance[..., None] * self.fog_density))
+        if down * across == 1:
+            self.canvas.paint(mask, lit[0, 0])
+            return
+        field = np.stack(
+            [resized(np.ascontiguousarray(lit[..., i]), rows, columns) for i in range(3)]
+        )
+        if down * across > 200:
+            field *= self.shot.mottle(mask, 0.025)
+        self.canvas.paint(mask, field)
+
+
+def _in_front(polygon: Array) -> Array:
+    """Cut away the part of a polygon that lies behind the camera."""
+    kept = []
+    for a, b in zip(polygon, np.roll(polygon, -1, 0), strict=True):
+        if a[2] > _NEAREST:
+            kept.append(a)
+        if (a[2] > _NEAREST) != (b[2] > _NEAREST):
+            kept.append(a + (b - a) * (_NEAREST - a[2]) / (b[2] - a[2]))
+    return np.array(kept)

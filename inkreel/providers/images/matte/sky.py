@@ -1,0 +1,156 @@
+"""Sky, stars, sun, moon and clouds."""
+
+import cv2
+import numpy as np
+
+from inkreel.providers.images.matte.atmosphere import lightning
+from inkreel.providers.images.matte.canvas import Mask, blurred, noise, resized
+from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.shapes import mix, oval, pick, rgb, smoothstep
+
+
+def paint_sky(shot: Shot) -> None:
+    canvas, palette = shot.canvas, shot.palette
+    height = canvas.y / np.float32(shot.horizon)
+    upper = mix(
+        palette.zenith[:, None, None],
+        palette.sky[:, None, None],
+        smoothstep(-0.2, 0.66 if shot.lamps_lit else 0.8, height),
+    )
+    canvas.pixels[:] = mix(
+        upper,
+        palette.horizon[:, None, None],
+        smoothstep(0.3 if shot.lamps_lit else 0.48, 1.04, height),
+    )
+    if shot.weather in (None, "clear") and (shot.is_night or shot.has("stars")):
+        if shot.is_night and shot.chance(0.5):
+            milky_way(shot, shot.horizon)
+        stars(shot, shot.horizon, 420)
+    warmth = mix(palette.horizon, palette.light, 0.4)
+    canvas.lighten(
+        canvas.spot(shot.sun_x, shot.sun_y, 1.0, 0.62),
+        warmth * (0.55 if shot.lamps_lit and not shot.is_night else 0.32),
+    )
+    if shot.is_overcast:
+        _cloud_sheet(shot, cover=0.5)
+        if shot.weather == "storm" and shot.chance(0.6):
+            lightning(shot)
+        return
+    _sun_or_moon(shot)
+    kind = pick(shot.rng, ["sheet", "heaps", "both", "both"])
+    if shot.weather in ("clear", "fog"):
+        _cloud_sheet(shot, cover=-1.3)
+        return
+    _cloud_sheet(shot, cover=shot.rng.uniform(-0.7, -0.1) - (0.8 if kind == "heaps" else 0))
+    if kind != "sheet":
+        for offset in shot.rng.permutation([-1, 1])[: pick(shot.rng, [1, 2])] * shot.rng.uniform(
+            0.45, 0.8
+        ):
+            base = shot.horizon - shot.rng.uniform(0.02, 0.16)
+            _cumulus(shot, shot.sun_x + offset, base, shot.rng.uniform(0.14, 0.3))
+
+
+def stars(shot: Shot, down_to: float, count: int) -> None:
+    rng = shot.rng
+    count = int(count * shot.width / 1.8)
+    x, y = rng.uniform(0, shot.width, count), rng.uniform(0, down_to, count)
+    mask = shot.canvas.mask([oval(x, y, 0.0002 + 0.0015 * rng.random(count) ** 7, corners=8)])
+    fading = smoothstep(down_to, down_to * 0.3, shot.canvas.y[mask.rows])
+    shot.canvas.lighten(mask.times(fading), rgb("e6eeff"))
+    for index in range(6):
+        shot.canvas.glow(x[index], y[index] * 0.6, 0.007, rgb("dce8ff"))
+
+
+def milky_way(shot: Shot, down_to: float, strength: float = 0.2) -> None:
+    rng, band = shot.rng, shot.canvas.band(0, down_to)
+    y, x = np.mgrid[0:1:180j, -1:1:320j].astype(np.float32)
+    distance = y - rng.uniform(0.3, 0.5) - x * pick(rng, [-1, 1]) * rng.uniform(0.4, 0.9)
+    for colour in ("6f8cff", "e89ad8"):
+        dust = np.clip(0.6 + 0.35 * noise(rng, 180, 320, (4, 7), 5), 0, 2)
+        alpha = np.exp(-((distance / 0.28) ** 2)) * dust * smoothstep(1, 0.6, y) * strength
+        shot.canvas.lighten(band._replace(alpha=resized(alpha, *band.alpha.shape)), rgb(colour))
+
+
+def _sun_or_moon(shot: Shot) -> None:
+    canvas, rng, light = shot.canvas, shot.rng, shot.palette.light
+    x, y = shot.sun_x, shot.sun_y
+    veiled = 0.55 if shot.weather == "fog" else 1
+    if not (shot.is_night or shot.has("moon")):
+        radius = rng.uniform(0.035, 0.065) if shot.lamps_lit else 0.028
+        canvas.glow(x, y, radius * 7, light * 0.85)
+        disc = [oval(x, y, radius, corners=64)]
+        canvas.fill(disc, mix(light, 1, 0.65), veiled, blur=0.001 if shot.lamps_lit else 0.005)
+        return
+    radius = rng.uniform(0.035, 0.075)
+    is_full = shot.chance(0.65)
+    bite = (
+        []
+        if is_full
+        else [oval(x + radius * 0.42 * shot.side, y - radius * 0.2, radius * 0.9, corners=64)]
+    )
+    canvas.glow(x, y, radius * 5, light * (0.5 if is_full else 0.16))
+    disc_mask = canvas.mask([oval(x, y, radius, corners=64)], holes=bite)
+    seas = resized(smoothstep(0, 1.2, noise(rng, 48, 48, (4, 4), 3)), *disc_mask.alpha.shape)
+    canvas.paint(disc_mask, mix(light, 1, 0.4)[:, None, None] * (1 - 0.14 * seas), veiled)
+
+
+def _cloud_colours(shot: Shot) -> tuple[np.ndarray, np.ndarray]:
+    palette = shot.palette
+    if shot.is_overcast:
+        return mix(palette.sky, palette.horizon, 0.55), mix(palette.zenith, palette.shade, 0.5)
+    if shot.is_night:
+        return mix(palette.horizon, palette.light, 0.22), mix(palette.sky, palette.haze, 0.35)
+    if shot.lamps_lit:
+        return mix(palette.horizon, palette.light, 0.3), mix(palette.sky, palette.shade, 0.3)
+    return mix(palette.light, 1, 0.5), mix(palette.sky, palette.haze, 0.7)
+
+
+def _cloud_sheet(shot: Shot, cover: float) -> None:
+    """A layer of cloud in perspective, lit on the side of the sun."""
+    rng, band = shot.rng, shot.canvas.band(0, shot.horizon)
+    tile = noise(rng, 384, 384, (rng.uniform(8, 13), rng.uniform(5, 9)), 5)
+    rows, columns = (max(size // 2, 2) for size in band.alpha.shape)
+    y = np.linspace(0, 1, rows, dtype=np.float32)[:, None]
+    x = np.linspace(-0.5, 0.5, columns, dtype=np.float32)[None, :] * shot.width
+    distance = 1 / (1.3 - y)
+    u = 192 + x * distance * 95
+    v = distance * 125 + x * rng.uniform(-30, 30) * (1 - y)
+
+    def density(du: float, dv: float) -> np.ndarray:
+        return (
+            cv2.remap(tile, u + du, v + dv, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT) + cover
+        )
+
+    here = density(0, 0)
+    toward = density(shot.toward_sun(shot.width / 2) * 2, 4 if shot.lamps_lit else -3)
+    lit = np.clip(0.62 + (here - toward) * 0.55 - here * 0.3, 0, 1)
+    alpha = smoothstep(0, 0.55, here) * smoothstep(1, 0.72, y) * 0.85
+    bright, dark = _cloud_colours(shot)
+    colour = mix(dark[:, None, None], bright[:, None, None], resized(lit, *band.alpha.shape))
+    shot.canvas.paint(band._replace(alpha=resized(alpha, *band.alpha.shape)), colour)
+
+
+def _cumulus(shot: Shot, x: float, base: float, size: float) -> None:
+    """Heaps of billows, one before another, that melt into the haze at their foot."""
+    canvas, rng = shot.canvas, shot.rng
+    bright, dark = _cloud_colours(shot)
+    for tier in (1.0, 0.68, 0.38):
+        along = np.clip(rng.normal(0, 0.5, 26), -1.2, 1.2)
+        top = size * tier * np.exp(-((along / 0.62) ** 2)) * rng.uniform(0.55, 1, 26)
+        radius = top * 0.36 + size * 0.05
+        cx = x + along * size * (2.0 - tier * 0.7) + rng.uniform(-0.5, 0.5) * size
+        cy = base - top + radius
+        angle = rng.uniform(0, np.pi, (7, 26))
+        puffs = oval(
+            cx + np.cos(angle) * radius * 1.05,
+            cy - np.sin(angle) * radius * 0.82,
+            radius * rng.uniform(0.15, 0.4, (7, 26)),
+        )
+        body = [oval(cx, cy, radius * 1.2, radius), oval(cx, (cy + base) / 2, radius * 1.5, radius)]
+        mask: Mask = canvas.mask([*body, puffs], blur=0.0008)
+        solid = smoothstep(base + 0.01, base - size * 0.3, canvas.y[mask.rows])
+        colour = canvas.fade(mask, mix(dark, bright, 0.75), dark, base - size * tier, base)
+        canvas.paint(mask.times(solid), colour, 0.92)
+        edge = canvas.edge(mask, shot.toward_sun(x) * size * 0.09, -size * 0.075)
+        soft = edge._replace(alpha=blurred(edge.alpha, size * 0.025 * canvas.rows) * mask.alpha)
+        canvas.paint(soft.times(solid), bright, 0.85)

@@ -1,0 +1,1 @@
+"""Composers: providers of music."""

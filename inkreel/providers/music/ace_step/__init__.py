@@ -1,0 +1,158 @@
+"""ACE-Step 1.5, through its own HTTP server."""
+
+from pathlib import Path
+from typing import Any
+
+from inkreel.checks import Check, Outcome
+from inkreel.errors import InkreelError, ProviderError, RenderError
+from inkreel.files import temporary_folder
+from inkreel.processes import Program
+from inkreel.providers.context import Hookup
+from inkreel.providers.music.ace_step.client import Client, Presence
+from inkreel.providers.music.ace_step.launcher import start_command, start_server, wait_until_ready
+from inkreel.providers.protocols import Audio, MusicBrief
+from inkreel.scenes.music_brief import check_music_brief
+
+_RATE = 48_000
+_SLACK_SECONDS = 2
+
+
+class AceStepComposer:
+    name = "ace-step"
+
+    def __init__(self, *, hookup: Hookup) -> None:
+        self._hookup = hookup
+        self._client = Client(hookup)
+        self._server: Program | None = None
+
+    def compose(self, brief: MusicBrief) -> Audio:
+        brief = check_music_brief(brief)
+        must_load = self._start_if_needed() is not Presence.READY
+        try:
+            music = _decoded(self._client.generate(_job_for(brief), must_load=must_load))
+        except ProviderError as error:
+            if self._server is None:
+                raise
+            raise self._with_log(error, self._server) from None
+        if music.seconds < brief.seconds - _SLACK_SECONDS:
+            self._hookup.warn(
+                f"ACE-Step made {music.seconds:.0f} seconds of music, not {brief.seconds}, so the "
+                "loop repeats sooner. Its server shortens what the card has no memory for."
+            )
+        return music
+
+    def release(self) -> None:
+        """End the server, if it was started here."""
+        if self._server:
+            self._server.end()
+            self._server = None
+
+    def credit(self) -> str:
+        return "ACE-Step 1.5"
+
+    def restriction(self) -> str:
+        return ""
+
+    def checks(self) -> list[Check]:
+        try:
+            return [Check("ACE-Step", *self._readiness())]
+        except InkreelError as error:
+            return [Check("ACE-Step", Outcome.FAILED, str(error))]
+
+    def _readiness(self) -> tuple[Outcome, str]:
+        settings = self._hookup.settings
+        match self._client.presence():
+            case Presence.READY:
+                self._client.try_key()
+                return Outcome.PASSED, (
+                    f"Its server answers at {settings.ace_step_url}. Inkreel did not start it, "
+                    "so it stays on the card while pictures are painted."
+                )
+            case Presence.UNLOADED:
+                self._client.try_key()
+                return Outcome.UNCHECKED, (
+                    f"Its server answers at {settings.ace_step_url}, but downloads and loads its "
+                    "models only at the first job. `inkreel doctor --live` gives it one."
+                )
+            case Presence.BUSY:
+                return Outcome.UNCHECKED, (
+                    f"The server at {settings.ace_step_url} is too busy to answer, as while it "
+                    "loads its models. Check again later."
+                )
+        if not settings.ace_step_command:
+            return Outcome.FAILED, self._client.absence()
+        return Outcome.PASSED, f"{start_command(settings)[0]} will start its server for each job."
+
+    def _start_if_needed(self) -> Presence:
+        if self._server and self._server.exit_code() is None:
+            return Presence.READY
+        self.release()
+        if (presence := self._client.presence()) is not Presence.ABSENT:
+            return presence
+        if not self._hookup.settings.ace_step_command:
+            raise ProviderError(self._client.absence())
+        self._server = server = start_server(self._hookup.settings)
+        try:
+            return wait_until_ready(server, self._client, self._hookup)
+        except ProviderError as error:
+            raise self._with_log(error, server) from None
+        except BaseException:
+            self.release()
+            raise
+
+    def _with_log(self, error: ProviderError, server: Program) -> ProviderError:
+        """End the server too: it has no other way to cancel a job that still holds the card."""
+        code = server.exit_code()
+        self.release()
+        ending = "" if code is None else f" Its server ended with exit code {code}."
+        message = f"{error}{ending} The last lines of its log:\n{server.last_words()}"
+        return ProviderError(self._hookup.settings.without_secrets(message))
+
+
+def _job_for(brief: MusicBrief) -> dict[str, Any]:
+    return {
+        "prompt": brief.prompt,
+        "lyrics": "[Instrumental]",
+        "bpm": brief.bpm,
+        "key_scale": brief.key,
+        "audio_duration": brief.seconds,
+        "use_random_seed": False,
+        "seed": brief.seed % 2**32,
+        "audio_format": "wav",
+        "batch_size": 1,
+        # Without thinking, the two sampling values never reach the music.
+        "thinking": True,
+        "lm_temperature": max(brief.temperature, 0.01),
+        # The server reads 1 as 0.9.
+        "lm_top_p": min(brief.top_p, 0.999),
+        "use_cot_caption": False,
+        "use_cot_language": False,
+    }
+
+
+def _decoded(sound: bytes) -> Audio:
+    import numpy as np
+
+    from inkreel import ffmpeg
+
+    with temporary_folder() as folder:
+        file = Path(folder, "take")
+        file.write_bytes(sound)
+        chunks = ffmpeg.read(
+            *("-format_whitelist", "wav,flac,mp3", "-i", file),
+            *("-map", "0:a:0", "-ac", 2, "-ar", _RATE, "-f", "f32le", "-"),
+            chunk_bytes=2**20,
+        )
+        try:
+            samples = np.frombuffer(b"".join(chunks), np.float32).reshape(-1, 2)
+        except RenderError:
+            raise ProviderError(
+                f"ACE-Step sent {len(sound):,} bytes that are not audio. See its server's log."
+            ) from None
+    if not (np.isfinite(samples).all() and (peak := np.abs(samples).max(initial=0)) > 1e-3):
+        raise ProviderError(
+            "ACE-Step sent silence or broken samples. Ask for another take; if it recurs, "
+            "update ACE-Step."
+        )
+    # Float WAV can pass full scale.
+    return Audio(samples / max(peak, 1), _RATE)

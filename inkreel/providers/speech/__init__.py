@@ -1,0 +1,1 @@
+"""Narrators, which turn text into speech, and Whisper, which transcribes it."""

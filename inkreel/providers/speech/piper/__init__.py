@@ -1,0 +1,1 @@
+"""Piper, the embedded narrator."""

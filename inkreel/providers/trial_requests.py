@@ -1,0 +1,64 @@
+"""The smallest real request that each role can be given, to see that a provider works."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from inkreel.providers.llm.structured_output import ask
+from inkreel.providers.protocols import Audio, Holding, MusicBrief, PictureBrief, Prompt
+from inkreel.providers.speech.whisper import WhisperListener
+
+_GREETINGS = {"cs": "Dobrý večer, začínáme.", "en": "Good evening, we begin."}
+
+
+class _Colour(BaseModel):
+    colour: str
+
+
+def try_provider(
+    role: str, provider: Any, languages: Sequence[str], speech: dict[str, Audio] | None = None
+) -> str:
+    """Say what it made, or raise its error. A narrator adds its sound to `speech`, by language."""
+    started = time.monotonic()
+    try:
+        made = _request(role, provider, languages, {} if speech is None else speech)
+    finally:
+        if isinstance(provider, Holding):
+            provider.release()
+    return f"{provider.name} {made} in {time.monotonic() - started:.1f} s."
+
+
+def try_listener(listener: WhisperListener, speech: Audio | None) -> str:
+    """Say what it heard, or raise its error. With no speech to hear, it is given silence."""
+    import numpy as np
+
+    started = time.monotonic()
+    with listener:
+        words = listener.hear(speech or Audio(np.zeros(16_000, np.float32), 16_000))
+    text = " ".join(word for word, _, _ in words)
+    result = f"heard “{text}”" if speech else "listened to a second of silence"
+    return f"{listener.name} {result} in {time.monotonic() - started:.1f} s."
+
+
+def _request(role: str, provider: Any, languages: Sequence[str], speech: dict[str, Audio]) -> str:
+    match role:
+        case "llm":
+            ask(provider, Prompt("Answer briefly.", "What colour is snow?", 40), _Colour)
+            return "answered"
+        case "narrator":
+            voices = {provider.default_voice(language): language for language in languages}
+            for voice, language in voices.items():
+                words = _GREETINGS.get(language, "1, 2, 3.")
+                utterance = provider.prepare(words, voice=voice, language=language, brief="")
+                speech[language] = provider.speak(utterance)
+            return f"spoke as {' and '.join(voices)}"
+        case "painter":
+            provider.paint(PictureBrief("A lighthouse at dusk", "calm", "", 512, 288, 1))
+            return "painted"
+        case "composer":
+            provider.compose(MusicBrief("calm, soft piano", 60, "F major", 10, 0.8))
+            return "composed ten seconds"
+        case _:
+            return f"made a vector of {provider.embed(['A lighthouse']).shape[1]} dimensions"

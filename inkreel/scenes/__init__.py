@@ -1,0 +1,1 @@
+"""Cutting a chapter into scenes, and writing each scene's briefs."""

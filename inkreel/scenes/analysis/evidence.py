@@ -1,0 +1,136 @@
+"""How strongly a stretch of prose says where and when we are, and how it feels."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from inkreel.scenes.analysis.clock import with_hours_named
+from inkreel.scenes.analysis.lexicon import WORD, Lexicon, Match, words_of
+from inkreel.text.markup import plain
+
+_SPEECH = re.compile(
+    r"""„[^“”"]*[“”"]?|“[^”]*”?|"[^"]*"?|»[^«]*«?|^[—–].*"""
+    r"""|(?<!\w)[‘'](?=\w)(?:[^’']|[’'](?=\w))*[’'](?!\w)"""
+)
+_CLAUSE_END = re.compile(r"[.!?…;:,()—–]|--")
+# What people say shows their mood, but they often speak of other places and times.
+_WEIGHT_IN_SPEECH = {"mood": 0.6, "passage": 0.0}
+_TALKED_ABOUT = 0.15
+_WORDS_LOOKED_BACK = 60  # a text without punctuation is all one clause
+
+
+class Mention(NamedTuple):
+    kind: str
+    name: str
+    weight: float
+    """1 for a plain mention by the narrator."""
+    position: float
+    """From 0 at the start of the text to 1 at its end."""
+
+
+def bare_text(markdown: str) -> str:
+    return unicodedata.normalize("NFC", plain(markdown))
+
+
+def stretches(text: str) -> Iterator[tuple[str, bool]]:
+    """Part plain text into narration and speech; the flag is true for speech."""
+    for paragraph in text.split("\n\n"):
+        position = 0
+        for speech in _SPEECH.finditer(paragraph):
+            yield paragraph[position : speech.start()], False
+            yield speech[0], True
+            position = speech.end()
+        yield paragraph[position:], False
+
+
+def mentions(text: str, lexicon: Lexicon) -> list[Mention]:
+    found = []
+    read = 0
+    visited: set[str] = set()
+    text = with_hours_named(text, lexicon)
+    for stretch, spoken in stretches(text):
+        for clause in _CLAUSE_END.split(stretch):
+            words, written = words_of(clause), WORD.findall(clause)
+            for match in lexicon.find(words):
+                kind, name, _ = match.sense
+                is_name = (
+                    match.start > 0 and "".join(written[match.start : match.start + 1]).istitle()
+                )
+                weight = _weigh(match, words, lexicon, is_name=is_name, is_known=name in visited)
+                if kind == "place" and weight > 1 and not spoken:
+                    visited.add(name)
+                if spoken:
+                    weight *= _WEIGHT_IN_SPEECH.get(kind, _TALKED_ABOUT)
+                if weight:
+                    found.append(Mention(kind, name, weight, read / len(text)))
+            read += len(clause) + 1
+    return found
+
+
+def ranked(found: Sequence[Mention], kind: str, least: float) -> list[tuple[str, float]]:
+    """Return the names of one kind that weigh at least so much in all, heaviest first."""
+    totals: dict[str, float] = defaultdict(float)
+    for mention in found:
+        if mention.kind == kind:
+            totals[mention.name] += mention.weight
+    return sorted((item for item in totals.items() if item[1] >= least), key=lambda item: -item[1])
+
+
+def is_located(before: Sequence[str], lexicon: Lexicon) -> bool:
+    """Say whether the words before a noun put us there, as `down a very deep` does."""
+    determiners = lexicon.classes["determiner"]
+    for distance, word in enumerate(reversed(before[-4:])):
+        if word in lexicon.classes["locative"]:
+            between = before[len(before) - distance :]
+            if not determiners:
+                return distance <= 2
+            return not between or (between[0] in determiners and "of" not in between)
+    return False
+
+
+def _weigh(
+    match: Match, words: Sequence[str], lexicon: Lexicon, *, is_name: bool, is_known: bool
+) -> float:
+    kind = match.sense.kind
+    before = words[max(match.start - _WORDS_LOOKED_BACK, 0) : match.start]
+    if lexicon.holds("negation", before[-3:]):
+        return 0
+    # Without an article, Dawn, Hope and Mrs Hall are people, though Mill Street is a place.
+    has_article = lexicon.holds("determiner", before[-3:])
+    if (
+        is_name
+        and not has_article
+        and not (kind == "place" and lexicon.holds("locative", before[-3:]))
+    ):
+        return 0
+    if kind == "mood":
+        return 1
+    if lexicon.holds("simile", before[-6:]):
+        return 0
+    if kind == "hour" and lexicon.holds("elsewhen", before[-1:]):
+        # "The next morning" moves the story on, while "next morning" is only a plan.
+        return 1 if before[-2:] == ["the", "next"] else 0
+    weight = _TALKED_ABOUT if lexicon.holds("unreal", before[-9:]) else 1
+    if kind != "place":
+        return weight
+    if match.sense.ambiguous and _modifies(words[match.end : match.end + 1], lexicon):
+        return 0
+    if "had" in before and not lexicon.holds("motion", before):
+        weight = _TALKED_ABOUT  # the past perfect tells of an earlier time
+    goes_to = "to" in before[-3:] and lexicon.holds("motion", before[-5:])
+    if goes_to or is_located(before, lexicon):
+        arrival = 1.5 if lexicon.holds("motion", before[-6:]) else 1
+        return weight * arrival * (1.4 if match.sense.ambiguous else 2)
+    if match.sense.ambiguous:
+        return weight * 0.8 if is_known and lexicon.holds("determiner", before[-1:]) else 0
+    return weight * (1.1 if match.start < 3 else 0.8)
+
+
+def _modifies(following: Sequence[str], lexicon: Lexicon) -> bool:
+    """Say whether an English word only qualifies the next one, as in `the common way`."""
+    if not following or not lexicon.classes["determiner"]:
+        return False
+    closes = lexicon.holds("function", following) or lexicon.holds("verbs", following)
+    return not closes and not following[0].endswith(("ed", "ing", "ly"))

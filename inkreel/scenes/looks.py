@@ -1,0 +1,47 @@
+"""Settling once how a recurring character or place looks, so that every picture agrees."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.protocols import LanguageModel, Prompt
+
+TOKENS_A_LOOK = 120
+
+_INSTRUCTIONS = """\
+You are the art director of an illustrated novel. For each numbered character or place, write the \
+description that will go, unchanged, into the prompt of every picture that shows it.
+
+Write in English, in 20 to 40 words, and only what can be seen and lasts. For a person: sex, age, \
+build, face, hair and usual dress. For a place: its kind, period, materials, colours and one \
+landmark. Keep all that the notes say, and choose the rest to suit the story. Name no action, \
+mood, hour, weather or art style, and do not repeat the name."""
+
+
+class _Look(BaseModel):
+    number: int
+    look: str = said("In English", 320)
+
+
+class _Looks(BaseModel):
+    looks: list[_Look] = listed("One for each number", 1, 60)
+
+
+def settle_looks(model: LanguageModel, notes: Sequence[tuple[str, str]], story: str) -> list[str]:
+    """Return a look for each of `notes`, which are subjects with what is known of them."""
+    numbers = range(1, len(notes) + 1)
+
+    def check(answer: _Looks) -> None:
+        given = {look.number for look in answer.looks if any(map(str.isalpha, look.look))}
+        if missing := [number for number in numbers if number not in given]:
+            raise Complaint(f"It has no look for the numbers {missing}.")
+
+    subjects = "\n\n".join(
+        f"{number}. {name}\nNotes: {known}"
+        for number, (name, known) in zip(numbers, notes, strict=True)
+    )
+    prompt = Prompt(_INSTRUCTIONS, f"{story}\n\n{subjects}", TOKENS_A_LOOK * (len(notes) + 1))
+    looks = ask(model, prompt, _Looks, check).looks
+    by_number = {look.number: " ".join(look.look.split()) for look in looks if look.look.strip()}
+    return [by_number[number] for number in numbers]

@@ -1,0 +1,129 @@
+"""Cutting a chapter into scenes by text analysis. Only positions are returned, never text."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from inkreel.scenes.briefs import setting_words
+from inkreel.text.markup import Span, count_words, plain
+from inkreel.text.sentences import Break, Sentence, split_sentences
+
+_IDEAL_WORDS = 230
+_WINDOW_WORDS = 120
+_MOST_CANDIDATES = 1500
+_BALANCE = 1.2
+_REJECTION = 1.5
+_WORTH_OF_BREAK = {Break.SCENE: 8.0, Break.PARAGRAPH: 0.0, Break.SENTENCE: -3.0}
+
+_SPEECH = re.compile(r"\**[\"“„‘‚'«»—–]")
+_TIME_OR_PLACE_MOVES = re.compile(
+    r"(the )?(next|following) |that (night|evening|afternoon|morning)|meanwhile|later|at last"
+    r"|(\w+ ){1,3}(later|afterwards)|by (the time|noon|dawn|dusk|morning|evening|nightfall)"
+    r"|(at|towards?|before|after) (dawn|dusk|noon|midnight|sunset|sunrise|dark|supper|a while)"
+    r"|suddenly|presently|outside|inside|in the (morning|evening)|one (day|night|morning|evening)"
+    r"|(druhý|druhého|příští|příštího|další|toho|ten|jednoho) (den|dne|večer|večera|ráno|rána)"
+    r"|nazítří|mezitím|později|ráno|večer|v noci|k ránu|za svítání|po chvíli|náhle|najednou|venku",
+    re.IGNORECASE,
+)
+_LEANS_ON_THE_LAST = re.compile(
+    r"(and|but|so|or|yet|for|because|this|these|a|ale|tak|protože|jenže|to)\b", re.IGNORECASE
+)
+
+
+def cut_scenes(
+    text: str, language: str, least: int, most: int, rejected: Collection[int] = ()
+) -> list[Span]:
+    """Return between `least` and `most` spans that tile `text`; fewer only for want of cuts.
+
+    Cuts at `rejected` positions give way to others that are nearly as good.
+    """
+    sentences = split_sentences(text, language)
+    prose = [plain(sentence.span.of(text)) for sentence in sentences]
+    words_before = [0, *accumulate(max(count_words(p), 1) for p in prose)]
+    worth = _worth_of_cuts(text, sentences, prose, words_before, language)
+    for index in worth:
+        worth[index] -= _REJECTION * (sentences[index].span.start in rejected)
+    places = sorted(sorted(worth, key=lambda index: -worth[index])[:_MOST_CANDIDATES])
+    edges = np.array([0, *(words_before[index] for index in places), words_before[-1]], float)
+    most = min(most, len(places) + 1)
+    chosen = _best_cuts(edges, [worth[index] for index in places], min(least, most), most)
+    return spans_between([sentences[places[n]].span.start for n in chosen], len(text))
+
+
+def spans_between(cuts: Sequence[int], length: int) -> list[Span]:
+    return [Span(*pair) for pair in pairwise([0, *cuts, length])]
+
+
+def _worth_of_cuts(
+    text: str, sentences: list[Sentence], prose: list[str], words_before: list[int], language: str
+) -> dict[int, float]:
+    """Score a cut before each sentence that may open a scene."""
+    topics = _weighted_stems(prose)
+    settings = [setting_words(sentence, language) for sentence in prose]
+    places = [n for n, sentence in enumerate(sentences) if n and sentence.can_open_scene]
+    topic_shifts, worth = [], {}
+    for index in places:
+        reach = words_before[index] + np.array([-_WINDOW_WORDS, _WINDOW_WORDS])
+        first, last = np.searchsorted(words_before, reach)
+        before, after = slice(min(first, index - 1), index), slice(index, last)
+        topic_shifts.append(_difference(topics[before], topics[after]))
+        speaks = bool(_SPEECH.match(text, sentences[index].span.start))
+        worth[index] = (
+            _WORTH_OF_BREAK[sentences[index].before]
+            + 0.8 * _difference(settings[before], settings[after])
+            + 1.0 * bool(_TIME_OR_PLACE_MOVES.match(prose[index]))
+            - 0.5 * bool(_LEANS_ON_THE_LAST.match(prose[index]))
+            - 0.9 * speaks
+            - 1.5 * prose[index - 1].endswith((":", ",", "—", ";"))
+            - 1.5 * prose[index][:1].islower()
+        )
+    if places:
+        shifts = np.array(topic_shifts)
+        for index, shift in zip(
+            places, (shifts - shifts.mean()) / (shifts.std() + 1e-9), strict=True
+        ):
+            worth[index] += 0.5 * float(shift) - 0.5
+    return worth
+
+
+def _weighted_stems(prose: list[str]) -> list[dict[str, float]]:
+    """Weigh each word by its rarity in the chapter. Five letters stand for all its inflections."""
+    stems = [{word[:5] for word in re.findall(r"[^\W\d_]{3,}", p.casefold())} for p in prose]
+    spread = Counter(stem for sentence in stems for stem in sentence)
+    return [
+        {stem: math.log(len(prose) / spread[stem]) for stem in sorted(sentence) if spread[stem] > 1}
+        for sentence in stems
+    ]
+
+
+def _difference(before: Sequence[dict], after: Sequence[dict]) -> float:
+    """Return the cosine distance of two windows, or 0 if either says nothing."""
+    left, right = Counter[str](), Counter[str]()
+    for total, window in ((left, before), (right, after)):
+        for weights in window:
+            total.update(weights)
+    size = math.hypot(*left.values()) * math.hypot(*right.values())
+    return 1 - sum(weight * right[name] for name, weight in left.items()) / size if size else 0.0
+
+
+def _best_cuts(edges: np.ndarray, worth: list[float], least: int, most: int) -> list[int]:
+    """Choose cuts for the most worth, less a price for scenes far from an even length."""
+    ideal = edges[-1] / min(max(edges[-1] / _IDEAL_WORDS, least), most)
+    lengths = edges[None, :] - edges[:, None]
+    unevenness = np.log(np.maximum(lengths, 1) / ideal) ** 2 + np.maximum(lengths / ideal - 2, 0)
+    gain = np.where(lengths > 0, np.array([0, *worth, 0]) - _BALANCE * unevenness, -np.inf)
+    best, came_from = [gain[0]], []
+    for _ in range(most - 1):
+        totals = best[-1][:, None] + gain
+        came_from.append(totals.argmax(axis=0))
+        best.append(totals.max(axis=0))
+    count = max(range(least, most + 1), key=lambda scenes: best[scenes - 1][-1])
+    edge, cuts = len(edges) - 1, []
+    for steps in reversed(came_from[: count - 1]):
+        edge = int(steps[edge])
+        cuts.append(edge - 1)
+    return cuts[::-1]

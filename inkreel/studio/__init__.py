@@ -1,1 +1,0 @@
-"""From a chapter to a video: scenes, timeline, mix, render and captions."""

@@ -1,0 +1,66 @@
+"""What changed between two versions of a text, and joining two sets of changes."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from inkreel.text.markup import paragraphs
+
+_TOKEN = re.compile(r"\w+|\n+|\W")
+# Matching is quadratic, and beyond this it finds only chance likenesses anyway.
+_MOST_TOKEN_PAIRS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+def differences(old: str, new: str) -> list[list[Change]]:
+    """Return one list for each unchanged paragraph, and one for each run of changed ones."""
+    before, after = ([span.of(text) for span in paragraphs(text)] for text in (old, new))
+    blocks: list[list[Change]] = []
+    for verb, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if verb == "equal":
+            blocks += [[Change("same", paragraph)] for paragraph in before[a:b]]
+        elif b - a == d - c:
+            blocks += map(_by_word, before[a:b], after[c:d])
+        else:
+            blocks.append(_by_word("\n\n".join(before[a:b]), "\n\n".join(after[c:d])))
+    return blocks
+
+
+def merged(base: str, ours: str, theirs: str) -> str | None:
+    """Return `base` with the changes of both, or None if they changed the same line."""
+    lines = base.splitlines()
+    edits = set()
+    for order, text in enumerate((ours, theirs)):
+        changed = text.splitlines()
+        for verb, a, b, c, d in SequenceMatcher(None, lines, changed, autojunk=False).get_opcodes():
+            if verb != "equal":
+                edits.add((a, b, order, tuple(changed[c:d])))
+    joined: list[str] = []
+    reached = 0
+    for start, end, order, new in sorted(edits):
+        if order and (start, end, 0, new) in edits:  # both made this change
+            continue
+        if start < reached:
+            return None
+        joined += [*lines[reached:start], *new]
+        reached = end
+    return "\n".join(joined + lines[reached:]) + ("\n" if theirs.endswith("\n") else "")
+
+
+def _by_word(old: str, new: str) -> list[Change]:
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    changes = [Change("removed", old), Change("added", new)]
+    if len(before) * len(after) <= _MOST_TOKEN_PAIRS:
+        changes = []
+        matcher = SequenceMatcher(str.isspace, before, after, autojunk=False)
+        for verb, a, b, c, d in matcher.get_opcodes():
+            gone, come = "".join(before[a:b]), "".join(after[c:d])
+            changed = [Change("removed", gone), Change("added", come)]
+            changes += [Change("same", gone)] if verb == "equal" else changed
+    return [change for change in changes if change.text]

@@ -1,0 +1,105 @@
+"""Finding characters, places and things in a text by their names, in any Czech case too."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import Generic, NamedTuple, TypeVar
+
+from inkreel.text.keywords import keywords
+from inkreel.text.markup import Span
+
+Owner = TypeVar("Owner")
+
+_WORD = re.compile(r"[^\W_]+")
+_BETWEEN_WORDS = re.compile(r"\.?[ \u00a0*-]+|['’]")
+_OF_SOMEONE = re.compile(
+    r"['’]s\b|\w(ův|ova|ovo|in|ina|ino) [a-zčřšž]\w+$"
+)  # Tom's mother is no Tom
+_ARTICLES = {"the", "a", "an"}
+TITLES = {
+    *("mr", "mrs", "ms", "miss", "dr", "doctor", "sir", "lady", "lord", "captain", "father"),
+    *("mother", "aunt", "uncle", "old", "young", "little", "king", "queen", "prince", "princess"),
+    *("professor", "inspector", "sister", "brother", "saint", "st", "master", "madam", "general"),
+    *("pan", "paní", "slečna", "doktor", "doktorka", "kapitán", "otec", "matka", "teta", "strýc"),
+    *("starý", "stará", "mladý", "mladá", "malý", "malá", "král", "královna", "profesor", "mistr"),
+}
+
+
+class _Name(NamedTuple, Generic[Owner]):
+    owner: Owner
+    words: tuple[str, ...]
+    is_part: bool
+
+
+class Names(Generic[Owner]):
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._by_stems: dict[tuple[str, ...], list[_Name[Owner]]] = defaultdict(list)
+        self._lengths: set[int] = set()
+
+    def add(self, owner: Owner, names: Iterable[str], *, is_person: bool = False) -> None:
+        """A person is also found by a first name or surname that is nobody else's."""
+        for name in names:
+            words = _WORD.findall(name)
+            if len(words) > 1 and words[0].lower() in _ARTICLES and self._language == "en":
+                words = words[1:]
+            self._add(_Name(owner, tuple(words), False))
+            has_parts = is_person and len(words) > 1 and not _OF_SOMEONE.search(name)
+            for word in words if has_parts else []:
+                if word[0].isupper() and len(word) > 2 and word.lower() not in TITLES:
+                    self._add(_Name(owner, (word,), True))
+
+    def named_in(self, text: str) -> list[Owner]:
+        """Return each owner once, in the order of first mention."""
+        return list(dict.fromkeys(owner for owner, _ in self.mentions(text)))
+
+    def mentions(self, text: str) -> Iterator[tuple[Owner, Span]]:
+        """The longest name wins where several begin at one word."""
+        found = list(_WORD.finditer(text)) if self._lengths else []
+        stems = [self._stem(word[0]) for word in found]
+        lengths, index = sorted(self._lengths, reverse=True), 0
+        while index < len(found):
+            step = 1
+            for length in lengths:
+                run = found[index : index + length]
+                names = self._by_stems.get(tuple(stems[index : index + length]))
+                if names and (name := self._meant(names, run, text)):
+                    yield name.owner, Span(run[0].start(), run[-1].end())
+                    step = len(run)
+                    break
+            index += step
+
+    def _add(self, name: _Name[Owner]) -> None:
+        if name.words:
+            self._by_stems[tuple(map(self._stem, name.words))].append(name)
+            self._lengths.add(len(name.words))
+
+    def _meant(
+        self, names: list[_Name[Owner]], run: list[re.Match[str]], text: str
+    ) -> _Name[Owner] | None:
+        gaps = (text[a.end() : b.start()] for a, b in pairwise(run))
+        if not all(map(_BETWEEN_WORDS.fullmatch, gaps)):
+            return None
+        written = [word[0].casefold() for word in run]
+        fitting = [name for name in names if self._fits(name, run)]
+        exact = [name for name in fitting if [w.casefold() for w in name.words] == written]
+        whole = [name for name in exact or fitting if not name.is_part]
+        best = whole or exact or fitting
+        return best[0] if whole or len({name.owner for name in best}) == 1 else None
+
+    def _fits(self, name: _Name[Owner], run: list[re.Match[str]]) -> bool:
+        """Rose is not a rose, and in English not Roses either."""
+        if len(run) > 1 or not name.words[0][0].isupper():
+            return True
+        is_inflected = run[0][0].casefold() != name.words[0].casefold()
+        return run[0][0][0].isupper() and not (is_inflected and self._language == "en")
+
+    def _stem(self, word: str) -> str:
+        return _stem_of(word, self._language)
+
+
+@lru_cache(maxsize=50_000)
+def _stem_of(word: str, language: str) -> str:
+    return "".join(keywords(word, language))

@@ -1,0 +1,55 @@
+"""Fitting text into a number of tokens, at its own joints."""
+
+import re
+from collections.abc import Iterable
+
+from inkreel.text.tokens import estimate_tokens
+
+_JOINT = re.compile(r"\n+|(?<=[.!?…])\s+|(?<=[.!?…][\"”“’»«*])\s+")
+
+
+def first_that_fit(entries: Iterable[str], tokens: int) -> list[str]:
+    """Return the leading entries. Only the first is ever shortened."""
+    kept: list[str] = []
+    for entry in entries:
+        if (size := estimate_tokens(entry) + 1) > tokens:
+            return kept or list(filter(None, [opening_of(entry, tokens)]))
+        kept.append(entry)
+        tokens -= size
+    return kept
+
+
+def opening_of(text: str, tokens: int) -> str:
+    if estimate_tokens(text) <= tokens:
+        return text
+    part = text[: _characters_for(text, tokens)]
+    ends = [joint.start() for joint in _JOINT.finditer(part)] or [part.rfind(" ")]
+    return part[: max(ends[-1], 0)]
+
+
+def ending_of(text: str, tokens: int) -> str:
+    """Return the text's very end, from the start of a sentence."""
+    if estimate_tokens(text) <= tokens:
+        return text
+    part = text[len(text) - _characters_for(text[::-1], tokens) :]
+    joint = _JOINT.search(part.rstrip()) or re.search(r"\s", part)
+    return part[joint.end() if joint else 0 :]
+
+
+def shares_of(needs: list[int], tokens: int) -> list[int]:
+    """Share evenly, passing on what the small ones do not need."""
+    shares = [0] * len(needs)
+    for served, index in enumerate(sorted(range(len(needs)), key=needs.__getitem__)):
+        shares[index] = min(needs[index], max(tokens, 0) // (len(needs) - served))
+        tokens -= shares[index]
+    return shares
+
+
+def _characters_for(text: str, tokens: int) -> int:
+    low, high = 0, min(len(text), 4 * max(tokens, 0))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (
+            (middle, high) if estimate_tokens(text[:middle]) <= tokens else (low, middle - 1)
+        )
+    return low

@@ -1,0 +1,1 @@
+"""From pictures and sound to a video: timeline, captions, rendering and shorts."""

@@ -1,0 +1,167 @@
+"""Captions timed to the voice: cues of at most two lines, broken where a reader expects."""
+
+import html
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, zip_longest
+
+from inkreel.narration.pieces import Piece, Word
+from inkreel.narration.timing.sentence_ends import ends_a_sentence
+from inkreel.text.dashes import with_dashes
+
+LINE_CHARACTERS = 42
+
+_LINGER_SECONDS = 0.4
+_LEAST_SECONDS = 1.0
+_UNNOTICED_PAUSE_SECONDS = 0.5
+_OPENS_A_CLAUSE = re.compile(
+    r"(and|but|or|that|which|who|when|while|because|as|if|so|for|with|to|in|on|at|from|before"
+    r"|after|a|ale|nebo|že|když|kter\w+|aby|protože|jako|na|do|v|s|z|k) "
+)
+_NEEDS_THE_NEXT = re.compile(
+    r"(the|a|an|of|to|in|his|her|their|my|your|its|mr\.?|mrs\.?|dr\.?|[ksvzoui]|na|do|pan) ",
+    re.IGNORECASE,
+)
+# SubRip has no escapes. A word joiner is invisible, and stops a player from seeing markup.
+_LOOKS_LIKE_MARKUP = re.compile(r"<(?=[/\w])|\{(?=\\)|--(?=>)")
+
+
+@dataclass(frozen=True)
+class Cue:
+    start: float
+    end: float
+    lines: tuple[str, ...]
+
+    def later(self, seconds: float) -> "Cue":
+        return Cue(self.start + seconds, self.end + seconds, self.lines)
+
+
+def make_cues(
+    recordings: Iterable[tuple[float, Sequence[Piece]]], width: int = LINE_CHARACTERS
+) -> list[Cue]:
+    """Caption recordings, each given with its start in the video, in lines of `width` letters."""
+    cues = [
+        Cue(offset + group[0].start, offset + group[-1].end, lines)
+        for offset, pieces in recordings
+        for piece in pieces
+        for paragraph in _paragraphs(piece.words)
+        for group, lines in _group([p for word in paragraph for p in _fitted(word, width)], width)
+    ]
+    limits = [cue.start for cue in cues[1:]] + [math.inf]
+    return [
+        Cue(c.start, min(max(c.end + _LINGER_SECONDS, c.start + _LEAST_SECONDS), limit), c.lines)
+        for c, limit in zip(cues, limits, strict=False)
+    ]
+
+
+def with_dashes_shown(piece: Piece, language: str) -> Piece:
+    """Return a piece whose words have dashes where `--` was typed."""
+    words = []
+    for word, following in zip_longest(piece.words, piece.words[1:]):
+        # A word ends at a dash inside "one--two", and the dash's form depends on both sides.
+        opening = following.text[0] if following and word.text.endswith("-") else ""
+        text = with_dashes(word.text + opening, language).removesuffix(opening)
+        words.append(word._replace(text=text))
+    return replace(piece, words=tuple(words))
+
+
+def as_srt(cues: Sequence[Cue]) -> str:
+    return "".join(
+        f"{number}\n{_times(cue, ',')}\n" + "\n".join(cue.lines) + "\n\n"
+        for number, cue in enumerate(cues, 1)
+    )
+
+
+def as_vtt(cues: Sequence[Cue]) -> str:
+    return "WEBVTT\n\n" + "".join(
+        f"{_times(cue, '.')}\n" + html.escape("\n".join(cue.lines), quote=False) + "\n\n"
+        for cue in cues
+    )
+
+
+def _paragraphs(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    """A new paragraph is often a new speaker, so no cue holds parts of two."""
+    starts = [n + 1 for n, word in enumerate(words[:-1]) if word.text.endswith("\n")]
+    return (words[start:end] for start, end in pairwise([0, *starts, len(words)]))
+
+
+def _fitted(word: Word, width: int) -> Iterator[Word]:
+    """Yield the word, or parts of it if it is longer than a line."""
+    text = _LOOKS_LIKE_MARKUP.sub("\\g<0>\u2060", word.text.replace("\n", " "))
+    fitting = rf".{{1,{width}}} ?$|.{{1,{width - 1}}}[\W_]|.{{{width}}}"
+    pace = (word.end - word.start) / len(text)
+    for part in re.finditer(fitting, text):
+        yield Word(part[0], word.start + part.start() * pace, word.start + part.end() * pace)
+
+
+def _group(words: list[Word], width: int) -> list[tuple[list[Word], tuple[str, ...]]]:
+    """Divide words into the cues whose breaks cost least in all."""
+    breaks = [0, *(_cost_of_break(words, n) for n in range(1, len(words) + 1))]
+    best: list[tuple[float, int, tuple[str, ...]]] = [(0, 0, ())]
+    for end in range(1, len(words) + 1):
+        options = []
+        for start in range(end - 1, -1, -1):
+            if not (laid_out := _lay_out(words[start:end], breaks[start:end], width)):
+                break
+            cost, lines = laid_out
+            seconds = words[end - 1].end - words[start].start
+            cost += 1 + 2 * max(1.3 - seconds, 0) + max(seconds - 6.5, 0)
+            cost += 2 * breaks[end] + _cost_of_pauses(words[start:end])
+            # Short sentences may share a cue, but only whole.
+            is_whole = breaks[start] == breaks[end] == 0
+            cost += breaks[start + 1 : end].count(0) * (1 if is_whole else 4)
+            options.append((best[start][0] + cost, start, lines))
+        best.append(min(options))
+    groups, end = [], len(words)
+    while end:
+        _, start, lines = best[end]
+        groups.append((words[start:end], lines))
+        end = start
+    return groups[::-1]
+
+
+def _lay_out(
+    words: list[Word], breaks: list[float], width: int
+) -> tuple[float, tuple[str, ...]] | None:
+    if len(whole := _line(words)) <= width:
+        return 0, (whole,)
+    options = []
+    for split in range(1, len(words)):
+        upper, lower = _line(words[:split]), _line(words[split:])
+        if max(len(upper), len(lower)) <= width:
+            lopsided = abs(len(upper) - len(lower)) / width
+            options.append((0.4 * breaks[split] + lopsided, (upper, lower)))
+    return min(options, default=None)
+
+
+def _cost_of_pauses(words: list[Word]) -> float:
+    """A cue that spans a long pause gives away what the reader is holding back."""
+    return sum(4 * max(b.start - a.end - _UNNOTICED_PAUSE_SECONDS, 0) for a, b in pairwise(words))
+
+
+def _cost_of_break(words: list[Word], before: int) -> float:
+    if before == len(words):
+        return 0
+    last = words[before - 1].text
+    if _NEEDS_THE_NEXT.fullmatch(last):
+        return 2.5
+    if ends_a_sentence(last, words[before].text):
+        return 0
+    if re.search(r"[,;:—–!?)]\W*$", last):
+        return 0.2
+    return 0.8 if _OPENS_A_CLAUSE.fullmatch(words[before].text) else 1.4
+
+
+def _line(words: list[Word]) -> str:
+    return "".join(word.text for word in words).strip()
+
+
+def _times(cue: Cue, decimal_mark: str) -> str:
+    def stamp(seconds: float) -> str:
+        whole, milliseconds = divmod(round(seconds * 1000), 1000)
+        clock = f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}"
+        return f"{clock}{decimal_mark}{milliseconds:03}"
+
+    return f"{stamp(cue.start)} --> {stamp(cue.end)}"

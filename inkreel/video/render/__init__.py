@@ -1,0 +1,33 @@
+"""Two renderers of one timeline: `fast`, and `moviepy` as its plain reference."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from inkreel.video.timeline import Shot, VideoFormat
+
+
+class Renderer(Protocol):
+    def __call__(
+        self, shot: Shot, video: VideoFormat, path: Path, threads: int, tick: Callable[[], None]
+    ) -> None:
+        """Write one silent clip, calling `tick` for each frame."""
+
+
+def renderer_for(name: str) -> Renderer:
+    if name == "moviepy":
+        from inkreel.video.render.reference import render_with_moviepy
+
+        return render_with_moviepy
+    from inkreel.video.render.fast import render_fast
+
+    return render_fast
+
+
+def encoder_options(video: VideoFormat) -> list[str]:
+    """Return what every clip must share, so that clips can be joined without encoding again."""
+    return [
+        *("-crf", str(video.crf), "-pix_fmt", "yuv420p"),
+        *("-x264-params", "colorprim=bt709:transfer=bt709:colormatrix=bt709"),
+        *("-video_track_timescale", str(video.fps * 512)),
+    ]

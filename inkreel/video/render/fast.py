@@ -1,0 +1,139 @@
+"""The default renderer: sub-pixel warps of the three YUV planes, piped to the encoder.
+
+Colour is converted once for the picture instead of once a frame, and 4:2:0 has half the samples
+of RGB, so a frame costs a small part of what encoding it does.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from inkreel import ffmpeg
+from inkreel.video.camera import View, view_at
+from inkreel.video.effects import Effect
+from inkreel.video.render import encoder_options
+from inkreel.video.render.overlays import Overlays, Patch
+from inkreel.video.timeline import Shot, VideoFormat
+
+Plane = NDArray[np.uint8]
+
+_RGB_TO_BT709 = np.array(
+    [
+        [0.182586, 0.614231, 0.062007, 16],
+        [-0.100644, -0.338572, 0.439216, 128],
+        [0.439216, -0.398942, -0.040274, 128],
+    ],
+    np.float32,
+)
+_BLACK = (16, 128, 128)
+_DRIFTS = (Effect.DRIFT_LEFT, Effect.DRIFT_RIGHT)
+
+
+class _Stamp(NamedTuple):
+    """A patch on one plane."""
+
+    area: Plane
+    kept: Plane
+    """How much of the picture shows through, out of 255."""
+    added: Plane
+
+
+def render_fast(
+    shot: Shot, video: VideoFormat, path: Path, threads: int, tick: Callable[[], None]
+) -> None:
+    def ticking() -> Iterator[Plane]:
+        for frame in draw_frames(shot, video):
+            yield frame
+            tick()
+
+    encode_frames(ticking(), video, path, threads)
+
+
+def encode_frames(frames: Iterable[Plane], video: VideoFormat, path: Path, threads: int) -> None:
+    ffmpeg.feed(
+        frames,
+        *("-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{video.width}x{video.height}"),
+        *("-r", video.fps, "-i", "-", "-c:v", "libx264", "-preset", video.preset),
+        *("-threads", threads, *encoder_options(video), path),
+    )
+
+
+def draw_frames(shot: Shot, video: VideoFormat) -> Iterator[Plane]:
+    """Yield each frame as planar YUV 4:2:0, in one buffer that the next frame overwrites."""
+    cv2.setNumThreads(1)  # the cores are already shared out among clips
+    sources = _source_planes(shot, video)
+    area = video.width * video.height
+    frame = np.empty(area * 3 // 2, np.uint8)
+    planes = [
+        frame[:area].reshape(video.height, -1),
+        *frame[area:].reshape(2, video.height // 2, -1),
+    ]
+    overlays, drawn = Overlays(shot, video), None
+    stamps: list[list[_Stamp]] = []
+    for number in range(shot.frames):
+        view, patches = view_at(shot, number, video.fps), overlays.at(number)
+        if drawn is None or patches != drawn[1]:
+            stamps = [_stamps(patch, planes) for patch in patches]
+        if (view, patches) != drawn:
+            for source, plane in zip(sources, planes, strict=True):
+                _warp(source, plane, view)
+            for area_of_plane, kept, added in chain.from_iterable(stamps):
+                area_of_plane[:] = cv2.add(cv2.multiply(area_of_plane, kept, scale=1 / 255), added)
+            if (light := view.brightness) < 1:
+                for plane, black in zip(planes, _BLACK, strict=True):
+                    cv2.convertScaleAbs(plane, plane, light, black * (1 - light))
+            drawn = view, patches
+        yield frame
+
+
+def _stamps(patch: Patch, planes: list[Plane]) -> list[_Stamp]:
+    grey, alpha = (np.asarray(band, np.float32) / 255 for band in patch.image.split())
+    half = cv2.resize(alpha, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    layers: list[tuple[int, Any, Any]] = [
+        (1, alpha, 16 + 219 * grey),
+        (2, half, 128),
+        (2, half, 128),
+    ]
+    return [
+        _Stamp(
+            plane[patch.top // step :, patch.left // step :][: cover.shape[0], : cover.shape[1]],
+            np.rint(255 * (1 - cover)).astype(np.uint8),
+            np.rint(cover * level).astype(np.uint8),
+        )
+        for plane, (step, cover, level) in zip(planes, layers, strict=True)
+    ]
+
+
+def _source_planes(shot: Shot, video: VideoFormat) -> list[Plane]:
+    with Image.open(shot.picture) as image:
+        yuv = cv2.transform(np.asarray(image.convert("RGB"), np.float32), _RGB_TO_BT709)
+    luma, *chroma = cv2.split(yuv)
+    # Bilinear sampling blurs most between two pixels, so a drifting picture would pulse between
+    # sharp and soft. Sampling a copy of twice the width evens that out.
+    size = (video.width * (2 if shot.effect in _DRIFTS else 1), video.height)
+    planes = [cv2.resize(luma, size, interpolation=cv2.INTER_CUBIC)]
+    half = (video.width // 2, video.height // 2)
+    planes += [cv2.resize(plane, half, interpolation=cv2.INTER_AREA) for plane in chroma]
+    return [cv2.convertScaleAbs(np.maximum(plane, 0)).astype(np.uint8) for plane in planes]
+
+
+def _warp(source: Plane, plane: Plane, view: View) -> None:
+    (source_height, source_width), (height, width) = source.shape, plane.shape
+    step_x, step_y = source_width / width / view.zoom, source_height / height / view.zoom
+    # A pixel's centre lies half a pixel inside its edge, in the source and in the frame.
+    left = view.centre_x * source_width - 0.5 - step_x * (width - 1) / 2
+    top = source_height / 2 - 0.5 - step_y * (height - 1) / 2
+    cv2.warpAffine(
+        source,
+        np.array([[step_x, 0, left], [0, step_y, top]]),
+        (width, height),
+        plane,
+        cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        cv2.BORDER_REPLICATE,
+    )

@@ -1,0 +1,161 @@
+"""A short: under a minute of one scene, upright, with its captions burned in."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from inkreel import files
+from inkreel.assets import AssetStore, key_of
+from inkreel.errors import InvalidInput
+from inkreel.narration.pieces import Piece, Word
+from inkreel.narration.timing.sentence_ends import ends_a_sentence
+from inkreel.video.captions import make_cues
+from inkreel.video.effects import Effect
+from inkreel.video.timeline import SAMPLE_RATE, Shot, Speech, Timeline, VideoFormat
+
+UPRIGHT = VideoFormat(1080, 1920, burned_captions=True)
+
+_MOST_SECONDS = 59.0
+# Viewers swipe on within a second, so the voice starts almost at once.
+_BEFORE_SECONDS, _AFTER_SECONDS, _FADE_SECONDS = 0.4, 1.6, 0.5
+_MARGIN_SECONDS = 0.12
+_ENOUGH_SECONDS = 35
+_CAPTION_WIDTH, _HEADING_WIDTH = 26, 36
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Whole sentences of a recording. Times are seconds from the recording's start."""
+
+    words: tuple[Word, ...]
+    start: float
+    end: float
+
+    @property
+    def text(self) -> str:
+        return " ".join("".join(word.text for word in self.words).split())
+
+
+@dataclass(frozen=True)
+class ShortPlan:
+    picture: Path
+    narration: Path
+    music: Path
+    """Assets, so their names stand for their contents."""
+    excerpt: Excerpt
+    heading: tuple[str, ...]
+    video: VideoFormat = UPRIGHT
+    language: str = "en"
+    """Not in the key: the narration has only one."""
+
+    @property
+    def frames(self) -> int:
+        spoken = self.excerpt.end - self.excerpt.start
+        return math.floor((_BEFORE_SECONDS + spoken + _AFTER_SECONDS) * self.video.fps)
+
+    @property
+    def seconds(self) -> float:
+        return self.frames / self.video.fps
+
+    @property
+    def key(self) -> str:
+        return key_of(self.picture.name, self.narration.name, self.music.name, astuple(self)[3:-1])
+
+
+def sentences_of(pieces: Sequence[Piece]) -> list[tuple[Word, ...]]:
+    """Divide a scene's recording, less the chapter's title, into the places to start from."""
+    sentences: list[tuple[Word, ...]] = []
+    for words in (piece.words for piece in pieces if piece.span):
+        first = 0
+        for end, word in enumerate(words, 1):
+            if end == len(words):
+                sentences.append((*words[first:-1], word._replace(text=f"{word.text} ")))
+            elif word.text.endswith("\n") or ends_a_sentence(word.text, words[end].text):
+                sentences.append(words[first:end])
+                first = end
+    return sentences
+
+
+def choose_excerpt(pieces: Sequence[Piece], first_sentence: int = 1) -> Excerpt:
+    """Take the sentences that fit, and end with a paragraph if that leaves enough."""
+    sentences = sentences_of(pieces)
+    if not 1 <= first_sentence <= len(sentences):
+        raise InvalidInput(f"The scene has no sentence {first_sentence}; it has {len(sentences)}.")
+    rest = sentences[first_sentence - 1 :]
+    opening = rest[0][0].start
+    latest = opening + _MOST_SECONDS - _BEFORE_SECONDS - _AFTER_SECONDS - 2 * _MARGIN_SECONDS
+    fitting = [sentence for sentence in rest if sentence[-1].end <= latest]
+    if len(fitting) < len(rest):
+        # The longest pauses lie between paragraphs.
+        pauses = {
+            count: rest[count][0].start - sentence[-1].end
+            for count, sentence in enumerate(fitting, 1)
+            if sentence[-1].end - opening >= _ENOUGH_SECONDS
+        }
+        long = [count for count, pause in pauses.items() if pause >= 0.8 * max(pauses.values())]
+        fitting = fitting[: max(long, default=len(fitting))]
+    words = [word for sentence in fitting for word in sentence]
+    words = words or [word for word in rest[0] if word.end <= latest] or [rest[0][0]]
+    return Excerpt(tuple(words), *_with_margins(words, pieces, latest))
+
+
+def heading_of(book: str, chapter: str) -> tuple[str, ...]:
+    titles = dict.fromkeys(title for title in (book, chapter) if title)
+    return tuple(
+        line
+        for title in titles
+        for line in textwrap.wrap(title, _HEADING_WIDTH, max_lines=2, placeholder="…")
+    )
+
+
+def render_short(plan: ShortPlan, path: Path) -> None:
+    from inkreel.video.merge import merge
+    from inkreel.video.pictures import read_picture, stood_upright
+
+    video, excerpt = plan.video, plan.excerpt
+    with files.temporary_folder() as scratch:
+        picture, voice = Path(scratch, "picture.png"), Path(scratch, "voice.wav")
+        upright = stood_upright(read_picture(plan.picture), (video.width, video.height))
+        upright.save(picture, compress_level=1)
+        _cut(plan.narration, excerpt, voice)
+        spoken = Piece(None, "", excerpt.start, excerpt.end, excerpt.words)
+        cues = make_cues([(_BEFORE_SECONDS - excerpt.start, [spoken])], _CAPTION_WIDTH)
+        fade = round(_FADE_SECONDS * video.fps)
+        shot = Shot(
+            picture,
+            Effect.SLOW_ZOOM_IN,
+            plan.frames,
+            0,
+            fade,
+            tuple(cues),
+            plan.heading,
+            plan.language,
+        )
+        start = round(_BEFORE_SECONDS * SAMPLE_RATE)
+        speech = Speech(voice, start, start + round((excerpt.end - excerpt.start) * SAMPLE_RATE))
+        timeline = Timeline(video, (shot,), (speech,), plan.music)
+        files.copy(merge(timeline, AssetStore(scratch)).video, path)
+
+
+def _with_margins(words: list[Word], pieces: Sequence[Piece], latest: float) -> tuple[float, float]:
+    """Keep a little of the silence on both sides, but nothing of a neighbouring word."""
+    start, end = words[0].start, min(words[-1].end, latest)
+    others = [word for piece in pieces for word in piece.words]
+    before = max((word.end for word in others if word.end <= start), default=0.0)
+    after = min((word.start for word in others if word.start >= end), default=end)
+    return max(start - _MARGIN_SECONDS, before), min(end + _MARGIN_SECONDS, after)
+
+
+def _cut(narration: Path, excerpt: Excerpt, path: Path) -> None:
+    import numpy as np
+    import soundfile
+
+    rate = soundfile.info(narration).samplerate
+    start, stop = round(excerpt.start * rate), round(excerpt.end * rate)
+    samples, _ = soundfile.read(narration, start=start, stop=stop, dtype="float32")
+    edge = np.linspace(0, 1, min(rate // 100, len(samples) // 2))  # against clicks
+    samples[: len(edge)] *= edge
+    samples[len(samples) - len(edge) :] *= edge[::-1]
+    soundfile.write(path, samples, rate, "PCM_16")

@@ -1,0 +1,144 @@
+"""A soundtrack alone, at any length: as a sound file, or as a video over one picture.
+
+One period of the sound and one of the picture are encoded, and their packets are repeated.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, repeat
+from pathlib import Path
+
+import cv2
+import numpy as np
+import soundfile
+import soxr
+from PIL import Image, ImageOps
+
+from inkreel import ffmpeg
+from inkreel.audio.loops import Loop
+from inkreel.audio.loudness import gain_of, loudness, true_peak
+from inkreel.errors import RenderError
+from inkreel.files import replacing, temporary_folder
+from inkreel.providers.protocols import Floats
+from inkreel.video.render import encoder_options
+from inkreel.video.timeline import SAMPLE_RATE, VideoFormat
+
+SOUND_SUFFIXES = (".m4a", ".mp3", ".flac", ".wav")
+PICTURE_PERIOD_SECONDS = 24
+
+_PACKET = 1024  # the samples in one packet of AAC
+_BLOCK = 10 * SAMPLE_RATE
+_FADE_IN, _FADE_OUT = 2 * SAMPLE_RATE, 6 * SAMPLE_RATE
+_MARGIN = 8 * _PACKET
+_LEAST_PERIOD = 20 * SAMPLE_RATE
+_LUFS, _MOST_PEAK_DB = -16, -2
+_ZOOMS = 1.02, 1.05
+_RAW_SOUND = ("-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 2, "-i", "-")
+_COMMENT = "comment=A soundtrack exported by Inkreel"
+_SIGNED = ("-metadata", _COMMENT)
+_CODECS = {
+    ".mp3": ("-q:a", 2),
+    ".flac": ("-sample_fmt", "s16"),
+    ".wav": ("-rf64", "auto"),  # a plain WAV ends at six hours
+}
+
+
+def write_sound(track: Path, seconds: float, path: Path) -> None:
+    music, samples = _EvenLoop(track), round(seconds * SAMPLE_RATE)
+    with replacing(path) as draft:
+        if (suffix := path.suffix.lower()) in _CODECS:
+            ffmpeg.feed(
+                music.faded(samples), *_RAW_SOUND, *_CODECS[suffix], *_SIGNED, draft.absolute()
+            )
+            return
+        with temporary_folder() as scratch:
+            packets = _repeated_packets(music, samples, scratch)
+        ffmpeg.feed(packets, "-f", "aac", "-i", "-", "-c", "copy", *_SIGNED, draft.absolute())
+
+
+def write_video(track: Path, picture: Path, video: VideoFormat, seconds: float, path: Path) -> None:
+    with temporary_folder() as scratch, ThreadPoolExecutor(1) as beside:
+        drawn = beside.submit(_write_period, picture, video, period := Path(scratch, "period.mp4"))
+        packets = _repeated_packets(_EvenLoop(track), round(seconds * SAMPLE_RATE), scratch)
+        drawn.result()
+        with replacing(path) as draft:
+            ffmpeg.feed(
+                packets,
+                *("-stream_loop", -1, "-i", period, "-f", "aac", "-i", "-", "-c", "copy"),
+                *("-t", seconds, "-movflags", "+faststart", *_SIGNED, draft.absolute()),
+            )
+
+
+def was_written_here(path: Path) -> bool:
+    try:
+        tags = ffmpeg.read("-i", path.absolute(), "-f", "ffmetadata", "-", chunk_bytes=4096)
+        return _COMMENT.encode() in b"".join(tags)
+    except RenderError:
+        return False
+
+
+class _EvenLoop(Loop):
+    """The loop at a set loudness, stretched by under a cent so that it fills whole packets."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        once = self._seam_at - self._start
+        self._unstretched = once * math.ceil(_LEAST_PERIOD / once)
+        self.period = round(self._unstretched / _PACKET) * _PACKET
+        before_it_repeats = (self._start + self._seam.shape[1] - self._opening) * 1.001
+        self.lead = math.ceil((max(before_it_repeats, _FADE_IN) + _MARGIN) / _PACKET) * _PACKET
+        whole = soundfile.info(path).frames
+        to_loudness = _LUFS - loudness(self.blocks(whole, _BLOCK))
+        headroom = _MOST_PEAK_DB - true_peak(self.blocks(whole, _BLOCK))
+        self._gain = gain_of(min(to_loudness, headroom))
+
+    def faded(self, samples: int) -> Iterator[Floats]:
+        """Yield that many samples, shaped (n, 2), rising from silence and ending in it."""
+        stretch, start = soxr.ResampleStream(self._unstretched, self.period, 2), 0
+        for block in self.blocks(2 * samples + _BLOCK, _BLOCK):
+            block = stretch.resample_chunk(np.ascontiguousarray(block.T))[: samples - start]
+            places = np.arange(start, start + len(block))
+            along = np.minimum(places / _FADE_IN, (samples - places) / _FADE_OUT).clip(0, 1)
+            yield (block * (self._gain * along**2)[:, None]).astype(np.float32)
+            if (start := start + len(block)) == samples:
+                return
+
+
+def _repeated_packets(music: _EvenLoop, samples: int, scratch: Path) -> Iterable[bytes]:
+    """Encode the lead, one period and the ending, and return that with the period repeated."""
+    spared = max((samples - music.lead - _FADE_OUT - _MARGIN) // music.period - 1, 0)
+    encoded = scratch / "sound.aac"
+    ffmpeg.feed(
+        music.faded(samples - spared * music.period),
+        *(*_RAW_SOUND, "-c:a", "aac", "-b:a", "192k", "-aac_coder", "fast", encoded),
+    )
+    stream = encoded.read_bytes()
+    if not spared:
+        return [stream]
+    starts = list(_packet_starts(stream))
+    first, last = starts[music.lead // _PACKET], starts[(music.lead + music.period) // _PACKET]
+    return chain([stream[:last]], repeat(stream[first:last], spared), [stream[last:]])
+
+
+def _packet_starts(adts: bytes) -> Iterator[int]:
+    start = 0
+    while start < len(adts):
+        yield start
+        start += int.from_bytes(adts[start + 3 : start + 6]) >> 5 & 0x1FFF  # the header's length
+
+
+def _write_period(picture: Path, video: VideoFormat, path: Path) -> None:
+    """The camera breathes in and out once, and rests where the period joins itself."""
+    size = video.width, video.height
+    with Image.open(picture) as image:
+        source = np.asarray(ImageOps.fit(image.convert("RGB"), size))
+    frames, centre = PICTURE_PERIOD_SECONDS * video.fps, ((size[0] - 1) / 2, (size[1] - 1) / 2)
+    zooms = np.interp(-np.cos(2 * np.pi * np.arange(frames) / frames), (-1, 1), _ZOOMS)
+    ffmpeg.feed(
+        (cv2.warpAffine(source, cv2.getRotationMatrix2D(centre, 0, z), size) for z in zooms),
+        *("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "{}x{}".format(*size), "-r", video.fps),
+        *("-i", "-", "-vf", "scale=out_color_matrix=bt709", "-c:v", "libx264"),
+        # Without B-frames the copy can end at any frame.
+        *("-preset", video.preset, "-bf", 0, "-g", frames // 2, *encoder_options(video), path),
+    )

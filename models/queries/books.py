@@ -1,0 +1,149 @@
+"""Finding books and chapters, and the rules that every change to them obeys."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import Session, and_, col, func, select
+
+from inkreel.errors import Conflict, NotFound
+from inkreel.files import slugify
+from inkreel.text.markup import count_words
+from models.tables import Book, BookState, Chapter, ChapterPlan, ChapterVersion
+
+
+@dataclass(frozen=True)
+class ChapterRef:
+    """A chapter as it was shown. An act on it is refused if a version named here has changed."""
+
+    id: int
+    version: int | None = None
+    locked_version: int | None = None
+
+
+ChapterKey = int | ChapterRef
+"""A number is for what the author has just typed; whatever was shown earlier goes by id."""
+
+
+def find_book(session: Session, slug: str) -> Book:
+    if book := session.exec(select(Book).where(Book.slug == slug)).first():
+        return book
+    known = ", ".join(session.exec(select(Book.slug).order_by(Book.slug).limit(20)))
+    advice = f"The books are: {known}." if known else "Add one with `inkreel import FILE`."
+    raise NotFound(f"There is no book called {slug!r}. {advice}")
+
+
+def free_slug(session: Session, name: str, table: Any = Book) -> str:
+    taken, slug = set(session.exec(select(table.slug))), slugify(name)
+    numbered = (f"{slug[:55].rstrip('-')}-{number}" for number in itertools.count(2))
+    return next(free for free in itertools.chain([slug], numbered) if free not in taken)
+
+
+def chapters_of(session: Session, book: Book) -> list[Chapter]:
+    """Return the chapters that are in the book, in order."""
+    query = select(Chapter).where(Chapter.book_id == book.id, col(Chapter.number).is_not(None))
+    return list(session.exec(query.order_by(col(Chapter.number))))
+
+
+def find_chapter(session: Session, book: Book, key: ChapterKey) -> Chapter:
+    if isinstance(key, ChapterRef):
+        return _as_shown(session, book, key)
+    chapters = chapters_of(session, book)
+    if 1 <= key <= len(chapters):
+        return chapters[key - 1]
+    raise NotFound(f"“{book.title}” has no chapter {key}; it has {len(chapters)}.")
+
+
+def _as_shown(session: Session, book: Book, shown: ChapterRef) -> Chapter:
+    chapter = session.get(Chapter, shown.id)
+    if chapter is None or chapter.book_id != book.id or chapter.number is None:
+        raise Conflict(f"That chapter has been taken out of “{book.title}” since you saw it.")
+    if shown.version not in (None, chapter.version):
+        raise Conflict(
+            f"You saw version {shown.version} of chapter {chapter.number}, and it is now at "
+            f"version {chapter.version}. Nothing was done: look at it again first."
+        )
+    if shown.locked_version not in (None, chapter.locked_version):
+        raise Conflict(
+            f"The locked text of chapter {chapter.number} has changed since you saw it. "
+            "Nothing was done: look at it again first."
+        )
+    return chapter
+
+
+def version_of(session: Session, chapter: Chapter, number: int | None = None) -> ChapterVersion:
+    """Return that version of the chapter, by default the working one."""
+    number = chapter.version if number is None else number
+    query = select(ChapterVersion).filter_by(chapter_id=chapter.id, number=number)
+    if version := session.exec(query).first():
+        return version
+    raise NotFound(f"Chapter {chapter.number} has no version {number}.")
+
+
+def versions_of(session: Session, chapter: Chapter) -> list[ChapterVersion]:
+    query = select(ChapterVersion).filter_by(chapter_id=chapter.id)
+    return list(session.exec(query.order_by(col(ChapterVersion.number))))
+
+
+def locked_chapters(session: Session, book: Book) -> list[tuple[Chapter, ChapterVersion]]:
+    locked = and_(
+        ChapterVersion.chapter_id == Chapter.id, ChapterVersion.number == Chapter.locked_version
+    )
+    query = select(Chapter, ChapterVersion).join(ChapterVersion, locked)
+    query = query.where(Chapter.book_id == book.id, col(Chapter.number).is_not(None))
+    return list(session.exec(query.order_by(col(Chapter.number))))
+
+
+def add_version(
+    session: Session, chapter: Chapter, title: str, text: str, origin: str
+) -> ChapterVersion:
+    """Make this the working text. A locked version stays locked until the new one is."""
+    numbers = session.exec(select(ChapterVersion.number).filter_by(chapter_id=chapter.id))
+    chapter.version = max(numbers, default=0) + 1
+    version = ChapterVersion(
+        chapter_id=chapter.id,
+        number=chapter.version,
+        title=title,
+        text=text,
+        words=count_words(text),
+        origin=origin,
+    )
+    session.add(version)
+    session.flush()
+    return version
+
+
+def add_chapter(session: Session, book: Book, title: str, text: str, origin: str) -> Chapter:
+    """Add a chapter that has no number until `put_in_order` gives it one."""
+    chapter = Chapter(book_id=book.id, number=None)
+    session.add(chapter)
+    session.flush()
+    add_version(session, chapter, title, text, origin)
+    return chapter
+
+
+def put_in_order(session: Session, book: Book, chapters: Sequence[Chapter]) -> None:
+    """Number these chapters from 1, and take the book's others out of it."""
+    numbers = {chapter.id: number for number, chapter in enumerate(chapters, 1)}
+    for chapter in chapters_of(session, book):
+        if chapter.number != numbers.get(chapter.id):
+            chapter.number = None
+    session.flush()  # numbers are unique at every moment
+    for chapter in chapters:
+        chapter.number = numbers[chapter.id]
+    session.flush()
+
+
+def record_state(session: Session, book: Book, change: str) -> None:
+    """Add the book as it now is to its history, unless nothing has changed."""
+    details = {"title", "author", "language", "cover_key", "blurb"}
+    state: dict[str, Any] = book.model_dump(include=details)
+    # Plans are only ever added, so the newest one's id tells whether any has changed.
+    plans = select(func.max(ChapterPlan.id)).join(Chapter).filter_by(book_id=book.id)
+    state["plan"] = session.exec(plans).one()
+    state["chapters"] = [[c.id, c.version, c.locked_version] for c in chapters_of(session, book)]
+    latest = select(BookState).filter_by(book_id=book.id).order_by(col(BookState.id).desc())
+    before = session.exec(latest).first()
+    if before is None or before.state != state:
+        session.add(BookState(book_id=book.id, change=change, state=state))

@@ -1,0 +1,205 @@
+"""Finding a book's characters, places and things."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from inkreel.errors import NotFound
+from inkreel.text.markup import Span
+from inkreel.text.names import Names
+from models.queries.books import free_slug
+from models.tables import (
+    Book,
+    Chapter,
+    Claim,
+    Entity,
+    EntityKind,
+    Finding,
+    FindingState,
+    Relation,
+    Series,
+    Universe,
+)
+
+_OBLIQUE = ("ce", "ze", "ře", "ě", "ovi", "em", "ého", "ému", "ým", "y", "u", "é")
+
+
+def universe_of(session: Session, book: Book) -> int:
+    """Return the id of the book's universe, made on first use."""
+    series = session.get_one(Series, book.series_id)
+    if series.universe_id is None:
+        universe = Universe(slug=free_slug(session, series.slug, Universe), title=series.title)
+        session.add(universe)
+        session.flush()
+        series.universe_id = universe.id
+    return series.universe_id
+
+
+def entities_of(session: Session, book: Book) -> list[Entity]:
+    """Return all that are in the book's universe, the oldest first."""
+    query = select(Entity).join(Series, col(Series.universe_id) == Entity.universe_id)
+    return list(session.exec(query.where(Series.id == book.series_id).order_by(col(Entity.id))))
+
+
+def entities_to_read(session: Session, book: Book) -> list[Entity]:
+    """Return them as bare rows, which cannot be changed but load several times as fast."""
+    universe_id = session.get_one(Series, book.series_id).universe_id
+    query = select(Entity).filter_by(universe_id=universe_id).order_by(col(Entity.id))
+    rows: Any = session.connection().execute(query).all()
+    return rows
+
+
+def names_of(entities: Iterable[Entity], language: str) -> Names[int]:
+    """Return a finder of their ids."""
+    return Cast(entities, language).names
+
+
+class Cast:
+    """A universe's entities, found by their names."""
+
+    def __init__(self, entities: Iterable[Entity], language: str) -> None:
+        self.language, self.by_id = language, dict[int, Entity]()
+        self.names: Names[int] = Names(language)
+        self._exact: dict[str, Entity] = {}
+        for entity in entities:
+            self.add(entity)
+
+    def add(self, entity: Entity) -> Entity:
+        self.by_id[entity.id] = entity
+        is_person = entity.kind is EntityKind.CHARACTER
+        self.names.add(entity.id, [entity.name, *entity.aliases], is_person=is_person)
+        for alias in entity.aliases:
+            self._exact.setdefault(_folded(alias), entity)
+        self._exact[_folded(entity.name)] = entity
+        return entity
+
+    def named_in(self, *texts: str) -> list[Entity]:
+        return [self.by_id[found] for found in self.names.named_in("\n".join(texts))]
+
+    def mentions_of(self, entity: Entity | None, name: str, text: str) -> list[Span]:
+        """`name` is looked for where the entity is not known yet."""
+        entity = entity or Entity(id=0, universe_id=0, kind=EntityKind.CHARACTER, name=name)
+        return [span for _, span in Cast([entity], self.language).names.mentions(text)]
+
+    def exactly(self, name: str) -> Entity | None:
+        return self._exact.get(_folded(name))
+
+    def called(self, name: str) -> Entity | None:
+        """Return the entity that the whole of `name` means, if any."""
+        if entity := self.exactly(name):
+            return entity
+        for entity_id, span in self.names.mentions(name):
+            rest = (name[: span.start] + name[span.end :]).strip(" .").lower()
+            if rest in ("", "the", "a", "an") and not _is_namesake(name, self.by_id[entity_id]):
+                return self.by_id[entity_id]
+        return None
+
+
+def is_named_in(text: str, name: str, kind: EntityKind, language: str) -> bool:
+    """A name that a model gives, and that its text does not have, is the model's invention."""
+    return bool(Cast([Entity(id=0, universe_id=0, kind=kind, name=name)], language).named_in(text))
+
+
+def cast_of(session: Session, book: Book) -> Cast:
+    """Of two with one name, the book's own series has the one that is meant."""
+    own = set(session.exec(select(Book.id).filter_by(series_id=book.series_id)))
+    return Cast(
+        sorted(entities_of(session, book), key=lambda e: e.origin_book_id in own), book.language
+    )
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def _is_namesake(name: str, entity: Entity) -> bool:
+    """Jana shares her stem with Jan, and Iva hers with Ivo. Only an ending such as -ovi is safe."""
+    known = _folded(" ".join([entity.name, *entity.aliases]))
+    new = set(re.findall(r"\w+", _folded(name))) - {*re.findall(r"\w+", known), "the", "a", "an"}
+    return (
+        entity.kind is EntityKind.CHARACTER
+        and bool(new)
+        and not any(w.endswith(_OBLIQUE) for w in new)
+    )
+
+
+def find_entity(session: Session, book: Book, name: str) -> Entity:
+    if entity := cast_of(session, book).called(name):
+        return entity
+    raise NotFound(f"“{book.title}” has no character, place or thing called {name!r}.")
+
+
+def add_entity(session: Session, book: Book, name: str, kind: EntityKind) -> Entity:
+    entity = Entity(
+        universe_id=universe_of(session, book),
+        kind=kind,
+        name=" ".join(name.split()),
+        origin_book_id=book.id,
+    )
+    session.add(entity)
+    session.flush()
+    return entity
+
+
+def bring_entities(session: Session, book: Book, entities: Iterable[Entity]) -> dict[int, int]:
+    """Copy into the book's universe those that it lacks, and return each one's id there."""
+    present, ids, added = cast_of(session, book), {}, []
+    for entity in entities:
+        if not (twin := present.exactly(entity.name)):
+            own = {"id", "universe_id", "origin_book_id"}
+            twin = Entity(universe_id=universe_of(session, book), **entity.model_dump(exclude=own))
+            twin.origin_book_id = book.id
+            session.add(twin)
+            session.flush()
+            added.append(twin)
+        if not twin.description:
+            twin.description, twin.described_in_id = entity.description, entity.described_in_id
+        twin.look, twin.voice = twin.look or entity.look, twin.voice or entity.voice
+        ids[entity.id] = twin.id
+    for twin in added:
+        twin.same_as_id = ids.get(twin.same_as_id or 0)
+    return ids
+
+
+def take_canon_along(
+    session: Session, book: Book, left: Sequence[Entity], wanted: Collection[int]
+) -> dict[int, int]:
+    """Give a book that has moved to another universe its entities and its claims there.
+
+    `wanted` are entities to bring besides its own. Return each one's new id.
+    """
+    if not left or left[0].universe_id == session.get_one(Series, book.series_id).universe_id:
+        return {entity.id: entity.id for entity in left}
+    chapters = select(Chapter.id).filter_by(book_id=book.id)
+    claims = session.exec(select(Claim).where(col(Claim.chapter_id).in_(chapters))).all()
+    own = {claim.entity_id for claim in claims} | set(wanted)
+    own |= {entity.id for entity in left if entity.origin_book_id == book.id}
+    own |= {entity.same_as_id for entity in left if entity.id in own and entity.same_as_id}
+    ids = bring_entities(session, book, [entity for entity in left if entity.id in own])
+    for entity in (entity for entity in left if entity.origin_book_id == book.id):
+        entity.origin_book_id = None
+    for claim in claims:
+        claim.entity_id = ids[claim.entity_id]
+    for finding in session.exec(select(Finding).where(col(Finding.chapter_id).in_(chapters))):
+        finding.entity_id = ids.get(finding.entity_id or 0)
+    for pair in session.exec(select(Finding).filter_by(state=FindingState.IGNORED)).all():
+        if pair.entity_id in ids and pair.other_entity_id in ids:
+            both = {"entity_id": ids[pair.entity_id], "other_entity_id": ids[pair.other_entity_id]}
+            session.add(Finding(**pair.model_dump(exclude={"id"})).sqlmodel_update(both))
+    for relation in session.exec(select(Relation).where(col(Relation.entity_id).in_(ids))).all():
+        if relation.other_id in ids:
+            ends = {"entity_id": ids[relation.entity_id], "other_id": ids[relation.other_id]}
+            same = select(Relation).filter_by(relation=relation.relation, **ends)
+            if not session.exec(same).first():
+                session.add(Relation(**relation.model_dump(exclude={"id"})).sqlmodel_update(ends))
+    return ids
+
+
+def drop_unused_universes(session: Session) -> None:
+    session.flush()
+    used = select(Series.universe_id).where(col(Series.universe_id).is_not(None))
+    for universe in session.exec(select(Universe).where(col(Universe.id).not_in(used))):
+        session.delete(universe)

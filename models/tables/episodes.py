@@ -1,0 +1,190 @@
+"""Episodes and all that goes into them. A `key` names a file of the asset store."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, UniqueConstraint
+from sqlmodel import Field
+
+from inkreel.gates import Gate
+from inkreel.video.effects import Effect
+from models.tables.columns import (
+    NEVER_REUSE_IDS,
+    Row,
+    json_column,
+    owned_by,
+    refers_to,
+    word_column,
+)
+
+USUAL_SCENES = 8, 12
+"""The least and the most."""
+
+
+class Verdict(StrEnum):
+    APPROVED = "approved"
+    REJECTED = "rejected"
+
+
+class StudioProject(Row, table=True):
+    """What all episodes of a book share."""
+
+    __tablename__ = "studio_project"
+
+    book_id: int = owned_by("book", unique=True)
+    voices: dict[str, str] = json_column(dict)
+    """By narrator, since one narrator's voice means nothing to another."""
+    visual_style: str = ""
+    providers: dict[str, str] = json_column(dict)
+    """By role, where the book overrides the workspace's settings."""
+    skipped_gates: list[str] = json_column(list)
+
+
+class Episode(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    project_id: int = owned_by("studio_project")
+    chapter_id: int = owned_by("chapter", unique=True)
+    version_id: int = owned_by("chapter_version")
+    """The locked version that the scenes are cut from."""
+    providers: dict[str, str] = json_column(dict)
+    video: dict[str, Any] = json_column(dict)
+    """The fields of a `VideoFormat`."""
+    renderer: str
+    least_scenes: int = USUAL_SCENES[0]
+    most_scenes: int = USUAL_SCENES[1]
+    needs_cuts: bool = True
+    rejected_cuts: list[int] = json_column(list)
+    effect: Effect | None = word_column(Effect, default=None)
+    """Overrides the suggestion for every scene that has no choice of its own."""
+    own_pictures: list[int | str] | None = Field(default=None, sa_type=JSON)
+    """The author's folder, for the scenes in order: a picture's id, or why it cannot be read."""
+    scene_choices: list[dict[str, Any]] = json_column(list)
+    """What the author typed or chose for scenes, each as the fields of a `SceneChoice`."""
+    agreed_recipes: list[str] = json_column(list)
+    """Those of the recordings and pictures that the author has agreed to pay for again."""
+    takes_made: int = 0
+    approved_take: int | None = None
+    soundtrack_approvals: int = 0
+    stored_key: str | None = None
+    stored_sizes: dict[str, int] = json_column(dict)
+    """By file name. A file of another size is damaged, or the author has edited it."""
+    folder: str | None = None
+    """Where its files were last laid out, relative to the workspace."""
+
+
+class Picture(Row, table=True):
+    """The library of pictures, shared by all books."""
+
+    __table_args__ = NEVER_REUSE_IDS
+
+    key: str = Field(unique=True)
+    original_key: str | None = None
+    """The author's file as it was given; None for a painted picture."""
+    description: str
+    style: str = ""
+    looks: str = ""
+    """Those that its prompt held, one a line."""
+    painter: str = ""
+    credit: str = ""
+    seed: int | None = None
+    width: int
+    height: int
+    episode_id: int | None = refers_to("episode")
+    scene_number: int | None = None
+    """With `episode_id`, what it was first painted for."""
+    rejected: bool = False
+
+
+class Scene(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    episode_id: int = owned_by("episode")
+    number: int
+    start: int
+    end: int
+    text: str
+    words: int
+    title: str
+    mood: str
+    narrator_brief: str
+    picture_description: str
+    needs_brief: bool = False
+    """True while word lists' briefs stand in for the episode's language model's."""
+    suggested_effect: Effect = word_column(Effect)
+    chosen_effect: Effect | None = word_column(Effect, default=None)
+    effect: Effect | None = word_column(Effect, default=None)
+    """What the video uses; None until the effects step."""
+    voice: str | None = None
+    """Overrides the project's voice."""
+    narration_take: int = 1
+    patches: list[dict[str, Any]] = json_column(list)
+    """The passages that were narrated again on their own, each as the fields of a `Patch`."""
+    picture_take: int = 1
+    picture_id: int | None = refers_to("picture")
+    picture_recipe: str | None = None
+    """What `picture_id` was found or painted for. It is stale when that changes."""
+    reuse_distance: float | None = None
+    own_picture_id: int | None = refers_to("picture")
+    revision: int = 1
+    """Goes up with each edit, so that a save from a stale page is refused."""
+
+
+class Recording(Row, table=True):
+    """A scene's narration. Earlier ones stay; the current one is found by its recipe."""
+
+    __table_args__ = (UniqueConstraint("episode_id", "recipe"), NEVER_REUSE_IDS)
+
+    episode_id: int = owned_by("episode")
+    scene_id: int | None = refers_to("scene")
+    scene_number: int
+    recipe: str
+    key: str
+    narrator: str
+    voice: str
+    brief: str
+    take: int
+    credit: str
+    seconds: float
+    pieces: list[dict[str, Any]] = json_column(list)
+    patches: list[dict[str, Any]] = json_column(list)
+    proof: dict[str, Any] = json_column(dict)
+    """The fields of a `Proof`; empty until it has been proof-listened."""
+
+
+class SoundtrackTake(Row, table=True):
+    __tablename__ = "soundtrack_take"
+    __table_args__ = (UniqueConstraint("episode_id", "number"), NEVER_REUSE_IDS)
+
+    episode_id: int = owned_by("episode")
+    number: int
+    key: str
+    composer: str
+    """Empty for the author's own music, whose `prompt` is its file's name."""
+    credit: str = ""
+    prompt: str
+    bpm: int | None = None
+    music_key: str | None = None
+    loop_seconds: int
+    temperature: float | None = None
+    top_p: float | None = None
+    seed: int | None = None
+    made: bool = False
+    """False while the take is only ordered."""
+
+
+class Decision(Row, table=True):
+    """A question at a gate and, once given, its answer."""
+
+    __table_args__ = (UniqueConstraint("episode_id", "gate", "revision"), NEVER_REUSE_IDS)
+
+    episode_id: int = owned_by("episode")
+    gate: Gate = word_column(Gate)
+    revision: int
+    subject: str
+    """A key of the work in question. An approval holds only while the work has this key."""
+    verdict: Verdict | None = word_column(Verdict, default=None)
+    details: dict[str, Any] = json_column(dict)
+    automatic: bool = False
+    answered_at: datetime | None = None

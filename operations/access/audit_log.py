@@ -1,0 +1,318 @@
+"""The ledger: who did what, through which face, how it ended and how long it took.
+
+Recording never fails what it records. A row that cannot be written is left out.
+"""
+
+import logging
+import os
+import re
+import threading
+import time
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum
+from typing import Any
+
+import psutil
+from sqlalchemy import Connection
+from sqlalchemy.dialects.sqlite import insert
+from sqlmodel import col, delete, select
+
+from inkreel import errors
+from models.database import write_in_passing
+from models.tables.audit_log import Deed, DeedOutcome
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.access.visitors import Visitor, public_side
+
+OWNER, VISITOR = "owner", "visitor"
+FACES = ("cli", "mcp", "app", "chat", "schedule")
+KEPT = 20_000
+"""Of the visitors' rows, and as many again of all others, which no crowd can push out."""
+
+_TRIM_EVERY = 100
+_SHOWN_AFTER_SECONDS = 1.0
+_LONGEST_ERROR = 300
+_LONGEST_LIST = 20
+_NAME = re.compile(r"[\w.,^=/:-]{1,64}")
+_SLUG = re.compile(r"[^\W_A-Z]+([-_,.][^\W_A-Z]+)*")
+_SYMBOL = re.compile(r"[\w.^=/-]{1,24}")
+_NAMING = {
+    *("book", "series", "slug", "sequel_of", "agent", "page", "document", "gate", "kind"),
+    *("answer", "status", "language", "chapters", "scenes", "effect", "redo", "face", "who"),
+    "work",
+}
+"""Arguments whose text is a slug or a choice."""
+_WELL_ENDED = (DeedOutcome.DONE, DeedOutcome.PROPOSED)
+_REFUSALS = (errors.InvalidInput, errors.NotFound, errors.Conflict, errors.NotAllowed)
+
+
+@dataclass
+class Entry:
+    """A row in the making. The block that is being recorded may add to it."""
+
+    who: str
+    face: str
+    what: str
+    details: dict[str, Any]
+    act: str = ""
+    """Stands in the place of `what`, where the request's name would not say what was done."""
+    outcome: DeedOutcome = DeedOutcome.RUNNING
+    error: str | None = None
+    withheld: list[str] = field(default_factory=list)
+    """Free text that came with the request. It is cut out of an error that quotes it."""
+    is_wanted: bool = True
+    """While this is false, nothing is written."""
+    is_written: bool = False
+    faces_within: set[str] = field(default_factory=set)
+    """Those of the rows that the block has left besides."""
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    begun_at: datetime = field(default_factory=now)
+
+    def take_arguments(self, arguments: Mapping[str, object]) -> None:
+        """Keep the numbers, choices and slugs among them, and withhold all other text."""
+        for name, given in arguments.items():
+            values = list(given) if isinstance(given, list | tuple) else [given]
+            if all(_is_harmless(name, value) for value in values):
+                self.details = {**self.details, name: given}
+            else:
+                self.withheld += [value for value in values if isinstance(value, str)]
+
+    def refuse(self, reason: str) -> None:
+        self.end(DeedOutcome.REFUSED, reason)
+
+    def exit_with(self, code: object) -> None:
+        if code:
+            self.end(
+                DeedOutcome.FAILED, f"It exited with {code if isinstance(code, int) else 1:d}."
+            )
+        self.end(DeedOutcome.DONE)
+
+    def end(self, outcome: DeedOutcome, error: str | None = None) -> None:
+        """The first word counts."""
+        if self.outcome is DeedOutcome.RUNNING:
+            self.outcome, self.error = outcome, error
+
+    def end_by(self, error: BaseException) -> None:
+        if isinstance(error, errors.InkreelError):
+            refused = isinstance(error, _REFUSALS)
+            self.end(DeedOutcome.REFUSED if refused else DeedOutcome.FAILED, str(error))
+        elif isinstance(error, SystemExit):
+            self.exit_with(error.code)
+        elif isinstance(error, KeyboardInterrupt):
+            self.end(DeedOutcome.INTERRUPTED)
+        elif isinstance(error, Exception):
+            # Nobody has vetted what its message holds.
+            self.end(DeedOutcome.FAILED, f"Unexpected {type(error).__name__}.")
+
+
+_innermost: ContextVar[Entry | None] = ContextVar("entry", default=None)
+
+
+@dataclass(frozen=True)
+class Line:
+    at: datetime
+    who: str
+    face: str
+    what: str
+    details: dict[str, Any]
+    outcome: DeedOutcome
+    error: str | None
+    seconds: float | None
+    """So far, while it runs. None if its process was killed."""
+
+    @property
+    def details_in_words(self) -> str:
+        return ", ".join(_in_words(name, value) for name, value in self.details.items())
+
+    @property
+    def time_in_words(self) -> str:
+        if self.seconds is None:
+            return ""
+        if self.seconds < 60:
+            return f"{self.seconds:.2f} s" if self.seconds < 10 else f"{self.seconds:.0f} s"
+        hours, minutes = divmod(round(self.seconds / 60), 60)
+        return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def who_holds(workspace: Workspace) -> str:
+    return VISITOR if isinstance(workspace, Visitor) else OWNER
+
+
+@contextmanager
+def recorded(
+    workspace: Workspace, who: str, face: str, what: str, /, **safe_details: Any
+) -> Iterator[Entry]:
+    """Leave a row for the block, which shows as running once it has lasted a second.
+
+    Give only slugs, numbers and choices as details. Whatever looks like a sentence is dropped.
+    """
+    workspace, entry = public_side(workspace), Entry(who, face, what, safe_details)
+    ended, began = threading.Event(), time.monotonic()
+
+    def show_that_it_runs() -> None:
+        # On a new machine, the block itself has yet to create the database.
+        while not ended.wait(_SHOWN_AFTER_SECONDS) and not _write(workspace, entry, None):
+            pass
+
+    (shower := threading.Thread(target=show_that_it_runs, daemon=True)).start()
+    outer = _innermost.get()
+    _innermost.set(entry)
+    try:
+        yield entry
+    except BaseException as error:
+        entry.end_by(error)
+        raise
+    finally:
+        seconds = round(time.monotonic() - began, 3)
+        ended.set()
+        shower.join()
+        entry.end(DeedOutcome.DONE)
+        _write(workspace, entry, seconds)
+        _innermost.set(outer)
+        if outer and entry.is_wanted:
+            outer.faces_within.add(face)
+
+
+def describe_act(act: str = "", /, **arguments: object) -> None:
+    """Tell the row that is being recorded, if any, what only the operation knows."""
+    if entry := _innermost.get():
+        entry.act = act or entry.act
+        entry.take_arguments(arguments)
+
+
+def record_failure(reason: str) -> None:
+    """Fail the row that is being recorded, if any, for an error that is not raised."""
+    if entry := _innermost.get():
+        entry.end(DeedOutcome.FAILED, reason)
+
+
+def read_ledger(
+    workspace: Workspace,
+    limit: int = 50,
+    *,
+    who: str | None = None,
+    face: str | None = None,
+    troubles: bool = False,
+) -> list[Line]:
+    """Return the latest rows, the newest first. `troubles` are those that did not end well."""
+    if face is not None and face not in FACES:
+        raise errors.InvalidInput(f"There is no face {face!r}. Use one of: {', '.join(FACES)}.")
+    if not workspace.has_database:
+        return []
+    query = select(Deed).filter_by(**{k: v for k, v in (("who", who), ("face", face)) if v})
+    if troubles:
+        query = query.where(col(Deed.outcome).not_in(_WELL_ENDED))
+    query = query.order_by(col(Deed.created_at).desc(), col(Deed.id).desc())
+    lines: list[Line] = []
+    with workspace.db.read() as session:
+        # Only its process can tell whether a running row is a trouble.
+        for line in map(_line, session.exec(query.limit(2 * limit + 20 if troubles else limit))):
+            if not (troubles and line.outcome is DeedOutcome.RUNNING):
+                lines.append(line)
+    return lines[:limit]
+
+
+def _line(deed: Deed) -> Line:
+    outcome, error, seconds = deed.outcome, deed.error, deed.seconds
+    if outcome is DeedOutcome.RUNNING and _still_runs(deed):
+        seconds = round((now() - deed.created_at).total_seconds(), 3)
+    elif outcome is DeedOutcome.RUNNING:
+        outcome, error = DeedOutcome.INTERRUPTED, "Its end was not recorded."
+    what = deed.what, deed.details
+    return Line(deed.created_at, deed.who, deed.face, *what, outcome, error, seconds)
+
+
+def _still_runs(deed: Deed) -> bool:
+    try:
+        process = psutil.Process(deed.process_id)
+        # After a restart, another program may have the same id.
+        is_newer = process.create_time() > deed.created_at.timestamp() + 2
+        return not is_newer and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def _write(workspace: Workspace, entry: Entry, seconds: float | None) -> bool:
+    if not entry.is_wanted:
+        return False
+    try:
+        hide = workspace.settings.without_secrets
+        state = {
+            "what": hide(entry.act or entry.what),
+            "details": _safe(entry.details, workspace),
+            "outcome": entry.outcome,
+            "error": entry.error and _short(hide(_without(entry.withheld, entry.error))),
+            "seconds": seconds,
+        }
+        row = insert(Deed).values(
+            token=entry.token,
+            created_at=entry.begun_at,
+            who=entry.who,
+            face=entry.face,
+            process_id=os.getpid(),
+            **state,
+        )
+        with write_in_passing(workspace.home / "db.sqlite3") as connection:
+            row = row.on_conflict_do_update(index_elements=["token"], set_=state)
+            if connection.execute(row.returning(col(Deed.id))).scalar_one() % _TRIM_EVERY == 0:
+                _trim(connection)
+    except Exception as error:
+        logging.getLogger(__name__).debug("No ledger row for %s: %s", entry.what, error)
+        return False
+    entry.is_written = True
+    return True
+
+
+def _trim(connection: Connection) -> None:
+    for whose in (col(Deed.who) == VISITOR, col(Deed.who) != VISITOR):
+        oldest = select(Deed.id).where(whose).order_by(col(Deed.id).desc()).offset(KEPT)
+        connection.execute(delete(Deed).where(col(Deed.id).in_(oldest)))
+
+
+def _is_harmless(name: str, value: object) -> bool:
+    if isinstance(value, int | float | Enum):
+        return True
+    if not isinstance(value, str):
+        return False
+    if name == "symbol":
+        return bool(_SYMBOL.fullmatch(value))
+    return name in _NAMING and bool(_SLUG.fullmatch(value))
+
+
+def _safe(details: dict[str, Any], workspace: Workspace) -> dict[str, Any]:
+    def is_safe(value: object) -> bool:
+        if isinstance(value, list | tuple):
+            return 0 < len(value) <= _LONGEST_LIST and all(map(is_safe, value))
+        if isinstance(value, str):
+            return (
+                bool(_NAME.fullmatch(value)) and workspace.settings.without_secrets(value) == value
+            )
+        return isinstance(value, int | float) and abs(value) < 1e15
+
+    return {name: value for name, value in dict(details).items() if is_safe(value)}
+
+
+def _without(texts: Iterable[str], error: str) -> str:
+    for text in sorted(filter(None, map(str.strip, texts)), key=len, reverse=True):
+        if len(text) > len(error):
+            continue
+        for form in (text, repr(text)[1:-1]):
+            error = re.sub(rf"(?<!\w){re.escape(form)}(?!\w)", "…", error)
+    return error
+
+
+def _short(error: str) -> str:
+    error = " ".join(error.encode("utf-8", "replace").decode().split())
+    return error if len(error) <= _LONGEST_ERROR else f"{error[: _LONGEST_ERROR - 1]}…"
+
+
+def _in_words(name: str, value: object) -> str:
+    name = name.replace("_", " ")
+    if isinstance(value, bool):
+        return name if value else f"no {name}"
+    return f"{name} {' '.join(map(str, value)) if isinstance(value, list) else value}"

@@ -1,0 +1,80 @@
+"""Arthur's office. No tool opens a sealed concept, and none starts work unasked."""
+
+from datetime import timedelta
+
+from sqlmodel import and_, col, select
+
+from agents.arthur.agent import LooseEnd
+from agents.arthur.story import bulleted
+from agents.base import Action, Tool
+from inkreel.errors import InvalidInput
+from models.tables import Book, Chapter, ChapterVersion, Episode, Feedback, RunKind
+from models.tables.columns import now
+from operations.agent_tools.base import whole_number
+from operations.agent_tools.book_tools import BOOK, CHAPTER, BookWork
+from operations.books.chapters import read_chapter
+from operations.runs.queue import unfinished_runs
+from operations.workflows.cast import list_entities
+from operations.writing.plans import list_plans
+from operations.writing.prompt_inputs import figure_of
+
+_IDLE_AFTER = timedelta(days=3)
+
+
+class ArthursOffice(BookWork):
+    def tools(self) -> list[Tool]:
+        feedback = {**CHAPTER, "feedback": "what to change"}
+        return [
+            *super().tools(),
+            Tool("plan", "gives a book's chapters, with their summaries or beats", self.plan, BOOK),
+            Tool("chapter", "gives a chapter's text", self.chapter, CHAPTER),
+            Tool("cast", "gives the characters, places and things", self.cast, BOOK),
+            Tool("write", "proposes writing the next chapter", self.write, BOOK),
+            Tool("rewrite", "proposes a rewrite", self.rewrite, feedback),
+        ]
+
+    def look(self) -> list[LooseEnd]:
+        version = ChapterVersion
+        working = and_(version.chapter_id == Chapter.id, version.number == Chapter.version)
+        chapters = select(Book, Chapter, version.id, version.created_at).select_from(Chapter)
+        chapters = chapters.join(Book).join(version, working)
+        chapters = chapters.where(
+            col(Chapter.number).is_not(None), col(Book.archived).is_(False), version.words > 0
+        )
+        ends = []
+        with self.workspace.db.read() as session:
+            produced = set(session.exec(select(Episode.chapter_id)))
+            rewriting = {run.book_id for run in unfinished_runs(session, kind=RunKind.REWRITE)}
+            waiting = select(Feedback.chapter_id, Feedback.id).filter_by(answered_in=None)
+            newest_feedback = dict(session.exec(waiting.order_by(col(Feedback.id))).all())
+            rows = session.exec(chapters.order_by(col(Book.id), col(Chapter.number))).all()
+        for book, chapter, version_id, saved_at in rows:
+            place, lain = (book.slug, book.title, chapter.number or 0), now() - saved_at
+            if feedback_id := newest_feedback.get(chapter.id):
+                if book.id not in rewriting:
+                    ends.append(LooseEnd("feedback", feedback_id, *place))
+            elif chapter.version != chapter.locked_version and lain >= _IDLE_AFTER:
+                ends.append(LooseEnd("idle", version_id, *place, lain.days))
+            if chapter.locked_version and chapter.id not in produced:
+                ends.append(LooseEnd("unproduced", chapter.id, *place))
+        return ends
+
+    def plan(self, book: str) -> str:
+        return "\n".join(
+            f"{p.number}. {p.plan.title} ({p.standing}): "
+            f"{p.reading.summary if p.reading else ' '.join(p.plan.beats)}"
+            for p in list_plans(self.workspace, self.slug(book))
+        )
+
+    def chapter(self, book: str, chapter: str) -> str:
+        text = read_chapter(self.workspace, self.slug(book), whole_number(chapter)).text
+        return text or "It is not written."
+
+    def cast(self, book: str) -> str:
+        return bulleted(map(figure_of, list_entities(self.workspace, self.slug(book))))
+
+    def rewrite(self, book: str, chapter: str, feedback: str) -> Action:
+        if not feedback:
+            raise InvalidInput("Give the feedback.")
+        arguments = {**self.place(book, chapter, "working"), "feedback": feedback}
+        return Action("rewrite", f"Rewrite chapter {arguments['chapter']}: {feedback}", arguments)

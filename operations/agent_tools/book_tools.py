@@ -1,0 +1,132 @@
+"""The work on books that Arthur and Teo can look up, propose and start."""
+
+from typing import Any, Literal
+
+from agents.arthur.story import bulleted
+from agents.base import Action, Started, Tool
+from inkreel.errors import Conflict, InvalidInput
+from models.queries.books import find_book
+from models.tables import RunState
+from operations.agent_tools.base import Office, chapter_arguments, chapter_ref, whole_number
+from operations.books.books import get_book, list_books
+from operations.books.chapters import get_chapter
+from operations.runs.queue import get_run
+from operations.runs.runner import Runner
+from operations.workflows.lock import (
+    estimate_locking,
+    freeze_chapters,
+    start_remembering,
+    unsaved_typing,
+)
+from operations.writing import requests
+
+BOOK = {"book": "its short name; empty for the open one"}
+CHAPTER = {**BOOK, "chapter": "its number"}
+
+
+class BookWork(Office):
+    def tools(self) -> list[Tool]:
+        query = {**BOOK, "query": "what to look for"}
+        return [
+            Tool("books", "lists the books", self.books),
+            Tool("search", "finds passages and facts", self.search, query),
+            Tool("lock", "proposes locking a chapter", self.lock, CHAPTER),
+        ]
+
+    def consequences(self, action: Action) -> list[str]:
+        workspace, given = self.workspace, action.arguments
+        book, number = given.get("book", ""), given.get("chapter", 0)
+        said = []
+        if action.name == "write":
+            said = [requests.estimate_writing(workspace, book, _order_of(action)).sentence]
+        elif action.name == "rewrite":
+            said = [requests.estimate_rewriting(workspace, book, number).sentence]
+        elif action.name == "lock":
+            impacts = freeze_chapters(workspace, book, [number], preview=True).values()
+            said = unsaved_typing(workspace, book, [number])
+            said += [sentence for impact in impacts for sentence in impact.sentences()]
+            said.append(estimate_locking(workspace, book, [number]).sentence)
+        return list(filter(None, said))
+
+    def carry_out(self, action: Action) -> str:
+        workspace, given = self.workspace, action.arguments
+        book, number = given.get("book", ""), given.get("chapter", 0)
+        if action.name == "write":
+            order = _order_of(action)
+            return self.started(requests.start_writing(workspace, self.able(), book, order))
+        if action.name == "rewrite":
+            feedback = given["feedback"]
+            return self.started(
+                requests.start_rewriting(
+                    workspace, self.able(), book, chapter_ref(action), feedback
+                )
+            )
+        if action.name == "lock":
+            freeze_chapters(workspace, book, [chapter_ref(action)])
+            if self.runner:
+                start_remembering(workspace, self.runner, book)
+            return f"Chapter {number} is locked."
+        return super().carry_out(action)
+
+    def books(self) -> str:
+        shelved = (
+            f"{s.book.slug}: “{s.book.title}”, {s.locked} of {s.chapters} chapters locked"
+            for s in list_books(self.workspace)
+        )
+        return bulleted(shelved) or "There are no books yet."
+
+    def search(self, book: str, query: str) -> str:
+        from operations.memory.scope import Scope
+        from operations.memory.search import search
+
+        scope = Scope(self.slug(book) if book or self.open_book else None)
+        hits = search(self.workspace, [query], scope, limit=4).hits[0]
+        return bulleted(f"({hit.book}, chapter {hit.chapter}) {hit.text}" for hit in hits)
+
+    def write(self, book: str) -> Action:
+        slug = self.slug(book)
+        with self.workspace.db.read() as session:
+            order = requests.WritingOrder()
+            (chapter,) = requests.chapters_ordered(session, find_book(session, slug), order)
+        place = chapter_arguments(slug, chapter, "working")
+        return Action("write", f"Write the next chapter of {slug}", place)
+
+    def lock(self, book: str, chapter: str) -> Action:
+        place = self.place(book, chapter, "working")
+        return Action("lock", f"Lock chapter {place['chapter']} of {place['book']}", place)
+
+    def slug(self, book: str) -> str:
+        books = [shelved.book for shelved in list_books(self.workspace)]
+        if not (named := book or self.open_book):
+            if len(books) != 1:
+                raise InvalidInput(f"Say which book.\n{self.books()}")
+            named = books[0].slug
+        titled = [one.slug for one in books if one.title.casefold() == named.casefold()]
+        if len(titled) == 1 and named not in (one.slug for one in books):
+            named = titled[0]
+        return get_book(self.workspace, named).slug
+
+    def place(
+        self, book: str, chapter: str, text: Literal["working", "locked"] | None = None
+    ) -> dict[str, Any]:
+        slug = self.slug(book)
+        return chapter_arguments(
+            slug, get_chapter(self.workspace, slug, whole_number(chapter)), text
+        )
+
+    def able(self) -> Runner:
+        if self.runner is None:
+            raise Conflict("Nothing can be started, because `inkreel up` is not running.")
+        return self.runner
+
+    def started(self, run_id: int | None) -> str:
+        if run_id is None:
+            return "There is nothing to run: it is done, or waits for your answer."
+        state = get_run(self.workspace, run_id).state
+        under_way = state in (RunState.QUEUED, RunState.RUNNING)
+        said = f"It is under way, as run {run_id}." if under_way else f"Run {run_id} is {state}."
+        return Started(said)
+
+
+def _order_of(action: Action) -> requests.WritingOrder:
+    return requests.WritingOrder(chapter_ref(action))

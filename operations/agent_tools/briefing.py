@@ -1,0 +1,127 @@
+"""Teo's briefing. Each notification is told in one briefing, and never again."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlmodel import Session, select
+
+from agents.base import Emotion
+from agents.teo import Morning, Noticed, Teo
+from models.tables import Notification, Round
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.agent_tools.notifications import is_of_an_event, review_untold
+from operations.episodes.pipeline import EpisodeStatus
+from operations.episodes.state import EpisodeState
+from operations.providers.metering import (
+    caps_in_force,
+    describe_caps,
+    spent_since,
+    start_of,
+    unpriced_calls_since,
+)
+from operations.providers.spending import cost_in_words
+from operations.runs.messages import OWNER, add_message, message_of
+from operations.runs.notifications import take_untold, untold
+from operations.runs.schedules import mark_begun
+from operations.workflows.manage_runs import ListedRun
+from operations.workflows.overview import agenda, show_episodes
+
+_BRIEFING = "briefing"
+
+
+@dataclass(frozen=True)
+class Briefing:
+    message: str
+    emotion: Emotion
+    notifications: list[dict[str, Any]]
+
+
+def give_briefing(workspace: Workspace, *, in_conversation: bool = True) -> Briefing:
+    review_untold(workspace)
+    morning = morning_of(workspace)
+    with workspace.db.write() as session:
+        news = take_untold(session)
+        noticed = [_noticed(workspace, notification) for notification in news]
+        reply = Teo(None).brief(replace(morning, noticed=noticed))
+        mark_begun(session, _BRIEFING)
+        if in_conversation:
+            add_message(session, message_of(reply, OWNER))
+    shown = {"id", "agent", "text", "created_at"}
+    return Briefing(reply.message, reply.emotion, [n.model_dump(include=shown) for n in news])
+
+
+def last_briefed_at(workspace: Workspace) -> datetime | None:
+    with workspace.db.read() as session:
+        return session.exec(select(Round.begun_at).filter_by(name=_BRIEFING)).first()
+
+
+def is_briefed_today(workspace: Workspace) -> bool:
+    last = last_briefed_at(workspace)
+    return last is not None and _is_today(workspace, last)
+
+
+def untold_count(workspace: Workspace) -> int:
+    review_untold(workspace)
+    with workspace.db.read() as session:
+        return len(untold(session))
+
+
+def _why_it_waits(state: EpisodeState) -> str:
+    is_outdated = state.status is EpisodeStatus.OUTDATED
+    return "has changed since it was finished" if is_outdated else "is paused"
+
+
+def morning_of(workspace: Workspace) -> Morning:
+    """Return how things stand, without the news."""
+    today = agenda(workspace)
+    waiting = [
+        f"{state.label}, at the {state.question.gate} gate"
+        if state.question
+        else f"{state.label}, which {_why_it_waits(state)} and waits to be produced"
+        for state in (shown.state for shown in show_episodes(workspace, today.waiting))
+    ]
+    with workspace.db.read() as session:
+        spent = _spent(workspace, session)
+    return Morning(
+        at=workspace.settings.local_time(now()),
+        waiting=waiting,
+        failed=[f"{_name(listed)}: {listed.run.error}" for listed in today.failed],
+        running=[f"{_name(listed)}: {listed.run.state}" for listed in today.running],
+        spent=spent,
+        noticed=[],
+    )
+
+
+def _is_today(workspace: Workspace, moment: datetime) -> bool:
+    local_time = workspace.settings.local_time
+    return local_time(moment).date() == local_time(now()).date()
+
+
+def _noticed(workspace: Workspace, news: Notification) -> Noticed:
+    text = news.text
+    if is_of_an_event(news) and not _is_today(workspace, news.created_at):
+        text = f"{workspace.settings.local_time(news.created_at):%Y-%m-%d}: {text}"
+    return Noticed(news.agent, news.key.rpartition(":")[0], text)
+
+
+def _name(listed: ListedRun) -> str:
+    work = f"“{listed.book.title}”, {listed.work}" if listed.book else listed.work.capitalize()
+    return f"{work} (run {listed.run.id})"
+
+
+def _spent(workspace: Workspace, session: Session) -> str:
+    day, month = (start_of(period, workspace.settings) for period in ("daily", "monthly"))
+    today, this_month, two_days = (
+        (spent_since(session, start), unpriced_calls_since(session, start))
+        for start in (day, month, day - timedelta(days=1))
+    )
+    if not any(this_month + two_days):
+        return "Nothing was spent this month."
+    yesterday = cost_in_words(two_days[0] - today[0], two_days[1] - today[1])
+    return (
+        f"Spent: {yesterday} yesterday, {cost_in_words(*today)} today, "
+        f"{cost_in_words(*this_month)} this month. "
+        f"{describe_caps(caps_in_force(session, workspace.settings))}"
+    )

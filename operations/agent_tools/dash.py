@@ -1,0 +1,133 @@
+"""Dash's office."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from agents.base import Action, Tool
+from agents.dash import Dash
+from inkreel.errors import Conflict, ProviderError
+from inkreel.markets.alerts import parse_rule
+from inkreel.markets.board import Board
+from inkreel.markets.messages import Wording
+from operations.access.audit_log import record_failure
+from operations.agent_tools.base import Office, whole_number
+from operations.markets import watchlist
+from operations.markets.queries import latest_happenings, price_history, read_board, tick_off_filed
+from operations.markets.refresh import refresh_quotes
+from operations.providers.metering import dollars
+from operations.workflows.statistics import studio_days
+
+_SYMBOL = {"symbol": "as Yahoo Finance spells it, such as AAPL, CEZ.PR, EURCZK=X or BTC-USD"}
+_DAYS = {"days": "how many days back; empty for 30"}
+_LANGUAGE = {"language": "cs for Czech; empty for English"}
+_RULE = {"kind": "above, below or move", "threshold": "a price; for a move, per cent in a day"}
+
+
+class DashsOffice(Office):
+    def look(self) -> Board:
+        tick_off_filed(self.workspace, Dash.name)
+        refresh_quotes(self.workspace)
+        return read_board(self.workspace)
+
+    def tools(self) -> list[Tool]:
+        return [
+            Tool("watchlist", "gives the quotes and their alerts", self._watchlist, _LANGUAGE),
+            Tool("history", "gives a watched symbol's course", self._history, _SYMBOL | _DAYS),
+            Tool("events", "gives the latest alerts that fired, and outages", self._events),
+            Tool("find", "finds a symbol by name", self._find, {"name": "a company or fund"}),
+            Tool("watch", "adds a symbol to the watchlist", self._watch, _SYMBOL),
+            Tool("unwatch", "proposes dropping a symbol", self._unwatch, _SYMBOL | _LANGUAGE),
+            Tool("alert", "sets an alert on a watched symbol", self._alert, _SYMBOL | _RULE),
+            Tool("unalert", "removes an alert", self._unalert, {"number": "the alert's number"}),
+            Tool("studio", "gives words, episodes and spending", self._studio, _DAYS | _LANGUAGE),
+        ]
+
+    def carry_out(self, action: Action) -> str:
+        if action.name != "unwatch":
+            return super().carry_out(action)
+        symbol = action.arguments["symbol"]
+        with self.workspace.db.read() as session:
+            # Once it is gone, SAP would find SAP.DE.
+            if watchlist.find_watched(session, symbol).symbol != symbol:
+                raise Conflict(f"{symbol} is off the watchlist already.")
+        return f"{watchlist.unwatch(self.workspace, symbol)} is off the watchlist."
+
+    def _words(self, language: str = "") -> Wording:
+        return Wording(self.workspace.settings.zone, czech=language.lower().startswith("c"))
+
+    def _watchlist(self, language: str) -> str:
+        refresh_quotes(self.workspace)
+        return self._words(language).board(read_board(self.workspace))
+
+    def _history(self, symbol: str, days: str) -> str:
+        history, words = price_history(self.workspace, symbol, _days(days)), self._words()
+        closes = history.closes
+        marks = {
+            "first": min(closes),
+            "lowest": min(closes, key=closes.__getitem__),
+            "highest": max(closes, key=closes.__getitem__),
+            "last": max(closes),
+        }
+        said = (f"{n} {words.amount(closes[d], history.quote)} on {d}" for n, d in marks.items())
+        first, last = closes[min(closes)], closes[max(closes)]
+        change = f" That is {(last - first) / abs(first):+.2%}." if first else ""
+        return f"{history.quote.symbol}'s daily closes: {'; '.join(said)}.{change}"
+
+    def _events(self) -> str:
+        said = (
+            f"{self._words().moment(h.at)}: {h.text}" for h in latest_happenings(self.workspace)
+        )
+        return "\n".join(said) or "Nothing has happened."
+
+    def _find(self, name: str) -> str:
+        with _as_a_refusal():
+            found = watchlist.find_symbols(self.workspace, name)
+        return "\n".join(f"{h.symbol}: {h.name}, {h.exchange}" for h in found) or "Nothing found."
+
+    def _watch(self, symbol: str) -> str:
+        with _as_a_refusal():
+            quote = watchlist.watch(self.workspace, symbol)
+        return f"Watching {quote.symbol} ({quote.name}), now {self._words().price(quote)}."
+
+    def _unwatch(self, symbol: str, language: str) -> Action:
+        with self.workspace.db.read() as session:
+            symbol = watchlist.find_watched(session, symbol).symbol
+        label = f"Drop {symbol}, with its history and alerts"
+        if self._words(language).czech:
+            label = f"Odebrat {symbol} i s historií a hlídkami"
+        return Action("unwatch", label, {"symbol": symbol})
+
+    def _alert(self, symbol: str, kind: str, threshold: str) -> str:
+        alert, quote = watchlist.set_alert(self.workspace, symbol, parse_rule(kind, threshold))
+        return f"Alert {alert.id} is set on {quote.symbol}: {self._words().alert(alert, quote)}."
+
+    def _unalert(self, number: str) -> str:
+        watchlist.remove_alert(self.workspace, whole_number(number, "an alert's number"))
+        return f"Alert {number} is removed."
+
+    def _studio(self, days: str, language: str) -> str:
+        span = studio_days(self.workspace, _days(days))
+        arthurs, own = sum(d.arthurs_words for d in span), sum(d.own_words for d in span)
+        episodes, cost = sum(d.episodes for d in span), dollars(sum(d.cost for d in span))
+        unpriced = sum(d.unpriced_calls for d in span)
+        if self._words(language).czech:
+            said = f"Od {span[0].day}: Arthurova slova {arthurs}, vaše slova {own}, "
+            said += f"hotové epizody {episodes}, útrata {cost}."
+            return said + f" Volání bez známé ceny: {unpriced}." * bool(unpriced)
+        said = f"Since {span[0].day}: words by Arthur {arthurs:,}, words by you {own:,}, "
+        said += f"episodes finished {episodes}, spent {cost}."
+        return said + f" Calls of unknown price: {unpriced}." * bool(unpriced)
+
+
+def _days(text: str) -> int:
+    return whole_number(text or "30", "a number of days")
+
+
+@contextmanager
+def _as_a_refusal() -> Iterator[None]:
+    """A dead source is for Dash to tell, and does not end the conversation."""
+    try:
+        yield
+    except ProviderError as error:
+        record_failure(str(error))
+        raise Conflict(str(error)) from error

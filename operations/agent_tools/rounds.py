@@ -1,0 +1,60 @@
+"""Scheduled work: the agents' rounds, the daily backup and the sync. All they leave is news."""
+
+from datetime import datetime
+
+from agents.base import News
+from agents.registry import REGISTRY
+from inkreel.assets import key_of
+from inkreel.errors import InkreelError, InvalidInput
+from models.tables import Notification
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.access.audit_log import recorded
+from operations.agent_tools.registry import office_of
+from operations.runs.notifications import file_news
+from operations.runs.schedules import claim_tick
+
+HOUSEKEEPING = ("backup", "sync")
+
+
+def observe(workspace: Workspace, agent: str) -> list[Notification]:
+    """Make one round now, and return the news that was new."""
+    kind = REGISTRY.find(agent)
+    return file_news(workspace, kind.name, kind(None).observe(office_of(workspace, agent).look()))
+
+
+def serve_tick(workspace: Workspace, name: str, due_at: datetime) -> bool:
+    """Make a scheduled round, unless one has begun since it was due. Say whether it was made."""
+    if not claim_tick(workspace, name, due_at):
+        return False
+    who = "teo" if name in HOUSEKEEPING else name
+    try:
+        with recorded(workspace, who, "schedule", name if name in HOUSEKEEPING else "observe"):
+            _make_round(workspace, name)
+    except Exception as error:
+        reason = str(error) if isinstance(error, InkreelError) else repr(error)
+        told = f"The scheduled {name} round failed: {workspace.settings.without_secrets(reason)}"
+        file_news(workspace, "teo", [News(f"round:{name}:{now().date()}", told)])
+        raise
+    return True
+
+
+def _make_round(workspace: Workspace, name: str) -> None:
+    if name == "backup":
+        from operations.data.backup import back_up_database
+
+        back_up_database(workspace)
+    elif name == "sync":
+        from operations.data.sync.round_trip import sync
+
+        if not (folder := workspace.settings.sync_dir):
+            raise InvalidInput("Set INKREEL_SYNC_DIR to the folder to sync through.")
+        synced = sync(workspace, workspace.home / folder.expanduser())
+        troubles = [*synced.conflicts, *synced.warnings]
+        file_news(workspace, "teo", [News(f"sync:{key_of(t)}", f"Sync: {t}") for t in troubles])
+    else:
+        observe(workspace, name)
+    if name == "arthur":  # his is the hourly round, and a scheduled video comes out by the hour
+        from operations.youtube.video_status import follow_videos
+
+        follow_videos(workspace)

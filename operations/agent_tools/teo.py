@@ -1,0 +1,148 @@
+"""Teo's office. He starts at once only what is free; all else waits for a yes."""
+
+from itertools import groupby
+from typing import Any
+
+from agents.arthur.story import bulleted
+from agents.base import Action, Started, Tool
+from agents.teo import Teo
+from inkreel.errors import Conflict
+from models.tables import Gate
+from operations.agent_tools.base import chapter_ref, whole_number
+from operations.agent_tools.book_tools import BOOK, CHAPTER, BookWork
+from operations.agent_tools.briefing import give_briefing, morning_of
+from operations.books.books import list_books
+from operations.canon.findings import list_findings
+from operations.episodes import gates
+from operations.episodes.produce import Choices, produce_episode
+from operations.episodes.state import read_state
+from operations.episodes.status import episode_id_of, standing_of
+from operations.providers.estimates import estimate_episode
+from operations.providers.spending import spending
+from operations.publishing.releases import publish_chapters, releases
+from operations.runs.queue import get_run
+from operations.workflows.manage_runs import retry_run
+
+
+class TeosOffice(BookWork):
+    def tools(self) -> list[Tool]:
+        return [
+            *super().tools(),
+            Tool("briefing", "gives the briefing; pass on all its news", self.briefing),
+            Tool("agenda", "says what waits at a gate, runs or has failed", self.agenda),
+            Tool("spending", "says what was spent, and on which book", self.spending),
+            Tool("episode", "says how a chapter's episode stands", self.episode, CHAPTER),
+            Tool("findings", "lists a book's open contradictions", self.findings, BOOK),
+            Tool("published", "says which chapters visitors can read", self.published, BOOK),
+            Tool("produce", "starts an episode, or proposes it if it costs", self.produce, CHAPTER),
+            Tool("write", "has Arthur write, or proposes it if it costs", self.have_written, BOOK),
+            Tool("retry", "proposes retrying a failed run", self.retry, {"run": "its number"}),
+            Tool("approve", "proposes approving the gate that waits", self.approve, CHAPTER),
+            Tool("publish", "proposes publishing a locked chapter", self.publish, CHAPTER),
+        ]
+
+    def consequences(self, action: Action) -> list[str]:
+        if action.name in ("produce", "approve"):
+            book, number = action.arguments["book"], action.arguments["chapter"]
+            return list(filter(None, [standing_of(self.workspace, book, number).estimate]))
+        if action.name == "retry":
+            run = get_run(self.workspace, action.arguments["run"])
+            if run.episode_id is None:
+                return [note for note in run.notes if "cost" in note]
+            cost = estimate_episode(read_state(self.workspace, run.episode_id)).sentence
+            return [cost] if cost else []
+        return super().consequences(action)
+
+    def carry_out(self, action: Action) -> str:
+        workspace, given = self.workspace, action.arguments
+        book, number = given.get("book", ""), given.get("chapter", 0)
+        if action.name == "produce":
+            choices = Choices(pay_again=True)  # whatever costs money was proposed with its cost
+            run_id = produce_episode(workspace, self.able(), book, number, choices, yes=False)
+            said = f"{self.started(run_id)} {self.episode(book, str(number))}"
+            return Started(said) if run_id else said
+        if action.name == "retry":
+            return self.started(retry_run(workspace, self.able(), given["run"], pay_again=True))
+        if action.name == "approve":
+            episode_id = episode_id_of(workspace, book, number)
+            gates.approve(workspace, episode_id, Gate(given["gate"]), revision=given["revision"])
+            return f"Approved at {given['gate']}."
+        if action.name == "publish":
+            publish_chapters(workspace, book, [chapter_ref(action)])
+            return f"Chapter {number} is published."
+        return super().carry_out(action)
+
+    def briefing(self) -> str:
+        return give_briefing(self.workspace, in_conversation=False).message
+
+    def agenda(self) -> str:
+        return Teo.state_of(morning_of(self.workspace))
+
+    def spending(self) -> str:
+        by_book = bulleted(f"{row.name}: {row.in_words}" for row in spending(self.workspace).rows)
+        return morning_of(self.workspace).spent + f"\nSince the start:\n{by_book}" * bool(by_book)
+
+    def episode(self, book: str, chapter: str) -> str:
+        standing = standing_of(self.workspace, self.slug(book), whole_number(chapter))
+        gate = f"It waits at the {standing.gate} gate." if standing.gate else ""
+        error = standing.run["error"] if standing.run else ""
+        said = [f"The episode's status is “{standing.status}”.", gate, error, standing.estimate]
+        return " ".join(filter(None, said))
+
+    def findings(self, book: str) -> str:
+        found = (
+            f"{slug}, {finding.kind}: {finding.explanation}"
+            for slug in self._named_or_all(book)
+            for finding in list_findings(self.workspace, slug)
+        )
+        return bulleted(found) or "No finding is open."
+
+    def published(self, book: str) -> str:
+        said = []
+        for slug in self._named_or_all(book):
+            for state, alike in groupby(releases(self.workspace, slug), lambda r: r.in_words):
+                first, *rest = (release.chapter for release in alike)
+                chapters = f"chapters {first}–{rest[-1]}" if rest else f"chapter {first}"
+                said.append(f"{slug}, {chapters}: {state}")
+        return bulleted(said) or "There are no chapters yet."
+
+    def produce(self, book: str, chapter: str) -> str | Action:
+        return self._if_free(_action("produce", "Produce", self.place(book, chapter, "locked")))
+
+    def have_written(self, book: str) -> str | Action:
+        return self._if_free(self.write(book))
+
+    def retry(self, run: str) -> Action:
+        run_id = get_run(self.workspace, whole_number(run, "a run's number")).id
+        return Action("retry", f"Retry run {run_id}", {"run": run_id})
+
+    def approve(self, book: str, chapter: str) -> Action:
+        standing = standing_of(self.workspace, self.slug(book), whole_number(chapter))
+        if not standing.gate:
+            raise Conflict("That episode waits at no gate.")
+        question = {"gate": standing.gate, "revision": standing.revision}
+        return _action(
+            "approve", f"Approve {standing.gate} in", self.place(book, chapter) | question
+        )
+
+    def publish(self, book: str, chapter: str) -> Action:
+        action = _action("publish", "Publish", self.place(book, chapter, "locked"))
+        for release in releases(self.workspace, action.arguments["book"]):
+            if release.chapter == action.arguments["chapter"] and release.due_at:
+                early = f"now, and not on {release.due_at:%Y-%m-%d %H:%M} as scheduled"
+                return Action(action.name, f"{action.label} {early}", action.arguments)
+        return action
+
+    def _named_or_all(self, book: str) -> list[str]:
+        if book or self.open_book:
+            return [self.slug(book)]
+        return [shelved.book.slug for shelved in list_books(self.workspace)]
+
+    def _if_free(self, action: Action) -> str | Action:
+        if cost := self.consequences(action):
+            return Action(action.name, " ".join([f"{action.label}.", *cost]), action.arguments)
+        return self.carry_out(action)
+
+
+def _action(name: str, verb: str, place: dict[str, Any]) -> Action:
+    return Action(name, f"{verb} chapter {place['chapter']} of {place['book']}", place)

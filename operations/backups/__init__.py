@@ -1,5 +1,0 @@
-"""Backups of the whole workspace, daily copies of its database, and restoring either."""
-
-from operations.backups.copies import back_up_database
-
-__all__ = ["back_up_database"]

@@ -1,0 +1,1 @@
+"""Series, books and chapters: importing, editing and history."""

@@ -1,0 +1,233 @@
+"""Books and the series that hold them."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmodel import Session, col, func, select
+
+from inkreel.errors import Busy, Conflict, InvalidInput
+from inkreel.files import delete, delete_folder, slugify, try_delete
+from models.queries.books import find_book, free_slug, record_state
+from models.queries.entities import drop_unused_universes
+from models.queries.plans import books_of, find_series
+from models.story_files import book_folder, series_folder
+from models.tables import (
+    Book,
+    Chapter,
+    ChapterVersion,
+    Episode,
+    RunState,
+    Series,
+    StudioProject,
+)
+from models.workspace import Workspace
+from operations.books.folders import cache_folder, kept_folder, save_keywords
+from operations.books.series import (
+    close_gap,
+    follow_series,
+    move_to_series,
+    series_called,
+    series_slug_of,
+)
+from operations.episodes.folders import follow_chapters, take_file
+from operations.episodes.own_pictures import keep_original
+from operations.episodes.state import load_state
+from operations.runs.queue import unfinished_runs
+from operations.wiki.edits import write_from_canon
+
+
+@dataclass(frozen=True)
+class Shelved:
+    book: Book
+    series: Series
+    chapters: int
+    locked: int
+    words: int
+
+
+def list_books(workspace: Workspace, *, archived: bool = False) -> list[Shelved]:
+    """Return books by series, in order. With `archived`, those put away come too."""
+    in_book = select(
+        Chapter.book_id,
+        func.count(),
+        func.count(col(Chapter.locked_version)),
+        func.sum(ChapterVersion.words),
+    )
+    in_book = in_book.join(ChapterVersion).where(
+        col(Chapter.number).is_not(None), ChapterVersion.number == Chapter.version
+    )
+    books = (
+        select(Book, Series)
+        .join(Series)
+        .order_by(col(Series.title), col(Series.id), col(Book.position))
+    )
+    with workspace.db.read() as session:
+        sizes = {row[0]: row[1:] for row in session.exec(in_book.group_by(col(Chapter.book_id)))}
+        return [
+            Shelved(book, series, *sizes.get(book.id, (0, 0, 0)))
+            for book, series in session.exec(books)
+            if archived or not book.archived
+        ]
+
+
+def get_book(workspace: Workspace, slug: str) -> Book:
+    with workspace.db.read() as session:
+        return find_book(session, slug)
+
+
+def book_with_id(workspace: Workspace, book_id: int) -> Book:
+    with workspace.db.read() as session:
+        return session.get_one(Book, book_id)
+
+
+def series_of(workspace: Workspace, slug: str) -> Series:
+    with workspace.db.read() as session:
+        return session.get_one(Series, find_book(session, slug).series_id)
+
+
+def update_book(
+    workspace: Workspace,
+    slug: str,
+    *,
+    title: str | None = None,
+    author: str | None = None,
+    language: str | None = None,
+    series: str | None = None,
+    position: int | None = None,
+    sequel_of: str | None = None,
+    cover: Path | None = None,
+    remove_cover: bool = False,
+    archived: bool | None = None,
+    blurb: str | None = None,
+    keywords: Sequence[str] | None = None,
+) -> Book:
+    if cover and remove_cover:
+        raise InvalidInput("Either give a cover or remove the one that it has, not both.")
+    cover_key = keep_original(workspace, cover) if cover else None
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        earlier_series = series_slug_of(session, book)
+        book.title = book.title if title is None else checked_title(title)
+        book.author = book.author if author is None else " ".join(author.split())
+        book.blurb = book.blurb if blurb is None else blurb.strip()
+        book.cover_key = None if remove_cover else cover_key or book.cover_key
+        book.archived = book.archived if archived is None else archived
+        if language is not None:
+            set_language(session, book, language)
+        if series is not None:
+            move_to_series(workspace, session, book, series)
+        if position is not None:
+            _place_in_series(session, book, position)
+        if sequel_of is not None:
+            book.sequel_of_id = find_book(session, sequel_of).id if sequel_of else None
+        record_state(session, book, "Changed the book's details")
+    follow_series(workspace, book.series_id, earlier_series)
+    follow_order(workspace, book)
+    if keywords is not None:
+        save_keywords(workspace, book, keywords)
+    return book
+
+
+def follow_order(workspace: Workspace, book: Book) -> None:
+    """Bring in line what depends on the order of chapters and books: folders, and the wiki."""
+    follow_chapters(workspace, book.id)
+    write_from_canon(workspace, book.series_id)
+
+
+def delete_book(workspace: Workspace, slug: str) -> None:
+    """Delete a book for good, with its versions, memory and episodes' folders.
+
+    Generated assets stay in the store, where other books may be using them.
+    """
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        if any(run.state is RunState.RUNNING for run in unfinished_runs(session, book_id=book.id)):
+            raise Busy(f"A run is working on “{book.title}”. Cancel it or let it end, then delete.")
+        ids = session.exec(select(Episode.id).join(Chapter).filter_by(book_id=book.id)).all()
+        states = [load_state(workspace, session, episode_id) for episode_id in ids]
+        series = session.get_one(Series, book.series_id)
+        own_files = book_folder(workspace, series, book)
+        session.delete(book)
+        close_gap(session, series)
+    for folder in (own_files, kept_folder(workspace, book), cache_folder(workspace, book)):
+        delete_folder(folder)
+    for folder in {state.folder.parent.parent for state in states}:
+        delete_folder(folder)
+        with suppress(OSError):  # unless other books of the series are in it
+            folder.parent.rmdir()
+    for state in states:
+        for take in state.takes:
+            try_delete(take_file(state, take.number))
+
+
+def list_series(workspace: Workspace) -> list[Series]:
+    with workspace.db.read() as session:
+        return list(session.exec(select(Series).order_by(col(Series.title))))
+
+
+def delete_series(workspace: Workspace, slug: str) -> None:
+    """Delete a series that has no books, with its concepts, notes and documents."""
+    with workspace.db.write() as session:
+        series = find_series(session, slug)
+        if books_of(session, series.id):
+            raise Conflict(f"“{series.title}” still has books. Delete or move them first.")
+        session.delete(series)
+        drop_unused_universes(session)
+    # A book that has moved to another series still has its folder here.
+    for path in (p for p in series_folder(workspace, series).glob("*") if p.is_file()):
+        delete(path)
+    for folder in (series_folder(workspace, series) / "books", series_folder(workspace, series)):
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def add_book(session: Session, slug: str, *, title: str, language: str, series: str = "") -> Book:
+    """Add an empty book at the end of a series, by default one of its own."""
+    if series:
+        shelf = series_called(session, series)
+    else:
+        session.add(
+            shelf := Series(slug=free_slug(session, slug, Series), title=title, is_implicit=True)
+        )
+        session.flush()
+    position = len(books_of(session, shelf.id)) + 1
+    book = Book(series_id=shelf.id, position=position, slug=slug, title=title, language=language)
+    session.add(book)
+    session.flush()
+    return book
+
+
+def set_language(session: Session, book: Book, language: str) -> None:
+    if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)?", language.strip().lower())):
+        raise InvalidInput(f"{language!r} is not a language code. Give one such as en or cs.")
+    if code[1] != book.language:
+        book.language = code[1]
+        for project in session.exec(select(StudioProject).filter_by(book_id=book.id)):
+            project.voices = {}  # they spoke the other language
+
+
+def checked_slug(text: str) -> str:
+    if text != slugify(text):
+        raise InvalidInput(
+            f"{text!r} cannot name a book, as the name goes into folders and addresses. "
+            f"Use small letters, digits and hyphens: {slugify(text)}"
+        )
+    return text
+
+
+def checked_title(text: str) -> str:
+    if not text.strip():
+        raise InvalidInput("A title cannot be empty.")
+    return " ".join(text.split())
+
+
+def _place_in_series(session: Session, book: Book, position: int) -> None:
+    books = [other for other in books_of(session, book.series_id) if other is not book]
+    if not 1 <= position <= len(books) + 1:
+        raise InvalidInput(f"The series has places 1 to {len(books) + 1}, not {position}.")
+    books.insert(position - 1, book)
+    for place, shelved in enumerate(books, 1):
+        shelved.position = place

@@ -1,0 +1,135 @@
+"""Renaming a series, and moving a book to another with all that belongs to it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from sqlmodel import Session, col, select
+
+from inkreel import files
+from inkreel.errors import InvalidInput
+from inkreel.files import slugify
+from models.queries.entities import drop_unused_universes, entities_of, take_canon_along
+from models.queries.plans import books_of, series_named
+from models.queries.pronunciations import pronunciations_of
+from models.story_files import series_folder, stored_path
+from models.tables import (
+    Book,
+    Commission,
+    CraftNote,
+    Entity,
+    Secret,
+    Section,
+    Series,
+    VisitorQuestion,
+)
+from models.tables.narration import Pronunciation
+from models.workspace import Workspace
+from operations.wiki.edits import entities_with_entries, move_entries
+
+
+def series_slug_of(session: Session, book: Book) -> str:
+    return session.get_one(Series, book.series_id).slug
+
+
+def series_called(session: Session, name: str) -> Series:
+    """Return the series of that name, made if need be."""
+    if not (series := series_named(session, name)):
+        session.add(series := Series(slug=slugify(name), title=_title_from(name)))
+        session.flush()
+    return series
+
+
+def move_to_series(workspace: Workspace, session: Session, book: Book, name: str) -> None:
+    """A series' only book, given a new name for it, renames it. Call `follow_series` afterwards."""
+    left, title = session.get_one(Series, book.series_id), _title_from(name)
+    is_alone = len(books_of(session, left.id)) == 1
+    if series_named(session, name) is left:
+        if left.is_implicit or name.strip() != left.slug:
+            left.title, left.is_implicit = title, False
+    elif is_alone and not series_named(session, name):
+        left.slug, left.title, left.is_implicit = slugify(name), title, False
+    else:
+        joined = series_called(session, name)
+        joined.is_implicit = False
+        is_all_carried = _move(session, book, left, joined, is_alone)
+        has_files = any(path.is_file() for path in series_folder(workspace, left).glob("*"))
+        close_gap(session, left, keep=has_files or not is_all_carried)
+
+
+def close_gap(session: Session, series: Series, *, keep: bool = False) -> None:
+    """Renumber the books after one has left, and drop a series that holds nothing any more."""
+    books = books_of(session, series.id)
+    for place, book in enumerate(books, 1):
+        book.position = place
+    owned = (select(table.id).filter_by(series_id=series.id) for table in (Secret, Section))
+    if not (keep or books or any(session.exec(rows).first() for rows in owned)):
+        session.delete(series)
+        drop_unused_universes(session)
+
+
+def follow_series(workspace: Workspace, series_id: int, earlier_slug: str) -> None:
+    """Move a renamed series' own files. Each is copied, then recorded, then removed."""
+    with workspace.db.write() as session:
+        if series_named(session, earlier_slug):
+            return
+        new = series_folder(workspace, session.get_one(Series, series_id))
+        old = new.with_name(earlier_slug)
+        moved = [path for path in old.glob("*") if path.is_file()]
+        for path in moved:
+            target = new / path.name
+            if target.exists():  # left by a series that had this name before
+                files.rename(target, _spare_name(target))
+            files.copy(path, target)
+            for table in (Secret, CraftNote):
+                for row in session.exec(select(table).filter_by(path=stored_path(workspace, path))):
+                    row.sqlmodel_update({"path": stored_path(workspace, target)})
+    for path in moved:
+        files.try_delete(path)
+    with suppress(OSError):  # its books keep their folders
+        old.rmdir()
+
+
+def _move(session: Session, book: Book, left: Series, joined: Series, is_alone: bool) -> bool:
+    """Say whether the new series took everything, with no clash against what it had."""
+    entities = entities_of(session, book)
+    only_of = None if is_alone else book
+    wanted = {e.id for e in entities} if is_alone else entities_with_entries(session, book)
+    if not (others := books_of(session, joined.id)):
+        joined.genre = left.genre
+    book.position, book.series_id = len(others) + 1, joined.id
+    ids = take_canon_along(session, book, entities, wanted)
+    move_entries(session, left.id, joined.id, ids, only_of)
+
+    for commission in session.exec(select(Commission).filter_by(book_id=book.id)):
+        commission.series_id = joined.id
+    for section in session.exec(select(Section).filter_by(book_id=book.id)):
+        section.series_id = joined.id
+    if is_alone:
+        asked = select(VisitorQuestion).where(col(VisitorQuestion.series_id) == left.id)
+        for question in session.exec(asked):
+            question.series_id = joined.id
+    ours, theirs = pronunciations_of(session, left.id), pronunciations_of(session, joined.id)
+    for written in ours.keys() - theirs.keys():
+        session.add(Pronunciation(series_id=joined.id, written=written, spoken=ours[written]))
+    return all(theirs.get(written, spoken) == spoken for written, spoken in ours.items()) and all(
+        _is_held_by(entity, session.get_one(Entity, ids[entity.id]))
+        for entity in entities
+        if entity.id in ids
+    )
+
+
+def _is_held_by(entity: Entity, twin: Entity) -> bool:
+    texts = entity.model_dump(include={"description", "look", "voice"})
+    is_same = all(text in ("", getattr(twin, name)) for name, text in texts.items())
+    return is_same and set(entity.aliases) <= set(twin.aliases)
+
+
+def _title_from(name: str) -> str:
+    if not (title := " ".join(name.split())):
+        raise InvalidInput("A title cannot be empty.")
+    return title.replace("-", " ").title() if title == slugify(title) else title
+
+
+def _spare_name(path: Path) -> Path:
+    names = (path.with_name(f"kept_{number}_{path.name}") for number in range(1, 1000))
+    return next(name for name in names if not name.exists())

@@ -1,0 +1,123 @@
+"""The steps in which a model reads for claims, and judges doubtful ones."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from sqlmodel import Session
+
+from agents.arthur.story import bulleted, tagged
+from inkreel.assets import key_of
+from inkreel.canon.extraction import extract_claims, judge_doubts
+from inkreel.canon.predicates import load_predicates
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.text.markup import paragraphs
+from inkreel.text.token_budget import ending_of, first_that_fit
+from models.queries.books import chapters_of, version_of
+from models.queries.claims import check_of
+from models.queries.entities import cast_of
+from models.queries.plans import told_before
+from models.tables import Book, Chapter, ClaimStatus, FindingState, Series
+from operations.canon.claim_anchors import follow_text_in, start_following
+from operations.canon.claims import NewClaim, store_claims
+from operations.canon.contradictions import Record
+from operations.canon.dated_cast import DatedCast
+from operations.canon.entities import add_relation
+from operations.canon.prompt_sections import sections_for
+from operations.runs.context import Job
+from operations.runs.llm import hire_remembering
+from operations.writing.prompt_inputs import figure_of
+
+_DOUBTS_AT_ONCE = 12
+
+
+def digests_of(text: str) -> dict[str, str]:
+    """Return each paragraph by its digest."""
+    return {key_of(span.of(text))[:10]: span.of(text) for span in paragraphs(text)}
+
+
+def unread_text(session: Session, chapter: Chapter) -> str:
+    """Return the paragraphs not yet read for claims, each run of them after the one before it."""
+    numbers = dict.fromkeys([chapter.locked_version or chapter.version, chapter.version])
+    read, chosen = set(check_of(session, chapter.id).read), dict[str, str]()
+    for own in (list(digests_of(version_of(session, chapter, n).text).items()) for n in numbers):
+        for index, (digest, _) in enumerate(own):
+            if digest not in read:  # its "she" may be named in the paragraph before
+                chosen.update(own[max(index - 1, 0) : index + 1])
+    return "\n\n".join(chosen.values())
+
+
+def unread_chapters(session: Session, book: Book, *, with_drafts: bool) -> list[Chapter]:
+    chapters = (c for c in chapters_of(session, book) if c.locked_version or with_drafts)
+    return [chapter for chapter in chapters if unread_text(session, chapter)]
+
+
+def read_claims(job: Job, book: Book, chapters: Sequence[Chapter]) -> None:
+    workspace = job.workspace
+    with job.step("claims"):
+        for done, chapter in enumerate(chapters):
+            job.progress(done, len(chapters))
+            job.chapter = chapter.number
+            with workspace.db.read() as session:
+                text = unread_text(session, chapter)
+                figures = DatedCast(session, book, chapter.number or 0, joins_disguises=False)
+            names = [figure.name for figure in figures.named_in(text)]
+            model, predicates = (
+                hire_remembering(job, Role.LOGIC),
+                load_predicates(workspace.predicates_file),
+            )
+            found = extract_claims(model, text, book.language, names, predicates)
+            with workspace.db.write() as session:
+                follow_text_in(workspace, session, book.id)
+                chapter = session.get_one(Chapter, chapter.id)
+                claims = [NewClaim(**asdict(c), chapter=chapter.number or 0) for c in found.claims]
+                store_claims(workspace, session, book, claims, ClaimStatus.PROPOSED)
+                cast = cast_of(session, book)
+                for name, relation, other in found.relations:
+                    if (
+                        (first := cast.called(name))
+                        and (second := cast.called(other))
+                        and first != second
+                    ):
+                        add_relation(session, first, relation, second, chapter.id)
+                check = start_following(session, chapter)
+                check.read = sorted({*check.read, *digests_of(text)})
+            if found.refused:
+                job.note(f"Chapter {chapter.number}: {found.refused} claims had no true quotation.")
+
+
+def judge_doubtful(job: Job, book: Book) -> None:
+    workspace, job.chapter = job.workspace, None
+    with workspace.db.read() as session:
+        record, cast = Record.of(workspace, session, book), cast_of(session, book)
+        waiting = record.unjudged()
+    for start in range(0, len(waiting), _DOUBTS_AT_ONCE):
+        with job.step("doubts"):
+            some = waiting[start : start + _DOUBTS_AT_ONCE]
+            pairs = [(cast.by_id[d.later.entity].name, d.earlier, d.later) for d in some]
+            with workspace.db.read() as session:
+                about = " ".join(
+                    f"{name} {a.predicate} {a.quote} {b.quote}" for name, a, b in pairs
+                )
+                known = what_is_known(session, book, None, about, workspace.settings.prompt_tokens)
+            verdicts = judge_doubts(hire_remembering(job, Role.LOGIC), pairs, known)
+            with workspace.db.write() as session:
+                for doubt, why in zip(some, verdicts, strict=True):
+                    finding = record.finding_for(replace(doubt, explanation=why or ""))
+                    finding.state = FindingState.OPEN if why else FindingState.CLEARED
+                    session.add(finding)
+
+
+def what_is_known(session: Session, book: Book, before: int | None, about: str, tokens: int) -> str:
+    """Tell a judge the premise, the rules, the story so far, and who those in the text are."""
+    series, tenth = session.get_one(Series, book.series_id), tokens // 10
+    summaries = [t.reading.summary for t in told_before(session, book, before) if t.reading]
+    cast = DatedCast(session, book, before) if before else cast_of(session, book)
+    figures = [str(figure_of(entity)) for entity in cast.named_in(about) if entity.description]
+    return tagged(
+        premise=series.premise,
+        canon="\n\n".join(
+            first_that_fit(sections_for(session, series, about, book.language), tenth)
+        ),
+        story_so_far=ending_of(bulleted(filter(None, summaries)), 3 * tenth),
+        cast=bulleted(first_that_fit(figures, tenth)),
+    )

@@ -1,0 +1,1 @@
+"""Moving a workspace's data: backups, JSON exports and sync."""

@@ -1,0 +1,1 @@
+"""Records as JSON files: `export bookstore`, `export studio` and `import-data`."""

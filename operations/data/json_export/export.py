@@ -1,0 +1,60 @@
+"""`inkreel export bookstore` and `export studio`."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from sqlmodel import Session
+
+from models.workspace import Workspace
+from operations.data.json_export import layout
+from operations.data.json_export.documents import FORMAT, headed, write_document
+from operations.data.json_export.serialize import as_json, pack, rows_of
+from operations.data.json_export.table_mapping import Tree
+from operations.editions.epub import refuse_to_replace
+
+KINDS = {"bookstore": layout.BOOKSTORE, "studio": layout.STUDIO}
+
+
+@dataclass(frozen=True)
+class Exported:
+    file: Path
+    kind: str
+    records: dict[str, int]
+    changed: bool
+    """False if the file was the same already."""
+
+
+def export_records(workspace: Workspace, kind: str, out: Path) -> Exported:
+    refuse_to_replace(out, f"{kind}.json", partial(_is_an_export, kind))
+    with workspace.db.read() as session:
+        tree = packed(session, kind)
+    changed = write_document(out, headed(kind, as_json(tree)))
+    counts = {s.name: len(tree.records[s.name]) for s in tree.shapes if not s.is_mention}
+    return Exported(out.absolute(), kind, {name: n for name, n in counts.items() if n}, changed)
+
+
+def _is_an_export(kind: str, path: Path) -> bool:
+    """Only its head is read, so that one with a merge conflict further down is replaced too."""
+    with path.open("rb") as file:
+        head = re.sub(rb"[\s\0]", b"", file.read(1024))
+    return all(
+        f'"{key}":"{word}"'.encode() in head for key, word in (("format", FORMAT), ("kind", kind))
+    )
+
+
+def packed(session: Session, kind: str) -> Tree:
+    if kind != "studio":
+        return pack(session, KINDS[kind])
+    episodes = rows_of(session, layout.EPISODE)
+    mentioned = {
+        layout.BOOKS: {project.book_id for project in rows_of(session, layout.PROJECT)},
+        layout.CHAPTERS: {episode.chapter_id for episode in episodes},
+        layout.VERSIONS: {episode.version_id for episode in episodes},
+    }
+    chosen = {
+        shape.name: [row for row in rows_of(session, shape) if row.id in ids]
+        for shape, ids in mentioned.items()
+    }
+    return pack(session, layout.STUDIO, chosen)

@@ -1,0 +1,70 @@
+"""`inkreel import-data`: all of a file, or none of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlmodel import Session, select
+
+from inkreel.assets import Kind
+from models.queries.books import record_state
+from models.tables import Series
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.data.json_export.deserialize import unpack
+from operations.data.json_export.documents import headed, read_document, write_document
+from operations.data.json_export.export import KINDS, packed
+from operations.data.json_export.merge import Merge
+from operations.data.json_export.reindex import index_books
+from operations.data.json_export.serialize import as_json
+from operations.episodes.folders import follow_chapters
+from operations.wiki.edits import vegas_pen
+
+
+@dataclass(frozen=True)
+class ImportedRecords:
+    kind: str
+    imported: bool
+    """False if conflicts kept everything as it was."""
+    added: dict[str, int]
+    conflicts: list[str]
+    """With `imported`, what was overwritten."""
+    kept: Path | None = None
+    """An export from just before anything was overwritten."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def import_records(workspace: Workspace, file: Path, *, force: bool = False) -> ImportedRecords:
+    kind, body = read_document(file, *KINDS)
+    tree, warnings = unpack(file, body, KINDS[kind])
+    kept = None
+    with workspace.db.write() as session:
+        before = headed(kind, as_json(packed(session, kind))) if force else {}
+        merge = Merge(session, tree)
+        with vegas_pen(session):
+            _write(session, merge)
+        if merge.differences and not force:
+            session.rollback()
+            return ImportedRecords(kind, False, {}, merge.differences, None, warnings)
+        books = [merge.rows[record] for record in tree.of("books")]
+        for book in books if merge.written("books") else []:
+            record_state(session, book, f"Imported {file.name}")
+        if merge.differences:
+            kept = workspace.folder("overwritten") / f"{kind}-{now():%Y%m%d-%H%M%S-%f}.json"
+            write_document(kept, before)
+    for book in books:
+        follow_chapters(workspace, book.id)
+    if merge.written("books"):
+        warnings += [
+            f"The cover of {book.slug} is absent. Copy media/assets/originals here, or set it anew."
+            for book in books
+            if book.cover_key and not workspace.assets.has(Kind.ORIGINAL, book.cover_key)
+        ]
+        warnings += index_books(workspace, [book.slug for book in books])
+    return ImportedRecords(kind, True, dict(merge.added), merge.differences, kept, warnings)
+
+
+def _write(session: Session, merge: Merge) -> None:
+    merge.write_records()
+    merge.put_chapters_in_order()
+    if merge.written("books"):
+        merge.put_books_in_order(session.exec(select(Series.id)).all())

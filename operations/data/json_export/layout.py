@@ -1,0 +1,319 @@
+"""What each kind of file holds. This is a released format: see `documents.VERSION`."""
+
+from dataclasses import replace
+from typing import Any
+
+from models import tables
+from models.tables.narration import Pronunciation
+from operations.data.json_export.table_mapping import Link, Shape
+
+_SERIES = Link("series_id", "series")
+_BOOK = Link("book_id", "books")
+_CHAPTER = Link("chapter_id", "chapters")
+_VERSION = Link("version_id", "versions")
+_ENTITY = Link("entity_id", "entities")
+_EPISODE = Link("episode_id", "episode")
+_BY_SLUG: dict[str, Any] = {"matches": ("slug",), "label": "slug", "unique": ("slug",)}
+_BY_NUMBER: dict[str, Any] = {"label": "number", "order": "number", "unique": ("number",)}
+_SINGLE = ("",)
+
+UNIVERSES = Shape("universes", tables.Universe, "universe", "slug title", order="slug", **_BY_SLUG)
+SERIES = Shape(
+    *("series", tables.Series, "series", "slug title is_implicit premise genre"),
+    links={"universe": Link("universe_id", "universes")},
+    order="slug",
+    **_BY_SLUG,
+)
+BOOKS = Shape(
+    *("books", tables.Book, "book"),
+    "slug position title author language identifier manuscript_name manuscript_title cover_key "
+    "archived blurb is_arthurs chapter_words corrections",
+    links={"series": _SERIES, "sequel_of": Link("sequel_of_id", "books")},
+    order="slug",
+    at_first="identifier",
+    **_BY_SLUG,
+)
+CHAPTERS = Shape(
+    "chapters",
+    tables.Chapter,
+    "chapter",
+    "number version locked_version source source_place",
+    ("created_at", "number"),
+    parent=_BOOK,
+    versions="version locked_version",
+    at_first="source source_place",
+    **_BY_NUMBER,
+)
+VERSIONS = Shape(
+    *("versions", tables.ChapterVersion, "version", "number origin title text"),
+    ("number title text", "title text"),
+    parent=_CHAPTER,
+    at_first="number origin",
+    **_BY_NUMBER,
+)
+PUBLICATION = Shape(
+    *("publication", tables.Publication, "publication of"),
+    *("version since next_version due_at video_url", _SINGLE),
+    parent=_CHAPTER,
+    versions="version next_version",
+)
+COMMISSIONS = Shape(
+    *("commissions", tables.Commission, "commission"),
+    "title premise genre language first last is_new_book is_arc is_done chapter_words",
+    ("created_at",),
+    links={"series": _SERIES, "book": _BOOK},
+)
+PLANS = Shape(
+    *("plans", tables.ChapterPlan, "plan of", "beats viewpoint locations items"),
+    ("created_at beats viewpoint locations items", "beats viewpoint locations items"),
+    parent=_CHAPTER,
+    links={"commission": Link("commission_id", "commissions")},
+    newest_counts=True,
+)
+FEEDBACK = Shape(
+    *("feedback", tables.Feedback, "feedback", "version passage text answered_in is_learned"),
+    ("created_at passage text", "passage text"),
+    parent=_CHAPTER,
+    versions="version answered_in",
+)
+APPRAISAL = Shape(
+    *("appraisal", tables.Appraisal, "appraisal of"),
+    *("request outcome score attempts faults trouble treatment", _SINGLE),
+    parent=_VERSION,
+)
+READING = Shape(
+    *("reading", tables.Reading, "reading of"),
+    *("summary facts handoff threads time_of_day conditions figures is_filed", _SINGLE),
+    parent=_VERSION,
+)
+FACTS = Shape(
+    *("facts", tables.MemoryEntry, "fact", "text", ("text version", "created_at")),
+    parent=_CHAPTER,
+    links={"book": _BOOK, "version": _VERSION},
+    fixed={"kind": tables.EntryKind.FACT},
+)
+CHECK = Shape(
+    *("check", tables.ChapterCheck, "check of", "read read_for_plot threads_read", _SINGLE),
+    parent=_CHAPTER,
+    at_first="read read_for_plot threads_read",
+)
+SECTIONS = Shape(
+    *("sections", tables.Section, "section", "document source", ("created_at document",)),
+    label="document",
+    parent=_SERIES,
+    links={"book": _BOOK},
+    at_first="source",
+)
+EDITS = Shape(
+    *("edits", tables.SectionEdit, "text of section", "heading by always is_deleted text"),
+    ("created_at heading always is_deleted text", "heading always is_deleted text"),
+    parent=Link("section_id", "sections"),
+    at_first="by",
+    newest_counts=True,
+)
+ENTITIES = Shape(
+    *("entities", tables.Entity, "entity", "name kind aliases description look voice"),
+    ("name created_at", "name", "created_at"),
+    label="name",
+    parent=Link("universe_id", "universes"),
+    links={
+        "origin": Link("origin_book_id", "books"),
+        "described_in": Link("described_in_id", "chapters"),
+        "same_as": Link("same_as_id", "entities"),
+        "revealed_in": Link("revealed_in_id", "chapters"),
+    },
+)
+RELATIONS = Shape(
+    *("relations", tables.Relation, "relation", "relation", ("relation other chapter",)),
+    label="relation",
+    parent=_ENTITY,
+    links={"other": Link("other_id", "entities"), "chapter": _CHAPTER},
+)
+CLAIMS = Shape(
+    *("claims", tables.Claim, "claim", "predicate value quote stance status working_at told_at"),
+    ("chapter predicate value quote", "chapter predicate created_at"),
+    label="predicate",
+    parent=_ENTITY,
+    links={"chapter": _CHAPTER, "overruled_by": Link("overruled_by", "claims")},
+    at_first="working_at told_at",
+)
+FINDINGS = Shape(
+    *("findings", tables.Finding, "finding"),
+    "kind state key rule rule_digest explanation quote earlier_quote",
+    ("kind key entity other_entity chapter", "kind created_at"),
+    label="kind",
+    links={
+        "entity": _ENTITY,
+        "other_entity": Link("other_entity_id", "entities"),
+        "chapter": _CHAPTER,
+        "claim": Link("claim_id", "claims"),
+        "earlier_chapter": Link("earlier_chapter_id", "chapters"),
+        "earlier_claim": Link("earlier_claim_id", "claims"),
+    },
+)
+PAGES = Shape(
+    *("pages", tables.WikiPage, "wiki page", "slug title kind"),
+    parent=_SERIES,
+    links={"entity": _ENTITY},
+    order="slug",
+    **_BY_SLUG,
+)
+ENTRIES = Shape(
+    *("entries", tables.WikiEntry, "wiki entry"),
+    "identifier source is_private quote version retired_at text",
+    ("identifier text created_at", "identifier text"),
+    label="identifier",
+    parent=Link("page_id", "pages"),
+    links={"chapter": _CHAPTER},
+    versions="version",
+)
+PRONUNCIATIONS = Shape(
+    *("pronunciations", Pronunciation, "pronunciation of", "written spoken", ("written",)),
+    label="written",
+    parent=_SERIES,
+    order="written",
+    unique=("written",),
+)
+
+PROJECT = Shape(
+    *("project", tables.StudioProject, "project of"),
+    *("voices visual_style providers skipped_gates", _SINGLE),
+    parent=_BOOK,
+)
+EPISODE = Shape(
+    *("episode", tables.Episode, "episode"),
+    "providers video renderer least_scenes most_scenes needs_cuts rejected_cuts effect "
+    "own_pictures scene_choices agreed_recipes takes_made approved_take soundtrack_approvals "
+    "stored_key stored_sizes folder",
+    _SINGLE,
+    parent=_CHAPTER,
+    links={"project": Link("project_id", "project"), "version": _VERSION},
+    at_first="folder",
+)
+PICTURES = Shape(
+    *("pictures", tables.Picture, "picture"),
+    "key original_key description style looks painter credit seed width height scene_number "
+    "rejected",
+    ("key",),
+    label="key",
+    links={"episode": _EPISODE},
+    unique=("key",),
+)
+SCENES = Shape(
+    *("scenes", tables.Scene, "scene"),
+    "number title start end mood narrator_brief picture_description needs_brief suggested_effect "
+    "chosen_effect effect voice narration_take picture_take picture_recipe reuse_distance words "
+    "text patches",
+    ("number",),
+    parent=_EPISODE,
+    links={
+        "picture": Link("picture_id", "pictures"),
+        "own_picture": Link("own_picture_id", "pictures"),
+    },
+    is_whole=True,
+    **_BY_NUMBER,
+)
+RECORDINGS = Shape(
+    *("recordings", tables.Recording, "recording"),
+    "recipe key scene_number narrator voice brief take credit seconds pieces patches proof",
+    ("recipe",),
+    label="recipe",
+    parent=_EPISODE,
+    links={"scene": Link("scene_id", "scenes")},
+    unique=("recipe",),
+)
+TAKES = Shape(
+    *("takes", tables.SoundtrackTake, "take"),
+    "number key composer credit prompt bpm music_key loop_seconds temperature top_p seed made",
+    ("number",),
+    parent=_EPISODE,
+    **_BY_NUMBER,
+)
+DECISIONS = Shape(
+    *("decisions", tables.Decision, "decision"),
+    *("gate revision subject verdict details automatic answered_at", ("gate revision",)),
+    label="gate",
+    parent=_EPISODE,
+    unique=("gate revision",),
+)
+
+BOOKSTORE = (
+    *(UNIVERSES, SERIES, BOOKS, CHAPTERS, VERSIONS, PUBLICATION, COMMISSIONS, PLANS, FEEDBACK),
+    *(APPRAISAL, READING, FACTS, CHECK, SECTIONS, EDITS, ENTITIES, RELATIONS, CLAIMS, FINDINGS),
+    *(PAGES, ENTRIES, PRONUNCIATIONS),
+)
+STUDIO = (
+    BOOKS.mention("slug"),
+    CHAPTERS.mention("number"),
+    VERSIONS.mention("number", matches=("created_at number", "created_at", "number")),
+    *(PROJECT, EPISODE, PICTURES, SCENES, RECORDINGS, TAKES, DECISIONS),
+)
+PUBLISHED = (
+    SERIES.only("slug title is_implicit genre"),
+    BOOKS.only(
+        "slug position title author language identifier cover_key archived blurb",
+        "series sequel_of",
+        at_first="",
+    ),
+    # Whatever has a chapter's number on a server may be a chapter that has since been moved.
+    CHAPTERS.only("number", matches=("created_at",)),
+    VERSIONS.only("number title text"),
+    replace(PUBLICATION, is_whole=True),
+    PAGES.only("slug title kind"),
+    ENTRIES.only("identifier source is_private quote version retired_at text", "chapter"),
+    PROJECT.only("voices visual_style providers skipped_gates", is_whole=True),
+    EPISODE.only(
+        "providers video renderer least_scenes most_scenes needs_cuts effect takes_made "
+        "approved_take soundtrack_approvals stored_key stored_sizes",
+        "project version",
+        is_whole=True,
+    ),
+    PICTURES.without("looks"),
+    SCENES,
+    replace(PRONUNCIATIONS, is_whole=True),  # they tell which recordings are current
+    RECORDINGS.without("pieces patches proof", is_whole=True),
+    replace(TAKES, is_whole=True),
+    DECISIONS.without("details", is_whole=True),
+)
+"""What a sync sends to the server."""
+
+LEFT_OUT = {
+    "secret": "Keys never leave.",
+    "sign_in": "Sign-ins never leave.",
+    "attempt": "It limits one machine's callers.",
+    "message": "Conversations are private.",
+    "craft_note": "It marks lines of the craft files, which do not travel.",
+    "book_state": "A book's history of changes begins anew where it arrives.",
+    "charge": "Each workspace has its own caps.",
+    "run": "It is one machine's work.",
+    "video_upload": "It goes with one machine's sign-in. The link travels with the chapter.",
+    "round": "It is one machine's work.",
+    "notification": "Each workspace tells its own news.",
+    "ledger": "It records what was done on one machine.",
+    **dict.fromkeys(
+        ["watched", "daily_close", "tick", "price_alert", "market_event", "quote_source"],
+        "Markets are neither books nor studio.",
+    ),
+    "sync_state": "It says which workspace this is.",
+    "vector_space": "Vectors are made again, by the other side's embedder.",
+    "entity_vector": "Vectors are made again, by the other side's embedder.",
+    "read_count": "It travels only by sync, as `visitors.Read`.",
+    "visitor_question": "It travels only by sync, as `visitors.Question`.",
+    "universe.reconciled": "Findings are worked out again.",
+    "chapter_version.words": "It is counted again.",
+    "chapter_check.version": "Claims are looked for again.",
+    "chapter_check.locked_version": "Claims are looked for again.",
+    "entity.is_audited": "Names are audited again.",
+    **dict.fromkeys(
+        ["entity.revision", "claim.revision", "scene.revision"],
+        "It guards one workspace's open pages.",
+    ),
+    **dict.fromkeys(
+        [f"memory_entry.{name}" for name in ("start", "end", "picture_id")], "A fact has none."
+    ),
+    **dict.fromkeys(
+        [f"memory_entry.{name}" for name in ("embedded", "language", "digest", "keywords")],
+        "It follows from the text.",
+    ),
+}
+"""Every table and column that no export holds, and why. A test sees that none is forgotten."""

@@ -1,0 +1,274 @@
+"""Writing a file's records over a workspace's rows, and noting all that this overwrites.
+
+The caller holds the transaction, and so decides whether any of it stays.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, select
+
+from inkreel.errors import InvalidInput, NotFound
+from inkreel.text.markup import count_words
+from models.queries.books import chapters_of, put_in_order
+from models.queries.plans import books_of
+from models.tables import Chapter, ChapterVersion, Episode, SoundtrackTake
+from models.tables.columns import now
+from operations.data.json_export.serialize import by_parent, moments, rows_of
+from operations.data.json_export.table_mapping import Record, Shape, Tree
+
+BY_SYNC = "sync"
+"""The origin of a version whose file gives none, as the one that a sync sends does not."""
+
+_SHOWN_CHARACTERS = 50
+_IN_WORDS = {
+    "since": "the time it came out",
+    "due_at": "the time it is scheduled for",
+    "next_version": "the scheduled version",
+}
+
+
+class Merge:
+    def __init__(self, session: Session, tree: Tree, skipped: Collection[Record] = ()) -> None:
+        """Whatever needs a record that is `skipped` is skipped with it."""
+        self.session, self.tree = session, tree
+        self.rows: dict[Record, Any] = {}
+        self.added = Counter[str]()
+        self.differences: list[str] = []
+        self._skipped, self._new = set(skipped), set[Record]()
+        self._numbers: dict[Record, int] = {}
+
+    def write_records(self) -> None:
+        """Chapters have their numbers only after `put_chapters_in_order`."""
+        for shape in self.tree.shapes:
+            every = rows_of(self.session, shape)
+            held, made = by_parent(shape, every), moments(shape, every)
+            parents: list[Any] = self.tree.of(shape.parent.shape) if shape.parent else [None]
+            for parent in (p for p in parents if p is None or p in self.rows):
+                rows = held.get(self.rows[parent].id if parent else None, [])
+                self._merge_list(shape, parent, rows, made)
+            self.session.flush()
+        for record, row in self.rows.items():
+            if not record.shape.is_mention:
+                self._overwrite(record, row)
+        self.session.flush()
+        self._check_episodes()
+
+    def put_chapters_in_order(self, taken_out: Collection[int] = ()) -> None:
+        """The file's chapters come first, then those that only this workspace has."""
+        for book in self.written("books"):
+            listed = book.lists.get("chapters", [])
+            spoken_for = {*taken_out, *(self.rows[record].id for record in listed)}
+            others = [
+                c for c in chapters_of(self.session, self.rows[book]) if c.id not in spoken_for
+            ]
+            numbered = sorted(
+                (r for r in listed if r.values["number"]), key=lambda r: r.values["number"]
+            )
+            order = [*(self.rows[record] for record in numbered), *others]
+            for record in (record for record in listed if record not in self._new):
+                self._note(record, "number", self.rows[record].number, record.values["number"])
+            for number, other in enumerate(others, len(numbered) + 1):
+                if other.number != number:
+                    self.differences.append(
+                        f"Chapter {book.address}/{other.number} is only here, and would be "
+                        f"number {number}."
+                    )
+            put_in_order(self.session, self.rows[book], order)
+
+    def put_books_in_order(self, series_ids: Collection[int]) -> None:
+        """Of two books with one place, the file's has it."""
+        listed = {self.rows[record].id for record in self.written("books")}
+        for series_id in series_ids:
+            books = books_of(self.session, series_id)
+            books.sort(key=lambda book: (book.position, book.id not in listed))
+            for place, book in enumerate(books, 1):
+                if book.position != place and book.id not in listed:
+                    self.differences.append(
+                        f"Book {book.slug} is only here, and would be number {place} of its series."
+                    )
+                book.position = place
+
+    def written(self, name: str) -> list[Record]:
+        return [r for r in self.tree.of(name) if r in self.rows and not r.shape.is_mention]
+
+    def _merge_list(
+        self, shape: Shape, parent: Record | None, rows: list[Any], made: dict[int, Any]
+    ) -> None:
+        records = [r for r in (parent or self.tree).lists.get(shape.name, []) if self._goes(r)]
+        spare = self._match(shape, records, rows, made)
+        unmatched = [record for record in records if record not in self.rows]
+        if shape.is_mention:
+            if unmatched:
+                raise NotFound(
+                    f"The file is about {unmatched[0].called}, which this workspace lacks. "
+                    "Import the bookstore's file first. Nothing was changed."
+                )
+            return
+        if shape.name == "versions":
+            self._renumber(unmatched, records, rows)
+        if shape.name == "entries":
+            self._retire_reworded(unmatched, spare)
+        for record in unmatched:
+            self.rows[record] = self._add(record)
+        if shape.newest_counts and rows and records:
+            self._make_newest(records, rows[-1])
+        for row in spare if shape.is_whole and parent else []:
+            label = f"/{getattr(row, shape.label)}" if shape.label else ""
+            address = f"{parent.address if parent else ''}{label}"
+            self.differences.append(f"{shape.noun.capitalize()} {address} is not in the file.")
+            self.session.delete(row)
+
+    def _goes(self, record: Record) -> bool:
+        needed = (target for name, target in record.links.items() if record.shape.needs(name))
+        return record not in self._skipped and all(not t or t in self.rows for t in needed)
+
+    def _match(
+        self, shape: Shape, records: list[Record], rows: list[Any], made: dict[int, Any]
+    ) -> list[Any]:
+        """Pair records with rows, and return the rows that are left."""
+        spare = {row.id: row for row in rows}
+        for names in map(str.split, shape.matches):
+            candidates = defaultdict(list)
+            for row in spare.values():
+                own = {"created_at": made[row.id]}
+                columns = (shape.links[n].column if n in shape.links else n for n in names)
+                candidates[_key([own.get(c) or getattr(row, c) for c in columns])].append(row)
+            for record in (record for record in records if record not in self.rows):
+                key = [self._id_of(record, n) if n in shape.links else None for n in names]
+                key = [record.values.get(n, linked) for n, linked in zip(names, key, strict=True)]
+                if key != [None] and (found := candidates[_key(key)]):
+                    self.rows[record] = spare.pop(found.pop(0).id)
+        if shape.name == "sections":
+            self._match_by_heading(records, spare)
+        return list(spare.values())
+
+    def _match_by_heading(self, records: list[Record], spare: dict[int, Any]) -> None:
+        """Two workspaces may each have begun a section with one heading."""
+        edits = next(shape for shape in self.tree.shapes if shape.name == "edits")
+        headings = {edit.section_id: edit.heading for edit in rows_of(self.session, edits)}
+        known = {(row.document, headings.get(row.id)): row.id for row in spare.values()}
+        for record in (r for r in records if r not in self.rows and r.lists.get("edits")):
+            heading = record.lists["edits"][-1].values["heading"]
+            if found := known.pop((record.values["document"], heading), None):
+                self.rows[record] = spare.pop(found)
+
+    def _renumber(self, unmatched: list[Record], records: list[Record], rows: list[Any]) -> None:
+        """A version never changes, so one whose number has other words here takes a new number."""
+        taken = {row.number for row in rows}
+        last = max([*taken, *(record.values["number"] for record in records)], default=0)
+        for record in (record for record in unmatched if record.values["number"] in taken):
+            self._numbers[record] = last = last + 1
+            self.differences.append(
+                f"Version {record.address} has other words here; the file's would be {last}."
+            )
+
+    def _retire_reworded(self, unmatched: list[Record], spare: list[Any]) -> None:
+        live = {r.values["identifier"]: r for r in unmatched if not r.values.get("retired_at")}
+        for row in (row for row in spare if row.identifier in live and not row.retired_at):
+            self.differences.append(
+                f"Wiki entry {live[row.identifier].address} has other words here."
+            )
+            row.retired_at = now()
+
+    def _make_newest(self, records: list[Record], newest: Any) -> None:
+        """The file's last record becomes the present state, and what was here is history."""
+        last, content = records[-1], records[-1].shape.matches[-1].split()
+        is_same = all(getattr(newest, name) == last.values[name] for name in content)
+        if not is_same:
+            called = f"{last.shape.noun} {last.parent.address if last.parent else ''}"
+            self.differences.append(f"The {called} is another here.")
+        if last not in self._new and (not is_same or self._new.intersection(records)):
+            self._add(last).created_at = now()
+
+    def _add(self, record: Record) -> Any:
+        shape = record.shape
+        values = {**shape.fixed, **record.values, **self._links_of(record)}
+        if shape.parent and record.parent:
+            values[shape.parent.column] = self.rows[record.parent].id
+        if shape.table is Chapter:
+            values["number"] = None
+        if shape.table is ChapterVersion:
+            values["number"] = self._numbers.get(record, values["number"])
+            values = {"origin": BY_SYNC, "words": count_words(values["text"]), **values}
+        if shape.table is Episode:
+            # The folder is moved to wherever the episode belongs, so it must be no other's.
+            others = select(Episode.id).filter_by(folder=values.get("folder"))
+            values |= {"folder": None} if self.session.exec(others).first() else {}
+            values["own_pictures"] = None
+        self.session.add(row := shape.table(**values))
+        self._new.add(record)
+        self.added[shape.name] += 1
+        return row
+
+    def _overwrite(self, record: Record, row: Any) -> None:
+        """This is also where a new row gets what names rows that were made after it."""
+        shape = record.shape
+        settled = {"created_at", *shape.at_first.split(), *["number"] * (shape.table is Chapter)}
+        wanted = {name: value for name, value in record.values.items() if name not in settled}
+        versions = record.chapter.lists.get("versions", []) if record.chapter else []
+        for name in (name for name in shape.versions.split() if wanted.get(name)):
+            numbers = {v.values["number"]: self.rows[v].number for v in versions}
+            wanted[name] = numbers.get(wanted[name], wanted[name])
+        if own := wanted.get("own_pictures"):
+            wanted["own_pictures"] = [e if isinstance(e, str) else self.rows[e].id for e in own]
+        links = {link.column: name for name, link in shape.links.items()}
+        changed = {
+            name: value
+            for name, value in (wanted | self._links_of(record)).items()
+            if getattr(row, name) != value
+        }
+        for name, value in changed.items():
+            if record not in self._new and name in links:
+                self.differences.append(
+                    f"The {record.called} has another {links[name].replace('_', ' ')} here."
+                )
+            elif record not in self._new:
+                self._note(record, name, getattr(row, name), value)
+            setattr(row, name, value)
+        is_guarded = "revision" in shape.table.model_fields and "revision" not in shape.columns
+        if changed and is_guarded and record not in self._new:
+            row.revision += 1
+
+    def _links_of(self, record: Record) -> dict[str, int | None]:
+        return {record.shape.links[name].column: self._id_of(record, name) for name in record.links}
+
+    def _id_of(self, record: Record, link: str) -> int | None:
+        target = record.links.get(link)
+        return self.rows[target].id if target in self.rows else None
+
+    def _note(self, record: Record, name: str, ours: Any, theirs: Any) -> None:
+        if ours != theirs:
+            what = _IN_WORDS.get(name, name.replace("_", " "))
+            self.differences.append(
+                f"The {record.called} has {_shown(ours)} for {what} here, and {_shown(theirs)} in "
+                "the file."
+            )
+
+    def _check_episodes(self) -> None:
+        for record in self.written("episode"):
+            episode, version = self.rows[record], record.links["version"]
+            assert version
+            text = self.rows[version].text
+            for scene in record.lists.get("scenes", []):
+                if scene.values["text"].strip() not in text:
+                    raise InvalidInput(
+                        f"The {scene.called} is not cut from the text that its chapter has here. "
+                        "Import the bookstore's file that goes with it. Nothing was changed."
+                    )
+            takes = select(SoundtrackTake.number).filter_by(episode_id=episode.id)
+            episode.takes_made = max([episode.takes_made, *self.session.exec(takes)])
+
+
+def _key(values: list[Any]) -> tuple[Any, ...]:
+    return tuple(tuple(value) if isinstance(value, list) else value for value in values)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S %Z}".strip()
+    text = " ".join(str(value).split())
+    text = text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
+    return "nothing" if value is None else f"“{text}”" if isinstance(value, str) else text

@@ -1,0 +1,40 @@
+"""Making what has arrived searchable, in this process and at no cost."""
+
+from sqlmodel import select
+
+from inkreel.errors import InkreelError
+from inkreel.providers.registry import Place, place_of
+from models.tables import Book
+from models.workspace import Workspace
+from operations.memory.embed import follow_languages
+from operations.memory.gaps import gap_of
+from operations.memory.index_chapters import (
+    chapters_to_cut,
+    choose_style_examples,
+    cut_passages,
+    embed_entries,
+)
+
+
+def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
+    """Return warnings. Keywords always work; vectors wait if they would cost money, or fail."""
+    with workspace.db.read() as session:
+        books = [book for book in session.exec(select(Book)) if book.slug in slugs]
+        uncut = [chapter for book in books for chapter in chapters_to_cut(session, book.id)]
+    for chapter_id in uncut:
+        cut_passages(workspace, chapter_id)
+        choose_style_examples(workspace, chapter_id)
+    with workspace.db.read() as session:
+        lacking = [book for book in books if gap_of(session, book)]
+    try:
+        if lacking and place_of("embedder", workspace.settings.embedder) is Place.SERVICE:
+            return [
+                "Search finds the new text by keywords alone, because the embedder may cost "
+                "money. Run `inkreel embed` to search by meaning too."
+            ]
+        follow_languages(workspace)
+        for book in lacking:
+            embed_entries(workspace, book_id=book.id)
+    except InkreelError as error:
+        return [f"Search finds the new text by keywords alone. {error}"]
+    return []

@@ -1,0 +1,67 @@
+"""Text that has left the author's file leaves a server's history and its copies too."""
+
+import os
+import shutil
+from pathlib import Path
+
+from filelock import FileLock
+from sqlmodel import Session, col, select
+
+from inkreel import files
+from inkreel.errors import InkreelError
+from models import secure_delete
+from models.backups import FOLDER
+from models.queries.publishing import publication_of
+from models.tables import Book, Chapter, ChapterVersion
+from models.tables.sync import SyncState
+from models.workspace import Workspace
+from operations.data.backup.database_copies import engine_of
+from operations.data.json_export.merge import BY_SYNC
+from operations.data.json_export.table_mapping import Tree
+
+
+def received_versions(session: Session) -> set[int]:
+    return set(session.exec(select(ChapterVersion.id).filter_by(origin=BY_SYNC)))
+
+
+def erase_unpublished(session: Session, state: SyncState, tree: Tree) -> None:
+    """Words that were written on the server stay, as does whatever is in use."""
+    sent = {(record.values["title"], record.values["text"]) for record in tree.of("versions")}
+    query = select(ChapterVersion, Chapter).join(Chapter).join(Book)
+    query = query.where(ChapterVersion.origin == BY_SYNC, col(Book.slug).in_(state.books))
+    spare = []
+    for version, chapter in session.exec(query).all():
+        if version.text and (version.title, version.text) not in sent:
+            row = publication_of(session, chapter)
+            used = chapter.version, chapter.locked_version, row.version, row.next_version
+            if version.number not in used:
+                spare.append(version)
+    secure_delete.erase_versions(session, spare)
+
+
+def erase_from_copies(workspace: Workspace) -> list[str]:
+    """Take withdrawn chapters out of the automatic copies of the database, and return warnings.
+
+    A copy that is restored is made whole again by the next sync.
+    """
+    present = secure_delete.chapters_with_text(engine_of(workspace.db.path), BY_SYNC)
+    folder, warnings = workspace.home / FOLDER, []
+    with FileLock(workspace.folder("locks") / "daily-backup.lock"):
+        for copy in [*folder.glob("daily-*.sqlite3"), *folder.glob("before-upgrade-*.sqlite3")]:
+            try:
+                held = secure_delete.chapters_with_text(engine_of(copy), BY_SYNC)
+                if gone := [held[chapter] for chapter in held if chapter not in present]:
+                    _rewrite_without(copy, gone)
+            except InkreelError as error:
+                warnings.append(f"{copy} may still hold withdrawn chapters. {error}")
+    return warnings
+
+
+def _rewrite_without(copy: Path, chapter_ids: list[int]) -> None:
+    status = copy.stat()
+    with files.replacing(copy) as draft:
+        draft.touch(mode=0o600)
+        shutil.copyfile(copy, draft)
+        secure_delete.erase_chapters(engine_of(draft), chapter_ids)
+        secure_delete.wipe_deleted_rows(engine_of(draft))
+        os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))  # it tells the copy's age

@@ -1,0 +1,214 @@
+"""`inkreel sync`: the round trip through a folder that the author's workspace and a server share.
+
+Each file there has one writer, so whatever carries the folder has nothing to merge.
+"""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+
+from filelock import FileLock
+from sqlmodel import Session, select
+
+from inkreel.assets import key_of
+from inkreel.errors import InvalidInput
+from models.secure_delete import wipe_deleted_rows
+from models.tables import Book
+from models.tables.columns import now
+from models.tables.sync import Side, SyncState
+from models.workspace import Workspace
+from operations.data.backup.database_copies import engine_of
+from operations.data.json_export.documents import TooNew
+from operations.data.json_export.reindex import index_books
+from operations.data.json_export.serialize import as_json, content_key
+from operations.data.sync import bundle, erase, receive, visitor_records
+from operations.data.sync.bundle import Parcel
+from operations.data.sync.permissions import restrict_access
+from operations.data.sync.send import published_records
+from operations.data.sync.withdrawals import note_releases
+
+_DIGESTS_KEPT = 100
+_CHOOSE = (
+    "Run `inkreel sync {0} --as author` to send this workspace's books in their place, or "
+    "`--as server` to receive them."
+)
+
+
+@dataclass
+class Synced:
+    side: Side | None = None
+    """None while this workspace has had nothing to send or receive."""
+    sent: bool = False
+    received: bool = False
+    """With `sent`, whether anything new went that way."""
+    questions: int = 0
+    reads: int = 0
+    """With `questions`, how many came back to the author."""
+    warnings: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+
+
+def sync(workspace: Workspace, folder: Path, *, side: Side | None = None) -> Synced:
+    """A workspace keeps the side that it first took. Naming one changes it, or insists on it."""
+    if not folder.is_dir() and (folder.exists() or not folder.absolute().parent.is_dir()):
+        raise InvalidInput(f"{folder} is not a folder. If it is on a shared drive, connect that.")
+    done = Synced()
+    with FileLock(workspace.folder("locks") / "sync.lock"):
+        found = _look(folder, done)
+        with workspace.db.read() as session:
+            state = _state(session)
+            if state and not side and not folder.exists():  # mistyped, or on an absent drive
+                raise InvalidInput(f"There is no folder {folder}. If it is meant, make it first.")
+            done.side = side or (state.side if state else None)
+            done.side = done.side or _first_side(workspace, session, folder, found, done)
+        if done.side is Side.AUTHOR:
+            _send(workspace, folder, found, done, insists=side is not None)
+            _collect(workspace, folder, done)
+        elif done.side is Side.SERVER:
+            _serve(workspace, folder, found, done, insists=side is not None)
+        restrict_access(folder)
+    return done
+
+
+def _look(folder: Path, done: Synced) -> Parcel | None:
+    if not (folder / bundle.FILE).exists():
+        return None
+    try:
+        return bundle.read_parcel(folder)
+    except TooNew:
+        raise
+    except InvalidInput as error:
+        done.warnings.append(f"{error} It was not read.")
+        return None
+
+
+def _first_side(
+    workspace: Workspace, session: Session, folder: Path, found: Parcel | None, done: Synced
+) -> Side | None:
+    """A workspace where books are written is never made to give them up unasked."""
+    is_studio = workspace.settings.local_studio
+    if found:
+        shared = sorted(set(found.tree.records["books"]) & set(session.exec(select(Book.slug))))
+        if not (shared and is_studio):
+            return Side.SERVER
+        done.conflicts.append(
+            f"{folder} holds another workspace's books, and {shared[0]} is here too. "
+            + _CHOOSE.format(folder)
+        )
+    elif not (folder / bundle.FILE).exists():
+        if not published_records(workspace, session).of("books"):
+            done.warnings.append(f"Nothing is published here, and nothing has come to {folder}.")
+        elif is_studio:
+            return Side.AUTHOR
+        else:
+            done.warnings.append(
+                f"Nothing has come to {folder}. If this is the author's workspace, run "
+                f"`inkreel sync {folder} --as author` once."
+            )
+    return None
+
+
+def _send(
+    workspace: Workspace, folder: Path, found: Parcel | None, done: Synced, *, insists: bool
+) -> None:
+    with workspace.db.read() as session:
+        tree = published_records(workspace, session)
+    digest = key_of(body := as_json(tree))
+    if found and content_key(found.tree) == content_key(tree):
+        digest = found.digest  # an upgrade alone is no news for the server
+    with workspace.db.write() as session:
+        state = _take_side(session, Side.AUTHOR)
+        if found and found.digest not in (digest, *state.digests) and not insists:
+            done.conflicts.append(
+                f"Another workspace, or a copy of this one, has sent its books to {folder}, so "
+                f"nothing was sent. {_CHOOSE.format(folder)}"
+            )
+            return
+        times = [time for time in (state.written_at, found and found.written_at) if time]
+        done.sent = not (found and found.digest == digest and found.written_at == max(times))
+        # Noted before the file is written, so that after a crash it is still known for ours.
+        if done.sent or digest not in state.digests:
+            written = key_of(body) if done.sent else digest
+            state.digests = [*state.digests, written][-_DIGESTS_KEPT:]
+        if done.sent:
+            state.written_at = max([now(), *(time + timedelta(microseconds=1) for time in times)])
+    folder.mkdir(mode=0o700, exist_ok=True)
+    bundle.send_covers(workspace, folder, tree)
+    if done.sent and state.written_at:
+        bundle.write_parcel(folder, body, state.written_at)
+
+
+def _collect(workspace: Workspace, folder: Path, done: Synced) -> None:
+    for path in sorted((folder / visitor_records.FOLDER).glob("[!.]*.json")):
+        try:
+            visits = visitor_records.read_visits(path)
+        except InvalidInput as error:
+            done.warnings.append(f"{error} It was not read.")
+            continue
+        with workspace.db.write() as session:
+            if visits.origin != _take_side(session, Side.AUTHOR).identifier:
+                questions, reads = visitor_records.collect_visits(session, visits)
+                done.questions, done.reads = done.questions + questions, done.reads + reads
+
+
+def _serve(
+    workspace: Workspace, folder: Path, found: Parcel | None, done: Synced, *, insists: bool
+) -> None:
+    with workspace.db.write() as session:
+        state = _take_side(session, Side.SERVER)
+    _report(workspace, folder, state.identifier, done)  # first, as a book may be about to go
+    if not (folder / bundle.FILE).exists():
+        done.warnings.append(f"{folder} has no {bundle.FILE}, so all stays as it was.")
+    with workspace.db.write() as session:
+        state = _take_side(session, Side.SERVER)
+        versions = erase.received_versions(session)
+        if found and state.written_at and found.written_at < state.written_at and not insists:
+            done.warnings.append(
+                f"{folder / bundle.FILE} is older than what this server has, and was not read."
+            )
+            found = None
+        if found:
+            is_new = state.digests != [found.digest]
+            if is_new or insists or receive.lacks_a_book(session, state, found.tree):
+                done.conflicts += receive.receive(session, state, found.tree)
+                done.received = is_new or not insists
+            elif not state.releases:
+                note_releases(session, state)
+            erase.erase_unpublished(session, state, found.tree)
+            state.digests, state.written_at = [found.digest], found.written_at
+            done.conflicts += receive.standing_conflicts(session, state, found.tree)
+        receive.follow_the_clock(session, state)
+        has_erased = bool(versions - erase.received_versions(session))
+    if has_erased:
+        wipe_deleted_rows(engine_of(workspace.db.path))
+    if found:
+        done.warnings += erase.erase_from_copies(workspace)
+        done.warnings += bundle.fetch_covers(workspace, folder, found.tree)
+    done.warnings += index_books(workspace, list(state.books))
+
+
+def _report(workspace: Workspace, folder: Path, origin: str, done: Synced) -> None:
+    path = folder / visitor_records.FOLDER / f"{origin}.json"
+    try:
+        earlier = visitor_records.read_visits(path)
+    except TooNew:
+        raise
+    except InvalidInput:  # it is missing or damaged, and is ours to write again
+        earlier = None
+    with workspace.db.read() as session:
+        done.sent = visitor_records.write_visits(session, path, origin, earlier)
+
+
+def _state(session: Session) -> SyncState | None:
+    return session.exec(select(SyncState)).first()
+
+
+def _take_side(session: Session, side: Side) -> SyncState:
+    """Changing sides begins anew, which also gives a copied workspace an identifier of its own."""
+    if (state := _state(session)) and state.side is side:
+        return state
+    if state:
+        session.delete(state)
+    session.add(state := SyncState(side=side))
+    session.flush()
+    return state

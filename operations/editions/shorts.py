@@ -1,0 +1,127 @@
+"""Cutting a vertical short from one of an episode's scenes."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from inkreel import files
+from inkreel.assets import Kind
+from inkreel.errors import Conflict, NotFound
+from inkreel.integrity import is_whole
+from inkreel.narration.pieces import Piece
+from inkreel.text.dashes import with_dashes
+from inkreel.video.short import ShortPlan, choose_excerpt, heading_of, render_short, sentences_of
+from inkreel.youtube.description import describe
+from models.tables import Recording
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.editions.epub import make_folder, refuse_to_replace, require_suffix
+from operations.episodes.merge import credits_of
+from operations.episodes.state import MEDIA_ABSENT, EpisodeState, SceneState, read_state
+
+
+@dataclass(frozen=True)
+class Short:
+    video: Path
+    title: str
+    description: str
+    seconds: float
+    key: str
+    scene: int
+    sentence: int
+    """The scene's sentence that it starts with. Pass it to `cut_short` to get the same short."""
+    text: str
+
+    @property
+    def is_cut(self) -> bool:
+        return is_whole(self.video)
+
+
+def cut_short(workspace: Workspace, episode_id: int, scene_number: int, sentence: int = 1) -> Short:
+    """Render the short, unless the store has it. Nothing is narrated or painted anew."""
+    require_studio(workspace)
+    state = read_state(workspace, episode_id)
+    plan = _plan(state, scene_number, sentence)
+    short = _short(state, plan, scene_number, sentence)
+    if not short.is_cut:
+        if not workspace.assets.verify(Kind.PICTURE, plan.picture.stem):
+            raise Conflict(MEDIA_ABSENT)
+        render_short(plan, short.video)
+    return short
+
+
+def foresee_short(state: EpisodeState, scene_number: int, sentence: int = 1) -> Short:
+    """Say what the short would be. Its video exists only if it has been cut."""
+    return _short(state, _plan(state, scene_number, sentence), scene_number, sentence)
+
+
+def export_short(
+    workspace: Workspace, episode_id: int, scene_number: int, sentence: int, out: Path
+) -> Short:
+    refuse_to_replace(out, "short.mp4", partial(workspace.assets.has_copy_of, Kind.SHORT))
+    require_suffix(out, ".mp4")
+    make_folder(out.parent)
+    short = cut_short(workspace, episode_id, scene_number, sentence)
+    files.copy(short.video, out)
+    return Short(**{**vars(short), "video": out.absolute()})
+
+
+def openings_of(state: EpisodeState, scene_number: int) -> list[str]:
+    """Return the sentences that a short of this scene can start with."""
+    sentences = sentences_of(_pieces(state, _scene(state, scene_number)))
+    return ["".join(word.text for word in sentence).strip() for sentence in sentences]
+
+
+def _scene(state: EpisodeState, number: int) -> SceneState:
+    if state.media_are_absent:
+        raise Conflict(MEDIA_ABSENT)
+    if state.timeline is None:
+        raise Conflict(
+            f"{state.label} needs its narration, pictures and an approved soundtrack before a "
+            "short can be cut from it."
+        )
+    if not 1 <= number <= len(state.scenes):
+        raise NotFound(f"{state.label} has no scene {number}; it has {len(state.scenes)}.")
+    return state.scenes[number - 1]
+
+
+def _pieces(state: EpisodeState, scene: SceneState) -> list[Piece]:
+    assert scene.recording
+    with state.workspace.db.read() as session:
+        return [Piece.from_json(p) for p in session.get_one(Recording, scene.recording.id).pieces]
+
+
+def _plan(state: EpisodeState, number: int, sentence: int) -> ShortPlan:
+    excerpt = choose_excerpt(_pieces(state, _scene(state, number)), sentence)
+    assert state.timeline
+    return ShortPlan(
+        state.timeline.shots[number - 1].picture,
+        state.timeline.speeches[number - 1].path,
+        state.timeline.music,
+        excerpt,
+        heading_of(state.book.title, state.version.title),
+        language=state.book.language,
+    )
+
+
+def _short(state: EpisodeState, plan: ShortPlan, number: int, sentence: int) -> Short:
+    book, scene_title = state.book, state.scenes[number - 1].scene.title
+    description = describe(
+        book=book.title,
+        title=state.version.title,
+        author=book.author,
+        language=book.language,
+        scenes=[],
+        seconds=plan.seconds,
+        credits=credits_of(state),
+    )
+    return Short(
+        video=state.workspace.assets.path(Kind.SHORT, plan.key),
+        title=with_dashes(" – ".join(dict.fromkeys((scene_title, book.title))), book.language),
+        description=description,
+        seconds=round(plan.seconds, 2),
+        key=plan.key,
+        scene=number,
+        sentence=sentence,
+        text=plan.excerpt.text,
+    )

@@ -1,0 +1,159 @@
+"""What an episode asks of its language models: cuts, briefs, looks and the music's prompt."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlmodel import Session, func, select
+
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.protocols import LanguageModel, MusicBrief
+from inkreel.scenes.briefs import SceneBrief
+from inkreel.scenes.llm_music_brief import directed_music_brief
+from inkreel.scenes.llm_segmentation import DirectedScene, brief_as_cut, cut_and_brief
+from inkreel.scenes.looks import settle_looks
+from inkreel.text.markup import Span, plain
+from inkreel.text.sentences import split_sentences
+from models.queries.entities import add_entity, cast_of, entities_of, is_named_in, names_of
+from models.tables import Decision, Entity, EntityKind, Gate, Scene
+from operations.canon.dated_cast import DatedCast
+from operations.episodes.scene_choices import typed_fields
+from operations.episodes.state import EpisodeState, load_state, read_state
+from operations.narration.audiobook_scenes import scenes_to_inherit
+from operations.narration.script import unspoken_lines
+from operations.providers.language_models import model_for, with_kept_replies
+from operations.runs.context import Job
+
+_MOST_NOTES_CHARACTERS = 900
+_LOOKS_AT_ONCE = 20
+
+
+def direct_chapter(job: Job, state: EpisodeState) -> tuple[list[Span], list[SceneBrief]]:
+    episode, text = state.episode, state.version.text
+    with job.workspace.db.read() as session:
+        asked = select(func.count()).where(
+            Decision.episode_id == episode.id, Decision.gate == Gate.SEGMENTATION
+        )
+        take = episode.id, session.exec(asked).one()
+    spans, scenes = cut_and_brief(
+        _model(job, state, Role.LOGIC, take),
+        text,
+        state.book.language,
+        (episode.least_scenes, episode.most_scenes),
+        known=_names_in(job, state, text),
+        rejected=set(episode.rejected_cuts),
+    )
+    return spans, _with_their_subjects(job, state, scenes)
+
+
+def brief_new_scenes(job: Job) -> None:
+    """Brief the scenes that a revision or the author's own cuts have made."""
+    state = read_state(job.workspace, job.episode_id)
+    waiting = [s.scene for s in state.scenes if s.scene.needs_brief]
+    if not waiting or Role.LOGIC not in state.episode.providers:
+        return
+    texts = [scene.text for scene in waiting]
+    known = _names_in(job, state, "\n\n".join(texts))
+    scenes = brief_as_cut(_model(job, state, Role.LOGIC), texts, state.book.language, known=known)
+    briefs = _with_their_subjects(job, state, scenes)
+    narrated = {scene.text: scene.narrator_brief for scene in scenes_to_inherit(state)}
+    with job.workspace.db.write() as session:
+        fresh = load_state(job.workspace, session, job.episode_id)
+        for seen, brief in zip(waiting, briefs, strict=True):
+            if (scene := session.get(Scene, seen.id)) and scene.needs_brief:
+                fields = brief.as_scene_fields()
+                fields["narrator_brief"] = narrated.get(scene.text, fields["narrator_brief"])
+                for name in _settled_fields(fresh, scene):
+                    del fields[name]
+                scene.sqlmodel_update({**fields, "needs_brief": False})
+                scene.revision += 1
+
+
+def settle_missing_looks(job: Job) -> None:
+    """Have the artist describe whatever is about to be painted and has no look yet."""
+    state = read_state(job.workspace, job.episode_id)
+    if not (state.paints_from_prompts and Role.ARTIST in state.episode.providers):
+        return
+    with job.workspace.db.read() as session:
+        entities = {entity.id: entity for entity in entities_of(session, state.book)}
+        told = cast_in_pictures(session, state).by_id
+    names = names_of(entities.values(), state.book.language)
+    unpainted = (s.scene for s in state.scenes if not (s.picture or s.scene.own_picture_id))
+    shown = names.named_in("\n".join(scene.picture_description for scene in unpainted))
+    wanting = [entities[entity_id] for entity_id in shown if not entities[entity_id].look]
+    text = state.version.text
+    sentences = [plain(s.span.of(text)) for s in split_sentences(text, state.book.language)]
+    for first in range(0, len(wanting), _LOOKS_AT_ONCE):
+        some, notes = wanting[first : first + _LOOKS_AT_ONCE], []
+        for entity in some:
+            figure = told.get(entity.id, entity)
+            said = [figure.description, *(s for s in sentences if entity.id in names.named_in(s))]
+            notes.append(
+                (f"{figure.name} ({entity.kind})", " ".join(said)[:_MOST_NOTES_CHARACTERS])
+            )
+        story = f"The book is “{state.book.title}”. This chapter opens:\n{text[:1200]}"
+        looks = settle_looks(_model(job, state, Role.ARTIST), notes, story)
+        with job.workspace.db.write() as session:
+            for entity, look in zip(some, looks, strict=True):
+                if (fresh := session.get(Entity, entity.id)) and not fresh.look:
+                    fresh.look, fresh.revision = look, fresh.revision + 1
+
+
+def direct_music(job: Job, state: EpisodeState) -> MusicBrief:
+    scenes = [scene_state.scene for scene_state in state.scenes]
+    model = _model(job, state, Role.LOGIC)
+    return directed_music_brief(model, [s.mood for s in scenes], [s.words for s in scenes])
+
+
+def cast_in_pictures(session: Session, state: EpisodeState) -> DatedCast:
+    """A disguise looks like itself even after it has fallen."""
+    number = state.chapter.number or 0
+    texts = [state.version.text, *(one.scene.picture_description for one in state.scenes)]
+    return DatedCast(session, state.book, number, planned="\n".join(texts), joins_disguises=False)
+
+
+def _settled_fields(state: EpisodeState, scene: Scene) -> set[str]:
+    """A model writes over nothing that the author typed, or that work was already made from."""
+    settled = typed_fields(state, scene)
+    if scene.picture_id:
+        settled |= {"mood", "picture_description"}
+    if state.recordings and not unspoken_lines(state, scene):
+        settled.add("narrator_brief")
+    return settled
+
+
+def _model(job: Job, state: EpisodeState, role: Role, take: object = None) -> LanguageModel:
+    model = model_for(job.workspace, role, state.episode.providers[role], job.hookup)
+    return with_kept_replies(job.workspace, model, take)
+
+
+def _names_in(job: Job, state: EpisodeState, text: str) -> list[str]:
+    with job.workspace.db.read() as session:
+        return [figure.name for figure in cast_in_pictures(session, state).named_in(text)]
+
+
+def _with_their_subjects(
+    job: Job, state: EpisodeState, scenes: Sequence[DirectedScene]
+) -> list[SceneBrief]:
+    """Record who and what the pictures show, and see that each description names them."""
+    with job.workspace.db.read() as session:
+        told = cast_in_pictures(session, state)
+    with job.workspace.db.write() as session:
+        return [_naming_subjects(session, state, told, scene) for scene in scenes]
+
+
+def _naming_subjects(
+    session: Session, state: EpisodeState, told: DatedCast, scene: DirectedScene
+) -> SceneBrief:
+    book, picture = state.book, scene.brief.picture
+    for subject in scene.subjects:
+        entity = cast_of(session, book).called(subject.name)
+        if entity is None:
+            kind = EntityKind(subject.kind)
+            if not is_named_in(state.version.text, subject.name, kind, book.language):
+                continue
+            entity = add_entity(session, book, subject.name, kind)
+        if not names_of([entity], book.language).named_in(picture):
+            where = "At" if entity.kind is EntityKind.PLACE else "With"
+            figure = told.called(subject.name)
+            picture = f"{picture.rstrip('.')}. {where} {(figure or subject).name}."
+    return replace(scene.brief, picture=picture)

@@ -1,0 +1,76 @@
+"""Looking through the picture library."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmodel import col, select
+
+from inkreel import files
+from inkreel.assets import Kind
+from inkreel.errors import InvalidInput
+from models.tables import Book, Chapter, Episode, Picture
+from models.workspace import Workspace
+from operations.episodes.previews import preview_file
+
+_SMALL_SIDE = 480
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a picture was first painted for."""
+
+    book: str
+    chapter: int | None
+    scene: int | None
+
+
+def list_pictures(workspace: Workspace, *, words: str = "", own: bool = False) -> list[Picture]:
+    """Return the pictures whose descriptions hold all the words, the newest first.
+
+    A rejected picture is left out, and one fitted to several frames comes once.
+    """
+    query = select(Picture).filter_by(rejected=False).order_by(col(Picture.id).desc())
+    with workspace.db.read() as session:
+        pictures = session.exec(
+            query.where(col(Picture.original_key).is_not(None) if own else True)
+        )
+        found: dict[object, Picture] = {}
+        for picture in pictures:
+            if all(word in picture.description.casefold() for word in words.casefold().split()):
+                painting = picture.painter, picture.description, picture.style, picture.seed
+                found.setdefault(picture.original_key or painting, picture)
+    return list(found.values())
+
+
+def origin_of(workspace: Workspace, picture: Picture) -> Origin | None:
+    """Return None for the author's own picture, and for one whose book has been deleted."""
+    query = select(Book.title, Chapter.number).join(Chapter).join(Episode)
+    with workspace.db.read() as session:
+        row = session.exec(query.where(Episode.id == picture.episode_id)).first()
+    return Origin(row[0], row[1], picture.scene_number) if row else None
+
+
+def small_picture(workspace: Workspace, picture: Picture, side: int = _SMALL_SIDE) -> Path | None:
+    """Return a JPEG that is quick to show, or None if the picture's file is gone."""
+    return _shrunk(workspace, Kind.PICTURE, picture.key, side)
+
+
+def small_cover(workspace: Workspace, book: Book) -> Path | None:
+    return (
+        _shrunk(workspace, Kind.ORIGINAL, book.cover_key, _SMALL_SIDE) if book.cover_key else None
+    )
+
+
+def _shrunk(workspace: Workspace, kind: Kind, key: str, side: int) -> Path | None:
+    from inkreel.video.pictures import read_picture
+
+    path = preview_file(workspace, ".jpg", key, side)
+    if not path.exists():
+        try:
+            image = read_picture(workspace.assets.path(kind, key))
+        except InvalidInput:
+            return None
+        image.thumbnail((side, side))
+        with files.replacing(path) as draft:
+            image.save(draft, quality=88)
+    return path

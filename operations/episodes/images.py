@@ -1,0 +1,192 @@
+"""The picture step: reuse a picture of the same thing where there is one, and order the rest."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from inkreel.assets import Kind
+from inkreel.errors import Conflict, ProviderError
+from inkreel.providers.media_requests import Order
+from inkreel.providers.protocols import Embedder, Floats, PictureBrief
+from inkreel.providers.registry import embedder_for, painter_for
+from inkreel.scenes.briefs import could_share_picture
+from models.index.vectors import nearest_among, packed, put_vector, require_space, require_width
+from models.tables import EntryKind, MemoryEntry, Picture, Scene
+from operations.episodes.briefs import cast_in_pictures
+from operations.episodes.image_requests import order_picture
+from operations.episodes.own_pictures import refit_own_pictures
+from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
+from operations.providers.embedder_choice import embedder_in_use
+from operations.providers.vector_validation import kept_vectors
+from operations.runs.context import Job
+
+_CANDIDATES = 16
+
+
+@dataclass(frozen=True)
+class PictureOrder:
+    order: Order
+    scene: SceneState
+    vector: "Floats | None"
+
+
+def plan_pictures(job: Job) -> list[PictureOrder]:
+    """Give scenes the pictures that exist, and return orders for others.
+
+    A scene that is like one of those ordered is left for the next call, which reuses the picture.
+    """
+    workspace = job.workspace
+    refit_own_pictures(workspace, job.episode_id)
+    embedder = embedder_for(embedder_in_use(workspace), job.hookup)
+    vectors = _embed_descriptions(job, embedder, read_state(workspace, job.episode_id))
+    limit = workspace.settings.reuse_distance
+    limit = workspace.catalogue.reuse_distance_of(embedder.name) if limit is None else limit
+    with workspace.db.read() as session:
+        cast = cast_in_pictures(session, load_state(workspace, session, job.episode_id))
+    orders: list[PictureOrder] = []
+    promised: dict[int, str] = {}  # scene number to the key of the picture that it will have
+    with workspace.db.write() as session:
+        state = load_state(workspace, session, job.episode_id)
+        promised |= {s.scene.number: s.picture.key for s in state.scenes if s.picture}
+        for wanting in (s for s in state.scenes if not s.picture and not s.scene.own_picture_id):
+            scene, vector = wanting.scene, vectors.get(wanting.scene.picture_description)
+            taken = {promised.get(scene.number - 1), promised.get(scene.number + 1)}
+            order = order_picture(session, state, wanting, wanting.looks, taken)
+            if not workspace.assets.has(Kind.PICTURE, order.key):
+                # The recipe names each look's owner in full, which a painter may not be told yet.
+                looks = cast.looks_in(scene.picture_description) if wanting.looks else ()
+                order = order_picture(session, state, wanting, looks, taken)
+            key = order.key
+            if (
+                vector is not None
+                and scene.picture_take == 1
+                and not workspace.assets.has(Kind.PICTURE, key)
+            ):
+                if found := _reusable(session, state, wanting, embedder, vector, limit, taken):
+                    _assign(scene, wanting.picture_recipe, *found)
+                    key = found[0].key
+                elif twin := _twin(orders, wanting, vector, limit, taken):
+                    key = twin.order.key
+            if key == order.key:
+                orders.append(PictureOrder(order, wanting, vector))
+            promised[scene.number] = key
+    return orders
+
+
+def adopt_picture(job: Job, planned: PictureOrder, *, is_new: bool) -> None:
+    """Record a painted picture whose file is in the store."""
+    order, brief = planned.order, planned.order.brief
+    assert isinstance(brief, PictureBrief)
+    with job.workspace.db.write() as session:
+        picture = session.exec(select(Picture).filter_by(key=order.key)).first()
+        if picture is None:
+            picture = Picture(
+                key=order.key,
+                description=brief.description,
+                style=brief.style,
+                looks="\n".join(planned.scene.looks),
+                painter=order.provider,
+                credit=painter_for(order.provider).credit(),
+                seed=brief.seed,
+                width=brief.width,
+                height=brief.height,
+                episode_id=job.episode_id,
+                scene_number=planned.scene.scene.number,
+            )
+            session.add(picture)
+            session.flush()
+            _remember(job, session, picture, planned.vector)
+        if scene := session.get(Scene, planned.scene.scene.id):
+            _assign(scene, planned.scene.picture_recipe, picture, None)
+        job.count(session, "pictures", is_new)
+
+
+def _embed_descriptions(job: Job, embedder: Embedder, state: EpisodeState) -> dict[str, Floats]:
+    texts = sorted({s.scene.picture_description for s in state.scenes if not s.picture})
+    try:
+        with job.workspace.db.read() as session:
+            require_space(session, embedder)
+        vectors = kept_vectors(embedder, texts, job.workspace.assets)
+        with job.workspace.db.read() as session:
+            for vector in vectors[:1]:
+                require_width(session, embedder, packed(vector))
+        return dict(zip(texts, vectors, strict=True))
+    except (ProviderError, Conflict) as error:
+        job.warn(f"Pictures are painted without looking for one to reuse. {error}")
+        return {}
+
+
+def _reusable(
+    session: Session,
+    state: EpisodeState,
+    wanting: SceneState,
+    embedder: Embedder,
+    vector: Floats,
+    limit: float,
+    taken: set[str | None],
+) -> tuple[Picture, float] | None:
+    scene = wanting.scene
+    alike = (
+        select(MemoryEntry.id, Picture)
+        .join(Picture)
+        .filter_by(
+            rejected=False,
+            painter=state.episode.providers["painter"],
+            style=state.project.visual_style,
+            looks="\n".join(wanting.looks),
+            width=state.video.width,
+            height=state.video.height,
+        )
+    )
+    # An author who rewords a description wants more than the same picture back.
+    pictures = dict(session.exec(alike.where(col(Picture.id) != scene.picture_id)).all())
+    for entry_id, distance in nearest_among(session, embedder, vector, list(pictures), _CANDIDATES):
+        picture = pictures[entry_id]
+        if (
+            distance < limit
+            and picture.key not in taken
+            and could_share_picture(picture.description, scene.picture_description)
+            and state.workspace.assets.has(Kind.PICTURE, picture.key)
+        ):
+            return picture, max(distance, 0)
+    return None
+
+
+def _twin(
+    orders: list[PictureOrder],
+    wanting: SceneState,
+    vector: Floats,
+    limit: float,
+    taken: set[str | None],
+) -> PictureOrder | None:
+    """Return the nearest of the pictures on order that this scene could share."""
+    description = wanting.scene.picture_description
+    distances = [
+        (1 - float(planned.vector @ vector), index)
+        for index, planned in enumerate(orders)
+        if planned.vector is not None
+        and planned.order.key not in taken
+        and planned.scene.looks == wanting.looks
+        and could_share_picture(planned.scene.scene.picture_description, description)
+    ]
+    distance, index = min(distances, default=(limit, 0))
+    return orders[index] if distance < limit else None
+
+
+def _assign(scene: Scene, recipe: str, picture: Picture, distance: float | None) -> None:
+    scene.picture_id, scene.picture_recipe, scene.reuse_distance = picture.id, recipe, distance
+
+
+def _remember(job: Job, session: Session, picture: Picture, vector: "Floats | None") -> None:
+    state = load_state(job.workspace, session, job.episode_id)
+    entry = MemoryEntry(
+        kind=EntryKind.SCENE_IMAGE,
+        book_id=state.book.id,
+        chapter_id=state.chapter.id,
+        picture_id=picture.id,
+        text=picture.description,
+    )
+    session.add(entry)
+    session.flush()
+    if vector is not None:
+        put_vector(session, embedder_for(embedder_in_use(job.workspace)), entry, vector)

@@ -1,0 +1,177 @@
+"""The last steps: merging the video, and storing the episode's folder."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from sqlmodel import Session
+
+from inkreel import files
+from inkreel.narration.pieces import Piece
+from inkreel.providers.protocols import Licensed
+from inkreel.providers.registry import provider_for
+from inkreel.text.dashes import with_dashes
+from inkreel.video.caption_track import add_caption_track
+from inkreel.video.captions import Cue, as_srt, as_vtt, make_cues, with_dashes_shown
+from inkreel.video.timeline import SAMPLE_RATE
+from inkreel.youtube.description import credit_line
+from models.tables import Episode, Recording
+from models.workspace import Workspace
+from operations.episodes.edited_files import description_of, take_in_edits, write_around_edits
+from operations.episodes.folders import keep_aside, lay_out
+from operations.episodes.pipeline import Step
+from operations.episodes.state import EpisodeState, load_state, read_state
+from operations.runs.context import Job, Overtaken
+
+
+def merge_episode(job: Job) -> None:
+    from inkreel.video.merge import merge
+
+    state = read_state(job.workspace, job.episode_id)
+    if state.timeline is None:
+        raise Overtaken
+    merged = merge(state.timeline, job.workspace.assets, state.episode.renderer, job.progress)
+    with job.workspace.db.write() as session:
+        job.count(session, "clips", merged.clips_made)
+
+
+def write_soundtrack(state: EpisodeState) -> None:
+    """Loop the approved take to the episode's length, unless the file has that length."""
+    import soundfile
+
+    if not (timeline := state.timeline):
+        return
+    with suppress(soundfile.LibsndfileError):
+        if soundfile.info(state.soundtrack_file).frames == timeline.music_samples:
+            return
+    from inkreel.audio.loops import write_looped
+
+    write_looped(timeline.music, timeline.music_samples, state.soundtrack_file)
+
+
+def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
+    """Return warnings about the stored files."""
+    from inkreel.video.glyphs import lacks_letters
+    from inkreel.video.lettering import thumbnail
+    from inkreel.video.pictures import read_picture
+
+    lay_out(workspace, episode_id)
+    with workspace.db.read() as session:
+        state = load_state(workspace, session, episode_id)
+        if state.next is not Step.STORE:
+            raise Overtaken
+        cues = episode_cues(session, state)
+    assert state.timeline and state.video_file
+    write_soundtrack(state)
+    video, srt, vtt, thumbnail_file, description, _ = state.stored_files()
+    longest = max(state.timeline.shots, key=lambda shot: shot.frames)
+    title = with_dashes(state.version.title, state.book.language)
+    book_title = with_dashes(state.book.title, state.book.language)
+    lettered = thumbnail(read_picture(longest.picture), title, book_title)
+    manifest = _manifest(state)
+    generated = {
+        srt: as_srt(cues).encode(),
+        vtt: as_vtt(cues).encode(),
+        thumbnail_file: lettered,
+        description: description_of(manifest, state.book.author).encode(),
+    }
+    warnings = write_around_edits(state, generated, manifest)
+    if lacks_letters(state.version.title + state.book.title):
+        warnings.append(
+            "The font lacks letters of the title, so that is left off the thumbnail. "
+            f"You can replace {thumbnail_file.name} with your own."
+        )
+    size = state.sizes_on_disk().get(video.name)
+    if size and size != state.episode.stored_sizes.get(video.name, size):
+        keep_aside(workspace, video)
+    write_video(state, files.read_text(srt), video)
+    for path in state.folder.iterdir():  # from before the chapter was renumbered
+        if re.fullmatch(r"episode_\d+\.(mp4|srt|vtt)", path.name) and path.stem != video.stem:
+            files.try_delete(path)
+    sizes = {path.name: len(generated[path]) for path in (thumbnail_file, description)}
+    with workspace.db.write() as session:
+        episode = session.get_one(Episode, episode_id)
+        episode.stored_key = state.listing_key()
+        episode.stored_sizes = state.sizes_on_disk() | sizes
+    return warnings
+
+
+def copy_out(state: EpisodeState, out: Path, *, revert_edits: bool = False) -> list[str]:
+    """Copy a stored episode to `out`, keeping what the author has edited there. Return warnings."""
+    warnings = take_in_edits(state, out, revert=revert_edits)
+    if read_state(state.workspace, state.episode.id).next is Step.STORE:  # for the caption track
+        warnings += store_episode(state.workspace, state.episode.id)
+    for path in state.stored_files():
+        files.copy(path, out / path.name)
+    return warnings
+
+
+def captions_in_force(state: EpisodeState) -> str:
+    """Return the SRT as it is stored, with any edits, unless that is out of date or cut off."""
+    with state.workspace.db.read() as session:
+        generated = as_srt(episode_cues(session, state))
+    path = state.stored_files()[1]
+    if state.episode.stored_key != state.listing_key() or not path.is_file():
+        return generated
+    is_cut_off = generated.encode().startswith(path.read_bytes())
+    return generated if is_cut_off else files.read_text(path)
+
+
+def write_video(state: EpisodeState, srt: str, path: Path) -> None:
+    """Write the video as the author gets it: with a caption track, unless they are burned in."""
+    assert state.video_file
+    if state.video.burned_captions or not srt:
+        files.copy(state.video_file, path)
+    else:
+        add_caption_track(state.video_file, srt, state.book.language, path)
+
+
+def episode_cues(session: Session, state: EpisodeState) -> list[Cue]:
+    assert state.timeline
+    recordings = []
+    for scene_state, speech in zip(state.scenes, state.timeline.speeches, strict=True):
+        assert scene_state.recording
+        stored = session.get_one(Recording, scene_state.recording.id).pieces
+        pieces = [with_dashes_shown(Piece.from_json(one), state.book.language) for one in stored]
+        recordings.append((speech.start / SAMPLE_RATE, pieces))
+    return make_cues(recordings)
+
+
+def credits_of(state: EpisodeState) -> list[str]:
+    used = [("narration", s.recording.credit) for s in state.scenes if s.recording]
+    used += [("pictures", s.picture.credit) for s in state.scenes if s.picture]
+    used += [("music", state.soundtrack.credit)] if state.soundtrack else []
+    return [credit_line(role, credit, state.book.language) for role, credit in dict.fromkeys(used)]
+
+
+def restrictions_of(state: EpisodeState) -> list[str]:
+    """Say which of the models behind the episode's pictures and takes may bar earning from it."""
+    takes = [state.soundtrack] if state.soundtrack else state.takes
+    used = {("painter", s.picture.painter) for s in state.scenes if s.picture}
+    used |= {("composer", take.composer) for take in takes}
+    providers = (provider_for(role, setting) for role, setting in sorted(used) if setting)
+    return [said for p in providers if isinstance(p, Licensed) and (said := p.restriction())]
+
+
+def _manifest(state: EpisodeState) -> dict[str, object]:
+    assert state.timeline
+    return {
+        "video": state.stored_files()[0].name,
+        "duration": round(state.timeline.seconds, 3),
+        "book": state.book.title,
+        "title": state.version.title,
+        "author": state.book.author,
+        "language": state.book.language,
+        "text": state.version.text,
+        "scenes": [
+            {
+                **s.scene.model_dump(include={"number", "title", "text", "effect", "mood"}),
+                "start": round(start, 3),
+                "end": round(end, 3),
+                "voice": s.voice,
+                "picture": s.picture and s.picture.description,
+            }
+            for (start, end), s in zip(state.timeline.scene_times(), state.scenes, strict=True)
+        ],
+        "credits": credits_of(state),
+    }

@@ -1,0 +1,111 @@
+"""The author's own pictures, and the library from which any scene can take one."""
+
+import re
+from pathlib import Path
+
+from sqlmodel import select
+
+from inkreel import files
+from inkreel.assets import Kind, key_of, key_of_file
+from inkreel.errors import InvalidInput, NotFound
+from inkreel.settings import parse_frame_size
+from models.tables import Picture, Scene
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.episodes.state import EpisodeState, read_state
+
+# HEIC and the like are listed so that they are refused by name, not passed over.
+_SUFFIXES = re.compile(r"\.(png|jpe?g|jfif|webp|avif|tiff?|gif|bmp|heic|heif|psd|svg)", re.I)
+
+
+def add_picture(
+    workspace: Workspace,
+    path: Path,
+    *,
+    name: str | None = None,
+    size: tuple[int, int] | None = None,
+) -> Picture:
+    """Put one of the author's pictures in the library, fitted to a frame."""
+    require_studio(workspace)
+    original = keep_original(workspace, path)
+    size = size or parse_frame_size(workspace.settings.frame_size)
+    template = Picture(
+        key="", original_key=original, description=name or path.name, width=0, height=0
+    )
+    return _fitted(workspace, template, size)
+
+
+def keep_original(workspace: Workspace, path: Path) -> str:
+    """Store a picture file as it is, if it can be read, and return its key."""
+    from inkreel.video.pictures import read_picture
+
+    if not (path.is_file() and workspace.assets.has(Kind.ORIGINAL, key_of_file(path))):
+        read_picture(path)
+        files.copy(path, workspace.assets.path(Kind.ORIGINAL, key_of_file(path)))
+    return key_of_file(path)
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    """Return a folder's pictures in name order, with 2 before 10."""
+    if not folder.is_dir():
+        raise InvalidInput(f"{folder} is not a folder of pictures.")
+    found = [p for p in folder.iterdir() if _SUFFIXES.fullmatch(p.suffix) and p.name[0] != "."]
+    if not found:
+        raise InvalidInput(f"{folder} holds no pictures (PNG, JPEG, WebP, AVIF, TIFF, GIF or BMP).")
+    return sorted(found, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), p.name.casefold()))
+
+
+def read_picture_folder(
+    workspace: Workspace, folder: Path, size: tuple[int, int], needed: int, most: int
+) -> list[int | str]:
+    """Add a folder's first pictures to the library. One beyond those `needed` may be spare, so if
+    it cannot be read, the reason takes its place."""
+    pictures: list[int | str] = []
+    for index, path in enumerate(pictures_in(folder)[:most]):
+        try:
+            pictures.append(add_picture(workspace, path, size=size).id)
+        except InvalidInput as error:
+            if index < needed:
+                raise
+            pictures.append(str(error))
+    return pictures
+
+
+def fitted_to_episode(workspace: Workspace, state: EpisodeState, picture_id: int) -> Picture:
+    with workspace.db.read() as session:
+        picture = session.get(Picture, picture_id)
+    if picture is None:
+        raise NotFound(f"The library has no picture {picture_id}.")
+    return _fitted(workspace, picture, (state.video.width, state.video.height))
+
+
+def refit_own_pictures(workspace: Workspace, episode_id: int) -> None:
+    """Fit the chosen pictures again after a change of frame size."""
+    state = read_state(workspace, episode_id)
+    for scene in (s.scene for s in state.scenes if not s.picture):
+        if scene.own_picture_id:
+            picture = fitted_to_episode(workspace, state, scene.own_picture_id)
+            with workspace.db.write() as session:
+                if (fresh := session.get(Scene, scene.id)) and fresh.revision == scene.revision:
+                    fresh.own_picture_id = picture.id
+
+
+def _fitted(workspace: Workspace, picture: Picture, size: tuple[int, int]) -> Picture:
+    is_right_size = (picture.width, picture.height) == size
+    key = picture.key if is_right_size else key_of(picture.original_key or picture.key, size)
+    if not workspace.assets.has(Kind.PICTURE, key):
+        from inkreel.video.pictures import read_picture, write_picture
+
+        kind = Kind.ORIGINAL if picture.original_key else Kind.PICTURE
+        source = workspace.assets.path(kind, picture.original_key or picture.key)
+        if not workspace.assets.has(kind, source.stem):
+            fate = "damaged" if source.exists() else "gone"
+            raise NotFound(
+                f"The file of the picture “{picture.description}” is {fate}. Choose another."
+            )
+        write_picture(read_picture(source), size, workspace.assets.path(Kind.PICTURE, key))
+    with workspace.db.write() as session:
+        if not (fitted := session.exec(select(Picture).filter_by(key=key)).first()):
+            kept = picture.model_dump(exclude={"id", "created_at", "key", "width", "height"})
+            session.add(fitted := Picture(key=key, width=size[0], height=size[1], **kept))
+    return fitted

@@ -1,0 +1,110 @@
+"""Adding several pictures to the library, and removing one from it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmodel import Session, col, select
+
+from inkreel import files
+from inkreel.assets import Kind
+from inkreel.errors import InvalidInput, NotFound
+from models.tables import Book, BookState, Episode, Picture
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.episodes.edits import agree_to_pay, ask_next_question, watch
+from operations.episodes.folders import lay_out
+from operations.episodes.own_pictures import add_picture
+from operations.episodes.state import EpisodeState, load_state
+
+_REMOVED = "Its picture was removed from the library."
+
+
+@dataclass(frozen=True)
+class Added:
+    pictures: list[Picture]
+    refusals: list[str]
+    """One for each file that could not be read."""
+
+
+def add_pictures(workspace: Workspace, named_files: Iterable[tuple[str, Path]]) -> Added:
+    """Add every file that can be read, whatever becomes of the others."""
+    added = Added([], [])
+    for name, path in named_files:
+        try:
+            added.pictures.append(add_picture(workspace, path, name=name))
+        except InvalidInput as error:
+            added.refusals.append(str(error))
+    return added
+
+
+def remove_picture(
+    workspace: Workspace, picture_id: int, *, preview: bool = False, pay_again: bool = False
+) -> list[str]:
+    """Delete a picture in all its sizes, and return what goes with it, in words."""
+    require_studio(workspace)
+    with workspace.db.write() as session:
+        if not (picture := session.get(Picture, picture_id)):
+            raise NotFound(f"The library has no picture {picture_id}.")
+        said = [f"“{picture.description}” will be deleted for good."]
+        sizes = _in_every_size(session, picture)
+        doomed = [(Kind.PICTURE, one.key) for one in sizes]
+        if picture.original_key and not _is_a_cover(session, picture.original_key):
+            doomed.append((Kind.ORIGINAL, picture.original_key))
+        states = [load_state(workspace, session, n) for n in session.exec(select(Episode.id)).all()]
+        users = {state.episode.id: _scenes_with(state, sizes) for state in states}
+        watched = {s.episode.id: watch(s) for s in states if users[s.episode.id]}
+        for state in states:
+            _release(state, sizes)
+        session.flush()
+        for one in sizes:
+            session.delete(one)
+        stale = []
+        for episode_id, impact_of in watched.items():
+            after = ask_next_question(workspace, session, episode_id)
+            if after.chapter.number:
+                stale.append((after, impact := impact_of(after)))
+                numbers = ", ".join(map(str, users[episode_id]))
+                use = f"{after.label} shows it in scene {numbers}."
+                said.append(" ".join([use, *impact.sentences()]))
+        if preview:
+            session.rollback()
+            return said
+        agree_to_pay(stale, pay_again)
+    for episode_id in watched:  # first, or the folders' copies would pass for the author's files
+        lay_out(workspace, episode_id)
+    for kind, key in doomed:
+        files.delete(workspace.assets.path(kind, key))
+    return said
+
+
+def _in_every_size(session: Session, picture: Picture) -> Sequence[Picture]:
+    same = {"painter", "description", "style", "seed"}
+    fields = picture.model_dump(include={"original_key"} if picture.original_key else same)
+    return session.exec(select(Picture).filter_by(**fields)).all()
+
+
+def _is_a_cover(session: Session, key: str) -> bool:
+    """An earlier cover counts, since its book can be put back."""
+    earlier = select(BookState.id).where(col(BookState.state)["cover_key"].as_string() == key)
+    present = select(Book.id).filter_by(cover_key=key)
+    return bool(session.exec(present).first() or session.exec(earlier).first())
+
+
+def _scenes_with(state: EpisodeState, pictures: Sequence[Picture]) -> list[int]:
+    ids = {picture.id for picture in pictures}
+    scenes = (target.scene for target in state.scenes)
+    return [scene.number for scene in scenes if (scene.own_picture_id or scene.picture_id) in ids]
+
+
+def _release(state: EpisodeState, pictures: Sequence[Picture]) -> None:
+    episode, ids = state.episode, {picture.id for picture in pictures}
+    for scene in (target.scene for target in state.scenes):
+        if scene.own_picture_id in ids:
+            scene.own_picture_id, scene.revision = None, scene.revision + 1
+        if scene.picture_id in ids:  # the same take would be painted just the same
+            scene.picture_id, scene.picture_take = None, scene.picture_take + 1
+    if episode.own_pictures:  # its place stays, so that the others keep their scenes
+        episode.own_pictures = [_REMOVED if one in ids else one for one in episode.own_pictures]
+    keys = {picture.key for picture in pictures}
+    episode.scene_choices = [c for c in episode.scene_choices if c["value"] not in keys]

@@ -1,0 +1,178 @@
+"""Samples to hear and see before choosing. Each takes seconds, and is made once."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from inkreel import files
+from inkreel.assets import Kind, key_of
+from inkreel.errors import Conflict, NotFound
+from inkreel.integrity import is_whole
+from inkreel.narration.pronunciations import checked_entry, pronounced, respellings
+from inkreel.providers.context import Hookup
+from inkreel.providers.registry import narrator_for
+from inkreel.text.markup import plain
+from inkreel.video.effects import Effect
+from inkreel.video.timeline import SceneMedia, Shot, VideoFormat, plan_timeline
+from models.queries.books import chapters_of, find_book, version_of
+from models.queries.pronunciations import pronunciations_of
+from models.tables import Book, Picture, Recording, SoundtrackTake
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.episodes.projects import describe_project
+from operations.episodes.state import EpisodeState
+from operations.providers.context import hookup_of
+from operations.providers.estimates import Estimate, estimate_speech
+from operations.providers.metering import Purpose
+from operations.providers.voice_files import resolve_voice
+
+_SAMPLE_CHARACTERS = 220
+_EFFECT_SECONDS = 4
+_EFFECT_WIDTH = 640
+_UNDER_VOICE_SECONDS = 20
+_LONGEST_PLAYED_SECONDS = 180
+_LEVEL_WINDOW_SECONDS = 0.25
+
+
+def preview_file(workspace: Workspace, suffix: str, *recipe: object) -> Path:
+    """Name a file that cost nothing to make, so that its folder can be emptied at any time."""
+    return workspace.home / "previews" / f"{key_of(*recipe)}{suffix}"
+
+
+def voices_for(workspace: Workspace, narrator: str, language: str) -> list[str]:
+    return narrator_for(narrator, Hookup(voices_folder=workspace.voices_folder)).voices(language)
+
+
+def estimate_sample(workspace: Workspace, narrator: str) -> Estimate:
+    return estimate_speech(workspace, narrator, "word " * (_SAMPLE_CHARACTERS // 5))
+
+
+def voice_sample(workspace: Workspace, slug: str, voice: str) -> Path:
+    """Have the voice read the book's opening. A narrator may charge, so this is kept as speech."""
+    from inkreel.text.sentences import split_sentences
+
+    require_studio(workspace)
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        texts = (version_of(session, chapter).text for chapter in chapters_of(session, book))
+        text = next(filter(None, texts), "")[: 4 * _SAMPLE_CHARACTERS]
+        entries = pronunciations_of(session, book.series_id)
+    ends = [sentence.span.end for sentence in split_sentences(text, book.language)]
+    end = max((end for end in ends if end <= _SAMPLE_CHARACTERS), default=0)
+    opening = text[:end] if end else " ".join(text.split()[: _SAMPLE_CHARACTERS // 6])
+    words = " ".join(plain(opening).split()) or book.title
+    return _sample(workspace, book, pronounced(words, entries), resolve_voice(workspace, voice))
+
+
+def pronunciation_sample(
+    workspace: Workspace, slug: str, written: str, spoken: str | None = None
+) -> tuple[str, Path]:
+    """Return a sentence with that word, and its sound if the word were respelt as `spoken`."""
+    from inkreel.text.sentences import split_sentences
+
+    require_studio(workspace)
+    written, tried = checked_entry(written, "as listed" if spoken is None else spoken)
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        entries = pronunciations_of(session, book.series_id)
+        texts = (version_of(session, chapter).text for chapter in chapters_of(session, book))
+        text = next((t for t in texts if respellings(plain(t), {written: tried})), "")
+    sentences = (plain(sentence.span.of(text)) for sentence in split_sentences(text, book.language))
+    fitting = (s for s in sentences if len(s) <= _SAMPLE_CHARACTERS)
+    words = next((s for s in fitting if respellings(s, {written: tried})), written.rstrip("*"))
+    said = pronounced(words, entries if spoken is None else {**entries, written: tried})
+    return words, _sample(workspace, book, said, describe_project(workspace, slug).voice)
+
+
+def _sample(workspace: Workspace, book: Book, words: str, voice: str) -> Path:
+    from inkreel.narration.synthesis import Line, speak_line
+
+    hookup = hookup_of(workspace, Purpose("sample", book.id))
+    narrator = narrator_for(describe_project(workspace, book.slug).providers["narrator"], hookup)
+    utterance = narrator.prepare(words, voice=voice, language=book.language, brief="")
+    line = Line(None, words, 0, utterance, key_of("sample", narrator.name, vars(utterance)))
+    speak_line(line, narrator, workspace.assets)
+    return workspace.assets.path(Kind.SPEECH, line.key)
+
+
+def effect_preview(workspace: Workspace, picture: Picture, effect: Effect, seconds: float) -> Path:
+    """Show, in four seconds, the whole move that the camera makes in a scene of that length."""
+    require_studio(workspace)
+    width = min(picture.width, _EFFECT_WIDTH)
+    video = VideoFormat(width, max(round(width * picture.height / picture.width / 2), 1) * 2)
+    frames = _EFFECT_SECONDS * video.fps
+    hurried = replace(video, fps=max(round(frames / max(seconds, _EFFECT_SECONDS)), 1))
+    path = preview_file(workspace, ".mp4", picture.key, effect, hurried.fps)
+    if not is_whole(path):
+        from inkreel.video.render.fast import draw_frames, encode_frames
+
+        dip = video.fps * (effect is Effect.FADE_THROUGH_BLACK)
+        shot = Shot(_existing(workspace, Kind.PICTURE, picture.key), effect, frames, dip, dip)
+        with files.replacing(path) as draft:
+            encode_frames(draw_frames(shot, hurried), video, draft, threads=2)
+    return path
+
+
+def take_under_voice(state: EpisodeState, take: SoundtrackTake) -> Path:
+    """Mix the take with the first sentences of the narration, as the video would."""
+    workspace = state.workspace
+    require_studio(workspace)
+    if not (recording := next((s.recording for s in state.scenes if s.recording), None)):
+        raise Conflict("Nothing has been narrated yet, so there is no voice to hear it under.")
+    path = preview_file(workspace, ".m4a", take.key, recording.key)
+    if not is_whole(path):
+        from inkreel.audio.mix import write_mix
+
+        with workspace.db.read() as session:
+            ends = [piece["end"] for piece in session.get_one(Recording, recording.id).pieces]
+        seconds = max((e for e in ends if e <= _UNDER_VOICE_SECONDS), default=0)
+        if seconds < min(recording.seconds, _UNDER_VOICE_SECONDS / 2):
+            seconds = min(recording.seconds, _UNDER_VOICE_SECONDS)
+        music = _existing(workspace, Kind.MUSIC, take.key)
+        with files.temporary_folder() as folder, files.replacing(path) as draft:
+            voice = Path(folder, "voice.wav")
+            _write_opening(recording_file(workspace, recording), seconds, voice)
+            scene = SceneMedia(Path(), Effect.STATIC, voice, seconds)
+            write_mix(plan_timeline([scene], music, state.video), draft)
+    return path
+
+
+def recording_file(workspace: Workspace, recording: Recording) -> Path:
+    return _existing(workspace, Kind.RECORDING, recording.key)
+
+
+def take_to_play(workspace: Workspace, take: SoundtrackTake) -> Path:
+    """Return the take's file, or the first three minutes of a longer one."""
+    whole = _existing(workspace, Kind.MUSIC, take.key)
+    if take.loop_seconds <= _LONGEST_PLAYED_SECONDS:
+        return whole
+    if not is_whole(path := preview_file(workspace, ".wav", take.key)):
+        with files.replacing(path) as draft:
+            _write_opening(whole, _LONGEST_PLAYED_SECONDS, draft)
+    return path
+
+
+def waveform(workspace: Workspace, take: SoundtrackTake, bars: int = 72) -> list[float]:
+    """Return the take's level at even steps through it, the loudest being 1."""
+    import numpy as np
+    import soundfile
+
+    levels = []
+    with soundfile.SoundFile(take_to_play(workspace, take)) as file:
+        window = min(round(_LEVEL_WINDOW_SECONDS * file.samplerate), file.frames // bars)
+        for bar in range(bars):
+            file.seek(bar * file.frames // bars)
+            levels.append(float(np.sqrt(np.mean(file.read(window, "float32") ** 2))))
+    return [level / (max(levels) or 1) for level in levels]
+
+
+def _write_opening(source: Path, seconds: float, path: Path) -> None:
+    import soundfile
+
+    with soundfile.SoundFile(source) as file:
+        soundfile.write(path, file.read(round(seconds * file.samplerate), "int16"), file.samplerate)
+
+
+def _existing(workspace: Workspace, kind: Kind, key: str) -> Path:
+    if not workspace.assets.has(kind, key):
+        raise NotFound(f"Its file is missing or damaged in the workspace's {kind.value[0]}.")
+    return workspace.assets.path(kind, key)

@@ -1,0 +1,270 @@
+"""Picking a locked chapter for an episode, and setting its flow going."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from sqlmodel import Session, select
+
+from inkreel.errors import Conflict, InvalidInput
+from inkreel.providers.registry import split, voice_set
+from inkreel.settings import RendererName, parse_frame_size
+from inkreel.video.effects import Effect
+from inkreel.video.timeline import VideoFormat
+from models.queries.books import find_book, find_chapter, version_of
+from models.tables import Book, Chapter, ChapterVersion, Episode, Gate, Run, RunKind, RunState
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.episodes import own_pictures, soundtrack
+from operations.episodes.damage import damage_of, refuse_paid_damage, remake_damaged
+from operations.episodes.edited_files import revert_edits
+from operations.episodes.edits import Impact, agree_to_redo, ask_next_question, change_episode
+from operations.episodes.folders import lay_out
+from operations.episodes.projects import foreign_voices, project_of, settle_voice
+from operations.episodes.segment import SceneCounts, hand_out_own_pictures, set_scene_counts
+from operations.episodes.state import EpisodeState, read_state
+from operations.narration.proof import unheard_scenes
+from operations.providers.estimates import estimate_episode
+from operations.providers.selection import chosen_providers
+from operations.runs.context import Job, busy_with
+from operations.runs.queue import queue_run, unfinished_runs
+from operations.runs.runner import Runner
+
+KEEPS_ITS_PROVIDERS = (
+    "This episode keeps the providers that it began with, though the settings now name others. "
+    "Use --new-providers to change them."
+)
+_PICTURES_KEPT_FOR_LATER_CUTS = 12
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the author asks of an episode. None leaves a choice as it is."""
+
+    scenes: SceneCounts | None = None
+    effect: Effect | None = None
+    pictures: Path | None = None
+    music: Path | None = None
+    frame_size: tuple[int, int] | None = None
+    renderer: RendererName | None = None
+    new_providers: bool = False
+    new_take: bool = False
+    burn_captions: bool | None = None
+    no_pictures: bool = False
+    """Takes back the folder given as `pictures`."""
+    pay_again: bool = False
+    """Agrees to pay for work that is damaged, or that these choices or others have made stale."""
+    revert_edits: bool = False
+    """Whether the generated description, thumbnail and captions replace the author's."""
+
+
+def produce_episode(
+    workspace: Workspace, runner: Runner, slug: str, number: int, choices: Choices, *, yes: bool
+) -> int | None:
+    """Return the run that now works on the episode, or None if there is nothing to run."""
+    episode_id = open_episode(workspace, slug, number)
+    with workspace.db.read() as session:
+        refuse_if_held(unfinished_runs(session, episode_id=episode_id))
+    apply_choices(workspace, episode_id, choices, yes=yes)
+    return start_episode(workspace, runner, episode_id, yes=yes)
+
+
+def open_episode(workspace: Workspace, slug: str, number: int) -> int:
+    """Return the id of a locked chapter's episode, made on first use."""
+    require_studio(workspace)
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        chapter = find_chapter(session, book, number)
+        version = version_to_produce(session, book, chapter)
+        project = project_of(session, book)
+        episode = session.exec(select(Episode).filter_by(chapter_id=chapter.id)).first()
+        if episode is None:
+            width, height = parse_frame_size(workspace.settings.frame_size)
+            burned = workspace.settings.burn_captions
+            episode = Episode(
+                project_id=project.id,
+                chapter_id=chapter.id,
+                version_id=version.id,
+                providers=chosen_providers(workspace, project.providers),
+                video=asdict(VideoFormat(width, height, burned_captions=burned)),
+                renderer=workspace.settings.renderer,
+            )
+            session.add(episode)
+        settle_voice(project, episode.providers["narrator"], book.language)
+        session.flush()
+        return episode.id
+
+
+def version_to_produce(session: Session, book: Book, chapter: Chapter) -> ChapterVersion:
+    label = f"Chapter {chapter.number} of “{book.title}”"
+    if chapter.locked_version is None:
+        raise Conflict(
+            f"{label} is not locked, so its text may still change. "
+            f"Lock it with `inkreel lock {book.slug} --chapter {chapter.number}`."
+        )
+    version = version_of(session, chapter, chapter.locked_version)
+    if not version.words:
+        raise InvalidInput(f"{label} is empty: it has no words.")
+    return version
+
+
+def apply_choices(
+    workspace: Workspace, episode_id: int, choices: Choices, *, yes: bool = False
+) -> None:
+    """Change the episode, making stale only what differs. A bad file changes nothing."""
+    folder = _read_pictures(read_state(workspace, episode_id), choices)
+    if choices.music:
+        soundtrack.keep_own_music(workspace, choices.music)
+
+    def change(session: Session, state: EpisodeState) -> None:
+        episode = state.episode
+        if choices.scenes:
+            set_scene_counts(state, choices.scenes)
+        _set_format(episode, choices.frame_size, choices.burn_captions)
+        episode.renderer = choices.renderer or episode.renderer
+        if choices.effect:
+            episode.effect = choices.effect
+            for scene in (s.scene for s in state.scenes):
+                scene.chosen_effect, scene.effect = None, scene.effect and choices.effect
+        if choices.new_providers:
+            _take_up_new_providers(state)
+        if choices.new_take and state.takes:
+            soundtrack.order_take(session, state, soundtrack.TakeSettings())
+        if folder or choices.no_pictures:
+            _use_folder(state, folder)
+
+    change_episode(workspace, episode_id, change, pay_again=choices.pay_again)
+    agree_to_redo(workspace, [episode_id], choices.pay_again, yes=yes)
+    if not choices.pay_again:
+        refuse_paid_damage(damage_of(read_state(workspace, episode_id)))
+    remake_damaged(workspace, episode_id)
+    if choices.music:
+        soundtrack.use_own_music(workspace, episode_id, choices.music)
+    if choices.revert_edits:
+        revert_edits(workspace, episode_id)
+
+
+def change_format(
+    workspace: Workspace,
+    episode_id: int,
+    frame_size: tuple[int, int] | None = None,
+    burn_captions: bool | None = None,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
+) -> Impact:
+    def change(_: Session, state: EpisodeState) -> None:
+        _set_format(state.episode, frame_size, burn_captions)
+
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
+
+
+def take_up_new_providers(
+    workspace: Workspace, episode_id: int, *, preview: bool = False, pay_again: bool = False
+) -> Impact:
+    def change(_: Session, state: EpisodeState) -> None:
+        _take_up_new_providers(state)
+
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
+
+
+def has_old_providers(state: EpisodeState) -> bool:
+    return state.episode.providers != chosen_providers(state.workspace, state.project.providers)
+
+
+def start_episode(
+    workspace: Workspace, runner: Runner, episode_id: int, *, yes: bool = False
+) -> int | None:
+    require_studio(workspace)
+    with workspace.db.write() as session:
+        state = ask_next_question(workspace, session, episode_id)
+        version_to_produce(session, state.book, state.chapter)
+        runs = unfinished_runs(session, episode_id=episode_id)
+        refuse_if_held(runs)
+        waits = state.question and not yes and state.next not in state.project.skipped_gates
+        waits = waits and not (state.next is Gate.SCENES and unheard_scenes(state))
+        if runs and runner.on_stack:
+            run = runs[-1]
+            run.parameters = {**run.parameters, "yes": yes or run.parameters["yes"]}
+            run.state = run.state if waits or run.state is not RunState.WAITING else RunState.QUEUED
+            run.resume_at = run.resume_at and now()  # the quota may have been raised
+        elif state.next is None or (waits and not runner.on_stack):
+            run = None
+            failed = select(Run).filter_by(episode_id=episode_id, state=RunState.FAILED)
+            for settled in session.exec(failed):  # nothing is left of their trouble
+                settled.state = RunState.CANCELLED
+        else:
+            for overtaken in runs:  # left by a stack that is down
+                overtaken.state = RunState.CANCELLING
+            run = queue_run(session, runner, RunKind.PRODUCE, state.book.id, episode_id, yes=yes)
+        if run and (cost := estimate_episode(state).sentence) and cost not in run.notes:
+            run.notes = [*run.notes, cost]
+    if run is None:
+        lay_out(workspace, episode_id)
+        return None
+    runner.start(run.id)
+    return run.id
+
+
+def refuse_if_held(runs: list[Run]) -> None:
+    """Raise if another command has one of these unfinished runs in hand."""
+    if held := [run for run in runs if not run.on_stack]:
+        raise busy_with(held)
+
+
+def name_providers(job: Job) -> None:
+    state = read_state(job.workspace, job.episode_id)
+    used = state.episode.providers
+    job.note("Providers: " + ", ".join(f"{role} {name}" for role, name in used.items()))
+    for setting in used.values():
+        if fate := job.workspace.catalogue.retirement(split(setting)[1]):
+            job.warn(fate)
+    voices = [target.voice for target in state.scenes] or [state.usual_voice]
+    for warning in foreign_voices(used["narrator"], voices, state.book.language):
+        job.warn(warning)
+    if has_old_providers(state):
+        job.warn(KEEPS_ITS_PROVIDERS)
+
+
+def _read_pictures(state: EpisodeState, choices: Choices) -> list[int | str] | None:
+    if choices.pictures is None:
+        return None
+    if choices.no_pictures:
+        raise InvalidInput("Give a folder of pictures, or take it back, but not both.")
+    present = SceneCounts(state.episode.least_scenes, state.episode.most_scenes)
+    counts = choices.scenes or present
+    needed = len(state.scenes) if state.scenes and counts == present else counts.least
+    size = choices.frame_size or (state.video.width, state.video.height)
+    most = max(counts.most, needed, _PICTURES_KEPT_FOR_LATER_CUTS)
+    return own_pictures.read_picture_folder(state.workspace, choices.pictures, size, needed, most)
+
+
+def _use_folder(state: EpisodeState, folder: list[int | str] | None) -> None:
+    """A picture given to one scene stays, unless a different folder has one for that scene."""
+    before, scenes = state.episode.own_pictures or [], [s.scene for s in state.scenes]
+    covered = len(folder) if folder and folder != before else 0
+    for scene in scenes:
+        if scene.own_picture_id in before or scene.number <= covered:
+            scene.own_picture_id = None
+    state.episode.own_pictures = folder
+    if not state.has_new_text:  # else once the scenes have followed it
+        hand_out_own_pictures(state, scenes)
+
+
+def _set_format(episode: Episode, size: tuple[int, int] | None, burned: bool | None) -> None:
+    if size:
+        episode.video = {**episode.video, "width": size[0], "height": size[1]}
+    if burned is not None:
+        episode.video = {**episode.video, "burned_captions": burned}
+
+
+def _take_up_new_providers(state: EpisodeState) -> None:
+    old, new = state.episode.providers, chosen_providers(state.workspace, state.project.providers)
+    state.episode.providers = new
+    settle_voice(state.project, new["narrator"], state.book.language)
+    if voice_set(new["narrator"]) != voice_set(old["narrator"]):
+        for scene_state in state.scenes:
+            scene_state.scene.voice = None
+    for take in state.takes:
+        if take.composer and not take.made:  # ordered from a composer that may be the trouble
+            soundtrack.hand_to(take, new["composer"])

@@ -1,0 +1,77 @@
+"""The scenes that new cuts give, with all that carries over. Nothing here is saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.text.markup import Span, count_words
+from models.tables import Scene
+from operations.episodes.kept_speech import carry_readings, recall_narration
+from operations.episodes.scene_choices import SceneChoice, carry_choices
+from operations.episodes.state import EpisodeState
+
+if TYPE_CHECKING:
+    from inkreel.scenes.briefs import SceneBrief
+
+
+@dataclass(frozen=True)
+class Recut:
+    scenes: list[Scene]
+    """Copies. One that is still the same scene has its id, and so its briefs and picture."""
+    choices: list[SceneChoice]
+
+
+def carried_spans(state: EpisodeState) -> list[Span]:
+    """Return the present cuts, as they fall in the chapter's newly locked version."""
+    from inkreel.scenes.carry_over import carry_cuts
+
+    episode, scenes = state.episode, [target.scene for target in state.scenes]
+    return carry_cuts(
+        "".join(scene.text for scene in scenes),
+        [Span(scene.start, scene.end) for scene in scenes],
+        state.version.text,
+        state.book.language,
+        episode.least_scenes,
+        episode.most_scenes,
+    )
+
+
+def draft_scenes(
+    state: EpisodeState, spans: Sequence[Span], directed: "Sequence[SceneBrief] | None" = None
+) -> list[Scene]:
+    from inkreel.scenes.briefs import brief_scenes
+
+    texts = [span.of(state.version.text) for span in spans]
+    briefs = directed or brief_scenes(texts, state.book.language)
+    return [
+        Scene(
+            episode_id=state.episode.id,
+            number=number,
+            start=span.start,
+            end=span.end,
+            text=text,
+            words=count_words(text),
+            needs_brief=not directed and Role.LOGIC in state.episode.providers,
+            **brief.as_scene_fields(),
+        )
+        for number, (span, text, brief) in enumerate(zip(spans, texts, briefs, strict=True), 1)
+    ]
+
+
+def recut(state: EpisodeState, drafts: Sequence[Scene]) -> Recut:
+    from inkreel.scenes.carry_over import match_scenes
+
+    old = [target.scene for target in state.scenes]
+    matches = match_scenes([scene.text for scene in old], [draft.text for draft in drafts])
+    scenes = []
+    for draft, match in zip(drafts, matches, strict=True):
+        if match is None:
+            recall_narration(state, scene := Scene(**draft.model_dump()))
+        else:
+            place = draft.model_dump(include={"number", "start", "end", "text", "words"})
+            scene = Scene(**old[match].model_dump() | place)
+        scenes.append(scene)
+    choices = carry_choices(state, scenes, drafts)
+    carry_readings(state, scenes)
+    return Recut(scenes, choices)

@@ -1,0 +1,165 @@
+"""Edits to one scene. Each names the revision that the author saw, and tells what goes stale."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.providers.registry import voice_set
+from inkreel.video.effects import Effect
+from models.tables import Picture, Scene
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.episodes.edits import Impact, change_episode
+from operations.episodes.kept_speech import last_take
+from operations.episodes.own_pictures import fitted_to_episode
+from operations.episodes.projects import check_voice
+from operations.episodes.scene_choices import TYPED_FIELDS, record_typing
+from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
+from operations.providers.voice_files import resolve_voice
+from operations.runs.context import Job
+
+SceneChange = Callable[[Session, EpisodeState, SceneState], None]
+
+
+@dataclass(frozen=True)
+class SceneRef:
+    episode_id: int
+    scene_id: int
+    revision: int
+
+    @classmethod
+    def of(cls, scene: Scene) -> "SceneRef":
+        return cls(scene.episode_id, scene.id, scene.revision)
+
+
+@dataclass(frozen=True)
+class SceneEdit:
+    """None leaves a field as it is."""
+
+    title: str | None = None
+    mood: str | None = None
+    narrator_brief: str | None = None
+    picture_description: str | None = None
+    voice: str | None = None
+    """Empty for the project's voice."""
+    effect: Effect | None = None
+    picture_id: int | None = None
+    """A picture from the library, to override the painted one."""
+    use_painted: bool = False
+    """Ends such an override."""
+    narrate_again: bool = False
+    paint_again: bool = False
+    foreign_voice: bool = False
+    """Allows a voice of another language than the book's."""
+
+
+def edit_scene(
+    workspace: Workspace,
+    ref: SceneRef,
+    edit: SceneEdit,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
+) -> Impact:
+    require_studio(workspace)
+    voice = edit.voice and resolve_voice(workspace, edit.voice)
+    chosen = None
+    if edit.picture_id is not None:
+        chosen = fitted_to_episode(
+            workspace, read_state(workspace, ref.episode_id), edit.picture_id
+        )
+
+    def change(session: Session, state: EpisodeState, target: SceneState) -> None:
+        scene, had_picture = target.scene, target.scene.own_picture_id
+        if edit.narrate_again:
+            ask_for_new_narration(session, state, target)
+        if edit.paint_again:
+            ask_for_new_picture(session, state, target)
+        if chosen or edit.use_painted:
+            scene.own_picture_id = chosen.id if chosen else None
+        for name in TYPED_FIELDS:
+            if (text := getattr(edit, name)) is not None:
+                if not text.strip() and name != "narrator_brief":
+                    raise InvalidInput(f"A scene's {name.replace('_', ' ')} cannot be empty.")
+                if (typed := " ".join(text.split())) != getattr(scene, name):
+                    setattr(scene, name, typed)
+                    record_typing(state, scene, name)
+        if voice is not None:
+            narrator, language = state.episode.providers["narrator"], state.book.language
+            allowed = edit.foreign_voice or voice in (scene.voice, state.usual_voice)
+            scene.voice = (
+                check_voice(narrator, voice, language, may_be_foreign=allowed) if voice else None
+            )
+        if edit.effect is not None:
+            scene.chosen_effect, scene.effect = edit.effect, scene.effect and edit.effect
+        folder = state.episode.own_pictures or []
+        if had_picture in folder and all(
+            s.scene.own_picture_id not in folder for s in state.scenes
+        ):
+            state.episode.own_pictures = None  # or the next cuts would bring it back
+
+    return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
+
+
+def restore_recording(
+    workspace: Workspace,
+    ref: SceneRef,
+    recording_id: int,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
+) -> Impact:
+    def change(session: Session, state: EpisodeState, target: SceneState) -> None:
+        earlier = next((r for r in state.recordings if r.id == recording_id), None)
+        if earlier is None:
+            raise NotFound(f"This episode has no recording {recording_id}.")
+        scene = target.scene
+        scene.narrator_brief, scene.narration_take = earlier.brief, earlier.take
+        scene.patches = earlier.patches
+        is_usual = earlier.voice == state.project.voices.get(voice_set(earlier.narrator))
+        scene.voice = None if is_usual else earlier.voice
+        session.flush()
+        restored = load_state(workspace, session, ref.episode_id).scenes[scene.number - 1]
+        if restored.recording is not earlier:
+            raise Conflict(
+                "That recording is of other words or another narrator, so it cannot return."
+            )
+
+    return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
+
+
+def ask_for_new_narration(session: Session, state: EpisodeState, target: SceneState) -> None:
+    scene = target.scene
+    # Of every scene, as its sentences may have been in another.
+    scene.narration_take, scene.patches = max(scene.narration_take, last_take(state)) + 1, []
+
+
+def ask_for_new_picture(session: Session, state: EpisodeState, target: SceneState) -> None:
+    scene = target.scene
+    if target.picture and not scene.own_picture_id:
+        session.get_one(Picture, target.picture.id).rejected = True
+    scene.own_picture_id = None
+    scene.picture_take += 1
+
+
+def settle_effects(job: Job) -> None:
+    with job.workspace.db.write() as session:
+        state = load_state(job.workspace, session, job.episode_id)
+        for scene in (s.scene for s in state.scenes if not s.scene.effect):
+            scene.effect = scene.chosen_effect or state.episode.effect or scene.suggested_effect
+
+
+def change_scene(
+    workspace: Workspace, ref: SceneRef, change: SceneChange, *, preview: bool, pay_again: bool
+) -> Impact:
+    def checked(session: Session, state: EpisodeState) -> None:
+        target = next((s for s in state.scenes if s.scene.id == ref.scene_id), None)
+        if target is None or target.scene.revision != ref.revision:
+            raise Conflict("This scene has changed since you looked. Look again, then edit.")
+        before = target.scene.model_dump()
+        change(session, state, target)
+        target.scene.revision += target.scene.model_dump() != before
+
+    return change_episode(workspace, ref.episode_id, checked, preview=preview, pay_again=pay_again)

@@ -1,0 +1,208 @@
+"""Where an episode's scenes begin: by analysis, carried over a revision, or by hand."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from itertools import chain, repeat
+
+from sqlmodel import Session
+
+from inkreel.errors import Conflict, InvalidInput
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.text.markup import Span
+from inkreel.text.sentences import split_sentences
+from models.tables import Gate, Scene
+from models.workspace import Workspace
+from operations.episodes.edits import Impact, ask_again, change_episode, is_agreed, note_agreement
+from operations.episodes.folders import lay_out
+from operations.episodes.pipeline import Step
+from operations.episodes.recut import carried_spans, draft_scenes, recut
+from operations.episodes.scene_choices import describe_set_aside
+from operations.episodes.state import EpisodeState, load_state, read_state
+from operations.narration.audiobook_scenes import scenes_to_inherit, spans_of
+from operations.runs.context import Job, Overtaken
+
+_MOST_SCENES = 99  # file names give a scene two digits
+_PLACE = {"number", "start", "end"}
+
+
+@dataclass(frozen=True)
+class SceneCounts:
+    least: int
+    most: int
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.least <= self.most <= _MOST_SCENES:
+            raise InvalidInput(
+                f"{self.least}-{self.most} scenes is impossible: the least must be at least 1, "
+                f"and the most must be between the least and {_MOST_SCENES}."
+            )
+
+    @classmethod
+    def parse(cls, text: str) -> "SceneCounts":
+        if not (counts := re.fullmatch(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?", text.strip())):
+            raise InvalidInput(f"{text!r} is not a number of scenes. Give MIN-MAX, as in 8-12.")
+        return cls(int(counts[1]), int(counts[2] or counts[1]))
+
+
+def segment(job: Job) -> None:
+    from inkreel.scenes.segmentation import cut_scenes
+
+    workspace = job.workspace
+    state = read_state(workspace, job.episode_id)
+    episode, text, language = state.episode, state.version.text, state.book.language
+    counts = episode.least_scenes, episode.most_scenes
+    briefs = None
+    if inherited := scenes_to_inherit(state) if episode.needs_cuts and not state.scenes else []:
+        spans = list(spans_of(inherited))
+        job.note("The scenes are the audiobook's, so that its narration is used again.")
+    elif episode.needs_cuts and Role.LOGIC in episode.providers:
+        from operations.episodes.briefs import direct_chapter
+
+        spans, briefs = direct_chapter(job, state)
+    elif episode.needs_cuts:
+        spans = cut_scenes(text, language, *counts, set(episode.rejected_cuts))
+    else:
+        spans = carried_spans(state)
+    if len(spans) < episode.least_scenes and episode.needs_cuts:
+        job.warn(f"The chapter has places to cut for only {len(spans)} of {counts[0]} scenes.")
+    drafts = draft_scenes(state, spans, briefs)
+    for draft, narrated in zip(drafts, inherited, strict=False):
+        draft.narrator_brief = narrated.narrator_brief
+    with workspace.db.write() as session:
+        fresh = load_state(workspace, session, episode.id)
+        if _cutting_inputs(fresh) != _cutting_inputs(state):
+            raise Overtaken
+        set_aside, folder = describe_set_aside(fresh), fresh.episode.own_pictures or []
+        is_handed_out = any(s.scene.own_picture_id in folder for s in fresh.scenes)
+        was_agreed = is_agreed(fresh)
+        scenes = _replace_scenes(session, fresh, drafts)
+        are_the_same = [scene.id for scene in scenes] == [s.scene.id for s in state.scenes]
+        stay = is_handed_out and (are_the_same or not episode.needs_cuts)
+        faults = [] if stay else hand_out_own_pictures(fresh, scenes)
+        faults += [
+            f"Your {choice} is set aside until its text has a scene of its own."
+            for choice in describe_set_aside(fresh)
+            if choice not in set_aside
+        ]
+        if was_agreed:  # to the new cuts, and so to what follows from them
+            session.flush()
+            note_agreement(load_state(workspace, session, episode.id))
+    if episode.rejected_cuts and episode.rejected_cuts == [span.start for span in spans[1:]]:
+        faults.append(
+            "The text offers no other cuts as good. Ask for other counts, or cut by hand."
+        )
+    for fault in faults:
+        job.warn(fault)
+    lay_out(workspace, episode.id)
+
+
+def set_scene_counts(state: EpisodeState, counts: SceneCounts) -> None:
+    episode = state.episode
+    if (episode.least_scenes, episode.most_scenes) != (counts.least, counts.most):
+        episode.least_scenes, episode.most_scenes = counts.least, counts.most
+        episode.needs_cuts, episode.rejected_cuts = True, []
+
+
+def ask_for_new_cuts(session: Session, state: EpisodeState, counts: SceneCounts | None) -> None:
+    """Return the episode to draft. With the same counts, other cuts are preferred."""
+    episode = state.episode
+    episode.rejected_cuts = [s.scene.start for s in state.scenes[1:]]
+    if state.is_approved(Gate.SEGMENTATION):
+        ask_again(session, state, Gate.SEGMENTATION)
+    episode.needs_cuts = True
+    if counts:
+        set_scene_counts(state, counts)
+
+
+def segment_again(
+    workspace: Workspace,
+    episode_id: int,
+    counts: SceneCounts | None = None,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
+) -> Impact:
+    def change(session: Session, state: EpisodeState) -> None:
+        ask_for_new_cuts(session, state, counts)
+
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
+
+
+def places_to_cut(state: EpisodeState) -> list[Span]:
+    """Return the sentences before which a scene may begin."""
+    sentences = split_sentences(state.version.text, state.book.language)
+    return [sentence.span for sentence in sentences[1:] if sentence.can_open_scene]
+
+
+def set_cuts(
+    workspace: Workspace,
+    episode_id: int,
+    cuts: Sequence[int],
+    *,
+    seen: str,
+    preview: bool = False,
+    pay_again: bool = False,
+) -> Impact:
+    """Split, merge or move scenes by giving every cut anew, as positions in the chapter.
+
+    `seen` is the segmentation's subject on the page from which the author edited.
+    """
+    from inkreel.scenes.segmentation import spans_between
+
+    state = read_state(workspace, episode_id)
+    kept = {target.scene.start for target in state.scenes[1:]}
+    if strays := set(cuts) - kept - {place.start for place in places_to_cut(state)}:
+        raise InvalidInput(
+            f"A scene cannot begin at {min(strays)}, inside a sentence or quotation."
+        )
+    SceneCounts(1, len(set(cuts)) + 1)
+    drafts = draft_scenes(state, spans_between(sorted(set(cuts)), len(state.version.text)))
+
+    def change(session: Session, fresh: EpisodeState) -> None:
+        if fresh.next is Step.SEGMENT or fresh.subject(Gate.SEGMENTATION) != seen:
+            raise Conflict("The scenes have changed since you looked. Look again, then edit.")
+        for draft in drafts:  # another brief would have the same words spoken again
+            draft.narrator_brief = _most_of(draft, fresh).narrator_brief
+        _replace_scenes(session, fresh, drafts)
+
+    return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
+
+
+def hand_out_own_pictures(state: EpisodeState, scenes: Sequence[Scene]) -> list[str]:
+    """Give the folder's pictures to the scenes in order, and return why any could not be."""
+    folder, faults = state.episode.own_pictures or [], []
+    for scene, picture in zip(scenes, chain(folder, repeat(None)), strict=False):
+        if scene.own_picture_id is None or scene.own_picture_id in folder:
+            scene.own_picture_id = picture if isinstance(picture, int) else None
+            faults += [f"Scene {scene.number} is painted. {picture}"] * isinstance(picture, str)
+    return faults
+
+
+def _most_of(draft: Scene, state: EpisodeState) -> Scene:
+    """Return the present scene that has most of the draft's text."""
+    scenes = [target.scene for target in state.scenes]
+    return max(scenes, key=lambda scene: min(scene.end, draft.end) - max(scene.start, draft.start))
+
+
+def _cutting_inputs(state: EpisodeState) -> object:
+    asked = {"version_id", "least_scenes", "most_scenes", "needs_cuts", "rejected_cuts"}
+    return state.version.id, state.episode.model_dump(include=asked)
+
+
+def _replace_scenes(session: Session, state: EpisodeState, drafts: list[Scene]) -> list[Scene]:
+    new, old = recut(state, drafts), {target.scene.id: target.scene for target in state.scenes}
+    scenes = []
+    for scene in new.scenes:
+        if row := old.pop(scene.id, None):
+            scene.revision += scene.model_dump(exclude=_PLACE) != row.model_dump(exclude=_PLACE)
+            row.sqlmodel_update(scene.model_dump())
+        else:
+            session.add(row := scene)
+        scenes.append(row)
+    for gone in old.values():
+        session.delete(gone)
+    episode = state.episode
+    episode.scene_choices = [asdict(choice) for choice in new.choices]
+    episode.version_id, episode.needs_cuts, episode.rejected_cuts = state.version.id, False, []
+    return scenes

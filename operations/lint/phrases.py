@@ -1,0 +1,161 @@
+"""The banned phrases of a workspace: the shipped list, under reviews, under the owner's file.
+
+Each layer is kept by itself and they are merged on reading, so none can overwrite another.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import TypeAdapter, ValidationError
+
+from inkreel import files
+from inkreel.errors import Conflict, InvalidInput
+from inkreel.lint import is_bannable
+from inkreel.lint.phrase_matcher import Keys, alternatives, identity, includes
+from inkreel.lint.word_lists import shipped_phrases
+from inkreel.manuscripts.lines import clean
+from inkreel.text.languages import chosen_language
+from models.workspace import Workspace
+
+_STARTER = """\
+# Your own banned phrases, one a line. Upgrades and reviews never change this file.
+# "heart raced/pounded" bans both, and "…" stands for up to three words.
+# To lift a ban, write "allow:" before the phrase.
+"""
+_BULLET = re.compile(r"^(?:[-*+•–—]|\d+[.)])\s+")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+_ALLOW = re.compile(r"(?i)^(?:allow|povolit)\s*:")
+_WRAPPING = " \"'“”„‘’‚«»*_`,;"
+
+
+@dataclass(frozen=True)
+class Review:
+    at: datetime
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    refused: tuple[str, ...]
+    """Changes that would have overruled the owner, and additions that are no phrases."""
+
+
+_LOG = TypeAdapter(list[Review])
+
+
+def phrases(workspace: Workspace, language: str) -> list[str]:
+    """The owner's come first, then those of reviews, newest first, then the shipped ones."""
+    language = chosen_language(language)
+    banned, allowed = _own_entries(workspace, language)
+    listed = _by_identity(shipped_phrases(language), language)
+    for review in reviews(workspace, language):
+        for key in _by_identity(review.removed, language):
+            listed.pop(key, None)
+        listed = _by_identity(review.added, language) | listed
+    kept = [phrase for phrase in listed.values() if not _is_among(phrase, allowed, language)]
+    return list(_by_identity([*banned, *kept], language).values())
+
+
+def own_file(workspace: Workspace, language: str) -> Path:
+    return workspace.media / "arthur" / "style" / chosen_language(language) / "own_phrases.txt"
+
+
+def own_text(workspace: Workspace, language: str) -> str:
+    """Return the owner's file, or a start for one."""
+    path = own_file(workspace, language)
+    return files.read_text(path) if path.exists() else _STARTER
+
+
+def save_own_text(workspace: Workspace, language: str, text: str, based_on: str) -> None:
+    """`based_on` is what `own_text` gave the editor. The earlier file is kept beside the new."""
+    path = own_file(workspace, language)
+    text = _with_newlines(text)
+    with _lock(workspace):
+        present = own_text(workspace, language)
+        if text == present:
+            return
+        if present != _with_newlines(based_on):
+            raise Conflict(
+                "Your phrases were changed elsewhere since you opened them. "
+                "Your text was not saved: compare the two, then save again."
+            )
+        if path.exists():
+            files.write_bytes(path.with_suffix(".bak"), path.read_bytes())
+        files.write_text(path, text)
+
+
+def apply_review(
+    workspace: Workspace, language: str, add: Sequence[str], remove: Sequence[str]
+) -> Review:
+    """Make and log the changes that a model proposes, short of overruling the owner."""
+    language = chosen_language(language)
+    adding, removing = (
+        _by_identity((p for entry in entries for p in alternatives(_bare(entry))), language)
+        for entries in (add, remove)
+    )
+    with _lock(workspace):
+        banned, allowed = _own_entries(workspace, language)
+        own = _by_identity(banned, language)
+        listed = _by_identity(phrases(workspace, language), language)
+        new = [p for key, p in adding.items() if key not in listed and key not in removing]
+        added = [p for p in new if is_bannable(p, language) and not _is_among(p, allowed, language)]
+        unwanted = [key for key in removing if key in listed and key not in adding]
+        review = Review(
+            at=datetime.now(UTC),
+            added=tuple(added),
+            removed=tuple(listed[key] for key in unwanted if key not in own),
+            refused=(*(p for p in new if p not in added), *(own[k] for k in unwanted if k in own)),
+        )
+        log = _LOG.dump_json([*reviews(workspace, language), review], indent=2)
+        files.write_bytes(_log_file(workspace, language), log)
+    return review
+
+
+def reviews(workspace: Workspace, language: str) -> list[Review]:
+    """Oldest first."""
+    path = _log_file(workspace, language)
+    try:
+        return _LOG.validate_json(files.read_text(path)) if path.exists() else []
+    except ValidationError as error:
+        raise InvalidInput(
+            f"{path} is damaged. Mend it, or move it away to undo every review of the phrases."
+        ) from error
+
+
+def _own_entries(workspace: Workspace, language: str) -> tuple[list[str], list[str]]:
+    """Return the phrases that the owner bans, and those that the owner allows."""
+    banned: list[str] = []
+    allowed: list[str] = []
+    for line in own_text(workspace, language).splitlines():
+        entry, is_allowed = _ALLOW.subn("", _bare(_COMMENT.sub("", line)))
+        (allowed if is_allowed else banned).extend(alternatives(_bare(entry)))
+    return banned, allowed
+
+
+def _bare(entry: str) -> str:
+    return _BULLET.sub("", " ".join(clean(entry).split())).strip(_WRAPPING)
+
+
+def _by_identity(entries: Iterable[str], language: str) -> dict[Keys, str]:
+    found: dict[Keys, str] = {}
+    for phrase in entries:
+        if key := identity(phrase, language):
+            found.setdefault(key, phrase)
+    return found
+
+
+def _is_among(phrase: str, allowed: Sequence[str], language: str) -> bool:
+    return any(includes(phrase, part, language) for part in allowed)
+
+
+def _with_newlines(text: str) -> str:
+    return re.sub("\r\n?", "\n", text)
+
+
+def _log_file(workspace: Workspace, language: str) -> Path:
+    return own_file(workspace, language).with_name("reviews.json")
+
+
+def _lock(workspace: Workspace) -> FileLock:
+    return FileLock(workspace.folder("locks") / "phrases.lock")

@@ -1,0 +1,87 @@
+"""What is stored of the markets. Nothing here calls the source."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from sqlmodel import Session, col, select
+
+from inkreel.errors import InvalidInput
+from inkreel.markets.alerts import Rule
+from inkreel.markets.board import Board, Happening, Line, SetAlert
+from inkreel.markets.quotes import Quote, Standing
+from models.tables import Notification
+from models.tables.columns import now
+from models.tables.markets import DailyClose, MarketEvent, Tick, Watched
+from models.workspace import Workspace
+from operations.markets.outages import outage_of
+from operations.markets.store_quote import alerts_of, quote_of
+from operations.markets.watchlist import find_watched
+
+
+@dataclass(frozen=True)
+class History:
+    quote: Quote
+    closes: dict[date, float]
+    ticks: dict[datetime, float]
+
+
+def read_board(workspace: Workspace) -> Board:
+    at = now().astimezone(workspace.settings.zone)
+    with workspace.db.read() as session:
+        outage = outage_of(session)
+        watchlist = session.exec(select(Watched).order_by(col(Watched.id))).all()
+        lines = [_line(session, watched, at, bool(outage)) for watched in watchlist]
+        return Board(at, lines, outage, [_happening(event) for event in _unfiled(session)])
+
+
+def price_history(workspace: Workspace, symbol: str, days: int) -> History:
+    """Count the days back from the latest quote, so that a weekend's chart is not empty."""
+    if not 1 <= days <= 36_500:
+        raise InvalidInput(f"History goes back 1 to 36,500 days, not {days}.")
+    with workspace.db.read() as session:
+        watched, reach = find_watched(session, symbol), timedelta(days)
+        quote = quote_of(watched)
+        closes = select(col(DailyClose.day), DailyClose.price).filter_by(watched_id=watched.id)
+        ticks = select(Tick.quoted_at, Tick.price).filter_by(watched_id=watched.id)
+        return History(
+            quote,
+            dict(sorted(session.exec(closes.where(DailyClose.day >= quote.day - reach)))),
+            dict(sorted(session.exec(ticks.where(Tick.quoted_at >= quote.quoted_at - reach)))),
+        )
+
+
+def latest_happenings(workspace: Workspace, limit: int = 20) -> list[Happening]:
+    latest = select(MarketEvent).order_by(col(MarketEvent.id).desc()).limit(limit)
+    with workspace.db.read() as session:
+        return [_happening(event) for event in session.exec(latest)]
+
+
+def tick_off_filed(workspace: Workspace, agent: str) -> None:
+    """An event is let go only once its notification is seen to exist, so a crash loses none."""
+    with workspace.db.write() as session:
+        for event in _unfiled(session):
+            filed = select(Notification.id).filter_by(key=f"{agent}:{_happening(event).key}")
+            event.is_filed = session.exec(filed).first() is not None
+
+
+def _unfiled(session: Session) -> list[MarketEvent]:
+    waiting = select(MarketEvent).filter_by(is_filed=False)
+    return list(session.exec(waiting.order_by(col(MarketEvent.id))))
+
+
+def _happening(event: MarketEvent) -> Happening:
+    return Happening(f"event:{event.id}", event.symbol, event.text, event.created_at)
+
+
+def _line(session: Session, watched: Watched, at: datetime, is_source_dead: bool) -> Line:
+    quote = quote_of(watched)
+    standing = quote.standing(watched.checked_at, at)
+    if watched.is_delisted:
+        standing = Standing.DELISTED
+    elif watched.trouble or (is_source_dead and standing is not Standing.CLOSED):
+        standing = Standing.UNANSWERED
+    alerts = [
+        SetAlert(alert.id, Rule(alert.kind, alert.threshold), not alert.spent, alert.fired_at)
+        for alert in alerts_of(session, watched)
+    ]
+    return Line(quote, standing, watched.checked_at, watched.trouble, alerts)

@@ -1,0 +1,83 @@
+"""Storing a quote, with all that follows from it, in the caller's one transaction."""
+
+from dataclasses import asdict, fields
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlmodel import Session, col, delete, select
+
+from inkreel.markets.alerts import AlertKind, Rule
+from inkreel.markets.messages import Wording
+from inkreel.markets.quotes import Fetched, Quote
+from models.tables.markets import DailyClose, MarketEvent, PriceAlert, Tick, Watched
+
+_TICKS_KEPT = timedelta(days=14)
+
+
+def quote_of(watched: Watched) -> Quote:
+    return Quote(**{field.name: getattr(watched, field.name) for field in fields(Quote)})
+
+
+def alerts_of(session: Session, watched: Watched) -> list[PriceAlert]:
+    own = select(PriceAlert).filter_by(watched_id=watched.id)
+    return list(session.exec(own.order_by(col(PriceAlert.id))))
+
+
+def record(
+    session: Session, watched: Watched, fetched: Fetched, at: datetime, words: Wording
+) -> None:
+    watched.checked_at = watched.tried_at = at
+    watched.trouble, watched.is_delisted = "", False
+    known, quote = quote_of(watched), fetched.quote
+    if quote.quoted_at < known.quoted_at:  # a slower caller's answer, or a cache's
+        return
+    for day, ratio in fetched.splits.items():
+        if known.day < day <= quote.day:
+            _split(session, watched, ratio, at)
+    watched.sqlmodel_update(asdict(quote))
+    _keep_history(session, watched, fetched)
+    for alert in [] if quote.is_frozen(at) else alerts_of(session, watched):
+        rule = Rule(alert.kind, alert.threshold)
+        fires, alert.spent = rule.judge(quote, alert.spent)
+        if fires:
+            alert.fired_at = at
+            text = _fired(rule, quote, words)
+            session.add(MarketEvent(symbol=quote.symbol, text=text, created_at=at))
+
+
+def _keep_history(session: Session, watched: Watched, fetched: Fetched) -> None:
+    own = select(DailyClose).filter_by(watched_id=watched.id)
+    stored = {c.day: c for c in session.exec(own.where(DailyClose.day >= min(fetched.closes)))}
+    for day, price in fetched.closes.items():
+        if day in stored:
+            stored[day].price = price
+        else:
+            session.add(DailyClose(watched_id=watched.id, day=day, price=price))
+    place: dict[str, Any] = {"watched_id": watched.id, "quoted_at": watched.quoted_at}
+    tick = session.exec(select(Tick).filter_by(**place)).first() or Tick(**place)
+    tick.price = watched.price
+    session.add(tick)
+    old = col(Tick.quoted_at) < watched.quoted_at - _TICKS_KEPT
+    session.exec(delete(Tick).where(col(Tick.watched_id) == watched.id, old))
+
+
+def _split(session: Session, watched: Watched, ratio: float, at: datetime) -> None:
+    """Left as they are, the chart would show a crash and every lower level would fire."""
+    for close in session.exec(select(DailyClose).filter_by(watched_id=watched.id)):
+        close.price /= ratio
+    for tick in session.exec(select(Tick).filter_by(watched_id=watched.id)):
+        tick.price /= ratio
+    for alert in alerts_of(session, watched):
+        if alert.kind is not AlertKind.MOVE:
+            alert.threshold /= ratio
+    terms = f"{ratio:g} for 1" if ratio >= 1 else f"1 for {1 / ratio:g}"
+    text = f"{watched.symbol} has split {terms}. Its history and alert levels are adjusted."
+    session.add(MarketEvent(symbol=watched.symbol, text=text, created_at=at))
+
+
+def _fired(rule: Rule, quote: Quote, words: Wording) -> str:
+    what = f"has gone {words.rule(rule, quote)}"
+    if rule.kind is AlertKind.MOVE:
+        what = f"has moved {words.change(quote)} since the previous close"
+    price = f"{words.price(quote)} at {words.moment(quote.quoted_at)}"
+    return f"{quote.symbol} ({quote.name}) {what}: {price}."

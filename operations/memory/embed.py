@@ -1,0 +1,149 @@
+"""`inkreel embed`: filling every gap, embedding all again, and moving to another embedder."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from inkreel.progress import Progress, unobserved
+from inkreel.providers.protocols import Embedder
+from inkreel.providers.registry import embedder_for
+from models.index.current_entries import CUT_KINDS
+from models.index.vectors import (
+    current_space,
+    is_foreign,
+    mark_for_embedding,
+    packed,
+    put_vectors,
+    start_space,
+)
+from models.tables import MemoryEntry
+from models.workspace import Workspace
+from operations.memory.gaps import books_named
+from operations.memory.index_chapters import (
+    BATCH,
+    chapters_to_cut,
+    choose_style_examples,
+    cut_passages,
+    embed_entries,
+    entries_to_embed,
+    source_of,
+)
+from operations.providers.context import hookup_of
+from operations.providers.embedder_choice import embedder_in_use, embedder_wanted
+from operations.providers.estimates import estimate_embedding
+from operations.providers.metering import Purpose
+from operations.providers.vector_validation import checked_vectors
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """What was done, or in a dry run would be."""
+
+    embedder: str
+    dimensions: int | None
+    """None if only the embedder's answers tell."""
+    replaced: str | None
+    """The embedder whose vectors were dropped, in every book."""
+    chapters: int
+    """Those cut anew."""
+    entries: int
+    """Those given a vector."""
+    estimate: str = ""
+    """In a dry run, what it would cost; empty if nothing."""
+
+
+def embed_memory(
+    workspace: Workspace,
+    slug: str | None = None,
+    *,
+    force: bool = False,
+    dry_run: bool = False,
+    progress: Progress = unobserved,
+) -> Embedded:
+    """Bring one book's memory, or all, up to date. Run again, it goes on where it stopped."""
+    wanted = embedder_wanted(workspace)
+    if wanted != embedder_in_use(workspace):
+        slug = None  # the books share one embedder, and both of these are free
+    embedder = embedder_for(wanted, hookup_of(workspace, Purpose("embed")))
+    name, dimensions = embedder.name, embedder.dimensions
+    with workspace.db.read() as session:
+        book_ids = [book.id for book in books_named(session, slug)]
+        chapters = [chapter for id_ in book_ids for chapter in chapters_to_cut(session, id_)]
+        space = current_space(session)
+        replaced = space.embedder if space and is_foreign(space, embedder) else None
+        if dry_run:
+            begun = space.redoing if space else []
+            texts = [
+                text
+                for id_ in book_ids
+                for text in _texts_to_embed(
+                    session, id_, every=bool(replaced) or (force and id_ not in begun)
+                )
+            ]
+            cost = estimate_embedding(workspace, texts, whole=False).sentence
+            return Embedded(name, dimensions, replaced, len(chapters), len(texts), cost)
+    for chapter_id in chapters:
+        cut_passages(workspace, chapter_id)
+        choose_style_examples(workspace, chapter_id)
+    book_id = book_ids[0] if slug is not None else None
+    entries = _change_space(workspace, embedder, book_id, book_ids) if replaced else 0
+    if force:
+        _begin_redoing(workspace, book_ids)
+    for id_ in book_ids:  # one by one, so that each is charged with its own
+        entries += embed_entries(workspace, book_id=id_, progress=progress)
+    with workspace.db.write() as session:
+        if space := current_space(session):
+            space.redoing = [id_ for id_ in space.redoing if id_ not in book_ids]
+    return Embedded(name, dimensions, replaced, len(chapters), entries)
+
+
+def follow_languages(workspace: Workspace, progress: Progress = unobserved) -> bool:
+    """Embed all again if a book's language has outgrown the default embedder, and say if so."""
+    if is_outgrown := embedder_wanted(workspace) != embedder_in_use(workspace):
+        embed_memory(workspace, progress=progress)
+    return is_outgrown
+
+
+def _change_space(
+    workspace: Workspace, embedder: Embedder, book_id: int | None, book_ids: list[int]
+) -> int:
+    """Drop the old vectors, but only once the new embedder has shown that it works."""
+    with workspace.db.read() as session:
+        ids = entries_to_embed(session, book_id, every=True)[:BATCH]
+        first = select(MemoryEntry).where(col(MemoryEntry.id).in_(ids))
+        texts = list(dict.fromkeys(entry.text for entry in session.exec(first)))
+    if not texts:
+        return 0
+    vectors = dict(zip(texts, map(packed, checked_vectors(embedder, texts)), strict=True))
+    with workspace.db.write() as session:
+        if is_foreign(current_space(session), embedder):  # unless another process was quicker
+            start_space(session, embedder, vectors[texts[0]]).redoing = book_ids
+        fresh = [(e, vectors[e.text]) for e in session.exec(first) if e.text in vectors]
+        put_vectors(session, embedder, fresh)
+    return len(fresh)
+
+
+def _begin_redoing(workspace: Workspace, book_ids: list[int]) -> None:
+    """Mark the entries. Each keeps its vector, and can be found, until it has the new one."""
+    with workspace.db.write() as session:
+        if space := current_space(session):
+            new = [id_ for id_ in book_ids if id_ not in space.redoing]
+            mark_for_embedding(session, new)
+            space.redoing = [*space.redoing, *new]
+
+
+def _texts_to_embed(session: Session, book_id: int, *, every: bool) -> list[str]:
+    """Return the texts of the entries that will want a vector once the book's chapters are cut."""
+    waiting, unborn = set(entries_to_embed(session, book_id, every=every)), Counter[str]()
+    for chapter_id in chapters_to_cut(session, book_id):
+        source = source_of(session, chapter_id)
+        for kind in CUT_KINDS:
+            held = session.exec(
+                select(MemoryEntry).filter_by(chapter_id=chapter_id, kind=kind)
+            ).all()
+            waiting -= {entry.id for entry in held}
+            wanted = Counter(text for _, text in source.cut(kind)) if source else Counter()
+            unborn += wanted - Counter(e.text for e in held if e.embedded and not every)
+    texts = session.exec(select(MemoryEntry.id, MemoryEntry.text).filter_by(book_id=book_id))
+    return [*(text for id_, text in texts if id_ in waiting), *unborn.elements()]

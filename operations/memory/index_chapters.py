@@ -1,0 +1,184 @@
+"""The steps that bring story memory in step with a book's locked chapters."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import Session, and_, col, select
+
+from inkreel.progress import Progress, unobserved
+from inkreel.providers.protocols import Embedder
+from inkreel.text.markup import Span, plain
+from inkreel.text.passages import passage_spans
+from inkreel.text.style_examples import style_example_spans
+from models.index.current_entries import CUT_KINDS, is_kept, wants_vector
+from models.index.vectors import current_space, known_vectors, packed, put_vectors, require_space
+from models.tables import Book, Chapter, ChapterVersion, EntryKind, MemoryEntry
+from models.workspace import Workspace
+from operations.providers.context import embedder_of
+from operations.providers.vector_validation import checked_vectors
+
+BATCH = 96
+"""How many entries are embedded between commits, and so the most that an interruption loses."""
+
+_CUTTERS: dict[EntryKind, Callable[[str, str], list[Span]]] = {
+    EntryKind.PASSAGE: passage_spans,
+    EntryKind.STYLE_EXAMPLE: style_example_spans,
+}
+_IS_LOCKED_VERSION = and_(
+    ChapterVersion.chapter_id == Chapter.id,
+    ChapterVersion.number == Chapter.locked_version,
+    col(Chapter.number).is_not(None),
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a chapter's entries are cut from."""
+
+    book_id: int
+    version_id: int
+    language: str
+    text: str
+
+    def cut(self, kind: EntryKind) -> list[tuple[Span, str]]:
+        spans = _CUTTERS[kind](self.text, self.language)
+        return [(span, plain(span.of(self.text))) for span in spans]
+
+
+def chapters_with_gaps(workspace: Workspace, session: Session, book_id: int) -> list[int]:
+    """Return the ids of the chapters that any of the three steps has work on."""
+    unembedded = select(Chapter.id).join(MemoryEntry).where(Chapter.book_id == book_id)
+    lacking = session.exec(unembedded.where(wants_vector()).distinct())
+    return sorted({*lacking, *chapters_to_cut(session, book_id)})
+
+
+def chapters_to_cut(session: Session, book_id: int) -> list[int]:
+    """Return the ids of the chapters whose passages or style examples are out of step."""
+    language = session.exec(select(Book.language).filter_by(id=book_id)).first()
+    locked = select(Chapter.id, ChapterVersion.id).join(ChapterVersion, _IS_LOCKED_VERSION)
+    versions = session.exec(locked.where(Chapter.book_id == book_id, ChapterVersion.words > 0))
+    wanted = {(c, kind, version, language) for c, version in versions for kind in CUT_KINDS}
+    held = select(
+        MemoryEntry.chapter_id, MemoryEntry.kind, MemoryEntry.version_id, MemoryEntry.language
+    ).where(MemoryEntry.book_id == book_id, col(MemoryEntry.kind).in_(CUT_KINDS))
+    present: set[tuple[Any, ...]] = {tuple(row) for row in session.exec(held.distinct())}
+    return sorted({row[0] for row in present.symmetric_difference(wanted)})
+
+
+def cut_passages(workspace: Workspace, chapter_id: int) -> None:
+    """Make the chapter's passages those of its locked version, or remove them if it has none."""
+    _cut(workspace, chapter_id, EntryKind.PASSAGE)
+
+
+def choose_style_examples(workspace: Workspace, chapter_id: int) -> None:
+    """Do for the chapter's style examples what `cut_passages` does for its passages."""
+    _cut(workspace, chapter_id, EntryKind.STYLE_EXAMPLE)
+
+
+def embed_entries(
+    workspace: Workspace,
+    *,
+    book_id: int | None = None,
+    progress: Progress = unobserved,
+    embedder: Embedder | None = None,
+) -> int:
+    """Give vectors to the entries that lack them, and return how many got one.
+
+    Raises `Conflict` if the memory holds another embedder's vectors.
+    """
+    embedder = embedder or embedder_of(workspace, book_id=book_id)
+    with workspace.db.read() as session:
+        waiting = entries_to_embed(session, book_id)
+        if waiting:
+            require_space(session, embedder)
+    stored = 0
+    for done in range(0, len(waiting), BATCH):
+        progress(done, len(waiting))
+        stored += _embed_batch(workspace, embedder, waiting[done : done + BATCH])
+    if stored:
+        _end_redoing(workspace)
+    progress(len(waiting), len(waiting))
+    return stored
+
+
+def entries_to_embed(session: Session, book_id: int | None, *, every: bool = False) -> list[int]:
+    """Return the ids of the entries that lack a vector; with `every`, of those with one too."""
+    waiting = select(MemoryEntry.id).join(Chapter).where(is_kept() if every else wants_vector())
+    if book_id is not None:
+        waiting = waiting.where(MemoryEntry.book_id == book_id)
+    return list(session.exec(waiting.order_by(col(MemoryEntry.id))))
+
+
+def source_of(session: Session, chapter_id: int) -> Source | None:
+    """Return the chapter's locked text, unless it is unlocked, taken out or deleted."""
+    query = select(Book.id, ChapterVersion.id, Book.language, ChapterVersion.text).select_from(Book)
+    query = query.join(Chapter).join(ChapterVersion, _IS_LOCKED_VERSION)
+    row = session.exec(query.where(Chapter.id == chapter_id)).first()
+    return Source(*row) if row else None
+
+
+def _cut(workspace: Workspace, chapter_id: int, kind: EntryKind) -> None:
+    while True:
+        with workspace.db.read() as session:
+            source = source_of(session, chapter_id)
+        pieces = source.cut(kind) if source else []
+        with workspace.db.write() as session:
+            if source_of(session, chapter_id) == source:  # else it was locked anew meanwhile
+                _replace(session, chapter_id, kind, source, pieces)
+                return
+
+
+def _replace(
+    session: Session,
+    chapter_id: int,
+    kind: EntryKind,
+    source: Source | None,
+    pieces: list[tuple[Span, str]],
+) -> None:
+    """An entry whose text is still wanted is moved to its new place, and so keeps its vector."""
+    spare = defaultdict(list)
+    held = select(MemoryEntry).filter_by(chapter_id=chapter_id)
+    for entry in session.exec(held.order_by(col(MemoryEntry.start).desc())).all():
+        if entry.kind is kind:
+            spare[entry.text].append(entry)
+        elif entry.kind not in CUT_KINDS and source:
+            entry.language = source.language
+    for span, text in pieces:
+        assert source
+        if spare[text]:
+            entry = spare[text].pop()
+        else:
+            entry = MemoryEntry(kind=kind, book_id=source.book_id, chapter_id=chapter_id, text=text)
+            session.add(entry)
+        entry.start, entry.end = span
+        entry.version_id, entry.language = source.version_id, source.language
+    for entry in (entry for entries in spare.values() for entry in entries):
+        session.delete(entry)
+
+
+def _embed_batch(workspace: Workspace, embedder: Embedder, entry_ids: list[int]) -> int:
+    waiting = select(MemoryEntry).filter_by(embedded=False)
+    waiting = waiting.where(col(MemoryEntry.id).in_(entry_ids))
+    with workspace.db.read() as session:
+        require_space(session, embedder)
+        entries = session.exec(waiting).all()
+        space = current_space(session)
+        is_redone = space and any(entry.book_id in space.redoing for entry in entries)
+        known = {} if is_redone else known_vectors(session, entries)
+    if texts := list(dict.fromkeys(entry.text for entry in entries if entry.text not in known)):
+        known |= zip(texts, map(packed, checked_vectors(embedder, texts)), strict=True)
+    with workspace.db.write() as session:
+        # An entry may have been reworded or deleted while the embedder worked.
+        fresh = [(e, known[e.text]) for e in session.exec(waiting) if e.text in known]
+        put_vectors(session, embedder, fresh)
+    return len(fresh)
+
+
+def _end_redoing(workspace: Workspace) -> None:
+    """Once an interrupted re-embedding is finished, by whomever, `--force` starts afresh."""
+    with workspace.db.write() as session:
+        space = current_space(session)
+        if space and not any(entries_to_embed(session, book_id) for book_id in space.redoing):
+            space.redoing = []

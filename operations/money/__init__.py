@@ -1,1 +1,0 @@
-"""What providers cost: before, during and after their calls."""

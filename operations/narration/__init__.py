@@ -1,0 +1,1 @@
+"""Speech for episodes and audiobooks: speaking, proof-listening and retakes."""

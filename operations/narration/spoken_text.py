@@ -1,0 +1,65 @@
+"""Showing the words that Piper would be given for a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from inkreel.errors import InvalidInput
+from inkreel.narration.pronunciations import Pronunciations, pronounced
+from inkreel.text.languages import chosen_language, guess_language
+from inkreel.text.markup import Run, from_runs, plain
+from models.queries.books import find_book
+from models.queries.pronunciations import pronunciations_of
+from models.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class SpokenTexts:
+    language: str
+    texts: list[str]
+    """One for each text that was given; empty where there is nothing to say."""
+
+
+def spoken_texts(
+    workspace: Workspace,
+    texts: Sequence[str],
+    *,
+    language: str | None = None,
+    book: str | None = None,
+) -> SpokenTexts:
+    """Spell plain texts out for Piper. A `book` brings its language and its pronunciations."""
+    code = None if language is None else _checked_language(language)
+    pronunciations: Pronunciations = {}
+    if book is not None:
+        with workspace.db.read() as session:
+            found = find_book(session, book)
+            pronunciations = pronunciations_of(session, found.series_id)
+        code = code or found.language
+    code = code or _likely_language(workspace, "\n".join(texts))
+    return SpokenTexts(code, [_spoken(text, code, pronunciations) for text in texts])
+
+
+def _checked_language(name: str) -> str:
+    """Any two letters pass for a book's language, but here a slip would only hide the rules."""
+    from iso639 import is_language
+
+    if not is_language(code := chosen_language(name)):
+        raise InvalidInput(f"{name!r} is no language code. Give one such as en or cs.")
+    return code
+
+
+def _likely_language(workspace: Workspace, text: str) -> str:
+    guess = guess_language(text)
+    has_accents = any(letter.isalpha() and not letter.isascii() for letter in text)
+    # "3:45" could be in any language, so it is taken for the one that the author usually writes.
+    return guess.code if guess.sure or has_accents else workspace.settings.language_codes[0]
+
+
+def _spoken(text: str, language: str, pronunciations: Pronunciations) -> str:
+    """Go sentence by sentence, as narration does, since a rule sees no further than that."""
+    from inkreel.providers.speech.piper.narrator import text_to_read
+    from inkreel.text.sentences import split_sentences
+
+    markdown = "\n\n".join(from_runs([Run(line)]) for line in text.splitlines())
+    sentences = [plain(found.span.of(markdown)) for found in split_sentences(markdown, language)]
+    said = [text_to_read(pronounced(one, pronunciations), language) for one in sentences]
+    return " ".join(filter(None, said))

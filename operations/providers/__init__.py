@@ -1,0 +1,1 @@
+"""Which provider has each role, and what its calls cost."""

@@ -1,0 +1,34 @@
+"""Providers that are hooked up to a workspace: its keys, its prices and its spending caps."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from inkreel.providers.context import Hookup
+from inkreel.providers.protocols import Embedder
+from inkreel.providers.registry import embedder_for
+from models.workspace import Workspace
+from operations.providers.embedder_choice import embedder_in_use
+from operations.providers.metering import Purpose, metered
+
+log = logging.getLogger(__name__)
+
+_MAX_WAIT_SECONDS = 10
+
+
+def hookup_of(
+    workspace: Workspace, purpose: Purpose, warn: Callable[[str], None] = log.warning
+) -> Hookup:
+    """For work that a person waits for. A run's steps have `Job.hookup`."""
+    return Hookup(
+        workspace.settings,
+        partial(metered, workspace, purpose, warn=warn),
+        warn=warn,
+        catalogue=workspace.catalogue,
+        voices_folder=workspace.voices_folder,
+        max_wait_seconds=_MAX_WAIT_SECONDS,
+    )
+
+
+def embedder_of(workspace: Workspace, step: str = "embed", book_id: int | None = None) -> Embedder:
+    return embedder_for(embedder_in_use(workspace), hookup_of(workspace, Purpose(step, book_id)))

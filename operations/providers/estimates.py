@@ -1,0 +1,268 @@
+"""What paid work will cost, worked out before it begins and without calling anybody."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlmodel import select
+
+from inkreel.providers.clients.network import is_nearby
+from inkreel.providers.context import Hookup
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.protocols import Usage
+from inkreel.providers.registry import (
+    Place,
+    narrator_for,
+    place_of,
+    provider_for,
+    split,
+    with_model,
+)
+from inkreel.settings import parse_frame_size
+from inkreel.text.markup import plain
+from inkreel.text.tokens import estimate_tokens
+from models.queries.books import chapters_of, find_book, find_chapter, version_of
+from models.tables import Episode, StudioProject
+from models.workspace import Workspace
+from operations.episodes.state import EpisodeState, load_state
+from operations.providers.language_models import known_choice, runs_in_cloud
+from operations.providers.metering import Cap, caps_in_force, cost_of, dollars
+from operations.providers.quotas import BILLING_REMEDY, known_quota
+from operations.providers.selection import chosen_providers
+
+_SENTENCE_END = re.compile(r"[.!?…]\W*\s|\n\n|\Z")
+_THINKING_TOKENS = 1000
+_INSTRUCTION_TOKENS = 700
+_TOKENS_A_BRIEF = 160
+_PASSAGE_OVERLAP = 2.2  # passages overlap by half, and style examples repeat some
+
+
+@dataclass(frozen=True)
+class Item:
+    what: str
+    model: str
+    dollars: float | None
+    """None if the model's price is unknown."""
+    requests: int = 1
+    daily_requests: int | None = None
+    """The key's quota for the model; a free key's, while the key is not known."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    items: tuple[Item, ...] = ()
+    """Only what is not free."""
+    caps: tuple[Cap, ...] = ()
+    """Those that the items would be booked against."""
+    is_key_free: bool | None = None
+    """Of the Gemini key. None if that is not known, or no item uses it."""
+    notes: tuple[str, ...] = ()
+    """Which automatic choices pass over a model, or why there is nothing to estimate."""
+
+    def __add__(self, other: "Estimate") -> "Estimate":
+        is_key_free = other.is_key_free if self.is_key_free is None else self.is_key_free
+        notes = tuple(dict.fromkeys(self.notes + other.notes))
+        return Estimate(self.items + other.items, self.caps or other.caps, is_key_free, notes)
+
+    @property
+    def total(self) -> float:
+        """Without the items whose price is unknown."""
+        return sum(item.dollars or 0 for item in self.items)
+
+    @property
+    def sentence(self) -> str:
+        """Empty if all is free."""
+        costs: dict[str, float] = {}
+        for item in (item for item in self.items if item.dollars is not None):
+            costs[item.what] = costs.get(item.what, 0) + (item.dollars or 0)
+        parts = ", ".join(f"{what} {dollars(cost)}" for what, cost in costs.items())
+        said = [f"Estimated cost: {dollars(self.total)} ({parts})."] if costs else []
+        unpriced = dict.fromkeys(item.model for item in self.items if item.dollars is None)
+        said += [f"The cost of {model} is unknown, as it has no price." for model in unpriced]
+        said += self._cap_warnings(has_unpriced=bool(unpriced))
+        return " ".join(said + self.quota_warnings)
+
+    @property
+    def quota_warnings(self) -> list[str]:
+        """Say what the Gemini key's quotas mean for this work."""
+        requests: Counter[tuple[str, str, int]] = Counter()
+        for item in self.items:
+            if item.daily_requests is not None:
+                requests[item.what, item.model, item.daily_requests] += item.requests
+        key = "A free key" if self.is_key_free is None else "This Gemini key"
+        said = []
+        for (what, model, daily), needed in requests.items():
+            if daily == 0:
+                said.append(f"{key} has no quota for {model}, so the {what} would fail.")
+            elif needed > daily:
+                said.append(
+                    f"{key} has {daily} requests a day for {model}, and the {what} needs about "
+                    f"{needed}: it would take {math.ceil(needed / daily)} days."
+                )
+            elif self.is_key_free:
+                said.append(
+                    f"The {what} needs about {needed} of this key's {daily} requests a day."
+                )
+        if said and self.is_key_free is None:
+            said.append("`inkreel doctor` tells whether your Gemini key is a free one.")
+        elif any(needed > daily for (_, _, daily), needed in requests.items()):
+            said.append(BILLING_REMEDY)
+        return [*self.notes, *said]
+
+    def _cap_warnings(self, *, has_unpriced: bool) -> list[str]:
+        said = []
+        if has_unpriced and self.caps:
+            cap = min(self.caps, key=lambda cap: cap.is_default)
+            verdict = "does not count" if cap.is_default else "refuses"
+            said.append(f"The {cap.in_words} {verdict} such calls.")
+        for cap in self.caps:
+            if self.total > (left := max(cap.dollars - cap.spent, 0)):
+                said.append(f"The {cap.in_words} will stop the work: {dollars(left)} is left.")
+        return said
+
+
+def estimate_of(
+    workspace: Workspace, what: str, role: str, setting: str, usage: Usage, requests: int = 1
+) -> Estimate:
+    """`role` is a provider's, or one of the language models'."""
+    is_language = role in tuple(Role)
+    if place_of("llm" if is_language else role, setting) is not Place.SERVICE or usage == Usage():
+        return Estimate()
+    settings = workspace.settings
+    choice = known_choice(workspace, Role(role), setting) if is_language else None
+    provider, model = split(choice.setting if choice else with_model(role, setting))
+    address = (role == "embedder" and settings.embedder_url) or settings.openai_url
+    is_own_server = provider == "openai" and is_nearby(address)
+    is_free = is_own_server and not runs_in_cloud(workspace, f"{provider}:{model}")
+    cost = cost_of(workspace.catalogue, model, usage, is_free=is_free)
+    # The default is OpenAI's model, and an own server will be asked for one of its own.
+    if cost == 0 or (is_free and choice and choice.why == "default"):
+        return Estimate()
+    with workspace.db.read() as session:
+        caps = tuple(caps_in_force(session, settings))
+    if provider != "gemini":
+        return Estimate((Item(what, model, cost, requests),), caps)
+    quota = known_quota(workspace)
+    daily = quota.daily_requests(model, workspace.catalogue)
+    is_automatic = is_language and not split(setting)[1]  # it finds a model that the key has
+    if daily is None and quota.is_free is None and not is_automatic:
+        daily = workspace.catalogue.free_requests.get(model)
+    notes = (choice.note,) if choice and choice.note else ()
+    return Estimate((Item(what, model, cost, requests, daily),), caps, quota.is_free, notes)
+
+
+def question_usage(input_tokens: int, output_tokens: int, calls: int = 1) -> Usage:
+    """Add what every call to a language model takes besides its material and its answer."""
+    return Usage(
+        input_tokens + calls * _INSTRUCTION_TOKENS, output_tokens + calls * _THINKING_TOKENS
+    )
+
+
+def estimate_embedding(workspace: Workspace, texts: Iterable[str], *, whole: bool) -> Estimate:
+    """With `whole`, the texts are chapters that have yet to be cut into passages."""
+    if place_of("embedder", embedder := workspace.settings.embedder) is not Place.SERVICE:
+        return Estimate()
+    tokens = round(sum(map(estimate_tokens, texts)) * (_PASSAGE_OVERLAP if whole else 1))
+    return estimate_of(workspace, "embedding", "embedder", embedder, Usage(tokens))
+
+
+def estimate_speech(
+    workspace: Workspace, narrator: str, text: str, min_requests: int = 1
+) -> Estimate:
+    if place_of("narrator", narrator) is not Place.SERVICE:
+        return Estimate()
+    service, words = narrator_for(narrator), plain(text)
+    requests = max(min_requests, math.ceil(len(words) / service.request_characters))
+    usage = service.usual_usage(words)
+    return estimate_of(workspace, "narration", "narrator", narrator, usage, requests)
+
+
+def estimate_pictures(
+    workspace: Workspace, painter: str, pictures: int, size: tuple[int, int]
+) -> Estimate:
+    """`size` is the video's frame."""
+    if place_of("painter", painter) is not Place.SERVICE or not pictures:
+        return Estimate()
+    service = provider_for("painter", painter, Hookup(catalogue=workspace.catalogue))
+    usage = service.usual_usage(pictures, *size)
+    return estimate_of(workspace, "pictures", "painter", painter, usage, pictures)
+
+
+def estimate_episode(state: EpisodeState) -> Estimate:
+    """Estimate all that the episode still lacks."""
+    episode, providers = state.episode, state.episode.providers
+    size = state.video.width, state.video.height
+    if episode.needs_cuts and not any(s.recording for s in state.scenes):
+        count = (episode.least_scenes + episode.most_scenes) // 2
+        return _from_the_start(state.workspace, providers, state.version.text, count, size)
+    workspace, needs_music = state.workspace, not state.takes
+    if episode.needs_cuts:
+        texts = [s.scene.text for s in state.scenes]
+        return _parts(workspace, providers, texts, texts, len(texts), size, needs_music)
+    from operations.episodes.remaining_work import Outstanding
+
+    work = Outstanding(state)
+    to_read = [scene.text for scene in work.scenes if scene.needs_brief]
+    is_paid = place_of("narrator", providers["narrator"]) is Place.SERVICE
+    unspoken = work.narration if is_paid else []
+    texts = [line.utterance.text for one in unspoken for line in one.lines]
+    return _parts(workspace, providers, to_read, texts, len(work.pictures), size, needs_music)
+
+
+def estimate_chapters(
+    workspace: Workspace, slug: str, numbers: Collection[int] | None = None
+) -> Estimate:
+    """Estimate those chapters' episodes, begun or not. By default, all that are locked."""
+    total, size = Estimate(), parse_frame_size(workspace.settings.frame_size)
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        project = session.exec(select(StudioProject).filter_by(book_id=book.id)).first()
+        providers = chosen_providers(workspace, project.providers if project else {})
+        chapters = [find_chapter(session, book, number) for number in numbers or ()]
+        chapters = chapters or [c for c in chapters_of(session, book) if c.locked_version]
+        if not chapters:
+            return Estimate(notes=("No chapter is locked. Name the chapters to estimate.",))
+        for chapter in chapters:
+            begun = session.exec(select(Episode.id).filter_by(chapter_id=chapter.id)).first()
+            if begun:
+                total += estimate_episode(load_state(workspace, session, begun))
+            else:
+                text = version_of(session, chapter, chapter.locked_version).text
+                total += _from_the_start(workspace, providers, text, 10, size)
+    return total
+
+
+def _from_the_start(
+    workspace: Workspace,
+    providers: Mapping[str, str],
+    text: str,
+    scenes: int,
+    size: tuple[int, int],
+) -> Estimate:
+    """The text stands for all its scenes, each of which is briefed and spoken apart."""
+    scenes = min(scenes, max(len(_SENTENCE_END.findall(text)), 1))
+    to_read = [text] + ["" for _ in range(scenes - 1)]
+    to_speak = [*to_read, ""]  # and the title
+    return _parts(workspace, providers, to_read, to_speak, scenes, size, needs_music=True)
+
+
+def _parts(
+    workspace: Workspace,
+    providers: Mapping[str, str],
+    to_read: list[str],
+    to_speak: list[str],
+    pictures: int,
+    size: tuple[int, int],
+    needs_music: bool,
+) -> Estimate:
+    total = Estimate()
+    if (logic := providers.get(Role.LOGIC)) and (calls := bool(to_read) + needs_music):
+        tokens = sum(map(estimate_tokens, to_read)), _TOKENS_A_BRIEF * len(to_read)
+        total += estimate_of(workspace, "briefs", Role.LOGIC, logic, question_usage(*tokens, calls))
+    is_prompted = place_of("painter", providers["painter"]) is not Place.EMBEDDED
+    if (artist := providers.get(Role.ARTIST)) and to_read and is_prompted:
+        total += estimate_of(workspace, "briefs", Role.ARTIST, artist, question_usage(1500, 400))
+    total += estimate_speech(workspace, providers["narrator"], "\n\n".join(to_speak), len(to_speak))
+    return total + estimate_pictures(workspace, providers["painter"], pictures, size)

@@ -1,0 +1,59 @@
+"""Finding out whether the Gemini key is a free one, and saying what that means."""
+
+from collections.abc import Iterator
+
+from inkreel.checks import Check, Outcome
+from inkreel.errors import ProviderError
+from inkreel.providers.context import Hookup
+from inkreel.providers.llm.model_ranking import Role, rank
+from inkreel.providers.registry import split
+from models.workspace import Workspace
+from operations.providers.language_models import known_choice, probe_quota
+from operations.providers.quotas import BILLING_REMEDY, known_quota
+from operations.providers.roles import Holder
+
+_NAME = "Gemini's quota"
+
+
+def check_gemini_key(workspace: Workspace, hookup: Hookup) -> Check:
+    """Ask a model that free keys lack. A refusal is free, and a key with billing is asked once."""
+    limits, quota = workspace.catalogue.free_requests, known_quota(workspace)
+    lacked = [model for model, requests in limits.items() if requests == 0]
+    text_models = rank(lacked, Role.ARTIST, workspace.catalogue)  # the cheapest first
+    failure = ""
+    try:
+        if text_models and quota.is_free is not False:
+            probe_quota(text_models[0], hookup)
+    except ProviderError as error:
+        failure = f" {error}"
+    is_free = known_quota(workspace).is_free
+    if is_free is None:
+        return Check(_NAME, Outcome.UNCHECKED, f"The key may or may not be a free one.{failure}")
+    if not is_free:
+        return Check(_NAME, Outcome.PASSED, "The key has billing: it may use what free keys lack.")
+    allowed = [f"{count} requests a day for {model}" for model, count in limits.items() if count]
+    detail = (
+        f"The key is a free one. It has {', '.join(allowed) or 'small daily quotas'}, "
+        f"no pictures, and no quota for {', '.join(sorted(text_models))}, "
+        "which automatic choices pass over. Billing, in AI Studio, lifts these limits."
+    )
+    return Check(_NAME, Outcome.PASSED, detail)
+
+
+def check_model_quota(workspace: Workspace, holder: Holder) -> Iterator[Check]:
+    """Say what the key's quota means for a role that Gemini holds, if it sets a known limit."""
+    name, model = f"{holder.role.capitalize()}'s quota", split(holder.setting or "")[1]
+    requests = known_quota(workspace).daily_requests(model, workspace.catalogue)
+    if requests == 0:
+        detail = f"This Gemini key has no quota for {model}, which {holder.named_by} chooses."
+        yield Check(name, Outcome.FAILED, f"{detail} {BILLING_REMEDY}")
+    elif requests:
+        detail = (
+            f"This free key has {requests} requests a day for {model}. A run that needs more is "
+            "parked until the next day; `inkreel estimate` says how many days a chapter takes."
+        )
+        yield Check(name, Outcome.PASSED, detail)
+    elif holder.why == "best fit" and (
+        note := known_choice(workspace, Role(holder.role), "gemini").note
+    ):
+        yield Check(name, Outcome.PASSED, note)

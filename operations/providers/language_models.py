@@ -1,0 +1,177 @@
+"""The model for each language role: the author's choice, or the best fit of those on offer."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from inkreel import files
+from inkreel.assets import key_of
+from inkreel.errors import NoQuota, ProviderError
+from inkreel.providers.clients.network import is_cloud_model, is_nearby
+from inkreel.providers.clients.ollama import full_name
+from inkreel.providers.context import Hookup
+from inkreel.providers.llm.model_ranking import Role, rank
+from inkreel.providers.llm.structured_output import Remembering
+from inkreel.providers.protocols import LanguageModel, Prompt, Reply
+from inkreel.providers.registry import language_model_for, provider_for, split, with_model
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.providers.quotas import known_quota
+
+_KEPT = timedelta(days=7)
+_KEPT_FOR_OWN_SERVER = timedelta(minutes=1)  # its models come and go at the author's word
+_REFUSAL_KEPT = timedelta(minutes=10)  # billing can be turned on at any time
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A provider's list of models, as it was when last fetched."""
+
+    models: list[str]
+    fetched_at: datetime
+    cloud_models: list[str]
+    """What the author's server would pass on to a cloud. These are not among `models`."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    setting: str
+    why: str
+    """`your choice`, `best fit` or `default`."""
+    skipped: tuple[str, ...] = ()
+    """Models that rank higher, but for which the key has no quota."""
+
+    @property
+    def note(self) -> str:
+        if not self.skipped:
+            return ""
+        return (
+            f"This Gemini key has no quota for {', '.join(self.skipped)}, "
+            f"so the next in rank is used: {split(self.setting)[1]}."
+        )
+
+
+class _BestFitModel:
+    """An automatic choice, which chooses again if the key proves to have no quota for it."""
+
+    def __init__(self, choose: Callable[[], LanguageModel]) -> None:
+        self._choose, self._model = choose, choose()
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    def offered_models(self) -> list[str]:
+        return self._model.offered_models()
+
+    def reply(self, prompt: Prompt) -> Reply:
+        while True:
+            model = self._model
+            try:
+                return model.reply(prompt)
+            except NoQuota:
+                self._model = self._choose()
+                if self._model.name == model.name:
+                    raise
+
+
+def model_for(workspace: Workspace, role: Role, setting: str, hookup: Hookup) -> LanguageModel:
+    provider, model = split(setting)
+    hookup = replace(hookup, is_model_named=bool(model))
+    if not model and _is_stale(workspace, provider):
+        try:
+            fetch_offer(workspace, provider, hookup)
+        except ProviderError as error:
+            stand_in = known_choice(workspace, role, setting).setting
+            hookup.warn(f"The list of models cannot be had, so {stand_in} stands in. {error}")
+    if model or provider != "gemini":
+        return language_model_for(known_choice(workspace, role, setting).setting, hookup)
+
+    def choose() -> LanguageModel:
+        choice = known_choice(workspace, role, setting)
+        if choice.note:
+            hookup.warn(choice.note)
+        return language_model_for(choice.setting, hookup)
+
+    skipped = known_choice(workspace, role, setting).skipped
+    if skipped and now() - known_quota(workspace).learnt_at > _REFUSAL_KEPT:
+        with suppress(ProviderError):  # what was last learnt stands
+            probe_quota(skipped[0], hookup)
+    return _BestFitModel(choose)
+
+
+def with_kept_replies(workspace: Workspace, model: LanguageModel, take: object) -> LanguageModel:
+    """Return the model with its replies kept in the workspace's store."""
+    provider, name = split(model.name)
+    is_local = (
+        provider == "openai"
+        and is_nearby(workspace.settings.openai_url)
+        and not runs_in_cloud(workspace, model.name)
+        and not workspace.catalogue.price(name)  # the server is a proxy to a paid service
+    )
+    return Remembering(model, workspace.assets, take, is_local)
+
+
+def known_choice(workspace: Workspace, role: Role, setting: str) -> Choice:
+    """Choose from the list as last fetched, calling nobody."""
+    provider, model = split(setting)
+    if model:
+        return Choice(setting, "your choice")
+    offer = known_offer(workspace, provider)
+    quota, catalogue = known_quota(workspace), workspace.catalogue
+    ranked = rank(offer.models if offer else [], role, catalogue)
+    for place, candidate in enumerate(ranked):
+        if provider != "gemini" or quota.daily_requests(candidate, catalogue) != 0:
+            return Choice(f"{provider}:{candidate}", "best fit", tuple(ranked[:place]))
+    return Choice(with_model("llm", setting), "default")
+
+
+def runs_in_cloud(workspace: Workspace, setting: str) -> bool:
+    """Say whether the server passes this model on, by its name or the list as last fetched."""
+    provider, model = split(setting)
+    if provider != "openai":
+        return False
+    offer = known_offer(workspace, provider)
+    listed = map(full_name, offer.cloud_models if offer else [])
+    return is_cloud_model(model) or full_name(model) in listed
+
+
+def probe_quota(model: str, hookup: Hookup) -> None:
+    """Send the smallest request, so that the meter learns whether the key may use the model."""
+    with suppress(NoQuota):
+        provider_for("llm", f"gemini:{model}", hookup).probe()
+
+
+def known_offer(workspace: Workspace, provider: str) -> Offer | None:
+    with suppress(OSError, ValueError, TypeError):
+        models, fetched_at, cloud = json.loads(_offer_file(workspace, provider).read_text("utf-8"))
+        return Offer(models, datetime.fromisoformat(fetched_at), cloud)
+    return None
+
+
+def fetch_offer(workspace: Workspace, provider: str, hookup: Hookup) -> Offer:
+    service = provider_for("llm", provider, hookup)
+    if provider == "openai":
+        listed = service.listed_models()
+        cloud = [name for name, is_cloud in listed.items() if is_cloud]
+        offer = Offer([name for name in listed if name not in cloud], now(), cloud)
+    else:
+        offer = Offer(service.offered_models(), now(), [])
+    stored = json.dumps([offer.models, offer.fetched_at.isoformat(), offer.cloud_models])
+    files.write_text(_offer_file(workspace, provider), stored)
+    return offer
+
+
+def _is_stale(workspace: Workspace, provider: str) -> bool:
+    is_own = provider == "openai" and is_nearby(workspace.settings.openai_url)
+    offer = known_offer(workspace, provider)
+    return not offer or now() - offer.fetched_at > (_KEPT_FOR_OWN_SERVER if is_own else _KEPT)
+
+
+def _offer_file(workspace: Workspace, provider: str) -> Path:
+    settings = workspace.settings
+    address = settings.openai_url if provider == "openai" else settings.gemini_url
+    return workspace.home / "cache" / f"models-{provider}-{key_of(address)[:8]}.json"

@@ -1,0 +1,109 @@
+"""What has been spent, and on what."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import select
+from sqlmodel import col, func
+
+from inkreel.errors import InvalidInput
+from models.queries.books import find_book
+from models.tables import CallState, Charge
+from models.workspace import Workspace
+from operations.providers.metering import (
+    Cap,
+    caps_in_force,
+    dollars,
+    spent_since,
+    start_of,
+    unpriced_calls_since,
+)
+
+GROUPINGS = {
+    "book": (Charge.book,),
+    "episode": (Charge.book, Charge.chapter),
+    "step": (Charge.step,),
+    "model": (Charge.provider, Charge.model),
+}
+
+
+@dataclass(frozen=True)
+class Spent:
+    name: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+    cost: float
+    unpriced_calls: int
+    """Their price is unknown, so they are not in `cost`."""
+    unanswered_calls: int
+    """These are counted at the most that they can have cost."""
+
+    @property
+    def in_words(self) -> str:
+        if self.unpriced_calls and not self.cost:
+            return "unknown"
+        at_most = "at most " if self.unanswered_calls and not self.unpriced_calls else ""
+        return f"{at_most}{dollars(self.cost)}{' + unknown' if self.unpriced_calls else ''}"
+
+
+@dataclass(frozen=True)
+class Spending:
+    today: float
+    this_month: float
+    caps: list[Cap]
+    rows: list[Spent]
+    unpriced_calls_today: int
+    unpriced_calls_this_month: int
+
+
+def cost_in_words(cost: float, unpriced_calls: int) -> str:
+    if not unpriced_calls:
+        return dollars(cost)
+    calls = f"{unpriced_calls:,} call{'' if unpriced_calls == 1 else 's'} of unknown price"
+    return f"{dollars(cost)} and {calls}" if cost else calls
+
+
+def spending(
+    workspace: Workspace,
+    by: str = "book",
+    *,
+    book: str | None = None,
+    since: datetime | None = None,
+) -> Spending:
+    if by not in GROUPINGS:
+        raise InvalidInput(f"Spending is grouped by {', '.join(GROUPINGS)}; not by {by!r}.")
+    groups = [col(column) for column in GROUPINGS[by]]
+    query = select(
+        *groups,
+        func.count(),
+        *map(func.sum, (Charge.input_tokens, Charge.output_tokens)),
+        *map(func.total, (Charge.seconds, Charge.cost)),
+        func.count().filter(col(Charge.cost).is_(None)),
+        func.count().filter(col(Charge.state) == CallState.UNANSWERED),
+    )
+    query = query.group_by(*groups).order_by(func.total(Charge.cost).desc(), *groups)
+    with workspace.db.read() as session:
+        if book is not None:
+            query = query.where(col(Charge.book_id) == find_book(session, book).id)
+        if since:
+            query = query.where(col(Charge.created_at) >= since)
+        found: list[Any] = list(session.connection().execute(query))
+        rows = [Spent(_name(by, *row[: len(groups)]), *row[len(groups) :]) for row in found]
+        day, month = (start_of(period, workspace.settings) for period in ("daily", "monthly"))
+        return Spending(
+            today=spent_since(session, day),
+            this_month=spent_since(session, month),
+            caps=caps_in_force(session, workspace.settings),
+            rows=rows,
+            unpriced_calls_today=unpriced_calls_since(session, day),
+            unpriced_calls_this_month=unpriced_calls_since(session, month),
+        )
+
+
+def _name(by: str, first: str, second: object = None) -> str:
+    if not second:
+        return first or "no book"
+    return f"{first}, chapter {second}" if by == "episode" else f"{first}:{second}"

@@ -1,0 +1,34 @@
+"""How long a visitor waits for a provider."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from typing import TypeVar
+
+from inkreel.errors import ProviderError
+from inkreel.providers.context import Hookup
+
+T = TypeVar("T")
+
+
+def within(seconds: float, hookup: Hookup, work: Callable[[Hookup], T]) -> T:
+    """Return what `work` does with the hookup, or raise `ProviderError` once the time is up.
+
+    A request's own timeout is not enough: it counts only silence, and begins anew with each try.
+    """
+    end = time.monotonic() + seconds
+    late = ProviderError(f"No answer came in {seconds:.0f} seconds.")
+
+    def pause(wanted: float) -> None:
+        if time.monotonic() + wanted > end:
+            raise late
+        hookup.pause(wanted)
+
+    settings = hookup.settings.model_copy(update={"request_seconds": seconds})
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work, replace(hookup, settings=settings, pause=pause))
+    pool.shutdown(wait=False)
+    if not wait([future], seconds).done:
+        raise late
+    return future.result()

@@ -1,0 +1,1 @@
+"""Runs, the long jobs that flows carry out: their queue, lifecycle and schedules."""

@@ -1,1 +1,0 @@
-"""Choosing providers and models, and seeing that they work."""

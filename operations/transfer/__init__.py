@@ -1,1 +1,0 @@
-"""Moving records between workspaces: export, import and sync."""

@@ -1,0 +1,32 @@
+"""How far a reader says that they have come."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, select
+
+from inkreel.errors import NotFound
+from models.queries.publishing import Published, published_in
+from models.tables import Series
+
+NOTHING_THERE = "Nothing is published at this address."
+"""The same for what is private and what does not exist, so that it tells nothing."""
+
+
+@dataclass(frozen=True)
+class Reach:
+    series: str
+    book: str | None = None
+    chapter: int = 0
+    """With `book`, the last one read. The series' earlier books count as read."""
+
+
+def published_series(session: Session, slug: str) -> tuple[Series, list[Published]]:
+    series = session.exec(select(Series).filter_by(slug=slug)).first()
+    if not series or not (published := published_in(session, series.id)):
+        raise NotFound(NOTHING_THERE)
+    return series, published
+
+
+def reached(published: list[Published], reach: Reach) -> list[Published]:
+    position = next((p.book.position for p in published if p.book.slug == reach.book), 0)
+    return [p for p in published if (p.book.position, p.number) <= (position, reach.chapter)]

@@ -1,0 +1,1 @@
+"""Operations that span several features, such as `make`, `lock` and `doctor`."""

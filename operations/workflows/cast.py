@@ -1,0 +1,115 @@
+"""A book's characters, places and things, as the author edits them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlmodel import Session, select
+
+from inkreel.errors import Conflict, InvalidInput
+from models.queries.books import find_book
+from models.queries.entities import add_entity, entities_of, find_entity
+from models.tables import Book, Chapter, Entity, EntityKind, Episode, Series
+from models.workspace import Workspace
+from operations.canon.audits import audit_entities
+from operations.canon.vectors import embed_entities
+from operations.episodes.edits import agree_to_pay, ask_next_question, watch
+from operations.episodes.state import load_state
+from operations.providers.context import embedder_of
+
+
+@dataclass(frozen=True)
+class EntityEdit:
+    """None leaves a field as it is."""
+
+    name: str | None = None
+    kind: EntityKind | None = None
+    aliases: Sequence[str] | None = None
+    description: str | None = None
+    look: str | None = None
+    voice: str | None = None
+    origin: str | None = None
+    """A book's short name."""
+    delete: bool = False
+
+
+def parse_kind(text: str) -> EntityKind:
+    if text.strip().lower() not in tuple(EntityKind):
+        raise InvalidInput(f"There is no kind {text!r}. Use one of: {', '.join(EntityKind)}.")
+    return EntityKind(text.strip().lower())
+
+
+def list_entities(workspace: Workspace, slug: str) -> list[Entity]:
+    with workspace.db.read() as session:
+        entities = entities_of(session, find_book(session, slug))
+    return sorted(entities, key=lambda e: (list(EntityKind).index(e.kind), e.name.casefold()))
+
+
+def get_entity(workspace: Workspace, slug: str, name: str) -> Entity:
+    with workspace.db.read() as session:
+        return find_entity(session, find_book(session, slug), name)
+
+
+def save_entity(
+    workspace: Workspace,
+    slug: str,
+    seen: Entity | None,
+    edit: EntityEdit,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
+) -> list[str]:
+    """Change the entity that was `seen`, or add one, and say what that makes stale."""
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        episode_ids = _episodes_in_universe(session, book)
+        watched = {n: watch(load_state(workspace, session, n)) for n in episode_ids}
+        if seen is None:
+            entity = add_entity(session, book, "new", edit.kind or EntityKind.CHARACTER)
+            entity.name = ""
+        elif (found := session.get(Entity, seen.id)) and found.revision == seen.revision:
+            entity = found
+        else:
+            raise Conflict(f"{seen.name} has changed since you looked. Look again, then edit.")
+        if edit.delete:
+            session.delete(entity)
+        else:
+            _apply(session, book, entity, edit)
+        changed = []
+        for episode_id, impact_of in watched.items():
+            after = ask_next_question(workspace, session, episode_id)
+            if after.chapter.number and (impact := impact_of(after)).sentences():
+                changed.append((after, impact))
+        stale = [f"{state.label}: {' '.join(impact.sentences())}" for state, impact in changed]
+        if preview:
+            session.rollback()
+            return stale
+        agree_to_pay(changed, pay_again)
+        audit_entities(session, book)
+    return stale + embed_entities(workspace, book.id, embedder_of(workspace, book_id=book.id))
+
+
+def _apply(session: Session, book: Book, entity: Entity, edit: EntityEdit) -> None:
+    others = [other for other in entities_of(session, book) if other.id != entity.id]
+    for field in ("name", "description", "look", "voice"):
+        if (text := getattr(edit, field)) is not None:
+            setattr(entity, field, " ".join(text.split()))
+    if entity.look and (person := session.get(Entity, entity.same_as_id or 0)):
+        # Pictures go by the alias that the disguise was made from, until it has a look of its own.
+        person.aliases = [alias for alias in person.aliases if alias != entity.name]
+    if edit.aliases is not None:
+        tidied = (" ".join(alias.split()) for alias in edit.aliases)
+        entity.aliases = list(dict.fromkeys(filter(None, tidied)))
+    if edit.origin is not None:
+        entity.origin_book_id = find_book(session, edit.origin).id if edit.origin else None
+    entity.kind, entity.revision = edit.kind or entity.kind, entity.revision + 1
+    if not any(map(str.isalnum, entity.name)):
+        raise InvalidInput("A character, place or thing needs a name.")
+    if entity.name.casefold() in (other.name.casefold() for other in others):
+        raise Conflict(f"There is a {entity.name} already.")
+
+
+def _episodes_in_universe(session: Session, book: Book) -> Sequence[int]:
+    query = select(Episode.id).join(Chapter).join(Book).join(Series)
+    if universe_id := session.get_one(Series, book.series_id).universe_id:
+        return session.exec(query.where(Series.universe_id == universe_id)).all()
+    return session.exec(query.where(Series.id == book.series_id)).all()

@@ -1,0 +1,294 @@
+"""What works, and how to mend the rest."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from functools import partial
+from importlib.util import find_spec
+
+from sqlmodel import func, select
+
+from inkreel import files
+from inkreel.checks import Check, Outcome
+from inkreel.errors import InkreelError, ProviderError
+from inkreel.native_libraries import check_native_libraries, explain_load_failures
+from inkreel.providers.clients.compatible import Compatible, has_loaded_local_models
+from inkreel.providers.clients.network import is_nearby
+from inkreel.providers.context import Hookup
+from inkreel.providers.gpu.device import MEMORY_CHECK, card_checks
+from inkreel.providers.media_requests import holding_card
+from inkreel.providers.protocols import Audio, Checkable, Licensed
+from inkreel.providers.registry import Place, place_of, provider_for, split
+from inkreel.providers.speech.whisper import WhisperListener
+from inkreel.providers.trial_requests import try_listener, try_provider
+from inkreel.settings import Settings
+from models.index.vectors import current_space, require_space
+from models.tables import RunKind
+from models.tables.columns import now
+from models.workspace import Workspace
+from operations.narration.proof import is_proof_wanted
+from operations.providers.context import embedder_of, hookup_of
+from operations.providers.gemini_key import check_gemini_key, check_model_quota
+from operations.providers.language_models import fetch_offer
+from operations.providers.metering import Purpose, caps_in_force, describe_caps, dollars
+from operations.providers.roles import Holder, refresh_offers, role_holders
+from operations.providers.selection import STUDIO_ROLES
+from operations.runs.queue import queue_run, unfinished_runs
+from operations.runs.runner import Runner
+
+_LEAST_FREE_GIGABYTES = 2
+_NEEDING_TORCH = ("diffusers", "musicgen")
+
+
+@dataclass(frozen=True)
+class Report:
+    checks: list[Check]
+    made_at: datetime
+
+    @property
+    def has_passed(self) -> bool:
+        return all(check.outcome is not Outcome.FAILED for check in self.checks)
+
+
+def check_up(workspace: Workspace, *, tried: frozenset[Place] = frozenset()) -> Report:
+    """Check everything, and make a tiny real request of providers in `tried`.
+
+    Otherwise it spends only one token, to learn that a Gemini key has billing.
+    """
+    checks = [
+        _check("FFmpeg", _ffmpeg),
+        _check("Native libraries", check_native_libraries),
+        _check("Database and sqlite-vec", partial(_database, workspace)),
+        _check("Disk", partial(_disk, workspace)),
+    ]
+    try:
+        with explain_load_failures():
+            checks += _provider_checks(workspace, tried)
+    except InkreelError as error:
+        checks.append(Check("Settings", Outcome.FAILED, str(error)))
+    report = Report(checks, now())
+    with suppress(InkreelError, OSError):  # the disk's check has said why
+        stored = json.dumps([list(map(asdict, checks)), report.made_at.isoformat()])
+        files.write_text(workspace.home / "cache" / "checks.json", stored)
+    return report
+
+
+def refresh_and_check_up(workspace: Workspace) -> list[str]:
+    """Fetch the lists of models anew, check everything, and return why any list is missing."""
+    warnings = refresh_offers(workspace)
+    check_up(workspace)
+    return warnings
+
+
+def last_report(workspace: Workspace) -> Report | None:
+    with suppress(OSError, ValueError, InkreelError):
+        checks, made_at = json.loads((workspace.home / "cache" / "checks.json").read_text("utf-8"))
+        found = [Check(c["name"], Outcome(c["outcome"]), c["detail"]) for c in checks]
+        return Report(found, datetime.fromisoformat(made_at))
+    return None
+
+
+def start_checkup(workspace: Workspace, runner: Runner) -> int:
+    with workspace.db.write() as session:
+        begun = unfinished_runs(session, kind=RunKind.CHECKUP)
+        run = begun[0] if begun else queue_run(session, runner, RunKind.CHECKUP, None)
+    runner.start(run.id)
+    return run.id
+
+
+def _check(name: str, look: Callable[[], str]) -> Check:
+    try:
+        with explain_load_failures():
+            return Check(name, Outcome.PASSED, look())
+    except InkreelError as error:
+        return Check(name, Outcome.FAILED, str(error))
+
+
+def _ffmpeg() -> str:
+    from inkreel import ffmpeg
+
+    sources = ("-f", "lavfi", "-i", "color=s=64x64:d=0.1", "-f", "lavfi", "-i", "sine=d=0.1")
+    try:
+        ffmpeg.run(*sources, "-c:v", "libx264", "-c:a", "aac", "-f", "null", "-")
+    except (InkreelError, OSError, RuntimeError) as error:
+        raise InkreelError(
+            f"{error} Install Inkreel again, or set IMAGEIO_FFMPEG_EXE to an FFmpeg with libx264."
+        ) from error
+    return "It encodes H.264 and AAC."
+
+
+def _database(workspace: Workspace) -> str:
+    with workspace.db.read() as session:
+        sqlite, vec = session.exec(select(func.sqlite_version(), func.vec_version())).one()
+    return f"SQLite {sqlite} with sqlite-vec {vec}, in {workspace.home}."
+
+
+def _disk(workspace: Workspace) -> str:
+    free = shutil.disk_usage(workspace.folder()).free / 1e9
+    if free < _LEAST_FREE_GIGABYTES:
+        raise InkreelError(
+            f"Only {free:.1f} GB are free, and an episode takes up to 1 GB. Free some, "
+            "or run `inkreel tidy`."
+        )
+    return f"{free:,.0f} GB are free."
+
+
+def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[Check]:
+    """In an episode's order, so that trials load the same libraries into the same processes."""
+    warnings: list[str] = []
+    speech: dict[str, Audio] = {}
+    hookup = hookup_of(workspace, Purpose("check"), warnings.append)
+    if any(split(holder.setting or "")[0] == "gemini" for holder in role_holders(workspace)):
+        yield check_gemini_key(workspace, hookup)  # first, as it bears on the automatic choices
+    llm_holders = [holder for holder in role_holders(workspace) if _role(holder) == "llm"]
+    if any(split(holder.setting or "")[0] == "openai" for holder in llm_holders):
+        with suppress(ProviderError):  # the server's own check says why
+            fetch_offer(workspace, "openai", hookup)  # so that the best fit is what is tried
+    holders, offers, seen = role_holders(workspace), dict[str, list[str] | None](), set()
+    if not any(holder.setting for holder in holders if _role(holder) == "llm"):
+        detail = "None is chosen: scenes are read by word lists, and Arthur cannot write."
+        yield Check("Language model", Outcome.PASSED, detail)
+    for holder in (holder for holder in holders if holder.setting):
+        role, setting = _role(holder), holder.setting or ""
+        provider, place = provider_for(role, setting, hookup), place_of(role, setting)
+        name, checks = holder.role.capitalize(), list[Check]()
+        if place is Place.SERVICE:
+            service = getattr(provider, "address", "Gemini")
+            if service not in offers:
+                offers[service] = None
+                yield _check(service, partial(_listing, provider, service, offers))
+            if offers[service] is not None and (notice := _cloud_notice(provider)):
+                checks.append(Check(name, Outcome.UNCHECKED, notice))
+            else:
+                checks.append(_model_id(name, holder, offers[service], service, hookup))
+            if service == "Gemini":
+                checks += check_model_quota(workspace, holder)
+        elif isinstance(provider, Checkable):
+            checks += _allowing_for_ollama(provider.checks(), hookup)
+        else:
+            checks.append(Check(name, Outcome.PASSED, f"{setting} needs no key and no GPU."))
+        if isinstance(provider, Licensed) and (restriction := provider.restriction()):
+            checks.append(Check(f"{name}'s licence", Outcome.UNCHECKED, restriction))
+        is_ready = all(check.outcome is not Outcome.FAILED for check in checks)
+        if place in tried and is_ready and (role, setting) not in seen:
+            seen.add((role, setting))
+            languages = workspace.settings.language_codes
+            attempt = partial(try_provider, role, provider, languages, speech)
+            with holding_card(hookup) if place is Place.CARD else nullcontext():
+                trial = _check(f"{name}, tried", attempt)
+            checks.append(replace(trial, detail=" ".join([trial.detail, *warnings])))
+            warnings.clear()
+        yield from checks
+        if role == "narrator" and is_proof_wanted(workspace.settings, setting):
+            # Whisper is a large download, so it is tried only with the GPU's models.
+            yield from _listener_checks(workspace.settings, speech, is_tried=Place.CARD in tried)
+    yield from _allowing_for_ollama(_card_checks(holders), hookup)
+    yield _check("Story memory", partial(_memory, workspace))
+    yield _check("Spending", partial(_caps, workspace))
+
+
+def _listener_checks(
+    settings: Settings, speech: dict[str, Audio], *, is_tried: bool
+) -> Iterator[Check]:
+    listeners: dict[str, tuple[WhisperListener, Audio | None]] = {}
+    for language in settings.language_codes:
+        listener = WhisperListener(settings.proof_model, language)
+        if listener.name not in listeners or language in speech:
+            listeners[listener.name] = listener, speech.get(language)
+    for listener, audio in listeners.values():
+        checks = listener.checks()
+        if is_tried and all(check.outcome is not Outcome.FAILED for check in checks):
+            trial = _check("Proof-listening, tried", partial(try_listener, listener, audio))
+            checks = [*listener.checks(), trial]  # the trial may have set the model up
+        yield from checks
+
+
+def _role(holder: Holder) -> str:
+    return holder.role if holder.role in (*STUDIO_ROLES, "embedder") else "llm"
+
+
+def _listing(provider: object, service: str, offers: dict[str, list[str] | None]) -> str:
+    offers[service] = models = provider.offered_models()  # type: ignore[attr-defined]
+    return f"It answers, takes the key, and lists {len(models)} models to choose from."
+
+
+def _cloud_notice(provider: object) -> str:
+    with suppress(ProviderError):  # the model is unknown, which its own check reports
+        if isinstance(provider, Compatible):
+            return provider.cloud_notice()
+    return ""
+
+
+def _allowing_for_ollama(checks: list[Check], hookup: Hookup) -> list[Check]:
+    """A full GPU is no failure while Ollama holds it, as its models are unloaded before a job."""
+    allowed = []
+    for check in checks:
+        is_full = check.name == MEMORY_CHECK and check.outcome is Outcome.FAILED
+        if is_full and has_loaded_local_models(hookup):
+            detail = "Ollama's models are on the card. They are unloaded before pictures and music."
+            allowed.append(Check(check.name, Outcome.UNCHECKED, detail))
+        else:
+            allowed.append(check)
+    return allowed
+
+
+def _model_id(
+    name: str, holder: Holder, offered: list[str] | None, service: str, hookup: Hookup
+) -> Check:
+    model, is_own = split(holder.setting or "")[1], service != "Gemini" and is_nearby(service)
+    if fate := hookup.catalogue.retirement(model):
+        outcome = (
+            Outcome.FAILED if hookup.catalogue.retired[model].has_happened else Outcome.UNCHECKED
+        )
+        return Check(name, outcome, f"{fate} Change {holder.named_by}, or remove it.")
+    if offered is None:
+        return Check(name, Outcome.UNCHECKED, f"{model}: there is no list to look it up in.")
+    if holder.why == "default" and is_own and not offered:
+        detail = (
+            "The server has no model that runs on it. Fetch one, as with `ollama pull`. "
+            "Cloud models are used only if you name them."
+        )
+        return Check(name, Outcome.FAILED, detail)
+    if holder.why == "default" and offered:
+        return Check(name, Outcome.PASSED, "The best fit will be chosen from the list.")
+    if model not in offered and f"{model}:latest" not in offered:
+        # llama.cpp serves its one model under any name.
+        outcome = Outcome.UNCHECKED if is_own and len(offered) == 1 else Outcome.FAILED
+        some = ", ".join(offered[:8]) + "…" * (len(offered) > 8)
+        return Check(name, outcome, f"{model} is not listed. Change {holder.named_by}: {some}")
+    if not is_own and not hookup.catalogue.price(model):
+        detail = f"{model} is listed, but its price is unknown. Add it to models.toml."
+        return Check(name, Outcome.UNCHECKED, detail)
+    return Check(name, Outcome.PASSED, f"{model} is listed.")
+
+
+def _card_checks(holders: list[Holder]) -> list[Check]:
+    is_needed = any(split(holder.setting or "")[0] in _NEEDING_TORCH for holder in holders)
+    if not is_needed and not find_spec("torch"):
+        return [Check("CUDA", Outcome.UNCHECKED, "torch is not installed; no provider needs it.")]
+    return [
+        replace(check, outcome=Outcome.UNCHECKED, detail=f"No provider needs it. {check.detail}")
+        if check.outcome is Outcome.FAILED and not is_needed
+        else check
+        for check in card_checks()
+    ]
+
+
+def _memory(workspace: Workspace) -> str:
+    with workspace.db.read() as session:
+        require_space(session, embedder_of(workspace))
+        space = current_space(session)
+    return f"Its vectors are {space.embedder}'s." if space else "It is empty."
+
+
+def _caps(workspace: Workspace) -> str:
+    with workspace.db.read() as session:
+        caps = caps_in_force(session, workspace.settings)
+    said = [describe_caps(caps)]
+    said += [f"{dollars(c.spent)} of the {c.period} {dollars(c.dollars)} is spent." for c in caps]
+    if any(cap.spent >= cap.dollars > 0 for cap in caps):
+        raise ProviderError(f"{' '.join(said)} Raise INKREEL_MONTHLY_CAP or INKREEL_DAILY_CAP.")
+    return f"{' '.join(said)} INKREEL_MONTHLY_CAP sets the monthly cap, in dollars or as none."

@@ -1,0 +1,66 @@
+"""What a face hands over as bytes: an episode's files, and a book."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from inkreel.errors import Conflict
+from inkreel.files import temporary_folder
+from inkreel.video.captions import as_vtt
+from models.workspace import Workspace
+from operations.editions.epub import export_epub
+from operations.editions.kdp import export_kdp
+from operations.episodes.folders import narration_file, picture_file
+from operations.episodes.merge import captions_in_force, episode_cues, write_video
+from operations.episodes.state import EpisodeState, read_state
+
+
+def captions_of(state: EpisodeState) -> str:
+    """Return the video's captions as WebVTT, before they have been stored as a file."""
+    with state.workspace.db.read() as session:
+        return as_vtt(episode_cues(session, state))
+
+
+def video_of(state: EpisodeState) -> bytes:
+    if state.video_file is None:
+        raise Conflict(f"{state.label} has no video yet.")
+    with temporary_folder() as folder:
+        write_video(state, captions_in_force(state), path := Path(folder, "video.mp4"))
+        return path.read_bytes()
+
+
+def episode_bundle(workspace: Workspace, episode_id: int) -> bytes:
+    """Return a ZIP of the episode as it stands: its stored files, soundtrack and scenes."""
+    state = read_state(workspace, episode_id)
+    if state.next is not None:
+        raise Conflict(f"{state.label} is not stored yet. Approve its video first.")
+    assert state.timeline
+    video, *others = state.stored_files()
+    sources = {path: path for path in (*others, state.soundtrack_file)}
+    media = zip(state.timeline.shots, state.timeline.speeches, strict=True)
+    for number, (shot, speech) in enumerate(media, 1):
+        sources[picture_file(state, number)] = shot.picture
+        sources[narration_file(state, number)] = speech.path
+    bundle = io.BytesIO()
+    # Sound and video do not shrink, so they are not packed.
+    with zipfile.ZipFile(bundle, "w", strict_timestamps=False) as archive:
+        archive.writestr(video.name, video_of(state))
+        for name, source in sources.items():
+            archive.write(source, name.relative_to(state.folder).as_posix())
+    return bundle.getvalue()
+
+
+def epub_of(workspace: Workspace, slug: str) -> tuple[bytes, list[str]]:
+    """Return the book's locked chapters as an EPUB, and warnings."""
+    with temporary_folder() as folder:
+        exported = export_epub(workspace, slug, Path(folder, "book.epub"))
+        return exported.file.read_bytes(), exported.warnings
+
+
+def kdp_bundle(workspace: Workspace, slug: str) -> bytes:
+    """Return a ZIP of the files for Amazon's form."""
+    bundle = io.BytesIO()
+    with temporary_folder() as folder, zipfile.ZipFile(bundle, "w") as archive:
+        for path in export_kdp(workspace, slug, folder).files:
+            archive.write(path, path.name)
+    return bundle.getvalue()

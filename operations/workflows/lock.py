@@ -1,0 +1,145 @@
+"""Locking chapters: their text is frozen at once, and a flow then adds it to story memory."""
+
+from collections.abc import Collection
+
+from sqlmodel import Session, select
+
+from inkreel.errors import InvalidInput
+from inkreel.providers.llm.model_ranking import Role
+from models.queries.books import (
+    ChapterKey,
+    chapters_of,
+    find_book,
+    find_chapter,
+    record_state,
+    version_of,
+)
+from models.tables import Book, Chapter, Episode, RunKind, RunState
+from models.workspace import Workspace
+from operations.books.drafts import chapter_drafts
+from operations.canon.extraction import unread_chapters, unread_text
+from operations.episodes.edits import Impact, watch
+from operations.episodes.state import load_state
+from operations.memory.index_chapters import chapters_with_gaps, source_of
+from operations.providers.estimates import Estimate, estimate_embedding
+from operations.runs.llm import setting_for
+from operations.runs.queue import queue_run, unfinished_runs
+from operations.runs.runner import Runner
+from operations.writing.chapter_analysis import Shelf, has_more_to_learn
+from operations.writing.estimates import estimate_claims, estimate_reading, estimate_study
+from operations.writing.plans import refuse_if_cut_off
+from operations.writing.world import books_to_sum_up
+
+
+def freeze_chapters(
+    workspace: Workspace, slug: str, keys: Collection[ChapterKey] | None, *, preview: bool = False
+) -> dict[int, Impact]:
+    """Lock the working versions, and return what that makes stale, by chapter number.
+
+    With None for `keys`, every chapter that has words is locked.
+    """
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        chapters = _chosen(session, book, keys)
+        impacts = {}
+        for chapter in (c for c in chapters if c.locked_version != c.version):
+            if not version_of(session, chapter).words:
+                raise InvalidInput(
+                    f"Chapter {chapter.number} of “{book.title}” is empty, so it cannot be locked."
+                )
+            refuse_if_cut_off(session, chapter)
+            episode_id = session.exec(select(Episode.id).filter_by(chapter_id=chapter.id)).first()
+            impact_of = watch(load_state(workspace, session, episode_id)) if episode_id else None
+            chapter.locked_version = chapter.version
+            if episode_id and impact_of and chapter.number:
+                impacts[chapter.number] = impact_of(load_state(workspace, session, episode_id))
+        which = (
+            f"chapter {chapters[0].number}" if len(chapters) == 1 else f"{len(chapters)} chapters"
+        )
+        record_state(session, book, f"Locked {which}")
+        if preview:
+            session.rollback()
+    return impacts
+
+
+def _chosen(session: Session, book: Book, keys: Collection[ChapterKey] | None) -> list[Chapter]:
+    if keys is None:
+        return [c for c in chapters_of(session, book) if version_of(session, c).words]
+    return [find_chapter(session, book, key) for key in keys]
+
+
+def unsaved_typing(
+    workspace: Workspace, slug: str, keys: Collection[ChapterKey] | None
+) -> list[str]:
+    """Say which of the chapters have typing in the app that a lock would leave out."""
+    with workspace.db.read() as session:
+        chosen = _chosen(session, find_book(session, slug), keys)
+        to_lock = [(c, version_of(session, c)) for c in chosen if c.locked_version != c.version]
+    return [
+        f"Chapter {chapter.number} has typing that is not saved, and the lock leaves it out."
+        for chapter, saved in to_lock
+        if {d.text for d in chapter_drafts(workspace, chapter.id)} - {saved.title, saved.text}
+    ]
+
+
+def estimate_locking(
+    workspace: Workspace, slug: str, keys: Collection[ChapterKey] | None
+) -> Estimate:
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        chosen = _chosen(session, book, keys)
+        texts = (version_of(session, c).text for c in chosen if c.locked_version != c.version)
+        return _estimate(workspace, book, list(texts))
+
+
+def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | None:
+    """Start the lock flow on whatever story memory lacks of the book, if it lacks anything."""
+    with workspace.db.write() as session:
+        book = find_book(session, slug)
+        gaps = chapters_with_gaps(workspace, session, book.id)
+        if not (gaps or has_unread(workspace, session, book)):
+            return None
+        queued = unfinished_runs(session, book_id=book.id, kind=RunKind.LOCK, state=RunState.QUEUED)
+        joined = next((run for run in queued if run.on_stack and runner.on_stack), None)
+        run = joined or queue_run(session, runner, RunKind.LOCK, book.id)
+        texts = (source.text for id_ in gaps if (source := source_of(session, id_)))
+        cost = estimate_embedding(workspace, texts, whole=True)
+        cost += estimate_learning(workspace, session, Shelf(book.id))
+        run.notes = list(filter(None, [cost.sentence]))
+    runner.start(run.id)
+    return run.id
+
+
+def lock_chapters(
+    workspace: Workspace, runner: Runner, slug: str, numbers: Collection[ChapterKey] | None
+) -> int | None:
+    """Return the lock flow's run, or None if there was nothing left to do."""
+    freeze_chapters(workspace, slug, numbers)
+    return start_remembering(workspace, runner, slug)
+
+
+def has_unread(workspace: Workspace, session: Session, book: Book) -> bool:
+    """Say whether Arthur has yet to read or learn from locked chapters, and has a model to."""
+    if not (book.is_arthurs and setting_for(workspace, Role.LOGIC, book.id)):
+        return False
+    return has_more_to_learn(session, Shelf(book.id)) or bool(
+        books_to_sum_up(session, book) or unread_chapters(session, book, with_drafts=False)
+    )
+
+
+def _estimate(workspace: Workspace, book: Book, texts: list[str]) -> Estimate:
+    reading = estimate_reading(workspace, book.id, texts if book.is_arthurs else [])
+    return estimate_embedding(workspace, texts, whole=True) + reading
+
+
+def arthur_is_behind(workspace: Workspace, slug: str) -> bool:
+    with workspace.db.read() as session:
+        return has_unread(workspace, session, find_book(session, slug))
+
+
+def estimate_learning(workspace: Workspace, session: Session, shelf: Shelf) -> Estimate:
+    """Estimate Arthur's reading of the shelf, for his notes and for claims."""
+    texts = (unread_text(session, told.chapter) for told in shelf.chapters(session))
+    return estimate_study(workspace, session, shelf) + estimate_claims(
+        workspace, shelf.book_id, texts
+    )

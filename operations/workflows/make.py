@@ -1,0 +1,147 @@
+"""From a manuscript to a finished episode in a folder, with every gate approved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmodel import select
+
+from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.machine import BUNDLE
+from inkreel.manuscripts.manuscript import Skipped
+from models.tables import Episode, Run
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.books import importing
+from operations.episodes.merge import copy_out
+from operations.episodes.own_pictures import pictures_in
+from operations.episodes.pipeline import Step
+from operations.episodes.produce import Choices, produce_episode, refuse_if_held
+from operations.episodes.projects import update_project
+from operations.episodes.soundtrack import keep_own_music
+from operations.episodes.state import read_state
+from operations.episodes.status import episode_id_of
+from operations.providers.selection import chosen_providers
+from operations.providers.voice_files import resolve_voice
+from operations.runs.queue import unfinished_runs, wait_for_run
+from operations.runs.runner import Runner
+from operations.workflows.lock import lock_chapters
+
+SAMPLE_STORY = BUNDLE / "media" / "sample" / "story.md"
+
+_MADE = ("narration", "pictures", "music", "clips")
+_TIMED = (Step.SEGMENT, Step.NARRATE, Step.PAINT, Step.COMPOSE, Step.MERGE)
+
+
+@dataclass(frozen=True)
+class Made:
+    book: str
+    video: Path
+    made: dict[str, int]
+    seconds: dict[str, float]
+    warnings: list[str]
+    skipped: tuple[Skipped, ...] = ()
+    """The parts of the manuscript that are in no chapter."""
+
+
+def make_episode(
+    workspace: Workspace,
+    runner: Runner,
+    file: Path,
+    number: int,
+    out: Path,
+    choices: Choices,
+    *,
+    book: str | None = None,
+    language: str | None = None,
+    encoding: str | None = None,
+    voice: str | None = None,
+    visual_style: str | None = None,
+    foreign_voice: bool = False,
+    warn: Callable[[list[str]], None] = lambda warnings: None,
+    show_skipped: Callable[[tuple[Skipped, ...]], None] = lambda skipped: None,
+) -> Made:
+    """`show_skipped` and `warn` hear of the import before the long work.
+
+    `warn` is told the runs' warnings after it.
+    """
+    require_studio(workspace)
+    manuscript = importing.read(file, language=language, encoding=encoding)
+
+    def import_it(dry_run: bool) -> importing.Imported:
+        return importing.import_manuscript(
+            workspace,
+            manuscript,
+            name=file.absolute().name,
+            book=book,
+            set_its_language=language is not None,
+            dry_run=dry_run,
+        )
+
+    foreseen = import_it(dry_run=True)
+    index = _index_of(number, foreseen, file)
+    voice = voice and resolve_voice(workspace, voice)
+    _check_before_storing(workspace, out, choices)
+    if foreseen.changes[index] != "new":
+        _refuse_if_in_production(workspace, foreseen.chapter_ids[index])
+    imported = import_it(dry_run=False)
+    show_skipped(imported.manuscript.skipped)
+    warn(doubts := [*imported.manuscript.warnings, *imported.warnings])
+    number = imported.numbers[index]
+    runs = _ended(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
+    if voice is not None or visual_style is not None:
+        update_project(
+            workspace,
+            imported.book,
+            voice=voice,
+            foreign_voice=foreign_voice,
+            visual_style=visual_style,
+            pay_again=choices.pay_again,
+        )
+    run_id = produce_episode(workspace, runner, imported.book, number, choices, yes=True)
+    runs += _ended(workspace, runner, run_id)
+
+    state = read_state(workspace, episode_id_of(workspace, imported.book, number))
+    if state.next is not None:
+        raise Conflict(f"{state.label} was changed meanwhile. Run the command again.")
+    edits = copy_out(state, out, revert_edits=choices.revert_edits)
+    warn(troubles := [warning for run in runs for warning in run.warnings] + edits)
+    return Made(
+        imported.book,
+        out.absolute() / state.stored_files()[0].name,
+        {what: sum(run.made.get(what, 0) for run in runs) for what in _MADE},
+        {str(step): sum((run.seconds.get(step, 0.0) for run in runs), 0.0) for step in _TIMED},
+        [*doubts, *troubles],
+        imported.manuscript.skipped,
+    )
+
+
+def _index_of(number: int, foreseen: importing.Imported, file: Path) -> int:
+    """A number counts the file's chapters. One beyond them may be the number in the book."""
+    if 1 <= number <= len(foreseen.numbers):
+        return number - 1
+    if number in foreseen.numbers:
+        return foreseen.numbers.index(number)
+    raise NotFound(f"{file.name} has no chapter {number}; it has {len(foreseen.numbers)}.")
+
+
+def _check_before_storing(workspace: Workspace, out: Path, choices: Choices) -> None:
+    chosen_providers(workspace, {})
+    if choices.pictures:
+        pictures_in(choices.pictures)
+    if choices.music:
+        keep_own_music(workspace, choices.music)
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InvalidInput(f"{out} cannot be made a folder: {error.strerror}.") from error
+
+
+def _refuse_if_in_production(workspace: Workspace, chapter_id: int) -> None:
+    with workspace.db.read() as session:
+        if episode_id := session.exec(select(Episode.id).filter_by(chapter_id=chapter_id)).first():
+            refuse_if_held(unfinished_runs(session, episode_id=episode_id))
+
+
+def _ended(workspace: Workspace, runner: Runner, run_id: int | None) -> list[Run]:
+    return [wait_for_run(workspace, run_id, runner)] if run_id else []

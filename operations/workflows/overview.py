@@ -1,0 +1,167 @@
+"""The workspace at a glance."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select as select_many
+from sqlmodel import Session, col, func, select
+
+from inkreel.assets import key_of
+from models.queries.books import find_book
+from models.tables import (
+    Book,
+    BookState,
+    Chapter,
+    Decision,
+    Episode,
+    Picture,
+    Run,
+    RunKind,
+    RunState,
+    Scene,
+    StudioProject,
+)
+from models.workspace import Workspace
+from operations.episodes.state import EpisodeState, load_state
+from operations.runs.queue import was_cut_off
+from operations.workflows.manage_runs import LISTED_RUNS, ListedRun
+
+AT_WORK = (RunState.QUEUED, RunState.RUNNING, RunState.PARKED, RunState.CANCELLING)
+
+
+@dataclass(frozen=True)
+class Agenda:
+    waiting: list[int]
+    """The ids of the episodes that need the author: those at a gate, then those that are paused."""
+    running: list[ListedRun]
+    failed: list[ListedRun]
+    """Those that no later run has taken over from."""
+    finished: list[int]
+    """The ids of the episodes that are stored as they stand, the newest first."""
+
+
+@dataclass(frozen=True)
+class ShownEpisode:
+    state: EpisodeState
+    run: Run | None
+    """The latest."""
+
+
+@dataclass(frozen=True)
+class ListedProject:
+    project: StudioProject
+    book: Book
+    episodes: int
+    picture: Picture | None
+
+
+def agenda(workspace: Workspace) -> Agenda:
+    """Every episode is in one part, by its state: no query can tell what an edit has made stale."""
+    running, failed = running_and_failed(workspace)
+    elsewhere = {listed.run.episode_id for listed in (*running, *failed)}
+    in_books = select(Episode.id).join(Chapter).join(Book).filter_by(archived=False)
+    in_books = in_books.where(col(Chapter.number).is_not(None)).order_by(col(Episode.id))
+    with workspace.db.read() as session:
+        ids = [n for n in session.exec(in_books).all() if n not in elsewhere]
+        states = [load_state(workspace, session, episode_id) for episode_id in ids]
+    asked = sorted((state.question.id, state.episode.id) for state in states if state.question)
+    paused = [state.episode.id for state in states if not (state.question or state.is_finished)]
+    return Agenda(
+        waiting=[episode_id for _, episode_id in asked] + paused,
+        running=running,
+        failed=failed,
+        finished=[state.episode.id for state in reversed(states) if state.is_finished],
+    )
+
+
+def running_and_failed(workspace: Workspace) -> tuple[list[ListedRun], list[ListedRun]]:
+    """Return those two parts of the agenda, which are cheap."""
+    with workspace.db.read() as session:
+        runs = _latest_runs(session)
+    running = [listed for listed in runs if listed.run.state in AT_WORK]
+    running.sort(key=lambda listed: listed.run.state is RunState.QUEUED)
+    failed = [
+        r for r in runs if r.run.state is RunState.FAILED and not (r.book and r.book.archived)
+    ]
+    return running, failed
+
+
+def show_episodes(workspace: Workspace, episode_ids: Sequence[int]) -> list[ShownEpisode]:
+    shown = []
+    with workspace.db.read() as session:
+        for episode_id in episode_ids:
+            runs = select(Run).filter_by(episode_id=episode_id).order_by(col(Run.id).desc())
+            run = session.exec(runs.limit(1)).first()
+            state = load_state(workspace, session, episode_id)
+            shown.append(ShownEpisode(state, run and _as_it_stands(run)))
+    return shown
+
+
+def episodes_of(workspace: Workspace, slug: str) -> dict[int, int]:
+    """Return the ids of a book's episodes by chapter number, in order."""
+    query = select(Chapter.number, Episode.id).join(Episode).order_by(col(Chapter.number))
+    with workspace.db.read() as session:
+        rows = session.exec(query.where(Chapter.book_id == find_book(session, slug).id))
+        return {number: episode_id for number, episode_id in rows if number}
+
+
+def list_projects(workspace: Workspace, *, archived: bool = False) -> list[ListedProject]:
+    projects = select(StudioProject, Book).join(Book).order_by(col(Book.title))
+    sizes = select(Episode.project_id, func.count()).join(Chapter)
+    sizes = sizes.where(col(Chapter.number).is_not(None)).group_by(col(Episode.project_id))
+    shown = col(Picture.id) == func.coalesce(Scene.own_picture_id, Scene.picture_id)
+    pictures = select(Picture).join(Scene, shown).join(Episode, col(Episode.id) == Scene.episode_id)
+    pictures = pictures.order_by(col(Episode.id), col(Scene.number))
+    with workspace.db.read() as session:
+        episodes = dict(session.exec(sizes).all())
+        return [
+            ListedProject(
+                project,
+                book,
+                episodes.get(project.id, 0),
+                session.exec(pictures.where(Episode.project_id == project.id).limit(1)).first(),
+            )
+            for project, book in session.exec(projects).all()
+            if archived or not book.archived
+        ]
+
+
+def latest_run(workspace: Workspace, book_id: int, kinds: Collection[RunKind]) -> Run | None:
+    runs = select(Run).filter_by(book_id=book_id).where(col(Run.kind).in_(kinds))
+    with workspace.db.read() as session:
+        return session.exec(runs.order_by(col(Run.id).desc()).limit(1)).first()
+
+
+def pulse(workspace: Workspace, episode_id: int | None = None) -> str:
+    """Return a key that changes when work moves on, in that episode or anywhere. It is cheap."""
+    queries = {
+        Run: select_many(*map(col, (Run.id, Run.state, Run.step, Run.question, Run.made))),
+        Decision: select_many(func.count(col(Decision.id)), func.count(col(Decision.verdict))),
+        Scene: select_many(func.max(Scene.id), func.sum(Scene.revision)),
+    }
+    with workspace.db.read() as session:
+        signs: list[object] = [session.exec(select(func.max(BookState.id))).one()]
+        for table, query in queries.items():
+            if episode_id is not None:
+                query = query.where(col(table.episode_id) == episode_id)  # type: ignore[attr-defined]
+            signs.append([list(row) for row in session.connection().execute(query)])
+    return key_of(signs)
+
+
+def _latest_runs(session: Session) -> list[ListedRun]:
+    """Return the last run of each episode, and of each other kind of work, unless it ended well."""
+    same_work = col(Run.book_id), col(Run.episode_id), col(Run.kind)
+    latest = select(func.max(Run.id)).group_by(*same_work)
+    query = LISTED_RUNS.where(col(Run.id).in_(latest), Run.state != RunState.FINISHED)
+    return [
+        ListedRun(_as_it_stands(run), book, chapter)
+        for run, book, chapter in session.exec(query.order_by(col(Run.id)))
+        if chapter or run.episode_id is None
+    ]
+
+
+def _as_it_stands(run: Run) -> Run:
+    if not was_cut_off(run):
+        return run
+    error = "The command that ran it was cut off. Nothing finished was lost."
+    return Run.model_validate(run, update={"state": RunState.FAILED, "error": error})

@@ -1,0 +1,255 @@
+"""Asking Arthur for a series, a sequel, an arc, or a new plan for the rest of a book."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, select
+
+from agents.arthur.story import has_words
+from inkreel.errors import Conflict, InvalidInput
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.settings import parse_languages
+from models.queries.books import chapters_of, find_book, free_slug, version_of
+from models.queries.plans import books_of, find_series, series_named
+from models.secrets import (
+    SERIES_FILE,
+    is_sealed,
+    open_secret,
+    refuse_foreign_file,
+    seal_arc_concept,
+    seal_series_concept,
+    secrets_of,
+)
+from models.story_files import series_folder
+from models.tables import Commission, RunKind, Series
+from models.workspace import Workspace
+from operations.providers.estimates import Estimate
+from operations.runs.llm import required_setting
+from operations.runs.runner import Runner
+from operations.writing.chapter_analysis import Shelf
+from operations.writing.concepts import find_secret
+from operations.writing.craft import parse_genre
+from operations.writing.estimates import estimate_design, estimate_study
+from operations.writing.plans import checked_words
+from operations.writing.queue import queue_for_arthur, require_adopted
+
+MOST_CHAPTERS = 120
+_LONGEST_TEXT = 20_000
+
+
+@dataclass(frozen=True)
+class BookOrder:
+    """None takes what the series has, or else the default."""
+
+    premise: str = ""
+    """For a sequel, the owner's wishes."""
+    series: str | None = None
+    title: str = ""
+    genre: str | None = None
+    language: str | None = None
+    chapters: int = 12
+    words: int | None = None
+    concept: str | None = None
+    """The owner's own series concept."""
+
+    def __repr__(self) -> str:
+        return "BookOrder()"
+
+
+def estimate_commission(workspace: Workspace, order: BookOrder) -> Estimate:
+    with workspace.db.read() as session:
+        return _estimate(workspace, session, _commission_for(workspace, session, order))
+
+
+def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> int:
+    cost = estimate_commission(workspace, order)
+    with workspace.db.write() as session:
+        commission = _commission_for(workspace, session, order)
+        series = series_named(session, order.series)
+        if not order.series and (twin := _unfinished_twin(session, commission)):
+            series = session.get(Series, twin.series_id or 0)
+        if series is None and (order.series or order.concept):
+            title = " ".join((order.series or " ".join(order.premise.split()[:4])).split())
+            session.add(series := Series(slug=free_slug(session, title, Series), title=title))
+        if series:
+            refuse_foreign_file(workspace, session, series_folder(workspace, series) / SERIES_FILE)
+            series.premise = series.premise or commission.premise
+            series.genre, series.is_implicit = commission.genre, False
+            session.flush()
+            commission.series_id = series.id
+        is_sealed_already = _is_its_concept(workspace, session, series, order.concept)
+    if order.concept and series and not is_sealed_already:
+        seal_series_concept(workspace, series, order.concept.strip())
+    return _start(workspace, runner, commission, cost)
+
+
+def estimate_replan(workspace: Workspace, slug: str, chapters: int | None) -> Estimate:
+    with workspace.db.read() as session:
+        return _estimate(workspace, session, _replan_for(workspace, session, slug, chapters, ""))
+
+
+def start_replan(
+    workspace: Workspace, runner: Runner, slug: str, chapters: int | None = None, wishes: str = ""
+) -> int:
+    """Plan that many chapters after the last that is written; by default, as many as there are."""
+    with workspace.db.read() as session:
+        commission = _replan_for(workspace, session, slug, chapters, wishes)
+        cost = _estimate(workspace, session, commission)
+    return _start(workspace, runner, commission, cost)
+
+
+def estimate_arc(workspace: Workspace, slug: str, books: tuple[int, int]) -> Estimate:
+    with workspace.db.read() as session:
+        return _estimate(workspace, session, _arc_for(workspace, session, slug, books, ""))
+
+
+def start_arc(
+    workspace: Workspace, runner: Runner, slug: str, books: tuple[int, int], *, wishes: str = ""
+) -> int:
+    with workspace.db.read() as session:
+        commission = _arc_for(workspace, session, slug, books, wishes)
+        cost = _estimate(workspace, session, commission)
+    return _start(workspace, runner, commission, cost)
+
+
+def seal_own_arc(workspace: Workspace, slug: str, books: tuple[int, int], concept: str) -> None:
+    with workspace.db.read() as session:
+        series = find_series(session, slug)
+    seal_arc_concept(workspace, series, *_checked_span(books), _checked(concept, "concept"))
+
+
+def _arc_for(
+    workspace: Workspace, session: Session, slug: str, books: tuple[int, int], wishes: str
+) -> Commission:
+    series, (first, last) = find_series(session, slug), _checked_span(books)
+    required_setting(workspace, Role.WRITER, None)
+    sealed = (s for s in secrets_of(session, series.id) if is_sealed(workspace, s))
+    if any((secret.first_book, secret.last_book) == books for secret in sealed):
+        raise Conflict(f"Books {first} to {last} have their arc, and it is never replaced.")
+    for book in (shelf := books_of(session, series.id)):
+        require_adopted(book)
+    return Commission(
+        series_id=series.id,
+        is_new_book=False,
+        is_arc=True,
+        premise=wishes.strip(),
+        genre=series.genre,
+        language=shelf[-1].language if shelf else workspace.settings.language_codes[0],
+        first=first,
+        last=last,
+    )
+
+
+def _checked_span(books: tuple[int, int]) -> tuple[int, int]:
+    if not 1 <= books[0] < books[1] <= 99:
+        raise InvalidInput("An arc spans two books or more, such as 2-4.")
+    return books
+
+
+def _commission_for(workspace: Workspace, session: Session, order: BookOrder) -> Commission:
+    required_setting(workspace, Role.WRITER, None)
+    series = series_named(session, order.series)
+    shelf = [book for book in books_of(session, series.id) if not book.archived] if series else []
+    for book in reversed(shelf):
+        require_adopted(book)
+    has_concept = bool(series and find_secret(session, series.id))
+    if order.concept is not None:
+        _checked(order.concept, "concept")
+        if has_concept and not _is_its_concept(workspace, session, series, order.concept):
+            raise Conflict("This series has its concept already, and it is never replaced.")
+    if order.premise.strip() or not (shelf or has_concept or (order.concept and order.series)):
+        _checked(order.premise, "premise")
+    usual = shelf[-1].language if shelf else workspace.settings.language_codes[0]
+    words = shelf[-1].chapter_words if shelf else 3000
+    return Commission(
+        series_id=series.id if series else None,
+        title=" ".join(order.title.split()),
+        premise=order.premise.strip(),
+        genre=parse_genre(order.genre or (series.genre if series else "general")),
+        language=parse_languages(order.language)[0] if order.language else usual,
+        last=_checked_count(order.chapters),
+        chapter_words=checked_words(words if order.words is None else order.words),
+    )
+
+
+def _replan_for(
+    workspace: Workspace, session: Session, slug: str, count: int | None, wishes: str
+) -> Commission:
+    book = find_book(session, slug)
+    required_setting(workspace, Role.WRITER, book.id)
+    require_adopted(book)
+    chapters = chapters_of(session, book)
+    written = max((c.number or 0 for c in chapters if version_of(session, c).words), default=0)
+    if count is None and written == len(chapters):
+        raise InvalidInput(
+            "Nothing is planned after what is written. Say how many chapters to add."
+        )
+    return Commission(
+        series_id=book.series_id,
+        book_id=book.id,
+        is_new_book=False,
+        premise=wishes.strip(),
+        genre=session.get_one(Series, book.series_id).genre,
+        language=book.language,
+        first=written + 1,
+        last=len(chapters) if count is None else written + _checked_count(count),
+    )
+
+
+def _estimate(workspace: Workspace, session: Session, asked: Commission) -> Estimate:
+    shelf = books_of(session, asked.series_id) if asked.series_id else []
+    concepts = 2 * asked.is_new_book + asked.is_arc
+    concepts += not (asked.series_id and find_secret(session, asked.series_id))
+    plans = 0 if asked.is_arc else asked.last - asked.first + 1
+    cost = estimate_design(workspace, asked.book_id, concepts, plans)
+    if book_id := asked.book_id or (shelf[-1].id if shelf else None):
+        cost += estimate_study(workspace, session, Shelf(book_id, with_drafts=True))
+    return cost
+
+
+def _start(workspace: Workspace, runner: Runner, commission: Commission, cost: Estimate) -> int:
+    with workspace.db.write() as session:
+        commission = _unfinished_twin(session, commission) or commission
+        session.add(commission)
+        session.flush()
+        if commission.book_id:  # or a failed one could later be taken up, over this one's plan
+            for other in session.exec(select(Commission).filter_by(book_id=commission.book_id)):
+                other.is_done = other is not commission
+        book_id = None if commission.is_new_book else commission.book_id
+        run = queue_for_arthur(
+            session, runner, RunKind.COMMISSION, book_id, cost, commission=commission.id
+        )
+    runner.start(run.id)
+    return run.id
+
+
+def _unfinished_twin(session: Session, asked: Commission) -> Commission | None:
+    """The same request, made again after a failure, goes on where that stopped."""
+    filled_in = {"series_id", "book_id"} if asked.is_new_book else set()
+    same = asked.model_dump(exclude={"id", "created_at", *filled_in})
+    twins = session.exec(select(Commission).filter_by(**same))
+    return next((twin for twin in twins if asked.series_id in (None, twin.series_id)), None)
+
+
+def _is_its_concept(
+    workspace: Workspace, session: Session, series: Series | None, text: str | None
+) -> bool:
+    secret = find_secret(session, series.id) if series and text else None
+    return bool(
+        secret
+        and is_sealed(workspace, secret)
+        and open_secret(workspace, secret) == (text or "").strip()
+    )
+
+
+def _checked(text: str, what: str) -> str:
+    if not has_words(text):
+        raise InvalidInput(f"The {what} is empty. Say in a few sentences what the series is about.")
+    if len(text) > _LONGEST_TEXT:
+        raise InvalidInput(f"The {what} can have {_LONGEST_TEXT:,} characters, not {len(text):,}.")
+    return text.strip()
+
+
+def _checked_count(chapters: int) -> int:
+    if not 1 <= chapters <= MOST_CHAPTERS:
+        raise InvalidInput(f"Arthur plans 1 to {MOST_CHAPTERS} chapters, not {chapters}.")
+    return chapters

@@ -1,0 +1,71 @@
+"""Having a model review the banned phrases against Arthur's recent drafts."""
+
+from sqlmodel import col, select
+
+from agents.arthur.craft_notes import review_phrases
+from inkreel.errors import Conflict
+from inkreel.providers.llm.model_ranking import Role
+from inkreel.text.markup import plain
+from inkreel.text.token_budget import first_that_fit
+from models.tables import Appraisal, Book, Chapter, ChapterVersion, RunKind
+from models.workspace import Workspace
+from operations.lint.phrases import apply_review, phrases, reviews
+from operations.providers.estimates import Estimate
+from operations.runs.context import Job
+from operations.runs.llm import hire_remembering, required_setting
+from operations.runs.queue import queue_run, unfinished_runs
+from operations.runs.runner import Runner
+from operations.writing.estimates import estimate_questions
+
+_RECENT_DRAFTS = 40
+
+
+def estimate_review(workspace: Workspace) -> Estimate:
+    required_setting(workspace, Role.LOGIC, None)
+    if not (calls := len(_new_drafts(workspace))):
+        raise Conflict("Arthur has written nothing since the phrases were last reviewed.")
+    tokens = calls * workspace.settings.prompt_tokens
+    return estimate_questions(workspace, "review", Role.LOGIC, None, tokens, 300 * calls, calls)
+
+
+def start_review(workspace: Workspace, runner: Runner) -> int:
+    cost = estimate_review(workspace)
+    with workspace.db.write() as session:
+        begun = [r for r in unfinished_runs(session, kind=RunKind.STYLE) if r.on_stack]
+        run = (
+            begun[0]
+            if begun and runner.on_stack
+            else queue_run(session, runner, RunKind.STYLE, None)
+        )
+        run.notes = list(filter(None, [cost.sentence]))
+    runner.start(run.id)
+    return run.id
+
+
+def review(job: Job) -> None:
+    workspace, third = job.workspace, job.workspace.settings.prompt_tokens // 3
+    for language, drafts in _new_drafts(workspace).items():
+        with job.step("review"):
+            shown = "\n\n".join(first_that_fit(drafts, 2 * third))
+            listed = first_that_fit(phrases(workspace, language), third)
+            changes = review_phrases(hire_remembering(job, Role.LOGIC), shown, listed, language)
+            done = apply_review(workspace, language, *changes)
+        added, removed = ("; ".join(some) or "nothing" for some in (done.added, done.removed))
+        job.note(f"Phrases in {language}. Added: {added}. Removed: {removed}.")
+
+
+def _new_drafts(workspace: Workspace) -> dict[str, list[str]]:
+    """Return each chapter's latest, newest first, for the languages that have a new one."""
+    query = select(Book.language, ChapterVersion).select_from(Appraisal).join(ChapterVersion)
+    query = query.join(Chapter).join(Book).order_by(col(Appraisal.id).desc()).limit(_RECENT_DRAFTS)
+    by_language: dict[str, dict[int, ChapterVersion]] = {}
+    with workspace.db.read() as session:
+        for language, version in session.exec(query):
+            by_language.setdefault(language, {}).setdefault(version.chapter_id, version)
+    return {
+        language: [plain(version.text) for version in drafts.values()]
+        for language, drafts in by_language.items()
+        if not any(
+            r.at > max(v.created_at for v in drafts.values()) for r in reviews(workspace, language)
+        )
+    }

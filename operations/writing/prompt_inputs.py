@@ -1,0 +1,217 @@
+"""Gathering what Arthur is given for a chapter. Nothing from that chapter on gets in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlmodel import Session
+
+from agents.arthur.prompt import Material, context_of
+from agents.arthur.story import Figure, Plan
+from inkreel.errors import InkreelError
+from inkreel.lint import filter_words
+from inkreel.text.markup import plain
+from inkreel.text.sentences import split_sentences
+from inkreel.text.token_budget import ending_of
+from models.queries.books import chapters_of, find_book, find_chapter
+from models.queries.entities import entities_to_read
+from models.queries.plans import Told, books_of, told_before
+from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
+from models.workspace import Workspace
+from operations.canon.claim_anchors import follow_text
+from operations.canon.dated_cast import DatedCast
+from operations.canon.document_files import refresh_mirrors
+from operations.canon.prompt_sections import sections_for, world_before
+from operations.canon.working_set import Active, best_facts, working_set
+from operations.lint.phrases import phrases
+from operations.memory.scope import Scope
+from operations.memory.search import embed_once, search
+from operations.providers.context import embedder_of
+from operations.writing.concepts import concept_of
+from operations.writing.craft import craft_of
+from operations.writing.plans import planned_chapter
+from operations.writing.story_state import Recollection
+
+_LORE_SENTENCES = 2
+_QUERY_TOKENS = 250
+_SHOWN_TOKENS = 1000
+
+
+@dataclass(frozen=True)
+class BlockSize:
+    name: str
+    tokens: int
+    is_shortened: bool
+
+
+@dataclass(frozen=True)
+class ShownContext:
+    prompt: str
+    tokens: int
+    blocks: list[BlockSize]
+    warnings: list[str]
+
+
+class Desk:
+    """The story as it stands before a chapter."""
+
+    def __init__(self, workspace: Workspace, slug: str, number: int) -> None:
+        self.workspace, self.number, self.warnings = workspace, number, list[str]()
+        with workspace.db.read() as session:
+            self.book = book = find_book(session, slug)
+        follow_text(workspace, book.id)
+        for edit in refresh_mirrors(workspace, book.series_id):
+            self.warnings.append(f"Your edit of {edit.path.name} counts once it is imported.")
+        with workspace.db.read() as session:
+            count = len(chapters_of(session, book))
+            chapter = None if number == count + 1 else find_chapter(session, book, number)
+            planned = chapter and planned_chapter(session, chapter)
+            self.plan = planned.plan if planned else Plan(f"Chapter {number}")
+            self.series = series = session.get_one(Series, book.series_id)
+            self.told = told_before(session, book, number)
+            known = _known_entities(session, book, self.told)
+            self.cast = DatedCast(
+                session, book, number, planned=_wording(self.plan), entities=known
+            )
+            self.recollection = Recollection(self.cast).take_in(self.told)
+            last = self.told[-1] if self.told else None
+            self._base = Material(
+                book.title,
+                book.language,
+                number,
+                self.plan,
+                book.chapter_words,
+                is_last=number == count,
+                handoff=(last and last.reading and last.reading.handoff) or "",
+                previous_text=session.get_one(ChapterVersion, last.version_id).text if last else "",
+                guides=[file.guide for file in craft_of(workspace, session, book)],
+                concept=concept_of(workspace, session, series.id, book),
+                world=world_before(session, series, book.position),
+                filter_words=filter_words(book.language),
+                phrases=phrases(workspace, book.language),
+                treatment=planned.appraisal.treatment if planned and planned.appraisal else "",
+                tokens=workspace.settings.prompt_tokens,
+            )
+        if last and last.chapter.locked_version not in (None, last.chapter.version):
+            self.warnings.append(
+                f"Chapter {last.chapter.number} is revised but not locked anew, so Arthur goes on "
+                "from its locked text."
+            )
+
+    def material(self, plan: Plan | None = None, so_far: str = "") -> Material:
+        """`plan` may hold one beat, and `so_far` what is written of the chapter."""
+        plan, base = plan or self.plan, self._base
+        if so_far:
+            base = replace(
+                base, handoff="", previous_text=f"{base.previous_text}\n\n{so_far}".strip()
+            )
+        about = "\n".join(plan.beats) or plain(ending_of(base.previous_text, _QUERY_TOKENS))
+        characters, lore = self._cast_and_lore(plan, about)
+        present = [plan.viewpoint, *(character.name for character in characters)]
+        facts, examples = self._retrieved(about, ending_of(base.previous_text, _SHOWN_TOKENS))
+        topic = " ".join([about, *present, *plan.locations, *plan.items])
+        with self.workspace.db.read() as session:
+            canon = sections_for(session, self.series, topic, self.book.language)
+            active = self.working_set(session, plan, base.previous_text)
+            established = best_facts(
+                self.workspace, session, self.book, self.cast, self.told, active, about
+            )
+        return replace(
+            base,
+            plan=plan,
+            threads=self.recollection.threads_for("\n".join(plan.beats)),
+            time_of_day=self.recollection.time_of_day,
+            conditions=self.recollection.conditions_of(filter(None, present)),
+            characters=characters,
+            lore=lore,
+            facts=facts,
+            established=established,
+            style_examples=examples,
+            canon=canon,
+        )
+
+    def working_set(self, session: Session, plan: Plan, text_so_far: str) -> list[Active]:
+        texts = _wording(plan), ending_of(text_so_far, _SHOWN_TOKENS)
+        return working_set(self.workspace, session, self.cast, self.told, *texts)
+
+    def _cast_and_lore(self, plan: Plan, about: str) -> tuple[list[Figure], list[Figure]]:
+        language, named = self.book.language, self.cast.named_in
+        people = [e for e in named(plan.viewpoint, about) if e.kind is EntityKind.CHARACTER]
+        tags = [*plan.locations, *plan.items]
+        tagged = [e for tag in tags if (e := self.cast.called(tag))]
+        things = {e.id: e for e in [*tagged, *(named(*tags) if tags else named(about))]}
+        return (
+            [figure_of(entity) for entity in people],
+            [
+                Figure(e.name, e.kind, _first_sentences(e.description, language))
+                for e in things.values()
+                if e.kind is not EntityKind.CHARACTER and e.description
+            ],
+        )
+
+    def _retrieved(self, query: str, shown: str) -> tuple[list[str], list[str]]:
+        workspace, scope = self.workspace, Scope(self.book.slug, before=self.number)
+        settings, found = workspace.settings, dict[EntryKind, list[str]]()
+        wanted = {EntryKind.FACT: settings.facts, EntryKind.STYLE_EXAMPLE: settings.style_examples}
+        if not query or not any(told.is_locked for told in self.told):
+            return [], []
+        try:
+            embedder = embedder_of(workspace, "search", self.book.id)
+            embedded = embed_once(workspace, embedder, scope, query)
+            for kind, count in wanted.items():
+                within = replace(scope, kind=kind)
+                answers = search(workspace, [query], within, limit=count + 3, embedded=embedded)
+                fresh = [hit.text for hit in answers.hits[0] if hit.text not in plain(shown)]
+                found[kind] = fresh[:count]
+                self.warnings += [w for w in answers.warnings if w not in self.warnings]
+        except InkreelError as error:
+            self.warnings.append(f"Arthur writes without facts and style examples. {error}")
+        return found.get(EntryKind.FACT, []), found.get(EntryKind.STYLE_EXAMPLE, [])
+
+
+def show_context(workspace: Workspace, slug: str, number: int) -> ShownContext:
+    """Return what Arthur would be given, with the sealed concept masked."""
+    desk = Desk(workspace, slug, number)
+    context = context_of(desk.material())
+    sizes = [BlockSize(block.name, block.tokens, block.is_shortened) for block in context.blocks]
+    sizes.insert(0, BlockSize("instructions", context.tokens - sum(s.tokens for s in sizes), False))
+    prompt = f"{context.instructions}\n\n{context.text(masked=True)}"
+    return ShownContext(prompt, context.tokens, sizes, desk.warnings)
+
+
+def show_working_set(
+    workspace: Workspace, slug: str, number: int
+) -> tuple[list[Active], list[str]]:
+    """Return the entities that bear on a chapter, and what Arthur is told of them."""
+    desk = Desk(workspace, slug, number)
+    material = desk.material()
+    with workspace.db.read() as session:
+        active = desk.working_set(session, desk.plan, material.previous_text)
+    return active, list(material.established)
+
+
+def figure_of(entity: Entity) -> Figure:
+    return Figure(entity.name, entity.kind, entity.description, entity.look, entity.voice)
+
+
+def _wording(plan: Plan) -> str:
+    return "\n".join([plan.viewpoint, *plan.beats, *plan.locations, *plan.items])
+
+
+def _known_entities(session: Session, book: Book, told: Sequence[Told]) -> list[Entity]:
+    """Leave out those that only later books and chapters have described."""
+    shelf = {other.id: other.position for other in books_of(session, book.series_id)}
+    read = {None, *(one.chapter.id for one in told)}
+    return [
+        entity
+        for entity in entities_to_read(session, book)
+        if shelf.get(entity.origin_book_id or 0, 0) <= book.position
+        and (
+            entity.described_in_id in read
+            or session.get_one(Chapter, entity.described_in_id).book_id not in shelf
+        )
+    ]
+
+
+def _first_sentences(text: str, language: str) -> str:
+    sentences = split_sentences(text, language)[:_LORE_SENTENCES]
+    return text[: sentences[-1].span.end] if sentences else text

@@ -1,0 +1,248 @@
+"""Asking for an upload. Asking again goes on with it or changes it, and never doubles it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from inkreel.errors import Busy, Conflict, InvalidInput
+from inkreel.youtube.choices import Material, Privacy
+from inkreel.youtube.listing import MOST_PLAYLIST_TITLE, Listing, checked_title, reworded
+from models.queries.publishing import publication_of
+from models.tables import RunKind, RunState
+from models.tables.columns import now
+from models.tables.youtube import Touch, VideoUpload
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.editions.soundtrack import USUAL_MINUTES, checked_seconds
+from operations.episodes.merge import restrictions_of
+from operations.episodes.state import EpisodeState, read_state
+from operations.runs.queue import describe_run, queue_run, unfinished_runs
+from operations.runs.runner import Runner
+from operations.youtube.accounts import account_of, require_account
+from operations.youtube.records import ListedUpload, free_slot
+from operations.youtube.sources import Source, parcel_of, source_of
+from operations.youtube.video_status import follow_channel
+
+_AGAIN = "Give --again to upload it as a new video."
+_EARLIER = (
+    "An earlier version may have reached YouTube, so this only finishes that upload, as it was "
+    "asked for. Ask again for the present one."
+)
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is None stays as it was asked for before, or else as usual."""
+
+    material: Material = Material.EPISODE
+    scene: int | None = None
+    sentence: int | None = None
+    minutes: float | None = None
+    title: str | None = None
+    description: str | None = None
+    tags: Sequence[str] | None = None
+    playlist: str | None = None
+    """Its title; an empty one means none."""
+    privacy: Privacy | None = None
+    at: datetime | None = None
+    slot: bool = False
+    """With `at` or `slot`, the video is private until then, and public from then on."""
+    again: bool = False
+    """Allows a new video where the earlier one is gone or out of date, and nowhere else."""
+
+
+@dataclass(frozen=True)
+class Ordered:
+    upload_id: int
+    run_id: int | None
+    """None if YouTube has all that was asked for."""
+
+
+def preview_upload(workspace: Workspace, episode_id: int, order: Order) -> ListedUpload:
+    """Return the upload as that order would leave it. It needs no sign-in, and saves nothing."""
+    state, source = _look(workspace, episode_id, order)
+    account = account_of(workspace, order.material.channel)
+    with workspace.db.read() as session:
+        known = _latest(session, episode_id, order)
+        session.expunge_all()
+        channel_id = account.channel_id if account else None
+        upload = _upload_for(session, state, source, order, known, channel_id)
+    zone = workspace.settings.zone
+    return ListedUpload(upload, state.book.slug, state.chapter.number, None, zone)
+
+
+def start_upload(workspace: Workspace, runner: Runner, episode_id: int, order: Order) -> Ordered:
+    require_studio(workspace)
+    state, source = _look(workspace, episode_id, order)
+    account = require_account(workspace, order.material.channel)
+    if order.again:  # the earlier video may have been deleted since YouTube was last asked
+        follow_channel(workspace, account.channel)
+    with workspace.db.write() as session:
+        if known := _latest(session, episode_id, order):
+            _take_over(session, runner, known)
+        parcel = known and parcel_of(workspace, known)
+        session.add(upload := _upload_for(session, state, source, order, known, account.channel_id))
+        session.flush()
+        if upload.video_id and not upload.owed:
+            return Ordered(upload.id, None)
+        run = queue_run(session, runner, RunKind.UPLOAD, state.book.id, upload_id=upload.id)
+        run.warnings = restrictions_of(state)
+        if upload.source_key != source.key:
+            run.warnings = [*run.warnings, _EARLIER]
+    if parcel and parcel != parcel_of(workspace, upload):
+        parcel.discard()
+    runner.start(run.id)
+    return Ordered(upload.id, run.id)
+
+
+def _look(workspace: Workspace, episode_id: int, order: Order) -> tuple[EpisodeState, Source]:
+    if (order.material is Material.SHORT) != (order.scene is not None):
+        raise InvalidInput("A short is cut from a scene, and nothing else is.")
+    if order.sentence is not None and order.scene is None:
+        raise InvalidInput("Only a short starts with a chosen sentence.")
+    if order.minutes is not None and order.material is not Material.SOUNDTRACK:
+        raise InvalidInput("Only a soundtrack's length can be chosen.")
+    if order.slot and order.at:
+        raise InvalidInput("Give a time or take the next slot, not both.")
+    if (order.slot or order.at) and order.privacy not in (None, Privacy.PUBLIC):
+        raise InvalidInput(f"A scheduled video becomes public, so it cannot stay {order.privacy}.")
+    with workspace.db.read() as session:
+        known = _latest(session, episode_id, order)
+    usual = known.seconds if known else USUAL_MINUTES * 60
+    seconds = usual if order.minutes is None else checked_seconds(order.minutes)
+    sentence = (known.sentence if known else 1) if order.sentence is None else order.sentence
+    state = read_state(workspace, episode_id)
+    return state, source_of(state, order.material, order.scene, sentence, seconds)
+
+
+def _latest(session: Session, episode_id: int, order: Order) -> VideoUpload | None:
+    same = {"episode_id": episode_id, "material": order.material, "scene_number": order.scene}
+    query = select(VideoUpload).filter_by(**same).order_by(col(VideoUpload.id).desc())
+    return session.exec(query).first()
+
+
+def _take_over(session: Session, runner: Runner, upload: VideoUpload) -> None:
+    """End the runs that only wait: those parked, and those of a stack that is down."""
+    for run in unfinished_runs(session, kind=RunKind.UPLOAD):
+        if run.parameters.get("upload_id") == upload.id:
+            if not (run.state is RunState.PARKED or (run.on_stack and not runner.on_stack)):
+                raise Busy(f"It is being uploaded already ({describe_run(run)}).")
+            run.state = RunState.CANCELLED
+
+
+def _upload_for(
+    session: Session,
+    state: EpisodeState,
+    source: Source,
+    order: Order,
+    upload: VideoUpload | None,
+    channel_id: str | None,
+) -> VideoUpload:
+    channel_id = channel_id or (upload.channel_id if upload else "")
+    if not order.again and (reason := _obstacle(session, state, source, order, upload, channel_id)):
+        raise Conflict(f"{reason} {_AGAIN}")
+    is_other = upload and (upload.source_key, upload.channel_id) != (source.key, channel_id)
+    is_elsewhere = upload and upload.may_have_arrived and upload.channel_id != channel_id
+    if upload is None or upload.loss or (is_other and (upload.video_id or is_elsewhere)):
+        upload = VideoUpload(
+            episode_id=state.episode.id,
+            material=order.material,
+            scene_number=order.scene,
+            **_beginning(source, channel_id),
+        )
+    elif is_other and not upload.may_have_arrived:
+        # Nothing of it is on YouTube, so it begins anew. It is private again: the owner has not
+        # said that this version, or this channel, may show it.
+        upload.sqlmodel_update(_beginning(source, channel_id))
+    elif is_other:
+        return upload  # the earlier version is settled first, and this order is not about it
+    _reword(upload, order)
+    _set_visibility(state.workspace, session, upload, order)
+    return upload
+
+
+def _obstacle(
+    session: Session,
+    state: EpisodeState,
+    source: Source,
+    order: Order,
+    upload: VideoUpload | None,
+    channel_id: str,
+) -> str:
+    """Say why going on would make a second video."""
+    if upload is None:
+        link = (
+            order.material is Material.EPISODE and publication_of(session, state.chapter).video_url
+        )
+        return f"{state.label} has a video already, {link}." if link else ""
+    if upload.loss:
+        return f"It was uploaded, and is gone from YouTube: {upload.loss}."
+    if upload.channel_id != channel_id and (upload.video_id or upload.may_have_arrived):
+        return "It went to another channel than the one you are signed in to."
+    if upload.video_id and upload.source_key != source.key:
+        return f"Another version is on YouTube, {upload.url}, and YouTube cannot replace a video."
+    return ""
+
+
+def _beginning(source: Source, channel_id: str) -> dict[str, Any]:
+    return {
+        "source_key": source.key,
+        "sentence": source.sentence,
+        "seconds": source.seconds,
+        "channel_id": channel_id,
+        "listing": asdict(source.listing),
+        "playlist": source.playlist,
+        # The tags are set once more at the end, without the one that marks the upload.
+        "owed": [*source.touches, Touch.TAGS, *[Touch.PLAYLIST] * bool(source.playlist)],
+        "privacy": Privacy.PRIVATE,
+        "publish_at": None,
+        "takes_slot": False,
+        "session": None,
+    }
+
+
+def _reword(upload: VideoUpload, order: Order) -> None:
+    listing = asdict(
+        reworded(Listing(**upload.listing), order.title, order.description, order.tags)
+    )
+    for touch in (Touch.TITLE, Touch.DESCRIPTION, Touch.TAGS):
+        if listing[touch] != upload.listing[touch] and (upload.session or upload.video_id):
+            _owe(upload, touch)
+    upload.listing = listing
+    if order.playlist is not None:
+        title = order.playlist.strip()
+        title = title and checked_title(title, "playlist's title", MOST_PLAYLIST_TITLE)
+        if title != upload.playlist:
+            upload.playlist = title
+            _owe(upload, Touch.PLAYLIST, bool(title))
+
+
+def _set_visibility(
+    workspace: Workspace, session: Session, upload: VideoUpload, order: Order
+) -> None:
+    if order.slot and upload.takes_slot and (upload.publish_at or upload.was_public):
+        return  # it has had its slot
+    if order.slot or order.at:
+        if upload.was_public:
+            raise Conflict("It is public already, and YouTube schedules only what never was.")
+        at = order.at or free_slot(workspace, session, upload)
+        at = at if at.tzinfo else at.replace(tzinfo=workspace.settings.zone)
+        if at <= now():
+            raise InvalidInput(f"{at:%Y-%m-%d %H:%M} has passed. Give a later time.")
+        upload.privacy, upload.publish_at = Privacy.PRIVATE, at.astimezone(UTC)
+    elif order.privacy:
+        upload.privacy, upload.publish_at = order.privacy, None
+    else:
+        return
+    upload.takes_slot = order.slot
+    comes_out = bool(upload.publish_at) or upload.privacy is not Privacy.PRIVATE
+    _owe(upload, Touch.VISIBILITY, comes_out or bool(upload.video_id))
+    if comes_out and upload.playlist:  # so that the owner hears if the playlist is still private
+        _owe(upload, Touch.PLAYLIST)
+
+
+def _owe(upload: VideoUpload, touch: Touch, is_owed: bool = True) -> None:
+    upload.owed = [t for t in Touch if (is_owed if t is touch else t in upload.owed)]

@@ -1,0 +1,86 @@
+"""Keeping up with what becomes of videos, so that visitors get a link only while it plays."""
+
+from sqlmodel import select
+
+from agents.base import News
+from inkreel.errors import ProviderError
+from inkreel.youtube.choices import Channel, Material, Privacy
+from models.queries.publishing import publication_of
+from models.tables import Book, Chapter, Episode
+from models.tables.youtube import Touch, VideoUpload
+from models.workspace import Workspace
+from operations.publishing.releases import set_video_link
+from operations.runs.notifications import file_news
+from operations.youtube.accounts import account_of, connected
+from operations.youtube.playlists import add_to_playlist, with_playlist
+from operations.youtube.records import find_upload, update_upload
+
+
+def follow_videos(workspace: Workspace) -> list[str]:
+    """Ask YouTube about every channel's videos, and return why any could not be asked."""
+    warnings = []
+    for channel in Channel:
+        try:
+            follow_channel(workspace, channel)
+        except ProviderError as error:
+            warnings.append(str(error))
+    return warnings
+
+
+def follow_channel(workspace: Workspace, channel: Channel) -> None:
+    if not (account := account_of(workspace, channel)):
+        return
+    with workspace.db.read() as session:
+        own = session.exec(select(VideoUpload).filter_by(channel_id=account.channel_id))
+        uploads = {u.video_id: u for u in own if u.video_id and u.material.channel is channel}
+    if not uploads:
+        return
+    with connected(workspace, channel) as youtube:
+        videos = {video.id: video for video in youtube.videos(list(uploads))}
+    without_playlist = {}
+    for video_id, seen in uploads.items():
+        video = videos.get(video_id)
+        loss = video.fault if video else "deleted"
+        with workspace.db.write() as session:
+            upload = session.get(VideoUpload, seen.id)
+            if upload is None or upload.model_dump() != seen.model_dump():
+                continue  # a run has been at it meanwhile, and knows better
+            upload.loss = loss
+            if video and Touch.VISIBILITY not in upload.owed:
+                if upload.publish_at and video.privacy is Privacy.PUBLIC:
+                    upload.owed = with_playlist(upload)
+                upload.privacy, upload.publish_at = video.privacy, video.publish_at
+        is_public = bool(video and not loss and video.privacy is Privacy.PUBLIC)
+        keep_link_true(workspace, upload, is_public=is_public)
+        if is_public and Touch.PLAYLIST in upload.owed and Touch.VISIBILITY not in upload.owed:
+            without_playlist[video_id] = upload
+        if loss not in ("", "deleted"):
+            said = f"YouTube has thrown out “{upload.listing['title']}”. Its reason: {loss}."
+            file_news(workspace, "teo", [News(f"youtube-loss:{video_id}", said)])
+    for video_id, upload in without_playlist.items():  # last, as a refusal must hold up no link
+        _give_playlist(workspace, upload, video_id)
+
+
+def _give_playlist(workspace: Workspace, upload: VideoUpload, video_id: str) -> None:
+    with connected(workspace, upload.material.channel) as youtube:
+        warning = add_to_playlist(youtube, upload, video_id)
+    with workspace.db.write() as session:
+        upload = find_upload(session, upload.id)
+        upload.owed = [touch for touch in upload.owed if touch != Touch.PLAYLIST]
+    if warning:
+        file_news(workspace, "teo", [News(f"youtube-playlist:{video_id}", warning)])
+
+
+def keep_link_true(workspace: Workspace, upload: VideoUpload, *, is_public: bool) -> None:
+    """Act only on a change, so that a link which the owner has since set or removed stays so."""
+    if is_public == upload.was_public:
+        return
+    with workspace.db.read() as session:
+        chapter = session.get_one(Chapter, session.get_one(Episode, upload.episode_id).chapter_id)
+        slug, link = session.get_one(Book, chapter.book_id).slug, publication_of(session, chapter)
+    is_concerned = upload.material is Material.EPISODE and (
+        is_public or link.video_url == upload.url
+    )
+    if is_concerned and chapter.number and upload.url:
+        set_video_link(workspace, slug, chapter.number, upload.url if is_public else "")
+    update_upload(workspace, upload.id, was_public=is_public)

@@ -1,0 +1,68 @@
+"""A tour of the MCP tools, in the workspace that the commands' tour has left."""
+
+from pathlib import Path
+from unittest.mock import patch
+
+from deployments.runners.local import LocalRunner
+from models.workspace import Workspace
+from tests.support.mcp_kit import connected
+from tests.support.pages import as_if_up
+from ui.mcp.server import TOOLS, build_server
+
+
+def assistant_tour(imported, arthurs):
+    """Return each tool's result, under `tool NAME`."""
+    results = []
+    with connected(build_server()) as assistant:
+
+        def ask(tool, **arguments):
+            results.append((f"tool {tool}", result := assistant(tool, **arguments)))
+            if isinstance(result, dict) and result.get("run_id"):
+                ask("get_run", run_id=result["run_id"])
+            return result
+
+        with patch("ui.mcp.common.lasting_runner", LocalRunner):
+            _with_arthur(ask, book=arthurs)
+            _with_a_manuscript(ask, book=imported)
+        as_if_up(workspace := Workspace())
+        ask("cancel", run_id=ask("produce", book=imported, chapter=3)["run_id"])
+        (workspace.home / "prefect" / "stack.json").unlink()
+    assert {name for name, _ in results} == {f"tool {name}" for name in TOOLS}
+    return results
+
+
+def _with_arthur(ask, **book):
+    ask("read_plan", **book)
+    ask("context", **book, chapter=2)
+    ask("estimate", **book, work="write")
+    ask("write", **book)
+    ask("give_feedback", **book, chapter=2, text="Colder.")
+    ask("give_feedback", **book, chapter=2, text="Warmer.")
+    warmer = ask("list_feedback", **book, chapter=2)[-1]
+    ask("withdraw_feedback", **book, chapter=2, feedback=warmer["id"])
+    ask("rewrite", **book, chapter=2)
+    ask("check", **book)
+
+
+def _with_a_manuscript(ask, **book):
+    for tool in ("list_books", "list_runs"):
+        ask(tool)
+    for tool in ("show_book", "list_entities", "list_claims", "list_relations"):
+        ask(tool, **book)
+    ask("import_manuscript", file=str(Path("tide.md").absolute()), dry_run=True)
+    ask("search", query="ferry")
+    ask("spoken", texts=["Ilka paid $5."], **book)
+    bible = {"series": book["book"], "document": "bible"}
+    ask("write_canon_section", **bible, heading="Weather", text="Wet.")
+    ask("read_canon_sections", **bible)
+    ask("settle", finding=ask("findings", **book)[0]["id"], answer="ignore")
+
+    episode = book | {"chapter": 2}
+    version = ask("read_chapter", **episode)["version"]
+    ask("save_chapter", **episode, version=version, text="Fog came. It stayed.\n\nThe sun set.")
+    ask("lock", **episode)
+    ask("produce", **episode, scenes="2-2")
+    ask("list_gates")
+    ask("reject", **episode, gate="segmentation", scenes="1-1")
+    ask("approve", **episode, gate="segmentation")
+    ask("status", **episode)

@@ -1,0 +1,54 @@
+"""An episode's Publish view and its format, and the channels."""
+
+import httpx
+
+from inkreel.youtube.choices import Channel, Privacy
+from operations.publishing.releases import releases
+from operations.youtube.accounts import account_of
+from operations.youtube.records import list_uploads
+from tests.support.pages import as_if_up, click, drawn, field, words
+from tests.support.services.youtube_server import CLIENT_FILE
+from tests.support.youtube_kit import sign_in_to
+
+PUBLISH = "episode?book=low-tide&chapter=1&view=publish"
+
+
+def test_the_owner_signs_in(youtube, visit, studio):
+    app = click(visit(studio.workspace, "system?view=channels"), "Sign in")
+    app.file_uploader[0].upload("client.json", CLIENT_FILE)
+    click(drawn(app), "Go on")
+    (google,) = (link.proto.url for link in app.get("link_button") if "oauth2" in link.proto.url)
+    httpx.get(google, trust_env=False, follow_redirects=True)
+    assert "Příběhy main" in words(click(app, "Finish"))
+    click(app, "Sign out")
+    assert not account_of(studio.workspace, Channel.MAIN)
+
+
+def test_letting_a_video_out_is_asked_about_first(youtube, visit, studio):
+    sign_in_to(youtube, studio.workspace)
+    as_if_up(studio.workspace)
+    app = visit(studio.workspace, PUBLISH)
+    field(app.text_input, "Title").set_value("Přívoz *1*")
+    field(app.radio, "Visibility").set_value("Public")
+    click(drawn(app), "Upload")
+    assert not list_uploads(studio.workspace)
+    click(app, "Publish")
+    (listed,) = list_uploads(studio.workspace)
+    assert (listed.upload.listing["title"], listed.upload.privacy) == ("Přívoz *1*", Privacy.PUBLIC)
+    assert listed.is_at_work
+
+
+def test_a_link_is_entered_by_hand(visit, studio):
+    app = visit(studio.workspace, PUBLISH)
+    field(app.text_input, "Address on YouTube").set_value("https://youtu.be/abcdefghijk")
+    click(drawn(app), "Save the link")
+    assert releases(studio.workspace, "low-tide")[0].video_url.endswith("abcdefghijk")
+
+
+def test_the_format_is_changed_after_saying_what_it_costs(visit, studio):
+    app = click(visit(studio.workspace, PUBLISH), "Format")
+    field(app.checkbox, "Burn the captions into the picture").check()
+    click(drawn(app), "Change")
+    assert not studio.state().video.burned_captions
+    click(app, "Apply")
+    assert studio.state().video.burned_captions

@@ -1,0 +1,28 @@
+import pytest
+
+from operations.runs.context import Job
+from tests.support.arthur_kit import Office
+from tests.support.canon_kit import Canon
+from tests.support.shop_kit import Shop
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Retries do not wait."""
+    pause = Job.pause
+    monkeypatch.setattr(Job, "pause", lambda job, seconds: pause(job, 0))
+
+
+@pytest.fixture
+def office(openai, tmp_path, impatient):
+    return Office(tmp_path / "home", openai)
+
+
+@pytest.fixture
+def canon(openai, tmp_path):
+    return Canon(tmp_path / "home", embedder="openai", **openai.settings)
+
+
+@pytest.fixture
+def shop(openai, tmp_path):
+    return Shop(tmp_path / "home", embedder="openai", **openai.settings).stocked()

@@ -1,0 +1,64 @@
+import pytest
+
+from inkreel.errors import InvalidInput
+from inkreel.narration.pieces import Piece, Word
+from inkreel.text.markup import Span
+from inkreel.video.short import ShortPlan, choose_excerpt, heading_of
+
+
+def recording(*paragraphs, title=""):
+    """A word takes half a second, and each sentence is a piece, as Piper's are."""
+    pieces, clock = [], 0.0
+    for paragraph in [[title]] * bool(title) + list(paragraphs):
+        for sentence in paragraph:
+            *first, last = sentence.split()
+            spelt = [*(f"{word} " for word in first), last]
+            words = [Word(w, clock + n / 2, clock + (n + 1) / 2) for n, w in enumerate(spelt)]
+            span = None if sentence == title else Span(0, 1)
+            pieces.append(Piece(span, "", clock, words[-1].end, tuple(words)))
+            clock = words[-1].end + 0.35
+        clock += 0.35
+    return pieces
+
+
+def sentences(first, last):
+    return [f"Sentence {n} has just eight words in it." for n in range(first, last + 1)]
+
+
+def seconds_of(excerpt):
+    return ShortPlan(None, None, None, excerpt, ()).seconds
+
+
+def test_a_long_scene_ends_with_a_paragraph_and_leaves_out_the_title():
+    pieces = recording(sentences(1, 3), sentences(4, 10), sentences(11, 30), title="Chapter One")
+    excerpt = choose_excerpt(pieces)
+    assert excerpt.text == " ".join(sentences(1, 10))
+    assert pieces[0].end < excerpt.start < pieces[1].start
+
+
+def test_one_long_paragraph_gives_the_sentences_that_fit():
+    excerpt = choose_excerpt(recording(sentences(1, 40)), first_sentence=5)
+    assert excerpt.text == " ".join(sentences(5, 17))
+    assert 55 < seconds_of(excerpt) < 60
+
+
+def test_sentences_are_found_inside_one_long_request():
+    excerpt = choose_excerpt(recording([" ".join(sentences(1, 40))]), first_sentence=39)
+    assert excerpt.text == " ".join(sentences(39, 40))
+
+
+def test_an_endless_sentence_is_cut_between_words():
+    excerpt = choose_excerpt(recording(["and on " * 200]))
+    assert 55 < seconds_of(excerpt) < 60 and excerpt.end == excerpt.words[-1].end
+
+
+@pytest.mark.parametrize("first", [0, 3])
+def test_a_sentence_that_is_not_there_is_named(first):
+    with pytest.raises(InvalidInput, match=f"no sentence {first}; it has 2"):
+        choose_excerpt(recording(sentences(1, 2)), first)
+
+
+def test_a_heading_is_short_and_says_nothing_twice():
+    assert heading_of("Kůň", "Kůň") == ("Kůň",)
+    lines = heading_of("word " * 50, "x" * 200)
+    assert len(lines) <= 4 and max(map(len, lines)) <= 36

@@ -1,0 +1,177 @@
+"""What happens after a click: the question before an edit, and the news or error after it.
+
+Actions run as callbacks. A callback is the one made when the page was drawn, so it acts on the
+revisions that the author saw, and the operation refuses it if they have changed since.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import streamlit as st
+
+from inkreel.errors import InkreelError
+from inkreel.native_libraries import explain_load_failures
+from ui.app.components import layout, session, text
+from ui.app.components.audit import in_the_ledger
+from ui.app.components.wording import for_the_app
+
+Action = Callable[[], object]
+REFUSED = "That could not be done"
+
+
+@dataclass(frozen=True)
+class _Dialog:
+    title: str
+    body: Action
+    width: Literal["small", "medium", "large"]
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show an error in place of the rest of a block."""
+    try:
+        with explain_load_failures():
+            yield
+    except InkreelError as error:
+        st.error(text.literal(for_the_app(str(error))), icon=":material/error:")
+
+
+def guarded(action: Action) -> Callable[[], None]:
+    """Make a callback of an action. Its error is shown in a dialog."""
+
+    def callback() -> None:
+        try:
+            with in_the_ledger(), explain_load_failures():
+                session.require_same_asker()
+                action()
+        except InkreelError as error:
+            open_dialog(REFUSED, partial(_refusal, str(error)))
+
+    return callback
+
+
+def button(label: str, action: Action, *, icon: str = "", **options: Any) -> None:
+    st.button(label, on_click=guarded(action), icon=_icon(icon), **options)
+
+
+def menu(label: str, choices: dict[str, Action], *, key: str, **options: Any) -> None:
+    chosen = guarded(lambda: choices[st.session_state[key]]())
+    st.menu_button(label, list(choices), key=key, on_click=chosen, **options)
+
+
+def after_drawing(action: Action) -> None:
+    """Put an action off until the page has been drawn once more."""
+    st.session_state["put-off"] = action
+
+
+def tell(news: str) -> None:
+    st.session_state["news"] = news
+
+
+def go_to(page: str, **address: object) -> None:
+    st.session_state["destination"] = page, {name: str(value) for name, value in address.items()}
+
+
+def open_dialog(
+    title: str, body: Action, width: Literal["small", "medium", "large"] = "small"
+) -> None:
+    """The dialog stays open, however often the page behind it is drawn."""
+    st.session_state["dialog"] = _Dialog(title, body, width)
+
+
+def is_dialog_open() -> bool:
+    return "dialog" in st.session_state
+
+
+def close_dialog() -> None:
+    st.session_state.pop("dialog", None)
+
+
+def dialog_buttons(
+    label: str, action: Action, *, key: str = "dialog-confirm", discard: Action | None = None
+) -> None:
+    """End a dialog. If the action is refused, the dialog stays and says why."""
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        with st.container():  # a place of its own, so that the other buttons stay put
+            discarded = discard and st.button("Discard my typing", type="tertiary")
+        cancelled = st.button("Cancel", key="dialog-cancel")
+        confirmed = st.button(label, key=key, type="primary")
+    if confirmed:
+        from_dialog(action)
+    elif discard and discarded:
+        from_dialog(discard)
+    elif cancelled:
+        from_dialog(close_dialog)
+
+
+def from_dialog(action: Action) -> None:
+    shown = st.session_state.get("dialog")
+    with explained():
+        with in_the_ledger(), explain_load_failures():
+            session.require_same_asker()
+            action()
+        if st.session_state.get("dialog") is shown:  # else the action has opened another
+            close_dialog()
+        st.rerun()
+
+
+def confirm(title: str, sentences: Sequence[str], label: str, action: Action) -> None:
+    def body() -> None:
+        for sentence in sentences:
+            text.line(for_the_app(sentence))
+        dialog_buttons(label, action)
+
+    open_dialog(title, body)
+
+
+def propose(title: str, stale: Sequence[str], action: Action) -> None:
+    """Ask first if an edit makes anything stale, and else just make it."""
+    if stale:
+        confirm(title, stale, "Apply", action)
+    else:
+        action()
+
+
+def enter(page: str) -> None:
+    """Call it before drawing the page, since a quick click can cut that short."""
+    if st.session_state.get("page", page) != page:  # the browser's Back leaves a dialog too
+        close_dialog()
+        layout.release_view()
+    st.session_state["page"] = page
+
+
+def show_what_is_pending(page: str) -> None:
+    if put_off := st.session_state.pop("put-off", None):
+        guarded(put_off)()
+        st.rerun()
+    st.session_state["last-page"] = page
+    if destination := st.session_state.pop("destination", None):
+        st.switch_page(f"views/{destination[0]}.py", query_params=destination[1])
+    if news := st.session_state.pop("news", None):
+        st.toast(text.literal(news), icon=":material/check:")
+    if dialog := st.session_state.get("dialog"):
+
+        @st.dialog(text.literal(dialog.title), width=dialog.width, on_dismiss=close_dialog)
+        def show() -> None:
+            with explained():
+                session.require_same_asker()
+                dialog.body()
+
+        show()
+
+
+def close_button() -> None:
+    if st.button("Close", key="dialog-cancel"):
+        from_dialog(close_dialog)
+
+
+def _refusal(message: str) -> None:
+    text.line(for_the_app(message))
+    close_button()
+
+
+def _icon(name: str) -> str | None:
+    return f":material/{name}:" if name else None

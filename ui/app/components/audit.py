@@ -1,0 +1,67 @@
+"""The ledger's rows for the app. An action leaves one if it changes something, or fails.
+
+A row is named after the operation that the action called, since a button's label may hold
+anything, and an upload has none.
+"""
+
+import inspect
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+import streamlit as st
+
+from inkreel.change_tracking import watching
+from inkreel.errors import InkreelError
+from operations.access.audit_log import Entry, recorded, who_holds
+from ui.app.components import session
+
+
+@contextmanager
+def in_the_ledger() -> Iterator[None]:
+    try:
+        workspace = session.workspace()
+    except InkreelError:  # the action will meet this too, and show it
+        workspace = None
+    if workspace is None:
+        yield
+        return
+    with recorded(workspace, who_holds(workspace), "app", "action") as entry:
+        entry.is_wanted = False
+        address = {"page": st.session_state.get("last-page") or "home", **st.query_params}
+        if str(chapter := address.get("chapter", "")).isdecimal() and len(chapter) < 10:
+            address["chapter"] = int(chapter)
+        entry.take_arguments({k: address.get(k) for k in ("page", "book", "series", "chapter")})
+
+        def name_it() -> None:
+            if not entry.is_wanted:
+                frames = [frame for frame, _ in traceback.walk_stack(inspect.currentframe())]
+                _name_after(entry, reversed(frames))
+                entry.is_wanted = True
+
+        try:
+            with watching(name_it):
+                yield
+        except Exception as error:
+            _name_after(entry, (frame for frame, _ in traceback.walk_tb(error.__traceback__)))
+            entry.is_wanted = True
+            raise
+        finally:
+            if "app" in entry.faces_within and not entry.is_written:
+                entry.is_wanted = False  # the operation has a row of its own
+
+
+def _name_after(entry: Entry, outermost_first: Iterable[FrameType]) -> None:
+    for frame in outermost_first:
+        if frame.f_globals.get("__name__", "").startswith("operations."):
+            name, given = frame.f_code.co_name, inspect.getargvalues(frame)
+            entry.what = name.replace("_", " ").strip()
+            arguments = {key: given.locals.get(key) for key in given.args}
+            entry.take_arguments({k: v for k, v in arguments.items() if _says_something(k, v)})
+            return
+
+
+def _says_something(name: str, value: object) -> bool:
+    is_in_the_address = name in ("slug", "number")
+    return value is not False and not name.endswith("_id") and not is_in_the_address

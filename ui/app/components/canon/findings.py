@@ -1,0 +1,65 @@
+"""Findings, each with both quotations and one click for each answer."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from operations.canon import merge_entities, resolve_finding
+from operations.canon.findings import ShownFinding, Side
+from ui.app.components import actions, layout, session, text
+from ui.app.components.forms import Form
+from ui.app.components.lock_dialog import remember
+
+_ON_A_PAGE = 8
+
+
+def finding_cards(findings: Sequence[ShownFinding], name: str = "finding") -> None:
+    workspace = session.workspace()
+    answers: dict[str, tuple[str, Callable[[int], object]]] = {
+        "fix": ("Fix the prose", _fix),
+        "update": ("Update the canon", partial(resolve_finding.update_canon, workspace)),
+        "merge": ("Merge them", partial(merge_entities.merge_doubles, workspace)),
+        "ignore": ("Ignore", partial(resolve_finding.ignore, workspace)),
+        "reopen": ("Stop ignoring", partial(resolve_finding.reopen, workspace)),
+    }
+    for finding in layout.page_of(findings, _ON_A_PAGE, f"{name}s"):
+        with layout.card(f"{name}-{finding.id}"):
+            kind = text.spelt_out(finding.kind)
+            with layout.stacked():
+                text.name(finding.entity or kind, kind * bool(finding.entity))
+                text.line(finding.explanation)
+            if sides := [side for side in (finding.earlier, finding.later) if side]:
+                for column, side in zip(st.columns(len(sides), gap="large"), sides, strict=True):
+                    with column, layout.stacked():
+                        _quotation(side)
+            with layout.row():
+                for answer in finding.answers:
+                    label, act = answers[answer]
+                    tone = "tertiary" if answer == "ignore" else "secondary"
+                    actions.button(
+                        label, partial(act, finding.id), key=f"{answer}-{finding.id}", type=tone
+                    )
+
+
+def _quotation(side: Side) -> None:
+    layout.link("draft", f"Chapter {side.chapter}", book=side.book, chapter=side.chapter)
+    text.prose(side.quote)
+    text.note(side.book, side.value and f"{text.spelt_out(side.predicate)}: {side.value}")
+
+
+def _fix(finding_id: int, wording: str | None = None) -> None:
+    try:
+        fixed = resolve_finding.fix_prose(session.workspace(), finding_id, wording)
+    except resolve_finding.NeedsWording as need:
+        actions.open_dialog("Reword the passage", partial(_ask, finding_id, need.passage), "medium")
+        return
+    if fixed.is_locked:
+        remember(fixed.book)
+    actions.tell(f"Chapter {fixed.chapter} now reads: {fixed.after}")
+
+
+def _ask(finding_id: int, passage: str) -> None:
+    fields, label = Form("wording", finding_id), "With no language model, the words are yours"
+    wording = fields.text_area(label, "text", passage, height="content")
+    fields.dialog_buttons("Save", fields.then_clear(partial(_fix, finding_id, wording)))

@@ -1,0 +1,66 @@
+"""A conversation with an agent, and the work that the agent proposes."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+
+import streamlit as st
+
+from agents.base import Action
+from models.tables import Message
+from operations.access.audit_log import recorded
+from operations.agent_tools.conversations import agree, consequences, conversation, talk
+from operations.runs.runner import Runner
+from ui.app.components import actions, layout, session, text
+
+_FACES = {
+    "neutral": "🙂", "happy": "😊", "thinking": "🤔", "excited": "🤩", "confused": "😕",
+    "concerned": "😟", "playful": "😜", "sarcastic": "😏", "angry": "😠", "satisfied": "😌",
+}  # fmt: skip
+
+
+def chat_view(agent: str, book: str | None = None, *, since: datetime | None = None) -> None:
+    """What was said before `since` is folded away."""
+    workspace, shown = session.workspace(), st.container()
+    if said := st.chat_input(f"Say something to {agent.capitalize()}", key=f"chat-{agent}"):
+        with (
+            actions.explained(),
+            st.spinner(f"{agent.capitalize()} is thinking"),
+            recorded(workspace, "owner", "app", "chat", agent=agent),
+        ):
+            talk(workspace, agent, said, book=book, runner=_runner())
+    messages = conversation(workspace, agent)
+    with shown:
+        earlier = [message for message in messages if since and message.created_at < since]
+        if earlier:
+            with st.expander(text.counted(len(earlier), "earlier message")):
+                show_messages(earlier)
+        show_messages(messages[len(earlier) :])
+        with layout.row():
+            for index, fields in enumerate(messages[-1].actions if messages else []):
+                agreeing = partial(_ask_and_agree, agent, action := Action(**fields))
+                actions.button(text.literal(action.label), agreeing, key=f"agree-{index}")
+
+
+def show_messages(messages: Sequence[Message], chapter_label: str = "Chapter {}") -> None:
+    for index, message in enumerate(messages):
+        with st.chat_message(message.role, avatar=_FACES.get(message.emotion, ":material/person:")):
+            text.line(message.text)
+            for number, source in enumerate(message.sources):
+                with layout.card(f"source-{index}-{number}"), layout.stacked():
+                    label = f"{source['book_title']} · {chapter_label.format(source['chapter'])}"
+                    layout.link("read", label, book=source["book"], chapter=source["chapter"])
+                    text.note(source["text"])
+            if not session.is_visitor():
+                text.note(message.emotion)
+
+
+def _ask_and_agree(agent: str, action: Action) -> None:
+    workspace = session.workspace()
+    agreed = partial(agree, workspace, _runner(), agent, action)
+    unsaid = [s for s in consequences(workspace, agent, action) if s not in action.label]
+    actions.propose("Go ahead?", unsaid, agreed)
+
+
+def _runner() -> Runner | None:
+    return session.runner() if session.stack() else None

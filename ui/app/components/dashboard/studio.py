@@ -1,0 +1,39 @@
+"""Words, episodes and spending, by day."""
+
+import streamlit as st
+
+from operations.providers.metering import dollars
+from operations.workflows.statistics import studio_days
+from ui.app.components import layout, session, text
+from ui.app.components.dashboard.charts import daily_bars
+
+_SPANS = {"Week": 7, "Month": 30, "Quarter": 91, "Year": 365}
+
+
+def studio_view() -> None:
+    workspace = session.workspace()
+    span = st.pills(
+        "Period", list(_SPANS), default="Month", required=True, label_visibility="collapsed"
+    )
+    days = studio_days(workspace, _SPANS[span])
+    words = {
+        "Arthur's drafts": {d.day: d.arthurs_words for d in days},
+        "Added by you": {d.day: d.own_words for d in days},
+    }
+    with layout.card("words"):
+        written = sum(d.arthurs_words + d.own_words for d in days)
+        text.heading(f"{text.counted(written, 'word')} written", "Imports are not counted")
+        if written:
+            daily_bars(words, ",d")
+    with layout.card("episodes"):
+        episodes = sum(d.episodes for d in days)
+        text.heading(f"{text.counted(episodes, 'episode')} finished")
+        if episodes:
+            daily_bars({"Episodes": {d.day: d.episodes for d in days}}, "d")
+    with layout.card("spending"):
+        cost, unpriced = sum(d.cost for d in days), sum(d.unpriced_calls for d in days)
+        unknown = f"And {text.counted(unpriced, 'call')} of unknown price" if unpriced else ""
+        text.heading(f"{dollars(cost)} spent", unknown)
+        if cost:
+            daily_bars({"Spending": {d.day: d.cost for d in days}}, "$,.4~f")
+    text.note(f"Days are those of {workspace.settings.zone.key}.")

@@ -1,0 +1,138 @@
+"""The shapes that pages share: headers, links, cards, views and long lists."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from ui.app.components import session, text
+
+T = TypeVar("T")
+
+
+def header(title: str, *notes: str) -> DeltaGenerator:
+    """Show a page's title, and return the place beside it for the page's buttons."""
+    st.set_page_config(page_title=f"{title} · Inkreel")
+    with row():
+        with st.container():
+            text.title(title, *notes)
+        return st.container(horizontal=True, width="content", vertical_alignment="center")
+
+
+def start_at_top(*subject: object) -> None:
+    """Have the page's script scroll up when the same page comes to show another subject."""
+    with st.container(key="subject"):
+        st.html(f'<span data-subject="{escape(str(subject))}"></span>')
+
+
+def link(page: str, label: str, *, icon: str = "", **address: object) -> None:
+    st.page_link(
+        f"views/{page}.py",
+        label=text.literal(label),
+        icon=f":material/{icon}:" if icon else None,
+        query_params={name: str(value) for name, value in address.items()},
+    )
+
+
+def row(*, fields: bool = False) -> DeltaGenerator:
+    """With `fields`, buttons line up with the inputs beside them, not with their labels."""
+    return st.container(horizontal=True, vertical_alignment="bottom" if fields else "center")
+
+
+def card(key: str) -> DeltaGenerator:
+    return st.container(border=True, key=f"card-{key}")
+
+
+def row_card(key: str, *, is_link: bool = False) -> DeltaGenerator:
+    """With `is_link`, a click anywhere on the card follows the link in it."""
+    key = f"card-{'link' if is_link else 'row'}-{key}"
+    return st.container(border=True, horizontal=True, vertical_alignment="center", key=key)
+
+
+def stacked() -> DeltaGenerator:
+    """Lines that belong together, such as a name and the note under it."""
+    return st.container(gap=None)
+
+
+def slot() -> DeltaGenerator:
+    """A place for what comes and goes. Whatever moves is drawn anew, and loses focus and sound."""
+    return st.container()
+
+
+def listing() -> DeltaGenerator:
+    return st.container(gap="xsmall")
+
+
+def picture(path: Path | None, alt: str, *, instead: str = "", width: int | None = None) -> None:
+    if path:
+        st.image(path, width=width or "stretch", alt=alt or None)
+    else:
+        st.html(f'<div class="blank">{escape(instead)}</div>', width=width or "stretch")
+
+
+def cover(path: Path | None, title: str, width: int) -> None:
+    if path:
+        picture(path, "Cover", width=width)
+    else:
+        initial = next(filter(str.isalnum, title), "").upper()
+        st.html(f'<div class="cover" aria-hidden="true">{escape(initial)}</div>', width=width)
+
+
+def view_among(views: Sequence[str], default: str | None = None) -> str:
+    """Let the author choose a view of the page. The choice is part of its address."""
+    named = st.query_params.get("view", "").capitalize()
+    current = named if named in views else default or views[0]
+    key = f"view-{views[0]}-{current}"
+
+    def remember() -> None:
+        if st.session_state[key] != current:
+            st.query_params["view"] = st.session_state[key].lower()
+
+    st.segmented_control(
+        "View",
+        views,
+        default=current,
+        key=key,
+        required=True,
+        on_change=remember,
+        label_visibility="collapsed",
+    )
+    return current
+
+
+def unless_held(view: str) -> str:
+    """Return the view to follow, or the one that the author has typed or listened in since."""
+    held: str | None = st.session_state.get("held-view")
+    with st.container(key="stay"):  # unseen: the page's script presses the button
+        if not held:
+            st.button("Stay here", on_click=partial(st.session_state.update, {"held-view": view}))
+    return held or view
+
+
+def release_view() -> None:
+    st.session_state.pop("held-view", None)
+
+
+def page_of(
+    items: Sequence[T], size: int, name: str = "page", *, in_address: bool = True
+) -> list[T]:
+    """Return the items on the chosen page, under a pager if there are more."""
+    pages = math.ceil(len(items) / size)
+    if pages <= 1:
+        return list(items)
+    if in_address:
+        number = min(max(session.number_in_address(name), 1), pages)
+        key = f"pager-{name}-{number}"
+
+        def remember() -> None:
+            st.query_params[name] = st.session_state[key]
+
+        st.pagination(pages, default=number, key=key, on_change=remember)
+    else:
+        number = st.pagination(pages, key=f"pager-{name}-of-{pages}")
+    return list(items[(number - 1) * size : number * size])

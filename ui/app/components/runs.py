@@ -1,0 +1,93 @@
+"""Showing runs, and keeping a page up with them."""
+
+from functools import partial
+
+import streamlit as st
+
+from inkreel.errors import NotFound
+from models.tables import Run, RunState
+from operations.runs.queue import STEP_LABELS, get_run, why_parked, why_waiting
+from operations.workflows.manage_runs import cancel_run, retry_run
+from operations.workflows.overview import pulse
+from ui.app.components import actions, session, text
+from ui.app.components.cost_prompt import asking_to_pay
+
+_LOOK_EVERY_SECONDS = 1.5
+
+
+def follow(episode_id: int | None = None) -> None:
+    """Draw the page again whenever work moves on. Call it before reading what the page shows."""
+    seen = pulse(session.workspace(), episode_id)
+
+    @st.fragment(run_every=_LOOK_EVERY_SECONDS)
+    def look() -> None:
+        # A new drawing renews an open dialog, with its focus and players. Closing it draws anyway.
+        if not actions.is_dialog_open() and pulse(session.workspace(), episode_id) != seen:
+            st.rerun()
+
+    with st.container(key="pulse"):
+        look()
+
+
+def doing(run: Run) -> str:
+    if run.state is RunState.RUNNING:
+        return STEP_LABELS.get(run.step, "Starting")
+    waits = {
+        RunState.CANCELLING: "Stopping",
+        RunState.WAITING: "Going on",
+        RunState.PARKED: "Parked",
+    }
+    return waits.get(run.state, "Queued")
+
+
+def progress(run: Run) -> None:
+    if run.state is RunState.RUNNING:
+        _moving_bar(run.id)
+    elif run.state is RunState.PARKED:
+        text.line(why_parked(run, session.workspace().settings))
+    else:
+        st.progress(0, doing(run))
+
+
+def cancel_button(run: Run) -> None:
+    def cancel() -> None:
+        cancel_run(session.workspace(), run.id)
+        actions.tell("The run is being stopped. What it has finished is kept.")
+
+    if session.can_generate() and run.state is not RunState.CANCELLING:
+        actions.button("Cancel run", cancel, key=f"cancel-{run.id}", type="tertiary")
+
+
+def failure(run: Run) -> None:
+    """Fill a row with why a run failed, and what to do about it."""
+
+    def retry(*, pay_again: bool) -> None:
+        retry_run(session.workspace(), session.runner(), run.id, pay_again=pay_again)
+
+    text.fault(run.error or "The run failed.")
+    prefect_link(run)
+    if session.can_generate() or run.episode_id is None:
+        actions.button(
+            "Retry",
+            partial(asking_to_pay, retry),
+            icon="refresh",
+            key=f"retry-{run.id}",
+            type="primary",
+        )
+
+
+def prefect_link(run: Run) -> None:
+    if run.flow_run_id and run.on_stack and (stack := session.stack()):
+        page = stack.run_page(run.flow_run_id)
+        st.link_button("Prefect run", page, icon=":material/open_in_new:", type="tertiary")
+
+
+@st.fragment(run_every=_LOOK_EVERY_SECONDS)
+def _moving_bar(run_id: int) -> None:
+    try:
+        run = get_run(session.workspace(), run_id)
+    except NotFound:
+        return
+    st.progress(min(run.done / (run.total or 1), 1.0), doing(run))
+    if reason := why_waiting(run):
+        text.note(reason)

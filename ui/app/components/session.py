@@ -1,0 +1,137 @@
+"""What a page works with: the workspace, its own address, and what the author has typed."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from deployments.runners import background_runner
+from deployments.stack.presence import Presence, live_stack
+from inkreel.assets import key_of
+from inkreel.errors import NotAllowed, NotFound
+from inkreel.settings import default_home, load_settings
+from models.workspace import Workspace
+from operations.access.sign_in import COOKIE, is_signed_in, sign_out
+from operations.access.visitors import Visitor
+from operations.books.uploaded_files import Upload
+from operations.runs.runner import Runner
+
+_SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Forwarded")
+
+
+def workspace() -> Workspace:
+    """Return the workspace to its owner, and to anyone else what operations refuse."""
+    real = _open(default_home())
+    if not requires_sign_in() or is_signed_in(real, _token()):
+        return real
+    visit = st.session_state.setdefault("visit", secrets.token_hex(16))
+    return Visitor(real, visit, _text(st.context.ip_address))
+
+
+def is_visitor() -> bool:
+    return isinstance(workspace(), Visitor)
+
+
+def requires_sign_in() -> bool:
+    """The setting is not enough: the app can be started by hand, or put behind a proxy."""
+    return _open(default_home()).settings.sign_in or comes_from_elsewhere()
+
+
+def comes_from_elsewhere() -> bool:
+    is_proxied = any(header in st.context.headers for header in _SIGNS_OF_A_PROXY)
+    return is_proxied or bool(_text(st.context.ip_address))  # loopback has no address here
+
+
+def require_same_asker() -> None:
+    """A page's actions hold the workspace that it was drawn with, even after a sign-out."""
+    if requires_sign_in():
+        take_up_settings()
+        if is_visitor() and not st.session_state.get("is-visitor"):
+            raise NotAllowed("You are signed out. Sign in again.")
+
+
+def end_sign_in() -> None:
+    sign_out(workspace(), _token())
+
+
+def take_up_settings() -> None:
+    """Read the settings again, as each command and run does."""
+    real = _open(default_home())
+    settings = load_settings(real.home)
+    if settings.sign_in and "local_studio" not in settings.model_fields_set:
+        settings.local_studio = False
+    real.settings = settings
+
+
+def can_generate() -> bool:
+    return workspace().settings.local_studio
+
+
+def stack() -> Presence | None:
+    return live_stack(workspace().home)
+
+
+def runner() -> Runner:
+    return background_runner(workspace())
+
+
+def book_in_address() -> str:
+    if not (slug := st.query_params.get("book")):
+        raise NotFound("This address names no book. Choose one under Books or Projects.")
+    return slug
+
+
+def number_in_address(name: str, default: int = 1) -> int:
+    given = st.query_params.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 10 else default
+
+
+class Fields:
+    """A group of choices that outlive a visit to another page. Text belongs in a `Form`."""
+
+    def __init__(self, *name: object) -> None:
+        self._name = "-".join(map(str, name))
+        self._keys: dict[str, str] = {}
+        self._stored: dict[str, object] = {}
+
+    def kept(self, field: str, stored: object = None) -> dict[str, Any]:
+        """Return a widget's arguments. It starts afresh only if `stored` changes."""
+        round_ = st.session_state.get(f"{self._name}-round", 0)
+        self._keys[field] = f"{self._name}-{field}-{key_of(round_, stored)[:8]}"
+        self._stored[field] = stored
+        return {"key": self._keys[field], "persist_state": "session"}
+
+    def __getitem__(self, field: str) -> Any:
+        """Return the value as it is now, which in a callback may be newer than the page."""
+        return st.session_state[self._keys[field]]
+
+    def changed(self) -> dict[str, Any]:
+        return {name: self[name] for name, stored in self._stored.items() if self[name] != stored}
+
+    def clear(self) -> None:
+        st.session_state[f"{self._name}-round"] = st.session_state.get(f"{self._name}-round", 0) + 1
+
+
+def take_uploads(name: str) -> list[Upload]:
+    """Return what the uploader with `uploader_key(name)` holds, and empty it."""
+    given = st.session_state.get(uploader_key(name)) or []
+    st.session_state[f"{name}-uploads"] = st.session_state.get(f"{name}-uploads", 0) + 1
+    return [Upload(f.name, f.getvalue()) for f in (given if isinstance(given, list) else [given])]
+
+
+def uploader_key(name: str) -> str:
+    return f"{name}-uploader-{st.session_state.get(f'{name}-uploads', 0)}"
+
+
+def _token() -> str:
+    return _text(st.context.cookies.get(COOKIE))
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+@st.cache_resource(show_spinner=False)
+def _open(home: Path) -> Workspace:
+    return Workspace(home)

@@ -1,0 +1,58 @@
+"""The form that commissions a series, or its next book."""
+
+import streamlit as st
+
+from inkreel.text.languages import language_name
+from models.tables import Book, Series
+from operations.writing.commissions import (
+    MOST_CHAPTERS,
+    BookOrder,
+    estimate_commission,
+    start_commission,
+)
+from operations.writing.craft import GENRES
+from ui.app.components import actions, layout, session, text
+from ui.app.components.forms import Form
+from ui.app.components.writing.start_work import at_a_cost
+
+
+def commission_form(series: Series | None = None, last: Book | None = None) -> None:
+    workspace, fields = session.workspace(), Form("commission", series and series.id)
+    asked = "Your wishes for this book, if any" if series else "Premise"
+    premise = fields.text_area(asked, "premise", height=140)
+    usual = [last.language] if last else workspace.settings.language_codes
+    languages = list(dict.fromkeys([*usual, "en", "cs"]))
+    genres = list(dict.fromkeys([series.genre, *GENRES] if series else GENRES))
+    with layout.row():
+        genre = st.selectbox("Genre", genres, 0, text.spelt_out, **fields.kept("genre"))
+        language = st.selectbox("Language", languages, 0, language_name, **fields.kept("language"))
+    with layout.row():
+        chapters = st.number_input("Chapters", 1, MOST_CHAPTERS, 12, **fields.kept("chapters"))
+        length = last.chapter_words if last else 3000
+        words = st.number_input("Words in each", 100, 12_000, length, 100, **fields.kept("words"))
+    name, concept = series.slug if series else "", ""
+    with st.expander("What you would rather settle yourself", type="compact"):
+        title = fields.text_input("The book's title", "title")
+        if not series:
+            name = fields.text_input("The series' title", "series")
+            concept = fields.text_area("The series' concept, to be sealed", "concept")
+    order = BookOrder(
+        premise,
+        name.strip() or None,
+        title,
+        genre,
+        language,
+        chapters,
+        words,
+        concept.strip() or None,
+    )
+
+    def start() -> None:
+        start_commission(workspace, session.runner(), order)
+        fields.clear()
+        actions.go_to("bookstore")
+
+    fields.dialog_buttons(
+        "Commission",
+        lambda: at_a_cost("Commission it?", estimate_commission(workspace, order), start),
+    )

@@ -1,0 +1,47 @@
+"""A series' sealed concepts: adding an arc, and unsealing one on purpose."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Series
+from operations.writing.commissions import estimate_arc, start_arc
+from operations.writing.concepts import Sealed, list_concepts, unseal
+from ui.app.components import actions, layout, session, text
+from ui.app.components.forms import Form
+from ui.app.components.writing.start_work import at_a_cost
+
+
+def concepts_view(series: Series) -> None:
+    with layout.row():
+        text.note("Twists and endings are sealed, so that you can read the story unspoiled.")
+        form = partial(actions.open_dialog, "An arc over several books", partial(_arc, series))
+        actions.button("Add an arc", form, icon="add")
+    with layout.listing():
+        for index, sealed in enumerate(list_concepts(session.workspace(), series.slug)):
+            with layout.row_card(f"concept-{index}"):
+                text.name(f"The {sealed.kind} concept", sealed.name * (sealed.name != "series"))
+                show = partial(
+                    actions.open_dialog, "Unsealed", partial(_shown, series, sealed), "large"
+                )
+                said = ["You will learn how it ends. The concept stays sealed afterwards."]
+                ask = partial(actions.confirm, "Spoil the story?", said, "Unseal", show)
+                actions.button("Unseal", ask, icon="lock_open", key=f"unseal-{index}")
+
+
+def _shown(series: Series, sealed: Sealed) -> None:
+    text.document(unseal(session.workspace(), series.slug, sealed.name))
+
+
+def _arc(series: Series) -> None:
+    workspace, fields = session.workspace(), Form("arc", series.id)
+    with layout.row():
+        books = st.number_input("From book", 1, 98, 1), st.number_input("To book", 2, 99, 3)
+    wishes = fields.text_area("Your wishes, if any", "wishes")
+
+    def start() -> None:
+        begin = partial(start_arc, workspace, session.runner(), series.slug, books, wishes=wishes)
+        cost = estimate_arc(workspace, series.slug, books)
+        at_a_cost("Have Arthur design it?", cost, fields.then_clear(begin))
+
+    fields.dialog_buttons("Design it", start)

@@ -1,0 +1,67 @@
+"""Editing the craft layers and the banned phrases."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Book, RunKind
+from operations.lint import phrases
+from operations.writing.craft import read_craft, save_craft
+from operations.writing.phrase_review import estimate_review, start_review
+from ui.app.components import actions, layout, session, text
+from ui.app.components.forms import Form
+from ui.app.components.writing.start_work import at_a_cost, show_runs
+
+_PHRASES = "phrases"
+_REVIEWS_SHOWN = 5
+
+
+def craft_view(book: Book) -> None:
+    workspace = session.workspace()
+    files = {str(file.layer): file for file in read_craft(workspace, book.slug)}
+    choices = [*reversed(files), _PHRASES]
+    chosen = st.pills("Layer", choices, default="book", required=True, format_func=str.capitalize)
+    if chosen == _PHRASES:
+        _phrases(book)
+        return
+    file, fields = files[chosen], Form("craft", book.id, chosen)
+
+    def save() -> None:
+        save_craft(workspace, book.slug, file, fields["text"])
+        fields.clear()
+        actions.tell("Saved.")
+
+    fields.text_area("Guide", "text", file.text, height=420)
+    with layout.row():
+        fields.save_button(save)
+        fields.discard_button()
+        text.note(
+            file.path.relative_to(workspace.home).as_posix(), "A note that you reword is yours"
+        )
+
+
+def _phrases(book: Book) -> None:
+    workspace, fields = session.workspace(), Form("phrases", book.language)
+    stored = phrases.own_text(workspace, book.language)
+
+    def save() -> None:
+        phrases.save_own_text(workspace, book.language, fields["text"], stored)
+        fields.clear()
+        actions.tell("Saved.")
+
+    def refresh() -> None:
+        start = partial(start_review, workspace, session.runner())
+        at_a_cost("Review the phrases?", estimate_review(workspace), start)
+
+    fields.text_area("Your banned phrases", "text", stored, height=240)
+    with layout.row():
+        fields.save_button(save)
+        fields.discard_button()
+        actions.button("Refresh style guidelines", refresh, icon="autorenew")
+    show_runs(None, (RunKind.STYLE,))
+    if reviews := phrases.reviews(workspace, book.language)[::-1][:_REVIEWS_SHOWN]:
+        rows = [(text.moment(r.at), "; ".join(r.added), "; ".join(r.removed)) for r in reviews]
+        text.table(("Reviewed", "Added", "Removed"), rows)
+    banned = phrases.phrases(workspace, book.language)
+    with st.expander(f"All {len(banned)} that are banned", type="compact"):
+        text.note(*banned)

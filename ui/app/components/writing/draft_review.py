@@ -1,0 +1,93 @@
+"""Reading a draft with its findings marked, and giving feedback on it."""
+
+from functools import partial
+
+import streamlit as st
+
+from inkreel.checks import Outcome
+from inkreel.text.markup import paragraphs
+from models.queries.books import ChapterRef
+from models.tables import Book, Feedback
+from operations.writing.draft_findings import mark_chapter
+from operations.writing.feedback import NOTES_STAY, give_feedback, list_feedback, withdraw_feedback
+from operations.writing.plans import Planned
+from ui.app.components import actions, layout, session, text
+from ui.app.components.forms import Form
+from ui.app.components.writing.start_work import rewrite
+
+_VERDICTS: dict[Outcome, tuple[str, text.Tone]] = {
+    Outcome.PASSED: ("Passed its editor", "good"),
+    Outcome.FAILED: ("The best attempt, with faults", "failed"),
+    Outcome.UNCHECKED: ("Could not be judged", "waiting"),
+}
+
+
+def read_view(book: Book, planned: Planned, *, is_busy: bool) -> None:
+    marked = mark_chapter(session.workspace(), book.slug, planned)
+    page, margin = st.columns([5, 3], gap="large")
+    with margin, layout.slot():
+        if appraisal := planned.appraisal:
+            text.tag(*_VERDICTS[appraisal.outcome])
+            text.warnings(filter(None, [appraisal.trouble]))
+        attempts = text.counted(appraisal.attempts, "attempt") if appraisal else ""
+        text.note(f"Lint score {marked.report.score:g}", attempts)
+        for fault in [*marked.report.failures, *(f.message for f in marked.faults if not f.span)]:
+            text.fault(fault)
+        are_marked = st.toggle(f"Mark {text.counted(len(marked.faults), 'finding')}", value=True)
+    with margin:
+        _feedback(book, planned, is_busy=is_busy)
+    with page:
+        marks = [(f.span, f.message) for f in marked.faults if f.span and are_marked]
+        text.marked_prose(planned.working.text, marks)
+
+
+def _feedback(book: Book, planned: Planned, *, is_busy: bool) -> None:
+    workspace, working = session.workspace(), planned.working
+    fields, spans = Form("feedback", planned.chapter.id), paragraphs(working.text)
+
+    def opening(number: int) -> str:
+        return f"{number}. {text.opening(spans[number - 1].of(working.text), 40)}"
+
+    def keep() -> None:
+        give_feedback(workspace, book.slug, ChapterRef(planned.chapter.id), fields["text"])
+        actions.tell("Arthur: “Noted. I shall take it to heart when the chapter is locked.”")
+        fields.clear()
+
+    def have_rewritten() -> None:
+        # One end alone chooses that paragraph, and the two may come in either order.
+        ends = [end for end in (fields["first"], fields["last"]) if end]
+        passage = (min(ends), max(ends)) if ends else None
+        said = fields["text"].strip() or None
+        rewrite(
+            book.slug,
+            planned.ref,
+            said,
+            fields.clear,
+            paragraphs=passage,
+            version=working.number,
+        )
+
+    fields.text_area("Feedback", "text", height=130)
+    with st.expander("Only one passage", type="compact"):
+        numbers = range(1, len(spans) + 1)
+        st.selectbox("From paragraph", numbers, None, opening, **fields.kept("first", working.id))
+        st.selectbox("To paragraph", numbers, None, opening, **fields.kept("last", working.id))
+    with layout.row():
+        actions.button("Rewrite", have_rewritten, icon="edit_note", disabled=is_busy)
+        actions.button("Only note it", keep, type="tertiary")
+    for given in reversed(list_feedback(workspace, book.slug, planned.number)):
+        with layout.card(f"feedback-{given.id}"), layout.stacked():
+            text.line(given.text)
+            fate = f"answered in version {given.answered_in}" if given.answered_in else "unanswered"
+            text.note(f"On version {given.version}", fate, "learned" * given.is_learned)
+            withdraw = partial(_withdraw, book, given)
+            actions.button("Withdraw", withdraw, key=f"withdraw-{given.id}", type="tertiary")
+
+
+def _withdraw(book: Book, given: Feedback) -> None:
+    said = [f"“{text.opening(given.text)}” is deleted."]
+    if given.is_learned:
+        said.append(NOTES_STAY)
+    chapter = ChapterRef(given.chapter_id)
+    withdraw = partial(withdraw_feedback, session.workspace(), book.slug, chapter, given.id)
+    actions.confirm("Withdraw this feedback?", said, "Withdraw", withdraw)

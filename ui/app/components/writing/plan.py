@@ -1,0 +1,98 @@
+"""A book's blurb, and its chapters with their plans."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from agents.arthur.story import Plan, numbered
+from models.queries.books import ChapterRef
+from models.tables import Book
+from operations.books.books import get_book
+from operations.writing.commissions import MOST_CHAPTERS, estimate_replan, start_replan
+from operations.writing.plans import Planned, get_plan, save_jacket, save_plan
+from ui.app.components import actions, layout, session, text
+from ui.app.components.book.chapters import STANDINGS
+from ui.app.components.forms import Form
+from ui.app.components.writing.start_work import at_a_cost
+
+_ON_A_PAGE = 12
+
+
+def plan_view(book: Book, chapters: Sequence[Planned]) -> None:
+    with layout.row():
+        text.prose(book.blurb or "It has no blurb yet.")
+        form = partial(actions.open_dialog, "Blurb and length", partial(_jacket, book), "medium")
+        actions.button("Edit", form, icon="edit", key="edit-jacket", type="tertiary")
+    shown = layout.page_of(chapters, _ON_A_PAGE)
+    with layout.listing():
+        for planned in shown:
+            with layout.row_card(f"plan-{planned.number}"):
+                with layout.stacked():
+                    label = f"{planned.number}. {planned.plan.title}"
+                    layout.link("draft", label, book=book.slug, chapter=planned.number)
+                    beats(planned)
+                text.tag(*STANDINGS[planned.standing])
+                actions.button(
+                    "Edit", partial(edit_plan, planned), key=f"edit-plan-{planned.number}"
+                )
+
+
+def beats(planned: Planned) -> None:
+    plan = planned.plan
+    text.note(plan.viewpoint and f"Seen by {plan.viewpoint}", *plan.locations, *plan.items)
+    if planned.reading and planned.reading.summary:
+        text.line(planned.reading.summary)
+    elif plan.beats:
+        text.line(numbered(plan.beats))
+
+
+def edit_plan(planned: Planned) -> None:
+    slug, chapter = session.book_in_address(), ChapterRef(planned.chapter.id)
+
+    def form() -> None:
+        seen, fields = get_plan(session.workspace(), slug, chapter), Form("plan", chapter.id)
+        old = seen.plan
+
+        def lines(label: str, field: str, **options: int) -> tuple[str, ...]:
+            stored = "\n".join(getattr(old, field))
+            typed = fields.text_area(f"{label}, one a line", field, stored, **options)
+            return tuple(typed.splitlines())
+
+        with layout.row():
+            title = fields.text_input("Title", "title", old.title)
+            viewpoint = fields.text_input("Viewpoint character", "viewpoint", old.viewpoint)
+        events = lines("Beats", "beats", height=200)
+        with layout.row():
+            places, items = lines("Locations", "locations"), lines("Key items", "items")
+        plan = Plan(title, events, viewpoint, places, items)
+        save = partial(save_plan, session.workspace(), seen, plan)
+        fields.dialog_buttons("Save", fields.then_clear(save))
+
+    actions.open_dialog(f"The plan of chapter {planned.number}", form, "medium")
+
+
+def replan_form(book: Book, unwritten: int) -> None:
+    workspace, fields = session.workspace(), Form("replan", book.id)
+    text.line("Arthur reads what is written, and plans the rest from there.")
+    text.note("Beats that you wrote or edited stay. Empty them, and he plans that chapter too.")
+    count = st.number_input("Chapters still to come", 1, MOST_CHAPTERS, unwritten or 5)
+    wishes = fields.text_area("Your wishes, if any", "wishes")
+
+    def start() -> None:
+        begin = partial(start_replan, workspace, session.runner(), book.slug, count, wishes)
+        at_a_cost(
+            "Have Arthur plan?",
+            estimate_replan(workspace, book.slug, count),
+            fields.then_clear(begin),
+        )
+
+    fields.dialog_buttons("Plan", start)
+
+
+def _jacket(book: Book) -> None:
+    book, fields = get_book(session.workspace(), book.slug), Form("book", book.id)
+    blurb = fields.text_area("Blurb", "blurb", book.blurb, height=200)
+    words = st.number_input("Words in a chapter", 100, 12_000, book.chapter_words, 100)
+    save = partial(save_jacket, session.workspace(), book.slug, blurb=blurb, words=words)
+    fields.dialog_buttons("Save", fields.then_clear(save))

@@ -1,0 +1,77 @@
+"""Every command leaves a row in the ledger, without knowing it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import typer
+
+from inkreel.errors import InvalidInput
+from inkreel.files import NOT_A_CHARACTER
+from ui.audit import owners_row
+from ui.user_errors import in_plain_words
+
+
+def commands_of(group: Any, *path: str) -> Iterator[tuple[str, Any]]:
+    """Yield every command below a group, with the words that call it."""
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands_of(command, *path, name)
+        else:
+            yield " ".join([*path, name]), command
+
+
+def record_commands(group: Any) -> None:
+    for name, command in commands_of(group):
+        _record(name, command)
+
+
+def _record(name: str, command: Any) -> None:
+    parse, invoke = command.parse_args, command.invoke
+
+    def parse_recorded(context: typer.Context, arguments: list[str]) -> Any:
+        try:
+            return parse(context, arguments)
+        except typer.TyperException:
+            with owners_row("cli", name) as entry:
+                # The parser's message quotes what was typed, which may be anything.
+                entry.refuse("Its arguments could not be read.")
+            raise
+
+    def invoke_recorded(context: typer.Context) -> Any:
+        with owners_row("cli", name) as entry, in_plain_words():
+            entry.take_arguments(arguments := _given(command, context))
+            _require_text(arguments)
+            try:
+                return invoke(context)
+            except typer.Exit as ending:
+                entry.exit_with(ending.exit_code)
+                raise
+            except (typer.Abort, EOFError):
+                entry.end_by(KeyboardInterrupt())
+                raise
+            except typer.TyperException:
+                entry.refuse("Its arguments could not be used.")
+                raise
+
+    command.parse_args, command.invoke = parse_recorded, invoke_recorded
+
+
+def _require_text(arguments: dict[str, object]) -> None:
+    """A path may hold any bytes, but words must be UTF-8."""
+    for name, given in arguments.items():
+        for value in given if isinstance(given, list | tuple) else [given]:
+            if isinstance(value, str) and NOT_A_CHARACTER.search(value):
+                raise InvalidInput(
+                    f"What was given for “{name.replace('_', '-')}” is not UTF-8 text. "
+                    "Set the terminal to UTF-8, and type it again."
+                )
+
+
+def _given(command: Any, context: typer.Context) -> dict[str, object]:
+    """Return the arguments that differ from their defaults, by the names that the user knows."""
+    return {
+        max(parameter.opts, key=len).lstrip("-").replace("-", "_"): value
+        for parameter in command.params
+        if parameter.name != "as_json"
+        and (value := context.params.get(parameter.name)) != parameter.default
+    }

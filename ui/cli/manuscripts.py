@@ -1,0 +1,121 @@
+"""`import` and `lock`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ui import json_results
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    Encoding,
+    Language,
+    columns,
+    counted,
+    has_terminal,
+    open_workspace,
+    show,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from models.workspace import Workspace
+
+_CHANGES = {"held": "revised; the locked version stands"}
+
+
+def import_manuscript(
+    file: Annotated[Path, typer.Argument(help="Text, Markdown, DOCX, EPUB, or a folder of them.")],
+    book: Annotated[str | None, typer.Option(metavar="SLUG", help="The book's short name.")] = None,
+    series: Annotated[str | None, typer.Option(metavar="SLUG", help="Its series.")] = None,
+    language: Language = None,
+    encoding: Encoding = None,
+    lock: Annotated[bool, typer.Option("--lock", help="Lock every chapter, as revised.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show, and store nothing.")] = False,
+    take_out_locked: Annotated[
+        bool, typer.Option("--take-out-locked", help="Take out all that it lacks, even locked.")
+    ] = False,
+    forget_corrections: Annotated[
+        bool, typer.Option("--forget-corrections", help="Undo your splits, merges and drops.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Read a manuscript into a new book, or bring its book up to date."""
+    from operations.books import importing
+
+    workspace = open_workspace()
+    manuscript = importing.read(file, language=language, encoding=encoding)
+    imported = importing.import_manuscript(
+        workspace,
+        manuscript,
+        name=file.absolute().name,
+        book=book,
+        series=series,
+        set_its_language=language is not None,
+        may_drop_locked=take_out_locked,
+        dry_run=dry_run,
+        forget_corrections=forget_corrections,
+    )
+    manuscript = imported.manuscript
+    result = json_results.imported(imported, is_to_be_locked=lock)
+    chapters = result["chapters"]
+    if lock and not dry_run:
+        with_words = [chapter["number"] for chapter in chapters if chapter["words"]]
+        result["warnings"] += lock_and_wait(workspace, imported.book, with_words)
+    warn(result["warnings"])
+    rows = [
+        (
+            f"{c['number']:4}",
+            c["title"],
+            counted(c["words"], "word"),
+            _CHANGES.get(c["change"], c["change"]),
+        )
+        for c in chapters
+    ]
+    left_out = importing.left_out_in_words(manuscript.skipped)
+    ending = "Nothing was stored. It would be" if dry_run else "Locked in" if lock else "Stored as"
+    heading = f"“{manuscript.title}” ({manuscript.language}), {counted(len(chapters), 'chapter')}"
+    show(result, as_json, heading, *columns(rows), *left_out, f"{ending} the book {imported.book}.")
+
+
+def lock(
+    book: BookSlug,
+    chapter: Annotated[int | None, typer.Option(metavar="N", help="The chapter to lock.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Lock every chapter.")] = False,
+    leave_typing_out: Annotated[
+        bool, typer.Option("--leave-typing-out", help="Lock although the app holds unsaved typing.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Freeze a chapter's working text for episodes, search and export."""
+    from inkreel.errors import Conflict, InvalidInput
+    from operations.books.chapters import list_chapters
+    from operations.workflows.lock import unsaved_typing
+
+    if (chapter is None) != every:
+        raise InvalidInput("Say what to lock: either --chapter N or --all.")
+    workspace, numbers = open_workspace(), None if chapter is None else [chapter]
+    if not leave_typing_out and (unsaved := " ".join(unsaved_typing(workspace, book, numbers))):
+        if not has_terminal():
+            raise Conflict(f"{unsaved} Save it in the app, or add --leave-typing-out.")
+        typer.confirm(f"{unsaved} Lock the saved text?", abort=True, err=True)
+    warnings = lock_and_wait(workspace, book, numbers)
+    warn(warnings)
+    result, chapters = (
+        json_results.locked(workspace, book, warnings),
+        list_chapters(workspace, book),
+    )
+    said = f"{len(result['locked'])} of {counted(len(chapters), 'chapter')} of {book} locked."
+    show(result, as_json, said)
+
+
+def lock_and_wait(workspace: "Workspace", book: str, numbers: list[int] | None) -> list[str]:
+    """Return the lock flow's warnings."""
+    from operations.runs.queue import wait_for_run
+    from operations.workflows.lock import lock_chapters
+    from ui.cli.progress import watched_runner
+
+    with watched_runner(workspace) as runner:
+        run_id = lock_chapters(workspace, runner, book, numbers)
+        return wait_for_run(workspace, run_id, runner).warnings if run_id else []

@@ -1,0 +1,97 @@
+"""Progress bars for the runs that a command starts, read from the database as they go."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TimeElapsedColumn
+
+from deployments.runners import runner_for
+from inkreel.errors import InkreelError
+from models.tables import Run
+from models.workspace import Workspace
+from operations.runs.queue import STEP_LABELS, get_run, wait_for_run, why_waiting
+from operations.runs.runner import Runner
+from ui.cli.common import tell, warn
+
+_SECONDS_BETWEEN_LOOKS = 0.3
+
+
+class WatchedRunner:
+    def __init__(self, workspace: Workspace, bars: Progress) -> None:
+        self._workspace, self._runner, self._bars = workspace, runner_for(workspace), bars
+        self._run_ids: list[int] = []
+        self._bar_ids: dict[tuple[int, str], TaskID] = {}
+        self._told: set[str] = set()
+        self._looking = threading.Lock()
+
+    @property
+    def on_stack(self) -> bool:
+        return self._runner.on_stack
+
+    def start(self, run_id: int) -> None:
+        self._run_ids.append(run_id)
+        self.look()  # so that its estimate is shown before anything is spent
+        self._runner.start(run_id)
+
+    def look(self) -> None:
+        for run_id in list(self._run_ids):
+            with self._looking, suppress(InkreelError):
+                self._draw(get_run(self._workspace, run_id))
+
+    def _draw(self, run: Run) -> None:
+        for note in filter(None, [*run.notes, why_waiting(run)]):
+            if note not in self._told:
+                self._told.add(note)
+                tell(note)
+        for step in dict.fromkeys(filter(None, [*run.seconds, run.step])):
+            label = STEP_LABELS.get(step, step)
+            if (run.id, step) not in self._bar_ids:
+                self._bar_ids[run.id, step] = self._bars.add_task(label, total=None)
+                if self._bars.disable:
+                    tell(f"{label}…")
+            done, total = (run.done, run.total or None) if step == run.step else (1, 1)
+            self._bars.update(self._bar_ids[run.id, step], completed=done, total=total)
+
+
+@contextmanager
+def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
+    console, ended = Console(stderr=True), threading.Event()
+    bars = Progress(
+        "{task.description}",
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        console=console,
+        refresh_per_second=3,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    runner = WatchedRunner(workspace, bars)
+
+    def watch() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_LOOKS):
+            runner.look()
+        runner.look()
+
+    with bars:
+        (watcher := threading.Thread(target=watch, daemon=True)).start()
+        try:
+            yield runner
+        except KeyboardInterrupt:
+            goes_on = "The stack goes on with it." if runner.on_stack else "Run it again to go on."
+            tell(f"Interrupted. {goes_on}")
+            raise
+        finally:
+            ended.set()
+            watcher.join()
+
+
+def run_to_its_end(workspace: Workspace, start: Callable[[Runner], int | None]) -> Run | None:
+    """Start a run, if there is anything to run, and show its progress and warnings."""
+    with watched_runner(workspace) as runner:
+        run_id = start(runner)
+        run = wait_for_run(workspace, run_id, runner) if run_id else None
+    warn(run.warnings if run else [])
+    return run

@@ -1,0 +1,167 @@
+"""Running the stack, and the runs on it."""
+
+import os
+import signal
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inkreel.errors import InvalidInput
+from ui import json_results
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    PayAgain,
+    asking_to_pay,
+    columns,
+    open_workspace,
+    show,
+    tell,
+)
+
+
+class Pool(StrEnum):
+    CPU = "cpu"
+    GPU = "gpu"
+
+
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The app's port.")]
+Host = Annotated[
+    str, typer.Option(help="Where the app listens. Beyond loopback it needs `inkreel password`.")
+]
+_APP = Path(__file__).parent.parent / "app" / "server.py"
+RunId = Annotated[int, typer.Argument(metavar="RUN", help="As `inkreel runs` lists it.")]
+
+
+def up(
+    port: Port = 8501,
+    host: Host = "127.0.0.1",
+    prefect_port: Annotated[int, typer.Option(min=1, max=65535, help="Prefect's port.")] = 4200,
+    prefect_host: Annotated[
+        str, typer.Option(help="Where Prefect listens; 0.0.0.0 lets other machines' workers in.")
+    ] = "127.0.0.1",
+    gpu_worker: Annotated[bool, typer.Option(help="Work for the gpu pool here.")] = True,
+) -> None:
+    """Run Prefect, its workers and the app, until interrupted."""
+    from deployments.stack.app_process import AppOptions
+    from deployments.stack.presence import Presence
+    from deployments.stack.up import StackOptions, run_stack
+
+    def ready(stack: Presence) -> None:
+        addresses = [("Inkreel", stack.app_address), ("Prefect", stack.prefect_address)]
+        show(None, False, *columns(addresses), "Ctrl-C stops everything.")
+
+    app = AppOptions(_APP, port, host)
+    pools = ("cpu", "gpu") if gpu_worker else ("cpu",)
+    _stop_in_order_when_asked()
+    with suppress(KeyboardInterrupt):
+        run_stack(open_workspace(), StackOptions(app, prefect_port, prefect_host, pools), ready)
+    tell("Stopped. Unfinished runs go on at the next `inkreel up`.")
+
+
+def serve(port: Port = 8501, host: Host = "127.0.0.1", as_json: AsJson = False) -> None:
+    """Run the app alone, for a server: visitors read, and the owner signs in."""
+    from deployments.stack.app_process import AppOptions
+    from deployments.stack.serve import serve_app
+
+    def ready(address: str) -> None:
+        show({"address": address}, as_json, f"Inkreel  {address}", "Ctrl-C stops it.")
+
+    _stop_in_order_when_asked()
+    with suppress(KeyboardInterrupt):
+        serve_app(open_workspace(), AppOptions(_APP, port, host, sign_in=True), ready)
+
+
+def worker(
+    pool: Annotated[Pool, typer.Argument(help="A cpu worker needs the workspace; a gpu one not.")],
+    api: Annotated[str | None, typer.Option(metavar="URL", help="The Prefect server.")] = None,
+) -> None:
+    """Join a running stack as one more worker, until interrupted."""
+    from deployments.environment import api_address
+    from deployments.stack.presence import live_stack
+    from deployments.stack.workers import run_worker
+    from inkreel.settings import default_home, load_settings
+
+    home = default_home().absolute()
+    settings, stack = load_settings(home), live_stack(home)
+    api = api or settings.prefect_url or (stack and stack.prefect_address) or None
+    if not (api := api or os.environ.get("PREFECT_API_URL")):
+        raise InvalidInput("Name the Prefect server with --api URL, or INKREEL_PREFECT_URL.")
+    if pool is Pool.GPU and not settings.store and not (home / "db.sqlite3").exists():
+        raise InvalidInput(
+            "This machine has no workspace to put files in. Set INKREEL_STORE, here and beside "
+            "`inkreel up`, to a place that both can reach."
+        )
+    _stop_in_order_when_asked()
+    with suppress(KeyboardInterrupt):
+        run_worker(pool, api_address(api), home, settings)
+
+
+def queue(
+    book: BookSlug,
+    chapters: Annotated[
+        str | None, typer.Option(metavar="1-4,7", help="By default, all that are locked.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Approve every gate unasked.")] = False,
+    pay_again: PayAgain = False,
+    as_json: AsJson = False,
+) -> None:
+    """Produce many chapters: in the background on the stack, or else one after another."""
+    from operations.episodes.status import standing_of
+    from operations.workflows.manage_runs import parse_chapters, queue_episodes
+    from ui.cli.progress import watched_runner
+
+    workspace, numbers = open_workspace(), None if chapters is None else parse_chapters(chapters)
+
+    def start(pay_again: bool) -> tuple[dict[int, int | None], bool]:
+        with watched_runner(workspace) as runner:
+            runs = queue_episodes(workspace, runner, book, numbers, yes=yes, pay_again=pay_again)
+            return runs, runner.on_stack
+
+    started, on_stack = asking_to_pay(start, pay_again)
+    result, rows = [], []
+    for number, run_id in started.items():
+        standing = standing_of(workspace, book, number)
+        result.append(
+            {"chapter": number, "run": run_id, "status": standing.status, "gate": standing.gate}
+        )
+        doing = f"run {run_id}" if run_id and on_stack else ""
+        rows.append(
+            (
+                f"Chapter {number}",
+                standing.status,
+                f"waits at {standing.gate}" if standing.gate else doing,
+            )
+        )
+    show(result, as_json, *columns(rows))
+
+
+def runs(
+    limit: Annotated[int, typer.Option(min=1, help="How many of the latest.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List the latest runs."""
+    from operations.workflows.manage_runs import list_runs
+
+    result, rows = [], []
+    for listed in list_runs(workspace := open_workspace(), limit):
+        result.append(run := json_results.run(workspace, listed))
+        rows.append((run["id"], run["book"] or "", listed.work, run["state"], run["error"] or ""))
+    show(result, as_json, *columns(rows) or ["No runs yet."])
+
+
+def cancel(run: RunId, as_json: AsJson = False) -> None:
+    """Stop a run, keeping all that it has finished."""
+    from operations.workflows.manage_runs import cancel_run
+
+    cancel_run(open_workspace(), run)
+    show({"run": run, "state": "cancelled"}, as_json, f"Run {run} is cancelled.")
+
+
+def _stop_in_order_when_asked() -> None:
+    # A service manager asks with SIGTERM, and starts programs with Ctrl-C ignored.
+    for asking in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(asking, signal.default_int_handler)

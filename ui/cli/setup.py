@@ -1,0 +1,195 @@
+"""`init` and `setup`."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ui.cli.common import AsJson, has_terminal, open_workspace, show, tell, warn
+from ui.cli.system import checks_in_words
+
+if TYPE_CHECKING:
+    from inkreel.settings import Settings
+
+setup_app = typer.Typer(help="Install what a provider needs.", no_args_is_help=True)
+
+Provider = Annotated[str | None, typer.Option(metavar="PROVIDER[:MODEL]")]
+TorchIndex = Annotated[
+    str | None, typer.Option(metavar="URL", help="An index to take torch from, such as a mirror.")
+]
+_QUESTIONS = {
+    "llm": "Language model, for scenes and for Arthur",
+    "narrator": "Narrator",
+    "painter": "Painter",
+    "composer": "Composer",
+    "embedder": "Embedder, for search",
+}
+
+
+def init(
+    languages: Annotated[
+        str | None, typer.Option(metavar="CODES", help="Those you write in, such as cs,en.")
+    ] = None,
+    llm: Provider = None,
+    narrator: Provider = None,
+    painter: Provider = None,
+    composer: Provider = None,
+    embedder: Provider = None,
+    url: Annotated[str | None, typer.Option(help="The address of an `openai` server.")] = None,
+    monthly_cap: Annotated[
+        str | None,
+        typer.Option(metavar="DOLLARS", help="The most to spend in a month, or none; else 25."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Choose languages, providers and keys, try them, and write the choices.
+
+    In a terminal it asks for all that the options leave open. Without one, keys come from the
+    environment.
+    """
+    from inkreel.providers.registry import Place
+    from inkreel.settings import parse_languages
+    from operations.providers.embedder_choice import embedder_suiting, has_chosen_embedder
+    from operations.providers.env_file import checked_cap, write_settings
+    from operations.workflows.doctor import check_up
+
+    workspace, can_ask = open_workspace(), sys.stdin.isatty() and sys.stderr.isatty()
+    settings = workspace.settings
+    if languages is None and can_ask:
+        languages = _ask("Languages that you write in", settings.languages, parse_languages)
+    codes = parse_languages(languages or settings.languages)
+    given = {"llm": llm, "narrator": narrator, "painter": painter, "composer": composer}
+    usual = {role: getattr(settings, role) for role in given}
+    has_chosen = has_chosen_embedder(workspace)
+    usual["embedder"] = settings.embedder if has_chosen else embedder_suiting(codes)
+    values = {"INKREEL_LANGUAGES": ",".join(codes)}
+    if can_ask:
+        tell("gemini costs money, and so does openai unless the server is your own.")
+    for role, chosen in {**given, "embedder": embedder}.items():
+        chosen = chosen or (_ask_provider(role, usual[role]) if can_ask else usual[role])
+        values[f"INKREEL_{role.upper()}"] = chosen
+    if not (embedder or has_chosen) and values["INKREEL_EMBEDDER"] == embedder_suiting(["en"]):
+        del values["INKREEL_EMBEDDER"]  # left open, it follows the books' languages
+    providers = {setting.partition(":")[0].strip().lower() for setting in values.values()}
+    values |= {"OPENAI_BASE_URL": url} if url else {}
+    values |= {"INKREEL_MONTHLY_CAP": checked_cap(monthly_cap)} if monthly_cap is not None else {}
+    if can_ask:
+        values = _ask_details(providers, settings, values)
+
+    done = write_settings(workspace, values)
+    tell("Trying each provider. A model downloads on first use; a paid one costs about a cent.")
+    report = check_up(workspace, tried=frozenset({Place.EMBEDDED, Place.SERVICE}))
+    warn(done.warnings)
+    show(
+        {**asdict(done), "passed": report.has_passed, "checks": report.checks},
+        as_json,
+        *checks_in_words(report.checks),
+        *(f"Books in {language} are read by {voice}." for language, voice in done.voices.items()),
+        f"The choices are in {done.file}.",
+        *["Mend what failed, and run `inkreel init` again."] * (not report.has_passed),
+    )
+    raise typer.Exit(not report.has_passed)
+
+
+@setup_app.command()
+def gpu(
+    yes: Annotated[bool, typer.Option("--yes", help="Install without asking.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what it takes.")] = False,
+    torch_index: TorchIndex = None,
+    as_json: AsJson = False,
+) -> None:
+    """Install the torch that suits this machine's GPU, with the `gpu` extra, and try it there."""
+    from inkreel.errors import InvalidInput
+    from inkreel.providers.gpu.install import plan_gpu_setup, set_up_gpu
+
+    plan = plan_gpu_setup(torch_index)
+    wanted = [plan.torch, *plan.libraries] if plan.torch else plan.libraries
+    lines = [plan.machine, f"To install into {sys.prefix}: {', '.join(wanted) or 'nothing'}."]
+    if plan.torch and plan.index and not torch_index:
+        lines.append(f"torch takes several gigabytes, from {plan.index}.")
+    result = {"machine": plan.machine, "packages": wanted, "torch": None, "gpu": None}
+    if dry_run:
+        show(result, as_json, *lines)
+        return
+    tell("\n".join(lines))
+    if wanted and not yes:
+        if not has_terminal():
+            raise InvalidInput("Nothing was installed. To agree, give --yes.")
+        typer.confirm("Install?", abort=True, err=True)
+    ready = set_up_gpu(plan, tell)
+    version = ready.packages["torch"]
+    show(
+        {**result, "torch": version, "gpu": ready.gpu},
+        as_json,
+        f"torch {version} ran on the {ready.gpu}. `inkreel init` chooses models for it.",
+    )
+
+
+@setup_app.command()
+def audiocraft(torch_index: TorchIndex = None, as_json: AsJson = False) -> None:
+    """Build the environment in which the `audiocraft` composer runs. It takes several gigabytes."""
+    from inkreel.providers.gpu.torch_builds import index_for_this_machine
+    from inkreel.providers.music.audiocraft import build_environment
+
+    python = build_environment(tell, torch_index or index_for_this_machine())
+    show({"python": python}, as_json, f"audiocraft is ready, with {python}.")
+
+
+def _ask_provider(role: str, usual: str) -> str:
+    from inkreel.providers.registry import check_provider, provider_names
+
+    names = ["none"] * (role == "llm") + provider_names(role)
+    question = f"{_QUESTIONS[role]} ({', '.join(names)})"
+    return _ask(question, usual, lambda answer: answer in names or check_provider(role, answer))
+
+
+def _ask_details(providers: set[str], settings: Settings, given: dict[str, str]) -> dict[str, str]:
+    from operations.providers.env_file import checked_cap
+
+    values = dict(given)
+
+    def ask(name: str, question: str, present: object) -> None:
+        if name not in values:
+            values[name] = _ask(question, str(present or ""))
+
+    def ask_key(name: str, question: str, present: object) -> None:
+        question += " (Enter keeps the one that is set)" if present else ""
+        if key := typer.prompt(question, "", hide_input=True, show_default=False, err=True):
+            values[name] = key
+
+    if "gemini" in providers:
+        ask_key("GEMINI_API_KEY", "Gemini key", settings.gemini_api_key)
+    if "openai" in providers:
+        ask("OPENAI_BASE_URL", "The server's address", settings.openai_url)
+        ask_key("OPENAI_API_KEY", "Its key, if it needs one", settings.openai_api_key)
+    if "diffusers" in providers:
+        ask_key("HF_TOKEN", "Hugging Face token, for gated models only", settings.hf_token)
+    if "ace-step" in providers:
+        ask("INKREEL_ACE_STEP_URL", "ACE-Step's address", settings.ace_step_url)
+        question = "The command that starts ACE-Step, if Inkreel should"
+        ask("INKREEL_ACE_STEP_COMMAND", question, settings.ace_step_command)
+        if values["INKREEL_ACE_STEP_COMMAND"]:
+            ask("INKREEL_ACE_STEP_FOLDER", "The folder to run it in", settings.ace_step_folder)
+    if providers & {"gemini", "openai"} and "INKREEL_MONTHLY_CAP" not in values:
+        present = "none" if settings.monthly_cap is None else f"{settings.monthly_cap:g}"
+        question = f"Most dollars to spend in a month, or none (Enter keeps {present})"
+        # Written down, the default would be the author's own, and refuse a model with no price.
+        if cap := checked_cap(_ask(question, "", checked_cap)):
+            values["INKREEL_MONTHLY_CAP"] = cap
+    return values
+
+
+def _ask(question: str, usual: str, check: Any = str) -> str:
+    from inkreel.errors import InvalidInput
+
+    while True:
+        answer = typer.prompt(question, usual, show_default=bool(usual), err=True).strip()
+        try:
+            check(answer)
+        except InvalidInput as error:
+            tell(str(error))
+        else:
+            return answer

@@ -1,0 +1,205 @@
+"""The JSON that the command line and the MCP server both give.
+
+Operations are imported inside each function, so that no command loads what another needs.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from models.tables import Document, Entity, Feedback, Run
+    from models.workspace import Workspace
+    from operations.books.importing import Imported
+    from operations.providers.estimates import Estimate
+    from operations.workflows.manage_runs import ListedRun
+    from operations.writing.plans import Planned
+
+Result = dict[str, Any]
+
+
+def in_json(result: object) -> str:
+    return json.dumps(result, ensure_ascii=False, default=_json_form)
+
+
+def books(workspace: Workspace, *, archived: bool) -> list[Result]:
+    from operations.books.books import list_books
+
+    return [
+        shelved.book.model_dump(include={"title", "author", "language", "position", "archived"})
+        | {"book": shelved.book.slug, "series": shelved.series.slug, "words": shelved.words}
+        | {"chapters": shelved.chapters, "locked": shelved.locked}
+        for shelved in list_books(workspace, archived=archived)
+    ]
+
+
+def book(workspace: Workspace, slug: str) -> Result:
+    from operations.books.books import get_book
+    from operations.books.chapters import list_chapters
+    from operations.books.folders import keywords_of
+
+    found = get_book(workspace, slug)
+    chapters = [
+        listed.chapter.model_dump(include={"number", "version", "locked_version"})
+        | {"title": listed.working.title, "words": listed.working.words}
+        | {"standing": listed.standing, "memory_gap": listed.has_memory_gap}
+        for listed in list_chapters(workspace, slug)
+    ]
+    details = found.model_dump(include={"title", "author", "language", "archived", "blurb"})
+    return {
+        "book": slug,
+        **details,
+        "keywords": keywords_of(workspace, found),
+        "chapters": chapters,
+    }
+
+
+def imported(done: Imported, *, is_to_be_locked: bool = False) -> Result:
+    from inkreel.text.markup import count_words
+
+    manuscript = done.manuscript
+    warnings = [*manuscript.warnings, *done.warnings]
+    if done.repeated:
+        noun = "correction" if done.repeated == 1 else "corrections"
+        warnings.append(
+            f"Repeated {done.repeated} earlier {noun} of yours. "
+            "--forget-corrections reads the file as it is."
+        )
+    changes = ["changed" if is_to_be_locked and one == "held" else one for one in done.changes]
+    if "held" in changes:
+        warnings.append(
+            "Revisions of locked chapters wait beside the locked text. "
+            f"Take them up with --lock, or `inkreel lock {done.book} --chapter N`."
+        )
+    chapters = [
+        {"number": number, **vars(one), "words": count_words(one.text), "change": change}
+        for number, one, change in zip(done.numbers, manuscript.chapters, changes, strict=True)
+    ]
+    return {
+        "book": done.book,
+        "title": manuscript.title,
+        "author": manuscript.author,
+        "language": manuscript.language,
+        "chapters": chapters,
+        "skipped": manuscript.skipped,
+        "warnings": warnings,
+    }
+
+
+def chapter(workspace: Workspace, slug: str, number: int, version: int | None = None) -> Result:
+    from operations.books.chapters import read_chapter
+
+    found = read_chapter(workspace, slug, number, version)
+    return {"number": number, "version": found.number, "title": found.title, "text": found.text}
+
+
+def locked(workspace: Workspace, slug: str, warnings: Sequence[str]) -> Result:
+    from operations.books.chapters import list_chapters
+
+    numbers = [c.chapter.number for c in list_chapters(workspace, slug) if c.chapter.locked_version]
+    return {"book": slug, "locked": numbers, "warnings": warnings}
+
+
+def plan(workspace: Workspace, slug: str, planned: Iterable[Planned]) -> Result:
+    from operations.books.books import get_book, series_of
+
+    found = get_book(workspace, slug)
+    return {
+        "book": found.slug,
+        "series": series_of(workspace, slug).slug,
+        **found.model_dump(include={"title", "language", "blurb", "chapter_words"}),
+        "chapters": [
+            {"number": p.number, "standing": p.standing, **dataclasses.asdict(p.plan)}
+            for p in planned
+        ],
+    }
+
+
+def drafts(workspace: Workspace, slug: str, run: Run) -> Result:
+    """Return what a run of Arthur's has written."""
+    from operations.writing.plans import list_plans
+
+    written = [
+        {
+            "chapter": p.number,
+            "version": p.working.number,
+            **p.working.model_dump(include={"title", "words", "text"}),
+            **p.appraisal.model_dump(include={"outcome", "score", "attempts", "faults"}),
+        }
+        for p in list_plans(workspace, slug)
+        if p.appraisal and p.appraisal.request == run.parameters["request"]
+    ]
+    first = written[0] if written else {}
+    return {"book": slug, **first, "drafts": written, "warnings": run.warnings}
+
+
+def feedback(given: Iterable[Feedback]) -> list[Result]:
+    return [one.model_dump(exclude={"chapter_id"}) for one in given]
+
+
+def entities(workspace: Workspace, slug: str, found: Iterable[Entity]) -> list[Result]:
+    from operations.canon.merge_entities import list_disguises
+
+    disguises = {
+        id_: {"of": one.person, "book": one.book, "revealed_in": one.chapter}
+        for id_, one in list_disguises(workspace, slug).items()
+    }
+    hidden = {"id", "created_at", "universe_id", "origin_book_id", "described_in_id", "is_audited"}
+    hidden |= {"same_as_id", "revealed_in_id"}
+    return [e.model_dump(exclude=hidden) | {"disguise": disguises.get(e.id)} for e in found]
+
+
+def claims(workspace: Workspace, slug: str, entity: str | None) -> list[Result]:
+    from operations.canon.claims import list_claims
+    from operations.workflows.cast import get_entity
+
+    entity_id = get_entity(workspace, slug, entity).id if entity else None
+    return [
+        {"id": s.claim.id, "entity": s.entity.name}
+        | {"predicate": s.claim.predicate, "value": s.claim.value, "book": s.book.slug}
+        | {"chapter": s.chapter, "status": s.claim.standing, "stance": s.claim.stance}
+        | {"quote": s.claim.quote}
+        for s in list_claims(workspace, slug, entity_id)
+    ]
+
+
+def checks(workspace: Workspace, slug: str) -> Result:
+    from operations.canon.findings import list_findings
+    from operations.workflows.continuity_check import checks_of
+
+    return {"checks": checks_of(workspace, slug), "findings": list_findings(workspace, slug)}
+
+
+def sections(workspace: Workspace, series: str, document: Document) -> list[Result]:
+    from operations.canon.documents import list_sections
+
+    shown = {"heading", "text", "always", "by"}
+    return [
+        edit.model_dump(include=shown) for _, edit in list_sections(workspace, series, document)
+    ]
+
+
+def estimate(found: Estimate) -> Result:
+    return {**dataclasses.asdict(found), "dollars": found.total, "warnings": found.quota_warnings}
+
+
+def run(workspace: Workspace, listed: ListedRun) -> Result:
+    from operations.episodes.status import run_in_brief
+
+    where = {"book": listed.book.slug if listed.book else None, "chapter": listed.chapter}
+    return {**run_in_brief(workspace, listed.run), "kind": listed.run.kind, **where}
+
+
+def _json_form(value: object) -> object:
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return dataclasses.asdict(value)
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, Path):
+        return str(value)
+    raise TypeError(f"{value!r} has no JSON form")

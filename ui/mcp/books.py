@@ -1,0 +1,172 @@
+"""Tools for books, chapters and how their text is read aloud."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from inkreel.errors import Conflict, InvalidInput
+from models.queries.books import ChapterRef
+from models.tables import EntryKind
+from operations.books import chapters, importing
+from operations.memory import search as searching
+from operations.memory.scope import Scope
+from operations.narration.spoken_text import SpokenTexts, spoken_texts
+from operations.workflows import lock as locking
+from ui import json_results
+from ui.json_results import Result
+from ui.mcp.common import Book, Chapter, Effect, Launcher, Limit, Toolbox, Warned, workspace
+
+tools = Toolbox()
+_MANUSCRIPT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".epub", ".html", ".htm")
+
+
+@tools.that(Effect.READS)
+def list_books(
+    archived: Annotated[bool, Field(description="Those put away too.")] = False,
+) -> list[Result]:
+    """List the books, with their series and how many chapters are locked."""
+    return json_results.books(workspace(), archived=archived)
+
+
+@tools.that(Effect.READS)
+def show_book(book: Book) -> Result:
+    """List a book's chapters, with their versions and whether each is locked."""
+    return json_results.book(workspace(), book)
+
+
+@tools.that(Effect.READS)
+def read_chapter(
+    book: Book,
+    chapter: Chapter,
+    version: Annotated[int | None, Field(description="By default, the working one.")] = None,
+) -> Result:
+    """Return a chapter's Markdown."""
+    return json_results.chapter(workspace(), book, chapter, version)
+
+
+@tools.that(Effect.READS)
+def search(
+    query: Annotated[str, Field(description="What to find.")],
+    book: Annotated[
+        str | None, Field(description="This book and those before it in its series.")
+    ] = None,
+    kind: Annotated[EntryKind | None, Field(description="Only entries of this kind.")] = None,
+    before: Annotated[
+        int | None, Field(description="Only what comes before this chapter of the book.")
+    ] = None,
+    limit: Limit = 3,
+    max_distance: Annotated[
+        float | None, Field(description="The greatest cosine distance, from 0 to 2.")
+    ] = None,
+) -> Warned:
+    """Find things in the locked chapters, by their words and by their meaning.
+
+    A paid embedder charges for the words of the query.
+    """
+    if before is not None and (book is None or before < 1):
+        raise InvalidInput("`before` is a chapter's number, from 1, and needs `book`.")
+    scope = Scope(book, kind, before)
+    answers = searching.search(workspace(), [query], scope, limit=limit, max_distance=max_distance)
+    return Warned(answers.hits[0], answers.warnings)
+
+
+@tools.that(Effect.READS)
+def spoken(
+    texts: Annotated[list[str], Field(description="Plain texts, such as sentences.")],
+    language: Annotated[
+        str | None, Field(description="Such as en or cs. By default the book's, or a guess.")
+    ] = None,
+    book: Annotated[str | None, Field(description="Use its language and pronunciations.")] = None,
+) -> SpokenTexts:
+    """Show what Piper would be given for each text, with numbers and abbreviations spelt out."""
+    return spoken_texts(workspace(), texts, language=language, book=book)
+
+
+@tools.that(Effect.WRITES)
+def import_manuscript(
+    file: Annotated[
+        str, Field(description="The full path of a text, Markdown, DOCX or EPUB file, or a folder.")
+    ],
+    book: Annotated[str | None, Field(description="By default, found by its text.")] = None,
+    language: Annotated[str | None, Field(description="Such as en or cs.")] = None,
+    encoding: Annotated[str | None, Field(description="Such as windows-1250.")] = None,
+    dry_run: Annotated[bool, Field(description="Show, and store nothing.")] = False,
+) -> Result:
+    """Read a manuscript that the author names into a new book, or bring its book up to date.
+
+    Tell the author what is in `skipped` and `warnings`. `read_chapter` gives a chapter's text.
+    """
+    path = _manuscript_path(file)
+    imported = importing.import_manuscript(
+        workspace(),
+        importing.read(path, language=language, encoding=encoding),
+        name=path.name,
+        book=book,
+        set_its_language=language is not None,
+        dry_run=dry_run,
+    )
+    result = json_results.imported(imported)
+    for chapter in result["chapters"]:
+        del chapter["text"]  # a whole novel would not fit an assistant's context
+    return result
+
+
+def _manuscript_path(file: str) -> Path:
+    """An assistant can read back what it imports, so it must not reach keys or sealed plans."""
+    if not (path := Path(file).expanduser()).is_absolute():
+        raise InvalidInput("Give the manuscript's full path.")
+    real, home = path.resolve(), workspace().home.resolve()
+    is_hidden = any(part.startswith(".") for part in real.parts)
+    is_manuscript = real.is_dir() or real.suffix.lower() in _MANUSCRIPT_SUFFIXES
+    if is_hidden or not is_manuscript or real.is_relative_to(home) or home.is_relative_to(real):
+        raise InvalidInput(
+            f"An assistant can import {', '.join(_MANUSCRIPT_SUFFIXES)} files and folders of them, "
+            "if they are not hidden and lie apart from the workspace. The author can import "
+            "anything else in the app or with `inkreel import`."
+        )
+    return path
+
+
+@tools.that(Effect.WRITES)
+def save_chapter(
+    book: Book,
+    chapter: Chapter,
+    version: Annotated[int, Field(description="The one that you read and edited.")],
+    text: Annotated[str, Field(description="The whole chapter's Markdown, with no heading.")],
+    title: Annotated[str | None, Field(description="By default, the one that it has.")] = None,
+) -> Result:
+    """Save your text as a new version. Earlier versions are kept, and the locked one stands."""
+    edited = chapters.read_chapter(workspace(), book, chapter)
+    if edited.number != version:
+        raise Conflict(
+            f"Chapter {chapter} is at version {edited.number}, not {version}. Nothing was saved: "
+            "read it again first."
+        )
+    title = edited.title if title is None else title
+    chapters.save_chapter(workspace(), edited, title=title, markdown=text)
+    return json_results.chapter(workspace(), book, chapter)
+
+
+@tools.that(Effect.SPENDS)
+def lock(
+    book: Book,
+    chapter: Chapter,
+    version: Annotated[
+        int | None,
+        Field(description="The one that you read. If it has changed, nothing is locked."),
+    ] = None,
+    leave_typing_out: Annotated[
+        bool,
+        Field(description="Lock although the author has unsaved typing. Ask them first."),
+    ] = False,
+) -> Result:
+    """Freeze a chapter's working text for episodes, search and export.
+
+    The lock holds at once. Its run then adds the text to story memory.
+    """
+    read = ChapterRef(chapters.get_chapter(workspace(), book, chapter).id, version)
+    if not leave_typing_out and (unsaved := locking.unsaved_typing(workspace(), book, [read])):
+        raise Conflict(f"{unsaved[0]} Ask the author to save it, or pass leave_typing_out.")
+    locking.lock_chapters(workspace(), launcher := Launcher(), book, [read])
+    return json_results.locked(workspace(), book, []) | launcher.receipt
