@@ -8,12 +8,12 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, Field, create_model
 
 from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound
-from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 
 NO_TOOL = "none"
 REFUSED, REFUSED_IN_CZECH = "That did not work:", "To se nepovedlo:"
-_MOST_TOOL_CALLS = 4
+_MAX_TOOL_CALLS = 4
 _LONGEST_RESULT = 12_000
 
 _MANNERS = """\
@@ -65,7 +65,7 @@ class AgentReply:
 
 
 @dataclass(frozen=True)
-class News:
+class NewNotification:
     """What an agent has noticed on a round. Teo tells it."""
 
     key: str
@@ -115,7 +115,7 @@ class Agent:
         turns = (*self.memory, Turn("user", message))
         shown = [situation, *(f"<{turn.role}>{turn.text}</{turn.role}>" for turn in turns)]
         actions: list[Action] = []
-        for calls_left in range(_MOST_TOOL_CALLS, -1, -1):
+        for calls_left in range(_MAX_TOOL_CALLS, -1, -1):
             step = self._next_step(self.model, shown, list(self.tools) if calls_left else [])
             if step.tool == NO_TOOL:
                 break
@@ -126,7 +126,7 @@ class Agent:
             shown.append(f'<result tool="{step.tool}">{result[:_LONGEST_RESULT]}</result>')
         return self.reply(step.message.strip(), step.emotion, actions)
 
-    def observe(self, sight: Any) -> list[News]:
+    def observe(self, sight: Any) -> list[NewNotification]:
         """Say what is worth telling in what the agent's office shows. It needs no model."""
         return []
 
@@ -149,9 +149,9 @@ class Agent:
 
         def check(step: Any) -> None:
             if step.tool not in choices:
-                raise Complaint(f"`tool` must be one of: {', '.join(choices)}.")
+                raise InvalidAnswer(f"`tool` must be one of: {', '.join(choices)}.")
             if step.tool == NO_TOOL and not step.message.strip():
-                raise Complaint("It has neither a tool nor a message.")
+                raise InvalidAnswer("It has neither a tool nor a message.")
 
         tools = "".join(f"\n- {_described(self.tools[name])}" for name in usable) or " none."
         instructions = f"{self.character}\n\n{_MANNERS}\n\nTools:{tools}"

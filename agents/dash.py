@@ -10,11 +10,11 @@ from agents.base import (
     AgentReply,
     AgentType,
     Emotion,
-    News,
+    NewNotification,
 )
 from inkreel.markets.board import Board
-from inkreel.markets.messages import Wording
-from inkreel.markets.quotes import Standing
+from inkreel.markets.messages import MarketFormatter
+from inkreel.markets.quotes import QuoteStatus
 
 _KINDS = {"nad": "above", "over": "above", "pod": "below", "under": "below", "pohyb": "move"}
 # An order is the whole message, so that a remark never changes the watchlist.
@@ -55,14 +55,14 @@ source is named before any number. You take every figure from a tool, never from
 report and do not foretell: asked what to buy or where a price is going, you say that you only \
 read the tape, and offer an alert."""
 
-    def observe(self, sight: Board) -> list[News]:
+    def observe(self, sight: Board) -> list[NewNotification]:
         news = [_news(happened.key, happened.symbol, happened.text) for happened in sight.unfiled]
-        words = Wording(sight.at.tzinfo)
+        words = MarketFormatter(sight.at.tzinfo)
         for line in sight.lines:
             quote = line.quote
             # A holiday or a thin share goes quiet for hours or days, which only the page shows.
-            is_stuck = line.standing is Standing.STALE or (
-                line.standing is Standing.UNANSWERED and not sight.outage
+            is_stuck = line.standing is QuoteStatus.STALE or (
+                line.standing is QuoteStatus.UNANSWERED and not sight.outage
             )
             if is_stuck and quote.is_frozen(sight.at):
                 text = (
@@ -85,8 +85,10 @@ read the tape, and offer an alert."""
         if _ABOUT_THE_STUDIO.search(message):
             return self.reply(str(self.use("studio", language=language)), Emotion.SATISFIED)
         board = str(self.use("watchlist", language=language))
-        words = Wording(None, czech)
-        is_doubtful = any(f", {words.standing(s)}," in board for s in Standing if not s.is_current)
+        words = MarketFormatter(None, czech)
+        is_doubtful = any(
+            f", {words.standing(s)}," in board for s in QuoteStatus if not s.is_current
+        )
         is_new_here = not any(_HINTS[czech] in turn.text for turn in self.memory)
         said = f"{board}\n{_HINTS[czech]}" if is_new_here else board
         return self.reply(said, Emotion.CONCERNED if is_doubtful else Emotion.HAPPY)
@@ -112,5 +114,5 @@ def _is_czech(message: str) -> bool:
     return czech > english or (not english and bool(re.search("[áčďéěíňřšťúůýž]", message.lower())))
 
 
-def _news(key: str, symbol: str, text: str) -> News:
-    return News(key, text, "dashboard", {"symbol": symbol} if symbol else {})
+def _news(key: str, symbol: str, text: str) -> NewNotification:
+    return NewNotification(key, text, "dashboard", {"symbol": symbol} if symbol else {})

@@ -7,9 +7,9 @@ from datetime import datetime
 from itertools import groupby
 
 from agents.base import REFUSED, REFUSED_IN_CZECH, Action, Agent, AgentReply, AgentType, Emotion
-from agents.teo_requests import Request
+from agents.teo_requests import OwnerRequest
 
-_MOST_ALIKE = 5
+_MAX_ALIKE = 5
 _TOPICS = {
     "briefing": r"brief|morning|news|hlášení|novink|nového|ráno",
     "spending": r"spen[dt]|cost|money|utra[tc]|útrat|pen[íě]z|stál[oa]",
@@ -37,21 +37,21 @@ _WHAT_HE_KNOWS = (
 
 
 @dataclass(frozen=True)
-class Noticed:
+class BriefingItem:
     agent: str
     kind: str
     text: str
 
 
 @dataclass(frozen=True)
-class Morning:
+class BriefingInputs:
     at: datetime
     """On the owner's clock."""
     waiting: list[str]
     failed: list[str]
     running: list[str]
     spent: str
-    noticed: Sequence[Noticed]
+    noticed: Sequence[BriefingItem]
 
 
 class Teo(Agent):
@@ -62,7 +62,7 @@ You are Teo, the assistant of this studio's owner. You are calm, quick and pract
 first, in few words, then the one thing that you would do next. You give figures exactly as your \
 tools do. You start work only when the owner has asked for it, and say so when it costs money."""
 
-    def brief(self, morning: Morning) -> AgentReply:
+    def brief(self, morning: BriefingInputs) -> AgentReply:
         """Code writes the briefing, so it costs nothing and no figure in it is invented."""
         at = morning.at
         part = "morning" if at.hour < 12 else "afternoon" if at.hour < 18 else "evening"
@@ -74,7 +74,7 @@ tools do. You start work only when the owner has asked for it, and say so when i
         return self.reply("\n\n".join(said), Emotion.CONCERNED if morning.failed else emotion)
 
     @staticmethod
-    def state_of(morning: Morning) -> str:
+    def state_of(morning: BriefingInputs) -> str:
         lists = {
             "Waiting for you": morning.waiting,
             "Failed": morning.failed,
@@ -87,13 +87,13 @@ tools do. You start work only when the owner has asked for it, and say so when i
 
     def respond(self, message: str, situation: str = "") -> AgentReply:
         """Code says that nothing was started, since a model may leave it out or claim otherwise."""
-        reply, request = super().respond(message, situation), Request(message)
+        reply, request = super().respond(message, situation), OwnerRequest(message)
         if self.has_started_work or not (reply.actions or request.may_ask_for_work):
             return reply
         return replace(reply, message=f"{_NOTHING_STARTED[request.is_czech]}\n{reply.message}")
 
     def without_a_model(self, message: str) -> AgentReply:
-        request = Request(message)
+        request = OwnerRequest(message)
         czech = request.is_czech
         if request.is_a_yes:
             return self.reply(_HOW_TO_AGREE[czech], Emotion.CONFUSED)
@@ -113,7 +113,7 @@ tools do. You start work only when the owner has asked for it, and say so when i
         return self.reply(_WHAT_HE_KNOWS[czech], Emotion.CONFUSED)
 
 
-def _noticed(noticed: Sequence[Noticed]) -> str:
+def _noticed(noticed: Sequence[BriefingItem]) -> str:
     said = []
     for agent, own in groupby(sorted(noticed, key=lambda n: n.agent), lambda n: n.agent):
         kinds: dict[str, list[str]] = {}
@@ -121,9 +121,9 @@ def _noticed(noticed: Sequence[Noticed]) -> str:
             kinds.setdefault(one.kind, []).append(one.text)
         lines = []
         for texts in kinds.values():
-            more = len(texts) - _MOST_ALIKE
+            more = len(texts) - _MAX_ALIKE
             rest = f"And {more} more like these, which my office lists."
-            lines += [*texts[:_MOST_ALIKE], rest] if more > 1 else texts
+            lines += [*texts[:_MAX_ALIKE], rest] if more > 1 else texts
         said.append(_list("I noticed" if agent == Teo.name else f"{agent.title()} says", lines))
     return "\n\n".join(said)
 

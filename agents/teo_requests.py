@@ -42,7 +42,7 @@ _ENGLISH = r"\b(you|the|of|is|please|chapters?|produce|write|lock|publish|retry)
 
 
 @dataclass(frozen=True)
-class Request:
+class OwnerRequest:
     message: str
 
     @property

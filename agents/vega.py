@@ -7,9 +7,9 @@ from html import escape
 
 from pydantic import BaseModel
 
-from agents.base import Agent, AgentReply, AgentType, Emotion, News
+from agents.base import Agent, AgentReply, AgentType, Emotion, NewNotification
 from inkreel.assets import key_of
-from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import Prompt
 from inkreel.text.keywords import keywords, query_keywords
 
@@ -48,7 +48,7 @@ _SAYINGS = {
 
 
 @dataclass(frozen=True)
-class Source:
+class Citation:
     book: str
     book_title: str
     chapter: int
@@ -57,12 +57,12 @@ class Source:
 
 @dataclass(frozen=True)
 class Answer(AgentReply):
-    sources: list[Source] = field(default_factory=list)
+    sources: list[Citation] = field(default_factory=list)
     """Empty if she could not answer."""
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedQuestion:
     id: int
     series: str
     reached: str
@@ -71,13 +71,13 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class ReadingRoom:
+class VisitorActivity:
     reads: int
     new_reads: int
     """Those that she has not reported."""
     favourite: str
     """The chapter most read this week."""
-    new_questions: list[Asked]
+    new_questions: list[AskedQuestion]
 
 
 class _Drawn(BaseModel):
@@ -100,13 +100,13 @@ You are Vega, the librarian of one author's books. You are exact, gentle and a l
 love a good source, and you would sooner say "I do not know" than guess. To spoil a story is the \
 one thing that you never forgive."""
 
-    def answer(self, question: str, sources: Sequence[Source], language: str) -> Answer:
+    def answer(self, question: str, sources: Sequence[Citation], language: str) -> Answer:
         """An answer that rests on no passage is never shown, whatever the model was talked into."""
         assert self.model
 
         def check(drawn: _Drawn) -> None:
             if not set(drawn.passages) <= set(range(1, len(sources) + 1)):
-                raise Complaint(f"The passages are numbered 1 to {len(sources)}.")
+                raise InvalidAnswer(f"The passages are numbered 1 to {len(sources)}.")
 
         shown = [
             f'<passage number="{number}" chapter="{source.chapter}">{source.text}</passage>'
@@ -124,10 +124,10 @@ one thing that you never forgive."""
     def quote(
         self,
         question: str,
-        sources: Sequence[Source],
+        sources: Sequence[Citation],
         language: str,
         *,
-        entries: Sequence[Source] = (),
+        entries: Sequence[Citation] = (),
         is_stopgap: bool = False,
     ) -> Answer:
         """With no model, show a wiki entry with all the words asked, and passages with most."""
@@ -152,24 +152,26 @@ one thing that you never forgive."""
             return self.reply(f"The wiki has this.\n\n{found}", Emotion.HAPPY)
         return self.reply("The wiki has nothing on that. A note would mend it.", Emotion.CONFUSED)
 
-    def observe(self, sight: ReadingRoom) -> list[News]:
+    def observe(self, sight: VisitorActivity) -> list[NewNotification]:
         news, desk = [], {"view": "visitors"}
         if sight.new_reads > 0:
             favourite = f" The most read this week is {sight.favourite}." * bool(sight.favourite)
             told = f"Visitors opened chapters {_times(sight.new_reads)}.{favourite}"
-            news.append(News(f"reads:{sight.reads}", told, "wiki", desk))
+            news.append(NewNotification(f"reads:{sight.reads}", told, "wiki", desk))
         if questions := sight.new_questions:
             answered = sum(question.is_answered for question in questions)
             told = f"Visitors asked me {_times(len(questions))}, and I could answer {answered}."
-            news.append(News(f"asked:{max(q.id for q in questions)}", told, "wiki", desk))
+            news.append(
+                NewNotification(f"asked:{max(q.id for q in questions)}", told, "wiki", desk)
+            )
         for question in (question for question in questions if not question.is_answered):
             key = key_of(question.series, keywords(question.text, ""))
             told = f"I could not answer “{question.text}” (read as far as {question.reached})."
-            news.append(News(f"unanswered:{key}", told, "wiki", desk))
+            news.append(NewNotification(f"unanswered:{key}", told, "wiki", desk))
         return news
 
     def _saying(
-        self, language: str, emotion: Emotion, *names: str, sources: Sequence[Source] = ()
+        self, language: str, emotion: Emotion, *names: str, sources: Sequence[Citation] = ()
     ) -> Answer:
         sayings = _SAYINGS.get(language, _SAYINGS["en"])
         message = " ".join(sayings[name] for name in names)
@@ -177,11 +179,11 @@ one thing that you never forgive."""
 
 
 def _fitting(
-    question: str, sources: Sequence[Source], entries: Sequence[Source], language: str
-) -> list[Source]:
+    question: str, sources: Sequence[Citation], entries: Sequence[Citation], language: str
+) -> list[Citation]:
     wanted = set(query_keywords(gist(question), language))
 
-    def held(source: Source) -> int:
+    def held(source: Citation) -> int:
         return len(wanted.intersection(keywords(source.text, language)))
 
     fitting = [entry for entry in entries if held(entry) == len(wanted)][:1]

@@ -22,8 +22,8 @@ from inkreel.canon.predicates import load_predicates
 from inkreel.canon.quotes import locate, stance_at
 from inkreel.canon.rules import Stance, Statement, clashes, doubts
 from inkreel.errors import InkreelError, InvalidInput, ProviderError
-from inkreel.providers.context import Hookup
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel
 
 CASES = Path(__file__).with_name("canon_cases")
@@ -122,8 +122,8 @@ def configured_model() -> LanguageModel:
     setting = workspace.settings.llm_logic or workspace.settings.llm
     if setting == "none":
         raise InvalidInput("--prose needs a language model. Set INKREEL_LLM.")
-    hookup = Hookup(workspace.settings, catalogue=workspace.catalogue)
-    return model_for(workspace, Role.LOGIC, setting, hookup)
+    context = ProviderContext(workspace.settings, catalogue=workspace.catalogue)
+    return model_for(workspace, LlmRole.LOGIC, setting, context)
 
 
 def run(cases: list[Case], find: Callable[[Case], list[str]]) -> Iterator[tuple[Case, list[str]]]:

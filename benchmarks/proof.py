@@ -21,14 +21,14 @@ from scipy.stats import beta, chi2
 from inkreel.assets import AssetStore, key_of
 from inkreel.narration.pieces import Piece
 from inkreel.narration.proof.check import listen
-from inkreel.narration.proof.findings import Fault, Flag
-from inkreel.narration.proof.transcription import Ear
-from inkreel.narration.synthesis import Line, sound_of, speak_line
+from inkreel.narration.proof.findings import Flag, FlagKind
+from inkreel.narration.proof.transcription import Transcriber
+from inkreel.narration.synthesis import SpeechLine, sound_of, speak_line
 from inkreel.narration.timing.sentence_times import sentence_times
 from inkreel.narration.timing.word_times import time_words
 from inkreel.providers.protocols import Audio
 from inkreel.providers.registry import narrator_for
-from inkreel.providers.speech.whisper import WhisperListener
+from inkreel.providers.speech.whisper import WhisperRecogniser
 from inkreel.text.markup import Span, plain
 from inkreel.text.sentences import split_sentences
 from operations.books import importing
@@ -37,13 +37,16 @@ STORE = AssetStore(Path(tempfile.gettempdir(), "inkreel-proof-benchmark"))
 SCENE_WORDS = 300
 WORDS_BETWEEN_FAULTS = 22
 RUN_LENGTHS = (4, 4, 4, 4, 5, 5, 6, 8, 12, None)  # None is the whole sentence
-FOUND_AS = {Fault.DROPPED: {Fault.DROPPED}, Fault.REPEATED: {Fault.REPEATED, Fault.ADDED}}
+FOUND_AS = {
+    FlagKind.DROPPED: {FlagKind.DROPPED},
+    FlagKind.REPEATED: {FlagKind.REPEATED, FlagKind.ADDED},
+}
 CLOSE_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
 class Planted:
-    fault: Fault
+    fault: FlagKind
     sentence: int
     words: list[str]
 
@@ -74,7 +77,7 @@ def with_faults(sentences: list[str], chance: random.Random) -> tuple[list[str],
             planted.append(Planted(fault, number, run))
             since = -first - size
             sentence = " ".join(
-                words[:first] + run * 2 * (fault is Fault.REPEATED) + words[first + size :]
+                words[:first] + run * 2 * (fault is FlagKind.REPEATED) + words[first + size :]
             )
         since += len(words)
         said.append(sentence)
@@ -86,7 +89,7 @@ def read_aloud(said: list[str], voice: str, chance: random.Random) -> tuple[Audi
     narrator, lines = narrator_for("piper"), {}
     for number, sentence in enumerate(said, 1):
         if (utterance := narrator.prepare(sentence, voice=voice, language="en", brief="")).text:
-            lines[number] = Line(None, sentence, 0, utterance, key_of(vars(utterance)))
+            lines[number] = SpeechLine(None, sentence, 0, utterance, key_of(vars(utterance)))
     with ThreadPoolExecutor(narrator.requests_at_once) as pool:
         distinct = {line.key: line for line in lines.values()}
         list(pool.map(lambda line: speak_line(line, narrator, STORE), distinct.values()))
@@ -98,7 +101,7 @@ def read_aloud(said: list[str], voice: str, chance: random.Random) -> tuple[Audi
     return Audio(np.concatenate(parts), audio.rate), starts
 
 
-def measure(text: str, voice: str, ear: Ear, has_faults: bool, tally: Counter) -> None:
+def measure(text: str, voice: str, ear: Transcriber, has_faults: bool, tally: Counter) -> None:
     chance = random.Random(text)
     said, planted = [plain(s.span.of(text)) for s in split_sentences(text, "en")], []
     if has_faults:
@@ -156,8 +159,8 @@ def main() -> None:
     parser.add_argument("--faults", type=int, default=100, help="the least number to plant")
     parser.add_argument("--minutes", type=float, default=20, help="of speech without faults")
     options = parser.parse_args()
-    listener = WhisperListener(options.model, "en")
-    ear, tally = Ear(listener, STORE), Counter()
+    listener = WhisperRecogniser(options.model, "en")
+    ear, tally = Transcriber(listener, STORE), Counter()
     print(f"{ear.listener.name} listens to {options.voice} reading {options.book.name}.")
     with listener:
         for index, text in enumerate(scenes_of(options.book)):

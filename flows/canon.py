@@ -3,7 +3,7 @@
 from prefect import flow
 from prefect.states import State
 
-from flows.context import ended_by, running_job
+from flows.context import ended_by, run_context
 from models.tables import RunKind, RunState
 from operations.books.books import get_book
 from operations.runs.context import Cancelled, Parked
@@ -15,18 +15,18 @@ from tasks import canon, chapter_analysis
 def check_book(book: str, run_id: int | None = None) -> State | None:
     """Have a model read whatever has changed since the last check. Leave `run_id` empty."""
     try:
-        with running_job(RunKind.CHECK, run_id, book) as job:
-            checked, shelf = get_book(job.workspace, book), shelf_to_check(job.book_id)
-            with job.holding(f"series-{checked.series_id}"):
-                chapter_analysis.summarise(job, shelf)
-                chapter_analysis.hand_off(job, shelf)
-                chapter_analysis.take_stock(job, shelf)
-                chapter_analysis.file_readings(job, shelf)
-            chapter_analysis.embed_facts(job, shelf)
-            canon.read_claims(job, checked, with_drafts=True)
-            canon.read_for_plot(job, checked)
-            canon.embed_entities(job, checked.id)
-            job.update(state=RunState.FINISHED)
+        with run_context(RunKind.CHECK, run_id, book) as ctx:
+            checked, shelf = get_book(ctx.workspace, book), shelf_to_check(ctx.book_id)
+            with ctx.holding(f"series-{checked.series_id}"):
+                chapter_analysis.summarise(ctx, shelf)
+                chapter_analysis.hand_off(ctx, shelf)
+                chapter_analysis.take_stock(ctx, shelf)
+                chapter_analysis.file_readings(ctx, shelf)
+            chapter_analysis.embed_facts(ctx, shelf)
+            canon.read_claims(ctx, checked, with_drafts=True)
+            canon.read_for_plot(ctx, checked)
+            canon.embed_entities(ctx, checked.id)
+            ctx.update(state=RunState.FINISHED)
     except (Cancelled, Parked) as stop:
         return ended_by(stop)
     return None

@@ -10,7 +10,7 @@ from prefect.states import State
 
 from models.tables import RunKind
 from models.workspace import Workspace
-from operations.runs.context import Cancelled, Job, Parked
+from operations.runs.context import Cancelled, Parked, RunContext
 from operations.runs.queue import STEP_LABELS, get_run
 from operations.workflows.stack_runs import adopt_flow_run
 from tasks.reporting import ProgressArtifacts
@@ -20,21 +20,21 @@ chosen_workspace: ContextVar[Workspace | None] = ContextVar("workspace", default
 
 
 @contextmanager
-def running_job(
+def run_context(
     kind: RunKind,
     run_id: int | None,
     book: str | None = None,
     chapter: int | None = None,
     **parameters: object,
-) -> Iterator[Job]:
+) -> Iterator[RunContext]:
     """A flow started by hand in Prefect's pages has no `run_id`, and is given a run here."""
     workspace = chosen_workspace.get() or Workspace()
     if run_id is None:
         run_id = adopt_flow_run(workspace, str(flow_run.id), kind, book, chapter, **parameters)
     run = get_run(workspace, run_id)
-    job = Job(workspace, run, ProgressArtifacts(STEP_LABELS) if run.on_stack else None)
-    with job.running(str(flow_run.id)):
-        yield job
+    ctx = RunContext(workspace, run, ProgressArtifacts(STEP_LABELS) if run.on_stack else None)
+    with ctx.running(str(flow_run.id)):
+        yield ctx
 
 
 def ended_by(stop: Cancelled | Parked) -> State:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from inkreel.errors import Conflict
 from models.tables import Decision, Gate
 from operations.episodes.gates import approve, reach_gate
-from operations.runs.context import Job, Overtaken
+from operations.runs.context import InputsChanged, RunContext
 
 
 class Unanswered(Exception):
@@ -13,15 +13,15 @@ class Unanswered(Exception):
         self.question = question
 
 
-def pass_gate(job: Job, gate: Gate) -> None:
+def pass_gate(ctx: RunContext, gate: Gate) -> None:
     """Return if the work before this gate is approved, or can be without asking."""
-    question, is_automatic = reach_gate(job, gate)
+    question, is_automatic = reach_gate(ctx, gate)
     if question is None:
         return None
     if not is_automatic:
         raise Unanswered(question)
     with suppress(Conflict):
         return approve(
-            job.workspace, job.episode_id, gate, revision=question.revision, automatic=True
+            ctx.workspace, ctx.episode_id, gate, revision=question.revision, automatic=True
         )
-    raise Overtaken
+    raise InputsChanged

@@ -5,9 +5,9 @@ import socket
 from prefect import flow, get_client
 from prefect.runtime import flow_run
 
-from inkreel.providers.context import Hookup
-from inkreel.providers.gpu.file_exchange import Exchange
-from inkreel.providers.media_requests import Order, Workshop
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.gpu.file_exchange import FileExchange
+from inkreel.providers.media_requests import MediaGenerator, MediaRequest
 from inkreel.settings import default_home, load_settings
 from tasks.gpu_worker import make_and_hand_over
 from tasks.reporting import ProgressArtifacts
@@ -16,12 +16,12 @@ HOST_LABEL = "inkreel.host"
 
 
 @flow(name="generate-media", persist_result=False)
-def generate_media(orders: list[Order]) -> None:
+def generate_media(orders: list[MediaRequest]) -> None:
     with get_client(sync_client=True) as client:
         client.update_flow_run_labels(flow_run.id, {HOST_LABEL: socket.gethostname()})
     settings = load_settings(default_home())
-    exchange, report = Exchange(settings.store, default_home()), ProgressArtifacts()
-    with Workshop(Hookup(settings)) as workshop:
+    exchange, report = FileExchange(settings.store, default_home()), ProgressArtifacts()
+    with MediaGenerator(ProviderContext(settings)) as workshop:
         for done, order in enumerate(orders, 1):
             make_and_hand_over(order, workshop, exchange)
             report("Generating", done / len(orders))

@@ -3,7 +3,7 @@
 from prefect import flow
 from prefect.states import State
 
-from flows.context import ended_by, running_job
+from flows.context import ended_by, run_context
 from models.tables import RunKind, RunState
 from operations.runs.context import Cancelled, Parked
 from tasks.writing import review_phrases
@@ -13,9 +13,9 @@ from tasks.writing import review_phrases
 def review_style(run_id: int | None = None) -> State | None:
     """Review the banned phrases, if Arthur has written anything new. Leave `run_id` empty."""
     try:
-        with running_job(RunKind.STYLE, run_id) as job:
-            review_phrases(job)
-            job.update(state=RunState.FINISHED)
+        with run_context(RunKind.STYLE, run_id) as ctx:
+            review_phrases(ctx)
+            ctx.update(state=RunState.FINISHED)
     except (Cancelled, Parked) as stop:
         return ended_by(stop)
     return None

@@ -18,7 +18,7 @@ from inkreel.gates import Gate, Part
 from models.tables import Decision
 from operations.episodes.gates import Redo, approve, question_key, reject
 from operations.episodes.segment import SceneCounts
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 _PAY_AGAIN = {
     "pay_again": (bool, Field(False, description="To reject: agree to pay for what is redone."))
@@ -52,23 +52,23 @@ def suspend_at(question: Decision, summary: str) -> None:
     suspend_flow_run(wait_for_input=form, key=f"{key}-{uuid.uuid4().hex[:8]}")
 
 
-def record_answers(job: Job) -> None:
+def record_answers(ctx: RunContext) -> None:
     """Store what was entered at Resume. One that is stale or wrong leaves a warning."""
     with get_client(sync_client=True) as client:
         for given in client.filter_flow_run_input(flow_run.id, "suspended-", 1000, set()):
             if given.key.endswith("-response"):
                 _, gate, _, revision, *_ = given.key.split("-")
                 try:
-                    _record(job, Gate(gate), int(revision), json.loads(given.value))
+                    _record(ctx, Gate(gate), int(revision), json.loads(given.value))
                 except InkreelError as error:
-                    job.warn(f"The answer given in Prefect was not taken. {error}")
+                    ctx.warn(f"The answer given in Prefect was not taken. {error}")
                 client.delete_flow_run_input(flow_run.id, given.key)
 
 
-def _record(job: Job, gate: Gate, revision: int, form: dict[str, Any]) -> None:
+def _record(ctx: RunContext, gate: Gate, revision: int, form: dict[str, Any]) -> None:
     if form["answer"] == "approve":
         take = form.get("take") or None
-        return approve(job.workspace, job.episode_id, gate, revision=revision, take=take)
+        return approve(ctx.workspace, ctx.episode_id, gate, revision=revision, take=take)
     numbers = form.get("scenes", "").replace(",", " ").split()
     if not all(number.isdecimal() for number in numbers):
         raise InvalidInput(f"{form['scenes']!r} is not a list of scene numbers.")
@@ -78,5 +78,5 @@ def _record(job: Job, gate: Gate, revision: int, form: dict[str, Any]) -> None:
         counts=SceneCounts.parse(form["counts"]) if form.get("counts") else None,
     )
     pay_again = bool(form.get("pay_again"))
-    reject(job.workspace, job.episode_id, gate, redo, revision=revision, pay_again=pay_again)
+    reject(ctx.workspace, ctx.episode_id, gate, redo, revision=revision, pay_again=pay_again)
     return None

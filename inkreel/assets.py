@@ -12,7 +12,7 @@ from inkreel.errors import Damaged
 from inkreel.integrity import has_right_checksums, is_whole
 
 
-class Kind(Enum):
+class AssetKind(Enum):
     """A folder of the store, and the suffix of its files."""
 
     SPEECH = "speech", ".flac"
@@ -47,31 +47,31 @@ def key_of_file(path: Path) -> str:
 class AssetStore:
     root: Path
 
-    def folder(self, kind: Kind) -> Path:
+    def folder(self, kind: AssetKind) -> Path:
         return self.root / kind.value[0]
 
-    def path(self, kind: Kind, key: str) -> Path:
+    def path(self, kind: AssetKind, key: str) -> Path:
         # A novel is thousands of sentences, too many for one folder.
-        is_spread = kind in (Kind.SPEECH, Kind.TRANSCRIPT)
+        is_spread = kind in (AssetKind.SPEECH, AssetKind.TRANSCRIPT)
         folder = self.folder(kind) / key[:2] if is_spread else self.folder(kind)
         return folder / f"{key}{kind.value[1]}"
 
-    def has(self, kind: Kind, key: str) -> bool:
+    def has(self, kind: AssetKind, key: str) -> bool:
         """Say whether the file is there and whole."""
         path = self.path(kind, key)
-        return is_whole(path) and (kind is not Kind.ORIGINAL or key_of_file(path) == key)
+        return is_whole(path) and (kind is not AssetKind.ORIGINAL or key_of_file(path) == key)
 
-    def is_damaged(self, kind: Kind, key: str) -> bool:
+    def is_damaged(self, kind: AssetKind, key: str) -> bool:
         return self.path(kind, key).is_file() and not self.has(kind, key)
 
-    def verify(self, kind: Kind, key: str) -> bool:
+    def verify(self, kind: AssetKind, key: str) -> bool:
         """Like `has`, but read the file through. One that fails counts as damaged from then on."""
         if self.has(kind, key) and not has_right_checksums(path := self.path(kind, key)):
             self.set_aside(kind, key)
             path.touch()
         return self.has(kind, key)
 
-    def set_aside(self, kind: Kind, key: str) -> None:
+    def set_aside(self, kind: AssetKind, key: str) -> None:
         """Make way for a damaged file's successor. What is left of it may be of use to someone."""
         path = self.path(kind, key)
         if path.is_file() and path.stat().st_size:
@@ -79,13 +79,13 @@ class AssetStore:
             files.rename(path, folder / path.name)
         files.delete(path)
 
-    def refuse_to_pay_again(self, kind: Kind, key: str, what: str) -> None:
+    def refuse_to_pay_again(self, kind: AssetKind, key: str, what: str) -> None:
         if self.is_damaged(kind, key):
             raise Damaged(
                 f"{what} is damaged, and a new one may cost money. Restore {self.path(kind, key)} "
                 "from a backup, or delete it to have it made again."
             )
 
-    def has_copy_of(self, kind: Kind, file: Path) -> bool:
+    def has_copy_of(self, kind: AssetKind, file: Path) -> bool:
         ours = self.folder(kind).rglob(f"*{kind.value[1]}")
         return any(filecmp.cmp(file, asset, shallow=False) for asset in ours)

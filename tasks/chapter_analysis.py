@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from inkreel.errors import CapReached, ProviderError, QuotaSpent
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from models.tables import Book
 from operations.memory.index_chapters import entries_to_embed
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.runs.llm import NO_MODEL, setting_for
 from operations.writing import chapter_analysis, world
-from operations.writing.chapter_analysis import Shelf
+from operations.writing.chapter_analysis import AnalysisScope
 from tasks import memory
 from tasks.policy import step
 
@@ -21,43 +21,43 @@ learn_from_feedback = step(chapter_analysis.learn_from_feedback)
 add_to_world = step(world.add_to_world)
 
 
-def catch_up(job: Job, shelf: Shelf, *, with_unfinished_books: bool = False) -> None:
+def catch_up(ctx: RunContext, shelf: AnalysisScope, *, with_unfinished_books: bool = False) -> None:
     """Study before other work, which a chapter that cannot be read must not hold up for ever."""
     try:
-        study(job, shelf, with_unfinished_books=with_unfinished_books)
+        study(ctx, shelf, with_unfinished_books=with_unfinished_books)
     except (QuotaSpent, CapReached):
         raise
     except ProviderError as error:
-        job.warn(str(error))
-    embed_facts(job, shelf)
+        ctx.warn(str(error))
+    embed_facts(ctx, shelf)
 
 
-def embed_facts(job: Job, shelf: Shelf) -> None:
+def embed_facts(ctx: RunContext, shelf: AnalysisScope) -> None:
     """Reading a chapter files its facts in story memory, which must not be left with a gap."""
-    with job.workspace.db.read() as session:
+    with ctx.workspace.db.read() as session:
         read = sorted({told.book.id for told in shelf.chapters(session)})
         waiting = [book_id for book_id in read if entries_to_embed(session, book_id)]
     for book_id in waiting:
-        memory.embed(job, book_id)
+        memory.embed(ctx, book_id)
 
 
-def study(job: Job, shelf: Shelf, *, with_unfinished_books: bool = False) -> None:
+def study(ctx: RunContext, shelf: AnalysisScope, *, with_unfinished_books: bool = False) -> None:
     """Take every step that can be taken, and then raise for those that could not."""
-    with job.workspace.db.read() as session:
+    with ctx.workspace.db.read() as session:
         book = session.get_one(Book, shelf.book_id)
     if not book.is_arthurs:
         return
-    if not setting_for(job.workspace, Role.LOGIC, book.id):
-        job.warn(f"Arthur has not read the chapter. {NO_MODEL}")
+    if not setting_for(ctx.workspace, LlmRole.LOGIC, book.id):
+        ctx.warn(f"Arthur has not read the chapter. {NO_MODEL}")
         return
 
-    def sum_up(job: Job, shelf: Shelf) -> None:
-        with job.workspace.db.read() as session:
+    def sum_up(ctx: RunContext, shelf: AnalysisScope) -> None:
+        with ctx.workspace.db.read() as session:
             due = world.books_to_sum_up(session, book, with_unfinished=with_unfinished_books)
         for one in due:
-            add_to_world(job, one)
+            add_to_world(ctx, one)
 
-    steps: dict[str, Callable[[Job, Shelf], object]] = {
+    steps: dict[str, Callable[[RunContext, AnalysisScope], object]] = {
         "the summary": summarise,
         "the handoff": hand_off,
         "the cast": take_stock,
@@ -66,10 +66,10 @@ def study(job: Job, shelf: Shelf, *, with_unfinished_books: bool = False) -> Non
         "the world document": sum_up,
     }
     faults: dict[str, ProviderError] = {}
-    with job.holding(f"series-{book.series_id}"):  # or a lock and a draft would both pay
+    with ctx.holding(f"series-{book.series_id}"):  # or a lock and a draft would both pay
         for name, take in steps.items():
             try:
-                take(job, shelf)
+                take(ctx, shelf)
             except (QuotaSpent, CapReached):
                 raise
             except ProviderError as error:

@@ -4,13 +4,15 @@ from pathlib import Path
 
 from inkreel.files import temporary_folder
 from inkreel.native_libraries import explain_load_failures
-from inkreel.providers.gpu.file_exchange import Exchange
-from inkreel.providers.media_requests import Order, Workshop
+from inkreel.providers.gpu.file_exchange import FileExchange
+from inkreel.providers.media_requests import MediaGenerator, MediaRequest
 from tasks.policy import step
 
 
 @step
-def make_and_hand_over(order: Order, workshop: Workshop, exchange: Exchange) -> None:
+def make_and_hand_over(
+    order: MediaRequest, workshop: MediaGenerator, exchange: FileExchange
+) -> None:
     if exchange.has(order):
         return
     with temporary_folder() as scratch, explain_load_failures():

@@ -7,7 +7,7 @@ from operations.memory import index_chapters
 from operations.memory.embed import follow_languages
 from operations.memory.gaps import books_named
 from operations.providers.embedder_choice import embedder_in_use
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from tasks.policy import step
 
 _GAP = (
@@ -17,44 +17,44 @@ _GAP = (
 
 
 @step
-def find_gaps(job: Job) -> list[int]:
-    with job.workspace.db.read() as session:
-        return index_chapters.chapters_with_gaps(job.workspace, session, job.book_id)
+def find_gaps(ctx: RunContext) -> list[int]:
+    with ctx.workspace.db.read() as session:
+        return index_chapters.chapters_with_gaps(ctx.workspace, session, ctx.book_id)
 
 
 @step
-def cut_passages(job: Job, chapter_ids: list[int]) -> None:
-    with job.step("passages"):
+def cut_passages(ctx: RunContext, chapter_ids: list[int]) -> None:
+    with ctx.step("passages"):
         for done, chapter_id in enumerate(chapter_ids):
-            job.progress(done, len(chapter_ids))
-            index_chapters.cut_passages(job.workspace, chapter_id)
+            ctx.progress(done, len(chapter_ids))
+            index_chapters.cut_passages(ctx.workspace, chapter_id)
 
 
 @step
-def choose_style_examples(job: Job, chapter_ids: list[int]) -> None:
-    with job.step("style"):
+def choose_style_examples(ctx: RunContext, chapter_ids: list[int]) -> None:
+    with ctx.step("style"):
         for done, chapter_id in enumerate(chapter_ids):
-            job.progress(done, len(chapter_ids))
-            index_chapters.choose_style_examples(job.workspace, chapter_id)
+            ctx.progress(done, len(chapter_ids))
+            index_chapters.choose_style_examples(ctx.workspace, chapter_id)
 
 
 @step
-def embed(job: Job, book_id: int) -> None:
-    with job.step("embed"):
+def embed(ctx: RunContext, book_id: int) -> None:
+    with ctx.step("embed"):
         try:
-            if follow_languages(job.workspace, job.progress):
-                job.note("Story memory was embedded again, for a book that is not in English.")
-                with job.workspace.db.read() as session:
+            if follow_languages(ctx.workspace, ctx.progress):
+                ctx.note("Story memory was embedded again, for a book that is not in English.")
+                with ctx.workspace.db.read() as session:
                     books = books_named(session, None)
                 for book in books:
-                    embed_entities_for(job, book.id)
-            embedder = embedder_for(embedder_in_use(job.workspace), job.hookup)
+                    embed_entities_for(ctx, book.id)
+            embedder = embedder_for(embedder_in_use(ctx.workspace), ctx.provider_context)
             index_chapters.embed_entries(
-                job.workspace, book_id=book_id, progress=job.progress, embedder=embedder
+                ctx.workspace, book_id=book_id, progress=ctx.progress, embedder=embedder
             )
         except QuotaSpent:
-            if job.run.on_stack:
+            if ctx.run.on_stack:
                 raise
-            job.warn(_GAP.format("The embedder's daily quota is spent."))
+            ctx.warn(_GAP.format("The embedder's daily quota is spent."))
         except (ProviderError, Conflict, NotFound) as error:
-            job.warn(_GAP.format(error))
+            ctx.warn(_GAP.format(error))

@@ -3,14 +3,14 @@
 from operations.episodes.merge import restrictions_of
 from operations.episodes.state import read_state
 from operations.episodes.status import scene_seconds
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.runs.queue import get_run
 from tasks.reporting import as_text
 
 
-def summarise_episode(job: Job) -> str:
+def summarise_episode(ctx: RunContext) -> str:
     """Return a few lines, short enough to head the form at a gate."""
-    state, run = read_state(job.workspace, job.episode_id), get_run(job.workspace, job.run.id)
+    state, run = read_state(ctx.workspace, ctx.episode_id), get_run(ctx.workspace, ctx.run.id)
     waits = f", waiting at the **{state.question.gate}** gate" if state.question else ""
     lines = [f"{as_text(state.label)} is **{as_text(state.status)}**{waits}.", ""]
     lines += [f"- Take {take.number}: {as_text(take.prompt)}" for take in state.takes]
@@ -23,9 +23,9 @@ def summarise_episode(job: Job) -> str:
     return "\n".join(lines)
 
 
-def tabulate_scenes(job: Job) -> str:
+def tabulate_scenes(ctx: RunContext) -> str:
     lines = ["| Scene | Title | Words | Seconds | Mood |", "|---|---|---|---|---|"]
-    for s in read_state(job.workspace, job.episode_id).scenes:
+    for s in read_state(ctx.workspace, ctx.episode_id).scenes:
         cells = s.scene.number, s.scene.title, s.scene.words, round(scene_seconds(s)), s.scene.mood
         lines.append(f"| {' | '.join(map(as_text, cells))} |")
     return "\n".join(lines)

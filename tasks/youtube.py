@@ -1,30 +1,30 @@
 """The steps of an upload. Each does only what is missing."""
 
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.youtube import finalise, upload
 from tasks.policy import step
 
 
 @step
-def take_stock(job: Job) -> None:
-    upload.take_stock(job)
+def take_stock(ctx: RunContext) -> None:
+    upload.take_stock(ctx)
 
 
 @step
-def pack(job: Job) -> None:
-    if upload.needs_packing(job):
-        with job.step("render"):
-            upload.pack(job)
+def pack(ctx: RunContext) -> None:
+    if upload.needs_packing(ctx):
+        with ctx.step("render"):
+            upload.pack(ctx)
 
 
 @step
-def send(job: Job) -> None:
-    if not upload.upload_of(job).video_id:
-        with job.step("upload"):
-            upload.send(job)
+def send(ctx: RunContext) -> None:
+    if not upload.upload_of(ctx).video_id:
+        with ctx.step("upload"):
+            upload.send(ctx)
 
 
 @step
-def finish(job: Job) -> None:
-    with job.step("listing"):
-        finalise.finish(job)
+def finish(ctx: RunContext) -> None:
+    with ctx.step("listing"):
+        finalise.finish(ctx)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from inkreel.errors import InkreelError
 
 if TYPE_CHECKING:
-    from operations.access.audit_log import Entry
+    from operations.access.audit_log import OpenEntry
 
 
 @contextmanager
-def owners_row(face: str, what: str) -> Iterator["Entry"]:
+def owners_row(face: str, what: str) -> Iterator["OpenEntry"]:
     from inkreel.settings import Settings
     from models.workspace import Workspace
     from operations.access.audit_log import OWNER, recorded

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from operations.books.importing import Imported
     from operations.providers.estimates import Estimate
     from operations.workflows.manage_runs import ListedRun
-    from operations.writing.plans import Planned
+    from operations.writing.plans import PlannedChapter
 
 Result = dict[str, Any]
 
@@ -105,7 +105,7 @@ def locked(workspace: Workspace, slug: str, warnings: Sequence[str]) -> Result:
     return {"book": slug, "locked": numbers, "warnings": warnings}
 
 
-def plan(workspace: Workspace, slug: str, planned: Iterable[Planned]) -> Result:
+def plan(workspace: Workspace, slug: str, planned: Iterable[PlannedChapter]) -> Result:
     from operations.books.books import get_book, series_of
 
     found = get_book(workspace, slug)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from agents.base import Agent, AgentType, News
+from agents.base import Agent, AgentType, NewNotification
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,11 @@ dry and brief, with firm opinions on craft, and you take criticism as a professi
 twists and endings are sealed, and you do not have them at hand: if asked, say so with relish, and \
 invent none. When the owner wants a chapter changed, propose a rewrite in the owner's own words."""
 
-    def observe(self, sight: Sequence[LooseEnd]) -> list[News]:
+    def observe(self, sight: Sequence[LooseEnd]) -> list[NewNotification]:
         return list(map(_news_of, sight))
 
 
-def _news_of(end: LooseEnd) -> News:
+def _news_of(end: LooseEnd) -> NewNotification:
     place, address = f"chapter {end.chapter} of “{end.title}”", {"book": end.book}
     if end.kind == "unproduced":
         text, page = f"There is no episode yet of {place}, which is locked.", "project"
@@ -41,4 +41,4 @@ def _news_of(end: LooseEnd) -> News:
         waiting = f"Your feedback on {place} is unanswered. Ask me for the rewrite."
         text, page = (idle, "chapter") if end.kind == "idle" else (waiting, "draft")
         address["chapter"] = str(end.chapter)
-    return News(f"{end.kind}:{end.book}:{end.id}", text, page, address)
+    return NewNotification(f"{end.kind}:{end.book}:{end.id}", text, page, address)

@@ -19,7 +19,7 @@ from agents.arthur.story import (
     one_line,
     tagged,
 )
-from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.sentences import split_sentences
@@ -43,7 +43,7 @@ _WORLD_HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Scene:
+class SceneSetting:
     time_of_day: str
     conditions: list[Condition]
     figures: list[Figure]
@@ -103,7 +103,7 @@ def hand_off(
     def check(answer: _Handoff) -> None:
         _needing("handoff")(answer)
         if (count := len(split_sentences(answer.handoff, language))) > _HANDOFF_SENTENCES + 1:
-            raise Complaint(f"Its handoff has {count} sentences, and must have three.")
+            raise InvalidAnswer(f"Its handoff has {count} sentences, and must have three.")
 
     shown = tagged(known_threads=bulleted(threads), chapter=text)
     task = "Hand over to whoever writes the next chapter. A thread is a question that readers hold."
@@ -118,7 +118,7 @@ def take_stock(
     language: str,
     known: Sequence[Figure],
     conditions: Sequence[Condition],
-) -> Scene:
+) -> SceneSetting:
     shown = tagged(known=bulleted(known), state_before=bulleted(conditions), text=text)
     task = "Record the state of the scene at the text's end, and who and what is new in it."
     answer = _ask(model, language, shown, task, _Scene, lambda answer: None, 3000)
@@ -131,7 +131,7 @@ def take_stock(
         Figure(c["name"], "character", c["description"], c["look"], c["voice"]) for c in present
     ]
     figures += [Figure(one_line(e.name), e.kind, one_line(e.description)) for e in answer.lore]
-    return Scene(
+    return SceneSetting(
         _unless_idle(answer.time_of_day),
         [
             Condition(c["name"], c["location"], c["items"], c["clothing"], c["wounds"])
@@ -163,7 +163,7 @@ def _unless_idle(text: str) -> str:
 def _needing(field: str) -> Callable[[BaseModel], None]:
     def check(answer: BaseModel) -> None:
         if not has_words(getattr(answer, field)):
-            raise Complaint(f"It leaves {field} empty.")
+            raise InvalidAnswer(f"It leaves {field} empty.")
 
     return check
 
@@ -175,7 +175,7 @@ def _ask(
     task: str,
     shape: type[Shape],
     check: Callable[[Shape], None],
-    most_tokens: int = 1500,
+    max_tokens: int = 1500,
 ) -> Shape:
     instructions = _INSTRUCTIONS.format(language=language_name(language))
-    return ask(model, Prompt(instructions, f"{shown}\n\n{task}", most_tokens), shape, check)
+    return ask(model, Prompt(instructions, f"{shown}\n\n{task}", max_tokens), shape, check)

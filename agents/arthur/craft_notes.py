@@ -8,12 +8,12 @@ from pydantic import BaseModel
 
 from agents.arthur.guides import Layer
 from agents.arthur.story import bulleted, has_words, lines_of, numbered, one_line, tagged
-from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 
-MOST_NOTES_IN_A_LAYER = 12
-_LEAST_USES = 2
+MAX_NOTES_IN_A_LAYER = 12
+_MIN_USES = 2
 
 _LEARNER = """\
 You are a novelist who turns the owner's feedback into lasting craft notes, in {language}. A note \
@@ -33,16 +33,16 @@ In `remove`, give listed phrases that good prose cannot do without. Either may b
 
 
 @dataclass(frozen=True)
-class Note:
+class ProposedNote:
     layer: Layer
     text: str
-    replaces: tuple["Note", ...] = ()
+    replaces: tuple["ProposedNote", ...] = ()
 
 
 class _Note(BaseModel):
     note: str = said("One or two sentences", 300)
     layer: Layer
-    replaces: list[int] = listed("Numbers of your notes", 0, MOST_NOTES_IN_A_LAYER)
+    replaces: list[int] = listed("Numbers of your notes", 0, MAX_NOTES_IN_A_LAYER)
 
 
 class _Notes(BaseModel):
@@ -57,23 +57,23 @@ class _Review(BaseModel):
 def draw_notes(
     model: LanguageModel,
     feedback: Sequence[str],
-    his: Sequence[Note],
+    his: Sequence[ProposedNote],
     owners: Sequence[str],
     *,
     language: str,
     genre: str,
-) -> list[Note]:
+) -> list[ProposedNote]:
     """Only `his` notes can be replaced."""
 
     def check(answer: _Notes) -> None:
         replaced = {number for note in answer.notes for number in note.replaces}
         if strange := replaced - set(range(1, len(his) + 1)):
-            raise Complaint(f"You have no notes with the numbers {sorted(strange)}.")
+            raise InvalidAnswer(f"You have no notes with the numbers {sorted(strange)}.")
         kept = [note.layer for number, note in enumerate(his, 1) if number not in replaced]
         for layer in {note.layer for note in answer.notes}:
             count = [*kept, *(note.layer for note in answer.notes)].count(layer)
-            if count > MOST_NOTES_IN_A_LAYER:
-                raise Complaint(f"The layer {layer} would have {count} notes. Merge some.")
+            if count > MAX_NOTES_IN_A_LAYER:
+                raise InvalidAnswer(f"The layer {layer} would have {count} notes. Merge some.")
 
     text = tagged(
         your_notes=numbered(f"({note.layer}) {note.text}" for note in his) or "None yet.",
@@ -82,7 +82,9 @@ def draw_notes(
     )
     instructions = _LEARNER.format(language=language_name(language), genre=genre)
     return [
-        Note(note.layer, one_line(note.note), tuple(his[number - 1] for number in note.replaces))
+        ProposedNote(
+            note.layer, one_line(note.note), tuple(his[number - 1] for number in note.replaces)
+        )
         for note in ask(model, Prompt(instructions, text, 1200), _Notes, check).notes
         if has_words(note.note)
     ]
@@ -98,7 +100,7 @@ def review_phrases(
     add = [
         phrase
         for phrase in lines_of(review.add)
-        if 2 <= len(phrase.split()) <= 6 and words.count(_bare(phrase)) >= _LEAST_USES
+        if 2 <= len(phrase.split()) <= 6 and words.count(_bare(phrase)) >= _MIN_USES
     ]
     return add, list(lines_of(review.remove))
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, create_model
 
 from agents.arthur.guides import Guide, fitted_guides
-from agents.arthur.secrecy import Discreet, refuse_quotation
+from agents.arthur.secrecy import RedactingModel, refuse_quotation
 from agents.arthur.story import (
     Figure,
     Plan,
@@ -19,7 +19,7 @@ from agents.arthur.story import (
     one_line,
     tagged,
 )
-from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.token_budget import ending_of, first_that_fit
@@ -41,7 +41,7 @@ _PUBLIC = (
 
 
 @dataclass(frozen=True)
-class Groundwork:
+class DesignInputs:
     """What a design starts from."""
 
     language: str
@@ -125,30 +125,34 @@ class _Planned(BaseModel):
     items: list[str] = listed("Things that matter here", 0, 3)
 
 
-def design_series(model: LanguageModel, ground: Groundwork) -> Concept:
+def design_series(model: LanguageModel, ground: DesignInputs) -> Concept:
     task = "Design the secret concept of the whole series. It will never be changed."
     return _concept(model, ground, task, _SeriesConcept)
 
 
-def design_arc(model: LanguageModel, ground: Groundwork, first: int, last: int) -> Concept:
+def design_arc(model: LanguageModel, ground: DesignInputs, first: int, last: int) -> Concept:
     task = f"Design the secret concept of an arc that spans books {first} to {last}."
     return _concept(model, ground, task, _ArcConcept)
 
 
-def design_book(model: LanguageModel, ground: Groundwork, position: int, chapters: int) -> Concept:
+def design_book(
+    model: LanguageModel, ground: DesignInputs, position: int, chapters: int
+) -> Concept:
     begun = " It is begun: go on from where its chapters stand." if ground.summaries else ""
     task = f"Design the secret concept of book {position}, which has {chapters} chapters.{begun}"
     return _concept(model, ground, task, _BookConcept)
 
 
-def design_jacket(model: LanguageModel, ground: Groundwork, title: str) -> tuple[str, list[Figure]]:
+def design_jacket(
+    model: LanguageModel, ground: DesignInputs, title: str
+) -> tuple[str, list[Figure]]:
     """Return the book's blurb and its new characters, places and things."""
 
     def check(jacket: _Jacket) -> None:
         if not has_words(jacket.blurb):
-            raise Complaint("It has no blurb.")
+            raise InvalidAnswer("It has no blurb.")
         if not ground.figures and not any(has_words(c.name) for c in jacket.characters):
-            raise Complaint("It has no character.")
+            raise InvalidAnswer("It has no character.")
 
     task = f"Give the blurb, cast and lore of “{title}”. {_PUBLIC}"
     jacket = _ask(model, ground, task, _Jacket, 3000, check, is_public=True)
@@ -159,7 +163,7 @@ def design_jacket(model: LanguageModel, ground: Groundwork, title: str) -> tuple
 
 
 def plan_chapters(
-    model: LanguageModel, ground: Groundwork, planned: Sequence[Plan], first: int, last: int
+    model: LanguageModel, ground: DesignInputs, planned: Sequence[Plan], first: int, last: int
 ) -> list[Plan]:
     """Plan the next few of chapters `first` to `last`, of which `planned` are done."""
     start = first + len(planned)
@@ -167,12 +171,12 @@ def plan_chapters(
 
     def check(answer: Any) -> None:
         if len(answer.chapters) != count:
-            raise Complaint(f"It has {len(answer.chapters)} chapters, and must have {count}.")
+            raise InvalidAnswer(f"It has {len(answer.chapters)} chapters, and must have {count}.")
         for number, chapter in enumerate(answer.chapters, start):
             if not (lines_of(chapter.beats) and has_words(chapter.title)):
-                raise Complaint(f"Chapter {number} lacks its title or its beats.")
+                raise InvalidAnswer(f"Chapter {number} lacks its title or its beats.")
             if not has_words(chapter.viewpoint):
-                raise Complaint(f"Chapter {number} has no viewpoint character.")
+                raise InvalidAnswer(f"Chapter {number} has no viewpoint character.")
 
     so_far = "\n".join(f"{n}. {p.title}: {' '.join(p.beats)}" for n, p in enumerate(planned, first))
     task = (
@@ -198,10 +202,12 @@ def plan_chapters(
     ]
 
 
-def _concept(model: LanguageModel, ground: Groundwork, task: str, shape: type[_Titled]) -> Concept:
+def _concept(
+    model: LanguageModel, ground: DesignInputs, task: str, shape: type[_Titled]
+) -> Concept:
     def check(answer: _Titled) -> None:
         if empty := [field for field, text in answer if not has_words(text)]:
-            raise Complaint(f"It leaves {', '.join(empty)} empty.")
+            raise InvalidAnswer(f"It leaves {', '.join(empty)} empty.")
 
     answer = _ask(model, ground, task, shape, CONCEPT_TOKENS, check)
     parts = [(field.replace("_", " ").capitalize(), text) for field, text in answer][1:]
@@ -211,10 +217,10 @@ def _concept(model: LanguageModel, ground: Groundwork, task: str, shape: type[_T
 
 def _ask(
     model: LanguageModel,
-    ground: Groundwork,
+    ground: DesignInputs,
     task: str,
     shape: type[Shape],
-    most_tokens: int,
+    max_tokens: int,
     check: Callable[[Shape], None],
     *,
     is_public: bool = False,
@@ -244,5 +250,5 @@ def _ask(
 
     instructions = _INSTRUCTIONS.format(genre=ground.genre, language=language_name(ground.language))
     text = "\n\n".join(filter(None, [craft, secret, known, task.strip()]))
-    prompt = Prompt(instructions, text, most_tokens, effort="medium", temperature=0.9)
-    return ask(Discreet(model, ground.secrets), prompt, shape, check_all)
+    prompt = Prompt(instructions, text, max_tokens, effort="medium", temperature=0.9)
+    return ask(RedactingModel(model, ground.secrets), prompt, shape, check_all)

@@ -5,21 +5,27 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from agents.arthur.prompt import Material, context_of
+from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.replies import continued, prose_in, without_surroundings
 from agents.arthur.secrecy import refuse_quotation
 from agents.arthur.story import bulleted, has_words, one_line, tagged
 from inkreel.errors import ProviderError
 from inkreel.manuscripts.editor_text import tidy_chapter
-from inkreel.providers.llm.structured_output import ATTEMPTS, Complaint, ask, forget_replies, said
+from inkreel.providers.llm.structured_output import (
+    ATTEMPTS,
+    InvalidAnswer,
+    ask,
+    forget_replies,
+    said,
+)
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.markup import Span, count_words
 from inkreel.text.token_budget import ending_of, opening_of
 
-_MOST_CONTINUATIONS = 4
+_MAX_CONTINUATIONS = 4
 _NEARBY_TOKENS = 800
-LEAST_SHARE = 0.35
+MIN_SHARE = 0.35
 """New text that is shorter than this share of what it replaces has probably left things out."""
 _TOO_SHORT_TO_TELL = 60
 
@@ -41,35 +47,35 @@ class _Treatment(BaseModel):
     where_the_feeling_turns: str = said("From what to what, and at which moment", 500)
 
 
-def stage(model: LanguageModel, material: Material) -> str:
+def stage(model: LanguageModel, material: PromptInputs) -> str:
     """Return the director's treatment. The director is told no secret, so it can be shown."""
 
     def check(treatment: _Treatment) -> None:
         if empty := [field for field, text in treatment if not has_words(text)]:
-            raise Complaint(f"It leaves {', '.join(empty)} empty.")
+            raise InvalidAnswer(f"It leaves {', '.join(empty)} empty.")
 
     known = context_of(material).text("handoff", "scene_state", "characters", "lore", "beats")
     prompt = Prompt(
         _DIRECTOR.format(language=language_name(material.language)),
         f"{known}\n\nStage these beats, as {material.plan.viewpoint or 'the hero'} lives them.",
-        most_tokens=800,
+        max_tokens=800,
     )
     treatment = ask(model, prompt, _Treatment, check)
     return bulleted(f"{f.replace('_', ' ').capitalize()}: {one_line(t)}" for f, t in treatment)
 
 
-def write_chapter(model: LanguageModel, material: Material) -> Prose:
+def write_chapter(model: LanguageModel, material: PromptInputs) -> Prose:
     return _write(model, material, "", material.words)
 
 
-def write_beat(model: LanguageModel, material: Material, *, is_final: bool) -> Prose:
+def write_beat(model: LanguageModel, material: PromptInputs, *, is_final: bool) -> Prose:
     """The material holds one beat, and the chapter so far as its previous text."""
     ending = "Then end the chapter." if is_final else "Stop when it has happened: more follows."
     task = f"Write only the part with this beat, straight on from the previous ending. {ending}"
     return _write(model, material, task, material.words)
 
 
-def rewrite_chapter(model: LanguageModel, material: Material, text: str, notes: str) -> Prose:
+def rewrite_chapter(model: LanguageModel, material: PromptInputs, text: str, notes: str) -> Prose:
     task = "Rewrite the draft, whole, as the notes ask. Keep all that they do not touch."
     task += " They outrank the beats and the length above."
     words = max(material.words, count_words(text))
@@ -77,7 +83,7 @@ def rewrite_chapter(model: LanguageModel, material: Material, text: str, notes: 
 
 
 def rewrite_passage(
-    model: LanguageModel, material: Material, text: str, span: Span, notes: str
+    model: LanguageModel, material: PromptInputs, text: str, span: Span, notes: str
 ) -> Prose:
     """Return what is to stand in place of the span."""
     shown = tagged(
@@ -97,10 +103,10 @@ def rewrite_passage(
 
 def leaves_out(new: str, old: str) -> bool:
     words = count_words(old)
-    return words >= _TOO_SHORT_TO_TELL and count_words(new) < LEAST_SHARE * words
+    return words >= _TOO_SHORT_TO_TELL and count_words(new) < MIN_SHARE * words
 
 
-def refuse_spoilers(text: str, material: Material) -> None:
+def refuse_spoilers(text: str, material: PromptInputs) -> None:
     known = "\n".join([*material.plan.beats, material.previous_text])
     refuse_quotation(text, [material.concept], known)
 
@@ -109,7 +115,9 @@ def joined(parts: Sequence[str]) -> str:
     return "\n\n".join(part.strip() for part in parts if part.strip())
 
 
-def _write(model: LanguageModel, material: Material, task: str, words: int, old: str = "") -> Prose:
+def _write(
+    model: LanguageModel, material: PromptInputs, task: str, words: int, old: str = ""
+) -> Prose:
     """`old` is the text that the answer is to replace."""
     # Twice the length asked for; an English word is 1.4 tokens, and a Czech one about 2.6.
     room = round(words * (2.8 if material.language == "en" else 5.2)) + 200
@@ -117,7 +125,7 @@ def _write(model: LanguageModel, material: Material, task: str, words: int, old:
     if leaves_out(prose.text, old) and not prose.is_cut_off:
         again = "Your answer was far shorter than the old text. Give all of it, changed or not."
         prose = _reply(model, material, joined([task, again]), room)
-    for _ in range(_MOST_CONTINUATIONS):
+    for _ in range(_MAX_CONTINUATIONS):
         if not prose.is_cut_off:
             break
         go_on = (
@@ -131,7 +139,7 @@ def _write(model: LanguageModel, material: Material, task: str, words: int, old:
     return Prose(tidy_chapter(prose.text), prose.is_cut_off)
 
 
-def _reply(model: LanguageModel, material: Material, task: str, room: int) -> Prose:
+def _reply(model: LanguageModel, material: PromptInputs, task: str, room: int) -> Prose:
     context, complaint, fault = context_of(material), "", ""
     for attempt in range(1, ATTEMPTS + 1):
         text = joined([context.text(), task, complaint])
@@ -140,8 +148,8 @@ def _reply(model: LanguageModel, material: Material, task: str, room: int) -> Pr
         try:
             refuse_spoilers(reply.text, material)
             if not has_words(prose := prose_in(reply.text, material.plan.title)):
-                raise Complaint("It is not the whole prose, and the prose alone.")
-        except Complaint as refusal:
+                raise InvalidAnswer("It is not the whole prose, and the prose alone.")
+        except InvalidAnswer as refusal:
             forget_replies(model, [prompt])
             complaint = f"Your answer {attempt} was refused. {(fault := str(refusal))}"
         else:

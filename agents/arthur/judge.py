@@ -7,17 +7,17 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agents.arthur.draft import Prose
-from agents.arthur.prompt import Material, context_of
+from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.story import numbered, one_line, tagged
 from inkreel.checks import Outcome
 from inkreel.lint import lint
-from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.markup import Span, count_words, paragraphs
 
 CUT_OFF = "cut off"
-_LEAST_SHARE_OF_LENGTH = 0.5
+_MIN_SHARE_OF_LENGTH = 0.5
 _EDITOR = """\
 You are a novel's editor. Judge a draft, whose paragraphs are numbered.
 
@@ -28,7 +28,7 @@ draft has none. A character's established way of speaking is no fault. Write in 
 
 
 @dataclass(frozen=True)
-class Fault:
+class DraftProblem:
     rule: str
     message: str
     span: Span | None
@@ -36,11 +36,11 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     outcome: Outcome
     score: float
     """The lint's; higher is more machine-like."""
-    faults: Sequence[Fault] = ()
+    faults: Sequence[DraftProblem] = ()
     stage: int = 0
     """How far the draft came: 1 is whole, 2 long enough, 3 through the lint, 4 past the editor."""
 
@@ -50,11 +50,11 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Standard:
+class JudgeCriteria:
     """What a draft is held to."""
 
     beats: Sequence[str] = ()
-    least_words: int = 0
+    min_words: int = 0
     wishes: str = ""
     """The owner's, which neither the judge nor a revision may undo."""
 
@@ -77,41 +77,45 @@ class _Judgement(BaseModel):
     problems: list[_Problem] = listed("The worst first", 0, 4)
 
 
-def check_without_a_model(prose: Prose, material: Material, least_words: int) -> Verdict:
+def check_without_a_model(prose: Prose, material: PromptInputs, min_words: int) -> Judgement:
     """The outcome is `UNCHECKED` for a draft that is fit for the editor."""
     report = lint(prose.text, material.language, material.phrases, material.voices)
     if prose.is_cut_off:
-        fault = Fault(CUT_OFF, "The draft was cut off, and continuing it did not end it.", None)
-        return Verdict(Outcome.FAILED, report.score, [fault], 0)
-    if (words := count_words(prose.text)) < least_words:
+        fault = DraftProblem(
+            CUT_OFF, "The draft was cut off, and continuing it did not end it.", None
+        )
+        return Judgement(Outcome.FAILED, report.score, [fault], 0)
+    if (words := count_words(prose.text)) < min_words:
         message = f"It has {words:,} words of {material.words:,}. Play each beat as a full scene."
-        return Verdict(Outcome.FAILED, report.score, [Fault("length", message, None)], 1)
+        return Judgement(Outcome.FAILED, report.score, [DraftProblem("length", message, None)], 1)
     if report.passed:
-        return Verdict(Outcome.UNCHECKED, report.score, [], 3)
+        return Judgement(Outcome.UNCHECKED, report.score, [], 3)
     faults = [
-        Fault(found.rule, f"“{found.text[:80]}”: {found.message}", Span(found.start, found.end))
+        DraftProblem(
+            found.rule, f"“{found.text[:80]}”: {found.message}", Span(found.start, found.end)
+        )
         for found in report.findings
         if found.serious
     ]
-    return Verdict(Outcome.FAILED, report.score, faults, 2)
+    return Judgement(Outcome.FAILED, report.score, faults, 2)
 
 
-def least_words_of(material: Material) -> int:
-    return round(material.words * _LEAST_SHARE_OF_LENGTH)
+def least_words_of(material: PromptInputs) -> int:
+    return round(material.words * _MIN_SHARE_OF_LENGTH)
 
 
 def judge(
-    model: LanguageModel, text: str, material: Material, standard: Standard, score: float
-) -> Verdict:
+    model: LanguageModel, text: str, material: PromptInputs, standard: JudgeCriteria, score: float
+) -> Judgement:
     spans, beats = paragraphs(text), standard.beats
 
     def check(answer: _Judgement) -> None:
         if missing := set(range(1, len(beats) + 1)) - {beat.beat for beat in answer.beats}:
-            raise Complaint(f"It says nothing of the beats {sorted(missing)}.")
+            raise InvalidAnswer(f"It says nothing of the beats {sorted(missing)}.")
         if not all(
             1 <= p.first_paragraph <= p.last_paragraph <= len(spans) for p in answer.problems
         ):
-            raise Complaint(f"A problem's paragraphs must be in order, from 1 to {len(spans)}.")
+            raise InvalidAnswer(f"A problem's paragraphs must be in order, from 1 to {len(spans)}.")
 
     draft = "\n\n".join(f"[{number}] {span.of(text)}" for number, span in enumerate(spans, 1))
     known = context_of(material).text("handoff", "characters", "facts", "established")
@@ -121,12 +125,12 @@ def judge(
     prompt = Prompt(
         _EDITOR.format(language=language_name(material.language)),
         f"{known}\n\n{tagged(draft=draft, beats=numbered(beats) or 'None to check.')}".strip(),
-        most_tokens=600 + 40 * len(beats),
+        max_tokens=600 + 40 * len(beats),
     )
     answer = ask(model, prompt, _Judgement, check)
     by_number = {beat.beat: beat for beat in answer.beats}
     faults = [
-        Fault(
+        DraftProblem(
             "beat",
             f"This beat does not happen, and belongs here: {beat}",
             spans[min(max(by_number[number].paragraph, 1), len(spans)) - 1],
@@ -136,9 +140,9 @@ def judge(
     ]
     for p in answer.problems:
         span = Span(spans[p.first_paragraph - 1].start, spans[p.last_paragraph - 1].end)
-        faults.append(Fault(p.kind, one_line(p.remedy), span))
+        faults.append(DraftProblem(p.kind, one_line(p.remedy), span))
     return (
-        Verdict(Outcome.FAILED, score, faults, 3)
+        Judgement(Outcome.FAILED, score, faults, 3)
         if faults
-        else Verdict(Outcome.PASSED, score, [], 4)
+        else Judgement(Outcome.PASSED, score, [], 4)
     )

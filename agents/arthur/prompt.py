@@ -47,7 +47,7 @@ These show the method, in whatever language you write:
 
 
 @dataclass(frozen=True)
-class Material:
+class PromptInputs:
     """All that may go into a chapter's prompt, each list with its most needed entry first."""
 
     book: str
@@ -81,7 +81,7 @@ class Material:
 
 
 @dataclass(frozen=True)
-class Block:
+class PromptBlock:
     name: str
     text: str
     is_shortened: bool = False
@@ -92,9 +92,9 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Context:
+class WriterPrompt:
     instructions: str
-    blocks: list[Block]
+    blocks: list[PromptBlock]
 
     @property
     def tokens(self) -> int:
@@ -108,22 +108,24 @@ class Context:
         return tagged(**shown)
 
 
-def context_of(material: Material) -> Context:
+def context_of(material: PromptInputs) -> WriterPrompt:
     m, scale = material, min(material.tokens / USUAL_TOKENS, 1)
     room = {name: round(most * scale) for name, most in _ROOM.items()}
 
-    def fitted(name: str, entries: Sequence[object], form: str = "{}", gap: str = "\n") -> Block:
+    def fitted(
+        name: str, entries: Sequence[object], form: str = "{}", gap: str = "\n"
+    ) -> PromptBlock:
         whole = list(map(str, entries))
         extra = estimate_tokens(form) * len(whole) if "<" in form else 0
         kept = first_that_fit(whole, max(room[name] - extra, room[name] // 2))
-        return Block(name, gap.join(map(form.format, kept)), kept != whole)
+        return PromptBlock(name, gap.join(map(form.format, kept)), kept != whole)
 
     time = [f"Time of day: {m.time_of_day}"] if m.time_of_day else []
     banned = fitted("banned_phrases", m.phrases, gap="; ")
     before = [
-        Block("handoff", m.handoff),
+        PromptBlock("handoff", m.handoff),
         fitted("threads", m.threads, "- {}"),
-        Block("previous_ending", ending_of(m.previous_text, room["previous_ending"])),
+        PromptBlock("previous_ending", ending_of(m.previous_text, room["previous_ending"])),
         fitted("scene_state", [*time, *m.conditions], "- {}"),
         fitted("characters", m.characters, "- {}"),
         fitted("lore", m.lore, "- {}"),
@@ -133,21 +135,23 @@ def context_of(material: Material) -> Context:
     ]
     after = [
         fitted("canon", m.canon, gap="\n\n"),
-        Block("book_concept", m.concept),
+        PromptBlock("book_concept", m.concept),
         fitted("world", m.world, gap="\n\n"),
-        Block("deep_viewpoint", _mandate(m)),
-        Block(banned.name, banned.text and f"Never write (… is any words): {banned.text}"),
-        Block("beats", _beats(m.plan)),
-        Block("treatment", opening_of(m.treatment, round(_TREATMENT_TOKENS * max(scale, 0.5)))),
-        Block("task", _task(m)),
+        PromptBlock("deep_viewpoint", _mandate(m)),
+        PromptBlock(banned.name, banned.text and f"Never write (… is any words): {banned.text}"),
+        PromptBlock("beats", _beats(m.plan)),
+        PromptBlock(
+            "treatment", opening_of(m.treatment, round(_TREATMENT_TOKENS * max(scale, 0.5)))
+        ),
+        PromptBlock("task", _task(m)),
     ]
     instructions = _INSTRUCTIONS.format(language=language_name(m.language))
-    spare = m.tokens - Context(instructions, [*before, *after]).tokens
-    craft = Block("craft", *fitted_guides(m.guides, spare - 10))
-    return Context(instructions, [block for block in (*before, craft, *after) if block.text])
+    spare = m.tokens - WriterPrompt(instructions, [*before, *after]).tokens
+    craft = PromptBlock("craft", *fitted_guides(m.guides, spare - 10))
+    return WriterPrompt(instructions, [block for block in (*before, craft, *after) if block.text])
 
 
-def _mandate(material: Material) -> str:
+def _mandate(material: PromptInputs) -> str:
     words = ", ".join(material.filter_words[:16])
     who = material.plan.viewpoint or "the viewpoint character"
     return _MANDATE.format(who=who, words=words and f", such as: {words}")
@@ -159,7 +163,7 @@ def _beats(plan: Plan) -> str:
     return "\n".join(filter(None, [numbered(plan.beats), listed]))
 
 
-def _task(m: Material) -> str:
+def _task(m: PromptInputs) -> str:
     last = " It is the book's last." if m.is_last else ""
     beats = " Every beat must happen on the page, in order." if m.plan.beats else ""
     return (

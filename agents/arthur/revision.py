@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel
 
 from agents.arthur.draft import Prose, leaves_out, refuse_spoilers, rewrite_chapter
-from agents.arthur.judge import Fault, Standard, Verdict, check_without_a_model, judge
-from agents.arthur.prompt import Material, context_of
+from agents.arthur.judge import DraftProblem, JudgeCriteria, Judgement, check_without_a_model, judge
+from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.replies import prose_in, without_surroundings
 from agents.arthur.story import bulleted, has_words, tagged
 from inkreel.checks import Outcome
 from inkreel.errors import ProviderError, QuotaSpent
 from inkreel.manuscripts.editor_text import tidy_chapter
-from inkreel.providers.llm.structured_output import Complaint, ask, listed
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.markup import Span, paragraphs
 from inkreel.text.tokens import estimate_tokens
 
-MOST_ATTEMPTS = 5
+MAX_ATTEMPTS = 5
 _TASK = """\
 The chapter is drafted, and its numbered passages have faults. Rewrite each of them to mend its \
 faults, keeping its events, so that it joins the text around it. This time answer in JSON: for \
@@ -26,9 +26,9 @@ each passage, its number and its whole new text."""
 
 
 @dataclass(frozen=True)
-class Draft:
+class JudgedDraft:
     prose: Prose
-    verdict: Verdict
+    verdict: Judgement
     attempts: int = 1
     trouble: str = ""
     """Why judging or revising stopped early."""
@@ -47,23 +47,23 @@ def polish(
     writer: LanguageModel,
     editor: LanguageModel,
     first: Prose,
-    material: Material,
-    standard: Standard,
+    material: PromptInputs,
+    standard: JudgeCriteria,
     on_attempt: Callable[[int], object] = lambda attempt: None,
-) -> Draft:
+) -> JudgedDraft:
     """Once there is a draft, a model that fails costs only the polish, and never the draft."""
-    drafts: list[Draft] = []
+    drafts: list[JudgedDraft] = []
     prose, trouble = first, ""
     try:
-        for attempt in range(1, MOST_ATTEMPTS + 1):
+        for attempt in range(1, MAX_ATTEMPTS + 1):
             on_attempt(attempt)
             if drafts:
                 prose = _revise(writer, _best(drafts), material, standard, attempt)
-            verdict = check_without_a_model(prose, material, standard.least_words)
-            drafts.append(Draft(prose, verdict))
+            verdict = check_without_a_model(prose, material, standard.min_words)
+            drafts.append(JudgedDraft(prose, verdict))
             if verdict.outcome is Outcome.UNCHECKED:
                 verdict = judge(editor, prose.text, material, standard, verdict.score)
-                drafts[-1] = Draft(prose, verdict)
+                drafts[-1] = JudgedDraft(prose, verdict)
             if verdict.outcome is Outcome.PASSED or first.is_cut_off:
                 break
     except QuotaSpent:
@@ -73,16 +73,20 @@ def polish(
     return replace(_best(drafts), attempts=len(drafts), trouble=trouble)
 
 
-def _best(drafts: Sequence[Draft]) -> Draft:
+def _best(drafts: Sequence[JudgedDraft]) -> JudgedDraft:
     return max(reversed(drafts), key=lambda draft: draft.verdict.merit)
 
 
 def _revise(
-    model: LanguageModel, draft: Draft, material: Material, standard: Standard, attempt: int
+    model: LanguageModel,
+    draft: JudgedDraft,
+    material: PromptInputs,
+    standard: JudgeCriteria,
+    attempt: int,
 ) -> Prose:
     text, faults = draft.prose.text, draft.verdict.faults
     # The number also makes this a new question, where the last revision was no better.
-    notes = f"This is attempt {attempt} of {MOST_ATTEMPTS}."
+    notes = f"This is attempt {attempt} of {MAX_ATTEMPTS}."
     notes += f" The owner asked, and it still holds: {standard.wishes}" if standard.wishes else ""
     if any(fault.span is None for fault in faults):
         notes += f"\n{bulleted(fault.message for fault in faults)}"
@@ -100,7 +104,7 @@ def _revise(
         refuse_spoilers("\n".join(revised.text for revised in answer.passages), material)
         for number, (span, passage) in enumerate(zip(passages, texts_of(answer), strict=True), 1):
             if not has_words(passage) or leaves_out(passage, span.of(text)):
-                raise Complaint(f"It lacks the whole new text of passage {number}.")
+                raise InvalidAnswer(f"It lacks the whole new text of passage {number}.")
 
     marked = [f'<passage number="{n}">{s.of(text)}</passage>' for n, s in enumerate(passages, 1)]
     listing = "\n".join(
@@ -116,7 +120,7 @@ def _revise(
     return Prose(_replaced(text, list(passages), new))
 
 
-def _passages(text: str, faults: Sequence[Fault]) -> dict[Span, list[str]]:
+def _passages(text: str, faults: Sequence[DraftProblem]) -> dict[Span, list[str]]:
     """Widen the faults to whole paragraphs, and join those that overlap."""
     spans, found = paragraphs(text), list[tuple[Span, list[str]]]()
     for at, message in sorted((fault.span, fault.message) for fault in faults if fault.span):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from inkreel.errors import ProviderError
-from inkreel.providers.llm.structured_output import Indiscretion
+from inkreel.providers.llm.structured_output import SecretInAnswer
 from inkreel.providers.protocols import LanguageModel, Prompt, Reply
 
 _TELLING_WORDS = 10
@@ -13,7 +13,7 @@ _TELLING_CHARACTERS = 12
 
 
 @dataclass(frozen=True)
-class Discreet:
+class RedactingModel:
     """A model whose errors never quote a secret, as a server's own words might."""
 
     model: LanguageModel
@@ -42,7 +42,7 @@ def refuse_quotation(public: str, secrets: Iterable[str], known: str = "") -> No
         size = min(_TELLING_WORDS, max(len(words), _TELLING_WORDS // 2))
         for run in (f" {' '.join(words[n : n + size])} " for n in range(len(words) - size + 1)):
             if run in told and run not in known:
-                raise Indiscretion("It copies from a secret concept. Use other words.")
+                raise SecretInAnswer("It copies from a secret concept. Use other words.")
 
 
 def _bare(text: str) -> str:

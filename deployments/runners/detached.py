@@ -22,7 +22,7 @@ from operations.runs.queue import CANCELLED, get_run, update_run
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_TO_STOP_BY_ITSELF = 10
-_MOST_LOG_BYTES = 1_000_000
+_MAX_LOG_BYTES = 1_000_000
 
 
 class DetachedRunner:
@@ -44,7 +44,7 @@ class DetachedRunner:
 
     def _spawn(self, run_id: int) -> subprocess.Popen[bytes]:
         log = self._workspace.folder("prefect") / "background.log"
-        is_long = log.exists() and log.stat().st_size > _MOST_LOG_BYTES
+        is_long = log.exists() and log.stat().st_size > _MAX_LOG_BYTES
         with log.open("wb" if is_long else "ab") as output:
             return spawn(
                 [sys.executable, "-P", "-m", "deployments.runners.detached", str(run_id)],

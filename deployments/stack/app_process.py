@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx
 
-from deployments.stack.child_processes import Part
+from deployments.stack.child_processes import ChildProcess
 from inkreel.errors import InkreelError, InvalidInput
 from inkreel.providers.clients.network import is_loopback
 from models.workspace import Workspace
@@ -41,7 +41,9 @@ def check_app(workspace: Workspace, options: AppOptions) -> None:
     require_free(options.host, options.port, "--port")
 
 
-def start_app(workspace: Workspace, options: AppOptions, environment: Mapping[str, str]) -> Part:
+def start_app(
+    workspace: Workspace, options: AppOptions, environment: Mapping[str, str]
+) -> ChildProcess:
     arguments = ["streamlit", "run", options.script]
     arguments += [f"--server.address={options.host}", f"--server.port={options.port}"]
     arguments += ["--server.headless=true", "--server.fileWatcherType=none"]
@@ -52,7 +54,7 @@ def start_app(workspace: Workspace, options: AppOptions, environment: Mapping[st
         arguments += ["--client.showErrorDetails=none", "--browser.serverAddress=localhost"]
     else:
         arguments += [f"--server.allowedHosts={host}" for host in (options.host, "localhost")]
-    return Part("app", arguments, environment, workspace.folder("logs"))
+    return ChildProcess("app", arguments, environment, workspace.folder("logs"))
 
 
 def address_of(host: str, port: int) -> str:
@@ -60,7 +62,7 @@ def address_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def await_parts(parts: Sequence[Part], is_ready: Callable[[], bool]) -> None:
+def await_parts(parts: Sequence[ChildProcess], is_ready: Callable[[], bool]) -> None:
     deadline = time.monotonic() + _START_SECONDS
     while not is_ready():
         for part in parts:

@@ -15,11 +15,11 @@ log = logging.getLogger("inkreel.stack")
 
 TOKEN_VARIABLE = "INKREEL_STACK_TOKEN"
 _FLOW_RUN_VARIABLE = "PREFECT__FLOW_RUN_ID"
-_MOST_LOG_BYTES = 5_000_000
+_MAX_LOG_BYTES = 5_000_000
 _STEADY_SECONDS = 60
 
 
-class Part:
+class ChildProcess:
     """A Python module that is kept running, with its output in a log."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Part:
         return " ".join(self.log.read_text("utf-8", "replace").strip().splitlines()[-2:])
 
     def _start(self) -> None:
-        is_long = self.log.exists() and self.log.stat().st_size > _MOST_LOG_BYTES
+        is_long = self.log.exists() and self.log.stat().st_size > _MAX_LOG_BYTES
         self._started_at = time.monotonic()
         with self.log.open("wb" if is_long else "ab") as output:
             # Ctrl-C is for `up` alone: a worker that heard it would mark its runs failed.
@@ -65,7 +65,7 @@ class Part:
             )
 
 
-def revive(parts: Sequence[Part]) -> None:
+def revive(parts: Sequence[ChildProcess]) -> None:
     for part in parts:
         if part.revive():
             log.warning("The %s had stopped, and was started again. See %s", part.name, part.log)

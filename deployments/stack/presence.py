@@ -10,7 +10,7 @@ from inkreel import files
 
 
 @dataclass(frozen=True)
-class Presence:
+class LiveStack:
     process_id: int
     started_at: float
     token: str
@@ -32,20 +32,20 @@ class Presence:
         return f"{self.prefect_address}/v2/runs/flow-run/{flow_run_id}"
 
 
-def last_presence(home: Path) -> Presence | None:
+def last_presence(home: Path) -> LiveStack | None:
     """Return the stack that was last started and not ended in order, alive or not."""
     try:
-        return Presence(**json.loads(_file(home).read_text("utf-8")))
+        return LiveStack(**json.loads(_file(home).read_text("utf-8")))
     except (OSError, ValueError, TypeError):
         return None
 
 
-def live_stack(home: Path) -> Presence | None:
+def live_stack(home: Path) -> LiveStack | None:
     presence = last_presence(home)
     return presence if presence and presence.is_alive else None
 
 
-def announce(home: Path, presence: Presence | None) -> None:
+def announce(home: Path, presence: LiveStack | None) -> None:
     if presence:
         files.write_text(_file(home), json.dumps(asdict(presence)))
     else:

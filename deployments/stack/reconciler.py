@@ -24,14 +24,14 @@ from operations.workflows import stack_runs
 _GPU_FLOW = "generate-media"
 _HOLDING_A_SLOT = (StateType.PENDING, StateType.RUNNING, StateType.CANCELLING)
 _OPEN = (*_HOLDING_A_SLOT, StateType.SCHEDULED, StateType.PAUSED)
-_MOST_CRASHES = 3
+_MAX_CRASHES = 3
 _PAGE = 200
 # A worker takes a moment to start a run's process, and to report on one that has ended.
 _GRACE = {StateType.PENDING: timedelta(seconds=120)}
 _USUAL_GRACE = timedelta(seconds=10)
 
 
-class Supervisor:
+class Reconciler:
     def __init__(self, workspace: Workspace, client: SyncPrefectClient) -> None:
         self._workspace, self._client = workspace, client
         self._crashes: dict[int, int] = {}
@@ -84,7 +84,7 @@ class Supervisor:
                 self._resume(run, flow_run)
         elif state.is_cancelled():
             self._record(run, state=RunState.CANCELLED)
-        elif state.is_crashed() and self._crashes.get(run.id, 0) < _MOST_CRASHES:
+        elif state.is_crashed() and self._crashes.get(run.id, 0) < _MAX_CRASHES:
             self._crashes[run.id] = self._crashes.get(run.id, 0) + 1
             self._launch(run)
         elif state.is_final():

@@ -22,12 +22,12 @@ from deployments.stack.app_process import (
     require_free,
     start_app,
 )
-from deployments.stack.child_processes import TOKEN_VARIABLE, Part, end_all, revive
-from deployments.stack.presence import Presence, announce, last_presence
+from deployments.stack.child_processes import TOKEN_VARIABLE, ChildProcess, end_all, revive
+from deployments.stack.presence import LiveStack, announce, last_presence
 from deployments.stack.workers import check_server, start_worker, worker_name
 from inkreel.errors import Busy, InvalidInput
 from inkreel.providers.clients.network import is_loopback
-from inkreel.providers.gpu.file_exchange import Exchange
+from inkreel.providers.gpu.file_exchange import FileExchange
 from models.workspace import Workspace
 
 log = logging.getLogger("inkreel.stack")
@@ -45,7 +45,7 @@ class StackOptions:
 
 
 def run_stack(
-    workspace: Workspace, options: StackOptions, ready: Callable[[Presence], None]
+    workspace: Workspace, options: StackOptions, ready: Callable[[LiveStack], None]
 ) -> None:
     """Run until interrupted."""
     lock = FileLock(workspace.folder("locks") / "up.lock")
@@ -72,11 +72,11 @@ def run_stack(
 
 class _Stack:
     def __init__(self, workspace: Workspace, options: StackOptions) -> None:
-        self._workspace, self._options, self._parts = workspace, options, list[Part]()
+        self._workspace, self._options, self._parts = workspace, options, list[ChildProcess]()
         self._logs = workspace.folder("logs")
         ours = address_of(options.prefect_host, options.prefect_port)
         self._api = api_address(workspace.settings.prefect_url or ours)
-        self.presence = Presence(
+        self.presence = LiveStack(
             process_id=os.getpid(),
             started_at=psutil.Process().create_time(),
             token=secrets.token_hex(8),
@@ -90,13 +90,13 @@ class _Stack:
             TOKEN_VARIABLE: self.presence.token,
         }
 
-    def run(self, ready: Callable[[Presence], None]) -> None:
+    def run(self, ready: Callable[[LiveStack], None]) -> None:
         adopt({**self._settings, "PREFECT_LOGGING_EXTRA_LOGGERS": ""})
         if not self._workspace.settings.prefect_url:
             self._start_server()
         from prefect import get_client  # these load while the server does
 
-        from deployments.stack.reconciler import Supervisor
+        from deployments.stack.reconciler import Reconciler
         from deployments.stack.registration import catch_up, register
 
         if self._parts:
@@ -104,7 +104,7 @@ class _Stack:
         check_server(self._api, self._workspace.settings)
         with get_client(sync_client=True) as client:
             register(client, self._workspace.settings)
-            supervisor = Supervisor(self._workspace, client)
+            supervisor = Reconciler(self._workspace, client)
             supervisor.free_slots(at_start=True)
             log.info("Starting the workers…")
             names = {pool: worker_name(pool, self.presence.token) for pool in self._options.pools}
@@ -152,7 +152,7 @@ class _Stack:
             self._options.prefect_port,
         ]
         self._parts.append(
-            Part("Prefect server", arguments, self._environment | settings, self._logs)
+            ChildProcess("Prefect server", arguments, self._environment | settings, self._logs)
         )
 
     def _await(self, is_ready: Callable[[], bool]) -> None:
@@ -164,7 +164,7 @@ def _check(workspace: Workspace, options: StackOptions) -> None:
     workspace.db  # noqa: B018  (a database that cannot be used is refused now)
     settings.zone  # noqa: B018
     workspace.folder("prefect")
-    Exchange(settings.store, workspace.home)
+    FileExchange(settings.store, workspace.home)
     check_app(workspace, options.app)
     if settings.prefect_url:
         return

@@ -10,19 +10,19 @@ from pathlib import Path
 import httpx
 
 from deployments.environment import client_settings, without_prefect
-from deployments.stack.child_processes import TOKEN_VARIABLE, Part, end_all, revive
+from deployments.stack.child_processes import TOKEN_VARIABLE, ChildProcess, end_all, revive
 from inkreel.errors import InvalidInput
-from inkreel.providers.gpu.file_exchange import Exchange
+from inkreel.providers.gpu.file_exchange import FileExchange
 from inkreel.settings import Settings
 
 log = logging.getLogger("inkreel.stack")
 
 
-def start_worker(pool: str, name: str, environment: Mapping[str, str], logs: Path) -> Part:
+def start_worker(pool: str, name: str, environment: Mapping[str, str], logs: Path) -> ChildProcess:
     arguments = ["prefect", "worker", "start", "--pool", pool, "--type", "process", "--name", name]
     arguments += ["--install-policy", "never", "--no-create-pool-if-not-found"]
     arguments += ["--limit", "1"] if pool == "gpu" else []
-    return Part(f"{pool} worker", arguments, environment, logs)
+    return ChildProcess(f"{pool} worker", arguments, environment, logs)
 
 
 def worker_name(pool: str, token: str) -> str:
@@ -49,7 +49,7 @@ def check_server(api: str, settings: Settings, path: str = "admin/version") -> N
 
 def run_worker(pool: str, api: str, home: Path, settings: Settings) -> None:
     """Work for a pool until interrupted. A GPU worker needs no workspace, only its settings."""
-    Exchange(settings.store, home)
+    FileExchange(settings.store, home)
     token, logs = secrets.token_hex(8), home / "logs" / f"{pool}-worker"
     logs.mkdir(parents=True, exist_ok=True)
     ours = client_settings(home, api, settings)

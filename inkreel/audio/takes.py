@@ -16,8 +16,8 @@ from inkreel.video.timeline import SAMPLE_RATE
 
 _HIGH_PASS = signal.butter(4, 18, "highpass", fs=SAMPLE_RATE, output="sos")
 _KNEE, _CEILING = 0.7, 0.97
-_LEAST_SECONDS = 1
-_MOST_SECONDS = 3 * 3600
+_MIN_SECONDS = 1
+_MAX_SECONDS = 3 * 3600
 
 
 def write_generated_take(music: Audio, path: Path) -> None:
@@ -37,7 +37,7 @@ def write_own_take(tune: Path, path: Path) -> None:
 
 def _decoded(tune: Path) -> Iterator[Floats]:
     for chunk in ffmpeg.read(
-        *("-protocol_whitelist", "file", "-i", tune.absolute(), "-t", _MOST_SECONDS),
+        *("-protocol_whitelist", "file", "-i", tune.absolute(), "-t", _MAX_SECONDS),
         *("-map", "0:a:0", "-ac", 2, "-ar", SAMPLE_RATE, "-f", "f32le", "-"),
         chunk_bytes=10 * SAMPLE_RATE * 8,
     ):
@@ -54,7 +54,7 @@ def _write_take(blocks: Iterable[Floats], path: Path, name: str = "The music") -
             filtered, state = signal.sosfilt(_HIGH_PASS, np.nan_to_num(block), axis=0, zi=state)
             peak = max(peak, np.abs(filtered).max(initial=0))
             file.write(_soft_limited(filtered))
-        if file.frames < _LEAST_SECONDS * SAMPLE_RATE:
+        if file.frames < _MIN_SECONDS * SAMPLE_RATE:
             raise InvalidInput(f"{name} is shorter than a second, too short to loop.")
         if peak < 1e-3:
             raise InvalidInput(f"{name} is silent.")

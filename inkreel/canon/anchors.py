@@ -10,7 +10,7 @@ from inkreel.canon.words import stem, words
 from inkreel.text.markup import Span, paragraphs
 
 _WORD = re.compile(r"[^\W_]+")
-_LEAST_KEPT = 0.7
+_MIN_KEPT = 0.7
 _WIDEST = 40  # words to the left
 
 
@@ -56,7 +56,7 @@ def carried(quote: str, value: str, old: str, new: str, language: str) -> str | 
     blocks = SequenceMatcher(None, [w[0] for w in before], [w[0] for w in after], False)
     moved = {a + n: b + n for a, b, size in blocks.get_matching_blocks() for n in range(size)}
     kept = [moved[n] for n in quoted if n in moved]
-    if not kept or len(kept) < _LEAST_KEPT * max(len(quoted), kept[-1] - kept[0] + 1):
+    if not kept or len(kept) < _MIN_KEPT * max(len(quoted), kept[-1] - kept[0] + 1):
         return None
     lost = [before[n][0] for n in quoted if n not in moved]
     now = new[after[kept[0]].start() : after[kept[-1]].end()]

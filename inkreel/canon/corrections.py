@@ -4,7 +4,7 @@ import re
 
 from pydantic import BaseModel
 
-from inkreel.providers.llm.structured_output import Complaint, ask, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.keywords import query_keywords
 from inkreel.text.languages import language_name
@@ -64,9 +64,9 @@ def _ends_there(rest: str, subject: str, language: str) -> bool:
 def reworded(model: LanguageModel, passage: str, paragraph: str, fault: str, language: str) -> str:
     def check(answer: _Correction) -> None:
         if answer.passage.strip() in ("", passage):
-            raise Complaint("It leaves the passage as it was, or empty.")
+            raise InvalidAnswer("It leaves the passage as it was, or empty.")
         if count_words(answer.passage) > 3 * count_words(passage) + 30:
-            raise Complaint("It is far longer than the passage.")
+            raise InvalidAnswer("It is far longer than the passage.")
 
     shown = f"<paragraph>\n{paragraph}\n</paragraph>\n\n<passage>\n{passage}\n</passage>"
     text = f"{shown}\n\nFault: {fault}"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from inkreel.canon import cues, lexicon
-from inkreel.canon.cues import Cue
+from inkreel.canon.cues import CuePhrases
 from inkreel.canon.predicates import Predicate
 from inkreel.canon.quotes import narration
-from inkreel.canon.statements import Clash, Statement
+from inkreel.canon.statements import Contradiction, Statement
 from inkreel.canon.values import exact_number, polarity
 from inkreel.canon.words import bare, words
 
@@ -20,38 +20,44 @@ _OF_THE_BODY |= {"inability", "skill"}
 _SIBLINGS = {"sibling", "brother", "sister", "twin"}
 _SIBLINGS |= {"sibling_count", "brother_count", "sister_count"}
 _DYING = re.compile(r"(dies|died|is killed|was killed|drowns|drowned|(ze|u)mrel\w?|umira)\b")
-_ONLY_CHILD = Cue("only child|no siblings", r"jedinac\w+|jedine dite")
+_ONLY_CHILD = CuePhrases("only child|no siblings", r"jedinac\w+|jedine dite")
 _LIMB = {
-    "hand": Cue("hands?|arms?|fists?|palms?", r"ru[kc]\w+|paz[ei]\w*|pest\w*|dlan\w*|obouruc"),
-    "foot": Cue("foot|feet|legs?", r"no[hz](a|y|u|e|ou|ama)|chodidl\w+"),
+    "hand": CuePhrases(
+        "hands?|arms?|fists?|palms?", r"ru[kc]\w+|paz[ei]\w*|pest\w*|dlan\w*|obouruc"
+    ),
+    "foot": CuePhrases("foot|feet|legs?", r"no[hz](a|y|u|e|ou|ama)|chodidl\w+"),
 }
-_SMALL_PART = Cue(r"fingers?|thumb|toes?|glove|feeling|use|grip", r"prst\w*|pal(ec|ce)|rukavic\w+")
+_SMALL_PART = CuePhrases(
+    r"fingers?|thumb|toes?|glove|feeling|use|grip", r"prst\w*|pal(ec|ce)|rukavic\w+"
+)
 # The predicate that states an ability, the one that uses it, words for its lack, and for its use.
 _ABILITIES = (
-    ("eyesight", "sees", Cue("blind|sightless", r"slep[ya]|nevidom\w+|oslepl\w?"), None),
-    ("hearing", "hears", Cue("deaf", r"hluch[ya]|neslysici|ohluchl\w?"), None),
-    ("power_of_speech", "speech", Cue("mute", r"nem[ya](?! \w)|onemel\w?"), None),
+    ("eyesight", "sees", CuePhrases("blind|sightless", r"slep[ya]|nevidom\w+|oslepl\w?"), None),
+    ("hearing", "hears", CuePhrases("deaf", r"hluch[ya]|neslysici|ohluchl\w?"), None),
+    ("power_of_speech", "speech", CuePhrases("mute", r"nem[ya](?! \w)|onemel\w?"), None),
     (
         "literacy",
         "reads",
-        Cue(r"illiterate|(cannot|can't|not) read", r"negramotn\w+|neum\w+ cist"),
-        Cue("reads?", r"(pre)?(cte|cetl\w?)"),
+        CuePhrases(r"illiterate|(cannot|can't|not) read", r"negramotn\w+|neum\w+ cist"),
+        CuePhrases("reads?", r"(pre)?(cte|cetl\w?)"),
     ),
     (
         "swimming",
         "swims",
-        Cue(r"(cannot|can't|not) swim", r"neplav(ec|kyne)|neum\w+ plavat"),
-        Cue("swims?|swam", r"(pre|do|u)?plav(e|al\w?)"),
+        CuePhrases(r"(cannot|can't|not) swim", r"neplav(ec|kyne)|neum\w+ plavat"),
+        CuePhrases("swims?|swam", r"(pre|do|u)?plav(e|al\w?)"),
     ),
 )
-_PARTLY = Cue(
+_PARTLY = CuePhrases(
     r"one|left|right|half|nearly|almost|partly|colou?r|with|to|temporar\w+",
     r"jedno|leve|prave|napul|skoro|temer|docasne",
 )
-_OTHER_MEANS = Cue(r"signs?|signed|braille|wrote|gestur\w+|mouthed", r"znak\w+|napsal\w?|posun\w+")
+_OTHER_MEANS = CuePhrases(
+    r"signs?|signed|braille|wrote|gestur\w+|mouthed", r"znak\w+|napsal\w?|posun\w+"
+)
 
 
-def the_dead_act(story: Story) -> Iterator[Clash]:
+def the_dead_act(story: Story) -> Iterator[Contradiction]:
     death, is_reported = None, False
     for statement, predicate in story:
         if not statement.is_dated:
@@ -68,10 +74,10 @@ def the_dead_act(story: Story) -> Iterator[Clash]:
             else:
                 continue
             is_reported = True
-            yield Clash(death, statement, "dead", f"Dead, but later {what}.")
+            yield Contradiction(death, statement, "dead", f"Dead, but later {what}.")
 
 
-def lost_limbs_return(story: Story) -> Iterator[Clash]:
+def lost_limbs_return(story: Story) -> Iterator[Contradiction]:
     lost: dict[tuple[str, str], Statement] = {}
     settled = set()
     for statement, predicate in story:
@@ -95,10 +101,10 @@ def lost_limbs_return(story: Story) -> Iterator[Clash]:
                 if limb in lost and limb not in settled and _follows(statement, lost[limb]):
                     settled.add(limb)
                     explanation = f"The {' '.join(limb)} was lost, but is used later."
-                    yield Clash(lost[limb], statement, "lost limb", explanation)
+                    yield Contradiction(lost[limb], statement, "lost limb", explanation)
 
 
-def abilities_appear(story: Story) -> Iterator[Clash]:
+def abilities_appear(story: Story) -> Iterator[Contradiction]:
     for ability, use, lack_cue, use_cue in _ABILITIES:
         lack = None
         for statement, predicate in story:
@@ -121,11 +127,11 @@ def abilities_appear(story: Story) -> Iterator[Clash]:
                         f"Lacks {ability.replace('_', ' ')} (“{lack.value}”), "
                         f"but later has it (“{value}”)."
                     )
-                    yield Clash(lack, statement, "ability", explanation)
+                    yield Contradiction(lack, statement, "ability", explanation)
                 break
 
 
-def only_children_have_siblings(story: Story) -> Iterator[Clash]:
+def only_children_have_siblings(story: Story) -> Iterator[Contradiction]:
     denials: dict[str, Statement] = {}
     kin: dict[str, Statement] = {}
     for statement, predicate in story:
@@ -149,7 +155,7 @@ def only_children_have_siblings(story: Story) -> Iterator[Clash]:
         if found := next((s for k, s in kin.items() if which in (k, "sibling")), None):
             earlier, later = sorted((denial, found), key=lambda s: (s.moment, s.id))
             explanation = f"Has no {which}, and yet has one (“{found.value}”)."
-            yield Clash(earlier, later, "only child", explanation)
+            yield Contradiction(earlier, later, "only child", explanation)
             return
 
 
@@ -211,7 +217,7 @@ def _follows(later: Statement, earlier: Statement) -> bool:
     return later.moment > earlier.moment
 
 
-def _shows(cue: Cue, statement: Statement) -> bool:
+def _shows(cue: CuePhrases, statement: Statement) -> bool:
     language = statement.language
     return cue.is_in_value(statement.value, language) or cue.is_in(statement.quote, language)
 

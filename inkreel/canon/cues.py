@@ -5,7 +5,7 @@ import re
 from inkreel.canon.words import bare
 
 
-class Cue:
+class CuePhrases:
     """Each argument holds patterns of whole words, parted by `|` or by lines."""
 
     def __init__(self, english: str, czech: str) -> None:
@@ -21,14 +21,14 @@ class Cue:
         return self.is_in(value, language) or (language == "cs" and self.is_in(value, "en"))
 
 
-DREAM = Cue(
+DREAM = CuePhrases(
     r"""(in|into) (the|a|an|her|his|my|their|that|this)( \w+)? (dream|nightmare|vision|delirium)s?
     dream(ed|t|ing)|dreams (that|of)|imagin(ed|es|ing)|hallucinat\w+|daydream\w*|pictured""",
     r"""ve? (\w+ )?(snu|snech|videni|nocni mure|blouzneni|predstavach)|snil[aoi]?|blouznil\w*
     zdalo se (mu|ji|mi|jim|\w+ovi)|se (mu|ji|mi|jim|\w+ovi) (\w+ )?zdalo|predstav(il|oval)a? si
     si predstav(il|oval)a?""",
 )
-BELIEF = Cue(
+BELIEF = CuePhrases(
     r"""(?<!not )believ(ed|es|ing)(?! (her|his|their) )|(thought|thinks?) (that|he|she|they|him|it)
     (was|were|is|are) (said|thought|sure|certain|convinced|reported)|rumou?r(s|ed)?|gossip
     (people|they|some|everyone|folk) (said|say|thought)|word was|supposedly|allegedly|reportedly
@@ -41,14 +41,14 @@ BELIEF = Cue(
     predstiral\w*|kdyby|kez|vydaval\w* se za|se vydaval\w* za|prevlek\w*|prestrojen\w*
     paru[kc]\w+""",
 )
-HEARSAY = Cue(
+HEARSAY = CuePhrases(
     r"""(said|says|told \w+|swore|insisted|heard|wrote) (that|s?he (was|had)|they (were|had))
     claim(ed|s|ing) (that|to|s?he|they)|lied|(the|her|his) (letter|note|diary) (said|read|ran)
     in (the|her|his|a|that)( \w+)? (letter|diary|journal|will|recording)|on the (tape|recording)""",
     r"""(rekl|rikal|prisahal|slysel|psal|napsal|vypravel)[aoi]?( \w+)?, ze|tvrdil[aoi]?|tvrdi
     (za)?lhal[aoi]?|ve? (\w+ )?(dopise|dopisu|deniku|zaveti)|(z|na) nahrav[kc]\w+""",
 )
-MEMORY = Cue(
+MEMORY = CuePhrases(
     r"""remember(ed|s|ing)|recall(ed|s|ing)|recollect\w+|in (\w+ )?memory|memory of|thought back
     (years|months|winters|summers) (before|earlier|ago)|long ago|back then|flashback|used to
     as a (child|boy|girl)|in (her|his) youth|in the (\w+ )?(photograph|photo|portrait)
@@ -59,16 +59,16 @@ MEMORY = Cue(
 )
 
 # These are looked for in a claim's own value and quotation.
-DISGUISE = Cue(
+DISGUISE = CuePhrases(
     r"disguis\w+|wigs?|lenses|contacts|glamour|illusion|(looked|seemed|appeared) (almost|nearly)",
     r"prevlek\w*|prestrojen\w*|paru[kc]\w+|cock(y|ami|am)|iluz\w+",
 )
-PASSING = Cue(
+PASSING = CuePhrases(
     r"(red|pink) (with|from) \w+|red[ -]rimmed|bloodshot",
     r"(cerven|rud|zarudl)\w+ (od \w+|placem|unavou)",
 )
-GROWN = Cue(r"grown|as an? (adult|man|woman)", r"dospel\w+|vyrostl\w?")
-CHANGE = Cue(
+GROWN = CuePhrases(r"grown|as an? (adult|man|woman)", r"dospel\w+|vyrostl\w?")
+CHANGE = CuePhrases(
     r"""dyed?|dyeing|bleached|henna\w*|(re)?painted|no longer|transform\w+|gr[ae]y(ed|ing)|whitened
     (turn(ed|ing|s)|gone|went|going|faded to|bec[ao]me) (white|gr[ae]y|silver|black|red)(?! eyes)
     (turned|changed|made) (\w+ )?into|with age|(had|has) grown|grew (to|taller)|rebuilt|reforged
@@ -79,7 +79,7 @@ CHANGE = Cue(
     uz ne\w+
     novorozen\w*|provdan\w+|starim|vekem""",
 )
-DEATH = Cue(
+DEATH = CuePhrases(
     r"""dead|died|dies|deceased|perished|slain|drowned|executed|hanged|beheaded|passed away|lifeless
     (?<!\w )(death|buried|a corpse|corpse)|(killed|murdered|assassinated)(?= (by|in|at|on)\b|\W*$)
     (not|no longer) (alive|living)|to death""",
@@ -87,7 +87,7 @@ DEATH = Cue(
     zabit[ay]?|zavrazden[ay]?|popraven[ay]?|utonul\w?|utopen[ay]?|utopila? se|obesen[ay]?|nezije
     neboztik|neboztka|pohrben[ay]?|padl\w? v (boji|bitve)""",
 )
-NOT_QUITE_DEAD = Cue(
+NOT_QUITE_DEAD = CuePhrases(
     r"""(nearly|almost|half|not|never|good as|left for|play\w*)[ -](dead|died|drowned|killed)
     (near|close to|scared to|bored to|sentenced to|condemned to|escaped) death|(would|will) die
     dead (tired|drunk|asleep|set|calm|serious|inside|to)|(presumed|believed|thought|feared) dead
@@ -95,20 +95,20 @@ NOT_QUITE_DEAD = Cue(
     r"""(skoro|temer|malem|napul|jako|neni|nebyl\w?) (\w+ )?(mrt\w+|zemrel\w?|umrel\w?|utonul\w?)
     pry|udajne|zdanlive|povazovan\w*|na smrt|nezvestn\w+""",
 )
-LIFE = Cue(r"alive|living|lives|surviv\w+", r"ziv[ya]?|nazivu|zije|prezil\w?")
-REVIVAL = Cue(
+LIFE = CuePhrases(r"alive|living|lives|surviv\w+", r"ziv[ya]?|nazivu|zije|prezil\w?")
+REVIVAL = CuePhrases(
     r"""resurrect\w+|reviv(ed|al)|reanimated|reborn|from the dead|back to life|resuscitated
     (fake|feign|stage)d? (\w+ ){0,2}death|death (was|had been) (faked|staged)
     had (survived|not died)""",
     r"""vzkris\w+|oziv(en|il)\w*|o(b)?zil\w?|z mrtvych|znovuzrozen\w*|zmrtvychvst\w+
     (predstir|fingov|zinscenov)\w+ (\w+ ){0,2}smrt""",
 )
-UNDEAD = Cue(
+UNDEAD = CuePhrases(
     r"""ghost(?! of a)|spirit|spectre|specter|phantom|apparition|wraith|undead|vampire|zombie
     revenant""",
     r"duch(a|em)?|prizrak\w*|zjeveni|nemrtv\w+|upir\w*|strasidl\w+",
 )
-REMAINS = Cue(
+REMAINS = CuePhrases(
     r"""body|corpse|remains|bones|ashes|grave\w*|tomb|crypt|coffin|bier|shroud\w*|buried|funeral
     pyre
     cemetery|churchyard|morgue|mortuary|laid|lay(?! (down|awake))|lies|lying|carried (him|her)
@@ -117,33 +117,33 @@ REMAINS = Cue(
     pohr(b|eb)\w*|pochov\w+|hrbitov\w*|marnic\w+|lez(el\w?|i)|ulozili|odnesli|odpociva\w*|portret\w*
     soch\w+|podsveti|na marach""",
 )
-EARLIER = Cue(
+EARLIER = CuePhrases(
     r"""had (\w+ly |once |always |often |never )?(\w+e[dn]|said|told|made|built|sung|left)
     once|last (words|wish)|dying|before (s?he died|(her|his) death)|letter|diary|recording
     echoed""",
     r"""\w+avaval\w?|rikaval\w?|kdysi|pred (svou )?smrti|posledni (slova|prani)|dopis\w*|denik\w*
     nahrav[kc]\w+|nez (zemrel|umrel)\w?""",
 )
-LOSS = Cue(
+LOSS = CuePhrases(
     r"lost|loses|loss|amputat\w+|severed|missing|(cut|taken|torn|hacked|bitten|blown) off",
     r"(prisel|prisla|prijde) o|ztra[tc]\w+|amput\w+|u(sek|riz|rez|tn|tat|trh|trz)\w+|chyb\w+|bez",
 )
-STAND_IN = Cue(
+STAND_IN = CuePhrases(
     r"""stump|hook|prosthe\w+|wooden|mechanical|artificial|metal|iron|silver|phantom|regr[eo]wn?
     restored|empty sleeve|no longer|remaining""",
     r"pahyl\w*|hak\w*|protez\w+|dreven\w+|mechanick\w+|umel\w+|zelezn\w+|fantom\w+|dorostl\w*",
 )
-LEARNING = Cue(
+LEARNING = CuePhrases(
     r"""(?<!never )(?<!not )(learn(ed|t|s|ing)|taught)|lessons?|regained|restored|cured|healed
     at last|finally|by now|first time|no longer|again""",
     r"nauci\w+|ucil\w?|vratil\w?|vylec\w+|uzdrav\w+|konecne|poprve|znovu|opet|uz",
 )
-NO_BLOOD_KIN = Cue(
+NO_BLOOD_KIN = CuePhrases(
     r"""half|step\w*|foster|adopt\w+|sworn|in[ -]law|in arms|like a|blood[ -]brother|newborn|baby
     secret|long[ -]lost|never known|was born|surviving""",
     r"nevlastn\w+|adopt\w+|jako|novorozen\w*|narodil\w?|tajn\w+|ztracen\w+|radov\w+",
 )
-NOT_A_FULL_COUNT = Cue(
+NOT_A_FULL_COUNT = CuePhrases(
     r"months?|weeks?|days?|had been|when|looked|felt|seemed|left|living|surviving|remaining",
     r"mesic\w*|tydn\w+|dn[iuy]|kdyz|vypadal\w?|pripadal\w?|zbyl\w*|zbyval\w*|zustal\w*",
 )

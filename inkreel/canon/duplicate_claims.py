@@ -7,7 +7,7 @@ from inkreel.canon.rules import restated
 from inkreel.canon.values import agree
 
 
-class Said(Protocol):
+class ClaimValue(Protocol):
     @property
     def predicate(self) -> str: ...
 
@@ -15,12 +15,16 @@ class Said(Protocol):
     def value(self) -> str: ...
 
 
-def are_of_one_thing(first: Said, second: Said, language: str, predicates: Predicates) -> bool:
+def are_of_one_thing(
+    first: ClaimValue, second: ClaimValue, language: str, predicates: Predicates
+) -> bool:
     keys = {restated(s.predicate, s.value, language, predicates)[0] for s in (first, second)}
     return len(keys) == 1
 
 
-def say_the_same(first: Said, second: Said, language: str, predicates: Predicates) -> bool:
+def say_the_same(
+    first: ClaimValue, second: ClaimValue, language: str, predicates: Predicates
+) -> bool:
     (key, value), (other_key, other) = (
         restated(said.predicate, said.value, language, predicates) for said in (first, second)
     )

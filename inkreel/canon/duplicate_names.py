@@ -8,7 +8,7 @@ from inkreel.canon.words import words
 
 _IDLE = frozenset(words("the a an of mr mrs ms miss dr sir pan paní slečna"))
 _MARKS_OF_SEX = frozenset(words("mr mrs ms miss pan paní slečna"))
-_LEAST_LIKENESS = 0.85
+_MIN_LIKENESS = 0.85
 _SHORTEST_MISSPELT = 6
 
 
@@ -50,4 +50,4 @@ def _are_alike(a: list[str], b: list[str]) -> bool:
     short, long = sorted([*(ours ^ theirs)], key=len)
     if len(long) < _SHORTEST_MISSPELT or not long.isalpha() or long.startswith(short):
         return False  # Daniel and Daniela
-    return SequenceMatcher(None, short, long).ratio() >= _LEAST_LIKENESS
+    return SequenceMatcher(None, short, long).ratio() >= _MIN_LIKENESS

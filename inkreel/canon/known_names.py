@@ -34,7 +34,7 @@ class _Index(NamedTuple):
     small: frozenset[str]
 
 
-class NamesTold:
+class KnownNames:
     """What a reader of these texts, each given with its language, knows by name."""
 
     def __init__(self, texts: Iterable[tuple[str, str]]) -> None:
@@ -73,7 +73,7 @@ class NamesTold:
         parts = [name[a.start() : b.end()] for a in words[: first + 1] for b in words[first:]]
         return max(filter(self.has_in_full, parts), key=len, default="")
 
-    def title_for(self, title: str, story: "NamesTold") -> str:
+    def title_for(self, title: str, story: "KnownNames") -> str:
         """Return a title of the author's with only the names told so far, or "" if one is not.
 
         What the whole `story` does not use as a name, as in "Timeline", is no secret.
@@ -87,7 +87,7 @@ class NamesTold:
         return title
 
 
-class Shortener:
+class NameShortener:
     """Cuts names in a text down to their known parts, and leaves these in their Czech case."""
 
     def __init__(self, known_parts: dict[str, str], language: str) -> None:

@@ -1,8 +1,8 @@
 """Words that name the same value. One in two families agrees with both."""
 
-from inkreel.canon.words import Families
+from inkreel.canon.words import Synonyms
 
-COLOURS = Families("""
+COLOURS = Synonyms("""
 green: emerald jade olive moss mossy verdant viridian greenish malachite teal turquoise aquamarine
   / zelený smaragdový nefritový olivový mechový nazelenalý zelenkavý brčálový tyrkysový zeleň
 blue: sapphire azure cobalt cerulean navy indigo cornflower periwinkle bluish teal turquoise
@@ -24,13 +24,13 @@ violet: purple lilac lavender amethyst mauve indigo / fialový purpurový ametys
 orange: amber ginger copper / oranžový; pink: rosy / růžový
 """)
 
-TONES = Families("dark: / tmavý temný; fair: / světlý")
+TONES = Synonyms("dark: / tmavý temný; fair: / světlý")
 COLOURS_OF_TONE = {
     "dark": {"black", "brown"},
     "fair": {"yellow", "white", "gray", "blue", "green", "red", "pink"},
 }
 
-SIDES = Families("""
+SIDES = Synonyms("""
 left: lefty leftie lefthanded southpaw sinistral / levý levák levačka levoruký vlevo nalevo levice
 right: righty righthanded dextral / pravý pravák pravačka pravoruký vpravo napravo pravice
 both: ambidextrous either / obě oba oběma obou obouruký obouruč ambidextr
@@ -38,7 +38,7 @@ north: northern / sever severní; south: southern / jih jižní
 east: eastern / východ východní; west: western / západ západní
 """)
 
-BODY = Families("""
+BODY = Synonyms("""
 arm: hand wrist forearm palm fist finger thumb elbow shoulder
   / ruka paže zápěstí předloktí dlaň pěst prst loket rameno levice pravice obouruč
 leg: foot knee ankle thigh shin calf heel / noha chodidlo koleno kotník stehno lýtko pata
@@ -47,12 +47,12 @@ head: face cheek jaw chin brow eyebrow forehead temple eye ear lip nose
 neck: throat nape / krk hrdlo šíje; trunk: chest back belly hip ribs / hruď záda břicho bok
 """)
 
-SEXES = Families("""
+SEXES = Synonyms("""
 female: woman girl f lady feminine / žena ženský dívka samice
 male: man boy m masculine / muž mužský chlapec samec
 """)
 
-KINDS = Families("""
+KINDS = Synonyms("""
 human: man woman girl boy mortal person / člověk lidský žena muž smrtelník
 elf: elven elvish elfin / elfka elfí elfský; dwarf: dwarven dwarfish / trpaslík trpaslice trpasličí
 dog: hound puppy terrier collie spaniel mastiff sheepdog wolfhound retriever mongrel canine bitch
@@ -87,7 +87,7 @@ norwegian: norway / Nor norský norština; dutch: dutchman / Holanďan nizozemsk
 """)
 
 # Free wording: two of these differ only when both are known here.
-CAUSES = Families("""
+CAUSES = Synonyms("""
 drowning: drowned shipwreck / utonutí utonul utopení utopil utopený
 illness: fever plague disease sickness pneumonia cancer consumption cholera typhus infection heart
   stroke / nemoc horečka mor zápal rakovina souchotiny cholera tyfus infarkt mrtvice
@@ -98,7 +98,7 @@ fire: burned burnt / oheň požár uhořel upálen; hanging: hanged strangled / 
 fall: / pád; crash: collision / autonehoda havárie
 """)
 
-NICKNAMES = Families("""
+NICKNAMES = Synonyms("""
 elizabeth: eliza liz lizzie beth betty bess bessie betsy libby / Alžběta Bětka Běta Líza Eliška
 margaret: maggie meg peggy madge greta / Markéta Gréta; mary: molly polly maria / Marie Máňa Maruška
 catherine: katherine kathryn kate katie kitty kathy / Kateřina Katka Káťa Káča
@@ -118,7 +118,7 @@ prague: / Praha; vienna: / Vídeň; london: / Londýn; paris: / Paříž; rome: 
 """)
 
 # A town may lie in any of these, and the rules know no geography.
-LANDS = Families("""
+LANDS = Synonyms("""
 england: britain uk / Anglie Británie; scotland: britain uk / Skotsko Británie; wales: britain uk
 ireland: / Irsko; france: / Francie; germany: / Německo; italy: / Itálie; spain: / Španělsko
 austria: / Rakousko; poland: / Polsko; russia: / Rusko; hungary: / Maďarsko Uhry; norway: / Norsko
@@ -128,7 +128,7 @@ america: usa states / Amerika; canada: / Kanada; mexico: / Mexiko; brazil: / Bra
 india: / Indie; china: / Čína; japan: / Japonsko; egypt: / Egypt; australia: / Austrálie
 """)
 
-TITLES = Families("""
+TITLES = Synonyms("""
 honorific: mr mrs ms miss dr doctor captain professor lord madam colonel / pan paní slečna
   doktor kapitán profesor
 the: sir lady king queen prince princess duke count old young little aunt uncle saint st father

@@ -22,13 +22,13 @@ _OPENERS |= {"ma", "mel", "mela", "je", "byl", "byla", "jeho", "jeji"}
 _SHORTEST_CZECH_STEM = 4  # a shorter one is too often the start of an English word
 
 
-class Nature(StrEnum):
+class PredicateKind(StrEnum):
     FIXED = "fixed"
     CHANGING = "changing"
     MANY = "many"
 
 
-class Values(StrEnum):
+class ValueType(StrEnum):
     """How two values of a predicate are compared."""
 
     WORDS = "words"
@@ -48,8 +48,8 @@ class Values(StrEnum):
 @dataclass(frozen=True)
 class Predicate:
     name: str
-    nature: Nature
-    values: Values = Values.WORDS
+    nature: PredicateKind
+    values: ValueType = ValueType.WORDS
     needs_life: bool = False
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
     """By language."""
@@ -145,14 +145,14 @@ def _shipped() -> Predicates:
     return Predicates({entry[0]: _predicate(*entry, str(SHIPPED)) for entry in entries}, {})
 
 
-def _entries(text: str, file: str) -> Iterator[tuple[str, Nature, dict[str, Any]]]:
+def _entries(text: str, file: str) -> Iterator[tuple[str, PredicateKind, dict[str, Any]]]:
     try:
         sections = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InvalidInput(f"{file} is not valid TOML: {error}.") from None
     seen = set()
     for section, entries in sections.items():
-        if section not in list(Nature) or not isinstance(entries, dict):
+        if section not in list(PredicateKind) or not isinstance(entries, dict):
             raise InvalidInput(
                 f"{file} cannot be used: {section} must stand under [fixed], [changing] or [many]."
             )
@@ -163,15 +163,15 @@ def _entries(text: str, file: str) -> Iterator[tuple[str, Nature, dict[str, Any]
             if form in seen:
                 raise InvalidInput(f"{file} cannot be used: {title} stands in it twice.")
             seen.add(form)
-            yield title, Nature(section), fields
+            yield title, PredicateKind(section), fields
 
 
-def _predicate(title: str, nature: Nature, fields: dict[str, Any], file: str) -> Predicate:
+def _predicate(title: str, nature: PredicateKind, fields: dict[str, Any], file: str) -> Predicate:
     def refuse(fault: str) -> InvalidInput:
         return InvalidInput(f"{file} cannot be used: {title} › {fault}.")
 
-    if (values := fields.get("values", "words")) not in list(Values):
-        raise refuse(f"values must be one of {', '.join(Values)}")
+    if (values := fields.get("values", "words")) not in list(ValueType):
+        raise refuse(f"values must be one of {', '.join(ValueType)}")
     if not isinstance(needs_life := fields.get("alive", False), bool):
         raise refuse("alive must be true or false")
     synonyms = {}
@@ -183,7 +183,7 @@ def _predicate(title: str, nature: Nature, fields: dict[str, Any], file: str) ->
             raise refuse(f"{code} must be synonyms in quotes, parted by commas")
         synonyms[code] = tuple(text.strip() for text in listed if _form(text))
     name = "_".join(re.findall(r"[^\W_]+", title.lower()))
-    return Predicate(name, nature, Values(values), needs_life, synonyms)
+    return Predicate(name, nature, ValueType(values), needs_life, synonyms)
 
 
 def _forms(entry: Predicate) -> Iterator[tuple[str, tuple[str, ...]]]:

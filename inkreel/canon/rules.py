@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from inkreel.canon import cross_predicate_rules, cues
-from inkreel.canon.predicates import Nature, Predicate, Predicates, Values
+from inkreel.canon.predicates import Predicate, PredicateKind, Predicates, ValueType
 from inkreel.canon.quotes import narration
-from inkreel.canon.statements import Clash, Stance, Statement
+from inkreel.canon.statements import Contradiction, Stance, Statement
 from inkreel.canon.values import differ, polarity, reading
 from inkreel.canon.words import WORD, bare, stem, words
 
-__all__ = ["Clash", "Stance", "Statement", "clashes", "doubts", "restated"]
+__all__ = ["Contradiction", "Stance", "Statement", "clashes", "doubts", "restated"]
 
-_MOST_COMPARED = 8  # wordings of one fact that a new one is held against, so that time stays linear
+_MAX_COMPARED = 8  # wordings of one fact that a new one is held against, so that time stays linear
 _BIRTH = {"born", "birthplace", "birth_date", "birth_year"}
 _HANDS = {"left_handed": ("left", "right"), "right_handed": ("right", "left")}
 _ALTERABLE = {"height", "species", "sex", "surname", "full_name", "capital", "material", "emblem"}
@@ -33,13 +33,13 @@ class _Fact(NamedTuple):
     reading: Any
 
 
-def clashes(statements: Iterable[Statement], predicates: Predicates) -> list[Clash]:
+def clashes(statements: Iterable[Statement], predicates: Predicates) -> list[Contradiction]:
     """Return one clash for each conflict, in the order in which a reader meets them."""
     stories: dict[int, list[tuple[Statement, Predicate]]] = defaultdict(list)
     for statement in sorted(statements, key=_order):
         if (predicate := predicates.find(statement.predicate)) and _is_true(statement, predicate):
             stories[statement.entity].append((statement, predicate))
-    found: dict[tuple[Statement, Statement], Clash] = {}
+    found: dict[tuple[Statement, Statement], Contradiction] = {}
     for story in stories.values():
         for rule in (*_CROSSINGS, _fixed_values_change, _numbers_fall):
             for clash in rule(story):
@@ -68,7 +68,7 @@ def restated(predicate: str, value: str, language: str, predicates: Predicates) 
     if key in _HANDS:
         return "handedness", _side(key, value)
     if key in ("born", "birth_year"):
-        return "birth_date" if reading(value, language, Values.DATE) else "birthplace", value
+        return "birth_date" if reading(value, language, ValueType.DATE) else "birthplace", value
     return key, value
 
 
@@ -102,15 +102,15 @@ def _is_only_spoken(statement: Statement) -> bool:
     return bool(value & whole) and not value & narrated
 
 
-def _fixed_values_change(story: cross_predicate_rules.Story) -> Iterator[Clash]:
+def _fixed_values_change(story: cross_predicate_rules.Story) -> Iterator[Contradiction]:
     # A change that the text explains begins a new run, and only values of one run are compared.
-    runs: dict[tuple[str, Values], list[list[_Fact]]] = defaultdict(lambda: [[]])
+    runs: dict[tuple[str, ValueType], list[list[_Fact]]] = defaultdict(lambda: [[]])
     for statement, predicate in story:
-        if predicate.nature is not Nature.FIXED or predicate.name == "only_child":
+        if predicate.nature is not PredicateKind.FIXED or predicate.name == "only_child":
             continue
         if predicate.name in _OF_AN_AGE and statement.stance is Stance.REMEMBERED:
             continue
-        if predicate.values is Values.COLOUR or predicate.name in _ALTERABLE:
+        if predicate.values is ValueType.COLOUR or predicate.name in _ALTERABLE:
             both = f"{statement.value}. {statement.quote}"
             if any(cue.is_in(both, statement.language) for cue in (cues.DISGUISE, cues.PASSING)):
                 continue
@@ -125,21 +125,21 @@ def _fixed_values_change(story: cross_predicate_rules.Story) -> Iterator[Clash]:
     for (label, kind), of_label in runs.items():
         for earlier, later in (pair for run in of_label for pair in _conflicts(run, kind)):
             explanation = f"{label.capitalize()} was “{earlier.value}”, and is now “{later.value}”."
-            yield Clash(earlier, later, "fixed", explanation)
+            yield Contradiction(earlier, later, "fixed", explanation)
 
 
-def _facets(statement: Statement, predicate: Predicate) -> Iterator[tuple[str, Values, str]]:
+def _facets(statement: Statement, predicate: Predicate) -> Iterator[tuple[str, ValueType, str]]:
     """Yield each fixed thing that the statement tells: "born" gives a date, a place or both."""
     name, value = predicate.name, statement.value
     if name in _HANDS:
-        yield "handedness", Values.SIDE, _side(name, value)
+        yield "handedness", ValueType.SIDE, _side(name, value)
     elif name in _BIRTH:
         if name != "birthplace":
-            yield "birth date", Values.DATE, value
-        is_date = name == "born" and reading(value, statement.language, Values.DATE)
+            yield "birth date", ValueType.DATE, value
+        is_date = name == "born" and reading(value, statement.language, ValueType.DATE)
         if name in ("born", "birthplace") and not is_date:
-            yield "birthplace", Values.PLACE, _as_written(statement)
-    elif predicate.values in (Values.PERSON, Values.PLACE):
+            yield "birthplace", ValueType.PLACE, _as_written(statement)
+    elif predicate.values in (ValueType.PERSON, ValueType.PLACE):
         yield predicate.label("en"), predicate.values, _as_written(statement)
     else:
         yield predicate.label("en"), predicate.values, value
@@ -157,7 +157,7 @@ def _as_written(statement: Statement) -> str:
     return re.sub(WORD, lambda w: w[0].title() if capitals[w[0]] else w[0], statement.value)
 
 
-def _conflicts(facts: list[_Fact], kind: Values | None) -> Iterator[tuple[Statement, Statement]]:
+def _conflicts(facts: list[_Fact], kind: ValueType | None) -> Iterator[tuple[Statement, Statement]]:
     """Hold each fact against what was first established, and report each other value once."""
     established: list[_Fact] = []
     reported: list[_Fact] = []
@@ -168,33 +168,36 @@ def _conflicts(facts: list[_Fact], kind: Values | None) -> Iterator[tuple[Statem
         seen.add(wording)
         against = next((old for old in established if _differ(old, fact, kind)), None)
         if not against:
-            established = [*established, fact][:_MOST_COMPARED]
-        elif not any(_repeats(fact, old, against, kind) for old in reported[-_MOST_COMPARED:]):
+            established = [*established, fact][:_MAX_COMPARED]
+        elif not any(_repeats(fact, old, against, kind) for old in reported[-_MAX_COMPARED:]):
             reported.append(fact)
             yield against.statement, fact.statement
 
 
-def _repeats(fact: _Fact, reported: _Fact, against: _Fact, kind: Values | None) -> bool:
+def _repeats(fact: _Fact, reported: _Fact, against: _Fact, kind: ValueType | None) -> bool:
     return not _differ(reported, fact, kind) and _differ(against, reported, kind)
 
 
-def _differ(a: _Fact, b: _Fact, kind: Values | None) -> bool:
+def _differ(a: _Fact, b: _Fact, kind: ValueType | None) -> bool:
     first, second = a.statement, b.statement
     if first.value_entity is not None and first.value_entity == second.value_entity:
         return False
-    if kind is Values.WORDS and first.language != second.language:
+    if kind is ValueType.WORDS and first.language != second.language:
         return False  # they may be translations
     return differ(a.reading, b.reading, kind)
 
 
-def _numbers_fall(story: cross_predicate_rules.Story) -> Iterator[Clash]:
+def _numbers_fall(story: cross_predicate_rules.Story) -> Iterator[Contradiction]:
     """After a fall the count goes on from the lower number, so that one slip is one clash."""
     last: dict[str, _Fact] = {}
     for statement, predicate in story:
-        if predicate.values is not Values.RISING or predicate.nature is not Nature.CHANGING:
+        if (
+            predicate.values is not ValueType.RISING
+            or predicate.nature is not PredicateKind.CHANGING
+        ):
             continue
         text, language = f"{statement.value}. {statement.quote}", statement.language
-        read = reading(statement.value, language, Values.RISING)
+        read = reading(statement.value, language, ValueType.RISING)
         if not read or not statement.is_dated or cues.NOT_A_FULL_COUNT.is_in(text, language):
             continue
         old = last.get(predicate.name)
@@ -204,6 +207,6 @@ def _numbers_fall(story: cross_predicate_rules.Story) -> Iterator[Clash]:
                 f"{predicate.label('en').capitalize()} was “{old.statement.value}”, "
                 f"and has fallen to “{statement.value}”."
             )
-            yield Clash(old.statement, statement, "falling", explanation)
+            yield Contradiction(old.statement, statement, "falling", explanation)
         if not old or read != old.reading:
             last[predicate.name] = _Fact(statement, read)

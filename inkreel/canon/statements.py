@@ -39,7 +39,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Clash:
+class Contradiction:
     earlier: Statement
     later: Statement
     rule: str

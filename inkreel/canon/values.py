@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from inkreel.canon import lexicon
 from inkreel.canon.numbers import date_parts, figured, metres, numbers
-from inkreel.canon.predicates import Predicate, Values
+from inkreel.canon.predicates import Predicate, ValueType
 from inkreel.canon.words import bare, stem, words
 
 _IDLE = frozenset(
@@ -47,14 +47,14 @@ def agree(a: str, b: str, language: str, predicate: Predicate | None = None) -> 
 
 
 @lru_cache(maxsize=50_000)
-def reading(value: str, language: str, kind: Values | None) -> Any:
+def reading(value: str, language: str, kind: ValueType | None) -> Any:
     """Return what `differ` compares; something false if the value says nothing of that kind."""
     if _UNKNOWN.match(bare(value).strip()):
         return None
     return _COMPARISONS[kind].read(unicodedata.normalize("NFC", value), language)
 
 
-def differ(first: Any, second: Any, kind: Values | None) -> bool:
+def differ(first: Any, second: Any, kind: ValueType | None) -> bool:
     return first != second and _COMPARISONS[kind].differ(first, second)
 
 
@@ -268,18 +268,18 @@ class _Comparison(NamedTuple):
     differ: Callable[[Any, Any], bool]
 
 
-_COMPARISONS: dict[Values | None, _Comparison] = {
+_COMPARISONS: dict[ValueType | None, _Comparison] = {
     None: _Comparison(_wording, _wordings_differ),
-    Values.WORDS: _Comparison(_wording, _share_nothing),
-    Values.COLOUR: _Comparison(_colours, frozenset.isdisjoint),
-    Values.CAUSE: _Comparison(lexicon.CAUSES.among, frozenset.isdisjoint),
-    Values.SEX: _Comparison(lexicon.SEXES.among, frozenset.isdisjoint),
-    Values.SIDE: _Comparison(_side, _facets_differ),
-    Values.DATE: _Comparison(_date, _facets_differ),
-    Values.BLOOD: _Comparison(_blood, _facets_differ),
-    Values.NUMBER: _Comparison(exact_number, tuple.__ne__),
-    Values.RISING: _Comparison(exact_number, tuple.__ne__),
-    Values.LENGTH: _Comparison(_length, _lengths_differ),
-    Values.PERSON: _Comparison(_name, _people_differ),
-    Values.PLACE: _Comparison(_name, _places_differ),
+    ValueType.WORDS: _Comparison(_wording, _share_nothing),
+    ValueType.COLOUR: _Comparison(_colours, frozenset.isdisjoint),
+    ValueType.CAUSE: _Comparison(lexicon.CAUSES.among, frozenset.isdisjoint),
+    ValueType.SEX: _Comparison(lexicon.SEXES.among, frozenset.isdisjoint),
+    ValueType.SIDE: _Comparison(_side, _facets_differ),
+    ValueType.DATE: _Comparison(_date, _facets_differ),
+    ValueType.BLOOD: _Comparison(_blood, _facets_differ),
+    ValueType.NUMBER: _Comparison(exact_number, tuple.__ne__),
+    ValueType.RISING: _Comparison(exact_number, tuple.__ne__),
+    ValueType.LENGTH: _Comparison(_length, _lengths_differ),
+    ValueType.PERSON: _Comparison(_name, _people_differ),
+    ValueType.PLACE: _Comparison(_name, _places_differ),
 }

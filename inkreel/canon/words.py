@@ -53,7 +53,7 @@ def stem(word: str, language: str) -> str:
     return "".join(keywords(respelled(word) if language == "en" else word, language))
 
 
-class Families:
+class Synonyms:
     """Words that mean alike. A table has a line a family: `name: English words / Czech words`."""
 
     def __init__(self, table: str) -> None:

@@ -13,7 +13,7 @@ from inkreel.errors import InvalidInput
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.manuscripts.readers.epub_package import GENERATOR
 from inkreel.text.languages import Terms, terms_in
-from inkreel.text.markup import SCENE_BREAK, Run, paragraphs, runs
+from inkreel.text.markup import SCENE_BREAK, StyledText, paragraphs, runs
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _STYLE = """\
@@ -157,7 +157,7 @@ def _chapter(chapter: ManuscriptChapter) -> str:
     return "\n".join(['<section epub:type="chapter" role="doc-chapter">', *lines, "</section>"])
 
 
-def _styled(run: Run) -> str:
+def _styled(run: StyledText) -> str:
     text = f"<em>{_escaped(run.text)}</em>" if run.italic else _escaped(run.text)
     return f"<strong>{text}</strong>" if run.bold else text
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 LONGEST_TITLE = 200
 LONGEST_BLURB = 4000
-MOST_KEYWORDS = 7
+MAX_KEYWORDS = 7
 LONGEST_KEYWORD = 50
 SMALLEST_COVER, IDEAL_COVER = (625, 1000), (1600, 2560)
 LANGUAGES = frozenset({
@@ -35,7 +35,7 @@ _NOT_IN_A_BLURB = {
 
 
 @dataclass(frozen=True)
-class Listing:
+class KdpListing:
     """What is typed or uploaded."""
 
     title: str
@@ -51,12 +51,12 @@ def tidy_keywords(keywords: Iterable[str]) -> list[str]:
     return list({keyword.casefold(): keyword for keyword in tidy if keyword}.values())
 
 
-def faults_of(listing: Listing) -> Iterator[str]:
+def faults_of(listing: KdpListing) -> Iterator[str]:
     """Yield what the form would not take."""
     yield from _too_long("The title", listing.title, LONGEST_TITLE)
     yield from _too_long("The blurb", listing.blurb, LONGEST_BLURB)
-    if len(listing.keywords) > MOST_KEYWORDS:
-        yield f"There are {len(listing.keywords)} keywords, and KDP takes {MOST_KEYWORDS}."
+    if len(listing.keywords) > MAX_KEYWORDS:
+        yield f"There are {len(listing.keywords)} keywords, and KDP takes {MAX_KEYWORDS}."
     for keyword in listing.keywords:
         yield from _too_long(f"The keyword “{keyword}”", keyword, LONGEST_KEYWORD)
     if _is_smaller(listing.cover_size, SMALLEST_COVER):
@@ -66,7 +66,7 @@ def faults_of(listing: Listing) -> Iterator[str]:
         )
 
 
-def doubts_of(listing: Listing) -> Iterator[str]:
+def doubts_of(listing: KdpListing) -> Iterator[str]:
     """Yield what Amazon's review may turn down. Only the author can tell whether it applies."""
     if listing.language not in LANGUAGES:
         yield (

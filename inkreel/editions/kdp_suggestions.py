@@ -8,7 +8,7 @@ from inkreel.text.markup import plain
 from inkreel.text.sentences import Break, split_sentences
 
 _EXCERPT_CHARACTERS = 600
-_LEAST_WEIGHT = 2.0
+_MIN_WEIGHT = 2.0
 _WORDS_FOR_EACH_WEIGHT = 1500  # in many pages, everything is mentioned once or twice
 _LANGUAGES = ("en", "cs")
 
@@ -75,7 +75,7 @@ def suggest_keywords(early_text: str, language: str, genre: str) -> list[str]:
     if not (language in _LANGUAGES and (lexicon := lexicon_for(language))):
         return []
     column, found = _LANGUAGES.index(language), mentions(bare_text(early_text), lexicon)
-    least = max(_LEAST_WEIGHT, len(early_text.split()) / _WORDS_FOR_EACH_WEIGHT)
+    least = max(_MIN_WEIGHT, len(early_text.split()) / _WORDS_FOR_EACH_WEIGHT)
     places, moods = (
         [phrases[name][column] for name, _ in ranked(found, kind, least) if name in phrases]
         for kind, phrases in (("place", _PLACES), ("mood", _MOODS))

@@ -24,16 +24,16 @@ from inkreel.video.timeline import SAMPLE_RATE
 TARGET_LUFS = -19.0  # one channel; on two speakers it is as loud as an episode
 
 _CEILING_DB = -4.0  # AAC adds to peaks
-_MOST_MAKE_UP_DB = 3.0
+_MAX_MAKE_UP_DB = 3.0
 _BLOCK = 2 * SAMPLE_RATE
 _RATE = 24_000  # no narrator gives more
 _FRAME_SAMPLES = 1024
 _CLOSING_SECONDS = 2.0
 _SIGNATURE = "Bound by Inkreel"
-_MOST_IN_NERO_LIST = 255  # chapters, and bytes in a title
+_MAX_IN_NERO_LIST = 255  # chapters, and bytes in a title
 
 
-class Mark(NamedTuple):
+class ChapterMark(NamedTuple):
     title: str
     start: float
     end: float
@@ -62,7 +62,7 @@ def encode_chapter(
 
 def bind(
     chapters: Sequence[tuple[str, Path]], tags: Mapping[str, str], cover: bytes, path: Path
-) -> list[Mark]:
+) -> list[ChapterMark]:
     """Join encoded chapters under their titles. `cover` is a JPEG."""
     marks, lines, frames = [], [";FFMETADATA1"], 0
     by_argument: list[str] = []
@@ -81,10 +81,12 @@ def bind(
         lines += ["[CHAPTER]", f"TIMEBASE={_FRAME_SAMPLES}/{_RATE}"]
         lines += [f"START={start}", f"END={frames}"]
         tag(f"c:{index}", "title", title)
-        marks.append(Mark(title, *(round(n * _FRAME_SAMPLES / _RATE, 3) for n in (start, frames))))
+        marks.append(
+            ChapterMark(title, *(round(n * _FRAME_SAMPLES / _RATE, 3) for n in (start, frames)))
+        )
     # Marks are written in two forms. The older is left out where it would be cut short.
     longest = max(len(chapters), *(len(title.encode()) for title, _ in chapters))
-    flags = "+faststart" + "+disable_chpl" * (longest > _MOST_IN_NERO_LIST)
+    flags = "+faststart" + "+disable_chpl" * (longest > _MAX_IN_NERO_LIST)
     with temporary_folder() as folder, replacing(path) as draft:
         (listing := Path(folder, "marks.txt")).write_bytes("\n".join([*lines, ""]).encode())
         (picture := Path(folder, "cover.jpg")).write_bytes(cover)
@@ -117,7 +119,7 @@ def _levelled(recording: Path) -> Iterator[Floats]:
         return at(0)
     gain_db = TARGET_LUFS - measured
     # The limiter takes more from a voice with sharp peaks than from a smooth one.
-    return at(gain_db + min(TARGET_LUFS - loudness(at(gain_db)), _MOST_MAKE_UP_DB))
+    return at(gain_db + min(TARGET_LUFS - loudness(at(gain_db)), _MAX_MAKE_UP_DB))
 
 
 def _blocks(recording: Path) -> Iterator[Floats]:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.labels import LabelKind, read_label
 
 
 @dataclass(frozen=True)
-class ShopWords:
+class ShopLabels:
     bookstore: str = "Bookstore"
     empty: str = "Nothing is published yet"
     book: str = "Book {}"
@@ -46,11 +46,11 @@ class ShopWords:
     def under_title(self, title: str, number: int) -> str:
         """Return the chapter's number in words, unless its title says it already."""
         label = read_label(title)
-        is_said = label.kind in (Kind.CHAPTER, Kind.NUMBER) and label.number == number
+        is_said = label.kind in (LabelKind.CHAPTER, LabelKind.NUMBER) and label.number == number
         return "" if is_said else self.chapter.format(number)
 
 
-_CZECH = ShopWords(
+_CZECH = ShopLabels(
     bookstore="Knihkupectví",
     empty="Zatím nic nevyšlo",
     book="Kniha {}",
@@ -87,5 +87,5 @@ _CZECH = ShopWords(
 )
 
 
-def shop_words(language: str) -> ShopWords:
-    return _CZECH if language == "cs" else ShopWords()
+def shop_words(language: str) -> ShopLabels:
+    return _CZECH if language == "cs" else ShopLabels()

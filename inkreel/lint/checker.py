@@ -9,15 +9,15 @@ from inkreel.lint import monotony_rules, word_rules
 from inkreel.lint.character_voices import out_of_character
 from inkreel.lint.czech import CZECH
 from inkreel.lint.english import ENGLISH
-from inkreel.lint.parsed_text import WORD, Page
-from inkreel.lint.report import Fault, Finding, Report
+from inkreel.lint.parsed_text import WORD, ParsedText
+from inkreel.lint.report import LintFinding, LintReport, Violation
 from inkreel.lint.source_positions import line_starts
 from inkreel.lint.summary_rule import summaries
 
 FAILING_SCORE = 13
 _GRAMMARS = {"en": ENGLISH, "cs": CZECH}
 # One mannerism is a style, and people talk in clichés: neither can fail a text alone.
-_MOST_FROM_ONE_RULE = 6
+_MAX_FROM_ONE_RULE = 6
 _UNLIMITED_RULE = "stock-phrase"
 _SPEECH_SHARE = 0.5
 _LONGEST_PHRASE = 12
@@ -37,9 +37,11 @@ def is_bannable(phrase: str, language: str) -> bool:
     return len(words) <= _LONGEST_PHRASE and not common.issuperset(words)
 
 
-def lint(text: str, language: str, phrases: Sequence[str], voices: Sequence[str] = ()) -> Report:
+def lint(
+    text: str, language: str, phrases: Sequence[str], voices: Sequence[str] = ()
+) -> LintReport:
     """Judge a chapter's Markdown. `voices` describe how its characters are known to speak."""
-    page = Page(text, language)
+    page = ParsedText(text, language)
     found = _faults(page, phrases)
     faults = _weighed(page, list(out_of_character(found, page, voices, _GRAMMARS.get(language))))
     score = round(sum(fault.points for fault in faults) / page.thousands, 2)
@@ -55,12 +57,12 @@ def lint(text: str, language: str, phrases: Sequence[str], voices: Sequence[str]
         line = bisect_right(starts, start)
         place = start, end, line, start - starts[line - 1] + 1
         findings.append(
-            Finding(fault.rule, *place, text[start:end], fault.message, fault in serious)
+            LintFinding(fault.rule, *place, text[start:end], fault.message, fault in serious)
         )
-    return Report(score, not failures, tuple(findings), tuple(failures))
+    return LintReport(score, not failures, tuple(findings), tuple(failures))
 
 
-def _faults(page: Page, phrases: Sequence[str]) -> Iterator[Fault]:
+def _faults(page: ParsedText, phrases: Sequence[str]) -> Iterator[Violation]:
     grammar = _GRAMMARS.get(page.language)
     yield from word_rules.stock_phrases(page, phrases, grammar)
     yield from monotony_rules.even_lengths(page)
@@ -72,8 +74,8 @@ def _faults(page: Page, phrases: Sequence[str]) -> Iterator[Fault]:
         yield from summaries(page, grammar)
 
 
-def _weighed(page: Page, faults: list[Fault]) -> list[Fault]:
-    sources: dict[str | None, list[Fault]] = defaultdict(list)
+def _weighed(page: ParsedText, faults: list[Violation]) -> list[Violation]:
+    sources: dict[str | None, list[Violation]] = defaultdict(list)
     for fault in faults:
         if page.is_spoken(fault.start):
             sources[None].append(replace(fault, points=fault.points * _SPEECH_SHARE))
@@ -81,13 +83,13 @@ def _weighed(page: Page, faults: list[Fault]) -> list[Fault]:
             sources[fault.rule].append(fault)
     weighed = []
     for rule, group in sources.items():
-        share = _MOST_FROM_ONE_RULE * page.thousands / sum(fault.points for fault in group)
+        share = _MAX_FROM_ONE_RULE * page.thousands / sum(fault.points for fault in group)
         share = 1 if rule == _UNLIMITED_RULE else min(share, 1)
         weighed += [replace(fault, points=fault.points * share) for fault in group]
     return weighed
 
 
-def _worst(page: Page, faults: list[Fault], points: float) -> set[Fault]:
+def _worst(page: ParsedText, faults: list[Violation], points: float) -> set[Violation]:
     """Return the narration's faults in the fewest paragraphs that hold so many points."""
     starts = line_starts(page.text)
     narrated = {f: bisect_right(starts, f.start) for f in faults if not page.is_spoken(f.start)}

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from inkreel.lint.parsed_text import SPOKEN, WORD, Page
-from inkreel.lint.report import Fault
+from inkreel.lint.parsed_text import SPOKEN, WORD, ParsedText
+from inkreel.lint.report import Violation
 from inkreel.text.markup import Span
 
 _EVEN_RUN = 6
@@ -18,7 +18,7 @@ _WITHIN_WORDS = 600
 _SHORTEST_FULL_WORD = 4
 
 
-def even_lengths(page: Page) -> Iterator[Fault]:
+def even_lengths(page: ParsedText) -> Iterator[Violation]:
     for run in page.narrated_runs:
         lengths = [len(WORD.findall(sentence.of(page.text))) for sentence in run]
         start = 0
@@ -34,11 +34,11 @@ def even_lengths(page: Page) -> Iterator[Fault]:
                     f"{count} sentences in a row are of about the same length. "
                     "Join some, and cut one short."
                 )
-                yield Fault("rhythm", run[start].start, run[end - 1].end, message, count / 4)
+                yield Violation("rhythm", run[start].start, run[end - 1].end, message, count / 4)
             start = end if count >= _EVEN_RUN else start + 1
 
 
-def same_openings(page: Page) -> Iterator[Fault]:
+def same_openings(page: ParsedText) -> Iterator[Violation]:
     def opening(sentence: Span) -> str:
         word = WORD.search(page.small, *sentence)
         return word[0] if word else ""
@@ -51,12 +51,12 @@ def same_openings(page: Page) -> Iterator[Fault]:
                     f"{count} sentences in a row begin with “{word}”. "
                     "Unless that is meant, begin some with what is seen or done."
                 )
-                yield Fault(
+                yield Violation(
                     "same-opening", sentences[0].start, sentences[-1].end, message, count / 4
                 )
 
 
-def repetitions(page: Page, function_words: frozenset[str]) -> Iterator[Fault]:
+def repetitions(page: ParsedText, function_words: frozenset[str]) -> Iterator[Violation]:
     """Find wording that the narration used a page or two before. Names are not wording."""
     words = list(WORD.finditer(page.narration))
     small = [word[0] for word in words]
@@ -85,4 +85,4 @@ def repetitions(page: Page, function_words: frozenset[str]) -> Iterator[Fault]:
         last_seen[wording] = index
     for span in spans:
         message = "The same words stood shortly before. Unless the echo is meant, cut or reword it."
-        yield Fault("repetition", *span, message, 1)
+        yield Violation("repetition", *span, message, 1)

@@ -11,14 +11,14 @@ from inkreel.text.sentences import split_sentences
 SPOKEN = '"'
 WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 # A few lines are too few to have a rate: one slip in them would be a high one.
-_FEWEST_WORDS = 400
+_MIN_WORDS = 400
 _NO_PROSE = re.compile(r"#{1,6} |[\W_]+$")
 _UNUSUAL = re.compile(r"[*\\\u0300-\u036f\xad\u200b\ufeff]|\s\s")
 _PLAIN_MARKS = str.maketrans("’\u00a0\u202f\t\r", "'    ")
 _LONG_STRETCH = re.compile(r"([^\n]{1500}[^\n.!?]{0,1500}[.!?]) ")
 
 
-class Page:
+class ParsedText:
     def __init__(self, source: str, language: str) -> None:
         self.language = language
         self._positions: list[int] = []
@@ -36,7 +36,7 @@ class Page:
         self.narration = _in_small_letters("".join(told))
         """The text in small letters, with every character of speech made `SPOKEN`."""
         self.words = len(WORD.findall(self.text))
-        self.thousands = max(self.words, _FEWEST_WORDS) / 1000
+        self.thousands = max(self.words, _MIN_WORDS) / 1000
 
     def is_spoken(self, position: int) -> bool:
         return self.narration[position] == SPOKEN

@@ -14,7 +14,7 @@ Keys = tuple[str, ...]
 
 _GAP, _STOP = "…", "."
 _LONGEST_GAP = 3
-_MOST_ALTERNATIVES = 100
+_MAX_ALTERNATIVES = 100
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|(?P<stop>[.!?;:…—–\"“”„\n]+|--+)")
 _WRITTEN_GAP = re.compile(r"…|\.\.\.")
 _CZECH_PREPOSITIONS = frozenset(("v", "na", "do", "z", "po", "k", "s", "o", "u", "za", "od"))
@@ -22,7 +22,7 @@ _CZECH_PREPOSITIONS = frozenset(("v", "na", "do", "z", "po", "k", "s", "o", "u",
 _FRAME = frozenset((SOMEONE, "a", "the", _GAP, _STOP))
 
 
-class Match(NamedTuple):
+class PhraseMatch(NamedTuple):
     phrase: str
     start: int
     end: int
@@ -33,7 +33,7 @@ class Match(NamedTuple):
 def alternatives(entry: str) -> list[str]:
     """Spell out "heart raced/pounded" as two phrases."""
     choices = [[part for part in word.split("/") if part] or [word] for word in entry.split()]
-    return [" ".join(words) for words in islice(product(*choices), _MOST_ALTERNATIVES)]
+    return [" ".join(words) for words in islice(product(*choices), _MAX_ALTERNATIVES)]
 
 
 @lru_cache(maxsize=20_000)
@@ -59,7 +59,7 @@ def includes(phrase: str, part: str, language: str) -> bool:
     return bool(wanted) and any(whole[i : i + len(wanted)] == wanted for i in range(len(whole)))
 
 
-class PhraseBook:
+class PhraseMatcher:
     def __init__(self, phrases: Iterable[str], language: str) -> None:
         self._language = language
         self._by_first_key: dict[str, dict[Keys, str]] = defaultdict(dict)
@@ -68,7 +68,7 @@ class PhraseBook:
             for first in keys if self._has_free_order(keys) else keys[:1]:
                 self._by_first_key[first].setdefault(keys, phrase)
 
-    def find(self, text: str) -> Iterator[Match]:
+    def find(self, text: str) -> Iterator[PhraseMatch]:
         """Matches never overlap: the earliest wins, and then the longest."""
         tokens = list(_tokens(text, self._language))
         keys = [key for key, _, _ in tokens]
@@ -81,7 +81,7 @@ class PhraseBook:
             ]
             if found:
                 length, end, phrase = max(found, key=lambda match: match[0])
-                yield Match(phrase, tokens[index][1], tokens[end - 1][2], length)
+                yield PhraseMatch(phrase, tokens[index][1], tokens[end - 1][2], length)
             index = end if found else index + 1
 
     def _has_free_order(self, keys: Keys) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Finding:
+class LintFinding:
     rule: str
     start: int
     end: int
@@ -18,16 +18,16 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Report:
+class LintReport:
     score: float
     """Points for each 1,000 words. Higher is more machine-like."""
     passed: bool
-    findings: tuple[Finding, ...]
+    findings: tuple[LintFinding, ...]
     failures: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Fault:
+class Violation:
     """A finding as a rule gives it, placed in the text without markup."""
 
     rule: str

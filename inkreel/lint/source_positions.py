@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-from inkreel.lint.report import Finding
+from inkreel.lint.report import LintFinding
 from inkreel.text.markup import paragraphs
 
 _LETTERS = re.compile(r"[^\W_]+")
@@ -17,14 +17,14 @@ _LETTERS = re.compile(r"[^\W_]+")
 _SURE_LETTERS = 30
 
 
-class SourcePlaces:
+class SourcePositions:
     def __init__(self, source: str) -> None:
         self._source = source
         self._letters, self._positions = _letters_of(source)
         self._line_starts = line_starts(source)
         self._reached = 0
 
-    def place(self, chapter: str, findings: Sequence[Finding]) -> list[Finding | None]:
+    def place(self, chapter: str, findings: Sequence[LintFinding]) -> list[LintFinding | None]:
         """Give the chapters in order. A finding that cannot be placed gives None."""
         letters, positions = _letters_of(chapter)
         starts, shifts = [], []
@@ -40,7 +40,7 @@ class SourcePlaces:
             shift = shifts[bisect_right(starts, letter) - 1]
             return None if shift is None else self._positions[letter + shift]
 
-        placed: list[Finding | None] = []
+        placed: list[LintFinding | None] = []
         for finding in findings:
             first, end = (bisect_left(positions, at) for at in (finding.start, finding.end))
             start, last = (in_source(first), in_source(end - 1)) if end > first else (None, None)

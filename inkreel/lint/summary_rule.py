@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 
 from inkreel.lint.grammar import Grammar
-from inkreel.lint.parsed_text import WORD, Page
-from inkreel.lint.report import Fault
+from inkreel.lint.parsed_text import WORD, ParsedText
+from inkreel.lint.report import Violation
 from inkreel.text.markup import Span
 
-_MOST_SENTENCES, _MOST_WORDS = 5, 90
+_MAX_SENTENCES, _MOST_WORDS = 5, 90
 _TELLING_MARKS, _FAILING_MARKS = 3, 4
 _POINTS = 1.5
 # What had happened before is background, which has to be told.
 _EARLIER = re.compile(r"(?:\bhad|'d|\bnever|\bnot|n't|\bwould) (?:\w+ )?$")
 
 
-def summaries(page: Page, grammar: Grammar) -> Iterator[Fault]:
+def summaries(page: ParsedText, grammar: Grammar) -> Iterator[Violation]:
     """Find narration that hurries over time.
 
     It is a summarised scene, and no mere transition, if it also reports a talk or a fight.
@@ -47,17 +47,17 @@ def _marks(sentence: str, grammar: Grammar) -> tuple[set[str], set[str]]:
     return {found[0] for found in grammar.compression.finditer(sentence)}, reported
 
 
-def _stretch_end(page: Page, run: list[Span], start: int) -> int:
+def _stretch_end(page: ParsedText, run: list[Span], start: int) -> int:
     words = 0
-    for index, sentence in enumerate(run[start : start + _MOST_SENTENCES], start):
+    for index, sentence in enumerate(run[start : start + _MAX_SENTENCES], start):
         words += len(WORD.findall(sentence.of(page.text)))
         if words > _MOST_WORDS and index > start:
             return index
     return index + 1
 
 
-def _fault(span: Span, is_scene: bool) -> Fault:
-    return Fault(
+def _fault(span: Span, is_scene: bool) -> Violation:
+    return Violation(
         "summary",
         *span,
         "This sums up events in place of playing them. Write what is said and done, moment by "

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from inkreel.lint.grammar import CONTRAST, Grammar
-from inkreel.lint.parsed_text import Page
-from inkreel.lint.phrase_matcher import PhraseBook
-from inkreel.lint.report import Fault
+from inkreel.lint.parsed_text import ParsedText
+from inkreel.lint.phrase_matcher import PhraseMatcher
+from inkreel.lint.report import Violation
 
-MOST_FILTER_WORDS = 15
+MAX_FILTER_WORDS = 15
 """In 1,000 words."""
 _FILTER_POINTS = 0.25
 _PHRASE_POINTS = {1: 1.0, 2: 1.5}
@@ -17,17 +17,19 @@ _LONG_PHRASE_POINTS = 2.0
 
 
 @lru_cache(maxsize=8)
-def _phrase_book(phrases: tuple[str, ...], language: str) -> PhraseBook:
-    return PhraseBook(phrases, language)
+def _phrase_book(phrases: tuple[str, ...], language: str) -> PhraseMatcher:
+    return PhraseMatcher(phrases, language)
 
 
-def stock_phrases(page: Page, phrases: Sequence[str], grammar: Grammar | None) -> Iterator[Fault]:
+def stock_phrases(
+    page: ParsedText, phrases: Sequence[str], grammar: Grammar | None
+) -> Iterator[Violation]:
     for match in _phrase_book(tuple(phrases), page.language).find(page.text):
         if grammar and grammar.literal and grammar.literal.match(page.small, match.start):
             continue
         if match.length == 1 and _is_name(page, match.start) and match.phrase.islower():
             continue
-        yield Fault(
+        yield Violation(
             "stock-phrase",
             match.start,
             match.end,
@@ -37,23 +39,23 @@ def stock_phrases(page: Page, phrases: Sequence[str], grammar: Grammar | None) -
         )
 
 
-def filtering(page: Page, grammar: Grammar) -> Iterator[Fault]:
+def filtering(page: ParsedText, grammar: Grammar) -> Iterator[Violation]:
     found = list(grammar.filtering.finditer(page.narration))
     failure = ""
-    if len(found) > MOST_FILTER_WORDS * page.thousands:
+    if len(found) > MAX_FILTER_WORDS * page.thousands:
         failure = (
             f"It has {len(found)} filter words in {page.words:,} words, and the limit is "
-            f"{MOST_FILTER_WORDS} in 1,000."
+            f"{MAX_FILTER_WORDS} in 1,000."
         )
     for use in found:
         message = (
             f"“{use['verb']}” puts the character between the reader and the thing. "
             "Give the sight, sound or thought itself."
         )
-        yield Fault("filter-word", *use.span("verb"), message, _FILTER_POINTS, failure)
+        yield Violation("filter-word", *use.span("verb"), message, _FILTER_POINTS, failure)
 
 
-def habits(page: Page, grammar: Grammar) -> Iterator[Fault]:
+def habits(page: ParsedText, grammar: Grammar) -> Iterator[Violation]:
     for habit, pattern in grammar.habits.items():
         found = list(pattern.finditer(page.small if habit is CONTRAST else page.narration))
         excess = len(found) - habit.allowed * page.thousands
@@ -63,9 +65,9 @@ def habits(page: Page, grammar: Grammar) -> Iterator[Fault]:
         for use in found:
             start = use.end() - len(use[0].lstrip(",—–- "))
             points = habit.points * excess / len(found)
-            yield Fault(habit.rule, start, use.end(), habit.message, points)
+            yield Violation(habit.rule, start, use.end(), habit.message, points)
 
 
-def _is_name(page: Page, start: int) -> bool:
+def _is_name(page: ParsedText, start: int) -> bool:
     is_inside_sentence = re.fullmatch(r"[\w,] ", page.text[max(start - 2, 0) : start])
     return page.text[start].isupper() and bool(is_inside_sentence)

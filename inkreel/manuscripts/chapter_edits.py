@@ -4,7 +4,15 @@ from dataclasses import replace
 
 from inkreel.errors import InvalidInput
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter, Skipped
-from inkreel.text.markup import SCENE_BREAK, Run, Span, count_words, from_runs, paragraphs, plain
+from inkreel.text.markup import (
+    SCENE_BREAK,
+    Span,
+    StyledText,
+    count_words,
+    from_runs,
+    paragraphs,
+    plain,
+)
 
 _EXCERPT_CHARACTERS = 80
 _LONGEST_TITLE_CHARACTERS = 200
@@ -21,7 +29,7 @@ def merge_with_next(manuscript: Manuscript, index: int, *, keep_title: bool) -> 
         raise InvalidInput("The last chapter has no next one to merge with.")
     first, second = manuscript.chapters[index : index + 2]
     if keep_title:
-        joint = from_runs([Run(second.title)])
+        joint = from_runs([StyledText(second.title)])
     else:
         joint = SCENE_BREAK if first.text and second.text else ""
     text = "\n\n".join(filter(None, (first.text, joint, second.text)))

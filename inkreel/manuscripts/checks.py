@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import median
 
-from inkreel.manuscripts.draft import Draft
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.draft import ParsedFile
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import clean, excerpt, fold
 from inkreel.manuscripts.manuscript import ManuscriptChapter
 from inkreel.text.markup import plain
@@ -24,7 +24,7 @@ _LONG_CHAPTER_WORDS = 200
 _MAX_WARNINGS_OF_A_KIND = 10
 
 
-def check_import(draft: Draft, chapters: list[ManuscriptChapter]) -> None:
+def check_import(draft: ParsedFile, chapters: list[ManuscriptChapter]) -> None:
     """Add warnings to `draft`, and any words that went astray to what it left out."""
     texts = [plain(chapter.text) for chapter in chapters]
     titles = [chapter.title for chapter in chapters]
@@ -72,7 +72,7 @@ def _count_words(texts: Iterable[str]) -> Counter[str]:
     return counts
 
 
-def _large_losses(draft: Draft, kept_words: int) -> list[str]:
+def _large_losses(draft: ParsedFile, kept_words: int) -> list[str]:
     return [
         f"Much was left out as “{part.what}” ({part.words:,} words). "
         "Check that none of it is story."
@@ -82,14 +82,15 @@ def _large_losses(draft: Draft, kept_words: int) -> list[str]:
     ]
 
 
-def _faults_in_numbering(titles: list[str], draft: Draft) -> Iterator[str]:
+def _faults_in_numbering(titles: list[str], draft: ParsedFile) -> Iterator[str]:
     """Yield a warning wherever numbered chapters neither count up by one nor start again."""
     labels = [read_label("" if title in draft.counted_titles else title) for title in titles]
     # Chapters may be the days that matter, and one among titled stories may be called `1984`.
     numbered = [
         index
         for index, label in enumerate(labels)
-        if label.kind in (Kind.CHAPTER, Kind.NUMBER) and label.word not in ("day", "night", "den")
+        if label.kind in (LabelKind.CHAPTER, LabelKind.NUMBER)
+        and label.word not in ("day", "night", "den")
     ]
     if len(numbered) < len(titles) / 2:
         return
@@ -117,7 +118,7 @@ def _long_chapters(titles: list[str], lengths: list[int]) -> Iterator[str]:
     kinds = (read_label(title).kind for title in titles)
     pairs = zip(lengths, kinds, strict=True)
     written = sorted(
-        words for words, kind in pairs if words and kind not in (Kind.NAMED, Kind.MATTER)
+        words for words, kind in pairs if words and kind not in (LabelKind.NAMED, LabelKind.MATTER)
     )
     if len(written) < 3:
         return

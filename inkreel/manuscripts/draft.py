@@ -11,10 +11,10 @@ from typing import NamedTuple
 from inkreel.manuscripts.labels import Label, read_label
 from inkreel.manuscripts.lines import clean, ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import Skipped
-from inkreel.text.markup import WORD, Run
+from inkreel.text.markup import WORD, StyledText
 
 
-class Role(Enum):
+class BlockRole(Enum):
     TEXT = auto()
     BREAK = auto()
     TITLE = auto()
@@ -38,10 +38,10 @@ class Look(NamedTuple):
 class Block:
     """A paragraph. A line break within it is a newline in its runs."""
 
-    runs: tuple[Run, ...] = ()
+    runs: tuple[StyledText, ...] = ()
     level: int = 0
     """From 1 down where the format declares a heading, else 0."""
-    role: Role = Role.TEXT
+    role: BlockRole = BlockRole.TEXT
     look: Look = field(default_factory=Look)
     gap: int = 0
     """Empty lines or paragraphs above."""
@@ -73,7 +73,7 @@ class Block:
 
     @cached_property
     def label(self) -> Label:
-        return Label() if self.role is Role.ROW else read_label(self.raw.strip())
+        return Label() if self.role is BlockRole.ROW else read_label(self.raw.strip())
 
     @cached_property
     def is_prose(self) -> bool:
@@ -105,7 +105,7 @@ class Aside:
 
 
 @dataclass
-class Draft:
+class ParsedFile:
     blocks: list[Block] = field(default_factory=list)
     source: list[str] = field(default_factory=list)
     """All the text in the file, gathered apart from `blocks`, for the word account."""
@@ -178,21 +178,23 @@ def raised(text: str) -> str:
     )
 
 
-def merged(runs: Iterable[Run]) -> tuple[Run, ...]:
+def merged(runs: Iterable[StyledText]) -> tuple[StyledText, ...]:
     """Join neighbours of one style, so that no word is cut where its style does not change."""
     styled = groupby((run for run in runs if run.text), lambda run: (run.italic, run.bold))
-    return tuple(Run("".join(run.text for run in group), *style) for style, group in styled)
+    return tuple(StyledText("".join(run.text for run in group), *style) for style, group in styled)
 
 
-def cleaned(runs: Iterable[Run]) -> tuple[Run, ...]:
+def cleaned(runs: Iterable[StyledText]) -> tuple[StyledText, ...]:
     return merged(replace(run, text=clean(run.text)) for run in merged(runs))
 
 
-def split_at(runs: Iterable[Run], separator: re.Pattern[str]) -> list[tuple[Run, ...]]:
+def split_at(
+    runs: Iterable[StyledText], separator: re.Pattern[str]
+) -> list[tuple[StyledText, ...]]:
     """Cut styled text wherever `separator` matches, whatever runs it lies across."""
     runs = tuple(runs)
     cuts = [found.span() for found in separator.finditer("".join(run.text for run in runs))]
-    pieces: list[list[Run]] = [[]]
+    pieces: list[list[StyledText]] = [[]]
     position = resume = cut = 0
     for run in runs:
         end = position + len(run.text)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from inkreel.errors import ManuscriptError
 from inkreel.manuscripts.checks import check_import
-from inkreel.manuscripts.draft import Draft
+from inkreel.manuscripts.draft import ParsedFile
 from inkreel.manuscripts.lines import clean
 from inkreel.manuscripts.manuscript import Manuscript
 from inkreel.manuscripts.readers.folder import read_folder
@@ -34,7 +34,7 @@ def read_manuscript(
     """Read plain text, Markdown, DOCX, EPUB, or a folder of such files. Nothing is written."""
     language = chosen_language(language) if language else None
 
-    def read_one(file: Path) -> Draft:
+    def read_one(file: Path) -> ParsedFile:
         draft = read_file(file, encoding=encoding)
         if not draft.verbatim:
             _leave_out_asides(draft)
@@ -75,7 +75,7 @@ def read_manuscript(
     )
 
 
-def _leave_out_asides(draft: Draft) -> None:
+def _leave_out_asides(draft: ParsedFile) -> None:
     for find in _ASIDE_FINDERS:
         draft.leave_out(find(draft.blocks))
     asides.read_licence_header(draft)
@@ -83,7 +83,7 @@ def _leave_out_asides(draft: Draft) -> None:
     draft.leave_out(contents_lists(draft.blocks))
 
 
-def _language_of(draft: Draft) -> str:
+def _language_of(draft: ParsedFile) -> str:
     """Believe the text before the file's properties, which often hold a program's default."""
     declared = language_code(draft.language)
     if declared and draft.verbatim:

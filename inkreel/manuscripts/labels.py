@@ -10,7 +10,7 @@ from inkreel.manuscripts.numerals import read_number
 from inkreel.text.styled_letters import plain_letters
 
 
-class Kind(Enum):
+class LabelKind(Enum):
     PART = auto()
     CHAPTER = auto()
     """With a word for chapter."""
@@ -26,7 +26,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Label:
-    kind: Kind = Kind.PLAIN
+    kind: LabelKind = LabelKind.PLAIN
     number: int | None = None
     word: str = ""
     """The word beside the number, or the name, folded."""
@@ -44,12 +44,12 @@ class Label:
     @property
     def is_never_story(self) -> bool:
         """Tell `Acknowledgements` from `Dedication`, which could also be a chapter's title."""
-        return self.kind is Kind.MATTER and bool(re.fullmatch(_NEVER_STORY, self.word))
+        return self.kind is LabelKind.MATTER and bool(re.fullmatch(_NEVER_STORY, self.word))
 
     @property
     def is_essay(self) -> bool:
         """Say whether this is an introduction or the like, which many a story begins with."""
-        return self.kind is Kind.MATTER and bool(re.fullmatch(_ESSAY, self.word))
+        return self.kind is LabelKind.MATTER and bool(re.fullmatch(_ESSAY, self.word))
 
     @property
     def may_be_sentence(self) -> bool:
@@ -64,11 +64,11 @@ class Label:
 _KINDS = {
     word: kind
     for kind, words in {
-        Kind.CHAPTER: "chapter chap ch kapitola kap hlava stave canto kapitel chapitre capitulo "
-        "capitolo rozdział hoofdstuk",
-        Kind.PART: "part book volume vol act arc phase season cycle cast dil kniha svazek oddil "
-        "oblouk faze sezona rada serie teil partie parte livre",
-        Kind.NUMBER: "letter adventure story tale episode day night section dopis povidka "
+        LabelKind.CHAPTER: "chapter chap ch kapitola kap hlava stave canto kapitel chapitre "
+        "capitulo capitolo rozdział hoofdstuk",
+        LabelKind.PART: "part book volume vol act arc phase season cycle cast dil kniha svazek "
+        "oddil oblouk faze sezona rada serie teil partie parte livre",
+        LabelKind.NUMBER: "letter adventure story tale episode day night section dopis povidka "
         "pribeh epizoda den zpev",
     }.items()
     for word in words.split()
@@ -149,17 +149,17 @@ def read_label(text: str) -> Label:
         return Label()
     folded = fold(text)
     if _CONTENTS.fullmatch(folded):
-        return Label(Kind.CONTENTS)
+        return Label(LabelKind.CONTENTS)
     if _MATTER.fullmatch(folded) and len(folded) < 60:
-        return Label(Kind.MATTER, word=folded)
+        return Label(LabelKind.MATTER, word=folded)
     name, *rest = _AFTER_NAME.split(text, maxsplit=1)
     name, title = fold(name), "".join(rest)
     # `Bonus: The Basket` is a chapter, and `Bonus: +5 Strength` a line of a game.
     has_more = title[0].isupper() and not re.search(r"\d", title) if title else " " in name
     if _NAMED.fullmatch(name) or (has_more and _NAMED_WITH_MORE.fullmatch(name)):
-        return Label(Kind.NAMED, word=name, title=title)
+        return Label(LabelKind.NAMED, word=name, title=title)
     if re.fullmatch(_ESSAY, name) and len(name) < 25:
-        return Label(Kind.MATTER, word=name, title=title)
+        return Label(LabelKind.MATTER, word=name, title=title)
     return _numbered(text) or Label()
 
 
@@ -183,7 +183,7 @@ def _numbered(text: str) -> Label | None:
         readings = [
             (first, end, end + 1, words[end])
             for end in range(first + 1, len(tokens))
-            if words[end] in _KINDS and _KINDS[words[end]] is not Kind.NUMBER
+            if words[end] in _KINDS and _KINDS[words[end]] is not LabelKind.NUMBER
         ]
         readings += [(0, end, end, "") for end in range(min(len(tokens), 5), 0, -1)]
     for start, end, after, word in readings:
@@ -194,8 +194,8 @@ def _numbered(text: str) -> Label | None:
         title = _title_after(text[tokens[after - 1].end() :], bool(word), notation)
         if title is None or re.match(r"I \w", text):
             continue
-        kind = _KINDS.get(word, Kind.NUMBER)
-        if kind is Kind.PART and (inner := read_label(title)).kind is Kind.CHAPTER:
+        kind = _KINDS.get(word, LabelKind.NUMBER)
+        if kind is LabelKind.PART and (inner := read_label(title)).kind is LabelKind.CHAPTER:
             return inner
         return Label(kind, number, word, notation, title, "".join(_SUFFIX.findall(written)))
     return None
@@ -207,7 +207,7 @@ def _read_number(written: str, word: str) -> tuple[int | None, str] | None:
         return None
     if number := read_number(written):
         return number if word or number[1] != "roman" or written.isupper() else None
-    is_misspelt = _KINDS.get(word) is Kind.CHAPTER and re.fullmatch("[IVXLC]+", written)
+    is_misspelt = _KINDS.get(word) is LabelKind.CHAPTER and re.fullmatch("[IVXLC]+", written)
     return (None, "roman") if is_misspelt else None
 
 

@@ -20,7 +20,7 @@ class AlertKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Rule:
+class AlertRule:
     kind: AlertKind
     threshold: float
     """A price in the symbol's currency; for a move, per cent since the previous close."""
@@ -39,7 +39,7 @@ class Rule:
         return False, [] if -beyond >= _RETREAT * self.threshold else spent
 
 
-def parse_rule(kind: str, threshold: str) -> Rule:
+def parse_rule(kind: str, threshold: str) -> AlertRule:
     """The threshold may be written 1200.5, 1 200,5 or 1,200.5."""
     if (word := kind.strip().lower()) not in list(AlertKind):
         raise InvalidInput(f"An alert is above, below or move; not {kind!r}.")
@@ -57,4 +57,4 @@ def parse_rule(kind: str, threshold: str) -> Rule:
         number = math.nan
     if not 0 < number < math.inf:
         raise InvalidInput(f"{threshold!r} is not a number above zero.")
-    return Rule(AlertKind(word), number)
+    return AlertRule(AlertKind(word), number)

@@ -3,25 +3,25 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from inkreel.markets.alerts import Rule
-from inkreel.markets.quotes import Quote, Standing
+from inkreel.markets.alerts import AlertRule
+from inkreel.markets.quotes import Quote, QuoteStatus
 
 
 @dataclass(frozen=True)
-class SetAlert:
+class BoardAlert:
     id: int
-    rule: Rule
+    rule: AlertRule
     is_armed: bool
     fired_at: datetime | None
 
 
 @dataclass(frozen=True)
-class Line:
+class BoardRow:
     quote: Quote
-    standing: Standing
+    standing: QuoteStatus
     checked_at: datetime
     trouble: str
-    alerts: list[SetAlert]
+    alerts: list[BoardAlert]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Outage:
 
 
 @dataclass(frozen=True)
-class Happening:
+class BoardEvent:
     key: str
     symbol: str
     """Empty if it is about the source."""
@@ -45,7 +45,7 @@ class Happening:
 class Board:
     at: datetime
     """In the owner's time zone."""
-    lines: list[Line]
+    lines: list[BoardRow]
     outage: Outage | None = None
-    unfiled: list[Happening] = field(default_factory=list)
+    unfiled: list[BoardEvent] = field(default_factory=list)
     """What has happened that is not yet among Teo's notifications."""

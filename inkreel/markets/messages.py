@@ -4,16 +4,16 @@ import math
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from inkreel.markets.alerts import AlertKind, Rule
-from inkreel.markets.board import Board, Line, Outage, SetAlert
-from inkreel.markets.quotes import Quote, Standing
+from inkreel.markets.alerts import AlertKind, AlertRule
+from inkreel.markets.board import Board, BoardAlert, BoardRow, Outage
+from inkreel.markets.quotes import Quote, QuoteStatus
 
 _STANDINGS = {
-    Standing.LIVE: ("live", "obchoduje se"),
-    Standing.CLOSED: ("market closed", "trh je zavřený"),
-    Standing.STALE: ("stale", "zastaralý kurz"),
-    Standing.UNANSWERED: ("no answer", "zdroj neodpovídá"),
-    Standing.DELISTED: ("no longer quoted", "už se nekótuje"),
+    QuoteStatus.LIVE: ("live", "obchoduje se"),
+    QuoteStatus.CLOSED: ("market closed", "trh je zavřený"),
+    QuoteStatus.STALE: ("stale", "zastaralý kurz"),
+    QuoteStatus.UNANSWERED: ("no answer", "zdroj neodpovídá"),
+    QuoteStatus.DELISTED: ("no longer quoted", "už se nekótuje"),
 }
 _LEVELS = {AlertKind.ABOVE: ("above", "nad"), AlertKind.BELOW: ("below", "pod")}
 # Some exchanges quote in hundredths, under codes that are easily taken for the whole unit.
@@ -22,7 +22,7 @@ _CZECH_DIGITS = str.maketrans(",.", "\u00a0,")
 
 
 @dataclass(frozen=True)
-class Wording:
+class MarketFormatter:
     zone: tzinfo | None
     czech: bool = False
 
@@ -44,16 +44,16 @@ class Wording:
         day = f"{local.day}. {local.month}. {local.year}" if self.czech else f"{local:%Y-%m-%d}"
         return f"{day} {local:%H:%M}"
 
-    def standing(self, standing: Standing) -> str:
+    def standing(self, standing: QuoteStatus) -> str:
         return _STANDINGS[standing][self.czech]
 
-    def rule(self, rule: Rule, quote: Quote) -> str:
+    def rule(self, rule: AlertRule, quote: Quote) -> str:
         if rule.kind is not AlertKind.MOVE:
             return f"{_LEVELS[rule.kind][self.czech]} {self.amount(rule.threshold, quote)}"
         size = self._per_cent(f"{rule.threshold:g}")
         return f"pohyb o {size} za den" if self.czech else f"a move of {size} in a day"
 
-    def alert(self, alert: SetAlert, quote: Quote) -> str:
+    def alert(self, alert: BoardAlert, quote: Quote) -> str:
         said = self.rule(alert.rule, quote)
         if alert.is_armed:
             return said
@@ -61,7 +61,7 @@ class Wording:
             return f"{said} ({self._either('told for this session', 'už ohlášeno')})"
         return f"{said} ({self._either('waits for the price to go back', 'čeká na návrat ceny')})"
 
-    def line(self, line: Line) -> str:
+    def line(self, line: BoardRow) -> str:
         quote = line.quote
         parts = [self.price(quote), self.change(quote), self.standing(line.standing)]
         said = f"{quote.symbol} ({quote.name}): {', '.join(filter(None, parts))}"

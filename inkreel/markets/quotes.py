@@ -20,7 +20,7 @@ _WHILE_OPEN = timedelta(minutes=5)
 WHILE_CLOSED = timedelta(minutes=55)
 
 
-class Standing(StrEnum):
+class QuoteStatus(StrEnum):
     LIVE = "live"
     CLOSED = "closed"
     STALE = "stale"
@@ -29,7 +29,7 @@ class Standing(StrEnum):
 
     @property
     def is_current(self) -> bool:
-        return self in (Standing.LIVE, Standing.CLOSED)
+        return self in (QuoteStatus.LIVE, QuoteStatus.CLOSED)
 
 
 @dataclass(frozen=True)
@@ -62,16 +62,16 @@ class Quote:
     def is_frozen(self, at: datetime) -> bool:
         return at - self.quoted_at > FROZEN_AFTER
 
-    def standing(self, checked_at: datetime, at: datetime) -> Standing:
+    def standing(self, checked_at: datetime, at: datetime) -> QuoteStatus:
         if self.is_frozen(at) or self._open_for(checked_at, at) > _UNCHECKED_FOR:
-            return Standing.STALE
+            return QuoteStatus.STALE
         # A fund is priced once a day, whatever its exchange's hours.
         if self.kind == "MUTUALFUND" or not self._open_for(at - timedelta(seconds=1), at):
-            return Standing.CLOSED
+            return QuoteStatus.CLOSED
         if not self.opens_at <= checked_at <= self.closes_at:  # a holiday, or not yet open then
-            return Standing.CLOSED
+            return QuoteStatus.CLOSED
         is_untraded = self._open_for(self.quoted_at, checked_at) > _UNTRADED_FOR
-        return Standing.STALE if is_untraded else Standing.LIVE
+        return QuoteStatus.STALE if is_untraded else QuoteStatus.LIVE
 
     def is_due(self, checked_at: datetime, at: datetime) -> bool:
         """Say whether asking again can bring anything new."""
@@ -95,7 +95,7 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Fetched:
+class FetchedQuote:
     quote: Quote
     closes: dict[date, float]
     """Adjusted for splits."""

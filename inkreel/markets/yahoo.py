@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from inkreel.errors import NotFound, ProviderError
-from inkreel.markets.quotes import Fetched, Quote
+from inkreel.markets.quotes import FetchedQuote, Quote
 from inkreel.providers.clients.network import in_brief, is_nearby
 
 _SECONDS = 10
@@ -26,7 +26,7 @@ class RateLimited(ProviderError):
 
 
 @dataclass(frozen=True)
-class Listing:
+class SymbolMatch:
     symbol: str
     name: str
     exchange: str
@@ -37,7 +37,7 @@ class Yahoo:
     address: str | None = None
     """A server that answers in Yahoo's place."""
 
-    def fetch(self, symbol: str, reach: timedelta | None = None) -> Fetched:
+    def fetch(self, symbol: str, reach: timedelta | None = None) -> FetchedQuote:
         """Return the quote, with daily closes at least `reach` back; by default, five years."""
         fitting = (name for name, span in _PERIODS.items() if reach is not None and reach <= span)
         with self._client() as (yfinance, session):
@@ -58,13 +58,13 @@ class Yahoo:
                 return _read(symbol, facts, bars)
             raise NotFound(f"Yahoo Finance has no prices for {symbol}.")
 
-    def search(self, words: str) -> list[Listing]:
+    def search(self, words: str) -> list[SymbolMatch]:
         with self._client() as (yfinance, session):
             found = yfinance.Search(
                 words, news_count=0, lists_count=0, session=session, timeout=_SECONDS
             )
             return [
-                Listing(
+                SymbolMatch(
                     hit["symbol"],
                     hit.get("longname") or hit.get("shortname") or hit["symbol"],
                     hit.get("exchDisp") or hit.get("exchange") or "",
@@ -120,7 +120,7 @@ def _session(address: str | None) -> Any:
     return Diverted(impersonate="chrome", curl_options=no_proxy)
 
 
-def _read(symbol: str, facts: Any, bars: Any) -> Fetched:
+def _read(symbol: str, facts: Any, bars: Any) -> FetchedQuote:
     price = float(facts["regularMarketPrice"])
     if not math.isfinite(price) or not price:
         raise ProviderError(f"Yahoo Finance gave {price:g} as the price of {symbol}.")
@@ -142,7 +142,7 @@ def _read(symbol: str, facts: Any, bars: Any) -> Fetched:
         opens_at=_moment(hours["start"]),
         closes_at=_moment(hours["end"]),
     )
-    return Fetched(quote, {**closes, day: price}, splits)
+    return FetchedQuote(quote, {**closes, day: price}, splits)
 
 
 def _moment(stamp: Any) -> datetime:

@@ -6,14 +6,14 @@ from itertools import groupby
 from inkreel.assets import AssetStore
 from inkreel.narration.pieces import Piece
 from inkreel.narration.proof.sound_checks import quietest_moment
-from inkreel.narration.synthesis import Line, Patch, sound_of
+from inkreel.narration.synthesis import Patch, SpeechLine, sound_of
 
 _TIMING_SLACK_SECONDS = 0.15
 
 
 def patches_for(
     sentences: Collection[int],
-    lines: Sequence[Line],
+    lines: Sequence[SpeechLine],
     pieces: Sequence[Piece],
     times: Mapping[int, tuple[float, float]],
     store: AssetStore,
@@ -22,7 +22,7 @@ def patches_for(
 ) -> Iterator[Patch]:
     """Yield a patch for each run of those sentences within a line. `pieces` are the lines'."""
 
-    def cut_before(sentence: int, line: Line, piece: Piece) -> float | None:
+    def cut_before(sentence: int, line: SpeechLine, piece: Piece) -> float | None:
         if sentence in (line.sentences.start, line.sentences.stop):
             return None
         audio, begins = sound_of(line, store)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from inkreel.assets import AssetStore, Kind, key_of
+from inkreel.assets import AssetKind, AssetStore, key_of
 from inkreel.files import replacing
 from inkreel.narration.pieces import Piece, Word
 from inkreel.narration.pronunciations import Pronunciations, pronounced
@@ -28,7 +28,7 @@ _MAX_RENUMBERING = 8
 
 
 @dataclass(frozen=True)
-class Line:
+class SpeechLine:
     """One request, and the piece of a recording that it becomes."""
 
     span: Span | None
@@ -80,7 +80,7 @@ def plan_lines(
     take: int,
     pronunciations: Pronunciations | None = None,
     patches: Sequence[Patch] = (),
-) -> list[Line]:
+) -> list[SpeechLine]:
     """Split a scene into requests, and add the new ones to `index` without saving it.
 
     `title` is empty for all scenes but the first.
@@ -101,35 +101,35 @@ def plan_lines(
             pause = _PAUSE_SECONDS[first.before]
         return span, plain(span.of(text)), pause
 
-    def request(numbers: range, within: Span | None, take: object) -> Line:
+    def request(numbers: range, within: Span | None, take: object) -> SpeechLine:
         span, words, pause = passage(numbers, within)
         said = pronounced(words, pronunciations or {})
         utterance = narrator.prepare(said, voice=voice, language=language, brief=brief)
         written = key_of(narrator.name, language, astuple(replace(utterance, text=said)), take)
         key = index.keys.get(written) or key_of(narrator.name, astuple(utterance), take)
-        return Line(
+        return SpeechLine(
             span, words, pause, utterance, key, numbers, numbers[0], key, written_key=written
         )
 
-    def requests(units: Sequence[Sentence]) -> list[Line]:
+    def requests(units: Sequence[Sentence]) -> list[SpeechLine]:
         lines = []
         for span in _groups(units, narrator.request_characters):
             first, last = bisect_right(starts, span.start), bisect_right(starts, span.end - 1)
             lines.append(request(range(first, last + 1), span, take))
         return lines
 
-    def retake(line: Line, patch: Patch) -> Line | None:
+    def retake(line: SpeechLine, patch: Patch) -> SpeechLine | None:
         """Return the request that a patch makes of a line, if it applies to it."""
         asked = range(line.opening + patch.first, line.opening + patch.last + 1)
         take = patch.request, patch.first, patch.take
         # Whether "Sgt." ends a sentence is up to rules too. If they have changed, the patch's
         # sentences have other numbers, and are known by their stored speech.
         for numbers in _ranges_near(asked, line.sentences):
-            if index.store.has(Kind.SPEECH, (found := request(numbers, line.span, take)).key):
+            if index.store.has(AssetKind.SPEECH, (found := request(numbers, line.span, take)).key):
                 return found
         return request(asked, line.span, take) if set(asked) <= set(line.sentences) else None
 
-    def patched(line: Line, patch: Patch) -> Iterator[Line]:
+    def patched(line: SpeechLine, patch: Patch) -> Iterator[SpeechLine]:
         if line.request != patch.request or not (new := retake(line, patch)):
             yield line
             return
@@ -140,7 +140,7 @@ def plan_lines(
         if after := range(again.stop, line.sentences.stop):
             yield remnant(line, after, (patch.end or 0, line.cut[1]))
 
-    def remnant(line: Line, numbers: range, cut: tuple[float, float | None]) -> Line:
+    def remnant(line: SpeechLine, numbers: range, cut: tuple[float, float | None]) -> SpeechLine:
         span, words, pause = passage(numbers, line.span)
         return replace(line, span=span, text=words, pause_before=pause, sentences=numbers, cut=cut)
 
@@ -184,41 +184,43 @@ def _groups(sentences: Sequence[Sentence], characters: int) -> list[Span]:
     return groups
 
 
-def _saves_requests(lines: Sequence[Line], usual: Sequence[Line], store: AssetStore) -> bool:
+def _saves_requests(
+    lines: Sequence[SpeechLine], usual: Sequence[SpeechLine], store: AssetStore
+) -> bool:
     """Say whether stored speech leaves less to ask for with these lines than with the usual."""
     keys, usual_keys = {line.key for line in lines}, {line.key for line in usual}
-    stored = {key for key in keys | usual_keys if store.has(Kind.SPEECH, key)}
+    stored = {key for key in keys | usual_keys if store.has(AssetKind.SPEECH, key)}
     return bool(stored - usual_keys) and len(keys - stored) < len(usual_keys - stored)
 
 
-def recording_key(lines: Sequence[Line]) -> str:
+def recording_key(lines: Sequence[SpeechLine]) -> str:
     return key_of([(line.key, line.pause_before, *_cut(line)) for line in lines])
 
 
-def _cut(line: Line) -> tuple[float | None, ...]:
+def _cut(line: SpeechLine) -> tuple[float | None, ...]:
     return () if line.cut == (0, None) else line.cut
 
 
-def speak_line(line: Line, narrator: Narrator, store: AssetStore) -> None:
+def speak_line(line: SpeechLine, narrator: Narrator, store: AssetStore) -> None:
     """Have the line spoken, unless the store has it."""
-    if not store.verify(Kind.SPEECH, line.key):
+    if not store.verify(AssetKind.SPEECH, line.key):
         audio = narrator.speak(line.utterance)
-        with replacing(store.path(Kind.SPEECH, line.key)) as draft:
+        with replacing(store.path(AssetKind.SPEECH, line.key)) as draft:
             soundfile.write(draft, np.clip(audio.samples, -1, 1), audio.rate, "PCM_16")
 
 
-def sound_of(line: Line, store: AssetStore) -> tuple[Audio, float]:
+def sound_of(line: SpeechLine, store: AssetStore) -> tuple[Audio, float]:
     """Return what a recording takes from a line's speech, and the second at which that begins."""
-    whole, rate = soundfile.read(store.path(Kind.SPEECH, line.key), dtype="float32")
+    whole, rate = soundfile.read(store.path(AssetKind.SPEECH, line.key), dtype="float32")
     first = round(line.cut[0] * rate)
     samples = whole[first : None if line.cut[1] is None else round(line.cut[1] * rate)]
     start, end = sounding_span(samples, rate)
     return Audio(samples[start:end], rate), (first + start) / rate
 
 
-def join_lines(lines: Sequence[Line], store: AssetStore, path: Path) -> list[Piece]:
+def join_lines(lines: Sequence[SpeechLine], store: AssetStore, path: Path) -> list[Piece]:
     """Write spoken lines as one WAV file, with even pauses, and return their timing."""
-    rate = soundfile.info(store.path(Kind.SPEECH, lines[0].key)).samplerate
+    rate = soundfile.info(store.path(AssetKind.SPEECH, lines[0].key)).samplerate
     pieces = []
     with replacing(path) as draft, soundfile.SoundFile(draft, "w", rate, 1, "PCM_16") as file:
         for line in lines:

@@ -37,7 +37,7 @@ Meter = Callable[[Call], AbstractContextManager[object]]
 
 
 @dataclass(frozen=True)
-class Hookup:
+class ProviderContext:
     """The default has no keys, so it can name voices and credits but spend nothing."""
 
     settings: Settings = field(default_factory=Settings.model_construct)

@@ -7,28 +7,28 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from inkreel.assets import Kind, key_of
+from inkreel.assets import AssetKind, key_of
 from inkreel.providers.clients.compatible import unload_local_models
-from inkreel.providers.context import Hookup
-from inkreel.providers.protocols import Holding, MusicBrief, PictureBrief
-from inkreel.providers.registry import Place, place_of, provider_for
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.protocols import MusicBrief, PictureBrief, Releasable
+from inkreel.providers.registry import RunsOn, place_of, provider_for
 
 
 @dataclass(frozen=True)
-class Order:
+class MediaRequest:
     provider: str
     brief: PictureBrief | MusicBrief
 
     @property
-    def kind(self) -> Kind:
-        return Kind.PICTURE if isinstance(self.brief, PictureBrief) else Kind.MUSIC
+    def kind(self) -> AssetKind:
+        return AssetKind.PICTURE if isinstance(self.brief, PictureBrief) else AssetKind.MUSIC
 
     @property
     def role(self) -> str:
-        return "painter" if self.kind is Kind.PICTURE else "composer"
+        return "painter" if self.kind is AssetKind.PICTURE else "composer"
 
     @property
-    def place(self) -> Place:
+    def place(self) -> RunsOn:
         return place_of(self.role, self.provider)
 
     @property
@@ -37,24 +37,24 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class MediaResult:
     """What goes back to the workspace with an order's file."""
 
     seconds: float
     warnings: list[str]
 
 
-class Workshop(ExitStack):
+class MediaGenerator(ExitStack):
     """Fulfils a batch of orders. A model loads once, and gives the GPU back when the batch ends."""
 
-    def __init__(self, hookup: Hookup) -> None:
+    def __init__(self, context: ProviderContext) -> None:
         super().__init__()
         self._warnings: list[str] = []
-        self._hookup = replace(hookup, warn=self._warnings.append)
+        self._context = replace(context, warn=self._warnings.append)
         self._providers: dict[tuple[str, str], Any] = {}
         self._has_card = False
 
-    def fulfil(self, order: Order, path: Path) -> Receipt:
+    def fulfil(self, order: MediaRequest, path: Path) -> MediaResult:
         provider, started = self._provider(order), time.monotonic()
         if isinstance(brief := order.brief, PictureBrief):
             from inkreel.video.pictures import write_picture
@@ -64,23 +64,23 @@ class Workshop(ExitStack):
             from inkreel.audio.takes import write_generated_take
 
             write_generated_take(provider.compose(brief), path)
-        receipt = Receipt(time.monotonic() - started, list(self._warnings))
+        receipt = MediaResult(time.monotonic() - started, list(self._warnings))
         self._warnings.clear()
         return receipt
 
-    def _provider(self, order: Order) -> Any:
+    def _provider(self, order: MediaRequest) -> Any:
         if (name := (order.role, order.provider)) not in self._providers:
-            if order.place is Place.CARD and not self._has_card:
-                self.enter_context(holding_card(self._hookup))
+            if order.place is RunsOn.CARD and not self._has_card:
+                self.enter_context(holding_card(self._context))
                 self._has_card = True
-            self._providers[name] = provider = provider_for(*name, self._hookup)
-            if isinstance(provider, Holding):
+            self._providers[name] = provider = provider_for(*name, self._context)
+            if isinstance(provider, Releasable):
                 self.callback(provider.release)
         return self._providers[name]
 
 
 @contextmanager
-def holding_card(hookup: Hookup) -> Iterator[None]:
+def holding_card(context: ProviderContext) -> Iterator[None]:
     """Wait for the GPU, and clear it of local language models.
 
     Prefect can give up on a frozen job that still holds the card; a file lock cannot.
@@ -93,9 +93,9 @@ def holding_card(hookup: Hookup) -> Iterator[None]:
         try:
             lock.acquire(timeout=1)
         except Timeout:
-            hookup.pause(0)
+            context.pause(0)
     try:
-        unload_local_models(hookup)
+        unload_local_models(context)
         yield
     finally:
         lock.release()

@@ -81,7 +81,7 @@ class Prompt:
 
     instructions: str
     text: str
-    most_tokens: int
+    max_tokens: int
     """Room for the answer itself. A provider adds what its models need for thinking."""
     schema: dict[str, Any] | None = None
     """The JSON schema of the answer; None for prose."""
@@ -121,7 +121,7 @@ class Checkable(Protocol):
 
 
 @runtime_checkable
-class Holding(Protocol):
+class Releasable(Protocol):
     def release(self) -> None:
         """Give back the GPU at the end of a batch. It may have taken nothing."""
 
@@ -166,7 +166,7 @@ class Narrator(Provider, Protocol):
         """Names only, as for every role: the words around them are in the book's language."""
 
 
-class Listener(Provider, Protocol):
+class SpeechRecogniser(Provider, Protocol):
     @property
     def language(self) -> str: ...
 

@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.protocols import Composer, Embedder, LanguageModel, Narrator, Painter
 
 
-class Place(Enum):
+class RunsOn(Enum):
     """Where a provider does its work."""
 
     EMBEDDED = auto()
@@ -22,81 +22,83 @@ class Place(Enum):
 
 class _Entry(NamedTuple):
     path: str
-    place: Place
+    place: RunsOn
     model: str | None = None
     """The default. Empty if it takes a model but names none, and None if it takes none."""
 
 
 _PROVIDERS = {
     "llm": {
-        "gemini": _Entry("llm.gemini.GeminiModel", Place.SERVICE, "gemini-3.8-flash"),
-        "openai": _Entry("llm.compatible.CompatibleModel", Place.SERVICE, "gpt-6-luna"),
+        "gemini": _Entry("llm.gemini.GeminiModel", RunsOn.SERVICE, "gemini-3.8-flash"),
+        "openai": _Entry("llm.compatible.CompatibleModel", RunsOn.SERVICE, "gpt-6-luna"),
     },
     "narrator": {
-        "piper": _Entry("speech.piper.narrator.PiperNarrator", Place.EMBEDDED, ""),
-        "gemini": _Entry("speech.gemini.GeminiNarrator", Place.SERVICE, "gemini-3.8-flash-tts"),
+        "piper": _Entry("speech.piper.narrator.PiperNarrator", RunsOn.EMBEDDED, ""),
+        "gemini": _Entry("speech.gemini.GeminiNarrator", RunsOn.SERVICE, "gemini-3.8-flash-tts"),
     },
     "painter": {
-        "matte": _Entry("images.matte.MattePainter", Place.EMBEDDED),
-        "diffusers": _Entry("images.diffusion.DiffusersPainter", Place.CARD, "flux2-klein"),
-        "gemini": _Entry("images.gemini.GeminiPainter", Place.SERVICE, "gemini-nano-banana-2.1"),
+        "matte": _Entry("images.matte.MattePainter", RunsOn.EMBEDDED),
+        "diffusers": _Entry("images.diffusion.DiffusersPainter", RunsOn.CARD, "flux2-klein"),
+        "gemini": _Entry("images.gemini.GeminiPainter", RunsOn.SERVICE, "gemini-nano-banana-2.1"),
     },
     "composer": {
-        "ambient": _Entry("music.ambient.AmbientComposer", Place.EMBEDDED),
-        "ace-step": _Entry("music.ace_step.AceStepComposer", Place.CARD),
-        "musicgen": _Entry("music.musicgen.MusicGenComposer", Place.CARD, "medium"),
-        "audiocraft": _Entry("music.audiocraft.AudiocraftComposer", Place.CARD, "medium"),
+        "ambient": _Entry("music.ambient.AmbientComposer", RunsOn.EMBEDDED),
+        "ace-step": _Entry("music.ace_step.AceStepComposer", RunsOn.CARD),
+        "musicgen": _Entry("music.musicgen.MusicGenComposer", RunsOn.CARD, "medium"),
+        "audiocraft": _Entry("music.audiocraft.AudiocraftComposer", RunsOn.CARD, "medium"),
     },
     "embedder": {
-        "minilm": _Entry("embeddings.minilm.MiniLmEmbedder", Place.EMBEDDED),
-        "multilingual": _Entry("embeddings.multilingual.MultilingualEmbedder", Place.EMBEDDED),
-        "gemini": _Entry("embeddings.gemini.GeminiEmbedder", Place.SERVICE, "gemini-embedding-001"),
+        "minilm": _Entry("embeddings.minilm.MiniLmEmbedder", RunsOn.EMBEDDED),
+        "multilingual": _Entry("embeddings.multilingual.MultilingualEmbedder", RunsOn.EMBEDDED),
+        "gemini": _Entry(
+            "embeddings.gemini.GeminiEmbedder", RunsOn.SERVICE, "gemini-embedding-001"
+        ),
         "openai": _Entry(
-            "embeddings.compatible.CompatibleEmbedder", Place.SERVICE, "text-embedding-3-small"
+            "embeddings.compatible.CompatibleEmbedder", RunsOn.SERVICE, "text-embedding-3-small"
         ),
     },
 }
-_UNHOOKED = Hookup()
+_NO_CONTEXT = ProviderContext()
 
 
-def language_model_for(setting: str, hookup: Hookup = _UNHOOKED) -> LanguageModel:
-    return provider_for("llm", setting, hookup)
+def language_model_for(setting: str, context: ProviderContext = _NO_CONTEXT) -> LanguageModel:
+    return provider_for("llm", setting, context)
 
 
-def narrator_for(setting: str, hookup: Hookup = _UNHOOKED) -> Narrator:
-    return provider_for("narrator", setting, hookup)
+def narrator_for(setting: str, context: ProviderContext = _NO_CONTEXT) -> Narrator:
+    return provider_for("narrator", setting, context)
 
 
-def painter_for(setting: str, hookup: Hookup = _UNHOOKED) -> Painter:
-    return provider_for("painter", setting, hookup)
+def painter_for(setting: str, context: ProviderContext = _NO_CONTEXT) -> Painter:
+    return provider_for("painter", setting, context)
 
 
-def composer_for(setting: str, hookup: Hookup = _UNHOOKED) -> Composer:
-    return provider_for("composer", setting, hookup)
+def composer_for(setting: str, context: ProviderContext = _NO_CONTEXT) -> Composer:
+    return provider_for("composer", setting, context)
 
 
-def embedder_for(setting: str, hookup: Hookup = _UNHOOKED) -> Embedder:
-    return provider_for("embedder", setting, hookup)
+def embedder_for(setting: str, context: ProviderContext = _NO_CONTEXT) -> Embedder:
+    return provider_for("embedder", setting, context)
 
 
-def provider_for(role: str, setting: str, hookup: Hookup = _UNHOOKED) -> Any:
+def provider_for(role: str, setting: str, context: ProviderContext = _NO_CONTEXT) -> Any:
     name, model = split(with_model(role, setting))
     entry = _PROVIDERS[role][name]
-    if entry.place is Place.EMBEDDED and role == "narrator":
+    if entry.place is RunsOn.EMBEDDED and role == "narrator":
         # A narrator is not kept, so that its voices' memory is free again for the merge.
-        return _class_at(entry.path)(model, hookup.voices_folder)
-    if entry.place is Place.EMBEDDED:
+        return _class_at(entry.path)(model, context.voices_folder)
+    if entry.place is RunsOn.EMBEDDED:
         return _embedded(entry.path, model)
     if not split(setting)[1]:
-        hookup = replace(hookup, is_model_named=False)
-    return _class_at(entry.path)(*filter(None, [model]), hookup=hookup)
+        context = replace(context, is_model_named=False)
+    return _class_at(entry.path)(*filter(None, [model]), context=context)
 
 
 def provider_names(role: str) -> list[str]:
     return list(_PROVIDERS[role])
 
 
-def place_of(role: str, setting: str) -> Place:
+def place_of(role: str, setting: str) -> RunsOn:
     return _PROVIDERS[role][split(check_provider(role, setting))[0]].place
 
 
@@ -124,7 +126,7 @@ def with_model(role: str, setting: str) -> str:
 
 def voice_set(narrator: str) -> str:
     """Name the narrators that share this one's voices: a service's models all do."""
-    return split(narrator)[0] if place_of("narrator", narrator) is Place.SERVICE else narrator
+    return split(narrator)[0] if place_of("narrator", narrator) is RunsOn.SERVICE else narrator
 
 
 def split(setting: str) -> tuple[str, str]:

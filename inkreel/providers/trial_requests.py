@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from inkreel.providers.llm.structured_output import ask
-from inkreel.providers.protocols import Audio, Holding, MusicBrief, PictureBrief, Prompt
-from inkreel.providers.speech.whisper import WhisperListener
+from inkreel.providers.protocols import Audio, MusicBrief, PictureBrief, Prompt, Releasable
+from inkreel.providers.speech.whisper import WhisperRecogniser
 
 _GREETINGS = {"cs": "Dobrý večer, začínáme.", "en": "Good evening, we begin."}
 
@@ -25,12 +25,12 @@ def try_provider(
     try:
         made = _request(role, provider, languages, {} if speech is None else speech)
     finally:
-        if isinstance(provider, Holding):
+        if isinstance(provider, Releasable):
             provider.release()
     return f"{provider.name} {made} in {time.monotonic() - started:.1f} s."
 
 
-def try_listener(listener: WhisperListener, speech: Audio | None) -> str:
+def try_listener(listener: WhisperRecogniser, speech: Audio | None) -> str:
     """Say what it heard, or raise its error. With no speech to hear, it is given silence."""
     import numpy as np
 

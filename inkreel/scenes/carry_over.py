@@ -67,12 +67,12 @@ def _nearest_cut(sentences: list[Sentence], index: int, was: Break) -> int:
 
 
 def _split_long_scenes(
-    text: str, scenes: list[Span], language: str, least: int, most: int, most_words: float
+    text: str, scenes: list[Span], language: str, least: int, most: int, max_words: float
 ) -> list[Span]:
     uncuttable: set[Span] = set()
     while len(scenes) < most and (open_to_cuts := [s for s in scenes if s not in uncuttable]):
         longest = max(open_to_cuts, key=lambda scene: count_words(scene.of(text)))
-        if len(scenes) >= least and count_words(longest.of(text)) <= most_words:
+        if len(scenes) >= least and count_words(longest.of(text)) <= max_words:
             break
         cuts = [longest.start + half.start for half in cut_scenes(longest.of(text), language, 2, 2)]
         uncuttable.add(longest)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.llm.structured_output import Complaint, ask, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, said
 from inkreel.providers.protocols import LanguageModel, MusicBrief, Prompt
 from inkreel.scenes.music_brief import check_music_brief, loop_seconds
 
@@ -34,7 +34,7 @@ class _Score(BaseModel):
                 MusicBrief(self.prompt, self.bpm, key, seconds, _USUAL_TEMPERATURE)
             )
         except InvalidInput as error:
-            raise Complaint(str(error)) from None
+            raise InvalidAnswer(str(error)) from None
 
 
 def directed_music_brief(
@@ -44,5 +44,5 @@ def directed_music_brief(
         f"- {weight / (sum(weights) or 1):.0%} of the time: {mood}"
         for mood, weight in zip(moods, weights, strict=True)
     )
-    prompt = Prompt(_INSTRUCTIONS, f"The scenes, in order:\n{scenes}", most_tokens=300)
+    prompt = Prompt(_INSTRUCTIONS, f"The scenes, in order:\n{scenes}", max_tokens=300)
     return ask(model, prompt, _Score, _Score.as_brief).as_brief()

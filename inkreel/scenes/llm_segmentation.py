@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.scenes.briefs import MOODS, SceneBrief
 from inkreel.scenes.segmentation import spans_between
@@ -18,7 +18,7 @@ from inkreel.video.effects import Effect
 
 TOKENS_A_SCENE = 300
 _LONG_PARAGRAPH_WORDS = 150
-_MOST_SHARES = 4  # of an even share of the chapter, for one scene
+_MAX_SHARES = 4  # of an even share of the chapter, for one scene
 
 _INSTRUCTIONS = """\
 You direct a narrated video of a novel's chapter. Each scene is read aloud over one still picture.
@@ -107,7 +107,7 @@ def brief_as_cut(
 
     def check(answer: Any) -> None:
         if len(answer.scenes) != count:
-            raise Complaint(f"It has {len(answer.scenes)} scenes, and must have {count}.")
+            raise InvalidAnswer(f"It has {len(answer.scenes)} scenes, and must have {count}.")
         _check_briefs(answer.scenes)
 
     task = f"Each of the {count} numbered parts is one scene. Brief them all, in order."
@@ -129,7 +129,7 @@ def _prompt(
     return Prompt(
         _INSTRUCTIONS.format(language=language_name(language)),
         f"<chapter>\n{numbered}\n</chapter>{names}\n\n{task}",
-        most_tokens=TOKENS_A_SCENE * (scenes + 1),
+        max_tokens=TOKENS_A_SCENE * (scenes + 1),
     )
 
 
@@ -157,18 +157,18 @@ def _even(words: list[int], least: int, most: int) -> str:
 
 def _check_starts(starts: list[int], words: list[int], least: int, most: int) -> None:
     if not least <= len(starts) <= most:
-        raise Complaint(f"It has {len(starts)} scenes, and must have {least} to {most}.")
+        raise InvalidAnswer(f"It has {len(starts)} scenes, and must have {least} to {most}.")
     # The first scene takes all that comes before the second, wherever it is said to start.
     edges = [1, *starts[1:], len(words) + 1]
     if any(later <= earlier for earlier, later in pairwise(edges)):
-        raise Complaint(
+        raise InvalidAnswer(
             f"Its scenes start at {starts}. The numbers must rise from 1, with none twice and "
             f"none above {len(words)}."
         )
-    allowed = max(_MOST_SHARES * sum(words) / len(starts), 2 * max(words))
+    allowed = max(_MAX_SHARES * sum(words) / len(starts), 2 * max(words))
     for first, end in pairwise(edges):
         if (size := sum(words[first - 1 : end - 1])) > allowed:
-            raise Complaint(
+            raise InvalidAnswer(
                 f"The scene from part {first} to {end - 1} has {size} of the chapter's "
                 f"{sum(words)} words. Spread the scenes over the whole chapter."
             )
@@ -178,7 +178,7 @@ def _check_briefs(scenes: Sequence[_Briefed]) -> None:
     for number, scene in enumerate(scenes, 1):
         for name in ("title", "mood", "picture"):
             if not any(map(str.isalnum, getattr(scene, name))):
-                raise Complaint(f"Scene {number} has no {name}.")
+                raise InvalidAnswer(f"Scene {number} has no {name}.")
 
 
 def _directed(scene: _Briefed) -> DirectedScene:

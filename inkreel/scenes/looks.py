@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from inkreel.providers.llm.structured_output import Complaint, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 
 TOKENS_A_LOOK = 120
@@ -35,7 +35,7 @@ def settle_looks(model: LanguageModel, notes: Sequence[tuple[str, str]], story: 
     def check(answer: _Looks) -> None:
         given = {look.number for look in answer.looks if any(map(str.isalpha, look.look))}
         if missing := [number for number in numbers if number not in given]:
-            raise Complaint(f"It has no look for the numbers {missing}.")
+            raise InvalidAnswer(f"It has no look for the numbers {missing}.")
 
     subjects = "\n\n".join(
         f"{number}. {name}\nNotes: {known}"

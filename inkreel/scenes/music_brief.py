@@ -11,8 +11,8 @@ from inkreel.providers.protocols import MusicBrief
 
 _LOOP_SECONDS = 105
 _PHRASE_BEATS = 16
-_MOST_MOODS = 3
-_LEAST_SHARE = 0.12
+_MAX_MOODS = 3
+_MIN_SHARE = 0.12
 _HOTTEST = 2.0
 _NATURALS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 _KEY = re.compile(
@@ -62,8 +62,8 @@ def music_brief(moods: Sequence[str], weights: Sequence[float]) -> MusicBrief:
             totals[mood] += share * weight
     if not (whole := sum(totals.values())):
         totals, whole = {"calm": 1}, 1
-    first, *others = sorted(totals, key=totals.__getitem__, reverse=True)[:_MOST_MOODS]
-    kept = [first, *(mood for mood in others if totals[mood] >= _LEAST_SHARE * whole)]
+    first, *others = sorted(totals, key=totals.__getitem__, reverse=True)[:_MAX_MOODS]
+    kept = [first, *(mood for mood in others if totals[mood] >= _MIN_SHARE * whole)]
     leading = {mood: totals[mood] for mood in kept}
 
     bpm = round(sum(_MOODS[m].bpm * total for m, total in leading.items()) / sum(leading.values()))

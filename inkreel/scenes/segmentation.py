@@ -14,7 +14,7 @@ from inkreel.text.sentences import Break, Sentence, split_sentences
 
 _IDEAL_WORDS = 230
 _WINDOW_WORDS = 120
-_MOST_CANDIDATES = 1500
+_MAX_CANDIDATES = 1500
 _BALANCE = 1.2
 _REJECTION = 1.5
 _WORTH_OF_BREAK = {Break.SCENE: 8.0, Break.PARAGRAPH: 0.0, Break.SENTENCE: -3.0}
@@ -47,7 +47,7 @@ def cut_scenes(
     worth = _worth_of_cuts(text, sentences, prose, words_before, language)
     for index in worth:
         worth[index] -= _REJECTION * (sentences[index].span.start in rejected)
-    places = sorted(sorted(worth, key=lambda index: -worth[index])[:_MOST_CANDIDATES])
+    places = sorted(sorted(worth, key=lambda index: -worth[index])[:_MAX_CANDIDATES])
     edges = np.array([0, *(words_before[index] for index in places), words_before[-1]], float)
     most = min(most, len(places) + 1)
     chosen = _best_cuts(edges, [worth[index] for index in places], min(least, most), most)

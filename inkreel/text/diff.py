@@ -9,22 +9,22 @@ from inkreel.text.markup import paragraphs
 
 _TOKEN = re.compile(r"\w+|\n+|\W")
 # Matching is quadratic, and beyond this it finds only chance likenesses anyway.
-_MOST_TOKEN_PAIRS = 4_000_000
+_MAX_TOKEN_PAIRS = 4_000_000
 
 
 @dataclass(frozen=True)
-class Change:
+class DiffChunk:
     kind: Literal["same", "removed", "added"]
     text: str
 
 
-def differences(old: str, new: str) -> list[list[Change]]:
+def differences(old: str, new: str) -> list[list[DiffChunk]]:
     """Return one list for each unchanged paragraph, and one for each run of changed ones."""
     before, after = ([span.of(text) for span in paragraphs(text)] for text in (old, new))
-    blocks: list[list[Change]] = []
+    blocks: list[list[DiffChunk]] = []
     for verb, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         if verb == "equal":
-            blocks += [[Change("same", paragraph)] for paragraph in before[a:b]]
+            blocks += [[DiffChunk("same", paragraph)] for paragraph in before[a:b]]
         elif b - a == d - c:
             blocks += map(_by_word, before[a:b], after[c:d])
         else:
@@ -53,14 +53,14 @@ def merged(base: str, ours: str, theirs: str) -> str | None:
     return "\n".join(joined + lines[reached:]) + ("\n" if theirs.endswith("\n") else "")
 
 
-def _by_word(old: str, new: str) -> list[Change]:
+def _by_word(old: str, new: str) -> list[DiffChunk]:
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    changes = [Change("removed", old), Change("added", new)]
-    if len(before) * len(after) <= _MOST_TOKEN_PAIRS:
+    changes = [DiffChunk("removed", old), DiffChunk("added", new)]
+    if len(before) * len(after) <= _MAX_TOKEN_PAIRS:
         changes = []
         matcher = SequenceMatcher(str.isspace, before, after, autojunk=False)
         for verb, a, b, c, d in matcher.get_opcodes():
             gone, come = "".join(before[a:b]), "".join(after[c:d])
-            changed = [Change("removed", gone), Change("added", come)]
-            changes += [Change("same", gone)] if verb == "equal" else changed
+            changed = [DiffChunk("removed", gone), DiffChunk("added", come)]
+            changes += [DiffChunk("same", gone)] if verb == "equal" else changed
     return [change for change in changes if change.text]

@@ -36,7 +36,7 @@ _TERMS = {
 }
 
 
-class Guess(NamedTuple):
+class LanguageGuess(NamedTuple):
     code: str
     sure: bool
 
@@ -71,17 +71,17 @@ def chosen_language(name: str) -> str:
     raise InvalidInput(f"{name!r} is no language code. Give --language two letters, as en or cs.")
 
 
-def guess_language(text: str) -> Guess:
+def guess_language(text: str) -> LanguageGuess:
     """Return the language of the middle of a text. An unclear one is English or Czech."""
     start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
     ranking = _identifier().rank(text[start : start + _SAMPLE_CHARACTERS])
     best, probability = ranking[0]
     if probability >= _SURE_PROBABILITY:
-        return Guess(best, sure=True)
+        return LanguageGuess(best, sure=True)
     probabilities = dict(ranking)
     # A few names alone may lean a little either way.
     is_czech = probabilities["cs"] > 2 * probabilities["en"]
-    return Guess("cs" if is_czech else "en", sure=False)
+    return LanguageGuess("cs" if is_czech else "en", sure=False)
 
 
 @cache

@@ -31,7 +31,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class StyledText:
     """Literal text in one style."""
 
     text: str
@@ -44,13 +44,13 @@ def paragraphs(text: str) -> list[Span]:
     return [Span(*line.span()) for line in re.finditer(r"\S(?:[^\n]*\S)?", text)]
 
 
-def runs(paragraph: str) -> list[Run]:
+def runs(paragraph: str) -> list[StyledText]:
     """Split a paragraph into literal text by style."""
     styled = groupby(_characters(paragraph), key=lambda character: character[2:])
-    return [Run("".join(c[1] for c in group), *style) for style, group in styled]
+    return [StyledText("".join(c[1] for c in group), *style) for style, group in styled]
 
 
-def from_runs(styled: Iterable[Run]) -> str:
+def from_runs(styled: Iterable[StyledText]) -> str:
     """Write one paragraph. White space is collapsed, and kept outside the emphasis marks."""
     parts: list[str] = []
     italic = bold = space = False

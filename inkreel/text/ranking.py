@@ -31,7 +31,7 @@ _WORDS_PER_ENTRY = 1 << 32  # room to hold an entry and a word of it in one numb
 
 
 @dataclass(frozen=True)
-class Place:
+class EntryPosition:
     """Where an entry stands."""
 
     chapter: int
@@ -39,14 +39,14 @@ class Place:
     span: Span | None
     characters: int
 
-    def overlaps(self, other: "Place") -> bool:
+    def overlaps(self, other: "EntryPosition") -> bool:
         if self.chapter != other.chapter or self.span is None or other.span is None:
             return False
         return self.span.start < other.span.end and other.span.start < self.span.end
 
 
 @dataclass(frozen=True)
-class Uses:
+class Postings:
     """Every use of one keyword: the entry's index, and which of its words it is."""
 
     entries: Indices
@@ -56,7 +56,7 @@ class Uses:
 class Ranker:
     """Ranks one set of entries, known by their indices, for any number of queries."""
 
-    def __init__(self, places: Sequence[Place]) -> None:
+    def __init__(self, places: Sequence[EntryPosition]) -> None:
         self._places = places
         self._chapters = np.unique([place.chapter for place in places], return_inverse=True)[1]
         self._cells = self._lay_out()
@@ -67,7 +67,7 @@ class Ranker:
 
     def best(
         self,
-        phrases: Sequence[Sequence[Uses]],
+        phrases: Sequence[Sequence[Postings]],
         distances: Numbers,
         limit: int,
         max_distance: float | None = None,
@@ -93,7 +93,7 @@ class Ranker:
         order = np.argsort(-scores, kind="stable")
         return list(itertools.islice(self._apart(order[is_found[order]]), limit))
 
-    def _word_scores(self, uses: Uses) -> Numbers:
+    def _word_scores(self, uses: Postings) -> Numbers:
         if not len(uses.entries):
             return np.zeros(len(self._places))
         counts = np.bincount(uses.entries, minlength=len(self._places))
@@ -106,7 +106,7 @@ class Ranker:
         )
         return np.log1p(rate * self._lengths.sum() / weights.sum())
 
-    def _pair_scores(self, first: Uses, second: Uses) -> Numbers:
+    def _pair_scores(self, first: Postings, second: Postings) -> Numbers:
         """Score the entries in which the two stand close, the more the fewer such there are."""
         scores = np.zeros(len(self._places))
         seconds = np.sort(second.entries * _WORDS_PER_ENTRY + second.words)
@@ -118,7 +118,7 @@ class Ranker:
         return scores
 
     def _apart(self, order: Indices) -> Iterator[int]:
-        taken: dict[int, list[Place]] = {}
+        taken: dict[int, list[EntryPosition]] = {}
         for index in order:
             place = self._places[index]
             others = taken.setdefault(place.chapter, [])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from inkreel.text.markup import Span, count_words, plain
 from inkreel.text.sentences import Break, Sentence, split_sentences
 
-_FEWEST_WORDS, _MOST_WORDS = 60, 140
+_MIN_WORDS, _MOST_WORDS = 60, 140
 _WORDS_FOR_VOCABULARY = 60  # a longer stretch repeats more words, so all are judged on as many
 _SPEECH = re.compile(r"[\"“„«»]|^[—–‘‚']")
 _MANNERS: list[Callable[[float], bool]] = [
@@ -50,9 +50,9 @@ def _stretches(text: str, sentences: list[Sentence]) -> Iterator[_Stretch]:
         words, after = 0, first
         while words + lengths[after] <= _MOST_WORDS:
             words, ending, after = words + lengths[after], following[after], after + 1
-            if ending is Break.SCENE or (ending is Break.PARAGRAPH and words >= _FEWEST_WORDS):
+            if ending is Break.SCENE or (ending is Break.PARAGRAPH and words >= _MIN_WORDS):
                 break
-        if words >= _FEWEST_WORDS:
+        if words >= _MIN_WORDS:
             span = Span(sentences[first].span.start, sentences[after - 1].span.end)
             is_whole = following[after - 1] > Break.SENTENCE
             prose = plain(span.of(text))

@@ -20,6 +20,6 @@ def min_tokens(text: str) -> int:
     return math.floor(0.9 * len(pieces) + 0.5 * accented)
 
 
-def most_tokens(text: str) -> int:
+def max_tokens(text: str) -> int:
     """Return a count that no prose exceeds."""
     return 2 * estimate_tokens(text) + 32

@@ -14,7 +14,7 @@ from inkreel.text.dashes import with_dashes
 LINE_CHARACTERS = 42
 
 _LINGER_SECONDS = 0.4
-_LEAST_SECONDS = 1.0
+_MIN_SECONDS = 1.0
 _UNNOTICED_PAUSE_SECONDS = 0.5
 _OPENS_A_CLAUSE = re.compile(
     r"(and|but|or|that|which|who|when|while|because|as|if|so|for|with|to|in|on|at|from|before"
@@ -51,7 +51,7 @@ def make_cues(
     ]
     limits = [cue.start for cue in cues[1:]] + [math.inf]
     return [
-        Cue(c.start, min(max(c.end + _LINGER_SECONDS, c.start + _LEAST_SECONDS), limit), c.lines)
+        Cue(c.start, min(max(c.end + _LINGER_SECONDS, c.start + _MIN_SECONDS), limit), c.lines)
         for c, limit in zip(cues, limits, strict=False)
     ]
 

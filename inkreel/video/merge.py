@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inkreel import ffmpeg
-from inkreel.assets import AssetStore, Kind
+from inkreel.assets import AssetKind, AssetStore
 from inkreel.audio.mix import write_mix
 from inkreel.files import replacing, try_delete
 from inkreel.integrity import is_whole
@@ -17,11 +17,11 @@ from inkreel.video.render import renderer_for
 from inkreel.video.timeline import Shot, Timeline
 
 # Each encoder holds some 150 MB, and x264 uses further cores well by itself.
-_MOST_CLIPS_AT_ONCE = 4
+_MAX_CLIPS_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
-class Merged:
+class MergeResult:
     video: Path
     clips_made: int
 
@@ -32,17 +32,19 @@ class _Abandoned(Exception):
 
 def merge(
     timeline: Timeline, store: AssetStore, renderer: str = "fast", progress: Progress = unobserved
-) -> Merged:
+) -> MergeResult:
     """Make whichever of the clips, the mix and the video the store lacks."""
-    video = store.path(Kind.VIDEO, timeline.video_key(renderer))
+    video = store.path(AssetKind.VIDEO, timeline.video_key(renderer))
     if is_whole(video):
-        return Merged(video, 0)
-    clips = [store.path(Kind.CLIP, shot.key(timeline.video, renderer)) for shot in timeline.shots]
+        return MergeResult(video, 0)
+    clips = [
+        store.path(AssetKind.CLIP, shot.key(timeline.video, renderer)) for shot in timeline.shots
+    ]
     missing = {c: shot for c, shot in zip(clips, timeline.shots, strict=True) if not is_whole(c)}
-    mix = store.path(Kind.MIX, timeline.mix_key())
+    mix = store.path(AssetKind.MIX, timeline.mix_key())
     _make_parts(timeline, missing, mix, renderer, progress)
     _join(clips, mix, video)
-    return Merged(video, len(missing))
+    return MergeResult(video, len(missing))
 
 
 def _make_parts(
@@ -51,7 +53,7 @@ def _make_parts(
     render = renderer_for(renderer)
     total, frames = sum(shot.frames for shot in clips.values()), itertools.count(1)
     abandoned = threading.Event()
-    at_once = max(1, min(core_count(), _MOST_CLIPS_AT_ONCE, len(clips)))
+    at_once = max(1, min(core_count(), _MAX_CLIPS_AT_ONCE, len(clips)))
     threads = -(-core_count() // at_once)
 
     def go_on() -> None:
@@ -78,8 +80,8 @@ def _make_parts(
         jobs = [pictures.submit(make_clip, p, p in longest_first[-1:]) for p in longest_first]
         jobs += [] if is_whole(mix) else [sound.submit(make_mix)]
         try:
-            for job in as_completed(jobs):
-                job.result()
+            for ctx in as_completed(jobs):
+                ctx.result()
         finally:
             abandoned.set()
 

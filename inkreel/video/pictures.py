@@ -11,7 +11,7 @@ from inkreel.errors import InvalidInput
 from inkreel.files import replacing
 
 # Beyond this difference in shape a crop loses too much, so the whole picture is shown instead.
-_MOST_CROP = 1.4
+_MAX_CROP = 1.4
 _LONGEST_FRAME_SIDE = 4096
 _STRIP_ROWS = 256
 
@@ -43,11 +43,11 @@ def read_picture(path: Path) -> Image.Image:
 
 
 def fit_to_frame(
-    image: Image.Image, size: tuple[int, int], most_crop: float = _MOST_CROP
+    image: Image.Image, size: tuple[int, int], max_crop: float = _MAX_CROP
 ) -> Image.Image:
     filled = ImageOps.fit(image, size, Image.Resampling.LANCZOS)
     shape = image.width / image.height / (size[0] / size[1])
-    if 1 / most_crop <= shape <= most_crop:
+    if 1 / max_crop <= shape <= max_crop:
         return filled
     backdrop = ImageEnhance.Brightness(filled.filter(ImageFilter.GaussianBlur(size[0] / 30)))
     scale = min(size[0] / image.width, size[1] / image.height)

@@ -17,7 +17,7 @@ from inkreel.video.timeline import SAMPLE_RATE, Shot, Speech, Timeline, VideoFor
 
 UPRIGHT = VideoFormat(1080, 1920, burned_captions=True)
 
-_MOST_SECONDS = 59.0
+_MAX_SECONDS = 59.0
 # Viewers swipe on within a second, so the voice starts almost at once.
 _BEFORE_SECONDS, _AFTER_SECONDS, _FADE_SECONDS = 0.4, 1.6, 0.5
 _MARGIN_SECONDS = 0.12
@@ -85,7 +85,7 @@ def choose_excerpt(pieces: Sequence[Piece], first_sentence: int = 1) -> Excerpt:
         raise InvalidInput(f"The scene has no sentence {first_sentence}; it has {len(sentences)}.")
     rest = sentences[first_sentence - 1 :]
     opening = rest[0][0].start
-    latest = opening + _MOST_SECONDS - _BEFORE_SECONDS - _AFTER_SECONDS - 2 * _MARGIN_SECONDS
+    latest = opening + _MAX_SECONDS - _BEFORE_SECONDS - _AFTER_SECONDS - 2 * _MARGIN_SECONDS
     fitting = [sentence for sentence in rest if sentence[-1].end <= latest]
     if len(fitting) < len(rest):
         # The longest pauses lie between paragraphs.

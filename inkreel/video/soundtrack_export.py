@@ -31,7 +31,7 @@ _PACKET = 1024  # the samples in one packet of AAC
 _BLOCK = 10 * SAMPLE_RATE
 _FADE_IN, _FADE_OUT = 2 * SAMPLE_RATE, 6 * SAMPLE_RATE
 _MARGIN = 8 * _PACKET
-_LEAST_PERIOD = 20 * SAMPLE_RATE
+_MIN_PERIOD = 20 * SAMPLE_RATE
 _LUFS, _MOST_PEAK_DB = -16, -2
 _ZOOMS = 1.02, 1.05
 _RAW_SOUND = ("-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 2, "-i", "-")
@@ -84,7 +84,7 @@ class _EvenLoop(Loop):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         once = self._seam_at - self._start
-        self._unstretched = once * math.ceil(_LEAST_PERIOD / once)
+        self._unstretched = once * math.ceil(_MIN_PERIOD / once)
         self.period = round(self._unstretched / _PACKET) * _PACKET
         before_it_repeats = (self._start + self._seam.shape[1] - self._opening) * 1.001
         self.lead = math.ceil((max(before_it_repeats, _FADE_IN) + _MARGIN) / _PACKET) * _PACKET

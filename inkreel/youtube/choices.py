@@ -14,7 +14,7 @@ class Privacy(StrEnum):
     PUBLIC = "public"
 
 
-class Material(StrEnum):
+class VideoKind(StrEnum):
     """What is uploaded of an episode."""
 
     EPISODE = "episode"
@@ -23,4 +23,4 @@ class Material(StrEnum):
 
     @property
     def channel(self) -> Channel:
-        return Channel.AMBIENT if self is Material.SOUNDTRACK else Channel.MAIN
+        return Channel.AMBIENT if self is VideoKind.SOUNDTRACK else Channel.MAIN

@@ -17,10 +17,10 @@ from googleapiclient.errors import HttpError
 from googleapiclient.http import MediaInMemoryUpload, MediaIoBaseUpload
 
 from inkreel.errors import ProviderError
-from inkreel.providers.clients.retries import Passing
+from inkreel.providers.clients.retries import TransientError
 from inkreel.youtube.choices import Privacy
 from inkreel.youtube.credentials import Grant
-from inkreel.youtube.listing import Listing
+from inkreel.youtube.listing import VideoListing
 from inkreel.youtube.transport import Declined, Transport
 
 _PAGE = 50
@@ -116,16 +116,18 @@ class YouTube:
         if reply.status == 308:
             arrived = int(reply["range"].rpartition("-")[2]) + 1 if "range" in reply else 0
             if arrived >= size:
-                raise Passing("YouTube has all of the video, but has not yet accepted it.")
+                raise TransientError("YouTube has all of the video, but has not yet accepted it.")
             return arrived
         if reply.status not in (200, 201) or not content:
-            raise Passing(f"YouTube answered {reply.status} when asked how far the upload is.")
+            raise TransientError(
+                f"YouTube answered {reply.status} when asked how far the upload is."
+            )
         return str(json.loads(content)["id"])
 
     def send(
         self,
         path: Path,
-        listing: Listing,
+        listing: VideoListing,
         chunk_bytes: int,
         before_chunk: Callable[[str, int, bool], None],
         session: str | None = None,
@@ -159,14 +161,16 @@ class YouTube:
                     _, video = sent.next_chunk()
                 except Declined as refusal:
                     if sent.resumable_uri and refusal.status in (404, 410):
-                        raise Passing("YouTube has forgotten the upload.") from None
+                        raise TransientError("YouTube has forgotten the upload.") from None
                     raise
                 except HttpError as error:
-                    raise Passing(f"YouTube answered {error.resp.status} to the upload.") from None
+                    raise TransientError(
+                        f"YouTube answered {error.resp.status} to the upload."
+                    ) from None
                 if video:
                     return str(video["id"])
                 if not before < sent.resumable_progress < chunks.size():
-                    raise Passing("YouTube did not accept a part of the video.")
+                    raise TransientError("YouTube did not accept a part of the video.")
 
     def add_captions(self, video: str, language: str, srt: bytes) -> None:
         captions = self._api.captions()
@@ -207,7 +211,7 @@ class YouTube:
                 items.insert(part="snippet", body={"snippet": snippet}).execute()
         except Declined as refusal:
             if refusal.reason == "playlistNotFound":
-                raise Passing("YouTube does not know the new playlist yet.") from None
+                raise TransientError("YouTube does not know the new playlist yet.") from None
             raise
 
     def reword(self, video: str, **words: object) -> None:
@@ -226,7 +230,7 @@ class YouTube:
     def _writable(self, video: str, part: str, names: Sequence[str]) -> dict[str, Any]:
         """An update resets what it leaves out, so it starts from what is there."""
         if not (found := self._api.videos().list(part=part, id=video).execute()["items"]):
-            raise Passing("YouTube does not list the video. Was it deleted there?")
+            raise TransientError("YouTube does not list the video. Was it deleted there?")
         return {name: value for name, value in found[0][part].items() if name in names}
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from inkreel.text.dashes import with_dashes
 
-_MOST_BYTES = 5000
-_LEAST_MARKS, _LEAST_MARK_SECONDS = 3, 10
+_MAX_BYTES = 5000
+_MIN_MARKS, _LEAST_MARK_SECONDS = 3, 10
 _LABELS = {
     "en": {"by": "by {}", "scenes": "Scenes", "credits": "Credits"},
     "cs": {"by": "Autor: {}", "scenes": "Scény", "credits": "Použité zdroje"},
@@ -41,29 +41,29 @@ def describe(
     heading = [_safe(title if title == book else f"{book} – {title}", 300)]
     heading += [_safe(labels["by"].format(author), 150)] if author else []
     footer = [labels["credits"], *(_safe(credit, 200) for credit in credits[:10])]
-    least_seconds = _LEAST_MARK_SECONDS
+    min_seconds = _LEAST_MARK_SECONDS
     while True:
         marks = [
             f"{timestamp(at)} {_safe(name, 70)}"
-            for at, name in _marks(scenes, seconds, least_seconds)
+            for at, name in _marks(scenes, seconds, min_seconds)
         ]
         blocks = [heading, [labels["scenes"], *marks] if marks else [], footer]
         text = "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
-        if len(text.encode()) <= _MOST_BYTES or not marks:
+        if len(text.encode()) <= _MAX_BYTES or not marks:
             return text
-        least_seconds *= 2
+        min_seconds *= 2
 
 
 def _marks(
-    scenes: Sequence[tuple[float, str]], seconds: float, least_seconds: int
+    scenes: Sequence[tuple[float, str]], seconds: float, min_seconds: int
 ) -> list[tuple[int, str]]:
     """Keep the marks that YouTube accepts: from 0:00, ten seconds apart, and three or none."""
     marks: list[tuple[int, str]] = []
     for start, title in scenes:
         at = int(start)
-        if not marks or min(at - marks[-1][0], seconds - at) >= least_seconds:
+        if not marks or min(at - marks[-1][0], seconds - at) >= min_seconds:
             marks.append((at, title))
-    return marks if len(marks) >= _LEAST_MARKS else []
+    return marks if len(marks) >= _MIN_MARKS else []
 
 
 def timestamp(seconds: int) -> str:
@@ -71,8 +71,8 @@ def timestamp(seconds: int) -> str:
     return f"{hours}:{minutes:02}:{seconds % 60:02}" if hours else f"{minutes}:{seconds % 60:02}"
 
 
-def _safe(text: str, most_characters: int) -> str:
+def _safe(text: str, max_characters: int) -> str:
     """YouTube refuses angle brackets, and takes a title such as `3:10 to Yuma` for a mark."""
     text = " ".join(text.split()).replace("<", "‹").replace(">", "›")
     text = re.sub(r"(?<=\d):(?=\d\d)", "∶", text)
-    return text if len(text) <= most_characters else text[: most_characters - 1] + "…"
+    return text if len(text) <= max_characters else text[: max_characters - 1] + "…"

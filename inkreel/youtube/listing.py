@@ -9,17 +9,17 @@ from dataclasses import dataclass, replace
 
 from inkreel.errors import InvalidInput
 
-MOST_TITLE = 100
-MOST_PLAYLIST_TITLE = 150
-MOST_DESCRIPTION_BYTES = 5000
+MAX_TITLE = 100
+MAX_PLAYLIST_TITLE = 150
+MAX_DESCRIPTION_BYTES = 5000
 """Google says characters in one place and bytes in another. Bytes satisfy both."""
-MOST_TAG_BYTES = 470
+MAX_TAG_BYTES = 470
 """Of 500: the rest is for the tag by which an upload is recognised."""
 _LONGEST_TAG = 100
 
 
 @dataclass(frozen=True)
-class Listing:
+class VideoListing:
     title: str
     description: str
     tags: Sequence[str]
@@ -27,12 +27,12 @@ class Listing:
     category: str
 
 
-def fitted(listing: Listing) -> Listing:
+def fitted(listing: VideoListing) -> VideoListing:
     tags: list[str] = []
     for tag in _distinct(_harmless(tag).replace(",", " ") for tag in listing.tags):
-        if len(tag) <= _LONGEST_TAG and tag_bytes([*tags, tag]) <= MOST_TAG_BYTES:
+        if len(tag) <= _LONGEST_TAG and tag_bytes([*tags, tag]) <= MAX_TAG_BYTES:
             tags.append(tag)
-    description = _harmless(listing.description).strip().encode()[:MOST_DESCRIPTION_BYTES]
+    description = _harmless(listing.description).strip().encode()[:MAX_DESCRIPTION_BYTES]
     return replace(
         listing,
         title=fitted_title(listing.title),
@@ -41,7 +41,7 @@ def fitted(listing: Listing) -> Listing:
     )
 
 
-def fitted_title(title: str, most: int = MOST_TITLE) -> str:
+def fitted_title(title: str, most: int = MAX_TITLE) -> str:
     title = _one_line(_harmless(title))
     if _length(title) <= most:
         return title
@@ -50,33 +50,33 @@ def fitted_title(title: str, most: int = MOST_TITLE) -> str:
 
 
 def reworded(
-    listing: Listing, title: str | None, description: str | None, tags: Sequence[str] | None
-) -> Listing:
+    listing: VideoListing, title: str | None, description: str | None, tags: Sequence[str] | None
+) -> VideoListing:
     """Put the owner's words in place of those that are not None."""
     if title is not None:
         listing = replace(listing, title=checked_title(title))
     if description is not None:
         description = _checked("description", description).strip()
-        if (size := len(description.encode())) > MOST_DESCRIPTION_BYTES:
+        if (size := len(description.encode())) > MAX_DESCRIPTION_BYTES:
             raise InvalidInput(
                 f"The description has {size:,} bytes, and YouTube takes "
-                f"{MOST_DESCRIPTION_BYTES:,}. An accented letter counts as two."
+                f"{MAX_DESCRIPTION_BYTES:,}. An accented letter counts as two."
             )
         listing = replace(listing, description=description)
     if tags is not None:
         tags = _distinct(part for tag in tags for part in _checked("tags", tag).split(","))
         if any(len(tag) > _LONGEST_TAG for tag in tags):
             raise InvalidInput(f"YouTube drops a tag of more than {_LONGEST_TAG} characters.")
-        if (size := tag_bytes(tags)) > MOST_TAG_BYTES:
+        if (size := tag_bytes(tags)) > MAX_TAG_BYTES:
             raise InvalidInput(
                 f"The tags come to {size} bytes as YouTube counts them, and there is room for "
-                f"{MOST_TAG_BYTES}. An accented letter counts as two."
+                f"{MAX_TAG_BYTES}. An accented letter counts as two."
             )
         listing = replace(listing, tags=tags)
     return listing
 
 
-def checked_title(title: str, what: str = "title", most: int = MOST_TITLE) -> str:
+def checked_title(title: str, what: str = "title", most: int = MAX_TITLE) -> str:
     if not (title := _one_line(_checked(what, title))):
         raise InvalidInput(f"The {what} is empty.")
     if _length(title) > most:

@@ -18,7 +18,7 @@ from google.oauth2.credentials import Credentials
 
 from inkreel.errors import ProviderError, QuotaSpent
 from inkreel.providers.clients.network import asked_wait, in_brief, is_nearby
-from inkreel.providers.clients.retries import Passing
+from inkreel.providers.clients.retries import TransientError
 from inkreel.youtube.credentials import Grant, SignInExpired, token_address
 
 _SECONDS_TO_CONNECT, _SECONDS_TO_ANSWER = 30, 120
@@ -71,13 +71,15 @@ class Transport:
         except RefreshError as error:
             if str(error.args[0]).startswith(_ENDED_GRANTS):
                 raise SignInExpired("Google no longer accepts the sign-in.") from None
-            raise Passing("Google did not renew the sign-in.") from None
+            raise TransientError("Google did not renew the sign-in.") from None
         except (requests.RequestException, TransportError) as error:
-            raise Passing(f"The line to YouTube failed ({type(error).__name__}).") from None
+            raise TransientError(f"The line to YouTube failed ({type(error).__name__}).") from None
         if reply.status_code >= 400:
             raise _meaning_of(reply)
         if reply.status_code in (200, 201) and reply.content and not _json_in(reply):
-            raise Passing("Something other than YouTube answered, as a Wi-Fi's sign-in page does.")
+            raise TransientError(
+                "Something other than YouTube answered, as a Wi-Fi's sign-in page does."
+            )
         return httplib2.Response({**reply.headers, "status": reply.status_code}), reply.content
 
     def close(self) -> None:
@@ -105,7 +107,7 @@ def _meaning_of(reply: requests.Response) -> ProviderError:
         return SignInExpired("YouTube no longer accepts the sign-in.")
     is_passing = status >= 500 or status in (408, 429) or reason in _SLOW_DOWN
     if is_passing and reason != "uploadRateLimitExceeded":  # that one is the day's thumbnails
-        return Passing(said, asked_wait(reply.headers))
+        return TransientError(said, asked_wait(reply.headers))
     return Declined(said, status, reason)
 
 

@@ -10,7 +10,7 @@ from inkreel.errors import Conflict
 from inkreel.providers.protocols import Embedder, Floats
 from models.tables import MemoryEntry, VectorSpace
 
-_MOST_NEAREST = 4096  # as many as sqlite-vec returns at once
+_MAX_NEAREST = 4096  # as many as sqlite-vec returns at once
 _NEAREST = (
     "SELECT entry_id, distance FROM memory_vector WHERE embedding MATCH ? AND k = ? "
     "AND entry_id IN (SELECT value FROM json_each(?))"
@@ -87,7 +87,7 @@ def nearest_among(
         return []
     require_width(session, embedder, packed(vector))
     rows = session.connection().exec_driver_sql(
-        _NEAREST, (packed(vector), min(limit, _MOST_NEAREST), json.dumps(list(entry_ids)))
+        _NEAREST, (packed(vector), min(limit, _MAX_NEAREST), json.dumps(list(entry_ids)))
     )
     return sorted(((row[0], row[1]) for row in rows), key=lambda row: row[1])[:limit]
 
@@ -101,8 +101,8 @@ def distances_in_book(
     """
     rows: list[Any] = []
     execute = session.connection().exec_driver_sql
-    for first in range(0, len(entry_ids), _MOST_NEAREST):
-        some = entry_ids[first : first + _MOST_NEAREST]
+    for first in range(0, len(entry_ids), _MAX_NEAREST):
+        some = entry_ids[first : first + _MAX_NEAREST]
         values = packed(vector), len(some), json.dumps(some), book_id
         rows += execute(f"{_NEAREST} AND book_id = ?", values).all()
     return rows

@@ -8,14 +8,14 @@ from sqlmodel import Session, col, func, select
 from models.tables import Document, Section, SectionEdit, Series
 
 
-class Standing(NamedTuple):
+class CurrentSection(NamedTuple):
     section: Section
     edit: SectionEdit
 
 
 def sections_of(
     session: Session, series: Series, document: Document, *, until: int | None = None
-) -> list[Standing]:
+) -> list[CurrentSection]:
     """Return them as they are, or were at that edit. A franchise is its whole universe's."""
     other = aliased(SectionEdit)
     newest = select(func.max(other.id)).where(other.section_id == Section.id)
@@ -27,7 +27,7 @@ def sections_of(
         Series.universe_id == series.universe_id if is_shared else Series.id == series.id
     )
     rows = session.exec(query.order_by(col(Section.id)))
-    return [Standing(*row) for row in rows if not row[1].is_deleted]
+    return [CurrentSection(*row) for row in rows if not row[1].is_deleted]
 
 
 def last_edit(session: Session) -> int:

@@ -6,17 +6,17 @@ from sqlmodel import Session, and_, col, func, select
 
 from inkreel.errors import NotFound
 from inkreel.files import slugify
-from models.tables import Book, Chapter, ChapterPlan, ChapterVersion, Reading, Series
+from models.tables import Book, Chapter, ChapterAnalysis, ChapterPlan, ChapterVersion, Series
 from models.write_validation import predecessors
 
 
-class Told(NamedTuple):
+class WrittenChapter(NamedTuple):
     """A chapter with words: its locked version, or else its draft."""
 
     book: Book
     chapter: Chapter
     version_id: int
-    reading: Reading | None
+    reading: ChapterAnalysis | None
 
     @property
     def is_locked(self) -> bool:
@@ -59,17 +59,17 @@ def is_planned_by_owner(session: Session, chapter: Chapter) -> bool:
     return bool(plan and plan.commission_id is None and plan.beats)
 
 
-def told_in(session: Session, book: Book) -> list[Told]:
+def told_in(session: Session, book: Book) -> list[WrittenChapter]:
     counts = ChapterVersion.number == func.coalesce(Chapter.locked_version, Chapter.version)
-    query = select(Chapter, ChapterVersion.id, Reading).select_from(Chapter)
+    query = select(Chapter, ChapterVersion.id, ChapterAnalysis).select_from(Chapter)
     query = query.join(ChapterVersion, and_(ChapterVersion.chapter_id == Chapter.id, counts))
-    query = query.outerjoin(Reading, col(Reading.version_id) == ChapterVersion.id)
+    query = query.outerjoin(ChapterAnalysis, col(ChapterAnalysis.version_id) == ChapterVersion.id)
     query = query.where(Chapter.book_id == book.id, col(Chapter.number).is_not(None))
     rows = session.exec(query.where(ChapterVersion.words > 0).order_by(col(Chapter.number)))
-    return [Told(book, *row) for row in rows]
+    return [WrittenChapter(book, *row) for row in rows]
 
 
-def told_before(session: Session, book: Book, number: int | None = None) -> list[Told]:
+def told_before(session: Session, book: Book, number: int | None = None) -> list[WrittenChapter]:
     """Return the series up to that chapter, or through the whole book."""
     own = [t for t in told_in(session, book) if number is None or (t.chapter.number or 0) < number]
     return [

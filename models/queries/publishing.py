@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 from models.tables import Book, Chapter, ChapterVersion, Publication
 
 
-class Published(NamedTuple):
+class PublishedChapter(NamedTuple):
     book: Book
     chapter: Chapter
     publication: Publication
@@ -20,7 +20,7 @@ class Published(NamedTuple):
         return self.chapter.number or 0
 
 
-def published_in(session: Session, series_id: int | None = None) -> list[Published]:
+def published_in(session: Session, series_id: int | None = None) -> list[PublishedChapter]:
     """Return what visitors can read now, in the story's order. No text is loaded."""
     query = select(Book, Chapter, Publication).join(Chapter, col(Chapter.book_id) == Book.id)
     query = query.join(Publication).where(
@@ -35,11 +35,11 @@ def published_in(session: Session, series_id: int | None = None) -> list[Publish
     for book, chapter, publication in rows.all():
         if number := publication.shown_version:
             head = session.exec(heads.filter_by(chapter_id=chapter.id, number=number)).one()
-            found.append(Published(book, chapter, publication, *head))
+            found.append(PublishedChapter(book, chapter, publication, *head))
     return found
 
 
-def text_of(session: Session, published: Published) -> str:
+def text_of(session: Session, published: PublishedChapter) -> str:
     return session.exec(select(ChapterVersion.text).filter_by(id=published.version_id)).one()
 
 

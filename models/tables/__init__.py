@@ -34,30 +34,30 @@ from models.tables.episodes import (
     Verdict,
 )
 from models.tables.memory import EntryKind, MemoryEntry, VectorSpace
-from models.tables.publishing import Attempt, Publication, ReadCount, SignIn, VisitorQuestion
+from models.tables.publishing import LimitedAttempt, Publication, ReadCount, SignIn, VisitorQuestion
 from models.tables.runs import Run, RunKind, RunState
 from models.tables.schedules import Notification, Round
 from models.tables.spending import CallState, Charge
 from models.tables.wiki import EntrySource, WikiEntry, WikiPage
 from models.tables.writing import (
     Appraisal,
+    ChapterAnalysis,
     ChapterPlan,
     Commission,
     CraftNote,
     Feedback,
     Message,
-    Reading,
     Secret,
     SecretKind,
 )
 
 __all__ = [
     "Appraisal",
-    "Attempt",
     "Book",
     "BookState",
     "CallState",
     "Chapter",
+    "ChapterAnalysis",
     "ChapterCheck",
     "ChapterPlan",
     "ChapterVersion",
@@ -79,13 +79,13 @@ __all__ = [
     "FindingKind",
     "FindingState",
     "Gate",
+    "LimitedAttempt",
     "MemoryEntry",
     "Message",
     "Notification",
     "Picture",
     "Publication",
     "ReadCount",
-    "Reading",
     "Recording",
     "Relation",
     "Round",

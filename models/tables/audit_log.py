@@ -8,7 +8,7 @@ from sqlmodel import Field
 from models.tables.columns import Row, json_column, word_column
 
 
-class DeedOutcome(StrEnum):
+class AuditOutcome(StrEnum):
     RUNNING = "running"
     DONE = "done"
     PROPOSED = "proposed"
@@ -19,7 +19,7 @@ class DeedOutcome(StrEnum):
     INTERRUPTED = "interrupted"
 
 
-class Deed(Row, table=True):
+class AuditEntry(Row, table=True):
     """One row of the ledger. It was begun at `created_at`."""
 
     __tablename__ = "ledger"
@@ -30,7 +30,7 @@ class Deed(Row, table=True):
     face: str
     what: str
     details: dict[str, Any] = json_column(dict)
-    outcome: DeedOutcome = word_column(DeedOutcome)
+    outcome: AuditOutcome = word_column(AuditOutcome)
     error: str | None = None
     seconds: float | None = None
     process_id: int

@@ -9,9 +9,10 @@ from inkreel.markets.alerts import AlertKind
 from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, owned_by, word_column
 
 
-class Watched(Row, table=True):
+class WatchedSymbol(Row, table=True):
     """A symbol, with the fields of its latest `Quote`."""
 
+    __tablename__ = "watched"
     __table_args__ = NEVER_REUSE_IDS
 
     symbol: str = Field(unique=True)

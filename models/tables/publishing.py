@@ -57,9 +57,10 @@ class VisitorQuestion(Row, table=True):
     is_answered: bool
 
 
-class Attempt(Row, table=True):
+class LimitedAttempt(Row, table=True):
     """One try at something that is limited. It is deleted once it no longer counts."""
 
+    __tablename__ = "attempt"
     what: str = Field(index=True)
     caller: str
     """A keyed digest of an address, never the address."""

@@ -9,7 +9,7 @@ from sqlmodel import Field
 from models.tables.columns import Row, json_column, word_column
 
 
-class Side(StrEnum):
+class SyncSide(StrEnum):
     AUTHOR = "author"
     SERVER = "server"
 
@@ -19,7 +19,7 @@ class SyncState(Row, table=True):
 
     __tablename__ = "sync_state"
 
-    side: Side = word_column(Side)
+    side: SyncSide = word_column(SyncSide)
     identifier: str = Field(default_factory=lambda: uuid.uuid4().hex)
     """The `origin` that a server's questions and counts have in the author's workspace."""
     digests: list[str] = json_column(list)

@@ -98,9 +98,10 @@ class Feedback(Row, table=True):
     is_learned: bool = False
 
 
-class Reading(Row, table=True):
+class ChapterAnalysis(Row, table=True):
     """What was read from one version. A part is None until its step has succeeded."""
 
+    __tablename__ = "reading"
     version_id: int = owned_by("chapter_version", unique=True)
     summary: str | None = None
     facts: list[str] = json_column(list)

@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlmodel import Field
 
-from inkreel.youtube.choices import Material, Privacy
+from inkreel.youtube.choices import Privacy, VideoKind
 from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, owned_by, word_column
 
 
-class Touch(StrEnum):
+class FinishingStep(StrEnum):
     """What a video is given once it has arrived, in this order: it comes out only at the end."""
 
     CAPTIONS = "captions"
@@ -29,7 +29,7 @@ class VideoUpload(Row, table=True):
     __table_args__ = NEVER_REUSE_IDS
 
     episode_id: int = owned_by("episode")
-    material: Material = word_column(Material)
+    material: VideoKind = word_column(VideoKind)
     scene_number: int | None = None
     sentence: int = 1
     """With `scene_number`, where a short begins."""
@@ -55,7 +55,7 @@ class VideoUpload(Row, table=True):
     """Set before the last byte is sent."""
     video_id: str | None = None
     owed: list[str] = json_column(list)
-    """The `Touch`es that the video still lacks."""
+    """The `FinishingStep`es that the video still lacks."""
     was_public: bool = False
     """Whether anyone could find it when YouTube was last heard from."""
     loss: str = ""

@@ -24,7 +24,7 @@ from sqlmodel import col, delete, select
 
 from inkreel import errors
 from models.database import write_in_passing
-from models.tables.audit_log import Deed, DeedOutcome
+from models.tables.audit_log import AuditEntry, AuditOutcome
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.visitors import Visitor, public_side
@@ -47,12 +47,12 @@ _NAMING = {
     "work",
 }
 """Arguments whose text is a slug or a choice."""
-_WELL_ENDED = (DeedOutcome.DONE, DeedOutcome.PROPOSED)
+_WELL_ENDED = (AuditOutcome.DONE, AuditOutcome.PROPOSED)
 _REFUSALS = (errors.InvalidInput, errors.NotFound, errors.Conflict, errors.NotAllowed)
 
 
 @dataclass
-class Entry:
+class OpenEntry:
     """A row in the making. The block that is being recorded may add to it."""
 
     who: str
@@ -61,7 +61,7 @@ class Entry:
     details: dict[str, Any]
     act: str = ""
     """Stands in the place of `what`, where the request's name would not say what was done."""
-    outcome: DeedOutcome = DeedOutcome.RUNNING
+    outcome: AuditOutcome = AuditOutcome.RUNNING
     error: str | None = None
     withheld: list[str] = field(default_factory=list)
     """Free text that came with the request. It is cut out of an error that quotes it."""
@@ -83,44 +83,44 @@ class Entry:
                 self.withheld += [value for value in values if isinstance(value, str)]
 
     def refuse(self, reason: str) -> None:
-        self.end(DeedOutcome.REFUSED, reason)
+        self.end(AuditOutcome.REFUSED, reason)
 
     def exit_with(self, code: object) -> None:
         if code:
             self.end(
-                DeedOutcome.FAILED, f"It exited with {code if isinstance(code, int) else 1:d}."
+                AuditOutcome.FAILED, f"It exited with {code if isinstance(code, int) else 1:d}."
             )
-        self.end(DeedOutcome.DONE)
+        self.end(AuditOutcome.DONE)
 
-    def end(self, outcome: DeedOutcome, error: str | None = None) -> None:
+    def end(self, outcome: AuditOutcome, error: str | None = None) -> None:
         """The first word counts."""
-        if self.outcome is DeedOutcome.RUNNING:
+        if self.outcome is AuditOutcome.RUNNING:
             self.outcome, self.error = outcome, error
 
     def end_by(self, error: BaseException) -> None:
         if isinstance(error, errors.InkreelError):
             refused = isinstance(error, _REFUSALS)
-            self.end(DeedOutcome.REFUSED if refused else DeedOutcome.FAILED, str(error))
+            self.end(AuditOutcome.REFUSED if refused else AuditOutcome.FAILED, str(error))
         elif isinstance(error, SystemExit):
             self.exit_with(error.code)
         elif isinstance(error, KeyboardInterrupt):
-            self.end(DeedOutcome.INTERRUPTED)
+            self.end(AuditOutcome.INTERRUPTED)
         elif isinstance(error, Exception):
             # Nobody has vetted what its message holds.
-            self.end(DeedOutcome.FAILED, f"Unexpected {type(error).__name__}.")
+            self.end(AuditOutcome.FAILED, f"Unexpected {type(error).__name__}.")
 
 
-_innermost: ContextVar[Entry | None] = ContextVar("entry", default=None)
+_innermost: ContextVar[OpenEntry | None] = ContextVar("entry", default=None)
 
 
 @dataclass(frozen=True)
-class Line:
+class AuditRow:
     at: datetime
     who: str
     face: str
     what: str
     details: dict[str, Any]
-    outcome: DeedOutcome
+    outcome: AuditOutcome
     error: str | None
     seconds: float | None
     """So far, while it runs. None if its process was killed."""
@@ -146,12 +146,12 @@ def who_holds(workspace: Workspace) -> str:
 @contextmanager
 def recorded(
     workspace: Workspace, who: str, face: str, what: str, /, **safe_details: Any
-) -> Iterator[Entry]:
+) -> Iterator[OpenEntry]:
     """Leave a row for the block, which shows as running once it has lasted a second.
 
     Give only slugs, numbers and choices as details. Whatever looks like a sentence is dropped.
     """
-    workspace, entry = public_side(workspace), Entry(who, face, what, safe_details)
+    workspace, entry = public_side(workspace), OpenEntry(who, face, what, safe_details)
     ended, began = threading.Event(), time.monotonic()
 
     def show_that_it_runs() -> None:
@@ -171,7 +171,7 @@ def recorded(
         seconds = round(time.monotonic() - began, 3)
         ended.set()
         shower.join()
-        entry.end(DeedOutcome.DONE)
+        entry.end(AuditOutcome.DONE)
         _write(workspace, entry, seconds)
         _innermost.set(outer)
         if outer and entry.is_wanted:
@@ -188,7 +188,7 @@ def describe_act(act: str = "", /, **arguments: object) -> None:
 def record_failure(reason: str) -> None:
     """Fail the row that is being recorded, if any, for an error that is not raised."""
     if entry := _innermost.get():
-        entry.end(DeedOutcome.FAILED, reason)
+        entry.end(AuditOutcome.FAILED, reason)
 
 
 def read_ledger(
@@ -198,36 +198,36 @@ def read_ledger(
     who: str | None = None,
     face: str | None = None,
     troubles: bool = False,
-) -> list[Line]:
+) -> list[AuditRow]:
     """Return the latest rows, the newest first. `troubles` are those that did not end well."""
     if face is not None and face not in FACES:
         raise errors.InvalidInput(f"There is no face {face!r}. Use one of: {', '.join(FACES)}.")
     if not workspace.has_database:
         return []
-    query = select(Deed).filter_by(**{k: v for k, v in (("who", who), ("face", face)) if v})
+    query = select(AuditEntry).filter_by(**{k: v for k, v in (("who", who), ("face", face)) if v})
     if troubles:
-        query = query.where(col(Deed.outcome).not_in(_WELL_ENDED))
-    query = query.order_by(col(Deed.created_at).desc(), col(Deed.id).desc())
-    lines: list[Line] = []
+        query = query.where(col(AuditEntry.outcome).not_in(_WELL_ENDED))
+    query = query.order_by(col(AuditEntry.created_at).desc(), col(AuditEntry.id).desc())
+    lines: list[AuditRow] = []
     with workspace.db.read() as session:
         # Only its process can tell whether a running row is a trouble.
         for line in map(_line, session.exec(query.limit(2 * limit + 20 if troubles else limit))):
-            if not (troubles and line.outcome is DeedOutcome.RUNNING):
+            if not (troubles and line.outcome is AuditOutcome.RUNNING):
                 lines.append(line)
     return lines[:limit]
 
 
-def _line(deed: Deed) -> Line:
+def _line(deed: AuditEntry) -> AuditRow:
     outcome, error, seconds = deed.outcome, deed.error, deed.seconds
-    if outcome is DeedOutcome.RUNNING and _still_runs(deed):
+    if outcome is AuditOutcome.RUNNING and _still_runs(deed):
         seconds = round((now() - deed.created_at).total_seconds(), 3)
-    elif outcome is DeedOutcome.RUNNING:
-        outcome, error = DeedOutcome.INTERRUPTED, "Its end was not recorded."
+    elif outcome is AuditOutcome.RUNNING:
+        outcome, error = AuditOutcome.INTERRUPTED, "Its end was not recorded."
     what = deed.what, deed.details
-    return Line(deed.created_at, deed.who, deed.face, *what, outcome, error, seconds)
+    return AuditRow(deed.created_at, deed.who, deed.face, *what, outcome, error, seconds)
 
 
-def _still_runs(deed: Deed) -> bool:
+def _still_runs(deed: AuditEntry) -> bool:
     try:
         process = psutil.Process(deed.process_id)
         # After a restart, another program may have the same id.
@@ -237,7 +237,7 @@ def _still_runs(deed: Deed) -> bool:
         return False
 
 
-def _write(workspace: Workspace, entry: Entry, seconds: float | None) -> bool:
+def _write(workspace: Workspace, entry: OpenEntry, seconds: float | None) -> bool:
     if not entry.is_wanted:
         return False
     try:
@@ -249,7 +249,7 @@ def _write(workspace: Workspace, entry: Entry, seconds: float | None) -> bool:
             "error": entry.error and _short(hide(_without(entry.withheld, entry.error))),
             "seconds": seconds,
         }
-        row = insert(Deed).values(
+        row = insert(AuditEntry).values(
             token=entry.token,
             created_at=entry.begun_at,
             who=entry.who,
@@ -259,7 +259,10 @@ def _write(workspace: Workspace, entry: Entry, seconds: float | None) -> bool:
         )
         with write_in_passing(workspace.home / "db.sqlite3") as connection:
             row = row.on_conflict_do_update(index_elements=["token"], set_=state)
-            if connection.execute(row.returning(col(Deed.id))).scalar_one() % _TRIM_EVERY == 0:
+            if (
+                connection.execute(row.returning(col(AuditEntry.id))).scalar_one() % _TRIM_EVERY
+                == 0
+            ):
                 _trim(connection)
     except Exception as error:
         logging.getLogger(__name__).debug("No ledger row for %s: %s", entry.what, error)
@@ -269,9 +272,9 @@ def _write(workspace: Workspace, entry: Entry, seconds: float | None) -> bool:
 
 
 def _trim(connection: Connection) -> None:
-    for whose in (col(Deed.who) == VISITOR, col(Deed.who) != VISITOR):
-        oldest = select(Deed.id).where(whose).order_by(col(Deed.id).desc()).offset(KEPT)
-        connection.execute(delete(Deed).where(col(Deed.id).in_(oldest)))
+    for whose in (col(AuditEntry.who) == VISITOR, col(AuditEntry.who) != VISITOR):
+        oldest = select(AuditEntry.id).where(whose).order_by(col(AuditEntry.id).desc()).offset(KEPT)
+        connection.execute(delete(AuditEntry).where(col(AuditEntry.id).in_(oldest)))
 
 
 def _is_harmless(name: str, value: object) -> bool:

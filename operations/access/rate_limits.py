@@ -9,30 +9,30 @@ from sqlmodel import Session, col, func, select
 
 from inkreel.assets import key_of
 from inkreel.settings import Settings
-from models.tables import Attempt
+from models.tables import LimitedAttempt
 from models.tables.columns import now
 
 
 @dataclass(frozen=True)
-class Limit:
+class RateLimit:
     what: str
     period: timedelta
     each: int
     together: int
     """Whoever has many addresses is stopped by this."""
 
-    def take(self, session: Session, settings: Settings, address: str) -> Attempt | None:
+    def take(self, session: Session, settings: Settings, address: str) -> LimitedAttempt | None:
         """Book a try, or return None if there is none left."""
-        tries = select(Attempt).filter_by(what=self.what)
-        for old in session.exec(tries.where(col(Attempt.created_at) < now() - self.period)):
+        tries = select(LimitedAttempt).filter_by(what=self.what)
+        for old in session.exec(tries.where(col(LimitedAttempt.created_at) < now() - self.period)):
             session.delete(old)
         salt = settings.password_hash.get_secret_value() if settings.password_hash else ""
         caller = key_of(salt, _network_of(address))
-        counts = select(func.count(), func.count().filter(col(Attempt.caller) == caller))
-        together, own = session.exec(counts.where(Attempt.what == self.what)).one()
+        counts = select(func.count(), func.count().filter(col(LimitedAttempt.caller) == caller))
+        together, own = session.exec(counts.where(LimitedAttempt.what == self.what)).one()
         if own >= self.each or together >= self.together:
             return None
-        session.add(attempt := Attempt(what=self.what, caller=caller))
+        session.add(attempt := LimitedAttempt(what=self.what, caller=caller))
         return attempt
 
 

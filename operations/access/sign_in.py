@@ -11,21 +11,21 @@ from sqlmodel import Session, col, select
 
 from inkreel.assets import key_of
 from inkreel.errors import InvalidInput, NotAllowed
-from models.tables import Attempt, SignIn
+from models.tables import LimitedAttempt, SignIn
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.access.rate_limits import Limit
+from operations.access.rate_limits import RateLimit
 from operations.access.visitors import Visitor, public_side
-from operations.providers.env_file import SetUp, write_settings
+from operations.providers.env_file import SavedSettings, write_settings
 
 COOKIE = "inkreel_owner"
 LASTS = timedelta(days=30)
 _SHORTEST, _LONGEST = 10, 500
-_WRONG_PASSWORDS = Limit("sign-in", timedelta(minutes=15), each=5, together=100)
+_WRONG_PASSWORDS = RateLimit("sign-in", timedelta(minutes=15), each=5, together=100)
 _ONE_HASH_AT_A_TIME = threading.Lock()  # each takes 64 MB
 
 
-def set_password(workspace: Workspace, password: str) -> SetUp:
+def set_password(workspace: Workspace, password: str) -> SavedSettings:
     """Store its hash. Every browser is signed out."""
     if not _SHORTEST <= len(password) <= _LONGEST:
         raise InvalidInput(f"A password needs {_SHORTEST} to {_LONGEST} characters.")
@@ -61,7 +61,7 @@ def sign_in(visitor: Visitor, password: str) -> str:
         raise NotAllowed("That is not the password.") from None
     token = secrets.token_urlsafe(32)
     with workspace.db.write() as session:
-        session.delete(session.get_one(Attempt, attempt.id))
+        session.delete(session.get_one(LimitedAttempt, attempt.id))
         for lapsed in session.exec(select(SignIn).where(col(SignIn.created_at) < now() - LASTS)):
             session.delete(lapsed)
         session.add(SignIn(digest=key_of(token, hashed)))

@@ -11,7 +11,7 @@ from inkreel.errors import InvalidInput
 from models.tables import Book, Chapter, ChapterVersion, Episode, Feedback, RunKind
 from models.tables.columns import now
 from operations.agent_tools.base import whole_number
-from operations.agent_tools.book_tools import BOOK, CHAPTER, BookWork
+from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools
 from operations.books.chapters import read_chapter
 from operations.runs.queue import unfinished_runs
 from operations.workflows.cast import list_entities
@@ -21,7 +21,7 @@ from operations.writing.prompt_inputs import figure_of
 _IDLE_AFTER = timedelta(days=3)
 
 
-class ArthursOffice(BookWork):
+class ArthurTools(BookTools):
     def tools(self) -> list[Tool]:
         feedback = {**CHAPTER, "feedback": "what to change"}
         return [

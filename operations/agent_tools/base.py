@@ -13,7 +13,7 @@ from operations.runs.runner import Runner
 
 
 @dataclass(frozen=True)
-class Office:
+class AgentTools:
     """Made for one request by the owner."""
 
     workspace: Workspace

@@ -7,7 +7,7 @@ from agents.base import Action, Started, Tool
 from inkreel.errors import Conflict, InvalidInput
 from models.queries.books import find_book
 from models.tables import RunState
-from operations.agent_tools.base import Office, chapter_arguments, chapter_ref, whole_number
+from operations.agent_tools.base import AgentTools, chapter_arguments, chapter_ref, whole_number
 from operations.books.books import get_book, list_books
 from operations.books.chapters import get_chapter
 from operations.runs.queue import get_run
@@ -24,7 +24,7 @@ BOOK = {"book": "its short name; empty for the open one"}
 CHAPTER = {**BOOK, "chapter": "its number"}
 
 
-class BookWork(Office):
+class BookTools(AgentTools):
     def tools(self) -> list[Tool]:
         query = {**BOOK, "query": "what to look for"}
         return [

@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import Session, select
 
 from agents.base import Emotion
-from agents.teo import Morning, Noticed, Teo
+from agents.teo import BriefingInputs, BriefingItem, Teo
 from models.tables import Notification, Round
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -73,7 +73,7 @@ def _why_it_waits(state: EpisodeState) -> str:
     return "has changed since it was finished" if is_outdated else "is paused"
 
 
-def morning_of(workspace: Workspace) -> Morning:
+def morning_of(workspace: Workspace) -> BriefingInputs:
     """Return how things stand, without the news."""
     today = agenda(workspace)
     waiting = [
@@ -84,7 +84,7 @@ def morning_of(workspace: Workspace) -> Morning:
     ]
     with workspace.db.read() as session:
         spent = _spent(workspace, session)
-    return Morning(
+    return BriefingInputs(
         at=workspace.settings.local_time(now()),
         waiting=waiting,
         failed=[f"{_name(listed)}: {listed.run.error}" for listed in today.failed],
@@ -99,11 +99,11 @@ def _is_today(workspace: Workspace, moment: datetime) -> bool:
     return local_time(moment).date() == local_time(now()).date()
 
 
-def _noticed(workspace: Workspace, news: Notification) -> Noticed:
+def _noticed(workspace: Workspace, news: Notification) -> BriefingItem:
     text = news.text
     if is_of_an_event(news) and not _is_today(workspace, news.created_at):
         text = f"{workspace.settings.local_time(news.created_at):%Y-%m-%d}: {text}"
-    return Noticed(news.agent, news.key.rpartition(":")[0], text)
+    return BriefingItem(news.agent, news.key.rpartition(":")[0], text)
 
 
 def _name(listed: ListedRun) -> str:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from agents.base import Action, AgentReply, Emotion, Tool
 from agents.registry import REGISTRY
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from models.queries.books import find_book
 from models.tables import Message
-from models.tables.audit_log import DeedOutcome
+from models.tables.audit_log import AuditOutcome
 from models.workspace import Workspace
 from operations.access.audit_log import describe_act, recorded
 from operations.agent_tools.registry import office_of
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
 from operations.runs.llm import setting_for
@@ -45,9 +45,9 @@ def talk(
         book_id = find_book(session, book).id if book else None
         memory = turns_of(messages_in(session, kind.name, scope))
         add_message(session, Message(agent=kind.name, scope=scope, role="user", text=text))
-    setting = setting_for(workspace, Role.LOGIC, book_id)
-    hookup = hookup_of(workspace, Purpose("chat", book_id))
-    model = model_for(workspace, Role.LOGIC, setting, hookup) if setting else None
+    setting = setting_for(workspace, LlmRole.LOGIC, book_id)
+    context = provider_context_for(workspace, Purpose("chat", book_id))
+    model = model_for(workspace, LlmRole.LOGIC, setting, context) if setting else None
     situation = f"The owner has the book `{book}` open." if book else ""
     office = office_of(workspace, agent, runner, book)
     tools = [_on_the_ledger(workspace, kind.name, tool) for tool in office.tools()]
@@ -107,7 +107,7 @@ def _on_the_ledger(workspace: Workspace, agent: str, tool: Tool) -> Tool:
             result = tool.use(**given)
             if isinstance(result, Action):
                 entry.take_arguments(_subject(result))
-                entry.end(DeedOutcome.PROPOSED)
+                entry.end(AuditOutcome.PROPOSED)
             return result
 
     return replace(tool, use=use)

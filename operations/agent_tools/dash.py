@@ -8,9 +8,9 @@ from agents.dash import Dash
 from inkreel.errors import Conflict, ProviderError
 from inkreel.markets.alerts import parse_rule
 from inkreel.markets.board import Board
-from inkreel.markets.messages import Wording
+from inkreel.markets.messages import MarketFormatter
 from operations.access.audit_log import record_failure
-from operations.agent_tools.base import Office, whole_number
+from operations.agent_tools.base import AgentTools, whole_number
 from operations.markets import watchlist
 from operations.markets.queries import latest_happenings, price_history, read_board, tick_off_filed
 from operations.markets.refresh import refresh_quotes
@@ -23,7 +23,7 @@ _LANGUAGE = {"language": "cs for Czech; empty for English"}
 _RULE = {"kind": "above, below or move", "threshold": "a price; for a move, per cent in a day"}
 
 
-class DashsOffice(Office):
+class DashTools(AgentTools):
     def look(self) -> Board:
         tick_off_filed(self.workspace, Dash.name)
         refresh_quotes(self.workspace)
@@ -52,8 +52,8 @@ class DashsOffice(Office):
                 raise Conflict(f"{symbol} is off the watchlist already.")
         return f"{watchlist.unwatch(self.workspace, symbol)} is off the watchlist."
 
-    def _words(self, language: str = "") -> Wording:
-        return Wording(self.workspace.settings.zone, czech=language.lower().startswith("c"))
+    def _words(self, language: str = "") -> MarketFormatter:
+        return MarketFormatter(self.workspace.settings.zone, czech=language.lower().startswith("c"))
 
     def _watchlist(self, language: str) -> str:
         refresh_quotes(self.workspace)

@@ -5,13 +5,13 @@ before it is told. If it ends, its notification is deleted, so that it is news a
 """
 
 from agents.arthur.agent import Arthur
-from agents.base import News
+from agents.base import NewNotification
 from agents.dash import Dash
 from inkreel.markets.board import Board
-from inkreel.markets.quotes import Standing
+from inkreel.markets.quotes import QuoteStatus
 from models.tables import Notification
 from models.workspace import Workspace
-from operations.agent_tools.arthur import ArthursOffice
+from operations.agent_tools.arthur import ArthurTools
 from operations.markets.outages import RECOVERED
 from operations.markets.queries import read_board, tick_off_filed
 from operations.markets.refresh import DELISTED
@@ -51,22 +51,24 @@ def is_of_an_event(news: Notification) -> bool:
     return not news.key.startswith(_STATES)
 
 
-def _present_states(workspace: Workspace, board: Board) -> dict[str, News]:
+def _present_states(workspace: Workspace, board: Board) -> dict[str, NewNotification]:
     noticed = {
-        Arthur.name: Arthur(None).observe(ArthursOffice(workspace).look()),
+        Arthur.name: Arthur(None).observe(ArthurTools(workspace).look()),
         Dash.name: Dash(None).observe(board),
         "teo": expired_sign_ins(workspace),
     }
     return {f"{agent}:{news.key}": news for agent, own in noticed.items() for news in own}
 
 
-def _has_ended(news: Notification, present: dict[str, News], board: Board) -> bool:
+def _has_ended(news: Notification, present: dict[str, NewNotification], board: Board) -> bool:
     if not is_of_an_event(news):
         return news.key not in present
     if news.agent != Dash.name:
         return False
     if symbol := news.address.get("symbol"):
-        delisted = {line.quote.symbol for line in board.lines if line.standing is Standing.DELISTED}
+        delisted = {
+            line.quote.symbol for line in board.lines if line.standing is QuoteStatus.DELISTED
+        }
         return news.text.endswith(DELISTED) and symbol not in delisted
     if news.text == RECOVERED:
         return board.outage is not None

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from agents.base import News
+from agents.base import NewNotification
 from agents.registry import REGISTRY
 from inkreel.assets import key_of
 from inkreel.errors import InkreelError, InvalidInput
@@ -34,7 +34,7 @@ def serve_tick(workspace: Workspace, name: str, due_at: datetime) -> bool:
     except Exception as error:
         reason = str(error) if isinstance(error, InkreelError) else repr(error)
         told = f"The scheduled {name} round failed: {workspace.settings.without_secrets(reason)}"
-        file_news(workspace, "teo", [News(f"round:{name}:{now().date()}", told)])
+        file_news(workspace, "teo", [NewNotification(f"round:{name}:{now().date()}", told)])
         raise
     return True
 
@@ -51,7 +51,9 @@ def _make_round(workspace: Workspace, name: str) -> None:
             raise InvalidInput("Set INKREEL_SYNC_DIR to the folder to sync through.")
         synced = sync(workspace, workspace.home / folder.expanduser())
         troubles = [*synced.conflicts, *synced.warnings]
-        file_news(workspace, "teo", [News(f"sync:{key_of(t)}", f"Sync: {t}") for t in troubles])
+        file_news(
+            workspace, "teo", [NewNotification(f"sync:{key_of(t)}", f"Sync: {t}") for t in troubles]
+        )
     else:
         observe(workspace, name)
     if name == "arthur":  # his is the hourly round, and a scheduled video comes out by the hour

@@ -9,7 +9,7 @@ from agents.teo import Teo
 from inkreel.errors import Conflict
 from models.tables import Gate
 from operations.agent_tools.base import chapter_ref, whole_number
-from operations.agent_tools.book_tools import BOOK, CHAPTER, BookWork
+from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools
 from operations.agent_tools.briefing import give_briefing, morning_of
 from operations.books.books import list_books
 from operations.canon.findings import list_findings
@@ -24,7 +24,7 @@ from operations.runs.queue import get_run
 from operations.workflows.manage_runs import retry_run
 
 
-class TeosOffice(BookWork):
+class TeoTools(BookTools):
     def tools(self) -> list[Tool]:
         return [
             *super().tools(),

@@ -6,23 +6,23 @@ from sqlmodel import Session, col, select
 
 from agents.arthur.story import bulleted
 from agents.base import Action, Tool
-from agents.vega import Asked, ReadingRoom
+from agents.vega import AskedQuestion, VisitorActivity
 from inkreel.errors import InvalidInput
 from models.tables import Notification, VisitorQuestion
 from models.tables.columns import now
-from operations.agent_tools.base import Office, chapter_arguments, whole_number
+from operations.agent_tools.base import AgentTools, chapter_arguments, whole_number
 from operations.books.books import list_series, series_of
 from operations.books.chapters import get_chapter
 from operations.publishing.questions import questions_asked, reads_since
 from operations.wiki.edits import add_note, write_from_canon
 from operations.wiki.pages import Page, open_wiki
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 
 _PAGES_FOUND, _LISTED = 3, 10
 _WEEK = timedelta(days=7)
 
 
-class VegasOffice(Office):
+class VegaTools(AgentTools):
     def tools(self) -> list[Tool]:
         note = {
             "book": "its short name",
@@ -37,18 +37,18 @@ class VegasOffice(Office):
             Tool("note", "proposes adding the owner's note to a page", self.note, note),
         ]
 
-    def look(self) -> ReadingRoom:
+    def look(self) -> VisitorActivity:
         write_from_canon(self.workspace)
         reads = sum(chapter.reads for chapter in reads_since(self.workspace))
         week = reads_since(self.workspace, (now() - _WEEK).date())
         with self.workspace.db.read() as session:
             asked = select(VisitorQuestion).where(VisitorQuestion.id > _reported(session, "asked"))
-            return ReadingRoom(
+            return VisitorActivity(
                 reads=reads,
                 new_reads=reads - _reported(session, "reads"),
                 favourite=f"chapter {week[0].chapter} of “{week[0].book}”" if week else "",
                 new_questions=[
-                    Asked(q.id, str(q.series_id), q.reached, q.text, q.is_answered)
+                    AskedQuestion(q.id, str(q.series_id), q.reached, q.text, q.is_answered)
                     for q in session.exec(asked.order_by(col(VisitorQuestion.id)))
                 ],
             )
@@ -58,7 +58,9 @@ class VegasOffice(Office):
         return f"It is on the page “{add_note(self.workspace, **note).title}”."
 
     def search(self, query: str) -> str:
-        wikis = (open_wiki(self.workspace, Reach(s.slug)) for s in list_series(self.workspace))
+        wikis = (
+            open_wiki(self.workspace, ReaderProgress(s.slug)) for s in list_series(self.workspace)
+        )
         return "\n\n".join(
             _in_words(page, wiki.title)
             for wiki in wikis

@@ -40,7 +40,7 @@ from operations.wiki.edits import write_from_canon
 
 
 @dataclass(frozen=True)
-class Shelved:
+class ListedBook:
     book: Book
     series: Series
     chapters: int
@@ -48,7 +48,7 @@ class Shelved:
     words: int
 
 
-def list_books(workspace: Workspace, *, archived: bool = False) -> list[Shelved]:
+def list_books(workspace: Workspace, *, archived: bool = False) -> list[ListedBook]:
     """Return books by series, in order. With `archived`, those put away come too."""
     in_book = select(
         Chapter.book_id,
@@ -67,7 +67,7 @@ def list_books(workspace: Workspace, *, archived: bool = False) -> list[Shelved]
     with workspace.db.read() as session:
         sizes = {row[0]: row[1:] for row in session.exec(in_book.group_by(col(Chapter.book_id)))}
         return [
-            Shelved(book, series, *sizes.get(book.id, (0, 0, 0)))
+            ListedBook(book, series, *sizes.get(book.id, (0, 0, 0)))
             for book, series in session.exec(books)
             if archived or not book.archived
         ]

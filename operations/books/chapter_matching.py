@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from sqlmodel import Session, select
 
 from inkreel.manuscripts.chapter_edits import drop_chapter, rename_chapter
-from inkreel.manuscripts.labels import Kind as LabelKind
-from inkreel.manuscripts.labels import read_label
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.text.similarity import match_texts
 from models.queries.books import add_version, chapters_of, put_in_order, version_of, versions_of
@@ -25,7 +24,7 @@ class _Known:
 
 
 @dataclass
-class Merged:
+class MergedManuscript:
     manuscript: Manuscript
     """Less the chapters that the author has taken out of the book."""
     kept_out: int = 0
@@ -44,11 +43,11 @@ def merge_chapters(
     *,
     may_drop_locked: bool,
     bring_back: bool,
-) -> Merged:
+) -> MergedManuscript:
     present = chapters_of(session, book)
     taken_out = session.exec(select(Chapter).filter_by(book_id=book.id, number=None)).all()
     known = [_Known(chapter, _base_of(session, chapter)) for chapter in (*present, *taken_out)]
-    merged = Merged(manuscript)
+    merged = MergedManuscript(manuscript)
     matches = _match(known, merged, name)
     if not bring_back:
         matches = _leave_out_removed(merged, matches)
@@ -98,7 +97,7 @@ def _base_of(session: Session, chapter: Chapter) -> ChapterVersion:
     return next((v for v in reversed(versions) if v.origin == "import"), versions[-1])
 
 
-def _match(known: list[_Known], merged: Merged, name: str) -> list[_Known | None]:
+def _match(known: list[_Known], merged: MergedManuscript, name: str) -> list[_Known | None]:
     """Pair chapters by their text, and those rewritten from scratch by their title."""
     manuscript, present = merged.manuscript, [one for one in known if one.chapter.number]
     texts = [chapter.text for chapter in manuscript.chapters]
@@ -126,7 +125,7 @@ def _match(known: list[_Known], merged: Merged, name: str) -> list[_Known | None
 
 
 def _count_from_the_books_start(
-    merged: Merged, matches: list[_Known | None], known: list[_Known]
+    merged: MergedManuscript, matches: list[_Known | None], known: list[_Known]
 ) -> None:
     """A title that counts a file's chapters must also count those of the book before them."""
     counted, ids = merged.manuscript.counted_titles, {chapter.id for chapter in merged.chapters}
@@ -145,7 +144,9 @@ def _count_from_the_books_start(
             merged.manuscript = rename_chapter(merged.manuscript, index, title)
 
 
-def _leave_out_removed(merged: Merged, matches: list[_Known | None]) -> list[_Known | None]:
+def _leave_out_removed(
+    merged: MergedManuscript, matches: list[_Known | None]
+) -> list[_Known | None]:
     """What the author took out stays out while its text is the same, unless it is all there is."""
     removed = [
         index
@@ -181,7 +182,11 @@ def _keeping_the_authors_order(chapters: list[Chapter], matched: list[Chapter]) 
 
 
 def _stays(
-    session: Session, absent: _Known, merged: Merged, replaced: set[str], may_drop_locked: bool
+    session: Session,
+    absent: _Known,
+    merged: MergedManuscript,
+    replaced: set[str],
+    may_drop_locked: bool,
 ) -> bool:
     """Say whether a chapter that the manuscript lacks stays, and warn where it may surprise."""
     chapter, lacking = absent.chapter, f"“{absent.base.title}” is not in the manuscript"

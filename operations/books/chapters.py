@@ -28,7 +28,7 @@ from operations.memory.index_chapters import chapters_with_gaps
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedChapter:
     chapter: Chapter
     working: ChapterVersion
     has_memory_gap: bool
@@ -41,12 +41,12 @@ class Listed:
         return "locked" if self.chapter.locked_version == self.chapter.version else "revised"
 
 
-def list_chapters(workspace: Workspace, slug: str) -> list[Listed]:
+def list_chapters(workspace: Workspace, slug: str) -> list[ListedChapter]:
     with workspace.db.read() as session:
         book = find_book(session, slug)
         gaps = set(chapters_with_gaps(workspace, session, book.id))
         return [
-            Listed(
+            ListedChapter(
                 chapter,
                 version_of(session, chapter),
                 chapter.id in gaps and bool(chapter.locked_version),

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlmodel import Session, col, or_, select
 
 from inkreel import files
-from inkreel.assets import Kind, key_of_bytes
+from inkreel.assets import AssetKind, key_of_bytes
 from inkreel.manuscripts.corrections import Correction, apply_corrections
 from inkreel.manuscripts.manuscript import Manuscript, Skipped
 from inkreel.text.similarity import shared_text
@@ -182,6 +182,6 @@ def _keep_cover(workspace: Workspace, manuscript: Manuscript) -> str | None:
     if manuscript.cover is None:
         return None
     key = key_of_bytes(manuscript.cover)
-    if not workspace.assets.has(Kind.ORIGINAL, key):
-        files.write_bytes(workspace.assets.path(Kind.ORIGINAL, key), manuscript.cover)
+    if not workspace.assets.has(AssetKind.ORIGINAL, key):
+        files.write_bytes(workspace.assets.path(AssetKind.ORIGINAL, key), manuscript.cover)
     return key

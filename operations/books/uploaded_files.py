@@ -19,13 +19,13 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
 @dataclass(frozen=True)
-class Upload:
+class UploadedFile:
     name: str
     content: bytes
 
 
 @contextmanager
-def on_disk(*uploads: Upload) -> Iterator[Path]:
+def on_disk(*uploads: UploadedFile) -> Iterator[Path]:
     """Yield a passing copy of one upload, or a folder of several."""
     with temporary_folder() as parent:
         folder = Path(parent, _FOLDER_NAME)
@@ -42,7 +42,7 @@ def on_disk(*uploads: Upload) -> Iterator[Path]:
 
 
 def read_uploads(
-    uploads: Sequence[Upload], *, language: str | None = None, encoding: str | None = None
+    uploads: Sequence[UploadedFile], *, language: str | None = None, encoding: str | None = None
 ) -> tuple[Manuscript, str]:
     """Read one file, or several as a folder of chapters. Return the name to import it under."""
     with on_disk(*uploads) as path:

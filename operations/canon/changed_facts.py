@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlmodel import Session, col, select
 
 from inkreel.assets import key_of
-from inkreel.canon.predicates import Nature, load_predicates
+from inkreel.canon.predicates import PredicateKind, load_predicates
 from inkreel.canon.rules import Stance
 from inkreel.canon.values import agree
 from inkreel.text.keywords import keywords, query_keywords
@@ -50,7 +50,9 @@ def follow_reliance(workspace: Workspace, session: Session, entity_ids: Collecti
 def _finding_for(workspace: Workspace, session: Session, old: Claim) -> Finding | None:
     predicates = load_predicates(workspace.predicates_file)
     predicate, source = predicates.find(old.predicate), session.get_one(Chapter, old.chapter_id)
-    if not predicate or (predicate.nature is not Nature.FIXED and predicate.name != "status"):
+    if not predicate or (
+        predicate.nature is not PredicateKind.FIXED and predicate.name != "status"
+    ):
         return None
     book, entity = session.get_one(Book, source.book_id), session.get_one(Entity, old.entity_id)
     story = [

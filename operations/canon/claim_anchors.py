@@ -12,7 +12,7 @@ from models.workspace import Workspace
 from operations.canon.changed_facts import point_out_reliance
 
 
-class Texts:
+class ChapterTexts:
     """A chapter's working text, and the one that later chapters build on."""
 
     def __init__(self, session: Session, chapter: Chapter) -> None:
@@ -41,7 +41,7 @@ def follow_text(workspace: Workspace, book_id: int) -> None:
 def follow_text_in(workspace: Workspace, session: Session, book_id: int) -> None:
     gone = []
     for chapter in _changed_chapters(session, book_id):
-        texts, check = Texts(session, chapter), check_of(session, chapter.id)
+        texts, check = ChapterTexts(session, chapter), check_of(session, chapter.id)
         language = session.get_one(Book, chapter.book_id).language
         olds = [
             version_of(session, chapter, n).text for n in {check.version, check.locked_version} if n

@@ -19,7 +19,12 @@ from models.queries.claims import chapters_in_universe
 from models.queries.entities import Cast, add_entity, cast_of
 from models.tables import Book, Chapter, Claim, ClaimStatus, Entity, EntityKind
 from models.workspace import Workspace
-from operations.canon.claim_anchors import Texts, follow_text, follow_text_in, start_following
+from operations.canon.claim_anchors import (
+    ChapterTexts,
+    follow_text,
+    follow_text_in,
+    start_following,
+)
 
 _CLAIMS_AT_ONCE = 1000
 
@@ -49,7 +54,7 @@ class NewClaim(BaseModel):
 
 
 @dataclass
-class Added:
+class AddedClaims:
     added: int = 0
     known: int = 0
     entities: list[str] = field(default_factory=list)
@@ -59,7 +64,7 @@ class Added:
 
 
 @dataclass(frozen=True)
-class Sourced:
+class ListedClaim:
     claim: Claim
     entity: Entity
     book: Book
@@ -88,9 +93,9 @@ def parse_claims(text: str) -> list[NewClaim]:
     return claims
 
 
-def add_claims(workspace: Workspace, slug: str, claims: Sequence[NewClaim]) -> Added:
+def add_claims(workspace: Workspace, slug: str, claims: Sequence[NewClaim]) -> AddedClaims:
     """Add them as confirmed. One whose quotation is not in its chapter is refused, alone."""
-    done, ordered = Added(), sorted(claims, key=lambda claim: claim.chapter)
+    done, ordered = AddedClaims(), sorted(claims, key=lambda claim: claim.chapter)
     for start in range(0, len(ordered), _CLAIMS_AT_ONCE):  # so that others can write in between
         with workspace.db.write() as session:
             book, some = find_book(session, slug), ordered[start : start + _CLAIMS_AT_ONCE]
@@ -115,9 +120,9 @@ def store_claims(
     book: Book,
     claims: Iterable[NewClaim],
     status: ClaimStatus,
-    done: Added | None = None,
+    done: AddedClaims | None = None,
 ) -> None:
-    done, cast = done or Added(), cast_of(session, book)
+    done, cast = done or AddedClaims(), cast_of(session, book)
     predicates = load_predicates(workspace.predicates_file)
     by_chapter: dict[int, list[NewClaim]] = {}
     for new in claims:
@@ -129,10 +134,12 @@ def store_claims(
             done.refused += [f"{new.entity}, {new.predicate}: {error}" for new in own]
             continue
         start_following(session, chapter)
-        _store_in(session, Texts(session, chapter), book, cast, predicates, own, status, done)
+        _store_in(
+            session, ChapterTexts(session, chapter), book, cast, predicates, own, status, done
+        )
 
 
-def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -> list[Sourced]:
+def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -> list[ListedClaim]:
     """Return the book's, or all of an entity's and its disguises', in the story's order."""
     with workspace.db.read() as session:
         book = find_book(session, slug)
@@ -151,7 +158,7 @@ def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -
             query = query.where(Chapter.book_id == book.id)
         rows = [(c, e) for c, e in session.exec(query) if c.chapter_id in places]
     rows.sort(key=lambda row: (places[row[0].chapter_id][0], row[0].working_at or 0, row[0].id))
-    return [Sourced(claim, entity, *places[claim.chapter_id][1:]) for claim, entity in rows]
+    return [ListedClaim(claim, entity, *places[claim.chapter_id][1:]) for claim, entity in rows]
 
 
 def parse_status(text: str) -> ClaimStatus:
@@ -174,13 +181,13 @@ def decide_claim(workspace: Workspace, claim_id: int, status: ClaimStatus) -> No
 
 def _store_in(
     session: Session,
-    texts: Texts,
+    texts: ChapterTexts,
     book: Book,
     cast: Cast,
     predicates: Predicates,
     claims: Sequence[NewClaim],
     status: ClaimStatus,
-    done: Added,
+    done: AddedClaims,
 ) -> None:
     def identity(claim: Claim) -> tuple[object, ...]:
         return claim.entity_id, predicates.key(claim.predicate), claim.value.casefold(), claim.quote

@@ -11,7 +11,7 @@ from inkreel.assets import key_of
 from inkreel.canon.duplicate_claims import say_the_same
 from inkreel.canon.predicates import Predicates, load_predicates
 from inkreel.canon.quotes import locate
-from inkreel.canon.rules import Clash, Stance, Statement, clashes, doubts
+from inkreel.canon.rules import Contradiction, Stance, Statement, clashes, doubts
 from models.queries.books import version_of
 from models.queries.claims import HELD, chapters_in_universe
 from models.queries.disguises import person_id
@@ -39,7 +39,7 @@ _BOOKS_IN_A_SERIES = 1000
 
 
 @dataclass
-class Record:
+class ClaimSet:
     """The claims that the working text of a universe holds."""
 
     session: Session
@@ -51,7 +51,7 @@ class Record:
     """Its contradictions so far, in every state."""
 
     @classmethod
-    def of(cls, workspace: Workspace, session: Session, book: Book) -> "Record":
+    def of(cls, workspace: Workspace, session: Session, book: Book) -> "ClaimSet":
         cast, statements, chapter_ids = cast_of(session, book), [], {}
         story = [(c, b) for c, b in chapters_in_universe(session, book.id) if not b.archived]
         shelf = {b.id: _place_of(session, b) for b in {b.id: b for _, b in story}.values()}
@@ -80,11 +80,13 @@ class Record:
             session, load_predicates(workspace.predicates_file), statements, chapter_ids, findings
         )
 
-    def doubts(self) -> list[Clash]:
+    def doubts(self) -> list[Contradiction]:
         """Return the pairs that only a model can judge."""
-        return [Clash(*pair, JUDGED, "") for pair in doubts(self.statements, self.predicates)]
+        return [
+            Contradiction(*pair, JUDGED, "") for pair in doubts(self.statements, self.predicates)
+        ]
 
-    def unjudged(self) -> list[Clash]:
+    def unjudged(self) -> list[Contradiction]:
         settled = (FindingState.OPEN, FindingState.CLEARED, FindingState.IGNORED)
         judged = {(f.entity_id, f.key) for f in self.findings if f.state in settled}
         ignored = [finding for finding in self.findings if finding.state is FindingState.IGNORED]
@@ -97,7 +99,7 @@ class Record:
             )
         ]
 
-    def key(self, clash: Clash) -> str:
+    def key(self, clash: Contradiction) -> str:
         if clash.rule == JUDGED:  # a verdict is of these very words
             return key_of(sorted((s.quote, s.value) for s in (clash.earlier, clash.later)))
         if clash.rule not in ("fixed", "falling"):  # whatever the dead do, it is one fault
@@ -106,7 +108,7 @@ class Record:
         values = sorted(side.value.casefold() for side in (clash.earlier, clash.later))
         return key_of(clash.rule, self.predicates.key(clash.later.predicate), values)
 
-    def finding_for(self, clash: Clash) -> Finding:
+    def finding_for(self, clash: Contradiction) -> Finding:
         earlier, later = clash.earlier, clash.later
         return Finding(
             kind=FindingKind.CONTRADICTION,
@@ -123,7 +125,7 @@ class Record:
             earlier_claim_id=earlier.id,
         )
 
-    def is_ignored(self, clash: Clash, ignored: Iterable[Finding]) -> bool:
+    def is_ignored(self, clash: Contradiction, ignored: Iterable[Finding]) -> bool:
         """It is the same conflict if its values agree with those of one that was ignored."""
         sides, language = (clash.earlier, clash.later), clash.later.language
         for finding in ignored:
@@ -151,12 +153,12 @@ def reconcile(workspace: Workspace, book_id: int) -> None:
         if universe and universe.reconciled != (
             state := _state(workspace, session, book, universe)
         ):
-            _file_contradictions(Record.of(workspace, session, book))
+            _file_contradictions(ClaimSet.of(workspace, session, book))
             follow_reliance(workspace, session, {e.id for e in entities_of(session, book)})
             universe.reconciled = state
 
 
-def _file_contradictions(record: Record) -> None:
+def _file_contradictions(record: ClaimSet) -> None:
     still_open: dict[tuple[object, ...], Finding] = {}
     ignored: dict[int | None, list[Finding]] = {}
     for finding in record.findings:
@@ -192,7 +194,7 @@ def _identity(finding: Finding) -> tuple[object, ...]:
     return finding.entity_id, finding.key, frozenset(sides), finding.rule_digest
 
 
-def _is_in_order(clash: Clash) -> bool:
+def _is_in_order(clash: Contradiction) -> bool:
     """Two series of one universe have no order in time: either may be the prequel."""
     series = {side.moment[0] // _BOOKS_IN_A_SERIES for side in (clash.earlier, clash.later)}
     return clash.rule in _TIMELESS_RULES or len(series) == 1

@@ -6,9 +6,9 @@ from typing import Any
 from sqlmodel import Session
 
 from inkreel.canon.duplicate_names import are_alike
-from inkreel.canon.known_names import NamesTold, Shortener, names_used_for, says_they_are_one
+from inkreel.canon.known_names import KnownNames, NameShortener, names_used_for, says_they_are_one
 from models.queries.entities import Cast, entities_to_read
-from models.queries.plans import Told, books_of, told_before, told_in
+from models.queries.plans import WrittenChapter, books_of, told_before, told_in
 from models.tables import Book, ChapterVersion, Claim, Entity, EntityKind
 
 DESCRIBING = ("description", "look", "voice")
@@ -36,7 +36,7 @@ class DatedCast(Cast):
         self._row_ids: dict[int, list[int]] = {}
         self._figure_ids: dict[int, list[int]] = {}
         self._texts: dict[int, str] = {}
-        self.shorten = Shortener({}, book.language)
+        self.shorten = NameShortener({}, book.language)
         figures = list(rows)
         if later := _told_after(session, book, number):
             figures = self._dated(session, so_far, later, planned)
@@ -72,20 +72,24 @@ class DatedCast(Cast):
         return tuple(looks)
 
     def _dated(
-        self, session: Session, so_far: list[Told], later: list[Told], planned: str
+        self,
+        session: Session,
+        so_far: list[WrittenChapter],
+        later: list[WrittenChapter],
+        planned: str,
     ) -> list[Entity]:
-        def text_of(one: Told) -> str:
+        def text_of(one: WrittenChapter) -> str:
             return session.get_one(ChapterVersion, one.version_id).text
 
         self._texts = {one.chapter.id: text_of(one) for one in so_far}
         texts = [(self._texts[one.chapter.id], one.book.language) for one in so_far]
-        told = NamesTold([*texts, (planned, self.language)])
-        untold = NamesTold((text_of(one), one.book.language) for one in later)
+        told = KnownNames([*texts, (planned, self.language)])
+        untold = KnownNames((text_of(one), one.book.language) for one in later)
         names = {row.id: _name_so_far(row, told, untold) for row in self._rows.values()}
         parts = {
             r.name: names[r.id] for r in self._rows.values() if names[r.id] not in ("", r.name)
         }
-        self.shorten = Shortener(parts, self.language)
+        self.shorten = NameShortener(parts, self.language)
         disguises = {row.name for row in self._rows.values() if row.same_as_id}
         notes = _notes_by_name([*so_far, *later])
         later_notes = [note for own in _notes_by_name(later).values() for note in own]
@@ -108,7 +112,7 @@ class DatedCast(Cast):
             figures += own
         return figures
 
-    def _is_apart(self, alias: str, name: str, untold: NamesTold) -> bool:
+    def _is_apart(self, alias: str, name: str, untold: KnownNames) -> bool:
         """While later chapters use an alias that is unlike the name, one of them may reveal it."""
         return (
             not are_alike(alias, name)
@@ -145,13 +149,13 @@ class DatedCast(Cast):
         return list(by_id.values())
 
 
-def _told_after(session: Session, book: Book, number: int) -> list[Told]:
+def _told_after(session: Session, book: Book, number: int) -> list[WrittenChapter]:
     books = [b for b in books_of(session, book.series_id) if b.position > book.position]
     own = [one for one in told_in(session, book) if (one.chapter.number or 0) > number]
     return own + [one for other in books if not other.archived for one in told_in(session, other)]
 
 
-def _name_so_far(row: Entity, told: NamesTold, untold: NamesTold) -> str:
+def _name_so_far(row: Entity, told: KnownNames, untold: KnownNames) -> str:
     """A name that no later chapter tells either is the author's own, and is given whole."""
     if row.name.islower() or told.has_in_full(row.name):
         return row.name
@@ -165,7 +169,7 @@ def _name_so_far(row: Entity, told: NamesTold, untold: NamesTold) -> str:
     return next((a for a in row.aliases if are_alike(a, row.name) and told.has_in_full(a)), "")
 
 
-def _notes_by_name(chapters: Iterable[Told]) -> dict[str, list[dict[str, Any]]]:
+def _notes_by_name(chapters: Iterable[WrittenChapter]) -> dict[str, list[dict[str, Any]]]:
     """Return what Arthur has read of each figure, the earliest first."""
     notes: dict[str, list[dict[str, Any]]] = {}
     for reading in (one.reading for one in chapters if one.reading):

@@ -6,7 +6,7 @@ from inkreel.errors import Conflict, InvalidInput
 from inkreel.files import read_text
 from inkreel.machine import BUNDLE
 from inkreel.text.sections import as_one_section, split_sections
-from models.queries.documents import Standing, put_section, sections_of
+from models.queries.documents import CurrentSection, put_section, sections_of
 from models.queries.plans import find_series
 from models.tables import Document, Section, SectionEdit, Series
 from models.workspace import Workspace
@@ -21,7 +21,7 @@ def parse_document(text: str) -> Document:
     return Document(name)
 
 
-def list_sections(workspace: Workspace, slug: str, document: Document) -> list[Standing]:
+def list_sections(workspace: Workspace, slug: str, document: Document) -> list[CurrentSection]:
     with workspace.db.read() as session:
         return sections_of(session, find_series(session, slug), document)
 

@@ -14,21 +14,21 @@ from operations.canon.document_files import refresh_mirrors
 
 
 @dataclass(frozen=True)
-class Link:
+class ListedRelation:
     id: int
     entity: str
     relation: str
     other: str
 
 
-def list_relations(workspace: Workspace, slug: str) -> list[Link]:
+def list_relations(workspace: Workspace, slug: str) -> list[ListedRelation]:
     with workspace.db.read() as session:
         names = {
             entity.id: entity.name for entity in entities_of(session, find_book(session, slug))
         }
         rows = session.exec(select(Relation).order_by(col(Relation.id)))
         return [
-            Link(row.id, names[row.entity_id], row.relation, names[row.other_id])
+            ListedRelation(row.id, names[row.entity_id], row.relation, names[row.other_id])
             for row in rows
             if row.entity_id in names and row.other_id in names
         ]

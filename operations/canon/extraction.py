@@ -9,7 +9,7 @@ from agents.arthur.story import bulleted, tagged
 from inkreel.assets import key_of
 from inkreel.canon.extraction import extract_claims, judge_doubts
 from inkreel.canon.predicates import load_predicates
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import paragraphs
 from inkreel.text.token_budget import ending_of, first_that_fit
 from models.queries.books import chapters_of, version_of
@@ -19,11 +19,11 @@ from models.queries.plans import told_before
 from models.tables import Book, Chapter, ClaimStatus, FindingState, Series
 from operations.canon.claim_anchors import follow_text_in, start_following
 from operations.canon.claims import NewClaim, store_claims
-from operations.canon.contradictions import Record
+from operations.canon.contradictions import ClaimSet
 from operations.canon.dated_cast import DatedCast
 from operations.canon.entities import add_relation
 from operations.canon.prompt_sections import sections_for
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
 from operations.writing.prompt_inputs import figure_of
 
@@ -51,18 +51,18 @@ def unread_chapters(session: Session, book: Book, *, with_drafts: bool) -> list[
     return [chapter for chapter in chapters if unread_text(session, chapter)]
 
 
-def read_claims(job: Job, book: Book, chapters: Sequence[Chapter]) -> None:
-    workspace = job.workspace
-    with job.step("claims"):
+def read_claims(ctx: RunContext, book: Book, chapters: Sequence[Chapter]) -> None:
+    workspace = ctx.workspace
+    with ctx.step("claims"):
         for done, chapter in enumerate(chapters):
-            job.progress(done, len(chapters))
-            job.chapter = chapter.number
+            ctx.progress(done, len(chapters))
+            ctx.chapter = chapter.number
             with workspace.db.read() as session:
                 text = unread_text(session, chapter)
                 figures = DatedCast(session, book, chapter.number or 0, joins_disguises=False)
             names = [figure.name for figure in figures.named_in(text)]
             model, predicates = (
-                hire_remembering(job, Role.LOGIC),
+                hire_remembering(ctx, LlmRole.LOGIC),
                 load_predicates(workspace.predicates_file),
             )
             found = extract_claims(model, text, book.language, names, predicates)
@@ -82,16 +82,16 @@ def read_claims(job: Job, book: Book, chapters: Sequence[Chapter]) -> None:
                 check = start_following(session, chapter)
                 check.read = sorted({*check.read, *digests_of(text)})
             if found.refused:
-                job.note(f"Chapter {chapter.number}: {found.refused} claims had no true quotation.")
+                ctx.note(f"Chapter {chapter.number}: {found.refused} claims had no true quotation.")
 
 
-def judge_doubtful(job: Job, book: Book) -> None:
-    workspace, job.chapter = job.workspace, None
+def judge_doubtful(ctx: RunContext, book: Book) -> None:
+    workspace, ctx.chapter = ctx.workspace, None
     with workspace.db.read() as session:
-        record, cast = Record.of(workspace, session, book), cast_of(session, book)
+        record, cast = ClaimSet.of(workspace, session, book), cast_of(session, book)
         waiting = record.unjudged()
     for start in range(0, len(waiting), _DOUBTS_AT_ONCE):
-        with job.step("doubts"):
+        with ctx.step("doubts"):
             some = waiting[start : start + _DOUBTS_AT_ONCE]
             pairs = [(cast.by_id[d.later.entity].name, d.earlier, d.later) for d in some]
             with workspace.db.read() as session:
@@ -99,7 +99,7 @@ def judge_doubtful(job: Job, book: Book) -> None:
                     f"{name} {a.predicate} {a.quote} {b.quote}" for name, a, b in pairs
                 )
                 known = what_is_known(session, book, None, about, workspace.settings.prompt_tokens)
-            verdicts = judge_doubts(hire_remembering(job, Role.LOGIC), pairs, known)
+            verdicts = judge_doubts(hire_remembering(ctx, LlmRole.LOGIC), pairs, known)
             with workspace.db.write() as session:
                 for doubt, why in zip(some, verdicts, strict=True):
                     finding = record.finding_for(replace(doubt, explanation=why or ""))

@@ -15,7 +15,7 @@ _STANDING = (FindingState.OPEN, FindingState.IGNORED, FindingState.ACCEPTED)
 
 
 @dataclass(frozen=True)
-class Side:
+class FindingSide:
     book: str
     chapter: int | None
     quote: str
@@ -24,19 +24,19 @@ class Side:
 
 
 @dataclass(frozen=True)
-class ShownFinding:
+class ListedFinding:
     id: int
     kind: FindingKind
     state: FindingState
     entity: str | None
     explanation: str
-    earlier: Side | None
-    later: Side | None
+    earlier: FindingSide | None
+    later: FindingSide | None
     answers: tuple[str, ...]
     """Those of `fix`, `update`, `merge`, `ignore` and `reopen` that apply."""
 
 
-def list_findings(workspace: Workspace, slug: str, *, every: bool = False) -> list[ShownFinding]:
+def list_findings(workspace: Workspace, slug: str, *, every: bool = False) -> list[ListedFinding]:
     """Return the open ones that touch the book, gravest first; with `every`, the others too."""
     with workspace.db.read() as session:
         book = find_book(session, slug)
@@ -98,15 +98,17 @@ def answers_to(finding: Finding) -> tuple[str, ...]:
     return ("fix", "ignore") if finding.quote else ("ignore",)
 
 
-def _shown(session: Session, finding: Finding) -> ShownFinding:
-    def side(chapter_id: int | None, quote: str, claim_id: int | None) -> Side | None:
+def _shown(session: Session, finding: Finding) -> ListedFinding:
+    def side(chapter_id: int | None, quote: str, claim_id: int | None) -> FindingSide | None:
         if not chapter_id:
             return None
         chapter, claim = session.get_one(Chapter, chapter_id), session.get(Claim, claim_id or 0)
         said = (claim.predicate, claim.value) if claim else ()
-        return Side(session.get_one(Book, chapter.book_id).slug, chapter.number, quote, *said)
+        return FindingSide(
+            session.get_one(Book, chapter.book_id).slug, chapter.number, quote, *said
+        )
 
-    return ShownFinding(
+    return ListedFinding(
         finding.id,
         finding.kind,
         finding.state,

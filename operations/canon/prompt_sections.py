@@ -6,11 +6,11 @@ from collections import Counter
 from sqlmodel import Session
 
 from inkreel.text.keywords import keywords, query_keywords
-from models.queries.documents import Standing, sections_of
+from models.queries.documents import CurrentSection, sections_of
 from models.queries.plans import books_of
 from models.tables import Document, Series
 
-_LEAST_SHARED_WORDS = 2
+_MIN_SHARED_WORDS = 2
 
 
 def world_before(session: Session, series: Series, position: int) -> list[str]:
@@ -33,11 +33,11 @@ def sections_for(session: Session, series: Series, about: str, language: str) ->
     relevant = []
     for section, words in zip(others, shared, strict=True):
         in_heading = words & set(keywords(section.edit.heading, language))
-        if in_heading or len(words) >= _LEAST_SHARED_WORDS:
+        if in_heading or len(words) >= _MIN_SHARED_WORDS:
             rarity = (math.log(1 + len(others) / holders[word]) for word in [*words, *in_heading])
             relevant.append((-math.fsum(rarity), section.section.id, _shown(section)))
     return [*(_shown(s) for s in sections if s.edit.always), *(r[2] for r in sorted(relevant))]
 
 
-def _shown(standing: Standing) -> str:
+def _shown(standing: CurrentSection) -> str:
     return f"## {standing.edit.heading}\n{standing.edit.text}"

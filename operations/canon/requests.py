@@ -15,7 +15,7 @@ _ANSWERS = {
 
 def settle(
     workspace: Workspace, finding: int, answer: str, text: str | None
-) -> resolve_finding.Fixed | None:
+) -> resolve_finding.FixedPassage | None:
     """Return the change to the prose, if the answer was `fix`."""
     if answer == "fix":
         return resolve_finding.fix_prose(workspace, finding, text)

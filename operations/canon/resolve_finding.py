@@ -10,7 +10,7 @@ from inkreel.canon.predicates import load_predicates
 from inkreel.canon.quotes import locate
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.manuscripts.editor_text import tidy_chapter
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.keywords import keywords
 from inkreel.text.markup import Span, plain
 from inkreel.text.sentences import split_sentences
@@ -20,6 +20,7 @@ from models.queries.disguises import ids_of_person
 from models.tables import (
     Book,
     Chapter,
+    ChapterAnalysis,
     ChapterVersion,
     Claim,
     ClaimStatus,
@@ -27,7 +28,6 @@ from models.tables import (
     Finding,
     FindingKind,
     FindingState,
-    Reading,
     Universe,
 )
 from models.workspace import Workspace
@@ -35,7 +35,7 @@ from operations.canon.changed_facts import point_out_reliance
 from operations.canon.claim_anchors import follow_text_in
 from operations.canon.claims import NewClaim, store_claims
 from operations.canon.findings import answers_to, bring_up_to_date, find_finding, open_finding
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
 from operations.runs.llm import setting_for
@@ -52,7 +52,7 @@ class NeedsWording(InvalidInput):
 
 
 @dataclass(frozen=True)
-class Fixed:
+class FixedPassage:
     book: str
     chapter: int | None
     version: int
@@ -140,7 +140,7 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
         point_out_reliance(workspace, session, old)
 
 
-def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) -> Fixed:
+def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) -> FixedPassage:
     """Mend the passage in a new version, which is locked if the one before it was.
 
     In a chapter that is being revised, the locked text and the revision each get one.
@@ -177,7 +177,7 @@ def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) ->
             finding.state = FindingState.FIXED
         record_state(session, session.get_one(Book, target.book.id), f"Corrected “{version.title}”")
     is_locked = was_locked or bool(locked)
-    return Fixed(target.book.slug, chapter.number, version.number, before, after, is_locked)
+    return FixedPassage(target.book.slug, chapter.number, version.number, before, after, is_locked)
 
 
 def _mended_version(
@@ -265,7 +265,7 @@ def _carried_over(
             return replace(correction, span=span)
     if swap := _swap(workspace, locked):
         return swap
-    if correction.is_the_authors or not setting_for(workspace, Role.LOGIC, locked.book.id):
+    if correction.is_the_authors or not setting_for(workspace, LlmRole.LOGIC, locked.book.id):
         raise Conflict(
             f"The locked text says it in other words: “{plain(locked.quote)}”. "
             "Lock the revision, and then fix it."
@@ -289,11 +289,11 @@ def _correction(workspace: Workspace, target: _Target, own: str | None) -> _Corr
         return _Correction(target.span, tidy_chapter(own), is_the_authors=True)
     if swap := _swap(workspace, target):
         return swap
-    if not (setting := setting_for(workspace, Role.LOGIC, target.book.id)):
+    if not (setting := setting_for(workspace, LlmRole.LOGIC, target.book.id)):
         raise NeedsWording(target.quote)
     text, sentences = target.version.text, target.sentences
     purpose = Purpose("fix", target.book.id, chapter=target.chapter.number)
-    model = model_for(workspace, Role.LOGIC, setting, hookup_of(workspace, purpose))
+    model = model_for(workspace, LlmRole.LOGIC, setting, provider_context_for(workspace, purpose))
     start = text.rfind("\n", 0, target.span.start) + 1
     paragraph = text[start : target.span.end] + text[target.span.end :].partition("\n")[0]
     after = reworded(model, sentences.of(text), paragraph, target.fault, target.book.language)
@@ -316,11 +316,13 @@ def _carry_reading(
     session: Session, target: _Target, version: ChapterVersion, before: str, after: str
 ) -> None:
     """Keep each part of Arthur's notes that has none of the words that were taken out."""
-    if not (old := session.exec(select(Reading).filter_by(version_id=target.version.id)).first()):
+    if not (
+        old := session.exec(select(ChapterAnalysis).filter_by(version_id=target.version.id)).first()
+    ):
         return
     language = target.book.language
     gone = set(keywords(before, language)) - set(keywords(after, language))
-    kept = Reading(version_id=version.id)
+    kept = ChapterAnalysis(version_id=version.id)
     for part in (
         {"summary", "facts"},
         {"handoff", "threads"},

@@ -14,7 +14,7 @@ from models.tables import Book, Entity, EntityVector
 from models.workspace import Workspace
 from operations.providers.embedder_choice import embedder_in_use
 from operations.providers.vector_validation import checked_vectors
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 
 def embed_entities(workspace: Workspace, book_id: int, embedder: Embedder) -> list[str]:
@@ -50,7 +50,7 @@ def embed_entities(workspace: Workspace, book_id: int, embedder: Embedder) -> li
     return []
 
 
-def embed_entities_for(job: Job, book_id: int) -> None:
-    embedder = embedder_for(embedder_in_use(job.workspace), job.hookup)
-    for warning in embed_entities(job.workspace, book_id, embedder):
-        job.warn(warning)
+def embed_entities_for(ctx: RunContext, book_id: int) -> None:
+    embedder = embedder_for(embedder_in_use(ctx.workspace), ctx.provider_context)
+    for warning in embed_entities(ctx.workspace, book_id, embedder):
+        ctx.warn(warning)

@@ -7,13 +7,13 @@ from sqlalchemy import select as select_many
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, and_, case, col, func, or_, select
 
-from inkreel.canon.predicates import Nature, load_predicates
+from inkreel.canon.predicates import PredicateKind, load_predicates
 from inkreel.canon.rules import Stance
 from inkreel.providers.registry import embedder_for
 from inkreel.text.keywords import keywords, query_keywords
 from models.queries.claims import ESTABLISHED, chapters_in_universe
 from models.queries.entities import Cast
-from models.queries.plans import Told, books_before
+from models.queries.plans import WrittenChapter, books_before
 from models.tables import Book, ChapterVersion, Claim, ClaimStatus, Entity, EntityVector, Relation
 from models.workspace import Workspace
 from operations.canon.dated_cast import DatedCast
@@ -24,13 +24,13 @@ _RECENT_WEIGHTS = (0.6, 0.45, 0.3)
 _STEPS, _STEP_WEIGHT = 2, 0.5
 _LIKE_NEIGHBOURS = 2
 _REACH = 1.5  # times the distance at which the embedder takes two descriptions for one
-_MOST_ENTITIES, _MOST_FACTS = 40, 40
+_MAX_ENTITIES, _MOST_FACTS = 40, 40
 _CANDIDATES = 6  # for each entity and predicate, beside its first and its canonical claims
 _PASSING = ("speech", "action")
 
 
 @dataclass(frozen=True)
-class Active:
+class ActiveEntity:
     entity: Entity
     weight: float
     why: str
@@ -40,16 +40,16 @@ def working_set(
     workspace: Workspace,
     session: Session,
     cast: DatedCast,
-    told: Sequence[Told],
+    told: Sequence[WrittenChapter],
     planned: str,
     so_far: str,
-) -> list[Active]:
+) -> list[ActiveEntity]:
     """Return the weightiest first."""
-    found: dict[int, Active] = {}
+    found: dict[int, ActiveEntity] = {}
 
     def offer(entity: Entity, weight: float, why: str) -> None:
         if entity.id not in found or found[entity.id].weight < weight:
-            found[entity.id] = Active(entity, weight, why)
+            found[entity.id] = ActiveEntity(entity, weight, why)
 
     for text, weight, why in ((planned, 1, "in the plan"), (so_far, 0.8, "in the text so far")):
         for entity in cast.named_in(text):
@@ -79,8 +79,8 @@ def best_facts(
     session: Session,
     book: Book,
     cast: DatedCast,
-    told: Sequence[Told],
-    active: Sequence[Active],
+    told: Sequence[WrittenChapter],
+    active: Sequence[ActiveEntity],
     beats: str,
 ) -> list[str]:
     """Return one for each entity and predicate, as of the end of what is `told`."""
@@ -95,18 +95,24 @@ def best_facts(
         if not owner or (predicate and predicate.name in _PASSING):
             continue
         label = predicate.label(book.language) if predicate else claim.predicate
-        nature = predicate.nature if predicate else Nature.MANY
-        if order[claim.chapter_id] < len(others) and nature is not Nature.FIXED:
+        nature = predicate.nature if predicate else PredicateKind.MANY
+        if order[claim.chapter_id] < len(others) and nature is not PredicateKind.FIXED:
             continue  # nobody knows whether it has happened yet
         fit = len(asked.intersection(keywords(f"{label} {claim.value}", book.language)))
         place, at = order[claim.chapter_id], claim.told_at or claim.working_at or 0
         is_ruling = claim.status is ClaimStatus.CANONICAL
         rank = {
-            Nature.FIXED: (is_ruling, -place, -at, -claim.id),
-            Nature.CHANGING: (claim.stance != Stance.REMEMBERED, place, at, is_ruling, claim.id),
-            Nature.MANY: (fit, is_ruling, place, at, claim.id),
+            PredicateKind.FIXED: (is_ruling, -place, -at, -claim.id),
+            PredicateKind.CHANGING: (
+                claim.stance != Stance.REMEMBERED,
+                place,
+                at,
+                is_ruling,
+                claim.id,
+            ),
+            PredicateKind.MANY: (fit, is_ruling, place, at, claim.id),
         }[nature]
-        lasts = nature is Nature.FIXED or bool(predicate and predicate.name == "status")
+        lasts = nature is PredicateKind.FIXED or bool(predicate and predicate.name == "status")
         entry = (
             rank,
             owner.weight * (1 + fit + lasts / 2),
@@ -118,7 +124,7 @@ def best_facts(
     return [cast.shorten(text) for _, text in scored[:_MOST_FACTS]]
 
 
-def _chapters_elsewhere(session: Session, book: Book, told: Sequence[Told]) -> list[int]:
+def _chapters_elsewhere(session: Session, book: Book, told: Sequence[WrittenChapter]) -> list[int]:
     """Return those of the universe's other series that neither precede this one nor follow it."""
     story = chapters_in_universe(session, book.id)
     chained = {book.series_id, *(one.book.series_id for one in told)}
@@ -131,8 +137,8 @@ def _chapters_elsewhere(session: Session, book: Book, told: Sequence[Told]) -> l
     return [chapter.id for chapter, owner in story if owner.id in apart]
 
 
-def _best(found: dict[int, Active]) -> list[Active]:
-    return sorted(found.values(), key=lambda a: (-a.weight, a.entity.id))[:_MOST_ENTITIES]
+def _best(found: dict[int, ActiveEntity]) -> list[ActiveEntity]:
+    return sorted(found.values(), key=lambda a: (-a.weight, a.entity.id))[:_MAX_ENTITIES]
 
 
 def _candidates(session: Session, entity_ids: list[int], order: dict[int, int]) -> Sequence[Claim]:
@@ -173,7 +179,7 @@ def _candidates(session: Session, entity_ids: list[int], order: dict[int, int]) 
 
 
 def _related(
-    session: Session, cast: DatedCast, ids: list[int], told: Sequence[Told]
+    session: Session, cast: DatedCast, ids: list[int], told: Sequence[WrittenChapter]
 ) -> list[tuple[int, int, str]]:
     rows = [row_id for figure_id in ids for row_id in cast.row_ids(figure_id)]
     known = col(Relation.chapter_id).in_([one.chapter.id for one in told])

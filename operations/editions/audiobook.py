@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from inkreel import files
 from inkreel.assets import key_of
-from inkreel.editions.m4b import Mark, was_bound_here
+from inkreel.editions.m4b import ChapterMark, was_bound_here
 from inkreel.errors import Busy, Conflict
 from inkreel.integrity import is_whole
 from inkreel.youtube.description import timestamp
@@ -59,8 +59,8 @@ class Audiobook:
         return is_whole(self.file) and is_whole(self.marks_file)
 
     @property
-    def marks(self) -> list[Mark]:
-        return [Mark(*mark) for mark in json.loads(self.marks_file.read_bytes())]
+    def marks(self) -> list[ChapterMark]:
+        return [ChapterMark(*mark) for mark in json.loads(self.marks_file.read_bytes())]
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from functools import cache, partial
 
 from sqlmodel import select
 
-from inkreel.assets import Kind, key_of
+from inkreel.assets import AssetKind, key_of
 from inkreel.narration.proof.findings import Flag
 from inkreel.narration.speech_index import SpeechIndex
-from inkreel.narration.synthesis import Line, recording_key
+from inkreel.narration.synthesis import SpeechLine, recording_key
 from inkreel.providers.registry import narrator_for
 from inkreel.text.markup import SCENE_BREAK
 from models.queries.books import version_of
@@ -35,18 +35,18 @@ _OPENING_SECONDS, _BETWEEN_SCENES_SECONDS, _AT_A_BREAK_SECONDS = 0.6, 0.8, 1.8
 
 
 @dataclass(frozen=True)
-class Part:
+class ScriptPart:
     scene: Scene
     """A copy that is in no episode."""
     pause_before: float
     key: str
     """Of its recording, made or not."""
-    lines: list[Line]
+    lines: list[SpeechLine]
     """Empty where the episode's recording is used."""
     seconds: float
     """0 until it has been recorded or heard."""
     heard: Heard | None = None
-    lines_with: Callable[[StoredPatches], list[Line]] = lambda more: []
+    lines_with: Callable[[StoredPatches], list[SpeechLine]] = lambda more: []
     """Plans it with more retakes."""
 
 
@@ -56,7 +56,7 @@ class ChapterScript:
     title: str
     narrator: str
     voices: list[str]
-    parts: list[Part]
+    parts: list[ScriptPart]
     """Empty for a chapter without words."""
     index: SpeechIndex | None
     """Unsaved. None if the episode's recordings leave nothing to plan."""
@@ -84,15 +84,17 @@ class ChapterScript:
             start += part.seconds
         return found
 
-    def unheard(self, workspace: Workspace) -> list[Part]:
+    def unheard(self, workspace: Workspace) -> list[ScriptPart]:
         """An episode's recordings are proof-listened there, and reviewed at its gate."""
         if not is_proof_wanted(workspace.settings, self.narrator):
             return []
         return [p for p in self.parts if p.lines and (not p.heard or p.heard.owes_retakes)]
 
-    def unspoken(self, workspace: Workspace) -> list[Line]:
+    def unspoken(self, workspace: Workspace) -> list[SpeechLine]:
         lines = {line.key: line for part in self.parts for line in part.lines}
-        return [line for key, line in lines.items() if not workspace.assets.has(Kind.SPEECH, key)]
+        return [
+            line for key, line in lines.items() if not workspace.assets.has(AssetKind.SPEECH, key)
+        ]
 
     def damage(self, workspace: Workspace) -> list[Damage]:
         what = f"the narration of chapter {self.chapter.number}"
@@ -100,7 +102,7 @@ class ChapterScript:
 
     def verify_speech(self, workspace: Workspace) -> bool:
         keys = {line.key for part in self.parts for line in part.lines}
-        return not [key for key in keys if not workspace.assets.verify(Kind.SPEECH, key)]
+        return not [key for key in keys if not workspace.assets.verify(AssetKind.SPEECH, key)]
 
 
 def scripts_of(workspace: Workspace, edition: Edition) -> Iterator[ChapterScript]:
@@ -133,7 +135,7 @@ def script_of(workspace: Workspace, book: Book, chapter: Chapter) -> ChapterScri
     def index() -> SpeechIndex:
         return index_speech(state) if state else speech_index_of(workspace, book, chapter)
 
-    def plan(scene: Scene, title: str, more: StoredPatches) -> list[Line]:
+    def plan(scene: Scene, title: str, more: StoredPatches) -> list[SpeechLine]:
         retakes = (patch for patch in hearings.retakes if patch not in scene.patches)
         return plan_scene(
             scene,
@@ -146,15 +148,17 @@ def script_of(workspace: Workspace, book: Book, chapter: Chapter) -> ChapterScri
             patches=[*scene.patches, *retakes, *more],
         )
 
-    parts: list[Part] = []
+    parts: list[ScriptPart] = []
     for scene in _scenes_for(version, book.language, known, state) if version.words else []:
         title, pause = version.title * (not parts), _pause_before(scene, parts)
         if recording := recorded.get(_reading(scene, title)):
-            parts.append(Part(scene, pause, recording.key, [], recording.seconds))
+            parts.append(ScriptPart(scene, pause, recording.key, [], recording.seconds))
             continue
         key = recording_key(lines := plan(scene, title, []))
         seconds = heard.seconds if (heard := hearings.recordings.get(key)) else 0
-        parts.append(Part(scene, pause, key, lines, seconds, heard, partial(plan, scene, title)))
+        parts.append(
+            ScriptPart(scene, pause, key, lines, seconds, heard, partial(plan, scene, title))
+        )
     voices = dict.fromkeys(part.scene.voice or voice for part in parts)
     planned = index() if any(part.lines for part in parts) else None
     return ChapterScript(chapter, version.title, setting, list(voices), parts, planned)
@@ -205,7 +209,7 @@ def _reading(scene: Scene, title: str) -> str:
     return key_of(title, scene.model_dump(include=HOW_IT_IS_READ) | {"text": scene.text.strip()})
 
 
-def _pause_before(scene: Scene, earlier: Sequence[Part]) -> float:
+def _pause_before(scene: Scene, earlier: Sequence[ScriptPart]) -> float:
     if not earlier:
         return _OPENING_SECONDS
     is_break = earlier[-1].scene.text.rstrip().endswith(SCENE_BREAK)

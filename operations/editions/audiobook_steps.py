@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from inkreel import files
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.editions.m4b import bind, encode_chapter
 from inkreel.errors import NotFound, ProviderError, QuotaSpent
 from inkreel.integrity import is_whole
@@ -27,61 +27,63 @@ from operations.episodes.damage import refuse_paid_damage
 from operations.narration.audiobook_scenes import keep_scenes
 from operations.narration.script import usable_patches
 from operations.narration.speak import speaking
-from operations.runs.context import Job, Overtaken
+from operations.runs.context import InputsChanged, RunContext
 
 _COVER_SIZE = (1400, 1400)
 
 
-def take_stock(job: Job) -> Audiobook:
-    require_studio(job.workspace)
-    audiobook = describe_audiobook(job.workspace, book_with_id(job.workspace, job.book_id).slug)
-    job.note(f"Providers: narrator {'; '.join(audiobook.narrators)}")
+def take_stock(ctx: RunContext) -> Audiobook:
+    require_studio(ctx.workspace)
+    audiobook = describe_audiobook(ctx.workspace, book_with_id(ctx.workspace, ctx.book_id).slug)
+    ctx.note(f"Providers: narrator {'; '.join(audiobook.narrators)}")
     return audiobook
 
 
-def narrate(job: Job, audiobook: Audiobook) -> None:
-    workspace, done = job.workspace, 0
+def narrate(ctx: RunContext, audiobook: Audiobook) -> None:
+    workspace, done = ctx.workspace, 0
     for script in scripts_of(workspace, audiobook.edition):
         if not (lines := script.unspoken(workspace)):
             continue
         refuse_paid_damage(script.damage(workspace))
         _keep_script(workspace, audiobook.edition.book, script)
         _forget_lost_speech(workspace, audiobook.edition.book, script)
-        job.chapter = script.chapter.number
+        ctx.chapter = script.chapter.number
         try:
-            with speaking(job, narrator_for(script.narrator, job.hookup), lines) as wait_for:
+            with speaking(
+                ctx, narrator_for(script.narrator, ctx.provider_context), lines
+            ) as wait_for:
                 for line in lines:
                     wait_for(line)
-                    job.progress(done := done + len(line.text), audiobook.unspoken_characters)
+                    ctx.progress(done := done + len(line.text), audiobook.unspoken_characters)
         except QuotaSpent:
             raise
         except (ProviderError, NotFound) as error:
-            raise ProviderError(f"Chapter {job.chapter} could not be narrated. {error}") from error
+            raise ProviderError(f"Chapter {ctx.chapter} could not be narrated. {error}") from error
         with workspace.db.write() as session:
-            job.count(session, "narration", len(lines))
+            ctx.count(session, "narration", len(lines))
 
 
-def bind_chapters(job: Job, audiobook: Audiobook) -> None:
-    workspace, edition, folder = job.workspace, audiobook.edition, audiobook.file.parent
+def bind_chapters(ctx: RunContext, audiobook: Audiobook) -> None:
+    workspace, edition, folder = ctx.workspace, audiobook.edition, audiobook.file.parent
     chapters: list[tuple[str, Path]] = []
     keys = iter(audiobook.chapter_keys)
     for script in (script for script in scripts_of(workspace, edition) if script.parts):
         if script.key != next(keys, None) or script.unspoken(workspace):
-            raise Overtaken
+            raise InputsChanged
         _keep_script(workspace, edition.book, script)
         if not is_whole(stream := folder / f"{script.key}.aac"):
             if not script.verify_speech(workspace):
-                raise Overtaken
+                raise InputsChanged
             with files.temporary_folder() as scratch:
-                scenes = _recordings(job, script, Path(scratch, "scene.wav"))
-                encode_chapter(scenes, stream, lambda: job.pause(0))
+                scenes = _recordings(ctx, script, Path(scratch, "scene.wav"))
+                encode_chapter(scenes, stream, lambda: ctx.pause(0))
             with workspace.db.write() as session:
-                job.count(session, "chapters")
+                ctx.count(session, "chapters")
         title = with_dashes(script.title, edition.book.language)
         chapters.append((title or str(script.chapter.number), stream))
-        job.progress(len(chapters), len(audiobook.chapter_keys) + 1)
+        ctx.progress(len(chapters), len(audiobook.chapter_keys) + 1)
     tags = tags_of(edition, audiobook.narrators)
-    marks = bind(chapters, tags, _square_cover(job, audiobook), audiobook.file)
+    marks = bind(chapters, tags, _square_cover(ctx, audiobook), audiobook.file)
     files.write_text(audiobook.marks_file, json.dumps(marks))
     current = {audiobook.file, audiobook.marks_file, *(stream for _, stream in chapters)}
     for outdated in set(folder.glob("*")) - current:
@@ -106,21 +108,23 @@ def _forget_lost_speech(workspace: Workspace, book: Book, script: ChapterScript)
     keep_hearings(workspace, book, script.chapter, hearings)
 
 
-def _recordings(job: Job, script: ChapterScript, scratch: Path) -> Iterator[tuple[float, Path]]:
+def _recordings(
+    ctx: RunContext, script: ChapterScript, scratch: Path
+) -> Iterator[tuple[float, Path]]:
     """A scene that no episode has recorded is joined only for the moment, to spare the disk."""
-    store = job.workspace.assets
+    store = ctx.workspace.assets
     for part in script.parts:
         if not part.lines:
-            yield part.pause_before, store.path(Kind.RECORDING, part.key)
+            yield part.pause_before, store.path(AssetKind.RECORDING, part.key)
         else:
             join_lines(part.lines, store, scratch)
             yield part.pause_before, scratch
 
 
-def _square_cover(job: Job, audiobook: Audiobook) -> bytes:
+def _square_cover(ctx: RunContext, audiobook: Audiobook) -> bytes:
     """Players show a square, and would crop the title off a book's cover."""
     from PIL import Image
 
-    cover, jpeg = Image.open(io.BytesIO(cover_of(job.workspace, audiobook.edition))), io.BytesIO()
-    fit_to_frame(cover, _COVER_SIZE, most_crop=1).save(jpeg, "JPEG", quality=88)
+    cover, jpeg = Image.open(io.BytesIO(cover_of(ctx.workspace, audiobook.edition))), io.BytesIO()
+    fit_to_frame(cover, _COVER_SIZE, max_crop=1).save(jpeg, "JPEG", quality=88)
     return jpeg.getvalue()

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from sqlmodel import Session, func, select
 
-from inkreel.assets import Kind, key_of
+from inkreel.assets import AssetKind, key_of
 from inkreel.errors import Conflict, Damaged, InvalidInput
 from inkreel.integrity import is_whole
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
-from inkreel.providers.context import Hookup
-from inkreel.providers.media_requests import Order, Workshop
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.media_requests import MediaGenerator, MediaRequest
 from inkreel.providers.protocols import PictureBrief
 from inkreel.scenes.briefs import brief_scenes
 from inkreel.text.dashes import with_dashes
@@ -141,9 +141,9 @@ def _is_an_export(path: Path) -> bool:
 def _own_cover(workspace: Workspace, key: str) -> bytes:
     from inkreel.video.pictures import read_picture
 
-    if workspace.assets.is_damaged(Kind.ORIGINAL, key):
+    if workspace.assets.is_damaged(AssetKind.ORIGINAL, key):
         raise Damaged("The book's cover is damaged in the workspace. Add it again.")
-    image, jpeg = read_picture(workspace.assets.path(Kind.ORIGINAL, key)), io.BytesIO()
+    image, jpeg = read_picture(workspace.assets.path(AssetKind.ORIGINAL, key)), io.BytesIO()
     image.thumbnail((_LONGEST_COVER_SIDE, _LONGEST_COVER_SIDE))
     image.save(jpeg, "JPEG", quality=92)
     return jpeg.getvalue()
@@ -159,9 +159,9 @@ def _drawn_cover(workspace: Workspace, edition: Edition) -> bytes:
     opening = brief_scenes([edition.opening], book.language)[0]
     seed = int(key_of(book.identifier)[:7], 16)
     brief = PictureBrief(opening.picture, opening.mood, edition.style, *COVER_SIZE, seed)
-    order = Order("matte", brief)
+    order = MediaRequest("matte", brief)
     if not is_whole(path := preview_file(workspace, ".png", order.key)):
-        with Workshop(Hookup()) as workshop:
+        with MediaGenerator(ProviderContext()) as workshop:
             workshop.fulfil(order, path)
     title = with_dashes(book.title, book.language)
     series = with_dashes(edition.series_title, book.language)

@@ -27,8 +27,8 @@ _RECEIPT = ".inkreel-kdp.json"
 
 
 @dataclass(frozen=True)
-class Form:
-    listing: kdp.Listing
+class KdpForm:
+    listing: kdp.KdpListing
     series: str
     suggested_keywords: list[str]
     """Those that are not in the listing."""
@@ -39,7 +39,7 @@ class Form:
 
 
 @dataclass(frozen=True)
-class Gathered:
+class KdpExport:
     book: str
     folder: Path
     files: list[Path]
@@ -53,7 +53,7 @@ class Gathered:
 
 def fill_in_form(
     workspace: Workspace, slug: str, *, blurb: str | None = None, keywords: Sequence[str] = ()
-) -> Form:
+) -> KdpForm:
     """`blurb` and `keywords` stand in for the book's own."""
     with workspace.db.read() as session:
         edition = edition_of(session, slug)
@@ -75,14 +75,14 @@ def fill_in_form(
         and not any(kdp.doubts_of_keyword(keyword, book.title, book.author))
     ]
     if not chosen:
-        chosen, suggested = suggested[: kdp.MOST_KEYWORDS], suggested[kdp.MOST_KEYWORDS :]
+        chosen, suggested = suggested[: kdp.MAX_KEYWORDS], suggested[kdp.MAX_KEYWORDS :]
         instead = ", and suggestions stand in" * bool(chosen)
         warnings.append(f"The book has no keywords{instead}. Give some with `inkreel book set`.")
     size = _cover_size(workspace, edition)
-    listing = kdp.Listing(book.title, book.author, book.language, blurb, chosen, size)
+    listing = kdp.KdpListing(book.title, book.author, book.language, blurb, chosen, size)
     series = f"{edition.series_title}, book {book.position}" * bool(edition.series_title)
     faults, doubts = list(kdp.faults_of(listing)), kdp.doubts_of(listing)
-    return Form(listing, series, suggested, declaration, faults, [*warnings, *doubts])
+    return KdpForm(listing, series, suggested, declaration, faults, [*warnings, *doubts])
 
 
 def export_kdp(
@@ -92,7 +92,7 @@ def export_kdp(
     *,
     blurb: str | None = None,
     keywords: Sequence[str] = (),
-) -> Gathered:
+) -> KdpExport:
     form = fill_in_form(workspace, slug, blurb=blurb, keywords=keywords)
     if form.faults:
         raise InvalidInput(" ".join([*form.faults, "Nothing was cut, and nothing was written."]))
@@ -109,7 +109,7 @@ def export_kdp(
             "form.txt": _as_text(form, epub.name).encode(),
         }
     _write_over_our_own(folder, contents)
-    return Gathered(
+    return KdpExport(
         book=slug,
         folder=folder,
         files=[folder / name for name in contents],
@@ -170,7 +170,7 @@ def _cover_size(workspace: Workspace, edition: Edition) -> tuple[int, int]:
     return Image.open(io.BytesIO(cover_of(workspace, edition))).size
 
 
-def _as_text(form: Form, manuscript: str) -> str:
+def _as_text(form: KdpForm, manuscript: str) -> str:
     listing = form.listing
     declared = (f"{what.capitalize()}: {said}" for what, said in form.ai_declaration.items())
     answers = {

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from inkreel import files
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, NotFound
 from inkreel.integrity import is_whole
 from inkreel.narration.pieces import Piece
@@ -44,7 +44,7 @@ def cut_short(workspace: Workspace, episode_id: int, scene_number: int, sentence
     plan = _plan(state, scene_number, sentence)
     short = _short(state, plan, scene_number, sentence)
     if not short.is_cut:
-        if not workspace.assets.verify(Kind.PICTURE, plan.picture.stem):
+        if not workspace.assets.verify(AssetKind.PICTURE, plan.picture.stem):
             raise Conflict(MEDIA_ABSENT)
         render_short(plan, short.video)
     return short
@@ -58,7 +58,7 @@ def foresee_short(state: EpisodeState, scene_number: int, sentence: int = 1) -> 
 def export_short(
     workspace: Workspace, episode_id: int, scene_number: int, sentence: int, out: Path
 ) -> Short:
-    refuse_to_replace(out, "short.mp4", partial(workspace.assets.has_copy_of, Kind.SHORT))
+    refuse_to_replace(out, "short.mp4", partial(workspace.assets.has_copy_of, AssetKind.SHORT))
     require_suffix(out, ".mp4")
     make_folder(out.parent)
     short = cut_short(workspace, episode_id, scene_number, sentence)
@@ -116,7 +116,7 @@ def _short(state: EpisodeState, plan: ShortPlan, number: int, sentence: int) -> 
         credits=credits_of(state),
     )
     return Short(
-        video=state.workspace.assets.path(Kind.SHORT, plan.key),
+        video=state.workspace.assets.path(AssetKind.SHORT, plan.key),
         title=with_dashes(" – ".join(dict.fromkeys((scene_title, book.title))), book.language),
         description=description,
         seconds=round(plan.seconds, 2),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.files import temporary_folder
 from models.tables import SoundtrackTake
@@ -13,7 +13,7 @@ from operations.episodes.merge import restrictions_of
 from operations.episodes.state import EpisodeState, read_state
 
 USUAL_MINUTES = 60
-MOST_MINUTES = 12 * 60 - 1
+MAX_MINUTES = 12 * 60 - 1
 """YouTube's limit is twelve hours."""
 
 
@@ -43,7 +43,7 @@ def export_soundtrack(
     else:
         seconds = checked_seconds(USUAL_MINUTES if minutes is None else minutes)
     make_folder(path.parent)
-    track = workspace.assets.path(Kind.MUSIC, take.key)
+    track = workspace.assets.path(AssetKind.MUSIC, take.key)
     if suffix == ".mp4":
         soundtrack_export.write_video(track, backdrop(state), state.video, seconds, path)
     else:
@@ -69,12 +69,12 @@ def backdrop(state: EpisodeState) -> Path:
     """Return the picture of the longest scene that has one."""
     pictured = [(len(s.scene.text), s.picture.key) for s in state.scenes if s.picture]
     for _, key in sorted(pictured, reverse=True):
-        if state.workspace.assets.verify(Kind.PICTURE, key):
-            return state.workspace.assets.path(Kind.PICTURE, key)
+        if state.workspace.assets.verify(AssetKind.PICTURE, key):
+            return state.workspace.assets.path(AssetKind.PICTURE, key)
     raise Conflict(f"{state.label} has no picture to show over its soundtrack.")
 
 
 def checked_seconds(minutes: float) -> float:
-    if not 0.25 <= minutes <= MOST_MINUTES:
-        raise InvalidInput(f"A soundtrack lasts from 0.25 to {MOST_MINUTES} minutes.")
+    if not 0.25 <= minutes <= MAX_MINUTES:
+        raise InvalidInput(f"A soundtrack lasts from 0.25 to {MAX_MINUTES} minutes.")
     return minutes * 60

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlmodel import Session, func, select
 
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel, MusicBrief
 from inkreel.scenes.briefs import SceneBrief
 from inkreel.scenes.llm_music_brief import directed_music_brief
@@ -21,43 +21,45 @@ from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.narration.audiobook_scenes import scenes_to_inherit
 from operations.narration.script import unspoken_lines
 from operations.providers.language_models import model_for, with_kept_replies
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
-_MOST_NOTES_CHARACTERS = 900
+_MAX_NOTES_CHARACTERS = 900
 _LOOKS_AT_ONCE = 20
 
 
-def direct_chapter(job: Job, state: EpisodeState) -> tuple[list[Span], list[SceneBrief]]:
+def direct_chapter(ctx: RunContext, state: EpisodeState) -> tuple[list[Span], list[SceneBrief]]:
     episode, text = state.episode, state.version.text
-    with job.workspace.db.read() as session:
+    with ctx.workspace.db.read() as session:
         asked = select(func.count()).where(
             Decision.episode_id == episode.id, Decision.gate == Gate.SEGMENTATION
         )
         take = episode.id, session.exec(asked).one()
     spans, scenes = cut_and_brief(
-        _model(job, state, Role.LOGIC, take),
+        _model(ctx, state, LlmRole.LOGIC, take),
         text,
         state.book.language,
         (episode.least_scenes, episode.most_scenes),
-        known=_names_in(job, state, text),
+        known=_names_in(ctx, state, text),
         rejected=set(episode.rejected_cuts),
     )
-    return spans, _with_their_subjects(job, state, scenes)
+    return spans, _with_their_subjects(ctx, state, scenes)
 
 
-def brief_new_scenes(job: Job) -> None:
+def brief_new_scenes(ctx: RunContext) -> None:
     """Brief the scenes that a revision or the author's own cuts have made."""
-    state = read_state(job.workspace, job.episode_id)
+    state = read_state(ctx.workspace, ctx.episode_id)
     waiting = [s.scene for s in state.scenes if s.scene.needs_brief]
-    if not waiting or Role.LOGIC not in state.episode.providers:
+    if not waiting or LlmRole.LOGIC not in state.episode.providers:
         return
     texts = [scene.text for scene in waiting]
-    known = _names_in(job, state, "\n\n".join(texts))
-    scenes = brief_as_cut(_model(job, state, Role.LOGIC), texts, state.book.language, known=known)
-    briefs = _with_their_subjects(job, state, scenes)
+    known = _names_in(ctx, state, "\n\n".join(texts))
+    scenes = brief_as_cut(
+        _model(ctx, state, LlmRole.LOGIC), texts, state.book.language, known=known
+    )
+    briefs = _with_their_subjects(ctx, state, scenes)
     narrated = {scene.text: scene.narrator_brief for scene in scenes_to_inherit(state)}
-    with job.workspace.db.write() as session:
-        fresh = load_state(job.workspace, session, job.episode_id)
+    with ctx.workspace.db.write() as session:
+        fresh = load_state(ctx.workspace, session, ctx.episode_id)
         for seen, brief in zip(waiting, briefs, strict=True):
             if (scene := session.get(Scene, seen.id)) and scene.needs_brief:
                 fields = brief.as_scene_fields()
@@ -68,12 +70,12 @@ def brief_new_scenes(job: Job) -> None:
                 scene.revision += 1
 
 
-def settle_missing_looks(job: Job) -> None:
+def settle_missing_looks(ctx: RunContext) -> None:
     """Have the artist describe whatever is about to be painted and has no look yet."""
-    state = read_state(job.workspace, job.episode_id)
-    if not (state.paints_from_prompts and Role.ARTIST in state.episode.providers):
+    state = read_state(ctx.workspace, ctx.episode_id)
+    if not (state.paints_from_prompts and LlmRole.ARTIST in state.episode.providers):
         return
-    with job.workspace.db.read() as session:
+    with ctx.workspace.db.read() as session:
         entities = {entity.id: entity for entity in entities_of(session, state.book)}
         told = cast_in_pictures(session, state).by_id
     names = names_of(entities.values(), state.book.language)
@@ -87,20 +89,18 @@ def settle_missing_looks(job: Job) -> None:
         for entity in some:
             figure = told.get(entity.id, entity)
             said = [figure.description, *(s for s in sentences if entity.id in names.named_in(s))]
-            notes.append(
-                (f"{figure.name} ({entity.kind})", " ".join(said)[:_MOST_NOTES_CHARACTERS])
-            )
+            notes.append((f"{figure.name} ({entity.kind})", " ".join(said)[:_MAX_NOTES_CHARACTERS]))
         story = f"The book is “{state.book.title}”. This chapter opens:\n{text[:1200]}"
-        looks = settle_looks(_model(job, state, Role.ARTIST), notes, story)
-        with job.workspace.db.write() as session:
+        looks = settle_looks(_model(ctx, state, LlmRole.ARTIST), notes, story)
+        with ctx.workspace.db.write() as session:
             for entity, look in zip(some, looks, strict=True):
                 if (fresh := session.get(Entity, entity.id)) and not fresh.look:
                     fresh.look, fresh.revision = look, fresh.revision + 1
 
 
-def direct_music(job: Job, state: EpisodeState) -> MusicBrief:
+def direct_music(ctx: RunContext, state: EpisodeState) -> MusicBrief:
     scenes = [scene_state.scene for scene_state in state.scenes]
-    model = _model(job, state, Role.LOGIC)
+    model = _model(ctx, state, LlmRole.LOGIC)
     return directed_music_brief(model, [s.mood for s in scenes], [s.words for s in scenes])
 
 
@@ -121,23 +121,25 @@ def _settled_fields(state: EpisodeState, scene: Scene) -> set[str]:
     return settled
 
 
-def _model(job: Job, state: EpisodeState, role: Role, take: object = None) -> LanguageModel:
-    model = model_for(job.workspace, role, state.episode.providers[role], job.hookup)
-    return with_kept_replies(job.workspace, model, take)
+def _model(
+    ctx: RunContext, state: EpisodeState, role: LlmRole, take: object = None
+) -> LanguageModel:
+    model = model_for(ctx.workspace, role, state.episode.providers[role], ctx.provider_context)
+    return with_kept_replies(ctx.workspace, model, take)
 
 
-def _names_in(job: Job, state: EpisodeState, text: str) -> list[str]:
-    with job.workspace.db.read() as session:
+def _names_in(ctx: RunContext, state: EpisodeState, text: str) -> list[str]:
+    with ctx.workspace.db.read() as session:
         return [figure.name for figure in cast_in_pictures(session, state).named_in(text)]
 
 
 def _with_their_subjects(
-    job: Job, state: EpisodeState, scenes: Sequence[DirectedScene]
+    ctx: RunContext, state: EpisodeState, scenes: Sequence[DirectedScene]
 ) -> list[SceneBrief]:
     """Record who and what the pictures show, and see that each description names them."""
-    with job.workspace.db.read() as session:
+    with ctx.workspace.db.read() as session:
         told = cast_in_pictures(session, state)
-    with job.workspace.db.write() as session:
+    with ctx.workspace.db.write() as session:
         return [_naming_subjects(session, state, told, scene) for scene in scenes]
 
 

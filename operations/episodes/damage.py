@@ -7,11 +7,11 @@ from pathlib import Path
 from sqlmodel import Session
 
 from inkreel import files
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import CostNotAccepted, Damaged
 from inkreel.integrity import is_whole
-from inkreel.narration.synthesis import Line
-from inkreel.providers.registry import Place, place_of
+from inkreel.narration.synthesis import SpeechLine
+from inkreel.providers.registry import RunsOn, place_of
 from models.tables import Episode, Gate, Picture, Recording
 from models.workspace import Workspace
 from operations.episodes.edits import ask_again, change_episode
@@ -19,13 +19,13 @@ from operations.episodes.folders import picture_file, take_file
 from operations.episodes.state import EpisodeState, SceneState, read_state
 from operations.narration.script import lines_of
 from operations.providers.estimates import Estimate, estimate_pictures, estimate_speech
-from operations.runs.context import Job, Overtaken
+from operations.runs.context import InputsChanged, RunContext
 
 
 @dataclass(frozen=True)
 class Damage:
     what: str
-    kind: Kind
+    kind: AssetKind
     key: str
     cost: Estimate | None = None
     """None unless a service has to make it again."""
@@ -42,22 +42,22 @@ def damage_of(state: EpisodeState) -> list[Damage]:
         found += _narration_damage(state, target)
         found += _picture_damage(state, target)
     for take in state.missing_takes():
-        if state.workspace.assets.is_damaged(Kind.MUSIC, take.key):
+        if state.workspace.assets.is_damaged(AssetKind.MUSIC, take.key):
             what = f"soundtrack take {take.number}" if take.composer else f"“{take.prompt}”"
-            copy = _whole_copy(state, Kind.MUSIC, take.key, take_file(state, take.number))
+            copy = _whole_copy(state, AssetKind.MUSIC, take.key, take_file(state, take.number))
             is_own = not take.composer and not copy
-            found.append(Damage(what, Kind.MUSIC, take.key, is_own=is_own, copy=copy))
+            found.append(Damage(what, AssetKind.MUSIC, take.key, is_own=is_own, copy=copy))
     return found
 
 
 def speech_damage(
-    workspace: Workspace, narrator: str, lines: Iterable[Line], what: str
+    workspace: Workspace, narrator: str, lines: Iterable[SpeechLine], what: str
 ) -> Iterator[Damage]:
-    is_paid = place_of("narrator", narrator) is Place.SERVICE
+    is_paid = place_of("narrator", narrator) is RunsOn.SERVICE
     for key, line in {line.key: line for line in lines}.items():
-        if workspace.assets.is_damaged(Kind.SPEECH, key):
+        if workspace.assets.is_damaged(AssetKind.SPEECH, key):
             cost = estimate_speech(workspace, narrator, line.utterance.text) if is_paid else None
-            yield Damage(what, Kind.SPEECH, key, cost)
+            yield Damage(what, AssetKind.SPEECH, key, cost)
 
 
 def paid_damage_in_words(damage: Sequence[Damage]) -> str:
@@ -74,12 +74,12 @@ def refuse_paid_damage(damage: Sequence[Damage]) -> None:
         raise CostNotAccepted(words)
 
 
-def clear_damage(job: Job) -> None:
+def clear_damage(ctx: RunContext) -> None:
     """Make way for the steps to make damaged work again, if that is free."""
-    state = read_state(job.workspace, job.episode_id)
+    state = read_state(ctx.workspace, ctx.episode_id)
     for target in state.scenes:
         for line in [] if target.recording else lines_of(state, target.scene):
-            job.workspace.assets.verify(Kind.SPEECH, line.key)
+            ctx.workspace.assets.verify(AssetKind.SPEECH, line.key)
     refuse_paid_damage(damage := damage_of(state))
     _discard(state, damage)
     if own := ", ".join(dict.fromkeys(one.what for one in damage if one.is_own)):
@@ -88,14 +88,14 @@ def clear_damage(job: Job) -> None:
         )
     if damage:
         names = ", ".join(dict.fromkeys(one.what for one in damage))
-        job.warn(f"Damaged, and mended at no cost: {names}.")
+        ctx.warn(f"Damaged, and mended at no cost: {names}.")
 
 
 def verify_pictures(state: EpisodeState) -> None:
     """Read the pictures through, and send the flow back for any that fails."""
     keys = [target.picture.key for target in state.scenes if target.picture]
-    if [key for key in keys if not state.workspace.assets.verify(Kind.PICTURE, key)]:
-        raise Overtaken
+    if [key for key in keys if not state.workspace.assets.verify(AssetKind.PICTURE, key)]:
+        raise InputsChanged
 
 
 def remake_damaged(workspace: Workspace, episode_id: int) -> None:
@@ -124,10 +124,13 @@ def _discard(state: EpisodeState, damage: Sequence[Damage]) -> None:
     ]
     if timeline := replace(state, scenes=scenes).timeline:
         keys = {one.key for one in damage}
-        renders = [(Kind.VIDEO, timeline.video_key(renderer)), (Kind.MIX, timeline.mix_key())]
+        renders = [
+            (AssetKind.VIDEO, timeline.video_key(renderer)),
+            (AssetKind.MIX, timeline.mix_key()),
+        ]
         for shot in timeline.shots:
             if shot.picture.stem in keys:
-                renders.append((Kind.CLIP, shot.key(timeline.video, renderer)))
+                renders.append((AssetKind.CLIP, shot.key(timeline.video, renderer)))
         for kind, key in renders:
             files.delete(assets.path(kind, key))
     with state.workspace.db.write() as session:
@@ -145,35 +148,39 @@ def _narration_damage(state: EpisodeState, target: SceneState) -> Iterator[Damag
     workspace, what = state.workspace, f"the narration of scene {target.scene.number}"
     recording, path = _recording_of(state, target), workspace.assets.path
     narrator, lines = state.episode.providers["narrator"], lines_of(state, target.scene)
-    if recording and path(Kind.RECORDING, recording.key).is_file():
-        absent = [line.utterance.text for line in lines if not path(Kind.SPEECH, line.key).exists()]
-        is_paid = absent and place_of("narrator", narrator) is Place.SERVICE
+    if recording and path(AssetKind.RECORDING, recording.key).is_file():
+        absent = [
+            line.utterance.text for line in lines if not path(AssetKind.SPEECH, line.key).exists()
+        ]
+        is_paid = absent and place_of("narrator", narrator) is RunsOn.SERVICE
         cost = estimate_speech(workspace, narrator, "\n\n".join(absent)) if is_paid else None
-        yield Damage(what, Kind.RECORDING, recording.key, cost)
+        yield Damage(what, AssetKind.RECORDING, recording.key, cost)
     yield from speech_damage(workspace, narrator, lines, what)
 
 
 def _picture_damage(state: EpisodeState, target: SceneState) -> Iterator[Damage]:
     workspace, what = state.workspace, f"the picture of scene {target.scene.number}"
     picture = _picture_of(state, target)
-    if not picture or not workspace.assets.is_damaged(Kind.PICTURE, picture.key):
+    if not picture or not workspace.assets.is_damaged(AssetKind.PICTURE, picture.key):
         return
     painter = state.episode.providers["painter"]
     copy = picture_file(state, target.scene.number)
-    if _whole_copy(state, Kind.PICTURE, picture.key, copy):
-        yield Damage(what, Kind.PICTURE, picture.key, copy=copy)
-    elif picture.original_key and workspace.assets.has(Kind.ORIGINAL, picture.original_key):
-        yield Damage(what, Kind.PICTURE, picture.key)
+    if _whole_copy(state, AssetKind.PICTURE, picture.key, copy):
+        yield Damage(what, AssetKind.PICTURE, picture.key, copy=copy)
+    elif picture.original_key and workspace.assets.has(AssetKind.ORIGINAL, picture.original_key):
+        yield Damage(what, AssetKind.PICTURE, picture.key)
     elif target.scene.own_picture_id:
-        yield Damage(f"{what}, “{picture.description}”", Kind.PICTURE, picture.key, is_own=True)
-    elif place_of("painter", painter) is Place.SERVICE:
+        yield Damage(
+            f"{what}, “{picture.description}”", AssetKind.PICTURE, picture.key, is_own=True
+        )
+    elif place_of("painter", painter) is RunsOn.SERVICE:
         cost = estimate_pictures(workspace, painter, 1, (picture.width, picture.height))
-        yield Damage(what, Kind.PICTURE, picture.key, cost)
+        yield Damage(what, AssetKind.PICTURE, picture.key, cost)
     else:
-        yield Damage(what, Kind.PICTURE, picture.key)
+        yield Damage(what, AssetKind.PICTURE, picture.key)
 
 
-def _whole_copy(state: EpisodeState, kind: Kind, key: str, copy: Path) -> Path | None:
+def _whole_copy(state: EpisodeState, kind: AssetKind, key: str, copy: Path) -> Path | None:
     """The author may have edited the copy, so it must begin with all that is left of the file."""
     if not is_whole(copy) or not (remains := state.workspace.assets.path(kind, key).read_bytes()):
         return None

@@ -10,7 +10,7 @@ from models.tables import Decision, Gate
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.folders import lay_out
-from operations.episodes.remaining_work import Outstanding, paid_again
+from operations.episodes.remaining_work import RemainingWork, paid_again
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.narration.script import index_speech, lines_of, speech_index_of
 from operations.providers.estimates import estimate_episode
@@ -125,7 +125,7 @@ def watch(before: EpisodeState) -> Callable[[EpisodeState], Impact]:
         {s.scene.id for s in before.scenes if s.picture},
     )
     patches = {s.scene.id: len(s.scene.patches) for s in before.scenes}
-    pending, text = Outstanding(before), before.version.text
+    pending, text = RemainingWork(before), before.version.text
     unspoken = pending.narration if had_narration else []
     pending_lines = {line.key for one in unspoken for line in one.lines}
     pending_pictures = {one.recipe for one in pending.pictures}
@@ -135,7 +135,7 @@ def watch(before: EpisodeState) -> Callable[[EpisodeState], Impact]:
     def impact_of(after: EpisodeState) -> Impact:
         cuts = after.episode.needs_cuts and not needed_cuts
         new_text = after.has_new_text and after.version.id != version_id
-        work, cost = Outstanding(after), estimate_episode(after)
+        work, cost = RemainingWork(after), estimate_episode(after)
         narration = [
             one
             for one in (work.narration if had_narration else [])

@@ -9,7 +9,7 @@ from filelock import FileLock
 from sqlmodel import select
 
 from inkreel import files
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.integrity import is_whole
 from models.tables import Chapter, Episode, Recording
 from models.workspace import Workspace
@@ -27,20 +27,20 @@ def lay_out(workspace: Workspace, episode_id: int) -> None:
             _move_folders(workspace, state.book.id)
         path = workspace.assets.path
         takes = {
-            take_file(state, take.number): path(Kind.MUSIC, take.key)
+            take_file(state, take.number): path(AssetKind.MUSIC, take.key)
             for take in state.takes
             if take.made
         }
         pictures = {
-            picture_file(state, s.scene.number): path(Kind.PICTURE, s.picture.key)
+            picture_file(state, s.scene.number): path(AssetKind.PICTURE, s.picture.key)
             for s in state.scenes
             if s.picture
         }
         scenes = state.folder / "scenes"
-        _mirror(state, Kind.RECORDING, _recordings(state), scenes, "scene_*_narration*.wav")
-        _mirror(state, Kind.PICTURE, pictures, scenes, "scene_*_background.png")
+        _mirror(state, AssetKind.RECORDING, _recordings(state), scenes, "scene_*_narration*.wav")
+        _mirror(state, AssetKind.PICTURE, pictures, scenes, "scene_*_background.png")
         pattern = f"ambient_{episode_id:03}_take_*.wav"
-        _mirror(state, Kind.MUSIC, takes, take_file(state, 0).parent, pattern)
+        _mirror(state, AssetKind.MUSIC, takes, take_file(state, 0).parent, pattern)
 
 
 def follow_chapters(workspace: Workspace, book_id: int) -> None:
@@ -84,11 +84,13 @@ def _recordings(state: EpisodeState) -> dict[Path, Path]:
         name = f"scene_{number:02}_narration_{voice}_{earlier.created_at:%Y%m%d_%H%M%S}"
         name += f"_{earlier.id}" if folder / f"{name}.wav" in named else ""
         named[folder / f"{name}.wav"] = earlier
-    return {path: state.workspace.assets.path(Kind.RECORDING, r.key) for path, r in named.items()}
+    return {
+        path: state.workspace.assets.path(AssetKind.RECORDING, r.key) for path, r in named.items()
+    }
 
 
 def _mirror(
-    state: EpisodeState, kind: Kind, wanted: dict[Path, Path], folder: Path, pattern: str
+    state: EpisodeState, kind: AssetKind, wanted: dict[Path, Path], folder: Path, pattern: str
 ) -> None:
     workspace = state.workspace
     # The copy of an absent or damaged file may be the only good one.

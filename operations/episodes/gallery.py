@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlmodel import col, select
 
 from inkreel import files
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import InvalidInput
 from models.tables import Book, Chapter, Episode, Picture
 from models.workspace import Workspace
@@ -16,7 +16,7 @@ _SMALL_SIDE = 480
 
 
 @dataclass(frozen=True)
-class Origin:
+class PictureOrigin:
     """What a picture was first painted for."""
 
     book: str
@@ -42,26 +42,28 @@ def list_pictures(workspace: Workspace, *, words: str = "", own: bool = False) -
     return list(found.values())
 
 
-def origin_of(workspace: Workspace, picture: Picture) -> Origin | None:
+def origin_of(workspace: Workspace, picture: Picture) -> PictureOrigin | None:
     """Return None for the author's own picture, and for one whose book has been deleted."""
     query = select(Book.title, Chapter.number).join(Chapter).join(Episode)
     with workspace.db.read() as session:
         row = session.exec(query.where(Episode.id == picture.episode_id)).first()
-    return Origin(row[0], row[1], picture.scene_number) if row else None
+    return PictureOrigin(row[0], row[1], picture.scene_number) if row else None
 
 
 def small_picture(workspace: Workspace, picture: Picture, side: int = _SMALL_SIDE) -> Path | None:
     """Return a JPEG that is quick to show, or None if the picture's file is gone."""
-    return _shrunk(workspace, Kind.PICTURE, picture.key, side)
+    return _shrunk(workspace, AssetKind.PICTURE, picture.key, side)
 
 
 def small_cover(workspace: Workspace, book: Book) -> Path | None:
     return (
-        _shrunk(workspace, Kind.ORIGINAL, book.cover_key, _SMALL_SIDE) if book.cover_key else None
+        _shrunk(workspace, AssetKind.ORIGINAL, book.cover_key, _SMALL_SIDE)
+        if book.cover_key
+        else None
     )
 
 
-def _shrunk(workspace: Workspace, kind: Kind, key: str, side: int) -> Path | None:
+def _shrunk(workspace: Workspace, kind: AssetKind, key: str, side: int) -> Path | None:
     from inkreel.video.pictures import read_picture
 
     path = preview_file(workspace, ".jpg", key, side)

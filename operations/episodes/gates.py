@@ -16,7 +16,7 @@ from operations.episodes.scene_edits import ask_for_new_narration, ask_for_new_p
 from operations.episodes.segment import SceneCounts, ask_for_new_cuts
 from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
 from operations.episodes.state import EpisodeState, read_state
-from operations.runs.context import Job, Overtaken
+from operations.runs.context import InputsChanged, RunContext
 from operations.runs.queue import find_run
 
 
@@ -38,20 +38,20 @@ def question_key(question: Decision) -> str:
     return f"{question.gate}-rev-{question.revision}"
 
 
-def reach_gate(job: Job, gate: Gate) -> tuple[Decision | None, bool]:
+def reach_gate(ctx: RunContext, gate: Gate) -> tuple[Decision | None, bool]:
     """Return the gate's question, or None if it is passed, and whether to approve unasked."""
-    with job.workspace.db.write() as session:
-        state = ask_next_question(job.workspace, session, job.episode_id)
-        run = find_run(session, job.run.id)
+    with ctx.workspace.db.write() as session:
+        state = ask_next_question(ctx.workspace, session, ctx.episode_id)
+        run = find_run(session, ctx.run.id)
         question = state.question if state.next is gate else None
         is_automatic = bool(run.parameters.get("yes")) or gate in state.project.skipped_gates
         # In the question's own transaction, so that whoever answers finds the run waiting.
         if question and not is_automatic and run.on_stack and run.state is RunState.RUNNING:
             run.state, run.question = RunState.WAITING, question_key(question)
     if ORDER.index(state.next) < ORDER.index(gate):
-        raise Overtaken
+        raise InputsChanged
     for restriction in restrictions_of(state) if question and is_automatic else []:
-        job.warn(restriction)
+        ctx.warn(restriction)
     return question, is_automatic
 
 

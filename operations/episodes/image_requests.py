@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlmodel import Session, select
 
 from inkreel.assets import key_of
-from inkreel.providers.media_requests import Order
+from inkreel.providers.media_requests import MediaRequest
 from inkreel.providers.protocols import PictureBrief
 from models.tables import Picture
 from operations.episodes.state import EpisodeState, SceneState
@@ -17,14 +17,14 @@ def order_picture(
     wanting: SceneState,
     looks: tuple[str, ...],
     taken: set[str | None],
-) -> Order:
+) -> MediaRequest:
     """`taken` are the keys of its neighbours' pictures."""
     scene, size = wanting.scene, (state.video.width, state.video.height)
     seed = int(key_of(scene.picture_description, scene.number, scene.picture_take)[:7], 16)
     style = state.project.visual_style
     brief = PictureBrief(scene.picture_description, scene.mood, style, *size, seed, looks)
     while True:
-        order = Order(state.episode.providers["painter"], brief)
+        order = MediaRequest(state.episode.providers["painter"], brief)
         rejected = select(Picture.id).filter_by(key=order.key, rejected=True)
         if order.key not in taken and not session.exec(rejected).first():
             return order

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, ProviderError
-from inkreel.providers.media_requests import Order
+from inkreel.providers.media_requests import MediaRequest
 from inkreel.providers.protocols import Embedder, Floats, PictureBrief
 from inkreel.providers.registry import embedder_for, painter_for
 from inkreel.scenes.briefs import could_share_picture
@@ -18,41 +18,41 @@ from operations.episodes.own_pictures import refit_own_pictures
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.providers.embedder_choice import embedder_in_use
 from operations.providers.vector_validation import kept_vectors
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 _CANDIDATES = 16
 
 
 @dataclass(frozen=True)
-class PictureOrder:
-    order: Order
+class PlannedPicture:
+    order: MediaRequest
     scene: SceneState
     vector: "Floats | None"
 
 
-def plan_pictures(job: Job) -> list[PictureOrder]:
+def plan_pictures(ctx: RunContext) -> list[PlannedPicture]:
     """Give scenes the pictures that exist, and return orders for others.
 
     A scene that is like one of those ordered is left for the next call, which reuses the picture.
     """
-    workspace = job.workspace
-    refit_own_pictures(workspace, job.episode_id)
-    embedder = embedder_for(embedder_in_use(workspace), job.hookup)
-    vectors = _embed_descriptions(job, embedder, read_state(workspace, job.episode_id))
+    workspace = ctx.workspace
+    refit_own_pictures(workspace, ctx.episode_id)
+    embedder = embedder_for(embedder_in_use(workspace), ctx.provider_context)
+    vectors = _embed_descriptions(ctx, embedder, read_state(workspace, ctx.episode_id))
     limit = workspace.settings.reuse_distance
     limit = workspace.catalogue.reuse_distance_of(embedder.name) if limit is None else limit
     with workspace.db.read() as session:
-        cast = cast_in_pictures(session, load_state(workspace, session, job.episode_id))
-    orders: list[PictureOrder] = []
+        cast = cast_in_pictures(session, load_state(workspace, session, ctx.episode_id))
+    orders: list[PlannedPicture] = []
     promised: dict[int, str] = {}  # scene number to the key of the picture that it will have
     with workspace.db.write() as session:
-        state = load_state(workspace, session, job.episode_id)
+        state = load_state(workspace, session, ctx.episode_id)
         promised |= {s.scene.number: s.picture.key for s in state.scenes if s.picture}
         for wanting in (s for s in state.scenes if not s.picture and not s.scene.own_picture_id):
             scene, vector = wanting.scene, vectors.get(wanting.scene.picture_description)
             taken = {promised.get(scene.number - 1), promised.get(scene.number + 1)}
             order = order_picture(session, state, wanting, wanting.looks, taken)
-            if not workspace.assets.has(Kind.PICTURE, order.key):
+            if not workspace.assets.has(AssetKind.PICTURE, order.key):
                 # The recipe names each look's owner in full, which a painter may not be told yet.
                 looks = cast.looks_in(scene.picture_description) if wanting.looks else ()
                 order = order_picture(session, state, wanting, looks, taken)
@@ -60,7 +60,7 @@ def plan_pictures(job: Job) -> list[PictureOrder]:
             if (
                 vector is not None
                 and scene.picture_take == 1
-                and not workspace.assets.has(Kind.PICTURE, key)
+                and not workspace.assets.has(AssetKind.PICTURE, key)
             ):
                 if found := _reusable(session, state, wanting, embedder, vector, limit, taken):
                     _assign(scene, wanting.picture_recipe, *found)
@@ -68,16 +68,16 @@ def plan_pictures(job: Job) -> list[PictureOrder]:
                 elif twin := _twin(orders, wanting, vector, limit, taken):
                     key = twin.order.key
             if key == order.key:
-                orders.append(PictureOrder(order, wanting, vector))
+                orders.append(PlannedPicture(order, wanting, vector))
             promised[scene.number] = key
     return orders
 
 
-def adopt_picture(job: Job, planned: PictureOrder, *, is_new: bool) -> None:
+def adopt_picture(ctx: RunContext, planned: PlannedPicture, *, is_new: bool) -> None:
     """Record a painted picture whose file is in the store."""
     order, brief = planned.order, planned.order.brief
     assert isinstance(brief, PictureBrief)
-    with job.workspace.db.write() as session:
+    with ctx.workspace.db.write() as session:
         picture = session.exec(select(Picture).filter_by(key=order.key)).first()
         if picture is None:
             picture = Picture(
@@ -90,29 +90,31 @@ def adopt_picture(job: Job, planned: PictureOrder, *, is_new: bool) -> None:
                 seed=brief.seed,
                 width=brief.width,
                 height=brief.height,
-                episode_id=job.episode_id,
+                episode_id=ctx.episode_id,
                 scene_number=planned.scene.scene.number,
             )
             session.add(picture)
             session.flush()
-            _remember(job, session, picture, planned.vector)
+            _remember(ctx, session, picture, planned.vector)
         if scene := session.get(Scene, planned.scene.scene.id):
             _assign(scene, planned.scene.picture_recipe, picture, None)
-        job.count(session, "pictures", is_new)
+        ctx.count(session, "pictures", is_new)
 
 
-def _embed_descriptions(job: Job, embedder: Embedder, state: EpisodeState) -> dict[str, Floats]:
+def _embed_descriptions(
+    ctx: RunContext, embedder: Embedder, state: EpisodeState
+) -> dict[str, Floats]:
     texts = sorted({s.scene.picture_description for s in state.scenes if not s.picture})
     try:
-        with job.workspace.db.read() as session:
+        with ctx.workspace.db.read() as session:
             require_space(session, embedder)
-        vectors = kept_vectors(embedder, texts, job.workspace.assets)
-        with job.workspace.db.read() as session:
+        vectors = kept_vectors(embedder, texts, ctx.workspace.assets)
+        with ctx.workspace.db.read() as session:
             for vector in vectors[:1]:
                 require_width(session, embedder, packed(vector))
         return dict(zip(texts, vectors, strict=True))
     except (ProviderError, Conflict) as error:
-        job.warn(f"Pictures are painted without looking for one to reuse. {error}")
+        ctx.warn(f"Pictures are painted without looking for one to reuse. {error}")
         return {}
 
 
@@ -146,19 +148,19 @@ def _reusable(
             distance < limit
             and picture.key not in taken
             and could_share_picture(picture.description, scene.picture_description)
-            and state.workspace.assets.has(Kind.PICTURE, picture.key)
+            and state.workspace.assets.has(AssetKind.PICTURE, picture.key)
         ):
             return picture, max(distance, 0)
     return None
 
 
 def _twin(
-    orders: list[PictureOrder],
+    orders: list[PlannedPicture],
     wanting: SceneState,
     vector: Floats,
     limit: float,
     taken: set[str | None],
-) -> PictureOrder | None:
+) -> PlannedPicture | None:
     """Return the nearest of the pictures on order that this scene could share."""
     description = wanting.scene.picture_description
     distances = [
@@ -177,8 +179,8 @@ def _assign(scene: Scene, recipe: str, picture: Picture, distance: float | None)
     scene.picture_id, scene.picture_recipe, scene.reuse_distance = picture.id, recipe, distance
 
 
-def _remember(job: Job, session: Session, picture: Picture, vector: "Floats | None") -> None:
-    state = load_state(job.workspace, session, job.episode_id)
+def _remember(ctx: RunContext, session: Session, picture: Picture, vector: "Floats | None") -> None:
+    state = load_state(ctx.workspace, session, ctx.episode_id)
     entry = MemoryEntry(
         kind=EntryKind.SCENE_IMAGE,
         book_id=state.book.id,
@@ -189,4 +191,4 @@ def _remember(job: Job, session: Session, picture: Picture, vector: "Floats | No
     session.add(entry)
     session.flush()
     if vector is not None:
-        put_vector(session, embedder_for(embedder_in_use(job.workspace)), entry, vector)
+        put_vector(session, embedder_for(embedder_in_use(ctx.workspace)), entry, vector)

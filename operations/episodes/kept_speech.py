@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from inkreel.assets import Kind
-from inkreel.narration.synthesis import Line, Patch
+from inkreel.assets import AssetKind
+from inkreel.narration.synthesis import Patch, SpeechLine
 from inkreel.providers.protocols import Utterance
 from inkreel.text.sentences import split_sentences
 from models.tables import Scene
@@ -35,7 +35,7 @@ def carry_readings(state: EpisodeState, scenes: Sequence[Scene]) -> None:
         scene.id: lines_of(state, scene, [p for p in scene.patches if p.get("reading")])
         for scene in before
     }
-    readings: dict[Utterance, deque[Line]] = defaultdict(deque)
+    readings: dict[Utterance, deque[SpeechLine]] = defaultdict(deque)
     for line in (line for scene in old for line in lines[scene.id]):
         readings[line.utterance].append(line)
     everywhere = {line.request for planned in lines.values() for line in planned}
@@ -68,9 +68,9 @@ def _identity(scene: Scene) -> tuple[int, str, bool]:
     return scene.id, scene.text.strip(), scene.number == 1  # the first also says the title
 
 
-def _pointing_at(state: EpisodeState, line: Line, earlier: Line) -> Patch:
+def _pointing_at(state: EpisodeState, line: SpeechLine, earlier: SpeechLine) -> Patch:
     # A patch lapses without its speech. Until the reading is spoken, that is the rejected one.
-    key = earlier.key if state.workspace.assets.has(Kind.SPEECH, earlier.key) else line.key
+    key = earlier.key if state.workspace.assets.has(AssetKind.SPEECH, earlier.key) else line.key
     take = max(last_take(state), *(target.scene.narration_take for target in state.scenes))
     return Patch(line.request, key, 0, len(line.sentences) - 1, None, None, take, earlier.request)
 

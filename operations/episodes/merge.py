@@ -21,18 +21,18 @@ from operations.episodes.edited_files import description_of, take_in_edits, writ
 from operations.episodes.folders import keep_aside, lay_out
 from operations.episodes.pipeline import Step
 from operations.episodes.state import EpisodeState, load_state, read_state
-from operations.runs.context import Job, Overtaken
+from operations.runs.context import InputsChanged, RunContext
 
 
-def merge_episode(job: Job) -> None:
+def merge_episode(ctx: RunContext) -> None:
     from inkreel.video.merge import merge
 
-    state = read_state(job.workspace, job.episode_id)
+    state = read_state(ctx.workspace, ctx.episode_id)
     if state.timeline is None:
-        raise Overtaken
-    merged = merge(state.timeline, job.workspace.assets, state.episode.renderer, job.progress)
-    with job.workspace.db.write() as session:
-        job.count(session, "clips", merged.clips_made)
+        raise InputsChanged
+    merged = merge(state.timeline, ctx.workspace.assets, state.episode.renderer, ctx.progress)
+    with ctx.workspace.db.write() as session:
+        ctx.count(session, "clips", merged.clips_made)
 
 
 def write_soundtrack(state: EpisodeState) -> None:
@@ -59,7 +59,7 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
     with workspace.db.read() as session:
         state = load_state(workspace, session, episode_id)
         if state.next is not Step.STORE:
-            raise Overtaken
+            raise InputsChanged
         cues = episode_cues(session, state)
     assert state.timeline and state.video_file
     write_soundtrack(state)

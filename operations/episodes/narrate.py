@@ -4,26 +4,26 @@ from dataclasses import asdict
 
 from sqlmodel import Session, select
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import NotFound, ProviderError, QuotaSpent
-from inkreel.narration.synthesis import Line, join_lines, recording_key
+from inkreel.narration.synthesis import SpeechLine, join_lines, recording_key
 from inkreel.providers.registry import narrator_for
 from models.tables import Recording, Scene
 from operations.episodes.folders import lay_out
 from operations.episodes.state import EpisodeState, SceneState, load_state
 from operations.narration.script import StoredPatches, index_speech, lines_of, usable_patches
 from operations.narration.speak import speaking
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 
-def narrate(job: Job) -> None:
-    state = _without_lost_patches(job)
+def narrate(ctx: RunContext) -> None:
+    state = _without_lost_patches(ctx)
     index_speech(state).save()
-    narrator = narrator_for(state.episode.providers["narrator"], job.hookup)
+    narrator = narrator_for(state.episode.providers["narrator"], ctx.provider_context)
     plans = [(s, lines_of(state, s.scene)) for s in state.scenes if not s.recording]
     lines = [line for _, planned in plans for line in planned]
     total, done = sum(len(line.text) for line in lines), 0
-    with speaking(job, narrator, lines) as wait_for:
+    with speaking(ctx, narrator, lines) as wait_for:
         for target, planned in plans:
             for line in planned:
                 try:
@@ -33,22 +33,22 @@ def narrate(job: Job) -> None:
                 except (ProviderError, NotFound) as error:
                     number = target.scene.number
                     raise ProviderError(f"Scene {number} could not be narrated. {error}") from error
-                job.progress(done := done + len(line.text), total)
-            is_new = not job.workspace.assets.has(Kind.RECORDING, recording_key(planned))
+                ctx.progress(done := done + len(line.text), total)
+            is_new = not ctx.workspace.assets.has(AssetKind.RECORDING, recording_key(planned))
             recording = record(state, target, planned, target.scene.patches)
-            with job.workspace.db.write() as session:
+            with ctx.workspace.db.write() as session:
                 add_recording(session, recording)
-                job.count(session, "narration", is_new)
-    lay_out(job.workspace, job.episode_id)
+                ctx.count(session, "narration", is_new)
+    lay_out(ctx.workspace, ctx.episode_id)
 
 
 def record(
-    state: EpisodeState, target: SceneState, lines: list[Line], patches: StoredPatches
+    state: EpisodeState, target: SceneState, lines: list[SpeechLine], patches: StoredPatches
 ) -> Recording:
     """Join spoken lines into a file, and return its row, still unsaved."""
     scene, key, store = target.scene, recording_key(lines), state.workspace.assets
     narrator = narrator_for(state.episode.providers["narrator"])
-    pieces = join_lines(lines, store, store.path(Kind.RECORDING, key))
+    pieces = join_lines(lines, store, store.path(AssetKind.RECORDING, key))
     return Recording(
         episode_id=state.episode.id,
         recipe=state.narration_recipe(scene, patches),
@@ -76,11 +76,11 @@ def add_recording(session: Session, recording: Recording) -> None:
     session.add(recording)
 
 
-def _without_lost_patches(job: Job) -> EpisodeState:
-    with job.workspace.db.write() as session:
-        state = load_state(job.workspace, session, job.episode_id)
+def _without_lost_patches(ctx: RunContext) -> EpisodeState:
+    with ctx.workspace.db.write() as session:
+        state = load_state(ctx.workspace, session, ctx.episode_id)
         patched = [s.scene for s in state.scenes if s.scene.patches and not s.recording]
         for scene in patched:
-            scene.patches = usable_patches(scene.patches, job.workspace.assets)
+            scene.patches = usable_patches(scene.patches, ctx.workspace.assets)
         session.flush()
-        return load_state(job.workspace, session, job.episode_id) if patched else state
+        return load_state(ctx.workspace, session, ctx.episode_id) if patched else state

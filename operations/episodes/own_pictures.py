@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlmodel import select
 
 from inkreel import files
-from inkreel.assets import Kind, key_of, key_of_file
+from inkreel.assets import AssetKind, key_of, key_of_file
 from inkreel.errors import InvalidInput, NotFound
 from inkreel.settings import parse_frame_size
 from models.tables import Picture, Scene
@@ -39,9 +39,9 @@ def keep_original(workspace: Workspace, path: Path) -> str:
     """Store a picture file as it is, if it can be read, and return its key."""
     from inkreel.video.pictures import read_picture
 
-    if not (path.is_file() and workspace.assets.has(Kind.ORIGINAL, key_of_file(path))):
+    if not (path.is_file() and workspace.assets.has(AssetKind.ORIGINAL, key_of_file(path))):
         read_picture(path)
-        files.copy(path, workspace.assets.path(Kind.ORIGINAL, key_of_file(path)))
+        files.copy(path, workspace.assets.path(AssetKind.ORIGINAL, key_of_file(path)))
     return key_of_file(path)
 
 
@@ -93,17 +93,17 @@ def refit_own_pictures(workspace: Workspace, episode_id: int) -> None:
 def _fitted(workspace: Workspace, picture: Picture, size: tuple[int, int]) -> Picture:
     is_right_size = (picture.width, picture.height) == size
     key = picture.key if is_right_size else key_of(picture.original_key or picture.key, size)
-    if not workspace.assets.has(Kind.PICTURE, key):
+    if not workspace.assets.has(AssetKind.PICTURE, key):
         from inkreel.video.pictures import read_picture, write_picture
 
-        kind = Kind.ORIGINAL if picture.original_key else Kind.PICTURE
+        kind = AssetKind.ORIGINAL if picture.original_key else AssetKind.PICTURE
         source = workspace.assets.path(kind, picture.original_key or picture.key)
         if not workspace.assets.has(kind, source.stem):
             fate = "damaged" if source.exists() else "gone"
             raise NotFound(
                 f"The file of the picture “{picture.description}” is {fate}. Choose another."
             )
-        write_picture(read_picture(source), size, workspace.assets.path(Kind.PICTURE, key))
+        write_picture(read_picture(source), size, workspace.assets.path(AssetKind.PICTURE, key))
     with workspace.db.write() as session:
         if not (fitted := session.exec(select(Picture).filter_by(key=key)).first()):
             kept = picture.model_dump(exclude={"id", "created_at", "key", "width", "height"})

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlmodel import Session, col, select
 
 from inkreel import files
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import InvalidInput, NotFound
 from models.tables import Book, BookState, Episode, Picture
 from models.workspace import Workspace
@@ -21,15 +21,15 @@ _REMOVED = "Its picture was removed from the library."
 
 
 @dataclass(frozen=True)
-class Added:
+class AddedPictures:
     pictures: list[Picture]
     refusals: list[str]
     """One for each file that could not be read."""
 
 
-def add_pictures(workspace: Workspace, named_files: Iterable[tuple[str, Path]]) -> Added:
+def add_pictures(workspace: Workspace, named_files: Iterable[tuple[str, Path]]) -> AddedPictures:
     """Add every file that can be read, whatever becomes of the others."""
-    added = Added([], [])
+    added = AddedPictures([], [])
     for name, path in named_files:
         try:
             added.pictures.append(add_picture(workspace, path, name=name))
@@ -48,9 +48,9 @@ def remove_picture(
             raise NotFound(f"The library has no picture {picture_id}.")
         said = [f"“{picture.description}” will be deleted for good."]
         sizes = _in_every_size(session, picture)
-        doomed = [(Kind.PICTURE, one.key) for one in sizes]
+        doomed = [(AssetKind.PICTURE, one.key) for one in sizes]
         if picture.original_key and not _is_a_cover(session, picture.original_key):
-            doomed.append((Kind.ORIGINAL, picture.original_key))
+            doomed.append((AssetKind.ORIGINAL, picture.original_key))
         states = [load_state(workspace, session, n) for n in session.exec(select(Episode.id)).all()]
         users = {state.episode.id: _scenes_with(state, sizes) for state in states}
         watched = {s.episode.id: watch(s) for s in states if users[s.episode.id]}

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from inkreel import files
-from inkreel.assets import Kind, key_of
+from inkreel.assets import AssetKind, key_of
 from inkreel.errors import Conflict, NotFound
 from inkreel.integrity import is_whole
 from inkreel.narration.pronunciations import checked_entry, pronounced, respellings
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.registry import narrator_for
 from inkreel.text.markup import plain
 from inkreel.video.effects import Effect
@@ -20,7 +20,7 @@ from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.projects import describe_project
 from operations.episodes.state import EpisodeState
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.estimates import Estimate, estimate_speech
 from operations.providers.metering import Purpose
 from operations.providers.voice_files import resolve_voice
@@ -39,7 +39,9 @@ def preview_file(workspace: Workspace, suffix: str, *recipe: object) -> Path:
 
 
 def voices_for(workspace: Workspace, narrator: str, language: str) -> list[str]:
-    return narrator_for(narrator, Hookup(voices_folder=workspace.voices_folder)).voices(language)
+    return narrator_for(narrator, ProviderContext(voices_folder=workspace.voices_folder)).voices(
+        language
+    )
 
 
 def estimate_sample(workspace: Workspace, narrator: str) -> Estimate:
@@ -84,14 +86,14 @@ def pronunciation_sample(
 
 
 def _sample(workspace: Workspace, book: Book, words: str, voice: str) -> Path:
-    from inkreel.narration.synthesis import Line, speak_line
+    from inkreel.narration.synthesis import SpeechLine, speak_line
 
-    hookup = hookup_of(workspace, Purpose("sample", book.id))
-    narrator = narrator_for(describe_project(workspace, book.slug).providers["narrator"], hookup)
+    context = provider_context_for(workspace, Purpose("sample", book.id))
+    narrator = narrator_for(describe_project(workspace, book.slug).providers["narrator"], context)
     utterance = narrator.prepare(words, voice=voice, language=book.language, brief="")
-    line = Line(None, words, 0, utterance, key_of("sample", narrator.name, vars(utterance)))
+    line = SpeechLine(None, words, 0, utterance, key_of("sample", narrator.name, vars(utterance)))
     speak_line(line, narrator, workspace.assets)
-    return workspace.assets.path(Kind.SPEECH, line.key)
+    return workspace.assets.path(AssetKind.SPEECH, line.key)
 
 
 def effect_preview(workspace: Workspace, picture: Picture, effect: Effect, seconds: float) -> Path:
@@ -106,7 +108,7 @@ def effect_preview(workspace: Workspace, picture: Picture, effect: Effect, secon
         from inkreel.video.render.fast import draw_frames, encode_frames
 
         dip = video.fps * (effect is Effect.FADE_THROUGH_BLACK)
-        shot = Shot(_existing(workspace, Kind.PICTURE, picture.key), effect, frames, dip, dip)
+        shot = Shot(_existing(workspace, AssetKind.PICTURE, picture.key), effect, frames, dip, dip)
         with files.replacing(path) as draft:
             encode_frames(draw_frames(shot, hurried), video, draft, threads=2)
     return path
@@ -127,7 +129,7 @@ def take_under_voice(state: EpisodeState, take: SoundtrackTake) -> Path:
         seconds = max((e for e in ends if e <= _UNDER_VOICE_SECONDS), default=0)
         if seconds < min(recording.seconds, _UNDER_VOICE_SECONDS / 2):
             seconds = min(recording.seconds, _UNDER_VOICE_SECONDS)
-        music = _existing(workspace, Kind.MUSIC, take.key)
+        music = _existing(workspace, AssetKind.MUSIC, take.key)
         with files.temporary_folder() as folder, files.replacing(path) as draft:
             voice = Path(folder, "voice.wav")
             _write_opening(recording_file(workspace, recording), seconds, voice)
@@ -137,12 +139,12 @@ def take_under_voice(state: EpisodeState, take: SoundtrackTake) -> Path:
 
 
 def recording_file(workspace: Workspace, recording: Recording) -> Path:
-    return _existing(workspace, Kind.RECORDING, recording.key)
+    return _existing(workspace, AssetKind.RECORDING, recording.key)
 
 
 def take_to_play(workspace: Workspace, take: SoundtrackTake) -> Path:
     """Return the take's file, or the first three minutes of a longer one."""
-    whole = _existing(workspace, Kind.MUSIC, take.key)
+    whole = _existing(workspace, AssetKind.MUSIC, take.key)
     if take.loop_seconds <= _LONGEST_PLAYED_SECONDS:
         return whole
     if not is_whole(path := preview_file(workspace, ".wav", take.key)):
@@ -172,7 +174,7 @@ def _write_opening(source: Path, seconds: float, path: Path) -> None:
         soundfile.write(path, file.read(round(seconds * file.samplerate), "int16"), file.samplerate)
 
 
-def _existing(workspace: Workspace, kind: Kind, key: str) -> Path:
+def _existing(workspace: Workspace, kind: AssetKind, key: str) -> Path:
     if not workspace.assets.has(kind, key):
         raise NotFound(f"Its file is missing or damaged in the workspace's {kind.value[0]}.")
     return workspace.assets.path(kind, key)

@@ -26,7 +26,7 @@ from operations.episodes.state import EpisodeState, read_state
 from operations.narration.proof import unheard_scenes
 from operations.providers.estimates import estimate_episode
 from operations.providers.selection import chosen_providers
-from operations.runs.context import Job, busy_with
+from operations.runs.context import RunContext, busy_with
 from operations.runs.queue import queue_run, unfinished_runs
 from operations.runs.runner import Runner
 
@@ -212,18 +212,18 @@ def refuse_if_held(runs: list[Run]) -> None:
         raise busy_with(held)
 
 
-def name_providers(job: Job) -> None:
-    state = read_state(job.workspace, job.episode_id)
+def name_providers(ctx: RunContext) -> None:
+    state = read_state(ctx.workspace, ctx.episode_id)
     used = state.episode.providers
-    job.note("Providers: " + ", ".join(f"{role} {name}" for role, name in used.items()))
+    ctx.note("Providers: " + ", ".join(f"{role} {name}" for role, name in used.items()))
     for setting in used.values():
-        if fate := job.workspace.catalogue.retirement(split(setting)[1]):
-            job.warn(fate)
+        if fate := ctx.workspace.catalogue.retirement(split(setting)[1]):
+            ctx.warn(fate)
     voices = [target.voice for target in state.scenes] or [state.usual_voice]
     for warning in foreign_voices(used["narrator"], voices, state.book.language):
-        job.warn(warning)
+        ctx.warn(warning)
     if has_old_providers(state):
-        job.warn(KEEPS_ITS_PROVIDERS)
+        ctx.warn(KEEPS_ITS_PROVIDERS)
 
 
 def _read_pictures(state: EpisodeState, choices: Choices) -> list[int | str] | None:

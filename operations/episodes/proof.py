@@ -8,16 +8,16 @@ from dataclasses import asdict, replace
 
 import soundfile
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.checks import Outcome
 from inkreel.errors import Conflict, InvalidInput, NotFound, ProviderError
 from inkreel.narration.pieces import Piece
 from inkreel.narration.proof.check import listen
 from inkreel.narration.proof.findings import Proof, is_measured
-from inkreel.narration.proof.transcription import Ear
-from inkreel.narration.synthesis import Line
+from inkreel.narration.proof.transcription import Transcriber
+from inkreel.narration.synthesis import SpeechLine
 from inkreel.providers.protocols import Audio
-from inkreel.providers.speech.whisper import WhisperListener
+from inkreel.providers.speech.whisper import WhisperRecogniser
 from models.tables import Recording, Scene
 from operations.episodes.folders import lay_out
 from operations.episodes.narrate import add_recording, record
@@ -26,7 +26,7 @@ from operations.episodes.state import EpisodeState, SceneState, load_state, read
 from operations.narration.proof import notes_of, proof_of, unheard_scenes
 from operations.narration.retakes import Retakes
 from operations.narration.script import StoredPatches, index_speech, lines_of
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 STEP = "proof"
 UNHEARD = "The narration could not be proof-listened."
@@ -35,31 +35,31 @@ UNMEASURED = (
 )
 
 
-def has_unheard_scenes(job: Job) -> bool:
-    return bool(unheard_scenes(read_state(job.workspace, job.episode_id)))
+def has_unheard_scenes(ctx: RunContext) -> bool:
+    return bool(unheard_scenes(read_state(ctx.workspace, ctx.episode_id)))
 
 
-def proof_listen(job: Job) -> None:
-    workspace, state = job.workspace, read_state(job.workspace, job.episode_id)
+def proof_listen(ctx: RunContext) -> None:
+    workspace, state = ctx.workspace, read_state(ctx.workspace, ctx.episode_id)
     index_speech(state).save()
-    with WhisperListener(workspace.settings.proof_model, state.book.language) as listener:
-        ear = Ear(listener, workspace.assets, lambda: job.pause(0))
-        _hear_and_retake(job, ear, total=len(unheard_scenes(state)))
-    index_speech(read_state(workspace, job.episode_id)).save()
-    lay_out(workspace, job.episode_id)
-    _warn_of_what_remains(job)
+    with WhisperRecogniser(workspace.settings.proof_model, state.book.language) as listener:
+        ear = Transcriber(listener, workspace.assets, lambda: ctx.pause(0))
+        _hear_and_retake(ctx, ear, total=len(unheard_scenes(state)))
+    index_speech(read_state(workspace, ctx.episode_id)).save()
+    lay_out(workspace, ctx.episode_id)
+    _warn_of_what_remains(ctx)
 
 
-def _hear_and_retake(job: Job, ear: Ear, total: int) -> None:
-    retakes = Retakes(job)
-    while waiting := unheard_scenes(state := read_state(job.workspace, job.episode_id)):
-        job.progress(max(total - len(waiting), 0), total)
+def _hear_and_retake(ctx: RunContext, ear: Transcriber, total: int) -> None:
+    retakes = Retakes(ctx)
+    while waiting := unheard_scenes(state := read_state(ctx.workspace, ctx.episode_id)):
+        ctx.progress(max(total - len(waiting), 0), total)
         try:
             proof, pieces = _hear(state, target := waiting[0], ear)
         except (ProviderError, NotFound, InvalidInput) as error:
             note = f"{UNHEARD} {error}"
             for target in waiting:
-                _save(job, target, Proof(Outcome.UNCHECKED, ear.listener.name, note=note))
+                _save(ctx, target, Proof(Outcome.UNCHECKED, ear.listener.name, note=note))
             break
         retaken = None
         if proof.flags and not is_measured(state.book.language):
@@ -67,14 +67,14 @@ def _hear_and_retake(job: Job, ear: Ear, total: int) -> None:
         elif proof.flags:
             retaken, note = _retake(retakes, state, target, proof, pieces)
             proof = replace(proof, note=note)
-        _save(job, target, proof, pieces, retaken)
+        _save(ctx, target, proof, pieces, retaken)
 
 
-def _hear(state: EpisodeState, target: SceneState, ear: Ear) -> tuple[Proof, list[Piece]]:
+def _hear(state: EpisodeState, target: SceneState, ear: Transcriber) -> tuple[Proof, list[Piece]]:
     assert target.recording
     with state.workspace.db.read() as session:
         pieces = pieces_of(session.get_one(Recording, target.recording.id))
-    path = state.workspace.assets.path(Kind.RECORDING, target.recording.key)
+    path = state.workspace.assets.path(AssetKind.RECORDING, target.recording.key)
     try:
         audio = Audio(*soundfile.read(path, dtype="float32"))
     except soundfile.SoundFileError as error:
@@ -98,7 +98,7 @@ def _retake(
     except Conflict as error:
         return None, str(error)
 
-    def lines_with(more: StoredPatches) -> list[Line]:
+    def lines_with(more: StoredPatches) -> list[SpeechLine]:
         return lines_of(state, scene, [*scene.patches, *more])
 
     if not (new := retakes.speak(wanted, state.episode.providers["narrator"], lines_with)):
@@ -107,14 +107,14 @@ def _retake(
 
 
 def _save(
-    job: Job,
+    ctx: RunContext,
     target: SceneState,
     proof: Proof,
     pieces: list[Piece] | None = None,
     retaken: Recording | None = None,
 ) -> None:
-    with job.workspace.db.write() as session:
-        unheard = unheard_scenes(load_state(job.workspace, session, job.episode_id))
+    with ctx.workspace.db.write() as session:
+        unheard = unheard_scenes(load_state(ctx.workspace, session, ctx.episode_id))
         same = (target.scene.id, target.narration_recipe)
         fresh = next((s for s in unheard if (s.scene.id, s.narration_recipe) == same), None)
         if not (fresh and fresh.recording):  # the author has edited or approved it meanwhile
@@ -123,15 +123,15 @@ def _save(
         if pieces:
             fresh.recording.pieces = list(map(asdict, pieces))
         if retaken:
-            job.count(session, "retakes", len(retaken.patches) - len(target.scene.patches))
+            ctx.count(session, "retakes", len(retaken.patches) - len(target.scene.patches))
             session.get_one(Scene, target.scene.id).patches = retaken.patches
             add_recording(session, retaken)
 
 
-def _warn_of_what_remains(job: Job) -> None:
-    state = read_state(job.workspace, job.episode_id)
+def _warn_of_what_remains(ctx: RunContext) -> None:
+    state = read_state(ctx.workspace, ctx.episode_id)
     if flagged := [str(s.scene.number) for s in state.scenes if (p := proof_of(s)) and p.flags]:
         scenes = f"scene{'s' * (len(flagged) > 1)} {', '.join(flagged)}"
-        job.warn(f"Proof-listening has flagged passages in {scenes}. Listen to them.")
+        ctx.warn(f"Proof-listening has flagged passages in {scenes}. Listen to them.")
     for note in notes_of(state):
-        job.warn(note)
+        ctx.warn(note)

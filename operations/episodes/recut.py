@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import Span, count_words
 from models.tables import Scene
 from operations.episodes.kept_speech import carry_readings, recall_narration
@@ -52,7 +52,7 @@ def draft_scenes(
             end=span.end,
             text=text,
             words=count_words(text),
-            needs_brief=not directed and Role.LOGIC in state.episode.providers,
+            needs_brief=not directed and LlmRole.LOGIC in state.episode.providers,
             **brief.as_scene_fields(),
         )
         for number, (span, text, brief) in enumerate(zip(spans, texts, briefs, strict=True), 1)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from inkreel.assets import Kind
-from inkreel.narration.synthesis import Line
-from inkreel.providers.registry import Place, place_of
+from inkreel.assets import AssetKind
+from inkreel.narration.synthesis import SpeechLine
+from inkreel.providers.registry import RunsOn, place_of
 from models.tables import Scene
 from operations.episodes.image_requests import order_picture
 from operations.episodes.recut import carried_spans, draft_scenes, recut
@@ -15,15 +15,15 @@ from operations.narration.script import unspoken_lines
 
 
 @dataclass(frozen=True)
-class Wanted:
+class PendingScene:
     scene: Scene
     recipe: str
     is_redone: bool
     """Whether it takes the place of earlier work."""
-    lines: tuple[Line, ...] = ()
+    lines: tuple[SpeechLine, ...] = ()
 
 
-class Outstanding:
+class RemainingWork:
     """With a newly locked text, it is of the scenes as they will be once they have followed it."""
 
     def __init__(self, state: EpisodeState) -> None:
@@ -35,26 +35,26 @@ class Outstanding:
         self.set_aside = describe_set_aside(state, choices)
 
     @cached_property
-    def narration(self) -> list[Wanted]:
+    def narration(self) -> list[PendingScene]:
         return _narration(self._state, self.scenes)
 
     @cached_property
-    def pictures(self) -> list[Wanted]:
+    def pictures(self) -> list[PendingScene]:
         return _pictures(self._state, self.scenes)
 
 
 def paid_again(state: EpisodeState) -> set[str]:
     """Return the recipes of what a service is to make in the place of earlier work."""
-    work, providers = Outstanding(state), state.episode.providers
+    work, providers = RemainingWork(state), state.episode.providers
     wanted = []
-    if place_of("narrator", providers["narrator"]) is Place.SERVICE:
+    if place_of("narrator", providers["narrator"]) is RunsOn.SERVICE:
         wanted += work.narration
-    if place_of("painter", providers["painter"]) is Place.SERVICE:
+    if place_of("painter", providers["painter"]) is RunsOn.SERVICE:
         wanted += work.pictures
     return {one.recipe for one in wanted if one.is_redone}
 
 
-def _narration(state: EpisodeState, scenes: list[Scene]) -> list[Wanted]:
+def _narration(state: EpisodeState, scenes: list[Scene]) -> list[PendingScene]:
     current = {target.narration_recipe for target in state.scenes if target.recording}
     recipes = {recording.recipe for recording in state.recordings}
     recorded = {recording.scene_id for recording in state.recordings}
@@ -63,11 +63,13 @@ def _narration(state: EpisodeState, scenes: list[Scene]) -> list[Wanted]:
         recipe = state.narration_recipe(scene, scene.patches)
         if recipe not in current and (lines := unspoken_lines(state, scene)):
             is_redone = scene.id in recorded if scene.id else bool(recorded)
-            wanted.append(Wanted(scene, recipe, is_redone and recipe not in recipes, tuple(lines)))
+            wanted.append(
+                PendingScene(scene, recipe, is_redone and recipe not in recipes, tuple(lines))
+            )
     return wanted
 
 
-def _pictures(state: EpisodeState, scenes: list[Scene]) -> list[Wanted]:
+def _pictures(state: EpisodeState, scenes: list[Scene]) -> list[PendingScene]:
     present = {target.scene.id: target for target in state.scenes}
     keys = {target.scene.number: target.picture.key for target in state.scenes if target.picture}
     wanted = []
@@ -75,13 +77,13 @@ def _pictures(state: EpisodeState, scenes: list[Scene]) -> list[Wanted]:
         target = present.get(scene.id)
         if target is None:
             if not scene.picture_id:
-                wanted.append(Wanted(scene, scene.picture_description, bool(keys)))
+                wanted.append(PendingScene(scene, scene.picture_description, bool(keys)))
         elif not target.picture:
             number = target.scene.number
             with state.workspace.db.read() as session:
                 taken = {keys.get(number - 1), keys.get(number + 1)}
                 order = order_picture(session, state, target, target.looks, taken)
-            if not state.workspace.assets.has(Kind.PICTURE, order.key):
+            if not state.workspace.assets.has(AssetKind.PICTURE, order.key):
                 is_redone = bool(scene.picture_id) and not target.picture_is_absent
-                wanted.append(Wanted(scene, target.picture_recipe, is_redone))
+                wanted.append(PendingScene(scene, target.picture_recipe, is_redone))
     return wanted

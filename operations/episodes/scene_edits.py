@@ -18,7 +18,7 @@ from operations.episodes.projects import check_voice
 from operations.episodes.scene_choices import TYPED_FIELDS, record_typing
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.providers.voice_files import resolve_voice
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 SceneChange = Callable[[Session, EpisodeState, SceneState], None]
 
@@ -144,9 +144,9 @@ def ask_for_new_picture(session: Session, state: EpisodeState, target: SceneStat
     scene.picture_take += 1
 
 
-def settle_effects(job: Job) -> None:
-    with job.workspace.db.write() as session:
-        state = load_state(job.workspace, session, job.episode_id)
+def settle_effects(ctx: RunContext) -> None:
+    with ctx.workspace.db.write() as session:
+        state = load_state(ctx.workspace, session, ctx.episode_id)
         for scene in (s.scene for s in state.scenes if not s.scene.effect):
             scene.effect = scene.chosen_effect or state.episode.effect or scene.suggested_effect
 

@@ -8,7 +8,7 @@ from itertools import chain, repeat
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import Span
 from inkreel.text.sentences import split_sentences
 from models.tables import Gate, Scene
@@ -20,9 +20,9 @@ from operations.episodes.recut import carried_spans, draft_scenes, recut
 from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.narration.audiobook_scenes import scenes_to_inherit, spans_of
-from operations.runs.context import Job, Overtaken
+from operations.runs.context import InputsChanged, RunContext
 
-_MOST_SCENES = 99  # file names give a scene two digits
+_MAX_SCENES = 99  # file names give a scene two digits
 _PLACE = {"number", "start", "end"}
 
 
@@ -32,10 +32,10 @@ class SceneCounts:
     most: int
 
     def __post_init__(self) -> None:
-        if not 1 <= self.least <= self.most <= _MOST_SCENES:
+        if not 1 <= self.least <= self.most <= _MAX_SCENES:
             raise InvalidInput(
                 f"{self.least}-{self.most} scenes is impossible: the least must be at least 1, "
-                f"and the most must be between the least and {_MOST_SCENES}."
+                f"and the most must be between the least and {_MAX_SCENES}."
             )
 
     @classmethod
@@ -45,34 +45,34 @@ class SceneCounts:
         return cls(int(counts[1]), int(counts[2] or counts[1]))
 
 
-def segment(job: Job) -> None:
+def segment(ctx: RunContext) -> None:
     from inkreel.scenes.segmentation import cut_scenes
 
-    workspace = job.workspace
-    state = read_state(workspace, job.episode_id)
+    workspace = ctx.workspace
+    state = read_state(workspace, ctx.episode_id)
     episode, text, language = state.episode, state.version.text, state.book.language
     counts = episode.least_scenes, episode.most_scenes
     briefs = None
     if inherited := scenes_to_inherit(state) if episode.needs_cuts and not state.scenes else []:
         spans = list(spans_of(inherited))
-        job.note("The scenes are the audiobook's, so that its narration is used again.")
-    elif episode.needs_cuts and Role.LOGIC in episode.providers:
+        ctx.note("The scenes are the audiobook's, so that its narration is used again.")
+    elif episode.needs_cuts and LlmRole.LOGIC in episode.providers:
         from operations.episodes.briefs import direct_chapter
 
-        spans, briefs = direct_chapter(job, state)
+        spans, briefs = direct_chapter(ctx, state)
     elif episode.needs_cuts:
         spans = cut_scenes(text, language, *counts, set(episode.rejected_cuts))
     else:
         spans = carried_spans(state)
     if len(spans) < episode.least_scenes and episode.needs_cuts:
-        job.warn(f"The chapter has places to cut for only {len(spans)} of {counts[0]} scenes.")
+        ctx.warn(f"The chapter has places to cut for only {len(spans)} of {counts[0]} scenes.")
     drafts = draft_scenes(state, spans, briefs)
     for draft, narrated in zip(drafts, inherited, strict=False):
         draft.narrator_brief = narrated.narrator_brief
     with workspace.db.write() as session:
         fresh = load_state(workspace, session, episode.id)
         if _cutting_inputs(fresh) != _cutting_inputs(state):
-            raise Overtaken
+            raise InputsChanged
         set_aside, folder = describe_set_aside(fresh), fresh.episode.own_pictures or []
         is_handed_out = any(s.scene.own_picture_id in folder for s in fresh.scenes)
         was_agreed = is_agreed(fresh)
@@ -93,7 +93,7 @@ def segment(job: Job) -> None:
             "The text offers no other cuts as good. Ask for other counts, or cut by hand."
         )
     for fault in faults:
-        job.warn(fault)
+        ctx.warn(fault)
     lay_out(workspace, episode.id)
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from sqlmodel import Session
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.narration.pieces import Piece
 from inkreel.narration.retakes import patches_for
@@ -111,7 +111,7 @@ def patches_to_redo(
     take: int,
 ) -> StoredPatches:
     store, lines = state.workspace.assets, lines_of(state, scene, recording.patches)
-    is_kept = all(store.verify(Kind.SPEECH, piece.key) for piece in pieces)
+    is_kept = all(store.verify(AssetKind.SPEECH, piece.key) for piece in pieces)
     is_as_planned = recording_key(lines) == recording.key
     is_by_sentence = not narrator_for(state.episode.providers["narrator"]).request_characters
     if not is_kept or not (is_as_planned or is_by_sentence):

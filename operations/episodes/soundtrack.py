@@ -6,10 +6,10 @@ from pathlib import Path
 from sqlmodel import Session, select
 
 from inkreel import files
-from inkreel.assets import Kind, key_of, key_of_file
+from inkreel.assets import AssetKind, key_of, key_of_file
 from inkreel.errors import InvalidInput, NotFound
-from inkreel.providers.llm.model_ranking import Role
-from inkreel.providers.media_requests import Order
+from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.providers.media_requests import MediaRequest
 from inkreel.providers.protocols import MusicBrief
 from inkreel.providers.registry import composer_for
 from inkreel.scenes.music_brief import check_music_brief, music_brief
@@ -19,7 +19,7 @@ from operations.access.visitors import require_studio
 from operations.episodes.edits import Impact, change_episode
 from operations.episodes.folders import take_file
 from operations.episodes.state import EpisodeState, load_state, read_state
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def order_take(session: Session, state: EpisodeState, settings: TakeSettings) ->
 
 def hand_to(take: SoundtrackTake, composer: str) -> None:
     take.composer, take.credit = composer, composer_for(composer).credit()
-    take.key = Order(composer, _brief_of(take)).key
+    take.key = MediaRequest(composer, _brief_of(take)).key
 
 
 def another_take(
@@ -94,10 +94,10 @@ def keep_own_music(workspace: Workspace, tune: Path) -> str:
     if not tune.is_file():
         raise InvalidInput(f"There is no music file at {tune}.")
     key = key_of_file(tune)
-    if not workspace.assets.has(Kind.MUSIC, key):
+    if not workspace.assets.has(AssetKind.MUSIC, key):
         from inkreel.audio.takes import write_own_take
 
-        write_own_take(tune, workspace.assets.path(Kind.MUSIC, key))
+        write_own_take(tune, workspace.assets.path(AssetKind.MUSIC, key))
     return key
 
 
@@ -113,7 +113,7 @@ def use_own_music(
     import soundfile
 
     key = keep_own_music(workspace, tune)
-    seconds = round(soundfile.info(workspace.assets.path(Kind.MUSIC, key)).duration)
+    seconds = round(soundfile.info(workspace.assets.path(AssetKind.MUSIC, key)).duration)
 
     def change(session: Session, state: EpisodeState) -> None:
         present = state.soundtrack or next(reversed(state.takes), None)
@@ -124,30 +124,30 @@ def use_own_music(
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
-def plan_takes(job: Job) -> list[Order]:
+def plan_takes(ctx: RunContext) -> list[MediaRequest]:
     """Return orders for the takes that have no file, ordering a first take if there is none."""
-    state, first = read_state(job.workspace, job.episode_id), TakeSettings()
-    if not state.takes and Role.LOGIC in state.episode.providers:
+    state, first = read_state(ctx.workspace, ctx.episode_id), TakeSettings()
+    if not state.takes and LlmRole.LOGIC in state.episode.providers:
         from operations.episodes.briefs import direct_music
 
-        first = TakeSettings(*astuple(direct_music(job, state))[:5])
-    with job.workspace.db.write() as session:
-        state = load_state(job.workspace, session, job.episode_id)
+        first = TakeSettings(*astuple(direct_music(ctx, state))[:5])
+    with ctx.workspace.db.write() as session:
+        state = load_state(ctx.workspace, session, ctx.episode_id)
         if not state.takes:
             order_take(session, state, first)
         missing = state.missing_takes()
     if lost := [take for take in missing if not take.composer]:
         raise NotFound(f"Your music, {lost[0].prompt}, is gone from the workspace. Add it again.")
-    return [Order(take.composer, _brief_of(take)) for take in missing]
+    return [MediaRequest(take.composer, _brief_of(take)) for take in missing]
 
 
-def adopt_take(job: Job, order: Order, *, is_new: bool) -> None:
+def adopt_take(ctx: RunContext, order: MediaRequest, *, is_new: bool) -> None:
     """Record a take whose file is in the store."""
-    with job.workspace.db.write() as session:
-        takes = select(SoundtrackTake).filter_by(episode_id=job.episode_id, key=order.key)
+    with ctx.workspace.db.write() as session:
+        takes = select(SoundtrackTake).filter_by(episode_id=ctx.episode_id, key=order.key)
         for take in session.exec(takes):
             take.made = True
-        job.count(session, "music", is_new)
+        ctx.count(session, "music", is_new)
 
 
 def choose_take(
@@ -175,7 +175,7 @@ def delete_take_files(state: EpisodeState, takes: list[SoundtrackTake]) -> None:
     for take in takes:
         # A copy that outlived its asset would be taken for the author's own file.
         if files.try_delete(take_file(state, take.number)) and take.key not in in_use:
-            files.try_delete(state.workspace.assets.path(Kind.MUSIC, take.key))
+            files.try_delete(state.workspace.assets.path(AssetKind.MUSIC, take.key))
 
 
 def _add_take(session: Session, state: EpisodeState, take: SoundtrackTake) -> None:

@@ -13,12 +13,12 @@ from sqlalchemy.orm import defer
 from sqlmodel import Session, col, select
 
 from inkreel import files
-from inkreel.assets import AssetStore, Kind, key_of
+from inkreel.assets import AssetKind, AssetStore, key_of
 from inkreel.errors import NotFound
 from inkreel.integrity import is_whole, wav_seconds
 from inkreel.narration.pieces import Piece
 from inkreel.narration.pronunciations import respellings
-from inkreel.providers.registry import Place, place_of, voice_set
+from inkreel.providers.registry import RunsOn, place_of, voice_set
 from inkreel.text.markup import plain
 from inkreel.video.captions import Cue, make_cues
 from inkreel.video.timeline import SceneMedia, Timeline, VideoFormat, plan_timeline
@@ -94,7 +94,7 @@ class EpisodeState:
 
     @property
     def paints_from_prompts(self) -> bool:
-        return place_of("painter", self.episode.providers["painter"]) is not Place.EMBEDDED
+        return place_of("painter", self.episode.providers["painter"]) is not RunsOn.EMBEDDED
 
     @property
     def usual_voice(self) -> str:
@@ -121,20 +121,20 @@ class EpisodeState:
         for state in self.scenes:
             if not (state.recording and state.picture and state.scene.effect):
                 return None
-            picture = path(Kind.PICTURE, state.picture.key)
-            narration = path(Kind.RECORDING, state.recording.key)
+            picture = path(AssetKind.PICTURE, state.picture.key)
+            narration = path(AssetKind.RECORDING, state.recording.key)
             seconds = state.recording.seconds
             captions = cues_of(state.recording) if self.video.burned_captions else ()
             effect, language = state.scene.effect, self.book.language
             media.append(SceneMedia(picture, effect, narration, seconds, captions, language))
         if not media or not self.soundtrack:
             return None
-        return plan_timeline(media, path(Kind.MUSIC, self.soundtrack.key), self.video)
+        return plan_timeline(media, path(AssetKind.MUSIC, self.soundtrack.key), self.video)
 
     @cached_property
     def video_file(self) -> Path | None:
         key = self.timeline and self.timeline.video_key(self.episode.renderer)
-        path = self.workspace.assets.path(Kind.VIDEO, key or "")
+        path = self.workspace.assets.path(AssetKind.VIDEO, key or "")
         return path if key and is_whole(path) else None
 
     @cached_property
@@ -227,11 +227,13 @@ class EpisodeState:
 
     def missing_takes(self) -> list[SoundtrackTake]:
         needed = [self.soundtrack] if self.soundtrack else self.takes
-        return [t for t in needed if not (t.made and self.workspace.assets.has(Kind.MUSIC, t.key))]
+        return [
+            t for t in needed if not (t.made and self.workspace.assets.has(AssetKind.MUSIC, t.key))
+        ]
 
     def clip_file(self, index: int) -> Path | None:
         key = self.timeline and self.timeline.shots[index].key(self.video, self.episode.renderer)
-        path = self.workspace.assets.path(Kind.CLIP, key or "")
+        path = self.workspace.assets.path(AssetKind.CLIP, key or "")
         return path if key and is_whole(path) else None
 
     def scene_status(self, index: int) -> SceneStatus:
@@ -340,7 +342,7 @@ def load_state(workspace: Workspace, session: Session, episode_id: int) -> Episo
 
 
 def _is_intact(assets: AssetStore, recording: Recording) -> bool:
-    path = assets.path(Kind.RECORDING, recording.key)
+    path = assets.path(AssetKind.RECORDING, recording.key)
     return is_whole(path) and abs(wav_seconds(path) - recording.seconds) < 0.01
 
 
@@ -363,7 +365,7 @@ def _scene_state(
         picture_id = None if before and before.id == scene.picture_id else scene.picture_id
     picture = session.get(Picture, picture_id) if picture_id else None
     fits = picture and (picture.width, picture.height) == (video.width, video.height)
-    picture_is_absent = bool(picture and fits and not assets.has(Kind.PICTURE, picture.key))
+    picture_is_absent = bool(picture and fits and not assets.has(AssetKind.PICTURE, picture.key))
     return SceneState(
         *(scene, voice, title, narration_recipe, picture_recipe, looks),
         recording=None if recording_is_absent else recording,

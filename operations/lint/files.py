@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from inkreel.lint import Finding, has_own_rules, lint
-from inkreel.lint.source_positions import SourcePlaces
+from inkreel.lint import LintFinding, has_own_rules, lint
+from inkreel.lint.source_positions import SourcePositions
 from inkreel.manuscripts.importer import read_manuscript
 from inkreel.manuscripts.readers.formats import source_text
 from inkreel.text.languages import language_name
@@ -14,7 +14,7 @@ from operations.lint.phrases import phrases
 
 
 @dataclass(frozen=True)
-class FileFinding(Finding):
+class FileFinding(LintFinding):
     chapter: int
     in_file: bool
     """Whether its position is in the file. If not, it is in the chapter's Markdown."""
@@ -58,7 +58,7 @@ def lint_files(
         code = manuscript.language
         if code not in banned:
             banned[code] = phrases(workspace, code)
-        source = SourcePlaces(_source_text(path, encoding))
+        source = SourcePositions(_source_text(path, encoding))
         chapters, findings, failures = [], [], []
         for number, chapter in enumerate(manuscript.chapters, 1):
             report = lint(chapter.text, code, banned[code])

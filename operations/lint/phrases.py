@@ -33,7 +33,7 @@ _WRAPPING = " \"'“”„‘’‚«»*_`,;"
 
 
 @dataclass(frozen=True)
-class Review:
+class PhraseReview:
     at: datetime
     added: tuple[str, ...]
     removed: tuple[str, ...]
@@ -41,7 +41,7 @@ class Review:
     """Changes that would have overruled the owner, and additions that are no phrases."""
 
 
-_LOG = TypeAdapter(list[Review])
+_LOG = TypeAdapter(list[PhraseReview])
 
 
 def phrases(workspace: Workspace, language: str) -> list[str]:
@@ -87,7 +87,7 @@ def save_own_text(workspace: Workspace, language: str, text: str, based_on: str)
 
 def apply_review(
     workspace: Workspace, language: str, add: Sequence[str], remove: Sequence[str]
-) -> Review:
+) -> PhraseReview:
     """Make and log the changes that a model proposes, short of overruling the owner."""
     language = chosen_language(language)
     adding, removing = (
@@ -101,7 +101,7 @@ def apply_review(
         new = [p for key, p in adding.items() if key not in listed and key not in removing]
         added = [p for p in new if is_bannable(p, language) and not _is_among(p, allowed, language)]
         unwanted = [key for key in removing if key in listed and key not in adding]
-        review = Review(
+        review = PhraseReview(
             at=datetime.now(UTC),
             added=tuple(added),
             removed=tuple(listed[key] for key in unwanted if key not in own),
@@ -112,7 +112,7 @@ def apply_review(
     return review
 
 
-def reviews(workspace: Workspace, language: str) -> list[Review]:
+def reviews(workspace: Workspace, language: str) -> list[PhraseReview]:
     """Oldest first."""
     path = _log_file(workspace, language)
     try:

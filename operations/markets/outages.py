@@ -6,7 +6,7 @@ from sqlmodel import Session, select
 
 from inkreel.errors import ProviderError
 from inkreel.markets.board import Outage
-from inkreel.markets.messages import Wording
+from inkreel.markets.messages import MarketFormatter
 from inkreel.markets.yahoo import RateLimited
 from models.tables.markets import MarketEvent, QuoteSource
 
@@ -25,7 +25,9 @@ def outage_of(session: Session) -> Outage | None:
     return Outage(source.failing_since, source.trouble, source.retry_at)
 
 
-def note_failure(session: Session, error: ProviderError, at: datetime, words: Wording) -> None:
+def note_failure(
+    session: Session, error: ProviderError, at: datetime, words: MarketFormatter
+) -> None:
     session.add(source := session.exec(select(QuoteSource)).first() or QuoteSource())
     pause = _PAUSES[min(source.failures, len(_PAUSES) - 1)]
     source.retry_at = at + pause if isinstance(error, RateLimited) else None

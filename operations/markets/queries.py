@@ -6,12 +6,12 @@ from datetime import date, datetime, timedelta
 from sqlmodel import Session, col, select
 
 from inkreel.errors import InvalidInput
-from inkreel.markets.alerts import Rule
-from inkreel.markets.board import Board, Happening, Line, SetAlert
-from inkreel.markets.quotes import Quote, Standing
+from inkreel.markets.alerts import AlertRule
+from inkreel.markets.board import Board, BoardAlert, BoardEvent, BoardRow
+from inkreel.markets.quotes import Quote, QuoteStatus
 from models.tables import Notification
 from models.tables.columns import now
-from models.tables.markets import DailyClose, MarketEvent, Tick, Watched
+from models.tables.markets import DailyClose, MarketEvent, Tick, WatchedSymbol
 from models.workspace import Workspace
 from operations.markets.outages import outage_of
 from operations.markets.store_quote import alerts_of, quote_of
@@ -19,7 +19,7 @@ from operations.markets.watchlist import find_watched
 
 
 @dataclass(frozen=True)
-class History:
+class PriceHistory:
     quote: Quote
     closes: dict[date, float]
     ticks: dict[datetime, float]
@@ -29,12 +29,12 @@ def read_board(workspace: Workspace) -> Board:
     at = now().astimezone(workspace.settings.zone)
     with workspace.db.read() as session:
         outage = outage_of(session)
-        watchlist = session.exec(select(Watched).order_by(col(Watched.id))).all()
+        watchlist = session.exec(select(WatchedSymbol).order_by(col(WatchedSymbol.id))).all()
         lines = [_line(session, watched, at, bool(outage)) for watched in watchlist]
         return Board(at, lines, outage, [_happening(event) for event in _unfiled(session)])
 
 
-def price_history(workspace: Workspace, symbol: str, days: int) -> History:
+def price_history(workspace: Workspace, symbol: str, days: int) -> PriceHistory:
     """Count the days back from the latest quote, so that a weekend's chart is not empty."""
     if not 1 <= days <= 36_500:
         raise InvalidInput(f"History goes back 1 to 36,500 days, not {days}.")
@@ -43,14 +43,14 @@ def price_history(workspace: Workspace, symbol: str, days: int) -> History:
         quote = quote_of(watched)
         closes = select(col(DailyClose.day), DailyClose.price).filter_by(watched_id=watched.id)
         ticks = select(Tick.quoted_at, Tick.price).filter_by(watched_id=watched.id)
-        return History(
+        return PriceHistory(
             quote,
             dict(sorted(session.exec(closes.where(DailyClose.day >= quote.day - reach)))),
             dict(sorted(session.exec(ticks.where(Tick.quoted_at >= quote.quoted_at - reach)))),
         )
 
 
-def latest_happenings(workspace: Workspace, limit: int = 20) -> list[Happening]:
+def latest_happenings(workspace: Workspace, limit: int = 20) -> list[BoardEvent]:
     latest = select(MarketEvent).order_by(col(MarketEvent.id).desc()).limit(limit)
     with workspace.db.read() as session:
         return [_happening(event) for event in session.exec(latest)]
@@ -69,19 +69,21 @@ def _unfiled(session: Session) -> list[MarketEvent]:
     return list(session.exec(waiting.order_by(col(MarketEvent.id))))
 
 
-def _happening(event: MarketEvent) -> Happening:
-    return Happening(f"event:{event.id}", event.symbol, event.text, event.created_at)
+def _happening(event: MarketEvent) -> BoardEvent:
+    return BoardEvent(f"event:{event.id}", event.symbol, event.text, event.created_at)
 
 
-def _line(session: Session, watched: Watched, at: datetime, is_source_dead: bool) -> Line:
+def _line(session: Session, watched: WatchedSymbol, at: datetime, is_source_dead: bool) -> BoardRow:
     quote = quote_of(watched)
     standing = quote.standing(watched.checked_at, at)
     if watched.is_delisted:
-        standing = Standing.DELISTED
-    elif watched.trouble or (is_source_dead and standing is not Standing.CLOSED):
-        standing = Standing.UNANSWERED
+        standing = QuoteStatus.DELISTED
+    elif watched.trouble or (is_source_dead and standing is not QuoteStatus.CLOSED):
+        standing = QuoteStatus.UNANSWERED
     alerts = [
-        SetAlert(alert.id, Rule(alert.kind, alert.threshold), not alert.spent, alert.fired_at)
+        BoardAlert(
+            alert.id, AlertRule(alert.kind, alert.threshold), not alert.spent, alert.fired_at
+        )
         for alert in alerts_of(session, watched)
     ]
-    return Line(quote, standing, watched.checked_at, watched.trouble, alerts)
+    return BoardRow(quote, standing, watched.checked_at, watched.trouble, alerts)

@@ -5,11 +5,11 @@ from datetime import datetime
 from sqlmodel import col, select
 
 from inkreel.errors import NotFound, ProviderError
-from inkreel.markets.messages import Wording
+from inkreel.markets.messages import MarketFormatter
 from inkreel.markets.quotes import WHILE_CLOSED
 from inkreel.markets.yahoo import RateLimited, Yahoo
 from models.tables.columns import now
-from models.tables.markets import MarketEvent, Watched
+from models.tables.markets import MarketEvent, WatchedSymbol
 from models.workspace import Workspace
 from operations.access.audit_log import record_failure
 from operations.markets.outages import note_answer, note_failure, outage_of
@@ -24,7 +24,7 @@ def refresh_quotes(workspace: Workspace, *, everything: bool = False) -> None:
     """A failure is stored, not raised. A pause that the source has asked for is always kept."""
     at = now()
     with workspace.db.read() as session:
-        watchlist = list(session.exec(select(Watched).order_by(col(Watched.tried_at))))
+        watchlist = list(session.exec(select(WatchedSymbol).order_by(col(WatchedSymbol.tried_at))))
         outage = outage_of(session)
     if outage and outage.retry_at and at < outage.retry_at:
         record_failure(outage.reason)
@@ -49,7 +49,7 @@ def refresh_quotes(workspace: Workspace, *, everything: bool = False) -> None:
         record_failure(f"No quote for {symbols}. {outcomes[failed[0].id]}")
 
 
-def _is_due(watched: Watched, at: datetime) -> bool:
+def _is_due(watched: WatchedSymbol, at: datetime) -> bool:
     if watched.tried_at > at:  # the clock has been put back
         return True
     if watched.is_delisted:
@@ -57,22 +57,22 @@ def _is_due(watched: Watched, at: datetime) -> bool:
     return quote_of(watched).is_due(watched.checked_at, at)
 
 
-def _refresh(workspace: Workspace, seen: Watched) -> ProviderError | None:
+def _refresh(workspace: Workspace, seen: WatchedSymbol) -> ProviderError | None:
     try:
         fetched = Yahoo(workspace.settings.quotes_url).fetch(seen.symbol, now() - seen.quoted_at)
     except ProviderError as error:
         return error
     except NotFound as error:
         with workspace.db.write() as session:
-            if watched := session.get(Watched, seen.id):
+            if watched := session.get(WatchedSymbol, seen.id):
                 if not watched.is_delisted:
                     text = f"{error} {DELISTED}"
                     session.add(MarketEvent(symbol=watched.symbol, text=text, created_at=now()))
                 watched.tried_at, watched.trouble, watched.is_delisted = now(), str(error), True
         return None
     with workspace.db.write() as session:
-        if watched := session.get(Watched, seen.id):
-            record(session, watched, fetched, now(), Wording(workspace.settings.zone))
+        if watched := session.get(WatchedSymbol, seen.id):
+            record(session, watched, fetched, now(), MarketFormatter(workspace.settings.zone))
     return None
 
 
@@ -86,10 +86,10 @@ def _settle(workspace: Workspace, outcomes: dict[int, ProviderError | None]) -> 
     fault = _limit_in(outcomes) or (next(iter(failures.values())) if is_dead else None)
     with workspace.db.write() as session:
         if fault:
-            note_failure(session, fault, now(), Wording(workspace.settings.zone))
+            note_failure(session, fault, now(), MarketFormatter(workspace.settings.zone))
         else:
             note_answer(session, now())
         for key, error in failures.items():
-            if watched := session.get(Watched, key):
+            if watched := session.get(WatchedSymbol, key):
                 watched.tried_at = now()
                 watched.trouble = watched.trouble if fault else str(error)

@@ -6,25 +6,29 @@ from typing import Any
 
 from sqlmodel import Session, col, delete, select
 
-from inkreel.markets.alerts import AlertKind, Rule
-from inkreel.markets.messages import Wording
-from inkreel.markets.quotes import Fetched, Quote
-from models.tables.markets import DailyClose, MarketEvent, PriceAlert, Tick, Watched
+from inkreel.markets.alerts import AlertKind, AlertRule
+from inkreel.markets.messages import MarketFormatter
+from inkreel.markets.quotes import FetchedQuote, Quote
+from models.tables.markets import DailyClose, MarketEvent, PriceAlert, Tick, WatchedSymbol
 
 _TICKS_KEPT = timedelta(days=14)
 
 
-def quote_of(watched: Watched) -> Quote:
+def quote_of(watched: WatchedSymbol) -> Quote:
     return Quote(**{field.name: getattr(watched, field.name) for field in fields(Quote)})
 
 
-def alerts_of(session: Session, watched: Watched) -> list[PriceAlert]:
+def alerts_of(session: Session, watched: WatchedSymbol) -> list[PriceAlert]:
     own = select(PriceAlert).filter_by(watched_id=watched.id)
     return list(session.exec(own.order_by(col(PriceAlert.id))))
 
 
 def record(
-    session: Session, watched: Watched, fetched: Fetched, at: datetime, words: Wording
+    session: Session,
+    watched: WatchedSymbol,
+    fetched: FetchedQuote,
+    at: datetime,
+    words: MarketFormatter,
 ) -> None:
     watched.checked_at = watched.tried_at = at
     watched.trouble, watched.is_delisted = "", False
@@ -37,7 +41,7 @@ def record(
     watched.sqlmodel_update(asdict(quote))
     _keep_history(session, watched, fetched)
     for alert in [] if quote.is_frozen(at) else alerts_of(session, watched):
-        rule = Rule(alert.kind, alert.threshold)
+        rule = AlertRule(alert.kind, alert.threshold)
         fires, alert.spent = rule.judge(quote, alert.spent)
         if fires:
             alert.fired_at = at
@@ -45,7 +49,7 @@ def record(
             session.add(MarketEvent(symbol=quote.symbol, text=text, created_at=at))
 
 
-def _keep_history(session: Session, watched: Watched, fetched: Fetched) -> None:
+def _keep_history(session: Session, watched: WatchedSymbol, fetched: FetchedQuote) -> None:
     own = select(DailyClose).filter_by(watched_id=watched.id)
     stored = {c.day: c for c in session.exec(own.where(DailyClose.day >= min(fetched.closes)))}
     for day, price in fetched.closes.items():
@@ -61,7 +65,7 @@ def _keep_history(session: Session, watched: Watched, fetched: Fetched) -> None:
     session.exec(delete(Tick).where(col(Tick.watched_id) == watched.id, old))
 
 
-def _split(session: Session, watched: Watched, ratio: float, at: datetime) -> None:
+def _split(session: Session, watched: WatchedSymbol, ratio: float, at: datetime) -> None:
     """Left as they are, the chart would show a crash and every lower level would fire."""
     for close in session.exec(select(DailyClose).filter_by(watched_id=watched.id)):
         close.price /= ratio
@@ -75,7 +79,7 @@ def _split(session: Session, watched: Watched, ratio: float, at: datetime) -> No
     session.add(MarketEvent(symbol=watched.symbol, text=text, created_at=at))
 
 
-def _fired(rule: Rule, quote: Quote, words: Wording) -> str:
+def _fired(rule: AlertRule, quote: Quote, words: MarketFormatter) -> str:
     what = f"has gone {words.rule(rule, quote)}"
     if rule.kind is AlertKind.MOVE:
         what = f"has moved {words.change(quote)} since the previous close"

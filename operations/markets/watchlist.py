@@ -6,25 +6,25 @@ from dataclasses import asdict
 from sqlmodel import Session, func, select
 
 from inkreel.errors import Conflict, InvalidInput, NotFound, ProviderError
-from inkreel.markets.alerts import AlertKind, Rule
-from inkreel.markets.board import SetAlert
-from inkreel.markets.messages import Wording
+from inkreel.markets.alerts import AlertKind, AlertRule
+from inkreel.markets.board import BoardAlert
+from inkreel.markets.messages import MarketFormatter
 from inkreel.markets.quotes import Quote, parse_symbol
-from inkreel.markets.yahoo import Listing, Yahoo
+from inkreel.markets.yahoo import SymbolMatch, Yahoo
 from models.tables.columns import now
-from models.tables.markets import PriceAlert, Watched
+from models.tables.markets import PriceAlert, WatchedSymbol
 from models.workspace import Workspace
 from operations.access.audit_log import describe_act
 from operations.markets.outages import forget_outage
 from operations.markets.store_quote import alerts_of, quote_of, record
 
-MOST_SYMBOLS = 30
+MAX_SYMBOLS = 30
 """Each is one request a round, and the source shuts out those who ask too much."""
 
 
-def find_watched(session: Session, symbol: str) -> Watched:
+def find_watched(session: Session, symbol: str) -> WatchedSymbol:
     """CEZ finds CEZ.PR, unless the share is watched on two exchanges."""
-    wanted, watchlist = parse_symbol(symbol), session.exec(select(Watched)).all()
+    wanted, watchlist = parse_symbol(symbol), session.exec(select(WatchedSymbol)).all()
     found = [w for w in watchlist if w.symbol == wanted] or [
         w for w in watchlist if w.symbol.lstrip("^").split(".")[0].removesuffix("=X") == wanted
     ]
@@ -35,7 +35,7 @@ def find_watched(session: Session, symbol: str) -> Watched:
     return found[0]
 
 
-def find_symbols(workspace: Workspace, words: str) -> list[Listing]:
+def find_symbols(workspace: Workspace, words: str) -> list[SymbolMatch]:
     if not 0 < len(words := " ".join(words.split())) <= 100:
         raise InvalidInput("Give a name to look for, of up to 100 characters.")
     return Yahoo(workspace.settings.quotes_url).search(words)
@@ -52,9 +52,11 @@ def watch(workspace: Workspace, symbol: str) -> Quote:
         raise NotFound(f"{error} {_advice(workspace, symbol)}") from None
     with workspace.db.write() as session:
         _require_room(session, symbol)
-        session.add(watched := Watched(**asdict(fetched.quote), checked_at=now(), tried_at=now()))
+        session.add(
+            watched := WatchedSymbol(**asdict(fetched.quote), checked_at=now(), tried_at=now())
+        )
         session.flush()
-        record(session, watched, fetched, now(), Wording(workspace.settings.zone))
+        record(session, watched, fetched, now(), MarketFormatter(workspace.settings.zone))
     describe_act(symbol=watched.symbol)
     return fetched.quote
 
@@ -63,39 +65,39 @@ def unwatch(workspace: Workspace, symbol: str) -> str:
     """Drop a symbol with its history and alerts, and return it as it was spelt."""
     with workspace.db.write() as session:
         session.delete(watched := find_watched(session, symbol))
-        if not session.exec(select(Watched.id)).first():
+        if not session.exec(select(WatchedSymbol.id)).first():
             forget_outage(session)
     describe_act(symbol=watched.symbol)
     return watched.symbol
 
 
-def set_alert(workspace: Workspace, symbol: str, rule: Rule) -> tuple[SetAlert, Quote]:
+def set_alert(workspace: Workspace, symbol: str, rule: AlertRule) -> tuple[BoardAlert, Quote]:
     """A level that the price is already past waits for the next crossing."""
     with workspace.db.write() as session:
         watched = find_watched(session, symbol)
-        if any(Rule(a.kind, a.threshold) == rule for a in alerts_of(session, watched)):
+        if any(AlertRule(a.kind, a.threshold) == rule for a in alerts_of(session, watched)):
             raise Conflict(f"{watched.symbol} has that alert already.")
         quote = quote_of(watched)
         spent = [] if rule.kind is AlertKind.MOVE else rule.judge(quote, [])[1]
         session.add(alert := PriceAlert(watched_id=watched.id, spent=spent, **asdict(rule)))
     describe_act(symbol=watched.symbol, **asdict(rule))
-    return SetAlert(alert.id, rule, not spent, None), quote
+    return BoardAlert(alert.id, rule, not spent, None), quote
 
 
 def remove_alert(workspace: Workspace, number: int) -> None:
     with workspace.db.write() as session:
         if not (alert := session.get(PriceAlert, number)):
             raise NotFound(f"There is no alert {number}.")
-        symbol = session.get_one(Watched, alert.watched_id).symbol
+        symbol = session.get_one(WatchedSymbol, alert.watched_id).symbol
         session.delete(alert)
     describe_act(symbol=symbol, kind=alert.kind, threshold=alert.threshold)
 
 
 def _require_room(session: Session, symbol: str) -> None:
-    if session.exec(select(Watched.id).filter_by(symbol=symbol)).first():
+    if session.exec(select(WatchedSymbol.id).filter_by(symbol=symbol)).first():
         raise Conflict(f"{symbol} is on the watchlist already.")
-    if session.exec(select(func.count()).select_from(Watched)).one() >= MOST_SYMBOLS:
-        raise Conflict(f"The watchlist holds {MOST_SYMBOLS} symbols at most. Drop one first.")
+    if session.exec(select(func.count()).select_from(WatchedSymbol)).one() >= MAX_SYMBOLS:
+        raise Conflict(f"The watchlist holds {MAX_SYMBOLS} symbols at most. Drop one first.")
 
 
 def _advice(workspace: Workspace, symbol: str) -> str:

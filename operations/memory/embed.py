@@ -29,7 +29,7 @@ from operations.memory.index_chapters import (
     entries_to_embed,
     source_of,
 )
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.embedder_choice import embedder_in_use, embedder_wanted
 from operations.providers.estimates import estimate_embedding
 from operations.providers.metering import Purpose
@@ -65,7 +65,7 @@ def embed_memory(
     wanted = embedder_wanted(workspace)
     if wanted != embedder_in_use(workspace):
         slug = None  # the books share one embedder, and both of these are free
-    embedder = embedder_for(wanted, hookup_of(workspace, Purpose("embed")))
+    embedder = embedder_for(wanted, provider_context_for(workspace, Purpose("embed")))
     name, dimensions = embedder.name, embedder.dimensions
     with workspace.db.read() as session:
         book_ids = [book.id for book in books_named(session, slug)]

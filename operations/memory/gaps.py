@@ -14,7 +14,7 @@ from operations.providers.embedder_choice import embedder_wanted
 
 
 @dataclass(frozen=True)
-class Gap:
+class MemoryGap:
     book: str
     chapters: int
     """Those whose passages or style examples are not of their locked version."""
@@ -33,7 +33,7 @@ class Gap:
         )
 
 
-def memory_gaps(workspace: Workspace, slug: str | None = None) -> list[Gap]:
+def memory_gaps(workspace: Workspace, slug: str | None = None) -> list[MemoryGap]:
     """Return a gap for each book that has one. After a change of embedder, that is every book."""
     embedder = embedder_for(embedder_wanted(workspace))
     with workspace.db.read() as session:
@@ -42,11 +42,11 @@ def memory_gaps(workspace: Workspace, slug: str | None = None) -> list[Gap]:
         return [gap for gap in gaps if gap]
 
 
-def gap_of(session: Session, book: Book, *, every: bool = False) -> Gap | None:
+def gap_of(session: Session, book: Book, *, every: bool = False) -> MemoryGap | None:
     """With `every`, no stored vector counts."""
     chapters = len(chapters_to_cut(session, book.id))
     vectors = len(entries_to_embed(session, book.id, every=every))
-    return Gap(book.slug, chapters, vectors) if chapters or vectors else None
+    return MemoryGap(book.slug, chapters, vectors) if chapters or vectors else None
 
 
 def books_named(session: Session, slug: str | None) -> list[Book]:

@@ -34,7 +34,7 @@ _IS_LOCKED_VERSION = and_(
 
 
 @dataclass(frozen=True)
-class Source:
+class ChapterSource:
     """What a chapter's entries are cut from."""
 
     book_id: int
@@ -111,12 +111,12 @@ def entries_to_embed(session: Session, book_id: int | None, *, every: bool = Fal
     return list(session.exec(waiting.order_by(col(MemoryEntry.id))))
 
 
-def source_of(session: Session, chapter_id: int) -> Source | None:
+def source_of(session: Session, chapter_id: int) -> ChapterSource | None:
     """Return the chapter's locked text, unless it is unlocked, taken out or deleted."""
     query = select(Book.id, ChapterVersion.id, Book.language, ChapterVersion.text).select_from(Book)
     query = query.join(Chapter).join(ChapterVersion, _IS_LOCKED_VERSION)
     row = session.exec(query.where(Chapter.id == chapter_id)).first()
-    return Source(*row) if row else None
+    return ChapterSource(*row) if row else None
 
 
 def _cut(workspace: Workspace, chapter_id: int, kind: EntryKind) -> None:
@@ -134,7 +134,7 @@ def _replace(
     session: Session,
     chapter_id: int,
     kind: EntryKind,
-    source: Source | None,
+    source: ChapterSource | None,
     pieces: list[tuple[Span, str]],
 ) -> None:
     """An entry whose text is still wanted is moved to its new place, and so keeps its vector."""

@@ -12,7 +12,7 @@ from inkreel.errors import Conflict, InvalidInput, ProviderError
 from inkreel.providers.protocols import Embedder, Floats
 from inkreel.text.keywords import query_keywords
 from inkreel.text.markup import Span
-from inkreel.text.ranking import Numbers, Place, Ranker, Uses
+from inkreel.text.ranking import EntryPosition, Numbers, Postings, Ranker
 from models.index.keywords import occurrences
 from models.index.vectors import distances_in_book, packed, require_space, require_width
 from models.tables import Book, EntryKind, MemoryEntry
@@ -172,20 +172,20 @@ class _Finder:
     def holds_a_word_of(self, query: str) -> bool:
         return any(len(uses.entries) for phrase in self._phrases(query) for uses in phrase)
 
-    def _phrases(self, query: str) -> list[list[Uses]]:
+    def _phrases(self, query: str) -> list[list[Postings]]:
         return [
             [self._uses(word, language) for word in dict.fromkeys(query_keywords(query, language))]
             for language in self._books_by_language
         ]
 
-    def _read_uses(self, keyword: str, language: str) -> Uses:
+    def _read_uses(self, keyword: str, language: str) -> Postings:
         uses = [
             (index, word)
             for id_, word in occurrences(self._session, keyword, self._books_by_language[language])
             if (index := self._indices.get(id_)) is not None
             and self._candidates[index].language == language
         ]
-        return Uses(*np.array(uses, np.int64).reshape(-1, 2).T)
+        return Postings(*np.array(uses, np.int64).reshape(-1, 2).T)
 
     def _distances(self, vector: "Floats | None") -> Numbers:
         distances = np.full(len(self._candidates), np.nan)
@@ -201,7 +201,7 @@ class _Finder:
         return Hit(candidate.id, book, candidate.chapter, entry.kind, entry.text, known)
 
 
-def _place(candidate: Candidate) -> Place:
+def _place(candidate: Candidate) -> EntryPosition:
     start, end = candidate.start, candidate.end
     span = None if start is None or end is None else Span(start, end)
-    return Place(candidate.chapter_id, span, candidate.characters)
+    return EntryPosition(candidate.chapter_id, span, candidate.characters)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from inkreel import files
-from inkreel.providers.llm.model_ranking import Role
-from inkreel.providers.registry import Place, place_of
+from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.providers.registry import RunsOn, place_of
 from inkreel.text.markup import Span
 from models.tables import Book, Chapter, Scene
 from models.tables.episodes import USUAL_SCENES
@@ -48,8 +48,8 @@ def keep_scenes(
 def scenes_to_inherit(state: EpisodeState) -> list[Scene]:
     """Return the audiobook's scenes, if an episode does well to begin with them."""
     episode = state.episode
-    is_paid = place_of("narrator", episode.providers["narrator"]) is Place.SERVICE
-    if Role.LOGIC in episode.providers and not is_paid:
+    is_paid = place_of("narrator", episode.providers["narrator"]) is RunsOn.SERVICE
+    if LlmRole.LOGIC in episode.providers and not is_paid:
         return []  # a model's cuts are worth the time that a free voice takes
     scenes = narrated_scenes(state.workspace, state.book, state.chapter)
     least, most = episode.least_scenes, episode.most_scenes

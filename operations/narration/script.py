@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from inkreel.assets import AssetStore, Kind
+from inkreel.assets import AssetKind, AssetStore
 from inkreel.narration.pieces import Piece
 from inkreel.narration.pronunciations import Pronunciations
 from inkreel.narration.speech_index import SpeechIndex
-from inkreel.narration.synthesis import Line, Patch, plan_lines
+from inkreel.narration.synthesis import Patch, SpeechLine, plan_lines
 from inkreel.providers.protocols import Narrator
 from inkreel.providers.registry import narrator_for
 from models.tables import Book, Chapter, Recording, Scene
@@ -22,7 +22,7 @@ def lines_of(
     scene: Scene,
     patches: StoredPatches | None = None,
     index: SpeechIndex | None = None,
-) -> list[Line]:
+) -> list[SpeechLine]:
     """Plan one of an episode's scenes, as it is or with other patches."""
     return plan_scene(
         scene,
@@ -75,10 +75,12 @@ def _index_recording(
             index.keys[line.written_key] = key
 
 
-def unspoken_lines(state: EpisodeState, scene: Scene) -> list[Line]:
+def unspoken_lines(state: EpisodeState, scene: Scene) -> list[SpeechLine]:
     """Return the requests that the narrator has yet to be given."""
     has = state.workspace.assets.has
-    missing = {line.key: line for line in lines_of(state, scene) if not has(Kind.SPEECH, line.key)}
+    missing = {
+        line.key: line for line in lines_of(state, scene) if not has(AssetKind.SPEECH, line.key)
+    }
     return list(missing.values())
 
 
@@ -92,7 +94,7 @@ def plan_scene(
     language: str,
     pronunciations: Pronunciations,
     patches: StoredPatches | None = None,
-) -> list[Line]:
+) -> list[SpeechLine]:
     """Plan a scene that may be in no episode. `voice` is for a scene without its own."""
     usable = usable_patches(scene.patches if patches is None else patches, index.store)
     return plan_lines(
@@ -111,4 +113,4 @@ def plan_scene(
 
 def usable_patches(patches: StoredPatches, store: AssetStore) -> StoredPatches:
     """Speech that is lost and made again pauses elsewhere, so the old cuts would split words."""
-    return [patch for patch in patches if store.has(Kind.SPEECH, patch["key"])]
+    return [patch for patch in patches if store.has(AssetKind.SPEECH, patch["key"])]

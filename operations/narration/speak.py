@@ -4,24 +4,24 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from inkreel.narration.synthesis import Line, speak_line
+from inkreel.narration.synthesis import SpeechLine, speak_line
 from inkreel.providers.protocols import Narrator
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 
 @contextmanager
 def speaking(
-    job: Job, narrator: Narrator, lines: Iterable[Line]
-) -> Iterator[Callable[[Line], None]]:
+    ctx: RunContext, narrator: Narrator, lines: Iterable[SpeechLine]
+) -> Iterator[Callable[[SpeechLine], None]]:
     """Begin on the lines that the store lacks, and yield a function that waits for one."""
     pool = ThreadPoolExecutor(narrator.requests_at_once)
     faults: list[Exception] = []
 
-    def speak(line: Line) -> None:
+    def speak(line: SpeechLine) -> None:
         try:
             if faults:  # what stopped one request would stop the rest, or be paid for again
                 raise faults[0]
-            speak_line(line, narrator, job.workspace.assets)
+            speak_line(line, narrator, ctx.workspace.assets)
         except Exception as error:
             faults.append(error)
             raise

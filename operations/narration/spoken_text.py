@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from inkreel.errors import InvalidInput
 from inkreel.narration.pronunciations import Pronunciations, pronounced
 from inkreel.text.languages import chosen_language, guess_language
-from inkreel.text.markup import Run, from_runs, plain
+from inkreel.text.markup import StyledText, from_runs, plain
 from models.queries.books import find_book
 from models.queries.pronunciations import pronunciations_of
 from models.workspace import Workspace
@@ -59,7 +59,7 @@ def _spoken(text: str, language: str, pronunciations: Pronunciations) -> str:
     from inkreel.providers.speech.piper.narrator import text_to_read
     from inkreel.text.sentences import split_sentences
 
-    markdown = "\n\n".join(from_runs([Run(line)]) for line in text.splitlines())
+    markdown = "\n\n".join(from_runs([StyledText(line)]) for line in text.splitlines())
     sentences = [plain(found.span.of(markdown)) for found in split_sentences(markdown, language)]
     said = [text_to_read(pronounced(one, pronunciations), language) for one in sentences]
     return " ".join(filter(None, said))

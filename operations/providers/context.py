@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.protocols import Embedder
 from inkreel.providers.registry import embedder_for
 from models.workspace import Workspace
@@ -16,11 +16,11 @@ log = logging.getLogger(__name__)
 _MAX_WAIT_SECONDS = 10
 
 
-def hookup_of(
+def provider_context_for(
     workspace: Workspace, purpose: Purpose, warn: Callable[[str], None] = log.warning
-) -> Hookup:
-    """For work that a person waits for. A run's steps have `Job.hookup`."""
-    return Hookup(
+) -> ProviderContext:
+    """For work that a person waits for. A run's steps have `RunContext.provider_context`."""
+    return ProviderContext(
         workspace.settings,
         partial(metered, workspace, purpose, warn=warn),
         warn=warn,
@@ -31,4 +31,6 @@ def hookup_of(
 
 
 def embedder_of(workspace: Workspace, step: str = "embed", book_id: int | None = None) -> Embedder:
-    return embedder_for(embedder_in_use(workspace), hookup_of(workspace, Purpose(step, book_id)))
+    return embedder_for(
+        embedder_in_use(workspace), provider_context_for(workspace, Purpose(step, book_id))
+    )

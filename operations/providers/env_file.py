@@ -16,7 +16,7 @@ from operations.providers.voice_files import resolve_narrator
 
 
 @dataclass(frozen=True)
-class SetUp:
+class SavedSettings:
     file: str
     written: list[str]
     """The settings' names. Their values may be keys."""
@@ -25,7 +25,7 @@ class SetUp:
     warnings: list[str]
 
 
-def write_settings(workspace: Workspace, values: Mapping[str, str]) -> SetUp:
+def write_settings(workspace: Workspace, values: Mapping[str, str]) -> SavedSettings:
     """Set these, keep every other line, and take them up. A bad value changes nothing."""
     if narrator := values.get("INKREEL_NARRATOR"):
         values = {**values, "INKREEL_NARRATOR": resolve_narrator(workspace, narrator)}
@@ -49,7 +49,7 @@ def write_settings(workspace: Workspace, values: Mapping[str, str]) -> SetUp:
         for name, value in values.items()
         if os.environ.get(name, value) not in (value, "")
     ]
-    return SetUp(str(file), list(values), _voices(narrator, settings), warnings)
+    return SavedSettings(str(file), list(values), _voices(narrator, settings), warnings)
 
 
 def set_monthly_cap(workspace: Workspace, cap: str) -> list[str]:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from sqlmodel import select
 
 from inkreel.providers.clients.network import is_nearby
-from inkreel.providers.context import Hookup
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import Usage
 from inkreel.providers.registry import (
-    Place,
+    RunsOn,
     narrator_for,
     place_of,
     provider_for,
@@ -40,7 +40,7 @@ _PASSAGE_OVERLAP = 2.2  # passages overlap by half, and style examples repeat so
 
 
 @dataclass(frozen=True)
-class Item:
+class CostItem:
     what: str
     model: str
     dollars: float | None
@@ -52,7 +52,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Estimate:
-    items: tuple[Item, ...] = ()
+    items: tuple[CostItem, ...] = ()
     """Only what is not free."""
     caps: tuple[Cap, ...] = ()
     """Those that the items would be booked against."""
@@ -127,11 +127,11 @@ def estimate_of(
     workspace: Workspace, what: str, role: str, setting: str, usage: Usage, requests: int = 1
 ) -> Estimate:
     """`role` is a provider's, or one of the language models'."""
-    is_language = role in tuple(Role)
-    if place_of("llm" if is_language else role, setting) is not Place.SERVICE or usage == Usage():
+    is_language = role in tuple(LlmRole)
+    if place_of("llm" if is_language else role, setting) is not RunsOn.SERVICE or usage == Usage():
         return Estimate()
     settings = workspace.settings
-    choice = known_choice(workspace, Role(role), setting) if is_language else None
+    choice = known_choice(workspace, LlmRole(role), setting) if is_language else None
     provider, model = split(choice.setting if choice else with_model(role, setting))
     address = (role == "embedder" and settings.embedder_url) or settings.openai_url
     is_own_server = provider == "openai" and is_nearby(address)
@@ -143,14 +143,14 @@ def estimate_of(
     with workspace.db.read() as session:
         caps = tuple(caps_in_force(session, settings))
     if provider != "gemini":
-        return Estimate((Item(what, model, cost, requests),), caps)
+        return Estimate((CostItem(what, model, cost, requests),), caps)
     quota = known_quota(workspace)
     daily = quota.daily_requests(model, workspace.catalogue)
     is_automatic = is_language and not split(setting)[1]  # it finds a model that the key has
     if daily is None and quota.is_free is None and not is_automatic:
         daily = workspace.catalogue.free_requests.get(model)
     notes = (choice.note,) if choice and choice.note else ()
-    return Estimate((Item(what, model, cost, requests, daily),), caps, quota.is_free, notes)
+    return Estimate((CostItem(what, model, cost, requests, daily),), caps, quota.is_free, notes)
 
 
 def question_usage(input_tokens: int, output_tokens: int, calls: int = 1) -> Usage:
@@ -162,7 +162,7 @@ def question_usage(input_tokens: int, output_tokens: int, calls: int = 1) -> Usa
 
 def estimate_embedding(workspace: Workspace, texts: Iterable[str], *, whole: bool) -> Estimate:
     """With `whole`, the texts are chapters that have yet to be cut into passages."""
-    if place_of("embedder", embedder := workspace.settings.embedder) is not Place.SERVICE:
+    if place_of("embedder", embedder := workspace.settings.embedder) is not RunsOn.SERVICE:
         return Estimate()
     tokens = round(sum(map(estimate_tokens, texts)) * (_PASSAGE_OVERLAP if whole else 1))
     return estimate_of(workspace, "embedding", "embedder", embedder, Usage(tokens))
@@ -171,7 +171,7 @@ def estimate_embedding(workspace: Workspace, texts: Iterable[str], *, whole: boo
 def estimate_speech(
     workspace: Workspace, narrator: str, text: str, min_requests: int = 1
 ) -> Estimate:
-    if place_of("narrator", narrator) is not Place.SERVICE:
+    if place_of("narrator", narrator) is not RunsOn.SERVICE:
         return Estimate()
     service, words = narrator_for(narrator), plain(text)
     requests = max(min_requests, math.ceil(len(words) / service.request_characters))
@@ -183,9 +183,9 @@ def estimate_pictures(
     workspace: Workspace, painter: str, pictures: int, size: tuple[int, int]
 ) -> Estimate:
     """`size` is the video's frame."""
-    if place_of("painter", painter) is not Place.SERVICE or not pictures:
+    if place_of("painter", painter) is not RunsOn.SERVICE or not pictures:
         return Estimate()
-    service = provider_for("painter", painter, Hookup(catalogue=workspace.catalogue))
+    service = provider_for("painter", painter, ProviderContext(catalogue=workspace.catalogue))
     usage = service.usual_usage(pictures, *size)
     return estimate_of(workspace, "pictures", "painter", painter, usage, pictures)
 
@@ -201,11 +201,11 @@ def estimate_episode(state: EpisodeState) -> Estimate:
     if episode.needs_cuts:
         texts = [s.scene.text for s in state.scenes]
         return _parts(workspace, providers, texts, texts, len(texts), size, needs_music)
-    from operations.episodes.remaining_work import Outstanding
+    from operations.episodes.remaining_work import RemainingWork
 
-    work = Outstanding(state)
+    work = RemainingWork(state)
     to_read = [scene.text for scene in work.scenes if scene.needs_brief]
-    is_paid = place_of("narrator", providers["narrator"]) is Place.SERVICE
+    is_paid = place_of("narrator", providers["narrator"]) is RunsOn.SERVICE
     unspoken = work.narration if is_paid else []
     texts = [line.utterance.text for one in unspoken for line in one.lines]
     return _parts(workspace, providers, to_read, texts, len(work.pictures), size, needs_music)
@@ -258,11 +258,13 @@ def _parts(
     needs_music: bool,
 ) -> Estimate:
     total = Estimate()
-    if (logic := providers.get(Role.LOGIC)) and (calls := bool(to_read) + needs_music):
+    if (logic := providers.get(LlmRole.LOGIC)) and (calls := bool(to_read) + needs_music):
         tokens = sum(map(estimate_tokens, to_read)), _TOKENS_A_BRIEF * len(to_read)
-        total += estimate_of(workspace, "briefs", Role.LOGIC, logic, question_usage(*tokens, calls))
-    is_prompted = place_of("painter", providers["painter"]) is not Place.EMBEDDED
-    if (artist := providers.get(Role.ARTIST)) and to_read and is_prompted:
-        total += estimate_of(workspace, "briefs", Role.ARTIST, artist, question_usage(1500, 400))
+        total += estimate_of(
+            workspace, "briefs", LlmRole.LOGIC, logic, question_usage(*tokens, calls)
+        )
+    is_prompted = place_of("painter", providers["painter"]) is not RunsOn.EMBEDDED
+    if (artist := providers.get(LlmRole.ARTIST)) and to_read and is_prompted:
+        total += estimate_of(workspace, "briefs", LlmRole.ARTIST, artist, question_usage(1500, 400))
     total += estimate_speech(workspace, providers["narrator"], "\n\n".join(to_speak), len(to_speak))
     return total + estimate_pictures(workspace, providers["painter"], pictures, size)

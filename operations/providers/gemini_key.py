@@ -4,26 +4,26 @@ from collections.abc import Iterator
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import ProviderError
-from inkreel.providers.context import Hookup
-from inkreel.providers.llm.model_ranking import Role, rank
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.registry import split
 from models.workspace import Workspace
 from operations.providers.language_models import known_choice, probe_quota
 from operations.providers.quotas import BILLING_REMEDY, known_quota
-from operations.providers.roles import Holder
+from operations.providers.roles import RoleAssignment
 
 _NAME = "Gemini's quota"
 
 
-def check_gemini_key(workspace: Workspace, hookup: Hookup) -> Check:
+def check_gemini_key(workspace: Workspace, context: ProviderContext) -> Check:
     """Ask a model that free keys lack. A refusal is free, and a key with billing is asked once."""
     limits, quota = workspace.catalogue.free_requests, known_quota(workspace)
     lacked = [model for model, requests in limits.items() if requests == 0]
-    text_models = rank(lacked, Role.ARTIST, workspace.catalogue)  # the cheapest first
+    text_models = rank(lacked, LlmRole.ARTIST, workspace.catalogue)  # the cheapest first
     failure = ""
     try:
         if text_models and quota.is_free is not False:
-            probe_quota(text_models[0], hookup)
+            probe_quota(text_models[0], context)
     except ProviderError as error:
         failure = f" {error}"
     is_free = known_quota(workspace).is_free
@@ -40,7 +40,7 @@ def check_gemini_key(workspace: Workspace, hookup: Hookup) -> Check:
     return Check(_NAME, Outcome.PASSED, detail)
 
 
-def check_model_quota(workspace: Workspace, holder: Holder) -> Iterator[Check]:
+def check_model_quota(workspace: Workspace, holder: RoleAssignment) -> Iterator[Check]:
     """Say what the key's quota means for a role that Gemini holds, if it sets a known limit."""
     name, model = f"{holder.role.capitalize()}'s quota", split(holder.setting or "")[1]
     requests = known_quota(workspace).daily_requests(model, workspace.catalogue)
@@ -54,6 +54,6 @@ def check_model_quota(workspace: Workspace, holder: Holder) -> Iterator[Check]:
         )
         yield Check(name, Outcome.PASSED, detail)
     elif holder.why == "best fit" and (
-        note := known_choice(workspace, Role(holder.role), "gemini").note
+        note := known_choice(workspace, LlmRole(holder.role), "gemini").note
     ):
         yield Check(name, Outcome.PASSED, note)

@@ -12,9 +12,9 @@ from inkreel.assets import key_of
 from inkreel.errors import NoQuota, ProviderError
 from inkreel.providers.clients.network import is_cloud_model, is_nearby
 from inkreel.providers.clients.ollama import full_name
-from inkreel.providers.context import Hookup
-from inkreel.providers.llm.model_ranking import Role, rank
-from inkreel.providers.llm.structured_output import Remembering
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.llm.model_ranking import LlmRole, rank
+from inkreel.providers.llm.structured_output import CachedLanguageModel
 from inkreel.providers.protocols import LanguageModel, Prompt, Reply
 from inkreel.providers.registry import language_model_for, provider_for, split, with_model
 from models.tables.columns import now
@@ -27,7 +27,7 @@ _REFUSAL_KEPT = timedelta(minutes=10)  # billing can be turned on at any time
 
 
 @dataclass(frozen=True)
-class Offer:
+class ModelList:
     """A provider's list of models, as it was when last fetched."""
 
     models: list[str]
@@ -37,7 +37,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelChoice:
     setting: str
     why: str
     """`your choice`, `best fit` or `default`."""
@@ -78,28 +78,30 @@ class _BestFitModel:
                     raise
 
 
-def model_for(workspace: Workspace, role: Role, setting: str, hookup: Hookup) -> LanguageModel:
+def model_for(
+    workspace: Workspace, role: LlmRole, setting: str, context: ProviderContext
+) -> LanguageModel:
     provider, model = split(setting)
-    hookup = replace(hookup, is_model_named=bool(model))
+    context = replace(context, is_model_named=bool(model))
     if not model and _is_stale(workspace, provider):
         try:
-            fetch_offer(workspace, provider, hookup)
+            fetch_offer(workspace, provider, context)
         except ProviderError as error:
             stand_in = known_choice(workspace, role, setting).setting
-            hookup.warn(f"The list of models cannot be had, so {stand_in} stands in. {error}")
+            context.warn(f"The list of models cannot be had, so {stand_in} stands in. {error}")
     if model or provider != "gemini":
-        return language_model_for(known_choice(workspace, role, setting).setting, hookup)
+        return language_model_for(known_choice(workspace, role, setting).setting, context)
 
     def choose() -> LanguageModel:
         choice = known_choice(workspace, role, setting)
         if choice.note:
-            hookup.warn(choice.note)
-        return language_model_for(choice.setting, hookup)
+            context.warn(choice.note)
+        return language_model_for(choice.setting, context)
 
     skipped = known_choice(workspace, role, setting).skipped
     if skipped and now() - known_quota(workspace).learnt_at > _REFUSAL_KEPT:
         with suppress(ProviderError):  # what was last learnt stands
-            probe_quota(skipped[0], hookup)
+            probe_quota(skipped[0], context)
     return _BestFitModel(choose)
 
 
@@ -112,21 +114,21 @@ def with_kept_replies(workspace: Workspace, model: LanguageModel, take: object) 
         and not runs_in_cloud(workspace, model.name)
         and not workspace.catalogue.price(name)  # the server is a proxy to a paid service
     )
-    return Remembering(model, workspace.assets, take, is_local)
+    return CachedLanguageModel(model, workspace.assets, take, is_local)
 
 
-def known_choice(workspace: Workspace, role: Role, setting: str) -> Choice:
+def known_choice(workspace: Workspace, role: LlmRole, setting: str) -> ModelChoice:
     """Choose from the list as last fetched, calling nobody."""
     provider, model = split(setting)
     if model:
-        return Choice(setting, "your choice")
+        return ModelChoice(setting, "your choice")
     offer = known_offer(workspace, provider)
     quota, catalogue = known_quota(workspace), workspace.catalogue
     ranked = rank(offer.models if offer else [], role, catalogue)
     for place, candidate in enumerate(ranked):
         if provider != "gemini" or quota.daily_requests(candidate, catalogue) != 0:
-            return Choice(f"{provider}:{candidate}", "best fit", tuple(ranked[:place]))
-    return Choice(with_model("llm", setting), "default")
+            return ModelChoice(f"{provider}:{candidate}", "best fit", tuple(ranked[:place]))
+    return ModelChoice(with_model("llm", setting), "default")
 
 
 def runs_in_cloud(workspace: Workspace, setting: str) -> bool:
@@ -139,27 +141,27 @@ def runs_in_cloud(workspace: Workspace, setting: str) -> bool:
     return is_cloud_model(model) or full_name(model) in listed
 
 
-def probe_quota(model: str, hookup: Hookup) -> None:
+def probe_quota(model: str, context: ProviderContext) -> None:
     """Send the smallest request, so that the meter learns whether the key may use the model."""
     with suppress(NoQuota):
-        provider_for("llm", f"gemini:{model}", hookup).probe()
+        provider_for("llm", f"gemini:{model}", context).probe()
 
 
-def known_offer(workspace: Workspace, provider: str) -> Offer | None:
+def known_offer(workspace: Workspace, provider: str) -> ModelList | None:
     with suppress(OSError, ValueError, TypeError):
         models, fetched_at, cloud = json.loads(_offer_file(workspace, provider).read_text("utf-8"))
-        return Offer(models, datetime.fromisoformat(fetched_at), cloud)
+        return ModelList(models, datetime.fromisoformat(fetched_at), cloud)
     return None
 
 
-def fetch_offer(workspace: Workspace, provider: str, hookup: Hookup) -> Offer:
-    service = provider_for("llm", provider, hookup)
+def fetch_offer(workspace: Workspace, provider: str, context: ProviderContext) -> ModelList:
+    service = provider_for("llm", provider, context)
     if provider == "openai":
         listed = service.listed_models()
         cloud = [name for name, is_cloud in listed.items() if is_cloud]
-        offer = Offer([name for name in listed if name not in cloud], now(), cloud)
+        offer = ModelList([name for name in listed if name not in cloud], now(), cloud)
     else:
-        offer = Offer(service.offered_models(), now(), [])
+        offer = ModelList(service.offered_models(), now(), [])
     stored = json.dumps([offer.models, offer.fetched_at.isoformat(), offer.cloud_models])
     files.write_text(_offer_file(workspace, provider), stored)
     return offer

@@ -6,10 +6,10 @@ from datetime import datetime
 from inkreel import files
 from inkreel.errors import ProviderError
 from inkreel.providers.catalogue import Price, catalogue_with
-from inkreel.providers.llm.model_ranking import Role, rank
+from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.registry import split, with_model
 from models.workspace import Workspace
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.embedder_choice import embedder_in_use
 from operations.providers.language_models import (
     fetch_offer,
@@ -31,7 +31,7 @@ _OWN_PRICES = """\
 
 
 @dataclass(frozen=True)
-class Holder:
+class RoleAssignment:
     role: str
     setting: str | None
     """None for a language role that has no model."""
@@ -41,9 +41,9 @@ class Holder:
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedModel:
     model: str
-    places: dict[Role, int]
+    places: dict[LlmRole, int]
     price: Price | None
 
 
@@ -51,23 +51,25 @@ class Ranked:
 class Ranking:
     provider: str
     fetched_at: datetime
-    models: list[Ranked]
+    models: list[RankedModel]
     """The best writer first."""
 
 
-def role_holders(workspace: Workspace) -> list[Holder]:
+def role_holders(workspace: Workspace) -> list[RoleAssignment]:
     settings, episode = workspace.settings, chosen_providers(workspace, {})
     holders = []
-    for role in Role:
+    for role in LlmRole:
         name = f"INKREEL_LLM_{role.upper()}" if getattr(settings, f"llm_{role}") else "INKREEL_LLM"
         if setting := language_setting(settings, role, {}):
             choice = known_choice(workspace, role, setting)
-            holders.append(Holder(role, choice.setting, choice.why, name))
+            holders.append(RoleAssignment(role, choice.setting, choice.why, name))
         else:
-            holders.append(Holder(role, None, "", name))
-    if episode.get(Role.LOGIC) != language_setting(settings, Role.LOGIC, {}):
+            holders.append(RoleAssignment(role, None, "", name))
+    if episode.get(LlmRole.LOGIC) != language_setting(settings, LlmRole.LOGIC, {}):
         holders.append(
-            Holder("segmentation", episode[Role.LOGIC], "your choice", "STUDIO_MODEL_NAME")
+            RoleAssignment(
+                "segmentation", episode[LlmRole.LOGIC], "your choice", "STUDIO_MODEL_NAME"
+            )
         )
     for other in (*STUDIO_ROLES, "embedder"):
         typed = embedder_in_use(workspace) if other == "embedder" else getattr(settings, other)
@@ -75,7 +77,7 @@ def role_holders(workspace: Workspace) -> list[Holder]:
     return [_with_cloud_note(workspace, holder) for holder in holders]
 
 
-def _with_cloud_note(workspace: Workspace, holder: Holder) -> Holder:
+def _with_cloud_note(workspace: Workspace, holder: RoleAssignment) -> RoleAssignment:
     if not runs_in_cloud(workspace, holder.setting or ""):
         return holder
     return replace(
@@ -83,11 +85,11 @@ def _with_cloud_note(workspace: Workspace, holder: Holder) -> Holder:
     )
 
 
-def _holder(role: str, typed: str, in_use: str | None) -> Holder:
+def _holder(role: str, typed: str, in_use: str | None) -> RoleAssignment:
     setting = in_use or with_model(role, typed)
     name = "TTS_MODEL_NAME" if setting != with_model(role, typed) else f"INKREEL_{role.upper()}"
     is_default = setting == with_model(role, split(typed)[0]) and not split(typed)[1]
-    return Holder(role, setting, "" if is_default else "your choice", name)
+    return RoleAssignment(role, setting, "" if is_default else "your choice", name)
 
 
 def rankings(workspace: Workspace) -> list[Ranking]:
@@ -95,10 +97,12 @@ def rankings(workspace: Workspace) -> list[Ranking]:
     catalogue, found = workspace.catalogue, []
     for provider in _language_providers(workspace):
         if offer := known_offer(workspace, provider):
-            ranks = {role: rank(offer.models, role, catalogue) for role in Role}
+            ranks = {role: rank(offer.models, role, catalogue) for role in LlmRole}
             models = [
-                Ranked(m, {role: ranks[role].index(m) + 1 for role in Role}, catalogue.price(m))
-                for m in ranks[Role.WRITER]
+                RankedModel(
+                    m, {role: ranks[role].index(m) + 1 for role in LlmRole}, catalogue.price(m)
+                )
+                for m in ranks[LlmRole.WRITER]
             ]
             found.append(Ranking(provider, offer.fetched_at, models))
     return found
@@ -109,7 +113,7 @@ def refresh_offers(workspace: Workspace) -> list[str]:
     warnings = []
     for provider in _language_providers(workspace):
         try:
-            fetch_offer(workspace, provider, hookup_of(workspace, Purpose("check")))
+            fetch_offer(workspace, provider, provider_context_for(workspace, Purpose("check")))
         except ProviderError as error:
             warnings.append(f"The list of {provider}'s models cannot be had. {error}")
     return warnings
@@ -127,5 +131,5 @@ def save_own_prices(workspace: Workspace, text: str) -> None:
 
 
 def _language_providers(workspace: Workspace) -> list[str]:
-    settings = (language_setting(workspace.settings, role, {}) for role in Role)
+    settings = (language_setting(workspace.settings, role, {}) for role in LlmRole)
     return list(dict.fromkeys(split(setting)[0] for setting in settings if setting))

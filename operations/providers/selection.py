@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.registry import check_provider, split, with_model
 from inkreel.settings import Settings
 from models.workspace import Workspace
 from operations.providers.voice_files import resolve_narrator
 
 STUDIO_ROLES = ("narrator", "painter", "composer")
-BOOK_ROLES = (*STUDIO_ROLES, "llm", *Role)
+BOOK_ROLES = (*STUDIO_ROLES, "llm", *LlmRole)
 """What a book may choose for itself."""
 NO_MODEL = "none"
 
@@ -22,16 +22,16 @@ def chosen_providers(workspace: Workspace, overrides: Mapping[str, str]) -> dict
     narrator = resolve_narrator(workspace, chosen["narrator"], relative_to=workspace.home)
     chosen["narrator"] = _or_old_name(narrator, settings.tts_model_name)
     chosen = {role: with_model(role, setting) for role, setting in chosen.items()}
-    if logic := language_setting(settings, Role.LOGIC, overrides):
-        chosen[Role.LOGIC.value] = check_provider(
+    if logic := language_setting(settings, LlmRole.LOGIC, overrides):
+        chosen[LlmRole.LOGIC.value] = check_provider(
             "llm", _or_old_name(logic, settings.studio_model_name)
         )
-    if artist := language_setting(settings, Role.ARTIST, overrides):
-        chosen[Role.ARTIST.value] = artist
+    if artist := language_setting(settings, LlmRole.ARTIST, overrides):
+        chosen[LlmRole.ARTIST.value] = artist
     return chosen
 
 
-def language_setting(settings: Settings, role: Role, overrides: Mapping[str, str]) -> str | None:
+def language_setting(settings: Settings, role: LlmRole, overrides: Mapping[str, str]) -> str | None:
     """Return `provider`, or `provider:model` if the author has chosen one, or None for neither."""
     named = (
         overrides.get(role),

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from inkreel.assets import AssetStore, Kind, key_of
+from inkreel.assets import AssetKind, AssetStore, key_of
 from inkreel.errors import ProviderError
 from inkreel.files import replacing
 from inkreel.integrity import is_whole
@@ -30,7 +30,7 @@ def kept_vectors(
     """Embed texts that have no row yet to hold their vectors, paying for each only once."""
     import numpy as np
 
-    paths = {t: store.path(Kind.VECTOR, key_of(embedder.name, t, as_queries)) for t in texts}
+    paths = {t: store.path(AssetKind.VECTOR, key_of(embedder.name, t, as_queries)) for t in texts}
     if new := [text for text, path in paths.items() if not is_whole(path)]:
         vectors = checked_vectors(embedder, new, as_queries=as_queries)
         for text, vector in zip(new, vectors, strict=True):

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import TypeVar
 
 from inkreel.errors import ProviderError
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 
 T = TypeVar("T")
 
 
-def within(seconds: float, hookup: Hookup, work: Callable[[Hookup], T]) -> T:
-    """Return what `work` does with the hookup, or raise `ProviderError` once the time is up.
+def within(seconds: float, context: ProviderContext, work: Callable[[ProviderContext], T]) -> T:
+    """Return what `work` does with the context, or raise `ProviderError` once the time is up.
 
     A request's own timeout is not enough: it counts only silence, and begins anew with each try.
     """
@@ -23,11 +23,11 @@ def within(seconds: float, hookup: Hookup, work: Callable[[Hookup], T]) -> T:
     def pause(wanted: float) -> None:
         if time.monotonic() + wanted > end:
             raise late
-        hookup.pause(wanted)
+        context.pause(wanted)
 
-    settings = hookup.settings.model_copy(update={"request_seconds": seconds})
+    settings = context.settings.model_copy(update={"request_seconds": seconds})
     pool = ThreadPoolExecutor(1)
-    future = pool.submit(work, replace(hookup, settings=settings, pause=pause))
+    future = pool.submit(work, replace(context, settings=settings, pause=pause))
     pool.shutdown(wait=False)
     if not wait([future], seconds).done:
         raise late

@@ -12,20 +12,20 @@ from typing import NamedTuple
 import numpy as np
 from sqlmodel import col, select
 
-from agents.vega import Source, gist
+from agents.vega import Citation, gist
 from inkreel.errors import InkreelError
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.protocols import Floats
 from inkreel.providers.registry import embedder_for
 from inkreel.text.keywords import keywords, query_keywords
 from inkreel.text.markup import Span, plain
 from inkreel.text.passages import passage_spans
-from inkreel.text.ranking import Numbers, Place, Ranker, Uses
+from inkreel.text.ranking import EntryPosition, Numbers, Postings, Ranker
 from models.index.vectors import distances_in_book, require_space
-from models.queries.publishing import Published, text_of
+from models.queries.publishing import PublishedChapter, text_of
 from models.tables import EntryKind, MemoryEntry
 from models.workspace import Workspace
-from operations.providers.context import embedder_of, hookup_of
+from operations.providers.context import embedder_of, provider_context_for
 from operations.providers.metering import VISITORS, Purpose
 from operations.providers.vector_validation import checked_vectors
 from operations.publishing.deadline import within
@@ -40,8 +40,12 @@ class _Passage(NamedTuple):
 
 
 def passages_for(
-    workspace: Workspace, read: Sequence[Published], question: str, limit: int, seconds: float
-) -> list[Source]:
+    workspace: Workspace,
+    read: Sequence[PublishedChapter],
+    question: str,
+    limit: int,
+    seconds: float,
+) -> list[Citation]:
     """If the embedder takes longer than `seconds`, they are found by keywords alone."""
     with workspace.db.read() as session:
         found = [(p, cut) for p in read for cut in _cut(text_of(session, p), p.book.language)]
@@ -51,10 +55,10 @@ def passages_for(
         [_uses(found, word) for word in dict.fromkeys(query_keywords(gist(question), language))]
         for language in {published.book.language for published in read}
     ]
-    ranker = Ranker([Place(p.chapter.id, cut.span, len(cut.text)) for p, cut in found])
+    ranker = Ranker([EntryPosition(p.chapter.id, cut.span, len(cut.text)) for p, cut in found])
     distances = _distances(workspace, found, question, seconds)
     best = (found[i] for i in ranker.best(phrases, distances, limit))
-    return [Source(p.book.slug, p.book.title, p.number, cut.text) for p, cut in best]
+    return [Citation(p.book.slug, p.book.title, p.number, cut.text) for p, cut in best]
 
 
 @lru_cache(maxsize=512)
@@ -63,7 +67,7 @@ def _cut(text: str, language: str) -> list[_Passage]:
     return [_Passage(span, words, keywords(words, language)) for span, words in plains]
 
 
-def _uses(found: Sequence[tuple[Published, _Passage]], keyword: str) -> Uses:
+def _uses(found: Sequence[tuple[PublishedChapter, _Passage]], keyword: str) -> Postings:
     uses = [
         (index, place)
         for index, (_, passage) in enumerate(found)
@@ -71,14 +75,17 @@ def _uses(found: Sequence[tuple[Published, _Passage]], keyword: str) -> Uses:
         for place, word in enumerate(passage.keywords)
         if word == keyword
     ]
-    return Uses(*np.array(uses, np.int64).reshape(-1, 2).T)
+    return Postings(*np.array(uses, np.int64).reshape(-1, 2).T)
 
 
 def _distances(
-    workspace: Workspace, found: Sequence[tuple[Published, _Passage]], question: str, seconds: float
+    workspace: Workspace,
+    found: Sequence[tuple[PublishedChapter, _Passage]],
+    question: str,
+    seconds: float,
 ) -> Numbers:
-    def embed(hookup: Hookup) -> Floats:
-        embedder = embedder_for(workspace.settings.embedder, hookup)
+    def embed(context: ProviderContext) -> Floats:
+        embedder = embedder_for(workspace.settings.embedder, context)
         return checked_vectors(embedder, [question], as_queries=True)
 
     distances = np.full(len(found), np.nan)
@@ -97,7 +104,7 @@ def _distances(
             rows = session.exec(entries).all() if require_space(session, embedder) else []
         if not (indices := {row[0]: places[row[1:]] for row in rows if row[1:] in places}):
             return distances
-        (vector,) = within(seconds, hookup_of(workspace, Purpose(VISITORS)), embed)
+        (vector,) = within(seconds, provider_context_for(workspace, Purpose(VISITORS)), embed)
         with workspace.db.read() as session:
             for book_id in {published.book.id for published, _ in found}:
                 ids = [id_ for id_, index in indices.items() if found[index][0].book.id == book_id]

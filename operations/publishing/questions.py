@@ -8,21 +8,21 @@ from typing import Any
 
 from sqlmodel import col, func, select
 
-from agents.base import News
-from agents.vega import Answer, Source, Vega, gist
+from agents.base import NewNotification
+from agents.vega import Answer, Citation, Vega, gist
 from inkreel.assets import key_of
 from inkreel.editions.shop_labels import shop_words
 from inkreel.errors import CapReached, InkreelError, InvalidInput, NotAllowed
-from inkreel.providers.context import Hookup
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.keywords import keywords, query_keywords
-from models.queries.publishing import Published
+from models.queries.publishing import PublishedChapter
 from models.tables import Book, Chapter, Message, ReadCount, Series, VisitorQuestion
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.access.rate_limits import Limit
+from operations.access.rate_limits import RateLimit
 from operations.access.visitors import Visitor, public_side
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import VISITORS, Purpose
 from operations.publishing.deadline import within
@@ -30,7 +30,7 @@ from operations.runs.llm import setting_for
 from operations.runs.messages import add_message, message_of, messages_in, turns_of
 from operations.runs.notifications import file_news
 from operations.wiki.pages import Wiki, public_wiki
-from operations.wiki.reader_progress import Reach, published_series, reached
+from operations.wiki.reader_progress import ReaderProgress, published_series, reached
 
 LONGEST_QUESTION = 400
 PATIENCE_SECONDS = 20
@@ -46,7 +46,7 @@ class Reads:
     reads: int
 
 
-def ask_vega(asker: Workspace, reach: Reach, question: str) -> Answer:
+def ask_vega(asker: Workspace, reach: ReaderProgress, question: str) -> Answer:
     """The owner gets the answer that a visitor would, and is neither counted nor limited."""
     from operations.publishing.passages import passages_for
 
@@ -58,7 +58,7 @@ def ask_vega(asker: Workspace, reach: Reach, question: str) -> Answer:
         if not any(map(str.isalnum, question)) or len(question) > LONGEST_QUESTION:
             raise InvalidInput(shop_words(language).too_long.format(LONGEST_QUESTION))
         each = workspace.settings.visitor_questions_an_hour
-        limit = Limit("question", timedelta(hours=1), each, each * _ADDRESSES_AT_ONCE)
+        limit = RateLimit("question", timedelta(hours=1), each, each * _ADDRESSES_AT_ONCE)
         if isinstance(asker, Visitor) and not limit.take(
             session, workspace.settings, asker.address
         ):
@@ -86,7 +86,7 @@ def ask_vega(asker: Workspace, reach: Reach, question: str) -> Answer:
     return answer
 
 
-def conversation_with_vega(asker: Workspace, reach: Reach) -> list[Message]:
+def conversation_with_vega(asker: Workspace, reach: ReaderProgress) -> list[Message]:
     with public_side(asker).db.read() as session:
         read = reached(published_series(session, reach.series)[1], reach)
         return messages_in(session, Vega.name, _scope(asker, reach, read))
@@ -112,9 +112,9 @@ def reads_since(workspace: Workspace, day: date = date.min) -> list[Reads]:
 def _answer(
     workspace: Workspace,
     question: str,
-    sources: list[Source],
+    sources: list[Citation],
     memory: list[Message],
-    reach: Reach,
+    reach: ReaderProgress,
     book: Book,
     end: float,
 ) -> Answer:
@@ -126,24 +126,26 @@ def _answer(
             question, sources, book.language, entries=entries, is_stopgap=is_stopgap
         )
 
-    def explain(setting: str, hookup: Hookup) -> Answer:
-        model = model_for(workspace, Role.LOGIC, setting, hookup)
+    def explain(setting: str, context: ProviderContext) -> Answer:
+        model = model_for(workspace, LlmRole.LOGIC, setting, context)
         return Vega(model, turns_of(memory)).answer(question, sources, book.language)
 
     try:
-        if not sources or not (setting := setting_for(workspace, Role.LOGIC, book.id)):
+        if not sources or not (setting := setting_for(workspace, LlmRole.LOGIC, book.id)):
             return quote(is_stopgap=False)
-        hookup = hookup_of(workspace, Purpose(VISITORS, book.id))
-        return within(max(end - time.monotonic(), 1), hookup, partial(explain, setting))
+        context = provider_context_for(workspace, Purpose(VISITORS, book.id))
+        return within(max(end - time.monotonic(), 1), context, partial(explain, setting))
     except InkreelError as error:
         kind = "capped" if isinstance(error, CapReached) else "failed"
         reason = workspace.settings.without_secrets(str(error))
-        news = News(f"{kind}:{now().date()}", f"Visitors get passages instead of answers. {reason}")
+        news = NewNotification(
+            f"{kind}:{now().date()}", f"Visitors get passages instead of answers. {reason}"
+        )
         file_news(workspace, Vega.name, [news])
         return quote(is_stopgap=True)
 
 
-def _entries(wiki: Wiki, question: str) -> list[Source]:
+def _entries(wiki: Wiki, question: str) -> list[Citation]:
     """Return the entries, told in a chapter, of the pages that the question names."""
     asked, found = set(query_keywords(gist(question), wiki.language)), []
     for page in wiki.pages:
@@ -154,11 +156,11 @@ def _entries(wiki: Wiki, question: str) -> list[Source]:
             if entry.book and entry.chapter:
                 said = [f"{page.title} ·", "".join(stretch.text for stretch in stretches)]
                 text = " ".join(said + [f"“{entry.quote}”"] * bool(entry.quote))
-                found.append(Source(entry.book, entry.book_title, entry.chapter, text))
+                found.append(Citation(entry.book, entry.book_title, entry.chapter, text))
     return found
 
 
-def _scope(asker: Workspace, reach: Reach, read: list[Published]) -> str:
+def _scope(asker: Workspace, reach: ReaderProgress, read: list[PublishedChapter]) -> str:
     """A conversation belongs to one set of chapters, so that nothing carries over to a smaller."""
     visit = asker.session_id if isinstance(asker, Visitor) else "the owner, trying it"
     return f"session:{key_of(visit, reach.series, [p.version_id for p in read])}"

@@ -7,9 +7,9 @@ from typing import Any
 
 from sqlmodel import Session, select
 
-from inkreel.editions.shop_labels import ShopWords, shop_words
+from inkreel.editions.shop_labels import ShopLabels, shop_words
 from inkreel.errors import NotFound
-from models.queries.publishing import Published, published_in, text_of
+from models.queries.publishing import PublishedChapter, published_in, text_of
 from models.tables import ReadCount, Series
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -61,7 +61,7 @@ class PublicSeries:
         return [(book, chapter) for book in self.books for chapter in book.chapters]
 
 
-def site_words(asker: Workspace) -> tuple[str, ShopWords]:
+def site_words(asker: Workspace) -> tuple[str, ShopLabels]:
     """Return the bookstore's title, and the words of its index."""
     settings = public_side(asker).settings
     words = shop_words(settings.language_codes[0])
@@ -113,14 +113,14 @@ def count_read(asker: Workspace, slug: str, number: int) -> None:
         count.reads += 1
 
 
-def _find(session: Session, slug: str, number: int) -> Published:
+def _find(session: Session, slug: str, number: int) -> PublishedChapter:
     for published in published_in(session):
         if (published.book.slug, published.number) == (slug, number):
             return published
     raise NotFound(NOTHING_THERE)
 
 
-def _public_book(workspace: Workspace, own: list[Published]) -> PublicBook:
+def _public_book(workspace: Workspace, own: list[PublishedChapter]) -> PublicBook:
     book = own[0].book
     return PublicBook(
         **book.model_dump(include={"slug", "title", "author", "blurb", "language", "position"}),

@@ -13,7 +13,7 @@ from sqlmodel import Session
 from inkreel.errors import Busy, InkreelError, QuotaSpent
 from inkreel.machine import return_freed_memory
 from inkreel.native_libraries import explain_load_failures
-from inkreel.providers.context import Call, Hookup
+from inkreel.providers.context import Call, ProviderContext
 from models.tables import Run, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -30,7 +30,7 @@ from operations.runs.queue import (
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
-class Overtaken(Exception):
+class InputsChanged(Exception):
     """The author changed something while a step worked on it. The flow starts from the top."""
 
 
@@ -43,7 +43,7 @@ class Parked(Exception):
 
 
 @dataclass
-class Job:
+class RunContext:
     workspace: Workspace
     run: Run
     """As it was when the job began."""
@@ -69,14 +69,14 @@ class Job:
         return Purpose(self._step, self.run.book_id, self.run.episode_id, self.chapter)
 
     @property
-    def hookup(self) -> Hookup:
+    def provider_context(self) -> ProviderContext:
         """For the providers of the present step."""
 
         def meter(call: Call) -> AbstractContextManager[None]:
             self.pause(0)  # a cancelled run pays for nothing more
             return metered(self.workspace, self.purpose, call, self.warn)
 
-        return Hookup(
+        return ProviderContext(
             self.workspace.settings,
             meter,
             warn=self.warn,

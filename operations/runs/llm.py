@@ -4,41 +4,41 @@ from collections.abc import Mapping, Sequence
 
 from sqlmodel import select
 
-from agents.arthur.secrecy import Discreet
+from agents.arthur.secrecy import RedactingModel
 from inkreel.errors import InvalidInput
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel
 from models.tables import StudioProject
 from models.workspace import Workspace
 from operations.providers.language_models import model_for, with_kept_replies
 from operations.providers.selection import language_setting
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 
 NO_MODEL = "Arthur needs a language model. Run `inkreel init`, or set INKREEL_LLM."
 
 
-def setting_for(workspace: Workspace, role: Role, book_id: int | None) -> str | None:
+def setting_for(workspace: Workspace, role: LlmRole, book_id: int | None) -> str | None:
     return language_setting(workspace.settings, role, _overrides(workspace, book_id))
 
 
-def required_setting(workspace: Workspace, role: Role, book_id: int | None) -> str:
+def required_setting(workspace: Workspace, role: LlmRole, book_id: int | None) -> str:
     if setting := setting_for(workspace, role, book_id):
         return setting
     raise InvalidInput(NO_MODEL)
 
 
-def hire(job: Job, role: Role) -> LanguageModel:
+def hire(ctx: RunContext, role: LlmRole) -> LanguageModel:
     """Return a model whose replies are kept nowhere, as those that hold a secret must be."""
-    setting = required_setting(job.workspace, role, job.run.book_id)
-    model = model_for(job.workspace, role, setting, job.hookup)
-    job.note(f"Providers: {role} {model.name}")
+    setting = required_setting(ctx.workspace, role, ctx.run.book_id)
+    model = model_for(ctx.workspace, role, setting, ctx.provider_context)
+    ctx.note(f"Providers: {role} {model.name}")
     return model
 
 
 def hire_remembering(
-    job: Job, role: Role, take: object = None, secrets: Sequence[str] = ()
+    ctx: RunContext, role: LlmRole, take: object = None, secrets: Sequence[str] = ()
 ) -> LanguageModel:
-    return with_kept_replies(job.workspace, Discreet(hire(job, role), secrets), take)
+    return with_kept_replies(ctx.workspace, RedactingModel(hire(ctx, role), secrets), take)
 
 
 def _overrides(workspace: Workspace, book_id: int | None) -> Mapping[str, str]:

@@ -5,13 +5,15 @@ from dataclasses import asdict
 
 from sqlmodel import Session, col, select
 
-from agents.base import News
+from agents.base import NewNotification
 from models.tables import Notification
 from models.tables.columns import now
 from models.workspace import Workspace
 
 
-def file_news(workspace: Workspace, agent: str, news: Iterable[News]) -> list[Notification]:
+def file_news(
+    workspace: Workspace, agent: str, news: Iterable[NewNotification]
+) -> list[Notification]:
     """File what has never been filed, told or not, and return that."""
     filed = []
     with workspace.db.write() as session:

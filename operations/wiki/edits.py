@@ -16,7 +16,7 @@ from models.tables import Book, Chapter, Entity, EntrySource, Series, WikiEntry,
 from models.tables.columns import now
 from models.workspace import Workspace
 from models.write_validation import as_the_librarian
-from operations.wiki.from_canon import Fact, facts_by_entity
+from operations.wiki.from_canon import WikiFact, facts_by_entity
 
 _LONGEST_NOTE, _LONGEST_TITLE = 8000, 120
 FROM_THE_START = 0
@@ -151,14 +151,16 @@ def standing_entries(session: Session, page: WikiPage) -> list[WikiEntry]:
     return list(session.exec(entries.order_by(col(WikiEntry.id))))
 
 
-def _hidden_and_leaving(session: Session, page: WikiPage, facts: Iterable[Fact]) -> set[_Told]:
+def _hidden_and_leaving(session: Session, page: WikiPage, facts: Iterable[WikiFact]) -> set[_Told]:
     """Such an entry stays hidden on its next page, as when a disguise's goes to its wearer's."""
     entries = (e for e in standing_entries(session, page) if e.source is EntrySource.CANON)
     hidden = {(entry.text, entry.chapter_id) for entry in entries if entry.is_private}
     return hidden - {(fact.text, fact.chapter_id) for fact in facts}
 
 
-def _set_facts(session: Session, page: WikiPage, facts: Iterable[Fact], hidden: set[_Told]) -> int:
+def _set_facts(
+    session: Session, page: WikiPage, facts: Iterable[WikiFact], hidden: set[_Told]
+) -> int:
     """An entry that stays is not touched, so one that the owner has hidden stays hidden."""
     old = {
         (entry.text, entry.chapter_id, entry.quote, entry.version): entry

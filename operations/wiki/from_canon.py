@@ -13,7 +13,15 @@ from inkreel.text.sentences import split_sentences
 from models.queries.books import locked_chapters
 from models.queries.claims import ESTABLISHED
 from models.queries.plans import books_of
-from models.tables import ChapterVersion, Claim, Entity, EntityKind, Reading, Relation, Series
+from models.tables import (
+    ChapterAnalysis,
+    ChapterVersion,
+    Claim,
+    Entity,
+    EntityKind,
+    Relation,
+    Series,
+)
 from models.workspace import Workspace
 
 _FIRST_NAMED = {"en": "First named here.", "cs": "První zmínka."}
@@ -22,7 +30,7 @@ _IN_TRUTH = {"en": "In truth", "cs": "Ve skutečnosti"}
 
 
 @dataclass(frozen=True)
-class Fact:
+class WikiFact:
     text: str
     is_private: bool = True
     chapter_id: int | None = None
@@ -32,12 +40,12 @@ class Fact:
 
 def facts_by_entity(
     workspace: Workspace, session: Session, series: Series
-) -> dict[int, list[Fact]]:
+) -> dict[int, list[WikiFact]]:
     """Return those of the entities that the series has made or named."""
     universe = select(Entity).filter_by(universe_id=series.universe_id)
     entities = {entity.id: entity for entity in session.exec(universe.order_by(col(Entity.id)))}
     predicates, books = load_predicates(workspace.predicates_file), books_of(session, series.id)
-    facts: dict[int, list[Fact]] = defaultdict(list)
+    facts: dict[int, list[WikiFact]] = defaultdict(list)
     met: set[int] = set()
     wearers: dict[int, int] = {}  # of the disguises that have fallen
     for book in books:
@@ -57,46 +65,50 @@ def facts_by_entity(
                         facts[entity_id].append(fact)
             for entity_id in _described(session, version, entities):
                 dated = {"chapter_id": version.chapter_id, "version": version.number}
-                told = Fact(entities[entity_id].description, entity_id not in named, **dated)  # type: ignore[arg-type]
+                told = WikiFact(entities[entity_id].description, entity_id not in named, **dated)  # type: ignore[arg-type]
                 facts[entity_id].insert(0, told)
             for claim in _claims(session, version):
                 said = _in_words(claim, predicates, book.language)
                 is_private = claim.entity_id not in named
-                fact = Fact(said, is_private, claim.chapter_id, claim.quote)
+                fact = WikiFact(said, is_private, claim.chapter_id, claim.quote)
                 if entities[claim.entity_id].revealed_in_id == claim.chapter_id:
                     fact = replace(fact, version=version.number)  # an older one may not reveal it
                 facts[wearers.get(claim.entity_id, claim.entity_id)].append(fact)
     own = {book.id for book in books}
     for entity in (e for e in entities.values() if e.id in facts or e.origin_book_id in own):
         known = {fact.text for fact in facts[entity.id]}
-        facts[entity.id] += [Fact(t) for t in _undated(session, entity, entities) if t not in known]
+        facts[entity.id] += [
+            WikiFact(t) for t in _undated(session, entity, entities) if t not in known
+        ]
     return facts
 
 
-def _first_mention(version: ChapterVersion, at: Span, language: str) -> Fact:
+def _first_mention(version: ChapterVersion, at: Span, language: str) -> WikiFact:
     start = version.text.rfind("\n", 0, at.start) + 1
     paragraph = version.text[start:].partition("\n")[0]
     spans = (sentence.span for sentence in split_sentences(paragraph, language))
     sentence = next((s.of(paragraph) for s in spans if s.end > at.start - start), paragraph)
     label = _FIRST_NAMED.get(language, _FIRST_NAMED["en"])
-    return Fact(label, False, version.chapter_id, plain(sentence))
+    return WikiFact(label, False, version.chapter_id, plain(sentence))
 
 
 def _revelation(
     disguise: Entity, entities: dict[int, Entity], version: ChapterVersion, language: str
-) -> list[tuple[int, Fact]]:
+) -> list[tuple[int, WikiFact]]:
     """Return an entry for each of the two pages, which links it to the other."""
     person = entities[disguise.same_as_id or 0]
     facts = []
     for own, labels, other in ((person, _ALSO_KNOWN, disguise), (disguise, _IN_TRUTH, person)):
         text = f"{labels.get(language, labels['en'])}: {other.name}"
-        facts.append((own.id, Fact(text, False, version.chapter_id, version=version.number)))
+        facts.append((own.id, WikiFact(text, False, version.chapter_id, version=version.number)))
     return facts
 
 
 def _described(session: Session, version: ChapterVersion, entities: dict[int, Entity]) -> list[int]:
     """Return those whose description was read from this very version, and not edited since."""
-    figures = session.exec(select(Reading.figures).filter_by(version_id=version.id)).first() or []
+    figures = (
+        session.exec(select(ChapterAnalysis.figures).filter_by(version_id=version.id)).first() or []
+    )
     read = {figure.get("description") for figure in figures} - {""}
     return [
         entity.id

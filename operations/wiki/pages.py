@@ -9,18 +9,18 @@ from sqlmodel import Session, col, select
 
 from inkreel.errors import NotFound
 from inkreel.text.keywords import keywords, query_keywords
-from inkreel.text.wiki_links import Stretch, link_titles
+from inkreel.text.wiki_links import LinkedText, link_titles
 from models.queries.plans import books_of, find_series
-from models.queries.publishing import Published, text_of
+from models.queries.publishing import PublishedChapter, text_of
 from models.tables import Book, Chapter, EntrySource, Series, WikiEntry, WikiPage
 from models.workspace import Workspace
 from operations.access.visitors import Visitor, public_side
-from operations.wiki.reader_progress import Reach, published_series, reached
+from operations.wiki.reader_progress import ReaderProgress, published_series, reached
 from operations.wiki.spoilers import ReadText, told_wiki
 
 
 @dataclass(frozen=True)
-class Entry:
+class PageEntry:
     id: int
     source: EntrySource
     text: str
@@ -38,7 +38,7 @@ class Page:
     slug: str
     title: str
     kind: str
-    entries: list[Entry]
+    entries: list[PageEntry]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Wiki:
                 return page
         raise NotFound("The wiki has no such page, or not this early in the story.")
 
-    def linked(self, page: Page, texts: Sequence[str]) -> list[list[Stretch]]:
+    def linked(self, page: Page, texts: Sequence[str]) -> list[list[LinkedText]]:
         titles = {other.slug: other.title for other in self.pages if other is not page}
         people = {other.slug for other in self.pages if other.kind == "character"}
         return link_titles(texts, titles, self.language, people)
@@ -81,7 +81,7 @@ class Wiki:
         return [page for points, page in scored if points[0]]
 
 
-def open_wiki(asker: Workspace, reach: Reach) -> Wiki:
+def open_wiki(asker: Workspace, reach: ReaderProgress) -> Wiki:
     """The owner sees all of it, whatever the reach."""
     if isinstance(asker, Visitor):
         return public_wiki(asker, reach)
@@ -92,7 +92,7 @@ def open_wiki(asker: Workspace, reach: Reach) -> Wiki:
     return Wiki(series.slug, series.title, books[0].language if books else "en", pages)
 
 
-def public_wiki(asker: Workspace, reach: Reach) -> Wiki:
+def public_wiki(asker: Workspace, reach: ReaderProgress) -> Wiki:
     with public_side(asker).db.read() as session:
         series, published = published_series(session, reach.series)
         read = [_text(session, chapter) for chapter in reached(published, reach)]
@@ -116,7 +116,7 @@ def emptied_pages(workspace: Workspace, series: str) -> list[Page]:
     return [page for page in pages if all(entry.retired_at for entry in page.entries)]
 
 
-def _text(session: Session, published: Published) -> ReadText:
+def _text(session: Session, published: PublishedChapter) -> ReadText:
     version, text = published.publication.shown_version, text_of(session, published)
     return ReadText(published.chapter.id, version, text, published.book.language)
 
@@ -138,7 +138,7 @@ def _shown(session: Session, pages: Sequence[WikiPage], entries: Sequence[WikiEn
         book, number = places.get(entry.chapter_id or 0, (None, 0))
         return book.position if book else 0, number or 0, entry.id
 
-    by_page: dict[int, list[Entry]] = defaultdict(list)
+    by_page: dict[int, list[PageEntry]] = defaultdict(list)
     for entry in sorted(entries, key=moment):
         own = entry.model_dump(
             include={"id", "source", "text", "quote", "is_private", "retired_at"}
@@ -146,7 +146,7 @@ def _shown(session: Session, pages: Sequence[WikiPage], entries: Sequence[WikiEn
         book, number = places.get(entry.chapter_id or 0, (None, None))
         slug, title = (book.slug, book.title) if book else (None, "")
         by_page[entry.page_id].append(
-            Entry(**own, book=slug, book_title=title, chapter=number, added_at=entry.created_at)
+            PageEntry(**own, book=slug, book_title=title, chapter=number, added_at=entry.created_at)
         )
     in_order = sorted(pages, key=lambda page: page.slug)
     return [Page(page.slug, page.title, page.kind, by_page[page.id]) for page in in_order]

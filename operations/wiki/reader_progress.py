@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, select
 
 from inkreel.errors import NotFound
-from models.queries.publishing import Published, published_in
+from models.queries.publishing import PublishedChapter, published_in
 from models.tables import Series
 
 NOTHING_THERE = "Nothing is published at this address."
@@ -13,20 +13,20 @@ NOTHING_THERE = "Nothing is published at this address."
 
 
 @dataclass(frozen=True)
-class Reach:
+class ReaderProgress:
     series: str
     book: str | None = None
     chapter: int = 0
     """With `book`, the last one read. The series' earlier books count as read."""
 
 
-def published_series(session: Session, slug: str) -> tuple[Series, list[Published]]:
+def published_series(session: Session, slug: str) -> tuple[Series, list[PublishedChapter]]:
     series = session.exec(select(Series).filter_by(slug=slug)).first()
     if not series or not (published := published_in(session, series.id)):
         raise NotFound(NOTHING_THERE)
     return series, published
 
 
-def reached(published: list[Published], reach: Reach) -> list[Published]:
+def reached(published: list[PublishedChapter], reach: ReaderProgress) -> list[PublishedChapter]:
     position = next((p.book.position for p in published if p.book.slug == reach.book), 0)
     return [p for p in published if (p.book.position, p.number) <= (position, reach.chapter)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlmodel import Session, col, or_, select
 
 from inkreel.canon.duplicate_names import are_alike
-from inkreel.canon.known_names import NamesTold, Shortener, names_used_for
+from inkreel.canon.known_names import KnownNames, NameShortener, names_used_for
 from inkreel.canon.quotes import locate
 from inkreel.files import slugify
 from models.tables import (
@@ -70,11 +70,11 @@ class _Reader:
         self, session: Session, series_id: int, read: Sequence[ReadText], opening: ReadText
     ) -> None:
         self._session, self._series_id, self._language = session, series_id, opening.language
-        self._opening = NamesTold([(opening.text, opening.language)])
+        self._opening = KnownNames([(opening.text, opening.language)])
         self._texts: dict[int, list[ReadText]] = {}
         for one in read:
             self._texts.setdefault(one.chapter_id, []).append(one)
-        self._names = NamesTold((one.text, one.language) for one in read)
+        self._names = KnownNames((one.text, one.language) for one in read)
         universe_id = session.get_one(Series, series_id).universe_id
         entities = session.exec(select(Entity).filter_by(universe_id=universe_id))
         self._entities = {entity.id: entity for entity in entities}
@@ -88,7 +88,7 @@ class _Reader:
             return self._title(page, self._opening, has_notes=True)
         return title
 
-    def shortener(self, titles: dict[str, str]) -> Shortener:
+    def shortener(self, titles: dict[str, str]) -> NameShortener:
         """An entry may name in full someone else, who need not have a page."""
         people = (e.name for e in self._entities.values() if e.kind is EntityKind.CHARACTER)
         known = {name: self._names.known_as(name) for name in people} | titles
@@ -96,7 +96,7 @@ class _Reader:
         parts = {
             name: part for name, part in known.items() if part not in ("", name) and part in name
         }
-        return Shortener(parts, self._language)
+        return NameShortener(parts, self._language)
 
     def knows(self, entry: WikiEntry, page: WikiPage, title: str) -> bool:
         """The canon follows the locked text, which may be newer than the published one."""
@@ -119,7 +119,7 @@ class _Reader:
             others and others & names_used_for(entry.quote, read.text, names, read.language)
         )
 
-    def _title(self, page: WikiPage, told: NamesTold, *, has_notes: bool) -> str:
+    def _title(self, page: WikiPage, told: KnownNames, *, has_notes: bool) -> str:
         if told.has_in_full(page.title):
             return page.title
         if has_notes and page.kind == "topic":
@@ -131,7 +131,7 @@ class _Reader:
         return told.known_as(page.title) if page.kind in _NAMED_BY_PARTS else ""
 
     @cached_property
-    def _story(self) -> NamesTold:
+    def _story(self) -> KnownNames:
         """All that the series has, published or not."""
         numbers = Chapter.version, Chapter.locked_version, Publication.version
         texts = select(ChapterVersion.text, Book.language).select_from(ChapterVersion)
@@ -140,4 +140,4 @@ class _Reader:
             Book.series_id == self._series_id,
             or_(*(ChapterVersion.number == n for n in (*numbers, Publication.next_version))),
         )
-        return NamesTold(self._session.exec(texts))
+        return KnownNames(self._session.exec(texts))

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlmodel import select
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import Busy, DiskFull
 from inkreel.files import is_abandoned_draft, try_delete
 from models.backups import DATABASE
@@ -20,7 +20,7 @@ from operations.data.backup.contents import STAGE
 from operations.episodes.state import EpisodeState, load_state
 from operations.runs.queue import unfinished_runs
 
-_RENDERS = (Kind.CLIP, Kind.MIX, Kind.VIDEO)
+_RENDERS = (AssetKind.CLIP, AssetKind.MIX, AssetKind.VIDEO)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ def delete_unused_renders(workspace: Workspace, *, dry_run: bool = False) -> Fre
         elif state.episode.soundtrack_approvals:
             # In the middle of an edit it will want most clips again, but cannot yet say which.
             used |= {
-                path.stem for path in found if path.parent != workspace.assets.folder(Kind.VIDEO)
+                path.stem
+                for path in found
+                if path.parent != workspace.assets.folder(AssetKind.VIDEO)
             }
     with _half_restored_files(workspace) as staged:
         renders = [path for path in found if path.stem not in used]

@@ -5,7 +5,7 @@ from sqlmodel import Session, col, select
 from agents.arthur.plot_check import find_forgotten, find_stumbles
 from inkreel.assets import key_of
 from inkreel.checks import Check, Outcome
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.tokens import estimate_tokens
 from models.queries.books import chapters_of, find_book, version_of
 from models.queries.claims import check_of
@@ -14,24 +14,24 @@ from models.queries.plans import told_in
 from models.tables import Book, Chapter, Finding, FindingKind, FindingState, RunKind
 from models.workspace import Workspace
 from operations.canon.claim_anchors import start_following
-from operations.canon.contradictions import Record
+from operations.canon.contradictions import ClaimSet
 from operations.canon.extraction import digests_of, unread_chapters, unread_text, what_is_known
 from operations.canon.findings import list_findings
 from operations.providers.estimates import Estimate
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering, setting_for
 from operations.runs.runner import Runner
-from operations.writing.chapter_analysis import Shelf
+from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.estimates import estimate_claims, estimate_questions, estimate_study
 from operations.writing.queue import queue_for_arthur
-from operations.writing.story_state import Recollection
+from operations.writing.story_state import StoryState
 
 _CHAPTERS_UNTIL_FORGOTTEN = 3
 _PLOT_KINDS = (FindingKind.PLOT_HOLE, FindingKind.CONFUSION, FindingKind.FORGOTTEN_THREAD)
 
 
-def shelf_to_check(book_id: int) -> Shelf:
-    return Shelf(book_id, with_drafts=True, is_asked_for=True)
+def shelf_to_check(book_id: int) -> AnalysisScope:
+    return AnalysisScope(book_id, with_drafts=True, is_asked_for=True)
 
 
 def estimate_check(workspace: Workspace, slug: str) -> Estimate:
@@ -43,7 +43,7 @@ def estimate_check(workspace: Workspace, slug: str) -> Estimate:
         ]
         cost = estimate_study(workspace, session, shelf_to_check(book.id))
     plot = estimate_questions(
-        workspace, "reading", Role.LOGIC, book.id, sum(sizes), 200 * len(sizes), len(sizes)
+        workspace, "reading", LlmRole.LOGIC, book.id, sum(sizes), 200 * len(sizes), len(sizes)
     )
     return cost + estimate_claims(workspace, book.id, texts) + plot
 
@@ -53,7 +53,7 @@ def start_check(workspace: Workspace, runner: Runner, slug: str) -> int | None:
     with workspace.db.read() as session:
         book = find_book(session, slug)
     is_due = any(check.outcome is Outcome.UNCHECKED for check in checks_of(workspace, slug))
-    if not (is_due and setting_for(workspace, Role.LOGIC, book.id)):
+    if not (is_due and setting_for(workspace, LlmRole.LOGIC, book.id)):
         return None
     cost = estimate_check(workspace, slug)
     with workspace.db.write() as session:
@@ -68,11 +68,11 @@ def checks_of(workspace: Workspace, slug: str) -> list[Check]:
     with workspace.db.read() as session:
         book = find_book(session, slug)
         unread = len(unread_chapters(session, book, with_drafts=True))
-        record, unplotted = Record.of(workspace, session, book), len(_unplotted(session, book))
+        record, unplotted = ClaimSet.of(workspace, session, book), len(_unplotted(session, book))
         unplotted = unplotted or int(_threads_key(session, book) is not None)
     how = (
         "`inkreel check` does that."
-        if setting_for(workspace, Role.LOGIC, book.id)
+        if setting_for(workspace, LlmRole.LOGIC, book.id)
         else "There is none."
     )
 
@@ -114,20 +114,22 @@ def checks_of(workspace: Workspace, slug: str) -> list[Check]:
     ]
 
 
-def read_for_plot(job: Job, book: Book) -> None:
-    workspace = job.workspace
+def read_for_plot(ctx: RunContext, book: Book) -> None:
+    workspace = ctx.workspace
     with workspace.db.read() as session:
         chapters = _unplotted(session, book)
-    with job.step("plot"):
+    with ctx.step("plot"):
         for done, chapter in enumerate(chapters):
-            job.progress(done, len(chapters))
-            job.chapter = chapter.number
+            ctx.progress(done, len(chapters))
+            ctx.chapter = chapter.number
             with workspace.db.read() as session:
                 text = version_of(session, chapter).text
                 known = what_is_known(
                     session, book, chapter.number, text, workspace.settings.prompt_tokens
                 )
-            stumbles = find_stumbles(hire_remembering(job, Role.LOGIC), text, known, book.language)
+            stumbles = find_stumbles(
+                hire_remembering(ctx, LlmRole.LOGIC), text, known, book.language
+            )
             with workspace.db.write() as session:
                 check, own = start_following(session, chapter), digests_of(text)
                 for stumble in stumbles:
@@ -142,20 +144,20 @@ def read_for_plot(job: Job, book: Book) -> None:
                     )
                     _file_once(session, finding, [chapter.id])
                 check.read_for_plot = sorted(own)
-        _look_at_threads(job, book)
+        _look_at_threads(ctx, book)
 
 
-def _look_at_threads(job: Job, book: Book) -> None:
-    workspace, job.chapter = job.workspace, None
+def _look_at_threads(ctx: RunContext, book: Book) -> None:
+    workspace, ctx.chapter = ctx.workspace, None
     with workspace.db.read() as session:
         if (key := _threads_key(session, book)) is None:
             return
         told, cast = told_in(session, book), cast_of(session, book)
-        lately = Recollection(cast).take_in(told[-_CHAPTERS_UNTIL_FORGOTTEN:]).threads
-        threads = Recollection(cast).take_in(told).threads
+        lately = StoryState(cast).take_in(told[-_CHAPTERS_UNTIL_FORGOTTEN:]).threads
+        threads = StoryState(cast).take_in(told).threads
         idle = {name: t for name, t in threads.items() if not t.is_resolved and name not in lately}
         known = what_is_known(session, book, None, "", 2 * workspace.settings.prompt_tokens)
-    model, names = hire_remembering(job, Role.LOGIC), list(idle)
+    model, names = hire_remembering(ctx, LlmRole.LOGIC), list(idle)
     found = (
         find_forgotten(model, list(map(str, idle.values())), known, book.language) if idle else {}
     )
@@ -166,7 +168,7 @@ def _look_at_threads(job: Job, book: Book) -> None:
             finding.state = finding.state if finding.key in idle else FindingState.STALE
         for index, why in found.items():
             name = names[index]
-            last = next(t for t in told[::-1] if name in Recollection(cast).take_in([t]).threads)
+            last = next(t for t in told[::-1] if name in StoryState(cast).take_in([t]).threads)
             finding = Finding(
                 kind=FindingKind.FORGOTTEN_THREAD,
                 key=name,

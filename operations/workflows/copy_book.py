@@ -28,7 +28,7 @@ _OWNED_BY: tuple[tuple[Any, str], ...] = (
     (tables.Feedback, "chapter"),
     (tables.ChapterCheck, "chapter"),
     (tables.Appraisal, "chapter_version"),
-    (tables.Reading, "chapter_version"),
+    (tables.ChapterAnalysis, "chapter_version"),
     (tables.Relation, "entity"),
     (tables.Claim, "chapter"),
     (tables.Finding, "chapter"),

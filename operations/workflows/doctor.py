@@ -15,14 +15,14 @@ from inkreel import files
 from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
 from inkreel.native_libraries import check_native_libraries, explain_load_failures
-from inkreel.providers.clients.compatible import Compatible, has_loaded_local_models
+from inkreel.providers.clients.compatible import CompatibleClient, has_loaded_local_models
 from inkreel.providers.clients.network import is_nearby
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu.device import MEMORY_CHECK, card_checks
 from inkreel.providers.media_requests import holding_card
 from inkreel.providers.protocols import Audio, Checkable, Licensed
-from inkreel.providers.registry import Place, place_of, provider_for, split
-from inkreel.providers.speech.whisper import WhisperListener
+from inkreel.providers.registry import RunsOn, place_of, provider_for, split
+from inkreel.providers.speech.whisper import WhisperRecogniser
 from inkreel.providers.trial_requests import try_listener, try_provider
 from inkreel.settings import Settings
 from models.index.vectors import current_space, require_space
@@ -30,21 +30,21 @@ from models.tables import RunKind
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.narration.proof import is_proof_wanted
-from operations.providers.context import embedder_of, hookup_of
+from operations.providers.context import embedder_of, provider_context_for
 from operations.providers.gemini_key import check_gemini_key, check_model_quota
 from operations.providers.language_models import fetch_offer
 from operations.providers.metering import Purpose, caps_in_force, describe_caps, dollars
-from operations.providers.roles import Holder, refresh_offers, role_holders
+from operations.providers.roles import RoleAssignment, refresh_offers, role_holders
 from operations.providers.selection import STUDIO_ROLES
 from operations.runs.queue import queue_run, unfinished_runs
 from operations.runs.runner import Runner
 
-_LEAST_FREE_GIGABYTES = 2
+_MIN_FREE_GIGABYTES = 2
 _NEEDING_TORCH = ("diffusers", "musicgen")
 
 
 @dataclass(frozen=True)
-class Report:
+class DoctorReport:
     checks: list[Check]
     made_at: datetime
 
@@ -53,7 +53,7 @@ class Report:
         return all(check.outcome is not Outcome.FAILED for check in self.checks)
 
 
-def check_up(workspace: Workspace, *, tried: frozenset[Place] = frozenset()) -> Report:
+def check_up(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) -> DoctorReport:
     """Check everything, and make a tiny real request of providers in `tried`.
 
     Otherwise it spends only one token, to learn that a Gemini key has billing.
@@ -69,7 +69,7 @@ def check_up(workspace: Workspace, *, tried: frozenset[Place] = frozenset()) -> 
             checks += _provider_checks(workspace, tried)
     except InkreelError as error:
         checks.append(Check("Settings", Outcome.FAILED, str(error)))
-    report = Report(checks, now())
+    report = DoctorReport(checks, now())
     with suppress(InkreelError, OSError):  # the disk's check has said why
         stored = json.dumps([list(map(asdict, checks)), report.made_at.isoformat()])
         files.write_text(workspace.home / "cache" / "checks.json", stored)
@@ -83,11 +83,11 @@ def refresh_and_check_up(workspace: Workspace) -> list[str]:
     return warnings
 
 
-def last_report(workspace: Workspace) -> Report | None:
+def last_report(workspace: Workspace) -> DoctorReport | None:
     with suppress(OSError, ValueError, InkreelError):
         checks, made_at = json.loads((workspace.home / "cache" / "checks.json").read_text("utf-8"))
         found = [Check(c["name"], Outcome(c["outcome"]), c["detail"]) for c in checks]
-        return Report(found, datetime.fromisoformat(made_at))
+        return DoctorReport(found, datetime.fromisoformat(made_at))
     return None
 
 
@@ -128,7 +128,7 @@ def _database(workspace: Workspace) -> str:
 
 def _disk(workspace: Workspace) -> str:
     free = shutil.disk_usage(workspace.folder()).free / 1e9
-    if free < _LEAST_FREE_GIGABYTES:
+    if free < _MIN_FREE_GIGABYTES:
         raise InkreelError(
             f"Only {free:.1f} GB are free, and an episode takes up to 1 GB. Free some, "
             "or run `inkreel tidy`."
@@ -136,26 +136,26 @@ def _disk(workspace: Workspace) -> str:
     return f"{free:,.0f} GB are free."
 
 
-def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[Check]:
+def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator[Check]:
     """In an episode's order, so that trials load the same libraries into the same processes."""
     warnings: list[str] = []
     speech: dict[str, Audio] = {}
-    hookup = hookup_of(workspace, Purpose("check"), warnings.append)
+    context = provider_context_for(workspace, Purpose("check"), warnings.append)
     if any(split(holder.setting or "")[0] == "gemini" for holder in role_holders(workspace)):
-        yield check_gemini_key(workspace, hookup)  # first, as it bears on the automatic choices
+        yield check_gemini_key(workspace, context)  # first, as it bears on the automatic choices
     llm_holders = [holder for holder in role_holders(workspace) if _role(holder) == "llm"]
     if any(split(holder.setting or "")[0] == "openai" for holder in llm_holders):
         with suppress(ProviderError):  # the server's own check says why
-            fetch_offer(workspace, "openai", hookup)  # so that the best fit is what is tried
+            fetch_offer(workspace, "openai", context)  # so that the best fit is what is tried
     holders, offers, seen = role_holders(workspace), dict[str, list[str] | None](), set()
     if not any(holder.setting for holder in holders if _role(holder) == "llm"):
         detail = "None is chosen: scenes are read by word lists, and Arthur cannot write."
         yield Check("Language model", Outcome.PASSED, detail)
     for holder in (holder for holder in holders if holder.setting):
         role, setting = _role(holder), holder.setting or ""
-        provider, place = provider_for(role, setting, hookup), place_of(role, setting)
+        provider, place = provider_for(role, setting, context), place_of(role, setting)
         name, checks = holder.role.capitalize(), list[Check]()
-        if place is Place.SERVICE:
+        if place is RunsOn.SERVICE:
             service = getattr(provider, "address", "Gemini")
             if service not in offers:
                 offers[service] = None
@@ -163,11 +163,11 @@ def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[
             if offers[service] is not None and (notice := _cloud_notice(provider)):
                 checks.append(Check(name, Outcome.UNCHECKED, notice))
             else:
-                checks.append(_model_id(name, holder, offers[service], service, hookup))
+                checks.append(_model_id(name, holder, offers[service], service, context))
             if service == "Gemini":
                 checks += check_model_quota(workspace, holder)
         elif isinstance(provider, Checkable):
-            checks += _allowing_for_ollama(provider.checks(), hookup)
+            checks += _allowing_for_ollama(provider.checks(), context)
         else:
             checks.append(Check(name, Outcome.PASSED, f"{setting} needs no key and no GPU."))
         if isinstance(provider, Licensed) and (restriction := provider.restriction()):
@@ -177,15 +177,15 @@ def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[
             seen.add((role, setting))
             languages = workspace.settings.language_codes
             attempt = partial(try_provider, role, provider, languages, speech)
-            with holding_card(hookup) if place is Place.CARD else nullcontext():
+            with holding_card(context) if place is RunsOn.CARD else nullcontext():
                 trial = _check(f"{name}, tried", attempt)
             checks.append(replace(trial, detail=" ".join([trial.detail, *warnings])))
             warnings.clear()
         yield from checks
         if role == "narrator" and is_proof_wanted(workspace.settings, setting):
             # Whisper is a large download, so it is tried only with the GPU's models.
-            yield from _listener_checks(workspace.settings, speech, is_tried=Place.CARD in tried)
-    yield from _allowing_for_ollama(_card_checks(holders), hookup)
+            yield from _listener_checks(workspace.settings, speech, is_tried=RunsOn.CARD in tried)
+    yield from _allowing_for_ollama(_card_checks(holders), context)
     yield _check("Story memory", partial(_memory, workspace))
     yield _check("Spending", partial(_caps, workspace))
 
@@ -193,9 +193,9 @@ def _provider_checks(workspace: Workspace, tried: frozenset[Place]) -> Iterator[
 def _listener_checks(
     settings: Settings, speech: dict[str, Audio], *, is_tried: bool
 ) -> Iterator[Check]:
-    listeners: dict[str, tuple[WhisperListener, Audio | None]] = {}
+    listeners: dict[str, tuple[WhisperRecogniser, Audio | None]] = {}
     for language in settings.language_codes:
-        listener = WhisperListener(settings.proof_model, language)
+        listener = WhisperRecogniser(settings.proof_model, language)
         if listener.name not in listeners or language in speech:
             listeners[listener.name] = listener, speech.get(language)
     for listener, audio in listeners.values():
@@ -206,7 +206,7 @@ def _listener_checks(
         yield from checks
 
 
-def _role(holder: Holder) -> str:
+def _role(holder: RoleAssignment) -> str:
     return holder.role if holder.role in (*STUDIO_ROLES, "embedder") else "llm"
 
 
@@ -217,17 +217,17 @@ def _listing(provider: object, service: str, offers: dict[str, list[str] | None]
 
 def _cloud_notice(provider: object) -> str:
     with suppress(ProviderError):  # the model is unknown, which its own check reports
-        if isinstance(provider, Compatible):
+        if isinstance(provider, CompatibleClient):
             return provider.cloud_notice()
     return ""
 
 
-def _allowing_for_ollama(checks: list[Check], hookup: Hookup) -> list[Check]:
+def _allowing_for_ollama(checks: list[Check], context: ProviderContext) -> list[Check]:
     """A full GPU is no failure while Ollama holds it, as its models are unloaded before a job."""
     allowed = []
     for check in checks:
         is_full = check.name == MEMORY_CHECK and check.outcome is Outcome.FAILED
-        if is_full and has_loaded_local_models(hookup):
+        if is_full and has_loaded_local_models(context):
             detail = "Ollama's models are on the card. They are unloaded before pictures and music."
             allowed.append(Check(check.name, Outcome.UNCHECKED, detail))
         else:
@@ -236,12 +236,16 @@ def _allowing_for_ollama(checks: list[Check], hookup: Hookup) -> list[Check]:
 
 
 def _model_id(
-    name: str, holder: Holder, offered: list[str] | None, service: str, hookup: Hookup
+    name: str,
+    holder: RoleAssignment,
+    offered: list[str] | None,
+    service: str,
+    context: ProviderContext,
 ) -> Check:
     model, is_own = split(holder.setting or "")[1], service != "Gemini" and is_nearby(service)
-    if fate := hookup.catalogue.retirement(model):
+    if fate := context.catalogue.retirement(model):
         outcome = (
-            Outcome.FAILED if hookup.catalogue.retired[model].has_happened else Outcome.UNCHECKED
+            Outcome.FAILED if context.catalogue.retired[model].has_happened else Outcome.UNCHECKED
         )
         return Check(name, outcome, f"{fate} Change {holder.named_by}, or remove it.")
     if offered is None:
@@ -259,13 +263,13 @@ def _model_id(
         outcome = Outcome.UNCHECKED if is_own and len(offered) == 1 else Outcome.FAILED
         some = ", ".join(offered[:8]) + "…" * (len(offered) > 8)
         return Check(name, outcome, f"{model} is not listed. Change {holder.named_by}: {some}")
-    if not is_own and not hookup.catalogue.price(model):
+    if not is_own and not context.catalogue.price(model):
         detail = f"{model} is listed, but its price is unknown. Add it to models.toml."
         return Check(name, Outcome.UNCHECKED, detail)
     return Check(name, Outcome.PASSED, f"{model} is listed.")
 
 
-def _card_checks(holders: list[Holder]) -> list[Check]:
+def _card_checks(holders: list[RoleAssignment]) -> list[Check]:
     is_needed = any(split(holder.setting or "")[0] in _NEEDING_TORCH for holder in holders)
     if not is_needed and not find_spec("torch"):
         return [Check("CUDA", Outcome.UNCHECKED, "torch is not installed; no provider needs it.")]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlmodel import Session, select
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from models.queries.books import (
     ChapterKey,
     chapters_of,
@@ -25,7 +25,7 @@ from operations.providers.estimates import Estimate, estimate_embedding
 from operations.runs.llm import setting_for
 from operations.runs.queue import queue_run, unfinished_runs
 from operations.runs.runner import Runner
-from operations.writing.chapter_analysis import Shelf, has_more_to_learn
+from operations.writing.chapter_analysis import AnalysisScope, has_more_to_learn
 from operations.writing.estimates import estimate_claims, estimate_reading, estimate_study
 from operations.writing.plans import refuse_if_cut_off
 from operations.writing.world import books_to_sum_up
@@ -104,7 +104,7 @@ def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | 
         run = joined or queue_run(session, runner, RunKind.LOCK, book.id)
         texts = (source.text for id_ in gaps if (source := source_of(session, id_)))
         cost = estimate_embedding(workspace, texts, whole=True)
-        cost += estimate_learning(workspace, session, Shelf(book.id))
+        cost += estimate_learning(workspace, session, AnalysisScope(book.id))
         run.notes = list(filter(None, [cost.sentence]))
     runner.start(run.id)
     return run.id
@@ -120,9 +120,9 @@ def lock_chapters(
 
 def has_unread(workspace: Workspace, session: Session, book: Book) -> bool:
     """Say whether Arthur has yet to read or learn from locked chapters, and has a model to."""
-    if not (book.is_arthurs and setting_for(workspace, Role.LOGIC, book.id)):
+    if not (book.is_arthurs and setting_for(workspace, LlmRole.LOGIC, book.id)):
         return False
-    return has_more_to_learn(session, Shelf(book.id)) or bool(
+    return has_more_to_learn(session, AnalysisScope(book.id)) or bool(
         books_to_sum_up(session, book) or unread_chapters(session, book, with_drafts=False)
     )
 
@@ -137,7 +137,7 @@ def arthur_is_behind(workspace: Workspace, slug: str) -> bool:
         return has_unread(workspace, session, find_book(session, slug))
 
 
-def estimate_learning(workspace: Workspace, session: Session, shelf: Shelf) -> Estimate:
+def estimate_learning(workspace: Workspace, session: Session, shelf: AnalysisScope) -> Estimate:
     """Estimate Arthur's reading of the shelf, for his notes and for claims."""
     texts = (unread_text(session, told.chapter) for told in shelf.chapters(session))
     return estimate_study(workspace, session, shelf) + estimate_claims(

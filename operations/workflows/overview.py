@@ -41,7 +41,7 @@ class Agenda:
 
 
 @dataclass(frozen=True)
-class ShownEpisode:
+class ListedEpisode:
     state: EpisodeState
     run: Run | None
     """The latest."""
@@ -86,14 +86,14 @@ def running_and_failed(workspace: Workspace) -> tuple[list[ListedRun], list[List
     return running, failed
 
 
-def show_episodes(workspace: Workspace, episode_ids: Sequence[int]) -> list[ShownEpisode]:
+def show_episodes(workspace: Workspace, episode_ids: Sequence[int]) -> list[ListedEpisode]:
     shown = []
     with workspace.db.read() as session:
         for episode_id in episode_ids:
             runs = select(Run).filter_by(episode_id=episode_id).order_by(col(Run.id).desc())
             run = session.exec(runs.limit(1)).first()
             state = load_state(workspace, session, episode_id)
-            shown.append(ShownEpisode(state, run and _as_it_stands(run)))
+            shown.append(ListedEpisode(state, run and _as_it_stands(run)))
     return shown
 
 

@@ -12,7 +12,7 @@ from models.tables import ChapterVersion, Charge, Decision, Episode, Gate, Verdi
 from models.tables.columns import now
 from models.workspace import Workspace
 
-MOST_DAYS = 3660
+MAX_DAYS = 3660
 
 
 @dataclass
@@ -30,8 +30,8 @@ class Day:
 
 def studio_days(workspace: Workspace, days: int = 30) -> list[Day]:
     """Return every one of the last days, today last."""
-    if not 1 <= days <= MOST_DAYS:
-        raise InvalidInput(f"The dashboard covers 1 to {MOST_DAYS:,} days, not {days}.")
+    if not 1 <= days <= MAX_DAYS:
+        raise InvalidInput(f"The dashboard covers 1 to {MAX_DAYS:,} days, not {days}.")
     zone = workspace.settings.zone
     first = now().astimezone(zone).date() - timedelta(days - 1)
     start = datetime.combine(first, time(), zone).astimezone(UTC)

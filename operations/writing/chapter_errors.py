@@ -5,17 +5,17 @@ from contextlib import contextmanager
 
 from inkreel.errors import CapReached, ProviderError, QuotaSpent
 
-_MOST_IN_A_ROW = 3
+_MAX_IN_A_ROW = 3
 
 
-class Hardy:
+class ChapterErrors:
     """Raises at its end for the chapters that failed, and at once if the model seems to be down."""
 
     def __init__(self) -> None:
         self._faults: dict[str, ProviderError] = {}
         self._in_a_row = 0
 
-    def __enter__(self) -> "Hardy":
+    def __enter__(self) -> "ChapterErrors":
         return self
 
     def __exit__(self, kind: object, *_: object) -> None:
@@ -30,7 +30,7 @@ class Hardy:
             raise
         except ProviderError as error:
             self._faults[chapter], self._in_a_row = error, self._in_a_row + 1
-            if self._in_a_row == _MOST_IN_A_ROW:
+            if self._in_a_row == _MAX_IN_A_ROW:
                 raise self._error() from None
         else:
             self._in_a_row = 0

@@ -6,7 +6,7 @@ from sqlmodel import Session, select
 
 from agents.arthur.story import has_words
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.settings import parse_languages
 from models.queries.books import chapters_of, find_book, free_slug, version_of
 from models.queries.plans import books_of, find_series, series_named
@@ -25,14 +25,14 @@ from models.workspace import Workspace
 from operations.providers.estimates import Estimate
 from operations.runs.llm import required_setting
 from operations.runs.runner import Runner
-from operations.writing.chapter_analysis import Shelf
+from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.concepts import find_secret
 from operations.writing.craft import parse_genre
 from operations.writing.estimates import estimate_design, estimate_study
 from operations.writing.plans import checked_words
 from operations.writing.queue import queue_for_arthur, require_adopted
 
-MOST_CHAPTERS = 120
+MAX_CHAPTERS = 120
 _LONGEST_TEXT = 20_000
 
 
@@ -121,7 +121,7 @@ def _arc_for(
     workspace: Workspace, session: Session, slug: str, books: tuple[int, int], wishes: str
 ) -> Commission:
     series, (first, last) = find_series(session, slug), _checked_span(books)
-    required_setting(workspace, Role.WRITER, None)
+    required_setting(workspace, LlmRole.WRITER, None)
     sealed = (s for s in secrets_of(session, series.id) if is_sealed(workspace, s))
     if any((secret.first_book, secret.last_book) == books for secret in sealed):
         raise Conflict(f"Books {first} to {last} have their arc, and it is never replaced.")
@@ -146,7 +146,7 @@ def _checked_span(books: tuple[int, int]) -> tuple[int, int]:
 
 
 def _commission_for(workspace: Workspace, session: Session, order: BookOrder) -> Commission:
-    required_setting(workspace, Role.WRITER, None)
+    required_setting(workspace, LlmRole.WRITER, None)
     series = series_named(session, order.series)
     shelf = [book for book in books_of(session, series.id) if not book.archived] if series else []
     for book in reversed(shelf):
@@ -175,7 +175,7 @@ def _replan_for(
     workspace: Workspace, session: Session, slug: str, count: int | None, wishes: str
 ) -> Commission:
     book = find_book(session, slug)
-    required_setting(workspace, Role.WRITER, book.id)
+    required_setting(workspace, LlmRole.WRITER, book.id)
     require_adopted(book)
     chapters = chapters_of(session, book)
     written = max((c.number or 0 for c in chapters if version_of(session, c).words), default=0)
@@ -202,7 +202,7 @@ def _estimate(workspace: Workspace, session: Session, asked: Commission) -> Esti
     plans = 0 if asked.is_arc else asked.last - asked.first + 1
     cost = estimate_design(workspace, asked.book_id, concepts, plans)
     if book_id := asked.book_id or (shelf[-1].id if shelf else None):
-        cost += estimate_study(workspace, session, Shelf(book_id, with_drafts=True))
+        cost += estimate_study(workspace, session, AnalysisScope(book_id, with_drafts=True))
     return cost
 
 
@@ -250,6 +250,6 @@ def _checked(text: str, what: str) -> str:
 
 
 def _checked_count(chapters: int) -> int:
-    if not 1 <= chapters <= MOST_CHAPTERS:
-        raise InvalidInput(f"Arthur plans 1 to {MOST_CHAPTERS} chapters, not {chapters}.")
+    if not 1 <= chapters <= MAX_CHAPTERS:
+        raise InvalidInput(f"Arthur plans 1 to {MAX_CHAPTERS} chapters, not {chapters}.")
     return chapters

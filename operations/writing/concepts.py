@@ -12,7 +12,7 @@ from models.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Sealed:
+class SealedConcept:
     kind: SecretKind
     name: str
     """`series`, a book's short name, or an arc's books, such as `2-4`."""
@@ -39,7 +39,7 @@ def arcs_at(workspace: Workspace, session: Session, series_id: int, position: in
     ]
 
 
-def list_concepts(workspace: Workspace, slug: str) -> list[Sealed]:
+def list_concepts(workspace: Workspace, slug: str) -> list[SealedConcept]:
     with workspace.db.read() as session:
         return list(_sealed_in(workspace, session, slug))
 
@@ -55,11 +55,11 @@ def unseal(workspace: Workspace, slug: str, name: str) -> str:
     return open_secret(workspace, found[name])
 
 
-def _sealed_in(workspace: Workspace, session: Session, slug: str) -> dict[Sealed, Secret]:
+def _sealed_in(workspace: Workspace, session: Session, slug: str) -> dict[SealedConcept, Secret]:
     def name_of(secret: Secret) -> str:
         if secret.book_id:
             return session.get_one(Book, secret.book_id).slug
         return f"{secret.first_book}-{secret.last_book}" if secret.first_book else "series"
 
     secrets = secrets_of(session, find_series(session, slug).id)
-    return {Sealed(s.kind, name_of(s)): s for s in secrets if is_sealed(workspace, s)}
+    return {SealedConcept(s.kind, name_of(s)): s for s in secrets if is_sealed(workspace, s)}

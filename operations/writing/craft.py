@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlmodel import Session, select
 
-from agents.arthur.craft_notes import Note
+from agents.arthur.craft_notes import ProposedNote
 from agents.arthur.guides import Guide, Layer, notes_in, with_note, without_note
 from inkreel import files
 from inkreel.errors import Conflict, InvalidInput
@@ -97,18 +97,22 @@ def save_craft(workspace: Workspace, slug: str, seen: CraftFile, text: str) -> N
         _replace(seen, re.sub(r"\r\n?", "\n", text))
 
 
-def notes_of(workspace: Workspace, session: Session, book: Book) -> tuple[list[Note], list[str]]:
+def notes_of(
+    workspace: Workspace, session: Session, book: Book
+) -> tuple[list[ProposedNote], list[str]]:
     """Return Arthur's notes in the book's layers, and the owner's that stand beside them."""
     his, owners = [], []
     for file in craft_of(workspace, session, book):
         written = select(CraftNote.text).filter_by(path=stored_path(workspace, file.path))
         untouched = set(session.exec(written))
-        his += [Note(file.layer, text) for text in notes_in(file.text) if text in untouched]
+        his += [ProposedNote(file.layer, text) for text in notes_in(file.text) if text in untouched]
         owners += [text for text in notes_in(file.text) if text not in untouched]
     return his, owners
 
 
-def file_notes(workspace: Workspace, session: Session, book: Book, notes: Sequence[Note]) -> None:
+def file_notes(
+    workspace: Workspace, session: Session, book: Book, notes: Sequence[ProposedNote]
+) -> None:
     """A replaced note goes only if its line still reads as Arthur wrote it."""
     for file in craft_of(workspace, session, book):
         text, path = file.text, stored_path(workspace, file.path)

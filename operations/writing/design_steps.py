@@ -5,10 +5,10 @@ from dataclasses import replace
 from sqlmodel import Session, col, select
 
 from agents.arthur import design
-from agents.arthur.design import Groundwork
+from agents.arthur.design import DesignInputs
 from agents.arthur.story import Plan, numbered
 from inkreel.errors import NotFound
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from models.queries.books import (
     add_chapter,
     chapters_of,
@@ -32,39 +32,39 @@ from operations.canon.dated_cast import DatedCast
 from operations.canon.documents import add_starters
 from operations.canon.prompt_sections import sections_for, world_before
 from operations.canon.vectors import embed_entities_for
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.runs.llm import hire
 from operations.runs.queue import find_run
-from operations.writing.chapter_analysis import Shelf
+from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.concepts import arcs_at, concept_of, find_secret
 from operations.writing.craft import GENRES, craft_files
 from operations.writing.plans import planned_chapter, put_plan
 from operations.writing.prompt_inputs import figure_of
-from operations.writing.story_state import Recollection
+from operations.writing.story_state import StoryState
 
 
-def shelf_to_read(job: Job) -> Shelf | None:
+def shelf_to_read(ctx: RunContext) -> AnalysisScope | None:
     """Return all that is written of the series, up to the book in question."""
-    with job.workspace.db.read() as session:
-        asked = _commission(job, session)
+    with ctx.workspace.db.read() as session:
+        asked = _commission(ctx, session)
         shelf = books_of(session, asked.series_id) if asked.series_id else []
     book_id = asked.book_id or (shelf[-1].id if shelf else None)
-    return Shelf(book_id, with_drafts=True) if book_id else None
+    return AnalysisScope(book_id, with_drafts=True) if book_id else None
 
 
-def design_series(job: Job) -> None:
-    workspace = job.workspace
+def design_series(ctx: RunContext) -> None:
+    workspace = ctx.workspace
     with workspace.db.read() as session:
-        asked = _commission(job, session)
+        asked = _commission(ctx, session)
         secrets = secrets_of(session, asked.series_id) if asked.series_id else []
         secret = find_secret(session, asked.series_id) if asked.series_id else None
     # A key with no file is a crash's work, unless other concepts have been built on it.
     if secret is None or not (is_sealed(workspace, secret) or len(secrets) > 1):
-        with job.step("concept"):
-            concept = design.design_series(hire(job, Role.WRITER), _groundwork(job, sealed=0))
+        with ctx.step("concept"):
+            concept = design.design_series(hire(ctx, LlmRole.WRITER), _groundwork(ctx, sealed=0))
             with workspace.db.write() as session:
-                asked = _commission(job, session)
-                asked.series_id = asked.series_id or _new_series(job, session, asked, concept.title)
+                asked = _commission(ctx, session)
+                asked.series_id = asked.series_id or _new_series(ctx, session, asked, concept.title)
                 series = session.get_one(Series, asked.series_id)
             seal_series_concept(workspace, series, concept.text)
     assert asked.series_id
@@ -72,82 +72,84 @@ def design_series(job: Job) -> None:
         asked.genre not in GENRES
         and not (workspace.media / "arthur/craft/genre" / asked.genre).is_dir()
     ):
-        job.warn(f"There is no guide for the genre {asked.genre!r}, so the general one is used.")
+        ctx.warn(f"There is no guide for the genre {asked.genre!r}, so the general one is used.")
     add_starters(workspace, asked.series_id, asked.language)
 
 
-def design_arc(job: Job) -> None:
-    with job.workspace.db.read() as session:
-        asked = _commission(job, session)
+def design_arc(ctx: RunContext) -> None:
+    with ctx.workspace.db.read() as session:
+        asked = _commission(ctx, session)
         series = session.get_one(Series, asked.series_id)
-        sealed = [s for s in secrets_of(session, series.id) if is_sealed(job.workspace, s)]
+        sealed = [s for s in secrets_of(session, series.id) if is_sealed(ctx.workspace, s)]
     books = asked.first, asked.last
     if asked.is_arc and books not in ((secret.first_book, secret.last_book) for secret in sealed):
-        with job.step("concept"):
-            concept = design.design_arc(hire(job, Role.WRITER), _groundwork(job, 1), *books)
-            seal_arc_concept(job.workspace, series, *books, concept.text)
+        with ctx.step("concept"):
+            concept = design.design_arc(hire(ctx, LlmRole.WRITER), _groundwork(ctx, 1), *books)
+            seal_arc_concept(ctx.workspace, series, *books, concept.text)
 
 
-def design_book(job: Job) -> None:
-    workspace = job.workspace
+def design_book(ctx: RunContext) -> None:
+    workspace = ctx.workspace
     with workspace.db.read() as session:
-        asked = _commission(job, session)
+        asked = _commission(ctx, session)
         series, book = session.get_one(Series, asked.series_id), _book(session, asked)
         secret = find_secret(session, series.id, book) if book else None
         position = book.position if book else len(books_of(session, series.id)) + 1
         is_built_on = bool(book and (book.blurb or not asked.is_new_book))
     if not asked.is_arc and not (secret and (is_sealed(workspace, secret) or is_built_on)):
-        with job.step("concept"):
-            model = hire(job, Role.WRITER)
-            concept = design.design_book(model, _groundwork(job, 1), position, asked.last)
+        with ctx.step("concept"):
+            model = hire(ctx, LlmRole.WRITER)
+            concept = design.design_book(model, _groundwork(ctx, 1), position, asked.last)
             with workspace.db.write() as session:
-                asked = _commission(job, session)
+                asked = _commission(ctx, session)
                 book = book or _new_book(session, asked, series, asked.title or concept.title)
             seal_book_concept(workspace, series, book, concept.text)
     if book:  # from here on the run is the book's, and so are its costs
         with workspace.db.write() as session:
-            job.run.book_id = find_run(session, job.run.id).book_id = book.id
+            ctx.run.book_id = find_run(session, ctx.run.id).book_id = book.id
 
 
-def design_jacket(job: Job) -> None:
-    with job.workspace.db.read() as session:
-        asked = _commission(job, session)
+def design_jacket(ctx: RunContext) -> None:
+    with ctx.workspace.db.read() as session:
+        asked = _commission(ctx, session)
         book = _book(session, asked)
     if not (book and asked.is_new_book) or book.blurb:
         return
-    with job.step("jacket"):
-        blurb, figures = design.design_jacket(hire(job, Role.WRITER), _groundwork(job), book.title)
-        with job.workspace.db.write() as session:
+    with ctx.step("jacket"):
+        blurb, figures = design.design_jacket(
+            hire(ctx, LlmRole.WRITER), _groundwork(ctx), book.title
+        )
+        with ctx.workspace.db.write() as session:
             session.get_one(Book, book.id).blurb = blurb
             for figure in figures:
                 if not cast_of(session, book).called(figure.name):
                     entity = add_entity(session, book, figure.name, EntityKind(figure.kind))
                     entity.description, entity.look = figure.description, figure.look
                     entity.voice = figure.voice
-        embed_entities_for(job, book.id)
+        embed_entities_for(ctx, book.id)
 
 
-def plan_chapters(job: Job) -> None:
+def plan_chapters(ctx: RunContext) -> None:
     while True:
-        with job.workspace.db.read() as session:
-            asked = _commission(job, session)
+        with ctx.workspace.db.read() as session:
+            asked = _commission(ctx, session)
             done = select(Chapter).join(ChapterPlan).filter_by(commission_id=asked.id)
             chapters = session.exec(done.order_by(col(ChapterPlan.id))).unique().all()
             planned = [planned_chapter(session, chapter).plan for chapter in chapters]
         if asked.is_arc or asked.is_done or asked.first + len(planned) > asked.last:
             break
-        with job.step("plan"):
-            job.update(done=len(planned), total=asked.last - asked.first + 1)
-            model, ground = hire(job, Role.WRITER), _groundwork(job)
+        with ctx.step("plan"):
+            ctx.update(done=len(planned), total=asked.last - asked.first + 1)
+            model, ground = hire(ctx, LlmRole.WRITER), _groundwork(ctx)
             plans = design.plan_chapters(model, ground, planned, asked.first, asked.last)
-            with job.workspace.db.write() as session:
+            with ctx.workspace.db.write() as session:
                 _store_plans(session, asked, plans, asked.first + len(planned))
-    with job.workspace.db.write() as session:
-        _commission(job, session).is_done = True
+    with ctx.workspace.db.write() as session:
+        _commission(ctx, session).is_done = True
 
 
-def _commission(job: Job, session: Session) -> Commission:
-    if asked := session.get(Commission, job.run.parameters.get("commission", 0)):
+def _commission(ctx: RunContext, session: Session) -> Commission:
+    if asked := session.get(Commission, ctx.run.parameters.get("commission", 0)):
         return asked
     raise NotFound("This run has no commission. Give one in the app, or with `inkreel commission`.")
 
@@ -156,8 +158,8 @@ def _book(session: Session, asked: Commission) -> Book | None:
     return session.get_one(Book, asked.book_id) if asked.book_id else None
 
 
-def _new_series(job: Job, session: Session, asked: Commission, title: str) -> int:
-    slug, folders = free_slug(session, title, Series), job.workspace.media / "arthur" / "series"
+def _new_series(ctx: RunContext, session: Session, asked: Commission, title: str) -> int:
+    slug, folders = free_slug(session, title, Series), ctx.workspace.media / "arthur" / "series"
     if (folders / slug).exists():  # of a series that the owner has not named
         slug = free_slug(session, f"{slug[:50]}-{asked.id}", Series)
     session.add(series := Series(slug=slug, title=title, premise=asked.premise, genre=asked.genre))
@@ -204,18 +206,18 @@ def _fixed_plans(session: Session, book: Book, asked: Commission) -> list[str]:
     ]
 
 
-def _groundwork(job: Job, sealed: int = 2) -> Groundwork:
+def _groundwork(ctx: RunContext, sealed: int = 2) -> DesignInputs:
     """`sealed` is how many concepts exist by now: the series', and then the book's."""
-    workspace = job.workspace
+    workspace = ctx.workspace
     with workspace.db.read() as session:
-        asked = _commission(job, session)
+        asked = _commission(ctx, session)
         series = session.get(Series, asked.series_id) if asked.series_id else None
         book, tokens = _book(session, asked), workspace.settings.prompt_tokens
         guides = [
             f.guide for f in craft_files(workspace, asked.language, asked.genre, series, book)
         ]
         if series is None:
-            return Groundwork(asked.language, asked.genre, asked.premise, tokens, guides=guides)
+            return DesignInputs(asked.language, asked.genre, asked.premise, tokens, guides=guides)
         shelf = books_of(session, series.id)
         latest, position = (
             book or next(reversed(shelf), None),
@@ -230,7 +232,7 @@ def _groundwork(job: Job, sealed: int = 2) -> Groundwork:
         wishes = [asked.premise] * (asked.premise != series.premise)
         wishes += [f"The book is called “{asked.title}”."] * bool(asked.title)
         wishes += _fixed_plans(session, book, asked) if book else []
-        return Groundwork(
+        return DesignInputs(
             asked.language,
             asked.genre,
             series.premise,
@@ -251,6 +253,6 @@ def _groundwork(job: Job, sealed: int = 2) -> Groundwork:
                 )
             ],
             summaries=[r.summary or "" for book_id, r in readings if book_id == asked.book_id],
-            threads=Recollection(cast).take_in(told).threads_for(""),
+            threads=StoryState(cast).take_in(told).threads_for(""),
             handoff=(readings[-1][1].handoff or "") if readings else "",
         )

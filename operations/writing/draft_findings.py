@@ -2,34 +2,36 @@
 
 from dataclasses import dataclass
 
-from agents.arthur.judge import Fault
-from inkreel.lint import Report, lint
+from agents.arthur.judge import DraftProblem
+from inkreel.lint import LintReport, lint
 from inkreel.text.markup import Span
 from models.queries.books import find_book
 from models.queries.entities import entities_of
 from models.workspace import Workspace
 from operations.lint.phrases import phrases
-from operations.writing.plans import Planned
+from operations.writing.plans import PlannedChapter
 
 _EDITORS_RULES = ("beat", "pacing", "telling", "length", "cut off")
 
 
 @dataclass(frozen=True)
-class Marked:
-    report: Report
-    faults: list[Fault]
+class DraftFindings:
+    report: LintReport
+    faults: list[DraftProblem]
 
 
-def mark_chapter(workspace: Workspace, slug: str, planned: Planned) -> Marked:
+def mark_chapter(workspace: Workspace, slug: str, planned: PlannedChapter) -> DraftFindings:
     with workspace.db.read() as session:
         book = find_book(session, slug)
         voices = [entity.voice for entity in entities_of(session, book) if entity.voice]
     report = lint(planned.working.text, book.language, phrases(workspace, book.language), voices)
     left = planned.appraisal.faults if planned.appraisal else []
     faults = [
-        Fault(fault["rule"], fault["message"], Span(*fault["span"]) if fault["span"] else None)
+        DraftProblem(
+            fault["rule"], fault["message"], Span(*fault["span"]) if fault["span"] else None
+        )
         for fault in left
         if fault["rule"] in _EDITORS_RULES
     ]
-    faults += [Fault(f.rule, f.message, Span(f.start, f.end)) for f in report.findings]
-    return Marked(report, faults)
+    faults += [DraftProblem(f.rule, f.message, Span(f.start, f.end)) for f in report.findings]
+    return DraftFindings(report, faults)

@@ -6,22 +6,22 @@ from sqlmodel import col, func, select
 
 from agents.arthur import draft
 from agents.arthur.draft import Prose
-from agents.arthur.judge import Standard, least_words_of
-from agents.arthur.prompt import Material, context_of
-from agents.arthur.revision import MOST_ATTEMPTS, Draft, polish
+from agents.arthur.judge import JudgeCriteria, least_words_of
+from agents.arthur.prompt import PromptInputs, context_of
+from agents.arthur.revision import MAX_ATTEMPTS, JudgedDraft, polish
 from agents.arthur.story import bulleted
 from inkreel.checks import Outcome
 from inkreel.errors import Conflict
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel
 from inkreel.text.markup import Span, count_words
 from models.queries.books import add_version, record_state, version_of
 from models.tables import Appraisal, Book, Chapter, ChapterVersion, Feedback
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
 from operations.runs.queue import find_run
 from operations.writing.chapter_analysis import scene_after
-from operations.writing.prompt_inputs import Desk
+from operations.writing.prompt_inputs import StorySoFar
 from operations.writing.requests import WritingOrder, writing_parameters
 
 
@@ -45,27 +45,27 @@ class Assignment:
 
 
 @dataclass
-class Work:
+class DraftInProgress:
     """A chapter on the desk. It is handed from step to step, and never stored: it has a secret."""
 
     assignment: Assignment
-    desk: Desk
-    material: Material
+    desk: StorySoFar
+    material: PromptInputs
 
     def __repr__(self) -> str:
         return f"Work(chapter {self.assignment.number})"
 
-    def model(self, job: Job, role: Role) -> LanguageModel:
-        return hire_remembering(job, role, self.assignment.take, [self.material.concept])
+    def model(self, ctx: RunContext, role: LlmRole) -> LanguageModel:
+        return hire_remembering(ctx, role, self.assignment.take, [self.material.concept])
 
 
-def next_assignment(job: Job) -> Assignment | None:
+def next_assignment(ctx: RunContext) -> Assignment | None:
     """Return the first of the run's chapters that is not written yet."""
-    with job.workspace.db.write() as session:
-        run, book = find_run(session, job.run.id), session.get_one(Book, job.book_id)
+    with ctx.workspace.db.write() as session:
+        run, book = find_run(session, ctx.run.id), session.get_one(Book, ctx.book_id)
         if "chapters" not in run.parameters:  # started by hand, in Prefect
             run.parameters = writing_parameters(session, book, WritingOrder())
-        job.run.parameters = asked = run.parameters
+        ctx.run.parameters = asked = run.parameters
         written = (
             select(ChapterVersion.chapter_id).join(Appraisal).filter_by(request=asked["request"])
         )
@@ -91,64 +91,64 @@ def next_assignment(job: Job) -> Assignment | None:
     return None
 
 
-def lay_out_desk(job: Job, assignment: Assignment) -> Work:
-    job.chapter = assignment.number
-    desk = Desk(job.workspace, assignment.slug, assignment.number)
+def lay_out_desk(ctx: RunContext, assignment: Assignment) -> DraftInProgress:
+    ctx.chapter = assignment.number
+    desk = StorySoFar(ctx.workspace, assignment.slug, assignment.number)
     material = desk.material()
     if any(block.name == "craft" and block.is_shortened for block in context_of(material).blocks):
-        job.warn("The craft guides were shortened to fit. INKREEL_PROMPT_TOKENS gives more room.")
-    return Work(assignment, desk, material)
+        ctx.warn("The craft guides were shortened to fit. INKREEL_PROMPT_TOKENS gives more room.")
+    return DraftInProgress(assignment, desk, material)
 
 
-def stage(job: Job, work: Work) -> None:
-    with job.step("stage"):
-        treatment = draft.stage(work.model(job, Role.LOGIC), work.material)
+def stage(ctx: RunContext, work: DraftInProgress) -> None:
+    with ctx.step("stage"):
+        treatment = draft.stage(work.model(ctx, LlmRole.LOGIC), work.material)
         work.material = replace(work.material, treatment=treatment)
 
 
-def write(job: Job, work: Work) -> Prose:
-    with job.step("write"):
-        model = work.model(job, Role.WRITER)
-        if job.run.parameters["by_beats"]:
-            return _write_by_beats(job, work, model)
+def write(ctx: RunContext, work: DraftInProgress) -> Prose:
+    with ctx.step("write"):
+        model = work.model(ctx, LlmRole.WRITER)
+        if ctx.run.parameters["by_beats"]:
+            return _write_by_beats(ctx, work, model)
         return draft.write_chapter(model, work.material)
 
 
-def rewrite(job: Job, work: Work) -> Prose:
+def rewrite(ctx: RunContext, work: DraftInProgress) -> Prose:
     given = work.assignment
     if not given.feedback:
         raise Conflict("The feedback has been withdrawn, so there is nothing to answer.")
     # The owner's notes outrank the plan, and may well ask for another length.
     work.material = replace(work.material, words=given.base.words)
-    with job.step("write"):
-        model, text = work.model(job, Role.WRITER), given.base.text
+    with ctx.step("write"):
+        model, text = work.model(ctx, LlmRole.WRITER), given.base.text
         if given.span:
             return draft.rewrite_passage(model, work.material, text, given.span, given.notes)
         return draft.rewrite_chapter(model, work.material, text, given.notes)
 
 
-def judge_and_revise(job: Job, work: Work, prose: Prose) -> Draft:
+def judge_and_revise(ctx: RunContext, work: DraftInProgress, prose: Prose) -> JudgedDraft:
     given, material = work.assignment, work.material
-    standard = Standard(material.plan.beats, least_words_of(material))
+    standard = JudgeCriteria(material.plan.beats, least_words_of(material))
     if given.feedback:
-        standard = Standard(wishes=given.notes)  # they may well overrule the beats
-    with job.step("judge"):
-        models = work.model(job, Role.WRITER), work.model(job, Role.LOGIC)
+        standard = JudgeCriteria(wishes=given.notes)  # they may well overrule the beats
+    with ctx.step("judge"):
+        models = work.model(ctx, LlmRole.WRITER), work.model(ctx, LlmRole.LOGIC)
         return polish(
-            *models, prose, material, standard, lambda n: job.progress(n - 1, MOST_ATTEMPTS)
+            *models, prose, material, standard, lambda n: ctx.progress(n - 1, MAX_ATTEMPTS)
         )
 
 
-def keep(job: Job, work: Work, draft: Draft) -> bool:
+def keep(ctx: RunContext, work: DraftInProgress, draft: JudgedDraft) -> bool:
     """Store the draft as a new version, and say whether a next chapter can be built on it."""
     given, verdict = work.assignment, draft.verdict
     old = given.base.text
     start, end = given.span or (0, len(old))
     text = old[:start] + draft.prose.text + old[end:]
-    with job.workspace.db.write() as session:
+    with ctx.workspace.db.write() as session:
         chapter = session.get_one(Chapter, given.base.chapter_id)
         present = version_of(session, chapter)
-        version = add_version(session, chapter, present.title, text, job.run.kind)
+        version = add_version(session, chapter, present.title, text, ctx.run.kind)
         if aside := _why_aside(draft.prose, old[start:end], was_edited=present.text != old):
             chapter.version = present.number
         faults = [
@@ -157,7 +157,7 @@ def keep(job: Job, work: Work, draft: Draft) -> bool:
         ]
         appraisal = Appraisal(
             version_id=version.id,
-            request=job.run.parameters["request"],
+            request=ctx.run.parameters["request"],
             outcome=verdict.outcome,
             score=verdict.score,
             attempts=draft.attempts,
@@ -168,13 +168,13 @@ def keep(job: Job, work: Work, draft: Draft) -> bool:
         session.add(appraisal)
         for feedback in filter(None, (session.get(Feedback, f.id) for f in given.feedback)):
             feedback.answered_in = None if aside else version.number
-        record_state(session, session.get_one(Book, job.book_id), f"Arthur wrote “{version.title}”")
-        job.count(session, "chapters")
+        record_state(session, session.get_one(Book, ctx.book_id), f"Arthur wrote “{version.title}”")
+        ctx.count(session, "chapters")
     label = f"Chapter {given.number}, version {version.number}"
     checks = f"Its checks, at attempt {draft.attempts}: {verdict.outcome}."
-    job.note(f"{label}: {count_words(text):,} words. {checks}")
+    ctx.note(f"{label}: {count_words(text):,} words. {checks}")
     for warning in [*work.desk.warnings, *_warnings(label, draft, aside)]:
-        job.warn(warning)
+        ctx.warn(warning)
     return not (draft.prose.is_cut_off or aside)
 
 
@@ -187,7 +187,7 @@ def _why_aside(prose: Prose, old: str, *, was_edited: bool) -> str:
     return "it is far shorter than what it replaces" * draft.leaves_out(prose.text, old)
 
 
-def _warnings(label: str, draft: Draft, aside: str) -> list[str]:
+def _warnings(label: str, draft: JudgedDraft, aside: str) -> list[str]:
     said = []
     if draft.verdict.outcome is Outcome.FAILED:
         rules = ", ".join(dict.fromkeys(fault.rule for fault in draft.verdict.faults))
@@ -199,13 +199,13 @@ def _warnings(label: str, draft: Draft, aside: str) -> list[str]:
     return said
 
 
-def _write_by_beats(job: Job, work: Work, model: LanguageModel) -> Prose:
+def _write_by_beats(ctx: RunContext, work: DraftInProgress, model: LanguageModel) -> Prose:
     desk, whole, parts = work.desk, work.material, list[str]()
     beats = whole.plan.beats
     for number, beat in enumerate(beats, 1):
-        job.progress(number - 1, len(beats))
+        ctx.progress(number - 1, len(beats))
         if parts:
-            scene = scene_after(job, desk.recollection, parts[-1])
+            scene = scene_after(ctx, desk.recollection, parts[-1])
             desk.recollection.move_on(scene.time_of_day, scene.conditions)
         material = desk.material(replace(whole.plan, beats=(beat,)), draft.joined(parts))
         material = replace(material, words=whole.words // len(beats), treatment=whole.treatment)

@@ -4,14 +4,14 @@ from sqlmodel import col, select
 
 from agents.arthur.craft_notes import review_phrases
 from inkreel.errors import Conflict
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import plain
 from inkreel.text.token_budget import first_that_fit
 from models.tables import Appraisal, Book, Chapter, ChapterVersion, RunKind
 from models.workspace import Workspace
 from operations.lint.phrases import apply_review, phrases, reviews
 from operations.providers.estimates import Estimate
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering, required_setting
 from operations.runs.queue import queue_run, unfinished_runs
 from operations.runs.runner import Runner
@@ -21,11 +21,11 @@ _RECENT_DRAFTS = 40
 
 
 def estimate_review(workspace: Workspace) -> Estimate:
-    required_setting(workspace, Role.LOGIC, None)
+    required_setting(workspace, LlmRole.LOGIC, None)
     if not (calls := len(_new_drafts(workspace))):
         raise Conflict("Arthur has written nothing since the phrases were last reviewed.")
     tokens = calls * workspace.settings.prompt_tokens
-    return estimate_questions(workspace, "review", Role.LOGIC, None, tokens, 300 * calls, calls)
+    return estimate_questions(workspace, "review", LlmRole.LOGIC, None, tokens, 300 * calls, calls)
 
 
 def start_review(workspace: Workspace, runner: Runner) -> int:
@@ -42,16 +42,16 @@ def start_review(workspace: Workspace, runner: Runner) -> int:
     return run.id
 
 
-def review(job: Job) -> None:
-    workspace, third = job.workspace, job.workspace.settings.prompt_tokens // 3
+def review(ctx: RunContext) -> None:
+    workspace, third = ctx.workspace, ctx.workspace.settings.prompt_tokens // 3
     for language, drafts in _new_drafts(workspace).items():
-        with job.step("review"):
+        with ctx.step("review"):
             shown = "\n\n".join(first_that_fit(drafts, 2 * third))
             listed = first_that_fit(phrases(workspace, language), third)
-            changes = review_phrases(hire_remembering(job, Role.LOGIC), shown, listed, language)
+            changes = review_phrases(hire_remembering(ctx, LlmRole.LOGIC), shown, listed, language)
             done = apply_review(workspace, language, *changes)
         added, removed = ("; ".join(some) or "nothing" for some in (done.added, done.removed))
-        job.note(f"Phrases in {language}. Added: {added}. Removed: {removed}.")
+        ctx.note(f"Phrases in {language}. Added: {added}. Removed: {removed}.")
 
 
 def _new_drafts(workspace: Workspace) -> dict[str, list[str]]:

@@ -18,7 +18,15 @@ from models.queries.books import (
     version_of,
 )
 from models.queries.plans import plan_of
-from models.tables import Appraisal, Book, Chapter, ChapterPlan, ChapterVersion, Reading, Series
+from models.tables import (
+    Appraisal,
+    Book,
+    Chapter,
+    ChapterAnalysis,
+    ChapterPlan,
+    ChapterVersion,
+    Series,
+)
 from models.workspace import Workspace
 from operations.books.books import checked_title
 from operations.writing.craft import parse_genre
@@ -27,12 +35,12 @@ WORDS_IN_A_CHAPTER = range(100, 12_001)
 
 
 @dataclass(frozen=True)
-class Planned:
+class PlannedChapter:
     chapter: Chapter
     working: ChapterVersion
     plan: Plan
     appraisal: Appraisal | None
-    reading: Reading | None
+    reading: ChapterAnalysis | None
     """Both are the working version's."""
 
     @property
@@ -52,17 +60,17 @@ class Planned:
         return "locked" if self.chapter.locked_version == self.chapter.version else "revised"
 
 
-def planned_chapter(session: Session, chapter: Chapter) -> Planned:
+def planned_chapter(session: Session, chapter: Chapter) -> PlannedChapter:
     working, row = version_of(session, chapter), plan_of(session, chapter)
     plan = Plan(working.title)
     if row:
         plan = Plan(plan.title, (*row.beats,), row.viewpoint, (*row.locations,), (*row.items,))
-    return Planned(
+    return PlannedChapter(
         chapter,
         working,
         plan,
         session.exec(select(Appraisal).filter_by(version_id=working.id)).first(),
-        session.exec(select(Reading).filter_by(version_id=working.id)).first(),
+        session.exec(select(ChapterAnalysis).filter_by(version_id=working.id)).first(),
     )
 
 
@@ -77,17 +85,17 @@ def refuse_if_cut_off(session: Session, chapter: Chapter, version: int | None = 
         )
 
 
-def list_plans(workspace: Workspace, slug: str) -> list[Planned]:
+def list_plans(workspace: Workspace, slug: str) -> list[PlannedChapter]:
     with workspace.db.read() as session:
         return [planned_chapter(session, c) for c in chapters_of(session, find_book(session, slug))]
 
 
-def get_plan(workspace: Workspace, slug: str, key: ChapterKey) -> Planned:
+def get_plan(workspace: Workspace, slug: str, key: ChapterKey) -> PlannedChapter:
     with workspace.db.read() as session:
         return planned_chapter(session, find_chapter(session, find_book(session, slug), key))
 
 
-def save_plan(workspace: Workspace, seen: Planned, plan: Plan) -> None:
+def save_plan(workspace: Workspace, seen: PlannedChapter, plan: Plan) -> None:
     with workspace.db.write() as session:
         chapter = session.get(Chapter, seen.chapter.id)
         if chapter is None or planned_chapter(session, chapter).plan != seen.plan:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session
 
-from agents.arthur.prompt import Material, context_of
+from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.story import Figure, Plan
 from inkreel.errors import InkreelError
 from inkreel.lint import filter_words
@@ -14,14 +14,14 @@ from inkreel.text.sentences import split_sentences
 from inkreel.text.token_budget import ending_of
 from models.queries.books import chapters_of, find_book, find_chapter
 from models.queries.entities import entities_to_read
-from models.queries.plans import Told, books_of, told_before
+from models.queries.plans import WrittenChapter, books_of, told_before
 from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
 from models.workspace import Workspace
 from operations.canon.claim_anchors import follow_text
 from operations.canon.dated_cast import DatedCast
 from operations.canon.document_files import refresh_mirrors
 from operations.canon.prompt_sections import sections_for, world_before
-from operations.canon.working_set import Active, best_facts, working_set
+from operations.canon.working_set import ActiveEntity, best_facts, working_set
 from operations.lint.phrases import phrases
 from operations.memory.scope import Scope
 from operations.memory.search import embed_once, search
@@ -29,7 +29,7 @@ from operations.providers.context import embedder_of
 from operations.writing.concepts import concept_of
 from operations.writing.craft import craft_of
 from operations.writing.plans import planned_chapter
-from operations.writing.story_state import Recollection
+from operations.writing.story_state import StoryState
 
 _LORE_SENTENCES = 2
 _QUERY_TOKENS = 250
@@ -44,14 +44,14 @@ class BlockSize:
 
 
 @dataclass(frozen=True)
-class ShownContext:
+class PromptPreview:
     prompt: str
     tokens: int
     blocks: list[BlockSize]
     warnings: list[str]
 
 
-class Desk:
+class StorySoFar:
     """The story as it stands before a chapter."""
 
     def __init__(self, workspace: Workspace, slug: str, number: int) -> None:
@@ -72,9 +72,9 @@ class Desk:
             self.cast = DatedCast(
                 session, book, number, planned=_wording(self.plan), entities=known
             )
-            self.recollection = Recollection(self.cast).take_in(self.told)
+            self.recollection = StoryState(self.cast).take_in(self.told)
             last = self.told[-1] if self.told else None
-            self._base = Material(
+            self._base = PromptInputs(
                 book.title,
                 book.language,
                 number,
@@ -97,7 +97,7 @@ class Desk:
                 "from its locked text."
             )
 
-    def material(self, plan: Plan | None = None, so_far: str = "") -> Material:
+    def material(self, plan: Plan | None = None, so_far: str = "") -> PromptInputs:
         """`plan` may hold one beat, and `so_far` what is written of the chapter."""
         plan, base = plan or self.plan, self._base
         if so_far:
@@ -129,7 +129,7 @@ class Desk:
             canon=canon,
         )
 
-    def working_set(self, session: Session, plan: Plan, text_so_far: str) -> list[Active]:
+    def working_set(self, session: Session, plan: Plan, text_so_far: str) -> list[ActiveEntity]:
         texts = _wording(plan), ending_of(text_so_far, _SHOWN_TOKENS)
         return working_set(self.workspace, session, self.cast, self.told, *texts)
 
@@ -168,21 +168,21 @@ class Desk:
         return found.get(EntryKind.FACT, []), found.get(EntryKind.STYLE_EXAMPLE, [])
 
 
-def show_context(workspace: Workspace, slug: str, number: int) -> ShownContext:
+def show_context(workspace: Workspace, slug: str, number: int) -> PromptPreview:
     """Return what Arthur would be given, with the sealed concept masked."""
-    desk = Desk(workspace, slug, number)
+    desk = StorySoFar(workspace, slug, number)
     context = context_of(desk.material())
     sizes = [BlockSize(block.name, block.tokens, block.is_shortened) for block in context.blocks]
     sizes.insert(0, BlockSize("instructions", context.tokens - sum(s.tokens for s in sizes), False))
     prompt = f"{context.instructions}\n\n{context.text(masked=True)}"
-    return ShownContext(prompt, context.tokens, sizes, desk.warnings)
+    return PromptPreview(prompt, context.tokens, sizes, desk.warnings)
 
 
 def show_working_set(
     workspace: Workspace, slug: str, number: int
-) -> tuple[list[Active], list[str]]:
+) -> tuple[list[ActiveEntity], list[str]]:
     """Return the entities that bear on a chapter, and what Arthur is told of them."""
-    desk = Desk(workspace, slug, number)
+    desk = StorySoFar(workspace, slug, number)
     material = desk.material()
     with workspace.db.read() as session:
         active = desk.working_set(session, desk.plan, material.previous_text)
@@ -197,7 +197,7 @@ def _wording(plan: Plan) -> str:
     return "\n".join([plan.viewpoint, *plan.beats, *plan.locations, *plan.items])
 
 
-def _known_entities(session: Session, book: Book, told: Sequence[Told]) -> list[Entity]:
+def _known_entities(session: Session, book: Book, told: Sequence[WrittenChapter]) -> list[Entity]:
     """Leave out those that only later books and chapters have described."""
     shelf = {other.id: other.position for other in books_of(session, book.series_id)}
     read = {None, *(one.chapter.id for one in told)}

@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from models.queries.books import ChapterKey, chapters_of, find_book, find_chapter, version_of
 from models.queries.plans import books_before, find_series, told_in
 from models.tables import Book, Chapter, RunKind, Series
@@ -18,7 +18,7 @@ from operations.runs.llm import required_setting
 from operations.runs.runner import Runner
 from operations.workflows.lock import estimate_learning, start_remembering
 from operations.writing import feedback
-from operations.writing.chapter_analysis import Shelf
+from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.craft import parse_genre
 from operations.writing.estimates import estimate_drafts, estimate_questions, estimate_study
 from operations.writing.plans import planned_chapter, refuse_if_cut_off
@@ -58,10 +58,10 @@ def chapters_ordered(session: Session, book: Book, order: WritingOrder) -> list[
 def estimate_writing(workspace: Workspace, slug: str, order: WritingOrder) -> Estimate:
     with workspace.db.read() as session:
         book = find_book(session, slug)
-        required_setting(workspace, Role.WRITER, book.id)
+        required_setting(workspace, LlmRole.WRITER, book.id)
         chapters = chapters_ordered(session, book, order)
         calls = len(planned_chapter(session, chapters[0]).plan.beats) if order.by_beats else 1
-        study = estimate_study(workspace, session, Shelf(book.id, chapters[0].number, True))
+        study = estimate_study(workspace, session, AnalysisScope(book.id, chapters[0].number, True))
     return study + estimate_drafts(workspace, book, len(chapters), calls)
 
 
@@ -85,7 +85,7 @@ def estimate_rewriting(workspace: Workspace, slug: str, key: ChapterKey) -> Esti
     with workspace.db.read() as session:
         book = find_book(session, slug)
         number = find_chapter(session, book, key).number
-        study = estimate_study(workspace, session, Shelf(book.id, number, with_drafts=True))
+        study = estimate_study(workspace, session, AnalysisScope(book.id, number, with_drafts=True))
     return study + estimate_drafts(workspace, book, 1)
 
 
@@ -118,7 +118,7 @@ def start_rewriting(
             given = [feedback.add_feedback(session, chapter, text or "", passage)]
         if not (answered := given if span else feedback.unanswered(session, chapter.id)):
             raise InvalidInput("No feedback waits on this chapter. Say what should change.")
-    required_setting(workspace, Role.WRITER, book.id)
+    required_setting(workspace, LlmRole.WRITER, book.id)
     cost = estimate_rewriting(workspace, slug, number)
     with workspace.db.write() as session:
         run = queue_for_arthur(
@@ -140,7 +140,7 @@ def estimate_adoption(workspace: Workspace, slug: str) -> Estimate:
     """Estimate reading the book and the earlier ones of its series."""
     with workspace.db.write() as session:
         book = _adopt(session, slug)
-        cost = estimate_learning(workspace, session, Shelf(book.id, with_drafts=True))
+        cost = estimate_learning(workspace, session, AnalysisScope(book.id, with_drafts=True))
         session.rollback()
     return cost
 
@@ -148,7 +148,7 @@ def estimate_adoption(workspace: Workspace, slug: str) -> Estimate:
 def adopt(workspace: Workspace, runner: Runner, slug: str, genre: str | None = None) -> int | None:
     """Make a book Arthur's, with the earlier ones. He reads drafts when he goes on from them."""
     with workspace.db.read() as session:
-        required_setting(workspace, Role.LOGIC, find_book(session, slug).id)
+        required_setting(workspace, LlmRole.LOGIC, find_book(session, slug).id)
     with workspace.db.write() as session:
         book = _adopt(session, slug)
         if genre is not None:
@@ -163,12 +163,12 @@ def start_summing_up(workspace: Workspace, runner: Runner, series: str, slug: st
         book, shelf = find_book(session, slug), find_series(session, series)
         if book.series_id != shelf.id:
             raise InvalidInput(f"“{book.title}” is not in the series “{shelf.title}”.")
-        required_setting(workspace, Role.LOGIC, book.id)
+        required_setting(workspace, LlmRole.LOGIC, book.id)
         require_adopted(book)
         if not (chapters := len(told_in(session, book))):
             raise Conflict(f"No chapter of “{book.title}” is written yet.")
-        cost = estimate_study(workspace, session, Shelf(book.id, with_drafts=True))
-    cost += estimate_questions(workspace, "reading", Role.LOGIC, book.id, 200 * chapters, 1000)
+        cost = estimate_study(workspace, session, AnalysisScope(book.id, with_drafts=True))
+    cost += estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, 200 * chapters, 1000)
     with workspace.db.write() as session:
         run = queue_for_arthur(session, runner, RunKind.WORLD, book.id, cost)
     runner.start(run.id)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from agents.arthur.story import Condition, Thread
 from inkreel.text.keywords import keywords, query_keywords
 from models.queries.entities import Cast
-from models.queries.plans import Told
+from models.queries.plans import WrittenChapter
 
 _SHARE_OF_A_NAME = 0.6
 
 
 @dataclass
-class Recollection:
+class StoryState:
     cast: Cast
     time_of_day: str = ""
     threads: dict[str, Thread] = field(default_factory=dict)
@@ -20,7 +20,7 @@ class Recollection:
     """Both with the most recently touched last."""
     _names: dict[str, str] = field(default_factory=dict)
 
-    def take_in(self, chapters: Iterable[Told]) -> "Recollection":
+    def take_in(self, chapters: Iterable[WrittenChapter]) -> "StoryState":
         for reading in (told.reading for told in chapters if told.reading):
             for thread in (Thread(**stored) for stored in reading.threads):
                 key = " ".join(query_keywords(thread.name, self.cast.language)) or thread.name

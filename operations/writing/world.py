@@ -5,7 +5,7 @@ from sqlmodel import Session, select
 from agents.arthur.chapter_analysis import sum_up_book
 from inkreel.assets import key_of
 from inkreel.errors import ProviderError
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.sections import as_one_section
 from inkreel.text.token_budget import first_that_fit
 from models.queries.books import chapters_of
@@ -14,7 +14,7 @@ from models.queries.plans import books_before, told_in
 from models.tables import Book, Document, Section, Series
 from operations.canon.document_files import refresh_mirrors
 from operations.canon.prompt_sections import world_before
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
 from operations.runs.queue import get_run
 
@@ -35,16 +35,16 @@ def books_to_sum_up(session: Session, book: Book, *, with_unfinished: bool = Fal
     return due
 
 
-def add_to_world(job: Job, book: Book) -> None:
-    workspace, job.chapter = job.workspace, None
+def add_to_world(ctx: RunContext, book: Book) -> None:
+    workspace, ctx.chapter = ctx.workspace, None
     refresh_mirrors(workspace, book.series_id)
-    with job.step("world"):
+    with ctx.step("world"):
         with workspace.db.read() as session:
             series, summaries = session.get_one(Series, book.series_id), _summaries(session, book)
             earlier = first_that_fit(world_before(session, series, book.position), _EARLIER_TOKENS)
         if not summaries:
-            raise ProviderError(" ".join(get_run(workspace, job.run.id).warnings))
-        model = hire_remembering(job, Role.LOGIC)
+            raise ProviderError(" ".join(get_run(workspace, ctx.run.id).warnings))
+        model = hire_remembering(ctx, LlmRole.LOGIC)
         text = as_one_section(sum_up_book(model, summaries, book.language, "\n\n".join(earlier)))
         with workspace.db.write() as session:
             section = _section(session, book) or Section(
@@ -53,7 +53,7 @@ def add_to_world(job: Job, book: Book) -> None:
             section.series_id, section.source = series.id, key_of(summaries)
             put_section(session, section, f"{book.position}. {book.title}", text, by="arthur")
     for edit in refresh_mirrors(workspace, book.series_id):
-        job.warn(f"{edit.path.name} has an edit of yours, so it is not rewritten. Import the edit.")
+        ctx.warn(f"{edit.path.name} has an edit of yours, so it is not rewritten. Import the edit.")
 
 
 def _summaries(session: Session, book: Book) -> list[str]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
-from agents.base import News
+from agents.base import NewNotification
 from inkreel import files
 from inkreel.change_tracking import note_change
 from inkreel.errors import Conflict, InvalidInput
@@ -96,7 +96,7 @@ def sign_in_warnings(workspace: Workspace) -> list[str]:
     return []
 
 
-def expired_sign_ins(workspace: Workspace) -> list[News]:
+def expired_sign_ins(workspace: Workspace) -> list[NewNotification]:
     accounts = (account_of(workspace, channel) for channel in Channel)
     return [_news_of_expiry(account) for account in accounts if account and account.is_expired]
 
@@ -131,9 +131,9 @@ def _require(workspace: Workspace, channel: Channel) -> _Kept:
     return kept
 
 
-def _news_of_expiry(account: Account) -> News:
+def _news_of_expiry(account: Account) -> NewNotification:
     key = f"youtube-sign-in:{account.channel}-{account.signed_in_at.timestamp()}"
-    return News(key, _expired(account.channel), "system", {"view": "channels"})
+    return NewNotification(key, _expired(account.channel), "system", {"view": "channels"})
 
 
 def _expired(channel: Channel) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from inkreel.youtube.choices import Privacy
-from models.tables.youtube import Touch, VideoUpload
+from models.tables.youtube import FinishingStep, VideoUpload
 
 if TYPE_CHECKING:
     from inkreel.youtube.client import YouTube
@@ -30,5 +30,5 @@ def add_to_playlist(youtube: YouTube, upload: VideoUpload, video: str) -> str | 
 
 def with_playlist(upload: VideoUpload) -> list[str]:
     """Return what a scheduled video is owed once it has come out."""
-    owed = {*upload.owed, Touch.PLAYLIST} if upload.playlist else set(upload.owed)
-    return [touch for touch in Touch if touch in owed]
+    owed = {*upload.owed, FinishingStep.PLAYLIST} if upload.playlist else set(upload.owed)
+    return [touch for touch in FinishingStep if touch in owed]

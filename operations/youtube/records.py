@@ -12,7 +12,7 @@ from inkreel.youtube.slots import next_free_slot
 from models.queries.books import find_book
 from models.tables import Book, Chapter, Episode, Run, RunKind, RunState
 from models.tables.columns import now
-from models.tables.youtube import Touch, VideoUpload
+from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
 from operations.runs.queue import UNFINISHED, was_cut_off
 
@@ -53,7 +53,7 @@ class ListedUpload:
             return f"Gone from YouTube: {upload.loss}"
         if not upload.video_id:
             return "Uploading" if self.is_at_work else "Not uploaded yet"
-        if Touch.VISIBILITY in upload.owed:
+        if FinishingStep.VISIBILITY in upload.owed:
             return f"Uploaded; still to set: {', '.join(upload.owed)}"
         return self.visibility + f"; still to set: {', '.join(upload.owed)}" * bool(upload.owed)
 

@@ -8,12 +8,12 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from inkreel.errors import Busy, Conflict, InvalidInput
-from inkreel.youtube.choices import Material, Privacy
-from inkreel.youtube.listing import MOST_PLAYLIST_TITLE, Listing, checked_title, reworded
+from inkreel.youtube.choices import Privacy, VideoKind
+from inkreel.youtube.listing import MAX_PLAYLIST_TITLE, VideoListing, checked_title, reworded
 from models.queries.publishing import publication_of
 from models.tables import RunKind, RunState
 from models.tables.columns import now
-from models.tables.youtube import Touch, VideoUpload
+from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.editions.soundtrack import USUAL_MINUTES, checked_seconds
@@ -23,7 +23,7 @@ from operations.runs.queue import describe_run, queue_run, unfinished_runs
 from operations.runs.runner import Runner
 from operations.youtube.accounts import account_of, require_account
 from operations.youtube.records import ListedUpload, free_slot
-from operations.youtube.sources import Source, parcel_of, source_of
+from operations.youtube.sources import UploadSource, parcel_of, source_of
 from operations.youtube.video_status import follow_channel
 
 _AGAIN = "Give --again to upload it as a new video."
@@ -34,10 +34,10 @@ _EARLIER = (
 
 
 @dataclass(frozen=True)
-class Order:
+class UploadRequest:
     """What is None stays as it was asked for before, or else as usual."""
 
-    material: Material = Material.EPISODE
+    material: VideoKind = VideoKind.EPISODE
     scene: int | None = None
     sentence: int | None = None
     minutes: float | None = None
@@ -55,13 +55,13 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Ordered:
+class QueuedUpload:
     upload_id: int
     run_id: int | None
     """None if YouTube has all that was asked for."""
 
 
-def preview_upload(workspace: Workspace, episode_id: int, order: Order) -> ListedUpload:
+def preview_upload(workspace: Workspace, episode_id: int, order: UploadRequest) -> ListedUpload:
     """Return the upload as that order would leave it. It needs no sign-in, and saves nothing."""
     state, source = _look(workspace, episode_id, order)
     account = account_of(workspace, order.material.channel)
@@ -74,7 +74,9 @@ def preview_upload(workspace: Workspace, episode_id: int, order: Order) -> Liste
     return ListedUpload(upload, state.book.slug, state.chapter.number, None, zone)
 
 
-def start_upload(workspace: Workspace, runner: Runner, episode_id: int, order: Order) -> Ordered:
+def start_upload(
+    workspace: Workspace, runner: Runner, episode_id: int, order: UploadRequest
+) -> QueuedUpload:
     require_studio(workspace)
     state, source = _look(workspace, episode_id, order)
     account = require_account(workspace, order.material.channel)
@@ -87,7 +89,7 @@ def start_upload(workspace: Workspace, runner: Runner, episode_id: int, order: O
         session.add(upload := _upload_for(session, state, source, order, known, account.channel_id))
         session.flush()
         if upload.video_id and not upload.owed:
-            return Ordered(upload.id, None)
+            return QueuedUpload(upload.id, None)
         run = queue_run(session, runner, RunKind.UPLOAD, state.book.id, upload_id=upload.id)
         run.warnings = restrictions_of(state)
         if upload.source_key != source.key:
@@ -95,15 +97,17 @@ def start_upload(workspace: Workspace, runner: Runner, episode_id: int, order: O
     if parcel and parcel != parcel_of(workspace, upload):
         parcel.discard()
     runner.start(run.id)
-    return Ordered(upload.id, run.id)
+    return QueuedUpload(upload.id, run.id)
 
 
-def _look(workspace: Workspace, episode_id: int, order: Order) -> tuple[EpisodeState, Source]:
-    if (order.material is Material.SHORT) != (order.scene is not None):
+def _look(
+    workspace: Workspace, episode_id: int, order: UploadRequest
+) -> tuple[EpisodeState, UploadSource]:
+    if (order.material is VideoKind.SHORT) != (order.scene is not None):
         raise InvalidInput("A short is cut from a scene, and nothing else is.")
     if order.sentence is not None and order.scene is None:
         raise InvalidInput("Only a short starts with a chosen sentence.")
-    if order.minutes is not None and order.material is not Material.SOUNDTRACK:
+    if order.minutes is not None and order.material is not VideoKind.SOUNDTRACK:
         raise InvalidInput("Only a soundtrack's length can be chosen.")
     if order.slot and order.at:
         raise InvalidInput("Give a time or take the next slot, not both.")
@@ -118,7 +122,7 @@ def _look(workspace: Workspace, episode_id: int, order: Order) -> tuple[EpisodeS
     return state, source_of(state, order.material, order.scene, sentence, seconds)
 
 
-def _latest(session: Session, episode_id: int, order: Order) -> VideoUpload | None:
+def _latest(session: Session, episode_id: int, order: UploadRequest) -> VideoUpload | None:
     same = {"episode_id": episode_id, "material": order.material, "scene_number": order.scene}
     query = select(VideoUpload).filter_by(**same).order_by(col(VideoUpload.id).desc())
     return session.exec(query).first()
@@ -136,8 +140,8 @@ def _take_over(session: Session, runner: Runner, upload: VideoUpload) -> None:
 def _upload_for(
     session: Session,
     state: EpisodeState,
-    source: Source,
-    order: Order,
+    source: UploadSource,
+    order: UploadRequest,
     upload: VideoUpload | None,
     channel_id: str | None,
 ) -> VideoUpload:
@@ -167,15 +171,15 @@ def _upload_for(
 def _obstacle(
     session: Session,
     state: EpisodeState,
-    source: Source,
-    order: Order,
+    source: UploadSource,
+    order: UploadRequest,
     upload: VideoUpload | None,
     channel_id: str,
 ) -> str:
     """Say why going on would make a second video."""
     if upload is None:
         link = (
-            order.material is Material.EPISODE and publication_of(session, state.chapter).video_url
+            order.material is VideoKind.EPISODE and publication_of(session, state.chapter).video_url
         )
         return f"{state.label} has a video already, {link}." if link else ""
     if upload.loss:
@@ -187,7 +191,7 @@ def _obstacle(
     return ""
 
 
-def _beginning(source: Source, channel_id: str) -> dict[str, Any]:
+def _beginning(source: UploadSource, channel_id: str) -> dict[str, Any]:
     return {
         "source_key": source.key,
         "sentence": source.sentence,
@@ -196,7 +200,11 @@ def _beginning(source: Source, channel_id: str) -> dict[str, Any]:
         "listing": asdict(source.listing),
         "playlist": source.playlist,
         # The tags are set once more at the end, without the one that marks the upload.
-        "owed": [*source.touches, Touch.TAGS, *[Touch.PLAYLIST] * bool(source.playlist)],
+        "owed": [
+            *source.touches,
+            FinishingStep.TAGS,
+            *[FinishingStep.PLAYLIST] * bool(source.playlist),
+        ],
         "privacy": Privacy.PRIVATE,
         "publish_at": None,
         "takes_slot": False,
@@ -204,24 +212,24 @@ def _beginning(source: Source, channel_id: str) -> dict[str, Any]:
     }
 
 
-def _reword(upload: VideoUpload, order: Order) -> None:
+def _reword(upload: VideoUpload, order: UploadRequest) -> None:
     listing = asdict(
-        reworded(Listing(**upload.listing), order.title, order.description, order.tags)
+        reworded(VideoListing(**upload.listing), order.title, order.description, order.tags)
     )
-    for touch in (Touch.TITLE, Touch.DESCRIPTION, Touch.TAGS):
+    for touch in (FinishingStep.TITLE, FinishingStep.DESCRIPTION, FinishingStep.TAGS):
         if listing[touch] != upload.listing[touch] and (upload.session or upload.video_id):
             _owe(upload, touch)
     upload.listing = listing
     if order.playlist is not None:
         title = order.playlist.strip()
-        title = title and checked_title(title, "playlist's title", MOST_PLAYLIST_TITLE)
+        title = title and checked_title(title, "playlist's title", MAX_PLAYLIST_TITLE)
         if title != upload.playlist:
             upload.playlist = title
-            _owe(upload, Touch.PLAYLIST, bool(title))
+            _owe(upload, FinishingStep.PLAYLIST, bool(title))
 
 
 def _set_visibility(
-    workspace: Workspace, session: Session, upload: VideoUpload, order: Order
+    workspace: Workspace, session: Session, upload: VideoUpload, order: UploadRequest
 ) -> None:
     if order.slot and upload.takes_slot and (upload.publish_at or upload.was_public):
         return  # it has had its slot
@@ -239,10 +247,10 @@ def _set_visibility(
         return
     upload.takes_slot = order.slot
     comes_out = bool(upload.publish_at) or upload.privacy is not Privacy.PRIVATE
-    _owe(upload, Touch.VISIBILITY, comes_out or bool(upload.video_id))
+    _owe(upload, FinishingStep.VISIBILITY, comes_out or bool(upload.video_id))
     if comes_out and upload.playlist:  # so that the owner hears if the playlist is still private
-        _owe(upload, Touch.PLAYLIST)
+        _owe(upload, FinishingStep.PLAYLIST)
 
 
-def _owe(upload: VideoUpload, touch: Touch, is_owed: bool = True) -> None:
-    upload.owed = [t for t in Touch if (is_owed if t is touch else t in upload.owed)]
+def _owe(upload: VideoUpload, touch: FinishingStep, is_owed: bool = True) -> None:
+    upload.owed = [t for t in FinishingStep if (is_owed if t is touch else t in upload.owed)]

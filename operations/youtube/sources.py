@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inkreel import files
-from inkreel.assets import Kind, key_of
+from inkreel.assets import AssetKind, key_of
 from inkreel.errors import Conflict
 from inkreel.integrity import is_whole
 from inkreel.text.dashes import with_dashes
-from inkreel.youtube.choices import Material
+from inkreel.youtube.choices import VideoKind
 from inkreel.youtube.description import credit_line
-from inkreel.youtube.listing import MOST_PLAYLIST_TITLE, Listing, fitted, fitted_title
+from inkreel.youtube.listing import MAX_PLAYLIST_TITLE, VideoListing, fitted, fitted_title
 from models.tables import Gate
-from models.tables.youtube import Touch, VideoUpload
+from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
 from operations.editions import soundtrack
 from operations.episodes import merge
@@ -28,7 +28,7 @@ _WORDS = {
 }
 
 
-class Parcel(NamedTuple):
+class UploadFiles(NamedTuple):
     """An upload's own copies, so that an edit of the episode cannot change it halfway."""
 
     video: Path
@@ -40,39 +40,39 @@ class Parcel(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class UploadSource:
     key: str
     seconds: float
-    listing: Listing
+    listing: VideoListing
     playlist: str
-    touches: tuple[Touch, ...]
+    touches: tuple[FinishingStep, ...]
     """Those that need a file."""
-    pack: Callable[[Parcel], None]
+    pack: Callable[[UploadFiles], None]
     """Writes the video last, so that a parcel which has it is whole."""
     sentence: int = 1
 
 
-def parcel_of(workspace: Workspace, upload: VideoUpload) -> Parcel:
+def parcel_of(workspace: Workspace, upload: VideoUpload) -> UploadFiles:
     # Named by the source too: after a restore, the id may be that of another upload's leavings.
     folder = workspace.home / "cache" / "uploads" / f"{upload.id}-{upload.source_key[:12]}"
-    return Parcel(folder / "video.mp4", folder / "captions.srt", folder / "thumbnail.jpg")
+    return UploadFiles(folder / "video.mp4", folder / "captions.srt", folder / "thumbnail.jpg")
 
 
 def source_of(
-    state: EpisodeState, material: Material, scene: int | None, sentence: int, seconds: float
-) -> Source:
+    state: EpisodeState, material: VideoKind, scene: int | None, sentence: int, seconds: float
+) -> UploadSource:
     """Refuse what is not approved.
 
     `scene` and `sentence` are a short's, `seconds` a soundtrack's.
     """
-    if material is Material.SOUNDTRACK:
+    if material is VideoKind.SOUNDTRACK:
         return _soundtrack(state, seconds)
     if not state.is_approved(Gate.FINAL):
         raise Conflict(f"{state.label} cannot be uploaded until its video is approved.")
     return _episode(state) if scene is None else _short(state, scene, sentence)
 
 
-def _episode(state: EpisodeState) -> Source:
+def _episode(state: EpisodeState) -> UploadSource:
     # The folder's sizes are not compared: a description or thumbnail edited there is used.
     _, captions, _, thumbnail, description, _ = state.stored_files()
     is_stored = state.episode.stored_key == state.listing_key()
@@ -80,21 +80,23 @@ def _episode(state: EpisodeState) -> Source:
     if not (is_stored and has_files and state.timeline and (video := state.video_file)):
         raise Conflict(f"{state.label} is not stored as it now stands. Produce it first.")
 
-    def pack(parcel: Parcel) -> None:
+    def pack(parcel: UploadFiles) -> None:
         files.write_text(parcel.captions, srt := merge.captions_in_force(state))
         files.copy(thumbnail, parcel.thumbnail)
         merge.write_video(state, srt, parcel.video)
 
     title = " | ".join(dict.fromkeys([state.version.title, state.book.title]))
     listing = _listing(state, title, files.read_text(description), "story")
-    touches = Touch.CAPTIONS, Touch.THUMBNAIL
-    return Source(video.stem, state.timeline.seconds, listing, _playlist(state), touches, pack)
+    touches = FinishingStep.CAPTIONS, FinishingStep.THUMBNAIL
+    return UploadSource(
+        video.stem, state.timeline.seconds, listing, _playlist(state), touches, pack
+    )
 
 
-def _short(state: EpisodeState, scene: int, sentence: int) -> Source:
+def _short(state: EpisodeState, scene: int, sentence: int) -> UploadSource:
     from operations.editions.shorts import cut_short, foresee_short
 
-    def pack(parcel: Parcel) -> None:
+    def pack(parcel: UploadFiles) -> None:
         cut = cut_short(state.workspace, state.episode.id, scene, sentence)
         if cut.key != short.key:
             raise Conflict(f"{state.label} was changed while its short was cut. Ask again.")
@@ -102,14 +104,14 @@ def _short(state: EpisodeState, scene: int, sentence: int) -> Source:
 
     short = foresee_short(state, scene, sentence)
     listing = _listing(state, short.title, short.description, "story")
-    return Source(short.key, short.seconds, listing, "", (), pack, sentence)
+    return UploadSource(short.key, short.seconds, listing, "", (), pack, sentence)
 
 
-def _soundtrack(state: EpisodeState, seconds: float) -> Source:
+def _soundtrack(state: EpisodeState, seconds: float) -> UploadSource:
     take, picture, book = soundtrack.approved_take(state), soundtrack.backdrop(state), state.book
     words = _words(state)
 
-    def pack(parcel: Parcel) -> None:
+    def pack(parcel: UploadFiles) -> None:
         from inkreel.video.lettering import thumbnail
         from inkreel.video.pictures import read_picture
         from inkreel.video.soundtrack_export import write_video
@@ -117,7 +119,7 @@ def _soundtrack(state: EpisodeState, seconds: float) -> Source:
         book_title = with_dashes(book.title, book.language)
         lettered = thumbnail(read_picture(picture), words["music"].capitalize(), book_title)
         files.write_bytes(parcel.thumbnail, lettered)
-        track = state.workspace.assets.path(Kind.MUSIC, take.key)
+        track = state.workspace.assets.path(AssetKind.MUSIC, take.key)
         write_video(track, picture, state.video, seconds, parcel.video)
 
     length = f"{seconds / 3600:g} h" if seconds % 3600 == 0 else f"{seconds / 60:g} min"
@@ -131,18 +133,18 @@ def _soundtrack(state: EpisodeState, seconds: float) -> Source:
     ]
     listing = _listing(state, " | ".join([*names, book.title]), "\n".join(description), "music")
     key = key_of(take.key, round(1000 * seconds))
-    return Source(key, seconds, listing, _playlist(state), (Touch.THUMBNAIL,), pack)
+    return UploadSource(key, seconds, listing, _playlist(state), (FinishingStep.THUMBNAIL,), pack)
 
 
-def _listing(state: EpisodeState, title: str, description: str, kind: str) -> Listing:
+def _listing(state: EpisodeState, title: str, description: str, kind: str) -> VideoListing:
     tags = [state.book.title, state.series.title, state.book.author, _words(state)[kind]]
     category = _MUSIC if kind == "music" else _ENTERTAINMENT
     title = with_dashes(title, state.book.language)
-    return fitted(Listing(title, description, tags, state.book.language, category))
+    return fitted(VideoListing(title, description, tags, state.book.language, category))
 
 
 def _playlist(state: EpisodeState) -> str:
-    return fitted_title(state.book.title, MOST_PLAYLIST_TITLE)
+    return fitted_title(state.book.title, MAX_PLAYLIST_TITLE)
 
 
 def _words(state: EpisodeState) -> dict[str, str]:

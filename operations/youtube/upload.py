@@ -14,15 +14,15 @@ from inkreel import files
 from inkreel.assets import key_of_file
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.integrity import is_whole
-from inkreel.providers.clients.retries import Passing, with_retries
+from inkreel.providers.clients.retries import TransientError, with_retries
 from inkreel.youtube.client import SessionExpired, YouTube
-from inkreel.youtube.listing import Listing
+from inkreel.youtube.listing import VideoListing
 from models.tables.youtube import VideoUpload
 from operations.episodes.state import read_state
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from operations.youtube.accounts import connected, require_account
 from operations.youtube.records import get_upload, update_upload
-from operations.youtube.sources import Source, parcel_of, source_of
+from operations.youtube.sources import UploadSource, parcel_of, source_of
 
 T = TypeVar("T")
 
@@ -30,100 +30,100 @@ _RETRIES = 7
 _UNVERIFIED_SECONDS = 15 * 60
 
 
-def upload_of(job: Job) -> VideoUpload:
-    if "upload_id" not in job.run.parameters:
+def upload_of(ctx: RunContext) -> VideoUpload:
+    if "upload_id" not in ctx.run.parameters:
         raise InvalidInput("An upload is started with `inkreel publish`, or in the app.")
-    return get_upload(job.workspace, job.run.parameters["upload_id"])
+    return get_upload(ctx.workspace, ctx.run.parameters["upload_id"])
 
 
-def take_stock(job: Job) -> None:
+def take_stock(ctx: RunContext) -> None:
     """Find out, before anything is made, whether the channel will take it or has it already."""
-    upload = upload_of(job)
+    upload = upload_of(ctx)
     if upload.loss:
         raise Conflict(f"The video is gone from YouTube: {upload.loss}.")
-    if require_account(job.workspace, upload.material.channel).channel_id != upload.channel_id:
+    if require_account(ctx.workspace, upload.material.channel).channel_id != upload.channel_id:
         raise Conflict("This upload is for another channel than the one you are signed in to.")
     if upload.video_id:
         return
-    with connected(job.workspace, upload.material.channel) as youtube:
-        channel = patiently(job, youtube.channel)
-        patiently(job, lambda: _arrived(job, youtube))
+    with connected(ctx.workspace, upload.material.channel) as youtube:
+        channel = patiently(ctx, youtube.channel)
+        patiently(ctx, lambda: _arrived(ctx, youtube))
     is_long = upload.seconds > _UNVERIFIED_SECONDS
-    if is_long and not channel.takes_long_videos and not upload_of(job).video_id:
+    if is_long and not channel.takes_long_videos and not upload_of(ctx).video_id:
         raise Conflict(
             f"“{channel.title}” may not upload videos of more than 15 minutes. "
             "Verify the channel at youtube.com/verify, and try again."
         )
 
 
-def needs_packing(job: Job) -> bool:
-    upload = upload_of(job)
-    return not upload.video_id and not is_whole(parcel_of(job.workspace, upload).video)
+def needs_packing(ctx: RunContext) -> bool:
+    upload = upload_of(ctx)
+    return not upload.video_id and not is_whole(parcel_of(ctx.workspace, upload).video)
 
 
-def pack(job: Job) -> None:
-    upload = upload_of(job)
-    ordered_source(job, upload).pack(parcel_of(job.workspace, upload))
+def pack(ctx: RunContext) -> None:
+    upload = upload_of(ctx)
+    ordered_source(ctx, upload).pack(parcel_of(ctx.workspace, upload))
 
 
-def ordered_source(job: Job, upload: VideoUpload) -> Source:
-    state = read_state(job.workspace, upload.episode_id)
+def ordered_source(ctx: RunContext, upload: VideoUpload) -> UploadSource:
+    state = read_state(ctx.workspace, upload.episode_id)
     source = source_of(state, upload.material, upload.scene_number, upload.sentence, upload.seconds)
     if source.key != upload.source_key:
         raise Conflict(f"{state.label} has changed since its upload was asked for. Ask again.")
     return source
 
 
-def send(job: Job) -> None:
-    upload = upload_of(job)
-    path = parcel_of(job.workspace, upload).video
+def send(ctx: RunContext) -> None:
+    upload = upload_of(ctx)
+    path = parcel_of(ctx.workspace, upload).video
     file_key, size, furthest = key_of_file(path), path.stat().st_size, 0
 
     def send_the_rest(youtube: YouTube) -> None:
-        arrived, upload = _arrived(job, youtube), upload_of(job)
+        arrived, upload = _arrived(ctx, youtube), upload_of(ctx)
         if upload.video_id:
             return
         if arrived is None or upload.file_key != file_key:
             arrived, mark = 0, f"inkreel{secrets.token_hex(8)}"
             fresh = {"session": None, "may_have_arrived": False, "file_key": file_key}
-            upload = update_upload(job.workspace, upload.id, **fresh, size=size, mark=mark)
-        listing = Listing(**upload.listing)
+            upload = update_upload(ctx.workspace, upload.id, **fresh, size=size, mark=mark)
+        listing = VideoListing(**upload.listing)
         marked = replace(listing, tags=[*listing.tags, upload.mark])
-        chunk_bytes = 1024 * job.workspace.settings.youtube_chunk_kib
+        chunk_bytes = 1024 * ctx.workspace.settings.youtube_chunk_kib
         video_id = youtube.send(path, marked, chunk_bytes, before_chunk, upload.session, arrived)
-        _has_arrived(job, video_id)
+        _has_arrived(ctx, video_id)
 
     def before_chunk(session: str, arrived: int, is_last: bool) -> None:
         nonlocal furthest
         furthest = max(furthest, arrived)
-        job.pause(0)
-        job.progress(arrived, size)
+        ctx.pause(0)
+        ctx.progress(arrived, size)
         certain = {"may_have_arrived": True} if is_last else {}
-        update_upload(job.workspace, upload.id, session=session, **certain)
+        update_upload(ctx.workspace, upload.id, session=session, **certain)
 
     def get_further(youtube: YouTube) -> None:
         """A fault that follows progress uses up no retry, or a long upload could never end."""
         before = furthest
         try:
             send_the_rest(youtube)
-        except Passing as fault:
+        except TransientError as fault:
             if furthest == before or fault.wait:
                 raise
-            job.pause(1)
+            ctx.pause(1)
 
-    with connected(job.workspace, upload.material.channel) as youtube:
-        while not upload_of(job).video_id:
-            patiently(job, lambda: get_further(youtube))
+    with connected(ctx.workspace, upload.material.channel) as youtube:
+        while not upload_of(ctx).video_id:
+            patiently(ctx, lambda: get_further(youtube))
 
 
-def patiently(job: Job, request: Callable[[], T]) -> T:
+def patiently(ctx: RunContext, request: Callable[[], T]) -> T:
     """Try again after passing faults, waiting twice as long each time: two minutes in all."""
-    return with_retries(request, job.hookup, _RETRIES)
+    return with_retries(request, ctx.provider_context, _RETRIES)
 
 
-def _arrived(job: Job, youtube: YouTube) -> int | None:
+def _arrived(ctx: RunContext, youtube: YouTube) -> int | None:
     """Return the bytes that the open session has, if one is open. A finished video is recorded."""
-    upload = upload_of(job)
+    upload = upload_of(ctx)
     if not upload.session:
         return None
     try:
@@ -131,17 +131,17 @@ def _arrived(job: Job, youtube: YouTube) -> int | None:
     except SessionExpired:
         recent = youtube.recent_videos(youtube.channel()) if upload.may_have_arrived else []
         if not (answer := next((v.id for v in recent if upload.mark in v.tags), "")):
-            update_upload(job.workspace, upload.id, session=None, may_have_arrived=False)
+            update_upload(ctx.workspace, upload.id, session=None, may_have_arrived=False)
             return None
     if isinstance(answer, str):
-        _has_arrived(job, answer)
+        _has_arrived(ctx, answer)
         return None
-    if upload.may_have_arrived and not is_whole(parcel_of(job.workspace, upload).video):
+    if upload.may_have_arrived and not is_whole(parcel_of(ctx.workspace, upload).video):
         # It did not arrive and cannot be continued, so a newer version may take its place.
-        update_upload(job.workspace, upload.id, may_have_arrived=False)
+        update_upload(ctx.workspace, upload.id, may_have_arrived=False)
     return answer
 
 
-def _has_arrived(job: Job, video_id: str) -> None:
-    upload = update_upload(job.workspace, upload_of(job).id, video_id=video_id, session=None)
-    files.try_delete(parcel_of(job.workspace, upload).video)
+def _has_arrived(ctx: RunContext, video_id: str) -> None:
+    upload = update_upload(ctx.workspace, upload_of(ctx).id, video_id=video_id, session=None)
+    files.try_delete(parcel_of(ctx.workspace, upload).video)

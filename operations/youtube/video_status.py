@@ -2,12 +2,12 @@
 
 from sqlmodel import select
 
-from agents.base import News
+from agents.base import NewNotification
 from inkreel.errors import ProviderError
-from inkreel.youtube.choices import Channel, Material, Privacy
+from inkreel.youtube.choices import Channel, Privacy, VideoKind
 from models.queries.publishing import publication_of
 from models.tables import Book, Chapter, Episode
-from models.tables.youtube import Touch, VideoUpload
+from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
 from operations.publishing.releases import set_video_link
 from operations.runs.notifications import file_news
@@ -46,17 +46,21 @@ def follow_channel(workspace: Workspace, channel: Channel) -> None:
             if upload is None or upload.model_dump() != seen.model_dump():
                 continue  # a run has been at it meanwhile, and knows better
             upload.loss = loss
-            if video and Touch.VISIBILITY not in upload.owed:
+            if video and FinishingStep.VISIBILITY not in upload.owed:
                 if upload.publish_at and video.privacy is Privacy.PUBLIC:
                     upload.owed = with_playlist(upload)
                 upload.privacy, upload.publish_at = video.privacy, video.publish_at
         is_public = bool(video and not loss and video.privacy is Privacy.PUBLIC)
         keep_link_true(workspace, upload, is_public=is_public)
-        if is_public and Touch.PLAYLIST in upload.owed and Touch.VISIBILITY not in upload.owed:
+        if (
+            is_public
+            and FinishingStep.PLAYLIST in upload.owed
+            and FinishingStep.VISIBILITY not in upload.owed
+        ):
             without_playlist[video_id] = upload
         if loss not in ("", "deleted"):
             said = f"YouTube has thrown out “{upload.listing['title']}”. Its reason: {loss}."
-            file_news(workspace, "teo", [News(f"youtube-loss:{video_id}", said)])
+            file_news(workspace, "teo", [NewNotification(f"youtube-loss:{video_id}", said)])
     for video_id, upload in without_playlist.items():  # last, as a refusal must hold up no link
         _give_playlist(workspace, upload, video_id)
 
@@ -66,9 +70,9 @@ def _give_playlist(workspace: Workspace, upload: VideoUpload, video_id: str) -> 
         warning = add_to_playlist(youtube, upload, video_id)
     with workspace.db.write() as session:
         upload = find_upload(session, upload.id)
-        upload.owed = [touch for touch in upload.owed if touch != Touch.PLAYLIST]
+        upload.owed = [touch for touch in upload.owed if touch != FinishingStep.PLAYLIST]
     if warning:
-        file_news(workspace, "teo", [News(f"youtube-playlist:{video_id}", warning)])
+        file_news(workspace, "teo", [NewNotification(f"youtube-playlist:{video_id}", warning)])
 
 
 def keep_link_true(workspace: Workspace, upload: VideoUpload, *, is_public: bool) -> None:
@@ -78,7 +82,7 @@ def keep_link_true(workspace: Workspace, upload: VideoUpload, *, is_public: bool
     with workspace.db.read() as session:
         chapter = session.get_one(Chapter, session.get_one(Episode, upload.episode_id).chapter_id)
         slug, link = session.get_one(Book, chapter.book_id).slug, publication_of(session, chapter)
-    is_concerned = upload.material is Material.EPISODE and (
+    is_concerned = upload.material is VideoKind.EPISODE and (
         is_public or link.video_url == upload.url
     )
     if is_concerned and chapter.number and upload.url:

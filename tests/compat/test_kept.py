@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from sqlmodel import SQLModel
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.providers.speech.piper import narrator
 from models.workspace import Workspace
 from operations.access.sign_in import sign_in
@@ -101,7 +101,7 @@ def test_its_speech_outlasts_the_rules_that_spelt_it_out(kept, tmp_path, monkeyp
     unpacked(kept, tmp_path)
     (tmp_path / "as it was").rename(tmp_path / "home")
     monkeypatch.setattr(narrator, "spoken", lambda text, language: f"Otherwise, {text}")
-    speech = Workspace().assets.folder(Kind.SPEECH)
+    speech = Workspace().assets.folder(AssetKind.SPEECH)
     before = set(speech.rglob("*.flac"))
     assert ask("status low-tide --chapter 1")["status"] == "stored"
 

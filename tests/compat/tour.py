@@ -22,7 +22,7 @@ from operations.access.visitors import Visitor
 from operations.publishing.questions import ask_vega
 from operations.publishing.shop import count_read
 from operations.runs.schedules import claim_tick
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from tests.compat.assistant_tour import assistant_tour
 from tests.support.market_kit import open_market
 from tests.support.media import blotches, write_tone
@@ -258,5 +258,5 @@ def _visit():
     visitor = Visitor(Workspace(), "a session", "198.51.100.1")
     count_read(visitor, "low-tide", 1)
     sign_in(visitor, PASSWORD)
-    ask_vega(visitor, Reach("low-tide", "low-tide", 1), "When did the ferry leave?")
+    ask_vega(visitor, ReaderProgress("low-tide", "low-tide", 1), "When did the ferry leave?")
     claim_tick(Workspace(), "arthur", datetime.now(UTC))

@@ -1,6 +1,6 @@
 import pytest
 
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from tests.support.arthur_kit import Office
 from tests.support.canon_kit import Canon
 from tests.support.shop_kit import Shop
@@ -9,8 +9,8 @@ from tests.support.shop_kit import Shop
 @pytest.fixture
 def impatient(monkeypatch):
     """Retries do not wait."""
-    pause = Job.pause
-    monkeypatch.setattr(Job, "pause", lambda job, seconds: pause(job, 0))
+    pause = RunContext.pause
+    monkeypatch.setattr(RunContext, "pause", lambda ctx, seconds: pause(ctx, 0))
 
 
 @pytest.fixture

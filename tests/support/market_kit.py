@@ -7,7 +7,7 @@ import yfinance
 
 from agents.dash import Dash
 from models.workspace import Workspace
-from operations.agent_tools.dash import DashsOffice
+from operations.agent_tools.dash import DashTools
 from operations.markets import queries, refresh, watchlist
 from operations.runs.notifications import file_news
 from tests.support.services.quote_server import PRAGUE, QuoteServer, Share
@@ -18,7 +18,7 @@ TUESDAY = datetime(2026, 3, 10, 10, tzinfo=PRAGUE)
 class Market:
     def __init__(self, workspace, server):
         self.workspace, self.server = workspace, server
-        self.office = DashsOffice(workspace)
+        self.office = DashTools(workspace)
         self.cez = server.shares["CEZ.PR"] = Share("ČEZ, a. s.", 1000)
 
     def watch(self, *symbols):

@@ -4,7 +4,7 @@ from functools import cache
 
 import soxr
 
-from inkreel.narration.proof.findings import Fault, Flag
+from inkreel.narration.proof.findings import Flag, FlagKind
 from inkreel.providers.registry import narrator_for
 from tests.support.services.gemini_server import RATE
 from tests.support.story import MANUSCRIPT
@@ -35,4 +35,4 @@ def always_flagging(audio, pieces, text, *rest):
     if RAIN not in text:
         return [], pieces
     number = text[: text.index(RAIN)].count(".") + 1
-    return [Flag(Fault.DROPPED, 3.2, 3.4, number, number, "ran down the back")], pieces
+    return [Flag(FlagKind.DROPPED, 3.2, 3.4, number, number, "ran down the back")], pieces

@@ -2,7 +2,7 @@
 
 from operations.access.visitors import Visitor
 from operations.publishing.releases import publish_chapters
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from tests.support.canon_kit import Canon
 
 CHAPTERS = (
@@ -29,4 +29,4 @@ class Shop(Canon):
         return Visitor(self.workspace, session, address)
 
     def reach(self, chapter):
-        return Reach(self.book, self.book, chapter)
+        return ReaderProgress(self.book, self.book, chapter)

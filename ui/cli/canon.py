@@ -16,7 +16,7 @@ from ui.cli.common import AsJson, BookSlug, columns, counted, open_workspace, sh
 from ui.cli.system import checks_in_words
 
 if TYPE_CHECKING:
-    from operations.canon.findings import ShownFinding
+    from operations.canon.findings import ListedFinding
 
 claims_app = typer.Typer(help="Add, list and decide on what is true.", no_args_is_help=True)
 canon_app = typer.Typer(help="Relations, universes and canon documents.", no_args_is_help=True)
@@ -210,7 +210,7 @@ def document(
     show(found, as_json, whole or "It is empty.")
 
 
-def _in_words(found: Sequence[ShownFinding]) -> list[str]:
+def _in_words(found: Sequence[ListedFinding]) -> list[str]:
     lines = []
     for one in found:
         about = ", ".join(filter(None, [one.kind.replace("_", " "), one.entity]))

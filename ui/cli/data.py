@@ -68,13 +68,13 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Send what is published to a server, and bring back what its visitors read and asked."""
-    from models.tables.sync import Side
+    from models.tables.sync import SyncSide
     from operations.data.sync import round_trip
 
-    done = round_trip.sync(open_workspace(), folder, side=Side(side) if side else None)
+    done = round_trip.sync(open_workspace(), folder, side=SyncSide(side) if side else None)
     warn(done.warnings)
     _tell_conflicts(done.conflicts)
-    is_author = done.side is Side.AUTHOR
+    is_author = done.side is SyncSide.AUTHOR
     sent = "Sent what is published." if is_author else "Sent what visitors read and asked."
     said = [sent] * done.sent + ["Received what is published."] * done.received
     if done.questions or done.reads:

@@ -10,7 +10,7 @@ import typer
 from ui.cli.common import AsJson, columns, open_workspace, show
 
 if TYPE_CHECKING:
-    from inkreel.markets.messages import Wording
+    from inkreel.markets.messages import MarketFormatter
     from models.workspace import Workspace
 
 commands = typer.Typer()
@@ -122,7 +122,7 @@ def dashboard(days: Days = 14, as_json: AsJson = False) -> None:
     show([{**asdict(day), "day": str(day.day)} for day in span], as_json, *columns(rows))
 
 
-def _words(workspace: Workspace) -> Wording:
-    from inkreel.markets.messages import Wording
+def _words(workspace: Workspace) -> MarketFormatter:
+    from inkreel.markets.messages import MarketFormatter
 
-    return Wording(workspace.settings.zone)
+    return MarketFormatter(workspace.settings.zone)

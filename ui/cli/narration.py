@@ -153,13 +153,13 @@ def preview(
 ) -> None:
     """Have the book's voice read a sentence with the word in it. The list is not changed."""
     from inkreel import files
-    from inkreel.assets import Kind
+    from inkreel.assets import AssetKind
     from operations.editions.epub import refuse_to_replace, require_suffix
     from operations.episodes.previews import pronunciation_sample
 
     workspace = open_workspace()
     if out:
-        refuse_to_replace(out, "word.flac", partial(workspace.assets.has_copy_of, Kind.SPEECH))
+        refuse_to_replace(out, "word.flac", partial(workspace.assets.has_copy_of, AssetKind.SPEECH))
         require_suffix(out, ".flac")
     text, file = pronunciation_sample(workspace, book, written, spoken)
     if out:

@@ -47,10 +47,10 @@ def up(
 ) -> None:
     """Run Prefect, its workers and the app, until interrupted."""
     from deployments.stack.app_process import AppOptions
-    from deployments.stack.presence import Presence
+    from deployments.stack.presence import LiveStack
     from deployments.stack.up import StackOptions, run_stack
 
-    def ready(stack: Presence) -> None:
+    def ready(stack: LiveStack) -> None:
         addresses = [("Inkreel", stack.app_address), ("Prefect", stack.prefect_address)]
         show(None, False, *columns(addresses), "Ctrl-C stops everything.")
 

@@ -50,7 +50,7 @@ def init(
     In a terminal it asks for all that the options leave open. Without one, keys come from the
     environment.
     """
-    from inkreel.providers.registry import Place
+    from inkreel.providers.registry import RunsOn
     from inkreel.settings import parse_languages
     from operations.providers.embedder_choice import embedder_suiting, has_chosen_embedder
     from operations.providers.env_file import checked_cap, write_settings
@@ -81,7 +81,7 @@ def init(
 
     done = write_settings(workspace, values)
     tell("Trying each provider. A model downloads on first use; a paid one costs about a cent.")
-    report = check_up(workspace, tried=frozenset({Place.EMBEDDED, Place.SERVICE}))
+    report = check_up(workspace, tried=frozenset({RunsOn.EMBEDDED, RunsOn.SERVICE}))
     warn(done.warnings)
     show(
         {**asdict(done), "passed": report.has_passed, "checks": report.checks},

@@ -19,12 +19,12 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Say what works, and how to mend the rest."""
-    from inkreel.providers.registry import Place
+    from inkreel.providers.registry import RunsOn
     from operations.workflows.doctor import check_up
 
     if live:
         tell("Trying each provider. A model downloads on first use; a paid one costs a few cents.")
-    report = check_up(open_workspace(), tried=frozenset(Place if live else ()))
+    report = check_up(open_workspace(), tried=frozenset(RunsOn if live else ()))
     result = {"passed": report.has_passed, "checks": report.checks}
     show(result, as_json, *checks_in_words(report.checks))
     raise typer.Exit(not report.has_passed)

@@ -109,10 +109,10 @@ def refresh(as_json: AsJson = False) -> None:
 def _wiki(book: str, reached: int | None) -> Wiki:
     from operations.books.books import series_of
     from operations.wiki.pages import open_wiki, public_wiki
-    from operations.wiki.reader_progress import Reach
+    from operations.wiki.reader_progress import ReaderProgress
 
     workspace = open_workspace()
-    reach = Reach(series_of(workspace, book).slug, book, reached or 0)
+    reach = ReaderProgress(series_of(workspace, book).slug, book, reached or 0)
     return (open_wiki if reached is None else public_wiki)(workspace, reach)
 
 

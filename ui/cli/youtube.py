@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from inkreel.youtube.choices import Channel, Material, Privacy
+from inkreel.youtube.choices import Channel, Privacy, VideoKind
 from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, tell, warn
 from ui.cli.export import export_app
 
@@ -68,14 +68,14 @@ def publish(
     from operations.publishing.releases import parse_time
     from operations.runs.queue import wait_for_run
     from operations.youtube.records import list_uploads
-    from operations.youtube.requests import Order, preview_upload, start_upload
+    from operations.youtube.requests import UploadRequest, preview_upload, start_upload
     from ui.cli.progress import watched_runner
 
     if soundtrack and short is not None:
         raise InvalidInput("Give --short or --soundtrack, not both.")
-    material = Material.EPISODE if short is None else Material.SHORT
-    order = Order(
-        Material.SOUNDTRACK if soundtrack else material,
+    material = VideoKind.EPISODE if short is None else VideoKind.SHORT
+    order = UploadRequest(
+        VideoKind.SOUNDTRACK if soundtrack else material,
         scene=short,
         sentence=sentence,
         minutes=minutes,

@@ -15,13 +15,13 @@ from operations.narration.spoken_text import SpokenTexts, spoken_texts
 from operations.workflows import lock as locking
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Chapter, Effect, Launcher, Limit, Toolbox, Warned, workspace
+from ui.mcp.common import Book, Chapter, Launcher, Limit, Toolbox, ToolEffect, Warned, workspace
 
 tools = Toolbox()
 _MANUSCRIPT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".epub", ".html", ".htm")
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def list_books(
     archived: Annotated[bool, Field(description="Those put away too.")] = False,
 ) -> list[Result]:
@@ -29,13 +29,13 @@ def list_books(
     return json_results.books(workspace(), archived=archived)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def show_book(book: Book) -> Result:
     """List a book's chapters, with their versions and whether each is locked."""
     return json_results.book(workspace(), book)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def read_chapter(
     book: Book,
     chapter: Chapter,
@@ -45,7 +45,7 @@ def read_chapter(
     return json_results.chapter(workspace(), book, chapter, version)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def search(
     query: Annotated[str, Field(description="What to find.")],
     book: Annotated[
@@ -71,7 +71,7 @@ def search(
     return Warned(answers.hits[0], answers.warnings)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def spoken(
     texts: Annotated[list[str], Field(description="Plain texts, such as sentences.")],
     language: Annotated[
@@ -83,7 +83,7 @@ def spoken(
     return spoken_texts(workspace(), texts, language=language, book=book)
 
 
-@tools.that(Effect.WRITES)
+@tools.that(ToolEffect.WRITES)
 def import_manuscript(
     file: Annotated[
         str, Field(description="The full path of a text, Markdown, DOCX or EPUB file, or a folder.")
@@ -128,7 +128,7 @@ def _manuscript_path(file: str) -> Path:
     return path
 
 
-@tools.that(Effect.WRITES)
+@tools.that(ToolEffect.WRITES)
 def save_chapter(
     book: Book,
     chapter: Chapter,
@@ -148,7 +148,7 @@ def save_chapter(
     return json_results.chapter(workspace(), book, chapter)
 
 
-@tools.that(Effect.SPENDS)
+@tools.that(ToolEffect.SPENDS)
 def lock(
     book: Book,
     chapter: Chapter,

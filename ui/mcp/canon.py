@@ -8,25 +8,25 @@ from pydantic import Field
 from inkreel.errors import InvalidInput
 from models.tables import Document
 from operations.canon import documents, entities, requests
-from operations.canon.findings import ShownFinding, list_findings
+from operations.canon.findings import ListedFinding, list_findings
 from operations.workflows import cast
 from operations.workflows.continuity_check import start_check
 from operations.workflows.lock import start_remembering
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Effect, Launcher, Series, Toolbox, Warned, workspace
+from ui.mcp.common import Book, Launcher, Series, Toolbox, ToolEffect, Warned, workspace
 
 tools = Toolbox()
 WhichDocument = Annotated[Document, Field(description="Which of the series' documents.")]
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def list_entities(book: Book) -> list[Result]:
     """List a book's characters, places, things and factions."""
     return json_results.entities(workspace(), book, cast.list_entities(workspace(), book))
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def list_claims(
     book: Book,
     entity: Annotated[str | None, Field(description="Only this one's, in all books.")] = None,
@@ -35,22 +35,22 @@ def list_claims(
     return json_results.claims(workspace(), book, entity)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def list_relations(book: Book) -> object:
     """List the relations between a book's entities."""
     return entities.list_relations(workspace(), book)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def findings(
     book: Book,
     every: Annotated[bool, Field(description="Settled and stale ones too.")] = False,
-) -> list[ShownFinding]:
+) -> list[ListedFinding]:
     """List a book's open findings: contradictions, doubles, plot holes and forgotten threads."""
     return list_findings(workspace(), book, every=every)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def read_canon_sections(series: Series, document: WhichDocument) -> Warned:
     """Return the sections of a canon document."""
     waiting = documents.hand_edits(workspace(), series)
@@ -58,7 +58,7 @@ def read_canon_sections(series: Series, document: WhichDocument) -> Warned:
     return Warned(json_results.sections(workspace(), series, document), warnings)
 
 
-@tools.that(Effect.WRITES)
+@tools.that(ToolEffect.WRITES)
 def write_canon_section(
     series: Series,
     document: WhichDocument,
@@ -71,7 +71,7 @@ def write_canon_section(
     return read_canon_sections(series, document)
 
 
-@tools.that(Effect.SPENDS, destroys=True)
+@tools.that(ToolEffect.SPENDS, destroys=True)
 def settle(
     finding: Annotated[int, Field(description="Its id.")],
     answer: Annotated[
@@ -94,7 +94,7 @@ def settle(
     return {"id": finding, "answer": answer, **(asdict(fixed) if fixed else {}), **launcher.receipt}
 
 
-@tools.that(Effect.SPENDS)
+@tools.that(ToolEffect.SPENDS)
 def check(book: Book) -> Result:
     """Sweep a book for contradictions at once, and have a model read it for plot holes."""
     start_check(workspace(), launcher := Launcher(), book)

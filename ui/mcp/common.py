@@ -25,23 +25,23 @@ Limit = Annotated[int, Field(ge=1, le=200, description="How many at most.")]
 called_in: ContextVar[Workspace] = ContextVar("workspace")
 
 
-class Effect(StrEnum):
+class ToolEffect(StrEnum):
     READS = "reads"
     WRITES = "writes"
     SPENDS = "spends"
 
 
 _EFFECT_IN_WORDS = {
-    Effect.READS: "Reads only.",
-    Effect.WRITES: "Writes, and costs nothing.",
-    Effect.SPENDS: "Writes, and spends money if a paid provider is chosen.",
+    ToolEffect.READS: "Reads only.",
+    ToolEffect.WRITES: "Writes, and costs nothing.",
+    ToolEffect.SPENDS: "Writes, and spends money if a paid provider is chosen.",
 }
 
 
 @dataclass(frozen=True)
-class Tool:
+class McpTool:
     function: Callable[..., object]
-    effect: Effect
+    effect: ToolEffect
     destroys: bool
     """Whether it can take away something that cannot be brought back."""
 
@@ -55,10 +55,10 @@ class Tool:
         return f"{_EFFECT_IN_WORDS[self.effect]} {said}"
 
 
-class Toolbox(list[Tool]):
-    def that(self, effect: Effect, *, destroys: bool = False) -> Callable[[Function], Function]:
+class Toolbox(list[McpTool]):
+    def that(self, effect: ToolEffect, *, destroys: bool = False) -> Callable[[Function], Function]:
         def add(function: Function) -> Function:
-            self.append(Tool(function, effect, destroys))
+            self.append(McpTool(function, effect, destroys))
             return function
 
         return add

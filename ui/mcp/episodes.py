@@ -17,7 +17,7 @@ from operations.episodes.status import Standing, episode_id_of, standing_of
 from operations.runs.queue import UNFINISHED
 from operations.workflows import overview
 from ui.json_results import Result
-from ui.mcp.common import Book, Chapter, Effect, Launcher, Toolbox, workspace
+from ui.mcp.common import Book, Chapter, Launcher, Toolbox, ToolEffect, workspace
 
 tools = Toolbox()
 WhichGate = Annotated[Gate, Field(description="The gate that you are answering.")]
@@ -32,13 +32,13 @@ _LOOKS_AT_A_LEAVING_RUN = 10
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def status(book: Book, chapter: Chapter) -> Standing:
     """Say where an episode stands: the gate that waits, its scenes and takes, or its folder."""
     return standing_of(workspace(), book, chapter)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def list_gates() -> list[Result]:
     """List every episode that waits at a gate."""
     shown = overview.show_episodes(workspace(), overview.agenda(workspace()).waiting)
@@ -50,7 +50,7 @@ def list_gates() -> list[Result]:
     ]
 
 
-@tools.that(Effect.SPENDS)
+@tools.that(ToolEffect.SPENDS)
 def produce(
     book: Book,
     chapter: Chapter,
@@ -78,7 +78,7 @@ def produce(
     return _standing(book, chapter)
 
 
-@tools.that(Effect.SPENDS, destroys=True)
+@tools.that(ToolEffect.SPENDS, destroys=True)
 def approve(
     book: Book,
     chapter: Chapter,
@@ -94,7 +94,7 @@ def approve(
     return _go_on(book, chapter, episode_id)
 
 
-@tools.that(Effect.SPENDS)
+@tools.that(ToolEffect.SPENDS)
 def reject(
     book: Book,
     chapter: Chapter,

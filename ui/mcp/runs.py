@@ -17,7 +17,7 @@ from operations.workflows.lock import estimate_locking
 from operations.writing.requests import WritingOrder, estimate_rewriting, estimate_writing
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Effect, Launcher, Limit, RunId, Toolbox, workspace
+from ui.mcp.common import Book, Launcher, Limit, RunId, Toolbox, ToolEffect, workspace
 
 tools = Toolbox()
 
@@ -28,7 +28,7 @@ _STACK_IS_DOWN = (
 )
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def estimate(
     book: Book,
     work: Annotated[
@@ -57,7 +57,7 @@ def estimate(
     return json_results.estimate(found)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def list_runs(limit: Limit = 20) -> list[Result]:
     """List the latest runs, whoever started them."""
     return [
@@ -66,7 +66,7 @@ def list_runs(limit: Limit = 20) -> list[Result]:
     ]
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def get_run(
     run_id: RunId,
     wait: Annotated[
@@ -94,7 +94,7 @@ def get_run(
     return brief | {"notes": listed.run.notes, "under_way": under_way, "result": result}
 
 
-@tools.that(Effect.WRITES)
+@tools.that(ToolEffect.WRITES)
 def cancel(run_id: RunId) -> Result:
     """Stop a run, keeping all that it has finished."""
     manage_runs.cancel_run(workspace(), run_id)

@@ -17,11 +17,11 @@ from pydantic import ValidationError
 from inkreel.errors import InkreelError, InvalidInput
 from inkreel.files import slugify
 from models.workspace import Workspace
-from operations.access.audit_log import Entry
+from operations.access.audit_log import OpenEntry
 from ui.audit import owners_row
 from ui.json_results import in_json
 from ui.mcp import books, canon, episodes, runs, writing
-from ui.mcp.common import Effect, Tool, Warned, called_in
+from ui.mcp.common import McpTool, ToolEffect, Warned, called_in
 from ui.user_errors import in_plain_words
 
 TOOLBOXES = {
@@ -82,13 +82,13 @@ def build_server() -> MCPServer[None]:
     return server
 
 
-def _annotations(tool: Tool) -> ToolAnnotations:
+def _annotations(tool: McpTool) -> ToolAnnotations:
     return ToolAnnotations(
         title=f"{tool.name.replace('_', ' ').capitalize()} ({tool.effect})",
-        read_only_hint=tool.effect is Effect.READS,
+        read_only_hint=tool.effect is ToolEffect.READS,
         destructive_hint=tool.destroys,
-        idempotent_hint=tool.effect is Effect.READS,
-        open_world_hint=tool.effect is Effect.SPENDS,
+        idempotent_hint=tool.effect is ToolEffect.READS,
+        open_world_hint=tool.effect is ToolEffect.SPENDS,
     )
 
 
@@ -135,7 +135,7 @@ def _fresh_workspace() -> Iterator[None]:
 
 
 @contextmanager
-def _unwrapped(entry: Entry) -> Iterator[None]:
+def _unwrapped(entry: OpenEntry) -> Iterator[None]:
     """Take the user's mistakes out of the SDK's wrapping."""
     try:
         yield

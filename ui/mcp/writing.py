@@ -9,19 +9,19 @@ from operations.writing import feedback as notes
 from operations.writing import plans, prompt_inputs, requests
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Chapter, Effect, Launcher, Toolbox, Warned, workspace
+from ui.mcp.common import Book, Chapter, Launcher, Toolbox, ToolEffect, Warned, workspace
 
 tools = Toolbox()
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def read_plan(book: Book) -> Result:
     """Return a book's blurb, and the beats planned for each chapter."""
     return json_results.plan(workspace(), book, plans.list_plans(workspace(), book))
 
 
-@tools.that(Effect.READS)
-def context(book: Book, chapter: Chapter) -> prompt_inputs.ShownContext:
+@tools.that(ToolEffect.READS)
+def context(book: Book, chapter: Chapter) -> prompt_inputs.PromptPreview:
     """Return the prompt that Arthur would be given for a chapter, with sealed concepts masked.
 
     It calls no language model. A paid embedder charges for the plan's words, once.
@@ -29,13 +29,13 @@ def context(book: Book, chapter: Chapter) -> prompt_inputs.ShownContext:
     return prompt_inputs.show_context(workspace(), book, chapter)
 
 
-@tools.that(Effect.READS)
+@tools.that(ToolEffect.READS)
 def list_feedback(book: Book, chapter: Chapter) -> list[Result]:
     """List a chapter's feedback, answered or not."""
     return json_results.feedback(notes.list_feedback(workspace(), book, chapter))
 
 
-@tools.that(Effect.WRITES)
+@tools.that(ToolEffect.WRITES)
 def give_feedback(
     book: Book, chapter: Chapter, text: Annotated[str, Field(description="What should change.")]
 ) -> list[Result]:
@@ -44,7 +44,7 @@ def give_feedback(
     return list_feedback(book, chapter)
 
 
-@tools.that(Effect.WRITES, destroys=True)
+@tools.that(ToolEffect.WRITES, destroys=True)
 def withdraw_feedback(
     book: Book,
     chapter: Chapter,
@@ -55,7 +55,7 @@ def withdraw_feedback(
     return Warned(list_feedback(book, chapter), [left] if left else [])
 
 
-@tools.that(Effect.SPENDS)
+@tools.that(ToolEffect.SPENDS)
 def write(
     book: Book,
     chapter: Annotated[int | None, Field(description="By default, the next one.")] = None,
@@ -68,7 +68,7 @@ def write(
     return {"book": book, **launcher.receipt}
 
 
-@tools.that(Effect.SPENDS)
+@tools.that(ToolEffect.SPENDS)
 def rewrite(
     book: Book,
     chapter: Chapter,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
-from inkreel.manuscripts.draft import Block, Draft, Look, Role, cleaned, raised
+from inkreel.manuscripts.draft import Block, BlockRole, Look, ParsedFile, cleaned, raised
 from inkreel.manuscripts.lines import ends_sentence, reads_as_title
 from inkreel.manuscripts.readers.archive import (
     Archive,
@@ -31,7 +31,7 @@ from inkreel.manuscripts.readers.docx_styles import (
     properties_of,
 )
 from inkreel.manuscripts.readers.paragraphs import paragraphs_in, table_row, with_relative_sizes
-from inkreel.text.markup import Run
+from inkreel.text.markup import StyledText
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _APART = {
@@ -66,7 +66,7 @@ def main_document(archive: Archive) -> str | None:
     return archive.find("word/document.xml")
 
 
-def read_docx(archive: Archive, document: str) -> Draft:
+def read_docx(archive: Archive, document: str) -> ParsedFile:
     def part(name: str) -> Element | None:
         member = archive.find(name, beside=document)
         return archive.xml(member, mend=True) if member else None
@@ -97,7 +97,7 @@ def _words_in(element: Element) -> str:
 
 @dataclass
 class _Paragraph:
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StyledText] = field(default_factory=list)
     sizes: Counter[float] = field(default_factory=Counter)
     boxes: list[Element] = field(default_factory=list)
     ends_page: bool = False
@@ -109,7 +109,7 @@ class _Reader:
     def __init__(self, styles: Styles, numbering: Numbering) -> None:
         self._styles = styles
         self._numbering = numbering
-        self._draft = Draft()
+        self._draft = ParsedFile()
         self._open = _Paragraph()
         self._sizes: Counter[float] = Counter()
         self._gap = 0
@@ -135,7 +135,7 @@ class _Reader:
             elif name != "Fallback":
                 self.read(child)
 
-    def finish(self) -> Draft:
+    def finish(self) -> ParsedFile:
         self._close({})
         self._draft.blocks = _titles_as_headings(
             with_relative_sizes(self._draft.blocks, self._sizes)
@@ -198,7 +198,7 @@ class _Reader:
         underlined = is_on(own, "u") and not linked
         text = "".join(self._text_of(child) for child in element)
         text = raised(text) if properties.get("vertAlign") == "superscript" else text
-        self._open.runs.append(Run(text, italic or underlined, bold))
+        self._open.runs.append(StyledText(text, italic or underlined, bold))
         self._open.linked_letters += len(text.strip()) if linked else 0
         self._open.underlined &= underlined or not text.strip()
         self._open.sizes[number(properties.get("sz"), _DEFAULT_SIZE)] += len(text.strip())
@@ -248,7 +248,7 @@ class _Reader:
             self._add(block, level, properties, paragraph)
         # Word turns a typed `---` into a border under the paragraph before it.
         if properties.get("pBdr") == "bottom" and not level and (not block.text or block.is_prose):
-            self._draft.blocks.append(Block(role=Role.BREAK))
+            self._draft.blocks.append(Block(role=BlockRole.BREAK))
         self._new_page |= (
             paragraph.ends_page or properties.get("sectPr", "continuous") != "continuous"
         )
@@ -263,7 +263,7 @@ class _Reader:
             level, is_title = 0, None
         look = Look(sizes[0][0] if sizes else 0, self._new_page, properties.get("jc") == "center")
         look = look._replace(underlined=paragraph.underlined and reads_as_title(block.text))
-        role = Role.TITLE if is_title else Role.TEXT
+        role = BlockRole.TITLE if is_title else BlockRole.TEXT
         block = replace(block, level=0 if is_title else level, role=role, look=look, gap=self._gap)
         block = replace(block, linked=2 * paragraph.linked_letters > paragraph.sizes.total())
         self._draft.blocks += paragraphs_in(block)
@@ -272,12 +272,12 @@ class _Reader:
 
 def _titles_as_headings(blocks: list[Block]) -> list[Block]:
     """Where the Title style is used again after prose, it marks chapters."""
-    titles = [index for index, block in enumerate(blocks) if block.role is Role.TITLE]
+    titles = [index for index, block in enumerate(blocks) if block.role is BlockRole.TITLE]
     if len(titles) < 2 or not any(block.is_prose for block in blocks[titles[0] + 1 : titles[-1]]):
         return blocks
     return [
-        replace(block, level=block.level + 1, role=Role.TEXT)
-        if block.level or block.role is Role.TITLE
+        replace(block, level=block.level + 1, role=BlockRole.TEXT)
+        if block.level or block.role is BlockRole.TITLE
         else block
         for block in blocks
     ]
@@ -288,8 +288,8 @@ def _is_contents(control: Element) -> bool:
     return gallery is not None and attribute(gallery, "val") == "Table of Contents"
 
 
-def _like_first(block: Block, text: str) -> Run:
-    return replace(block.runs[0], text=text) if block.runs else Run(text)
+def _like_first(block: Block, text: str) -> StyledText:
+    return replace(block.runs[0], text=text) if block.runs else StyledText(text)
 
 
 def _before(label: str, text: str, level: int) -> str:

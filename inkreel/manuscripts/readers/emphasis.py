@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from inkreel.manuscripts.draft import merged
-from inkreel.text.markup import Run
+from inkreel.text.markup import StyledText
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -25,15 +25,15 @@ def with_literal_stars(text: str) -> str:
     return _STARRED_WORD.sub(lambda word: word[0].replace("*", "\\*"), text)
 
 
-def plain_text_runs(text: str) -> tuple[Run, ...]:
+def plain_text_runs(text: str) -> tuple[StyledText, ...]:
     """Read a paragraph of a text file, where a backslash is only a backslash."""
     if "*" not in text and "_" not in text:
-        return (Run(text),)
+        return (StyledText(text),)
     text = _PART_OF_WORD.sub(lambda found: f"*{found[1] or found[2]}*", text)
     return typed_runs(with_literal_stars(text.replace("\\", "\\\\")))
 
 
-def typed_runs(text: str) -> tuple[Run, ...]:
+def typed_runs(text: str) -> tuple[StyledText, ...]:
     """Read emphasis and backslash escapes. A mark without a partner stays text."""
     runs = []
     italic = bold = 0
@@ -43,7 +43,9 @@ def typed_runs(text: str) -> tuple[Run, ...]:
         elif token.tag == "strong":
             bold += token.nesting
         else:
-            runs.append(Run("\n" if token.tag == "br" else token.content, italic > 0, bold > 0))
+            runs.append(
+                StyledText("\n" if token.tag == "br" else token.content, italic > 0, bold > 0)
+            )
     return merged(runs)
 
 

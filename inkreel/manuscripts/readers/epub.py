@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from inkreel.manuscripts.draft import Block, Draft, Role
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.draft import Block, BlockRole, ParsedFile
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import ends_sentence, fold
 from inkreel.manuscripts.readers.archive import Archive, Element, named, text_of
-from inkreel.manuscripts.readers.epub_package import Entry, Package, Page
+from inkreel.manuscripts.readers.epub_package import Package, SpineItem, TocEntry
 from inkreel.manuscripts.readers.html import PageReader, text_pieces
 from inkreel.manuscripts.readers.html_semantics import ESSAY_TYPES, STORY_TYPES, types_of
 from inkreel.manuscripts.structure.titles import heading_at
-from inkreel.text.markup import Run
+from inkreel.text.markup import StyledText
 
 _XHTML = "application/xhtml+xml"
 _MATTER_NAME = re.compile(
@@ -28,7 +28,7 @@ _STOCK_LABEL = re.compile(
 )
 _MATTER_WORDS = 400
 _BELOW_CONTENTS = 20
-_STORY = (Kind.CHAPTER, Kind.NAMED, Kind.PART)
+_STORY = (LabelKind.CHAPTER, LabelKind.NAMED, LabelKind.PART)
 
 
 def is_epub(archive: Archive) -> bool:
@@ -36,7 +36,7 @@ def is_epub(archive: Archive) -> bool:
     return has_package or bool(archive.find("META-INF/container.xml"))
 
 
-def read_epub(archive: Archive) -> Draft:
+def read_epub(archive: Archive) -> ParsedFile:
     package = Package.of(archive)
     pages = package.pages()
     draft = package.facts()
@@ -64,7 +64,7 @@ def read_epub(archive: Archive) -> Draft:
     return draft
 
 
-def _skip_page(what: str, root: Element, draft: Draft) -> None:
+def _skip_page(what: str, root: Element, draft: ParsedFile) -> None:
     text = " ".join(text_pieces(root))
     draft.skip(what, text)
     if (words := len(text.split())) > _MATTER_WORDS and "reading order" in what:
@@ -72,11 +72,11 @@ def _skip_page(what: str, root: Element, draft: Draft) -> None:
 
 
 def _matter(
-    page: Page,
+    page: SpineItem,
     root: Element,
     navigation: str | None,
     guide: dict[str | None, str],
-    listed: Kind | None,
+    listed: LabelKind | None,
 ) -> str | None:
     """Return the name under which a whole page is skipped, if it is no part of the story."""
     types = {
@@ -89,7 +89,7 @@ def _matter(
         return None
     if page.linear and (types & ESSAY_TYPES or any(label.is_essay for label in labels)):
         return None
-    in_story = listed in (Kind.PLAIN, Kind.NUMBER)
+    in_story = listed in (LabelKind.PLAIN, LabelKind.NUMBER)
     if page.member == navigation and not named(root, "p"):
         return "Table of contents"
     if not page.linear and not in_story:
@@ -106,12 +106,14 @@ def _matter(
     return None
 
 
-def _follow_contents(entries: list[Entry], reader: PageReader) -> None:
+def _follow_contents(entries: list[TocEntry], reader: PageReader) -> None:
     """Give each listed place a heading of the entry's depth, and rank other headings below."""
     blocks = reader.draft.blocks
     starts = _starts(entries, reader)
     story = [
-        e for e in starts.values() if read_label(e.label).kind not in (Kind.MATTER, Kind.CONTENTS)
+        e
+        for e in starts.values()
+        if read_label(e.label).kind not in (LabelKind.MATTER, LabelKind.CONTENTS)
     ]
     if len(story) < 2 and (not story or sum(bool(block.level) for block in blocks) > 0):
         return
@@ -125,7 +127,7 @@ def _follow_contents(entries: list[Entry], reader: PageReader) -> None:
         if entry := starts.get(index):
             depth = entry.depth
             label = block.label
-            is_section = label.kind is Kind.NUMBER and not label.title
+            is_section = label.kind is LabelKind.NUMBER and not label.title
             if above and is_section and 0 < above[0] < block.level and depth <= above[1]:
                 depth = above[1] + 1
             elif not is_section or not block.level:
@@ -143,7 +145,7 @@ def _follow_contents(entries: list[Entry], reader: PageReader) -> None:
     reader.draft.blocks = followed
 
 
-def _starts(entries: list[Entry], reader: PageReader) -> dict[int, Entry]:
+def _starts(entries: list[TocEntry], reader: PageReader) -> dict[int, TocEntry]:
     """Return the entries by the block at which each begins."""
     blocks = reader.draft.blocks
     page_starts = sorted(index for (_, anchor), index in reader.places.items() if not anchor)
@@ -154,7 +156,7 @@ def _starts(entries: list[Entry], reader: PageReader) -> dict[int, Entry]:
     }
     shared = Counter(page_starts)
     by_text = {fold(block.text): n for n, block in enumerate(blocks) if block.level}
-    starts: dict[int, Entry] = {}
+    starts: dict[int, TocEntry] = {}
     for entry in entries:
         top = reader.places.get((entry.member, ""))
         anchors = (entry.anchor, unquote(entry.anchor))
@@ -167,7 +169,7 @@ def _starts(entries: list[Entry], reader: PageReader) -> dict[int, Entry]:
         if index is None or index >= len(blocks):
             continue
         index = _heading_near(blocks, index)
-        is_matter = read_label(entry.label).kind in (Kind.MATTER, Kind.CONTENTS)
+        is_matter = read_label(entry.label).kind in (LabelKind.MATTER, LabelKind.CONTENTS)
         # The page of such an entry may have been left out, so that it points to the next one.
         misleads = is_matter and (shared[top] > 1 or entry.anchor or blocks[index].level)
         if not misleads and (blocks[index].level or not _STOCK_LABEL.fullmatch(fold(entry.label))):
@@ -180,13 +182,13 @@ def _heading_near(blocks: list[Block], index: int) -> int:
     for near in range(index, min(index + 3, len(blocks))):
         if blocks[near].level and (near == index or not blocks[near].opens_file):
             return near
-        if blocks[near].role is not Role.BREAK:
+        if blocks[near].role is not BlockRole.BREAK:
             break
     above = index > 0 and blocks[index - 1].level and not blocks[index].opens_file
     return index - 1 if above else index
 
 
-def _ranks_of_listed(starts: dict[int, Entry], blocks: list[Block]) -> dict[int, int]:
+def _ranks_of_listed(starts: dict[int, TocEntry], blocks: list[Block]) -> dict[int, int]:
     """Return the depth in the contents at which each level of heading usually stands."""
     pairs = Counter((blocks[index].level, entry.depth) for index, entry in starts.items())
     return {level: depth for (level, depth), _ in reversed(pairs.most_common()) if level}
@@ -199,21 +201,23 @@ def _unlisted_level(blocks: list[Block], index: int, ranks: dict[int, int]) -> i
     below_heading = index > 0 and blocks[index - 1].level and not block.opens_file
     if block.level in ranks and not below_heading:
         return ranks[block.level]
-    if kind is Kind.MATTER and block.opens_file:
+    if kind is LabelKind.MATTER and block.opens_file:
         return 1
-    if kind in (Kind.NAMED, Kind.PART) or block.level < min(ranks, default=0):
+    if kind in (LabelKind.NAMED, LabelKind.PART) or block.level < min(ranks, default=0):
         return 1
     return _BELOW_CONTENTS + block.level
 
 
-def _lines_of_heading(blocks: list[Block], index: int, label: str, starts: dict[int, Entry]) -> int:
+def _lines_of_heading(
+    blocks: list[Block], index: int, label: str, starts: dict[int, TocEntry]
+) -> int:
     """Count the unstyled lines at a listed place that are its heading."""
     listed = f" {fold(label)} "
     count = 0
     for block in blocks[index : index + 3]:
         own = block.label
         words = f" {fold(block.text)} "
-        numbered = own.kind in (*_STORY, Kind.NUMBER) and not (own.title and block.is_prose)
+        numbered = own.kind in (*_STORY, LabelKind.NUMBER) and not (own.title and block.is_prose)
         repeats = (
             words.strip() and words in listed and (words == listed or not ends_sentence(block.text))
         )
@@ -226,4 +230,4 @@ def _lines_of_heading(blocks: list[Block], index: int, label: str, starts: dict[
 def _heading_from(lines: list[Block], label: str, first: Block) -> Block:
     shown = "\n".join(line.text for line in lines)
     fuller = not lines or f" {fold(shown)} " in f" {fold(label)} "
-    return Block((Run(label if fuller else shown),), opens_file=first.opens_file)
+    return Block((StyledText(label if fuller else shown),), opens_file=first.opens_file)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from inkreel.errors import ManuscriptError, UnreadableText
 from inkreel.files import decode_text
-from inkreel.manuscripts.draft import Draft
+from inkreel.manuscripts.draft import ParsedFile
 from inkreel.manuscripts.lines import clean
 from inkreel.manuscripts.readers.archive import (
     Archive,
@@ -26,12 +26,12 @@ _LICENCE_FILES = ("META-INF/rights.xml", "META-INF/sinf.xml", "META-INF/license.
 _UNKNOWN = ("unknown", "neznámý", "neznámé", "untitled", "[no data]", "[title here]")
 
 
-class Page(NamedTuple):
+class SpineItem(NamedTuple):
     member: str
     linear: bool
 
 
-class Entry(NamedTuple):
+class TocEntry(NamedTuple):
     label: str
     member: str
     anchor: str
@@ -55,7 +55,7 @@ class Package:
             raise damaged(archive.name, "its package file (.opf) is missing")
         return cls(archive, path, archive.xml(path, mend=True))
 
-    def facts(self) -> Draft:
+    def facts(self) -> ParsedFile:
         meta = named(self.root, "meta")
         values = {
             entry.get("name") or entry.get("property"): entry.get("content") or text_of(entry)
@@ -72,7 +72,7 @@ class Package:
         title, language = (
             "".join(map(text_of, named(self.root, k)[:1])) for k in ("title", "language")
         )
-        return Draft(
+        return ParsedFile(
             title="" if title.lower() in _UNKNOWN and not verbatim else clean(title),
             author=clean(", ".join(name for name in authors if name.lower() not in _UNKNOWN)),
             series=clean(values.get("calibre:series") or self._series(meta)),
@@ -81,9 +81,9 @@ class Package:
             verbatim=verbatim,
         )
 
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[SpineItem]:
         items = {item.get("id"): item for item in named(self.root, "item")}
-        pages: dict[str, Page] = {}
+        pages: dict[str, SpineItem] = {}
         for reference in named(self.root, "itemref"):
             item = items.get(reference.get("idref"))
             if item is None:
@@ -92,7 +92,7 @@ class Package:
             if item.get("media-type", "").startswith("image/"):
                 continue
             if member := self.member(item):
-                pages.setdefault(member, Page(member, reference.get("linear") != "no"))
+                pages.setdefault(member, SpineItem(member, reference.get("linear") != "no"))
             else:
                 raise damaged(self.archive.name, f"the chapter file {item.get('href')} is missing")
         self._refuse_drm(set(pages))
@@ -119,9 +119,9 @@ class Package:
             self.member(r): r.get("type", "") for r in references if "#" not in r.get("href", "")
         }
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[TocEntry]:
         """Return the table of contents, from the navigation page or else from `toc.ncx`."""
-        found: list[Entry] = []
+        found: list[TocEntry] = []
         if page := self.navigation_page():
             lists = named(self.read_page(page), "nav")
             for nav in [nav for nav in lists if "toc" in types_of(nav)][:1] or lists[:1]:
@@ -163,14 +163,14 @@ class Package:
         except UnreadableText:  # the story can be read without its styles
             return ""
 
-    def _entry(self, label: str, link: str, beside: str, depth: int) -> list[Entry]:
+    def _entry(self, label: str, link: str, beside: str, depth: int) -> list[TocEntry]:
         path, _, anchor = link.partition("#")
         member = (
             self.archive.find(path, beside) or self.archive.find(path, self.path)
             if path
             else beside
         )
-        return [Entry(clean(label), member, anchor, max(depth, 1))] if member else []
+        return [TocEntry(clean(label), member, anchor, max(depth, 1))] if member else []
 
     def _series(self, meta: list[Element]) -> str:
         sets = {m.get("refines", "")[1:] for m in meta if text_of(m) == "set"}

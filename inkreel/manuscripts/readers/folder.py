@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from inkreel.errors import ManuscriptError
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import Block, Draft, Role
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.draft import Block, BlockRole, ParsedFile
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import clean, fold, is_capitalised, reads_as_title
 from inkreel.manuscripts.readers.formats import ForeignFormat
 from inkreel.manuscripts.structure.headings import find_headings
-from inkreel.text.markup import Run
+from inkreel.text.markup import StyledText
 
 _MANUSCRIPT = re.compile(
     r"(?i)|\.(?:txt|text|md|markdown|mdown|mkd|docx|epub|x?html?|doc|rtf|odt|pdf|pages|\d+|.* .*)"
@@ -48,20 +48,20 @@ class _Name(NamedTuple):
         return tuple(map(int, re.findall("[0-9]+", self.number)))
 
 
-def read_folder(folder: Path, read_one: Callable[[Path], Draft]) -> Draft:
+def read_folder(folder: Path, read_one: Callable[[Path], ParsedFile]) -> ParsedFile:
     if (folder / "META-INF" / "container.xml").is_file():
         raise ManuscriptError(
             f"{folder.name} is an unpacked EPUB. Export it from your reader as one file, "
             "and import that."
         )
-    book = Draft()
+    book = ParsedFile()
     files = []
     for path in _walk(folder, folder, book):
         files.append(path)
         limits.check_file_count(folder.name, len(files))
     _warn_of_twins(files, book)
     _warn_of_gaps(files, book)
-    drafts: dict[Path, Draft] = {}
+    drafts: dict[Path, ParsedFile] = {}
     characters = 0
     for path in files:
         name = path.relative_to(folder).as_posix()
@@ -80,7 +80,7 @@ def read_folder(folder: Path, read_one: Callable[[Path], Draft]) -> Draft:
     return book
 
 
-def _add_files(book: Draft, drafts: dict[Path, Draft], folder: Path) -> None:
+def _add_files(book: ParsedFile, drafts: dict[Path, ParsedFile], folder: Path) -> None:
     titles = [draft.title for draft in drafts.values() if draft.title]
     if len(titles) > 1 and len(set(titles)) == 1:
         # A title that every header has is the book's.
@@ -114,7 +114,7 @@ def _chapter_numbers(files: list[Path]) -> dict[Path, str]:
     }
 
 
-def _walk(folder: Path, top: Path, book: Draft) -> Iterator[Path]:
+def _walk(folder: Path, top: Path, book: ParsedFile) -> Iterator[Path]:
     limits.check_nesting(top.name, len(folder.relative_to(top).parts), limits.FOLDER_NESTING)
     entries = list(folder.iterdir())
     limits.check_file_count(top.name, len(entries))
@@ -151,7 +151,7 @@ def _reading_order(path: Path) -> tuple[int, list[tuple[int, int, str]], str]:
     if label.number is not None and label.notation != "digits":
         folded = f"{label.word} {label.number} {fold(label.title)}"
     place = 1
-    if label.kind is Kind.NAMED or label.is_essay:
+    if label.kind is LabelKind.NAMED or label.is_essay:
         place = 0 if _FIRST.search(label.word) else 3 if label.is_essay else 2
     elif _TITLE_PAGE.fullmatch(folded):
         place = -1
@@ -160,7 +160,7 @@ def _reading_order(path: Path) -> tuple[int, list[tuple[int, int, str]], str]:
     return place, key, path.name
 
 
-def _warn_of_twins(files: list[Path], book: Draft) -> None:
+def _warn_of_twins(files: list[Path], book: ParsedFile) -> None:
     seen: dict[tuple[Path, str], Path] = {}
     for path in files:
         twin = seen.setdefault((path.parent, _COPY.sub("", _name_of(path)).casefold()), path)
@@ -171,7 +171,7 @@ def _warn_of_twins(files: list[Path], book: Draft) -> None:
             )
 
 
-def _warn_of_gaps(files: list[Path], book: Draft) -> None:
+def _warn_of_gaps(files: list[Path], book: ParsedFile) -> None:
     """Point out a hole in names that otherwise count up by one."""
     rows: dict[tuple[Path, str], dict[int, Path]] = {}
     for path in files:
@@ -187,16 +187,16 @@ def _warn_of_gaps(files: list[Path], book: Draft) -> None:
             )
 
 
-def _is_scene(draft: Draft, path: Path) -> bool:
+def _is_scene(draft: ParsedFile, path: Path) -> bool:
     """Say whether a file is one piece of the chapter that its folder is named for."""
-    in_chapter = read_label(_name_of(path.parent)).kind is Kind.CHAPTER
+    in_chapter = read_label(_name_of(path.parent)).kind is LabelKind.CHAPTER
     return in_chapter and bool(draft.blocks) and not _NOT_STORY.fullmatch(fold(_name_of(path)))
 
 
 def _as_scene(blocks: list[Block], path: Path, first: bool) -> list[Block]:
-    headed = blocks[0].label.kind is Kind.CHAPTER and not blocks[0].is_prose
-    heading = blocks[0] if headed else Block((Run(_name_of(path.parent)),))
-    opening = replace(heading, level=1) if first or headed else Block(role=Role.BREAK)
+    headed = blocks[0].label.kind is LabelKind.CHAPTER and not blocks[0].is_prose
+    heading = blocks[0] if headed else Block((StyledText(_name_of(path.parent)),))
+    opening = replace(heading, level=1) if first or headed else Block(role=BlockRole.BREAK)
     return [opening, *(replace(b, level=b.level + 1) if b.level else b for b in blocks[headed:])]
 
 
@@ -204,17 +204,21 @@ def _title_from_name(path: Path, number: str) -> str:
     """Return a title that a writer spelled out in a name: `03 The Fog`, but not `03-draft`."""
     whole, name = _name_of(path), _Name.of(path)
     label, rest = read_label(whole), name.rest
-    is_chapter = label.kind is Kind.CHAPTER and (reads_as_title(label.title) or not name.number)
-    if is_chapter or label.kind in (Kind.NAMED, Kind.MATTER):
+    is_chapter = label.kind is LabelKind.CHAPTER and (
+        reads_as_title(label.title) or not name.number
+    )
+    if is_chapter or label.kind in (LabelKind.NAMED, LabelKind.MATTER):
         return whole[0].upper() + whole[1:]
-    if read_label(rest).kind in (Kind.NAMED, Kind.MATTER):
+    if read_label(rest).kind in (LabelKind.NAMED, LabelKind.MATTER):
         return rest[0].upper() + rest[1:]
     if name.prefix or not rest[:1].isupper() or fold(rest) in _NO_TITLE:
         return ""
     return f"{number}. {rest}" if number else rest
 
 
-def _add(book: Draft, draft: Draft, path: Path, name: str, is_scene: bool, number: str) -> None:
+def _add(
+    book: ParsedFile, draft: ParsedFile, path: Path, name: str, is_scene: bool, number: str
+) -> None:
     book.warnings += draft.warnings
     book.source += draft.source
     for what, parts in draft.left_out.items():
@@ -231,7 +235,7 @@ def _add(book: Draft, draft: Draft, path: Path, name: str, is_scene: bool, numbe
         book.blocks += blocks
     elif not book.blocks and is_title_page:
         book.title = draft.title
-        book.blocks += [replace(b, level=0, role=Role.TITLE) if b.level else b for b in blocks]
+        book.blocks += [replace(b, level=0, role=BlockRole.TITLE) if b.level else b for b in blocks]
     elif not blocks and not re.search(r"\d", file_name):
         book.skip_unread(f"File {name} (empty)")
     else:
@@ -246,10 +250,10 @@ def _headed(blocks: list[Block], declared: str, named: str, number: str) -> list
 
     That is its own heading, else the title in its header, else its first line or its name.
     """
-    worded = {h.start for h in find_headings(blocks) if h.kind is Kind.CHAPTER}
+    worded = {h.start for h in find_headings(blocks) if h.kind is LabelKind.CHAPTER}
     if levels := [block.level for block in blocks if block.level]:
         if declared and min(levels) > 1 and not worded:
-            return [Block((Run(declared),), level=1), *blocks]
+            return [Block((StyledText(declared),), level=1), *blocks]
         shift = min(levels) - 1
         blocks = [replace(b, level=b.level - shift) if b.level else b for b in blocks]
     else:
@@ -259,16 +263,16 @@ def _headed(blocks: list[Block], declared: str, named: str, number: str) -> list
         # Lines above the heading, such as the author's name, must not end the chapter before.
         return [replace(b, level=1) if b.text else b for b in blocks[:first]] + blocks[first:]
     if len(blocks) > 1 and not declared and _is_title(blocks[0], blocks[1], named):
-        return [replace(blocks[0], level=1, role=Role.TEXT), *blocks[1:]]
-    return [Block((Run(declared or named),), level=1, listed_as=number), *blocks]
+        return [replace(blocks[0], level=1, role=BlockRole.TEXT), *blocks[1:]]
+    return [Block((StyledText(declared or named),), level=1, listed_as=number), *blocks]
 
 
 def _is_title(block: Block, below: Block, named: str) -> bool:
     label = block.label
-    if label.kind is not Kind.PLAIN and not label.title and (label.number or 0) < 1000:
+    if label.kind is not LabelKind.PLAIN and not label.title and (label.number or 0) < 1000:
         return label.notation != "words" or bool(label.word) or not block.text.endswith(".")
     is_plain_title = (is_capitalised(block.text) or block.words < 5) and below.is_prose
     is_plain_title = is_plain_title and not named and not re.search(r"[\d,:]", block.text)
     shown = block.stands_out or is_plain_title or fold(block.text) == fold(named)
-    is_title = block.role is Role.TEXT and shown and reads_as_title(block.text, 10)
-    return is_title or block.role is Role.TITLE
+    is_title = block.role is BlockRole.TEXT and shown and reads_as_title(block.text, 10)
+    return is_title or block.role is BlockRole.TITLE

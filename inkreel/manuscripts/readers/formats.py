@@ -6,7 +6,7 @@ from pathlib import Path
 from inkreel.errors import ManuscriptError, UnreadableText
 from inkreel.files import decode_text
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import Draft
+from inkreel.manuscripts.draft import ParsedFile
 from inkreel.manuscripts.readers.text import read_plain_text
 
 _SAVE_AS = "Save it as DOCX or plain text, and import that."
@@ -33,7 +33,7 @@ class ForeignFormat(ManuscriptError):
     """The file is sound, but of a kind that import does not read."""
 
 
-def read_file(path: Path, *, encoding: str | None) -> Draft:
+def read_file(path: Path, *, encoding: str | None) -> ParsedFile:
     with path.open("rb") as file:
         head = file.read(1024)
     for signature, description in _FOREIGN.items():
@@ -58,7 +58,7 @@ def source_text(path: Path, encoding: str | None) -> str:
     return text.translate(_LINE_SEPARATORS)
 
 
-def _read_decoded(text: str, path: Path) -> Draft:
+def _read_decoded(text: str, path: Path) -> ParsedFile:
     if _HTML.match(text[:4000]):
         from inkreel.manuscripts.readers.html import read_html
 
@@ -73,7 +73,7 @@ def _read_decoded(text: str, path: Path) -> Draft:
     return read_plain_text(text)
 
 
-def _read_archive(path: Path) -> Draft:
+def _read_archive(path: Path) -> ParsedFile:
     from inkreel.manuscripts.readers.archive import open_archive
     from inkreel.manuscripts.readers.docx import main_document, read_docx
     from inkreel.manuscripts.readers.epub import is_epub, read_epub

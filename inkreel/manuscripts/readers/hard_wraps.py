@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import ends_sentence, is_scene_break, reads_as_title
 
 _NARROWEST, _WIDEST = 24, 200
@@ -96,7 +96,7 @@ def _runs_on(line: str, following: str) -> bool:
 def _breaks_off(line: str, following: str) -> bool:
     """In a text too short to measure, a line may still be wrapped just before a name."""
     unfinished = 50 <= len(line) <= 100 and line[-1].islower()
-    heading = read_label(following).kind in (Kind.CHAPTER, Kind.PART, Kind.NAMED)
+    heading = read_label(following).kind in (LabelKind.CHAPTER, LabelKind.PART, LabelKind.NAMED)
     return unfinished and not heading and not indent(following)
 
 
@@ -109,7 +109,7 @@ def _parts(line: str, following: str, third: str, layout: Layout) -> bool:
         return not _runs_on(line, following) and not _breaks_off(line, following)
     finished = ends_sentence(line) or not layout.is_full(line, following)
     if finished and _stands_alone(following, third, layout):
-        certain = read_label(following.strip()).kind in (Kind.CHAPTER, Kind.PART)
+        certain = read_label(following.strip()).kind in (LabelKind.CHAPTER, LabelKind.PART)
         if certain or not (layout.blank_lines and layout.is_full(line, following)):
             return True
     if len(line) > 1.5 * layout.width + 10 and ends_sentence(line):
@@ -134,13 +134,13 @@ def _stands_alone(line: str, following: str, layout: Layout) -> bool:
     if is_scene_break(line):
         return True
     label = read_label(line.strip())
-    if label.kind is Kind.PLAIN or line.lstrip()[0].islower() or label.may_be_sentence:
+    if label.kind is LabelKind.PLAIN or line.lstrip()[0].islower() or label.may_be_sentence:
         return False
-    if label.kind is Kind.NUMBER and label.notation == "words" and line.endswith("."):
+    if label.kind is LabelKind.NUMBER and label.notation == "words" and line.endswith("."):
         return False
     if not following or not label.title:
         return True
-    listed = read_label(following.strip()).kind is not Kind.PLAIN
+    listed = read_label(following.strip()).kind is not LabelKind.PLAIN
     return listed or not (layout.is_full(line, following) or following.lstrip()[0].islower())
 
 

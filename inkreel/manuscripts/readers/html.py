@@ -9,7 +9,7 @@ from itertools import pairwise
 from lxml import etree
 
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import Block, Draft, Look, Role, cleaned, merged, raised
+from inkreel.manuscripts.draft import Block, BlockRole, Look, ParsedFile, cleaned, merged, raised
 from inkreel.manuscripts.lines import ends_sentence
 from inkreel.manuscripts.readers import html_semantics as semantics
 from inkreel.manuscripts.readers.archive import Element, check_depth, named, parse_xml, tag, text_of
@@ -21,7 +21,7 @@ from inkreel.manuscripts.readers.stylesheet import (
     is_bold,
     scaled,
 )
-from inkreel.text.markup import Run
+from inkreel.text.markup import StyledText
 
 _BLOCKS = re.compile(
     "p|div|h[1-6]|blockquote|[uod]l|li|d[dt]|section|article|aside|header|footer|hgroup|main|nav"
@@ -78,9 +78,9 @@ def text_pieces(element: Element) -> list[str]:
     return pieces
 
 
-def read_html(text: str, name: str) -> Draft:
+def read_html(text: str, name: str) -> ParsedFile:
     root = parse_page(text, name)
-    reader = PageReader(Draft(source=text_pieces(root), language=root.get("lang", "")))
+    reader = PageReader(ParsedFile(source=text_pieces(root), language=root.get("lang", "")))
     reader.read(root, name, Stylesheet(embedded_sheets(root)), lambda _: name)
     reader.finish()
     reader.draft.spare_title = "".join(map(text_of, named(root, "title")[:1]))
@@ -88,7 +88,7 @@ def read_html(text: str, name: str) -> Draft:
 
 
 class PageReader:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: ParsedFile) -> None:
         self.draft = draft
         self.places: dict[Place, int] = {}
         """The first block at or after each id."""
@@ -96,7 +96,7 @@ class PageReader:
         self._page = ""
         self._sheet = Stylesheet()
         self._page_of: Callable[[str], str | None] = lambda _: None
-        self._runs: list[Run] = []
+        self._runs: list[StyledText] = []
         self._sizes: Counter[float] = Counter()
         self._all_sizes: Counter[float] = Counter()
         self._linked_letters = 0
@@ -134,7 +134,7 @@ class PageReader:
         before = len(self.draft.blocks)
         own_line = name == "br" or style.get("display") == "block"
         if own_line and not is_block and name not in ("img", "hr") and "float" not in style:
-            self._runs.append(Run("\n", outer.italic, outer.bold))
+            self._runs.append(StyledText("\n", outer.italic, outer.bold))
         if name == "img":
             self._read_picture(element, context)
         self._write("“" * (name == "q") + (element.text or ""), context)
@@ -153,11 +153,11 @@ class PageReader:
             blocks[before:] = table_row(cells, is_only_row=is_only_row)
         if name == "hr" or (name == "img" and _is_ornament(element)):
             self._close(outer)
-            self.draft.blocks.append(Block(role=Role.BREAK))
+            self.draft.blocks.append(Block(role=BlockRole.BREAK))
 
     def _leaves_out(self, element: Element, name: str, style: Style) -> bool:
         if self.draft.verbatim and element.get("class") == "scene-break":
-            self.draft.blocks.append(Block(role=Role.BREAK))
+            self.draft.blocks.append(Block(role=BlockRole.BREAK))
             return True
         what = semantics.what_is_left_out(element)
         if not what and self._notes and name in ("p", "li", "aside", "div", "dl"):
@@ -212,7 +212,7 @@ class PageReader:
         if self._initial and text.strip():
             text, self._initial = _with_initial(self._initial, text.lstrip()), ""
         text = raised(text) if context.superscript else text
-        self._runs.append(Run(text, context.italic, context.bold))
+        self._runs.append(StyledText(text, context.italic, context.bold))
         self._sizes[context.size] += len(text.strip())
         self._linked_letters += len(text.strip()) if context.linked else 0
 
@@ -234,13 +234,13 @@ class PageReader:
         if semantics.marks_a_break(element) and not self.draft.verbatim:
             # The class is on the break itself, or on the first paragraph after it.
             if len(blocks) == before:
-                blocks.append(Block(role=Role.BREAK))
+                blocks.append(Block(role=BlockRole.BREAK))
             elif (
                 len(blocks) == before + 1
                 and not blocks[-1].level
                 and "break" in element.get("class")
             ):
-                blocks.insert(before, Block(role=Role.BREAK))
+                blocks.insert(before, Block(role=BlockRole.BREAK))
         elif blank and not any(tag(child) == "a" for child in element):
             self._gap += 1
 

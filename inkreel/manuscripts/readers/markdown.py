@@ -11,14 +11,14 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import Block, Draft, Role, cleaned
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.draft import Block, BlockRole, ParsedFile, cleaned
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import clean, ends_sentence, is_capitalised, is_scene_break
 from inkreel.manuscripts.readers.emphasis import with_literal_stars
 from inkreel.manuscripts.readers.hard_wraps import Layout, measure, paragraphs_of, unwrap
 from inkreel.manuscripts.readers.markdown_extensions import MARKUP, without_extensions
 from inkreel.manuscripts.readers.paragraphs import is_typed_table, text_or_break, typed_table
-from inkreel.text.markup import Run
+from inkreel.text.markup import StyledText
 
 _ADDRESS = re.compile(
     r"(?i)[a-z]+://|mailto:|www\.|#|\.{0,2}/|[^.]+\.(?:md|x?html?|txt|pdf|png|jpe?g|gif|svg|webp)\b"
@@ -34,7 +34,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 _STYLE_TAGS = {"i": "em", "em": "em", "cite": "em", "b": "strong", "strong": "strong"}
 
 
-def read_markdown(text: str, name: str) -> Draft:
+def read_markdown(text: str, name: str) -> ParsedFile:
     depths = (marks.count(">") for marks in re.findall(r"(?m)^[> \t]+", text))
     limits.check_nesting(name, max(depths, default=0))
     text = clean(text).replace("\f", "\n") + "\n"
@@ -43,7 +43,7 @@ def read_markdown(text: str, name: str) -> Draft:
     text = _TAG.sub(
         lambda t: t[0] if t[2].islower() or t[2].lower() in closed else f"&lt;{t[0][1:]}", text
     )
-    draft = Draft(
+    draft = ParsedFile(
         source=[_ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub(" ", text))]
     )
     text = without_extensions(text, draft)
@@ -68,12 +68,14 @@ def read_markdown(text: str, name: str) -> Draft:
     by_line = _has_line_per_paragraph(tokens, layout)
     for opening, token in pairwise([Token("", "", 0), *tokens]):
         if token.type == "hr":
-            draft.blocks.append(Block(role=Role.BREAK))
+            draft.blocks.append(Block(role=BlockRole.BREAK))
         elif token.type == "inline" and is_typed_table(_lines(token)):
             draft.blocks += typed_table(_lines(token), read_inline)
         elif token.type == "inline":
             for source, level in _sources(opening, _lines(token), layout, by_line):
-                block = Block((Run(source),)) if is_scene_break(source) else read_inline(source)
+                block = (
+                    Block((StyledText(source),)) if is_scene_break(source) else read_inline(source)
+                )
                 if block.text:
                     block = replace(block, level=level, quoted=opening.level > 0)
                     draft.blocks.append(text_or_break(block))
@@ -97,7 +99,7 @@ def _as_heading(found: re.Match[str]) -> str:
 def _spaced_heading(found: re.Match[str]) -> str:
     """Mend `#Chapter 1`, and leave a hashtag alone."""
     titled = found[1] != "#" or (" " in found[2] and is_capitalised(found[2]))
-    heading = titled or read_label(found[2]).kind is not Kind.PLAIN
+    heading = titled or read_label(found[2]).kind is not LabelKind.PLAIN
     return f"{found[1]} {found[2]}" if heading else found[0]
 
 
@@ -126,7 +128,7 @@ def _sources(
     text = "\n".join(lines)
     if opening.type == "heading_open":
         underlined = not opening.markup.startswith("#")
-        labelled = read_label(text).kind in (Kind.CHAPTER, Kind.PART, Kind.NUMBER)
+        labelled = read_label(text).kind in (LabelKind.CHAPTER, LabelKind.PART, LabelKind.NUMBER)
         prose = len(lines) > 1 or len(text) > 100 or (ends_sentence(text) and not labelled)
         if not (underlined and prose and not is_capitalised(text)):
             yield text or "#", int(opening.tag[1])
@@ -140,19 +142,21 @@ def _sources(
         bulleted = item and not is_scene_break(line)
         groups[-1].append(re.sub(r"^\s*[*+]\s+", "", line) if bulleted else line)
     for group in filter(all, groups):
-        cut = by_line or layout.width or read_label(group[0].strip("*_")).kind is not Kind.PLAIN
+        cut = (
+            by_line or layout.width or read_label(group[0].strip("*_")).kind is not LabelKind.PLAIN
+        )
         for paragraph in paragraphs_of(group, layout) if cut else [group]:
             yield unwrap(paragraph, layout), 0
     if opening.type == "heading_open":
         yield "***", 0
 
 
-def _block(tokens: list[Token], draft: Draft) -> Block:
+def _block(tokens: list[Token], draft: ParsedFile) -> Block:
     depth = {"em": 0, "strong": 0, "a": 0}
-    runs: list[Run] = []
+    runs: list[StyledText] = []
     linked_letters = 0
     for token in tokens:
-        run = Run(token.content, depth["em"] > 0, depth["strong"] > 0)
+        run = StyledText(token.content, depth["em"] > 0, depth["strong"] > 0)
         tag = _TAG.fullmatch(token.content) if token.type == "html_inline" else None
         name = tag[2].lower() if tag else ""
         if token.markup != "autolink":

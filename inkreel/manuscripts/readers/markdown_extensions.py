@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import yaml
 
-from inkreel.manuscripts.draft import Draft
+from inkreel.manuscripts.draft import ParsedFile
 
 MARKUP = "Link addresses and other markup"
 
@@ -48,7 +48,7 @@ _LAYOUT = re.compile(
 )
 
 
-def without_extensions(text: str, draft: Draft) -> str:
+def without_extensions(text: str, draft: ParsedFile) -> str:
     """Return plain Markdown. What is taken out, and the header's facts, are noted in `draft`."""
     text = _take_properties(text, draft)
     text = _take(_LINK_COMMENT, "Comments", _take(_COMMENTS, "Comments", text, draft), draft)
@@ -68,13 +68,13 @@ def without_extensions(text: str, draft: Draft) -> str:
     return _take(_LAYOUT, MARKUP, _SPAN.sub("\\1\0", text), draft)
 
 
-def _take(pattern: re.Pattern[str], what: str, text: str, draft: Draft) -> str:
+def _take(pattern: re.Pattern[str], what: str, text: str, draft: ParsedFile) -> str:
     for found in pattern.finditer(text):
         draft.skip(what, found[0].strip("<!->%{}[]~^\0 \t\n"))
     return pattern.sub("", text)
 
 
-def _take_properties(text: str, draft: Draft) -> str:
+def _take_properties(text: str, draft: ParsedFile) -> str:
     if found := _PANDOC_TITLE.match(text):
         draft.title, draft.author = found[1].strip(), (found[2] or "").strip()
     elif found := _PROPERTIES.match(text) or _BARE_PROPERTIES.match(text):
@@ -98,7 +98,7 @@ def _value(text: str) -> str:
     return text.strip("[]").strip("\"'")
 
 
-def _take_notes(text: str, draft: Draft) -> str:
+def _take_notes(text: str, draft: ParsedFile) -> str:
     # An indent continues a note, unless the author indents the story's paragraphs as well.
     indented_prose = re.search(r"(?m)^(?:\t| {4})\S", re.split(r"(?m)^\[\^", text, maxsplit=1)[0])
     more = r"\n(?-i:[a-z]).*" + ("" if indented_prose else r"|\n\n?(?:\t| {4}).*|\n  .*")
@@ -108,7 +108,7 @@ def _take_notes(text: str, draft: Draft) -> str:
     return text
 
 
-def _as_link(link: re.Match[str], draft: Draft) -> str:
+def _as_link(link: re.Match[str], draft: ParsedFile) -> str:
     """Turn `[[Places/The Mill#Wheel|the mill]]` into a link that shows `the mill`."""
     target, alias = link[1], link[2] or ""
     line = link.string[max(link.start() - 1, 0) : link.end() + 1]

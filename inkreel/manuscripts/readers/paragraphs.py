@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from inkreel.manuscripts.draft import Block, Look, Role, merged, split_at, words_in
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.draft import Block, BlockRole, Look, merged, split_at, words_in
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import ends_sentence, is_scene_break
-from inkreel.text.markup import Run
+from inkreel.text.markup import StyledText
 
 _EMPTY_LINE = re.compile(r"\n(?:[^\S\n]*\n)+")
 _EDGE_SPACE = re.compile(r"\A\s+|\s+\Z")
@@ -26,7 +26,7 @@ def paragraphs_in(block: Block) -> list[Block]:
     """Return the paragraphs and scene breaks. Verse and headings keep their lines together."""
     block = replace(block, runs=_plain_initial(block.runs))
     pieces = [block.runs]
-    if len(block.lines) > 1 and not block.level and block.role is Role.TEXT:
+    if len(block.lines) > 1 and not block.level and block.role is BlockRole.TEXT:
         pieces = [piece for part in split_at(block.runs, _EMPTY_LINE) for piece in _by_line(part)]
     blocks = [replace(block, runs=pieces[0])]
     look = Look(centred=block.look.centred)
@@ -36,7 +36,7 @@ def paragraphs_in(block: Block) -> list[Block]:
 
 def text_or_break(block: Block) -> Block:
     if is_scene_break(block.text):
-        return Block(role=Role.BREAK, gap=block.gap, ornament=block.text)
+        return Block(role=BlockRole.BREAK, gap=block.gap, ornament=block.text)
     return block
 
 
@@ -52,17 +52,17 @@ def table_row(cells: list[list[Block]], *, is_only_row: bool = False) -> list[Bl
     if not any(block.text for block in blocks):
         return []
     if any(len(cell) > 1 for cell in cells):
-        return [replace(b, role=Role.ROW, level=0) if b.text else b for b in blocks]
-    runs: list[Run] = []
+        return [replace(b, role=BlockRole.ROW, level=0) if b.text else b for b in blocks]
+    runs: list[StyledText] = []
     for block in blocks:
         if runs:
             is_joined = not block.text or re.search(r"[^\w)\]%]$", runs[-1].text)
             joint = " " if is_joined else ": " if len(blocks) == 2 else "; "
             runs.append(replace(runs[-1], text=joint))
         runs += [run for piece in split_at(block.runs, _EDGE_SPACE) for run in piece]
-        runs += [Run(block.ornament)] if block.ornament else []
+        runs += [StyledText(block.ornament)] if block.ornament else []
     linked = 2 * words_in(block for block in blocks if block.linked) >= words_in(blocks)
-    return [Block(merged(runs), role=Role.ROW, gap=blocks[0].gap, linked=linked)]
+    return [Block(merged(runs), role=BlockRole.ROW, gap=blocks[0].gap, linked=linked)]
 
 
 def is_typed_table(lines: list[str]) -> bool:
@@ -93,16 +93,16 @@ def with_relative_sizes(blocks: list[Block], sizes: Counter[float]) -> list[Bloc
     ]
 
 
-def _by_line(runs: tuple[Run, ...]) -> list[tuple[Run, ...]]:
+def _by_line(runs: tuple[StyledText, ...]) -> list[tuple[StyledText, ...]]:
     lines = [line for line in map(Block, split_at(runs, _LINE_END)) if line.text]
     is_prose = any(
         len(line.text) > _LONGER_THAN_VERSE and ends_sentence(line.text) for line in lines
     )
-    pieces: list[list[Run]] = []
+    pieces: list[list[StyledText]] = []
     closed = True
     for index, line in enumerate(lines):
         label = read_label(line.text)
-        heading = label.kind is Kind.CHAPTER and not label.may_be_sentence
+        heading = label.kind is LabelKind.CHAPTER and not label.may_be_sentence
         alone = heading or is_scene_break(line.text)
         if closed or alone:
             pieces.append(list(line.runs))
@@ -113,7 +113,7 @@ def _by_line(runs: tuple[Run, ...]) -> list[tuple[Run, ...]]:
     return [merged(piece) for piece in pieces]
 
 
-def _plain_initial(runs: tuple[Run, ...]) -> tuple[Run, ...]:
+def _plain_initial(runs: tuple[StyledText, ...]) -> tuple[StyledText, ...]:
     """A drop cap's weight is ornament, not emphasis: set it like the rest of its word."""
     inked = [index for index, run in enumerate(runs) if run.text.strip()][:2]
     if len(inked) == 2 and _INITIAL.fullmatch(runs[inked[0]].text.lstrip()):

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, Draft, Look, Role
+from inkreel.manuscripts.draft import Block, BlockRole, Look, ParsedFile
 from inkreel.manuscripts.lines import clean, ends_sentence, is_scene_break, reads_as_title
 from inkreel.manuscripts.readers.emphasis import plain_text_runs
 from inkreel.manuscripts.readers.hard_wraps import Layout, indent, measure, paragraphs_of, unwrap
@@ -16,7 +16,7 @@ _CENTRED_FROM = 12
 _PAGE = "\f"
 
 
-def read_plain_text(text: str) -> Draft:
+def read_plain_text(text: str) -> ParsedFile:
     gaps, groups, pages = _groups(text)
     layout = measure(groups)
     blocks = []
@@ -32,7 +32,7 @@ def read_plain_text(text: str) -> Draft:
         for lines in paragraphs_of(group, layout) if group else ():
             blocks.append(_block(lines, layout, gap, new_page))
             gap, new_page = 0, False
-    return Draft(blocks, source=[text])
+    return ParsedFile(blocks, source=[text])
 
 
 def _groups(text: str) -> tuple[list[int], list[list[str]], set[int]]:
@@ -78,7 +78,7 @@ def _underlined(group: list[str]) -> int:
 def _block(lines: list[str], layout: Layout, gap: int, new_page: bool) -> Block:
     text = unwrap(lines, layout)
     if is_scene_break(text):
-        return Block(role=Role.BREAK, gap=gap, ornament=text)
+        return Block(role=BlockRole.BREAK, gap=gap, ornament=text)
     centred = len(lines) == 1 and indent(lines[0]) >= layout.margin + _CENTRED_FROM
     runs = plain_text_runs(_DROP_CAP.sub("", text))
     look = Look(new_page=new_page, centred=centred)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Aside, Block, Draft, Role, words_in
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.draft import Aside, Block, BlockRole, ParsedFile, words_in
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import fold
 
 LICENCE = "Project Gutenberg header and licence"
@@ -65,7 +65,7 @@ _UNIT = r"(?:chapter|page|part|episode|post|kapitola|dil|cast)"
 _HOME = r"(?:(?:back|return) to |zpet na )?(?:(?:table of )?contents|toc|index|home|top|obsah)"
 _NAVIGATION = re.compile(rf"\b(?:{_STEP}(?: {_UNIT})?|{_HOME})\b")
 _ARROW = re.compile(r"^[<«‹←⟵◀◄]|[>»›→⟶▶►]$")
-_CHAPTER_KINDS = (Kind.PART, Kind.CHAPTER, Kind.NUMBER, Kind.NAMED)
+_CHAPTER_KINDS = (LabelKind.PART, LabelKind.CHAPTER, LabelKind.NUMBER, LabelKind.NAMED)
 
 
 def licence(blocks: list[Block]) -> Iterator[Aside]:
@@ -82,7 +82,7 @@ def licence(blocks: list[Block]) -> Iterator[Aside]:
     return (Aside(index, LICENCE) for index in found)
 
 
-def read_licence_header(draft: Draft) -> None:
+def read_licence_header(draft: ParsedFile) -> None:
     """Take the book's facts from the header that `licence` found."""
     facts: dict[str, str] = {}
     for text in draft.left_out.get(LICENCE, []):
@@ -114,7 +114,7 @@ def footnotes(blocks: list[Block]) -> Iterator[Aside]:
     waiting: dict[str, list[int]] = {}
     starred: list[int] = []
     for index, block in enumerate(blocks):
-        if block.role is Role.ROW:
+        if block.role is BlockRole.ROW:
             continue
         marks = _MARK_IN_TEXT.findall(block.text)
         note = _NOTE.match(block.text)
@@ -152,7 +152,7 @@ def bracketed(blocks: list[Block]) -> Iterator[Aside]:
                 if whole.fullmatch(" ".join(part.text for part in blocks[index : last + 1])):
                     yield from (Aside(place, what) for place in range(index, last))
                     # A heading may be printed as part of the picture.
-                    is_heading = read_label(blocks[last].text.rstrip("]")).kind is Kind.CHAPTER
+                    is_heading = read_label(blocks[last].text.rstrip("]")).kind is LabelKind.CHAPTER
                     yield Aside(last, what, re.compile(r"\]\s*$") if is_heading else None)
                     break
 
@@ -169,7 +169,7 @@ def closing_notes(blocks: list[Block]) -> Iterator[Aside]:
         if not is_set_apart or not _TRANSCRIBERS_HEADING.match(fold(block.text[:80])):
             continue
         before = [b.label.number or 0 for b in blocks[:index] if b.label.kind in _CHAPTER_KINDS]
-        after = [b.label.number or 0 for b in blocks[index:] if b.label.kind is Kind.CHAPTER]
+        after = [b.label.number or 0 for b in blocks[index:] if b.label.kind is LabelKind.CHAPTER]
         is_after_story = bool(before) or words_in(blocks[:index]) > words_in(blocks[index:])
         if is_after_story and max(after, default=0) <= max(before, default=0):
             yield from (Aside(n, "Transcriber's notes") for n in range(index, len(blocks)))
@@ -188,7 +188,7 @@ def navigation(blocks: list[Block]) -> Iterator[Aside]:
             # Pasted as text, the links are gone, and `Next` or `Home` alone could be story.
             steps = [p for p in phrases if re.fullmatch(f"{_STEP} (?:chapter|kapitola)", p)]
             is_row = len(set(phrases)) > 1 and bool(steps or re.search("[|·•/<>«»←→]", block.text))
-            is_step = bool(steps) and block.label.kind is Kind.PLAIN
+            is_step = bool(steps) and block.label.kind is LabelKind.PLAIN
             found = block.linked or is_row or (is_step and (has_arrow or _at_edge(blocks, index)))
         else:
             is_step = bool(re.match(rf"{_STEP} (?:{_UNIT} )?", words)) and ":" in block.text
@@ -228,7 +228,7 @@ def authors_notes(blocks: list[Block]) -> Iterator[Aside]:
             if is_summary or _SITES_NOTE.match(block.text):
                 resume = _end_of_quotation(blocks, index + 1, end)
             # Before the first chapter, a heading `Author's Note` has a section of its own.
-            elif not (is_front and block.label.kind is Kind.MATTER):
+            elif not (is_front and block.label.kind is LabelKind.MATTER):
                 resume = _end_of_note(blocks, index, end, at_top)
                 if resume > index and len(block.lines) > 1:
                     # The story may go on in the same paragraph, after a line break.
@@ -251,7 +251,7 @@ def _end_of_note(blocks: list[Block], start: int, end: int, at_top: bool) -> int
     while stop < end and _TO_READERS.search(blocks[stop].text):
         stop += 1
     rest = blocks[stop : min(end, stop + _LONGEST_NOTE_WORDS)]
-    is_last = words_in(rest) < _LONGEST_NOTE_WORDS and all(b.role is Role.TEXT for b in rest)
+    is_last = words_in(rest) < _LONGEST_NOTE_WORDS and all(b.role is BlockRole.TEXT for b in rest)
     if is_last and blocks[start].level and not at_top:
         return end
     at_bottom = not any(block.is_prose for block in rest)

@@ -6,13 +6,13 @@ from itertools import pairwise
 from statistics import median
 
 from inkreel.manuscripts.checks import LARGE_LOSS_WORDS
-from inkreel.manuscripts.draft import Block, Draft, Role, merged, words_in
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.draft import Block, BlockRole, ParsedFile, merged, words_in
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import ManuscriptChapter
 from inkreel.manuscripts.structure import front_matter
 from inkreel.manuscripts.structure.contents import CONTENTS
-from inkreel.manuscripts.structure.outline import Rank, Section, outline
+from inkreel.manuscripts.structure.outline import OutlineSection, Rank, outline
 from inkreel.manuscripts.structure.titles import drop_repeated_titles
 from inkreel.text.languages import Terms
 from inkreel.text.markup import SCENE_BREAK, from_runs
@@ -21,23 +21,23 @@ _BRIEF_WORDS = 60
 _ONE_PARAGRAPH = re.compile("dedication|epigraph|venovani|motto|copyright.*|title ?page|cover")
 
 
-def verbatim_chapters(draft: Draft) -> list[ManuscriptChapter]:
+def verbatim_chapters(draft: ParsedFile) -> list[ManuscriptChapter]:
     chapters: list[tuple[str, list[str]]] = []
     for block in draft.blocks:
         if block.level or not chapters:
             chapters.append((block.raw if block.level else "", []))
         if not block.level:
             chapters[-1][1].append(
-                SCENE_BREAK if block.role is Role.BREAK else from_runs(block.runs)
+                SCENE_BREAK if block.role is BlockRole.BREAK else from_runs(block.runs)
             )
     return [ManuscriptChapter(title, "\n\n".join(lines)) for title, lines in chapters]
 
 
-def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
+def find_chapters(draft: ParsedFile, terms: Terms) -> list[ManuscriptChapter]:
     """Return the chapters. What is left out, and the title page's facts, are noted in `draft`."""
     drop_repeated_titles(draft)
     sections = outline(draft.blocks, draft.title)
-    if any(s.rank is Rank.CHAPTER and s.kind is not Kind.MATTER and s.body for s in sections):
+    if any(s.rank is Rank.CHAPTER and s.kind is not LabelKind.MATTER and s.body for s in sections):
         _read_title_page(sections, draft)
     else:
         sections = _without_headings(sections, draft)
@@ -50,7 +50,7 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
     chapters = []
     count = 0
     for section in kept:
-        count += read_label(section.title).kind not in (Kind.NAMED, Kind.MATTER)
+        count += read_label(section.title).kind not in (LabelKind.NAMED, LabelKind.MATTER)
         title = section.title or f"{terms.chapter} {section.listed_as or count}"
         chapters.append(ManuscriptChapter(title, _text(section.body, draft, pause)))
         if not section.title and not section.listed_as:
@@ -58,17 +58,17 @@ def find_chapters(draft: Draft, terms: Terms) -> list[ManuscriptChapter]:
     return chapters
 
 
-def _read_title_page(sections: list[Section], draft: Draft) -> None:
+def _read_title_page(sections: list[OutlineSection], draft: ParsedFile) -> None:
     named = next((section for section in sections if section.names_book), None)
     front = sections[0].body + (named.body if named else [])
-    styled = any(block.role is Role.TITLE for block in front)
+    styled = any(block.role is BlockRole.TITLE for block in front)
     shown = named.title if named and not styled else front_matter.find_title(front, draft.name)
     sections[0].names_book = not named
     draft.title = draft.title or shown
     draft.author = draft.author or front_matter.find_author(front)
 
 
-def _without_headings(sections: list[Section], draft: Draft) -> list[Section]:
+def _without_headings(sections: list[OutlineSection], draft: ParsedFile) -> list[OutlineSection]:
     """Make chapters, one to a file, of a text in which no chapter heading has any text under it."""
     longest = max(sections, key=lambda section: words_in(section.body))
     story = sections[0] if sections[0].prose_words > longest.prose_words / 4 else longest
@@ -82,19 +82,21 @@ def _without_headings(sections: list[Section], draft: Draft) -> list[Section]:
         front, body = body[:top], body[top:]
         title = front_matter.find_title(front)
         draft.author = draft.author or front_matter.find_author(front)
-        if top > 1 or any(block.role is Role.TITLE for block in front):
+        if top > 1 or any(block.role is BlockRole.TITLE for block in front):
             draft.title = draft.title or title
         _skip_but_title("Front matter", [block.text for block in front], title, draft)
     starts = [0] + [index for index, block in enumerate(body) if index and block.opens_file]
     files = [
-        Section("" if start else title, Rank.CHAPTER, body[start:end])
+        OutlineSection("" if start else title, Rank.CHAPTER, body[start:end])
         for start, end in pairwise([*starts, len(body)])
     ]
     place = next(index for index, section in enumerate(sections) if section is story)
     return [*sections[:place], *files, *sections[place + 1 :]]
 
 
-def _story_sections(sections: list[Section], draft: Draft, terms: Terms) -> list[Section]:
+def _story_sections(
+    sections: list[OutlineSection], draft: ParsedFile, terms: Terms
+) -> list[OutlineSection]:
     """Decide for each section whether it is a chapter, begins the next one, or is left out."""
     chapters = [section for section in sections if section.rank is Rank.CHAPTER]
     usual = median([words_in(section.body) for section in chapters if section.body] or [0])
@@ -102,7 +104,7 @@ def _story_sections(sections: list[Section], draft: Draft, terms: Terms) -> list
     _mark_display_pages(chapters[::-1], usual)
     brief = min(_BRIEF_WORDS, usual / 2)
     first_is_missing = bool(chapters) and chapters[0].label.number == 2
-    kept: list[Section] = []
+    kept: list[OutlineSection] = []
     epigraph: list[Block] = []
     for section in sections:
         body = section.body
@@ -111,7 +113,7 @@ def _story_sections(sections: list[Section], draft: Draft, terms: Terms) -> list
         elif section.rank in (Rank.OPENING, Rank.BOOK_TITLE):
             if story := _opening_story(section, 0 if first_is_missing else brief, draft):
                 title = "" if first_is_missing or kept else terms.prologue
-                kept.append(Section(title, Rank.CHAPTER, story))
+                kept.append(OutlineSection(title, Rank.CHAPTER, story))
         elif section.rank is Rank.PART and not _has_story(section, brief):
             # Lines that are no prose are the rest of its title.
             prose = (
@@ -127,13 +129,13 @@ def _story_sections(sections: list[Section], draft: Draft, terms: Terms) -> list
     return kept
 
 
-def _has_story(part: Section, brief: float) -> bool:
+def _has_story(part: OutlineSection, brief: float) -> bool:
     start, end = front_matter.story_span(part.body)
     prose = [block for block in part.body[start:end] if not block.text.isupper()]
-    return bool(prose) and (part.kind is Kind.NAMED or words_in(prose) >= brief)
+    return bool(prose) and (part.kind is LabelKind.NAMED or words_in(prose) >= brief)
 
 
-def _opening_story(section: Section, brief: float, draft: Draft) -> list[Block]:
+def _opening_story(section: OutlineSection, brief: float, draft: ParsedFile) -> list[Block]:
     """Return the prose before the first chapter, and leave out the title page around it.
 
     Brief prose is front matter only in the company of more, or if it is set as an epigraph is.
@@ -153,7 +155,7 @@ def _opening_story(section: Section, brief: float, draft: Draft) -> list[Block]:
     return body[start:end]
 
 
-def _mark_display_pages(chapters: list[Section], usual_words: float) -> None:
+def _mark_display_pages(chapters: list[OutlineSection], usual_words: float) -> None:
     """At either end of a book, a heading over an imprint or a few bare lines is no chapter."""
     for section in chapters[:-1]:
         start, end = front_matter.story_span(section.body)
@@ -162,15 +164,15 @@ def _mark_display_pages(chapters: list[Section], usual_words: float) -> None:
         has_verse = any(block.is_prose and len(block.lines) > 1 for block in section.body)
         is_slight = words_in(section.body) <= min(_BRIEF_WORDS, usual_words / 5)
         is_bare = is_slight and start == end and not has_verse
-        if section.kind not in (Kind.PLAIN, Kind.MATTER) or not (is_imprint or is_bare):
+        if section.kind not in (LabelKind.PLAIN, LabelKind.MATTER) or not (is_imprint or is_bare):
             return
         if section.body and section.title:
             section.rank = Rank.MATTER
 
 
-def _keeps_its_place(empty: Section, draft: Draft) -> bool:
+def _keeps_its_place(empty: OutlineSection, draft: ParsedFile) -> bool:
     """An empty chapter that has a number stays, so that later numbers do not shift."""
-    if empty.kind in (Kind.CHAPTER, Kind.NUMBER) or not empty.title:
+    if empty.kind in (LabelKind.CHAPTER, LabelKind.NUMBER) or not empty.title:
         name = f"“{empty.title}”" if empty.title else "A chapter without a heading"
         draft.warnings.append(f"{name} has no text. It is kept as an empty chapter.")
         return True
@@ -179,7 +181,9 @@ def _keeps_its_place(empty: Section, draft: Draft) -> bool:
     return False
 
 
-def _skip_section(what: str, section: Section, blocks: list[Block], draft: Draft) -> None:
+def _skip_section(
+    what: str, section: OutlineSection, blocks: list[Block], draft: ParsedFile
+) -> None:
     """Record a section's heading and these of its blocks as left out."""
     lines = [section.title, *(block.text for block in blocks)]
     _skip_but_title(what, lines, draft.title if section.names_book else "", draft)
@@ -190,7 +194,7 @@ def _skip_section(what: str, section: Section, blocks: list[Block], draft: Draft
         )
 
 
-def _skip_but_title(what: str, lines: list[str], title: str, draft: Draft) -> None:
+def _skip_but_title(what: str, lines: list[str], title: str, draft: ParsedFile) -> None:
     """The line that became a title is not left out."""
     if title in lines:
         lines.remove(title)
@@ -200,7 +204,7 @@ def _skip_but_title(what: str, lines: list[str], title: str, draft: Draft) -> No
 def _telling_gap(blocks: list[Block]) -> int | None:
     """Return how much blank space is a scene break, in a book that has no other mark for one."""
     gaps = [block.gap for last, block in pairwise(blocks) if _between_sentences(last, block)]
-    if len(gaps) < 12 or any(block.role is Role.BREAK for block in blocks):
+    if len(gaps) < 12 or any(block.role is BlockRole.BREAK for block in blocks):
         return None
     usual = int(median(gaps))
     pause = usual + 2 if usual else 1
@@ -212,11 +216,11 @@ def _between_sentences(last: Block, block: Block) -> bool:
     return prose and not block.look.new_page and not last.text.isupper()
 
 
-def _text(body: list[Block], draft: Draft, pause: int | None) -> str:
+def _text(body: list[Block], draft: ParsedFile, pause: int | None) -> str:
     sections = _section_numbers(body)
     lines: list[str] = []
     for index, block in enumerate(body):
-        is_break = block.role is Role.BREAK or index in sections
+        is_break = block.role is BlockRole.BREAK or index in sections
         paused = (
             pause and index and block.gap >= pause and _between_sentences(body[index - 1], block)
         )
@@ -235,7 +239,7 @@ def _section_numbers(body: list[Block]) -> set[int]:
     numbers = {
         index: label.number
         for index, block in enumerate(body)
-        if (label := block.label).kind is Kind.NUMBER
+        if (label := block.label).kind is LabelKind.NUMBER
         and not (label.title or label.word)
         and (block.level or label.notation != "words")
     }

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from inkreel.manuscripts.draft import Aside, Block, Role
-from inkreel.manuscripts.labels import Kind, Label, read_label
+from inkreel.manuscripts.draft import Aside, Block, BlockRole
+from inkreel.manuscripts.labels import Label, LabelKind, read_label
 from inkreel.manuscripts.lines import fold, is_capitalised
 
 CONTENTS = "Table of contents"
@@ -13,7 +13,7 @@ CONTENTS = "Table of contents"
 _PAGE = re.compile(r"(?:\s*(?:\. ?){2,}\s*|\s*…+\s*|[:;]?\s+)(?:\d{1,4}|[ivx]{1,5})$")
 _LEADER = re.compile(r"(?:\. ?\. ?\.|…)\s*\d{1,4}$")
 _ITEM = re.compile(r"^[-•]\s+")
-_STORY = (Kind.PART, Kind.CHAPTER, Kind.NUMBER)
+_STORY = (LabelKind.PART, LabelKind.CHAPTER, LabelKind.NUMBER)
 _COLUMN_HEAD = re.compile("(?:chapter|chap|page|kapitola|strana| )+")
 
 
@@ -37,8 +37,8 @@ def _is_short(block: Block) -> bool:
         return True
     if len(block.lines) > 1 and block.words <= 10 * len(block.lines):
         return True
-    is_numbered_sentence = block.label.kind is Kind.NUMBER and block.label.may_be_sentence
-    is_labelled = block.label.kind is not Kind.PLAIN and not is_numbered_sentence
+    is_numbered_sentence = block.label.kind is LabelKind.NUMBER and block.label.may_be_sentence
+    is_labelled = block.label.kind is not LabelKind.PLAIN and not is_numbered_sentence
     is_brief = block.words <= 6 and block.text[0].isalnum()
     return len(block.text) <= 400 and (is_labelled or is_brief or is_capitalised(block.text))
 
@@ -52,7 +52,7 @@ def _keys(line: str) -> list[str]:
         forms = (form.replace(";", ":", 1), form.replace(" ", ". ", 1))
         label = next((x for x in map(read_label, forms) if x.number is not None), Label())
         if label.number is not None:
-            keys.append(f"#{'part' if label.kind is Kind.PART else ''}{label.number}")
+            keys.append(f"#{'part' if label.kind is LabelKind.PART else ''}{label.number}")
         keys += [fold(form), fold(label.title)]
     return [key for key in dict.fromkeys(keys) if key and not _COLUMN_HEAD.fullmatch(key)]
 
@@ -67,8 +67,8 @@ class _Lists:
         self._headings: dict[str, list[int]] = {}
         for index, block in enumerate(blocks):
             opens_prose = index + 1 < len(blocks) and blocks[index + 1].is_prose
-            is_marked = block.level or block.stands_out or block.label.kind is not Kind.PLAIN
-            if block.role is not Role.ROW and (is_marked or opens_prose):
+            is_marked = block.level or block.stands_out or block.label.kind is not LabelKind.PLAIN
+            if block.role is not BlockRole.ROW and (is_marked or opens_prose):
                 for key in self._keys[index]:
                     self._headings.setdefault(key, []).append(index)
 
@@ -87,9 +87,9 @@ class _Lists:
             is_list = total > 1 or not prose_began
         else:
             # With nothing to call it one, a list stands before the story, or is made of links.
-            is_labelled = blocks[start].linked or blocks[start].label.kind is not Kind.PLAIN
+            is_labelled = blocks[start].linked or blocks[start].label.kind is not LabelKind.PLAIN
             is_late = chapters_began if is_labelled else prose_began
-            chapters = sum(counts[n] for n in entries if blocks[n].label.kind is not Kind.PART)
+            chapters = sum(counts[n] for n in entries if blocks[n].label.kind is not LabelKind.PART)
             is_list = chapters >= (2 if is_labelled and not prose_began else 3)
             is_list = is_list and total > len(span) / 3 and (blocks[start].linked or not is_late)
         if not is_list:
@@ -100,7 +100,7 @@ class _Lists:
 
     def _is_heading_of_list(self, index: int) -> bool:
         block = self._blocks[index]
-        return block.label.kind is Kind.CONTENTS and not block.text.islower()
+        return block.label.kind is LabelKind.CONTENTS and not block.text.islower()
 
     def _first_entry(self, run: range) -> int | None:
         """Return where a list may begin that nothing calls one."""
@@ -110,7 +110,7 @@ class _Lists:
         ]
         for index in lines:
             kind = read_label(_ITEM.sub("", blocks[index].lines[0])).kind
-            if blocks[index].linked or kind in (Kind.PART, Kind.CHAPTER, Kind.NAMED):
+            if blocks[index].linked or kind in (LabelKind.PART, LabelKind.CHAPTER, LabelKind.NAMED):
                 return index
         # Bare titles are a list only if the first comes again at once, to head the story.
         last_places = {key: index for index in run for key in self._keys[index]}
@@ -154,4 +154,4 @@ class _Lists:
         block = self._blocks[index]
         if _LEADER.search(block.text[-12:]) or _COLUMN_HEAD.fullmatch(fold(block.text)):
             return True
-        return block.linked or (story_follows and block.label.kind is Kind.CHAPTER)
+        return block.linked or (story_follows and block.label.kind is LabelKind.CHAPTER)

@@ -2,8 +2,8 @@
 
 import re
 
-from inkreel.manuscripts.draft import Block, Role
-from inkreel.manuscripts.labels import Kind, read_label
+from inkreel.manuscripts.draft import Block, BlockRole
+from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import THE_END, ends_sentence, fold, is_capitalised, reads_as_title
 
 _BY_LINE = re.compile(
@@ -99,7 +99,9 @@ def title_lines(body: list[Block], has_title: bool) -> int:
     """Count the lines at the top of a story without headings that are plainly not its text."""
     count = 0
     for index, block in enumerate(body[:_TITLE_LINES]):
-        is_marked = _author_in(block) or block.role is Role.TITLE or _WORD_COUNT.search(block.text)
+        is_marked = (
+            _author_in(block) or block.role is BlockRole.TITLE or _WORD_COUNT.search(block.text)
+        )
         if (is_marked and block.words < 40) or is_imprint(block):
             count = index + 1
         elif block.words > 14 or (block.is_prose and not re.search(r"\d|@", block.text)):
@@ -115,7 +117,7 @@ def title_lines(body: list[Block], has_title: bool) -> int:
 
 def find_title(front: list[Block], file_name: str = "") -> str:
     top = front[:_TITLE_LINES]
-    if styled := next((block for block in top if block.role is Role.TITLE), None):
+    if styled := next((block for block in top if block.role is BlockRole.TITLE), None):
         return styled.text
     lines: list[Block] = []
     for block in top:
@@ -157,14 +159,14 @@ def _author_in(block: Block) -> str:
 
 def _may_be_title(block: Block) -> bool:
     line = block.lines[0]
-    is_matter = read_label(line).kind in (Kind.MATTER, Kind.CONTENTS)
+    is_matter = read_label(line).kind in (LabelKind.MATTER, LabelKind.CONTENTS)
     if is_matter or is_imprint(block) or (_DEDICATION.match(line) and not block.stands_out):
         return False
     return reads_as_title(line) or (block.stands_out and reads_as_title(line.rstrip(".?!;,")))
 
 
 def _is_preliminary(block: Block, following: Block | None) -> bool:
-    if block.level or block.role in (Role.BREAK, Role.TITLE) or is_imprint(block):
+    if block.level or block.role in (BlockRole.BREAK, BlockRole.TITLE) or is_imprint(block):
         return True
     if block.words <= 14 and (not ends_sentence(block.text) or block.stands_out):
         return True

@@ -7,7 +7,7 @@ from itertools import accumulate
 from statistics import median_high
 
 from inkreel.manuscripts.draft import Block
-from inkreel.manuscripts.labels import Kind, Label
+from inkreel.manuscripts.labels import Label, LabelKind
 from inkreel.manuscripts.lines import THE_END, ends_sentence, is_capitalised, reads_as_title
 from inkreel.manuscripts.structure.titles import Heading, is_displayed
 
@@ -25,7 +25,7 @@ _NAMES_A_SIGN = re.compile(
 )
 
 
-class Text:
+class MeasuredBlocks:
     """A draft's blocks, measured once."""
 
     def __init__(self, blocks: list[Block], headings: list[Heading]) -> None:
@@ -53,16 +53,20 @@ class Text:
         return *style, capitals, self.is_spaced(line) and not any(style) and not capitals
 
 
-def may_be_numbered(line: Heading, text: Text) -> bool:
+def may_be_numbered(line: Heading, text: MeasuredBlocks) -> bool:
     """Say whether a line could be a chapter's number: a date or a sentence could not."""
     label = line.label
-    if label.kind is not Kind.NUMBER or line.title[0].islower() or _MONTH.fullmatch(label.title):
+    if (
+        label.kind is not LabelKind.NUMBER
+        or line.title[0].islower()
+        or _MONTH.fullmatch(label.title)
+    ):
         return False
     is_brief = len(label.title.split()) <= 5 and label.notation != "words"
     return not label.may_be_sentence or text.blocks[line.start].stands_out or is_brief
 
 
-def numbered_series(lines: Series, text: Text) -> list[Series]:
+def numbered_series(lines: Series, text: MeasuredBlocks) -> list[Series]:
     """Return the rising series of numbers, those with a word or a title before the bare ones."""
     alike: dict[tuple[str, bool, str], Series] = {}
     for line in lines:
@@ -89,7 +93,7 @@ def _rising(lines: Series) -> list[Series]:
     return found
 
 
-def _divides(series: Series, text: Text) -> bool:
+def _divides(series: Series, text: MeasuredBlocks) -> bool:
     """Tell chapters from a numbered list, a count in the story, an address or a stray number."""
     first, blocks, count = series[0], text.blocks, len(series)
     above = blocks[first.start - 1] if first.start else Block()
@@ -107,11 +111,11 @@ def _divides(series: Series, text: Text) -> bool:
     is_address = first.label.title and not any(
         b.is_prose for b in blocks[first.end : first.end + 2]
     )
-    opens = opens_text or above.label.kind is Kind.PART
+    opens = opens_text or above.label.kind is LabelKind.PART
     return first.label.number == 1 and opens and not is_address
 
 
-def titled_series(lines: Series, text: Text, opening: int) -> Iterator[Series]:
+def titled_series(lines: Series, text: MeasuredBlocks, opening: int) -> Iterator[Series]:
     """Yield the series of lines that look alike and divide the text, the most marked first.
 
     `opening` is where a prologue or preface has ended its heading; 0 if there is none.
@@ -135,7 +139,7 @@ def titled_series(lines: Series, text: Text, opening: int) -> Iterator[Series]:
             yield [replace(line, label=Label()) for line in series]
 
 
-def _without_signs(series: Series, text: Text) -> Series:
+def _without_signs(series: Series, text: MeasuredBlocks) -> Series:
     """Leave out the lines that differ from the others as a sign or a shout does from titles."""
     first = series[0]
     # A sentence in capitals is a title only in a book whose titles end in full stops.

@@ -11,12 +11,12 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, Role
-from inkreel.manuscripts.labels import Kind, Label
+from inkreel.manuscripts.draft import Block, BlockRole
+from inkreel.manuscripts.labels import Label, LabelKind
 from inkreel.manuscripts.lines import ends_sentence, is_capitalised, reads_as_title
 from inkreel.manuscripts.structure.heading_sequences import (
+    MeasuredBlocks,
     Series,
-    Text,
     looks_like_title,
     may_be_numbered,
     numbered_series,
@@ -25,21 +25,23 @@ from inkreel.manuscripts.structure.heading_sequences import (
 from inkreel.manuscripts.structure.titles import Heading, heading_at, is_displayed, with_titles
 
 _NOVEL_WORDS = 20_000
-_STORY = (Kind.CHAPTER, Kind.NUMBER, Kind.PLAIN)
+_STORY = (LabelKind.CHAPTER, LabelKind.NUMBER, LabelKind.PLAIN)
 
 
 def find_headings(blocks: list[Block]) -> list[Heading]:
     lines = [
         heading_at(blocks, index)
         for index, block in enumerate(blocks)
-        if block.level or (block.role is Role.TEXT and 0 < len(block.text) <= 400)
+        if block.level or (block.role is BlockRole.TEXT and 0 < len(block.text) <= 400)
     ]
     headings = _sure_headings(lines, blocks)
-    text = Text(blocks, headings)
+    text = MeasuredBlocks(blocks, headings)
     headings = _with(headings, _in_numbering(lines, headings, text))
     numbered = numbered_series(_other_lines(lines, headings), text)
     headings = _without_idle_parts(headings, numbered, text)
-    unnumbered = [line for line in _other_lines(lines, headings) if line.kind is not Kind.NUMBER]
+    unnumbered = [
+        line for line in _other_lines(lines, headings) if line.kind is not LabelKind.NUMBER
+    ]
     if _hold_sections(stories := _titles(unnumbered, headings, text), numbered, text):
         headings = _with(headings, stories)
     for series in numbered:
@@ -61,12 +63,14 @@ def _other_lines(lines: Series, headings: Series) -> Series:
 
 def _sure_headings(lines: Series, blocks: list[Block]) -> Series:
     found = [line for line in lines if line.level or _is_worded(line, blocks)]
-    styled = [h for h in Text(blocks, found).with_prose(found) if h.level and h.kind in _STORY]
+    styled = [
+        h for h in MeasuredBlocks(blocks, found).with_prose(found) if h.level and h.kind in _STORY
+    ]
     # Where chapters have declared headings, an unstyled `Chapter 4` may only mention one.
     unstyled = {
         heading.start
         for heading in found
-        if heading.kind is Kind.CHAPTER
+        if heading.kind is LabelKind.CHAPTER
         and not any(b.level for b in blocks[heading.start : heading.start + 2])
     }
     doubtful = unstyled if len(styled) >= max(2, len(unstyled)) else set()
@@ -75,25 +79,30 @@ def _sure_headings(lines: Series, blocks: list[Block]) -> Series:
 
 def _is_worded(line: Heading, blocks: list[Block]) -> bool:
     label, block = line.label, blocks[line.start]
-    if label.kind in (Kind.PLAIN, Kind.NUMBER, Kind.CONTENTS) or label.may_be_sentence:
+    if (
+        label.kind in (LabelKind.PLAIN, LabelKind.NUMBER, LabelKind.CONTENTS)
+        or label.may_be_sentence
+    ):
         return False
     if is_displayed(blocks, line.start):
         return False
     if block.text[0].islower():
         # Small capitals count as lower case.
         is_styled = line.title != block.text
-        return (label.kind is Kind.CHAPTER or is_styled) and not ends_sentence(block.text)
-    is_numbered_part = label.kind is Kind.PART and label.notation != "words"
-    if label.kind is Kind.CHAPTER or is_numbered_part or block.stands_out:
+        return (label.kind is LabelKind.CHAPTER or is_styled) and not ends_sentence(block.text)
+    is_numbered_part = label.kind is LabelKind.PART and label.notation != "words"
+    if label.kind is LabelKind.CHAPTER or is_numbered_part or block.stands_out:
         return True
-    if label.kind is Kind.MATTER and not label.is_never_story:
+    if label.kind is LabelKind.MATTER and not label.is_never_story:
         return reads_as_title(block.text) and (block.gap > 1 or label.word != "notes")
     return not ends_sentence(block.text) or is_capitalised(block.text) or block.gap > 1
 
 
-def _in_numbering(lines: Series, headings: Series, text: Text) -> Series:
+def _in_numbering(lines: Series, headings: Series, text: MeasuredBlocks) -> Series:
     """Return the doubtful lines that carry on the numbering of the headings around them."""
-    numbered = [h for h in headings if h.kind in (Kind.CHAPTER, Kind.NUMBER) and h.label.number]
+    numbered = [
+        h for h in headings if h.kind in (LabelKind.CHAPTER, LabelKind.NUMBER) and h.label.number
+    ]
     taken = {heading.start for heading in headings}
     lines = [line for line in lines if line.start not in taken]
     starts = [line.start for line in lines]
@@ -105,7 +114,7 @@ def _in_numbering(lines: Series, headings: Series, text: Text) -> Series:
     ]
     for last, following in pairwise(bounds):
         between = lines[bisect_right(starts, last.start) : bisect_right(starts, following.start)]
-        worded = [line for line in between if line.kind is Kind.CHAPTER]
+        worded = [line for line in between if line.kind is LabelKind.CHAPTER]
         after = {line.start: other.label for line, other in pairwise([*worded, following])}
         for line in between:
             if _is_misspelt(line, last, following):
@@ -118,10 +127,12 @@ def _in_numbering(lines: Series, headings: Series, text: Text) -> Series:
     return found
 
 
-def _fits(line: Heading, last: Heading, after: Label, following: Heading, text: Text) -> bool:
+def _fits(
+    line: Heading, last: Heading, after: Label, following: Heading, text: MeasuredBlocks
+) -> bool:
     """`after` is the next line of its kind, and `following` the next sure heading."""
     label = line.label
-    is_worded = label.kind is Kind.CHAPTER and not line.title[0].islower()
+    is_worded = label.kind is LabelKind.CHAPTER and not line.title[0].islower()
     if not (is_worded or (last.start >= 0 and may_be_numbered(line, text))):
         return False
     is_taken = (label.number, label.suffix) == (following.label.number, following.label.suffix)
@@ -140,7 +151,7 @@ def _fits(line: Heading, last: Heading, after: Label, following: Heading, text: 
 
 def _is_misspelt(line: Heading, last: Heading, following: Heading) -> bool:
     """Say whether a line stands for a missing number, and resembles it: `XXXVIX`, `Chpater 3`."""
-    if line.kind is not Kind.PLAIN or following.label.number != (last.label.number or 0) + 2:
+    if line.kind is not LabelKind.PLAIN or following.label.number != (last.label.number or 0) + 2:
         return False
     usual = following.title.removesuffix(following.label.title).split()
     written = " ".join(line.title.split()[: len(usual)])
@@ -151,26 +162,30 @@ def _is_misspelt(line: Heading, last: Heading, following: Heading) -> bool:
     return bool(is_numeral) or SequenceMatcher(None, written, " ".join(usual)).ratio() >= 0.6
 
 
-def _chapters_among(headings: Series, text: Text) -> set[int]:
+def _chapters_among(headings: Series, text: MeasuredBlocks) -> set[int]:
     """Return the starts of the headings that are chapters already: a book's title is not."""
-    chapters = [heading for heading in headings if heading.kind in (Kind.CHAPTER, Kind.NUMBER)]
-    titled = [heading for heading in text.with_prose(headings) if heading.kind is Kind.PLAIN]
+    chapters = [
+        heading for heading in headings if heading.kind in (LabelKind.CHAPTER, LabelKind.NUMBER)
+    ]
+    titled = [heading for heading in text.with_prose(headings) if heading.kind is LabelKind.PLAIN]
     return {heading.start for heading in chapters + titled} if chapters or titled[1:] else set()
 
 
-def _without_idle_parts(headings: Series, numbered: list[Series], text: Text) -> Series:
+def _without_idle_parts(headings: Series, numbered: list[Series], text: MeasuredBlocks) -> Series:
     """Leave `Phase 2` to the story, unless a line of its wording stands right above a chapter."""
     chapters = [h for h in headings if h.kind in _STORY] + [h for s in numbered for h in s]
     openings = {text.prose_before[chapter.start] for chapter in chapters}
     first = min((chapter.start for chapter in chapters), default=0)
     parts = {
-        h: (h.label.word, h.label.notation) for h in headings if h.kind is Kind.PART and not h.level
+        h: (h.label.word, h.label.notation)
+        for h in headings
+        if h.kind is LabelKind.PART and not h.level
     }
     used = {parts[h] for h in parts if h.start < first or text.prose_before[h.end] in openings}
     return [h for h in headings if len(chapters) < 2 or h not in parts or parts[h] in used]
 
 
-def _hold_sections(titles: Series, numbered: list[Series], text: Text) -> bool:
+def _hold_sections(titles: Series, numbered: list[Series], text: MeasuredBlocks) -> bool:
     """Say whether titles head stories, some of them with numbered sections and some without."""
     starts = [title.start for title in titles]
     is_each_within_one = all(
@@ -183,7 +198,9 @@ def _hold_sections(titles: Series, numbered: list[Series], text: Text) -> bool:
     return bool(numbered) and is_each_within_one and has_plain_story
 
 
-def _are_sections(series: Series, numbered: list[Series], headings: Series, text: Text) -> bool:
+def _are_sections(
+    series: Series, numbered: list[Series], headings: Series, text: MeasuredBlocks
+) -> bool:
     """Say whether numbers only divide the chapter, story or prologue that they stand in."""
     first, last, before = series[0], series[-1], text.prose_before
     starts, chapters = [heading.start for heading in headings], _chapters_among(headings, text)
@@ -195,25 +212,29 @@ def _are_sections(series: Series, numbered: list[Series], headings: Series, text
         is_unbroken = bisect_right(starts, last.start) == place
         is_novel = len(series) > 5 and before[last.start] - before[first.start] > _NOVEL_WORDS
         return not (is_unbroken and is_novel)
-    if above.kind is Kind.PART or first.label.word:
+    if above.kind is LabelKind.PART or first.label.word:
         return False
     others = [other[0] for other in numbered if other is not series]
     is_first = not any(above.start < other.start < first.start for other in others)
     opens_it = is_first and (before[first.start] == before[above.end] or first.label.number == 2)
-    if above.kind is Kind.NAMED and any(other.label.number == 1 for other in others):
+    if above.kind is LabelKind.NAMED and any(other.label.number == 1 for other in others):
         return opens_it
     # Under a preface or a prologue, they are chapters only if the book has no surer ones.
-    surer = [h for h in headings if h.start in chapters and (h.level or h.kind is Kind.CHAPTER)]
-    return above.kind is not Kind.PLAIN and bool(surer)
+    surer = [
+        h for h in headings if h.start in chapters and (h.level or h.kind is LabelKind.CHAPTER)
+    ]
+    return above.kind is not LabelKind.PLAIN and bool(surer)
 
 
-def _titles(lines: Series, headings: Series, text: Text) -> Series:
+def _titles(lines: Series, headings: Series, text: MeasuredBlocks) -> Series:
     """Return the headings that only their looks mark."""
     by_start, blocks = {heading.start: heading for heading in headings}, text.blocks
-    numbers = {h.end for h in headings if h.kind not in (Kind.PART, Kind.PLAIN)}
+    numbers = {h.end for h in headings if h.kind not in (LabelKind.PART, LabelKind.PLAIN)}
     lines = [line for line in lines if line.start not in numbers]
     if not (chapters := _chapters_among(headings, text)):
-        opening = max((h.end for h in headings if h.kind in (Kind.NAMED, Kind.MATTER)), default=0)
+        opening = max(
+            (h.end for h in headings if h.kind in (LabelKind.NAMED, LabelKind.MATTER)), default=0
+        )
         return next(titled_series(lines, text, opening), [])
     lines = [
         line for line in lines if blocks[line.start].stands_out and looks_like_title(line, blocks)
@@ -231,7 +252,7 @@ def _titles(lines: Series, headings: Series, text: Text) -> Series:
     ]
     if len(parts) < 2:
         return extra
-    return extra + [replace(part, label=Label(Kind.PART, title=part.title)) for part in parts]
+    return extra + [replace(part, label=Label(LabelKind.PART, title=part.title)) for part in parts]
 
 
 def _is_display_type(block: Block) -> bool:

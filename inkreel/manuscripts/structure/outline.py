@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, Role, words_in
-from inkreel.manuscripts.labels import Kind, Label
+from inkreel.manuscripts.draft import Block, BlockRole, words_in
+from inkreel.manuscripts.labels import Label, LabelKind
 from inkreel.manuscripts.lines import fold
 from inkreel.manuscripts.structure.front_matter import story_span
 from inkreel.manuscripts.structure.headings import find_headings
@@ -26,7 +26,7 @@ class Rank(Enum):
 
 
 @dataclass
-class Section:
+class OutlineSection:
     title: str
     rank: Rank
     body: list[Block] = field(default_factory=list)
@@ -34,11 +34,11 @@ class Section:
     level: int = 0
     lines: list[Block] = field(default_factory=list)
     """Those of its heading."""
-    children: list["Section"] = field(default_factory=list)
+    children: list["OutlineSection"] = field(default_factory=list)
     names_book: bool = False
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> LabelKind:
         return self.label.kind
 
     @property
@@ -50,13 +50,13 @@ class Section:
         return sum(block.words for block in self.body if block.is_prose)
 
 
-def outline(blocks: list[Block], book_title: str) -> list[Section]:
+def outline(blocks: list[Block], book_title: str) -> list[OutlineSection]:
     """Cut the blocks into sections. Subheadings stay in the bodies, as blocks with a level."""
     headings = find_headings(blocks)
     starts = [heading.start for heading in headings] + [len(blocks)]
-    opening = Section("", Rank.OPENING, blocks[: starts[0]])
+    opening = OutlineSection("", Rank.OPENING, blocks[: starts[0]])
     sections = [
-        Section(
+        OutlineSection(
             h.title, Rank.CHAPTER, blocks[h.end : end], h.label, h.level, blocks[h.start : h.end]
         )
         for h, end in zip(headings, starts[1:], strict=True)
@@ -74,17 +74,22 @@ def outline(blocks: list[Block], book_title: str) -> list[Section]:
     return merged
 
 
-def _find_title_page(sections: list[Section], opening: Section, book_title: str) -> None:
+def _find_title_page(
+    sections: list[OutlineSection], opening: OutlineSection, book_title: str
+) -> None:
     """Mark the heading that names the book: it comes first, and is unlike the chapters' own."""
-    story = [section for section in sections if section.kind is not Kind.MATTER]
-    if len(story) < 2 or story[0].kind is not Kind.PLAIN:
+    story = [section for section in sections if section.kind is not LabelKind.MATTER]
+    if len(story) < 2 or story[0].kind is not LabelKind.PLAIN:
         return
     first, rest = story[0], story[1:]
     known = fold(first.title) == fold(book_title)
     if not known and (opening.prose_words > _EPIGRAPH_WORDS or _has_title(opening)):
         return
-    peers = [s for s in rest if 0 < s.level <= first.level and s.kind is Kind.PLAIN]
-    labelled = any(s.kind in (Kind.CHAPTER, Kind.PART, Kind.NUMBER, Kind.NAMED) for s in rest)
+    peers = [s for s in rest if 0 < s.level <= first.level and s.kind is LabelKind.PLAIN]
+    labelled = any(
+        s.kind in (LabelKind.CHAPTER, LabelKind.PART, LabelKind.NUMBER, LabelKind.NAMED)
+        for s in rest
+    )
     above_all = all(s.level > first.level or not s.level for s in rest)
     start, end = story_span(first.body)
     own_words = words_in(first.body[start:end])
@@ -98,10 +103,10 @@ def _find_title_page(sections: list[Section], opening: Section, book_title: str)
         first.rank = Rank.BOOK_TITLE
         for section, following in pairwise(rest):
             # A subtitle or a by-line is often styled as a heading too.
-            parent = 0 < section.level < following.level or following.kind is Kind.NUMBER
+            parent = 0 < section.level < following.level or following.kind is LabelKind.NUMBER
             by_line = fold(section.title).startswith(("by ", "napsal"))
             if (
-                section.kind is not Kind.PLAIN
+                section.kind is not LabelKind.PLAIN
                 or not section.level
                 or not (by_line or not (section.prose_words or parent))
             ):
@@ -109,92 +114,104 @@ def _find_title_page(sections: list[Section], opening: Section, book_title: str)
             section.rank = Rank.SUBHEADING
 
 
-def _has_title(opening: Section) -> bool:
-    return any(block.role is Role.TITLE for block in opening.body)
+def _has_title(opening: OutlineSection) -> bool:
+    return any(block.role is BlockRole.TITLE for block in opening.body)
 
 
-def _nest(sections: list[Section]) -> list[Section]:
+def _nest(sections: list[OutlineSection]) -> list[OutlineSection]:
     """Hang each section under the last one of a higher level, and return those at the top."""
-    top: list[Section] = []
-    path: list[Section] = []
+    top: list[OutlineSection] = []
+    path: list[OutlineSection] = []
     for section in sections:
         while path and not _holds(path[-1], section):
             path.pop()
         (path[-1].children if path else top).append(section)
-        if section.level or not path or path[-1].kind is not Kind.CHAPTER:
+        if section.level or not path or path[-1].kind is not LabelKind.CHAPTER:
             path.append(section)
     return top
 
 
-def _holds(outer: Section, inner: Section) -> bool:
-    if outer.kind is Kind.MATTER:
-        return 0 < outer.level < inner.level and inner.kind is Kind.PLAIN and outer.prose_words > 0
-    if inner.kind is Kind.CHAPTER and outer.kind in (Kind.CHAPTER, Kind.NAMED):
+def _holds(outer: OutlineSection, inner: OutlineSection) -> bool:
+    if outer.kind is LabelKind.MATTER:
+        return (
+            0 < outer.level < inner.level
+            and inner.kind is LabelKind.PLAIN
+            and outer.prose_words > 0
+        )
+    if inner.kind is LabelKind.CHAPTER and outer.kind in (LabelKind.CHAPTER, LabelKind.NAMED):
         return False
     if not inner.level:
-        unlabelled = outer.kind is Kind.PLAIN and outer.level > 0 and not outer.prose_words
-        if inner.kind is Kind.PART:
-            return outer.kind is Kind.CHAPTER and outer.level > 0 and inner.prose_words > 0
-        return outer.kind is Kind.PART or (unlabelled and inner.kind is not Kind.MATTER)
-    if outer.kind is Kind.PART and inner.kind not in (Kind.PART, Kind.MATTER):
+        unlabelled = outer.kind is LabelKind.PLAIN and outer.level > 0 and not outer.prose_words
+        if inner.kind is LabelKind.PART:
+            return outer.kind is LabelKind.CHAPTER and outer.level > 0 and inner.prose_words > 0
+        return outer.kind is LabelKind.PART or (unlabelled and inner.kind is not LabelKind.MATTER)
+    if outer.kind is LabelKind.PART and inner.kind not in (LabelKind.PART, LabelKind.MATTER):
         return outer.level <= inner.level
     return 0 < outer.level < inner.level
 
 
-def _rank(siblings: list[Section]) -> None:
+def _rank(siblings: list[OutlineSection]) -> None:
     """Sections are parts if their kind says so, or if all of them only hold other sections."""
     pending = [siblings]
     while pending:
         row = pending.pop()
-        unlabelled = [section for section in row if section.kind in (Kind.PLAIN, Kind.NUMBER)]
+        unlabelled = [
+            section for section in row if section.kind in (LabelKind.PLAIN, LabelKind.NUMBER)
+        ]
         holders = [s for s in unlabelled if s.children and not _has_own_text(s)]
         all_hold = len(holders) > 0.7 * len(unlabelled) and any(
             len(s.children) > 1 for s in holders
         )
         for section in row:
             kinds = {child.kind for child in section.children}
-            if section.kind is Kind.PART:
-                is_part = bool(kinds - {Kind.NAMED, Kind.MATTER}) or not section.prose_words
-            elif section.kind in (Kind.PLAIN, Kind.NUMBER):
-                is_part = Kind.CHAPTER in kinds or (all_hold and bool(kinds))
+            if section.kind is LabelKind.PART:
+                is_part = (
+                    bool(kinds - {LabelKind.NAMED, LabelKind.MATTER}) or not section.prose_words
+                )
+            elif section.kind in (LabelKind.PLAIN, LabelKind.NUMBER):
+                is_part = LabelKind.CHAPTER in kinds or (all_hold and bool(kinds))
                 is_part = is_part or _holds_stories(section)
             else:
-                is_part = section.kind is Kind.NAMED and _holds_chapters(section, row)
+                is_part = section.kind is LabelKind.NAMED and _holds_chapters(section, row)
             if is_part:
                 section.rank = Rank.PART
-            if is_part or section.kind is Kind.PART:
+            if is_part or section.kind is LabelKind.PART:
                 pending.append(section.children)
             else:
                 _demote(section.children)
 
 
-def _holds_stories(section: Section) -> bool:
+def _holds_stories(section: OutlineSection) -> bool:
     """Say whether a section that has text of its own is still only the preface to its children."""
     children = section.children
-    are_numbers = any(child.kind is Kind.NUMBER and not child.label.title for child in children)
+    are_numbers = any(
+        child.kind is LabelKind.NUMBER and not child.label.title for child in children
+    )
     if are_numbers or not children:
         return False
     are_files = all(child.listed_as and child.lines[0].opens_file for child in children)
     return are_files or section.label.word == "section"
 
 
-def _has_own_text(section: Section) -> bool:
+def _has_own_text(section: OutlineSection) -> bool:
     below = max(child.prose_words for child in section.children)
     return section.prose_words > max(min(_EPIGRAPH_WORDS, below / 2), below / 4)
 
 
-def _holds_chapters(prologue: Section, row: list[Section]) -> bool:
+def _holds_chapters(prologue: OutlineSection, row: list[OutlineSection]) -> bool:
     """A prologue styled a level above the chapters seems to hold them all."""
-    return bool(prologue.children) and all(s.kind in (Kind.NAMED, Kind.MATTER) for s in row)
+    return bool(prologue.children) and all(
+        s.kind in (LabelKind.NAMED, LabelKind.MATTER) for s in row
+    )
 
 
-def _demote(sections: list[Section]) -> None:
+def _demote(sections: list[OutlineSection]) -> None:
     for section in sections:
         section.rank = Rank.SUBHEADING
         _demote(section.children)
 
 
-def _find_matter(sections: list[Section]) -> None:
+def _find_matter(sections: list[OutlineSection]) -> None:
     """Decide on each heading that is worded like front or back matter.
 
     Between chapters, `Dedication` is a chapter's title, and a plain `Notes` a line of text.
@@ -202,10 +219,10 @@ def _find_matter(sections: list[Section]) -> None:
     story = [
         index
         for index, section in enumerate(sections)
-        if section.rank in (Rank.CHAPTER, Rank.PART) and section.kind is not Kind.MATTER
+        if section.rank in (Rank.CHAPTER, Rank.PART) and section.kind is not LabelKind.MATTER
     ]
     for index, section in enumerate(sections):
-        if section.kind is not Kind.MATTER:
+        if section.kind is not LabelKind.MATTER:
             continue
         label, (start, end) = section.label, story_span(section.body)
         is_after_start = bool(story) and index > story[0]

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Aside, Block, Draft, Role, merged
-from inkreel.manuscripts.labels import Kind
+from inkreel.manuscripts.draft import Aside, Block, BlockRole, ParsedFile, merged
+from inkreel.manuscripts.labels import LabelKind
 from inkreel.manuscripts.lines import ends_sentence, fold
-from inkreel.text.markup import Run
+from inkreel.text.markup import StyledText
 
 _PAGE_MARK = re.compile(r"\[(?:Pg|Page|p\.|str\.) ?[\divxlc]{1,6}\]")
 # `12`, `- 12 -`, `Page 12 of 30`, `HIGH WATER 12`, `12 HIGH WATER`
@@ -34,7 +34,7 @@ def page_marks(blocks: list[Block]) -> Iterator[Aside]:
             yield Aside(index, "Page numbers", _PAGE_MARK)
 
 
-def undo_pages(draft: Draft) -> None:
+def undo_pages(draft: ParsedFile) -> None:
     """Leave out page numbers and running heads, and rejoin what they and the pages cut."""
     blocks = draft.blocks
     cutting = _cutting_a_sentence(blocks)
@@ -58,7 +58,7 @@ def _is_unfinished(block: Block) -> bool:
     last = block.text[-1:]
     return (
         not block.level
-        and block.role is Role.TEXT
+        and block.role is BlockRole.TEXT
         and (last.isalpha() or last in (",", "-", ";"))
         and (len(block.text) >= _LONG_ENOUGH_TO_WRAP or last == "-")
         and not block.text.isupper()
@@ -72,7 +72,7 @@ def _often_cut(blocks: list[Block]) -> bool:
 
 def _may_be_furniture(block: Block) -> bool:
     text = block.text
-    short = 0 < len(text) <= _SHORT_LINE and not block.level and block.role is Role.TEXT
+    short = 0 < len(text) <= _SHORT_LINE and not block.level and block.role is BlockRole.TEXT
     return short and not text[0].islower() and (not ends_sentence(text) or text.isupper())
 
 
@@ -115,7 +115,7 @@ def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
     """Return the lines that count pages, with or without a running head beside the number."""
     title = {fold(block.text[:_SHORT_LINE]) for block in blocks[:2]}
     title.add(fold(" ".join(block.text for block in blocks[:2])[:200]))
-    has_chapters = sum(bool(b.level) or b.label.kind is Kind.CHAPTER for b in blocks) > 0
+    has_chapters = sum(bool(b.level) or b.label.kind is LabelKind.CHAPTER for b in blocks) > 0
     uses = Counter(block.text for block in blocks if block.words == 1)
     found = {index for index, block in enumerate(blocks) if _PAGE_MARK.fullmatch(block.text)}
     for series in _counting_series(blocks):
@@ -158,18 +158,18 @@ def _running_heads(blocks: list[Block], cutting: set[int], numbers: set[int]) ->
             # The first of them may be the very heading or title that the others repeat.
             first = places[0]
             is_head = first in cutting or (
-                first in at_edge and blocks[first].label.kind is Kind.PLAIN
+                first in at_edge and blocks[first].label.kind is LabelKind.PLAIN
             )
             heads.update(places if is_head and first else places[1:])
     return heads
 
 
 def _goes_on(last: Block, block: Block, page_turned: bool, paged: bool) -> bool:
-    if block.level or block.role is not Role.TEXT or not _is_unfinished(last):
+    if block.level or block.role is not BlockRole.TEXT or not _is_unfinished(last):
         return False
     if block.text[:1].islower():
         return page_turned or paged
-    heading = block.label.kind is not Kind.PLAIN or not ends_sentence(block.text)
+    heading = block.label.kind is not LabelKind.PLAIN or not ends_sentence(block.text)
     return paged and not heading and len(last.text) > _SHORT_LINE
 
 
@@ -221,7 +221,7 @@ def _mend_hyphens(blocks: list[Block], paged: bool) -> list[Block]:
             compound = not typeset or (len(left) > 3 and left in known)
         return f"{found[1]}{'-' if compound else ''}{found[2]}"
 
-    def mended(run: Run) -> Run:
+    def mended(run: StyledText) -> StyledText:
         return replace(run, text=cut.sub(mend, run.text))
 
     return [

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from inkreel.manuscripts.draft import Block, Draft, Role
-from inkreel.manuscripts.labels import Kind, Label, is_summary, plain_heading, read_label
+from inkreel.manuscripts.draft import Block, BlockRole, ParsedFile
+from inkreel.manuscripts.labels import Label, LabelKind, is_summary, plain_heading, read_label
 from inkreel.manuscripts.lines import ends_sentence, fold, is_capitalised, reads_as_title
 
-_NUMBERED = (Kind.PART, Kind.CHAPTER, Kind.NUMBER)
+_NUMBERED = (LabelKind.PART, LabelKind.CHAPTER, LabelKind.NUMBER)
 _SIGN_LINES = 6
 
 
@@ -22,12 +22,12 @@ class Heading:
     """As declared; 0 for one found by its wording or looks."""
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> LabelKind:
         return self.label.kind
 
     @property
     def lacks_title(self) -> bool:
-        return self.kind in (*_NUMBERED, Kind.NAMED) and not self.label.title
+        return self.kind in (*_NUMBERED, LabelKind.NAMED) and not self.label.title
 
 
 def heading_at(blocks: list[Block], index: int) -> Heading:
@@ -61,11 +61,11 @@ def is_displayed(blocks: list[Block], index: int) -> bool:
 
 
 def _is_field(block: Block) -> bool:
-    is_pair = ": " in block.text and not block.is_prose and block.label.kind is Kind.PLAIN
-    return (is_pair and not block.level) or block.role is Role.ROW
+    is_pair = ": " in block.text and not block.is_prose and block.label.kind is LabelKind.PLAIN
+    return (is_pair and not block.level) or block.role is BlockRole.ROW
 
 
-def drop_repeated_titles(draft: Draft) -> None:
+def drop_repeated_titles(draft: ParsedFile) -> None:
     """Leave out a title that is typed again under its heading. The fuller of the two stays."""
     kept: list[Block] = []
     for index, block in enumerate(draft.blocks):
@@ -87,22 +87,24 @@ def drop_repeated_titles(draft: Draft) -> None:
 
 def _repeats(heading: Block, line: Block) -> bool:
     first, second = heading.label, line.label
-    is_heading = heading.text and (heading.level or first.kind in (Kind.CHAPTER, Kind.NAMED))
-    if not is_heading or line.role is not Role.TEXT or line.opens_file:
+    is_heading = heading.text and (
+        heading.level or first.kind in (LabelKind.CHAPTER, LabelKind.NAMED)
+    )
+    if not is_heading or line.role is not BlockRole.TEXT or line.opens_file:
         return False
-    is_sentence = second.may_be_sentence or (line.is_prose and second.kind is not Kind.CHAPTER)
+    is_sentence = second.may_be_sentence or (line.is_prose and second.kind is not LabelKind.CHAPTER)
     # Under `Chapter 1`, a `1` or `1. Morning` heads its first section.
     is_section = (
-        second.kind is Kind.NUMBER
-        and first.kind is not Kind.PLAIN
+        second.kind is LabelKind.NUMBER
+        and first.kind is not LabelKind.PLAIN
         and not (first.title and second.title)
     )
-    if is_sentence or is_section or Kind.PART in (first.kind, second.kind):
+    if is_sentence or is_section or LabelKind.PART in (first.kind, second.kind):
         return heading.text == line.text
     one, two = (
-        fold(b.text if b.label.kind is Kind.PLAIN else b.label.title) for b in (heading, line)
+        fold(b.text if b.label.kind is LabelKind.PLAIN else b.label.title) for b in (heading, line)
     )
-    if Kind.PLAIN in (first.kind, second.kind):
+    if LabelKind.PLAIN in (first.kind, second.kind):
         return one == two != ""
     names = {
         label.word if label.number is None else (label.number, label.suffix)
@@ -115,7 +117,9 @@ def with_titles(headings: list[Heading], blocks: list[Block]) -> list[Heading]:
     """Join a number with the title on the line below it. Doubtful lines go as most chapters do."""
     untitled = [index for index, heading in enumerate(headings) if heading.lacks_title]
     grades = {n: _grade_of_title(headings[n], headings[n + 1 : n + 3], blocks) for n in untitled}
-    votes = [grades[n] for n in untitled if headings[n].kind in (Kind.CHAPTER, Kind.NUMBER)]
+    votes = [
+        grades[n] for n in untitled if headings[n].kind in (LabelKind.CHAPTER, LabelKind.NUMBER)
+    ]
     half_titled = votes.count(3) >= max(len(votes) / 2, 1)
     needed = 3
     if len(votes) > 1 and sum(grade >= 2 for grade in votes) >= 0.6 * len(votes):
@@ -129,7 +133,7 @@ def with_titles(headings: list[Heading], blocks: list[Block]) -> list[Heading]:
         grade, listed_as = grades.get(index, 0), blocks[heading.start].listed_as
         listed = read_label(listed_as)
         exclaims = grade and half_titled and re.match(r"\w.*[?!]$", blocks[heading.end].text)
-        if grade >= needed or exclaims or (heading.kind is Kind.PART and grade > 1):
+        if grade >= needed or exclaims or (heading.kind is LabelKind.PART and grade > 1):
             below = blocks[heading.end]
             heading = replace(heading, end=heading.end + 1, level=heading.level or below.level)
             heading = _joined(heading, below.raw)
@@ -144,7 +148,7 @@ def _grade_of_title(heading: Heading, later: list[Heading], blocks: list[Block])
     if heading.end + 1 >= len(blocks) or not blocks[heading.end].text:
         return 0
     below, after = blocks[heading.end : heading.end + 2]
-    text, is_part = below.text, heading.kind is Kind.PART
+    text, is_part = below.text, heading.kind is LabelKind.PART
     next_heading = next((h for h in later if h.start == heading.end + 1), None)
     if re.fullmatch(r"(?i)(?:scene|scéna) \w+", text):
         return 0
@@ -153,16 +157,17 @@ def _grade_of_title(heading: Heading, later: list[Heading], blocks: list[Block])
         if below.label.kind in _NUMBERED or below.listed_as:
             return 0
         if is_part:
-            return 3 if next_heading and later[0].kind is Kind.PLAIN else 0
+            return 3 if next_heading and later[0].kind is LabelKind.PLAIN else 0
         is_first_child = 0 < heading.level < below.level == later[-1].level and len(later) > 1
-        is_sibling = later[0].kind is not Kind.PLAIN and heading.level >= below.level > 0
+        is_sibling = later[0].kind is not LabelKind.PLAIN and heading.level >= below.level > 0
         return 0 if is_first_child or is_sibling or (next_heading and not below.level) else 3
-    is_number = below.label.kind is Kind.NUMBER and not below.label.title
+    is_number = below.label.kind is LabelKind.NUMBER and not below.label.title
     is_form = (
-        below.role is Role.ROW or sum(map(_is_field, blocks[heading.end : heading.end + 3])) > 1
+        below.role is BlockRole.ROW
+        or sum(map(_is_field, blocks[heading.end : heading.end + 3])) > 1
     )
     is_epigraph = below.quoted and text[0] in '"“„'
-    is_all_text = next_heading and not is_part and next_heading.kind is not Kind.NUMBER
+    is_all_text = next_heading and not is_part and next_heading.kind is not LabelKind.NUMBER
     if is_number or is_form or is_epigraph or is_all_text or after.text[:1].islower():
         return 0
     if heading.title.endswith(",") and is_summary(text) and below.words <= 40:

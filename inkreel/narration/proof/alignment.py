@@ -18,7 +18,7 @@ _SPELT_OUT = re.compile(r"\W*[A-Z](?:-[A-Z]){2,}\W*")  # N-S-A
 _SIGN = re.compile(r"[$£€¥%°+×/]|(?<=\d)[.:,-](?=\d)")  # 5 %, 6:30, 3-1
 _STUTTER = re.compile(r"\W*(\w{1,3})[-‐‑]\1", re.IGNORECASE)  # w-what, I-I
 _LETTERS_A_WORD = 5
-_LEAST_ANCHOR_TERMS, _LEAST_ANCHOR_LETTERS = 2, 7
+_MIN_ANCHOR_TERMS, _LEAST_ANCHOR_LETTERS = 2, 7
 
 
 class Term(NamedTuple):
@@ -35,7 +35,7 @@ class Term(NamedTuple):
     is_stutter: bool = False
 
 
-class Gap(NamedTuple):
+class Mismatch(NamedTuple):
     """Terms between two places where text and speech agree."""
 
     written: range
@@ -48,7 +48,7 @@ class Alignment:
     heard: Sequence[Term]
     pairs: list[tuple[int, int]]
     """The indexes of written and heard terms that agree."""
-    gaps: list[Gap]
+    gaps: list[Mismatch]
 
 
 def terms_of(
@@ -116,10 +116,10 @@ def align(written: Sequence[Term], heard: Sequence[Term]) -> Alignment:
         # A lone "the" agrees by chance, and would split one fault into two that are too small.
         is_chance = letters(written[first : first + size]) < _LEAST_ANCHOR_LETTERS
         is_aside = first - read != heard_first - listened
-        if 0 < size < _LEAST_ANCHOR_TERMS and (is_chance or is_aside):
+        if 0 < size < _MIN_ANCHOR_TERMS and (is_chance or is_aside):
             continue
         if first > read or heard_first > listened:
-            gaps.append(Gap(range(read, first), range(listened, heard_first)))
+            gaps.append(Mismatch(range(read, first), range(listened, heard_first)))
         pairs += zip(
             range(first, first + size), range(heard_first, heard_first + size), strict=True
         )

@@ -9,15 +9,15 @@ import numpy as np
 from inkreel.narration.pieces import Piece, Word
 from inkreel.narration.pronunciations import Pronunciations
 from inkreel.narration.proof.alignment import terms_of
-from inkreel.narration.proof.findings import Fault, Flag
-from inkreel.narration.proof.sound_checks import Sound, Stretch
-from inkreel.narration.proof.transcription import Ear
-from inkreel.narration.proof.word_errors import Difference, Reading, compare
+from inkreel.narration.proof.findings import Flag, FlagKind
+from inkreel.narration.proof.sound_checks import Interval, Sound
+from inkreel.narration.proof.transcription import Transcriber
+from inkreel.narration.proof.word_errors import AlignedTranscript, WordError, compare
 from inkreel.narration.timing.sentence_times import sentence_numbers
 from inkreel.providers.protocols import Audio
 
 _LONG_SILENCE_SECONDS = 3.5
-_LEAST_SHARE_HEARD = 0.5
+_MIN_SHARE_HEARD = 0.5
 _SLACK_SECONDS = 0.2
 
 
@@ -27,35 +27,35 @@ def listen(
     text: str,
     language: str,
     pronunciations: Pronunciations,
-    ear: Ear,
+    ear: Transcriber,
 ) -> tuple[list[Flag], list[Piece]]:
     """Check the recording of a scene's text."""
     sound = Sound.of(audio, pieces)
     written = terms_of([w.text for piece in pieces for w in piece.words], language, pronunciations)
-    heard = ear.hear(sound, [Stretch(sound.pauses[0].end, sound.pauses[-1].start)])
-    differences, reading = compare(Reading(written, heard, sound, language), ear)
+    heard = ear.hear(sound, [Interval(sound.pauses[0].end, sound.pauses[-1].start)])
+    differences, reading = compare(AlignedTranscript(written, heard, sound, language), ear)
     pieces = list(_timed(pieces, reading))
     words = [word for piece in pieces for word in piece.words]
     numbers = sentence_numbers(text, language, pieces)
     piece_of = [piece for piece in pieces for _ in piece.words]
 
-    def flag(fault: Fault, when: Stretch, touched: Sequence[int], quoted: str = "") -> Flag:
+    def flag(fault: FlagKind, when: Interval, touched: Sequence[int], quoted: str = "") -> Flag:
         first, last = numbers[touched[0]], numbers[touched[-1]]
         return Flag(fault, round(when.start, 2), round(when.end, 2), first, last, quoted)
 
-    def around(when: Stretch) -> list[int]:
+    def around(when: Interval) -> list[int]:
         """A fault between two sentences of one request goes only if both are narrated again."""
         first = max((n for n, w in enumerate(words) if w.start < when.start), default=0)
         last = next((n for n, w in enumerate(words) if w.end > when.end), len(words) - 1)
         slack = min(_SLACK_SECONDS, when.seconds / 2)
-        inner = Stretch(when.start + slack, when.end - slack)
+        inner = Interval(when.start + slack, when.end - slack)
         near = range(min(first, last), max(first, last) + 1)
-        return [n for n in near if inner.meets(Stretch(piece_of[n].start, piece_of[n].end))] or [
+        return [n for n in near if inner.meets(Interval(piece_of[n].start, piece_of[n].end))] or [
             last
         ]
 
-    def flag_of(found: Difference) -> Flag:
-        if found.fault in (Fault.ADDED, Fault.REPEATED):
+    def flag_of(found: WordError) -> Flag:
+        if found.fault in (FlagKind.ADDED, FlagKind.REPEATED):
             return flag(found.fault, found.when, around(found.when), found.heard)
         touched = range(written[found.written[0]].word, written[found.written[-1]].word + 1)
         quoted = " ".join("".join(words[n].text for n in touched).split())
@@ -66,13 +66,13 @@ def listen(
     silences = [pause for pause in sound.pauses if pause.seconds >= _LONG_SILENCE_SECONDS]
     flags = [
         *map(flag_of, differences),
-        *(flag(Fault.SILENCE, when, around(when)) for when in silences),
-        *(flag(Fault.CLIPPING, when, around(when)) for when in sound.clipped()),
+        *(flag(FlagKind.SILENCE, when, around(when)) for when in silences),
+        *(flag(FlagKind.CLIPPING, when, around(when)) for when in sound.clipped()),
     ]
     return sorted(flags, key=lambda flag: flag.start), pieces
 
 
-def _timed(pieces: Sequence[Piece], reading: Reading) -> Iterator[Piece]:
+def _timed(pieces: Sequence[Piece], reading: AlignedTranscript) -> Iterator[Piece]:
     starts, ends = dict[int, float](), dict[int, float]()
     for read, heard in reading.alignment.pairs:
         word, sounded = reading.written[read].word, reading.words[reading.heard[heard].word]
@@ -80,14 +80,14 @@ def _timed(pieces: Sequence[Piece], reading: Reading) -> Iterator[Piece]:
         ends[word] = sounded.end
     firsts = accumulate((len(piece.words) for piece in pieces), initial=0)
     for piece, (first, end) in zip(pieces, pairwise(firsts), strict=True):
-        known = {n - first: Stretch(starts[n], ends[n]) for n in range(first, end) if n in starts}
+        known = {n - first: Interval(starts[n], ends[n]) for n in range(first, end) if n in starts}
         known = {n: when for n, when in known.items() if piece.start <= when.middle <= piece.end}
         # With less to go by, the timing from the pauses alone is the better guess.
-        is_heard = known and len(known) >= _LEAST_SHARE_HEARD * len(piece.words)
+        is_heard = known and len(known) >= _MIN_SHARE_HEARD * len(piece.words)
         yield replace(piece, words=_filled(piece, known, reading.sound)) if is_heard else piece
 
 
-def _filled(piece: Piece, known: dict[int, Stretch], sound: Sound) -> tuple[Word, ...]:
+def _filled(piece: Piece, known: dict[int, Interval], sound: Sound) -> tuple[Word, ...]:
     """Words that were not recognised share the time between their neighbours by length."""
     places = np.cumsum([n for word in piece.words for n in (0.01, len(word.text))])
     opening, closing = piece.words[0].start, piece.words[-1].end

@@ -11,7 +11,7 @@ _MEASURED_LANGUAGES = ("en",)
 _QUOTED_WORDS = 14
 
 
-class Fault(StrEnum):
+class FlagKind(StrEnum):
     DROPPED = "dropped"
     REPEATED = "repeated"
     ADDED = "added"
@@ -22,7 +22,7 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True)
 class Flag:
-    fault: Fault
+    fault: FlagKind
     start: float
     end: float
     """Seconds in the recording."""
@@ -37,12 +37,12 @@ class Flag:
         words = self.words.split()
         quoted = " ".join(words[:_QUOTED_WORDS]) + " …" * (len(words) > _QUOTED_WORDS)
         return {
-            Fault.DROPPED: f"Left out: “{quoted}”",
-            Fault.REPEATED: f"Said twice: “{quoted}”",
-            Fault.ADDED: f"Not in the text: “{quoted}”" if words else "Sound not in the text",
-            Fault.GARBLED: f"Cannot be made out: “{quoted}”",
-            Fault.SILENCE: f"Silent for {self.end - self.start:.0f} seconds",
-            Fault.CLIPPING: "So loud that it distorts",
+            FlagKind.DROPPED: f"Left out: “{quoted}”",
+            FlagKind.REPEATED: f"Said twice: “{quoted}”",
+            FlagKind.ADDED: f"Not in the text: “{quoted}”" if words else "Sound not in the text",
+            FlagKind.GARBLED: f"Cannot be made out: “{quoted}”",
+            FlagKind.SILENCE: f"Silent for {self.end - self.start:.0f} seconds",
+            FlagKind.CLIPPING: "So loud that it distorts",
         }[self.fault]
 
 
@@ -56,7 +56,7 @@ class Proof:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Proof":
-        flags = tuple(Flag(**flag | {"fault": Fault(flag["fault"])}) for flag in stored["flags"])
+        flags = tuple(Flag(**flag | {"fault": FlagKind(flag["fault"])}) for flag in stored["flags"])
         return cls(Outcome(stored["outcome"]), stored["model"], flags, stored["note"])
 
 

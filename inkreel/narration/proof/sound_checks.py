@@ -16,7 +16,7 @@ _CLIPPED_PEAKS, _CLIPPED_WITHIN_SECONDS = 8, 1.0
 _QUIET_FRAMES = 5
 
 
-class Stretch(NamedTuple):
+class Interval(NamedTuple):
     start: float
     end: float
 
@@ -28,14 +28,14 @@ class Stretch(NamedTuple):
     def middle(self) -> float:
         return (self.start + self.end) / 2
 
-    def meets(self, other: "Stretch") -> bool:
+    def meets(self, other: "Interval") -> bool:
         return self.start <= other.end and other.start <= self.end
 
 
 @dataclass(frozen=True)
 class Sound:
     audio: Audio
-    pauses: list[Stretch]
+    pauses: list[Interval]
     """In order, with one before the first word and one after the last."""
 
     @classmethod
@@ -47,14 +47,14 @@ class Sound:
             frames = np.column_stack([found.start, found.end]).ravel()[1:-1]
             edges += np.minimum(piece.start + frames * frame, piece.end).tolist()
         edges.append(audio.seconds)
-        return cls(audio, list(map(Stretch, edges[::2], edges[1::2])))
+        return cls(audio, list(map(Interval, edges[::2], edges[1::2])))
 
     def voiced(self, start: float, end: float) -> float:
         """Return the seconds of speech between two times."""
         quiet = sum(max(min(end, p.end) - max(start, p.start), 0) for p in self.pauses)
         return max(end - start - quiet, 0)
 
-    def clipped(self) -> list[Stretch]:
+    def clipped(self) -> list[Interval]:
         """Find runs of flat-topped peaks. The sound may have been turned down since."""
         samples = self.audio.samples
         level = np.abs(samples)
@@ -62,7 +62,7 @@ class Sound:
         edges = np.flatnonzero(np.diff(is_flat, prepend=False, append=False))
         peaks = edges[::2][edges[1::2] - edges[::2] >= _FLAT_SAMPLES - 1] / self.audio.rate
         runs = np.split(peaks, np.flatnonzero(np.diff(peaks) > _CLIPPED_WITHIN_SECONDS) + 1)
-        return [Stretch(float(r[0]), float(r[-1])) for r in runs if len(r) >= _CLIPPED_PEAKS]
+        return [Interval(float(r[0]), float(r[-1])) for r in runs if len(r) >= _CLIPPED_PEAKS]
 
 
 def part_of(audio: Audio, start: float, end: float) -> Audio:

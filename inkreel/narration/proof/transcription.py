@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from inkreel import files
-from inkreel.assets import AssetStore, Kind, key_of, key_of_bytes
+from inkreel.assets import AssetKind, AssetStore, key_of, key_of_bytes
 from inkreel.narration.pieces import Word
-from inkreel.narration.proof.sound_checks import Sound, Stretch, part_of
-from inkreel.providers.protocols import Listener
+from inkreel.narration.proof.sound_checks import Interval, Sound, part_of
+from inkreel.providers.protocols import SpeechRecogniser
 
 # Whisper takes thirty seconds, and costs nearly as much for three.
 _USUAL_SECONDS, _MOST_SECONDS = 20, 28
@@ -22,13 +22,13 @@ _SECONDS_BETWEEN_CHECKS = 0.5
 
 
 @dataclass(frozen=True)
-class Ear:
-    listener: Listener
+class Transcriber:
+    listener: SpeechRecogniser
     store: AssetStore
     check_cancelled: Callable[[], None] = lambda: None
     """Called between windows and while one is heard. May raise, to stop the work."""
 
-    def hear(self, sound: Sound, stretches: Sequence[Stretch]) -> list[Word]:
+    def hear(self, sound: Sound, stretches: Sequence[Interval]) -> list[Word]:
         windows = [window for stretch in stretches for window in _windows(sound, stretch)]
         pool, words = ThreadPoolExecutor(self.listener.at_once), []
         try:
@@ -43,12 +43,12 @@ class Ear:
             pool.shutdown(wait=False, cancel_futures=True)
         return words
 
-    def _hear(self, sound: Sound, window: Stretch) -> list[Word]:
+    def _hear(self, sound: Sound, window: Interval) -> list[Word]:
         begins = max(window.start - _margin(sound, window.start), 0)
         audio = part_of(sound.audio, begins, window.end + _margin(sound, window.end))
         content = key_of_bytes(audio.samples.tobytes())
         key = key_of(self.listener.name, self.listener.language, audio.rate, content)
-        path, heard = self.store.path(Kind.TRANSCRIPT, key), None
+        path, heard = self.store.path(AssetKind.TRANSCRIPT, key), None
         with suppress(FileNotFoundError, ValueError):
             heard = json.loads(path.read_bytes())
         if heard is None:
@@ -61,7 +61,7 @@ class Ear:
         return _snapped(words, [p for p in sound.pauses if window.start < p.start < window.end])
 
 
-def _windows(sound: Sound, stretch: Stretch) -> Iterator[Stretch]:
+def _windows(sound: Sound, stretch: Interval) -> Iterator[Interval]:
     start = stretch.start
     while stretch.end - start > _MOST_SECONDS:
         ahead = [p for p in sound.pauses if 1 < p.start - start <= _MOST_SECONDS]
@@ -69,22 +69,22 @@ def _windows(sound: Sound, stretch: Stretch) -> Iterator[Stretch]:
         pause = max(
             reversed(late),
             key=lambda pause: min(pause.seconds, _FULL_STOP_SECONDS),
-            default=Stretch(start + _MOST_SECONDS, start + _MOST_SECONDS),
+            default=Interval(start + _MOST_SECONDS, start + _MOST_SECONDS),
         )
-        yield Stretch(start, pause.start)
+        yield Interval(start, pause.start)
         start = pause.end
     if stretch.end - start > _MARGIN_SECONDS:
-        yield Stretch(start, stretch.end)
+        yield Interval(start, stretch.end)
 
 
 def _margin(sound: Sound, edge: float) -> float:
     return min(next((p.seconds for p in sound.pauses if edge in p), 0), _MARGIN_SECONDS)
 
 
-def _snapped(words: list[Word], pauses: Sequence[Stretch]) -> list[Word]:
+def _snapped(words: list[Word], pauses: Sequence[Interval]) -> list[Word]:
     """Whisper's words follow each other without a gap. Give each pause to the nearest joint."""
 
-    def distance(joint: int, pause: Stretch) -> float:
+    def distance(joint: int, pause: Interval) -> float:
         away = max(pause.start - words[joint].start, words[joint].start - pause.end, 0)
         return away + _FARTHEST_SNAP_SECONDS / 2 * words[joint - 1].text[-1].isalnum()
 

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from inkreel.narration.pieces import Word
 from inkreel.narration.proof.alignment import (
-    Gap,
+    Mismatch,
     Term,
     align,
     leeway,
@@ -21,13 +21,13 @@ from inkreel.narration.proof.alignment import (
     surplus,
     terms_of,
 )
-from inkreel.narration.proof.findings import Fault
-from inkreel.narration.proof.sound_checks import Sound, Stretch, quietest_moment
-from inkreel.narration.proof.transcription import Ear
+from inkreel.narration.proof.findings import FlagKind
+from inkreel.narration.proof.sound_checks import Interval, Sound, quietest_moment
+from inkreel.narration.proof.transcription import Transcriber
 
-_LEAST_SURPLUS = ((3, 6), (2, 11))
+_MIN_SURPLUS = ((3, 6), (2, 11))
 """Words and letters. Less is as often Whisper's slip as the narrator's."""
-_LEAST_SHARE = 0.3
+_MIN_SHARE = 0.3
 _GARBLED_WORDS, _GARBLED_LIKENESS = 7, 0.4
 _REPEATED_LIKENESS = 0.6
 _CONTEXT_TERMS, _CONTEXT_SECONDS = 2, 2.5
@@ -39,9 +39,9 @@ _USUAL_PACE = 0.055
 
 
 @dataclass(frozen=True)
-class Difference:
-    fault: Fault
-    when: Stretch
+class WordError:
+    fault: FlagKind
+    when: Interval
     written: range
     """Terms of the text; none where speech was added."""
     heard: str
@@ -49,7 +49,7 @@ class Difference:
     """1 if the voice took as long as the words that were heard, 0 if as long as the text."""
 
 
-class Reading:
+class AlignedTranscript:
     """One transcript of a recording, set against its text."""
 
     def __init__(
@@ -59,18 +59,18 @@ class Reading:
         self.heard = terms_of([f"{word.text} " for word in words], language)
         self.alignment = align(written, self.heard)
 
-    def differences(self) -> list[Difference]:
+    def differences(self) -> list[WordError]:
         return list(filter(None, map(self._difference, self.alignment.gaps)))
 
-    def unexplained(self) -> list[tuple[Stretch, float]]:
+    def unexplained(self) -> list[tuple[Interval, float]]:
         """Return where the voice takes far longer than its words need, and by how many seconds."""
-        found: list[tuple[Stretch, float]] = []
+        found: list[tuple[Interval, float]] = []
         for when, spare in sorted(self._slow_runs(), key=lambda run: -run[1]):
             if not any(when.meets(other) for other, _ in found):
                 found.append((when, spare))
         return sorted(found)
 
-    def _slow_runs(self) -> Iterator[tuple[Stretch, float]]:
+    def _slow_runs(self) -> Iterator[tuple[Interval, float]]:
         longer = {term.word: spare_letters(term) for term in self.heard}
         longest = [length + longer.get(n, 0) for n, length in enumerate(self._lengths)]
         for first in range(len(self.words)):
@@ -102,36 +102,36 @@ class Reading:
         length = sum(self._lengths[word] for word in sure)
         return (sum(self._voiced[word] for word in sure) + 20 * _USUAL_PACE) / (length + 20)
 
-    def _between(self, before: int, after: int) -> Stretch:
+    def _between(self, before: int, after: int) -> Interval:
         """Return the time between two heard words, which may lie beyond the ends."""
         start = self.words[before].end if before >= 0 else self.sound.pauses[0].end
         end = self.words[after].start if after < len(self.words) else self.sound.pauses[-1].start
-        return Stretch(min(start, end), max(start, end))
+        return Interval(min(start, end), max(start, end))
 
-    def _time_of(self, first: int, end: int) -> Stretch:
+    def _time_of(self, first: int, end: int) -> Interval:
         before = self.heard[first - 1].word if first > 0 else -1
         after = self.heard[end].word if end < len(self.heard) else len(self.words)
         return self._between(before, after)
 
-    def _difference(self, gap: Gap) -> Difference | None:
+    def _difference(self, gap: Mismatch) -> WordError | None:
         written, heard = [self.written[n] for n in gap.written], [self.heard[n] for n in gap.heard]
         support = self._support(gap)
         ordinary = [term for term in written if not (term.is_loose or term.is_name)]
         is_unlike = len(ordinary) >= _GARBLED_WORDS and likeness(written, heard) < _GARBLED_LIKENESS
         is_less = _exceeds(written, heard, leeway(self.heard, gap.heard))
         if is_less and not (is_unlike and support < _PLAUSIBLE):
-            fault = Fault.DROPPED
+            fault = FlagKind.DROPPED
         elif _exceeds(heard, written, leeway(self.written, gap.written)):
-            fault = Fault.REPEATED if self._is_echo(gap) else Fault.ADDED
+            fault = FlagKind.REPEATED if self._is_echo(gap) else FlagKind.ADDED
         elif is_unlike:
-            fault = Fault.GARBLED
+            fault = FlagKind.GARBLED
         else:
             return None
         said = " ".join(self.words[n].text for n in dict.fromkeys(term.word for term in heard))
         when = self._time_of(gap.heard.start, gap.heard.stop)
-        return Difference(fault, when, gap.written, said, support)
+        return WordError(fault, when, gap.written, said, support)
 
-    def _support(self, gap: Gap) -> float:
+    def _support(self, gap: Mismatch) -> float:
         first, end = max(gap.heard.start - _CONTEXT_TERMS, 0), gap.heard.stop + _CONTEXT_TERMS
         as_heard = _length(self.heard[first:end])
         more = _length([self.written[n] for n in gap.written])
@@ -139,19 +139,21 @@ class Reading:
         taken = self.sound.voiced(*self._time_of(first, end)) / self._pace
         return 1 - (taken - as_heard) / more if more else 0
 
-    def _is_echo(self, gap: Gap) -> bool:
+    def _is_echo(self, gap: Mismatch) -> bool:
         heard, (first, end) = [self.heard[n] for n in gap.heard], _ends(gap.written)
         size = len(gap.heard) - len(gap.written)
         nearby = self.written[max(first - size, 0) : end], self.written[first : end + size]
         return max(likeness(heard, terms) for terms in nearby) >= _REPEATED_LIKENESS
 
 
-def compare(reading: Reading, ear: Ear) -> tuple[list[Difference], Reading]:
+def compare(
+    reading: AlignedTranscript, ear: Transcriber
+) -> tuple[list[WordError], AlignedTranscript]:
     """Return the differences that stand, and the transcript as corrected by a second hearing."""
-    sure: list[Difference] = []
-    doubtful: list[Difference] = []
+    sure: list[WordError] = []
+    doubtful: list[WordError] = []
     for found in reading.differences():
-        is_sure = found.support >= _CONVINCING and found.fault is not Fault.GARBLED
+        is_sure = found.support >= _CONVINCING and found.fault is not FlagKind.GARBLED
         (sure if is_sure else doubtful).append(found)
     slow = [when for when, _ in reading.unexplained() if not _touches(when, sure)]
     if not (doubts := [*(found.when for found in doubtful), *slow]):
@@ -163,27 +165,29 @@ def compare(reading: Reading, ear: Ear) -> tuple[list[Difference], Reading]:
     cuts += [pause for when in skipped for pause in _stops_around(reading.sound, when)]
     second = _heard_again(reading, doubts, cuts, ear)
     for found in second.differences():
-        is_more = found.fault in (Fault.ADDED, Fault.REPEATED)
+        is_more = found.fault in (FlagKind.ADDED, FlagKind.REPEATED)
         was_suspected = any(map(_widened(found.when).meets, slow if is_more else []))
         was_suspected = was_suspected or _touches(found.when, doubtful)
-        is_credible = found.support >= _PLAUSIBLE or found.fault is Fault.GARBLED
+        is_credible = found.support >= _PLAUSIBLE or found.fault is FlagKind.GARBLED
         if was_suspected and is_credible and not _touches(found.when, sure):
             sure.append(found)
     for when, spare in second.unexplained():
         is_known = _touches(when, [*sure, *second.differences()])
         if spare > _UNEXPLAINED_SECONDS and any(map(when.meets, slow)) and not is_known:
-            sure.append(Difference(Fault.ADDED, when, range(0), "", 1))
+            sure.append(WordError(FlagKind.ADDED, when, range(0), "", 1))
     return sorted(sure, key=lambda found: found.when), second
 
 
-def _heard_again(reading: Reading, doubts: list[Stretch], cuts: list[Stretch], ear: Ear) -> Reading:
-    sound, stretches = reading.sound, list[Stretch]()
+def _heard_again(
+    reading: AlignedTranscript, doubts: list[Interval], cuts: list[Interval], ear: Transcriber
+) -> AlignedTranscript:
+    sound, stretches = reading.sound, list[Interval]()
     for doubt in sorted(doubts):
         start = _pause_near(sound, doubt.start - _CONTEXT_SECONDS).end
         end = _pause_near(sound, doubt.end + _CONTEXT_SECONDS).start
         if stretches and start <= stretches[-1].end:
             start, end = stretches[-1].start, max(end, stretches.pop().end)
-        stretches.append(Stretch(start, end))
+        stretches.append(Interval(start, end))
     kept = [
         word
         for word in reading.words
@@ -192,43 +196,43 @@ def _heard_again(reading: Reading, doubts: list[Stretch], cuts: list[Stretch], e
     for cut in cuts:
         for index, (start, end) in enumerate(stretches):
             if start < cut.start and cut.end < end:
-                stretches[index : index + 1] = Stretch(start, cut.start), Stretch(cut.end, end)
+                stretches[index : index + 1] = Interval(start, cut.start), Interval(cut.end, end)
                 break
     words = sorted([*kept, *ear.hear(sound, stretches)], key=lambda word: word.start)
-    return Reading(reading.written, words, sound, reading.language)
+    return AlignedTranscript(reading.written, words, sound, reading.language)
 
 
-def _pause_near(sound: Sound, moment: float) -> Stretch:
-    near = [p for p in sound.pauses if p.meets(Stretch(moment - 1.5, moment + 1.5))]
+def _pause_near(sound: Sound, moment: float) -> Interval:
+    near = [p for p in sound.pauses if p.meets(Interval(moment - 1.5, moment + 1.5))]
     if near or not 0 < moment < sound.audio.seconds:
         return max(near or [sound.pauses[-1 if moment > 0 else 0]], key=lambda pause: pause.seconds)
-    return Stretch(*[quietest_moment(sound.audio, moment - 1, moment + 1)] * 2)
+    return Interval(*[quietest_moment(sound.audio, moment - 1, moment + 1)] * 2)
 
 
-def _cut_within(sound: Sound, when: Stretch) -> Stretch:
-    middle = Stretch(when.start + when.seconds / 4, when.end - when.seconds / 4)
+def _cut_within(sound: Sound, when: Interval) -> Interval:
+    middle = Interval(when.start + when.seconds / 4, when.end - when.seconds / 4)
     if pauses := list(filter(middle.meets, sound.pauses)):
         return max(pauses, key=lambda pause: pause.seconds)
-    return Stretch(*[quietest_moment(sound.audio, *middle)] * 2)
+    return Interval(*[quietest_moment(sound.audio, *middle)] * 2)
 
 
-def _stops_around(sound: Sound, when: Stretch) -> Iterator[Stretch]:
-    edges = [Stretch(edge - _STOP_SECONDS, edge + _STOP_SECONDS) for edge in when]
+def _stops_around(sound: Sound, when: Interval) -> Iterator[Interval]:
+    edges = [Interval(edge - _STOP_SECONDS, edge + _STOP_SECONDS) for edge in when]
     return (p for p in sound.pauses if p.seconds >= _STOP_SECONDS and any(map(p.meets, edges)))
 
 
-def _touches(when: Stretch, differences: Sequence[Difference]) -> bool:
+def _touches(when: Interval, differences: Sequence[WordError]) -> bool:
     return any(_widened(when).meets(found.when) for found in differences)
 
 
-def _widened(when: Stretch) -> Stretch:
-    return Stretch(when.start - 1, when.end + 1)
+def _widened(when: Interval) -> Interval:
+    return Interval(when.start - 1, when.end + 1)
 
 
 def _exceeds(more: Sequence[Term], fewer: Sequence[Term], spare_words: int) -> bool:
     words, spare = surplus(more, fewer, spare_words)
-    is_enough = any(words >= least and spare >= size for least, size in _LEAST_SURPLUS)
-    return is_enough and spare >= _LEAST_SHARE * letters(more)
+    is_enough = any(words >= least and spare >= size for least, size in _MIN_SURPLUS)
+    return is_enough and spare >= _MIN_SHARE * letters(more)
 
 
 def _length(terms: Sequence[Term]) -> int:

@@ -14,7 +14,7 @@ import numpy as np
 from inkreel.narration.timing.pauses import FRAME_SECONDS, Pauses
 
 
-class Gap(IntEnum):
+class WordGap(IntEnum):
     """What follows a word."""
 
     SPACE = 0
@@ -51,7 +51,7 @@ class _Readings(NamedTuple):
 
 
 def tie_pauses(
-    pauses: Pauses, said: np.ndarray, doubt: np.ndarray, gaps: Sequence[Gap]
+    pauses: Pauses, said: np.ndarray, doubt: np.ndarray, gaps: Sequence[WordGap]
 ) -> list[tuple[int, int]]:
     """Return pairs of a pause's index and the number of words before it, both ends included.
 
@@ -59,10 +59,10 @@ def tie_pauses(
     that numbers add to it, and `gaps` follow words.
     """
     clock = np.cumsum([0, *(pauses.start[1:] - pauses.end[:-1])]) * FRAME_SECONDS  # of speech alone
-    kinds = np.array([Gap.SPACE, *gaps])
+    kinds = np.array([WordGap.SPACE, *gaps])
     tying = _costs_of_tying(pauses)
     # A word before any pause is drawn out, and `said` allows for that only at punctuation.
-    unmarked = DRAWN_OUT_LETTERS * (kinds == Gap.SPACE)
+    unmarked = DRAWN_OUT_LETTERS * (kinds == WordGap.SPACE)
     passing = np.cumsum(-np.log1p(-_CHANCE[kinds]))
     last_pause, last_gap, pace = len(clock) - 1, len(gaps), clock[-1] / said[-1]
 

@@ -8,7 +8,7 @@ from inkreel.providers.protocols import Floats
 
 FRAME_SECONDS = 0.01
 
-_LEAST_PAUSE_FRAMES = 3
+_MIN_PAUSE_FRAMES = 3
 _LEVEL_FRAMES = 600
 _SILENT_DB = -90
 _VOICE_HERTZ = (80, 500)
@@ -47,7 +47,7 @@ def find_pauses(samples: Floats, rate: int) -> Pauses:
     speaking = _is_speech(levels, np.minimum(_voice_levels(samples, rate), levels))
     first, *changes, last = np.flatnonzero(np.diff(speaking, prepend=False, append=False))
     pairs = zip(changes[::2], changes[1::2], strict=True)
-    pauses = [(start, end) for start, end in pairs if end - start >= _LEAST_PAUSE_FRAMES]
+    pauses = [(start, end) for start, end in pairs if end - start >= _MIN_PAUSE_FRAMES]
     rises = [
         levels[end : end + _ONSET_FRAMES].max() - levels[max(start - _TAIL_FRAMES, 0) : start].max()
         for start, end in pauses

@@ -11,7 +11,7 @@ import numpy as np
 
 from inkreel.narration.pieces import Word
 from inkreel.narration.spoken import spoken
-from inkreel.narration.timing.pause_alignment import DRAWN_OUT_LETTERS, Gap, tie_pauses
+from inkreel.narration.timing.pause_alignment import DRAWN_OUT_LETTERS, WordGap, tie_pauses
 from inkreel.narration.timing.pauses import find_pauses, frame_levels, frame_samples
 from inkreel.narration.timing.sentence_ends import ends_a_sentence
 from inkreel.providers.protocols import Floats
@@ -56,16 +56,16 @@ def _one_space(space: re.Match[str]) -> str:
     return "\n" if space[0].count("\n") > 1 else " "
 
 
-def _gap_between(token: str, following: str) -> Gap:
+def _gap_between(token: str, following: str) -> WordGap:
     if token.endswith("\n"):
-        return Gap.PARAGRAPH
+        return WordGap.PARAGRAPH
     if ends_a_sentence(token, following):
-        return Gap.SENTENCE
-    return Gap.CLAUSE if re.search(r"(?:[,;:—–…!?)”“\"]|--)\W*$", token) else Gap.SPACE
+        return WordGap.SENTENCE
+    return WordGap.CLAUSE if re.search(r"(?:[,;:—–…!?)”“\"]|--)\W*$", token) else WordGap.SPACE
 
 
-def _length_spoken(token: str, gap: Gap) -> float:
+def _length_spoken(token: str, gap: WordGap) -> float:
     # The language is not known here, but a number is about as long in English as in most others.
     words = spoken(token, "en") if _SHORTHAND.search(token) else token
     letters = sum(map(str.isalpha, words)) + max(len(words.split()), 1)
-    return letters + (0 if gap is Gap.SPACE else DRAWN_OUT_LETTERS)
+    return letters + (0 if gap is WordGap.SPACE else DRAWN_OUT_LETTERS)

@@ -16,9 +16,14 @@ from inkreel.providers.clients.network import (
     is_nearby,
     is_this_machine,
 )
-from inkreel.providers.clients.ollama import CLOUD_HOST, ModelInfo, Ollama
-from inkreel.providers.clients.retries import OVERLOAD_STATUSES, Overloaded, Passing, with_retries
-from inkreel.providers.context import Call, Hookup
+from inkreel.providers.clients.ollama import CLOUD_HOST, ModelInfo, OllamaClient
+from inkreel.providers.clients.retries import (
+    OVERLOAD_STATUSES,
+    Overloaded,
+    TransientError,
+    with_retries,
+)
+from inkreel.providers.context import Call, ProviderContext
 from inkreel.providers.protocols import Usage
 
 if TYPE_CHECKING:
@@ -39,10 +44,10 @@ class BadRequest(ProviderError):
     """The server does not take the request in this form."""
 
 
-class Compatible:
-    def __init__(self, model: str, *, hookup: Hookup, address: str | None = None) -> None:
-        self.name, self._model, self._hookup = f"openai:{model}", model, hookup
-        self.address = address or hookup.settings.openai_url
+class CompatibleClient:
+    def __init__(self, model: str, *, context: ProviderContext, address: str | None = None) -> None:
+        self.name, self._model, self._context = f"openai:{model}", model, context
+        self.address = address or context.settings.openai_url
 
     def offered_models(self) -> list[str]:
         """Return the models that the server runs itself, which leaves out Ollama's cloud."""
@@ -59,7 +64,7 @@ class Compatible:
                 listed = client.models.list(timeout=self._brief_seconds).data
                 return {model.id: False for model in listed or []}
 
-        models = with_retries(request, self._hookup, retries=0)
+        models = with_retries(request, self._context, retries=0)
         return {name: is_remote or is_cloud_model(name) for name, is_remote in models.items()}
 
     def cloud_notice(self) -> str:
@@ -90,8 +95,8 @@ class Compatible:
         for _ in range(round(_UNLOAD_SECONDS / _UNLOAD_POLL_SECONDS)):
             if not (held := held & self.loaded_models()):
                 return
-            self._hookup.pause(_UNLOAD_POLL_SECONDS)
-        self._hookup.warn(
+            self._context.pause(_UNLOAD_POLL_SECONDS)
+        self._context.warn(
             f"Ollama is still using {', '.join(sorted(held))}, so the GPU may lack memory."
         )
 
@@ -99,7 +104,7 @@ class Compatible:
     def _call(self, most: Usage) -> Iterator[Call]:
         assert self._client  # a missing key is no call
         call = Call("openai", self._model, most, is_free=self._is_free)
-        with self._hookup.meter(call), self._explained(call):
+        with self._context.meter(call), self._explained(call):
             yield call
 
     @cached_property
@@ -107,19 +112,19 @@ class Compatible:
         """Settled before the first call, which is also when a cloud model is refused or noted."""
         if not (notice := self.cloud_notice()):
             return is_nearby(self.address)
-        if not self._hookup.is_model_named:
+        if not self._context.is_model_named:
             raise ProviderError(
                 f"{notice} Such a model is used only if you name it, as openai:{self._model}."
             )
-        self._hookup.warn(notice)
+        self._context.warn(notice)
         return False
 
     @cached_property
-    def _ollama(self) -> Ollama | None:
+    def _ollama(self) -> OllamaClient | None:
         """The server's native API, if it is Ollama."""
         if not self.address.endswith("/v1") or "api.openai.com" in self.address:
             return None
-        ollama = Ollama(self._client, self.address.removesuffix("/v1"), self._brief_seconds)
+        ollama = OllamaClient(self._client, self.address.removesuffix("/v1"), self._brief_seconds)
         with self._explained(Call("openai", "", Usage())):
             return ollama if ollama.is_running() else None
 
@@ -132,7 +137,7 @@ class Compatible:
 
     @property
     def _brief_seconds(self) -> float:
-        return min(_LISTING_SECONDS, self._hookup.settings.request_seconds)
+        return min(_LISTING_SECONDS, self._context.settings.request_seconds)
 
     @contextmanager
     def _explained(self, call: Call) -> Iterator[None]:
@@ -153,9 +158,9 @@ class Compatible:
                 fault = "did not answer in time. INKREEL_REQUEST_SECONDS sets how long it may take."
             else:
                 fault = f"broke the connection: {in_brief(cause)}"
-            raise Passing(f"The server at {self.address} {fault}") from None
+            raise TransientError(f"The server at {self.address} {fault}") from None
         except (ValueError, LookupError, AttributeError, TypeError):  # the SDK checks no reply
-            raise Passing(
+            raise TransientError(
                 f"What came from {self.address} is not a reply of OpenAI's API. "
                 "The address usually ends in /v1."
             ) from None
@@ -191,12 +196,12 @@ class Compatible:
         if code in OVERLOAD_STATUSES:
             return Overloaded(f"{server} is overloaded ({code}): {said}", wait)
         if code == 408 or (code >= 500 and code != 501):
-            return Passing(f"{server} failed ({code}): {said}", wait)
+            return TransientError(f"{server} failed ({code}): {said}", wait)
         return BadRequest(f"{server} refused the request ({code}): {said}")
 
     @cached_property
     def _client(self) -> OpenAI:
-        settings, is_own = self._hookup.settings, is_nearby(self.address)
+        settings, is_own = self._context.settings, is_nearby(self.address)
         if not settings.openai_api_key and "api.openai.com" in self.address:
             raise ProviderError(
                 "OpenAI needs a key. Set OPENAI_API_KEY, or OPENAI_BASE_URL for your own server."
@@ -212,16 +217,18 @@ class Compatible:
         )
 
 
-def unload_local_models(hookup: Hookup) -> None:
+def unload_local_models(context: ProviderContext) -> None:
     """Free the GPU of Ollama's models, which it would keep there for five minutes."""
-    for server in _servers(hookup):
+    for server in _servers(context):
         server.unload_models()
 
 
-def has_loaded_local_models(hookup: Hookup) -> bool:
-    return any(server.loaded_models() for server in _servers(hookup))
+def has_loaded_local_models(context: ProviderContext) -> bool:
+    return any(server.loaded_models() for server in _servers(context))
 
 
-def _servers(hookup: Hookup) -> list[Compatible]:
-    addresses = {hookup.settings.openai_url, hookup.settings.embedder_url}
-    return [Compatible("", hookup=hookup, address=address) for address in addresses if address]
+def _servers(context: ProviderContext) -> list[CompatibleClient]:
+    addresses = {context.settings.openai_url, context.settings.embedder_url}
+    return [
+        CompatibleClient("", context=context, address=address) for address in addresses if address
+    ]

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from inkreel.errors import ProviderError
 from inkreel.providers.clients.gemini_errors import explain_refusal, names_free_tier
 from inkreel.providers.clients.network import in_brief, is_nearby
-from inkreel.providers.clients.retries import Passing, with_retries
-from inkreel.providers.context import Call, Hookup
+from inkreel.providers.clients.retries import TransientError, with_retries
+from inkreel.providers.context import Call, ProviderContext
 from inkreel.providers.protocols import Usage
 
 if TYPE_CHECKING:
@@ -28,15 +28,15 @@ class Blocked(ProviderError):
     """Gemini's filters stopped the prompt or the reply."""
 
 
-class Gemini:
+class GeminiClient:
     """What the providers of all four roles are built on."""
 
-    def __init__(self, model: str, *, hookup: Hookup) -> None:
-        self.name, self._model, self._hookup = f"gemini:{model}", model, hookup
+    def __init__(self, model: str, *, context: ProviderContext) -> None:
+        self.name, self._model, self._context = f"gemini:{model}", model, context
 
     def offered_models(self) -> list[str]:
         def request() -> list[str]:
-            seconds = min(_LISTING_SECONDS, self._hookup.settings.request_seconds)
+            seconds = min(_LISTING_SECONDS, self._context.settings.request_seconds)
             config: Any = {"page_size": 1000, "http_options": {"timeout": round(1000 * seconds)}}
             client = self._client
             with self._explained(Call("gemini", "", Usage())):
@@ -44,7 +44,7 @@ class Gemini:
             return [(model.name or "").removeprefix("models/") for model in models]
 
         # Not retried: a default stands in for the list, and nobody should wait for it.
-        return with_retries(request, self._hookup, retries=0)
+        return with_retries(request, self._context, retries=0)
 
     def _generate(self, contents: Any, most: Usage, **config: Any) -> tuple[list[types.Part], str]:
         """Return the reply's parts, without thoughts, and why it ended."""
@@ -73,7 +73,7 @@ class Gemini:
     def _call(self, most: Usage) -> Iterator[Call]:
         assert self._client  # a missing key is no call
         call = Call("gemini", self._model, most)
-        with self._hookup.meter(call), self._explained(call):
+        with self._context.meter(call), self._explained(call):
             yield call
 
     @contextmanager
@@ -81,26 +81,26 @@ class Gemini:
         import httpx2
         from google.genai import errors
 
-        where = self._hookup.settings.gemini_url or "Gemini"
+        where = self._context.settings.gemini_url or "Gemini"
         try:
             yield
         except errors.APIError as error:
             call.used = Usage()
             call.is_free_tier = names_free_tier(error)
-            raise explain_refusal(error, call.model, self._hookup.catalogue) from None
+            raise explain_refusal(error, call.model, self._context.catalogue) from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             call.used = Usage()
-            raise Passing(
+            raise TransientError(
                 f"{where} cannot be reached: {in_brief(error)} Check the connection."
             ) from None
         except httpx2.TimeoutException:
-            raise Passing(
+            raise TransientError(
                 f"{where} did not answer in time. INKREEL_REQUEST_SECONDS sets the limit."
             ) from None
         except httpx2.HTTPError as error:
-            raise Passing(f"The connection to {where} broke: {in_brief(error)}") from None
+            raise TransientError(f"The connection to {where} broke: {in_brief(error)}") from None
         except (ValueError, AttributeError, TypeError):  # the SDK trusts what it is sent
-            raise Passing(
+            raise TransientError(
                 f"What came from {where} is not a reply of its API. A proxy may be in the way."
             ) from None
 
@@ -117,13 +117,13 @@ class Gemini:
         if served_by and not _is_version_of(served_by, call.model):
             call.served_by = served_by
             if not call.model.endswith("-latest"):
-                self._hookup.warn(
+                self._context.warn(
                     f"Gemini reroutes {call.model} to {served_by}. Name that, or another, instead."
                 )
 
     @cached_property
     def _client(self) -> Client:
-        settings = self._hookup.settings
+        settings = self._context.settings
         if not settings.gemini_api_key:
             raise ProviderError("Gemini needs a key. Run `inkreel init`, or set GEMINI_API_KEY.")
         from google import genai

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from inkreel.errors import NoQuota, ProviderError, QuotaSpent
 from inkreel.providers.catalogue import Catalogue
 from inkreel.providers.clients.network import asked_wait, in_brief
-from inkreel.providers.clients.retries import OVERLOAD_STATUSES, Overloaded, Passing
+from inkreel.providers.clients.retries import OVERLOAD_STATUSES, Overloaded, TransientError
 
 _QUOTA_ZONE = ZoneInfo("America/Los_Angeles")
 _NO_CREDIT = re.compile(r"prepay|credits? (are|is|have been|has been) |spend(ing)? cap", re.I)
@@ -33,7 +33,7 @@ def explain_refusal(error: Any, model: str, catalogue: Catalogue) -> ProviderErr
     if code in OVERLOAD_STATUSES:
         return Overloaded(f"Gemini is overloaded ({code}): {said}", _wait(error))
     if code == 408 or code >= 500:
-        return Passing(f"Gemini failed ({code}): {said}", _wait(error))
+        return TransientError(f"Gemini failed ({code}): {said}", _wait(error))
     return ProviderError(f"Gemini refused the request ({code}): {said}")
 
 

@@ -66,10 +66,10 @@ def in_brief(message: object) -> str:
     return f"{text[:300]}…" if len(text) > 300 else f"{text.rstrip('.')}."
 
 
-def batches(texts: Sequence[str], most_texts: int, most_characters: int) -> Iterator[list[str]]:
+def batches(texts: Sequence[str], max_texts: int, max_characters: int) -> Iterator[list[str]]:
     batch: list[str] = []
     for text in texts:
-        if batch and (len(batch) == most_texts or sum(map(len, [*batch, text])) > most_characters):
+        if batch and (len(batch) == max_texts or sum(map(len, [*batch, text])) > max_characters):
             yield batch
             batch = []
         batch.append(text)

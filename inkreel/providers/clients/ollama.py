@@ -50,7 +50,7 @@ class ModelInfo:
 
 
 @dataclass(frozen=True)
-class Ollama:
+class OllamaClient:
     client: OpenAI
     root: str
     """The server's address without `/v1`."""
@@ -112,7 +112,7 @@ class Ollama:
         text = prompt.instructions + prompt.text
         # Open models' tokenisers also break a word at each accent, which Czech is full of.
         accents = sum(not letter.isascii() for letter in text)
-        needed = _ESTIMATE_MARGIN * (estimate_tokens(text) + accents) + prompt.most_tokens
+        needed = _ESTIMATE_MARGIN * (estimate_tokens(text) + accents) + prompt.max_tokens
         loaded = self.loaded_models().get(full_name(model.name), 0)
         return loaded if needed <= loaded else _rounded_context(needed, model)
 
@@ -133,7 +133,7 @@ class Ollama:
             "shift": False,
             "options": {
                 "num_ctx": context,
-                "num_predict": prompt.most_tokens,
+                "num_predict": prompt.max_tokens,
                 "temperature": prompt.temperature,
             },
         }

@@ -7,7 +7,7 @@ from typing import TypeVar
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from inkreel.errors import ProviderError, QuotaSpent
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ _BACKOFF = wait_exponential(max=60)  # 1, 2, 4 … seconds
 _PARKED_SECONDS = 15 * 60
 
 
-class Passing(ProviderError):
+class TransientError(ProviderError):
     """A fault that the same request may not meet again."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
@@ -27,27 +27,27 @@ class Passing(ProviderError):
         """The seconds that the server asked for."""
 
 
-class Overloaded(Passing):
+class Overloaded(TransientError):
     """The service turned the request away for now. It charged nothing, so tries are free."""
 
 
-def with_retries(request: Callable[[], T], hookup: Hookup, retries: int = RETRIES) -> T:
-    """Return what `request` does, calling it again after a `Passing` fault.
+def with_retries(request: Callable[[], T], context: ProviderContext, retries: int = RETRIES) -> T:
+    """Return what `request` does, calling it again after a `TransientError` fault.
 
-    An overload is waited out for `hookup.max_wait_seconds`, and then raises `QuotaSpent`, which
+    An overload is waited out for `context.max_wait_seconds`, and then raises `QuotaSpent`, which
     parks a run. Any other fault may have been paid for, and gets only `retries` more tries.
     No error that leaves here holds a key, or a vendor's exception that might.
     """
-    faults: list[Passing] = []
+    faults: list[TransientError] = []
 
     def attempt() -> T:
         try:
             return request()
         except ProviderError as error:
             fault = error
-        fault.args = (hookup.settings.without_secrets(str(fault)),)
+        fault.args = (context.settings.without_secrets(str(fault)),)
         fault.__cause__ = fault.__context__ = None
-        if isinstance(fault, Passing):
+        if isinstance(fault, TransientError):
             faults.append(fault)
         raise fault
 
@@ -60,21 +60,21 @@ def with_retries(request: Callable[[], T], hookup: Hookup, retries: int = RETRIE
         if not retries or failures > retries:
             return True
         if isinstance(faults[-1], Overloaded):
-            return state.idle_for + state.upcoming_sleep > hookup.max_wait_seconds
-        return state.upcoming_sleep > hookup.max_wait_seconds
+            return state.idle_for + state.upcoming_sleep > context.max_wait_seconds
+        return state.upcoming_sleep > context.max_wait_seconds
 
     def report_wait(state: RetryCallState) -> None:
         if isinstance(faults[-1], Overloaded):
-            hookup.report_wait(f"{faults[-1]} Trying again in {state.upcoming_sleep:.0f} s.")
+            context.report_wait(f"{faults[-1]} Trying again in {state.upcoming_sleep:.0f} s.")
 
     def give_up(state: RetryCallState) -> T:
-        raise _final_error(faults, hookup.max_wait_seconds)
+        raise _final_error(faults, context.max_wait_seconds)
 
     retrying = Retrying(
-        retry=retry_if_exception_type(Passing),
+        retry=retry_if_exception_type(TransientError),
         wait=wait,
         stop=should_stop,
-        sleep=hookup.pause,
+        sleep=context.pause,
         before_sleep=report_wait,
         retry_error_callback=give_up,
     )
@@ -82,10 +82,10 @@ def with_retries(request: Callable[[], T], hookup: Hookup, retries: int = RETRIE
         return retrying(attempt)
     finally:
         if any(isinstance(fault, Overloaded) for fault in faults):
-            hookup.report_wait(None)
+            context.report_wait(None)
 
 
-def _final_error(faults: list[Passing], max_wait_seconds: float) -> ProviderError:
+def _final_error(faults: list[TransientError], max_wait_seconds: float) -> ProviderError:
     fault, asked = faults[-1], faults[-1].wait or 0
     message = f"{fault} It was tried {len(faults)} times." if len(faults) > 1 else str(fault)
     now = datetime.now(UTC)

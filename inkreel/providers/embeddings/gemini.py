@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from inkreel.providers.clients.gemini import Gemini
+from inkreel.providers.clients.gemini import GeminiClient
 from inkreel.providers.clients.network import batches
 from inkreel.providers.clients.retries import with_retries
 from inkreel.providers.embeddings.vectors import unit_vectors
 from inkreel.providers.protocols import Usage
-from inkreel.text.tokens import estimate_tokens, most_tokens
+from inkreel.text.tokens import estimate_tokens, max_tokens
 
 if TYPE_CHECKING:
     from inkreel.providers.protocols import Floats
 
-_MOST_TEXTS = 100
+_MAX_TEXTS = 100
 _LONGEST_TEXT = 5000  # characters, which keeps even Czech within 2,048 tokens
 
 
-class GeminiEmbedder(Gemini):
+class GeminiEmbedder(GeminiClient):
     dimensions = 3072
 
     def embed(self, texts: Sequence[str], *, as_queries: bool = False) -> Floats:
@@ -28,8 +28,8 @@ class GeminiEmbedder(Gemini):
 
         clipped = [text[:_LONGEST_TEXT] for text in texts]
         found = [
-            with_retries(partial(self._request, batch, as_queries), self._hookup)
-            for batch in batches(clipped, _MOST_TEXTS, _MOST_TEXTS * _LONGEST_TEXT)
+            with_retries(partial(self._request, batch, as_queries), self._context)
+            for batch in batches(clipped, _MAX_TEXTS, _MAX_TEXTS * _LONGEST_TEXT)
         ]
         return np.concatenate(found) if found else np.empty((0, self.dimensions), np.float32)
 
@@ -42,7 +42,7 @@ class GeminiEmbedder(Gemini):
             texts = [task + text for text in texts]
         # Given bare strings, the SDK makes one vector of them all for the later models.
         contents: Any = [{"role": "user", "parts": [{"text": text}]} for text in texts]
-        with self._call(Usage(sum(map(most_tokens, texts)))) as call:
+        with self._call(Usage(sum(map(max_tokens, texts)))) as call:
             reply = self._client.models.embed_content(
                 model=self._model, contents=contents, config=config
             )

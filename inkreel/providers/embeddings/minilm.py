@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from inkreel.providers.protocols import Floats
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_MOST_TOKENS = 256
+_MAX_TOKENS = 256
 
 
 class MiniLmEmbedder:
@@ -44,7 +44,7 @@ class MiniLmEmbedder:
         from tokenizers import Tokenizer
 
         tokenizer = load_embedding_file(_REPOSITORY, "tokenizer.json", Tokenizer.from_file)
-        tokenizer.enable_truncation(_MOST_TOKENS)
+        tokenizer.enable_truncation(_MAX_TOKENS)
         tokenizer.no_padding()
         return tokenizer
 

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.downloads import causes_of, download_failure
 from inkreel.providers.gpu.torch_builds import nvidia_smi
 
@@ -21,8 +21,8 @@ SETUP_GPU = "inkreel setup gpu"
 _TORCH_REMEDY = f"Run `{SETUP_GPU}`, which installs the torch that suits this machine."
 _CLOSE_OTHERS = "Close what else uses the GPU, such as ACE-Step, a local language model or a game."
 MEMORY_CHECK = "Free GPU memory"
-_LEAST_FREE_GIGABYTES = 8
-_UNHOOKED = Hookup()
+_MIN_FREE_GIGABYTES = 8
+_UNHOOKED = ProviderContext()
 
 
 class OutOfMemory(ProviderError):
@@ -30,7 +30,7 @@ class OutOfMemory(ProviderError):
 
 
 @dataclass(frozen=True)
-class Card:
+class Gpu:
     """An NVIDIA card, as its driver reports it."""
 
     name: str
@@ -39,7 +39,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Torch:
+class TorchInfo:
     """The installed torch, and the GPU that it sees."""
 
     version: str
@@ -62,48 +62,50 @@ def require_gpu_extra(*packages: str) -> None:
         )
 
 
-def hub_token(hookup: Hookup) -> str | None:
+def hub_token(context: ProviderContext) -> str | None:
     """None leaves the hub's client to use the token of `hf auth login`, if there is one."""
-    token = hookup.settings.hf_token
+    token = context.settings.hf_token
     return token.get_secret_value() if token else None
 
 
-def choose_device(hookup: Hookup) -> str:
+def choose_device(context: ProviderContext) -> str:
     """Return `cuda`, `mps` or, with a warning, `cpu`."""
     require_gpu_extra("torch")
-    with explained(hookup):
+    with explained(context):
         torch = installed_torch()
     if fault := architecture_fault(torch):
         raise ProviderError(fault)
     if torch.device == "cpu":
         reason = why_no_gpu(torch, nvidia_card())
-        hookup.warn(f"The model runs on the CPU, which is many times slower. {reason}")
+        context.warn(f"The model runs on the CPU, which is many times slower. {reason}")
     return torch.device
 
 
-def installed_torch() -> Torch:
+def installed_torch() -> TorchInfo:
     import torch
 
     version, is_cuda_build = str(torch.__version__), bool(torch.version.cuda)
     if not torch.cuda.is_available():
-        return Torch(version, is_cuda_build, "mps" if torch.backends.mps.is_available() else "cpu")
+        return TorchInfo(
+            version, is_cuda_build, "mps" if torch.backends.mps.is_available() else "cpu"
+        )
     name, capability = torch.cuda.get_device_name(), torch.cuda.get_device_capability()
     architectures = tuple(torch.cuda.get_arch_list())
-    return Torch(version, is_cuda_build, "cuda", name, capability, architectures)
+    return TorchInfo(version, is_cuda_build, "cuda", name, capability, architectures)
 
 
-def nvidia_card() -> Card | None:
+def nvidia_card() -> Gpu | None:
     # Asking torch for the free memory would take some of it for as long as this process lives.
     query = "--query-gpu=name,memory.free,memory.total"
     return card_in(nvidia_smi(query, "--format=csv,noheader,nounits"))
 
 
-def card_in(report: str) -> Card | None:
+def card_in(report: str) -> Gpu | None:
     row = re.search(r"^(.+), *(\d+), *(\d+)\s*$", report, re.MULTILINE)
-    return Card(row[1], int(row[2]) / 1024, int(row[3]) / 1024) if row else None
+    return Gpu(row[1], int(row[2]) / 1024, int(row[3]) / 1024) if row else None
 
 
-def architecture_fault(torch: Torch) -> str:
+def architecture_fault(torch: TorchInfo) -> str:
     """Say why this torch has no code for its card; empty if it has."""
     built = [
         (found[1], divmod(int(found[2]), 10))
@@ -121,7 +123,7 @@ def architecture_fault(torch: Torch) -> str:
     return f"torch {torch.version} is too old for {needs}: {has}. {_TORCH_REMEDY}"
 
 
-def why_no_gpu(torch: Torch, card: Card | None) -> str:
+def why_no_gpu(torch: TorchInfo, card: Gpu | None) -> str:
     if card is None:
         return "No GPU was found. If there is an NVIDIA card, install its latest driver."
     if not torch.is_cuda_build:
@@ -159,7 +161,7 @@ def card_checks() -> list[Check]:
     return checks_of(torch, nvidia_card())
 
 
-def checks_of(torch: Torch, card: Card | None) -> list[Check]:
+def checks_of(torch: TorchInfo, card: Gpu | None) -> list[Check]:
     installed = Check("torch", Outcome.PASSED, f"Version {torch.version}.")
     if torch.device == "mps":
         return [installed, Check("GPU", Outcome.PASSED, "torch uses Apple's GPU.")]
@@ -180,18 +182,18 @@ def checks_of(torch: Torch, card: Card | None) -> list[Check]:
     ]
 
 
-def memory_check(card: Card | None) -> Check:
+def memory_check(card: Gpu | None) -> Check:
     name = MEMORY_CHECK
     if card is None:
         return Check(name, Outcome.UNCHECKED, "nvidia-smi, of NVIDIA's driver, reported no card.")
     found = f"{card.free_gigabytes:.1f} of {card.gigabytes:.1f} GB on the {card.name}."
-    if card.free_gigabytes >= min(_LEAST_FREE_GIGABYTES, card.gigabytes * 2 / 3):
+    if card.free_gigabytes >= min(_MIN_FREE_GIGABYTES, card.gigabytes * 2 / 3):
         return Check(name, Outcome.PASSED, found)
     return Check(name, Outcome.FAILED, f"Only {found} {_CLOSE_OTHERS}")
 
 
 @contextmanager
-def explained(hookup: Hookup = _UNHOOKED, model: str = "") -> Iterator[None]:
+def explained(context: ProviderContext = _UNHOOKED, model: str = "") -> Iterator[None]:
     """Turn any failure to download, load or run `model`, a hub id, into a `ProviderError`."""
     try:
         yield
@@ -209,11 +211,11 @@ def explained(hookup: Hookup = _UNHOOKED, model: str = "") -> Iterator[None]:
         if remedy := remedy_for(said):
             message = f"{remedy} ({quoted})"
         else:
-            message = download_failure(error, model, has_token=bool(hub_token(hookup)))
+            message = download_failure(error, model, has_token=bool(hub_token(context)))
         message = message or f"{model or 'The model'} failed with {quoted}"
         # The original is dropped too, as it may quote the token.
         message = re.sub(r"\bhf_[A-Za-z0-9]{20,}", "[secret]", message)
-        raise ProviderError(hookup.settings.without_secrets(message)) from None
+        raise ProviderError(context.settings.without_secrets(message)) from None
 
 
 _FULL_GPU = re.compile(

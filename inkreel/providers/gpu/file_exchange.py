@@ -9,10 +9,10 @@ from pathlib import Path
 
 from inkreel.errors import InkreelError, InvalidInput
 from inkreel.files import replacing
-from inkreel.providers.media_requests import Order, Receipt
+from inkreel.providers.media_requests import MediaRequest, MediaResult
 
 
-class Exchange:
+class FileExchange:
     def __init__(self, address: str | None, home: Path) -> None:
         """With no address, the store is a folder in the workspace at `home`."""
         import fsspec
@@ -22,12 +22,12 @@ class Exchange:
         except (ValueError, ImportError) as error:
             raise InvalidInput(f"INKREEL_STORE cannot be used: {error}") from error
 
-    def has(self, order: Order) -> bool:
+    def has(self, order: MediaRequest) -> bool:
         with self._explained():
             self._files.invalidate_cache()
             return self._files.exists(self._name(order))
 
-    def put(self, order: Order, path: Path, receipt: Receipt) -> None:
+    def put(self, order: MediaRequest, path: Path, receipt: MediaResult) -> None:
         draft = f"{self._root}/.{order.key}.{uuid.uuid4().hex}.part"
         with self._explained():
             self._files.makedirs(self._root, exist_ok=True)
@@ -35,19 +35,19 @@ class Exchange:
             self._files.put_file(str(path), draft)
             self._files.mv(draft, self._name(order))
 
-    def get(self, order: Order, path: Path) -> Receipt:
+    def get(self, order: MediaRequest, path: Path) -> MediaResult:
         with self._explained(), replacing(path) as draft:
             self._files.get_file(self._name(order), str(draft))
-            return Receipt(**json.loads(self._files.cat_file(f"{self._name(order)}.json")))
+            return MediaResult(**json.loads(self._files.cat_file(f"{self._name(order)}.json")))
 
-    def remove(self, order: Order) -> None:
+    def remove(self, order: MediaRequest) -> None:
         if self.has(order):
             with self._explained():
                 self._files.rm([self._name(order), f"{self._name(order)}.json"])
                 for draft in self._files.glob(f"{self._root}/.{order.key}.*.part"):
                     self._files.rm(draft)  # from a worker that was killed
 
-    def _name(self, order: Order) -> str:
+    def _name(self, order: MediaRequest) -> str:
         return f"{self._root}/{order.key}{order.kind.value[1]}"
 
     @contextmanager

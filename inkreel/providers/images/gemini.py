@@ -7,10 +7,10 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from inkreel.providers.clients.gemini import Blocked, Gemini
-from inkreel.providers.clients.retries import Passing, with_retries
+from inkreel.providers.clients.gemini import Blocked, GeminiClient
+from inkreel.providers.clients.retries import TransientError, with_retries
 from inkreel.providers.protocols import Usage
-from inkreel.text.tokens import most_tokens
+from inkreel.text.tokens import max_tokens
 
 if TYPE_CHECKING:
     from google.genai import types
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 
 _SHAPES = ((16, 9), (9, 16), (1, 1), (4, 3), (3, 4), (3, 2), (2, 3), (21, 9))
 _PIXELS = {"1K": 1376 * 768, "2K": 2752 * 1536, "4K": 5504 * 3072}
-_MOST_OUTPUT_TOKENS = 4096
+_MAX_OUTPUT_TOKENS = 4096
 _USUAL_PROMPT_TOKENS = 200
 _USUAL_THINKING_TOKENS = 1000
 _PICTURE_TOKENS = 1120  # at 1K
 
 
-class GeminiPainter(Gemini):
+class GeminiPainter(GeminiClient):
     def paint(self, brief: PictureBrief) -> Image:
         try:
-            return with_retries(lambda: self._request(brief), self._hookup)
+            return with_retries(lambda: self._request(brief), self._context)
         except Blocked as error:
             raise Blocked(
                 f"{error} Reword the picture's description: {brief.description}"
@@ -46,12 +46,12 @@ class GeminiPainter(Gemini):
 
     def _size_for(self, width: int, height: int) -> str:
         """Return the smallest of the model's sizes that fills the frame, or else its largest."""
-        price = self._hookup.catalogue.price(self._model)
+        price = self._context.catalogue.price(self._model)
         sizes = list(price.by_picture_size) if price else ["1K"]
         return next((size for size in sizes if _PIXELS[size] >= width * height), sizes[-1])
 
     def _has_picture_price(self) -> bool:
-        price = self._hookup.catalogue.price(self._model)
+        price = self._context.catalogue.price(self._model)
         return bool(price and price.picture)
 
     def _usage(
@@ -78,15 +78,15 @@ class GeminiPainter(Gemini):
         size = self._size_for(brief.width, brief.height)
         parts, ending = self._generate(
             brief.prompt,
-            Usage(most_tokens(brief.prompt), _MOST_OUTPUT_TOKENS, pictures=1, picture_size=size),
+            Usage(max_tokens(brief.prompt), _MAX_OUTPUT_TOKENS, pictures=1, picture_size=size),
             response_modalities=["IMAGE"],
             image_config={"aspect_ratio": "{}:{}".format(*shape), "image_size": size},
             seed=brief.seed % 2**31,
         )
         pictures = [p.inline_data.data for p in parts if p.inline_data and p.inline_data.data]
         if not pictures:
-            raise Passing(f"Gemini sent no picture ({ending or 'no reason given'}).")
+            raise TransientError(f"Gemini sent no picture ({ending or 'no reason given'}).")
         try:
             return Image.open(io.BytesIO(pictures[-1])).convert("RGB")
         except OSError:
-            raise Passing("Gemini's picture cannot be read.") from None
+            raise TransientError("Gemini's picture cannot be read.") from None

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from inkreel.errors import ProviderError
-from inkreel.providers.clients.compatible import CONTEXT_REMEDY, BadRequest, Compatible
-from inkreel.providers.clients.ollama import ContextTooSmall, ModelInfo, Ollama
-from inkreel.providers.clients.retries import Passing, with_retries
-from inkreel.providers.context import Hookup
+from inkreel.providers.clients.compatible import CONTEXT_REMEDY, BadRequest, CompatibleClient
+from inkreel.providers.clients.ollama import ContextTooSmall, ModelInfo, OllamaClient
+from inkreel.providers.clients.retries import TransientError, with_retries
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.protocols import Prompt, Reply, Usage
-from inkreel.text.tokens import estimate_tokens, min_tokens, most_tokens
+from inkreel.text.tokens import estimate_tokens, max_tokens, min_tokens
 
 _THINKING_TOKENS = 8192
 _MIN_CONTEXT = 500
@@ -37,16 +37,16 @@ class _Completion:
     is_blocked: bool = False
 
 
-class CompatibleModel(Compatible):
-    def __init__(self, model: str, *, hookup: Hookup) -> None:
-        super().__init__(model, hookup=hookup)
+class CompatibleModel(CompatibleClient):
+    def __init__(self, model: str, *, context: ProviderContext) -> None:
+        super().__init__(model, context=context)
         self._refused: set[str] = set()
         self._thinking_tokens = 0
 
     def reply(self, prompt: Prompt) -> Reply:
         while True:
             try:
-                return with_retries(lambda: self._request(prompt), self._hookup)
+                return with_retries(lambda: self._request(prompt), self._context)
             except BadRequest as error:
                 named = {name for name, sign in _OPTIONAL.items() if re.search(sign, str(error))}
                 if named <= self._refused:
@@ -59,7 +59,7 @@ class CompatibleModel(Compatible):
             self._thinking_tokens = _THINKING_TOKENS
         prompt = _as_sent(prompt, self._thinking_tokens)
         sent = prompt.instructions + prompt.text
-        with self._call(Usage(most_tokens(sent), prompt.most_tokens)) as call:
+        with self._call(Usage(max_tokens(sent), prompt.max_tokens)) as call:
             if ollama and model:
                 completion = _complete_with_ollama(ollama, model, prompt)
             else:
@@ -72,7 +72,7 @@ class CompatibleModel(Compatible):
 
     def _complete(self, prompt: Prompt) -> _Completion:
         limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
-        options: dict[str, Any] = {limit: prompt.most_tokens, "temperature": prompt.temperature}
+        options: dict[str, Any] = {limit: prompt.max_tokens, "temperature": prompt.temperature}
         if prompt.schema:
             shape = {"name": "answer", "strict": True, "schema": prompt.schema}
             options["response_format"] = {"type": "json_schema", "json_schema": shape}
@@ -112,12 +112,12 @@ class CompatibleModel(Compatible):
         has_thought = completion.has_separate_thinking or _THINKING.match(completion.text)
         if completion.is_cut_off and has_thought and not self._thinking_tokens:
             self._thinking_tokens = _THINKING_TOKENS
-            raise Passing(f"{self._model}'s reply was cut off by its thinking.", wait=0)
+            raise TransientError(f"{self._model}'s reply was cut off by its thinking.", wait=0)
         if text := _THINKING.sub("", completion.text).strip():
             return Reply(text, completion.is_cut_off)
         if completion.is_cut_off:
             raise ProviderError(f"{self._model}'s reply was cut off before it began.")
-        raise Passing(f"{self._model}'s reply was empty.")
+        raise TransientError(f"{self._model}'s reply was empty.")
 
 
 def _as_sent(prompt: Prompt, thinking_tokens: int) -> Prompt:
@@ -126,11 +126,11 @@ def _as_sent(prompt: Prompt, thinking_tokens: int) -> Prompt:
         # Some servers only enforce the schema and never show it, and some ignore it.
         schema = json.dumps(prompt.schema, ensure_ascii=False, separators=(",", ":"))
         instructions += f"\n\nAnswer with JSON of this schema, and nothing else:\n{schema}"
-    room = prompt.most_tokens + thinking_tokens
-    return replace(prompt, instructions=instructions, most_tokens=room)
+    room = prompt.max_tokens + thinking_tokens
+    return replace(prompt, instructions=instructions, max_tokens=room)
 
 
-def _complete_with_ollama(ollama: Ollama, model: ModelInfo, prompt: Prompt) -> _Completion:
+def _complete_with_ollama(ollama: OllamaClient, model: ModelInfo, prompt: Prompt) -> _Completion:
     try:
         reply = ollama.chat(model, prompt)
     except ContextTooSmall:

@@ -5,30 +5,30 @@ from functools import partial
 from typing import Any
 
 from inkreel.errors import ProviderError
-from inkreel.providers.clients.gemini import Gemini
-from inkreel.providers.clients.retries import Passing, with_retries
+from inkreel.providers.clients.gemini import GeminiClient
+from inkreel.providers.clients.retries import TransientError, with_retries
 from inkreel.providers.llm.schemas import without
 from inkreel.providers.protocols import Prompt, Reply, Usage
-from inkreel.text.tokens import most_tokens
+from inkreel.text.tokens import max_tokens
 
 _THINKING_TOKENS = {"low": 4096, "medium": 8192, "high": 16_384}
-_MOST_OUTPUT_TOKENS = 65_536
+_MAX_OUTPUT_TOKENS = 65_536
 # Gemini refuses a schema whose bounds make "too many states". The answer is checked anyway.
 _BOUNDS = {"minItems", "maxItems", "minimum", "maximum", "maxLength"}
 _CUT_OFF = ("MAX_TOKENS", "CONTINUATION")
 
 
-class GeminiModel(Gemini):
+class GeminiModel(GeminiClient):
     def reply(self, prompt: Prompt) -> Reply:
-        return with_retries(lambda: self._request(prompt), self._hookup)
+        return with_retries(lambda: self._request(prompt), self._context)
 
     def probe(self) -> None:
         """Ask for one token, which shows whether the key has any quota for the model."""
-        request = partial(self._generate, "Hi", Usage(most_tokens("Hi"), 1), max_output_tokens=1)
-        with_retries(request, self._hookup, retries=0)
+        request = partial(self._generate, "Hi", Usage(max_tokens("Hi"), 1), max_output_tokens=1)
+        with_retries(request, self._context, retries=0)
 
     def _request(self, prompt: Prompt) -> Reply:
-        room = min(prompt.most_tokens + _THINKING_TOKENS[prompt.effort], _MOST_OUTPUT_TOKENS)
+        room = min(prompt.max_tokens + _THINKING_TOKENS[prompt.effort], _MAX_OUTPUT_TOKENS)
         # No temperature: the present models ignore it. No safety settings: without them the
         # adjustable filters are off, and any threshold would block a novel's murders.
         config: dict[str, Any] = {"max_output_tokens": room}
@@ -37,7 +37,7 @@ class GeminiModel(Gemini):
         if prompt.schema:
             config["response_mime_type"] = "application/json"
             config["response_json_schema"] = without(prompt.schema, _BOUNDS)
-        most = Usage(most_tokens(f"{prompt.instructions}{prompt.text}{prompt.schema}"), room)
+        most = Usage(max_tokens(f"{prompt.instructions}{prompt.text}{prompt.schema}"), room)
         parts, ending = self._generate(
             prompt.text, most, system_instruction=prompt.instructions, **config
         )
@@ -49,4 +49,4 @@ class GeminiModel(Gemini):
                 f"{self._model}'s reply was cut off before it began: it spent all its "
                 f"{room:,} tokens on thinking. Try again, or choose another model."
             )
-        raise Passing(f"{self._model}'s reply was empty ({ending or 'no reason given'}).")
+        raise TransientError(f"{self._model}'s reply was empty ({ending or 'no reason given'}).")

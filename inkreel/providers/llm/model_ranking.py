@@ -9,7 +9,7 @@ from enum import StrEnum
 from inkreel.providers.catalogue import Catalogue
 
 
-class Role(StrEnum):
+class LlmRole(StrEnum):
     LOGIC = "logic"
     """Fast: cuts scenes, judges and extracts."""
     WRITER = "writer"
@@ -38,7 +38,7 @@ class _Traits:
     price: float
 
 
-def rank(models: Iterable[str], role: Role, catalogue: Catalogue) -> list[str]:
+def rank(models: Iterable[str], role: LlmRole, catalogue: Catalogue) -> list[str]:
     """Return the models that write text and are not retired, the best for the role first."""
     fit = sorted(
         {m for m in models if not _NOT_FOR_TEXT.search(m.lower())} - set(catalogue.retired)
@@ -46,16 +46,16 @@ def rank(models: Iterable[str], role: Role, catalogue: Catalogue) -> list[str]:
     return sorted(fit, key=lambda model: _merit(_traits(model, catalogue), role), reverse=True)
 
 
-def _merit(traits: _Traits, role: Role) -> tuple[float, ...]:
+def _merit(traits: _Traits, role: LlmRole) -> tuple[float, ...]:
     known = traits.is_steady, traits.price > 0, traits.generation > 0  # a cap needs a price
-    if role is Role.WRITER:
+    if role is LlmRole.WRITER:
         tier = _STRONG if traits.tier is None else traits.tier
         generation = math.floor(traits.generation)
         # Price tells the strength only where the name does not: an older flash can cost more.
         price = traits.price if traits.tier is None else 0
         return *known, traits.billions, generation, tier, price, traits.generation
     nearness = -abs(math.log(traits.billions / _BILLIONS_FOR_LOGIC)) if traits.billions else 0
-    if role is Role.LOGIC:
+    if role is LlmRole.LOGIC:
         speed = {_FAST: 2, _SMALL: 1}.get(-1 if traits.tier is None else traits.tier, 0)
         return *known, nearness, speed, traits.generation, -traits.price
     return (

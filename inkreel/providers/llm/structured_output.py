@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from inkreel.assets import AssetStore, Kind, key_of
+from inkreel.assets import AssetKind, AssetStore, key_of
 from inkreel.errors import ProviderError
 from inkreel.files import delete, read_text, write_text
 from inkreel.providers.llm.schemas import schema_of
 from inkreel.providers.protocols import LanguageModel, Prompt, Reply
-from inkreel.text.tokens import most_tokens
+from inkreel.text.tokens import max_tokens
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -23,17 +23,17 @@ ATTEMPTS = 3
 _SMALL_CONTEXT = 4096
 
 
-class Complaint(Exception):
+class InvalidAnswer(Exception):
     """Tells the model what is wrong with its answer. The author may read it too."""
 
 
-class Indiscretion(Complaint):
+class SecretInAnswer(InvalidAnswer):
     """The answer holds a secret, so no copy of it may be kept."""
 
 
-def said(description: str, most_characters: int = 400) -> Any:
+def said(description: str, max_characters: int = 400) -> Any:
     """A field of text. The length only reins in a model that rambles; a longer answer is taken."""
-    return Field(description=description, json_schema_extra={"maxLength": most_characters})
+    return Field(description=description, json_schema_extra={"maxLength": max_characters})
 
 
 def listed(description: str, least: int, most: int) -> Any:
@@ -47,16 +47,16 @@ def ask(
     shape: type[Shape],
     check: Callable[[Shape], object] = lambda answer: None,
 ) -> Shape:
-    """`check` raises `Complaint` for an answer that is well formed but wrong."""
+    """`check` raises `InvalidAnswer` for an answer that is well formed but wrong."""
     first = prompt = replace(prompt, schema=schema_of(shape))
     refused = []
     for attempt in range(1, ATTEMPTS + 1):
         reply = model.reply(prompt)
         try:
             check(answer := _answer_in(reply, shape))
-        except Complaint as complaint:
+        except InvalidAnswer as complaint:
             fault = str(complaint)
-            forget_replies(model, [prompt] if isinstance(complaint, Indiscretion) else [])
+            forget_replies(model, [prompt] if isinstance(complaint, SecretInAnswer) else [])
         else:
             return answer
         refused.append(prompt)
@@ -64,7 +64,7 @@ def ask(
         prompt = replace(
             first,
             text=f"{first.text}\n\n{refusal}",
-            most_tokens=round(prompt.most_tokens * (1.5 if reply.is_cut_off else 1)),
+            max_tokens=round(prompt.max_tokens * (1.5 if reply.is_cut_off else 1)),
         )
     forget_replies(model, refused)
     raise ProviderError(
@@ -75,13 +75,13 @@ def ask(
 
 def forget_replies(model: LanguageModel, prompts: Iterable[Prompt]) -> None:
     """Drop replies that led nowhere, or a later try would only be given the same ones."""
-    if isinstance(model, Remembering):
+    if isinstance(model, CachedLanguageModel):
         for prompt in prompts:
             model.forget(prompt)
 
 
 @dataclass(frozen=True)
-class Remembering:
+class CachedLanguageModel:
     """A model whose replies are kept, so that a step that is run again pays nothing again."""
 
     model: LanguageModel
@@ -99,22 +99,22 @@ class Remembering:
         return self.model.offered_models()
 
     def reply(self, prompt: Prompt) -> Reply:
-        path = self.store.path(Kind.REPLY, key := self._key(prompt))
-        self.store.refuse_to_pay_again(Kind.REPLY, key, f"A kept answer of {self.name}")
+        path = self.store.path(AssetKind.REPLY, key := self._key(prompt))
+        self.store.refuse_to_pay_again(AssetKind.REPLY, key, f"A kept answer of {self.name}")
         if path.is_file():
             return Reply(*json.loads(read_text(path)))
         reply = self.model.reply(prompt)
         # An automatic choice may have moved to another model, whose name is in the key.
-        write_text(self.store.path(Kind.REPLY, self._key(prompt)), json.dumps(astuple(reply)))
+        write_text(self.store.path(AssetKind.REPLY, self._key(prompt)), json.dumps(astuple(reply)))
         return reply
 
     def forget(self, prompt: Prompt) -> None:
-        delete(self.store.path(Kind.REPLY, self._key(prompt)))
+        delete(self.store.path(AssetKind.REPLY, self._key(prompt)))
 
     def _key(self, prompt: Prompt) -> str:
         parts = [self.name, astuple(prompt), self.take]
         sent = f"{prompt.instructions}{prompt.text}{prompt.schema}"
-        if self.is_local and most_tokens(sent) + prompt.most_tokens > _SMALL_CONTEXT:
+        if self.is_local and max_tokens(sent) + prompt.max_tokens > _SMALL_CONTEXT:
             # A reply stored without this mark may be to a prompt that the server had cut.
             parts.append("whole prompt")
         return key_of(*parts)
@@ -122,7 +122,7 @@ class Remembering:
 
 def _answer_in(reply: Reply, shape: type[Shape]) -> Shape:
     if reply.is_cut_off:
-        raise Complaint("It was cut off before its end. Keep every field short.")
+        raise InvalidAnswer("It was cut off before its end. Keep every field short.")
     faults = []
     # The last, since a model that thinks aloud drafts its answer before giving it.
     for candidate in reversed(list(_objects_in(reply.text))):
@@ -131,13 +131,13 @@ def _answer_in(reply: Reply, shape: type[Shape]) -> Shape:
         except ValidationError as error:
             faults.append((len(json.dumps(candidate)), error.errors()[:3]))
     if not faults:
-        raise Complaint("It holds no valid JSON object.")
+        raise InvalidAnswer("It holds no valid JSON object.")
     # Without the values, which may be secret.
     named = (
         f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
         for fault in max(faults, key=lambda found: found[0])[1]
     )
-    raise Complaint(f"Its JSON does not fit the schema ({'; '.join(named)}).")
+    raise InvalidAnswer(f"Its JSON does not fit the schema ({'; '.join(named)}).")
 
 
 def _validated(candidate: Any, shape: type[Shape]) -> Shape:

@@ -7,7 +7,7 @@ from typing import Any
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import NotFound, ProviderError
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu import device as card
 from inkreel.providers.music.musicgen_checkpoints import (
     RESTRICTION,
@@ -24,15 +24,15 @@ _WINDOW_SECONDS = 30
 """All that it was trained on, the audio prompt included."""
 _PROMPT_SECONDS = 10
 _FADE_SECONDS = 2
-_LEAST_TEMPERATURE = 0.01
+_MIN_TEMPERATURE = 0.01
 _TOP_K = 250
 _STEPS_BETWEEN_PAUSES = 50
 
 
 class MusicGenComposer:
-    def __init__(self, model: str, *, hookup: Hookup) -> None:
+    def __init__(self, model: str, *, context: ProviderContext) -> None:
         self.name = f"musicgen:{model}"
-        self._choice, self._hookup = model, hookup
+        self._choice, self._context = model, context
         self._model: Any = None
         self._tokenizer: Any = None
 
@@ -43,13 +43,13 @@ class MusicGenComposer:
 
         def heed_cancelling() -> None:
             try:
-                self._hookup.pause(0)
+                self._context.pause(0)
             except Exception as interruption:
                 interruptions.append(interruption)
                 raise
 
         try:
-            with card.explained(self._hookup, checkpoint):
+            with card.explained(self._context, checkpoint):
                 if self._model is None:
                     self._load(checkpoint)
                 words = self._tokenizer([description_of(brief)], return_tensors="pt")
@@ -87,7 +87,7 @@ class MusicGenComposer:
         from transformers import AutoConfig, AutoTokenizer, MusicgenForConditionalGeneration
 
         _whereabouts(checkpoint)
-        device, token = card.choose_device(self._hookup), card.hub_token(self._hookup)
+        device, token = card.choose_device(self._context), card.hub_token(self._context)
         kind = AutoConfig.from_pretrained(checkpoint, token=token).model_type
         if kind != "musicgen":
             raise ProviderError(
@@ -150,7 +150,7 @@ def windows(
             **audio_prompt,
             max_length=frames + starts[-1],
             do_sample=True,
-            temperature=float(max(brief.temperature, _LEAST_TEMPERATURE)),
+            temperature=float(max(brief.temperature, _MIN_TEMPERATURE)),
             top_p=brief.top_p,
             # As in audiocraft: top_p alone, or else the likeliest 250. Unset, top_k would be 50.
             top_k=0 if brief.top_p < 1 else _TOP_K,

@@ -7,10 +7,10 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.clients.gemini import Blocked, Gemini
-from inkreel.providers.clients.retries import Passing, with_retries
+from inkreel.providers.clients.gemini import Blocked, GeminiClient
+from inkreel.providers.clients.retries import TransientError, with_retries
 from inkreel.providers.protocols import Audio, Usage, Utterance
-from inkreel.text.tokens import estimate_tokens, most_tokens
+from inkreel.text.tokens import estimate_tokens, max_tokens
 
 if TYPE_CHECKING:
     from inkreel.providers.protocols import Floats
@@ -24,7 +24,7 @@ VOICES = (
     "Schedar", "Sulafat", "Umbriel", "Vindemiatrix", "Zephyr", "Zubenelgenubi",
 )  # fmt: skip
 _TOKENS_A_SECOND = 32
-_MOST_OUTPUT_TOKENS = 16_384
+_MAX_OUTPUT_TOKENS = 16_384
 _LETTERS_A_SECOND = 11.5
 _SHORTEST, _LONGEST = 0.55, 1.9
 """Shares of a text's usual length. Slow and brisk readings lie well within them."""
@@ -32,7 +32,7 @@ _LEEWAY_SECONDS = 3
 _LONGEST_DIRECTION = 300
 
 
-class GeminiNarrator(Gemini):
+class GeminiNarrator(GeminiClient):
     # Some four and a half minutes, so that even a slow reading fits the reply's 8.5.
     request_characters = 3800
     requests_at_once = 2
@@ -54,7 +54,7 @@ class GeminiNarrator(Gemini):
         return Utterance(words, voice.capitalize(), " ".join(brief.split())[:_LONGEST_DIRECTION])
 
     def speak(self, utterance: Utterance) -> Audio:
-        return with_retries(lambda: self._request(utterance), self._hookup)
+        return with_retries(lambda: self._request(utterance), self._context)
 
     def usual_usage(self, text: str) -> Usage:
         return Usage(estimate_tokens(text), round(_usual_seconds(text) * _TOKENS_A_SECOND))
@@ -68,7 +68,7 @@ class GeminiNarrator(Gemini):
         usual = _usual_seconds(utterance.text)
         longest = usual * _LONGEST + _LEEWAY_SECONDS
         # Audio that runs on is refused, so there is no reason to pay for much more of it.
-        room = min(round((longest + 10) * _TOKENS_A_SECOND), _MOST_OUTPUT_TOKENS)
+        room = min(round((longest + 10) * _TOKENS_A_SECOND), _MAX_OUTPUT_TOKENS)
         # All text is spoken, so the direction must travel beside it.
         part: dict[str, Any] = {"text": utterance.text}
         part |= {"speech_metadata": {"style": utterance.direction}} if utterance.direction else {}
@@ -76,19 +76,19 @@ class GeminiNarrator(Gemini):
         try:
             parts, ending = self._generate(
                 [{"role": "user", "parts": [part]}],
-                Usage(most_tokens(utterance.text + utterance.direction), room),
+                Usage(max_tokens(utterance.text + utterance.direction), room),
                 response_modalities=["AUDIO"],
                 speech_config={"voice_config": voice},
                 max_output_tokens=room,
             )
         except Blocked as error:  # the speech models block harmless text now and then
-            raise Passing(str(error)) from None
+            raise TransientError(str(error)) from None
         sounds = [p.inline_data for p in parts if p.inline_data and p.inline_data.data]
         if not sounds:
             instead = "text instead of audio" if any(p.text for p in parts) else "no audio"
-            raise Passing(f"Gemini sent {instead} ({ending or 'no reason given'}).")
+            raise TransientError(f"Gemini sent {instead} ({ending or 'no reason given'}).")
         if ending not in ("STOP", ""):
-            raise Passing(f"Gemini's audio was cut off ({ending}).")
+            raise TransientError(f"Gemini's audio was cut off ({ending}).")
         samples = np.concatenate([_decoded(s.data or b"", s.mime_type or "") for s in sounds])
         # Figures can be quick to say: 1,000,000,000 is "a billion".
         shortest = _usual_seconds(utterance.text, letters_a_digit=1) * _SHORTEST
@@ -112,7 +112,7 @@ def _decoded(content: bytes, mime_type: str) -> Floats:
         try:
             frames, rate = soundfile.read(io.BytesIO(content), dtype="float32", always_2d=True)
         except soundfile.SoundFileError:
-            raise Passing(f"Gemini's audio ({mime_type}) cannot be read.") from None
+            raise TransientError(f"Gemini's audio ({mime_type}) cannot be read.") from None
     else:
         given = dict(re.findall(r"(rate|channels)=([1-9]\d*)", mime_type))
         rate, channels = int(given.get("rate", RATE)), int(given.get("channels", 1))
@@ -128,13 +128,13 @@ def _check_sound(samples: Floats, shortest: float, longest: float, usual: float)
     tenths = np.pad(samples, (0, -len(samples) % (RATE // 10))).reshape(-1, RATE // 10)
     levels = np.sqrt(np.square(tenths).mean(axis=1))
     if levels.max(initial=0) < 0.003:
-        raise Passing("Gemini's audio is silent.")
+        raise TransientError("Gemini's audio is silent.")
     heard = np.flatnonzero(levels > levels.max() / 100)
     levels = levels[heard[0] : heard[-1] + 1]
     seconds = len(levels) / 10
     if not shortest <= seconds <= longest:
         fault = "short" if seconds < shortest else "long"
-        raise Passing(
+        raise TransientError(
             f"Gemini's audio is far too {fault}: {seconds:.0f} s for text that takes about "
             f"{usual:.0f} s."
         )
@@ -144,4 +144,4 @@ def _check_sound(samples: Floats, shortest: float, longest: float, usual: float)
         seconds > 60
         and np.percentile(levels[-quarter:], 90) < np.percentile(levels[:quarter], 90) / 8
     ):
-        raise Passing("Gemini's audio fades away towards its end.")
+        raise TransientError("Gemini's audio fades away towards its end.")

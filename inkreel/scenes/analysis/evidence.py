@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from inkreel.scenes.analysis.clock import with_hours_named
-from inkreel.scenes.analysis.lexicon import WORD, Lexicon, Match, words_of
+from inkreel.scenes.analysis.lexicon import WORD, Lexicon, LexiconMatch, words_of
 from inkreel.text.markup import plain
 
 _SPEECH = re.compile(
@@ -91,7 +91,7 @@ def is_located(before: Sequence[str], lexicon: Lexicon) -> bool:
 
 
 def _weigh(
-    match: Match, words: Sequence[str], lexicon: Lexicon, *, is_name: bool, is_known: bool
+    match: LexiconMatch, words: Sequence[str], lexicon: Lexicon, *, is_name: bool, is_known: bool
 ) -> float:
     kind = match.sense.kind
     before = words[max(match.start - _WORDS_LOOKED_BACK, 0) : match.start]

@@ -25,7 +25,7 @@ class Sense(NamedTuple):
     ambiguous: bool
 
 
-class Match(NamedTuple):
+class LexiconMatch(NamedTuple):
     """A sense, found in words `start` up to `end`."""
 
     sense: Sense
@@ -40,12 +40,14 @@ class Lexicon:
     classes: dict[str, frozenset[str]]
     """Closed classes of words, such as `locative` or `negation`."""
 
-    def find(self, words: Sequence[str]) -> Iterator[Match]:
+    def find(self, words: Sequence[str]) -> Iterator[LexiconMatch]:
         """Match from left to right; the longest phrase wins, so an idiom hides its words."""
         start = 0
         while start < len(words):
             senses, length = self._senses_at(words, start)
-            yield from (Match(s, start, start + length) for s in senses if s.kind != "ignore")
+            yield from (
+                LexiconMatch(s, start, start + length) for s in senses if s.kind != "ignore"
+            )
             start += length
 
     def holds(self, word_class: str, words: Sequence[str]) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from inkreel.scenes.analysis.clock import with_hours_named
-from inkreel.scenes.analysis.lexicon import Match, load_lexicon, words_of
+from inkreel.scenes.analysis.lexicon import LexiconMatch, load_lexicon, words_of
 
 INTERIORS = frozenset(
     ["room", "kitchen", "library", "bedroom", "hall", "inn", "church", "cellar", "cabin"]
@@ -123,11 +123,11 @@ def read_moods(text: str) -> list[str]:
     return [sense.name for sense in senses if sense.kind == "mood"]
 
 
-def _is_vague(match: Match) -> bool:
+def _is_vague(match: LexiconMatch) -> bool:
     return match.sense.ambiguous and match.start > 3
 
 
-def _is_meant(match: Match, words: list[str]) -> bool:
+def _is_meant(match: LexiconMatch, words: list[str]) -> bool:
     lexicon = load_lexicon("en")
     before = words[: match.start]
     if lexicon.holds("negation", before[-2:]) or lexicon.holds("simile", before[-3:]):

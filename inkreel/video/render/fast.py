@@ -18,7 +18,7 @@ from inkreel import ffmpeg
 from inkreel.video.camera import View, view_at
 from inkreel.video.effects import Effect
 from inkreel.video.render import encoder_options
-from inkreel.video.render.overlays import Overlays, Patch
+from inkreel.video.render.overlays import Overlay, Overlays
 from inkreel.video.timeline import Shot, VideoFormat
 
 Plane = NDArray[np.uint8]
@@ -92,7 +92,7 @@ def draw_frames(shot: Shot, video: VideoFormat) -> Iterator[Plane]:
         yield frame
 
 
-def _stamps(patch: Patch, planes: list[Plane]) -> list[_Stamp]:
+def _stamps(patch: Overlay, planes: list[Plane]) -> list[_Stamp]:
     grey, alpha = (np.asarray(band, np.float32) / 255 for band in patch.image.split())
     half = cv2.resize(alpha, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     layers: list[tuple[int, Any, Any]] = [

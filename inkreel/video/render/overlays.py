@@ -16,7 +16,7 @@ _WIDEST = 0.88
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
+class Overlay:
     """Its place and size are even, as colour has half the resolution."""
 
     left: int
@@ -36,11 +36,11 @@ class Overlays:
         # On a phone, the player's own buttons and title cover the lowest fifth.
         self._baseline = video.height * (0.76 if upright else 0.93)
         heading = shot.heading and self._set(shot.heading, self._size * 0.78, video.height * 0.17)
-        self._always: tuple[Patch, ...] = (heading,) if heading else ()
+        self._always: tuple[Overlay, ...] = (heading,) if heading else ()
         self._index: int | None = None
-        self._shown: tuple[Patch, ...] = self._always
+        self._shown: tuple[Overlay, ...] = self._always
 
-    def at(self, frame: int) -> tuple[Patch, ...]:
+    def at(self, frame: int) -> tuple[Overlay, ...]:
         seconds = frame / self._video.fps
         index = bisect_right(self._starts, seconds) - 1
         if index < 0 or seconds >= self._cues[index].end:
@@ -50,12 +50,12 @@ class Overlays:
             self._index, self._shown = index, (*self._always, caption)
         return self._shown
 
-    def _set(self, lines: Sequence[str], size: float, baseline: float) -> Patch:
+    def _set(self, lines: Sequence[str], size: float, baseline: float) -> Overlay:
         shown = [with_dashes(line, self._language) for line in lines]
         return _patch(shown, size, baseline, self._video)
 
 
-def _patch(lines: Sequence[str], size: float, baseline: float, video: VideoFormat) -> Patch:
+def _patch(lines: Sequence[str], size: float, baseline: float, video: VideoFormat) -> Overlay:
     """Set centred lines, the last on `baseline`: white, edged and shaded to read on any picture."""
     lines = [drawable(line) for line in lines]
     widest = max(_font(size).getlength(line) for line in lines)
@@ -74,7 +74,7 @@ def _patch(lines: Sequence[str], size: float, baseline: float, video: VideoForma
     alpha.paste(255, mask=drawn(size / 20))
     left, _, right, _ = alpha.getbbox() or (0, 0, 2, 0)
     left, right = left - left % 2, right + right % 2
-    return Patch(
+    return Overlay(
         left, int(top), Image.merge("LA", (drawn(0), alpha)).crop((left, 0, right, height))
     )
 

@@ -24,7 +24,7 @@ VERSION = 1
 MANIFEST = "manifest.json"
 
 _CHUNK_BYTES = 1 << 20
-_MOST_MANIFEST_BYTES = 1 << 29
+_MAX_MANIFEST_BYTES = 1 << 29
 _INCOMPRESSIBLE = {".flac", ".jpeg", ".jpg", ".m4a", ".mp3", ".mp4", ".png", ".wav", ".zip"}
 _ZIP_TIMES = (1980, 1, 1, 0, 0, 0), (2107, 12, 31, 0, 0, 0)
 # What zipfile raises for bad bytes. OSError is an offset outside the file, or a failing disk.
@@ -34,7 +34,7 @@ Advance = Callable[[int], None]
 """Takes the bytes done since it was last called."""
 
 
-class File(BaseModel):
+class ArchivedFile(BaseModel):
     path: str
     entry: str
     """The ZIP entry that has its bytes. Files with the same bytes share one."""
@@ -50,7 +50,7 @@ class Manifest(BaseModel):
     version: int
     made_at: AwareDatetime
     database_revision: str
-    files: list[File]
+    files: list[ArchivedFile]
     left_out: list[str] = []
     """The names of the settings and files that were left out for holding keys."""
 
@@ -59,13 +59,13 @@ class Manifest(BaseModel):
         return sum(file.size for file in self.files)
 
 
-class Writer:
+class ArchiveWriter:
     def __init__(self, archive: ZipFile, advance: Advance) -> None:
         self._archive, self._advance = archive, advance
         self._entries: dict[int, dict[str, str]] = {}  # by size, then by checksum
         self._names: set[str] = set()
 
-    def add(self, path: str, source: Path) -> File:
+    def add(self, path: str, source: Path) -> ArchivedFile:
         with source.open("rb") as stream:
             status = os.fstat(stream.fileno())
             size, checksum = status.st_size, ""
@@ -78,7 +78,7 @@ class Writer:
                 entry = self._name_for(path)
                 size, checksum = self._write(_header(entry, status.st_mtime), stream)
                 self._entries.setdefault(size, {})[checksum] = entry
-        return File(
+        return ArchivedFile(
             path=path,
             entry=entry,
             size=size,
@@ -87,10 +87,10 @@ class Writer:
             private=not status.st_mode & 0o077,
         )
 
-    def add_bytes(self, path: str, content: bytes) -> File:
+    def add_bytes(self, path: str, content: bytes) -> ArchivedFile:
         entry = self._name_for(path)
         size, checksum = self._write(_header(entry, time.time()), io.BytesIO(content))
-        return File(
+        return ArchivedFile(
             path=path,
             entry=entry,
             size=size,
@@ -99,7 +99,7 @@ class Writer:
             private=True,
         )
 
-    def finish(self, files: list[File], revision: str, left_out: list[str]) -> None:
+    def finish(self, files: list[ArchivedFile], revision: str, left_out: list[str]) -> None:
         manifest = {
             "format": FORMAT,
             "version": VERSION,
@@ -129,7 +129,7 @@ class Writer:
         return name
 
 
-class Reader:
+class ArchiveReader:
     def __init__(self, archive: ZipFile, path: Path) -> None:
         self._archive, self._path = archive, path
         self.manifest = self._read_manifest()
@@ -145,7 +145,7 @@ class Reader:
             for chunk in self.read(file):
                 advance(len(chunk))
 
-    def read(self, file: File) -> Iterator[bytes]:
+    def read(self, file: ArchivedFile) -> Iterator[bytes]:
         """Yield a file's bytes, and raise after the last if they are not what was backed up."""
         digest = hashlib.sha256()
         try:
@@ -164,7 +164,7 @@ class Reader:
             raise foreign(self._path)
         try:
             with self._archive.open(MANIFEST) as entry:
-                said = json.loads(entry.read(_MOST_MANIFEST_BYTES))
+                said = json.loads(entry.read(_MAX_MANIFEST_BYTES))
         except _DAMAGE as error:
             raise _damaged(self._path, "its manifest cannot be read") from error
         if not isinstance(said, dict) or said.get("format") != FORMAT:
@@ -191,7 +191,7 @@ class Reader:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Reader]:
+def reading(path: Path) -> Iterator[ArchiveReader]:
     with path.open("rb") as stream:
         is_begun_as_zip = stream.read(2) == b"PK"
         try:
@@ -200,7 +200,7 @@ def reading(path: Path) -> Iterator[Reader]:
             cut = _damaged(path, "it is cut short, or its index cannot be read")
             raise (cut if is_begun_as_zip else foreign(path)) from error
         with archive:
-            yield Reader(archive, path)
+            yield ArchiveReader(archive, path)
 
 
 def foreign(path: Path) -> InvalidInput:

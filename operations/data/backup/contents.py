@@ -24,7 +24,7 @@ _DEVICE_ON_WINDOWS = re.compile(
 
 
 @dataclass
-class Listing:
+class BackupContents:
     files: dict[str, os.stat_result] = field(default_factory=dict)
     """By path within the workspace."""
     warnings: list[str] = field(default_factory=list)
@@ -40,9 +40,9 @@ def is_our_own(name: str) -> bool:
     return stays_in_place(name) or name in _LEFT_OUT or name in _BEFORE_A_DATABASE
 
 
-def list_files(home: Path) -> Listing:
+def list_files(home: Path) -> BackupContents:
     """List all but the database. Links are followed: `media` may well be on another disk."""
-    listing = Listing()
+    listing = BackupContents()
 
     def walk(folder: Path, prefix: str, above: set[Path]) -> None:
         for name in sorted(path.name for path in folder.iterdir()):

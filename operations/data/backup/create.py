@@ -15,17 +15,17 @@ from inkreel.errors import Conflict, DiskFull, InvalidInput, NotFound
 from inkreel.progress import Progress, unobserved
 from models.backups import DATABASE, FOLDER, copy_database, refuse_if_half_restored, revision_of
 from models.workspace import Workspace
-from operations.data.backup.archive import File, Writer, reading
-from operations.data.backup.contents import Listing, list_files, unused
+from operations.data.backup.archive import ArchivedFile, ArchiveWriter, reading
+from operations.data.backup.contents import BackupContents, list_files, unused
 from operations.data.backup.credentials import (
     SETTINGS_FILE,
     credential_files,
     settings_without_keys,
 )
 from operations.data.backup.database_copies import engine_of
-from operations.data.backup.disk_space import Tally, require_room
+from operations.data.backup.disk_space import ByteProgress, require_room
 
-_MOST_ROUNDS = 5
+_MAX_ROUNDS = 5
 
 
 @dataclass(frozen=True)
@@ -61,14 +61,14 @@ def back_up(
         database_bytes = (workspace.home / DATABASE).stat().st_size
         # The least it can take, as files of one size may be copies, and text shrinks.
         require_room(path.parent, sum(set(sizes)) // 2 + database_bytes)
-        tally = Tally(2 * (sum(sizes) + database_bytes), progress)
+        tally = ByteProgress(2 * (sum(sizes) + database_bytes), progress)
         with files.replacing(path) as draft:
             draft.touch(mode=0o600)
             # Beside the archive, so that a workspace whose own disk is full can still be saved.
             snapshot = draft.with_name(f".database{draft.name}")
             try:
                 with ZipFile(draft, "w") as archive:
-                    writer = Writer(archive, tally.advance)
+                    writer = ArchiveWriter(archive, tally.advance)
                     warnings = _fill(workspace, writer, snapshot, with_keys)
             finally:
                 files.try_delete(snapshot)
@@ -97,14 +97,16 @@ def _place(workspace: Workspace, target: Path | None, force: bool) -> Path:
     return path
 
 
-def _fill(workspace: Workspace, writer: Writer, snapshot: Path, with_keys: bool) -> list[str]:
+def _fill(
+    workspace: Workspace, writer: ArchiveWriter, snapshot: Path, with_keys: bool
+) -> list[str]:
     """Store the rows and files of one moment.
 
     If a file has changed or gone before its turn, a later moment is taken. Only what differs is
     stored again, so each round is much shorter than the last.
     """
-    stored: dict[str, File] = {}
-    for _ in range(_MOST_ROUNDS):
+    stored: dict[str, ArchivedFile] = {}
+    for _ in range(_MAX_ROUNDS):
         listing = _take_moment(workspace, snapshot)
         withheld = [] if with_keys else credential_files(workspace.home)
         for path in [] if with_keys else [SETTINGS_FILE, *withheld]:
@@ -134,7 +136,7 @@ def _fill(workspace: Workspace, writer: Writer, snapshot: Path, with_keys: bool)
     ]
 
 
-def _take_moment(workspace: Workspace, snapshot: Path) -> Listing:
+def _take_moment(workspace: Workspace, snapshot: Path) -> BackupContents:
     listings = []
     # While episodes' folders move, their rows and files disagree.
     with FileLock(workspace.folder("locks") / "folders.lock") as folders:
@@ -155,7 +157,7 @@ def _source_engine(database: Path) -> Engine:
     return engine
 
 
-def _is_as_listed(file: File | None, listed: os.stat_result) -> bool:
+def _is_as_listed(file: ArchivedFile | None, listed: os.stat_result) -> bool:
     return file is not None and (file.size, file.modified_ns) == (
         listed.st_size,
         listed.st_mtime_ns,

@@ -14,7 +14,7 @@ from models.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Kept:
+class DatabaseCopy:
     path: Path
     made_at: datetime
     bytes: int
@@ -38,7 +38,7 @@ def back_up_database(workspace: Workspace) -> Path | None:
     return today
 
 
-def list_backups(workspace: Workspace) -> list[Kept]:
+def list_backups(workspace: Workspace) -> list[DatabaseCopy]:
     """Return the newest first."""
     folder = workspace.home / FOLDER
     found = {
@@ -46,7 +46,7 @@ def list_backups(workspace: Workspace) -> list[Kept]:
     }
     local_time = workspace.settings.local_time
     kept = [
-        Kept(path, local_time(datetime.fromtimestamp(status.st_mtime, UTC)), status.st_size)
+        DatabaseCopy(path, local_time(datetime.fromtimestamp(status.st_mtime, UTC)), status.st_size)
         for path, status in found.items()
     ]
     return sorted(kept, key=lambda one: one.made_at, reverse=True)

@@ -7,7 +7,7 @@ from inkreel.errors import DiskFull
 from inkreel.progress import Progress
 
 
-class Tally:
+class ByteProgress:
     def __init__(self, expected: int, progress: Progress) -> None:
         self._done, self._expected, self._progress = 0, expected, progress
 

@@ -33,7 +33,7 @@ from operations.data.backup.contents import (
     unused,
 )
 from operations.data.backup.database_copies import engine_of
-from operations.data.backup.disk_space import Tally, require_room
+from operations.data.backup.disk_space import ByteProgress, require_room
 from operations.runs.queue import UNFINISHED
 
 _SQLITE_MARK = b"SQLite format 3\0"
@@ -78,7 +78,7 @@ def check_backup(workspace: Workspace, source: Path, progress: Progress = unobse
     with archive.reading(path) as reader:
         said = reader.manifest
         _require_known(path, said.database_revision)
-        reader.verify(Tally(said.bytes, progress).advance)
+        reader.verify(ByteProgress(said.bytes, progress).advance)
     return Backup(path, True, said.made_at, len(said.files), said.bytes, said.database_revision)
 
 
@@ -94,7 +94,7 @@ def restore(workspace: Workspace, source: Path, progress: Progress = unobserved)
     require_room(home, backup.bytes)
     with _alone_in(workspace), _stage_in(home) as stage:
         if backup.is_whole:
-            tally = Tally(2 * backup.bytes, progress)
+            tally = ByteProgress(2 * backup.bytes, progress)
             tally.advance(backup.bytes)
             with archive.reading(backup.path) as reader:
                 restored.warnings += _unpack(reader, stage, tally)
@@ -195,7 +195,7 @@ def _parts_of(home: Path) -> list[Path]:
     return [home, home / mark.read_text("utf-8")] if mark.exists() else [home]
 
 
-def _unpack(reader: archive.Reader, stage: Path, tally: Tally) -> list[str]:
+def _unpack(reader: archive.ArchiveReader, stage: Path, tally: ByteProgress) -> list[str]:
     warnings = []
     for file in reader.manifest.files:
         # Where case does not count, a name may be taken already.

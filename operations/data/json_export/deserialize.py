@@ -17,7 +17,7 @@ from inkreel.settings import RendererName
 from inkreel.video.timeline import VideoFormat
 from operations.data.json_export import paths
 from operations.data.json_export.documents import Document
-from operations.data.json_export.table_mapping import Record, Shape, Tree
+from operations.data.json_export.table_mapping import Record, RecordTree, TableMapping
 
 _LARGEST = 2**63 - 1
 _SLUG = re.compile(r"[^\W_][\w-]{0,79}")
@@ -32,7 +32,9 @@ class _Fault(Exception):
     pass
 
 
-def unpack(path: Path, body: Document, shapes: tuple[Shape, ...]) -> tuple[Tree, list[str]]:
+def unpack(
+    path: Path, body: Document, shapes: tuple[TableMapping, ...]
+) -> tuple[RecordTree, list[str]]:
     """Return the records, and warnings about paths that were dropped."""
     reader = _Reader(shapes)
     try:
@@ -43,8 +45,8 @@ def unpack(path: Path, body: Document, shapes: tuple[Shape, ...]) -> tuple[Tree,
 
 
 class _Reader:
-    def __init__(self, shapes: tuple[Shape, ...]) -> None:
-        self.tree, self.warnings = Tree(shapes), list[str]()
+    def __init__(self, shapes: tuple[TableMapping, ...]) -> None:
+        self.tree, self.warnings = RecordTree(shapes), list[str]()
         self._given: list[tuple[Record, Document]] = []
 
     def read(self, body: Document) -> None:
@@ -77,7 +79,9 @@ class _Reader:
                     shown = " ".join(map(str, double))
                     raise _Fault(f"{shape.name!r}{within} has the {names} {shown} twice.")
 
-    def _record(self, shape: Shape, parent: Record | None, given: Document, where: str) -> Record:
+    def _record(
+        self, shape: TableMapping, parent: Record | None, given: Document, where: str
+    ) -> Record:
         inner = (s.name for s in self.tree.shapes if s.parent and s.parent.shape == shape.name)
         _refuse_others(where, given, [*shape.columns, *shape.links, *inner])
         values = {}
@@ -102,7 +106,7 @@ class _Reader:
         self._lists(record, given)
         return record
 
-    def _value(self, shape: Shape, name: str, value: Any) -> Any:
+    def _value(self, shape: TableMapping, name: str, value: Any) -> Any:
         if name == "own_pictures":
             return value  # it holds links
         kinds, adapter = _type_of(shape.table, name)
@@ -172,7 +176,7 @@ def _refuse_others(where: str, given: Document, known: list[str]) -> None:
         raise _Fault(f"{where} has {others[0]!r}, which is none of: {', '.join(known)}.")
 
 
-def _check_meaning(shape: Shape, name: str, value: Any) -> None:
+def _check_meaning(shape: TableMapping, name: str, value: Any) -> None:
     """Some values go into paths and addresses, or choose code."""
     if name == "slug" and (value != value.lower() or not _SLUG.fullmatch(value)):
         raise ValueError("A slug has only small letters, digits and hyphens")

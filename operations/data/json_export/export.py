@@ -11,14 +11,14 @@ from models.workspace import Workspace
 from operations.data.json_export import layout
 from operations.data.json_export.documents import FORMAT, headed, write_document
 from operations.data.json_export.serialize import as_json, pack, rows_of
-from operations.data.json_export.table_mapping import Tree
+from operations.data.json_export.table_mapping import RecordTree
 from operations.editions.epub import refuse_to_replace
 
 KINDS = {"bookstore": layout.BOOKSTORE, "studio": layout.STUDIO}
 
 
 @dataclass(frozen=True)
-class Exported:
+class ExportedRecords:
     file: Path
     kind: str
     records: dict[str, int]
@@ -26,13 +26,15 @@ class Exported:
     """False if the file was the same already."""
 
 
-def export_records(workspace: Workspace, kind: str, out: Path) -> Exported:
+def export_records(workspace: Workspace, kind: str, out: Path) -> ExportedRecords:
     refuse_to_replace(out, f"{kind}.json", partial(_is_an_export, kind))
     with workspace.db.read() as session:
         tree = packed(session, kind)
     changed = write_document(out, headed(kind, as_json(tree)))
     counts = {s.name: len(tree.records[s.name]) for s in tree.shapes if not s.is_mention}
-    return Exported(out.absolute(), kind, {name: n for name, n in counts.items() if n}, changed)
+    return ExportedRecords(
+        out.absolute(), kind, {name: n for name, n in counts.items() if n}, changed
+    )
 
 
 def _is_an_export(kind: str, path: Path) -> bool:
@@ -44,7 +46,7 @@ def _is_an_export(kind: str, path: Path) -> bool:
     )
 
 
-def packed(session: Session, kind: str) -> Tree:
+def packed(session: Session, kind: str) -> RecordTree:
     if kind != "studio":
         return pack(session, KINDS[kind])
     episodes = rows_of(session, layout.EPISODE)

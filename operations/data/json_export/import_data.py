@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlmodel import Session, select
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from models.queries.books import record_state
 from models.tables import Series
 from models.tables.columns import now
@@ -13,7 +13,7 @@ from models.workspace import Workspace
 from operations.data.json_export.deserialize import unpack
 from operations.data.json_export.documents import headed, read_document, write_document
 from operations.data.json_export.export import KINDS, packed
-from operations.data.json_export.merge import Merge
+from operations.data.json_export.merge import RecordMerger
 from operations.data.json_export.reindex import index_books
 from operations.data.json_export.serialize import as_json
 from operations.episodes.folders import follow_chapters
@@ -39,7 +39,7 @@ def import_records(workspace: Workspace, file: Path, *, force: bool = False) -> 
     kept = None
     with workspace.db.write() as session:
         before = headed(kind, as_json(packed(session, kind))) if force else {}
-        merge = Merge(session, tree)
+        merge = RecordMerger(session, tree)
         with vegas_pen(session):
             _write(session, merge)
         if merge.differences and not force:
@@ -57,13 +57,13 @@ def import_records(workspace: Workspace, file: Path, *, force: bool = False) -> 
         warnings += [
             f"The cover of {book.slug} is absent. Copy media/assets/originals here, or set it anew."
             for book in books
-            if book.cover_key and not workspace.assets.has(Kind.ORIGINAL, book.cover_key)
+            if book.cover_key and not workspace.assets.has(AssetKind.ORIGINAL, book.cover_key)
         ]
         warnings += index_books(workspace, [book.slug for book in books])
     return ImportedRecords(kind, True, dict(merge.added), merge.differences, kept, warnings)
 
 
-def _write(session: Session, merge: Merge) -> None:
+def _write(session: Session, merge: RecordMerger) -> None:
     merge.write_records()
     merge.put_chapters_in_order()
     if merge.written("books"):

@@ -5,35 +5,37 @@ from typing import Any
 
 from models import tables
 from models.tables.narration import Pronunciation
-from operations.data.json_export.table_mapping import Link, Shape
+from operations.data.json_export.table_mapping import Reference, TableMapping
 
-_SERIES = Link("series_id", "series")
-_BOOK = Link("book_id", "books")
-_CHAPTER = Link("chapter_id", "chapters")
-_VERSION = Link("version_id", "versions")
-_ENTITY = Link("entity_id", "entities")
-_EPISODE = Link("episode_id", "episode")
+_SERIES = Reference("series_id", "series")
+_BOOK = Reference("book_id", "books")
+_CHAPTER = Reference("chapter_id", "chapters")
+_VERSION = Reference("version_id", "versions")
+_ENTITY = Reference("entity_id", "entities")
+_EPISODE = Reference("episode_id", "episode")
 _BY_SLUG: dict[str, Any] = {"matches": ("slug",), "label": "slug", "unique": ("slug",)}
 _BY_NUMBER: dict[str, Any] = {"label": "number", "order": "number", "unique": ("number",)}
 _SINGLE = ("",)
 
-UNIVERSES = Shape("universes", tables.Universe, "universe", "slug title", order="slug", **_BY_SLUG)
-SERIES = Shape(
+UNIVERSES = TableMapping(
+    "universes", tables.Universe, "universe", "slug title", order="slug", **_BY_SLUG
+)
+SERIES = TableMapping(
     *("series", tables.Series, "series", "slug title is_implicit premise genre"),
-    links={"universe": Link("universe_id", "universes")},
+    links={"universe": Reference("universe_id", "universes")},
     order="slug",
     **_BY_SLUG,
 )
-BOOKS = Shape(
+BOOKS = TableMapping(
     *("books", tables.Book, "book"),
     "slug position title author language identifier manuscript_name manuscript_title cover_key "
     "archived blurb is_arthurs chapter_words corrections",
-    links={"series": _SERIES, "sequel_of": Link("sequel_of_id", "books")},
+    links={"series": _SERIES, "sequel_of": Reference("sequel_of_id", "books")},
     order="slug",
     at_first="identifier",
     **_BY_SLUG,
 )
-CHAPTERS = Shape(
+CHAPTERS = TableMapping(
     "chapters",
     tables.Chapter,
     "chapter",
@@ -44,130 +46,130 @@ CHAPTERS = Shape(
     at_first="source source_place",
     **_BY_NUMBER,
 )
-VERSIONS = Shape(
+VERSIONS = TableMapping(
     *("versions", tables.ChapterVersion, "version", "number origin title text"),
     ("number title text", "title text"),
     parent=_CHAPTER,
     at_first="number origin",
     **_BY_NUMBER,
 )
-PUBLICATION = Shape(
+PUBLICATION = TableMapping(
     *("publication", tables.Publication, "publication of"),
     *("version since next_version due_at video_url", _SINGLE),
     parent=_CHAPTER,
     versions="version next_version",
 )
-COMMISSIONS = Shape(
+COMMISSIONS = TableMapping(
     *("commissions", tables.Commission, "commission"),
     "title premise genre language first last is_new_book is_arc is_done chapter_words",
     ("created_at",),
     links={"series": _SERIES, "book": _BOOK},
 )
-PLANS = Shape(
+PLANS = TableMapping(
     *("plans", tables.ChapterPlan, "plan of", "beats viewpoint locations items"),
     ("created_at beats viewpoint locations items", "beats viewpoint locations items"),
     parent=_CHAPTER,
-    links={"commission": Link("commission_id", "commissions")},
+    links={"commission": Reference("commission_id", "commissions")},
     newest_counts=True,
 )
-FEEDBACK = Shape(
+FEEDBACK = TableMapping(
     *("feedback", tables.Feedback, "feedback", "version passage text answered_in is_learned"),
     ("created_at passage text", "passage text"),
     parent=_CHAPTER,
     versions="version answered_in",
 )
-APPRAISAL = Shape(
+APPRAISAL = TableMapping(
     *("appraisal", tables.Appraisal, "appraisal of"),
     *("request outcome score attempts faults trouble treatment", _SINGLE),
     parent=_VERSION,
 )
-READING = Shape(
-    *("reading", tables.Reading, "reading of"),
+READING = TableMapping(
+    *("reading", tables.ChapterAnalysis, "reading of"),
     *("summary facts handoff threads time_of_day conditions figures is_filed", _SINGLE),
     parent=_VERSION,
 )
-FACTS = Shape(
+FACTS = TableMapping(
     *("facts", tables.MemoryEntry, "fact", "text", ("text version", "created_at")),
     parent=_CHAPTER,
     links={"book": _BOOK, "version": _VERSION},
     fixed={"kind": tables.EntryKind.FACT},
 )
-CHECK = Shape(
+CHECK = TableMapping(
     *("check", tables.ChapterCheck, "check of", "read read_for_plot threads_read", _SINGLE),
     parent=_CHAPTER,
     at_first="read read_for_plot threads_read",
 )
-SECTIONS = Shape(
+SECTIONS = TableMapping(
     *("sections", tables.Section, "section", "document source", ("created_at document",)),
     label="document",
     parent=_SERIES,
     links={"book": _BOOK},
     at_first="source",
 )
-EDITS = Shape(
+EDITS = TableMapping(
     *("edits", tables.SectionEdit, "text of section", "heading by always is_deleted text"),
     ("created_at heading always is_deleted text", "heading always is_deleted text"),
-    parent=Link("section_id", "sections"),
+    parent=Reference("section_id", "sections"),
     at_first="by",
     newest_counts=True,
 )
-ENTITIES = Shape(
+ENTITIES = TableMapping(
     *("entities", tables.Entity, "entity", "name kind aliases description look voice"),
     ("name created_at", "name", "created_at"),
     label="name",
-    parent=Link("universe_id", "universes"),
+    parent=Reference("universe_id", "universes"),
     links={
-        "origin": Link("origin_book_id", "books"),
-        "described_in": Link("described_in_id", "chapters"),
-        "same_as": Link("same_as_id", "entities"),
-        "revealed_in": Link("revealed_in_id", "chapters"),
+        "origin": Reference("origin_book_id", "books"),
+        "described_in": Reference("described_in_id", "chapters"),
+        "same_as": Reference("same_as_id", "entities"),
+        "revealed_in": Reference("revealed_in_id", "chapters"),
     },
 )
-RELATIONS = Shape(
+RELATIONS = TableMapping(
     *("relations", tables.Relation, "relation", "relation", ("relation other chapter",)),
     label="relation",
     parent=_ENTITY,
-    links={"other": Link("other_id", "entities"), "chapter": _CHAPTER},
+    links={"other": Reference("other_id", "entities"), "chapter": _CHAPTER},
 )
-CLAIMS = Shape(
+CLAIMS = TableMapping(
     *("claims", tables.Claim, "claim", "predicate value quote stance status working_at told_at"),
     ("chapter predicate value quote", "chapter predicate created_at"),
     label="predicate",
     parent=_ENTITY,
-    links={"chapter": _CHAPTER, "overruled_by": Link("overruled_by", "claims")},
+    links={"chapter": _CHAPTER, "overruled_by": Reference("overruled_by", "claims")},
     at_first="working_at told_at",
 )
-FINDINGS = Shape(
+FINDINGS = TableMapping(
     *("findings", tables.Finding, "finding"),
     "kind state key rule rule_digest explanation quote earlier_quote",
     ("kind key entity other_entity chapter", "kind created_at"),
     label="kind",
     links={
         "entity": _ENTITY,
-        "other_entity": Link("other_entity_id", "entities"),
+        "other_entity": Reference("other_entity_id", "entities"),
         "chapter": _CHAPTER,
-        "claim": Link("claim_id", "claims"),
-        "earlier_chapter": Link("earlier_chapter_id", "chapters"),
-        "earlier_claim": Link("earlier_claim_id", "claims"),
+        "claim": Reference("claim_id", "claims"),
+        "earlier_chapter": Reference("earlier_chapter_id", "chapters"),
+        "earlier_claim": Reference("earlier_claim_id", "claims"),
     },
 )
-PAGES = Shape(
+PAGES = TableMapping(
     *("pages", tables.WikiPage, "wiki page", "slug title kind"),
     parent=_SERIES,
     links={"entity": _ENTITY},
     order="slug",
     **_BY_SLUG,
 )
-ENTRIES = Shape(
+ENTRIES = TableMapping(
     *("entries", tables.WikiEntry, "wiki entry"),
     "identifier source is_private quote version retired_at text",
     ("identifier text created_at", "identifier text"),
     label="identifier",
-    parent=Link("page_id", "pages"),
+    parent=Reference("page_id", "pages"),
     links={"chapter": _CHAPTER},
     versions="version",
 )
-PRONUNCIATIONS = Shape(
+PRONUNCIATIONS = TableMapping(
     *("pronunciations", Pronunciation, "pronunciation of", "written spoken", ("written",)),
     label="written",
     parent=_SERIES,
@@ -175,22 +177,22 @@ PRONUNCIATIONS = Shape(
     unique=("written",),
 )
 
-PROJECT = Shape(
+PROJECT = TableMapping(
     *("project", tables.StudioProject, "project of"),
     *("voices visual_style providers skipped_gates", _SINGLE),
     parent=_BOOK,
 )
-EPISODE = Shape(
+EPISODE = TableMapping(
     *("episode", tables.Episode, "episode"),
     "providers video renderer least_scenes most_scenes needs_cuts rejected_cuts effect "
     "own_pictures scene_choices agreed_recipes takes_made approved_take soundtrack_approvals "
     "stored_key stored_sizes folder",
     _SINGLE,
     parent=_CHAPTER,
-    links={"project": Link("project_id", "project"), "version": _VERSION},
+    links={"project": Reference("project_id", "project"), "version": _VERSION},
     at_first="folder",
 )
-PICTURES = Shape(
+PICTURES = TableMapping(
     *("pictures", tables.Picture, "picture"),
     "key original_key description style looks painter credit seed width height scene_number "
     "rejected",
@@ -199,7 +201,7 @@ PICTURES = Shape(
     links={"episode": _EPISODE},
     unique=("key",),
 )
-SCENES = Shape(
+SCENES = TableMapping(
     *("scenes", tables.Scene, "scene"),
     "number title start end mood narrator_brief picture_description needs_brief suggested_effect "
     "chosen_effect effect voice narration_take picture_take picture_recipe reuse_distance words "
@@ -207,29 +209,29 @@ SCENES = Shape(
     ("number",),
     parent=_EPISODE,
     links={
-        "picture": Link("picture_id", "pictures"),
-        "own_picture": Link("own_picture_id", "pictures"),
+        "picture": Reference("picture_id", "pictures"),
+        "own_picture": Reference("own_picture_id", "pictures"),
     },
     is_whole=True,
     **_BY_NUMBER,
 )
-RECORDINGS = Shape(
+RECORDINGS = TableMapping(
     *("recordings", tables.Recording, "recording"),
     "recipe key scene_number narrator voice brief take credit seconds pieces patches proof",
     ("recipe",),
     label="recipe",
     parent=_EPISODE,
-    links={"scene": Link("scene_id", "scenes")},
+    links={"scene": Reference("scene_id", "scenes")},
     unique=("recipe",),
 )
-TAKES = Shape(
+TAKES = TableMapping(
     *("takes", tables.SoundtrackTake, "take"),
     "number key composer credit prompt bpm music_key loop_seconds temperature top_p seed made",
     ("number",),
     parent=_EPISODE,
     **_BY_NUMBER,
 )
-DECISIONS = Shape(
+DECISIONS = TableMapping(
     *("decisions", tables.Decision, "decision"),
     *("gate revision subject verdict details automatic answered_at", ("gate revision",)),
     label="gate",

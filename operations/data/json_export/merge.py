@@ -17,7 +17,7 @@ from models.queries.plans import books_of
 from models.tables import Chapter, ChapterVersion, Episode, SoundtrackTake
 from models.tables.columns import now
 from operations.data.json_export.serialize import by_parent, moments, rows_of
-from operations.data.json_export.table_mapping import Record, Shape, Tree
+from operations.data.json_export.table_mapping import Record, RecordTree, TableMapping
 
 BY_SYNC = "sync"
 """The origin of a version whose file gives none, as the one that a sync sends does not."""
@@ -30,8 +30,10 @@ _IN_WORDS = {
 }
 
 
-class Merge:
-    def __init__(self, session: Session, tree: Tree, skipped: Collection[Record] = ()) -> None:
+class RecordMerger:
+    def __init__(
+        self, session: Session, tree: RecordTree, skipped: Collection[Record] = ()
+    ) -> None:
         """Whatever needs a record that is `skipped` is skipped with it."""
         self.session, self.tree = session, tree
         self.rows: dict[Record, Any] = {}
@@ -95,7 +97,7 @@ class Merge:
         return [r for r in self.tree.of(name) if r in self.rows and not r.shape.is_mention]
 
     def _merge_list(
-        self, shape: Shape, parent: Record | None, rows: list[Any], made: dict[int, Any]
+        self, shape: TableMapping, parent: Record | None, rows: list[Any], made: dict[int, Any]
     ) -> None:
         records = [r for r in (parent or self.tree).lists.get(shape.name, []) if self._goes(r)]
         spare = self._match(shape, records, rows, made)
@@ -126,7 +128,7 @@ class Merge:
         return record not in self._skipped and all(not t or t in self.rows for t in needed)
 
     def _match(
-        self, shape: Shape, records: list[Record], rows: list[Any], made: dict[int, Any]
+        self, shape: TableMapping, records: list[Record], rows: list[Any], made: dict[int, Any]
     ) -> list[Any]:
         """Pair records with rows, and return the rows that are left."""
         spare = {row.id: row for row in rows}

@@ -11,23 +11,23 @@ from inkreel.assets import key_of
 from models.tables import ClaimStatus
 from operations.data.json_export import paths
 from operations.data.json_export.documents import Document, stamp
-from operations.data.json_export.table_mapping import Record, Shape, Tree
+from operations.data.json_export.table_mapping import Record, RecordTree, TableMapping
 
 _TICK = timedelta(microseconds=1)
 
 
-def rows_of(session: Session, shape: Shape) -> list[Any]:
+def rows_of(session: Session, shape: TableMapping) -> list[Any]:
     return list(session.exec(select(shape.table).filter_by(**shape.fixed).order_by(shape.table.id)))
 
 
-def by_parent(shape: Shape, rows: Sequence[Any]) -> dict[int | None, list[Any]]:
+def by_parent(shape: TableMapping, rows: Sequence[Any]) -> dict[int | None, list[Any]]:
     grouped = defaultdict(list)
     for row in rows:
         grouped[getattr(row, shape.parent.column) if shape.parent else None].append(row)
     return grouped
 
 
-def moments(shape: Shape, rows: Sequence[Any]) -> dict[int, datetime]:
+def moments(shape: TableMapping, rows: Sequence[Any]) -> dict[int, datetime]:
     """Return, by id, when each row was made, which is how a moved or renamed one is known again.
 
     A coarse clock gives several siblings one moment, so those are set a microsecond apart.
@@ -41,10 +41,12 @@ def moments(shape: Shape, rows: Sequence[Any]) -> dict[int, datetime]:
 
 
 def pack(
-    session: Session, shapes: tuple[Shape, ...], chosen: Mapping[str, Sequence[Any]] | None = None
-) -> Tree:
+    session: Session,
+    shapes: tuple[TableMapping, ...],
+    chosen: Mapping[str, Sequence[Any]] | None = None,
+) -> RecordTree:
     """For a shape named in `chosen`, only those rows go. A row goes only with those it needs."""
-    tree, packed = Tree(shapes), dict[tuple[str, int], Record]()
+    tree, packed = RecordTree(shapes), dict[tuple[str, int], Record]()
     linking = []
     for shape in shapes:
         every = rows_of(session, shape)
@@ -74,7 +76,7 @@ def pack(
     return tree
 
 
-def as_json(tree: Tree, under: Record | None = None) -> Document:
+def as_json(tree: RecordTree, under: Record | None = None) -> Document:
     """Empty lists inside a record are left out, to keep the file short."""
     found: Document = {}
     for shape in tree.shapes_under(under):
@@ -84,7 +86,7 @@ def as_json(tree: Tree, under: Record | None = None) -> Document:
     return found
 
 
-def content_key(tree: Tree) -> str:
+def content_key(tree: RecordTree) -> str:
     """Return a key of what the records say, the same in whichever version they were written.
 
     An earlier version lacks some fields and links, which then count as being at their defaults.
@@ -102,7 +104,7 @@ def content_key(tree: Tree) -> str:
     return key_of(sorted(records, key=lambda record: record[:2]))
 
 
-def _record(tree: Tree, record: Record) -> Document:
+def _record(tree: RecordTree, record: Record) -> Document:
     values = {name: _value(value) for name, value in record.values.items()}
     links = {name: _address(target) for name, target in record.links.items()}
     if own := record.values.get("own_pictures"):
@@ -135,6 +137,6 @@ def _target(row: Any, column: str, shape: str) -> tuple[str, Any]:
     return shape, getattr(row, column)
 
 
-def _place(shape: Shape, row: Any) -> tuple[Any, ...]:
+def _place(shape: TableMapping, row: Any) -> tuple[Any, ...]:
     value = getattr(row, shape.order) if shape.order else None
     return (1, 0, row.id) if value is None else (0, value, row.id)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 
-class Link(NamedTuple):
+class Reference(NamedTuple):
     """A reference, which a file gives as an address such as `low-tide/3`."""
 
     column: str
@@ -13,7 +13,7 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class TableMapping:
     name: str
     """Of the list that holds such records."""
     table: Any
@@ -24,8 +24,8 @@ class Shape:
     """Sets of fields or links that make two records the same one, the surest first."""
     label: str = ""
     """The field that names it in an address."""
-    parent: Link | None = None
-    links: Mapping[str, Link] = field(default_factory=dict)
+    parent: Reference | None = None
+    links: Mapping[str, Reference] = field(default_factory=dict)
     order: str = ""
     """Beyond these fields, records keep the order in which they were made."""
     unique: tuple[str, ...] = ()
@@ -51,15 +51,15 @@ class Shape:
     def is_single(self) -> bool:
         return self.matches == ("",)
 
-    def only(self, fields: str, links: str = "", **changes: Any) -> "Shape":
+    def only(self, fields: str, links: str = "", **changes: Any) -> "TableMapping":
         kept = {name: self.links[name] for name in links.split()}
         return replace(self, fields=fields, links=kept, **changes)
 
-    def without(self, fields: str, **changes: Any) -> "Shape":
+    def without(self, fields: str, **changes: Any) -> "TableMapping":
         kept = (name for name in self.fields.split() if name not in fields.split())
         return self.only(" ".join(kept), " ".join(self.links), **changes)
 
-    def mention(self, fields: str, **changes: Any) -> "Shape":
+    def mention(self, fields: str, **changes: Any) -> "TableMapping":
         return self.only(fields, is_mention=True, **changes)
 
     def needs(self, link: str) -> bool:
@@ -70,7 +70,7 @@ class Shape:
 
 @dataclass(eq=False)
 class Record:
-    shape: Shape
+    shape: TableMapping
     parent: "Record | None"
     values: dict[str, Any]
     address: str = ""
@@ -89,23 +89,23 @@ class Record:
         return self.links.get("chapter") or (self.parent and self.parent.chapter)
 
 
-class Tree:
+class RecordTree:
     """The records of one file. Shapes come after their parents, and after what they need."""
 
-    def __init__(self, shapes: tuple[Shape, ...]) -> None:
+    def __init__(self, shapes: tuple[TableMapping, ...]) -> None:
         self.shapes = shapes
         self.lists: dict[str, list[Record]] = {}
         self.records: dict[str, dict[str, Record]] = {shape.name: {} for shape in shapes}
         """By shape and address."""
 
-    def shapes_under(self, record: Record | None) -> list[Shape]:
+    def shapes_under(self, record: Record | None) -> list[TableMapping]:
         name = record and record.shape.name
         return [shape for shape in self.shapes if (shape.parent and shape.parent.shape) == name]
 
     def of(self, name: str) -> list[Record]:
         return list(self.records.get(name, {}).values())
 
-    def add(self, shape: Shape, parent: Record | None, values: dict[str, Any]) -> Record:
+    def add(self, shape: TableMapping, parent: Record | None, values: dict[str, Any]) -> Record:
         label = "" if shape.is_single else values.get(shape.label or "created_at")
         if label is None:  # a chapter that was taken out of its book
             label = "out"

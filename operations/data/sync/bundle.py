@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import AwareDatetime, TypeAdapter, ValidationError
 
 from inkreel import files
-from inkreel.assets import Kind, key_of, key_of_file
+from inkreel.assets import AssetKind, key_of, key_of_file
 from inkreel.errors import InvalidInput
 from models.workspace import Workspace
 from operations.data.json_export import layout, paths
@@ -19,7 +19,7 @@ from operations.data.json_export.documents import (
     stamp,
     write_document,
 )
-from operations.data.json_export.table_mapping import Tree
+from operations.data.json_export.table_mapping import RecordTree
 
 FILE = "published.json"
 _KIND = "published"
@@ -27,13 +27,13 @@ COVERS = "covers"
 
 
 @dataclass(frozen=True)
-class Parcel:
+class SyncBundle:
     digest: str
     written_at: datetime
-    tree: Tree
+    tree: RecordTree
 
 
-def read_parcel(folder: Path) -> Parcel:
+def read_parcel(folder: Path) -> SyncBundle:
     path = folder / FILE
     _, body = read_document(path, _KIND)
     digest, moment = body.pop("digest", None), body.pop("written_at", None)
@@ -43,7 +43,7 @@ def read_parcel(folder: Path) -> Parcel:
         written_at = TypeAdapter(AwareDatetime).validate_python(moment)
     except ValidationError:
         raise InvalidInput(f"{path} has {moment!r} for the time that it was written.") from None
-    return Parcel(digest, written_at, unpack(path, body, layout.PUBLISHED)[0])
+    return SyncBundle(digest, written_at, unpack(path, body, layout.PUBLISHED)[0])
 
 
 def write_parcel(folder: Path, body: Document, written_at: datetime) -> None:
@@ -51,31 +51,31 @@ def write_parcel(folder: Path, body: Document, written_at: datetime) -> None:
     write_document(folder / FILE, headed(_KIND, head | body), 0o600)
 
 
-def send_covers(workspace: Workspace, folder: Path, tree: Tree) -> None:
+def send_covers(workspace: Workspace, folder: Path, tree: RecordTree) -> None:
     wanted = _covers(tree)
     for key in wanted:
-        if workspace.assets.has(Kind.ORIGINAL, key) and not _is_whole(folder / COVERS / key):
-            cover = workspace.assets.path(Kind.ORIGINAL, key)
+        if workspace.assets.has(AssetKind.ORIGINAL, key) and not _is_whole(folder / COVERS / key):
+            cover = workspace.assets.path(AssetKind.ORIGINAL, key)
             files.write_bytes(folder / COVERS / key, cover.read_bytes(), 0o600)
     for path in (folder / COVERS).glob("*"):
         if path.name == paths.asset_key(path.name) and path.name not in wanted:
             files.try_delete(path)
 
 
-def fetch_covers(workspace: Workspace, folder: Path, tree: Tree) -> list[str]:
+def fetch_covers(workspace: Workspace, folder: Path, tree: RecordTree) -> list[str]:
     """Return warnings about those that have not come whole."""
     warnings = []
     for key, slug in _covers(tree).items():
-        if workspace.assets.has(Kind.ORIGINAL, key):
+        if workspace.assets.has(AssetKind.ORIGINAL, key):
             continue
         if _is_whole(path := folder / COVERS / key):
-            files.write_bytes(workspace.assets.path(Kind.ORIGINAL, key), path.read_bytes())
+            files.write_bytes(workspace.assets.path(AssetKind.ORIGINAL, key), path.read_bytes())
         else:
             warnings.append(f"The cover of {slug} has not arrived yet. The next sync looks again.")
     return warnings
 
 
-def _covers(tree: Tree) -> dict[str, str]:
+def _covers(tree: RecordTree) -> dict[str, str]:
     return {key: book.address for book in tree.of("books") if (key := book.values.get("cover_key"))}
 
 

@@ -17,14 +17,14 @@ from models.tables.sync import SyncState
 from models.workspace import Workspace
 from operations.data.backup.database_copies import engine_of
 from operations.data.json_export.merge import BY_SYNC
-from operations.data.json_export.table_mapping import Tree
+from operations.data.json_export.table_mapping import RecordTree
 
 
 def received_versions(session: Session) -> set[int]:
     return set(session.exec(select(ChapterVersion.id).filter_by(origin=BY_SYNC)))
 
 
-def erase_unpublished(session: Session, state: SyncState, tree: Tree) -> None:
+def erase_unpublished(session: Session, state: SyncState, tree: RecordTree) -> None:
     """Words that were written on the server stay, as does whatever is in use."""
     sent = {(record.values["title"], record.values["text"]) for record in tree.of("versions")}
     query = select(ChapterVersion, Chapter).join(Chapter).join(Book)

@@ -23,8 +23,8 @@ from models.tables import (
 from models.tables.columns import now
 from models.tables.sync import SyncState
 from operations.data.json_export.documents import stamp
-from operations.data.json_export.merge import BY_SYNC, Merge
-from operations.data.json_export.table_mapping import Record, Tree
+from operations.data.json_export.merge import BY_SYNC, RecordMerger
+from operations.data.json_export.table_mapping import Record, RecordTree
 from operations.data.sync.withdrawals import (
     keep_withdrawals,
     note_withdrawals,
@@ -36,7 +36,7 @@ _BLANK = 0
 """The number of the empty version that stands for a chapter that is not published."""
 
 
-def receive(session: Session, state: SyncState, tree: Tree) -> list[str]:
+def receive(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
     """Return conflicts: the books that were changed here, and those that could not be taken."""
     held = {book.slug: book for book in session.exec(select(Book))}
     conflicts = [
@@ -47,7 +47,9 @@ def receive(session: Session, state: SyncState, tree: Tree) -> list[str]:
     clashing = _clashing(session, state, tree)
     left_series = {held[slug].series_id for slug in state.books if slug in held}
     shelves = {book.links["series"] for book in tree.of("books") if book not in clashing}
-    merge = Merge(session, tree, {*clashing, *(s for s in tree.of("series") if s not in shelves)})
+    merge = RecordMerger(
+        session, tree, {*clashing, *(s for s in tree.of("series") if s not in shelves)}
+    )
     withdrawals = note_withdrawals(session, state)
     with vegas_pen(session):
         merge.write_records()
@@ -74,7 +76,7 @@ def receive(session: Session, state: SyncState, tree: Tree) -> list[str]:
     ]
 
 
-def standing_conflicts(session: Session, state: SyncState, tree: Tree) -> list[str]:
+def standing_conflicts(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
     """Return those that last until the owner settles them."""
     clashes = [
         f"This workspace has another book called {record.address}, so the author's was left out. "
@@ -89,7 +91,7 @@ def standing_conflicts(session: Session, state: SyncState, tree: Tree) -> list[s
     return clashes + changes + withdrawal_conflicts(session, state)
 
 
-def lacks_a_book(session: Session, state: SyncState, tree: Tree) -> bool:
+def lacks_a_book(session: Session, state: SyncState, tree: RecordTree) -> bool:
     held = set(session.exec(select(Book.slug))) & set(state.books)
     clashing = _clashing(session, state, tree)
     return any(book.address not in held and book not in clashing for book in tree.of("books"))
@@ -110,7 +112,7 @@ def _changed_here(session: Session, state: SyncState) -> list[Book]:
     return [book for book in books if _standing(session, book) != state.books[book.slug]]
 
 
-def _clashing(session: Session, state: SyncState, tree: Tree) -> list[Record]:
+def _clashing(session: Session, state: SyncState, tree: RecordTree) -> list[Record]:
     """A book that came from the same one by `import-data`, or in a backup, is no other book."""
     held = {book.slug: book.identifier for book in session.exec(select(Book))}
     return [
@@ -185,7 +187,7 @@ def _drop_book(session: Session, book: Book) -> bool:
     return True
 
 
-def _drop_entries(session: Session, state: SyncState, merge: Merge) -> None:
+def _drop_entries(session: Session, state: SyncState, merge: RecordMerger) -> None:
     """A note that was written on the server stays."""
     present = {merge.rows[record].id for record in merge.written("entries")}
     series_ids = [merge.rows[book].series_id for book in merge.written("books")]
@@ -219,7 +221,7 @@ def _drop_empty(session: Session, series_ids: set[int]) -> None:
             drop_unused_universes(session)
 
 
-def _drop_pictures(session: Session, state: SyncState, merge: Merge) -> None:
+def _drop_pictures(session: Session, state: SyncState, merge: RecordMerger) -> None:
     present = {merge.rows[record].id for record in merge.written("pictures")}
     gone = select(Picture).where(col(Picture.id).in_(set(state.pictures) - present))
     for picture in session.exec(gone).all():

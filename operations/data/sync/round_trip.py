@@ -15,14 +15,14 @@ from inkreel.errors import InvalidInput
 from models.secure_delete import wipe_deleted_rows
 from models.tables import Book
 from models.tables.columns import now
-from models.tables.sync import Side, SyncState
+from models.tables.sync import SyncSide, SyncState
 from models.workspace import Workspace
 from operations.data.backup.database_copies import engine_of
 from operations.data.json_export.documents import TooNew
 from operations.data.json_export.reindex import index_books
 from operations.data.json_export.serialize import as_json, content_key
 from operations.data.sync import bundle, erase, receive, visitor_records
-from operations.data.sync.bundle import Parcel
+from operations.data.sync.bundle import SyncBundle
 from operations.data.sync.permissions import restrict_access
 from operations.data.sync.send import published_records
 from operations.data.sync.withdrawals import note_releases
@@ -36,7 +36,7 @@ _CHOOSE = (
 
 @dataclass
 class Synced:
-    side: Side | None = None
+    side: SyncSide | None = None
     """None while this workspace has had nothing to send or receive."""
     sent: bool = False
     received: bool = False
@@ -48,7 +48,7 @@ class Synced:
     conflicts: list[str] = field(default_factory=list)
 
 
-def sync(workspace: Workspace, folder: Path, *, side: Side | None = None) -> Synced:
+def sync(workspace: Workspace, folder: Path, *, side: SyncSide | None = None) -> Synced:
     """A workspace keeps the side that it first took. Naming one changes it, or insists on it."""
     if not folder.is_dir() and (folder.exists() or not folder.absolute().parent.is_dir()):
         raise InvalidInput(f"{folder} is not a folder. If it is on a shared drive, connect that.")
@@ -61,16 +61,16 @@ def sync(workspace: Workspace, folder: Path, *, side: Side | None = None) -> Syn
                 raise InvalidInput(f"There is no folder {folder}. If it is meant, make it first.")
             done.side = side or (state.side if state else None)
             done.side = done.side or _first_side(workspace, session, folder, found, done)
-        if done.side is Side.AUTHOR:
+        if done.side is SyncSide.AUTHOR:
             _send(workspace, folder, found, done, insists=side is not None)
             _collect(workspace, folder, done)
-        elif done.side is Side.SERVER:
+        elif done.side is SyncSide.SERVER:
             _serve(workspace, folder, found, done, insists=side is not None)
         restrict_access(folder)
     return done
 
 
-def _look(folder: Path, done: Synced) -> Parcel | None:
+def _look(folder: Path, done: Synced) -> SyncBundle | None:
     if not (folder / bundle.FILE).exists():
         return None
     try:
@@ -83,14 +83,14 @@ def _look(folder: Path, done: Synced) -> Parcel | None:
 
 
 def _first_side(
-    workspace: Workspace, session: Session, folder: Path, found: Parcel | None, done: Synced
-) -> Side | None:
+    workspace: Workspace, session: Session, folder: Path, found: SyncBundle | None, done: Synced
+) -> SyncSide | None:
     """A workspace where books are written is never made to give them up unasked."""
     is_studio = workspace.settings.local_studio
     if found:
         shared = sorted(set(found.tree.records["books"]) & set(session.exec(select(Book.slug))))
         if not (shared and is_studio):
-            return Side.SERVER
+            return SyncSide.SERVER
         done.conflicts.append(
             f"{folder} holds another workspace's books, and {shared[0]} is here too. "
             + _CHOOSE.format(folder)
@@ -99,7 +99,7 @@ def _first_side(
         if not published_records(workspace, session).of("books"):
             done.warnings.append(f"Nothing is published here, and nothing has come to {folder}.")
         elif is_studio:
-            return Side.AUTHOR
+            return SyncSide.AUTHOR
         else:
             done.warnings.append(
                 f"Nothing has come to {folder}. If this is the author's workspace, run "
@@ -109,7 +109,7 @@ def _first_side(
 
 
 def _send(
-    workspace: Workspace, folder: Path, found: Parcel | None, done: Synced, *, insists: bool
+    workspace: Workspace, folder: Path, found: SyncBundle | None, done: Synced, *, insists: bool
 ) -> None:
     with workspace.db.read() as session:
         tree = published_records(workspace, session)
@@ -117,7 +117,7 @@ def _send(
     if found and content_key(found.tree) == content_key(tree):
         digest = found.digest  # an upgrade alone is no news for the server
     with workspace.db.write() as session:
-        state = _take_side(session, Side.AUTHOR)
+        state = _take_side(session, SyncSide.AUTHOR)
         if found and found.digest not in (digest, *state.digests) and not insists:
             done.conflicts.append(
                 f"Another workspace, or a copy of this one, has sent its books to {folder}, so "
@@ -146,21 +146,21 @@ def _collect(workspace: Workspace, folder: Path, done: Synced) -> None:
             done.warnings.append(f"{error} It was not read.")
             continue
         with workspace.db.write() as session:
-            if visits.origin != _take_side(session, Side.AUTHOR).identifier:
+            if visits.origin != _take_side(session, SyncSide.AUTHOR).identifier:
                 questions, reads = visitor_records.collect_visits(session, visits)
                 done.questions, done.reads = done.questions + questions, done.reads + reads
 
 
 def _serve(
-    workspace: Workspace, folder: Path, found: Parcel | None, done: Synced, *, insists: bool
+    workspace: Workspace, folder: Path, found: SyncBundle | None, done: Synced, *, insists: bool
 ) -> None:
     with workspace.db.write() as session:
-        state = _take_side(session, Side.SERVER)
+        state = _take_side(session, SyncSide.SERVER)
     _report(workspace, folder, state.identifier, done)  # first, as a book may be about to go
     if not (folder / bundle.FILE).exists():
         done.warnings.append(f"{folder} has no {bundle.FILE}, so all stays as it was.")
     with workspace.db.write() as session:
-        state = _take_side(session, Side.SERVER)
+        state = _take_side(session, SyncSide.SERVER)
         versions = erase.received_versions(session)
         if found and state.written_at and found.written_at < state.written_at and not insists:
             done.warnings.append(
@@ -203,7 +203,7 @@ def _state(session: Session) -> SyncState | None:
     return session.exec(select(SyncState)).first()
 
 
-def _take_side(session: Session, side: Side) -> SyncState:
+def _take_side(session: Session, side: SyncSide) -> SyncState:
     """Changing sides begins anew, which also gives a copied workspace an identifier of its own."""
     if (state := _state(session)) and state.side is side:
         return state

@@ -13,12 +13,12 @@ from models.tables import (
 from models.workspace import Workspace
 from operations.data.json_export import layout
 from operations.data.json_export.serialize import pack, rows_of
-from operations.data.json_export.table_mapping import Tree
+from operations.data.json_export.table_mapping import RecordTree
 from operations.episodes.state import load_state
 from operations.wiki.spoilers import ReadText, told_wiki
 
 
-def published_records(workspace: Workspace, session: Session) -> Tree:
+def published_records(workspace: Workspace, session: Session) -> RecordTree:
     books = {book.id: book for book in rows_of(session, layout.BOOKS) if not book.archived}
     in_books = [c for c in rows_of(session, layout.CHAPTERS) if c.number and c.book_id in books]
     chapters: dict[int, Chapter] = {chapter.id: chapter for chapter in in_books}

@@ -21,7 +21,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Question(_Strict):
+class QuestionRecord(_Strict):
     identifier: str
     series: str
     reached: str
@@ -30,7 +30,7 @@ class Question(_Strict):
     created_at: AwareDatetime
 
 
-class Read(_Strict):
+class ReadRecord(_Strict):
     book: str
     chapter_created_at: AwareDatetime
     """Which chapter it is, whatever its number has become."""
@@ -38,10 +38,10 @@ class Read(_Strict):
     reads: Annotated[int, Field(ge=0, lt=2**53)]
 
 
-class Visits(_Strict):
+class VisitorRecords(_Strict):
     origin: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
-    questions: list[Question]
-    reads: list[Read]
+    questions: list[QuestionRecord]
+    reads: list[ReadRecord]
 
 
 class Collected(NamedTuple):
@@ -49,32 +49,32 @@ class Collected(NamedTuple):
     reads: int
 
 
-def read_visits(path: Path) -> Visits:
+def read_visits(path: Path) -> VisitorRecords:
     try:
-        return Visits.model_validate(read_document(path, _KIND)[1])
+        return VisitorRecords.model_validate(read_document(path, _KIND)[1])
     except ValidationError as error:
         fault = error.errors()[0]
         where = "/".join(map(str, fault["loc"]))
         raise InvalidInput(f"{path} cannot be used, at {where}: {fault['msg']}.") from None
 
 
-def write_visits(session: Session, path: Path, origin: str, earlier: Visits | None) -> bool:
+def write_visits(session: Session, path: Path, origin: str, earlier: VisitorRecords | None) -> bool:
     """What the file had stays in it, as a book may leave the server before the author collects."""
     questions = {q.identifier: q for q in (earlier.questions if earlier else [])}
     reads = {(r.book, r.chapter_created_at, r.day): r for r in (earlier.reads if earlier else [])}
     asked = select(VisitorQuestion, Series.slug).join(Series).where(VisitorQuestion.origin == "")
     for row, slug in session.exec(asked):
-        told = row.model_dump(include=set(Question.model_fields))
-        questions[row.identifier] = Question(series=slug, **told)
+        told = row.model_dump(include=set(QuestionRecord.model_fields))
+        questions[row.identifier] = QuestionRecord(series=slug, **told)
     names = {chapter_id: name for name, chapter_id in _chapters(session).items()}
     for count in session.exec(select(ReadCount).filter_by(origin="")):
         book, made = names[count.chapter_id]
         if (known := reads.get((book, made, count.day))) is None or known.reads < count.reads:
-            read = Read(book=book, chapter_created_at=made, day=count.day, reads=count.reads)
+            read = ReadRecord(book=book, chapter_created_at=made, day=count.day, reads=count.reads)
             reads[book, made, count.day] = read
     if not (questions or reads or path.exists()):
         return False
-    visits = Visits(
+    visits = VisitorRecords(
         origin=origin,
         questions=sorted(questions.values(), key=lambda q: (q.created_at, q.identifier)),
         reads=sorted(reads.values(), key=lambda r: (r.day, r.book, r.chapter_created_at)),
@@ -82,7 +82,7 @@ def write_visits(session: Session, path: Path, origin: str, earlier: Visits | No
     return write_document(path, headed(_KIND, visits.model_dump(mode="json")), 0o600)
 
 
-def collect_visits(session: Session, visits: Visits) -> Collected:
+def collect_visits(session: Session, visits: VisitorRecords) -> Collected:
     """Add what is new. Counts only grow, so an older file that turns up again does no harm."""
     series = dict(session.exec(select(Series.slug, Series.id)).all())
     known = set(session.exec(select(VisitorQuestion.identifier)))

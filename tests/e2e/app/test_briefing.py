@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from agents.base import News
+from agents.base import NewNotification
 from inkreel.providers.context import Call
 from inkreel.providers.protocols import Usage
 from inkreel.settings import Settings
@@ -85,7 +85,9 @@ def test_a_sign_in_that_was_renewed_is_not_told_as_expired(youtube, tmp_path):
 
 def test_it_bears_its_date_and_so_does_an_older_event(tmp_path, monkeypatch):
     workspace = Workspace(tmp_path, Settings(time_zone="Asia/Tokyo"))
-    (filed,) = file_news(workspace, "vega", [News("reads:1", "Visitors opened chapters once.")])
+    (filed,) = file_news(
+        workspace, "vega", [NewNotification("reads:1", "Visitors opened chapters once.")]
+    )
     monkeypatch.setattr(briefing, "now", lambda: datetime(2100, 3, 4, 23, 30, tzinfo=UTC))
     message = give_briefing(workspace).message
     assert message.startswith("Good morning. It is Friday, 5 March 2100, 08:30.")

@@ -3,14 +3,14 @@
 from dataclasses import asdict
 
 from inkreel.checks import Outcome
-from inkreel.narration.proof.findings import Fault, Flag, Proof
+from inkreel.narration.proof.findings import Flag, FlagKind, Proof
 from models.tables import Recording
 from operations.narration.pronunciations import list_pronunciations, set_pronunciation
 from tests.support.pages import click, drawn, field, words
 
 
 def test_a_flag_jumps_to_its_spot_and_has_its_sentence_redone(visit, studio):
-    flag = Flag(Fault.DROPPED, 3.2, 3.4, 2, 2, "on the <pines>")
+    flag = Flag(FlagKind.DROPPED, 3.2, 3.4, 2, 2, "on the <pines>")
     with studio.workspace.db.write() as session:
         recording = session.get_one(Recording, studio.state().scenes[1].recording.id)
         recording.proof = asdict(Proof(Outcome.FAILED, "whisper", (flag,)))

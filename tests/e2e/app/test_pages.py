@@ -14,7 +14,7 @@ from models.workspace import Workspace
 from operations.books import importing
 from operations.books.books import list_books
 from operations.books.chapters import list_chapters, read_chapter, save_chapter
-from operations.books.uploaded_files import Upload, read_uploads
+from operations.books.uploaded_files import UploadedFile, read_uploads
 from operations.episodes.gates import approve
 from operations.episodes.projects import describe_project, update_project
 from operations.runs.queue import update_run
@@ -276,7 +276,7 @@ def test_advice_names_the_apps_pages_instead_of_commands(visit, tmp_path):
 )
 def test_a_refused_import_names_no_flag(choice):
     with pytest.raises(InkreelError) as refusal:
-        read_uploads([Upload("příliv.txt", "Příliv přišel v noci.".encode())], **choice)
+        read_uploads([UploadedFile("příliv.txt", "Příliv přišel v noci.".encode())], **choice)
     assert "--" not in for_the_app(str(refusal.value))
 
 

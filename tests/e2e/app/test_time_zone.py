@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from inkreel.errors import NotFound
 from models.queries.books import record_state
 from models.tables import BookState, Run, RunKind, RunState
-from models.tables.audit_log import Deed
+from models.tables.audit_log import AuditEntry
 from models.workspace import Workspace
 from operations.access.audit_log import recorded
 from operations.books import books, history
@@ -38,7 +38,7 @@ def workspace(tmp_path, monkeypatch):
         book = books.add_book(session, "tale", title="Tale", language="en")
         record_state(session, book, "Imported")
     with workspace.db.write() as session:
-        for row in [*session.exec(select(BookState)), *session.exec(select(Deed))]:
+        for row in [*session.exec(select(BookState)), *session.exec(select(AuditEntry))]:
             row.created_at = NOON
         session.add(Run(kind=RunKind.CHECKUP, state=RunState.PARKED, on_stack=True, resume_at=NOON))
     return workspace

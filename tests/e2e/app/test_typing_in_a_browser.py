@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from agents.arthur.craft_notes import Note
+from agents.arthur.craft_notes import ProposedNote
 from agents.arthur.guides import Layer
 from models.queries.books import find_book, record_state
 from operations.books.chapters import read_chapter
@@ -84,7 +84,7 @@ def test_typing_in_craft_stays_when_a_lock_files_its_note(studio, app, page):
     settle(page)
     with workspace.db.write() as session:
         book = find_book(session, "low-tide")
-        file_notes(workspace, session, book, [Note(Layer.BOOK, "Fewer adverbs.")])
+        file_notes(workspace, session, book, [ProposedNote(Layer.BOOK, "Fewer adverbs.")])
         book.title = "Lower Tide"  # a sign that the page has been drawn again
         record_state(session, book, "Renamed")
     expect(page.locator("h1.title")).to_have_text("Lower Tide")

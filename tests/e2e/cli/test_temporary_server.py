@@ -20,17 +20,17 @@ from tests.support.story import write_story
 # The command line, held in its first step. Like real work, the step takes a moment to unwind.
 HELD_COMMAND = """
 import pathlib, signal, time
-from operations.runs.context import Job
+from operations.runs.context import RunContext
 from ui.cli.main import main
 
-def held(job, name):
+def held(ctx, name):
     pathlib.Path("held").touch()
     try:
-        job.pause(600)
+        ctx.pause(600)
     finally:
         time.sleep(0.5)
 
-Job.step = held
+RunContext.step = held
 signal.signal(signal.SIGINT, signal.default_int_handler)
 main()
 """

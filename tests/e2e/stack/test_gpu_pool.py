@@ -50,7 +50,7 @@ def test_queued_episodes_take_turns_on_a_gpu_worker_that_has_no_workspace(
             worker.wait()
         assert status(1)["gate"] == "segmentation"
         jobs = sorted(
-            (job["start_time"], job["end_time"]) for job in stack.flow_runs("generate-media")
+            (ctx["start_time"], ctx["end_time"]) for ctx in stack.flow_runs("generate-media")
         )
 
     assert len(jobs) == 4  # the pictures and the music of two episodes

@@ -44,8 +44,8 @@ def test_an_episode_is_parked_by_its_quota_and_ends_by_itself(stack_with_book, g
 
     credits = str(json.loads(Path(output, "episode.json").read_text("utf-8"))["credits"])
     assert all(name in credits for name in ("gemini-3.8-flash-tts", "tiny-flux", "ACE-Step"))
-    (job,) = ace_step.jobs.values()
-    assert (job.fields["bpm"], job.fields["lm_temperature"]) == (66, 0.8)
+    (ctx,) = ace_step.jobs.values()
+    assert (ctx.fields["bpm"], ctx.fields["lm_temperature"]) == (66, 0.8)
     assert KEY not in f"{records}{stack.log.read_text('utf-8')}"
     files = [file for file in stack.home.rglob("*") if file.is_file()]
     assert not [file for file in files if KEY.encode() in file.read_bytes()]

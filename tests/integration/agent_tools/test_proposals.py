@@ -13,7 +13,7 @@ from operations.markets.watchlist import unwatch
 from operations.publishing.releases import releases
 from operations.runs.messages import OWNER, add_message, message_of
 from operations.wiki.pages import open_wiki
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from operations.workflows.manage_runs import list_runs
 from operations.writing.feedback import list_feedback
 from tests.support.market_kit import open_market
@@ -114,7 +114,9 @@ def test_vegas_note_stays_with_its_chapter(shop, openai):
     action = proposed(workspace, "vega")
     move_chapter(workspace, "tale", 1, to=2)
     agree(workspace, None, "vega", action)
-    (page,) = (p for p in open_wiki(workspace, Reach("tale")).search("Brass") if p.title == "Key")
+    (page,) = (
+        p for p in open_wiki(workspace, ReaderProgress("tale")).search("Brass") if p.title == "Key"
+    )
     assert [entry.chapter for entry in page.entries] == [2]
 
 

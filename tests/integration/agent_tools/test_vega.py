@@ -15,7 +15,7 @@ from operations.publishing.shop import count_read
 from operations.runs.notifications import latest_notifications
 from operations.wiki import edits
 from operations.wiki.pages import open_wiki, page_history
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from operations.workflows.lock import start_remembering
 from tests.support.services.answers import using
 from tests.support.shop_kit import LATER, UNPUBLISHED, Shop
@@ -30,14 +30,14 @@ def drawn(*passages):
 
 
 def test_pages_links_and_search_grow_with_the_readers_reach(shop):
-    assert seen(shop, 0).pages == [] == open_wiki(shop.visitor(), Reach("tale")).pages
+    assert seen(shop, 0).pages == [] == open_wiki(shop.visitor(), ReaderProgress("tale")).pages
     early, late = seen(shop, 1), seen(shop, 99)
     assert [page.title for page in early.pages] == ["Ilka", "Old Brann"]
     assert "Eye colour: grey" in [entry.text for entry in early.page("ilka").entries]
     assert LATER not in repr(early) and not early.search(LATER)
     assert [page.title for page in late.search(LATER)] == ["Ilka"]
     assert UNPUBLISHED not in repr(late)
-    assert UNPUBLISHED in repr(open_wiki(shop.workspace, Reach("tale")))
+    assert UNPUBLISHED in repr(open_wiki(shop.workspace, ReaderProgress("tale")))
     with pytest.raises(NotFound):
         early.page("orsolya")
     edits.add_note(shop.workspace, "tale", "Gulls", "Ilka and [[Orsolya|a guest]].", chapter=0)
@@ -59,7 +59,7 @@ def test_a_newer_lock_a_secret_name_and_an_undated_description_stay_hidden(shop)
         ilka.description, ilka.aliases = "Heir to the throne.", ["Princess"]
         brann.name, brann.aliases = "Brann Kingslayer", ["Old Brann"]
     edits.write_from_canon(shop.workspace)
-    owners, visitors = repr(open_wiki(shop.workspace, Reach("tale"))), repr(seen(shop, 2))
+    owners, visitors = repr(open_wiki(shop.workspace, ReaderProgress("tale"))), repr(seen(shop, 2))
     for secret in ("selkie", "throne", "Princess", "Kingslayer"):
         assert secret in owners and secret not in visitors
     publish_chapters(shop.workspace, "tale", [1])

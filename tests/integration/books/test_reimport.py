@@ -10,7 +10,7 @@ from operations.books import importing
 from operations.books.books import get_book, list_books, update_book
 from operations.books.chapters import list_chapters, move_chapter
 from operations.books.history import restore_book
-from operations.books.uploaded_files import Upload, read_uploads
+from operations.books.uploaded_files import UploadedFile, read_uploads
 from operations.editions.epub import export_epub
 from operations.workflows.lock import freeze_chapters
 from tests.compat.tour import run
@@ -32,7 +32,7 @@ class Desk:
         return importing.import_manuscript(self.workspace, manuscript, name=name, **options)
 
     def upload(self, texts, **options):
-        uploads = [Upload(name, text.encode()) for name, text in texts.items()]
+        uploads = [UploadedFile(name, text.encode()) for name, text in texts.items()]
         manuscript, name = read_uploads(uploads, language="en")
         return importing.import_manuscript(self.workspace, manuscript, name=name, **options)
 

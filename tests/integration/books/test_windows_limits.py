@@ -13,7 +13,7 @@ import typer
 
 from deployments import environment
 from inkreel import files
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.checks import Outcome
 from inkreel.errors import InkreelError
 from models.tables import Book, Episode, Gate, Series
@@ -72,7 +72,7 @@ def test_a_take_is_approved_while_the_other_is_playing(studio):
 
 
 def test_tidying_passes_over_a_held_file_and_does_not_count_it(studio):
-    held, free = (studio.workspace.assets.path(Kind.VIDEO, key) for key in ("held", "free"))
+    held, free = (studio.workspace.assets.path(AssetKind.VIDEO, key) for key in ("held", "free"))
     held.write_bytes(b"12345")
     free.write_bytes(b"123")
     with playing(held):

@@ -8,7 +8,7 @@ from sqlmodel import select
 from typer.testing import CliRunner
 
 from inkreel.errors import InvalidInput, NotFound
-from models.tables import Entity, Reading, WikiPage
+from models.tables import ChapterAnalysis, Entity, WikiPage
 from operations.books.chapters import move_chapter
 from operations.canon.claims import list_claims
 from operations.canon.entities import relate
@@ -19,7 +19,7 @@ from operations.publishing.questions import ask_vega
 from operations.publishing.releases import publish_chapters
 from operations.wiki.edits import add_note, hide_entry, write_from_canon
 from operations.wiki.pages import public_wiki
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from operations.workflows.cast import EntityEdit, get_entity, list_entities, save_entity
 from operations.writing.commissions import start_replan
 from operations.writing.prompt_inputs import show_context
@@ -48,7 +48,7 @@ def shop(tmp_path, openai):
 
 
 def seen(workspace, chapter):
-    return public_wiki(workspace, Reach("tale", "tale", chapter))
+    return public_wiki(workspace, ReaderProgress("tale", "tale", chapter))
 
 
 def said(wiki, page):
@@ -227,7 +227,7 @@ def test_a_disguise_that_is_only_an_alias_is_kept_apart_too(shop):
         mara = session.exec(select(Entity)).one()
         mara.aliases, mara.description = ["The Grey Rider"], "A miller. A hooded outlaw."
         outlaw = {"name": "The Grey Rider", "kind": "character", "description": "A hooded outlaw."}
-        session.add(Reading(version_id=1, figures=[outlaw]))
+        session.add(ChapterAnalysis(version_id=1, figures=[outlaw]))
     write_from_canon(shop.workspace)
     assert said(seen(shop.workspace, 2), "Mara") == ["First named here.", "Eye colour: grey"]
     assert "The Grey Rider, possession: a black horse" in shop.established(2)

@@ -14,7 +14,7 @@ from models import tables
 from models.queries.publishing import published_in, text_of
 from models.tables import publishing
 from models.tables.columns import now
-from models.tables.sync import Side
+from models.tables.sync import SyncSide
 from operations.books.books import delete_book, update_book
 from operations.books.chapters import insert_chapter, move_chapter, read_chapter, save_chapter
 from operations.data.json_export.documents import VERSION
@@ -214,9 +214,9 @@ def test_a_copy_of_the_author_neither_overwrites_nor_is_overwritten_unasked(pair
         before = every_row(copy), pair.files()
         assert "--as server" in sync(copy, pair.folder).conflicts[0]
         assert (every_row(copy), pair.files()) == before
-    sync(pair.server, pair.folder, side=Side.SERVER)
+    sync(pair.server, pair.folder, side=SyncSide.SERVER)
     assert (pair.shown(), texts(pair.server)) == ({1: TEXTS[0]}, list(TEXTS))
-    assert sync(pair.server, pair.folder).side is Side.SERVER
+    assert sync(pair.server, pair.folder).side is SyncSide.SERVER
 
 
 def test_another_book_of_the_same_name_on_the_server_is_left_be(pair, openai):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, ProviderError
 from models.tables import Gate
 from operations.books.books import update_book
@@ -155,7 +155,10 @@ def test_retakes_wait_for_the_cap_are_limited_and_what_remains_is_named(paid, ge
 def test_speech_that_was_lost_is_heard_anew(paid, gemini, monkeypatch):
     monkeypatch.setattr(audiobook_proof, "listen", always_flagging)
     export(studio := paid(LONGER, proof="auto"))
-    for folder in (studio.workspace.assets.folder(Kind.SPEECH), studio.workspace.home / "cache"):
+    for folder in (
+        studio.workspace.assets.folder(AssetKind.SPEECH),
+        studio.workspace.home / "cache",
+    ):
         shutil.rmtree(folder)
     monkeypatch.setattr(audiobook_proof, "listen", lambda audio, pieces, *rest: ([], pieces))
     newly_spoken(gemini)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 import soundfile
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, InkreelError
 from inkreel.video.effects import Effect
 from operations.books.books import update_book
@@ -56,7 +56,7 @@ def shorten_with_a_true_header(path):
 def first_speech(studio):
     with studio.workspace.db.read() as session:
         recording = session.merge(studio.state().scenes[0].recording)
-        return studio.workspace.assets.path(Kind.SPEECH, recording.pieces[-1]["key"])
+        return studio.workspace.assets.path(AssetKind.SPEECH, recording.pieces[-1]["key"])
 
 
 def stored_video(studio):
@@ -76,7 +76,7 @@ def test_a_damaged_recording_is_joined_again_and_its_renders_are_not_trusted(stu
     timeline, sound = studio.state().timeline, sound_of(stored_video(studio))
     whole = timeline.speeches[1].path.read_bytes()
     damage(timeline.speeches[1].path)
-    mix = studio.workspace.assets.path(Kind.MIX, timeline.mix_key())
+    mix = studio.workspace.assets.path(AssetKind.MIX, timeline.mix_key())
     ffmpeg("-y", "-f", "lavfi", "-i", "anullsrc", "-t", timeline.seconds, mix)
     studio.state().folder.joinpath("episode_1.mp4").unlink()
     studio.produce(yes=False)
@@ -101,7 +101,7 @@ def test_free_sentences_pictures_and_music_are_made_again(studio, damage):
 
 def test_damaged_renders_are_made_again_and_never_stored(studio):
     state, good = studio.state(), stored_video(studio).read_bytes()
-    mix = studio.workspace.assets.path(Kind.MIX, state.timeline.mix_key())
+    mix = studio.workspace.assets.path(AssetKind.MIX, state.timeline.mix_key())
     for path in (state.clip_file(1), mix, state.video_file):
         truncate(path)
     studio.edit(1, title="Another title")
@@ -136,7 +136,7 @@ def test_the_authors_own_files_are_mended_from_copies_or_named(studio, tmp_path)
     studio.produce(yes=False)
     assert timeline.music.read_bytes() == whole and studio.state().status == "stored"
 
-    original = workspace.assets.path(Kind.ORIGINAL, picture.original_key)
+    original = workspace.assets.path(AssetKind.ORIGINAL, picture.original_key)
     for path in (timeline.music, timeline.shots[0].picture, original):
         path.write_bytes(b"\0" * 100)
     with pytest.raises(InkreelError, match=r"“my ferry.png”, “my tune.wav”. Add it again"):
@@ -148,7 +148,7 @@ def test_the_authors_own_files_are_mended_from_copies_or_named(studio, tmp_path)
 
 def test_a_damaged_cover_is_named_and_can_be_added_again(studio, tmp_path):
     update_book(studio.workspace, BOOK, cover=(cover := blotches(tmp_path / "cover.png")))
-    truncate(*studio.workspace.assets.folder(Kind.ORIGINAL).iterdir())
+    truncate(*studio.workspace.assets.folder(AssetKind.ORIGINAL).iterdir())
     with pytest.raises(InkreelError, match="cover is damaged"):
         export_epub(studio.workspace, BOOK, tmp_path / "book.epub")
     update_book(studio.workspace, BOOK, cover=cover)

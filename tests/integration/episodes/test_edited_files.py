@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from inkreel.youtube.choices import Material
+from inkreel.youtube.choices import VideoKind
 from inkreel.youtube.description import timestamp
 from operations.books.chapters import insert_chapter
 from operations.episodes.produce import Choices
@@ -15,7 +15,7 @@ from operations.episodes.segment import SceneCounts
 from operations.workflows.downloads import episode_bundle, video_of
 from operations.workflows.make import make_episode
 from operations.workflows.manage_runs import list_runs
-from operations.youtube.sources import Parcel, source_of
+from operations.youtube.sources import UploadFiles, source_of
 from tests.support.media import blotches, ffmpeg
 from tests.support.story import MANUSCRIPT, write_story
 from tests.support.studio_kit import Studio, stored_studio
@@ -58,8 +58,8 @@ def test_edits_outlast_a_revision_until_the_author_reverts_them(studio, tmp_path
 
     bundle_of(studio).extractall(tmp_path / "download")
     assert listing_in(tmp_path / "download") == (True, thumbnail)
-    source = source_of(studio.state(), Material.EPISODE, None, 1, 0)
-    source.pack(parcel := Parcel(*(tmp_path / name for name in ("v.mp4", "c.srt", "t.jpg"))))
+    source = source_of(studio.state(), VideoKind.EPISODE, None, 1, 0)
+    source.pack(parcel := UploadFiles(*(tmp_path / name for name in ("v.mp4", "c.srt", "t.jpg"))))
     assert "Thanks!" in source.listing.description and parcel.thumbnail.read_bytes() == thumbnail
 
     studio.produce(revert_edits=True)
@@ -143,8 +143,8 @@ def test_the_downloaded_video_has_a_caption_track_and_the_same_picture_and_sound
 def test_captions_that_are_cut_off_are_not_uploaded(studio, tmp_path):
     whole = (srt := studio.state().stored_files()[1]).read_bytes()
     srt.write_bytes(whole[:60])
-    source = source_of(studio.state(), Material.EPISODE, None, 1, 0)
-    source.pack(parcel := Parcel(*(tmp_path / name for name in ("v.mp4", "c.srt", "t.jpg"))))
+    source = source_of(studio.state(), VideoKind.EPISODE, None, 1, 0)
+    source.pack(parcel := UploadFiles(*(tmp_path / name for name in ("v.mp4", "c.srt", "t.jpg"))))
     assert parcel.captions.read_bytes() == whole
 
 

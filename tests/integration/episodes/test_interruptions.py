@@ -10,7 +10,7 @@ from filelock import FileLock
 from sqlalchemy import Engine, event
 
 from inkreel import files
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import InkreelError
 from models.database import Database, write_in_passing
 from models.workspace import Workspace
@@ -80,7 +80,7 @@ def test_a_database_is_made_while_the_ledger_looks_at_it(tmp_path):
 
 
 def test_tidy_frees_a_disk_that_has_no_room_at_all(workspace, room):
-    files.write_bytes(unused := workspace.assets.path(Kind.CLIP, "0" * 32), b"clip")
+    files.write_bytes(unused := workspace.assets.path(AssetKind.CLIP, "0" * 32), b"clip")
     room(0)
     try:
         freed = delete_unused_renders(workspace)

@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from inkreel.errors import Conflict
 from inkreel.gates import Gate
 from models.queries.books import ChapterRef, versions_of
@@ -24,7 +24,7 @@ from operations.episodes.sentences import redo_sentences
 from operations.narration.pronunciations import list_pronunciations, set_pronunciation
 from operations.wiki.edits import add_note
 from operations.wiki.pages import open_wiki
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from operations.workflows.clean_up import delete_unused_renders
 from operations.workflows.lock import freeze_chapters
 from tests.support.media import blotches
@@ -99,7 +99,7 @@ class Author:
         with description.open("a", encoding="utf-8") as file:
             file.write(f"\n{(line := self.word())}\n")
         self.lines.add(line)
-        for kind in (Kind.SPEECH, Kind.PICTURE, Kind.MUSIC):
+        for kind in (AssetKind.SPEECH, AssetKind.PICTURE, AssetKind.MUSIC):
             self.paid |= set(self.workspace.assets.folder(kind).rglob("[!.]*"))
 
     def move(self):
@@ -160,7 +160,7 @@ class Author:
         for scene in (target.scene for target in state.scenes):
             in_scenes += [scene.title, scene.picture_description]
             in_scenes.append(pictures.get(scene.own_picture_id, ""))
-        wiki = open_wiki(workspace, Reach(books.series_of(workspace, BOOK).slug))
+        wiki = open_wiki(workspace, ReaderProgress(books.series_of(workspace, BOOK).slug))
 
         assert [word for word in self.prose if word not in prose] == []
         assert [word for word in self.scene_work if word not in " ".join(in_scenes)] == []

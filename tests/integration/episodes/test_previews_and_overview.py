@@ -9,7 +9,7 @@ from inkreel.errors import Conflict, InvalidInput, NotAllowed
 from inkreel.video.effects import Effect
 from models.tables import RunState
 from operations.books.books import update_book
-from operations.books.uploaded_files import Upload, on_disk, read_uploads
+from operations.books.uploaded_files import UploadedFile, on_disk, read_uploads
 from operations.episodes.gallery import list_pictures, origin_of
 from operations.episodes.previews import effect_preview, take_under_voice, voice_sample, waveform
 from operations.runs.queue import update_run
@@ -101,14 +101,14 @@ def test_the_library_finds_pictures_by_words_and_never_offers_a_rejected_one(stu
 
 @pytest.mark.parametrize("name", ["../up.txt", r"C:\Users\Ilka\a?.txt", "..", "con.txt", "ž" * 300])
 def test_an_upload_of_any_name_lands_in_its_passing_folder(name):
-    with on_disk(Upload(name, b"words")) as path:
+    with on_disk(UploadedFile(name, b"words")) as path:
         assert list(path.parent.iterdir()) == [path]
         assert path.read_bytes() == b"words"
     assert not path.parent.exists()
 
 
 def test_several_uploads_are_read_as_a_folder_of_chapters():
-    uploads = [Upload(f"{n}.md", f"# Part {n}\n\nShe walked on.".encode()) for n in (10, 2)]
+    uploads = [UploadedFile(f"{n}.md", f"# Part {n}\n\nShe walked on.".encode()) for n in (10, 2)]
     manuscript, _ = read_uploads(uploads)
     assert [chapter.title for chapter in manuscript.chapters] == ["Part 2", "Part 10"]
     with pytest.raises(InvalidInput, match="Two of the files"):

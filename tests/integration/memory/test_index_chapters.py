@@ -94,13 +94,13 @@ def test_a_chapter_taken_out_loses_its_passages_but_keeps_its_facts(library):
 
 def test_a_version_locked_during_the_cut_is_the_one_remembered(library, monkeypatch):
     library.add_locked("tale", "The first text.")
-    cut = index_chapters.Source.cut
+    cut = index_chapters.ChapterSource.cut
 
     def overtaken(source, kind):
         library.revise("tale", 1, "The second text.")
         return cut(source, kind)
 
-    monkeypatch.setattr(index_chapters.Source, "cut", overtaken)
+    monkeypatch.setattr(index_chapters.ChapterSource, "cut", overtaken)
     index_chapters.cut_passages(library.workspace, library.gaps("tale")[0])
 
     assert [entry.text for entry in library.entries()] == ["The second text."]

@@ -103,7 +103,7 @@ def test_a_book_brings_its_earlier_books_and_before_is_strict(library):
 
 
 def test_a_narrow_filter_is_never_starved(library, monkeypatch):
-    monkeypatch.setattr(vectors, "_MOST_NEAREST", 16)
+    monkeypatch.setattr(vectors, "_MAX_NEAREST", 16)
     library.add("tale", filler(1), "\n\n".join(f"Heron {n} stood there." for n in range(900)))
     add_fact(library.workspace, "tale", 2, "Ilka is left-handed.")
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from inkreel.narration.proof.findings import Fault, Flag
+from inkreel.narration.proof.findings import Flag, FlagKind
 from inkreel.providers.speech.piper import narrator
 from inkreel.text import sentences
 from operations.books.books import update_book
@@ -143,7 +143,7 @@ def test_a_paid_retake_is_found_when_its_sentence_has_another_number(
 ):
     def flagging_once(audio, pieces, text, *rest):
         is_due = RAIN in text and len(pieces) == 2  # the title, and the scene as one request
-        return [Flag(Fault.DROPPED, 3.2, 3.4, 4, 4, "pines")] if is_due else [], pieces
+        return [Flag(FlagKind.DROPPED, 3.2, 3.4, 4, 4, "pines")] if is_due else [], pieces
 
     monkeypatch.setattr(audiobook_script, "USUAL_SCENES", (1, 1))
     monkeypatch.setattr(audiobook_proof, "listen", flagging_once)

@@ -12,7 +12,7 @@ import pytest
 from inkreel.checks import Outcome
 from inkreel.errors import InvalidInput, ProviderError
 from inkreel.processes import is_running
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu import device
 from inkreel.providers.music.ace_step.launcher import split_command
 from inkreel.providers.protocols import MusicBrief
@@ -40,7 +40,7 @@ def server():
 
 def composer_at(url, *, warn=pytest.fail, pause=lambda _: time.sleep(0.02), **settings):
     settings = Settings(ace_step_url=url, **{"ace_step_key": KEY, **settings})
-    return composer_for("ace-step", Hookup(settings, warn=warn, pause=pause))
+    return composer_for("ace-step", ProviderContext(settings, warn=warn, pause=pause))
 
 
 def failure(composer, kind=ProviderError):
@@ -91,7 +91,7 @@ def test_float_samples_past_full_scale_are_scaled_down(server):
 
 
 def test_a_shortened_take_is_kept_with_a_warning(server):
-    server.most_seconds, warnings = 12, []
+    server.max_seconds, warnings = 12, []
     audio = composer_at(server.url, warn=warnings.append).compose(replace(BRIEF, seconds=600))
 
     assert audio.seconds == 12
@@ -364,7 +364,7 @@ def test_a_server_that_dies_as_it_starts_is_quoted(port, tmp_path):
 def test_a_started_server_is_given_the_settings_that_suit_the_card(
     port, tmp_path, monkeypatch, gigabytes, own_file, offload
 ):
-    monkeypatch.setattr(device, "nvidia_card", lambda: device.Card("RTX", gigabytes, gigabytes))
+    monkeypatch.setattr(device, "nvidia_card", lambda: device.Gpu("RTX", gigabytes, gigabytes))
     (tmp_path / ".env").write_text(own_file, "utf-8")
     source = (
         "import os\n"

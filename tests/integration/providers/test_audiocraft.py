@@ -14,7 +14,7 @@ from filelock import FileLock
 from inkreel.checks import Outcome
 from inkreel.errors import Busy, ProviderError
 from inkreel.processes import Program
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.music.audiocraft import build_environment, environment
 from inkreel.providers.protocols import MusicBrief
 from inkreel.providers.registry import composer_for
@@ -36,7 +36,7 @@ def notes(tmp_path, monkeypatch):
 
 def composer_of(model="medium", *, warn=pytest.fail, pause=lambda _: None, **settings):
     settings = Settings(**{"audiocraft_python": sys.executable, **settings})
-    return composer_for(f"audiocraft:{model}", Hookup(settings, warn=warn, pause=pause))
+    return composer_for(f"audiocraft:{model}", ProviderContext(settings, warn=warn, pause=pause))
 
 
 def failure(composer, prompt="calm"):

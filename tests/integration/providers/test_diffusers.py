@@ -12,7 +12,7 @@ import pytest
 
 from inkreel.checks import Outcome
 from inkreel.errors import ProviderError
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu import device
 from inkreel.providers.images.diffusion import loader
 from inkreel.providers.images.diffusion.sampling import canvas_size
@@ -153,7 +153,7 @@ def klein(tmp_path_factory):
 
 
 def painter(model, token=None, warn=print):
-    return painter_for(f"diffusers:{model}", Hookup(Settings(hf_token=token), warn=warn))
+    return painter_for(f"diffusers:{model}", ProviderContext(Settings(hf_token=token), warn=warn))
 
 
 def out_of_memory(times):

@@ -14,7 +14,7 @@ from inkreel.providers.protocols import PictureBrief, Prompt, Reply, Usage
 from inkreel.providers.registry import language_model_for, painter_for
 from inkreel.settings import Settings
 from models.workspace import Workspace
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.metering import Purpose
 from operations.runs.context import Cancelled
 from tests.support.services.gemini_server import (
@@ -181,10 +181,12 @@ def test_an_overload_gives_no_more_tries_to_answers_that_are_paid_for(gemini, mo
     ("fault", "waits"), [(error(503, "Busy."), [1, 2, 4]), (over_quota("PerMinute"), [])]
 )
 def test_a_person_waits_only_seconds_for_a_busy_service(gemini, tmp_path, fault, waits):
-    hookup = hookup_of(Workspace(tmp_path, Settings(**gemini.settings)), Purpose("chat"))
+    context = provider_context_for(
+        Workspace(tmp_path, Settings(**gemini.settings)), Purpose("chat")
+    )
     waited, gemini.faults = [], [fault] * 20
     with pytest.raises(ProviderError, match=r"overloaded|too many requests"):
-        language_model_for("gemini", replace(hookup, pause=waited.append)).reply(PROMPT)
+        language_model_for("gemini", replace(context, pause=waited.append)).reply(PROMPT)
     assert waited == waits
 
 
@@ -194,7 +196,7 @@ def test_a_wait_that_is_cancelled_sends_nothing_more(gemini, watched):
 
     gemini.faults = [error(503, "Busy.")] * 20
     with pytest.raises(Cancelled):
-        language_model_for("gemini", replace(watched.hookup, pause=cancel)).reply(PROMPT)
+        language_model_for("gemini", replace(watched.context, pause=cancel)).reply(PROMPT)
     assert len(gemini.requests) == 1
 
 
@@ -348,7 +350,7 @@ def test_a_picture_fills_its_frame_and_its_own_tokens_are_paid_once(
     brief = replace(BRIEF, width=frame[0], height=frame[1])
     assert watched.provider("painter", "gemini").paint(brief).size == painted
     (call,) = watched.calls
-    price = watched.hookup.catalogue.price(call.model)
+    price = watched.context.catalogue.price(call.model)
     tokens = 1.5 * (len(brief.prompt) // 4) + 7.5 * (3 + 200)
     assert price.of(call.used) == pytest.approx(dollars + tokens / 1e6)
     assert price.of(call.most) > price.of(call.used)
@@ -359,7 +361,7 @@ def test_a_picture_fills_its_frame_and_its_own_tokens_are_paid_once(
 )
 def test_a_painter_with_no_price_for_2k_is_asked_for_1k_and_is_not_free(watched, entry, dollars):
     catalogue = catalogue_with(f'[prices]\n"gemini-nano-banana-2.1" = {entry}', "own")
-    painter = painter_for("gemini", replace(watched.hookup, catalogue=catalogue))
+    painter = painter_for("gemini", replace(watched.context, catalogue=catalogue))
     assert painter.paint(replace(BRIEF, width=1920, height=1080)).size == (1376, 768)
     (call,) = watched.calls
     assert catalogue.price(call.model).of(call.used) == pytest.approx(dollars)

@@ -7,14 +7,14 @@ import pytest
 from inkreel.checks import Outcome
 from inkreel.errors import NoQuota, QuotaSpent
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
-from inkreel.providers.llm.model_ranking import Role
-from inkreel.providers.llm.structured_output import Remembering
-from inkreel.providers.media_requests import Order
+from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.providers.llm.structured_output import CachedLanguageModel
+from inkreel.providers.media_requests import MediaRequest
 from inkreel.providers.protocols import PictureBrief, Prompt
 from inkreel.providers.registry import narrator_for
 from operations.books.importing import import_manuscript
 from operations.providers import language_models
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.estimates import estimate_chapters, estimate_of, question_usage
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
@@ -48,8 +48,8 @@ def estimate(workspace):
 
 
 def writer(workspace, warnings, setting="gemini"):
-    hookup = hookup_of(workspace, Purpose("write"), warnings.append)
-    return model_for(workspace, Role.WRITER, setting, hookup)
+    context = provider_context_for(workspace, Purpose("write"), warnings.append)
+    return model_for(workspace, LlmRole.WRITER, setting, context)
 
 
 def test_the_doctor_tells_a_free_key_at_no_cost_and_the_estimate_counts_the_days(gemini, workspace):
@@ -109,15 +109,15 @@ def test_an_automatic_writer_goes_to_the_next_rank_until_billing_is_on(
     gemini, workspace, monkeypatch
 ):
     gemini.is_free, warnings = True, []
-    Remembering(writer(workspace, warnings), workspace.assets).reply(PROMPT)
+    CachedLanguageModel(writer(workspace, warnings), workspace.assets).reply(PROMPT)
     assert warnings == [
         "This Gemini key has no quota for gemini-4-carbon, gemini-4-hydrogen, "
         "so the next in rank is used: gemini-3.8-flash."
     ]
     gemini.requests.clear()
-    Remembering(writer(workspace, []), workspace.assets).reply(PROMPT)
+    CachedLanguageModel(writer(workspace, []), workspace.assets).reply(PROMPT)
     assert not gemini.requests
-    writing = estimate_of(workspace, "writing", Role.WRITER, "gemini", question_usage(9, 9))
+    writing = estimate_of(workspace, "writing", LlmRole.WRITER, "gemini", question_usage(9, 9))
     assert warnings[0] in writing.sentence
 
     gemini.is_free = False
@@ -146,7 +146,7 @@ def test_a_named_model_without_quota_is_an_error_at_once(gemini, workspace):
 
 def test_a_spent_free_quota_shows_that_the_key_is_free(gemini, workspace):
     gemini.is_free, gemini.speech_left = True, 0
-    narrator = narrator_for("gemini", hookup_of(workspace, Purpose("sample")))
+    narrator = narrator_for("gemini", provider_context_for(workspace, Purpose("sample")))
     with pytest.raises(QuotaSpent):
         narrator.speak(narrator.prepare("Good evening.", voice="Kore", language="en", brief=""))
     assert known_quota(workspace).is_free
@@ -161,9 +161,14 @@ def test_pictures_are_estimated_at_the_frames_size_with_their_tokens(workspace, 
 
 def test_a_stored_1080p_picture_keeps_its_key_whatever_size_is_asked_for():
     brief = PictureBrief("A ferry", "calm", "Oils", 1920, 1080, 7)
-    assert Order("gemini:gemini-nano-banana-2.1", brief).key == "a1cb09aa542db9c4317700aa4c3a491b"
+    assert (
+        MediaRequest("gemini:gemini-nano-banana-2.1", brief).key
+        == "a1cb09aa542db9c4317700aa4c3a491b"
+    )
 
 
 def test_an_own_server_that_has_not_been_asked_for_its_models_costs_nothing(openai, tmp_path):
     workspace = Studio(tmp_path, **openai.settings).workspace
-    assert not estimate_of(workspace, "writing", Role.WRITER, "openai", question_usage(9, 9)).items
+    assert not estimate_of(
+        workspace, "writing", LlmRole.WRITER, "openai", question_usage(9, 9)
+    ).items

@@ -6,20 +6,20 @@ import pytest
 
 from inkreel.checks import Outcome
 from inkreel.errors import ProviderError, QuotaSpent
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu import device
-from inkreel.providers.gpu.device import Card, Torch
+from inkreel.providers.gpu.device import Gpu, TorchInfo
 from inkreel.settings import Settings
 from tests.support.needs import needs
 
-RTX = Card("NVIDIA GeForce RTX 5070", 11.0, 11.9)
+RTX = Gpu("NVIDIA GeForce RTX 5070", 11.0, 11.9)
 CUDA_126 = ("sm_50", "sm_60", "sm_70", "sm_75", "sm_80", "sm_86", "sm_90")
 CUDA_128 = ("sm_75", "sm_80", "sm_86", "sm_90", "sm_100", "sm_120")
-CPU_ONLY = Torch("2.13.0+cpu")
+CPU_ONLY = TorchInfo("2.13.0+cpu")
 
 
 def torch_with(architectures, capability=(12, 0)):
-    return Torch("2.6.0", True, "cuda", RTX.name, capability, architectures)
+    return TorchInfo("2.6.0", True, "cuda", RTX.name, capability, architectures)
 
 
 def chosen(monkeypatch, torch, nvidia=RTX):
@@ -27,11 +27,14 @@ def chosen(monkeypatch, torch, nvidia=RTX):
     monkeypatch.setattr(device, "installed_torch", lambda: torch)
     monkeypatch.setattr(device, "nvidia_card", lambda: nvidia)
     warnings = []
-    return device.choose_device(Hookup(warn=warnings.append)), warnings
+    return device.choose_device(ProviderContext(warn=warnings.append)), warnings
 
 
-def explanation(error, hookup=None):
-    with pytest.raises(ProviderError) as caught, device.explained(hookup or Hookup(), "some/model"):
+def explanation(error, context=None):
+    with (
+        pytest.raises(ProviderError) as caught,
+        device.explained(context or ProviderContext(), "some/model"),
+    ):
         raise error
     return caught.value
 
@@ -49,7 +52,7 @@ def test_a_missing_extra_names_the_packages_and_the_command():
         torch_with(CUDA_126, (8, 9)),
         torch_with(("sm_90", "compute_90")),
         torch_with(("gfx1100",), (11, 0)),
-        Torch("2.13.0", device="mps"),
+        TorchInfo("2.13.0", device="mps"),
     ],
 )
 def test_a_gpu_that_torch_has_code_for_is_used_without_a_word(monkeypatch, torch):
@@ -71,7 +74,7 @@ def test_a_card_too_old_for_torch_is_told_from_a_torch_too_old():
     ("torch", "nvidia", "reason"),
     [
         (CPU_ONLY, RTX, "CPU-only build, so it cannot use the NVIDIA GeForce RTX 5070"),
-        (Torch("2.13.0+cu128", is_cuda_build=True), RTX, "latest driver, restart"),
+        (TorchInfo("2.13.0+cu128", is_cuda_build=True), RTX, "latest driver, restart"),
         (CPU_ONLY, None, "No GPU was found"),
     ],
 )
@@ -83,7 +86,7 @@ def test_falling_to_the_cpu_warns_and_says_why(monkeypatch, torch, nvidia, reaso
 
 def test_the_drivers_report_gives_the_first_card():
     report = "NVIDIA GeForce RTX 5070, 10240, 12288\r\nNVIDIA T400, 1, 2048\r\n"
-    assert device.card_in(report) == Card(RTX.name, 10, 12)
+    assert device.card_in(report) == Gpu(RTX.name, 10, 12)
     assert device.card_in("NVIDIA GB10, [N/A], [N/A]\n") is None
 
 
@@ -92,8 +95,8 @@ def test_the_drivers_report_gives_the_first_card():
     [
         (torch_with(CUDA_128), RTX, "PASSED PASSED PASSED PASSED"),
         (torch_with(CUDA_126), RTX, "PASSED PASSED FAILED PASSED"),
-        (torch_with(CUDA_128), Card(RTX.name, 3, 11.9), "PASSED PASSED PASSED FAILED"),
-        (torch_with(CUDA_128), Card("A small card", 5.5, 6), "PASSED PASSED PASSED PASSED"),
+        (torch_with(CUDA_128), Gpu(RTX.name, 3, 11.9), "PASSED PASSED PASSED FAILED"),
+        (torch_with(CUDA_128), Gpu("A small card", 5.5, 6), "PASSED PASSED PASSED PASSED"),
         (CPU_ONLY, RTX, "PASSED FAILED UNCHECKED PASSED"),
         (CPU_ONLY, None, "PASSED FAILED UNCHECKED UNCHECKED"),
     ],
@@ -156,8 +159,8 @@ def test_an_error_that_explains_itself_passes_unchanged():
 
 def test_no_token_reaches_the_message_or_the_traceback():
     token, stored = "from-the-settings", "hf_" + "a" * 34
-    hookup = Hookup(Settings.model_construct(hf_token=Settings(hf_token=token).hf_token))
-    shown = "".join(traceback.format_exception(explanation(OSError(f"{token} {stored}"), hookup)))
+    context = ProviderContext(Settings.model_construct(hf_token=Settings(hf_token=token).hf_token))
+    shown = "".join(traceback.format_exception(explanation(OSError(f"{token} {stored}"), context)))
     assert "[secret] [secret]" in shown
     assert token not in shown
     assert stored not in shown

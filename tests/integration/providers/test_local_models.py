@@ -6,19 +6,19 @@ from dataclasses import astuple
 import pytest
 from sqlmodel import select
 
-from inkreel.assets import Kind, key_of
+from inkreel.assets import AssetKind, key_of
 from inkreel.checks import Outcome
 from inkreel.errors import ProviderError
 from inkreel.files import write_text
 from inkreel.providers.gpu import device
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import Prompt, Usage
-from inkreel.providers.registry import Place
+from inkreel.providers.registry import RunsOn
 from inkreel.settings import Settings
 from models.tables import CallState, Charge
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.providers.context import embedder_of, hookup_of
+from operations.providers.context import embedder_of, provider_context_for
 from operations.providers.estimates import estimate_of
 from operations.providers.language_models import model_for, with_kept_replies
 from operations.providers.metering import Purpose
@@ -36,8 +36,10 @@ def workspace_of(ollama, home, **settings):
     return Workspace(home, Settings(**{"llm": "openai", **ollama.settings, **settings}))
 
 
-def model_of(workspace, role=Role.WRITER):
-    return model_for(workspace, role, workspace.settings.llm, hookup_of(workspace, Purpose("")))
+def model_of(workspace, role=LlmRole.WRITER):
+    return model_for(
+        workspace, role, workspace.settings.llm, provider_context_for(workspace, Purpose(""))
+    )
 
 
 def charges(workspace):
@@ -49,7 +51,7 @@ def test_no_role_is_given_a_cloud_model(ollama, tmp_path):
     ollama.installed["quick:8b-cloud"] = CLOUD
     del ollama.installed["qwen3:8b"], ollama.installed["gemma3:latest"]
     workspace = workspace_of(ollama, tmp_path)
-    chosen = [model_of(workspace, role).name for role in Role]
+    chosen = [model_of(workspace, role).name for role in LlmRole]
     assert chosen == ["openai:qwen3:4b", "openai:gpt-oss:20b", "openai:qwen3:4b"]
     (ranking,) = rankings(workspace)
     assert {entry.model for entry in ranking.models} == {"qwen3:4b", "gpt-oss:20b"}
@@ -93,7 +95,7 @@ def test_a_named_cloud_model_is_shown_as_such_and_its_cost_as_unknown(
     workspace = workspace_of(ollama, tmp_path, llm=f"openai:{name}")
     refresh_offers(workspace)
     assert ("leaves this machine" in role_holders(workspace)[0].why) == is_cloud
-    estimate = estimate_of(workspace, "a draft", Role.WRITER, f"openai:{name}", Usage(900, 900))
+    estimate = estimate_of(workspace, "a draft", LlmRole.WRITER, f"openai:{name}", Usage(900, 900))
     assert [item.dollars for item in estimate.items] == ([None] if is_cloud else [])
     model_of(workspace).reply(SHORT)
     assert charges(workspace) == [(CallState.ANSWERED, None if is_cloud else 0)]
@@ -114,7 +116,7 @@ def test_the_answer_to_a_cut_prompt_is_neither_kept_nor_recorded_as_one(ollama, 
     workspace = workspace_of(ollama, tmp_path, llm="openai:gemma3")
     with pytest.raises(ProviderError, match="read only"):
         with_kept_replies(workspace, model_of(workspace), None).reply(LONG)
-    assert not list(workspace.assets.folder(Kind.REPLY).rglob("*.json"))
+    assert not list(workspace.assets.folder(AssetKind.REPLY).rglob("*.json"))
     assert charges(workspace) == [(CallState.UNANSWERED, 0)]
 
 
@@ -132,7 +134,7 @@ def test_a_kept_reply_is_asked_for_again_only_if_its_prompt_may_have_been_cut(
 ):
     workspace = workspace_of(ollama, tmp_path, llm=f"openai:{name}")
     unmarked = key_of(f"openai:{name}", astuple(prompt), None)
-    write_text(workspace.assets.path(Kind.REPLY, unmarked), json.dumps(["Kept.", False]))
+    write_text(workspace.assets.path(AssetKind.REPLY, unmarked), json.dumps(["Kept.", False]))
     model = with_kept_replies(workspace, model_of(workspace), None)
     first, second = model.reply(prompt), model.reply(prompt)
     assert first == second
@@ -143,7 +145,7 @@ def test_a_kept_reply_is_asked_for_again_only_if_its_prompt_may_have_been_cut(
 def test_the_doctor_names_a_cloud_model_and_allows_for_ollama_on_the_card(
     ollama, tmp_path, monkeypatch
 ):
-    full = device.memory_check(device.Card("RTX 5070", 2, 12))
+    full = device.memory_check(device.Gpu("RTX 5070", 2, 12))
     monkeypatch.setattr(doctor, "_card_checks", lambda _: [full])
     workspace = workspace_of(
         ollama, tmp_path, llm="openai:qwen3:8b", llm_writer="openai:my-writer:480b"
@@ -163,6 +165,6 @@ def test_the_doctor_names_a_cloud_model_and_allows_for_ollama_on_the_card(
 
 def test_the_doctor_tries_the_best_fit_in_a_new_workspace(ollama, tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "_card_checks", lambda _: [])
-    report = doctor.check_up(workspace_of(ollama, tmp_path), tried=frozenset({Place.SERVICE}))
+    report = doctor.check_up(workspace_of(ollama, tmp_path), tried=frozenset({RunsOn.SERVICE}))
     (tried,) = [check for check in report.checks if check.name == "Writer, tried"]
     assert tried.detail.startswith("openai:gpt-oss:20b answered")

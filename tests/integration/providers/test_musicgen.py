@@ -9,7 +9,7 @@ import pytest
 
 from inkreel.checks import Outcome
 from inkreel.errors import NotFound, ProviderError
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.music.musicgen_checkpoints import checkpoint_of
 from inkreel.providers.protocols import MusicBrief
 from inkreel.providers.registry import composer_for
@@ -38,7 +38,7 @@ def model_class():
 
 
 def composer_of(model, **hooks):
-    return composer_for(f"musicgen:{model}", Hookup(**hooks))
+    return composer_for(f"musicgen:{model}", ProviderContext(**hooks))
 
 
 @real_model

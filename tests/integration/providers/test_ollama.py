@@ -7,7 +7,7 @@ import pytest
 
 from inkreel.errors import ProviderError
 from inkreel.providers.clients import network
-from inkreel.providers.media_requests import Order, Workshop
+from inkreel.providers.media_requests import MediaGenerator, MediaRequest
 from inkreel.providers.protocols import MusicBrief, Prompt, Reply
 from tests.support.services.ace_step_server import AceStepServer
 from tests.support.services.loopback import Response
@@ -94,7 +94,7 @@ def test_thinking_is_off_or_has_its_own_room_from_the_first_request(ollama, watc
     assert reply(watched, model, replace(SHORT, effort="medium")) == Reply("Snow is white.")
     (chat,) = ollama.chats
     assert chat["think"] == think
-    assert (chat["options"]["num_predict"] == SHORT.most_tokens) == (think is False)
+    assert (chat["options"]["num_predict"] == SHORT.max_tokens) == (think is False)
 
 
 def test_the_schema_and_temperature_are_sent_and_top_p_stays_the_models_own(ollama, watched):
@@ -141,9 +141,9 @@ def compose(watched, tmp_path, ollama):
     held = []
     with AceStepServer() as composer:
         composer.faults = [lambda _: held.extend(ollama.loaded)]
-        watched.hookup.settings.ace_step_url = composer.url
-        with Workshop(watched.hookup) as workshop:
-            order = Order("ace-step", MusicBrief("calm", 60, "F major", 10, 0.8))
+        watched.context.settings.ace_step_url = composer.url
+        with MediaGenerator(watched.context) as workshop:
+            order = MediaRequest("ace-step", MusicBrief("calm", 60, "F major", 10, 0.8))
             return held, workshop.fulfil(order, tmp_path / "take.flac").warnings
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from inkreel.errors import ProviderError
 from inkreel.providers.llm.structured_output import ask
-from inkreel.providers.protocols import Holding, MusicBrief, PictureBrief, Prompt
+from inkreel.providers.protocols import MusicBrief, PictureBrief, Prompt, Releasable
 from inkreel.providers.registry import provider_names
 from inkreel.providers.trial_requests import _Colour, try_provider
 from tests.support.needs import needs
@@ -45,7 +45,10 @@ def provider(gemini, openai, ace_step, tmp_path, monkeypatch):
             settings["audiocraft_python"] = sys.executable
             monkeypatch.setenv("STAND_IN_NOTES", str(tmp_path / "notes.json"))
             monkeypatch.setenv("STAND_IN_CARD", "8")
-            monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2] / "support/services/audiocraft_stand_in"))
+            monkeypatch.setenv(
+                "PYTHONPATH",
+                str(Path(__file__).parents[2] / "support/services/audiocraft_stand_in"),
+            )
         elif tiny := {"diffusers": tiny_flux, "musicgen": tiny_musicgen}.get(name):
             name = f"{name}:{tiny(tmp_path / 'tiny')}"
         elif (role, name) == ("llm", "openai"):
@@ -54,7 +57,7 @@ def provider(gemini, openai, ace_step, tmp_path, monkeypatch):
         return made[-1]
 
     yield provider
-    for held in (one for one in made if isinstance(one, Holding)):
+    for held in (one for one in made if isinstance(one, Releasable)):
         held.release()
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from inkreel.assets import AssetStore
 from inkreel.errors import ProviderError
-from inkreel.providers.llm.structured_output import Complaint, Remembering, ask
+from inkreel.providers.llm.structured_output import CachedLanguageModel, InvalidAnswer, ask
 from inkreel.providers.protocols import Prompt, Reply
 from inkreel.scenes.llm_music_brief import directed_music_brief
 from inkreel.scenes.llm_segmentation import cut_and_brief
@@ -46,7 +46,7 @@ def test_the_json_is_found_behind_whatever_surrounds_it(openai, model, said):
 def test_each_complaint_goes_back_to_the_model(openai, model):
     def is_even(answer):
         if answer.number % 2:
-            raise Complaint("It is odd.")
+            raise InvalidAnswer("It is odd.")
 
     openai.answers.script = [{"number": "many"}, {"number": 3}, {"number": 4}]
     assert ask(model, PROMPT, Count, is_even).number == 4
@@ -62,7 +62,7 @@ def test_a_cut_off_answer_gets_more_room_and_in_the_end_an_error_that_says_so(op
 
 
 def test_a_good_answer_is_paid_for_once_and_bad_ones_are_not_kept(openai, model, tmp_path):
-    remembering = Remembering(model, AssetStore(tmp_path))
+    remembering = CachedLanguageModel(model, AssetStore(tmp_path))
     openai.answers.script = ["No.", "No.", "No.", "No.", {"number": 3}]
     with pytest.raises(ProviderError):
         ask(remembering, PROMPT, Count)

@@ -10,11 +10,11 @@ import pytest
 
 from inkreel.assets import AssetStore
 from inkreel.errors import InvalidInput, ProviderError
-from inkreel.narration.proof.sound_checks import Sound, Stretch
-from inkreel.narration.proof.transcription import Ear
+from inkreel.narration.proof.sound_checks import Interval, Sound
+from inkreel.narration.proof.transcription import Transcriber
 from inkreel.processes import end, is_running
 from inkreel.providers.protocols import Audio
-from inkreel.providers.speech.whisper import WhisperListener
+from inkreel.providers.speech.whisper import WhisperRecogniser
 from tests.support.stack import until
 
 MODEL = "openai/whisper-tiny"
@@ -74,7 +74,7 @@ def test_whisper_shares_no_process_with_torch_and_dies_with_its_parent(library, 
 
 
 def test_one_process_hears_everything_and_ends_with_the_listener():
-    with WhisperListener(MODEL, "en") as listener:
+    with WhisperRecogniser(MODEL, "en") as listener:
         assert not workers_of(psutil.Process())
         first = listener.hear(SILENCE)
         workers = workers_of(psutil.Process())
@@ -86,7 +86,7 @@ def test_one_process_hears_everything_and_ends_with_the_listener():
 
 
 def test_a_mistake_found_in_the_process_arrives_as_it_was_raised():
-    with WhisperListener(MODEL, "xx") as listener, pytest.raises(InvalidInput, match="'xx'"):
+    with WhisperRecogniser(MODEL, "xx") as listener, pytest.raises(InvalidInput, match="'xx'"):
         listener.hear(SILENCE)
 
 
@@ -99,7 +99,7 @@ def test_a_mistake_found_in_the_process_arrives_as_it_was_raised():
 )
 def test_a_library_that_crashes_or_cannot_load_is_reported_in_words(library, fault, message):
     library("ctranslate2", fault)
-    with WhisperListener(MODEL, "en") as listener:
+    with WhisperRecogniser(MODEL, "en") as listener:
         for _ in range(2):
             with pytest.raises(ProviderError, match=message):
                 listener.hear(SILENCE)
@@ -114,7 +114,7 @@ def test_cancelling_does_not_wait_for_a_window_under_way(library, tmp_path):
         if workers:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt), WhisperListener(MODEL, "en") as listener:
-        ear = Ear(listener, AssetStore(tmp_path), cancel_once_started)
-        ear.hear(Sound.of(SILENCE, []), [Stretch(0, 1)])
+    with pytest.raises(KeyboardInterrupt), WhisperRecogniser(MODEL, "en") as listener:
+        ear = Transcriber(listener, AssetStore(tmp_path), cancel_once_started)
+        ear.hear(Sound.of(SILENCE, []), [Interval(0, 1)])
     assert not any(map(is_running, workers))

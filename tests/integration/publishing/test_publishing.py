@@ -118,7 +118,12 @@ def test_operations_refuse_a_visitor_unless_they_ask_for_the_public_side(shop):
         )
     }
     assert open_to_all == {
-        "access.audit_log", "access.sign_in", "access.visitors", "publishing.questions", "publishing.shop", "wiki.pages",
+        "access.audit_log",
+        "access.sign_in",
+        "access.visitors",
+        "publishing.questions",
+        "publishing.shop",
+        "wiki.pages",
     }
 
 

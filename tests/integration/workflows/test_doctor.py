@@ -4,11 +4,11 @@ import pytest
 
 from inkreel.checks import Outcome
 from inkreel.errors import InvalidInput
-from inkreel.providers.llm.model_ranking import Role
-from inkreel.providers.registry import Place
+from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.providers.registry import RunsOn
 from inkreel.settings import Settings
 from models.workspace import Workspace
-from operations.providers.context import hookup_of
+from operations.providers.context import provider_context_for
 from operations.providers.env_file import write_settings
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
@@ -33,7 +33,9 @@ def test_the_best_fit_is_cached_until_refreshed_and_the_authors_choice_wins(gemi
     workspace = Workspace(tmp_path, settings)
 
     def writer():
-        return model_for(workspace, Role.WRITER, "gemini", hookup_of(workspace, Purpose(""))).name
+        return model_for(
+            workspace, LlmRole.WRITER, "gemini", provider_context_for(workspace, Purpose(""))
+        ).name
 
     assert writer() == "gemini:gemini-4-carbon"
     gemini.models.remove("gemini-4-carbon")
@@ -56,7 +58,7 @@ def test_the_doctor_spends_one_token_until_asked_and_then_once_for_each(gemini, 
     (probe,) = [request for request in gemini.requests if request.method == "POST"]
     assert probe.json["generationConfig"] == {"maxOutputTokens": 1}
     gemini.requests.clear()
-    checks = checks_of(tmp_path, [Place.SERVICE], **settings, **gemini.settings)
+    checks = checks_of(tmp_path, [RunsOn.SERVICE], **settings, **gemini.settings)
     assert "3072 dimensions" in checks["Embedder, tried"].detail
     assert sum(request.method == "POST" for request in gemini.requests) == 3
 
@@ -67,7 +69,9 @@ def test_the_live_doctor_goes_an_episodes_way(gemini, ollama, tmp_path):
     settings = {"narrator": "gemini", "proof_model": "openai/whisper-tiny", "languages": "en"}
     settings |= gemini.settings | ollama.settings | {"proof": "auto"}
     with AceStepServer() as music:
-        checks = checks_of(tmp_path, Place, composer="ace-step", ace_step_url=music.url, **settings)
+        checks = checks_of(
+            tmp_path, RunsOn, composer="ace-step", ace_step_url=music.url, **settings
+        )
     tried = [name.removesuffix(", tried") for name in checks if name.endswith(", tried")]
     assert tried == ["Narrator", "Proof-listening", "Painter", "Composer", "Embedder"]
     assert "heard “Good evening" in checks["Proof-listening, tried"].detail

@@ -10,7 +10,7 @@ import soundfile
 from typer.testing import CliRunner
 
 from inkreel.errors import Conflict, InkreelError, InvalidInput
-from inkreel.youtube.choices import Channel, Material, Privacy
+from inkreel.youtube.choices import Channel, Privacy, VideoKind
 from models.tables import RunState
 from models.tables.columns import now
 from operations.agent_tools.briefing import give_briefing
@@ -20,7 +20,7 @@ from operations.runs.queue import wait_for_run
 from operations.workflows.manage_runs import list_runs
 from operations.youtube.accounts import account_of
 from operations.youtube.records import list_uploads
-from operations.youtube.requests import Order, preview_upload, start_upload
+from operations.youtube.requests import UploadRequest, preview_upload, start_upload
 from operations.youtube.video_status import follow_videos
 from tests.support.services.loopback import HANG_UP
 from tests.support.services.youtube_server import refusal
@@ -42,7 +42,7 @@ def studio(youtube, tmp_path, tmp_path_factory, impatient, monkeypatch):
 
 def upload(studio, **order):
     """Return the run, or None if there was nothing to do."""
-    ordered = start_upload(studio.workspace, studio.runner, 1, Order(**order))
+    ordered = start_upload(studio.workspace, studio.runner, 1, UploadRequest(**order))
     return ordered.run_id and wait_for_run(studio.workspace, ordered.run_id, studio.runner)
 
 
@@ -149,7 +149,7 @@ def test_a_forgotten_session_is_sent_anew_only_if_it_made_no_video(studio, youtu
 def test_slots_are_taken_in_turn_and_the_link_waits_for_the_hour(studio, youtube):
     studio.workspace.settings.time_zone = "Europe/Prague"
     upload(studio, slot=True)
-    upload(studio, material=Material.SHORT, scene=2, slot=True)
+    upload(studio, material=VideoKind.SHORT, scene=2, slot=True)
     episode, short = youtube.videos.values()
     first, second = (
         datetime.fromisoformat(video.status["publishAt"]).astimezone(studio.workspace.settings.zone)
@@ -227,11 +227,11 @@ def test_only_approved_work_goes_up_and_a_second_video_must_be_asked_for(studio,
 
 def test_the_owners_words_are_refused_and_never_cut(studio):
     for order, reason in [
-        (Order(title="x" * 101), "101 characters"),
-        (Order(description="ž" * 2501), "5,002 bytes"),
-        (Order(tags=["<b>"]), "refuses <"),
-        (Order(at=now() - timedelta(hours=1)), "has passed"),
-        (Order(slot=True, privacy=Privacy.UNLISTED), "cannot stay unlisted"),
+        (UploadRequest(title="x" * 101), "101 characters"),
+        (UploadRequest(description="ž" * 2501), "5,002 bytes"),
+        (UploadRequest(tags=["<b>"]), "refuses <"),
+        (UploadRequest(at=now() - timedelta(hours=1)), "has passed"),
+        (UploadRequest(slot=True, privacy=Privacy.UNLISTED), "cannot stay unlisted"),
     ]:
         with pytest.raises(InvalidInput, match=reason):
             preview_upload(studio.workspace, 1, order)
@@ -252,12 +252,12 @@ def test_a_soundtrack_is_looped_to_its_length_and_goes_to_its_own_channel(
         export_soundtrack(studio.workspace, 1, own)
 
     with pytest.raises(Conflict, match="not signed in to the ambient"):
-        upload(studio, material=Material.SOUNDTRACK)
+        upload(studio, material=VideoKind.SOUNDTRACK)
     sign_in_to(youtube, studio.workspace, Channel.AMBIENT)
     youtube.is_verified = False
     with pytest.raises(InkreelError, match="more than 15 minutes"):
-        upload(studio, material=Material.SOUNDTRACK)
-    upload(studio, material=Material.SOUNDTRACK, minutes=1)
+        upload(studio, material=VideoKind.SOUNDTRACK)
+    upload(studio, material=VideoKind.SOUNDTRACK, minutes=1)
     assert youtube.video.channel == "ambient"
     assert youtube.video.snippet["title"].startswith("Ambient music, 1 min")
 

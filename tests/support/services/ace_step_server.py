@@ -52,7 +52,7 @@ class AceStepServer(Loopback):
         self.key = key
         self.jobs, self.files = {}, {}
         self.polls_until_done = 1
-        self.most_seconds = 480
+        self.max_seconds = 480
         self.wav_subtype, self.gain = "FLOAT", 1
         self.is_loaded, self.load = True, lambda: None
         """One that is not loaded calls `load` at its first job, and answers nothing meanwhile."""
@@ -94,7 +94,7 @@ class AceStepServer(Loopback):
             fields["lm_top_p"] = 0.9
         if fields["use_random_seed"] or fields["seed"] < 0:
             fields["seed"] = uuid.uuid4().int % 2**32
-        fields["audio_duration"] = min(fields["audio_duration"], self.most_seconds)
+        fields["audio_duration"] = min(fields["audio_duration"], self.max_seconds)
         if not self.is_loaded:
             self.load()
             self.is_loaded = True

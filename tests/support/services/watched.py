@@ -1,8 +1,8 @@
-"""A hookup that notes calls, warnings and waits, and does not really wait."""
+"""A provider context that notes calls, warnings and waits, and does not really wait."""
 
 from contextlib import nullcontext
 
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.registry import provider_for
 from inkreel.settings import Settings
 
@@ -10,7 +10,7 @@ from inkreel.settings import Settings
 class Watched:
     def __init__(self, max_wait_seconds=300, **settings):
         self.calls, self.warnings, self.waits, self.wait_reports = [], [], [], []
-        self.hookup = Hookup(
+        self.context = ProviderContext(
             Settings(**settings),
             lambda call: nullcontext(self.calls.append(call)),
             self.warnings.append,
@@ -20,4 +20,4 @@ class Watched:
         )
 
     def provider(self, role, setting):
-        return provider_for(role, setting, self.hookup)
+        return provider_for(role, setting, self.context)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.arthur.guides import Guide, Layer, fitted_guides, notes_in, with_note, without_note
-from agents.arthur.prompt import Material, context_of
+from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.story import Condition, Figure, Plan, Thread
 from agents.base import Agent, AgentType
 from agents.registry import Registry
@@ -47,7 +47,7 @@ def test_agents_load_no_database_and_no_orchestrator():
 @pytest.mark.parametrize("tokens", [3000, 8000, 20_000])
 def test_the_prompt_keeps_its_budget_however_long_the_book(tokens):
     many, long = range(900), "Řeka teče a mlýn mele. " * 4000
-    material = Material(
+    material = PromptInputs(
         *("Book", "cs", 90, Plan("Title", ("A beat.",)), 3000),
         handoff="One. Two. Three.",
         threads=[Thread(f"Thread {n}", "Open.") for n in many],

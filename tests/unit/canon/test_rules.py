@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.canon import from_claims, load_cases, score
-from inkreel.canon.predicates import Nature, _forms, load_predicates, predicates_with
+from inkreel.canon.predicates import PredicateKind, _forms, load_predicates, predicates_with
 from inkreel.canon.rules import Stance, Statement, clashes, doubts
 from inkreel.canon.values import agree
 from inkreel.errors import InvalidInput
@@ -37,7 +37,7 @@ def test_every_shipped_synonym_names_one_predicate():
 def test_predicates_are_found_however_they_are_typed():
     for text in ("eyeColor", "EYE-COLOUR", "colour of the eyes", "has_eye_color", "barvu očí"):
         assert TABLE.key(text) == "eye_colour"
-    assert TABLE.find("mother of").nature is Nature.MANY
+    assert TABLE.find("mother of").nature is PredicateKind.MANY
     assert TABLE.find("matky").label("cs") == "matka"
     assert TABLE.key("Armour Polish") == TABLE.key("armor_polish")
     assert TABLE.find("") is None

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from inkreel.lint import filter_words, lint
 from inkreel.lint.dialogue import speeches
-from inkreel.lint.phrase_matcher import PhraseBook, identity
+from inkreel.lint.phrase_matcher import PhraseMatcher, identity
 from inkreel.lint.word_lists import shipped_phrases
 
 
@@ -18,7 +18,7 @@ def found(text, rule, language="en", phrases=None, voices=()):
 @pytest.mark.parametrize(("language", "fewest"), [("en", 500), ("cs", 200)])
 def test_every_shipped_phrase_finds_itself(language, fewest):
     phrases = shipped_phrases(language)
-    book = PhraseBook(phrases, language)
+    book = PhraseMatcher(phrases, language)
 
     assert len({identity(phrase, language) for phrase in phrases}) > fewest
     assert [p for p in phrases if not any(book.find(p.replace("…", "old")))] == []

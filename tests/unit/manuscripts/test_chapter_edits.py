@@ -11,7 +11,7 @@ from inkreel.manuscripts.chapter_edits import (
     split_chapter,
 )
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
-from inkreel.text.diff import Change, differences
+from inkreel.text.diff import DiffChunk, differences
 from inkreel.text.markup import Span, plain
 
 FIRST = ManuscriptChapter("One", "She left.\n\n* * *\n\nThe *Second* Day\n\nIt rained.")
@@ -59,12 +59,12 @@ def test_an_impossible_correction_is_refused(correct):
 
 def test_a_changed_word_is_marked_alone():
     assert differences("Stays.\n\nŠla do lesa.", "Stays.\n\nŠla do města.") == [
-        [Change("same", "Stays.")],
+        [DiffChunk("same", "Stays.")],
         [
-            Change("same", "Šla do "),
-            Change("removed", "lesa"),
-            Change("added", "města"),
-            Change("same", "."),
+            DiffChunk("same", "Šla do "),
+            DiffChunk("removed", "lesa"),
+            DiffChunk("added", "města"),
+            DiffChunk("same", "."),
         ],
     ]
 

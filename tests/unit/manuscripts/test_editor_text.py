@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from inkreel.manuscripts.draft import merged
 from inkreel.manuscripts.editor_text import tidy_chapter
-from inkreel.text.markup import Run, from_runs, plain
+from inkreel.text.markup import StyledText, from_runs, plain
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 PIECES = [*"*_\\#>-<[]()&`~ \n\t\xa0„.", "**", "\n\n", "\r\n", "word", "Žába", "1", "amp;", "---"]
@@ -41,7 +41,7 @@ def test_tidying_keeps_every_letter_and_twice_is_as_once(text):
 
 
 @seeded
-@given(st.lists(st.builds(Run, typed, st.booleans(), st.booleans()), max_size=4))
+@given(st.lists(st.builds(StyledText, typed, st.booleans(), st.booleans()), max_size=4))
 def test_a_stored_paragraph_is_left_alone(runs):
     stored = from_runs(merged(runs))
     assert tidy_chapter(stored) == stored

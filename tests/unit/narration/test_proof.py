@@ -8,7 +8,7 @@ from inkreel.errors import InvalidInput
 from inkreel.narration.pieces import Piece
 from inkreel.narration.pronunciations import checked_entry, pronounced
 from inkreel.narration.proof.check import listen
-from inkreel.narration.proof.transcription import Ear
+from inkreel.narration.proof.transcription import Transcriber
 from inkreel.narration.timing.sentence_times import sentence_times
 from inkreel.narration.timing.word_times import time_words
 from inkreel.providers.protocols import Audio
@@ -50,7 +50,7 @@ def check(tmp_path):
         audio = reader.audio
         words = tuple(time_words(text, audio.samples, RATE))
         pieces = [Piece(Span(0, len(text)), "", 0, audio.seconds, words)]
-        ear = Ear(reader, AssetStore(tmp_path))
+        ear = Transcriber(reader, AssetStore(tmp_path))
         return listen(audio, pieces, text, language, pronunciations, ear)
 
     return check

@@ -6,7 +6,7 @@ import pytest
 
 from inkreel.errors import InvalidInput
 from inkreel.providers.catalogue import catalogue_with, load_catalogue
-from inkreel.providers.llm.model_ranking import Role, rank
+from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.protocols import Usage
 from inkreel.providers.registry import provider_names, split, with_model
 
@@ -80,4 +80,4 @@ def test_a_bad_table_is_named(tmp_path, own, explanation):
     ],
 )
 def test_logic_is_fast_and_the_writer_is_the_strongest(offered, best):
-    assert [rank(offered.split(), role, load_catalogue())[0] for role in Role] == best
+    assert [rank(offered.split(), role, load_catalogue())[0] for role in LlmRole] == best

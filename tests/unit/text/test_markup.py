@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkreel.text.markup import Run, count_words, from_runs, plain, runs
+from inkreel.text.markup import StyledText, count_words, from_runs, plain, runs
 from inkreel.text.sentences import Break, split_sentences
 
 styled = st.lists(
-    st.builds(Run, st.text("ab *_\\<#[]()-1.", max_size=8), st.booleans(), st.booleans())
+    st.builds(StyledText, st.text("ab *_\\<#[]()-1.", max_size=8), st.booleans(), st.booleans())
 )
 
 

@@ -5,7 +5,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inkreel.text.markup import SCENE_BREAK, Run, count_words, from_runs, plain
+from inkreel.text.markup import SCENE_BREAK, StyledText, count_words, from_runs, plain
 from inkreel.text.passages import passage_spans
 from inkreel.text.style_examples import style_example_spans
 
@@ -27,7 +27,9 @@ TOKENS = [
 
 def paragraph(seed: int, length: int, tokens: list[str]) -> str:
     chance = random.Random(seed)
-    return from_runs(Run(f"{chance.choice(tokens)} ", chance.random() < 0.1) for _ in range(length))
+    return from_runs(
+        StyledText(f"{chance.choice(tokens)} ", chance.random() < 0.1) for _ in range(length)
+    )
 
 
 paragraphs = st.builds(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from inkreel.assets import AssetStore, Kind
+from inkreel.assets import AssetKind, AssetStore
 from inkreel.audio.limiter import limited
 from inkreel.audio.loops import Loop
 from inkreel.audio.loudness import true_peak
@@ -88,7 +88,7 @@ def test_a_changed_picture_redoes_one_clip_and_no_sound(merged):
     )
     again = merge(edited, store)
     assert again.clips_made == 1 and again.video != video and video.exists()
-    assert len(list(store.folder(Kind.MIX).iterdir())) == 1
+    assert len(list(store.folder(AssetKind.MIX).iterdir())) == 1
 
 
 @pytest.mark.parametrize("kind", ["tone", "noise that fades out"])

@@ -14,7 +14,7 @@ import streamlit as st
 
 from inkreel.change_tracking import watching
 from inkreel.errors import InkreelError
-from operations.access.audit_log import Entry, recorded, who_holds
+from operations.access.audit_log import OpenEntry, recorded, who_holds
 from ui.app.components import session
 
 
@@ -52,7 +52,7 @@ def in_the_ledger() -> Iterator[None]:
                 entry.is_wanted = False  # the operation has a row of its own
 
 
-def _name_after(entry: Entry, outermost_first: Iterable[FrameType]) -> None:
+def _name_after(entry: OpenEntry, outermost_first: Iterable[FrameType]) -> None:
     for frame in outermost_first:
         if frame.f_globals.get("__name__", "").startswith("operations."):
             name, given = frame.f_code.co_name, inspect.getargvalues(frame)

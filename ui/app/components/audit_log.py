@@ -4,20 +4,20 @@ from html import escape
 
 import streamlit as st
 
-from models.tables.audit_log import DeedOutcome
-from operations.access.audit_log import FACES, Line, read_ledger
+from models.tables.audit_log import AuditOutcome
+from operations.access.audit_log import FACES, AuditRow, read_ledger
 from ui.app.components import actions, layout, session, text
 
 _ROWS = 100
 _LOOK_EVERY_SECONDS = 2
 _HEADINGS = ("When", "Who", "Through", "What", "Outcome", "Time")
 _FACE_NAMES = {"cli": "Command", "mcp": "MCP"}
-_TONES: dict[DeedOutcome, text.Tone] = {
-    DeedOutcome.RUNNING: "good",
-    DeedOutcome.PROPOSED: "waiting",
-    DeedOutcome.REFUSED: "waiting",
-    DeedOutcome.INTERRUPTED: "waiting",
-    DeedOutcome.FAILED: "failed",
+_TONES: dict[AuditOutcome, text.Tone] = {
+    AuditOutcome.RUNNING: "good",
+    AuditOutcome.PROPOSED: "waiting",
+    AuditOutcome.REFUSED: "waiting",
+    AuditOutcome.INTERRUPTED: "waiting",
+    AuditOutcome.FAILED: "failed",
 }
 
 
@@ -37,7 +37,7 @@ def ledger_view() -> None:
             text.note(f"These are the latest {_ROWS}.")
 
 
-def _row(line: Line) -> str:
+def _row(line: AuditRow) -> str:
     notes = filter(None, [line.details_in_words, line.error])
     tone = _TONES.get(line.outcome, "quiet")
     cells = (

@@ -17,7 +17,7 @@ _writers: dict[str, str] = {}
 
 
 @dataclass
-class Typing:
+class FieldDraft:
     name: str
     label: str
     stored: str
@@ -77,15 +77,15 @@ class Typing:
         discard_draft(session.workspace(), self.name, self.id)
 
 
-def typing_in(name: str, label: str, stored: str) -> Typing:
+def typing_in(name: str, label: str, stored: str) -> FieldDraft:
     """Return this tab's typing. A new tab takes up what a closed or reloaded one has left."""
     address = {**st.query_params, "page": st.session_state["page"]}
     shown, chapter_id = st.session_state.get("open-chapter", (None, 0))
     if shown == (address.get("book"), session.number_in_address("chapter", 0)):
         address["chapter_id"] = str(chapter_id)
-    known: dict[str, Typing] = st.session_state.setdefault("typing", {})
+    known: dict[str, FieldDraft] = st.session_state.setdefault("typing", {})
     if name not in known:
-        known[name] = Typing(name, label, stored, stored, stored, address)
+        known[name] = FieldDraft(name, label, stored, stored, stored, address)
         left = [d for d in list_drafts(session.workspace(), name) if not is_open_elsewhere(d)]
         for draft in left:
             if draft.text == stored:
@@ -141,8 +141,8 @@ def unsaved_list() -> None:
                 st.code(draft.text, None, wrap_lines=True)
 
 
-def _own(draft: Draft) -> Typing | None:
-    typing: Typing | None = st.session_state.get("typing", {}).get(draft.field)
+def _own(draft: Draft) -> FieldDraft | None:
+    typing: FieldDraft | None = st.session_state.get("typing", {}).get(draft.field)
     return typing if typing and typing.id == draft.id else None
 
 

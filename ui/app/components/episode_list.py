@@ -6,7 +6,7 @@ from models.tables import Gate, RunState
 from operations.episodes.gallery import small_picture
 from operations.episodes.pipeline import EpisodeStatus
 from operations.episodes.status import scene_seconds
-from operations.workflows.overview import AT_WORK, ShownEpisode, show_episodes
+from operations.workflows.overview import AT_WORK, ListedEpisode, show_episodes
 from ui.app.components import layout, runs, session, text
 
 _ASKS = {
@@ -17,7 +17,7 @@ _ASKS = {
 }
 
 
-def standing(shown: ShownEpisode) -> tuple[str, text.Tone]:
+def standing(shown: ListedEpisode) -> tuple[str, text.Tone]:
     state, run = shown.state, shown.run
     if state.question:
         return _ASKS[state.question.gate], "waiting"
@@ -36,7 +36,7 @@ def standing(shown: ShownEpisode) -> tuple[str, text.Tone]:
     return "Paused", "waiting"
 
 
-def size_of(shown: ShownEpisode) -> list[str]:
+def size_of(shown: ListedEpisode) -> list[str]:
     state = shown.state
     if not state.scenes:
         return [text.counted(state.version.words, "word")]
@@ -51,7 +51,7 @@ def episode_list(episode_ids: Sequence[int], *, with_book: bool) -> None:
             _episode(shown, with_book)
 
 
-def _episode(shown: ShownEpisode, with_book: bool) -> None:
+def _episode(shown: ListedEpisode, with_book: bool) -> None:
     state = shown.state
     number, first = state.chapter.number, next((s.picture for s in state.scenes if s.picture), None)
     with layout.row_card(f"episode-{state.episode.id}", is_link=True):

@@ -12,7 +12,7 @@ from inkreel.files import slugify
 from inkreel.text.diff import merged
 from operations.books.drafts import Draft
 from ui.app.components import actions, drafts, layout, session, text
-from ui.app.components.drafts import Typing
+from ui.app.components.drafts import FieldDraft
 
 
 class Form(session.Fields):
@@ -20,7 +20,7 @@ class Form(session.Fields):
 
     def __init__(self, *name: object) -> None:
         super().__init__(*name)
-        self._typing: dict[str, Typing] = {}
+        self._typing: dict[str, FieldDraft] = {}
 
     def text_input(self, label: str, field: str, stored: str | None = "", **options: Any) -> str:
         return self._text(st.text_input, label, field, stored or "", **options)
@@ -122,13 +122,13 @@ class Form(session.Fields):
         return typing.text
 
 
-def _keep_early(typing: Typing) -> None:
+def _keep_early(typing: FieldDraft) -> None:
     """The field may not be drawn again, as when its dialog closes. If it is, it shows the error."""
     with suppress(InkreelError):
         typing.keep()
 
 
-def _conflict(typing: Typing, *, has_lines: bool) -> None:
+def _conflict(typing: FieldDraft, *, has_lines: bool) -> None:
     text.warnings(["This was changed elsewhere as you typed. Saving puts yours in its place."])
     text.note("What is saved is struck out, and what you typed is marked.")
     text.changes(typing.stored, typing.text)
@@ -136,13 +136,13 @@ def _conflict(typing: Typing, *, has_lines: bool) -> None:
         actions.button("Keep both", partial(_keep_both, typing), key=f"both-{typing.id}")
 
 
-def _keep_both(typing: Typing) -> None:
+def _keep_both(typing: FieldDraft) -> None:
     typing.keep()  # the last letters may have come with the click
     if (both := merged(typing.base, typing.text, typing.stored)) is not None:
         typing.replace(typing.stored, both)
 
 
-def _other_drafts(typing: Typing) -> None:
+def _other_drafts(typing: FieldDraft) -> None:
     for draft in typing.others():
         whose = "Another open tab" if drafts.is_open_elsewhere(draft) else "An earlier visit"
         with st.expander(f"{whose} has other typing here", type="compact"):
@@ -153,12 +153,12 @@ def _other_drafts(typing: Typing) -> None:
                 drafts.discard_button(draft)
 
 
-def _use(typing: Typing, draft: Draft) -> None:
+def _use(typing: FieldDraft, draft: Draft) -> None:
     typing.keep()
     typing.take_up(draft)
 
 
-def _refusal(overtaken: list[Typing]) -> None:
+def _refusal(overtaken: list[FieldDraft]) -> None:
     text.line("This has been changed elsewhere, so yours was not saved. Your typing is kept.")
     for typing in overtaken:
         text.heading(typing.label)

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from models.tables import Picture
-from operations.books.uploaded_files import Upload, on_disk
+from operations.books.uploaded_files import UploadedFile, on_disk
 from operations.episodes.gallery import list_pictures, small_picture
 from operations.episodes.own_pictures import add_picture
 from operations.episodes.picture_library import remove_picture
@@ -15,7 +15,7 @@ from ui.app.components import actions, layout, session, text
 _ON_A_PAGE = 12
 
 
-def add_to_library(upload: Upload) -> Picture:
+def add_to_library(upload: UploadedFile) -> Picture:
     with on_disk(upload) as path:
         return add_picture(session.workspace(), path, name=upload.name)
 

@@ -7,14 +7,14 @@ from typing import Any
 import streamlit as st
 
 from deployments.runners import background_runner
-from deployments.stack.presence import Presence, live_stack
+from deployments.stack.presence import LiveStack, live_stack
 from inkreel.assets import key_of
 from inkreel.errors import NotAllowed, NotFound
 from inkreel.settings import default_home, load_settings
 from models.workspace import Workspace
 from operations.access.sign_in import COOKIE, is_signed_in, sign_out
 from operations.access.visitors import Visitor
-from operations.books.uploaded_files import Upload
+from operations.books.uploaded_files import UploadedFile
 from operations.runs.runner import Runner
 
 _SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Forwarded")
@@ -68,7 +68,7 @@ def can_generate() -> bool:
     return workspace().settings.local_studio
 
 
-def stack() -> Presence | None:
+def stack() -> LiveStack | None:
     return live_stack(workspace().home)
 
 
@@ -113,11 +113,13 @@ class Fields:
         st.session_state[f"{self._name}-round"] = st.session_state.get(f"{self._name}-round", 0) + 1
 
 
-def take_uploads(name: str) -> list[Upload]:
+def take_uploads(name: str) -> list[UploadedFile]:
     """Return what the uploader with `uploader_key(name)` holds, and empty it."""
     given = st.session_state.get(uploader_key(name)) or []
     st.session_state[f"{name}-uploads"] = st.session_state.get(f"{name}-uploads", 0) + 1
-    return [Upload(f.name, f.getvalue()) for f in (given if isinstance(given, list) else [given])]
+    return [
+        UploadedFile(f.name, f.getvalue()) for f in (given if isinstance(given, list) else [given])
+    ]
 
 
 def uploader_key(name: str) -> str:

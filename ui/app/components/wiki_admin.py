@@ -11,7 +11,7 @@ from models.tables.columns import now
 from operations.books.books import list_books
 from operations.publishing.questions import questions_asked, reads_since
 from operations.wiki import edits
-from operations.wiki.pages import Entry, page_history
+from operations.wiki.pages import PageEntry, page_history
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
 
@@ -26,7 +26,7 @@ def note_button(series: str, title: str = "") -> None:
     actions.button("Add a note", form, icon="edit_note", type="primary")
 
 
-def entry_menu(entry: Entry) -> None:
+def entry_menu(entry: PageEntry) -> None:
     workspace, choices = session.workspace(), dict[str, actions.Action]()
     if entry.is_private:
         text.tag("Private", "waiting")
@@ -99,7 +99,7 @@ def _note_form(series: str, title: str) -> None:
     fields.dialog_buttons("Hand it to Vega", fields.then_clear(save))
 
 
-def _reword(entry: Entry) -> None:
+def _reword(entry: PageEntry) -> None:
     fields = Form("note", entry.id)
     note = fields.text_area("Note", "text", entry.text)
     save = partial(edits.reword_note, session.workspace(), entry.id, note)

@@ -4,12 +4,12 @@ from itertools import groupby
 
 import streamlit as st
 
-from operations.books.books import Shelved, list_books
+from operations.books.books import ListedBook, list_books
 from ui.app.components import actions, layout, session, text
 from ui.app.components.book.details import cover
 
 
-def shelf(books: list[Shelved]) -> None:
+def shelf(books: list[ListedBook]) -> None:
     with st.grid(2, min_column_width=320):
         for shelved in books:
             book = shelved.book

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from operations.publishing.shop import count_read, public_book, published_text
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from ui.app.components import actions, layout, session, text
 from ui.app.components.publishing.bookmark import has_read, move_on_to, reach_picker
 from ui.app.components.publishing.sign_in import page_words
@@ -25,7 +25,7 @@ series, book = public_book(asker, st.query_params.get("book", ""))
 prose = published_text(asker, book.slug, number)
 index = [(b.slug, c.number) for b, c in series.places].index((book.slug, number))
 chapter, words = series.places[index][1], page_words(book.language)
-here = Reach(series.slug, book.slug, number)
+here = ReaderProgress(series.slug, book.slug, number)
 if here not in (counted := st.session_state.setdefault("chapters-opened", set())):
     counted.add(here)
     count_read(asker, book.slug, number)

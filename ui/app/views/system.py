@@ -5,7 +5,7 @@ import streamlit as st
 from inkreel.checks import Outcome
 from inkreel.files import read_text
 from inkreel.providers.catalogue import SHIPPED
-from inkreel.providers.llm.model_ranking import Role
+from inkreel.providers.llm.model_ranking import LlmRole
 from models.tables import RunKind, RunState
 from operations.providers.env_file import set_monthly_cap
 from operations.providers.metering import Cap, describe_caps, dollars
@@ -56,7 +56,7 @@ def models() -> None:
     for ranking in rankings(workspace):
         text.heading(f"{ranking.provider}'s models", f"Listed {text.moment(ranking.fetched_at)}")
         text.table(
-            ("Model", *(f"For {role}" for role in Role), "$ a million tokens, in / out"),
+            ("Model", *(f"For {role}" for role in LlmRole), "$ a million tokens, in / out"),
             [
                 (
                     entry.model,

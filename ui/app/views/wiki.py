@@ -9,7 +9,7 @@ from operations.books.books import list_series
 from operations.publishing.shop import PublicSeries, shelves, site_words
 from operations.wiki.edits import write_from_canon
 from operations.wiki.pages import Wiki, emptied_pages, open_wiki, public_wiki
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from ui.app.components import actions, layout, session, text, wiki_admin
 from ui.app.components.chat import chat_view
 from ui.app.components.publishing.bookmark import reach_picker
@@ -93,7 +93,7 @@ def office() -> None:
     elif view == "Preview" or not titles:
         text.empty("Nothing to show yet", "The wiki begins with a book, and is public once it is.")
     else:
-        wiki = open_wiki(asker, Reach(chosen_series(titles, "Series")))
+        wiki = open_wiki(asker, ReaderProgress(chosen_series(titles, "Series")))
         named = (page.title for page in wiki.pages if page.slug == st.query_params.get("title"))
         with buttons:
             actions.button("Write from the canon", refresh, icon="autorenew")

@@ -3,7 +3,7 @@
 import re
 
 from inkreel.narration.spoken.czech import agreement, nouns
-from inkreel.narration.spoken.czech.grammar import Case, Form, adjective, noun
+from inkreel.narration.spoken.czech.grammar import Case, Inflection, adjective, noun
 from inkreel.narration.spoken.rules import Match, Rule, any_of, full_stop, word_after
 
 # These may end a sentence.
@@ -61,7 +61,7 @@ def _declined(found: Match, word: str) -> str:
     else:
         # A year without a preposition is "roku 1620".
         case = Case.GENITIVE if word == "rok" else Case.NOMINATIVE
-    return noun(word, Form(agreement.gender_of(word), case))
+    return noun(word, Inflection(agreement.gender_of(word), case))
 
 
 def _before_number(found: Match) -> str:
@@ -84,7 +84,9 @@ def _place(found: Match) -> str:
 def _adjective(found: Match) -> str:
     if found[1].lower() == "sv" and nouns.lemma_of(word_after(found)) != "válka":
         return found[0]
-    return adjective(_look_up(_ADJECTIVES, found[1]), agreement.agreeing_form(found) or Form())
+    return adjective(
+        _look_up(_ADJECTIVES, found[1]), agreement.agreeing_form(found) or Inflection()
+    )
 
 
 RULES: list[Rule] = [

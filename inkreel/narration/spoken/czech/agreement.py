@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from inkreel.narration.spoken.czech import nouns
-from inkreel.narration.spoken.czech.grammar import Case, Form, Gender
+from inkreel.narration.spoken.czech.grammar import Case, Gender, Inflection
 from inkreel.narration.spoken.czech.numbers import counted_form
 from inkreel.narration.spoken.rules import Match, text_after, text_before, word_before
 
@@ -78,10 +78,10 @@ def governed_case(found: Match) -> Case:
     return Case.NOMINATIVE
 
 
-def following_forms(found: Match) -> list[Form]:
+def following_forms(found: Match) -> list[Inflection]:
     """Return the forms that the next noun may be in, given the adjectives before it."""
     following = _NEXT_WORDS.match(re.sub('[„"]', "", text_after(found)))
-    allowed: list[Form] = []
+    allowed: list[Inflection] = []
     for word in following[1].lower().split() if following else []:
         if not nouns.is_adjective(word):
             forms = nouns.noun_forms(word)
@@ -90,7 +90,7 @@ def following_forms(found: Match) -> list[Form]:
     return allowed
 
 
-def counting_form(found: Match, number: int) -> Form | None:
+def counting_form(found: Match, number: int) -> Inflection | None:
     """Return the gender and case of a cardinal, if the words after it are what it counts."""
     forms = following_forms(found)
     before = preposition(found)
@@ -109,11 +109,11 @@ def counting_form(found: Match, number: int) -> Form | None:
     for case in cases:
         for form in forms:
             if any(form == counted_form(count, form.gender, case) for count in alike):
-                return Form(form.gender, case)
+                return Inflection(form.gender, case)
     return None
 
 
-def agreeing_form(found: Match) -> Form | None:
+def agreeing_form(found: Match) -> Inflection | None:
     """Return the form for an adjective or an ordinal that agrees with the noun after it."""
     forms = following_forms(found)
     # "60. letech" and "50. narozeniny" are plural only because they cannot be singular.
@@ -127,7 +127,7 @@ def agreeing_form(found: Match) -> Form | None:
     return in_case(singular_first, sorted(governed, key=lambda case: case != Case.LOCATIVE))
 
 
-def in_case(forms: Sequence[Form], cases: Sequence[Case]) -> Form | None:
+def in_case(forms: Sequence[Inflection], cases: Sequence[Case]) -> Inflection | None:
     """Return the first form in the first of the cases that has one, or else the first form."""
     for case in cases:
         for form in forms:

@@ -3,7 +3,7 @@
 import re
 
 from inkreel.narration.spoken.czech import agreement, nouns
-from inkreel.narration.spoken.czech.grammar import Case, Form, Gender, vocalised
+from inkreel.narration.spoken.czech.grammar import Case, Gender, Inflection, vocalised
 from inkreel.narration.spoken.czech.letters import LETTER_NAMES
 from inkreel.narration.spoken.czech.numbers import (
     cardinal,
@@ -51,12 +51,12 @@ def _ordinal(found: Match) -> str:
     if form is None:
         gender = Gender.FEMININE if before in _BEFORE_HOURS else Gender.MASCULINE
         case = agreement.governed_case(found) if before else Case.NOMINATIVE
-        form = Form(gender, Case.LOCATIVE if before == "o" else case)
+        form = Inflection(gender, Case.LOCATIVE if before == "o" else case)
     return ordinal(number_value(found[1]), form)
 
 
 def _school_class(found: Match) -> str:
-    form = Form(Gender.FEMININE, agreement.governed_case(found))
+    form = Inflection(Gender.FEMININE, agreement.governed_case(found))
     return f"{ordinal(int(found[1]), form)} {LETTER_NAMES[found[2]]}"
 
 

@@ -1,7 +1,7 @@
 """Dates. A day is an ordinal, most often in the genitive: "pátého května"."""
 
 from inkreel.narration.spoken.czech import agreement
-from inkreel.narration.spoken.czech.grammar import Case, Form
+from inkreel.narration.spoken.czech.grammar import Case, Inflection
 from inkreel.narration.spoken.czech.numbers import ordinal, year
 from inkreel.narration.spoken.rules import Match, Rule, any_of, full_stop, number_value
 
@@ -35,7 +35,7 @@ def _month(number: int, case: Case) -> str:
 
 def _days(found: Match, case: Case) -> str:
     days = [found.groupdict().get("first"), found["day"]]
-    return " až ".join(ordinal(int(day), Form(case=case)) for day in days if day)
+    return " až ".join(ordinal(int(day), Inflection(case=case)) for day in days if day)
 
 
 def _numeric_date(found: Match) -> str:

@@ -27,7 +27,7 @@ class Gender(Enum):
     NEUTER = "neuter"
 
 
-class Form(NamedTuple):
+class Inflection(NamedTuple):
     """What the words of one phrase agree in."""
 
     gender: Gender = Gender.MASCULINE
@@ -80,13 +80,13 @@ _IRREGULAR_NOUNS = {
 _SOFTENED = {"kě": "ce", "rě": "ře", "hě": "ze", "lě": "le", "sě": "se", "zě": "ze"}
 
 
-def adjective(word: str, form: Form) -> str:
+def adjective(word: str, form: Inflection) -> str:
     """Decline an adjective or an ordinal, given as in a dictionary: "svatý", "třetí"."""
     endings = _SOFT_ADJECTIVE if word.endswith("í") else _HARD_ADJECTIVE
     return word[:-1] + _ending(endings[form.gender], form)
 
 
-def noun(word: str, form: Form) -> str:
+def noun(word: str, form: Inflection) -> str:
     """Decline a noun of the tables of units, titles and abbreviations."""
     if word in _IRREGULAR_NOUNS:
         stem, endings = _IRREGULAR_NOUNS[word]
@@ -107,6 +107,6 @@ def vocalised(preposition: str, numeral: str) -> str:
     return f"{preposition}e" if numeral.startswith(clusters) else preposition
 
 
-def _ending(endings: str, form: Form) -> str:
+def _ending(endings: str, form: Inflection) -> str:
     position = form.case + len(Case) if form.plural else form.case
     return endings.split()[position].strip("-")

@@ -3,7 +3,7 @@
 import re
 
 from inkreel.narration.spoken.czech import agreement, nouns
-from inkreel.narration.spoken.czech.grammar import Case, Form, adjective
+from inkreel.narration.spoken.czech.grammar import Case, Inflection, adjective
 from inkreel.narration.spoken.czech.numbers import cardinal, decimal, ordinal, prefix, read_digits
 from inkreel.narration.spoken.czech.units import (
     CURRENCIES,
@@ -101,7 +101,7 @@ def _is_preposition(found: Match) -> bool:
     return is_instrumental or word.isdecimal() or word in ("ním", "ní", "námi", "vámi", "sebou")
 
 
-def _form_as_adjective(found: Match) -> Form | None:
+def _form_as_adjective(found: Match) -> Inflection | None:
     """Tell "5km běh", a run of five kilometres, from "5kg mouky", five kilograms of flour."""
     if found["gap"] or found["first"] or found["per"] or found["unit"] in CURRENCIES:
         return None

@@ -3,7 +3,7 @@
 import re
 
 from inkreel.narration.spoken.czech import agreement, nouns
-from inkreel.narration.spoken.czech.grammar import Case, Form, Gender, adjective, noun
+from inkreel.narration.spoken.czech.grammar import Case, Gender, Inflection, adjective, noun
 from inkreel.narration.spoken.czech.numbers import cardinal, ordinal
 from inkreel.narration.spoken.rules import (
     ROMAN,
@@ -85,23 +85,23 @@ _EARLIER_IN_LIST = re.compile(
 )
 
 
-def _name_forms(name: str) -> list[Form]:
+def _name_forms(name: str) -> list[Inflection]:
     """Return the forms that one word of a name may be in, a man's first."""
     name = name.title()
     forms = []
     for gender, endings in ((Gender.ANIMATE, _MEN), (Gender.FEMININE, _WOMEN)):
         letters = next(cases for ending, cases in endings.items() if name.endswith(ending))
-        forms += [Form(gender, Case(_CASE_LETTERS.index(letter))) for letter in letters]
+        forms += [Inflection(gender, Case(_CASE_LETTERS.index(letter))) for letter in letters]
     lemma = (nouns.lemma_of(name) or "").title()
     if re.search("[^o]u$", name) and (lemma or _RULER.match(name)) and not lemma.endswith("a"):
         # Only a name in -a has an accusative in -u: "Svobodu", but "o Rudolfu".
-        forms = [form for form in forms if form != Form(Gender.ANIMATE, Case.ACCUSATIVE)]
+        forms = [form for form in forms if form != Inflection(Gender.ANIMATE, Case.ACCUSATIVE)]
     # "Nováka" is a form of "Novák", but "Svoboda" is a name as it stands.
     is_declined = lemma != name if lemma else bool(re.search(r"(?:[áí]k|er|ann)a$", name))
     return sorted(forms, key=lambda form: (form.case is Case.NOMINATIVE) == is_declined)
 
 
-def _person(found: Match, words: list[str], gender: Gender | None = None) -> Form:
+def _person(found: Match, words: list[str], gender: Gender | None = None) -> Inflection:
     """Return the form on which all the words of a name, and its preposition, agree."""
     forms = _name_forms(words[0])
     for word in words[1:]:
@@ -123,7 +123,7 @@ def _person(found: Match, words: list[str], gender: Gender | None = None) -> For
     # "Mgr. Dvořákové" after a verb is one to whom something is given or said.
     if not before and agreement.governed_case(found) is Case.ACCUSATIVE and forms[0].case:
         cases = (Case.ACCUSATIVE, Case.DATIVE)
-    return agreement.in_case(forms, cases) or Form(Gender.ANIMATE)
+    return agreement.in_case(forms, cases) or Inflection(Gender.ANIMATE)
 
 
 def _first_name_gender(name: str) -> Gender:
@@ -159,7 +159,7 @@ def _ends_sentence(found: Match, next_word: str) -> bool:
     return is_common_word or nouns.is_adjective(word_before(found).lower())
 
 
-def _decline_title(title: str, form: Form) -> str:
+def _decline_title(title: str, form: Inflection) -> str:
     *attributes, word = title.split()
     if word.endswith("yně"):
         # Declined as "poručice" is, but for the spelling of its ending.
@@ -185,7 +185,7 @@ def _vocative(title: str) -> str:
 
 
 def _before_occupation(found: Match) -> str:
-    form = agreement.agreeing_form(found) or Form()
+    form = agreement.agreeing_form(found) or Inflection()
     return "paní " if form.gender is Gender.FEMININE else f"{noun('pan', form)} "
 
 
@@ -194,7 +194,7 @@ def _saint(found: Match) -> str:
     # "Sv. Jiří" is left undeclined, most often in the name of a church or a statue.
     form = _person(found, [name], _first_name_gender(name))
     if name == "Jiří" and word_before(found) and agreement.governed_case(found) != Case.ACCUSATIVE:
-        form = Form(Gender.ANIMATE, Case.GENITIVE)
+        form = Inflection(Gender.ANIMATE, Case.GENITIVE)
     return f"{adjective('svatý', form)} {name}"
 
 
@@ -248,7 +248,7 @@ def _numbered_thing(found: Match, name: str, number: int) -> str:
 
 def _division(found: Match) -> str:
     cases = agreement.cases_after(agreement.preposition(found))
-    form = agreement.in_case(nouns.noun_forms(found[1].lower()), cases) or Form()
+    form = agreement.in_case(nouns.noun_forms(found[1].lower()), cases) or Inflection()
     return f"{found[1]} {ordinal(number_value(found[2]), form)}{full_stop(found)}"
 
 

@@ -8,7 +8,7 @@ import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from inkreel.narration.spoken.czech.grammar import Case, Form, Gender, adjective
+from inkreel.narration.spoken.czech.grammar import Case, Gender, Inflection, adjective
 
 if TYPE_CHECKING:
     from simplemma.strategies import DictionaryLookupStrategy
@@ -42,13 +42,13 @@ _GENDERS = {
 }
 _GENDER_OF = {lemma: gender for gender, lemmas in _GENDERS.items() for lemma in lemmas.split()}
 _IRREGULAR = {
-    "let": Form(Gender.NEUTER, Case.GENITIVE, plural=True),
-    "léta": Form(Gender.NEUTER, Case.NOMINATIVE, plural=True),
-    "přátel": Form(Gender.MASCULINE, Case.GENITIVE, plural=True),
-    "obyvatel": Form(Gender.MASCULINE, Case.GENITIVE, plural=True),
-    "tisíc": Form(Gender.MASCULINE, Case.GENITIVE, plural=True),
-    "lidem": Form(Gender.MASCULINE, Case.DATIVE, plural=True),
-    "očima": Form(Gender.NEUTER, Case.INSTRUMENTAL, plural=True),
+    "let": Inflection(Gender.NEUTER, Case.GENITIVE, plural=True),
+    "léta": Inflection(Gender.NEUTER, Case.NOMINATIVE, plural=True),
+    "přátel": Inflection(Gender.MASCULINE, Case.GENITIVE, plural=True),
+    "obyvatel": Inflection(Gender.MASCULINE, Case.GENITIVE, plural=True),
+    "tisíc": Inflection(Gender.MASCULINE, Case.GENITIVE, plural=True),
+    "lidem": Inflection(Gender.MASCULINE, Case.DATIVE, plural=True),
+    "očima": Inflection(Gender.NEUTER, Case.INSTRUMENTAL, plural=True),
 }
 # In the plural these decline as feminine nouns do.
 _FEMININE_PLURALS = re.compile(r"dět(?:i|í|em|ech|mi)|oči|uši")
@@ -91,10 +91,12 @@ def is_adjective(word: str) -> bool:
     return lemma.endswith("ý") or lemma == "svůj"
 
 
-def adjective_forms(word: str) -> list[Form]:
+def adjective_forms(word: str) -> list[Inflection]:
     """Return every form that an adjective's ending allows."""
     stem = _ADJECTIVE_ENDING.sub("", word)
-    forms = [Form(g, case, plural) for g in Gender for plural in (False, True) for case in Case]
+    forms = [
+        Inflection(g, case, plural) for g in Gender for plural in (False, True) for case in Case
+    ]
     return [f for f in forms if word in (adjective(f"{stem}ý", f), adjective(f"{stem}í", f))]
 
 
@@ -107,7 +109,7 @@ def is_known_noun(word: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def noun_forms(word: str) -> tuple[Form, ...]:
+def noun_forms(word: str) -> tuple[Inflection, ...]:
     """Return the forms that a lower-case word may be in as a noun, the likeliest first."""
     if word in _IRREGULAR:
         return (_IRREGULAR[word],)
@@ -131,7 +133,7 @@ def _guessed_genders(word: str) -> list[Gender]:
     return [Gender.MASCULINE, Gender.FEMININE, Gender.NEUTER]
 
 
-def _forms(word: str, lemma: str | None, gender: Gender) -> list[Form]:
+def _forms(word: str, lemma: str | None, gender: Gender) -> list[Inflection]:
     found = _ENDING.search(word)
     ending = found[0] if found else "-"
     # "Střech" and "problém" only look as if they had an ending.
@@ -141,11 +143,11 @@ def _forms(word: str, lemma: str | None, gender: Gender) -> list[Form]:
     for position, endings in enumerate(_ENDINGS[gender].split()):
         plural, case = divmod(position, len(Case))
         if ending in endings.split("/"):
-            forms.append(Form(gender, Case(case), bool(plural)))
+            forms.append(Inflection(gender, Case(case), bool(plural)))
     return [form for form in forms if lemma is None or _fits_lemma(form, word, lemma)]
 
 
-def _fits_lemma(form: Form, word: str, lemma: str) -> bool:
+def _fits_lemma(form: Inflection, word: str, lemma: str) -> bool:
     """Rule out the forms that the ending allows only for other nouns of the gender."""
     if lemma.endswith("y"):
         return form.plural
@@ -156,7 +158,7 @@ def _fits_lemma(form: Form, word: str, lemma: str) -> bool:
     if form.gender is Gender.FEMININE and lemma.endswith(("e", "ě")) and word.endswith("i"):
         return word.endswith("mi") or (form.case is not Case.GENITIVE and not form.plural)
     if form.gender is Gender.NEUTER and lemma.endswith("o") and word.endswith(("e", "ě")):
-        return form == Form(Gender.NEUTER, Case.LOCATIVE)
+        return form == Inflection(Gender.NEUTER, Case.LOCATIVE)
     if form.gender is Gender.ANIMATE and word.endswith(("y", "u")) and not form.plural:
         return lemma.endswith("a")
     if form.gender is Gender.FEMININE and not _ENDING.search(word):

@@ -2,7 +2,14 @@
 
 from num2words import num2words
 
-from inkreel.narration.spoken.czech.grammar import DIRECT_CASES, Case, Form, Gender, adjective, noun
+from inkreel.narration.spoken.czech.grammar import (
+    DIRECT_CASES,
+    Case,
+    Gender,
+    Inflection,
+    adjective,
+    noun,
+)
 
 MAX_DIGITS = 15
 """A longer number is read digit by digit."""
@@ -49,7 +56,7 @@ def cardinal(number: int, gender: Gender | None = None, case: Case = Case.NOMINA
     if case in DIRECT_CASES:
         return str(num2words(number, lang="cs"))
     if number == 0:
-        return noun("nula", Form(Gender.FEMININE, case))
+        return noun("nula", Inflection(Gender.FEMININE, case))
     units = number % 10
     if number < 20 or units == 0:
         return cardinal(number).replace("devět", "devít") + "i"
@@ -63,7 +70,7 @@ def _large_cardinal(number: int, case: Case) -> str:
     count, rest = divmod(number, size)
     if count == 1:
         # Before more digits, speech leaves it undeclined: "do sto dvaceti".
-        words = word if rest else noun(word, Form(gender, case))
+        words = word if rest else noun(word, Inflection(gender, case))
     elif (count, size) == (2, 100) and case in DIRECT_CASES:
         words = "dvě stě"
     else:
@@ -73,17 +80,17 @@ def _large_cardinal(number: int, case: Case) -> str:
     return f"{words} {cardinal(rest, case=case)}" if rest else words
 
 
-def counted_form(number: int, gender: Gender, case: Case) -> Form:
+def counted_form(number: int, gender: Gender, case: Case) -> Inflection:
     """Return the form of what a number counts: jeden metr, dva metry, pět metrů, s pěti metry."""
     if number == 1:
-        return Form(gender, case)
+        return Inflection(gender, case)
     # Thousands and millions are nouns themselves: "s milionem korun".
     if number % 1000 == 0 or (case in DIRECT_CASES and number > 4):
-        return Form(gender, Case.GENITIVE, plural=True)
-    return Form(gender, case, plural=True)
+        return Inflection(gender, Case.GENITIVE, plural=True)
+    return Inflection(gender, case, plural=True)
 
 
-def ordinal(number: int, form: Form) -> str:
+def ordinal(number: int, form: Inflection) -> str:
     """Spell an ordinal of up to a thousand."""
     rest = number % 100 if number > 100 else number % 10
     if number > 20 and rest:

@@ -1,7 +1,7 @@
 """Times of day, and timers."""
 
 from inkreel.narration.spoken.czech import agreement, units
-from inkreel.narration.spoken.czech.grammar import Case, Form, Gender, noun
+from inkreel.narration.spoken.czech.grammar import Case, Gender, Inflection, noun
 from inkreel.narration.spoken.czech.numbers import cardinal, ordinal, read_digits
 from inkreel.narration.spoken.rules import Match, Rule, any_of, full_stop
 
@@ -25,7 +25,7 @@ def _time_of_day(found: Match) -> str:
         minutes = cardinal(minute, case=case) if minute >= 10 else read_digits(found["minute"])
         words = f"{cardinal(hour, Gender.FEMININE if hour else None, case)} {minutes}"
     elif before in _ORDINAL_AFTER and hour:
-        form = Form(Gender.FEMININE, case)
+        form = Inflection(Gender.FEMININE, case)
         words = f"{ordinal(hour, form)} {noun('hodina', form)}"
     else:
         words = units.quantity(str(hour), units.UNITS["h"], case if hour else Case.NOMINATIVE)

@@ -3,7 +3,14 @@
 from typing import NamedTuple
 
 from inkreel.narration.spoken.czech.agreement import gender_of
-from inkreel.narration.spoken.czech.grammar import DIRECT_CASES, Case, Form, Gender, adjective, noun
+from inkreel.narration.spoken.czech.grammar import (
+    DIRECT_CASES,
+    Case,
+    Gender,
+    Inflection,
+    adjective,
+    noun,
+)
 from inkreel.narration.spoken.czech.numbers import (
     MAX_DIGITS,
     cardinal,
@@ -73,7 +80,7 @@ _ADJECTIVES = {
 
 
 def unit_name(unit: Unit, case: Case, plural: bool = False) -> str:
-    form = Form(gender_of(unit.noun), case, plural)
+    form = Inflection(gender_of(unit.noun), case, plural)
     attribute = adjective(unit.attribute, form) if unit.attribute else ""
     return " ".join(filter(None, [noun(unit.noun, form), attribute, unit.tail]))
 
@@ -83,11 +90,11 @@ def unit_adjective(unit: Unit) -> str:
     return _ADJECTIVES.get(unit.noun, unit.noun.rstrip("aeo") + "ový")
 
 
-def amount(digits: str, gender: Gender, case: Case) -> tuple[str, Form]:
+def amount(digits: str, gender: Gender, case: Case) -> tuple[str, Inflection]:
     """Spell a number such as 2 or 2,5, and return with it the form of what it counts."""
     whole, _, fraction = digits.replace(".", ",").partition(",")
     if len(whole) > MAX_DIGITS:
-        return read_digits(whole), Form(gender, Case.GENITIVE, plural=True)
+        return read_digits(whole), Inflection(gender, Case.GENITIVE, plural=True)
     number = int(whole)
     if not fraction:
         case = case if number else Case.NOMINATIVE
@@ -98,8 +105,8 @@ def amount(digits: str, gender: Gender, case: Case) -> tuple[str, Form]:
         words = f"{cardinal(number, whole_gender, case)} a půl"
         if case not in DIRECT_CASES:
             return words, counted_form(number, gender, case)
-        return words, Form(gender, Case.GENITIVE)
-    return decimal(whole, fraction, gender), Form(gender, Case.GENITIVE)
+        return words, Inflection(gender, Case.GENITIVE)
+    return decimal(whole, fraction, gender), Inflection(gender, Case.GENITIVE)
 
 
 def quantity(digits: str, unit: Unit, case: Case) -> str:

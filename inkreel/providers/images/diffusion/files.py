@@ -8,14 +8,14 @@ from pathlib import Path
 from inkreel.checks import Check, Outcome
 from inkreel.errors import ProviderError
 from inkreel.providers.downloads import gated_remedy
-from inkreel.providers.images.diffusion.presets import PRESETS, Model
+from inkreel.providers.images.diffusion.presets import PRESETS, ModelPreset
 
 log = logging.getLogger(__name__)
 
 _INDEX = "model_index.json"
 
 
-def pipeline_folder(model: Model, token: str | None) -> Path:
+def pipeline_folder(model: ModelPreset, token: str | None) -> Path:
     """Return the model's folder, downloading it with progress on first use."""
     if folder := model.folder:
         if fault := _folder_fault(folder):
@@ -31,7 +31,7 @@ def pipeline_folder(model: Model, token: str | None) -> Path:
     return Path(DiffusionPipeline.download(model.source, token=token))
 
 
-def files_check(model: Model, token: str | None) -> Check:
+def files_check(model: ModelPreset, token: str | None) -> Check:
     name = "Picture model"
     if folder := model.folder:
         fault = _folder_fault(folder)

@@ -7,10 +7,10 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from inkreel.providers.images.diffusion.presets import Model
+from inkreel.providers.images.diffusion.presets import ModelPreset
 
 
-class Rung(Enum):
+class OffloadLevel(Enum):
     """Each takes less of the GPU's memory than the one before, and more time."""
 
     MODEL = "model offload"
@@ -19,11 +19,11 @@ class Rung(Enum):
     TILED = "sequential offload and VAE tiling"
 
 
-def ladder_for(model: Model) -> list[Rung]:
-    return [rung for rung in Rung if not (model.is_large and rung is Rung.MODEL)]
+def ladder_for(model: ModelPreset) -> list[OffloadLevel]:
+    return [rung for rung in OffloadLevel if not (model.is_large and rung is OffloadLevel.MODEL)]
 
 
-def load_pipeline(model: Model, folder: Path, device: str, rung: Rung) -> Any:
+def load_pipeline(model: ModelPreset, folder: Path, device: str, rung: OffloadLevel) -> Any:
     import torch
     from diffusers import AutoModel, DiffusionPipeline
 
@@ -39,13 +39,13 @@ def load_pipeline(model: Model, folder: Path, device: str, rung: Rung) -> Any:
             parts["transformer"] = transformer
         pipeline = DiffusionPipeline.from_pretrained(path, dtype=dtype, **parts)
     pipeline.set_progress_bar_config(disable=True)
-    if rung is Rung.MODEL:
+    if rung is OffloadLevel.MODEL:
         pipeline.enable_model_cpu_offload(device=device)
-    elif rung is Rung.GROUP:
+    elif rung is OffloadLevel.GROUP:
         _offload_groups(pipeline, device)
     else:
         pipeline.enable_sequential_cpu_offload(device=device)
-    if rung is Rung.TILED:
+    if rung is OffloadLevel.TILED:
         # Not every pipeline has a VAE, nor can every VAE tile.
         with suppress(AttributeError, NotImplementedError):
             pipeline.vae.enable_tiling()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import ProviderError
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu import device
 from inkreel.providers.images.diffusion.files import files_check, pipeline_folder
 from inkreel.providers.images.diffusion.loader import ladder_for, load_pipeline, within_the_card
@@ -20,10 +20,10 @@ _PACKAGES = ("torch", "diffusers", "transformers", "accelerate")
 
 
 class DiffusersPainter:
-    def __init__(self, model: str, *, hookup: Hookup) -> None:
+    def __init__(self, model: str, *, context: ProviderContext) -> None:
         self.name = f"diffusers:{model}"
         self._model = model_called(model)
-        self._hookup = hookup
+        self._context = context
         self._rungs = ladder_for(self._model)
         self._device = ""
         self._pipeline: Any = None
@@ -41,14 +41,14 @@ class DiffusersPainter:
             libraries = Check(name, Outcome.PASSED, "The `gpu` extra is installed.")
         except ProviderError as error:
             libraries = Check(name, Outcome.FAILED, str(error))
-        return [libraries, files_check(self._model, device.hub_token(self._hookup))]
+        return [libraries, files_check(self._model, device.hub_token(self._context))]
 
     def paint(self, brief: PictureBrief) -> Image:
         device.require_gpu_extra(*_PACKAGES)
-        self._device = self._device or device.choose_device(self._hookup)
+        self._device = self._device or device.choose_device(self._context)
         while True:
             try:
-                with device.explained(self._hookup, self._model.source):
+                with device.explained(self._context, self._model.source):
                     return self._paint_at_this_rung(brief)
             except ProviderError as error:
                 # A call cut short strands weights on the GPU, and offloading hooks cannot be
@@ -66,7 +66,7 @@ class DiffusersPainter:
         from inkreel.providers.images.diffusion.sampling import sample
 
         if self._pipeline is None:
-            folder = pipeline_folder(self._model, device.hub_token(self._hookup))
+            folder = pipeline_folder(self._model, device.hub_token(self._context))
             self._pipeline = load_pipeline(self._model, folder, self._device, self._rungs[0])
         with within_the_card(self._device):
             return sample(self._pipeline, self._model, brief)
@@ -79,7 +79,7 @@ class DiffusersPainter:
                 "INKREEL_FRAME_SIZE or choose a smaller model."
             ) from None
         del self._rungs[0]
-        self._hookup.warn(
+        self._context.warn(
             f"The GPU ran out of memory for {title} with {failed}. "
             f"Going on with {self._rungs[0].value}, which is slower."
         )

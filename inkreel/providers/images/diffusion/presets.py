@@ -15,7 +15,7 @@ class Sampling:
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelPreset:
     source: str
     """A hub id or a folder."""
     title: str
@@ -38,8 +38,10 @@ SCHNELL = Sampling(4, 0.0, prompt_tokens=256)
 Z_TURBO = Sampling(8, 0.0)
 
 PRESETS = {
-    "flux2-klein": Model("black-forest-labs/FLUX.2-klein-4B", "FLUX.2 klein 4B", sampling=KLEIN),
-    "flux1-dev": Model(
+    "flux2-klein": ModelPreset(
+        "black-forest-labs/FLUX.2-klein-4B", "FLUX.2 klein 4B", sampling=KLEIN
+    ),
+    "flux1-dev": ModelPreset(
         "black-forest-labs/FLUX.1-dev",
         "FLUX.1-dev",
         restriction="FLUX.1-dev has a non-commercial licence, which does not cover running it to "
@@ -49,7 +51,7 @@ PRESETS = {
         is_fp8=True,
         is_large=True,
     ),
-    "flux1-schnell": Model(
+    "flux1-schnell": ModelPreset(
         "black-forest-labs/FLUX.1-schnell",
         "FLUX.1-schnell",
         sampling=SCHNELL,
@@ -57,14 +59,14 @@ PRESETS = {
         is_fp8=True,
         is_large=True,
     ),
-    "z-image-turbo": Model(
+    "z-image-turbo": ModelPreset(
         "Tongyi-MAI/Z-Image-Turbo", "Z-Image-Turbo", sampling=Z_TURBO, is_large=True
     ),
 }
 _NON_COMMERCIAL = re.compile(r"klein.*9b|flux\W?[12].*\bdev\b", re.IGNORECASE)
 
 
-def model_called(name: str) -> Model:
+def model_called(name: str) -> ModelPreset:
     for short_name, preset in PRESETS.items():
         if name.lower() in (short_name, preset.source.lower()):
             return preset
@@ -74,7 +76,7 @@ def model_called(name: str) -> Model:
         restriction = f"{title} has a non-commercial licence, unsuited to a monetised channel."
     else:
         restriction = f"The licence of {title} is unknown. Read it before you monetise a video."
-    return Model(name, title, restriction)
+    return ModelPreset(name, title, restriction)
 
 
 def _folder_of(source: str) -> Path | None:

@@ -8,15 +8,21 @@ import numpy as np
 from PIL import Image
 
 from inkreel.errors import ProviderError
-from inkreel.providers.images.diffusion.presets import KLEIN, SCHNELL, Z_TURBO, Model, Sampling
+from inkreel.providers.images.diffusion.presets import (
+    KLEIN,
+    SCHNELL,
+    Z_TURBO,
+    ModelPreset,
+    Sampling,
+)
 from inkreel.providers.protocols import PictureBrief
 
-_MOST_PIXELS = 1920 * 1080
+_MAX_PIXELS = 1920 * 1080
 _SIDE_STEP = 16
 _DARKEST = 2 / 255
 
 
-def sample(pipeline: Any, model: Model, brief: PictureBrief) -> Image.Image:
+def sample(pipeline: Any, model: ModelPreset, brief: PictureBrief) -> Image.Image:
     pixels = pipeline(**_arguments(pipeline, model, brief)).images[0]
     if np.isnan(pixels).any():
         raise ProviderError(
@@ -33,7 +39,7 @@ def sample(pipeline: Any, model: Model, brief: PictureBrief) -> Image.Image:
 
 def canvas_size(width: int, height: int) -> tuple[int, int]:
     """Beyond two megapixels these models repeat their subject, and outgrow the card."""
-    scale = min(1.0, math.sqrt(_MOST_PIXELS / (width * height)))
+    scale = min(1.0, math.sqrt(_MAX_PIXELS / (width * height)))
 
     def side(length: int) -> int:
         return math.ceil(round(length * scale) / _SIDE_STEP) * _SIDE_STEP
@@ -41,7 +47,7 @@ def canvas_size(width: int, height: int) -> tuple[int, int]:
     return side(width), side(height)
 
 
-def _arguments(pipeline: Any, model: Model, brief: PictureBrief) -> dict[str, Any]:
+def _arguments(pipeline: Any, model: ModelPreset, brief: PictureBrief) -> dict[str, Any]:
     import torch
 
     kind = type(pipeline).__name__

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from inkreel.providers.images.matte.canvas import blurred, noise, resized
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.palette import LUMA
 from inkreel.providers.images.matte.shapes import Array, jagged, mix, oval, rgb, smoothstep, stroke
 
@@ -24,7 +24,7 @@ _ENCHANTED = ("wondrous", "dreamlike", "mysterious")
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.float32) / 16
 
 
-def light_shafts(shot: Shot) -> None:
+def light_shafts(shot: Composition) -> None:
     """Smear what is bright near the sun outward, so that whatever hides it casts rays."""
     canvas = shot.canvas
     if shot.is_overcast:
@@ -51,7 +51,7 @@ def light_shafts(shot: Shot) -> None:
     canvas.lighten(whole._replace(alpha=alpha), colour)
 
 
-def fill_the_air(shot: Shot) -> None:
+def fill_the_air(shot: Composition) -> None:
     rng, canvas, palette = shot.rng, shot.canvas, shot.palette
     if shot.weather == "fog":
         shot.mist(shot.horizon + 0.03, 0.3, 0.14)
@@ -75,14 +75,14 @@ def fill_the_air(shot: Shot) -> None:
         motes(shot, rgb("e8f08a"), 0.5, 0.95)
 
 
-def motes(shot: Shot, colour: Array, top: float, bottom: float) -> None:
+def motes(shot: Composition, colour: Array, top: float, bottom: float) -> None:
     for x, y in shot.rng.uniform((0, top), (shot.width, bottom), (int(22 * shot.width), 2)):
         size = shot.rng.uniform(0.003, 0.008)
         shot.canvas.glow(x, y, size * 3, colour * 0.3)
         shot.canvas.glow(x, y, size * 0.7, colour)
 
 
-def lightning(shot: Shot) -> None:
+def lightning(shot: Composition) -> None:
     rng, x = shot.rng, shot.sun_x
     bolt = jagged(rng, [(x + rng.normal(0, 0.1), -0.02), (x, shot.horizon)], 0.2, 5)
     forks = [
@@ -94,7 +94,7 @@ def lightning(shot: Shot) -> None:
     shot.canvas.fill(shapes, rgb("f4f6ff"))
 
 
-def develop(shot: Shot, style: str) -> Array:
+def develop(shot: Composition, style: str) -> Array:
     """Add bloom and vignette, grade for the style, and return (rows, columns, 3) bytes."""
     canvas, pixels = shot.canvas, shot.canvas.pixels
     grade = next(grade for grade in _GRADES if re.search(grade[0], style.lower()))
@@ -121,7 +121,7 @@ def develop(shot: Shot, style: str) -> Array:
     return cv2.merge(planes)
 
 
-def _wash(shot: Shot) -> None:
+def _wash(shot: Composition) -> None:
     """Let pigment pool unevenly, and gather at the edges of shapes."""
     canvas = shot.canvas
     pools = noise(shot.rng, canvas.rows, canvas.columns, (6, 6 * shot.width), 5)

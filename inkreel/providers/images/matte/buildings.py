@@ -6,8 +6,8 @@ from numpy.random import Generator
 from inkreel.providers.images.matte.palette import LAMPLIGHT
 from inkreel.providers.images.matte.shapes import (
     Array,
-    Part,
     Sprite,
+    SpritePart,
     arch,
     jagged,
     limb,
@@ -27,8 +27,8 @@ _PLASTER = ["e8dcc0", "dcc39a", "d9b8a0", "c9cfc4"]
 _ROOFS = ["9a4630", "7a3f34", "4d5263", "7d6238"]
 
 
-def _windows(shapes: list[Array], lit: bool) -> Part:
-    return Part(shapes, LAMPLIGHT if lit else rgb("2c3442"), glows=lit)
+def _windows(shapes: list[Array], lit: bool) -> SpritePart:
+    return SpritePart(shapes, LAMPLIGHT if lit else rgb("2c3442"), glows=lit)
 
 
 def house(rng: Generator, *, lit: bool, snowy: bool = False) -> Sprite:
@@ -43,12 +43,12 @@ def house(rng: Generator, *, lit: bool, snowy: bool = False) -> Sprite:
     panes = [rect(x + dx, 0.16, x + dx + 0.05, 0.31) for dx in (0, 0.062)]
     chimney = -length * rng.uniform(0.1, 0.5)
     sprite = [
-        Part(
+        SpritePart(
             [rect(-length, -0.2, 0.01, eaves), rect(chimney, 0.8, chimney + 0.1, 1.12)], wall * 0.6
         ),
-        Part([gable], wall),
-        Part([slope, verge], roof),
-        Part([arch(0.19, -0.02, 0.07, 0.33)], TIMBER),
+        SpritePart([gable], wall),
+        SpritePart([slope, verge], roof),
+        SpritePart([arch(0.19, -0.02, 0.07, 0.33)], TIMBER),
         _windows([*panes, arch(0.3, eaves + 0.03, 0.04, eaves + 0.17)], lit),
     ]
     return moved(sprite, length / 2 - 0.3)
@@ -61,10 +61,13 @@ def tower(rng: Generator, *, lit: bool, half: float = 0.1, spire: bool | None = 
     if not spire:
         merlons = np.linspace(-1.2, 0.8, 4) * half
         walls.append(rect(merlons, top, merlons + half * 0.4, top + 0.04))
-    sprite = [Part(walls, STONE * 0.62), Part([rect(half * 0.25, -0.3, half, top - 0.06)], STONE)]
+    sprite = [
+        SpritePart(walls, STONE * 0.62),
+        SpritePart([rect(half * 0.25, -0.3, half, top - 0.06)], STONE),
+    ]
     if spire:
         cone = symmetric("0,108 45,84 140,69") * (half, 1)
-        sprite.append(Part([cone, limb("0,105 0,115", 0.006)], rgb("4a4660")))
+        sprite.append(SpritePart([cone, limb("0,105 0,115", 0.006)], rgb("4a4660")))
     slits = [
         arch(rng.uniform(-0.4, 0.4) * half, y, 0.014, y + 0.06) for y in (top - 0.18, top - 0.38)
     ]
@@ -78,10 +81,10 @@ def castle(rng: Generator, *, lit: bool) -> Sprite:
     halls = np.linspace(-0.15, 0.15, 5)
     merlons = np.arange(-0.55, 0.55, 0.05)
     sprite += [
-        Part([rect(-0.22, 0, 0.22, 0.42)], STONE * 0.8),
-        Part([symmetric("17,53 24,41")], rgb("4a4660")),
+        SpritePart([rect(-0.22, 0, 0.22, 0.42)], STONE * 0.8),
+        SpritePart([symmetric("17,53 24,41")], rgb("4a4660")),
         _windows([arch(x, 0.3, 0.012, 0.36) for x in halls], lit),
-        Part(
+        SpritePart(
             [rect(-0.55, -0.3, 0.55, 0.2), rect(merlons, 0.2, merlons + 0.028, 0.228)], STONE * 0.72
         ),
         _windows([arch(0.05, 0, 0.042, 0.13)], lit),
@@ -94,11 +97,11 @@ def castle(rng: Generator, *, lit: bool) -> Sprite:
 def chapel(rng: Generator, *, lit: bool) -> Sprite:
     panes = [arch(x, 0.08, 0.02, 0.21, pointed=True) for x in (-0.45, -0.32, -0.19)]
     return [
-        Part([rect(-0.55, -0.2, 0, 0.28)], STONE * 0.85),
-        Part([outline("-58,26 -50,44 0,44 0,26")], rgb(pick(rng, _ROOFS))),
+        SpritePart([rect(-0.55, -0.2, 0, 0.28)], STONE * 0.85),
+        SpritePart([outline("-58,26 -50,44 0,44 0,26")], rgb(pick(rng, _ROOFS))),
         _windows(panes, lit),
         *tower(rng, lit=lit, half=0.085, spire=True),
-        Part([limb("-3,112 3,112", 0.008)], IRON),
+        SpritePart([limb("-3,112 3,112", 0.008)], IRON),
     ]
 
 
@@ -130,7 +133,11 @@ def ruins(rng: Generator) -> Sprite:
     rubble = oval(
         rng.uniform(-1, 1, 14), 0, rng.uniform(0.03, 0.08, 14), 0.04, rng.random(14), corners=5
     )
-    return [Part([*walls, rubble], STONE * 0.68), Part(lit, STONE), Part(joints, STONE * 0.45)]
+    return [
+        SpritePart([*walls, rubble], STONE * 0.68),
+        SpritePart(lit, STONE),
+        SpritePart(joints, STONE * 0.45),
+    ]
 
 
 def lighthouse(*, lit: bool) -> Sprite:
@@ -141,15 +148,15 @@ def lighthouse(*, lit: bool) -> Sprite:
     rails = np.linspace(-0.088, 0.084, 7)
     iron = [symmetric("9.5,79 6,75"), symmetric("0,102 1,97 7,91"), rect(-0.09, 0.825, 0.09, 0.83)]
     return [
-        Part([band(-0.1, 0.78), rect(-0.36, -0.1, 0, 0.13)], rgb("b8b4b0")),
-        Part([band(-0.1, 0.78, 0.1)], rgb("fff8ea")),
-        Part(
+        SpritePart([band(-0.1, 0.78), rect(-0.36, -0.1, 0, 0.13)], rgb("b8b4b0")),
+        SpritePart([band(-0.1, 0.78, 0.1)], rgb("fff8ea")),
+        SpritePart(
             [band(0.22, 0.35), band(0.5, 0.63), outline("-39,12 -33,22 -10,22 -10,12")],
             rgb("b03a30"),
         ),
         _windows([rect(-0.045, 0.8, 0.045, 0.91)], lit),
         _windows([rect(-0.29, 0.03, -0.25, 0.09), arch(0, 0.39, 0.012, 0.45)], lit),
-        Part([*iron, rect(rails, 0.79, rails + 0.004, 0.83)], IRON),
+        SpritePart([*iron, rect(rails, 0.79, rails + 0.004, 0.83)], IRON),
     ]
 
 
@@ -158,10 +165,10 @@ def windmill(rng: Generator, *, lit: bool) -> Sprite:
     turns = [np.array([[np.cos(a), np.sin(a)], [-np.sin(a), np.cos(a)]]) for a in angles]
     hub = np.array([0.02, 0.62])
     return [
-        Part([symmetric("0,73 9,67 11,58 18,-10")], STONE * 0.8),
+        SpritePart([symmetric("0,73 9,67 11,58 18,-10")], STONE * 0.8),
         _windows([arch(0, 0.25, 0.02, 0.33)], lit),
-        Part([rect(0.1, 0, 0.46, 0.09) @ turn + hub for turn in turns], rgb("d8ccb0")),
-        Part([rect(0, -0.008, 0.48, 0.008) @ turn + hub for turn in turns], TIMBER),
+        SpritePart([rect(0.1, 0, 0.46, 0.09) @ turn + hub for turn in turns], rgb("d8ccb0")),
+        SpritePart([rect(0, -0.008, 0.48, 0.008) @ turn + hub for turn in turns], TIMBER),
     ]
 
 
@@ -174,7 +181,7 @@ def bridge(arches: int) -> Sprite:
     under = [arch(c, 0, half * 0.84, 0.33 - 0.2 * c**2)[:, :] for c in centres]
     under = [np.column_stack([a[:, 0], np.maximum(a[:, 1], 0)]) for a in under]
     body = np.vstack([deck, (1.25, 0), *under, (-1.25, 0)])
-    return [Part([body], STONE * 0.72), Part([stroke(deck, 0.03)], STONE)]
+    return [SpritePart([body], STONE * 0.72), SpritePart([stroke(deck, 0.03)], STONE)]
 
 
 def ship(rng: Generator, *, lit: bool, furled: bool = False) -> Sprite:
@@ -196,30 +203,30 @@ def ship(rng: Generator, *, lit: bool, furled: bool = False) -> Sprite:
         sails += [outline("35,75 70,32 45,29 44,50"), outline("-29,55 -52,62 -58,28 -29,24")]
     ports = np.linspace(-0.4, 0.25, 7)
     return [
-        Part([hull, *spars], TIMBER * 0.7),
-        Part(sails, rgb(pick(rng, ["f0e4c8", "e8d4b0"]))),
+        SpritePart([hull, *spars], TIMBER * 0.7),
+        SpritePart(sails, rgb(pick(rng, ["f0e4c8", "e8d4b0"]))),
         _windows([rect(ports, 0.07, ports + 0.016, 0.086)], lit),
     ]
 
 
 def boat(rng: Generator, *, sail: bool) -> Sprite:
-    hull = Part([outline("-42,13 -10,9 20,10 46,17 38,4 28,-1 -34,-1 -40,5")], TIMBER)
+    hull = SpritePart([outline("-42,13 -10,9 20,10 46,17 38,4 28,-1 -34,-1 -40,5")], TIMBER)
     if not sail:
         rower = [
             rounded(outline("-12,6 -10,28 -2,34 5,26 6,6")),
             oval(-0.01, 0.37, 0.04),
             limb("0,24 -30,-3", 0.012),
         ]
-        return [Part(rower, IRON), hull]
+        return [SpritePart(rower, IRON), hull]
     sails = [outline("1,96 -18,62 -38,19 1,17"), outline("6,88 28,50 43,20 7,18 10,50")]
     canvas = rgb(pick(rng, ["f0e4c8", "c9643c", "f0e4c8"]))
-    return [Part(sails, canvas), Part([limb("3,5 3,102", 0.016, 0.008)], TIMBER), hull]
+    return [SpritePart(sails, canvas), SpritePart([limb("3,5 3,102", 0.016, 0.008)], TIMBER), hull]
 
 
 def lamp_post(*, lit: bool) -> Sprite:
     post = [symmetric("0,84 3,84 1,80 1.2,22 2.5,18 3.5,-2"), symmetric("0,103 1.5,99 6.5,95")]
-    glass = Part([symmetric("5,95 3,84")], LAMPLIGHT if lit else rgb("b8c4c8"), glows=lit)
-    return [Part(post, IRON), glass]
+    glass = SpritePart([symmetric("5,95 3,84")], LAMPLIGHT if lit else rgb("b8c4c8"), glows=lit)
+    return [SpritePart(post, IRON), glass]
 
 
 def gravestone(rng: Generator) -> Sprite:
@@ -231,7 +238,7 @@ def gravestone(rng: Generator) -> Sprite:
         [symmetric("0,140 10,125 15,30 24,28 24,-20")],
     ][kind]
     tilt = np.array([[1, 0], [rng.normal(0, 0.09), 1]])
-    return [Part([shape @ tilt for shape in shapes], STONE * 0.75)]
+    return [SpritePart([shape @ tilt for shape in shapes], STONE * 0.75)]
 
 
 def fire(rng: Generator) -> Sprite:
@@ -244,9 +251,9 @@ def fire(rng: Generator) -> Sprite:
         ]
 
     return [
-        Part(flames(1), rgb("ff7a1f"), glows=True),
-        Part(flames(0.6), rgb("ffdf80"), glows=True),
-        Part([limb("-50,0 40,13", 0.11), limb("50,0 -35,14", 0.11)], rgb("2a1810")),
+        SpritePart(flames(1), rgb("ff7a1f"), glows=True),
+        SpritePart(flames(0.6), rgb("ffdf80"), glows=True),
+        SpritePart([limb("-50,0 40,13", 0.11), limb("50,0 -35,14", 0.11)], rgb("2a1810")),
     ]
 
 
@@ -262,8 +269,8 @@ def tea_table() -> Sprite:
     ]
     cloth = symmetric("0,82 66,82 70,48 35,52 0,48")
     return [
-        Part([*chairs, rect(-0.55, 0, -0.49, 0.6), rect(0.49, 0, 0.55, 0.6)], TIMBER),
-        Part([cloth], rgb("f2ead8")),
+        SpritePart([*chairs, rect(-0.55, 0, -0.49, 0.6), rect(0.49, 0, 0.55, 0.6)], TIMBER),
+        SpritePart([cloth], rgb("f2ead8")),
         *moved(teapot(), 0, 0.82, 0.26),
     ]
 
@@ -276,4 +283,4 @@ def teapot() -> Sprite:
         limb("-35,62 -80,72 -76,25 -36,20", 0.07),
     ]
     cups = [symmetric("22,34 18,10 10,4 30,3 28,0") + np.array([x, 0]) for x in (-1.4, 1.3)]
-    return [Part([*pot, *cups], rgb("c8d8e0"))]
+    return [SpritePart([*pot, *cups], rgb("c8d8e0"))]

@@ -6,12 +6,12 @@ import numpy as np
 
 from inkreel.providers.images.matte import atmosphere, outdoor_layout, plants, sky, terrain
 from inkreel.providers.images.matte.canvas import noise, resized
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.palette import Palette
 from inkreel.providers.images.matte.shapes import (
     Array,
-    Part,
     Sprite,
+    SpritePart,
     jagged,
     mix,
     oval,
@@ -33,14 +33,14 @@ _UNDERGROUND = [
 ]
 
 
-def _go_underground(shot: Shot) -> None:
+def _go_underground(shot: Composition) -> None:
     light, lit, shade, ink = (rgb(code) for code in pick(shot.rng, _UNDERGROUND).split())
     shot.palette = Palette(ink, shade, mix(lit, light, 0.6), light, lit, shade, ink, lit, 0.15)
     shot.is_overcast = shot.is_snowy = False
     shot.canvas.pixels[:] = light[:, None, None]
 
 
-def _passage(shot: Shot) -> None:
+def _passage(shot: Composition) -> None:
     """Rings of rock or earth that wind away to a light."""
     rng, canvas = shot.rng, shot.canvas
     _go_underground(shot)
@@ -107,7 +107,7 @@ def _passage(shot: Shot) -> None:
     atmosphere.motes(shot, shot.palette.horizon * 0.6, 0.15, 0.85)
 
 
-def _facets(shot: Shot, ring: Array, centre: Array, radius: float, depth: float) -> None:
+def _facets(shot: Composition, ring: Array, centre: Array, radius: float, depth: float) -> None:
     """Broken faces of stone along a ring, which catch the light from beyond it."""
     rng = shot.rng
     starts = rng.integers(len(ring) - 7, size=22)
@@ -125,17 +125,17 @@ def _facets(shot: Shot, ring: Array, centre: Array, radius: float, depth: float)
     shot.canvas.fill([pebbles], shot.palette.tone(terrain.ROCK, depth - 0.2), 0.6)
 
 
-def _crystals(shot: Shot) -> Sprite:
+def _crystals(shot: Composition) -> Sprite:
     shard = symmetric("0,100 11,78 8,0")
     shards = [
         shard @ np.array([[1, 0], [lean, 1]]) * shot.rng.uniform(0.5, 1.1)
         for lean in (0.05, -0.6, 0.55)
     ]
-    return [Part(shards, mix(shot.palette.haze, shot.palette.light, 0.3), glows=True)]
+    return [SpritePart(shards, mix(shot.palette.haze, shot.palette.light, 0.3), glows=True)]
 
 
 def _hangings(
-    shot: Shot, ring: Array, centre: Array, radius: float, *, is_cave: bool
+    shot: Composition, ring: Array, centre: Array, radius: float, *, is_cave: bool
 ) -> list[Array]:
     """Stalactites in a cave, and roots in a tunnel."""
     rng, t = shot.rng, np.linspace(0, 1, 12)
@@ -151,7 +151,7 @@ def _hangings(
     return shapes
 
 
-def _well(shot: Shot) -> None:
+def _well(shot: Composition) -> None:
     """Courses of stone that spiral away along a shaft."""
     rng, canvas = shot.rng, shot.canvas
     _go_underground(shot)
@@ -201,7 +201,7 @@ def _well(shot: Shot) -> None:
     atmosphere.motes(shot, shot.palette.horizon * 0.7, 0.05, 0.95)
 
 
-def _space(shot: Shot) -> None:
+def _space(shot: Composition) -> None:
     rng, canvas = shot.rng, shot.canvas
     _go_underground(shot)
     canvas.pixels[:] = rgb("070818")[:, None, None]
@@ -228,7 +228,7 @@ def _space(shot: Shot) -> None:
                 )
 
 
-def _planet(shot: Shot, x: float, y: float, radius: float, *, ringed: bool) -> None:
+def _planet(shot: Composition, x: float, y: float, radius: float, *, ringed: bool) -> None:
     rng, canvas = shot.rng, shot.canvas
     pale, deep = (
         rgb(code) for code in pick(rng, ["f0d0a0 b0603c", "b8e8f0 2f62b0", "f0b8a0 8a3c50"]).split()
@@ -267,7 +267,7 @@ def _planet(shot: Shot, x: float, y: float, radius: float, *, ringed: bool) -> N
     paint_rings(slice(0, 61))
 
 
-SCENES: dict[str, Callable[[Shot], None]] = {
+SCENES: dict[str, Callable[[Composition], None]] = {
     "cave": _passage,
     "tunnel": _passage,
     "well": _well,

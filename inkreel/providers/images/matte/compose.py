@@ -19,13 +19,13 @@ from inkreel.providers.images.matte import (
     wilderness,
 )
 from inkreel.providers.images.matte.canvas import Canvas
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.palette import HOUR_OF_MOOD, choose_palette
 from inkreel.providers.images.matte.shapes import Array, pick
 from inkreel.providers.protocols import PictureBrief
 from inkreel.scenes.analysis.scenery import INTERIORS, read_description, read_moods
 
-_OUTDOORS: dict[str, Callable[[Shot], None]] = {
+_OUTDOORS: dict[str, Callable[[Composition], None]] = {
     **landscapes.SCENES,
     **seascapes.SCENES,
     **wilderness.SCENES,
@@ -49,7 +49,7 @@ def compose(brief: PictureBrief) -> Image.Image:
     # Scenes are composed for ordinary shapes and sizes; any other frame is cut from one of those.
     aspect = float(np.clip(brief.width / brief.height, *_ASPECTS))
     height = int(np.clip(max(brief.height, brief.width / aspect), *_HEIGHTS))
-    shot = Shot(Canvas(round(height * aspect), height), rng, palette, scenery, mood)
+    shot = Composition(Canvas(round(height * aspect), height), rng, palette, scenery, mood)
     if place in INTERIORS:
         interiors.paint_interior(shot, _view_from_window(shot))
     elif place in caves_and_space.SCENES:
@@ -63,17 +63,19 @@ def compose(brief: PictureBrief) -> Image.Image:
     )
 
 
-def _paint_outdoors(shot: Shot) -> None:
+def _paint_outdoors(shot: Composition) -> None:
     _OUTDOORS[shot.place](shot)
     atmosphere.light_shafts(shot)
     atmosphere.fill_the_air(shot)
 
 
-def _view_from_window(shot: Shot) -> Array:
+def _view_from_window(shot: Composition) -> Array:
     usual = "sea" if shot.place == "cabin" else "meadow"
     beyond = shot.scenery.beyond or usual
     scenery = replace(shot.scenery, place=beyond, beyond=None, things=())
     side = shot.canvas.rows // 2
-    view = Shot(Canvas(side, side), shot.rng, shot.palette, scenery, shot.mood, is_glimpse=True)
+    view = Composition(
+        Canvas(side, side), shot.rng, shot.palette, scenery, shot.mood, is_glimpse=True
+    )
     _paint_outdoors(view)
     return view.canvas.pixels

@@ -17,7 +17,7 @@ _LEAVES = ["3f7d45", "4c8a3f", "35735a", "5c8a3a"]
 _GLOOMY = {"ominous", "frightening", "sorrowful"}
 
 
-class Shot:
+class Composition:
     def __init__(
         self,
         canvas: Canvas,

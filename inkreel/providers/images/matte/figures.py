@@ -6,8 +6,8 @@ from numpy.random import Generator
 from inkreel.providers.images.matte.palette import LAMPLIGHT
 from inkreel.providers.images.matte.shapes import (
     Array,
-    Part,
     Sprite,
+    SpritePart,
     limb,
     moved,
     outline,
@@ -61,10 +61,10 @@ def person(
         body += [oval(0.012, 0.95, 0.088, 0.098), rounded(outline("4,106 -9,105 -13,84 -3,86"))]
     body += _arm("-7,80 -12,65 -10,50")
     arm = "6,80 12,66 23,64" if lantern else pick(rng, ["6,80 11,65 12,49", "6,80 11,63 18,60"])
-    sprite = [Part([*body, *_arm(arm)], rgb(pick(rng, _CLOTHES)))]
+    sprite = [SpritePart([*body, *_arm(arm)], rgb(pick(rng, _CLOTHES)))]
     if lantern:
-        sprite.append(Part([limb("23,64 23,57", 0.008), outline("19,55 23,59 27,55")], _DARK))
-        sprite.append(Part([rect(0.203, 0.48, 0.257, 0.55)], LAMPLIGHT, glows=True))
+        sprite.append(SpritePart([limb("23,64 23,57", 0.008), outline("19,55 23,59 27,55")], _DARK))
+        sprite.append(SpritePart([rect(0.203, 0.48, 0.257, 0.55)], LAMPLIGHT, glows=True))
     return moved(sprite, 0, size=0.62) if child else sprite
 
 
@@ -100,7 +100,7 @@ def sitter(rng: Generator, *, skirt: bool) -> Sprite:
         rect(-0.12, 0.23, 0.14, 0.26),
         limb("12,25 14,0", 0.024),
     ]
-    return [Part([*body, *chair], rgb(pick(rng, _CLOTHES)))]
+    return [SpritePart([*body, *chair], rgb(pick(rng, _CLOTHES)))]
 
 
 def animal(kind: str) -> Sprite:
@@ -109,7 +109,7 @@ def animal(kind: str) -> Sprite:
         back = rounded(outline("-32,-2 -34,30 -10,58 0,74 22,70 24,40 20,12 28,-2"))
         ears = outline("-2,80 0,102 11,89 18,89 28,101 30,78")
         tail = limb("-25,5 -55,3 -62,25 -50,42", 0.09, 0.06)
-        return [Part([back, oval(0.14, 0.77, 0.175, 0.15), ears, tail], _DARK)]
+        return [SpritePart([back, oval(0.14, 0.77, 0.175, 0.15), ears, tail], _DARK)]
     if kind == "rabbit":
         body = [
             oval(-0.08, 0.24, 0.31, 0.26),
@@ -118,7 +118,7 @@ def animal(kind: str) -> Sprite:
         ]
         ears = oval(np.array([0.08, 0.18]), 0.81, 0.2, 0.048, np.array([1.95, 1.65]))
         rest = [oval(-0.4, 0.14, 0.08), oval(0.05, 0.03, 0.24, 0.04), limb("20,25 23,0", 0.08)]
-        return [Part([*body, ears, *rest], rgb("fff8f0"))]
+        return [SpritePart([*body, ears, *rest], rgb("fff8f0"))]
     if kind == "sheep":
         around = np.linspace(0, 6.3, 14)
         wool = [
@@ -127,8 +127,8 @@ def animal(kind: str) -> Sprite:
         ]
         legs = np.array([-0.36, -0.24, 0.22, 0.34])
         dark = [rect(legs - 0.03, 0, legs + 0.03, 0.4), oval(0.64, 0.72, 0.17, 0.1, -0.6)]
-        return [Part(dark, _DARK), Part(wool, rgb("fffaf0"))]
-    return [Part(_four_legged(kind), rgb("3a2a24"))]
+        return [SpritePart(dark, _DARK), SpritePart(wool, rgb("fffaf0"))]
+    return [SpritePart(_four_legged(kind), rgb("3a2a24"))]
 
 
 def _four_legged(kind: str) -> list[Array]:
@@ -180,4 +180,4 @@ def birds(rng: Generator, count: int) -> Sprite:
         tilt = np.array([[1, rng.normal(0, 0.25)], [0, 1]])
         size, spot = rng.uniform(0.06, 0.12), rng.normal(0, (0.55, 0.2))
         wings += [stroke(wing * (sign, 1), 0.22, 0.02) @ tilt * size + spot for sign in (1, -1)]
-    return [Part(wings, _DARK)]
+    return [SpritePart(wings, _DARK)]

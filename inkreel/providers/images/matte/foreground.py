@@ -3,12 +3,12 @@
 import numpy as np
 
 from inkreel.providers.images.matte import plants
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.shapes import oval, pick, rgb, smoothstep, wave
 from inkreel.providers.images.matte.terrain import BLOSSOMS, boulder, tree
 
 
-def foreground(shot: Shot, kinds: list[str]) -> None:
+def foreground(shot: Composition, kinds: list[str]) -> None:
     """Frame the view with something dark and near, on the side away from the subject."""
     if shot.is_glimpse:
         return

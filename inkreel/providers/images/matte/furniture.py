@@ -7,8 +7,8 @@ from inkreel.providers.images.matte import buildings, plants
 from inkreel.providers.images.matte.perspective import THINGS, Frame, Stage
 from inkreel.providers.images.matte.shapes import (
     Array,
-    Part,
     Sprite,
+    SpritePart,
     arch,
     limb,
     oval,
@@ -26,22 +26,25 @@ CLOTHS = ["a03832", "2f6660", "39528a", "b07a30", "6e3458"]
 
 def candle() -> Sprite:
     return [
-        Part([symmetric("10,32 4,26 3,10 18,0")], BRASS),
-        Part([rect(-0.05, 0.32, 0.05, 0.76)], LINEN),
-        Part([rounded(symmetric("0,104 7,84 2,76"))], rgb("ffe0a0"), glows=True),
+        SpritePart([symmetric("10,32 4,26 3,10 18,0")], BRASS),
+        SpritePart([rect(-0.05, 0.32, 0.05, 0.76)], LINEN),
+        SpritePart([rounded(symmetric("0,104 7,84 2,76"))], rgb("ffe0a0"), glows=True),
     ]
 
 
 def oil_lamp() -> Sprite:
     return [
-        Part([symmetric("5,56 5,46 15,36 13,26 4,20 4,8 17,0")], BRASS * 0.7),
-        Part([symmetric("13,98 22,78 30,56")], rgb("ffd088"), glows=True),
+        SpritePart([symmetric("5,56 5,46 15,36 13,26 4,20 4,8 17,0")], BRASS * 0.7),
+        SpritePart([symmetric("13,98 22,78 30,56")], rgb("ffd088"), glows=True),
     ]
 
 
 def lantern() -> Sprite:
     cage = [symmetric("0,100 6,88 28,74"), rect(-0.24, 0, 0.24, 0.08), rect(-0.015, 0, 0.015, 0.8)]
-    return [Part([symmetric("22,75 19,6")], rgb("ffcf80"), glows=True), Part(cage, buildings.IRON)]
+    return [
+        SpritePart([symmetric("22,75 19,6")], rgb("ffcf80"), glows=True),
+        SpritePart(cage, buildings.IRON),
+    ]
 
 
 def ornament(rng: Generator, kind: str | None = None) -> tuple[Sprite, float]:
@@ -51,24 +54,24 @@ def ornament(rng: Generator, kind: str | None = None) -> tuple[Sprite, float]:
         return buildings.teapot(), 0.2
     if kind == "bottle":
         return [
-            Part([symmetric("5,100 5,70 15,55 15,0")], rgb(pick(rng, ["3c7048", "8a5020"])))
+            SpritePart([symmetric("5,100 5,70 15,55 15,0")], rgb(pick(rng, ["3c7048", "8a5020"])))
         ], 0.3
     if kind == "books":
         shifts = rng.normal(0, 0.1, 3)
         return [
-            Part([rect(x - 0.8, i / 3, x + 0.8, i / 3 + 0.3)], rgb(pick(rng, CLOTHS)))
+            SpritePart([rect(x - 0.8, i / 3, x + 0.8, i / 3 + 0.3)], rgb(pick(rng, CLOTHS)))
             for i, x in enumerate(shifts)
         ], 0.16
     pot = rounded(symmetric("24,100 24,100 14,78 40,48 24,0 24,0"))
     glaze = rgb(pick(rng, ["b8c8d0", "b86a40", "d8c8a0"]))
     if kind != "flowers":
-        return [Part([pot, limb("18,84 56,80 36,40", 0.07)], glaze)], 0.22
+        return [SpritePart([pot, limb("18,84 56,80 36,40", 0.07)], glaze)], 0.22
     heads = rng.normal((0, 0.76), (0.15, 0.09), (9, 2))
     leaves = plants.foliage(rng, heads[:4] * (1, 0.8), 0.13, rgb("4c8a3f"), 12)[:1]
-    blooms = Part(
+    blooms = SpritePart(
         [oval(heads[:, 0], heads[:, 1], 0.06)], rgb(pick(rng, ["e0503c", "f0c850", "f2e6d0"]))
     )
-    return [*leaves, Part([pot * 0.5], glaze), blooms], 0.48
+    return [*leaves, SpritePart([pot * 0.5], glaze), blooms], 0.48
 
 
 def burn(stage: Stage, sprite: Sprite, where: Array, size: float, strength: float = 1) -> None:
@@ -199,10 +202,10 @@ def barrel() -> Sprite:
         for y, half in ((0.1, 0.345), (0.3, 0.385), (0.66, 0.385), (0.86, 0.345))
     ]
     return [
-        Part([body], WOOD * 0.65),
-        Part([body * (0.7, 1)], WOOD * 0.85),
-        Part([body * (0.26, 1), oval(0, 1, 0.31, 0.045)], WOOD * 1.05),
-        Part(hoops, buildings.IRON * 1.6),
+        SpritePart([body], WOOD * 0.65),
+        SpritePart([body * (0.7, 1)], WOOD * 0.85),
+        SpritePart([body * (0.26, 1), oval(0, 1, 0.31, 0.045)], WOOD * 1.05),
+        SpritePart(hoops, buildings.IRON * 1.6),
     ]
 
 

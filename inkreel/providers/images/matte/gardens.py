@@ -3,11 +3,11 @@
 import numpy as np
 
 from inkreel.providers.images.matte import buildings, outdoor_layout, plants, terrain
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.foreground import foreground
 from inkreel.providers.images.matte.shapes import (
-    Part,
     Sprite,
+    SpritePart,
     arch,
     limb,
     oval,
@@ -20,7 +20,7 @@ from inkreel.providers.images.matte.shapes import (
 from inkreel.providers.images.matte.sky import paint_sky
 
 
-def paint_garden(shot: Shot) -> None:
+def paint_garden(shot: Composition) -> None:
     rng = shot.rng
     shot.horizon = rng.uniform(0.46, 0.66)
     layout = pick(rng, ["walled", "formal", "shady"])
@@ -75,7 +75,7 @@ def paint_garden(shot: Shot) -> None:
     foreground(shot, ["tree", "bushes", "grass"])
 
 
-def _shady_lawn(shot: Shot, lawn: terrain.Ground) -> None:
+def _shady_lawn(shot: Composition, lawn: terrain.Ground) -> None:
     """A bench under a great tree, behind tall flowers."""
     rng, canvas, x = shot.rng, shot.canvas, shot.focus + shot.side * 0.15 * min(shot.width, 1)
     terrain.tufts(shot, lawn, int(420 * shot.width))
@@ -89,7 +89,7 @@ def _shady_lawn(shot: Shot, lawn: terrain.Ground) -> None:
     )
     slats, legs = np.array([0.42, 0.62, 0.76, 0.9]), np.array([-0.8, 0.72])
     bench = [rect(-0.9, slats, 0.9, slats + 0.08), rect(legs, 0, legs + 0.08, 1)]
-    shot.put([Part(bench, rgb("f2ead8"))], x - shot.side * 0.14, 0.865, 0.1, 0.24)
+    shot.put([SpritePart(bench, rgb("f2ead8"))], x - shot.side * 0.14, 0.865, 0.1, 0.24)
     outdoor_layout.populate(shot, shot.across(0.5 - shot.side * 0.14), 0.87, 0.25, 0.14)
     for _ in range(0 if shot.is_snowy else 3):
         roots = shot.across(0.5) + rng.choice([-1, 1], 22) * shot.width * rng.uniform(0.2, 0.52, 22)
@@ -108,7 +108,7 @@ def _shady_lawn(shot: Shot, lawn: terrain.Ground) -> None:
         canvas.fill([oval(tip_x, tip_y, 0.0035)], shot.palette.tone(rgb("f0b840"), 0.25))
 
 
-def _garden_wall(shot: Shot, foot: float) -> None:
+def _garden_wall(shot: Composition, foot: float) -> None:
     """A wall or clipped hedge, with an arch where the path goes through."""
     rng = shot.rng
     is_hedge = shot.chance(0.5)
@@ -128,13 +128,13 @@ def _garden_wall(shot: Shot, foot: float) -> None:
         [rng.uniform(0.7, 7, 24) * np.tile([1, -1], 12), rng.uniform(0.2, 0.5, 24)]
     )
     sprite = [
-        Part(wall, colour),
+        SpritePart(wall, colour),
         *plants.foliage(rng, np.vstack([climbers, ivy]), 0.14, shot.leaves, 24),
     ]
     shot.put(sprite, shot.focus, foot, rng.uniform(0.15, 0.32), 0.38)
 
 
-def _centrepiece(shot: Shot) -> Sprite:
+def _centrepiece(shot: Composition) -> Sprite:
     """A fountain or a summerhouse."""
     if shot.chance(0.5):
         posts = np.array([-0.42, -0.17, 0.14, 0.39])
@@ -146,7 +146,7 @@ def _centrepiece(shot: Shot) -> Sprite:
             rect(rails, 0, rails + 0.012, 0.22),
         ]
         roof = [rounded(symmetric("0,104 4,90 24,80 38,64 56,60 56,58 0,58")), oval(0, 1.02, 0.022)]
-        return [Part(frame, rgb("f2ead8")), Part(roof, rgb("4d7a78"))]
+        return [SpritePart(frame, rgb("f2ead8")), SpritePart(roof, rgb("4d7a78"))]
     stone = rounded(
         symmetric(
             "0,74 4,72 3,62 18,62 16,56 4,54 4,42 34,42 30,34 7,30 6,14 62,15 62,15 58,0 58,0"
@@ -159,6 +159,6 @@ def _centrepiece(shot: Shot) -> Sprite:
         for course in ("0,72 4,100 20,92 27,43", "17,61 22,58 23,43", "33,41 42,36 44,15")
     ]
     return [
-        Part([stone], buildings.STONE * 1.15),
-        Part([] if shot.is_snowy else jets, rgb("e0f4ff")),
+        SpritePart([stone], buildings.STONE * 1.15),
+        SpritePart([] if shot.is_snowy else jets, rgb("e0f4ff")),
     ]

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from inkreel.providers.images.matte import furniture
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.furniture import CLOTHS, LINEN, WOOD
 from inkreel.providers.images.matte.perspective import FLOOR, THINGS, WALLS, Frame, Stage
 from inkreel.providers.images.matte.room_layout import furnish, hang_lantern
 from inkreel.providers.images.matte.shapes import Array, arch, mix, oval, pick, rect, rgb
-from inkreel.providers.images.matte.wall_fixtures import Fitter, masonry
+from inkreel.providers.images.matte.wall_fixtures import FixtureBuilder, masonry
 
 
 class _Plan(NamedTuple):
@@ -52,7 +52,7 @@ _PAPERS = ["5f8a80", "a86454", "c8a868", "6a80a8", "8a9a68", "94708c", "d0bc9c"]
 _BAY = 1.85
 
 
-def paint_interior(shot: Shot, view: Array) -> None:
+def paint_interior(shot: Composition, view: Array) -> None:
     rng, palette, plan = shot.rng, shot.palette, _PLANS[shot.place]
     width, height, length = np.array(plan.size) * rng.uniform(0.95, 1.12, 3)
     is_long = length > 10
@@ -92,7 +92,9 @@ def paint_interior(shot: Shot, view: Array) -> None:
     stage.fog, stage.fog_density = mix(palette.shade, palette.haze, 0.4), 0.018
 
     arched = plan.walls == "stone" or (plan.walls == "paper" and shot.chance(0.35))
-    fitter = Fitter(stage, view, height, rgb(pick(rng, CLOTHS)), arched, rng.uniform(-0.6, 0.6))
+    fitter = FixtureBuilder(
+        stage, view, height, rgb(pick(rng, CLOTHS)), arched, rng.uniform(-0.6, 0.6)
+    )
     walls = [
         (Frame.standing(0, length), width / 2),
         (Frame.standing(-width / 2, length / 2 - 1, np.pi / 2), length / 2 + 1),
@@ -204,7 +206,7 @@ def _finish_wall(
         stage.tint(frame, [rect(u, 0.2, u + 0.48, 0.76), rect(-half, 0.84, half, 0.86)], 0.76)
 
 
-def _fit_out(fitter: Fitter, plan: _Plan, walls: list[tuple[Frame, float]]) -> list[Array]:
+def _fit_out(fitter: FixtureBuilder, plan: _Plan, walls: list[tuple[Frame, float]]) -> list[Array]:
     """Give the most wanted fittings the bays that show best. Return the floor spots now taken."""
     stage, shot, rng = fitter.stage, fitter.stage.shot, fitter.stage.shot.rng
     bays = []

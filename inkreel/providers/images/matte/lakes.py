@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from inkreel.providers.images.matte import buildings, outdoor_layout, plants, terrain
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.foreground import foreground
 from inkreel.providers.images.matte.shapes import mix, oval, smoothstep
 from inkreel.providers.images.matte.sky import paint_sky
@@ -13,7 +13,7 @@ from inkreel.providers.images.matte.waters import jetty, surface_of, vessels, wa
 from inkreel.scenes.analysis.scenery import PEOPLE
 
 
-def _lake(shot: Shot) -> None:
+def _lake(shot: Composition) -> None:
     rng = shot.rng
     shot.horizon = rng.uniform(0.5, 0.62)
     is_marsh = shot.place == "marsh"
@@ -47,7 +47,7 @@ def _lake(shot: Shot) -> None:
         foreground(shot, ["reeds"] if is_marsh else ["reeds", "firs" if firs else "tree", "rocks"])
 
 
-def _tussocks(shot: Shot) -> None:
+def _tussocks(shot: Composition) -> None:
     rng = shot.rng
     for index, near in enumerate(np.linspace(0.08, 0.8, 11)):
         x, y = shot.across(rng.random()), shot.horizon + (1 - shot.horizon) * near
@@ -68,7 +68,7 @@ def _tussocks(shot: Shot) -> None:
             shot.mist(y, 0.06, 0.3)
 
 
-def _river(shot: Shot) -> None:
+def _river(shot: Composition) -> None:
     rng, canvas = shot.rng, shot.canvas
     shot.horizon = rng.uniform(0.48, 0.6)
     firs = shot.chance(0.35)
@@ -149,4 +149,4 @@ def _river(shot: Shot) -> None:
     foreground(shot, ["reeds", "grass", "rocks"])
 
 
-SCENES: dict[str, Callable[[Shot], None]] = {"lake": _lake, "marsh": _lake, "river": _river}
+SCENES: dict[str, Callable[[Composition], None]] = {"lake": _lake, "marsh": _lake, "river": _river}

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from inkreel.providers.images.matte import buildings, outdoor_layout, terrain, waters
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.foreground import foreground
 from inkreel.providers.images.matte.shapes import mix, oval, pick, rgb, smoothstep
 from inkreel.providers.images.matte.sky import paint_sky
 
 
-def _distance(shot: Shot, *, firs: bool) -> None:
+def _distance(shot: Composition, *, firs: bool) -> None:
     paint_sky(shot)
     beyond, horizon = shot.scenery.beyond, shot.horizon
     if beyond in ("sea", "coast", "harbour", "lake", "river", "marsh"):
@@ -29,7 +29,7 @@ def _distance(shot: Shot, *, firs: bool) -> None:
     shot.mist(horizon + 0.07, 0.05, 0.3)
 
 
-def _countryside(shot: Shot) -> None:
+def _countryside(shot: Composition) -> None:
     """Hills that roll up to a knoll, where the subject stands."""
     rng = shot.rng
     firs = shot.chance(0.7 if shot.is_snowy else 0.3)
@@ -96,7 +96,7 @@ def _countryside(shot: Shot) -> None:
     )
 
 
-def _graves(shot: Shot, ground: terrain.Ground) -> None:
+def _graves(shot: Composition, ground: terrain.Ground) -> None:
     for nearness, count in ((0.03, 9), (0.3, 6), (0.75, 3)):
         for x in (np.arange(count) + shot.rng.uniform(0.15, 0.85, count)) * shot.width / count:
             y = ground.at(x) + (1 - ground.at(x)) * nearness + 0.005
@@ -106,7 +106,7 @@ def _graves(shot: Shot, ground: terrain.Ground) -> None:
         shot.mist(ground.at(shot.width / 2) + 0.2 * nearness, 0.05, 0.16)
 
 
-def _crest(shot: Shot) -> None:
+def _crest(shot: Composition) -> None:
     """Seen from low down: a near ridge, and all on it large against the sky."""
     rng = shot.rng
     shot.horizon = rng.uniform(0.74, 0.8)
@@ -138,7 +138,7 @@ def _crest(shot: Shot) -> None:
     foreground(shot, ["grass"])
 
 
-def _avenue(shot: Shot) -> None:
+def _avenue(shot: Composition) -> None:
     """A straight way between two rows of trees."""
     rng = shot.rng
     shot.horizon = rng.uniform(0.58, 0.66)
@@ -176,7 +176,7 @@ def _avenue(shot: Shot) -> None:
             outdoor_layout.populate(shot, middle[index], y[index], 0.22, 0.1)
 
 
-def _patchwork(shot: Shot) -> None:
+def _patchwork(shot: Composition) -> None:
     """Seen from a height: fields and hedges, fold after fold."""
     rng, canvas = shot.rng, shot.canvas
     shot.horizon = rng.uniform(0.36, 0.44)
@@ -237,7 +237,7 @@ def _patchwork(shot: Shot) -> None:
     foreground(shot, ["grass", "firs" if firs else "bushes"])
 
 
-def _open_country(shot: Shot) -> None:
+def _open_country(shot: Composition) -> None:
     views = [_countryside]
     if not (shot.is_glimpse or shot.place == "graveyard"):
         views += [_crest, _patchwork]
@@ -245,6 +245,6 @@ def _open_country(shot: Shot) -> None:
     pick(shot.rng, views)(shot)
 
 
-SCENES: dict[str, Callable[[Shot], None]] = dict.fromkeys(
+SCENES: dict[str, Callable[[Composition], None]] = dict.fromkeys(
     ["meadow", "road", "village", "farm", "castle", "ruins", "graveyard"], _open_country
 )

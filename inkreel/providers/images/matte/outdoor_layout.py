@@ -1,12 +1,12 @@
 """Puts the things that a description names into an outdoor scene."""
 
 from inkreel.providers.images.matte import buildings, figures, plants, terrain
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.shapes import Sprite, moved, oval, rgb
 from inkreel.scenes.analysis.scenery import PEOPLE
 
 
-def landmark(shot: Shot) -> tuple[Sprite, float] | None:
+def landmark(shot: Composition) -> tuple[Sprite, float] | None:
     """Return the building that the scene calls for, and its height in the middle distance."""
     rng, lit = shot.rng, shot.lamps_lit
     for name in (shot.place, shot.scenery.beyond, *shot.scenery.things):
@@ -30,7 +30,7 @@ def landmark(shot: Shot) -> tuple[Sprite, float] | None:
     return None
 
 
-def _village(shot: Shot) -> Sprite:
+def _village(shot: Composition) -> Sprite:
     rng = shot.rng
     sprite = moved(buildings.chapel(rng, lit=shot.lamps_lit), 0.1, 0.04)
     for x in (-1.15, 1.1, -0.72, 0.62, -0.3, 0.3):
@@ -41,12 +41,12 @@ def _village(shot: Shot) -> Sprite:
     return sprite
 
 
-def wears_skirt(shot: Shot, index: int) -> bool:
+def wears_skirt(shot: Composition, index: int) -> bool:
     """A lone figure of whom nothing is said wears a coat or a cloak, and could be anyone."""
     return (shot.has("woman") and index == 0) or (shot.has("pair", "crowd") and shot.chance(0.4))
 
 
-def people(shot: Shot) -> list[Sprite]:
+def people(shot: Composition) -> list[Sprite]:
     count = 6 if shot.has("crowd") else 2 if shot.has("pair") else int(shot.has("figure", "woman"))
     carries = shot.has("lantern") or (shot.is_night and shot.chance(0.5))
     group = [
@@ -58,7 +58,7 @@ def people(shot: Shot) -> list[Sprite]:
     return group
 
 
-def populate(shot: Shot, x: float, y: float, size: float, depth: float) -> None:
+def populate(shot: Composition, x: float, y: float, size: float, depth: float) -> None:
     """Stand people, animals and small things around (x, y); `size` is a person's height."""
     rng = shot.rng
     cast = [(sprite, 0.42) for sprite in people(shot)]
@@ -89,7 +89,7 @@ def populate(shot: Shot, x: float, y: float, size: float, depth: float) -> None:
         x += room * size / 2
 
 
-def flock(shot: Shot, likelihood: float = 0.35) -> None:
+def flock(shot: Composition, likelihood: float = 0.35) -> None:
     rng = shot.rng
     if shot.has("birds") or (
         not shot.is_night and not shot.is_overcast and shot.chance(likelihood)
@@ -98,7 +98,7 @@ def flock(shot: Shot, likelihood: float = 0.35) -> None:
         shot.put(figures.birds(rng, int(rng.integers(4, 10))), x, y, 0.16, 0.35)
 
 
-def grove(shot: Shot, ground: terrain.Ground, x: float, size: float, *, firs: bool) -> None:
+def grove(shot: Composition, ground: terrain.Ground, x: float, size: float, *, firs: bool) -> None:
     for offset, scale in ((-0.5, 0.62), (0.55, 0.75), (0, 1))[int(shot.rng.integers(3)) :]:
         spot = x + offset * size
         shot.put(

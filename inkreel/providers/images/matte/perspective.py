@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inkreel.providers.images.matte.canvas import Mask, resized
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.shapes import Array, Sprite, mix, rect, smoothstep
 
 _NEAREST = 0.3
@@ -45,7 +45,7 @@ class Frame(NamedTuple):
 class Stage:
     """Collects things and lights, and then paints from far to near."""
 
-    def __init__(self, shot: Shot, eye: ArrayLike, yaw: float, focal: float) -> None:
+    def __init__(self, shot: Composition, eye: ArrayLike, yaw: float, focal: float) -> None:
         self.shot, self.canvas = shot, shot.canvas
         self.eye, self.focal = np.asarray(eye, float), focal
         cos, sin = np.cos(yaw), np.sin(yaw)

@@ -5,8 +5,8 @@ from numpy.random import Generator
 
 from inkreel.providers.images.matte.shapes import (
     Array,
-    Part,
     Sprite,
+    SpritePart,
     limb,
     mix,
     oval,
@@ -42,7 +42,7 @@ def foliage(rng: Generator, centres: Array, radius: float, colour: Array, fine: 
             rng.uniform(0, 3, shape),
             corners=6,
         )
-        parts.append(Part([oval(x, y, r * 0.98, r * 0.64, corners=12), leaves], tone))
+        parts.append(SpritePart([oval(x, y, r * 0.98, r * 0.64, corners=12), leaves], tone))
     return parts
 
 
@@ -77,14 +77,14 @@ def branches(rng: Generator, levels: int, girth: float = 0.06) -> tuple[list[Arr
 def broadleaf(rng: Generator, colour: Array, *, near: bool = False) -> Sprite:
     if near:
         wood, tips = branches(rng, 6)
-        return [Part(wood, BARK), *foliage(rng, tips[8:], 0.036, colour, 34)]
+        return [SpritePart(wood, BARK), *foliage(rng, tips[8:], 0.036, colour, 34)]
     wood, tips = branches(rng, 4)
     heart = tips.mean(0) + (tips[::2] - tips.mean(0)) * 0.6 - np.array([0, 0.05])
-    return [Part(wood, BARK), *foliage(rng, np.vstack([heart, tips]), 0.095, colour)]
+    return [SpritePart(wood, BARK), *foliage(rng, np.vstack([heart, tips]), 0.095, colour)]
 
 
 def bare_tree(rng: Generator) -> Sprite:
-    return [Part(branches(rng, 7)[0], BARK * 0.8)]
+    return [SpritePart(branches(rng, 7)[0], BARK * 0.8)]
 
 
 def bush(rng: Generator, colour: Array, blossom: Array | None = None) -> Sprite:
@@ -95,7 +95,9 @@ def bush(rng: Generator, colour: Array, blossom: Array | None = None) -> Sprite:
     if blossom is not None:
         spots = np.repeat(centres, 4, 0) + rng.normal(0, 0.14, (48, 2))
         sprite.append(
-            Part([oval(spots[:, 0], spots[:, 1], rng.uniform(0.03, 0.06, 48), corners=8)], blossom)
+            SpritePart(
+                [oval(spots[:, 0], spots[:, 1], rng.uniform(0.03, 0.06, 48), corners=8)], blossom
+            )
         )
     return sprite
 
@@ -129,7 +131,7 @@ def pine(rng: Generator, colour: Array, *, snowy: bool = False) -> Sprite:
     needles = stroke(np.stack([bough, bough + hang], -2), 0.014, 0.001)
     wood = [limb("0,-5 0,50 0,102", 0.03, 0.002), stroke(bough, 0.02, 0.003), needles]
     tops = stroke(bough[:: 1 if snowy else 2, 2:], 0.013, 0.003)
-    return [Part(wood, colour * 0.62), Part([tops], rgb("f2f7ff") if snowy else colour)]
+    return [SpritePart(wood, colour * 0.62), SpritePart([tops], rgb("f2f7ff") if snowy else colour)]
 
 
 def palm(rng: Generator, colour: Array) -> Sprite:
@@ -143,8 +145,8 @@ def palm(rng: Generator, colour: Array) -> Sprite:
     hang = np.stack([np.cos(angle) * 0.025 + 0 * t, -0.07 * np.sin(t * 2.6 + 0.3) + 0 * angle], -1)
     blades = stroke(np.stack([ribs, ribs + hang], -2), 0.016, 0.001)
     return [
-        Part([stroke(trunk, 0.042, 0.02)], BARK),
-        Part([stroke(ribs, 0.012, 0.003), blades], colour),
+        SpritePart([stroke(trunk, 0.042, 0.02)], BARK),
+        SpritePart([stroke(ribs, 0.012, 0.003), blades], colour),
     ]
 
 
@@ -167,4 +169,8 @@ def mushrooms(rng: Generator) -> Sprite:
         caps.append(rounded(symmetric("14,102 44,84 54,62 30,62")) * size + offset)
         dots = oval(rng.uniform(-0.3, 0.3, 6), rng.uniform(0.7, 0.88, 6), 0.04, 0.028)
         spots.append(dots * size + offset)
-    return [Part(stems, rgb("e8dcc0")), Part(caps, rgb("d0402e")), Part(spots, rgb("fff6e0"))]
+    return [
+        SpritePart(stems, rgb("e8dcc0")),
+        SpritePart(caps, rgb("d0402e")),
+        SpritePart(spots, rgb("fff6e0")),
+    ]

@@ -6,7 +6,7 @@ from inkreel.providers.images.matte import figures, furniture, outdoor_layout
 from inkreel.providers.images.matte.furniture import CLOTHS, WOOD
 from inkreel.providers.images.matte.perspective import FLOOR, THINGS, Frame, Stage
 from inkreel.providers.images.matte.shapes import Array, pick, rect, rgb
-from inkreel.providers.images.matte.wall_fixtures import Fitter
+from inkreel.providers.images.matte.wall_fixtures import FixtureBuilder
 
 
 def hang_lantern(stage: Stage, below: Array, ceiling: float, height: float) -> None:
@@ -29,7 +29,7 @@ def _hiding(stage: Stage, spot: Array, room: float, others: list[tuple[Array, fl
     return overlap
 
 
-def furnish(fitter: Fitter, taken: list[Array], width: float, length: float) -> None:
+def furnish(fitter: FixtureBuilder, taken: list[Array], width: float, length: float) -> None:
     stage, shot, rng = fitter.stage, fitter.stage.shot, fitter.stage.shot.rng
     place = shot.place
     showing = [(spot, 1.0) for spot in fitter.centrepieces]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from inkreel.providers.images.matte import buildings, outdoor_layout, terrain
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.foreground import foreground
 from inkreel.providers.images.matte.palette import LAMPLIGHT
 from inkreel.providers.images.matte.shapes import (
@@ -24,7 +24,7 @@ from inkreel.providers.images.matte.sky import paint_sky
 from inkreel.providers.images.matte.waters import jetty, swell, vessels, water
 
 
-def _sea(shot: Shot) -> None:
+def _sea(shot: Composition) -> None:
     rng = shot.rng
     paint_sky(shot)
     if shot.scenery.beyond or shot.chance(0.4):
@@ -50,7 +50,7 @@ def _sea(shot: Shot) -> None:
         _deck(shot)
 
 
-def _deck(shot: Shot) -> None:
+def _deck(shot: Composition) -> None:
     """A ship's rail, mast and rigging, seen from on board."""
     rng, canvas, mast = shot.rng, shot.canvas, shot.across(0.5 + shot.side * 0.36)
     x = shot.line(int(shot.width * 22))
@@ -83,7 +83,7 @@ def _deck(shot: Shot) -> None:
 
 
 def _headland(
-    shot: Shot, side: int, reach: float, height: float, foot: float, depth: float
+    shot: Composition, side: int, reach: float, height: float, foot: float, depth: float
 ) -> terrain.Ground:
     """A cliff that juts in from one edge of the picture."""
     rng, canvas, palette = shot.rng, shot.canvas, shot.palette
@@ -162,7 +162,7 @@ def _headland(
     return terrain.Ground(top[:, 0], top[:, 1], depth, mask)
 
 
-def _coast(shot: Shot) -> None:
+def _coast(shot: Composition) -> None:
     rng, side = shot.rng, shot.side
     paint_sky(shot)
     _headland(
@@ -205,7 +205,7 @@ def _coast(shot: Shot) -> None:
     foreground(shot, ["tree"] if shot.has("palms") else ["rocks", "rocks", "grass"])
 
 
-def _beam(shot: Shot, x: float, y: float) -> None:
+def _beam(shot: Composition, x: float, y: float) -> None:
     canvas = shot.canvas
     far = x - shot.side * 1.4
     aim = y + shot.rng.uniform(-0.12, 0.05)
@@ -219,7 +219,7 @@ def _beam(shot: Shot, x: float, y: float) -> None:
     canvas.glow(x, y, 0.14, LAMPLIGHT)
 
 
-def _beach(shot: Shot) -> None:
+def _beach(shot: Composition) -> None:
     rng, x = shot.rng, shot.line()
     level = shot.horizon + (1 - shot.horizon) * 0.66
     y = (
@@ -238,7 +238,7 @@ def _beach(shot: Shot) -> None:
     outdoor_layout.populate(shot, stand, min(sand.at(stand) + 0.04, 0.93), 0.17, 0.1)
 
 
-def _harbour(shot: Shot) -> None:
+def _harbour(shot: Composition) -> None:
     rng = shot.rng
     shot.horizon = rng.uniform(0.58, 0.66)
     paint_sky(shot)
@@ -294,7 +294,7 @@ def _harbour(shot: Shot) -> None:
     jetty(shot)
 
 
-SCENES: dict[str, Callable[[Shot], None]] = {
+SCENES: dict[str, Callable[[Composition], None]] = {
     "sea": _sea,
     "coast": _coast,
     "lighthouse": _coast,

@@ -11,7 +11,7 @@ Array = NDArray[Any]
 T = TypeVar("T")
 
 
-class Part(NamedTuple):
+class SpritePart(NamedTuple):
     """Shapes in one colour. A sprite stands on (0, 0), is about 1 tall, and is lit from +x."""
 
     shapes: Sequence[Array]
@@ -19,7 +19,7 @@ class Part(NamedTuple):
     glows: bool = False
 
 
-Sprite = list[Part]
+Sprite = list[SpritePart]
 
 
 def rgb(code: str) -> Array:

@@ -5,11 +5,11 @@ import numpy as np
 
 from inkreel.providers.images.matte.atmosphere import lightning
 from inkreel.providers.images.matte.canvas import Mask, blurred, noise, resized
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.shapes import mix, oval, pick, rgb, smoothstep
 
 
-def paint_sky(shot: Shot) -> None:
+def paint_sky(shot: Composition) -> None:
     canvas, palette = shot.canvas, shot.palette
     height = canvas.y / np.float32(shot.horizon)
     upper = mix(
@@ -50,7 +50,7 @@ def paint_sky(shot: Shot) -> None:
             _cumulus(shot, shot.sun_x + offset, base, shot.rng.uniform(0.14, 0.3))
 
 
-def stars(shot: Shot, down_to: float, count: int) -> None:
+def stars(shot: Composition, down_to: float, count: int) -> None:
     rng = shot.rng
     count = int(count * shot.width / 1.8)
     x, y = rng.uniform(0, shot.width, count), rng.uniform(0, down_to, count)
@@ -61,7 +61,7 @@ def stars(shot: Shot, down_to: float, count: int) -> None:
         shot.canvas.glow(x[index], y[index] * 0.6, 0.007, rgb("dce8ff"))
 
 
-def milky_way(shot: Shot, down_to: float, strength: float = 0.2) -> None:
+def milky_way(shot: Composition, down_to: float, strength: float = 0.2) -> None:
     rng, band = shot.rng, shot.canvas.band(0, down_to)
     y, x = np.mgrid[0:1:180j, -1:1:320j].astype(np.float32)
     distance = y - rng.uniform(0.3, 0.5) - x * pick(rng, [-1, 1]) * rng.uniform(0.4, 0.9)
@@ -71,7 +71,7 @@ def milky_way(shot: Shot, down_to: float, strength: float = 0.2) -> None:
         shot.canvas.lighten(band._replace(alpha=resized(alpha, *band.alpha.shape)), rgb(colour))
 
 
-def _sun_or_moon(shot: Shot) -> None:
+def _sun_or_moon(shot: Composition) -> None:
     canvas, rng, light = shot.canvas, shot.rng, shot.palette.light
     x, y = shot.sun_x, shot.sun_y
     veiled = 0.55 if shot.weather == "fog" else 1
@@ -94,7 +94,7 @@ def _sun_or_moon(shot: Shot) -> None:
     canvas.paint(disc_mask, mix(light, 1, 0.4)[:, None, None] * (1 - 0.14 * seas), veiled)
 
 
-def _cloud_colours(shot: Shot) -> tuple[np.ndarray, np.ndarray]:
+def _cloud_colours(shot: Composition) -> tuple[np.ndarray, np.ndarray]:
     palette = shot.palette
     if shot.is_overcast:
         return mix(palette.sky, palette.horizon, 0.55), mix(palette.zenith, palette.shade, 0.5)
@@ -105,7 +105,7 @@ def _cloud_colours(shot: Shot) -> tuple[np.ndarray, np.ndarray]:
     return mix(palette.light, 1, 0.5), mix(palette.sky, palette.haze, 0.7)
 
 
-def _cloud_sheet(shot: Shot, cover: float) -> None:
+def _cloud_sheet(shot: Composition, cover: float) -> None:
     """A layer of cloud in perspective, lit on the side of the sun."""
     rng, band = shot.rng, shot.canvas.band(0, shot.horizon)
     tile = noise(rng, 384, 384, (rng.uniform(8, 13), rng.uniform(5, 9)), 5)
@@ -130,7 +130,7 @@ def _cloud_sheet(shot: Shot, cover: float) -> None:
     shot.canvas.paint(band._replace(alpha=resized(alpha, *band.alpha.shape)), colour)
 
 
-def _cumulus(shot: Shot, x: float, base: float, size: float) -> None:
+def _cumulus(shot: Composition, x: float, base: float, size: float) -> None:
     """Heaps of billows, one before another, that melt into the haze at their foot."""
     canvas, rng = shot.canvas, shot.rng
     bright, dark = _cloud_colours(shot)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkreel.providers.images.matte import buildings, figures, outdoor_layout, terrain
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.furniture import CLOTHS, FLAME, WOOD
 from inkreel.providers.images.matte.palette import LAMPLIGHT
 from inkreel.providers.images.matte.perspective import FLOOR, THINGS, WALLS, Frame, Stage
@@ -13,14 +13,14 @@ from inkreel.providers.images.matte.sky import paint_sky
 _FRONTS = ["d8b078", "b85c44", "e0d0b0", "7c9ca0", "d08850", "a86868", "8c9868"]
 
 
-def paint_city(shot: Shot) -> None:
+def paint_city(shot: Composition) -> None:
     if shot.is_glimpse or (not outdoor_layout.people(shot) and shot.chance(0.2)):
         _rooftops(shot)
     else:
         _street(shot)
 
 
-def _rooftops(shot: Shot) -> None:
+def _rooftops(shot: Composition) -> None:
     paint_sky(shot)
     outdoor_layout.flock(shot, 0.6)
     for drop, height, depth in (
@@ -36,7 +36,7 @@ def _rooftops(shot: Shot) -> None:
     terrain.skyline(shot, 1.1, 0.3, 0.04)
 
 
-def _street(shot: Shot) -> None:
+def _street(shot: Composition) -> None:
     rng, palette = shot.rng, shot.palette
     shot.horizon = rng.uniform(0.65, 0.72)
     is_square = shot.chance(0.4)

@@ -6,11 +6,11 @@ import numpy as np
 
 from inkreel.providers.images.matte import plants
 from inkreel.providers.images.matte.canvas import Mask
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.shapes import (
     Array,
-    Part,
     Sprite,
+    SpritePart,
     jagged,
     mix,
     oval,
@@ -38,7 +38,7 @@ class Ground(NamedTuple):
 
 
 def land(
-    shot: Shot, x: Array, y: Array, depth: float, colour: Array, bottom: float = 1.02
+    shot: Composition, x: Array, y: Array, depth: float, colour: Array, bottom: float = 1.02
 ) -> Ground:
     canvas, palette = shot.canvas, shot.palette
     polygon = np.vstack(
@@ -53,19 +53,21 @@ def land(
     return Ground(x, y, depth, mask)
 
 
-def crest(shot: Shot, level: float, swell: float) -> tuple[Array, Array]:
+def crest(shot: Composition, level: float, swell: float) -> tuple[Array, Array]:
     x = shot.line()
     tilt = shot.rng.uniform(-0.7, 0.7) * swell * (x - shot.width / 2)
     return x, level + swell * wave(shot.rng, x, shot.rng.uniform(1.1, 2.2)) + tilt
 
 
 def hill(
-    shot: Shot, level: float, swell: float, depth: float, colour: Array, bottom: float = 1.02
+    shot: Composition, level: float, swell: float, depth: float, colour: Array, bottom: float = 1.02
 ) -> Ground:
     return land(shot, *crest(shot, level, swell), depth, colour, bottom)
 
 
-def mountain_range(shot: Shot, base: float, height: float, depth: float, *, capped: bool) -> None:
+def mountain_range(
+    shot: Composition, base: float, height: float, depth: float, *, capped: bool
+) -> None:
     rng, canvas, palette = shot.rng, shot.canvas, shot.palette
     count = int(shot.width / (height * 1.25)) + 2
     for x in rng.permutation(
@@ -144,7 +146,7 @@ def mountain_range(shot: Shot, base: float, height: float, depth: float, *, capp
             )
 
 
-def backdrop(shot: Shot, *, low: bool = False) -> None:
+def backdrop(shot: Composition, *, low: bool = False) -> None:
     """What stands on the horizon."""
     rng, horizon = shot.rng, shot.horizon
     if shot.scenery.beyond == "mountains" or shot.chance(0.08 if low else 0.2):
@@ -165,7 +167,14 @@ def backdrop(shot: Shot, *, low: bool = False) -> None:
 
 
 def treeline(
-    shot: Shot, x: Array, y: Array, size: float, depth: float, *, firs: bool, cover: float = 0.5
+    shot: Composition,
+    x: Array,
+    y: Array,
+    size: float,
+    depth: float,
+    *,
+    firs: bool,
+    cover: float = 0.5,
 ) -> None:
     """Copses along a crest; `cover` is the share of it that they take."""
     rng = shot.rng
@@ -197,7 +206,7 @@ def treeline(
     )
 
 
-def tree(shot: Shot, *, fir: bool = False, near: bool = False) -> Sprite:
+def tree(shot: Composition, *, fir: bool = False, near: bool = False) -> Sprite:
     if shot.has("palms"):
         return plants.palm(shot.rng, shot.leaves)
     if fir:
@@ -207,7 +216,7 @@ def tree(shot: Shot, *, fir: bool = False, near: bool = False) -> Sprite:
     return plants.broadleaf(shot.rng, shot.leaves, near=near)
 
 
-def ribbon(shot: Shot, start: tuple[float, float], end_x: float, width: float) -> Array:
+def ribbon(shot: Composition, start: tuple[float, float], end_x: float, width: float) -> Array:
     """Return both banks of a road or river that winds from a far point to the bottom edge."""
     t = np.linspace(0, 1, 90)
     y = start[1] + (1.03 - start[1]) * t**1.7
@@ -228,7 +237,7 @@ def between(banks: Array) -> Array:
     return np.vstack([banks[0], banks[1][::-1]])
 
 
-def track(shot: Shot, banks: Array, within: Mask, far: float) -> None:
+def track(shot: Composition, banks: Array, within: Mask, far: float) -> None:
     canvas, palette = shot.canvas, shot.palette
     colour = rgb("9aa4bc") if shot.is_snowy else rgb("dcc496")
     mask = canvas.clip(canvas.mask([between(banks)]), within)
@@ -242,7 +251,7 @@ def track(shot: Shot, banks: Array, within: Mask, far: float) -> None:
     canvas.scale(canvas.clip(canvas.mask(ruts, blur=0.002), within), 0.88)
 
 
-def tufts(shot: Shot, ground: Ground, count: int, avoid: Array | None = None) -> None:
+def tufts(shot: Composition, ground: Ground, count: int, avoid: Array | None = None) -> None:
     """Grass and flowers strewn over a layer, larger as they come nearer."""
     if shot.is_snowy:
         count //= 8
@@ -280,19 +289,19 @@ def tufts(shot: Shot, ground: Ground, count: int, avoid: Array | None = None) ->
             shot.canvas.fill([heads], shot.palette.tone(rgb(pick(rng, BLOSSOMS)), 0.3))
 
 
-def boulder(shot: Shot, colour: Array = ROCK) -> Sprite:
+def boulder(shot: Composition, colour: Array = ROCK) -> Sprite:
     rng = shot.rng
     top = (rng.uniform(-0.3, 0.2), rng.uniform(0.8, 1))
     left = jagged(rng, [(-1, -0.1), (-0.75, rng.uniform(0.4, 0.7)), top], 0.12, 2)
     right = jagged(rng, [top, (0.6, rng.uniform(0.5, 0.8)), (1.1, -0.1)], 0.12, 2)
     face = np.vstack([right, jagged(rng, [(0.5, -0.1), (0.1, 0.45), top], 0.2, 2)])
     return [
-        Part([np.vstack([left, right])], colour * 0.55),
-        Part([face], SNOW if shot.is_snowy else colour),
+        SpritePart([np.vstack([left, right])], colour * 0.55),
+        SpritePart([face], SNOW if shot.is_snowy else colour),
     ]
 
 
-def fence(shot: Shot, ground: Ground, left: float, right: float, height: float) -> None:
+def fence(shot: Composition, ground: Ground, left: float, right: float, height: float) -> None:
     x = np.arange(left, right, height * 1.1)
     if len(x) < 2:
         return
@@ -304,7 +313,7 @@ def fence(shot: Shot, ground: Ground, left: float, right: float, height: float) 
     shot.rim(mask, left, 0.0015, 0.4)
 
 
-def skyline(shot: Shot, base: float, height: float, depth: float) -> None:
+def skyline(shot: Composition, base: float, height: float, depth: float) -> None:
     """The roofs, spires and domes of a town, as one silhouette."""
     rng = shot.rng
     shapes, panes = [], []

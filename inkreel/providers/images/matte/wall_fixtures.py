@@ -19,11 +19,11 @@ from inkreel.providers.images.matte.shapes import (
     rounded,
     stroke,
 )
-from inkreel.providers.images.matte.windows import Glazier
+from inkreel.providers.images.matte.windows import WindowBuilder
 
 
 @dataclass
-class Fitter(Glazier):
+class FixtureBuilder(WindowBuilder):
     """Fits out one room, keeping its windows, doors and cloth alike."""
 
     doors: int = 0

@@ -5,7 +5,7 @@ import numpy as np
 
 from inkreel.providers.images.matte import buildings, outdoor_layout
 from inkreel.providers.images.matte.canvas import Mask, noise
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.shapes import (
     Array,
     mix,
@@ -20,13 +20,13 @@ from inkreel.providers.images.matte.shapes import (
 DEEP = rgb("1f5f78")
 
 
-def water(shot: Shot, shore: float, *, rough: bool) -> None:
+def water(shot: Composition, shore: float, *, rough: bool) -> None:
     """Flood all below `shore`, mirroring what is painted above it."""
     band = shot.canvas.band(shore, 1)
     shot.canvas.paint(band, surface_of(shot, band, shore, rough=rough))
 
 
-def surface_of(shot: Shot, band: Mask, shore: float, *, rough: bool) -> Array:
+def surface_of(shot: Composition, band: Mask, shore: float, *, rough: bool) -> Array:
     canvas, palette = shot.canvas, shot.palette
     below = np.maximum(canvas.y[band.rows] - np.float32(shore), 0)
     near = below / np.float32(1 - shore)
@@ -62,7 +62,7 @@ def surface_of(shot: Shot, band: Mask, shore: float, *, rough: bool) -> Array:
     return surface
 
 
-def vessels(shot: Shot, x: float, *, usual: str | None) -> None:
+def vessels(shot: Composition, x: float, *, usual: str | None) -> None:
     rng, room = shot.rng, 1 - shot.horizon
     kind = "ship" if shot.has("ship") else "boat" if shot.has("boat") else usual
     near = rng.uniform(0.25, 0.5)
@@ -76,7 +76,7 @@ def vessels(shot: Shot, x: float, *, usual: str | None) -> None:
         shot.put(buildings.boat(rng, sail=sail), x, y, 0.07 + near * 0.22, 0.27, afloat=True)
 
 
-def swell(shot: Shot, levels: list[float], height: float) -> None:
+def swell(shot: Composition, levels: list[float], height: float) -> None:
     rng, canvas, palette = shot.rng, shot.canvas, shot.palette
     for level in levels:
         near = (level - shot.horizon) / (1 - shot.horizon)
@@ -125,7 +125,7 @@ def swell(shot: Shot, levels: list[float], height: float) -> None:
         )
 
 
-def jetty(shot: Shot) -> None:
+def jetty(shot: Composition) -> None:
     if shot.is_glimpse:
         return
     rng, side = shot.rng, -shot.side

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from inkreel.providers.images.matte import outdoor_layout, plants, terrain
-from inkreel.providers.images.matte.composition import Shot
+from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.foreground import foreground
 from inkreel.providers.images.matte.shapes import jagged, mix, pick, rgb, smoothstep, stroke, wave
 from inkreel.providers.images.matte.sky import paint_sky
 
 
-def _mountains(shot: Shot) -> None:
+def _mountains(shot: Composition) -> None:
     rng = shot.rng
     shot.horizon = rng.uniform(0.58, 0.68)
     paint_sky(shot)
@@ -35,7 +35,7 @@ def _mountains(shot: Shot) -> None:
     foreground(shot, ["firs", "firs", "rocks"])
 
 
-def _lookout(shot: Shot, colour: np.ndarray) -> None:
+def _lookout(shot: Composition, colour: np.ndarray) -> None:
     if shot.is_glimpse:
         return
     top, side, x = shot.rng.uniform(0.8, 0.87), shot.side, shot.focus
@@ -65,7 +65,7 @@ def _lookout(shot: Shot, colour: np.ndarray) -> None:
     outdoor_layout.populate(shot, x, top + 0.008, 0.15, 0.08)
 
 
-def _desert(shot: Shot) -> None:
+def _desert(shot: Composition) -> None:
     rng, canvas, palette = shot.rng, shot.canvas, shot.palette
     paint_sky(shot)
     for x in rng.uniform(0, shot.width, int(rng.integers(1, 5))):
@@ -135,7 +135,7 @@ def _desert(shot: Shot) -> None:
             outdoor_layout.populate(shot, shot.focus, dune.at(shot.focus) + 0.01, 0.13, 0.1)
 
 
-def _forest(shot: Shot) -> None:
+def _forest(shot: Composition) -> None:
     """Rank behind rank of trunks, parting for a lit glade."""
     rng, canvas, palette = shot.rng, shot.canvas, shot.palette
     shot.horizon = rng.uniform(0.6, 0.7)
@@ -212,7 +212,7 @@ def _forest(shot: Shot) -> None:
             outdoor_layout.populate(shot, stand, level + 0.01, 0.19, 0.12)
 
 
-def _trunks(shot: Shot, spots: np.ndarray, foot: float, girth: float, depth: float) -> None:
+def _trunks(shot: Composition, spots: np.ndarray, foot: float, girth: float, depth: float) -> None:
     rng, shapes = shot.rng, []
     t = np.linspace(0, 1, 30)
     crooked = 0.035 if shot.is_gloomy else 0.012
@@ -246,7 +246,7 @@ def _trunks(shot: Shot, spots: np.ndarray, foot: float, girth: float, depth: flo
         shot.canvas.paint(lit, shot.palette.horizon, 0.2)
 
 
-def _canopy(shot: Shot, glade: float, down_to: float, depth: float) -> None:
+def _canopy(shot: Composition, glade: float, down_to: float, depth: float) -> None:
     count = int(22 * shot.width)
     x = shot.rng.uniform(0, shot.width, count)
     y = down_to * shot.rng.uniform(-0.1, 1.3, count) * smoothstep(-0.3, 0.5, abs(x - glade)) - 0.02
@@ -256,7 +256,7 @@ def _canopy(shot: Shot, glade: float, down_to: float, depth: float) -> None:
     shot.put(leaves[: 1 if depth > 0.6 else 3], 0, 1, 1, depth, facing=1)
 
 
-SCENES: dict[str, Callable[[Shot], None]] = {
+SCENES: dict[str, Callable[[Composition], None]] = {
     "mountains": _mountains,
     "desert": _desert,
     "forest": _forest,

@@ -12,7 +12,7 @@ from inkreel.providers.images.matte.shapes import Array, arch, mix, oval, rect, 
 
 
 @dataclass
-class Glazier:
+class WindowBuilder:
     """Makes the windows of one room alike."""
 
     stage: Stage

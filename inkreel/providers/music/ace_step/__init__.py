@@ -7,8 +7,8 @@ from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError, RenderError
 from inkreel.files import temporary_folder
 from inkreel.processes import Program
-from inkreel.providers.context import Hookup
-from inkreel.providers.music.ace_step.client import Client, Presence
+from inkreel.providers.context import ProviderContext
+from inkreel.providers.music.ace_step.client import AceStepClient, ServerStatus
 from inkreel.providers.music.ace_step.launcher import start_command, start_server, wait_until_ready
 from inkreel.providers.protocols import Audio, MusicBrief
 from inkreel.scenes.music_brief import check_music_brief
@@ -20,22 +20,22 @@ _SLACK_SECONDS = 2
 class AceStepComposer:
     name = "ace-step"
 
-    def __init__(self, *, hookup: Hookup) -> None:
-        self._hookup = hookup
-        self._client = Client(hookup)
+    def __init__(self, *, context: ProviderContext) -> None:
+        self._context = context
+        self._client = AceStepClient(context)
         self._server: Program | None = None
 
     def compose(self, brief: MusicBrief) -> Audio:
         brief = check_music_brief(brief)
-        must_load = self._start_if_needed() is not Presence.READY
+        must_load = self._start_if_needed() is not ServerStatus.READY
         try:
-            music = _decoded(self._client.generate(_job_for(brief), must_load=must_load))
+            music = _decoded(self._client.generate(_context_for(brief), must_load=must_load))
         except ProviderError as error:
             if self._server is None:
                 raise
             raise self._with_log(error, self._server) from None
         if music.seconds < brief.seconds - _SLACK_SECONDS:
-            self._hookup.warn(
+            self._context.warn(
                 f"ACE-Step made {music.seconds:.0f} seconds of music, not {brief.seconds}, so the "
                 "loop repeats sooner. Its server shortens what the card has no memory for."
             )
@@ -60,21 +60,21 @@ class AceStepComposer:
             return [Check("ACE-Step", Outcome.FAILED, str(error))]
 
     def _readiness(self) -> tuple[Outcome, str]:
-        settings = self._hookup.settings
+        settings = self._context.settings
         match self._client.presence():
-            case Presence.READY:
+            case ServerStatus.READY:
                 self._client.try_key()
                 return Outcome.PASSED, (
                     f"Its server answers at {settings.ace_step_url}. Inkreel did not start it, "
                     "so it stays on the card while pictures are painted."
                 )
-            case Presence.UNLOADED:
+            case ServerStatus.UNLOADED:
                 self._client.try_key()
                 return Outcome.UNCHECKED, (
                     f"Its server answers at {settings.ace_step_url}, but downloads and loads its "
                     "models only at the first job. `inkreel doctor --live` gives it one."
                 )
-            case Presence.BUSY:
+            case ServerStatus.BUSY:
                 return Outcome.UNCHECKED, (
                     f"The server at {settings.ace_step_url} is too busy to answer, as while it "
                     "loads its models. Check again later."
@@ -83,17 +83,17 @@ class AceStepComposer:
             return Outcome.FAILED, self._client.absence()
         return Outcome.PASSED, f"{start_command(settings)[0]} will start its server for each job."
 
-    def _start_if_needed(self) -> Presence:
+    def _start_if_needed(self) -> ServerStatus:
         if self._server and self._server.exit_code() is None:
-            return Presence.READY
+            return ServerStatus.READY
         self.release()
-        if (presence := self._client.presence()) is not Presence.ABSENT:
+        if (presence := self._client.presence()) is not ServerStatus.ABSENT:
             return presence
-        if not self._hookup.settings.ace_step_command:
+        if not self._context.settings.ace_step_command:
             raise ProviderError(self._client.absence())
-        self._server = server = start_server(self._hookup.settings)
+        self._server = server = start_server(self._context.settings)
         try:
-            return wait_until_ready(server, self._client, self._hookup)
+            return wait_until_ready(server, self._client, self._context)
         except ProviderError as error:
             raise self._with_log(error, server) from None
         except BaseException:
@@ -106,10 +106,10 @@ class AceStepComposer:
         self.release()
         ending = "" if code is None else f" Its server ended with exit code {code}."
         message = f"{error}{ending} The last lines of its log:\n{server.last_words()}"
-        return ProviderError(self._hookup.settings.without_secrets(message))
+        return ProviderError(self._context.settings.without_secrets(message))
 
 
-def _job_for(brief: MusicBrief) -> dict[str, Any]:
+def _context_for(brief: MusicBrief) -> dict[str, Any]:
     return {
         "prompt": brief.prompt,
         "lyrics": "[Instrumental]",

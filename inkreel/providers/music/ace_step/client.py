@@ -12,8 +12,8 @@ import httpx
 
 from inkreel.errors import ProviderError
 from inkreel.providers.clients.network import is_loopback
-from inkreel.providers.clients.retries import Passing, with_retries
-from inkreel.providers.context import Hookup
+from inkreel.providers.clients.retries import TransientError, with_retries
+from inkreel.providers.context import ProviderContext
 
 _CONNECT_SECONDS = 5
 _BRIEF_SECONDS = 10
@@ -36,7 +36,7 @@ _REMEDIES = {
 }
 
 
-class Presence(Enum):
+class ServerStatus(Enum):
     ABSENT = auto()
     BUSY = auto()
     """It takes connections and answers none, as all the while that it loads its models."""
@@ -45,35 +45,37 @@ class Presence(Enum):
     READY = auto()
 
 
-class _Unreached(Passing):
+class _Unreached(TransientError):
     """The request never left, so the server did nothing."""
 
 
-class _QueueFull(Passing):
+class _QueueFull(TransientError):
     pass
 
 
-class _Unanswered(Passing):
+class _Unanswered(TransientError):
     pass
 
 
-class Client:
-    def __init__(self, hookup: Hookup) -> None:
-        self._hookup = hookup
-        self._settings = hookup.settings
-        self._url = hookup.settings.ace_step_url
+class AceStepClient:
+    def __init__(self, context: ProviderContext) -> None:
+        self._context = context
+        self._settings = context.settings
+        self._url = context.settings.ace_step_url
 
-    def presence(self) -> Presence:
+    def presence(self) -> ServerStatus:
         """Raise if something other than ACE-Step answers."""
         try:
             health = self._data("GET", "/health")
         except _Unanswered:
-            return Presence.BUSY
-        except Passing:
-            return Presence.ABSENT
+            return ServerStatus.BUSY
+        except TransientError:
+            return ServerStatus.ABSENT
         if not isinstance(health, dict):
             raise self._stranger()
-        return Presence.READY if health.get("models_initialized", True) else Presence.UNLOADED
+        return (
+            ServerStatus.READY if health.get("models_initialized", True) else ServerStatus.UNLOADED
+        )
 
     def absence(self) -> str:
         return (
@@ -84,7 +86,7 @@ class Client:
 
     def try_key(self) -> None:
         """`/health` asks for none."""
-        with_retries(partial(self._data, "GET", "/v1/stats"), self._hookup)
+        with_retries(partial(self._data, "GET", "/v1/stats"), self._context)
 
     def generate(self, job: dict[str, Any], *, must_load: bool) -> bytes:
         """A server that has yet to load its models gets as long again for that."""
@@ -92,16 +94,16 @@ class Client:
         # Loading blocks the whole server, and may hold back even the job's receipt.
         receipt_seconds = seconds if must_load else min(self._settings.request_seconds, seconds)
         allowed, started = 2 * seconds if must_load else seconds, time.monotonic()
-        task = with_retries(partial(self._submit, job, receipt_seconds), self._hookup)
+        task = with_retries(partial(self._submit, job, receipt_seconds), self._context)
         path = self._path_in(self._outcome(task, started, allowed))
-        return with_retries(partial(self._download, path), self._hookup)
+        return with_retries(partial(self._download, path), self._context)
 
     def _submit(self, job: dict[str, Any], seconds: float) -> str:
         try:
             receipt = self._data("POST", "/release_task", job, seconds)
         except (_Unreached, _QueueFull):
             raise
-        except Passing as fault:
+        except TransientError as fault:
             raise ProviderError(
                 f"{fault} The job may have been queued, so it was not sent twice. "
                 "See its server's log, and try again."
@@ -113,7 +115,7 @@ class Client:
     def _outcome(self, task: str, started: float, allowed: float) -> dict[str, Any]:
         unknown_polls, progress = 0, ""
         while True:
-            if report := with_retries(partial(self._poll, task), self._hookup):
+            if report := with_retries(partial(self._poll, task), self._context):
                 result = _first_result(report)
                 progress = _last_line(report.get("progress_text")) or progress
                 if report.get("status") == _DONE:
@@ -134,7 +136,7 @@ class Client:
                     "models, and may need a larger INKREEL_ACE_STEP_SECONDS. Only stopping its "
                     "server cancels the job."
                 )
-            self._hookup.pause(min(_POLL_SECONDS, left))
+            self._context.pause(min(_POLL_SECONDS, left))
 
     def _poll(self, task: str) -> dict[str, Any] | None:
         """None while the server is too busy to answer, which only the deadline limits."""
@@ -212,7 +214,7 @@ class Client:
         except httpx.TimeoutException:
             raise _Unanswered(f"ACE-Step did not answer within {seconds:g} seconds.") from None
         except httpx.RequestError:
-            raise Passing(f"The connection to ACE-Step at {self._url} broke.") from None
+            raise TransientError(f"The connection to ACE-Step at {self._url} broke.") from None
 
     def _accepted(self, response: httpx.Response) -> httpx.Response:
         status = response.status_code
@@ -226,7 +228,7 @@ class Client:
         if status == 429:
             raise _QueueFull("ACE-Step's queue is full of other jobs.", _FULL_QUEUE_SECONDS)
         if status >= 500:
-            raise Passing(f"ACE-Step's server failed ({_detail(response)}).")
+            raise TransientError(f"ACE-Step's server failed ({_detail(response)}).")
         if response.is_redirect or status in (404, 405):
             raise self._stranger()
         raise self._error(f"ACE-Step refused the request ({_detail(response)}).")

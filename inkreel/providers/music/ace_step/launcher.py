@@ -12,9 +12,9 @@ from dotenv import dotenv_values
 from inkreel.errors import InvalidInput, ProviderError
 from inkreel.files import read_text
 from inkreel.processes import Program
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu import device
-from inkreel.providers.music.ace_step.client import Client, Presence
+from inkreel.providers.music.ace_step.client import AceStepClient, ServerStatus
 from inkreel.settings import Settings
 
 _SHELL_WORDS = {"&&", "&", "||", "|", ";", ">", ">>", "<", "2>&1"}
@@ -41,10 +41,12 @@ def start_server(settings: Settings) -> Program:
     return Program(start_command(settings), folder=_folder(settings), variables=variables)
 
 
-def wait_until_ready(server: Program, client: Client, hookup: Hookup) -> Presence:
+def wait_until_ready(
+    server: Program, client: AceStepClient, context: ProviderContext
+) -> ServerStatus:
     """Wait for as long as its log goes on: the first start downloads gigabytes of models."""
-    settings = hookup.settings
-    while (presence := client.presence()) in (Presence.ABSENT, Presence.BUSY):
+    settings = context.settings
+    while (presence := client.presence()) in (ServerStatus.ABSENT, ServerStatus.BUSY):
         if server.exit_code() is not None:
             raise ProviderError(
                 "ACE-Step did not start. INKREEL_ACE_STEP_COMMAND must run its API server in the "
@@ -56,7 +58,7 @@ def wait_until_ready(server: Program, client: Client, hookup: Hookup) -> Presenc
                 f"log was silent for {settings.ace_step_seconds:g} seconds. See that it listens "
                 "there (INKREEL_ACE_STEP_URL), or allow it longer (INKREEL_ACE_STEP_SECONDS)."
             )
-        hookup.pause(_LOOK_SECONDS)
+        context.pause(_LOOK_SECONDS)
     return presence
 
 

@@ -6,7 +6,7 @@ from itertools import combinations, groupby, pairwise
 from random import Random
 from typing import NamedTuple
 
-from inkreel.providers.music.ambient.moods import Character, character_of
+from inkreel.providers.music.ambient.moods import MoodProfile, character_of
 from inkreel.providers.protocols import MusicBrief
 from inkreel.scenes.music_brief import tonic_and_mode
 
@@ -47,7 +47,7 @@ class Chord(NamedTuple):
 @dataclass(frozen=True)
 class Score:
     brief: MusicBrief
-    character: Character
+    character: MoodProfile
     chords: list[Chord]
     pads: list[Note]
     bass: list[Note]
@@ -76,7 +76,7 @@ def write_score(brief: MusicBrief) -> Score:
 
 def _progression(
     brief: MusicBrief,
-    character: Character,
+    character: MoodProfile,
     scale: list[int],
     phrases: list[tuple[int, int, int, int]],
     random: Random,
@@ -104,7 +104,7 @@ def _progression(
     return chords
 
 
-def _lead_voices(chords: list[Chord], character: Character, drone: int) -> list[Note]:
+def _lead_voices(chords: list[Chord], character: MoodProfile, drone: int) -> list[Note]:
     """Move each voice as little as will do, and hold the tones that two chords share."""
     centre = 61 + 7 * character.brightness
     voicing: tuple[float, ...] = tuple(centre + offset for offset in (-7, -2, 2, 7))
@@ -133,7 +133,7 @@ def _awkwardness(
     return movement + 12 * clashes + 4 * gaps + abs(sum(after) / _VOICES - centre)
 
 
-def _dissonances(chords: list[Chord], character: Character, random: Random) -> list[Note]:
+def _dissonances(chords: list[Chord], character: MoodProfile, random: Random) -> list[Note]:
     """A semitone or a tritone above the root, swelling high over some of the chords."""
     return [
         Note(
@@ -148,7 +148,7 @@ def _dissonances(chords: list[Chord], character: Character, random: Random) -> l
 
 
 def _motifs(
-    chords: list[Chord], character: Character, temperature: float, random: Random
+    chords: list[Chord], character: MoodProfile, temperature: float, random: Random
 ) -> list[Note]:
     """One figure, fitted to each chord that it meets; the hotter, the more it is varied."""
     lowest = round(67 + 7 * character.brightness)
@@ -177,7 +177,7 @@ def _motifs(
     return motifs
 
 
-def _pulse(chords: list[Chord], character: Character) -> list[Note]:
+def _pulse(chords: list[Chord], character: MoodProfile) -> list[Note]:
     """Roots and fifths on the beat, and between the beats too when the mood presses."""
     if character.pulse < 0.2:
         return []

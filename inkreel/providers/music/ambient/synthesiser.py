@@ -10,7 +10,7 @@ import numpy as np
 import soxr
 from scipy import fft
 
-from inkreel.providers.music.ambient.moods import Character
+from inkreel.providers.music.ambient.moods import MoodProfile
 from inkreel.providers.music.ambient.score import Note, Score
 from inkreel.providers.protocols import Audio
 
@@ -126,7 +126,7 @@ def _strike(pitch: int, instrument: str) -> Floats:
     return sound
 
 
-def _swept(sound: Floats, character: Character, random: np.random.Generator) -> Floats:
+def _swept(sound: Floats, character: MoodProfile, random: np.random.Generator) -> Floats:
     """A low-pass filter whose corner drifts, a little apart in each ear."""
     size = sound.shape[1]
     turn = np.linspace(0, 2 * np.pi, size // _HOP, endpoint=False)

@@ -9,7 +9,7 @@ from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
 from inkreel.files import temporary_folder
 from inkreel.processes import Program
-from inkreel.providers.context import Hookup
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu import device
 from inkreel.providers.music.audiocraft.environment import (
     SCRIPT,
@@ -38,9 +38,9 @@ _REMEDIES = {
 
 
 class AudiocraftComposer:
-    def __init__(self, model: str, *, hookup: Hookup) -> None:
+    def __init__(self, model: str, *, context: ProviderContext) -> None:
         self.name = f"audiocraft:{model}"
-        self._choice, self._hookup = model, hookup
+        self._choice, self._context = model, context
         self._has_composed = False
 
     def compose(self, brief: MusicBrief) -> Audio:
@@ -63,7 +63,7 @@ class AudiocraftComposer:
         torch = _torch_in(answer)
         if torch.device == "cpu" and not self._has_composed:
             reason = self._why_no_gpu(torch)
-            self._hookup.warn(f"audiocraft ran on the CPU, which is many times slower. {reason}")
+            self._context.warn(f"audiocraft ran on the CPU, which is many times slower. {reason}")
         self._has_composed = True
         return finished(channels, answer["rate"], brief.seconds)
 
@@ -94,7 +94,7 @@ class AudiocraftComposer:
         return "debug" if self._choice == "debug" else checkpoint_of(self._choice)
 
     def _python(self) -> Path:
-        if chosen := self._hookup.settings.audiocraft_python:
+        if chosen := self._context.settings.audiocraft_python:
             if not (python := chosen.expanduser().absolute()).is_file():
                 raise ProviderError(
                     f"INKREEL_AUDIOCRAFT_PYTHON is {python}, but there is no such file. Give the "
@@ -106,12 +106,12 @@ class AudiocraftComposer:
         raise ProviderError(f"audiocraft needs an environment of its own. Run `{SETUP}`.")
 
     def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        settings = self._hookup.settings
+        settings = self._context.settings
         variables = {
             "HF_HUB_DISABLE_TELEMETRY": "1",
             # The hub's client then reports a download into a pipe too, which shows it to be alive.
             "TQDM_POSITION": "-1",
-            **({"HF_TOKEN": token} if (token := device.hub_token(self._hookup)) else {}),
+            **({"HF_TOKEN": token} if (token := device.hub_token(self._context)) else {}),
         }
         with temporary_folder() as folder:
             asked, answered = Path(folder, "request.json"), Path(folder, "answer.json")
@@ -124,7 +124,7 @@ class AudiocraftComposer:
                             "(INKREEL_REQUEST_SECONDS), and was stopped. Its last lines:\n"
                             f"{script.last_words()}"
                         )
-                    self._hookup.pause(0)
+                    self._context.pause(0)
             if not answered.is_file():
                 raise self._error(
                     f"audiocraft's interpreter ended with exit code {code} and no answer. The "
@@ -145,27 +145,27 @@ class AudiocraftComposer:
         remedy = next((text for sign, text in remedies.items() if re.search(sign, error)), "")
         return f"audiocraft failed while {stage} ({self._choice}): {cause}. {remedy}".strip()
 
-    def _why_no_gpu(self, torch: device.Torch) -> str:
+    def _why_no_gpu(self, torch: device.TorchInfo) -> str:
         found = device.nvidia_card()
         if found and not torch.is_cuda_build:
             return f"Its torch is a CPU-only build. {self._torch_remedy()}"
         return device.why_no_gpu(torch, found)
 
     def _repair(self) -> str:
-        if self._hookup.settings.audiocraft_python:
+        if self._context.settings.audiocraft_python:
             return f"repair that environment, or unset INKREEL_AUDIOCRAFT_PYTHON and run `{SETUP}`."
         return f"run `{SETUP}` again."
 
     def _torch_remedy(self) -> str:
-        unset = self._hookup.settings.audiocraft_python
+        unset = self._context.settings.audiocraft_python
         run = "Unset INKREEL_AUDIOCRAFT_PYTHON and run" if unset else "Run"
         return f"{run} `{SETUP}`, which installs the torch that suits the card."
 
     def _error(self, message: str) -> ProviderError:
-        return ProviderError(self._hookup.settings.without_secrets(message))
+        return ProviderError(self._context.settings.without_secrets(message))
 
 
-def _torch_in(answer: dict[str, Any]) -> device.Torch:
+def _torch_in(answer: dict[str, Any]) -> device.TorchInfo:
     facts = answer["torch"]
     lists = {name: tuple(value) for name, value in facts.items() if isinstance(value, list)}
-    return device.Torch(**facts | lists)
+    return device.TorchInfo(**facts | lists)

@@ -27,7 +27,7 @@ _PACES = {"slow": 1.07, "brisk": 0.93}
 _STRETCHES = {"en_US-ljspeech-medium": 1.25, "en_US-john-medium": 1.25, "en_GB-cori-high": 1.35}
 _USUAL_STRETCH = 1.1
 # With the voices' own 0.667, short sentences are misheard more often.
-_MOST_NOISE = 0.5
+_MAX_NOISE = 0.5
 # Added to the tenth of a second that a voice leaves by itself.
 _PAUSE_SECONDS = {".": 0.35, "!": 0.35, "?": 0.35, ";": 0.25, ":": 0.25, "—": 0.25, ",": 0.15}
 _MARGIN_SECONDS = 0.05
@@ -85,7 +85,7 @@ class PiperNarrator:
         stretch = pace * _STRETCHES.get(voices.name_of(utterance.voice), _USUAL_STRETCH)
         settings = SynthesisConfig(
             length_scale=voice.config.length_scale * stretch,
-            noise_scale=min(voice.config.noise_scale, _MOST_NOISE),
+            noise_scale=min(voice.config.noise_scale, _MAX_NOISE),
         )
         margin = np.zeros(round(_MARGIN_SECONDS * rate), np.float32)
         parts, pause = [], margin

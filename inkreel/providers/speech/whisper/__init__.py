@@ -18,7 +18,7 @@ from inkreel.providers.speech.whisper.process import Setup, WhisperProcess
 _FOR_ENGLISH, _FOR_OTHERS = "openai/whisper-base", "openai/whisper-small"
 
 
-class WhisperListener:
+class WhisperRecogniser:
     """Its process starts at the first `hear`, and ends with the `with` block.
 
     Safe to call from many threads, and fastest with one for each core.

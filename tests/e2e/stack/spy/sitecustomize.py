@@ -30,11 +30,11 @@ if "PREFECT__FLOW_RUN_ID" in os.environ:
 
     if (folder / "meddle").exists():
         from models.tables import Entity
-        from operations.runs.context import Job
+        from operations.runs.context import RunContext
 
-        def meddling(job, step):
-            with job.workspace.db.write() as session:
+        def meddling(ctx, step):
+            with ctx.workspace.db.write() as session:
                 entity = session.get(Entity, 1)
                 entity.aliases = [entity.name]
 
-        Job.step = meddling
+        RunContext.step = meddling

@@ -7,7 +7,7 @@ import streamlit as st
 
 from models.queries.books import ChapterRef
 from models.tables import Book
-from operations.books.chapters import Listed, insert_chapter, move_chapter
+from operations.books.chapters import ListedChapter, insert_chapter, move_chapter
 from operations.books.drafts import chapter_drafts
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
@@ -23,7 +23,7 @@ STANDINGS: dict[str, tuple[str, text.Tone]] = {
 }
 
 
-def chapters_view(book: Book, chapters: Sequence[Listed]) -> None:
+def chapters_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
     if not chapters:
         text.empty("No chapters", "Add one, or bring one back from the book's history.")
     shown = layout.page_of(chapters, _ON_A_PAGE)
@@ -34,7 +34,7 @@ def chapters_view(book: Book, chapters: Sequence[Listed]) -> None:
     actions.button("Add a chapter", add, icon="add")
 
 
-def _chapter(book: Book, listed: Listed, count: int) -> None:
+def _chapter(book: Book, listed: ListedChapter, count: int) -> None:
     number, title = listed.chapter.number or 0, listed.working.title
     this = ChapterRef(listed.chapter.id)
     choices = dict[str, actions.Action]()

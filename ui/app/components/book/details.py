@@ -6,7 +6,7 @@ import streamlit as st
 
 from inkreel.errors import InvalidInput
 from models.tables import Book, BookState
-from operations.books.books import Shelved, delete_book, list_books, update_book
+from operations.books.books import ListedBook, delete_book, list_books, update_book
 from operations.books.folders import keywords_of
 from operations.books.history import book_history, restore_book
 from operations.books.uploaded_files import on_disk
@@ -23,7 +23,7 @@ def cover(book: Book, width: int) -> None:
     layout.cover(small_cover(session.workspace(), book), book.title, width)
 
 
-def details_view(shelved: Shelved) -> None:
+def details_view(shelved: ListedBook) -> None:
     workspace, book = session.workspace(), shelved.book
     fields, series = Form("book", book.id), shelved.series
     series_title = "" if series.is_implicit else series.title

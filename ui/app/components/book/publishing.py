@@ -8,7 +8,7 @@ import streamlit as st
 
 from models.queries.books import ChapterRef
 from models.tables import Book
-from operations.books.chapters import Listed, get_chapter
+from operations.books.chapters import ListedChapter, get_chapter
 from operations.publishing import releases as publishing
 from operations.publishing.releases import Release
 from ui.app.components import actions, layout, session, text
@@ -17,7 +17,7 @@ from ui.app.components.forms import Form
 _ON_A_PAGE = 15
 
 
-def publishing_view(book: Book, chapters: Sequence[Listed]) -> None:
+def publishing_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
     releases = publishing.releases(session.workspace(), book.slug)
     rows = list(zip(chapters, releases, strict=False))
     with layout.row():
@@ -47,7 +47,7 @@ def publishing_view(book: Book, chapters: Sequence[Listed]) -> None:
                 actions.menu("Change", _choices(book.slug, listed, release), key=key)
 
 
-def _locked(listed: Listed) -> ChapterRef:
+def _locked(listed: ListedChapter) -> ChapterRef:
     return ChapterRef(listed.chapter.id, locked_version=listed.chapter.locked_version)
 
 
@@ -59,7 +59,7 @@ def _tone(release: Release) -> text.Tone:
     return "good" if release.version else "quiet"
 
 
-def _choices(slug: str, listed: Listed, release: Release) -> dict[str, actions.Action]:
+def _choices(slug: str, listed: ListedChapter, release: Release) -> dict[str, actions.Action]:
     workspace, this = session.workspace(), ChapterRef(listed.chapter.id)
     withdraw = partial(publishing.withdraw_chapters, workspace, slug, [this])
     choices = dict[str, actions.Action]()

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from operations.canon import merge_entities, resolve_finding
-from operations.canon.findings import ShownFinding, Side
+from operations.canon.findings import FindingSide, ListedFinding
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
 from ui.app.components.lock_dialog import remember
@@ -14,7 +14,7 @@ from ui.app.components.lock_dialog import remember
 _ON_A_PAGE = 8
 
 
-def finding_cards(findings: Sequence[ShownFinding], name: str = "finding") -> None:
+def finding_cards(findings: Sequence[ListedFinding], name: str = "finding") -> None:
     workspace = session.workspace()
     answers: dict[str, tuple[str, Callable[[int], object]]] = {
         "fix": ("Fix the prose", _fix),
@@ -42,7 +42,7 @@ def finding_cards(findings: Sequence[ShownFinding], name: str = "finding") -> No
                     )
 
 
-def _quotation(side: Side) -> None:
+def _quotation(side: FindingSide) -> None:
     layout.link("draft", f"Chapter {side.chapter}", book=side.book, chapter=side.chapter)
     text.prose(side.quote)
     text.note(side.book, side.value and f"{text.spelt_out(side.predicate)}: {side.value}")

@@ -13,7 +13,7 @@ from inkreel.text.markup import plain
 from models.tables import Book, ClaimStatus, Entity, EntityKind
 from operations.books.chapters import list_chapters
 from operations.canon import claims, entities, merge_entities
-from operations.canon.claims import Sourced
+from operations.canon.claims import ListedClaim
 from operations.workflows.cast import list_entities
 from operations.writing.prompt_inputs import show_working_set
 from ui.app.components import actions, layout, session, text
@@ -21,7 +21,7 @@ from ui.app.components.cast import edit_entity
 from ui.app.components.forms import Form
 
 _ON_A_PAGE = 15
-_MOST_LINKS = 120
+_MAX_LINKS = 120
 _TONES: dict[str, text.Tone] = {"proposed": "waiting", "confirmed": "good", "canonical": "good"}
 _SHAPES = {"character": "ellipse", "place": "box", "item": "diamond", "faction": "hexagon"}
 
@@ -49,7 +49,7 @@ def entities_view(book: Book) -> None:
 
 
 def timeline_view(book: Book) -> None:
-    by_chapter: dict[int, list[Sourced]] = {}
+    by_chapter: dict[int, list[ListedClaim]] = {}
     for sourced in claims.list_claims(session.workspace(), book.slug):
         if sourced.claim.standing in _TONES:
             by_chapter.setdefault(sourced.chapter, []).append(sourced)
@@ -80,12 +80,12 @@ def graph_view(book: Book) -> None:
     names = sorted({name for link in links for name in (link.entity, link.other)})
     if centre := st.selectbox("Around", names, None, placeholder="Everyone"):
         links = [link for link in links if centre in (link.entity, link.other)]
-    if len(links) > _MOST_LINKS:
+    if len(links) > _MAX_LINKS:
         text.note(
-            f"The first {_MOST_LINKS} of {len(links):,} relations. Choose someone to see theirs."
+            f"The first {_MAX_LINKS} of {len(links):,} relations. Choose someone to see theirs."
         )
     links, kinds = (
-        links[:_MOST_LINKS],
+        links[:_MAX_LINKS],
         {e.name: e.kind for e in list_entities(session.workspace(), book.slug)},
     )
     ids = {
@@ -126,12 +126,12 @@ def working_set_view(book: Book) -> None:
         text.table(("What Arthur is told",), [(fact,) for fact in facts])
 
 
-def _how(sourced: Sourced) -> str:
+def _how(sourced: ListedClaim) -> str:
     stance = sourced.claim.stance
     return sourced.claim.standing + ("" if stance == "narrated" else f", {stance}")
 
 
-def _claim_rows(sourced: Sequence[Sourced]) -> None:
+def _claim_rows(sourced: Sequence[ListedClaim]) -> None:
     shown = layout.page_of(sourced, _ON_A_PAGE, in_address=False)
     with layout.listing():
         for one in shown:

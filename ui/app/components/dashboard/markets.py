@@ -5,21 +5,21 @@ from functools import partial
 import streamlit as st
 
 from inkreel.markets.alerts import AlertKind, parse_rule
-from inkreel.markets.board import Line
-from inkreel.markets.messages import Wording
-from inkreel.markets.quotes import Standing
+from inkreel.markets.board import BoardRow
+from inkreel.markets.messages import MarketFormatter
+from inkreel.markets.quotes import QuoteStatus
 from operations.markets import watchlist
 from operations.markets.queries import latest_happenings, price_history, read_board
 from operations.markets.refresh import refresh_quotes
 from ui.app.components import actions, layout, session, text
 from ui.app.components.dashboard.charts import price_chart
 
-_TONES: dict[Standing, text.Tone] = {
-    Standing.LIVE: "good",
-    Standing.CLOSED: "quiet",
-    Standing.STALE: "waiting",
-    Standing.UNANSWERED: "failed",
-    Standing.DELISTED: "failed",
+_TONES: dict[QuoteStatus, text.Tone] = {
+    QuoteStatus.LIVE: "good",
+    QuoteStatus.CLOSED: "quiet",
+    QuoteStatus.STALE: "waiting",
+    QuoteStatus.UNANSWERED: "failed",
+    QuoteStatus.DELISTED: "failed",
 }
 _SPANS = {"Day": 1, "Week": 7, "Month": 31, "Year": 366, "All": 36_500}
 _KINDS = {"above": "Rises above", "below": "Falls below", "move": "Moves in a day by (%)"}
@@ -27,7 +27,7 @@ _KINDS = {"above": "Rises above", "below": "Falls below", "move": "Moves in a da
 
 def markets_view() -> None:
     workspace = session.workspace()
-    board, words = read_board(workspace), Wording(workspace.settings.zone)
+    board, words = read_board(workspace), MarketFormatter(workspace.settings.zone)
     _adding(can_refresh=bool(board.lines))
     if not board.lines:
         text.empty("Nothing is watched", "Until you add a symbol, Dash calls nobody.")
@@ -81,7 +81,7 @@ def _adding(*, can_refresh: bool) -> None:
             actions.button("Refresh", refresh, icon="autorenew")
 
 
-def _row(line: Line, words: Wording) -> None:
+def _row(line: BoardRow, words: MarketFormatter) -> None:
     quote = line.quote
     with layout.row_card(f"quote-{quote.symbol}", is_link=True):
         with layout.stacked():
@@ -90,7 +90,7 @@ def _row(line: Line, words: Wording) -> None:
         text.tag(words.standing(line.standing).capitalize(), _TONES[line.standing])
 
 
-def _symbol(line: Line, words: Wording) -> None:
+def _symbol(line: BoardRow, words: MarketFormatter) -> None:
     workspace, quote = session.workspace(), line.quote
     drop = partial(
         actions.confirm,
@@ -122,7 +122,7 @@ def _symbol(line: Line, words: Wording) -> None:
     price_chart(history.closes if by_day else ticks, near, unit, by_day=by_day)
 
 
-def _alerts(line: Line, words: Wording) -> None:
+def _alerts(line: BoardRow, words: MarketFormatter) -> None:
     workspace, quote = session.workspace(), line.quote
     fields = session.Fields("alert", quote.symbol)
 

@@ -16,7 +16,7 @@ from operations.episodes.produce import (
 )
 from operations.episodes.state import MEDIA_ABSENT, EpisodeState
 from operations.providers.estimates import estimate_episode
-from operations.workflows.overview import AT_WORK, ShownEpisode
+from operations.workflows.overview import AT_WORK, ListedEpisode
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.episode import edits
 
@@ -53,7 +53,7 @@ def ten_steps(state: EpisodeState) -> None:
     st.html(f'<ol class="steps" aria-label="The ten steps">{"".join(steps)}</ol>')
 
 
-def run_bar(shown: ShownEpisode) -> None:
+def run_bar(shown: ListedEpisode) -> None:
     state, run = shown.state, shown.run
     text.warnings(restrictions_of(state))
     if state.media_are_absent:

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from inkreel.assets import Kind
+from inkreel.assets import AssetKind
 from models.tables import Decision, Gate, SoundtrackTake
-from operations.books.uploaded_files import Upload, on_disk
+from operations.books.uploaded_files import UploadedFile, on_disk
 from operations.episodes.edits import Impact
 from operations.episodes.gates import Redo
 from operations.episodes.previews import take_to_play, take_under_voice, waveform
@@ -49,7 +49,7 @@ def _take(state: EpisodeState, take: SoundtrackTake, question: Decision | None) 
     if not take.made:
         text.note("Not composed yet", take.prompt)
         return
-    if not state.workspace.assets.has(Kind.MUSIC, take.key):
+    if not state.workspace.assets.has(AssetKind.MUSIC, take.key):
         text.note("Its file is absent", take.prompt)
         return
     bars = "".join(
@@ -116,7 +116,7 @@ def _another_take(state: EpisodeState, question: Decision | None) -> None:
 
 
 def _own_music(state: EpisodeState) -> None:
-    def add(upload: Upload, **how: bool) -> Impact:
+    def add(upload: UploadedFile, **how: bool) -> Impact:
         with on_disk(upload) as path:
             return use_own_music(state.workspace, state.episode.id, path, **how)
 

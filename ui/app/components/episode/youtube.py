@@ -7,14 +7,14 @@ from functools import partial
 import streamlit as st
 
 from inkreel.errors import Conflict
-from inkreel.youtube.choices import Material, Privacy
+from inkreel.youtube.choices import Privacy, VideoKind
 from models.queries.books import ChapterRef
 from operations.editions import soundtrack
 from operations.episodes.state import EpisodeState
 from operations.publishing.releases import releases, set_video_link
 from operations.youtube.accounts import account_of
 from operations.youtube.records import ListedUpload, list_uploads
-from operations.youtube.requests import Order, preview_upload, start_upload
+from operations.youtube.requests import UploadRequest, preview_upload, start_upload
 from operations.youtube.video_status import follow_videos
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.channels import channel_row
@@ -22,7 +22,7 @@ from ui.app.components.episode.short import short_maker
 from ui.app.components.forms import Form
 
 _SLOT, _AT = "Next free slot", "At a time"
-_MOST_MINUTES_DOWNLOADED = 120  # a download passes through the app's memory
+_MAX_MINUTES_DOWNLOADED = 120  # a download passes through the app's memory
 
 
 def publish_view(state: EpisodeState) -> None:
@@ -33,8 +33,8 @@ def publish_view(state: EpisodeState) -> None:
     with layout.row():
         material = st.pills(
             "What to publish",
-            list(Material),
-            default=Material.EPISODE,
+            list(VideoKind),
+            default=VideoKind.EPISODE,
             required=True,
             format_func=str.capitalize,
             label_visibility="collapsed",
@@ -42,19 +42,19 @@ def publish_view(state: EpisodeState) -> None:
         )
         if any(listed.upload.video_id for listed in uploads):
             actions.button("Ask YouTube", partial(_refresh, state), icon="sync", type="tertiary")
-    order: Order | None = Order(material)
-    if material is Material.SHORT:
+    order: UploadRequest | None = UploadRequest(material)
+    if material is VideoKind.SHORT:
         short = short_maker(state)
-        order = Order(material, short.scene, short.sentence) if short else None
+        order = UploadRequest(material, short.scene, short.sentence) if short else None
     left, right = st.columns([5, 2])
     with right:
-        if material is Material.EPISODE:
+        if material is VideoKind.EPISODE:
             _link_by_hand(state, uploads)
-        elif material is Material.SOUNDTRACK and state.soundtrack:
+        elif material is VideoKind.SOUNDTRACK and state.soundtrack:
             _soundtrack_files(state)
     if order and session.can_generate():
         with left:
-            if material is Material.SOUNDTRACK and state.soundtrack:
+            if material is VideoKind.SOUNDTRACK and state.soundtrack:
                 order = replace(order, minutes=_minutes(uploads))
             _form(state, order)
 
@@ -85,12 +85,12 @@ def _refresh(state: EpisodeState) -> None:
 
 
 def _minutes(uploads: list[ListedUpload]) -> float:
-    lengths = [u.upload.seconds / 60 for u in uploads if u.upload.material is Material.SOUNDTRACK]
+    lengths = [u.upload.seconds / 60 for u in uploads if u.upload.material is VideoKind.SOUNDTRACK]
     usual = float(lengths[-1] if lengths else soundtrack.USUAL_MINUTES)
     return st.number_input("Minutes on YouTube", value=usual, step=30.0, format="%g")
 
 
-def _form(state: EpisodeState, order: Order) -> None:
+def _form(state: EpisodeState, order: UploadRequest) -> None:
     workspace, episode_id = state.workspace, state.episode.id
     try:
         planned = preview_upload(workspace, episode_id, replace(order, again=True))
@@ -145,7 +145,7 @@ def _form(state: EpisodeState, order: Order) -> None:
 
 
 def _visibility(
-    state: EpisodeState, order: Order, planned: ListedUpload, fields: session.Fields
+    state: EpisodeState, order: UploadRequest, planned: ListedUpload, fields: session.Fields
 ) -> None:
     upload, zone = planned.upload, planned.zone
     choices = [privacy.capitalize() for privacy in Privacy] + [_SLOT, _AT] * (not upload.was_public)
@@ -165,7 +165,7 @@ def _visibility(
             st.time_input(label, due.time(), **fields.kept("hour", str(due.time())))
 
 
-def _with_changes(order: Order, fields: session.Fields) -> Order:
+def _with_changes(order: UploadRequest, fields: session.Fields) -> UploadRequest:
     """Pass on only what was changed here, so that edits made on YouTube stay."""
     changed = fields.changed()
     order = replace(
@@ -211,7 +211,7 @@ def _soundtrack_files(state: EpisodeState) -> None:
     with layout.card("soundtrack-files"):
         text.name("As a file", "Looped without a seam.")
         minutes = st.number_input(
-            "Minutes", 1, _MOST_MINUTES_DOWNLOADED, soundtrack.USUAL_MINUTES, 10
+            "Minutes", 1, _MAX_MINUTES_DOWNLOADED, soundtrack.USUAL_MINUTES, 10
         )
         name = f"{state.book.slug}-soundtrack-{state.chapter.number}"
         for what, suffix, kind in (("sound", ".m4a", "audio/mp4"), ("video", ".mp4", "video/mp4")):

@@ -4,28 +4,28 @@ import streamlit as st
 
 from inkreel.editions.shop_labels import shop_words
 from operations.publishing.shop import PublicSeries
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 
 
-def reach_in(series: str) -> Reach:
-    return st.session_state.get(f"reach-{series}", Reach(series))
+def reach_in(series: str) -> ReaderProgress:
+    return st.session_state.get(f"reach-{series}", ReaderProgress(series))
 
 
-def set_reach(reach: Reach) -> None:
+def set_reach(reach: ReaderProgress) -> None:
     st.session_state[f"reach-{reach.series}"] = reach
 
 
-def has_read(series: PublicSeries, place: Reach) -> bool:
+def has_read(series: PublicSeries, place: ReaderProgress) -> bool:
     places, present = _places(series), reach_in(series.slug)
     return present in places and places.index(present) >= places.index(place)
 
 
-def move_on_to(series: PublicSeries, place: Reach) -> None:
+def move_on_to(series: PublicSeries, place: ReaderProgress) -> None:
     if not has_read(series, place):
         set_reach(place)
 
 
-def reach_picker(series: PublicSeries) -> Reach:
+def reach_picker(series: PublicSeries) -> ReaderProgress:
     """Chapters go by number, since a title can tell too much."""
     words, places = shop_words(series.language), _places(series)
     labels = [words.nothing_yet] + [
@@ -46,5 +46,8 @@ def reach_picker(series: PublicSeries) -> Reach:
     return present
 
 
-def _places(series: PublicSeries) -> list[Reach]:
-    return [Reach(series.slug), *(Reach(series.slug, b.slug, c.number) for b, c in series.places)]
+def _places(series: PublicSeries) -> list[ReaderProgress]:
+    return [
+        ReaderProgress(series.slug),
+        *(ReaderProgress(series.slug, b.slug, c.number) for b, c in series.places),
+    ]

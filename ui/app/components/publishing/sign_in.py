@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from inkreel.editions.shop_labels import ShopWords, shop_words
+from inkreel.editions.shop_labels import ShopLabels, shop_words
 from inkreel.errors import InkreelError
 from operations.publishing.shop import site_words
 from ui.app.components import actions, layout, session, text
@@ -15,7 +15,7 @@ from ui.app.components.wording import for_the_app
 _SIGN_IN = '<a class="{}" href="sign-in" target="_self">{}</a>'
 
 
-def page_words(language: str) -> ShopWords:
+def page_words(language: str) -> ShopLabels:
     """Return the words of a public page, which the door under it speaks too."""
     st.session_state["page-language"] = language
     return shop_words(language)

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from inkreel.editions.shop_labels import ShopWords
+from inkreel.editions.shop_labels import ShopLabels
 from models.workspace import Workspace
 from operations.access.audit_log import recorded
 from operations.publishing.questions import LONGEST_QUESTION, ask_vega, conversation_with_vega
-from operations.wiki.reader_progress import Reach
+from operations.wiki.reader_progress import ReaderProgress
 from ui.app.components import actions, session, text
 from ui.app.components.chat import show_messages
 
 
-def ask_view(reach: Reach, words: ShopWords) -> None:
+def ask_view(reach: ReaderProgress, words: ShopLabels) -> None:
     asker = session.workspace()
     shown = st.container()
     with st.container():
@@ -23,7 +23,7 @@ def ask_view(reach: Reach, words: ShopWords) -> None:
         show_messages(conversation_with_vega(asker, reach), words.chapter)
 
 
-def _ask(asker: Workspace, reach: Reach, question: str) -> None:
+def _ask(asker: Workspace, reach: ReaderProgress, question: str) -> None:
     actor = "visitor" if session.is_visitor() else "owner"
     with recorded(asker, actor, "app", "ask vega", series=reach.series):
         ask_vega(asker, reach, question)

@@ -7,8 +7,8 @@ from html import escape
 import streamlit as st
 
 from inkreel.editions.shop_labels import shop_words
-from inkreel.text.wiki_links import Stretch
-from operations.wiki.pages import Entry, Page, Wiki
+from inkreel.text.wiki_links import LinkedText
+from operations.wiki.pages import Page, PageEntry, Wiki
 from ui.app.components import actions, layout, text
 
 _KINDS = ("character", "place", "item", "faction", "topic")
@@ -37,7 +37,7 @@ def index_view(wiki: Wiki, advice: str) -> None:
         _links(wiki, [page for page in shown if page.kind == kind])
 
 
-def page_view(wiki: Wiki, page: Page, beside: Callable[[Entry], None] | None = None) -> None:
+def page_view(wiki: Wiki, page: Page, beside: Callable[[PageEntry], None] | None = None) -> None:
     words = shop_words(wiki.language)
     texts = wiki.linked(page, [part for e in page.entries for part in (e.text, e.quote)])
     with layout.listing():
@@ -66,7 +66,7 @@ def _links(wiki: Wiki, pages: Sequence[Page]) -> None:
             layout.link("wiki", page.title, **wiki_address(wiki.series, title=page.slug))
 
 
-def _html(stretches: Sequence[Stretch]) -> str:
+def _html(stretches: Sequence[LinkedText]) -> str:
     return "".join(
         f'<button class="wiki-link" data-page="{escape(s.page)}">{escape(s.text)}</button>'
         if s.page

@@ -5,7 +5,7 @@ import streamlit as st
 from inkreel.text.languages import language_name
 from models.tables import Book, Series
 from operations.writing.commissions import (
-    MOST_CHAPTERS,
+    MAX_CHAPTERS,
     BookOrder,
     estimate_commission,
     start_commission,
@@ -27,7 +27,7 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
         genre = st.selectbox("Genre", genres, 0, text.spelt_out, **fields.kept("genre"))
         language = st.selectbox("Language", languages, 0, language_name, **fields.kept("language"))
     with layout.row():
-        chapters = st.number_input("Chapters", 1, MOST_CHAPTERS, 12, **fields.kept("chapters"))
+        chapters = st.number_input("Chapters", 1, MAX_CHAPTERS, 12, **fields.kept("chapters"))
         length = last.chapter_words if last else 3000
         words = st.number_input("Words in each", 100, 12_000, length, 100, **fields.kept("words"))
     name, concept = series.slug if series else "", ""

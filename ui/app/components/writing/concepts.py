@@ -6,7 +6,7 @@ import streamlit as st
 
 from models.tables import Series
 from operations.writing.commissions import estimate_arc, start_arc
-from operations.writing.concepts import Sealed, list_concepts, unseal
+from operations.writing.concepts import SealedConcept, list_concepts, unseal
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
 from ui.app.components.writing.start_work import at_a_cost
@@ -29,7 +29,7 @@ def concepts_view(series: Series) -> None:
                 actions.button("Unseal", ask, icon="lock_open", key=f"unseal-{index}")
 
 
-def _shown(series: Series, sealed: Sealed) -> None:
+def _shown(series: Series, sealed: SealedConcept) -> None:
     text.document(unseal(session.workspace(), series.slug, sealed.name))
 
 

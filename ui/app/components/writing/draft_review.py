@@ -10,7 +10,7 @@ from models.queries.books import ChapterRef
 from models.tables import Book, Feedback
 from operations.writing.draft_findings import mark_chapter
 from operations.writing.feedback import NOTES_STAY, give_feedback, list_feedback, withdraw_feedback
-from operations.writing.plans import Planned
+from operations.writing.plans import PlannedChapter
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
 from ui.app.components.writing.start_work import rewrite
@@ -22,7 +22,7 @@ _VERDICTS: dict[Outcome, tuple[str, text.Tone]] = {
 }
 
 
-def read_view(book: Book, planned: Planned, *, is_busy: bool) -> None:
+def read_view(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
     marked = mark_chapter(session.workspace(), book.slug, planned)
     page, margin = st.columns([5, 3], gap="large")
     with margin, layout.slot():
@@ -41,7 +41,7 @@ def read_view(book: Book, planned: Planned, *, is_busy: bool) -> None:
         text.marked_prose(planned.working.text, marks)
 
 
-def _feedback(book: Book, planned: Planned, *, is_busy: bool) -> None:
+def _feedback(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
     workspace, working = session.workspace(), planned.working
     fields, spans = Form("feedback", planned.chapter.id), paragraphs(working.text)
 

@@ -9,8 +9,8 @@ from agents.arthur.story import Plan, numbered
 from models.queries.books import ChapterRef
 from models.tables import Book
 from operations.books.books import get_book
-from operations.writing.commissions import MOST_CHAPTERS, estimate_replan, start_replan
-from operations.writing.plans import Planned, get_plan, save_jacket, save_plan
+from operations.writing.commissions import MAX_CHAPTERS, estimate_replan, start_replan
+from operations.writing.plans import PlannedChapter, get_plan, save_jacket, save_plan
 from ui.app.components import actions, layout, session, text
 from ui.app.components.book.chapters import STANDINGS
 from ui.app.components.forms import Form
@@ -19,7 +19,7 @@ from ui.app.components.writing.start_work import at_a_cost
 _ON_A_PAGE = 12
 
 
-def plan_view(book: Book, chapters: Sequence[Planned]) -> None:
+def plan_view(book: Book, chapters: Sequence[PlannedChapter]) -> None:
     with layout.row():
         text.prose(book.blurb or "It has no blurb yet.")
         form = partial(actions.open_dialog, "Blurb and length", partial(_jacket, book), "medium")
@@ -38,7 +38,7 @@ def plan_view(book: Book, chapters: Sequence[Planned]) -> None:
                 )
 
 
-def beats(planned: Planned) -> None:
+def beats(planned: PlannedChapter) -> None:
     plan = planned.plan
     text.note(plan.viewpoint and f"Seen by {plan.viewpoint}", *plan.locations, *plan.items)
     if planned.reading and planned.reading.summary:
@@ -47,7 +47,7 @@ def beats(planned: Planned) -> None:
         text.line(numbered(plan.beats))
 
 
-def edit_plan(planned: Planned) -> None:
+def edit_plan(planned: PlannedChapter) -> None:
     slug, chapter = session.book_in_address(), ChapterRef(planned.chapter.id)
 
     def form() -> None:
@@ -76,7 +76,7 @@ def replan_form(book: Book, unwritten: int) -> None:
     workspace, fields = session.workspace(), Form("replan", book.id)
     text.line("Arthur reads what is written, and plans the rest from there.")
     text.note("Beats that you wrote or edited stay. Empty them, and he plans that chapter too.")
-    count = st.number_input("Chapters still to come", 1, MOST_CHAPTERS, unwritten or 5)
+    count = st.number_input("Chapters still to come", 1, MAX_CHAPTERS, unwritten or 5)
     wishes = fields.text_area("Your wishes, if any", "wishes")
 
     def start() -> None:
