@@ -14,10 +14,10 @@ from operations.agent_tools.briefing import give_briefing, morning_of
 from operations.books.books import list_books
 from operations.canon.findings import list_findings
 from operations.episodes import gates
+from operations.episodes.estimates import estimate_episode
 from operations.episodes.produce import Choices, produce_episode
 from operations.episodes.state import read_state
 from operations.episodes.status import episode_id_of, standing_of
-from operations.providers.estimates import estimate_episode
 from operations.providers.spending import spending
 from operations.publishing.releases import publish_chapters, releases
 from operations.runs.queue import get_run

@@ -19,12 +19,12 @@ from operations.episodes import own_pictures, soundtrack
 from operations.episodes.damage import damage_of, refuse_paid_damage, remake_damaged
 from operations.episodes.edited_files import revert_edits
 from operations.episodes.edits import Impact, agree_to_redo, ask_next_question, change_episode
+from operations.episodes.estimates import estimate_episode
 from operations.episodes.folders import lay_out
 from operations.episodes.projects import foreign_voices, project_of, settle_voice
 from operations.episodes.segment import SceneCounts, hand_out_own_pictures, set_scene_counts
 from operations.episodes.state import EpisodeState, read_state
 from operations.narration.proof import unheard_scenes
-from operations.providers.estimates import estimate_episode
 from operations.providers.selection import chosen_providers
 from operations.runs.context import RunContext, busy_with
 from operations.runs.queue import queue_run, unfinished_runs

@@ -11,6 +11,7 @@ from inkreel.narration.pieces import WORDS_A_MINUTE
 from models.queries.books import find_book, find_chapter
 from models.tables import Episode, Gate, Run, RunState
 from models.workspace import Workspace
+from operations.episodes.estimates import estimate_chapters, estimate_episode
 from operations.episodes.folders import take_file
 from operations.episodes.merge import restrictions_of
 from operations.episodes.pipeline import EpisodeStatus
@@ -24,7 +25,6 @@ from operations.episodes.state import (
     read_state,
 )
 from operations.narration.proof import outcome_of, proof_in_brief
-from operations.providers.estimates import estimate_chapters, estimate_episode
 from operations.runs.queue import was_cut_off, why_parked, why_waiting
 
 

@@ -1,12 +1,9 @@
 """What paid work will cost, worked out before it begins and without calling anybody."""
 
 import math
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-
-from sqlmodel import select
 
 from inkreel.providers.clients.network import is_nearby
 from inkreel.providers.context import ProviderContext
@@ -20,22 +17,15 @@ from inkreel.providers.registry import (
     split,
     with_model,
 )
-from inkreel.settings import parse_frame_size
 from inkreel.text.markup import plain
 from inkreel.text.tokens import estimate_tokens
-from models.queries.books import chapters_of, find_book, find_chapter, version_of
-from models.tables import Episode, StudioProject
 from models.workspace import Workspace
-from operations.episodes.state import EpisodeState, load_state
 from operations.providers.language_models import known_choice, runs_in_cloud
 from operations.providers.metering import Cap, caps_in_force, cost_of, dollars
 from operations.providers.quotas import BILLING_REMEDY, known_quota
-from operations.providers.selection import chosen_providers
 
-_SENTENCE_END = re.compile(r"[.!?…]\W*\s|\n\n|\Z")
 _THINKING_TOKENS = 1000
 _INSTRUCTION_TOKENS = 700
-_TOKENS_A_BRIEF = 160
 _PASSAGE_OVERLAP = 2.2  # passages overlap by half, and style examples repeat some
 
 
@@ -188,83 +178,3 @@ def estimate_pictures(
     service = provider_for("painter", painter, ProviderContext(catalogue=workspace.catalogue))
     usage = service.usual_usage(pictures, *size)
     return estimate_of(workspace, "pictures", "painter", painter, usage, pictures)
-
-
-def estimate_episode(state: EpisodeState) -> Estimate:
-    """Estimate all that the episode still lacks."""
-    episode, providers = state.episode, state.episode.providers
-    size = state.video.width, state.video.height
-    if episode.needs_cuts and not any(s.recording for s in state.scenes):
-        count = (episode.least_scenes + episode.most_scenes) // 2
-        return _from_the_start(state.workspace, providers, state.version.text, count, size)
-    workspace, needs_music = state.workspace, not state.takes
-    if episode.needs_cuts:
-        texts = [s.scene.text for s in state.scenes]
-        return _parts(workspace, providers, texts, texts, len(texts), size, needs_music)
-    from operations.episodes.remaining_work import RemainingWork
-
-    work = RemainingWork(state)
-    to_read = [scene.text for scene in work.scenes if scene.needs_brief]
-    is_paid = place_of("narrator", providers["narrator"]) is RunsOn.SERVICE
-    unspoken = work.narration if is_paid else []
-    texts = [line.utterance.text for one in unspoken for line in one.lines]
-    return _parts(workspace, providers, to_read, texts, len(work.pictures), size, needs_music)
-
-
-def estimate_chapters(
-    workspace: Workspace, slug: str, numbers: Collection[int] | None = None
-) -> Estimate:
-    """Estimate those chapters' episodes, begun or not. By default, all that are locked."""
-    total, size = Estimate(), parse_frame_size(workspace.settings.frame_size)
-    with workspace.db.read() as session:
-        book = find_book(session, slug)
-        project = session.exec(select(StudioProject).filter_by(book_id=book.id)).first()
-        providers = chosen_providers(workspace, project.providers if project else {})
-        chapters = [find_chapter(session, book, number) for number in numbers or ()]
-        chapters = chapters or [c for c in chapters_of(session, book) if c.locked_version]
-        if not chapters:
-            return Estimate(notes=("No chapter is locked. Name the chapters to estimate.",))
-        for chapter in chapters:
-            begun = session.exec(select(Episode.id).filter_by(chapter_id=chapter.id)).first()
-            if begun:
-                total += estimate_episode(load_state(workspace, session, begun))
-            else:
-                text = version_of(session, chapter, chapter.locked_version).text
-                total += _from_the_start(workspace, providers, text, 10, size)
-    return total
-
-
-def _from_the_start(
-    workspace: Workspace,
-    providers: Mapping[str, str],
-    text: str,
-    scenes: int,
-    size: tuple[int, int],
-) -> Estimate:
-    """The text stands for all its scenes, each of which is briefed and spoken apart."""
-    scenes = min(scenes, max(len(_SENTENCE_END.findall(text)), 1))
-    to_read = [text] + ["" for _ in range(scenes - 1)]
-    to_speak = [*to_read, ""]  # and the title
-    return _parts(workspace, providers, to_read, to_speak, scenes, size, needs_music=True)
-
-
-def _parts(
-    workspace: Workspace,
-    providers: Mapping[str, str],
-    to_read: list[str],
-    to_speak: list[str],
-    pictures: int,
-    size: tuple[int, int],
-    needs_music: bool,
-) -> Estimate:
-    total = Estimate()
-    if (logic := providers.get(LlmRole.LOGIC)) and (calls := bool(to_read) + needs_music):
-        tokens = sum(map(estimate_tokens, to_read)), _TOKENS_A_BRIEF * len(to_read)
-        total += estimate_of(
-            workspace, "briefs", LlmRole.LOGIC, logic, question_usage(*tokens, calls)
-        )
-    is_prompted = place_of("painter", providers["painter"]) is not RunsOn.EMBEDDED
-    if (artist := providers.get(LlmRole.ARTIST)) and to_read and is_prompted:
-        total += estimate_of(workspace, "briefs", LlmRole.ARTIST, artist, question_usage(1500, 400))
-    total += estimate_speech(workspace, providers["narrator"], "\n\n".join(to_speak), len(to_speak))
-    return total + estimate_pictures(workspace, providers["painter"], pictures, size)

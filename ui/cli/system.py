@@ -106,7 +106,7 @@ def estimate(
     as_json: AsJson = False,
 ) -> None:
     """Show what finishing episodes will cost, and spend nothing."""
-    from operations.providers.estimates import estimate_chapters
+    from operations.episodes.estimates import estimate_chapters
     from operations.workflows.manage_runs import parse_chapters
 
     found = estimate_chapters(

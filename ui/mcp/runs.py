@@ -8,8 +8,8 @@ from pydantic import Field
 
 from inkreel.errors import InvalidInput
 from models.tables import Run, RunKind, RunState
+from operations.episodes.estimates import estimate_chapters
 from operations.episodes.status import standing_of
-from operations.providers.estimates import estimate_chapters
 from operations.runs.queue import find_run, was_cut_off
 from operations.workflows import manage_runs
 from operations.workflows.continuity_check import estimate_check

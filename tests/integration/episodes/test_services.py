@@ -13,10 +13,10 @@ from inkreel.settings import Settings
 from models.tables import RunState
 from models.workspace import Workspace
 from operations.books.books import delete_book
+from operations.episodes.estimates import estimate_chapters
 from operations.episodes.projects import update_project
 from operations.episodes.segment import SceneCounts
 from operations.episodes.status import run_in_brief
-from operations.providers.estimates import estimate_chapters
 from operations.providers.metering import Purpose, metered
 from operations.providers.spending import spending
 from operations.workflows.cast import EntityEdit, get_entity, save_entity

@@ -10,6 +10,7 @@ from inkreel.errors import Conflict, NotFound
 from models.tables import Gate
 from operations.books.books import update_book
 from operations.episodes import proof
+from operations.episodes.estimates import estimate_episode
 from operations.episodes.previews import pronunciation_sample, recording_file
 from operations.episodes.projects import update_project
 from operations.episodes.scene_edits import SceneRef, restore_recording
@@ -21,7 +22,6 @@ from operations.narration.pronunciations import (
     remove_pronunciation,
     set_pronunciation,
 )
-from operations.providers.estimates import estimate_episode
 from operations.providers.spending import spending
 from operations.workflows.manage_runs import list_runs
 from tests.support.proof_kit import LONGER, RAIN, always_flagging, careless

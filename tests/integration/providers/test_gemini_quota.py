@@ -13,9 +13,10 @@ from inkreel.providers.media_requests import MediaRequest
 from inkreel.providers.protocols import PictureBrief, Prompt
 from inkreel.providers.registry import narrator_for
 from operations.books.importing import import_manuscript
+from operations.episodes.estimates import estimate_chapters
 from operations.providers import language_models
 from operations.providers.context import provider_context_for
-from operations.providers.estimates import estimate_chapters, estimate_of, question_usage
+from operations.providers.estimates import estimate_of, question_usage
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
 from operations.providers.quotas import known_quota

@@ -7,7 +7,7 @@ import streamlit as st
 from models.tables import Book
 from operations.books.books import get_book
 from operations.books.chapters import list_chapters
-from operations.providers.estimates import estimate_chapters
+from operations.episodes.estimates import estimate_chapters
 from operations.workflows.manage_runs import parse_chapters, queue_episodes
 from operations.workflows.overview import episodes_of, list_projects
 from ui.app.components import actions, layout, runs, session, text

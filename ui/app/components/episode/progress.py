@@ -6,6 +6,7 @@ import streamlit as st
 
 from models.tables import Gate, RunState
 from operations.episodes.damage import damage_of, paid_damage_in_words, remake_damaged
+from operations.episodes.estimates import estimate_episode
 from operations.episodes.merge import restrictions_of
 from operations.episodes.pipeline import Step
 from operations.episodes.produce import (
@@ -15,7 +16,6 @@ from operations.episodes.produce import (
     take_up_new_providers,
 )
 from operations.episodes.state import MEDIA_ABSENT, EpisodeState
-from operations.providers.estimates import estimate_episode
 from operations.workflows.overview import AT_WORK, ListedEpisode
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.episode import edits

@@ -6,10 +6,10 @@ import streamlit as st
 
 from models.tables import Book
 from models.tables.episodes import USUAL_SCENES
+from operations.episodes.estimates import estimate_chapters
 from operations.episodes.produce import Choices, produce_episode
 from operations.episodes.projects import describe_project
 from operations.episodes.segment import SceneCounts
-from operations.providers.estimates import estimate_chapters
 from operations.workflows.overview import episodes_of
 from ui.app.components import actions, layout, session, text
 from ui.app.components.episode.cuts import count_fields
