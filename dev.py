@@ -17,7 +17,7 @@ TASKS = {
     "setup": [],
     "demo": [["inkreel", "demo", "--out", "demo"]],
     "test": [["pytest", "--numprocesses=logical", "--maxprocesses=3", "--dist=worksteal"]],
-    "docs": [["python", "-m", "ui.references", "docs"]],
+    "docs": [["python", "-m", "ui.references", "docs/reference"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
 }
 

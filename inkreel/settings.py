@@ -25,99 +25,140 @@ RendererName = Literal["fast", "moviepy"]
 
 
 class Settings(BaseSettings):
+    """Each field's docstring is its description in `docs/reference/settings.md`."""
+
     model_config = SettingsConfigDict(
         env_prefix="INKREEL_",
         env_ignore_empty=True,
         extra="ignore",
         validate_by_name=True,
         hide_input_in_errors=True,
+        use_attribute_docstrings=True,
     )
 
-    languages: str = "en"
-    """Those that the author writes in, the usual one first."""
     llm: str = "none"
+    """The language model: `none`, `gemini` or `openai`, with an optional `:MODEL`."""
     llm_logic: str | None = None
+    """Another language model for cutting scenes, judging drafts and extracting facts."""
     llm_writer: str | None = None
+    """Another language model for writing prose."""
     llm_artist: str | None = None
-    embedder: str = "minilm"
+    """Another language model for describing characters and places to the painter."""
     narrator: str = "piper"
+    """The speech provider: `piper` or `gemini`. `piper:VOICE` also sets the default voice."""
     painter: str = "matte"
+    """The picture provider: `matte`, `diffusers` or `gemini`."""
     composer: str = "ambient"
-    renderer: RendererName = "fast"
-    frame_size: str = "1280x720"
-    proof: Literal["auto", "on", "off"] = "auto"
-    """Proof-listening; `auto` means for every narrator but Piper."""
-    proof_model: str | None = None
-    proof_retakes: int = Field(2, ge=0, le=10)
-    """How often a flagged passage is narrated again."""
-    burn_captions: bool = False
-    reuse_distance: float | None = Field(None, ge=0, le=2)
-    """Overrides the embedder's own threshold for reusing a picture."""
-    prefect_url: str | None = None
-    """The API of an existing Prefect server, to use instead of starting one."""
-    prefect_auth: SecretStr | None = None
-    """`name:password`, for Prefect's own authentication."""
-    store: str | None = None
-    """The fsspec address through which GPU workers hand over files."""
-    episodes_at_once: int = Field(2, ge=1)
-    gpu_jobs_at_once: int = Field(1, ge=1)
-    local_studio: bool = Field(True, validation_alias="LOCAL_STUDIO")
+    """The music provider: `ambient`, `ace-step`, `musicgen` or `audiocraft`."""
+    embedder: str = "minilm"
+    """The embedder for search: `minilm`, `multilingual`, `gemini` or `openai`. If it is unset,
+    locking a book that is not in English switches to `multilingual`."""
+    studio_model_name: str | None = Field(None, validation_alias="STUDIO_MODEL_NAME")
+    """Gemini's model for the `logic` role, which cuts scenes, unless a setting above names one."""
+    tts_model_name: str | None = Field(None, validation_alias="TTS_MODEL_NAME")
+    """Gemini's model for narration, unless `INKREEL_NARRATOR` names one."""
 
-    time_zone: str | None = None
-    """The owner's, such as Europe/Prague. By default, this machine's."""
-    password_hash: SecretStr | None = None
-    """Written by `inkreel password`."""
-    sign_in: bool = False
-    """Whether the app asks for the password even on loopback, as it must behind a proxy."""
-    site_title: str = "Bookstore"
-    visitor_daily_cap: float = Field(0.25, ge=0, allow_inf_nan=False)
-    """US dollars a day for answers to visitors."""
-    visitor_questions_an_hour: int = Field(20, ge=0)
-    """From one address."""
-    sync_dir: Path | None = None
-    """The folder that `up` and `serve` sync through, on a schedule."""
-    backups_kept: int = Field(14, ge=1)
-    """How many daily copies of the database are kept."""
-    quotes_url: str | None = None
-    """A server that answers in Yahoo Finance's place."""
-    youtube_slots: str = "fri 18:00"
-    """The weekly times at which videos come out, on the owner's clock."""
-    youtube_chunk_kib: int = Field(8192, gt=0, multiple_of=256)
-    """How much of a video is sent in one request."""
-    youtube_url: str | None = None
-    """A server that answers in the place of YouTube and of Google's sign-in."""
+    gemini_api_key: SecretStr | None = Field(None, validation_alias="GEMINI_API_KEY")
+    """Your key for Gemini."""
+    gemini_url: str | None = Field(None, validation_alias="GOOGLE_GEMINI_BASE_URL")
+    """An address for Gemini's API, in place of Google's."""
+    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    """Your key for OpenAI, or for the compatible server that you use."""
+    openai_url: str = Field("https://api.openai.com/v1", validation_alias="OPENAI_BASE_URL")
+    """The address of the `openai` provider, which may be Ollama or any compatible server."""
+    embedder_url: str | None = None
+    """The address of an `openai` embedder that is on another server than the language model."""
+    hf_token: SecretStr | None = Field(None, validation_alias="HF_TOKEN")
+    """Your Hugging Face token, which only gated models need."""
+    request_seconds: float = Field(600, gt=0, allow_inf_nan=False)
+    """How long a service may take to answer one request."""
 
-    prompt_tokens: int = Field(20_000, ge=2000)
-    """The budget of the writer's prompt."""
-    facts: int = Field(3, ge=0, le=50)
-    style_examples: int = Field(3, ge=0, le=50)
-    """How many of each are retrieved for it."""
-    weekly_style_review: bool = False
+    ace_step_url: str = "http://127.0.0.1:8001"
+    """The address of ACE-Step's server."""
+    ace_step_key: SecretStr | None = Field(None, validation_alias="ACESTEP_API_KEY")
+    """The key of ACE-Step's server, if it asks for one."""
+    ace_step_command: str | None = None
+    """A command that starts ACE-Step's server, which then runs only for the length of a job."""
+    ace_step_folder: Path | None = None
+    """The folder in which that command runs."""
+    ace_step_seconds: float = Field(1800, gt=0, allow_inf_nan=False)
+    """How long ACE-Step's server may take to start, and to compose one take."""
+    audiocraft_python: Path | None = None
+    """A Python interpreter that has audiocraft, in place of the one that Inkreel sets up."""
 
     monthly_cap: float | None = Field(25, ge=0, allow_inf_nan=False)
+    """The most US dollars to spend in a calendar month, or `none`."""
     daily_cap: float | None = Field(None, ge=0, allow_inf_nan=False)
-    """US dollars, by the owner's calendar, or `none`."""
-    request_seconds: float = Field(600, gt=0, allow_inf_nan=False)
-    """How long a service may take to answer."""
-    gemini_api_key: SecretStr | None = Field(None, validation_alias="GEMINI_API_KEY")
-    gemini_url: str | None = Field(None, validation_alias="GOOGLE_GEMINI_BASE_URL")
-    studio_model_name: str | None = Field(None, validation_alias="STUDIO_MODEL_NAME")
-    tts_model_name: str | None = Field(None, validation_alias="TTS_MODEL_NAME")
-    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
-    openai_url: str = Field("https://api.openai.com/v1", validation_alias="OPENAI_BASE_URL")
-    embedder_url: str | None = None
-    """For an `openai` embedder on another server than the language model's."""
-    hf_token: SecretStr | None = Field(None, validation_alias="HF_TOKEN")
-    ace_step_url: str = "http://127.0.0.1:8001"
-    ace_step_key: SecretStr | None = Field(None, validation_alias="ACESTEP_API_KEY")
-    ace_step_command: str | None = None
-    """Starts ACE-Step's server, which then runs only for the length of a job."""
-    ace_step_folder: Path | None = None
-    """Where that command runs."""
-    ace_step_seconds: float = Field(1800, gt=0, allow_inf_nan=False)
-    """How long its server may take to start, and to compose one take."""
-    audiocraft_python: Path | None = None
-    """An interpreter that has audiocraft, in place of the one that Inkreel sets up."""
+    """The most US dollars to spend in a day, or `none`."""
+
+    frame_size: str = "1280x720"
+    """The frame size of new episodes: `720p`, `1080p` or `WxH`."""
+    renderer: RendererName = "fast"
+    """The renderer of new episodes: `fast`, or `moviepy`, which is the slow reference."""
+    burn_captions: bool = False
+    """Whether new episodes have their captions drawn into the picture."""
+    reuse_distance: float | None = Field(None, ge=0, le=2)
+    """The cosine distance under which a picture is reused. Each embedder has its own default,
+    and 0 turns reuse off."""
+    proof: Literal["auto", "on", "off"] = "auto"
+    """Whether narration is proof-listened: `on`, `off`, or `auto` for every narrator but Piper."""
+    proof_model: str | None = None
+    """The multilingual Whisper model that proof-listens, as a Hugging Face id or a folder."""
+    proof_retakes: int = Field(2, ge=0, le=10)
+    """How many times proof-listening may have one passage narrated again."""
+
+    languages: str = "en"
+    """The languages that you write in, with the usual one first, such as `cs,en`."""
+    prompt_tokens: int = Field(20_000, ge=2000)
+    """The most tokens in the prompt from which Arthur writes a chapter."""
+    facts: int = Field(3, ge=0, le=50)
+    """How many facts from story memory go into that prompt."""
+    style_examples: int = Field(3, ge=0, le=50)
+    """How many samples of the book's style go into that prompt."""
+    weekly_style_review: bool = False
+    """Whether `inkreel up` has the language model review the banned phrases on Mondays."""
+
+    site_title: str = "Bookstore"
+    """The name of your public bookstore."""
+    password_hash: SecretStr | None = None
+    """The hash of your password. `inkreel password` writes it."""
+    sign_in: bool = False
+    """Whether the app asks for the password even on this machine, as it must behind a proxy."""
+    local_studio: bool = Field(True, validation_alias="LOCAL_STUDIO")
+    """Whether episodes can be generated, edited and approved here. In an app that requires
+    sign-in, the default is false."""
+    visitor_daily_cap: float = Field(0.25, ge=0, allow_inf_nan=False)
+    """The most US dollars a day to spend on Vega's answers to visitors."""
+    visitor_questions_an_hour: int = Field(20, ge=0)
+    """How many questions one address may ask Vega in an hour."""
+    youtube_slots: str = "fri 18:00"
+    """The weekly times at which videos come out, such as `tue 18:00, sat 9:30`."""
+    youtube_chunk_kib: int = Field(8192, gt=0, multiple_of=256)
+    """How many KiB of a video are sent in one request. It must be a multiple of 256."""
+    youtube_url: str | None = None
+    """The address of a test server that answers for YouTube and Google's sign-in."""
+
+    episodes_at_once: int = Field(2, ge=1)
+    """How many episodes are worked on at one time. Those that wait at a gate do not count."""
+    gpu_jobs_at_once: int = Field(1, ge=1)
+    """How many GPU jobs run at one time, over all machines."""
+    prefect_url: str | None = None
+    """The API address of an existing Prefect server, to use instead of starting one."""
+    prefect_auth: SecretStr | None = None
+    """The `name:password` that protects Prefect's API."""
+    store: str | None = None
+    """The folder or fsspec address through which GPU workers hand over files. If it is unset,
+    they use the workspace's `exchange/`."""
+
+    time_zone: str | None = None
+    """Your time zone, such as `Europe/Prague`, if it is not this machine's. It applies to every
+    time that is shown or typed, and to schedules and caps."""
+    backups_kept: int = Field(14, ge=1)
+    """How many daily copies of the database are kept."""
+    sync_dir: Path | None = None
+    """The folder that `inkreel up` and `inkreel serve` sync through, every ten minutes."""
+    quotes_url: str | None = None
+    """The address of a test server that answers for Yahoo Finance."""
 
     @property
     def language_codes(self) -> list[str]:
@@ -197,6 +238,11 @@ def _local_zone() -> ZoneInfo:
         raise InvalidInput(
             "This machine's time zone has no name. Set INKREEL_TIME_ZONE, as in Europe/Prague."
         ) from None
+
+
+def variable_name(field: str) -> str:
+    """Return the environment variable that sets a field of `Settings`."""
+    return str(Settings.model_fields[field].validation_alias or f"INKREEL_{field.upper()}")
 
 
 def default_home() -> Path:

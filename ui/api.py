@@ -1,6 +1,6 @@
 """The public Python interface: the operations that programs can rely on in every later release.
 
-Of a class, that is its constructor and its fields. `docs/python.md` shows the use.
+Of a class, that is its constructor and its fields. `docs/reference/python.md` shows the use.
 """
 
 from deployments.runners import runner_for

@@ -1,4 +1,4 @@
-"""The command and tool references, written from the code: `python -m ui.references FOLDER`."""
+"""Write the references of commands, MCP tools and settings: `python -m ui.references FOLDER`."""
 
 import asyncio
 import sys
@@ -10,16 +10,29 @@ from typing import Any
 import typer
 
 from inkreel import files
+from inkreel.settings import Settings, variable_name
 from ui.cli.audit import commands_of
 from ui.cli.main import app
 from ui.mcp.server import TOOLBOXES, build_server
 
 _NOTICE = "This page is generated from the code by `make docs`."
+# The first field of each group in `Settings`, and the group's heading.
+_SETTING_GROUPS = {
+    "llm": "Providers",
+    "gemini_api_key": "Keys and addresses",
+    "ace_step_url": "Music servers",
+    "monthly_cap": "Spending caps",
+    "frame_size": "Episodes",
+    "languages": "Writing",
+    "site_title": "Publishing and sign-in",
+    "episodes_at_once": "The stack",
+    "time_zone": "Other settings",
+}
 
 
 def references() -> dict[str, str]:
     """Return each page by its file's name."""
-    pages = {"commands.md": _commands(), "tools.md": _tools()}
+    pages = {"commands.md": _commands(), "tools.md": _tools(), "settings.md": _settings()}
     return {name: "\n\n".join(blocks) + "\n" for name, blocks in pages.items()}
 
 
@@ -56,16 +69,17 @@ def _tools() -> Iterator[str]:
     """From the schemas that a client is sent."""
     offered = {tool.name: tool for tool in asyncio.run(build_server().list_tools())}
     yield "# MCP tools"
-    yield f"{_NOTICE} [Assistants](assistants.md) says how to connect and follow a run."
+    yield f"{_NOTICE} [Assistants](../guides/assistants.md) says how to connect and follow a run."
     for heading, toolbox in TOOLBOXES.items():
         yield f"## {heading}"
         for tool in (offered[one.name] for one in toolbox):
             schema = tool.input_schema
+            required = schema.get("required", ())
             rows = [
                 (
                     f"`{name}`",
                     _kind(field, schema),
-                    "required" if name in schema.get("required", ()) else _default(field),
+                    "required" if name in required else _default(field["default"]),
                     field["description"],
                 )
                 for name, field in schema["properties"].items()
@@ -74,6 +88,25 @@ def _tools() -> Iterator[str]:
             yield tool.description or ""
             if rows:
                 yield _table(("Argument", "Kind", "Default", "Meaning"), rows)
+
+
+def _settings() -> Iterator[str]:
+    yield "# Settings"
+    yield (
+        f"{_NOTICE} Give a setting as an environment variable, or as a `NAME=value` line in the "
+        "[workspace](workspace.md)'s `.env` file. The environment wins over the file, and an empty "
+        "value counts as unset. `INKREEL_HOME` names the workspace, so only the environment can "
+        "give it. The [glossary](../glossary.md) explains the terms."
+    )
+    groups: dict[str, list[tuple[str, str, str]]] = {}
+    for name, field in Settings.model_fields.items():
+        if name in _SETTING_GROUPS:
+            rows = groups[_SETTING_GROUPS[name]] = []
+        meaning = " ".join((field.description or "").split())
+        rows.append((f"`{variable_name(name)}`", _default(field.default), meaning))
+    for heading, rows in groups.items():
+        yield f"## {heading}"
+        yield _table(("Setting", "Default", "Meaning"), rows)
 
 
 def _kind(field: dict[str, Any], schema: dict[str, Any]) -> str:
@@ -89,8 +122,10 @@ def _kind(field: dict[str, Any], schema: dict[str, Any]) -> str:
     return f"{field['type']}{span}"
 
 
-def _default(field: dict[str, Any]) -> str:
-    return "" if field["default"] in (None, "") else f"`{str(field['default']).lower()}`"
+def _default(value: object) -> str:
+    if isinstance(value, bool):
+        return f"`{str(value).lower()}`"
+    return "" if value in (None, "") else f"`{value}`"
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -32,7 +32,7 @@ def test_only_a_loss_or_a_new_demand_is_a_break(now, is_break):
 def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("INKREEL_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(write_story(tmp_path, name="novel.md").parent)
-    manual = (BUNDLE / "docs" / "python.md").read_text("utf-8")
+    manual = (BUNDLE / "docs" / "reference" / "python.md").read_text("utf-8")
     exec(re.search("```python\n(.*?)```", manual, re.DOTALL)[1], {})
     printed = capsys.readouterr().out
     assert "The ferry left" in printed and printed.endswith("segmentation\n")

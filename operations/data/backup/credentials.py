@@ -11,14 +11,14 @@ from dotenv.parser import Binding, parse_stream
 from pydantic import SecretStr
 
 from inkreel import files
-from inkreel.settings import Settings
+from inkreel.settings import Settings, variable_name
 
 SETTINGS_FILE = ".env"
 
 # Sign-ins, Google's file for the OAuth client, and editors' copies of the settings.
 _CREDENTIAL_FILES = ("youtube/*.json", "client_secret*.json", ".env?*", "..env*")
 _PLAIN_SETTINGS = {
-    str(field.validation_alias or f"INKREEL_{name}").upper()
+    variable_name(name)
     for name, field in Settings.model_fields.items()
     if SecretStr not in get_args(field.annotation)
 }
