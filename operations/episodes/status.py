@@ -1,5 +1,6 @@
 """An episode in brief, for whoever asks how it stands."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from sqlmodel import col, select
 from inkreel.checks import Outcome
 from inkreel.errors import NotFound
 from inkreel.narration.pieces import WORDS_A_MINUTE
+from inkreel.text.markup import plain
 from models.queries.books import find_book, find_chapter
 from models.tables import Episode, Gate, Run, RunState
 from models.workspace import Workspace
@@ -26,6 +28,8 @@ from operations.episodes.state import (
 )
 from operations.narration.proof import outcome_of, proof_in_brief
 from operations.runs.queue import was_cut_off, why_parked, why_waiting
+
+_OPENING_CHARACTERS = 80
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,7 @@ def _scene_in_brief(state: EpisodeState, index: int) -> dict[str, Any]:
     scene = scene_state.scene
     shown = {"number", "title", "words", "mood", "narrator_brief", "picture_description"}
     return scene.model_dump(include=shown) | {
+        "opening": textwrap.shorten(plain(scene.text), _OPENING_CHARACTERS, placeholder="…"),
         "seconds": round(scene_seconds(scene_state), 1),
         "effect": scene.chosen_effect or state.episode.effect or scene.suggested_effect,
         "voice": scene_state.voice,

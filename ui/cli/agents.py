@@ -1,7 +1,8 @@
-"""The agents: chat, rounds and the briefing."""
+"""`chat`, `agree`, `observe` and `briefing`, and `mcp` for outside assistants."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,11 +14,9 @@ from ui.cli.common import AsJson, counted, open_workspace, show, tell
 if TYPE_CHECKING:
     from agents.base import Action, AgentReply
 
-commands = typer.Typer()
 AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="arthur, teo, vega or dash.")]
 
 
-@commands.command()
 def chat(
     agent: AgentName,
     message: str,
@@ -28,12 +27,12 @@ def chat(
     from operations.agent_tools.conversations import talk
     from ui.cli.progress import watched_runner
 
-    with watched_runner(workspace := open_workspace()) as runner:
+    workspace = open_workspace()
+    with watched_runner(workspace) as runner:
         reply = talk(workspace, agent, message, book=book, runner=runner)
     _show_reply(reply, as_json)
 
 
-@commands.command()
 def agree(
     agent: AgentName,
     number: Annotated[int, typer.Argument(min=1, help="Which proposal, if there are more.")] = 1,
@@ -46,8 +45,11 @@ def agree(
     from operations.agent_tools import conversations
     from ui.cli.progress import watched_runner
 
-    waiting = conversations.proposals(workspace := open_workspace(), agent)
-    if key is not None and not (waiting := [one for one in waiting if _key_of(one) == key]):
+    workspace = open_workspace()
+    waiting = conversations.proposals(workspace, agent)
+    if key is not None:
+        waiting = [action for action in waiting if _key_of(action) == key]
+    if key is not None and not waiting:
         raise NotFound(f"{agent.title()} has no such proposal waiting any more. Ask again.")
     if number > len(waiting):
         raise NotFound(f"{agent.title()} has {counted(len(waiting), 'proposal')} waiting.")
@@ -56,24 +58,24 @@ def agree(
     _show_reply(reply, as_json)
 
 
-@commands.command()
 def observe(agent: AgentName, as_json: AsJson = False) -> None:
     """Have Arthur, Vega or Dash make a round now. Teo tells what they find."""
     from operations.agent_tools import rounds
 
-    filed = rounds.observe(open_workspace(), agent)
-    result = [news.model_dump(include={"id", "agent", "text", "created_at"}) for news in filed]
-    said = [news.text for news in filed] or ["Nothing new."]
-    show({"agent": agent.strip().lower(), "notifications": result}, as_json, *said)
+    notifications = rounds.observe(open_workspace(), agent)
+    result = [
+        news.model_dump(include={"id", "agent", "text", "created_at"}) for news in notifications
+    ]
+    lines = [news.text for news in notifications] or ["Nothing new."]
+    show({"agent": agent.strip().lower(), "notifications": result}, as_json, *lines)
 
 
-@commands.command()
 def briefing(as_json: AsJson = False) -> None:
     """Teo's briefing: what waits, what failed, what was spent, and each piece of news once."""
     from operations.agent_tools.briefing import give_briefing
 
-    given = give_briefing(open_workspace())
-    show(given, as_json, given.message)
+    report = give_briefing(open_workspace())
+    show(report, as_json, report.message)
 
 
 def _key_of(action: Action) -> str:
@@ -86,9 +88,17 @@ def _show_reply(reply: AgentReply, as_json: bool) -> None:
     show(reply, as_json, f"({reply.emotion}) {reply.message}")
     for action in reply.actions:
         try:
-            said = consequences(open_workspace(), reply.agent, action)
-        except InkreelError as error:  # what was just agreed to may have overtaken it
-            said = [str(error)]
-        more = [sentence for sentence in said if sentence not in action.label]
+            lines = consequences(open_workspace(), reply.agent, action)
+        except InkreelError as error:  # what was just agreed to may have made it impossible
+            lines = [str(error)]
+        more = [sentence for sentence in lines if sentence not in action.label]
         command = f"inkreel agree {reply.agent} --key {_key_of(action)}"
         tell(" ".join([f"Proposed: {action.label.rstrip('.')}.", *more, f"To agree: {command}"]))
+
+
+def mcp() -> None:
+    """Offer the workspace to an assistant: MCP on standard input and output."""
+    from ui.mcp.server import build_server
+
+    with suppress(KeyboardInterrupt):
+        build_server().run("stdio")

@@ -1,13 +1,14 @@
-"""Every command leaves a row in the ledger, without knowing it."""
+"""Recording every command in the audit log, and `ledger`, which shows that log."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from inkreel.errors import InvalidInput
 from inkreel.files import NOT_A_CHARACTER
 from ui.audit import owners_row
+from ui.cli.common import AsJson, columns, open_workspace, show
 from ui.user_errors import in_plain_words
 
 
@@ -39,7 +40,8 @@ def _record(name: str, command: Any) -> None:
 
     def invoke_recorded(context: typer.Context) -> Any:
         with owners_row("cli", name) as entry, in_plain_words():
-            entry.take_arguments(arguments := _given(command, context))
+            arguments = _given_arguments(command, context)
+            entry.take_arguments(arguments)
             _require_text(arguments)
             try:
                 return invoke(context)
@@ -67,7 +69,7 @@ def _require_text(arguments: dict[str, object]) -> None:
                 )
 
 
-def _given(command: Any, context: typer.Context) -> dict[str, object]:
+def _given_arguments(command: Any, context: typer.Context) -> dict[str, object]:
     """Return the arguments that differ from their defaults, by the names that the user knows."""
     return {
         max(parameter.opts, key=len).lstrip("-").replace("-", "_"): value
@@ -75,3 +77,32 @@ def _given(command: Any, context: typer.Context) -> dict[str, object]:
         if parameter.name != "as_json"
         and (value := context.params.get(parameter.name)) != parameter.default
     }
+
+
+def ledger(
+    limit: Annotated[int, typer.Option(min=1, help="How many of the latest.")] = 30,
+    face: Annotated[str | None, typer.Option(help="cli, mcp, app, chat or schedule.")] = None,
+    who: Annotated[str | None, typer.Option(help="owner, visitor or an agent's name.")] = None,
+    troubles: Annotated[
+        bool, typer.Option("--troubles", help="Only what was refused, failed or interrupted.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List who did what, through which interface, and how it ended. The newest comes first."""
+    from operations.access.audit_log import read_ledger
+
+    workspace = open_workspace()
+    lines = read_ledger(workspace, limit, who=who, face=face, troubles=troubles)
+    rows = [
+        (
+            f"{workspace.settings.local_time(line.at):%Y-%m-%d %H:%M:%S}",
+            line.who,
+            line.face,
+            line.what,
+            line.outcome,
+            line.time_in_words,
+            ": ".join(filter(None, [line.details_in_words, line.error])),
+        )
+        for line in lines
+    ]
+    show(lines, as_json, *columns(rows, if_empty="The ledger has no such rows."))

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inkreel.errors import InvalidInput
-from inkreel.progress import Progress
-from ui.cli.common import AsJson, columns, counted, show, tell, warn
+from ui.cli.common import AsJson, columns, counted, progress_bar, show, tell, warn
 
 if TYPE_CHECKING:
     from models.workspace import Workspace
 
-commands = typer.Typer()
 
-
-@commands.command()
 def backup(
     target: Annotated[
         Path | None,
@@ -43,11 +37,11 @@ def backup(
     if listed:
         if target or force or with_keys:
             raise InvalidInput("--list takes no file, no --force and no --with-keys.")
-        kept = list_backups(workspace)
-        rows = [(f"{k.made_at:%Y-%m-%d %H:%M}", megabytes(k.bytes), k.path) for k in kept]
-        show(kept, as_json, *columns(rows) or ["There are no backups in this workspace."])
+        copies = list_backups(workspace)
+        rows = [(f"{k.made_at:%Y-%m-%d %H:%M}", megabytes(k.bytes), k.path) for k in copies]
+        show(copies, as_json, *columns(rows, if_empty="There are no backups in this workspace."))
         return
-    with _bar("Backing up") as progress:
+    with progress_bar("Backing up") as progress:
         made = back_up(workspace, target, force=force, with_keys=with_keys, progress=progress)
     warn(made.warnings)
     show(
@@ -63,7 +57,6 @@ def backup(
         tell("It is inside the workspace: copy it to another disk.")
 
 
-@commands.command()
 def restore(
     file: Annotated[Path, typer.Argument(help="A backup, or a copy of the database.")],
     check: Annotated[
@@ -72,14 +65,15 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Put a backup in the workspace's place. What was there is kept."""
-    from operations.data.backup import restore as restoring
+    from operations.data.backup.restore import Restored, check_backup, restore
 
     workspace = _open_despite_bad_settings()
-    with _bar("Verifying" if check else "Restoring") as progress:
-        done = (restoring.check_backup if check else restoring.restore)(workspace, file, progress)
+    with progress_bar("Verifying" if check else "Restoring") as progress:
+        operation = check_backup if check else restore
+        done = operation(workspace, file, progress)
     what = counted(done.files, "file") if done.is_whole else "the database"
     what += f" of {workspace.settings.local_time(done.made_at):%Y-%m-%d %H:%M}"
-    if not isinstance(done, restoring.Restored):
+    if not isinstance(done, Restored):
         show(done, as_json, f"{done.path} is sound: {what}.")
         return
     lines = [f"Restored {what} to {workspace.home}."]
@@ -107,16 +101,3 @@ def _open_despite_bad_settings() -> Workspace:
         return Workspace()
     except InvalidInput:
         return Workspace(settings=Settings.model_construct())
-
-
-@contextmanager
-def _bar(label: str) -> Iterator[Progress]:
-    from rich.console import Console
-    from rich.progress import Progress as Bars
-
-    console = Console(stderr=True)
-    with Bars(
-        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as bars:
-        bar = bars.add_task(label, total=None)
-        yield lambda done, total: bars.update(bar, completed=done, total=total)

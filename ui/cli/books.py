@@ -1,4 +1,4 @@
-"""`book` and `chapter`: keeping the library in order."""
+"""`book` and `chapter`: listing and changing books and their chapters."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -23,8 +23,8 @@ from ui.cli.manuscripts import lock_and_wait
 if TYPE_CHECKING:
     from models.workspace import Workspace
 
-book_app = typer.Typer(help="List, change, copy, put back or delete books.", no_args_is_help=True)
-chapter_app = typer.Typer(help="Read, insert, move or take out chapters.", no_args_is_help=True)
+book_app = typer.Typer(help="List, change, copy, put back or delete books.")
+chapter_app = typer.Typer(help="Read, insert, move or take out chapters.")
 
 
 @book_app.command("list")
@@ -36,13 +36,19 @@ def list_books(
     result = json_results.books(open_workspace(), archived=archived)
     rows = [
         (
-            *(b["book"], b["title"], f"{b['series']} #{b['position']}"),
+            b["book"],
+            b["title"],
+            f"{b['series']} #{b['position']}",
             f"{b['locked']} of {counted(b['chapters'], 'chapter')} locked",
-            "archived" * b["archived"],
+            "archived" if b["archived"] else "",
         )
         for b in result
     ]
-    show(result, as_json, *columns(rows) or ["No books yet. Add one with `inkreel import FILE`."])
+    show(
+        result,
+        as_json,
+        *columns(rows, if_empty="No books yet. Add one with `inkreel import FILE`."),
+    )
 
 
 @book_app.command("show")
@@ -76,10 +82,13 @@ def set_details(
     """Change a book's details."""
     from operations.books.books import update_book
 
-    details: dict[str, Any] = {"title": title, "author": author, "language": language}
+    workspace = open_workspace()
     update_book(
-        workspace := open_workspace(),
+        workspace,
         book,
+        title=title,
+        author=author,
+        language=language,
         series=series,
         position=position,
         sequel_of=sequel_of,
@@ -87,7 +96,6 @@ def set_details(
         remove_cover=no_cover,
         blurb=blurb,
         keywords=keyword or None,
-        **details,
     )
     _show_book(workspace, book, as_json)
 
@@ -102,11 +110,8 @@ def archive(
     from operations.books.books import update_book
 
     update_book(open_workspace(), book, archived=not undo)
-    show(
-        {"book": book, "archived": not undo},
-        as_json,
-        f"{book} is {'back' if undo else 'archived'}.",
-    )
+    state = "back" if undo else "archived"
+    show({"book": book, "archived": not undo}, as_json, f"{book} is {state}.")
 
 
 @book_app.command()
@@ -118,7 +123,8 @@ def duplicate(
     """Copy a book with its versions, plans, canon and concepts, but not its episodes."""
     from operations.workflows.copy_book import duplicate_book
 
-    copy = duplicate_book(workspace := open_workspace(), book, new_slug=to)
+    workspace = open_workspace()
+    copy = duplicate_book(workspace, book, new_slug=to)
     warn(lock_and_wait(workspace, copy.slug, []))
     show({"book": copy.slug}, as_json, f"Copied to {copy.slug}.")
 
@@ -132,7 +138,8 @@ def delete(
     """Delete a book for good, with its versions and episodes."""
     from operations.books.books import delete_book, get_book
 
-    title = get_book(workspace := open_workspace(), book).title
+    workspace = open_workspace()
+    title = get_book(workspace, book).title
     if not yes:
         raise InvalidInput(
             f"This deletes “{title}” with every version and episode, and cannot be undone. "
@@ -148,7 +155,8 @@ def history(book: BookSlug, as_json: AsJson = False) -> None:
     """List every change to a book."""
     from operations.books.history import book_history
 
-    states = book_history(workspace := open_workspace(), book)
+    workspace = open_workspace()
+    states = book_history(workspace, book)
     result = [{"at": state.created_at, "change": state.change} for state in states]
     local_time = workspace.settings.local_time
     lines = [f"{local_time(s.created_at):%Y-%m-%d %H:%M:%S}  {s.change}" for s in states]
@@ -164,7 +172,8 @@ def restore(
     """Put a book back as it was. What came later stays in its history."""
     from operations.books.history import parse_moment, restore_book
 
-    restore_book(workspace := open_workspace(), book, parse_moment(to))
+    workspace = open_workspace()
+    restore_book(workspace, book, parse_moment(to))
     warn(lock_and_wait(workspace, book, []))
     _show_book(workspace, book, as_json)
 
@@ -193,7 +202,8 @@ def insert(
     from operations.books.chapters import insert_from_file
     from operations.books.importing import left_out_in_words
 
-    manuscript = insert_from_file(workspace := open_workspace(), book, file, at=at, title=title)
+    workspace = open_workspace()
+    manuscript = insert_from_file(workspace, book, file, at=at, title=title)
     warn([*manuscript.warnings, *left_out_in_words(manuscript.skipped)])
     _show_book(workspace, book, as_json, skipped=manuscript.skipped, warnings=manuscript.warnings)
 
@@ -208,7 +218,8 @@ def move(
     """Give a chapter another place. Its episode goes with it."""
     from operations.books.chapters import move_chapter
 
-    move_chapter(workspace := open_workspace(), book, chapter, to=to)
+    workspace = open_workspace()
+    move_chapter(workspace, book, chapter, to=to)
     _show_book(workspace, book, as_json)
 
 
@@ -217,21 +228,21 @@ def remove(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> N
     """Take a chapter out. `book restore` can bring it back."""
     from operations.books.chapters import move_chapter
 
-    move_chapter(workspace := open_workspace(), book, chapter, to=None)
+    workspace = open_workspace()
+    move_chapter(workspace, book, chapter, to=None)
     _show_book(workspace, book, as_json)
 
 
 def _show_book(workspace: "Workspace", slug: str, as_json: bool, **more: Any) -> None:
     book = json_results.book(workspace, slug) | more
-    rows = [
-        (
-            *(f"{c['number']:4}", c["title"], counted(c["words"], "word")),
-            *(f"version {c['version']}", c["standing"]),
-            "not yet in story memory; run `inkreel embed`" * c["memory_gap"],
-        )
-        for c in book["chapters"]
-    ]
-    heading = f"“{book['title']}”" + f" by {book['author']}" * bool(book["author"])
-    keywords = book["keywords"]
-    jacket = filter(None, [book["blurb"], f"Keywords: {'; '.join(keywords)}" * bool(keywords)])
-    show(book, as_json, heading, *jacket, *columns(rows))
+    lines = [f"“{book['title']}” by {book['author']}" if book["author"] else f"“{book['title']}”"]
+    if book["blurb"]:
+        lines.append(book["blurb"])
+    if book["keywords"]:
+        lines.append(f"Keywords: {'; '.join(book['keywords'])}")
+    rows = []
+    for c in book["chapters"]:
+        words, version = counted(c["words"], "word"), f"version {c['version']}"
+        gap = "not yet in story memory; run `inkreel embed`" if c["memory_gap"] else ""
+        rows.append((f"{c['number']:4}", c["title"], words, version, c["standing"], gap))
+    show(book, as_json, *lines, *columns(rows))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,8 +18,8 @@ from ui.cli.system import checks_in_words
 if TYPE_CHECKING:
     from operations.canon.findings import ListedFinding
 
-claims_app = typer.Typer(help="Add, list and decide on what is true.", no_args_is_help=True)
-canon_app = typer.Typer(help="Relations, universes and canon documents.", no_args_is_help=True)
+claims_app = typer.Typer(help="Add, list and decide on claims of what is true in a story.")
+canon_app = typer.Typer(help="Relations, universes and canon documents.")
 DocumentName = Annotated[str, typer.Argument(help="bible, world, franchise or characters.")]
 
 
@@ -37,27 +37,27 @@ def add_claims(
     workspace = open_workspace()
     is_piped = str(file) == "-"
     text = decode_text(sys.stdin.buffer.read(), "The input") if is_piped else read_text(file)
-    done = claims.add_claims(workspace, book, claims.parse_claims(text))
+    outcome = claims.add_claims(workspace, book, claims.parse_claims(text))
     found = list_findings(workspace, book)
-    warn(done.warnings)
-    said = f"Added {counted(done.added, 'claim')}. {counted(len(found), 'finding')} open."
-    show({**asdict(done), "findings": found}, as_json, said)
-    for refusal in done.refused:
+    warn(outcome.warnings)
+    summary = f"Added {counted(outcome.added, 'claim')}. {counted(len(found), 'finding')} open."
+    show({**asdict(outcome), "findings": found}, as_json, summary)
+    for refusal in outcome.refused:
         tell(f"Error: refused {refusal}")
-    raise typer.Exit(bool(done.refused))
+    raise typer.Exit(bool(outcome.refused))
 
 
 @claims_app.command("list")
 def list_claims(
     book: BookSlug,
     entity: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only its, in all books.")
+        str | None, typer.Option(metavar="NAME", help="Only this entity's, in all books.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List a book's claims."""
     result = json_results.claims(open_workspace(), book, entity)
-    show(result, as_json, *(columns([list(row.values()) for row in result]) or ["It has none."]))
+    show(result, as_json, *columns([list(row.values()) for row in result], if_empty="It has none."))
 
 
 @claims_app.command("set")
@@ -69,7 +69,8 @@ def set_status(
     """Decide on a claim."""
     from operations.canon.claims import decide_claim, parse_status
 
-    decide_claim(open_workspace(), claim, decided := parse_status(status))
+    decided = parse_status(status)
+    decide_claim(open_workspace(), claim, decided)
     show({"id": claim, "status": decided}, as_json, f"Claim {claim} is {decided}.")
 
 
@@ -109,7 +110,7 @@ def settle(
 def check(
     book: BookSlug,
     with_model: Annotated[
-        bool, typer.Option("--model/--no-model", help="Have it read too.")
+        bool, typer.Option("--model/--no-model", help="Have a model read the book too.")
     ] = True,
     as_json: AsJson = False,
 ) -> None:
@@ -142,9 +143,7 @@ def relations(
     if remove is not None:
         entities.unrelate(workspace, remove)
     links = entities.list_relations(workspace, book)
-    show(
-        links, as_json, *(columns([list(asdict(link).values()) for link in links]) or ["None yet."])
-    )
+    show(links, as_json, *columns([astuple(link) for link in links], if_empty="None yet."))
 
 
 @canon_app.command()
@@ -165,12 +164,12 @@ def merge(
     """Say that two entities are one. A disguise stays a figure of its own until it is revealed."""
     from operations.canon.merge_entities import merge_entities
 
-    done = merge_entities(open_workspace(), book, name, into, revealed_in)
-    said = [done.in_words]
-    if done.is_disguise and not done.chapter:
-        said.append("When a chapter reveals it, merge them again with --revealed-in N.")
-    result = {"merged": name, "into": into, "is_disguise": done.is_disguise}
-    show(result | {"revealed_in": done.chapter}, as_json, *said)
+    outcome = merge_entities(open_workspace(), book, name, into, revealed_in)
+    summary = [outcome.in_words]
+    if outcome.is_disguise and not outcome.chapter:
+        summary.append("When a chapter reveals it, merge them again with --revealed-in N.")
+    result = {"merged": name, "into": into, "is_disguise": outcome.is_disguise}
+    show(result | {"revealed_in": outcome.chapter}, as_json, *summary)
 
 
 @canon_app.command()
@@ -206,16 +205,17 @@ def document(
         requests.write_section(workspace, series, which, section, text, always)
     warn(f"{edit.path} has an edit that counts once you give --import." for edit in waiting)
     found = json_results.sections(workspace, series, which)
-    whole = join_sections({one["heading"]: one["text"] for one in found})
+    whole = join_sections({finding["heading"]: finding["text"] for finding in found})
     show(found, as_json, whole or "It is empty.")
 
 
 def _in_words(found: Sequence[ListedFinding]) -> list[str]:
     lines = []
-    for one in found:
-        about = ", ".join(filter(None, [one.kind.replace("_", " "), one.entity]))
-        answers = ", ".join(one.answers) if one.state == "open" else one.state
-        lines.append(f"{one.id}. {about}: {one.explanation} ({answers})")
-        sides = filter(None, (one.earlier, one.later))
-        lines += [f"    {s.book}, chapter {s.chapter}{s.quote and f': “{s.quote}”'}" for s in sides]
+    for finding in found:
+        about = ", ".join(filter(None, [finding.kind.replace("_", " "), finding.entity]))
+        answers = ", ".join(finding.answers) if finding.state == "open" else finding.state
+        lines.append(f"{finding.id}. {about}: {finding.explanation} ({answers})")
+        for side in filter(None, (finding.earlier, finding.later)):
+            quote = f": “{side.quote}”" if side.quote else ""
+            lines.append(f"    {side.book}, chapter {side.chapter}{quote}")
     return lines or ["No open findings."]

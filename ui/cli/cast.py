@@ -1,10 +1,12 @@
 """`cast`: a book's characters, places and things."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 import typer
 
+from inkreel.errors import InvalidInput, NotFound
 from ui import json_results
 from ui.cli.common import AsJson, BookSlug, PayAgain, asking_to_pay, columns, open_workspace, show
 
@@ -24,9 +26,6 @@ def cast(
     as_json: AsJson = False,
 ) -> None:
     """List a book's characters, places and things, or change one."""
-    from dataclasses import replace
-
-    from inkreel.errors import InvalidInput, NotFound
     from operations.canon.merge_entities import list_disguises
     from operations.workflows import cast as operations
 
@@ -52,13 +51,12 @@ def cast(
             seen, edit = None, replace(edit, name=name)
         save = partial(operations.save_entity, workspace, book, seen, edit)
         stale = asking_to_pay(save, pay_again)
-    entities = (
-        [operations.get_entity(workspace, book, rename or name)]
-        if name and not delete
-        else operations.list_entities(workspace, book)
-    )
+    if name and not delete:
+        entities = [operations.get_entity(workspace, book, rename or name)]
+    else:
+        entities = operations.list_entities(workspace, book)
     rows = [(e.name, e.kind, e.look or e.description) for e in entities]
     disguises = list_disguises(workspace, book)
-    said = columns(rows) or ["It has no characters, places or things yet."]
-    said += [disguises[entity.id].in_words for entity in entities if entity.id in disguises]
-    show(json_results.entities(workspace, book, entities), as_json, *said, *stale)
+    lines = columns(rows, if_empty="It has no characters, places or things yet.")
+    lines += [disguises[entity.id].in_words for entity in entities if entity.id in disguises]
+    show(json_results.entities(workspace, book, entities), as_json, *lines, *stale)

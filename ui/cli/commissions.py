@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from inkreel.errors import InvalidInput
 from ui import json_results
 from ui.cli.common import AsJson, BookSlug, Language, open_workspace, show, tell
 
@@ -61,10 +62,11 @@ def arc(
     from ui.cli.progress import run_to_its_end
 
     workspace, given = open_workspace(), re.fullmatch(r"(\d{1,4})[-–](\d{1,4})", books.strip())
-    span = first, last = (int(given[1]), int(given[2])) if given else (0, 0)
+    first, last = (int(given[1]), int(given[2])) if given else (0, 0)
     if concept:
-        seal_own_arc(workspace, series, span, read_text(concept))
+        seal_own_arc(workspace, series, (first, last), read_text(concept))
     else:
+        span = (first, last)
         run_to_its_end(
             workspace, lambda runner: start_arc(workspace, runner, series, span, wishes=wishes)
         )
@@ -78,17 +80,17 @@ def adopt(
     yes: Annotated[bool, typer.Option("--yes", help="Go ahead, at the cost shown.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show what it costs for Arthur to read a book and those before it; with --yes, have him."""
+    """Have Arthur read your book, so that he can go on with it. It shows the cost first."""
     from operations.writing import requests
     from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
     cost = requests.estimate_adoption(workspace, book)
-    said = [cost.sentence or "Reading it costs nothing.", "Add --yes to go ahead."]
+    lines = [cost.sentence or "Reading it costs nothing.", "Add --yes to go ahead."]
     if yes:
         run_to_its_end(workspace, lambda runner: requests.adopt(workspace, runner, book, genre))
-        said = [f"Arthur has adopted it. Go on with `inkreel replan {book} --chapters N`."]
-    show({"book": book, "adopted": yes, "dollars": cost.total, **asdict(cost)}, as_json, *said)
+        lines = [f"Arthur has adopted it. Go on with `inkreel replan {book} --chapters N`."]
+    show({"book": book, "adopted": yes, "dollars": cost.total, **asdict(cost)}, as_json, *lines)
 
 
 def plan(
@@ -106,7 +108,6 @@ def plan(
 ) -> None:
     """Show a book's blurb and plan, or change them."""
     from agents.arthur.story import numbered
-    from inkreel.errors import InvalidInput
     from operations.books.books import get_book, series_of
     from operations.writing import plans
 
@@ -125,18 +126,17 @@ def plan(
         plans.save_plan(workspace, seen, replace(seen.plan, **changes))  # type: ignore[arg-type]
     plans.save_jacket(workspace, book, blurb=blurb, words=words, genre=genre)
     found, series = get_book(workspace, book), series_of(workspace, book)
-    listed = (
-        plans.list_plans(workspace, book)
-        if chapter is None
-        else [plans.get_plan(workspace, book, chapter)]
-    )
-    said = [f"“{found.title}” ({found.slug}), book {found.position} of {series.slug}", found.blurb]
+    if chapter is None:
+        listed = plans.list_plans(workspace, book)
+    else:
+        listed = [plans.get_plan(workspace, book, chapter)]
+    lines = [f"“{found.title}” ({found.slug}), book {found.position} of {series.slug}", found.blurb]
     for p in listed:
         tags = ", ".join(
             filter(None, [p.standing, p.plan.viewpoint, *p.plan.locations, *p.plan.items])
         )
-        said += ["", f"Chapter {p.number}: {p.plan.title} ({tags})", numbered(p.plan.beats)]
-    show(json_results.plan(workspace, book, listed), as_json, *said)
+        lines += ["", f"Chapter {p.number}: {p.plan.title} ({tags})", numbered(p.plan.beats)]
+    show(json_results.plan(workspace, book, listed), as_json, *lines)
 
 
 def replan(

@@ -8,11 +8,12 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from inkreel.errors import CostNotAccepted
+from inkreel.errors import CostNotAccepted, InvalidInput
 from ui.json_results import in_json
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ Encoding = Annotated[
 PayAgain = Annotated[
     bool, typer.Option("--pay-again", help="Agree to pay again for work that this redoes.")
 ]
-Outcome = TypeVar("Outcome")
+Result = TypeVar("Result")
 
 _READ_BYTES = 1 << 16
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -51,7 +52,7 @@ def show(result: object, as_json: bool, *lines: str) -> None:
 
 
 def tell(message: str) -> None:
-    """Say something that is not the result."""
+    """Print a message on standard error, which keeps it apart from the result."""
     print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
 
 
@@ -75,8 +76,8 @@ def input_lines() -> Iterator[list[str]]:
             return
 
 
-def asking_to_pay(change: Callable[..., Outcome], pay_again: bool) -> Outcome:
-    """Call `change` with `pay_again`. At a terminal, a cost that it refuses becomes a question."""
+def asking_to_pay(change: Callable[..., Result], pay_again: bool) -> Result:
+    """Call `change`. If it would pay again for earlier work, ask at the terminal and repeat it."""
     try:
         return change(pay_again=pay_again)
     except CostNotAccepted as refusal:
@@ -92,7 +93,36 @@ def warn(messages: Iterable[str]) -> None:
         tell(f"Warning: {message}")
 
 
-def columns(rows: Sequence[Sequence[object]]) -> list[str]:
+def confirm(consequences: str, question: str, how_to_agree: str) -> None:
+    """Ask at a terminal. Without one, raise an error that says how to agree beforehand."""
+    if not has_terminal():
+        raise InvalidInput(f"{consequences} {how_to_agree}")
+    tell(consequences)
+    typer.confirm(question, abort=True, err=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that takes how much is done, and the total."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bars:
+        bar = bars.add_task(label, total=None)
+        yield lambda done, total: bars.update(bar, completed=done, total=total)
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def columns(rows: Sequence[Sequence[object]], if_empty: str = "") -> list[str]:
+    """Return the rows as lines of aligned columns."""
+    if not rows and if_empty:
+        return [if_empty]
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows]
 

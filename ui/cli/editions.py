@@ -1,4 +1,4 @@
-"""`export audiobook` and `export kdp`."""
+"""`export epub`, `audiobook`, `kdp`, `short` and `soundtrack`."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -10,6 +10,7 @@ from inkreel.errors import InvalidInput
 from ui.cli.common import (
     AsJson,
     BookSlug,
+    ChapterNumber,
     PayAgain,
     asking_to_pay,
     counted,
@@ -17,12 +18,8 @@ from ui.cli.common import (
     show,
     warn,
 )
-from ui.cli.export import export_app
-
-commands = typer.Typer()
 
 
-@export_app.command()
 def audiobook(
     book: BookSlug,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The M4B to write.")],
@@ -52,7 +49,8 @@ def audiobook(
     if estimate:
         _show_estimate(book, as_json)
         return
-    check_destination(workspace := open_workspace(), book, out)
+    workspace = open_workspace()
+    check_destination(workspace, book, out)
     if update:
         update_speech(workspace, book)
 
@@ -72,7 +70,6 @@ def audiobook(
     )
 
 
-@export_app.command()
 def kdp(
     book: BookSlug,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")],
@@ -88,23 +85,76 @@ def kdp(
     """What Amazon's form asks for: EPUB, cover, blurb and keywords. It costs nothing."""
     from operations.editions.kdp import export_kdp
 
-    gathered = export_kdp(open_workspace(), book, out, blurb=blurb, keywords=keyword or ())
-    warn(gathered.warnings)
-    names = ", ".join(path.name for path in gathered.files)
-    show(gathered, as_json, f"Wrote {names} to {gathered.folder}", "Begin with form.txt.")
+    exported = export_kdp(open_workspace(), book, out, blurb=blurb, keywords=keyword or ())
+    warn(exported.warnings)
+    names = ", ".join(path.name for path in exported.files)
+    show(exported, as_json, f"Wrote {names} to {exported.folder}", "Begin with form.txt.")
 
 
 def _show_estimate(slug: str, as_json: bool) -> None:
     from operations.editions.audiobook import describe_audiobook
 
-    found = describe_audiobook(open_workspace(), slug)
-    warn(found.warnings)
-    is_priced = all(item.dollars is not None for item in found.estimate.items)
-    warnings = [*found.warnings, *found.estimate.quota_warnings]
-    result = {"book": slug, "characters": found.unspoken_characters, "warnings": warnings}
+    audiobook = describe_audiobook(open_workspace(), slug)
+    warn(audiobook.warnings)
+    is_priced = all(item.dollars is not None for item in audiobook.estimate.items)
+    warnings = [*audiobook.warnings, *audiobook.estimate.quota_warnings]
+    result = {"book": slug, "characters": audiobook.unspoken_characters, "warnings": warnings}
     show(
-        result | {"dollars": found.estimate.total if is_priced else None},
+        result | {"dollars": audiobook.estimate.total if is_priced else None},
         as_json,
-        f"To narrate: {counted(found.unspoken_characters, 'character')}.",
-        found.estimate.sentence or "It costs nothing.",
+        f"To narrate: {counted(audiobook.unspoken_characters, 'character')}.",
+        audiobook.estimate.sentence or "It costs nothing.",
     )
+
+
+def epub(
+    book: BookSlug,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The EPUB to write.")],
+    as_json: AsJson = False,
+) -> None:
+    """An EPUB 3, with title page, contents and cover."""
+    from operations.editions.epub import export_epub
+
+    exported = export_epub(open_workspace(), book, out)
+    warn(exported.warnings)
+    show(exported, as_json, f"Wrote {counted(exported.chapters, 'chapter')} to {exported.file}")
+
+
+def short(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The MP4 to write.")],
+    scene: Annotated[int, typer.Option(metavar="N", help="The scene to cut it from.")] = 1,
+    sentence: Annotated[int, typer.Option(metavar="K", help="The sentence to start with.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Under a minute of one scene, upright, with its captions burned in."""
+    from operations.editions.shorts import export_short
+    from operations.episodes.status import episode_id_of
+
+    workspace = open_workspace()
+    cut = export_short(workspace, episode_id_of(workspace, book, chapter), scene, sentence, out)
+    show(cut, as_json, f"Wrote {cut.seconds:.0f} seconds of scene {scene} to {cut.video}")
+
+
+def soundtrack(
+    book: BookSlug,
+    chapter: ChapterNumber,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="An .m4a, .mp3, .flac or .wav; .mp4 for a video.")
+    ],
+    minutes: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Usually 60 for a video, and the episode's for sound."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """An episode's approved soundtrack, looped: as sound, or as a video over one picture."""
+    from operations.editions.soundtrack import export_soundtrack
+    from operations.episodes.status import episode_id_of
+
+    workspace = open_workspace()
+    episode_id = episode_id_of(workspace, book, chapter)
+    exported = export_soundtrack(workspace, episode_id, out, minutes)
+    warn(exported.warnings)
+    show(exported, as_json, f"Wrote {exported.duration / 60:.1f} minutes to {exported.file}")

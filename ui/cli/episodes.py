@@ -1,8 +1,8 @@
-"""Producing an episode gate by gate."""
+"""`produce`, `status`, `approve` and `reject`: an episode, gate by gate."""
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,16 +14,10 @@ from ui.cli.common import (
     ChapterNumber,
     PayAgain,
     asking_to_pay,
-    columns,
     open_workspace,
-    show,
     warn,
 )
-
-if TYPE_CHECKING:
-    from models.workspace import Workspace
-    from operations.episodes.status import Standing
-
+from ui.cli.episode_status import show_standing
 
 WhichGate = Annotated[Gate, typer.Option("--gate", help="The gate that you are answering.")]
 Revision = Annotated[
@@ -56,11 +50,11 @@ def produce(
 
     choices = make.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
     choices = replace(choices, new_take=new_take, burn_captions=burn_captions)
-    choices = replace(choices, revert_edits=revert_edits)
+    choices = replace(choices, no_pictures=no_pictures, revert_edits=revert_edits)
     workspace = open_workspace()
 
     def run(pay_again: bool) -> list[str]:
-        asked = replace(choices, no_pictures=no_pictures, pay_again=pay_again)
+        asked = replace(choices, pay_again=pay_again)
         with watched_runner(workspace) as runner:
             run_id = produce_episode(workspace, runner, book, chapter, asked, yes=yes)
             return wait_for_run(workspace, run_id, runner).warnings if run_id else []
@@ -70,7 +64,7 @@ def produce(
 
 
 def status(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> None:
-    """Show where an episode stands, and what waits for you."""
+    """Show where an episode stands, its scenes, and what its gate asks you to review."""
     show_standing(open_workspace(), book, chapter, as_json)
 
 
@@ -137,80 +131,3 @@ def reject(
     answer = partial(gates.reject, workspace, episode_id, gate, asked, revision=revision)
     redone = asking_to_pay(answer, pay_again)
     show_standing(workspace, book, chapter, as_json, f"Rejected at {gate}.", *redone)
-
-
-def show_standing(
-    workspace: "Workspace", book: str, chapter: int, as_json: bool, *first: str
-) -> None:
-    from operations.episodes.state import MEDIA_ABSENT
-    from operations.episodes.status import standing_of
-
-    standing = standing_of(workspace, book, chapter)
-    heading = f"Chapter {chapter} of {book}: {standing.status}"
-    advice = _advice(standing, f"{book} --chapter {chapter}")
-    flagged = [f"Licence: {restriction}" for restriction in standing.restrictions]
-    cost = [standing.estimate] if standing.estimate not in ("", *first) else []
-    cost += [MEDIA_ABSENT] * standing.media_absent
-    flagged += [f"Set aside until its text has a scene of its own: {c}" for c in standing.set_aside]
-    show(standing, as_json, *first, heading, *_work_in_question(standing), *flagged, *cost, *advice)
-
-
-def _work_in_question(standing: "Standing") -> list[str]:
-    if standing.gate is Gate.SOUNDTRACK:
-        return [f"  take {take['number']}: {take['file']}" for take in standing.takes]
-    if standing.gate is Gate.FINAL:
-        return [f"  Watch {standing.video}"]
-    if standing.gate is None:
-        return []
-    rows = [
-        (
-            f"  {s['number']:2}",
-            s["title"],
-            f"{s['words']} words",
-            f"{s['seconds']:.0f} s",
-            s["effect"],
-            s["mood"],
-        )
-        for s in standing.scenes
-    ]
-    where = [f"  Listen and look in {standing.folder}"] if standing.gate is Gate.SCENES else []
-    return [*columns(rows), *where, *_proof_listening(standing)]
-
-
-def _proof_listening(standing: "Standing") -> list[str]:
-    proofs = {scene["number"]: scene["proof"] for scene in standing.scenes if scene["proof"]}
-    flags = [
-        f"  Scene {number} at {clock(flag['start'])}, sentence "
-        f"{'-'.join(map(str, sorted({flag['first'], flag['last']})))}. {flag['description']}"
-        for number, proof in proofs.items()
-        for flag in proof["flags"]
-    ]
-    notes = dict.fromkeys(f"  {proof['note']}" for proof in proofs.values() if proof["note"])
-    advice = ["  `inkreel redo` has single sentences narrated again."] * bool(flags)
-    return [f"Proof-listening: {standing.proof}", *flags, *notes, *advice] if proofs else []
-
-
-def clock(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
-
-
-def _advice(standing: "Standing", episode: str) -> list[str]:
-    run = standing.run or {}
-    if not standing.is_locked:
-        return [f"It is not locked. Lock it with `inkreel lock {episode}`."]
-    if standing.output:
-        return [f"The episode is in {standing.output}"]
-    if standing.status == "stored":
-        return []
-    if standing.gate:
-        return [
-            f"It waits at the {standing.gate} gate, revision {standing.revision}. Answer with",
-            f"  inkreel approve {episode} --gate {standing.gate}",
-            f"  inkreel reject {episode} --gate {standing.gate}",
-        ]
-    if run.get("state") == "parked":
-        return [run["error"]]
-    if run.get("state") in ("queued", "running", "waiting"):
-        return [f"Run {run['id']} is working on it."]
-    failure = [f"The last run failed: {run['error']}"] if run.get("state") == "failed" else []
-    return [*failure, f"Go on with `inkreel produce {episode}`."]

@@ -24,7 +24,7 @@ def lint(
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find the faults of machine prose, with no model. Exits with 3 if a file fails."""
+    """Find the habits of machine-written prose, with no model. Exits with 3 if a file fails."""
     from operations.lint.files import lint_files
 
     reports = lint_files(open_workspace(), files, language=language, encoding=encoding)

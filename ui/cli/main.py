@@ -1,16 +1,20 @@
-"""The `inkreel` command."""
+"""The `inkreel` command, and the table of its subcommands."""
 
 import io
 import logging
 import sys
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from inkreel.errors import InkreelError
 from inkreel.machine import share_one_heap
 from ui.cli import (
     agents,
-    assistants,
+    audit,
     backup,
     books,
     canon,
@@ -19,7 +23,6 @@ from ui.cli import (
     data,
     editions,
     episodes,
-    export,
     lint,
     make,
     manuscripts,
@@ -32,84 +35,167 @@ from ui.cli import (
     scenes,
     setup,
     system,
+    wiki,
     writing,
     youtube,
 )
-from ui.cli.audit import record_commands
 from ui.cli.common import tell
 from ui.cli.paths import expand_paths
 from ui.user_errors import in_plain_words
 
+export_app = typer.Typer(help="Write a book, a short, a soundtrack, the site or records as files.")
+export_app.command()(editions.epub)
+export_app.command()(editions.audiobook)
+export_app.command()(editions.kdp)
+export_app.command()(editions.short)
+export_app.command()(editions.soundtrack)
+export_app.command()(publishing.site)
+export_app.command()(data.bookstore)
+export_app.command()(data.studio)
+
+COMMANDS_BY_JOB: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
+    "Start here": {
+        "demo": make.demo,
+        "make": make.make,
+        "init": setup.init,
+        "up": runs.up,
+        "doctor": system.doctor,
+    },
+    "Books": {
+        "import": manuscripts.import_manuscript,
+        "lock": manuscripts.lock,
+        "book": books.book_app,
+        "chapter": books.chapter_app,
+        "cast": cast.cast,
+        "search": memory.search,
+        "lint": lint.lint,
+        "export": export_app,
+    },
+    "Episodes": {
+        "produce": episodes.produce,
+        "status": episodes.status,
+        "approve": episodes.approve,
+        "reject": episodes.reject,
+        "scene": scenes.scene,
+        "project": scenes.project,
+        "picture": pictures.picture_app,
+    },
+    "Narration": {
+        "sentences": narration.sentences,
+        "redo": narration.redo,
+        "pronunciation": narration.pronunciation_app,
+        "spoken": narration.show_spoken,
+    },
+    "Publishing": {
+        "publish": youtube.publish,
+        "youtube": youtube.youtube_app,
+        "bookstore": publishing.shop_app,
+        "wiki": wiki.wiki_app,
+        "serve": runs.serve,
+        "password": publishing.password,
+    },
+    "Writing with Arthur": {
+        "commission": commissions.commission,
+        "write": writing.write,
+        "rewrite": writing.rewrite,
+        "feedback": writing.feedback,
+        "plan": commissions.plan,
+        "replan": commissions.replan,
+        "adopt": commissions.adopt,
+        "arc": commissions.arc,
+        "unseal": commissions.unseal,
+        "world": commissions.world,
+        "context": writing.context,
+        "craft": writing.craft,
+        "refresh-style": writing.refresh_style,
+    },
+    "Canon": {
+        "check": canon.check,
+        "findings": canon.findings,
+        "settle": canon.settle,
+        "claims": canon.claims_app,
+        "canon": canon.canon_app,
+    },
+    "Agents and assistants": {
+        "chat": agents.chat,
+        "agree": agents.agree,
+        "briefing": agents.briefing,
+        "observe": agents.observe,
+        "dashboard": markets.dashboard,
+        "market": markets.market_app,
+        "mcp": agents.mcp,
+    },
+    "Runs": {
+        "queue": runs.queue,
+        "runs": runs.runs,
+        "cancel": runs.cancel,
+        "worker": runs.worker,
+    },
+    "Providers and money": {
+        "models": system.models,
+        "estimate": system.estimate,
+        "spending": system.spending,
+        "setup": setup.setup_app,
+    },
+    "Your data": {
+        "backup": backup.backup,
+        "restore": backup.restore,
+        "import-data": data.import_data,
+        "sync": data.sync,
+        "embed": memory.embed,
+        "tidy": scenes.tidy,
+        "ledger": audit.ledger,
+    },
+}
+
+
+class _CommandGroup(TyperGroup):
+    """Lists its commands with whole summaries, and at the top level by job."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        sections = {"Commands": self.commands} if ctx.parent else COMMANDS_BY_JOB
+        width = max(map(len, self.commands))
+        for heading, names in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), self._summary(name)) for name in names])
+
+    def _summary(self, name: str) -> str:
+        return (self.commands[name].help or "").partition("\n\n")[0]
+
+
 app = typer.Typer(
-    help="One author's story studio: a chapter in, a narrated, illustrated, scored video out.",
+    cls=_CommandGroup,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(make.demo)
-app.command()(make.make)
-app.command("import")(manuscripts.import_manuscript)
-app.command()(manuscripts.lock)
-app.command()(commissions.commission)
-app.command()(commissions.arc)
-app.command()(commissions.adopt)
-app.command()(commissions.plan)
-app.command()(commissions.replan)
-app.command()(writing.write)
-app.command()(writing.rewrite)
-app.command()(writing.feedback)
-app.command()(writing.context)
-app.command()(writing.craft)
-app.command()(writing.refresh_style)
-app.command()(commissions.unseal)
-app.command()(commissions.world)
-app.command()(canon.check)
-app.command()(canon.findings)
-app.command()(canon.settle)
-app.command()(episodes.produce)
-app.command()(episodes.status)
-app.command()(episodes.approve)
-app.command()(episodes.reject)
-app.command()(scenes.scene)
-app.command()(scenes.project)
-app.command()(cast.cast)
-app.command()(lint.lint)
-app.command()(memory.search)
-app.command()(memory.embed)
-app.command()(scenes.tidy)
-app.command()(runs.up)
-app.command()(runs.worker)
-app.command()(runs.queue)
-app.command()(runs.runs)
-app.command()(runs.cancel)
-app.command()(setup.init)
-app.command()(system.doctor)
-app.command()(system.models)
-app.command()(system.estimate)
-app.command()(system.spending)
-for module in (
-    narration,
-    youtube,
-    editions,
-    agents,
-    markets,
-    publishing,
-    data,
-    backup,
-    assistants,
-):
-    app.add_typer(module.commands)
-app.add_typer(setup.setup_app, name="setup")
-app.add_typer(canon.claims_app, name="claims")
-app.add_typer(canon.canon_app, name="canon")
-app.add_typer(books.book_app, name="book")
-app.add_typer(books.chapter_app, name="chapter")
-app.add_typer(pictures.picture_app, name="picture")
-app.add_typer(export.export_app, name="export")
+for commands in COMMANDS_BY_JOB.values():
+    for name, command in commands.items():
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, cls=_CommandGroup, no_args_is_help=True)
+        else:
+            # The text of `spoken` may begin with a dash or a minus sign, and is then no option.
+            settings = {"ignore_unknown_options": name == "spoken"}
+            app.command(name, context_settings=settings)(command)
 
 
-class _Telling(logging.Handler):
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"inkreel {version('inkreel')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """One author's story studio: a chapter in, a narrated, illustrated, scored video out."""
+
+
+class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         tell(record.getMessage())
 
@@ -120,9 +206,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     library = logging.getLogger("inkreel")
-    library.handlers, library.propagate = [_Telling()], False
+    library.handlers, library.propagate = [_StderrHandler()], False
     library.setLevel(logging.INFO)
-    record_commands(group := typer.main.get_command(app))
+    group = typer.main.get_command(app)
+    audit.record_commands(group)
     if sys.platform == "win32":
         expand_paths(group)
     try:

@@ -132,13 +132,8 @@ def make(
     nouns = {"narration": "recording", "pictures": "picture", "music": "take", "clips": "clip"}
     made = ", ".join(counted(n, nouns[what]) for what, n in result.made.items() if n)
     summary = f"Made {made}." if made else "Nothing had to be generated."
-    show(
-        result,
-        as_json,
-        summary,
-        f"Other commands know the book as {result.book}.",
-        f"The episode is {result.video}",
-    )
+    book_line = f"Other commands know the book as {result.book}."
+    show(result, as_json, summary, book_line, f"The episode is {result.video}")
 
 
 def demo(out: Out, chapter: ChapterNumber = 1, size: Size = None, as_json: AsJson = False) -> None:

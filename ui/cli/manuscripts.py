@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from inkreel.errors import InvalidInput
 from ui import json_results
 from ui.cli.common import (
     AsJson,
@@ -12,8 +13,8 @@ from ui.cli.common import (
     Encoding,
     Language,
     columns,
+    confirm,
     counted,
-    has_terminal,
     open_workspace,
     show,
     warn,
@@ -74,7 +75,8 @@ def import_manuscript(
         for c in chapters
     ]
     left_out = importing.left_out_in_words(manuscript.skipped)
-    ending = "Nothing was stored. It would be" if dry_run else "Locked in" if lock else "Stored as"
+    stored = "Locked in" if lock else "Stored as"
+    ending = "Nothing was stored. It would be" if dry_run else stored
     heading = f"“{manuscript.title}” ({manuscript.language}), {counted(len(chapters), 'chapter')}"
     show(result, as_json, heading, *columns(rows), *left_out, f"{ending} the book {imported.book}.")
 
@@ -89,25 +91,21 @@ def lock(
     as_json: AsJson = False,
 ) -> None:
     """Freeze a chapter's working text for episodes, search and export."""
-    from inkreel.errors import Conflict, InvalidInput
     from operations.books.chapters import list_chapters
     from operations.workflows.lock import unsaved_typing
 
     if (chapter is None) != every:
         raise InvalidInput("Say what to lock: either --chapter N or --all.")
     workspace, numbers = open_workspace(), None if chapter is None else [chapter]
-    if not leave_typing_out and (unsaved := " ".join(unsaved_typing(workspace, book, numbers))):
-        if not has_terminal():
-            raise Conflict(f"{unsaved} Save it in the app, or add --leave-typing-out.")
-        typer.confirm(f"{unsaved} Lock the saved text?", abort=True, err=True)
+    unsaved = " ".join(unsaved_typing(workspace, book, numbers))
+    if unsaved and not leave_typing_out:
+        confirm(unsaved, "Lock the saved text?", "Save it in the app, or add --leave-typing-out.")
     warnings = lock_and_wait(workspace, book, numbers)
     warn(warnings)
-    result, chapters = (
-        json_results.locked(workspace, book, warnings),
-        list_chapters(workspace, book),
-    )
-    said = f"{len(result['locked'])} of {counted(len(chapters), 'chapter')} of {book} locked."
-    show(result, as_json, said)
+    result = json_results.locked(workspace, book, warnings)
+    chapters = list_chapters(workspace, book)
+    line = f"{len(result['locked'])} of {counted(len(chapters), 'chapter')} of {book} locked."
+    show(result, as_json, line)
 
 
 def lock_and_wait(workspace: "Workspace", book: str, numbers: list[int] | None) -> list[str]:

@@ -13,15 +13,13 @@ if TYPE_CHECKING:
     from inkreel.markets.messages import MarketFormatter
     from models.workspace import Workspace
 
-commands = typer.Typer()
-market = typer.Typer(help="Dash's watchlist, quotes and alerts.", no_args_is_help=True)
-commands.add_typer(market, name="market")
+market_app = typer.Typer(help="Dash's watchlist, quotes and alerts.")
 
 Symbol = Annotated[str, typer.Argument(help="Such as AAPL, CEZ.PR, EUR/CZK or BTC-USD.")]
 Days = Annotated[int, typer.Option(metavar="N", help="How many days back.")]
 
 
-@market.command()
+@market_app.command()
 def quotes(
     refresh: Annotated[bool, typer.Option("--refresh", help="Ask the source first.")] = False,
     as_json: AsJson = False,
@@ -37,31 +35,31 @@ def quotes(
     for line in board.lines:
         fields = asdict(line)
         lines.append({**fields.pop("quote"), "change": line.quote.change, **fields})
-    show({"quotes": lines, "outage": board.outage}, as_json, _words(workspace).board(board))
+    show({"quotes": lines, "outage": board.outage}, as_json, _formatter(workspace).board(board))
 
 
-@market.command()
+@market_app.command()
 def find(name: str, as_json: AsJson = False) -> None:
     """Look a symbol up by its company's or fund's name."""
     from operations.markets.watchlist import find_symbols
 
     found = find_symbols(open_workspace(), name)
     rows = [(hit.symbol, hit.name, hit.exchange) for hit in found]
-    show(found, as_json, *columns(rows) or ["Nothing found."])
+    show(found, as_json, *columns(rows, if_empty="Nothing found."))
 
 
-@market.command()
+@market_app.command()
 def watch(symbol: Symbol, as_json: AsJson = False) -> None:
     """Add a symbol to the watchlist, with five years of history."""
     from operations.markets import watchlist
 
     workspace = open_workspace()
     quote = watchlist.watch(workspace, symbol)
-    price = _words(workspace).price(quote)
+    price = _formatter(workspace).price(quote)
     show(quote, as_json, f"Watching {quote.symbol} ({quote.name}), now {price}.")
 
 
-@market.command()
+@market_app.command()
 def unwatch(symbol: Symbol, as_json: AsJson = False) -> None:
     """Drop a symbol, with its history and alerts."""
     from operations.markets import watchlist
@@ -70,7 +68,7 @@ def unwatch(symbol: Symbol, as_json: AsJson = False) -> None:
     show({"symbol": dropped}, as_json, f"{dropped} is off the watchlist.")
 
 
-@market.command()
+@market_app.command()
 def alert(
     symbol: Symbol,
     kind: Annotated[str, typer.Argument(help="above, below or move.")],
@@ -82,12 +80,12 @@ def alert(
     from operations.markets.watchlist import set_alert
 
     workspace = open_workspace()
-    made, quote = set_alert(workspace, symbol, parse_rule(kind, threshold))
-    said = f"Alert {made.id} is set on {quote.symbol}: {_words(workspace).alert(made, quote)}."
-    show(made, as_json, said)
+    created, quote = set_alert(workspace, symbol, parse_rule(kind, threshold))
+    rule = _formatter(workspace).alert(created, quote)
+    show(created, as_json, f"Alert {created.id} is set on {quote.symbol}: {rule}.")
 
 
-@market.command()
+@market_app.command()
 def unalert(number: int, as_json: AsJson = False) -> None:
     """Remove an alert by its number."""
     from operations.markets.watchlist import remove_alert
@@ -96,19 +94,18 @@ def unalert(number: int, as_json: AsJson = False) -> None:
     show({"id": number}, as_json, f"Alert {number} is removed.")
 
 
-@market.command()
+@market_app.command()
 def history(symbol: Symbol, days: Days = 30, as_json: AsJson = False) -> None:
     """List a symbol's stored daily closes."""
     from operations.markets.queries import price_history
 
     workspace = open_workspace()
-    stored, words = price_history(workspace, symbol, days), _words(workspace)
-    rows = [(day, words.amount(price, stored.quote)) for day, price in stored.closes.items()]
+    stored, formatter = price_history(workspace, symbol, days), _formatter(workspace)
+    rows = [(day, formatter.amount(price, stored.quote)) for day, price in stored.closes.items()]
     closes = [{"day": str(day), "price": price} for day, price in stored.closes.items()]
     show(closes, as_json, *columns(rows))
 
 
-@commands.command()
 def dashboard(days: Days = 14, as_json: AsJson = False) -> None:
     """List words written, episodes finished and money spent, by day."""
     from operations.providers.metering import dollars
@@ -117,12 +114,12 @@ def dashboard(days: Days = 14, as_json: AsJson = False) -> None:
     span = studio_days(open_workspace(), days)
     rows: list[tuple[object, ...]] = [("Day", "Arthur's words", "Your words", "Episodes", "Spent")]
     for day in span:
-        spent = dollars(day.cost) + " + unknown" * bool(day.unpriced_calls)
+        spent = f"{dollars(day.cost)} + unknown" if day.unpriced_calls else dollars(day.cost)
         rows.append((day.day, day.arthurs_words, day.own_words, day.episodes, spent))
     show([{**asdict(day), "day": str(day.day)} for day in span], as_json, *columns(rows))
 
 
-def _words(workspace: Workspace) -> MarketFormatter:
+def _formatter(workspace: Workspace) -> MarketFormatter:
     from inkreel.markets.messages import MarketFormatter
 
     return MarketFormatter(workspace.settings.zone)

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui.cli.common import AsJson, counted, input_lines, open_workspace, show, tell, warn
+from ui.cli.common import (
+    AsJson,
+    counted,
+    input_lines,
+    open_workspace,
+    progress_bar,
+    show,
+    tell,
+    warn,
+)
 
 if TYPE_CHECKING:
     from operations.memory.search import Hit
@@ -31,24 +40,19 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find things in the locked chapters, by their words and by their meaning."""
-    from operations.memory import search as searching
     from operations.memory.scope import Scope, parse_kind
+    from operations.memory.search import search
 
     workspace = open_workspace()
     scope = Scope(book, None if kind is None else parse_kind(kind), before)
-    told: set[str] = set()
+    warned: set[str] = set()
     for queries in input_lines() if query == "-" else [[query]]:
-        answers = searching.search(
-            workspace, queries, scope, limit=limit, max_distance=max_distance
-        )
-        warn(warning for warning in answers.warnings if warning not in told)
-        told.update(answers.warnings)
+        answers = search(workspace, queries, scope, limit=limit, max_distance=max_distance)
+        warn(warning for warning in answers.warnings if warning not in warned)
+        warned.update(answers.warnings)
         for hits in answers.hits:
-            show(
-                hits,
-                as_json or query == "-",
-                "\n\n".join(map(_in_words, hits)) or "Nothing found in the locked chapters.",
-            )
+            text = "\n\n".join(map(_in_words, hits)) or "Nothing found in the locked chapters."
+            show(hits, as_json or query == "-", text)
 
 
 def embed(
@@ -58,34 +62,26 @@ def embed(
     as_json: AsJson = False,
 ) -> None:
     """Fill the gaps in story memory, or move it to a new embedder."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from operations.memory.embed import embed_memory
     from operations.memory.gaps import memory_gaps
 
-    workspace, console = open_workspace(), Console(stderr=True)
+    workspace = open_workspace()
     if not dry_run and (cost := embed_memory(workspace, book, force=force, dry_run=True).estimate):
         tell(cost)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Embedding", total=None)
-        done = embed_memory(
-            workspace,
-            book,
-            force=force,
-            dry_run=dry_run,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
-        )
+    with progress_bar("Embedding") as progress:
+        embedded = embed_memory(workspace, book, force=force, dry_run=dry_run, progress=progress)
     warnings = [] if dry_run else [gap.message for gap in memory_gaps(workspace)]
     warn(warnings)
-    cut = f", after cutting {counted(done.chapters, 'chapter')}" if done.chapters else ""
-    instead = f" in place of {done.replaced}" if done.replaced else ""
-    said = (
-        f"{'Would make' if dry_run else 'Made'} {counted(done.entries, 'vector')} "
-        f"with {done.embedder}{instead}{cut}. {done.estimate}"
+    cut = f", after cutting {counted(embedded.chapters, 'chapter')}" if embedded.chapters else ""
+    instead = f" in place of {embedded.replaced}" if embedded.replaced else ""
+    summary = (
+        f"{'Would make' if dry_run else 'Made'} {counted(embedded.entries, 'vector')} "
+        f"with {embedded.embedder}{instead}{cut}. {embedded.estimate}"
     ).strip()
-    result = {**asdict(done), "dry_run": dry_run, "warnings": warnings}
-    show(result, as_json, said if done.entries or done.chapters else "Nothing is missing.")
+    result = {**asdict(embedded), "dry_run": dry_run, "warnings": warnings}
+    show(
+        result, as_json, summary if embedded.entries or embedded.chapters else "Nothing is missing."
+    )
 
 
 def _in_words(hit: "Hit") -> str:

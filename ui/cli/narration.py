@@ -1,4 +1,4 @@
-"""Single sentences of the narration, and how the voice says words."""
+"""`sentences`, `redo`, `spoken` and `pronunciation`."""
 
 from functools import partial
 from pathlib import Path
@@ -14,17 +14,16 @@ from ui.cli.common import (
     Language,
     PayAgain,
     asking_to_pay,
+    clock,
     columns,
     input_lines,
     open_workspace,
     show,
     tell,
 )
-from ui.cli.episodes import clock, show_standing
+from ui.cli.episode_status import show_standing
 
-commands = typer.Typer()
-pronunciation = typer.Typer(help="How the voice says a series' words.", no_args_is_help=True)
-commands.add_typer(pronunciation, name="pronunciation")
+pronunciation_app = typer.Typer(help="How the voice says a series' words.")
 
 SceneNumber = Annotated[int, typer.Option("--scene", metavar="N", help="The scene's number.")]
 Written = Annotated[
@@ -33,7 +32,6 @@ Written = Annotated[
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would go stale.")]
 
 
-@commands.command()
 def sentences(
     book: BookSlug, chapter: ChapterNumber, scene: SceneNumber, as_json: AsJson = False
 ) -> None:
@@ -47,7 +45,6 @@ def sentences(
     show(found, as_json, *columns(rows))
 
 
-@commands.command()
 def redo(
     book: BookSlug,
     chapter: ChapterNumber,
@@ -76,8 +73,6 @@ def redo(
     show_standing(workspace, book, chapter, as_json, *impact.sentences())
 
 
-# A text may begin with a dash or a minus sign, and is then no option.
-@commands.command("spoken", context_settings={"ignore_unknown_options": True})
 def show_spoken(
     text: Annotated[
         str, typer.Argument(metavar="TEXT", help="Plain text, or - to read one text a line.")
@@ -98,17 +93,17 @@ def show_spoken(
     show(result.texts, as_json, *result.texts)
 
 
-@pronunciation.command("list")
+@pronunciation_app.command("list")
 def list_entries(book: BookSlug, as_json: AsJson = False) -> None:
     """Show the pronunciations of a book's series."""
     from operations.narration.pronunciations import list_pronunciations
 
     entries = list_pronunciations(open_workspace(), book).items()
     result = [{"written": written, "spoken": spoken} for written, spoken in entries]
-    show(result, as_json, *columns(list(entries)) or ["The series has no pronunciations."])
+    show(result, as_json, *columns(list(entries), if_empty="The series has no pronunciations."))
 
 
-@pronunciation.command("set")
+@pronunciation_app.command("set")
 def set_entry(
     book: BookSlug,
     written: Written,
@@ -125,7 +120,7 @@ def set_entry(
     _show_stale(in_sentences(impacts), dry_run, as_json)
 
 
-@pronunciation.command("remove")
+@pronunciation_app.command("remove")
 def remove_entry(
     book: BookSlug,
     written: Written,
@@ -141,7 +136,7 @@ def remove_entry(
     _show_stale(in_sentences(impacts), dry_run, as_json)
 
 
-@pronunciation.command()
+@pronunciation_app.command()
 def preview(
     book: BookSlug,
     written: Written,
@@ -163,11 +158,12 @@ def preview(
         require_suffix(out, ".flac")
     text, file = pronunciation_sample(workspace, book, written, spoken)
     if out:
-        files.copy(file, file := out.absolute())
+        files.copy(file, out)
+        file = out.absolute()
     show({"text": text, "file": file}, as_json, text, f"Listen to {file}")
 
 
 def _show_stale(stale: list[str], dry_run: bool, as_json: bool) -> None:
     done = "Nothing was saved." if dry_run else "Saved."
-    said = stale or ["No narration goes stale."]
-    show({"saved": not dry_run, "stale": stale}, as_json, *said, done)
+    lines = stale or ["No narration goes stale."]
+    show({"saved": not dry_run, "stale": stale}, as_json, *lines, done)

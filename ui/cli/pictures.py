@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import AsJson, columns, counted, has_terminal, open_workspace, show, tell
+from ui.cli.common import AsJson, columns, confirm, counted, open_workspace, show
 
 if TYPE_CHECKING:
     from models.tables import Picture
 
-picture_app = typer.Typer(help="The picture library.", no_args_is_help=True)
+picture_app = typer.Typer(help="List, add or remove the pictures that any scene can use.")
 
 
 @picture_app.command("list")
@@ -25,7 +25,7 @@ def list_library(
 
     found = list_pictures(open_workspace(), words=words, own=own)
     rows = [(p.id, "yours" if p.original_key else p.painter, p.description) for p in found]
-    show(list(map(_in_brief, found)), as_json, *columns(rows) or ["There is no such picture."])
+    show(list(map(_in_brief, found)), as_json, *columns(rows, if_empty="There is no such picture."))
 
 
 @picture_app.command()
@@ -36,8 +36,8 @@ def add(
     from operations.episodes.picture_library import add_pictures
 
     added = add_pictures(open_workspace(), [(path.name, path) for path in files])
-    said = f"Added {counted(len(added.pictures), 'picture')}."
-    show(list(map(_in_brief, added.pictures)), as_json, said)
+    line = f"Added {counted(len(added.pictures), 'picture')}."
+    show(list(map(_in_brief, added.pictures)), as_json, line)
     if added.refusals:
         raise InvalidInput(" ".join(added.refusals))
 
@@ -56,10 +56,7 @@ def remove(
     workspace = open_workspace()
     if not yes:
         consequences = " ".join(remove_picture(workspace, picture, preview=True))
-        if not has_terminal():
-            raise InvalidInput(f"{consequences} To agree, give --yes.")
-        tell(consequences)
-        typer.confirm("Delete it?", abort=True, err=True)
+        confirm(consequences, "Delete it?", "To agree, give --yes.")
     _, *stale = remove_picture(workspace, picture, pay_again=True)
     show({"removed": picture, "stale": stale}, as_json, "Deleted.", *stale)
 

@@ -15,7 +15,7 @@ from operations.runs.queue import STEP_LABELS, get_run, wait_for_run, why_waitin
 from operations.runs.runner import Runner
 from ui.cli.common import tell, warn
 
-_SECONDS_BETWEEN_LOOKS = 0.3
+_POLL_SECONDS = 0.3
 
 
 class WatchedRunner:
@@ -23,8 +23,8 @@ class WatchedRunner:
         self._workspace, self._runner, self._bars = workspace, runner_for(workspace), bars
         self._run_ids: list[int] = []
         self._bar_ids: dict[tuple[int, str], TaskID] = {}
-        self._told: set[str] = set()
-        self._looking = threading.Lock()
+        self._printed: set[str] = set()
+        self._lock = threading.Lock()
 
     @property
     def on_stack(self) -> bool:
@@ -32,18 +32,18 @@ class WatchedRunner:
 
     def start(self, run_id: int) -> None:
         self._run_ids.append(run_id)
-        self.look()  # so that its estimate is shown before anything is spent
+        self.refresh()  # so that its estimate is shown before anything is spent
         self._runner.start(run_id)
 
-    def look(self) -> None:
+    def refresh(self) -> None:
         for run_id in list(self._run_ids):
-            with self._looking, suppress(InkreelError):
+            with self._lock, suppress(InkreelError):
                 self._draw(get_run(self._workspace, run_id))
 
     def _draw(self, run: Run) -> None:
         for note in filter(None, [*run.notes, why_waiting(run)]):
-            if note not in self._told:
-                self._told.add(note)
+            if note not in self._printed:
+                self._printed.add(note)
                 tell(note)
         for step in dict.fromkeys(filter(None, [*run.seconds, run.step])):
             label = STEP_LABELS.get(step, step)
@@ -71,12 +71,13 @@ def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
     runner = WatchedRunner(workspace, bars)
 
     def watch() -> None:
-        while not ended.wait(_SECONDS_BETWEEN_LOOKS):
-            runner.look()
-        runner.look()
+        while not ended.wait(_POLL_SECONDS):
+            runner.refresh()
+        runner.refresh()
 
     with bars:
-        (watcher := threading.Thread(target=watch, daemon=True)).start()
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
         try:
             yield runner
         except KeyboardInterrupt:

@@ -1,4 +1,4 @@
-"""What visitors get to read, and the password that keeps them from the rest."""
+"""`bookstore`, `export site` and `password`."""
 
 import sys
 from dataclasses import asdict
@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli import runs
 from ui.cli.common import (
     AsJson,
     BookSlug,
@@ -20,14 +19,8 @@ from ui.cli.common import (
     show,
     warn,
 )
-from ui.cli.export import export_app
-from ui.cli.wiki import wiki_app
 
-commands = typer.Typer()
-commands.command()(runs.serve)
-shop_app = typer.Typer(help="Publish, schedule or withdraw chapters.", no_args_is_help=True)
-commands.add_typer(shop_app, name="bookstore")
-commands.add_typer(wiki_app, name="wiki")
+shop_app = typer.Typer(help="Publish, schedule or withdraw chapters.")
 
 Chapters = Annotated[
     str | None, typer.Option("--chapter", "--chapters", metavar="1-4,7", help="Which chapters.")
@@ -89,14 +82,14 @@ def status(book: BookSlug, as_json: AsJson = False) -> None:
     """Say which chapters visitors can read."""
     from operations.publishing.releases import is_hidden, releases
 
-    each = releases(workspace := open_workspace(), book)
+    workspace = open_workspace()
+    listed = releases(workspace, book)
     if is_hidden(workspace, book):
         warn(["The book is archived, so visitors see none of it."])
-    rows = [(f"Chapter {r.chapter}", r.in_words, r.video_url) for r in each]
-    show(list(map(asdict, each)), as_json, *columns(rows))
+    rows = [(f"Chapter {r.chapter}", r.in_words, r.video_url) for r in listed]
+    show(list(map(asdict, listed)), as_json, *columns(rows))
 
 
-@export_app.command()
 def site(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     as_json: AsJson = False,
@@ -106,11 +99,10 @@ def site(
 
     exported = export_site(open_workspace(), out)
     warn(exported.warnings)
-    said = f"Wrote {counted(exported.chapters, 'chapter')} to {exported.folder / 'index.html'}"
-    show(exported, as_json, said)
+    line = f"Wrote {counted(exported.chapters, 'chapter')} to {exported.folder / 'index.html'}"
+    show(exported, as_json, line)
 
 
-@commands.command()
 def password(as_json: AsJson = False) -> None:
     """Set the owner's password. Without a terminal, it is read from standard input."""
     from operations.access.sign_in import set_password

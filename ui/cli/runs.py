@@ -1,4 +1,4 @@
-"""Running the stack, and the runs on it."""
+"""`up`, `serve` and `worker`, which run the stack, and `queue`, `runs` and `cancel`."""
 
 import os
 import signal
@@ -56,7 +56,7 @@ def up(
 
     app = AppOptions(_APP, port, host)
     pools = ("cpu", "gpu") if gpu_worker else ("cpu",)
-    _stop_in_order_when_asked()
+    _stop_gracefully_on_signals()
     with suppress(KeyboardInterrupt):
         run_stack(open_workspace(), StackOptions(app, prefect_port, prefect_host, pools), ready)
     tell("Stopped. Unfinished runs go on at the next `inkreel up`.")
@@ -70,7 +70,7 @@ def serve(port: Port = 8501, host: Host = "127.0.0.1", as_json: AsJson = False) 
     def ready(address: str) -> None:
         show({"address": address}, as_json, f"Inkreel  {address}", "Ctrl-C stops it.")
 
-    _stop_in_order_when_asked()
+    _stop_gracefully_on_signals()
     with suppress(KeyboardInterrupt):
         serve_app(open_workspace(), AppOptions(_APP, port, host, sign_in=True), ready)
 
@@ -87,15 +87,16 @@ def worker(
 
     home = default_home().absolute()
     settings, stack = load_settings(home), live_stack(home)
-    api = api or settings.prefect_url or (stack and stack.prefect_address) or None
-    if not (api := api or os.environ.get("PREFECT_API_URL")):
+    stack_address = stack.prefect_address if stack else None
+    api = api or settings.prefect_url or stack_address or os.environ.get("PREFECT_API_URL")
+    if not api:
         raise InvalidInput("Name the Prefect server with --api URL, or INKREEL_PREFECT_URL.")
     if pool is Pool.GPU and not settings.store and not (home / "db.sqlite3").exists():
         raise InvalidInput(
             "This machine has no workspace to put files in. Set INKREEL_STORE, here and beside "
             "`inkreel up`, to a place that both can reach."
         )
-    _stop_in_order_when_asked()
+    _stop_gracefully_on_signals()
     with suppress(KeyboardInterrupt):
         run_worker(pool, api_address(api), home, settings)
 
@@ -147,10 +148,12 @@ def runs(
     from operations.workflows.manage_runs import list_runs
 
     result, rows = [], []
-    for listed in list_runs(workspace := open_workspace(), limit):
-        result.append(run := json_results.run(workspace, listed))
+    workspace = open_workspace()
+    for listed in list_runs(workspace, limit):
+        run = json_results.run(workspace, listed)
+        result.append(run)
         rows.append((run["id"], run["book"] or "", listed.work, run["state"], run["error"] or ""))
-    show(result, as_json, *columns(rows) or ["No runs yet."])
+    show(result, as_json, *columns(rows, if_empty="No runs yet."))
 
 
 def cancel(run: RunId, as_json: AsJson = False) -> None:
@@ -161,7 +164,7 @@ def cancel(run: RunId, as_json: AsJson = False) -> None:
     show({"run": run, "state": "cancelled"}, as_json, f"Run {run} is cancelled.")
 
 
-def _stop_in_order_when_asked() -> None:
+def _stop_gracefully_on_signals() -> None:
     # A service manager asks with SIGTERM, and starts programs with Ctrl-C ignored.
-    for asking in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(asking, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)

@@ -1,4 +1,4 @@
-"""Changing one scene or what a book's episodes share, and clearing up after changes."""
+"""`scene`, `project` and `tidy`."""
 
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from ui.cli.common import (
     open_workspace,
     show,
 )
-from ui.cli.episodes import show_standing
+from ui.cli.episode_status import show_standing
 
 
 def scene(
@@ -53,7 +53,12 @@ def scene(
     workspace = open_workspace()
     ref = scene_ref_of(workspace, book, chapter, number)
     edit = SceneEdit(
-        *(title, mood, brief, description, voice, effect),
+        title,
+        mood,
+        brief,
+        description,
+        voice,
+        effect,
         picture_id=add_picture(workspace, picture).id if picture else None,
         use_painted=use_painted,
         narrate_again=narrate_again,
@@ -61,8 +66,8 @@ def scene(
         foreign_voice=foreign_voice,
     )
     impact = asking_to_pay(partial(edit_scene, workspace, ref, edit), pay_again)
-    said = impact.sentences() if impact.changed else ["Nothing has changed."]
-    show_standing(workspace, book, chapter, as_json, *said)
+    lines = impact.sentences() if impact.changed else ["Nothing has changed."]
+    show_standing(workspace, book, chapter, as_json, *lines)
 
 
 def project(
@@ -103,14 +108,14 @@ def project(
         )
         impacts = asking_to_pay(change, pay_again)
         stale = [f"Chapter {n}: {' '.join(impact.sentences())}" for n, impact in impacts.items()]
-    settled = describe_project(workspace, book)
+    current = describe_project(workspace, book)
     rows = [
-        ("voice", settled.voice),
-        ("visual style", settled.visual_style or "none"),
-        *{**settled.overrides, **settled.providers}.items(),
-        ("skipped gates", ", ".join(settled.skipped_gates) or "none"),
+        ("voice", current.voice),
+        ("visual style", current.visual_style or "none"),
+        *{**current.overrides, **current.providers}.items(),
+        ("skipped gates", ", ".join(current.skipped_gates) or "none"),
     ]
-    show(settled, as_json, *columns(rows), *stale)
+    show(current, as_json, *columns(rows), *stale)
 
 
 def tidy(

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from inkreel.errors import InvalidInput
 from ui.cli.common import AsJson, has_terminal, open_workspace, show, tell, warn
 from ui.cli.system import checks_in_words
 
 if TYPE_CHECKING:
     from inkreel.settings import Settings
 
-setup_app = typer.Typer(help="Install what a provider needs.", no_args_is_help=True)
+setup_app = typer.Typer(help="Install what a provider needs.")
 
 Provider = Annotated[str | None, typer.Option(metavar="PROVIDER[:MODEL]")]
 TorchIndex = Annotated[
@@ -56,41 +57,43 @@ def init(
     from operations.providers.env_file import checked_cap, write_settings
     from operations.workflows.doctor import check_up
 
-    workspace, can_ask = open_workspace(), sys.stdin.isatty() and sys.stderr.isatty()
+    workspace, can_ask = open_workspace(), has_terminal()
     settings = workspace.settings
     if languages is None and can_ask:
         languages = _ask("Languages that you write in", settings.languages, parse_languages)
     codes = parse_languages(languages or settings.languages)
     given = {"llm": llm, "narrator": narrator, "painter": painter, "composer": composer}
-    usual = {role: getattr(settings, role) for role in given}
+    default = {role: getattr(settings, role) for role in given}
     has_chosen = has_chosen_embedder(workspace)
-    usual["embedder"] = settings.embedder if has_chosen else embedder_suiting(codes)
+    default["embedder"] = settings.embedder if has_chosen else embedder_suiting(codes)
     values = {"INKREEL_LANGUAGES": ",".join(codes)}
     if can_ask:
         tell("gemini costs money, and so does openai unless the server is your own.")
     for role, chosen in {**given, "embedder": embedder}.items():
-        chosen = chosen or (_ask_provider(role, usual[role]) if can_ask else usual[role])
+        chosen = chosen or (_ask_provider(role, default[role]) if can_ask else default[role])
         values[f"INKREEL_{role.upper()}"] = chosen
     if not (embedder or has_chosen) and values["INKREEL_EMBEDDER"] == embedder_suiting(["en"]):
         del values["INKREEL_EMBEDDER"]  # left open, it follows the books' languages
     providers = {setting.partition(":")[0].strip().lower() for setting in values.values()}
-    values |= {"OPENAI_BASE_URL": url} if url else {}
-    values |= {"INKREEL_MONTHLY_CAP": checked_cap(monthly_cap)} if monthly_cap is not None else {}
+    if url:
+        values["OPENAI_BASE_URL"] = url
+    if monthly_cap is not None:
+        values["INKREEL_MONTHLY_CAP"] = checked_cap(monthly_cap)
     if can_ask:
         values = _ask_details(providers, settings, values)
 
-    done = write_settings(workspace, values)
+    saved = write_settings(workspace, values)
     tell("Trying each provider. A model downloads on first use; a paid one costs about a cent.")
     report = check_up(workspace, tried=frozenset({RunsOn.EMBEDDED, RunsOn.SERVICE}))
-    warn(done.warnings)
-    show(
-        {**asdict(done), "passed": report.has_passed, "checks": report.checks},
-        as_json,
-        *checks_in_words(report.checks),
-        *(f"Books in {language} are read by {voice}." for language, voice in done.voices.items()),
-        f"The choices are in {done.file}.",
-        *["Mend what failed, and run `inkreel init` again."] * (not report.has_passed),
-    )
+    warn(saved.warnings)
+    lines = checks_in_words(report.checks)
+    lines += [
+        f"Books in {language} are read by {voice}." for language, voice in saved.voices.items()
+    ]
+    lines.append(f"The choices are in {saved.file}.")
+    if not report.has_passed:
+        lines.append("Mend what failed, and run `inkreel init` again.")
+    show({**asdict(saved), "passed": report.has_passed, "checks": report.checks}, as_json, *lines)
     raise typer.Exit(not report.has_passed)
 
 
@@ -102,20 +105,19 @@ def gpu(
     as_json: AsJson = False,
 ) -> None:
     """Install the torch that suits this machine's GPU, with the `gpu` extra, and try it there."""
-    from inkreel.errors import InvalidInput
     from inkreel.providers.gpu.install import plan_gpu_setup, set_up_gpu
 
     plan = plan_gpu_setup(torch_index)
-    wanted = [plan.torch, *plan.libraries] if plan.torch else plan.libraries
-    lines = [plan.machine, f"To install into {sys.prefix}: {', '.join(wanted) or 'nothing'}."]
+    packages = [plan.torch, *plan.libraries] if plan.torch else plan.libraries
+    lines = [plan.machine, f"To install into {sys.prefix}: {', '.join(packages) or 'nothing'}."]
     if plan.torch and plan.index and not torch_index:
         lines.append(f"torch takes several gigabytes, from {plan.index}.")
-    result = {"machine": plan.machine, "packages": wanted, "torch": None, "gpu": None}
+    result = {"machine": plan.machine, "packages": packages, "torch": None, "gpu": None}
     if dry_run:
         show(result, as_json, *lines)
         return
     tell("\n".join(lines))
-    if wanted and not yes:
+    if packages and not yes:
         if not has_terminal():
             raise InvalidInput("Nothing was installed. To agree, give --yes.")
         typer.confirm("Install?", abort=True, err=True)
@@ -138,12 +140,12 @@ def audiocraft(torch_index: TorchIndex = None, as_json: AsJson = False) -> None:
     show({"python": python}, as_json, f"audiocraft is ready, with {python}.")
 
 
-def _ask_provider(role: str, usual: str) -> str:
+def _ask_provider(role: str, default: str) -> str:
     from inkreel.providers.registry import check_provider, provider_names
 
-    names = ["none"] * (role == "llm") + provider_names(role)
+    names = ["none", *provider_names(role)] if role == "llm" else provider_names(role)
     question = f"{_QUESTIONS[role]} ({', '.join(names)})"
-    return _ask(question, usual, lambda answer: answer in names or check_provider(role, answer))
+    return _ask(question, default, lambda answer: answer in names or check_provider(role, answer))
 
 
 def _ask_details(providers: set[str], settings: Settings, given: dict[str, str]) -> dict[str, str]:
@@ -182,11 +184,9 @@ def _ask_details(providers: set[str], settings: Settings, given: dict[str, str])
     return values
 
 
-def _ask(question: str, usual: str, check: Any = str) -> str:
-    from inkreel.errors import InvalidInput
-
+def _ask(question: str, default: str, check: Any = str) -> str:
     while True:
-        answer = typer.prompt(question, usual, show_default=bool(usual), err=True).strip()
+        answer = typer.prompt(question, default, show_default=bool(default), err=True).strip()
         try:
             check(answer)
         except InvalidInput as error:

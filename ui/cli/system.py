@@ -18,7 +18,7 @@ def doctor(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Say what works, and how to mend the rest."""
+    """Say what works, and how to fix the rest."""
     from inkreel.providers.registry import RunsOn
     from operations.workflows.doctor import check_up
 
@@ -48,16 +48,16 @@ def models(
         {
             "model": f"{ranking.provider}:{entry.model}",
             **entry.places,
-            "price": entry.price and entry.price.model_dump(include={"input", "output"}),
+            "price": entry.price.model_dump(include={"input", "output"}) if entry.price else None,
         }
         for ranking in rankings(workspace)
         for entry in ranking.models
     ]
-    roles = ("writer", "logic", "artist")
-    rows = [(r["model"], *(r[role] for role in roles), _price(r["price"])) for r in ranked]
-    table = ["", *columns([("model", *roles, "$ a million tokens, in/out"), *rows])] if rows else []
-    held = columns([(holder.role, holder.setting or "none", holder.why) for holder in holders])
-    show({"roles": holders, "models": ranked}, as_json, *held, *table)
+    heading = ("model", "writer", "logic", "artist", "$ a million tokens, in/out")
+    rows = [(r["model"], r["writer"], r["logic"], r["artist"], _price(r["price"])) for r in ranked]
+    table = ["", *columns([heading, *rows])] if rows else []
+    assigned = columns([(holder.role, holder.setting or "none", holder.why) for holder in holders])
+    show({"roles": holders, "models": ranked}, as_json, *assigned, *table)
 
 
 def spending(
@@ -73,17 +73,12 @@ def spending(
     workspace = open_workspace()
     since = start_of("monthly", workspace.settings) if month else None
     spent = money.spending(workspace, by, book=book, since=since)
-    rows = [
-        (
-            r.name,
-            r.calls,
-            f"{r.input_tokens:,}",
-            f"{r.output_tokens:,}",
-            f"{r.seconds:.0f}",
-            r.in_words,
+    rows = []
+    for row in spent.rows:
+        tokens_in, tokens_out = f"{row.input_tokens:,}", f"{row.output_tokens:,}"
+        rows.append(
+            (row.name, row.calls, tokens_in, tokens_out, f"{row.seconds:.0f}", row.in_words)
         )
-        for r in spent.rows
-    ]
     heading = (by, "calls", "tokens in", "tokens out", "seconds", "cost")
     show(
         spent,

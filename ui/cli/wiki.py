@@ -1,4 +1,4 @@
-"""`wiki`: reading Vega's pages, and handing her notes."""
+"""`wiki`: reading pages, and adding notes to them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ui.cli.common import AsJson, BookSlug, columns, counted, open_workspace, sh
 if TYPE_CHECKING:
     from operations.wiki.pages import Page, Wiki
 
-wiki_app = typer.Typer(help="The wiki of a book's series.", no_args_is_help=True)
+wiki_app = typer.Typer(help="The wiki of a book's series.")
 Title = Annotated[str, typer.Argument(metavar="PAGE", help="The page's title.")]
 EntryId = Annotated[int, typer.Argument(metavar="ENTRY", help="As `wiki show` numbers it.")]
 Reached = Annotated[
@@ -31,7 +31,9 @@ def list_pages(
     """List the pages."""
     wiki = _wiki(book, reached)
     pages = wiki.pages if search is None else wiki.search(search)
-    show(pages, as_json, *columns([(page.title, page.kind) for page in pages]) or ["No pages."])
+    show(
+        pages, as_json, *columns([(page.title, page.kind) for page in pages], if_empty="No pages.")
+    )
 
 
 @wiki_app.command("show")
@@ -67,7 +69,8 @@ def note(
     from operations.books.books import series_of
     from operations.wiki.edits import add_note
 
-    series = series_of(workspace := open_workspace(), book).slug
+    workspace = open_workspace()
+    series = series_of(workspace, book).slug
     written = add_note(workspace, series, page, text, book=book, chapter=chapter)
     _show(_wiki(book, None).page(written.slug), as_json)
 
@@ -92,8 +95,10 @@ def change(
         edits.reword_note(open_workspace(), entry, text)
     elif hide is not None:
         edits.hide_entry(open_workspace(), entry, hidden=hide)
+    elif remove:
+        edits.remove_note(open_workspace(), entry)
     else:
-        (edits.remove_note if remove else edits.bring_back_note)(open_workspace(), entry)
+        edits.bring_back_note(open_workspace(), entry)
     show({"entry": entry}, as_json, "Done.")
 
 
@@ -112,18 +117,15 @@ def _wiki(book: str, reached: int | None) -> Wiki:
     from operations.wiki.reader_progress import ReaderProgress
 
     workspace = open_workspace()
-    reach = ReaderProgress(series_of(workspace, book).slug, book, reached or 0)
-    return (open_wiki if reached is None else public_wiki)(workspace, reach)
+    progress = ReaderProgress(series_of(workspace, book).slug, book, reached or 0)
+    return open_wiki(workspace, progress) if reached is None else public_wiki(workspace, progress)
 
 
 def _show(page: Page, as_json: bool) -> None:
-    rows = [
-        (
-            entry.id,
-            f"{entry.book} {entry.chapter}" if entry.book else "",
-            "removed" if entry.retired_at else "private" if entry.is_private else "",
-            entry.text + f"  “{entry.quote}”" * bool(entry.quote),
-        )
-        for entry in page.entries
-    ]
+    rows = []
+    for entry in page.entries:
+        place = f"{entry.book} {entry.chapter}" if entry.book else ""
+        visibility = "private" if entry.is_private else ""
+        text = f"{entry.text}  “{entry.quote}”" if entry.quote else entry.text
+        rows.append((entry.id, place, "removed" if entry.retired_at else visibility, text))
     show(page, as_json, page.title, *columns(rows))

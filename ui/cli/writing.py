@@ -1,4 +1,4 @@
-"""`write`, `rewrite`, `feedback`, `context`, `craft`, `refresh-style` and `chat`."""
+"""`write`, `rewrite`, `feedback`, `context`, `craft` and `refresh-style`."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ def feedback(
         (f.id, f"on version {f.version}", "answered" if f.answered_in else "waits", f.text)
         for f in given
     ]
-    show(json_results.feedback(given), as_json, *(columns(rows) or ["It has no feedback."]))
+    show(json_results.feedback(given), as_json, *columns(rows, if_empty="It has no feedback."))
 
 
 def context(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> None:
@@ -88,7 +88,9 @@ def context(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> 
 
     shown = show_context(open_workspace(), book, chapter)
     warn(shown.warnings)
-    sizes = [(b.name, f"{b.tokens:6,}", "shortened" * b.is_shortened) for b in shown.blocks]
+    sizes = [
+        (b.name, f"{b.tokens:6,}", "shortened" if b.is_shortened else "") for b in shown.blocks
+    ]
     show(shown, as_json, shown.prompt, "", *columns([*sizes, ("tokens", f"{shown.tokens:6,}", "")]))
 
 
@@ -107,10 +109,10 @@ def craft(
         file = next(file for file in files if file.layer is parse_layer(layer))
         show(file, as_json, file.text)
         return
-    rows = [
-        (f.layer, "yours" if f.path.is_file() else "shipped" if f.text else "empty", f.path)
-        for f in files
-    ]
+    rows = []
+    for file in files:
+        default = "shipped" if file.text else "empty"
+        rows.append((file.layer, "yours" if file.path.is_file() else default, file.path))
     show(files, as_json, *columns(rows))
 
 
@@ -128,5 +130,5 @@ def _show_drafts(workspace: Workspace, book: str, run: Run | None, as_json: bool
     assert run
     result = json_results.drafts(workspace, book, run)
     numbers = [draft["chapter"] for draft in result["drafts"]]
-    said = [f"Read it with `inkreel chapter show {book} --chapter {n}`." for n in numbers]
-    show(result, as_json, *said)
+    lines = [f"Read it with `inkreel chapter show {book} --chapter {n}`." for n in numbers]
+    show(result, as_json, *lines)

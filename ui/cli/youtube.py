@@ -1,4 +1,4 @@
-"""`publish`, `youtube` and `export soundtrack`."""
+"""`publish` and `youtube`."""
 
 import sys
 from contextlib import closing
@@ -11,16 +11,12 @@ import typer
 from inkreel.errors import InvalidInput
 from inkreel.youtube.choices import Channel, Privacy, VideoKind
 from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, tell, warn
-from ui.cli.export import export_app
 
-commands = typer.Typer()
-youtube_app = typer.Typer(help="Sign in to YouTube, and see what is there.", no_args_is_help=True)
-commands.add_typer(youtube_app, name="youtube")
+youtube_app = typer.Typer(help="Sign in to YouTube, and see what is there.")
 
 WhichChannel = Annotated[Channel, typer.Option(help="Soundtracks go to the ambient one.")]
 
 
-@commands.command()
 def publish(
     book: BookSlug,
     chapter: ChapterNumber,
@@ -73,9 +69,9 @@ def publish(
 
     if soundtrack and short is not None:
         raise InvalidInput("Give --short or --soundtrack, not both.")
-    material = VideoKind.EPISODE if short is None else VideoKind.SHORT
-    order = UploadRequest(
-        VideoKind.SOUNDTRACK if soundtrack else material,
+    kind = VideoKind.EPISODE if short is None else VideoKind.SHORT
+    request = UploadRequest(
+        VideoKind.SOUNDTRACK if soundtrack else kind,
         scene=short,
         sentence=sentence,
         minutes=minutes,
@@ -88,26 +84,27 @@ def publish(
         slot=slot,
         again=again,
     )
-    episode_id = episode_id_of(workspace := open_workspace(), book, chapter)
+    workspace = open_workspace()
+    episode_id = episode_id_of(workspace, book, chapter)
     if dry_run:
-        listed = preview_upload(workspace, episode_id, order)
-        words = listed.upload.listing
+        listed = preview_upload(workspace, episode_id, request)
+        listing = listed.upload.listing
         rows = [
-            ("Channel", order.material.channel),
+            ("Channel", request.material.channel),
             ("Video", listed.upload.url or "a new one"),
             ("Visibility", listed.visibility),
             ("Playlist", listed.upload.playlist or "none"),
-            ("Tags", ", ".join(words["tags"])),
-            ("Title", words["title"]),
+            ("Tags", ", ".join(listing["tags"])),
+            ("Title", listing["title"]),
         ]
-        return show(listed.as_json(), as_json, *columns(rows), "", words["description"])
+        return show(listed.as_json(), as_json, *columns(rows), "", listing["description"])
     with watched_runner(workspace) as runner:
-        ordered = start_upload(workspace, runner, episode_id, order)
-        run = wait_for_run(workspace, ordered.run_id, runner) if ordered.run_id else None
+        queued = start_upload(workspace, runner, episode_id, request)
+        run = wait_for_run(workspace, queued.run_id, runner) if queued.run_id else None
     warn(warnings := run.warnings if run else [])
-    (listed,) = list_uploads(workspace, id=ordered.upload_id)
-    said = f"{'On YouTube' if run else 'On YouTube already'}: {listed.upload.url}"
-    return show(listed.as_json() | {"warnings": warnings}, as_json, said, f"{listed.in_words}.")
+    (listed,) = list_uploads(workspace, id=queued.upload_id)
+    line = f"{'On YouTube' if run else 'On YouTube already'}: {listed.upload.url}"
+    return show(listed.as_json() | {"warnings": warnings}, as_json, line, f"{listed.in_words}.")
 
 
 @youtube_app.command()
@@ -162,7 +159,8 @@ def sign_out(channel: WhichChannel = Channel.MAIN, as_json: AsJson = False) -> N
 def status(
     book: Annotated[str | None, typer.Argument(metavar="[BOOK]", help="Only its videos.")] = None,
     refresh: Annotated[
-        bool, typer.Option("--refresh", help="Ask YouTube first, and mend the bookstore's links.")
+        bool,
+        typer.Option("--refresh", help="Ask YouTube first, and correct the bookstore's links."),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -172,13 +170,15 @@ def status(
     from operations.youtube.video_status import follow_videos
 
     workspace = open_workspace()
-    warn(warnings := follow_videos(workspace) if refresh else [])
+    warnings = follow_videos(workspace) if refresh else []
+    warn(warnings)
     accounts = {channel: account_of(workspace, channel) for channel in Channel}
     uploads = list_uploads(workspace, book)
-    channels = [
-        (f"{c.capitalize()} channel", a.title + " (expired)" * a.is_expired if a else "signed out")
-        for c, a in accounts.items()
-    ]
+    channels = []
+    for channel, account in accounts.items():
+        title = account.title if account else "signed out"
+        expired = " (expired)" if account and account.is_expired else ""
+        channels.append((f"{channel.capitalize()} channel", title + expired))
     rows = [
         (u.book, f"Chapter {u.chapter}", u.what, u.upload.url or "", u.in_words) for u in uploads
     ]
@@ -188,26 +188,3 @@ def status(
         "warnings": warnings,
     }
     show(result, as_json, *columns(channels), *columns(rows))
-
-
-@export_app.command("soundtrack")
-def export_soundtrack(
-    book: BookSlug,
-    chapter: ChapterNumber,
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="An .m4a, .mp3, .flac or .wav; .mp4 for a video.")
-    ],
-    minutes: Annotated[
-        float | None,
-        typer.Option(metavar="N", help="Usually 60 for a video, and the episode's for sound."),
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """An episode's approved soundtrack, looped: as sound, or as a video over one picture."""
-    from operations.editions import soundtrack
-    from operations.episodes.status import episode_id_of
-
-    episode_id = episode_id_of(workspace := open_workspace(), book, chapter)
-    exported = soundtrack.export_soundtrack(workspace, episode_id, out, minutes)
-    warn(exported.warnings)
-    show(exported, as_json, f"Wrote {exported.duration / 60:.1f} minutes to {exported.file}")

@@ -13,7 +13,7 @@ from operations.markets.watchlist import set_alert, unwatch, watch
 from tests.support.market_kit import open_market
 from tests.support.services.loopback import HANG_UP, Response
 from tests.support.services.quote_server import CRUMB, Share
-from ui.cli.markets import commands
+from ui.cli.main import app
 
 
 @pytest.fixture
@@ -181,7 +181,7 @@ def test_dash_takes_orders_without_a_model(market):
 
 def test_the_commands(market):
     def run(command):
-        result = CliRunner().invoke(commands, [*command.split(), "--json"], catch_exceptions=False)
+        result = CliRunner().invoke(app, [*command.split(), "--json"], catch_exceptions=False)
         return json.loads(result.stdout)
 
     assert run("market find cez")[0]["symbol"] == run("market watch cez.pr")["symbol"]

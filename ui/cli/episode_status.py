@@ -1,0 +1,105 @@
+"""An episode's status in words: its scenes, what there is to review, and what to do next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from inkreel.gates import Gate
+from ui.cli.common import clock, columns, show
+
+if TYPE_CHECKING:
+    from models.workspace import Workspace
+    from operations.episodes.status import Standing
+
+_TO_REVIEW = {
+    Gate.SEGMENTATION: "Review where each scene begins, and what its picture and voice will be.",
+    Gate.SCENES: "Review each scene's narration, picture and effect.",
+    Gate.SOUNDTRACK: "Review the soundtrack's takes, and keep one.",
+    Gate.FINAL: "Review the finished video.",
+}
+
+
+def show_standing(
+    workspace: Workspace, book: str, chapter: int, as_json: bool, *first: str
+) -> None:
+    """Print the lines in `first`, and then the episode's status."""
+    from operations.episodes.state import MEDIA_ABSENT
+    from operations.episodes.status import standing_of
+
+    standing = standing_of(workspace, book, chapter)
+    lines = [*first, f"Chapter {chapter} of {book}: {standing.status}"]
+    if standing.gate:
+        lines.append(_TO_REVIEW[standing.gate])
+    lines += _takes(standing) if standing.gate is Gate.SOUNDTRACK else _scenes(standing)
+    lines += [f"Licence: {restriction}" for restriction in standing.restrictions]
+    lines += [f"Set aside until its text has a scene of its own: {c}" for c in standing.set_aside]
+    if standing.estimate and standing.estimate not in first:
+        lines.append(standing.estimate)
+    if standing.media_absent:
+        lines.append(MEDIA_ABSENT)
+    show(standing, as_json, *lines, *_next_step(standing, f"{book} --chapter {chapter}"))
+
+
+def _takes(standing: Standing) -> Iterator[str]:
+    for take in standing.takes:
+        yield f"  take {take['number']}: {take['file']}"
+        if take["prompt"]:
+            yield f"    {take['bpm']} bpm, {take['music_key']}: {take['prompt']}"
+
+
+def _scenes(standing: Standing) -> Iterator[str]:
+    rows = []
+    for scene in standing.scenes:
+        number, words = f"  {scene['number']:2}", f"{scene['words']} words"
+        seconds = f"{scene['seconds']:.0f} s"
+        rows.append((number, scene["title"], words, seconds, scene["effect"], scene["mood"]))
+    for line, scene in zip(columns(rows), standing.scenes, strict=True):
+        yield line
+        if standing.gate is Gate.SEGMENTATION:
+            yield f"      Begins:   “{scene['opening']}”"
+            yield f"      Voice:    {scene['narrator_brief']}"
+        if standing.gate in (Gate.SEGMENTATION, Gate.SCENES):
+            yield f"      Picture:  {scene['picture_description']}"
+    if standing.gate is Gate.SCENES:
+        yield f"  Listen and look in {standing.folder}"
+    if standing.gate is Gate.FINAL:
+        yield f"  Watch {standing.video}"
+    if standing.gate and standing.proof:
+        yield from _proof_listening(standing)
+
+
+def _proof_listening(standing: Standing) -> Iterator[str]:
+    proofs = {scene["number"]: scene["proof"] for scene in standing.scenes if scene["proof"]}
+    yield f"Proof-listening: {standing.proof}"
+    for number, proof in proofs.items():
+        for flag in proof["flags"]:
+            first, last = flag["first"], flag["last"]
+            place = f"Scene {number} at {clock(flag['start'])}, sentence {first}"
+            place += f"-{last}" if last != first else ""
+            yield f"  {place}. {flag['description']}"
+    yield from dict.fromkeys(f"  {proof['note']}" for proof in proofs.values() if proof["note"])
+    if any(proof["flags"] for proof in proofs.values()):
+        yield "  `inkreel redo` has single sentences narrated again."
+
+
+def _next_step(standing: Standing, episode: str) -> list[str]:
+    run = standing.run or {}
+    if not standing.is_locked:
+        return [f"It is not locked. Lock it with `inkreel lock {episode}`."]
+    if standing.output:
+        return [f"The episode is in {standing.output}"]
+    if standing.status == "stored":
+        return []
+    if standing.gate:
+        return [
+            f"It waits at the {standing.gate} gate, revision {standing.revision}. Answer with",
+            f"  inkreel approve {episode} --gate {standing.gate}",
+            f"  inkreel reject {episode} --gate {standing.gate}",
+        ]
+    if run.get("state") == "parked":
+        return [run["error"]]
+    if run.get("state") in ("queued", "running", "waiting"):
+        return [f"Run {run['id']} is working on it."]
+    failure = [f"The last run failed: {run['error']}"] if run.get("state") == "failed" else []
+    return [*failure, f"Go on with `inkreel produce {episode}`."]
