@@ -40,7 +40,7 @@ from operations.lint.files import FileReport, lint_files
 from operations.memory.facts import Fact, add_fact, delete_fact, list_facts, update_fact
 from operations.memory.scope import Scope
 from operations.memory.search import Answers, Hit, search
-from operations.narration.spoken_text import SpokenTexts, spoken_texts
+from operations.narration.pronunciations import SpokenTexts, spoken_texts
 from operations.runs.queue import wait_for_run
 from operations.workflows.lock import lock_chapters
 from operations.workflows.make import Made, make_episode

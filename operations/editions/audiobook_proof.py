@@ -15,6 +15,7 @@ from inkreel.narration.proof.check import listen
 from inkreel.narration.proof.findings import Proof, is_measured
 from inkreel.narration.proof.transcription import Transcriber
 from inkreel.narration.retakes import patches_for
+from inkreel.narration.script import StoredPatches
 from inkreel.narration.synthesis import join_lines
 from inkreel.narration.timing.sentence_times import sentence_times
 from inkreel.providers.protocols import Audio
@@ -27,7 +28,6 @@ from operations.editions.audiobook_proof_results import Heard, hearings_of, keep
 from operations.editions.audiobook_script import ChapterScript, ScriptPart, script_of
 from operations.episodes.proof import UNHEARD, UNMEASURED
 from operations.narration.retakes import Retakes
-from operations.narration.script import StoredPatches
 from operations.runs.context import InputsChanged, RunContext
 
 

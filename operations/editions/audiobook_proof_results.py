@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from inkreel import files
 from inkreel.narration.proof.findings import Proof
+from inkreel.narration.script import StoredPatches
 from models.tables import Book, Chapter
 from models.workspace import Workspace
 from operations.books.folders import kept_folder
-from operations.narration.script import StoredPatches
 
 
 class Heard(NamedTuple):

@@ -8,7 +8,7 @@ from sqlmodel import select
 
 from inkreel.assets import AssetKind, key_of
 from inkreel.narration.proof.findings import Flag
-from inkreel.narration.speech_index import SpeechIndex
+from inkreel.narration.script import SpeechIndex, StoredPatches
 from inkreel.narration.synthesis import SpeechLine, recording_key
 from inkreel.providers.registry import narrator_for
 from inkreel.text.markup import SCENE_BREAK
@@ -21,15 +21,16 @@ from operations.editions.audiobook_proof_results import Heard, hearings_of
 from operations.editions.epub import Edition
 from operations.episodes.damage import Damage, speech_damage
 from operations.episodes.projects import describe_project
+from operations.episodes.script import index_speech
 from operations.episodes.state import EpisodeState, load_state
-from operations.narration.audiobook_scenes import (
-    HOW_IT_IS_READ,
-    narrated_scenes,
-    scene_to_read,
-    spans_of,
-)
 from operations.narration.proof import is_proof_wanted
-from operations.narration.script import StoredPatches, index_speech, plan_scene, speech_index_of
+from operations.narration.script import (
+    load_audiobook_scenes,
+    narration_fields,
+    scene_script,
+    spans_of,
+    speech_index_of,
+)
 
 _OPENING_SECONDS, _BETWEEN_SCENES_SECONDS, _AT_A_BREAK_SECONDS = 0.6, 0.8, 1.8
 
@@ -137,15 +138,18 @@ def script_of(workspace: Workspace, book: Book, chapter: Chapter) -> ChapterScri
 
     def plan(scene: Scene, title: str, more: StoredPatches) -> list[SpeechLine]:
         retakes = (patch for patch in hearings.retakes if patch not in scene.patches)
-        return plan_scene(
-            scene,
-            title,
-            narrator,
-            index(),
-            voice=voice,
-            language=book.language,
-            pronunciations=pronunciations,
-            patches=[*scene.patches, *retakes, *more],
+        return (
+            scene_script(
+                scene,
+                title,
+                index(),
+                narrator=setting,
+                usual_voice=voice,
+                language=book.language,
+                pronunciations=pronunciations,
+            )
+            .with_retakes([*retakes, *more])
+            .lines()
         )
 
     parts: list[ScriptPart] = []
@@ -168,14 +172,10 @@ def _known_scenes(
     workspace: Workspace, book: Book, chapter: Chapter, state: EpisodeState | None
 ) -> list[Scene]:
     """An episode's scenes come first, unless they are a mere proposal and ours are spoken."""
-    its_own = (
-        [scene_to_read(**s.scene.model_dump(include=HOW_IT_IS_READ)) for s in state.scenes]
-        if state
-        else []
-    )
+    its_own = [Scene(**narration_fields(s.scene)) for s in state.scenes] if state else []
     if state and its_own and (state.recordings or state.is_approved(Gate.SEGMENTATION)):
         return its_own
-    return narrated_scenes(workspace, book, chapter) or its_own
+    return load_audiobook_scenes(workspace, book, chapter) or its_own
 
 
 def _scenes_for(
@@ -198,15 +198,15 @@ def _scenes_for(
     texts = [span.of(version.text) for span in spans]
     matches = match_scenes([scene.text for scene in known], texts)
     return [
-        scene_to_read(text=text, narrator_brief=brief.narrator)
+        Scene(text=text, narrator_brief=brief.narrator)
         if match is None
-        else scene_to_read(**known[match].model_dump(include=HOW_IT_IS_READ) | {"text": text})
+        else Scene(**narration_fields(known[match]) | {"text": text})
         for text, brief, match in zip(texts, brief_scenes(texts, language), matches, strict=True)
     ]
 
 
 def _reading(scene: Scene, title: str) -> str:
-    return key_of(title, scene.model_dump(include=HOW_IT_IS_READ) | {"text": scene.text.strip()})
+    return key_of(title, narration_fields(scene) | {"text": scene.text.strip()})
 
 
 def _pause_before(scene: Scene, earlier: Sequence[ScriptPart]) -> float:

@@ -11,6 +11,7 @@ from inkreel.assets import AssetKind
 from inkreel.editions.m4b import bind, encode_chapter
 from inkreel.errors import NotFound, ProviderError, QuotaSpent
 from inkreel.integrity import is_whole
+from inkreel.narration.script import usable_patches
 from inkreel.narration.synthesis import join_lines
 from inkreel.providers.registry import narrator_for
 from inkreel.text.dashes import with_dashes
@@ -24,8 +25,7 @@ from operations.editions.audiobook_proof_results import hearings_of, keep_hearin
 from operations.editions.audiobook_script import ChapterScript, scripts_of
 from operations.editions.epub import cover_of
 from operations.episodes.damage import refuse_paid_damage
-from operations.narration.audiobook_scenes import keep_scenes
-from operations.narration.script import usable_patches
+from operations.narration.script import save_audiobook_scenes
 from operations.narration.speak import speaking
 from operations.runs.context import InputsChanged, RunContext
 
@@ -93,7 +93,7 @@ def bind_chapters(ctx: RunContext, audiobook: Audiobook) -> None:
 
 def _keep_script(workspace: Workspace, book: Book, script: ChapterScript) -> None:
     """Save what it takes to find the chapter's speech again."""
-    keep_scenes(workspace, book, script.chapter, script.scenes)
+    save_audiobook_scenes(workspace, book, script.chapter, script.scenes)
     if script.index:
         script.index.save()
 

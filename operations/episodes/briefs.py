@@ -16,10 +16,10 @@ from inkreel.text.sentences import split_sentences
 from models.queries.entities import add_entity, cast_of, entities_of, is_named_in, names_of
 from models.tables import Decision, Entity, EntityKind, Gate, Scene
 from operations.canon.dated_cast import DatedCast
+from operations.episodes.kept_speech import scenes_to_inherit
 from operations.episodes.scene_choices import typed_fields
+from operations.episodes.script import unspoken_lines
 from operations.episodes.state import EpisodeState, load_state, read_state
-from operations.narration.audiobook_scenes import scenes_to_inherit
-from operations.narration.script import unspoken_lines
 from operations.providers.language_models import model_for, with_kept_replies
 from operations.runs.context import RunContext
 

@@ -16,8 +16,8 @@ from models.tables import Episode, Gate, Picture, Recording
 from models.workspace import Workspace
 from operations.episodes.edits import ask_again, change_episode
 from operations.episodes.folders import picture_file, take_file
+from operations.episodes.script import lines_of
 from operations.episodes.state import EpisodeState, SceneState, read_state
-from operations.narration.script import lines_of
 from operations.providers.estimates import Estimate, estimate_pictures, estimate_speech
 from operations.runs.context import InputsChanged, RunContext
 

@@ -12,8 +12,9 @@ from operations.access.visitors import require_studio
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.folders import lay_out
 from operations.episodes.remaining_work import RemainingWork, paid_again
+from operations.episodes.script import index_speech, lines_of
 from operations.episodes.state import EpisodeState, load_state, read_state
-from operations.narration.script import index_speech, lines_of, speech_index_of
+from operations.narration.script import speech_index_of
 
 Change = Callable[[Session, EpisodeState], None]
 

@@ -1,4 +1,4 @@
-"""Keeping each sentence's reading when its scene is cut differently."""
+"""Reusing stored speech when a chapter is cut into scenes, or cut differently."""
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -6,12 +6,30 @@ from dataclasses import asdict
 from typing import Any
 
 from inkreel.assets import AssetKind
+from inkreel.narration.script import StoredPatches
 from inkreel.narration.synthesis import Patch, SpeechLine
+from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import Utterance
+from inkreel.providers.registry import RunsOn, place_of
 from inkreel.text.sentences import split_sentences
 from models.tables import Scene
+from models.tables.episodes import USUAL_SCENES
+from operations.episodes.script import lines_of
 from operations.episodes.state import EpisodeState
-from operations.narration.script import StoredPatches, lines_of
+from operations.narration.script import load_audiobook_scenes
+
+
+def scenes_to_inherit(state: EpisodeState) -> list[Scene]:
+    """Return the audiobook's scenes, if an episode does well to begin with them."""
+    episode = state.episode
+    is_paid = place_of("narrator", episode.providers["narrator"]) is RunsOn.SERVICE
+    if LlmRole.LOGIC in episode.providers and not is_paid:
+        return []  # a model's cuts are worth the time that a free voice takes
+    scenes = load_audiobook_scenes(state.workspace, state.book, state.chapter)
+    counts = episode.least_scenes, episode.most_scenes
+    fits = counts == USUAL_SCENES or episode.least_scenes <= len(scenes) <= episode.most_scenes
+    is_current = "".join(scene.text for scene in scenes) == state.version.text
+    return scenes if fits and is_current else []
 
 
 def recall_narration(state: EpisodeState, scene: Scene) -> None:

@@ -6,12 +6,13 @@ from sqlmodel import Session, select
 
 from inkreel.assets import AssetKind
 from inkreel.errors import NotFound, ProviderError, QuotaSpent
+from inkreel.narration.script import StoredPatches, usable_patches
 from inkreel.narration.synthesis import SpeechLine, join_lines, recording_key
 from inkreel.providers.registry import narrator_for
 from models.tables import Recording, Scene
 from operations.episodes.folders import lay_out
+from operations.episodes.script import index_speech, lines_of
 from operations.episodes.state import EpisodeState, SceneState, load_state
-from operations.narration.script import StoredPatches, index_speech, lines_of, usable_patches
 from operations.narration.speak import speaking
 from operations.runs.context import RunContext
 

@@ -22,9 +22,9 @@ from operations.episodes.edits import Impact, agree_to_redo, ask_next_question, 
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.folders import lay_out
 from operations.episodes.projects import foreign_voices, project_of, settle_voice
+from operations.episodes.proof_results import unheard_scenes
 from operations.episodes.segment import SceneCounts, hand_out_own_pictures, set_scene_counts
 from operations.episodes.state import EpisodeState, read_state
-from operations.narration.proof import unheard_scenes
 from operations.providers.selection import chosen_providers
 from operations.runs.context import RunContext, busy_with
 from operations.runs.queue import queue_run, unfinished_runs

@@ -15,17 +15,18 @@ from inkreel.narration.pieces import Piece
 from inkreel.narration.proof.check import listen
 from inkreel.narration.proof.findings import Proof, is_measured
 from inkreel.narration.proof.transcription import Transcriber
+from inkreel.narration.script import StoredPatches
 from inkreel.narration.synthesis import SpeechLine
 from inkreel.providers.protocols import Audio
 from inkreel.providers.speech.whisper import WhisperRecogniser
 from models.tables import Recording, Scene
 from operations.episodes.folders import lay_out
 from operations.episodes.narrate import add_recording, record
+from operations.episodes.proof_results import notes_of, proof_of, unheard_scenes
+from operations.episodes.script import index_speech, lines_of
 from operations.episodes.sentences import patches_to_redo, pieces_of
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
-from operations.narration.proof import notes_of, proof_of, unheard_scenes
 from operations.narration.retakes import Retakes
-from operations.narration.script import StoredPatches, index_speech, lines_of
 from operations.runs.context import RunContext
 
 STEP = "proof"

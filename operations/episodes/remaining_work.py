@@ -10,8 +10,8 @@ from models.tables import Scene
 from operations.episodes.image_requests import order_picture
 from operations.episodes.recut import carried_spans, draft_scenes, recut
 from operations.episodes.scene_choices import describe_set_aside
+from operations.episodes.script import unspoken_lines
 from operations.episodes.state import EpisodeState
-from operations.narration.script import unspoken_lines
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,12 @@ from models.tables import Gate, Scene
 from models.workspace import Workspace
 from operations.episodes.edits import Impact, ask_again, change_episode, is_agreed, note_agreement
 from operations.episodes.folders import lay_out
+from operations.episodes.kept_speech import scenes_to_inherit
 from operations.episodes.pipeline import Step
 from operations.episodes.recut import carried_spans, draft_scenes, recut
 from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.state import EpisodeState, load_state, read_state
-from operations.narration.audiobook_scenes import scenes_to_inherit, spans_of
+from operations.narration.script import spans_of
 from operations.runs.context import InputsChanged, RunContext
 
 _MAX_SCENES = 99  # file names give a scene two digits

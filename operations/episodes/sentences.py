@@ -9,6 +9,7 @@ from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.narration.pieces import Piece
 from inkreel.narration.retakes import patches_for
+from inkreel.narration.script import StoredPatches
 from inkreel.narration.synthesis import Patch, recording_key
 from inkreel.narration.timing.sentence_times import sentence_times
 from inkreel.providers.registry import narrator_for
@@ -18,8 +19,8 @@ from models.tables import Recording, Scene
 from models.workspace import Workspace
 from operations.episodes.edits import Impact, change_episode
 from operations.episodes.scene_edits import SceneRef, ask_for_new_narration, change_scene
+from operations.episodes.script import last_recording, lines_of
 from operations.episodes.state import EpisodeState, SceneState, load_state
-from operations.narration.script import StoredPatches, last_recording, lines_of
 
 
 @dataclass(frozen=True)

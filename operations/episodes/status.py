@@ -17,6 +17,7 @@ from operations.episodes.estimates import estimate_chapters, estimate_episode
 from operations.episodes.folders import take_file
 from operations.episodes.merge import restrictions_of
 from operations.episodes.pipeline import EpisodeStatus
+from operations.episodes.proof_results import outcome_of, proof_in_brief
 from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.state import (
@@ -26,7 +27,6 @@ from operations.episodes.state import (
     load_state,
     read_state,
 )
-from operations.narration.proof import outcome_of, proof_in_brief
 from operations.runs.queue import was_cut_off, why_parked, why_waiting
 
 _OPENING_CHARACTERS = 80

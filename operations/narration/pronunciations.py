@@ -1,102 +1,74 @@
-"""A series' pronunciation list, reached through any of its books."""
+"""A series' pronunciation list, and the words that Piper would be given for a text.
 
-from collections.abc import Callable
+An edit of the list can make episodes stale, so it goes through `operations.episodes`.
+"""
 
-from sqlmodel import Session, select
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from inkreel.errors import NotFound
-from inkreel.narration.pronunciations import checked_entry, tidied
+from inkreel.errors import InvalidInput
+from inkreel.narration.pronunciations import Pronunciations, pronounced
+from inkreel.text.languages import chosen_language, guess_language
+from inkreel.text.markup import StyledText, from_runs, plain
 from models.queries.books import find_book
 from models.queries.pronunciations import pronunciations_of
-from models.tables import Book, Episode, StudioProject
-from models.tables.narration import Pronunciation
 from models.workspace import Workspace
-from operations.access.visitors import require_studio
-from operations.episodes.edits import Impact, agree_to_pay, ask_next_question, watch
-from operations.episodes.folders import lay_out
-from operations.episodes.state import load_state
 
-Impacts = dict[tuple[str, int], Impact]
-"""What goes stale, by book and chapter."""
+
+@dataclass(frozen=True)
+class SpokenTexts:
+    language: str
+    texts: list[str]
+    """One for each text that was given; empty where there is nothing to say."""
 
 
 def list_pronunciations(workspace: Workspace, slug: str) -> dict[str, str]:
+    """Return the list of the book's series, from each written form to the spoken one."""
     with workspace.db.read() as session:
         return pronunciations_of(session, find_book(session, slug).series_id)
 
 
-def set_pronunciation(
+def spoken_texts(
     workspace: Workspace,
-    slug: str,
-    written: str,
-    spoken: str,
+    texts: Sequence[str],
     *,
-    preview: bool = False,
-    pay_again: bool = False,
-) -> Impacts:
-    written, spoken = checked_entry(written, spoken)
-
-    def change(session: Session, series_id: int) -> None:
-        entry = _entry(session, series_id, written)
-        entry = entry or Pronunciation(series_id=series_id, written=written, spoken=spoken)
-        entry.spoken = spoken
-        session.add(entry)
-
-    return _change_list(workspace, slug, change, preview=preview, pay_again=pay_again)
-
-
-def remove_pronunciation(
-    workspace: Workspace, slug: str, written: str, *, preview: bool = False, pay_again: bool = False
-) -> Impacts:
-    def change(session: Session, series_id: int) -> None:
-        if not (entry := _entry(session, series_id, tidied(written))):
-            raise NotFound(f"The series has no pronunciation of {written!r}.")
-        session.delete(entry)
-
-    return _change_list(workspace, slug, change, preview=preview, pay_again=pay_again)
+    language: str | None = None,
+    book: str | None = None,
+) -> SpokenTexts:
+    """Spell plain texts out for Piper. A `book` brings its language and its pronunciations."""
+    code = None if language is None else _checked_language(language)
+    pronunciations: Pronunciations = {}
+    if book is not None:
+        with workspace.db.read() as session:
+            found = find_book(session, book)
+            pronunciations = pronunciations_of(session, found.series_id)
+        code = code or found.language
+    code = code or _likely_language(workspace, "\n".join(texts))
+    return SpokenTexts(code, [_spoken(text, code, pronunciations) for text in texts])
 
 
-def in_sentences(impacts: Impacts) -> list[str]:
-    return [
-        f"Chapter {number} of {slug}: {' '.join(impact.sentences())}"
-        for (slug, number), impact in sorted(impacts.items())
-    ]
+def _checked_language(name: str) -> str:
+    """Any two letters pass for a book's language, but here a slip would only hide the rules."""
+    from iso639 import is_language
+
+    if not is_language(code := chosen_language(name)):
+        raise InvalidInput(f"{name!r} is no language code. Give one such as en or cs.")
+    return code
 
 
-def _entry(session: Session, series_id: int, written: str) -> Pronunciation | None:
-    return session.exec(
-        select(Pronunciation).filter_by(series_id=series_id, written=written)
-    ).first()
+def _likely_language(workspace: Workspace, text: str) -> str:
+    guess = guess_language(text)
+    has_accents = any(letter.isalpha() and not letter.isascii() for letter in text)
+    # "3:45" could be in any language, so it is taken for the one that the author usually writes.
+    return guess.code if guess.sure or has_accents else workspace.settings.language_codes[0]
 
 
-def _change_list(
-    workspace: Workspace,
-    slug: str,
-    change: Callable[[Session, int], None],
-    *,
-    preview: bool,
-    pay_again: bool,
-) -> Impacts:
-    require_studio(workspace)
-    impacts, stale, changed = {}, [], []
-    with workspace.db.write() as session:
-        series_id = find_book(session, slug).series_id
-        episodes = select(Episode.id).join(StudioProject).join(Book).filter_by(series_id=series_id)
-        watched = {
-            n: watch(load_state(workspace, session, n)) for n in session.exec(episodes).all()
-        }
-        change(session, series_id)
-        for episode_id, impact_of in watched.items():
-            after = ask_next_question(workspace, session, episode_id)
-            if after.chapter.number and (impact := impact_of(after)).sentences():
-                impacts[after.book.slug, after.chapter.number] = impact
-                stale.append((after, impact))
-            if after.recordings:
-                changed.append(episode_id)
-        if preview:
-            session.rollback()
-            return impacts
-        agree_to_pay(stale, pay_again)
-    for episode_id in changed:
-        lay_out(workspace, episode_id)
-    return impacts
+def _spoken(text: str, language: str, pronunciations: Pronunciations) -> str:
+    """Go sentence by sentence, as narration does, since a rule sees no further than that."""
+    from inkreel.providers.speech.piper.narrator import text_to_read
+    from inkreel.text.sentences import split_sentences
+
+    markdown = "\n\n".join(from_runs([StyledText(line)]) for line in text.splitlines())
+    sentences = [plain(found.span.of(markdown)) for found in split_sentences(markdown, language)]
+    said = [text_to_read(pronounced(one, pronunciations), language) for one in sentences]
+    return " ".join(filter(None, said))

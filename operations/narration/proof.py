@@ -1,54 +1,8 @@
-"""Which narration is to be proof-listened, and what was found, in words."""
+"""Proof-listening."""
 
-from dataclasses import asdict
-from typing import Any
-
-from inkreel.checks import Outcome
-from inkreel.narration.proof.findings import Proof
 from inkreel.providers.registry import split
 from inkreel.settings import Settings
-from models.tables import Gate
-from operations.episodes.state import EpisodeState, SceneState
 
 
 def is_proof_wanted(settings: Settings, narrator: str) -> bool:
     return settings.proof == "on" or (settings.proof == "auto" and split(narrator)[0] != "piper")
-
-
-def unheard_scenes(state: EpisodeState) -> list[SceneState]:
-    """What the author has approved is left alone, and what could not be checked is tried again."""
-    is_wanted = is_proof_wanted(state.workspace.settings, state.episode.providers["narrator"])
-    if not is_wanted or state.is_approved(Gate.SCENES):
-        return []
-    return [
-        target
-        for target in state.scenes
-        if target.recording
-        and (not (proof := proof_of(target)) or proof.outcome is Outcome.UNCHECKED)
-    ]
-
-
-def proof_of(target: SceneState) -> Proof | None:
-    stored = target.recording and target.recording.proof
-    return Proof.from_json(stored) if stored else None
-
-
-def outcome_of(state: EpisodeState) -> Outcome | None:
-    """Sum up all scenes; None if none has been proof-listened."""
-    outcomes = {proof and proof.outcome for proof in map(proof_of, state.scenes)}
-    if outcomes <= {None}:
-        return None
-    if Outcome.FAILED in outcomes:
-        return Outcome.FAILED
-    return Outcome.PASSED if outcomes == {Outcome.PASSED} else Outcome.UNCHECKED
-
-
-def notes_of(state: EpisodeState) -> list[str]:
-    return list(dict.fromkeys(p.note for p in map(proof_of, state.scenes) if p and p.note))
-
-
-def proof_in_brief(target: SceneState) -> dict[str, Any] | None:
-    if not (proof := proof_of(target)):
-        return None
-    flags = [asdict(flag) | {"description": flag.description} for flag in proof.flags]
-    return asdict(proof) | {"flags": flags}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from inkreel.errors import ProviderError
 from inkreel.narration.proof.findings import Proof
+from inkreel.narration.script import StoredPatches
 from inkreel.narration.synthesis import SpeechLine, speak_line
 from inkreel.providers.registry import narrator_for
-from operations.narration.script import StoredPatches
 from operations.runs.context import RunContext
 
 

@@ -84,7 +84,7 @@ def show_spoken(
     as_json: AsJson = False,
 ) -> None:
     """Show what Piper would be given for a text, with numbers and abbreviations spelt out."""
-    from operations.narration.spoken_text import spoken_texts
+    from operations.narration.pronunciations import spoken_texts
 
     texts = [line for lines in input_lines() for line in lines] if text == "-" else [text]
     result = spoken_texts(open_workspace(), texts, language=language, book=book)
@@ -113,7 +113,7 @@ def set_entry(
     as_json: AsJson = False,
 ) -> None:
     """Respell a word for the voice, in all of a book's series. Captions keep the written form."""
-    from operations.narration.pronunciations import in_sentences, set_pronunciation
+    from operations.episodes.pronunciations import in_sentences, set_pronunciation
 
     change = partial(set_pronunciation, open_workspace(), book, written, spoken, preview=dry_run)
     impacts = asking_to_pay(change, pay_again)
@@ -129,7 +129,7 @@ def remove_entry(
     as_json: AsJson = False,
 ) -> None:
     """Let the voice say a word in its own way again."""
-    from operations.narration.pronunciations import in_sentences, remove_pronunciation
+    from operations.episodes.pronunciations import in_sentences, remove_pronunciation
 
     change = partial(remove_pronunciation, open_workspace(), book, written, preview=dry_run)
     impacts = asking_to_pay(change, pay_again)

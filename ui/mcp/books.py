@@ -11,7 +11,7 @@ from models.tables import EntryKind
 from operations.books import chapters, importing
 from operations.memory import search as searching
 from operations.memory.scope import Scope
-from operations.narration.spoken_text import SpokenTexts, spoken_texts
+from operations.narration.pronunciations import SpokenTexts, spoken_texts
 from operations.workflows import lock as locking
 from ui import json_results
 from ui.json_results import Result

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from inkreel.checks import Outcome
 from inkreel.narration.proof.findings import Flag, FlagKind, Proof
 from models.tables import Recording
-from operations.narration.pronunciations import list_pronunciations, set_pronunciation
+from operations.episodes.pronunciations import set_pronunciation
+from operations.narration.pronunciations import list_pronunciations
 from tests.support.pages import click, drawn, field, words
 
 

@@ -8,9 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from inkreel.errors import InvalidInput, NotFound
-from operations.narration.pronunciations import set_pronunciation
-from operations.narration.script import lines_of
-from operations.narration.spoken_text import spoken_texts
+from operations.episodes.pronunciations import set_pronunciation
+from operations.episodes.script import lines_of
+from operations.narration.pronunciations import spoken_texts
 from tests.support.story import MANUSCRIPT
 from tests.support.studio_kit import Studio
 from ui.cli.main import app

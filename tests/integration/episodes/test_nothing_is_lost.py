@@ -17,11 +17,12 @@ from operations.books.history import book_history, restore_book
 from operations.episodes.gallery import list_pictures
 from operations.episodes.own_pictures import add_picture
 from operations.episodes.pipeline import Step
+from operations.episodes.pronunciations import set_pronunciation
 from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.segment import SceneCounts, places_to_cut, set_cuts
 from operations.episodes.sentences import redo_sentences
-from operations.narration.pronunciations import list_pronunciations, set_pronunciation
+from operations.narration.pronunciations import list_pronunciations
 from operations.wiki.edits import add_note
 from operations.wiki.pages import open_wiki
 from operations.wiki.reader_progress import ReaderProgress

@@ -9,10 +9,10 @@ from inkreel.video.effects import Effect
 from operations.episodes.gates import Redo, approve, reject
 from operations.episodes.produce import start_episode
 from operations.episodes.projects import update_project
+from operations.episodes.pronunciations import remove_pronunciation, set_pronunciation
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.segment import SceneCounts, segment_again
 from operations.episodes.sentences import redo_sentences
-from operations.narration.pronunciations import remove_pronunciation, set_pronunciation
 from operations.workflows.cast import EntityEdit, get_entity, save_entity
 from operations.workflows.manage_runs import list_runs, queue_episodes, retry_run
 from tests.support.mcp_kit import connected

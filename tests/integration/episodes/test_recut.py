@@ -6,10 +6,10 @@ from inkreel.gates import Gate
 from inkreel.video.effects import Effect
 from operations.episodes.own_pictures import add_picture
 from operations.episodes.scene_edits import SceneRef, restore_recording
+from operations.episodes.script import lines_of
 from operations.episodes.segment import SceneCounts, segment_again, set_cuts
 from operations.episodes.sentences import redo_sentences
 from operations.episodes.status import standing_of
-from operations.narration.script import lines_of
 from operations.workflows.lock import freeze_chapters
 from operations.workflows.manage_runs import list_runs
 from tests.support.media import blotches

@@ -9,11 +9,11 @@ from operations.data.sync.round_trip import sync
 from operations.episodes.gates import approve
 from operations.episodes.own_pictures import add_picture
 from operations.episodes.produce import change_format
+from operations.episodes.pronunciations import set_pronunciation
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.sentences import redo_sentences
 from operations.episodes.soundtrack import TakeSettings, another_take
 from operations.episodes.status import standing_of
-from operations.narration.pronunciations import set_pronunciation
 from operations.publishing.releases import publish_chapters
 from operations.workflows.lock import freeze_chapters
 from operations.workflows.overview import agenda

@@ -13,15 +13,12 @@ from operations.episodes import proof
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.previews import pronunciation_sample, recording_file
 from operations.episodes.projects import update_project
+from operations.episodes.pronunciations import remove_pronunciation, set_pronunciation
 from operations.episodes.scene_edits import SceneRef, restore_recording
 from operations.episodes.segment import SceneCounts
 from operations.episodes.sentences import list_sentences, redo_sentences
 from operations.episodes.status import standing_of
-from operations.narration.pronunciations import (
-    list_pronunciations,
-    remove_pronunciation,
-    set_pronunciation,
-)
+from operations.narration.pronunciations import list_pronunciations
 from operations.providers.spending import spending
 from operations.workflows.manage_runs import list_runs
 from tests.support.proof_kit import LONGER, RAIN, always_flagging, careless

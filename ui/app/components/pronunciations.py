@@ -7,14 +7,13 @@ import streamlit as st
 
 from models.tables import Book
 from operations.episodes.previews import estimate_sample, pronunciation_sample
-from operations.narration.pronunciations import (
+from operations.episodes.pronunciations import (
     Impacts,
     in_sentences,
-    list_pronunciations,
     remove_pronunciation,
     set_pronunciation,
 )
-from operations.narration.spoken_text import spoken_texts
+from operations.narration.pronunciations import list_pronunciations, spoken_texts
 from ui.app.components import actions, layout, session, text
 from ui.app.components.audit import in_the_ledger
 from ui.app.components.forms import Form

@@ -7,10 +7,10 @@ import streamlit as st
 from inkreel.checks import Outcome
 from inkreel.narration.proof.findings import Flag
 from operations.episodes.previews import recording_file
+from operations.episodes.proof_results import notes_of, outcome_of, proof_of
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.sentences import SpokenSentence, list_sentences, redo_sentences
 from operations.episodes.state import EpisodeState, SceneState
-from operations.narration.proof import notes_of, outcome_of, proof_of
 from ui.app.components import actions, layout, session, text
 from ui.app.components.episode import edits
 

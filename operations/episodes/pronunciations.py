@@ -1,0 +1,96 @@
+"""Editing a series' pronunciation list, with what that makes stale in its episodes."""
+
+from collections.abc import Callable
+
+from sqlmodel import Session, select
+
+from inkreel.errors import NotFound
+from inkreel.narration.pronunciations import checked_entry, tidied
+from models.queries.books import find_book
+from models.tables import Book, Episode, StudioProject
+from models.tables.narration import Pronunciation
+from models.workspace import Workspace
+from operations.access.visitors import require_studio
+from operations.episodes.edits import Impact, agree_to_pay, ask_next_question, watch
+from operations.episodes.folders import lay_out
+from operations.episodes.state import load_state
+
+Impacts = dict[tuple[str, int], Impact]
+"""What goes stale, by book and chapter."""
+
+
+def set_pronunciation(
+    workspace: Workspace,
+    slug: str,
+    written: str,
+    spoken: str,
+    *,
+    preview: bool = False,
+    pay_again: bool = False,
+) -> Impacts:
+    written, spoken = checked_entry(written, spoken)
+
+    def change(session: Session, series_id: int) -> None:
+        entry = _entry(session, series_id, written)
+        entry = entry or Pronunciation(series_id=series_id, written=written, spoken=spoken)
+        entry.spoken = spoken
+        session.add(entry)
+
+    return _change_list(workspace, slug, change, preview=preview, pay_again=pay_again)
+
+
+def remove_pronunciation(
+    workspace: Workspace, slug: str, written: str, *, preview: bool = False, pay_again: bool = False
+) -> Impacts:
+    def change(session: Session, series_id: int) -> None:
+        if not (entry := _entry(session, series_id, tidied(written))):
+            raise NotFound(f"The series has no pronunciation of {written!r}.")
+        session.delete(entry)
+
+    return _change_list(workspace, slug, change, preview=preview, pay_again=pay_again)
+
+
+def in_sentences(impacts: Impacts) -> list[str]:
+    return [
+        f"Chapter {number} of {slug}: {' '.join(impact.sentences())}"
+        for (slug, number), impact in sorted(impacts.items())
+    ]
+
+
+def _entry(session: Session, series_id: int, written: str) -> Pronunciation | None:
+    return session.exec(
+        select(Pronunciation).filter_by(series_id=series_id, written=written)
+    ).first()
+
+
+def _change_list(
+    workspace: Workspace,
+    slug: str,
+    change: Callable[[Session, int], None],
+    *,
+    preview: bool,
+    pay_again: bool,
+) -> Impacts:
+    require_studio(workspace)
+    impacts, stale, changed = {}, [], []
+    with workspace.db.write() as session:
+        series_id = find_book(session, slug).series_id
+        episodes = select(Episode.id).join(StudioProject).join(Book).filter_by(series_id=series_id)
+        watched = {
+            n: watch(load_state(workspace, session, n)) for n in session.exec(episodes).all()
+        }
+        change(session, series_id)
+        for episode_id, impact_of in watched.items():
+            after = ask_next_question(workspace, session, episode_id)
+            if after.chapter.number and (impact := impact_of(after)).sentences():
+                impacts[after.book.slug, after.chapter.number] = impact
+                stale.append((after, impact))
+            if after.recordings:
+                changed.append(episode_id)
+        if preview:
+            session.rollback()
+            return impacts
+        agree_to_pay(stale, pay_again)
+    for episode_id in changed:
+        lay_out(workspace, episode_id)
+    return impacts
