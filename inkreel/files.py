@@ -9,7 +9,6 @@ import shutil
 import string
 import tempfile
 import time
-import unicodedata
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
@@ -20,6 +19,7 @@ import psutil
 
 from inkreel.change_tracking import note_change
 from inkreel.errors import DiskFull, InkreelError, InvalidInput, UnreadableText
+from inkreel.text.words import WORD, strip_accents
 
 log = logging.getLogger(__name__)
 
@@ -163,8 +163,8 @@ def temporary_folder() -> Iterator[Path]:
 
 def slugify(text: str, fallback: str = "untitled") -> str:
     """Return a short lower-case name that is safe in an address and on every file system."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    words = re.findall(r"[^\W_]+", re.sub(r"['’]", "", bare.casefold()))
+    bare = strip_accents(text, all_scripts=True)
+    words = WORD.findall(re.sub(r"['’]", "", bare.casefold()))
     slug = "-".join(words)[:60].strip("-") or fallback
     return f"{slug}-1" if _RESERVED_ON_WINDOWS.fullmatch(slug) else slug
 

@@ -3,6 +3,7 @@
 import re
 
 from inkreel.text.markup import Span
+from inkreel.text.words import WORD
 
 _WRAPPING = re.compile(
     r"^\s*```\w*\s*$|</?(chapter|passage|draft|prose|written_so_far)( number=\S+?)?>", re.M
@@ -35,7 +36,6 @@ _LEFT_OUT = re.compile(
 _ECHO = re.compile(
     r"</?(handoff|threads|characters|lore|craft|beats|treatment|task|[a-z]+_[a-z_]+)>"
 )
-_WORD = re.compile(r"[^\W_]+")
 _SENTENCE_START = re.compile(r"\A|(?<=\n)(?=\S)|(?:(?<=[.!?…] )|(?<=[.!?…][\"”“’»«*] ))(?=\S)")
 _TELLING_WORDS = 5
 _NEARLY_ALL = 0.8
@@ -81,7 +81,7 @@ def without_surroundings(passage: str, text: str, span: Span) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    return WORD.findall(text.casefold())
 
 
 def _is_opening(line: str, title: str) -> bool:

@@ -1,15 +1,14 @@
 """Tying a quotation to one place in a chapter, and keeping it there through small edits."""
 
-import re
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 
 from inkreel.canon.quotes import locate, occurrences, stance_at
 from inkreel.canon.values import polarity
-from inkreel.canon.words import stem, words
+from inkreel.canon.words import value_stem, words
 from inkreel.text.markup import Span, paragraphs
+from inkreel.text.words import WORD
 
-_WORD = re.compile(r"[^\W_]+")
 _MIN_KEPT = 0.7
 _WIDEST = 40  # words to the left
 
@@ -36,7 +35,7 @@ def anchor(
 
     span = whole = min(found, key=unlikeliness)
     opening = text.rfind("\n", 0, span.start) + 1
-    for word in list(_WORD.finditer(text, opening, span.start))[::-1][:_WIDEST]:
+    for word in list(WORD.finditer(text, opening, span.start))[::-1][:_WIDEST]:
         if len(list(occurrences(whole.of(text), text))) == 1:
             break
         whole = Span(word.start(), span.end)
@@ -49,9 +48,9 @@ def carried(quote: str, value: str, old: str, new: str, language: str) -> str | 
         return None
     unchanged = set(old.split("\n"))
     changed = (p for p in paragraphs(new) if p.of(new) not in unchanged)
-    after = [word for p in changed for word in _WORD.finditer(new, *p)]
+    after = [word for p in changed for word in WORD.finditer(new, *p)]
     opening, end = old.rfind("\n", 0, span.start) + 1, f"{old}\n".index("\n", span.end)
-    before = list(_WORD.finditer(old, opening, end))
+    before = list(WORD.finditer(old, opening, end))
     quoted = [n for n, word in enumerate(before) if span.start <= word.start() < span.end]
     blocks = SequenceMatcher(None, [w[0] for w in before], [w[0] for w in after], False)
     moved = {a + n: b + n for a, b, size in blocks.get_matching_blocks() for n in range(size)}
@@ -61,7 +60,9 @@ def carried(quote: str, value: str, old: str, new: str, language: str) -> str | 
     lost = [before[n][0] for n in quoted if n not in moved]
     now = new[after[kept[0]].start() : after[kept[-1]].end()]
     if lost or len(kept) <= kept[-1] - kept[0]:
-        meant, shown, still = ({stem(w, language) for w in words(t)} for t in (value, quote, now))
+        meant, shown, still = (
+            {value_stem(w, language) for w in words(t)} for t in (value, quote, now)
+        )
         is_named_away = any(word[0].isupper() for word in lost)
         if is_named_away or not meant <= shown & still or polarity(now) != polarity(quote):
             return None

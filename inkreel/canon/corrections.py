@@ -9,6 +9,7 @@ from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.keywords import query_keywords
 from inkreel.text.languages import language_name
 from inkreel.text.markup import count_words
+from inkreel.text.words import WORD
 
 _CZECH_ADJECTIVE = re.compile(r"(\w{3,}?)(ý|á|é|ou|ým|ých|ými|ýma|ého|ému|ém)")
 _CORRECTOR = """\
@@ -57,7 +58,7 @@ def _ends_there(rest: str, subject: str, language: str) -> bool:
     gap, word = following.groups()
     if word[0].isupper() and word != "I":  # Oslo, Norway
         return False
-    is_subject = any(own[:3] == word[:3] for own in re.findall(r"[^\W_]+", subject.lower()))
+    is_subject = any(own[:3] == word[:3] for own in WORD.findall(subject.lower()))
     return gap == ", " or is_subject or not query_keywords(f"{word} x", language)[1:]
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, create_model
 from inkreel.canon.predicates import Predicates
 from inkreel.canon.quotes import locate, stance_at
 from inkreel.canon.statements import Stance, Statement
-from inkreel.canon.words import stem, words
+from inkreel.canon.words import value_stem, words
 from inkreel.errors import ProviderError
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
@@ -246,4 +246,4 @@ def _is_a_name(name: str) -> bool:
 
 def _stems(text: str, language: str) -> tuple[str, ...]:
     """Only Czech names are inflected."""
-    return tuple(stem(word, language) if language == "cs" else word for word in words(text))
+    return tuple(value_stem(word, language) if language == "cs" else word for word in words(text))

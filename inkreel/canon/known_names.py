@@ -7,12 +7,12 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from inkreel.canon.quotes import locate, stance_at
-from inkreel.text.keywords import keywords
+from inkreel.text.keywords import keywords, stem
 from inkreel.text.markup import Span
 from inkreel.text.names import TITLES, Names
 from inkreel.text.sentences import split_sentences
+from inkreel.text.words import WORD
 
-_WORD = re.compile(r"[^\W_]+")
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,;][ \u00a0])\**([^\W_]+)")
 # The full stop of "Mr." or of an initial parts no words.
 _BREAK = re.compile(r"[^\w \u00a0*'’.-]|(?<=\w{3})(?<!\bMrs)\.")
@@ -51,22 +51,21 @@ class KnownNames:
         """A word that only opens sentences is a name unless it is also written small."""
         if not word[0].isupper() or word.lower() in TITLES or word.lower() in _ARTICLES:
             return False
-        stems = [(_stem(word, index.language), index) for index in self._indices]
-        if any(stem in index.inside_sentences for stem, index in stems):
+        stems = [(stem(word, index.language), index) for index in self._indices]
+        if any(key in index.inside_sentences for key, index in stems):
             return True
-        return any(stem in index.capitalised for stem, index in stems) and not any(
-            stem in index.small for stem, index in stems
-        )
+        is_capitalised = any(key in index.capitalised for key, index in stems)
+        return is_capitalised and not any(key in index.small for key, index in stems)
 
     def names_in(self, name: str) -> list[str]:
         """Return the words of a name that the texts use as names."""
-        return [word for word in _WORD.findall(name) if self.has_as_a_name(word)]
+        return [word for word in WORD.findall(name) if self.has_as_a_name(word)]
 
     def known_as(self, name: str) -> str:
         """Return as much of a name as has been told: all, "Mara" of "Mara Blackwood", or ""."""
         if self.has_in_full(name):
             return name
-        words = list(_WORD.finditer(name))
+        words = list(WORD.finditer(name))
         first = next((n for n, word in enumerate(words) if self.has_as_a_name(word[0])), None)
         if first is None:
             return ""
@@ -97,9 +96,9 @@ class NameShortener:
 
     def __call__(self, text: str) -> str:
         for name, span in reversed(list(self._names.mentions(text))):
-            part, written = self._parts[name], list(_WORD.finditer(text, *span))
-            after = len(_WORD.findall(name.partition(part)[2]))
-            kept = written[: len(written) - after][-len(_WORD.findall(part)) :]
+            part, written = self._parts[name], list(WORD.finditer(text, *span))
+            after = len(WORD.findall(name.partition(part)[2]))
+            kept = written[: len(written) - after][-len(WORD.findall(part)) :]
             text = text[: span.start] + text[kept[0].start() : kept[-1].end()] + text[span.end :]
         return text
 
@@ -138,7 +137,7 @@ def says_they_are_one(text: str, ours: Sequence[str], theirs: Sequence[str], lan
 
 
 def _capitalised_runs(text: str) -> list[str]:
-    groups = groupby(_WORD.finditer(text), lambda word: word[0][0].isupper())
+    groups = groupby(WORD.finditer(text), lambda word: word[0][0].isupper())
     runs = [list(words) for is_capitalised, words in groups if is_capitalised]
     return [text[run[0].start() : run[-1].end()] for run in runs]
 
@@ -155,9 +154,9 @@ def _mentions(text: str, names: tuple[str, ...], language: str) -> list[tuple[st
 def _index(text: str, language: str) -> _Index:
     def stems_of(words: Iterable[str], *, capitalised: bool) -> frozenset[str]:
         chosen = (word for word in set(words) if word[0].isupper() == capitalised)
-        return frozenset(_stem(word, language) for word in chosen)
+        return frozenset(stem(word, language) for word in chosen)
 
-    phrases, words = _phrases(text, language), _WORD.findall(text)
+    phrases, words = _phrases(text, language), WORD.findall(text)
     return _Index(
         language,
         phrases,
@@ -176,8 +175,3 @@ def _phrases(text: str, language: str) -> str:
 @lru_cache(maxsize=20_000)
 def _phrase_of_name(name: str, language: str) -> str:
     return _phrases(re.sub(r"(?i)^the ", "", name), language)
-
-
-@lru_cache(maxsize=50_000)
-def _stem(word: str, language: str) -> str:
-    return "".join(keywords(word, language))

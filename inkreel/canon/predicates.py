@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from inkreel.assets import key_of
-from inkreel.canon.words import respelled, stem, words
+from inkreel.canon.words import respelled, value_stem, words
 from inkreel.errors import InvalidInput
 from inkreel.files import read_text
 from inkreel.machine import BUNDLE
+from inkreel.text.words import WORD
 
 SHIPPED = BUNDLE / "media" / "canon" / "predicates.toml"
 _RULES_VERSION = 1  # raise it when the code's verdicts change, and findings are checked again
@@ -182,7 +183,7 @@ def _predicate(title: str, nature: PredicateKind, fields: dict[str, Any], file: 
         if not isinstance(listed, list) or not all(isinstance(text, str) for text in listed):
             raise refuse(f"{code} must be synonyms in quotes, parted by commas")
         synonyms[code] = tuple(text.strip() for text in listed if _form(text))
-    name = "_".join(re.findall(r"[^\W_]+", title.lower()))
+    name = "_".join(WORD.findall(title.lower()))
     return Predicate(name, nature, ValueType(values), needs_life, synonyms)
 
 
@@ -203,4 +204,4 @@ def _form(text: str) -> tuple[str, ...]:
 
 
 def _stems(form: tuple[str, ...], language: str) -> tuple[str, ...]:
-    return tuple(sorted(stem(word, language) for word in form))
+    return tuple(sorted(value_stem(word, language) for word in form))

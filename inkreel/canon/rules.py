@@ -10,7 +10,8 @@ from inkreel.canon.predicates import Predicate, PredicateKind, Predicates, Value
 from inkreel.canon.quotes import narration
 from inkreel.canon.statements import Contradiction, Stance, Statement
 from inkreel.canon.values import differ, polarity, reading
-from inkreel.canon.words import WORD, bare, stem, words
+from inkreel.canon.words import bare, value_stem, words
+from inkreel.text.words import WORD
 
 __all__ = ["Contradiction", "Stance", "Statement", "clashes", "doubts", "restated"]
 
@@ -96,7 +97,7 @@ def _is_only_spoken(statement: Statement) -> bool:
     if not statement.moment or told == statement.quote:
         return False
     value, whole, narrated = (
-        {stem(word, statement.language) for word in words(text) if len(word) > 2}
+        {value_stem(word, statement.language) for word in words(text) if len(word) > 2}
         for text in (statement.value, statement.quote, told)
     )
     return bool(value & whole) and not value & narrated
@@ -150,8 +151,10 @@ def _as_written(statement: Statement) -> str:
     if not statement.value.islower():
         return statement.value
     language = statement.language
-    written = {stem(bare(w), language): w[0].isupper() for w in WORD.findall(statement.quote)}
-    capitals = {w: written.get(stem(bare(w), language)) for w in WORD.findall(statement.value)}
+    written = {value_stem(bare(w), language): w[0].isupper() for w in WORD.findall(statement.quote)}
+    capitals = {
+        w: written.get(value_stem(bare(w), language)) for w in WORD.findall(statement.value)
+    }
     if not any(capitals.values()):
         return "" if False in capitals.values() else statement.value
     return re.sub(WORD, lambda w: w[0].title() if capitals[w[0]] else w[0], statement.value)

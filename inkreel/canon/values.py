@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from inkreel.canon import lexicon
 from inkreel.canon.numbers import date_parts, figured, metres, numbers
 from inkreel.canon.predicates import Predicate, ValueType
-from inkreel.canon.words import bare, stem, words
+from inkreel.canon.words import bare, value_stem, words
 
 _IDLE = frozenset(
     words("""a an the of in on at from to with and or by his her their its is was very made
@@ -85,7 +85,7 @@ def _wording(value: str, language: str) -> _Wording:
     told = [w for w in figured(value, language) if isinstance(w, str) and w.isalpha()]
     told += [word for word in words(value) if not word.isascii()]
     terms = tuple(
-        frozenset({stem(word, language)})
+        frozenset({value_stem(word, language)})
         | {f"={name}" for name in lexicon.KINDS.of(word, language) or _hues(word, language)}
         for word in told
         if word not in _IDLE and word != "s" and not _NO.search(word)
@@ -230,7 +230,7 @@ def _name_forms(word: str, language: str) -> frozenset[str]:
     """Catherine is Katherine, Sara is Sarah, and Praze is Praha."""
     spelt = word.replace("ph", "f").replace("c", "k").replace("y", "i").replace("z", "s")
     forms = {word, "~" + re.sub(r"(.)\1", r"\1", re.sub(r"(?<=..a)h$", "", spelt))}
-    forms |= {f"-{stem(word, language)}"} if language == "cs" else set()
+    forms |= {f"-{value_stem(word, language)}"} if language == "cs" else set()
     return frozenset(forms | {f"={name}" for name in lexicon.NICKNAMES.of(word, language)})
 
 

@@ -1,14 +1,12 @@
 """Words of predicates and values, freed of case, accents and British or American spelling."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 
-from inkreel.text.keywords import keywords
+from inkreel.text.keywords import stem
+from inkreel.text.words import WORD, strip_accents
 
-WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _SPELLINGS = [
     (re.compile(british), american)
     for british, american in (
@@ -30,8 +28,7 @@ _SPELLINGS = [
 @lru_cache(maxsize=50_000)
 def bare(text: str) -> str:
     """Return the text in small letters, without accents or emphasis, and with plain apostrophes."""
-    letters = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return letters.replace("’", "'").replace("*", "")
+    return strip_accents(text.casefold()).replace("’", "'").replace("*", "")
 
 
 def words(text: str) -> list[str]:
@@ -46,11 +43,11 @@ def respelled(word: str) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def stem(word: str, language: str) -> str:
-    """Take one of `words`."""
+def value_stem(word: str, language: str) -> str:
+    """Return the stem of one of `words`, the same for its British, American and spoken forms."""
     if language == "cs":  # the colloquial and dual endings: zelenej, zelenýma
         word = re.sub(r"(?<=...)(?:[yi]ma|ej)$", "y", word)
-    return "".join(keywords(respelled(word) if language == "en" else word, language))
+    return stem(respelled(word) if language == "en" else word, language)
 
 
 class Synonyms:
@@ -65,10 +62,10 @@ class Synonyms:
             for language, listed in (("en", f"{family} {english}"), ("cs", czech)):
                 for word in words(listed):
                     self._written[word].add(family)
-                    self._stemmed[language, stem(word, language)].add(family)
+                    self._stemmed[language, value_stem(word, language)].add(family)
 
     def of(self, word: str, language: str) -> frozenset[str]:
-        found = self._written.get(word) or self._stemmed.get((language, stem(word, language)))
+        found = self._written.get(word) or self._stemmed.get((language, value_stem(word, language)))
         return frozenset(found or ())
 
     def among(self, text: str, language: str) -> frozenset[str]:

@@ -9,10 +9,11 @@ from inkreel.lint import monotony_rules, word_rules
 from inkreel.lint.character_voices import out_of_character
 from inkreel.lint.czech import CZECH
 from inkreel.lint.english import ENGLISH
-from inkreel.lint.parsed_text import WORD, ParsedText
+from inkreel.lint.parsed_text import ParsedText
 from inkreel.lint.report import LintFinding, LintReport, Violation
 from inkreel.lint.source_positions import line_starts
 from inkreel.lint.summary_rule import summaries
+from inkreel.text.words import COMPOUND_WORD
 
 FAILING_SCORE = 13
 _GRAMMARS = {"en": ENGLISH, "cs": CZECH}
@@ -32,7 +33,7 @@ def has_own_rules(language: str) -> bool:
 
 def is_bannable(phrase: str, language: str) -> bool:
     """Say no to a whole sentence, and to words such as "of the", which would fail every text."""
-    words = WORD.findall(phrase.lower().replace("’", "'"))
+    words = COMPOUND_WORD.findall(phrase.lower().replace("’", "'"))
     common = _GRAMMARS[language].function_words if has_own_rules(language) else frozenset()
     return len(words) <= _LONGEST_PHRASE and not common.issuperset(words)
 

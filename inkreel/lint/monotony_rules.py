@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from inkreel.lint.parsed_text import SPOKEN, WORD, ParsedText
+from inkreel.lint.parsed_text import SPOKEN, ParsedText
 from inkreel.lint.report import Violation
 from inkreel.text.markup import Span
+from inkreel.text.words import COMPOUND_WORD
 
 _EVEN_RUN = 6
 _EVEN_WITHIN_WORDS = 4
@@ -20,7 +21,7 @@ _SHORTEST_FULL_WORD = 4
 
 def even_lengths(page: ParsedText) -> Iterator[Violation]:
     for run in page.narrated_runs:
-        lengths = [len(WORD.findall(sentence.of(page.text))) for sentence in run]
+        lengths = [len(COMPOUND_WORD.findall(sentence.of(page.text))) for sentence in run]
         start = 0
         while start < len(run):
             end, shortest, longest = start, lengths[start], lengths[start]
@@ -40,7 +41,7 @@ def even_lengths(page: ParsedText) -> Iterator[Violation]:
 
 def same_openings(page: ParsedText) -> Iterator[Violation]:
     def opening(sentence: Span) -> str:
-        word = WORD.search(page.small, *sentence)
+        word = COMPOUND_WORD.search(page.small, *sentence)
         return word[0] if word else ""
 
     for run in page.narrated_runs:
@@ -58,7 +59,7 @@ def same_openings(page: ParsedText) -> Iterator[Violation]:
 
 def repetitions(page: ParsedText, function_words: frozenset[str]) -> Iterator[Violation]:
     """Find wording that the narration used a page or two before. Names are not wording."""
-    words = list(WORD.finditer(page.narration))
+    words = list(COMPOUND_WORD.finditer(page.narration))
     small = [word[0] for word in words]
     capitals = Counter(word[0] for word in words if page.text[word.start()].isupper())
     uses = Counter(small)

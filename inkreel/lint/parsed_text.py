@@ -7,9 +7,9 @@ from functools import cached_property
 from inkreel.lint.dialogue import speeches
 from inkreel.text.markup import Span, paragraphs, plain_positions
 from inkreel.text.sentences import split_sentences
+from inkreel.text.words import COMPOUND_WORD
 
 SPOKEN = '"'
-WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 # A few lines are too few to have a rate: one slip in them would be a high one.
 _MIN_WORDS = 400
 _NO_PROSE = re.compile(r"#{1,6} |[\W_]+$")
@@ -35,7 +35,7 @@ class ParsedText:
         self.small = _in_small_letters(self.text)
         self.narration = _in_small_letters("".join(told))
         """The text in small letters, with every character of speech made `SPOKEN`."""
-        self.words = len(WORD.findall(self.text))
+        self.words = len(COMPOUND_WORD.findall(self.text))
         self.thousands = max(self.words, _MIN_WORDS) / 1000
 
     def is_spoken(self, position: int) -> bool:

@@ -11,8 +11,8 @@ from dataclasses import replace
 
 from inkreel.lint.report import LintFinding
 from inkreel.text.markup import paragraphs
+from inkreel.text.words import WORD
 
-_LETTERS = re.compile(r"[^\W_]+")
 # Shorter paragraphs ("No.") would be found in the wrong place whenever the right one was changed.
 _SURE_LETTERS = 30
 
@@ -64,10 +64,11 @@ def _letters_of(text: str) -> tuple[str, list[int]]:
     """Return the letters without their accents, which a file may store apart, and their places."""
     letters: list[str] = []
     positions: list[int] = []
-    for word in _LETTERS.finditer(text):
+    for word in WORD.finditer(text):
         positions += range(*word.span())
         if word[0].isascii():
             letters.append(word[0])
         else:
+            # Unlike `strip_accents`, this keeps one letter for each, so that positions hold.
             letters += (unicodedata.normalize("NFD", letter)[0] for letter in word[0])
     return "".join(letters), positions

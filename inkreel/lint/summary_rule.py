@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from inkreel.lint.grammar import Grammar
-from inkreel.lint.parsed_text import WORD, ParsedText
+from inkreel.lint.parsed_text import ParsedText
 from inkreel.lint.report import Violation
 from inkreel.text.markup import Span
+from inkreel.text.words import COMPOUND_WORD
 
 _MAX_SENTENCES, _MOST_WORDS = 5, 90
 _TELLING_MARKS, _FAILING_MARKS = 3, 4
@@ -50,7 +51,7 @@ def _marks(sentence: str, grammar: Grammar) -> tuple[set[str], set[str]]:
 def _stretch_end(page: ParsedText, run: list[Span], start: int) -> int:
     words = 0
     for index, sentence in enumerate(run[start : start + _MAX_SENTENCES], start):
-        words += len(WORD.findall(sentence.of(page.text)))
+        words += len(COMPOUND_WORD.findall(sentence.of(page.text)))
         if words > _MOST_WORDS and index > start:
             return index
     return index + 1

@@ -1,6 +1,7 @@
 """One key for all the forms of a word, so that a phrase is found however it is inflected.
 
-Search's stemmers go too far for this: they would find "impossibly" in "impossible".
+The keys build on `inkreel.text.keywords`. English has lighter rules here, since search's stemmer
+would find "impossibly" in "impossible".
 """
 
 import re

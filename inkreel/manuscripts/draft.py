@@ -11,7 +11,8 @@ from typing import NamedTuple
 from inkreel.manuscripts.labels import Label, read_label
 from inkreel.manuscripts.lines import clean, ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import Skipped
-from inkreel.text.markup import WORD, StyledText
+from inkreel.text.markup import StyledText
+from inkreel.text.words import COMPOUND_WORD
 
 
 class BlockRole(Enum):
@@ -90,7 +91,9 @@ class Block:
 
     @property
     def italic(self) -> bool:
-        return bool(self.runs) and all(run.italic for run in self.runs if WORD.search(run.text))
+        return bool(self.runs) and all(
+            run.italic for run in self.runs if COMPOUND_WORD.search(run.text)
+        )
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ class ParsedFile:
     def skip(self, what: str, text: str | Iterable[Block]) -> None:
         """Record something that is left out. Parts of the same name are counted together."""
         parts = [text] if isinstance(text, str) else [block.raw or block.ornament for block in text]
-        for part in filter(WORD.search, parts):
+        for part in filter(COMPOUND_WORD.search, parts):
             self.left_out.setdefault(what, []).append(part)
 
     def skip_unread(self, what: str) -> None:
@@ -161,7 +164,8 @@ class ParsedFile:
     def skipped(self) -> tuple[Skipped, ...]:
         texts = {what: " ".join(" ".join(parts).split()) for what, parts in self.left_out.items()}
         return tuple(
-            Skipped(what, len(WORD.findall(text)), excerpt(text)) for what, text in texts.items()
+            Skipped(what, len(COMPOUND_WORD.findall(text)), excerpt(text))
+            for what, text in texts.items()
         )
 
 

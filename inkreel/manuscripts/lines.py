@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from inkreel.text.words import WORD, strip_accents
+
 THE_END = ("the end", "end", "finis", "konec")
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
@@ -28,8 +30,8 @@ def clean(text: str) -> str:
 
 def fold(text: str) -> str:
     """Return the words alone, in lower case and without accents, for comparing."""
-    bare = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text).casefold())
-    return " ".join(re.findall(r"[^\W_]+", bare))
+    lower = unicodedata.normalize("NFKD", text).casefold()  # a styled letter has no lower case
+    return " ".join(WORD.findall(re.sub("['’]", "", strip_accents(lower))))
 
 
 def excerpt(text: str) -> str:

@@ -1,7 +1,6 @@
 """A quote, its market's hours, and how far it can be trusted at a given time."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
@@ -9,6 +8,7 @@ from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 from inkreel.errors import InvalidInput
+from inkreel.text.words import strip_accents
 
 FROZEN_AFTER = timedelta(days=7)
 """Longer than Christmas shuts the Prague exchange."""
@@ -105,8 +105,7 @@ class FetchedQuote:
 
 def parse_symbol(text: str) -> str:
     """Return a symbol as the source spells it: ČEZ.pr is CEZ.PR, and EUR/CZK is EURCZK=X."""
-    letters = unicodedata.normalize("NFD", text.strip().upper())
-    symbol = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    symbol = strip_accents(text.strip().upper(), all_scripts=True)
     symbol = re.sub(r"^([A-Z]{3})/([A-Z]{3})$", r"\1\2=X", symbol)
     if not re.fullmatch(r"\^?[A-Z0-9][A-Z0-9.&=-]{0,23}", symbol):
         raise InvalidInput(f"{text!r} is not a symbol, such as AAPL, CEZ.PR, EUR/CZK or BTC-USD.")

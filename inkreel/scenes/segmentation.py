@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from inkreel.scenes.briefs import setting_words
+from inkreel.text.keywords import prefix_stem
 from inkreel.text.markup import Span, count_words, plain
 from inkreel.text.sentences import Break, Sentence, split_sentences
 
@@ -91,8 +92,10 @@ def _worth_of_cuts(
 
 
 def _weighted_stems(prose: list[str]) -> list[dict[str, float]]:
-    """Weigh each word by its rarity in the chapter. Five letters stand for all its inflections."""
-    stems = [{word[:5] for word in re.findall(r"[^\W\d_]{3,}", p.casefold())} for p in prose]
+    """Weigh each word by its rarity in the chapter."""
+    stems = [
+        {prefix_stem(word) for word in re.findall(r"[^\W\d_]{3,}", p.casefold())} for p in prose
+    ]
     spread = Counter(stem for sentence in stems for stem in sentence)
     return [
         {stem: math.log(len(prose) / spread[stem]) for stem in sorted(sentence) if spread[stem] > 1}

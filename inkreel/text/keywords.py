@@ -1,15 +1,17 @@
-"""Words as keyword search compares them: in small letters, without accents or endings."""
+"""Stemming. A keyword is a word as search compares it: lower case, without accents or ending.
 
-import re
+Keywords are stored in the search index, so a change to what these return needs a migration.
+"""
+
 import unicodedata
 from functools import lru_cache
 
 from inkreel.text.czech_stems import czech_stem
 from inkreel.text.english_forms import PLAIN_FORMS
+from inkreel.text.words import WORD, strip_accents
 
-_WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_LONGEST_WORD = 64
+_MAX_WORD_LENGTH = 64
+_PREFIX_LENGTH = 5
 
 _SNOWBALL = {
     "ca": "catalan",
@@ -51,14 +53,29 @@ def keywords(text: str, language: str) -> list[str]:
 
 def query_keywords(query: str, language: str) -> list[str]:
     """Return the keywords of a query's words, less function words unless it has no others."""
-    words, idle = _words(query), _FUNCTION_WORDS.get(language, "").split()
-    telling = [word for word in words if _unaccented(word) not in idle]
-    return [_keyword(word, language) for word in telling or words]
+    words = _words(query)
+    function_words = _FUNCTION_WORDS.get(language, "").split()
+    content_words = [word for word in words if _unaccented(word) not in function_words]
+    return [_keyword(word, language) for word in content_words or words]
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str, language: str) -> str:
+    """Return the stem of one word, written in any case: Prahou and PRAZE give the same."""
+    return "".join(keywords(word, language))
+
+
+def prefix_stem(word: str) -> str:
+    """Return a word's first letters: a rough stem in any language, for counting topics.
+
+    Scene cuts and titles are weighed with it, and `stem` would move them.
+    """
+    return word[:_PREFIX_LENGTH]
 
 
 def _words(text: str) -> list[str]:
-    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-    return [word[:_LONGEST_WORD] for word in words]
+    words = WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    return [word[:_MAX_WORD_LENGTH] for word in words]
 
 
 @lru_cache(maxsize=100_000)
@@ -76,4 +93,4 @@ def _keyword(word: str, language: str) -> str:
 
 
 def _unaccented(word: str) -> str:
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", word)) or word
+    return strip_accents(word) or word

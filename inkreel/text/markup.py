@@ -11,13 +11,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from inkreel.text.words import COMPOUND_WORD
+
 SCENE_BREAK = "* * *"
 
 _MARKUP = re.compile(r"\\(?P<literal>[!-/:-@\[-`{-~])|\*{1,3}")
 _INLINE_SPECIAL = re.compile(r"[\\*_`<]|&(?=#?\w+;)|\](?=[(\[:])|\[(?=\^)|~(?=~)")
 _BLOCK_OPENER = re.compile(r"^(?:#{1,6}(?= |$)|>|[-+](?= |$)|-(?=[- ]+$))")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
-WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 
 
 class Span(NamedTuple):
@@ -90,7 +91,7 @@ def emphasised_positions(paragraph: str) -> set[int]:
 
 
 def count_words(text: str) -> int:
-    return len(WORD.findall(plain(text)))
+    return len(COMPOUND_WORD.findall(plain(text)))
 
 
 def _characters(paragraph: str) -> Iterator[tuple[int, str, bool, bool]]:

@@ -3,16 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from inkreel.text.keywords import keywords
+from inkreel.text.keywords import stem
 from inkreel.text.markup import Span
+from inkreel.text.words import WORD
 
 Owner = TypeVar("Owner")
 
-_WORD = re.compile(r"[^\W_]+")
 _BETWEEN_WORDS = re.compile(r"\.?[ \u00a0*-]+|['’]")
 _OF_SOMEONE = re.compile(
     r"['’]s\b|\w(ův|ova|ovo|in|ina|ino) [a-zčřšž]\w+$"
@@ -42,7 +41,7 @@ class Names(Generic[Owner]):
     def add(self, owner: Owner, names: Iterable[str], *, is_person: bool = False) -> None:
         """A person is also found by a first name or surname that is nobody else's."""
         for name in names:
-            words = _WORD.findall(name)
+            words = WORD.findall(name)
             if len(words) > 1 and words[0].lower() in _ARTICLES and self._language == "en":
                 words = words[1:]
             self._add(_Name(owner, tuple(words), False))
@@ -57,8 +56,8 @@ class Names(Generic[Owner]):
 
     def mentions(self, text: str) -> Iterator[tuple[Owner, Span]]:
         """The longest name wins where several begin at one word."""
-        found = list(_WORD.finditer(text)) if self._lengths else []
-        stems = [self._stem(word[0]) for word in found]
+        found = list(WORD.finditer(text)) if self._lengths else []
+        stems = [stem(word[0], self._language) for word in found]
         lengths, index = sorted(self._lengths, reverse=True), 0
         while index < len(found):
             step = 1
@@ -73,7 +72,8 @@ class Names(Generic[Owner]):
 
     def _add(self, name: _Name[Owner]) -> None:
         if name.words:
-            self._by_stems[tuple(map(self._stem, name.words))].append(name)
+            stems = tuple(stem(word, self._language) for word in name.words)
+            self._by_stems[stems].append(name)
             self._lengths.add(len(name.words))
 
     def _meant(
@@ -95,11 +95,3 @@ class Names(Generic[Owner]):
             return True
         is_inflected = run[0][0].casefold() != name.words[0].casefold()
         return run[0][0][0].isupper() and not (is_inflected and self._language == "en")
-
-    def _stem(self, word: str) -> str:
-        return _stem_of(word, self._language)
-
-
-@lru_cache(maxsize=50_000)
-def _stem_of(word: str, language: str) -> str:
-    return "".join(keywords(word, language))

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from inkreel.text.words import WORD
+
 
 def overlap(a: str, b: str) -> float:
     """Return how much of the shorter text is in the longer, from 0 to 1."""
@@ -57,5 +59,5 @@ def match_texts(old: Sequence[str], new: Sequence[str], least: float) -> list[in
 
 
 def _phrases(text: str, length: int = 3) -> set[int]:
-    words = [""] * (length - 1) + [*re.findall(r"[^\W_]+", text.casefold()), ""]
+    words = [""] * (length - 1) + [*WORD.findall(text.casefold()), ""]
     return set(map(hash, zip(*(words[n:] for n in range(length)), strict=False)))

@@ -1,7 +1,6 @@
 """Lining up what was heard with what was written, both spelt as they would be said."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from inkreel.narration.pronunciations import Pronunciations, pronounced
 from inkreel.narration.spoken import spoken
+from inkreel.text.words import strip_accents
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _TERM = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
@@ -156,8 +156,8 @@ def _loose(terms: Sequence[Term]) -> Iterator[Term]:
 
 
 def _keys(text: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", re.sub("['’ʼ\u00ad]", "", text).casefold())
-    return _TERM.findall("".join(letter for letter in letters if not unicodedata.combining(letter)))
+    letters = re.sub("['’ʼ\u00ad]", "", text).casefold()
+    return _TERM.findall(strip_accents(letters, all_scripts=True))
 
 
 def _is_name(words: Sequence[str], index: int) -> bool:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from inkreel.scenes.analysis.evidence import stretches
 from inkreel.scenes.analysis.lexicon import Lexicon, base_language, lexicon_for, words_of
+from inkreel.text.keywords import prefix_stem
+from inkreel.text.words import COMPOUND_WORD
 
-_TOKEN = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _CLAUSE = re.compile(r"(?:(?!--)[^.!?…;:,()\[\]—–\"“”„«»‘。，！？、「」\n])+")
 _SMALL_WORDS = {"a", "an", "the", "of", "in", "on", "at", "to", "and", "for", "by", "with"}
 _ENGLISH_MODIFIER = re.compile(r".{3,}(?:ly|ed|ous|ful|less|est|able|ible|ish|ive)$|.*['’]")
@@ -55,7 +56,8 @@ def title_scenes(texts: Sequence[str], language: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    return word[:5].rstrip("aeiouyěáéíýůs") or word
+    """Drop the vowels and the s that may be the ending of a short word."""
+    return prefix_stem(word).rstrip("aeiouyěáéíýůs") or word
 
 
 def _score(phrase: _Phrase, weights: dict[str, float], lexicon: Lexicon | None) -> float:
@@ -75,7 +77,7 @@ def _score(phrase: _Phrase, weights: dict[str, float], lexicon: Lexicon | None) 
 def _phrases(text: str, code: str, lexicon: Lexicon | None) -> Iterator[_Phrase]:
     for stretch, spoken in stretches(text):
         for clause in _CLAUSE.findall(stretch):
-            tokens = _TOKEN.findall(clause)
+            tokens = COMPOUND_WORD.findall(clause)
             if lexicon:
                 find = _english_phrases if code == "en" else _czech_phrases
                 for words, grace in find(tokens, lexicon):
