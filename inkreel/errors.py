@@ -2,9 +2,17 @@
 
 from datetime import datetime
 
+from inkreel.remedies import Remedy, join_message
+
 
 class InkreelError(Exception):
-    """Says what failed and, where there is one, the remedy."""
+    """Says what failed and, where there is one, the remedy.
+
+    The message is the arguments joined by spaces: texts, remedies, and errors that it wraps.
+    """
+
+    def __init__(self, *pieces: str | Exception) -> None:
+        super().__init__(join_message(*pieces))
 
 
 class InvalidInput(InkreelError):
@@ -43,10 +51,7 @@ class CostNotAccepted(Conflict):
     """Paid work would be made again, and the author has not agreed to pay for it."""
 
     def __init__(self, consequences: str) -> None:
-        super().__init__(
-            f"{consequences} That pays again for work already made. To agree, give --pay-again "
-            "(pay_again in a tool, a form or Python)."
-        )
+        super().__init__(consequences, "That pays again for work already made.", Remedy.PAY_AGAIN())
         self.consequences = consequences
 
 

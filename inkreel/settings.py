@@ -17,6 +17,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from inkreel.errors import InvalidInput
 from inkreel.files import read_text
 from inkreel.providers.clients.network import is_loopback
+from inkreel.remedies import replace_in_message
 from inkreel.youtube.slots import parse_slots
 
 FRAME_SIZES = {"720p": (1280, 720), "1080p": (1920, 1080)}
@@ -177,7 +178,7 @@ class Settings(BaseSettings):
     def without_secrets(self, text: str) -> str:
         for _, value in self:
             if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > 7:
-                text = text.replace(secret, "[secret]")
+                text = replace_in_message(text, secret, "[secret]")
         return text
 
     @field_validator("monthly_cap", "daily_cap", mode="before")

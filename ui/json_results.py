@@ -12,6 +12,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from inkreel.remedies import Remedy, join_message
+
 if TYPE_CHECKING:
     from models.tables import Document, Entity, Feedback, Run
     from models.workspace import Workspace
@@ -66,16 +68,12 @@ def imported(done: Imported, *, is_to_be_locked: bool = False) -> Result:
     warnings = [*manuscript.warnings, *done.warnings]
     if done.repeated:
         noun = "correction" if done.repeated == 1 else "corrections"
-        warnings.append(
-            f"Repeated {done.repeated} earlier {noun} of yours. "
-            "--forget-corrections reads the file as it is."
-        )
+        repeated = f"Repeated {done.repeated} earlier {noun} of yours."
+        warnings.append(join_message(repeated, Remedy.FORGET_CORRECTIONS()))
     changes = ["changed" if is_to_be_locked and one == "held" else one for one in done.changes]
     if "held" in changes:
-        warnings.append(
-            "Revisions of locked chapters wait beside the locked text. "
-            f"Take them up with --lock, or `inkreel lock {done.book} --chapter N`."
-        )
+        held = "Revisions of locked chapters wait beside the locked text."
+        warnings.append(join_message(held, Remedy.LOCK_REVISIONS(book=done.book)))
     chapters = [
         {"number": number, **vars(one), "words": count_words(one.text), "change": change}
         for number, one, change in zip(done.numbers, manuscript.chapters, changes, strict=True)

@@ -4,8 +4,10 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, Enum
+from sqlalchemy import JSON, Dialect, Enum, String, TypeDecorator
 from sqlmodel import Field, SQLModel
+
+from inkreel.remedies import decode_message, encode_message
 
 # SQLite can alter a table only by copying it, and Alembic can copy only named constraints.
 SQLModel.metadata.naming_convention = {
@@ -41,6 +43,32 @@ def refers_to(table: str) -> Any:
 def json_column(empty: type) -> Any:
     """A list or dictionary. Assign a new one: a change in place is not saved."""
     return Field(default_factory=empty, sa_type=JSON)
+
+
+class MessageText(TypeDecorator[str]):
+    """A text column whose messages keep their remedies."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and encode_message(value)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and decode_message(value)
+
+
+class MessageList(TypeDecorator[list[str]]):
+    """A JSON list whose messages keep their remedies. Assign a new list to change it."""
+
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: list[str] | None, dialect: Dialect) -> list[str] | None:
+        return value and [encode_message(message) for message in value]
+
+    def process_result_value(self, value: list[str] | None, dialect: Dialect) -> list[str] | None:
+        return value and [decode_message(stored) for stored in value]
 
 
 def word_column(words: type[StrEnum], **options: Any) -> Any:

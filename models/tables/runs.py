@@ -6,7 +6,16 @@ from typing import Any
 
 from sqlmodel import Field
 
-from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, now, owned_by, word_column
+from models.tables.columns import (
+    NEVER_REUSE_IDS,
+    MessageList,
+    MessageText,
+    Row,
+    json_column,
+    now,
+    owned_by,
+    word_column,
+)
 
 
 class RunKind(StrEnum):
@@ -59,7 +68,7 @@ class Run(Row, table=True):
     """With `launches`, part of the key that stops Prefect from creating one run twice."""
     made: dict[str, int] = json_column(dict)
     seconds: dict[str, float] = json_column(dict)
-    notes: list[str] = json_column(list)
-    warnings: list[str] = json_column(list)
-    error: str | None = None
+    notes: list[str] = Field(default_factory=list, sa_type=MessageList)
+    warnings: list[str] = Field(default_factory=list, sa_type=MessageList)
+    error: str | None = Field(default=None, sa_type=MessageText)
     updated_at: datetime = Field(default_factory=now)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Field
 
-from models.tables.columns import NEVER_REUSE_IDS, Row, json_column
+from models.tables.columns import NEVER_REUSE_IDS, MessageText, Row, json_column
 
 
 class Round(Row, table=True):
@@ -19,7 +19,7 @@ class Notification(Row, table=True):
     agent: str
     key: str = Field(unique=True)
     """What makes it the same news, whatever the wording."""
-    text: str
+    text: str = Field(sa_type=MessageText)
     page: str = ""
     address: dict[str, str] = json_column(dict)
     """With `page`, where in the app to look."""

@@ -8,6 +8,7 @@ from sqlmodel import Field
 from inkreel.checks import Outcome
 from models.tables.columns import (
     NEVER_REUSE_IDS,
+    MessageText,
     Row,
     json_column,
     owned_by,
@@ -81,7 +82,7 @@ class Appraisal(Row, table=True):
     score: float
     attempts: int
     faults: list[dict[str, Any]] = json_column(list)
-    trouble: str = ""
+    trouble: str = Field(default="", sa_type=MessageText)
     treatment: str = ""
 
 
@@ -130,7 +131,7 @@ class Message(Row, table=True):
     """`user:NAME` or `session:ID`."""
     role: str
     """`user` or `agent`."""
-    text: str
+    text: str = Field(sa_type=MessageText)
     emotion: str = ""
     actions: list[dict[str, Any]] = json_column(list)
     """Those that still wait for a yes."""

@@ -10,6 +10,7 @@ from typing import Annotated, TypeVar
 from pydantic import Field
 
 from deployments.runners import lasting_runner
+from inkreel.remedies import join_message
 from models.workspace import Workspace
 from operations.runs.queue import get_run
 from ui.json_results import Result
@@ -85,7 +86,7 @@ class Launcher:
 
     def start(self, run_id: int) -> None:
         # Until it has begun, a run's only note is its estimate.
-        estimate = " ".join(get_run(workspace(), run_id).notes)
+        estimate = join_message(*get_run(workspace(), run_id).notes)
         self.receipt = {"run_id": run_id, "estimate": estimate}
         self._runner.start(run_id)
 

@@ -5,6 +5,7 @@ import inspect
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict, is_dataclass
 from functools import wraps
 from importlib.metadata import version
 from typing import Any
@@ -16,12 +17,14 @@ from pydantic import ValidationError
 
 from inkreel.errors import InkreelError, InvalidInput
 from inkreel.files import slugify
+from inkreel.remedies import word_message
 from models.workspace import Workspace
 from operations.access.audit_log import OpenEntry
 from ui.audit import owners_row
 from ui.json_results import in_json
 from ui.mcp import books, canon, episodes, runs, writing
 from ui.mcp.common import McpTool, ToolEffect, Warned, called_in
+from ui.mcp.remedies import WORDINGS
 from ui.user_errors import in_plain_words
 
 TOOLBOXES = {
@@ -60,7 +63,9 @@ class _Server(MCPServer[None]):
                     entry.take_arguments({"run_id": result.structured_content.get("run_id")})
                 return result
         except InkreelError as error:
-            return CallToolResult(content=[_text(str(error))], is_error=True)
+            return CallToolResult(
+                content=[_text(word_message(str(error), WORDINGS))], is_error=True
+            )
 
 
 def build_server() -> MCPServer[None]:
@@ -97,11 +102,11 @@ def _answering_in_json(function: Callable[..., object]) -> Callable[..., CallToo
 
     @wraps(function)
     def answer(**arguments: Any) -> CallToolResult:
-        given = function(**arguments)
-        result, warnings = (
-            (given.result, given.warnings) if isinstance(given, Warned) else (given, [])
-        )
-        data = json.loads(text := in_json(result))
+        result, warnings = function(**arguments), []
+        if isinstance(result, Warned):
+            result, warnings = result.result, _worded(result.warnings)
+        text = in_json(_worded(result))
+        data = json.loads(text)
         return CallToolResult(
             content=[_text(text), *(_text(f"Warning: {warning}") for warning in warnings)],
             structured_content=(
@@ -110,6 +115,17 @@ def _answering_in_json(function: Callable[..., object]) -> Callable[..., CallToo
         )
 
     return answer
+
+
+def _worded(value: Any) -> Any:
+    """Return a result with the remedies of all its messages in this interface's words."""
+    if is_dataclass(value) and not isinstance(value, type):
+        value = asdict(value)
+    if isinstance(value, dict):
+        return {key: _worded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_worded(item) for item in value]
+    return word_message(value, WORDINGS) if isinstance(value, str) else value
 
 
 def _check_names(name: str, arguments: dict[str, Any]) -> None:

@@ -21,7 +21,7 @@ from operations.runs.queue import update_run
 from operations.workflows.manage_runs import list_runs
 from tests.support.pages import as_if_up, click, drawn, field, words
 from tests.support.story import MANUSCRIPT, write_story
-from ui.app.components.wording import for_the_app
+from ui.app.components.remedies import for_the_app
 
 EPISODE = "episode?book=low-tide&chapter=1"
 STUDIO_PAGES = [

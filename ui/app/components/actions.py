@@ -16,7 +16,7 @@ from inkreel.errors import InkreelError
 from inkreel.native_libraries import explain_load_failures
 from ui.app.components import layout, session, text
 from ui.app.components.audit import in_the_ledger
-from ui.app.components.wording import for_the_app
+from ui.app.components.remedies import for_the_app
 
 Action = Callable[[], object]
 REFUSED = "That could not be done"
@@ -36,7 +36,7 @@ def explained() -> Iterator[None]:
         with explain_load_failures():
             yield
     except InkreelError as error:
-        st.error(text.literal(for_the_app(str(error))), icon=":material/error:")
+        text.error_box(str(error))
 
 
 def guarded(action: Action) -> Callable[[], None]:
@@ -121,7 +121,7 @@ def from_dialog(action: Action) -> None:
 def confirm(title: str, sentences: Sequence[str], label: str, action: Action) -> None:
     def body() -> None:
         for sentence in sentences:
-            text.line(for_the_app(sentence))
+            text.line(sentence)
         dialog_buttons(label, action)
 
     open_dialog(title, body)
@@ -151,7 +151,7 @@ def show_what_is_pending(page: str) -> None:
     if destination := st.session_state.pop("destination", None):
         st.switch_page(f"views/{destination[0]}.py", query_params=destination[1])
     if news := st.session_state.pop("news", None):
-        st.toast(text.literal(news), icon=":material/check:")
+        st.toast(text.literal(for_the_app(news)), icon=":material/check:")
     if dialog := st.session_state.get("dialog"):
 
         @st.dialog(text.literal(dialog.title), width=dialog.width, on_dismiss=close_dialog)
@@ -169,7 +169,7 @@ def close_button() -> None:
 
 
 def _refusal(message: str) -> None:
-    text.line(for_the_app(message))
+    text.line(message)
     close_button()
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from inkreel.errors import InkreelError
 from inkreel.files import slugify
+from inkreel.remedies import join_message
 from inkreel.text.diff import merged
 from operations.books.drafts import Draft
 from ui.app.components import actions, drafts, layout, session, text
@@ -105,7 +106,7 @@ class Form(session.Fields):
         try:
             typing.keep()
         except InkreelError as error:
-            notices.append(f"Your typing is only in this tab. {error}")
+            notices.append(join_message("Your typing is only in this tab.", error))
         start = typing.text
         if not typing.is_unsaved:
             if typing.text != stored:  # set in place, since a new widget would lose the focus

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from inkreel.remedies import join_message
 from models.queries.books import ChapterRef
 from models.tables import Chapter
 from operations.episodes.edits import Impact
@@ -16,7 +17,7 @@ from ui.app.components import actions, drafts, session
 
 def by_episode(impacts: Mapping[int, Impact]) -> list[str]:
     return [
-        f"Episode {number}: {' '.join(impact.sentences())}"
+        join_message(f"Episode {number}:", *impact.sentences())
         for number, impact in sorted(impacts.items())
         if impact.sentences()
     ]

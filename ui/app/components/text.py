@@ -1,7 +1,8 @@
 """Showing an author's text as text.
 
 Streamlit reads nearly every label as Markdown. So such text goes out as escaped HTML, or
-through `literal` where Streamlit takes only Markdown.
+through `literal` where Streamlit takes only Markdown. Lines, notes, errors and warnings may be
+an operation's messages, so they get the app's words for their remedies.
 """
 
 import re
@@ -16,7 +17,7 @@ from inkreel.text.diff import differences
 from inkreel.text.html import paragraph_html, prose_html
 from inkreel.text.markup import Span, paragraphs, plain
 from ui.app.components import session
-from ui.app.components.wording import for_the_app
+from ui.app.components.remedies import for_the_app
 
 Tone = Literal["quiet", "good", "waiting", "failed"]
 
@@ -46,7 +47,7 @@ def name(text: str, *notes: str) -> None:
 
 
 def line(text: str) -> None:
-    st.html(f'<div class="line">{escape(text)}</div>')
+    st.html(f'<div class="line">{escape(for_the_app(text))}</div>')
 
 
 def fault(text: str) -> None:
@@ -72,6 +73,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
     body = "".join(row(cells, "td") for cells in rows)
     st.html(f'<table class="plain">{row(headings, "th")}{body}</table>')
+
+
+def error_box(message: str) -> None:
+    st.error(literal(for_the_app(message)), icon=":material/error:")
 
 
 def warnings(messages: Iterable[str]) -> None:
@@ -152,5 +157,5 @@ def spelt_out(identifier: str) -> str:
 
 
 def _note(notes: Iterable[str], style: str = "note") -> str:
-    joined = " · ".join(filter(None, notes))
+    joined = " · ".join(for_the_app(note) for note in notes if note)
     return f'<div class="{style}">{escape(joined)}</div>' if joined else ""

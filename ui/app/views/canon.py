@@ -14,7 +14,6 @@ from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.canon import record
 from ui.app.components.canon.documents import documents_view, predicates_view
 from ui.app.components.canon.findings import finding_cards
-from ui.app.components.wording import for_the_app
 from ui.app.components.writing.start_work import at_a_cost, show_runs
 
 
@@ -36,7 +35,7 @@ def findings_view(book: Book) -> None:
         with st.expander(text.counted(len(ignored), "ignored finding")):
             finding_cards(ignored, "ignored")
     for undone in (c for c in checks_of(workspace, book.slug) if c.outcome is Outcome.UNCHECKED):
-        text.note(f"{undone.name} could not be checked", for_the_app(undone.detail))
+        text.note(f"{undone.name} could not be checked", undone.detail)
 
 
 def show_book(book: Book, titles: dict[str, str]) -> None:

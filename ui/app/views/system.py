@@ -6,6 +6,7 @@ from inkreel.checks import Outcome
 from inkreel.files import read_text
 from inkreel.providers.catalogue import SHIPPED
 from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.remedies import join_message
 from models.tables import RunKind, RunState
 from operations.providers.env_file import set_monthly_cap
 from operations.providers.metering import Cap, describe_caps, dollars
@@ -29,7 +30,7 @@ def check() -> None:
     if session.stack():
         start_checkup(workspace, session.runner())
     else:  # as under `serve`, where nothing would take up a run
-        actions.tell(" ".join(refresh_and_check_up(workspace)) or "Checked.")
+        actions.tell(join_message(*refresh_and_check_up(workspace)) or "Checked.")
 
 
 def health() -> None:

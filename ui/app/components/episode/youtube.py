@@ -80,7 +80,7 @@ def _upload_row(listed: ListedUpload) -> None:
 
 def _refresh(state: EpisodeState) -> None:
     if warnings := follow_videos(state.workspace):
-        raise Conflict(" ".join(warnings))
+        raise Conflict(*warnings)
     actions.tell("This is how they stand on YouTube.")
 
 

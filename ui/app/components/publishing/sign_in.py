@@ -10,7 +10,6 @@ from inkreel.editions.shop_labels import ShopLabels, shop_words
 from inkreel.errors import InkreelError
 from operations.publishing.shop import site_words
 from ui.app.components import actions, layout, session, text
-from ui.app.components.wording import for_the_app
 
 _SIGN_IN = '<a class="{}" href="sign-in" target="_self">{}</a>'
 
@@ -40,6 +39,5 @@ def show_broken_workspace(error: InkreelError) -> NoReturn:
     """Without settings or a database, nobody can sign in. So strangers get no reason."""
     logging.getLogger("inkreel").error("%s", error)
     is_private = not (os.environ.get("INKREEL_SIGN_IN") or session.comes_from_elsewhere())
-    reason = for_the_app(str(error)) if is_private else "The bookstore is closed just now."
-    st.error(text.literal(reason), icon=":material/error:")
+    text.error_box(str(error) if is_private else "The bookstore is closed just now.")
     st.stop()
