@@ -2,34 +2,25 @@
 
 from contextlib import suppress
 
-from prefect import flow
-from prefect.states import State
-
-from flows.context import ended_by, run_context
-from models.tables import RunKind, RunState
+from flows.context import recorded_flow
+from models.tables import RunKind
 from operations.editions.audiobook_steps import take_stock
-from operations.runs.context import Cancelled, InputsChanged, Parked
+from operations.runs.context import InputsChanged
 from tasks import audiobook as steps
+from tasks.context import current_run
 
 
-@flow(name="make-audiobook", flow_run_name="{book}, audiobook", persist_result=False)
-def make_audiobook(book: str, run_id: int | None = None) -> State | None:
+@recorded_flow(RunKind.AUDIOBOOK, "make-audiobook", "{book}, audiobook")
+def make_audiobook(book: str, run_id: int | None = None) -> None:
     """Narrate what is missing of the locked chapters, and bind them. Leave `run_id` empty."""
-    try:
-        with (
-            run_context(RunKind.AUDIOBOOK, run_id, book) as ctx,
-            ctx.holding(f"audiobook-{ctx.book_id}"),
-        ):
-            audiobook = take_stock(ctx)
-            while True:
-                with suppress(InputsChanged):
-                    steps.narrate(ctx, audiobook)
-                    steps.proof_listen(ctx, audiobook)
-                    steps.bind(ctx, audiobook)
-                # Retakes may have changed it meanwhile, or the author.
-                if (audiobook := take_stock(ctx)).is_bound:
-                    break
-            ctx.update(state=RunState.FINISHED)
-    except (Cancelled, Parked) as stop:
-        return ended_by(stop)
-    return None
+    ctx = current_run()
+    with ctx.holding(f"audiobook-{ctx.book_id}"):
+        audiobook = take_stock(ctx)
+        while True:
+            with suppress(InputsChanged):
+                steps.narrate(ctx, audiobook)
+                steps.proof_listen(ctx, audiobook)
+                steps.bind(ctx, audiobook)
+            # Retakes may have changed it meanwhile, or the author.
+            if (audiobook := take_stock(ctx)).is_bound:
+                break

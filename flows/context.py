@@ -1,44 +1,73 @@
-"""How a flow finds its workspace and its run."""
+"""The decorator that ties a Prefect flow to its workspace and to a run in the database."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import inspect
+from collections.abc import Callable
 from contextvars import ContextVar
+from functools import wraps
+from typing import Any, ParamSpec
 
-from prefect import states
+from prefect import Flow, flow, states
 from prefect.runtime import flow_run
 from prefect.states import State
 
-from models.tables import RunKind
+from flows.gates import OpenGate, suspend_at
+from models.tables import RunKind, RunState
 from models.workspace import Workspace
 from operations.runs.context import Cancelled, Parked, RunContext
 from operations.runs.queue import STEP_LABELS, get_run
 from operations.workflows.stack_runs import adopt_flow_run
+from tasks.context import active_run, providing
 from tasks.reporting import ProgressArtifacts
+
+P = ParamSpec("P")
 
 # A parameter would put the workspace's path in Prefect's records, and it could not be moved.
 chosen_workspace: ContextVar[Workspace | None] = ContextVar("workspace", default=None)
 
 
-@contextmanager
-def run_context(
+def recorded_flow(
+    kind: RunKind, name: str, run_name: str
+) -> Callable[[Callable[P, OpenGate | None]], Flow[P, State | None]]:
+    """Make a function a Prefect flow whose progress and ending are recorded as a run of `kind`.
+
+    The function takes a `run_id`, and it and its tasks find the run with `current_run()`. If it
+    returns an open gate, the flow is suspended there. Otherwise the run is finished.
+    """
+
+    def decorate(function: Callable[P, OpenGate | None]) -> Flow[P, State | None]:
+        @wraps(function)
+        def run(*args: P.args, **kwargs: P.kwargs) -> State | None:
+            call = inspect.signature(function).bind(*args, **kwargs)
+            call.apply_defaults()
+            try:
+                ctx = _run_context(kind, **call.arguments)
+                with ctx.running(str(flow_run.id)), providing(active_run, ctx):
+                    open_gate = function(*args, **kwargs)
+                    if open_gate is None:
+                        ctx.update(state=RunState.FINISHED)
+            except Cancelled:
+                return states.Cancelled()
+            except Parked as reason:  # the stack launches another flow when the time has come
+                return states.Completed(name="Parked", message=str(reason))
+            if open_gate:  # only here, when the episode's lock is free for the resumed flow
+                suspend_at(open_gate)
+            return None
+
+        return flow(name=name, flow_run_name=run_name, persist_result=False)(run)
+
+    return decorate
+
+
+def _run_context(
     kind: RunKind,
     run_id: int | None,
     book: str | None = None,
     chapter: int | None = None,
-    **parameters: object,
-) -> Iterator[RunContext]:
-    """A flow started by hand in Prefect's pages has no `run_id`, and is given a run here."""
+    **parameters: Any,
+) -> RunContext:
+    """A flow started by hand in Prefect's UI has no `run_id`, and is given a run here."""
     workspace = chosen_workspace.get() or Workspace()
     if run_id is None:
         run_id = adopt_flow_run(workspace, str(flow_run.id), kind, book, chapter, **parameters)
     run = get_run(workspace, run_id)
-    ctx = RunContext(workspace, run, ProgressArtifacts(STEP_LABELS) if run.on_stack else None)
-    with ctx.running(str(flow_run.id)):
-        yield ctx
-
-
-def ended_by(stop: Cancelled | Parked) -> State:
-    """A parked run's flow ends, and the stack launches another when its time has come."""
-    if isinstance(stop, Parked):
-        return states.Completed(name="Parked", message=str(stop))
-    return states.Cancelled()
+    return RunContext(workspace, run, ProgressArtifacts(STEP_LABELS) if run.on_stack else None)

@@ -1,21 +1,13 @@
 """Refreshing the style guidelines."""
 
-from prefect import flow
-from prefect.states import State
-
-from flows.context import ended_by, run_context
-from models.tables import RunKind, RunState
-from operations.runs.context import Cancelled, Parked
+from flows.context import recorded_flow
+from models.tables import RunKind
+from tasks.context import current_run
 from tasks.writing import review_phrases
 
 
-@flow(name="review-style", flow_run_name="Refresh style guidelines", persist_result=False)
-def review_style(run_id: int | None = None) -> State | None:
+@recorded_flow(RunKind.STYLE, "review-style", "Refresh style guidelines")
+def review_style(run_id: int | None = None) -> None:
     """Review the banned phrases, if Arthur has written anything new. Leave `run_id` empty."""
-    try:
-        with run_context(RunKind.STYLE, run_id) as ctx:
-            review_phrases(ctx)
-            ctx.update(state=RunState.FINISHED)
-    except (Cancelled, Parked) as stop:
-        return ended_by(stop)
-    return None
+    ctx = current_run()
+    review_phrases(ctx)

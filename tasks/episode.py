@@ -2,13 +2,14 @@
 
 from operations.episodes import briefs, images, scene_edits, soundtrack
 from operations.episodes import merge as finishing
-from operations.episodes import narrate as narrating
 from operations.episodes import segment as cuts
 from operations.episodes.damage import clear_damage, verify_pictures
 from operations.episodes.folders import lay_out
 from operations.episodes.pipeline import ORDER, Step
 from operations.episodes.state import read_state
+from operations.narration.proof import unheard_scenes
 from operations.runs.context import InputsChanged, RunContext
+from tasks import narrate as narration
 from tasks.media import generate
 from tasks.policy import step
 
@@ -21,13 +22,16 @@ def segment(ctx: RunContext) -> None:
             briefs.brief_new_scenes(ctx)
 
 
-@step
 def narrate(ctx: RunContext) -> None:
     if _is_due(ctx, Step.NARRATE):
         with ctx.step(Step.NARRATE):
-            briefs.brief_new_scenes(ctx)
-            clear_damage(ctx)
-            narrating.narrate(ctx)
+            narration.narrate()
+
+
+def proof_listen(ctx: RunContext) -> None:
+    if unheard_scenes(read_state(ctx.workspace, ctx.episode_id)):
+        with ctx.step("proof"):
+            narration.proof_listen()
 
 
 @step
