@@ -19,6 +19,7 @@ import psutil
 
 from inkreel.change_tracking import note_change
 from inkreel.errors import DiskFull, InkreelError, InvalidInput, UnreadableText
+from inkreel.remedies import Remedy
 from inkreel.text.words import WORD, strip_accents
 
 log = logging.getLogger(__name__)
@@ -97,10 +98,7 @@ def decode_text(content: bytes, name: str, encoding: str | None = None) -> str:
     except UnicodeError as error:
         raise UnreadableText(f"{name} is damaged, or is not in the encoding {codec}.") from error
     except (LookupError, ValueError) as error:
-        raise InvalidInput(
-            f"{encoding!r} is no known encoding. Try --encoding utf-8, utf-16, windows-1250 "
-            "or windows-1252."
-        ) from error
+        raise InvalidInput(f"{encoding!r} is no known encoding.", Remedy.TRY_ENCODINGS()) from error
     if not encoding and codec.lower().startswith("iso") and _CONTROL_CODE.search(text):
         raise UnreadableText(f"{name} would lose letters if it were read as {codec}.")
     return _LINE_END.sub("\n", text.removeprefix("\ufeff"))

@@ -103,10 +103,10 @@ class _Message(str):
 
 
 def join_message(*pieces: str | Exception, separator: str = " ") -> str:
-    """Join texts, messages and errors as `str.join` does, keeping their remedies."""
+    """Join the texts, messages and errors that are not empty, keeping their remedies."""
     parts: list[str | _Advice] = []
-    for piece in pieces:
-        parts += [separator, *_parts_of(str(piece))]
+    for message in filter(None, map(str, pieces)):
+        parts += [separator, *_parts_of(message)]
     return _from_parts(parts[1:])
 
 

@@ -2,6 +2,7 @@
 
 from inkreel.errors import ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.remedies import Remedy, join_message
 from models.queries.plans import books_before
 from models.tables import Book
 from operations.canon import extraction
@@ -39,6 +40,6 @@ def hold_against_canon(ctx: RunContext, *, with_drafts: bool) -> None:
             raise
         ctx.warn("The text could not be checked against the canon: the daily quota is spent.")
     except ProviderError as error:
-        ctx.warn(f"The text could not be checked against the canon. {error}")
+        ctx.warn(join_message("The text could not be checked against the canon.", error))
     if count := len(list_findings(ctx.workspace, book.slug)):
-        ctx.note(f"Open findings: {count}. `inkreel findings {book.slug}` shows them.")
+        ctx.note(join_message(f"Open findings: {count}.", Remedy.SHOW_FINDINGS(book=book.slug)))

@@ -2,6 +2,7 @@
 
 from inkreel.errors import Conflict, NotFound, ProviderError, QuotaSpent
 from inkreel.providers.registry import embedder_for
+from inkreel.remedies import Remedy, join_message
 from operations.canon.vectors import embed_entities_for
 from operations.memory import index_chapters
 from operations.memory.embed import follow_languages
@@ -10,9 +11,8 @@ from operations.providers.embedder_choice import embedder_in_use
 from operations.runs.context import RunContext
 from tasks.policy import step
 
-_GAP = (
-    "The lock stands, but its text is searched by keywords alone until `inkreel embed` fills "
-    "the gap. {}"
+_GAP = join_message(
+    "The lock stands, but its text is searched by keywords alone", Remedy.FILL_MEMORY_LATER()
 )
 
 
@@ -55,6 +55,6 @@ def embed(ctx: RunContext, book_id: int) -> None:
         except QuotaSpent:
             if ctx.run.on_stack:
                 raise
-            ctx.warn(_GAP.format("The embedder's daily quota is spent."))
+            ctx.warn(join_message(_GAP, "The embedder's daily quota is spent."))
         except (ProviderError, Conflict, NotFound) as error:
-            ctx.warn(_GAP.format(error))
+            ctx.warn(join_message(_GAP, error))

@@ -14,6 +14,7 @@ from inkreel.manuscripts.structure import asides
 from inkreel.manuscripts.structure.chapters import find_chapters, verbatim_chapters
 from inkreel.manuscripts.structure.contents import contents_lists
 from inkreel.manuscripts.structure.pages import page_marks, undo_pages
+from inkreel.remedies import Remedy, join_message
 from inkreel.text.languages import chosen_language, guess_language, language_code, terms_in
 
 # In order: each sees the text without what the ones before it found.
@@ -90,15 +91,14 @@ def _language_of(draft: ParsedFile) -> str:
         return declared
     guess = guess_language(" ".join(block.text for block in draft.blocks))
     if not guess.sure and not declared:
-        draft.warnings.append(
-            f"The language is unclear, and was taken to be “{guess.code}”. "
-            "If that is wrong, name it with --language."
-        )
+        doubt = f"The language is unclear, and was taken to be “{guess.code}”."
+        draft.warnings.append(join_message(doubt, Remedy.NAME_LANGUAGE()))
     elif guess.sure and declared and declared != guess.code:
-        draft.warnings.append(
+        doubt = (
             f"The file says that its language is “{declared}”, but it reads as “{guess.code}”, "
-            "which was taken. If that is wrong, name the language with --language."
+            "which was taken."
         )
+        draft.warnings.append(join_message(doubt, Remedy.NAME_LANGUAGE()))
     return guess.code if guess.sure or not declared else declared
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from inkreel.errors import InvalidInput
+from inkreel.remedies import Remedy
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
@@ -68,7 +69,7 @@ def language_name(code: str) -> str:
 def chosen_language(name: str) -> str:
     if code := language_code(name):
         return code
-    raise InvalidInput(f"{name!r} is no language code. Give --language two letters, as en or cs.")
+    raise InvalidInput(f"{name!r} is no language code.", Remedy.GIVE_LANGUAGE_CODE())
 
 
 def guess_language(text: str) -> LanguageGuess:

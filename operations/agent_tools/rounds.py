@@ -6,6 +6,7 @@ from agents.base import NewNotification
 from agents.registry import REGISTRY
 from inkreel.assets import key_of
 from inkreel.errors import InkreelError, InvalidInput
+from inkreel.remedies import join_message
 from models.tables import Notification
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -33,7 +34,9 @@ def serve_tick(workspace: Workspace, name: str, due_at: datetime) -> bool:
             _make_round(workspace, name)
     except Exception as error:
         reason = str(error) if isinstance(error, InkreelError) else repr(error)
-        told = f"The scheduled {name} round failed: {workspace.settings.without_secrets(reason)}"
+        told = join_message(
+            f"The scheduled {name} round failed:", workspace.settings.without_secrets(reason)
+        )
         file_news(workspace, "teo", [NewNotification(f"round:{name}:{now().date()}", told)])
         raise
     return True

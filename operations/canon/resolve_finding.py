@@ -11,6 +11,7 @@ from inkreel.canon.quotes import locate
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.manuscripts.editor_text import tidy_chapter
 from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.remedies import Remedy
 from inkreel.text.keywords import keywords
 from inkreel.text.markup import Span, plain
 from inkreel.text.sentences import split_sentences
@@ -45,9 +46,7 @@ class NeedsWording(InvalidInput):
     """No rule can mend the passage, and there is no model to."""
 
     def __init__(self, passage: str) -> None:
-        super().__init__(
-            f"Without a language model, give your own words for “{passage}” with --text."
-        )
+        super().__init__("Without a language model,", Remedy.GIVE_WORDING(passage=passage))
         self.passage = passage
 
 

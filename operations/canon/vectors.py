@@ -8,6 +8,7 @@ from inkreel.assets import key_of
 from inkreel.errors import ProviderError
 from inkreel.providers.protocols import Embedder
 from inkreel.providers.registry import embedder_for
+from inkreel.remedies import join_message
 from models.index.vectors import packed
 from models.queries.entities import entities_of
 from models.tables import Book, Entity, EntityVector
@@ -33,7 +34,11 @@ def embed_entities(workspace: Workspace, book_id: int, embedder: Embedder) -> li
     try:
         vectors = checked_vectors(embedder, list(texts.values()))
     except ProviderError as error:
-        return [f"New characters and places are linked only by their relations for now. {error}"]
+        return [
+            join_message(
+                "New characters and places are linked only by their relations for now.", error
+            )
+        ]
     with workspace.db.write() as session:
         old = select(EntityVector).where(col(EntityVector.entity_id).in_(texts))
         rows = {row.entity_id: row for row in session.exec(old)}

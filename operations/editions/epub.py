@@ -17,6 +17,7 @@ from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.media_requests import MediaGenerator, MediaRequest
 from inkreel.providers.protocols import PictureBrief
+from inkreel.remedies import Remedy
 from inkreel.scenes.briefs import brief_scenes
 from inkreel.text.dashes import with_dashes
 from models.queries.books import chapters_of, find_book, locked_chapters, version_of
@@ -60,7 +61,7 @@ def edition_of(session: Session, slug: str) -> Edition:
     book = find_book(session, slug)
     chapters = chapters_of(session, book)
     if not (locked := [chapter for chapter in chapters if chapter.locked_version]):
-        raise Conflict(f"No chapter of “{book.title}” is locked. Run `inkreel lock {slug} --all`.")
+        raise Conflict(f"No chapter of “{book.title}” is locked.", Remedy.LOCK_BOOK(book=slug))
     series = session.get_one(Series, book.series_id)
     shelf = session.exec(select(func.count()).where(Book.series_id == series.id)).one()
     style = session.exec(select(StudioProject.visual_style).filter_by(book_id=book.id)).first()

@@ -14,6 +14,7 @@ from inkreel.assets import key_of_bytes, key_of_file
 from inkreel.editions import kdp
 from inkreel.editions.kdp_suggestions import opening_excerpt, suggest_keywords
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.remedies import Remedy, join_message
 from inkreel.text.markup import SCENE_BREAK, paragraphs
 from models.queries.books import chapters_of, version_of
 from models.tables import Book, Chapter, ChapterVersion, Series
@@ -65,7 +66,8 @@ def fill_in_form(
     if not blurb:
         blurb = opening_excerpt(early, book.language)
         instead = "its opening stands in" if blurb else "KDP asks for one"
-        warnings.append(f"The book has no blurb, and {instead}. Give one with `inkreel book set`.")
+        advice = Remedy.ADD_DETAIL(quantity="one")
+        warnings.append(join_message(f"The book has no blurb, and {instead}.", advice))
     chosen = kdp.tidy_keywords(keywords) or keywords_of(workspace, book)
     suggested = [
         keyword
@@ -77,7 +79,8 @@ def fill_in_form(
     if not chosen:
         chosen, suggested = suggested[: kdp.MAX_KEYWORDS], suggested[kdp.MAX_KEYWORDS :]
         instead = ", and suggestions stand in" * bool(chosen)
-        warnings.append(f"The book has no keywords{instead}. Give some with `inkreel book set`.")
+        advice = Remedy.ADD_DETAIL(quantity="some")
+        warnings.append(join_message(f"The book has no keywords{instead}.", advice))
     size = _cover_size(workspace, edition)
     listing = kdp.KdpListing(book.title, book.author, book.language, blurb, chosen, size)
     series = f"{edition.series_title}, book {book.position}" * bool(edition.series_title)

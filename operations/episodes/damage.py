@@ -12,6 +12,7 @@ from inkreel.errors import CostNotAccepted, Damaged
 from inkreel.integrity import is_whole
 from inkreel.narration.synthesis import SpeechLine
 from inkreel.providers.registry import RunsOn, place_of
+from inkreel.remedies import join_message
 from models.tables import Episode, Gate, Picture, Recording
 from models.workspace import Workspace
 from operations.episodes.edits import ask_again, change_episode
@@ -66,7 +67,7 @@ def paid_damage_in_words(damage: Sequence[Damage]) -> str:
         return ""
     names = ", ".join(dict.fromkeys(one.what for one in damage if one.cost))
     cost = sum(costs, Estimate()).sentence
-    return f"Damaged, so it needs a backup or making again: {names}. {cost}".strip()
+    return join_message(f"Damaged, so it needs a backup or making again: {names}.", cost)
 
 
 def refuse_paid_damage(damage: Sequence[Damage]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from inkreel.errors import CostNotAccepted
+from inkreel.remedies import Remedy, join_message
 from models.tables import Decision, Gate
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
@@ -61,7 +62,7 @@ class Impact:
             said.append(f"{_scenes(self.reusable)} will be painted again, or reuse a like picture.")
         said += ["The video will be merged again."] if self.video else []
         if self.approvals:
-            said.append(f"You will be asked again at: {', '.join(self.approvals)}.")
+            said.append(Remedy.REVIEW_AGAIN(gates=", ".join(self.approvals)))
         return [*said, self.cost] if self.cost else said
 
 
@@ -187,8 +188,8 @@ def agree_to_pay(changed: Sequence[tuple[EpisodeState, Impact]], pay_again: bool
     """Refuse a change that pays again for something, or note that the author has agreed to it."""
     paying = [(state, impact) for state, impact in changed if impact.pays_again]
     if paying and not pay_again:
-        said = (f"{state.label}: {' '.join(impact.sentences())}" for state, impact in paying)
-        raise CostNotAccepted(" ".join(said))
+        said = (join_message(f"{state.label}:", *impact.sentences()) for state, impact in paying)
+        raise CostNotAccepted(join_message(*said))
     for state, _ in paying:
         note_agreement(state)
 
@@ -203,12 +204,12 @@ def agree_to_redo(
     states = [read_state(workspace, episode_id) for episode_id in episode_ids]
     paying = [state for state in states if not is_agreed(state)]
     said = [
-        f"{state.label} has changed since its scenes were made. {cost}"
+        join_message(f"{state.label} has changed since its scenes were made.", cost)
         for state in paying
         if not (yes and state.has_new_text) and (cost := estimate_episode(state).sentence)
     ]
     if said and not pay_again:
-        raise CostNotAccepted(" ".join(said))
+        raise CostNotAccepted(join_message(*said))
     for state in paying:
         with workspace.db.write() as session:
             note_agreement(load_state(workspace, session, state.episode.id))

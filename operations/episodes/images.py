@@ -9,6 +9,7 @@ from inkreel.errors import Conflict, ProviderError
 from inkreel.providers.media_requests import MediaRequest
 from inkreel.providers.protocols import Embedder, Floats, PictureBrief
 from inkreel.providers.registry import embedder_for, painter_for
+from inkreel.remedies import join_message
 from inkreel.scenes.briefs import could_share_picture
 from models.index.vectors import nearest_among, packed, put_vector, require_space, require_width
 from models.tables import EntryKind, MemoryEntry, Picture, Scene
@@ -114,7 +115,7 @@ def _embed_descriptions(
                 require_width(session, embedder, packed(vector))
         return dict(zip(texts, vectors, strict=True))
     except (ProviderError, Conflict) as error:
-        ctx.warn(f"Pictures are painted without looking for one to reuse. {error}")
+        ctx.warn(join_message("Pictures are painted without looking for one to reuse.", error))
         return {}
 
 

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from inkreel import files
 from inkreel.assets import AssetKind
 from inkreel.errors import InvalidInput, NotFound
+from inkreel.remedies import join_message
 from models.tables import Book, BookState, Episode, Picture
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
@@ -66,7 +67,7 @@ def remove_picture(
                 stale.append((after, impact := impact_of(after)))
                 numbers = ", ".join(map(str, users[episode_id]))
                 use = f"{after.label} shows it in scene {numbers}."
-                said.append(" ".join([use, *impact.sentences()]))
+                said.append(join_message(use, *impact.sentences()))
         if preview:
             session.rollback()
             return said

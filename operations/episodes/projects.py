@@ -7,6 +7,7 @@ from sqlmodel import Session, select
 
 from inkreel.errors import InvalidInput
 from inkreel.providers.registry import narrator_for, voice_set
+from inkreel.remedies import Remedy
 from inkreel.text.languages import language_name
 from models.queries.books import find_book
 from models.tables import Book, Episode, Gate, StudioProject
@@ -63,7 +64,7 @@ def check_voice(narrator: str, voice: str, language: str, *, may_be_foreign: boo
     speaker = narrator_for(narrator)
     voice = speaker.prepare("", voice=voice.strip(), language=language, brief="").voice
     if not may_be_foreign and (warnings := foreign_voices(narrator, [voice], language)):
-        raise InvalidInput(f"{warnings[0]} Choose another, or insist with --foreign-voice.")
+        raise InvalidInput(warnings[0], Remedy.CHOOSE_VOICE())
     return voice
 
 

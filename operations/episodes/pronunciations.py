@@ -6,6 +6,7 @@ from sqlmodel import Session, select
 
 from inkreel.errors import NotFound
 from inkreel.narration.pronunciations import checked_entry, tidied
+from inkreel.remedies import join_message
 from models.queries.books import find_book
 from models.tables import Book, Episode, StudioProject
 from models.tables.narration import Pronunciation
@@ -52,7 +53,7 @@ def remove_pronunciation(
 
 def in_sentences(impacts: Impacts) -> list[str]:
     return [
-        f"Chapter {number} of {slug}: {' '.join(impact.sentences())}"
+        join_message(f"Chapter {number} of {slug}:", *impact.sentences())
         for (slug, number), impact in sorted(impacts.items())
     ]
 

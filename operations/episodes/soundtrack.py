@@ -12,6 +12,7 @@ from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.media_requests import MediaRequest
 from inkreel.providers.protocols import MusicBrief
 from inkreel.providers.registry import composer_for
+from inkreel.remedies import Remedy
 from inkreel.scenes.music_brief import check_music_brief, music_brief
 from models.tables import SoundtrackTake
 from models.workspace import Workspace
@@ -157,7 +158,7 @@ def choose_take(
     numbers = [take.number for take in state.takes]
     listed = ", ".join(map(str, numbers))
     if number is None and len(numbers) > 1 and delete_others:
-        raise InvalidInput(f"Name the take to keep ({listed}) with --take; the others are deleted.")
+        raise InvalidInput(Remedy.CHOOSE_TAKE(takes=listed))
     number = numbers[-1] if number is None else number
     if number not in numbers:
         raise NotFound(f"{state.label} has no soundtrack take {number}; it has {listed}.")

@@ -19,6 +19,7 @@ from inkreel.integrity import is_whole, wav_seconds
 from inkreel.narration.pieces import Piece
 from inkreel.narration.pronunciations import respellings
 from inkreel.providers.registry import RunsOn, place_of, voice_set
+from inkreel.remedies import Remedy
 from inkreel.text.markup import plain
 from inkreel.video.captions import Cue, make_cues
 from inkreel.video.timeline import SceneMedia, Timeline, VideoFormat, plan_timeline
@@ -301,8 +302,8 @@ def find_episode(session: Session, slug: str, number: int) -> Episode:
     if episode := session.exec(select(Episode).filter_by(chapter_id=chapter.id)).first():
         return episode
     raise NotFound(
-        f"Chapter {number} of “{book.title}” has no episode yet. "
-        f"Start one with `inkreel produce {slug} --chapter {number}`."
+        f"Chapter {number} of “{book.title}” has no episode yet.",
+        Remedy.START_EPISODE(book=slug, chapter=number),
     )
 
 

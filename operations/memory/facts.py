@@ -6,6 +6,7 @@ from sqlmodel import Session, col, select
 
 from inkreel.errors import Conflict, InvalidInput, NotFound, ProviderError
 from inkreel.providers.protocols import Floats
+from inkreel.remedies import join_message
 from models.index.vectors import put_vector, require_space
 from models.queries.books import find_book, find_chapter
 from models.tables import Book, Chapter, EntryKind, MemoryEntry
@@ -90,7 +91,9 @@ def _embed(workspace: Workspace, text: str) -> tuple["Floats | None", str | None
             require_space(session, embedder)
         return checked_vectors(embedder, [text])[0], None
     except (Conflict, ProviderError) as error:
-        return None, f"Only keywords find this fact until `inkreel embed` has run. {error}"
+        return None, join_message(
+            "Only keywords find this fact until `inkreel embed` has run.", error
+        )
 
 
 def _save(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from inkreel.providers.registry import embedder_for
+from inkreel.remedies import Remedy, join_message
 from models.index.vectors import current_space, is_foreign
 from models.queries.books import find_book
 from models.tables import Book
@@ -27,9 +28,10 @@ class MemoryGap:
         entries = "1 entry waits" if self.vectors == 1 else f"{self.vectors:,} entries wait"
         lacks = [f"{chapters} not up to date"] if self.chapters else []
         lacks += [f"{entries} to be embedded"] if self.vectors else []
-        return (
+        return join_message(
             f"In the story memory of {self.book}, {' and '.join(lacks)}, so search may miss "
-            f"things. Run `inkreel embed --book {self.book}`."
+            "things.",
+            Remedy.FILL_MEMORY(book=self.book),
         )
 
 

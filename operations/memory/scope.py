@@ -7,6 +7,7 @@ from sqlalchemy import select as select_many
 from sqlmodel import Session, col, func, or_, select
 
 from inkreel.errors import InvalidInput
+from inkreel.remedies import Remedy
 from models.index.current_entries import is_current
 from models.queries.books import find_book
 from models.tables import Book, Chapter, EntryKind, MemoryEntry, Picture
@@ -23,10 +24,10 @@ class Scope:
 
     def __post_init__(self) -> None:
         if self.before is not None and self.book is None:
-            raise InvalidInput("--before counts the chapters of one book. Name it with --book.")
+            raise InvalidInput(Remedy.NAME_SEARCHED_BOOK())
         if self.before is not None and self.before < 1:
             raise InvalidInput(
-                f"Chapters are numbered from 1, so --before cannot be {self.before}."
+                "Chapters are numbered from 1,", Remedy.RAISE_BEFORE(before=self.before)
             )
 
 

@@ -10,6 +10,7 @@ from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, ProviderError
 from inkreel.providers.protocols import Embedder, Floats
+from inkreel.remedies import Remedy, join_message
 from inkreel.text.keywords import query_keywords
 from inkreel.text.markup import Span
 from inkreel.text.ranking import EntryPosition, Numbers, Postings, Ranker
@@ -62,7 +63,7 @@ def search(
     """Answer all the queries from one view of the memory, with one call to the embedder."""
     assert not isinstance(queries, str)
     if limit < 1:
-        raise InvalidInput(f"--limit must be 1 or more, not {limit}.")
+        raise InvalidInput(Remedy.RAISE_LIMIT(limit=limit))
     if max_distance is not None and not max_distance >= 0:
         raise InvalidInput(f"Cosine distances lie from 0 to 2, so none is within {max_distance}.")
     queries = [_tidied(query) for query in queries]
@@ -90,7 +91,9 @@ def search(
         try:
             nonsense = _nonsense_among(workspace, embedder, vectors, nearest)
         except ProviderError as error:
-            return Answers(hits, [*warnings, f"These may be unrelated to the query. {error}"])
+            return Answers(
+                hits, [*warnings, join_message("These may be unrelated to the query.", error)]
+            )
         hits = [[] if query in nonsense else own for query, own in zip(queries, hits, strict=True)]
     return Answers(hits, warnings)
 
@@ -127,7 +130,7 @@ def _embed_queries(
         with workspace.db.read() as session:
             require_width(session, embedder, packed(vectors[0]))
     except (Conflict, ProviderError) as error:
-        return {}, [f"Searched by keywords alone. {error}"]
+        return {}, [join_message("Searched by keywords alone.", error)]
     return dict(zip(worded, vectors, strict=True)), []
 
 

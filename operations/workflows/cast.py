@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, select
 
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.remedies import join_message
 from models.queries.books import find_book
 from models.queries.entities import add_entity, entities_of, find_entity
 from models.tables import Book, Chapter, Entity, EntityKind, Episode, Series
@@ -79,7 +80,7 @@ def save_entity(
             after = ask_next_question(workspace, session, episode_id)
             if after.chapter.number and (impact := impact_of(after)).sentences():
                 changed.append((after, impact))
-        stale = [f"{state.label}: {' '.join(impact.sentences())}" for state, impact in changed]
+        stale = [join_message(f"{state.label}:", *impact.sentences()) for state, impact in changed]
         if preview:
             session.rollback()
             return stale

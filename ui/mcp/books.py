@@ -64,8 +64,6 @@ def search(
 
     A paid embedder charges for the words of the query.
     """
-    if before is not None and (book is None or before < 1):
-        raise InvalidInput("`before` is a chapter's number, from 1, and needs `book`.")
     scope = Scope(book, kind, before)
     answers = searching.search(workspace(), [query], scope, limit=limit, max_distance=max_distance)
     return Warned(answers.hits[0], answers.warnings)

@@ -14,6 +14,7 @@ from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import clean, fold, is_capitalised, reads_as_title
 from inkreel.manuscripts.readers.formats import ForeignFormat
 from inkreel.manuscripts.structure.headings import find_headings
+from inkreel.remedies import join_message
 from inkreel.text.markup import StyledText
 
 _MANUSCRIPT = re.compile(
@@ -71,7 +72,7 @@ def read_folder(folder: Path, read_one: Callable[[Path], ParsedFile]) -> ParsedF
             if path.suffix.lower() in (".docx", ".epub"):
                 raise
             book.skip_unread(f"File {name} ({path.stat().st_size:,} bytes)")
-            book.warnings.append(f"A file was left out: {refusal}")
+            book.warnings.append(join_message("A file was left out:", refusal))
             continue
         characters += sum(len(block.text) for block in draft.blocks)
         limits.check_size(folder.name, characters, limits.TEXT_BYTES)

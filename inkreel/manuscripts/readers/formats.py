@@ -8,6 +8,7 @@ from inkreel.files import decode_text
 from inkreel.manuscripts import limits
 from inkreel.manuscripts.draft import ParsedFile
 from inkreel.manuscripts.readers.text import read_plain_text
+from inkreel.remedies import Remedy
 
 _SAVE_AS = "Save it as DOCX or plain text, and import that."
 _FOREIGN = {
@@ -52,8 +53,7 @@ def source_text(path: Path, encoding: str | None) -> str:
         text = decode_text(path.read_bytes(), path.name, encoding)
     except UnreadableText as error:
         raise ManuscriptError(
-            f"{error} Import plain text, Markdown, DOCX or EPUB; if it is text, name its "
-            "encoding with --encoding."
+            error, "Import plain text, Markdown, DOCX or EPUB;", Remedy.NAME_ENCODING()
         ) from error
     return text.translate(_LINE_SEPARATORS)
 
