@@ -19,6 +19,7 @@ from typing import Any, Self
 import psutil
 
 _MARK_VARIABLE = "INKREEL_PROGRAM_MARK"
+_CLOCK_SLACK_SECONDS = 2
 _KEPT_LINES = 200
 _LONGEST_LINE = 400
 
@@ -127,6 +128,25 @@ def end(processes: Iterable[psutil.Process]) -> None:
     deadline = time.monotonic() + 5
     while time.monotonic() < deadline and any(map(is_running, processes)):
         time.sleep(0.05)
+
+
+def is_alive(process_id: int, *, seen_at: float | None = None, argument: str | None = None) -> bool:
+    """Say whether the process with a stored id still runs.
+
+    After a restart, another program may have the same id. So a process that began after `seen_at`,
+    a Unix time, does not count. Setting the clock moves start times too, and such a process does
+    count if its command line has the `argument`.
+    """
+    try:
+        process = psutil.Process(process_id)
+        is_newer = seen_at is not None and process.create_time() > seen_at + _CLOCK_SLACK_SECONDS
+        if is_newer and argument not in process.cmdline():
+            return False
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.AccessDenied:  # another user's, so not one that we saw
+        return seen_at is None
+    except psutil.Error:
+        return False
 
 
 def is_running(process: psutil.Process) -> bool:

@@ -13,12 +13,13 @@ from contextlib import suppress
 import psutil
 from filelock import FileLock
 
-from deployments.runners.local import LocalRunner, settle_run
+from deployments.runners.local import LocalRunner, close_run
 from deployments.temporary_server.process import stop_server
 from inkreel.errors import InkreelError, NotFound
 from inkreel.processes import end, spawn
 from models.workspace import Workspace
-from operations.runs.queue import CANCELLED, get_run, update_run
+from operations.runs.lifecycle import CANCELLED
+from operations.runs.queue import get_run, update_run
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_TO_STOP_BY_ITSELF = 10
@@ -26,7 +27,7 @@ _MAX_LOG_BYTES = 1_000_000
 
 
 class DetachedRunner:
-    """Unlike the other runner without the stack, it returns at once. Follow the run's row."""
+    """Returns at once, unlike the local runner. The run's row shows how it goes."""
 
     on_stack = False
 
@@ -37,7 +38,7 @@ class DetachedRunner:
         try:
             process = self._spawn(run_id)
         except Exception as error:
-            settle_run(self._workspace, run_id, error)
+            close_run(self._workspace, run_id, error)
             raise
         threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
         update_run(self._workspace, run_id, process_id=process.pid)
@@ -78,7 +79,7 @@ def _end_when_cancelled(workspace: Workspace, run_id: int) -> None:
             continue
     stop_server()
     end(psutil.Process().children(recursive=True))
-    settle_run(workspace, run_id)
+    close_run(workspace, run_id)
     os._exit(1)
 
 

@@ -8,7 +8,8 @@ from deployments.temporary_server.process import ServerDied, running_server
 from inkreel.errors import InkreelError
 from models.tables import RunState
 from models.workspace import Workspace
-from operations.runs.queue import UNFINISHED, find_run, get_run, update_run
+from operations.runs.lifecycle import ACTIVE, Transition, apply, fail
+from operations.runs.queue import changing_run, get_run
 from operations.workflows.stack_runs import launch_of
 
 
@@ -23,22 +24,22 @@ class LocalRunner:
             with running_server(on_death=partial(self._stop, run_id)):
                 self._run_flow(run_id)
         except ServerDied as error:
-            # A run that has recorded its own ending has lost nothing by it.
-            if get_run(self._workspace, run_id).state not in (RunState.FINISHED, RunState.PARKED):
-                update_run(self._workspace, run_id, state=RunState.FAILED, error=str(error))
+            with changing_run(self._workspace, run_id) as run:
+                # A run that has recorded its own ending has lost nothing by it.
+                has_failed = apply(run, Transition.LOSE_SERVER, error=str(error))
+            if has_failed:
                 raise
         except Exception as error:
-            settle_run(self._workspace, run_id, error)
+            close_run(self._workspace, run_id, error)
             raise
         finally:
-            settle_run(self._workspace, run_id)
+            close_run(self._workspace, run_id)
 
     def _stop(self, run_id: int) -> None:
         """Have the flow stop at its next piece of work, as it does for a cancellation."""
-        with suppress(InkreelError), self._workspace.db.write() as session:
-            run = find_run(session, run_id)
-            if run.state in (RunState.QUEUED, RunState.RUNNING):
-                run.state = RunState.CANCELLING
+        with suppress(InkreelError), changing_run(self._workspace, run_id) as run:
+            if run.state in ACTIVE:
+                apply(run, Transition.REQUEST_CANCEL)
 
     def _run_flow(self, run_id: int) -> None:
         from flows.context import chosen_workspace
@@ -53,14 +54,11 @@ class LocalRunner:
             chosen_workspace.reset(token)
 
 
-def settle_run(workspace: Workspace, run_id: int, error: Exception | None = None) -> None:
+def close_run(workspace: Workspace, run_id: int, error: Exception | None = None) -> None:
     """End a run that this process can take no further, unless its flow has said how it ended."""
-    with suppress(InkreelError):
-        state = get_run(workspace, run_id).state
-        is_open = state in UNFINISHED and state is not RunState.PARKED
-        if is_open and error:
-            reason = str(error) if isinstance(error, InkreelError) else repr(error)
-            reason = workspace.settings.without_secrets(reason)
-            update_run(workspace, run_id, state=RunState.FAILED, error=reason)
-        elif is_open or state is RunState.CANCELLING:
-            update_run(workspace, run_id, state=RunState.CANCELLED)
+    with suppress(InkreelError), changing_run(workspace, run_id) as run:
+        if run.state is RunState.PARKED:
+            return
+        if error:
+            fail(run, error, workspace.settings)
+        apply(run, Transition.CANCEL)

@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import psutil
-
 from inkreel import files
+from inkreel.processes import is_alive
+from models.tables import Run
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,13 @@ class LiveStack:
 
     @property
     def is_alive(self) -> bool:
-        try:
-            process = psutil.Process(self.process_id)
-            # An id can pass to another program; a start time moves when the clock is set.
-            is_ours = abs(process.create_time() - self.started_at) < 5 or "up" in process.cmdline()
-            return is_ours and process.status() != psutil.STATUS_ZOMBIE
-        except psutil.Error:
-            return False
+        return is_alive(self.process_id, seen_at=self.started_at, argument="up")
 
-    def run_page(self, flow_run_id: str) -> str:
-        return f"{self.prefect_address}/v2/runs/flow-run/{flow_run_id}"
+    def run_page(self, run: Run) -> str | None:
+        """Return the address of the run's page in Prefect, if it has one."""
+        if not (run.on_stack and run.flow_run_id):
+            return None
+        return f"{self.prefect_address}/v2/runs/flow-run/{run.flow_run_id}"
 
 
 def last_presence(home: Path) -> LiveStack | None:

@@ -18,7 +18,8 @@ from inkreel.processes import end
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.runs.queue import UNFINISHED, run_tag
+from operations.runs.lifecycle import UNFINISHED, Transition
+from operations.runs.queue import run_tag
 from operations.workflows import stack_runs
 
 _GPU_FLOW = "generate-media"
@@ -68,13 +69,13 @@ class Reconciler:
         ):
             if flow_run and flow_run.state_type in _OPEN:
                 self._cancel(flow_run)
-            self._record(run, state=RunState.CANCELLED)
+            self._record(run, Transition.CANCEL)
         elif run.state not in UNFINISHED:
             if state and (state.is_scheduled() or state.is_pending()):  # Retry, in Prefect
-                self._record(run, state=RunState.QUEUED, error=None)
+                self._record(run, Transition.RETRY, error=None)
         elif run.state is RunState.PARKED:
             if stack_runs.is_overtaken(self._workspace, run):
-                self._record(run, state=RunState.CANCELLED)
+                self._record(run, Transition.CANCEL)
             elif (state is None or state.is_final()) and (run.resume_at or now()) <= now():
                 self._launch(run)
         elif flow_run is None or state is None:
@@ -83,13 +84,13 @@ class Reconciler:
             if stack_runs.has_its_answer(self._workspace, run):
                 self._resume(run, flow_run)
         elif state.is_cancelled():
-            self._record(run, state=RunState.CANCELLED)
+            self._record(run, Transition.CANCEL)
         elif state.is_crashed() and self._crashes.get(run.id, 0) < _MAX_CRASHES:
             self._crashes[run.id] = self._crashes.get(run.id, 0) + 1
             self._launch(run)
         elif state.is_final():
             error = f"The run {(state.name or 'failed').lower()}: {state.message}"
-            self._record(run, state=RunState.FAILED, error=error)
+            self._record(run, Transition.FAIL, error=error)
 
     def _launch(self, run: Run) -> None:
         # A new flow run each time: a late report of the old one's crash would overwrite a retry.
@@ -102,12 +103,12 @@ class Reconciler:
             idempotency_key=f"{run_tag(run)}-{run.launches}",
         )
         self._record(
-            run, state=RunState.QUEUED, flow_run_id=str(flow_run.id), launches=run.launches + 1
+            run, Transition.REQUEUE, flow_run_id=str(flow_run.id), launches=run.launches + 1
         )
 
     def _resume(self, run: Run, flow_run: FlowRun) -> None:
         # The process that suspended must be gone, or its worker takes the new state for its own.
-        if flow_run.id.hex not in flow_run_processes() and self._record(run, state=RunState.QUEUED):
+        if flow_run.id.hex not in flow_run_processes() and self._record(run, Transition.REQUEUE):
             self._client.set_flow_run_state(flow_run.id, Scheduled(name="Resuming"))
 
     def _cancel(self, flow_run: FlowRun) -> None:
@@ -145,5 +146,5 @@ class Reconciler:
         except ObjectNotFound:
             return None
 
-    def _record(self, run: Run, **fields: object) -> bool:
-        return stack_runs.record_if_unchanged(self._workspace, run, **fields)
+    def _record(self, run: Run, transition: Transition, **fields: object) -> bool:
+        return stack_runs.apply_if_unchanged(self._workspace, run, transition, **fields)

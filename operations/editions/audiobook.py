@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlmodel import Session
-
 from inkreel import files
 from inkreel.assets import key_of
 from inkreel.editions.m4b import ChapterMark, was_bound_here
@@ -14,8 +12,7 @@ from inkreel.errors import Busy, Conflict
 from inkreel.integrity import is_whole
 from inkreel.youtube.description import timestamp
 from models.queries.books import find_book
-from models.tables import Run, RunKind, RunState
-from models.tables.columns import now
+from models.tables import Run, RunKind
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.books.folders import cache_folder
@@ -31,7 +28,14 @@ from operations.episodes.damage import Damage, refuse_paid_damage
 from operations.episodes.projects import foreign_voices
 from operations.narration.script import speech_index_of
 from operations.providers.estimates import Estimate, estimate_speech
-from operations.runs.queue import describe_run, queue_run, unfinished_runs
+from operations.runs.queue import (
+    RunQueue,
+    add_note,
+    describe_run,
+    held_by_commands,
+    queue_and_start,
+    unfinished_runs,
+)
 from operations.runs.runner import Runner
 
 
@@ -138,11 +142,9 @@ def start_audiobook(
         refuse_paid_damage(audiobook.damage)
     for damaged in audiobook.damage:
         workspace.assets.set_aside(damaged.kind, damaged.key)
-    with workspace.db.write() as session:
-        run = _run_for(session, runner, find_book(session, slug).id)
-        if (cost := audiobook.estimate.sentence) and cost not in run.notes:
-            run.notes = [*run.notes, cost]
-    runner.start(run.id)
+    with queue_and_start(workspace, runner) as queue:
+        run = _queue_run(queue, find_book(queue.session, slug).id)
+        add_note(run, audiobook.estimate.sentence)
     return run.id
 
 
@@ -197,13 +199,11 @@ def _flags_in_words(script: ChapterScript) -> list[str]:
     ]
 
 
-def _run_for(session: Session, runner: Runner, book_id: int) -> Run:
-    runs = unfinished_runs(session, book_id=book_id, kind=RunKind.AUDIOBOOK)
-    if held := [run for run in runs if not run.on_stack]:
+def _queue_run(queue: RunQueue, book_id: int) -> Run:
+    runs = unfinished_runs(queue.session, book_id=book_id, kind=RunKind.AUDIOBOOK)
+    if held := held_by_commands(runs):
         raise Busy(f"This audiobook is being made ({describe_run(held[0])}). Wait for it to end.")
-    if runs and runner.on_stack:
-        runs[-1].resume_at = runs[-1].resume_at and now()  # the quota may have been raised
-        return runs[-1]
-    for overtaken in runs:  # left by a stack that is down
-        overtaken.state = RunState.CANCELLING
-    return queue_run(session, runner, RunKind.AUDIOBOOK, book_id)
+    if run := queue.resume(runs):
+        return run
+    queue.take_over(runs)  # left by a stack that is down
+    return queue.add(RunKind.AUDIOBOOK, book_id)

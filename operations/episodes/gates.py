@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.gates import Part
-from models.tables import Decision, Gate, RunState, SoundtrackTake, Verdict
+from models.tables import Decision, Gate, SoundtrackTake, Verdict
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.episodes.edits import ask_again, ask_next_question, change_episode
@@ -17,6 +17,7 @@ from operations.episodes.segment import SceneCounts, ask_for_new_cuts
 from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
 from operations.episodes.state import EpisodeState, read_state
 from operations.runs.context import InputsChanged, RunContext
+from operations.runs.lifecycle import wait_at_gate
 from operations.runs.queue import find_run
 
 
@@ -46,8 +47,8 @@ def reach_gate(ctx: RunContext, gate: Gate) -> tuple[Decision | None, bool]:
         question = state.question if state.next is gate else None
         is_automatic = bool(run.parameters.get("yes")) or gate in state.project.skipped_gates
         # In the question's own transaction, so that whoever answers finds the run waiting.
-        if question and not is_automatic and run.on_stack and run.state is RunState.RUNNING:
-            run.state, run.question = RunState.WAITING, question_key(question)
+        if question and not is_automatic:
+            wait_at_gate(run, question_key(question))
     if ORDER.index(state.next) < ORDER.index(gate):
         raise InputsChanged
     for restriction in restrictions_of(state) if question and is_automatic else []:

@@ -12,7 +12,6 @@ from inkreel.video.effects import Effect
 from inkreel.video.timeline import VideoFormat
 from models.queries.books import find_book, find_chapter, version_of
 from models.tables import Book, Chapter, ChapterVersion, Episode, Gate, Run, RunKind, RunState
-from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes import own_pictures, soundtrack
@@ -27,7 +26,8 @@ from operations.episodes.segment import SceneCounts, hand_out_own_pictures, set_
 from operations.episodes.state import EpisodeState, read_state
 from operations.providers.selection import chosen_providers
 from operations.runs.context import RunContext, busy_with
-from operations.runs.queue import queue_run, unfinished_runs
+from operations.runs.lifecycle import Transition, apply
+from operations.runs.queue import add_note, held_by_commands, queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
 
 KEEPS_ITS_PROVIDERS = (
@@ -176,39 +176,36 @@ def start_episode(
     workspace: Workspace, runner: Runner, episode_id: int, *, yes: bool = False
 ) -> int | None:
     require_studio(workspace)
-    with workspace.db.write() as session:
+    with queue_and_start(workspace, runner) as queue:
+        session = queue.session
         state = ask_next_question(workspace, session, episode_id)
         version_to_produce(session, state.book, state.chapter)
         runs = unfinished_runs(session, episode_id=episode_id)
         refuse_if_held(runs)
         waits = state.question and not yes and state.next not in state.project.skipped_gates
         waits = waits and not (state.next is Gate.SCENES and unheard_scenes(state))
-        if runs and runner.on_stack:
-            run = runs[-1]
+        if run := queue.resume(runs):
             run.parameters = {**run.parameters, "yes": yes or run.parameters["yes"]}
-            run.state = run.state if waits or run.state is not RunState.WAITING else RunState.QUEUED
-            run.resume_at = run.resume_at and now()  # the quota may have been raised
-        elif state.next is None or (waits and not runner.on_stack):
-            run = None
+            if run.state is RunState.WAITING and not waits:
+                apply(run, Transition.REQUEUE)
+        elif state.next is None or (waits and not queue.waits_at_gates):
             failed = select(Run).filter_by(episode_id=episode_id, state=RunState.FAILED)
-            for settled in session.exec(failed):  # nothing is left of their trouble
-                settled.state = RunState.CANCELLED
+            for failed_run in session.exec(failed):
+                apply(failed_run, Transition.DISMISS)
         else:
-            for overtaken in runs:  # left by a stack that is down
-                overtaken.state = RunState.CANCELLING
-            run = queue_run(session, runner, RunKind.PRODUCE, state.book.id, episode_id, yes=yes)
-        if run and (cost := estimate_episode(state).sentence) and cost not in run.notes:
-            run.notes = [*run.notes, cost]
+            queue.take_over(runs)  # left by a stack that is down
+            run = queue.add(RunKind.PRODUCE, state.book.id, episode_id, yes=yes)
+        if run:
+            add_note(run, estimate_episode(state).sentence)
     if run is None:
         lay_out(workspace, episode_id)
         return None
-    runner.start(run.id)
     return run.id
 
 
 def refuse_if_held(runs: list[Run]) -> None:
     """Raise if another command has one of these unfinished runs in hand."""
-    if held := [run for run in runs if not run.on_stack]:
+    if held := held_by_commands(runs):
         raise busy_with(held)
 
 

@@ -27,7 +27,8 @@ from operations.episodes.state import (
     load_state,
     read_state,
 )
-from operations.runs.queue import was_cut_off, why_parked, why_waiting
+from operations.runs.lifecycle import was_cut_off
+from operations.runs.queue import why_parked, why_waiting
 
 _OPENING_CHARACTERS = 80
 

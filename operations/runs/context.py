@@ -1,4 +1,4 @@
-"""A run from the inside: what its steps use to tell where they stand and what they made."""
+"""The context that a flow hands to its steps, through which they report on their run."""
 
 import os
 import time
@@ -14,12 +14,13 @@ from inkreel.errors import Busy, InkreelError, QuotaSpent
 from inkreel.machine import return_freed_memory
 from inkreel.native_libraries import explain_load_failures
 from inkreel.providers.context import Call, ProviderContext
-from models.tables import Run, RunState
-from models.tables.columns import now
+from models.tables import Run
 from models.workspace import Workspace
 from operations.providers.metering import Purpose, metered
+from operations.runs.lifecycle import CANCELLED, Transition, apply, fail
 from operations.runs.queue import (
-    CANCELLED,
+    add_note,
+    changing_run,
     describe_run,
     find_run,
     get_run,
@@ -46,11 +47,11 @@ class Parked(Exception):
 class RunContext:
     workspace: Workspace
     run: Run
-    """As it was when the job began."""
+    """The row as it was when the flow began."""
     observer: Callable[[str, float], None] | None = None
-    """Told each step's name and the share of it that is done."""
+    """Called with each step's name and the share of it that is done."""
     chapter: int | None = None
-    """The one that its calls are booked to, in a run that has no episode."""
+    """The chapter that calls are booked to, in a run that has no episode."""
     _step: str = field(default="", repr=False)
     _reported_at: float = field(default=0, repr=False)
 
@@ -63,6 +64,25 @@ class RunContext:
     def book_id(self) -> int:
         assert self.run.book_id is not None
         return self.run.book_id
+
+    @property
+    def waits_at_gates(self) -> bool:
+        """Whether the flow suspends at a gate, instead of finishing there."""
+        return self.run.on_stack
+
+    @property
+    def resumes_after_parking(self) -> bool:
+        """Whether the run goes on by itself when a spent quota is renewed."""
+        return self.run.on_stack
+
+    @property
+    def has_gpu_pool(self) -> bool:
+        return self.run.on_stack
+
+    @property
+    def is_shown_in_prefect(self) -> bool:
+        """Whether anyone can see the flow's artifacts. A temporary server has no pages."""
+        return self.run.on_stack
 
     @property
     def purpose(self) -> Purpose:
@@ -95,24 +115,21 @@ class RunContext:
                 self._begin(flow_run_id)
                 yield
         except Cancelled:
-            update_run(self.workspace, self.run.id, state=RunState.CANCELLED)
+            with changing_run(self.workspace, self.run.id) as run:
+                apply(run, Transition.CANCEL)
             raise
         except QuotaSpent as spent:
-            # Without the stack it is left for the stack too, in case that is started.
-            left = {"on_stack": True, "flow_run_id": None, "process_id": None}
-            self.update(
-                state=RunState.PARKED,
-                resume_at=spent.resets_at.astimezone(UTC),
-                error=str(spent),
-                **({} if self.run.on_stack else left),
-            )
+            self._park(spent)
             raise Parked(str(spent)) from None
         except Exception as error:
-            reason = str(error) if isinstance(error, InkreelError) else repr(error)
-            reason = self.workspace.settings.without_secrets(reason)
-            with suppress(InkreelError, Cancelled):  # a full disk must not hide the first error
-                self.update(state=RunState.FAILED, error=reason)
+            # A full disk must not hide the first error.
+            with suppress(InkreelError, Cancelled), self._changing_run() as run:
+                fail(run, error, self.workspace.settings)
             raise
+
+    def finish(self) -> None:
+        with self._changing_run() as run:
+            apply(run, Transition.FINISH)
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
@@ -122,13 +139,10 @@ class RunContext:
         self._observe(0)
         yield
         return_freed_memory()
-
-        def finish(run: Run) -> None:
+        with self._changing_run() as run:
             spent = run.seconds.get(name, 0) + time.monotonic() - started
             run.seconds = {**run.seconds, name: round(spent, 3)}
             run.done = run.total = run.total or 1
-
-        self._change(finish)
         self._observe(1)
 
     def progress(self, done: int, total: int) -> None:
@@ -143,10 +157,13 @@ class RunContext:
         run.made = {**run.made, what: run.made.get(what, 0) + number}
 
     def note(self, message: str) -> None:
-        self._change(lambda run: setattr(run, "notes", _with(run.notes, message)))
+        with self._changing_run() as run:
+            add_note(run, message)
 
     def warn(self, message: str) -> None:
-        self._change(lambda run: setattr(run, "warnings", _with(run.warnings, message)))
+        with self._changing_run() as run:
+            if message not in run.warnings:
+                run.warnings = [*run.warnings, message]
 
     def pause(self, seconds: float) -> None:
         """Sleep, unless the run is cancelled."""
@@ -171,28 +188,31 @@ class RunContext:
             lock.release()
 
     def update(self, **fields: object) -> None:
-        self._change(lambda run: run.sqlmodel_update(fields))
+        with self._changing_run() as run:
+            run.sqlmodel_update(fields)
 
     def _observe(self, share: float) -> None:
         if self.observer:
             self.observer(self._step, share)
 
     def _begin(self, flow_run_id: str) -> None:
-        with self.workspace.db.write() as session:
-            run = find_run(session, self.run.id)
-            if run.state in CANCELLED:  # a worker may start a run that was cancelled meanwhile
-                raise Cancelled
-            run.state, run.question, run.error = RunState.RUNNING, None, None
-            run.resume_at = None
-            run.flow_run_id, run.process_id, run.updated_at = flow_run_id, os.getpid(), now()
+        with self._changing_run() as run:  # a worker may start a run that was cancelled meanwhile
+            apply(run, Transition.BEGIN, flow_run_id=flow_run_id, process_id=os.getpid())
+            run.question = run.error = run.resume_at = None
 
-    def _change(self, change: Callable[[Run], object]) -> None:
-        with self.workspace.db.write() as session:
-            run = find_run(session, self.run.id)
+    def _park(self, spent: QuotaSpent) -> None:
+        with self._changing_run() as run:
+            apply(run, Transition.PARK, resume_at=spent.resets_at.astimezone(UTC), error=str(spent))
+            if not run.on_stack:  # it is left for the stack, in case that is started
+                run.on_stack = True
+                run.flow_run_id = run.process_id = None
+
+    @contextmanager
+    def _changing_run(self) -> Iterator[Run]:
+        with changing_run(self.workspace, self.run.id) as run:
             if run.state in CANCELLED:
                 raise Cancelled
-            change(run)
-            run.updated_at = now()
+            yield run
 
     @contextmanager
     def _holding_episode(self) -> Iterator[None]:
@@ -215,7 +235,3 @@ class RunContext:
 def busy_with(runs: list[Run]) -> Busy:
     which = f" ({describe_run(runs[0])})" if runs else ""
     return Busy(f"Another run is already producing this episode{which}. Wait for it to end.")
-
-
-def _with(messages: list[str], message: str) -> list[str]:
-    return messages if message in messages else [*messages, message]

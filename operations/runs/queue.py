@@ -1,9 +1,11 @@
-"""Queueing runs and following them."""
+"""Queueing runs, finding them, following them to their end and cancelling them."""
 
+import os
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-import psutil
 from sqlmodel import Session, col, select
 
 from inkreel.errors import InkreelError, NotFound
@@ -11,10 +13,9 @@ from inkreel.settings import Settings
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
+from operations.runs.lifecycle import ACTIVE, CANCELLED, UNFINISHED, Transition, apply, was_cut_off
 from operations.runs.runner import Runner
 
-UNFINISHED = (RunState.QUEUED, RunState.RUNNING, RunState.WAITING, RunState.PARKED)
-CANCELLED = (RunState.CANCELLING, RunState.CANCELLED)
 STEP_LABELS = {
     "passages": "Cutting passages",
     "style": "Choosing style examples",
@@ -63,25 +64,81 @@ KIND_LABELS = {
 _POLL_SECONDS = 0.3
 
 
-def queue_run(
-    session: Session,
-    runner: Runner,
-    kind: RunKind,
-    book_id: int | None,
-    episode_id: int | None = None,
-    **parameters: Any,
-) -> Run:
-    run = Run(
-        kind=kind,
-        book_id=book_id,
-        episode_id=episode_id,
-        parameters=parameters,
-        on_stack=runner.on_stack,
-        process_id=None if runner.on_stack else psutil.Process().pid,
-    )
-    session.add(run)
-    session.flush()
-    return run
+class RunQueue:
+    """Queues one run, or joins one that is queued already, within the caller's transaction."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        self.session, self._runner = session, runner
+        self._run: Run | None = None
+
+    @property
+    def waits_at_gates(self) -> bool:
+        """Whether a run is held at a gate until it is answered, instead of finishing there."""
+        return self._runner.on_stack
+
+    def add(
+        self, kind: RunKind, book_id: int | None, episode_id: int | None = None, **parameters: Any
+    ) -> Run:
+        self._run = Run(
+            kind=kind,
+            book_id=book_id,
+            episode_id=episode_id,
+            parameters=parameters,
+            on_stack=self._runner.on_stack,
+            process_id=None if self._runner.on_stack else os.getpid(),
+        )
+        self.session.add(self._run)
+        self.session.flush()
+        return self._run
+
+    def join(self, runs: Sequence[Run]) -> Run | None:
+        """Return the latest of those runs that the stack can do this work in, if it is up."""
+        joinable = [run for run in runs if run.on_stack]
+        if not (joinable and self._runner.on_stack):
+            return None
+        self._run = joinable[-1]
+        return self._run
+
+    def resume(self, runs: Sequence[Run]) -> Run | None:
+        """Join one of those runs. If it is parked, try it now: the quota may have been raised."""
+        run = self.join(runs)
+        if run and run.resume_at:
+            run.resume_at = now()
+        return run
+
+    def take_over(
+        self, runs: Sequence[Run], ending: Transition = Transition.REQUEST_CANCEL
+    ) -> None:
+        """Cancel those runs, whose work is about to be queued again."""
+        for run in runs:
+            apply(run, ending)
+
+    def at_work(self, runs: Sequence[Run]) -> list[Run]:
+        """Return those unfinished runs that are neither parked nor left by a stack that is down."""
+        return [
+            run
+            for run in runs
+            if run.state is not RunState.PARKED and not is_stranded(run, self._runner)
+        ]
+
+    def start(self) -> None:
+        """Start the run that was added or joined, if any. Commit the transaction first."""
+        if self._run:
+            self._runner.start(self._run.id)
+
+
+@contextmanager
+def queue_and_start(workspace: Workspace, runner: Runner) -> Iterator[RunQueue]:
+    """Open a write transaction, and once it is committed, start the run that the block queued."""
+    with workspace.db.write() as session:
+        queue = RunQueue(session, runner)
+        yield queue
+    queue.start()
+
+
+def add_note(run: Run, note: str) -> None:
+    if note and note not in run.notes:
+        run.notes = [*run.notes, note]
 
 
 def get_run(workspace: Workspace, run_id: int) -> Run:
@@ -95,9 +152,18 @@ def find_run(session: Session, run_id: int) -> Run:
     raise NotFound(f"There is no run {run_id}; its book may have been deleted.")
 
 
-def update_run(workspace: Workspace, run_id: int, **fields: Any) -> None:
+@contextmanager
+def changing_run(workspace: Workspace, run_id: int) -> Iterator[Run]:
+    """Yield the run in a write transaction."""
     with workspace.db.write() as session:
-        find_run(session, run_id).sqlmodel_update({**fields, "updated_at": now()})
+        run = find_run(session, run_id)
+        yield run
+        run.updated_at = now()
+
+
+def update_run(workspace: Workspace, run_id: int, **fields: Any) -> None:
+    with changing_run(workspace, run_id) as run:
+        run.sqlmodel_update(fields)
 
 
 def unfinished_runs(session: Session, **match: Any) -> list[Run]:
@@ -105,22 +171,19 @@ def unfinished_runs(session: Session, **match: Any) -> list[Run]:
     return [run for run in session.exec(query.order_by(col(Run.id))) if not was_cut_off(run)]
 
 
-def was_cut_off(run: Run) -> bool:
-    """Say whether the command that held this run has gone without a word."""
-    if run.on_stack or run.state not in UNFINISHED or run.process_id is None:
-        return False
-    try:
-        process = psutil.Process(run.process_id)
-        # After a restart, another program may have the same id.
-        is_newer = process.create_time() > run.updated_at.timestamp() + 2
-        return is_newer or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return True
+def held_by_commands(runs: Sequence[Run]) -> list[Run]:
+    """Return those unfinished runs that a command carries out itself, which nobody can join."""
+    return [run for run in runs if not run.on_stack]
+
+
+def is_stranded(run: Run, runner: Runner) -> bool:
+    """Say whether the run belongs to a stack that is down."""
+    return run.on_stack and not runner.on_stack
 
 
 def wait_for_run(workspace: Workspace, run_id: int, runner: Runner) -> Run:
     """Return once the run has ended or waits at a gate; raise if it has failed."""
-    while (run := get_run(workspace, run_id)).state in (RunState.QUEUED, RunState.RUNNING):
+    while (run := get_run(workspace, run_id)).state in ACTIVE:
         if not runner.on_stack:
             raise InkreelError(
                 "`inkreel up` stopped before the run ended. Nothing finished was lost: "

@@ -1,12 +1,39 @@
-"""How an operation starts a flow without knowing Prefect."""
+"""How an operation starts a flow without knowing Prefect.
 
+`deployments.runners` has the three runners: local, detached and stack.
+"""
+
+from abc import ABC, abstractmethod
 from typing import Protocol
 
 
 class Runner(Protocol):
     @property
     def on_stack(self) -> bool:
-        """Whether runs go on in the background, and wait at gates instead of ending there."""
+        """Whether `inkreel up` carries out the runs. Only the run machinery reads this."""
 
     def start(self, run_id: int) -> None:
-        """Set a queued run going. Without the stack, return when it has ended, or raise."""
+        """Start a queued run. The local runner returns when the run has ended, or raises."""
+
+
+class ObservedRunner(ABC):
+    """Wraps a runner for an interface that must know which runs an operation starts."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+
+    @property
+    def on_stack(self) -> bool:
+        return self._runner.on_stack
+
+    def start(self, run_id: int) -> None:
+        self.before_start(run_id)
+        self._runner.start(run_id)
+
+    @abstractmethod
+    def before_start(self, run_id: int) -> None: ...
+
+
+def hands_runs_over(runner: Runner) -> bool:
+    """Say whether the runner leaves its runs to the stack, which goes on when the caller ends."""
+    return runner.on_stack

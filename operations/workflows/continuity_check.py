@@ -20,6 +20,7 @@ from operations.canon.findings import list_findings
 from operations.providers.estimates import Estimate
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering, setting_for
+from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.estimates import estimate_claims, estimate_questions, estimate_study
@@ -56,9 +57,8 @@ def start_check(workspace: Workspace, runner: Runner, slug: str) -> int | None:
     if not (is_due and setting_for(workspace, LlmRole.LOGIC, book.id)):
         return None
     cost = estimate_check(workspace, slug)
-    with workspace.db.write() as session:
-        run = queue_for_arthur(session, runner, RunKind.CHECK, book.id, cost)
-    runner.start(run.id)
+    with queue_and_start(workspace, runner) as queue:
+        run = queue_for_arthur(queue, RunKind.CHECK, book.id, cost)
     return run.id
 
 

@@ -36,7 +36,7 @@ from operations.providers.language_models import fetch_offer
 from operations.providers.metering import Purpose, caps_in_force, describe_caps, dollars
 from operations.providers.roles import RoleAssignment, refresh_offers, role_holders
 from operations.providers.selection import STUDIO_ROLES
-from operations.runs.queue import queue_run, unfinished_runs
+from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
 
 _MIN_FREE_GIGABYTES = 2
@@ -92,11 +92,10 @@ def last_report(workspace: Workspace) -> DoctorReport | None:
 
 
 def start_checkup(workspace: Workspace, runner: Runner) -> int:
-    with workspace.db.write() as session:
-        begun = unfinished_runs(session, kind=RunKind.CHECKUP)
-        run = begun[0] if begun else queue_run(session, runner, RunKind.CHECKUP, None)
-    runner.start(run.id)
-    return run.id
+    with queue_and_start(workspace, runner) as queue:
+        if begun := unfinished_runs(queue.session, kind=RunKind.CHECKUP):
+            return begun[0].id
+        return queue.add(RunKind.CHECKUP, None).id
 
 
 def _check(name: str, look: Callable[[], str]) -> Check:

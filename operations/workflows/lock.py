@@ -23,7 +23,7 @@ from operations.episodes.state import load_state
 from operations.memory.index_chapters import chapters_with_gaps, source_of
 from operations.providers.estimates import Estimate, estimate_embedding
 from operations.runs.llm import setting_for
-from operations.runs.queue import queue_run, unfinished_runs
+from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope, has_more_to_learn
 from operations.writing.estimates import estimate_claims, estimate_reading, estimate_study
@@ -94,19 +94,18 @@ def estimate_locking(
 
 def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | None:
     """Start the lock flow on whatever story memory lacks of the book, if it lacks anything."""
-    with workspace.db.write() as session:
+    with queue_and_start(workspace, runner) as queue:
+        session = queue.session
         book = find_book(session, slug)
         gaps = chapters_with_gaps(workspace, session, book.id)
         if not (gaps or has_unread(workspace, session, book)):
             return None
         queued = unfinished_runs(session, book_id=book.id, kind=RunKind.LOCK, state=RunState.QUEUED)
-        joined = next((run for run in queued if run.on_stack and runner.on_stack), None)
-        run = joined or queue_run(session, runner, RunKind.LOCK, book.id)
+        run = queue.join(queued) or queue.add(RunKind.LOCK, book.id)
         texts = (source.text for id_ in gaps if (source := source_of(session, id_)))
         cost = estimate_embedding(workspace, texts, whole=True)
         cost += estimate_learning(workspace, session, AnalysisScope(book.id))
         run.notes = list(filter(None, [cost.sentence]))
-    runner.start(run.id)
     return run.id
 
 

@@ -8,13 +8,14 @@ from sqlmodel import col, select
 
 from inkreel.errors import Conflict, InvalidInput
 from models.queries.books import chapters_of, find_book, find_chapter
-from models.tables import Book, Chapter, Episode, Run, RunKind, RunState
+from models.tables import Book, Chapter, Episode, Run, RunKind
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.edits import agree_to_redo
 from operations.episodes.produce import open_episode, start_episode, version_to_produce
 from operations.providers.estimates import Estimate
-from operations.runs.queue import KIND_LABELS, UNFINISHED, find_run, queue_run, was_cut_off
+from operations.runs.lifecycle import UNFINISHED, Transition, apply, was_cut_off
+from operations.runs.queue import KIND_LABELS, changing_run, find_run, queue_and_start
 from operations.runs.runner import Runner
 from operations.workflows.lock import start_remembering
 from operations.writing.queue import ARTHURS_KINDS, queue_for_arthur
@@ -85,13 +86,12 @@ def list_runs(workspace: Workspace, limit: int = 20) -> list[ListedRun]:
 
 def cancel_run(workspace: Workspace, run_id: int) -> None:
     """Stop a run. All that it has finished is kept."""
-    with workspace.db.write() as session:
-        run = find_run(session, run_id)
+    with changing_run(workspace, run_id) as run:
         if run.episode_id is not None:
             require_studio(workspace)
         if run.state not in UNFINISHED:
             raise Conflict(f"Run {run_id} has ended already: it is {run.state}.")
-        run.state = RunState.CANCELLED if was_cut_off(run) else RunState.CANCELLING
+        apply(run, Transition.CANCEL if was_cut_off(run) else Transition.REQUEST_CANCEL)
 
 
 def retry_run(
@@ -106,11 +106,10 @@ def retry_run(
         return start_episode(workspace, runner, run.episode_id, yes=bool(run.parameters.get("yes")))
     if book and run.kind is RunKind.LOCK:
         return start_remembering(workspace, runner, book.slug)
-    with workspace.db.write() as session:
+    with queue_and_start(workspace, runner) as queue:
         if run.kind in ARTHURS_KINDS:
             cost = Estimate()  # it was shown when the work was first asked for
-            again = queue_for_arthur(session, runner, run.kind, run.book_id, cost, **run.parameters)
+            again = queue_for_arthur(queue, run.kind, run.book_id, cost, **run.parameters)
         else:
-            again = queue_run(session, runner, run.kind, run.book_id, **run.parameters)
-    runner.start(again.id)
+            again = queue.add(run.kind, run.book_id, **run.parameters)
     return again.id

@@ -23,7 +23,7 @@ from models.tables import (
 )
 from models.workspace import Workspace
 from operations.episodes.state import EpisodeState, load_state
-from operations.runs.queue import was_cut_off
+from operations.runs.lifecycle import with_actual_state
 from operations.workflows.manage_runs import LISTED_RUNS, ListedRun
 
 AT_WORK = (RunState.QUEUED, RunState.RUNNING, RunState.PARKED, RunState.CANCELLING)
@@ -93,7 +93,7 @@ def show_episodes(workspace: Workspace, episode_ids: Sequence[int]) -> list[List
             runs = select(Run).filter_by(episode_id=episode_id).order_by(col(Run.id).desc())
             run = session.exec(runs.limit(1)).first()
             state = load_state(workspace, session, episode_id)
-            shown.append(ListedEpisode(state, run and _as_it_stands(run)))
+            shown.append(ListedEpisode(state, run and with_actual_state(run)))
     return shown
 
 
@@ -154,14 +154,7 @@ def _latest_runs(session: Session) -> list[ListedRun]:
     latest = select(func.max(Run.id)).group_by(*same_work)
     query = LISTED_RUNS.where(col(Run.id).in_(latest), Run.state != RunState.FINISHED)
     return [
-        ListedRun(_as_it_stands(run), book, chapter)
+        ListedRun(with_actual_state(run), book, chapter)
         for run, book, chapter in session.exec(query.order_by(col(Run.id)))
         if chapter or run.episode_id is None
     ]
-
-
-def _as_it_stands(run: Run) -> Run:
-    if not was_cut_off(run):
-        return run
-    error = "The command that ran it was cut off. Nothing finished was lost."
-    return Run.model_validate(run, update={"state": RunState.FAILED, "error": error})

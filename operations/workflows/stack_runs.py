@@ -7,13 +7,13 @@ from sqlmodel import Session, col, or_, select
 
 from models.queries.books import find_book
 from models.tables import Book, Chapter, Episode, Run, RunKind, RunState
-from models.tables.columns import now
 from models.workspace import Workspace
 from operations.episodes.gates import question_key
 from operations.episodes.produce import open_episode
 from operations.episodes.state import load_state
 from operations.runs.context import busy_with
-from operations.runs.queue import KIND_LABELS, UNFINISHED, find_run, unfinished_runs
+from operations.runs.lifecycle import OPEN, Transition, apply
+from operations.runs.queue import KIND_LABELS, find_run, unfinished_runs
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def adopt_flow_run(
 
 def runs_to_supervise(workspace: Workspace, live_flow_run_ids: list[str]) -> list[Run]:
     """Return the stack's runs that are open here, or open in Prefect."""
-    is_open = col(Run.state).in_([*UNFINISHED, RunState.CANCELLING])
+    is_open = col(Run.state).in_(OPEN)
     runs = select(Run).filter_by(on_stack=True).order_by(col(Run.id))
     with workspace.db.read() as session:
         return list(
@@ -99,14 +99,15 @@ def is_overtaken(workspace: Workspace, run: Run) -> bool:
         return bool(later) or not _is_in_its_book(session, run.episode_id)
 
 
-def record_if_unchanged(workspace: Workspace, seen: Run, **fields: Any) -> bool:
-    """Update a run, unless its own process or the author has got there first."""
+def apply_if_unchanged(
+    workspace: Workspace, seen: Run, transition: Transition, **fields: Any
+) -> bool:
+    """Apply the transition, unless its own process or the author has got there first."""
     with workspace.db.write() as session:
         run = session.get(Run, seen.id)
         if run is None or (run.state, run.flow_run_id) != (seen.state, seen.flow_run_id):
             return False
-        run.sqlmodel_update({**fields, "updated_at": now()})
-    return True
+        return apply(run, transition, **fields)
 
 
 def _is_in_its_book(session: Session, episode_id: int) -> bool:

@@ -24,6 +24,7 @@ from models.tables import Commission, RunKind, Series
 from models.workspace import Workspace
 from operations.providers.estimates import Estimate
 from operations.runs.llm import required_setting
+from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.concepts import find_secret
@@ -207,7 +208,8 @@ def _estimate(workspace: Workspace, session: Session, asked: Commission) -> Esti
 
 
 def _start(workspace: Workspace, runner: Runner, commission: Commission, cost: Estimate) -> int:
-    with workspace.db.write() as session:
+    with queue_and_start(workspace, runner) as queue:
+        session = queue.session
         commission = _unfinished_twin(session, commission) or commission
         session.add(commission)
         session.flush()
@@ -215,10 +217,7 @@ def _start(workspace: Workspace, runner: Runner, commission: Commission, cost: E
             for other in session.exec(select(Commission).filter_by(book_id=commission.book_id)):
                 other.is_done = other is not commission
         book_id = None if commission.is_new_book else commission.book_id
-        run = queue_for_arthur(
-            session, runner, RunKind.COMMISSION, book_id, cost, commission=commission.id
-        )
-    runner.start(run.id)
+        run = queue_for_arthur(queue, RunKind.COMMISSION, book_id, cost, commission=commission.id)
     return run.id
 
 

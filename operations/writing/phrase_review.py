@@ -13,7 +13,7 @@ from operations.lint.phrases import apply_review, phrases, reviews
 from operations.providers.estimates import Estimate
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering, required_setting
-from operations.runs.queue import queue_run, unfinished_runs
+from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
 from operations.writing.estimates import estimate_questions
 
@@ -30,15 +30,10 @@ def estimate_review(workspace: Workspace) -> Estimate:
 
 def start_review(workspace: Workspace, runner: Runner) -> int:
     cost = estimate_review(workspace)
-    with workspace.db.write() as session:
-        begun = [r for r in unfinished_runs(session, kind=RunKind.STYLE) if r.on_stack]
-        run = (
-            begun[0]
-            if begun and runner.on_stack
-            else queue_run(session, runner, RunKind.STYLE, None)
-        )
+    with queue_and_start(workspace, runner) as queue:
+        begun = unfinished_runs(queue.session, kind=RunKind.STYLE)
+        run = queue.join(begun) or queue.add(RunKind.STYLE, None)
         run.notes = list(filter(None, [cost.sentence]))
-    runner.start(run.id)
     return run.id
 
 

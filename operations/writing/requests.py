@@ -15,6 +15,7 @@ from models.workspace import Workspace
 from operations.canon.documents import add_starters
 from operations.providers.estimates import Estimate
 from operations.runs.llm import required_setting
+from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.workflows.lock import estimate_learning, start_remembering
 from operations.writing import feedback
@@ -67,11 +68,10 @@ def estimate_writing(workspace: Workspace, slug: str, order: WritingOrder) -> Es
 
 def start_writing(workspace: Workspace, runner: Runner, slug: str, order: WritingOrder) -> int:
     cost = estimate_writing(workspace, slug, order)
-    with workspace.db.write() as session:
-        book = find_book(session, slug)
-        parameters = writing_parameters(session, book, order)
-        run = queue_for_arthur(session, runner, RunKind.WRITE, book.id, cost, **parameters)
-    runner.start(run.id)
+    with queue_and_start(workspace, runner) as queue:
+        book = find_book(queue.session, slug)
+        parameters = writing_parameters(queue.session, book, order)
+        run = queue_for_arthur(queue, RunKind.WRITE, book.id, cost, **parameters)
     return run.id
 
 
@@ -120,10 +120,9 @@ def start_rewriting(
             raise InvalidInput("No feedback waits on this chapter. Say what should change.")
     required_setting(workspace, LlmRole.WRITER, book.id)
     cost = estimate_rewriting(workspace, slug, number)
-    with workspace.db.write() as session:
+    with queue_and_start(workspace, runner) as queue:
         run = queue_for_arthur(
-            session,
-            runner,
+            queue,
             RunKind.REWRITE,
             book.id,
             cost,
@@ -132,7 +131,6 @@ def start_rewriting(
             span=span,
             request=uuid.uuid4().hex,
         )
-    runner.start(run.id)
     return run.id
 
 
@@ -169,9 +167,8 @@ def start_summing_up(workspace: Workspace, runner: Runner, series: str, slug: st
             raise Conflict(f"No chapter of “{book.title}” is written yet.")
         cost = estimate_study(workspace, session, AnalysisScope(book.id, with_drafts=True))
     cost += estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, 200 * chapters, 1000)
-    with workspace.db.write() as session:
-        run = queue_for_arthur(session, runner, RunKind.WORLD, book.id, cost)
-    runner.start(run.id)
+    with queue_and_start(workspace, runner) as queue:
+        run = queue_for_arthur(queue, RunKind.WORLD, book.id, cost)
     return run.id
 
 

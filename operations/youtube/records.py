@@ -14,7 +14,7 @@ from models.tables import Book, Chapter, Episode, Run, RunKind, RunState
 from models.tables.columns import now
 from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
-from operations.runs.queue import UNFINISHED, was_cut_off
+from operations.runs.lifecycle import UNFINISHED, was_cut_off
 
 _TIME_TO_PROCESS = timedelta(hours=1)
 

@@ -11,7 +11,7 @@ from inkreel.errors import Busy, Conflict, InvalidInput
 from inkreel.youtube.choices import Privacy, VideoKind
 from inkreel.youtube.listing import MAX_PLAYLIST_TITLE, VideoListing, checked_title, reworded
 from models.queries.publishing import publication_of
-from models.tables import RunKind, RunState
+from models.tables import RunKind
 from models.tables.columns import now
 from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
@@ -19,7 +19,8 @@ from operations.access.visitors import require_studio
 from operations.editions.soundtrack import USUAL_MINUTES, checked_seconds
 from operations.episodes.merge import restrictions_of
 from operations.episodes.state import EpisodeState, read_state
-from operations.runs.queue import describe_run, queue_run, unfinished_runs
+from operations.runs.lifecycle import Transition
+from operations.runs.queue import RunQueue, describe_run, unfinished_runs
 from operations.runs.runner import Runner
 from operations.youtube.accounts import account_of, require_account
 from operations.youtube.records import ListedUpload, free_slot
@@ -83,20 +84,21 @@ def start_upload(
     if order.again:  # the earlier video may have been deleted since YouTube was last asked
         follow_channel(workspace, account.channel)
     with workspace.db.write() as session:
+        queue = RunQueue(session, runner)
         if known := _latest(session, episode_id, order):
-            _take_over(session, runner, known)
+            _take_over(queue, known)
         parcel = known and parcel_of(workspace, known)
         session.add(upload := _upload_for(session, state, source, order, known, account.channel_id))
         session.flush()
         if upload.video_id and not upload.owed:
             return QueuedUpload(upload.id, None)
-        run = queue_run(session, runner, RunKind.UPLOAD, state.book.id, upload_id=upload.id)
+        run = queue.add(RunKind.UPLOAD, state.book.id, upload_id=upload.id)
         run.warnings = restrictions_of(state)
         if upload.source_key != source.key:
             run.warnings = [*run.warnings, _EARLIER]
     if parcel and parcel != parcel_of(workspace, upload):
         parcel.discard()
-    runner.start(run.id)
+    queue.start()
     return QueuedUpload(upload.id, run.id)
 
 
@@ -128,13 +130,13 @@ def _latest(session: Session, episode_id: int, order: UploadRequest) -> VideoUpl
     return session.exec(query).first()
 
 
-def _take_over(session: Session, runner: Runner, upload: VideoUpload) -> None:
+def _take_over(queue: RunQueue, upload: VideoUpload) -> None:
     """End the runs that only wait: those parked, and those of a stack that is down."""
-    for run in unfinished_runs(session, kind=RunKind.UPLOAD):
-        if run.parameters.get("upload_id") == upload.id:
-            if not (run.state is RunState.PARKED or (run.on_stack and not runner.on_stack)):
-                raise Busy(f"It is being uploaded already ({describe_run(run)}).")
-            run.state = RunState.CANCELLED
+    unfinished = unfinished_runs(queue.session, kind=RunKind.UPLOAD)
+    runs = [run for run in unfinished if run.parameters.get("upload_id") == upload.id]
+    if busy := queue.at_work(runs):
+        raise Busy(f"It is being uploaded already ({describe_run(busy[0])}).")
+    queue.take_over(runs, Transition.CANCEL)
 
 
 def _upload_for(

@@ -41,7 +41,6 @@ def audiobook(
         start_audiobook,
         update_speech,
     )
-    from operations.runs.queue import wait_for_run
     from ui.cli.progress import watched_runner
 
     if estimate and update:
@@ -56,8 +55,7 @@ def audiobook(
 
     def make(pay_again: bool) -> Run | None:
         with watched_runner(workspace) as runner:
-            run_id = start_audiobook(workspace, runner, book, pay_again=pay_again)
-            return wait_for_run(workspace, run_id, runner) if run_id else None
+            return runner.follow(start_audiobook(workspace, runner, book, pay_again=pay_again))
 
     exported = export_audiobook(workspace, book, out, asking_to_pay(make, pay_again))
     warn(exported.warnings)

@@ -45,7 +45,6 @@ def produce(
 ) -> None:
     """Start or continue an episode, until it waits at a gate or is stored."""
     from operations.episodes.produce import produce_episode
-    from operations.runs.queue import wait_for_run
     from ui.cli.progress import watched_runner
 
     choices = make.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
@@ -56,8 +55,8 @@ def produce(
     def run(pay_again: bool) -> list[str]:
         asked = replace(choices, pay_again=pay_again)
         with watched_runner(workspace) as runner:
-            run_id = produce_episode(workspace, runner, book, chapter, asked, yes=yes)
-            return wait_for_run(workspace, run_id, runner).warnings if run_id else []
+            ended = runner.follow(produce_episode(workspace, runner, book, chapter, asked, yes=yes))
+        return ended.warnings if ended else []
 
     warn(asking_to_pay(run, pay_again))
     show_standing(workspace, book, chapter, as_json)

@@ -110,10 +110,9 @@ def lock(
 
 def lock_and_wait(workspace: "Workspace", book: str, numbers: list[int] | None) -> list[str]:
     """Return the lock flow's warnings."""
-    from operations.runs.queue import wait_for_run
     from operations.workflows.lock import lock_chapters
     from ui.cli.progress import watched_runner
 
     with watched_runner(workspace) as runner:
-        run_id = lock_chapters(workspace, runner, book, numbers)
-        return wait_for_run(workspace, run_id, runner).warnings if run_id else []
+        run = runner.follow(lock_chapters(workspace, runner, book, numbers))
+    return run.warnings if run else []

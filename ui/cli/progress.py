@@ -12,28 +12,28 @@ from inkreel.errors import InkreelError
 from models.tables import Run
 from models.workspace import Workspace
 from operations.runs.queue import STEP_LABELS, get_run, wait_for_run, why_waiting
-from operations.runs.runner import Runner
+from operations.runs.runner import ObservedRunner, Runner, hands_runs_over
 from ui.cli.common import tell, warn
 
 _POLL_SECONDS = 0.3
 
 
-class WatchedRunner:
+class WatchedRunner(ObservedRunner):
     def __init__(self, workspace: Workspace, bars: Progress) -> None:
-        self._workspace, self._runner, self._bars = workspace, runner_for(workspace), bars
+        super().__init__(runner_for(workspace))
+        self._workspace, self._bars = workspace, bars
         self._run_ids: list[int] = []
         self._bar_ids: dict[tuple[int, str], TaskID] = {}
         self._printed: set[str] = set()
         self._lock = threading.Lock()
 
-    @property
-    def on_stack(self) -> bool:
-        return self._runner.on_stack
-
-    def start(self, run_id: int) -> None:
+    def before_start(self, run_id: int) -> None:
         self._run_ids.append(run_id)
         self.refresh()  # so that its estimate is shown before anything is spent
-        self._runner.start(run_id)
+
+    def follow(self, run_id: int | None) -> Run | None:
+        """Wait until the run, if there is one, has ended or waits at a gate."""
+        return wait_for_run(self._workspace, run_id, self) if run_id else None
 
     def refresh(self) -> None:
         for run_id in list(self._run_ids):
@@ -81,8 +81,10 @@ def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
         try:
             yield runner
         except KeyboardInterrupt:
-            goes_on = "The stack goes on with it." if runner.on_stack else "Run it again to go on."
-            tell(f"Interrupted. {goes_on}")
+            if hands_runs_over(runner):
+                tell("Interrupted. The stack goes on with it.")
+            else:
+                tell("Interrupted. Run it again to go on.")
             raise
         finally:
             ended.set()
@@ -92,7 +94,6 @@ def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
 def run_to_its_end(workspace: Workspace, start: Callable[[Runner], int | None]) -> Run | None:
     """Start a run, if there is anything to run, and show its progress and warnings."""
     with watched_runner(workspace) as runner:
-        run_id = start(runner)
-        run = wait_for_run(workspace, run_id, runner) if run_id else None
+        run = runner.follow(start(runner))
     warn(run.warnings if run else [])
     return run

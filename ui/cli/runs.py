@@ -112,6 +112,7 @@ def queue(
 ) -> None:
     """Produce many chapters: in the background on the stack, or else one after another."""
     from operations.episodes.status import standing_of
+    from operations.runs.runner import hands_runs_over
     from operations.workflows.manage_runs import parse_chapters, queue_episodes
     from ui.cli.progress import watched_runner
 
@@ -120,16 +121,16 @@ def queue(
     def start(pay_again: bool) -> tuple[dict[int, int | None], bool]:
         with watched_runner(workspace) as runner:
             runs = queue_episodes(workspace, runner, book, numbers, yes=yes, pay_again=pay_again)
-            return runs, runner.on_stack
+            return runs, hands_runs_over(runner)
 
-    started, on_stack = asking_to_pay(start, pay_again)
+    started, in_background = asking_to_pay(start, pay_again)
     result, rows = [], []
     for number, run_id in started.items():
         standing = standing_of(workspace, book, number)
         result.append(
             {"chapter": number, "run": run_id, "status": standing.status, "gate": standing.gate}
         )
-        doing = f"run {run_id}" if run_id and on_stack else ""
+        doing = f"run {run_id}" if run_id and in_background else ""
         rows.append(
             (
                 f"Chapter {number}",

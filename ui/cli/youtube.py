@@ -62,7 +62,6 @@ def publish(
     """
     from operations.episodes.status import episode_id_of
     from operations.publishing.releases import parse_time
-    from operations.runs.queue import wait_for_run
     from operations.youtube.records import list_uploads
     from operations.youtube.requests import UploadRequest, preview_upload, start_upload
     from ui.cli.progress import watched_runner
@@ -100,7 +99,7 @@ def publish(
         return show(listed.as_json(), as_json, *columns(rows), "", listing["description"])
     with watched_runner(workspace) as runner:
         queued = start_upload(workspace, runner, episode_id, request)
-        run = wait_for_run(workspace, queued.run_id, runner) if queued.run_id else None
+        run = runner.follow(queued.run_id)
     warn(warnings := run.warnings if run else [])
     (listed,) = list_uploads(workspace, id=queued.upload_id)
     line = f"{'On YouTube' if run else 'On YouTube already'}: {listed.upload.url}"

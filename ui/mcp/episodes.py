@@ -14,7 +14,7 @@ from operations.episodes.produce import Choices, produce_episode, start_episode
 from operations.episodes.segment import SceneCounts
 from operations.episodes.soundtrack import TakeSettings
 from operations.episodes.status import Standing, episode_id_of, standing_of
-from operations.runs.queue import UNFINISHED
+from operations.runs.lifecycle import UNFINISHED
 from operations.workflows import overview
 from ui.json_results import Result
 from ui.mcp.common import Book, Chapter, Launcher, Toolbox, ToolEffect, workspace

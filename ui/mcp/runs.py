@@ -10,7 +10,8 @@ from inkreel.errors import InvalidInput
 from models.tables import Run, RunKind, RunState
 from operations.episodes.estimates import estimate_chapters
 from operations.episodes.status import standing_of
-from operations.runs.queue import find_run, was_cut_off
+from operations.runs.lifecycle import ACTIVE, was_cut_off
+from operations.runs.queue import find_run, is_stranded
 from operations.workflows import manage_runs
 from operations.workflows.continuity_check import estimate_check
 from operations.workflows.lock import estimate_locking
@@ -21,7 +22,7 @@ from ui.mcp.common import Book, Launcher, Limit, RunId, Toolbox, ToolEffect, wor
 
 tools = Toolbox()
 
-_UNDER_WAY = (RunState.QUEUED, RunState.RUNNING, RunState.CANCELLING)
+_UNDER_WAY = (*ACTIVE, RunState.CANCELLING)
 _SECONDS_BETWEEN_LOOKS = 0.3
 _STACK_IS_DOWN = (
     "`inkreel up` has this run, and is not running. Start it, or ask for the work again."
@@ -80,14 +81,16 @@ def get_run(
     deadline = time.monotonic() + wait
     while True:
         listed = _listed(run_id)
-        brief = json_results.run(workspace(), listed) | _if_killed_while_stopping(listed.run)
-        is_stranded = listed.run.on_stack and not Launcher().on_stack
-        under_way = brief["state"] in _UNDER_WAY and not is_stranded
+        brief = json_results.run(workspace(), listed)
+        if was_cut_off(listed.run, (RunState.CANCELLING,)):  # nobody is left to record its end
+            brief["state"] = RunState.CANCELLED
+        stack_is_down = is_stranded(listed.run, Launcher())
+        under_way = brief["state"] in _UNDER_WAY and not stack_is_down
         if not under_way or time.monotonic() >= deadline:
             break
         from_thread.check_cancelled()
         time.sleep(_SECONDS_BETWEEN_LOOKS)
-    if is_stranded and brief["state"] in (RunState.QUEUED, RunState.RUNNING):
+    if stack_is_down and brief["state"] in ACTIVE:
         brief["warnings"] = [*brief["warnings"], _STACK_IS_DOWN]
     has_result = brief["state"] in (RunState.FINISHED, RunState.WAITING)
     result = _result_of(listed) if has_result else None
@@ -107,13 +110,6 @@ def _listed(run_id: int) -> manage_runs.ListedRun:
         return manage_runs.ListedRun(
             *session.exec(manage_runs.LISTED_RUNS.where(Run.id == run_id)).one()
         )
-
-
-def _if_killed_while_stopping(run: Run) -> Result:
-    """Then nobody is left to say that it has stopped."""
-    as_if_running = Run.model_validate(run.model_dump(), update={"state": RunState.RUNNING})
-    is_over = run.state is RunState.CANCELLING and was_cut_off(as_if_running)
-    return {"state": RunState.CANCELLED} if is_over else {}
 
 
 def _result_of(listed: manage_runs.ListedRun) -> object:

@@ -34,14 +34,13 @@ from operations.data.backup.contents import (
 )
 from operations.data.backup.database_copies import engine_of
 from operations.data.backup.disk_space import ByteProgress, require_room
-from operations.runs.queue import UNFINISHED
+from operations.runs.lifecycle import OPEN, detach_after_restore
 
 _SQLITE_MARK = b"SQLite format 3\0"
 # Prefect's state is about runs that the restored database never had.
 _WITH_THE_DATABASE = (*DATABASE_FILES, "prefect")
 _IS_WINDOWS = sys.platform == "win32"
 # A Prefect server of the author's own remembers the launches since the backup, by their number.
-_LAUNCHES_SKIPPED = 1000
 
 
 @dataclass
@@ -221,13 +220,10 @@ def _prepare_database(stage: Path, files_in: Path, restored: Restored) -> None:
     database = Database(stage / DATABASE)
     try:
         with database.write() as session:
-            is_open = col(Run.state).in_([*UNFINISHED, RunState.CANCELLING])
+            is_open = col(Run.state).in_(OPEN)
             for run in session.exec(select(Run).where(is_open).order_by(col(Run.id))).all():
-                run.flow_run_id = run.process_id = None
-                if run.on_stack and run.state is RunState.WAITING:
-                    run.launches += _LAUNCHES_SKIPPED
-                else:  # or the next `up` would pay for work that was ordered long ago
-                    run.state = RunState.CANCELLED
+                detach_after_restore(run)
+                if run.state is RunState.CANCELLED:
                     restored.stopped_runs.append(run.id)
             if not restored.is_whole:
                 restored.warnings += concept_keys.carry_keys_over(session, files_in)

@@ -11,7 +11,7 @@ from operations.episodes.gates import Redo, approve, reject
 from operations.episodes.segment import SceneCounts
 from operations.episodes.soundtrack import TakeSettings, another_take
 from operations.episodes.status import standing_of
-from operations.runs.queue import get_run, queue_run
+from operations.runs.queue import get_run, queue_and_start
 from operations.workflows.manage_runs import parse_chapters, queue_episodes
 from tests.support.studio_kit import Studio, stored_studio
 
@@ -123,10 +123,9 @@ def test_an_unlocked_chapter_and_impossible_counts_are_refused(tmp_path):
 
 def test_a_run_cancelled_before_its_process_begins_does_no_work(stored):
     stored.edit(1, paint_again=True)
-    with stored.workspace.db.write() as session:
-        run = queue_run(session, stored.runner, RunKind.PRODUCE, 1, 1, yes=True)
+    with queue_and_start(stored.workspace, stored.runner) as queue:
+        run = queue.add(RunKind.PRODUCE, 1, 1, yes=True)
         run.state = RunState.CANCELLED
-    stored.runner.start(run.id)
     assert get_run(stored.workspace, run.id).state is RunState.CANCELLED
     assert stored.state().scenes[0].picture is None
 

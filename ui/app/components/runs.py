@@ -77,8 +77,8 @@ def failure(run: Run) -> None:
 
 
 def prefect_link(run: Run) -> None:
-    if run.flow_run_id and run.on_stack and (stack := session.stack()):
-        page = stack.run_page(run.flow_run_id)
+    stack = session.stack()
+    if stack and (page := stack.run_page(run)):
         st.link_button("Prefect run", page, icon=":material/open_in_new:", type="tertiary")
 
 
