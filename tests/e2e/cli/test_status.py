@@ -36,7 +36,8 @@ def test_status_shows_what_each_gate_asks_about_and_a_stored_episodes_scenes(tmp
     (take,) = studio.state().takes
     assert f"{take.bpm} bpm, {take.music_key}: {take.prompt}" in shown
 
-    assert f"Watch {studio.state().video_file}" in status_at_next_gate()
+    shown = status_at_next_gate()
+    assert f"Watch {studio.state().video_file}" in shown
 
     shown = status_at_next_gate()
     assert "stored" in shown
