@@ -40,7 +40,7 @@ def copy_database(engine: Engine, path: Path, meanwhile: Callable[[], None] | No
         with ExitStack() as held:
             if meanwhile and not is_alone:
                 held.enter_context(connected(engine)).execute("BEGIN IMMEDIATE")
-            _hold_still(source)
+            _begin_snapshot(source)
             if meanwhile:
                 meanwhile()
         with closing(engine.dialect.loaded_dbapi.connect(str(path))) as copy:
@@ -97,18 +97,11 @@ def concept_keys(engine: Engine) -> list[ConceptKey]:
             "coalesce(secret.series_id, book.series_id) "
             "FROM secret LEFT JOIN book ON book.id = book_id"
         )
-        return [
-            ConceptKey(
-                path,
-                key,
-                kind,
-                first,
-                last,
-                fields("series", series, series_id),
-                fields("book", book, book_id),
-            )
-            for path, key, kind, first, last, book_id, series_id in rows.fetchall()
-        ]
+        keys = []
+        for *secret, book_id, series_id in rows.fetchall():
+            owners = fields("series", series, series_id), fields("book", book, book_id)
+            keys.append(ConceptKey._make([*secret, *owners]))
+        return keys
 
 
 def share_between_processes(engine: Engine) -> None:
@@ -134,7 +127,7 @@ def _check(engine: Engine, connection: Any) -> None:
         raise _damaged(engine, " ".join(verdict.split()))
 
 
-def _hold_still(connection: Any) -> None:
+def _begin_snapshot(connection: Any) -> None:
     connection.execute("BEGIN")
     connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
 

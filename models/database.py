@@ -29,32 +29,36 @@ from models import write_validation  # noqa: F401  (so that no session is withou
 from models.migrations import known_revisions, migrate
 
 _BUSY_TIMEOUT_SECONDS = 30
-_PASSING_TIMEOUT_SECONDS = 1
+_BOOKKEEPING_TIMEOUT_SECONDS = 1
 
 
 class Database:
     def __init__(self, path: Path, *, alone: bool = False) -> None:
         self.path = path
         self.engine = open_engine(path, alone=alone)
-        _notice_changes(self.engine)
-        with self._explained():
+        _track_changes(self.engine)
+        with self._explain_errors():
             migrate(open_engine(path, alone=alone, poolclass=NullPool), path)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """Yield one consistent view. Its rows stay readable afterwards."""
-        with self._explained(), Session(self.engine, autoflush=False) as session:
+        with self._explain_errors(), Session(self.engine, autoflush=False) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         """Yield the only writing transaction. Keep it short, and call no provider in it."""
         engine = self.engine.execution_options(begin="BEGIN IMMEDIATE")
-        with self._explained(), Session(engine, expire_on_commit=False) as session, session.begin():
+        with (
+            self._explain_errors(),
+            Session(engine, expire_on_commit=False) as session,
+            session.begin(),
+        ):
             yield session
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explain_errors(self) -> Iterator[None]:
         try:
             yield
         except DatabaseError as error:
@@ -85,7 +89,7 @@ def write_in_passing(path: Path) -> Iterator[Connection]:
     """
     if not path.is_file():
         raise InkreelError(f"There is no database at {path}.")
-    with _passing_engine(path).connect() as connection:
+    with _bookkeeping_engine(path).connect() as connection:
         # Asked before the write lock is taken: a migration's switch to WAL does not wait for that.
         revision: Any = select(column("version_num")).select_from(table("alembic_version"))
         if connection.scalar(revision) != known_revisions()[-1]:
@@ -96,12 +100,12 @@ def write_in_passing(path: Path) -> Iterator[Connection]:
 
 
 @lru_cache(maxsize=4)
-def _passing_engine(path: Path) -> Engine:
-    engine = open_engine(path, _PASSING_TIMEOUT_SECONDS, poolclass=NullPool)
+def _bookkeeping_engine(path: Path) -> Engine:
+    engine = open_engine(path, _BOOKKEEPING_TIMEOUT_SECONDS, poolclass=NullPool)
     return engine.execution_options(begin=None)
 
 
-def _notice_changes(engine: Engine) -> None:
+def _track_changes(engine: Engine) -> None:
     """SQLite counts the rows that a connection has changed, by whatever statement."""
 
     @event.listens_for(engine, "begin")
@@ -120,16 +124,16 @@ def _changes(connection: Connection) -> int:
 
 
 def open_engine(
-    path: Path, patience: float = _BUSY_TIMEOUT_SECONDS, *, alone: bool = False, **options: Any
+    path: Path, timeout: float = _BUSY_TIMEOUT_SECONDS, *, alone: bool = False, **options: Any
 ) -> Engine:
-    """A connection that is `alone` shuts all others out, and can read on a full disk.
+    """Open an engine. With `alone` it locks all others out, and can read on a full disk.
 
     Any other needs room for the file through which connections share the log's index.
     """
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         module=_sqlite(),
-        connect_args={"timeout": patience, "check_same_thread": False},
+        connect_args={"timeout": timeout, "check_same_thread": False},
         **options,
     )
 
@@ -149,7 +153,7 @@ def open_engine(
             connection.exec_driver_sql(statement)
 
     @event.listens_for(engine, "before_cursor_execute", retval=True, named=True)
-    def mend_text(statement: str, parameters: Any, **_: object) -> tuple[str, Any]:
+    def replace_invalid_characters(statement: str, parameters: Any, **_: object) -> tuple[str, Any]:
         return statement, _storable(parameters)
 
     return engine

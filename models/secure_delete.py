@@ -1,6 +1,6 @@
 """Erasing what a server had received and must not keep, so that no byte of it stays in a file.
 
-This is the one exception to the write gate's rule that a version goes only with its book.
+This is the one exception to write validation's rule that a version goes only with its book.
 """
 
 from collections.abc import Collection, Sequence

@@ -7,9 +7,8 @@ from inkreel.assets import AssetStore
 from inkreel.errors import InvalidInput
 from inkreel.providers.catalogue import Catalogue, load_catalogue
 from inkreel.settings import Settings, default_home, load_settings
+from models.backups import DATABASE
 from models.database import Database
-
-_DATABASE = "db.sqlite3"
 
 
 class Workspace:
@@ -22,7 +21,7 @@ class Workspace:
 
     @property
     def has_database(self) -> bool:
-        return (self.home / _DATABASE).is_file()
+        return (self.home / DATABASE).is_file()
 
     @property
     def catalogue_file(self) -> Path:
@@ -39,7 +38,7 @@ class Workspace:
     @cached_property
     def db(self) -> Database:
         """Opened, and if need be created, on first use."""
-        return Database(self.folder() / _DATABASE)
+        return Database(self.folder() / DATABASE)
 
     def folder(self, *parts: str) -> Path:
         """Return a folder of the workspace, made if it is missing."""

@@ -1,4 +1,4 @@
-"""The write gate. Every session's saves pass it, whoever calls: importing it switches it on."""
+"""Rules that every session's writes must obey. Importing this module registers them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,18 +19,18 @@ _LINKS: dict[type, tuple[str, ...]] = {
     Entity: ("universe_id", "origin_book_id"),
 }
 _RELINKED = "relinked"
-_LIBRARIAN = "librarian"
+_WIKI_WRITES = "librarian"
 
 
 @contextmanager
-def as_the_librarian(session: Session) -> Iterator[None]:
-    """Let the wiki be written. Only `operations.wiki.edits`, Vega's pen, uses this."""
-    session.info[_LIBRARIAN] = True
+def allow_wiki_writes(session: Session) -> Iterator[None]:
+    """Allow this session to change the wiki, which only its edits, import and sync may do."""
+    session.info[_WIKI_WRITES] = True
     try:
         yield
         session.flush()
     finally:
-        del session.info[_LIBRARIAN]
+        del session.info[_WIKI_WRITES]
 
 
 @event.listens_for(Session, "before_flush")
@@ -40,7 +40,7 @@ def _check_rows(session: Session, *_: object) -> None:
             raise Refused("A chapter's version is never deleted but with its book.")
     new = session.new
     changed = (*new, *session.deleted, *filter(session.is_modified, session.dirty))
-    if _LIBRARIAN not in session.info and any(isinstance(row, _WIKI) for row in changed):
+    if _WIKI_WRITES not in session.info and any(isinstance(row, _WIKI) for row in changed):
         raise Refused("Only Vega writes the wiki.")
     for row in (*new, *session.dirty):
         is_new = row in new
@@ -67,7 +67,7 @@ def _check_links(session: Session) -> None:
 def _refuse_bulk_writes(state: ORMExecuteState) -> None:
     is_write = state.is_insert or state.is_update or state.is_delete
     if is_write and any(mapper.class_ in _GUARDED for mapper in state.all_mappers):
-        raise Refused("A bulk write would pass the gate by. Change the rows one by one.")
+        raise Refused("A bulk write would skip validation. Change the rows one by one.")
 
 
 def predecessors(books: Iterable[Book]) -> dict[int, int]:
@@ -92,10 +92,12 @@ def _check_aliases(entity: Entity) -> None:
 
 
 def _check_origins(session: Session) -> None:
-    strays = select(Entity.name, Book.title).join(Book, col(Book.id) == Entity.origin_book_id)
-    strays = strays.join(Series).where(col(Series.universe_id).is_distinct_from(Entity.universe_id))
-    if stray := session.exec(strays).first():
-        raise Refused(f"{stray[0]} cannot come from “{stray[1]}”, which is in another universe.")
+    misplaced = select(Entity.name, Book.title).join(Book, col(Book.id) == Entity.origin_book_id)
+    misplaced = misplaced.join(Series).where(
+        col(Series.universe_id).is_distinct_from(Entity.universe_id)
+    )
+    if first := session.exec(misplaced).first():
+        raise Refused(f"{first[0]} cannot come from “{first[1]}”, which is in another universe.")
 
 
 def _check_sequels(books: Sequence[Book]) -> None:

@@ -1,6 +1,6 @@
-"""Which entries speak for the story as it stands now.
+"""SQL conditions for the memory entries that belong to the story as it is now.
 
-Chapters are moved, unlocked and put back without a word to the memory, so every query asks this.
+Chapters are moved, unlocked and put back without updating the memory, so every query uses these.
 """
 
 from sqlalchemy import ColumnElement, ScalarSelect

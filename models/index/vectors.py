@@ -71,9 +71,9 @@ def put_vectors(
 
 def known_vectors(session: Session, entries: Sequence[MemoryEntry]) -> dict[str, bytes]:
     """Return the vectors that other entries with the same texts have already, by text."""
-    twins = select(MemoryEntry.text, MemoryEntry.id).filter_by(embedded=True)
-    twins = twins.where(col(MemoryEntry.digest).in_([entry.digest for entry in entries]))
-    entry_ids = dict(session.exec(twins).all())
+    same_text = select(MemoryEntry.text, MemoryEntry.id).filter_by(embedded=True)
+    same_text = same_text.where(col(MemoryEntry.digest).in_([entry.digest for entry in entries]))
+    entry_ids = dict(session.exec(same_text).all())
     execute = session.connection().exec_driver_sql
     lookup = "SELECT embedding FROM memory_vector WHERE entry_id = ?"
     return {text: execute(lookup, (id_,)).scalar_one() for text, id_ in entry_ids.items()}

@@ -1,13 +1,13 @@
 """Finding books and chapters, and the rules that every change to them obeys."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlmodel import Session, and_, col, func, select
 
-from inkreel.errors import Conflict, NotFound
+from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.files import slugify
 from inkreel.text.markup import count_words
 from models.tables import Book, BookState, Chapter, ChapterPlan, ChapterVersion
@@ -35,7 +35,11 @@ def find_book(session: Session, slug: str) -> Book:
 
 
 def free_slug(session: Session, name: str, table: Any = Book) -> str:
-    taken, slug = set(session.exec(select(table.slug))), slugify(name)
+    return numbered_slug(slugify(name), set(session.exec(select(table.slug))))
+
+
+def numbered_slug(slug: str, taken: Collection[str]) -> str:
+    """Return the slug, or if it is taken, the first free one with a number."""
     numbered = (f"{slug[:55].rstrip('-')}-{number}" for number in itertools.count(2))
     return next(free for free in itertools.chain([slug], numbered) if free not in taken)
 
@@ -48,14 +52,14 @@ def chapters_of(session: Session, book: Book) -> list[Chapter]:
 
 def find_chapter(session: Session, book: Book, key: ChapterKey) -> Chapter:
     if isinstance(key, ChapterRef):
-        return _as_shown(session, book, key)
+        return _find_unchanged(session, book, key)
     chapters = chapters_of(session, book)
     if 1 <= key <= len(chapters):
         return chapters[key - 1]
     raise NotFound(f"“{book.title}” has no chapter {key}; it has {len(chapters)}.")
 
 
-def _as_shown(session: Session, book: Book, shown: ChapterRef) -> Chapter:
+def _find_unchanged(session: Session, book: Book, shown: ChapterRef) -> Chapter:
     chapter = session.get(Chapter, shown.id)
     if chapter is None or chapter.book_id != book.id or chapter.number is None:
         raise Conflict(f"That chapter has been taken out of “{book.title}” since you saw it.")
@@ -147,3 +151,9 @@ def record_state(session: Session, book: Book, change: str) -> None:
     before = session.exec(latest).first()
     if before is None or before.state != state:
         session.add(BookState(book_id=book.id, change=change, state=state))
+
+
+def checked_title(text: str) -> str:
+    if not text.strip():
+        raise InvalidInput("A title cannot be empty.")
+    return " ".join(text.split())

@@ -9,7 +9,7 @@ HELD = (*ESTABLISHED, ClaimStatus.PROPOSED)
 
 
 def chapters_in_universe(session: Session, book_id: int) -> list[tuple[Chapter, Book]]:
-    """Return those that are in their books, series by series, in the story's order."""
+    """Return the chapters that are in their books, series by series, in the story's order."""
     own = session.get_one(Series, session.get_one(Book, book_id).series_id)
     query = select(Chapter, Book).join(Book).join(Series).where(col(Chapter.number).is_not(None))
     query = query.where(
@@ -19,6 +19,6 @@ def chapters_in_universe(session: Session, book_id: int) -> list[tuple[Chapter, 
 
 
 def check_of(session: Session, chapter_id: int) -> ChapterCheck:
-    """Return the chapter's, or a new one that is not saved."""
+    """Return the chapter's check, or a new one that is not saved."""
     found = session.exec(select(ChapterCheck).filter_by(chapter_id=chapter_id)).first()
     return found or ChapterCheck(chapter_id=chapter_id)

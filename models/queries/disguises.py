@@ -11,7 +11,7 @@ def person_id(entity: Entity) -> int:
 
 
 def ids_of_person(session: Session, entity_id: int) -> list[int]:
-    """Return those of the person and of all their disguises."""
+    """Return the ids of the person and of all their disguises."""
     person = person_id(session.get_one(Entity, entity_id))
     return list(
         session.exec(select(Entity.id).where(or_(Entity.id == person, Entity.same_as_id == person)))

@@ -16,7 +16,7 @@ class CurrentSection(NamedTuple):
 def sections_of(
     session: Session, series: Series, document: Document, *, until: int | None = None
 ) -> list[CurrentSection]:
-    """Return them as they are, or were at that edit. A franchise is its whole universe's."""
+    """Return the sections as they are, or were at that edit. A universe shares its franchise."""
     other = aliased(SectionEdit)
     newest = select(func.max(other.id)).where(other.section_id == Section.id)
     newest = newest if until is None else newest.where(other.id <= until)

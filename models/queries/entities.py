@@ -24,7 +24,7 @@ from models.tables import (
     Universe,
 )
 
-_OBLIQUE = ("ce", "ze", "ře", "ě", "ovi", "em", "ého", "ému", "ým", "y", "u", "é")
+_CZECH_CASE_ENDINGS = ("ce", "ze", "ře", "ě", "ovi", "em", "ého", "ému", "ým", "y", "u", "é")
 
 
 def universe_of(session: Session, book: Book) -> int:
@@ -39,13 +39,13 @@ def universe_of(session: Session, book: Book) -> int:
 
 
 def entities_of(session: Session, book: Book) -> list[Entity]:
-    """Return all that are in the book's universe, the oldest first."""
+    """Return all entities in the book's universe, the oldest first."""
     query = select(Entity).join(Series, col(Series.universe_id) == Entity.universe_id)
     return list(session.exec(query.where(Series.id == book.series_id).order_by(col(Entity.id))))
 
 
 def entities_to_read(session: Session, book: Book) -> list[Entity]:
-    """Return them as bare rows, which cannot be changed but load several times as fast."""
+    """Return the entities as bare rows, which cannot be changed but load several times as fast."""
     universe_id = session.get_one(Series, book.series_id).universe_id
     query = select(Entity).filter_by(universe_id=universe_id).order_by(col(Entity.id))
     rows: Any = session.connection().execute(query).all()
@@ -53,7 +53,7 @@ def entities_to_read(session: Session, book: Book) -> list[Entity]:
 
 
 def names_of(entities: Iterable[Entity], language: str) -> Names[int]:
-    """Return a finder of their ids."""
+    """Return what finds their names in a text, and gives their ids."""
     return Cast(entities, language).names
 
 
@@ -99,12 +99,12 @@ class Cast:
 
 
 def is_named_in(text: str, name: str, kind: EntityKind, language: str) -> bool:
-    """A name that a model gives, and that its text does not have, is the model's invention."""
+    """Return whether the text has the name. If not, a model that gave the name invented it."""
     return bool(Cast([Entity(id=0, universe_id=0, kind=kind, name=name)], language).named_in(text))
 
 
 def cast_of(session: Session, book: Book) -> Cast:
-    """Of two with one name, the book's own series has the one that is meant."""
+    """Return the book's cast. Of two entities with one name, its own series' is the one found."""
     own = set(session.exec(select(Book.id).filter_by(series_id=book.series_id)))
     return Cast(
         sorted(entities_of(session, book), key=lambda e: e.origin_book_id in own), book.language
@@ -122,7 +122,7 @@ def _is_namesake(name: str, entity: Entity) -> bool:
     return (
         entity.kind is EntityKind.CHARACTER
         and bool(new)
-        and not any(w.endswith(_OBLIQUE) for w in new)
+        and not any(w.endswith(_CZECH_CASE_ENDINGS) for w in new)
     )
 
 
@@ -148,19 +148,19 @@ def bring_entities(session: Session, book: Book, entities: Iterable[Entity]) -> 
     """Copy into the book's universe those that it lacks, and return each one's id there."""
     present, ids, added = cast_of(session, book), {}, []
     for entity in entities:
-        if not (twin := present.exactly(entity.name)):
+        if not (copy := present.exactly(entity.name)):
             own = {"id", "universe_id", "origin_book_id"}
-            twin = Entity(universe_id=universe_of(session, book), **entity.model_dump(exclude=own))
-            twin.origin_book_id = book.id
-            session.add(twin)
+            copy = Entity(universe_id=universe_of(session, book), **entity.model_dump(exclude=own))
+            copy.origin_book_id = book.id
+            session.add(copy)
             session.flush()
-            added.append(twin)
-        if not twin.description:
-            twin.description, twin.described_in_id = entity.description, entity.described_in_id
-        twin.look, twin.voice = twin.look or entity.look, twin.voice or entity.voice
-        ids[entity.id] = twin.id
-    for twin in added:
-        twin.same_as_id = ids.get(twin.same_as_id or 0)
+            added.append(copy)
+        if not copy.description:
+            copy.description, copy.described_in_id = entity.description, entity.described_in_id
+        copy.look, copy.voice = copy.look or entity.look, copy.voice or entity.voice
+        ids[entity.id] = copy.id
+    for copy in added:
+        copy.same_as_id = ids.get(copy.same_as_id or 0)
     return ids
 
 

@@ -72,7 +72,4 @@ def told_in(session: Session, book: Book) -> list[WrittenChapter]:
 def told_before(session: Session, book: Book, number: int | None = None) -> list[WrittenChapter]:
     """Return the series up to that chapter, or through the whole book."""
     own = [t for t in told_in(session, book) if number is None or (t.chapter.number or 0) < number]
-    return [
-        *(t for earlier in books_before(session, book) for t in told_in(session, earlier)),
-        *own,
-    ]
+    return [t for earlier in books_before(session, book) for t in told_in(session, earlier)] + own

@@ -1,12 +1,8 @@
-"""Every table, so that importing one registers all."""
+"""Every table. Importing this package registers them all."""
 
-from models.tables import (
-    audit_log,
-    markets,
-    narration,
-    sync,
-    youtube,  # noqa: F401
-)
+# ruff: noqa: F401
+
+from models.tables import audit_log, markets, narration, sync, youtube
 from models.tables.books import Book, BookState, Chapter, ChapterVersion, Series
 from models.tables.canon import (
     ChapterCheck,
@@ -50,65 +46,3 @@ from models.tables.writing import (
     Secret,
     SecretKind,
 )
-
-__all__ = [
-    "Appraisal",
-    "Book",
-    "BookState",
-    "CallState",
-    "Chapter",
-    "ChapterAnalysis",
-    "ChapterCheck",
-    "ChapterPlan",
-    "ChapterVersion",
-    "Charge",
-    "Claim",
-    "ClaimStatus",
-    "Commission",
-    "CraftNote",
-    "Decision",
-    "Document",
-    "Entity",
-    "EntityKind",
-    "EntityVector",
-    "EntryKind",
-    "EntrySource",
-    "Episode",
-    "Feedback",
-    "Finding",
-    "FindingKind",
-    "FindingState",
-    "Gate",
-    "LimitedAttempt",
-    "MemoryEntry",
-    "Message",
-    "Notification",
-    "Picture",
-    "Publication",
-    "ReadCount",
-    "Recording",
-    "Relation",
-    "Round",
-    "Run",
-    "RunKind",
-    "RunState",
-    "Scene",
-    "Secret",
-    "SecretKind",
-    "Section",
-    "SectionEdit",
-    "Series",
-    "SignIn",
-    "SoundtrackTake",
-    "StudioProject",
-    "Universe",
-    "VectorSpace",
-    "Verdict",
-    "VisitorQuestion",
-    "WikiEntry",
-    "WikiPage",
-    "audit_log",
-    "markets",
-    "narration",
-    "sync",
-]

@@ -1,4 +1,4 @@
-"""Who did what."""
+"""The audit log, which users know as the ledger: who did what, and how it ended."""
 
 from enum import StrEnum
 from typing import Any

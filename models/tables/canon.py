@@ -51,7 +51,7 @@ class Entity(Row, table=True):
     revision: int = 1
     """Goes up with each edit, so that a save from a stale page is refused."""
     is_audited: bool = False
-    """The write gate clears it when the names change."""
+    """Write validation clears it when the names change."""
 
 
 class EntityVector(Row, table=True):

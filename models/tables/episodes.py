@@ -171,7 +171,7 @@ class SoundtrackTake(Row, table=True):
     top_p: float | None = None
     seed: int | None = None
     made: bool = False
-    """False while the take is only ordered."""
+    """False while the take is only requested."""
 
 
 class Decision(Row, table=True):

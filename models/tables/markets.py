@@ -62,7 +62,7 @@ class PriceAlert(Row, table=True):
     kind: AlertKind = word_column(AlertKind)
     threshold: float
     spent: list[str] = json_column(list)
-    """What `Rule.judge` last returned; empty while it is armed."""
+    """What `AlertRule.judge` last returned; empty while it is armed."""
     fired_at: datetime | None = None
 
 

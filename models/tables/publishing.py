@@ -29,6 +29,11 @@ class Publication(Row, table=True):
     def shown_version(self) -> int | None:
         return self.next_version if self.is_due else self.version
 
+    def apply_due_schedule(self) -> None:
+        if self.is_due:
+            self.version, self.since = self.next_version, self.due_at
+            self.next_version = self.due_at = None
+
 
 class ReadCount(Row, table=True):
     """How often a chapter was opened on one day. Nothing says by whom."""
@@ -61,6 +66,7 @@ class LimitedAttempt(Row, table=True):
     """One try at something that is limited. It is deleted once it no longer counts."""
 
     __tablename__ = "attempt"
+
     what: str = Field(index=True)
     caller: str
     """A keyed digest of an address, never the address."""

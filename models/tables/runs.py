@@ -1,4 +1,4 @@
-"""Long jobs, as the author sees them. Every face reads its progress from here."""
+"""Long jobs, as the author sees them. Every interface reads their progress from here."""
 
 from datetime import datetime
 from enum import StrEnum

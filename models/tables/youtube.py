@@ -38,7 +38,7 @@ class VideoUpload(Row, table=True):
     """Of the work that was approved. Once the episode's differs, this video is out of date."""
     channel_id: str
     listing: dict[str, Any] = json_column(dict)
-    """The fields of a `Listing`."""
+    """The fields of a `VideoListing`."""
     playlist: str = ""
     privacy: Privacy = word_column(Privacy, default=Privacy.PRIVATE)
     """With `publish_at`, what is asked for while that is owed, and then what YouTube last said."""
@@ -55,7 +55,7 @@ class VideoUpload(Row, table=True):
     """Set before the last byte is sent."""
     video_id: str | None = None
     owed: list[str] = json_column(list)
-    """The `FinishingStep`es that the video still lacks."""
+    """The `FinishingStep`s that the video still lacks."""
     was_public: bool = False
     """Whether anyone could find it when YouTube was last heard from."""
     loss: str = ""

@@ -44,7 +44,7 @@ def serve_tick(workspace: Workspace, name: str, due_at: datetime) -> bool:
 
 def _make_round(workspace: Workspace, name: str) -> None:
     if name == "backup":
-        from operations.data.backup import back_up_database
+        from operations.data.backup.database_copies import back_up_database
 
         back_up_database(workspace)
     elif name == "sync":

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select
 
 from inkreel.errors import Busy, Conflict, InvalidInput
 from inkreel.files import delete, delete_folder, slugify, try_delete
-from models.queries.books import find_book, free_slug, record_state
+from models.queries.books import checked_title, find_book, free_slug, record_state
 from models.queries.entities import drop_unused_universes
 from models.queries.plans import books_of, find_series
 from models.story_files import book_folder, series_folder
@@ -49,7 +49,7 @@ class ListedBook:
 
 
 def list_books(workspace: Workspace, *, archived: bool = False) -> list[ListedBook]:
-    """Return books by series, in order. With `archived`, those put away come too."""
+    """Return books by series, in order. With `archived`, archived books are included."""
     in_book = select(
         Chapter.book_id,
         func.count(),
@@ -132,7 +132,7 @@ def update_book(
 
 
 def follow_order(workspace: Workspace, book: Book) -> None:
-    """Bring in line what depends on the order of chapters and books: folders, and the wiki."""
+    """Update what depends on the order of chapters and books: episodes' folders and the wiki."""
     follow_chapters(workspace, book.id)
     write_from_canon(workspace, book.series_id)
 
@@ -177,9 +177,10 @@ def delete_series(workspace: Workspace, slug: str) -> None:
         session.delete(series)
         drop_unused_universes(session)
     # A book that has moved to another series still has its folder here.
-    for path in (p for p in series_folder(workspace, series).glob("*") if p.is_file()):
+    own_files = series_folder(workspace, series)
+    for path in filter(Path.is_file, own_files.glob("*")):
         delete(path)
-    for folder in (series_folder(workspace, series) / "books", series_folder(workspace, series)):
+    for folder in (own_files / "books", own_files):
         with suppress(OSError):
             folder.rmdir()
 
@@ -187,14 +188,13 @@ def delete_series(workspace: Workspace, slug: str) -> None:
 def add_book(session: Session, slug: str, *, title: str, language: str, series: str = "") -> Book:
     """Add an empty book at the end of a series, by default one of its own."""
     if series:
-        shelf = series_called(session, series)
+        joined = series_called(session, series)
     else:
-        session.add(
-            shelf := Series(slug=free_slug(session, slug, Series), title=title, is_implicit=True)
-        )
+        joined = Series(slug=free_slug(session, slug, Series), title=title, is_implicit=True)
+        session.add(joined)
         session.flush()
-    position = len(books_of(session, shelf.id)) + 1
-    book = Book(series_id=shelf.id, position=position, slug=slug, title=title, language=language)
+    position = len(books_of(session, joined.id)) + 1
+    book = Book(series_id=joined.id, position=position, slug=slug, title=title, language=language)
     session.add(book)
     session.flush()
     return book
@@ -218,16 +218,10 @@ def checked_slug(text: str) -> str:
     return text
 
 
-def checked_title(text: str) -> str:
-    if not text.strip():
-        raise InvalidInput("A title cannot be empty.")
-    return " ".join(text.split())
-
-
 def _place_in_series(session: Session, book: Book, position: int) -> None:
     books = [other for other in books_of(session, book.series_id) if other is not book]
     if not 1 <= position <= len(books) + 1:
         raise InvalidInput(f"The series has places 1 to {len(books) + 1}, not {position}.")
     books.insert(position - 1, book)
-    for place, shelved in enumerate(books, 1):
-        shelved.position = place
+    for place, other in enumerate(books, 1):
+        other.position = place

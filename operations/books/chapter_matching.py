@@ -17,7 +17,7 @@ _MIN_LIKENESS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class _Known:
+class _ExistingChapter:
     chapter: Chapter
     base: ChapterVersion
     """The import that its working version is, or was edited from. Else the working version."""
@@ -46,26 +46,28 @@ def merge_chapters(
 ) -> MergedManuscript:
     present = chapters_of(session, book)
     taken_out = session.exec(select(Chapter).filter_by(book_id=book.id, number=None)).all()
-    known = [_Known(chapter, _base_of(session, chapter)) for chapter in (*present, *taken_out)]
+    existing = [
+        _ExistingChapter(chapter, _base_of(session, chapter)) for chapter in (*present, *taken_out)
+    ]
     merged = MergedManuscript(manuscript)
-    matches = _match(known, merged, name)
+    matches = _match(existing, merged, name)
     if not bring_back:
         matches = _leave_out_removed(merged, matches)
     matched = [match.chapter for match in matches if match and match.chapter.number]
     replaced = _sources_replaced(present, matched, name)
     merged.is_whole = (
-        not any(one.base.words for one in known[: len(present)])
+        not any(one.base.words for one in existing[: len(present)])
         or book.manuscript_name in replaced
         or 2 * len(matched) > len(present)
     )
     merged.chapters = [m.chapter if m else Chapter(book_id=book.id, number=None) for m in matches]
     session.add_all(merged.chapters)
     session.flush()
-    order = _keeping_the_authors_order(merged.chapters, matched)
-    for index, absent in enumerate(known[: len(present)]):
+    order = _in_authors_order(merged.chapters, matched)
+    for index, absent in enumerate(existing[: len(present)]):
         if absent.chapter.id in {chapter.id for chapter in matched}:
             continue
-        if _stays(session, absent, merged, replaced, may_drop_locked):
+        if _should_stay(session, absent, merged, replaced, may_drop_locked):
             before = {chapter.id for chapter in present[:index]}
             place = max((n + 1 for n, c in enumerate(order) if c.id in before), default=0)
             order.insert(place, absent.chapter)
@@ -77,7 +79,7 @@ def merge_chapters(
         merged.warnings.append(
             f"The numbers shift: chapter {numbers[moved.id]} becomes chapter {moved.number}."
         )
-    _count_from_the_books_start(merged, matches, known)
+    _renumber_counted_titles(merged, matches, existing)
     for index, (new, match) in enumerate(zip(merged.manuscript.chapters, matches, strict=True)):
         chapter = merged.chapters[index]
         chapter.source, chapter.source_place = name, index + 1
@@ -97,17 +99,19 @@ def _base_of(session: Session, chapter: Chapter) -> ChapterVersion:
     return next((v for v in reversed(versions) if v.origin == "import"), versions[-1])
 
 
-def _match(known: list[_Known], merged: MergedManuscript, name: str) -> list[_Known | None]:
+def _match(
+    existing: list[_ExistingChapter], merged: MergedManuscript, name: str
+) -> list[_ExistingChapter | None]:
     """Pair chapters by their text, and those rewritten from scratch by their title."""
-    manuscript, present = merged.manuscript, [one for one in known if one.chapter.number]
+    manuscript, present = merged.manuscript, [one for one in existing if one.chapter.number]
     texts = [chapter.text for chapter in manuscript.chapters]
-    by_text = match_texts([one.base.text for one in known], texts, _MIN_LIKENESS)
-    matches = [None if index is None else known[index] for index in by_text]
+    by_text = match_texts([one.base.text for one in existing], texts, _MIN_LIKENESS)
+    matches = [None if index is None else existing[index] for index in by_text]
     titles = {chapter.title for chapter in manuscript.chapters}
     is_most = 2 * sum(one in matches or one.base.title in titles for one in present) > len(present)
     for index, new in enumerate(manuscript.chapters):
-        namesakes = (one for one in present if one.base.title == new.title and one not in matches)
-        if matches[index] or not (old := next(namesakes, None)):
+        same_title = (one for one in present if one.base.title == new.title and one not in matches)
+        if matches[index] or not (old := next(same_title, None)):
             continue
         if new.title in manuscript.counted_titles:
             is_rewrite = len(texts) > 1 and is_most and not old.chapter.locked_version
@@ -124,14 +128,16 @@ def _match(known: list[_Known], merged: MergedManuscript, name: str) -> list[_Kn
     return matches
 
 
-def _count_from_the_books_start(
-    merged: MergedManuscript, matches: list[_Known | None], known: list[_Known]
+def _renumber_counted_titles(
+    merged: MergedManuscript,
+    matches: list[_ExistingChapter | None],
+    existing: list[_ExistingChapter],
 ) -> None:
     """A title that counts a file's chapters must also count those of the book before them."""
     counted, ids = merged.manuscript.counted_titles, {chapter.id for chapter in merged.chapters}
     others = [
         one.chapter.number
-        for one in known
+        for one in existing
         if one.chapter.number
         and one.chapter.id not in ids
         and read_label(one.base.title).kind is not LabelKind.NAMED
@@ -145,9 +151,9 @@ def _count_from_the_books_start(
 
 
 def _leave_out_removed(
-    merged: MergedManuscript, matches: list[_Known | None]
-) -> list[_Known | None]:
-    """What the author took out stays out while its text is the same, unless it is all there is."""
+    merged: MergedManuscript, matches: list[_ExistingChapter | None]
+) -> list[_ExistingChapter | None]:
+    """Drop the unchanged chapters that the author took out, unless the file has no others."""
     removed = [
         index
         for index, (new, match) in enumerate(zip(merged.manuscript.chapters, matches, strict=True))
@@ -171,8 +177,8 @@ def _sources_replaced(present: list[Chapter], matched: list[Chapter], name: str)
     return {source for source, n in found.items() if source == name or 2 * n > sizes[source]}
 
 
-def _keeping_the_authors_order(chapters: list[Chapter], matched: list[Chapter]) -> list[Chapter]:
-    """Moves made here outlive an import of a file whose own order has not changed."""
+def _in_authors_order(chapters: list[Chapter], matched: list[Chapter]) -> list[Chapter]:
+    """Keep the order that the author set here, unless the file's own order has changed."""
     places = [chapter.source_place or 0 for chapter in matched]
     is_one_file = len({chapter.source for chapter in matched}) == 1
     if not (is_one_file and all(places) and places == sorted(places)):
@@ -181,9 +187,9 @@ def _keeping_the_authors_order(chapters: list[Chapter], matched: list[Chapter]) 
     return [next(in_order) if chapter.number else chapter for chapter in chapters]
 
 
-def _stays(
+def _should_stay(
     session: Session,
-    absent: _Known,
+    absent: _ExistingChapter,
     merged: MergedManuscript,
     replaced: set[str],
     may_drop_locked: bool,
@@ -206,8 +212,8 @@ def _stays(
     return False
 
 
-def _revise(session: Session, known: _Known, new: ManuscriptChapter) -> str:
-    chapter, base = known.chapter, known.base
+def _revise(session: Session, existing: _ExistingChapter, new: ManuscriptChapter) -> str:
+    chapter, base = existing.chapter, existing.base
     working = version_of(session, chapter)
     # Comparing with the last import lets an edit made here outlive an unchanged manuscript.
     is_revised = all((v.title, v.text) != (new.title, new.text) for v in (base, working))

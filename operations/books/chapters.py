@@ -13,6 +13,7 @@ from models.queries.books import (
     add_chapter,
     add_version,
     chapters_of,
+    checked_title,
     find_book,
     find_chapter,
     put_in_order,
@@ -22,7 +23,7 @@ from models.queries.books import (
 )
 from models.tables import Book, Chapter, ChapterVersion
 from models.workspace import Workspace
-from operations.books.books import checked_title, follow_order
+from operations.books.books import follow_order
 from operations.books.importing import read
 from operations.memory.index_chapters import chapters_with_gaps
 

@@ -75,12 +75,12 @@ def discard_draft(workspace: Workspace, field: str, draft_id: str) -> None:
 
 
 def _convert_whole_chapters(workspace: Workspace) -> None:
-    """`chapter-ID.json` holds a title, a text and the number of the version that they edit."""
+    """Split each `chapter-ID.json`, with a title, a text and a version number, into drafts."""
     for file in _folder(workspace).glob("chapter-*[0-9].json"):
         try:
             chapter_id = int(file.stem.removeprefix("chapter-"))
-            held = json.loads(file.read_text("utf-8"))
-            number, typed = held["version"], {name: held[name] for name in ("title", "text")}
+            saved = json.loads(file.read_text("utf-8"))
+            number, typed = saved["version"], {name: saved[name] for name in ("title", "text")}
         except (FileNotFoundError, ValueError, TypeError, KeyError):
             continue
         edited, address = _edited_version(workspace, chapter_id, number)

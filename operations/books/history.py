@@ -39,34 +39,37 @@ def restore_book(workspace: Workspace, slug: str, moment: datetime) -> BookState
     local_time = workspace.settings.local_time
     moment = local_time(moment)
     history = book_history(workspace, slug)
-    then = next((state for state in reversed(history) if state.created_at <= moment), None)
-    if then is None:
+    snapshot = next((state for state in reversed(history) if state.created_at <= moment), None)
+    if snapshot is None:
         began = f"{local_time(history[0].created_at):%Y-%m-%d %H:%M}"
         raise NotFound(f"The book did not exist then; its history begins at {began}.")
     with workspace.db.write() as session:
         book = find_book(session, slug)
         record_state(session, book, "Before it was put back")
-        book.blurb = then.state.get("blurb") or book.blurb
-        book.sqlmodel_update({name: then.state[name] for name in ("title", "author", "cover_key")})
-        set_language(session, book, then.state["language"])
+        book.blurb = snapshot.state.get("blurb") or book.blurb
+        book.sqlmodel_update(
+            {name: snapshot.state[name] for name in ("title", "author", "cover_key")}
+        )
+        set_language(session, book, snapshot.state["language"])
         order = []
-        for chapter_id, version, locked_version in then.state["chapters"]:
-            order.append(chapter := session.get_one(Chapter, chapter_id))
+        for chapter_id, version, locked_version in snapshot.state["chapters"]:
+            chapter = session.get_one(Chapter, chapter_id)
+            order.append(chapter)
             chapter.version, chapter.locked_version = version, locked_version
-            _restore_plan(session, chapter, then.created_at)
+            _restore_plan(session, chapter, snapshot.created_at)
         for chapter in chapters_of(session, book):
             if chapter not in order:
                 chapter.source = ""  # so that importing its file brings it back
         put_in_order(session, book, order)
         record_state(
-            session, book, f"Put back as on {local_time(then.created_at):%Y-%m-%d %H:%M:%S}"
+            session, book, f"Put back as on {local_time(snapshot.created_at):%Y-%m-%d %H:%M:%S}"
         )
     follow_order(workspace, book)
-    return then
+    return snapshot
 
 
 def _restore_plan(session: Session, chapter: Chapter, moment: datetime) -> None:
-    """The newest row is the plan, so the earlier one is added again."""
+    """Add the plan of that moment again, as a chapter's newest plan is the current one."""
     plans = select(ChapterPlan).filter_by(chapter_id=chapter.id).order_by(col(ChapterPlan.id))
     if (rows := session.exec(plans).all()) and rows[-1].created_at > moment:
         earlier = [row for row in rows if row.created_at <= moment]

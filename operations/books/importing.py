@@ -1,4 +1,4 @@
-"""A manuscript becomes a book, or brings its book up to date."""
+"""Importing a manuscript: as a new book, or as a revision of an existing one."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -79,7 +79,7 @@ def import_manuscript(
         numbers = list(range(1, len(manuscript.chapters) + 1))
         slug, changes = slug or files.slugify(title or manuscript.title), ["new"] * len(numbers)
         return Imported(slug, True, numbers=numbers, changes=changes, manuscript=manuscript)
-    cover_key = None if dry_run else _keep_cover(workspace, manuscript)
+    cover_key = None if dry_run else _store_cover(workspace, manuscript)
     with workspace.db.write() as session:
         if slug:
             found = session.exec(select(Book).filter_by(slug=slug)).first()
@@ -116,7 +116,7 @@ def import_manuscript(
             [chapter.id for chapter in merged.chapters],
             [chapter.number or 0 for chapter in merged.chapters],
             merged.changes,
-            _take_details(target, manuscript, name, merged.is_whole) + merged.warnings,
+            _copy_details(target, manuscript, name, merged.is_whole) + merged.warnings,
             manuscript=merged.manuscript,
             repeated=repeated + merged.kept_out,
         )
@@ -131,8 +131,11 @@ def import_manuscript(
     return imported
 
 
-def _take_details(book: Book, manuscript: Manuscript, name: str, is_whole: bool) -> list[str]:
-    """Return warnings. A file with a part of the book does not name it."""
+def _copy_details(book: Book, manuscript: Manuscript, name: str, is_whole: bool) -> list[str]:
+    """Copy the title and author from the manuscript, and return warnings.
+
+    A file that holds only a part of the book does not change its title.
+    """
     warnings = []
     if is_whole:
         is_renamed_here = book.title != book.manuscript_title
@@ -152,21 +155,21 @@ def _take_details(book: Book, manuscript: Manuscript, name: str, is_whole: bool)
 
 
 def _book_of(session: Session, manuscript: Manuscript, name: str) -> Book | None:
-    """Only shared text makes a revision. Under another title and name, it is another book."""
-    theirs, ranked = " ".join(chapter.text for chapter in manuscript.chapters), []
+    """Return the book that this manuscript revises: one with its text, and its title or name."""
+    new_text, ranked = " ".join(chapter.text for chapter in manuscript.chapters), []
     for book in session.exec(select(Book)).all():
         has_title = manuscript.title in (book.title, book.manuscript_title)
         has_name = book.manuscript_name == name
         if manuscript.has_title and not (has_title or has_name):
             continue
-        share = shared_text(_text_of(session, book), theirs)
+        share = shared_text(_text_of(session, book), new_text)
         if share >= (_MIN_SHARE_WITH_A_NAME if has_title or has_name else _MIN_SHARE_WITHOUT):
             ranked.append(((not has_name, book.archived, -share, book.id), book))
     return min(ranked)[1] if ranked else None
 
 
 def _text_of(session: Session, book: Book) -> str:
-    """Imports count too, as the author may have rewritten everything here since."""
+    """Return the working and the imported text, as the author may have rewritten it all here."""
     is_working = col(ChapterVersion.number) == Chapter.version
     texts = select(ChapterVersion.text).join(Chapter).where(Chapter.book_id == book.id)
     return " ".join(session.exec(texts.where(or_(is_working, ChapterVersion.origin == "import"))))
@@ -178,7 +181,7 @@ def _has_had_cover(session: Session, book: Book, key: str | None) -> bool:
     return any(state["cover_key"] == key for state in states)
 
 
-def _keep_cover(workspace: Workspace, manuscript: Manuscript) -> str | None:
+def _store_cover(workspace: Workspace, manuscript: Manuscript) -> str | None:
     if manuscript.cover is None:
         return None
     key = key_of_bytes(manuscript.cover)

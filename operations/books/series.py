@@ -6,8 +6,8 @@ from pathlib import Path
 from sqlmodel import Session, col, select
 
 from inkreel import files
-from inkreel.errors import InvalidInput
 from inkreel.files import slugify
+from models.queries.books import checked_title
 from models.queries.entities import drop_unused_universes, entities_of, take_canon_along
 from models.queries.plans import books_of, series_named
 from models.queries.pronunciations import pronunciations_of
@@ -40,20 +40,23 @@ def series_called(session: Session, name: str) -> Series:
 
 
 def move_to_series(workspace: Workspace, session: Session, book: Book, name: str) -> None:
-    """A series' only book, given a new name for it, renames it. Call `follow_series` afterwards."""
-    left, title = session.get_one(Series, book.series_id), _title_from(name)
-    is_alone = len(books_of(session, left.id)) == 1
-    if series_named(session, name) is left:
-        if left.is_implicit or name.strip() != left.slug:
-            left.title, left.is_implicit = title, False
+    """Move a book to the series of that name. Call `follow_series` afterwards.
+
+    If the name is new and the book is alone in its series, that series is renamed instead.
+    """
+    old, title = session.get_one(Series, book.series_id), _title_from(name)
+    is_alone = len(books_of(session, old.id)) == 1
+    if series_named(session, name) is old:
+        if old.is_implicit or name.strip() != old.slug:
+            old.title, old.is_implicit = title, False
     elif is_alone and not series_named(session, name):
-        left.slug, left.title, left.is_implicit = slugify(name), title, False
+        old.slug, old.title, old.is_implicit = slugify(name), title, False
     else:
-        joined = series_called(session, name)
-        joined.is_implicit = False
-        is_all_carried = _move(session, book, left, joined, is_alone)
-        has_files = any(path.is_file() for path in series_folder(workspace, left).glob("*"))
-        close_gap(session, left, keep=has_files or not is_all_carried)
+        new = series_called(session, name)
+        new.is_implicit = False
+        is_all_carried = _move(session, book, old, new, is_alone)
+        has_files = any(path.is_file() for path in series_folder(workspace, old).glob("*"))
+        close_gap(session, old, keep=has_files or not is_all_carried)
 
 
 def close_gap(session: Session, series: Series, *, keep: bool = False) -> None:
@@ -89,44 +92,45 @@ def follow_series(workspace: Workspace, series_id: int, earlier_slug: str) -> No
         old.rmdir()
 
 
-def _move(session: Session, book: Book, left: Series, joined: Series, is_alone: bool) -> bool:
-    """Say whether the new series took everything, with no clash against what it had."""
+def _move(session: Session, book: Book, old: Series, new: Series, is_alone: bool) -> bool:
+    """Move a book and its records. Return whether the new series took all without a conflict."""
     entities = entities_of(session, book)
     only_of = None if is_alone else book
-    wanted = {e.id for e in entities} if is_alone else entities_with_entries(session, book)
-    if not (others := books_of(session, joined.id)):
-        joined.genre = left.genre
-    book.position, book.series_id = len(others) + 1, joined.id
-    ids = take_canon_along(session, book, entities, wanted)
-    move_entries(session, left.id, joined.id, ids, only_of)
+    entity_ids = {e.id for e in entities} if is_alone else entities_with_entries(session, book)
+    if not (others := books_of(session, new.id)):
+        new.genre = old.genre
+    book.position, book.series_id = len(others) + 1, new.id
+    ids = take_canon_along(session, book, entities, entity_ids)
+    move_entries(session, old.id, new.id, ids, only_of)
 
     for commission in session.exec(select(Commission).filter_by(book_id=book.id)):
-        commission.series_id = joined.id
+        commission.series_id = new.id
     for section in session.exec(select(Section).filter_by(book_id=book.id)):
-        section.series_id = joined.id
+        section.series_id = new.id
     if is_alone:
-        asked = select(VisitorQuestion).where(col(VisitorQuestion.series_id) == left.id)
+        asked = select(VisitorQuestion).where(col(VisitorQuestion.series_id) == old.id)
         for question in session.exec(asked):
-            question.series_id = joined.id
-    ours, theirs = pronunciations_of(session, left.id), pronunciations_of(session, joined.id)
+            question.series_id = new.id
+    ours, theirs = pronunciations_of(session, old.id), pronunciations_of(session, new.id)
     for written in ours.keys() - theirs.keys():
-        session.add(Pronunciation(series_id=joined.id, written=written, spoken=ours[written]))
-    return all(theirs.get(written, spoken) == spoken for written, spoken in ours.items()) and all(
-        _is_held_by(entity, session.get_one(Entity, ids[entity.id]))
+        session.add(Pronunciation(series_id=new.id, written=written, spoken=ours[written]))
+    if any(theirs.get(written, spoken) != spoken for written, spoken in ours.items()):
+        return False
+    return all(
+        _is_contained_in(entity, session.get_one(Entity, ids[entity.id]))
         for entity in entities
         if entity.id in ids
     )
 
 
-def _is_held_by(entity: Entity, twin: Entity) -> bool:
+def _is_contained_in(entity: Entity, copy: Entity) -> bool:
     texts = entity.model_dump(include={"description", "look", "voice"})
-    is_same = all(text in ("", getattr(twin, name)) for name, text in texts.items())
-    return is_same and set(entity.aliases) <= set(twin.aliases)
+    is_same = all(text in ("", getattr(copy, name)) for name, text in texts.items())
+    return is_same and set(entity.aliases) <= set(copy.aliases)
 
 
 def _title_from(name: str) -> str:
-    if not (title := " ".join(name.split())):
-        raise InvalidInput("A title cannot be empty.")
+    title = checked_title(name)
     return title.replace("-", " ").title() if title == slugify(title) else title
 
 

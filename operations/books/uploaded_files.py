@@ -26,7 +26,7 @@ class UploadedFile:
 
 @contextmanager
 def on_disk(*uploads: UploadedFile) -> Iterator[Path]:
-    """Yield a passing copy of one upload, or a folder of several."""
+    """Yield a temporary copy of one upload, or a folder of several."""
     with temporary_folder() as parent:
         folder = Path(parent, _FOLDER_NAME)
         folder.mkdir()

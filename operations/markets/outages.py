@@ -1,4 +1,4 @@
-"""Whether the source of quotes answers. An outage is news once, and so is its end."""
+"""Outages of the source of quotes. Each is reported once, and so is its end."""
 
 from datetime import datetime, timedelta
 
@@ -12,9 +12,9 @@ from models.tables.markets import MarketEvent, QuoteSource
 
 RECOVERED = "Quotes are coming in again."
 
-# A machine that has just woken has no network yet, and that is no news.
-_NEWS_AFTER = timedelta(minutes=5)
-_NEWS_AT_MOST_EVERY = timedelta(hours=12)
+# A machine that has just woken has no network yet, which is not worth a report.
+_REPORT_AFTER = timedelta(minutes=5)
+_MIN_TIME_BETWEEN_REPORTS = timedelta(hours=12)
 _PAUSES = [timedelta(minutes=minutes) for minutes in (15, 30, 60, 120)]
 
 
@@ -26,17 +26,18 @@ def outage_of(session: Session) -> Outage | None:
 
 
 def note_failure(
-    session: Session, error: ProviderError, at: datetime, words: MarketFormatter
+    session: Session, error: ProviderError, at: datetime, formatter: MarketFormatter
 ) -> None:
-    session.add(source := session.exec(select(QuoteSource)).first() or QuoteSource())
+    source = session.exec(select(QuoteSource)).first() or QuoteSource()
+    session.add(source)
     pause = _PAUSES[min(source.failures, len(_PAUSES) - 1)]
     source.retry_at = at + pause if isinstance(error, RateLimited) else None
     source.failures, source.trouble = source.failures + 1, str(error)
     source.failing_since = source.failing_since or at
-    is_flapping = source.reported_at and at - source.reported_at < _NEWS_AT_MOST_EVERY
-    if at - source.failing_since >= _NEWS_AFTER and not (source.is_reported or is_flapping):
+    is_flapping = source.reported_at and at - source.reported_at < _MIN_TIME_BETWEEN_REPORTS
+    if at - source.failing_since >= _REPORT_AFTER and not (source.is_reported or is_flapping):
         source.is_reported, source.reported_at = True, at
-        text = words.outage(Outage(source.failing_since, source.trouble, None))
+        text = formatter.outage(Outage(source.failing_since, source.trouble, None))
         session.add(MarketEvent(text=text, created_at=at))
 
 

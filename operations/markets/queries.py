@@ -30,8 +30,8 @@ def read_board(workspace: Workspace) -> Board:
     with workspace.db.read() as session:
         outage = outage_of(session)
         watchlist = session.exec(select(WatchedSymbol).order_by(col(WatchedSymbol.id))).all()
-        lines = [_line(session, watched, at, bool(outage)) for watched in watchlist]
-        return Board(at, lines, outage, [_happening(event) for event in _unfiled(session)])
+        lines = [_board_row(session, watched, at, bool(outage)) for watched in watchlist]
+        return Board(at, lines, outage, [_board_event(event) for event in _unfiled(session)])
 
 
 def price_history(workspace: Workspace, symbol: str, days: int) -> PriceHistory:
@@ -39,28 +39,28 @@ def price_history(workspace: Workspace, symbol: str, days: int) -> PriceHistory:
     if not 1 <= days <= 36_500:
         raise InvalidInput(f"History goes back 1 to 36,500 days, not {days}.")
     with workspace.db.read() as session:
-        watched, reach = find_watched(session, symbol), timedelta(days)
+        watched, span = find_watched(session, symbol), timedelta(days)
         quote = quote_of(watched)
         closes = select(col(DailyClose.day), DailyClose.price).filter_by(watched_id=watched.id)
         ticks = select(Tick.quoted_at, Tick.price).filter_by(watched_id=watched.id)
         return PriceHistory(
             quote,
-            dict(sorted(session.exec(closes.where(DailyClose.day >= quote.day - reach)))),
-            dict(sorted(session.exec(ticks.where(Tick.quoted_at >= quote.quoted_at - reach)))),
+            dict(sorted(session.exec(closes.where(DailyClose.day >= quote.day - span)))),
+            dict(sorted(session.exec(ticks.where(Tick.quoted_at >= quote.quoted_at - span)))),
         )
 
 
 def latest_happenings(workspace: Workspace, limit: int = 20) -> list[BoardEvent]:
     latest = select(MarketEvent).order_by(col(MarketEvent.id).desc()).limit(limit)
     with workspace.db.read() as session:
-        return [_happening(event) for event in session.exec(latest)]
+        return [_board_event(event) for event in session.exec(latest)]
 
 
 def tick_off_filed(workspace: Workspace, agent: str) -> None:
-    """An event is let go only once its notification is seen to exist, so a crash loses none."""
+    """Mark the events whose notifications exist. Doing so afterwards means a crash loses none."""
     with workspace.db.write() as session:
         for event in _unfiled(session):
-            filed = select(Notification.id).filter_by(key=f"{agent}:{_happening(event).key}")
+            filed = select(Notification.id).filter_by(key=f"{agent}:{_board_event(event).key}")
             event.is_filed = session.exec(filed).first() is not None
 
 
@@ -69,21 +69,23 @@ def _unfiled(session: Session) -> list[MarketEvent]:
     return list(session.exec(waiting.order_by(col(MarketEvent.id))))
 
 
-def _happening(event: MarketEvent) -> BoardEvent:
+def _board_event(event: MarketEvent) -> BoardEvent:
     return BoardEvent(f"event:{event.id}", event.symbol, event.text, event.created_at)
 
 
-def _line(session: Session, watched: WatchedSymbol, at: datetime, is_source_dead: bool) -> BoardRow:
+def _board_row(
+    session: Session, watched: WatchedSymbol, at: datetime, is_source_dead: bool
+) -> BoardRow:
     quote = quote_of(watched)
-    standing = quote.standing(watched.checked_at, at)
+    status = quote.standing(watched.checked_at, at)
     if watched.is_delisted:
-        standing = QuoteStatus.DELISTED
-    elif watched.trouble or (is_source_dead and standing is not QuoteStatus.CLOSED):
-        standing = QuoteStatus.UNANSWERED
+        status = QuoteStatus.DELISTED
+    elif watched.trouble or (is_source_dead and status is not QuoteStatus.CLOSED):
+        status = QuoteStatus.UNANSWERED
     alerts = [
         BoardAlert(
             alert.id, AlertRule(alert.kind, alert.threshold), not alert.spent, alert.fired_at
         )
         for alert in alerts_of(session, watched)
     ]
-    return BoardRow(quote, standing, watched.checked_at, watched.trouble, alerts)
+    return BoardRow(quote, status, watched.checked_at, watched.trouble, alerts)

@@ -21,7 +21,7 @@ _FAILURES_IN_A_ROW = 2
 
 
 def refresh_quotes(workspace: Workspace, *, everything: bool = False) -> None:
-    """A failure is stored, not raised. A pause that the source has asked for is always kept."""
+    """Fetch due quotes, unless the source asked for a pause. Failures are stored, not raised."""
     at = now()
     with workspace.db.read() as session:
         watchlist = list(session.exec(select(WatchedSymbol).order_by(col(WatchedSymbol.tried_at))))
@@ -38,12 +38,12 @@ def refresh_quotes(workspace: Workspace, *, everything: bool = False) -> None:
         if in_a_row == _FAILURES_IN_A_ROW or isinstance(error, RateLimited):
             break
     untried = [w for w in watchlist if w.id not in outcomes and not w.trouble]
-    if outcomes and all(outcomes.values()) and untried and not _limit_in(outcomes):
+    if outcomes and all(outcomes.values()) and untried and not _rate_limit_in(outcomes):
         # The symbol that last worked tells a dead source from a few broken symbols.
-        witness = max(untried, key=lambda watched: watched.checked_at)
-        outcomes[witness.id] = _refresh(workspace, witness)
+        control = max(untried, key=lambda watched: watched.checked_at)
+        outcomes[control.id] = _refresh(workspace, control)
     if outcomes:
-        _settle(workspace, outcomes)
+        _record_outcomes(workspace, outcomes)
     if failed := [watched for watched in watchlist if outcomes.get(watched.id)]:
         symbols = ", ".join(watched.symbol for watched in failed)
         record_failure(f"No quote for {symbols}. {outcomes[failed[0].id]}")
@@ -76,20 +76,20 @@ def _refresh(workspace: Workspace, seen: WatchedSymbol) -> ProviderError | None:
     return None
 
 
-def _limit_in(outcomes: dict[int, ProviderError | None]) -> RateLimited | None:
+def _rate_limit_in(outcomes: dict[int, ProviderError | None]) -> RateLimited | None:
     return next((error for error in outcomes.values() if isinstance(error, RateLimited)), None)
 
 
-def _settle(workspace: Workspace, outcomes: dict[int, ProviderError | None]) -> None:
+def _record_outcomes(workspace: Workspace, outcomes: dict[int, ProviderError | None]) -> None:
     failures = {key: error for key, error in outcomes.items() if error}
     is_dead = len(failures) == len(outcomes)
-    fault = _limit_in(outcomes) or (next(iter(failures.values())) if is_dead else None)
+    outage_error = _rate_limit_in(outcomes) or (next(iter(failures.values())) if is_dead else None)
     with workspace.db.write() as session:
-        if fault:
-            note_failure(session, fault, now(), MarketFormatter(workspace.settings.zone))
+        if outage_error:
+            note_failure(session, outage_error, now(), MarketFormatter(workspace.settings.zone))
         else:
             note_answer(session, now())
         for key, error in failures.items():
             if watched := session.get(WatchedSymbol, key):
                 watched.tried_at = now()
-                watched.trouble = watched.trouble if fault else str(error)
+                watched.trouble = watched.trouble if outage_error else str(error)

@@ -28,7 +28,7 @@ def record(
     watched: WatchedSymbol,
     fetched: FetchedQuote,
     at: datetime,
-    words: MarketFormatter,
+    formatter: MarketFormatter,
 ) -> None:
     watched.checked_at = watched.tried_at = at
     watched.trouble, watched.is_delisted = "", False
@@ -37,19 +37,19 @@ def record(
         return
     for day, ratio in fetched.splits.items():
         if known.day < day <= quote.day:
-            _split(session, watched, ratio, at)
+            _adjust_for_split(session, watched, ratio, at)
     watched.sqlmodel_update(asdict(quote))
-    _keep_history(session, watched, fetched)
+    _store_history(session, watched, fetched)
     for alert in [] if quote.is_frozen(at) else alerts_of(session, watched):
         rule = AlertRule(alert.kind, alert.threshold)
         fires, alert.spent = rule.judge(quote, alert.spent)
         if fires:
             alert.fired_at = at
-            text = _fired(rule, quote, words)
+            text = _alert_text(rule, quote, formatter)
             session.add(MarketEvent(symbol=quote.symbol, text=text, created_at=at))
 
 
-def _keep_history(session: Session, watched: WatchedSymbol, fetched: FetchedQuote) -> None:
+def _store_history(session: Session, watched: WatchedSymbol, fetched: FetchedQuote) -> None:
     own = select(DailyClose).filter_by(watched_id=watched.id)
     stored = {c.day: c for c in session.exec(own.where(DailyClose.day >= min(fetched.closes)))}
     for day, price in fetched.closes.items():
@@ -65,8 +65,8 @@ def _keep_history(session: Session, watched: WatchedSymbol, fetched: FetchedQuot
     session.exec(delete(Tick).where(col(Tick.watched_id) == watched.id, old))
 
 
-def _split(session: Session, watched: WatchedSymbol, ratio: float, at: datetime) -> None:
-    """Left as they are, the chart would show a crash and every lower level would fire."""
+def _adjust_for_split(session: Session, watched: WatchedSymbol, ratio: float, at: datetime) -> None:
+    """Adjust history and alerts, or the chart would show a crash and lower levels would fire."""
     for close in session.exec(select(DailyClose).filter_by(watched_id=watched.id)):
         close.price /= ratio
     for tick in session.exec(select(Tick).filter_by(watched_id=watched.id)):
@@ -79,9 +79,9 @@ def _split(session: Session, watched: WatchedSymbol, ratio: float, at: datetime)
     session.add(MarketEvent(symbol=watched.symbol, text=text, created_at=at))
 
 
-def _fired(rule: AlertRule, quote: Quote, words: MarketFormatter) -> str:
-    what = f"has gone {words.rule(rule, quote)}"
+def _alert_text(rule: AlertRule, quote: Quote, formatter: MarketFormatter) -> str:
+    what = f"has gone {formatter.rule(rule, quote)}"
     if rule.kind is AlertKind.MOVE:
-        what = f"has moved {words.change(quote)} since the previous close"
-    price = f"{words.price(quote)} at {words.moment(quote.quoted_at)}"
+        what = f"has moved {formatter.change(quote)} since the previous close"
+    price = f"{formatter.price(quote)} at {formatter.moment(quote.quoted_at)}"
     return f"{quote.symbol} ({quote.name}) {what}: {price}."

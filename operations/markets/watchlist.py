@@ -52,9 +52,8 @@ def watch(workspace: Workspace, symbol: str) -> Quote:
         raise NotFound(f"{error} {_advice(workspace, symbol)}") from None
     with workspace.db.write() as session:
         _require_room(session, symbol)
-        session.add(
-            watched := WatchedSymbol(**asdict(fetched.quote), checked_at=now(), tried_at=now())
-        )
+        watched = WatchedSymbol(**asdict(fetched.quote), checked_at=now(), tried_at=now())
+        session.add(watched)
         session.flush()
         record(session, watched, fetched, now(), MarketFormatter(workspace.settings.zone))
     describe_act(symbol=watched.symbol)
@@ -64,7 +63,8 @@ def watch(workspace: Workspace, symbol: str) -> Quote:
 def unwatch(workspace: Workspace, symbol: str) -> str:
     """Drop a symbol with its history and alerts, and return it as it was spelt."""
     with workspace.db.write() as session:
-        session.delete(watched := find_watched(session, symbol))
+        watched = find_watched(session, symbol)
+        session.delete(watched)
         if not session.exec(select(WatchedSymbol.id)).first():
             forget_outage(session)
     describe_act(symbol=watched.symbol)
@@ -79,7 +79,8 @@ def set_alert(workspace: Workspace, symbol: str, rule: AlertRule) -> tuple[Board
             raise Conflict(f"{watched.symbol} has that alert already.")
         quote = quote_of(watched)
         spent = [] if rule.kind is AlertKind.MOVE else rule.judge(quote, [])[1]
-        session.add(alert := PriceAlert(watched_id=watched.id, spent=spent, **asdict(rule)))
+        alert = PriceAlert(watched_id=watched.id, spent=spent, **asdict(rule))
+        session.add(alert)
     describe_act(symbol=watched.symbol, **asdict(rule))
     return BoardAlert(alert.id, rule, not spent, None), quote
 
@@ -103,7 +104,6 @@ def _require_room(session: Session, symbol: str) -> None:
 def _advice(workspace: Workspace, symbol: str) -> str:
     with suppress(ProviderError):
         if found := find_symbols(workspace, symbol)[:4]:
-            return (
-                f"Try {', '.join(f'{hit.symbol} ({hit.name}, {hit.exchange})' for hit in found)}."
-            )
+            matches = ", ".join(f"{hit.symbol} ({hit.name}, {hit.exchange})" for hit in found)
+            return f"Try {matches}."
     return "Outside the USA a symbol ends in its exchange: CEZ.PR in Prague, SAP.DE in Germany."

@@ -1,1 +1,1 @@
-"""The published side: what visitors may ask, and how the owner decides what that is."""
+"""The public bookstore: releasing chapters, what visitors read, and their questions to Vega."""

@@ -1,4 +1,4 @@
-"""How long a visitor waits for a provider."""
+"""A limit on how long a visitor waits for a provider."""
 
 import time
 from collections.abc import Callable
@@ -18,17 +18,17 @@ def within(seconds: float, context: ProviderContext, work: Callable[[ProviderCon
     A request's own timeout is not enough: it counts only silence, and begins anew with each try.
     """
     end = time.monotonic() + seconds
-    late = ProviderError(f"No answer came in {seconds:.0f} seconds.")
+    timeout = ProviderError(f"No answer came in {seconds:.0f} seconds.")
 
-    def pause(wanted: float) -> None:
-        if time.monotonic() + wanted > end:
-            raise late
-        context.pause(wanted)
+    def pause(delay: float) -> None:
+        if time.monotonic() + delay > end:
+            raise timeout
+        context.pause(delay)
 
     settings = context.settings.model_copy(update={"request_seconds": seconds})
     pool = ThreadPoolExecutor(1)
     future = pool.submit(work, replace(context, settings=settings, pause=pause))
     pool.shutdown(wait=False)
     if not wait([future], seconds).done:
-        raise late
+        raise timeout
     return future.result()

@@ -1,7 +1,7 @@
 """Finding the passages that bear on a question, among the chapters that its reader has read.
 
 Story memory holds the locked text, which may be newer than the published one. So the passages
-are cut here, and memory only lends its vectors to those that are the same.
+are cut here, and memory's vectors are used only for identical passages.
 """
 
 import logging
@@ -46,28 +46,32 @@ def passages_for(
     limit: int,
     seconds: float,
 ) -> list[Citation]:
-    """If the embedder takes longer than `seconds`, they are found by keywords alone."""
+    """Return the best passages. If the embedder takes over `seconds`, keywords alone find them."""
     with workspace.db.read() as session:
-        found = [(p, cut) for p in read for cut in _cut(text_of(session, p), p.book.language)]
+        found = [
+            (p, passage) for p in read for passage in _split(text_of(session, p), p.book.language)
+        ]
     if not found:
         return []
     phrases = [
-        [_uses(found, word) for word in dict.fromkeys(query_keywords(gist(question), language))]
+        [_postings(found, word) for word in dict.fromkeys(query_keywords(gist(question), language))]
         for language in {published.book.language for published in read}
     ]
-    ranker = Ranker([EntryPosition(p.chapter.id, cut.span, len(cut.text)) for p, cut in found])
+    ranker = Ranker(
+        [EntryPosition(p.chapter.id, passage.span, len(passage.text)) for p, passage in found]
+    )
     distances = _distances(workspace, found, question, seconds)
     best = (found[i] for i in ranker.best(phrases, distances, limit))
-    return [Citation(p.book.slug, p.book.title, p.number, cut.text) for p, cut in best]
+    return [Citation(p.book.slug, p.book.title, p.number, passage.text) for p, passage in best]
 
 
 @lru_cache(maxsize=512)
-def _cut(text: str, language: str) -> list[_Passage]:
+def _split(text: str, language: str) -> list[_Passage]:
     plains = ((span, plain(span.of(text))) for span in passage_spans(text, language))
     return [_Passage(span, words, keywords(words, language)) for span, words in plains]
 
 
-def _uses(found: Sequence[tuple[PublishedChapter, _Passage]], keyword: str) -> Postings:
+def _postings(found: Sequence[tuple[PublishedChapter, _Passage]], keyword: str) -> Postings:
     uses = [
         (index, place)
         for index, (_, passage) in enumerate(found)
@@ -90,7 +94,7 @@ def _distances(
 
     distances = np.full(len(found), np.nan)
     places: dict[object, int] = {
-        (p.version_id, *cut.span): index for index, (p, cut) in enumerate(found)
+        (p.version_id, *passage.span): index for index, (p, passage) in enumerate(found)
     }
     entry = MemoryEntry
     entries = select(entry.id, entry.version_id, entry.start, entry.end).where(

@@ -46,22 +46,23 @@ class Reads:
     reads: int
 
 
-def ask_vega(asker: Workspace, reach: ReaderProgress, question: str) -> Answer:
-    """The owner gets the answer that a visitor would, and is neither counted nor limited."""
+def ask_vega(asker: Workspace, progress: ReaderProgress, question: str) -> Answer:
+    """Answer a question. The owner gets a visitor's answer, but is neither counted nor limited."""
     from operations.publishing.passages import passages_for
 
     workspace, end = public_side(asker), time.monotonic() + PATIENCE_SECONDS
     with workspace.db.write() as session:
-        series, published = published_series(session, reach.series)
-        read, language = reached(published, reach), published[0].book.language
+        series, published = published_series(session, progress.series)
+        read, language = reached(published, progress), published[0].book.language
         question = " ".join(question.encode(errors="replace").decode().split())
         if not any(map(str.isalnum, question)) or len(question) > LONGEST_QUESTION:
             raise InvalidInput(shop_words(language).too_long.format(LONGEST_QUESTION))
-        each = workspace.settings.visitor_questions_an_hour
-        limit = RateLimit("question", timedelta(hours=1), each, each * _ADDRESSES_AT_ONCE)
-        if isinstance(asker, Visitor) and not limit.take(
-            session, workspace.settings, asker.address
-        ):
+        per_address = workspace.settings.visitor_questions_an_hour
+        limit = RateLimit(
+            "question", timedelta(hours=1), per_address, per_address * _ADDRESSES_AT_ONCE
+        )
+        settings = workspace.settings
+        if isinstance(asker, Visitor) and not limit.take(session, settings, asker.address):
             raise NotAllowed(shop_words(language).too_many)
         stale = select(Message).where(
             col(Message.scope).startswith("session:"),
@@ -69,13 +70,13 @@ def ask_vega(asker: Workspace, reach: ReaderProgress, question: str) -> Answer:
         )
         for old in session.exec(stale):
             session.delete(old)
-        scope = _scope(asker, reach, read)
+        scope = _scope(asker, progress, read)
         memory = messages_in(session, Vega.name, scope)[-_REMEMBERED_MESSAGES:]
     sources = passages_for(workspace, read, question, _PASSAGES, PATIENCE_SECONDS / 2)
     if not read:
         answer = Vega(None).before_any_reading(language)
     else:
-        answer = _answer(workspace, question, sources, memory, reach, read[-1].book, end)
+        answer = _answer(workspace, question, sources, memory, progress, read[-1].book, end)
     with workspace.db.write() as session:
         add_message(session, Message(agent=Vega.name, scope=scope, role="user", text=question))
         add_message(session, message_of(answer, scope))
@@ -86,10 +87,10 @@ def ask_vega(asker: Workspace, reach: ReaderProgress, question: str) -> Answer:
     return answer
 
 
-def conversation_with_vega(asker: Workspace, reach: ReaderProgress) -> list[Message]:
+def conversation_with_vega(asker: Workspace, progress: ReaderProgress) -> list[Message]:
     with public_side(asker).db.read() as session:
-        read = reached(published_series(session, reach.series)[1], reach)
-        return messages_in(session, Vega.name, _scope(asker, reach, read))
+        read = reached(published_series(session, progress.series)[1], progress)
+        return messages_in(session, Vega.name, _scope(asker, progress, read))
 
 
 def questions_asked(workspace: Workspace, limit: int = 500) -> list[tuple[VisitorQuestion, Series]]:
@@ -114,14 +115,14 @@ def _answer(
     question: str,
     sources: list[Citation],
     memory: list[Message],
-    reach: ReaderProgress,
+    progress: ReaderProgress,
     book: Book,
     end: float,
 ) -> Answer:
-    """Why the model is out is the owner's to know. The visitor is told only that it is."""
+    """Ask the model, or else quote passages. Only the owner is told why a model failed."""
 
     def quote(*, is_stopgap: bool) -> Answer:
-        entries = _entries(public_wiki(workspace, reach), question)
+        entries = _entries(public_wiki(workspace, progress), question)
         return Vega(None).quote(
             question, sources, book.language, entries=entries, is_stopgap=is_stopgap
         )
@@ -138,10 +139,10 @@ def _answer(
     except InkreelError as error:
         kind = "capped" if isinstance(error, CapReached) else "failed"
         reason = workspace.settings.without_secrets(str(error))
-        news = NewNotification(
+        notification = NewNotification(
             f"{kind}:{now().date()}", f"Visitors get passages instead of answers. {reason}"
         )
-        file_news(workspace, Vega.name, [news])
+        file_news(workspace, Vega.name, [notification])
         return quote(is_stopgap=True)
 
 
@@ -152,15 +153,15 @@ def _entries(wiki: Wiki, question: str) -> list[Citation]:
         if asked.isdisjoint(keywords(page.title, wiki.language)):
             continue
         texts = wiki.linked(page, [entry.text for entry in page.entries])
-        for entry, stretches in zip(page.entries, texts, strict=True):
+        for entry, parts in zip(page.entries, texts, strict=True):
             if entry.book and entry.chapter:
-                said = [f"{page.title} ·", "".join(stretch.text for stretch in stretches)]
-                text = " ".join(said + [f"“{entry.quote}”"] * bool(entry.quote))
+                text = f"{page.title} · " + "".join(part.text for part in parts)
+                text += f" “{entry.quote}”" if entry.quote else ""
                 found.append(Citation(entry.book, entry.book_title, entry.chapter, text))
     return found
 
 
-def _scope(asker: Workspace, reach: ReaderProgress, read: list[PublishedChapter]) -> str:
-    """A conversation belongs to one set of chapters, so that nothing carries over to a smaller."""
+def _scope(asker: Workspace, progress: ReaderProgress, read: list[PublishedChapter]) -> str:
+    """Name the conversation by the chapters read, so that going back a chapter spoils nothing."""
     visit = asker.session_id if isinstance(asker, Visitor) else "the owner, trying it"
-    return f"session:{key_of(visit, reach.series, [p.version_id for p in read])}"
+    return f"session:{key_of(visit, progress.series, [p.version_id for p in read])}"

@@ -1,4 +1,4 @@
-"""The owner's say over what visitors read. Nothing else publishes, a lock least of all."""
+"""Publishing, scheduling and withdrawing chapters. Nothing else publishes, not even a lock."""
 
 import re
 from collections.abc import Collection
@@ -36,9 +36,8 @@ class Release:
         if self.is_archived and (self.version or self.due_at):
             return "Hidden: the book is archived"
         if self.due_at:
-            return (
-                f"{'New text comes' if self.version else 'Comes'} out {self.due_at:%Y-%m-%d %H:%M}"
-            )
+            comes = "New text comes" if self.version else "Comes"
+            return f"{comes} out {self.due_at:%Y-%m-%d %H:%M}"
         if self.version is None:
             return "Not published"
         if self.locked_version is None:
@@ -51,7 +50,8 @@ class Release:
 
 def releases(workspace: Workspace, slug: str) -> list[Release]:
     with workspace.db.read() as session:
-        chapters = chapters_of(session, book := find_book(session, slug))
+        book = find_book(session, slug)
+        chapters = chapters_of(session, book)
         return [_release(workspace, book, c, publication_of(session, c)) for c in chapters]
 
 
@@ -86,13 +86,13 @@ def publish_chapters(
         book = find_book(session, slug)
         if book.archived:
             raise Conflict(f"“{book.title}” is archived, so visitors would not see it.")
-        chapters = _chosen(session, book, numbers)
+        chapters = _chosen_chapters(session, book, numbers)
         if numbers is None and not (chapters := [c for c in chapters if c.locked_version]):
             raise Conflict(f"No chapter of “{book.title}” is locked, so none can be published.")
         for chapter in chapters:
             if chapter.locked_version is None:
                 raise Conflict(f"Chapter {chapter.number} is not locked. Lock it, then publish.")
-            row = _settled(session, chapter)
+            row = _current_publication(session, chapter)
             if row.version == chapter.locked_version:
                 if at and numbers is not None:
                     raise Conflict(f"Chapter {chapter.number} is out already. Withdraw it first.")
@@ -114,9 +114,9 @@ def withdraw_chapters(
     only_schedule: bool = False,
 ) -> None:
     with workspace.db.write() as session:
-        for chapter in _chosen(session, find_book(session, slug), numbers):
+        for chapter in _chosen_chapters(session, find_book(session, slug), numbers):
             if publication_of(session, chapter).id:
-                row = _settled(session, chapter)
+                row = _current_publication(session, chapter)
                 row.next_version = row.due_at = None
                 if not only_schedule:
                     row.version = row.since = None
@@ -127,7 +127,7 @@ def set_video_link(workspace: Workspace, slug: str, number: ChapterKey, address:
     address = _video_address(address) if address.strip() else ""
     with workspace.db.write() as session:
         chapter = find_chapter(session, find_book(session, slug), number)
-        _settled(session, chapter).video_url = address
+        _current_publication(session, chapter).video_url = address
     return address
 
 
@@ -149,18 +149,19 @@ def _video_address(text: str) -> str:
     return f"https://www.youtube.com/watch?v={video}"
 
 
-def _chosen(session: Session, book: Book, numbers: Collection[ChapterKey] | None) -> list[Chapter]:
+def _chosen_chapters(
+    session: Session, book: Book, numbers: Collection[ChapterKey] | None
+) -> list[Chapter]:
     if numbers is None:
         return chapters_of(session, book)
     return [find_chapter(session, book, number) for number in numbers]
 
 
-def _settled(session: Session, chapter: Chapter) -> Publication:
+def _current_publication(session: Session, chapter: Chapter) -> Publication:
     """Return the chapter's row, with a schedule whose time has come written into it."""
-    session.add(row := publication_of(session, chapter))
-    if row.is_due:
-        row.version, row.since = row.next_version, row.due_at
-        row.next_version = row.due_at = None
+    row = publication_of(session, chapter)
+    row.apply_due_schedule()
+    session.add(row)
     return row
 
 

@@ -1,4 +1,4 @@
-"""The bookstore as visitors see it. No row leaves here, only what is published of it."""
+"""The bookstore as visitors see it. It returns published fields only, never a row."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -24,7 +24,7 @@ _WORDS_READ_A_MINUTE = 230
 class PublicChapter:
     number: int
     title: str
-    words: int
+    labels: int
     video_url: str
 
     @property
@@ -49,7 +49,7 @@ class PublicSeries:
     slug: str
     title: str
     is_single_book: bool
-    """True for a book that was given no series, of which a reader need not hear."""
+    """True for a book that was given no series, so readers are shown none."""
     books: list[PublicBook]
 
     @property
@@ -64,11 +64,9 @@ class PublicSeries:
 def site_words(asker: Workspace) -> tuple[str, ShopLabels]:
     """Return the bookstore's title, and the words of its index."""
     settings = public_side(asker).settings
-    words = shop_words(settings.language_codes[0])
-    return (
-        settings.site_title if "site_title" in settings.model_fields_set else words.bookstore,
-        words,
-    )
+    labels = shop_words(settings.language_codes[0])
+    has_own_title = "site_title" in settings.model_fields_set
+    return settings.site_title if has_own_title else labels.bookstore, labels
 
 
 def shelves(asker: Workspace) -> list[PublicSeries]:
@@ -76,7 +74,7 @@ def shelves(asker: Workspace) -> list[PublicSeries]:
     with workspace.db.read() as session:
         for series_id, chapters in groupby(published_in(session), lambda p: p.book.series_id):
             by_book = groupby(chapters, lambda published: published.book.id)
-            books = [_public_book(workspace, list(own)) for _, own in by_book]
+            books = [_public_book(workspace, list(group)) for _, group in by_book]
             series = session.get_one(Series, series_id)
             is_single = series.is_implicit and len(books) == 1
             title = books[0].title if is_single else series.title
@@ -109,8 +107,9 @@ def count_read(asker: Workspace, slug: str, number: int) -> None:
     with public_side(asker).db.write() as session:
         key: Any = {"chapter_id": _find(session, slug, number).chapter.id, "day": now().date()}
         count = session.exec(select(ReadCount).filter_by(**key, origin="")).first()
-        session.add(count := count or ReadCount(**key))
+        count = count or ReadCount(**key)
         count.reads += 1
+        session.add(count)
 
 
 def _find(session: Session, slug: str, number: int) -> PublishedChapter:
@@ -120,10 +119,12 @@ def _find(session: Session, slug: str, number: int) -> PublishedChapter:
     raise NotFound(NOTHING_THERE)
 
 
-def _public_book(workspace: Workspace, own: list[PublishedChapter]) -> PublicBook:
-    book = own[0].book
+def _public_book(workspace: Workspace, chapters: list[PublishedChapter]) -> PublicBook:
+    book = chapters[0].book
     return PublicBook(
         **book.model_dump(include={"slug", "title", "author", "blurb", "language", "position"}),
         cover=small_cover(workspace, book),
-        chapters=[PublicChapter(p.number, p.title, p.words, p.publication.video_url) for p in own],
+        chapters=[
+            PublicChapter(p.number, p.title, p.words, p.publication.video_url) for p in chapters
+        ],
     )

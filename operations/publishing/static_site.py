@@ -32,32 +32,33 @@ class ExportedSite:
 
 
 def export_site(workspace: Workspace, folder: Path) -> ExportedSite:
-    """Only files that an export wrote are ever replaced or removed."""
+    """Write the pages. Only files that an earlier export wrote are replaced or removed."""
     if folder.is_file():
         raise InvalidInput(f"{folder} is a file. Name a folder for the pages.")
-    every = shelves(workspace)
-    pages, ours = _pages(workspace, every), _written_before(folder)
+    all_series = shelves(workspace)
+    pages, ours = _pages(workspace, all_series), _read_manifest(folder)
     if foreign := [name for name in pages if name not in ours and (folder / name).exists()]:
         raise Conflict(f"{folder / foreign[0]} is not Inkreel's. Move it, or name another folder.")
-    _note_written(folder, ours | set(pages))  # first, so that a cut-off export is still ours
+    _write_manifest(folder, ours | set(pages))  # first, so that a cut-off export is still ours
     for name, content in pages.items():
         if not (path := folder / name).exists() or path.read_bytes() != content:
             files.write_bytes(path, content)
-    for name in (removed := sorted(ours - set(pages))):
+    removed = sorted(ours - set(pages))
+    for name in removed:
         files.delete(folder / name)
         with suppress(OSError):
             (folder / name).parent.rmdir()
-    _note_written(folder, set(pages))
-    warnings = ["Nothing is published, so the bookstore is empty."] * (not every)
+    _write_manifest(folder, set(pages))
+    warnings = [] if all_series else ["Nothing is published, so the bookstore is empty."]
     if waiting := scheduled_count(workspace):
         warnings.append(
             f"Scheduled chapters are left out ({waiting}). Export again once they are out."
         )
-    chapters = sum(len(series.places) for series in every)
+    chapters = sum(len(series.places) for series in all_series)
     return ExportedSite(folder.absolute(), chapters, removed, warnings)
 
 
-def _pages(workspace: Workspace, every: list[PublicSeries]) -> dict[str, bytes]:
+def _pages(workspace: Workspace, all_series: list[PublicSeries]) -> dict[str, bytes]:
     templates = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -72,8 +73,8 @@ def _pages(workspace: Workspace, every: list[PublicSeries]) -> dict[str, bytes]:
         values |= {"site": site_words(workspace)[0], "root": "../" * name.count("/")}
         pages[name] = templates.get_template(f"{template}.html").render(values).encode()
 
-    write("index.html", "index", workspace.settings.language_codes[0], shelves=every)
-    for series in every:
+    write("index.html", "index", workspace.settings.language_codes[0], shelves=all_series)
+    for series in all_series:
         if not series.is_single_book:
             write(f"series/{series.slug}.html", "series", series.language, series=series)
         for book in series.books:
@@ -83,23 +84,20 @@ def _pages(workspace: Workspace, every: list[PublicSeries]) -> dict[str, bytes]:
         places = [None, *series.places, None]
         for before, (book, chapter), after in zip(places, series.places, places[2:], strict=False):
             text = Markup(prose_html(published_text(workspace, book.slug, chapter.number)))
-            shown = {
-                "book": book,
-                "chapter": chapter,
-                "text": text,
-                "before": before,
-                "after": after,
-            }
-            write(f"books/{book.slug}/{chapter.number}.html", "chapter", book.language, **shown)
+            name = f"books/{book.slug}/{chapter.number}.html"
+            neighbours = {"before": before, "after": after}
+            write(
+                name, "chapter", book.language, book=book, chapter=chapter, text=text, **neighbours
+            )
     return pages
 
 
-def _written_before(folder: Path) -> set[str]:
+def _read_manifest(folder: Path) -> set[str]:
     with suppress(OSError, ValueError, TypeError):
         names = json.loads((folder / _MANIFEST).read_text("utf-8"))
         return {name for name in names if folder.resolve() in (folder / name).resolve().parents}
     return set()
 
 
-def _note_written(folder: Path, names: set[str]) -> None:
+def _write_manifest(folder: Path, names: set[str]) -> None:
     files.write_text(folder / _MANIFEST, json.dumps(sorted(names), indent=0))

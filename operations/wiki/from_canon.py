@@ -1,4 +1,4 @@
-"""What the canon says of each entity, dated so that no reader learns it early."""
+"""Wiki entries generated from the canon, each dated by its chapter so that it spoils nothing."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -41,13 +41,13 @@ class WikiFact:
 def facts_by_entity(
     workspace: Workspace, session: Session, series: Series
 ) -> dict[int, list[WikiFact]]:
-    """Return those of the entities that the series has made or named."""
+    """Return the facts of each entity that the series has introduced or named."""
     universe = select(Entity).filter_by(universe_id=series.universe_id)
     entities = {entity.id: entity for entity in session.exec(universe.order_by(col(Entity.id)))}
     predicates, books = load_predicates(workspace.predicates_file), books_of(session, series.id)
     facts: dict[int, list[WikiFact]] = defaultdict(list)
-    met: set[int] = set()
-    wearers: dict[int, int] = {}  # of the disguises that have fallen
+    mentioned: set[int] = set()
+    revealed_as: dict[int, int] = {}  # from a revealed disguise to the person behind it
     for book in books:
         # Without other names: that two names are one person may be the book's secret.
         names = Names[int](book.language)
@@ -55,25 +55,25 @@ def facts_by_entity(
             names.add(entity.id, [entity.name], is_person=entity.kind is EntityKind.CHARACTER)
         for _, version in locked_chapters(session, book):
             named = dict(reversed(list(names.mentions(version.text))))
-            for entity_id in named.keys() - met:
+            for entity_id in named.keys() - mentioned:
                 facts[entity_id].append(_first_mention(version, named[entity_id], book.language))
-            met |= named.keys()
+            mentioned |= named.keys()
             for disguise in entities.values():
                 if disguise.same_as_id and disguise.revealed_in_id == version.chapter_id:
-                    wearers[disguise.id] = disguise.same_as_id
+                    revealed_as[disguise.id] = disguise.same_as_id
                     for entity_id, fact in _revelation(disguise, entities, version, book.language):
                         facts[entity_id].append(fact)
             for entity_id in _described(session, version, entities):
-                dated = {"chapter_id": version.chapter_id, "version": version.number}
-                told = WikiFact(entities[entity_id].description, entity_id not in named, **dated)  # type: ignore[arg-type]
-                facts[entity_id].insert(0, told)
+                text, is_private = entities[entity_id].description, entity_id not in named
+                fact = WikiFact(text, is_private, version.chapter_id, version=version.number)
+                facts[entity_id].insert(0, fact)
             for claim in _claims(session, version):
-                said = _in_words(claim, predicates, book.language)
+                text = _in_words(claim, predicates, book.language)
                 is_private = claim.entity_id not in named
-                fact = WikiFact(said, is_private, claim.chapter_id, claim.quote)
+                fact = WikiFact(text, is_private, claim.chapter_id, claim.quote)
                 if entities[claim.entity_id].revealed_in_id == claim.chapter_id:
                     fact = replace(fact, version=version.number)  # an older one may not reveal it
-                facts[wearers.get(claim.entity_id, claim.entity_id)].append(fact)
+                facts[revealed_as.get(claim.entity_id, claim.entity_id)].append(fact)
     own = {book.id for book in books}
     for entity in (e for e in entities.values() if e.id in facts or e.origin_book_id in own):
         known = {fact.text for fact in facts[entity.id]}
@@ -105,7 +105,7 @@ def _revelation(
 
 
 def _described(session: Session, version: ChapterVersion, entities: dict[int, Entity]) -> list[int]:
-    """Return those whose description was read from this very version, and not edited since."""
+    """Return the entities whose description was read from this version, and not edited since."""
     figures = (
         session.exec(select(ChapterAnalysis.figures).filter_by(version_id=version.id)).first() or []
     )
@@ -130,8 +130,8 @@ def _in_words(claim: Claim, predicates: Predicates, language: str) -> str:
 
 
 def _undated(session: Session, entity: Entity, entities: dict[int, Entity]) -> list[str]:
-    """Nothing says from which chapter on these are known, so they are the owner's alone."""
+    """Return the facts that belong to no chapter. Only the owner sees them."""
     relations = session.exec(select(Relation).filter_by(entity_id=entity.id))
-    said = [f"{entity.name}: {r.relation} {entities[r.other_id].name}" for r in relations]
+    lines = [f"{entity.name}: {r.relation} {entities[r.other_id].name}" for r in relations]
     aliases = f"Also called: {', '.join(entity.aliases)}" if entity.aliases else ""
-    return list(filter(None, [entity.description, aliases, *said]))
+    return list(filter(None, [entity.description, aliases, *lines]))

@@ -65,7 +65,7 @@ class Wiki:
         others = [other for other in self.pages if other is not page]
         titles = {page.slug: page.title}
         people = {page.slug} if page.kind == "character" else set()
-        linked = link_titles([_wording(other) for other in others], titles, self.language, people)
+        linked = link_titles([_all_text(other) for other in others], titles, self.language, people)
         return [o for o, parts in zip(others, linked, strict=True) if any(p.page for p in parts)]
 
     def search(self, query: str) -> list[Page]:
@@ -74,43 +74,43 @@ class Wiki:
 
         def score(page: Page) -> tuple[int, int]:
             in_title = wanted.intersection(keywords(page.title, self.language))
-            in_text = wanted.intersection(keywords(_wording(page), self.language))
+            in_text = wanted.intersection(keywords(_all_text(page), self.language))
             return len(in_title | in_text), len(in_title)
 
         scored = sorted(((score(p), p) for p in self.pages), key=lambda s: s[0], reverse=True)
         return [page for points, page in scored if points[0]]
 
 
-def open_wiki(asker: Workspace, reach: ReaderProgress) -> Wiki:
-    """The owner sees all of it, whatever the reach."""
+def open_wiki(asker: Workspace, progress: ReaderProgress) -> Wiki:
+    """Return the whole wiki for the owner, and for a visitor what they have read."""
     if isinstance(asker, Visitor):
-        return public_wiki(asker, reach)
+        return public_wiki(asker, progress)
     with asker.db.read() as session:
-        series = find_series(session, reach.series)
+        series = find_series(session, progress.series)
         books = books_of(session, series.id)
         pages = [page for page in _pages(session, series, retired=False) if page.entries]
     return Wiki(series.slug, series.title, books[0].language if books else "en", pages)
 
 
-def public_wiki(asker: Workspace, reach: ReaderProgress) -> Wiki:
+def public_wiki(asker: Workspace, progress: ReaderProgress) -> Wiki:
     with public_side(asker).db.read() as session:
-        series, published = published_series(session, reach.series)
-        read = [_text(session, chapter) for chapter in reached(published, reach)]
-        told = told_wiki(session, series.id, read, _text(session, published[0]))
-        pages = _shown(session, *told)
+        series, published = published_series(session, progress.series)
+        read = [_text(session, chapter) for chapter in reached(published, progress)]
+        visible = told_wiki(session, series.id, read, _text(session, published[0]))
+        pages = _build_pages(session, *visible)
     return Wiki(series.slug, series.title, published[0].book.language, pages)
 
 
 def page_history(workspace: Workspace, series: str, name: str) -> Page:
     """Return a page with every entry that it has ever had, the newest first."""
     with workspace.db.read() as session:
-        shelf = find_series(session, series)
-        page = Wiki(series, "", "en", _pages(session, shelf, retired=True)).page(name)
+        found = find_series(session, series)
+        page = Wiki(series, "", "en", _pages(session, found, retired=True)).page(name)
     return replace(page, entries=sorted(page.entries, key=lambda entry: -entry.id))
 
 
 def emptied_pages(workspace: Workspace, series: str) -> list[Page]:
-    """Return those of which only the history is left."""
+    """Return the pages whose entries have all been retired."""
     with workspace.db.read() as session:
         pages = _pages(session, find_series(session, series), retired=True)
     return [page for page in pages if all(entry.retired_at for entry in page.entries)]
@@ -126,20 +126,22 @@ def _pages(session: Session, series: Series, *, retired: bool) -> list[Page]:
     if not retired:
         entries = entries.where(col(WikiEntry.retired_at).is_(None))
     pages = session.exec(select(WikiPage).filter_by(series_id=series.id)).all()
-    return _shown(session, pages, session.exec(entries).all())
+    return _build_pages(session, pages, session.exec(entries).all())
 
 
-def _shown(session: Session, pages: Sequence[WikiPage], entries: Sequence[WikiEntry]) -> list[Page]:
+def _build_pages(
+    session: Session, pages: Sequence[WikiPage], entries: Sequence[WikiEntry]
+) -> list[Page]:
     """Return the pages by their addresses, each with its entries in the story's order."""
     chapters = select(Chapter.id, Book, Chapter.number).join(Book)
     places = {id_: (book, number) for id_, book, number in session.exec(chapters)}
 
-    def moment(entry: WikiEntry) -> tuple[int, int, int]:
+    def story_order(entry: WikiEntry) -> tuple[int, int, int]:
         book, number = places.get(entry.chapter_id or 0, (None, 0))
         return book.position if book else 0, number or 0, entry.id
 
     by_page: dict[int, list[PageEntry]] = defaultdict(list)
-    for entry in sorted(entries, key=moment):
+    for entry in sorted(entries, key=story_order):
         own = entry.model_dump(
             include={"id", "source", "text", "quote", "is_private", "retired_at"}
         )
@@ -152,5 +154,5 @@ def _shown(session: Session, pages: Sequence[WikiPage], entries: Sequence[WikiEn
     return [Page(page.slug, page.title, page.kind, by_page[page.id]) for page in in_order]
 
 
-def _wording(page: Page) -> str:
+def _all_text(page: Page) -> str:
     return "\n".join(f"{entry.text}\n{entry.quote}" for entry in page.entries)

@@ -1,4 +1,4 @@
-"""How far a reader says that they have come."""
+"""How far a visitor has read, and which published chapters that covers."""
 
 from dataclasses import dataclass
 
@@ -27,6 +27,6 @@ def published_series(session: Session, slug: str) -> tuple[Series, list[Publishe
     return series, published
 
 
-def reached(published: list[PublishedChapter], reach: ReaderProgress) -> list[PublishedChapter]:
-    position = next((p.book.position for p in published if p.book.slug == reach.book), 0)
-    return [p for p in published if (p.book.position, p.number) <= (position, reach.chapter)]
+def reached(published: list[PublishedChapter], progress: ReaderProgress) -> list[PublishedChapter]:
+    position = next((p.book.position for p in published if p.book.slug == progress.book), 0)
+    return [p for p in published if (p.book.position, p.number) <= (position, progress.chapter)]

@@ -1,4 +1,4 @@
-"""What of the wiki some published texts have told. Reading and syncing both ask here."""
+"""Cutting the wiki down to what given chapters have revealed, for visitors and for sync."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -41,25 +41,25 @@ def told_wiki(
     A note for every visitor may use the names of the `opening` chapter.
     """
     reader = _Reader(session, series_id, read, opening)
-    standing = select(WikiEntry).join(WikiPage).where(WikiPage.series_id == series_id)
-    standing = standing.where(col(WikiEntry.retired_at).is_(None), ~col(WikiEntry.is_private))
+    current = select(WikiEntry).join(WikiPage).where(WikiPage.series_id == series_id)
+    current = current.where(col(WikiEntry.retired_at).is_(None), ~col(WikiEntry.is_private))
     by_page: dict[int, list[WikiEntry]] = {}
-    for entry in session.exec(standing.order_by(col(WikiEntry.id))):
+    for entry in session.exec(current.order_by(col(WikiEntry.id))):
         by_page.setdefault(entry.page_id, []).append(entry)
-    every = session.exec(select(WikiPage).filter_by(series_id=series_id)).all()
-    titles = {page.id: reader.title_of(page, by_page.get(page.id, [])) for page in every}
-    shorten = reader.shortener({page.title: titles[page.id] for page in every})
+    all_pages = session.exec(select(WikiPage).filter_by(series_id=series_id)).all()
+    titles = {page.id: reader.title_of(page, by_page.get(page.id, [])) for page in all_pages}
+    shorten = reader.shortener({page.title: titles[page.id] for page in all_pages})
     pages: dict[str, WikiPage] = {}
     entries = []
     # Whole titles come first, so that a page that is cut down to one of them joins it.
-    for page in sorted(every, key=lambda page: (titles[page.id] != page.title, page.id)):
+    for page in sorted(all_pages, key=lambda page: (titles[page.id] != page.title, page.id)):
         title = titles[page.id]
-        told = [e for e in by_page.get(page.id, []) if title and reader.knows(e, page, title)]
-        if told:
+        known = [e for e in by_page.get(page.id, []) if title and reader.knows(e, page, title)]
+        if known:
             slug = page.slug if title == page.title else slugify(title, "page")
             copy = WikiPage(**page.model_dump(exclude={"slug", "title"}), slug=slug, title=title)
             page_id = pages.setdefault(slug, copy).id
-            for entry in told:
+            for entry in known:
                 rest = entry.model_dump(exclude={"page_id", "text"})
                 entries.append(WikiEntry(**rest, page_id=page_id, text=shorten(entry.text)))
     return list(pages.values()), entries
@@ -89,7 +89,7 @@ class _Reader:
         return title
 
     def shortener(self, titles: dict[str, str]) -> NameShortener:
-        """An entry may name in full someone else, who need not have a page."""
+        """Return what cuts the names in an entry's text down to the parts that the reader knows."""
         people = (e.name for e in self._entities.values() if e.kind is EntityKind.CHARACTER)
         known = {name: self._names.known_as(name) for name in people} | titles
         known = {name: part or self._opening.known_as(name) for name, part in known.items()}
@@ -99,16 +99,19 @@ class _Reader:
         return NameShortener(parts, self._language)
 
     def knows(self, entry: WikiEntry, page: WikiPage, title: str) -> bool:
-        """The canon follows the locked text, which may be newer than the published one."""
+        """Return whether the reader has read what the entry rests on.
+
+        The canon follows the locked text, which may be newer than the published one.
+        """
         return entry.chapter_id is None or any(
             entry.version in (None, read.version)
             and (entry.quote in read.text or locate(entry.quote, read.text))
-            and (entry.source is EntrySource.NOTE or self._is_of(title, page, entry, read))
+            and (entry.source is EntrySource.NOTE or self._is_told_under(title, page, entry, read))
             for read in self._texts.get(entry.chapter_id, [])
         )
 
-    def _is_of(self, title: str, page: WikiPage, entry: WikiEntry, read: ReadText) -> bool:
-        """What is told under another name would give away that the two are one."""
+    def _is_told_under(self, title: str, page: WikiPage, entry: WikiEntry, read: ReadText) -> bool:
+        """Return False for a fact told under another name, which would reveal that two are one."""
         entity = self._entities.get(page.entity_id or 0)
         aliases = [a for a in entity.aliases if a not in self._disguises] if entity else []
         others = {alias for alias in aliases if not are_alike(alias, title)}
@@ -119,20 +122,20 @@ class _Reader:
             others and others & names_used_for(entry.quote, read.text, names, read.language)
         )
 
-    def _title(self, page: WikiPage, told: KnownNames, *, has_notes: bool) -> str:
-        if told.has_in_full(page.title):
+    def _title(self, page: WikiPage, known: KnownNames, *, has_notes: bool) -> str:
+        if known.has_in_full(page.title):
             return page.title
         if has_notes and page.kind == "topic":
-            return told.title_for(page.title, self._story)
+            return known.title_for(page.title, self._story)
         if has_notes and not (
             self._story.has_in_full(page.title) or self._story.names_in(page.title)
         ):
             return page.title  # no chapter names it, so the note is what introduces it
-        return told.known_as(page.title) if page.kind in _NAMED_BY_PARTS else ""
+        return known.known_as(page.title) if page.kind in _NAMED_BY_PARTS else ""
 
     @cached_property
     def _story(self) -> KnownNames:
-        """All that the series has, published or not."""
+        """The names in all of the series' chapters, published or not."""
         numbers = Chapter.version, Chapter.locked_version, Publication.version
         texts = select(ChapterVersion.text, Book.language).select_from(ChapterVersion)
         texts = texts.join(Chapter).join(Book).outerjoin(Publication)

@@ -16,9 +16,9 @@ from models.story_files import book_folder, series_folder, stored_path
 from models.tables import Book, Claim, CraftNote, Entity, EntryKind, MemoryEntry, Secret, Series
 from models.tables.narration import Pronunciation
 from models.workspace import Workspace
+from models.write_validation import allow_wiki_writes
 from operations.books.books import add_book, checked_slug
 from operations.books.folders import keywords_of, save_keywords
-from operations.wiki.edits import vegas_pen
 
 _OWNED_BY: tuple[tuple[Any, str], ...] = (
     (tables.ChapterVersion, "chapter"),
@@ -43,7 +43,7 @@ _OWNED_BY: tuple[tuple[Any, str], ...] = (
 
 def duplicate_book(workspace: Workspace, slug: str, *, new_slug: str | None = None) -> Book:
     """The copy gets a series of its own: in the same one, it would be the original's sequel."""
-    with workspace.db.write() as session, vegas_pen(session):
+    with workspace.db.write() as session, allow_wiki_writes(session):
         source = find_book(session, slug)
         new_slug = checked_slug(new_slug) if new_slug else free_slug(session, f"{slug[:50]}-copy")
         if session.exec(select(Book.id).filter_by(slug=new_slug)).first():

@@ -41,14 +41,14 @@ class Account:
 
 
 @dataclass(frozen=True)
-class _Kept:
+class _SignIn:
     account: Account
     grant: Grant
 
 
 def account_of(workspace: Workspace, channel: Channel) -> Account | None:
-    kept = _read(workspace, channel)
-    return kept.account if kept else None
+    sign_in = _read(workspace, channel)
+    return sign_in.account if sign_in else None
 
 
 def require_account(workspace: Workspace, channel: Channel) -> Account:
@@ -60,13 +60,13 @@ def knows_a_client(workspace: Workspace) -> bool:
 
 
 def begin_sign_in(workspace: Workspace, channel: Channel, client_file: bytes | None) -> Consent:
-    """Without a client's file, that of an earlier sign-in is used."""
+    """Start a sign-in. Without `client_file`, an earlier sign-in's OAuth client is used."""
     from inkreel.youtube.oauth import Consent
 
     if client_file is not None:
         client = OAuthClient.parse(client_file)
-    elif kept := next(filter(None, (_read(workspace, c) for c in (channel, *Channel))), None):
-        client = kept.grant.client
+    elif sign_in := next(filter(None, (_read(workspace, c) for c in (channel, *Channel))), None):
+        client = sign_in.grant.client
     else:
         raise InvalidInput(
             "The first sign-in needs your OAuth client's file, from the Google Cloud console. "
@@ -85,7 +85,8 @@ def finish_sign_in(
     grant = consent.grant(returned)
     with closing(consent), closing(YouTube(grant)) as youtube:
         own = youtube.channel()
-    _write(path, _Kept(account := Account(channel, own.id, own.title, now()), grant))
+    account = Account(channel, own.id, own.title, now())
+    _write(path, _SignIn(account, grant))
     return account
 
 
@@ -98,7 +99,7 @@ def sign_in_warnings(workspace: Workspace) -> list[str]:
 
 def expired_sign_ins(workspace: Workspace) -> list[NewNotification]:
     accounts = (account_of(workspace, channel) for channel in Channel)
-    return [_news_of_expiry(account) for account in accounts if account and account.is_expired]
+    return [_expiry_notification(account) for account in accounts if account and account.is_expired]
 
 
 def sign_out_of(workspace: Workspace, channel: Channel) -> None:
@@ -111,27 +112,27 @@ def connected(workspace: Workspace, channel: Channel) -> Iterator[YouTube]:
     """A sign-in that turns out to have expired is marked so, and Teo is told once."""
     from inkreel.youtube.client import YouTube
 
-    kept = _require(workspace, channel)
+    sign_in = _require(workspace, channel)
     try:
-        with closing(YouTube(kept.grant)) as youtube:
+        with closing(YouTube(sign_in.grant)) as youtube:
             yield youtube
     except SignInExpired:
-        file_news(workspace, "teo", [_news_of_expiry(kept.account)])
-        if _read(workspace, channel) == kept:  # else the owner has signed in again meanwhile
-            expired = replace(kept, account=replace(kept.account, is_expired=True))
+        file_news(workspace, "teo", [_expiry_notification(sign_in.account)])
+        if _read(workspace, channel) == sign_in:  # else the owner has signed in again meanwhile
+            expired = replace(sign_in, account=replace(sign_in.account, is_expired=True))
             _write(_file(workspace, channel), expired)
         raise SignInExpired(_expired(channel)) from None
 
 
-def _require(workspace: Workspace, channel: Channel) -> _Kept:
-    if not (kept := _read(workspace, channel)):
+def _require(workspace: Workspace, channel: Channel) -> _SignIn:
+    if not (sign_in := _read(workspace, channel)):
         raise Conflict(f"You are not signed in to the {channel} channel. {_remedy(channel)}")
-    if kept.account.is_expired:
+    if sign_in.account.is_expired:
         raise SignInExpired(_expired(channel))
-    return kept
+    return sign_in
 
 
-def _news_of_expiry(account: Account) -> NewNotification:
+def _expiry_notification(account: Account) -> NewNotification:
     key = f"youtube-sign-in:{account.channel}-{account.signed_in_at.timestamp()}"
     return NewNotification(key, _expired(account.channel), "system", {"view": "channels"})
 
@@ -148,17 +149,17 @@ def _file(workspace: Workspace, channel: Channel) -> Path:
     return workspace.home / "youtube" / f"{channel}.json"
 
 
-def _read(workspace: Workspace, channel: Channel) -> _Kept | None:
+def _read(workspace: Workspace, channel: Channel) -> _SignIn | None:
     # A damaged file is mended by signing in, and the parser's message would quote the token.
     with suppress(FileNotFoundError, ValidationError):
-        kept = TypeAdapter(_Kept).validate_json(_file(workspace, channel).read_bytes())
+        sign_in = TypeAdapter(_SignIn).validate_json(_file(workspace, channel).read_bytes())
         # A rehearsal against another server must not reach the real channel, nor get its token.
-        if kept.grant.server == workspace.settings.youtube_url:
-            return kept
+        if sign_in.grant.server == workspace.settings.youtube_url:
+            return sign_in
     return None
 
 
-def _write(path: Path, kept: _Kept) -> None:
+def _write(path: Path, sign_in: _SignIn) -> None:
     with files.replacing(path) as draft:
         draft.touch(mode=0o600)
-        draft.write_bytes(TypeAdapter(_Kept).dump_json(kept))
+        draft.write_bytes(TypeAdapter(_SignIn).dump_json(sign_in))

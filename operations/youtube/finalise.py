@@ -1,4 +1,4 @@
-"""Giving an uploaded video its captions, thumbnail and playlist, and only then letting it out."""
+"""Giving a video its captions, thumbnail and playlist, and only then making it visible."""
 
 from datetime import timedelta
 from functools import partial
@@ -16,62 +16,61 @@ from models.tables.youtube import FinishingStep, VideoUpload
 from operations.runs.context import RunContext
 from operations.runs.notifications import file_news
 from operations.youtube.accounts import connected
-from operations.youtube.playlists import add_to_playlist, with_playlist
 from operations.youtube.records import find_upload, free_slot, update_upload
 from operations.youtube.sources import parcel_of
 from operations.youtube.upload import ordered_source, patiently, upload_of
-from operations.youtube.video_status import keep_link_true
+from operations.youtube.video_status import add_to_playlist, keep_link_true, with_playlist
 
 _TOO_NEAR = timedelta(minutes=1)
 _UNVERIFIED = " Custom thumbnails need a channel that is verified at youtube.com/verify."
 
 
 def finish(ctx: RunContext) -> None:
-    """What YouTube declines stays owed, with a warning, and the next run tries it again."""
+    """Do the remaining steps. One that YouTube declines gives a warning, and stays for later."""
     upload = upload_of(ctx)
-    owed = [touch for touch in FinishingStep if touch in upload.owed]
+    owed = [step for step in FinishingStep if step in upload.owed]
     with connected(ctx.workspace, upload.material.channel) as youtube:
-        for done, touch in enumerate(owed):
+        for done, step in enumerate(owed):
             ctx.pause(0)
             ctx.progress(done, len(owed))
             try:
-                patiently(ctx, partial(_give, ctx, youtube, touch))
+                patiently(ctx, partial(_do_step, ctx, youtube, step))
             except (Declined, Conflict) as refusal:
-                if touch is FinishingStep.VISIBILITY:
+                if step is FinishingStep.VISIBILITY:
                     raise
                 is_forbidden = isinstance(refusal, Declined) and refusal.reason == "forbidden"
-                advice = _UNVERIFIED * (touch is FinishingStep.THUMBNAIL and is_forbidden)
-                ctx.warn(f"The video did not get its {touch}. {refusal}{advice}")
+                advice = _UNVERIFIED if step is FinishingStep.THUMBNAIL and is_forbidden else ""
+                ctx.warn(f"The video did not get its {step}. {refusal}{advice}")
             else:
                 with ctx.workspace.db.write() as session:
                     upload = find_upload(session, upload.id)
-                    upload.owed = [other for other in upload.owed if other != touch]
+                    upload.owed = [other for other in upload.owed if other != step]
     if not {FinishingStep.CAPTIONS, FinishingStep.THUMBNAIL} & set(upload.owed):
         parcel_of(ctx.workspace, upload).discard()
 
 
-def _give(ctx: RunContext, youtube: YouTube, touch: FinishingStep) -> None:
+def _do_step(ctx: RunContext, youtube: YouTube, step: FinishingStep) -> None:
     upload = upload_of(ctx)
     video = upload.video_id
     assert video
-    parcel = parcel_of(ctx.workspace, upload)
-    match touch:
+    upload_files = parcel_of(ctx.workspace, upload)
+    match step:
         case FinishingStep.CAPTIONS:
-            captions = _packed(ctx, upload, parcel.captions)
+            captions = _read_file(ctx, upload, upload_files.captions)
             youtube.add_captions(video, upload.listing["language"], captions)
         case FinishingStep.THUMBNAIL:
-            youtube.set_thumbnail(video, _packed(ctx, upload, parcel.thumbnail))
+            youtube.set_thumbnail(video, _read_file(ctx, upload, upload_files.thumbnail))
         case FinishingStep.PLAYLIST:
             if warning := add_to_playlist(youtube, upload, video):
                 ctx.warn(warning)
         case FinishingStep.VISIBILITY:
             _release(ctx, youtube, upload, video)
         case _:
-            youtube.reword(video, **{touch.value: upload.listing[touch]})
+            youtube.reword(video, **{step.value: upload.listing[step]})
 
 
-def _packed(ctx: RunContext, upload: VideoUpload, path: Path) -> bytes:
-    if not is_whole(path):  # a backup holds no parcels
+def _read_file(ctx: RunContext, upload: VideoUpload, path: Path) -> bytes:
+    if not is_whole(path):  # a backup holds no upload's files
         ordered_source(ctx, upload).pack(parcel_of(ctx.workspace, upload))
     return path.read_bytes()
 
@@ -81,8 +80,8 @@ def _release(ctx: RunContext, youtube: YouTube, upload: VideoUpload, video: str)
         recent = youtube.recent_videos(youtube.channel())
         if any(v.id == video and v.privacy is Privacy.PUBLIC for v in recent):
             # An earlier run scheduled it and was cut off, and its time has come since.
-            out = {"privacy": Privacy.PUBLIC, "publish_at": None, "owed": with_playlist(upload)}
-            upload = update_upload(ctx.workspace, upload.id, **out)
+            changes = {"privacy": Privacy.PUBLIC, "publish_at": None, "owed": with_playlist(upload)}
+            upload = update_upload(ctx.workspace, upload.id, **changes)
             keep_link_true(ctx.workspace, upload, is_public=True)
             return
         taken = [v.publish_at for v in recent if v.publish_at and v.id != video]
@@ -93,13 +92,12 @@ def _release(ctx: RunContext, youtube: YouTube, upload: VideoUpload, video: str)
                 upload.publish_at = free_slot(ctx.workspace, session, upload, *taken)
             ctx.note("Its slot was taken or has passed, so it takes the next free one.")
         elif is_missed:
-            said = f"“{upload.listing['title']}” reached YouTube after its time, and stays private."
-            ctx.warn(said)
-            file_news(
-                ctx.workspace,
-                "teo",
-                [NewNotification(f"youtube-late:{video}-{due:%Y%m%d%H%M}", said)],
+            message = (
+                f"“{upload.listing['title']}” reached YouTube after its time, and stays private."
             )
+            ctx.warn(message)
+            key = f"youtube-late:{video}-{due:%Y%m%d%H%M}"
+            file_news(ctx.workspace, "teo", [NewNotification(key, message)])
             upload = update_upload(ctx.workspace, upload.id, publish_at=None)
     youtube.release(video, upload.privacy, upload.publish_at)
     keep_link_true(ctx.workspace, upload, is_public=upload.privacy is Privacy.PUBLIC)

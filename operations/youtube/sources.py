@@ -45,27 +45,27 @@ class UploadSource:
     seconds: float
     listing: VideoListing
     playlist: str
-    touches: tuple[FinishingStep, ...]
-    """Those that need a file."""
+    file_steps: tuple[FinishingStep, ...]
+    """The finishing steps that need a file."""
     pack: Callable[[UploadFiles], None]
-    """Writes the video last, so that a parcel which has it is whole."""
+    """Writes the video last, so that its presence means that all files are there."""
     sentence: int = 1
 
 
 def parcel_of(workspace: Workspace, upload: VideoUpload) -> UploadFiles:
-    # Named by the source too: after a restore, the id may be that of another upload's leavings.
+    # Named by the source too: after a restore, the id may be that of files left by another upload.
     folder = workspace.home / "cache" / "uploads" / f"{upload.id}-{upload.source_key[:12]}"
     return UploadFiles(folder / "video.mp4", folder / "captions.srt", folder / "thumbnail.jpg")
 
 
 def source_of(
-    state: EpisodeState, material: VideoKind, scene: int | None, sentence: int, seconds: float
+    state: EpisodeState, kind: VideoKind, scene: int | None, sentence: int, seconds: float
 ) -> UploadSource:
     """Refuse what is not approved.
 
     `scene` and `sentence` are a short's, `seconds` a soundtrack's.
     """
-    if material is VideoKind.SOUNDTRACK:
+    if kind is VideoKind.SOUNDTRACK:
         return _soundtrack(state, seconds)
     if not state.is_approved(Gate.FINAL):
         raise Conflict(f"{state.label} cannot be uploaded until its video is approved.")
@@ -80,27 +80,28 @@ def _episode(state: EpisodeState) -> UploadSource:
     if not (is_stored and has_files and state.timeline and (video := state.video_file)):
         raise Conflict(f"{state.label} is not stored as it now stands. Produce it first.")
 
-    def pack(parcel: UploadFiles) -> None:
-        files.write_text(parcel.captions, srt := merge.captions_in_force(state))
-        files.copy(thumbnail, parcel.thumbnail)
-        merge.write_video(state, srt, parcel.video)
+    def pack(target: UploadFiles) -> None:
+        srt = merge.captions_in_force(state)
+        files.write_text(target.captions, srt)
+        files.copy(thumbnail, target.thumbnail)
+        merge.write_video(state, srt, target.video)
 
     title = " | ".join(dict.fromkeys([state.version.title, state.book.title]))
     listing = _listing(state, title, files.read_text(description), "story")
-    touches = FinishingStep.CAPTIONS, FinishingStep.THUMBNAIL
+    file_steps = FinishingStep.CAPTIONS, FinishingStep.THUMBNAIL
     return UploadSource(
-        video.stem, state.timeline.seconds, listing, _playlist(state), touches, pack
+        video.stem, state.timeline.seconds, listing, _playlist(state), file_steps, pack
     )
 
 
 def _short(state: EpisodeState, scene: int, sentence: int) -> UploadSource:
     from operations.editions.shorts import cut_short, foresee_short
 
-    def pack(parcel: UploadFiles) -> None:
+    def pack(target: UploadFiles) -> None:
         cut = cut_short(state.workspace, state.episode.id, scene, sentence)
         if cut.key != short.key:
             raise Conflict(f"{state.label} was changed while its short was cut. Ask again.")
-        files.copy(cut.video, parcel.video)
+        files.copy(cut.video, target.video)
 
     short = foresee_short(state, scene, sentence)
     listing = _listing(state, short.title, short.description, "story")
@@ -111,16 +112,16 @@ def _soundtrack(state: EpisodeState, seconds: float) -> UploadSource:
     take, picture, book = soundtrack.approved_take(state), soundtrack.backdrop(state), state.book
     words = _words(state)
 
-    def pack(parcel: UploadFiles) -> None:
+    def pack(target: UploadFiles) -> None:
         from inkreel.video.lettering import thumbnail
         from inkreel.video.pictures import read_picture
         from inkreel.video.soundtrack_export import write_video
 
         book_title = with_dashes(book.title, book.language)
-        lettered = thumbnail(read_picture(picture), words["music"].capitalize(), book_title)
-        files.write_bytes(parcel.thumbnail, lettered)
+        image = thumbnail(read_picture(picture), words["music"].capitalize(), book_title)
+        files.write_bytes(target.thumbnail, image)
         track = state.workspace.assets.path(AssetKind.MUSIC, take.key)
-        write_video(track, picture, state.video, seconds, parcel.video)
+        write_video(track, picture, state.video, seconds, target.video)
 
     length = f"{seconds / 3600:g} h" if seconds % 3600 == 0 else f"{seconds / 60:g} min"
     names = dict.fromkeys([f"{words['music'].capitalize()}, {length}", state.version.title])

@@ -37,7 +37,7 @@ def upload_of(ctx: RunContext) -> VideoUpload:
 
 
 def take_stock(ctx: RunContext) -> None:
-    """Find out, before anything is made, whether the channel will take it or has it already."""
+    """Check, before rendering, that the channel will take the video, or has it already."""
     upload = upload_of(ctx)
     if upload.loss:
         raise Conflict(f"The video is gone from YouTube: {upload.loss}.")
@@ -47,7 +47,7 @@ def take_stock(ctx: RunContext) -> None:
         return
     with connected(ctx.workspace, upload.material.channel) as youtube:
         channel = patiently(ctx, youtube.channel)
-        patiently(ctx, lambda: _arrived(ctx, youtube))
+        patiently(ctx, lambda: _bytes_received(ctx, youtube))
     is_long = upload.seconds > _UNVERIFIED_SECONDS
     if is_long and not channel.takes_long_videos and not upload_of(ctx).video_id:
         raise Conflict(
@@ -80,7 +80,7 @@ def send(ctx: RunContext) -> None:
     file_key, size, furthest = key_of_file(path), path.stat().st_size, 0
 
     def send_the_rest(youtube: YouTube) -> None:
-        arrived, upload = _arrived(ctx, youtube), upload_of(ctx)
+        arrived, upload = _bytes_received(ctx, youtube), upload_of(ctx)
         if upload.video_id:
             return
         if arrived is None or upload.file_key != file_key:
@@ -91,7 +91,7 @@ def send(ctx: RunContext) -> None:
         marked = replace(listing, tags=[*listing.tags, upload.mark])
         chunk_bytes = 1024 * ctx.workspace.settings.youtube_chunk_kib
         video_id = youtube.send(path, marked, chunk_bytes, before_chunk, upload.session, arrived)
-        _has_arrived(ctx, video_id)
+        _record_video(ctx, video_id)
 
     def before_chunk(session: str, arrived: int, is_last: bool) -> None:
         nonlocal furthest
@@ -101,27 +101,27 @@ def send(ctx: RunContext) -> None:
         certain = {"may_have_arrived": True} if is_last else {}
         update_upload(ctx.workspace, upload.id, session=session, **certain)
 
-    def get_further(youtube: YouTube) -> None:
-        """A fault that follows progress uses up no retry, or a long upload could never end."""
+    def send_until_stalled(youtube: YouTube) -> None:
+        """An error that follows progress uses up no retry, or a long upload could never end."""
         before = furthest
         try:
             send_the_rest(youtube)
-        except TransientError as fault:
-            if furthest == before or fault.wait:
+        except TransientError as error:
+            if furthest == before or error.wait:
                 raise
             ctx.pause(1)
 
     with connected(ctx.workspace, upload.material.channel) as youtube:
         while not upload_of(ctx).video_id:
-            patiently(ctx, lambda: get_further(youtube))
+            patiently(ctx, lambda: send_until_stalled(youtube))
 
 
 def patiently(ctx: RunContext, request: Callable[[], T]) -> T:
-    """Try again after passing faults, waiting twice as long each time: two minutes in all."""
+    """Try again after transient errors, waiting twice as long each time: two minutes in all."""
     return with_retries(request, ctx.provider_context, _RETRIES)
 
 
-def _arrived(ctx: RunContext, youtube: YouTube) -> int | None:
+def _bytes_received(ctx: RunContext, youtube: YouTube) -> int | None:
     """Return the bytes that the open session has, if one is open. A finished video is recorded."""
     upload = upload_of(ctx)
     if not upload.session:
@@ -134,7 +134,7 @@ def _arrived(ctx: RunContext, youtube: YouTube) -> int | None:
             update_upload(ctx.workspace, upload.id, session=None, may_have_arrived=False)
             return None
     if isinstance(answer, str):
-        _has_arrived(ctx, answer)
+        _record_video(ctx, answer)
         return None
     if upload.may_have_arrived and not is_whole(parcel_of(ctx.workspace, upload).video):
         # It did not arrive and cannot be continued, so a newer version may take its place.
@@ -142,6 +142,6 @@ def _arrived(ctx: RunContext, youtube: YouTube) -> int | None:
     return answer
 
 
-def _has_arrived(ctx: RunContext, video_id: str) -> None:
+def _record_video(ctx: RunContext, video_id: str) -> None:
     upload = update_upload(ctx.workspace, upload_of(ctx).id, video_id=video_id, session=None)
     files.try_delete(parcel_of(ctx.workspace, upload).video)

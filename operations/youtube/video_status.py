@@ -1,4 +1,8 @@
-"""Keeping up with what becomes of videos, so that visitors get a link only while it plays."""
+"""Polling the status of uploaded videos, so that visitors get a link only to a public one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from sqlmodel import select
 
@@ -12,8 +16,10 @@ from models.workspace import Workspace
 from operations.publishing.releases import set_video_link
 from operations.runs.notifications import file_news
 from operations.youtube.accounts import account_of, connected
-from operations.youtube.playlists import add_to_playlist, with_playlist
 from operations.youtube.records import find_upload, update_upload
+
+if TYPE_CHECKING:
+    from inkreel.youtube.client import YouTube
 
 
 def follow_videos(workspace: Workspace) -> list[str]:
@@ -52,31 +58,31 @@ def follow_channel(workspace: Workspace, channel: Channel) -> None:
                 upload.privacy, upload.publish_at = video.privacy, video.publish_at
         is_public = bool(video and not loss and video.privacy is Privacy.PUBLIC)
         keep_link_true(workspace, upload, is_public=is_public)
-        if (
-            is_public
-            and FinishingStep.PLAYLIST in upload.owed
-            and FinishingStep.VISIBILITY not in upload.owed
-        ):
+        is_released = is_public and FinishingStep.VISIBILITY not in upload.owed
+        if is_released and FinishingStep.PLAYLIST in upload.owed:
             without_playlist[video_id] = upload
         if loss not in ("", "deleted"):
-            said = f"YouTube has thrown out “{upload.listing['title']}”. Its reason: {loss}."
-            file_news(workspace, "teo", [NewNotification(f"youtube-loss:{video_id}", said)])
+            message = f"YouTube has thrown out “{upload.listing['title']}”. Its reason: {loss}."
+            file_news(workspace, "teo", [NewNotification(f"youtube-loss:{video_id}", message)])
     for video_id, upload in without_playlist.items():  # last, as a refusal must hold up no link
-        _give_playlist(workspace, upload, video_id)
+        _add_to_playlist(workspace, upload, video_id)
 
 
-def _give_playlist(workspace: Workspace, upload: VideoUpload, video_id: str) -> None:
+def _add_to_playlist(workspace: Workspace, upload: VideoUpload, video_id: str) -> None:
     with connected(workspace, upload.material.channel) as youtube:
         warning = add_to_playlist(youtube, upload, video_id)
     with workspace.db.write() as session:
         upload = find_upload(session, upload.id)
-        upload.owed = [touch for touch in upload.owed if touch != FinishingStep.PLAYLIST]
+        upload.owed = [step for step in upload.owed if step != FinishingStep.PLAYLIST]
     if warning:
         file_news(workspace, "teo", [NewNotification(f"youtube-playlist:{video_id}", warning)])
 
 
 def keep_link_true(workspace: Workspace, upload: VideoUpload, *, is_public: bool) -> None:
-    """Act only on a change, so that a link which the owner has since set or removed stays so."""
+    """Set or remove the chapter's link when the video becomes public, or stops being so.
+
+    Only a change counts, so that a link which the owner has set or removed since stays so.
+    """
     if is_public == upload.was_public:
         return
     with workspace.db.read() as session:
@@ -88,3 +94,26 @@ def keep_link_true(workspace: Workspace, upload: VideoUpload, *, is_public: bool
     if is_concerned and chapter.number and upload.url:
         set_video_link(workspace, slug, chapter.number, upload.url if is_public else "")
     update_upload(workspace, upload.id, was_public=is_public)
+
+
+def add_to_playlist(youtube: YouTube, upload: VideoUpload, video: str) -> str | None:
+    """Return a warning if the playlist hides a video that is, or will be, public.
+
+    YouTube cannot schedule a playlist, so a new one waits until a scheduled video is out.
+    """
+    if not (playlist := youtube.find_playlist(upload.playlist)):
+        if upload.publish_at:
+            return None
+        playlist = youtube.make_playlist(upload.playlist, upload.privacy)
+    youtube.add_to_playlist(video, playlist.id)
+    comes_out = upload.publish_at or upload.privacy is Privacy.PUBLIC
+    if comes_out and playlist.privacy is not Privacy.PUBLIC:
+        warning = f"The playlist “{upload.playlist}” is {playlist.privacy}."
+        return f"{warning} Change that in YouTube Studio."
+    return None
+
+
+def with_playlist(upload: VideoUpload) -> list[str]:
+    """Return the steps that remain for a scheduled video once it has come out."""
+    owed = {*upload.owed, FinishingStep.PLAYLIST} if upload.playlist else set(upload.owed)
+    return [step for step in FinishingStep if step in owed]

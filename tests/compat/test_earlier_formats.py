@@ -1,4 +1,4 @@
-"""Files that were written before a shape gained a field or a link."""
+"""Files that were written before a mapping gained a field or a link."""
 
 import json
 
@@ -35,8 +35,8 @@ def test_an_upgrade_alone_is_no_news_for_a_server(tmp_path, openai, monkeypatch)
     server, folder = blank(tmp_path / "server", openai), tmp_path / "shared"
     publish_chapters(author, "tale", None)
     with monkeypatch.context() as earlier:
-        shapes = [s.without("blurb") if s.name == "books" else s for s in layout.PUBLISHED]
-        earlier.setattr(layout, "PUBLISHED", tuple(shapes))
+        mappings = [s.without("blurb") if s.name == "books" else s for s in layout.PUBLISHED]
+        earlier.setattr(layout, "PUBLISHED", tuple(mappings))
         sync(author, folder)
         sync(server, folder)
     file = folder / "published.json"

@@ -164,15 +164,15 @@ class ArchiveReader:
             raise foreign(self._path)
         try:
             with self._archive.open(MANIFEST) as entry:
-                said = json.loads(entry.read(_MAX_MANIFEST_BYTES))
+                manifest = json.loads(entry.read(_MAX_MANIFEST_BYTES))
         except _DAMAGE as error:
             raise _damaged(self._path, "its manifest cannot be read") from error
-        if not isinstance(said, dict) or said.get("format") != FORMAT:
+        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
             raise foreign(self._path)
-        if isinstance(version := said.get("version"), int) and version > VERSION:
+        if isinstance(version := manifest.get("version"), int) and version > VERSION:
             raise too_new(self._path, f"archive format {version}; this one knows up to {VERSION}")
         try:
-            return Manifest.model_validate(said)
+            return Manifest.model_validate(manifest)
         except ValidationError as error:
             raise _damaged(self._path, "its manifest is incomplete") from error
 
@@ -220,7 +220,7 @@ def _damaged(path: Path, reason: str) -> InvalidInput:
 def _header(name: str, modified: float) -> ZipInfo:
     earliest, latest = _ZIP_TIMES
     header = ZipInfo(name, min(max(time.localtime(max(modified, 0))[:6], earliest), latest))
-    is_packed = Path(name).suffix.lower() in _INCOMPRESSIBLE
-    header.compress_type = ZIP_STORED if is_packed else ZIP_DEFLATED
+    is_compressed = Path(name).suffix.lower() in _INCOMPRESSIBLE
+    header.compress_type = ZIP_STORED if is_compressed else ZIP_DEFLATED
     header.external_attr = 0o100600 << 16  # for whoever unzips it by hand: some files hold keys
     return header

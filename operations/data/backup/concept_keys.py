@@ -25,7 +25,7 @@ def without_keys(session: Session, home: Path) -> list[str]:
 
 
 def carry_keys_over(session: Session, home: Path) -> list[str]:
-    """Return notes on the series and books that had to come along, for a key to belong to."""
+    """Add the missing keys. Return notes on the series and books that were added to own them."""
     lacking, notes = set(without_keys(session, home)), list[str]()
     for found in _keys_in(home) if lacking else []:
         if found.path in lacking and _opens(found.key, home / found.path):
@@ -39,7 +39,7 @@ def _opens(key: str | None, path: Path) -> bool:
 
 
 def _keys_in(home: Path) -> Iterator[ConceptKey]:
-    """The present database may be damaged, which is why its copies are asked too."""
+    """Yield the keys in the present database and in its copies, as the former may be damaged."""
     copies = [*home.glob(f"{FOLDER}/[!.]*.sqlite3"), *home.glob(f"{SET_ASIDE}*/{DATABASE}")]
     copies.sort(key=lambda path: path.stat().st_mtime, reverse=True)
     for database in filter(Path.is_file, [home / DATABASE, *copies]):
@@ -63,7 +63,8 @@ def _add_key(session: Session, found: ConceptKey, notes: list[str]) -> None:
 
 def _series(session: Session, found: ConceptKey, notes: list[str]) -> Series:
     if not (series := session.exec(select(Series).filter_by(slug=found.series["slug"])).first()):
-        session.add(series := Series(**found.series))
+        series = Series(**found.series)
+        session.add(series)
         session.flush()
         notes.append(f"The series {series.slug} is newer than the copy. It stays for its concepts.")
     return series
@@ -73,7 +74,8 @@ def _book(session: Session, found: ConceptKey, notes: list[str]) -> Book:
     if not (book := session.exec(select(Book).filter_by(slug=found.book["slug"])).first()):
         series = _series(session, found, notes)
         position = len(books_of(session, series.id)) + 1
-        session.add(book := Book(series_id=series.id, position=position, **found.book))
+        book = Book(series_id=series.id, position=position, **found.book)
+        session.add(book)
         session.flush()
         notes.append(
             f"The book {book.slug} is newer than the copy. It stays for its concept, with no "

@@ -14,7 +14,7 @@ STAGE = ".restoring"
 SET_ASIDE = "before-restore-"
 DATABASE_FILES = tuple(f"{DATABASE}{end}" for end in ("", "-wal", "-shm", "-journal"))
 
-_STAYING = {"locks", FOLDER, STAGE, RESTORE_MARK, f"{DATABASE}.lock"}
+_UNTOUCHED_BY_RESTORE = {"locks", FOLDER, STAGE, RESTORE_MARK, f"{DATABASE}.lock"}
 _LEFT_OUT = {"logs", "cache", "previews", "prefect", "exchange", *DATABASE_FILES}
 _BEFORE_A_DATABASE = {".env", "models.toml", "media", "drafts", "lost+found"}
 _BARRED_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f\ud800-\udfff]|[. ]\Z')
@@ -32,7 +32,7 @@ class BackupContents:
 
 def stays_in_place(name: str) -> bool:
     """Say whether a restore leaves this entry of the workspace's folder alone."""
-    return name in _STAYING or name.startswith(SET_ASIDE) or is_draft(name)
+    return name in _UNTOUCHED_BY_RESTORE or name.startswith(SET_ASIDE) or is_draft(name)
 
 
 def is_our_own(name: str) -> bool:

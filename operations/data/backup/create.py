@@ -55,30 +55,30 @@ def back_up(
     if not workspace.has_database:
         raise NotFound(f"There is no workspace to back up in {workspace.home}. See INKREEL_HOME.")
     with FileLock(workspace.folder("locks") / "backup.lock"):
-        path = _place(workspace, target, force)
+        path = _archive_path(workspace, target, force)
         files.sweep_abandoned_drafts(path.parent)  # first, as they may take the room that is needed
         sizes = [status.st_size for status in list_files(workspace.home).files.values()]
         database_bytes = (workspace.home / DATABASE).stat().st_size
         # The least it can take, as files of one size may be copies, and text shrinks.
         require_room(path.parent, sum(set(sizes)) // 2 + database_bytes)
-        tally = ByteProgress(2 * (sum(sizes) + database_bytes), progress)
+        counter = ByteProgress(2 * (sum(sizes) + database_bytes), progress)
         with files.replacing(path) as draft:
             draft.touch(mode=0o600)
             # Beside the archive, so that a workspace whose own disk is full can still be saved.
             snapshot = draft.with_name(f".database{draft.name}")
             try:
                 with ZipFile(draft, "w") as archive:
-                    writer = ArchiveWriter(archive, tally.advance)
-                    warnings = _fill(workspace, writer, snapshot, with_keys)
+                    writer = ArchiveWriter(archive, counter.advance)
+                    warnings = _write_files(workspace, writer, snapshot, with_keys)
             finally:
                 files.try_delete(snapshot)
             with reading(draft) as written:
-                written.verify(tally.advance)
-    said = written.manifest
-    return BackedUp(path, len(said.files), path.stat().st_size, warnings, said.left_out)
+                written.verify(counter.advance)
+    manifest = written.manifest
+    return BackedUp(path, len(manifest.files), path.stat().st_size, warnings, manifest.left_out)
 
 
-def _place(workspace: Workspace, target: Path | None, force: bool) -> Path:
+def _archive_path(workspace: Workspace, target: Path | None, force: bool) -> Path:
     path = (target or workspace.folder(FOLDER)).expanduser().absolute()
     if path.is_dir():
         made_at = workspace.settings.local_time(datetime.now(UTC))
@@ -97,17 +97,17 @@ def _place(workspace: Workspace, target: Path | None, force: bool) -> Path:
     return path
 
 
-def _fill(
+def _write_files(
     workspace: Workspace, writer: ArchiveWriter, snapshot: Path, with_keys: bool
 ) -> list[str]:
-    """Store the rows and files of one moment.
+    """Store the database and the files as they were at one moment, and return warnings.
 
-    If a file has changed or gone before its turn, a later moment is taken. Only what differs is
+    If a file has changed or gone before its turn, a later snapshot is taken. Only what differs is
     stored again, so each round is much shorter than the last.
     """
     stored: dict[str, ArchivedFile] = {}
     for _ in range(_MAX_ROUNDS):
-        listing = _take_moment(workspace, snapshot)
+        listing = _take_snapshot(workspace, snapshot)
         withheld = [] if with_keys else credential_files(workspace.home)
         for path in [] if with_keys else [SETTINGS_FILE, *withheld]:
             listing.files.pop(path, None)
@@ -117,48 +117,45 @@ def _fill(
                 stored.pop(path, None)
                 with suppress(FileNotFoundError):
                     stored[path] = writer.add(path, workspace.home / path)
-        restless = [p for p, s in listing.files.items() if not _is_as_listed(stored.get(p), s)]
-        if not restless:
+        changed = [p for p, s in listing.files.items() if not _is_as_listed(stored.get(p), s)]
+        if not changed:
             break
     if not (revision := revision_of(engine_of(snapshot))):
         raise InvalidInput(f"{workspace.home / DATABASE} is empty, or is not Inkreel's database.")
-    kept = [stored[path] for path in listing.files if path in stored]
+    archived = [stored[path] for path in listing.files if path in stored]
     if not with_keys and (workspace.home / SETTINGS_FILE).is_file():
         settings, keys = settings_without_keys(workspace.home)
-        kept.insert(0, writer.add_bytes(SETTINGS_FILE, settings))
+        archived.insert(0, writer.add_bytes(SETTINGS_FILE, settings))
         withheld = [*keys, *withheld]
-    writer.finish([writer.add(DATABASE, snapshot), *kept], revision, withheld)
+    writer.finish([writer.add(DATABASE, snapshot), *archived], revision, withheld)
     return listing.warnings + [
         f"{path} kept changing: the backup has it as it was just after the database was copied."
         if path in stored
         else f"{path} is left out: it was deleted just after the database was copied."
-        for path in restless
+        for path in changed
     ]
 
 
-def _take_moment(workspace: Workspace, snapshot: Path) -> BackupContents:
+def _take_snapshot(workspace: Workspace, snapshot: Path) -> BackupContents:
     listings = []
     # While episodes' folders move, their rows and files disagree.
     with FileLock(workspace.folder("locks") / "folders.lock") as folders:
 
-        def list_while_still() -> None:
+        def list_while_locked() -> None:
             listings.append(list_files(workspace.home))
             folders.release()
 
-        copy_database(_source_engine(workspace.home / DATABASE), snapshot, list_while_still)
+        copy_database(_source_engine(workspace.home / DATABASE), snapshot, list_while_locked)
     return listings[0]
 
 
 def _source_engine(database: Path) -> Engine:
     try:
-        revision_of(engine := engine_of(database))
+        revision_of(engine_of(database))
     except DiskFull:
         return engine_of(database, alone=True)
-    return engine
+    return engine_of(database)
 
 
 def _is_as_listed(file: ArchivedFile | None, listed: os.stat_result) -> bool:
-    return file is not None and (file.size, file.modified_ns) == (
-        listed.st_size,
-        listed.st_mtime_ns,
-    )
+    return bool(file and (file.size, file.modified_ns) == (listed.st_size, listed.st_mtime_ns))

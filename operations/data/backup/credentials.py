@@ -42,10 +42,10 @@ def settings_without_keys(home: Path) -> tuple[bytes, list[str]]:
     return _joined(plain), list(keys)
 
 
-def keep_credentials(holders: list[Path], stage: Path) -> None:
-    """Put this machine's into a backup that is being restored. The first holder's count."""
+def keep_credentials(homes: list[Path], stage: Path) -> None:
+    """Copy this machine's credentials into a backup being restored. The first of `homes` wins."""
     ours: dict[str, Binding] = {}
-    for home in reversed(holders):
+    for home in reversed(homes):
         ours |= _keys(_read_lines(home))
         for name in credential_files(home):
             files.write_bytes(stage / name, (home / name).read_bytes(), 0o600)

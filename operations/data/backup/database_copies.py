@@ -45,11 +45,11 @@ def list_backups(workspace: Workspace) -> list[DatabaseCopy]:
         path: path.stat() for end in ("sqlite3", "zip") for path in folder.glob(f"[!.]*.{end}")
     }
     local_time = workspace.settings.local_time
-    kept = [
+    copies = [
         DatabaseCopy(path, local_time(datetime.fromtimestamp(status.st_mtime, UTC)), status.st_size)
         for path, status in found.items()
     ]
-    return sorted(kept, key=lambda one: one.made_at, reverse=True)
+    return sorted(copies, key=lambda copy: copy.made_at, reverse=True)
 
 
 def engine_of(database: Path, *, alone: bool = False) -> Engine:

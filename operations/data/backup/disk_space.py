@@ -1,4 +1,4 @@
-"""Counting bytes: those that a disk has room for, and those that are done."""
+"""Checking free disk space, and reporting progress in bytes."""
 
 import shutil
 from pathlib import Path

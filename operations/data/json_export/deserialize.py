@@ -1,4 +1,4 @@
-"""From a file to records, checking all of it before a workspace is touched."""
+"""Reading a file's records, and validating all of them before a workspace is touched."""
 
 import re
 from collections import Counter
@@ -15,45 +15,47 @@ from inkreel.gates import Gate
 from inkreel.providers.registry import check_provider
 from inkreel.settings import RendererName
 from inkreel.video.timeline import VideoFormat
-from operations.data.json_export import paths
-from operations.data.json_export.documents import Document
+from operations.data.json_export.documents import Document, asset_key, episode_folder
 from operations.data.json_export.table_mapping import Record, RecordTree, TableMapping
 
 _LARGEST = 2**63 - 1
 _SLUG = re.compile(r"[^\W_][\w-]{0,79}")
 _FROM_ONE = ("number", "position", "revision", "width", "height")
 _ASSET_KEYS = {
-    *(("books", "cover_key"), ("pictures", "key"), ("pictures", "original_key")),
-    *(("recordings", "key"), ("takes", "key")),
+    ("books", "cover_key"),
+    ("pictures", "key"),
+    ("pictures", "original_key"),
+    ("recordings", "key"),
+    ("takes", "key"),
 }
 
 
-class _Fault(Exception):
+class _InvalidRecord(Exception):
     pass
 
 
 def unpack(
-    path: Path, body: Document, shapes: tuple[TableMapping, ...]
+    path: Path, body: Document, mappings: tuple[TableMapping, ...]
 ) -> tuple[RecordTree, list[str]]:
     """Return the records, and warnings about paths that were dropped."""
-    reader = _Reader(shapes)
+    reader = _Reader(mappings)
     try:
         reader.read(body)
-    except _Fault as fault:
-        raise InvalidInput(f"{path} cannot be used: {fault} Nothing was changed.") from None
+    except _InvalidRecord as error:
+        raise InvalidInput(f"{path} cannot be used: {error} Nothing was changed.") from None
     return reader.tree, reader.warnings
 
 
 class _Reader:
-    def __init__(self, shapes: tuple[TableMapping, ...]) -> None:
-        self.tree, self.warnings = RecordTree(shapes), list[str]()
+    def __init__(self, mappings: tuple[TableMapping, ...]) -> None:
+        self.tree, self.warnings = RecordTree(mappings), list[str]()
         self._given: list[tuple[Record, Document]] = []
 
     def read(self, body: Document) -> None:
-        lists = [shape.name for shape in self.tree.shapes_under(None)]
+        lists = [mapping.name for mapping in self.tree.mappings_under(None)]
         _refuse_others("the file", body, lists)
         if "books" not in body:  # any other list may be younger than the file
-            raise _Fault("the file has no 'books'.")
+            raise _InvalidRecord("the file has no 'books'.")
         self._lists(None, body)
         for record, given in self._given:
             self._link(record, given)
@@ -61,55 +63,57 @@ class _Reader:
             _check_numbers(record)
 
     def _lists(self, parent: Record | None, given: Document) -> None:
-        within = f" of {parent.called}" if parent else ""
-        for shape in self.tree.shapes_under(parent):
-            if (items := given.get(shape.name)) is None:
+        within = f" of {parent.description}" if parent else ""
+        for mapping in self.tree.mappings_under(parent):
+            if (items := given.get(mapping.name)) is None:
                 continue
-            items = [items] if shape.is_single else items
+            items = [items] if mapping.is_single else items
             if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-                should = "a record" if shape.is_single else "a list of records"
-                raise _Fault(f"{shape.name!r}{within} should be {should}.")
+                should = "a record" if mapping.is_single else "a list of records"
+                raise _InvalidRecord(f"{mapping.name!r}{within} should be {should}.")
             records = [
-                self._record(shape, parent, item, f"record {place} in {shape.name!r}{within}")
+                self._record(mapping, parent, item, f"record {place} in {mapping.name!r}{within}")
                 for place, item in enumerate(items, 1)
             ]
-            for names in shape.unique:
+            for names in mapping.unique:
                 keys = Counter(tuple(r.values[name] for name in names.split()) for r in records)
-                if double := next((k for k, n in keys.items() if n > 1 and None not in k), None):
-                    shown = " ".join(map(str, double))
-                    raise _Fault(f"{shape.name!r}{within} has the {names} {shown} twice.")
+                if duplicate := next((k for k, n in keys.items() if n > 1 and None not in k), None):
+                    shown = " ".join(map(str, duplicate))
+                    raise _InvalidRecord(f"{mapping.name!r}{within} has the {names} {shown} twice.")
 
     def _record(
-        self, shape: TableMapping, parent: Record | None, given: Document, where: str
+        self, mapping: TableMapping, parent: Record | None, given: Document, where: str
     ) -> Record:
-        inner = (s.name for s in self.tree.shapes if s.parent and s.parent.shape == shape.name)
-        _refuse_others(where, given, [*shape.columns, *shape.links, *inner])
+        inner = (
+            s.name for s in self.tree.mappings if s.parent and s.parent.mapping == mapping.name
+        )
+        _refuse_others(where, given, [*mapping.columns, *mapping.links, *inner])
         values = {}
-        for name in shape.columns:
+        for name in mapping.columns:
             if name in given:
                 try:
-                    values[name] = self._value(shape, name, given[name])
+                    values[name] = self._value(mapping, name, given[name])
                 except (ValueError, OverflowError, InkreelError) as error:
                     reason = str(error)
                     if isinstance(error, ValidationError):
                         reason = error.errors()[0]["msg"]
                     shown = repr(given[name])[:60]
-                    raise _Fault(
+                    raise _InvalidRecord(
                         f"{where} has {shown} for {name!r}. {reason.rstrip('.')}."
                     ) from None
-            elif shape.table.model_fields[name].is_required() or (
-                name != "created_at" and name in " ".join(shape.matches).split()
+            elif mapping.table.model_fields[name].is_required() or (
+                name != "created_at" and name in " ".join(mapping.matches).split()
             ):
-                raise _Fault(f"{where} has no {name!r}.")
-        record = self.tree.add(shape, parent, values)
+                raise _InvalidRecord(f"{where} has no {name!r}.")
+        record = self.tree.add(mapping, parent, values)
         self._given.append((record, given))
         self._lists(record, given)
         return record
 
-    def _value(self, shape: TableMapping, name: str, value: Any) -> Any:
+    def _value(self, mapping: TableMapping, name: str, value: Any) -> Any:
         if name == "own_pictures":
             return value  # it holds links
-        kinds, adapter = _type_of(shape.table, name)
+        kinds, adapter = _type_of(mapping.table, name)
         if str in kinds and isinstance(value, list) and all(isinstance(v, str) for v in value):
             value = "\n".join(value)
         is_worded = any(isinstance(k, type) and issubclass(k, datetime | Enum) for k in kinds)
@@ -119,25 +123,25 @@ class _Reader:
         if isinstance(value, datetime):
             return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
         if type(value) is int:
-            is_counted = name in _FROM_ONE and shape.name != "versions"
-            least = -_LARGEST if name == "seed" else int(is_counted)
-            if not least <= value <= _LARGEST:
-                raise ValueError(f"It should be from {least} to {_LARGEST}")
-        if (shape.name, name) in _ASSET_KEYS and not (value := paths.asset_key(value)):
+            is_counted = name in _FROM_ONE and mapping.name != "versions"
+            minimum = -_LARGEST if name == "seed" else int(is_counted)
+            if not minimum <= value <= _LARGEST:
+                raise ValueError(f"It should be from {minimum} to {_LARGEST}")
+        if (mapping.name, name) in _ASSET_KEYS and not (value := asset_key(value)):
             raise ValueError("It should be an asset's key, of 32 hexadecimal digits")
         if name == "folder":
-            if not (folder := paths.episode_folder(value)):
+            if not (folder := episode_folder(value)):
                 self.warnings.append(f"Left out the path {value}, which is no episode's folder.")
             return folder
-        _check_meaning(shape, name, value)
+        _check_meaning(mapping, name, value)
         return value
 
     def _link(self, record: Record, given: Document) -> None:
-        for name, link in record.shape.links.items():
+        for name, link in record.mapping.links.items():
             if given.get(name) is not None:
-                record.links[name] = self._target(record, link.shape, given[name])
-            elif record.shape.table.model_fields[link.column].is_required():
-                raise _Fault(f"{record.called} has no {name!r}.")
+                record.links[name] = self._target(record, link.mapping, given[name])
+            elif record.mapping.table.model_fields[link.column].is_required():
+                raise _InvalidRecord(f"{record.description} has no {name!r}.")
             elif name in given:
                 record.links[name] = None
         if (own := record.values.get("own_pictures")) is not None:
@@ -145,23 +149,25 @@ class _Reader:
             record.values["own_pictures"] = [self._own_picture(record, entry) for entry in entries]
         for name in {"book", "project", "version", "scene"} & set(record.links):
             target = record.links[name]
-            is_inside = record.shape.name in ("facts", "episode", "recordings")
+            is_inside = record.mapping.name in ("facts", "episode", "recordings")
             owner = target and (target if name == "book" else target.parent)
             if is_inside and owner and not record.address.startswith(owner.address):
-                raise _Fault(f"{record.called} names a {name} that is not its own.")
+                raise _InvalidRecord(f"{record.description} names a {name} that is not its own.")
 
     def _own_picture(self, record: Record, entry: Any) -> Record | str:
         match entry:
             case {"picture": address}:
                 return self._target(record, "pictures", address)
-            case {"fault": str(fault)}:
-                return fault
-        raise _Fault(f"{record.called} has {entry!r} among its 'own_pictures'.")
+            case {"fault": str(reason)}:
+                return reason
+        raise _InvalidRecord(f"{record.description} has {entry!r} among its 'own_pictures'.")
 
-    def _target(self, record: Record, shape: str, address: Any) -> Record:
-        if isinstance(address, str) and (target := self.tree.records[shape].get(address)):
+    def _target(self, record: Record, mapping: str, address: Any) -> Record:
+        if isinstance(address, str) and (target := self.tree.records[mapping].get(address)):
             return target
-        raise _Fault(f"{record.called} names {address!r}, which is not among the file's {shape}.")
+        raise _InvalidRecord(
+            f"{record.description} names {address!r}, which is not among the file's {mapping}."
+        )
 
 
 @cache
@@ -173,10 +179,10 @@ def _type_of(table: Any, name: str) -> tuple[tuple[Any, ...], TypeAdapter[Any]]:
 
 def _refuse_others(where: str, given: Document, known: list[str]) -> None:
     if others := [name for name in given if name not in known]:
-        raise _Fault(f"{where} has {others[0]!r}, which is none of: {', '.join(known)}.")
+        raise _InvalidRecord(f"{where} has {others[0]!r}, which is none of: {', '.join(known)}.")
 
 
-def _check_meaning(shape: TableMapping, name: str, value: Any) -> None:
+def _check_meaning(mapping: TableMapping, name: str, value: Any) -> None:
     """Some values go into paths and addresses, or choose code."""
     if name == "slug" and (value != value.lower() or not _SLUG.fullmatch(value)):
         raise ValueError("A slug has only small letters, digits and hyphens")
@@ -196,23 +202,25 @@ def _check_meaning(shape: TableMapping, name: str, value: Any) -> None:
             raise ValueError("Its sizes should be 1 or more")
     if name == "providers":
         for role in ("narrator", "painter", "composer"):
-            if role in value or shape.name == "episode":
+            if role in value or mapping.name == "episode":
                 check_provider(role, value.get(role, ""))
 
 
 def _check_numbers(record: Record) -> None:
-    shape, chapter = record.shape, record.chapter
+    mapping, chapter = record.mapping, record.chapter
     versions = chapter.lists.get("versions", []) if chapter else []
     numbers = {version.values["number"] for version in versions}
-    for name in (name for name in shape.versions.split() if name in shape.columns):
+    for name in (name for name in mapping.versions.split() if name in mapping.columns):
         number = record.values.get(name)
         is_working = record is chapter and name == "version"
         if number is None and is_working:
-            raise _Fault(f"{record.called} has no {name!r}.")
+            raise _InvalidRecord(f"{record.description} has no {name!r}.")
         if (number or is_working) and chapter and number not in numbers:
-            raise _Fault(f"{record.called} has {number} for {name!r}, but no such version.")
+            raise _InvalidRecord(
+                f"{record.description} has {number} for {name!r}, but no such version."
+            )
     for name in ("chapters", "scenes"):
         given = [r.values["number"] for r in record.lists.get(name, []) if r.values["number"]]
-        is_mention = name == "chapters" and shape.is_mention
-        if not is_mention and (gaps := set(range(1, len(given) + 1)) - set(given)):
-            raise _Fault(f"the {name} of {record.called} lack the number {min(gaps)}.")
+        is_reference_only = name == "chapters" and mapping.is_reference_only
+        if not is_reference_only and (gaps := set(range(1, len(given) + 1)) - set(given)):
+            raise _InvalidRecord(f"the {name} of {record.description} lack the number {min(gaps)}.")

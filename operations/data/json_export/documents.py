@@ -1,6 +1,7 @@
-"""The JSON files: what opens each, and reading and writing them whole."""
+"""Reading and writing the JSON files, and their header of format, version and kind."""
 
 import json
+import re
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
@@ -38,7 +39,7 @@ def write_document(path: Path, document: Document, mode: int = 0o666) -> bool:
 
 
 def read_document(path: Path, *kinds: str) -> tuple[str, Document]:
-    """Return the file's kind, and all that follows its head."""
+    """Return the file's kind, and all that follows its header."""
     if not path.is_file():
         raise InvalidInput(f"{path} is a folder." if path.is_dir() else f"There is no file {path}.")
     document = _parsed(path)
@@ -63,7 +64,7 @@ def read_document(path: Path, *kinds: str) -> tuple[str, Document]:
 def _parsed(path: Path) -> Any:
     text = files.read_text(path)
     try:
-        document = json.loads(text, object_pairs_hook=_without_doubles)
+        document = json.loads(text, object_pairs_hook=_refuse_duplicate_keys)
         json.dumps(document, ensure_ascii=False, allow_nan=False).encode("utf-8")
     except json.JSONDecodeError as error:
         if "\n<<<<<<< " in text:
@@ -79,8 +80,27 @@ def _parsed(path: Path) -> Any:
     return document
 
 
-def _without_doubles(pairs: list[tuple[str, Any]]) -> Document:
+def _refuse_duplicate_keys(pairs: list[tuple[str, Any]]) -> Document:
     if len(found := dict(pairs)) < len(pairs):
         name = Counter(name for name, _ in pairs).most_common(1)[0][0]
         raise ValueError(f"one record has {name!r} twice")
     return found
+
+
+_EPISODE_FOLDER = re.compile(r"(?:^|/)(?:media/)?studio((?:/[\w-]+){2}/chapters/[\w-]+)/?$", re.I)
+
+
+def episode_folder(path: str) -> str | None:
+    """Return None for a path that is not an episode's folder in some workspace."""
+    found = _EPISODE_FOLDER.search(_with_slashes(path))
+    return f"media/studio{found[1]}" if found else None
+
+
+def asset_key(path: str) -> str | None:
+    """Return the key of an asset that is named by its key or by its file."""
+    found = re.search(r"(?:^|/)([0-9a-f]{32})(\.\w+)?$", _with_slashes(path))
+    return found[1] if found else None
+
+
+def _with_slashes(path: str) -> str:
+    return re.sub(r"[\\/]+", "/", path)

@@ -31,14 +31,14 @@ def export_records(workspace: Workspace, kind: str, out: Path) -> ExportedRecord
     with workspace.db.read() as session:
         tree = packed(session, kind)
     changed = write_document(out, headed(kind, as_json(tree)))
-    counts = {s.name: len(tree.records[s.name]) for s in tree.shapes if not s.is_mention}
+    counts = {s.name: len(tree.records[s.name]) for s in tree.mappings if not s.is_reference_only}
     return ExportedRecords(
         out.absolute(), kind, {name: n for name, n in counts.items() if n}, changed
     )
 
 
 def _is_an_export(kind: str, path: Path) -> bool:
-    """Only its head is read, so that one with a merge conflict further down is replaced too."""
+    """Only the header is read, so that one with a merge conflict further down is replaced too."""
     with path.open("rb") as file:
         head = re.sub(rb"[\s\0]", b"", file.read(1024))
     return all(
@@ -56,7 +56,7 @@ def packed(session: Session, kind: str) -> RecordTree:
         layout.VERSIONS: {episode.version_id for episode in episodes},
     }
     chosen = {
-        shape.name: [row for row in rows_of(session, shape) if row.id in ids]
-        for shape, ids in mentioned.items()
+        mapping.name: [row for row in rows_of(session, mapping) if row.id in ids]
+        for mapping, ids in mentioned.items()
     }
     return pack(session, layout.STUDIO, chosen)

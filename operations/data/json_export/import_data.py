@@ -1,4 +1,4 @@
-"""`inkreel import-data`: all of a file, or none of it."""
+"""`inkreel import-data`: importing a file of records in one transaction."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,7 @@ from models.queries.books import record_state
 from models.tables import Series
 from models.tables.columns import now
 from models.workspace import Workspace
+from models.write_validation import allow_wiki_writes
 from operations.data.json_export.deserialize import unpack
 from operations.data.json_export.documents import headed, read_document, write_document
 from operations.data.json_export.export import KINDS, packed
@@ -17,7 +18,6 @@ from operations.data.json_export.merge import RecordMerger
 from operations.data.json_export.reindex import index_books
 from operations.data.json_export.serialize import as_json
 from operations.episodes.folders import follow_chapters
-from operations.wiki.edits import vegas_pen
 
 
 @dataclass(frozen=True)
@@ -36,35 +36,35 @@ class ImportedRecords:
 def import_records(workspace: Workspace, file: Path, *, force: bool = False) -> ImportedRecords:
     kind, body = read_document(file, *KINDS)
     tree, warnings = unpack(file, body, KINDS[kind])
-    kept = None
+    saved = None
     with workspace.db.write() as session:
         before = headed(kind, as_json(packed(session, kind))) if force else {}
-        merge = RecordMerger(session, tree)
-        with vegas_pen(session):
-            _write(session, merge)
-        if merge.differences and not force:
+        merger = RecordMerger(session, tree)
+        with allow_wiki_writes(session):
+            _write(session, merger)
+        if merger.differences and not force:
             session.rollback()
-            return ImportedRecords(kind, False, {}, merge.differences, None, warnings)
-        books = [merge.rows[record] for record in tree.of("books")]
-        for book in books if merge.written("books") else []:
+            return ImportedRecords(kind, False, {}, merger.differences, None, warnings)
+        books = [merger.rows[record] for record in tree.of("books")]
+        for book in books if merger.written("books") else []:
             record_state(session, book, f"Imported {file.name}")
-        if merge.differences:
-            kept = workspace.folder("overwritten") / f"{kind}-{now():%Y%m%d-%H%M%S-%f}.json"
-            write_document(kept, before)
+        if merger.differences:
+            saved = workspace.folder("overwritten") / f"{kind}-{now():%Y%m%d-%H%M%S-%f}.json"
+            write_document(saved, before)
     for book in books:
         follow_chapters(workspace, book.id)
-    if merge.written("books"):
+    if merger.written("books"):
         warnings += [
             f"The cover of {book.slug} is absent. Copy media/assets/originals here, or set it anew."
             for book in books
             if book.cover_key and not workspace.assets.has(AssetKind.ORIGINAL, book.cover_key)
         ]
         warnings += index_books(workspace, [book.slug for book in books])
-    return ImportedRecords(kind, True, dict(merge.added), merge.differences, kept, warnings)
+    return ImportedRecords(kind, True, dict(merger.added), merger.differences, saved, warnings)
 
 
-def _write(session: Session, merge: RecordMerger) -> None:
-    merge.write_records()
-    merge.put_chapters_in_order()
-    if merge.written("books"):
-        merge.put_books_in_order(session.exec(select(Series.id)).all())
+def _write(session: Session, merger: RecordMerger) -> None:
+    merger.write_records()
+    merger.put_chapters_in_order()
+    if merger.written("books"):
+        merger.put_books_in_order(session.exec(select(Series.id)).all())

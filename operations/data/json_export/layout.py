@@ -15,24 +15,28 @@ _ENTITY = Reference("entity_id", "entities")
 _EPISODE = Reference("episode_id", "episode")
 _BY_SLUG: dict[str, Any] = {"matches": ("slug",), "label": "slug", "unique": ("slug",)}
 _BY_NUMBER: dict[str, Any] = {"label": "number", "order": "number", "unique": ("number",)}
-_SINGLE = ("",)
 
 UNIVERSES = TableMapping(
     "universes", tables.Universe, "universe", "slug title", order="slug", **_BY_SLUG
 )
 SERIES = TableMapping(
-    *("series", tables.Series, "series", "slug title is_implicit premise genre"),
+    "series",
+    tables.Series,
+    "series",
+    "slug title is_implicit premise genre",
     links={"universe": Reference("universe_id", "universes")},
     order="slug",
     **_BY_SLUG,
 )
 BOOKS = TableMapping(
-    *("books", tables.Book, "book"),
+    "books",
+    tables.Book,
+    "book",
     "slug position title author language identifier manuscript_name manuscript_title cover_key "
     "archived blurb is_arthurs chapter_words corrections",
     links={"series": _SERIES, "sequel_of": Reference("sequel_of_id", "books")},
     order="slug",
-    at_first="identifier",
+    only_when_new="identifier",
     **_BY_SLUG,
 )
 CHAPTERS = TableMapping(
@@ -43,78 +47,112 @@ CHAPTERS = TableMapping(
     ("created_at", "number"),
     parent=_BOOK,
     versions="version locked_version",
-    at_first="source source_place",
+    only_when_new="source source_place",
     **_BY_NUMBER,
 )
 VERSIONS = TableMapping(
-    *("versions", tables.ChapterVersion, "version", "number origin title text"),
+    "versions",
+    tables.ChapterVersion,
+    "version",
+    "number origin title text",
     ("number title text", "title text"),
     parent=_CHAPTER,
-    at_first="number origin",
+    only_when_new="number origin",
     **_BY_NUMBER,
 )
 PUBLICATION = TableMapping(
-    *("publication", tables.Publication, "publication of"),
-    *("version since next_version due_at video_url", _SINGLE),
+    "publication",
+    tables.Publication,
+    "publication of",
+    "version since next_version due_at video_url",
     parent=_CHAPTER,
     versions="version next_version",
 )
 COMMISSIONS = TableMapping(
-    *("commissions", tables.Commission, "commission"),
+    "commissions",
+    tables.Commission,
+    "commission",
     "title premise genre language first last is_new_book is_arc is_done chapter_words",
     ("created_at",),
     links={"series": _SERIES, "book": _BOOK},
 )
 PLANS = TableMapping(
-    *("plans", tables.ChapterPlan, "plan of", "beats viewpoint locations items"),
+    "plans",
+    tables.ChapterPlan,
+    "plan of",
+    "beats viewpoint locations items",
     ("created_at beats viewpoint locations items", "beats viewpoint locations items"),
     parent=_CHAPTER,
     links={"commission": Reference("commission_id", "commissions")},
-    newest_counts=True,
+    newest_is_current=True,
 )
 FEEDBACK = TableMapping(
-    *("feedback", tables.Feedback, "feedback", "version passage text answered_in is_learned"),
+    "feedback",
+    tables.Feedback,
+    "feedback",
+    "version passage text answered_in is_learned",
     ("created_at passage text", "passage text"),
     parent=_CHAPTER,
     versions="version answered_in",
 )
 APPRAISAL = TableMapping(
-    *("appraisal", tables.Appraisal, "appraisal of"),
-    *("request outcome score attempts faults trouble treatment", _SINGLE),
+    "appraisal",
+    tables.Appraisal,
+    "appraisal of",
+    "request outcome score attempts faults trouble treatment",
     parent=_VERSION,
 )
 READING = TableMapping(
-    *("reading", tables.ChapterAnalysis, "reading of"),
-    *("summary facts handoff threads time_of_day conditions figures is_filed", _SINGLE),
+    "reading",
+    tables.ChapterAnalysis,
+    "reading of",
+    "summary facts handoff threads time_of_day conditions figures is_filed",
     parent=_VERSION,
 )
 FACTS = TableMapping(
-    *("facts", tables.MemoryEntry, "fact", "text", ("text version", "created_at")),
+    "facts",
+    tables.MemoryEntry,
+    "fact",
+    "text",
+    ("text version", "created_at"),
     parent=_CHAPTER,
     links={"book": _BOOK, "version": _VERSION},
     fixed={"kind": tables.EntryKind.FACT},
 )
 CHECK = TableMapping(
-    *("check", tables.ChapterCheck, "check of", "read read_for_plot threads_read", _SINGLE),
+    "check",
+    tables.ChapterCheck,
+    "check of",
+    "read read_for_plot threads_read",
     parent=_CHAPTER,
-    at_first="read read_for_plot threads_read",
+    only_when_new="read read_for_plot threads_read",
 )
 SECTIONS = TableMapping(
-    *("sections", tables.Section, "section", "document source", ("created_at document",)),
+    "sections",
+    tables.Section,
+    "section",
+    "document source",
+    ("created_at document",),
     label="document",
     parent=_SERIES,
     links={"book": _BOOK},
-    at_first="source",
+    only_when_new="source",
 )
 EDITS = TableMapping(
-    *("edits", tables.SectionEdit, "text of section", "heading by always is_deleted text"),
+    "edits",
+    tables.SectionEdit,
+    "text of section",
+    "heading by always is_deleted text",
     ("created_at heading always is_deleted text", "heading always is_deleted text"),
     parent=Reference("section_id", "sections"),
-    at_first="by",
-    newest_counts=True,
+    only_when_new="by",
+    newest_is_current=True,
 )
 ENTITIES = TableMapping(
-    *("entities", tables.Entity, "entity", "name kind aliases description look voice"),
+    "entities",
+    tables.Entity,
+    "entity",
+    "name kind aliases description look voice",
     ("name created_at", "name", "created_at"),
     label="name",
     parent=Reference("universe_id", "universes"),
@@ -126,21 +164,30 @@ ENTITIES = TableMapping(
     },
 )
 RELATIONS = TableMapping(
-    *("relations", tables.Relation, "relation", "relation", ("relation other chapter",)),
+    "relations",
+    tables.Relation,
+    "relation",
+    "relation",
+    ("relation other chapter",),
     label="relation",
     parent=_ENTITY,
     links={"other": Reference("other_id", "entities"), "chapter": _CHAPTER},
 )
 CLAIMS = TableMapping(
-    *("claims", tables.Claim, "claim", "predicate value quote stance status working_at told_at"),
+    "claims",
+    tables.Claim,
+    "claim",
+    "predicate value quote stance status working_at told_at",
     ("chapter predicate value quote", "chapter predicate created_at"),
     label="predicate",
     parent=_ENTITY,
     links={"chapter": _CHAPTER, "overruled_by": Reference("overruled_by", "claims")},
-    at_first="working_at told_at",
+    only_when_new="working_at told_at",
 )
 FINDINGS = TableMapping(
-    *("findings", tables.Finding, "finding"),
+    "findings",
+    tables.Finding,
+    "finding",
     "kind state key rule rule_digest explanation quote earlier_quote",
     ("kind key entity other_entity chapter", "kind created_at"),
     label="kind",
@@ -154,14 +201,19 @@ FINDINGS = TableMapping(
     },
 )
 PAGES = TableMapping(
-    *("pages", tables.WikiPage, "wiki page", "slug title kind"),
+    "pages",
+    tables.WikiPage,
+    "wiki page",
+    "slug title kind",
     parent=_SERIES,
     links={"entity": _ENTITY},
     order="slug",
     **_BY_SLUG,
 )
 ENTRIES = TableMapping(
-    *("entries", tables.WikiEntry, "wiki entry"),
+    "entries",
+    tables.WikiEntry,
+    "wiki entry",
     "identifier source is_private quote version retired_at text",
     ("identifier text created_at", "identifier text"),
     label="identifier",
@@ -170,7 +222,11 @@ ENTRIES = TableMapping(
     versions="version",
 )
 PRONUNCIATIONS = TableMapping(
-    *("pronunciations", Pronunciation, "pronunciation of", "written spoken", ("written",)),
+    "pronunciations",
+    Pronunciation,
+    "pronunciation of",
+    "written spoken",
+    ("written",),
     label="written",
     parent=_SERIES,
     order="written",
@@ -178,22 +234,27 @@ PRONUNCIATIONS = TableMapping(
 )
 
 PROJECT = TableMapping(
-    *("project", tables.StudioProject, "project of"),
-    *("voices visual_style providers skipped_gates", _SINGLE),
+    "project",
+    tables.StudioProject,
+    "project of",
+    "voices visual_style providers skipped_gates",
     parent=_BOOK,
 )
 EPISODE = TableMapping(
-    *("episode", tables.Episode, "episode"),
+    "episode",
+    tables.Episode,
+    "episode",
     "providers video renderer least_scenes most_scenes needs_cuts rejected_cuts effect "
     "own_pictures scene_choices agreed_recipes takes_made approved_take soundtrack_approvals "
     "stored_key stored_sizes folder",
-    _SINGLE,
     parent=_CHAPTER,
     links={"project": Reference("project_id", "project"), "version": _VERSION},
-    at_first="folder",
+    only_when_new="folder",
 )
 PICTURES = TableMapping(
-    *("pictures", tables.Picture, "picture"),
+    "pictures",
+    tables.Picture,
+    "picture",
     "key original_key description style looks painter credit seed width height scene_number "
     "rejected",
     ("key",),
@@ -202,7 +263,9 @@ PICTURES = TableMapping(
     unique=("key",),
 )
 SCENES = TableMapping(
-    *("scenes", tables.Scene, "scene"),
+    "scenes",
+    tables.Scene,
+    "scene",
     "number title start end mood narrator_brief picture_description needs_brief suggested_effect "
     "chosen_effect effect voice narration_take picture_take picture_recipe reuse_distance words "
     "text patches",
@@ -212,11 +275,13 @@ SCENES = TableMapping(
         "picture": Reference("picture_id", "pictures"),
         "own_picture": Reference("own_picture_id", "pictures"),
     },
-    is_whole=True,
+    deletes_missing=True,
     **_BY_NUMBER,
 )
 RECORDINGS = TableMapping(
-    *("recordings", tables.Recording, "recording"),
+    "recordings",
+    tables.Recording,
+    "recording",
     "recipe key scene_number narrator voice brief take credit seconds pieces patches proof",
     ("recipe",),
     label="recipe",
@@ -225,57 +290,87 @@ RECORDINGS = TableMapping(
     unique=("recipe",),
 )
 TAKES = TableMapping(
-    *("takes", tables.SoundtrackTake, "take"),
+    "takes",
+    tables.SoundtrackTake,
+    "take",
     "number key composer credit prompt bpm music_key loop_seconds temperature top_p seed made",
     ("number",),
     parent=_EPISODE,
     **_BY_NUMBER,
 )
 DECISIONS = TableMapping(
-    *("decisions", tables.Decision, "decision"),
-    *("gate revision subject verdict details automatic answered_at", ("gate revision",)),
+    "decisions",
+    tables.Decision,
+    "decision",
+    "gate revision subject verdict details automatic answered_at",
+    ("gate revision",),
     label="gate",
     parent=_EPISODE,
     unique=("gate revision",),
 )
 
 BOOKSTORE = (
-    *(UNIVERSES, SERIES, BOOKS, CHAPTERS, VERSIONS, PUBLICATION, COMMISSIONS, PLANS, FEEDBACK),
-    *(APPRAISAL, READING, FACTS, CHECK, SECTIONS, EDITS, ENTITIES, RELATIONS, CLAIMS, FINDINGS),
-    *(PAGES, ENTRIES, PRONUNCIATIONS),
+    UNIVERSES,
+    SERIES,
+    BOOKS,
+    CHAPTERS,
+    VERSIONS,
+    PUBLICATION,
+    COMMISSIONS,
+    PLANS,
+    FEEDBACK,
+    APPRAISAL,
+    READING,
+    FACTS,
+    CHECK,
+    SECTIONS,
+    EDITS,
+    ENTITIES,
+    RELATIONS,
+    CLAIMS,
+    FINDINGS,
+    PAGES,
+    ENTRIES,
+    PRONUNCIATIONS,
 )
 STUDIO = (
-    BOOKS.mention("slug"),
-    CHAPTERS.mention("number"),
-    VERSIONS.mention("number", matches=("created_at number", "created_at", "number")),
-    *(PROJECT, EPISODE, PICTURES, SCENES, RECORDINGS, TAKES, DECISIONS),
+    BOOKS.reference_only("slug"),
+    CHAPTERS.reference_only("number"),
+    VERSIONS.reference_only("number", matches=("created_at number", "created_at", "number")),
+    PROJECT,
+    EPISODE,
+    PICTURES,
+    SCENES,
+    RECORDINGS,
+    TAKES,
+    DECISIONS,
 )
 PUBLISHED = (
     SERIES.only("slug title is_implicit genre"),
     BOOKS.only(
         "slug position title author language identifier cover_key archived blurb",
         "series sequel_of",
-        at_first="",
+        only_when_new="",
     ),
     # Whatever has a chapter's number on a server may be a chapter that has since been moved.
     CHAPTERS.only("number", matches=("created_at",)),
     VERSIONS.only("number title text"),
-    replace(PUBLICATION, is_whole=True),
+    replace(PUBLICATION, deletes_missing=True),
     PAGES.only("slug title kind"),
     ENTRIES.only("identifier source is_private quote version retired_at text", "chapter"),
-    PROJECT.only("voices visual_style providers skipped_gates", is_whole=True),
+    PROJECT.only("voices visual_style providers skipped_gates", deletes_missing=True),
     EPISODE.only(
         "providers video renderer least_scenes most_scenes needs_cuts effect takes_made "
         "approved_take soundtrack_approvals stored_key stored_sizes",
         "project version",
-        is_whole=True,
+        deletes_missing=True,
     ),
     PICTURES.without("looks"),
     SCENES,
-    replace(PRONUNCIATIONS, is_whole=True),  # they tell which recordings are current
-    RECORDINGS.without("pieces patches proof", is_whole=True),
-    replace(TAKES, is_whole=True),
-    DECISIONS.without("details", is_whole=True),
+    replace(PRONUNCIATIONS, deletes_missing=True),  # they tell which recordings are current
+    RECORDINGS.without("pieces patches proof", deletes_missing=True),
+    replace(TAKES, deletes_missing=True),
+    DECISIONS.without("details", deletes_missing=True),
 )
 """What a sync sends to the server."""
 
@@ -299,8 +394,8 @@ LEFT_OUT = {
     "sync_state": "It says which workspace this is.",
     "vector_space": "Vectors are made again, by the other side's embedder.",
     "entity_vector": "Vectors are made again, by the other side's embedder.",
-    "read_count": "It travels only by sync, as `visitors.Read`.",
-    "visitor_question": "It travels only by sync, as `visitors.Question`.",
+    "read_count": "It travels only by sync, as a `ReadRecord`.",
+    "visitor_question": "It travels only by sync, as a `QuestionRecord`.",
     "universe.reconciled": "Findings are worked out again.",
     "chapter_version.words": "It is counted again.",
     "chapter_check.version": "Claims are looked for again.",

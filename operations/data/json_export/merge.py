@@ -44,16 +44,16 @@ class RecordMerger:
 
     def write_records(self) -> None:
         """Chapters have their numbers only after `put_chapters_in_order`."""
-        for shape in self.tree.shapes:
-            every = rows_of(self.session, shape)
-            held, made = by_parent(shape, every), moments(shape, every)
-            parents: list[Any] = self.tree.of(shape.parent.shape) if shape.parent else [None]
+        for mapping in self.tree.mappings:
+            all_rows = rows_of(self.session, mapping)
+            held, times = by_parent(mapping, all_rows), moments(mapping, all_rows)
+            parents: list[Any] = self.tree.of(mapping.parent.mapping) if mapping.parent else [None]
             for parent in (p for p in parents if p is None or p in self.rows):
                 rows = held.get(self.rows[parent].id if parent else None, [])
-                self._merge_list(shape, parent, rows, made)
+                self._merge_list(mapping, parent, rows, times)
             self.session.flush()
         for record, row in self.rows.items():
-            if not record.shape.is_mention:
+            if not record.mapping.is_reference_only:
                 self._overwrite(record, row)
         self.session.flush()
         self._check_episodes()
@@ -62,16 +62,16 @@ class RecordMerger:
         """The file's chapters come first, then those that only this workspace has."""
         for book in self.written("books"):
             listed = book.lists.get("chapters", [])
-            spoken_for = {*taken_out, *(self.rows[record].id for record in listed)}
-            others = [
-                c for c in chapters_of(self.session, self.rows[book]) if c.id not in spoken_for
-            ]
+            placed = {*taken_out, *(self.rows[record].id for record in listed)}
+            others = [c for c in chapters_of(self.session, self.rows[book]) if c.id not in placed]
             numbered = sorted(
                 (r for r in listed if r.values["number"]), key=lambda r: r.values["number"]
             )
             order = [*(self.rows[record] for record in numbered), *others]
             for record in (record for record in listed if record not in self._new):
-                self._note(record, "number", self.rows[record].number, record.values["number"])
+                self._note_difference(
+                    record, "number", self.rows[record].number, record.values["number"]
+                )
             for number, other in enumerate(others, len(numbered) + 1):
                 if other.number != number:
                     self.differences.append(
@@ -94,68 +94,70 @@ class RecordMerger:
                 book.position = place
 
     def written(self, name: str) -> list[Record]:
-        return [r for r in self.tree.of(name) if r in self.rows and not r.shape.is_mention]
+        return [r for r in self.tree.of(name) if r in self.rows and not r.mapping.is_reference_only]
 
     def _merge_list(
-        self, shape: TableMapping, parent: Record | None, rows: list[Any], made: dict[int, Any]
+        self, mapping: TableMapping, parent: Record | None, rows: list[Any], times: dict[int, Any]
     ) -> None:
-        records = [r for r in (parent or self.tree).lists.get(shape.name, []) if self._goes(r)]
-        spare = self._match(shape, records, rows, made)
+        records = [
+            r for r in (parent or self.tree).lists.get(mapping.name, []) if self._is_importable(r)
+        ]
+        unmatched_rows = self._match(mapping, records, rows, times)
         unmatched = [record for record in records if record not in self.rows]
-        if shape.is_mention:
+        if mapping.is_reference_only:
             if unmatched:
                 raise NotFound(
-                    f"The file is about {unmatched[0].called}, which this workspace lacks. "
+                    f"The file is about {unmatched[0].description}, which this workspace lacks. "
                     "Import the bookstore's file first. Nothing was changed."
                 )
             return
-        if shape.name == "versions":
+        if mapping.name == "versions":
             self._renumber(unmatched, records, rows)
-        if shape.name == "entries":
-            self._retire_reworded(unmatched, spare)
+        if mapping.name == "entries":
+            self._retire_reworded(unmatched, unmatched_rows)
         for record in unmatched:
             self.rows[record] = self._add(record)
-        if shape.newest_counts and rows and records:
+        if mapping.newest_is_current and rows and records:
             self._make_newest(records, rows[-1])
-        for row in spare if shape.is_whole and parent else []:
-            label = f"/{getattr(row, shape.label)}" if shape.label else ""
+        for row in unmatched_rows if mapping.deletes_missing and parent else []:
+            label = f"/{getattr(row, mapping.label)}" if mapping.label else ""
             address = f"{parent.address if parent else ''}{label}"
-            self.differences.append(f"{shape.noun.capitalize()} {address} is not in the file.")
+            self.differences.append(f"{mapping.noun.capitalize()} {address} is not in the file.")
             self.session.delete(row)
 
-    def _goes(self, record: Record) -> bool:
-        needed = (target for name, target in record.links.items() if record.shape.needs(name))
+    def _is_importable(self, record: Record) -> bool:
+        needed = (target for name, target in record.links.items() if record.mapping.needs(name))
         return record not in self._skipped and all(not t or t in self.rows for t in needed)
 
     def _match(
-        self, shape: TableMapping, records: list[Record], rows: list[Any], made: dict[int, Any]
+        self, mapping: TableMapping, records: list[Record], rows: list[Any], times: dict[int, Any]
     ) -> list[Any]:
         """Pair records with rows, and return the rows that are left."""
-        spare = {row.id: row for row in rows}
-        for names in map(str.split, shape.matches):
+        unmatched_rows = {row.id: row for row in rows}
+        for names in map(str.split, mapping.matches):
             candidates = defaultdict(list)
-            for row in spare.values():
-                own = {"created_at": made[row.id]}
-                columns = (shape.links[n].column if n in shape.links else n for n in names)
+            for row in unmatched_rows.values():
+                own = {"created_at": times[row.id]}
+                columns = (mapping.links[n].column if n in mapping.links else n for n in names)
                 candidates[_key([own.get(c) or getattr(row, c) for c in columns])].append(row)
             for record in (record for record in records if record not in self.rows):
-                key = [self._id_of(record, n) if n in shape.links else None for n in names]
+                key = [self._id_of(record, n) if n in mapping.links else None for n in names]
                 key = [record.values.get(n, linked) for n, linked in zip(names, key, strict=True)]
                 if key != [None] and (found := candidates[_key(key)]):
-                    self.rows[record] = spare.pop(found.pop(0).id)
-        if shape.name == "sections":
-            self._match_by_heading(records, spare)
-        return list(spare.values())
+                    self.rows[record] = unmatched_rows.pop(found.pop(0).id)
+        if mapping.name == "sections":
+            self._match_by_heading(records, unmatched_rows)
+        return list(unmatched_rows.values())
 
-    def _match_by_heading(self, records: list[Record], spare: dict[int, Any]) -> None:
+    def _match_by_heading(self, records: list[Record], unmatched_rows: dict[int, Any]) -> None:
         """Two workspaces may each have begun a section with one heading."""
-        edits = next(shape for shape in self.tree.shapes if shape.name == "edits")
+        edits = next(mapping for mapping in self.tree.mappings if mapping.name == "edits")
         headings = {edit.section_id: edit.heading for edit in rows_of(self.session, edits)}
-        known = {(row.document, headings.get(row.id)): row.id for row in spare.values()}
+        known = {(row.document, headings.get(row.id)): row.id for row in unmatched_rows.values()}
         for record in (r for r in records if r not in self.rows and r.lists.get("edits")):
             heading = record.lists["edits"][-1].values["heading"]
             if found := known.pop((record.values["document"], heading), None):
-                self.rows[record] = spare.pop(found)
+                self.rows[record] = unmatched_rows.pop(found)
 
     def _renumber(self, unmatched: list[Record], records: list[Record], rows: list[Any]) -> None:
         """A version never changes, so one whose number has other words here takes a new number."""
@@ -167,9 +169,9 @@ class RecordMerger:
                 f"Version {record.address} has other words here; the file's would be {last}."
             )
 
-    def _retire_reworded(self, unmatched: list[Record], spare: list[Any]) -> None:
+    def _retire_reworded(self, unmatched: list[Record], unmatched_rows: list[Any]) -> None:
         live = {r.values["identifier"]: r for r in unmatched if not r.values.get("retired_at")}
-        for row in (row for row in spare if row.identifier in live and not row.retired_at):
+        for row in (row for row in unmatched_rows if row.identifier in live and not row.retired_at):
             self.differences.append(
                 f"Wiki entry {live[row.identifier].address} has other words here."
             )
@@ -177,46 +179,50 @@ class RecordMerger:
 
     def _make_newest(self, records: list[Record], newest: Any) -> None:
         """The file's last record becomes the present state, and what was here is history."""
-        last, content = records[-1], records[-1].shape.matches[-1].split()
+        last, content = records[-1], records[-1].mapping.matches[-1].split()
         is_same = all(getattr(newest, name) == last.values[name] for name in content)
         if not is_same:
-            called = f"{last.shape.noun} {last.parent.address if last.parent else ''}"
-            self.differences.append(f"The {called} is another here.")
+            description = f"{last.mapping.noun} {last.parent.address if last.parent else ''}"
+            self.differences.append(f"The {description} is another here.")
         if last not in self._new and (not is_same or self._new.intersection(records)):
             self._add(last).created_at = now()
 
     def _add(self, record: Record) -> Any:
-        shape = record.shape
-        values = {**shape.fixed, **record.values, **self._links_of(record)}
-        if shape.parent and record.parent:
-            values[shape.parent.column] = self.rows[record.parent].id
-        if shape.table is Chapter:
+        mapping = record.mapping
+        values = {**mapping.fixed, **record.values, **self._links_of(record)}
+        if mapping.parent and record.parent:
+            values[mapping.parent.column] = self.rows[record.parent].id
+        if mapping.table is Chapter:
             values["number"] = None
-        if shape.table is ChapterVersion:
+        if mapping.table is ChapterVersion:
             values["number"] = self._numbers.get(record, values["number"])
             values = {"origin": BY_SYNC, "words": count_words(values["text"]), **values}
-        if shape.table is Episode:
+        if mapping.table is Episode:
             # The folder is moved to wherever the episode belongs, so it must be no other's.
             others = select(Episode.id).filter_by(folder=values.get("folder"))
-            values |= {"folder": None} if self.session.exec(others).first() else {}
+            if self.session.exec(others).first():
+                values["folder"] = None
             values["own_pictures"] = None
-        self.session.add(row := shape.table(**values))
+        row = mapping.table(**values)
+        self.session.add(row)
         self._new.add(record)
-        self.added[shape.name] += 1
+        self.added[mapping.name] += 1
         return row
 
     def _overwrite(self, record: Record, row: Any) -> None:
-        """This is also where a new row gets what names rows that were made after it."""
-        shape = record.shape
-        settled = {"created_at", *shape.at_first.split(), *["number"] * (shape.table is Chapter)}
-        wanted = {name: value for name, value in record.values.items() if name not in settled}
+        """Write a record over its row. A new row gets its links to later rows here too."""
+        mapping = record.mapping
+        fixed = {"created_at", *mapping.only_when_new.split()}
+        if mapping.table is Chapter:
+            fixed.add("number")
+        wanted = {name: value for name, value in record.values.items() if name not in fixed}
         versions = record.chapter.lists.get("versions", []) if record.chapter else []
-        for name in (name for name in shape.versions.split() if wanted.get(name)):
+        for name in (name for name in mapping.versions.split() if wanted.get(name)):
             numbers = {v.values["number"]: self.rows[v].number for v in versions}
             wanted[name] = numbers.get(wanted[name], wanted[name])
         if own := wanted.get("own_pictures"):
             wanted["own_pictures"] = [e if isinstance(e, str) else self.rows[e].id for e in own]
-        links = {link.column: name for name, link in shape.links.items()}
+        links = {link.column: name for name, link in mapping.links.items()}
         changed = {
             name: value
             for name, value in (wanted | self._links_of(record)).items()
@@ -225,28 +231,30 @@ class RecordMerger:
         for name, value in changed.items():
             if record not in self._new and name in links:
                 self.differences.append(
-                    f"The {record.called} has another {links[name].replace('_', ' ')} here."
+                    f"The {record.description} has another {links[name].replace('_', ' ')} here."
                 )
             elif record not in self._new:
-                self._note(record, name, getattr(row, name), value)
+                self._note_difference(record, name, getattr(row, name), value)
             setattr(row, name, value)
-        is_guarded = "revision" in shape.table.model_fields and "revision" not in shape.columns
+        is_guarded = "revision" in mapping.table.model_fields and "revision" not in mapping.columns
         if changed and is_guarded and record not in self._new:
             row.revision += 1
 
     def _links_of(self, record: Record) -> dict[str, int | None]:
-        return {record.shape.links[name].column: self._id_of(record, name) for name in record.links}
+        return {
+            record.mapping.links[name].column: self._id_of(record, name) for name in record.links
+        }
 
     def _id_of(self, record: Record, link: str) -> int | None:
         target = record.links.get(link)
         return self.rows[target].id if target in self.rows else None
 
-    def _note(self, record: Record, name: str, ours: Any, theirs: Any) -> None:
+    def _note_difference(self, record: Record, name: str, ours: Any, theirs: Any) -> None:
         if ours != theirs:
             what = _IN_WORDS.get(name, name.replace("_", " "))
             self.differences.append(
-                f"The {record.called} has {_shown(ours)} for {what} here, and {_shown(theirs)} in "
-                "the file."
+                f"The {record.description} has {_brief(ours)} for {what} here, "
+                f"and {_brief(theirs)} in the file."
             )
 
     def _check_episodes(self) -> None:
@@ -257,8 +265,8 @@ class RecordMerger:
             for scene in record.lists.get("scenes", []):
                 if scene.values["text"].strip() not in text:
                     raise InvalidInput(
-                        f"The {scene.called} is not cut from the text that its chapter has here. "
-                        "Import the bookstore's file that goes with it. Nothing was changed."
+                        f"The {scene.description} is not cut from the text that its chapter has "
+                        "here. Import the bookstore's file that goes with it. Nothing was changed."
                     )
             takes = select(SoundtrackTake.number).filter_by(episode_id=episode.id)
             episode.takes_made = max([episode.takes_made, *self.session.exec(takes)])
@@ -268,9 +276,11 @@ def _key(values: list[Any]) -> tuple[Any, ...]:
     return tuple(tuple(value) if isinstance(value, list) else value for value in values)
 
 
-def _shown(value: Any) -> str:
+def _brief(value: Any) -> str:
+    if value is None:
+        return "nothing"
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S %Z}".strip()
     text = " ".join(str(value).split())
     text = text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
-    return "nothing" if value is None else f"“{text}”" if isinstance(value, str) else text
+    return f"“{text}”" if isinstance(value, str) else text

@@ -1,4 +1,4 @@
-"""Making what has arrived searchable, in this process and at no cost."""
+"""Making imported chapters searchable, in this process and at no cost."""
 
 from sqlmodel import select
 
@@ -17,7 +17,7 @@ from operations.memory.index_chapters import (
 
 
 def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
-    """Return warnings. Keywords always work; vectors wait if they would cost money, or fail."""
+    """Index the books, and return warnings. Embedding is skipped if it would cost money."""
     with workspace.db.read() as session:
         books = [book for book in session.exec(select(Book)) if book.slug in slugs]
         uncut = [chapter for book in books for chapter in chapters_to_cut(session, book.id)]
@@ -25,15 +25,15 @@ def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
         cut_passages(workspace, chapter_id)
         choose_style_examples(workspace, chapter_id)
     with workspace.db.read() as session:
-        lacking = [book for book in books if gap_of(session, book)]
+        incomplete = [book for book in books if gap_of(session, book)]
     try:
-        if lacking and place_of("embedder", workspace.settings.embedder) is RunsOn.SERVICE:
+        if incomplete and place_of("embedder", workspace.settings.embedder) is RunsOn.SERVICE:
             return [
                 "Search finds the new text by keywords alone, because the embedder may cost "
                 "money. Run `inkreel embed` to search by meaning too."
             ]
         follow_languages(workspace)
-        for book in lacking:
+        for book in incomplete:
             embed_entries(workspace, book_id=book.id)
     except InkreelError as error:
         return [f"Search finds the new text by keywords alone. {error}"]

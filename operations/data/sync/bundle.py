@@ -10,10 +10,11 @@ from inkreel import files
 from inkreel.assets import AssetKind, key_of, key_of_file
 from inkreel.errors import InvalidInput
 from models.workspace import Workspace
-from operations.data.json_export import layout, paths
+from operations.data.json_export import layout
 from operations.data.json_export.deserialize import unpack
 from operations.data.json_export.documents import (
     Document,
+    asset_key,
     headed,
     read_document,
     stamp,
@@ -33,7 +34,7 @@ class SyncBundle:
     tree: RecordTree
 
 
-def read_parcel(folder: Path) -> SyncBundle:
+def read_bundle(folder: Path) -> SyncBundle:
     path = folder / FILE
     _, body = read_document(path, _KIND)
     digest, moment = body.pop("digest", None), body.pop("written_at", None)
@@ -46,7 +47,7 @@ def read_parcel(folder: Path) -> SyncBundle:
     return SyncBundle(digest, written_at, unpack(path, body, layout.PUBLISHED)[0])
 
 
-def write_parcel(folder: Path, body: Document, written_at: datetime) -> None:
+def write_bundle(folder: Path, body: Document, written_at: datetime) -> None:
     head = {"written_at": stamp(written_at), "digest": key_of(body)}
     write_document(folder / FILE, headed(_KIND, head | body), 0o600)
 
@@ -58,7 +59,7 @@ def send_covers(workspace: Workspace, folder: Path, tree: RecordTree) -> None:
             cover = workspace.assets.path(AssetKind.ORIGINAL, key)
             files.write_bytes(folder / COVERS / key, cover.read_bytes(), 0o600)
     for path in (folder / COVERS).glob("*"):
-        if path.name == paths.asset_key(path.name) and path.name not in wanted:
+        if path.name == asset_key(path.name) and path.name not in wanted:
             files.try_delete(path)
 
 

@@ -1,4 +1,4 @@
-"""Text that has left the author's file leaves a server's history and its copies too."""
+"""Erasing withdrawn text from a server's history and from its copies of the database."""
 
 import os
 import shutil
@@ -29,14 +29,14 @@ def erase_unpublished(session: Session, state: SyncState, tree: RecordTree) -> N
     sent = {(record.values["title"], record.values["text"]) for record in tree.of("versions")}
     query = select(ChapterVersion, Chapter).join(Chapter).join(Book)
     query = query.where(ChapterVersion.origin == BY_SYNC, col(Book.slug).in_(state.books))
-    spare = []
+    unused = []
     for version, chapter in session.exec(query).all():
         if version.text and (version.title, version.text) not in sent:
             row = publication_of(session, chapter)
             used = chapter.version, chapter.locked_version, row.version, row.next_version
             if version.number not in used:
-                spare.append(version)
-    secure_delete.erase_versions(session, spare)
+                unused.append(version)
+    secure_delete.erase_versions(session, unused)
 
 
 def erase_from_copies(workspace: Workspace) -> list[str]:
@@ -49,8 +49,8 @@ def erase_from_copies(workspace: Workspace) -> list[str]:
     with FileLock(workspace.folder("locks") / "daily-backup.lock"):
         for copy in [*folder.glob("daily-*.sqlite3"), *folder.glob("before-upgrade-*.sqlite3")]:
             try:
-                held = secure_delete.chapters_with_text(engine_of(copy), BY_SYNC)
-                if gone := [held[chapter] for chapter in held if chapter not in present]:
+                in_copy = secure_delete.chapters_with_text(engine_of(copy), BY_SYNC)
+                if gone := [in_copy[chapter] for chapter in in_copy if chapter not in present]:
                     _rewrite_without(copy, gone)
             except InkreelError as error:
                 warnings.append(f"{copy} may still hold withdrawn chapters. {error}")

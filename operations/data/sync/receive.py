@@ -22,6 +22,7 @@ from models.tables import (
 )
 from models.tables.columns import now
 from models.tables.sync import SyncState
+from models.write_validation import allow_wiki_writes
 from operations.data.json_export.documents import stamp
 from operations.data.json_export.merge import BY_SYNC, RecordMerger
 from operations.data.json_export.table_mapping import Record, RecordTree
@@ -30,45 +31,48 @@ from operations.data.sync.withdrawals import (
     note_withdrawals,
     withdrawal_conflicts,
 )
-from operations.wiki.edits import vegas_pen
 
-_BLANK = 0
+_BLANK_VERSION = 0
 """The number of the empty version that stands for a chapter that is not published."""
 
 
 def receive(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
     """Return conflicts: the books that were changed here, and those that could not be taken."""
-    held = {book.slug: book for book in session.exec(select(Book))}
+    existing = {book.slug: book for book in session.exec(select(Book))}
     conflicts = [
         f"“{book.title}” had been changed on this server. The author's book has replaced it. What "
         "was withdrawn here stays so, and words written here are in its chapters' versions."
         for book in _changed_here(session, state)
     ]
     clashing = _clashing(session, state, tree)
-    left_series = {held[slug].series_id for slug in state.books if slug in held}
-    shelves = {book.links["series"] for book in tree.of("books") if book not in clashing}
-    merge = RecordMerger(
-        session, tree, {*clashing, *(s for s in tree.of("series") if s not in shelves)}
+    left_series = {existing[slug].series_id for slug in state.books if slug in existing}
+    used_series = {book.links["series"] for book in tree.of("books") if book not in clashing}
+    merger = RecordMerger(
+        session, tree, {*clashing, *(s for s in tree.of("series") if s not in used_series)}
     )
     withdrawals = note_withdrawals(session, state)
-    with vegas_pen(session):
-        merge.write_records()
+    with allow_wiki_writes(session):
+        merger.write_records()
         keep_withdrawals(session, state, withdrawals)
-        books = [merge.rows[record] for record in merge.written("books")]
-        listed = {merge.rows[record].id for record in merge.written("chapters")}
-        gone = [held[slug] for slug in state.books if slug in held and held[slug] not in books]
+        books = [merger.rows[record] for record in merger.written("books")]
+        listed = {merger.rows[record].id for record in merger.written("chapters")}
+        gone = [
+            existing[slug]
+            for slug in state.books
+            if slug in existing and existing[slug] not in books
+        ]
         unlisted = [c for b in (*books, *gone) for c in chapters_of(session, b)]
         unlisted = [chapter for chapter in unlisted if chapter.id not in listed]
         for chapter in unlisted:
             _withdraw(session, chapter)
-        merge.put_chapters_in_order({c.id for c in unlisted if not _has_own_words(session, c)})
-        _drop_entries(session, state, merge)
+        merger.put_chapters_in_order({c.id for c in unlisted if not _has_own_words(session, c)})
+        _drop_entries(session, state, merger)
         kept = [book for book in gone if not _drop_book(session, book)]
         _drop_empty(session, left_series)
-    _drop_pictures(session, state, merge)
+    _drop_pictures(session, state, merger)
     for book in (*books, *kept):
         _show_published(session, book, replacing=True)
-    state.books = {book.slug: _standing(session, book) for book in (*books, *kept)}
+    state.books = {book.slug: _book_digest(session, book) for book in (*books, *kept)}
     return conflicts + [
         f"“{book.title}” is no longer published. It is withdrawn but not deleted, because it has "
         "words that were written on this server."
@@ -77,7 +81,7 @@ def receive(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
 
 
 def standing_conflicts(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
-    """Return those that last until the owner settles them."""
+    """Return the conflicts that last until the owner resolves them."""
     clashes = [
         f"This workspace has another book called {record.address}, so the author's was left out. "
         "Delete or copy away the one here."
@@ -92,9 +96,9 @@ def standing_conflicts(session: Session, state: SyncState, tree: RecordTree) -> 
 
 
 def lacks_a_book(session: Session, state: SyncState, tree: RecordTree) -> bool:
-    held = set(session.exec(select(Book.slug))) & set(state.books)
+    existing = set(session.exec(select(Book.slug))) & set(state.books)
     clashing = _clashing(session, state, tree)
-    return any(book.address not in held and book not in clashing for book in tree.of("books"))
+    return any(book.address not in existing and book not in clashing for book in tree.of("books"))
 
 
 def follow_the_clock(session: Session, state: SyncState) -> None:
@@ -109,22 +113,22 @@ def _received(session: Session, state: SyncState) -> list[Book]:
 
 def _changed_here(session: Session, state: SyncState) -> list[Book]:
     books = _received(session, state)
-    return [book for book in books if _standing(session, book) != state.books[book.slug]]
+    return [book for book in books if _book_digest(session, book) != state.books[book.slug]]
 
 
 def _clashing(session: Session, state: SyncState, tree: RecordTree) -> list[Record]:
     """A book that came from the same one by `import-data`, or in a backup, is no other book."""
-    held = {book.slug: book.identifier for book in session.exec(select(Book))}
+    existing = {book.slug: book.identifier for book in session.exec(select(Book))}
     return [
         record
         for record in tree.of("books")
-        if record.address in held
+        if record.address in existing
         and record.address not in state.books
-        and held[record.address] != record.values.get("identifier")
+        and existing[record.address] != record.values.get("identifier")
     ]
 
 
-def _standing(session: Session, book: Book) -> str:
+def _book_digest(session: Session, book: Book) -> str:
     """Return a key of what the owner could change here, which the clock does not alter."""
     chapters = []
     for chapter in chapters_of(session, book):
@@ -150,8 +154,8 @@ def _show_published(session: Session, book: Book, *, replacing: bool) -> None:
         if shown and (replacing or not working or working.origin == BY_SYNC):
             chapter.version = shown
         elif not shown and (not working or working.origin == BY_SYNC):
-            chapter.version = _BLANK
-            if _BLANK not in versions:
+            chapter.version = _BLANK_VERSION
+            if _BLANK_VERSION not in versions:
                 session.add(_blank_version(chapter))
     record_state(session, book, "Synced")
 
@@ -159,7 +163,7 @@ def _show_published(session: Session, book: Book, *, replacing: bool) -> None:
 def _blank_version(chapter: Chapter) -> ChapterVersion:
     return ChapterVersion(
         chapter_id=chapter.id,
-        number=_BLANK,
+        number=_BLANK_VERSION,
         origin=BY_SYNC,
         words=0,
         title="Not published",
@@ -187,10 +191,10 @@ def _drop_book(session: Session, book: Book) -> bool:
     return True
 
 
-def _drop_entries(session: Session, state: SyncState, merge: RecordMerger) -> None:
+def _drop_entries(session: Session, state: SyncState, merger: RecordMerger) -> None:
     """A note that was written on the server stays."""
-    present = {merge.rows[record].id for record in merge.written("entries")}
-    series_ids = [merge.rows[book].series_id for book in merge.written("books")]
+    present = {merger.rows[record].id for record in merger.written("entries")}
+    series_ids = [merger.rows[book].series_id for book in merger.written("books")]
     before, emptied = set(state.entries), set()
     rows = session.exec(select(WikiEntry, WikiPage).join(WikiPage)).all()
     leaving = before - present
@@ -221,8 +225,8 @@ def _drop_empty(session: Session, series_ids: set[int]) -> None:
             drop_unused_universes(session)
 
 
-def _drop_pictures(session: Session, state: SyncState, merge: RecordMerger) -> None:
-    present = {merge.rows[record].id for record in merge.written("pictures")}
+def _drop_pictures(session: Session, state: SyncState, merger: RecordMerger) -> None:
+    present = {merger.rows[record].id for record in merger.written("pictures")}
     gone = select(Picture).where(col(Picture.id).in_(set(state.pictures) - present))
     for picture in session.exec(gone).all():
         session.delete(picture)

@@ -3,6 +3,8 @@
 Each file there has one writer, so whatever carries the folder has nothing to merge.
 """
 
+import stat
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +14,7 @@ from sqlmodel import Session, select
 
 from inkreel.assets import key_of
 from inkreel.errors import InvalidInput
+from inkreel.files import is_draft
 from models.secure_delete import wipe_deleted_rows
 from models.tables import Book
 from models.tables.columns import now
@@ -23,7 +26,6 @@ from operations.data.json_export.reindex import index_books
 from operations.data.json_export.serialize import as_json, content_key
 from operations.data.sync import bundle, erase, receive, visitor_records
 from operations.data.sync.bundle import SyncBundle
-from operations.data.sync.permissions import restrict_access
 from operations.data.sync.send import published_records
 from operations.data.sync.withdrawals import note_releases
 
@@ -49,59 +51,59 @@ class Synced:
 
 
 def sync(workspace: Workspace, folder: Path, *, side: SyncSide | None = None) -> Synced:
-    """A workspace keeps the side that it first took. Naming one changes it, or insists on it."""
+    """A workspace keeps the side that it first took. Naming one changes it, or forces the sync."""
     if not folder.is_dir() and (folder.exists() or not folder.absolute().parent.is_dir()):
         raise InvalidInput(f"{folder} is not a folder. If it is on a shared drive, connect that.")
-    done = Synced()
+    result = Synced()
     with FileLock(workspace.folder("locks") / "sync.lock"):
-        found = _look(folder, done)
+        found = _read_bundle(folder, result)
         with workspace.db.read() as session:
             state = _state(session)
             if state and not side and not folder.exists():  # mistyped, or on an absent drive
                 raise InvalidInput(f"There is no folder {folder}. If it is meant, make it first.")
-            done.side = side or (state.side if state else None)
-            done.side = done.side or _first_side(workspace, session, folder, found, done)
-        if done.side is SyncSide.AUTHOR:
-            _send(workspace, folder, found, done, insists=side is not None)
-            _collect(workspace, folder, done)
-        elif done.side is SyncSide.SERVER:
-            _serve(workspace, folder, found, done, insists=side is not None)
+            result.side = side or (state.side if state else None)
+            result.side = result.side or _first_side(workspace, session, folder, found, result)
+        if result.side is SyncSide.AUTHOR:
+            _send(workspace, folder, found, result, insists=side is not None)
+            _collect_visitor_records(workspace, folder, result)
+        elif result.side is SyncSide.SERVER:
+            _receive(workspace, folder, found, result, insists=side is not None)
         restrict_access(folder)
-    return done
+    return result
 
 
-def _look(folder: Path, done: Synced) -> SyncBundle | None:
+def _read_bundle(folder: Path, result: Synced) -> SyncBundle | None:
     if not (folder / bundle.FILE).exists():
         return None
     try:
-        return bundle.read_parcel(folder)
+        return bundle.read_bundle(folder)
     except TooNew:
         raise
     except InvalidInput as error:
-        done.warnings.append(f"{error} It was not read.")
+        result.warnings.append(f"{error} It was not read.")
         return None
 
 
 def _first_side(
-    workspace: Workspace, session: Session, folder: Path, found: SyncBundle | None, done: Synced
+    workspace: Workspace, session: Session, folder: Path, found: SyncBundle | None, result: Synced
 ) -> SyncSide | None:
-    """A workspace where books are written is never made to give them up unasked."""
+    """Choose the side for a first sync. A studio's own books are never replaced unasked."""
     is_studio = workspace.settings.local_studio
     if found:
         shared = sorted(set(found.tree.records["books"]) & set(session.exec(select(Book.slug))))
         if not (shared and is_studio):
             return SyncSide.SERVER
-        done.conflicts.append(
+        result.conflicts.append(
             f"{folder} holds another workspace's books, and {shared[0]} is here too. "
             + _CHOOSE.format(folder)
         )
     elif not (folder / bundle.FILE).exists():
         if not published_records(workspace, session).of("books"):
-            done.warnings.append(f"Nothing is published here, and nothing has come to {folder}.")
+            result.warnings.append(f"Nothing is published here, and nothing has come to {folder}.")
         elif is_studio:
             return SyncSide.AUTHOR
         else:
-            done.warnings.append(
+            result.warnings.append(
                 f"Nothing has come to {folder}. If this is the author's workspace, run "
                 f"`inkreel sync {folder} --as author` once."
             )
@@ -109,85 +111,88 @@ def _first_side(
 
 
 def _send(
-    workspace: Workspace, folder: Path, found: SyncBundle | None, done: Synced, *, insists: bool
+    workspace: Workspace, folder: Path, found: SyncBundle | None, result: Synced, *, is_forced: bool
 ) -> None:
     with workspace.db.read() as session:
         tree = published_records(workspace, session)
-    digest = key_of(body := as_json(tree))
+    body = as_json(tree)
+    digest = key_of(body)
     if found and content_key(found.tree) == content_key(tree):
         digest = found.digest  # an upgrade alone is no news for the server
     with workspace.db.write() as session:
-        state = _take_side(session, SyncSide.AUTHOR)
-        if found and found.digest not in (digest, *state.digests) and not insists:
-            done.conflicts.append(
+        state = _state_for_side(session, SyncSide.AUTHOR)
+        if found and found.digest not in (digest, *state.digests) and not is_forced:
+            result.conflicts.append(
                 f"Another workspace, or a copy of this one, has sent its books to {folder}, so "
                 f"nothing was sent. {_CHOOSE.format(folder)}"
             )
             return
         times = [time for time in (state.written_at, found and found.written_at) if time]
-        done.sent = not (found and found.digest == digest and found.written_at == max(times))
+        result.sent = not (found and found.digest == digest and found.written_at == max(times))
         # Noted before the file is written, so that after a crash it is still known for ours.
-        if done.sent or digest not in state.digests:
-            written = key_of(body) if done.sent else digest
+        if result.sent or digest not in state.digests:
+            written = key_of(body) if result.sent else digest
             state.digests = [*state.digests, written][-_DIGESTS_KEPT:]
-        if done.sent:
+        if result.sent:
             state.written_at = max([now(), *(time + timedelta(microseconds=1) for time in times)])
     folder.mkdir(mode=0o700, exist_ok=True)
     bundle.send_covers(workspace, folder, tree)
-    if done.sent and state.written_at:
-        bundle.write_parcel(folder, body, state.written_at)
+    if result.sent and state.written_at:
+        bundle.write_bundle(folder, body, state.written_at)
 
 
-def _collect(workspace: Workspace, folder: Path, done: Synced) -> None:
+def _collect_visitor_records(workspace: Workspace, folder: Path, result: Synced) -> None:
     for path in sorted((folder / visitor_records.FOLDER).glob("[!.]*.json")):
         try:
             visits = visitor_records.read_visits(path)
         except InvalidInput as error:
-            done.warnings.append(f"{error} It was not read.")
+            result.warnings.append(f"{error} It was not read.")
             continue
         with workspace.db.write() as session:
-            if visits.origin != _take_side(session, SyncSide.AUTHOR).identifier:
+            if visits.origin != _state_for_side(session, SyncSide.AUTHOR).identifier:
                 questions, reads = visitor_records.collect_visits(session, visits)
-                done.questions, done.reads = done.questions + questions, done.reads + reads
+                result.questions, result.reads = result.questions + questions, result.reads + reads
 
 
-def _serve(
-    workspace: Workspace, folder: Path, found: SyncBundle | None, done: Synced, *, insists: bool
+def _receive(
+    workspace: Workspace, folder: Path, found: SyncBundle | None, result: Synced, *, is_forced: bool
 ) -> None:
     with workspace.db.write() as session:
-        state = _take_side(session, SyncSide.SERVER)
-    _report(workspace, folder, state.identifier, done)  # first, as a book may be about to go
+        state = _state_for_side(session, SyncSide.SERVER)
+    _send_visitor_records(
+        workspace, folder, state.identifier, result
+    )  # first, as a book may be about to go
     if not (folder / bundle.FILE).exists():
-        done.warnings.append(f"{folder} has no {bundle.FILE}, so all stays as it was.")
+        result.warnings.append(f"{folder} has no {bundle.FILE}, so all stays as it was.")
     with workspace.db.write() as session:
-        state = _take_side(session, SyncSide.SERVER)
+        state = _state_for_side(session, SyncSide.SERVER)
         versions = erase.received_versions(session)
-        if found and state.written_at and found.written_at < state.written_at and not insists:
-            done.warnings.append(
+        if found and state.written_at and found.written_at < state.written_at and not is_forced:
+            result.warnings.append(
                 f"{folder / bundle.FILE} is older than what this server has, and was not read."
             )
             found = None
         if found:
             is_new = state.digests != [found.digest]
-            if is_new or insists or receive.lacks_a_book(session, state, found.tree):
-                done.conflicts += receive.receive(session, state, found.tree)
-                done.received = is_new or not insists
+            if is_new or is_forced or receive.lacks_a_book(session, state, found.tree):
+                result.conflicts += receive.receive(session, state, found.tree)
+                result.received = is_new or not is_forced
             elif not state.releases:
                 note_releases(session, state)
             erase.erase_unpublished(session, state, found.tree)
             state.digests, state.written_at = [found.digest], found.written_at
-            done.conflicts += receive.standing_conflicts(session, state, found.tree)
+            result.conflicts += receive.standing_conflicts(session, state, found.tree)
         receive.follow_the_clock(session, state)
         has_erased = bool(versions - erase.received_versions(session))
     if has_erased:
         wipe_deleted_rows(engine_of(workspace.db.path))
     if found:
-        done.warnings += erase.erase_from_copies(workspace)
-        done.warnings += bundle.fetch_covers(workspace, folder, found.tree)
-    done.warnings += index_books(workspace, list(state.books))
+        result.warnings += erase.erase_from_copies(workspace)
+        result.warnings += bundle.fetch_covers(workspace, folder, found.tree)
+    result.warnings += index_books(workspace, list(state.books))
 
 
-def _report(workspace: Workspace, folder: Path, origin: str, done: Synced) -> None:
+def _send_visitor_records(workspace: Workspace, folder: Path, origin: str, result: Synced) -> None:
     path = folder / visitor_records.FOLDER / f"{origin}.json"
     try:
         earlier = visitor_records.read_visits(path)
@@ -196,19 +201,41 @@ def _report(workspace: Workspace, folder: Path, origin: str, done: Synced) -> No
     except InvalidInput:  # it is missing or damaged, and is ours to write again
         earlier = None
     with workspace.db.read() as session:
-        done.sent = visitor_records.write_visits(session, path, origin, earlier)
+        result.sent = visitor_records.write_visits(session, path, origin, earlier)
 
 
 def _state(session: Session) -> SyncState | None:
     return session.exec(select(SyncState)).first()
 
 
-def _take_side(session: Session, side: SyncSide) -> SyncState:
+def _state_for_side(session: Session, side: SyncSide) -> SyncState:
     """Changing sides begins anew, which also gives a copied workspace an identifier of its own."""
     if (state := _state(session)) and state.side is side:
         return state
     if state:
         session.delete(state)
-    session.add(state := SyncState(side=side))
+    state = SyncState(side=side)
+    session.add(state)
     session.flush()
     return state
+
+
+def restrict_access(folder: Path) -> None:
+    """Close all that syncs have put in the folder.
+
+    A group that may write to the folder was given it on purpose, and keeps its rights.
+    """
+    if not folder.is_dir():
+        return
+    rights = 0o770 if folder.stat().st_mode & stat.S_IWGRP else 0o700
+    inner = [folder / bundle.COVERS, folder / visitor_records.FOLDER]
+    ours = [folder / bundle.FILE, *inner, *(path for each in inner for path in each.glob("*"))]
+    # A folder that holds other things too is the user's own affair.
+    if all(path in ours or is_draft(path.name) for path in folder.iterdir()):
+        ours.append(folder)
+    for path in ours:
+        with suppress(OSError):  # it is missing or another account's, or the disk has no modes
+            status = path.lstat()
+            mode = rights if stat.S_ISDIR(status.st_mode) else rights & 0o666
+            if not stat.S_ISLNK(status.st_mode) and status.st_mode & 0o777 != mode:
+                path.chmod(status.st_mode & stat.S_ISGID | mode)

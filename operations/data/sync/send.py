@@ -23,7 +23,7 @@ def published_records(workspace: Workspace, session: Session) -> RecordTree:
     in_books = [c for c in rows_of(session, layout.CHAPTERS) if c.number and c.book_id in books]
     chapters: dict[int, Chapter] = {chapter.id: chapter for chapter in in_books}
     publications: dict[int, Publication] = {
-        row.chapter_id: _settled(row)
+        row.chapter_id: _with_due_schedule_applied(row)
         for row in rows_of(session, layout.PUBLICATION)
         if row.chapter_id in chapters and (row.version or (row.due_at and row.next_version))
     }
@@ -36,14 +36,17 @@ def published_records(workspace: Workspace, session: Session) -> RecordTree:
     for chapter in (chapters[chapter_id] for chapter_id in publications):
         last[chapter.book_id] = max(last.get(chapter.book_id, 0), chapter.number or 0)
     series_ids = {books[book_id].series_id for book_id in last}
-    told: dict[int, list[ReadText]] = {series_id: [] for series_id in series_ids}
+    texts_by_series: dict[int, list[ReadText]] = {series_id: [] for series_id in series_ids}
     in_order = sorted(in_books, key=lambda c: (books[c.book_id].position, c.number))
     for chapter in in_order:
         book, sent = books[chapter.book_id], versions.get(chapter.id, [])
         for version in sent:
             text = ReadText(chapter.id, version.number, version.text, book.language)
-            told[book.series_id].append(text)
-    wikis = [told_wiki(session, series_id, texts, texts[0]) for series_id, texts in told.items()]
+            texts_by_series[book.series_id].append(text)
+    wikis = [
+        told_wiki(session, series_id, texts, texts[0])
+        for series_id, texts in texts_by_series.items()
+    ]
     shown = {
         version.id
         for chapter_id, sent in versions.items()
@@ -63,13 +66,12 @@ def published_records(workspace: Workspace, session: Session) -> RecordTree:
     return pack(session, layout.PUBLISHED, chosen | _studio(workspace, session, shown))
 
 
-def _settled(row: Publication) -> Publication:
-    """Return a copy in which a schedule that has come due is carried out."""
-    changes: dict[str, Any] = {} if row.due_at else {"next_version": None}
-    if row.is_due:
-        changes = {"version": row.next_version, "since": row.due_at}
-        changes |= {"next_version": None, "due_at": None}
-    return Publication(**row.model_dump() | changes)
+def _with_due_schedule_applied(row: Publication) -> Publication:
+    copy = Publication(**row.model_dump())
+    copy.apply_due_schedule()
+    if not copy.due_at:
+        copy.next_version = None
+    return copy
 
 
 def _studio(workspace: Workspace, session: Session, shown: set[int]) -> dict[str, list[Any]]:
@@ -81,12 +83,14 @@ def _studio(workspace: Workspace, session: Session, shown: set[int]) -> dict[str
     recordings = rows_of(session, layout.RECORDINGS)
     used = {id_ for s in scenes for id_ in (s.scene.picture_id, s.scene.own_picture_id)}
     # A reused picture may have been described from a chapter that is not published.
-    told = {scene.scene.picture_description for scene in scenes}
+    descriptions = {scene.scene.picture_description for scene in scenes}
     return {
         "episode": episodes,
         "recordings": [r for r in recordings if (r.episode_id, r.recipe) in recipes],
         "pictures": [
-            row if row.description in told else Picture(**row.model_dump() | {"description": ""})
+            row
+            if row.description in descriptions
+            else Picture(**row.model_dump() | {"description": ""})
             for row in rows_of(session, layout.PICTURES)
             if row.id in used
         ],

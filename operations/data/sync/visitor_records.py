@@ -53,9 +53,9 @@ def read_visits(path: Path) -> VisitorRecords:
     try:
         return VisitorRecords.model_validate(read_document(path, _KIND)[1])
     except ValidationError as error:
-        fault = error.errors()[0]
-        where = "/".join(map(str, fault["loc"]))
-        raise InvalidInput(f"{path} cannot be used, at {where}: {fault['msg']}.") from None
+        first_error = error.errors()[0]
+        where = "/".join(map(str, first_error["loc"]))
+        raise InvalidInput(f"{path} cannot be used, at {where}: {first_error['msg']}.") from None
 
 
 def write_visits(session: Session, path: Path, origin: str, earlier: VisitorRecords | None) -> bool:
@@ -64,8 +64,8 @@ def write_visits(session: Session, path: Path, origin: str, earlier: VisitorReco
     reads = {(r.book, r.chapter_created_at, r.day): r for r in (earlier.reads if earlier else [])}
     asked = select(VisitorQuestion, Series.slug).join(Series).where(VisitorQuestion.origin == "")
     for row, slug in session.exec(asked):
-        told = row.model_dump(include=set(QuestionRecord.model_fields))
-        questions[row.identifier] = QuestionRecord(series=slug, **told)
+        fields = row.model_dump(include=set(QuestionRecord.model_fields))
+        questions[row.identifier] = QuestionRecord(series=slug, **fields)
     names = {chapter_id: name for name, chapter_id in _chapters(session).items()}
     for count in session.exec(select(ReadCount).filter_by(origin="")):
         book, made = names[count.chapter_id]
@@ -89,14 +89,14 @@ def collect_visits(session: Session, visits: VisitorRecords) -> Collected:
     questions = reads = 0
     for question in visits.questions:
         if question.series in series and question.identifier not in known:
-            told = question.model_dump(exclude={"series"})
+            fields = question.model_dump(exclude={"series"})
             series_id = series[question.series]
-            session.add(VisitorQuestion(series_id=series_id, origin=visits.origin, **told))
+            session.add(VisitorQuestion(series_id=series_id, origin=visits.origin, **fields))
             known.add(question.identifier)
             questions += 1
     chapters = _chapters(session)
-    held = session.exec(select(ReadCount).filter_by(origin=visits.origin))
-    counts = {(count.chapter_id, count.day): count for count in held}
+    stored = session.exec(select(ReadCount).filter_by(origin=visits.origin))
+    counts = {(count.chapter_id, count.day): count for count in stored}
     for read in visits.reads:
         if chapter_id := chapters.get((read.book, read.chapter_created_at)):
             blank = ReadCount(chapter_id=chapter_id, day=read.day, origin=visits.origin)

@@ -1,4 +1,4 @@
-"""What the owner has taken from visitors on a server stays so, whatever else the author sends."""
+"""Keeping chapters withdrawn on a server withdrawn, whatever the author sends afterwards."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,8 +23,8 @@ class Withdrawals:
 def note_withdrawals(session: Session, state: SyncState) -> Withdrawals:
     publications = {}
     for row, chapter, _ in _received(session, state):
-        kept = row.model_dump() if chapter.number else {}  # taken out, it is withdrawn too
-        publications[chapter.id] = Publication(**kept)
+        fields = row.model_dump() if chapter.number else {}  # taken out, it is withdrawn too
+        publications[chapter.id] = Publication(**fields)
     archived = select(Book).filter_by(archived=True).where(col(Book.slug).in_(state.books))
     entries = session.exec(select(WikiEntry)).all()
     hidden = {(e.page_id, e.text) for e in entries if e.is_private and not e.retired_at}

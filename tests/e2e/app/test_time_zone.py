@@ -16,8 +16,7 @@ from models.tables.audit_log import AuditEntry
 from models.workspace import Workspace
 from operations.access.audit_log import recorded
 from operations.books import books, history
-from operations.data.backup import back_up_database
-from operations.data.backup.database_copies import list_backups
+from operations.data.backup.database_copies import back_up_database, list_backups
 from tests.support.browser import app_alone, button, settle
 from tests.support.market_kit import open_market
 from tests.support.pages import words

@@ -23,10 +23,9 @@ from models.migrations import known_revisions, migrate
 from models.secrets import seal_series_concept
 from models.tables import Run, RunKind, RunState, Series
 from models.workspace import Workspace
-from operations.data.backup import back_up_database
 from operations.data.backup import restore as restoring
 from operations.data.backup.create import back_up
-from operations.data.backup.database_copies import engine_of, list_backups
+from operations.data.backup.database_copies import back_up_database, engine_of, list_backups
 from operations.data.backup.restore import check_backup, restore
 from operations.writing.concepts import unseal
 from tests.support.canon_kit import Canon

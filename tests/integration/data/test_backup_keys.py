@@ -10,8 +10,8 @@ from models.secrets import seal_arc_concept, seal_book_concept, seal_series_conc
 from models.tables import Series
 from models.workspace import Workspace
 from operations.books.books import add_book, delete_book, get_book, series_of
-from operations.data.backup import back_up_database
 from operations.data.backup.create import back_up
+from operations.data.backup.database_copies import back_up_database
 from operations.data.backup.restore import restore
 from operations.writing.concepts import unseal
 from tests.support.canon_kit import Canon

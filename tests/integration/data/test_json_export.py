@@ -13,10 +13,9 @@ from operations.books.books import update_book
 from operations.books.chapters import chapter_versions, insert_chapter, move_chapter
 from operations.canon.documents import list_sections, save_section
 from operations.data.json_export import layout
-from operations.data.json_export.documents import VERSION
+from operations.data.json_export.documents import VERSION, episode_folder
 from operations.data.json_export.export import export_records
 from operations.data.json_export.import_data import import_records
-from operations.data.json_export.paths import episode_folder
 from operations.episodes.state import read_state
 from operations.memory.search import search
 from tests.compat.keep_workspace import KEPT
@@ -50,25 +49,25 @@ def other(tmp_path, openai):
 
 def test_every_table_and_column_is_exported_or_left_out_on_purpose():
     named = set(layout.LEFT_OUT)
-    for shape in (*layout.BOOKSTORE, *layout.STUDIO):
-        links = [link.column for link in (*shape.links.values(), shape.parent) if link]
-        columns = ["id", *shape.columns, *links, *shape.fixed]
-        named |= {f"{shape.table.__tablename__}.{column}" for column in columns}
+    for mapping in (*layout.BOOKSTORE, *layout.STUDIO):
+        links = [link.column for link in (*mapping.links.values(), mapping.parent) if link]
+        columns = ["id", *mapping.columns, *links, *mapping.fixed]
+        named |= {f"{mapping.table.__tablename__}.{column}" for column in columns}
     present = {
         name if name in layout.LEFT_OUT else f"{name}.{column.name}"
         for name, table in SQLModel.metadata.tables.items()
         for column in table.columns
     }
-    assert present - named == set(), "Add these to a shape in layout.py, or to its LEFT_OUT."
+    assert present - named == set(), "Add these to a mapping in layout.py, or to its LEFT_OUT."
     assert named - present == set()
 
 
 def test_files_of_the_first_format_open_and_lose_nothing(tmp_path, openai, other):
     workspace = blank(tmp_path / "new", openai)
-    for kind, shapes in (("bookstore", layout.BOOKSTORE), ("studio", layout.STUDIO)):
+    for kind, mappings in (("bookstore", layout.BOOKSTORE), ("studio", layout.STUDIO)):
         file = RELEASED / f"{kind}.json"
         added = import_records(workspace, file).added
-        assert set(added) == {shape.name for shape in shapes if not shape.is_mention}
+        assert set(added) == {mapping.name for mapping in mappings if not mapping.is_reference_only}
         old = json.loads(file.read_bytes()) | {"version": VERSION}
         assert holds(json.loads(exported(workspace, kind).read_bytes()), old)
         assert import_records(other, file).added == added

@@ -12,7 +12,7 @@ from models.tables.columns import now
 from models.tables.sync import SyncState
 from operations.books.books import update_book
 from operations.books.history import book_history, restore_book
-from operations.data.backup import back_up_database
+from operations.data.backup.database_copies import back_up_database
 from operations.data.backup.restore import restore
 from operations.data.sync.round_trip import sync
 from operations.publishing.releases import publish_chapters, withdraw_chapters

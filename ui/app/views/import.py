@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from operations.books.books import checked_title, list_books
+from models.queries.books import checked_title
+from operations.books.books import list_books
 from operations.books.uploaded_files import read_uploads
 from ui.app.components import actions, layout, session, text
 from ui.app.components.import_preview import PendingImport, chapter_list, left_out
