@@ -24,7 +24,7 @@ _WORDS_READ_A_MINUTE = 230
 class PublicChapter:
     number: int
     title: str
-    labels: int
+    words: int
     video_url: str
 
     @property
