@@ -1,4 +1,4 @@
-"""The uploads' rows, and how each stands in words."""
+"""Finding and listing uploads, with each one's status in words."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -55,7 +55,9 @@ class ListedUpload:
             return "Uploading" if self.is_at_work else "Not uploaded yet"
         if FinishingStep.VISIBILITY in upload.owed:
             return f"Uploaded; still to set: {', '.join(upload.owed)}"
-        return self.visibility + f"; still to set: {', '.join(upload.owed)}" * bool(upload.owed)
+        if upload.owed:
+            return f"{self.visibility}; still to set: {', '.join(upload.owed)}"
+        return self.visibility
 
     @property
     def visibility(self) -> str:
@@ -64,7 +66,7 @@ class ListedUpload:
         return self.upload.privacy.capitalize()
 
     def as_json(self) -> dict[str, Any]:
-        """Names its fields, since the row also holds the secret address of its session."""
+        """Return chosen fields only, as the row also holds its session's secret address."""
         upload = self.upload
         return {
             "book": self.book,
@@ -88,8 +90,8 @@ def list_uploads(
     workspace: Workspace, slug: str | None = None, **match: object
 ) -> list[ListedUpload]:
     """Return the oldest first. `match` names columns of the uploads."""
-    wanted = (getattr(VideoUpload, name) == value for name, value in match.items())
-    query = select(VideoUpload, Book.slug, Chapter.number).where(*wanted)
+    conditions = (getattr(VideoUpload, name) == value for name, value in match.items())
+    query = select(VideoUpload, Book.slug, Chapter.number).where(*conditions)
     query = query.join(Episode, col(Episode.id) == VideoUpload.episode_id)
     query = query.join(Chapter, col(Chapter.id) == Episode.chapter_id)
     query = query.join(Book, col(Book.id) == Chapter.book_id).order_by(col(VideoUpload.id))

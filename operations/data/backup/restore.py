@@ -1,4 +1,4 @@
-"""Restoring an archive or a copy of the database. All is made ready aside, and then moved in."""
+"""Restoring an archive or a copy of the database. It is staged first, and then moved in."""
 
 import errno
 import os
@@ -75,10 +75,17 @@ def check_backup(workspace: Workspace, source: Path, progress: Progress = unobse
         made_at = datetime.fromtimestamp(status.st_mtime, UTC)
         return Backup(path, False, made_at, 1, status.st_size, revision)
     with archive.reading(path) as reader:
-        said = reader.manifest
-        _require_known(path, said.database_revision)
-        reader.verify(ByteProgress(said.bytes, progress).advance)
-    return Backup(path, True, said.made_at, len(said.files), said.bytes, said.database_revision)
+        manifest = reader.manifest
+        _require_known(path, manifest.database_revision)
+        reader.verify(ByteProgress(manifest.bytes, progress).advance)
+    return Backup(
+        path,
+        True,
+        manifest.made_at,
+        len(manifest.files),
+        manifest.bytes,
+        manifest.database_revision,
+    )
 
 
 def restore(workspace: Workspace, source: Path, progress: Progress = unobserved) -> Restored:
@@ -86,18 +93,18 @@ def restore(workspace: Workspace, source: Path, progress: Progress = unobserved)
     home = workspace.home
     if home.is_dir():  # said now, not after reading gigabytes
         _refuse_another_folder(home, _find(workspace, source))
-        with _alone_in(workspace):
+        with _hold_all_locks(workspace):
             pass
     backup = check_backup(workspace, source, lambda done, total: progress(done, 2 * total))
     restored = Restored(**vars(backup))
     require_room(home, backup.bytes)
-    with _alone_in(workspace), _stage_in(home) as stage:
+    with _hold_all_locks(workspace), _staging_folder(home) as stage:
         if backup.is_whole:
-            tally = ByteProgress(2 * backup.bytes, progress)
-            tally.advance(backup.bytes)
+            counter = ByteProgress(2 * backup.bytes, progress)
+            counter.advance(backup.bytes)
             with archive.reading(backup.path) as reader:
-                restored.warnings += _unpack(reader, stage, tally)
-            credentials.keep_credentials(_parts_of(home), stage)
+                restored.warnings += _unpack(reader, stage, counter)
+            credentials.keep_credentials(_workspace_folders(home), stage)
             restored.warnings += credentials.what_to_enter_again(stage, reader.manifest.left_out)
         else:
             backups.copy_database(engine_of(backup.path), stage / DATABASE)
@@ -121,10 +128,10 @@ def _refuse_another_folder(home: Path, backup: Path) -> None:
     """A mistaken INKREEL_HOME would have the author's own files set aside, to be deleted."""
     if any((home / name).exists() for name in (DATABASE, RESTORE_MARK, "media/assets")):
         return
-    strangers = (path for path in sorted(home.iterdir()) if path != backup)
-    if stranger := next((path for path in strangers if not is_our_own(path.name)), None):
+    others = (path for path in sorted(home.iterdir()) if path != backup)
+    if other := next((path for path in others if not is_our_own(path.name)), None):
         raise InvalidInput(
-            f"{home} is no workspace, and holds other things, such as {stranger.name}. Set "
+            f"{home} is no workspace, and holds other things, such as {other.name}. Set "
             "INKREEL_HOME to a workspace or an empty folder. Nothing was changed."
         )
 
@@ -142,7 +149,7 @@ def _require_known(source: Path, revision: str) -> None:
 
 
 @contextmanager
-def _alone_in(workspace: Workspace) -> Iterator[None]:
+def _hold_all_locks(workspace: Workspace) -> Iterator[None]:
     """Hold every lock of the workspace, so that nothing is running and nothing starts."""
     folder = workspace.folder("locks")
     commands = ["up", "serve", "backup"]
@@ -171,7 +178,7 @@ def _require_closed(workspace: Workspace) -> None:
 
 
 @contextmanager
-def _stage_in(home: Path) -> Iterator[Path]:
+def _staging_folder(home: Path) -> Iterator[Path]:
     """Yield an empty folder on the workspace's own disk, from which moving is renaming."""
     stage = home / STAGE
     shutil.rmtree(stage, ignore_errors=True)  # from a restore that was cut off
@@ -188,13 +195,13 @@ def _stage_in(home: Path) -> Iterator[Path]:
         shutil.rmtree(stage, ignore_errors=True)
 
 
-def _parts_of(home: Path) -> list[Path]:
+def _workspace_folders(home: Path) -> list[Path]:
     """A restore that was cut off has left some of the workspace in another folder."""
     mark = home / RESTORE_MARK
     return [home, home / mark.read_text("utf-8")] if mark.exists() else [home]
 
 
-def _unpack(reader: archive.ArchiveReader, stage: Path, tally: ByteProgress) -> list[str]:
+def _unpack(reader: archive.ArchiveReader, stage: Path, counter: ByteProgress) -> list[str]:
     warnings = []
     for file in reader.manifest.files:
         # Where case does not count, a name may be taken already.
@@ -206,7 +213,7 @@ def _unpack(reader: archive.ArchiveReader, stage: Path, tally: ByteProgress) -> 
         with path.open("wb") as stream:
             for chunk in reader.read(file):
                 stream.write(chunk)
-                tally.advance(len(chunk))
+                counter.advance(len(chunk))
             stream.flush()
             os.fsync(stream.fileno())
         # By its time, a file in an episode's folder is known for a copy of its asset.
@@ -215,7 +222,7 @@ def _unpack(reader: archive.ArchiveReader, stage: Path, tally: ByteProgress) -> 
 
 
 def _prepare_database(stage: Path, files_in: Path, restored: Restored) -> None:
-    """Upgrade it, and cut its runs loose from processes and flow runs that are not here."""
+    """Upgrade it, and detach its runs from processes and flow runs that are not here."""
     backups.share_between_processes(engine_of(stage / DATABASE))
     database = Database(stage / DATABASE)
     try:
