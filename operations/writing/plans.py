@@ -12,7 +12,6 @@ from models.queries.books import (
     ChapterRef,
     add_version,
     chapters_of,
-    checked_title,
     find_book,
     find_chapter,
     record_state,
@@ -29,6 +28,7 @@ from models.tables import (
     Series,
 )
 from models.workspace import Workspace
+from operations.books.books import checked_title
 from operations.writing.craft import parse_genre
 
 WORDS_IN_A_CHAPTER = range(100, 12_001)
