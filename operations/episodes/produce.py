@@ -7,6 +7,7 @@ from sqlmodel import Session, select
 
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.registry import split, voice_set
+from inkreel.remedies import Remedy, join_message
 from inkreel.settings import RendererName, parse_frame_size
 from inkreel.video.effects import Effect
 from inkreel.video.timeline import VideoFormat
@@ -30,9 +31,9 @@ from operations.runs.lifecycle import Transition, apply
 from operations.runs.queue import add_note, held_by_commands, queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
 
-KEEPS_ITS_PROVIDERS = (
-    "This episode keeps the providers that it began with, though the settings now name others. "
-    "Use --new-providers to change them."
+KEEPS_ITS_PROVIDERS = join_message(
+    "This episode keeps the providers that it began with, though the settings now name others.",
+    Remedy.USE_NEW_PROVIDERS(),
 )
 _PICTURES_KEPT_FOR_LATER_CUTS = 12
 
@@ -99,8 +100,8 @@ def version_to_produce(session: Session, book: Book, chapter: Chapter) -> Chapte
     label = f"Chapter {chapter.number} of “{book.title}”"
     if chapter.locked_version is None:
         raise Conflict(
-            f"{label} is not locked, so its text may still change. "
-            f"Lock it with `inkreel lock {book.slug} --chapter {chapter.number}`."
+            f"{label} is not locked, so its text may still change.",
+            Remedy.LOCK_CHAPTER(book=book.slug, chapter=chapter.number or 0),
         )
     version = version_of(session, chapter, chapter.locked_version)
     if not version.words:

@@ -6,6 +6,7 @@ from agents.arthur.plot_check import find_forgotten, find_stumbles
 from inkreel.assets import key_of
 from inkreel.checks import Check, Outcome
 from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.remedies import Remedy, join_message
 from inkreel.text.tokens import estimate_tokens
 from models.queries.books import chapters_of, find_book, version_of
 from models.queries.claims import check_of
@@ -71,14 +72,16 @@ def checks_of(workspace: Workspace, slug: str) -> list[Check]:
         record, unplotted = ClaimSet.of(workspace, session, book), len(_unplotted(session, book))
         unplotted = unplotted or int(_threads_key(session, book) is not None)
     how = (
-        "`inkreel check` does that."
-        if setting_for(workspace, LlmRole.LOGIC, book.id)
-        else "There is none."
+        Remedy.CHECK_BOOK() if setting_for(workspace, LlmRole.LOGIC, book.id) else "There is none."
     )
 
     def check(name: str, faults: int, undone: int, lack: str, done: str) -> Check:
         if undone:
-            return Check(name, Outcome.UNCHECKED, f"{lack.format(undone)} a language model. {how}")
+            return Check(
+                name,
+                Outcome.UNCHECKED,
+                join_message(f"{lack.format(undone)} a language model.", how),
+            )
         return Check(name, Outcome.FAILED if faults else Outcome.PASSED, done)
 
     clashing, stumbling = kinds.count(FindingKind.CONTRADICTION), sum(map(kinds.count, _PLOT_KINDS))

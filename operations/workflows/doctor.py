@@ -24,6 +24,7 @@ from inkreel.providers.protocols import Audio, Checkable, Licensed
 from inkreel.providers.registry import RunsOn, place_of, provider_for, split
 from inkreel.providers.speech.whisper import WhisperRecogniser
 from inkreel.providers.trial_requests import try_listener, try_provider
+from inkreel.remedies import decode_message, encode_message, join_message
 from inkreel.settings import Settings
 from models.index.vectors import current_space, require_space
 from models.tables import RunKind
@@ -71,7 +72,8 @@ def check_up(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) ->
         checks.append(Check("Settings", Outcome.FAILED, str(error)))
     report = DoctorReport(checks, now())
     with suppress(InkreelError, OSError):  # the disk's check has said why
-        stored = json.dumps([list(map(asdict, checks)), report.made_at.isoformat()])
+        rows = [asdict(check) | {"detail": encode_message(check.detail)} for check in checks]
+        stored = json.dumps([rows, report.made_at.isoformat()])
         files.write_text(workspace.home / "cache" / "checks.json", stored)
     return report
 
@@ -86,7 +88,9 @@ def refresh_and_check_up(workspace: Workspace) -> list[str]:
 def last_report(workspace: Workspace) -> DoctorReport | None:
     with suppress(OSError, ValueError, InkreelError):
         checks, made_at = json.loads((workspace.home / "cache" / "checks.json").read_text("utf-8"))
-        found = [Check(c["name"], Outcome(c["outcome"]), c["detail"]) for c in checks]
+        found = [
+            Check(c["name"], Outcome(c["outcome"]), decode_message(c["detail"])) for c in checks
+        ]
         return DoctorReport(found, datetime.fromisoformat(made_at))
     return None
 
@@ -178,7 +182,7 @@ def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator
             attempt = partial(try_provider, role, provider, languages, speech)
             with holding_card(context) if place is RunsOn.CARD else nullcontext():
                 trial = _check(f"{name}, tried", attempt)
-            checks.append(replace(trial, detail=" ".join([trial.detail, *warnings])))
+            checks.append(replace(trial, detail=join_message(trial.detail, *warnings)))
             warnings.clear()
         yield from checks
         if role == "narrator" and is_proof_wanted(workspace.settings, setting):
@@ -273,7 +277,11 @@ def _card_checks(holders: list[RoleAssignment]) -> list[Check]:
     if not is_needed and not find_spec("torch"):
         return [Check("CUDA", Outcome.UNCHECKED, "torch is not installed; no provider needs it.")]
     return [
-        replace(check, outcome=Outcome.UNCHECKED, detail=f"No provider needs it. {check.detail}")
+        replace(
+            check,
+            outcome=Outcome.UNCHECKED,
+            detail=join_message("No provider needs it.", check.detail),
+        )
         if check.outcome is Outcome.FAILED and not is_needed
         else check
         for check in card_checks()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from inkreel.errors import Busy, Conflict
+from inkreel.remedies import Remedy
 from models.tables import Book, Run, RunKind
 from operations.providers.estimates import Estimate
 from operations.runs.queue import RunQueue, add_note, describe_run, unfinished_runs
@@ -25,7 +26,4 @@ def queue_for_arthur(
 
 def require_adopted(book: Book) -> None:
     if not book.is_arthurs:
-        raise Conflict(
-            f"Arthur has not read “{book.title}”. Run `inkreel adopt {book.slug}`, which first "
-            "shows what that costs."
-        )
+        raise Conflict(f"Arthur has not read “{book.title}”.", Remedy.ADOPT_BOOK(book=book.slug))

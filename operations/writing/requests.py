@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.remedies import Remedy
 from models.queries.books import ChapterKey, chapters_of, find_book, find_chapter, version_of
 from models.queries.plans import books_before, find_series, told_in
 from models.tables import Book, Chapter, RunKind, Series
@@ -41,8 +42,8 @@ def chapters_ordered(session: Session, book: Book, order: WritingOrder) -> list[
     unwritten = [c for c in chapters_of(session, book) if not version_of(session, c).words]
     if order.chapter is None and not unwritten:
         raise Conflict(
-            f"“{book.title}” has no chapter that waits to be written. Plan more with "
-            f"`inkreel replan {book.slug} --chapters N`, or commission a sequel."
+            f"“{book.title}” has no chapter that waits to be written.",
+            Remedy.PLAN_MORE(book=book.slug),
         )
     first = unwritten[0] if order.chapter is None else find_chapter(session, book, order.chapter)
     if gaps := [c.number for c in unwritten if (c.number or 0) < (first.number or 0)]:

@@ -8,6 +8,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from inkreel.errors import Busy, Conflict, InvalidInput
+from inkreel.remedies import Remedy
 from inkreel.youtube.choices import Privacy, VideoKind
 from inkreel.youtube.listing import MAX_PLAYLIST_TITLE, VideoListing, checked_title, reworded
 from models.queries.publishing import publication_of
@@ -27,7 +28,6 @@ from operations.youtube.records import ListedUpload, free_slot
 from operations.youtube.sources import UploadSource, parcel_of, source_of
 from operations.youtube.video_status import follow_channel
 
-_AGAIN = "Give --again to upload it as a new video."
 _EARLIER = (
     "An earlier version may have reached YouTube, so this only finishes that upload, as it was "
     "asked for. Ask again for the present one."
@@ -149,7 +149,7 @@ def _upload_for(
 ) -> VideoUpload:
     channel_id = channel_id or (upload.channel_id if upload else "")
     if not order.again and (reason := _obstacle(session, state, source, order, upload, channel_id)):
-        raise Conflict(f"{reason} {_AGAIN}")
+        raise Conflict(reason, Remedy.UPLOAD_AGAIN())
     is_other = upload and (upload.source_key, upload.channel_id) != (source.key, channel_id)
     is_elsewhere = upload and upload.may_have_arrived and upload.channel_id != channel_id
     if upload is None or upload.loss or (is_other and (upload.video_id or is_elsewhere)):
