@@ -1,4 +1,4 @@
-"""Prices, quotas, retirements and reuse thresholds: Inkreel's table, under the author's own."""
+"""Prices, quotas, retirements and reuse thresholds: Inkreel's table, and the author's."""
 
 import tomllib
 from collections.abc import Mapping
@@ -63,51 +63,54 @@ class Catalogue(_Entry):
 
     def price(self, model: str, day: date | None = None) -> Price | None:
         """Return the model's price on that day, by default today, or None if it is unknown."""
-        if model not in self.prices and (gone := self.retired.get(model)) and gone.rerouted:
-            model = gone.successor
+        retirement = self.retired.get(model)
+        if model not in self.prices and retirement and retirement.rerouted:
+            model = retirement.successor
         day = day or date.today()  # noqa: DTZ011
-        begun = [price for price in self.prices.get(model, []) if price.since <= day]
-        return max(begun, key=lambda price: price.since, default=None)
+        in_force = [price for price in self.prices.get(model, []) if price.since <= day]
+        return max(in_force, key=lambda price: price.since, default=None)
 
     def retirement(self, model: str) -> str:
-        """Say what becomes of a model that is or will be retired; nothing, of any other."""
-        if not (gone := self.retired.get(model)):
+        """Return a notice if the model is or will be retired, and else an empty string."""
+        if not (entry := self.retired.get(model)):
             return ""
-        if not gone.has_happened:
-            return f"{model} will be retired on {gone.since}. Its successor is {gone.successor}."
-        if gone.rerouted:
-            return f"{model} is retired, and its requests are rerouted to {gone.successor}."
-        return f"{model} is retired. Its successor is {gone.successor}."
+        if not entry.has_happened:
+            return f"{model} will be retired on {entry.since}. Its successor is {entry.successor}."
+        if entry.rerouted:
+            return f"{model} is retired, and its requests are rerouted to {entry.successor}."
+        return f"{model} is retired. Its successor is {entry.successor}."
 
     def reuse_distance_of(self, embedder: str) -> float:
-        known = self.reuse_distance
-        return known.get(embedder, known.get(embedder.partition(":")[0], 0))
+        distances = self.reuse_distance
+        return distances.get(embedder, distances.get(embedder.partition(":")[0], 0))
 
 
 def load_catalogue(own: Path | None = None) -> Catalogue:
-    return catalogue_with(read_text(own) if own and own.is_file() else "", str(own))
+    return merge_catalogue(read_text(own) if own and own.is_file() else "", str(own))
 
 
 @lru_cache(maxsize=8)
-def catalogue_with(own: str, name: str) -> Catalogue:
+def merge_catalogue(own: str, name: str) -> Catalogue:
     """Lay the author's entries, given as TOML, over Inkreel's. `name` is for errors."""
-    shipped, theirs = _parsed(SHIPPED.read_text("utf-8"), str(SHIPPED)), _parsed(own, name)
+    shipped, overrides = _parse(SHIPPED.read_text("utf-8"), str(SHIPPED)), _parse(own, name)
     return shipped.model_copy(
-        update={section: {**entries, **getattr(theirs, section)} for section, entries in shipped}
+        update={section: {**entries, **getattr(overrides, section)} for section, entries in shipped}
     )
 
 
-def _parsed(text: str, name: str) -> Catalogue:
+def _parse(text: str, name: str) -> Catalogue:
     try:
         return Catalogue.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise InvalidInput(f"{name} is not valid TOML: {error}.") from None
     except ValidationError as error:
-        raise InvalidInput(f"{name} cannot be used: {_fault_in(error.errors()[0])}") from None
+        raise InvalidInput(
+            f"{name} cannot be used: {_describe_problem(error.errors()[0])}"
+        ) from None
 
 
-def _fault_in(fault: Mapping) -> str:
-    where = " › ".join(part for part in fault["loc"] if isinstance(part, str))
-    if fault["type"] == "extra_forbidden":
+def _describe_problem(problem: Mapping) -> str:
+    where = " › ".join(part for part in problem["loc"] if isinstance(part, str))
+    if problem["type"] == "extra_forbidden":
         return f"{where} is no known field. A model's name needs quotes around it."
-    return f"{where}: {fault['msg']}."
+    return f"{where}: {problem['msg']}."

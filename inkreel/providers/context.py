@@ -21,7 +21,7 @@ class Call:
     provider: str
     model: str
     most: Usage
-    """What it uses at worst. A spending cap must have room for this."""
+    """The most that it can use. A spending cap must have room for this."""
     is_free: bool = False
     """True on the author's own machines."""
     used: Usage | None = None
@@ -47,7 +47,7 @@ class ProviderContext:
     """Waits that many seconds. It raises if the work is cancelled."""
     catalogue: Catalogue = field(default_factory=load_catalogue)
     voices_folder: Path | None = None
-    """Where the voices are kept that the author gave as files."""
+    """Holds the voices that the author gave as files."""
     report_wait: Callable[[str | None], None] = lambda reason: None
     """Shows in the work's progress why it waits for a service. None ends that."""
     max_wait_seconds: float = 300

@@ -1,4 +1,4 @@
-"""Model files from Hugging Face, kept in the user's cache, and why a download failed."""
+"""Downloading model files from Hugging Face into the user's cache, and explaining failures."""
 
 import logging
 import os
@@ -46,7 +46,7 @@ def download_failure(error: BaseException, model: str, *, has_token: bool) -> st
     causes = causes_of(error)
     return (
         _disk_failure(causes, model or "the model")
-        or _refusal(causes, model, has_token=has_token)
+        or _http_failure(causes, model, has_token=has_token)
         or _connection_failure(causes, model or "the model")
     )
 
@@ -87,29 +87,29 @@ def _disk_failure(causes: Sequence[BaseException], model: str) -> str:
     return ""
 
 
-def _refusal(causes: Sequence[BaseException], model: str, *, has_token: bool) -> str:
+def _http_failure(causes: Sequence[BaseException], model: str, *, has_token: bool) -> str:
     from huggingface_hub import errors
 
-    refusal = next((cause for cause in causes if isinstance(cause, errors.HfHubHTTPError)), None)
-    if refusal is None:
+    http_error = next((cause for cause in causes if isinstance(cause, errors.HfHubHTTPError)), None)
+    if http_error is None:
         return ""
-    status = refusal.response.status_code
-    model = model or getattr(refusal, "repo_id", None) or "the model"
-    if _has(causes, errors.GatedRepoError):
+    status = http_error.response.status_code
+    model = model or getattr(http_error, "repo_id", None) or "the model"
+    if _caused_by(causes, errors.GatedRepoError):
         return gated_remedy(model, has_token=has_token)
-    if _has(causes, errors.RepositoryNotFoundError):
+    if _caused_by(causes, errors.RepositoryNotFoundError):
         return (
             f"huggingface.co has no model called {model}. Check its spelling. "
             f"If it is private, {_TOKEN_REMEDY}."
         )
-    if _has(causes, errors.RemoteEntryNotFoundError):
-        address = refusal.response.url
+    if _caused_by(causes, errors.RemoteEntryNotFoundError):
+        address = http_error.response.url
         return f"{model} is not in the format needed, as there is no {address}. Choose another."
     if status == 404:
         return f"The file was not found in {model} (HTTP 404). Check the spelling of its name."
     if status == 407:
         return _proxy_failure(model)
-    if status == 429 or _has(causes, errors.EgressLimitError):
+    if status == 429 or _caused_by(causes, errors.EgressLimitError):
         return (
             f"huggingface.co is limiting your downloads, and held back {model} (HTTP {status}). "
             "Try again later. With HF_TOKEN set in the environment, the limit is higher."
@@ -129,30 +129,30 @@ def _connection_failure(causes: Sequence[BaseException], model: str) -> str:
     from huggingface_hub.utils import httpx
 
     text = _text_of(causes)
-    unreached = f"Could not reach huggingface.co to download {model}"
-    if _has(causes, httpx.ProxyError):
+    unreachable = f"Could not reach huggingface.co to download {model}"
+    if _caused_by(causes, httpx.ProxyError):
         return _proxy_failure(model)
     if "certificate_verify_failed" in text:
         return (
-            f"{unreached}: its certificate is not trusted here. Check this machine's date. If a "
+            f"{unreachable}: its certificate is not trusted here. Check this machine's date. If a "
             "proxy or antivirus inspects traffic, set SSL_CERT_FILE to a file with its certificate."
         )
-    if _has(causes, errors.FileMetadataError):
+    if _caused_by(causes, errors.FileMetadataError):
         return (
-            f"{unreached}: something else answered in its place. Sign in to the network if it "
+            f"{unreachable}: something else answered in its place. Sign in to the network if it "
             "asks for that, and check HF_ENDPOINT if it is set."
         )
-    if _has(causes, errors.XetDownloadError, httpx.ReadError) or _CUT_SHORT.search(text):
+    if _caused_by(causes, errors.XetDownloadError, httpx.ReadError) or _CUT_SHORT.search(text):
         return f"The download of {model} broke off. Try again. Finished files are kept."
-    if _has(causes, httpx.TransportError):
+    if _caused_by(causes, httpx.TransportError):
         return (
-            f"{unreached}: {_transport_cause(causes)}. Check the connection, and the proxy if "
+            f"{unreachable}: {_transport_cause(causes)}. Check the connection, and the proxy if "
             "you use one, then try again. Finished files are kept."
         )
-    if _has(causes, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError):
+    if _caused_by(causes, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError):
         if constants.HF_HUB_OFFLINE:
-            return f"{unreached}: HF_HUB_OFFLINE is set. Unset it for the first download."
-        return f"{unreached}. Check the connection, then try again. Finished files are kept."
+            return f"{unreachable}: HF_HUB_OFFLINE is set. Unset it for the first download."
+        return f"{unreachable}. Check the connection, then try again. Finished files are kept."
     return ""
 
 
@@ -161,11 +161,11 @@ def _transport_cause(causes: Sequence[BaseException]) -> str:
 
     from huggingface_hub.utils import httpx
 
-    if _has(causes, gaierror):
+    if _caused_by(causes, gaierror):
         return "the name was not found, so this machine may be offline"
-    if _has(causes, httpx.TimeoutException):
+    if _caused_by(causes, httpx.TimeoutException):
         return "no answer came in time"
-    if _has(causes, ConnectionRefusedError):
+    if _caused_by(causes, ConnectionRefusedError):
         return "the connection was refused"
     error = next(cause for cause in causes if isinstance(cause, httpx.TransportError))
     return str(error).rstrip(".") or type(error).__name__
@@ -178,7 +178,7 @@ def _proxy_failure(model: str) -> str:
     )
 
 
-def _has(causes: Sequence[BaseException], *kinds: type[BaseException]) -> bool:
+def _caused_by(causes: Sequence[BaseException], *kinds: type[BaseException]) -> bool:
     return any(isinstance(cause, kinds) for cause in causes)
 
 

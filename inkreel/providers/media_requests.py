@@ -1,4 +1,4 @@
-"""Orders for pictures and music: prompts in, files out, and no database, so any machine will do."""
+"""Requests for pictures and music, and their generator. It needs no database, so runs anywhere."""
 
 import time
 from collections.abc import Iterator
@@ -38,25 +38,25 @@ class MediaRequest:
 
 @dataclass(frozen=True)
 class MediaResult:
-    """What goes back to the workspace with an order's file."""
+    """What is reported to the workspace along with a generated file."""
 
     seconds: float
     warnings: list[str]
 
 
 class MediaGenerator(ExitStack):
-    """Fulfils a batch of orders. A model loads once, and gives the GPU back when the batch ends."""
+    """Generates a batch of requests. A model loads once, and frees the GPU when the batch ends."""
 
     def __init__(self, context: ProviderContext) -> None:
         super().__init__()
         self._warnings: list[str] = []
         self._context = replace(context, warn=self._warnings.append)
         self._providers: dict[tuple[str, str], Any] = {}
-        self._has_card = False
+        self._holds_gpu = False
 
-    def fulfil(self, order: MediaRequest, path: Path) -> MediaResult:
-        provider, started = self._provider(order), time.monotonic()
-        if isinstance(brief := order.brief, PictureBrief):
+    def fulfil(self, request: MediaRequest, path: Path) -> MediaResult:
+        provider, started = self._provider(request), time.monotonic()
+        if isinstance(brief := request.brief, PictureBrief):
             from inkreel.video.pictures import write_picture
 
             write_picture(provider.paint(brief), (brief.width, brief.height), path)
@@ -64,15 +64,15 @@ class MediaGenerator(ExitStack):
             from inkreel.audio.takes import write_generated_take
 
             write_generated_take(provider.compose(brief), path)
-        receipt = MediaResult(time.monotonic() - started, list(self._warnings))
+        result = MediaResult(time.monotonic() - started, list(self._warnings))
         self._warnings.clear()
-        return receipt
+        return result
 
-    def _provider(self, order: MediaRequest) -> Any:
-        if (name := (order.role, order.provider)) not in self._providers:
-            if order.place is RunsOn.CARD and not self._has_card:
+    def _provider(self, request: MediaRequest) -> Any:
+        if (name := (request.role, request.provider)) not in self._providers:
+            if request.place is RunsOn.CARD and not self._holds_gpu:
                 self.enter_context(holding_card(self._context))
-                self._has_card = True
+                self._holds_gpu = True
             self._providers[name] = provider = provider_for(*name, self._context)
             if isinstance(provider, Releasable):
                 self.callback(provider.release)
@@ -83,7 +83,7 @@ class MediaGenerator(ExitStack):
 def holding_card(context: ProviderContext) -> Iterator[None]:
     """Wait for the GPU, and clear it of local language models.
 
-    Prefect can give up on a frozen job that still holds the card; a file lock cannot.
+    Prefect can give up on a frozen job that still holds the GPU; a file lock cannot.
     """
     from filelock import FileLock, Timeout
     from platformdirs import user_cache_path

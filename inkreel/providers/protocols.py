@@ -54,7 +54,7 @@ class PictureBrief:
 
     @property
     def prompt(self) -> str:
-        mood = self.mood and f"Mood: {self.mood}"
+        mood = f"Mood: {self.mood}" if self.mood else ""
         return _as_sentences(self.gist, *self.looks, mood, "A wide illustration with no lettering")
 
 
@@ -163,7 +163,7 @@ class Narrator(Provider, Protocol):
     def speak(self, utterance: Utterance) -> Audio: ...
 
     def credit(self, voice: str) -> str:
-        """Names only, as for every role: the words around them are in the book's language."""
+        """Return names only, as every role does: the credits' wording is in the book's language."""
 
 
 class SpeechRecogniser(Provider, Protocol):
@@ -192,7 +192,7 @@ class Composer(Provider, Protocol):
 class Embedder(Provider, Protocol):
     @property
     def dimensions(self) -> int | None:
-        """None if only its answers tell."""
+        """None if the length of its vectors is not known before it has made one."""
 
     def embed(self, texts: Sequence[str], *, as_queries: bool = False) -> Floats:
         """Return one row of unit length for each text."""

@@ -1,4 +1,7 @@
-"""From a setting, `provider` or `provider:model`, to the provider. Nothing loads until used."""
+"""The table of providers, and how a setting, `provider` or `provider:model`, selects one.
+
+A provider's module is imported only when it is used.
+"""
 
 from dataclasses import replace
 from enum import Enum, auto
@@ -22,7 +25,7 @@ class RunsOn(Enum):
 
 class _Entry(NamedTuple):
     path: str
-    place: RunsOn
+    runs_on: RunsOn
     model: str | None = None
     """The default. Empty if it takes a model but names none, and None if it takes none."""
 
@@ -51,10 +54,10 @@ _PROVIDERS = {
         "minilm": _Entry("embeddings.minilm.MiniLmEmbedder", RunsOn.EMBEDDED),
         "multilingual": _Entry("embeddings.multilingual.MultilingualEmbedder", RunsOn.EMBEDDED),
         "gemini": _Entry(
-            "embeddings.gemini.GeminiEmbedder", RunsOn.SERVICE, "gemini-embedding-001"
+            "embeddings.remote.GeminiEmbedder", RunsOn.SERVICE, "gemini-embedding-001"
         ),
         "openai": _Entry(
-            "embeddings.compatible.CompatibleEmbedder", RunsOn.SERVICE, "text-embedding-3-small"
+            "embeddings.remote.CompatibleEmbedder", RunsOn.SERVICE, "text-embedding-3-small"
         ),
     },
 }
@@ -82,16 +85,17 @@ def embedder_for(setting: str, context: ProviderContext = _NO_CONTEXT) -> Embedd
 
 
 def provider_for(role: str, setting: str, context: ProviderContext = _NO_CONTEXT) -> Any:
-    name, model = split(with_model(role, setting))
+    name, model = split(with_default_model(role, setting))
     entry = _PROVIDERS[role][name]
-    if entry.place is RunsOn.EMBEDDED and role == "narrator":
+    if entry.runs_on is RunsOn.EMBEDDED and role == "narrator":
         # A narrator is not kept, so that its voices' memory is free again for the merge.
-        return _class_at(entry.path)(model, context.voices_folder)
-    if entry.place is RunsOn.EMBEDDED:
-        return _embedded(entry.path, model)
+        return _import_class(entry.path)(model, context.voices_folder)
+    if entry.runs_on is RunsOn.EMBEDDED:
+        return _shared_instance(entry.path)
+    arguments = [model] if model else []
     if not split(setting)[1]:
         context = replace(context, is_model_named=False)
-    return _class_at(entry.path)(*filter(None, [model]), context=context)
+    return _import_class(entry.path)(*arguments, context=context)
 
 
 def provider_names(role: str) -> list[str]:
@@ -99,7 +103,7 @@ def provider_names(role: str) -> list[str]:
 
 
 def place_of(role: str, setting: str) -> RunsOn:
-    return _PROVIDERS[role][split(check_provider(role, setting))[0]].place
+    return _PROVIDERS[role][split(check_provider(role, setting))[0]].runs_on
 
 
 def check_provider(role: str, setting: str) -> str:
@@ -117,28 +121,29 @@ def check_provider(role: str, setting: str) -> str:
     return f"{name}:{model}" if model else name
 
 
-def with_model(role: str, setting: str) -> str:
-    """Name the default model too, so that a later default changes nothing that was begun."""
+def with_default_model(role: str, setting: str) -> str:
+    """Return the setting with its model named, so that a later default changes no begun work."""
     name, model = split(check_provider(role, setting))
     model = model or _PROVIDERS[role][name].model or ""
     return f"{name}:{model}" if model else name
 
 
 def voice_set(narrator: str) -> str:
-    """Name the narrators that share this one's voices: a service's models all do."""
+    """Return a name for all narrators with this one's voices. A service's models share theirs."""
     return split(narrator)[0] if place_of("narrator", narrator) is RunsOn.SERVICE else narrator
 
 
 def split(setting: str) -> tuple[str, str]:
+    """Return the provider's name and the model, which may be empty."""
     name, _, model = setting.partition(":")
     return name.strip().lower(), model.strip()
 
 
 @cache
-def _embedded(path: str, model: str) -> Any:
-    return _class_at(path)(*filter(None, [model]))
+def _shared_instance(path: str) -> Any:
+    return _import_class(path)()
 
 
-def _class_at(path: str) -> Any:
+def _import_class(path: str) -> Any:
     module, _, name = path.rpartition(".")
     return getattr(import_module(f"inkreel.providers.{module}"), name)

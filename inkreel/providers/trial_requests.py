@@ -20,18 +20,18 @@ class _Colour(BaseModel):
 def try_provider(
     role: str, provider: Any, languages: Sequence[str], speech: dict[str, Audio] | None = None
 ) -> str:
-    """Say what it made, or raise its error. A narrator adds its sound to `speech`, by language."""
+    """Make a trial request, and describe the result. A narrator's sound is added to `speech`."""
     started = time.monotonic()
     try:
-        made = _request(role, provider, languages, {} if speech is None else speech)
+        outcome = _request(role, provider, languages, {} if speech is None else speech)
     finally:
         if isinstance(provider, Releasable):
             provider.release()
-    return f"{provider.name} {made} in {time.monotonic() - started:.1f} s."
+    return f"{provider.name} {outcome} in {time.monotonic() - started:.1f} s."
 
 
 def try_listener(listener: WhisperRecogniser, speech: Audio | None) -> str:
-    """Say what it heard, or raise its error. With no speech to hear, it is given silence."""
+    """Transcribe the speech, or else a second of silence, and describe the result."""
     import numpy as np
 
     started = time.monotonic()

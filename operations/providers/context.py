@@ -1,4 +1,4 @@
-"""Providers that are hooked up to a workspace: its keys, its prices and its spending caps."""
+"""The context that gives providers a workspace's keys, prices and spending caps."""
 
 import logging
 from collections.abc import Callable
@@ -19,7 +19,7 @@ _MAX_WAIT_SECONDS = 10
 def provider_context_for(
     workspace: Workspace, purpose: Purpose, warn: Callable[[str], None] = log.warning
 ) -> ProviderContext:
-    """For work that a person waits for. A run's steps have `RunContext.provider_context`."""
+    """Return a context for interactive work. A run's steps use `RunContext.provider_context`."""
     return ProviderContext(
         workspace.settings,
         partial(metered, workspace, purpose, warn=warn),

@@ -20,7 +20,7 @@ def has_chosen_embedder(workspace: Workspace) -> bool:
 
 
 def embedder_wanted(workspace: Workspace) -> str:
-    """Return the one that story memory should be embedded with. A default never goes back."""
+    """Return the embedder that story memory should have. A multilingual default stays so."""
     if has_chosen_embedder(workspace):
         return workspace.settings.embedder
     languages = select(Book.language).distinct()
@@ -34,7 +34,7 @@ def embedder_wanted(workspace: Workspace) -> str:
 
 
 def embedder_in_use(workspace: Workspace) -> str:
-    """Return the one to search with: an outgrown default serves until all is embedded again."""
+    """Return the embedder to search with. An outgrown default serves until all is re-embedded."""
     if not has_chosen_embedder(workspace):
         with workspace.db.read() as session:
             if (space := current_space(session)) and space.embedder == _ENGLISH_ONLY:

@@ -15,7 +15,7 @@ from inkreel.providers.registry import (
     place_of,
     provider_for,
     split,
-    with_model,
+    with_default_model,
 )
 from inkreel.text.markup import plain
 from inkreel.text.tokens import estimate_tokens
@@ -43,11 +43,11 @@ class CostItem:
 @dataclass(frozen=True)
 class Estimate:
     items: tuple[CostItem, ...] = ()
-    """Only what is not free."""
+    """The work that is not free."""
     caps: tuple[Cap, ...] = ()
-    """Those that the items would be booked against."""
+    """The caps that the items would be booked against."""
     is_key_free: bool | None = None
-    """Of the Gemini key. None if that is not known, or no item uses it."""
+    """Whether the Gemini key is a free one. None if that is unknown, or no item uses the key."""
     notes: tuple[str, ...] = ()
     """Which automatic choices pass over a model, or why there is nothing to estimate."""
 
@@ -58,21 +58,22 @@ class Estimate:
 
     @property
     def total(self) -> float:
-        """Without the items whose price is unknown."""
+        """Dollars, without the items whose price is unknown."""
         return sum(item.dollars or 0 for item in self.items)
 
     @property
     def sentence(self) -> str:
-        """Empty if all is free."""
+        """The estimate in words, with its warnings. Empty if everything is free."""
         costs: dict[str, float] = {}
-        for item in (item for item in self.items if item.dollars is not None):
-            costs[item.what] = costs.get(item.what, 0) + (item.dollars or 0)
+        for item in self.items:
+            if item.dollars is not None:
+                costs[item.what] = costs.get(item.what, 0) + item.dollars
         parts = ", ".join(f"{what} {dollars(cost)}" for what, cost in costs.items())
-        said = [f"Estimated cost: {dollars(self.total)} ({parts})."] if costs else []
+        sentences = [f"Estimated cost: {dollars(self.total)} ({parts})."] if costs else []
         unpriced = dict.fromkeys(item.model for item in self.items if item.dollars is None)
-        said += [f"The cost of {model} is unknown, as it has no price." for model in unpriced]
-        said += self._cap_warnings(has_unpriced=bool(unpriced))
-        return " ".join(said + self.quota_warnings)
+        sentences += [f"The cost of {model} is unknown, as it has no price." for model in unpriced]
+        sentences += self._cap_warnings(has_unpriced=bool(unpriced))
+        return " ".join(sentences + self.quota_warnings)
 
     @property
     def quota_warnings(self) -> list[str]:
@@ -82,48 +83,53 @@ class Estimate:
             if item.daily_requests is not None:
                 requests[item.what, item.model, item.daily_requests] += item.requests
         key = "A free key" if self.is_key_free is None else "This Gemini key"
-        said = []
+        sentences = []
         for (what, model, daily), needed in requests.items():
             if daily == 0:
-                said.append(f"{key} has no quota for {model}, so the {what} would fail.")
+                sentences.append(f"{key} has no quota for {model}, so the {what} would fail.")
             elif needed > daily:
-                said.append(
+                sentences.append(
                     f"{key} has {daily} requests a day for {model}, and the {what} needs about "
                     f"{needed}: it would take {math.ceil(needed / daily)} days."
                 )
             elif self.is_key_free:
-                said.append(
+                sentences.append(
                     f"The {what} needs about {needed} of this key's {daily} requests a day."
                 )
-        if said and self.is_key_free is None:
-            said.append("`inkreel doctor` tells whether your Gemini key is a free one.")
+        if sentences and self.is_key_free is None:
+            sentences.append("`inkreel doctor` tells whether your Gemini key is a free one.")
         elif any(needed > daily for (_, _, daily), needed in requests.items()):
-            said.append(BILLING_REMEDY)
-        return [*self.notes, *said]
+            sentences.append(BILLING_REMEDY)
+        return [*self.notes, *sentences]
 
     def _cap_warnings(self, *, has_unpriced: bool) -> list[str]:
-        said = []
+        sentences = []
         if has_unpriced and self.caps:
             cap = min(self.caps, key=lambda cap: cap.is_default)
             verdict = "does not count" if cap.is_default else "refuses"
-            said.append(f"The {cap.in_words} {verdict} such calls.")
+            sentences.append(f"The {cap.in_words} {verdict} such calls.")
         for cap in self.caps:
-            if self.total > (left := max(cap.dollars - cap.spent, 0)):
-                said.append(f"The {cap.in_words} will stop the work: {dollars(left)} is left.")
-        return said
+            remaining = max(cap.dollars - cap.spent, 0)
+            if self.total > remaining:
+                sentences.append(
+                    f"The {cap.in_words} will stop the work: {dollars(remaining)} is left."
+                )
+        return sentences
 
 
 def estimate_of(
     workspace: Workspace, what: str, role: str, setting: str, usage: Usage, requests: int = 1
 ) -> Estimate:
-    """`role` is a provider's, or one of the language models'."""
+    """Return the cost of that usage. `role` is a role in the registry, or an `LlmRole`."""
     is_language = role in tuple(LlmRole)
     if place_of("llm" if is_language else role, setting) is not RunsOn.SERVICE or usage == Usage():
         return Estimate()
     settings = workspace.settings
     choice = known_choice(workspace, LlmRole(role), setting) if is_language else None
-    provider, model = split(choice.setting if choice else with_model(role, setting))
-    address = (role == "embedder" and settings.embedder_url) or settings.openai_url
+    provider, model = split(choice.setting if choice else with_default_model(role, setting))
+    address = settings.openai_url
+    if role == "embedder" and settings.embedder_url:
+        address = settings.embedder_url
     is_own_server = provider == "openai" and is_nearby(address)
     is_free = is_own_server and not runs_in_cloud(workspace, f"{provider}:{model}")
     cost = cost_of(workspace.catalogue, model, usage, is_free=is_free)
@@ -152,7 +158,8 @@ def question_usage(input_tokens: int, output_tokens: int, calls: int = 1) -> Usa
 
 def estimate_embedding(workspace: Workspace, texts: Iterable[str], *, whole: bool) -> Estimate:
     """With `whole`, the texts are chapters that have yet to be cut into passages."""
-    if place_of("embedder", embedder := workspace.settings.embedder) is not RunsOn.SERVICE:
+    embedder = workspace.settings.embedder
+    if place_of("embedder", embedder) is not RunsOn.SERVICE:
         return Estimate()
     tokens = round(sum(map(estimate_tokens, texts)) * (_PASSAGE_OVERLAP if whole else 1))
     return estimate_of(workspace, "embedding", "embedder", embedder, Usage(tokens))

@@ -18,8 +18,8 @@ _NAME = "Gemini's quota"
 def check_gemini_key(workspace: Workspace, context: ProviderContext) -> Check:
     """Ask a model that free keys lack. A refusal is free, and a key with billing is asked once."""
     limits, quota = workspace.catalogue.free_requests, known_quota(workspace)
-    lacked = [model for model, requests in limits.items() if requests == 0]
-    text_models = rank(lacked, LlmRole.ARTIST, workspace.catalogue)  # the cheapest first
+    paid_only = [model for model, requests in limits.items() if requests == 0]
+    text_models = rank(paid_only, LlmRole.ARTIST, workspace.catalogue)  # the cheapest first
     failure = ""
     try:
         if text_models and quota.is_free is not False:
@@ -40,12 +40,12 @@ def check_gemini_key(workspace: Workspace, context: ProviderContext) -> Check:
     return Check(_NAME, Outcome.PASSED, detail)
 
 
-def check_model_quota(workspace: Workspace, holder: RoleAssignment) -> Iterator[Check]:
+def check_model_quota(workspace: Workspace, assignment: RoleAssignment) -> Iterator[Check]:
     """Say what the key's quota means for a role that Gemini holds, if it sets a known limit."""
-    name, model = f"{holder.role.capitalize()}'s quota", split(holder.setting or "")[1]
+    name, model = f"{assignment.role.capitalize()}'s quota", split(assignment.setting or "")[1]
     requests = known_quota(workspace).daily_requests(model, workspace.catalogue)
     if requests == 0:
-        detail = f"This Gemini key has no quota for {model}, which {holder.named_by} chooses."
+        detail = f"This Gemini key has no quota for {model}, which {assignment.named_by} chooses."
         yield Check(name, Outcome.FAILED, f"{detail} {BILLING_REMEDY}")
     elif requests:
         detail = (
@@ -53,7 +53,7 @@ def check_model_quota(workspace: Workspace, holder: RoleAssignment) -> Iterator[
             "parked until the next day; `inkreel estimate` says how many days a chapter takes."
         )
         yield Check(name, Outcome.PASSED, detail)
-    elif holder.why == "best fit" and (
-        note := known_choice(workspace, LlmRole(holder.role), "gemini").note
-    ):
-        yield Check(name, Outcome.PASSED, note)
+    elif assignment.why == "best fit":
+        choice = known_choice(workspace, LlmRole(assignment.role), "gemini")
+        if choice.note:
+            yield Check(name, Outcome.PASSED, choice.note)

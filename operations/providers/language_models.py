@@ -16,14 +16,14 @@ from inkreel.providers.context import ProviderContext
 from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.llm.structured_output import CachedLanguageModel
 from inkreel.providers.protocols import LanguageModel, Prompt, Reply
-from inkreel.providers.registry import language_model_for, provider_for, split, with_model
+from inkreel.providers.registry import language_model_for, provider_for, split, with_default_model
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.providers.quotas import known_quota
 
-_KEPT = timedelta(days=7)
-_KEPT_FOR_OWN_SERVER = timedelta(minutes=1)  # its models come and go at the author's word
-_REFUSAL_KEPT = timedelta(minutes=10)  # billing can be turned on at any time
+_LIST_LIFETIME = timedelta(days=7)
+_OWN_SERVER_LIST_LIFETIME = timedelta(minutes=1)  # the author adds and removes its models
+_NO_QUOTA_LIFETIME = timedelta(minutes=10)  # billing can be turned on at any time
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ def model_for(
         try:
             fetch_offer(workspace, provider, context)
         except ProviderError as error:
-            stand_in = known_choice(workspace, role, setting).setting
-            context.warn(f"The list of models cannot be had, so {stand_in} stands in. {error}")
+            fallback = known_choice(workspace, role, setting).setting
+            context.warn(f"The list of models cannot be had, so {fallback} stands in. {error}")
     if model or provider != "gemini":
         return language_model_for(known_choice(workspace, role, setting).setting, context)
 
@@ -99,7 +99,7 @@ def model_for(
         return language_model_for(choice.setting, context)
 
     skipped = known_choice(workspace, role, setting).skipped
-    if skipped and now() - known_quota(workspace).learnt_at > _REFUSAL_KEPT:
+    if skipped and now() - known_quota(workspace).learnt_at > _NO_QUOTA_LIFETIME:
         with suppress(ProviderError):  # what was last learnt stands
             probe_quota(skipped[0], context)
     return _BestFitModel(choose)
@@ -122,13 +122,13 @@ def known_choice(workspace: Workspace, role: LlmRole, setting: str) -> ModelChoi
     provider, model = split(setting)
     if model:
         return ModelChoice(setting, "your choice")
-    offer = known_offer(workspace, provider)
+    model_list = cached_model_list(workspace, provider)
     quota, catalogue = known_quota(workspace), workspace.catalogue
-    ranked = rank(offer.models if offer else [], role, catalogue)
-    for place, candidate in enumerate(ranked):
+    ranked = rank(model_list.models if model_list else [], role, catalogue)
+    for index, candidate in enumerate(ranked):
         if provider != "gemini" or quota.daily_requests(candidate, catalogue) != 0:
-            return ModelChoice(f"{provider}:{candidate}", "best fit", tuple(ranked[:place]))
-    return ModelChoice(with_model("llm", setting), "default")
+            return ModelChoice(f"{provider}:{candidate}", "best fit", tuple(ranked[:index]))
+    return ModelChoice(with_default_model("llm", setting), "default")
 
 
 def runs_in_cloud(workspace: Workspace, setting: str) -> bool:
@@ -136,8 +136,8 @@ def runs_in_cloud(workspace: Workspace, setting: str) -> bool:
     provider, model = split(setting)
     if provider != "openai":
         return False
-    offer = known_offer(workspace, provider)
-    listed = map(full_name, offer.cloud_models if offer else [])
+    model_list = cached_model_list(workspace, provider)
+    listed = map(full_name, model_list.cloud_models if model_list else [])
     return is_cloud_model(model) or full_name(model) in listed
 
 
@@ -147,9 +147,11 @@ def probe_quota(model: str, context: ProviderContext) -> None:
         provider_for("llm", f"gemini:{model}", context).probe()
 
 
-def known_offer(workspace: Workspace, provider: str) -> ModelList | None:
+def cached_model_list(workspace: Workspace, provider: str) -> ModelList | None:
     with suppress(OSError, ValueError, TypeError):
-        models, fetched_at, cloud = json.loads(_offer_file(workspace, provider).read_text("utf-8"))
+        models, fetched_at, cloud = json.loads(
+            _model_list_file(workspace, provider).read_text("utf-8")
+        )
         return ModelList(models, datetime.fromisoformat(fetched_at), cloud)
     return None
 
@@ -159,21 +161,24 @@ def fetch_offer(workspace: Workspace, provider: str, context: ProviderContext) -
     if provider == "openai":
         listed = service.listed_models()
         cloud = [name for name, is_cloud in listed.items() if is_cloud]
-        offer = ModelList([name for name in listed if name not in cloud], now(), cloud)
+        model_list = ModelList([name for name in listed if name not in cloud], now(), cloud)
     else:
-        offer = ModelList(service.offered_models(), now(), [])
-    stored = json.dumps([offer.models, offer.fetched_at.isoformat(), offer.cloud_models])
-    files.write_text(_offer_file(workspace, provider), stored)
-    return offer
+        model_list = ModelList(service.offered_models(), now(), [])
+    stored = json.dumps(
+        [model_list.models, model_list.fetched_at.isoformat(), model_list.cloud_models]
+    )
+    files.write_text(_model_list_file(workspace, provider), stored)
+    return model_list
 
 
 def _is_stale(workspace: Workspace, provider: str) -> bool:
     is_own = provider == "openai" and is_nearby(workspace.settings.openai_url)
-    offer = known_offer(workspace, provider)
-    return not offer or now() - offer.fetched_at > (_KEPT_FOR_OWN_SERVER if is_own else _KEPT)
+    model_list = cached_model_list(workspace, provider)
+    lifetime = _OWN_SERVER_LIST_LIFETIME if is_own else _LIST_LIFETIME
+    return not model_list or now() - model_list.fetched_at > lifetime
 
 
-def _offer_file(workspace: Workspace, provider: str) -> Path:
+def _model_list_file(workspace: Workspace, provider: str) -> Path:
     settings = workspace.settings
     address = settings.openai_url if provider == "openai" else settings.gemini_url
     return workspace.home / "cache" / f"models-{provider}-{key_of(address)[:8]}.json"

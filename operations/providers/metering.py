@@ -43,7 +43,7 @@ class Cap:
     dollars: float
     spent: float
     is_default: bool
-    """The author has not set it. It lets a model with no price pass, where their own does not."""
+    """True if the author has not set it. Only a default cap lets a model with no price pass."""
 
     @property
     def setting(self) -> str:
@@ -60,16 +60,17 @@ def metered(
     workspace: Workspace, purpose: Purpose, call: Call, warn: Callable[[str], None] = log.warning
 ) -> Iterator[None]:
     catalogue = workspace.catalogue
-    most = cost_of(catalogue, call.model, call.most, is_free=call.is_free)
+    max_cost = cost_of(catalogue, call.model, call.most, is_free=call.is_free)
     with workspace.db.write() as session:
-        _refuse_beyond_caps(session, workspace.settings, call.model, most)
-        if purpose.step == VISITORS and most != 0:
-            _refuse_beyond_visitors_cap(session, workspace.settings, call.model, most)
-        charge = _charge(session, purpose, call.provider, call.model)
-        charge.sqlmodel_update({**asdict(call.most), "cost": most})
+        if max_cost != 0:
+            _refuse_beyond_caps(session, workspace.settings, call.model, max_cost)
+            if purpose.step == VISITORS:
+                _refuse_beyond_visitors_cap(session, workspace.settings, call.model, max_cost)
+        charge = _add_charge(session, purpose, call.provider, call.model)
+        charge.sqlmodel_update({**asdict(call.most), "cost": max_cost})
     started = time.monotonic()
     try:
-        if most is None:
+        if max_cost is None:
             warn(
                 f"The price of {call.model} is unknown, so its calls count against no spending "
                 "cap. Add the price to models.toml in the workspace."
@@ -94,12 +95,12 @@ def record_own_work(
 ) -> None:
     """Record a job of the author's own GPU, which costs only time."""
     with workspace.db.write() as session:
-        charge = _charge(session, purpose, provider, model)
+        charge = _add_charge(session, purpose, provider, model)
         charge.state, charge.seconds, charge.cost = CallState.ANSWERED, round(seconds, 3), 0
 
 
 def cost_of(catalogue: Catalogue, model: str, usage: Usage, *, is_free: bool) -> float | None:
-    """A server of the author's own is free, unless it passes calls on to a model with a price."""
+    """Return dollars, or None if unknown. A priced model costs even on the author's server."""
     if price := catalogue.price(model):
         return price.of(usage)
     return 0.0 if is_free else None
@@ -118,10 +119,10 @@ def caps_in_force(session: Session, settings: Settings) -> list[Cap]:
 def describe_caps(caps: Sequence[Cap]) -> str:
     if not caps:
         return "There is no spending cap."
-    said = f"Priced calls stop at the {' and the '.join(cap.in_words for cap in caps)}."
+    sentence = f"Priced calls stop at the {' and the '.join(cap.in_words for cap in caps)}."
     if all(cap.is_default for cap in caps):
-        return f"{said} Calls of unknown price pass it uncounted."
-    return f"{said} Calls of unknown price are refused."
+        return f"{sentence} Calls of unknown price pass it uncounted."
+    return f"{sentence} Calls of unknown price are refused."
 
 
 def start_of(period: str, settings: Settings) -> datetime:
@@ -147,39 +148,42 @@ def dollars(amount: float | None) -> str:
 
 
 def _refuse_beyond_caps(
-    session: Session, settings: Settings, model: str, most: float | None
+    session: Session, settings: Settings, model: str, max_cost: float | None
 ) -> None:
-    for cap in caps_in_force(session, settings) if most != 0 else []:
-        if most is None and not cap.is_default:
+    for cap in caps_in_force(session, settings):
+        if max_cost is None and not cap.is_default:
             raise CapReached(
                 f"The price of {model} is unknown, so the {cap.period} spending cap cannot be "
                 f"kept. Add the price to models.toml in the workspace, or remove {cap.setting}."
             )
-        if most is not None and cap.spent + most > cap.dollars:
+        if max_cost is not None and cap.spent + max_cost > cap.dollars:
             raise CapReached(
                 f"The {cap.in_words} stopped a call to {model}: {dollars(cap.spent)} is spent or "
-                f"booked, and the call could cost {dollars(most)}. All finished work is kept. "
+                f"booked, and the call could cost {dollars(max_cost)}. All finished work is kept. "
                 f"Set {cap.setting} higher, or to none, to go on."
             )
 
 
 def _refuse_beyond_visitors_cap(
-    session: Session, settings: Settings, model: str, most: float | None
+    session: Session, settings: Settings, model: str, max_cost: float | None
 ) -> None:
-    if most is None:
+    if max_cost is None:
         raise CapReached(
             f"The price of {model} is unknown, so the visitors' cap cannot be kept. "
             "Add the price to models.toml in the workspace."
         )
     today = select(func.total(Charge.cost)).where(Charge.created_at >= start_of("daily", settings))
-    if session.exec(today.where(Charge.step == VISITORS)).one() + most > settings.visitor_daily_cap:
+    if (
+        session.exec(today.where(Charge.step == VISITORS)).one() + max_cost
+        > settings.visitor_daily_cap
+    ):
         raise CapReached(
             f"The visitors' daily cap of {dollars(settings.visitor_daily_cap)} is reached. "
             "INKREEL_VISITOR_DAILY_CAP sets it."
         )
 
 
-def _charge(session: Session, purpose: Purpose, provider: str, model: str) -> Charge:
+def _add_charge(session: Session, purpose: Purpose, provider: str, model: str) -> Charge:
     book = session.get(Book, purpose.book_id) if purpose.book_id else None
     episode = session.get(Episode, purpose.episode_id) if purpose.episode_id else None
     charge = Charge(

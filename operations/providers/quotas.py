@@ -26,9 +26,9 @@ BILLING_REMEDY = "Turn on billing in AI Studio and run `inkreel doctor`, or choo
 @dataclass(frozen=True)
 class KeyQuota:
     is_free: bool | None = None
-    """None until an answer has told."""
+    """None until an answer of the service has shown it."""
     refused_models: frozenset[str] = frozenset()
-    """Those for which the service said that the key has no quota at all."""
+    """The models for which the service said that the key has no quota at all."""
     learnt_at: datetime = field(default=datetime.min.replace(tzinfo=UTC), compare=False)
 
     def daily_requests(self, model: str, catalogue: Catalogue) -> int | None:

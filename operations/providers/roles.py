@@ -1,20 +1,20 @@
-"""Who has each role now, and how all the language models on offer rank."""
+"""Which provider has each role, and how the available language models rank for theirs."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from inkreel import files
 from inkreel.errors import ProviderError
-from inkreel.providers.catalogue import Price, catalogue_with
+from inkreel.providers.catalogue import Price, merge_catalogue
 from inkreel.providers.llm.model_ranking import LlmRole, rank
-from inkreel.providers.registry import split, with_model
+from inkreel.providers.registry import split, with_default_model
 from models.workspace import Workspace
 from operations.providers.context import provider_context_for
 from operations.providers.embedder_choice import embedder_in_use
 from operations.providers.language_models import (
+    cached_model_list,
     fetch_offer,
     known_choice,
-    known_offer,
     runs_in_cloud,
 )
 from operations.providers.metering import Purpose
@@ -56,56 +56,56 @@ class Ranking:
 
 
 def role_holders(workspace: Workspace) -> list[RoleAssignment]:
-    settings, episode = workspace.settings, chosen_providers(workspace, {})
-    holders = []
+    settings, chosen = workspace.settings, chosen_providers(workspace, {})
+    assignments = []
     for role in LlmRole:
         name = f"INKREEL_LLM_{role.upper()}" if getattr(settings, f"llm_{role}") else "INKREEL_LLM"
         if setting := language_setting(settings, role, {}):
             choice = known_choice(workspace, role, setting)
-            holders.append(RoleAssignment(role, choice.setting, choice.why, name))
+            assignments.append(RoleAssignment(role, choice.setting, choice.why, name))
         else:
-            holders.append(RoleAssignment(role, None, "", name))
-    if episode.get(LlmRole.LOGIC) != language_setting(settings, LlmRole.LOGIC, {}):
-        holders.append(
-            RoleAssignment(
-                "segmentation", episode[LlmRole.LOGIC], "your choice", "STUDIO_MODEL_NAME"
-            )
+            assignments.append(RoleAssignment(role, None, "", name))
+    logic = chosen.get(LlmRole.LOGIC)
+    if logic != language_setting(settings, LlmRole.LOGIC, {}):
+        assignments.append(
+            RoleAssignment("segmentation", logic, "your choice", "STUDIO_MODEL_NAME")
         )
     for other in (*STUDIO_ROLES, "embedder"):
         typed = embedder_in_use(workspace) if other == "embedder" else getattr(settings, other)
-        holders.append(_holder(other, typed, episode.get(other)))
-    return [_with_cloud_note(workspace, holder) for holder in holders]
+        assignments.append(_assignment(other, typed, chosen.get(other)))
+    return [_with_cloud_note(workspace, assignment) for assignment in assignments]
 
 
-def _with_cloud_note(workspace: Workspace, holder: RoleAssignment) -> RoleAssignment:
-    if not runs_in_cloud(workspace, holder.setting or ""):
-        return holder
-    return replace(
-        holder, why=f"{holder.why or 'default'}; in the cloud, so text leaves this machine"
+def _with_cloud_note(workspace: Workspace, assignment: RoleAssignment) -> RoleAssignment:
+    if not runs_in_cloud(workspace, assignment.setting or ""):
+        return assignment
+    why = f"{assignment.why or 'default'}; in the cloud, so text leaves this machine"
+    return replace(assignment, why=why)
+
+
+def _assignment(role: str, typed: str, in_use: str | None) -> RoleAssignment:
+    setting = in_use or with_default_model(role, typed)
+    name = (
+        "TTS_MODEL_NAME"
+        if setting != with_default_model(role, typed)
+        else f"INKREEL_{role.upper()}"
     )
-
-
-def _holder(role: str, typed: str, in_use: str | None) -> RoleAssignment:
-    setting = in_use or with_model(role, typed)
-    name = "TTS_MODEL_NAME" if setting != with_model(role, typed) else f"INKREEL_{role.upper()}"
-    is_default = setting == with_model(role, split(typed)[0]) and not split(typed)[1]
+    is_default = setting == with_default_model(role, split(typed)[0]) and not split(typed)[1]
     return RoleAssignment(role, setting, "" if is_default else "your choice", name)
 
 
 def rankings(workspace: Workspace) -> list[Ranking]:
     """Rank the lists as they were last fetched."""
-    catalogue, found = workspace.catalogue, []
+    catalogue, results = workspace.catalogue, []
     for provider in _language_providers(workspace):
-        if offer := known_offer(workspace, provider):
-            ranks = {role: rank(offer.models, role, catalogue) for role in LlmRole}
-            models = [
-                RankedModel(
-                    m, {role: ranks[role].index(m) + 1 for role in LlmRole}, catalogue.price(m)
-                )
-                for m in ranks[LlmRole.WRITER]
-            ]
-            found.append(Ranking(provider, offer.fetched_at, models))
-    return found
+        if model_list := cached_model_list(workspace, provider):
+            ranks = {role: rank(model_list.models, role, catalogue) for role in LlmRole}
+            models = []
+            for model in ranks[LlmRole.WRITER]:
+                places = {role: ranks[role].index(model) + 1 for role in LlmRole}
+                models.append(RankedModel(model, places, catalogue.price(model)))
+            results.append(Ranking(provider, model_list.fetched_at, models))
+    return results
 
 
 def refresh_offers(workspace: Workspace) -> list[str]:
@@ -126,7 +126,7 @@ def own_prices(workspace: Workspace) -> str:
 
 
 def save_own_prices(workspace: Workspace, text: str) -> None:
-    catalogue_with(text, "The table")
+    merge_catalogue(text, "The table")
     files.write_text(workspace.catalogue_file, text)
 
 

@@ -29,7 +29,7 @@ GROUPINGS = {
 
 
 @dataclass(frozen=True)
-class Spent:
+class SpendingRow:
     name: str
     calls: int
     input_tokens: int
@@ -43,10 +43,9 @@ class Spent:
 
     @property
     def in_words(self) -> str:
-        if self.unpriced_calls and not self.cost:
-            return "unknown"
-        at_most = "at most " if self.unanswered_calls and not self.unpriced_calls else ""
-        return f"{at_most}{dollars(self.cost)}{' + unknown' if self.unpriced_calls else ''}"
+        if self.unpriced_calls:
+            return f"{dollars(self.cost)} + unknown" if self.cost else "unknown"
+        return f"at most {dollars(self.cost)}" if self.unanswered_calls else dollars(self.cost)
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Spending:
     today: float
     this_month: float
     caps: list[Cap]
-    rows: list[Spent]
+    rows: list[SpendingRow]
     unpriced_calls_today: int
     unpriced_calls_this_month: int
 
@@ -79,8 +78,10 @@ def spending(
     query = select(
         *groups,
         func.count(),
-        *map(func.sum, (Charge.input_tokens, Charge.output_tokens)),
-        *map(func.total, (Charge.seconds, Charge.cost)),
+        func.sum(Charge.input_tokens),
+        func.sum(Charge.output_tokens),
+        func.total(Charge.seconds),
+        func.total(Charge.cost),
         func.count().filter(col(Charge.cost).is_(None)),
         func.count().filter(col(Charge.state) == CallState.UNANSWERED),
     )
@@ -90,8 +91,11 @@ def spending(
             query = query.where(col(Charge.book_id) == find_book(session, book).id)
         if since:
             query = query.where(col(Charge.created_at) >= since)
-        found: list[Any] = list(session.connection().execute(query))
-        rows = [Spent(_name(by, *row[: len(groups)]), *row[len(groups) :]) for row in found]
+        results: list[Any] = list(session.connection().execute(query))
+        rows = [
+            SpendingRow(_group_name(by, *row[: len(groups)]), *row[len(groups) :])
+            for row in results
+        ]
         day, month = (start_of(period, workspace.settings) for period in ("daily", "monthly"))
         return Spending(
             today=spent_since(session, day),
@@ -103,7 +107,7 @@ def spending(
         )
 
 
-def _name(by: str, first: str, second: object = None) -> str:
+def _group_name(by: str, first: str, second: object = None) -> str:
     if not second:
         return first or "no book"
     return f"{first}, chapter {second}" if by == "episode" else f"{first}:{second}"

@@ -31,9 +31,9 @@ def kept_vectors(
     import numpy as np
 
     paths = {t: store.path(AssetKind.VECTOR, key_of(embedder.name, t, as_queries)) for t in texts}
-    if new := [text for text, path in paths.items() if not is_whole(path)]:
-        vectors = checked_vectors(embedder, new, as_queries=as_queries)
-        for text, vector in zip(new, vectors, strict=True):
+    if missing := [text for text, path in paths.items() if not is_whole(path)]:
+        vectors = checked_vectors(embedder, missing, as_queries=as_queries)
+        for text, vector in zip(missing, vectors, strict=True):
             with replacing(paths[text]) as draft:
                 np.save(draft, vector)
     return [np.load(paths[text]) for text in texts]

@@ -134,7 +134,7 @@ def gpu(
 def audiocraft(torch_index: TorchIndex = None, as_json: AsJson = False) -> None:
     """Build the environment in which the `audiocraft` composer runs. It takes several gigabytes."""
     from inkreel.providers.gpu.torch_builds import index_for_this_machine
-    from inkreel.providers.music.audiocraft import build_environment
+    from inkreel.providers.music.audiocraft.environment import build_environment
 
     python = build_environment(tell, torch_index or index_for_this_machine())
     show({"python": python}, as_json, f"audiocraft is ready, with {python}.")

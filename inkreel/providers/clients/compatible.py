@@ -1,4 +1,4 @@
-"""One metered request to a compatible server. Whoever calls wraps it in `with_retries`."""
+"""The client of a server that is compatible with OpenAI's API: metering, errors and Ollama."""
 
 from __future__ import annotations
 
@@ -58,10 +58,10 @@ class CompatibleClient:
 
         def request() -> dict[str, bool]:
             client, ollama = self._client, self._ollama
-            with self._explained(Call("openai", "", Usage())):
+            with self._translate_errors():
                 if ollama:
                     return ollama.installed_models()
-                listed = client.models.list(timeout=self._brief_seconds).data
+                listed = client.models.list(timeout=self._listing_seconds).data
                 return {model.id: False for model in listed or []}
 
         models = with_retries(request, self._context, retries=0)
@@ -73,43 +73,45 @@ class CompatibleClient:
             host = CLOUD_HOST
         else:
             host = self._model_info.remote_host if self._model_info else ""
-        return host and f"{self._model} runs at {host}, so your text leaves this machine."
+        return f"{self._model} runs at {host}, so your text leaves this machine." if host else ""
 
     def loaded_models(self) -> set[str]:
         """Return the models in memory, if the server is Ollama and runs on this machine."""
         # A server that is not running holds nothing.
-        with suppress(ProviderError), self._explained(Call("openai", "", Usage())):
+        with suppress(ProviderError), self._translate_errors():
             if is_this_machine(self.address) and self._ollama:
                 return set(self._ollama.loaded_models())
         return set()
 
     def unload_models(self) -> None:
         """Have the loaded models unloaded, and wait until that is done."""
-        held = self.loaded_models()
-        if not held or not self._ollama:
+        loaded = self.loaded_models()
+        if not loaded or not self._ollama:
             return
-        for name in held:
+        for name in loaded:
             # One that cannot be unloaded is reported below.
-            with suppress(ProviderError), self._explained(Call("openai", name, Usage())):
+            with suppress(ProviderError), self._translate_errors(name):
                 self._ollama.unload(name)
         for _ in range(round(_UNLOAD_SECONDS / _UNLOAD_POLL_SECONDS)):
-            if not (held := held & self.loaded_models()):
+            loaded &= self.loaded_models()
+            if not loaded:
                 return
             self._context.pause(_UNLOAD_POLL_SECONDS)
         self._context.warn(
-            f"Ollama is still using {', '.join(sorted(held))}, so the GPU may lack memory."
+            f"Ollama is still using {', '.join(sorted(loaded))}, so the GPU may lack memory."
         )
 
     @contextmanager
-    def _call(self, most: Usage) -> Iterator[Call]:
-        assert self._client  # a missing key is no call
-        call = Call("openai", self._model, most, is_free=self._is_free)
-        with self._context.meter(call), self._explained(call):
+    def _call(self, max_usage: Usage) -> Iterator[Call]:
+        """Surround one metered request. The caller retries it, through `with_retries`."""
+        assert self._client  # a missing key raises here, before the call is booked
+        call = Call("openai", self._model, max_usage, is_free=self._is_free)
+        with self._context.meter(call), self._translate_errors(self._model, call):
             yield call
 
     @cached_property
     def _is_free(self) -> bool:
-        """Settled before the first call, which is also when a cloud model is refused or noted."""
+        """Decided before the first call, which is also when a cloud model is refused or noted."""
         if not (notice := self.cloud_notice()):
             return is_nearby(self.address)
         if not self._context.is_model_named:
@@ -124,23 +126,25 @@ class CompatibleClient:
         """The server's native API, if it is Ollama."""
         if not self.address.endswith("/v1") or "api.openai.com" in self.address:
             return None
-        ollama = OllamaClient(self._client, self.address.removesuffix("/v1"), self._brief_seconds)
-        with self._explained(Call("openai", "", Usage())):
+        ollama = OllamaClient(self._client, self.address.removesuffix("/v1"), self._listing_seconds)
+        with self._translate_errors():
             return ollama if ollama.is_running() else None
 
     @cached_property
     def _model_info(self) -> ModelInfo | None:
         if not self._ollama:
             return None
-        with self._explained(Call("openai", self._model, Usage())):
+        with self._translate_errors(self._model):
             return self._ollama.describe(self._model)
 
     @property
-    def _brief_seconds(self) -> float:
+    def _listing_seconds(self) -> float:
         return min(_LISTING_SECONDS, self._context.settings.request_seconds)
 
     @contextmanager
-    def _explained(self, call: Call) -> Iterator[None]:
+    def _translate_errors(self, model: str = "", call: Call | None = None) -> Iterator[None]:
+        """Translate the SDK's errors, and mark a metered call that certainly cost nothing."""
+        call = call or Call("openai", model, Usage())
         import httpx2
         import openai
 
@@ -148,28 +152,30 @@ class CompatibleClient:
             yield
         except openai.APIStatusError as error:
             call.used = Usage()
-            raise self._refusal(error, call.model) from None
+            raise self._status_error(error, model) from None
         except openai.APIConnectionError as error:
             cause = error.__cause__
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
                 call.used = Usage()
-                fault = "cannot be reached. Start it, or check OPENAI_BASE_URL."
+                problem = "cannot be reached. Start it, or check OPENAI_BASE_URL."
             elif isinstance(error, openai.APITimeoutError):
-                fault = "did not answer in time. INKREEL_REQUEST_SECONDS sets how long it may take."
+                problem = (
+                    "did not answer in time. INKREEL_REQUEST_SECONDS sets how long it may take."
+                )
             else:
-                fault = f"broke the connection: {in_brief(cause)}"
-            raise TransientError(f"The server at {self.address} {fault}") from None
+                problem = f"broke the connection: {in_brief(cause)}"
+            raise TransientError(f"The server at {self.address} {problem}") from None
         except (ValueError, LookupError, AttributeError, TypeError):  # the SDK checks no reply
             raise TransientError(
                 f"What came from {self.address} is not a reply of OpenAI's API. "
                 "The address usually ends in /v1."
             ) from None
 
-    def _refusal(self, error: Any, model: str) -> ProviderError:
+    def _status_error(self, error: Any, model: str) -> ProviderError:
         body, code, server = error.body, error.status_code, f"The server at {self.address}"
-        said = in_brief(body.get("message") if isinstance(body, dict) else body)
+        detail = in_brief(body.get("message") if isinstance(body, dict) else body)
         if code == 402 or error.code == "insufficient_quota":
-            return ProviderError(f"The account at {self.address} has no credit left: {said}")
+            return ProviderError(f"The account at {self.address} has no credit left: {detail}")
         if code in (401, 403) and self._ollama:
             return ProviderError(
                 f"Ollama refused {model} ({code}). A cloud model needs `ollama signin`, and a "
@@ -183,37 +189,40 @@ class CompatibleClient:
         if code in (401, 403):  # its own words may quote part of the key
             return ProviderError(f"{server} refused the key ({code}). Check OPENAI_API_KEY.")
         if code == 404:
-            lack = f"no model {model}, or the address is wrong" if model else "no list of models"
-            return ProviderError(f"{server} has {lack}: {said} The address usually ends in /v1.")
-        if _TOO_LONG.search(said):
-            return ProviderError(f"The request is too long for {model}: {said} {CONTEXT_REMEDY}")
-        if _OUT_OF_MEMORY.search(said):
+            missing = f"no model {model}, or the address is wrong" if model else "no list of models"
             return ProviderError(
-                f"{server} has too little memory for {model}: {said} Close what else uses the "
+                f"{server} has {missing}: {detail} The address usually ends in /v1."
+            )
+        if _TOO_LONG.search(detail):
+            return ProviderError(f"The request is too long for {model}: {detail} {CONTEXT_REMEDY}")
+        if _OUT_OF_MEMORY.search(detail):
+            return ProviderError(
+                f"{server} has too little memory for {model}: {detail} Close what else uses the "
                 "GPU, choose a smaller model, or lower INKREEL_PROMPT_TOKENS."
             )
         wait = asked_wait(error.response.headers)
         if code in OVERLOAD_STATUSES:
-            return Overloaded(f"{server} is overloaded ({code}): {said}", wait)
+            return Overloaded(f"{server} is overloaded ({code}): {detail}", wait)
         if code == 408 or (code >= 500 and code != 501):
-            return TransientError(f"{server} failed ({code}): {said}", wait)
-        return BadRequest(f"{server} refused the request ({code}): {said}")
+            return TransientError(f"{server} failed ({code}): {detail}", wait)
+        return BadRequest(f"{server} refused the request ({code}): {detail}")
 
     @cached_property
     def _client(self) -> OpenAI:
-        settings, is_own = self._context.settings, is_nearby(self.address)
+        settings = self._context.settings
         if not settings.openai_api_key and "api.openai.com" in self.address:
             raise ProviderError(
                 "OpenAI needs a key. Set OPENAI_API_KEY, or OPENAI_BASE_URL for your own server."
             )
         import openai
 
+        key = settings.openai_api_key
         return openai.OpenAI(
-            api_key=key.get_secret_value() if (key := settings.openai_api_key) else "none",
+            api_key=key.get_secret_value() if key else "none",
             base_url=self.address,
             timeout=settings.request_seconds,
             max_retries=0,
-            http_client=openai.DefaultHttpxClient(trust_env=not is_own),
+            http_client=openai.DefaultHttpxClient(trust_env=not is_nearby(self.address)),
         )
 
 

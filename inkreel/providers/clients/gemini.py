@@ -1,4 +1,4 @@
-"""One metered request to Gemini. Whoever calls wraps it in `with_retries`."""
+"""The client of Gemini: metered requests, which callers retry through `with_retries`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from inkreel.errors import ProviderError
-from inkreel.providers.clients.gemini_errors import explain_refusal, names_free_tier
+from inkreel.providers.clients.gemini_errors import names_free_tier, translate_error
 from inkreel.providers.clients.network import in_brief, is_nearby
 from inkreel.providers.clients.retries import TransientError, with_retries
 from inkreel.providers.context import Call, ProviderContext
@@ -17,10 +17,10 @@ from inkreel.providers.protocols import Usage
 if TYPE_CHECKING:
     from google.genai import Client, types
 
-_BLOCKING = {
-    *("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"),
-    *("IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION"),
-}
+_BLOCKED_REASONS = (
+    "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII",
+    "IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION",
+)  # fmt: skip
 _LISTING_SECONDS = 20
 
 
@@ -29,7 +29,7 @@ class Blocked(ProviderError):
 
 
 class GeminiClient:
-    """What the providers of all four roles are built on."""
+    """The base of Gemini's language model, narrator, painter and embedder."""
 
     def __init__(self, model: str, *, context: ProviderContext) -> None:
         self.name, self._model, self._context = f"gemini:{model}", model, context
@@ -39,45 +39,50 @@ class GeminiClient:
             seconds = min(_LISTING_SECONDS, self._context.settings.request_seconds)
             config: Any = {"page_size": 1000, "http_options": {"timeout": round(1000 * seconds)}}
             client = self._client
-            with self._explained(Call("gemini", "", Usage())):
+            with self._translate_errors(Call("gemini", "", Usage())):
                 models = list(client.models.list(config=config))
             return [(model.name or "").removeprefix("models/") for model in models]
 
         # Not retried: a default stands in for the list, and nobody should wait for it.
         return with_retries(request, self._context, retries=0)
 
-    def _generate(self, contents: Any, most: Usage, **config: Any) -> tuple[list[types.Part], str]:
+    def _generate(
+        self, contents: Any, max_usage: Usage, **config: Any
+    ) -> tuple[list[types.Part], str]:
         """Return the reply's parts, without thoughts, and why it ended."""
         config |= {
             "automatic_continuation": False,  # or the SDK sends further requests, all billed
             "automatic_function_calling": {"disable": True},
         }
-        with self._call(most) as call:
+        with self._call(max_usage) as call:
             options: Any = config
             reply = self._client.models.generate_content(
                 model=self._model, contents=contents, config=options
             )
-            candidate = next(iter(reply.candidates or []), None)
-            content = candidate.content if candidate else None
-            parts = [part for part in (content and content.parts) or [] if not part.thought]
-            call.used = self._usage(reply, parts, most)
-            self._notice_rerouting(call, reply.model_version or "")
+            candidate = reply.candidates[0] if reply.candidates else None
+            parts = []
+            if candidate and candidate.content:
+                parts = [part for part in candidate.content.parts or [] if not part.thought]
+            call.used = self._usage(reply, parts, max_usage)
+            self._record_rerouting(call, reply.model_version or "")
         if reply.prompt_feedback and (reason := reply.prompt_feedback.block_reason):
             raise Blocked(f"Gemini blocked the request ({reason.value}).")
-        ending = candidate.finish_reason.value if candidate and candidate.finish_reason else ""
-        if ending in _BLOCKING:
-            raise Blocked(f"Gemini blocked its reply ({ending}).")
-        return parts, ending
+        finish_reason = (
+            candidate.finish_reason.value if candidate and candidate.finish_reason else ""
+        )
+        if finish_reason in _BLOCKED_REASONS:
+            raise Blocked(f"Gemini blocked its reply ({finish_reason}).")
+        return parts, finish_reason
 
     @contextmanager
-    def _call(self, most: Usage) -> Iterator[Call]:
-        assert self._client  # a missing key is no call
-        call = Call("gemini", self._model, most)
-        with self._context.meter(call), self._explained(call):
+    def _call(self, max_usage: Usage) -> Iterator[Call]:
+        assert self._client  # a missing key raises here, before the call is booked
+        call = Call("gemini", self._model, max_usage)
+        with self._context.meter(call), self._translate_errors(call):
             yield call
 
     @contextmanager
-    def _explained(self, call: Call) -> Iterator[None]:
+    def _translate_errors(self, call: Call) -> Iterator[None]:
         import httpx2
         from google.genai import errors
 
@@ -87,7 +92,7 @@ class GeminiClient:
         except errors.APIError as error:
             call.used = Usage()
             call.is_free_tier = names_free_tier(error)
-            raise explain_refusal(error, call.model, self._context.catalogue) from None
+            raise translate_error(error, call.model, self._context.catalogue) from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             call.used = Usage()
             raise TransientError(
@@ -105,14 +110,14 @@ class GeminiClient:
             ) from None
 
     def _usage(
-        self, reply: types.GenerateContentResponse, parts: list[types.Part], most: Usage
+        self, reply: types.GenerateContentResponse, parts: list[types.Part], max_usage: Usage
     ) -> Usage:
         if not (counts := reply.usage_metadata):
-            return most if parts else Usage()
+            return max_usage if parts else Usage()
         output = (counts.candidates_token_count or 0) + (counts.thoughts_token_count or 0)
         return Usage(counts.prompt_token_count or 0, output)
 
-    def _notice_rerouting(self, call: Call, served_by: str) -> None:
+    def _record_rerouting(self, call: Call, served_by: str) -> None:
         served_by = served_by.removeprefix("models/")
         if served_by and not _is_version_of(served_by, call.model):
             call.served_by = served_by

@@ -16,25 +16,27 @@ _NO_CREDIT = re.compile(r"prepay|credits? (are|is|have been|has been) |spend(ing
 _FREE_TIER = re.compile(r"_free_tier_|-FreeTier")
 
 
-def explain_refusal(error: Any, model: str, catalogue: Catalogue) -> ProviderError:
-    """Take the SDK's `APIError`."""
-    code, said = error.code, in_brief(error.message)
-    if code == 402 or (code == 429 and _NO_CREDIT.search(said)):
+def translate_error(error: Any, model: str, catalogue: Catalogue) -> ProviderError:
+    """Return the error to raise for the SDK's `APIError`."""
+    code, detail = error.code, in_brief(error.message)
+    if code == 402 or (code == 429 and _NO_CREDIT.search(detail)):
         return ProviderError(
-            f"The Gemini account has no credit left: {said} Add some in AI Studio."
+            f"The Gemini account has no credit left: {detail} Add some in AI Studio."
         )
     if code == 429:
-        return _over_quota(error, model)
-    if code in (401, 403) or (code == 400 and "API key" in said):
-        return ProviderError(f"Gemini refused the key: {said} Check GEMINI_API_KEY.")
+        return _quota_error(error, model)
+    if code in (401, 403) or (code == 400 and "API key" in detail):
+        return ProviderError(f"Gemini refused the key: {detail} Check GEMINI_API_KEY.")
     if code == 404 and model:
-        fate = catalogue.retirement(model) or f"Gemini has no model {model} for this work: {said}"
-        return ProviderError(f"{fate} `inkreel doctor` names the setting to change.")
+        reason = (
+            catalogue.retirement(model) or f"Gemini has no model {model} for this work: {detail}"
+        )
+        return ProviderError(f"{reason} `inkreel doctor` names the setting to change.")
     if code in OVERLOAD_STATUSES:
-        return Overloaded(f"Gemini is overloaded ({code}): {said}", _wait(error))
+        return Overloaded(f"Gemini is overloaded ({code}): {detail}", _requested_wait(error))
     if code == 408 or code >= 500:
-        return TransientError(f"Gemini failed ({code}): {said}", _wait(error))
-    return ProviderError(f"Gemini refused the request ({code}): {said}")
+        return TransientError(f"Gemini failed ({code}): {detail}", _requested_wait(error))
+    return ProviderError(f"Gemini refused the request ({code}): {detail}")
 
 
 def names_free_tier(error: Any) -> bool:
@@ -48,22 +50,21 @@ def next_reset() -> datetime:
     return datetime.combine(tomorrow, time(0, 1), _QUOTA_ZONE)
 
 
-def _over_quota(error: Any, model: str) -> ProviderError:
-    broken = [v for part in _details(error, "QuotaFailure") for v in part.get("violations", [])]
-    if re.search(r"limit: 0\b", error.message or "") or any(
-        violation.get("quotaValue") == "0" for violation in broken
-    ):
+def _quota_error(error: Any, model: str) -> ProviderError:
+    violations = [v for part in _details(error, "QuotaFailure") for v in part.get("violations", [])]
+    has_zero_quota = any(violation.get("quotaValue") == "0" for violation in violations)
+    if has_zero_quota or re.search(r"limit: 0\b", error.message or ""):
         return NoQuota(
             f"This Gemini key has no quota at all for {model}. Turn on billing in AI Studio, "
             "or choose another model. An episode that has begun takes it with --new-providers."
         )
     # A daily quota suggests a wait of seconds too, which would be in vain.
-    if any("PerDay" in violation.get("quotaId", "") for violation in broken):
+    if any("PerDay" in violation.get("quotaId", "") for violation in violations):
         return QuotaSpent(f"Gemini's daily quota for {model} is spent.", next_reset())
-    return Overloaded(f"Gemini is getting too many requests for {model}.", _wait(error))
+    return Overloaded(f"Gemini is getting too many requests for {model}.", _requested_wait(error))
 
 
-def _wait(error: Any) -> float | None:
+def _requested_wait(error: Any) -> float | None:
     for part in _details(error, "RetryInfo"):
         if delay := re.fullmatch(r"(\d+(?:\.\d+)?)s", str(part.get("retryDelay"))):
             return float(delay[1]) + 1  # it is rounded down

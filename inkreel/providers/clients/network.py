@@ -1,9 +1,9 @@
-"""What the clients of all services share."""
+"""Helpers that the clients of all services share: addresses, headers and error messages."""
 
 import ipaddress
 import re
 import socket
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -37,12 +37,14 @@ def is_this_machine(address: str) -> bool:
         return False
     import psutil
 
-    own = {entry.address for entries in psutil.net_if_addrs().values() for entry in entries}
+    own_addresses = {
+        entry.address for entries in psutil.net_if_addrs().values() for entry in entries
+    }
     try:
-        found = {str(socket_address[0]) for *_, socket_address in socket.getaddrinfo(host, None)}
+        resolved = {str(socket_address[0]) for *_, socket_address in socket.getaddrinfo(host, None)}
     except OSError:
         return False
-    return any(is_loopback(number) or number in own for number in found)
+    return any(is_loopback(number) or number in own_addresses for number in resolved)
 
 
 def is_cloud_model(model: str) -> bool:
@@ -52,11 +54,11 @@ def is_cloud_model(model: str) -> bool:
 
 def asked_wait(headers: Mapping[str, str]) -> float | None:
     """Return the seconds in a `Retry-After` header, which may also hold a date."""
-    given = headers.get("retry-after", "")
-    if given.replace(".", "", 1).isdecimal():
-        return float(given)
+    header = headers.get("retry-after", "")
+    if header.replace(".", "", 1).isdecimal():
+        return float(header)
     with suppress(ValueError, TypeError):
-        return max((parsedate_to_datetime(given) - datetime.now(UTC)).total_seconds(), 0)
+        return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
     return None
 
 
@@ -64,14 +66,3 @@ def in_brief(message: object) -> str:
     """Return a server's words as one short sentence."""
     text = " ".join(str(message or "it gave no reason").split())
     return f"{text[:300]}…" if len(text) > 300 else f"{text.rstrip('.')}."
-
-
-def batches(texts: Sequence[str], max_texts: int, max_characters: int) -> Iterator[list[str]]:
-    batch: list[str] = []
-    for text in texts:
-        if batch and (len(batch) == max_texts or sum(map(len, [*batch, text])) > max_characters):
-            yield batch
-            batch = []
-        batch.append(text)
-    if batch:
-        yield batch

@@ -54,7 +54,7 @@ class OllamaClient:
     client: OpenAI
     root: str
     """The server's address without `/v1`."""
-    brief_seconds: float
+    listing_seconds: float
     """How long a request that runs no model may take."""
 
     def is_running(self) -> bool:
@@ -65,7 +65,7 @@ class OllamaClient:
             greeting = self.client.get(
                 f"{self.root}/",
                 cast_to=bytes,
-                options={"timeout": self.brief_seconds, "follow_redirects": False},
+                options={"timeout": self.listing_seconds, "follow_redirects": False},
             )
         except openai.APIStatusError:
             return False
@@ -83,18 +83,18 @@ class OllamaClient:
 
     def unload(self, model: str) -> None:
         """Ask for the model to be unloaded. The answer comes before its memory is free."""
-        self._post("generate", {"model": model, "keep_alive": 0}, {"timeout": self.brief_seconds})
+        self._post("generate", {"model": model, "keep_alive": 0}, {"timeout": self.listing_seconds})
 
     def describe(self, model: str) -> ModelInfo:
-        shown = self._post("show", {"model": model}, {"timeout": self.brief_seconds})
-        facts = shown.get("model_info") or {}
-        limit = facts.get(f"{facts.get('general.architecture')}.context_length")
-        remote = shown.get("remote_host") or (CLOUD_HOST if is_cloud_model(model) else "")
+        details = self._post("show", {"model": model}, {"timeout": self.listing_seconds})
+        model_info = details.get("model_info") or {}
+        limit = model_info.get(f"{model_info.get('general.architecture')}.context_length")
+        remote = details.get("remote_host") or (CLOUD_HOST if is_cloud_model(model) else "")
         return ModelInfo(
             name=model,
             context_limit=limit or _ASSUMED_CONTEXT_LIMIT,
             remote_host=urlsplit(remote).hostname or remote,
-            thinking_values=_thinking_values(shown, facts),
+            thinking_values=_thinking_values(details, model_info),
         )
 
     def chat(self, model: ModelInfo, prompt: Prompt) -> dict[str, Any]:
@@ -151,7 +151,7 @@ class OllamaClient:
 
     def _get(self, endpoint: str) -> Any:
         address = f"{self.root}/api/{endpoint}"
-        return self.client.get(address, cast_to=object, options={"timeout": self.brief_seconds})
+        return self.client.get(address, cast_to=object, options={"timeout": self.listing_seconds})
 
     def _post(self, endpoint: str, body: dict[str, Any], options: RequestOptions) -> Any:
         address = f"{self.root}/api/{endpoint}"
@@ -168,14 +168,14 @@ def _rounded_context(tokens: float, model: ModelInfo) -> int:
     return min(math.ceil(tokens / _CONTEXT_STEP) * _CONTEXT_STEP, model.context_limit)
 
 
-def _thinking_values(shown: dict[str, Any], facts: dict[str, Any]) -> tuple[bool | str, ...]:
-    if listed := (shown.get("thinking") or {}).get("values"):
-        return tuple(listed)
-    if "thinking" not in shown.get("capabilities", []):
+def _thinking_values(details: dict[str, Any], model_info: dict[str, Any]) -> tuple[bool | str, ...]:
+    if values := (details.get("thinking") or {}).get("values"):
+        return tuple(values)
+    if "thinking" not in details.get("capabilities", []):
         return (False,)
     # Older versions list no values. Told not to think, these two kinds think all the same.
-    if facts.get("general.architecture") in ("gptoss", "gpt-oss"):
+    if model_info.get("general.architecture") in ("gptoss", "gpt-oss"):
         return _LEVELS
-    if "thinking" in facts.get("general.finetune", "").lower():
+    if "thinking" in model_info.get("general.finetune", "").lower():
         return (True,)
     return (False, True)

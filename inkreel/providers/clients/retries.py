@@ -19,7 +19,7 @@ _PARKED_SECONDS = 15 * 60
 
 
 class TransientError(ProviderError):
-    """A fault that the same request may not meet again."""
+    """A failure that may not recur if the request is sent again."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
         super().__init__(message)
@@ -32,43 +32,43 @@ class Overloaded(TransientError):
 
 
 def with_retries(request: Callable[[], T], context: ProviderContext, retries: int = RETRIES) -> T:
-    """Return what `request` does, calling it again after a `TransientError` fault.
+    """Return the result of `request`, calling it again after a `TransientError`.
 
     An overload is waited out for `context.max_wait_seconds`, and then raises `QuotaSpent`, which
-    parks a run. Any other fault may have been paid for, and gets only `retries` more tries.
+    parks a run. Any other failure may have been paid for, and gets only `retries` more tries.
     No error that leaves here holds a key, or a vendor's exception that might.
     """
-    faults: list[TransientError] = []
+    errors: list[TransientError] = []
 
     def attempt() -> T:
         try:
             return request()
-        except ProviderError as error:
-            fault = error
-        fault.args = (context.settings.without_secrets(str(fault)),)
-        fault.__cause__ = fault.__context__ = None
-        if isinstance(fault, TransientError):
-            faults.append(fault)
-        raise fault
+        except ProviderError as caught:
+            error = caught
+        error.args = (context.settings.without_secrets(str(error)),)
+        error.__cause__ = error.__context__ = None
+        if isinstance(error, TransientError):
+            errors.append(error)
+        raise error
 
     def wait(state: RetryCallState) -> float:
-        asked = faults[-1].wait
-        return _BACKOFF(state) if asked is None else asked
+        requested_wait = errors[-1].wait
+        return _BACKOFF(state) if requested_wait is None else requested_wait
 
     def should_stop(state: RetryCallState) -> bool:
-        failures = sum(not isinstance(fault, Overloaded) for fault in faults)
+        failures = sum(not isinstance(error, Overloaded) for error in errors)
         if not retries or failures > retries:
             return True
-        if isinstance(faults[-1], Overloaded):
+        if isinstance(errors[-1], Overloaded):
             return state.idle_for + state.upcoming_sleep > context.max_wait_seconds
         return state.upcoming_sleep > context.max_wait_seconds
 
     def report_wait(state: RetryCallState) -> None:
-        if isinstance(faults[-1], Overloaded):
-            context.report_wait(f"{faults[-1]} Trying again in {state.upcoming_sleep:.0f} s.")
+        if isinstance(errors[-1], Overloaded):
+            context.report_wait(f"{errors[-1]} Trying again in {state.upcoming_sleep:.0f} s.")
 
     def give_up(state: RetryCallState) -> T:
-        raise _final_error(faults, context.max_wait_seconds)
+        raise _final_error(errors, context.max_wait_seconds)
 
     retrying = Retrying(
         retry=retry_if_exception_type(TransientError),
@@ -81,17 +81,17 @@ def with_retries(request: Callable[[], T], context: ProviderContext, retries: in
     try:
         return retrying(attempt)
     finally:
-        if any(isinstance(fault, Overloaded) for fault in faults):
+        if any(isinstance(error, Overloaded) for error in errors):
             context.report_wait(None)
 
 
-def _final_error(faults: list[TransientError], max_wait_seconds: float) -> ProviderError:
-    fault, asked = faults[-1], faults[-1].wait or 0
-    message = f"{fault} It was tried {len(faults)} times." if len(faults) > 1 else str(fault)
+def _final_error(errors: list[TransientError], max_wait_seconds: float) -> ProviderError:
+    error, requested_wait = errors[-1], errors[-1].wait or 0
+    message = f"{error} It was tried {len(errors)} times." if len(errors) > 1 else str(error)
     now = datetime.now(UTC)
-    if asked > max_wait_seconds:
-        message += f" It asks for a wait of {asked:,.0f} seconds."
-        return QuotaSpent(message, now + timedelta(seconds=asked))
-    if isinstance(fault, Overloaded):
+    if requested_wait > max_wait_seconds:
+        message += f" It asks for a wait of {requested_wait:,.0f} seconds."
+        return QuotaSpent(message, now + timedelta(seconds=requested_wait))
+    if isinstance(error, Overloaded):
         return QuotaSpent(message, now + timedelta(seconds=_PARKED_SECONDS))
     return ProviderError(message)

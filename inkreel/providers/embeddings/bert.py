@@ -1,4 +1,4 @@
-"""A BERT encoder in NumPy, so that published safetensors weights run without torch."""
+"""A BERT encoder in NumPy, which runs the multilingual embedder's safetensors without torch."""
 
 from __future__ import annotations
 

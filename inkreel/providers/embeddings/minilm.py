@@ -1,4 +1,4 @@
-"""The embedded embedder: all-MiniLM-L6-v2, quantised, on ONNX Runtime."""
+"""The default embedder for English: all-MiniLM-L6-v2, quantised, on ONNX Runtime."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from inkreel.machine import core_count
 from inkreel.native_libraries import explain_load_failures
-from inkreel.providers.embeddings.files import load_embedding_file
+from inkreel.providers.embeddings import load_embedding_file
 
 if TYPE_CHECKING:
     from inkreel.providers.protocols import Floats
@@ -29,7 +29,7 @@ class MiniLmEmbedder:
             return np.empty((0, self.dimensions), np.float32)
         session, encodings = self._session, self._tokenizer.encode_batch(list(texts))
 
-        # One text a call: the quantised model scales by the batch, so company changes a vector.
+        # One text a call: the quantised model scales by the batch, so other texts would change it.
         def vector(encoding: Any) -> Floats:
             ids = np.array([encoding.ids], np.int64)
             inputs = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from inkreel.providers.embeddings import load_embedding_file
 from inkreel.providers.embeddings.bert import Bert
-from inkreel.providers.embeddings.files import load_embedding_file
 
 if TYPE_CHECKING:
     from inkreel.providers.protocols import Floats
@@ -19,6 +19,7 @@ REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The model learnt from 128 tokens at a time, two of which mark the ends.
 _WINDOW_TOKENS = 126
 _WORD_START = "▁"
+_SPLIT_PENALTY = 30  # in tokens, for ending inside a word, and again for ending inside a sentence
 
 
 class MultilingualEmbedder:
@@ -59,13 +60,16 @@ class MultilingualEmbedder:
 
 
 def _end_of_window(tokens: Sequence[str], start: int) -> int:
-    """Aim at even windows, but go a little way to end with a sentence, or at least with a word."""
-    left = len(tokens) - start
-    even = start + left / math.ceil(left / _WINDOW_TOKENS)
+    """Return the end of an even share of the tokens, moved to a nearby sentence or word end."""
+    remaining = len(tokens) - start
+    even_end = start + remaining / math.ceil(remaining / _WINDOW_TOKENS)
 
     def cost(end: int) -> float:
-        splits_word = not tokens[end].startswith(_WORD_START)
-        splits_sentence = not tokens[end - 1].rstrip("\"'”“’»«").endswith(tuple(".!?。"))
-        return abs(end - even) + 30 * splits_word + 30 * splits_sentence
+        distance = abs(end - even_end)
+        if not tokens[end].startswith(_WORD_START):
+            distance += _SPLIT_PENALTY
+        if not tokens[end - 1].rstrip("\"'”“’»«").endswith(tuple(".!?。")):
+            distance += _SPLIT_PENALTY
+        return distance
 
     return min(range(start + 1, start + _WINDOW_TOKENS + 1), key=cost)

@@ -1,4 +1,4 @@
-"""The author's graphics card: whether torch can use it, and what a model's failures mean."""
+"""The author's GPU: whether torch can use it, and what a model's failures mean."""
 
 import gc
 import os
@@ -22,7 +22,7 @@ _TORCH_REMEDY = f"Run `{SETUP_GPU}`, which installs the torch that suits this ma
 _CLOSE_OTHERS = "Close what else uses the GPU, such as ACE-Step, a local language model or a game."
 MEMORY_CHECK = "Free GPU memory"
 _MIN_FREE_GIGABYTES = 8
-_UNHOOKED = ProviderContext()
+_NO_CONTEXT = ProviderContext()
 
 
 class OutOfMemory(ProviderError):
@@ -71,12 +71,12 @@ def hub_token(context: ProviderContext) -> str | None:
 def choose_device(context: ProviderContext) -> str:
     """Return `cuda`, `mps` or, with a warning, `cpu`."""
     require_gpu_extra("torch")
-    with explained(context):
+    with translate_errors(context):
         torch = installed_torch()
-    if fault := architecture_fault(torch):
-        raise ProviderError(fault)
+    if problem := architecture_problem(torch):
+        raise ProviderError(problem)
     if torch.device == "cpu":
-        reason = why_no_gpu(torch, nvidia_card())
+        reason = why_no_gpu(torch, nvidia_gpu())
         context.warn(f"The model runs on the CPU, which is many times slower. {reason}")
     return torch.device
 
@@ -86,53 +86,52 @@ def installed_torch() -> TorchInfo:
 
     version, is_cuda_build = str(torch.__version__), bool(torch.version.cuda)
     if not torch.cuda.is_available():
-        return TorchInfo(
-            version, is_cuda_build, "mps" if torch.backends.mps.is_available() else "cpu"
-        )
+        device = "mps" if torch.backends.mps.is_available() else "cpu"
+        return TorchInfo(version, is_cuda_build, device)
     name, capability = torch.cuda.get_device_name(), torch.cuda.get_device_capability()
     architectures = tuple(torch.cuda.get_arch_list())
     return TorchInfo(version, is_cuda_build, "cuda", name, capability, architectures)
 
 
-def nvidia_card() -> Gpu | None:
+def nvidia_gpu() -> Gpu | None:
     # Asking torch for the free memory would take some of it for as long as this process lives.
     query = "--query-gpu=name,memory.free,memory.total"
-    return card_in(nvidia_smi(query, "--format=csv,noheader,nounits"))
+    return parse_gpu(nvidia_smi(query, "--format=csv,noheader,nounits"))
 
 
-def card_in(report: str) -> Gpu | None:
+def parse_gpu(report: str) -> Gpu | None:
     row = re.search(r"^(.+), *(\d+), *(\d+)\s*$", report, re.MULTILINE)
     return Gpu(row[1], int(row[2]) / 1024, int(row[3]) / 1024) if row else None
 
 
-def architecture_fault(torch: TorchInfo) -> str:
+def architecture_problem(torch: TorchInfo) -> str:
     """Say why this torch has no code for its card; empty if it has."""
-    built = [
-        (found[1], divmod(int(found[2]), 10))
-        for name in torch.architectures
-        if (found := re.match(r"(sm|compute)_(\d+)", name))
-    ]
-    card = torch.capability
+    builds = []
+    for name in torch.architectures:
+        if match := re.match(r"(sm|compute)_(\d+)", name):
+            builds.append((match[1], divmod(int(match[2]), 10)))
+    needed = torch.capability
     # Machine code (sm) serves one generation; the driver compiles PTX (compute) for later ones.
-    if not built or any(at <= card and (at[0] == card[0] or kind != "sm") for kind, at in built):
+    usable = [at for kind, at in builds if at <= needed and (kind != "sm" or at[0] == needed[0])]
+    if usable or not builds:
         return ""
-    needs = f"the {torch.gpu_name}, which needs sm_{card[0]}{card[1]}"
+    needs = f"the {torch.gpu_name}, which needs sm_{needed[0]}{needed[1]}"
     has = f"it was built for {', '.join(torch.architectures)}"
-    if card < min(at for _, at in built):
+    if needed < min(at for _, at in builds):
         return f"torch {torch.version} no longer supports {needs}: {has}. {_TORCH_REMEDY}"
     return f"torch {torch.version} is too old for {needs}: {has}. {_TORCH_REMEDY}"
 
 
-def why_no_gpu(torch: TorchInfo, card: Gpu | None) -> str:
-    if card is None:
+def why_no_gpu(torch: TorchInfo, gpu: Gpu | None) -> str:
+    if gpu is None:
         return "No GPU was found. If there is an NVIDIA card, install its latest driver."
     if not torch.is_cuda_build:
         return (
-            f"torch {torch.version} is a CPU-only build, so it cannot use the {card.name}. "
+            f"torch {torch.version} is a CPU-only build, so it cannot use the {gpu.name}. "
             f"{_TORCH_REMEDY}"
         )
     return (
-        f"torch {torch.version} cannot reach the {card.name}. Install NVIDIA's latest driver, "
+        f"torch {torch.version} cannot reach the {gpu.name}. Install NVIDIA's latest driver, "
         "restart the machine, and see that CUDA_VISIBLE_DEVICES does not hide the card."
     )
 
@@ -153,47 +152,48 @@ def free_memory() -> None:
 def card_checks() -> list[Check]:
     try:
         require_gpu_extra("torch")
-        with explained():
+        with translate_errors():
             torch = installed_torch()
     except ProviderError as error:
         unchecked = Check("CUDA", Outcome.UNCHECKED, "That takes a working torch.")
-        return [Check("torch", Outcome.FAILED, str(error)), unchecked, memory_check(nvidia_card())]
-    return checks_of(torch, nvidia_card())
+        return [Check("torch", Outcome.FAILED, str(error)), unchecked, memory_check(nvidia_gpu())]
+    return checks_of(torch, nvidia_gpu())
 
 
-def checks_of(torch: TorchInfo, card: Gpu | None) -> list[Check]:
+def checks_of(torch: TorchInfo, gpu: Gpu | None) -> list[Check]:
     installed = Check("torch", Outcome.PASSED, f"Version {torch.version}.")
     if torch.device == "mps":
         return [installed, Check("GPU", Outcome.PASSED, "torch uses Apple's GPU.")]
     if torch.device == "cpu":
         return [
             installed,
-            Check("CUDA", Outcome.FAILED, why_no_gpu(torch, card)),
+            Check("CUDA", Outcome.FAILED, why_no_gpu(torch, gpu)),
             Check("GPU architecture", Outcome.UNCHECKED, "That takes CUDA."),
-            memory_check(card),
+            memory_check(gpu),
         ]
-    fault = architecture_fault(torch)
-    outcome = Outcome.FAILED if fault else Outcome.PASSED
+    problem = architecture_problem(torch)
+    outcome = Outcome.FAILED if problem else Outcome.PASSED
     return [
         installed,
         Check("CUDA", Outcome.PASSED, f"torch sees the {torch.gpu_name}."),
-        Check("GPU architecture", outcome, fault or "torch has code for this card."),
-        memory_check(card),
+        Check("GPU architecture", outcome, problem or "torch has code for this card."),
+        memory_check(gpu),
     ]
 
 
-def memory_check(card: Gpu | None) -> Check:
-    name = MEMORY_CHECK
-    if card is None:
-        return Check(name, Outcome.UNCHECKED, "nvidia-smi, of NVIDIA's driver, reported no card.")
-    found = f"{card.free_gigabytes:.1f} of {card.gigabytes:.1f} GB on the {card.name}."
-    if card.free_gigabytes >= min(_MIN_FREE_GIGABYTES, card.gigabytes * 2 / 3):
-        return Check(name, Outcome.PASSED, found)
-    return Check(name, Outcome.FAILED, f"Only {found} {_CLOSE_OTHERS}")
+def memory_check(gpu: Gpu | None) -> Check:
+    if gpu is None:
+        return Check(
+            MEMORY_CHECK, Outcome.UNCHECKED, "nvidia-smi, of NVIDIA's driver, reported no card."
+        )
+    detail = f"{gpu.free_gigabytes:.1f} of {gpu.gigabytes:.1f} GB on the {gpu.name}."
+    if gpu.free_gigabytes >= min(_MIN_FREE_GIGABYTES, gpu.gigabytes * 2 / 3):
+        return Check(MEMORY_CHECK, Outcome.PASSED, detail)
+    return Check(MEMORY_CHECK, Outcome.FAILED, f"Only {detail} {_CLOSE_OTHERS}")
 
 
 @contextmanager
-def explained(context: ProviderContext = _UNHOOKED, model: str = "") -> Iterator[None]:
+def translate_errors(context: ProviderContext = _NO_CONTEXT, model: str = "") -> Iterator[None]:
     """Turn any failure to download, load or run `model`, a hub id, into a `ProviderError`."""
     try:
         yield
@@ -204,11 +204,11 @@ def explained(context: ProviderContext = _UNHOOKED, model: str = "") -> Iterator
         # Their frames would keep the model on the GPU for as long as the error lives.
         for cause in causes:
             traceback.clear_frames(cause.__traceback__)
-        said = " ".join(f"{type(cause).__name__} {cause}" for cause in causes).lower()
-        if _FULL_GPU.search(said):
+        details = " ".join(f"{type(cause).__name__} {cause}" for cause in causes).lower()
+        if _FULL_GPU.search(details):
             raise OutOfMemory(f"The GPU ran out of memory. {_CLOSE_OTHERS}") from None
         quoted = f"{type(error).__name__}: {' '.join(str(error).split()[:50])}"
-        if remedy := remedy_for(said):
+        if remedy := remedy_for(details):
             message = f"{remedy} ({quoted})"
         else:
             message = download_failure(error, model, has_token=bool(hub_token(context)))
@@ -221,7 +221,7 @@ def explained(context: ProviderContext = _UNHOOKED, model: str = "") -> Iterator
 _FULL_GPU = re.compile(
     r"outofmemoryerror|(cuda|hip|mps)[\w :]* out of memory|(cublas|cudnn)_status_alloc_failed"
 )
-_FAULTS = (
+_REMEDIES = (
     ("no kernel image", f"This build of torch has no code for the card. {_TORCH_REMEDY}"),
     (
         "driver on your system is too old|driver version is insufficient",
@@ -252,4 +252,6 @@ _FAULTS = (
 
 def remedy_for(message: str) -> str:
     """Return the remedy for an error of torch's, or nothing if it is not a known one."""
-    return next((remedy for sign, remedy in _FAULTS if re.search(sign, message.lower())), "")
+    return next(
+        (remedy for pattern, remedy in _REMEDIES if re.search(pattern, message.lower())), ""
+    )

@@ -22,36 +22,38 @@ class FileExchange:
         except (ValueError, ImportError) as error:
             raise InvalidInput(f"INKREEL_STORE cannot be used: {error}") from error
 
-    def has(self, order: MediaRequest) -> bool:
-        with self._explained():
+    def has(self, request: MediaRequest) -> bool:
+        with self._translate_errors():
             self._files.invalidate_cache()
-            return self._files.exists(self._name(order))
+            return self._files.exists(self._path(request))
 
-    def put(self, order: MediaRequest, path: Path, receipt: MediaResult) -> None:
-        draft = f"{self._root}/.{order.key}.{uuid.uuid4().hex}.part"
-        with self._explained():
+    def put(self, request: MediaRequest, path: Path, result: MediaResult) -> None:
+        draft = f"{self._root}/.{request.key}.{uuid.uuid4().hex}.part"
+        with self._translate_errors():
             self._files.makedirs(self._root, exist_ok=True)
-            self._files.pipe_file(f"{self._name(order)}.json", json.dumps(asdict(receipt)).encode())
+            self._files.pipe_file(
+                f"{self._path(request)}.json", json.dumps(asdict(result)).encode()
+            )
             self._files.put_file(str(path), draft)
-            self._files.mv(draft, self._name(order))
+            self._files.mv(draft, self._path(request))
 
-    def get(self, order: MediaRequest, path: Path) -> MediaResult:
-        with self._explained(), replacing(path) as draft:
-            self._files.get_file(self._name(order), str(draft))
-            return MediaResult(**json.loads(self._files.cat_file(f"{self._name(order)}.json")))
+    def get(self, request: MediaRequest, path: Path) -> MediaResult:
+        with self._translate_errors(), replacing(path) as draft:
+            self._files.get_file(self._path(request), str(draft))
+            return MediaResult(**json.loads(self._files.cat_file(f"{self._path(request)}.json")))
 
-    def remove(self, order: MediaRequest) -> None:
-        if self.has(order):
-            with self._explained():
-                self._files.rm([self._name(order), f"{self._name(order)}.json"])
-                for draft in self._files.glob(f"{self._root}/.{order.key}.*.part"):
+    def remove(self, request: MediaRequest) -> None:
+        if self.has(request):
+            with self._translate_errors():
+                self._files.rm([self._path(request), f"{self._path(request)}.json"])
+                for draft in self._files.glob(f"{self._root}/.{request.key}.*.part"):
                     self._files.rm(draft)  # from a worker that was killed
 
-    def _name(self, order: MediaRequest) -> str:
-        return f"{self._root}/{order.key}{order.kind.value[1]}"
+    def _path(self, request: MediaRequest) -> str:
+        return f"{self._root}/{request.key}{request.kind.value[1]}"
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:

@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_name
 from inkreel.errors import ProviderError
 from inkreel.files import temporary_folder
 from inkreel.providers.gpu.device import SETUP_GPU, remedy_for
-from inkreel.providers.gpu.torch_builds import TORCH_VERSION, build_for, dotted, read_driver
+from inkreel.providers.gpu.torch_builds import TORCH_VERSION, build_for, format_version, read_driver
 
 _PROBE = Path(__file__).with_name("probe.py")
 _CONSTRAINTS = Path(__file__).parents[3] / "constraints.txt"
@@ -74,8 +74,8 @@ def plan_gpu_setup(torch_index: str | None = None) -> GpuPlan:
         )
     build = build_for(driver)
     machine = (
-        f"The {driver.card} has compute capability {dotted(driver.capability)}, "
-        f"and its driver runs CUDA {dotted(driver.cuda)}."
+        f"The {driver.gpu_name} has compute capability {format_version(driver.capability)}, "
+        f"and its driver runs CUDA {format_version(driver.cuda)}."
     )
     # With the build in the version, an installer replaces a torch that was built for the CPU.
     torch = f"torch=={TORCH_VERSION}+{build.name}"
@@ -157,11 +157,11 @@ def _run(command: list[str], what: str, folder: Path | None = None) -> None:
 
 def _probe(*options: str) -> Environment:
     command = [sys.executable, "-P", str(_PROBE), *options]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
-    reports = [json.loads(line) for line in done.stdout.splitlines() if line.startswith('{"')]
+    process = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    reports = [json.loads(line) for line in process.stdout.splitlines() if line.startswith('{"')]
     if not reports:
-        raise ProviderError(f"Inkreel's environment cannot be read: {done.stderr}")
+        raise ProviderError(f"Inkreel's environment cannot be read: {process.stderr}")
     packages = {str(canonicalize_name(name)): v for name, v in reports[0]["packages"].items()}
-    crash = {"error": f"torch ended its process with code {done.returncode}."}
+    crash = {"error": f"torch ended its process with code {process.returncode}."}
     trial = reports[1] if len(reports) > 1 else crash
     return Environment(packages, reports[0]["has_pip"], **trial)

@@ -22,7 +22,7 @@ _UPDATE_DRIVER = "Install NVIDIA's latest driver, restart the machine, and run t
 class Driver:
     """NVIDIA's driver, and its first card."""
 
-    card: str
+    gpu_name: str
     capability: tuple[int, int]
     cuda: tuple[int, int]
     """The newest CUDA that it runs."""
@@ -50,12 +50,12 @@ def nvidia_smi(*options: str) -> str:
     if not (program := shutil.which("nvidia-smi")):
         return ""
     try:
-        done = subprocess.run(
+        process = subprocess.run(
             [program, *options], capture_output=True, encoding="utf-8", errors="replace", timeout=20
         )
     except (OSError, subprocess.SubprocessError):
         return ""
-    return done.stdout + done.stderr
+    return process.stdout + process.stderr
 
 
 def read_driver() -> Driver | None:
@@ -64,8 +64,8 @@ def read_driver() -> Driver | None:
         return None
     cuda = _CUDA_VERSION.search(summary)
     if not cuda:
-        said = summary.splitlines()[0]
-        raise ProviderError(f"nvidia-smi reports no CUDA. It says: {said}\n{_UPDATE_DRIVER}")
+        first_line = summary.splitlines()[0]
+        raise ProviderError(f"nvidia-smi reports no CUDA. It says: {first_line}\n{_UPDATE_DRIVER}")
     card = _CARD_ROW.search(nvidia_smi("--query-gpu=name,compute_cap", "--format=csv,noheader"))
     if not card:
         raise ProviderError(f"The driver is too old to say what its card can do. {_UPDATE_DRIVER}")
@@ -74,19 +74,19 @@ def read_driver() -> Driver | None:
 
 def build_for(driver: Driver) -> TorchBuild:
     """Return the best build that has code for the card and runs on its driver."""
-    for_card = [b for b in _BUILDS if b.min_capability <= driver.capability <= b.max_capability]
-    if not for_card:
+    supported = [b for b in _BUILDS if b.min_capability <= driver.capability <= b.max_capability]
+    if not supported:
         raise ProviderError(
-            f"torch {TORCH_VERSION} has no build for the {driver.card}, whose compute capability "
-            f"is {dotted(driver.capability)}. Keep the embedded painter and composer, or use a "
-            "service. For a new card, install a newer torch as pytorch.org says."
+            f"torch {TORCH_VERSION} has no build for the {driver.gpu_name}, whose compute "
+            f"capability is {format_version(driver.capability)}. Keep the embedded painter and "
+            "composer, or use a service. For a new card, install a newer torch as pytorch.org says."
         )
-    for build in for_card:
+    for build in supported:
         if build.cuda_major <= driver.cuda[0]:
             return build
     raise ProviderError(
-        f"The driver runs CUDA {dotted(driver.cuda)}, and torch needs {for_card[-1].cuda_major}.0 "
-        f"or newer for the {driver.card}. {_UPDATE_DRIVER}"
+        f"The driver runs CUDA {format_version(driver.cuda)}, and torch needs "
+        f"{supported[-1].cuda_major}.0 or newer for the {driver.gpu_name}. {_UPDATE_DRIVER}"
     )
 
 
@@ -96,5 +96,5 @@ def index_for_this_machine() -> str | None:
     return build_for(driver).index if driver else None
 
 
-def dotted(version: tuple[int, int]) -> str:
+def format_version(version: tuple[int, int]) -> str:
     return f"{version[0]}.{version[1]}"

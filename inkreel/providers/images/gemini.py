@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from inkreel.providers.protocols import PictureBrief
 
-_SHAPES = ((16, 9), (9, 16), (1, 1), (4, 3), (3, 4), (3, 2), (2, 3), (21, 9))
+_ASPECT_RATIOS = ((16, 9), (9, 16), (1, 1), (4, 3), (3, 4), (3, 2), (2, 3), (21, 9))
 _PIXELS = {"1K": 1376 * 768, "2K": 2752 * 1536, "4K": 5504 * 3072}
 _MAX_OUTPUT_TOKENS = 4096
 _USUAL_PROMPT_TOKENS = 200
@@ -40,7 +40,9 @@ class GeminiPainter(GeminiClient):
 
     def usual_usage(self, pictures: int, width: int, height: int) -> Usage:
         """Estimate what painting that many pictures for a frame of this size uses."""
-        output = _USUAL_THINKING_TOKENS + (0 if self._has_picture_price() else _PICTURE_TOKENS)
+        output = _USUAL_THINKING_TOKENS
+        if not self._has_picture_price():
+            output += _PICTURE_TOKENS
         size = self._size_for(width, height)
         return Usage(pictures * _USUAL_PROMPT_TOKENS, pictures * output, pictures, size)
 
@@ -55,11 +57,11 @@ class GeminiPainter(GeminiClient):
         return bool(price and price.picture)
 
     def _usage(
-        self, reply: types.GenerateContentResponse, parts: list[types.Part], most: Usage
+        self, reply: types.GenerateContentResponse, parts: list[types.Part], max_usage: Usage
     ) -> Usage:
         """Leave out the picture's own tokens, which a price for each picture already covers."""
-        usage, counts = super()._usage(reply, parts, most), reply.usage_metadata
-        pictures = sum(bool(part.inline_data) for part in parts)
+        usage, counts = super()._usage(reply, parts, max_usage), reply.usage_metadata
+        pictures = len([part for part in parts if part.inline_data])
         if not counts or not pictures:
             return usage
         output = usage.output_tokens
@@ -68,24 +70,25 @@ class GeminiPainter(GeminiClient):
             itemised = sum(one.token_count or 0 for one in details if one.modality == "IMAGE")
             output -= itemised or counts.candidates_token_count or 0
         return replace(
-            usage, output_tokens=output, pictures=pictures, picture_size=most.picture_size
+            usage, output_tokens=output, pictures=pictures, picture_size=max_usage.picture_size
         )
 
     def _request(self, brief: PictureBrief) -> Image:
         from PIL import Image
 
-        shape = min(_SHAPES, key=lambda s: abs(math.log(s[0] * brief.height / s[1] / brief.width)))
+        aspect = brief.width / brief.height
+        ratio = min(_ASPECT_RATIOS, key=lambda r: abs(math.log(r[0] / r[1] / aspect)))
         size = self._size_for(brief.width, brief.height)
-        parts, ending = self._generate(
+        parts, finish_reason = self._generate(
             brief.prompt,
             Usage(max_tokens(brief.prompt), _MAX_OUTPUT_TOKENS, pictures=1, picture_size=size),
             response_modalities=["IMAGE"],
-            image_config={"aspect_ratio": "{}:{}".format(*shape), "image_size": size},
+            image_config={"aspect_ratio": "{}:{}".format(*ratio), "image_size": size},
             seed=brief.seed % 2**31,
         )
         pictures = [p.inline_data.data for p in parts if p.inline_data and p.inline_data.data]
         if not pictures:
-            raise TransientError(f"Gemini sent no picture ({ending or 'no reason given'}).")
+            raise TransientError(f"Gemini sent no picture ({finish_reason or 'no reason given'}).")
         try:
             return Image.open(io.BytesIO(pictures[-1])).convert("RGB")
         except OSError:

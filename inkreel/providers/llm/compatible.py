@@ -18,8 +18,8 @@ _MIN_CONTEXT = 500
 """No server's context is smaller, so a lower count of a prompt's tokens is no sign of a cut."""
 # Some templates open the block themselves, and a reply that is cut off never closes it.
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*", re.DOTALL)
-# Servers differ, and say so only by refusing. Each name, with the words that give it away.
-_OPTIONAL = {
+# Options that some servers reject, each with a pattern that matches the rejection.
+_OPTION_ERRORS = {
     "max_tokens": r"max_completion_tokens",
     "temperature": r"temperature",
     "response_format": r"response_format|json_schema|schema",
@@ -40,7 +40,7 @@ class _Completion:
 class CompatibleModel(CompatibleClient):
     def __init__(self, model: str, *, context: ProviderContext) -> None:
         super().__init__(model, context=context)
-        self._refused: set[str] = set()
+        self._rejected_options: set[str] = set()
         self._thinking_tokens = 0
 
     def reply(self, prompt: Prompt) -> Reply:
@@ -48,30 +48,34 @@ class CompatibleModel(CompatibleClient):
             try:
                 return with_retries(lambda: self._request(prompt), self._context)
             except BadRequest as error:
-                named = {name for name, sign in _OPTIONAL.items() if re.search(sign, str(error))}
-                if named <= self._refused:
+                options = {
+                    name
+                    for name, pattern in _OPTION_ERRORS.items()
+                    if re.search(pattern, str(error))
+                }
+                if options <= self._rejected_options:
                     raise
-                self._refused |= named
+                self._rejected_options |= options
 
     def _request(self, prompt: Prompt) -> Reply:
         ollama, model = self._ollama, self._model_info
         if model and model.always_thinks:
             self._thinking_tokens = _THINKING_TOKENS
-        prompt = _as_sent(prompt, self._thinking_tokens)
+        prompt = _prompt_to_send(prompt, self._thinking_tokens)
         sent = prompt.instructions + prompt.text
         with self._call(Usage(max_tokens(sent), prompt.max_tokens)) as call:
             if ollama and model:
                 completion = _complete_with_ollama(ollama, model, prompt)
             else:
                 completion = self._complete(prompt)
-            guess = Usage(estimate_tokens(sent), estimate_tokens(completion.text))
+            estimate = Usage(estimate_tokens(sent), estimate_tokens(completion.text))
             # Before `used` is set, so that the ledger does not record the call as answered.
-            self._require_whole_prompt(sent, completion.usage or guess)
-            call.used = completion.usage or guess
-        return self._reply_in(completion)
+            self._require_whole_prompt(sent, completion.usage or estimate)
+            call.used = completion.usage or estimate
+        return self._to_reply(completion)
 
     def _complete(self, prompt: Prompt) -> _Completion:
-        limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
+        limit = "max_completion_tokens" if "max_tokens" in self._rejected_options else "max_tokens"
         options: dict[str, Any] = {limit: prompt.max_tokens, "temperature": prompt.temperature}
         if prompt.schema:
             shape = {"name": "answer", "strict": True, "schema": prompt.schema}
@@ -82,7 +86,9 @@ class CompatibleModel(CompatibleClient):
                 {"role": "system", "content": prompt.instructions},
                 {"role": "user", "content": prompt.text},
             ],
-            **{name: value for name, value in options.items() if name not in self._refused},
+            **{
+                name: value for name, value in options.items() if name not in self._rejected_options
+            },
         )
         choice, usage = response.choices[0], response.usage
         details = getattr(usage, "completion_tokens_details", None)
@@ -106,7 +112,7 @@ class CompatibleModel(CompatibleClient):
                 f"{estimate_tokens(sent):,}, so its answer is not used. {CONTEXT_REMEDY}"
             )
 
-    def _reply_in(self, completion: _Completion) -> Reply:
+    def _to_reply(self, completion: _Completion) -> Reply:
         if completion.is_blocked:
             raise ProviderError(f"{self._model} blocked the request, or refused it.")
         has_thought = completion.has_separate_thinking or _THINKING.match(completion.text)
@@ -120,14 +126,14 @@ class CompatibleModel(CompatibleClient):
         raise TransientError(f"{self._model}'s reply was empty.")
 
 
-def _as_sent(prompt: Prompt, thinking_tokens: int) -> Prompt:
+def _prompt_to_send(prompt: Prompt, thinking_tokens: int) -> Prompt:
     instructions = prompt.instructions
     if prompt.schema:
         # Some servers only enforce the schema and never show it, and some ignore it.
         schema = json.dumps(prompt.schema, ensure_ascii=False, separators=(",", ":"))
         instructions += f"\n\nAnswer with JSON of this schema, and nothing else:\n{schema}"
-    room = prompt.max_tokens + thinking_tokens
-    return replace(prompt, instructions=instructions, max_tokens=room)
+    token_limit = prompt.max_tokens + thinking_tokens
+    return replace(prompt, instructions=instructions, max_tokens=token_limit)
 
 
 def _complete_with_ollama(ollama: OllamaClient, model: ModelInfo, prompt: Prompt) -> _Completion:

@@ -23,14 +23,14 @@ _NOT_FOR_TEXT = re.compile(
     r"|whisper|dall-e|sora|moderation|realtime|transcribe|rerank|search|guard|bge-|minilm|e5-"
     r"|davinci|babbage|coder|codex|turbo-instruct"
 )
-_UNSTEADY = re.compile(r"preview|exp\b|latest$|\d{4}-\d\d-\d\d")
+_UNSTABLE = re.compile(r"preview|exp\b|latest$|\d{4}-\d\d-\d\d")
 _SMALL, _FAST, _STRONG = 0, 1, 2
 _BILLIONS_FOR_LOGIC = 8
 
 
 @dataclass(frozen=True)
 class _Traits:
-    is_steady: bool
+    is_stable: bool
     """False for previews and aliases, which change or vanish unannounced."""
     generation: float
     tier: int | None
@@ -40,14 +40,13 @@ class _Traits:
 
 def rank(models: Iterable[str], role: LlmRole, catalogue: Catalogue) -> list[str]:
     """Return the models that write text and are not retired, the best for the role first."""
-    fit = sorted(
-        {m for m in models if not _NOT_FOR_TEXT.search(m.lower())} - set(catalogue.retired)
-    )
-    return sorted(fit, key=lambda model: _merit(_traits(model, catalogue), role), reverse=True)
+    text_models = {model for model in models if not _NOT_FOR_TEXT.search(model.lower())}
+    candidates = sorted(text_models - set(catalogue.retired))
+    return sorted(candidates, key=lambda m: _sort_key(_traits(m, catalogue), role), reverse=True)
 
 
-def _merit(traits: _Traits, role: LlmRole) -> tuple[float, ...]:
-    known = traits.is_steady, traits.price > 0, traits.generation > 0  # a cap needs a price
+def _sort_key(traits: _Traits, role: LlmRole) -> tuple[float, ...]:
+    known = traits.is_stable, traits.price > 0, traits.generation > 0  # a cap needs a price
     if role is LlmRole.WRITER:
         tier = _STRONG if traits.tier is None else traits.tier
         generation = math.floor(traits.generation)
@@ -55,17 +54,10 @@ def _merit(traits: _Traits, role: LlmRole) -> tuple[float, ...]:
         price = traits.price if traits.tier is None else 0
         return *known, traits.billions, generation, tier, price, traits.generation
     nearness = -abs(math.log(traits.billions / _BILLIONS_FOR_LOGIC)) if traits.billions else 0
+    is_fast, is_small = traits.tier == _FAST, traits.tier == _SMALL
     if role is LlmRole.LOGIC:
-        speed = {_FAST: 2, _SMALL: 1}.get(-1 if traits.tier is None else traits.tier, 0)
-        return *known, nearness, speed, traits.generation, -traits.price
-    return (
-        *known,
-        nearness,
-        traits.tier != _SMALL,
-        traits.generation,
-        -traits.price,
-        traits.tier == _FAST,
-    )
+        return *known, nearness, is_fast, is_small, traits.generation, -traits.price
+    return *known, nearness, not is_small, traits.generation, -traits.price, is_fast
 
 
 def _traits(model: str, catalogue: Catalogue) -> _Traits:
@@ -75,7 +67,7 @@ def _traits(model: str, catalogue: Catalogue) -> _Traits:
     words = set(re.findall(r"[a-z]+", name))
     tiers = {_SMALL: {"lite", "nano"}, _FAST: {"flash", "mini"}, _STRONG: {"pro", "ultra"}}
     return _Traits(
-        is_steady=not _UNSTEADY.search(name.removesuffix(":latest")),
+        is_stable=not _UNSTABLE.search(name.removesuffix(":latest")),
         generation=float(generation[1]) if generation else 0,
         tier=next((tier for tier, signs in tiers.items() if words & signs), None),
         billions=float(size[1]) / {"b": 1, "m": 1000}[size[2]] if size else 0,

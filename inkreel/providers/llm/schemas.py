@@ -1,14 +1,11 @@
 """JSON schemas in the plain form that every server takes."""
 
-from collections.abc import Collection
 from typing import Any
 
 from pydantic import BaseModel
 
-_UNDERSTOOD = {
-    *("type", "enum", "description", "properties", "items"),
-    *("minItems", "maxItems", "minimum", "maximum", "maxLength"),
-}
+_BOUNDS = {"minItems", "maxItems", "minimum", "maximum", "maxLength"}
+_KEYWORDS = {"type", "enum", "description", "properties", "items", *_BOUNDS}
 
 
 def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
@@ -19,9 +16,7 @@ def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
         if reference := node.get("$ref"):
             target = whole["$defs"][reference.rpartition("/")[2]]
             node = {**target, "description": None, **node}  # a class's docstring is not for models
-        node = {
-            word: value for word, value in node.items() if word in _UNDERSTOOD and value is not None
-        }
+        node = {key: value for key, value in node.items() if key in _KEYWORDS and value is not None}
         if "items" in node:
             node["items"] = plain(node["items"])
         if "properties" in node:
@@ -32,10 +27,10 @@ def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
     return plain({**whole, "description": None})
 
 
-def without(schema: dict[str, Any], words: Collection[str]) -> dict[str, Any]:
-    kept = {word: value for word, value in schema.items() if word not in words}
-    if "items" in kept:
-        kept["items"] = without(kept["items"], words)
-    if "properties" in kept:
-        kept["properties"] = {n: without(field, words) for n, field in kept["properties"].items()}
-    return kept
+def without_bounds(schema: dict[str, Any]) -> dict[str, Any]:
+    schema = {key: value for key, value in schema.items() if key not in _BOUNDS}
+    if "items" in schema:
+        schema["items"] = without_bounds(schema["items"])
+    if fields := schema.get("properties"):
+        schema["properties"] = {name: without_bounds(field) for name, field in fields.items()}
+    return schema

@@ -1,4 +1,4 @@
-"""Asking a language model for a typed answer, checking its meaning, and complaining if need be."""
+"""Typed answers from a language model, asked for again while invalid, and a cache of replies."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from inkreel.assets import AssetKind, AssetStore, key_of
 from inkreel.errors import ProviderError
-from inkreel.files import delete, read_text, write_text
+from inkreel.files import delete, write_text
 from inkreel.providers.llm.schemas import schema_of
 from inkreel.providers.protocols import LanguageModel, Prompt, Reply
 from inkreel.text.tokens import max_tokens
@@ -32,13 +32,15 @@ class SecretInAnswer(InvalidAnswer):
 
 
 def said(description: str, max_characters: int = 400) -> Any:
-    """A field of text. The length only reins in a model that rambles; a longer answer is taken."""
+    """Declare a text field. The length guides the model; a longer answer is still accepted."""
     return Field(description=description, json_schema_extra={"maxLength": max_characters})
 
 
-def listed(description: str, least: int, most: int) -> Any:
-    """A field that holds a list. Here too, the bounds guide the model and refuse nothing."""
-    return Field(description=description, json_schema_extra={"minItems": least, "maxItems": most})
+def listed(description: str, min_items: int, max_items: int) -> Any:
+    """Declare a list field. The bounds guide the model; other lengths are still accepted."""
+    return Field(
+        description=description, json_schema_extra={"minItems": min_items, "maxItems": max_items}
+    )
 
 
 def ask(
@@ -47,28 +49,29 @@ def ask(
     shape: type[Shape],
     check: Callable[[Shape], object] = lambda answer: None,
 ) -> Shape:
-    """`check` raises `InvalidAnswer` for an answer that is well formed but wrong."""
+    """Return the model's answer. `check` raises `InvalidAnswer` for a valid but wrong one."""
     first = prompt = replace(prompt, schema=schema_of(shape))
-    refused = []
+    rejected_prompts = []
     for attempt in range(1, ATTEMPTS + 1):
         reply = model.reply(prompt)
         try:
-            check(answer := _answer_in(reply, shape))
-        except InvalidAnswer as complaint:
-            fault = str(complaint)
-            forget_replies(model, [prompt] if isinstance(complaint, SecretInAnswer) else [])
-        else:
+            answer = _parse_answer(reply, shape)
+            check(answer)
             return answer
-        refused.append(prompt)
-        refusal = f"Your answer {attempt} was refused. {fault} Answer again, in full."
+        except InvalidAnswer as error:
+            problem = str(error)
+            if isinstance(error, SecretInAnswer):
+                forget_replies(model, [prompt])
+        rejected_prompts.append(prompt)
+        feedback = f"Your answer {attempt} was refused. {problem} Answer again, in full."
         prompt = replace(
             first,
-            text=f"{first.text}\n\n{refusal}",
+            text=f"{first.text}\n\n{feedback}",
             max_tokens=round(prompt.max_tokens * (1.5 if reply.is_cut_off else 1)),
         )
-    forget_replies(model, refused)
+    forget_replies(model, rejected_prompts)
     raise ProviderError(
-        f"{model.name} gave no usable answer in {ATTEMPTS} attempts. The last: {fault} "
+        f"{model.name} gave no usable answer in {ATTEMPTS} attempts. The last: {problem} "
         "Try again, or choose a stronger model."
     )
 
@@ -99,10 +102,11 @@ class CachedLanguageModel:
         return self.model.offered_models()
 
     def reply(self, prompt: Prompt) -> Reply:
-        path = self.store.path(AssetKind.REPLY, key := self._key(prompt))
+        key = self._key(prompt)
+        path = self.store.path(AssetKind.REPLY, key)
         self.store.refuse_to_pay_again(AssetKind.REPLY, key, f"A kept answer of {self.name}")
         if path.is_file():
-            return Reply(*json.loads(read_text(path)))
+            return Reply(*json.loads(path.read_text("utf-8")))
         reply = self.model.reply(prompt)
         # An automatic choice may have moved to another model, whose name is in the key.
         write_text(self.store.path(AssetKind.REPLY, self._key(prompt)), json.dumps(astuple(reply)))
@@ -120,43 +124,41 @@ class CachedLanguageModel:
         return key_of(*parts)
 
 
-def _answer_in(reply: Reply, shape: type[Shape]) -> Shape:
+def _parse_answer(reply: Reply, shape: type[Shape]) -> Shape:
     if reply.is_cut_off:
         raise InvalidAnswer("It was cut off before its end. Keep every field short.")
-    faults = []
+    failures = []
     # The last, since a model that thinks aloud drafts its answer before giving it.
-    for candidate in reversed(list(_objects_in(reply.text))):
+    for candidate in reversed(list(_json_objects(reply.text))):
         try:
-            return _validated(candidate, shape)
+            return _validate(candidate, shape)
         except ValidationError as error:
-            faults.append((len(json.dumps(candidate)), error.errors()[:3]))
-    if not faults:
+            failures.append((len(json.dumps(candidate)), error.errors()[:3]))
+    if not failures:
         raise InvalidAnswer("It holds no valid JSON object.")
     # Without the values, which may be secret.
-    named = (
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
-        for fault in max(faults, key=lambda found: found[0])[1]
-    )
-    raise InvalidAnswer(f"Its JSON does not fit the schema ({'; '.join(named)}).")
+    _, problems = max(failures, key=lambda failure: failure[0])  # of the longest candidate
+    messages = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in problems)
+    raise InvalidAnswer(f"Its JSON does not fit the schema ({'; '.join(messages)}).")
 
 
-def _validated(candidate: Any, shape: type[Shape]) -> Shape:
-    """A choice such as "Slow zoom in" is not worth paying for another answer."""
+def _validate(candidate: Any, shape: type[Shape]) -> Shape:
+    """Validate, reading a choice such as "Slow zoom in" as `slow_zoom_in` to spare a request."""
     try:
         return shape.model_validate(candidate)
     except ValidationError as error:
-        for fault in error.errors():
-            if fault["type"] in ("enum", "literal_error") and isinstance(fault["input"], str):
-                *path, field = fault["loc"]
-                reduce(getitem, path, candidate)[field] = "_".join(fault["input"].lower().split())
+        for problem in error.errors():
+            if problem["type"] in ("enum", "literal_error") and isinstance(problem["input"], str):
+                *path, field = problem["loc"]
+                reduce(getitem, path, candidate)[field] = "_".join(problem["input"].lower().split())
     return shape.model_validate(candidate)
 
 
-def _objects_in(text: str) -> Iterator[Any]:
+def _json_objects(text: str) -> Iterator[Any]:
     decoder, position = json.JSONDecoder(strict=False), 0
     while opening := re.compile(r'\{\s*"').search(text, position):
         try:
-            found, position = decoder.raw_decode(text, opening.start())
-            yield found
+            value, position = decoder.raw_decode(text, opening.start())
+            yield value
         except json.JSONDecodeError as error:
             position = max(error.pos, opening.end())

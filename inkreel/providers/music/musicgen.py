@@ -7,21 +7,19 @@ from typing import Any
 
 from inkreel.checks import Check, Outcome
 from inkreel.errors import NotFound, ProviderError
-from inkreel.providers.context import ProviderContext
-from inkreel.providers.gpu import device as card
+from inkreel.providers.gpu import device
 from inkreel.providers.music.musicgen_checkpoints import (
-    RESTRICTION,
+    MusicGenBase,
     checkpoint_of,
-    credit_for,
     description_of,
-    finished,
+    to_stereo,
 )
 from inkreel.providers.protocols import Audio, Floats, MusicBrief
 from inkreel.scenes.music_brief import check_music_brief
 
 _PACKAGES = ("torch", "transformers")
 _WINDOW_SECONDS = 30
-"""All that it was trained on, the audio prompt included."""
+"""The longest audio that the model was trained on, the audio prompt included."""
 _PROMPT_SECONDS = 10
 _FADE_SECONDS = 2
 _MIN_TEMPERATURE = 0.01
@@ -29,19 +27,17 @@ _TOP_K = 250
 _STEPS_BETWEEN_PAUSES = 50
 
 
-class MusicGenComposer:
-    def __init__(self, model: str, *, context: ProviderContext) -> None:
-        self.name = f"musicgen:{model}"
-        self._choice, self._context = model, context
-        self._model: Any = None
-        self._tokenizer: Any = None
+class MusicGenComposer(MusicGenBase):
+    provider = "musicgen"
+    _model: Any = None
+    _tokenizer: Any = None
 
     def compose(self, brief: MusicBrief) -> Audio:
         brief, checkpoint = check_music_brief(brief), checkpoint_of(self._choice)
-        card.require_gpu_extra(*_PACKAGES)
+        device.require_gpu_extra(*_PACKAGES)
         interruptions: list[Exception] = []
 
-        def heed_cancelling() -> None:
+        def check_cancelled() -> None:
             try:
                 self._context.pause(0)
             except Exception as interruption:
@@ -49,45 +45,43 @@ class MusicGenComposer:
                 raise
 
         try:
-            with card.explained(self._context, checkpoint):
+            with device.translate_errors(self._context, checkpoint):
                 if self._model is None:
                     self._load(checkpoint)
-                words = self._tokenizer([description_of(brief)], return_tensors="pt")
+                inputs = self._tokenizer([description_of(brief)], return_tensors="pt")
                 rate = self._model.config.audio_encoder.sampling_rate
-                channels = _joined(windows(self._model, words, brief, heed_cancelling), rate)
+                channels = _crossfade(
+                    generate_windows(self._model, inputs, brief, check_cancelled), rate
+                )
         except ProviderError as error:
             # Being cancelled is no fault of the model's.
             if interruptions:
                 raise interruptions[0] from None
-            if isinstance(error, card.OutOfMemory):
-                raise card.OutOfMemory(f"{error} Or choose a smaller MusicGen.") from None
+            if isinstance(error, device.OutOfMemory):
+                raise device.OutOfMemory(f"{error} Or choose a smaller MusicGen.") from None
             raise
-        return finished(channels, rate, brief.seconds)
+        return to_stereo(channels, rate, brief.seconds)
 
     def release(self) -> None:
         self._model = self._tokenizer = None
-        card.free_memory()
-
-    def credit(self) -> str:
-        return credit_for(self._choice)
-
-    def restriction(self) -> str:
-        return RESTRICTION
+        device.free_memory()
 
     def checks(self) -> list[Check]:
         try:
-            card.require_gpu_extra(*_PACKAGES)
-            found = Check("MusicGen", Outcome.PASSED, _whereabouts(checkpoint_of(self._choice)))
+            device.require_gpu_extra(*_PACKAGES)
+            check = Check(
+                "MusicGen", Outcome.PASSED, _describe_location(checkpoint_of(self._choice))
+            )
         except (NotFound, ProviderError) as error:
-            found = Check("MusicGen", Outcome.FAILED, str(error))
-        return [found, *card.card_checks()]
+            check = Check("MusicGen", Outcome.FAILED, str(error))
+        return [check, *device.card_checks()]
 
     def _load(self, checkpoint: str) -> None:
         import torch
         from transformers import AutoConfig, AutoTokenizer, MusicgenForConditionalGeneration
 
-        _whereabouts(checkpoint)
-        device, token = card.choose_device(self._context), card.hub_token(self._context)
+        _describe_location(checkpoint)
+        target, token = device.choose_device(self._context), device.hub_token(self._context)
         kind = AutoConfig.from_pretrained(checkpoint, token=token).model_type
         if kind != "musicgen":
             raise ProviderError(
@@ -96,12 +90,12 @@ class MusicGenComposer:
             )
         self._tokenizer = AutoTokenizer.from_pretrained(checkpoint, token=token)
         model: Any = MusicgenForConditionalGeneration.from_pretrained(
-            checkpoint, token=token, dtype=torch.float16 if device == "cuda" else torch.float32
+            checkpoint, token=token, dtype=torch.float16 if target == "cuda" else torch.float32
         )
-        self._model = model.to(device)
+        self._model = model.to(target)
 
 
-def _whereabouts(checkpoint: str) -> str:
+def _describe_location(checkpoint: str) -> str:
     if not Path(checkpoint).is_dir():
         return f"{checkpoint} is downloaded on first use, and then kept."
     if not Path(checkpoint, "config.json").is_file():
@@ -112,8 +106,8 @@ def _whereabouts(checkpoint: str) -> str:
     return f"The model is in {checkpoint}."
 
 
-def windows(
-    model: Any, words: Any, brief: MusicBrief, heed_cancelling: Callable[[], None]
+def generate_windows(
+    model: Any, inputs: Any, brief: MusicBrief, check_cancelled: Callable[[], None]
 ) -> Iterator[tuple[int, Floats]]:
     """Yield each window's first sample and its channels. Each begins with the end of the last.
 
@@ -124,7 +118,7 @@ def windows(
 
     codec, decoder = model.config.audio_encoder, model.config.decoder
     hop = math.prod(codec.upsampling_ratios)
-    whole, window, overlap = (
+    total_frames, window, overlap = (
         math.ceil(seconds * codec.sampling_rate / hop)
         for seconds in (brief.seconds, _WINDOW_SECONDS, _PROMPT_SECONDS)
     )
@@ -137,16 +131,16 @@ def windows(
         nonlocal latest
         latest = codes
         if codes.shape[1] % _STEPS_BETWEEN_PAUSES == 0:
-            heed_cancelling()
+            check_cancelled()
         return torch.zeros(len(codes), dtype=torch.bool, device=codes.device)
 
     torch.manual_seed(brief.seed % 2**32)
     first, audio_prompt = 0, dict[str, Any]()
     while True:
-        frames = min(window, whole - first)
+        frames = min(window, total_frames - first)
         sound = model.generate(
-            input_ids=words["input_ids"].to(model.device),
-            attention_mask=words["attention_mask"].to(model.device),
+            input_ids=inputs["input_ids"].to(model.device),
+            attention_mask=inputs["attention_mask"].to(model.device),
             **audio_prompt,
             max_length=frames + starts[-1],
             do_sample=True,
@@ -157,14 +151,14 @@ def windows(
             stopping_criteria=[keep_codes],
         )
         yield first * hop, sound[0].float().cpu().numpy()
-        if first + frames == whole:
+        if first + frames == total_frames:
             return
         assert latest is not None
         tail = [row[at:][frames - overlap : frames] for row, at in zip(latest, starts, strict=True)]
         first, audio_prompt = first + frames - overlap, {"decoder_input_ids": torch.stack(tail)}
 
 
-def _joined(pieces: Iterator[tuple[int, Floats]], rate: int) -> Floats:
+def _crossfade(pieces: Iterator[tuple[int, Floats]], rate: int) -> Floats:
     """Fade over in the middle of each overlap, where the codec had context on both sides."""
     import numpy as np
 

@@ -1,12 +1,33 @@
-"""What MusicGen's checkpoints have in common, whether transformers or audiocraft runs them."""
+"""What the two MusicGen composers share, one of which runs transformers and one audiocraft."""
 
 import re
 from pathlib import Path
 
 from inkreel.errors import NotFound, ProviderError
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.protocols import Audio, Floats, MusicBrief
 
 _META_SHORT_NAME = re.compile(r"(stereo-)?(small|medium|large)")
+
+
+class MusicGenBase:
+    provider: str
+
+    def __init__(self, model: str, *, context: ProviderContext) -> None:
+        self.name = f"{self.provider}:{model}"
+        self._choice, self._context = model, context
+
+    def credit(self) -> str:
+        """A folder gives only its last name, since credits are published."""
+        name = re.split(r"[\\/]", self._choice.rstrip("\\/"))[-1].removeprefix("musicgen-")
+        is_original = _META_SHORT_NAME.fullmatch(name)
+        return f"MusicGen {name} (Meta)" if is_original else f"MusicGen ({name})"
+
+    def restriction(self) -> str:
+        return (
+            "MusicGen's weights, and models tuned from them, are licensed CC-BY-NC 4.0, which "
+            "rules out commercial use such as a monetised channel."
+        )
 
 
 def checkpoint_of(model: str) -> str:
@@ -23,24 +44,12 @@ def checkpoint_of(model: str) -> str:
     )
 
 
-def credit_for(model: str) -> str:
-    """A folder gives only its last name, since credits are published."""
-    name = re.split(r"[\\/]", model.rstrip("\\/"))[-1].removeprefix("musicgen-")
-    return f"MusicGen {name} (Meta)" if _META_SHORT_NAME.fullmatch(name) else f"MusicGen ({name})"
-
-
-RESTRICTION = (
-    "MusicGen's weights, and models tuned from them, are licensed CC-BY-NC 4.0, which rules out "
-    "commercial use such as a monetised channel."
-)
-
-
 def description_of(brief: MusicBrief) -> str:
-    """It takes tempo and key only as words."""
+    """Return the model's prompt. MusicGen takes tempo and key only as words."""
     return f"{brief.prompt.rstrip('.')}, {brief.bpm} bpm, in {brief.key}"
 
 
-def finished(channels: Floats, rate: int, seconds: int) -> Audio:
+def to_stereo(channels: Floats, rate: int, seconds: int) -> Audio:
     """Make stereo of that length, within full scale, from a model's one or two rows."""
     import numpy as np
 

@@ -364,7 +364,7 @@ def test_a_server_that_dies_as_it_starts_is_quoted(port, tmp_path):
 def test_a_started_server_is_given_the_settings_that_suit_the_card(
     port, tmp_path, monkeypatch, gigabytes, own_file, offload
 ):
-    monkeypatch.setattr(device, "nvidia_card", lambda: device.Gpu("RTX", gigabytes, gigabytes))
+    monkeypatch.setattr(device, "nvidia_gpu", lambda: device.Gpu("RTX", gigabytes, gigabytes))
     (tmp_path / ".env").write_text(own_file, "utf-8")
     source = (
         "import os\n"

@@ -15,7 +15,8 @@ from inkreel.checks import Outcome
 from inkreel.errors import Busy, ProviderError
 from inkreel.processes import Program
 from inkreel.providers.context import ProviderContext
-from inkreel.providers.music.audiocraft import build_environment, environment
+from inkreel.providers.music.audiocraft import environment
+from inkreel.providers.music.audiocraft.environment import build_environment
 from inkreel.providers.protocols import MusicBrief
 from inkreel.providers.registry import composer_for
 from inkreel.settings import Settings

@@ -280,7 +280,7 @@ def test_on_windows_torch_is_held_to_the_cards_free_memory(monkeypatch):
     monkeypatch.setattr("torch.cuda.mem_get_info", lambda: (8, 12))
     monkeypatch.setattr("torch.cuda.memory_reserved", lambda: 1)
     monkeypatch.setattr("torch.cuda.set_per_process_memory_fraction", shares.append)
-    with loader.within_the_card("cuda"):
+    with loader.limit_to_gpu_memory("cuda"):
         assert shares == [0.75]
     assert shares == [0.75, 1]
 

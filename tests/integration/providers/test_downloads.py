@@ -140,6 +140,6 @@ def test_models_for_the_gpu_get_the_same_causes(hub):
     hub.response = Response(b"", 429)
     with (
         pytest.raises(InkreelError, match="limiting your downloads"),
-        device.explained(model="a/b"),
+        device.translate_errors(model="a/b"),
     ):
         file_download.hf_hub_download("a/b", "config.json")

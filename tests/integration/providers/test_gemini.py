@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from inkreel.errors import InvalidInput, ProviderError, QuotaSpent
-from inkreel.providers.catalogue import catalogue_with
+from inkreel.providers.catalogue import merge_catalogue
 from inkreel.providers.protocols import PictureBrief, Prompt, Reply, Usage
 from inkreel.providers.registry import language_model_for, painter_for
 from inkreel.settings import Settings
@@ -360,7 +360,7 @@ def test_a_picture_fills_its_frame_and_its_own_tokens_are_paid_once(
     ("entry", "dollars"), [("{ picture = 0.04 }", 0.04), ("{ output = 30 }", 30 * 1323 / 1e6)]
 )
 def test_a_painter_with_no_price_for_2k_is_asked_for_1k_and_is_not_free(watched, entry, dollars):
-    catalogue = catalogue_with(f'[prices]\n"gemini-nano-banana-2.1" = {entry}', "own")
+    catalogue = merge_catalogue(f'[prices]\n"gemini-nano-banana-2.1" = {entry}', "own")
     painter = painter_for("gemini", replace(watched.context, catalogue=catalogue))
     assert painter.paint(replace(BRIEF, width=1920, height=1080)).size == (1376, 768)
     (call,) = watched.calls

@@ -122,7 +122,7 @@ def test_an_automatic_writer_goes_to_the_next_rank_until_billing_is_on(
     assert warnings[0] in writing.sentence
 
     gemini.is_free = False
-    monkeypatch.setattr(language_models, "_REFUSAL_KEPT", timedelta(0))
+    monkeypatch.setattr(language_models, "_NO_QUOTA_LIFETIME", timedelta(0))
     assert writer(workspace, []).name == "gemini:gemini-4-carbon"
 
 

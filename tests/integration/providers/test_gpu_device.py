@@ -25,7 +25,7 @@ def torch_with(architectures, capability=(12, 0)):
 def chosen(monkeypatch, torch, nvidia=RTX):
     monkeypatch.setattr(device, "require_gpu_extra", lambda *_: None)
     monkeypatch.setattr(device, "installed_torch", lambda: torch)
-    monkeypatch.setattr(device, "nvidia_card", lambda: nvidia)
+    monkeypatch.setattr(device, "nvidia_gpu", lambda: nvidia)
     warnings = []
     return device.choose_device(ProviderContext(warn=warnings.append)), warnings
 
@@ -33,7 +33,7 @@ def chosen(monkeypatch, torch, nvidia=RTX):
 def explanation(error, context=None):
     with (
         pytest.raises(ProviderError) as caught,
-        device.explained(context or ProviderContext(), "some/model"),
+        device.translate_errors(context or ProviderContext(), "some/model"),
     ):
         raise error
     return caught.value
@@ -65,7 +65,7 @@ def test_a_torch_too_old_for_the_card_is_refused_with_the_remedy(monkeypatch):
 
 
 def test_a_card_too_old_for_torch_is_told_from_a_torch_too_old():
-    fault = device.architecture_fault(torch_with(CUDA_128, (6, 1)))
+    fault = device.architecture_problem(torch_with(CUDA_128, (6, 1)))
     assert "no longer supports" in fault
     assert "inkreel setup gpu" in fault
 
@@ -86,8 +86,8 @@ def test_falling_to_the_cpu_warns_and_says_why(monkeypatch, torch, nvidia, reaso
 
 def test_the_drivers_report_gives_the_first_card():
     report = "NVIDIA GeForce RTX 5070, 10240, 12288\r\nNVIDIA T400, 1, 2048\r\n"
-    assert device.card_in(report) == Gpu(RTX.name, 10, 12)
-    assert device.card_in("NVIDIA GB10, [N/A], [N/A]\n") is None
+    assert device.parse_gpu(report) == Gpu(RTX.name, 10, 12)
+    assert device.parse_gpu("NVIDIA GB10, [N/A], [N/A]\n") is None
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_an_error_does_not_keep_the_model_that_raised_it():
             raise RuntimeError("CUDA out of memory")
 
     alive = []
-    with pytest.raises(device.OutOfMemory) as caught, device.explained():
+    with pytest.raises(device.OutOfMemory) as caught, device.translate_errors():
         Model().run()
     device.free_memory()
     assert caught.value

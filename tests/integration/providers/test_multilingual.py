@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from inkreel.errors import ProviderError
-from inkreel.providers.embeddings import files
+from inkreel.providers import embeddings
 from inkreel.providers.embeddings.multilingual import REPOSITORY, MultilingualEmbedder
 from inkreel.providers.registry import embedder_for
 from tests.support.needs import needs
@@ -66,10 +66,10 @@ def test_it_works_where_torch_is_not_installed():
 
 
 def test_a_damaged_file_is_named_with_the_remedy(tmp_path, monkeypatch):
-    damaged, real = tmp_path / "model.safetensors", files.model_file
+    damaged, real = tmp_path / "model.safetensors", embeddings.model_file
     damaged.write_bytes(b"half a download")
     monkeypatch.setattr(
-        files,
+        embeddings,
         "model_file",
         lambda repository, name: damaged if name == damaged.name else real(repository, name),
     )

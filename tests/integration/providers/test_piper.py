@@ -10,7 +10,7 @@ from piper.phonemize_espeak import ESPEAK_DATA_DIR, EspeakPhonemizer
 
 from inkreel.errors import InvalidInput
 from inkreel.providers.speech.piper.narrator import PiperNarrator
-from inkreel.providers.speech.piper.text import LONGEST_BREATH, breaths, respelt
+from inkreel.providers.speech.piper.text import MAX_BREATH_CHARACTERS, respell, split_into_breaths
 
 VOICE = "en_US-ljspeech-medium"
 
@@ -24,7 +24,7 @@ def say(text, brief=""):
 
 
 def phonemes(text, language):
-    words = respelt(prepare(text, language=language).text, language)
+    words = respell(prepare(text, language=language).text, language)
     return " ".join(map("".join, EspeakPhonemizer().phonemize(language, words)))
 
 
@@ -117,22 +117,22 @@ def test_nothing_speakable_gives_a_short_silence(text):
 
 def test_a_monster_sentence_is_cut_at_its_clauses():
     text = ", ".join(["and the water came over the road by the mill"] * 30) + "."
-    pieces = list(breaths(text))
+    pieces = list(split_into_breaths(text))
 
     assert " ".join(pieces) == text
-    assert all(40 < len(piece) <= LONGEST_BREATH and piece[-1] in ",." for piece in pieces)
+    assert all(40 < len(piece) <= MAX_BREATH_CHARACTERS and piece[-1] in ",." for piece in pieces)
 
 
 @pytest.mark.parametrize("text", ["on and " * 150, "a" * 1000])
 def test_text_without_clauses_is_cut_all_the_same(text):
-    pieces = list(breaths(text))
+    pieces = list(split_into_breaths(text))
 
-    assert max(map(len, pieces)) <= LONGEST_BREATH
+    assert max(map(len, pieces)) <= MAX_BREATH_CHARACTERS
     assert "".join(filter(str.isalpha, "".join(pieces))) == text.replace(" ", "")
 
 
 def test_speech_and_its_tag_share_a_breath():
-    assert list(breaths("Stop! she cried. He ran.")) == ["Stop! she cried.", "He ran."]
+    assert list(split_into_breaths("Stop! she cried. He ran.")) == ["Stop! she cried.", "He ran."]
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,9 @@ SILENCE = Audio(np.zeros(16_000, np.float32), 16_000)
 LISTENING_PARENT = f"""
 import sys, numpy, torch
 from inkreel.providers.protocols import Audio
-from inkreel.providers.speech.whisper import WhisperListener
+from inkreel.providers.speech.whisper import WhisperRecogniser
 
-with WhisperListener({MODEL!r}, "en") as listener:
+with WhisperRecogniser({MODEL!r}, "en") as listener:
     listener.hear(Audio(numpy.zeros(16_000, "float32"), 16_000))
     print("ctranslate2" in sys.modules, flush=True)
     input()

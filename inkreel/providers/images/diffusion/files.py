@@ -18,8 +18,8 @@ _INDEX = "model_index.json"
 def pipeline_folder(model: ModelPreset, token: str | None) -> Path:
     """Return the model's folder, downloading it with progress on first use."""
     if folder := model.folder:
-        if fault := _folder_fault(folder):
-            raise ProviderError(fault)
+        if problem := _folder_problem(folder):
+            raise ProviderError(problem)
         return folder
     from diffusers import DiffusionPipeline
 
@@ -34,9 +34,9 @@ def pipeline_folder(model: ModelPreset, token: str | None) -> Path:
 def files_check(model: ModelPreset, token: str | None) -> Check:
     name = "Picture model"
     if folder := model.folder:
-        fault = _folder_fault(folder)
-        outcome = Outcome.FAILED if fault else Outcome.PASSED
-        return Check(name, outcome, fault or f"{model.title} is in {folder}.")
+        problem = _folder_problem(folder)
+        outcome = Outcome.FAILED if problem else Outcome.PASSED
+        return Check(name, outcome, problem or f"{model.title} is in {folder}.")
     from huggingface_hub import get_token
 
     if _is_cached(model.source):
@@ -57,11 +57,11 @@ def _is_cached(repository: str) -> bool:
 
     with suppress(ValueError):
         index = try_to_load_from_cache(repository, _INDEX)
-        return isinstance(index, str) and not _folder_fault(Path(index).parent)
+        return isinstance(index, str) and not _folder_problem(Path(index).parent)
     return False
 
 
-def _folder_fault(folder: Path) -> str:
+def _folder_problem(folder: Path) -> str:
     if not folder.exists():
         return (
             f"There is no folder {folder}. After `diffusers:` give a folder, a hub id such as "
@@ -82,7 +82,7 @@ def _folder_fault(folder: Path) -> str:
 
 
 def _missing_parts(folder: Path) -> list[str]:
-    """An interrupted download leaves the index without all that it names."""
+    """Return the parts that the index names and the folder lacks, as after a broken download."""
     return [
         name
         for name, entry in json.loads((folder / _INDEX).read_bytes()).items()

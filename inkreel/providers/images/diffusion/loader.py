@@ -19,11 +19,14 @@ class OffloadLevel(Enum):
     TILED = "sequential offload and VAE tiling"
 
 
-def ladder_for(model: ModelPreset) -> list[OffloadLevel]:
-    return [rung for rung in OffloadLevel if not (model.is_large and rung is OffloadLevel.MODEL)]
+def offload_levels(model: ModelPreset) -> list[OffloadLevel]:
+    """Return the levels to try, the fastest first."""
+    return [
+        level for level in OffloadLevel if level is not OffloadLevel.MODEL or not model.is_large
+    ]
 
 
-def load_pipeline(model: ModelPreset, folder: Path, device: str, rung: OffloadLevel) -> Any:
+def load_pipeline(model: ModelPreset, folder: Path, device: str, level: OffloadLevel) -> Any:
     import torch
     from diffusers import AutoModel, DiffusionPipeline
 
@@ -39,13 +42,13 @@ def load_pipeline(model: ModelPreset, folder: Path, device: str, rung: OffloadLe
             parts["transformer"] = transformer
         pipeline = DiffusionPipeline.from_pretrained(path, dtype=dtype, **parts)
     pipeline.set_progress_bar_config(disable=True)
-    if rung is OffloadLevel.MODEL:
+    if level is OffloadLevel.MODEL:
         pipeline.enable_model_cpu_offload(device=device)
-    elif rung is OffloadLevel.GROUP:
+    elif level is OffloadLevel.GROUP:
         _offload_groups(pipeline, device)
     else:
         pipeline.enable_sequential_cpu_offload(device=device)
-    if rung is OffloadLevel.TILED:
+    if level is OffloadLevel.TILED:
         # Not every pipeline has a VAE, nor can every VAE tile.
         with suppress(AttributeError, NotImplementedError):
             pipeline.vae.enable_tiling()
@@ -68,8 +71,11 @@ def _offload_groups(pipeline: Any, device: str) -> None:
 
 
 @contextmanager
-def within_the_card(device: str) -> Iterator[None]:
-    """Windows' driver spills into RAM and crawls, where running out would find a faster rung."""
+def limit_to_gpu_memory(device: str) -> Iterator[None]:
+    """On Windows, make torch run out of GPU memory before the driver spills into RAM.
+
+    Spilling is slower than the next level of offloading.
+    """
     if device != "cuda" or sys.platform != "win32":
         yield
         return

@@ -66,7 +66,7 @@ PRESETS = {
 _NON_COMMERCIAL = re.compile(r"klein.*9b|flux\W?[12].*\bdev\b", re.IGNORECASE)
 
 
-def model_called(name: str) -> ModelPreset:
+def preset_for(name: str) -> ModelPreset:
     for short_name, preset in PRESETS.items():
         if name.lower() in (short_name, preset.source.lower()):
             return preset

@@ -38,7 +38,7 @@ def sample(pipeline: Any, model: ModelPreset, brief: PictureBrief) -> Image.Imag
 
 
 def canvas_size(width: int, height: int) -> tuple[int, int]:
-    """Beyond two megapixels these models repeat their subject, and outgrow the card."""
+    """Return the size to paint. Beyond two megapixels, models repeat things and outgrow the GPU."""
     scale = min(1.0, math.sqrt(_MAX_PIXELS / (width * height)))
 
     def side(length: int) -> int:
@@ -60,7 +60,7 @@ def _arguments(pipeline: Any, model: ModelPreset, brief: PictureBrief) -> dict[s
     width, height = canvas_size(brief.width, brief.height)
     # FLUX.1 gives `prompt` to CLIP, which reads 77 tokens, and `prompt_2` to T5.
     is_flux1 = kind.startswith("Flux") and "prompt_2" in accepted
-    wanted = {
+    arguments = {
         "prompt": brief.gist if is_flux1 else brief.prompt,
         "prompt_2": brief.prompt if is_flux1 else None,
         "width": width,
@@ -72,11 +72,13 @@ def _arguments(pipeline: Any, model: ModelPreset, brief: PictureBrief) -> dict[s
         # Its own conversion to a picture would hide a NaN.
         "output_type": "np",
     }
-    return {name: value for name, value in wanted.items() if name in accepted and value is not None}
+    return {
+        name: value for name, value in arguments.items() if name in accepted and value is not None
+    }
 
 
 def _sampling_for(pipeline: Any, title: str) -> Sampling:
-    """A pipeline's defaults suit its full model, and spoil or slow a distilled one."""
+    """Return a distilled model's sampling. The pipeline's defaults would spoil or slow it."""
     kind, is_turbo = type(pipeline).__name__, "turbo" in title.lower()
     if kind == "FluxPipeline" and not pipeline.transformer.config.guidance_embeds:
         return SCHNELL

@@ -29,7 +29,7 @@ class AceStepComposer:
         brief = check_music_brief(brief)
         must_load = self._start_if_needed() is not ServerStatus.READY
         try:
-            music = _decoded(self._client.generate(_context_for(brief), must_load=must_load))
+            music = _decode(self._client.generate(_job_for(brief), must_load=must_load))
         except ProviderError as error:
             if self._server is None:
                 raise
@@ -61,15 +61,15 @@ class AceStepComposer:
 
     def _readiness(self) -> tuple[Outcome, str]:
         settings = self._context.settings
-        match self._client.presence():
+        match self._client.status():
             case ServerStatus.READY:
-                self._client.try_key()
+                self._client.check_key()
                 return Outcome.PASSED, (
                     f"Its server answers at {settings.ace_step_url}. Inkreel did not start it, "
                     "so it stays on the card while pictures are painted."
                 )
             case ServerStatus.UNLOADED:
-                self._client.try_key()
+                self._client.check_key()
                 return Outcome.UNCHECKED, (
                     f"Its server answers at {settings.ace_step_url}, but downloads and loads its "
                     "models only at the first job. `inkreel doctor --live` gives it one."
@@ -80,17 +80,17 @@ class AceStepComposer:
                     "loads its models. Check again later."
                 )
         if not settings.ace_step_command:
-            return Outcome.FAILED, self._client.absence()
+            return Outcome.FAILED, self._client.absence_message()
         return Outcome.PASSED, f"{start_command(settings)[0]} will start its server for each job."
 
     def _start_if_needed(self) -> ServerStatus:
         if self._server and self._server.exit_code() is None:
             return ServerStatus.READY
         self.release()
-        if (presence := self._client.presence()) is not ServerStatus.ABSENT:
-            return presence
+        if (status := self._client.status()) is not ServerStatus.ABSENT:
+            return status
         if not self._context.settings.ace_step_command:
-            raise ProviderError(self._client.absence())
+            raise ProviderError(self._client.absence_message())
         self._server = server = start_server(self._context.settings)
         try:
             return wait_until_ready(server, self._client, self._context)
@@ -101,7 +101,7 @@ class AceStepComposer:
             raise
 
     def _with_log(self, error: ProviderError, server: Program) -> ProviderError:
-        """End the server too: it has no other way to cancel a job that still holds the card."""
+        """Add the server's log to the error, and end the server: nothing else cancels its job."""
         code = server.exit_code()
         self.release()
         ending = "" if code is None else f" Its server ended with exit code {code}."
@@ -109,7 +109,7 @@ class AceStepComposer:
         return ProviderError(self._context.settings.without_secrets(message))
 
 
-def _context_for(brief: MusicBrief) -> dict[str, Any]:
+def _job_for(brief: MusicBrief) -> dict[str, Any]:
     return {
         "prompt": brief.prompt,
         "lyrics": "[Instrumental]",
@@ -130,7 +130,7 @@ def _context_for(brief: MusicBrief) -> dict[str, Any]:
     }
 
 
-def _decoded(sound: bytes) -> Audio:
+def _decode(sound: bytes) -> Audio:
     import numpy as np
 
     from inkreel import ffmpeg
@@ -138,18 +138,17 @@ def _decoded(sound: bytes) -> Audio:
     with temporary_folder() as folder:
         file = Path(folder, "take")
         file.write_bytes(sound)
-        chunks = ffmpeg.read(
-            *("-format_whitelist", "wav,flac,mp3", "-i", file),
-            *("-map", "0:a:0", "-ac", 2, "-ar", _RATE, "-f", "f32le", "-"),
-            chunk_bytes=2**20,
-        )
+        source = ["-format_whitelist", "wav,flac,mp3", "-i", file]
+        output = ["-map", "0:a:0", "-ac", "2", "-ar", str(_RATE), "-f", "f32le", "-"]
+        chunks = ffmpeg.read(*source, *output, chunk_bytes=2**20)
         try:
             samples = np.frombuffer(b"".join(chunks), np.float32).reshape(-1, 2)
         except RenderError:
             raise ProviderError(
                 f"ACE-Step sent {len(sound):,} bytes that are not audio. See its server's log."
             ) from None
-    if not (np.isfinite(samples).all() and (peak := np.abs(samples).max(initial=0)) > 1e-3):
+    peak = np.abs(samples).max(initial=0)
+    if not np.isfinite(peak) or peak <= 1e-3:
         raise ProviderError(
             "ACE-Step sent silence or broken samples. Ask for another take; if it recurs, "
             "update ACE-Step."

@@ -45,7 +45,7 @@ class ServerStatus(Enum):
     READY = auto()
 
 
-class _Unreached(TransientError):
+class _Unreachable(TransientError):
     """The request never left, so the server did nothing."""
 
 
@@ -53,7 +53,7 @@ class _QueueFull(TransientError):
     pass
 
 
-class _Unanswered(TransientError):
+class _NoAnswer(TransientError):
     pass
 
 
@@ -63,56 +63,55 @@ class AceStepClient:
         self._settings = context.settings
         self._url = context.settings.ace_step_url
 
-    def presence(self) -> ServerStatus:
-        """Raise if something other than ACE-Step answers."""
+    def status(self) -> ServerStatus:
+        """Ask for the server's status. Raise if something other than ACE-Step answers."""
         try:
-            health = self._data("GET", "/health")
-        except _Unanswered:
+            health = self._request_data("GET", "/health")
+        except _NoAnswer:
             return ServerStatus.BUSY
         except TransientError:
             return ServerStatus.ABSENT
         if not isinstance(health, dict):
-            raise self._stranger()
-        return (
-            ServerStatus.READY if health.get("models_initialized", True) else ServerStatus.UNLOADED
-        )
+            raise self._not_ace_step()
+        is_loaded = health.get("models_initialized", True)
+        return ServerStatus.READY if is_loaded else ServerStatus.UNLOADED
 
-    def absence(self) -> str:
+    def absence_message(self) -> str:
         return (
             f"No ACE-Step server answers at {self._url}. Start it with `uv run acestep-api` in "
             "its folder, or set INKREEL_ACE_STEP_COMMAND and INKREEL_ACE_STEP_FOLDER for Inkreel "
             "to do so. INKREEL_ACE_STEP_URL gives its address."
         )
 
-    def try_key(self) -> None:
-        """`/health` asks for none."""
-        with_retries(partial(self._data, "GET", "/v1/stats"), self._context)
+    def check_key(self) -> None:
+        """Make a request that needs the key, which `/health` does not."""
+        with_retries(partial(self._request_data, "GET", "/v1/stats"), self._context)
 
     def generate(self, job: dict[str, Any], *, must_load: bool) -> bytes:
-        """A server that has yet to load its models gets as long again for that."""
+        """Return the job's audio file. A server that must load its models gets twice the time."""
         seconds = self._settings.ace_step_seconds
-        # Loading blocks the whole server, and may hold back even the job's receipt.
-        receipt_seconds = seconds if must_load else min(self._settings.request_seconds, seconds)
-        allowed, started = 2 * seconds if must_load else seconds, time.monotonic()
-        task = with_retries(partial(self._submit, job, receipt_seconds), self._context)
-        path = self._path_in(self._outcome(task, started, allowed))
+        # Loading blocks the whole server, and may hold back even the job's id.
+        submit_seconds = seconds if must_load else min(self._settings.request_seconds, seconds)
+        max_seconds, started = 2 * seconds if must_load else seconds, time.monotonic()
+        task = with_retries(partial(self._submit, job, submit_seconds), self._context)
+        path = self._audio_path(self._wait_for_result(task, started, max_seconds))
         return with_retries(partial(self._download, path), self._context)
 
     def _submit(self, job: dict[str, Any], seconds: float) -> str:
         try:
-            receipt = self._data("POST", "/release_task", job, seconds)
-        except (_Unreached, _QueueFull):
+            submission = self._request_data("POST", "/release_task", job, seconds)
+        except (_Unreachable, _QueueFull):
             raise
-        except TransientError as fault:
+        except TransientError as error:
             raise ProviderError(
-                f"{fault} The job may have been queued, so it was not sent twice. "
+                f"{error} The job may have been queued, so it was not sent twice. "
                 "See its server's log, and try again."
             ) from None
-        if not (isinstance(receipt, dict) and receipt.get("task_id")):
-            raise self._stranger()
-        return str(receipt["task_id"])
+        if not (isinstance(submission, dict) and submission.get("task_id")):
+            raise self._not_ace_step()
+        return str(submission["task_id"])
 
-    def _outcome(self, task: str, started: float, allowed: float) -> dict[str, Any]:
+    def _wait_for_result(self, task: str, started: float, max_seconds: float) -> dict[str, Any]:
         unknown_polls, progress = 0, ""
         while True:
             if report := with_retries(partial(self._poll, task), self._context):
@@ -129,37 +128,37 @@ class AceStepClient:
                     "ACE-Step no longer knows the job, as happens when its server restarts. "
                     "Try again."
                 )
-            if (left := started + allowed - time.monotonic()) <= 0:
+            if (remaining := started + max_seconds - time.monotonic()) <= 0:
                 raise self._error(
-                    f"ACE-Step had not finished after {allowed:g} seconds"
-                    f"{progress and f' (its last word: {progress})'}. Its first job downloads its "
+                    f"ACE-Step had not finished after {max_seconds:g} seconds"
+                    f"{_progress_note(progress)}. Its first job downloads its "
                     "models, and may need a larger INKREEL_ACE_STEP_SECONDS. Only stopping its "
                     "server cancels the job."
                 )
-            self._context.pause(min(_POLL_SECONDS, left))
+            self._context.pause(min(_POLL_SECONDS, remaining))
 
     def _poll(self, task: str) -> dict[str, Any] | None:
-        """None while the server is too busy to answer, which only the deadline limits."""
+        """Return the job's report, or None if the server is too busy to answer."""
         try:
-            reports = self._data("POST", "/query_result", {"task_id_list": [task]})
-        except _Unanswered:
+            reports = self._request_data("POST", "/query_result", {"task_id_list": [task]})
+        except _NoAnswer:
             return None
         if not (isinstance(reports, list) and all(isinstance(r, dict) for r in reports)):
-            raise self._stranger()
+            raise self._not_ace_step()
         return next((r for r in reports if r.get("task_id") == task), {"task_id": task})
 
     def _failure(self, result: dict[str, Any], progress: str) -> ProviderError:
-        said = f"{result.get('error')} {progress}"
+        details = f"{result.get('error')} {progress}"
         if reason := _last_line(result.get("error")):
             reason = f": {reason.rstrip('.')}"
         elif result.get("status") == 0:
             reason = ": its server gave the job up after an hour"
         else:
-            reason = f", and gave no reason{progress and f' (its last word: {progress})'}"
-        remedies = (remedy for sign, remedy in _REMEDIES.items() if sign in said)
+            reason = f", and gave no reason{_progress_note(progress)}"
+        remedies = (remedy for pattern, remedy in _REMEDIES.items() if pattern in details)
         return self._error(f"ACE-Step failed{reason}. {next(remedies, 'See its log.')}")
 
-    def _path_in(self, result: dict[str, Any]) -> str:
+    def _audio_path(self, result: dict[str, Any]) -> str:
         if not (file := result.get("file")):
             raise ProviderError(
                 "ACE-Step finished without saving any audio. See its server's log, and that its "
@@ -181,16 +180,16 @@ class AceStepClient:
                 f"ACE-Step made the music, but will not hand over its file ({_detail(response)}). "
                 "See that nothing moves or empties its output folder, and try again."
             )
-        return self._accepted(response).content
+        return self._check_status(response).content
 
-    def _data(self, method: str, path: str, body: object = None, seconds: float = 0) -> Any:
+    def _request_data(self, method: str, path: str, body: object = None, seconds: float = 0) -> Any:
         seconds = seconds or min(self._settings.request_seconds, _BRIEF_SECONDS)
-        response = self._accepted(self._send(method, path, body, seconds))
+        response = self._check_status(self._send(method, path, body, seconds))
         try:
             envelope = response.json()
             data, error = envelope["data"], envelope.get("error")
         except (ValueError, TypeError, KeyError):
-            raise self._stranger() from None
+            raise self._not_ace_step() from None
         if error:
             raise self._error(f"ACE-Step refused the request: {_last_line(error)}")
         return data
@@ -210,13 +209,13 @@ class AceStepClient:
         except httpx.InvalidURL as error:
             raise self._error(f"INKREEL_ACE_STEP_URL cannot be used: {error}.") from None
         except (httpx.ConnectError, httpx.ConnectTimeout):
-            raise _Unreached(f"ACE-Step's server at {self._url} has stopped answering.") from None
+            raise _Unreachable(f"ACE-Step's server at {self._url} has stopped answering.") from None
         except httpx.TimeoutException:
-            raise _Unanswered(f"ACE-Step did not answer within {seconds:g} seconds.") from None
+            raise _NoAnswer(f"ACE-Step did not answer within {seconds:g} seconds.") from None
         except httpx.RequestError:
             raise TransientError(f"The connection to ACE-Step at {self._url} broke.") from None
 
-    def _accepted(self, response: httpx.Response) -> httpx.Response:
+    def _check_status(self, response: httpx.Response) -> httpx.Response:
         status = response.status_code
         if response.is_success:
             return response
@@ -230,10 +229,10 @@ class AceStepClient:
         if status >= 500:
             raise TransientError(f"ACE-Step's server failed ({_detail(response)}).")
         if response.is_redirect or status in (404, 405):
-            raise self._stranger()
+            raise self._not_ace_step()
         raise self._error(f"ACE-Step refused the request ({_detail(response)}).")
 
-    def _stranger(self) -> ProviderError:
+    def _not_ace_step(self) -> ProviderError:
         return ProviderError(
             f"What answers at {self._url} is not ACE-Step 1.5's API. Set INKREEL_ACE_STEP_URL to "
             "the address of `acestep-api`, usually http://127.0.0.1:8001, not of its web page."
@@ -247,6 +246,10 @@ class AceStepClient:
 def _certificates() -> ssl.SSLContext:
     """httpx would read them anew for every poll."""
     return httpx.create_ssl_context()
+
+
+def _progress_note(progress: str) -> str:
+    return f" (its last word: {progress})" if progress else ""
 
 
 def _first_result(report: dict[str, Any]) -> dict[str, Any]:
@@ -265,7 +268,7 @@ def _detail(response: httpx.Response) -> str:
 
 
 def _last_line(text: object) -> str:
-    """Its errors are whole tracebacks, whose cause may be followed by lines of advice."""
+    """Return the line of a traceback that names the error. Lines of advice may follow it."""
     lines = str(text or "").strip().splitlines() or [""]
     causes = [line for line in lines if re.match(r"[\w.]+(Error|Exception): ", line)]
     return (causes or lines)[-1].strip()[:400]

@@ -18,7 +18,7 @@ from inkreel.providers.music.ace_step.client import AceStepClient, ServerStatus
 from inkreel.settings import Settings
 
 _SHELL_WORDS = {"&&", "&", "||", "|", ";", ">", ">>", "<", "2>&1"}
-_LOOK_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 _OFFLOAD = "ACESTEP_OFFLOAD_DIT_TO_CPU"
 _MAX_GIGABYTES_TO_OFFLOAD = 12.5
 """ACE-Step's own web page offloads on cards of up to 12 GB; its API server never does unasked."""
@@ -46,7 +46,7 @@ def wait_until_ready(
 ) -> ServerStatus:
     """Wait for as long as its log goes on: the first start downloads gigabytes of models."""
     settings = context.settings
-    while (presence := client.presence()) in (ServerStatus.ABSENT, ServerStatus.BUSY):
+    while (status := client.status()) in (ServerStatus.ABSENT, ServerStatus.BUSY):
         if server.exit_code() is not None:
             raise ProviderError(
                 "ACE-Step did not start. INKREEL_ACE_STEP_COMMAND must run its API server in the "
@@ -58,8 +58,8 @@ def wait_until_ready(
                 f"log was silent for {settings.ace_step_seconds:g} seconds. See that it listens "
                 "there (INKREEL_ACE_STEP_URL), or allow it longer (INKREEL_ACE_STEP_SECONDS)."
             )
-        context.pause(_LOOK_SECONDS)
-    return presence
+        context.pause(_POLL_SECONDS)
+    return status
 
 
 def start_command(settings: Settings) -> list[str]:
@@ -68,13 +68,13 @@ def start_command(settings: Settings) -> list[str]:
     folder, path = _folder(settings), Path(program).expanduser()
     # Windows would look for it in our folder, not the server's, and try no suffix but .exe.
     # There, `which` takes a Path only from Python 3.12.
-    found = shutil.which(path.name, path=folder / path.parent) or shutil.which(str(path))
-    if not found:
+    executable = shutil.which(path.name, path=folder / path.parent) or shutil.which(str(path))
+    if not executable:
         raise InvalidInput(
             f"INKREEL_ACE_STEP_COMMAND begins with {program!r}, which is not a program in {folder} "
             "or on the PATH. Give its full path, in double quotes if it has spaces."
         )
-    return [str(Path(found).absolute()), *arguments]
+    return [str(Path(executable).absolute()), *arguments]
 
 
 def split_command(command: str, *, windows: bool) -> list[str]:
@@ -101,7 +101,7 @@ def _should_offload(settings: Settings) -> bool:
     own = dotenv_values(stream=io.StringIO(read_text(file))) if file.is_file() else {}
     if _OFFLOAD in os.environ or _OFFLOAD in own:
         return False
-    gpu = device.nvidia_card()
+    gpu = device.nvidia_gpu()
     return gpu is not None and gpu.gigabytes <= _MAX_GIGABYTES_TO_OFFLOAD
 
 

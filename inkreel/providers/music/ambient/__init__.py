@@ -10,9 +10,9 @@ class AmbientComposer:
     def compose(self, brief: MusicBrief) -> Audio:
         """Return stereo at 48 kHz, whose end runs on into its beginning."""
         from inkreel.providers.music.ambient.score import write_score
-        from inkreel.providers.music.ambient.synthesiser import perform
+        from inkreel.providers.music.ambient.synthesiser import synthesise
 
-        return perform(write_score(check_music_brief(brief)))
+        return synthesise(write_score(check_music_brief(brief)))
 
     def credit(self) -> str:
         return "Inkreel ambient"

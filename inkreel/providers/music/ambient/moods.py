@@ -22,7 +22,7 @@ class MoodProfile:
     """What plays the motifs."""
 
 
-_CHARACTERS = {
+_PROFILES = {
     "calm": MoodProfile(0.40, 0.30, 0.05, 0.0, 0.60, "piano"),
     "warm": MoodProfile(0.45, 0.45, 0.10, 0.0, 0.40, "piano"),
     "joyful": MoodProfile(0.90, 0.85, 0.55, 0.0, 0.35, "harp"),
@@ -44,11 +44,11 @@ _CHARACTERS = {
 _INSTRUMENT = re.compile(r"\b(piano|harp|marimba|celesta|bell)s?\b")
 
 
-def character_of(prompt: str) -> MoodProfile:
+def profile_for(prompt: str) -> MoodProfile:
     """Blend the moods that a prompt names, and take the first instrument that it asks for."""
     shares = mood_shares(prompt) or {"calm": 1.0}
-    weighted = [[share * q for q in astuple(_CHARACTERS[m])[:-1]] for m, share in shares.items()]
+    weighted = [[share * q for q in astuple(_PROFILES[m])[:-1]] for m, share in shares.items()]
     brightness, motion, pulse, shadow, space = map(sum, zip(*weighted, strict=True))
-    named = _INSTRUMENT.search(prompt.lower())
-    instrument = named[1] if named else _CHARACTERS[next(iter(shares))].instrument
+    match = _INSTRUMENT.search(prompt.lower())
+    instrument = match[1] if match else _PROFILES[next(iter(shares))].instrument
     return MoodProfile(brightness, motion, pulse, shadow, space, instrument)

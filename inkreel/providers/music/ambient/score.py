@@ -6,7 +6,7 @@ from itertools import combinations, groupby, pairwise
 from random import Random
 from typing import NamedTuple
 
-from inkreel.providers.music.ambient.moods import MoodProfile, character_of
+from inkreel.providers.music.ambient.moods import MoodProfile, profile_for
 from inkreel.providers.protocols import MusicBrief
 from inkreel.scenes.music_brief import tonic_and_mode
 
@@ -25,6 +25,7 @@ _PHRASES = {
 }  # fmt: skip
 _PAD_RANGE = range(53, 78)
 _VOICES = 4
+_ACCENTS: dict[float, float] = {0: 1.0, 1: 0.8}  # of a strong beat and a weak one
 _RHYTHMS = [(0, 2, 4), (0, 1, 2), (0, 1, 4), (0, 3, 4), (1, 2, 4), (0, 1, 2, 4), (0, 2, 3, 5)]
 _LIVELY_RHYTHMS = [(0, 0.5, 1, 2, 3), (0, 1, 1.5, 2, 4), (0, 1, 2, 2.5, 3), (0, 1.5, 2, 3, 4)]
 
@@ -47,7 +48,7 @@ class Chord(NamedTuple):
 @dataclass(frozen=True)
 class Score:
     brief: MusicBrief
-    character: MoodProfile
+    profile: MoodProfile
     chords: list[Chord]
     pads: list[Note]
     bass: list[Note]
@@ -58,32 +59,31 @@ class Score:
 def write_score(brief: MusicBrief) -> Score:
     # Seeding with text keeps negative seeds apart from positive ones.
     random = Random(str(brief.seed))
-    character = character_of(brief.prompt)
+    profile = profile_for(brief.prompt)
     tonic, mode = tonic_and_mode(brief.key)
     scale = [(tonic + step) % 12 for step in _SCALES[mode]]
-    chords = _progression(brief, character, scale, _PHRASES[mode], random)
+    chords = _progression(brief, profile, scale, _PHRASES[mode], random)
     held = _at_or_above(52, tonic)
-    pads = _lead_voices(chords, character, held) + _dissonances(chords, character, random)
-    drone = [Note(held, *chord[1:], 0.6) for chord in chords]
+    pads = _lead_voices(chords, profile, held) + _dissonances(chords, profile, random)
+    drone = [Note(held, chord.start, chord.length, 0.6) for chord in chords]
     # The bass keeps a fourth below the drone, as low notes any closer growl.
-    roots = [Note(_at_or_above(min(39, held - 16), c.tones[0]), *c[1:]) for c in chords]
-    motifs = _motifs(chords, character, brief.temperature, random)
-    return Score(
-        brief, character, chords, pads, _tied(roots) + _tied(drone), motifs,
-        _pulse(chords, character),
-    )  # fmt: skip
+    lowest = min(39, held - 16)
+    roots = [Note(_at_or_above(lowest, c.tones[0]), c.start, c.length) for c in chords]
+    motifs = _motifs(chords, profile, brief.temperature, random)
+    bass = _tie_repeats(roots) + _tie_repeats(drone)
+    return Score(brief, profile, chords, pads, bass, motifs, _pulse(chords, profile))
 
 
 def _progression(
     brief: MusicBrief,
-    character: MoodProfile,
+    profile: MoodProfile,
     scale: list[int],
     phrases: list[tuple[int, int, int, int]],
     random: Random,
 ) -> list[Chord]:
     beats = brief.seconds * brief.bpm / 60
-    wanted_seconds = 10 - 5 * character.motion
-    length = _BAR * 2 ** max(0, round(math.log2(wanted_seconds * brief.bpm / 60 / _BAR)))
+    chord_seconds = 10 - 5 * profile.motion
+    length = _BAR * 2 ** max(0, round(math.log2(chord_seconds * brief.bpm / 60 / _BAR)))
     count = max(1, round(beats / length))
     theme = random.choice(phrases)
     roots: list[int] = []
@@ -104,9 +104,9 @@ def _progression(
     return chords
 
 
-def _lead_voices(chords: list[Chord], character: MoodProfile, drone: int) -> list[Note]:
+def _lead_voices(chords: list[Chord], profile: MoodProfile, drone: int) -> list[Note]:
     """Move each voice as little as will do, and hold the tones that two chords share."""
-    centre = 61 + 7 * character.brightness
+    centre = 61 + 7 * profile.brightness
     voicing: tuple[float, ...] = tuple(centre + offset for offset in (-7, -2, 2, 7))
     notes = []
     # The second time round, the first chord follows from the last.
@@ -114,14 +114,17 @@ def _lead_voices(chords: list[Chord], character: MoodProfile, drone: int) -> lis
         choices = combinations([p for p in _PAD_RANGE if p % 12 in chord.tones], _VOICES)
         chosen = min(
             (choice for choice in choices if {p % 12 for p in choice} == set(chord.tones)),
-            key=lambda choice: _awkwardness(voicing, choice, centre, drone),
+            key=lambda choice: _voicing_cost(voicing, choice, centre, drone),
         )
-        notes += [Note(p, *chord[1:], 1 if p % 12 in chord.tones[:3] else 0.65) for p in chosen]
+        notes += [
+            Note(p, chord.start, chord.length, 1 if p % 12 in chord.tones[:3] else 0.65)
+            for p in chosen
+        ]
         voicing = chosen
-    return _tied(notes[len(notes) // 2 :])
+    return _tie_repeats(notes[len(notes) // 2 :])
 
 
-def _awkwardness(
+def _voicing_cost(
     before: tuple[float, ...], after: tuple[int, ...], centre: float, drone: int
 ) -> float:
     movement = sum(abs(old - new) for old, new in zip(before, after, strict=True))
@@ -133,26 +136,26 @@ def _awkwardness(
     return movement + 12 * clashes + 4 * gaps + abs(sum(after) / _VOICES - centre)
 
 
-def _dissonances(chords: list[Chord], character: MoodProfile, random: Random) -> list[Note]:
+def _dissonances(chords: list[Chord], profile: MoodProfile, random: Random) -> list[Note]:
     """A semitone or a tritone above the root, swelling high over some of the chords."""
     return [
         Note(
             _at_or_above(72, chord.tones[0] + random.choice((1, 1, 6))),
             chord.start + chord.length / 4,
             chord.length / 2,
-            0.45 * character.shadow,
+            0.45 * profile.shadow,
         )
         for chord in chords
-        if random.random() < 1.1 * character.shadow - 0.2
+        if random.random() < 1.1 * profile.shadow - 0.2
     ]
 
 
 def _motifs(
-    chords: list[Chord], character: MoodProfile, temperature: float, random: Random
+    chords: list[Chord], profile: MoodProfile, temperature: float, random: Random
 ) -> list[Note]:
     """One figure, fitted to each chord that it meets; the hotter, the more it is varied."""
-    lowest = round(67 + 7 * character.brightness)
-    rhythms = _LIVELY_RHYTHMS if character.motion > 0.65 else _RHYTHMS
+    lowest = round(67 + 7 * profile.brightness)
+    rhythms = _LIVELY_RHYTHMS if profile.motion > 0.65 else _RHYTHMS
 
     def figure() -> list[tuple[float, int]]:
         height, notes = random.randint(1, 4), []
@@ -165,30 +168,32 @@ def _motifs(
     theme, motifs = figure(), []
     due = 0.7
     for bar in range(0, math.floor(chords[-1].start + chords[-1].length) - _BAR + 1, 2 * _BAR):
-        due += (0.4 + 0.7 * character.motion) * random.uniform(0.8, 1.2)
+        due += (0.4 + 0.7 * profile.motion) * random.uniform(0.8, 1.2)
         if due < 1:
             continue
         due -= 1
         for beat, height in figure() if random.random() < 0.45 * temperature else theme:
             tones = _chord_at(chords, bar + beat).tones
             ladder = [p for p in range(lowest, lowest + 36) if p % 12 in tones]
-            accent = 1.0 if beat % 2 == 0 else 0.8 if beat % 1 == 0 else 0.6
+            accent = _ACCENTS.get(beat % 2, 0.6)
             motifs.append(Note(ladder[height], bar + beat, 1, accent * random.uniform(0.75, 1)))
     return motifs
 
 
-def _pulse(chords: list[Chord], character: MoodProfile) -> list[Note]:
+def _pulse(chords: list[Chord], profile: MoodProfile) -> list[Note]:
     """Roots and fifths on the beat, and between the beats too when the mood presses."""
-    if character.pulse < 0.2:
+    if profile.pulse < 0.2:
         return []
     notes = []
     for half in range(math.floor(2 * (chords[-1].start + chords[-1].length) - 0.5)):
-        if half % 2 and character.pulse < 0.65:
+        if half % 2 and profile.pulse < 0.65:
             continue
         root, _, fifth, _ = _chord_at(chords, half / 2).tones
-        pitch = _at_or_above(55, fifth if half % 4 == 2 and character.shadow < 0.5 else root)
-        accent = 0.45 if half % 2 else 1 if half % (2 * _BAR) == 0 else 0.8
-        notes.append(Note(pitch, half / 2, 0.5, accent * character.pulse))
+        pitch = _at_or_above(55, fifth if half % 4 == 2 and profile.shadow < 0.5 else root)
+        accent = 0.45 if half % 2 else 0.8
+        if half % (2 * _BAR) == 0:
+            accent = 1
+        notes.append(Note(pitch, half / 2, 0.5, accent * profile.pulse))
     return notes
 
 
@@ -201,7 +206,7 @@ def _at_or_above(lowest: int, tone: int) -> int:
     return lowest + (tone - lowest) % 12
 
 
-def _tied(notes: list[Note]) -> list[Note]:
+def _tie_repeats(notes: list[Note]) -> list[Note]:
     """Join repeated notes, up to three at a time so that a held tone still breathes."""
     tied: list[Note] = []
     for _, same_pitch in groupby(sorted(notes), key=lambda note: note.pitch):

@@ -1,4 +1,4 @@
-"""A score as sound. Time is a circle here: what rings past the end is heard at the start."""
+"""Synthesising a score. Time wraps around: what rings past the end is heard at the start."""
 
 from __future__ import annotations
 
@@ -35,27 +35,27 @@ _INSTRUMENTS: dict[str, tuple[float, list[tuple[float, float]]]] = {
 }
 
 
-def perform(score: Score) -> Audio:
-    """Arrays are shaped (2, n) until the end."""
-    character, brief = score.character, score.brief
+def synthesise(score: Score) -> Audio:
+    """Return the score's sound. Until that is returned, arrays are shaped (2, n)."""
+    profile, brief = score.profile, score.brief
     random = np.random.default_rng(Random(str(brief.seed)).getrandbits(64))
     size, beat = brief.seconds * _RATE, _RATE * 60 / brief.bpm
 
-    pads = _held(score.pads, size, beat, random, rolloff=1.15, width=0.8, overlap=2.6)
-    pads = _swept(pads, character, random)
-    pads *= _throb(size, beat, depth=0.06 + 0.16 * character.pulse)
-    bass = _held(score.bass, size, beat, random, rolloff=2.0, width=0.15, overlap=1.1)
-    bass *= 0.75 - 0.25 * character.brightness + 0.2 * character.shadow
-    struck = _struck(score.motifs, character.instrument, size, beat, random, echo=0.3)
-    pulse = _struck(score.pulse, "muted", size, beat, random, echo=0)
+    pads = _render_held(score.pads, size, beat, random, rolloff=1.15, width=0.8, overlap=2.6)
+    pads = _sweep_filter(pads, profile, random)
+    pads *= _throb(size, beat, depth=0.06 + 0.16 * profile.pulse)
+    bass = _render_held(score.bass, size, beat, random, rolloff=2.0, width=0.15, overlap=1.1)
+    bass *= 0.75 - 0.25 * profile.brightness + 0.2 * profile.shadow
+    struck = _render_struck(score.motifs, profile.instrument, size, beat, random, echo=0.3)
+    pulse = _render_struck(score.pulse, "muted", size, beat, random, echo=0)
 
     upper = pads + 1.5 * struck + 1.5 * pulse
-    room = _reverberated(upper + 0.8 * struck, 2.5 + 4 * character.space, random)
-    bed = upper + bass + (0.35 + 0.3 * character.space) * room
-    return Audio(_upsampled(_levelled(bed)), _OUTPUT_RATE)
+    room = _reverb(upper + 0.8 * struck, 2.5 + 4 * profile.space, random)
+    bed = upper + bass + (0.35 + 0.3 * profile.space) * room
+    return Audio(_upsample(_level(bed)), _OUTPUT_RATE)
 
 
-def _held(
+def _render_held(
     notes: list[Note],
     size: int,
     beat: float,
@@ -80,7 +80,7 @@ def _held(
         sides = width * random.uniform(-1, 1, hertz.shape) * np.where(cents == 0, 0.4, 1.2)
         spectrum = np.zeros((2, points // 2 + 1), np.complex64)
         bins = np.rint(hertz * points / _RATE).astype(int)
-        for channel, gain in zip(spectrum, _panned(sides), strict=True):
+        for channel, gain in zip(spectrum, _pan_gains(sides), strict=True):
             np.add.at(channel, bins, lines * gain * note.strength / 2)
         sound = fft.irfft(spectrum, points, norm="forward")[:, :length]
         ramp = _ramp(fade) ** 0.75
@@ -90,7 +90,7 @@ def _held(
     return mix
 
 
-def _struck(
+def _render_struck(
     notes: list[Note],
     instrument: str,
     size: int,
@@ -103,7 +103,9 @@ def _struck(
     sounds = {pitch: _strike(pitch, instrument) for pitch in {note.pitch for note in notes}}
     for note in notes:
         side = random.uniform(-0.5, 0.5)
-        sound = sounds[note.pitch] * (note.strength * _panned(np.array([side]))).astype(np.float32)
+        sound = sounds[note.pitch] * (note.strength * _pan_gains(np.array([side]))).astype(
+            np.float32
+        )
         _add(mix, sound, round(note.start * beat))
         # The echoes answer on the next beats, from the other side and back.
         for repeat in (1, 2) if echo else ():
@@ -126,7 +128,7 @@ def _strike(pitch: int, instrument: str) -> Floats:
     return sound
 
 
-def _swept(sound: Floats, character: MoodProfile, random: np.random.Generator) -> Floats:
+def _sweep_filter(sound: Floats, profile: MoodProfile, random: np.random.Generator) -> Floats:
     """A low-pass filter whose corner drifts, a little apart in each ear."""
     size = sound.shape[1]
     turn = np.linspace(0, 2 * np.pi, size // _HOP, endpoint=False)
@@ -135,10 +137,9 @@ def _swept(sound: Floats, character: MoodProfile, random: np.random.Generator) -
     slow, quick = (max(1, round(size / _RATE / random.uniform(s, 1.4 * s))) for s in (28, 11))
     phases = 2 * np.pi * random.random(2)
     for side, channel in enumerate(sound):
-        drift = 0.6 * np.sin(slow * turn + phases[0]) + 0.3 * np.sin(
-            quick * turn + phases[1] + side
-        )
-        corner = (800 * 2 ** (1.9 * character.brightness + drift)).astype(np.float32)
+        drift = 0.6 * np.sin(slow * turn + phases[0])
+        drift += 0.3 * np.sin(quick * turn + phases[1] + side)
+        corner = (800 * 2 ** (1.9 * profile.brightness + drift)).astype(np.float32)
         halves = channel.reshape(-1, _HOP)
         spectra = fft.rfft(np.hstack([halves, np.roll(halves, -1, axis=0)]) * window)
         spectra /= 1 + np.square(hertz / corner[:, None]) ** 1.5
@@ -156,7 +157,7 @@ def _throb(size: int, beat: float, *, depth: float) -> Floats:
     return 1 + depth * swell
 
 
-def _reverberated(sound: Floats, seconds: float, random: np.random.Generator) -> Floats:
+def _reverb(sound: Floats, seconds: float, random: np.random.Generator) -> Floats:
     """Convolve with dying noise, different for each ear, whose treble dies first."""
     length, size = round(seconds * _RATE), sound.shape[1]
     time = np.arange(length) / _RATE
@@ -176,7 +177,7 @@ def _reverberated(sound: Floats, seconds: float, random: np.random.Generator) ->
     return room
 
 
-def _levelled(sound: Floats) -> Floats:
+def _level(sound: Floats) -> Floats:
     """Even out the swells over a few seconds, so that none rises over the narration."""
     blocks = sound.reshape(2, -1, _HOP)
     power = np.einsum("cbs,cbs->b", blocks, blocks) / (2 * _HOP)
@@ -189,7 +190,7 @@ def _levelled(sound: Floats) -> Floats:
     return sound * min(1, _PEAK / np.abs(sound).max())
 
 
-def _upsampled(sound: Floats) -> Floats:
+def _upsample(sound: Floats) -> Floats:
     # The resampler is shown both ends' neighbours, or it would ring at the join.
     padded = np.concatenate([sound.T[-_HOP:], sound.T, sound.T[:_HOP]])
     margin = _HOP * _OUTPUT_RATE // _RATE
@@ -204,7 +205,7 @@ def _add(mix: Floats, sound: Floats, start: int) -> None:
         sound, start = sound[:, fits:], 0
 
 
-def _panned(sides: np.ndarray) -> np.ndarray:
+def _pan_gains(sides: np.ndarray) -> np.ndarray:
     """Return left and right gains, for -1 on the left to 1 on the right. No phase is shifted."""
     angle = (sides + 1) * np.pi / 4
     return np.stack([np.cos(angle), np.sin(angle)])

@@ -49,7 +49,7 @@ def built_python() -> Path | None:
 
 
 def build_environment(report: Callable[[str], None], torch_index: str | None = None) -> Path:
-    """Return its interpreter. Run again, it goes on where it stopped, or mends what broke.
+    """Return its interpreter. Run again, it goes on where it stopped, or repairs what broke.
 
     `torch_index` is where pip finds a torch built for CUDA, which on Windows is not its usual one.
     """
@@ -64,27 +64,27 @@ def build_environment(report: Callable[[str], None], torch_index: str | None = N
 
 def _build(report: Callable[[str], None], torch_index: str | None) -> None:
     stamps = _stamps() if _python().is_file() else {}
-    if stamps.pop(_READY, None) and _import_fault():
+    if stamps.pop(_READY, None) and _import_failure():
         report("The environment no longer works, so it is built afresh.")
         stamps = {}
     if not stamps:
         shutil.rmtree(_folder(), ignore_errors=True)
 
-    def step(doing: str, *commands: Sequence[object]) -> None:
+    def step(label: str, *commands: Sequence[object]) -> None:
         # A hash, as an index's address may hold a password.
         stamp = hashlib.sha256(repr(commands).encode()).hexdigest()
-        if stamps.get(doing) == stamp:
+        if stamps.get(label) == stamp:
             return
-        report(f"{doing}.")
-        stamps.pop(doing, None)
+        report(f"{label}.")
+        stamps.pop(label, None)
         _write_stamps(stamps)
         for command in commands:
-            if fault := _fault_of(command):
+            if failure := _failure_of(command):
                 raise ProviderError(
-                    f"{doing} failed. Finished steps are kept: mend the cause and run `{SETUP}` "
-                    f"again. The last lines were:\n{fault}"
+                    f"{label} failed. Finished steps are kept: mend the cause and run `{SETUP}` "
+                    f"again. The last lines were:\n{failure}"
                 )
-        stamps[doing] = stamp
+        stamps[label] = stamp
         _write_stamps(stamps)
 
     pip = (_python(), "-m", "pip", "--disable-pip-version-check", "--no-input")
@@ -103,22 +103,23 @@ def _build(report: Callable[[str], None], torch_index: str | None) -> None:
         (*install, "--no-deps", _AUDIOCRAFT),
     )
     report("Trying it.")
-    if fault := _import_fault():
+    if failure := _import_failure():
         raise ProviderError(
             f"audiocraft is installed, but does not import. Delete {_folder()} and run `{SETUP}` "
-            f"again, or choose the composer musicgen, which has the same models. It said:\n{fault}"
+            "again, or choose the composer musicgen, which has the same models. "
+            f"It said:\n{failure}"
         )
     _write_stamps(stamps | {_READY: _READY})
 
 
-def _import_fault() -> str:
+def _import_failure() -> str:
     with temporary_folder() as folder:
         request = Path(folder, "request.json")
         request.write_text("{}", "utf-8")
-        return _fault_of((_python(), SCRIPT, request, Path(folder, "answer.json")))
+        return _failure_of((_python(), SCRIPT, request, Path(folder, "answer.json")))
 
 
-def _fault_of(command: Sequence[object]) -> str:
+def _failure_of(command: Sequence[object]) -> str:
     """Return a command's last lines if it fails. pip has timeouts of its own."""
     with Program(command) as program:
         while (code := program.exit_code(wait=0.5)) is None:

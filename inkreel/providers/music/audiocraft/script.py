@@ -22,8 +22,8 @@ def main(request_file: str, answer_file: str) -> int:
     take = json.loads(Path(request_file).read_text("utf-8")).get("take")
     answer: dict[str, Any] = {"stage": "importing"}
     try:
-        answer["torch"] = _torch_facts()
-        _do_without_add_ons()
+        answer["torch"] = _torch_info()
+        _stub_optional_packages()
         answer["audiocraft"] = import_module("audiocraft").__version__
         if take:
             answer["stage"] = "loading"
@@ -38,14 +38,14 @@ def main(request_file: str, answer_file: str) -> int:
     return int("error" in answer)
 
 
-def _torch_facts() -> dict[str, Any]:
+def _torch_info() -> dict[str, Any]:
     import torch
 
-    facts = {"version": str(torch.__version__), "is_cuda_build": bool(torch.version.cuda)}
+    info = {"version": str(torch.__version__), "is_cuda_build": bool(torch.version.cuda)}
     if not torch.cuda.is_available():
-        return {**facts, "device": "cpu"}
+        return {**info, "device": "cpu"}
     return {
-        **facts,
+        **info,
         "device": "cuda",
         "gpu_name": torch.cuda.get_device_name(),
         "capability": torch.cuda.get_device_capability(),
@@ -53,7 +53,7 @@ def _torch_facts() -> dict[str, Any]:
     }
 
 
-def _do_without_add_ons() -> None:
+def _stub_optional_packages() -> None:
     """audiocraft imports two packages whose builds each fit one torch, and hardly uses them.
 
     torchaudio serves its training and melodies. It attends with torch, and takes from xformers only
@@ -61,14 +61,18 @@ def _do_without_add_ons() -> None:
     """
     import torch
 
-    if not _imports("torchaudio"):
-        _supply("torchaudio", transforms=_supply("torchaudio.transforms", MelSpectrogram=None))
-    if not _imports("xformers.ops"):
+    if not _can_import("torchaudio"):
+        _stub_module(
+            "torchaudio", transforms=_stub_module("torchaudio.transforms", MelSpectrogram=None)
+        )
+    if not _can_import("xformers.ops"):
         used = {"unbind": torch.unbind, "LowerTriangularMask": object}
-        _supply("xformers", ops=_supply("xformers.ops", memory_efficient_attention=None, **used))
+        _stub_module(
+            "xformers", ops=_stub_module("xformers.ops", memory_efficient_attention=None, **used)
+        )
 
 
-def _imports(name: str) -> bool:
+def _can_import(name: str) -> bool:
     try:
         import_module(name)
     except Exception:
@@ -76,7 +80,7 @@ def _imports(name: str) -> bool:
     return True
 
 
-def _supply(name: str, **contents: object) -> ModuleType:
+def _stub_module(name: str, **contents: object) -> ModuleType:
     module = sys.modules[name] = module_from_spec(ModuleSpec(name, None))
     vars(module).update(contents)
     return module

@@ -15,7 +15,7 @@ from inkreel.machine import core_count
 from inkreel.narration.spoken import spoken
 from inkreel.providers.protocols import Audio, Usage, Utterance
 from inkreel.providers.speech.piper import voices
-from inkreel.providers.speech.piper.text import breaths, respelt
+from inkreel.providers.speech.piper.text import respell, split_into_breaths
 
 if TYPE_CHECKING:
     from piper import PiperVoice
@@ -89,9 +89,9 @@ class PiperNarrator:
         )
         margin = np.zeros(round(_MARGIN_SECONDS * rate), np.float32)
         parts, pause = [], margin
-        for breath in breaths(utterance.text):
+        for breath in split_into_breaths(utterance.text):
             if ids := _phoneme_ids(voice, breath):
-                parts += [pause, _evened(np.asarray(voice.phoneme_ids_to_audio(ids, settings)))]
+                parts += [pause, _level(np.asarray(voice.phoneme_ids_to_audio(ids, settings)))]
                 pause = np.zeros(round(_PAUSE_SECONDS.get(breath[-1], 0) * pace * rate), np.float32)
         return Audio(np.concatenate([*parts, margin], dtype=np.float32), rate)
 
@@ -120,7 +120,7 @@ def text_to_read(text: str, language: str) -> str:
 
 
 def _phoneme_ids(voice: PiperVoice, breath: str) -> list[int]:
-    text = respelt(breath, voice.config.espeak_voice.partition("-")[0])
+    text = respell(breath, voice.config.espeak_voice.partition("-")[0])
     try:
         sentences = voice.phonemize(text)  # takes Piper's own lock around espeak
     except ImportError as error:
@@ -134,7 +134,7 @@ def _phoneme_ids(voice: PiperVoice, breath: str) -> list[int]:
     return voice.phonemes_to_ids(known) if any(map(str.isalpha, known)) else []
 
 
-def _evened(sound: Floats) -> Floats:
+def _level(sound: Floats) -> Floats:
     """Move most of the way to one loudness; scaling by the peak would make single words jump."""
     import numpy as np
 
@@ -164,7 +164,7 @@ def load_voice(settings: Path, model: Path, remedy: str) -> PiperVoice:
         raise ProviderError(
             f"The voice {model.name} cannot be loaded: {reason}. {remedy}"
         ) from error
-    if not {"input", "input_lengths", "scales"} <= {given.name for given in session.get_inputs()}:
+    if not {"input", "input_lengths", "scales"} <= {node.name for node in session.get_inputs()}:
         raise ProviderError(f"{model.name} is not the model of a Piper voice. {remedy}")
     return PiperVoice(session, config, espeak_data_dir=_espeak_data())
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from inkreel import files
 from inkreel.assets import key_of, key_of_file
 from inkreel.errors import InvalidInput
+from inkreel.providers.speech import model_language
 from inkreel.providers.speech.piper import voices
 
 # The "cs" of "cs_CZ", and the "en" of "en-us"
@@ -28,25 +29,25 @@ def voice_path(voice: str) -> Path | None:
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
-def keep_voice(model: Path, folder: Path) -> str:
+def import_voice(model: Path, folder: Path) -> str:
     """Copy a voice into `folder`, unless it is there and whole, and return its id."""
     language = _language_of(model)
     digest = _digest(model)
     # Under another name it is still the same voice, whose speech stays valid.
-    kept = min(folder.glob(f"*+{digest}.onnx"), default=None)
-    if kept and _settings_of(kept).is_file() and _digest(kept) == digest:
-        return kept.stem
+    copy = min(folder.glob(f"*+{digest}.onnx"), default=None)
+    if copy and _settings_of(copy).is_file() and _digest(copy) == digest:
+        return copy.stem
     from inkreel.providers.speech.piper.narrator import load_voice
 
     load_voice(_settings_of(model), model, "Download or copy both of its files again.")
     name = model.stem
     if not (voices.is_catalogue_id(name) and voices.speaks(name, language)):
-        name = f"{voices.language_code(language)}_{files.slugify(name, 'voice')[:30]}"
-    kept = kept or folder / f"{name}+{digest}.onnx"
-    for source, target in ((_settings_of(model), _settings_of(kept)), (model, kept)):
+        name = f"{model_language(language)}_{files.slugify(name, 'voice')[:30]}"
+    copy = copy or folder / f"{name}+{digest}.onnx"
+    for source, target in ((_settings_of(model), _settings_of(copy)), (model, copy)):
         with files.replacing(target) as draft:
             shutil.copyfile(source, draft)
-    return kept.stem
+    return copy.stem
 
 
 def _settings_of(model: Path) -> Path:
@@ -62,8 +63,8 @@ def _language_of(model: Path) -> str:
     try:
         config = json.loads(settings.read_bytes())
         # A voice that was trained at home names only espeak's language.
-        named = config.get("language", {}).get("code") or config["espeak"]["voice"]
-        language = _LANGUAGE.match(named.lower())
+        code = config.get("language", {}).get("code") or config["espeak"]["voice"]
+        language = _LANGUAGE.match(code.lower())
     except (ValueError, KeyError, AttributeError, TypeError):
         language = None
     if not language:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from inkreel.errors import InvalidInput, NotFound, ProviderError
 from inkreel.providers.downloads import model_file
+from inkreel.providers.speech import model_language
 
 REPOSITORY = "rhasspy/piper-voices"
 CATALOGUE = f"huggingface.co/{REPOSITORY}"
@@ -30,24 +31,18 @@ _VOICE_ID = re.compile(
 # A voice that was given as a file: "cs_grandmother+1f0c5a9be273"
 _FILE_ID = re.compile(r"[a-z]{2,3}_[\w-]+\+[0-9a-f]{12}")
 # espeak keeps its folder in a buffer of 160 bytes, and ends the process if that is cut short.
-_LONGEST_PATH = 130
+_MAX_PATH_BYTES = 130
 
 
 def known_voices(language: str, voices_folder: Path | None = None) -> list[str]:
     """Return the language's usual voices, and then those that the author gave as files."""
-    kept = sorted(file.stem for file in voices_folder.glob("*.onnx")) if voices_folder else []
-    voices = [*_VOICES, *filter(is_from_file, kept)]
+    copies = sorted(file.stem for file in voices_folder.glob("*.onnx")) if voices_folder else []
+    voices = [*_VOICES, *filter(is_from_file, copies)]
     return [voice for voice in voices if speaks(voice, language)]
 
 
-def language_code(language: str) -> str:
-    """Return a language as the ids of its voices begin."""
-    code = re.split("[-_]", language.lower())[0]
-    return {"nb": "no"}.get(code, code)
-
-
 def speaks(voice: str, language: str) -> bool:
-    return voice.startswith(f"{language_code(language)}_")
+    return voice.startswith(f"{model_language(language)}_")
 
 
 def is_catalogue_id(voice: str) -> bool:
@@ -75,7 +70,7 @@ def check_voice(voice: str) -> str:
 def voice_files(voice: str, voices_folder: Path | None) -> tuple[Path, Path]:
     """Return the voice's settings and its model. One of the catalogue downloads on first use."""
     if parts := _VOICE_ID.fullmatch(voice):
-        return _downloaded(voice, parts.expand(r"\g<language>/\g<locale>/\g<speaker>/\g<quality>"))
+        return _download(voice, parts.expand(r"\g<language>/\g<locale>/\g<speaker>/\g<quality>"))
     if voices_folder:
         settings, model = voices_folder / f"{voice}.onnx.json", voices_folder / f"{voice}.onnx"
         if settings.is_file() and model.is_file():
@@ -86,7 +81,7 @@ def voice_files(voice: str, voices_folder: Path | None) -> tuple[Path, Path]:
     )
 
 
-def _downloaded(voice: str, folder: str) -> tuple[Path, Path]:
+def _download(voice: str, folder: str) -> tuple[Path, Path]:
     try:
         settings = model_file(REPOSITORY, f"{folder}/{voice}.onnx.json")
         return settings, model_file(REPOSITORY, f"{folder}/{voice}.onnx")
@@ -100,7 +95,7 @@ def _downloaded(voice: str, folder: str) -> tuple[Path, Path]:
 
 
 def reachable_by_espeak(data: Path) -> Path:
-    """Return espeak's data folder, or a passing copy if espeak could not open it where it is."""
+    """Return espeak's data folder, or a temporary copy if espeak could not open it where it is."""
     if _suits_espeak(data):
         return data
     # A Windows user's temporary folder holds their name, with any accents in it.
@@ -117,4 +112,4 @@ def reachable_by_espeak(data: Path) -> Path:
 
 def _suits_espeak(path: Path) -> bool:
     # On Windows espeak hands UTF-8 to calls that expect the local code page.
-    return len(os.fsencode(path)) <= _LONGEST_PATH and (os.name != "nt" or str(path).isascii())
+    return len(os.fsencode(path)) <= _MAX_PATH_BYTES and (os.name != "nt" or str(path).isascii())
