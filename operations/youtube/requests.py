@@ -36,7 +36,7 @@ _EARLIER = (
 
 @dataclass(frozen=True)
 class UploadRequest:
-    """What is None stays as it was asked for before, or else as usual."""
+    """A field that is None keeps the value of the earlier request, or else the default."""
 
     material: VideoKind = VideoKind.EPISODE
     scene: int | None = None
@@ -62,33 +62,34 @@ class QueuedUpload:
     """None if YouTube has all that was asked for."""
 
 
-def preview_upload(workspace: Workspace, episode_id: int, order: UploadRequest) -> ListedUpload:
-    """Return the upload as that order would leave it. It needs no sign-in, and saves nothing."""
-    state, source = _look(workspace, episode_id, order)
-    account = account_of(workspace, order.material.channel)
+def preview_upload(workspace: Workspace, episode_id: int, request: UploadRequest) -> ListedUpload:
+    """Return the upload as that request would leave it. It needs no sign-in, and saves nothing."""
+    state, source = _load_source(workspace, episode_id, request)
+    account = account_of(workspace, request.material.channel)
     with workspace.db.read() as session:
-        known = _latest(session, episode_id, order)
+        known = _latest(session, episode_id, request)
         session.expunge_all()
         channel_id = account.channel_id if account else None
-        upload = _upload_for(session, state, source, order, known, channel_id)
+        upload = _upload_for(session, state, source, request, known, channel_id)
     zone = workspace.settings.zone
     return ListedUpload(upload, state.book.slug, state.chapter.number, None, zone)
 
 
 def start_upload(
-    workspace: Workspace, runner: Runner, episode_id: int, order: UploadRequest
+    workspace: Workspace, runner: Runner, episode_id: int, request: UploadRequest
 ) -> QueuedUpload:
     require_studio(workspace)
-    state, source = _look(workspace, episode_id, order)
-    account = require_account(workspace, order.material.channel)
-    if order.again:  # the earlier video may have been deleted since YouTube was last asked
+    state, source = _load_source(workspace, episode_id, request)
+    account = require_account(workspace, request.material.channel)
+    if request.again:  # the earlier video may have been deleted since YouTube was last asked
         follow_channel(workspace, account.channel)
     with workspace.db.write() as session:
         queue = RunQueue(session, runner)
-        if known := _latest(session, episode_id, order):
+        if known := _latest(session, episode_id, request):
             _take_over(queue, known)
-        parcel = known and parcel_of(workspace, known)
-        session.add(upload := _upload_for(session, state, source, order, known, account.channel_id))
+        upload_files = known and parcel_of(workspace, known)
+        upload = _upload_for(session, state, source, request, known, account.channel_id)
+        session.add(upload)
         session.flush()
         if upload.video_id and not upload.owed:
             return QueuedUpload(upload.id, None)
@@ -96,36 +97,38 @@ def start_upload(
         run.warnings = restrictions_of(state)
         if upload.source_key != source.key:
             run.warnings = [*run.warnings, _EARLIER]
-    if parcel and parcel != parcel_of(workspace, upload):
-        parcel.discard()
+    if upload_files and upload_files != parcel_of(workspace, upload):
+        upload_files.discard()
     queue.start()
     return QueuedUpload(upload.id, run.id)
 
 
-def _look(
-    workspace: Workspace, episode_id: int, order: UploadRequest
+def _load_source(
+    workspace: Workspace, episode_id: int, request: UploadRequest
 ) -> tuple[EpisodeState, UploadSource]:
-    if (order.material is VideoKind.SHORT) != (order.scene is not None):
+    if (request.material is VideoKind.SHORT) != (request.scene is not None):
         raise InvalidInput("A short is cut from a scene, and nothing else is.")
-    if order.sentence is not None and order.scene is None:
+    if request.sentence is not None and request.scene is None:
         raise InvalidInput("Only a short starts with a chosen sentence.")
-    if order.minutes is not None and order.material is not VideoKind.SOUNDTRACK:
+    if request.minutes is not None and request.material is not VideoKind.SOUNDTRACK:
         raise InvalidInput("Only a soundtrack's length can be chosen.")
-    if order.slot and order.at:
+    if request.slot and request.at:
         raise InvalidInput("Give a time or take the next slot, not both.")
-    if (order.slot or order.at) and order.privacy not in (None, Privacy.PUBLIC):
-        raise InvalidInput(f"A scheduled video becomes public, so it cannot stay {order.privacy}.")
+    if (request.slot or request.at) and request.privacy not in (None, Privacy.PUBLIC):
+        raise InvalidInput(
+            f"A scheduled video becomes public, so it cannot stay {request.privacy}."
+        )
     with workspace.db.read() as session:
-        known = _latest(session, episode_id, order)
-    usual = known.seconds if known else USUAL_MINUTES * 60
-    seconds = usual if order.minutes is None else checked_seconds(order.minutes)
-    sentence = (known.sentence if known else 1) if order.sentence is None else order.sentence
+        known = _latest(session, episode_id, request)
+    default = known.seconds if known else USUAL_MINUTES * 60
+    seconds = default if request.minutes is None else checked_seconds(request.minutes)
+    sentence = (known.sentence if known else 1) if request.sentence is None else request.sentence
     state = read_state(workspace, episode_id)
-    return state, source_of(state, order.material, order.scene, sentence, seconds)
+    return state, source_of(state, request.material, request.scene, sentence, seconds)
 
 
-def _latest(session: Session, episode_id: int, order: UploadRequest) -> VideoUpload | None:
-    same = {"episode_id": episode_id, "material": order.material, "scene_number": order.scene}
+def _latest(session: Session, episode_id: int, request: UploadRequest) -> VideoUpload | None:
+    same = {"episode_id": episode_id, "material": request.material, "scene_number": request.scene}
     query = select(VideoUpload).filter_by(**same).order_by(col(VideoUpload.id).desc())
     return session.exec(query).first()
 
@@ -143,45 +146,48 @@ def _upload_for(
     session: Session,
     state: EpisodeState,
     source: UploadSource,
-    order: UploadRequest,
+    request: UploadRequest,
     upload: VideoUpload | None,
     channel_id: str | None,
 ) -> VideoUpload:
     channel_id = channel_id or (upload.channel_id if upload else "")
-    if not order.again and (reason := _obstacle(session, state, source, order, upload, channel_id)):
+    if not request.again and (
+        reason := _duplicate_reason(session, state, source, request, upload, channel_id)
+    ):
         raise Conflict(reason, Remedy.UPLOAD_AGAIN())
     is_other = upload and (upload.source_key, upload.channel_id) != (source.key, channel_id)
     is_elsewhere = upload and upload.may_have_arrived and upload.channel_id != channel_id
     if upload is None or upload.loss or (is_other and (upload.video_id or is_elsewhere)):
         upload = VideoUpload(
             episode_id=state.episode.id,
-            material=order.material,
-            scene_number=order.scene,
-            **_beginning(source, channel_id),
+            material=request.material,
+            scene_number=request.scene,
+            **_initial_fields(source, channel_id),
         )
     elif is_other and not upload.may_have_arrived:
         # Nothing of it is on YouTube, so it begins anew. It is private again: the owner has not
         # said that this version, or this channel, may show it.
-        upload.sqlmodel_update(_beginning(source, channel_id))
+        upload.sqlmodel_update(_initial_fields(source, channel_id))
     elif is_other:
-        return upload  # the earlier version is settled first, and this order is not about it
-    _reword(upload, order)
-    _set_visibility(state.workspace, session, upload, order)
+        return upload  # the earlier version is finished first, and this request is not about it
+    _reword(upload, request)
+    _set_visibility(state.workspace, session, upload, request)
     return upload
 
 
-def _obstacle(
+def _duplicate_reason(
     session: Session,
     state: EpisodeState,
     source: UploadSource,
-    order: UploadRequest,
+    request: UploadRequest,
     upload: VideoUpload | None,
     channel_id: str,
 ) -> str:
     """Say why going on would make a second video."""
     if upload is None:
         link = (
-            order.material is VideoKind.EPISODE and publication_of(session, state.chapter).video_url
+            request.material is VideoKind.EPISODE
+            and publication_of(session, state.chapter).video_url
         )
         return f"{state.label} has a video already, {link}." if link else ""
     if upload.loss:
@@ -193,7 +199,7 @@ def _obstacle(
     return ""
 
 
-def _beginning(source: UploadSource, channel_id: str) -> dict[str, Any]:
+def _initial_fields(source: UploadSource, channel_id: str) -> dict[str, Any]:
     return {
         "source_key": source.key,
         "sentence": source.sentence,
@@ -203,9 +209,9 @@ def _beginning(source: UploadSource, channel_id: str) -> dict[str, Any]:
         "playlist": source.playlist,
         # The tags are set once more at the end, without the one that marks the upload.
         "owed": [
-            *source.touches,
+            *source.file_steps,
             FinishingStep.TAGS,
-            *[FinishingStep.PLAYLIST] * bool(source.playlist),
+            *([FinishingStep.PLAYLIST] if source.playlist else []),
         ],
         "privacy": Privacy.PRIVATE,
         "publish_at": None,
@@ -214,45 +220,45 @@ def _beginning(source: UploadSource, channel_id: str) -> dict[str, Any]:
     }
 
 
-def _reword(upload: VideoUpload, order: UploadRequest) -> None:
+def _reword(upload: VideoUpload, request: UploadRequest) -> None:
     listing = asdict(
-        reworded(VideoListing(**upload.listing), order.title, order.description, order.tags)
+        reworded(VideoListing(**upload.listing), request.title, request.description, request.tags)
     )
-    for touch in (FinishingStep.TITLE, FinishingStep.DESCRIPTION, FinishingStep.TAGS):
-        if listing[touch] != upload.listing[touch] and (upload.session or upload.video_id):
-            _owe(upload, touch)
+    for step in (FinishingStep.TITLE, FinishingStep.DESCRIPTION, FinishingStep.TAGS):
+        if listing[step] != upload.listing[step] and (upload.session or upload.video_id):
+            _set_pending(upload, step)
     upload.listing = listing
-    if order.playlist is not None:
-        title = order.playlist.strip()
+    if request.playlist is not None:
+        title = request.playlist.strip()
         title = title and checked_title(title, "playlist's title", MAX_PLAYLIST_TITLE)
         if title != upload.playlist:
             upload.playlist = title
-            _owe(upload, FinishingStep.PLAYLIST, bool(title))
+            _set_pending(upload, FinishingStep.PLAYLIST, bool(title))
 
 
 def _set_visibility(
-    workspace: Workspace, session: Session, upload: VideoUpload, order: UploadRequest
+    workspace: Workspace, session: Session, upload: VideoUpload, request: UploadRequest
 ) -> None:
-    if order.slot and upload.takes_slot and (upload.publish_at or upload.was_public):
+    if request.slot and upload.takes_slot and (upload.publish_at or upload.was_public):
         return  # it has had its slot
-    if order.slot or order.at:
+    if request.slot or request.at:
         if upload.was_public:
             raise Conflict("It is public already, and YouTube schedules only what never was.")
-        at = order.at or free_slot(workspace, session, upload)
+        at = request.at or free_slot(workspace, session, upload)
         at = at if at.tzinfo else at.replace(tzinfo=workspace.settings.zone)
         if at <= now():
             raise InvalidInput(f"{at:%Y-%m-%d %H:%M} has passed. Give a later time.")
         upload.privacy, upload.publish_at = Privacy.PRIVATE, at.astimezone(UTC)
-    elif order.privacy:
-        upload.privacy, upload.publish_at = order.privacy, None
+    elif request.privacy:
+        upload.privacy, upload.publish_at = request.privacy, None
     else:
         return
-    upload.takes_slot = order.slot
+    upload.takes_slot = request.slot
     comes_out = bool(upload.publish_at) or upload.privacy is not Privacy.PRIVATE
-    _owe(upload, FinishingStep.VISIBILITY, comes_out or bool(upload.video_id))
+    _set_pending(upload, FinishingStep.VISIBILITY, comes_out or bool(upload.video_id))
     if comes_out and upload.playlist:  # so that the owner hears if the playlist is still private
-        _owe(upload, FinishingStep.PLAYLIST)
+        _set_pending(upload, FinishingStep.PLAYLIST)
 
 
-def _owe(upload: VideoUpload, touch: FinishingStep, is_owed: bool = True) -> None:
-    upload.owed = [t for t in FinishingStep if (is_owed if t is touch else t in upload.owed)]
+def _set_pending(upload: VideoUpload, step: FinishingStep, is_pending: bool = True) -> None:
+    upload.owed = [t for t in FinishingStep if (is_pending if t is step else t in upload.owed)]
