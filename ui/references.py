@@ -12,7 +12,7 @@ import typer
 from inkreel import files
 from inkreel.settings import Settings, variable_name
 from ui.cli.audit import commands_of
-from ui.cli.main import app
+from ui.cli.main import COMMANDS_BY_JOB, app
 from ui.mcp.server import TOOLBOXES, build_server
 
 _NOTICE = "This page is generated from the code by `make docs`."
@@ -37,39 +37,62 @@ def references() -> dict[str, str]:
 
 
 def _commands() -> Iterator[str]:
-    commands = dict(sorted(commands_of(typer.main.get_command(app)), key=lambda named: named[0]))
-    commands = {name: command for name, command in commands.items() if not command.hidden}
+    commands = dict(commands_of(typer.main.get_command(app)))
+    names_by_job = {
+        job: [name for word in words for name in commands if name.split()[0] == word]
+        for job, words in COMMANDS_BY_JOB.items()
+    }
     yield "# Commands"
-    yield f"{_NOTICE} With `--json`, a command prints only its result on standard output."
-    yield ", ".join(f"[{name}](#{name.replace(' ', '-')})" for name in commands)
-    for name, command in commands.items():
-        context = typer.Context(command, info_name=name)
-        rows, usage = [], ["inkreel", name]
-        for parameter in command.params:
-            if not (record := parameter.get_help_record(context)):
-                continue
-            if parameter.name == "as_json":
-                usage.append("[--json]")
-                continue
-            if is_argument := parameter.param_type_name == "argument":
-                usage += [piece.strip("{}") for piece in parameter.get_usage_pieces(context)]
-            elif parameter.required:
-                usage.append(record[0])
-            if parameter.help or not is_argument:
-                spelt = record[0].removesuffix(" <str>") if is_argument else record[0]
-                rows.append((f"`{spelt}`", " ".join(record[1].split())))
-        yield f"## {name}"
-        yield f"`{' '.join(usage)}`"
-        yield cleandoc(command.help or "")
-        if rows:
-            yield _table(("Argument", "Meaning"), rows)
+    yield (
+        f"{_NOTICE} All commands but `up`, `worker` and `mcp` take `--json`. Standard output then "
+        "holds only the result, and progress and warnings go to standard error. A mistake gives "
+        "one message and exit code 1, or 2 for a wrong option. A command asks questions only at a "
+        "terminal; elsewhere it names the option that answers them. `inkreel --version` prints "
+        "the version."
+    )
+    contents = [(job, ", ".join(map(_link, names))) for job, names in names_by_job.items()]
+    yield _table(("Job", "Commands"), contents)
+    for job, names in names_by_job.items():
+        yield f"## {job}"
+        for name in names:
+            yield from _command(name, commands[name])
+
+
+def _link(heading: str) -> str:
+    return f"[{heading}](#{heading.replace(' ', '-')})"
+
+
+def _command(name: str, command: Any) -> Iterator[str]:
+    context = typer.Context(command, info_name=name)
+    rows, usage = [], ["inkreel", name]
+    for parameter in command.params:
+        record = parameter.get_help_record(context)
+        if not record:
+            continue
+        if parameter.name == "as_json":
+            usage.append("[--json]")
+            continue
+        spelling, meaning = record
+        is_argument = parameter.param_type_name == "argument"
+        if is_argument:
+            usage += [piece.strip("{}") for piece in parameter.get_usage_pieces(context)]
+            spelling = spelling.removesuffix(" <str>")
+        elif parameter.required:
+            usage.append(spelling)
+        if parameter.help or not is_argument:
+            rows.append((f"`{spelling}`", " ".join(meaning.split())))
+    yield f"### {name}"
+    yield f"`{' '.join(usage)}`"
+    yield cleandoc(command.help or "")
+    if rows:
+        yield _table(("Argument", "Meaning"), rows)
 
 
 def _tools() -> Iterator[str]:
-    """From the schemas that a client is sent."""
+    """Describe the MCP tools from the schemas that a client is sent."""
     offered = {tool.name: tool for tool in asyncio.run(build_server().list_tools())}
     yield "# MCP tools"
-    yield f"{_NOTICE} [Assistants](../guides/assistants.md) says how to connect and follow a run."
+    yield f"{_NOTICE} [The guide](../guides/assistants.md) says how to connect and follow a run."
     for heading, toolbox in TOOLBOXES.items():
         yield f"## {heading}"
         for tool in (offered[one.name] for one in toolbox):
@@ -78,7 +101,7 @@ def _tools() -> Iterator[str]:
             rows = [
                 (
                     f"`{name}`",
-                    _kind(field, schema),
+                    _type_name(field, schema),
                     "required" if name in required else _default(field["default"]),
                     field["description"],
                 )
@@ -109,15 +132,17 @@ def _settings() -> Iterator[str]:
         yield _table(("Setting", "Default", "Meaning"), rows)
 
 
-def _kind(field: dict[str, Any], schema: dict[str, Any]) -> str:
+def _type_name(field: dict[str, Any], schema: dict[str, Any]) -> str:
     if "$ref" in field:
-        return _kind(schema["$defs"][field["$ref"].rpartition("/")[2]], schema)
+        return _type_name(schema["$defs"][field["$ref"].rpartition("/")[2]], schema)
     if "anyOf" in field:
-        return " or ".join(_kind(one, schema) for one in field["anyOf"] if one != {"type": "null"})
+        return " or ".join(
+            _type_name(one, schema) for one in field["anyOf"] if one != {"type": "null"}
+        )
     if "enum" in field:
         return ", ".join(f"`{choice}`" for choice in field["enum"])
     if field["type"] == "array":
-        return f"list of {_kind(field['items'], schema)}"
+        return f"list of {_type_name(field['items'], schema)}"
     span = " from {minimum:g} to {maximum:g}".format(**field) if "maximum" in field else ""
     return f"{field['type']}{span}"
 
