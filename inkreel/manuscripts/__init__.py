@@ -1,1 +1,1 @@
-"""Importing a manuscript: readers gather the evidence, and `structure` decides."""
+"""Importing a manuscript: `readers` parse a file into blocks, `structure` finds its chapters."""

@@ -4,23 +4,16 @@ from dataclasses import replace
 
 from inkreel.errors import InvalidInput
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter, Skipped
-from inkreel.text.markup import (
-    SCENE_BREAK,
-    Span,
-    StyledText,
-    count_words,
-    from_runs,
-    paragraphs,
-    plain,
-)
+from inkreel.text import markup
+from inkreel.text.markup import SCENE_BREAK, Span, count_words, paragraphs, plain
 
 _EXCERPT_CHARACTERS = 80
-_LONGEST_TITLE_CHARACTERS = 200
+_MAX_TITLE_CHARACTERS = 200
 
 
 def rename_chapter(manuscript: Manuscript, index: int, title: str) -> Manuscript:
-    renamed = replace(manuscript.chapters[index], title=_checked(title))
-    return _spliced(manuscript, index, 1, renamed)
+    renamed = replace(manuscript.chapters[index], title=_check_title(title))
+    return _splice(manuscript, index, 1, renamed)
 
 
 def merge_with_next(manuscript: Manuscript, index: int, *, keep_title: bool) -> Manuscript:
@@ -29,11 +22,11 @@ def merge_with_next(manuscript: Manuscript, index: int, *, keep_title: bool) -> 
         raise InvalidInput("The last chapter has no next one to merge with.")
     first, second = manuscript.chapters[index : index + 2]
     if keep_title:
-        joint = from_runs([StyledText(second.title)])
+        joint = markup.from_runs([markup.StyledText(second.title)])
     else:
         joint = SCENE_BREAK if first.text and second.text else ""
     text = "\n\n".join(filter(None, (first.text, joint, second.text)))
-    return _spliced(manuscript, index, 2, replace(first, text=text))
+    return _splice(manuscript, index, 2, replace(first, text=text))
 
 
 def places_to_split(chapter: ManuscriptChapter) -> list[Span]:
@@ -48,10 +41,9 @@ def split_chapter(manuscript: Manuscript, index: int, at: Span, title: str | Non
         raise InvalidInput("A chapter can be split only before a paragraph other than its first.")
     before = chapter.text[: at.start].rstrip().removesuffix(SCENE_BREAK).rstrip()
     after = chapter.text[at.end if title is None else at.start :].strip()
-    heading = _checked(plain(at.of(chapter.text)) if title is None else title)
-    return _spliced(
-        manuscript, index, 1, replace(chapter, text=before), ManuscriptChapter(heading, after)
-    )
+    heading = _check_title(plain(at.of(chapter.text)) if title is None else title)
+    first, second = replace(chapter, text=before), ManuscriptChapter(heading, after)
+    return _splice(manuscript, index, 1, first, second)
 
 
 def drop_chapter(manuscript: Manuscript, index: int) -> Manuscript:
@@ -61,21 +53,21 @@ def drop_chapter(manuscript: Manuscript, index: int) -> Manuscript:
     chapter = manuscript.chapters[index]
     excerpt = plain(chapter.text)[:_EXCERPT_CHARACTERS]
     dropped = Skipped(f"Dropped: {chapter.title}", count_words(chapter.text), excerpt)
-    return replace(_spliced(manuscript, index, 1), skipped=(*manuscript.skipped, dropped))
+    return replace(_splice(manuscript, index, 1), skipped=(*manuscript.skipped, dropped))
 
 
-def _spliced(manuscript: Manuscript, index: int, count: int, *new: ManuscriptChapter) -> Manuscript:
+def _splice(manuscript: Manuscript, index: int, count: int, *new: ManuscriptChapter) -> Manuscript:
     old = manuscript.chapters
     return replace(manuscript, chapters=(*old[:index], *new, *old[index + count :]))
 
 
-def _checked(title: str) -> str:
+def _check_title(title: str) -> str:
     title = " ".join(title.split())
     if not title:
         raise InvalidInput("A chapter's title cannot be empty.")
-    if len(title) > _LONGEST_TITLE_CHARACTERS:
+    if len(title) > _MAX_TITLE_CHARACTERS:
         raise InvalidInput(
-            f"A title can have {_LONGEST_TITLE_CHARACTERS} characters, and this one has "
+            f"A title can have {_MAX_TITLE_CHARACTERS} characters, and this one has "
             f"{len(title):,}. Type a shorter one."
         )
     return title

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import median
 
-from inkreel.manuscripts.draft import ParsedFile
-from inkreel.manuscripts.labels import LabelKind, read_label
+from inkreel.manuscripts.labels import read_label
 from inkreel.manuscripts.lines import clean, excerpt, fold
 from inkreel.manuscripts.manuscript import ManuscriptChapter
+from inkreel.manuscripts.parsed_file import ParsedFile
 from inkreel.text.markup import plain
 from inkreel.text.styled_letters import plain_letters
 
@@ -24,30 +24,30 @@ _LONG_CHAPTER_WORDS = 200
 _MAX_WARNINGS_OF_A_KIND = 10
 
 
-def check_import(draft: ParsedFile, chapters: list[ManuscriptChapter]) -> None:
-    """Add warnings to `draft`, and any words that went astray to what it left out."""
+def check_import(parsed: ParsedFile, chapters: list[ManuscriptChapter]) -> None:
+    """Add warnings to `parsed`, and record as left out any words that no chapter has."""
     texts = [plain(chapter.text) for chapter in chapters]
     titles = [chapter.title for chapter in chapters]
-    skipped = [part for parts in draft.left_out.values() for part in parts]
-    ornaments = [block.ornament for block in draft.blocks]
-    placed = [draft.title, *titles, *texts, *skipped, *ornaments]
-    if lost := missing_words([*draft.source, *draft.counted_titles], placed):
-        draft.skip(UNPLACED, " ".join(lost))
-        draft.warnings.append(
+    skipped = [part for parts in parsed.left_out.values() for part in parts]
+    ornaments = [block.ornament for block in parsed.blocks]
+    placed = [parsed.title, *titles, *texts, *skipped, *ornaments]
+    if lost := missing_words([*parsed.source, *parsed.counted_titles], placed):
+        parsed.skip(UNPLACED, " ".join(lost))
+        parsed.warnings.append(
             f"Some words of the file are in no chapter: “{excerpt(' '.join(lost))}”. "
             "If they are story, save the file in another format and import that."
         )
-    if draft.verbatim:
+    if parsed.verbatim:
         return
     lengths = [len(text.split()) for text in texts]
     if garbled := next(filter(None, map(_GARBLED.search, texts)), None):
-        draft.warnings.append(
+        parsed.warnings.append(
             f"The text has garbled letters, as in “{garbled[0]}”: it was saved in the wrong "
             "encoding, or in two. Mend them in your editor, and save the file as UTF-8."
         )
-    draft.warnings += _large_losses(draft, sum(lengths))
-    draft.warnings += list(_faults_in_numbering(titles, draft))[:_MAX_WARNINGS_OF_A_KIND]
-    draft.warnings += list(_long_chapters(titles, lengths))[:_MAX_WARNINGS_OF_A_KIND]
+    parsed.warnings += _loss_warnings(parsed, sum(lengths))
+    parsed.warnings += list(_numbering_warnings(titles, parsed))[:_MAX_WARNINGS_OF_A_KIND]
+    parsed.warnings += list(_length_warnings(titles, lengths))[:_MAX_WARNINGS_OF_A_KIND]
 
 
 def missing_words(source: Iterable[str], placed: Iterable[str]) -> list[str]:
@@ -55,9 +55,9 @@ def missing_words(source: Iterable[str], placed: Iterable[str]) -> list[str]:
 
     Import joins pieces, such as a drop cap and its word, so a word may be found within another.
     """
-    wanted, found = _count_words(source), _count_words(placed)
-    missing = list((wanted - found).elements())
-    joined = "".join((found - wanted).elements())
+    expected, found = _count_words(source), _count_words(placed)
+    missing = list((expected - found).elements())
+    joined = "".join((found - expected).elements())
     if Counter("".join(missing)) <= Counter(joined):
         return []
     absent = {word for word in set(missing) if word not in joined}
@@ -72,31 +72,30 @@ def _count_words(texts: Iterable[str]) -> Counter[str]:
     return counts
 
 
-def _large_losses(draft: ParsedFile, kept_words: int) -> list[str]:
+def _loss_warnings(parsed: ParsedFile, kept_words: int) -> list[str]:
     return [
         f"Much was left out as “{part.what}” ({part.words:,} words). "
         "Check that none of it is story."
-        for part in draft.skipped()
+        for part in parsed.skipped()
         if part.words > max(kept_words / 4, LARGE_LOSS_WORDS)
-        if "Gutenberg" not in part.what and not any(part.what in text for text in draft.warnings)
+        if "Gutenberg" not in part.what and not any(part.what in text for text in parsed.warnings)
     ]
 
 
-def _faults_in_numbering(titles: list[str], draft: ParsedFile) -> Iterator[str]:
+def _numbering_warnings(titles: list[str], parsed: ParsedFile) -> Iterator[str]:
     """Yield a warning wherever numbered chapters neither count up by one nor start again."""
-    labels = [read_label("" if title in draft.counted_titles else title) for title in titles]
+    labels = [read_label("" if title in parsed.counted_titles else title) for title in titles]
     # Chapters may be the days that matter, and one among titled stories may be called `1984`.
     numbered = [
         index
         for index, label in enumerate(labels)
-        if label.kind in (LabelKind.CHAPTER, LabelKind.NUMBER)
-        and label.word not in ("day", "night", "den")
+        if label.kind.is_numbered_chapter and label.word not in ("day", "night", "den")
     ]
     if len(numbered) < len(titles) / 2:
         return
-    yield from (
-        f"The number of “{titles[n]}” is misspelt." for n in numbered if labels[n].number is None
-    )
+    for index in numbered:
+        if labels[index].number is None:
+            yield f"The number of “{titles[index]}” is misspelt."
     for first, second in pairwise(numbered):
         label, following = labels[first], labels[second]
         if label.number is None or following.number is None or following.follows(label):
@@ -112,18 +111,15 @@ def _faults_in_numbering(titles: list[str], draft: ParsedFile) -> Iterator[str]:
             )
 
 
-def _long_chapters(titles: list[str], lengths: list[int]) -> Iterator[str]:
-    """A chapter many times the usual length often holds another, whose heading was missed."""
+def _length_warnings(titles: list[str], lengths: list[int]) -> Iterator[str]:
+    """Warn of a chapter many times the usual length: it often holds a missed heading."""
     # Prologues and afterwords are often far shorter than the chapters.
-    kinds = (read_label(title).kind for title in titles)
-    pairs = zip(lengths, kinds, strict=True)
-    written = sorted(
-        words for words, kind in pairs if words and kind not in (LabelKind.NAMED, LabelKind.MATTER)
-    )
+    chapters = list(zip(titles, lengths, strict=True))
+    written = sorted(n for title, n in chapters if n and not read_label(title).kind.is_extra)
     if len(written) < 3:
         return
     usual = median(written[:-1])
-    for title, words in zip(titles, lengths, strict=True):
+    for title, words in chapters:
         if words >= max(_LONG_CHAPTER_RATIO * usual, _LONG_CHAPTER_WORDS):
             yield (
                 f"“{title}” is {words / usual:.0f} times as long as the usual chapter "

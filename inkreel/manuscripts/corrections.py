@@ -13,7 +13,7 @@ from inkreel.text.markup import count_words
 Kind = Literal["rename", "split", "merge", "drop"]
 
 _OPENING_WORDS = 60
-_MIN_LIKENESS = 0.6
+_MIN_SIMILARITY = 0.6
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,8 @@ def correction_of(
     opening, words = _opening(chapter.text), count_words(chapter.text)
     correction = Correction(kind, index, chapter.title, opening, words, new_title, keep_title)
     if kind == "split":
-        paragraph = _opening(
-            chapter_edits.places_to_split(chapter)[paragraph_index].of(chapter.text)
-        )
+        place = chapter_edits.places_to_split(chapter)[paragraph_index]
+        paragraph = _opening(place.of(chapter.text))
         correction = replace(correction, paragraph=paragraph, paragraph_index=paragraph_index)
     _apply(manuscript, correction, index)
     return correction
@@ -57,17 +56,18 @@ def correction_of(
 def apply_corrections(
     manuscript: Manuscript, corrections: Iterable[Correction]
 ) -> tuple[Manuscript, int]:
-    """Make those that still fit the text, in order, and count them."""
-    made = 0
+    """Apply, in order, the corrections that still fit the text, and count them."""
+    applied = 0
     for correction in corrections:
-        if (index := _find_chapter(manuscript, correction)) is None:
+        scores = [_score(chapter, correction) for chapter in manuscript.chapters]
+        if (index := _best_index(scores, correction.index)) is None:
             continue
         try:
             manuscript = _apply(manuscript, correction, index)
-        except InvalidInput:  # the author has since mended the file, or this is a part of it
+        except InvalidInput:  # the author has since fixed the file, or this is a part of it
             continue
-        made += 1
-    return manuscript, made
+        applied += 1
+    return manuscript, applied
 
 
 def _apply(manuscript: Manuscript, correction: Correction, index: int) -> Manuscript:
@@ -83,14 +83,10 @@ def _apply(manuscript: Manuscript, correction: Correction, index: int) -> Manusc
         )
     chapter = manuscript.chapters[index]
     places = chapter_edits.places_to_split(chapter)
-    scores = [_likeness(correction.paragraph, place.of(chapter.text)) for place in places]
-    if (found := _best(scores, correction.paragraph_index)) is None:
+    scores = [_similarity(correction.paragraph, place.of(chapter.text)) for place in places]
+    if (found := _best_index(scores, correction.paragraph_index)) is None:
         raise InvalidInput("The chapter no longer has that paragraph.")
     return chapter_edits.split_chapter(manuscript, index, places[found], correction.new_title)
-
-
-def _find_chapter(manuscript: Manuscript, correction: Correction) -> int | None:
-    return _best([_score(chapter, correction) for chapter in manuscript.chapters], correction.index)
 
 
 def _score(chapter: ManuscriptChapter, correction: Correction) -> float:
@@ -99,18 +95,18 @@ def _score(chapter: ManuscriptChapter, correction: Correction) -> float:
         return 0
     if correction.kind == "drop" and count_words(chapter.text) > 2 * correction.words:
         return 0  # a stub that has since been written
-    likeness = _likeness(correction.opening, chapter.text)
+    similarity = _similarity(correction.opening, chapter.text)
     if correction.kind == "split" and is_namesake:
-        return max(likeness, _MIN_LIKENESS)  # its paragraph has yet to be found
-    return likeness
+        return max(similarity, _MIN_SIMILARITY)  # its paragraph has yet to be found
+    return similarity
 
 
-def _best(scores: list[float], near: int) -> int | None:
-    fitting = (index for index, score in enumerate(scores) if score >= _MIN_LIKENESS)
+def _best_index(scores: list[float], near: int) -> int | None:
+    fitting = (index for index, score in enumerate(scores) if score >= _MIN_SIMILARITY)
     return max(fitting, key=lambda index: (scores[index], -abs(index - near)), default=None)
 
 
-def _likeness(opening: str, text: str) -> float:
+def _similarity(opening: str, text: str) -> float:
     return SequenceMatcher(None, opening.split(), _opening(text).split()).ratio()
 
 

@@ -2,10 +2,10 @@
 
 import re
 
-from inkreel.manuscripts.draft import cleaned
 from inkreel.manuscripts.lines import clean
+from inkreel.manuscripts.parsed_file import clean_runs
 from inkreel.manuscripts.readers.emphasis import typed_runs
-from inkreel.manuscripts.readers.hard_wraps import measure, paragraphs_of
+from inkreel.manuscripts.readers.hard_wraps import measure_layout, paragraphs_of
 from inkreel.text.markup import SCENE_BREAK, from_runs, runs
 
 _RULE = re.compile(r"(?:\* *){3,}|(?:- *){3,}|(?:_ *){3,}|⁂")
@@ -15,7 +15,7 @@ def tidy_chapter(markdown: str) -> str:
     """Keep emphasis and scene breaks as such, and every other character as literal text."""
     text = "\n".join(clean(line).rstrip() for line in markdown.splitlines())
     groups = [group.split("\n") for group in re.split(r"\n{2,}", text.strip()) if group]
-    layout = measure(groups)
+    layout = measure_layout(groups)
     paragraphs = (
         _tidy_paragraph(" ".join(line.strip() for line in lines))
         for group in groups
@@ -30,4 +30,4 @@ def _tidy_paragraph(line: str) -> str:
     # The stored form may put marks where Markdown would not see them, as in `*„Ne“*řekla`.
     if from_runs(runs(line)) == line:
         return line
-    return from_runs(runs(from_runs(cleaned(typed_runs(line)))))
+    return from_runs(runs(from_runs(clean_runs(typed_runs(line)))))

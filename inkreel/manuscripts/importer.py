@@ -5,9 +5,9 @@ from pathlib import Path
 
 from inkreel.errors import ManuscriptError
 from inkreel.manuscripts.checks import check_import
-from inkreel.manuscripts.draft import ParsedFile
 from inkreel.manuscripts.lines import clean
 from inkreel.manuscripts.manuscript import Manuscript
+from inkreel.manuscripts.parsed_file import ParsedFile
 from inkreel.manuscripts.readers.folder import read_folder
 from inkreel.manuscripts.readers.formats import read_file
 from inkreel.manuscripts.structure import asides
@@ -36,69 +36,68 @@ def read_manuscript(
     language = chosen_language(language) if language else None
 
     def read_one(file: Path) -> ParsedFile:
-        draft = read_file(file, encoding=encoding)
-        if not draft.verbatim:
-            _leave_out_asides(draft)
-        return draft
+        parsed = read_file(file, encoding=encoding)
+        if not parsed.verbatim:
+            _leave_out_asides(parsed)
+        return parsed
 
     try:
         if not path.is_dir() and not path.is_file():
             raise ManuscriptError(f"There is no file or folder {path}. Check the path.")
-        draft = read_folder(path, read_one) if path.is_dir() else read_one(path)
+        parsed = read_folder(path, read_one) if path.is_dir() else read_one(path)
     except OSError as error:
         raise ManuscriptError(
             f"{error.filename or path} cannot be read: {error.strerror or error}. Close the "
             "program that has it open, or check its permissions."
         ) from error
-    draft.name = _title_from_name(path)
-    language = language or _language_of(draft)
-    chapters = (
-        verbatim_chapters(draft) if draft.verbatim else find_chapters(draft, terms_in(language))
-    )
-    if not (draft.verbatim and chapters) and not any(chapter.text for chapter in chapters):
-        only = f", only: {', '.join(list(draft.left_out)[:5])}" if draft.left_out else ""
+    parsed.name = _title_from_name(path)
+    language = language or _language_of(parsed)
+    terms = terms_in(language)
+    chapters = verbatim_chapters(parsed) if parsed.verbatim else find_chapters(parsed, terms)
+    if not (parsed.verbatim and chapters) and not any(chapter.text for chapter in chapters):
+        only = f", only: {', '.join(list(parsed.left_out)[:5])}" if parsed.left_out else ""
         raise ManuscriptError(
             f"{path.name or path} is empty: it has no text to import{only}. "
             "Check that it is the right one, and that it was saved."
         )
-    check_import(draft, chapters)
+    check_import(parsed, chapters)
     return Manuscript(
-        title=draft.title or draft.spare_title or draft.name,
+        title=parsed.title or parsed.spare_title or parsed.name,
         language=language,
         chapters=tuple(chapters),
-        author=draft.author or draft.spare_author,
-        skipped=draft.skipped(),
-        warnings=tuple(dict.fromkeys(draft.warnings)),
-        series=draft.series,
-        cover=draft.cover,
-        has_title=bool(draft.title or draft.spare_title),
-        counted_titles=frozenset(draft.counted_titles),
+        author=parsed.author or parsed.spare_author,
+        skipped=parsed.skipped(),
+        warnings=tuple(dict.fromkeys(parsed.warnings)),
+        series=parsed.series,
+        cover=parsed.cover,
+        has_title=bool(parsed.title or parsed.spare_title),
+        counted_titles=frozenset(parsed.counted_titles),
     )
 
 
-def _leave_out_asides(draft: ParsedFile) -> None:
+def _leave_out_asides(parsed: ParsedFile) -> None:
     for find in _ASIDE_FINDERS:
-        draft.leave_out(find(draft.blocks))
-    asides.read_licence_header(draft)
-    undo_pages(draft)
-    draft.leave_out(contents_lists(draft.blocks))
+        parsed.leave_out(find(parsed.blocks))
+    asides.read_licence_header(parsed)
+    undo_pages(parsed)
+    parsed.leave_out(contents_lists(parsed.blocks))
 
 
-def _language_of(draft: ParsedFile) -> str:
+def _language_of(parsed: ParsedFile) -> str:
     """Believe the text before the file's properties, which often hold a program's default."""
-    declared = language_code(draft.language)
-    if declared and draft.verbatim:
+    declared = language_code(parsed.language)
+    if declared and parsed.verbatim:
         return declared
-    guess = guess_language(" ".join(block.text for block in draft.blocks))
+    guess = guess_language(" ".join(block.text for block in parsed.blocks))
     if not guess.sure and not declared:
         doubt = f"The language is unclear, and was taken to be “{guess.code}”."
-        draft.warnings.append(join_message(doubt, Remedy.NAME_LANGUAGE()))
+        parsed.warnings.append(join_message(doubt, Remedy.NAME_LANGUAGE()))
     elif guess.sure and declared and declared != guess.code:
         doubt = (
             f"The file says that its language is “{declared}”, but it reads as “{guess.code}”, "
             "which was taken."
         )
-        draft.warnings.append(join_message(doubt, Remedy.NAME_LANGUAGE()))
+        parsed.warnings.append(join_message(doubt, Remedy.NAME_LANGUAGE()))
     return guess.code if guess.sure or not declared else declared
 
 

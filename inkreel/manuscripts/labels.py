@@ -23,6 +23,23 @@ class LabelKind(Enum):
     CONTENTS = auto()
     PLAIN = auto()
 
+    @property
+    def is_numbered_chapter(self) -> bool:
+        return self in (LabelKind.CHAPTER, LabelKind.NUMBER)
+
+    @property
+    def has_number(self) -> bool:
+        return self in (LabelKind.PART, LabelKind.CHAPTER, LabelKind.NUMBER)
+
+    @property
+    def heads_story(self) -> bool:
+        return self.has_number or self is LabelKind.NAMED
+
+    @property
+    def is_extra(self) -> bool:
+        """Say whether it stands outside the numbering, as a prologue or a preface does."""
+        return self in (LabelKind.NAMED, LabelKind.MATTER)
+
 
 @dataclass(frozen=True)
 class Label:
@@ -42,8 +59,12 @@ class Label:
         return is_insert or self.number == (last.number or 0) + 1
 
     @property
+    def is_bare_number(self) -> bool:
+        return self.kind is LabelKind.NUMBER and not self.title
+
+    @property
     def is_never_story(self) -> bool:
-        """Tell `Acknowledgements` from `Dedication`, which could also be a chapter's title."""
+        """True for `Acknowledgements`; false for `Dedication`, which could title a chapter."""
         return self.kind is LabelKind.MATTER and bool(re.fullmatch(_NEVER_STORY, self.word))
 
     @property
@@ -121,7 +142,7 @@ _SPACED_WORD = re.compile(r"(?<!\S)(?:[^\W\d]\s){3}[^\W\d](?!\w)")
 _SPACED_RUN = re.compile(r"(?<!\S)\S(?:\s\S)+(?!\w)")
 _ORNAMENT = r"[-–—=~*_#•\s\u2600-\u27bf\u25c6-\u25cf\u3008-\u3011\ufe0f\U0001f300-\U0001faff]"
 _DECORATION = re.compile(rf"^{_ORNAMENT}+|(?<!{_ORNAMENT}){_ORNAMENT}+$")
-_LONGEST = 400
+_MAX_CHARACTERS = 400
 
 
 def plain_heading(text: str) -> str:
@@ -140,7 +161,7 @@ def plain_heading(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def read_label(text: str) -> Label:
-    if len(text) > _LONGEST:
+    if len(text) > _MAX_CHARACTERS:
         return Label()
     text = _DECORATION.sub("", plain_heading(text))
     if text[:1] + text[-1:] == "[]":
@@ -160,7 +181,7 @@ def read_label(text: str) -> Label:
         return Label(LabelKind.NAMED, word=name, title=title)
     if re.fullmatch(_ESSAY, name) and len(name) < 25:
         return Label(LabelKind.MATTER, word=name, title=title)
-    return _numbered(text) or Label()
+    return _read_numbered_label(text) or Label()
 
 
 def is_summary(text: str) -> bool:
@@ -168,7 +189,7 @@ def is_summary(text: str) -> bool:
     return bool(_SUMMARY.match(fold(text[:40])))
 
 
-def _numbered(text: str) -> Label | None:
+def _read_numbered_label(text: str) -> Label | None:
     text = re.sub(r"(?i)^(chapter|kapitola|ch)(?=\d)", r"\1 ", text)
     tokens = list(_TOKEN.finditer(text))[:8]
     if fold(tokens[0][0]) not in (*_KINDS, "the") and not read_number(tokens[0][0]):
@@ -179,7 +200,7 @@ def _numbered(text: str) -> Label | None:
         start = 2 if words[1:2] in (["the"], ["no"], ["number"], ["cislo"]) else 1
         readings = [(start, end, end, words[0]) for end in range(len(tokens), start, -1)]
     else:
-        first = int(words[0] == "the")
+        first = 1 if words[0] == "the" else 0
         readings = [
             (first, end, end + 1, words[end])
             for end in range(first + 1, len(tokens))

@@ -3,17 +3,17 @@
 from inkreel.errors import ManuscriptError
 
 MEGABYTE = 1024 * 1024
-FILE_BYTES = 300 * MEGABYTE
+MAX_FILE_BYTES = 300 * MEGABYTE
 """A DOCX or EPUB as it lies on disk, pictures included."""
-TEXT_BYTES = 30 * MEGABYTE
+MAX_TEXT_BYTES = 30 * MEGABYTE
 """A text, Markdown or HTML file, or those of one folder together."""
-UNPACKED_BYTES = 100 * MEGABYTE
+MAX_UNPACKED_BYTES = 100 * MEGABYTE
 """The text and markup in a DOCX or EPUB. Pictures are never unpacked."""
-FILES = 10_000
+MAX_FILES = 10_000
 """In one archive or folder."""
-NESTING = 100
+MAX_NESTING = 100
 """Elements within elements, or quotations within quotations."""
-FOLDER_NESTING = 8
+MAX_FOLDER_NESTING = 8
 
 
 def check_size(name: str, size: int, limit: int, *, unpacked: bool = False) -> None:
@@ -25,13 +25,13 @@ def check_size(name: str, size: int, limit: int, *, unpacked: bool = False) -> N
 
 
 def check_file_count(name: str, count: int) -> None:
-    if count > FILES:
+    if count > MAX_FILES:
         raise ManuscriptError(
-            f"{name} holds more than the limit of {FILES:,} files. Import only the book's own."
+            f"{name} holds more than the limit of {MAX_FILES:,} files. Import only the book's own."
         )
 
 
-def check_nesting(name: str, depth: int, limit: int = NESTING) -> None:
+def check_nesting(name: str, depth: int, limit: int = MAX_NESTING) -> None:
     if depth > limit:
         raise ManuscriptError(
             f"{name} is nested deeper than the limit of {limit} levels. "

@@ -54,10 +54,10 @@ def is_scene_break(text: str) -> bool:
     )
 
 
-def reads_as_title(text: str, longest: int = 14) -> bool:
+def reads_as_title(text: str, max_words: int = 14) -> bool:
     """Say whether a line is short, and neither a sentence nor the start of one."""
     return (
-        0 < len(text.split()) <= longest
+        0 < len(text.split()) <= max_words
         and (text[0].isupper() or text[0].isdigit())
         and not (_PRONOUN.match(text) and not is_capitalised(text))
         and not re.search(r"[.!?…,:;—–-][\"'”’“»«)]*$", text)

@@ -31,4 +31,4 @@ class Manuscript:
     has_title: bool = True
     """False if the title was made from the file's name."""
     counted_titles: frozenset[str] = frozenset()
-    """Those that chapters with no heading got from their place, such as `Chapter 3`."""
+    """The titles, such as `Chapter 3`, that chapters with no heading got from their place."""

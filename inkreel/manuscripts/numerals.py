@@ -38,9 +38,7 @@ def _number_words() -> dict[str, int]:
     units = ["jedna", "dvaa", "tria", "ctyria", "peta", "sesta", "sedma", "osma", "deveta"]
     for tens in " ".join(_TWENTY_TO_HUNDRED[2:]).split():
         words |= {unit + tens: words[tens] + value for value, unit in enumerate(units, 1)}
-    masculine = {
-        word[:-1] + "y": value for word, value in words.items() if re.search("[thmv]a$", word)
-    }
+    masculine = {word[:-1] + "y": n for word, n in words.items() if re.search("[thmv]a$", word)}
     return masculine | words
 
 
@@ -49,9 +47,7 @@ _WORDS = _number_words()
 
 def read_number(text: str) -> tuple[int, str] | None:
     """Return the value of a whole text, and how it is written: `digits`, `roman` or `words`."""
-    if digits := re.fullmatch(
-        r"([0-9]{1,4})(?:st|nd|rd|th|[a-c]|\.[0-9]{1,2})?", text, re.IGNORECASE
-    ):
+    if digits := re.fullmatch(r"(?i)([0-9]{1,4})(?:st|nd|rd|th|[a-c]|\.[0-9]{1,2})?", text):
         return int(digits[1]), "digits"
     folded = fold(text)
     if folded in _ROMAN_NUMERALS:

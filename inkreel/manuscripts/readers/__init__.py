@@ -1,1 +1,1 @@
-"""One reader a format. Each turns a file into a `Draft`."""
+"""A reader for each format. Each turns a file into a `ParsedFile`."""

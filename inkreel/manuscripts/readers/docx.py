@@ -10,31 +10,31 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
-from inkreel.manuscripts.draft import Block, BlockRole, Look, ParsedFile, cleaned, raised
 from inkreel.manuscripts.lines import ends_sentence, reads_as_title
-from inkreel.manuscripts.readers.archive import (
-    Archive,
-    Element,
-    attribute,
-    damaged,
-    named,
-    tag,
-    text_of,
+from inkreel.manuscripts.parsed_file import (
+    Block,
+    BlockRole,
+    Look,
+    ParsedFile,
+    clean_runs,
+    superscript,
 )
+from inkreel.manuscripts.readers.archive import Archive, damaged_error
 from inkreel.manuscripts.readers.docx_styles import (
     Numbering,
     Properties,
     Styles,
     is_on,
     level_of_outline,
-    number,
+    parse_int,
     properties_of,
 )
 from inkreel.manuscripts.readers.paragraphs import paragraphs_in, table_row, with_relative_sizes
+from inkreel.manuscripts.readers.xml_tree import Element, attribute, find_all, tag, text_of
 from inkreel.text.markup import StyledText
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_APART = {
+_LEFT_OUT_PARTS = {
     "footnotes": "Footnotes",
     "endnotes": "Footnotes",
     "comments": "Comments",
@@ -57,11 +57,13 @@ _DEFAULT_SIZE = 20
 
 def main_document(archive: Archive) -> str | None:
     relations = archive.find("_rels/.rels")
-    for relation in named(archive.xml(relations, mend=True), "Relationship") if relations else ():
+    for relation in (
+        find_all(archive.xml(relations, repair=True), "Relationship") if relations else ()
+    ):
         target = relation.get("Target", "")
         if relation.get("Type", "").endswith("/officeDocument") and "word" in target.lower():
             if not archive.find(target):
-                raise damaged(archive.name, f"its text, {target}, is missing")
+                raise damaged_error(archive.name, f"its text, {target}, is missing")
             return archive.find(target)
     return archive.find("word/document.xml")
 
@@ -69,26 +71,26 @@ def main_document(archive: Archive) -> str | None:
 def read_docx(archive: Archive, document: str) -> ParsedFile:
     def part(name: str) -> Element | None:
         member = archive.find(name, beside=document)
-        return archive.xml(member, mend=True) if member else None
+        return archive.xml(member, repair=True) if member else None
 
     reader = _Reader(Styles(part("styles.xml")), Numbering(part("numbering.xml")))
     root = archive.xml(document)
     reader.read(root)
-    draft = reader.finish()
+    parsed = reader.finish()
     # A fallback repeats a text box for older programs.
     etree.strip_elements(root, "{*}Fallback")
-    draft.source = [part.text or "" for part in root.iter("{*}t", "{*}delText")]
+    parsed.source = [part.text or "" for part in root.iter("{*}t", "{*}delText")]
     for member in archive.members:
-        if found := re.fullmatch(rf"word/({'|'.join(_APART)})\d*\.xml", member):
-            draft.skip(_APART[found[1]], _words_in(archive.xml(member, mend=True)))
+        if found := re.fullmatch(rf"word/({'|'.join(_LEFT_OUT_PARTS)})\d*\.xml", member):
+            parsed.skip(_LEFT_OUT_PARTS[found[1]], _all_text(archive.xml(member, repair=True)))
     if (core := part("/docProps/core.xml")) is not None:
-        title, author = ("".join(map(text_of, named(core, key))) for key in ("title", "creator"))
-        draft.spare_title = "" if _STOCK_TITLE.fullmatch(title) else title
-        draft.spare_author = "" if _STOCK_AUTHOR.fullmatch(author) else author
-    return draft
+        title, author = ("".join(map(text_of, find_all(core, key))) for key in ("title", "creator"))
+        parsed.spare_title = "" if _STOCK_TITLE.fullmatch(title) else title
+        parsed.spare_author = "" if _STOCK_AUTHOR.fullmatch(author) else author
+    return parsed
 
 
-def _words_in(element: Element) -> str:
+def _all_text(element: Element) -> str:
     return "".join(
         (part.text or "") if tag(part) in ("t", "delText") else " "
         for part in element.iter("{*}t", "{*}delText", "{*}p", "{*}tab", "{*}br")
@@ -109,7 +111,7 @@ class _Reader:
     def __init__(self, styles: Styles, numbering: Numbering) -> None:
         self._styles = styles
         self._numbering = numbering
-        self._draft = ParsedFile()
+        self._parsed = ParsedFile()
         self._open = _Paragraph()
         self._sizes: Counter[float] = Counter()
         self._gap = 0
@@ -121,14 +123,14 @@ class _Reader:
             if name == "p":
                 self._read_paragraph(child)
             elif name == "tr" and child.find("{*}trPr/{*}del") is not None:
-                self._draft.skip("Tracked deletions", _words_in(child))
+                self._parsed.skip("Tracked deletions", _all_text(child))
             elif name == "tr":
                 self._read_row(child)
             elif name == "sdt" and _is_contents(child):
-                self._draft.skip("Table of contents", _words_in(child))
+                self._parsed.skip("Table of contents", _all_text(child))
             elif name == "altChunk":
-                self._draft.skip_unread("An embedded document")
-                self._draft.warnings.append(
+                self._parsed.skip_unread("An embedded document")
+                self._parsed.warnings.append(
                     "The file embeds another document, whose text was not read. "
                     "Open the file in Word, save it, and import it again."
                 )
@@ -137,21 +139,19 @@ class _Reader:
 
     def finish(self) -> ParsedFile:
         self._close({})
-        self._draft.blocks = _titles_as_headings(
-            with_relative_sizes(self._draft.blocks, self._sizes)
-        )
-        return self._draft
+        blocks = with_relative_sizes(self._parsed.blocks, self._sizes)
+        self._parsed.blocks = _titles_as_headings(blocks)
+        return self._parsed
 
     def _read_row(self, row: Element) -> None:
-        blocks, cells = self._draft.blocks, []
+        blocks, cells = self._parsed.blocks, []
         first = len(blocks)
         for cell in row:
             start = len(blocks)
             self.read(cell)
             cells.append(blocks[start:])
-        is_only_row = all(
-            tag(other) != "tr" for other in (row.getprevious(), row.getnext()) if other is not None
-        )
+        neighbours = [other for other in (row.getprevious(), row.getnext()) if other is not None]
+        is_only_row = "tr" not in map(tag, neighbours)
         blocks[first:] = table_row(cells, is_only_row=is_only_row)
         self._gap = 0
 
@@ -174,7 +174,7 @@ class _Reader:
             if name == "r":
                 self._read_run(child, style)
             elif name in ("del", "moveFrom"):
-                self._draft.skip("Tracked deletions", _words_in(child))
+                self._parsed.skip("Tracked deletions", _all_text(child))
             elif name not in ("pPr", "sdtPr", "Fallback"):
                 self._read_inline(child, style)
 
@@ -188,20 +188,20 @@ class _Reader:
             for key in ("i", "b")
         )
         if is_on(properties, "vanish"):
-            self._draft.skip("Hidden text", _words_in(element))
+            self._parsed.skip("Hidden text", _all_text(element))
             return
         if character.get("name", "").endswith("note reference"):
-            self._draft.skip("Footnotes", _words_in(element))
+            self._parsed.skip("Footnotes", _all_text(element))
             return
         # A typescript underlines what print sets in italics.
         linked = tag(element.getparent()) == "hyperlink"
         underlined = is_on(own, "u") and not linked
         text = "".join(self._text_of(child) for child in element)
-        text = raised(text) if properties.get("vertAlign") == "superscript" else text
+        text = superscript(text) if properties.get("vertAlign") == "superscript" else text
         self._open.runs.append(StyledText(text, italic or underlined, bold))
         self._open.linked_letters += len(text.strip()) if linked else 0
         self._open.underlined &= underlined or not text.strip()
-        self._open.sizes[number(properties.get("sz"), _DEFAULT_SIZE)] += len(text.strip())
+        self._open.sizes[parse_int(properties.get("sz"), _DEFAULT_SIZE)] += len(text.strip())
 
     def _text_of(self, child: Element) -> str:
         name = tag(child)
@@ -214,11 +214,11 @@ class _Reader:
                 self._new_page = True
             return "\n\n"
         if name == "sym":
-            alone = not _words_in(next(child.iterancestors("{*}p"), child)).strip()
+            alone = not _all_text(next(child.iterancestors("{*}p"), child)).strip()
             return "*" if alone else ""
         if name == "ruby":
-            self._draft.skip("Hidden text", " ".join(map(_words_in, child.iterfind("{*}rt"))))
-            return "".join(map(_words_in, child.iterfind("{*}rubyBase")))
+            self._parsed.skip("Hidden text", " ".join(map(_all_text, child.iterfind("{*}rt"))))
+            return "".join(map(_all_text, child.iterfind("{*}rubyBase")))
         if name in ("drawing", "pict", "AlternateContent"):
             shown = child[0] if name == "AlternateContent" and len(child) else child
             boxes = list(shown.iter("{*}txbxContent"))
@@ -229,29 +229,26 @@ class _Reader:
     def _close(self, properties: Properties) -> None:
         paragraph, self._open = self._open, _Paragraph()
         self._sizes += paragraph.sizes
-        block = Block(cleaned(paragraph.runs))
-        level = number(properties.get("level"))
+        block = Block(clean_runs(paragraph.runs))
+        level = parse_int(properties.get("level"))
         label = self._numbering.next_label(properties)
         if label and (block.text or level or re.search(r"[^\W\d]{3}", label)):
-            block = Block(
-                cleaned([_like_first(block, _before(label, block.text, level)), *block.runs])
-            )
+            label += ". " if level and block.text and label[-1].isalnum() else " "
+            first = replace(block.runs[0], text=label) if block.runs else StyledText(label)
+            block = Block(clean_runs([first, *block.runs]))
         style = properties.get("name", "")
-        left_out = next(
-            (k for k, names in _LEFT_OUT_STYLES.items() if names.fullmatch(style)), None
-        )
+        left_out = [what for what, names in _LEFT_OUT_STYLES.items() if names.fullmatch(style)]
         if not block.text:
             self._gap += 1
         elif left_out:
-            self._draft.skip(left_out, block.text)
+            self._parsed.skip(left_out[0], block.text)
         else:
             self._add(block, level, properties, paragraph)
         # Word turns a typed `---` into a border under the paragraph before it.
         if properties.get("pBdr") == "bottom" and not level and (not block.text or block.is_prose):
-            self._draft.blocks.append(Block(role=BlockRole.BREAK))
-        self._new_page |= (
-            paragraph.ends_page or properties.get("sectPr", "continuous") != "continuous"
-        )
+            self._parsed.blocks.append(Block(role=BlockRole.BREAK))
+        ends_section = properties.get("sectPr", "continuous") != "continuous"
+        self._new_page |= paragraph.ends_page or ends_section
         for box in paragraph.boxes:
             self.read(box)
 
@@ -266,31 +263,21 @@ class _Reader:
         role = BlockRole.TITLE if is_title else BlockRole.TEXT
         block = replace(block, level=0 if is_title else level, role=role, look=look, gap=self._gap)
         block = replace(block, linked=2 * paragraph.linked_letters > paragraph.sizes.total())
-        self._draft.blocks += paragraphs_in(block)
+        self._parsed.blocks += paragraphs_in(block)
         self._gap, self._new_page = 0, False
 
 
 def _titles_as_headings(blocks: list[Block]) -> list[Block]:
     """Where the Title style is used again after prose, it marks chapters."""
-    titles = [index for index, block in enumerate(blocks) if block.role is BlockRole.TITLE]
+    titles = [index for index, block in enumerate(blocks) if block.is_title]
     if len(titles) < 2 or not any(block.is_prose for block in blocks[titles[0] + 1 : titles[-1]]):
         return blocks
     return [
-        replace(block, level=block.level + 1, role=BlockRole.TEXT)
-        if block.level or block.role is BlockRole.TITLE
-        else block
-        for block in blocks
+        replace(b, level=b.level + 1, role=BlockRole.TEXT) if b.level or b.is_title else b
+        for b in blocks
     ]
 
 
 def _is_contents(control: Element) -> bool:
     gallery = control.find("{*}sdtPr/{*}docPartObj/{*}docPartGallery")
     return gallery is not None and attribute(gallery, "val") == "Table of Contents"
-
-
-def _like_first(block: Block, text: str) -> StyledText:
-    return replace(block.runs[0], text=text) if block.runs else StyledText(text)
-
-
-def _before(label: str, text: str, level: int) -> str:
-    return f"{label}. " if level and text and label[-1].isalnum() else f"{label} "

@@ -6,7 +6,7 @@ from collections import Counter
 from roman import toRoman
 
 from inkreel.manuscripts.lines import fold
-from inkreel.manuscripts.readers.archive import Element, attribute, tag
+from inkreel.manuscripts.readers.xml_tree import Element, attribute, tag
 
 Properties = dict[str, str]
 
@@ -18,12 +18,12 @@ _CHAPTER_STYLE = re.compile(
     r"(?:\w+ )?(?:chapter|chap) ?(?:title|heading|head|number|name)|chapter|kapitola"
     r"|(?:nazev|nadpis|cislo) kapitoly"
 )
-_LARGEST_ROMAN = 4999
+_MAX_ROMAN = 4999
 _BODY_OUTLINE = 9
 
 
 def properties_of(element: Element | None) -> Properties:
-    """Flatten a `pPr` or `rPr`. Formatting from before a tracked change lies deeper, unseen."""
+    """Flatten a `pPr` or `rPr`. Formatting from before a tracked change is not read."""
     found: Properties = {}
     for child in element if element is not None else ():
         name = tag(child)
@@ -45,7 +45,7 @@ def is_on(properties: Properties, name: str) -> bool:
     return properties.get(name, "0") not in ("0", "false", "off", "none", "")
 
 
-def number(text: str | None, default: int = 0) -> int:
+def parse_int(text: str | None, default: int = 0) -> int:
     return int(text) if text and re.fullmatch("[0-9]{1,6}", text) else default
 
 
@@ -63,10 +63,8 @@ class Styles:
             own = properties_of(style)
             own |= properties_of(style.find("{*}pPr")) | properties_of(style.find("{*}rPr"))
             self._own[name] = own
-            if attribute(style, "type") == "paragraph" and attribute(style, "default") in (
-                "1",
-                "true",
-            ):
+            is_default = attribute(style, "default") in ("1", "true")
+            if is_default and attribute(style, "type") == "paragraph":
                 self._default = name
 
     def of_paragraph(self, name: str | None) -> Properties:
@@ -93,7 +91,7 @@ class Styles:
 
 
 def level_of_outline(value: str) -> int:
-    outline = number(value, _BODY_OUTLINE)
+    outline = parse_int(value, _BODY_OUTLINE)
     return outline + 1 if outline < _BODY_OUTLINE else 0
 
 
@@ -109,11 +107,11 @@ class Numbering:
         for instance in root.iterfind("{*}num"):
             shape = shapes.get(properties_of(instance).get("abstractNumId", ""))
             for level in shape.iterfind("{*}lvl") if shape is not None else ():
-                key = (attribute(instance, "numId"), number(attribute(level, "ilvl")))
+                key = (attribute(instance, "numId"), parse_int(attribute(level, "ilvl")))
                 self._levels[key] = properties_of(level)
 
     def next_label(self, paragraph: Properties) -> str:
-        series, depth = paragraph.get("numId", ""), number(paragraph.get("ilvl"))
+        series, depth = paragraph.get("numId", ""), parse_int(paragraph.get("ilvl"))
         level = self._levels.get((series, depth))
         if not level or level.get("numFmt") == "none":
             return ""
@@ -125,15 +123,17 @@ class Numbering:
             for deeper in range(depth + 1, _BODY_OUTLINE):
                 if self._levels.get((series, deeper), {}).get("lvlRestart") != "0":
                     self._counts[series, deeper] = 0
-        return re.sub("%([1-9])", lambda found: self._written(series, int(found[1]) - 1), pattern)
+        return re.sub(
+            "%([1-9])", lambda found: self._format_count(series, int(found[1]) - 1), pattern
+        )
 
-    def _written(self, series: str, depth: int) -> str:
+    def _format_count(self, series: str, depth: int) -> str:
         level = self._levels.get((series, depth), {})
-        value = number(level.get("start"), 1) + max(self._counts[series, depth], 1) - 1
+        value = parse_int(level.get("start"), 1) + max(self._counts[series, depth], 1) - 1
         notation = level.get("numFmt", "")
         if notation.endswith("Letter"):
             written = chr(ord("A") + (value - 1) % 26)
-        elif notation.endswith("Roman") and 0 < value <= _LARGEST_ROMAN:
+        elif notation.endswith("Roman") and 0 < value <= _MAX_ROMAN:
             written = toRoman(value)
         else:
             return str(value)

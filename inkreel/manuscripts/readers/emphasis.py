@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from inkreel.manuscripts.draft import merged
+from inkreel.manuscripts.parsed_file import merge_runs
 from inkreel.text.markup import StyledText
 
 if TYPE_CHECKING:
@@ -43,10 +43,9 @@ def typed_runs(text: str) -> tuple[StyledText, ...]:
         elif token.tag == "strong":
             bold += token.nesting
         else:
-            runs.append(
-                StyledText("\n" if token.tag == "br" else token.content, italic > 0, bold > 0)
-            )
-    return merged(runs)
+            content = "\n" if token.tag == "br" else token.content
+            runs.append(StyledText(content, italic > 0, bold > 0))
+    return merge_runs(runs)
 
 
 @cache

@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from inkreel.manuscripts.draft import Block, BlockRole, ParsedFile
 from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import ends_sentence, fold
-from inkreel.manuscripts.readers.archive import Archive, Element, named, text_of
+from inkreel.manuscripts.parsed_file import Block, BlockRole, ParsedFile
+from inkreel.manuscripts.readers.archive import Archive
 from inkreel.manuscripts.readers.epub_package import Package, SpineItem, TocEntry
 from inkreel.manuscripts.readers.html import PageReader, text_pieces
 from inkreel.manuscripts.readers.html_semantics import ESSAY_TYPES, STORY_TYPES, types_of
+from inkreel.manuscripts.readers.xml_tree import Element, find_all, text_of
 from inkreel.manuscripts.structure.titles import heading_at
 from inkreel.text.markup import StyledText
 
@@ -39,39 +40,41 @@ def is_epub(archive: Archive) -> bool:
 def read_epub(archive: Archive) -> ParsedFile:
     package = Package.of(archive)
     pages = package.pages()
-    draft = package.facts()
+    parsed = package.metadata()
     entries = package.entries()
     listed = {entry.member: read_label(entry.label).kind for entry in reversed(entries)}
     navigation, guide = package.navigation_page(), package.guide()
-    reader = PageReader(draft)
+    reader = PageReader(parsed)
     for page in pages:
         root = package.read_page(page.member)
-        draft.source += text_pieces(root)
-        if what := _matter(page, root, navigation, guide, listed.get(page.member)):
-            _skip_page(what, root, draft)
+        parsed.source += text_pieces(root)
+        if what := _matter_name(page, root, navigation, guide, listed.get(page.member)):
+            _skip_page(what, root, parsed)
             continue
-        first = len(draft.blocks)
+        first = len(parsed.blocks)
         sheet = package.stylesheet(page.member, root)
         reader.read(root, page.member, sheet, partial(archive.find, beside=page.member))
-        if first < len(draft.blocks):
-            draft.blocks[first] = replace(draft.blocks[first], opens_file=True)
+        if first < len(parsed.blocks):
+            parsed.blocks[first] = replace(parsed.blocks[first], opens_file=True)
     unread = set(package.members_of_type(_XHTML)) - {navigation, *(page.member for page in pages)}
     for member in sorted(unread):
-        _skip_page(f"{member}, which is not in the reading order", package.read_page(member), draft)
+        _skip_page(
+            f"{member}, which is not in the reading order", package.read_page(member), parsed
+        )
     reader.finish()
-    if not draft.verbatim:
+    if not parsed.verbatim:
         _follow_contents(entries, reader)
-    return draft
+    return parsed
 
 
-def _skip_page(what: str, root: Element, draft: ParsedFile) -> None:
+def _skip_page(what: str, root: Element, parsed: ParsedFile) -> None:
     text = " ".join(text_pieces(root))
-    draft.skip(what, text)
+    parsed.skip(what, text)
     if (words := len(text.split())) > _MATTER_WORDS and "reading order" in what:
-        draft.warnings.append(f"{what}, was left out ({words:,} words).")
+        parsed.warnings.append(f"{what}, was left out ({words:,} words).")
 
 
-def _matter(
+def _matter_name(
     page: SpineItem,
     root: Element,
     navigation: str | None,
@@ -79,10 +82,9 @@ def _matter(
     listed: LabelKind | None,
 ) -> str | None:
     """Return the name under which a whole page is skipped, if it is no part of the story."""
-    types = {
-        name for part in named(root, "body") + named(root, "section") for name in types_of(part)
-    }
-    headings = [text_of(h) for name in ("h1", "h2", "h3") for h in named(root, name)]
+    parts = find_all(root, "body") + find_all(root, "section")
+    types = {name for part in parts for name in types_of(part)}
+    headings = [text_of(h) for name in ("h1", "h2", "h3") for h in find_all(root, name)]
     labels = [read_label(heading) for heading in headings]
     text = " ".join(text_pieces(root))
     if types & STORY_TYPES or listed in _STORY or any(label.kind in _STORY for label in labels):
@@ -90,14 +92,13 @@ def _matter(
     if page.linear and (types & ESSAY_TYPES or any(label.is_essay for label in labels)):
         return None
     in_story = listed in (LabelKind.PLAIN, LabelKind.NUMBER)
-    if page.member == navigation and not named(root, "p"):
+    if page.member == navigation and not find_all(root, "p"):
         return "Table of contents"
     if not page.linear and not in_story:
         return f"{page.member}, which is not in the reading order"
     if types & {"frontmatter", "backmatter"}:
-        return (
-            headings[0] if headings else f"{'Front' if 'frontmatter' in types else 'Back'} matter"
-        )
+        fallback = "Front matter" if "frontmatter" in types else "Back matter"
+        return headings[0] if headings else fallback
     names = (fold(PurePosixPath(page.member).stem), fold(guide.get(page.member, "")))
     is_named_so = not in_story and any(map(_MATTER_NAME.fullmatch, names))
     # WebToEpub opens a book with a page of the site's description.
@@ -108,17 +109,13 @@ def _matter(
 
 def _follow_contents(entries: list[TocEntry], reader: PageReader) -> None:
     """Give each listed place a heading of the entry's depth, and rank other headings below."""
-    blocks = reader.draft.blocks
+    blocks = reader.parsed.blocks
     starts = _starts(entries, reader)
-    story = [
-        e
-        for e in starts.values()
-        if read_label(e.label).kind not in (LabelKind.MATTER, LabelKind.CONTENTS)
-    ]
-    if len(story) < 2 and (not story or sum(bool(block.level) for block in blocks) > 0):
+    story = [entry for entry in starts.values() if not _is_matter(entry)]
+    if not story or (len(story) == 1 and any(block.level for block in blocks)):
         return
     ranks = _ranks_of_listed(starts, blocks)
-    followed: list[Block] = []
+    result: list[Block] = []
     resume = 0
     above: tuple[int, int] | None = None
     for index, block in enumerate(blocks):
@@ -126,8 +123,7 @@ def _follow_contents(entries: list[TocEntry], reader: PageReader) -> None:
             continue
         if entry := starts.get(index):
             depth = entry.depth
-            label = block.label
-            is_section = label.kind is LabelKind.NUMBER and not label.title
+            is_section = block.label.is_bare_number
             if above and is_section and 0 < above[0] < block.level and depth <= above[1]:
                 depth = above[1] + 1
             elif not is_section or not block.level:
@@ -135,46 +131,44 @@ def _follow_contents(entries: list[TocEntry], reader: PageReader) -> None:
             if not block.level:
                 resume = index + _lines_of_heading(blocks, index, entry.label, starts)
                 block = _heading_from(blocks[index:resume], entry.label, block)
-            followed.append(replace(block, level=depth, listed_as=entry.label))
+            result.append(replace(block, level=depth, listed_as=entry.label))
             if resume == index and not blocks[index].level:
-                followed.append(replace(blocks[index], opens_file=False))
+                result.append(replace(blocks[index], opens_file=False))
         elif block.level:
-            followed.append(replace(block, level=_unlisted_level(blocks, index, ranks)))
+            result.append(replace(block, level=_unlisted_level(blocks, index, ranks)))
         else:
-            followed.append(block)
-    reader.draft.blocks = followed
+            result.append(block)
+    reader.parsed.blocks = result
 
 
 def _starts(entries: list[TocEntry], reader: PageReader) -> dict[int, TocEntry]:
     """Return the entries by the block at which each begins."""
-    blocks = reader.draft.blocks
-    page_starts = sorted(index for (_, anchor), index in reader.places.items() if not anchor)
-    empty_pages = {
-        page
-        for (page, anchor), index in reader.places.items()
-        if not anchor and index == len(blocks)
-    }
-    shared = Counter(page_starts)
+    blocks = reader.parsed.blocks
+    page_starts = {page: index for (page, anchor), index in reader.places.items() if not anchor}
+    shared = Counter(page_starts.values())
     by_text = {fold(block.text): n for n, block in enumerate(blocks) if block.level}
     starts: dict[int, TocEntry] = {}
     for entry in entries:
-        top = reader.places.get((entry.member, ""))
+        top = page_starts.get(entry.member)
         anchors = (entry.anchor, unquote(entry.anchor))
         places = (reader.places.get((entry.member, anchor)) for anchor in anchors)
         index = next((place for place in places if place is not None), None)
-        if top is None or entry.member in empty_pages:
+        if top is None or top == len(blocks):  # the page was not read, or nothing follows
             continue
         if index is None:
             index = by_text.get(fold(entry.label), None if top in starts else top)
         if index is None or index >= len(blocks):
             continue
         index = _heading_near(blocks, index)
-        is_matter = read_label(entry.label).kind in (LabelKind.MATTER, LabelKind.CONTENTS)
-        # The page of such an entry may have been left out, so that it points to the next one.
-        misleads = is_matter and (shared[top] > 1 or entry.anchor or blocks[index].level)
+        # A page of front or back matter may have been left out, so its entry points to the next.
+        misleads = _is_matter(entry) and (shared[top] > 1 or entry.anchor or blocks[index].level)
         if not misleads and (blocks[index].level or not _STOCK_LABEL.fullmatch(fold(entry.label))):
             starts[index] = entry
     return starts
+
+
+def _is_matter(entry: TocEntry) -> bool:
+    return read_label(entry.label).kind in (LabelKind.MATTER, LabelKind.CONTENTS)
 
 
 def _heading_near(blocks: list[Block], index: int) -> int:
@@ -217,10 +211,9 @@ def _lines_of_heading(
     for block in blocks[index : index + 3]:
         own = block.label
         words = f" {fold(block.text)} "
-        numbered = own.kind in (*_STORY, LabelKind.NUMBER) and not (own.title and block.is_prose)
-        repeats = (
-            words.strip() and words in listed and (words == listed or not ends_sentence(block.text))
-        )
+        numbered = own.kind.heads_story and not (own.title and block.is_prose)
+        is_listed = words.strip() and words in listed
+        repeats = is_listed and (words == listed or not ends_sentence(block.text))
         if (count and index + count in starts) or not (repeats or (numbered and not count)):
             break
         count += 1

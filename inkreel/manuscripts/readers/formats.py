@@ -6,7 +6,7 @@ from pathlib import Path
 from inkreel.errors import ManuscriptError, UnreadableText
 from inkreel.files import decode_text
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import ParsedFile
+from inkreel.manuscripts.parsed_file import ParsedFile
 from inkreel.manuscripts.readers.text import read_plain_text
 from inkreel.remedies import Remedy
 
@@ -41,9 +41,9 @@ def read_file(path: Path, *, encoding: str | None) -> ParsedFile:
         if re.match(signature, head.removeprefix(b"\xef\xbb\xbf"), re.DOTALL):
             raise ForeignFormat(f"{path.name} is {description}")
     if re.match(rb"PK[\x03\x05\x07]", head):
-        limits.check_size(path.name, path.stat().st_size, limits.FILE_BYTES)
+        limits.check_size(path.name, path.stat().st_size, limits.MAX_FILE_BYTES)
         return _read_archive(path)
-    limits.check_size(path.name, path.stat().st_size, limits.TEXT_BYTES)
+    limits.check_size(path.name, path.stat().st_size, limits.MAX_TEXT_BYTES)
     return _read_decoded(source_text(path, encoding), path)
 
 

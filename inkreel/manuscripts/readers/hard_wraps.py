@@ -8,7 +8,7 @@ from itertools import pairwise
 from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import ends_sentence, is_scene_break, reads_as_title
 
-_NARROWEST, _WIDEST = 24, 200
+_MIN_WIDTH, _MAX_WIDTH = 24, 200
 _ENOUGH_LINES = 50
 _PAGE_NUMBER = re.compile(r"(?i)\s*(?:[-–—] ?\d{1,4} ?[-–—]|(?:page |strana )?\d{1,3})")
 _OPEN_DASH = re.compile(r"\S(?:--|—)$")
@@ -37,10 +37,11 @@ def indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def measure(groups: list[list[str]]) -> Layout:
-    """Tell the layout from a text's groups of lines, as blank lines part them."""
+def measure_layout(groups: list[list[str]]) -> Layout:
+    """Infer the layout from the groups of lines that blank lines separate."""
     pairs = [pair for group in groups for pair in pairwise(group)]
-    cut = sorted(len(line) for line, following in pairs if _runs_on(line, following))
+    wrapped = [pair for pair in pairs if _runs_on(*pair)]
+    cut = sorted(len(line) for line, _ in wrapped)
     if not cut:
         return Layout()
     width = cut[len(cut) * 9 // 10]
@@ -48,9 +49,8 @@ def measure(groups: list[list[str]]) -> Layout:
     # Verse runs on too, but then most of the text stands in lines much longer than the verse.
     overlong = sum(len(line) for line in lines if len(line) > 1.5 * width + 10)
     long = sum(len(line) >= 0.7 * width for line, _ in pairs)
-    if width > _WIDEST or overlong > sum(map(len, lines)) / 2 or len(cut) < long / 5:
+    if width > _MAX_WIDTH or overlong > sum(map(len, lines)) / 2 or len(cut) < long / 5:
         return Layout()
-    wrapped = [pair for pair in pairs if _runs_on(*pair)]
     margin = sorted(indent(following) for _, following in wrapped)[len(wrapped) // 2]
     layout = Layout(width, margin=margin)
     inner = sum(_ends_paragraph(line, following, layout) for line, following in pairs)
@@ -61,14 +61,14 @@ def measure(groups: list[list[str]]) -> Layout:
 
 
 def paragraphs_of(group: list[str], layout: Layout) -> Iterator[list[str]]:
-    """Cut lines that no blank line parts into paragraphs."""
+    """Split a group of lines with no blank line in it into paragraphs."""
     lines = [group[0]]
     under_heading = False
     for line, following in zip(group[1:], [*group[2:], ""], strict=False):
         last = lines[-1]
         heading = len(lines) == 1 and _stands_alone(last, line, layout)
         title = under_heading and len(lines) == 1 and _is_title(last, line, layout)
-        if heading or title or _parts(last, line, following, layout):
+        if heading or title or _starts_paragraph(last, line, following, layout):
             yield lines
             lines, under_heading = [], heading
         lines.append(line)
@@ -90,7 +90,7 @@ def unwrap(lines: list[str], layout: Layout) -> str:
 
 
 def _runs_on(line: str, following: str) -> bool:
-    return len(line) >= _NARROWEST and not ends_sentence(line) and following.lstrip()[0].islower()
+    return len(line) >= _MIN_WIDTH and not ends_sentence(line) and following.lstrip()[0].islower()
 
 
 def _breaks_off(line: str, following: str) -> bool:
@@ -100,7 +100,7 @@ def _breaks_off(line: str, following: str) -> bool:
     return unfinished and not heading and not indent(following)
 
 
-def _parts(line: str, following: str, third: str, layout: Layout) -> bool:
+def _starts_paragraph(line: str, following: str, third: str, layout: Layout) -> bool:
     if is_scene_break(following) and len(following.strip()) > 2:
         return True
     if _PAGE_NUMBER.fullmatch(following) or _PAGE_NUMBER.fullmatch(line):

@@ -9,17 +9,31 @@ from itertools import pairwise
 from lxml import etree
 
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import Block, BlockRole, Look, ParsedFile, cleaned, merged, raised
 from inkreel.manuscripts.lines import ends_sentence
+from inkreel.manuscripts.parsed_file import (
+    Block,
+    BlockRole,
+    Look,
+    ParsedFile,
+    clean_runs,
+    merge_runs,
+    superscript,
+)
 from inkreel.manuscripts.readers import html_semantics as semantics
-from inkreel.manuscripts.readers.archive import Element, check_depth, named, parse_xml, tag, text_of
 from inkreel.manuscripts.readers.paragraphs import paragraphs_in, table_row, with_relative_sizes
 from inkreel.manuscripts.readers.stylesheet import (
     Style,
     Stylesheet,
     embedded_sheets,
-    is_bold,
-    scaled,
+    font_size,
+)
+from inkreel.manuscripts.readers.xml_tree import (
+    Element,
+    check_depth,
+    find_all,
+    parse_xml,
+    tag,
+    text_of,
 )
 from inkreel.text.markup import StyledText
 
@@ -31,7 +45,7 @@ _NO_TEXT = ("head", "script", "style", "")
 _ITALIC, _BOLD = ("i", "em", "cite", "dfn", "var"), ("b", "strong")
 _INITIAL = re.compile(r"(?:(?i:drop ?cap|letter|initial):? )?([\"“‘'„]?[^\W\d_])")
 _SPACE = re.compile("[ \t\r\n\f]+")
-_LONGEST_NOTE = 300
+_MAX_NOTE_WORDS = 300
 
 Place = tuple[str, str]
 """A page, and an id in it."""
@@ -56,13 +70,12 @@ def parse_page(text: str, name: str) -> Element:
     content = text.encode("utf-8", "replace")
     root = parse_xml(content, name)
     if root is None:
-        content = re.sub(
-            rb"<(title|script|style|a|span|i|b|div)(\s[^<>]*)?/>", rb"<\1\2></\1>", content
-        )
+        self_closed = rb"<(title|script|style|a|span|i|b|div)(\s[^<>]*)?/>"
+        content = re.sub(self_closed, rb"<\1\2></\1>", content)
         parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
         root = etree.fromstring(content, parser) if content.strip() else None
         if any("depth" in entry.message.lower() for entry in parser.error_log):
-            limits.check_nesting(name, limits.NESTING + 1)
+            limits.check_nesting(name, limits.MAX_NESTING + 1)
         root = etree.Element("html") if root is None else root
         check_depth(root, name)
     return root
@@ -83,13 +96,13 @@ def read_html(text: str, name: str) -> ParsedFile:
     reader = PageReader(ParsedFile(source=text_pieces(root), language=root.get("lang", "")))
     reader.read(root, name, Stylesheet(embedded_sheets(root)), lambda _: name)
     reader.finish()
-    reader.draft.spare_title = "".join(map(text_of, named(root, "title")[:1]))
-    return reader.draft
+    reader.parsed.spare_title = "".join(map(text_of, find_all(root, "title")[:1]))
+    return reader.parsed
 
 
 class PageReader:
-    def __init__(self, draft: ParsedFile) -> None:
-        self.draft = draft
+    def __init__(self, parsed: ParsedFile) -> None:
+        self.parsed = parsed
         self.places: dict[Place, int] = {}
         """The first block at or after each id."""
         self._notes: set[Place] = set()
@@ -107,12 +120,12 @@ class PageReader:
         self, root: Element, page: str, sheet: Stylesheet, page_of: Callable[[str], str | None]
     ) -> None:
         self._page, self._sheet, self._page_of, self._gap = page, sheet, page_of, 0
-        self.places[page, ""] = len(self.draft.blocks)
+        self.places[page, ""] = len(self.parsed.blocks)
         self._visit(root, _Context())
         self._close(_Context())
 
     def finish(self) -> None:
-        self.draft.blocks = with_relative_sizes(self.draft.blocks, self._all_sizes)
+        self.parsed.blocks = with_relative_sizes(self.parsed.blocks, self._all_sizes)
 
     def _visit(self, element: Element, outer: _Context) -> None:
         name = tag(element).lower()
@@ -125,39 +138,40 @@ class PageReader:
         if is_block or name == "hr":
             self._close(outer)
         for anchor in filter(None, (element.get("id"), element.get("name"))):
-            self.places.setdefault((self._page, anchor), len(self.draft.blocks))
+            self.places.setdefault((self._page, anchor), len(self.parsed.blocks))
         if self._leaves_out(element, name, style):
             return
         if name == "span" and semantics.is_loose_drop_cap(element):
             element.tail = element.tail.lstrip()
-        context = _within(outer, element, name, style)
-        before = len(self.draft.blocks)
+        context = _inner_context(outer, element, name, style)
+        before = len(self.parsed.blocks)
         own_line = name == "br" or style.get("display") == "block"
         if own_line and not is_block and name not in ("img", "hr") and "float" not in style:
             self._runs.append(StyledText("\n", outer.italic, outer.bold))
         if name == "img":
             self._read_picture(element, context)
-        self._write("“" * (name == "q") + (element.text or ""), context)
+        opening, closing = ("“", "”") if name == "q" else ("", "")
+        self._write(opening + (element.text or ""), context)
         starts = [before]
         for child in element:
-            starts.append(len(self.draft.blocks))
+            starts.append(len(self.parsed.blocks))
             self._visit(child, context)
             self._write(child.tail, context)
-        self._write("”" * (name == "q"), context)
+        self._write(closing, context)
         if is_block:
             self._close_block(element, context, before)
         if name == "tr":
-            blocks = self.draft.blocks
+            blocks = self.parsed.blocks
             cells = [blocks[start:end] for start, end in pairwise([*starts, len(blocks)])]
             is_only_row = element.getnext() is None and element.getprevious() is None
             blocks[before:] = table_row(cells, is_only_row=is_only_row)
         if name == "hr" or (name == "img" and _is_ornament(element)):
             self._close(outer)
-            self.draft.blocks.append(Block(role=BlockRole.BREAK))
+            self.parsed.blocks.append(Block(role=BlockRole.BREAK))
 
     def _leaves_out(self, element: Element, name: str, style: Style) -> bool:
-        if self.draft.verbatim and element.get("class") == "scene-break":
-            self.draft.blocks.append(Block(role=BlockRole.BREAK))
+        if self.parsed.verbatim and element.get("class") == "scene-break":
+            self.parsed.blocks.append(Block(role=BlockRole.BREAK))
             return True
         what = semantics.what_is_left_out(element)
         if not what and self._notes and name in ("p", "li", "aside", "div", "dl"):
@@ -174,7 +188,7 @@ class PageReader:
             hidden = text_of(element)
             what = None if _INITIAL.fullmatch(hidden) or name == "body" else "Hidden text"
         if what:
-            self.draft.skip(what, " ".join(text_pieces(element)))
+            self.parsed.skip(what, " ".join(text_pieces(element)))
         return bool(what)
 
     def _is_note(self, element: Element) -> bool:
@@ -187,7 +201,7 @@ class PageReader:
                 break
         anchors = (opener.get(key) for opener in openers for key in ("id", "name"))
         pointed_to = any((self._page, anchor) in self._notes for anchor in anchors)
-        return pointed_to and len(text_of(element).split()) < _LONGEST_NOTE
+        return pointed_to and len(text_of(element).split()) < _MAX_NOTE_WORDS
 
     def _read_picture(self, element: Element, context: _Context) -> None:
         words = element.get("alt", "").strip()
@@ -200,18 +214,15 @@ class PageReader:
     def _write(self, text: str | None, context: _Context) -> None:
         if not text:
             return
-        if not context.preformatted and not (self.draft.verbatim and context.level):
+        if not context.preformatted and not (self.parsed.verbatim and context.level):
             text = _SPACE.sub(" ", text)
-        if (
-            context.level
-            and self._runs
-            and re.fullmatch(r"\d[A-Z]", self._runs[-1].text[-1:] + text[0])
-        ):
+        previous = self._runs[-1].text[-1:] if self._runs else ""
+        if context.level and re.fullmatch(r"\d[A-Z]", previous + text[0]):
             # A number and a title in two spans, which only the style sheet sets apart.
             text = f"\n{text}"
         if self._initial and text.strip():
             text, self._initial = _with_initial(self._initial, text.lstrip()), ""
-        text = raised(text) if context.superscript else text
+        text = superscript(text) if context.superscript else text
         self._runs.append(StyledText(text, context.italic, context.bold))
         self._sizes[context.size] += len(text.strip())
         self._linked_letters += len(text.strip()) if context.linked else 0
@@ -221,62 +232,50 @@ class PageReader:
         if _INITIAL.fullmatch(text) and semantics.is_drop_cap(element):
             self._initial, self._runs = text, []
             return
-        if self.draft.verbatim and context.level:
-            self.draft.blocks.append(Block(tuple(self._runs), context.level))
+        if self.parsed.verbatim and context.level:
+            self.parsed.blocks.append(Block(tuple(self._runs), context.level))
             self._runs = []
-        blank = (
-            not text
-            and tag(element) == "p"
-            and all(tag(child) != "img" for child in element.iter())
-        )
+        is_blank = not text and tag(element) == "p" and "img" not in map(tag, element.iter())
         self._close(context)
-        blocks = self.draft.blocks
-        if semantics.marks_a_break(element) and not self.draft.verbatim:
+        blocks = self.parsed.blocks
+        if semantics.marks_a_break(element) and not self.parsed.verbatim:
             # The class is on the break itself, or on the first paragraph after it.
-            if len(blocks) == before:
-                blocks.append(Block(role=BlockRole.BREAK))
-            elif (
-                len(blocks) == before + 1
-                and not blocks[-1].level
-                and "break" in element.get("class")
-            ):
+            is_one_paragraph = len(blocks) == before + 1 and not blocks[-1].level
+            if len(blocks) == before or (is_one_paragraph and "break" in element.get("class")):
                 blocks.insert(before, Block(role=BlockRole.BREAK))
-        elif blank and not any(tag(child) == "a" for child in element):
+        elif is_blank and "a" not in map(tag, element):
             self._gap += 1
 
     def _close(self, context: _Context) -> None:
-        runs, sizes, linked = (
-            self._runs,
-            self._sizes,
-            2 * self._linked_letters > self._sizes.total(),
-        )
+        runs, sizes = self._runs, self._sizes
+        linked = 2 * self._linked_letters > sizes.total()
         self._runs, self._sizes, self._linked_letters = [], Counter(), 0
         if not any(run.text.strip() for run in runs):
             return
-        if self.draft.verbatim:
-            self.draft.blocks.append(Block(merged(runs)))
+        if self.parsed.verbatim:
+            self.parsed.blocks.append(Block(merge_runs(runs)))
             return
         self._all_sizes += sizes
         look = Look(max(sizes, key=lambda size: sizes[size], default=0), centred=context.centred)
-        block = Block(cleaned(runs), context.level, look=look, gap=self._gap)
+        block = Block(clean_runs(runs), context.level, look=look, gap=self._gap)
         block = replace(block, quoted=context.quoted, linked=linked)
         if block.level and block.words > 40 and ends_sentence(block.text):
             block = replace(block, level=0)
-        self.draft.blocks += paragraphs_in(block)
+        self.parsed.blocks += paragraphs_in(block)
         self._gap = 0
 
 
-def _within(outer: _Context, element: Element, name: str, style: Style) -> _Context:
+def _inner_context(outer: _Context, element: Element, name: str, style: Style) -> _Context:
     italic, bold = outer.italic or name in _ITALIC, outer.bold or name in _BOLD
     if slant := style.get("font-style"):
         italic = slant in ("italic", "oblique") or (slant == "inherit" and outer.italic)
     if weight := style.get("font-weight"):
-        bold = is_bold(weight)
+        bold = weight in ("bold", "bolder", "600", "700", "800", "900")
     alignment = style.get("text-align") or element.get("align", "").lower()
     return _Context(
         italic,
         bold,
-        scaled(outer.size, style["font-size"]) if "font-size" in style else outer.size,
+        font_size(outer.size, style["font-size"]) if "font-size" in style else outer.size,
         alignment == "center" if alignment else outer.centred or name == "center",
         _level(element, name) or outer.level,
         outer.preformatted or name == "pre",
@@ -289,29 +288,23 @@ def _within(outer: _Context, element: Element, name: str, style: Style) -> _Cont
 def _level(element: Element, name: str) -> int:
     if re.fullmatch("h[1-6]", name):
         return int(name[1])
-    if (
-        name == "p"
-        and tag(element.getparent()) == "hgroup"
-        and "title" in semantics.types_of(element)
-    ):
+    is_in_group = name == "p" and tag(element.getparent()) == "hgroup"
+    if is_in_group and "title" in semantics.types_of(element):
         return 7
     return 2 if element.get("role") == "heading" else 0
 
 
 def _is_ornament(picture: Element) -> bool:
     words = picture.get("alt", "").strip().lower()
-    return semantics.marks_a_break(picture) or bool(
-        re.fullmatch(r"[* ]{3,}|⁂|(?:scene|section) break|ornament|separator|divider", words)
-    )
+    pattern = r"[* ]{3,}|⁂|(?:scene|section) break|ornament|separator|divider"
+    return semantics.marks_a_break(picture) or bool(re.fullmatch(pattern, words))
 
 
 def _with_initial(initial: str, text: str) -> str:
     """Put a pictured letter before its word, unless the text has the letter as well."""
     word = re.match(r"\W*\w*", text)
     first = word[0] if word else ""
-    if first.lstrip("\"“‘'„").startswith(initial[-1]) and len(first) > 1:
-        return text
-    if first.istitle() and len(first) > 1:
+    if len(first) > 1 and (first.lstrip("\"“‘'„").startswith(initial[-1]) or first.istitle()):
         return text
     whole_word = initial[-1] == "I" and first.lower() in ("was", "had", "am", "have", "did", "do")
-    return initial + " " * whole_word + text
+    return f"{initial} {text}" if whole_word else initial + text

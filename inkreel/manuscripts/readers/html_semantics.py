@@ -2,7 +2,7 @@
 
 import re
 
-from inkreel.manuscripts.readers.archive import Element, tag, text_of
+from inkreel.manuscripts.readers.xml_tree import Element, tag, text_of
 
 _BY_TYPE = {
     "Footnotes": "footnote footnotes endnote endnotes rearnote rearnotes note notes annotation",
@@ -50,11 +50,8 @@ ESSAY_TYPES = {"preface", "foreword", "introduction", "afterword", "appendix"}
 
 
 def types_of(element: Element) -> set[str]:
-    values = [
-        str(value)
-        for key, value in element.items()
-        if key in ("role", "epub:type", "{http://www.idpf.org/2007/ops}type")
-    ]
+    keys = ("role", "epub:type", "{http://www.idpf.org/2007/ops}type")
+    values = [str(element.get(key, "")) for key in keys]
     return {name.rpartition(":")[2].removeprefix("doc-") for name in " ".join(values).split()}
 
 

@@ -11,11 +11,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from inkreel.manuscripts import limits
-from inkreel.manuscripts.draft import Block, BlockRole, ParsedFile, cleaned
 from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import clean, ends_sentence, is_capitalised, is_scene_break
+from inkreel.manuscripts.parsed_file import Block, BlockRole, ParsedFile, clean_runs
 from inkreel.manuscripts.readers.emphasis import with_literal_stars
-from inkreel.manuscripts.readers.hard_wraps import Layout, measure, paragraphs_of, unwrap
+from inkreel.manuscripts.readers.hard_wraps import Layout, measure_layout, paragraphs_of, unwrap
 from inkreel.manuscripts.readers.markdown_extensions import MARKUP, without_extensions
 from inkreel.manuscripts.readers.paragraphs import is_typed_table, text_or_break, typed_table
 from inkreel.text.markup import StyledText
@@ -43,43 +43,41 @@ def read_markdown(text: str, name: str) -> ParsedFile:
     text = _TAG.sub(
         lambda t: t[0] if t[2].islower() or t[2].lower() in closed else f"&lt;{t[0][1:]}", text
     )
-    draft = ParsedFile(
-        source=[_ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub(" ", text))]
-    )
-    text = without_extensions(text, draft)
+    untagged = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub(" ", text))
+    parsed = ParsedFile(source=[untagged])
+    text = without_extensions(text, parsed)
     text = re.sub(r"(?im)^<h([1-6])\b[^<>]*>(.*)</h\1> *$", _as_heading, text)
     text = re.sub(r"(?m)^[^\S\n]*(#{1,6})[^\S\n]+(?=\S)", r"\1 ", text)
     text = re.sub(r"(?m)^(#{1,6})(?=[^\W\d_]{2}.*)(.{1,80})$", _spaced_heading, text)
     text = re.sub(r"(?im)^<hr\b[^<>]*> *$", "\n***\n", text)
-    parser = _Parser("commonmark", {"maxNesting": limits.NESTING + 10, "store_labels": True})
+    parser = _Parser("commonmark", {"maxNesting": limits.MAX_NESTING + 10, "store_labels": True})
     parser.disable(["code", "list", "html_block", "fence"])
     definitions: dict[str, Any] = {}
     tokens: list[Token] = []
     parser.block.parse(text, parser, definitions, tokens)
     for label, link in definitions.get("references", {}).items():
-        draft.skip(MARKUP, f"{label} {link['href']} {link['title']}")
+        parsed.skip(MARKUP, f"{label} {link['href']} {link['title']}")
 
     def read_inline(source: str) -> Block:
         inline = parser.parseInline(with_literal_stars(source), definitions)[0]
-        return _block(inline.children or [], draft)
+        return _block(inline.children or [], parsed)
 
     groups = [_lines(token) for token in tokens if token.type == "inline"]
-    layout = measure([group for group in groups if group])
+    layout = measure_layout([group for group in groups if group])
     by_line = _has_line_per_paragraph(tokens, layout)
     for opening, token in pairwise([Token("", "", 0), *tokens]):
         if token.type == "hr":
-            draft.blocks.append(Block(role=BlockRole.BREAK))
+            parsed.blocks.append(Block(role=BlockRole.BREAK))
         elif token.type == "inline" and is_typed_table(_lines(token)):
-            draft.blocks += typed_table(_lines(token), read_inline)
+            parsed.blocks += typed_table(_lines(token), read_inline)
         elif token.type == "inline":
             for source, level in _sources(opening, _lines(token), layout, by_line):
-                block = (
-                    Block((StyledText(source),)) if is_scene_break(source) else read_inline(source)
-                )
+                is_break = is_scene_break(source)
+                block = Block((StyledText(source),)) if is_break else read_inline(source)
                 if block.text:
                     block = replace(block, level=level, quoted=opening.level > 0)
-                    draft.blocks.append(text_or_break(block))
-    return draft
+                    parsed.blocks.append(text_or_break(block))
+    return parsed
 
 
 class _Parser(MarkdownIt):
@@ -97,7 +95,7 @@ def _as_heading(found: re.Match[str]) -> str:
 
 
 def _spaced_heading(found: re.Match[str]) -> str:
-    """Mend `#Chapter 1`, and leave a hashtag alone."""
+    """Add the space to `#Chapter 1`, and leave a hashtag alone."""
     titled = found[1] != "#" or (" " in found[2] and is_capitalised(found[2]))
     heading = titled or read_label(found[2]).kind is not LabelKind.PLAIN
     return f"{found[1]} {found[2]}" if heading else found[0]
@@ -111,9 +109,7 @@ def _lines(token: Token) -> list[str]:
 def _has_line_per_paragraph(tokens: list[Token], layout: Layout) -> bool:
     """Tell a writer who presses Enter once from one who puts each sentence on its own line."""
     kinds = [token.type for token in tokens if token.nesting == 1 or token.type == "hr"]
-    prose = [
-        _lines(token) for opening, token in pairwise(tokens) if opening.type == "paragraph_open"
-    ]
+    prose = [_lines(token) for above, token in pairwise(tokens) if above.type == "paragraph_open"]
     if ("paragraph_open",) * 2 not in pairwise(kinds) or sum(map(len, prose)) > 15 * len(prose):
         return True
     inner = [line for group in prose for line in group[:-1]]
@@ -128,7 +124,7 @@ def _sources(
     text = "\n".join(lines)
     if opening.type == "heading_open":
         underlined = not opening.markup.startswith("#")
-        labelled = read_label(text).kind in (LabelKind.CHAPTER, LabelKind.PART, LabelKind.NUMBER)
+        labelled = read_label(text).kind.has_number
         prose = len(lines) > 1 or len(text) > 100 or (ends_sentence(text) and not labelled)
         if not (underlined and prose and not is_capitalised(text)):
             yield text or "#", int(opening.tag[1])
@@ -142,16 +138,15 @@ def _sources(
         bulleted = item and not is_scene_break(line)
         groups[-1].append(re.sub(r"^\s*[*+]\s+", "", line) if bulleted else line)
     for group in filter(all, groups):
-        cut = (
-            by_line or layout.width or read_label(group[0].strip("*_")).kind is not LabelKind.PLAIN
-        )
+        is_labelled = read_label(group[0].strip("*_")).kind is not LabelKind.PLAIN
+        cut = by_line or layout.width or is_labelled
         for paragraph in paragraphs_of(group, layout) if cut else [group]:
             yield unwrap(paragraph, layout), 0
     if opening.type == "heading_open":
         yield "***", 0
 
 
-def _block(tokens: list[Token], draft: ParsedFile) -> Block:
+def _block(tokens: list[Token], parsed: ParsedFile) -> Block:
     depth = {"em": 0, "strong": 0, "a": 0}
     runs: list[StyledText] = []
     linked_letters = 0
@@ -161,7 +156,7 @@ def _block(tokens: list[Token], draft: ParsedFile) -> Block:
         name = tag[2].lower() if tag else ""
         if token.markup != "autolink":
             address = " ".join(str(token.attrs.get(key, "")) for key in ("href", "src", "title"))
-            draft.skip(MARKUP, token.meta.get("label", address))
+            parsed.skip(MARKUP, token.meta.get("label", address))
         if token.tag in depth:
             depth[token.tag] += token.nesting
         elif tag and name in _STYLE_TAGS:
@@ -170,8 +165,8 @@ def _block(tokens: list[Token], draft: ParsedFile) -> Block:
         elif token.tag == "br" or name in ("br", "td", "th", "li"):
             runs.append(replace(run, text="\n"))
         elif token.type == "image":
-            draft.skip("Picture captions", token.content)
+            parsed.skip("Picture captions", token.content)
         elif not tag:
             runs.append(run)
             linked_letters += len(run.text) if depth["a"] else 0
-    return Block(cleaned(runs), linked=2 * linked_letters > sum(len(run.text) for run in runs))
+    return Block(clean_runs(runs), linked=2 * linked_letters > sum(len(run.text) for run in runs))

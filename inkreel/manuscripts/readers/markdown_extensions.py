@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import yaml
 
-from inkreel.manuscripts.draft import ParsedFile
+from inkreel.manuscripts.parsed_file import ParsedFile
 
 MARKUP = "Link addresses and other markup"
 
@@ -48,45 +48,45 @@ _LAYOUT = re.compile(
 )
 
 
-def without_extensions(text: str, draft: ParsedFile) -> str:
-    """Return plain Markdown. What is taken out, and the header's facts, are noted in `draft`."""
-    text = _take_properties(text, draft)
-    text = _take(_LINK_COMMENT, "Comments", _take(_COMMENTS, "Comments", text, draft), draft)
-    text = _take(_DELETION, "Tracked deletions", text, draft)
+def without_extensions(text: str, parsed: ParsedFile) -> str:
+    """Return plain Markdown. What is taken out, and the header's facts, are noted in `parsed`."""
+    text = _take_properties(text, parsed)
+    text = _take(_LINK_COMMENT, "Comments", _take(_COMMENTS, "Comments", text, parsed), parsed)
+    text = _take(_DELETION, "Tracked deletions", text, parsed)
     text = _INSERTION.sub(lambda found: "".join(filter(None, found.groups())), text)
-    text = _take_notes(text, draft)
+    text = _take_notes(text, parsed)
     for name in _EMBED.findall(text):
         if not _MEDIA.search(name):
-            draft.warnings.append(
+            parsed.warnings.append(
                 f"The note “{name}” is embedded, and its text was not read. "
                 "If it is part of the story, paste it in."
             )
-    text = _take(_EMBED, "Embedded files", text, draft)
-    draft.skip(MARKUP, " ".join(tags for _, tags in _TAGS.findall(text)))
+    text = _take(_EMBED, "Embedded files", text, parsed)
+    parsed.skip(MARKUP, " ".join(tags for _, tags in _TAGS.findall(text)))
     text = _TAGS.sub(r"\1", text)
-    text = _WIKILINK.sub(lambda link: _as_link(link, draft), text)
-    return _take(_LAYOUT, MARKUP, _SPAN.sub("\\1\0", text), draft)
+    text = _WIKILINK.sub(lambda link: _as_link(link, parsed), text)
+    return _take(_LAYOUT, MARKUP, _SPAN.sub("\\1\0", text), parsed)
 
 
-def _take(pattern: re.Pattern[str], what: str, text: str, draft: ParsedFile) -> str:
+def _take(pattern: re.Pattern[str], what: str, text: str, parsed: ParsedFile) -> str:
     for found in pattern.finditer(text):
-        draft.skip(what, found[0].strip("<!->%{}[]~^\0 \t\n"))
+        parsed.skip(what, found[0].strip("<!->%{}[]~^\0 \t\n"))
     return pattern.sub("", text)
 
 
-def _take_properties(text: str, draft: ParsedFile) -> str:
+def _take_properties(text: str, parsed: ParsedFile) -> str:
     if found := _PANDOC_TITLE.match(text):
-        draft.title, draft.author = found[1].strip(), (found[2] or "").strip()
+        parsed.title, parsed.author = found[1].strip(), (found[2] or "").strip()
     elif found := _PROPERTIES.match(text) or _BARE_PROPERTIES.match(text):
         pairs = re.findall(r"(?m)^([\w-]+) ?[:=][ \t]*(?:[>|]-?)?(?:\n[ \t-]+)?(.*)$", found[0])
         values = {key.lower(): _value(value.strip()) for key, value in pairs}
-        draft.title = values.get("title", "")
-        draft.author = values.get("author", "").removeprefix("name: ")
-        draft.series = values.get("series", "")
-        draft.language = values.get("lang") or values.get("language", "")
+        parsed.title = values.get("title", "")
+        parsed.author = values.get("author", "").removeprefix("name: ")
+        parsed.series = values.get("series", "")
+        parsed.language = values.get("lang") or values.get("language", "")
     else:
         return text
-    draft.skip("Properties at the top of the file", found[0].strip("-+.\n "))
+    parsed.skip("Properties at the top of the file", found[0].strip("-+.\n "))
     return text[found.end() :]
 
 
@@ -98,17 +98,17 @@ def _value(text: str) -> str:
     return text.strip("[]").strip("\"'")
 
 
-def _take_notes(text: str, draft: ParsedFile) -> str:
+def _take_notes(text: str, parsed: ParsedFile) -> str:
     # An indent continues a note, unless the author indents the story's paragraphs as well.
     indented_prose = re.search(r"(?m)^(?:\t| {4})\S", re.split(r"(?m)^\[\^", text, maxsplit=1)[0])
     more = r"\n(?-i:[a-z]).*" + ("" if indented_prose else r"|\n\n?(?:\t| {4}).*|\n  .*")
     note = re.compile(rf"(?m)^ {{0,3}}\[\^[^\]\s]+\]:.*(?:{more})*")
     for pattern in (note, _INLINE_NOTE, _NOTE_MARK):
-        text = _take(pattern, "Footnotes", text, draft)
+        text = _take(pattern, "Footnotes", text, parsed)
     return text
 
 
-def _as_link(link: re.Match[str], draft: ParsedFile) -> str:
+def _as_link(link: re.Match[str], parsed: ParsedFile) -> str:
     """Turn `[[Places/The Mill#Wheel|the mill]]` into a link that shows `the mill`."""
     target, alias = link[1], link[2] or ""
     line = link.string[max(link.start() - 1, 0) : link.end() + 1]
@@ -120,5 +120,5 @@ def _as_link(link: re.Match[str], draft: ParsedFile) -> str:
     note, _, heading = target.partition("#")
     folder, _, name = note.rpartition("/")
     unseen = target if alias else f"{folder} {heading}" if name else ""
-    draft.skip(MARKUP, unseen)
+    parsed.skip(MARKUP, unseen)
     return f"[{alias or name or heading}](#)"

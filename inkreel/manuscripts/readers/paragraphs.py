@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from inkreel.manuscripts.draft import Block, BlockRole, Look, merged, split_at, words_in
 from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import ends_sentence, is_scene_break
+from inkreel.manuscripts.parsed_file import Block, BlockRole, Look, merge_runs, split_at, words_in
 from inkreel.text.markup import StyledText
 
 _EMPTY_LINE = re.compile(r"\n(?:[^\S\n]*\n)+")
@@ -15,7 +15,7 @@ _EDGE_SPACE = re.compile(r"\A\s+|\s+\Z")
 _LINE_END = re.compile("\n")
 _INITIAL = re.compile(r"[\"“‘'„]?[^\W\d_]")
 _LONGER_THAN_VERSE = 75
-_LONGEST_ROW_WORDS = 200
+_MAX_ROW_WORDS = 200
 _LARGER = 1.12
 # `|---|:-:|` in Markdown, `+----+` or `├──┼──┤` in a text file.
 _TABLE_RULE = re.compile(r"(?=.*[|+─-╿])(?=.*(?:--|:-|-:|\|-\||[=─═]{2}))[-|+:=\s─-╿]+")
@@ -26,7 +26,7 @@ def paragraphs_in(block: Block) -> list[Block]:
     """Return the paragraphs and scene breaks. Verse and headings keep their lines together."""
     block = replace(block, runs=_plain_initial(block.runs))
     pieces = [block.runs]
-    if len(block.lines) > 1 and not block.level and block.role is BlockRole.TEXT:
+    if len(block.lines) > 1 and block.is_body_text:
         pieces = [piece for part in split_at(block.runs, _EMPTY_LINE) for piece in _by_line(part)]
     blocks = [replace(block, runs=pieces[0])]
     look = Look(centred=block.look.centred)
@@ -47,22 +47,22 @@ def table_row(cells: list[list[Block]], *, is_only_row: bool = False) -> list[Bl
     """
     blocks = [block for cell in cells for block in cell]
     is_frame = is_only_row and (len(blocks) < 2 or any(block.level for block in blocks))
-    if is_frame or words_in(blocks) > _LONGEST_ROW_WORDS:
+    if is_frame or words_in(blocks) > _MAX_ROW_WORDS:
         return blocks
     if not any(block.text for block in blocks):
         return []
     if any(len(cell) > 1 for cell in cells):
         return [replace(b, role=BlockRole.ROW, level=0) if b.text else b for b in blocks]
     runs: list[StyledText] = []
+    separator = ": " if len(blocks) == 2 else "; "
     for block in blocks:
         if runs:
             is_joined = not block.text or re.search(r"[^\w)\]%]$", runs[-1].text)
-            joint = " " if is_joined else ": " if len(blocks) == 2 else "; "
-            runs.append(replace(runs[-1], text=joint))
+            runs.append(replace(runs[-1], text=" " if is_joined else separator))
         runs += [run for piece in split_at(block.runs, _EDGE_SPACE) for run in piece]
         runs += [StyledText(block.ornament)] if block.ornament else []
     linked = 2 * words_in(block for block in blocks if block.linked) >= words_in(blocks)
-    return [Block(merged(runs), role=BlockRole.ROW, gap=blocks[0].gap, linked=linked)]
+    return [Block(merge_runs(runs), role=BlockRole.ROW, gap=blocks[0].gap, linked=linked)]
 
 
 def is_typed_table(lines: list[str]) -> bool:
@@ -86,10 +86,8 @@ def with_relative_sizes(blocks: list[Block], sizes: Counter[float]) -> list[Bloc
     """Keep a type size only where it is larger than the body's, which most letters have."""
     body = max(sizes, key=lambda size: sizes[size], default=0)
     return [
-        block
-        if block.look.size > _LARGER * body
-        else replace(block, look=block.look._replace(size=0))
-        for block in blocks
+        b if b.look.size > _LARGER * body else replace(b, look=b.look._replace(size=0))
+        for b in blocks
     ]
 
 
@@ -110,7 +108,7 @@ def _by_line(runs: tuple[StyledText, ...]) -> list[tuple[StyledText, ...]]:
             pieces[-1] += [replace(pieces[-1][-1], text="\n"), *line.runs]
         runs_on = index + 1 < len(lines) and lines[index + 1].text[0].islower()
         closed = alone or (is_prose and not runs_on)
-    return [merged(piece) for piece in pieces]
+    return [merge_runs(piece) for piece in pieces]
 
 
 def _plain_initial(runs: tuple[StyledText, ...]) -> tuple[StyledText, ...]:
@@ -119,5 +117,5 @@ def _plain_initial(runs: tuple[StyledText, ...]) -> tuple[StyledText, ...]:
     if len(inked) == 2 and _INITIAL.fullmatch(runs[inked[0]].text.lstrip()):
         first, second = (runs[index] for index in inked)
         if inked[1] == inked[0] + 1 and second.text[0].isalpha():
-            return merged([replace(second, text=first.text), *runs[inked[1] :]])
+            return merge_runs([replace(second, text=first.text), *runs[inked[1] :]])
     return runs

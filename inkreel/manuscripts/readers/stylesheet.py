@@ -8,11 +8,11 @@ from typing import NamedTuple
 import tinycss2
 from tinycss2.ast import Node
 
-from inkreel.manuscripts.readers.archive import Element, named, tag
+from inkreel.manuscripts.readers.xml_tree import Element, find_all, tag
 
 Style = dict[str, str]
 
-_WANTED = ("font-style", "font-weight", "font-size", "text-align", "display", "float")
+_PROPERTIES = ("font-style", "font-weight", "font-size", "text-align", "display", "float")
 _NAMED_SIZES = {"large": 1.2, "larger": 1.2, "x-large": 1.5, "xx-large": 2.0}
 _PER_EM = {"em": 1, "rem": 1, "%": 100, "pt": 12, "px": 16}
 _SCREEN_MEDIA = ("", "all", "screen", "only screen")
@@ -37,21 +37,21 @@ class Stylesheet:
         self._rules = [rule for sheet in sheets for rule in _rules_of(sheet)]
         self._rules.sort(key=lambda rule: rule.specificity)
         self._used_parts = {part for rule in self._rules for part in rule.parts}
-        self._known: dict[frozenset[str], Style] = {}
+        self._cache: dict[frozenset[str], Style] = {}
 
     def style_of(self, element: Element) -> Style:
         """Return what the rules and its own `style` declare for an element; nothing inherited."""
         own = [tag(element).lower(), f"#{element.get('id', '')}"]
         own += [f".{name}" for name in element.get("class", "").split()]
         parts = frozenset(self._used_parts.intersection(own))
-        if parts not in self._known:
+        if parts not in self._cache:
             styles = (rule.style for rule in self._rules if rule.parts <= parts)
-            self._known[parts] = {key: value for style in styles for key, value in style.items()}
-        return self._known[parts] | _inline_style(element.get("style", ""))
+            self._cache[parts] = {key: value for style in styles for key, value in style.items()}
+        return self._cache[parts] | _inline_style(element.get("style", ""))
 
 
 def embedded_sheets(root: Element) -> list[str]:
-    styles = named(root, "style")
+    styles = find_all(root, "style")
     return [style.text or "" for style in styles if _is_for_screen(style.get("media", ""))]
 
 
@@ -59,7 +59,7 @@ def linked_sheets(root: Element) -> list[str]:
     """Return the paths of the sheets that a page links to or imports."""
     paths = [
         link.get("href", "")
-        for link in named(root, "link")
+        for link in find_all(root, "link")
         if link.get("rel", "").lower().split() == ["stylesheet"]
         and _is_for_screen(link.get("media", ""))
     ]
@@ -71,7 +71,7 @@ def linked_sheets(root: Element) -> list[str]:
 @lru_cache(maxsize=16)
 def _imports_of(sheet: str) -> list[str]:
     paths = []
-    for rule in _parsed(sheet):
+    for rule in _parse(sheet):
         if rule.type == "at-rule" and rule.lower_at_keyword == "import":
             tokens = [token for token in rule.prelude if token.type != "whitespace"]
             if tokens and _is_for_screen(_text_of(tokens[1:])):
@@ -83,7 +83,7 @@ def _imports_of(sheet: str) -> list[str]:
 @lru_cache(maxsize=16)
 def _rules_of(sheet: str) -> list[_Rule]:
     rules = []
-    for rule in _screen_rules(_parsed(sheet)):
+    for rule in _screen_rules(_parse(sheet)):
         style = _declarations(rule.content)
         for selector in map(str.strip, _text_of(rule.prelude).split(",")):
             if style and selector and _SIMPLE_SELECTOR.fullmatch(selector):
@@ -93,7 +93,7 @@ def _rules_of(sheet: str) -> list[_Rule]:
     return rules
 
 
-def _parsed(sheet: str) -> list[Node]:
+def _parse(sheet: str) -> list[Node]:
     return tinycss2.parse_stylesheet(_tokens(sheet), skip_whitespace=True)
 
 
@@ -128,7 +128,7 @@ def _declarations(tokens: list[Node]) -> Style:
     return {
         node.lower_name: _text_of(node.value).lower()
         for node in tinycss2.parse_declaration_list(tokens)
-        if node.type == "declaration" and node.lower_name in _WANTED
+        if node.type == "declaration" and node.lower_name in _PROPERTIES
     }
 
 
@@ -137,11 +137,7 @@ def _text_of(tokens: list[Node]) -> str:
     return "".join("()" if t.type in _UNREAD_TOKENS else t.serialize() for t in tokens).strip()
 
 
-def is_bold(weight: str) -> bool:
-    return weight in ("bold", "bolder", "600", "700", "800", "900")
-
-
-def scaled(size: float, declared: str) -> float:
+def font_size(size: float, declared: str) -> float:
     """Return the size in ems of text that declares `font-size` within text of `size`."""
     found = re.fullmatch(r"([0-9]{0,4}\.?[0-9]{1,8})(em|rem|%|pt|px)", declared)
     if not found:

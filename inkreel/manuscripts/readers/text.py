@@ -3,10 +3,16 @@
 import re
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, BlockRole, Look, ParsedFile
 from inkreel.manuscripts.lines import clean, ends_sentence, is_scene_break, reads_as_title
+from inkreel.manuscripts.parsed_file import Block, BlockRole, Look, ParsedFile
 from inkreel.manuscripts.readers.emphasis import plain_text_runs
-from inkreel.manuscripts.readers.hard_wraps import Layout, indent, measure, paragraphs_of, unwrap
+from inkreel.manuscripts.readers.hard_wraps import (
+    Layout,
+    indent,
+    measure_layout,
+    paragraphs_of,
+    unwrap,
+)
 from inkreel.manuscripts.readers.paragraphs import is_typed_table, typed_table
 
 # Some transcriptions mark a drop cap with a bar: `|IT was late`.
@@ -18,7 +24,7 @@ _PAGE = "\f"
 
 def read_plain_text(text: str) -> ParsedFile:
     gaps, groups, pages = _groups(text)
-    layout = measure(groups)
+    layout = measure_layout(groups)
     blocks = []
     for index, (gap, group) in enumerate(zip(gaps, groups, strict=True)):
         new_page = index in pages
@@ -69,7 +75,7 @@ def _is_double_spaced(groups: list[list[str]]) -> bool:
 
 def _underlined(group: list[str]) -> int:
     """Return how many lines an underlined heading takes at the top of a group, if there is one."""
-    start = int(bool(_UNDERLINE.fullmatch(group[0])))
+    start = 1 if _UNDERLINE.fullmatch(group[0]) else 0
     if len(group) < start + 2 or not _UNDERLINE.fullmatch(group[start + 1]):
         return 0
     return start + 2 if reads_as_title(group[start].strip()) else 0

@@ -1,1 +1,1 @@
-"""Deciding what a draft's paragraphs are: story, headings, or no part of the book."""
+"""Deciding what a parsed file's paragraphs are: story, headings, or no part of the book."""

@@ -1,15 +1,15 @@
 """Finding what a transcription or a web site adds to a story: licence, notes, links.
 
-Each finder yields only what it has positive evidence against. Repetition is none.
+Each finder needs positive evidence that a paragraph is not story. That it repeats is not enough.
 """
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Aside, Block, BlockRole, ParsedFile, words_in
 from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import fold
+from inkreel.manuscripts.parsed_file import Aside, Block, BlockRole, ParsedFile, words_in
 
 LICENCE = "Project Gutenberg header and licence"
 
@@ -58,43 +58,43 @@ _TO_READERS = re.compile(
     r"|kudos|(?:další|příští|tuhle|tuto) kapitol\w|komentář\w*|za přečtení)\b"
 )
 _FIRST_LINE = re.compile(r"\A\s*(?:.*:\s*\n)?.*")
-_LONGEST_NOTE_WORDS = 300
+_MAX_NOTE_WORDS = 300
 
 _STEP = r"(?:previous|prev|last|next|first|predchozi|predesla|dalsi|nasledujici)"
 _UNIT = r"(?:chapter|page|part|episode|post|kapitola|dil|cast)"
 _HOME = r"(?:(?:back|return) to |zpet na )?(?:(?:table of )?contents|toc|index|home|top|obsah)"
 _NAVIGATION = re.compile(rf"\b(?:{_STEP}(?: {_UNIT})?|{_HOME})\b")
 _ARROW = re.compile(r"^[<«‹←⟵◀◄]|[>»›→⟶▶►]$")
-_CHAPTER_KINDS = (LabelKind.PART, LabelKind.CHAPTER, LabelKind.NUMBER, LabelKind.NAMED)
 
 
 def licence(blocks: list[Block]) -> Iterator[Aside]:
-    """Take only what goes on speaking of the licence: a story may follow it in the same file."""
+    """Find the paragraphs that go on mentioning the licence. A story may follow in the file."""
     found: set[int] = set()
     for index, block in enumerate(blocks):
         if index in found or not re.search("(?i)gutenberg|small print", block.text[:200]):
             continue
         if _START.search(block.text):
-            credit = index + 1 < len(blocks) and _CREDIT.match(blocks[index + 1].text)
-            found.update(range(_reach(blocks, index, -1, found), index + (2 if credit else 1)))
+            has_credit = index + 1 < len(blocks) and _CREDIT.match(blocks[index + 1].text)
+            end = index + 2 if has_credit else index + 1
+            found.update(range(_licence_edge(blocks, index, -1, found), end))
         elif _END.search(block.text):
-            found.update(range(index, _reach(blocks, index, 1, found) + 1))
+            found.update(range(index, _licence_edge(blocks, index, 1, found) + 1))
     return (Aside(index, LICENCE) for index in found)
 
 
-def read_licence_header(draft: ParsedFile) -> None:
+def read_licence_header(parsed: ParsedFile) -> None:
     """Take the book's facts from the header that `licence` found."""
     facts: dict[str, str] = {}
-    for text in draft.left_out.get(LICENCE, []):
+    for text in parsed.left_out.get(LICENCE, []):
         for line in [text] if text.count(": ") == 1 else text.split("\n"):
             key, _, value = " ".join(line.split()).partition(": ")
             facts.setdefault(key, value)
-    draft.title = draft.title or facts.get("Title", "")
-    draft.author = draft.author or facts.get("Author", "")
-    draft.language = draft.language or facts.get("Language", "")
+    parsed.title = parsed.title or facts.get("Title", "")
+    parsed.author = parsed.author or facts.get("Author", "")
+    parsed.language = parsed.language or facts.get("Language", "")
 
 
-def _reach(blocks: list[Block], marker: int, step: int, found: set[int]) -> int:
+def _licence_edge(blocks: list[Block], marker: int, step: int, found: set[int]) -> int:
     last = index = marker
     words = 0
     while abs(index - last) <= _PARAGRAPHS_WITHOUT_MENTION:
@@ -168,7 +168,7 @@ def closing_notes(blocks: list[Block]) -> Iterator[Aside]:
         is_set_apart = block.words <= 8 or not above.is_prose or block.gap > 1
         if not is_set_apart or not _TRANSCRIBERS_HEADING.match(fold(block.text[:80])):
             continue
-        before = [b.label.number or 0 for b in blocks[:index] if b.label.kind in _CHAPTER_KINDS]
+        before = [b.label.number or 0 for b in blocks[:index] if b.label.kind.heads_story]
         after = [b.label.number or 0 for b in blocks[index:] if b.label.kind is LabelKind.CHAPTER]
         is_after_story = bool(before) or words_in(blocks[:index]) > words_in(blocks[index:])
         if is_after_story and max(after, default=0) <= max(before, default=0):
@@ -208,7 +208,7 @@ def _at_edge(blocks: list[Block], index: int) -> bool:
 
 
 def _is_heading(block: Block) -> bool:
-    is_labelled = block.label.kind in _CHAPTER_KINDS and not block.label.may_be_sentence
+    is_labelled = block.label.kind.heads_story and not block.label.may_be_sentence
     return (bool(block.level) or is_labelled) and not _AUTHORS_NOTE.match(block.text)
 
 
@@ -217,7 +217,7 @@ def authors_notes(blocks: list[Block]) -> Iterator[Aside]:
     story = next((n for n, b in enumerate(blocks) if b.is_prose and not b.quoted), len(blocks))
     headings = [index for index, block in enumerate(blocks) if _is_heading(block)]
     for above, end in pairwise([-1, *headings, len(blocks)]):
-        is_front = end < len(blocks) and above <= 0 and blocks[0].label.kind not in _CHAPTER_KINDS
+        is_front = end < len(blocks) and above <= 0 and not blocks[0].label.kind.heads_story
         resume, at_top = 0, True
         for index in range(above + 1, end):
             block = blocks[index]
@@ -250,8 +250,8 @@ def _end_of_note(blocks: list[Block], start: int, end: int, at_top: bool) -> int
     stop = min(start + (1 if note["alone"] is None else 2), end)
     while stop < end and _TO_READERS.search(blocks[stop].text):
         stop += 1
-    rest = blocks[stop : min(end, stop + _LONGEST_NOTE_WORDS)]
-    is_last = words_in(rest) < _LONGEST_NOTE_WORDS and all(b.role is BlockRole.TEXT for b in rest)
+    rest = blocks[stop : min(end, stop + _MAX_NOTE_WORDS)]
+    is_last = words_in(rest) < _MAX_NOTE_WORDS and all(b.role is BlockRole.TEXT for b in rest)
     if is_last and blocks[start].level and not at_top:
         return end
     at_bottom = not any(block.is_prose for block in rest)

@@ -4,28 +4,27 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from inkreel.manuscripts.draft import Aside, Block, BlockRole
 from inkreel.manuscripts.labels import Label, LabelKind, read_label
 from inkreel.manuscripts.lines import fold, is_capitalised
+from inkreel.manuscripts.parsed_file import Aside, Block, BlockRole
 
 CONTENTS = "Table of contents"
 
 _PAGE = re.compile(r"(?:\s*(?:\. ?){2,}\s*|\s*…+\s*|[:;]?\s+)(?:\d{1,4}|[ivx]{1,5})$")
 _LEADER = re.compile(r"(?:\. ?\. ?\.|…)\s*\d{1,4}$")
 _ITEM = re.compile(r"^[-•]\s+")
-_STORY = (LabelKind.PART, LabelKind.CHAPTER, LabelKind.NUMBER)
 _COLUMN_HEAD = re.compile("(?:chapter|chap|page|kapitola|strana| )+")
 
 
 def contents_lists(blocks: list[Block]) -> Iterator[Aside]:
-    lists = _Lists(blocks)
+    finder = _ListFinder(blocks)
     prose_began = chapters_began = has_heading = False
     for is_short, group in groupby(range(len(blocks)), lambda index: _is_short(blocks[index])):
         indices = list(group)
         if is_short:
-            found = lists.find_in(range(indices[0], indices[-1] + 1), prose_began, chapters_began)
+            found = finder.find_in(range(indices[0], indices[-1] + 1), prose_began, chapters_began)
             yield from (Aside(index, CONTENTS) for index in found)
-            has_heading |= any(blocks[n].label.kind in _STORY for n in indices if n not in found)
+            has_heading |= any(blocks[n].label.kind.has_number for n in indices if n not in found)
         else:
             prose_began |= any(blocks[index].words > 14 for index in indices)
             chapters_began = has_heading
@@ -57,7 +56,7 @@ def _keys(line: str) -> list[str]:
     return [key for key in dict.fromkeys(keys) if key and not _COLUMN_HEAD.fullmatch(key)]
 
 
-class _Lists:
+class _ListFinder:
     def __init__(self, blocks: list[Block]) -> None:
         self._blocks = blocks
         self._keys = [
@@ -103,11 +102,9 @@ class _Lists:
         return block.label.kind is LabelKind.CONTENTS and not block.text.islower()
 
     def _first_entry(self, run: range) -> int | None:
-        """Return where a list may begin that nothing calls one."""
+        """Return where a list without a heading such as `Contents` may begin."""
         blocks = self._blocks
-        lines = [
-            n for n in run if not blocks[n].level and self._count_entries(n, range(n + 1), False)
-        ]
+        lines = [n for n in run if not blocks[n].level and self._names_later_heading(n)]
         for index in lines:
             kind = read_label(_ITEM.sub("", blocks[index].lines[0])).kind
             if blocks[index].linked or kind in (LabelKind.PART, LabelKind.CHAPTER, LabelKind.NAMED):
@@ -135,9 +132,12 @@ class _Lists:
             index
             for index in run
             if blocks[index].level
-            if blocks[index].listed_as or not self._count_entries(index, range(index + 1), False)
+            if blocks[index].listed_as or not self._names_later_heading(index)
         ]
         return min(stops)
+
+    def _names_later_heading(self, index: int) -> bool:
+        return self._count_entries(index, range(index + 1), may_close=False) > 0
 
     def _count_entries(self, index: int, span: range, may_close: bool) -> int:
         """Count the lines that name a heading after `span`; before it too, if `may_close`."""
@@ -148,7 +148,9 @@ class _Lists:
 
         lines = self._blocks[index].lines
         by_line = sum(names_heading(_keys(line)) for line in lines) if len(lines) > 1 else 0
-        return max(by_line if by_line >= len(lines) / 3 else 0, names_heading(self._keys[index]))
+        if by_line and by_line >= len(lines) / 3:
+            return by_line
+        return int(names_heading(self._keys[index]))
 
     def _has_form_of_entry(self, index: int, story_follows: bool) -> bool:
         block = self._blocks[index]

@@ -2,9 +2,9 @@
 
 import re
 
-from inkreel.manuscripts.draft import Block, BlockRole
 from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.lines import THE_END, ends_sentence, fold, is_capitalised, reads_as_title
+from inkreel.manuscripts.parsed_file import Block, BlockRole
 
 _BY_LINE = re.compile(
     r"(?i)(?:(?:a novel |a story |written )?by|napsala?|autor(?:ka)?:|author:)(?:\s+(.+))?"
@@ -63,10 +63,10 @@ def story_span(body: list[Block]) -> tuple[int, int]:
 
 
 def _end_of_imprint(body: list[Block]) -> int:
-    """An imprint is known by a few stock phrases, and takes in the short paragraphs among them."""
+    """Return the index after the imprint: stock phrases, and the short paragraphs among them."""
     end = words = 0
     for index, block in enumerate(body):
-        words += block.words * block.is_prose
+        words += block.words if block.is_prose else 0
         if is_imprint(block):
             end, words = index + 1, 0
         elif words > _IMPRINT_WORDS:
@@ -99,9 +99,7 @@ def title_lines(body: list[Block], has_title: bool) -> int:
     """Count the lines at the top of a story without headings that are plainly not its text."""
     count = 0
     for index, block in enumerate(body[:_TITLE_LINES]):
-        is_marked = (
-            _author_in(block) or block.role is BlockRole.TITLE or _WORD_COUNT.search(block.text)
-        )
+        is_marked = _author_in(block) or block.is_title or _WORD_COUNT.search(block.text)
         if (is_marked and block.words < 40) or is_imprint(block):
             count = index + 1
         elif block.words > 14 or (block.is_prose and not re.search(r"\d|@", block.text)):
@@ -117,7 +115,7 @@ def title_lines(body: list[Block], has_title: bool) -> int:
 
 def find_title(front: list[Block], file_name: str = "") -> str:
     top = front[:_TITLE_LINES]
-    if styled := next((block for block in top if block.role is BlockRole.TITLE), None):
+    if styled := next((block for block in top if block.is_title), None):
         return styled.text
     lines: list[Block] = []
     for block in top:

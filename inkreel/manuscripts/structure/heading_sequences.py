@@ -1,4 +1,4 @@
-"""Lines that are headings only in company: `4`, `IV. The Fog`, or a row of bold lines."""
+"""Finding lines that are headings only as a series: `4`, `IV. The Fog`, or bold lines."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import accumulate
 from statistics import median_high
 
-from inkreel.manuscripts.draft import Block
 from inkreel.manuscripts.labels import Label, LabelKind
 from inkreel.manuscripts.lines import THE_END, ends_sentence, is_capitalised, reads_as_title
+from inkreel.manuscripts.parsed_file import Block
 from inkreel.manuscripts.structure.titles import Heading, is_displayed
 
-Series = list[Heading]
+Headings = list[Heading]
+Appearance = tuple[float, bool, bool, bool, bool]
 
 _TITLE_PAGE_WORDS = 60
 _FIRST_YEAR = 1000
@@ -26,7 +27,7 @@ _NAMES_A_SIGN = re.compile(
 
 
 class MeasuredBlocks:
-    """A draft's blocks, measured once."""
+    """A file's blocks, with the words of prose before each and the usual gap between them."""
 
     def __init__(self, blocks: list[Block], headings: list[Heading]) -> None:
         self.blocks = blocks
@@ -35,7 +36,7 @@ class MeasuredBlocks:
         self.prose_before = [0, *accumulate(words)]
         self.usual_gap = median_high([block.gap for block in blocks if block.is_prose] or [0])
 
-    def with_prose(self, lines: Series) -> Series:
+    def with_prose(self, lines: Headings) -> Headings:
         """Return the lines that have prose before the next of them."""
         ends = [line.start for line in lines[1:]] + [len(self.blocks)]
         pairs = zip(lines, ends, strict=False)
@@ -45,7 +46,7 @@ class MeasuredBlocks:
         block = self.blocks[line.start]
         return block.gap > self.usual_gap or block.look.new_page
 
-    def appearance(self, line: Heading) -> tuple[float, bool, bool, bool, bool]:
+    def appearance(self, line: Heading) -> Appearance:
         """Return size, weight and centring; failing these, capitals; failing those, spacing."""
         block = self.blocks[line.start]
         style = (block.look.size, block.bold or block.look.underlined, block.look.centred)
@@ -56,19 +57,16 @@ class MeasuredBlocks:
 def may_be_numbered(line: Heading, text: MeasuredBlocks) -> bool:
     """Say whether a line could be a chapter's number: a date or a sentence could not."""
     label = line.label
-    if (
-        label.kind is not LabelKind.NUMBER
-        or line.title[0].islower()
-        or _MONTH.fullmatch(label.title)
-    ):
+    is_date = _MONTH.fullmatch(label.title)
+    if label.kind is not LabelKind.NUMBER or line.title[0].islower() or is_date:
         return False
     is_brief = len(label.title.split()) <= 5 and label.notation != "words"
     return not label.may_be_sentence or text.blocks[line.start].stands_out or is_brief
 
 
-def numbered_series(lines: Series, text: MeasuredBlocks) -> list[Series]:
+def numbered_series(lines: Headings, text: MeasuredBlocks) -> list[Headings]:
     """Return the rising series of numbers, those with a word or a title before the bare ones."""
-    alike: dict[tuple[str, bool, str], Series] = {}
+    alike: dict[tuple[str, bool, str], Headings] = {}
     for line in lines:
         if may_be_numbered(line, text):
             form = (line.label.word, bool(line.label.title), line.label.notation)
@@ -77,9 +75,9 @@ def numbered_series(lines: Series, text: MeasuredBlocks) -> list[Series]:
     return [series for form in forms for series in _rising(alike[form]) if _divides(series, text)]
 
 
-def _rising(lines: Series) -> list[Series]:
+def _rising(lines: Headings) -> list[Headings]:
     """Group numbered lines into rising series. A number may be missed, or used twice."""
-    found: list[Series] = []
+    found: list[Headings] = []
     for line in lines:
         number = line.label.number or 0
         recent = [(number - (series[-1].label.number or 0), series) for series in found[:-4:-1]]
@@ -93,7 +91,7 @@ def _rising(lines: Series) -> list[Series]:
     return found
 
 
-def _divides(series: Series, text: MeasuredBlocks) -> bool:
+def _divides(series: Headings, text: MeasuredBlocks) -> bool:
     """Tell chapters from a numbered list, a count in the story, an address or a stray number."""
     first, blocks, count = series[0], text.blocks, len(series)
     above = blocks[first.start - 1] if first.start else Block()
@@ -108,19 +106,18 @@ def _divides(series: Series, text: MeasuredBlocks) -> bool:
         return opens_text and count > 1
     if count > 1:
         return (first.label.number or 0) <= 2 or count > 2 or opens_text
-    is_address = first.label.title and not any(
-        b.is_prose for b in blocks[first.end : first.end + 2]
-    )
+    prose_follows = any(block.is_prose for block in blocks[first.end : first.end + 2])
+    is_address = first.label.title and not prose_follows
     opens = opens_text or above.label.kind is LabelKind.PART
     return first.label.number == 1 and opens and not is_address
 
 
-def titled_series(lines: Series, text: MeasuredBlocks, opening: int) -> Iterator[Series]:
+def titled_series(lines: Headings, text: MeasuredBlocks, opening: int) -> Iterator[Headings]:
     """Yield the series of lines that look alike and divide the text, the most marked first.
 
     `opening` is where a prologue or preface has ended its heading; 0 if there is none.
     """
-    alike: dict[tuple[float, bool, bool, bool, bool], Series] = {}
+    alike: dict[Appearance, Headings] = {}
     for line in lines:
         if looks_like_title(line, text.blocks):
             alike.setdefault(text.appearance(line), []).append(line)
@@ -139,7 +136,7 @@ def titled_series(lines: Series, text: MeasuredBlocks, opening: int) -> Iterator
             yield [replace(line, label=Label()) for line in series]
 
 
-def _without_signs(series: Series, text: MeasuredBlocks) -> Series:
+def _without_signs(series: Headings, text: MeasuredBlocks) -> Headings:
     """Leave out the lines that differ from the others as a sign or a shout does from titles."""
     first = series[0]
     # A sentence in capitals is a title only in a book whose titles end in full stops.

@@ -11,12 +11,12 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, BlockRole
 from inkreel.manuscripts.labels import Label, LabelKind
 from inkreel.manuscripts.lines import ends_sentence, is_capitalised, reads_as_title
+from inkreel.manuscripts.parsed_file import Block, BlockRole
 from inkreel.manuscripts.structure.heading_sequences import (
+    Headings,
     MeasuredBlocks,
-    Series,
     looks_like_title,
     may_be_numbered,
     numbered_series,
@@ -36,36 +36,34 @@ def find_headings(blocks: list[Block]) -> list[Heading]:
     ]
     headings = _sure_headings(lines, blocks)
     text = MeasuredBlocks(blocks, headings)
-    headings = _with(headings, _in_numbering(lines, headings, text))
+    headings = _merge(headings, _in_numbering(lines, headings, text))
     numbered = numbered_series(_other_lines(lines, headings), text)
-    headings = _without_idle_parts(headings, numbered, text)
-    unnumbered = [
-        line for line in _other_lines(lines, headings) if line.kind is not LabelKind.NUMBER
-    ]
-    if _hold_sections(stories := _titles(unnumbered, headings, text), numbered, text):
-        headings = _with(headings, stories)
+    headings = _without_false_parts(headings, numbered, text)
+    unnumbered = [h for h in _other_lines(lines, headings) if h.kind is not LabelKind.NUMBER]
+    stories = _titles(unnumbered, headings, text)
+    if _hold_sections(stories, numbered, text):
+        headings = _merge(headings, stories)
     for series in numbered:
         if not _are_sections(series, numbered, headings, text):
-            headings = _with(headings, series)
-    headings = _with(headings, _in_numbering(lines, headings, text))
-    headings = _with(headings, _titles(_other_lines(lines, headings), headings, text))
+            headings = _merge(headings, series)
+    headings = _merge(headings, _in_numbering(lines, headings, text))
+    headings = _merge(headings, _titles(_other_lines(lines, headings), headings, text))
     return with_titles(headings, blocks)
 
 
-def _with(headings: Series, more: Series) -> Series:
+def _merge(headings: Headings, more: Headings) -> Headings:
     return sorted(headings + more, key=lambda heading: heading.start)
 
 
-def _other_lines(lines: Series, headings: Series) -> Series:
+def _other_lines(lines: Headings, headings: Headings) -> Headings:
     taken = {heading.start for heading in headings}
     return [line for line in lines if line.start not in taken and len(line.title) <= 200]
 
 
-def _sure_headings(lines: Series, blocks: list[Block]) -> Series:
+def _sure_headings(lines: Headings, blocks: list[Block]) -> Headings:
     found = [line for line in lines if line.level or _is_worded(line, blocks)]
-    styled = [
-        h for h in MeasuredBlocks(blocks, found).with_prose(found) if h.level and h.kind in _STORY
-    ]
+    with_prose = MeasuredBlocks(blocks, found).with_prose(found)
+    styled = [heading for heading in with_prose if heading.level and heading.kind in _STORY]
     # Where chapters have declared headings, an unstyled `Chapter 4` may only mention one.
     unstyled = {
         heading.start
@@ -79,12 +77,9 @@ def _sure_headings(lines: Series, blocks: list[Block]) -> Series:
 
 def _is_worded(line: Heading, blocks: list[Block]) -> bool:
     label, block = line.label, blocks[line.start]
-    if (
-        label.kind in (LabelKind.PLAIN, LabelKind.NUMBER, LabelKind.CONTENTS)
-        or label.may_be_sentence
-    ):
+    if label.kind in (LabelKind.PLAIN, LabelKind.NUMBER, LabelKind.CONTENTS):
         return False
-    if is_displayed(blocks, line.start):
+    if label.may_be_sentence or is_displayed(blocks, line.start):
         return False
     if block.text[0].islower():
         # Small capitals count as lower case.
@@ -98,21 +93,15 @@ def _is_worded(line: Heading, blocks: list[Block]) -> bool:
     return not ends_sentence(block.text) or is_capitalised(block.text) or block.gap > 1
 
 
-def _in_numbering(lines: Series, headings: Series, text: MeasuredBlocks) -> Series:
+def _in_numbering(lines: Headings, headings: Headings, text: MeasuredBlocks) -> Headings:
     """Return the doubtful lines that carry on the numbering of the headings around them."""
-    numbered = [
-        h for h in headings if h.kind in (LabelKind.CHAPTER, LabelKind.NUMBER) and h.label.number
-    ]
+    numbered = [h for h in headings if h.kind.is_numbered_chapter and h.label.number]
     taken = {heading.start for heading in headings}
     lines = [line for line in lines if line.start not in taken]
     starts = [line.start for line in lines]
     found = []
-    bounds = [
-        Heading(-1, 0, "", Label(number=0)),
-        *numbered,
-        Heading(len(text.blocks), 0, "", Label()),
-    ]
-    for last, following in pairwise(bounds):
+    top, bottom = Heading(-1, 0, "", Label(number=0)), Heading(len(text.blocks), 0, "", Label())
+    for last, following in pairwise([top, *numbered, bottom]):
         between = lines[bisect_right(starts, last.start) : bisect_right(starts, following.start)]
         worded = [line for line in between if line.kind is LabelKind.CHAPTER]
         after = {line.start: other.label for line, other in pairwise([*worded, following])}
@@ -130,7 +119,10 @@ def _in_numbering(lines: Series, headings: Series, text: MeasuredBlocks) -> Seri
 def _fits(
     line: Heading, last: Heading, after: Label, following: Heading, text: MeasuredBlocks
 ) -> bool:
-    """`after` is the next line of its kind, and `following` the next sure heading."""
+    """Say whether a line continues the numbering from `last`.
+
+    `after` is the label of the next line of its kind, and `following` the next sure heading.
+    """
     label = line.label
     is_worded = label.kind is LabelKind.CHAPTER and not line.title[0].islower()
     if not (is_worded or (last.start >= 0 and may_be_numbered(line, text))):
@@ -138,7 +130,7 @@ def _fits(
     is_taken = (label.number, label.suffix) == (following.label.number, following.label.suffix)
     if is_taken or line.start == last.end > 0:
         return False
-    starts_again = is_worded and label.number == 1 != last.label.number
+    starts_again = is_worded and label.number == 1 and last.label.number != 1
     if after.follows(label) and (starts_again or label.follows(last.label)):
         return True
     # The last of a row has no neighbour after it, so it must be written like the one before.
@@ -162,30 +154,27 @@ def _is_misspelt(line: Heading, last: Heading, following: Heading) -> bool:
     return bool(is_numeral) or SequenceMatcher(None, written, " ".join(usual)).ratio() >= 0.6
 
 
-def _chapters_among(headings: Series, text: MeasuredBlocks) -> set[int]:
+def _chapters_among(headings: Headings, text: MeasuredBlocks) -> set[int]:
     """Return the starts of the headings that are chapters already: a book's title is not."""
-    chapters = [
-        heading for heading in headings if heading.kind in (LabelKind.CHAPTER, LabelKind.NUMBER)
-    ]
+    chapters = [heading for heading in headings if heading.kind.is_numbered_chapter]
     titled = [heading for heading in text.with_prose(headings) if heading.kind is LabelKind.PLAIN]
     return {heading.start for heading in chapters + titled} if chapters or titled[1:] else set()
 
 
-def _without_idle_parts(headings: Series, numbered: list[Series], text: MeasuredBlocks) -> Series:
+def _without_false_parts(
+    headings: Headings, numbered: list[Headings], text: MeasuredBlocks
+) -> Headings:
     """Leave `Phase 2` to the story, unless a line of its wording stands right above a chapter."""
     chapters = [h for h in headings if h.kind in _STORY] + [h for s in numbered for h in s]
     openings = {text.prose_before[chapter.start] for chapter in chapters}
     first = min((chapter.start for chapter in chapters), default=0)
-    parts = {
-        h: (h.label.word, h.label.notation)
-        for h in headings
-        if h.kind is LabelKind.PART and not h.level
-    }
+    unstyled = [h for h in headings if h.kind is LabelKind.PART and not h.level]
+    parts = {h: (h.label.word, h.label.notation) for h in unstyled}
     used = {parts[h] for h in parts if h.start < first or text.prose_before[h.end] in openings}
     return [h for h in headings if len(chapters) < 2 or h not in parts or parts[h] in used]
 
 
-def _hold_sections(titles: Series, numbered: list[Series], text: MeasuredBlocks) -> bool:
+def _hold_sections(titles: Headings, numbered: list[Headings], text: MeasuredBlocks) -> bool:
     """Say whether titles head stories, some of them with numbered sections and some without."""
     starts = [title.start for title in titles]
     is_each_within_one = all(
@@ -199,7 +188,7 @@ def _hold_sections(titles: Series, numbered: list[Series], text: MeasuredBlocks)
 
 
 def _are_sections(
-    series: Series, numbered: list[Series], headings: Series, text: MeasuredBlocks
+    series: Headings, numbered: list[Headings], headings: Headings, text: MeasuredBlocks
 ) -> bool:
     """Say whether numbers only divide the chapter, story or prologue that they stand in."""
     first, last, before = series[0], series[-1], text.prose_before
@@ -220,25 +209,19 @@ def _are_sections(
     if above.kind is LabelKind.NAMED and any(other.label.number == 1 for other in others):
         return opens_it
     # Under a preface or a prologue, they are chapters only if the book has no surer ones.
-    surer = [
-        h for h in headings if h.start in chapters and (h.level or h.kind is LabelKind.CHAPTER)
-    ]
-    return above.kind is not LabelKind.PLAIN and bool(surer)
+    sure = {h.start for h in headings if h.level or h.kind is LabelKind.CHAPTER}
+    return above.kind is not LabelKind.PLAIN and bool(sure & chapters)
 
 
-def _titles(lines: Series, headings: Series, text: MeasuredBlocks) -> Series:
+def _titles(lines: Headings, headings: Headings, text: MeasuredBlocks) -> Headings:
     """Return the headings that only their looks mark."""
     by_start, blocks = {heading.start: heading for heading in headings}, text.blocks
     numbers = {h.end for h in headings if h.kind not in (LabelKind.PART, LabelKind.PLAIN)}
     lines = [line for line in lines if line.start not in numbers]
     if not (chapters := _chapters_among(headings, text)):
-        opening = max(
-            (h.end for h in headings if h.kind in (LabelKind.NAMED, LabelKind.MATTER)), default=0
-        )
+        opening = max((h.end for h in headings if h.kind.is_extra), default=0)
         return next(titled_series(lines, text, opening), [])
-    lines = [
-        line for line in lines if blocks[line.start].stands_out and looks_like_title(line, blocks)
-    ]
+    lines = [h for h in lines if blocks[h.start].stands_out and looks_like_title(h, blocks)]
     # A title above each place where the numbering starts again names a part.
     restarts = {h.start for h in headings if h.kind in _STORY and h.label.number == 1}
     parts = [line for line in lines if line.end in restarts and line.start - 1 not in by_start]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Block, BlockRole, words_in
 from inkreel.manuscripts.labels import Label, LabelKind
 from inkreel.manuscripts.lines import fold
+from inkreel.manuscripts.parsed_file import Block, words_in
 from inkreel.manuscripts.structure.front_matter import story_span
 from inkreel.manuscripts.structure.headings import find_headings
 
@@ -33,7 +33,7 @@ class OutlineSection:
     label: Label = field(default_factory=Label)
     level: int = 0
     lines: list[Block] = field(default_factory=list)
-    """Those of its heading."""
+    """The blocks of its heading."""
     children: list["OutlineSection"] = field(default_factory=list)
     names_book: bool = False
 
@@ -62,16 +62,16 @@ def outline(blocks: list[Block], book_title: str) -> list[OutlineSection]:
         for h, end in zip(headings, starts[1:], strict=True)
     ]
     _find_title_page(sections, opening, book_title)
-    _rank(_nest([section for section in sections if section.rank is Rank.CHAPTER]))
+    _assign_ranks(_nest([section for section in sections if section.rank is Rank.CHAPTER]))
     _find_matter(sections)
-    merged = [opening]
+    result = [opening]
     for section in sections:
         if section.rank is Rank.SUBHEADING:
-            merged[-1].body += [replace(line, level=section.level) for line in section.lines]
-            merged[-1].body += section.body
+            result[-1].body += [replace(line, level=section.level) for line in section.lines]
+            result[-1].body += section.body
         else:
-            merged.append(section)
-    return merged
+            result.append(section)
+    return result
 
 
 def _find_title_page(
@@ -83,13 +83,12 @@ def _find_title_page(
         return
     first, rest = story[0], story[1:]
     known = fold(first.title) == fold(book_title)
-    if not known and (opening.prose_words > _EPIGRAPH_WORDS or _has_title(opening)):
+    if not known and (
+        opening.prose_words > _EPIGRAPH_WORDS or any(b.is_title for b in opening.body)
+    ):
         return
     peers = [s for s in rest if 0 < s.level <= first.level and s.kind is LabelKind.PLAIN]
-    labelled = any(
-        s.kind in (LabelKind.CHAPTER, LabelKind.PART, LabelKind.NUMBER, LabelKind.NAMED)
-        for s in rest
-    )
+    labelled = any(s.kind.heads_story for s in rest)
     above_all = all(s.level > first.level or not s.level for s in rest)
     start, end = story_span(first.body)
     own_words = words_in(first.body[start:end])
@@ -105,17 +104,10 @@ def _find_title_page(
             # A subtitle or a by-line is often styled as a heading too.
             parent = 0 < section.level < following.level or following.kind is LabelKind.NUMBER
             by_line = fold(section.title).startswith(("by ", "napsal"))
-            if (
-                section.kind is not LabelKind.PLAIN
-                or not section.level
-                or not (by_line or not (section.prose_words or parent))
-            ):
+            is_subtitle = by_line or not (section.prose_words or parent)
+            if section.kind is not LabelKind.PLAIN or not section.level or not is_subtitle:
                 break
             section.rank = Rank.SUBHEADING
-
-
-def _has_title(opening: OutlineSection) -> bool:
-    return any(block.role is BlockRole.TITLE for block in opening.body)
 
 
 def _nest(sections: list[OutlineSection]) -> list[OutlineSection]:
@@ -125,7 +117,8 @@ def _nest(sections: list[OutlineSection]) -> list[OutlineSection]:
     for section in sections:
         while path and not _holds(path[-1], section):
             path.pop()
-        (path[-1].children if path else top).append(section)
+        siblings = path[-1].children if path else top
+        siblings.append(section)
         if section.level or not path or path[-1].kind is not LabelKind.CHAPTER:
             path.append(section)
     return top
@@ -133,11 +126,8 @@ def _nest(sections: list[OutlineSection]) -> list[OutlineSection]:
 
 def _holds(outer: OutlineSection, inner: OutlineSection) -> bool:
     if outer.kind is LabelKind.MATTER:
-        return (
-            0 < outer.level < inner.level
-            and inner.kind is LabelKind.PLAIN
-            and outer.prose_words > 0
-        )
+        is_deeper = 0 < outer.level < inner.level
+        return is_deeper and inner.kind is LabelKind.PLAIN and outer.prose_words > 0
     if inner.kind is LabelKind.CHAPTER and outer.kind in (LabelKind.CHAPTER, LabelKind.NAMED):
         return False
     if not inner.level:
@@ -150,29 +140,26 @@ def _holds(outer: OutlineSection, inner: OutlineSection) -> bool:
     return 0 < outer.level < inner.level
 
 
-def _rank(siblings: list[OutlineSection]) -> None:
-    """Sections are parts if their kind says so, or if all of them only hold other sections."""
+def _assign_ranks(siblings: list[OutlineSection]) -> None:
+    """Mark as parts the sections labelled so, and rows of sections that only hold others."""
     pending = [siblings]
     while pending:
         row = pending.pop()
-        unlabelled = [
-            section for section in row if section.kind in (LabelKind.PLAIN, LabelKind.NUMBER)
-        ]
+        unlabelled = [s for s in row if s.kind in (LabelKind.PLAIN, LabelKind.NUMBER)]
         holders = [s for s in unlabelled if s.children and not _has_own_text(s)]
-        all_hold = len(holders) > 0.7 * len(unlabelled) and any(
-            len(s.children) > 1 for s in holders
-        )
+        one_holds_several = any(len(s.children) > 1 for s in holders)
+        all_hold = one_holds_several and len(holders) > 0.7 * len(unlabelled)
         for section in row:
             kinds = {child.kind for child in section.children}
             if section.kind is LabelKind.PART:
-                is_part = (
-                    bool(kinds - {LabelKind.NAMED, LabelKind.MATTER}) or not section.prose_words
-                )
+                is_part = not section.prose_words or not all(kind.is_extra for kind in kinds)
             elif section.kind in (LabelKind.PLAIN, LabelKind.NUMBER):
                 is_part = LabelKind.CHAPTER in kinds or (all_hold and bool(kinds))
                 is_part = is_part or _holds_stories(section)
             else:
-                is_part = section.kind is LabelKind.NAMED and _holds_chapters(section, row)
+                # A prologue styled a level above the chapters seems to hold them all.
+                is_parent = section.kind is LabelKind.NAMED and bool(kinds)
+                is_part = is_parent and all(s.kind.is_extra for s in row)
             if is_part:
                 section.rank = Rank.PART
             if is_part or section.kind is LabelKind.PART:
@@ -184,10 +171,7 @@ def _rank(siblings: list[OutlineSection]) -> None:
 def _holds_stories(section: OutlineSection) -> bool:
     """Say whether a section that has text of its own is still only the preface to its children."""
     children = section.children
-    are_numbers = any(
-        child.kind is LabelKind.NUMBER and not child.label.title for child in children
-    )
-    if are_numbers or not children:
+    if not children or any(child.label.is_bare_number for child in children):
         return False
     are_files = all(child.listed_as and child.lines[0].opens_file for child in children)
     return are_files or section.label.word == "section"
@@ -196,13 +180,6 @@ def _holds_stories(section: OutlineSection) -> bool:
 def _has_own_text(section: OutlineSection) -> bool:
     below = max(child.prose_words for child in section.children)
     return section.prose_words > max(min(_EPIGRAPH_WORDS, below / 2), below / 4)
-
-
-def _holds_chapters(prologue: OutlineSection, row: list[OutlineSection]) -> bool:
-    """A prologue styled a level above the chapters seems to hold them all."""
-    return bool(prologue.children) and all(
-        s.kind in (LabelKind.NAMED, LabelKind.MATTER) for s in row
-    )
 
 
 def _demote(sections: list[OutlineSection]) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from inkreel.manuscripts.draft import Aside, Block, BlockRole, ParsedFile, merged
 from inkreel.manuscripts.labels import LabelKind
 from inkreel.manuscripts.lines import ends_sentence, fold
+from inkreel.manuscripts.parsed_file import Aside, Block, ParsedFile, merge_runs
 from inkreel.text.markup import StyledText
 
 _PAGE_MARK = re.compile(r"\[(?:Pg|Page|p\.|str\.) ?[\divxlc]{1,6}\]")
@@ -34,35 +34,34 @@ def page_marks(blocks: list[Block]) -> Iterator[Aside]:
             yield Aside(index, "Page numbers", _PAGE_MARK)
 
 
-def undo_pages(draft: ParsedFile) -> None:
+def undo_pages(parsed: ParsedFile) -> None:
     """Leave out page numbers and running heads, and rejoin what they and the pages cut."""
-    blocks = draft.blocks
+    blocks = parsed.blocks
     cutting = _cutting_a_sentence(blocks)
     numbers = _page_numbers(blocks, cutting)
-    furniture = numbers | _running_heads(blocks, cutting, numbers)
-    paged = len(furniture) > 1 and (bool(furniture & cutting) or _often_cut(blocks))
-    kept: list[list[Block]] = []
+    margin_lines = numbers | _running_heads(blocks, cutting, numbers)
+    paged = len(margin_lines) > 1 and (bool(margin_lines & cutting) or _often_cut(blocks))
+    paragraphs: list[list[Block]] = []
     for index, block in enumerate(blocks):
-        page_turned = index - 1 in furniture or block.look.new_page
-        if index in furniture:
+        page_turned = index - 1 in margin_lines or block.look.new_page
+        if index in margin_lines:
             is_number = index in numbers and _words_beside_number(block) in ("", "page", "strana")
-            draft.skip("Page numbers" if is_number else "Running heads", [block])
-        elif kept and _goes_on(kept[-1][-1], block, page_turned, paged):
-            kept[-1].append(block)
+            parsed.skip("Page numbers" if is_number else "Running heads", [block])
+        elif paragraphs and _continues(paragraphs[-1][-1], block, page_turned, paged):
+            paragraphs[-1].append(block)
         else:
-            kept.append([replace(block, gap=0) if index - 1 in furniture else block])
-    draft.blocks = _join_drop_caps(_mend_hyphens([_joined(pieces) for pieces in kept], paged))
+            paragraphs.append([replace(block, gap=0) if index - 1 in margin_lines else block])
+    parsed.blocks = _join_drop_caps(
+        _rejoin_hyphenated([_join_blocks(pieces) for pieces in paragraphs], paged)
+    )
 
 
 def _is_unfinished(block: Block) -> bool:
     last = block.text[-1:]
-    return (
-        not block.level
-        and block.role is BlockRole.TEXT
-        and (last.isalpha() or last in (",", "-", ";"))
-        and (len(block.text) >= _LONG_ENOUGH_TO_WRAP or last == "-")
-        and not block.text.isupper()
-    )
+    if not block.is_body_text or block.text.isupper():
+        return False
+    is_wrapped = len(block.text) >= _LONG_ENOUGH_TO_WRAP and (last.isalpha() or last in (",", ";"))
+    return is_wrapped or last == "-"
 
 
 def _often_cut(blocks: list[Block]) -> bool:
@@ -70,9 +69,9 @@ def _often_cut(blocks: list[Block]) -> bool:
     return cuts > max(2, len(blocks) / 50)
 
 
-def _may_be_furniture(block: Block) -> bool:
+def _may_be_margin_line(block: Block) -> bool:
     text = block.text
-    short = 0 < len(text) <= _SHORT_LINE and not block.level and block.role is BlockRole.TEXT
+    short = 0 < len(text) <= _SHORT_LINE and block.is_body_text
     return short and not text[0].islower() and (not ends_sentence(text) or text.isupper())
 
 
@@ -83,7 +82,7 @@ def _cutting_a_sentence(blocks: list[Block]) -> set[int]:
         if not _is_unfinished(block):
             continue
         for after in range(index + 1, min(index + 5, len(blocks))):
-            if not _may_be_furniture(blocks[after]):
+            if not _may_be_margin_line(blocks[after]):
                 if blocks[after].text[:1].islower():
                     cutting.update(range(index + 1, after))
                 break
@@ -100,7 +99,11 @@ def _counting_series(blocks: list[Block]) -> Iterator[list[tuple[int, int]]]:
     ending_in: dict[tuple[str, int], list[tuple[int, int]]] = {}
     for index, block in enumerate(blocks):
         is_label = block.label.word and not block.label.title
-        if _may_be_furniture(block) and not is_label and (found := _NUMBERED.fullmatch(block.text)):
+        if (
+            _may_be_margin_line(block)
+            and not is_label
+            and (found := _NUMBERED.fullmatch(block.text))
+        ):
             words, number = _words_beside_number(block), int(found["number"])
             earlier = [(words, number - step) for step in (1, 2, 3, 4)]
             series = next((ending_in.pop(key) for key in earlier if key in ending_in), [])
@@ -115,7 +118,7 @@ def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
     """Return the lines that count pages, with or without a running head beside the number."""
     title = {fold(block.text[:_SHORT_LINE]) for block in blocks[:2]}
     title.add(fold(" ".join(block.text for block in blocks[:2])[:200]))
-    has_chapters = sum(bool(b.level) or b.label.kind is LabelKind.CHAPTER for b in blocks) > 0
+    has_chapters = any(b.level or b.label.kind is LabelKind.CHAPTER for b in blocks)
     uses = Counter(block.text for block in blocks if block.words == 1)
     found = {index for index, block in enumerate(blocks) if _PAGE_MARK.fullmatch(block.text)}
     for series in _counting_series(blocks):
@@ -127,7 +130,8 @@ def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
         if _SAYS_PAGE.match(first.text):
             is_pages = count > 1 or cuts > 0 or bool(re.search(r"\d\D+\d", first.text))
         elif words:
-            is_pages = count > 1 and (cuts >= max(count / 5, 1 + (count < 3)) or words in title)
+            min_cuts = 2 if count < 3 else max(count / 5, 1)
+            is_pages = count > 1 and (cuts >= min_cuts or words in title)
         else:
             # Sections start at 1 under a heading, and years are larger.
             amid_prose = all(index and blocks[index - 1].is_prose for index in places)
@@ -140,10 +144,10 @@ def _page_numbers(blocks: list[Block], cutting: set[int]) -> set[int]:
 
 
 def _running_heads(blocks: list[Block], cutting: set[int], numbers: set[int]) -> set[int]:
-    """Return the lines that recur at the edges of pages. To recur is not enough."""
+    """Return the lines that recur at the edges of pages."""
     alike: dict[str, list[int]] = {}
     for index, block in enumerate(blocks):
-        if _may_be_furniture(block) and index not in numbers:
+        if _may_be_margin_line(block) and index not in numbers:
             alike.setdefault(fold(block.text), []).append(index)
     titles = {fold(b.text) for n, b in enumerate(blocks) if b.level or n < 3}
     heads: set[int] = set()
@@ -157,15 +161,14 @@ def _running_heads(blocks: list[Block], cutting: set[int], numbers: set[int]) ->
         if words and len(at_edge) >= len(places) / 4 and len(places) + len(at_edge) > 2:
             # The first of them may be the very heading or title that the others repeat.
             first = places[0]
-            is_head = first in cutting or (
-                first in at_edge and blocks[first].label.kind is LabelKind.PLAIN
-            )
+            is_plain = blocks[first].label.kind is LabelKind.PLAIN
+            is_head = first in cutting or (first in at_edge and is_plain)
             heads.update(places if is_head and first else places[1:])
     return heads
 
 
-def _goes_on(last: Block, block: Block, page_turned: bool, paged: bool) -> bool:
-    if block.level or block.role is not BlockRole.TEXT or not _is_unfinished(last):
+def _continues(last: Block, block: Block, page_turned: bool, paged: bool) -> bool:
+    if not block.is_body_text or not _is_unfinished(last):
         return False
     if block.text[:1].islower():
         return page_turned or paged
@@ -173,13 +176,13 @@ def _goes_on(last: Block, block: Block, page_turned: bool, paged: bool) -> bool:
     return paged and not heading and len(last.text) > _SHORT_LINE
 
 
-def _joined(pieces: list[Block]) -> Block:
+def _join_blocks(pieces: list[Block]) -> Block:
     if len(pieces) == 1:
         return pieces[0]
     runs = list(pieces[0].runs)
     for last, piece in pairwise(pieces):
         runs += [replace(runs[-1], text="\n" if last.text.endswith("-") else " "), *piece.runs]
-    return replace(pieces[0], runs=merged(runs))
+    return replace(pieces[0], runs=merge_runs(runs))
 
 
 def _join_drop_caps(blocks: list[Block]) -> list[Block]:
@@ -197,11 +200,11 @@ def _join_drop_caps(blocks: list[Block]) -> list[Block]:
         letter = cap.text[-1].lower()
         is_word = letter in _ONE_LETTER_WORDS and letter + rest[0] not in known
         first = replace(block.runs[0], text=cap.text + (" " if is_word else ""))
-        joined[-1] = replace(cap, runs=merged([first, *block.runs]), look=block.look)
+        joined[-1] = replace(cap, runs=merge_runs([first, *block.runs]), look=block.look)
     return joined
 
 
-def _mend_hyphens(blocks: list[Block], paged: bool) -> list[Block]:
+def _rejoin_hyphenated(blocks: list[Block], paged: bool) -> list[Block]:
     """Close up words cut at a line's end. The book's own spelling says if the hyphen stays."""
     cut = _CUT_ANYWHERE if paged else _CUT_AT_LINE_END
     raw = "\n\n".join(block.raw for block in blocks).lower()
@@ -212,7 +215,7 @@ def _mend_hyphens(blocks: list[Block], paged: bool) -> list[Block]:
     closed = sum(left + right in known for left, right in halves)
     typeset = paged or closed > sum(f"{left}-{right}" in known for left, right in halves)
 
-    def mend(found: re.Match[str]) -> str:
+    def rejoin(found: re.Match[str]) -> str:
         left, right = found[1].lower(), found[2].lower()
         if right in _AFTER_OPEN_HYPHEN and left + right not in known:
             return found[0]
@@ -221,10 +224,10 @@ def _mend_hyphens(blocks: list[Block], paged: bool) -> list[Block]:
             compound = not typeset or (len(left) > 3 and left in known)
         return f"{found[1]}{'-' if compound else ''}{found[2]}"
 
-    def mended(run: StyledText) -> StyledText:
-        return replace(run, text=cut.sub(mend, run.text))
+    def rejoin_in(run: StyledText) -> StyledText:
+        return replace(run, text=cut.sub(rejoin, run.text))
 
     return [
-        replace(block, runs=tuple(map(mended, block.runs))) if "- " in block.text else block
+        replace(block, runs=tuple(map(rejoin_in, block.runs))) if "- " in block.text else block
         for block in blocks
     ]

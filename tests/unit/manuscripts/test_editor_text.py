@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inkreel.manuscripts.draft import merged
 from inkreel.manuscripts.editor_text import tidy_chapter
+from inkreel.manuscripts.parsed_file import merge_runs
 from inkreel.text.markup import StyledText, from_runs, plain
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
@@ -43,5 +43,5 @@ def test_tidying_keeps_every_letter_and_twice_is_as_once(text):
 @seeded
 @given(st.lists(st.builds(StyledText, typed, st.booleans(), st.booleans()), max_size=4))
 def test_a_stored_paragraph_is_left_alone(runs):
-    stored = from_runs(merged(runs))
+    stored = from_runs(merge_runs(runs))
     assert tidy_chapter(stored) == stored

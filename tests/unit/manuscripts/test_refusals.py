@@ -43,13 +43,13 @@ def test_a_missing_file_and_other_archives_are_named(tmp_path):
 
 def test_an_oversized_text_is_refused(tmp_path):
     with (tmp_path / "a.txt").open("wb") as file:
-        file.truncate(limits.TEXT_BYTES + 1)
+        file.truncate(limits.MAX_TEXT_BYTES + 1)
     with pytest.raises(ManuscriptError, match="limit of 30 MB"):
         read_manuscript(tmp_path / "a.txt")
 
 
 def test_an_archive_that_unpacks_to_too_much_is_refused(tmp_path):
-    half = b" " * (limits.UNPACKED_BYTES // 2 + 1)
+    half = b" " * (limits.MAX_UNPACKED_BYTES // 2 + 1)
     path = write_source_epub(
         tmp_path / "a", {"a": "", "b": ""}, extra={"OEBPS/a": half, "OEBPS/b": half}
     )

@@ -21,7 +21,7 @@ class BlockRole(Enum):
     TITLE = auto()
     """Styled as the title of the book."""
     ROW = auto()
-    """Of a table. It is no heading and no page number, whatever it says."""
+    """A table's row. It is no heading and no page number, whatever it says."""
 
 
 class Look(NamedTuple):
@@ -32,7 +32,7 @@ class Look(NamedTuple):
     new_page: bool = False
     centred: bool = False
     underlined: bool = False
-    """From end to end, and no sentence: an underlined sentence is only in italics."""
+    """Underlined from end to end, and not a sentence, which would only count as italics."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +82,14 @@ class Block:
         return not self.level and (self.words > 14 or ends_sentence(self.text))
 
     @property
+    def is_title(self) -> bool:
+        return self.role is BlockRole.TITLE
+
+    @property
+    def is_body_text(self) -> bool:
+        return self.role is BlockRole.TEXT and not self.level
+
+    @property
     def stands_out(self) -> bool:
         return self.bold or any(self.look) or self.text.isupper()
 
@@ -111,14 +119,14 @@ class Aside:
 class ParsedFile:
     blocks: list[Block] = field(default_factory=list)
     source: list[str] = field(default_factory=list)
-    """All the text in the file, gathered apart from `blocks`, for the word account."""
+    """All the text in the file, gathered apart from `blocks`, to check that no word is lost."""
     title: str = ""
     author: str = ""
     spare_title: str = ""
     spare_author: str = ""
     """From a file's properties, which are often stale: used only if the text shows none."""
     name: str = ""
-    """Of the file or folder, made readable."""
+    """The name of the file or folder, made readable."""
     series: str = ""
     language: str = ""
     cover: bytes | None = None
@@ -129,7 +137,7 @@ class ParsedFile:
     warnings: list[str] = field(default_factory=list)
 
     def leave_out(self, asides: Iterable[Aside]) -> None:
-        """Take these out of the blocks, and record them."""
+        """Remove the asides from the blocks, and record them as left out."""
         blocks: dict[int, Block] = dict(enumerate(self.blocks))
         for aside in sorted(asides, key=lambda aside: aside.index):
             if not (block := blocks.pop(aside.index, None)):
@@ -138,7 +146,9 @@ class ParsedFile:
                 self.skip(aside.what, [block])
                 continue
             self.skip(aside.what, " ".join(found[0] for found in aside.part.finditer(block.raw)))
-            if (rest := without(block, aside.part)).text:
+            pieces = split_at(block.runs, aside.part)
+            rest = replace(block, runs=merge_runs(run for piece in pieces for run in piece))
+            if rest.text:
                 blocks[aside.index] = rest
         # A file's start passes to the first of its blocks that stays.
         opens_file, kept = False, []
@@ -173,23 +183,20 @@ def words_in(blocks: Iterable[Block]) -> int:
     return sum(block.words for block in blocks)
 
 
-def raised(text: str) -> str:
-    """Keep a superscript number apart from its word, be it a power or the mark of a note."""
-    return (
-        text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-        if text.strip().isdigit()
-        else text
-    )
+def superscript(text: str) -> str:
+    """Return a number in superscript digits, to keep a power or a note's mark off its word."""
+    digits = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+    return text.translate(digits) if text.strip().isdigit() else text
 
 
-def merged(runs: Iterable[StyledText]) -> tuple[StyledText, ...]:
+def merge_runs(runs: Iterable[StyledText]) -> tuple[StyledText, ...]:
     """Join neighbours of one style, so that no word is cut where its style does not change."""
     styled = groupby((run for run in runs if run.text), lambda run: (run.italic, run.bold))
     return tuple(StyledText("".join(run.text for run in group), *style) for style, group in styled)
 
 
-def cleaned(runs: Iterable[StyledText]) -> tuple[StyledText, ...]:
-    return merged(replace(run, text=clean(run.text)) for run in merged(runs))
+def clean_runs(runs: Iterable[StyledText]) -> tuple[StyledText, ...]:
+    return merge_runs(replace(run, text=clean(run.text)) for run in merge_runs(runs))
 
 
 def split_at(
@@ -210,9 +217,4 @@ def split_at(
             cut += 1
         pieces[-1].append(replace(run, text=run.text[max(resume - position, 0) :]))
         position = end
-    return [merged(piece) for piece in pieces]
-
-
-def without(block: Block, unwanted: re.Pattern[str]) -> Block:
-    pieces = split_at(block.runs, unwanted)
-    return replace(block, runs=merged(run for piece in pieces for run in piece))
+    return [merge_runs(piece) for piece in pieces]
