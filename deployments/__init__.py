@@ -1,1 +1,1 @@
-"""Runs Prefect, and starts and resumes runs on it."""
+"""The runners, and the Prefect servers and workers that they run flows on."""

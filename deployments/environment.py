@@ -42,8 +42,8 @@ def _proxy_variables() -> dict[str, str]:
     return variables
 
 
-def without_prefect() -> dict[str, str]:
-    """Return our environment, less the settings of any Prefect that the user has besides."""
+def environment_without_prefect() -> dict[str, str]:
+    """Return our environment, without the settings of the user's own Prefect, if any."""
     return {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
 
 
@@ -64,9 +64,9 @@ def client_settings(home: Path, api: str, settings: Settings) -> dict[str, str]:
     return variables
 
 
-def adopt(variables: Mapping[str, str]) -> None:
+def set_environment(variables: Mapping[str, str]) -> None:
     """Give this process those settings. Prefect reads them when it is first imported."""
-    for name in set(os.environ) - set(without_prefect()):
+    for name in set(os.environ) - set(environment_without_prefect()):
         del os.environ[name]
     os.environ.update(variables)
 

@@ -1,6 +1,6 @@
 """Runs a module until standard input closes. Its arguments are `MODULE ARGUMENT…`.
 
-The pipe closes however its holder ends, so no part outlives an `inkreel up` that is killed.
+The pipe closes however its holder ends, so no child outlives an `inkreel up` that is killed.
 """
 
 import os
@@ -8,18 +8,16 @@ import runpy
 import sys
 import threading
 
-import psutil
-
-from inkreel.processes import end, take_stdin
+from inkreel.processes import kill_children, take_stdin
 
 
 def end_with_parent() -> None:
     """End this process and its children when standard input closes."""
-    tether = take_stdin()
+    parent_pipe = take_stdin()
 
     def watch() -> None:
-        os.read(tether, 1)
-        end(psutil.Process().children(recursive=True))
+        os.read(parent_pipe, 1)
+        kill_children()
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

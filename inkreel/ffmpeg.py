@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import imageio_ffmpeg
 
 from inkreel.errors import RenderError
+from inkreel.processes import log_tail
 
 
 def run(*arguments: object, cwd: Path | None = None) -> None:
@@ -25,7 +26,7 @@ def feed(chunks: Iterable[Any], *arguments: object) -> None:
             try:
                 process.stdin.write(chunk)
             except OSError:
-                break  # FFmpeg has gone, and its own words say why
+                break  # FFmpeg has gone, and its log says why
 
 
 def read(*arguments: object, chunk_bytes: int) -> Iterator[bytes]:
@@ -41,6 +42,7 @@ def _process(arguments: Iterable[object], **options: Any) -> Iterator[subprocess
     command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", *map(str, arguments)]
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, **options}
     with tempfile.TemporaryFile() as log:
+        # Not through `spawn`: Ctrl-C should stop FFmpeg at once.
         process = subprocess.Popen(command, stderr=log, **options)
         try:
             yield process
@@ -53,9 +55,6 @@ def _process(arguments: Iterable[object], **options: Any) -> Iterator[subprocess
                     pipe.close()
             process.wait()
         if process.returncode:
-            raise RenderError(f"FFmpeg failed: {_last_words(log) or f'exit {process.returncode}'}")
-
-
-def _last_words(log: IO[bytes]) -> str:
-    log.seek(0)
-    return " ".join(log.read().decode("utf-8", "replace").strip().splitlines()[-3:])
+            log.seek(0)
+            reason = log_tail(log.read(), lines=3) or f"exit {process.returncode}"
+            raise RenderError(f"FFmpeg failed: {reason}")

@@ -1,7 +1,8 @@
-"""Starting and ending processes, and running other people's programs so that none outlives us.
+"""Starting, finding and stopping processes, so that none outlives the one that started it.
 
-Run as a script, it is the warden of the command in its arguments, and ends it when standard input
-closes. That pipe closes however its holder ends.
+Run as a script, this file is the watchdog of the command in its arguments, and kills that command
+when standard input closes. The pipe closes however its holder ends. So that it can run as a
+script, it imports nothing of Inkreel's.
 """
 
 import os
@@ -20,17 +21,51 @@ import psutil
 
 _MARK_VARIABLE = "INKREEL_PROGRAM_MARK"
 _CLOCK_SLACK_SECONDS = 2
-_KEPT_LINES = 200
-_LONGEST_LINE = 400
+_MAX_LOG_BYTES = 5_000_000
+_MAX_LINES = 200
+_MAX_LINE_LENGTH = 400
 
 
-def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[Any]:
-    """Start a child that the terminal's Ctrl-C does not reach. The options are `Popen`'s."""
+def module_command(module: str, *arguments: object) -> list[str]:
+    """Return the command that runs a module, whatever packages the working folder holds."""
+    return [sys.executable, "-P", "-m", module, *map(str, arguments)]
+
+
+def spawn(
+    command: Sequence[str], *, log: Path | None = None, **options: Any
+) -> subprocess.Popen[Any]:
+    """Start a child that the terminal's Ctrl-C does not reach.
+
+    The options are `Popen`'s. Unless they say otherwise, standard input is a pipe, and output is
+    added to `log`, which is emptied first if it has grown long.
+    """
+    options.setdefault("stdin", subprocess.PIPE)
     if sys.platform == "win32":
         # A hidden console of its own also spares it Ctrl-Break and the closing of our window.
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-        return subprocess.Popen(command, creationflags=flags, **options)
-    return subprocess.Popen(command, start_new_session=True, **options)
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    else:
+        options["start_new_session"] = True
+    if log is None:
+        return subprocess.Popen(command, **options)
+    is_long = log.exists() and log.stat().st_size > _MAX_LOG_BYTES
+    with log.open("wb" if is_long else "ab") as output:
+        return subprocess.Popen(command, **{"stdout": output, "stderr": output, **options})
+
+
+def stop(child: subprocess.Popen[Any], seconds: float) -> None:
+    """Close a child's standard input, and kill it unless it then ends within `seconds`."""
+    assert child.stdin
+    child.stdin.close()
+    try:
+        child.wait(seconds)
+    except subprocess.TimeoutExpired:
+        child.kill()
+        child.wait()
+
+
+def log_tail(output: bytes, lines: int) -> str:
+    """Return the last lines of a child's output as one line, for an error's message."""
+    return " ".join(output.decode("utf-8", "replace").strip().splitlines()[-lines:])
 
 
 def take_stdin() -> int:
@@ -44,7 +79,7 @@ def take_stdin() -> int:
 
 
 class Program:
-    """A running command, with the last lines of its output."""
+    """A command of someone else's, run under a watchdog, with the last lines of its output."""
 
     def __init__(
         self,
@@ -54,8 +89,8 @@ class Program:
         variables: Mapping[str, str] | None = None,
     ) -> None:
         self._mark = uuid.uuid4().hex
-        self._lines: deque[str] = deque(maxlen=_KEPT_LINES)
-        self._heard_at = time.monotonic()
+        self._lines: deque[str] = deque(maxlen=_MAX_LINES)
+        self._last_output_at = time.monotonic()
         environment = {
             **os.environ,
             # On Windows, Python would otherwise die of printing an emoji into a pipe.
@@ -66,10 +101,9 @@ class Program:
         }
         # The stack sets this for itself. It would hide a program's own modules from it.
         environment.pop("PYTHONSAFEPATH", None)
-        # What ends this process's group must spare the warden, which has yet to tidy up.
-        self._warden = spawn(
+        # What ends this process's group must spare the watchdog, which has yet to clean up.
+        self._watchdog = spawn(
             [sys.executable, "-P", __file__, *map(str, command)],
-            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -77,8 +111,8 @@ class Program:
             cwd=folder,
             env=environment,
         )
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        self._reader = threading.Thread(target=self._read_output, daemon=True)
+        self._reader.start()
 
     def __enter__(self) -> Self:
         return self
@@ -87,42 +121,40 @@ class Program:
         self.end()
 
     def exit_code(self, wait: float = 0) -> int | None:
-        """None while it runs. Once it has ended, all of its output has been read."""
+        """Return None while the program runs. Once it has ended, all its output has been read."""
         try:
-            code = self._warden.wait(wait)
+            code = self._watchdog.wait(wait)
         except subprocess.TimeoutExpired:
             return None
-        self._listener.join(5)
+        self._reader.join(5)
         return code
 
     @property
     def silent_seconds(self) -> float:
-        return time.monotonic() - self._heard_at
+        return time.monotonic() - self._last_output_at
 
     def last_words(self, lines: int = 6) -> str:
         return "\n".join(list(self._lines)[-lines:]) or "(nothing)"
 
     def end(self) -> None:
-        assert self._warden.stdin
-        self._warden.stdin.close()
-        if self.exit_code(wait=10) is None:
-            self._warden.kill()
-            self._warden.wait()
-        # In case the warden was killed before it could.
+        stop(self._watchdog, seconds=10)
+        self._reader.join(5)
+        # In case the watchdog was killed before it could.
         end(_marked(self._mark))
 
-    def _listen(self) -> None:
-        assert self._warden.stdout
-        with self._warden.stdout as output:
+    def _read_output(self) -> None:
+        assert self._watchdog.stdout
+        with self._watchdog.stdout as output:
             for line in output:
-                self._heard_at = time.monotonic()
+                self._last_output_at = time.monotonic()
                 if line := line.strip():
-                    self._lines.append(line[:_LONGEST_LINE])
+                    self._lines.append(line[:_MAX_LINE_LENGTH])
 
 
 def end(processes: Iterable[psutil.Process]) -> None:
     """Kill outright. Every step is safe to cut off, and a graceful end would mark runs failed."""
-    for process in (processes := list(processes)):
+    processes = list(processes)
+    for process in processes:
         with suppress(psutil.Error):
             process.kill()
     deadline = time.monotonic() + 5
@@ -156,19 +188,28 @@ def is_running(process: psutil.Process) -> bool:
         return False
 
 
-def environments() -> Iterable[tuple[psutil.Process, dict[str, str]]]:
+def kill_children() -> None:
+    end(psutil.Process().children(recursive=True))
+
+
+def processes_by_variable(name: str) -> dict[str, list[psutil.Process]]:
+    """Group the other processes that have an environment variable by its value.
+
+    Children inherit it, so this finds also those whose parents have gone.
+    """
+    found: dict[str, list[psutil.Process]] = {}
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            if process.pid != psutil.Process().pid:
-                yield process, process.environ()
+            if process.pid != os.getpid() and (value := process.environ().get(name)):
+                found.setdefault(value, []).append(process)
+    return found
 
 
 def _marked(mark: str) -> set[psutil.Process]:
-    """Find a program's processes, also those whose parents have gone."""
-    return {p for p, variables in environments() if variables.get(_MARK_VARIABLE) == mark}
+    return set(processes_by_variable(_MARK_VARIABLE).get(mark, []))
 
 
-def _keep_watch(command: Sequence[str]) -> int:
+def _run_watchdog(command: Sequence[str]) -> int:
     try:
         child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
     except OSError as error:
@@ -187,14 +228,14 @@ def _keep_watch(command: Sequence[str]) -> int:
     for watch in (watch_parent, watch_child):
         threading.Thread(target=watch, daemon=True).start()
     is_over.wait()
-    warden = psutil.Process()
-    family = _marked(os.environ[_MARK_VARIABLE]).union(warden.children(recursive=True))
-    # On Windows, a virtual environment's launcher stands above the warden, and bears the mark.
-    end(family.difference(warden.parents()))
+    watchdog = psutil.Process()
+    family = _marked(os.environ[_MARK_VARIABLE]).union(watchdog.children(recursive=True))
+    # On Windows, a virtual environment's launcher stands above the watchdog, and bears the mark.
+    end(family.difference(watchdog.parents()))
     code = child.wait()
     return code if code >= 0 else 128 - code
 
 
 if __name__ == "__main__":
     # Windows's exit codes for crashes are unsigned, and too large for sys.exit.
-    sys.exit(min(_keep_watch(sys.argv[1:]), 255))
+    sys.exit(min(_run_watchdog(sys.argv[1:]), 255))

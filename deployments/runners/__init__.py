@@ -1,4 +1,4 @@
-"""The runner that a face hands to operations."""
+"""The three runners (local, detached and stack), and which of them an interface gets."""
 
 from deployments.runners.detached import DetachedRunner
 from deployments.runners.local import LocalRunner
@@ -19,7 +19,7 @@ class StackRunner:
         return live_stack(self._home) is not None
 
     def start(self, run_id: int) -> None:
-        """The run's row is all that is needed."""
+        """Do nothing: the stack finds the run's row."""
 
 
 def runner_for(workspace: Workspace) -> Runner:
@@ -33,7 +33,7 @@ def lasting_runner(workspace: Workspace) -> Runner:
 
 
 def background_runner(workspace: Workspace) -> Runner:
-    """Return the stack's runner, for a face that must never wait for a flow."""
+    """Return the stack's runner, for an interface that must never wait for a flow."""
     if not live_stack(workspace.home):
         raise Conflict("Nothing can be started, because `inkreel up` is not running.")
     return StackRunner(workspace)

@@ -1,6 +1,6 @@
 """Running flows in the background without the stack: each in a process of its own.
 
-That process outlives whoever started it, and ends with its run. Run as a module, this is it.
+That process runs this module. It outlives whoever started it, and ends with its run.
 """
 
 import os
@@ -10,20 +10,18 @@ import threading
 import time
 from contextlib import suppress
 
-import psutil
 from filelock import FileLock
 
 from deployments.runners.local import LocalRunner, close_run
 from deployments.temporary_server.process import stop_server
 from inkreel.errors import InkreelError, NotFound
-from inkreel.processes import end, spawn
+from inkreel.processes import kill_children, module_command, spawn
 from models.workspace import Workspace
 from operations.runs.lifecycle import CANCELLED
 from operations.runs.queue import get_run, update_run
 
-_SECONDS_BETWEEN_LOOKS = 0.5
+_POLL_SECONDS = 0.5
 _SECONDS_TO_STOP_BY_ITSELF = 10
-_MAX_LOG_BYTES = 1_000_000
 
 
 class DetachedRunner:
@@ -36,41 +34,35 @@ class DetachedRunner:
 
     def start(self, run_id: int) -> None:
         try:
-            process = self._spawn(run_id)
+            process = spawn(
+                module_command("deployments.runners.detached", run_id),
+                log=self._workspace.folder("prefect") / "background.log",
+                stdin=subprocess.DEVNULL,
+                env={**os.environ, "INKREEL_HOME": str(self._workspace.home), "PYTHONUTF8": "1"},
+            )
         except Exception as error:
             close_run(self._workspace, run_id, error)
             raise
         threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
         update_run(self._workspace, run_id, process_id=process.pid)
 
-    def _spawn(self, run_id: int) -> subprocess.Popen[bytes]:
-        log = self._workspace.folder("prefect") / "background.log"
-        is_long = log.exists() and log.stat().st_size > _MAX_LOG_BYTES
-        with log.open("wb" if is_long else "ab") as output:
-            return spawn(
-                [sys.executable, "-P", "-m", "deployments.runners.detached", str(run_id)],
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                env={**os.environ, "INKREEL_HOME": str(self._workspace.home), "PYTHONUTF8": "1"},
-            )
-
 
 def main() -> None:
     workspace, run_id = Workspace(), int(sys.argv[1])
-    threading.Thread(target=_end_when_cancelled, args=(workspace, run_id), daemon=True).start()
+    threading.Thread(target=_exit_when_cancelled, args=(workspace, run_id), daemon=True).start()
     # Episodes take turns, as each may want the whole GPU. Nothing else need wait for them.
     lane = "episodes" if get_run(workspace, run_id).episode_id else "books"
     with FileLock(workspace.folder("locks") / f"background-{lane}.lock"), suppress(InkreelError):
-        LocalRunner(workspace).start(run_id)  # its row tells of a failure
+        LocalRunner(workspace).start(run_id)  # a failure is recorded in the run's row
 
 
-def _end_when_cancelled(workspace: Workspace, run_id: int) -> None:
-    """A flow notices between two pieces of work. One long piece must not keep it going."""
+def _exit_when_cancelled(workspace: Workspace, run_id: int) -> None:
+    """End this process if the run is cancelled, even in the middle of a long piece of work."""
     while True:
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        time.sleep(_POLL_SECONDS)
         try:
-            if (run := get_run(workspace, run_id)).state in CANCELLED:
+            run = get_run(workspace, run_id)
+            if run.state in CANCELLED:
                 time.sleep(_SECONDS_TO_STOP_BY_ITSELF if run.flow_run_id else 0)
                 break
         except NotFound:
@@ -78,7 +70,7 @@ def _end_when_cancelled(workspace: Workspace, run_id: int) -> None:
         except InkreelError:
             continue
     stop_server()
-    end(psutil.Process().children(recursive=True))
+    kill_children()
     close_run(workspace, run_id)
     os._exit(1)
 

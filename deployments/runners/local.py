@@ -55,7 +55,7 @@ class LocalRunner:
 
 
 def close_run(workspace: Workspace, run_id: int, error: Exception | None = None) -> None:
-    """End a run that this process can take no further, unless its flow has said how it ended."""
+    """End a run that this process can take no further, unless its flow has recorded its end."""
     with suppress(InkreelError), changing_run(workspace, run_id) as run:
         if run.state is RunState.PARKED:
             return

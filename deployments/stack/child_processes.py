@@ -1,21 +1,19 @@
-"""The stack's child processes: started, restarted, and ended as trees."""
+"""The child processes of `up`, `serve` and `worker`: started, restarted, and killed as trees."""
 
 import logging
-import subprocess
-import sys
+import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Self
 
-import psutil
-
-from inkreel.processes import end, environments, spawn
+from inkreel.errors import InkreelError
+from inkreel.processes import end, log_tail, module_command, processes_by_variable, spawn
 
 log = logging.getLogger("inkreel.stack")
 
-TOKEN_VARIABLE = "INKREEL_STACK_TOKEN"
-_FLOW_RUN_VARIABLE = "PREFECT__FLOW_RUN_ID"
-_MAX_LOG_BYTES = 5_000_000
+_TOKEN_VARIABLE = "INKREEL_STACK_TOKEN"
+_START_SECONDS = 300
 _STEADY_SECONDS = 60
 
 
@@ -27,7 +25,7 @@ class ChildProcess:
     ) -> None:
         self.name = name
         self.log = folder / f"{name.lower().replace(' ', '-')}.log"
-        self._command = [sys.executable, "-m", "deployments.exit_with_parent", *map(str, arguments)]
+        self._command = module_command("deployments.exit_with_parent", *arguments)
         self._environment = environment
         self._quick_deaths = 0
         self._start()
@@ -36,53 +34,61 @@ class ChildProcess:
     def has_died(self) -> bool:
         return self._process.poll() is not None
 
-    def revive(self) -> bool:
-        """Restart it if it has died, waiting longer each time that it soon dies again."""
-        if not self.has_died:
-            return False
+    def restart_if_dead(self) -> None:
+        """Each time that the process soon dies again, the wait before a restart doubles."""
         lived = time.monotonic() - self._started_at
-        if lived < min(2**self._quick_deaths, _STEADY_SECONDS - 1):
-            return False
-        self._quick_deaths = self._quick_deaths + 1 if lived < _STEADY_SECONDS else 0
-        self._start()
-        return True
-
-    def last_words(self) -> str:
-        return " ".join(self.log.read_text("utf-8", "replace").strip().splitlines()[-2:])
+        if self.has_died and lived >= min(2**self._quick_deaths, _STEADY_SECONDS - 1):
+            self._quick_deaths = self._quick_deaths + 1 if lived < _STEADY_SECONDS else 0
+            self._start()
+            log.warning("The %s had stopped, and was started again. See %s", self.name, self.log)
 
     def _start(self) -> None:
-        is_long = self.log.exists() and self.log.stat().st_size > _MAX_LOG_BYTES
         self._started_at = time.monotonic()
-        with self.log.open("wb" if is_long else "ab") as output:
-            # Ctrl-C is for `up` alone: a worker that heard it would mark its runs failed.
-            self._process = spawn(
-                self._command,
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=output,
-                cwd=self.log.parent,
-                env=self._environment,
-            )
+        # Ctrl-C is for `up` alone: a worker that got it would mark its runs failed.
+        self._process = spawn(
+            self._command, log=self.log, cwd=self.log.parent, env=self._environment
+        )
 
 
-def revive(parts: Sequence[ChildProcess]) -> None:
-    for part in parts:
-        if part.revive():
-            log.warning("The %s had stopped, and was started again. See %s", part.name, part.log)
+class Supervisor:
+    """Keeps child processes running. Leaving its `with` block kills them and all they started."""
+
+    def __init__(self, environment: Mapping[str, str], logs: Path) -> None:
+        self.token = secrets.token_hex(8)
+        self._environment = {**environment, _TOKEN_VARIABLE: self.token}
+        self._logs = logs
+        self._children: list[ChildProcess] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        kill_supervised(self.token)
+
+    def start(self, name: str, arguments: Sequence[object], **variables: str) -> ChildProcess:
+        """`arguments` are a module and its own arguments."""
+        child = ChildProcess(name, arguments, self._environment | variables, self._logs)
+        self._children.append(child)
+        return child
+
+    def wait_until(self, is_ready: Callable[[], bool]) -> None:
+        """Raise if a child dies first, or it takes too long."""
+        deadline = time.monotonic() + _START_SECONDS
+        while not is_ready():
+            for child in self._children:
+                if child.has_died:
+                    reason = log_tail(child.log.read_bytes(), lines=2)
+                    raise InkreelError(f"The {child.name} did not start: {reason} See {child.log}")
+            if time.monotonic() > deadline:
+                raise InkreelError(f"It was not ready in five minutes. See {self._logs}")
+            time.sleep(0.3)
+
+    def restart_dead(self) -> None:
+        for child in self._children:
+            child.restart_if_dead()
 
 
-def end_all(token: str) -> None:
-    """End every process of one stack, also those whose parents have gone."""
-    while strays := [
-        p for p, variables in environments() if variables.get(TOKEN_VARIABLE) == token
-    ]:
+def kill_supervised(token: str) -> None:
+    """Kill every process of one supervisor, also those whose parents have gone."""
+    while strays := processes_by_variable(_TOKEN_VARIABLE).get(token):
         end(strays)
-
-
-def flow_run_processes() -> dict[str, list[psutil.Process]]:
-    """Return this machine's processes by the Prefect run that they belong to."""
-    found: dict[str, list[psutil.Process]] = {}
-    for process, variables in environments():
-        if flow_run_id := variables.get(_FLOW_RUN_VARIABLE):
-            found.setdefault(flow_run_id.replace("-", ""), []).append(process)
-    return found

@@ -8,7 +8,7 @@ from inkreel.providers.clients.network import is_loopback
 
 
 class OwnPagesOnly:
-    """Refuses what a web page from elsewhere asks, which Prefect by itself would carry out.
+    """Refuses requests from other sites' pages, which Prefect by itself would carry out.
 
     A browser names the asking page in Origin. A page whose own name has been pointed at this
     machine passes that test, and is caught by Host.
@@ -29,11 +29,11 @@ class OwnPagesOnly:
     def _allows(self, headers: dict[bytes, bytes]) -> bool:
         host, origin = (headers.get(name, b"").decode("latin-1") for name in (b"host", b"origin"))
         try:
-            is_named_right = is_loopback(urlsplit(f"//{host}").hostname or "")
+            is_loopback_name = is_loopback(urlsplit(f"//{host}").hostname or "")
         except ValueError:
             return False
         is_own_page = not origin or origin.partition("://")[2] == host
-        return is_own_page and (is_named_right or not self._loopback_only)
+        return is_own_page and (is_loopback_name or not self._loopback_only)
 
 
 def main() -> None:

@@ -29,8 +29,8 @@ class LiveStack:
         return f"{self.prefect_address}/v2/runs/flow-run/{run.flow_run_id}"
 
 
-def last_presence(home: Path) -> LiveStack | None:
-    """Return the stack that was last started and not ended in order, alive or not."""
+def recorded_stack(home: Path) -> LiveStack | None:
+    """Return the stack that was last started, alive or not, unless it was shut down properly."""
     try:
         return LiveStack(**json.loads(_file(home).read_text("utf-8")))
     except (OSError, ValueError, TypeError):
@@ -38,13 +38,14 @@ def last_presence(home: Path) -> LiveStack | None:
 
 
 def live_stack(home: Path) -> LiveStack | None:
-    presence = last_presence(home)
-    return presence if presence and presence.is_alive else None
+    stack = recorded_stack(home)
+    return stack if stack and stack.is_alive else None
 
 
-def announce(home: Path, presence: LiveStack | None) -> None:
-    if presence:
-        files.write_text(_file(home), json.dumps(asdict(presence)))
+def record_stack(home: Path, stack: LiveStack | None) -> None:
+    """Write the file by which commands find the stack, or with None, delete it."""
+    if stack:
+        files.write_text(_file(home), json.dumps(asdict(stack)))
     else:
         files.delete(_file(home))
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+import psutil
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowFilter, FlowRunFilter
 from prefect.client.schemas.objects import FlowRun, StateType
@@ -12,9 +13,8 @@ from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed, Scheduled
 
 from deployments.flow_registry import deployment_of
-from deployments.stack.child_processes import flow_run_processes
 from flows.gpu import HOST_LABEL
-from inkreel.processes import end
+from inkreel.processes import end, processes_by_variable
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -38,44 +38,43 @@ class Reconciler:
         self._crashes: dict[int, int] = {}
 
     def free_slots(self, *, at_start: bool = False) -> None:
-        """Mark as crashed each run that Prefect believes in but this machine has no process for."""
+        """Mark as crashed each flow run that Prefect thinks is running here, but has no process."""
         holders = [r for r in self._open_flow_runs() if r.state_type in _HOLDING_A_SLOT]
-        processes = flow_run_processes() if holders else {}
+        processes = _flow_run_processes() if holders else {}
         for flow_run in holders:
             assert flow_run.state
             grace = _GRACE.get(flow_run.state.type, _USUAL_GRACE)
             is_overdue = at_start or now() - flow_run.state.timestamp > grace
-            is_here = flow_run.labels.get(HOST_LABEL) in (None, socket.gethostname())
-            if is_here and is_overdue and flow_run.id.hex not in processes:
-                self._force_if_unchanged(flow_run)
+            if _is_here(flow_run) and is_overdue and flow_run.id.hex not in processes:
+                self._end_if_unchanged(flow_run)
 
-    def keep_in_step(self) -> None:
+    def reconcile(self) -> None:
         open_runs = {str(flow_run.id): flow_run for flow_run in self._open_flow_runs()}
         runs = stack_runs.runs_to_supervise(self._workspace, list(open_runs))
         for run in runs:
             flow_run = open_runs.pop(run.flow_run_id or "", None) or self._read(run.flow_run_id)
-            self._supervise(run, flow_run)
-        wanted = {run_tag(run) for run in runs if run.state in UNFINISHED}
+            self._reconcile_run(run, flow_run)
+        unfinished_tags = {run_tag(run) for run in runs if run.state in UNFINISHED}
         for flow_run in open_runs.values():
             ours = {tag for tag in flow_run.tags if tag.startswith("inkreel-run-")}
             # A GPU job of an ended run, or a run whose book is deleted.
-            if ours and not ours & wanted:
+            if ours and not ours & unfinished_tags:
                 self._cancel(flow_run)
 
-    def _supervise(self, run: Run, flow_run: FlowRun | None) -> None:
+    def _reconcile_run(self, run: Run, flow_run: FlowRun | None) -> None:
         state = flow_run.state if flow_run else None
         if run.state is RunState.CANCELLING or (
             state and state.is_paused() and stack_runs.is_overtaken(self._workspace, run)
         ):
             if flow_run and flow_run.state_type in _OPEN:
                 self._cancel(flow_run)
-            self._record(run, Transition.CANCEL)
+            self._apply(run, Transition.CANCEL)
         elif run.state not in UNFINISHED:
             if state and (state.is_scheduled() or state.is_pending()):  # Retry, in Prefect
-                self._record(run, Transition.RETRY, error=None)
+                self._apply(run, Transition.RETRY, error=None)
         elif run.state is RunState.PARKED:
             if stack_runs.is_overtaken(self._workspace, run):
-                self._record(run, Transition.CANCEL)
+                self._apply(run, Transition.CANCEL)
             elif (state is None or state.is_final()) and (run.resume_at or now()) <= now():
                 self._launch(run)
         elif flow_run is None or state is None:
@@ -84,13 +83,13 @@ class Reconciler:
             if stack_runs.has_its_answer(self._workspace, run):
                 self._resume(run, flow_run)
         elif state.is_cancelled():
-            self._record(run, Transition.CANCEL)
+            self._apply(run, Transition.CANCEL)
         elif state.is_crashed() and self._crashes.get(run.id, 0) < _MAX_CRASHES:
             self._crashes[run.id] = self._crashes.get(run.id, 0) + 1
             self._launch(run)
         elif state.is_final():
             error = f"The run {(state.name or 'failed').lower()}: {state.message}"
-            self._record(run, Transition.FAIL, error=error)
+            self._apply(run, Transition.FAIL, error=error)
 
     def _launch(self, run: Run) -> None:
         # A new flow run each time: a late report of the old one's crash would overwrite a retry.
@@ -102,23 +101,24 @@ class Reconciler:
             tags=[run_tag(run)],
             idempotency_key=f"{run_tag(run)}-{run.launches}",
         )
-        self._record(
+        self._apply(
             run, Transition.REQUEUE, flow_run_id=str(flow_run.id), launches=run.launches + 1
         )
 
     def _resume(self, run: Run, flow_run: FlowRun) -> None:
         # The process that suspended must be gone, or its worker takes the new state for its own.
-        if flow_run.id.hex not in flow_run_processes() and self._record(run, Transition.REQUEUE):
+        if flow_run.id.hex in _flow_run_processes():
+            return
+        if self._apply(run, Transition.REQUEUE):
             self._client.set_flow_run_state(flow_run.id, Scheduled(name="Resuming"))
 
     def _cancel(self, flow_run: FlowRun) -> None:
-        is_elsewhere = flow_run.labels.get(HOST_LABEL) not in (None, socket.gethostname())
-        if is_elsewhere and flow_run.state_type in _HOLDING_A_SLOT:
+        if not _is_here(flow_run) and flow_run.state_type in _HOLDING_A_SLOT:
             return  # it finishes its batch, and the files wait in the store
         self._client.set_flow_run_state(flow_run.id, Cancelled(message="Cancelled."), force=True)
-        end(flow_run_processes().get(flow_run.id.hex, []))
+        end(_flow_run_processes().get(flow_run.id.hex, []))
 
-    def _force_if_unchanged(self, seen: FlowRun) -> None:
+    def _end_if_unchanged(self, seen: FlowRun) -> None:
         fresh = self._read(str(seen.id))
         if fresh and fresh.state_id == seen.state_id:
             is_cancelling = seen.state_type is StateType.CANCELLING
@@ -146,5 +146,17 @@ class Reconciler:
         except ObjectNotFound:
             return None
 
-    def _record(self, run: Run, transition: Transition, **fields: object) -> bool:
+    def _apply(self, run: Run, transition: Transition, **fields: object) -> bool:
         return stack_runs.apply_if_unchanged(self._workspace, run, transition, **fields)
+
+
+def _is_here(flow_run: FlowRun) -> bool:
+    return flow_run.labels.get(HOST_LABEL) in (None, socket.gethostname())
+
+
+def _flow_run_processes() -> dict[str, list[psutil.Process]]:
+    """Return this machine's processes by the hexadecimal id of their flow run."""
+    found: dict[str, list[psutil.Process]] = {}
+    for flow_run_id, processes in processes_by_variable("PREFECT__FLOW_RUN_ID").items():
+        found.setdefault(flow_run_id.replace("-", ""), []).extend(processes)
+    return found

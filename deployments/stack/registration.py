@@ -18,7 +18,7 @@ from inkreel.settings import Settings
 from models.workspace import Workspace
 from operations.runs.schedules import deployments, is_switched_on, missed_rounds
 
-_SILENCE = timedelta(seconds=150)  # five heartbeats
+_MAX_SILENCE = timedelta(seconds=150)  # five heartbeats
 
 
 def register(client: SyncPrefectClient, settings: Settings) -> None:
@@ -86,7 +86,7 @@ def _watch_for_silent_gpu_jobs(client: SyncPrefectClient) -> None:
         expect={"prefect.flow-run.*"},
         for_each={"prefect.resource.id"},
         posture=Posture.Proactive,
-        within=_SILENCE,
+        within=_MAX_SILENCE,
     )
     crash = ChangeFlowRunState(
         name="Crashed", state=StateType.CRASHED, message="Its worker has fallen silent.", force=True

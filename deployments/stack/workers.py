@@ -1,16 +1,14 @@
 """Prefect workers for the two pools, within the stack or joining it from elsewhere."""
 
 import logging
-import secrets
 import socket
 import time
-from collections.abc import Mapping
 from pathlib import Path
 
 import httpx
 
-from deployments.environment import client_settings, without_prefect
-from deployments.stack.child_processes import TOKEN_VARIABLE, ChildProcess, end_all, revive
+from deployments.environment import client_settings, environment_without_prefect
+from deployments.stack.child_processes import ChildProcess, Supervisor
 from inkreel.errors import InvalidInput
 from inkreel.providers.gpu.file_exchange import FileExchange
 from inkreel.settings import Settings
@@ -18,21 +16,26 @@ from inkreel.settings import Settings
 log = logging.getLogger("inkreel.stack")
 
 
-def start_worker(pool: str, name: str, environment: Mapping[str, str], logs: Path) -> ChildProcess:
-    arguments = ["prefect", "worker", "start", "--pool", pool, "--type", "process", "--name", name]
+def start_worker(supervisor: Supervisor, pool: str) -> ChildProcess:
+    arguments = ["prefect", "worker", "start", "--pool", pool, "--type", "process"]
+    arguments += ["--name", worker_name(supervisor, pool)]
     arguments += ["--install-policy", "never", "--no-create-pool-if-not-found"]
-    arguments += ["--limit", "1"] if pool == "gpu" else []
-    return ChildProcess(f"{pool} worker", arguments, environment, logs)
+    if pool == "gpu":
+        arguments += ["--limit", "1"]
+    return supervisor.start(f"{pool} worker", arguments)
 
 
-def worker_name(pool: str, token: str) -> str:
-    return f"{pool} on {socket.gethostname()} {token[:4]}"
+def worker_name(supervisor: Supervisor, pool: str) -> str:
+    return f"{pool} on {socket.gethostname()} {supervisor.token[:4]}"
 
 
 def check_server(api: str, settings: Settings, path: str = "admin/version") -> None:
-    auth = settings.prefect_auth and settings.prefect_auth.get_secret_value().partition(":")[::2]
+    auth = None
+    if settings.prefect_auth:
+        name, _, password = settings.prefect_auth.get_secret_value().partition(":")
+        auth = (name, password)
     try:
-        reply = httpx.get(f"{api}/{path}", auth=auth or None, timeout=30)
+        reply = httpx.get(f"{api}/{path}", auth=auth, timeout=30)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise InvalidInput(f"No Prefect server answers at {api}: {error}") from error
     if reply.status_code == httpx.codes.UNAUTHORIZED:
@@ -50,16 +53,13 @@ def check_server(api: str, settings: Settings, path: str = "admin/version") -> N
 def run_worker(pool: str, api: str, home: Path, settings: Settings) -> None:
     """Work for a pool until interrupted. A GPU worker needs no workspace, only its settings."""
     FileExchange(settings.store, home)
-    token, logs = secrets.token_hex(8), home / "logs" / f"{pool}-worker"
+    logs = home / "logs" / f"{pool}-worker"
     logs.mkdir(parents=True, exist_ok=True)
-    ours = client_settings(home, api, settings)
     check_server(api, settings, f"work_pools/{pool}")
-    environment = {**without_prefect(), **ours, TOKEN_VARIABLE: token}
-    try:
-        part = start_worker(pool, worker_name(pool, token), environment, logs)
-        log.info("Working for the %s pool of %s. The log is %s", pool, api, part.log)
+    environment = environment_without_prefect() | client_settings(home, api, settings)
+    with Supervisor(environment, logs) as supervisor:
+        worker = start_worker(supervisor, pool)
+        log.info("Working for the %s pool of %s. The log is %s", pool, api, worker.log)
         while True:
             time.sleep(1)
-            revive([part])
-    finally:
-        end_all(token)
+            supervisor.restart_dead()

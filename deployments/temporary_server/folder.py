@@ -39,6 +39,6 @@ def remove_abandoned_folders() -> None:
 
 
 def _has_had_an_owner(folder: Path) -> bool:
-    """Tell a folder from one that is being made just now, and whose lock is yet to be taken."""
+    """Return False for a folder that is just being made, whose lock is yet to be taken."""
     is_set_up = (folder / _LOCK).exists() and (folder / _LOG).exists()
     return is_set_up or time.time() - folder.stat().st_mtime > _WEEK_SECONDS

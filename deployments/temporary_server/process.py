@@ -3,17 +3,16 @@
 import atexit
 import secrets
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from deployments.environment import adopt, prefect_settings, without_prefect
+from deployments.environment import environment_without_prefect, prefect_settings, set_environment
 from deployments.temporary_server.folder import ServerFolder, remove_abandoned_folders
 from inkreel.errors import InkreelError
-from inkreel.processes import spawn
+from inkreel.processes import log_tail, module_command, spawn, stop
 
-_SECONDS_BETWEEN_LOOKS = 0.2
+_POLL_SECONDS = 0.2
 _SECONDS_TO_STOP = 5
 
 
@@ -40,16 +39,14 @@ class _ServerProcess:
             "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
             "PREFECT_SERVER_UI_ENABLED": "false",
         }
-        with self._folder.log.open("wb") as log:
-            # Ctrl-C is for the command, which needs its server to wind up the flow.
-            self._process = spawn(
-                [sys.executable, "-m", "deployments.temporary_server.server"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=self._folder.path,
-                env={**without_prefect(), **self._settings, **server_settings},
-            )
+        # Ctrl-C is for the command, which needs its server to wind up the flow.
+        self._process = spawn(
+            module_command("deployments.temporary_server.server"),
+            log=self._folder.log,
+            stdout=subprocess.PIPE,
+            cwd=self._folder.path,
+            env={**environment_without_prefect(), **self._settings, **server_settings},
+        )
         self._address: str | None = None
 
     @property
@@ -65,18 +62,13 @@ class _ServerProcess:
 
     def stop(self) -> None:
         """End the server, then remove its folder: Windows deletes no file that is open."""
-        assert self._process.stdin and self._process.stdout
-        self._process.stdin.close()
-        try:
-            self._process.wait(_SECONDS_TO_STOP)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
+        stop(self._process, _SECONDS_TO_STOP)
+        assert self._process.stdout
         self._process.stdout.close()
         self._folder.remove()
 
     def _load_prefect(self) -> None:
-        adopt(self._settings)
+        set_environment(self._settings)
         import prefect.flow_engine  # noqa: F401  (loads while the server does)
         from prefect.events.clients import NullEventsClient
         from prefect.events.worker import EventsWorker
@@ -92,21 +84,20 @@ class _ServerProcess:
             address = f"http://127.0.0.1:{int(self._process.stdout.readline())}/api"
             httpx.get(f"{address}/health", timeout=300, trust_env=False).raise_for_status()
         except (ValueError, httpx.HTTPError) as error:
-            log = self._folder.log.read_text("utf-8", "replace").strip()
+            reason = log_tail(self._folder.log.read_bytes(), lines=1) or str(error)
             stop_server()
-            reason = log.rpartition("\n")[2] or str(error)
             raise InkreelError(f"The temporary Prefect server did not start: {reason}") from error
         return address
 
 
 _server: _ServerProcess | None = None
-_changing_server = threading.RLock()
+_server_lock = threading.RLock()
 
 
 @contextmanager
 def running_server(on_death: Callable[[], None]) -> Iterator[None]:
     """Point Prefect at the server. If it dies, call `on_death` and raise `ServerDied`."""
-    server = _live_server()
+    server = _ensure_server()
     address = server.address()  # first, as it decides the settings that Prefect is imported with
     from prefect.settings import temporary_settings
 
@@ -114,7 +105,7 @@ def running_server(on_death: Callable[[], None]) -> Iterator[None]:
     with temporary_settings({"api.url": address, "api.auth_string": server.password}) as settings:
 
         def watch() -> None:
-            while not finished.wait(_SECONDS_BETWEEN_LOOKS):
+            while not finished.wait(_POLL_SECONDS):
                 if server.has_ended:
                     # The client reads this before each retry. Its ten would take half an hour.
                     settings.client.max_retries = 0
@@ -141,15 +132,15 @@ def running_server(on_death: Callable[[], None]) -> Iterator[None]:
 def stop_server() -> None:
     """Stop the server, if there is one, and remove its files."""
     global _server
-    with _changing_server:
+    with _server_lock:
         if _server:
             _server.stop()
         _server = None
 
 
-def _live_server() -> _ServerProcess:
+def _ensure_server() -> _ServerProcess:
     global _server
-    with _changing_server:
+    with _server_lock:
         if _server is None or _server.has_ended:
             stop_server()
             _server = _ServerProcess()

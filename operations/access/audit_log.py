@@ -1,4 +1,4 @@
-"""The ledger: who did what, through which face, how it ended and how long it took.
+"""The audit log: who did what, through which interface (`face`), how it ended and how long it took.
 
 Recording never fails what it records. A row that cannot be written is left out.
 """
@@ -17,12 +17,12 @@ from datetime import datetime
 from enum import Enum
 from typing import Any
 
-import psutil
 from sqlalchemy import Connection
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import col, delete, select
 
 from inkreel import errors
+from inkreel.processes import is_alive
 from models.database import write_in_passing
 from models.tables.audit_log import AuditEntry, AuditOutcome
 from models.tables.columns import now
@@ -31,36 +31,35 @@ from operations.access.visitors import Visitor, public_side
 
 OWNER, VISITOR = "owner", "visitor"
 FACES = ("cli", "mcp", "app", "chat", "schedule")
-KEPT = 20_000
-"""Of the visitors' rows, and as many again of all others, which no crowd can push out."""
+MAX_ROWS = 20_000
+"""How many visitors' rows are kept, and as many others, so that a crowd cannot push those out."""
 
 _TRIM_EVERY = 100
 _SHOWN_AFTER_SECONDS = 1.0
-_LONGEST_ERROR = 300
-_LONGEST_LIST = 20
+_MAX_ERROR_LENGTH = 300
+_MAX_LIST_LENGTH = 20
 _NAME = re.compile(r"[\w.,^=/:-]{1,64}")
 _SLUG = re.compile(r"[^\W_A-Z]+([-_,.][^\W_A-Z]+)*")
 _SYMBOL = re.compile(r"[\w.^=/-]{1,24}")
-_NAMING = {
-    *("book", "series", "slug", "sequel_of", "agent", "page", "document", "gate", "kind"),
-    *("answer", "status", "language", "chapters", "scenes", "effect", "redo", "face", "who"),
-    "work",
-}
+_SLUG_ARGUMENTS = {
+    "book", "series", "slug", "sequel_of", "agent", "page", "document", "gate", "kind", "answer",
+    "status", "language", "chapters", "scenes", "effect", "redo", "face", "who", "work",
+}  # fmt: skip
 """Arguments whose text is a slug or a choice."""
-_WELL_ENDED = (AuditOutcome.DONE, AuditOutcome.PROPOSED)
+_SUCCESSES = (AuditOutcome.DONE, AuditOutcome.PROPOSED)
 _REFUSALS = (errors.InvalidInput, errors.NotFound, errors.Conflict, errors.NotAllowed)
 
 
 @dataclass
 class OpenEntry:
-    """A row in the making. The block that is being recorded may add to it."""
+    """A row that is being recorded. The block in `recorded` may add to it."""
 
     who: str
     face: str
     what: str
     details: dict[str, Any]
     act: str = ""
-    """Stands in the place of `what`, where the request's name would not say what was done."""
+    """Replaces `what`, where the request's name would not say what was done."""
     outcome: AuditOutcome = AuditOutcome.RUNNING
     error: str | None = None
     withheld: list[str] = field(default_factory=list)
@@ -69,7 +68,7 @@ class OpenEntry:
     """While this is false, nothing is written."""
     is_written: bool = False
     faces_within: set[str] = field(default_factory=set)
-    """Those of the rows that the block has left besides."""
+    """The interfaces of the rows that were recorded inside the block."""
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     begun_at: datetime = field(default_factory=now)
 
@@ -87,13 +86,12 @@ class OpenEntry:
 
     def exit_with(self, code: object) -> None:
         if code:
-            self.end(
-                AuditOutcome.FAILED, f"It exited with {code if isinstance(code, int) else 1:d}."
-            )
+            number = int(code) if isinstance(code, int) else 1
+            self.end(AuditOutcome.FAILED, f"It exited with {number}.")
         self.end(AuditOutcome.DONE)
 
     def end(self, outcome: AuditOutcome, error: str | None = None) -> None:
-        """The first word counts."""
+        """Only the first call has an effect."""
         if self.outcome is AuditOutcome.RUNNING:
             self.outcome, self.error = outcome, error
 
@@ -154,12 +152,14 @@ def recorded(
     workspace, entry = public_side(workspace), OpenEntry(who, face, what, safe_details)
     ended, began = threading.Event(), time.monotonic()
 
-    def show_that_it_runs() -> None:
+    def write_running_row() -> None:
         # On a new machine, the block itself has yet to create the database.
-        while not ended.wait(_SHOWN_AFTER_SECONDS) and not _write(workspace, entry, None):
-            pass
+        while not ended.wait(_SHOWN_AFTER_SECONDS):
+            if _write(workspace, entry, None):
+                return
 
-    (shower := threading.Thread(target=show_that_it_runs, daemon=True)).start()
+    writer = threading.Thread(target=write_running_row, daemon=True)
+    writer.start()
     outer = _innermost.get()
     _innermost.set(entry)
     try:
@@ -170,7 +170,7 @@ def recorded(
     finally:
         seconds = round(time.monotonic() - began, 3)
         ended.set()
-        shower.join()
+        writer.join()
         entry.end(AuditOutcome.DONE)
         _write(workspace, entry, seconds)
         _innermost.set(outer)
@@ -179,7 +179,7 @@ def recorded(
 
 
 def describe_act(act: str = "", /, **arguments: object) -> None:
-    """Tell the row that is being recorded, if any, what only the operation knows."""
+    """Add to the row that is being recorded, if any, what only the operation knows."""
     if entry := _innermost.get():
         entry.act = act or entry.act
         entry.take_arguments(arguments)
@@ -204,37 +204,33 @@ def read_ledger(
         raise errors.InvalidInput(f"There is no face {face!r}. Use one of: {', '.join(FACES)}.")
     if not workspace.has_database:
         return []
-    query = select(AuditEntry).filter_by(**{k: v for k, v in (("who", who), ("face", face)) if v})
+    query = select(AuditEntry)
+    if who:
+        query = query.filter_by(who=who)
+    if face:
+        query = query.filter_by(face=face)
     if troubles:
-        query = query.where(col(AuditEntry.outcome).not_in(_WELL_ENDED))
+        query = query.where(col(AuditEntry.outcome).not_in(_SUCCESSES))
     query = query.order_by(col(AuditEntry.created_at).desc(), col(AuditEntry.id).desc())
-    lines: list[AuditRow] = []
+    # Only its process can tell whether a running row is a trouble, so spare rows are read.
+    query = query.limit(2 * limit + 20 if troubles else limit)
     with workspace.db.read() as session:
-        # Only its process can tell whether a running row is a trouble.
-        for line in map(_line, session.exec(query.limit(2 * limit + 20 if troubles else limit))):
-            if not (troubles and line.outcome is AuditOutcome.RUNNING):
-                lines.append(line)
-    return lines[:limit]
+        rows = [_row_of(entry) for entry in session.exec(query)]
+    if troubles:
+        rows = [row for row in rows if row.outcome is not AuditOutcome.RUNNING]
+    return rows[:limit]
 
 
-def _line(deed: AuditEntry) -> AuditRow:
-    outcome, error, seconds = deed.outcome, deed.error, deed.seconds
-    if outcome is AuditOutcome.RUNNING and _still_runs(deed):
-        seconds = round((now() - deed.created_at).total_seconds(), 3)
-    elif outcome is AuditOutcome.RUNNING:
-        outcome, error = AuditOutcome.INTERRUPTED, "Its end was not recorded."
-    what = deed.what, deed.details
-    return AuditRow(deed.created_at, deed.who, deed.face, *what, outcome, error, seconds)
-
-
-def _still_runs(deed: AuditEntry) -> bool:
-    try:
-        process = psutil.Process(deed.process_id)
-        # After a restart, another program may have the same id.
-        is_newer = process.create_time() > deed.created_at.timestamp() + 2
-        return not is_newer and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False
+def _row_of(entry: AuditEntry) -> AuditRow:
+    outcome, error, seconds = entry.outcome, entry.error, entry.seconds
+    if outcome is AuditOutcome.RUNNING:
+        if is_alive(entry.process_id, seen_at=entry.created_at.timestamp()):
+            seconds = round((now() - entry.created_at).total_seconds(), 3)
+        else:
+            outcome, error = AuditOutcome.INTERRUPTED, "Its end was not recorded."
+    return AuditRow(
+        entry.created_at, entry.who, entry.face, entry.what, entry.details, outcome, error, seconds
+    )
 
 
 def _write(workspace: Workspace, entry: OpenEntry, seconds: float | None) -> bool:
@@ -244,9 +240,9 @@ def _write(workspace: Workspace, entry: OpenEntry, seconds: float | None) -> boo
         hide = workspace.settings.without_secrets
         state = {
             "what": hide(entry.act or entry.what),
-            "details": _safe(entry.details, workspace),
+            "details": _safe_details(entry.details, workspace),
             "outcome": entry.outcome,
-            "error": entry.error and _short(hide(_without(entry.withheld, entry.error))),
+            "error": entry.error and _shorten(hide(_redact(entry.withheld, entry.error))),
             "seconds": seconds,
         }
         row = insert(AuditEntry).values(
@@ -259,22 +255,21 @@ def _write(workspace: Workspace, entry: OpenEntry, seconds: float | None) -> boo
         )
         with write_in_passing(workspace.home / "db.sqlite3") as connection:
             row = row.on_conflict_do_update(index_elements=["token"], set_=state)
-            if (
-                connection.execute(row.returning(col(AuditEntry.id))).scalar_one() % _TRIM_EVERY
-                == 0
-            ):
+            row_id = connection.execute(row.returning(col(AuditEntry.id))).scalar_one()
+            if row_id % _TRIM_EVERY == 0:
                 _trim(connection)
     except Exception as error:
-        logging.getLogger(__name__).debug("No ledger row for %s: %s", entry.what, error)
+        logging.getLogger(__name__).debug("No audit row for %s: %s", entry.what, error)
         return False
     entry.is_written = True
     return True
 
 
 def _trim(connection: Connection) -> None:
+    ids = col(AuditEntry.id)
     for whose in (col(AuditEntry.who) == VISITOR, col(AuditEntry.who) != VISITOR):
-        oldest = select(AuditEntry.id).where(whose).order_by(col(AuditEntry.id).desc()).offset(KEPT)
-        connection.execute(delete(AuditEntry).where(col(AuditEntry.id).in_(oldest)))
+        oldest = select(ids).where(whose).order_by(ids.desc()).offset(MAX_ROWS)
+        connection.execute(delete(AuditEntry).where(ids.in_(oldest)))
 
 
 def _is_harmless(name: str, value: object) -> bool:
@@ -284,23 +279,22 @@ def _is_harmless(name: str, value: object) -> bool:
         return False
     if name == "symbol":
         return bool(_SYMBOL.fullmatch(value))
-    return name in _NAMING and bool(_SLUG.fullmatch(value))
+    return name in _SLUG_ARGUMENTS and bool(_SLUG.fullmatch(value))
 
 
-def _safe(details: dict[str, Any], workspace: Workspace) -> dict[str, Any]:
+def _safe_details(details: dict[str, Any], workspace: Workspace) -> dict[str, Any]:
     def is_safe(value: object) -> bool:
         if isinstance(value, list | tuple):
-            return 0 < len(value) <= _LONGEST_LIST and all(map(is_safe, value))
+            return 0 < len(value) <= _MAX_LIST_LENGTH and all(map(is_safe, value))
         if isinstance(value, str):
-            return (
-                bool(_NAME.fullmatch(value)) and workspace.settings.without_secrets(value) == value
-            )
+            has_secret = workspace.settings.without_secrets(value) != value
+            return bool(_NAME.fullmatch(value)) and not has_secret
         return isinstance(value, int | float) and abs(value) < 1e15
 
     return {name: value for name, value in dict(details).items() if is_safe(value)}
 
 
-def _without(texts: Iterable[str], error: str) -> str:
+def _redact(texts: Iterable[str], error: str) -> str:
     for text in sorted(filter(None, map(str.strip, texts)), key=len, reverse=True):
         if len(text) > len(error):
             continue
@@ -309,9 +303,9 @@ def _without(texts: Iterable[str], error: str) -> str:
     return error
 
 
-def _short(error: str) -> str:
+def _shorten(error: str) -> str:
     error = " ".join(error.encode("utf-8", "replace").decode().split())
-    return error if len(error) <= _LONGEST_ERROR else f"{error[: _LONGEST_ERROR - 1]}…"
+    return error if len(error) <= _MAX_ERROR_LENGTH else f"{error[: _MAX_ERROR_LENGTH - 1]}…"
 
 
 def _in_words(name: str, value: object) -> str:

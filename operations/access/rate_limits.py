@@ -17,28 +17,30 @@ from models.tables.columns import now
 class RateLimit:
     what: str
     period: timedelta
-    each: int
-    together: int
-    """Whoever has many addresses is stopped by this."""
+    max_per_address: int
+    max_in_all: int
+    """The limit for all addresses together, which stops a caller who has many."""
 
     def take(self, session: Session, settings: Settings, address: str) -> LimitedAttempt | None:
-        """Book a try, or return None if there is none left."""
-        tries = select(LimitedAttempt).filter_by(what=self.what)
-        for old in session.exec(tries.where(col(LimitedAttempt.created_at) < now() - self.period)):
+        """Record an attempt, or return None if the limit is reached."""
+        is_expired = col(LimitedAttempt.created_at) < now() - self.period
+        for old in session.exec(select(LimitedAttempt).filter_by(what=self.what).where(is_expired)):
             session.delete(old)
         salt = settings.password_hash.get_secret_value() if settings.password_hash else ""
         caller = key_of(salt, _network_of(address))
         counts = select(func.count(), func.count().filter(col(LimitedAttempt.caller) == caller))
         together, own = session.exec(counts.where(LimitedAttempt.what == self.what)).one()
-        if own >= self.each or together >= self.together:
+        if own >= self.max_per_address or together >= self.max_in_all:
             return None
-        session.add(attempt := LimitedAttempt(what=self.what, caller=caller))
+        attempt = LimitedAttempt(what=self.what, caller=caller)
+        session.add(attempt)
         return attempt
 
 
 def _network_of(address: str) -> str:
-    """One household has a whole /64 of IPv6 addresses."""
+    """Return an IPv4 address itself, and of IPv6 the /64, all of which one household has."""
     with suppress(ValueError):
-        if isinstance(known := ipaddress.ip_address(address), ipaddress.IPv6Address):
-            return str(known.ipv4_mapped or int(known) >> 64)
+        parsed = ipaddress.ip_address(address)
+        if isinstance(parsed, ipaddress.IPv6Address):
+            return str(parsed.ipv4_mapped or int(parsed) >> 64)
     return address

@@ -1,4 +1,4 @@
-"""Who may ask for what."""
+"""Visitors, who may use only what is public, and the read-only studio."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ class Visitor(Workspace):
 
 
 def public_side(asker: Workspace) -> Workspace:
-    """For operations that give out nothing but what is published, whoever asks."""
+    """Return the real workspace. Only operations that give out published things may ask."""
     return asker.behind if isinstance(asker, Visitor) else asker
 
 

@@ -1,4 +1,4 @@
-"""The clock of scheduled work: its schedules, and which ticks have been served."""
+"""The schedules of the rounds (recurring jobs), and which of their ticks have been served."""
 
 from datetime import datetime
 from functools import cache
@@ -15,6 +15,7 @@ from models.workspace import Workspace
 
 @cache
 def deployments() -> list[dict[str, Any]]:
+    """Return the entries of `prefect.yaml`."""
     import yaml
 
     return yaml.safe_load((BUNDLE / "prefect.yaml").read_text("utf-8"))["deployments"]
@@ -26,20 +27,22 @@ def is_switched_on(name: str, settings: Settings) -> bool:
 
 
 def missed_rounds(workspace: Workspace) -> list[str]:
-    """Return those whose latest tick has not been served. A new workspace has missed none."""
+    """Return the rounds whose latest tick has not been served. A new workspace has missed none."""
     from cronsim import CronSim
 
-    missed, clock = [], now().astimezone(workspace.settings.zone)
-    rounds = [
-        entry for entry in deployments() if entry["entrypoint"].startswith("flows.scheduled:")
-    ]
+    missed = []
+    clock = now().astimezone(workspace.settings.zone)
     with workspace.db.write() as session:
-        for entry in (e for e in rounds if is_switched_on(e["name"], workspace.settings)):
+        for entry in deployments():
+            name, is_round = entry["name"], entry["entrypoint"].startswith("flows.scheduled:")
+            if not (is_round and is_switched_on(name, workspace.settings)):
+                continue
             tick = max(next(CronSim(s["cron"], clock, reverse=True)) for s in entry["schedules"])
-            if (last := _last(session, entry["name"])) is None:
-                mark_begun(session, entry["name"])
+            last = _find_round(session, name)
+            if last is None:
+                mark_begun(session, name)
             elif last.begun_at < tick:
-                missed.append(entry["name"])
+                missed.append(name)
     return missed
 
 
@@ -47,16 +50,17 @@ def claim_tick(workspace: Workspace, name: str, due_at: datetime) -> bool:
     """Say whether this tick is still to be served. Serving it serves all that were missed."""
     with workspace.db.write() as session:
         # A mark in the future is from a clock that was wrong, and must not stop the rounds.
-        if (last := _last(session, name)) and due_at <= last.begun_at <= now():
+        if (last := _find_round(session, name)) and due_at <= last.begun_at <= now():
             return False
         mark_begun(session, name)
     return True
 
 
 def mark_begun(session: Session, name: str) -> None:
-    session.add(row := _last(session, name) or Round(name=name, begun_at=now()))
+    row = _find_round(session, name) or Round(name=name, begun_at=now())
     row.begun_at = now()
+    session.add(row)
 
 
-def _last(session: Session, name: str) -> Round | None:
+def _find_round(session: Session, name: str) -> Round | None:
     return session.exec(select(Round).filter_by(name=name)).first()

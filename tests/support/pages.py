@@ -4,7 +4,7 @@ from html import unescape
 
 import psutil
 
-from deployments.stack.presence import LiveStack, announce
+from deployments.stack.presence import LiveStack, record_stack
 
 
 def drawn(app):
@@ -30,4 +30,4 @@ def as_if_up(workspace):
     """With nothing to launch them, runs stay in the queue, where they can be looked at."""
     us = psutil.Process()
     addresses = "http://127.0.0.1:1", "http://127.0.0.1:2"
-    announce(workspace.home, LiveStack(us.pid, us.create_time(), "token", *addresses))
+    record_stack(workspace.home, LiveStack(us.pid, us.create_time(), "token", *addresses))

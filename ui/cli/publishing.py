@@ -105,13 +105,14 @@ def site(
 
 def password(as_json: AsJson = False) -> None:
     """Set the owner's password. Without a terminal, it is read from standard input."""
-    from operations.access.sign_in import set_password
+    from operations.access.sign_in import password_setting
+    from operations.providers.env_file import write_settings
 
     if sys.stdin.isatty():
         typed = typer.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
     else:
         typed = next(input_lines(), [""])[0]
-    done = set_password(open_workspace(), typed)
+    done = write_settings(open_workspace(), password_setting(typed))
     warn(done.warnings)
     show({"file": done.file}, as_json, f"Its hash is in {done.file}. Every browser is signed out.")
 

@@ -13,6 +13,7 @@ from deployments.runners import lasting_runner
 from inkreel.remedies import join_message
 from models.workspace import Workspace
 from operations.runs.queue import get_run
+from operations.runs.runner import ObservedRunner
 from ui.json_results import Result
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -73,22 +74,17 @@ class Warned:
     warnings: list[str]
 
 
-class Launcher:
+class Launcher(ObservedRunner):
     """A runner that never waits, and keeps the id and estimate of the run that it starts."""
 
     def __init__(self) -> None:
-        self._runner = lasting_runner(workspace())
+        super().__init__(lasting_runner(workspace()))
         self.receipt: Result = {"run_id": None, "estimate": ""}
 
-    @property
-    def on_stack(self) -> bool:
-        return self._runner.on_stack
-
-    def start(self, run_id: int) -> None:
+    def before_start(self, run_id: int) -> None:
         # Until it has begun, a run's only note is its estimate.
         estimate = join_message(*get_run(workspace(), run_id).notes)
         self.receipt = {"run_id": run_id, "estimate": estimate}
-        self._runner.start(run_id)
 
 
 def workspace() -> Workspace:

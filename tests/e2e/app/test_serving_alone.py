@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from deployments.stack.serve import _keep_house
+from deployments.stack.serve import _run_rounds
 from inkreel.markets.alerts import parse_rule
 from models.workspace import Workspace
 from operations.markets.watchlist import set_alert
@@ -22,7 +22,7 @@ def test_its_rounds_check_the_alerts(tmp_path, tmp_path_factory, monkeypatch):
         market.cez.price = 1120
         for _ in range(2):
             market.server.now += timedelta(minutes=11)
-            _keep_house(workspace, lambda: schedules.missed_rounds(workspace))
+            _run_rounds(workspace)
         (news,) = latest_notifications(workspace)
         assert "has gone above 1,100.00 CZK" in news.text
 

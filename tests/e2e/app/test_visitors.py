@@ -10,7 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from inkreel.processes import end
-from operations.access.sign_in import set_password
+from operations.access.sign_in import password_setting
+from operations.providers.env_file import write_settings
 from operations.publishing.questions import reads_since
 from operations.publishing.releases import set_video_link
 from tests.support.browser import APP, app_alone, button, choose, settle
@@ -57,7 +58,7 @@ def test_it_does_not_start_without_a_password(workspace, command):
 
 
 def test_a_visitor_reads_and_asks_but_reaches_nothing_private(workspace, page):
-    set_password(workspace, PASSWORD)
+    write_settings(workspace, password_setting(PASSWORD))
     set_video_link(workspace, "tale", 1, "https://youtu.be/abcdefghijk")
     received = []
     page.on("websocket", lambda socket: socket.on("framereceived", received.append))
@@ -116,7 +117,7 @@ def test_a_visitor_reads_and_asks_but_reaches_nothing_private(workspace, page):
         choose(page, button(page.locator(".st-key-card-row-release-2"), "Change"), "Withdraw")
         expect(page.locator(".st-key-card-row-release-2")).to_contain_text("Not published")
         # A page that was drawn for the owner does nothing once the sign-in is gone.
-        set_password(workspace, "another long password")
+        write_settings(workspace, password_setting("another long password"))
         choose(page, button(page.locator(".st-key-card-row-release-3"), "Change"), "Publish now")
         # A list waits for the earlier page's title to go, where one text would fail on finding two.
         expect(page.locator("h1.title")).to_have_text(["For the owner only"])

@@ -94,7 +94,7 @@ def test_a_row_survives_the_database_being_replaced(workspace, tmp_path, monkeyp
 
 
 def test_visitors_are_recorded_cannot_read_and_push_out_only_their_own(workspace, monkeypatch):
-    monkeypatch.setattr(audit_log, "KEPT", 3)
+    monkeypatch.setattr(audit_log, "MAX_ROWS", 3)
     monkeypatch.setattr(audit_log, "_TRIM_EVERY", 4)
     visitor = Visitor(workspace, "session")
     for asker in [workspace, *[visitor] * 11]:

@@ -10,10 +10,11 @@ import pytest
 import operations
 from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound
 from models.tables import publishing as public
-from operations.access.sign_in import is_signed_in, set_password, sign_in, sign_out
+from operations.access.sign_in import is_signed_in, password_setting, sign_in, sign_out
 from operations.agent_tools.conversations import talk
 from operations.books.books import list_books, update_book
 from operations.books.chapters import insert_chapter, move_chapter, read_chapter
+from operations.providers.env_file import write_settings
 from operations.publishing import releases
 from operations.publishing import shop as bookstore
 from operations.publishing.static_site import export_site
@@ -104,7 +105,7 @@ def test_operations_refuse_a_visitor_unless_they_ask_for_the_public_side(shop):
         lambda: talk(visitor, "vega", "Write this down."),
         lambda: add_note(visitor, "tale", "Ilka", "Mine."),
         lambda: releases.publish_chapters(visitor, "tale", [3]),
-        lambda: set_password(visitor, "a long password"),
+        lambda: write_settings(visitor, password_setting("a long password")),
     ):
         with pytest.raises(NotAllowed):
             attempt()
@@ -147,7 +148,7 @@ def test_the_site_holds_what_is_published_as_text_and_follows_a_withdrawal(shop,
 def test_the_password_is_hashed_tries_are_limited_and_a_new_one_signs_all_out(shop):
     with pytest.raises(InvalidInput, match="inkreel password"):
         sign_in(shop.visitor(), "")
-    set_password(shop.workspace, "žluťoučký kůň $HOME")
+    write_settings(shop.workspace, password_setting("žluťoučký kůň $HOME"))
     assert not files_with(shop.workspace.home, "kůň")
     guesser = shop.visitor(address="2001:db8::1")
     for _ in range(5):
@@ -159,5 +160,5 @@ def test_the_password_is_hashed_tries_are_limited_and_a_new_one_signs_all_out(sh
     assert not files_with(shop.workspace.home, first)
     sign_out(shop.workspace, first)
     assert [is_signed_in(guesser, token) for token in (first, second, "")] == [False, True, False]
-    set_password(shop.workspace, "another password")
+    write_settings(shop.workspace, password_setting("another password"))
     assert not is_signed_in(guesser, second)

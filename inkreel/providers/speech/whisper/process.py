@@ -7,7 +7,6 @@ answered with its number, and its words or an `InkreelError`.
 import itertools
 import pickle
 import subprocess
-import sys
 import tempfile
 import threading
 from contextlib import suppress
@@ -15,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inkreel.errors import InkreelError, ProviderError
-from inkreel.processes import spawn
+from inkreel.processes import log_tail, module_command, spawn
 from inkreel.providers.protocols import Audio
 
 Words = list[tuple[str, float, float]]
@@ -35,8 +34,7 @@ class WhisperProcess:
     def __init__(self, setup: Setup) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115  (closed once the process has ended)
         self._process = spawn(
-            [sys.executable, "-P", "-m", "inkreel.providers.speech.whisper.worker"],
-            stdin=subprocess.PIPE,
+            module_command("inkreel.providers.speech.whisper.worker"),
             stdout=subprocess.PIPE,
             stderr=self._log,
         )
@@ -90,7 +88,7 @@ class WhisperProcess:
         code = self._process.wait()
         with self._log as log:
             log.seek(0)
-            last_line = log.read().decode("utf-8", "replace").strip().rpartition("\n")[2]
+            last_line = log_tail(log.read(), lines=1)
         message = (
             f"Whisper's process ended unexpectedly, with exit code {code}. If memory ran out, "
             "close other programs or choose a smaller INKREEL_PROOF_MODEL."
