@@ -1,4 +1,4 @@
-"""Dash, who watches the markets."""
+"""Dash, the agent who watches the markets."""
 
 import re
 
@@ -16,9 +16,15 @@ from inkreel.markets.board import Board
 from inkreel.markets.messages import MarketFormatter
 from inkreel.markets.quotes import QuoteStatus
 
-_KINDS = {"nad": "above", "over": "above", "pod": "below", "under": "below", "pohyb": "move"}
-# An order is the whole message, so that a remark never changes the watchlist.
-_ORDERS = {
+_ALERT_KIND_SYNONYMS = {
+    "nad": "above",
+    "over": "above",
+    "pod": "below",
+    "under": "below",
+    "pohyb": "move",
+}
+# A command is the whole message, so that a remark never changes the watchlist.
+_COMMANDS = {
     "watch": r"(?:watch|sleduj|přidej|pridej) (?P<symbol>\S+)",
     "unwatch": r"(?:unwatch|drop|stop watching|nesleduj|odeber) (?P<symbol>\S+)",
     "unalert": r"(?:remove alert|zruš hlídku|zrus hlidku) (?P<number>\d+)",
@@ -35,11 +41,13 @@ _CZECH = re.compile(
     re.IGNORECASE,
 )
 _ENGLISH = re.compile(r"\b(how|what|is|the|watch|alert|find|drop|unwatch)\b", re.IGNORECASE)
-_HINTS = (
+_ENGLISH_HINT = (
     "Without a language model I take short orders: “watch CEZ.PR”, “alert CEZ.PR above 1300”, "
-    "“alert CEZ.PR move 3%”, “remove alert 1”, “drop CEZ.PR”, “find Kofola”, “spending”.",
+    "“alert CEZ.PR move 3%”, “remove alert 1”, “drop CEZ.PR”, “find Kofola”, “spending”."
+)
+_CZECH_HINT = (
     "Bez jazykového modelu rozumím krátkým povelům: „sleduj CEZ.PR“, „hlídej CEZ.PR nad 1300“, "
-    "„hlídej CEZ.PR pohyb 3 %“, „zruš hlídku 1“, „odeber CEZ.PR“, „najdi Kofola“, „útrata“.",
+    "„hlídej CEZ.PR pohyb 3 %“, „zruš hlídku 1“, „odeber CEZ.PR“, „najdi Kofola“, „útrata“."
 )
 
 
@@ -55,22 +63,21 @@ source is named before any number. You take every figure from a tool, never from
 report and do not foretell: asked what to buy or where a price is going, you say that you only \
 read the tape, and offer an alert."""
 
-    def observe(self, sight: Board) -> list[NewNotification]:
-        news = [_news(happened.key, happened.symbol, happened.text) for happened in sight.unfiled]
-        words = MarketFormatter(sight.at.tzinfo)
-        for line in sight.lines:
+    def observe(self, board: Board) -> list[NewNotification]:
+        news = [_notification(event.key, event.symbol, event.text) for event in board.unfiled]
+        formatter = MarketFormatter(board.at.tzinfo)
+        for line in board.lines:
             quote = line.quote
             # A holiday or a thin share goes quiet for hours or days, which only the page shows.
             is_stuck = line.standing is QuoteStatus.STALE or (
-                line.standing is QuoteStatus.UNANSWERED and not sight.outage
+                line.standing is QuoteStatus.UNANSWERED and not board.outage
             )
-            if is_stuck and quote.is_frozen(sight.at):
-                text = (
-                    f"{quote.symbol} has had no new price since {words.moment(quote.quoted_at)}. "
-                    "Its alerts cannot fire until it has."
-                )
+            if is_stuck and quote.is_frozen(board.at):
+                since = formatter.moment(quote.quoted_at)
+                text = f"{quote.symbol} has had no new price since {since}."
+                text += " Its alerts cannot fire until it has."
                 key = f"frozen:{quote.symbol}:{quote.quoted_at:%Y%m%dT%H%M%S}"
-                news.append(_news(key, quote.symbol, text))
+                news.append(_notification(key, quote.symbol, text))
         return news
 
     def without_a_model(self, message: str) -> AgentReply:
@@ -79,30 +86,31 @@ read the tape, and offer an alert."""
         message = " ".join(message.split()).rstrip(".!")
         czech = _is_czech(message)
         language = "cs" if czech else ""
-        for tool, pattern in _ORDERS.items():
-            if order := re.fullmatch(pattern, message, re.IGNORECASE):
-                return self._obey(tool, order.groupdict(), language)
+        for tool, pattern in _COMMANDS.items():
+            if command := re.fullmatch(pattern, message, re.IGNORECASE):
+                return self._run_command(tool, command.groupdict(), language)
         if _ABOUT_THE_STUDIO.search(message):
             return self.reply(str(self.use("studio", language=language)), Emotion.SATISFIED)
         board = str(self.use("watchlist", language=language))
-        words = MarketFormatter(None, czech)
+        formatter = MarketFormatter(None, czech)
         is_doubtful = any(
-            f", {words.standing(s)}," in board for s in QuoteStatus if not s.is_current
+            f", {formatter.standing(s)}," in board for s in QuoteStatus if not s.is_current
         )
-        is_new_here = not any(_HINTS[czech] in turn.text for turn in self.memory)
-        said = f"{board}\n{_HINTS[czech]}" if is_new_here else board
-        return self.reply(said, Emotion.CONCERNED if is_doubtful else Emotion.HAPPY)
+        hint = _CZECH_HINT if czech else _ENGLISH_HINT
+        if not any(hint in turn.text for turn in self.memory):
+            board += f"\n{hint}"
+        return self.reply(board, Emotion.CONCERNED if is_doubtful else Emotion.HAPPY)
 
-    def _obey(self, tool: str, given: dict[str, str], language: str) -> AgentReply:
-        if kind := given.get("kind", "").lower():
-            given["kind"] = _KINDS.get(kind, kind)
-        result = self.use(tool, language=language, **given)
+    def _run_command(self, tool: str, arguments: dict[str, str], language: str) -> AgentReply:
+        if kind := arguments.get("kind", "").lower():
+            arguments["kind"] = _ALERT_KIND_SYNONYMS.get(kind, kind)
+        result = self.use(tool, language=language, **arguments)
         if isinstance(result, Action):
             question = "Stačí potvrdit." if language else "Say the word and it is gone."
             return self.reply(question, Emotion.THINKING, [result])
         if result.startswith(REFUSED):
-            said = result.replace(REFUSED, REFUSED_IN_CZECH) if language else result
-            return self.reply(said, Emotion.CONFUSED)
+            text = result.replace(REFUSED, REFUSED_IN_CZECH) if language else result
+            return self.reply(text, Emotion.CONFUSED)
         if language and tool != "find":
             result = f"Hotovo.\n{self.use('watchlist', language=language)}"
         return self.reply(result, Emotion.SATISFIED)
@@ -114,5 +122,5 @@ def _is_czech(message: str) -> bool:
     return czech > english or (not english and bool(re.search("[áčďéěíňřšťúůýž]", message.lower())))
 
 
-def _news(key: str, symbol: str, text: str) -> NewNotification:
+def _notification(key: str, symbol: str, text: str) -> NewNotification:
     return NewNotification(key, text, "dashboard", {"symbol": symbol} if symbol else {})

@@ -1,4 +1,4 @@
-"""The agents' classes, by type. Whoever looks one up builds it."""
+"""The agents' classes, by name and by type. The caller builds the instance."""
 
 from agents.arthur.agent import Arthur
 from agents.base import Agent, AgentType
@@ -7,7 +7,7 @@ from agents.teo import Teo
 from agents.vega import Vega
 from inkreel.errors import Conflict, NotFound
 
-_ONLY_ONE = (AgentType.ASSISTANT, AgentType.LIBRARIAN)
+_SINGLETON_TYPES = (AgentType.ASSISTANT, AgentType.LIBRARIAN)
 
 
 class Registry:
@@ -19,7 +19,7 @@ class Registry:
     def register(self, agent: type[Agent]) -> None:
         if agent.name in self._by_name:
             raise Conflict(f"There is an agent called {agent.name} already.")
-        if agent.type in _ONLY_ONE and (holders := self.of_type(agent.type)):
+        if agent.type in _SINGLETON_TYPES and (holders := self.of_type(agent.type)):
             raise Conflict(f"There can be only one {agent.type}, and {holders[0].name} is it.")
         self._by_name[agent.name] = agent
 

@@ -1,4 +1,4 @@
-"""Reading the owner's message to Teo with no model: is it an order, and does it ask for work?"""
+"""Parsing the owner's message to Teo without a model: its language, command and intent."""
 
 import re
 from dataclasses import dataclass
@@ -16,11 +16,16 @@ _VERBS = {
 }
 _NUMBER = r"(?:(?:chapter|kapitolu) )?(?P<number>\d+)"
 _BOOK = r"(?P<book>[^?]+?)"
-_PLACES = ("", f" {_NUMBER}", f" {_NUMBER} (?:of|in|knihy|z) {_BOOK}", f" {_BOOK}(?:,? {_NUMBER})?")
+_ARGUMENTS = (
+    "",
+    f" {_NUMBER}",
+    f" {_NUMBER} (?:of|in|knihy|z) {_BOOK}",
+    f" {_BOOK}(?:,? {_NUMBER})?",
+)
 
 # The patterns below are matched against folded text, as Czech is often typed without accents.
 _YES = "yes|yeah|ok|okay|go ahead|ano|jo"
-_WORK = {
+_VERBS_BY_COMMAND = {
     ("lock BOOK {}", "zamkni KNIHA {}"): r"lock|u?zamkn(i|es|out)|u?zamcit|u?zamkla?",
     ("publish BOOK {}", "zveřejni KNIHA {}"): r"publish|zverejni[stl]?|publik(uj|ujes|ovat)",
     ("retry RUN", "zopakuj BĚH"): r"retry|zopak(uj|ujes|ovat)",
@@ -28,7 +33,7 @@ _WORK = {
     ("produce BOOK {}", "vyrob KNIHA {}"): r"produce|narrate|render|make an episode|"
     r"vyrob(it|is|il)?|(udel|namluv)(ej|as|at|it|is)?|vytvor(it|is)?",
 }
-"""By the order that starts it, in English and in Czech, the verbs that ask for a kind of work."""
+"""The verbs that ask for a kind of work, by the English and Czech command that starts it."""
 _REQUEST = (
     rf"^({_YES})\b|\b((can|could|would|will) (you|we)|please|lets|i (want|need)|id like|"
     r"start|approve|do it|muz(es|ete|eme)|mohla? by(s|ste)|prosim|chci|chtela? bych|potrebuj[iu]|"
@@ -46,35 +51,37 @@ class OwnerRequest:
     message: str
 
     @property
-    def is_czech(self) -> bool:
-        """Words count, and not accents: an English request may name a Czech book."""
+    def language(self) -> str:
+        """`cs` or `en`, by words and not by accents: an English request may name a Czech book."""
         words = fold(self.message)
-        return len(re.findall(_CZECH, words)) > len(re.findall(_ENGLISH, words))
+        return "cs" if len(re.findall(_CZECH, words)) > len(re.findall(_ENGLISH, words)) else "en"
 
     @property
     def is_a_yes(self) -> bool:
         return bool(re.fullmatch(_YES, fold(self.message)))
 
     @property
-    def order(self) -> tuple[str, str, str] | None:
-        """The tool, the book and the number. A question is never an order."""
+    def command(self) -> tuple[str, str, str] | None:
+        """The tool, book and number, if the message is a command. A question never is."""
         message = " ".join(self.message.lower().split())
-        for (tool, verb), place in product(_VERBS.items(), _PLACES):
-            if order := re.fullmatch(f"(?:please |prosím,? )?(?:{verb}){place}[.!]?", message):
-                named = order.groupdict()
-                return tool, (named.get("book") or "").strip("“”„\"'"), named.get("number") or ""
+        for (tool, verb), arguments in product(_VERBS.items(), _ARGUMENTS):
+            if match := re.fullmatch(f"(?:please |prosím,? )?(?:{verb}){arguments}[.!]?", message):
+                groups = match.groupdict()
+                return tool, (groups.get("book") or "").strip("“”„\"'"), groups.get("number") or ""
         return None
 
     @property
-    def order_meant(self) -> str | None:
-        """The order that would start the work which the message names."""
+    def suggested_command(self) -> str | None:
+        """The command that would start the work which the message mentions."""
         words = fold(self.message)
         number = re.search(r"\b\d{1,4}\b", words)
-        for orders, verbs in _WORK.items():
+        for (english, czech), verbs in _VERBS_BY_COMMAND.items():
             if re.search(rf"\b({verbs})\b", words):
-                return orders[self.is_czech].format(number[0] if number else 3)
+                return (czech if self.language == "cs" else english).format(
+                    number[0] if number else 3
+                )
         return None
 
     @property
     def may_ask_for_work(self) -> bool:
-        return bool(self.order_meant or re.search(_REQUEST, fold(self.message)))
+        return bool(self.suggested_command or re.search(_REQUEST, fold(self.message)))

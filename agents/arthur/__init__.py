@@ -1,1 +1,1 @@
-"""Arthur, the novelist: his questions to a language model, and what he makes of the answers."""
+"""Arthur, the novelist: his prompts, and the checks of what the model answers."""

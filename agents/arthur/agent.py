@@ -1,4 +1,4 @@
-"""Arthur in conversation, and on his rounds."""
+"""Arthur as a chat agent, and the notifications of his rounds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from agents.base import Agent, AgentType, NewNotification
 
 @dataclass(frozen=True)
 class LooseEnd:
+    """A chapter that waits for the owner: an idle draft, open feedback, or no episode yet."""
+
     kind: Literal["idle", "feedback", "unproduced"]
     id: int
     """Of the version, feedback or chapter."""
@@ -28,17 +30,18 @@ dry and brief, with firm opinions on craft, and you take criticism as a professi
 twists and endings are sealed, and you do not have them at hand: if asked, say so with relish, and \
 invent none. When the owner wants a chapter changed, propose a rewrite in the owner's own words."""
 
-    def observe(self, sight: Sequence[LooseEnd]) -> list[NewNotification]:
-        return list(map(_news_of, sight))
+    def observe(self, chapters: Sequence[LooseEnd]) -> list[NewNotification]:
+        return list(map(_notification, chapters))
 
 
-def _news_of(end: LooseEnd) -> NewNotification:
-    place, address = f"chapter {end.chapter} of “{end.title}”", {"book": end.book}
-    if end.kind == "unproduced":
-        text, page = f"There is no episode yet of {place}, which is locked.", "project"
-    else:
-        idle = f"The draft of {place} has lain for {end.days} days. Lock it, or say what is wrong."
-        waiting = f"Your feedback on {place} is unanswered. Ask me for the rewrite."
-        text, page = (idle, "chapter") if end.kind == "idle" else (waiting, "draft")
-        address["chapter"] = str(end.chapter)
-    return NewNotification(f"{end.kind}:{end.book}:{end.id}", text, page, address)
+def _notification(item: LooseEnd) -> NewNotification:
+    key, place = f"{item.kind}:{item.book}:{item.id}", f"chapter {item.chapter} of “{item.title}”"
+    if item.kind == "unproduced":
+        text = f"There is no episode yet of {place}, which is locked."
+        return NewNotification(key, text, "project", {"book": item.book})
+    address = {"book": item.book, "chapter": str(item.chapter)}
+    if item.kind == "idle":
+        text = f"The draft of {place} has lain for {item.days} days. Lock it, or say what is wrong."
+        return NewNotification(key, text, "chapter", address)
+    text = f"Your feedback on {place} is unanswered. Ask me for the rewrite."
+    return NewNotification(key, text, "draft", address)

@@ -1,4 +1,4 @@
-"""What Arthur learns: craft notes from the owner's feedback, and his own stock phrases."""
+"""Prompts that turn the owner's feedback into craft notes, and review the banned phrases."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from inkreel.text.languages import language_name
 MAX_NOTES_IN_A_LAYER = 12
 _MIN_USES = 2
 
-_LEARNER = """\
+_NOTES_INSTRUCTIONS = """\
 You are a novelist who turns the owner's feedback into lasting craft notes, in {language}. A note \
 is one instruction for all later chapters. Feedback that only corrects one spot gives no note. \
 A note says how to write, and never tells what happens: it is read for earlier chapters too.
@@ -25,7 +25,7 @@ series (its world and voice), genre (all {genre} books), language (all prose in 
 rules (how any series is built). Where one of your numbered notes covers the same ground or says \
 the opposite, write one note in its place and give its number in `replaces`; the newest feedback \
 wins. Repeat nothing that the owner's own notes say."""
-_REVIEWER = """\
+_REVIEW_INSTRUCTIONS = """\
 You keep a list of stock phrases that a novelist who writes in {language} must avoid. Review it \
 against the recent drafts. In `add`, give phrases of two to six words that the drafts lean on as \
 tics or clichés, exactly as they stand there; never a name, or plain words that any story needs. \
@@ -57,37 +57,37 @@ class _Review(BaseModel):
 def draw_notes(
     model: LanguageModel,
     feedback: Sequence[str],
-    his: Sequence[ProposedNote],
-    owners: Sequence[str],
+    arthurs_notes: Sequence[ProposedNote],
+    owners_notes: Sequence[str],
     *,
     language: str,
     genre: str,
 ) -> list[ProposedNote]:
-    """Only `his` notes can be replaced."""
+    """Return the notes that the feedback teaches. They may replace only Arthur's own notes."""
 
     def check(answer: _Notes) -> None:
         replaced = {number for note in answer.notes for number in note.replaces}
-        if strange := replaced - set(range(1, len(his) + 1)):
-            raise InvalidAnswer(f"You have no notes with the numbers {sorted(strange)}.")
-        kept = [note.layer for number, note in enumerate(his, 1) if number not in replaced]
+        if unknown := replaced - set(range(1, len(arthurs_notes) + 1)):
+            raise InvalidAnswer(f"You have no notes with the numbers {sorted(unknown)}.")
+        kept_layers = [
+            note.layer for number, note in enumerate(arthurs_notes, 1) if number not in replaced
+        ]
         for layer in {note.layer for note in answer.notes}:
-            count = [*kept, *(note.layer for note in answer.notes)].count(layer)
+            count = [*kept_layers, *(note.layer for note in answer.notes)].count(layer)
             if count > MAX_NOTES_IN_A_LAYER:
                 raise InvalidAnswer(f"The layer {layer} would have {count} notes. Merge some.")
 
     text = tagged(
-        your_notes=numbered(f"({note.layer}) {note.text}" for note in his) or "None yet.",
-        owners_notes=bulleted(owners),
+        your_notes=numbered(f"({note.layer}) {note.text}" for note in arthurs_notes) or "None yet.",
+        owners_notes=bulleted(owners_notes),
         feedback=bulleted(feedback),
     )
-    instructions = _LEARNER.format(language=language_name(language), genre=genre)
-    return [
-        ProposedNote(
-            note.layer, one_line(note.note), tuple(his[number - 1] for number in note.replaces)
-        )
-        for note in ask(model, Prompt(instructions, text, 1200), _Notes, check).notes
-        if has_words(note.note)
-    ]
+    instructions = _NOTES_INSTRUCTIONS.format(language=language_name(language), genre=genre)
+    notes = []
+    for note in ask(model, Prompt(instructions, text, 1200), _Notes, check).notes:
+        replaced = tuple(arthurs_notes[number - 1] for number in note.replaces)
+        notes.append(ProposedNote(note.layer, one_line(note.note), replaced))
+    return [note for note in notes if has_words(note.text)]
 
 
 def review_phrases(
@@ -95,15 +95,15 @@ def review_phrases(
 ) -> tuple[list[str], list[str]]:
     """Return what to add and what to remove. A phrase is added only if the drafts repeat it."""
     text = tagged(phrases="; ".join(phrases), drafts=drafts)
-    prompt = Prompt(_REVIEWER.format(language=language_name(language)), text, 800)
-    review, words = ask(model, prompt, _Review), _bare(drafts)
+    prompt = Prompt(_REVIEW_INSTRUCTIONS.format(language=language_name(language)), text, 800)
+    review, words = ask(model, prompt, _Review), _spaced_words(drafts)
     add = [
         phrase
         for phrase in lines_of(review.add)
-        if 2 <= len(phrase.split()) <= 6 and words.count(_bare(phrase)) >= _MIN_USES
+        if 2 <= len(phrase.split()) <= 6 and words.count(_spaced_words(phrase)) >= _MIN_USES
     ]
     return add, list(lines_of(review.remove))
 
 
-def _bare(text: str) -> str:
+def _spaced_words(text: str) -> str:
     return "".join(f" {word} " for word in re.findall(r"\w+", text.casefold()))

@@ -1,4 +1,4 @@
-"""Designing a series, an arc and a book, and planning its chapters."""
+"""Prompts that design a series, an arc and a book, and plan the book's chapters."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, create_model
 
 from agents.arthur.guides import Guide, fitted_guides
+from agents.arthur.replies import require_words
 from agents.arthur.secrecy import RedactingModel, refuse_quotation
 from agents.arthur.story import (
     Figure,
@@ -24,7 +25,7 @@ from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.token_budget import ending_of, first_that_fit
 
-Shape = TypeVar("Shape", bound=BaseModel)
+Schema = TypeVar("Schema", bound=BaseModel)
 
 CHAPTERS_AT_ONCE = 8
 TOKENS_A_PLAN = 400
@@ -34,7 +35,7 @@ You are Arthur, a novelist, designing an original {genre} series that you will w
 {language}. Write every answer in {language}, unless a field says otherwise. Be specific: name \
 people, places, causes and costs, and decide things instead of listing possibilities. Follow the \
 owner's wishes and the craft guides, and contradict nothing that has been written."""
-_PUBLIC = (
+_NO_SPOILERS = (
     "The owner will read your answer and wants to be surprised by the book. Give away no twist, "
     "no ending and no explanation from the secret concepts."
 )
@@ -42,7 +43,7 @@ _PUBLIC = (
 
 @dataclass(frozen=True)
 class DesignInputs:
-    """What a design starts from."""
+    """Everything that may go into a design prompt. `tokens` is the prompt's budget."""
 
     language: str
     genre: str
@@ -55,7 +56,7 @@ class DesignInputs:
     arc_concepts: Sequence[str] = ()
     book_concept: str = ""
     world: Sequence[str] = ()
-    figures: Sequence[Figure] = ()
+    cast: Sequence[Figure] = ()
     summaries: Sequence[str] = ()
     """Of the book's own chapters so far."""
     threads: Sequence[Thread] = ()
@@ -111,13 +112,13 @@ class Lore(BaseModel):
     description: str = said("Two sentences", 300)
 
 
-class _Jacket(BaseModel):
+class _BlurbAndCast(BaseModel):
     blurb: str = said("For the back cover, about 100 words", 900)
     characters: list[_Character] = listed("Those who are new in this book", 1, 8)
     lore: list[Lore] = listed("New places, things and groups that matter", 0, 8)
 
 
-class _Planned(BaseModel):
+class _ChapterPlan(BaseModel):
     title: str = said("Without a number", 60)
     viewpoint: str = said("One character's name", 60)
     beats: list[str] = listed("What happens, a sentence each, naming who is there", 3, 6)
@@ -125,45 +126,45 @@ class _Planned(BaseModel):
     items: list[str] = listed("Things that matter here", 0, 3)
 
 
-def design_series(model: LanguageModel, ground: DesignInputs) -> Concept:
+def design_series(model: LanguageModel, inputs: DesignInputs) -> Concept:
     task = "Design the secret concept of the whole series. It will never be changed."
-    return _concept(model, ground, task, _SeriesConcept)
+    return _concept(model, inputs, task, _SeriesConcept)
 
 
-def design_arc(model: LanguageModel, ground: DesignInputs, first: int, last: int) -> Concept:
+def design_arc(model: LanguageModel, inputs: DesignInputs, first: int, last: int) -> Concept:
     task = f"Design the secret concept of an arc that spans books {first} to {last}."
-    return _concept(model, ground, task, _ArcConcept)
+    return _concept(model, inputs, task, _ArcConcept)
 
 
 def design_book(
-    model: LanguageModel, ground: DesignInputs, position: int, chapters: int
+    model: LanguageModel, inputs: DesignInputs, position: int, chapters: int
 ) -> Concept:
-    begun = " It is begun: go on from where its chapters stand." if ground.summaries else ""
+    begun = " It is begun: go on from where its chapters stand." if inputs.summaries else ""
     task = f"Design the secret concept of book {position}, which has {chapters} chapters.{begun}"
-    return _concept(model, ground, task, _BookConcept)
+    return _concept(model, inputs, task, _BookConcept)
 
 
 def design_jacket(
-    model: LanguageModel, ground: DesignInputs, title: str
+    model: LanguageModel, inputs: DesignInputs, title: str
 ) -> tuple[str, list[Figure]]:
     """Return the book's blurb and its new characters, places and things."""
 
-    def check(jacket: _Jacket) -> None:
-        if not has_words(jacket.blurb):
+    def check(answer: _BlurbAndCast) -> None:
+        if not has_words(answer.blurb):
             raise InvalidAnswer("It has no blurb.")
-        if not ground.figures and not any(has_words(c.name) for c in jacket.characters):
+        if not inputs.cast and not any(has_words(c.name) for c in answer.characters):
             raise InvalidAnswer("It has no character.")
 
-    task = f"Give the blurb, cast and lore of “{title}”. {_PUBLIC}"
-    jacket = _ask(model, ground, task, _Jacket, 3000, check, is_public=True)
-    entries = [{"kind": "character", **c.model_dump()} for c in jacket.characters]
-    entries += [lore.model_dump() for lore in jacket.lore]
-    figures = [Figure(**{k: one_line(text) for k, text in entry.items()}) for entry in entries]
-    return jacket.blurb.strip(), [figure for figure in figures if has_words(figure.name)]
+    task = f"Give the blurb, cast and lore of “{title}”. {_NO_SPOILERS}"
+    answer = _ask(model, inputs, task, _BlurbAndCast, 3000, check, is_public=True)
+    entries = [{"kind": "character", **c.model_dump()} for c in answer.characters]
+    entries += [lore.model_dump() for lore in answer.lore]
+    profiles = [Figure(**{k: one_line(text) for k, text in entry.items()}) for entry in entries]
+    return answer.blurb.strip(), [profile for profile in profiles if has_words(profile.name)]
 
 
 def plan_chapters(
-    model: LanguageModel, ground: DesignInputs, planned: Sequence[Plan], first: int, last: int
+    model: LanguageModel, inputs: DesignInputs, planned: Sequence[Plan], first: int, last: int
 ) -> list[Plan]:
     """Plan the next few of chapters `first` to `last`, of which `planned` are done."""
     start = first + len(planned)
@@ -180,36 +181,24 @@ def plan_chapters(
 
     so_far = "\n".join(f"{n}. {p.title}: {' '.join(p.beats)}" for n, p in enumerate(planned, first))
     task = (
-        f"{tagged(planned_so_far=ending_of(so_far, ground.tokens // 5))}\n\n"
+        f"{tagged(planned_so_far=ending_of(so_far, inputs.tokens // 5))}\n\n"
         f"The book ends with chapter {last}. Plan chapters {start} to {start + count - 1}, "
         f"{count} in all, so that the concept unfolds at the right pace. A beat is an event that "
         "the viewpoint character lives through. Say what happens and what is seen; keep hidden "
         "causes out until the chapter that reveals them, and copy no sentence of a concept."
     )
-    shape = create_model("Chapters", chapters=(list[_Planned], listed("In order", count, count)))
-    answer: Any = _ask(
-        model, ground, task, shape, TOKENS_A_PLAN * (count + 1), check, is_public=True
+    schema = create_model(
+        "Chapters", chapters=(list[_ChapterPlan], listed("In order", count, count))
     )
-    return [
-        Plan(
-            one_line(c.title),
-            lines_of(c.beats),
-            one_line(c.viewpoint),
-            lines_of(c.locations),
-            lines_of(c.items),
-        )
-        for c in answer.chapters
-    ]
+    max_tokens = TOKENS_A_PLAN * (count + 1)
+    answer: Any = _ask(model, inputs, task, schema, max_tokens, check, is_public=True)
+    return [Plan(**chapter.model_dump()).tidied() for chapter in answer.chapters]
 
 
 def _concept(
-    model: LanguageModel, ground: DesignInputs, task: str, shape: type[_Titled]
+    model: LanguageModel, inputs: DesignInputs, task: str, schema: type[_Titled]
 ) -> Concept:
-    def check(answer: _Titled) -> None:
-        if empty := [field for field, text in answer if not has_words(text)]:
-            raise InvalidAnswer(f"It leaves {', '.join(empty)} empty.")
-
-    answer = _ask(model, ground, task, shape, CONCEPT_TOKENS, check)
+    answer = _ask(model, inputs, task, schema, CONCEPT_TOKENS, require_words)
     parts = [(field.replace("_", " ").capitalize(), text) for field, text in answer][1:]
     text = "\n\n".join(f"## {heading}\n\n{text.strip()}" for heading, text in parts)
     return Concept(one_line(answer.title)[:100], text)
@@ -217,38 +206,39 @@ def _concept(
 
 def _ask(
     model: LanguageModel,
-    ground: DesignInputs,
+    inputs: DesignInputs,
     task: str,
-    shape: type[Shape],
+    schema: type[Schema],
     max_tokens: int,
-    check: Callable[[Shape], None],
+    check: Callable[[Schema], None],
     *,
     is_public: bool = False,
-) -> Shape:
-    tenth = ground.tokens // 10
+) -> Schema:
+    """Ask for a design. An answer that `is_public` is refused if it quotes a secret concept."""
+    tenth = inputs.tokens // 10
     known = tagged(
-        premise=ground.premise,
-        canon="\n\n".join(first_that_fit(ground.canon, tenth // 2)),
-        world="\n\n".join(first_that_fit(ground.world, tenth)),
-        cast_and_lore=bulleted(first_that_fit(map(str, ground.figures), tenth)),
-        chapters_so_far=ending_of(numbered(ground.summaries), 2 * tenth),
-        open_threads=bulleted(first_that_fit(map(str, ground.threads), tenth // 2)),
-        where_it_stands=ground.handoff,
-        owners_wishes=ground.wishes,
+        premise=inputs.premise,
+        canon="\n\n".join(first_that_fit(inputs.canon, tenth // 2)),
+        world="\n\n".join(first_that_fit(inputs.world, tenth)),
+        cast_and_lore=bulleted(first_that_fit(map(str, inputs.cast), tenth)),
+        chapters_so_far=ending_of(numbered(inputs.summaries), 2 * tenth),
+        open_threads=bulleted(first_that_fit(map(str, inputs.threads), tenth // 2)),
+        where_it_stands=inputs.handoff,
+        owners_wishes=inputs.wishes,
     )
     secret = tagged(
-        series_concept=ground.series_concept,
-        arc_concepts="\n\n".join(ground.arc_concepts),
-        book_concept=ground.book_concept,
+        series_concept=inputs.series_concept,
+        arc_concepts="\n\n".join(inputs.arc_concepts),
+        book_concept=inputs.book_concept,
     )
-    craft = tagged(craft=fitted_guides(ground.guides, 3 * tenth)[0])
+    craft = tagged(craft=fitted_guides(inputs.guides, 3 * tenth)[0])
 
-    def check_all(answer: Shape) -> None:
+    def check_all(answer: Schema) -> None:
         check(answer)
         if is_public:
-            refuse_quotation(answer.model_dump_json(), ground.secrets, known)
+            refuse_quotation(answer.model_dump_json(), inputs.secrets, known)
 
-    instructions = _INSTRUCTIONS.format(genre=ground.genre, language=language_name(ground.language))
+    instructions = _INSTRUCTIONS.format(genre=inputs.genre, language=language_name(inputs.language))
     text = "\n\n".join(filter(None, [craft, secret, known, task.strip()]))
     prompt = Prompt(instructions, text, max_tokens, effort="medium", temperature=0.9)
-    return ask(RedactingModel(model, ground.secrets), prompt, shape, check_all)
+    return ask(RedactingModel(model, inputs.secrets), prompt, schema, check_all)

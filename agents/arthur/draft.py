@@ -1,4 +1,4 @@
-"""Staging a chapter, and putting words on the page."""
+"""Prompts that stage, write and rewrite a chapter, and continue a reply that was cut off."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from agents.arthur.prompt import PromptInputs, context_of
-from agents.arthur.replies import continued, prose_in, without_surroundings
+from agents.arthur.replies import continued, prose_in, require_words, without_surroundings
 from agents.arthur.secrecy import refuse_quotation
 from agents.arthur.story import bulleted, has_words, one_line, tagged
 from inkreel.errors import ProviderError
@@ -25,11 +25,11 @@ from inkreel.text.token_budget import ending_of, opening_of
 
 _MAX_CONTINUATIONS = 4
 _NEARBY_TOKENS = 800
-MIN_SHARE = 0.35
+_MIN_SHARE_OF_OLD = 0.35
 """New text that is shorter than this share of what it replaces has probably left things out."""
-_TOO_SHORT_TO_TELL = 60
+_MIN_WORDS_TO_COMPARE = 60
 
-_DIRECTOR = """\
+_DIRECTOR_INSTRUCTIONS = """\
 You are a film director who stages a novel's chapter before it is written. Be concrete and brief, \
 and add no event that the beats lack. Write in {language}."""
 
@@ -47,46 +47,41 @@ class _Treatment(BaseModel):
     where_the_feeling_turns: str = said("From what to what, and at which moment", 500)
 
 
-def stage(model: LanguageModel, material: PromptInputs) -> str:
+def stage(model: LanguageModel, inputs: PromptInputs) -> str:
     """Return the director's treatment. The director is told no secret, so it can be shown."""
-
-    def check(treatment: _Treatment) -> None:
-        if empty := [field for field, text in treatment if not has_words(text)]:
-            raise InvalidAnswer(f"It leaves {', '.join(empty)} empty.")
-
-    known = context_of(material).text("handoff", "scene_state", "characters", "lore", "beats")
+    known = context_of(inputs).text("handoff", "scene_state", "characters", "lore", "beats")
     prompt = Prompt(
-        _DIRECTOR.format(language=language_name(material.language)),
-        f"{known}\n\nStage these beats, as {material.plan.viewpoint or 'the hero'} lives them.",
+        _DIRECTOR_INSTRUCTIONS.format(language=language_name(inputs.language)),
+        f"{known}\n\nStage these beats, as {inputs.plan.viewpoint or 'the hero'} lives them.",
         max_tokens=800,
     )
-    treatment = ask(model, prompt, _Treatment, check)
+    treatment = ask(model, prompt, _Treatment, require_words)
     return bulleted(f"{f.replace('_', ' ').capitalize()}: {one_line(t)}" for f, t in treatment)
 
 
-def write_chapter(model: LanguageModel, material: PromptInputs) -> Prose:
-    return _write(model, material, "", material.words)
+def write_chapter(model: LanguageModel, inputs: PromptInputs) -> Prose:
+    return _write(model, inputs, "", inputs.words)
 
 
-def write_beat(model: LanguageModel, material: PromptInputs, *, is_final: bool) -> Prose:
-    """The material holds one beat, and the chapter so far as its previous text."""
+def write_beat(model: LanguageModel, inputs: PromptInputs, *, is_final: bool) -> Prose:
+    """Write one beat. `inputs` hold that beat, and the chapter so far as the previous text."""
     ending = "Then end the chapter." if is_final else "Stop when it has happened: more follows."
     task = f"Write only the part with this beat, straight on from the previous ending. {ending}"
-    return _write(model, material, task, material.words)
+    return _write(model, inputs, task, inputs.words)
 
 
-def rewrite_chapter(model: LanguageModel, material: PromptInputs, text: str, notes: str) -> Prose:
+def rewrite_chapter(model: LanguageModel, inputs: PromptInputs, text: str, notes: str) -> Prose:
     task = "Rewrite the draft, whole, as the notes ask. Keep all that they do not touch."
     task += " They outrank the beats and the length above."
-    words = max(material.words, count_words(text))
-    return _write(model, material, f"{tagged(draft=text, notes=notes)}\n\n{task}", words, text)
+    words = max(inputs.words, count_words(text))
+    return _write(model, inputs, f"{tagged(draft=text, notes=notes)}\n\n{task}", words, text)
 
 
 def rewrite_passage(
-    model: LanguageModel, material: PromptInputs, text: str, span: Span, notes: str
+    model: LanguageModel, inputs: PromptInputs, text: str, span: Span, notes: str
 ) -> Prose:
-    """Return what is to stand in place of the span."""
-    shown = tagged(
+    """Return the text that is to replace the span."""
+    sections = tagged(
         before=ending_of(text[: span.start].strip(), _NEARBY_TOKENS),
         passage=span.of(text),
         after=opening_of(text[span.end :].strip(), _NEARBY_TOKENS // 2),
@@ -97,18 +92,18 @@ def rewrite_passage(
         "what stands before and after it. Answer with the new passage alone."
     )
     old = span.of(text)
-    prose = _write(model, material, f"{shown}\n\n{task}", count_words(old) + 400, old)
+    prose = _write(model, inputs, f"{sections}\n\n{task}", count_words(old) + 400, old)
     return Prose(without_surroundings(prose.text, text, span) or old, prose.is_cut_off)
 
 
 def leaves_out(new: str, old: str) -> bool:
     words = count_words(old)
-    return words >= _TOO_SHORT_TO_TELL and count_words(new) < MIN_SHARE * words
+    return words >= _MIN_WORDS_TO_COMPARE and count_words(new) < _MIN_SHARE_OF_OLD * words
 
 
-def refuse_spoilers(text: str, material: PromptInputs) -> None:
-    known = "\n".join([*material.plan.beats, material.previous_text])
-    refuse_quotation(text, [material.concept], known)
+def refuse_spoilers(text: str, inputs: PromptInputs) -> None:
+    known = "\n".join([*inputs.plan.beats, inputs.previous_text])
+    refuse_quotation(text, [inputs.concept], known)
 
 
 def joined(parts: Sequence[str]) -> str:
@@ -116,45 +111,48 @@ def joined(parts: Sequence[str]) -> str:
 
 
 def _write(
-    model: LanguageModel, material: PromptInputs, task: str, words: int, old: str = ""
+    model: LanguageModel, inputs: PromptInputs, task: str, words: int, old: str = ""
 ) -> Prose:
-    """`old` is the text that the answer is to replace."""
+    """Ask for about `words` words that replace `old`, and continue a reply that is cut off."""
     # Twice the length asked for; an English word is 1.4 tokens, and a Czech one about 2.6.
-    room = round(words * (2.8 if material.language == "en" else 5.2)) + 200
-    prose = _reply(model, material, task, room)
+    max_tokens = round(words * (2.8 if inputs.language == "en" else 5.2)) + 200
+    prose = _ask_for_prose(model, inputs, task, max_tokens)
     if leaves_out(prose.text, old) and not prose.is_cut_off:
         again = "Your answer was far shorter than the old text. Give all of it, changed or not."
-        prose = _reply(model, material, joined([task, again]), room)
+        prose = _ask_for_prose(model, inputs, joined([task, again]), max_tokens)
     for _ in range(_MAX_CONTINUATIONS):
         if not prose.is_cut_off:
             break
-        go_on = (
+        request = (
             f"Your answer was cut off after {count_words(prose.text):,} words. Begin with its last "
             "sentence, whole, and go on from there to the end."
         )
-        so_far = tagged(written_so_far=ending_of(prose.text, material.tokens // 2))
-        more = _reply(model, material, joined([task, so_far, go_on]), room)
+        so_far = tagged(written_so_far=ending_of(prose.text, inputs.tokens // 2))
+        more = _ask_for_prose(model, inputs, joined([task, so_far, request]), max_tokens)
         longer = continued(prose.text, more.text)
-        prose = Prose(longer, more.is_cut_off or (longer == prose.text and more.text not in longer))
+        was_dropped = longer == prose.text and more.text not in longer
+        prose = Prose(longer, more.is_cut_off or was_dropped)
     return Prose(tidy_chapter(prose.text), prose.is_cut_off)
 
 
-def _reply(model: LanguageModel, material: PromptInputs, task: str, room: int) -> Prose:
-    context, complaint, fault = context_of(material), "", ""
+def _ask_for_prose(model: LanguageModel, inputs: PromptInputs, task: str, max_tokens: int) -> Prose:
+    """Ask until the reply is prose alone, and quotes no secret."""
+    base, complaint, reason = context_of(inputs), "", ""
     for attempt in range(1, ATTEMPTS + 1):
-        text = joined([context.text(), task, complaint])
-        prompt = Prompt(context.instructions, text, room, effort="medium", temperature=0.9)
+        text = joined([base.text(), task, complaint])
+        prompt = Prompt(base.instructions, text, max_tokens, effort="medium", temperature=0.9)
         reply = model.reply(prompt)
         try:
-            refuse_spoilers(reply.text, material)
-            if not has_words(prose := prose_in(reply.text, material.plan.title)):
-                raise InvalidAnswer("It is not the whole prose, and the prose alone.")
+            refuse_spoilers(reply.text, inputs)
+            prose = prose_in(reply.text, inputs.plan.title)
+            if has_words(prose):
+                return Prose(prose, reply.is_cut_off)
+            reason = "It is not the whole prose, and the prose alone."
         except InvalidAnswer as refusal:
-            forget_replies(model, [prompt])
-            complaint = f"Your answer {attempt} was refused. {(fault := str(refusal))}"
-        else:
-            return Prose(prose, reply.is_cut_off)
+            reason = str(refusal)
+        forget_replies(model, [prompt])
+        complaint = f"Your answer {attempt} was refused. {reason}"
     raise ProviderError(
-        f"{model.name} wrote nothing usable in {ATTEMPTS} attempts. The last: {fault} "
+        f"{model.name} wrote nothing usable in {ATTEMPTS} attempts. The last: {reason} "
         "Try again, or choose a stronger model."
     )

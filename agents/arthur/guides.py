@@ -1,4 +1,4 @@
-"""The craft layers in a prompt, and the notes that Arthur keeps in them."""
+"""Craft guides: fitting them into a prompt, and editing the list of notes in one."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from inkreel.text.token_budget import opening_of, shares_of
 from inkreel.text.tokens import estimate_tokens
 
 _NOTES_HEADINGS = {"en": "## Notes from feedback", "cs": "## Poznámky ze zpětné vazby"}
-_POINT = re.compile(r"^- (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_BULLET = re.compile(r"^- (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 _SECTION = re.compile(r"\n(?=#{1,2} )")
 
 
@@ -31,34 +31,35 @@ class Guide:
 
 
 def fitted_guides(guides: Sequence[Guide], tokens: int) -> tuple[str, bool]:
-    """Return the layers, and whether any was shortened: ends go, and notes stay."""
+    """Return the guides cut to the budget, notes first, and whether any was shortened."""
     sections = [_notes_first(guide.text) for guide in guides]
     needs = [sum(estimate_tokens(section) + 1 for section in own) for own in sections]
     shares = shares_of(needs, tokens - 10 * len(guides))
     layers = []
     for guide, own, need, share in zip(guides, sections, needs, shares, strict=True):
         text = guide.text.strip() if share == need else opening_of("\n".join(own), share)
-        layers += [f'<guide layer="{guide.layer}">\n{text}\n</guide>'] if text else []
+        if text:
+            layers.append(f'<guide layer="{guide.layer}">\n{text}\n</guide>')
     return "\n".join(layers), shares != needs
 
 
 def notes_in(text: str) -> list[str]:
-    """Return the points under the heading for notes, whoever wrote them."""
+    """Return the bullets under the notes heading, whoever wrote them."""
     sections = (s for s in _SECTION.split(f"\n{text}") if _is_notes(s))
-    points = (point for section in sections for point in _POINT.findall(section))
-    return [" ".join(point.split()) for point in points]
+    bullets = (bullet for section in sections for bullet in _BULLET.findall(section))
+    return [" ".join(bullet.split()) for bullet in bullets]
 
 
 def with_note(text: str, note: str, language: str) -> str:
     if note in notes_in(text):
         return text
     sections = _SECTION.split(f"\n{text}")
-    if not any(map(_is_notes, sections)):
-        heading = _NOTES_HEADINGS.get(language, _NOTES_HEADINGS["en"])
-        return f"{text.rstrip()}\n\n{heading}\n\n- {note}\n".lstrip("\n")
-    index = next(index for index, section in enumerate(sections) if _is_notes(section))
-    sections[index] = f"{sections[index].rstrip()}\n- {note}\n"
-    return "\n".join(sections)[1:]
+    for index, section in enumerate(sections):
+        if _is_notes(section):
+            sections[index] = f"{section.rstrip()}\n- {note}\n"
+            return "\n".join(sections)[1:]
+    heading = _NOTES_HEADINGS.get(language, _NOTES_HEADINGS["en"])
+    return f"{text.rstrip()}\n\n{heading}\n\n- {note}\n".lstrip("\n")
 
 
 def without_note(text: str, note: str) -> str:
@@ -68,10 +69,8 @@ def without_note(text: str, note: str) -> str:
 
 
 def _is_notes(section: str) -> bool:
-    return (
-        unicodedata.normalize("NFKC", section.partition("\n")[0]).strip()
-        in _NOTES_HEADINGS.values()
-    )
+    heading = section.partition("\n")[0]
+    return unicodedata.normalize("NFKC", heading).strip() in _NOTES_HEADINGS.values()
 
 
 def _notes_first(text: str) -> list[str]:

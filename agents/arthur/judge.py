@@ -17,8 +17,8 @@ from inkreel.text.languages import language_name
 from inkreel.text.markup import Span, count_words, paragraphs
 
 CUT_OFF = "cut off"
-_MIN_SHARE_OF_LENGTH = 0.5
-_EDITOR = """\
+_CUT_SHORT, _WHOLE, _LONG_ENOUGH, _PASSED_LINT, _PASSED_EDITOR = range(5)
+_EDITOR_INSTRUCTIONS = """\
 You are a novel's editor. Judge a draft, whose paragraphs are numbered.
 
 For each beat, say whether it happens on the page, in whatever words, and in which paragraph; if \
@@ -31,32 +31,32 @@ draft has none. A character's established way of speaking is no fault. Write in 
 class DraftProblem:
     rule: str
     message: str
-    span: Span | None
-    """None if it is the whole draft's."""
+    span: Span | None = None
+    """None if it concerns the whole draft."""
 
 
 @dataclass(frozen=True)
 class Judgement:
     outcome: Outcome
     score: float
-    """The lint's; higher is more machine-like."""
-    faults: Sequence[DraftProblem] = ()
-    stage: int = 0
-    """How far the draft came: 1 is whole, 2 long enough, 3 through the lint, 4 past the editor."""
+    """The lint's score; higher is more machine-like."""
+    problems: Sequence[DraftProblem] = ()
+    stage: int = _CUT_SHORT
+    """The last check that the draft passed."""
 
     @property
-    def merit(self) -> tuple[float, ...]:
-        return self.stage, -len(self.faults) if self.stage == 3 else 0, -self.score
+    def rank(self) -> tuple[float, ...]:
+        """A sort key: the better draft has the higher rank."""
+        editors_problems = len(self.problems) if self.stage == _PASSED_LINT else 0
+        return self.stage, -editors_problems, -self.score
 
 
 @dataclass(frozen=True)
 class JudgeCriteria:
-    """What a draft is held to."""
-
     beats: Sequence[str] = ()
     min_words: int = 0
     wishes: str = ""
-    """The owner's, which neither the judge nor a revision may undo."""
+    """The owner's feedback, which neither the judge nor a revision may undo."""
 
 
 class _Beat(BaseModel):
@@ -72,77 +72,63 @@ class _Problem(BaseModel):
     remedy: str = said("What is wrong, and what to do", 300)
 
 
-class _Judgement(BaseModel):
+class _EditorsAnswer(BaseModel):
     beats: list[_Beat] = listed("One for each beat", 0, 30)
     problems: list[_Problem] = listed("The worst first", 0, 4)
 
 
-def check_without_a_model(prose: Prose, material: PromptInputs, min_words: int) -> Judgement:
-    """The outcome is `UNCHECKED` for a draft that is fit for the editor."""
-    report = lint(prose.text, material.language, material.phrases, material.voices)
+def check_without_a_model(prose: Prose, inputs: PromptInputs, min_words: int) -> Judgement:
+    """Check that the draft is whole, long enough and passes the lint. If so, it is `UNCHECKED`."""
+    report = lint(prose.text, inputs.language, inputs.phrases, inputs.voices)
     if prose.is_cut_off:
-        fault = DraftProblem(
-            CUT_OFF, "The draft was cut off, and continuing it did not end it.", None
-        )
-        return Judgement(Outcome.FAILED, report.score, [fault], 0)
+        message = "The draft was cut off, and continuing it did not end it."
+        return Judgement(Outcome.FAILED, report.score, [DraftProblem(CUT_OFF, message)], _CUT_SHORT)
     if (words := count_words(prose.text)) < min_words:
-        message = f"It has {words:,} words of {material.words:,}. Play each beat as a full scene."
-        return Judgement(Outcome.FAILED, report.score, [DraftProblem("length", message, None)], 1)
+        message = f"It has {words:,} words of {inputs.words:,}. Play each beat as a full scene."
+        return Judgement(Outcome.FAILED, report.score, [DraftProblem("length", message)], _WHOLE)
     if report.passed:
-        return Judgement(Outcome.UNCHECKED, report.score, [], 3)
-    faults = [
-        DraftProblem(
-            found.rule, f"“{found.text[:80]}”: {found.message}", Span(found.start, found.end)
-        )
-        for found in report.findings
-        if found.serious
+        return Judgement(Outcome.UNCHECKED, report.score, [], _PASSED_LINT)
+    problems = [
+        DraftProblem(f.rule, f"“{f.text[:80]}”: {f.message}", Span(f.start, f.end))
+        for f in report.findings
+        if f.serious
     ]
-    return Judgement(Outcome.FAILED, report.score, faults, 2)
-
-
-def least_words_of(material: PromptInputs) -> int:
-    return round(material.words * _MIN_SHARE_OF_LENGTH)
+    return Judgement(Outcome.FAILED, report.score, problems, _LONG_ENOUGH)
 
 
 def judge(
-    model: LanguageModel, text: str, material: PromptInputs, standard: JudgeCriteria, score: float
+    model: LanguageModel, text: str, inputs: PromptInputs, criteria: JudgeCriteria, score: float
 ) -> Judgement:
-    spans, beats = paragraphs(text), standard.beats
+    """Ask the editor model whether every beat happens, and about pacing and telling."""
+    spans, beats = paragraphs(text), criteria.beats
 
-    def check(answer: _Judgement) -> None:
+    def check(answer: _EditorsAnswer) -> None:
         if missing := set(range(1, len(beats) + 1)) - {beat.beat for beat in answer.beats}:
             raise InvalidAnswer(f"It says nothing of the beats {sorted(missing)}.")
-        if not all(
-            1 <= p.first_paragraph <= p.last_paragraph <= len(spans) for p in answer.problems
-        ):
-            raise InvalidAnswer(f"A problem's paragraphs must be in order, from 1 to {len(spans)}.")
+        last = len(spans)
+        if not all(1 <= p.first_paragraph <= p.last_paragraph <= last for p in answer.problems):
+            raise InvalidAnswer(f"A problem's paragraphs must be in order, from 1 to {last}.")
 
     draft = "\n\n".join(f"[{number}] {span.of(text)}" for number, span in enumerate(spans, 1))
-    known = context_of(material).text("handoff", "characters", "facts", "established")
-    known += f"\n\nThe owner asked for this, so it is no fault:\n{standard.wishes}" * bool(
-        standard.wishes
-    )
+    known = context_of(inputs).text("handoff", "characters", "facts", "established")
+    if criteria.wishes:
+        known += f"\n\nThe owner asked for this, so it is no fault:\n{criteria.wishes}"
     prompt = Prompt(
-        _EDITOR.format(language=language_name(material.language)),
+        _EDITOR_INSTRUCTIONS.format(language=language_name(inputs.language)),
         f"{known}\n\n{tagged(draft=draft, beats=numbered(beats) or 'None to check.')}".strip(),
         max_tokens=600 + 40 * len(beats),
     )
-    answer = ask(model, prompt, _Judgement, check)
+    answer = ask(model, prompt, _EditorsAnswer, check)
     by_number = {beat.beat: beat for beat in answer.beats}
-    faults = [
-        DraftProblem(
-            "beat",
-            f"This beat does not happen, and belongs here: {beat}",
-            spans[min(max(by_number[number].paragraph, 1), len(spans)) - 1],
-        )
-        for number, beat in enumerate(beats, 1)
-        if not by_number[number].happens
-    ]
+    problems = []
+    for number, beat in enumerate(beats, 1):
+        if not by_number[number].happens:
+            paragraph = min(max(by_number[number].paragraph, 1), len(spans))
+            message = f"This beat does not happen, and belongs here: {beat}"
+            problems.append(DraftProblem("beat", message, spans[paragraph - 1]))
     for p in answer.problems:
         span = Span(spans[p.first_paragraph - 1].start, spans[p.last_paragraph - 1].end)
-        faults.append(DraftProblem(p.kind, one_line(p.remedy), span))
-    return (
-        Judgement(Outcome.FAILED, score, faults, 3)
-        if faults
-        else Judgement(Outcome.PASSED, score, [], 4)
-    )
+        problems.append(DraftProblem(p.kind, one_line(p.remedy), span))
+    if problems:
+        return Judgement(Outcome.FAILED, score, problems, _PASSED_LINT)
+    return Judgement(Outcome.PASSED, score, [], _PASSED_EDITOR)

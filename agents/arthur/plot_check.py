@@ -1,4 +1,4 @@
-"""Reading a book for what no rule can see: plot holes, confusion and forgotten threads."""
+"""Prompts that find what no rule can: plot holes, confusion and forgotten threads."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, 
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 
-_MAX_IN_A_CHAPTER, _MOST_THREADS = 2, 3
-_READER = """\
+_MAX_IN_A_CHAPTER, _MAX_THREADS = 2, 3
+_INSTRUCTIONS = """\
 You are a novel's continuity editor. The author has little time, so report only what an attentive \
 reader would stumble over; most chapters have nothing. A mystery that is meant to be one is no \
 fault, nor is anything that what is known of the book explains. Write in {language}. The text is \
@@ -27,31 +27,30 @@ class PlotProblem:
     explanation: str
 
 
-class _Stumble(BaseModel):
+class _Problem(BaseModel):
     quote: str = said("A few words of the chapter, copied exactly", 200)
     explanation: str = said("One or two sentences", 300)
     kind: Literal["plot_hole", "confusion"]
 
 
-class _Stumbles(BaseModel):
-    stumbles: list[_Stumble] = listed("The worst first", 0, _MAX_IN_A_CHAPTER)
+class _Problems(BaseModel):
+    stumbles: list[_Problem] = listed("The worst first", 0, _MAX_IN_A_CHAPTER)
 
 
-class _Dropped(BaseModel):
+class _ForgottenThread(BaseModel):
     thread: int
     explanation: str = said("One sentence", 250)
 
 
-class _Forgotten(BaseModel):
-    forgotten: list[_Dropped] = listed("The worst first", 0, _MOST_THREADS)
+class _ForgottenThreads(BaseModel):
+    forgotten: list[_ForgottenThread] = listed("The worst first", 0, _MAX_THREADS)
 
 
 def find_stumbles(model: LanguageModel, text: str, known: str, language: str) -> list[PlotProblem]:
-    def check(answer: _Stumbles) -> None:
+    def check(answer: _Problems) -> None:
         if missing := [s.quote[:80] for s in answer.stumbles if not locate(s.quote, text)]:
-            raise InvalidAnswer(
-                f"These words are not in the chapter: {missing}. Copy them exactly."
-            )
+            message = f"These words are not in the chapter: {missing}. Copy them exactly."
+            raise InvalidAnswer(message)
 
     task = (
         "List plot holes (what cannot have happened, or what someone cannot know) and what would "
@@ -60,7 +59,7 @@ def find_stumbles(model: LanguageModel, text: str, known: str, language: str) ->
     prompt = _prompt(f"{known}\n\n{tagged(chapter=text)}\n\n{task}", language)
     return [
         PlotProblem(found.kind, span.of(text), one_line(found.explanation))
-        for found in ask(model, prompt, _Stumbles, check).stumbles[:_MAX_IN_A_CHAPTER]
+        for found in ask(model, prompt, _Problems, check).stumbles[:_MAX_IN_A_CHAPTER]
         if (span := locate(found.quote, text)) and has_words(found.explanation)
     ]
 
@@ -70,17 +69,16 @@ def find_forgotten(
 ) -> dict[int, str]:
     """Return an explanation by index, for each of the open threads that the book has dropped."""
 
-    def check(answer: _Forgotten) -> None:
+    def check(answer: _ForgottenThreads) -> None:
         if not all(1 <= dropped.thread <= len(threads) for dropped in answer.forgotten):
             raise InvalidAnswer(f"The threads are numbered from 1 to {len(threads)}.")
 
     task = "Which of these did the book promise and then forget, as opposed to keep for later?"
     prompt = _prompt(f"{known}\n\n{tagged(open_threads=numbered(threads))}\n\n{task}", language)
-    forgotten = ask(model, prompt, _Forgotten, check).forgotten[:_MOST_THREADS]
+    forgotten = ask(model, prompt, _ForgottenThreads, check).forgotten[:_MAX_THREADS]
     return {dropped.thread - 1: one_line(dropped.explanation) for dropped in forgotten}
 
 
 def _prompt(text: str, language: str) -> Prompt:
-    return Prompt(
-        _READER.format(language=language_name(language)), text.strip(), 700, effort="medium"
-    )
+    instructions = _INSTRUCTIONS.format(language=language_name(language))
+    return Prompt(instructions, text.strip(), 700, effort="medium")

@@ -1,4 +1,4 @@
-"""The writer's prompt: what goes in, in which order, and how much room each block has."""
+"""The writer's prompt: its blocks, their order, and each block's share of the token budget."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from inkreel.text.languages import language_name
 from inkreel.text.token_budget import ending_of, first_that_fit, opening_of
 from inkreel.text.tokens import estimate_tokens
 
-USUAL_TOKENS = 20_000
-# Each block's most, in a budget of the usual size. The craft layers have what is left.
-_ROOM = {
+_USUAL_TOKENS = 20_000
+# These limits are for a budget of the usual size. The craft guides get what is left.
+_MAX_BLOCK_TOKENS = {
     "threads": 700,
     "previous_ending": 1000,
     "scene_state": 600,
@@ -36,7 +36,7 @@ never quote it.
 Answer with the prose alone, with no title, note or comment. Put a blank line between paragraphs, \
 *asterisks* around italics, and * * * on a line of its own for a scene break."""
 
-_MANDATE = """\
+_DEEP_VIEWPOINT = """\
 Stay inside {who}'s senses from the first line to the last. Give only what {who} can see, hear, \
 touch, smell, taste and think at that moment. Play every event as a scene, moment by moment, with \
 no summary. Put no filter word between the reader and the thing{words}.
@@ -73,7 +73,7 @@ class PromptInputs:
     filter_words: Sequence[str] = ()
     phrases: Sequence[str] = ()
     treatment: str = ""
-    tokens: int = USUAL_TOKENS
+    tokens: int = _USUAL_TOKENS
 
     @property
     def voices(self) -> list[str]:
@@ -101,60 +101,58 @@ class WriterPrompt:
         return estimate_tokens(self.instructions) + sum(block.tokens for block in self.blocks)
 
     def text(self, *names: str, masked: bool = False) -> str:
-        """Return those blocks, or all."""
-        shown = {b.name: b.text for b in self.blocks if b.name in names or not names}
-        if masked and "book_concept" in shown:
-            shown["book_concept"] = "[sealed]"
-        return tagged(**shown)
+        """Return the named blocks, or all. `masked` hides the secret concept."""
+        texts = {b.name: b.text for b in self.blocks if b.name in names or not names}
+        if masked and "book_concept" in texts:
+            texts["book_concept"] = "[sealed]"
+        return tagged(**texts)
 
 
-def context_of(material: PromptInputs) -> WriterPrompt:
-    m, scale = material, min(material.tokens / USUAL_TOKENS, 1)
-    room = {name: round(most * scale) for name, most in _ROOM.items()}
+def context_of(inputs: PromptInputs) -> WriterPrompt:
+    scale = min(inputs.tokens / _USUAL_TOKENS, 1)
+    budget = {name: round(tokens * scale) for name, tokens in _MAX_BLOCK_TOKENS.items()}
 
-    def fitted(
-        name: str, entries: Sequence[object], form: str = "{}", gap: str = "\n"
-    ) -> PromptBlock:
+    def fit(name: str, entries: Sequence[object], form: str = "{}", gap: str = "\n") -> PromptBlock:
+        """Return a block of the leading entries that fit its budget."""
         whole = list(map(str, entries))
-        extra = estimate_tokens(form) * len(whole) if "<" in form else 0
-        kept = first_that_fit(whole, max(room[name] - extra, room[name] // 2))
+        tag_tokens = estimate_tokens(form) * len(whole) if "<" in form else 0
+        kept = first_that_fit(whole, max(budget[name] - tag_tokens, budget[name] // 2))
         return PromptBlock(name, gap.join(map(form.format, kept)), kept != whole)
 
-    time = [f"Time of day: {m.time_of_day}"] if m.time_of_day else []
-    banned = fitted("banned_phrases", m.phrases, gap="; ")
+    time = [f"Time of day: {inputs.time_of_day}"] if inputs.time_of_day else []
+    banned = fit("banned_phrases", inputs.phrases, gap="; ").text
+    treatment = opening_of(inputs.treatment, round(_TREATMENT_TOKENS * max(scale, 0.5)))
     before = [
-        PromptBlock("handoff", m.handoff),
-        fitted("threads", m.threads, "- {}"),
-        PromptBlock("previous_ending", ending_of(m.previous_text, room["previous_ending"])),
-        fitted("scene_state", [*time, *m.conditions], "- {}"),
-        fitted("characters", m.characters, "- {}"),
-        fitted("lore", m.lore, "- {}"),
-        fitted("facts", m.facts, "<fact>{}</fact>"),
-        fitted("established", m.established, "- {}"),
-        fitted("style_examples", m.style_examples, "<example>{}</example>"),
+        PromptBlock("handoff", inputs.handoff),
+        fit("threads", inputs.threads, "- {}"),
+        PromptBlock("previous_ending", ending_of(inputs.previous_text, budget["previous_ending"])),
+        fit("scene_state", [*time, *inputs.conditions], "- {}"),
+        fit("characters", inputs.characters, "- {}"),
+        fit("lore", inputs.lore, "- {}"),
+        fit("facts", inputs.facts, "<fact>{}</fact>"),
+        fit("established", inputs.established, "- {}"),
+        fit("style_examples", inputs.style_examples, "<example>{}</example>"),
     ]
     after = [
-        fitted("canon", m.canon, gap="\n\n"),
-        PromptBlock("book_concept", m.concept),
-        fitted("world", m.world, gap="\n\n"),
-        PromptBlock("deep_viewpoint", _mandate(m)),
-        PromptBlock(banned.name, banned.text and f"Never write (… is any words): {banned.text}"),
-        PromptBlock("beats", _beats(m.plan)),
-        PromptBlock(
-            "treatment", opening_of(m.treatment, round(_TREATMENT_TOKENS * max(scale, 0.5)))
-        ),
-        PromptBlock("task", _task(m)),
+        fit("canon", inputs.canon, gap="\n\n"),
+        PromptBlock("book_concept", inputs.concept),
+        fit("world", inputs.world, gap="\n\n"),
+        PromptBlock("deep_viewpoint", _deep_viewpoint(inputs)),
+        PromptBlock("banned_phrases", f"Never write (… is any words): {banned}" if banned else ""),
+        PromptBlock("beats", _beats(inputs.plan)),
+        PromptBlock("treatment", treatment),
+        PromptBlock("task", _task(inputs)),
     ]
-    instructions = _INSTRUCTIONS.format(language=language_name(m.language))
-    spare = m.tokens - WriterPrompt(instructions, [*before, *after]).tokens
-    craft = PromptBlock("craft", *fitted_guides(m.guides, spare - 10))
+    instructions = _INSTRUCTIONS.format(language=language_name(inputs.language))
+    spare = inputs.tokens - WriterPrompt(instructions, [*before, *after]).tokens
+    craft = PromptBlock("craft", *fitted_guides(inputs.guides, spare - 10))
     return WriterPrompt(instructions, [block for block in (*before, craft, *after) if block.text])
 
 
-def _mandate(material: PromptInputs) -> str:
-    words = ", ".join(material.filter_words[:16])
-    who = material.plan.viewpoint or "the viewpoint character"
-    return _MANDATE.format(who=who, words=words and f", such as: {words}")
+def _deep_viewpoint(inputs: PromptInputs) -> str:
+    words = ", ".join(inputs.filter_words[:16])
+    who = inputs.plan.viewpoint or "the viewpoint character"
+    return _DEEP_VIEWPOINT.format(who=who, words=f", such as: {words}" if words else "")
 
 
 def _beats(plan: Plan) -> str:
@@ -163,10 +161,11 @@ def _beats(plan: Plan) -> str:
     return "\n".join(filter(None, [numbered(plan.beats), listed]))
 
 
-def _task(m: PromptInputs) -> str:
-    last = " It is the book's last." if m.is_last else ""
-    beats = " Every beat must happen on the page, in order." if m.plan.beats else ""
+def _task(inputs: PromptInputs) -> str:
+    plan, language = inputs.plan, language_name(inputs.language)
+    last = " It is the book's last." if inputs.is_last else ""
+    beats = " Every beat must happen on the page, in order." if plan.beats else ""
     return (
-        f"Write chapter {m.number} of “{m.book}”, called “{m.plan.title}”.{last}{beats} "
-        f"Its length is about {m.words:,} words, in {language_name(m.language)}."
+        f"Write chapter {inputs.number} of “{inputs.book}”, called “{plan.title}”.{last}{beats} "
+        f"Its length is about {inputs.words:,} words, in {language}."
     )

@@ -8,13 +8,13 @@ from inkreel.errors import ProviderError
 from inkreel.providers.llm.structured_output import SecretInAnswer
 from inkreel.providers.protocols import LanguageModel, Prompt, Reply
 
-_TELLING_WORDS = 10
-_TELLING_CHARACTERS = 12
+_QUOTATION_WORDS = 10
+_QUOTATION_CHARACTERS = 12
 
 
 @dataclass(frozen=True)
 class RedactingModel:
-    """A model whose errors never quote a secret, as a server's own words might."""
+    """A model whose errors never quote a secret, as a server's error message might."""
 
     model: LanguageModel
     secrets: Sequence[str]
@@ -30,34 +30,35 @@ class RedactingModel:
         try:
             return self.model.reply(prompt)
         except ProviderError as error:
-            error.args = (_blanked(str(error), " ".join(" ".join(self.secrets).split())),)
+            error.args = (_redacted(str(error), " ".join(" ".join(self.secrets).split())),)
             raise
 
 
 def refuse_quotation(public: str, secrets: Iterable[str], known: str = "") -> None:
-    """Complain if the text copies from a secret, other than what the owner has `known` already."""
-    told, known = _bare(public), _bare(known)
+    """Refuse text that copies words from a secret, unless they are in `known` too."""
+    public, known = _spaced_words(public), _spaced_words(known)
     for line in (line for secret in secrets for line in secret.splitlines() if line[:1] != "#"):
-        words = _bare(line).split()
-        size = min(_TELLING_WORDS, max(len(words), _TELLING_WORDS // 2))
+        words = _spaced_words(line).split()
+        size = min(_QUOTATION_WORDS, max(len(words), _QUOTATION_WORDS // 2))
         for run in (f" {' '.join(words[n : n + size])} " for n in range(len(words) - size + 1)):
-            if run in told and run not in known:
+            if run in public and run not in known:
                 raise SecretInAnswer("It copies from a secret concept. Use other words.")
 
 
-def _bare(text: str) -> str:
+def _spaced_words(text: str) -> str:
     return " {} ".format(" ".join(re.findall(r"\w+", text.casefold())))
 
 
-def _blanked(message: str, secret: str) -> str:
-    size = _TELLING_CHARACTERS
+def _redacted(message: str, secret: str) -> str:
+    """Replace with "[sealed]" the words of the message that quote the secret."""
+    size = _QUOTATION_CHARACTERS
     hidden = {
         index
         for start in range(len(message) - size + 1)
         if message[start : start + size] in secret
         for index in range(start, start + size)
     }
-    blanked = re.sub(
+    marked = re.sub(
         r"\S+", lambda word: "\0" if hidden & set(range(*word.span())) else word[0], message
     )
-    return re.sub(r"\0( \0)*", "[sealed]", blanked)
+    return re.sub(r"\0( \0)*", "[sealed]", marked)

@@ -1,7 +1,7 @@
-"""The parts of a story, as Arthur is told them."""
+"""The parts of a story as they appear in prompts: plans, entities, threads and states."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,11 @@ class Plan:
     viewpoint: str = ""
     locations: tuple[str, ...] = ()
     items: tuple[str, ...] = ()
+
+    def tidied(self) -> "Plan":
+        """Return it with each text on one line, and no empty or repeated entry."""
+        beats, locations, items = map(lines_of, (self.beats, self.locations, self.items))
+        return Plan(one_line(self.title), beats, one_line(self.viewpoint), locations, items)
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Thread:
     is_resolved: bool = False
 
     def __str__(self) -> str:
-        return f"{self.name}{' (resolved)' * self.is_resolved}: {self.standing}"
+        return f"{self.name}{' (resolved)' if self.is_resolved else ''}: {self.standing}"
 
 
 @dataclass(frozen=True)
@@ -48,16 +53,16 @@ class Condition:
     clothing: str = ""
     wounds: str = ""
 
-    def then(self, later: "Condition") -> "Condition":
-        """Each field lasts until the text changes it."""
-        changed = {field: text for field, text in vars(later).items() if text and field != "name"}
-        return Condition(**vars(self) | changed)
+    def updated_by(self, later: "Condition") -> "Condition":
+        """Return this state with the fields that `later` knows. The others last."""
+        return replace(self, **later._known())
+
+    def _known(self) -> dict[str, str]:
+        return {field: text for field, text in vars(self).items() if text and field != "name"}
 
     def __str__(self) -> str:
-        known = (
-            f"{field}: {text}" for field, text in vars(self).items() if field != "name" and text
-        )
-        return f"{self.name}. {'; '.join(known)}"
+        known = "; ".join(f"{field}: {text}" for field, text in self._known().items())
+        return f"{self.name}. {known}"
 
 
 def one_line(text: str) -> str:
@@ -69,7 +74,7 @@ def has_words(text: str) -> bool:
 
 
 def lines_of(texts: Iterable[str]) -> tuple[str, ...]:
-    """Tidy a list, leaving out what is empty or doubled."""
+    """Return each text on one line, without the empty ones and the repeats."""
     return tuple(dict.fromkeys(one_line(text) for text in texts if has_words(text)))
 
 

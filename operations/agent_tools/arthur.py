@@ -13,10 +13,10 @@ from models.tables.columns import now
 from operations.agent_tools.base import whole_number
 from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools
 from operations.books.chapters import read_chapter
+from operations.canon.prompt_sections import figure_of
 from operations.runs.queue import unfinished_runs
 from operations.workflows.cast import list_entities
 from operations.writing.plans import list_plans
-from operations.writing.prompt_inputs import figure_of
 
 _IDLE_AFTER = timedelta(days=3)
 

@@ -44,7 +44,7 @@ def give_briefing(workspace: Workspace, *, in_conversation: bool = True) -> Brie
     with workspace.db.write() as session:
         news = take_untold(session)
         noticed = [_noticed(workspace, notification) for notification in news]
-        reply = Teo(None).brief(replace(morning, noticed=noticed))
+        reply = Teo(None).brief(replace(morning, notifications=noticed))
         mark_begun(session, _BRIEFING)
         if in_conversation:
             add_message(session, message_of(reply, OWNER))
@@ -90,7 +90,6 @@ def morning_of(workspace: Workspace) -> BriefingInputs:
         failed=[f"{_name(listed)}: {listed.run.error}" for listed in today.failed],
         running=[f"{_name(listed)}: {listed.run.state}" for listed in today.running],
         spent=spent,
-        noticed=[],
     )
 
 

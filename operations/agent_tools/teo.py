@@ -76,7 +76,7 @@ class TeoTools(BookTools):
         return give_briefing(self.workspace, in_conversation=False).message
 
     def agenda(self) -> str:
-        return Teo.state_of(morning_of(self.workspace))
+        return Teo.agenda(morning_of(self.workspace))
 
     def spending(self) -> str:
         by_book = bulleted(f"{row.name}: {row.in_words}" for row in spending(self.workspace).rows)

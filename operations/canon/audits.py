@@ -1,4 +1,4 @@
-"""The slower checks that follow a save, and file findings."""
+"""Finding entities that may be the same one. It is too slow for a save, so it follows one."""
 
 from sqlmodel import Session, select
 
@@ -10,18 +10,16 @@ from models.tables import Book, Entity, Finding, FindingKind, FindingState
 
 
 def audit_entities(session: Session, book: Book) -> None:
-    """Look for doubles of the entities whose names the gate has seen change."""
+    """Store a finding for each likely duplicate of an entity whose names have changed."""
     if not session.exec(select(Entity.id).filter_by(is_audited=False)).first():
         return
     entities = {entity.id: entity for entity in entities_of(session, book)}
     new = {entity.id for entity in entities.values() if not entity.is_audited}
-    pairs = [
-        pair
-        for kind in {entities[entity_id].kind for entity_id in new}
-        if (names := {e.id: [e.name, *e.aliases] for e in entities.values() if e.kind is kind})
-        for pair in doubles(names, new & names.keys())
-        if person_id(entities[pair[0]]) != person_id(entities[pair[1]])
-    ]
+    pairs: list[tuple[int, int]] = []
+    for kind in {entities[entity_id].kind for entity_id in new}:
+        names = {e.id: [e.name, *e.aliases] for e in entities.values() if e.kind is kind}
+        pairs += doubles(names, new & names.keys())
+    pairs = [(a, b) for a, b in pairs if person_id(entities[a]) != person_id(entities[b])]
     known = set()
     for finding in session.exec(select(Finding).filter_by(kind=FindingKind.DUPLICATE)):
         pair = finding.entity_id, finding.other_entity_id

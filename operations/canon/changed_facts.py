@@ -1,4 +1,4 @@
-"""Pointing out the later chapters that relied on a fact which has since changed."""
+"""Findings for the later chapters that rely on a fact which has since changed."""
 
 from collections.abc import Collection
 
@@ -19,30 +19,24 @@ from models.workspace import Workspace
 
 
 def point_out_reliance(workspace: Workspace, session: Session, old: Claim) -> None:
-    """Keep one open finding for all the chapters that still tell it, or none."""
+    """Keep one open finding for all the chapters that still state the old claim, or none."""
     due = _finding_for(workspace, session, old)
     same = select(Finding).filter_by(kind=FindingKind.CHANGED_FACT, entity_id=old.entity_id)
-    for filed in session.exec(same).all():
-        if (
-            due
-            and filed.key == due.key
-            and (
-                filed.state is FindingState.IGNORED
-                or (filed.state, filed.explanation, filed.quote)
-                == (FindingState.OPEN, due.explanation, due.quote)
-            )
-        ):
+    for found in session.exec(same).all():
+        is_open, is_ignored = found.state is FindingState.OPEN, found.state is FindingState.IGNORED
+        is_current = due and (found.explanation, found.quote) == (due.explanation, due.quote)
+        if due and found.key == due.key and (is_ignored or (is_open and is_current)):
             due = None
-        elif filed.state is FindingState.OPEN and filed.earlier_claim_id == old.id:
-            filed.state = FindingState.STALE
+        elif is_open and found.earlier_claim_id == old.id:
+            found.state = FindingState.STALE
     if due:
         session.add(due)
 
 
 def follow_reliance(workspace: Workspace, session: Session, entity_ids: Collection[int]) -> None:
-    """Look again at every fact that has changed: a chapter may be mended, or the fact be back."""
-    filed = select(Finding.earlier_claim_id).filter_by(kind=FindingKind.CHANGED_FACT)
-    for old in session.exec(select(Claim).where(col(Claim.id).in_(filed))).all():
+    """Check every changed fact again: a chapter may be corrected, or the fact be back."""
+    claim_ids = select(Finding.earlier_claim_id).filter_by(kind=FindingKind.CHANGED_FACT)
+    for old in session.exec(select(Claim).where(col(Claim.id).in_(claim_ids))).all():
         if old.entity_id in entity_ids:
             point_out_reliance(workspace, session, old)
 
@@ -50,14 +44,11 @@ def follow_reliance(workspace: Workspace, session: Session, entity_ids: Collecti
 def _finding_for(workspace: Workspace, session: Session, old: Claim) -> Finding | None:
     predicates = load_predicates(workspace.predicates_file)
     predicate, source = predicates.find(old.predicate), session.get_one(Chapter, old.chapter_id)
-    if not predicate or (
-        predicate.nature is not PredicateKind.FIXED and predicate.name != "status"
-    ):
+    if not (predicate and (predicate.nature is PredicateKind.FIXED or predicate.name == "status")):
         return None
     book, entity = session.get_one(Book, source.book_id), session.get_one(Entity, old.entity_id)
-    story = [
-        (c, b) for c, b in chapters_in_universe(session, book.id) if b.series_id == book.series_id
-    ]
+    universe = chapters_in_universe(session, book.id)
+    story = [(chapter, owner) for chapter, owner in universe if owner.series_id == book.series_id]
     agreeing = [
         claim
         for claim in session.exec(select(Claim).filter_by(entity_id=entity.id))
@@ -100,12 +91,11 @@ def _finding_for(workspace: Workspace, session: Session, old: Claim) -> Finding 
 def _sentence_with(
     session: Session, chapter: Chapter, book: Book, entity: Entity, old: Claim
 ) -> str:
-    """Return one that names the entity, with the value and what it is the value of."""
+    """Return a sentence that has the entity, the value and what it is the value of, or ""."""
     text, language = version_of(session, chapter).text, book.language
     value, cast = set(query_keywords(old.value, language)), Cast([entity], language)
-    subject = (
-        set(query_keywords(plain(old.quote), language)) - value - {*keywords(entity.name, language)}
-    )
+    subject = set(query_keywords(plain(old.quote), language))
+    subject -= {*value, *keywords(entity.name, language)}
     for paragraph in (p for p in text.split("\n\n") if value and value <= {*keywords(p, language)}):
         for sentence in (s.span.of(paragraph) for s in split_sentences(paragraph, language)):
             words = set(keywords(sentence, language))

@@ -1,14 +1,16 @@
 """Claims: adding the author's own, listing them, and deciding on one."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
-from sqlmodel import Session, col, or_, select
+from sqlmodel import Session, col, func, or_, select
 
+from agents.arthur.story import one_line
 from inkreel.canon.anchors import anchor
 from inkreel.canon.predicates import Predicates, load_predicates
 from inkreel.canon.quotes import stance_at
@@ -19,6 +21,7 @@ from models.queries.claims import chapters_in_universe
 from models.queries.entities import Cast, add_entity, cast_of
 from models.tables import Book, Chapter, Claim, ClaimStatus, Entity, EntityKind
 from models.workspace import Workspace
+from operations.books.books import get_book
 from operations.canon.claim_anchors import (
     ChapterTexts,
     follow_text,
@@ -29,23 +32,20 @@ from operations.canon.claim_anchors import (
 _CLAIMS_AT_ONCE = 1000
 
 
-def _as_words(value: object) -> object:
-    value = json.dumps(value) if isinstance(value, bool | int | float) else value
-    return (
-        " ".join(value.encode(errors="replace").decode().split())
-        if isinstance(value, str)
-        else value
-    )
+def _as_text(value: object) -> object:
+    if isinstance(value, bool | int | float):
+        return json.dumps(value)
+    return one_line(value.encode(errors="replace").decode()) if isinstance(value, str) else value
 
 
-_Words = Annotated[str, BeforeValidator(_as_words), Field(min_length=1, max_length=2000)]
+_Text = Annotated[str, BeforeValidator(_as_text), Field(min_length=1, max_length=2000)]
 
 
 class NewClaim(BaseModel):
-    entity: _Words
-    predicate: _Words
-    value: _Words
-    quote: _Words
+    entity: _Text
+    predicate: _Text
+    value: _Text
+    quote: _Text
     chapter: int
     kind: EntityKind = EntityKind.CHARACTER
     """For an entity that is new."""
@@ -58,7 +58,7 @@ class AddedClaims:
     added: int = 0
     known: int = 0
     entities: list[str] = field(default_factory=list)
-    """Those that are new."""
+    """The names of the entities that are new."""
     refused: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -80,12 +80,13 @@ def parse_claims(text: str) -> list[NewClaim]:
     claims = []
     for number, line in enumerate(map(json.dumps, whole) if whole else text.split("\n"), 1):
         try:
-            claims += [NewClaim.model_validate_json(line)] if line.strip() else []
+            if line.strip():
+                claims.append(NewClaim.model_validate_json(line))
         except ValidationError as error:
-            fault = error.errors()[0]
-            where = "".join(f", {part}" for part in fault["loc"])
+            problem = error.errors()[0]
+            where = "".join(f", {part}" for part in problem["loc"])
             raise InvalidInput(
-                f"Line {number}{where}: {fault['msg']}. Each must be a JSON object with entity, "
+                f"Line {number}{where}: {problem['msg']}. Each must be a JSON object with entity, "
                 "predicate, value, quote and chapter. Nothing was added."
             ) from None
     if not claims:
@@ -94,24 +95,24 @@ def parse_claims(text: str) -> list[NewClaim]:
 
 
 def add_claims(workspace: Workspace, slug: str, claims: Sequence[NewClaim]) -> AddedClaims:
-    """Add them as confirmed. One whose quotation is not in its chapter is refused, alone."""
-    done, ordered = AddedClaims(), sorted(claims, key=lambda claim: claim.chapter)
+    """Add claims as confirmed. Only those whose quotation is not in its chapter are refused."""
+    result, ordered = AddedClaims(), sorted(claims, key=lambda claim: claim.chapter)
     for start in range(0, len(ordered), _CLAIMS_AT_ONCE):  # so that others can write in between
         with workspace.db.write() as session:
-            book, some = find_book(session, slug), ordered[start : start + _CLAIMS_AT_ONCE]
+            book, batch = find_book(session, slug), ordered[start : start + _CLAIMS_AT_ONCE]
             follow_text_in(workspace, session, book.id)
-            store_claims(workspace, session, book, some, ClaimStatus.CONFIRMED, done)
-    return done
+            store_claims(workspace, session, book, batch, ClaimStatus.CONFIRMED, result)
+    return result
 
 
 def add_claim(workspace: Workspace, slug: str, chapter: int, **given: str) -> None:
-    """Add one that the author has typed, and so vouches for whoever says it."""
+    """Add a claim that the author has typed. It counts as true, whoever says it."""
     try:
         claim = NewClaim.model_validate({**given, "chapter": chapter, "stance": Stance.NARRATED})
     except ValidationError as error:
         raise InvalidInput(f"The {error.errors()[0]['loc'][0]} is empty, or too long.") from None
-    for refusal in add_claims(workspace, slug, [claim]).refused:
-        raise InvalidInput(refusal)
+    if refused := add_claims(workspace, slug, [claim]).refused:
+        raise InvalidInput(refused[0])
 
 
 def store_claims(
@@ -120,9 +121,9 @@ def store_claims(
     book: Book,
     claims: Iterable[NewClaim],
     status: ClaimStatus,
-    done: AddedClaims | None = None,
+    result: AddedClaims | None = None,
 ) -> None:
-    done, cast = done or AddedClaims(), cast_of(session, book)
+    result, cast = result or AddedClaims(), cast_of(session, book)
     predicates = load_predicates(workspace.predicates_file)
     by_chapter: dict[int, list[NewClaim]] = {}
     for new in claims:
@@ -131,34 +132,31 @@ def store_claims(
         try:
             chapter = find_chapter(session, book, number)
         except NotFound as error:
-            done.refused += [f"{new.entity}, {new.predicate}: {error}" for new in own]
+            result.refused += [f"{new.entity}, {new.predicate}: {error}" for new in own]
             continue
         start_following(session, chapter)
-        _store_in(
-            session, ChapterTexts(session, chapter), book, cast, predicates, own, status, done
-        )
+        _store_in_chapter(session, chapter, book, cast, predicates, own, status, result)
 
 
 def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -> list[ListedClaim]:
-    """Return the book's, or all of an entity's and its disguises', in the story's order."""
-    with workspace.db.read() as session:
-        book = find_book(session, slug)
+    """Return the book's claims, or those of an entity and its disguises, in the story's order."""
+    book = get_book(workspace, slug)
     follow_text(workspace, book.id)
+    query = select(Claim, Entity).join(Entity).join(Chapter, col(Chapter.id) == Claim.chapter_id)
+    if entity_id:
+        query = query.where(or_(Entity.id == entity_id, Entity.same_as_id == entity_id))
+    else:
+        query = query.where(Chapter.book_id == book.id)
+    query = query.order_by(func.coalesce(Claim.working_at, 0), col(Claim.id))
+    by_chapter = defaultdict(list)
     with workspace.db.read() as session:
-        places = {
-            c.id: (n, b, c.number or 0)
-            for n, (c, b) in enumerate(chapters_in_universe(session, book.id))
-        }
-        query = (
-            select(Claim, Entity).join(Entity).join(Chapter, col(Chapter.id) == Claim.chapter_id)
-        )
-        if entity_id:
-            query = query.where(or_(Entity.id == entity_id, Entity.same_as_id == entity_id))
-        else:
-            query = query.where(Chapter.book_id == book.id)
-        rows = [(c, e) for c, e in session.exec(query) if c.chapter_id in places]
-    rows.sort(key=lambda row: (places[row[0].chapter_id][0], row[0].working_at or 0, row[0].id))
-    return [ListedClaim(claim, entity, *places[claim.chapter_id][1:]) for claim, entity in rows]
+        for claim, entity in session.exec(query):
+            by_chapter[claim.chapter_id].append((claim, entity))
+        return [
+            ListedClaim(claim, entity, owner, chapter.number or 0)
+            for chapter, owner in chapters_in_universe(session, book.id)
+            for claim, entity in by_chapter[chapter.id]
+        ]
 
 
 def parse_status(text: str) -> ClaimStatus:
@@ -168,7 +166,7 @@ def parse_status(text: str) -> ClaimStatus:
 
 
 def decide_claim(workspace: Workspace, claim_id: int, status: ClaimStatus) -> None:
-    """Making a claim canonical is the author's word that it is true, whoever says it."""
+    """Set a claim's status. A canonical one counts as true, whoever says it."""
     with workspace.db.write() as session:
         if not (claim := session.get(Claim, claim_id)):
             raise NotFound(f"There is no claim {claim_id}.")
@@ -179,59 +177,57 @@ def decide_claim(workspace: Workspace, claim_id: int, status: ClaimStatus) -> No
             claim.stance = Stance.NARRATED
 
 
-def _store_in(
+def _store_in_chapter(
     session: Session,
-    texts: ChapterTexts,
+    chapter: Chapter,
     book: Book,
     cast: Cast,
     predicates: Predicates,
     claims: Sequence[NewClaim],
     status: ClaimStatus,
-    done: AddedClaims,
+    result: AddedClaims,
 ) -> None:
     def identity(claim: Claim) -> tuple[object, ...]:
         return claim.entity_id, predicates.key(claim.predicate), claim.value.casefold(), claim.quote
 
-    held = {
-        identity(c): c for c in session.exec(select(Claim).filter_by(chapter_id=texts.chapter.id))
-    }
+    texts = ChapterTexts(session, chapter)
+    stored = {identity(c): c for c in session.exec(select(Claim).filter_by(chapter_id=chapter.id))}
     for new in claims:
         entity = cast.called(new.entity)
         mentions = partial(cast.mentions_of, entity, new.entity)
-        found = (
-            (t, anchor(new.quote, t, book.language, mentions)) for t in (texts.working, texts.told)
-        )
-        text, spans = next((pair for pair in found if pair[1]), ("", None))
-        if spans is None:
-            done.refused.append(
+        for text in (texts.working, texts.canonical):
+            if spans := anchor(new.quote, text, book.language, mentions):
+                break
+        else:
+            result.refused.append(
                 f"{new.entity}, {new.predicate}: the quotation “{new.quote[:200]}” is not in "
                 f"chapter {new.chapter}. Copy it exactly."
             )
             continue
         if entity is None:
             entity = cast.add(add_entity(session, book, new.entity, new.kind))
-            done.entities.append(entity.name)
+            result.entities.append(entity.name)
         claim = Claim(
             entity_id=entity.id,
-            chapter_id=texts.chapter.id,
+            chapter_id=chapter.id,
             predicate=new.predicate,
             value=new.value,
             quote=spans[1].of(text),
             stance=new.stance or stance_at(text, spans[0], book.language),
             status=status,
         )
-        if twin := held.get(identity(claim)):
+        if same := stored.get(identity(claim)):
             if status is ClaimStatus.CONFIRMED:
-                twin.status = status if twin.status is ClaimStatus.PROPOSED else twin.status
-                twin.stance, twin.revision = new.stance or twin.stance, twin.revision + 1
-            done.known += 1
+                same.status = status if same.status is ClaimStatus.PROPOSED else same.status
+                same.stance, same.revision = new.stance or same.stance, same.revision + 1
+            result.known += 1
             continue
-        texts.place(claim)
-        held[identity(claim)] = claim
-        done.added += 1
+        texts.locate_claim(claim)
+        stored[identity(claim)] = claim
+        result.added += 1
         if new.stance is None and not Stance(claim.stance).is_true:
-            done.warnings.append(
+            result.warnings.append(
                 f"“{new.quote[:80]}” is only {claim.stance}, so it is not taken as true. "
                 'Add "stance": "narrated" if it is.'
             )
-    session.add_all(held.values())
+    session.add_all(stored.values())

@@ -1,7 +1,7 @@
-"""Working out a universe's contradictions from its claims, by rule and with no model."""
+"""Working out a universe's contradictions from its claims, by rule and without a model."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import select as select_many
@@ -46,65 +46,63 @@ class ClaimSet:
     predicates: Predicates
     statements: list[Statement]
     chapter_ids: dict[int, int]
-    """By claim."""
+    """The id of each claim's chapter, by the claim's id."""
     findings: list[Finding]
-    """Its contradictions so far, in every state."""
+    """The universe's stored contradictions, in every state."""
+
+    def __post_init__(self) -> None:
+        self.ignored: dict[int | None, list[Finding]] = {}  # by entity
+        for finding in self.findings:
+            if finding.state is FindingState.IGNORED:
+                self.ignored.setdefault(finding.entity_id, []).append(finding)
 
     @classmethod
     def of(cls, workspace: Workspace, session: Session, book: Book) -> "ClaimSet":
         cast, statements, chapter_ids = cast_of(session, book), [], {}
         story = [(c, b) for c, b in chapters_in_universe(session, book.id) if not b.archived]
-        shelf = {b.id: _place_of(session, b) for b in {b.id: b for _, b in story}.values()}
-        places = {c.id: (shelf[b.id], c.number or 0, b.language) for c, b in story}
+        positions = {b.id: _position_of(session, b) for b in {b.id: b for _, b in story}.values()}
+        places = {c.id: (positions[b.id], c.number or 0, b.language) for c, b in story}
         fields = Claim.id, Claim.entity_id, Claim.predicate, Claim.value, Claim.quote, Claim.stance
-        rows = select_many(*map(col, (*fields, Claim.chapter_id, Claim.working_at))).where(
+        query = select_many(*map(col, (*fields, Claim.chapter_id, Claim.working_at))).where(
             col(Claim.chapter_id).in_(places),
             col(Claim.status).in_(HELD),
             col(Claim.working_at).is_not(None),
         )
         people = {id_: person_id(entity) for id_, entity in cast.by_id.items()}
         session.flush()
-        found: Any = session.connection().execute(rows)
-        for id_, entity, predicate, value, quote, stance, chapter, at in found:
-            book_place, number, language = places[chapter]
-            named, chapter_ids[id_] = cast.exactly(value), chapter
-            meant = person_id(named) if named else None
-            told = (book_place, number, at), language, Stance(stance), meant
-            person = people.get(entity, entity)
-            statements.append(Statement(id_, person, predicate, value, quote, *told))
-        own = select(Finding).filter_by(kind=FindingKind.CONTRADICTION)
-        findings = [
-            f for f in session.exec(own.order_by(col(Finding.id))) if f.entity_id in cast.by_id
-        ]
-        return cls(
-            session, load_predicates(workspace.predicates_file), statements, chapter_ids, findings
-        )
+        rows: Any = session.connection().execute(query)
+        for id_, entity_id, predicate, value, quote, stance, chapter_id, at in rows:
+            position, number, language = places[chapter_id]
+            chapter_ids[id_] = chapter_id
+            person, named = people.get(entity_id, entity_id), cast.exactly(value)
+            moment, meant = (position, number, at), person_id(named) if named else None
+            statements.append(
+                Statement(
+                    id_, person, predicate, value, quote, moment, language, Stance(stance), meant
+                )
+            )
+        stored = select(Finding).filter_by(kind=FindingKind.CONTRADICTION).order_by(col(Finding.id))
+        findings = [finding for finding in session.exec(stored) if finding.entity_id in cast.by_id]
+        predicates = load_predicates(workspace.predicates_file)
+        return cls(session, predicates, statements, chapter_ids, findings)
 
     def doubts(self) -> list[Contradiction]:
         """Return the pairs that only a model can judge."""
-        return [
-            Contradiction(*pair, JUDGED, "") for pair in doubts(self.statements, self.predicates)
-        ]
+        pairs = doubts(self.statements, self.predicates)
+        return [Contradiction(earlier, later, JUDGED, "") for earlier, later in pairs]
 
     def unjudged(self) -> list[Contradiction]:
-        settled = (FindingState.OPEN, FindingState.CLEARED, FindingState.IGNORED)
-        judged = {(f.entity_id, f.key) for f in self.findings if f.state in settled}
-        ignored = [finding for finding in self.findings if finding.state is FindingState.IGNORED]
-        return [
-            doubt
-            for doubt in self.doubts()
-            if (doubt.later.entity, self.key(doubt)) not in judged
-            and not self.is_ignored(
-                doubt, (f for f in ignored if f.entity_id == doubt.later.entity)
-            )
-        ]
+        decided = (FindingState.OPEN, FindingState.CLEARED, FindingState.IGNORED)
+        judged = {(f.entity_id, f.key) for f in self.findings if f.state in decided}
+        new = (d for d in self.doubts() if (d.later.entity, self.key(d)) not in judged)
+        return [doubt for doubt in new if not self.is_ignored(doubt)]
 
     def key(self, clash: Contradiction) -> str:
         if clash.rule == JUDGED:  # a verdict is of these very words
             return key_of(sorted((s.quote, s.value) for s in (clash.earlier, clash.later)))
-        if clash.rule not in ("fixed", "falling"):  # whatever the dead do, it is one fault
-            lack = self.predicates.key(clash.earlier.predicate)
-            return key_of(clash.rule, lack if clash.rule == "ability" else "")
+        if clash.rule not in ("fixed", "falling"):  # whatever the dead do is one finding
+            predicate = self.predicates.key(clash.earlier.predicate)
+            return key_of(clash.rule, predicate if clash.rule == "ability" else "")
         values = sorted(side.value.casefold() for side in (clash.earlier, clash.later))
         return key_of(clash.rule, self.predicates.key(clash.later.predicate), values)
 
@@ -125,10 +123,10 @@ class ClaimSet:
             earlier_claim_id=earlier.id,
         )
 
-    def is_ignored(self, clash: Contradiction, ignored: Iterable[Finding]) -> bool:
-        """It is the same conflict if its values agree with those of one that was ignored."""
+    def is_ignored(self, clash: Contradiction) -> bool:
+        """Say whether the author has ignored it, or one whose values agree with its own."""
         sides, language = (clash.earlier, clash.later), clash.later.language
-        for finding in ignored:
+        for finding in self.ignored.get(clash.later.entity, ()):
             if finding.key == self.key(clash):
                 return True
             ids = filter(None, (finding.earlier_claim_id, finding.claim_id))
@@ -147,43 +145,38 @@ def reconcile(workspace: Workspace, book_id: int) -> None:
         book = session.get_one(Book, book_id)
         follow_text_in(workspace, session, book_id)
         audit_entities(session, book)
-        _drop_unquotable(session, book)
+        _retire_unquotable(session, book)
         universe_id = session.get_one(Series, book.series_id).universe_id
         universe = session.get(Universe, universe_id) if universe_id else None
-        if universe and universe.reconciled != (
-            state := _state(workspace, session, book, universe)
-        ):
-            _file_contradictions(ClaimSet.of(workspace, session, book))
+        if universe is None:
+            return
+        fingerprint = _fingerprint(workspace, session, book, universe)
+        if universe.reconciled != fingerprint:
+            _store_contradictions(ClaimSet.of(workspace, session, book))
             follow_reliance(workspace, session, {e.id for e in entities_of(session, book)})
-            universe.reconciled = state
+            universe.reconciled = fingerprint
 
 
-def _file_contradictions(record: ClaimSet) -> None:
-    still_open: dict[tuple[object, ...], Finding] = {}
-    ignored: dict[int | None, list[Finding]] = {}
-    for finding in record.findings:
+def _store_contradictions(claims: ClaimSet) -> None:
+    """Add the new contradictions, and mark as stale the open ones that have gone."""
+    were_open = {}
+    for finding in claims.findings:
         if finding.state is FindingState.OPEN:
-            still_open[_identity(finding)], finding.state = finding, FindingState.STALE
-        elif finding.state is FindingState.IGNORED:
-            ignored.setdefault(finding.entity_id, []).append(finding)
-    filed = set()
-    for clash in (*clashes(record.statements, record.predicates), *record.doubts()):
-        new = record.finding_for(clash)
-        is_repeat = (new.entity_id, new.key) in filed
-        if (
-            is_repeat
-            or not _is_in_order(clash)
-            or record.is_ignored(clash, ignored.get(new.entity_id, ()))
-        ):
+            were_open[_identity(finding)] = finding
+            finding.state = FindingState.STALE
+    seen = set()
+    for found in (*clashes(claims.statements, claims.predicates), *claims.doubts()):
+        new = claims.finding_for(found)
+        if (new.entity_id, new.key) in seen or not _is_in_order(found) or claims.is_ignored(found):
             continue
-        filed.add((new.entity_id, new.key))
-        if old := still_open.get(_identity(new)):
+        seen.add((new.entity_id, new.key))
+        if old := were_open.get(_identity(new)):
             old.state = FindingState.OPEN
-        elif clash.rule != JUDGED:
-            record.session.add(new)
+        elif found.rule != JUDGED:
+            claims.session.add(new)
 
 
-def _place_of(session: Session, book: Book) -> int:
+def _position_of(session: Session, book: Book) -> int:
     """A chain of sequels counts as one series, though it may pass through several."""
     chain = [*books_before(session, book), book]
     return chain[0].series_id * _BOOKS_IN_A_SERIES + len(chain)
@@ -200,7 +193,7 @@ def _is_in_order(clash: Contradiction) -> bool:
     return clash.rule in _TIMELESS_RULES or len(series) == 1
 
 
-def _drop_unquotable(session: Session, book: Book) -> None:
+def _retire_unquotable(session: Session, book: Book) -> None:
     quoting = select(Finding, Chapter).join(Chapter, col(Chapter.id) == Finding.chapter_id)
     quoting = quoting.where(
         Finding.state == FindingState.OPEN, Finding.kind != FindingKind.CONTRADICTION
@@ -211,30 +204,15 @@ def _drop_unquotable(session: Session, book: Book) -> None:
             finding.state = FindingState.STALE
 
 
-def _state(workspace: Workspace, session: Session, book: Book, universe: Universe) -> str:
-    story = [
-        (
-            c.id,
-            c.number,
-            c.version,
-            c.locked_version,
-            b.sequel_of_id,
-            b.position,
-            b.series_id,
-            b.language,
-            b.archived,
-        )
-        for c, b in chapters_in_universe(session, book.id)
-    ]
+def _fingerprint(workspace: Workspace, session: Session, book: Book, universe: Universe) -> str:
+    """Return a key of all that the contradictions depend on."""
+    of_chapter = attrgetter("id", "number", "version", "locked_version")
+    of_book = attrgetter("sequel_of_id", "position", "series_id", "language", "archived")
+    story = [of_chapter(c) + of_book(b) for c, b in chapters_in_universe(session, book.id)]
     entities = select(func.count(), func.max(Entity.id), func.total(Entity.revision))
     claims = select(func.count(), func.max(Claim.id), func.total(Claim.revision)).join(Entity)
-    sums = [
-        list(session.exec(q.where(Entity.universe_id == universe.id)).one())
-        for q in (entities, claims)
-    ]
+    in_universe = Entity.universe_id == universe.id
+    sums = [list(session.exec(query.where(in_universe)).one()) for query in (entities, claims)]
     file, predicates = workspace.predicates_file, load_predicates(workspace.predicates_file)
-    rules = [
-        *map(predicates.digest, predicates.names()),
-        file.is_file() and file.read_bytes().hex(),
-    ]
-    return key_of(story, sums, rules)
+    own_rules = file.read_bytes().hex() if file.is_file() else False
+    return key_of(story, sums, [*map(predicates.digest, predicates.names()), own_rules])

@@ -1,6 +1,6 @@
 """Reading and editing the sections of the story bible, world, franchise and character documents."""
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.files import read_text
@@ -34,7 +34,7 @@ def hand_edits(workspace: Workspace, slug: str) -> list[HandEdit]:
 
 
 def section_history(workspace: Workspace, section_id: int) -> list[SectionEdit]:
-    """Return the newest first."""
+    """Return a section's edits, the newest first."""
     edits = select(SectionEdit).filter_by(section_id=section_id)
     with workspace.db.read() as session:
         return list(session.exec(edits.order_by(col(SectionEdit.id).desc())))
@@ -58,14 +58,14 @@ def save_section(
         series = find_series(session, slug)
     refresh_mirrors(workspace, series.id)
     with workspace.db.write() as session:
-        present = {s.edit.id: s for s in sections_of(session, series, document)}
-        if seen and seen.id not in present:
+        current = {s.edit.id: s for s in sections_of(session, series, document)}
+        if seen and seen.id not in current:
             raise Conflict(
                 f"“{seen.heading}” has changed since you opened it. Your text was not saved: "
                 "compare the two, then save again."
             )
-        section = present.pop(seen.id).section if seen else None
-        if heading in (other.edit.heading for other in present.values()):
+        section = current.pop(seen.id).section if seen else None
+        if heading in (other.edit.heading for other in current.values()):
             raise Conflict(f"There is a section called “{heading}” already.")
         section = section or Section(series_id=series.id, document=document)
         edit = put_section(session, section, heading, text, by="owner", always=always)
@@ -74,20 +74,17 @@ def save_section(
 
 
 def add_starters(workspace: Workspace, series_id: int, language: str) -> None:
-    """Begin each document that has never had a section. The bible's starter always holds."""
+    """Give each document that has never had a section its starter sections."""
     refresh_mirrors(workspace, series_id)
     folder = _STARTERS / language if (_STARTERS / language).is_dir() else _STARTERS / "en"
     with workspace.db.write() as session:
         series = session.get_one(Series, series_id)
         for file in sorted(folder.glob("*.md")):
-            if _is_unbegun(session, series, document := Document(file.stem)):
+            document = Document(file.stem)
+            ever = select(Section.id).filter_by(series_id=series.id, document=document)
+            if not (session.exec(ever).first() or sections_of(session, series, document)):
                 for heading, text in split_sections(read_text(file)).items():
                     section = Section(series_id=series.id, document=document)
                     always = document is Document.BIBLE
                     put_section(session, section, heading, text, by="starter", always=always)
     refresh_mirrors(workspace, series_id)
-
-
-def _is_unbegun(session: Session, series: Series, document: Document) -> bool:
-    ever = select(Section.id).filter_by(series_id=series.id, document=document)
-    return not (session.exec(ever).first() or sections_of(session, series, document))

@@ -1,6 +1,7 @@
 """Relations between entities, and series that share a universe."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -23,9 +24,7 @@ class ListedRelation:
 
 def list_relations(workspace: Workspace, slug: str) -> list[ListedRelation]:
     with workspace.db.read() as session:
-        names = {
-            entity.id: entity.name for entity in entities_of(session, find_book(session, slug))
-        }
+        names = {e.id: e.name for e in entities_of(session, find_book(session, slug))}
         rows = session.exec(select(Relation).order_by(col(Relation.id)))
         return [
             ListedRelation(row.id, names[row.entity_id], row.relation, names[row.other_id])
@@ -39,23 +38,19 @@ def relate(workspace: Workspace, slug: str, name: str, relation: str, other: str
         book = find_book(session, slug)
         first, second = (find_entity(session, book, one) for one in (name, other))
         if first.id == second.id or not relation.strip():
-            raise InvalidInput(
-                "A relation needs two different names, and words such as “sister of”."
-            )
+            message = "A relation needs two different names, and words such as “sister of”."
+            raise InvalidInput(message)
         add_relation(session, first, relation, second)
 
 
 def add_relation(
     session: Session, entity: Entity, relation: str, other: Entity, chapter_id: int | None = None
 ) -> None:
-    relation, ends = " ".join(relation.split()), {"entity_id": entity.id, "other_id": other.id}
+    relation = " ".join(relation.split())
+    ends: dict[str, Any] = {"entity_id": entity.id, "other_id": other.id}
     known = session.exec(select(Relation.relation).filter_by(**ends))
     if relation.casefold() not in map(str.casefold, known):
-        session.add(
-            Relation(
-                entity_id=entity.id, other_id=other.id, relation=relation, chapter_id=chapter_id
-            )
-        )
+        session.add(Relation(relation=relation, chapter_id=chapter_id, **ends))
 
 
 def unrelate(workspace: Workspace, relation_id: int) -> None:
@@ -66,19 +61,18 @@ def unrelate(workspace: Workspace, relation_id: int) -> None:
 
 
 def share_universe(workspace: Workspace, slug: str, other: str) -> None:
-    """Move a series, and any that share its universe, into another's. Doubles become findings."""
+    """Move a series, and all that share its universe, into another series' universe."""
     with workspace.db.write() as session:
         series, host = find_series(session, slug), find_series(session, other)
         if not (books := books_of(session, host.id)):
             raise InvalidInput(f"“{host.title}” has no books, and so no universe to share.")
-        left, joined = series.universe_id, universe_of(session, books[0])
-        sharing = (
-            session.exec(select(Series).filter_by(universe_id=left)).all() if left else [series]
-        )
-        for entity in session.exec(select(Entity).filter_by(universe_id=left)).all():
-            entity.universe_id, entity.is_audited = joined, False
+        old_universe, new_universe = series.universe_id, universe_of(session, books[0])
+        same_universe = select(Series).filter_by(universe_id=old_universe)
+        sharing = session.exec(same_universe).all() if old_universe else [series]
+        for entity in session.exec(select(Entity).filter_by(universe_id=old_universe)).all():
+            entity.universe_id, entity.is_audited = new_universe, False  # look for duplicates
         for one in sharing:
-            one.universe_id = joined
+            one.universe_id = new_universe
         drop_unused_universes(session)
     for one in (*sharing, host):
         refresh_mirrors(workspace, one.id)

@@ -1,4 +1,4 @@
-"""The steps in which a model reads for claims, and judges doubtful ones."""
+"""The steps in which a model extracts claims from chapters, and judges doubtful pairs."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -22,10 +22,9 @@ from operations.canon.claims import NewClaim, store_claims
 from operations.canon.contradictions import ClaimSet
 from operations.canon.dated_cast import DatedCast
 from operations.canon.entities import add_relation
-from operations.canon.prompt_sections import sections_for
+from operations.canon.prompt_sections import figure_of, sections_for
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
-from operations.writing.prompt_inputs import figure_of
 
 _DOUBTS_AT_ONCE = 12
 
@@ -36,10 +35,11 @@ def digests_of(text: str) -> dict[str, str]:
 
 
 def unread_text(session: Session, chapter: Chapter) -> str:
-    """Return the paragraphs not yet read for claims, each run of them after the one before it."""
-    numbers = dict.fromkeys([chapter.locked_version or chapter.version, chapter.version])
-    read, chosen = set(check_of(session, chapter.id).read), dict[str, str]()
-    for own in (list(digests_of(version_of(session, chapter, n).text).items()) for n in numbers):
+    """Return the paragraphs not yet read for claims, each with the paragraph before it."""
+    read = set(check_of(session, chapter.id).read)
+    chosen: dict[str, str] = {}
+    for number in dict.fromkeys([chapter.locked_version or chapter.version, chapter.version]):
+        own = list(digests_of(version_of(session, chapter, number).text).items())
         for index, (digest, _) in enumerate(own):
             if digest not in read:  # its "she" may be named in the paragraph before
                 chosen.update(own[max(index - 1, 0) : index + 1])
@@ -59,12 +59,10 @@ def read_claims(ctx: RunContext, book: Book, chapters: Sequence[Chapter]) -> Non
             ctx.chapter = chapter.number
             with workspace.db.read() as session:
                 text = unread_text(session, chapter)
-                figures = DatedCast(session, book, chapter.number or 0, joins_disguises=False)
-            names = [figure.name for figure in figures.named_in(text)]
-            model, predicates = (
-                hire_remembering(ctx, LlmRole.LOGIC),
-                load_predicates(workspace.predicates_file),
-            )
+                dated = DatedCast(session, book, chapter.number or 0, joins_disguises=False)
+            names = [entity.name for entity in dated.named_in(text)]
+            model = hire_remembering(ctx, LlmRole.LOGIC)
+            predicates = load_predicates(workspace.predicates_file)
             found = extract_claims(model, text, book.language, names, predicates)
             with workspace.db.write() as session:
                 follow_text_in(workspace, session, book.id)
@@ -73,11 +71,8 @@ def read_claims(ctx: RunContext, book: Book, chapters: Sequence[Chapter]) -> Non
                 store_claims(workspace, session, book, claims, ClaimStatus.PROPOSED)
                 cast = cast_of(session, book)
                 for name, relation, other in found.relations:
-                    if (
-                        (first := cast.called(name))
-                        and (second := cast.called(other))
-                        and first != second
-                    ):
+                    first, second = cast.called(name), cast.called(other)
+                    if first and second and first != second:
                         add_relation(session, first, relation, second, chapter.id)
                 check = start_following(session, chapter)
                 check.read = sorted({*check.read, *digests_of(text)})
@@ -88,36 +83,33 @@ def read_claims(ctx: RunContext, book: Book, chapters: Sequence[Chapter]) -> Non
 def judge_doubtful(ctx: RunContext, book: Book) -> None:
     workspace, ctx.chapter = ctx.workspace, None
     with workspace.db.read() as session:
-        record, cast = ClaimSet.of(workspace, session, book), cast_of(session, book)
-        waiting = record.unjudged()
+        claim_set, cast = ClaimSet.of(workspace, session, book), cast_of(session, book)
+        waiting = claim_set.unjudged()
     for start in range(0, len(waiting), _DOUBTS_AT_ONCE):
         with ctx.step("doubts"):
-            some = waiting[start : start + _DOUBTS_AT_ONCE]
-            pairs = [(cast.by_id[d.later.entity].name, d.earlier, d.later) for d in some]
+            batch = waiting[start : start + _DOUBTS_AT_ONCE]
+            pairs = [(cast.by_id[d.later.entity].name, d.earlier, d.later) for d in batch]
+            about = " ".join(f"{name} {a.predicate} {a.quote} {b.quote}" for name, a, b in pairs)
             with workspace.db.read() as session:
-                about = " ".join(
-                    f"{name} {a.predicate} {a.quote} {b.quote}" for name, a, b in pairs
-                )
                 known = what_is_known(session, book, None, about, workspace.settings.prompt_tokens)
             verdicts = judge_doubts(hire_remembering(ctx, LlmRole.LOGIC), pairs, known)
             with workspace.db.write() as session:
-                for doubt, why in zip(some, verdicts, strict=True):
-                    finding = record.finding_for(replace(doubt, explanation=why or ""))
+                for doubt, why in zip(batch, verdicts, strict=True):
+                    finding = claim_set.finding_for(replace(doubt, explanation=why or ""))
                     finding.state = FindingState.OPEN if why else FindingState.CLEARED
                     session.add(finding)
 
 
 def what_is_known(session: Session, book: Book, before: int | None, about: str, tokens: int) -> str:
-    """Tell a judge the premise, the rules, the story so far, and who those in the text are."""
+    """Return a judge's background: the premise, canon, story so far and relevant cast."""
     series, tenth = session.get_one(Series, book.series_id), tokens // 10
     summaries = [t.reading.summary for t in told_before(session, book, before) if t.reading]
     cast = DatedCast(session, book, before) if before else cast_of(session, book)
-    figures = [str(figure_of(entity)) for entity in cast.named_in(about) if entity.description]
+    profiles = [str(figure_of(entity)) for entity in cast.named_in(about) if entity.description]
+    sections = sections_for(session, series, about, book.language)
     return tagged(
         premise=series.premise,
-        canon="\n\n".join(
-            first_that_fit(sections_for(session, series, about, book.language), tenth)
-        ),
+        canon="\n\n".join(first_that_fit(sections, tenth)),
         story_so_far=ending_of(bulleted(filter(None, summaries)), 3 * tenth),
-        cast=bulleted(first_that_fit(figures, tenth)),
+        cast=bulleted(first_that_fit(profiles, tenth)),
     )

@@ -1,17 +1,17 @@
-"""The findings that wait for the author."""
+"""Listing and looking up the findings that wait for the author."""
 
 from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
 from inkreel.errors import Conflict, NotFound
-from models.queries.books import find_book
 from models.queries.entities import entities_of
 from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, FindingState
 from models.workspace import Workspace
+from operations.books.books import get_book
 from operations.canon.contradictions import reconcile
 
-_STANDING = (FindingState.OPEN, FindingState.IGNORED, FindingState.ACCEPTED)
+_CURRENT = (FindingState.OPEN, FindingState.IGNORED, FindingState.ACCEPTED)
 
 
 @dataclass(frozen=True)
@@ -37,38 +37,30 @@ class ListedFinding:
 
 
 def list_findings(workspace: Workspace, slug: str, *, every: bool = False) -> list[ListedFinding]:
-    """Return the open ones that touch the book, gravest first; with `every`, the others too."""
-    with workspace.db.read() as session:
-        book = find_book(session, slug)
+    """Return the book's open findings, the gravest first; with `every`, the closed ones too."""
+    book = get_book(workspace, slug)
     reconcile(workspace, book.id)
+    state = Finding.state != FindingState.CLEARED if every else Finding.state == FindingState.OPEN
     with workspace.db.read() as session:
         chapters = set(session.exec(select(Chapter.id).filter_by(book_id=book.id)))
         entities = {entity.id for entity in entities_of(session, book)}
-        state = (
-            Finding.state != FindingState.CLEARED if every else Finding.state == FindingState.OPEN
-        )
         own = [
             finding
             for finding in session.exec(select(Finding).where(state).order_by(col(Finding.id)))
             if chapters & {finding.chapter_id, finding.earlier_chapter_id}
             or (finding.chapter_id is None and finding.entity_id in entities)
         ]
-        # One conflict is one finding: a changed fact that now contradicts is shown as that.
-        clashes = select(Finding.entity_id, Finding.quote).filter_by(kind=FindingKind.CONTRADICTION)
-        clashing = set(session.exec(clashes.where(col(Finding.state).in_(_STANDING))))
-        own = [
-            f
-            for f in own
-            if every
-            or f.kind is not FindingKind.CHANGED_FACT
-            or (f.entity_id, f.quote) not in clashing
-        ]
+        if not every:  # a changed fact that also contradicts is shown only as the contradiction
+            query = select(Finding.entity_id, Finding.quote).where(col(Finding.state).in_(_CURRENT))
+            shown = set(session.exec(query.filter_by(kind=FindingKind.CONTRADICTION)))
+            changed = FindingKind.CHANGED_FACT
+            own = [f for f in own if f.kind is not changed or (f.entity_id, f.quote) not in shown]
         own.sort(key=lambda finding: list(FindingKind).index(finding.kind))
-        return [_shown(session, finding) for finding in own]
+        return [_listed(session, finding) for finding in own]
 
 
 def bring_up_to_date(workspace: Workspace, finding_id: int) -> None:
-    """Call it before an answer, as the text may have changed since the finding was shown."""
+    """Reconcile before a finding is answered, as the text may have changed meanwhile."""
     with workspace.db.read() as session:
         chapter = session.get(Chapter, open_finding(session, finding_id).chapter_id or 0)
     if chapter:
@@ -98,15 +90,14 @@ def answers_to(finding: Finding) -> tuple[str, ...]:
     return ("fix", "ignore") if finding.quote else ("ignore",)
 
 
-def _shown(session: Session, finding: Finding) -> ListedFinding:
+def _listed(session: Session, finding: Finding) -> ListedFinding:
     def side(chapter_id: int | None, quote: str, claim_id: int | None) -> FindingSide | None:
         if not chapter_id:
             return None
         chapter, claim = session.get_one(Chapter, chapter_id), session.get(Claim, claim_id or 0)
-        said = (claim.predicate, claim.value) if claim else ()
-        return FindingSide(
-            session.get_one(Book, chapter.book_id).slug, chapter.number, quote, *said
-        )
+        slug = session.get_one(Book, chapter.book_id).slug
+        predicate, value = (claim.predicate, claim.value) if claim else ("", "")
+        return FindingSide(slug, chapter.number, quote, predicate, value)
 
     return ListedFinding(
         finding.id,

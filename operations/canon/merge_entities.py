@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlmodel import Session, or_, select
+from sqlmodel import Session, col, or_, select
 
 from inkreel.canon.duplicate_names import are_alike
 from inkreel.canon.known_names import names_used_for, says_they_are_one
@@ -36,66 +36,63 @@ class Identity:
     """False where the two were spellings of one name, and only `person` is left."""
     book: str | None = None
     chapter: int | None = None
-    """With `book`, the one that reveals the disguise, if any does."""
+    """With `book`, the chapter that reveals the disguise, if any does."""
 
     @property
     def in_words(self) -> str:
         if not self.is_disguise:
             return f"{self.name} is another name of {self.person}."
-        told = (
-            f"from chapter {self.chapter} of {self.book}" if self.chapter else "in no chapter yet"
-        )
-        return f"{self.name} is {self.person}. Readers and Arthur know it {told}."
+        at = f"from chapter {self.chapter} of {self.book}" if self.chapter else "in no chapter yet"
+        return f"{self.name} is {self.person}. Readers and Arthur know it {at}."
 
 
 def merge_entities(
     workspace: Workspace, slug: str, name: str, into: str, revealed_in: int | None = None
 ) -> Identity:
-    """Names that are nearly the same become one entity. Any other stays, as a disguise.
+    """Merge entities whose names are nearly the same. Any other stays, as a disguise.
 
-    It falls in the chapter `revealed_in`: by default the first that says so outright, or none.
+    It is revealed in chapter `revealed_in`: by default the first that says so outright, or none.
     Merging the two again changes that chapter, and does the same for one of `into`'s aliases.
     """
     with workspace.db.write() as session:
         book = find_book(session, slug)
-        gone, kept = find_entity(session, book, name), find_entity(session, book, into)
-        if gone is kept and revealed_in is not None:
-            gone = _split_off(session, book, kept, name)
-        if gone is kept:
-            raise InvalidInput(f"Both of those are {kept.name} already.")
-        if revealed_in is None and not gone.same_as_id and are_alike(gone.name, kept.name):
-            _absorb(session, gone, kept)
-            return Identity(gone.name, kept.name, is_disguise=False)
-        _disguise(session, book, gone, session.get_one(Entity, person_id(kept)), revealed_in)
-        identity = _identity(session, gone)
+        source, target = find_entity(session, book, name), find_entity(session, book, into)
+        if source is target and revealed_in is not None:
+            source = _split_off(session, book, target, name)
+        if source is target:
+            raise InvalidInput(f"Both of those are {target.name} already.")
+        if revealed_in is None and not source.same_as_id and are_alike(source.name, target.name):
+            _absorb(session, source, target)
+            return Identity(source.name, target.name, is_disguise=False)
+        _disguise(session, book, source, session.get_one(Entity, person_id(target)), revealed_in)
+        identity = _identity(session, source)
     write_from_canon(workspace)
     return identity
 
 
 def merge_doubles(workspace: Workspace, finding_id: int) -> None:
-    """The older one stays."""
+    """Answer a finding of duplicates by merging the newer entity into the older."""
     with workspace.db.write() as session:
         if (finding := open_finding(session, finding_id)).kind is not FindingKind.DUPLICATE:
             raise InvalidInput("Only a finding of two entities that may be the same is merged.")
-        kept, gone = (
-            session.get_one(Entity, n) for n in (finding.entity_id, finding.other_entity_id)
-        )
-        _absorb(session, gone, kept)
+        newer = session.get_one(Entity, finding.other_entity_id)
+        _absorb(session, newer, session.get_one(Entity, finding.entity_id))
 
 
 def list_disguises(workspace: Workspace, slug: str) -> dict[int, Identity]:
-    """Return those of the book's universe, by their entities' ids."""
+    """Return the disguises in the book's universe, by their entities' ids."""
     with workspace.db.read() as session:
         entities = entities_of(session, find_book(session, slug))
         return {entity.id: _identity(session, entity) for entity in entities if entity.same_as_id}
 
 
 def _identity(session: Session, disguise: Entity) -> Identity:
-    names = disguise.name, session.get_one(Entity, disguise.same_as_id).name
+    person = session.get_one(Entity, disguise.same_as_id)
     chapter = session.get(Chapter, disguise.revealed_in_id or 0)
     if not (chapter and chapter.number):
-        return Identity(*names, True)
-    return Identity(*names, True, session.get_one(Book, chapter.book_id).slug, chapter.number)
+        return Identity(disguise.name, person.name, True)
+    slug = session.get_one(Book, chapter.book_id).slug
+    return Identity(disguise.name, person.name, True, slug, chapter.number)
 
 
 def _disguise(
@@ -104,23 +101,20 @@ def _disguise(
     if session.exec(select(Entity).filter_by(same_as_id=disguise.id)).first():
         raise InvalidInput(f"{disguise.name} has a disguise. Merge the other way round.")
     disguise.same_as_id, disguise.revision = person.id, disguise.revision + 1
-    disguise.revealed_in_id = (
-        _chapter_that_says_so(session, book, disguise, person)
-        if revealed_in is None
-        else find_chapter(session, book, revealed_in).id
-    )
+    if revealed_in is None:
+        disguise.revealed_in_id = _find_reveal(session, book, disguise, person)
+    else:
+        disguise.revealed_in_id = find_chapter(session, book, revealed_in).id
     disguise.is_audited = False
     _move_findings(session, disguise, person)
 
 
-def _chapter_that_says_so(
-    session: Session, book: Book, disguise: Entity, person: Entity
-) -> int | None:
-    """To name both is not to reveal them, and the chapter that does may not be written yet."""
-    for told in told_before(session, book):
-        text = session.get_one(ChapterVersion, told.version_id).text
-        if says_they_are_one(text, [disguise.name], [person.name], told.book.language):
-            return told.chapter.id
+def _find_reveal(session: Session, book: Book, disguise: Entity, person: Entity) -> int | None:
+    """Return the id of the first chapter that says they are one; naming both is not enough."""
+    for written in told_before(session, book):
+        text = session.get_one(ChapterVersion, written.version_id).text
+        if says_they_are_one(text, [disguise.name], [person.name], written.book.language):
+            return written.chapter.id
     return None
 
 
@@ -141,45 +135,46 @@ def _split_off(session: Session, book: Book, person: Entity, name: str) -> Entit
     return disguise
 
 
-def _absorb(session: Session, gone: Entity, kept: Entity) -> None:
-    """No word of either is lost: the other's name becomes an alias, and its texts are added."""
-    names = {name.casefold(): name for name in [*kept.aliases, gone.name, *gone.aliases]}
-    kept.aliases = [name for folded, name in names.items() if folded != kept.name.casefold()]
-    if gone.description and not kept.description:
-        kept.described_in_id = gone.described_in_id
+def _absorb(session: Session, source: Entity, target: Entity) -> None:
+    """Merge and lose no words: the source's name becomes an alias, and its texts are added."""
+
+    def merged_id(entity_id: int | None) -> int:
+        return target.id if entity_id == source.id else entity_id or 0
+
+    names = {name.casefold(): name for name in [*target.aliases, source.name, *source.aliases]}
+    target.aliases = [name for folded, name in names.items() if folded != target.name.casefold()]
+    if source.description and not target.description:
+        target.described_in_id = source.described_in_id
     for field in ("description", "look", "voice"):
-        texts = dict.fromkeys(filter(None, (getattr(kept, field), getattr(gone, field))))
-        setattr(kept, field, " ".join(texts))
-    kept.revision += 1
-    if gone.same_as_id not in (None, kept.id) and not kept.same_as_id:
-        kept.same_as_id, kept.revealed_in_id = gone.same_as_id, gone.revealed_in_id
-    worn = select(Entity).where(or_(Entity.same_as_id == gone.id, Entity.same_as_id == kept.id))
-    person = kept.id if kept.same_as_id == gone.id else person_id(kept)
-    for disguise in session.exec(worn).all():
+        texts = dict.fromkeys(filter(None, (getattr(target, field), getattr(source, field))))
+        setattr(target, field, " ".join(texts))
+    target.revision += 1
+    if source.same_as_id not in (None, target.id) and not target.same_as_id:
+        target.same_as_id, target.revealed_in_id = source.same_as_id, source.revealed_in_id
+    disguises = select(Entity).where(col(Entity.same_as_id).in_([source.id, target.id]))
+    person = target.id if target.same_as_id == source.id else person_id(target)
+    for disguise in session.exec(disguises).all():
         disguise.same_as_id = None if disguise.id == person else person
-    for claim in session.exec(select(Claim).filter_by(entity_id=gone.id)):
-        claim.entity_id = kept.id
-    _move_findings(session, gone, kept)
-    for pair in session.exec(
-        select(Finding).filter_by(kind=FindingKind.DUPLICATE, state=FindingState.IGNORED)
-    ):
-        ends = {kept.id if n == gone.id else n or 0 for n in (pair.entity_id, pair.other_entity_id)}
+    for claim in session.exec(select(Claim).filter_by(entity_id=source.id)):
+        claim.entity_id = target.id
+    _move_findings(session, source, target)
+    ignored = select(Finding).filter_by(kind=FindingKind.DUPLICATE, state=FindingState.IGNORED)
+    for pair in session.exec(ignored):
+        ends = {merged_id(pair.entity_id), merged_id(pair.other_entity_id)}
         if len(ends) == 2:
             pair.entity_id, pair.other_entity_id = sorted(ends)
-    touching = select(Relation).where(
-        or_(Relation.entity_id == gone.id, Relation.other_id == gone.id)
-    )
-    for relation in session.exec(touching).all():
-        a, b = (
-            kept if n == gone.id else session.get_one(Entity, n)
-            for n in (relation.entity_id, relation.other_id)
-        )
+    touches = or_(Relation.entity_id == source.id, Relation.other_id == source.id)
+    for relation in session.exec(select(Relation).where(touches)).all():
+        a = session.get_one(Entity, merged_id(relation.entity_id))
+        b = session.get_one(Entity, merged_id(relation.other_id))
         if a is not b:
             add_relation(session, a, relation.relation, b, relation.chapter_id)
     session.flush()
-    session.delete(gone)
+    session.delete(source)
 
 
-def _move_findings(session: Session, gone: Entity, kept: Entity) -> None:
-    for finding in session.exec(select(Finding).filter_by(entity_id=gone.id, other_entity_id=None)):
-        finding.entity_id = kept.id
+def _move_findings(session: Session, source: Entity, target: Entity) -> None:
+    for finding in session.exec(
+        select(Finding).filter_by(entity_id=source.id, other_entity_id=None)
+    ):
+        finding.entity_id = target.id

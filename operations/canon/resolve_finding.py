@@ -1,4 +1,4 @@
-"""The answers to a finding: fix the prose, update the canon, ignore it, or take that back."""
+"""Settling a finding: fix the prose, update the canon, merge, ignore it, or reopen it."""
 
 from dataclasses import dataclass, replace
 
@@ -43,7 +43,7 @@ from operations.runs.llm import setting_for
 
 
 class NeedsWording(InvalidInput):
-    """No rule can mend the passage, and there is no model to."""
+    """No rule can correct the passage, and there is no model to do it."""
 
     def __init__(self, passage: str) -> None:
         super().__init__("Without a language model,", Remedy.GIVE_WORDING(passage=passage))
@@ -62,12 +62,14 @@ class FixedPassage:
 
 
 @dataclass(frozen=True)
-class _Target:
+class _Passage:
+    """Words to correct. With both claims, the `wrong` value can be swapped for the `right`."""
+
     book: Book
     chapter: Chapter
     version: ChapterVersion
     span: Span
-    fault: str
+    problem: str
     wrong: Claim | None
     right: Claim | None
 
@@ -95,7 +97,7 @@ def ignore(workspace: Workspace, finding_id: int) -> None:
 
 
 def reopen(workspace: Workspace, finding_id: int) -> None:
-    """Take back an Ignore. The finding is held against the text again, and may go stale."""
+    """Reopen an ignored finding. It is checked against the text again, and may go stale."""
     with workspace.db.write() as session:
         if (finding := find_finding(session, finding_id)).state is not FindingState.IGNORED:
             raise Conflict(f"That finding is {finding.state}, not ignored.")
@@ -110,28 +112,19 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
     bring_up_to_date(workspace, finding_id)
     predicates = load_predicates(workspace.predicates_file)
     with workspace.db.write() as session:
-        finding = _answerable(session, finding_id, "update")
-        old, new = (
-            session.get_one(Claim, id_) for id_ in (finding.earlier_claim_id, finding.claim_id)
-        )
+        finding = _finding_that_takes(session, finding_id, "update")
+        old = session.get_one(Claim, finding.earlier_claim_id)
+        new = session.get_one(Claim, finding.claim_id)
         language = _book_of(session, old.chapter_id).language
-        held = select(Claim).where(
-            col(Claim.entity_id).in_(ids_of_person(session, old.entity_id)),
-            col(Claim.status).in_(HELD),
-        )
-        for claim in session.exec(held).all():
-            says_the_same = (
-                finding.rule != "falling"
-                and claim is not new
-                and say_the_same(claim, old, language, predicates)
-            )
-            # "Dark" may fit the old value and the new; a later death may be the real one.
-            is_kept = (
-                say_the_same(claim, new, language, predicates)
-                if are_of_one_thing(old, new, language, predicates)
-                else _moment(session, claim) > _moment(session, new)
-            )
-            if claim is old or (says_the_same and not is_kept):
+        own = select(Claim).where(col(Claim.entity_id).in_(ids_of_person(session, old.entity_id)))
+        for claim in session.exec(own.where(col(Claim.status).in_(HELD))).all():
+            if claim is new or finding.rule == "falling":
+                is_kept = True
+            elif are_of_one_thing(old, new, language, predicates):  # "dark" may fit both values
+                is_kept = say_the_same(claim, new, language, predicates)
+            else:  # a later death may be the real one
+                is_kept = _moment(session, claim) > _moment(session, new)
+            if claim is old or (not is_kept and say_the_same(claim, old, language, predicates)):
                 claim.status, claim.revision = ClaimStatus.SUPERSEDED, claim.revision + 1
                 claim.overruled_by = new.id
         new.status, new.revision = ClaimStatus.CANONICAL, new.revision + 1
@@ -140,56 +133,56 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
 
 
 def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) -> FixedPassage:
-    """Mend the passage in a new version, which is locked if the one before it was.
+    """Correct the passage in a new version, which is locked if the one before it was.
 
     In a chapter that is being revised, the locked text and the revision each get one.
     `text` is the author's own wording of the quotation.
     """
     bring_up_to_date(workspace, finding_id)
     with workspace.db.read() as session:
-        target = _target(session, _answerable(session, finding_id, "fix"))
-        locked = _in_the_locked_text(workspace, session, target)
-    correction = _correction(workspace, target, text)
-    before, after = correction.span.of(target.version.text), correction.text
+        passage = _passage_to_fix(session, _finding_that_takes(session, finding_id, "fix"))
+        locked = _locked_passage(workspace, session, passage)
+    correction = _correction(workspace, passage, text)
+    before, after = correction.span.of(passage.version.text), correction.text
     if before == after:
         raise InvalidInput("That changes nothing. Reword the passage, or ignore the finding.")
-    of_locked = locked and _carried_over(workspace, locked, target, correction)
+    locked_fix = _correction_for_locked(workspace, locked, passage, correction) if locked else None
     with workspace.db.write() as session:
-        finding, chapter = (
-            open_finding(session, finding_id),
-            session.get_one(Chapter, target.chapter.id),
-        )
-        seen = target.chapter.version, target.chapter.locked_version
+        finding = open_finding(session, finding_id)
+        chapter = session.get_one(Chapter, passage.chapter.id)
+        seen = passage.chapter.version, passage.chapter.locked_version
         if (chapter.version, chapter.locked_version) != seen:
             raise Conflict("The chapter has changed meanwhile. Look at the finding again.")
         was_locked = chapter.locked_version == chapter.version
-        if locked and of_locked:
-            chapter.locked_version = _mended_version(session, chapter, locked, of_locked).number
-        version = _mended_version(session, chapter, target, correction)
+        if locked and locked_fix:
+            chapter.locked_version = _save_correction(session, chapter, locked, locked_fix).number
+        version = _save_correction(session, chapter, passage, correction)
         if was_locked:
             chapter.locked_version = version.number
-        follow_text_in(workspace, session, target.book.id)
-        if correction.span == target.span and target.wrong and target.right and text is None:
-            _claim_anew(workspace, session, target, after)
+        follow_text_in(workspace, session, passage.book.id)
+        if correction.span == passage.span and passage.wrong and passage.right and text is None:
+            _claim_corrected_value(workspace, session, passage, after)
         # Words that still hold the quotation have not answered it, whatever else they change.
-        if not locate(target.quote, after):
+        if not locate(passage.quote, after):
             finding.state = FindingState.FIXED
-        record_state(session, session.get_one(Book, target.book.id), f"Corrected “{version.title}”")
+        record_state(
+            session, session.get_one(Book, passage.book.id), f"Corrected “{version.title}”"
+        )
     is_locked = was_locked or bool(locked)
-    return FixedPassage(target.book.slug, chapter.number, version.number, before, after, is_locked)
+    return FixedPassage(passage.book.slug, chapter.number, version.number, before, after, is_locked)
 
 
-def _mended_version(
-    session: Session, chapter: Chapter, target: _Target, correction: _Correction
+def _save_correction(
+    session: Session, chapter: Chapter, passage: _Passage, correction: _Correction
 ) -> ChapterVersion:
-    old, span = target.version.text, correction.span
+    old, span = passage.version.text, correction.span
     new = old[: span.start] + correction.text + old[span.end :]
-    version = add_version(session, chapter, target.version.title, new, "fix")
-    _carry_reading(session, target, version, span.of(old), correction.text)
+    version = add_version(session, chapter, passage.version.title, new, "fix")
+    _copy_analysis(session, passage, version, span.of(old), correction.text)
     return version
 
 
-def _answerable(session: Session, finding_id: int, answer: str) -> Finding:
+def _finding_that_takes(session: Session, finding_id: int, answer: str) -> Finding:
     finding = open_finding(session, finding_id)
     if answer not in answers_to(finding):
         raise InvalidInput(f"This finding takes only: {', '.join(answers_to(finding))}.")
@@ -205,64 +198,58 @@ def _moment(session: Session, claim: Claim) -> tuple[int, int, int]:
     return _book_of(session, claim.chapter_id).position, number, claim.working_at or 0
 
 
-def _target(session: Session, finding: Finding) -> _Target:
-    """The later words are mended, unless the author has made them canon."""
-    right, wrong = (
-        session.get(Claim, id_ or 0) for id_ in (finding.earlier_claim_id, finding.claim_id)
-    )
-    if finding.kind is FindingKind.CHANGED_FACT:
-        old, right = right, session.get(Claim, (right and right.overruled_by) or 0)
+def _passage_to_fix(session: Session, finding: Finding) -> _Passage:
+    """Return the later words, or the earlier ones if the author made the later canon."""
+    earlier = session.get(Claim, finding.earlier_claim_id or 0)
+    later = session.get(Claim, finding.claim_id or 0)
+    right, wrong, is_swap = earlier, later, finding.rule == "fixed"
+    canonical = ClaimStatus.CANONICAL
+    if finding.kind is FindingKind.CHANGED_FACT and earlier:
+        right = session.get(Claim, earlier.overruled_by or 0)
         place = {"chapter_id": finding.chapter_id, "quote": finding.quote}
-        wrong = old and Claim.model_validate(old, update=place)
-    elif wrong and right and wrong.status is ClaimStatus.CANONICAL is not right.status:
-        wrong, right = right, wrong
+        wrong = Claim.model_validate(earlier, update=place)
+        is_swap |= right is not None and right.predicate == wrong.predicate
+    elif earlier and later and later.status is canonical and earlier.status is not canonical:
+        right, wrong = later, earlier
     chapter = session.get_one(Chapter, wrong.chapter_id if wrong else finding.chapter_id)
     book, version = _book_of(session, chapter.id), version_of(session, chapter)
     if not (span := locate(wrong.quote if wrong else finding.quote, version.text)):
         raise Conflict("Those words are no longer in the chapter. Look at the findings again.")
-    name = session.get_one(Entity, finding.entity_id).name if finding.entity_id else ""
-    truth = (
-        f" What is true: {right.predicate} {right.value} (“{plain(right.quote)}”)." if right else ""
-    )
-    fault = f"{name and f'{name}: '}{finding.explanation}{truth}"
-    is_swap = finding.rule == "fixed" or bool(
-        wrong
-        and right
-        and wrong.predicate == right.predicate
-        and finding.kind is FindingKind.CHANGED_FACT
-    )
-    return _Target(book, chapter, version, span, fault, wrong, right if is_swap else None)
+    problem = finding.explanation
+    if finding.entity_id:
+        problem = f"{session.get_one(Entity, finding.entity_id).name}: {problem}"
+    if right:
+        problem += f" What is true: {right.predicate} {right.value} (“{plain(right.quote)}”)."
+    return _Passage(book, chapter, version, span, problem, wrong, right if is_swap else None)
 
 
-def _in_the_locked_text(workspace: Workspace, session: Session, target: _Target) -> _Target | None:
-    """Find the same fault in the locked version of a chapter that is being revised."""
-    chapter, wrong = target.chapter, target.wrong
+def _locked_passage(workspace: Workspace, session: Session, passage: _Passage) -> _Passage | None:
+    """Return the same mistake in the locked version of a chapter that is being revised."""
+    chapter, wrong = passage.chapter, passage.wrong
     if chapter.locked_version in (None, chapter.version):
         return None
     version = version_of(session, chapter, chapter.locked_version)
-    if span := locate(target.quote, version.text):
-        return replace(target, version=version, span=span)
+    if span := locate(passage.quote, version.text):
+        return replace(passage, version=version, span=span)
     if not wrong:
         return None
     predicates = load_predicates(workspace.predicates_file)
-    told = select(Claim).filter_by(
-        chapter_id=chapter.id, entity_id=wrong.entity_id, working_at=None
-    )
-    for claim in session.exec(told.where(col(Claim.status).in_(HELD))):
-        is_same = say_the_same(claim, wrong, target.book.language, predicates)
+    query = select(Claim).filter_by(chapter_id=chapter.id, entity_id=wrong.entity_id)
+    for claim in session.exec(query.filter_by(working_at=None).where(col(Claim.status).in_(HELD))):
+        is_same = say_the_same(claim, wrong, passage.book.language, predicates)
         if is_same and (span := locate(claim.quote, version.text)):
-            return replace(target, version=version, span=span, wrong=claim)
+            return replace(passage, version=version, span=span, wrong=claim)
     return None
 
 
-def _carried_over(
-    workspace: Workspace, locked: _Target, target: _Target, correction: _Correction
+def _correction_for_locked(
+    workspace: Workspace, locked: _Passage, passage: _Passage, correction: _Correction
 ) -> _Correction:
-    """Return for the locked text what `correction` is for the revision."""
+    """Return the locked text's counterpart of the revision's `correction`."""
     for span in (locked.span, locked.sentences):
-        if plain(span.of(locked.version.text)) == plain(correction.span.of(target.version.text)):
+        if plain(span.of(locked.version.text)) == plain(correction.span.of(passage.version.text)):
             return replace(correction, span=span)
-    if swap := _swap(workspace, locked):
+    if swap := _swap_value(workspace, locked):
         return swap
     if correction.is_the_authors or not setting_for(workspace, LlmRole.LOGIC, locked.book.id):
         raise Conflict(
@@ -272,61 +259,59 @@ def _carried_over(
     return _correction(workspace, locked, None)
 
 
-def _swap(workspace: Workspace, target: _Target) -> _Correction | None:
-    if not ((wrong := target.wrong) and (right := target.right)):
+def _swap_value(workspace: Workspace, passage: _Passage) -> _Correction | None:
+    wrong, right, language = passage.wrong, passage.right, passage.book.language
+    if not (wrong and right):
         return None
-    language = target.book.language
     known = load_predicates(workspace.predicates_file).find(wrong.predicate)
     subject = " ".join([wrong.predicate, *(known.synonyms.get(language, ()) if known else ())])
-    following = target.version.text[target.span.end : target.sentences.end]
-    after = swapped(target.quote, following, wrong.value, right.value, subject, language)
-    return _Correction(target.span, after) if after else None
+    following = passage.version.text[passage.span.end : passage.sentences.end]
+    after = swapped(passage.quote, following, wrong.value, right.value, subject, language)
+    return _Correction(passage.span, after) if after else None
 
 
-def _correction(workspace: Workspace, target: _Target, own: str | None) -> _Correction:
+def _correction(workspace: Workspace, passage: _Passage, own: str | None) -> _Correction:
     if own is not None:
-        return _Correction(target.span, tidy_chapter(own), is_the_authors=True)
-    if swap := _swap(workspace, target):
+        return _Correction(passage.span, tidy_chapter(own), is_the_authors=True)
+    if swap := _swap_value(workspace, passage):
         return swap
-    if not (setting := setting_for(workspace, LlmRole.LOGIC, target.book.id)):
-        raise NeedsWording(target.quote)
-    text, sentences = target.version.text, target.sentences
-    purpose = Purpose("fix", target.book.id, chapter=target.chapter.number)
+    if not (setting := setting_for(workspace, LlmRole.LOGIC, passage.book.id)):
+        raise NeedsWording(passage.quote)
+    text, sentences = passage.version.text, passage.sentences
+    purpose = Purpose("fix", passage.book.id, chapter=passage.chapter.number)
     model = model_for(workspace, LlmRole.LOGIC, setting, provider_context_for(workspace, purpose))
-    start = text.rfind("\n", 0, target.span.start) + 1
-    paragraph = text[start : target.span.end] + text[target.span.end :].partition("\n")[0]
-    after = reworded(model, sentences.of(text), paragraph, target.fault, target.book.language)
+    start = text.rfind("\n", 0, passage.span.start) + 1
+    paragraph = text[start : passage.span.end] + text[passage.span.end :].partition("\n")[0]
+    after = reworded(model, sentences.of(text), paragraph, passage.problem, passage.book.language)
     return _Correction(sentences, tidy_chapter(after))
 
 
-def _claim_anew(workspace: Workspace, session: Session, target: _Target, quote: str) -> None:
-    assert target.wrong and target.right and target.chapter.number
-    claim = NewClaim(
-        entity=session.get_one(Entity, target.wrong.entity_id).name,
-        predicate=target.wrong.predicate,
-        value=target.right.value,
-        quote=quote,
-        chapter=target.chapter.number,
-    )
-    store_claims(workspace, session, target.book, [claim], ClaimStatus.PROPOSED)
-
-
-def _carry_reading(
-    session: Session, target: _Target, version: ChapterVersion, before: str, after: str
+def _claim_corrected_value(
+    workspace: Workspace, session: Session, passage: _Passage, quote: str
 ) -> None:
-    """Keep each part of Arthur's notes that has none of the words that were taken out."""
-    if not (
-        old := session.exec(select(ChapterAnalysis).filter_by(version_id=target.version.id)).first()
-    ):
+    assert passage.wrong and passage.right and passage.chapter.number
+    claim = NewClaim(
+        entity=session.get_one(Entity, passage.wrong.entity_id).name,
+        predicate=passage.wrong.predicate,
+        value=passage.right.value,
+        quote=quote,
+        chapter=passage.chapter.number,
+    )
+    store_claims(workspace, session, passage.book, [claim], ClaimStatus.PROPOSED)
+
+
+def _copy_analysis(
+    session: Session, passage: _Passage, version: ChapterVersion, before: str, after: str
+) -> None:
+    """Give the new version each part of the analysis that has none of the removed words."""
+    old = session.exec(select(ChapterAnalysis).filter_by(version_id=passage.version.id)).first()
+    if old is None:
         return
-    language = target.book.language
+    language = passage.book.language
     gone = set(keywords(before, language)) - set(keywords(after, language))
     kept = ChapterAnalysis(version_id=version.id)
-    for part in (
-        {"summary", "facts"},
-        {"handoff", "threads"},
-        {"time_of_day", "conditions", "figures"},
-    ):
+    parts = {"summary", "facts"}, {"handoff", "threads"}, {"time_of_day", "conditions", "figures"}
+    for part in parts:
         fields = old.model_dump(include=part)
         if not gone.intersection(keywords(str(list(fields.values())), language)):
             kept.sqlmodel_update(fields)

@@ -1,8 +1,6 @@
-"""Entities' stored vectors, made when a description is saved and only read when a prompt is."""
+"""Entities' vectors, which are stored when a description is saved, so that a prompt is free."""
 
-from typing import Any
-
-from sqlmodel import col, select
+from sqlmodel import col, delete, select
 
 from inkreel.assets import key_of
 from inkreel.errors import ProviderError
@@ -19,39 +17,27 @@ from operations.runs.context import RunContext
 
 
 def embed_entities(workspace: Workspace, book_id: int, embedder: Embedder) -> list[str]:
-    """Embed those whose description is new, and return a warning if that cannot be done."""
+    """Embed the entities whose description is new, and return a warning if that fails."""
+    stored = select(EntityVector.entity_id, EntityVector.digest).filter_by(embedder=embedder.name)
     with workspace.db.read() as session:
         entities = entities_of(session, session.get_one(Book, book_id))
-        stored = select(EntityVector.entity_id, EntityVector.digest).filter_by(
-            embedder=embedder.name
-        )
         digests = dict(session.exec(stored).all())
     texts = {e.id: f"{e.name}: {e.description}" for e in entities if e.description}
-    if not (
-        texts := {id_: text for id_, text in texts.items() if digests.get(id_) != key_of(text)}
-    ):
+    texts = {id_: text for id_, text in texts.items() if digests.get(id_) != key_of(text)}
+    if not texts:
         return []
     try:
         vectors = checked_vectors(embedder, list(texts.values()))
     except ProviderError as error:
-        return [
-            join_message(
-                "New characters and places are linked only by their relations for now.", error
-            )
-        ]
+        warning = "New characters and places are linked only by their relations for now."
+        return [join_message(warning, error)]
     with workspace.db.write() as session:
-        old = select(EntityVector).where(col(EntityVector.entity_id).in_(texts))
-        rows = {row.entity_id: row for row in session.exec(old)}
+        session.exec(delete(EntityVector).where(col(EntityVector.entity_id).in_(texts)))
         for (id_, text), vector in zip(texts.items(), vectors, strict=True):
-            fresh: dict[str, Any] = {
-                "embedder": embedder.name,
-                "digest": key_of(text),
-                "vector": packed(vector),
-            }
-            if session.get(Entity, id_):
-                session.add(
-                    (rows.get(id_) or EntityVector(entity_id=id_, **fresh)).sqlmodel_update(fresh)
-                )
+            digest, data = key_of(text), packed(vector)
+            row = EntityVector(entity_id=id_, embedder=embedder.name, digest=digest, vector=data)
+            if session.get(Entity, id_):  # it may have been deleted meanwhile
+                session.add(row)
     return []
 
 

@@ -18,7 +18,7 @@ from operations.canon.claim_anchors import start_following
 from operations.canon.contradictions import ClaimSet
 from operations.canon.extraction import digests_of, unread_chapters, unread_text, what_is_known
 from operations.canon.findings import list_findings
-from operations.providers.estimates import Estimate
+from operations.providers.estimates import Estimate, question_usage
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering, setting_for
 from operations.runs.queue import queue_and_start
@@ -44,9 +44,8 @@ def estimate_check(workspace: Workspace, slug: str) -> Estimate:
             estimate_tokens(version_of(session, c).text) + 2000 for c in _unplotted(session, book)
         ]
         cost = estimate_study(workspace, session, shelf_to_check(book.id))
-    plot = estimate_questions(
-        workspace, "reading", LlmRole.LOGIC, book.id, sum(sizes), 200 * len(sizes), len(sizes)
-    )
+    usage = question_usage(sum(sizes), 200 * len(sizes), len(sizes))
+    plot = estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, usage)
     return cost + estimate_claims(workspace, book.id, texts) + plot
 
 
@@ -156,8 +155,8 @@ def _look_at_threads(ctx: RunContext, book: Book) -> None:
         if (key := _threads_key(session, book)) is None:
             return
         told, cast = told_in(session, book), cast_of(session, book)
-        lately = StoryState(cast).take_in(told[-_CHAPTERS_UNTIL_FORGOTTEN:]).threads
-        threads = StoryState(cast).take_in(told).threads
+        lately = StoryState.after(told[-_CHAPTERS_UNTIL_FORGOTTEN:], cast).threads
+        threads = StoryState.after(told, cast).threads
         idle = {name: t for name, t in threads.items() if not t.is_resolved and name not in lately}
         known = what_is_known(session, book, None, "", 2 * workspace.settings.prompt_tokens)
     model, names = hire_remembering(ctx, LlmRole.LOGIC), list(idle)
@@ -171,7 +170,7 @@ def _look_at_threads(ctx: RunContext, book: Book) -> None:
             finding.state = finding.state if finding.key in idle else FindingState.STALE
         for index, why in found.items():
             name = names[index]
-            last = next(t for t in told[::-1] if name in StoryState(cast).take_in([t]).threads)
+            last = next(t for t in told[::-1] if name in StoryState.after([t], cast).threads)
             finding = Finding(
                 kind=FindingKind.FORGOTTEN_THREAD,
                 key=name,

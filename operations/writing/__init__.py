@@ -1,1 +1,1 @@
-"""Arthur's work: commissions, plans, drafts, and what he learns from each locked chapter."""
+"""Writing with Arthur: commissions, plans, drafts, and what he learns from each chapter."""

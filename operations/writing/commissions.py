@@ -1,4 +1,4 @@
-"""Asking Arthur for a series, a sequel, an arc, or a new plan for the rest of a book."""
+"""Estimating and starting a commission: a series, a sequel, an arc, or a book's new plan."""
 
 from dataclasses import dataclass
 
@@ -34,12 +34,12 @@ from operations.writing.plans import checked_words
 from operations.writing.queue import queue_for_arthur, require_adopted
 
 MAX_CHAPTERS = 120
-_LONGEST_TEXT = 20_000
+_MAX_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
 class BookOrder:
-    """None takes what the series has, or else the default."""
+    """A book to commission. A field that is None takes the series' value, or the default."""
 
     premise: str = ""
     """For a sequel, the owner's wishes."""
@@ -53,31 +53,32 @@ class BookOrder:
     """The owner's own series concept."""
 
     def __repr__(self) -> str:
-        return "BookOrder()"
+        return "BookOrder()"  # the concept is secret
 
 
 def estimate_commission(workspace: Workspace, order: BookOrder) -> Estimate:
     with workspace.db.read() as session:
-        return _estimate(workspace, session, _commission_for(workspace, session, order))
+        return _estimate(workspace, session, _book_commission(workspace, session, order))
 
 
 def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> int:
     cost = estimate_commission(workspace, order)
     with workspace.db.write() as session:
-        commission = _commission_for(workspace, session, order)
+        commission = _book_commission(workspace, session, order)
         series = series_named(session, order.series)
-        if not order.series and (twin := _unfinished_twin(session, commission)):
-            series = session.get(Series, twin.series_id or 0)
+        if not order.series and (earlier := _same_unfinished(session, commission)):
+            series = session.get(Series, earlier.series_id or 0)
         if series is None and (order.series or order.concept):
             title = " ".join((order.series or " ".join(order.premise.split()[:4])).split())
-            session.add(series := Series(slug=free_slug(session, title, Series), title=title))
+            series = Series(slug=free_slug(session, title, Series), title=title)
+            session.add(series)
         if series:
             refuse_foreign_file(workspace, session, series_folder(workspace, series) / SERIES_FILE)
             series.premise = series.premise or commission.premise
             series.genre, series.is_implicit = commission.genre, False
             session.flush()
             commission.series_id = series.id
-        is_sealed_already = _is_its_concept(workspace, session, series, order.concept)
+        is_sealed_already = _has_this_concept(workspace, session, series, order.concept)
     if order.concept and series and not is_sealed_already:
         seal_series_concept(workspace, series, order.concept.strip())
     return _start(workspace, runner, commission, cost)
@@ -85,7 +86,9 @@ def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> 
 
 def estimate_replan(workspace: Workspace, slug: str, chapters: int | None) -> Estimate:
     with workspace.db.read() as session:
-        return _estimate(workspace, session, _replan_for(workspace, session, slug, chapters, ""))
+        return _estimate(
+            workspace, session, _replan_commission(workspace, session, slug, chapters, "")
+        )
 
 
 def start_replan(
@@ -93,21 +96,21 @@ def start_replan(
 ) -> int:
     """Plan that many chapters after the last that is written; by default, as many as there are."""
     with workspace.db.read() as session:
-        commission = _replan_for(workspace, session, slug, chapters, wishes)
+        commission = _replan_commission(workspace, session, slug, chapters, wishes)
         cost = _estimate(workspace, session, commission)
     return _start(workspace, runner, commission, cost)
 
 
 def estimate_arc(workspace: Workspace, slug: str, books: tuple[int, int]) -> Estimate:
     with workspace.db.read() as session:
-        return _estimate(workspace, session, _arc_for(workspace, session, slug, books, ""))
+        return _estimate(workspace, session, _arc_commission(workspace, session, slug, books, ""))
 
 
 def start_arc(
     workspace: Workspace, runner: Runner, slug: str, books: tuple[int, int], *, wishes: str = ""
 ) -> int:
     with workspace.db.read() as session:
-        commission = _arc_for(workspace, session, slug, books, wishes)
+        commission = _arc_commission(workspace, session, slug, books, wishes)
         cost = _estimate(workspace, session, commission)
     return _start(workspace, runner, commission, cost)
 
@@ -115,10 +118,17 @@ def start_arc(
 def seal_own_arc(workspace: Workspace, slug: str, books: tuple[int, int], concept: str) -> None:
     with workspace.db.read() as session:
         series = find_series(session, slug)
-    seal_arc_concept(workspace, series, *_checked_span(books), _checked(concept, "concept"))
+    seal_arc_concept(workspace, series, *_checked_span(books), _checked_text(concept, "concept"))
 
 
-def _arc_for(
+def scope_before(session: Session, commission: Commission) -> AnalysisScope | None:
+    """Return what must be analysed first: the series so far, if it has a book."""
+    books = books_of(session, commission.series_id) if commission.series_id else []
+    book_id = commission.book_id or (books[-1].id if books else None)
+    return AnalysisScope(book_id, with_drafts=True) if book_id else None
+
+
+def _arc_commission(
     workspace: Workspace, session: Session, slug: str, books: tuple[int, int], wishes: str
 ) -> Commission:
     series, (first, last) = find_series(session, slug), _checked_span(books)
@@ -126,7 +136,8 @@ def _arc_for(
     sealed = (s for s in secrets_of(session, series.id) if is_sealed(workspace, s))
     if any((secret.first_book, secret.last_book) == books for secret in sealed):
         raise Conflict(f"Books {first} to {last} have their arc, and it is never replaced.")
-    for book in (shelf := books_of(session, series.id)):
+    existing = books_of(session, series.id)
+    for book in existing:
         require_adopted(book)
     return Commission(
         series_id=series.id,
@@ -134,7 +145,7 @@ def _arc_for(
         is_arc=True,
         premise=wishes.strip(),
         genre=series.genre,
-        language=shelf[-1].language if shelf else workspace.settings.language_codes[0],
+        language=existing[-1].language if existing else workspace.settings.language_codes[0],
         first=first,
         last=last,
     )
@@ -146,33 +157,35 @@ def _checked_span(books: tuple[int, int]) -> tuple[int, int]:
     return books
 
 
-def _commission_for(workspace: Workspace, session: Session, order: BookOrder) -> Commission:
+def _book_commission(workspace: Workspace, session: Session, order: BookOrder) -> Commission:
     required_setting(workspace, LlmRole.WRITER, None)
     series = series_named(session, order.series)
-    shelf = [book for book in books_of(session, series.id) if not book.archived] if series else []
-    for book in reversed(shelf):
+    existing = (
+        [book for book in books_of(session, series.id) if not book.archived] if series else []
+    )
+    for book in reversed(existing):
         require_adopted(book)
     has_concept = bool(series and find_secret(session, series.id))
     if order.concept is not None:
-        _checked(order.concept, "concept")
-        if has_concept and not _is_its_concept(workspace, session, series, order.concept):
+        _checked_text(order.concept, "concept")
+        if has_concept and not _has_this_concept(workspace, session, series, order.concept):
             raise Conflict("This series has its concept already, and it is never replaced.")
-    if order.premise.strip() or not (shelf or has_concept or (order.concept and order.series)):
-        _checked(order.premise, "premise")
-    usual = shelf[-1].language if shelf else workspace.settings.language_codes[0]
-    words = shelf[-1].chapter_words if shelf else 3000
+    if order.premise.strip() or not (existing or has_concept or (order.concept and order.series)):
+        _checked_text(order.premise, "premise")
+    default_language = existing[-1].language if existing else workspace.settings.language_codes[0]
+    words = existing[-1].chapter_words if existing else 3000
     return Commission(
         series_id=series.id if series else None,
         title=" ".join(order.title.split()),
         premise=order.premise.strip(),
         genre=parse_genre(order.genre or (series.genre if series else "general")),
-        language=parse_languages(order.language)[0] if order.language else usual,
+        language=parse_languages(order.language)[0] if order.language else default_language,
         last=_checked_count(order.chapters),
         chapter_words=checked_words(words if order.words is None else order.words),
     )
 
 
-def _replan_for(
+def _replan_commission(
     workspace: Workspace, session: Session, slug: str, count: int | None, wishes: str
 ) -> Commission:
     book = find_book(session, slug)
@@ -181,9 +194,8 @@ def _replan_for(
     chapters = chapters_of(session, book)
     written = max((c.number or 0 for c in chapters if version_of(session, c).words), default=0)
     if count is None and written == len(chapters):
-        raise InvalidInput(
-            "Nothing is planned after what is written. Say how many chapters to add."
-        )
+        message = "Nothing is planned after what is written. Say how many chapters to add."
+        raise InvalidInput(message)
     return Commission(
         series_id=book.series_id,
         book_id=book.id,
@@ -196,21 +208,23 @@ def _replan_for(
     )
 
 
-def _estimate(workspace: Workspace, session: Session, asked: Commission) -> Estimate:
-    shelf = books_of(session, asked.series_id) if asked.series_id else []
-    concepts = 2 * asked.is_new_book + asked.is_arc
-    concepts += not (asked.series_id and find_secret(session, asked.series_id))
-    plans = 0 if asked.is_arc else asked.last - asked.first + 1
-    cost = estimate_design(workspace, asked.book_id, concepts, plans)
-    if book_id := asked.book_id or (shelf[-1].id if shelf else None):
-        cost += estimate_study(workspace, session, AnalysisScope(book_id, with_drafts=True))
+def _estimate(workspace: Workspace, session: Session, commission: Commission) -> Estimate:
+    concepts = 0 if commission.series_id and find_secret(session, commission.series_id) else 1
+    if commission.is_new_book:
+        concepts += 2  # the book's concept, and its blurb and cast
+    elif commission.is_arc:
+        concepts += 1
+    plans = 0 if commission.is_arc else commission.last - commission.first + 1
+    cost = estimate_design(workspace, commission.book_id, concepts, plans)
+    if scope := scope_before(session, commission):
+        cost += estimate_study(workspace, session, scope)
     return cost
 
 
 def _start(workspace: Workspace, runner: Runner, commission: Commission, cost: Estimate) -> int:
     with queue_and_start(workspace, runner) as queue:
         session = queue.session
-        commission = _unfinished_twin(session, commission) or commission
+        commission = _same_unfinished(session, commission) or commission
         session.add(commission)
         session.flush()
         if commission.book_id:  # or a failed one could later be taken up, over this one's plan
@@ -221,30 +235,32 @@ def _start(workspace: Workspace, runner: Runner, commission: Commission, cost: E
     return run.id
 
 
-def _unfinished_twin(session: Session, asked: Commission) -> Commission | None:
-    """The same request, made again after a failure, goes on where that stopped."""
-    filled_in = {"series_id", "book_id"} if asked.is_new_book else set()
-    same = asked.model_dump(exclude={"id", "created_at", *filled_in})
-    twins = session.exec(select(Commission).filter_by(**same))
-    return next((twin for twin in twins if asked.series_id in (None, twin.series_id)), None)
-
-
-def _is_its_concept(
-    workspace: Workspace, session: Session, series: Series | None, text: str | None
-) -> bool:
-    secret = find_secret(session, series.id) if series and text else None
-    return bool(
-        secret
-        and is_sealed(workspace, secret)
-        and open_secret(workspace, secret) == (text or "").strip()
+def _same_unfinished(session: Session, commission: Commission) -> Commission | None:
+    """Return the same commission from a failed run, which goes on where that stopped."""
+    filled_in = {"series_id", "book_id"} if commission.is_new_book else set()
+    same = commission.model_dump(exclude={"id", "created_at", *filled_in})
+    same_ones = session.exec(select(Commission).filter_by(**same))
+    return next(
+        (earlier for earlier in same_ones if commission.series_id in (None, earlier.series_id)),
+        None,
     )
 
 
-def _checked(text: str, what: str) -> str:
+def _has_this_concept(
+    workspace: Workspace, session: Session, series: Series | None, text: str | None
+) -> bool:
+    if not (series and text and (secret := find_secret(session, series.id))):
+        return False
+    return is_sealed(workspace, secret) and open_secret(workspace, secret) == text.strip()
+
+
+def _checked_text(text: str, what: str) -> str:
     if not has_words(text):
         raise InvalidInput(f"The {what} is empty. Say in a few sentences what the series is about.")
-    if len(text) > _LONGEST_TEXT:
-        raise InvalidInput(f"The {what} can have {_LONGEST_TEXT:,} characters, not {len(text):,}.")
+    if len(text) > _MAX_CHARACTERS:
+        raise InvalidInput(
+            f"The {what} can have {_MAX_CHARACTERS:,} characters, not {len(text):,}."
+        )
     return text.strip()
 
 

@@ -19,9 +19,11 @@ class SealedConcept:
 
 
 def find_secret(session: Session, series_id: int, book: Book | None = None) -> Secret | None:
-    """Return the book's, or else the series' own."""
-    wanted = (SecretKind.BOOK, book.id) if book else (SecretKind.SERIES, None)
-    return next((s for s in secrets_of(session, series_id) if (s.kind, s.book_id) == wanted), None)
+    """Return the record of the book's concept, or with no book that of the series."""
+    identity = (SecretKind.BOOK, book.id) if book else (SecretKind.SERIES, None)
+    return next(
+        (s for s in secrets_of(session, series_id) if (s.kind, s.book_id) == identity), None
+    )
 
 
 def concept_of(
@@ -32,6 +34,7 @@ def concept_of(
 
 
 def arcs_at(workspace: Workspace, session: Session, series_id: int, position: int) -> list[str]:
+    """Return the concepts of the arcs that include the book at that position."""
     return [
         f"An arc of books {s.first_book} to {s.last_book}.\n{open_secret(workspace, s)}"
         for s in secrets_of(session, series_id)
@@ -41,21 +44,22 @@ def arcs_at(workspace: Workspace, session: Session, series_id: int, position: in
 
 def list_concepts(workspace: Workspace, slug: str) -> list[SealedConcept]:
     with workspace.db.read() as session:
-        return list(_sealed_in(workspace, session, slug))
+        return list(_sealed_concepts(workspace, session, slug))
 
 
 def unseal(workspace: Workspace, slug: str, name: str) -> str:
     """Return a concept's text, and store it nowhere."""
     with workspace.db.read() as session:
-        found = {
-            sealed.name: secret for sealed, secret in _sealed_in(workspace, session, slug).items()
-        }
+        concepts = _sealed_concepts(workspace, session, slug)
+    found = {concept.name: secret for concept, secret in concepts.items()}
     if name not in found:
         raise NotFound(f"There is no concept {name!r}. There are: {', '.join(found) or 'none'}.")
     return open_secret(workspace, found[name])
 
 
-def _sealed_in(workspace: Workspace, session: Session, slug: str) -> dict[SealedConcept, Secret]:
+def _sealed_concepts(
+    workspace: Workspace, session: Session, slug: str
+) -> dict[SealedConcept, Secret]:
     def name_of(secret: Secret) -> str:
         if secret.book_id:
             return session.get_one(Book, secret.book_id).slug

@@ -1,4 +1,4 @@
-"""The five craft layers: the workspace's own file for each, or else the guide that is shipped."""
+"""The files of the five craft layers: the workspace's own, or else the shipped guide."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from models.workspace import Workspace
 
 _SHIPPED = BUNDLE / "media" / "arthur" / "craft"
 GENRES = ("general", "thriller", "romance", "fantasy", "science-fiction", "horror", "historical")
-_OTHER_NAMES = {
+_GENRE_SYNONYMS = {
     **dict.fromkeys(("sci-fi", "scifi", "sf"), "science-fiction"),
     **dict.fromkeys(("historical-fiction", "historicky", "historicky-roman"), "historical"),
     **{"horor": "horror", "romantika": "romance", "obecny": "general"},
@@ -39,9 +39,9 @@ class CraftFile:
 
 
 def parse_genre(text: str) -> str:
-    """Any genre is taken, since the owner may have a guide for it."""
+    """Return the genre's slug. Any is accepted, since the owner may have a guide for it."""
     genre = files.slugify(text, "general")
-    return _OTHER_NAMES.get(genre, genre)
+    return _GENRE_SYNONYMS.get(genre, genre)
 
 
 def parse_layer(text: str) -> Layer:
@@ -53,27 +53,19 @@ def parse_layer(text: str) -> Layer:
 def craft_files(
     workspace: Workspace, language: str, genre: str, series: Series | None, book: Book | None
 ) -> list[CraftFile]:
+    """Return the layers from general to particular."""
     own = workspace.media / "arthur" / "craft"
-    rules = [f"series_rules.{language}.md", "series_rules.md"]
+    language_guide = f"general/{language}.md"
     genres = [f"genre/{name}/{code}.md" for name in (genre, "general") for code in (language, "en")]
-    found = []
-    for layer, names in (
-        (Layer.RULES, rules),
-        (Layer.LANGUAGE, [f"general/{language}.md"]),
-        (Layer.GENRE, genres),
-    ):
-        ours = [own / name for name in (names if layer is Layer.RULES else names[:1])]
-        if layer is Layer.RULES and language != "en" and _is_the_starter(ours[1]):
-            del ours[1]  # English rules that Arthur has added a note to are not the owner's choice
-        source = next((p for p in [*ours, *(_SHIPPED / n for n in names)] if p.is_file()), None)
-        is_plain_rules = layer is Layer.RULES and source and source.name == rules[1]
-        path = own / rules[1] if is_plain_rules else ours[0]
-        found.append(CraftFile(layer, path, files.read_text(source) if source else ""))
-    folders = {Layer.SERIES: series_folder(workspace, series)} if series else {}
-    folders |= {Layer.BOOK: book_folder(workspace, series, book)} if series and book else {}
-    for layer, folder in folders.items():
-        path = folder / "craft.md"
-        found.append(CraftFile(layer, path, files.read_text(path) if path.is_file() else ""))
+    found = [
+        _rules_file(own, language),
+        _read_layer(Layer.LANGUAGE, own / language_guide, [language_guide]),
+        _read_layer(Layer.GENRE, own / genres[0], genres),
+    ]
+    if series:
+        found.append(_read_layer(Layer.SERIES, series_folder(workspace, series) / "craft.md"))
+    if series and book:
+        found.append(_read_layer(Layer.BOOK, book_folder(workspace, series, book) / "craft.md"))
     return found
 
 
@@ -94,26 +86,27 @@ def save_craft(workspace: Workspace, slug: str, seen: CraftFile, text: str) -> N
                 "This guide has changed since you opened it. Your text was not saved: "
                 "compare the two, then save again."
             )
-        _replace(seen, re.sub(r"\r\n?", "\n", text))
+        _write_with_backup(seen, re.sub(r"\r\n?", "\n", text))
 
 
 def notes_of(
     workspace: Workspace, session: Session, book: Book
 ) -> tuple[list[ProposedNote], list[str]]:
-    """Return Arthur's notes in the book's layers, and the owner's that stand beside them."""
-    his, owners = [], []
+    """Return the notes in the book's layers: those that Arthur wrote, and the owner's."""
+    arthurs, owners = [], []
     for file in craft_of(workspace, session, book):
         written = select(CraftNote.text).filter_by(path=stored_path(workspace, file.path))
         untouched = set(session.exec(written))
-        his += [ProposedNote(file.layer, text) for text in notes_in(file.text) if text in untouched]
-        owners += [text for text in notes_in(file.text) if text not in untouched]
-    return his, owners
+        notes = notes_in(file.text)
+        arthurs += [ProposedNote(file.layer, text) for text in notes if text in untouched]
+        owners += [text for text in notes if text not in untouched]
+    return arthurs, owners
 
 
 def file_notes(
     workspace: Workspace, session: Session, book: Book, notes: Sequence[ProposedNote]
 ) -> None:
-    """A replaced note goes only if its line still reads as Arthur wrote it."""
+    """Write notes into their layers. A replaced one goes only if the owner has not edited it."""
     for file in craft_of(workspace, session, book):
         text, path = file.text, stored_path(workspace, file.path)
         for old in (old for note in notes for old in note.replaces if old.layer is file.layer):
@@ -122,14 +115,31 @@ def file_notes(
             if note.text not in notes_in(text):
                 text = with_note(text, note.text, book.language)
                 session.add(CraftNote(path=path, text=note.text))
-        _replace(file, text)
+        _write_with_backup(file, text)
 
 
-def _is_the_starter(path: Path) -> bool:
-    return path.is_file() and files.read_text(_SHIPPED / path.name).strip() in files.read_text(path)
+def _read_layer(layer: Layer, path: Path, shipped: Sequence[str] = ()) -> CraftFile:
+    """Read the workspace's file, or else the first of the `shipped` guides that exists."""
+    sources = [path, *(_SHIPPED / name for name in shipped)]
+    return CraftFile(layer, path, next((files.read_text(s) for s in sources if s.is_file()), ""))
 
 
-def _replace(file: CraftFile, text: str) -> None:
+def _rules_file(own: Path, language: str) -> CraftFile:
+    """Prefer the workspace's rules to the shipped ones, and the language's to the general."""
+    local, general = own / f"series_rules.{language}.md", own / "series_rules.md"
+    # English rules that Arthur has only added a note to are not the owner's choice.
+    is_owners = general.is_file() and (
+        language == "en"
+        or files.read_text(_SHIPPED / general.name).strip() not in files.read_text(general)
+    )
+    if local.is_file() or (not is_owners and (_SHIPPED / local.name).is_file()):
+        return _read_layer(Layer.RULES, local, [local.name])
+    if is_owners:
+        return _read_layer(Layer.RULES, general)
+    return CraftFile(Layer.RULES, general, files.read_text(_SHIPPED / general.name))
+
+
+def _write_with_backup(file: CraftFile, text: str) -> None:
     if text != file.text:
         if file.path.is_file():
             files.write_bytes(file.path.with_suffix(".bak"), file.path.read_bytes())

@@ -1,4 +1,4 @@
-"""A chapter's findings for reading: the lint's as of now, and those that its editor left."""
+"""The problems to mark in a draft: the lint's present findings, and the editor model's."""
 
 from dataclasses import dataclass
 
@@ -25,13 +25,11 @@ def mark_chapter(workspace: Workspace, slug: str, planned: PlannedChapter) -> Dr
         book = find_book(session, slug)
         voices = [entity.voice for entity in entities_of(session, book) if entity.voice]
     report = lint(planned.working.text, book.language, phrases(workspace, book.language), voices)
-    left = planned.appraisal.faults if planned.appraisal else []
+    stored = planned.appraisal.faults if planned.appraisal else []
     faults = [
-        DraftProblem(
-            fault["rule"], fault["message"], Span(*fault["span"]) if fault["span"] else None
-        )
-        for fault in left
-        if fault["rule"] in _EDITORS_RULES
+        DraftProblem(f["rule"], f["message"], Span(*f["span"]) if f["span"] else None)
+        for f in stored
+        if f["rule"] in _EDITORS_RULES
     ]
     faults += [DraftProblem(f.rule, f.message, Span(f.start, f.end)) for f in report.findings]
     return DraftFindings(report, faults)

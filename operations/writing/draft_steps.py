@@ -6,9 +6,9 @@ from sqlmodel import col, func, select
 
 from agents.arthur import draft
 from agents.arthur.draft import Prose
-from agents.arthur.judge import JudgeCriteria, least_words_of
+from agents.arthur.judge import JudgeCriteria
 from agents.arthur.prompt import PromptInputs, context_of
-from agents.arthur.revision import MAX_ATTEMPTS, JudgedDraft, polish
+from agents.arthur.revision import JudgedDraft, polish
 from agents.arthur.story import bulleted
 from inkreel.checks import Outcome
 from inkreel.errors import Conflict
@@ -24,15 +24,19 @@ from operations.writing.chapter_analysis import scene_after
 from operations.writing.prompt_inputs import StorySoFar
 from operations.writing.requests import WritingOrder, writing_parameters
 
+_MIN_SHARE_OF_LENGTH = 0.5
+
 
 @dataclass(frozen=True)
 class Assignment:
+    """One chapter that a run is to write or rewrite."""
+
     slug: str
     number: int
     base: ChapterVersion
-    """What the chapter was when the owner asked."""
+    """The chapter's version when the owner asked."""
     take: tuple[int, int]
-    """Changes with each new version. Until then, a question that is asked again costs nothing."""
+    """Part of the key of cached replies, so that only a new version pays for new ones."""
     feedback: list[Feedback]
     span: Span | None
 
@@ -46,17 +50,17 @@ class Assignment:
 
 @dataclass
 class DraftInProgress:
-    """A chapter on the desk. It is handed from step to step, and never stored: it has a secret."""
+    """What the steps of one chapter share. Never store it: it holds a secret concept."""
 
     assignment: Assignment
-    desk: StorySoFar
-    material: PromptInputs
+    story: StorySoFar
+    inputs: PromptInputs
 
     def __repr__(self) -> str:
-        return f"Work(chapter {self.assignment.number})"
+        return f"DraftInProgress(chapter {self.assignment.number})"
 
     def model(self, ctx: RunContext, role: LlmRole) -> LanguageModel:
-        return hire_remembering(ctx, role, self.assignment.take, [self.material.concept])
+        return hire_remembering(ctx, role, self.assignment.take, [self.inputs.concept])
 
 
 def next_assignment(ctx: RunContext) -> Assignment | None:
@@ -65,45 +69,44 @@ def next_assignment(ctx: RunContext) -> Assignment | None:
         run, book = find_run(session, ctx.run.id), session.get_one(Book, ctx.book_id)
         if "chapters" not in run.parameters:  # started by hand, in Prefect
             run.parameters = writing_parameters(session, book, WritingOrder())
-        ctx.run.parameters = asked = run.parameters
-        written = (
-            select(ChapterVersion.chapter_id).join(Appraisal).filter_by(request=asked["request"])
-        )
-        done = set(session.exec(written))
-        for chapter_id, version in (pair for pair in asked["chapters"] if pair[0] not in done):
+        ctx.run.parameters = parameters = run.parameters
+        written = select(ChapterVersion.chapter_id).join(Appraisal)
+        done = set(session.exec(written.filter_by(request=parameters["request"])))
+        for chapter_id, version in (p for p in parameters["chapters"] if p[0] not in done):
             chapter = session.get_one(Chapter, chapter_id)
             if chapter.number is None:
                 raise Conflict("The chapter has been taken out of its book.")
-            if not (base := version_of(session, chapter, version)).words:
+            base = version_of(session, chapter, version)
+            if not base.words:
                 if version_of(session, chapter).words:  # the owner has written it meanwhile
                     continue
                 base = version_of(session, chapter)
             versions = select(func.count()).where(ChapterVersion.chapter_id == chapter.id)
-            feedback = select(Feedback).where(col(Feedback.id).in_(asked.get("feedback", ())))
+            feedback = select(Feedback).where(col(Feedback.id).in_(parameters.get("feedback", ())))
             return Assignment(
                 book.slug,
                 chapter.number,
                 base,
                 (chapter.id, session.exec(versions).one()),
                 list(session.exec(feedback.order_by(col(Feedback.id)))),
-                Span(*asked["span"]) if asked.get("span") else None,
+                Span(*parameters["span"]) if parameters.get("span") else None,
             )
     return None
 
 
 def lay_out_desk(ctx: RunContext, assignment: Assignment) -> DraftInProgress:
     ctx.chapter = assignment.number
-    desk = StorySoFar(ctx.workspace, assignment.slug, assignment.number)
-    material = desk.material()
-    if any(block.name == "craft" and block.is_shortened for block in context_of(material).blocks):
+    story = StorySoFar(ctx.workspace, assignment.slug, assignment.number)
+    inputs = story.prompt_inputs()
+    if any(block.name == "craft" and block.is_shortened for block in context_of(inputs).blocks):
         ctx.warn("The craft guides were shortened to fit. INKREEL_PROMPT_TOKENS gives more room.")
-    return DraftInProgress(assignment, desk, material)
+    return DraftInProgress(assignment, story, inputs)
 
 
 def stage(ctx: RunContext, work: DraftInProgress) -> None:
     with ctx.step("stage"):
-        treatment = draft.stage(work.model(ctx, LlmRole.LOGIC), work.material)
-        work.material = replace(work.material, treatment=treatment)
+        treatment = draft.stage(work.model(ctx, LlmRole.LOGIC), work.inputs)
+        work.inputs = replace(work.inputs, treatment=treatment)
 
 
 def write(ctx: RunContext, work: DraftInProgress) -> Prose:
@@ -111,105 +114,106 @@ def write(ctx: RunContext, work: DraftInProgress) -> Prose:
         model = work.model(ctx, LlmRole.WRITER)
         if ctx.run.parameters["by_beats"]:
             return _write_by_beats(ctx, work, model)
-        return draft.write_chapter(model, work.material)
+        return draft.write_chapter(model, work.inputs)
 
 
 def rewrite(ctx: RunContext, work: DraftInProgress) -> Prose:
-    given = work.assignment
-    if not given.feedback:
+    assignment = work.assignment
+    if not assignment.feedback:
         raise Conflict("The feedback has been withdrawn, so there is nothing to answer.")
     # The owner's notes outrank the plan, and may well ask for another length.
-    work.material = replace(work.material, words=given.base.words)
+    work.inputs = replace(work.inputs, words=assignment.base.words)
     with ctx.step("write"):
-        model, text = work.model(ctx, LlmRole.WRITER), given.base.text
-        if given.span:
-            return draft.rewrite_passage(model, work.material, text, given.span, given.notes)
-        return draft.rewrite_chapter(model, work.material, text, given.notes)
+        model, text = work.model(ctx, LlmRole.WRITER), assignment.base.text
+        if assignment.span:
+            return draft.rewrite_passage(
+                model, work.inputs, text, assignment.span, assignment.notes
+            )
+        return draft.rewrite_chapter(model, work.inputs, text, assignment.notes)
 
 
 def judge_and_revise(ctx: RunContext, work: DraftInProgress, prose: Prose) -> JudgedDraft:
-    given, material = work.assignment, work.material
-    standard = JudgeCriteria(material.plan.beats, least_words_of(material))
-    if given.feedback:
-        standard = JudgeCriteria(wishes=given.notes)  # they may well overrule the beats
+    assignment, inputs = work.assignment, work.inputs
+    criteria = JudgeCriteria(inputs.plan.beats, round(inputs.words * _MIN_SHARE_OF_LENGTH))
+    if assignment.feedback:
+        criteria = JudgeCriteria(wishes=assignment.notes)  # they may well overrule the beats
     with ctx.step("judge"):
-        models = work.model(ctx, LlmRole.WRITER), work.model(ctx, LlmRole.LOGIC)
-        return polish(
-            *models, prose, material, standard, lambda n: ctx.progress(n - 1, MAX_ATTEMPTS)
-        )
+        writer, editor = work.model(ctx, LlmRole.WRITER), work.model(ctx, LlmRole.LOGIC)
+        return polish(writer, editor, prose, inputs, criteria, ctx.progress)
 
 
 def keep(ctx: RunContext, work: DraftInProgress, draft: JudgedDraft) -> bool:
     """Store the draft as a new version, and say whether a next chapter can be built on it."""
-    given, verdict = work.assignment, draft.verdict
-    old = given.base.text
-    start, end = given.span or (0, len(old))
+    assignment, judgement = work.assignment, draft.judgement
+    old = assignment.base.text
+    start, end = assignment.span or (0, len(old))
     text = old[:start] + draft.prose.text + old[end:]
     with ctx.workspace.db.write() as session:
-        chapter = session.get_one(Chapter, given.base.chapter_id)
-        present = version_of(session, chapter)
-        version = add_version(session, chapter, present.title, text, ctx.run.kind)
-        if aside := _why_aside(draft.prose, old[start:end], was_edited=present.text != old):
-            chapter.version = present.number
+        chapter = session.get_one(Chapter, assignment.base.chapter_id)
+        current = version_of(session, chapter)
+        version = add_version(session, chapter, current.title, text, ctx.run.kind)
+        aside = _reason_to_set_aside(draft.prose, old[start:end], was_edited=current.text != old)
+        if aside:
+            chapter.version = current.number
         faults = [
-            {**asdict(fault), "span": fault.span and [start + place for place in fault.span]}
-            for fault in verdict.faults
+            {**asdict(p), "span": [start + at for at in p.span] if p.span else None}
+            for p in judgement.problems
         ]
         appraisal = Appraisal(
             version_id=version.id,
             request=ctx.run.parameters["request"],
-            outcome=verdict.outcome,
-            score=verdict.score,
+            outcome=judgement.outcome,
+            score=judgement.score,
             attempts=draft.attempts,
             faults=faults,
-            trouble=draft.trouble,
-            treatment=work.material.treatment,
+            trouble=draft.error,
+            treatment=work.inputs.treatment,
         )
         session.add(appraisal)
-        for feedback in filter(None, (session.get(Feedback, f.id) for f in given.feedback)):
+        for feedback in filter(None, (session.get(Feedback, f.id) for f in assignment.feedback)):
             feedback.answered_in = None if aside else version.number
         record_state(session, session.get_one(Book, ctx.book_id), f"Arthur wrote “{version.title}”")
         ctx.count(session, "chapters")
-    label = f"Chapter {given.number}, version {version.number}"
-    checks = f"Its checks, at attempt {draft.attempts}: {verdict.outcome}."
+    label = f"Chapter {assignment.number}, version {version.number}"
+    checks = f"Its checks, at attempt {draft.attempts}: {judgement.outcome}."
     ctx.note(f"{label}: {count_words(text):,} words. {checks}")
-    for warning in [*work.desk.warnings, *_warnings(label, draft, aside)]:
+    for warning in [*work.story.warnings, *_warnings(label, draft, aside)]:
         ctx.warn(warning)
     return not (draft.prose.is_cut_off or aside)
 
 
-def _why_aside(prose: Prose, old: str, *, was_edited: bool) -> str:
-    """Say why the new text must not take the old one's place, if it must not."""
+def _reason_to_set_aside(prose: Prose, old: str, *, was_edited: bool) -> str:
+    """Say why the new text must not become the working version, or return ""."""
     if was_edited:
         return "you changed the chapter meanwhile"
     if prose.is_cut_off and old:
         return "it is not whole"
-    return "it is far shorter than what it replaces" * draft.leaves_out(prose.text, old)
+    return "it is far shorter than what it replaces" if draft.leaves_out(prose.text, old) else ""
 
 
 def _warnings(label: str, draft: JudgedDraft, aside: str) -> list[str]:
-    said = []
-    if draft.verdict.outcome is Outcome.FAILED:
-        rules = ", ".join(dict.fromkeys(fault.rule for fault in draft.verdict.faults))
-        said.append(f"{label} is the best attempt, and still has faults: {rules}.")
-    if draft.trouble:
-        said.append(f"{label} could not be judged and revised to the end. {draft.trouble}")
+    warnings = []
+    if draft.judgement.outcome is Outcome.FAILED:
+        rules = ", ".join(dict.fromkeys(problem.rule for problem in draft.judgement.problems))
+        warnings.append(f"{label} is the best attempt, and still has faults: {rules}.")
+    if draft.error:
+        warnings.append(f"{label} could not be judged and revised to the end. {draft.error}")
     if aside:
-        said.append(f"{label} is kept among the versions, but is not the working one: {aside}.")
-    return said
+        warnings.append(f"{label} is kept among the versions, but is not the working one: {aside}.")
+    return warnings
 
 
 def _write_by_beats(ctx: RunContext, work: DraftInProgress, model: LanguageModel) -> Prose:
-    desk, whole, parts = work.desk, work.material, list[str]()
-    beats = whole.plan.beats
+    story, whole, beats = work.story, work.inputs, work.inputs.plan.beats
+    parts: list[str] = []
     for number, beat in enumerate(beats, 1):
         ctx.progress(number - 1, len(beats))
         if parts:
-            scene = scene_after(ctx, desk.recollection, parts[-1])
-            desk.recollection.move_on(scene.time_of_day, scene.conditions)
-        material = desk.material(replace(whole.plan, beats=(beat,)), draft.joined(parts))
-        material = replace(material, words=whole.words // len(beats), treatment=whole.treatment)
-        prose = draft.write_beat(model, material, is_final=number == len(beats))
+            scene = scene_after(ctx, story.state, parts[-1])
+            story.state.update_scene(scene.time_of_day, scene.conditions)
+        inputs = story.prompt_inputs(replace(whole.plan, beats=(beat,)), draft.joined(parts))
+        inputs = replace(inputs, words=whole.words // len(beats), treatment=whole.treatment)
+        prose = draft.write_beat(model, inputs, is_final=number == len(beats))
         parts.append(prose.text)
         if prose.is_cut_off:
             break

@@ -9,7 +9,7 @@ from models.queries.books import ChapterKey, find_book, find_chapter
 from models.tables import Chapter, Feedback
 from models.workspace import Workspace
 
-_LONGEST_FEEDBACK = 8000
+_MAX_CHARACTERS = 8000
 NOTES_STAY = "Arthur has drawn craft notes from it. They stay until you edit them out of his craft."
 
 
@@ -19,11 +19,12 @@ def give_feedback(workspace: Workspace, slug: str, key: ChapterKey, text: str) -
 
 
 def add_feedback(session: Session, chapter: Chapter, text: str, passage: str = "") -> Feedback:
-    """The same words, given again before they are answered, are the same feedback."""
-    if not has_words(text := text.encode(errors="replace").decode().strip()):
+    """Store feedback, unless the same words already wait for an answer."""
+    text = text.encode(errors="replace").decode().strip()
+    if not has_words(text):
         raise InvalidInput("The feedback is empty. Say what should change.")
-    if len(text) > _LONGEST_FEEDBACK:
-        raise InvalidInput(f"Feedback can have {_LONGEST_FEEDBACK:,} characters. Split it up.")
+    if len(text) > _MAX_CHARACTERS:
+        raise InvalidInput(f"Feedback can have {_MAX_CHARACTERS:,} characters. Split it up.")
     for waiting in unanswered(session, chapter.id):
         if (waiting.text, waiting.passage) == (text, passage):
             return waiting
@@ -46,7 +47,7 @@ def list_feedback(workspace: Workspace, slug: str, number: int) -> list[Feedback
 
 
 def withdraw_feedback(workspace: Workspace, slug: str, key: ChapterKey, feedback_id: int) -> str:
-    """Delete it, and return what is left for the owner to do, if anything."""
+    """Delete feedback, and return what is left for the owner to do, if anything."""
     with workspace.db.write() as session:
         chapter = find_chapter(session, find_book(session, slug), key)
         feedback = session.get(Feedback, feedback_id)
@@ -67,15 +68,17 @@ def span_of_paragraphs(text: str, first: int, last: int) -> Span:
 
 
 def paragraphs_quoted(text: str, quotation: str) -> tuple[int, int]:
-    """Return the first and last of the paragraphs that hold these words."""
+    """Return the numbers of the first and last paragraph that hold the quotation."""
 
-    def letters(some: str) -> str:
-        return "".join(filter(str.isalnum, plain(some).casefold()))
+    def letters(words: str) -> str:
+        return "".join(filter(str.isalnum, plain(words).casefold()))
 
-    each, wanted = [letters(span.of(text)) for span in paragraphs(text)], letters(quotation)
-    if not wanted or (count := "".join(each).count(wanted)) != 1:
-        how = f"{count} times. Quote more of it" if wanted and count else "nowhere. Copy it exactly"
+    by_paragraph = [letters(span.of(text)) for span in paragraphs(text)]
+    whole, quoted = "".join(by_paragraph), letters(quotation)
+    count = whole.count(quoted) if quoted else 0
+    if count != 1:
+        how = f"{count} times. Quote more of it" if count else "nowhere. Copy it exactly"
         raise InvalidInput(f"The passage stands in the chapter {how}.")
-    owners = [number for number, own in enumerate(each, 1) for _ in own]
-    start = "".join(each).index(wanted)
-    return owners[start], owners[start + len(wanted) - 1]
+    paragraph_at = [number for number, own in enumerate(by_paragraph, 1) for _ in own]
+    start = whole.index(quoted)
+    return paragraph_at[start], paragraph_at[start + len(quoted) - 1]

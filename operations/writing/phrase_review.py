@@ -10,7 +10,7 @@ from inkreel.text.token_budget import first_that_fit
 from models.tables import Appraisal, Book, Chapter, ChapterVersion, RunKind
 from models.workspace import Workspace
 from operations.lint.phrases import apply_review, phrases, reviews
-from operations.providers.estimates import Estimate
+from operations.providers.estimates import Estimate, question_usage
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering, required_setting
 from operations.runs.queue import queue_and_start, unfinished_runs
@@ -24,8 +24,8 @@ def estimate_review(workspace: Workspace) -> Estimate:
     required_setting(workspace, LlmRole.LOGIC, None)
     if not (calls := len(_new_drafts(workspace))):
         raise Conflict("Arthur has written nothing since the phrases were last reviewed.")
-    tokens = calls * workspace.settings.prompt_tokens
-    return estimate_questions(workspace, "review", LlmRole.LOGIC, None, tokens, 300 * calls, calls)
+    usage = question_usage(calls * workspace.settings.prompt_tokens, 300 * calls, calls)
+    return estimate_questions(workspace, "review", LlmRole.LOGIC, None, usage)
 
 
 def start_review(workspace: Workspace, runner: Runner) -> int:
@@ -41,26 +41,25 @@ def review(ctx: RunContext) -> None:
     workspace, third = ctx.workspace, ctx.workspace.settings.prompt_tokens // 3
     for language, drafts in _new_drafts(workspace).items():
         with ctx.step("review"):
-            shown = "\n\n".join(first_that_fit(drafts, 2 * third))
-            listed = first_that_fit(phrases(workspace, language), third)
-            changes = review_phrases(hire_remembering(ctx, LlmRole.LOGIC), shown, listed, language)
+            text = "\n\n".join(first_that_fit(drafts, 2 * third))
+            banned = first_that_fit(phrases(workspace, language), third)
+            changes = review_phrases(hire_remembering(ctx, LlmRole.LOGIC), text, banned, language)
             done = apply_review(workspace, language, *changes)
         added, removed = ("; ".join(some) or "nothing" for some in (done.added, done.removed))
         ctx.note(f"Phrases in {language}. Added: {added}. Removed: {removed}.")
 
 
 def _new_drafts(workspace: Workspace) -> dict[str, list[str]]:
-    """Return each chapter's latest, newest first, for the languages that have a new one."""
+    """Return each chapter's latest draft, newest first, by language with an unreviewed one."""
     query = select(Book.language, ChapterVersion).select_from(Appraisal).join(ChapterVersion)
     query = query.join(Chapter).join(Book).order_by(col(Appraisal.id).desc()).limit(_RECENT_DRAFTS)
     by_language: dict[str, dict[int, ChapterVersion]] = {}
     with workspace.db.read() as session:
         for language, version in session.exec(query):
             by_language.setdefault(language, {}).setdefault(version.chapter_id, version)
-    return {
-        language: [plain(version.text) for version in drafts.values()]
-        for language, drafts in by_language.items()
-        if not any(
-            r.at > max(v.created_at for v in drafts.values()) for r in reviews(workspace, language)
-        )
-    }
+    unreviewed = {}
+    for language, drafts in by_language.items():
+        newest = max(version.created_at for version in drafts.values())
+        if all(done.at <= newest for done in reviews(workspace, language)):
+            unreviewed[language] = [plain(version.text) for version in drafts.values()]
+    return unreviewed

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, select
 
 from agents.arthur.judge import CUT_OFF
-from agents.arthur.story import Plan, lines_of, one_line
+from agents.arthur.story import Plan
 from inkreel.errors import Conflict, InvalidInput
 from models.queries.books import (
     ChapterKey,
@@ -31,7 +31,7 @@ from models.workspace import Workspace
 from operations.books.books import checked_title
 from operations.writing.craft import parse_genre
 
-WORDS_IN_A_CHAPTER = range(100, 12_001)
+_WORDS_IN_A_CHAPTER = range(100, 12_001)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class PlannedChapter:
     plan: Plan
     appraisal: Appraisal | None
     reading: ChapterAnalysis | None
-    """Both are the working version's."""
+    """The appraisal and the analysis are those of the working version."""
 
     @property
     def number(self) -> int:
@@ -64,21 +64,17 @@ def planned_chapter(session: Session, chapter: Chapter) -> PlannedChapter:
     working, row = version_of(session, chapter), plan_of(session, chapter)
     plan = Plan(working.title)
     if row:
-        plan = Plan(plan.title, (*row.beats,), row.viewpoint, (*row.locations,), (*row.items,))
-    return PlannedChapter(
-        chapter,
-        working,
-        plan,
-        session.exec(select(Appraisal).filter_by(version_id=working.id)).first(),
-        session.exec(select(ChapterAnalysis).filter_by(version_id=working.id)).first(),
-    )
+        beats, locations, items = map(tuple, (row.beats, row.locations, row.items))
+        plan = Plan(working.title, beats, row.viewpoint, locations, items)
+    appraisal = session.exec(select(Appraisal).filter_by(version_id=working.id)).first()
+    analysis = session.exec(select(ChapterAnalysis).filter_by(version_id=working.id)).first()
+    return PlannedChapter(chapter, working, plan, appraisal, analysis)
 
 
 def refuse_if_cut_off(session: Session, chapter: Chapter, version: int | None = None) -> None:
-    appraised = select(Appraisal.faults).filter_by(
-        version_id=version_of(session, chapter, version).id
-    )
-    if any(fault["rule"] == CUT_OFF for fault in session.exec(appraised).first() or ()):
+    version_id = version_of(session, chapter, version).id
+    problems = session.exec(select(Appraisal.faults).filter_by(version_id=version_id)).first()
+    if any(problem["rule"] == CUT_OFF for problem in problems or ()):
         raise Conflict(
             f"Chapter {chapter.number} was cut off before its end. Have it written afresh, or "
             "finish it yourself."
@@ -110,14 +106,9 @@ def put_plan(
     working, title = version_of(session, chapter), checked_title(plan.title)
     if title != working.title:
         add_version(session, chapter, title, working.text, "edit" if working.text else "plan")
-    row = ChapterPlan(
-        chapter_id=chapter.id,
-        commission_id=commission_id,
-        beats=list(lines_of(plan.beats)),
-        viewpoint=one_line(plan.viewpoint),
-        locations=list(lines_of(plan.locations)),
-        items=list(lines_of(plan.items)),
-    )
+    plan = plan.tidied()
+    row = ChapterPlan(chapter_id=chapter.id, commission_id=commission_id, viewpoint=plan.viewpoint)
+    row.beats, row.locations, row.items = list(plan.beats), list(plan.locations), list(plan.items)
     session.add(row)
 
 
@@ -129,7 +120,7 @@ def save_jacket(
     words: int | None = None,
     genre: str | None = None,
 ) -> None:
-    """The genre is the whole series'."""
+    """Change a book's blurb, its chapters' length, or the genre of its whole series."""
     with workspace.db.write() as session:
         book = find_book(session, slug)
         book.blurb = book.blurb if blurb is None else blurb.strip()
@@ -140,6 +131,6 @@ def save_jacket(
 
 
 def checked_words(words: int) -> int:
-    if words not in WORDS_IN_A_CHAPTER:
+    if words not in _WORDS_IN_A_CHAPTER:
         raise InvalidInput(f"A chapter can have 100 to 12,000 words, not {words:,}.")
     return words

@@ -1,4 +1,4 @@
-"""Gathering what Arthur is given for a chapter. Nothing from that chapter on gets in."""
+"""Gathering the inputs of a chapter's prompt. Nothing from that chapter or a later one gets in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,15 +12,16 @@ from inkreel.lint import filter_words
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences
 from inkreel.text.token_budget import ending_of
-from models.queries.books import chapters_of, find_book, find_chapter
+from models.queries.books import chapters_of, find_chapter
 from models.queries.entities import entities_to_read
 from models.queries.plans import WrittenChapter, books_of, told_before
 from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
 from models.workspace import Workspace
+from operations.books.books import get_book
 from operations.canon.claim_anchors import follow_text
 from operations.canon.dated_cast import DatedCast
 from operations.canon.document_files import refresh_mirrors
-from operations.canon.prompt_sections import sections_for, world_before
+from operations.canon.prompt_sections import figure_of, sections_for, world_before
 from operations.canon.working_set import ActiveEntity, best_facts, working_set
 from operations.lint.phrases import phrases
 from operations.memory.scope import Scope
@@ -33,7 +34,7 @@ from operations.writing.story_state import StoryState
 
 _LORE_SENTENCES = 2
 _QUERY_TOKENS = 250
-_SHOWN_TOKENS = 1000
+_PREVIOUS_TEXT_TOKENS = 1000
 
 
 @dataclass(frozen=True)
@@ -52,28 +53,28 @@ class PromptPreview:
 
 
 class StorySoFar:
-    """The story as it stands before a chapter."""
+    """The story as it stands before a chapter, from which that chapter's prompts are built."""
 
     def __init__(self, workspace: Workspace, slug: str, number: int) -> None:
-        self.workspace, self.number, self.warnings = workspace, number, list[str]()
-        with workspace.db.read() as session:
-            self.book = book = find_book(session, slug)
+        self.workspace, self.number = workspace, number
+        self.warnings: list[str] = []
+        self.book = book = get_book(workspace, slug)
         follow_text(workspace, book.id)
         for edit in refresh_mirrors(workspace, book.series_id):
             self.warnings.append(f"Your edit of {edit.path.name} counts once it is imported.")
         with workspace.db.read() as session:
             count = len(chapters_of(session, book))
-            chapter = None if number == count + 1 else find_chapter(session, book, number)
-            planned = chapter and planned_chapter(session, chapter)
+            planned = None
+            if number != count + 1:
+                planned = planned_chapter(session, find_chapter(session, book, number))
             self.plan = planned.plan if planned else Plan(f"Chapter {number}")
             self.series = series = session.get_one(Series, book.series_id)
-            self.told = told_before(session, book, number)
-            known = _known_entities(session, book, self.told)
-            self.cast = DatedCast(
-                session, book, number, planned=_wording(self.plan), entities=known
-            )
-            self.recollection = StoryState(self.cast).take_in(self.told)
-            last = self.told[-1] if self.told else None
+            self.written = told_before(session, book, number)
+            known = _known_entities(session, book, self.written)
+            plan_text = _plan_text(self.plan)
+            self.cast = DatedCast(session, book, number, planned=plan_text, entities=known)
+            self.state = StoryState.after(self.written, self.cast)
+            last = self.written[-1] if self.written else None
             self._base = PromptInputs(
                 book.title,
                 book.language,
@@ -81,7 +82,7 @@ class StorySoFar:
                 self.plan,
                 book.chapter_words,
                 is_last=number == count,
-                handoff=(last and last.reading and last.reading.handoff) or "",
+                handoff=(last.reading.handoff or "") if last and last.reading else "",
                 previous_text=session.get_one(ChapterVersion, last.version_id).text if last else "",
                 guides=[file.guide for file in craft_of(workspace, session, book)],
                 concept=concept_of(workspace, session, series.id, book),
@@ -97,30 +98,30 @@ class StorySoFar:
                 "from its locked text."
             )
 
-    def material(self, plan: Plan | None = None, so_far: str = "") -> PromptInputs:
-        """`plan` may hold one beat, and `so_far` what is written of the chapter."""
+    def prompt_inputs(self, plan: Plan | None = None, so_far: str = "") -> PromptInputs:
+        """For writing by beats, `plan` holds one beat and `so_far` the chapter's text."""
         plan, base = plan or self.plan, self._base
         if so_far:
-            base = replace(
-                base, handoff="", previous_text=f"{base.previous_text}\n\n{so_far}".strip()
-            )
+            previous_text = f"{base.previous_text}\n\n{so_far}".strip()
+            base = replace(base, handoff="", previous_text=previous_text)
         about = "\n".join(plan.beats) or plain(ending_of(base.previous_text, _QUERY_TOKENS))
         characters, lore = self._cast_and_lore(plan, about)
         present = [plan.viewpoint, *(character.name for character in characters)]
-        facts, examples = self._retrieved(about, ending_of(base.previous_text, _SHOWN_TOKENS))
+        ending = ending_of(base.previous_text, _PREVIOUS_TEXT_TOKENS)
+        facts, examples = self._facts_and_examples(about, ending)
         topic = " ".join([about, *present, *plan.locations, *plan.items])
         with self.workspace.db.read() as session:
             canon = sections_for(session, self.series, topic, self.book.language)
             active = self.working_set(session, plan, base.previous_text)
             established = best_facts(
-                self.workspace, session, self.book, self.cast, self.told, active, about
+                self.workspace, session, self.book, self.cast, self.written, active, about
             )
         return replace(
             base,
             plan=plan,
-            threads=self.recollection.threads_for("\n".join(plan.beats)),
-            time_of_day=self.recollection.time_of_day,
-            conditions=self.recollection.conditions_of(filter(None, present)),
+            threads=self.state.threads_for("\n".join(plan.beats)),
+            time_of_day=self.state.time_of_day,
+            conditions=self.state.conditions_of(filter(None, present)),
             characters=characters,
             lore=lore,
             facts=facts,
@@ -130,34 +131,33 @@ class StorySoFar:
         )
 
     def working_set(self, session: Session, plan: Plan, text_so_far: str) -> list[ActiveEntity]:
-        texts = _wording(plan), ending_of(text_so_far, _SHOWN_TOKENS)
-        return working_set(self.workspace, session, self.cast, self.told, *texts)
+        texts = _plan_text(plan), ending_of(text_so_far, _PREVIOUS_TEXT_TOKENS)
+        return working_set(self.workspace, session, self.cast, self.written, *texts)
 
     def _cast_and_lore(self, plan: Plan, about: str) -> tuple[list[Figure], list[Figure]]:
-        language, named = self.book.language, self.cast.named_in
-        people = [e for e in named(plan.viewpoint, about) if e.kind is EntityKind.CHARACTER]
+        named_in = self.cast.named_in
+        people = [e for e in named_in(plan.viewpoint, about) if e.kind is EntityKind.CHARACTER]
         tags = [*plan.locations, *plan.items]
-        tagged = [e for tag in tags if (e := self.cast.called(tag))]
-        things = {e.id: e for e in [*tagged, *(named(*tags) if tags else named(about))]}
-        return (
-            [figure_of(entity) for entity in people],
-            [
-                Figure(e.name, e.kind, _first_sentences(e.description, language))
-                for e in things.values()
-                if e.kind is not EntityKind.CHARACTER and e.description
-            ],
-        )
+        things = [*filter(None, map(self.cast.called, tags)), *named_in(*(tags or [about]))]
+        lore = {
+            e.id: Figure(e.name, e.kind, _first_sentences(e.description, self.book.language))
+            for e in things
+            if e.kind is not EntityKind.CHARACTER and e.description
+        }
+        return list(map(figure_of, people)), list(lore.values())
 
-    def _retrieved(self, query: str, shown: str) -> tuple[list[str], list[str]]:
+    def _facts_and_examples(self, query: str, shown: str) -> tuple[list[str], list[str]]:
+        """Search story memory, leaving out what the prompt has `shown` already."""
         workspace, scope = self.workspace, Scope(self.book.slug, before=self.number)
-        settings, found = workspace.settings, dict[EntryKind, list[str]]()
-        wanted = {EntryKind.FACT: settings.facts, EntryKind.STYLE_EXAMPLE: settings.style_examples}
-        if not query or not any(told.is_locked for told in self.told):
+        settings = workspace.settings
+        found: dict[EntryKind, list[str]] = {}
+        counts = {EntryKind.FACT: settings.facts, EntryKind.STYLE_EXAMPLE: settings.style_examples}
+        if not query or not any(written.is_locked for written in self.written):
             return [], []
         try:
             embedder = embedder_of(workspace, "search", self.book.id)
             embedded = embed_once(workspace, embedder, scope, query)
-            for kind, count in wanted.items():
+            for kind, count in counts.items():
                 within = replace(scope, kind=kind)
                 answers = search(workspace, [query], within, limit=count + 3, embedded=embedded)
                 fresh = [hit.text for hit in answers.hits[0] if hit.text not in plain(shown)]
@@ -169,45 +169,43 @@ class StorySoFar:
 
 
 def show_context(workspace: Workspace, slug: str, number: int) -> PromptPreview:
-    """Return what Arthur would be given, with the sealed concept masked."""
-    desk = StorySoFar(workspace, slug, number)
-    context = context_of(desk.material())
-    sizes = [BlockSize(block.name, block.tokens, block.is_shortened) for block in context.blocks]
-    sizes.insert(0, BlockSize("instructions", context.tokens - sum(s.tokens for s in sizes), False))
-    prompt = f"{context.instructions}\n\n{context.text(masked=True)}"
-    return PromptPreview(prompt, context.tokens, sizes, desk.warnings)
+    """Return the prompt that Arthur would be given, with the sealed concept masked."""
+    story = StorySoFar(workspace, slug, number)
+    built = context_of(story.prompt_inputs())
+    sizes = [BlockSize(block.name, block.tokens, block.is_shortened) for block in built.blocks]
+    sizes.insert(0, BlockSize("instructions", built.tokens - sum(s.tokens for s in sizes), False))
+    prompt = f"{built.instructions}\n\n{built.text(masked=True)}"
+    return PromptPreview(prompt, built.tokens, sizes, story.warnings)
 
 
 def show_working_set(
     workspace: Workspace, slug: str, number: int
 ) -> tuple[list[ActiveEntity], list[str]]:
-    """Return the entities that bear on a chapter, and what Arthur is told of them."""
-    desk = StorySoFar(workspace, slug, number)
-    material = desk.material()
+    """Return the entities that bear on a chapter, and the facts that its prompt gives."""
+    story = StorySoFar(workspace, slug, number)
+    inputs = story.prompt_inputs()
     with workspace.db.read() as session:
-        active = desk.working_set(session, desk.plan, material.previous_text)
-    return active, list(material.established)
+        active = story.working_set(session, story.plan, inputs.previous_text)
+    return active, list(inputs.established)
 
 
-def figure_of(entity: Entity) -> Figure:
-    return Figure(entity.name, entity.kind, entity.description, entity.look, entity.voice)
-
-
-def _wording(plan: Plan) -> str:
+def _plan_text(plan: Plan) -> str:
     return "\n".join([plan.viewpoint, *plan.beats, *plan.locations, *plan.items])
 
 
-def _known_entities(session: Session, book: Book, told: Sequence[WrittenChapter]) -> list[Entity]:
-    """Leave out those that only later books and chapters have described."""
-    shelf = {other.id: other.position for other in books_of(session, book.series_id)}
-    read = {None, *(one.chapter.id for one in told)}
+def _known_entities(
+    session: Session, book: Book, written: Sequence[WrittenChapter]
+) -> list[Entity]:
+    """Return the entities, without those that only later books and chapters describe."""
+    positions = {other.id: other.position for other in books_of(session, book.series_id)}
+    read = {None, *(one.chapter.id for one in written)}
     return [
         entity
         for entity in entities_to_read(session, book)
-        if shelf.get(entity.origin_book_id or 0, 0) <= book.position
+        if positions.get(entity.origin_book_id or 0, 0) <= book.position
         and (
             entity.described_in_id in read
-            or session.get_one(Chapter, entity.described_in_id).book_id not in shelf
+            or session.get_one(Chapter, entity.described_in_id).book_id not in positions
         )
     ]
 

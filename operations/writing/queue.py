@@ -1,4 +1,4 @@
-"""Setting Arthur's runs going: one at a time for a book."""
+"""Queueing Arthur's runs, of which a book has one at a time."""
 
 from typing import Any
 

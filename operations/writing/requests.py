@@ -1,4 +1,4 @@
-"""Asking Arthur to write, to rewrite, to adopt a book or to sum one up."""
+"""Estimating and starting the runs that write and rewrite chapters."""
 
 import uuid
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from models.queries.plans import books_before, find_series, told_in
 from models.tables import Book, Chapter, RunKind, Series
 from models.workspace import Workspace
 from operations.canon.documents import add_starters
-from operations.providers.estimates import Estimate
+from operations.providers.estimates import Estimate, question_usage
 from operations.runs.llm import required_setting
 from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
@@ -29,6 +29,8 @@ from operations.writing.queue import queue_for_arthur, require_adopted
 
 @dataclass(frozen=True)
 class WritingOrder:
+    """The chapters to write: `count` of them, from `chapter` on."""
+
     chapter: ChapterKey | None = None
     """By default, the first that has no words. One that has some gets a new version."""
     count: int = 1
@@ -48,8 +50,8 @@ def chapters_ordered(session: Session, book: Book, order: WritingOrder) -> list[
     first = unwritten[0] if order.chapter is None else find_chapter(session, book, order.chapter)
     if gaps := [c.number for c in unwritten if (c.number or 0) < (first.number or 0)]:
         raise Conflict(f"Chapter {gaps[0]} comes first, and is not written yet.")
-    for before in chapters_of(session, book)[: (first.number or 1) - 1][-1:]:
-        refuse_if_cut_off(session, before, before.locked_version)
+    if earlier := chapters_of(session, book)[: (first.number or 1) - 1]:
+        refuse_if_cut_off(session, earlier[-1], earlier[-1].locked_version)
     chosen = [first, *(c for c in unwritten if c is not first)][: order.count]
     for chapter in chosen:
         if not planned_chapter(session, chapter).plan.beats:
@@ -63,8 +65,10 @@ def estimate_writing(workspace: Workspace, slug: str, order: WritingOrder) -> Es
         required_setting(workspace, LlmRole.WRITER, book.id)
         chapters = chapters_ordered(session, book, order)
         calls = len(planned_chapter(session, chapters[0]).plan.beats) if order.by_beats else 1
-        study = estimate_study(workspace, session, AnalysisScope(book.id, chapters[0].number, True))
-    return study + estimate_drafts(workspace, book, len(chapters), calls)
+        analysis = estimate_study(
+            workspace, session, AnalysisScope(book.id, chapters[0].number, True)
+        )
+    return analysis + estimate_drafts(workspace, book, len(chapters), calls)
 
 
 def start_writing(workspace: Workspace, runner: Runner, slug: str, order: WritingOrder) -> int:
@@ -77,7 +81,7 @@ def start_writing(workspace: Workspace, runner: Runner, slug: str, order: Writin
 
 
 def writing_parameters(session: Session, book: Book, order: WritingOrder) -> dict[str, Any]:
-    """Each chapter goes with the version that it had, which is what a draft may replace."""
+    """Return a run's parameters, with each chapter's version, which a draft may replace."""
     chapters = [[chapter.id, chapter.version] for chapter in chapters_ordered(session, book, order)]
     return {"chapters": chapters, "by_beats": order.by_beats, "request": uuid.uuid4().hex}
 
@@ -86,8 +90,10 @@ def estimate_rewriting(workspace: Workspace, slug: str, key: ChapterKey) -> Esti
     with workspace.db.read() as session:
         book = find_book(session, slug)
         number = find_chapter(session, book, key).number
-        study = estimate_study(workspace, session, AnalysisScope(book.id, number, with_drafts=True))
-    return study + estimate_drafts(workspace, book, 1)
+        analysis = estimate_study(
+            workspace, session, AnalysisScope(book.id, number, with_drafts=True)
+        )
+    return analysis + estimate_drafts(workspace, book, 1)
 
 
 def start_rewriting(
@@ -156,18 +162,19 @@ def adopt(workspace: Workspace, runner: Runner, slug: str, genre: str | None = N
     return start_remembering(workspace, runner, slug)
 
 
-def start_summing_up(workspace: Workspace, runner: Runner, series: str, slug: str) -> int:
-    """Add the book to the world document now, in place of any section that it has."""
+def start_summing_up(workspace: Workspace, runner: Runner, series_slug: str, slug: str) -> int:
+    """Start a run that adds the book to the world document, or replaces its section."""
     with workspace.db.read() as session:
-        book, shelf = find_book(session, slug), find_series(session, series)
-        if book.series_id != shelf.id:
-            raise InvalidInput(f"“{book.title}” is not in the series “{shelf.title}”.")
+        book, series = find_book(session, slug), find_series(session, series_slug)
+        if book.series_id != series.id:
+            raise InvalidInput(f"“{book.title}” is not in the series “{series.title}”.")
         required_setting(workspace, LlmRole.LOGIC, book.id)
         require_adopted(book)
         if not (chapters := len(told_in(session, book))):
             raise Conflict(f"No chapter of “{book.title}” is written yet.")
         cost = estimate_study(workspace, session, AnalysisScope(book.id, with_drafts=True))
-    cost += estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, 200 * chapters, 1000)
+    usage = question_usage(200 * chapters, 1000)
+    cost += estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, usage)
     with queue_and_start(workspace, runner) as queue:
         run = queue_for_arthur(queue, RunKind.WORLD, book.id, cost)
     return run.id

@@ -22,21 +22,20 @@ _EARLIER_TOKENS = 3000
 
 
 def books_to_sum_up(session: Session, book: Book, *, with_unfinished: bool = False) -> list[Book]:
-    """Return the books so far whose section is missing, or stale and not the owner's."""
+    """Return the books so far whose section is missing, or stale and not edited by the owner."""
     due = []
     for one in (*books_before(session, book), book):
-        is_finished = any(last.locked_version for last in chapters_of(session, one)[-1:])
-        locked = (told.reading for told in told_in(session, one) if told.is_locked)
-        is_finished = is_finished and all(reading and reading.summary for reading in locked)
         summaries, section = _summaries(session, one), _section(session, one)
-        is_stale = not section or section.source != key_of(summaries)
-        if summaries and (is_finished or with_unfinished) and is_stale:
-            due += [one] if not section or _is_untouched(session, section) else []
+        if not summaries or not (with_unfinished or _is_finished(session, one)):
+            continue
+        if not section or (section.source != key_of(summaries) and _is_arthurs(session, section)):
+            due.append(one)
     return due
 
 
 def add_to_world(ctx: RunContext, book: Book) -> None:
-    workspace, ctx.chapter = ctx.workspace, None
+    workspace = ctx.workspace
+    ctx.chapter = None
     refresh_mirrors(workspace, book.series_id)
     with ctx.step("world"):
         with workspace.db.read() as session:
@@ -64,6 +63,13 @@ def _section(session: Session, book: Book) -> Section | None:
     return session.exec(select(Section).filter_by(book_id=book.id)).first()
 
 
-def _is_untouched(session: Session, section: Section) -> bool:
+def _is_arthurs(session: Session, section: Section) -> bool:
     sections = sections_of(session, session.get_one(Series, section.series_id), Document.WORLD)
     return any(s.section.id == section.id and s.edit.by == "arthur" for s in sections)
+
+
+def _is_finished(session: Session, book: Book) -> bool:
+    """Say whether the last chapter is locked, and every locked one has its summary."""
+    analyses = (written.reading for written in told_in(session, book) if written.is_locked)
+    is_last_locked = bool(chapters_of(session, book)[-1].locked_version)
+    return is_last_locked and all(analysis and analysis.summary for analysis in analyses)
