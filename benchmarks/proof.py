@@ -161,7 +161,7 @@ def main() -> None:
     options = parser.parse_args()
     listener = WhisperRecogniser(options.model, "en")
     ear, tally = Transcriber(listener, STORE), Counter()
-    print(f"{ear.listener.name} listens to {options.voice} reading {options.book.name}.")
+    print(f"{ear.recogniser.name} listens to {options.voice} reading {options.book.name}.")
     with listener:
         for index, text in enumerate(scenes_of(options.book)):
             wanted = tally["all", "planted"] < options.faults, tally["clean"] < options.minutes

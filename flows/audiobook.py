@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from flows.context import recorded_flow
 from models.tables import RunKind
-from operations.editions.audiobook_steps import take_stock
+from operations.editions.audiobook_steps import describe_for_run
 from operations.runs.context import InputsChanged
 from tasks import audiobook as steps
-from tasks.context import current_run
+from tasks.context import current_run, providing
 
 
 @recorded_flow(RunKind.AUDIOBOOK, "make-audiobook", "{book}, audiobook")
@@ -15,12 +15,18 @@ def make_audiobook(book: str, run_id: int | None = None) -> None:
     """Narrate what is missing of the locked chapters, and bind them. Leave `run_id` empty."""
     ctx = current_run()
     with ctx.holding(f"audiobook-{ctx.book_id}"):
-        audiobook = take_stock(ctx)
+        audiobook = describe_for_run(ctx)
         while True:
-            with suppress(InputsChanged):
-                steps.narrate(ctx, audiobook)
-                steps.proof_listen(ctx, audiobook)
-                steps.bind(ctx, audiobook)
-            # Retakes may have changed it meanwhile, or the author.
-            if (audiobook := take_stock(ctx)).is_bound:
-                break
+            with suppress(InputsChanged), providing(steps.active_audiobook, audiobook):
+                if audiobook.unspoken_characters:
+                    with ctx.step("narrate"):
+                        steps.narrate()
+                if audiobook.unheard_scenes:
+                    with ctx.step("proof"):
+                        steps.proof_listen()
+                if not audiobook.is_bound:
+                    with ctx.step("bind"):
+                        steps.bind()
+            audiobook = describe_for_run(ctx)  # retakes or the author may have changed it
+            if audiobook.is_bound:
+                return

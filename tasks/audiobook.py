@@ -1,28 +1,77 @@
-"""The steps of an audiobook. Each does only what is missing."""
+"""The steps of an audiobook, with a task run for each scene. Each does only what is missing."""
 
-from operations.editions import audiobook_proof, audiobook_steps
+from contextvars import ContextVar
+
+from operations.editions import audiobook_steps
 from operations.editions.audiobook import Audiobook
-from operations.episodes.proof import STEP as PROOF
-from operations.runs.context import RunContext
-from tasks.policy import step
+from operations.editions.audiobook_script import ChapterScript, chapter_script
+from operations.narration.proof import open_proof_listener
+from operations.narration.speak import Speaker, SpeechPlan
+from tasks.context import current_run, providing
+from tasks.narrate import active_listener, active_speaker, speak_scenes
+from tasks.policy import fan_out, retrying_task
+
+active_audiobook: ContextVar[Audiobook] = ContextVar("active_audiobook")
 
 
-@step
-def narrate(ctx: RunContext, audiobook: Audiobook) -> None:
-    if audiobook.unspoken_characters:
-        with ctx.step("narrate"):
-            audiobook_steps.narrate(ctx, audiobook)
+def narrate() -> None:
+    ctx, audiobook, done = current_run(), active_audiobook.get(), 0
+    for chapter in audiobook.chapter_numbers:
+        plan = plan_narration(chapter)
+        if not plan.scenes:
+            continue
+        ctx.chapter = chapter
+        with Speaker(ctx, plan.narrator, done=done, total=audiobook.unspoken_characters) as speaker:
+            chapters = [chapter for _ in plan.scenes]
+            speak_scenes(speaker, narrate_scene, chapters, plan.scenes.keys(), plan.scenes.values())
+        done += plan.characters
+        with ctx.workspace.db.write() as session:
+            ctx.count(session, "narration", speaker.request_count)
 
 
-@step
-def proof_listen(ctx: RunContext, audiobook: Audiobook) -> None:
-    if audiobook.unheard_scenes:
-        with ctx.step(PROOF):
-            audiobook_proof.proof_listen(ctx, audiobook)
+@retrying_task("Plan the narration of chapter {chapter}")
+def plan_narration(chapter: int) -> SpeechPlan:
+    return audiobook_steps.plan_narration(_script_of(chapter))
 
 
-@step
-def bind(ctx: RunContext, audiobook: Audiobook) -> None:
-    if not audiobook.is_bound:
-        with ctx.step("bind"):
-            audiobook_steps.bind_chapters(ctx, audiobook)
+@retrying_task("Narrate chapter {chapter}, scene {number}")
+def narrate_scene(chapter: int, number: int, key: str) -> None:
+    audiobook_steps.narrate_scene(active_speaker.get(), _script_of(chapter), number, key)
+
+
+def proof_listen() -> None:
+    """A model that cannot be loaded holds nothing up, and the next export tries again."""
+    ctx, audiobook, done = current_run(), active_audiobook.get(), 0
+    language = audiobook.edition.book.language
+    with open_proof_listener(ctx, language) as listener, providing(active_listener, listener):
+        for chapter in audiobook.chapter_numbers:
+            ctx.chapter = chapter
+            numbers = plan_proof(chapter)
+            for _ in fan_out(proof_scene, [chapter for _ in numbers], numbers, max_at_once=1):
+                if listener.transcriber_error:
+                    ctx.warn(listener.transcriber_error)
+                    return
+                done += 1
+                ctx.progress(done, max(done, audiobook.unheard_scenes))
+
+
+@retrying_task("Plan the proof-listening of chapter {chapter}")
+def plan_proof(chapter: int) -> list[int]:
+    script = _script_of(chapter)
+    return [scene.number for scene in script.scenes if script.is_unheard(scene)]
+
+
+@retrying_task("Proof-listen to chapter {chapter}, scene {number}")
+def proof_scene(chapter: int, number: int) -> None:
+    audiobook_steps.proof_scene(current_run(), active_listener.get(), _script_of(chapter), number)
+
+
+@retrying_task("Bind the audiobook")
+def bind() -> None:
+    audiobook_steps.bind_chapters(current_run(), active_audiobook.get())
+
+
+def _script_of(number: int) -> ChapterScript:
+    edition = active_audiobook.get().edition
+    chapter = next(chapter for chapter in edition.chapters if chapter.number == number)
+    return chapter_script(current_run().workspace, edition.book, chapter)

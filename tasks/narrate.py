@@ -1,20 +1,79 @@
-"""The steps that narrate an episode and proof-listen to it."""
+"""The steps that narrate an episode and proof-listen to it, with a task run for each scene."""
 
-from operations.episodes import briefs, proof
-from operations.episodes import narrate as narrating
+from collections.abc import Iterable
+from contextvars import ContextVar
+
+from prefect import Task
+
+from operations.episodes import narrate as narration
+from operations.episodes import proof
+from operations.episodes.briefs import brief_new_scenes
 from operations.episodes.damage import clear_damage
-from tasks.context import current_run
-from tasks.policy import retrying_task
+from operations.episodes.folders import lay_out
+from operations.narration.proof import ProofListener, open_proof_listener
+from operations.narration.speak import Speaker, SpeechPlan
+from tasks.context import current_run, providing
+from tasks.policy import fan_out, retrying_task
+
+# The loaded voice and Whisper's process, which the scenes share. An audiobook's tasks use them too.
+active_speaker: ContextVar[Speaker] = ContextVar("active_speaker")
+active_listener: ContextVar[ProofListener] = ContextVar("active_listener")
 
 
-@retrying_task("Narrate")
 def narrate() -> None:
+    plan = plan_narration()
+    with Speaker(current_run(), plan.narrator, done=0, total=plan.characters) as speaker:
+        speak_scenes(speaker, narrate_scene, plan.scenes.keys(), plan.scenes.values())
+    finish_narration()
+
+
+def speak_scenes(speaker: Speaker, task: Task[..., None], *arguments: Iterable[object]) -> None:
+    """Map a narrating task over scenes, all with the same speaker."""
+    # One scene more than requests, so that the narrator is busy while a scene is being joined.
+    at_once = speaker.narrator.requests_at_once + 1
+    with providing(active_speaker, speaker):
+        list(fan_out(task, *arguments, max_at_once=at_once))
+
+
+@retrying_task("Plan the narration")
+def plan_narration() -> SpeechPlan:
     ctx = current_run()
-    briefs.brief_new_scenes(ctx)
+    brief_new_scenes(ctx)
     clear_damage(ctx)
-    narrating.narrate(ctx)
+    return narration.plan_narration(ctx)
 
 
-@retrying_task("Proof-listen")
+@retrying_task("Narrate scene {number}")
+def narrate_scene(number: int, recipe: str) -> None:
+    narration.narrate_scene(current_run(), active_speaker.get(), number, recipe)
+
+
+@retrying_task("Finish the narration")
+def finish_narration() -> None:
+    ctx = current_run()
+    lay_out(ctx.workspace, ctx.episode_id)
+
+
 def proof_listen() -> None:
-    proof.proof_listen(current_run())
+    ctx = current_run()
+    language, numbers = plan_proof()
+    with open_proof_listener(ctx, language) as listener, providing(active_listener, listener):
+        # A scene at a time: Whisper hears its windows on every core.
+        for done, _ in enumerate(fan_out(proof_scene, numbers, max_at_once=1), 1):
+            ctx.progress(done, len(numbers))
+    finish_proof()
+
+
+@retrying_task("Plan the proof-listening")
+def plan_proof() -> tuple[str, list[int]]:
+    return proof.plan_proof(current_run())
+
+
+@retrying_task("Proof-listen to scene {number}")
+def proof_scene(number: int) -> None:
+    proof.proof_scene(current_run(), active_listener.get(), number)
+
+
+@retrying_task("Finish the proof-listening")
+def finish_proof() -> None:
+    proof.finish_proof(current_run())

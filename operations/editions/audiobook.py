@@ -1,4 +1,4 @@
-"""A book's audiobook: where it stands, setting its run going, and handing it over."""
+"""A book's audiobook: describing it, starting its run, and copying out the M4B."""
 
 import json
 from collections.abc import Iterable
@@ -10,13 +10,12 @@ from inkreel.assets import key_of
 from inkreel.editions.m4b import ChapterMark, was_bound_here
 from inkreel.errors import Busy, Conflict
 from inkreel.integrity import is_whole
-from inkreel.youtube.description import timestamp
 from models.queries.books import find_book
 from models.tables import Run, RunKind
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.books.folders import cache_folder
-from operations.editions.audiobook_script import ChapterScript, scripts_of
+from operations.editions.audiobook_script import chapter_scripts
 from operations.editions.epub import (
     Edition,
     edition_of,
@@ -41,7 +40,7 @@ from operations.runs.runner import Runner
 
 @dataclass(frozen=True)
 class Audiobook:
-    """As the locked chapters ask for it now. It may not be bound yet."""
+    """The audiobook that the locked chapters ask for. It may not be bound yet."""
 
     edition: Edition
     file: Path
@@ -53,6 +52,10 @@ class Audiobook:
     estimate: Estimate
     warnings: list[str]
     damage: list[Damage]
+
+    @property
+    def chapter_numbers(self) -> list[int]:
+        return [chapter.number for chapter in self.edition.chapters if chapter.number]
 
     @property
     def marks_file(self) -> Path:
@@ -80,33 +83,33 @@ class ExportedAudiobook:
 
 
 def describe_audiobook(workspace: Workspace, slug: str) -> Audiobook:
-    """Call no provider, and change nothing."""
+    """Work out what the audiobook needs and costs. No provider is called, and nothing changes."""
     with workspace.db.read() as session:
         edition = edition_of(session, slug)
-    book, estimate, characters = edition.book, Estimate(), 0
-    chapters, empty, flagged, unheard = [], [], [], 0
+    book, estimate = edition.book, Estimate()
+    chapters, empty, chapter_warnings = [], [], []
+    characters = unheard = 0
     narrators: dict[str, None] = {}
     damage: list[Damage] = []
-    for script in scripts_of(workspace, edition):
-        if not script.parts:
+    for script in chapter_scripts(workspace, edition):
+        if not script.scenes:
             empty.append(str(script.chapter.number))
             continue
         chapters.append((script.key, script.title or script.chapter.number))
         narrators |= dict.fromkeys(script.credits)
-        unheard += len(script.unheard(workspace))
-        flagged += _flags_in_words(script)
-        flagged += foreign_voices(script.narrator, script.voices, book.language)
-        if texts := [line.text for line in script.unspoken(workspace)]:
-            damage += script.damage(workspace)
+        unheard += sum(map(script.is_unheard, script.scenes))
+        chapter_warnings += script.proof_warnings()
+        chapter_warnings += foreign_voices(script.narrator, script.voices, book.language)
+        if texts := [line.text for line in script.unspoken()]:
+            damage += script.damage()
             characters += sum(map(len, texts))
             estimate += estimate_speech(workspace, script.narrator, "\n\n".join(texts), len(texts))
     if not chapters:
         raise Conflict(f"The locked chapters of “{book.title}” have no words to narrate.")
-    warnings = [
-        *edition.warnings,
-        *[f"Left out, as empty: chapter {', '.join(empty)}."] * bool(empty),
-        *dict.fromkeys(flagged),
-    ]
+    warnings = list(edition.warnings)
+    if empty:
+        warnings.append(f"Left out, as empty: chapter {', '.join(empty)}.")
+    warnings += dict.fromkeys(chapter_warnings)
     if len(narrators) > 1:
         warnings.append(
             f"Episodes keep their voices, so there are several: {'; '.join(narrators)}."
@@ -161,7 +164,7 @@ def update_speech(workspace: Workspace, slug: str) -> None:
 
 
 def check_destination(workspace: Workspace, slug: str, path: Path) -> None:
-    """Refuse a bad place before anything is spent on what is to go there."""
+    """Refuse a path that cannot take the M4B, before anything is spent."""
     with workspace.db.read() as session:
         edition_of(session, slug)
     refuse_to_replace(path, f"{slug}.m4b", was_bound_here)
@@ -172,7 +175,7 @@ def check_destination(workspace: Workspace, slug: str, path: Path) -> None:
 def export_audiobook(
     workspace: Workspace, slug: str, path: Path, run: Run | None = None
 ) -> ExportedAudiobook:
-    """Copy out what `run` has bound, or an earlier one."""
+    """Copy the bound M4B to `path`. `run` is the one that made it, if one was needed."""
     check_destination(workspace, slug, path)
     if not (audiobook := describe_audiobook(workspace, slug)).is_bound:
         raise Conflict("The book was changed meanwhile. Run the command again.")
@@ -187,16 +190,6 @@ def export_audiobook(
         made={what: run.made.get(what, 0) if run else 0 for what in ("narration", "chapters")},
         warnings=list(dict.fromkeys([*audiobook.warnings, *(run.warnings if run else [])])),
     )
-
-
-def _flags_in_words(script: ChapterScript) -> list[str]:
-    return [
-        *(
-            f"Chapter {script.chapter.number} at {timestamp(int(second))}. {flag.description}"
-            for second, flag in script.flags
-        ),
-        *(p.heard.proof.note for p in script.parts if p.heard and p.heard.proof.note),
-    ]
 
 
 def _queue_run(queue: RunQueue, book_id: int) -> Run:

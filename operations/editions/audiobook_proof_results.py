@@ -1,4 +1,4 @@
-"""What proof-listening made of an audiobook's own narration, kept for each chapter."""
+"""What proof-listening found in an audiobook's own narration: a JSON file for each chapter."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -13,7 +13,7 @@ from models.workspace import Workspace
 from operations.books.folders import kept_folder
 
 
-class Heard(NamedTuple):
+class SceneProof(NamedTuple):
     proof: Proof
     seconds: float
     owes_retakes: bool
@@ -21,27 +21,28 @@ class Heard(NamedTuple):
 
 
 @dataclass
-class Hearings:
+class ChapterProofs:
     retakes: StoredPatches = field(default_factory=list)
     """Of all its scenes. Each names its request, so it outlasts an edit to any other."""
-    recordings: dict[str, Heard] = field(default_factory=dict)
+    recordings: dict[str, SceneProof] = field(default_factory=dict)
+    """By the key of the scene's recording."""
 
 
-def hearings_of(workspace: Workspace, book: Book, chapter: Chapter) -> Hearings:
+def load_proofs(workspace: Workspace, book: Book, chapter: Chapter) -> ChapterProofs:
     try:
         saved = json.loads(_file(workspace, book, chapter).read_bytes())
     except (FileNotFoundError, ValueError):
-        return Hearings()
+        return ChapterProofs()
     recordings = {
-        key: Heard(Proof.from_json(proof), *rest)
-        for key, (proof, *rest) in saved["recordings"].items()
+        key: SceneProof(Proof.from_json(proof), seconds, owes_retakes)
+        for key, (proof, seconds, owes_retakes) in saved["recordings"].items()
     }
-    return Hearings(saved["retakes"], recordings)
+    return ChapterProofs(saved["retakes"], recordings)
 
 
-def keep_hearings(workspace: Workspace, book: Book, chapter: Chapter, hearings: Hearings) -> None:
-    if hearings != hearings_of(workspace, book, chapter):
-        text = json.dumps(asdict(hearings), ensure_ascii=False)
+def save_proofs(workspace: Workspace, book: Book, chapter: Chapter, proofs: ChapterProofs) -> None:
+    if proofs != load_proofs(workspace, book, chapter):
+        text = json.dumps(asdict(proofs), ensure_ascii=False)
         files.write_text(_file(workspace, book, chapter), text)
 
 

@@ -8,72 +8,97 @@ from pathlib import Path
 
 from inkreel import files
 from inkreel.assets import AssetKind
+from inkreel.checks import Outcome
 from inkreel.editions.m4b import bind, encode_chapter
-from inkreel.errors import NotFound, ProviderError, QuotaSpent
 from inkreel.integrity import is_whole
-from inkreel.narration.script import usable_patches
-from inkreel.narration.synthesis import join_lines
-from inkreel.providers.registry import narrator_for
+from inkreel.narration.script import SceneScript, unspoken, usable_patches
+from inkreel.narration.synthesis import SpeechLine, join_lines
 from inkreel.text.dashes import with_dashes
 from inkreel.video.pictures import fit_to_frame
-from models.tables import Book
-from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.books.books import book_with_id
 from operations.editions.audiobook import Audiobook, describe_audiobook, tags_of
-from operations.editions.audiobook_proof_results import hearings_of, keep_hearings
-from operations.editions.audiobook_script import ChapterScript, scripts_of
+from operations.editions.audiobook_proof_results import SceneProof, save_proofs
+from operations.editions.audiobook_script import ChapterScript, chapter_script, chapter_scripts
 from operations.editions.epub import cover_of
 from operations.episodes.damage import refuse_paid_damage
-from operations.narration.script import save_audiobook_scenes
-from operations.narration.speak import speaking
+from operations.narration.proof import ProofListener
+from operations.narration.retakes import RecordedScene
+from operations.narration.speak import Speaker, SpeechPlan
 from operations.runs.context import InputsChanged, RunContext
 
 _COVER_SIZE = (1400, 1400)
 
 
-def take_stock(ctx: RunContext) -> Audiobook:
+def describe_for_run(ctx: RunContext) -> Audiobook:
+    """Describe the run's audiobook as it stands, and note its narrators on the run."""
     require_studio(ctx.workspace)
     audiobook = describe_audiobook(ctx.workspace, book_with_id(ctx.workspace, ctx.book_id).slug)
     ctx.note(f"Providers: narrator {'; '.join(audiobook.narrators)}")
     return audiobook
 
 
-def narrate(ctx: RunContext, audiobook: Audiobook) -> None:
-    workspace, done = ctx.workspace, 0
-    for script in scripts_of(workspace, audiobook.edition):
-        if not (lines := script.unspoken(workspace)):
-            continue
-        refuse_paid_damage(script.damage(workspace))
-        _keep_script(workspace, audiobook.edition.book, script)
-        _forget_lost_speech(workspace, audiobook.edition.book, script)
-        ctx.chapter = script.chapter.number
-        try:
-            with speaking(
-                ctx, narrator_for(script.narrator, ctx.provider_context), lines
-            ) as wait_for:
-                for line in lines:
-                    wait_for(line)
-                    ctx.progress(done := done + len(line.text), audiobook.unspoken_characters)
-        except QuotaSpent:
-            raise
-        except (ProviderError, NotFound) as error:
-            raise ProviderError(f"Chapter {ctx.chapter} could not be narrated. {error}") from error
-        with workspace.db.write() as session:
-            ctx.count(session, "narration", len(lines))
+def plan_narration(script: ChapterScript) -> SpeechPlan:
+    """Return the chapter's scenes that lack speech, each with the key of its recording."""
+    missing = {line.key: line for line in script.unspoken()}
+    scenes = [s for s in script.scenes if any(line.key in missing for line in s.lines)]
+    if scenes:
+        refuse_paid_damage(script.damage())
+        script.save()
+        # Speech that is made anew has yet to be heard, and does not pause where the old was cut.
+        proofs = script.proofs
+        proofs.retakes = usable_patches(proofs.retakes, script.workspace.assets)
+        for scene in scenes:
+            proofs.recordings.pop(scene.key, None)
+        save_proofs(script.workspace, script.book, script.chapter, proofs)
+    characters = sum(len(line.text) for line in missing.values())
+    return SpeechPlan(script.narrator, {scene.number: scene.key for scene in scenes}, characters)
+
+
+def narrate_scene(speaker: Speaker, script: ChapterScript, number: int, key: str) -> None:
+    if (scene := script.scene(number)) and scene.key == key:
+        name = f"Chapter {script.chapter.number}, scene {number}"
+        speaker.speak(name, unspoken(scene.lines, script.workspace.assets))
+
+
+def proof_scene(
+    ctx: RunContext, listener: ProofListener, script: ChapterScript, number: int
+) -> None:
+    """Check a scene and store the result, and then do the same for its retakes."""
+    scene = script.scene(number)
+    if not (scene and isinstance(scene.source, SceneScript) and script.is_unheard(scene)):
+        return
+    _verify_speech(ctx, scene.lines)
+    with files.temporary_folder() as scratch:
+        file = Path(scratch, "scene.wav")
+        pieces = join_lines(scene.lines, ctx.workspace.assets, file)
+        result = listener.check(RecordedScene(number, scene.source, scene.key, file, pieces))
+    if result.proof.outcome is Outcome.UNCHECKED:
+        return
+    proofs = script.proofs
+    proofs.retakes += result.retakes
+    proofs.recordings[scene.key] = SceneProof(result.proof, pieces[-1].end, result.owes_retakes)
+    save_proofs(ctx.workspace, script.book, script.chapter, proofs)
+    with ctx.workspace.db.write() as session:
+        ctx.count(session, "narration", len(result.retakes))
+    if result.retakes:
+        with_retakes = chapter_script(ctx.workspace, script.book, script.chapter)
+        proof_scene(ctx, listener, with_retakes, number)
 
 
 def bind_chapters(ctx: RunContext, audiobook: Audiobook) -> None:
+    """Encode the chapters that have changed, and bind all of them into the M4B."""
     workspace, edition, folder = ctx.workspace, audiobook.edition, audiobook.file.parent
     chapters: list[tuple[str, Path]] = []
     keys = iter(audiobook.chapter_keys)
-    for script in (script for script in scripts_of(workspace, edition) if script.parts):
-        if script.key != next(keys, None) or script.unspoken(workspace):
+    for script in chapter_scripts(workspace, edition):
+        if not script.scenes:
+            continue
+        if script.key != next(keys, None) or script.unspoken():
             raise InputsChanged
-        _keep_script(workspace, edition.book, script)
+        script.save()
         if not is_whole(stream := folder / f"{script.key}.aac"):
-            if not script.verify_speech(workspace):
-                raise InputsChanged
+            _verify_speech(ctx, script.lines)
             with files.temporary_folder() as scratch:
                 scenes = _recordings(ctx, script, Path(scratch, "scene.wav"))
                 encode_chapter(scenes, stream, lambda: ctx.pause(0))
@@ -91,40 +116,31 @@ def bind_chapters(ctx: RunContext, audiobook: Audiobook) -> None:
             outdated.unlink()
 
 
-def _keep_script(workspace: Workspace, book: Book, script: ChapterScript) -> None:
-    """Save what it takes to find the chapter's speech again."""
-    save_audiobook_scenes(workspace, book, script.chapter, script.scenes)
-    if script.index:
-        script.index.save()
-
-
-def _forget_lost_speech(workspace: Workspace, book: Book, script: ChapterScript) -> None:
-    """What is spoken anew has yet to be heard, and does not pause where the old was cut."""
-    hearings, lost = hearings_of(workspace, book, script.chapter), script.unspoken(workspace)
-    hearings.retakes = usable_patches(hearings.retakes, workspace.assets)
-    for part in script.parts:
-        if {line.key for line in part.lines} & {line.key for line in lost}:
-            hearings.recordings.pop(part.key, None)
-    keep_hearings(workspace, book, script.chapter, hearings)
+def _verify_speech(ctx: RunContext, lines: list[SpeechLine]) -> None:
+    """Read every file through, and send the flow back if any is lost or damaged."""
+    are_whole = [ctx.workspace.assets.verify(AssetKind.SPEECH, line.key) for line in lines]
+    if not all(are_whole):
+        raise InputsChanged
 
 
 def _recordings(
     ctx: RunContext, script: ChapterScript, scratch: Path
 ) -> Iterator[tuple[float, Path]]:
-    """A scene that no episode has recorded is joined only for the moment, to spare the disk."""
+    """Yield each scene's pause and file. Those of no episode share `scratch`, to spare the disk."""
     store = ctx.workspace.assets
-    for part in script.parts:
-        if not part.lines:
-            yield part.pause_before, store.path(AssetKind.RECORDING, part.key)
+    for scene in script.scenes:
+        if scene.lines:
+            join_lines(scene.lines, store, scratch)
+            yield scene.pause_before, scratch
         else:
-            join_lines(part.lines, store, scratch)
-            yield part.pause_before, scratch
+            yield scene.pause_before, store.path(AssetKind.RECORDING, scene.key)
 
 
 def _square_cover(ctx: RunContext, audiobook: Audiobook) -> bytes:
-    """Players show a square, and would crop the title off a book's cover."""
+    """Return the cover as a square JPEG, since players would crop the title off a tall one."""
     from PIL import Image
 
-    cover, jpeg = Image.open(io.BytesIO(cover_of(ctx.workspace, audiobook.edition))), io.BytesIO()
+    cover = Image.open(io.BytesIO(cover_of(ctx.workspace, audiobook.edition)))
+    jpeg = io.BytesIO()
     fit_to_frame(cover, _COVER_SIZE, max_crop=1).save(jpeg, "JPEG", quality=88)
     return jpeg.getvalue()

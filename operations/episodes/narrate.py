@@ -1,49 +1,49 @@
-"""The narration step: speak what the store lacks, and record each scene as it is finished."""
+"""The narration step: which scenes of an episode to narrate, and storing their recordings."""
 
 from dataclasses import asdict
 
 from sqlmodel import Session, select
 
 from inkreel.assets import AssetKind
-from inkreel.errors import NotFound, ProviderError, QuotaSpent
 from inkreel.narration.script import StoredPatches, usable_patches
 from inkreel.narration.synthesis import SpeechLine, join_lines, recording_key
 from inkreel.providers.registry import narrator_for
+from inkreel.text.markup import plain
 from models.tables import Recording, Scene
-from operations.episodes.folders import lay_out
 from operations.episodes.script import index_speech, lines_of
-from operations.episodes.state import EpisodeState, SceneState, load_state
-from operations.narration.speak import speaking
+from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
+from operations.narration.speak import Speaker, SpeechPlan
 from operations.runs.context import RunContext
 
 
-def narrate(ctx: RunContext) -> None:
-    state = _without_lost_patches(ctx)
+def plan_narration(ctx: RunContext) -> SpeechPlan:
+    """Return the scenes that have no recording, each with its recipe."""
+    state = _drop_lost_patches(ctx)
     index_speech(state).save()
-    narrator = narrator_for(state.episode.providers["narrator"], ctx.provider_context)
-    plans = [(s, lines_of(state, s.scene)) for s in state.scenes if not s.recording]
-    lines = [line for _, planned in plans for line in planned]
-    total, done = sum(len(line.text) for line in lines), 0
-    with speaking(ctx, narrator, lines) as wait_for:
-        for target, planned in plans:
-            for line in planned:
-                try:
-                    wait_for(line)
-                except QuotaSpent:
-                    raise
-                except (ProviderError, NotFound) as error:
-                    number = target.scene.number
-                    raise ProviderError(f"Scene {number} could not be narrated. {error}") from error
-                ctx.progress(done := done + len(line.text), total)
-            is_new = not ctx.workspace.assets.has(AssetKind.RECORDING, recording_key(planned))
-            recording = record(state, target, planned, target.scene.patches)
-            with ctx.workspace.db.write() as session:
-                add_recording(session, recording)
-                ctx.count(session, "narration", is_new)
-    lay_out(ctx.workspace, ctx.episode_id)
+    # Scenes with one recipe share one recording.
+    waiting = {s.narration_recipe: s for s in state.scenes if not s.recording}.values()
+    return SpeechPlan(
+        state.episode.providers["narrator"],
+        {s.scene.number: s.narration_recipe for s in waiting},
+        characters=sum(len(s.spoken_title + plain(s.scene.text)) for s in waiting),
+    )
 
 
-def record(
+def narrate_scene(ctx: RunContext, speaker: Speaker, number: int, recipe: str) -> None:
+    state = read_state(ctx.workspace, ctx.episode_id)
+    target = next((s for s in state.scenes if s.scene.number == number), None)
+    if not target or target.recording or target.narration_recipe != recipe:
+        return
+    lines = lines_of(state, target.scene)
+    speaker.speak(f"Scene {number}", lines)
+    is_new = not ctx.workspace.assets.has(AssetKind.RECORDING, recording_key(lines))
+    recording = join_recording(state, target, lines, target.scene.patches)
+    with ctx.workspace.db.write() as session:
+        add_recording(session, recording)
+        ctx.count(session, "narration", int(is_new))
+
+
+def join_recording(
     state: EpisodeState, target: SceneState, lines: list[SpeechLine], patches: StoredPatches
 ) -> Recording:
     """Join spoken lines into a file, and return its row, still unsaved."""
@@ -69,15 +69,15 @@ def record(
 
 def add_recording(session: Session, recording: Recording) -> None:
     same = select(Recording).filter_by(episode_id=recording.episode_id, recipe=recording.recipe)
-    if lost_its_file := session.exec(same).first():
-        session.delete(lost_its_file)
+    if without_file := session.exec(same).first():
+        session.delete(without_file)
         session.flush()
     if not session.get(Scene, recording.scene_id):
         recording.scene_id = None
     session.add(recording)
 
 
-def _without_lost_patches(ctx: RunContext) -> EpisodeState:
+def _drop_lost_patches(ctx: RunContext) -> EpisodeState:
     with ctx.workspace.db.write() as session:
         state = load_state(ctx.workspace, session, ctx.episode_id)
         patched = [s.scene for s in state.scenes if s.scene.patches and not s.recording]

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from inkreel.assets import AssetKind
 from inkreel.narration.pieces import Piece
 from inkreel.narration.script import SceneScript, SpeechIndex, StoredPatches, unspoken
 from inkreel.narration.synthesis import SpeechLine
 from inkreel.providers.registry import narrator_for
 from models.tables import Recording, Scene
 from operations.episodes.state import EpisodeState
+from operations.narration.retakes import RecordedScene
 from operations.narration.script import scene_script, speech_index_of
 
 
@@ -32,6 +34,18 @@ def lines_of(
     """Return a scene's requests to the narrator, as it is or with other patches."""
     script = script_of(state, scene, index)
     return (script if patches is None else replace(script, patches=patches)).lines()
+
+
+def recorded_scene(
+    state: EpisodeState, scene: Scene, recording: Recording, pieces: list[Piece]
+) -> RecordedScene:
+    script = replace(script_of(state, scene), patches=recording.patches)
+    file = state.workspace.assets.path(AssetKind.RECORDING, recording.key)
+    return RecordedScene(scene.number, script, recording.key, file, pieces)
+
+
+def pieces_of(recording: Recording) -> list[Piece]:
+    return list(map(Piece.from_json, recording.pieces))
 
 
 def unspoken_lines(state: EpisodeState, scene: Scene) -> list[SpeechLine]:
@@ -65,7 +79,7 @@ def _index_recording(
 ) -> None:
     """Learn from a recording which speech read each sentence, whatever rules spelt it out."""
     with state.workspace.db.read() as session:
-        pieces = map(Piece.from_json, session.get_one(Recording, recording.id).pieces)
+        pieces = pieces_of(session.get_one(Recording, recording.id))
     keys = {"".join(piece.text.split()): piece.key for piece in pieces}
     for line in lines_of(state, scene, recording.patches, index):
         if line.key not in keys.values() and (key := keys.get("".join(line.text.split()))):

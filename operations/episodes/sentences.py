@@ -1,26 +1,21 @@
 """A scene's narration sentence by sentence, and having single sentences narrated again."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from sqlmodel import Session
 
-from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, InvalidInput, NotFound
-from inkreel.narration.pieces import Piece
-from inkreel.narration.retakes import patches_for
-from inkreel.narration.script import StoredPatches
-from inkreel.narration.synthesis import Patch, recording_key
 from inkreel.narration.timing.sentence_times import sentence_times
-from inkreel.providers.registry import narrator_for
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences
-from models.tables import Recording, Scene
+from models.tables import Scene
 from models.workspace import Workspace
 from operations.episodes.edits import Impact, change_episode
 from operations.episodes.scene_edits import SceneRef, ask_for_new_narration, change_scene
-from operations.episodes.script import last_recording, lines_of
+from operations.episodes.script import last_recording, lines_of, pieces_of, recorded_scene
 from operations.episodes.state import EpisodeState, SceneState, load_state
+from operations.narration.retakes import plan_retakes
 
 
 @dataclass(frozen=True)
@@ -42,7 +37,7 @@ def list_sentences(workspace: Workspace, ref: SceneRef) -> list[SpokenSentence]:
     times = sentence_times(target.scene.text, state.book.language, pieces)
     return [
         SpokenSentence(number, text, *times.get(number, (None, None)))
-        for number, text in _texts(state, target.scene).items()
+        for number, text in _sentence_texts(state, target.scene).items()
     ]
 
 
@@ -57,32 +52,30 @@ def redo_sentences(
     """Ask for these sentences anew. The rest of the scene keeps its sound."""
 
     def change(session: Session, state: EpisodeState, target: SceneState) -> None:
-        scene, known = target.scene, _texts(state, target.scene)
+        scene, texts = target.scene, _sentence_texts(state, target.scene)
         if not numbers:
             raise InvalidInput("Name a sentence to narrate again.")
-        if unknown := set(numbers) - set(known):
+        if unknown := set(numbers) - set(texts):
             raise NotFound(
                 f"Scene {scene.number} has no sentence {min(unknown)}; "
-                f"it has {min(known)} to {max(known)}."
+                f"it has {min(texts)} to {max(texts)}."
             )
         if not (recording := last_recording(state, scene)):
             raise Conflict(
                 f"Scene {scene.number} has not been narrated as it now stands. Produce first."
             )
-        lines = lines_of(state, scene, recording.patches)
-        recorded = {line.request for line in lines}
+        spoken = {line.request for line in lines_of(state, scene, recording.patches)}
         waiting = {
             number
             for line in lines_of(state, scene)
-            if line.request not in recorded
+            if line.request not in spoken
             for number in line.sentences
         }
         # Higher than any before it, so that an earlier attempt is never taken for the new one.
         earlier = [*scene.patches, *(patch for one in state.recordings for patch in one.patches)]
         take = max((patch["take"] for patch in earlier), default=0) + 1
-        asked = set(numbers) - waiting
-        new = patches_to_redo(state, scene, recording, pieces_of(recording), asked, take=take)
-        scene.patches = [*scene.patches, *new]
+        recorded = recorded_scene(state, scene, recording, pieces_of(recording))
+        scene.patches = [*scene.patches, *plan_retakes(recorded, set(numbers) - waiting, take=take)]
 
     return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
 
@@ -102,41 +95,7 @@ def redo_narration(
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
-def patches_to_redo(
-    state: EpisodeState,
-    scene: Scene,
-    recording: Recording,
-    pieces: list[Piece],
-    numbers: Collection[int],
-    *,
-    take: int,
-) -> StoredPatches:
-    store, lines = state.workspace.assets, lines_of(state, scene, recording.patches)
-    is_kept = all(store.verify(AssetKind.SPEECH, piece.key) for piece in pieces)
-    is_as_planned = recording_key(lines) == recording.key
-    is_by_sentence = not narrator_for(state.episode.providers["narrator"]).request_characters
-    if not is_kept or not (is_as_planned or is_by_sentence):
-        raise Conflict(
-            f"The speech that scene {scene.number} was joined from is not in this workspace, so "
-            "only the whole scene can be narrated again."
-        )
-    if not is_as_planned:
-        # It was divided into other sentences. Nothing is cut, so any of its speech can stand for
-        # that which a patch replaces.
-        return [
-            asdict(Patch(line.request, pieces[0].key, 0, 0, None, None, take))
-            for line in lines
-            if line.sentences[0] in numbers
-        ]
-    times = sentence_times(scene.text, state.book.language, pieces)
-    return list(map(asdict, patches_for(numbers, lines, pieces, times, store, take=take)))
-
-
-def pieces_of(recording: Recording) -> list[Piece]:
-    return list(map(Piece.from_json, recording.pieces))
-
-
-def _texts(state: EpisodeState, scene: Scene) -> dict[int, str]:
+def _sentence_texts(state: EpisodeState, scene: Scene) -> dict[int, str]:
     sentences = split_sentences(scene.text, state.book.language)
     texts = {n: plain(sentence.span.of(scene.text)) for n, sentence in enumerate(sentences, 1)}
     return {0: title, **texts} if (title := state.spoken_title(scene)) else texts

@@ -43,8 +43,13 @@ def scene_script(
     )
 
 
+def audiobook_scene(**fields: Any) -> Scene:
+    """Return a scene that is in no episode, and has only the `narration_fields`."""
+    return Scene(**fields)
+
+
 def narration_fields(scene: Scene) -> dict[str, Any]:
-    """Return the fields of a scene that shape its narration. An audiobook's has no others."""
+    """Return the fields of a scene that shape its narration."""
     return scene.model_dump(
         include={"text", "narrator_brief", "voice", "narration_take", "patches"}
     )
@@ -60,7 +65,7 @@ def load_audiobook_scenes(workspace: Workspace, book: Book, chapter: Chapter) ->
         saved = json.loads(_scenes_file(workspace, book, chapter).read_bytes())
     except (FileNotFoundError, ValueError):
         return []
-    return [Scene(**fields) for fields in saved]
+    return [audiobook_scene(**fields) for fields in saved]
 
 
 def save_audiobook_scenes(

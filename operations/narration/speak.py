@@ -1,34 +1,77 @@
-"""Having lines spoken, as many at once as the narrator takes."""
+"""Having the lines of many scenes spoken, as many at once as the narrator takes."""
 
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple, Self
 
+from inkreel.errors import NotFound, ProviderError, QuotaSpent
 from inkreel.narration.synthesis import SpeechLine, speak_line
-from inkreel.providers.protocols import Narrator
-from operations.runs.context import RunContext
+from inkreel.providers.registry import narrator_for
+from operations.runs.context import Cancelled, RunContext
 
 
-@contextmanager
-def speaking(
-    ctx: RunContext, narrator: Narrator, lines: Iterable[SpeechLine]
-) -> Iterator[Callable[[SpeechLine], None]]:
-    """Begin on the lines that the store lacks, and yield a function that waits for one."""
-    pool = ThreadPoolExecutor(narrator.requests_at_once)
-    faults: list[Exception] = []
+class SpeechPlan(NamedTuple):
+    """What is left to narrate of a chapter."""
 
-    def speak(line: SpeechLine) -> None:
-        try:
-            if faults:  # what stopped one request would stop the rest, or be paid for again
-                raise faults[0]
-            speak_line(line, narrator, ctx.workspace.assets)
-        except Exception as error:
-            faults.append(error)
-            raise
+    narrator: str
+    scenes: dict[int, str]
+    """By number, a key of what each scene asks for. A scene that changes meanwhile is skipped."""
+    characters: int
 
-    try:
-        distinct = {line.key: line for line in lines}
-        spoken = {key: pool.submit(speak, line) for key, line in distinct.items()}
-        yield lambda line: spoken[line.key].result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+class Speaker:
+    """One narrator and its queue of requests, which the scenes of a chapter share.
+
+    The queue holds lines and not scenes, so a single scene keeps every core busy, and many scenes
+    together stay within a service's limit.
+    """
+
+    def __init__(self, ctx: RunContext, narrator: str, *, done: int, total: int) -> None:
+        """`done` and `total` are the step's progress so far, in characters."""
+        self.narrator = narrator_for(narrator, ctx.provider_context)
+        self._ctx, self._done, self._total = ctx, done, total
+        self._requests = ThreadPoolExecutor(self.narrator.requests_at_once)
+        self._locks_by_key: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._lock = threading.Lock()
+        self._error: Exception | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._requests.shutdown(cancel_futures=True)
+
+    @property
+    def request_count(self) -> int:
+        """How many distinct lines it has been given."""
+        return len(self._locks_by_key)
+
+    def speak(self, name: str, lines: Sequence[SpeechLine]) -> None:
+        """Return once the store has speech for these lines. `name` is the scene's, for errors."""
+        for line in self._requests.map(partial(self._speak_line, name), lines):
+            with self._lock:
+                self._done = min(self._done + len(line.text), self._total)
+            self._ctx.progress(self._done, self._total)
+
+    def cancel(self) -> None:
+        """Make no more requests."""
+        self._error = Cancelled()
+
+    def _speak_line(self, name: str, line: SpeechLine) -> SpeechLine:
+        with self._lock:
+            same_words = self._locks_by_key[line.key]
+        with same_words:  # what two scenes both say is paid for once
+            if self._error:  # what stopped one request would stop the rest, or be paid for again
+                raise self._error
+            try:
+                speak_line(line, self.narrator, self._ctx.workspace.assets)
+            except QuotaSpent as error:
+                self._error = error
+                raise
+            except (ProviderError, NotFound) as error:
+                self._error = ProviderError(f"{name} could not be narrated. {error}")
+                raise self._error from error
+        return line

@@ -23,14 +23,14 @@ _SECONDS_BETWEEN_CHECKS = 0.5
 
 @dataclass(frozen=True)
 class Transcriber:
-    listener: SpeechRecogniser
+    recogniser: SpeechRecogniser
     store: AssetStore
     check_cancelled: Callable[[], None] = lambda: None
     """Called between windows and while one is heard. May raise, to stop the work."""
 
     def hear(self, sound: Sound, stretches: Sequence[Interval]) -> list[Word]:
         windows = [window for stretch in stretches for window in _windows(sound, stretch)]
-        pool, words = ThreadPoolExecutor(self.listener.at_once), []
+        pool, words = ThreadPoolExecutor(self.recogniser.at_once), []
         try:
             hearings = [pool.submit(self._hear, sound, window) for window in windows]
             for hearing in hearings:
@@ -47,12 +47,12 @@ class Transcriber:
         begins = max(window.start - _margin(sound, window.start), 0)
         audio = part_of(sound.audio, begins, window.end + _margin(sound, window.end))
         content = key_of_bytes(audio.samples.tobytes())
-        key = key_of(self.listener.name, self.listener.language, audio.rate, content)
+        key = key_of(self.recogniser.name, self.recogniser.language, audio.rate, content)
         path, heard = self.store.path(AssetKind.TRANSCRIPT, key), None
         with suppress(FileNotFoundError, ValueError):
             heard = json.loads(path.read_bytes())
         if heard is None:
-            files.write_text(path, json.dumps(heard := self.listener.hear(audio)))
+            files.write_text(path, json.dumps(heard := self.recogniser.hear(audio)))
 
         def placed(seconds: float) -> float:
             return min(max(begins + seconds, window.start), window.end)

@@ -8,7 +8,7 @@ from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, ProviderError
 from models.tables import Gate
 from operations.books.books import update_book
-from operations.editions import audiobook_proof, audiobook_script
+from operations.editions import audiobook_script
 from operations.editions.audiobook import (
     check_destination,
     describe_audiobook,
@@ -17,6 +17,7 @@ from operations.editions.audiobook import (
 )
 from operations.episodes.gates import approve
 from operations.episodes.segment import SceneCounts
+from operations.narration import proof
 from operations.providers.spending import spending
 from operations.runs.queue import get_run
 from tests.support.media import blotches
@@ -137,7 +138,7 @@ def test_real_whisper_has_a_dropped_run_mended_and_nothing_is_paid_for_twice(pai
 
 @pytest.mark.usefixtures("long_scenes")
 def test_retakes_wait_for_the_cap_are_limited_and_what_remains_is_named(paid, gemini, monkeypatch):
-    monkeypatch.setattr(audiobook_proof, "listen", always_flagging)
+    monkeypatch.setattr(proof, "listen", always_flagging)
     export(studio := paid(LONGER))
     settings, _ = studio.workspace.settings, newly_spoken(gemini)
     settings.proof, settings.monthly_cap = "auto", spending(studio.workspace).this_month
@@ -153,14 +154,14 @@ def test_retakes_wait_for_the_cap_are_limited_and_what_remains_is_named(paid, ge
 
 @pytest.mark.usefixtures("long_scenes")
 def test_speech_that_was_lost_is_heard_anew(paid, gemini, monkeypatch):
-    monkeypatch.setattr(audiobook_proof, "listen", always_flagging)
+    monkeypatch.setattr(proof, "listen", always_flagging)
     export(studio := paid(LONGER, proof="auto"))
     for folder in (
         studio.workspace.assets.folder(AssetKind.SPEECH),
         studio.workspace.home / "cache",
     ):
         shutil.rmtree(folder)
-    monkeypatch.setattr(audiobook_proof, "listen", lambda audio, pieces, *rest: ([], pieces))
+    monkeypatch.setattr(proof, "listen", lambda audio, pieces, *rest: ([], pieces))
     newly_spoken(gemini)
     assert export(studio).warnings == []
     assert RAIN not in newly_spoken(gemini)

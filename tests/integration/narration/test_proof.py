@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 from inkreel.errors import Conflict, NotFound
 from models.tables import Gate
 from operations.books.books import update_book
-from operations.episodes import proof
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.previews import pronunciation_sample, recording_file
 from operations.episodes.projects import update_project
@@ -18,6 +17,7 @@ from operations.episodes.scene_edits import SceneRef, restore_recording
 from operations.episodes.segment import SceneCounts
 from operations.episodes.sentences import list_sentences, redo_sentences
 from operations.episodes.status import standing_of
+from operations.narration import proof
 from operations.narration.pronunciations import list_pronunciations
 from operations.providers.spending import spending
 from operations.workflows.manage_runs import list_runs

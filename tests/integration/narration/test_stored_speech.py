@@ -8,10 +8,11 @@ from inkreel.narration.proof.findings import Flag, FlagKind
 from inkreel.providers.speech.piper import narrator
 from inkreel.text import sentences
 from operations.books.books import update_book
-from operations.editions import audiobook_proof, audiobook_script
+from operations.editions import audiobook_script
 from operations.editions.audiobook import describe_audiobook, start_audiobook, update_speech
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.sentences import redo_narration, redo_sentences
+from operations.narration import proof
 from tests.support.media import blotches
 from tests.support.story import CHAPTERS, MANUSCRIPT
 from tests.support.studio_kit import Studio, stored_studio
@@ -146,7 +147,7 @@ def test_a_paid_retake_is_found_when_its_sentence_has_another_number(
         return [Flag(FlagKind.DROPPED, 3.2, 3.4, 4, 4, "pines")] if is_due else [], pieces
 
     monkeypatch.setattr(audiobook_script, "USUAL_SCENES", (1, 1))
-    monkeypatch.setattr(audiobook_proof, "listen", flagging_once)
+    monkeypatch.setattr(proof, "listen", flagging_once)
     studio = Studio(tmp_path / "home", narrator="gemini", **gemini.settings | {"proof": "on"})
     studio.revise()
     bind(studio, tmp_path)
