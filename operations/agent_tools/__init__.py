@@ -1,1 +1,1 @@
-"""What each agent is given: its tools, what it sees on a round, and the work it may start."""
+"""The agents at work: their tools, conversations, scheduled rounds and Teo's briefing."""

@@ -1,4 +1,4 @@
-"""Arthur's office. No tool opens a sealed concept, and none starts work unasked."""
+"""Arthur's tools. None opens a sealed concept, and none starts work unasked."""
 
 from datetime import timedelta
 
@@ -33,7 +33,7 @@ class ArthurTools(BookTools):
             Tool("rewrite", "proposes a rewrite", self.rewrite, feedback),
         ]
 
-    def look(self) -> list[LooseEnd]:
+    def observations(self) -> list[LooseEnd]:
         version = ChapterVersion
         working = and_(version.chapter_id == Chapter.id, version.number == Chapter.version)
         chapters = select(Book, Chapter, version.id, version.created_at).select_from(Chapter)
@@ -41,7 +41,7 @@ class ArthurTools(BookTools):
         chapters = chapters.where(
             col(Chapter.number).is_not(None), col(Book.archived).is_(False), version.words > 0
         )
-        ends = []
+        found = []
         with self.workspace.db.read() as session:
             produced = set(session.exec(select(Episode.chapter_id)))
             rewriting = {run.book_id for run in unfinished_runs(session, kind=RunKind.REWRITE)}
@@ -49,32 +49,32 @@ class ArthurTools(BookTools):
             newest_feedback = dict(session.exec(waiting.order_by(col(Feedback.id))).all())
             rows = session.exec(chapters.order_by(col(Book.id), col(Chapter.number))).all()
         for book, chapter, version_id, saved_at in rows:
-            place, lain = (book.slug, book.title, chapter.number or 0), now() - saved_at
+            place, age = (book.slug, book.title, chapter.number or 0), now() - saved_at
             if feedback_id := newest_feedback.get(chapter.id):
                 if book.id not in rewriting:
-                    ends.append(LooseEnd("feedback", feedback_id, *place))
-            elif chapter.version != chapter.locked_version and lain >= _IDLE_AFTER:
-                ends.append(LooseEnd("idle", version_id, *place, lain.days))
+                    found.append(LooseEnd("feedback", feedback_id, *place))
+            elif chapter.version != chapter.locked_version and age >= _IDLE_AFTER:
+                found.append(LooseEnd("idle", version_id, *place, age.days))
             if chapter.locked_version and chapter.id not in produced:
-                ends.append(LooseEnd("unproduced", chapter.id, *place))
-        return ends
+                found.append(LooseEnd("unproduced", chapter.id, *place))
+        return found
 
     def plan(self, book: str) -> str:
         return "\n".join(
             f"{p.number}. {p.plan.title} ({p.standing}): "
             f"{p.reading.summary if p.reading else ' '.join(p.plan.beats)}"
-            for p in list_plans(self.workspace, self.slug(book))
+            for p in list_plans(self.workspace, self.find_slug(book))
         )
 
     def chapter(self, book: str, chapter: str) -> str:
-        text = read_chapter(self.workspace, self.slug(book), whole_number(chapter)).text
+        text = read_chapter(self.workspace, self.find_slug(book), whole_number(chapter)).text
         return text or "It is not written."
 
     def cast(self, book: str) -> str:
-        return bulleted(map(figure_of, list_entities(self.workspace, self.slug(book))))
+        return bulleted(map(figure_of, list_entities(self.workspace, self.find_slug(book))))
 
     def rewrite(self, book: str, chapter: str, feedback: str) -> Action:
         if not feedback:
             raise InvalidInput("Give the feedback.")
-        arguments = {**self.place(book, chapter, "working"), "feedback": feedback}
+        arguments = {**self.find_chapter(book, chapter, "working"), "feedback": feedback}
         return Action("rewrite", f"Rewrite chapter {arguments['chapter']}: {feedback}", arguments)

@@ -1,4 +1,4 @@
-"""What every agent's office has."""
+"""The base class of an agent's tools, and how a proposal names its chapter."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -14,7 +14,7 @@ from operations.runs.runner import Runner
 
 @dataclass(frozen=True)
 class AgentTools:
-    """Made for one request by the owner."""
+    """An agent's tools, and the work that they propose. Built for one request."""
 
     workspace: Workspace
     runner: Runner | None = None
@@ -24,7 +24,7 @@ class AgentTools:
     def tools(self) -> list[Tool]:
         return []
 
-    def look(self) -> object:
+    def observations(self) -> object:
         """Return what the agent's `observe` is given on a round."""
         raise InvalidInput("That agent makes no rounds. Arthur, Vega and Dash do.")
 
@@ -36,7 +36,7 @@ class AgentTools:
         return replace(action, arguments={**action.arguments, "chapter": chapter.number})
 
     def consequences(self, action: Action) -> list[str]:
-        """Say what an action would cost and make stale."""
+        """Return sentences on what an action would cost and make stale."""
         return []
 
     def carry_out(self, action: Action) -> str:
@@ -47,7 +47,7 @@ class AgentTools:
 def chapter_arguments(
     slug: str, chapter: Chapter, text: Literal["working", "locked"] | None = None
 ) -> dict[str, Any]:
-    """Name a chapter in a proposal, with the version of the text that the work is about."""
+    """Return a proposal's arguments for a chapter, with the version that the work is about."""
     arguments = {"book": slug, "chapter": chapter.number, "chapter_id": chapter.id}
     if text == "locked" and chapter.locked_version:
         arguments["locked_version"] = chapter.locked_version
@@ -57,10 +57,12 @@ def chapter_arguments(
 
 
 def chapter_ref(action: Action) -> ChapterRef:
-    given = action.arguments
-    if "chapter_id" not in given:
+    arguments = action.arguments
+    if "chapter_id" not in arguments:
         raise Conflict("That proposal may mean another chapter by now. Ask again.")
-    return ChapterRef(given["chapter_id"], given.get("version"), given.get("locked_version"))
+    return ChapterRef(
+        arguments["chapter_id"], arguments.get("version"), arguments.get("locked_version")
+    )
 
 
 def whole_number(text: str, what: str = "a chapter's number") -> int:

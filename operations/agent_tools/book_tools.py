@@ -1,4 +1,4 @@
-"""The work on books that Arthur and Teo can look up, propose and start."""
+"""The tools for books that Arthur and Teo share."""
 
 from typing import Any, Literal
 
@@ -34,69 +34,68 @@ class BookTools(AgentTools):
         ]
 
     def consequences(self, action: Action) -> list[str]:
-        workspace, given = self.workspace, action.arguments
-        book, number = given.get("book", ""), given.get("chapter", 0)
-        said = []
+        workspace, book = self.workspace, action.arguments.get("book", "")
+        number, lines = action.arguments.get("chapter", 0), []
         if action.name == "write":
-            said = [requests.estimate_writing(workspace, book, _order_of(action)).sentence]
+            order = requests.WritingOrder(chapter_ref(action))
+            lines = [requests.estimate_writing(workspace, book, order).sentence]
         elif action.name == "rewrite":
-            said = [requests.estimate_rewriting(workspace, book, number).sentence]
+            lines = [requests.estimate_rewriting(workspace, book, number).sentence]
         elif action.name == "lock":
             impacts = freeze_chapters(workspace, book, [number], preview=True).values()
-            said = unsaved_typing(workspace, book, [number])
-            said += [sentence for impact in impacts for sentence in impact.sentences()]
-            said.append(estimate_locking(workspace, book, [number]).sentence)
-        return list(filter(None, said))
+            lines = unsaved_typing(workspace, book, [number])
+            lines += [sentence for impact in impacts for sentence in impact.sentences()]
+            lines.append(estimate_locking(workspace, book, [number]).sentence)
+        return list(filter(None, lines))
 
     def carry_out(self, action: Action) -> str:
-        workspace, given = self.workspace, action.arguments
-        book, number = given.get("book", ""), given.get("chapter", 0)
+        workspace, book = self.workspace, action.arguments.get("book", "")
         if action.name == "write":
-            order = _order_of(action)
-            return self.started(requests.start_writing(workspace, self.able(), book, order))
+            runner, order = self.require_runner(), requests.WritingOrder(chapter_ref(action))
+            return self.describe_started(requests.start_writing(workspace, runner, book, order))
         if action.name == "rewrite":
-            feedback = given["feedback"]
-            return self.started(
-                requests.start_rewriting(
-                    workspace, self.able(), book, chapter_ref(action), feedback
-                )
-            )
+            runner, text = self.require_runner(), action.arguments["feedback"]
+            run_id = requests.start_rewriting(workspace, runner, book, chapter_ref(action), text)
+            return self.describe_started(run_id)
         if action.name == "lock":
             freeze_chapters(workspace, book, [chapter_ref(action)])
             if self.runner:
                 start_remembering(workspace, self.runner, book)
-            return f"Chapter {number} is locked."
+            return f"Chapter {action.arguments['chapter']} is locked."
         return super().carry_out(action)
 
     def books(self) -> str:
-        shelved = (
+        lines = (
             f"{s.book.slug}: “{s.book.title}”, {s.locked} of {s.chapters} chapters locked"
             for s in list_books(self.workspace)
         )
-        return bulleted(shelved) or "There are no books yet."
+        return bulleted(lines) or "There are no books yet."
 
     def search(self, book: str, query: str) -> str:
         from operations.memory.scope import Scope
         from operations.memory.search import search
 
-        scope = Scope(self.slug(book) if book or self.open_book else None)
+        scope = Scope(self.find_slug(book) if book or self.open_book else None)
         hits = search(self.workspace, [query], scope, limit=4).hits[0]
         return bulleted(f"({hit.book}, chapter {hit.chapter}) {hit.text}" for hit in hits)
 
     def write(self, book: str) -> Action:
-        slug = self.slug(book)
+        slug = self.find_slug(book)
         with self.workspace.db.read() as session:
             order = requests.WritingOrder()
             (chapter,) = requests.chapters_ordered(session, find_book(session, slug), order)
-        place = chapter_arguments(slug, chapter, "working")
-        return Action("write", f"Write the next chapter of {slug}", place)
+        arguments = chapter_arguments(slug, chapter, "working")
+        return Action("write", f"Write the next chapter of {slug}", arguments)
 
     def lock(self, book: str, chapter: str) -> Action:
-        place = self.place(book, chapter, "working")
-        return Action("lock", f"Lock chapter {place['chapter']} of {place['book']}", place)
+        arguments = self.find_chapter(book, chapter, "working")
+        return Action(
+            "lock", f"Lock chapter {arguments['chapter']} of {arguments['book']}", arguments
+        )
 
-    def slug(self, book: str) -> str:
-        books = [shelved.book for shelved in list_books(self.workspace)]
+    def find_slug(self, book: str) -> str:
+        """Return the slug of the book named by slug or title, the open book, or the only one."""
+        books = [listed.book for listed in list_books(self.workspace)]
         if not (named := book or self.open_book):
             if len(books) != 1:
                 raise InvalidInput(f"Say which book.\n{self.books()}")
@@ -106,27 +105,22 @@ class BookTools(AgentTools):
             named = titled[0]
         return get_book(self.workspace, named).slug
 
-    def place(
+    def find_chapter(
         self, book: str, chapter: str, text: Literal["working", "locked"] | None = None
     ) -> dict[str, Any]:
-        slug = self.slug(book)
-        return chapter_arguments(
-            slug, get_chapter(self.workspace, slug, whole_number(chapter)), text
-        )
+        slug = self.find_slug(book)
+        found = get_chapter(self.workspace, slug, whole_number(chapter))
+        return chapter_arguments(slug, found, text)
 
-    def able(self) -> Runner:
+    def require_runner(self) -> Runner:
         if self.runner is None:
             raise Conflict("Nothing can be started, because `inkreel up` is not running.")
         return self.runner
 
-    def started(self, run_id: int | None) -> str:
+    def describe_started(self, run_id: int | None) -> str:
         if run_id is None:
             return "There is nothing to run: it is done, or waits for your answer."
         state = get_run(self.workspace, run_id).state
-        under_way = state in (RunState.QUEUED, RunState.RUNNING)
-        said = f"It is under way, as run {run_id}." if under_way else f"Run {run_id} is {state}."
-        return Started(said)
-
-
-def _order_of(action: Action) -> requests.WritingOrder:
-    return requests.WritingOrder(chapter_ref(action))
+        if state in (RunState.QUEUED, RunState.RUNNING):
+            return Started(f"It is under way, as run {run_id}.")
+        return Started(f"Run {run_id} is {state}.")

@@ -40,16 +40,16 @@ class Briefing:
 
 def give_briefing(workspace: Workspace, *, in_conversation: bool = True) -> Briefing:
     review_untold(workspace)
-    morning = morning_of(workspace)
+    inputs = morning_of(workspace)
     with workspace.db.write() as session:
         news = take_untold(session)
-        noticed = [_noticed(workspace, notification) for notification in news]
-        reply = Teo(None).brief(replace(morning, notifications=noticed))
+        items = [_briefing_item(workspace, notification) for notification in news]
+        reply = Teo(None).brief(replace(inputs, notifications=items))
         mark_begun(session, _BRIEFING)
         if in_conversation:
             add_message(session, message_of(reply, OWNER))
-    shown = {"id", "agent", "text", "created_at"}
-    return Briefing(reply.message, reply.emotion, [n.model_dump(include=shown) for n in news])
+    fields = {"id", "agent", "text", "created_at"}
+    return Briefing(reply.message, reply.emotion, [n.model_dump(include=fields) for n in news])
 
 
 def last_briefed_at(workspace: Workspace) -> datetime | None:
@@ -68,27 +68,16 @@ def untold_count(workspace: Workspace) -> int:
         return len(untold(session))
 
 
-def _why_it_waits(state: EpisodeState) -> str:
-    is_outdated = state.status is EpisodeStatus.OUTDATED
-    return "has changed since it was finished" if is_outdated else "is paused"
-
-
 def morning_of(workspace: Workspace) -> BriefingInputs:
-    """Return how things stand, without the news."""
+    """Return what waits, runs, has failed and was spent, without the notifications."""
     today = agenda(workspace)
-    waiting = [
-        f"{state.label}, at the {state.question.gate} gate"
-        if state.question
-        else f"{state.label}, which {_why_it_waits(state)} and waits to be produced"
-        for state in (shown.state for shown in show_episodes(workspace, today.waiting))
-    ]
     with workspace.db.read() as session:
-        spent = _spent(workspace, session)
+        spent = _describe_spending(workspace, session)
     return BriefingInputs(
         at=workspace.settings.local_time(now()),
-        waiting=waiting,
-        failed=[f"{_name(listed)}: {listed.run.error}" for listed in today.failed],
-        running=[f"{_name(listed)}: {listed.run.state}" for listed in today.running],
+        waiting=[_describe_wait(e.state) for e in show_episodes(workspace, today.waiting)],
+        failed=[f"{_describe_run(listed)}: {listed.run.error}" for listed in today.failed],
+        running=[f"{_describe_run(listed)}: {listed.run.state}" for listed in today.running],
         spent=spent,
     )
 
@@ -98,20 +87,21 @@ def _is_today(workspace: Workspace, moment: datetime) -> bool:
     return local_time(moment).date() == local_time(now()).date()
 
 
-def _noticed(workspace: Workspace, news: Notification) -> BriefingItem:
-    text = news.text
-    if is_of_an_event(news) and not _is_today(workspace, news.created_at):
-        text = f"{workspace.settings.local_time(news.created_at):%Y-%m-%d}: {text}"
-    return BriefingItem(news.agent, news.key.rpartition(":")[0], text)
+def _briefing_item(workspace: Workspace, notification: Notification) -> BriefingItem:
+    text = notification.text
+    if is_of_an_event(notification) and not _is_today(workspace, notification.created_at):
+        text = f"{workspace.settings.local_time(notification.created_at):%Y-%m-%d}: {text}"
+    return BriefingItem(notification.agent, notification.key.rpartition(":")[0], text)
 
 
-def _name(listed: ListedRun) -> str:
+def _describe_run(listed: ListedRun) -> str:
     work = f"“{listed.book.title}”, {listed.work}" if listed.book else listed.work.capitalize()
     return f"{work} (run {listed.run.id})"
 
 
-def _spent(workspace: Workspace, session: Session) -> str:
+def _describe_spending(workspace: Workspace, session: Session) -> str:
     day, month = (start_of(period, workspace.settings) for period in ("daily", "monthly"))
+    # Each is a cost, and a number of calls whose price is unknown.
     today, this_month, two_days = (
         (spent_since(session, start), unpriced_calls_since(session, start))
         for start in (day, month, day - timedelta(days=1))
@@ -124,3 +114,11 @@ def _spent(workspace: Workspace, session: Session) -> str:
         f"{cost_in_words(*this_month)} this month. "
         f"{describe_caps(caps_in_force(session, workspace.settings))}"
     )
+
+
+def _describe_wait(state: EpisodeState) -> str:
+    if state.question:
+        return f"{state.label}, at the {state.question.gate} gate"
+    is_outdated = state.status is EpisodeStatus.OUTDATED
+    why = "has changed since it was finished" if is_outdated else "is paused"
+    return f"{state.label}, which {why} and waits to be produced"

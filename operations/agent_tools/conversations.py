@@ -1,4 +1,4 @@
-"""The owner's conversations. An agent is built afresh for each message."""
+"""The owner's conversations with the agents, and agreeing to what they propose."""
 
 from dataclasses import replace
 
@@ -19,11 +19,11 @@ from operations.runs.llm import setting_for
 from operations.runs.messages import OWNER, add_message, message_of, messages_in, turns_of
 from operations.runs.runner import Runner
 
-_LONGEST_MESSAGE = 8000
+_MAX_CHARACTERS = 8000
 
 
 def conversation(workspace: Workspace, agent: str, scope: str = OWNER) -> list[Message]:
-    """Return the oldest first."""
+    """Return the messages, the oldest first."""
     with workspace.db.read() as session:
         return messages_in(session, REGISTRY.find(agent).name, scope)
 
@@ -37,58 +37,58 @@ def talk(
     book: str | None = None,
     runner: Runner | None = None,
 ) -> AgentReply:
-    """`book` is the one that the owner has open. The message is kept even if no answer comes."""
-    kind = REGISTRY.find(agent)
-    if not (text := text.encode(errors="replace").decode().strip()) or len(text) > _LONGEST_MESSAGE:
-        raise InvalidInput(f"A message needs 1 to {_LONGEST_MESSAGE:,} characters.")
+    """Return the agent's reply. `book` is the open one. The message is stored in any case."""
+    agent_class = REGISTRY.find(agent)
+    text = text.encode(errors="replace").decode().strip()
+    if not 0 < len(text) <= _MAX_CHARACTERS:
+        raise InvalidInput(f"A message needs 1 to {_MAX_CHARACTERS:,} characters.")
     with workspace.db.write() as session:
         book_id = find_book(session, book).id if book else None
-        memory = turns_of(messages_in(session, kind.name, scope))
-        add_message(session, Message(agent=kind.name, scope=scope, role="user", text=text))
+        memory = turns_of(messages_in(session, agent_class.name, scope))
+        add_message(session, Message(agent=agent_class.name, scope=scope, role="user", text=text))
     setting = setting_for(workspace, LlmRole.LOGIC, book_id)
     context = provider_context_for(workspace, Purpose("chat", book_id))
     model = model_for(workspace, LlmRole.LOGIC, setting, context) if setting else None
     situation = f"The owner has the book `{book}` open." if book else ""
-    office = office_of(workspace, agent, runner, book)
-    tools = [_on_the_ledger(workspace, kind.name, tool) for tool in office.tools()]
-    reply = kind(model, memory, tools).respond(text, situation)
+    agent_tools = office_of(workspace, agent, runner, book)
+    tools = [_audited(workspace, agent_class.name, tool) for tool in agent_tools.tools()]
+    reply = agent_class(model, memory, tools).respond(text, situation)
     with workspace.db.write() as session:
         add_message(session, message_of(reply, scope))
     return reply
 
 
 def proposals(workspace: Workspace, agent: str) -> list[Action]:
-    """Return what waits for a yes. Whatever is said next lets it lapse."""
+    """Return the actions that wait for a yes. They lapse with the next message."""
     last = conversation(workspace, agent)[-1:]
     return [Action(**action) for message in last for action in message.actions]
 
 
 def consequences(workspace: Workspace, agent: str, action: Action) -> list[str]:
     """Say what agreeing would cost and make stale, as things stand now."""
-    office = office_of(workspace, agent)
-    present = office.renumbered(action)
-    moved = (
-        []
-        if present == action
-        else [f"That chapter is now chapter {present.arguments['chapter']}."]
-    )
-    return moved + office.consequences(present)
+    agent_tools = office_of(workspace, agent)
+    current = agent_tools.renumbered(action)
+    lines = agent_tools.consequences(current)
+    if current != action:
+        lines.insert(0, f"That chapter is now chapter {current.arguments['chapter']}.")
+    return lines
 
 
 def agree(workspace: Workspace, runner: Runner | None, agent: str, action: Action) -> AgentReply:
     """Carry out a proposal, once."""
     name = REGISTRY.find(agent).name
-    describe_act(f"agree to {action.name}", **_subject(action))
+    describe_act(f"agree to {action.name}", **_audit_arguments(action))
     with workspace.db.write() as session:
         last = messages_in(session, name, OWNER)[-1:]
-        if not (last and (taken := [a for a in last[0].actions if Action(**a) == action])):
+        taken = [a for message in last for a in message.actions if Action(**a) == action]
+        if not taken:
             raise Conflict(f"{name.title()} has no such proposal waiting. Ask again.")
         last[0].actions = rest = [other for other in last[0].actions if other not in taken]
     try:
-        office = office_of(workspace, name, runner)
-        present = office.renumbered(action)
-        describe_act(**_subject(present))
-        done = office.carry_out(present)
+        agent_tools = office_of(workspace, name, runner)
+        current = agent_tools.renumbered(action)
+        describe_act(**_audit_arguments(current))
+        done = agent_tools.carry_out(current)
     except BaseException:
         with workspace.db.write() as session:
             if message := session.get(Message, last[0].id):
@@ -100,22 +100,24 @@ def agree(workspace: Workspace, runner: Runner | None, agent: str, action: Actio
     return reply
 
 
-def _on_the_ledger(workspace: Workspace, agent: str, tool: Tool) -> Tool:
+def _audited(workspace: Workspace, agent: str, tool: Tool) -> Tool:
     def use(**given: str) -> str | Action:
         with recorded(workspace, agent, "chat", tool.name) as entry:
-            entry.take_arguments({name: _typed(text) for name, text in given.items() if text})
+            entry.take_arguments(
+                {name: _number_or_text(text) for name, text in given.items() if text}
+            )
             result = tool.use(**given)
             if isinstance(result, Action):
-                entry.take_arguments(_subject(result))
+                entry.take_arguments(_audit_arguments(result))
                 entry.end(AuditOutcome.PROPOSED)
             return result
 
     return replace(tool, use=use)
 
 
-def _typed(argument: str) -> int | str:
+def _number_or_text(argument: str) -> int | str:
     return int(argument) if argument.isdecimal() and len(argument) < 10 else argument
 
 
-def _subject(action: Action) -> dict[str, object]:
+def _audit_arguments(action: Action) -> dict[str, object]:
     return {name: value for name, value in action.arguments.items() if name != "chapter_id"}

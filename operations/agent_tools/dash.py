@@ -1,4 +1,4 @@
-"""Dash's office."""
+"""Dash's tools: the watchlist, alerts and the studio's statistics."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ _RULE = {"kind": "above, below or move", "threshold": "a price; for a move, per 
 
 
 class DashTools(AgentTools):
-    def look(self) -> Board:
+    def observations(self) -> Board:
         tick_off_filed(self.workspace, Dash.name)
         refresh_quotes(self.workspace)
         return read_board(self.workspace)
@@ -52,54 +52,53 @@ class DashTools(AgentTools):
                 raise Conflict(f"{symbol} is off the watchlist already.")
         return f"{watchlist.unwatch(self.workspace, symbol)} is off the watchlist."
 
-    def _words(self, language: str = "") -> MarketFormatter:
+    def _formatter(self, language: str = "") -> MarketFormatter:
         return MarketFormatter(self.workspace.settings.zone, czech=language.lower().startswith("c"))
 
     def _watchlist(self, language: str) -> str:
         refresh_quotes(self.workspace)
-        return self._words(language).board(read_board(self.workspace))
+        return self._formatter(language).board(read_board(self.workspace))
 
     def _history(self, symbol: str, days: str) -> str:
-        history, words = price_history(self.workspace, symbol, _days(days)), self._words()
-        closes = history.closes
+        history = price_history(self.workspace, symbol, _days(days))
+        closes, quote, amount = history.closes, history.quote, self._formatter().amount
         marks = {
             "first": min(closes),
             "lowest": min(closes, key=closes.__getitem__),
             "highest": max(closes, key=closes.__getitem__),
             "last": max(closes),
         }
-        said = (f"{n} {words.amount(closes[d], history.quote)} on {d}" for n, d in marks.items())
+        parts = (f"{name} {amount(closes[day], quote)} on {day}" for name, day in marks.items())
         first, last = closes[min(closes)], closes[max(closes)]
         change = f" That is {(last - first) / abs(first):+.2%}." if first else ""
-        return f"{history.quote.symbol}'s daily closes: {'; '.join(said)}.{change}"
+        return f"{quote.symbol}'s daily closes: {'; '.join(parts)}.{change}"
 
     def _events(self) -> str:
-        said = (
-            f"{self._words().moment(h.at)}: {h.text}" for h in latest_happenings(self.workspace)
-        )
-        return "\n".join(said) or "Nothing has happened."
+        moment, events = self._formatter().moment, latest_happenings(self.workspace)
+        return "\n".join(f"{moment(e.at)}: {e.text}" for e in events) or "Nothing has happened."
 
     def _find(self, name: str) -> str:
-        with _as_a_refusal():
+        with _errors_as_refusals():
             found = watchlist.find_symbols(self.workspace, name)
         return "\n".join(f"{h.symbol}: {h.name}, {h.exchange}" for h in found) or "Nothing found."
 
     def _watch(self, symbol: str) -> str:
-        with _as_a_refusal():
+        with _errors_as_refusals():
             quote = watchlist.watch(self.workspace, symbol)
-        return f"Watching {quote.symbol} ({quote.name}), now {self._words().price(quote)}."
+        return f"Watching {quote.symbol} ({quote.name}), now {self._formatter().price(quote)}."
 
     def _unwatch(self, symbol: str, language: str) -> Action:
         with self.workspace.db.read() as session:
             symbol = watchlist.find_watched(session, symbol).symbol
         label = f"Drop {symbol}, with its history and alerts"
-        if self._words(language).czech:
+        if self._formatter(language).czech:
             label = f"Odebrat {symbol} i s historií a hlídkami"
         return Action("unwatch", label, {"symbol": symbol})
 
     def _alert(self, symbol: str, kind: str, threshold: str) -> str:
         alert, quote = watchlist.set_alert(self.workspace, symbol, parse_rule(kind, threshold))
-        return f"Alert {alert.id} is set on {quote.symbol}: {self._words().alert(alert, quote)}."
+        rule = self._formatter().alert(alert, quote)
+        return f"Alert {alert.id} is set on {quote.symbol}: {rule}."
 
     def _unalert(self, number: str) -> str:
         watchlist.remove_alert(self.workspace, whole_number(number, "an alert's number"))
@@ -110,13 +109,13 @@ class DashTools(AgentTools):
         arthurs, own = sum(d.arthurs_words for d in span), sum(d.own_words for d in span)
         episodes, cost = sum(d.episodes for d in span), dollars(sum(d.cost for d in span))
         unpriced = sum(d.unpriced_calls for d in span)
-        if self._words(language).czech:
-            said = f"Od {span[0].day}: Arthurova slova {arthurs}, vaše slova {own}, "
-            said += f"hotové epizody {episodes}, útrata {cost}."
-            return said + f" Volání bez známé ceny: {unpriced}." * bool(unpriced)
-        said = f"Since {span[0].day}: words by Arthur {arthurs:,}, words by you {own:,}, "
-        said += f"episodes finished {episodes}, spent {cost}."
-        return said + f" Calls of unknown price: {unpriced}." * bool(unpriced)
+        if self._formatter(language).czech:
+            text = f"Od {span[0].day}: Arthurova slova {arthurs}, vaše slova {own}, "
+            text += f"hotové epizody {episodes}, útrata {cost}."
+            return f"{text} Volání bez známé ceny: {unpriced}." if unpriced else text
+        text = f"Since {span[0].day}: words by Arthur {arthurs:,}, words by you {own:,}, "
+        text += f"episodes finished {episodes}, spent {cost}."
+        return f"{text} Calls of unknown price: {unpriced}." if unpriced else text
 
 
 def _days(text: str) -> int:
@@ -124,8 +123,8 @@ def _days(text: str) -> int:
 
 
 @contextmanager
-def _as_a_refusal() -> Iterator[None]:
-    """A dead source is for Dash to tell, and does not end the conversation."""
+def _errors_as_refusals() -> Iterator[None]:
+    """Turn a provider's error into a refusal, so that Dash reports it and the chat goes on."""
     try:
         yield
     except ProviderError as error:

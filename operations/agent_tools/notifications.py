@@ -1,7 +1,7 @@
-"""Keeping the news that waits for the briefing true.
+"""Keeping the notifications that wait for the briefing true.
 
-Most news is of an event, and stays true. Some is of a state of affairs, which can end or change
-before it is told. If it ends, its notification is deleted, so that it is news again if it returns.
+Most are about an event, and stay true. Some are about a state, which can end or change before the
+briefing. If it ends, its notification is deleted, so that a new one is made if it returns.
 """
 
 from agents.arthur.agent import Arthur
@@ -18,24 +18,20 @@ from operations.markets.refresh import DELISTED
 from operations.runs.notifications import untold
 from operations.youtube.accounts import expired_sign_ins
 
-_STATES = ("arthur:", "dash:frozen:", "teo:youtube-sign-in:")
-"""How the keys of news about a state begin."""
+_STATE_KEY_PREFIXES = ("arthur:", "dash:frozen:", "teo:youtube-sign-in:")
 
 
 def review_untold(workspace: Workspace) -> None:
-    """Drop what has stopped being true, and word the rest as things stand."""
+    """Delete the waiting notifications that have stopped being true, and reword the rest."""
     with workspace.db.read() as session:
         waiting = untold(session)
     if not waiting:
         return
     board = read_board(workspace)
-    present = _present_states(workspace, board)
-    ended = [news.id for news in waiting if _has_ended(news, present, board)]
-    reworded = {
-        news.id: fresh
-        for news in waiting
-        if (fresh := present.get(news.key)) and fresh.text != news.text
-    }
+    current = _current_states(workspace, board)
+    ended = [news.id for news in waiting if _has_ended(news, current, board)]
+    of_states = (news for news in waiting if news.key in current)
+    reworded = {n.id: current[n.key] for n in of_states if current[n.key].text != n.text}
     if not (ended or reworded):
         return
     tick_off_filed(workspace, Dash.name)  # or his next round would file a dropped event again
@@ -47,29 +43,29 @@ def review_untold(workspace: Workspace) -> None:
                 news.text, news.address = fresh.text, dict(fresh.address)
 
 
-def is_of_an_event(news: Notification) -> bool:
-    return not news.key.startswith(_STATES)
+def is_of_an_event(notification: Notification) -> bool:
+    return not notification.key.startswith(_STATE_KEY_PREFIXES)
 
 
-def _present_states(workspace: Workspace, board: Board) -> dict[str, NewNotification]:
+def _current_states(workspace: Workspace, board: Board) -> dict[str, NewNotification]:
     noticed = {
-        Arthur.name: Arthur(None).observe(ArthurTools(workspace).look()),
+        Arthur.name: Arthur(None).observe(ArthurTools(workspace).observations()),
         Dash.name: Dash(None).observe(board),
         "teo": expired_sign_ins(workspace),
     }
     return {f"{agent}:{news.key}": news for agent, own in noticed.items() for news in own}
 
 
-def _has_ended(news: Notification, present: dict[str, NewNotification], board: Board) -> bool:
-    if not is_of_an_event(news):
-        return news.key not in present
-    if news.agent != Dash.name:
+def _has_ended(
+    notification: Notification, current: dict[str, NewNotification], board: Board
+) -> bool:
+    if not is_of_an_event(notification):
+        return notification.key not in current
+    if notification.agent != Dash.name:
         return False
-    if symbol := news.address.get("symbol"):
-        delisted = {
-            line.quote.symbol for line in board.lines if line.standing is QuoteStatus.DELISTED
-        }
-        return news.text.endswith(DELISTED) and symbol not in delisted
-    if news.text == RECOVERED:
+    if symbol := notification.address.get("symbol"):
+        delisted = {row.quote.symbol for row in board.lines if row.standing is QuoteStatus.DELISTED}
+        return notification.text.endswith(DELISTED) and symbol not in delisted
+    if notification.text == RECOVERED:
         return board.outage is not None
-    return board.outage is None or board.outage.since > news.created_at
+    return board.outage is None or board.outage.since > notification.created_at

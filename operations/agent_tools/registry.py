@@ -1,4 +1,4 @@
-"""Which office is whose."""
+"""Each agent's tools, by the agent's name."""
 
 from agents.registry import REGISTRY
 from models.workspace import Workspace
@@ -9,10 +9,10 @@ from operations.agent_tools.teo import TeoTools
 from operations.agent_tools.vega import VegaTools
 from operations.runs.runner import Runner
 
-_OFFICES = {"arthur": ArthurTools, "teo": TeoTools, "vega": VegaTools, "dash": DashTools}
+_TOOLS = {"arthur": ArthurTools, "teo": TeoTools, "vega": VegaTools, "dash": DashTools}
 
 
 def office_of(
     workspace: Workspace, agent: str, runner: Runner | None = None, open_book: str | None = None
 ) -> AgentTools:
-    return _OFFICES[REGISTRY.find(agent).name](workspace, runner, open_book)
+    return _TOOLS[REGISTRY.find(agent).name](workspace, runner, open_book)

@@ -1,4 +1,4 @@
-"""Scheduled work: the agents' rounds, the daily backup and the sync. All they leave is news."""
+"""Scheduled rounds: each agent's, the daily backup and the sync. They leave notifications."""
 
 from datetime import datetime
 
@@ -19,30 +19,29 @@ HOUSEKEEPING = ("backup", "sync")
 
 
 def observe(workspace: Workspace, agent: str) -> list[Notification]:
-    """Make one round now, and return the news that was new."""
-    kind = REGISTRY.find(agent)
-    return file_news(workspace, kind.name, kind(None).observe(office_of(workspace, agent).look()))
+    """Run an agent's round now, and return the notifications that are new."""
+    agent_class, observations = REGISTRY.find(agent), office_of(workspace, agent).observations()
+    return file_news(workspace, agent_class.name, agent_class(None).observe(observations))
 
 
 def serve_tick(workspace: Workspace, name: str, due_at: datetime) -> bool:
-    """Make a scheduled round, unless one has begun since it was due. Say whether it was made."""
+    """Run a scheduled round, unless one has begun since it was due. Say whether it ran."""
     if not claim_tick(workspace, name, due_at):
         return False
     who = "teo" if name in HOUSEKEEPING else name
     try:
         with recorded(workspace, who, "schedule", name if name in HOUSEKEEPING else "observe"):
-            _make_round(workspace, name)
+            _run_round(workspace, name)
     except Exception as error:
         reason = str(error) if isinstance(error, InkreelError) else repr(error)
-        told = join_message(
-            f"The scheduled {name} round failed:", workspace.settings.without_secrets(reason)
-        )
-        file_news(workspace, "teo", [NewNotification(f"round:{name}:{now().date()}", told)])
+        reason = workspace.settings.without_secrets(reason)
+        text = join_message(f"The scheduled {name} round failed:", reason)
+        file_news(workspace, "teo", [NewNotification(f"round:{name}:{now().date()}", text)])
         raise
     return True
 
 
-def _make_round(workspace: Workspace, name: str) -> None:
+def _run_round(workspace: Workspace, name: str) -> None:
     if name == "backup":
         from operations.data.backup.database_copies import back_up_database
 
@@ -53,10 +52,9 @@ def _make_round(workspace: Workspace, name: str) -> None:
         if not (folder := workspace.settings.sync_dir):
             raise InvalidInput("Set INKREEL_SYNC_DIR to the folder to sync through.")
         synced = sync(workspace, workspace.home / folder.expanduser())
-        troubles = [*synced.conflicts, *synced.warnings]
-        file_news(
-            workspace, "teo", [NewNotification(f"sync:{key_of(t)}", f"Sync: {t}") for t in troubles]
-        )
+        problems = [*synced.conflicts, *synced.warnings]
+        news = [NewNotification(f"sync:{key_of(text)}", f"Sync: {text}") for text in problems]
+        file_news(workspace, "teo", news)
     else:
         observe(workspace, name)
     if name == "arthur":  # his is the hourly round, and a scheduled video comes out by the hour

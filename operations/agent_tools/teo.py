@@ -1,4 +1,4 @@
-"""Teo's office. He starts at once only what is free; all else waits for a yes."""
+"""Teo's tools. They start free work at once, and propose all other work."""
 
 from itertools import groupby
 from typing import Any
@@ -54,19 +54,22 @@ class TeoTools(BookTools):
         return super().consequences(action)
 
     def carry_out(self, action: Action) -> str:
-        workspace, given = self.workspace, action.arguments
-        book, number = given.get("book", ""), given.get("chapter", 0)
+        workspace, arguments = self.workspace, action.arguments
+        book, number = arguments.get("book", ""), arguments.get("chapter", 0)
         if action.name == "produce":
             choices = Choices(pay_again=True)  # whatever costs money was proposed with its cost
-            run_id = produce_episode(workspace, self.able(), book, number, choices, yes=False)
-            said = f"{self.started(run_id)} {self.episode(book, str(number))}"
-            return Started(said) if run_id else said
+            runner = self.require_runner()
+            run_id = produce_episode(workspace, runner, book, number, choices, yes=False)
+            text = f"{self.describe_started(run_id)} {self.episode(book, str(number))}"
+            return Started(text) if run_id else text
         if action.name == "retry":
-            return self.started(retry_run(workspace, self.able(), given["run"], pay_again=True))
+            run_id = retry_run(workspace, self.require_runner(), arguments["run"], pay_again=True)
+            return self.describe_started(run_id)
         if action.name == "approve":
             episode_id = episode_id_of(workspace, book, number)
-            gates.approve(workspace, episode_id, Gate(given["gate"]), revision=given["revision"])
-            return f"Approved at {given['gate']}."
+            gate = Gate(arguments["gate"])
+            gates.approve(workspace, episode_id, gate, revision=arguments["revision"])
+            return f"Approved at {gate}."
         if action.name == "publish":
             publish_chapters(workspace, book, [chapter_ref(action)])
             return f"Chapter {number} is published."
@@ -80,14 +83,15 @@ class TeoTools(BookTools):
 
     def spending(self) -> str:
         by_book = bulleted(f"{row.name}: {row.in_words}" for row in spending(self.workspace).rows)
-        return morning_of(self.workspace).spent + f"\nSince the start:\n{by_book}" * bool(by_book)
+        lately = morning_of(self.workspace).spent
+        return f"{lately}\nSince the start:\n{by_book}" if by_book else lately
 
     def episode(self, book: str, chapter: str) -> str:
-        standing = standing_of(self.workspace, self.slug(book), whole_number(chapter))
+        standing = standing_of(self.workspace, self.find_slug(book), whole_number(chapter))
         gate = f"It waits at the {standing.gate} gate." if standing.gate else ""
         error = standing.run["error"] if standing.run else ""
-        said = [f"The episode's status is “{standing.status}”.", gate, error, standing.estimate]
-        return " ".join(filter(None, said))
+        lines = [f"The episode's status is “{standing.status}”.", gate, error, standing.estimate]
+        return " ".join(filter(None, lines))
 
     def findings(self, book: str) -> str:
         found = (
@@ -98,35 +102,35 @@ class TeoTools(BookTools):
         return bulleted(found) or "No finding is open."
 
     def published(self, book: str) -> str:
-        said = []
+        lines = []
         for slug in self._named_or_all(book):
             for state, alike in groupby(releases(self.workspace, slug), lambda r: r.in_words):
                 first, *rest = (release.chapter for release in alike)
                 chapters = f"chapters {first}–{rest[-1]}" if rest else f"chapter {first}"
-                said.append(f"{slug}, {chapters}: {state}")
-        return bulleted(said) or "There are no chapters yet."
+                lines.append(f"{slug}, {chapters}: {state}")
+        return bulleted(lines) or "There are no chapters yet."
 
     def produce(self, book: str, chapter: str) -> str | Action:
-        return self._if_free(_action("produce", "Produce", self.place(book, chapter, "locked")))
+        arguments = self.find_chapter(book, chapter, "locked")
+        return self._start_if_free(_chapter_action("produce", "Produce", arguments))
 
     def have_written(self, book: str) -> str | Action:
-        return self._if_free(self.write(book))
+        return self._start_if_free(self.write(book))
 
     def retry(self, run: str) -> Action:
         run_id = get_run(self.workspace, whole_number(run, "a run's number")).id
         return Action("retry", f"Retry run {run_id}", {"run": run_id})
 
     def approve(self, book: str, chapter: str) -> Action:
-        standing = standing_of(self.workspace, self.slug(book), whole_number(chapter))
+        standing = standing_of(self.workspace, self.find_slug(book), whole_number(chapter))
         if not standing.gate:
             raise Conflict("That episode waits at no gate.")
-        question = {"gate": standing.gate, "revision": standing.revision}
-        return _action(
-            "approve", f"Approve {standing.gate} in", self.place(book, chapter) | question
-        )
+        arguments = self.find_chapter(book, chapter)
+        arguments |= {"gate": standing.gate, "revision": standing.revision}
+        return _chapter_action("approve", f"Approve {standing.gate} in", arguments)
 
     def publish(self, book: str, chapter: str) -> Action:
-        action = _action("publish", "Publish", self.place(book, chapter, "locked"))
+        action = _chapter_action("publish", "Publish", self.find_chapter(book, chapter, "locked"))
         for release in releases(self.workspace, action.arguments["book"]):
             if release.chapter == action.arguments["chapter"] and release.due_at:
                 early = f"now, and not on {release.due_at:%Y-%m-%d %H:%M} as scheduled"
@@ -135,14 +139,14 @@ class TeoTools(BookTools):
 
     def _named_or_all(self, book: str) -> list[str]:
         if book or self.open_book:
-            return [self.slug(book)]
-        return [shelved.book.slug for shelved in list_books(self.workspace)]
+            return [self.find_slug(book)]
+        return [listed.book.slug for listed in list_books(self.workspace)]
 
-    def _if_free(self, action: Action) -> str | Action:
+    def _start_if_free(self, action: Action) -> str | Action:
         if cost := self.consequences(action):
             return Action(action.name, " ".join([f"{action.label}.", *cost]), action.arguments)
         return self.carry_out(action)
 
 
-def _action(name: str, verb: str, place: dict[str, Any]) -> Action:
-    return Action(name, f"{verb} chapter {place['chapter']} of {place['book']}", place)
+def _chapter_action(name: str, verb: str, arguments: dict[str, Any]) -> Action:
+    return Action(name, f"{verb} chapter {arguments['chapter']} of {arguments['book']}", arguments)

@@ -18,7 +18,7 @@ from operations.wiki.edits import add_note, write_from_canon
 from operations.wiki.pages import Page, open_wiki
 from operations.wiki.reader_progress import ReaderProgress
 
-_PAGES_FOUND, _LISTED = 3, 10
+_MAX_PAGES, _MAX_LISTED = 3, 10
 _WEEK = timedelta(days=7)
 
 
@@ -37,15 +37,16 @@ class VegaTools(AgentTools):
             Tool("note", "proposes adding the owner's note to a page", self.note, note),
         ]
 
-    def look(self) -> VisitorActivity:
+    def observations(self) -> VisitorActivity:
         write_from_canon(self.workspace)
         reads = sum(chapter.reads for chapter in reads_since(self.workspace))
         week = reads_since(self.workspace, (now() - _WEEK).date())
         with self.workspace.db.read() as session:
-            asked = select(VisitorQuestion).where(VisitorQuestion.id > _reported(session, "asked"))
+            last_id = _last_reported(session, "asked")
+            asked = select(VisitorQuestion).where(VisitorQuestion.id > last_id)
             return VisitorActivity(
                 reads=reads,
-                new_reads=reads - _reported(session, "reads"),
+                new_reads=reads - _last_reported(session, "reads"),
                 favourite=f"chapter {week[0].chapter} of “{week[0].book}”" if week else "",
                 new_questions=[
                     AskedQuestion(q.id, str(q.series_id), q.reached, q.text, q.is_answered)
@@ -58,21 +59,18 @@ class VegaTools(AgentTools):
         return f"It is on the page “{add_note(self.workspace, **note).title}”."
 
     def search(self, query: str) -> str:
-        wikis = (
-            open_wiki(self.workspace, ReaderProgress(s.slug)) for s in list_series(self.workspace)
-        )
-        return "\n\n".join(
-            _in_words(page, wiki.title)
-            for wiki in wikis
-            for page in wiki.search(query)[:_PAGES_FOUND]
-        )
+        pages = []
+        for series in list_series(self.workspace):
+            wiki = open_wiki(self.workspace, ReaderProgress(series.slug))
+            pages += [_describe_page(page, wiki.title) for page in wiki.search(query)[:_MAX_PAGES]]
+        return "\n\n".join(pages)
 
     def visitors(self) -> str:
-        week = reads_since(self.workspace, (now() - _WEEK).date())[:_LISTED]
+        week = reads_since(self.workspace, (now() - _WEEK).date())[:_MAX_LISTED]
         reads = bulleted(f"“{r.book}”, chapter {r.chapter}: {r.reads}" for r in week)
         asked = bulleted(
             f"“{question.text}”{'' if question.is_answered else ' (I could not answer)'}"
-            for question, _ in questions_asked(self.workspace, _LISTED)
+            for question, _ in questions_asked(self.workspace, _MAX_LISTED)
         )
         return f"Read this week:\n{reads or 'Nothing.'}\n\nAsked lately:\n{asked or 'Nothing.'}"
 
@@ -80,7 +78,7 @@ class VegaTools(AgentTools):
         return f"Entries changed: {write_from_canon(self.workspace)}."
 
     def note(self, book: str, page: str, text: str, chapter: str) -> Action:
-        """Visitors' words pass through her, so only the owner's yes makes her write."""
+        """Propose a note. Vega reads visitors' words, so she writes only with the owner's yes."""
         if not (page and text):
             raise InvalidInput("Give the page's title and the note.")
         book = book or self.open_book or ""
@@ -93,18 +91,17 @@ class VegaTools(AgentTools):
         return Action("note", f"Add to “{page}”, {who}: {text}", note)
 
 
-def _reported(session: Session, what: str) -> int:
-    """Her last news of that kind has the count in its key."""
+def _last_reported(session: Session, what: str) -> int:
+    """Return the number that ends the key of her last notification of that kind."""
     keys = select(Notification.key).where(col(Notification.key).startswith(f"vega:{what}:"))
     last = session.exec(keys.order_by(col(Notification.id).desc())).first()
     return int(last.rpartition(":")[2]) if last else 0
 
 
-def _in_words(page: Page, series: str) -> str:
-    entries = bulleted(
-        " ".join(
-            filter(None, [e.text, e.quote and f"“{e.quote}”", e.book and f"(chapter {e.chapter})"])
-        )
-        for e in page.entries
-    )
-    return f"{page.title} ({series})\n{entries}"
+def _describe_page(page: Page, series: str) -> str:
+    lines = []
+    for entry in page.entries:
+        quote = f"“{entry.quote}”" if entry.quote else ""
+        source = f"(chapter {entry.chapter})" if entry.book else ""
+        lines.append(" ".join(filter(None, [entry.text, quote, source])))
+    return f"{page.title} ({series})\n{bulleted(lines)}"

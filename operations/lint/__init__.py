@@ -1,1 +1,1 @@
-"""House style: the banned phrases, and the lint that holds prose to them."""
+"""House style: the workspace's banned phrases, and linting files against them."""

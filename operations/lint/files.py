@@ -1,6 +1,7 @@
 """Linting a manuscript file, chapter by chapter."""
 
 from dataclasses import asdict, dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from inkreel.lint import LintFinding, has_own_rules, lint
@@ -34,9 +35,9 @@ class FileReport:
     file: str
     language: str
     score: float
-    """The mean of its chapters, by their words."""
+    """The mean of its chapters' scores, weighted by their words."""
     passed: bool
-    """Whether every chapter did."""
+    """Whether every chapter passed."""
     failures: list[str]
     findings: list[FileFinding]
     chapters: list[ChapterVerdict]
@@ -50,33 +51,32 @@ def lint_files(
     language: str | None = None,
     encoding: str | None = None,
 ) -> list[FileReport]:
-    """Read whatever import reads. Nothing is written."""
-    banned: dict[str, list[str]] = {}
+    """Lint files of any format that can be imported. Nothing is written."""
+    banned_in = cache(partial(phrases, workspace))
     reports = []
     for path in paths:
         manuscript = read_manuscript(path, language=language, encoding=encoding)
-        code = manuscript.language
-        if code not in banned:
-            banned[code] = phrases(workspace, code)
-        source = SourcePositions(_source_text(path, encoding))
+        code, source = manuscript.language, SourcePositions(_source_text(path, encoding))
         chapters, findings, failures = [], [], []
         for number, chapter in enumerate(manuscript.chapters, 1):
-            report = lint(chapter.text, code, banned[code])
+            report = lint(chapter.text, code, banned_in(code))
             words = count_words(chapter.text)
-            chapters.append(
-                ChapterVerdict(number, chapter.title, words, report.score, report.passed)
-            )
-            findings += [
-                FileFinding(**asdict(placed or finding), chapter=number, in_file=bool(placed))
-                for finding, placed in zip(
-                    report.findings, source.place(chapter.text, report.findings), strict=True
-                )
-            ]
+            verdict = ChapterVerdict(number, chapter.title, words, report.score, report.passed)
+            chapters.append(verdict)
+            in_source = source.place(chapter.text, report.findings)
+            for finding, placed in zip(report.findings, in_source, strict=True):
+                fields = asdict(placed or finding)
+                findings.append(FileFinding(**fields, chapter=number, in_file=bool(placed)))
             where = f"Chapter {number}: " if len(manuscript.chapters) > 1 else ""
             failures += [where + failure for failure in report.failures]
         words = sum(chapter.words for chapter in chapters)
         score = round(sum(chapter.score * chapter.words for chapter in chapters) / (words or 1), 2)
-        warnings = [*manuscript.warnings, *_limits(code)]
+        warnings = list(manuscript.warnings)
+        if not has_own_rules(code):
+            warnings.append(
+                f"The lint has no rules for {language_name(code)}, so it checked only rhythm, "
+                "repetition and the phrases that were added for that language."
+            )
         reports.append(
             FileReport(str(path), code, score, not failures, failures, findings, chapters, warnings)
         )
@@ -84,16 +84,7 @@ def lint_files(
 
 
 def _source_text(path: Path, encoding: str | None) -> str:
-    """Return nothing for a folder, DOCX or EPUB, which has no lines to point at."""
+    """Return the file's text, or "" for a folder, DOCX or EPUB, which has no lines."""
     if path.is_dir() or path.read_bytes().startswith((b"PK\x03", b"PK\x05", b"PK\x07")):
         return ""
     return source_text(path, encoding)
-
-
-def _limits(language: str) -> list[str]:
-    if has_own_rules(language):
-        return []
-    return [
-        f"The lint has no rules for {language_name(language)}, so it checked only rhythm, "
-        "repetition and the phrases that were added for that language."
-    ]

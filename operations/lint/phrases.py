@@ -1,6 +1,6 @@
-"""The banned phrases of a workspace: the shipped list, under reviews, under the owner's file.
+"""A workspace's banned phrases: the shipped list, changed by reviews, then by the owner's file.
 
-Each layer is kept by itself and they are merged on reading, so none can overwrite another.
+Each layer is stored by itself and they are merged on reading, so none can overwrite another.
 """
 
 import re
@@ -45,7 +45,7 @@ _LOG = TypeAdapter(list[PhraseReview])
 
 
 def phrases(workspace: Workspace, language: str) -> list[str]:
-    """The owner's come first, then those of reviews, newest first, then the shipped ones."""
+    """Return the banned phrases: the owner's, the reviews' (newest first), the shipped ones."""
     language = chosen_language(language)
     banned, allowed = _own_entries(workspace, language)
     listed = _by_identity(shipped_phrases(language), language)
@@ -53,7 +53,7 @@ def phrases(workspace: Workspace, language: str) -> list[str]:
         for key in _by_identity(review.removed, language):
             listed.pop(key, None)
         listed = _by_identity(review.added, language) | listed
-    kept = [phrase for phrase in listed.values() if not _is_among(phrase, allowed, language)]
+    kept = [phrase for phrase in listed.values() if not _is_allowed(phrase, allowed, language)]
     return list(_by_identity([*banned, *kept], language).values())
 
 
@@ -62,20 +62,20 @@ def own_file(workspace: Workspace, language: str) -> Path:
 
 
 def own_text(workspace: Workspace, language: str) -> str:
-    """Return the owner's file, or a start for one."""
+    """Return the text of the owner's file, or a starter for one."""
     path = own_file(workspace, language)
     return files.read_text(path) if path.exists() else _STARTER
 
 
 def save_own_text(workspace: Workspace, language: str, text: str, based_on: str) -> None:
-    """`based_on` is what `own_text` gave the editor. The earlier file is kept beside the new."""
+    """Save the owner's file, with a backup, unless it has changed from `based_on`."""
     path = own_file(workspace, language)
     text = _with_newlines(text)
     with _lock(workspace):
-        present = own_text(workspace, language)
-        if text == present:
+        current = own_text(workspace, language)
+        if text == current:
             return
-        if present != _with_newlines(based_on):
+        if current != _with_newlines(based_on):
             raise Conflict(
                 "Your phrases were changed elsewhere since you opened them. "
                 "Your text was not saved: compare the two, then save again."
@@ -91,7 +91,9 @@ def apply_review(
     """Make and log the changes that a model proposes, short of overruling the owner."""
     language = chosen_language(language)
     adding, removing = (
-        _by_identity((p for entry in entries for p in alternatives(_bare(entry))), language)
+        _by_identity(
+            (p for entry in entries for p in alternatives(_without_markup(entry))), language
+        )
         for entries in (add, remove)
     )
     with _lock(workspace):
@@ -99,7 +101,9 @@ def apply_review(
         own = _by_identity(banned, language)
         listed = _by_identity(phrases(workspace, language), language)
         new = [p for key, p in adding.items() if key not in listed and key not in removing]
-        added = [p for p in new if is_bannable(p, language) and not _is_among(p, allowed, language)]
+        added = [
+            p for p in new if is_bannable(p, language) and not _is_allowed(p, allowed, language)
+        ]
         unwanted = [key for key in removing if key in listed and key not in adding]
         review = PhraseReview(
             at=datetime.now(UTC),
@@ -113,7 +117,7 @@ def apply_review(
 
 
 def reviews(workspace: Workspace, language: str) -> list[PhraseReview]:
-    """Oldest first."""
+    """Return the language's reviews, the oldest first."""
     path = _log_file(workspace, language)
     try:
         return _LOG.validate_json(files.read_text(path)) if path.exists() else []
@@ -128,12 +132,12 @@ def _own_entries(workspace: Workspace, language: str) -> tuple[list[str], list[s
     banned: list[str] = []
     allowed: list[str] = []
     for line in own_text(workspace, language).splitlines():
-        entry, is_allowed = _ALLOW.subn("", _bare(_COMMENT.sub("", line)))
-        (allowed if is_allowed else banned).extend(alternatives(_bare(entry)))
+        entry, is_allowed = _ALLOW.subn("", _without_markup(_COMMENT.sub("", line)))
+        (allowed if is_allowed else banned).extend(alternatives(_without_markup(entry)))
     return banned, allowed
 
 
-def _bare(entry: str) -> str:
+def _without_markup(entry: str) -> str:
     return _BULLET.sub("", " ".join(clean(entry).split())).strip(_WRAPPING)
 
 
@@ -145,7 +149,7 @@ def _by_identity(entries: Iterable[str], language: str) -> dict[Keys, str]:
     return found
 
 
-def _is_among(phrase: str, allowed: Sequence[str], language: str) -> bool:
+def _is_allowed(phrase: str, allowed: Sequence[str], language: str) -> bool:
     return any(includes(phrase, part, language) for part in allowed)
 
 

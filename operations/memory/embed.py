@@ -1,4 +1,4 @@
-"""`inkreel embed`: filling every gap, embedding all again, and moving to another embedder."""
+"""`inkreel embed`: filling gaps in story memory, embedding it again, or changing embedder."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -38,17 +38,17 @@ from operations.providers.vector_validation import checked_vectors
 
 @dataclass(frozen=True)
 class Embedded:
-    """What was done, or in a dry run would be."""
+    """What was embedded, or in a dry run would be."""
 
     embedder: str
     dimensions: int | None
-    """None if only the embedder's answers tell."""
+    """None if it is not known until the embedder answers."""
     replaced: str | None
     """The embedder whose vectors were dropped, in every book."""
     chapters: int
-    """Those cut anew."""
+    """How many were cut into passages again."""
     entries: int
-    """Those given a vector."""
+    """How many were given a vector."""
     estimate: str = ""
     """In a dry run, what it would cost; empty if nothing."""
 
@@ -62,10 +62,10 @@ def embed_memory(
     progress: Progress = unobserved,
 ) -> Embedded:
     """Bring one book's memory, or all, up to date. Run again, it goes on where it stopped."""
-    wanted = embedder_wanted(workspace)
-    if wanted != embedder_in_use(workspace):
+    setting = embedder_wanted(workspace)
+    if setting != embedder_in_use(workspace):
         slug = None  # the books share one embedder, and both of these are free
-    embedder = embedder_for(wanted, provider_context_for(workspace, Purpose("embed")))
+    embedder = embedder_for(setting, provider_context_for(workspace, Purpose("embed")))
     name, dimensions = embedder.name, embedder.dimensions
     with workspace.db.read() as session:
         book_ids = [book.id for book in books_named(session, slug)]
@@ -73,14 +73,11 @@ def embed_memory(
         space = current_space(session)
         replaced = space.embedder if space and is_foreign(space, embedder) else None
         if dry_run:
-            begun = space.redoing if space else []
-            texts = [
-                text
-                for id_ in book_ids
-                for text in _texts_to_embed(
-                    session, id_, every=bool(replaced) or (force and id_ not in begun)
-                )
-            ]
+            under_way = space.redoing if space else []
+            texts = []
+            for id_ in book_ids:
+                every = bool(replaced) or (force and id_ not in under_way)
+                texts += _texts_to_embed(session, id_, every=every)
             cost = estimate_embedding(workspace, texts, whole=False).sentence
             return Embedded(name, dimensions, replaced, len(chapters), len(texts), cost)
     for chapter_id in chapters:
@@ -89,7 +86,7 @@ def embed_memory(
     book_id = book_ids[0] if slug is not None else None
     entries = _change_space(workspace, embedder, book_id, book_ids) if replaced else 0
     if force:
-        _begin_redoing(workspace, book_ids)
+        _start_reembedding(workspace, book_ids)
     for id_ in book_ids:  # one by one, so that each is charged with its own
         entries += embed_entries(workspace, book_id=id_, progress=progress)
     with workspace.db.write() as session:
@@ -99,7 +96,7 @@ def embed_memory(
 
 
 def follow_languages(workspace: Workspace, progress: Progress = unobserved) -> bool:
-    """Embed all again if a book's language has outgrown the default embedder, and say if so."""
+    """Embed all again if a book's language needs another embedder, and say whether it did."""
     if is_outgrown := embedder_wanted(workspace) != embedder_in_use(workspace):
         embed_memory(workspace, progress=progress)
     return is_outgrown
@@ -124,8 +121,8 @@ def _change_space(
     return len(fresh)
 
 
-def _begin_redoing(workspace: Workspace, book_ids: list[int]) -> None:
-    """Mark the entries. Each keeps its vector, and can be found, until it has the new one."""
+def _start_reembedding(workspace: Workspace, book_ids: list[int]) -> None:
+    """Mark the books' entries. Each keeps its old vector until it has the new one."""
     with workspace.db.write() as session:
         if space := current_space(session):
             new = [id_ for id_ in book_ids if id_ not in space.redoing]
@@ -135,15 +132,14 @@ def _begin_redoing(workspace: Workspace, book_ids: list[int]) -> None:
 
 def _texts_to_embed(session: Session, book_id: int, *, every: bool) -> list[str]:
     """Return the texts of the entries that will want a vector once the book's chapters are cut."""
-    waiting, unborn = set(entries_to_embed(session, book_id, every=every)), Counter[str]()
+    waiting, new_texts = set(entries_to_embed(session, book_id, every=every)), Counter[str]()
     for chapter_id in chapters_to_cut(session, book_id):
         source = source_of(session, chapter_id)
         for kind in CUT_KINDS:
-            held = session.exec(
-                select(MemoryEntry).filter_by(chapter_id=chapter_id, kind=kind)
-            ).all()
-            waiting -= {entry.id for entry in held}
-            wanted = Counter(text for _, text in source.cut(kind)) if source else Counter()
-            unborn += wanted - Counter(e.text for e in held if e.embedded and not every)
+            query = select(MemoryEntry).filter_by(chapter_id=chapter_id, kind=kind)
+            stored = session.exec(query).all()
+            waiting -= {entry.id for entry in stored}
+            pieces = Counter(text for _, text in source.cut(kind)) if source else Counter()
+            new_texts += pieces - Counter(e.text for e in stored if e.embedded and not every)
     texts = session.exec(select(MemoryEntry.id, MemoryEntry.text).filter_by(book_id=book_id))
-    return [*(text for id_, text in texts if id_ in waiting), *unborn.elements()]
+    return [*(text for id_, text in texts if id_ in waiting), *new_texts.elements()]

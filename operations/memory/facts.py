@@ -14,7 +14,7 @@ from models.workspace import Workspace
 from operations.providers.context import embedder_of
 from operations.providers.vector_validation import checked_vectors
 
-_LONGEST_FACT_CHARACTERS = 1000
+_MAX_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def list_facts(workspace: Workspace, slug: str) -> list[Fact]:
 
 def add_fact(workspace: Workspace, slug: str, chapter: int, text: str) -> Fact:
     """Record what is known from that chapter on. If the embedder fails, the words are kept."""
-    text = _checked(text)
+    text = _checked_text(text)
     with workspace.db.read() as session:
         find_chapter(session, find_book(session, slug), chapter)
     vector, warning = _embed(workspace, text)
@@ -52,7 +52,7 @@ def add_fact(workspace: Workspace, slug: str, chapter: int, text: str) -> Fact:
 
 def update_fact(workspace: Workspace, edited: Fact, text: str) -> Fact:
     """Reword a fact, unless it has been reworded since `edited` was read."""
-    text = _checked(text)
+    text = _checked_text(text)
     if text == edited.text:
         return edited
     vector, warning = _embed(workspace, text)
@@ -72,13 +72,13 @@ def delete_fact(workspace: Workspace, fact_id: int) -> None:
         session.delete(_find_fact(session, fact_id))
 
 
-def _checked(text: str) -> str:
+def _checked_text(text: str) -> str:
     text = " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
     if not any(map(str.isalnum, text)):
         raise InvalidInput("A fact needs words. Write it as a sentence.")
-    if len(text) > _LONGEST_FACT_CHARACTERS:
+    if len(text) > _MAX_CHARACTERS:
         raise InvalidInput(
-            f"A fact can have {_LONGEST_FACT_CHARACTERS:,} characters, and this one has "
+            f"A fact can have {_MAX_CHARACTERS:,} characters, and this one has "
             f"{len(text):,}. Split it into several."
         )
     return text
@@ -91,9 +91,8 @@ def _embed(workspace: Workspace, text: str) -> tuple["Floats | None", str | None
             require_space(session, embedder)
         return checked_vectors(embedder, [text])[0], None
     except (Conflict, ProviderError) as error:
-        return None, join_message(
-            "Only keywords find this fact until `inkreel embed` has run.", error
-        )
+        warning = "Only keywords find this fact until `inkreel embed` has run."
+        return None, join_message(warning, error)
 
 
 def _save(

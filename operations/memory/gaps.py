@@ -1,4 +1,4 @@
-"""What story memory lacks, and the command that fills it."""
+"""What story memory lacks of each book."""
 
 from dataclasses import dataclass
 
@@ -18,9 +18,9 @@ from operations.providers.embedder_choice import embedder_wanted
 class MemoryGap:
     book: str
     chapters: int
-    """Those whose passages or style examples are not of their locked version."""
+    """How many chapters' passages or style examples are not of their locked version."""
     vectors: int
-    """Entries that wait for one."""
+    """How many entries wait for a vector."""
 
     @property
     def message(self) -> str:
@@ -45,14 +45,14 @@ def memory_gaps(workspace: Workspace, slug: str | None = None) -> list[MemoryGap
 
 
 def gap_of(session: Session, book: Book, *, every: bool = False) -> MemoryGap | None:
-    """With `every`, no stored vector counts."""
+    """Return what the book lacks, if anything. With `every`, stored vectors do not count."""
     chapters = len(chapters_to_cut(session, book.id))
     vectors = len(entries_to_embed(session, book.id, every=every))
     return MemoryGap(book.slug, chapters, vectors) if chapters or vectors else None
 
 
 def books_named(session: Session, slug: str | None) -> list[Book]:
-    """Return that book, or for None all, archived or not."""
+    """Return that book, or for None every book, archived or not."""
     if slug is None:
         return list(session.exec(select(Book).order_by(col(Book.id))))
     return [find_book(session, slug)]

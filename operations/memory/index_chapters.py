@@ -35,7 +35,7 @@ _IS_LOCKED_VERSION = and_(
 
 @dataclass(frozen=True)
 class ChapterSource:
-    """What a chapter's entries are cut from."""
+    """The locked text that a chapter's entries are cut from."""
 
     book_id: int
     version_id: int
@@ -48,7 +48,7 @@ class ChapterSource:
 
 
 def chapters_with_gaps(workspace: Workspace, session: Session, book_id: int) -> list[int]:
-    """Return the ids of the chapters that any of the three steps has work on."""
+    """Return the ids of the chapters that must be cut or embedded."""
     unembedded = select(Chapter.id).join(MemoryEntry).where(Chapter.book_id == book_id)
     lacking = session.exec(unembedded.where(wants_vector()).distinct())
     return sorted({*lacking, *chapters_to_cut(session, book_id)})
@@ -59,12 +59,12 @@ def chapters_to_cut(session: Session, book_id: int) -> list[int]:
     language = session.exec(select(Book.language).filter_by(id=book_id)).first()
     locked = select(Chapter.id, ChapterVersion.id).join(ChapterVersion, _IS_LOCKED_VERSION)
     versions = session.exec(locked.where(Chapter.book_id == book_id, ChapterVersion.words > 0))
-    wanted = {(c, kind, version, language) for c, version in versions for kind in CUT_KINDS}
-    held = select(
+    expected = {(c, kind, version, language) for c, version in versions for kind in CUT_KINDS}
+    stored = select(
         MemoryEntry.chapter_id, MemoryEntry.kind, MemoryEntry.version_id, MemoryEntry.language
     ).where(MemoryEntry.book_id == book_id, col(MemoryEntry.kind).in_(CUT_KINDS))
-    present: set[tuple[Any, ...]] = {tuple(row) for row in session.exec(held.distinct())}
-    return sorted({row[0] for row in present.symmetric_difference(wanted)})
+    present: set[tuple[Any, ...]] = {tuple(row) for row in session.exec(stored.distinct())}
+    return sorted({row[0] for row in present.symmetric_difference(expected)})
 
 
 def cut_passages(workspace: Workspace, chapter_id: int) -> None:
@@ -73,7 +73,7 @@ def cut_passages(workspace: Workspace, chapter_id: int) -> None:
 
 
 def choose_style_examples(workspace: Workspace, chapter_id: int) -> None:
-    """Do for the chapter's style examples what `cut_passages` does for its passages."""
+    """Make the chapter's style examples those of its locked version, or remove them."""
     _cut(workspace, chapter_id, EntryKind.STYLE_EXAMPLE)
 
 
@@ -98,7 +98,7 @@ def embed_entries(
         progress(done, len(waiting))
         stored += _embed_batch(workspace, embedder, waiting[done : done + BATCH])
     if stored:
-        _end_redoing(workspace)
+        _finish_reembedding(workspace)
     progress(len(waiting), len(waiting))
     return stored
 
@@ -126,35 +126,35 @@ def _cut(workspace: Workspace, chapter_id: int, kind: EntryKind) -> None:
         pieces = source.cut(kind) if source else []
         with workspace.db.write() as session:
             if source_of(session, chapter_id) == source:  # else it was locked anew meanwhile
-                _replace(session, chapter_id, kind, source, pieces)
+                _replace_entries(session, chapter_id, kind, source, pieces)
                 return
 
 
-def _replace(
+def _replace_entries(
     session: Session,
     chapter_id: int,
     kind: EntryKind,
     source: ChapterSource | None,
     pieces: list[tuple[Span, str]],
 ) -> None:
-    """An entry whose text is still wanted is moved to its new place, and so keeps its vector."""
-    spare = defaultdict(list)
-    held = select(MemoryEntry).filter_by(chapter_id=chapter_id)
-    for entry in session.exec(held.order_by(col(MemoryEntry.start).desc())).all():
+    """Store the pieces. An entry whose text is unchanged is moved, and keeps its vector."""
+    old_entries = defaultdict(list)
+    stored = select(MemoryEntry).filter_by(chapter_id=chapter_id)
+    for entry in session.exec(stored.order_by(col(MemoryEntry.start).desc())).all():
         if entry.kind is kind:
-            spare[entry.text].append(entry)
+            old_entries[entry.text].append(entry)
         elif entry.kind not in CUT_KINDS and source:
             entry.language = source.language
     for span, text in pieces:
         assert source
-        if spare[text]:
-            entry = spare[text].pop()
+        if old_entries[text]:
+            entry = old_entries[text].pop()
         else:
             entry = MemoryEntry(kind=kind, book_id=source.book_id, chapter_id=chapter_id, text=text)
             session.add(entry)
         entry.start, entry.end = span
         entry.version_id, entry.language = source.version_id, source.language
-    for entry in (entry for entries in spare.values() for entry in entries):
+    for entry in (entry for entries in old_entries.values() for entry in entries):
         session.delete(entry)
 
 
@@ -165,8 +165,8 @@ def _embed_batch(workspace: Workspace, embedder: Embedder, entry_ids: list[int])
         require_space(session, embedder)
         entries = session.exec(waiting).all()
         space = current_space(session)
-        is_redone = space and any(entry.book_id in space.redoing for entry in entries)
-        known = {} if is_redone else known_vectors(session, entries)
+        is_reembedded = space and any(entry.book_id in space.redoing for entry in entries)
+        known = {} if is_reembedded else known_vectors(session, entries)
     if texts := list(dict.fromkeys(entry.text for entry in entries if entry.text not in known)):
         known |= zip(texts, map(packed, checked_vectors(embedder, texts)), strict=True)
     with workspace.db.write() as session:
@@ -176,7 +176,7 @@ def _embed_batch(workspace: Workspace, embedder: Embedder, entry_ids: list[int])
     return len(fresh)
 
 
-def _end_redoing(workspace: Workspace) -> None:
+def _finish_reembedding(workspace: Workspace) -> None:
     """Once an interrupted re-embedding is finished, by whomever, `--force` starts afresh."""
     with workspace.db.write() as session:
         space = current_space(session)

@@ -1,4 +1,4 @@
-"""What a search may look at."""
+"""The scope of a search, and the entries that lie within it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -64,12 +64,9 @@ def books_in(session: Session, scope: Scope) -> list[Book]:
 def candidates_in(session: Session, scope: Scope, book: Book) -> list[Candidate]:
     """Return the book's entries that pass every filter, in the story's order."""
     entry, kind = MemoryEntry, col(MemoryEntry.kind)
-    query = select_many(
-        *map(col, (entry.id, entry.book_id, entry.chapter_id, Chapter.number)),
-        *map(col, (entry.start, entry.end)),
-        func.length(entry.text),
-        *map(col, (entry.language, entry.embedded)),
-    )
+    place = entry.id, entry.book_id, entry.chapter_id, Chapter.number, entry.start, entry.end
+    length, language, embedded = func.length(entry.text), col(entry.language), col(entry.embedded)
+    query = select_many(*map(col, place), length, language, embedded)
     query = query.join(Chapter, col(Chapter.id) == entry.chapter_id)
     query = query.outerjoin(Picture, col(Picture.id) == entry.picture_id).where(
         col(Chapter.book_id) == book.id,
@@ -77,8 +74,7 @@ def candidates_in(session: Session, scope: Scope, book: Book) -> list[Candidate]
         kind == scope.kind if scope.kind else kind != EntryKind.SCENE_IMAGE,
         or_(col(Picture.id).is_(None), col(Picture.rejected).is_(False)),
     )
-    rows = session.connection().execute(
-        query.order_by(col(Chapter.number), col(entry.start), kind, col(entry.id))
-    )
+    query = query.order_by(col(Chapter.number), col(entry.start), kind, col(entry.id))
+    rows = session.connection().execute(query)
     before = scope.before if book.slug == scope.book else None
     return [c for c in map(Candidate._make, rows.all()) if before is None or c.chapter < before]

@@ -23,11 +23,11 @@ from operations.memory.scope import Candidate, Scope, books_in, candidates_in
 from operations.providers.context import embedder_of
 from operations.providers.vector_validation import checked_vectors, kept_vectors
 
-Embedded = tuple[dict[str, Floats], list[str]]
+QueryVectors = tuple[dict[str, Floats], list[str]]
 """Vectors by query, or a warning that says why there are none."""
 
 _EVERYWHERE = Scope()
-_LONGEST_QUERY_CHARACTERS = 4000
+_MAX_QUERY_CHARACTERS = 4000
 _NOISE = ("zxqvk", "jjfkdl wprtq", "xyzzq", "mnbvcx", "glorpt frazzn", "aoeuiy")
 _MUCH_NEARER = 0.7
 
@@ -58,7 +58,7 @@ def search(
     *,
     limit: int = 3,
     max_distance: float | None = None,
-    embedded: Embedded | None = None,
+    embedded: QueryVectors | None = None,
 ) -> Answers:
     """Answer all the queries from one view of the memory, with one call to the embedder."""
     assert not isinstance(queries, str)
@@ -66,7 +66,7 @@ def search(
         raise InvalidInput(Remedy.RAISE_LIMIT(limit=limit))
     if max_distance is not None and not max_distance >= 0:
         raise InvalidInput(f"Cosine distances lie from 0 to 2, so none is within {max_distance}.")
-    queries = [_tidied(query) for query in queries]
+    queries = [_clean_query(query) for query in queries]
     embedder = embedder_of(workspace, "search")
     vectors, warnings = embedded or _embed_queries(workspace, embedder, scope, queries)
     warnings = list(warnings)
@@ -85,28 +85,27 @@ def search(
         nearest = {
             query: own[0].distance or 0
             for query, own in zip(queries, hits, strict=True)
-            if own and not finder.holds_a_word_of(query)
+            if own and not finder.has_any_word_of(query)
         }
     if nearest and max_distance is None and embedded is None:  # else the caller sets the bounds
         try:
             nonsense = _nonsense_among(workspace, embedder, vectors, nearest)
         except ProviderError as error:
-            return Answers(
-                hits, [*warnings, join_message("These may be unrelated to the query.", error)]
-            )
+            warnings.append(join_message("These may be unrelated to the query.", error))
+            return Answers(hits, warnings)
         hits = [[] if query in nonsense else own for query, own in zip(queries, hits, strict=True)]
     return Answers(hits, warnings)
 
 
-def embed_once(workspace: Workspace, embedder: Embedder, scope: Scope, query: str) -> Embedded:
+def embed_once(workspace: Workspace, embedder: Embedder, scope: Scope, query: str) -> QueryVectors:
     """Embed a query for several searches, and keep its vector for the next time."""
-    return _embed_queries(workspace, embedder, scope, [_tidied(query)], keep=True)
+    return _embed_queries(workspace, embedder, scope, [_clean_query(query)], keep=True)
 
 
-def _tidied(query: str) -> str:
-    """A terminal can hand over half a character, which no tokeniser takes."""
+def _clean_query(query: str) -> str:
+    """Collapse spaces, and replace the lone surrogates that a terminal can hand over."""
     query = query.encode(errors="replace").decode()
-    return " ".join(query.split())[:_LONGEST_QUERY_CHARACTERS]
+    return " ".join(query.split())[:_MAX_QUERY_CHARACTERS]
 
 
 def _embed_queries(
@@ -116,22 +115,21 @@ def _embed_queries(
     queries: list[str],
     *,
     keep: bool = False,
-) -> Embedded:
-    worded = [query for query in dict.fromkeys(queries) if any(map(str.isalnum, query))]
+) -> QueryVectors:
+    with_words = [query for query in dict.fromkeys(queries) if any(map(str.isalnum, query))]
     try:
         with workspace.db.read() as session:
-            if not (books_in(session, scope) and require_space(session, embedder) and worded):
+            if not (books_in(session, scope) and require_space(session, embedder) and with_words):
                 return {}, []
-        vectors = (
-            kept_vectors(embedder, worded, workspace.assets, as_queries=True)
-            if keep
-            else list(checked_vectors(embedder, worded, as_queries=True))
-        )
+        if keep:
+            vectors = kept_vectors(embedder, with_words, workspace.assets, as_queries=True)
+        else:
+            vectors = list(checked_vectors(embedder, with_words, as_queries=True))
         with workspace.db.read() as session:
             require_width(session, embedder, packed(vectors[0]))
     except (Conflict, ProviderError) as error:
         return {}, [join_message("Searched by keywords alone.", error)]
-    return dict(zip(worded, vectors, strict=True)), []
+    return dict(zip(with_words, vectors, strict=True)), []
 
 
 def _nonsense_among(
@@ -161,8 +159,8 @@ class _Finder:
         for candidate in candidates:
             self._ids_by_book[candidate.book_id].append(candidate.id)
             self._books_by_language[candidate.language].add(candidate.book_id)
-        self._ranker = Ranker([_place(candidate) for candidate in candidates])
-        self._uses = cache(self._read_uses)
+        self._ranker = Ranker([_position(candidate) for candidate in candidates])
+        self._postings = cache(self._read_postings)
         self._entry = cache(partial(session.get_one, MemoryEntry))
 
     def find(
@@ -172,23 +170,26 @@ class _Finder:
         best = self._ranker.best(self._phrases(query), distances, limit, max_distance)
         return [self._hit(self._candidates[index], float(distances[index])) for index in best]
 
-    def holds_a_word_of(self, query: str) -> bool:
-        return any(len(uses.entries) for phrase in self._phrases(query) for uses in phrase)
+    def has_any_word_of(self, query: str) -> bool:
+        return any(len(postings.entries) for phrase in self._phrases(query) for postings in phrase)
 
     def _phrases(self, query: str) -> list[list[Postings]]:
         return [
-            [self._uses(word, language) for word in dict.fromkeys(query_keywords(query, language))]
+            [
+                self._postings(word, language)
+                for word in dict.fromkeys(query_keywords(query, language))
+            ]
             for language in self._books_by_language
         ]
 
-    def _read_uses(self, keyword: str, language: str) -> Postings:
-        uses = [
+    def _read_postings(self, keyword: str, language: str) -> Postings:
+        postings = [
             (index, word)
             for id_, word in occurrences(self._session, keyword, self._books_by_language[language])
             if (index := self._indices.get(id_)) is not None
             and self._candidates[index].language == language
         ]
-        return Postings(*np.array(uses, np.int64).reshape(-1, 2).T)
+        return Postings(*np.array(postings, np.int64).reshape(-1, 2).T)
 
     def _distances(self, vector: "Floats | None") -> Numbers:
         distances = np.full(len(self._candidates), np.nan)
@@ -199,12 +200,12 @@ class _Finder:
         return distances.round(6).clip(0, 2)  # an entry's own text is at 0, not a rounding error
 
     def _hit(self, candidate: Candidate, distance: float) -> Hit:
-        entry = self._entry(candidate.id)
-        book, known = self._slugs[candidate.book_id], None if np.isnan(distance) else distance
+        entry, book = self._entry(candidate.id), self._slugs[candidate.book_id]
+        known = None if np.isnan(distance) else distance
         return Hit(candidate.id, book, candidate.chapter, entry.kind, entry.text, known)
 
 
-def _place(candidate: Candidate) -> EntryPosition:
+def _position(candidate: Candidate) -> EntryPosition:
     start, end = candidate.start, candidate.end
     span = None if start is None or end is None else Span(start, end)
     return EntryPosition(candidate.chapter_id, span, candidate.characters)

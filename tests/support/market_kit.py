@@ -18,7 +18,7 @@ TUESDAY = datetime(2026, 3, 10, 10, tzinfo=PRAGUE)
 class Market:
     def __init__(self, workspace, server):
         self.workspace, self.server = workspace, server
-        self.office = DashTools(workspace)
+        self.dash_tools = DashTools(workspace)
         self.cez = server.shares["CEZ.PR"] = Share("ČEZ, a. s.", 1000)
 
     def watch(self, *symbols):
@@ -31,14 +31,14 @@ class Market:
         """Let time pass, by default ten minutes, and return the round's new notifications."""
         self.server.now += timedelta(**wait or {"minutes": 10})
         self.cez.price = price or self.cez.price
-        news = Dash(None).observe(self.office.look())
+        news = Dash(None).observe(self.dash_tools.observations())
         return [filed.text for filed in file_news(self.workspace, "dash", news)]
 
     def standings(self):
         return [line.standing for line in queries.read_board(self.workspace).lines]
 
     def say(self, message):
-        return Dash(None, tools=self.office.tools()).respond(message)
+        return Dash(None, tools=self.dash_tools.tools()).respond(message)
 
 
 @contextmanager

@@ -85,7 +85,7 @@ def test_an_alert_outlives_a_crash_before_it_is_filed(market):
     market.watch("CEZ.PR")
     alert(market, "below", "900")
     market.cez.price, market.server.now = 890, market.server.now + timedelta(minutes=10)
-    assert Dash(None).observe(market.office.look())
+    assert Dash(None).observe(market.dash_tools.observations())
     assert "890.00 CZK" in market.round(950)[0]
     assert market.round() == []
     assert read_board(market.workspace).unfiled == []
@@ -169,13 +169,13 @@ def test_dash_takes_orders_without_a_model(market):
     assert market.say("alert CEZ below 1,200").emotion is Emotion.CONFUSED
     assert "removed" in market.say("remove alert 1").message
     assert "útrata $0.00" in market.say("Jaká je útrata?").message
-    dash = Dash(None, tools=market.office.tools())
+    dash = Dash(None, tools=market.dash_tools.tools())
     assert "last 1,000.00 CZK on 2026-03-10" in dash.use("history", symbol="CEZ")
     market.server.outage = HANG_UP
     assert "cannot be reached" in market.say("watch AAPL").message
     (action,) = market.say("drop cez").actions
     assert market.standings() == ["live"]
-    market.office.carry_out(action)
+    market.dash_tools.carry_out(action)
     assert market.standings() == []
 
 
