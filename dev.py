@@ -1,4 +1,4 @@
-"""Set up `.venv` if need be, then run a task in it: `python dev.py demo|test|lint|docs|setup`."""
+"""Set up `.venv` if need be, then run one of the `TASKS` in it: `python dev.py test`."""
 
 import hashlib
 import os
@@ -13,10 +13,12 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 # torch can take gigabytes, so its tests skip without it, except in CI.
 EXTRAS = "dev,gpu" if os.environ.get("CI") else "dev"
+PYTEST = ["pytest", "--numprocesses=logical", "--maxprocesses=3", "--dist=worksteal"]
 TASKS = {
     "setup": [],
     "demo": [["inkreel", "demo", "--out", "demo"]],
-    "test": [["pytest", "--numprocesses=logical", "--maxprocesses=3", "--dist=worksteal"]],
+    "test": [PYTEST],
+    "test-fast": [[*PYTEST, "tests/unit"]],
     "docs": [["python", "-m", "ui.references", "docs/reference"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
 }
@@ -60,7 +62,7 @@ def main() -> None:
     if reason := unsupported_python():
         sys.exit(reason)
     if len(sys.argv) != 2 or sys.argv[1] not in TASKS:
-        sys.exit(__doc__)
+        sys.exit(f"Usage: python dev.py {'|'.join(TASKS)}")
     set_up()
     for program, *arguments in TASKS[sys.argv[1]]:
         run(BIN / program, *arguments)
