@@ -21,7 +21,7 @@ deployments:
 
   - name: commission
     description: Designs a series, an arc or a book, or plans chapters. Start it from Inkreel.
-    entrypoint: flows.commission:commission
+    entrypoint: flows.writing:commission
     work_pool:
       name: cpu
 
@@ -63,7 +63,7 @@ deployments:
 
   - name: style
     description: Has the model review the banned phrases against recent drafts.
-    entrypoint: flows.lint:review_style
+    entrypoint: flows.scheduled:review_style
     work_pool:
       name: cpu
     schedules:
@@ -73,7 +73,7 @@ deployments:
 
   - name: checkup
     description: Fetches the lists of models, and checks that everything works. It spends nothing.
-    entrypoint: flows.checkup:check_system
+    entrypoint: flows.scheduled:check_system
     work_pool:
       name: cpu
 

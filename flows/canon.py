@@ -1,4 +1,4 @@
-"""Sweeping a book for what breaks its continuity."""
+"""The flow that checks a book's continuity."""
 
 from flows.context import recorded_flow
 from models.tables import RunKind
@@ -12,13 +12,11 @@ from tasks.context import current_run
 def check_book(book: str, run_id: int | None = None) -> None:
     """Have a model read whatever has changed since the last check. Leave `run_id` empty."""
     ctx = current_run()
-    checked, shelf = get_book(ctx.workspace, book), shelf_to_check(ctx.book_id)
-    with ctx.holding(f"series-{checked.series_id}"):
-        chapter_analysis.summarise(ctx, shelf)
-        chapter_analysis.hand_off(ctx, shelf)
-        chapter_analysis.take_stock(ctx, shelf)
-        chapter_analysis.file_readings(ctx, shelf)
-    chapter_analysis.embed_facts(ctx, shelf)
-    canon.read_claims(ctx, checked, with_drafts=True)
-    canon.read_for_plot(ctx, checked)
-    canon.embed_entities(ctx, checked.id)
+    scope = shelf_to_check(ctx.book_id)
+    with ctx.holding(f"series-{get_book(ctx.workspace, book).series_id}"):
+        for part in chapter_analysis.READING_PARTS:
+            chapter_analysis.analyse(part, scope)
+    chapter_analysis.embed_facts(scope)
+    canon.read_claims(ctx.book_id, with_drafts=True)
+    canon.read_for_plot(ctx.book_id)
+    canon.embed_entities(ctx.book_id)

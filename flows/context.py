@@ -13,11 +13,12 @@ from prefect.states import State
 from flows.gates import OpenGate, suspend_at
 from models.tables import RunKind, RunState
 from models.workspace import Workspace
+from operations.episodes.pipeline import step_label
 from operations.runs.context import Cancelled, Parked, RunContext
-from operations.runs.queue import STEP_LABELS, get_run
+from operations.runs.queue import get_run
 from operations.workflows.stack_runs import adopt_flow_run
 from tasks.context import active_run, providing
-from tasks.reporting import ProgressArtifacts
+from tasks.progress import ProgressArtifacts
 
 P = ParamSpec("P")
 
@@ -70,4 +71,7 @@ def _run_context(
     if run_id is None:
         run_id = adopt_flow_run(workspace, str(flow_run.id), kind, book, chapter, **parameters)
     run = get_run(workspace, run_id)
-    return RunContext(workspace, run, ProgressArtifacts(STEP_LABELS) if run.on_stack else None)
+    ctx = RunContext(workspace, run)
+    if ctx.is_shown_in_prefect:
+        ctx.observer = ProgressArtifacts(step_label)
+    return ctx

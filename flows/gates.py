@@ -6,7 +6,6 @@ what is approved, so no stored answer of Prefect's can pass a gate that it was n
 
 import json
 import uuid
-from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from prefect import get_client, suspend_flow_run
@@ -46,56 +45,49 @@ class OpenGate(NamedTuple):
     """Markdown that heads the form in Prefect's UI."""
 
 
-class Unanswered(Exception):
-    def __init__(self, question: Decision) -> None:
-        self.question = question
-
-
-def pass_gate(ctx: RunContext, gate: Gate) -> None:
-    """Return if the work before this gate is approved, or can be without asking."""
+def pass_gate(ctx: RunContext, gate: Gate) -> Decision | None:
+    """Return the question that the author must answer, or None if the gate is passed."""
     question, is_automatic = reach_gate(ctx, gate)
-    if question is None:
-        return None
-    if not is_automatic:
-        raise Unanswered(question)
-    with suppress(Conflict):
-        return approve(
-            ctx.workspace, ctx.episode_id, gate, revision=question.revision, automatic=True
-        )
-    raise InputsChanged
+    if question is None or not is_automatic:
+        return question
+    try:
+        approve(ctx.workspace, ctx.episode_id, gate, revision=question.revision, automatic=True)
+    except Conflict:
+        raise InputsChanged from None
+    return None
 
 
 def suspend_at(gate: OpenGate) -> None:
-    question, summary = gate
+    question = gate.question
     key = question_key(question)
     fields: dict[str, Any] = {
         "gate": (Literal[key], key),
         "answer": (Literal["approve", "reject"], ...),
         **_FIELDS[question.gate],
     }
-    form = create_model("Answer", __base__=RunInput, **fields).with_initial_data(
-        description=summary
-    )
+    form = create_model("Answer", __base__=RunInput, **fields)
+    form = form.with_initial_data(description=gate.summary)
     suspend_flow_run(wait_for_input=form, key=f"{key}-{uuid.uuid4().hex[:8]}")
 
 
 def record_answers(ctx: RunContext) -> None:
     """Store what was entered at Resume. One that is stale or wrong leaves a warning."""
     with get_client(sync_client=True) as client:
-        for given in client.filter_flow_run_input(flow_run.id, "suspended-", 1000, set()):
-            if given.key.endswith("-response"):
-                _, gate, _, revision, *_ = given.key.split("-")
+        for entry in client.filter_flow_run_input(flow_run.id, "suspended-", 1000, set()):
+            if entry.key.endswith("-response"):
+                _, gate, _, revision, *_ = entry.key.split("-")
                 try:
-                    _record(ctx, Gate(gate), int(revision), json.loads(given.value))
+                    _record_answer(ctx, Gate(gate), int(revision), json.loads(entry.value))
                 except InkreelError as error:
                     ctx.warn(f"The answer given in Prefect was not taken. {error}")
-                client.delete_flow_run_input(flow_run.id, given.key)
+                client.delete_flow_run_input(flow_run.id, entry.key)
 
 
-def _record(ctx: RunContext, gate: Gate, revision: int, form: dict[str, Any]) -> None:
+def _record_answer(ctx: RunContext, gate: Gate, revision: int, form: dict[str, Any]) -> None:
     if form["answer"] == "approve":
         take = form.get("take") or None
-        return approve(ctx.workspace, ctx.episode_id, gate, revision=revision, take=take)
+        approve(ctx.workspace, ctx.episode_id, gate, revision=revision, take=take)
+        return
     numbers = form.get("scenes", "").replace(",", " ").split()
     if not all(number.isdecimal() for number in numbers):
         raise InvalidInput(f"{form['scenes']!r} is not a list of scene numbers.")
@@ -106,4 +98,3 @@ def _record(ctx: RunContext, gate: Gate, revision: int, form: dict[str, Any]) ->
     )
     pay_again = bool(form.get("pay_again"))
     reject(ctx.workspace, ctx.episode_id, gate, redo, revision=revision, pay_again=pay_again)
-    return None

@@ -1,13 +1,23 @@
-"""Writing chapters, and rewriting one."""
+"""The flows in which Arthur designs a commission, writes chapters and rewrites one."""
 
 from flows.context import recorded_flow
 from models.tables import RunKind
 from operations.writing.chapter_analysis import AnalysisScope
+from operations.writing.design_steps import shelf_to_read
 from operations.writing.draft_steps import next_assignment
-from tasks import writing as steps
-from tasks.canon import hold_against_canon
+from tasks import writing
+from tasks.canon import check_against_canon
 from tasks.chapter_analysis import catch_up
 from tasks.context import current_run
+
+
+@recorded_flow(RunKind.COMMISSION, "commission", "Commission")
+def commission(run_id: int, book: str | None = None) -> None:
+    """Design whatever a commission still lacks."""
+    if scope := shelf_to_read(current_run()):
+        catch_up(scope, with_unfinished_books=book is None)
+    for part in writing.DESIGN_PARTS:
+        writing.design(part)
 
 
 @recorded_flow(RunKind.WRITE, "write-chapters", "{book}, writing")
@@ -15,13 +25,10 @@ def write_chapters(book: str, run_id: int | None = None) -> None:
     """Write the book's next chapter. Leave `run_id` empty."""
     ctx = current_run()
     while assignment := next_assignment(ctx):
-        catch_up(ctx, AnalysisScope(ctx.book_id, assignment.number, with_drafts=True))
-        work = steps.lay_out_desk(ctx, assignment)
-        steps.stage(ctx, work)
-        draft = steps.judge_and_revise(ctx, work, steps.write(ctx, work))
-        if not steps.keep(ctx, work, draft):
+        catch_up(AnalysisScope(ctx.book_id, assignment.number, with_drafts=True))
+        if not writing.write_chapter(assignment.number):
             break
-    hold_against_canon(ctx, with_drafts=True)
+    check_against_canon(with_drafts=True)
 
 
 @recorded_flow(RunKind.REWRITE, "rewrite-chapter", "{book}, rewriting")
@@ -29,8 +36,6 @@ def rewrite_chapter(book: str, run_id: int) -> None:
     """Answer the owner's feedback with a new version."""
     ctx = current_run()
     if assignment := next_assignment(ctx):
-        catch_up(ctx, AnalysisScope(ctx.book_id, assignment.number, with_drafts=True))
-        work = steps.lay_out_desk(ctx, assignment)
-        draft = steps.judge_and_revise(ctx, work, steps.rewrite(ctx, work))
-        steps.keep(ctx, work, draft)
-    hold_against_canon(ctx, with_drafts=True)
+        catch_up(AnalysisScope(ctx.book_id, assignment.number, with_drafts=True))
+        writing.rewrite_chapter(assignment.number)
+    check_against_canon(with_drafts=True)

@@ -1,9 +1,9 @@
-"""From approved work to one video on YouTube."""
+"""The flow that uploads one video to YouTube."""
 
 from flows.context import recorded_flow
 from models.tables import RunKind
 from operations.youtube.upload import upload_of
-from tasks import youtube as steps
+from tasks import youtube
 from tasks.context import current_run
 
 
@@ -13,7 +13,7 @@ def upload_video(book: str, run_id: int | None = None) -> None:
     ctx = current_run()
     # One at a time, so that no two send one video, make one playlist or take one slot.
     with ctx.holding(f"youtube-{upload_of(ctx).material.channel}"):
-        steps.take_stock(ctx)
-        steps.pack(ctx)
-        steps.send(ctx)
-        steps.finish(ctx)
+        youtube.check_channel()
+        youtube.prepare_video()
+        youtube.send_video()
+        youtube.finish_listing()

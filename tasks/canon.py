@@ -1,4 +1,4 @@
-"""The steps that hold new text against the canon."""
+"""The tasks that check new text against the canon."""
 
 from inkreel.errors import ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
@@ -8,17 +8,26 @@ from models.tables import Book
 from operations.canon import extraction
 from operations.canon.findings import list_findings
 from operations.canon.vectors import embed_entities_for
-from operations.runs.context import RunContext
 from operations.runs.llm import setting_for
 from operations.workflows import continuity_check
-from tasks.policy import step
+from tasks.context import current_run
+from tasks.memory import read_book
+from tasks.policy import retrying_task
 
-read_for_plot = step(continuity_check.read_for_plot)
-embed_entities = step(embed_entities_for)
+
+@retrying_task("Read for plot holes")
+def read_for_plot(book_id: int) -> None:
+    continuity_check.read_for_plot(current_run(), read_book(book_id))
 
 
-@step
-def read_claims(ctx: RunContext, book: Book, *, with_drafts: bool) -> None:
+@retrying_task("Embed the cast")
+def embed_entities(book_id: int) -> None:
+    embed_entities_for(current_run(), book_id)
+
+
+@retrying_task("Read the claims of book {book_id}")
+def read_claims(book_id: int, *, with_drafts: bool) -> None:
+    ctx, book = current_run(), read_book(book_id)
     with ctx.holding(f"series-{book.series_id}"):
         with ctx.workspace.db.read() as session:
             chapters = extraction.unread_chapters(session, book, with_drafts=with_drafts)
@@ -27,16 +36,18 @@ def read_claims(ctx: RunContext, book: Book, *, with_drafts: bool) -> None:
         extraction.judge_doubtful(ctx, book)
 
 
-def hold_against_canon(ctx: RunContext, *, with_drafts: bool) -> None:
+def check_against_canon(*, with_drafts: bool) -> None:
     """Neither a finding nor a model that is down holds up the draft or the lock."""
+    ctx = current_run()
     with ctx.workspace.db.read() as session:
         book = session.get_one(Book, ctx.book_id)
-        shelf = [one for one in (*books_before(session, book), book) if one.is_arthurs]
+        book_ids = [one.id for one in (*books_before(session, book), book) if one.is_arthurs]
     try:
-        for one in shelf if setting_for(ctx.workspace, LlmRole.LOGIC, book.id) else []:
-            read_claims(ctx, one, with_drafts=with_drafts and one is book)
+        if setting_for(ctx.workspace, LlmRole.LOGIC, book.id):
+            for book_id in book_ids:
+                read_claims(book_id, with_drafts=with_drafts and book_id == book.id)
     except QuotaSpent:
-        if ctx.run.on_stack:
+        if ctx.resumes_after_parking:
             raise
         ctx.warn("The text could not be checked against the canon: the daily quota is spent.")
     except ProviderError as error:

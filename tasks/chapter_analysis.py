@@ -1,81 +1,86 @@
-"""The steps in which Arthur reads chapters and learns from them."""
-
-from collections.abc import Callable
+"""The tasks in which Arthur reads chapters and learns from them."""
 
 from inkreel.errors import CapReached, ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
 from models.tables import Book
 from operations.memory.index_chapters import entries_to_embed
-from operations.runs.context import RunContext
 from operations.runs.llm import NO_MODEL, setting_for
 from operations.writing import chapter_analysis, world
 from operations.writing.chapter_analysis import AnalysisScope
 from tasks import memory
-from tasks.policy import step
+from tasks.context import current_run
+from tasks.memory import read_book
+from tasks.policy import retrying_task
 
-summarise = step(chapter_analysis.summarise)
-hand_off = step(chapter_analysis.hand_off)
-take_stock = step(chapter_analysis.take_stock)
-file_readings = step(chapter_analysis.file_readings)
-learn_from_feedback = step(chapter_analysis.learn_from_feedback)
-add_to_world = step(world.add_to_world)
+READING_PARTS = {
+    "the summary": chapter_analysis.summarise,
+    "the handoff": chapter_analysis.hand_off,
+    "the cast": chapter_analysis.take_stock,
+    "story memory": chapter_analysis.file_readings,
+}
+_PARTS = READING_PARTS | {"the craft notes": chapter_analysis.learn_from_feedback}
+_WORLD = "the world document"
 
 
-def catch_up(ctx: RunContext, shelf: AnalysisScope, *, with_unfinished_books: bool = False) -> None:
-    """Study before other work, which a chapter that cannot be read must not hold up for ever."""
+@retrying_task("Read for {part}")
+def analyse(part: str, scope: AnalysisScope) -> None:
+    _PARTS[part](current_run(), scope)
+
+
+@retrying_task("Add book {book_id} to the world document")
+def add_to_world(book_id: int) -> None:
+    world.add_to_world(current_run(), read_book(book_id))
+
+
+def catch_up(scope: AnalysisScope, *, with_unfinished_books: bool = False) -> None:
+    """Analyse before other work, which a chapter that cannot be read must not hold up for ever."""
     try:
-        study(ctx, shelf, with_unfinished_books=with_unfinished_books)
+        analyse_all(scope, with_unfinished_books=with_unfinished_books)
     except (QuotaSpent, CapReached):
         raise
     except ProviderError as error:
-        ctx.warn(str(error))
-    embed_facts(ctx, shelf)
+        current_run().warn(str(error))
+    embed_facts(scope)
 
 
-def embed_facts(ctx: RunContext, shelf: AnalysisScope) -> None:
-    """Reading a chapter files its facts in story memory, which must not be left with a gap."""
-    with ctx.workspace.db.read() as session:
-        read = sorted({told.book.id for told in shelf.chapters(session)})
-        waiting = [book_id for book_id in read if entries_to_embed(session, book_id)]
-    for book_id in waiting:
-        memory.embed(ctx, book_id)
+def embed_facts(scope: AnalysisScope) -> None:
+    """Reading a chapter puts its facts in story memory, which must not be left with a gap."""
+    with current_run().workspace.db.read() as session:
+        book_ids = sorted({chapter.book.id for chapter in scope.chapters(session)})
+        with_gaps = [book_id for book_id in book_ids if entries_to_embed(session, book_id)]
+    for book_id in with_gaps:
+        memory.embed(book_id)
 
 
-def study(ctx: RunContext, shelf: AnalysisScope, *, with_unfinished_books: bool = False) -> None:
-    """Take every step that can be taken, and then raise for those that could not."""
-    with ctx.workspace.db.read() as session:
-        book = session.get_one(Book, shelf.book_id)
+def analyse_all(scope: AnalysisScope, *, with_unfinished_books: bool = False) -> None:
+    """Do every part that can be done, and then raise for those that could not."""
+    ctx, book = current_run(), read_book(scope.book_id)
     if not book.is_arthurs:
         return
     if not setting_for(ctx.workspace, LlmRole.LOGIC, book.id):
         ctx.warn(f"Arthur has not read the chapter. {NO_MODEL}")
         return
-
-    def sum_up(ctx: RunContext, shelf: AnalysisScope) -> None:
-        with ctx.workspace.db.read() as session:
-            due = world.books_to_sum_up(session, book, with_unfinished=with_unfinished_books)
-        for one in due:
-            add_to_world(ctx, one)
-
-    steps: dict[str, Callable[[RunContext, AnalysisScope], object]] = {
-        "the summary": summarise,
-        "the handoff": hand_off,
-        "the cast": take_stock,
-        "story memory": file_readings,
-        "the craft notes": learn_from_feedback,
-        "the world document": sum_up,
-    }
-    faults: dict[str, ProviderError] = {}
+    errors: dict[str, ProviderError] = {}
     with ctx.holding(f"series-{book.series_id}"):  # or a lock and a draft would both pay
-        for name, take in steps.items():
+        for part in [*_PARTS, _WORLD]:
             try:
-                take(ctx, shelf)
+                if part == _WORLD:
+                    _update_world(book, with_unfinished_books)
+                else:
+                    analyse(part, scope)
             except (QuotaSpent, CapReached):
                 raise
             except ProviderError as error:
-                faults[name] = error
-    if faults:
+                errors[part] = error
+    if errors:
         raise ProviderError(
-            f"Arthur's reading lacks {', '.join(faults)}. Every lock stands, and running this "
-            f"again does only what is missing. {next(iter(faults.values()))}"
+            f"Arthur's reading lacks {', '.join(errors)}. Every lock stands, and running this "
+            f"again does only what is missing. {next(iter(errors.values()))}"
         )
+
+
+def _update_world(book: Book, with_unfinished_books: bool) -> None:
+    with current_run().workspace.db.read() as session:
+        due_books = world.books_to_sum_up(session, book, with_unfinished=with_unfinished_books)
+    for due_book in due_books:
+        add_to_world(due_book.id)

@@ -6,16 +6,17 @@ Prefect copies context variables into the thread of each task, so none need be a
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from operations.runs.context import RunContext
+if TYPE_CHECKING:  # a GPU worker does not load the database's code
+    from operations.runs.context import RunContext
 
 T = TypeVar("T")
 
-active_run: ContextVar[RunContext] = ContextVar("active_run")
+active_run: ContextVar["RunContext"] = ContextVar("active_run")
 
 
-def current_run() -> RunContext:
+def current_run() -> "RunContext":
     """Return the run that the calling flow or task works for."""
     return active_run.get()
 

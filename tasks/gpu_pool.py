@@ -1,7 +1,7 @@
 """An episode's side of a job on the `gpu` pool: start one batch, and collect files as they come."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -21,59 +21,75 @@ _MAX_JOBS = 3
 _POLL_SECONDS = 1
 
 
-def generate_on_pool(
-    ctx: RunContext, orders: Sequence[MediaRequest]
-) -> Iterator[tuple[MediaRequest, MediaResult]]:
-    """Yield each order once its file is in the workspace's store."""
-    exchange = FileExchange(ctx.workspace.settings.store, ctx.workspace.home)
-    missing = list(orders)
+class PoolBatch:
+    """The files of one job. If the job crashes, another is started for those still missing."""
 
-    def collect() -> Iterator[tuple[MediaRequest, MediaResult]]:
-        for order in [order for order in missing if exchange.has(order)]:
-            receipt = exchange.get(order, ctx.workspace.assets.path(order.kind, order.key))
-            missing.remove(order)
-            yield order, receipt
+    def __init__(self, ctx: RunContext, requests: Sequence[MediaRequest]) -> None:
+        self._ctx, self._requests = ctx, requests
+        self._exchange = FileExchange(ctx.workspace.settings.store, ctx.workspace.home)
+        self._collected: list[MediaRequest] = []
+        self._job: FlowRun | None = None
+        self._jobs_left = _MAX_JOBS
+        self._failure = ""
 
-    yield from collect()
-    failure = ""
-    for _ in range(_MAX_JOBS):
-        if not missing:
-            break
-        attempt = get_run(ctx.workspace, ctx.run.id).gpu_attempt
-        child = _start_or_find(ctx, missing, attempt)
-        while not (child.state and child.state.is_final()):
-            ctx.pause(_POLL_SECONDS)
-            yield from collect()
+    def collect(self, request: MediaRequest) -> MediaResult:
+        """Wait for the request's file, and copy it to the workspace's store."""
+        while not self._exchange.has(request):
+            if self._job:
+                self._poll(self._job)
+            elif self._jobs_left:
+                self._jobs_left -= 1
+                missing = [one for one in self._requests if not self._exchange.has(one)]
+                self._job = _start_or_find(self._ctx, missing)
+            else:
+                self.finish()
+                raise ProviderError(self._failure)
+        path = self._ctx.workspace.assets.path(request.kind, request.key)
+        result = self._exchange.get(request, path)
+        self._collected.append(request)
+        return result
+
+    def finish(self) -> None:
+        """Wait for the job to end, and remove the collected files from the exchange."""
+        while self._job:
+            self._poll(self._job)
+        for request in self._collected:
+            self._exchange.remove(request)
+
+    def _poll(self, job: FlowRun) -> None:
+        if not (job.state and job.state.is_final()):
+            self._ctx.pause(_POLL_SECONDS)
             with get_client(sync_client=True) as client:
-                child = client.read_flow_run(child.id)
-        yield from collect()
-        ctx.update(gpu_attempt=attempt + 1)
-        failure = _why_not_all_came(child.state)
+                self._job = client.read_flow_run(job.id)
+            return
+        self._ctx.update(gpu_attempt=_attempt(self._ctx) + 1)
+        self._job, self._failure = None, _describe_failure(job.state)
         # A crash may pass. A failure has had the provider's own retries.
-        if child.state.is_failed() or child.state.is_cancelled():
-            break
-    for order in orders:
-        exchange.remove(order)
-    if missing:
-        raise ProviderError(failure)
+        if job.state.is_failed() or job.state.is_cancelled():
+            self._jobs_left = 0
 
 
-def _start_or_find(ctx: RunContext, orders: Sequence[MediaRequest], attempt: int) -> FlowRun:
+def _attempt(ctx: RunContext) -> int:
+    return get_run(ctx.workspace, ctx.run.id).gpu_attempt
+
+
+def _start_or_find(ctx: RunContext, requests: Sequence[MediaRequest]) -> FlowRun:
     """A replay finds the job that it started before, so nothing is made twice."""
-    what = "Pictures" if orders[0].kind is AssetKind.PICTURE else "Music"
-    child = run_deployment(
+    what = "Pictures" if requests[0].kind is AssetKind.PICTURE else "Music"
+    job = run_deployment(
         "generate-media/gpu",
-        parameters={"orders": [asdict(order) for order in orders]},
+        parameters={"orders": [asdict(request) for request in requests]},
         flow_run_name=f"{what} for {flow_run.name}",
         tags=[run_tag(ctx.run)],
-        idempotency_key=f"{run_tag(ctx.run)}-gpu-{attempt}",
+        idempotency_key=f"{run_tag(ctx.run)}-gpu-{_attempt(ctx)}",
         timeout=0,
     )
-    assert isinstance(child, FlowRun)
-    return child
+    assert isinstance(job, FlowRun)
+    return job
 
 
-def _why_not_all_came(state: Any) -> str:
+def _describe_failure(state: Any) -> str:
+    """Say why a file did not come from a job that ended in this state."""
     if state.is_completed():
         return (
             "The GPU worker has finished, but its files are not in the store. "

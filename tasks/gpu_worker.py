@@ -1,20 +1,36 @@
 """A GPU worker's side of a job: prompts in, files out, and no database."""
 
+from contextvars import ContextVar
 from pathlib import Path
 
 from inkreel.files import temporary_folder
 from inkreel.native_libraries import explain_load_failures
+from inkreel.providers.context import ProviderContext
 from inkreel.providers.gpu.file_exchange import FileExchange
 from inkreel.providers.media_requests import MediaGenerator, MediaRequest
-from tasks.policy import step
+from inkreel.settings import default_home, load_settings
+from tasks.context import providing
+from tasks.policy import retrying_task
+from tasks.progress import ProgressArtifacts
+
+_batch: ContextVar[tuple[MediaGenerator, FileExchange]] = ContextVar("batch")
 
 
-@step
-def make_and_hand_over(
-    order: MediaRequest, workshop: MediaGenerator, exchange: FileExchange
-) -> None:
-    if exchange.has(order):
+def generate_batch(requests: list[MediaRequest]) -> None:
+    settings = load_settings(default_home())
+    exchange, report = FileExchange(settings.store, default_home()), ProgressArtifacts()
+    generator = MediaGenerator(ProviderContext(settings))
+    with generator, providing(_batch, (generator, exchange)):
+        for number, request in enumerate(requests, 1):
+            generate_file(number, request)
+            report("Generating", number / len(requests))
+
+
+@retrying_task("Generate file {number}")
+def generate_file(number: int, request: MediaRequest) -> None:
+    generator, exchange = _batch.get()
+    if exchange.has(request):
         return
     with temporary_folder() as scratch, explain_load_failures():
-        path = Path(scratch, f"made{order.kind.value[1]}")
-        exchange.put(order, path, workshop.fulfil(order, path))
+        path = Path(scratch, f"made{request.kind.value[1]}")
+        exchange.put(request, path, generator.fulfil(request, path))

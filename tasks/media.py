@@ -1,63 +1,94 @@
-"""Having pictures and music made."""
+"""What pictures and takes share: having their files made, in this process or on the GPU pool."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from pathlib import PurePath
+
+from prefect import Task
 
 from inkreel.machine import core_count
 from inkreel.providers.media_requests import MediaGenerator, MediaRequest, MediaResult
 from inkreel.providers.registry import RunsOn, split
+from operations.episodes.folders import lay_out
 from operations.providers.metering import record_own_work
 from operations.runs.context import RunContext
-from tasks.gpu_pool import generate_on_pool
+from tasks.context import current_run, providing
+from tasks.gpu_pool import PoolBatch
+from tasks.policy import fan_out, retrying_task
 
 _MAX_AT_ONCE = 4
 
-
-def generate(
-    ctx: RunContext, orders: Sequence[MediaRequest]
-) -> Iterator[tuple[MediaRequest, bool]]:
-    """Yield each order once its file is in the store, and whether it was made just now."""
-    found = [order for order in orders if ctx.workspace.assets.has(order.kind, order.key)]
-    yield from ((order, False) for order in found)
-    wanted = [order for order in orders if order not in found]
-    for order in wanted:
-        if order.place is RunsOn.SERVICE:
-            ctx.workspace.assets.refuse_to_pay_again(order.kind, order.key, "An earlier picture")
-    ctx.progress(len(found), len(orders))
-    # A service needs no GPU, and its calls must pass the workspace's spending caps.
-    is_for_pool = ctx.run.on_stack and all(order.place is not RunsOn.SERVICE for order in wanted)
-    make = generate_on_pool if is_for_pool else _generate_here
-    for done, (order, receipt) in enumerate(make(ctx, wanted), len(found) + 1):
-        if order.place is RunsOn.CARD:
-            provider, model = split(order.provider)
-            record_own_work(
-                ctx.workspace, ctx.purpose, provider, PurePath(model).name, receipt.seconds
-            )
-        yield order, True
-        for warning in receipt.warnings:
-            ctx.warn(warning)
-        ctx.progress(done, len(orders))
+_Source = Callable[[MediaRequest], MediaResult]
+_source: ContextVar[_Source] = ContextVar("source")
 
 
-def _generate_here(
-    ctx: RunContext, orders: Sequence[MediaRequest]
-) -> Iterator[tuple[MediaRequest, MediaResult]]:
-    def in_one_workshop(
-        batch: Sequence[MediaRequest],
-    ) -> Iterator[tuple[MediaRequest, MediaResult]]:
-        with MediaGenerator(ctx.provider_context) as workshop:
-            for order in batch:
-                yield order, workshop.fulfil(order, assets.path(order.kind, order.key))
+def generate_files(
+    task: Task[..., int], requests: dict[int, MediaRequest]
+) -> Iterator[tuple[int, bool]]:
+    """Map `task` over the requests whose files the store lacks, as one batch.
 
+    Yield each request's number once its file is there, and whether it was made just now. The task
+    takes the number and the request, calls `make_file`, and returns the number.
+    """
+    ctx, missing = current_run(), {}
     assets = ctx.workspace.assets
-    if any(order.place is not RunsOn.EMBEDDED for order in orders):
-        yield from in_one_workshop(orders)
+    for number, request in requests.items():
+        if assets.has(request.kind, request.key):
+            yield number, False
+        else:
+            missing[number] = request
+    for request in missing.values():
+        if request.place is RunsOn.SERVICE:
+            assets.refuse_to_pay_again(request.kind, request.key, "An earlier picture")
+    done = len(requests) - len(missing)
+    ctx.progress(done, len(requests))
+    with _open_source(ctx, list(missing.values())) as (source, at_once), providing(_source, source):
+        for number in fan_out(task, missing, missing.values(), max_at_once=at_once):
+            yield number, True
+            done += 1
+            ctx.progress(done, len(requests))
+
+
+def make_file(request: MediaRequest) -> None:
+    """Put the request's file in the store. For the tasks that `generate_files` maps."""
+    ctx = current_run()
+    if ctx.workspace.assets.has(request.kind, request.key):  # a retry must not pay again
         return
-    # An embedded provider loads no model and uses one core.
-    pool = ThreadPoolExecutor(min(core_count(), _MAX_AT_ONCE))
-    try:
-        for made in pool.map(lambda order: list(in_one_workshop([order])), orders):
-            yield from made
-    finally:
-        pool.shutdown(cancel_futures=True)
+    result = _source.get()(request)
+    if request.place is RunsOn.CARD:
+        provider, model = split(request.provider)
+        record_own_work(ctx.workspace, ctx.purpose, provider, PurePath(model).name, result.seconds)
+    for warning in result.warnings:
+        ctx.warn(warning)
+
+
+@retrying_task("Update the episode's folder")
+def update_folder() -> None:
+    ctx = current_run()
+    lay_out(ctx.workspace, ctx.episode_id)
+
+
+@contextmanager
+def _open_source(ctx: RunContext, batch: list[MediaRequest]) -> Iterator[tuple[_Source, int]]:
+    """Yield the function that makes a file of this batch, and how many it can make at once."""
+
+    def make(generator: MediaGenerator, request: MediaRequest) -> MediaResult:
+        return generator.fulfil(request, ctx.workspace.assets.path(request.kind, request.key))
+
+    def make_alone(request: MediaRequest) -> MediaResult:
+        with MediaGenerator(ctx.provider_context) as generator:
+            return make(generator, request)
+
+    places = {request.place for request in batch}
+    # A service needs no GPU, and its calls must pass the workspace's spending caps.
+    if ctx.has_gpu_pool and RunsOn.SERVICE not in places:
+        pool_batch = PoolBatch(ctx, batch)
+        yield pool_batch.collect, 1
+        pool_batch.finish()
+    elif places == {RunsOn.EMBEDDED}:  # such a provider loads no model, and uses one core
+        yield make_alone, min(core_count(), _MAX_AT_ONCE)
+    else:
+        with MediaGenerator(ctx.provider_context) as generator:
+            yield partial(make, generator), 1

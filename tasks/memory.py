@@ -1,45 +1,56 @@
-"""The steps that add a locked chapter to story memory."""
+"""The tasks that add a locked chapter to story memory."""
 
 from inkreel.errors import Conflict, NotFound, ProviderError, QuotaSpent
 from inkreel.providers.registry import embedder_for
 from inkreel.remedies import Remedy, join_message
+from models.tables import Book
 from operations.canon.vectors import embed_entities_for
 from operations.memory import index_chapters
 from operations.memory.embed import follow_languages
 from operations.memory.gaps import books_named
 from operations.providers.embedder_choice import embedder_in_use
-from operations.runs.context import RunContext
-from tasks.policy import step
+from tasks.context import current_run
+from tasks.policy import retrying_task
 
 _GAP = join_message(
     "The lock stands, but its text is searched by keywords alone", Remedy.FILL_MEMORY_LATER()
 )
 
 
-@step
-def find_gaps(ctx: RunContext) -> list[int]:
+def read_book(book_id: int) -> Book:
+    with current_run().workspace.db.read() as session:
+        return session.get_one(Book, book_id)
+
+
+@retrying_task("Find the gaps in story memory")
+def find_gaps() -> list[int]:
+    """Return the ids of the chapters that story memory does not have whole."""
+    ctx = current_run()
     with ctx.workspace.db.read() as session:
         return index_chapters.chapters_with_gaps(ctx.workspace, session, ctx.book_id)
 
 
-@step
-def cut_passages(ctx: RunContext, chapter_ids: list[int]) -> None:
+@retrying_task("Cut the passages")
+def cut_passages(chapter_ids: list[int]) -> None:
+    ctx = current_run()
     with ctx.step("passages"):
         for done, chapter_id in enumerate(chapter_ids):
             ctx.progress(done, len(chapter_ids))
             index_chapters.cut_passages(ctx.workspace, chapter_id)
 
 
-@step
-def choose_style_examples(ctx: RunContext, chapter_ids: list[int]) -> None:
+@retrying_task("Choose the style examples")
+def choose_style_examples(chapter_ids: list[int]) -> None:
+    ctx = current_run()
     with ctx.step("style"):
         for done, chapter_id in enumerate(chapter_ids):
             ctx.progress(done, len(chapter_ids))
             index_chapters.choose_style_examples(ctx.workspace, chapter_id)
 
 
-@step
-def embed(ctx: RunContext, book_id: int) -> None:
+@retrying_task("Embed book {book_id}")
+def embed(book_id: int) -> None:
+    ctx = current_run()
     with ctx.step("embed"):
         try:
             if follow_languages(ctx.workspace, ctx.progress):
@@ -53,7 +64,7 @@ def embed(ctx: RunContext, book_id: int) -> None:
                 ctx.workspace, book_id=book_id, progress=ctx.progress, embedder=embedder
             )
         except QuotaSpent:
-            if ctx.run.on_stack:
+            if ctx.resumes_after_parking:
                 raise
             ctx.warn(join_message(_GAP, "The embedder's daily quota is spent."))
         except (ProviderError, Conflict, NotFound) as error:

@@ -1,5 +1,6 @@
 """When a task is retried, and how one is mapped over scenes or takes."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ParamSpec, TypeVar
 
@@ -37,43 +38,50 @@ def _is_transient(task: object, task_run: object, state: State[Any]) -> bool:
     return isinstance(error, OSError | RenderError | Busy)
 
 
-def fan_out(task: Task[..., R], *arguments: Iterable[Any], max_at_once: int) -> Iterator[R]:
-    """Map a task over the arguments, as `map` does, and yield each result when it is ready.
+def fan_out(
+    task: Task[..., R],
+    *arguments: Iterable[Any],
+    max_at_once: int,
+    on_interrupt: Callable[[], None] | None = None,
+) -> Iterator[R]:
+    """Map a task over the arguments, as `map` does, and yield the results in their order.
 
     `Task.map` would start every item, even after one has met a spent quota or a refusal. Here
-    nothing more starts once a task run has failed for good. Those under way finish, and then the
-    error of the earliest item is raised as it was.
+    nothing more starts once a task run has failed for good. Those under way finish and are
+    yielded, and then the error of the earliest item is raised as it was.
+
+    After Ctrl-C or a cancellation, `on_interrupt` can tell those under way to stop early.
     """
-    running: dict[PrefectFuture[R], int] = {}
-    errors: dict[int, Exception] = {}
-
-    def collect_one() -> Iterator[R]:
-        future = next(as_completed(list(running)))
-        position = running.pop(future)
-        try:
-            result = future.result()
-        except Exception as error:
-            errors[position] = error
-        else:
-            yield result
-
+    calls = deque(zip(*arguments, strict=True))
+    running: list[PrefectFuture[R]] = []
+    unreported: deque[PrefectFuture[R]] = deque()
+    errors: list[Exception] = []
     try:
-        for position, values in enumerate(zip(*arguments, strict=True)):
-            if len(running) == max_at_once:
-                yield from collect_one()
-            if errors:
-                break
-            current_run().pause(0)  # raises if the run is cancelled
+        while calls or running:
+            if calls:
+                current_run().pause(0)  # raises if the run is cancelled
             if max_at_once == 1:  # in this thread, where Ctrl-C reaches it and a model can stay
-                yield task(*values)
-            else:
-                running[task.submit(*values)] = position
-        while running:
-            yield from collect_one()
+                yield task(*calls.popleft())
+                continue
+            while calls and len(running) < max_at_once:
+                running.append(task.submit(*calls.popleft()))
+                unreported.append(running[-1])
+            ended = next(as_completed(running))
+            ended.wait()
+            running.remove(ended)
+            if not ended.state.is_completed():
+                calls.clear()
+            while unreported and unreported[0] not in running:
+                try:
+                    yield unreported.popleft().result()
+                except Exception as error:
+                    errors.append(error)
     finally:
-        wait(list(running))
+        if running and on_interrupt:
+            on_interrupt()
+        wait(running)
     if errors:
-        raise errors[min(errors)]
+        raise errors[0]
 
 
 step = task(

@@ -1,30 +1,33 @@
-"""The steps of an upload. Each does only what is missing."""
+"""The tasks of an upload. Each does only what is missing."""
 
-from operations.runs.context import RunContext
 from operations.youtube import finalise, upload
-from tasks.policy import step
+from tasks.context import current_run
+from tasks.policy import retrying_task
 
 
-@step
-def take_stock(ctx: RunContext) -> None:
-    upload.take_stock(ctx)
+@retrying_task("Check the channel")
+def check_channel() -> None:
+    upload.take_stock(current_run())
 
 
-@step
-def pack(ctx: RunContext) -> None:
+@retrying_task("Prepare the video")
+def prepare_video() -> None:
+    ctx = current_run()
     if upload.needs_packing(ctx):
         with ctx.step("render"):
             upload.pack(ctx)
 
 
-@step
-def send(ctx: RunContext) -> None:
+@retrying_task("Send the video")
+def send_video() -> None:
+    ctx = current_run()
     if not upload.upload_of(ctx).video_id:
         with ctx.step("upload"):
             upload.send(ctx)
 
 
-@step
-def finish(ctx: RunContext) -> None:
+@retrying_task("Finish the listing")
+def finish_listing() -> None:
+    ctx = current_run()
     with ctx.step("listing"):
         finalise.finish(ctx)

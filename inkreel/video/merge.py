@@ -1,6 +1,7 @@
 """From a timeline to one video: a clip for each scene and the mix, made side by side and joined."""
 
 import itertools
+import math
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -14,10 +15,77 @@ from inkreel.integrity import is_whole
 from inkreel.machine import core_count
 from inkreel.progress import Progress, unobserved
 from inkreel.video.render import renderer_for
-from inkreel.video.timeline import Shot, Timeline
+from inkreel.video.timeline import Timeline
 
 # Each encoder holds some 150 MB, and x264 uses further cores well by itself.
 _MAX_CLIPS_AT_ONCE = 4
+
+
+class _Abandoned(Exception):
+    """Ends a part that is no longer needed."""
+
+
+class Merge:
+    """The parts of one video. The clips and the mix can be made side by side, in any threads."""
+
+    def __init__(
+        self, timeline: Timeline, store: AssetStore, renderer: str, progress: Progress
+    ) -> None:
+        self._timeline, self._renderer, self._progress = timeline, renderer, progress
+        self._clips = [
+            store.path(AssetKind.CLIP, shot.key(timeline.video, renderer))
+            for shot in timeline.shots
+        ]
+        self._mix = store.path(AssetKind.MIX, timeline.mix_key())
+        self.video = store.path(AssetKind.VIDEO, timeline.video_key(renderer))
+
+        numbers = {clip: n for n, clip in enumerate(self._clips, 1) if not is_whole(clip)}
+        frames = {number: timeline.shots[number - 1].frames for number in numbers.values()}
+        self.missing_clips = sorted(frames, key=lambda number: -frames[number])
+        """Their numbers, from 1, with the longest clip first."""
+        self.clips_at_once = max(1, min(core_count(), _MAX_CLIPS_AT_ONCE, len(frames)))
+        self._total_frames, self._frame_counter = sum(frames.values()), itertools.count(1)
+        self._abandoned = threading.Event()
+
+    def render_clip(self, number: int) -> None:
+        self._raise_if_abandoned()
+        threads = math.ceil(core_count() / self.clips_at_once)
+        if number == self.missing_clips[-1]:  # it takes up the cores that the others leave
+            threads = core_count()
+        shot, render = self._timeline.shots[number - 1], renderer_for(self._renderer)
+        with replacing(self._clips[number - 1]) as draft:
+            render(shot, self._timeline.video, draft, threads, self._count_frame)
+
+    def mix_sound(self) -> None:
+        if not is_whole(self._mix):
+            with replacing(self._mix) as draft:
+                write_mix(self._timeline, draft, self._raise_if_abandoned)
+
+    def join(self) -> None:
+        # Bare names, read from the clips' own folder, need no quoting wherever the workspace is.
+        playlist = self._clips[0].with_name(f".{self.video.stem}.txt")
+        inputs = ["-f", "concat", "-i", playlist.name, "-i", str(self._mix.absolute())]
+        options = ["-map", "0:v", "-map", "1:a", "-c", "copy", "-movflags", "+faststart"]
+        try:
+            with replacing(self.video) as draft:
+                playlist.write_text("".join(f"file {clip.name}\n" for clip in self._clips), "utf-8")
+                ffmpeg.run(*inputs, *options, draft.absolute(), cwd=playlist.parent)
+        finally:
+            try_delete(playlist)
+
+    def abandon(self) -> None:
+        """Have the parts that are under way stop."""
+        self._abandoned.set()
+
+    def _raise_if_abandoned(self) -> None:
+        if self._abandoned.is_set():
+            raise _Abandoned
+
+    def _count_frame(self) -> None:
+        self._raise_if_abandoned()
+        done = next(self._frame_counter)
+        if done % self._timeline.video.fps == 0:
+            self._progress(min(done, self._total_frames), self._total_frames)
 
 
 @dataclass(frozen=True)
@@ -26,77 +94,20 @@ class MergeResult:
     clips_made: int
 
 
-class _Abandoned(Exception):
-    """Ends the other clips once one has failed."""
-
-
 def merge(
     timeline: Timeline, store: AssetStore, renderer: str = "fast", progress: Progress = unobserved
 ) -> MergeResult:
-    """Make whichever of the clips, the mix and the video the store lacks."""
-    video = store.path(AssetKind.VIDEO, timeline.video_key(renderer))
-    if is_whole(video):
-        return MergeResult(video, 0)
-    clips = [
-        store.path(AssetKind.CLIP, shot.key(timeline.video, renderer)) for shot in timeline.shots
-    ]
-    missing = {c: shot for c, shot in zip(clips, timeline.shots, strict=True) if not is_whole(c)}
-    mix = store.path(AssetKind.MIX, timeline.mix_key())
-    _make_parts(timeline, missing, mix, renderer, progress)
-    _join(clips, mix, video)
-    return MergeResult(video, len(missing))
-
-
-def _make_parts(
-    timeline: Timeline, clips: dict[Path, Shot], mix: Path, renderer: str, progress: Progress
-) -> None:
-    render = renderer_for(renderer)
-    total, frames = sum(shot.frames for shot in clips.values()), itertools.count(1)
-    abandoned = threading.Event()
-    at_once = max(1, min(core_count(), _MAX_CLIPS_AT_ONCE, len(clips)))
-    threads = -(-core_count() // at_once)
-
-    def go_on() -> None:
-        if abandoned.is_set():
-            raise _Abandoned
-
-    def tick() -> None:
-        go_on()
-        if (done := next(frames)) % timeline.video.fps == 0:
-            progress(min(done, total), total)
-
-    def make_clip(path: Path, last: bool) -> None:
-        go_on()
-        with replacing(path) as draft:
-            # The last clips take up the cores that the others leave.
-            render(clips[path], timeline.video, draft, core_count() if last else threads, tick)
-
-    def make_mix() -> None:
-        with replacing(mix) as draft:
-            write_mix(timeline, draft, go_on)
-
-    longest_first = sorted(clips, key=lambda path: -clips[path].frames)
-    with ThreadPoolExecutor(at_once) as pictures, ThreadPoolExecutor(1) as sound:
-        jobs = [pictures.submit(make_clip, p, p in longest_first[-1:]) for p in longest_first]
-        jobs += [] if is_whole(mix) else [sound.submit(make_mix)]
+    """Make whatever the store lacks of a video, outside a flow. Episodes use `tasks/merge.py`."""
+    parts = Merge(timeline, store, renderer, progress)
+    if is_whole(parts.video):
+        return MergeResult(parts.video, 0)
+    with ThreadPoolExecutor(parts.clips_at_once) as pictures, ThreadPoolExecutor(1) as sound:
+        futures = [pictures.submit(parts.render_clip, number) for number in parts.missing_clips]
+        futures.append(sound.submit(parts.mix_sound))
         try:
-            for ctx in as_completed(jobs):
-                ctx.result()
+            for future in as_completed(futures):
+                future.result()
         finally:
-            abandoned.set()
-
-
-def _join(clips: list[Path], mix: Path, video: Path) -> None:
-    # Bare names, read from the clips' own folder, need no quoting wherever the workspace is.
-    playlist = clips[0].with_name(f".{video.stem}.txt")
-    try:
-        with replacing(video) as draft:
-            playlist.write_text("".join(f"file {clip.name}\n" for clip in clips), "utf-8")
-            ffmpeg.run(
-                *("-f", "concat", "-i", playlist.name, "-i", mix.absolute()),
-                *("-map", "0:v", "-map", "1:a", "-c", "copy", "-movflags", "+faststart"),
-                draft.absolute(),
-                cwd=playlist.parent,
-            )
-    finally:
-        try_delete(playlist)
+            parts.abandon()
+    parts.join()
+    return MergeResult(parts.video, len(parts.missing_clips))

@@ -11,7 +11,6 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.episodes.edits import ask_again, ask_next_question, change_episode
 from operations.episodes.merge import restrictions_of, write_soundtrack
-from operations.episodes.pipeline import ORDER
 from operations.episodes.scene_edits import ask_for_new_narration, ask_for_new_picture
 from operations.episodes.segment import SceneCounts, ask_for_new_cuts
 from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
@@ -41,6 +40,8 @@ def question_key(question: Decision) -> str:
 
 def reach_gate(ctx: RunContext, gate: Gate) -> tuple[Decision | None, bool]:
     """Return the gate's question, or None if it is passed, and whether to approve unasked."""
+    if gate is Gate.FINAL:  # its length follows the video, which may be one merged earlier
+        write_soundtrack(read_state(ctx.workspace, ctx.episode_id))
     with ctx.workspace.db.write() as session:
         state = ask_next_question(ctx.workspace, session, ctx.episode_id)
         run = find_run(session, ctx.run.id)
@@ -49,7 +50,7 @@ def reach_gate(ctx: RunContext, gate: Gate) -> tuple[Decision | None, bool]:
         # In the question's own transaction, so that whoever answers finds the run waiting.
         if question and not is_automatic:
             wait_at_gate(run, question_key(question))
-    if ORDER.index(state.next) < ORDER.index(gate):
+    if not state.has_reached(gate):
         raise InputsChanged
     for restriction in restrictions_of(state) if question and is_automatic else []:
         ctx.warn(restriction)

@@ -26,9 +26,18 @@ _CANDIDATES = 16
 
 @dataclass(frozen=True)
 class PlannedPicture:
-    order: MediaRequest
-    scene: SceneState
+    request: MediaRequest
+    scene_id: int
+    scene_number: int
+    recipe: str
+    looks: tuple[str, ...]
     vector: "Floats | None"
+    """The embedding of its description, unless the embedder failed."""
+
+    @property
+    def brief(self) -> PictureBrief:
+        assert isinstance(self.request.brief, PictureBrief)
+        return self.request.brief
 
 
 def plan_pictures(ctx: RunContext) -> list[PlannedPicture]:
@@ -67,17 +76,17 @@ def plan_pictures(ctx: RunContext) -> list[PlannedPicture]:
                     _assign(scene, wanting.picture_recipe, *found)
                     key = found[0].key
                 elif twin := _twin(orders, wanting, vector, limit, taken):
-                    key = twin.order.key
+                    key = twin.request.key
             if key == order.key:
-                orders.append(PlannedPicture(order, wanting, vector))
+                recipe, looks = wanting.picture_recipe, wanting.looks
+                orders.append(PlannedPicture(order, scene.id, scene.number, recipe, looks, vector))
             promised[scene.number] = key
     return orders
 
 
-def adopt_picture(ctx: RunContext, planned: PlannedPicture, *, is_new: bool) -> None:
+def record_picture(ctx: RunContext, planned: PlannedPicture, *, is_new: bool) -> None:
     """Record a painted picture whose file is in the store."""
-    order, brief = planned.order, planned.order.brief
-    assert isinstance(brief, PictureBrief)
+    order, brief = planned.request, planned.brief
     with ctx.workspace.db.write() as session:
         picture = session.exec(select(Picture).filter_by(key=order.key)).first()
         if picture is None:
@@ -85,21 +94,28 @@ def adopt_picture(ctx: RunContext, planned: PlannedPicture, *, is_new: bool) -> 
                 key=order.key,
                 description=brief.description,
                 style=brief.style,
-                looks="\n".join(planned.scene.looks),
+                looks="\n".join(planned.looks),
                 painter=order.provider,
                 credit=painter_for(order.provider).credit(),
                 seed=brief.seed,
                 width=brief.width,
                 height=brief.height,
                 episode_id=ctx.episode_id,
-                scene_number=planned.scene.scene.number,
+                scene_number=planned.scene_number,
             )
             session.add(picture)
             session.flush()
             _remember(ctx, session, picture, planned.vector)
-        if scene := session.get(Scene, planned.scene.scene.id):
-            _assign(scene, planned.scene.picture_recipe, picture, None)
+        if scene := session.get(Scene, planned.scene_id):
+            _assign(scene, planned.recipe, picture, None)
         ctx.count(session, "pictures", is_new)
+
+
+def assign_effects(ctx: RunContext) -> None:
+    with ctx.workspace.db.write() as session:
+        state = load_state(ctx.workspace, session, ctx.episode_id)
+        for scene in (target.scene for target in state.scenes if not target.scene.effect):
+            scene.effect = scene.chosen_effect or state.episode.effect or scene.suggested_effect
 
 
 def _embed_descriptions(
@@ -168,9 +184,9 @@ def _twin(
         (1 - float(planned.vector @ vector), index)
         for index, planned in enumerate(orders)
         if planned.vector is not None
-        and planned.order.key not in taken
-        and planned.scene.looks == wanting.looks
-        and could_share_picture(planned.scene.scene.picture_description, description)
+        and planned.request.key not in taken
+        and planned.looks == wanting.looks
+        and could_share_picture(planned.brief.description, description)
     ]
     distance, index = min(distances, default=(limit, 0))
     return orders[index] if distance < limit else None

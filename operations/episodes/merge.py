@@ -21,18 +21,7 @@ from operations.episodes.edited_files import description_of, take_in_edits, writ
 from operations.episodes.folders import keep_aside, lay_out
 from operations.episodes.pipeline import Step
 from operations.episodes.state import EpisodeState, load_state, read_state
-from operations.runs.context import InputsChanged, RunContext
-
-
-def merge_episode(ctx: RunContext) -> None:
-    from inkreel.video.merge import merge
-
-    state = read_state(ctx.workspace, ctx.episode_id)
-    if state.timeline is None:
-        raise InputsChanged
-    merged = merge(state.timeline, ctx.workspace.assets, state.episode.renderer, ctx.progress)
-    with ctx.workspace.db.write() as session:
-        ctx.count(session, "clips", merged.clips_made)
+from operations.runs.context import InputsChanged
 
 
 def write_soundtrack(state: EpisodeState) -> None:

@@ -12,7 +12,7 @@ from inkreel.settings import RendererName, parse_frame_size
 from inkreel.video.effects import Effect
 from inkreel.video.timeline import VideoFormat
 from models.queries.books import find_book, find_chapter, version_of
-from models.tables import Book, Chapter, ChapterVersion, Episode, Gate, Run, RunKind, RunState
+from models.tables import Book, Chapter, ChapterVersion, Episode, Run, RunKind, RunState
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes import own_pictures, soundtrack
@@ -22,7 +22,6 @@ from operations.episodes.edits import Impact, agree_to_redo, ask_next_question, 
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.folders import lay_out
 from operations.episodes.projects import foreign_voices, project_of, settle_voice
-from operations.episodes.proof_results import unheard_scenes
 from operations.episodes.segment import SceneCounts, hand_out_own_pictures, set_scene_counts
 from operations.episodes.state import EpisodeState, read_state
 from operations.providers.selection import chosen_providers
@@ -184,7 +183,7 @@ def start_episode(
         runs = unfinished_runs(session, episode_id=episode_id)
         refuse_if_held(runs)
         waits = state.question and not yes and state.next not in state.project.skipped_gates
-        waits = waits and not (state.next is Gate.SCENES and unheard_scenes(state))
+        waits = waits and not state.has_advisory_work
         if run := queue.resume(runs):
             run.parameters = {**run.parameters, "yes": yes or run.parameters["yes"]}
             if run.state is RunState.WAITING and not waits:

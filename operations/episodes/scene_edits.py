@@ -18,7 +18,6 @@ from operations.episodes.projects import check_voice
 from operations.episodes.scene_choices import TYPED_FIELDS, record_typing
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.providers.voice_files import resolve_voice
-from operations.runs.context import RunContext
 
 SceneChange = Callable[[Session, EpisodeState, SceneState], None]
 
@@ -142,13 +141,6 @@ def ask_for_new_picture(session: Session, state: EpisodeState, target: SceneStat
         session.get_one(Picture, target.picture.id).rejected = True
     scene.own_picture_id = None
     scene.picture_take += 1
-
-
-def settle_effects(ctx: RunContext) -> None:
-    with ctx.workspace.db.write() as session:
-        state = load_state(ctx.workspace, session, ctx.episode_id)
-        for scene in (s.scene for s in state.scenes if not s.scene.effect):
-            scene.effect = scene.chosen_effect or state.episode.effect or scene.suggested_effect
 
 
 def change_scene(

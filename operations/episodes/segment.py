@@ -46,7 +46,7 @@ class SceneCounts:
         return cls(int(counts[1]), int(counts[2] or counts[1]))
 
 
-def segment(ctx: RunContext) -> None:
+def segment_episode(ctx: RunContext) -> None:
     from inkreel.scenes.segmentation import cut_scenes
 
     workspace = ctx.workspace

@@ -125,8 +125,8 @@ def use_own_music(
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
-def plan_takes(ctx: RunContext) -> list[MediaRequest]:
-    """Return orders for the takes that have no file, ordering a first take if there is none."""
+def plan_takes(ctx: RunContext) -> dict[int, MediaRequest]:
+    """Return the takes that have no file, by number. Add a first take if there is none."""
     state, first = read_state(ctx.workspace, ctx.episode_id), TakeSettings()
     if not state.takes and LlmRole.LOGIC in state.episode.providers:
         from operations.episodes.briefs import direct_music
@@ -139,13 +139,13 @@ def plan_takes(ctx: RunContext) -> list[MediaRequest]:
         missing = state.missing_takes()
     if lost := [take for take in missing if not take.composer]:
         raise NotFound(f"Your music, {lost[0].prompt}, is gone from the workspace. Add it again.")
-    return [MediaRequest(take.composer, _brief_of(take)) for take in missing]
+    return {take.number: MediaRequest(take.composer, _brief_of(take)) for take in missing}
 
 
-def adopt_take(ctx: RunContext, order: MediaRequest, *, is_new: bool) -> None:
+def record_take(ctx: RunContext, request: MediaRequest, *, is_new: bool) -> None:
     """Record a take whose file is in the store."""
     with ctx.workspace.db.write() as session:
-        takes = select(SoundtrackTake).filter_by(episode_id=ctx.episode_id, key=order.key)
+        takes = select(SoundtrackTake).filter_by(episode_id=ctx.episode_id, key=request.key)
         for take in session.exec(takes):
             take.made = True
         ctx.count(session, "music", is_new)

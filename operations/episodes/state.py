@@ -42,7 +42,7 @@ from models.tables import (
     Verdict,
 )
 from models.workspace import Workspace
-from operations.episodes.pipeline import ORDER, STATUS_BEFORE, EpisodeStatus, SceneStatus, Step
+from operations.episodes.pipeline import PIPELINE, EpisodeStatus, SceneStatus, Stage, Step
 
 MEDIA_ABSENT = (
     "Some or all of this episode's media are absent or damaged. Copy its media folder from the "
@@ -139,22 +139,55 @@ class EpisodeState:
         return path if key and is_whole(path) else None
 
     @cached_property
-    def next(self) -> Step | Gate | None:
+    def next_stage(self) -> Stage | None:
         """The first step that is not done or gate that is not passed; None once stored."""
-        return next(stage for stage in ORDER if stage is None or not self._is_done(stage))
+        required = (stage for stage in PIPELINE if not stage.is_advisory)
+        return next((stage for stage in required if not stage.is_done(self)), None)
+
+    @property
+    def next(self) -> Step | Gate | None:
+        return self.next_stage.name if self.next_stage else None
+
+    def has_reached(self, name: Step | Gate) -> bool:
+        """Return whether all that must come before this step or gate is done."""
+        names = [stage.name for stage in PIPELINE]
+        return self.next is None or names.index(self.next) >= names.index(name)
+
+    @property
+    def has_advisory_work(self) -> bool:
+        """Whether a step that the episode has gone past, such as proof-listening, is not done."""
+        return any(
+            stage.is_advisory and self.has_reached(stage.name) and not stage.is_done(self)
+            for stage in PIPELINE
+        )
 
     @property
     def status(self) -> EpisodeStatus:
-        if self.is_finished:
+        if self.next_stage is None or self._is_stored_elsewhere():
             return EpisodeStatus.STORED
         if self.episode.stored_key and not self.episode.needs_cuts:
             return EpisodeStatus.OUTDATED
-        return STATUS_BEFORE[self.next]
+        return self.next_stage.status
 
     @property
     def has_new_text(self) -> bool:
         """Whether the scenes have yet to follow the chapter's locked version."""
         return self.episode.version_id != self.version.id
+
+    @property
+    def is_segmented(self) -> bool:
+        return not (self.episode.needs_cuts or self.has_new_text)
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether the episode's folder is current, and holds every file whole."""
+        if self.episode.stored_key != self.listing_key():
+            return False
+        stored, found = self.episode.stored_sizes, self.sizes_on_disk()
+        return stored.keys() == found.keys() and all(
+            size == stored[name] or (name in _OF_ANY_SIZE and is_whole(self.folder / name))
+            for name, size in found.items()
+        )
 
     @property
     def is_finished(self) -> bool:
@@ -185,8 +218,7 @@ class EpisodeState:
     def subject(self, gate: Gate) -> str:
         """Return a key of the work that a gate asks about."""
         if gate is Gate.SEGMENTATION:
-            is_cut = self._is_done(Step.SEGMENT)
-            return key_of(is_cut, [state.scene.text.strip() for state in self.scenes])
+            return key_of(self.is_segmented, [state.scene.text.strip() for state in self.scenes])
         if gate is Gate.SOUNDTRACK:
             return key_of([take.number for take in self.takes])
         scenes = [
@@ -249,7 +281,7 @@ class EpisodeState:
 
     def _is_stored_elsewhere(self) -> bool:
         """A synced server lacks the looks and ids that keys are made of, so go by the answers."""
-        if not (self.episode.stored_key and self.soundtrack and self._is_done(Step.SEGMENT)):
+        if not (self.episode.stored_key and self.soundtrack and self.is_segmented):
             return False
         are_made = all(
             s.recording_is_absent
@@ -258,33 +290,6 @@ class EpisodeState:
         )
         are_approved = all(d.verdict is Verdict.APPROVED for d in self.decisions.values())
         return are_made and are_approved and not self.sizes_on_disk()
-
-    def _is_done(self, stage: Step | Gate) -> bool:
-        match stage:
-            case Gate():
-                return self.is_approved(stage)
-            case Step.SEGMENT:
-                return not (self.episode.needs_cuts or self.has_new_text)
-            case Step.NARRATE:
-                return all(state.recording for state in self.scenes)
-            case Step.PAINT:
-                return all(state.picture for state in self.scenes)
-            case Step.EFFECTS:
-                return all(state.scene.effect for state in self.scenes)
-            case Step.COMPOSE:
-                return bool(self.takes) and not self.missing_takes()
-            case Step.MERGE:
-                return self.video_file is not None
-            case Step.STORE:
-                is_current = self.episode.stored_key == self.listing_key()
-                return is_current and self._folder_is_whole()
-
-    def _folder_is_whole(self) -> bool:
-        stored, found = self.episode.stored_sizes, self.sizes_on_disk()
-        return stored.keys() == found.keys() and all(
-            size == stored[name] or (name in _OF_ANY_SIZE and is_whole(self.folder / name))
-            for name, size in found.items()
-        )
 
 
 def cues_of(recording: Recording) -> list[Cue]:

@@ -16,18 +16,11 @@ from models.workspace import Workspace
 from operations.runs.lifecycle import ACTIVE, CANCELLED, UNFINISHED, Transition, apply, was_cut_off
 from operations.runs.runner import Runner
 
+# An episode's steps have their labels in `operations/episodes/pipeline.py`.
 STEP_LABELS = {
     "passages": "Cutting passages",
     "style": "Choosing style examples",
     "embed": "Embedding",
-    "segment": "Cutting scenes",
-    "narrate": "Narrating",
-    "proof": "Proof-listening",
-    "paint": "Painting",
-    "effects": "Applying effects",
-    "compose": "Composing",
-    "merge": "Merging",
-    "store": "Storing",
     "check": "Checking",
     "summary": "Summarising",
     "handoff": "Noting the handoff and threads",

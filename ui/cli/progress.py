@@ -11,7 +11,8 @@ from deployments.runners import runner_for
 from inkreel.errors import InkreelError
 from models.tables import Run
 from models.workspace import Workspace
-from operations.runs.queue import STEP_LABELS, get_run, wait_for_run, why_waiting
+from operations.episodes.pipeline import step_label
+from operations.runs.queue import get_run, wait_for_run, why_waiting
 from operations.runs.runner import ObservedRunner, Runner, hands_runs_over
 from ui.cli.common import tell, warn
 
@@ -46,7 +47,7 @@ class WatchedRunner(ObservedRunner):
                 self._printed.add(note)
                 tell(note)
         for step in dict.fromkeys(filter(None, [*run.seconds, run.step])):
-            label = STEP_LABELS.get(step, step)
+            label = step_label(step)
             if (run.id, step) not in self._bar_ids:
                 self._bar_ids[run.id, step] = self._bars.add_task(label, total=None)
                 if self._bars.disable:

@@ -6,7 +6,8 @@ import streamlit as st
 
 from inkreel.errors import NotFound
 from models.tables import Run, RunState
-from operations.runs.queue import STEP_LABELS, get_run, why_parked, why_waiting
+from operations.episodes.pipeline import step_label
+from operations.runs.queue import get_run, why_parked, why_waiting
 from operations.workflows.manage_runs import cancel_run, retry_run
 from operations.workflows.overview import pulse
 from ui.app.components import actions, session, text
@@ -31,7 +32,7 @@ def follow(episode_id: int | None = None) -> None:
 
 def doing(run: Run) -> str:
     if run.state is RunState.RUNNING:
-        return STEP_LABELS.get(run.step, "Starting")
+        return step_label(run.step) or "Starting"
     waits = {
         RunState.CANCELLING: "Stopping",
         RunState.WAITING: "Going on",

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from models.tables import Gate, RunState
+from models.tables import RunState
 from operations.episodes.damage import damage_of, paid_damage_in_words, remake_damaged
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.merge import restrictions_of
-from operations.episodes.pipeline import Step
+from operations.episodes.pipeline import PIPELINE, Stage, milestones
 from operations.episodes.produce import (
     KEEPS_ITS_PROVIDERS,
     has_old_providers,
@@ -20,37 +20,21 @@ from operations.workflows.overview import AT_WORK, ListedEpisode
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.episode import edits
 
-_STEPS = (
-    *("Pick", "Segment", "Narrate", "Pictures", "Effects"),
-    *("Soundtrack", "Merge", "Review", "Approve", "Store"),
-)
-# For whatever comes next: the step that it belongs to, and the view that shows it.
-_PLACES: dict[Step | Gate | None, tuple[int, str]] = {
-    Step.SEGMENT: (2, "Cuts"),
-    Gate.SEGMENTATION: (2, "Cuts"),
-    Step.NARRATE: (3, "Scenes"),
-    Step.PAINT: (4, "Scenes"),
-    Step.EFFECTS: (5, "Scenes"),
-    Gate.SCENES: (5, "Scenes"),
-    Step.COMPOSE: (6, "Soundtrack"),
-    Gate.SOUNDTRACK: (6, "Soundtrack"),
-    Step.MERGE: (7, "Video"),
-    Gate.FINAL: (8, "Video"),
-    Step.STORE: (10, "Video"),
-    None: (11, "Video"),
-}
-
 
 def view_for(state: EpisodeState) -> str:
-    return _place(state)[1]
+    return (_next_stage(state) or PIPELINE[-1]).view
 
 
 def ten_steps(state: EpisodeState) -> None:
-    current, steps = _place(state)[0], []
-    for number, name in enumerate(_STEPS, 1):
-        mark = 'class="done"' if number < current else 'aria-current="step"' * (number == current)
-        steps.append(f"<li {mark}>{name}</li>")
-    st.html(f'<ol class="steps" aria-label="The ten steps">{"".join(steps)}</ol>')
+    names, stage = milestones(), _next_stage(state)
+    current = names.index(stage.milestones[0]) if stage else len(names)
+    items = []
+    for position, name in enumerate(names):
+        mark = 'class="done"' if position < current else ""
+        if position == current:
+            mark = 'aria-current="step"'
+        items.append(f"<li {mark}>{name}</li>")
+    st.html(f'<ol class="steps" aria-label="The ten steps">{"".join(items)}</ol>')
 
 
 def run_bar(shown: ListedEpisode) -> None:
@@ -99,8 +83,8 @@ def _offer_to_remake(state: EpisodeState, damage: str) -> None:
         actions.button("Make it again", ask, icon="build")
 
 
-def _place(state: EpisodeState) -> tuple[int, str]:
-    return _PLACES[None if state.is_finished else state.next]
+def _next_stage(state: EpisodeState) -> Stage | None:
+    return None if state.is_finished else state.next_stage
 
 
 def _old_providers(state: EpisodeState) -> None:

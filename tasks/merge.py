@@ -1,0 +1,62 @@
+"""The last steps: merging the scenes and the soundtrack into a video, and storing the episode."""
+
+from contextvars import ContextVar
+
+from inkreel.video.merge import Merge
+from operations.episodes.damage import verify_pictures
+from operations.episodes.merge import store_episode
+from operations.episodes.state import read_state
+from operations.runs.context import InputsChanged
+from tasks.context import current_run, providing
+from tasks.policy import fan_out, retrying_task
+
+_merge: ContextVar[Merge] = ContextVar("merge")
+
+
+def merge() -> None:
+    ctx = current_run()
+    state = read_state(ctx.workspace, ctx.episode_id)
+    verify_pictures(state)
+    if state.timeline is None:
+        raise InputsChanged
+    parts = Merge(state.timeline, ctx.workspace.assets, state.episode.renderer, ctx.progress)
+    with providing(_merge, parts):
+        mix = mix_sound.submit()
+        try:
+            clips = fan_out(
+                render_scene,
+                parts.missing_clips,
+                max_at_once=parts.clips_at_once,
+                on_interrupt=parts.abandon,
+            )
+            clips_made = len(list(clips))
+            mix.result()
+        finally:
+            parts.abandon()
+            mix.wait()
+        join_video()
+    with ctx.workspace.db.write() as session:
+        ctx.count(session, "clips", clips_made)
+
+
+@retrying_task("Render scene {number}")
+def render_scene(number: int) -> None:
+    _merge.get().render_clip(number)
+
+
+@retrying_task("Mix the sound")
+def mix_sound() -> None:
+    _merge.get().mix_sound()
+
+
+@retrying_task("Join the video")
+def join_video() -> None:
+    _merge.get().join()
+
+
+@retrying_task("Store the episode")
+def store() -> None:
+    ctx = current_run()
+    verify_pictures(read_state(ctx.workspace, ctx.episode_id))
+    for warning in store_episode(ctx.workspace, ctx.episode_id):
+        ctx.warn(warning)
