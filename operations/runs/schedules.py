@@ -34,7 +34,7 @@ def missed_rounds(workspace: Workspace) -> list[str]:
     clock = now().astimezone(workspace.settings.zone)
     with workspace.db.write() as session:
         for entry in deployments():
-            name, is_round = entry["name"], entry["entrypoint"].startswith("flows.scheduled:")
+            name, is_round = entry["name"], entry["entrypoint"].endswith(":make_round")
             if not (is_round and is_switched_on(name, workspace.settings)):
                 continue
             tick = max(next(CronSim(s["cron"], clock, reverse=True)) for s in entry["schedules"])
