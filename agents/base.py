@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, create_model
 from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
+from inkreel.remedies import join_message
 
 NO_TOOL = "none"
 REFUSED, REFUSED_IN_CZECH = "That did not work:", "To se nepovedlo:"
@@ -170,7 +171,7 @@ class Agent:
         try:
             result = tool.use(**{name: arguments.get(name, "").strip() for name in tool.parameters})
         except (Conflict, InvalidInput, NotAllowed, NotFound) as error:
-            return f"{REFUSED} {error}"
+            return join_message(REFUSED, error)
         self.has_started_work |= isinstance(result, Started)
         return result
 

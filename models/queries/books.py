@@ -9,6 +9,7 @@ from sqlmodel import Session, and_, col, func, select
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.files import slugify
+from inkreel.remedies import Remedy
 from inkreel.text.markup import count_words
 from models.tables import Book, BookState, Chapter, ChapterPlan, ChapterVersion
 
@@ -30,8 +31,8 @@ def find_book(session: Session, slug: str) -> Book:
     if book := session.exec(select(Book).where(Book.slug == slug)).first():
         return book
     known = ", ".join(session.exec(select(Book.slug).order_by(Book.slug).limit(20)))
-    advice = f"The books are: {known}." if known else "Add one with `inkreel import FILE`."
-    raise NotFound(f"There is no book called {slug!r}. {advice}")
+    advice = f"The books are: {known}." if known else Remedy.IMPORT_BOOK()
+    raise NotFound(f"There is no book called {slug!r}.", advice)
 
 
 def free_slug(session: Session, name: str, table: Any = Book) -> str:

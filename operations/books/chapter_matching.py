@@ -8,6 +8,7 @@ from sqlmodel import Session, select
 from inkreel.manuscripts.chapter_edits import drop_chapter, rename_chapter
 from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
+from inkreel.remedies import Remedy, join_message
 from inkreel.text.similarity import match_texts
 from models.queries.books import add_version, chapters_of, put_in_order, version_of, versions_of
 from models.queries.publishing import publication_of
@@ -203,10 +204,9 @@ def _should_stay(
         return True
     is_published = publication_of(session, chapter).shown_version is not None
     if (chapter.locked_version or is_published) and not may_drop_locked:
-        merged.warnings.append(
-            f"{lacking}. It stays, as it is {'locked' if chapter.locked_version else 'published'}."
-            " If it should go, take it out of the book. --take-out-locked does that."
-        )
+        reason = "locked" if chapter.locked_version else "published"
+        warning = f"{lacking}. It stays, as it is {reason}."
+        merged.warnings.append(join_message(warning, Remedy.TAKE_OUT_CHAPTER()))
         return True
     merged.warnings.append(f"{lacking}, so it leaves the book. The book's history keeps it.")
     return False

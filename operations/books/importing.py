@@ -10,6 +10,7 @@ from inkreel import files
 from inkreel.assets import AssetKind, key_of_bytes
 from inkreel.manuscripts.corrections import Correction, apply_corrections
 from inkreel.manuscripts.manuscript import Manuscript, Skipped
+from inkreel.remedies import Remedy, join_message
 from inkreel.text.similarity import shared_text
 from models.queries.books import record_state
 from models.tables import Book, BookState, Chapter, ChapterVersion
@@ -146,10 +147,11 @@ def _copy_details(book: Book, manuscript: Manuscript, name: str, is_whole: bool)
         if manuscript.has_title or not book.manuscript_title:
             book.manuscript_title = manuscript.title
     if book.language != manuscript.language:
-        warnings.append(
+        warning = (
             f"The manuscript seems to be in {manuscript.language}, and the book stays in "
-            f"{book.language}. --language changes that."
+            f"{book.language}."
         )
+        warnings.append(join_message(warning, Remedy.CHANGE_LANGUAGE()))
     book.author = book.author or manuscript.author
     return warnings
 

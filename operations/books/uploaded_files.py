@@ -10,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 from inkreel.errors import InkreelError, InvalidInput
 from inkreel.files import temporary_folder
 from inkreel.manuscripts.manuscript import Manuscript
+from inkreel.remedies import replace_in_message
 from operations.books.importing import read
 
 _MAX_NAME_BYTES = 150  # the whole path must stay under the 260 characters of Windows
@@ -38,7 +39,7 @@ def on_disk(*uploads: UploadedFile) -> Iterator[Path]:
         try:
             yield path if len(uploads) == 1 else folder
         except InkreelError as error:  # the author knows the file by its name alone
-            raise type(error)(str(error).replace(f"{folder}{os.sep}", "")) from error
+            raise type(error)(replace_in_message(str(error), f"{folder}{os.sep}", "")) from error
 
 
 def read_uploads(

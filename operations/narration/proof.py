@@ -21,6 +21,7 @@ from inkreel.narration.synthesis import speak_line
 from inkreel.providers.protocols import Audio
 from inkreel.providers.registry import narrator_for, split
 from inkreel.providers.speech.whisper import WhisperRecogniser
+from inkreel.remedies import join_message
 from inkreel.settings import Settings
 from operations.narration.retakes import RecordedScene, plan_retakes
 from operations.runs.context import RunContext
@@ -82,7 +83,9 @@ class ProofListener:
                     self.transcriber,
                 )
             except (ProviderError, NotFound, InvalidInput) as error:
-                self.transcriber_error = f"The narration could not be proof-listened. {error}"
+                self.transcriber_error = join_message(
+                    "The narration could not be proof-listened.", error
+                )
             else:
                 outcome = Outcome.FAILED if flags else Outcome.PASSED
                 return Proof(outcome, model, tuple(flags)), pieces
@@ -107,7 +110,9 @@ class ProofListener:
                     speak_line(line, narrator, self.ctx.workspace.assets)
                 spoken.append(patch)
         except ProviderError as error:
-            self.narrator_error = f"Flagged passages could not be narrated again. {error}"
+            self.narrator_error = join_message(
+                "Flagged passages could not be narrated again.", error
+            )
         return spoken
 
 

@@ -72,6 +72,6 @@ class Speaker:
                 self._error = error
                 raise
             except (ProviderError, NotFound) as error:
-                self._error = ProviderError(f"{name} could not be narrated. {error}")
+                self._error = ProviderError(f"{name} could not be narrated.", error)
                 raise self._error from error
         return line

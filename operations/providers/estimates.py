@@ -17,6 +17,7 @@ from inkreel.providers.registry import (
     split,
     with_default_model,
 )
+from inkreel.remedies import Remedy
 from inkreel.text.markup import plain
 from inkreel.text.tokens import estimate_tokens
 from models.workspace import Workspace
@@ -97,7 +98,7 @@ class Estimate:
                     f"The {what} needs about {needed} of this key's {daily} requests a day."
                 )
         if sentences and self.is_key_free is None:
-            sentences.append("`inkreel doctor` tells whether your Gemini key is a free one.")
+            sentences.append(Remedy.CHECK_KEY())
         elif any(needed > daily for (_, _, daily), needed in requests.items()):
             sentences.append(BILLING_REMEDY)
         return [*self.notes, *sentences]

@@ -7,9 +7,10 @@ from inkreel.errors import ProviderError
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.registry import split
+from inkreel.remedies import Remedy, join_message
 from models.workspace import Workspace
 from operations.providers.language_models import known_choice, probe_quota
-from operations.providers.quotas import BILLING_REMEDY, known_quota
+from operations.providers.quotas import known_quota
 from operations.providers.roles import RoleAssignment
 
 _NAME = "Gemini's quota"
@@ -25,10 +26,12 @@ def check_gemini_key(workspace: Workspace, context: ProviderContext) -> Check:
         if text_models and quota.is_free is not False:
             probe_quota(text_models[0], context)
     except ProviderError as error:
-        failure = f" {error}"
+        failure = str(error)
     is_free = known_quota(workspace).is_free
     if is_free is None:
-        return Check(_NAME, Outcome.UNCHECKED, f"The key may or may not be a free one.{failure}")
+        return Check(
+            _NAME, Outcome.UNCHECKED, join_message("The key may or may not be a free one.", failure)
+        )
     if not is_free:
         return Check(_NAME, Outcome.PASSED, "The key has billing: it may use what free keys lack.")
     allowed = [f"{count} requests a day for {model}" for model, count in limits.items() if count]
@@ -46,11 +49,12 @@ def check_model_quota(workspace: Workspace, assignment: RoleAssignment) -> Itera
     requests = known_quota(workspace).daily_requests(model, workspace.catalogue)
     if requests == 0:
         detail = f"This Gemini key has no quota for {model}, which {assignment.named_by} chooses."
-        yield Check(name, Outcome.FAILED, f"{detail} {BILLING_REMEDY}")
+        yield Check(name, Outcome.FAILED, join_message(detail, Remedy.TURN_ON_BILLING()))
     elif requests:
-        detail = (
+        detail = join_message(
             f"This free key has {requests} requests a day for {model}. A run that needs more is "
-            "parked until the next day; `inkreel estimate` says how many days a chapter takes."
+            "parked until the next day;",
+            Remedy.ESTIMATE_DAYS(),
         )
         yield Check(name, Outcome.PASSED, detail)
     elif assignment.why == "best fit":

@@ -17,6 +17,7 @@ from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.llm.structured_output import CachedLanguageModel
 from inkreel.providers.protocols import LanguageModel, Prompt, Reply
 from inkreel.providers.registry import language_model_for, provider_for, split, with_default_model
+from inkreel.remedies import join_message
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.providers.quotas import known_quota
@@ -88,7 +89,9 @@ def model_for(
             fetch_offer(workspace, provider, context)
         except ProviderError as error:
             fallback = known_choice(workspace, role, setting).setting
-            context.warn(f"The list of models cannot be had, so {fallback} stands in. {error}")
+            context.warn(
+                join_message(f"The list of models cannot be had, so {fallback} stands in.", error)
+            )
     if model or provider != "gemini":
         return language_model_for(known_choice(workspace, role, setting).setting, context)
 

@@ -17,6 +17,7 @@ from inkreel.errors import CapReached
 from inkreel.providers.catalogue import Catalogue
 from inkreel.providers.context import Call
 from inkreel.providers.protocols import Usage
+from inkreel.remedies import Remedy
 from inkreel.settings import Settings
 from models.tables import Book, CallState, Chapter, Charge, Episode
 from models.workspace import Workspace
@@ -157,10 +158,11 @@ def _refuse_beyond_caps(
                 f"kept. Add the price to models.toml in the workspace, or remove {cap.setting}."
             )
         if max_cost is not None and cap.spent + max_cost > cap.dollars:
+            advice = f"Set {cap.setting} higher, or to none, to go on."
             raise CapReached(
                 f"The {cap.in_words} stopped a call to {model}: {dollars(cap.spent)} is spent or "
-                f"booked, and the call could cost {dollars(max_cost)}. All finished work is kept. "
-                f"Set {cap.setting} higher, or to none, to go on."
+                f"booked, and the call could cost {dollars(max_cost)}. All finished work is kept.",
+                Remedy.RAISE_MONTHLY_CAP() if cap.period == "monthly" else advice,
             )
 
 

@@ -8,6 +8,7 @@ from inkreel.errors import ProviderError
 from inkreel.providers.catalogue import Price, merge_catalogue
 from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.registry import split, with_default_model
+from inkreel.remedies import join_message
 from models.workspace import Workspace
 from operations.providers.context import provider_context_for
 from operations.providers.embedder_choice import embedder_in_use
@@ -115,7 +116,7 @@ def refresh_offers(workspace: Workspace) -> list[str]:
         try:
             fetch_offer(workspace, provider, provider_context_for(workspace, Purpose("check")))
         except ProviderError as error:
-            warnings.append(f"The list of {provider}'s models cannot be had. {error}")
+            warnings.append(join_message(f"The list of {provider}'s models cannot be had.", error))
     return warnings
 
 

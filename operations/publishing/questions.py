@@ -15,6 +15,7 @@ from inkreel.editions.shop_labels import shop_words
 from inkreel.errors import CapReached, InkreelError, InvalidInput, NotAllowed
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.llm.model_ranking import LlmRole
+from inkreel.remedies import join_message
 from inkreel.text.keywords import keywords, query_keywords
 from models.queries.publishing import PublishedChapter
 from models.tables import Book, Chapter, Message, ReadCount, Series, VisitorQuestion
@@ -140,7 +141,8 @@ def _answer(
         kind = "capped" if isinstance(error, CapReached) else "failed"
         reason = workspace.settings.without_secrets(str(error))
         notification = NewNotification(
-            f"{kind}:{now().date()}", f"Visitors get passages instead of answers. {reason}"
+            f"{kind}:{now().date()}",
+            join_message("Visitors get passages instead of answers.", reason),
         )
         file_news(workspace, Vega.name, [notification])
         return quote(is_stopgap=True)

@@ -9,6 +9,7 @@ from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.story import Figure, Plan
 from inkreel.errors import InkreelError
 from inkreel.lint import filter_words
+from inkreel.remedies import join_message
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences
 from inkreel.text.token_budget import ending_of
@@ -164,7 +165,9 @@ class StorySoFar:
                 found[kind] = fresh[:count]
                 self.warnings += [w for w in answers.warnings if w not in self.warnings]
         except InkreelError as error:
-            self.warnings.append(f"Arthur writes without facts and style examples. {error}")
+            self.warnings.append(
+                join_message("Arthur writes without facts and style examples.", error)
+            )
         return found.get(EntryKind.FACT, []), found.get(EntryKind.STYLE_EXAMPLE, [])
 
 

@@ -42,7 +42,7 @@ def add_to_world(ctx: RunContext, book: Book) -> None:
             series, summaries = session.get_one(Series, book.series_id), _summaries(session, book)
             earlier = first_that_fit(world_before(session, series, book.position), _EARLIER_TOKENS)
         if not summaries:
-            raise ProviderError(" ".join(get_run(workspace, ctx.run.id).warnings))
+            raise ProviderError(*get_run(workspace, ctx.run.id).warnings)
         model = hire_remembering(ctx, LlmRole.LOGIC)
         text = as_one_section(sum_up_book(model, summaries, book.language, "\n\n".join(earlier)))
         with workspace.db.write() as session:

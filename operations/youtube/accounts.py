@@ -18,6 +18,7 @@ from agents.base import NewNotification
 from inkreel import files
 from inkreel.change_tracking import note_change
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.remedies import Remedy, join_message
 from inkreel.youtube.choices import Channel
 from inkreel.youtube.credentials import Grant, OAuthClient, SignInExpired
 from models.tables.columns import now
@@ -69,8 +70,8 @@ def begin_sign_in(workspace: Workspace, channel: Channel, client_file: bytes | N
         client = sign_in.grant.client
     else:
         raise InvalidInput(
-            "The first sign-in needs your OAuth client's file, from the Google Cloud console. "
-            "Name it with --client."
+            "The first sign-in needs your OAuth client's file, from the Google Cloud console.",
+            Remedy.NAME_OAUTH_CLIENT(),
         )
     return Consent(client, workspace.settings.youtube_url)
 
@@ -126,7 +127,9 @@ def connected(workspace: Workspace, channel: Channel) -> Iterator[YouTube]:
 
 def _require(workspace: Workspace, channel: Channel) -> _SignIn:
     if not (sign_in := _read(workspace, channel)):
-        raise Conflict(f"You are not signed in to the {channel} channel. {_remedy(channel)}")
+        raise Conflict(
+            f"You are not signed in to the {channel} channel.", Remedy.SIGN_IN(channel=channel)
+        )
     if sign_in.account.is_expired:
         raise SignInExpired(_expired(channel))
     return sign_in
@@ -138,11 +141,10 @@ def _expiry_notification(account: Account) -> NewNotification:
 
 
 def _expired(channel: Channel) -> str:
-    return f"The sign-in to the {channel} YouTube channel has expired. {_remedy(channel)}"
-
-
-def _remedy(channel: Channel) -> str:
-    return f"Sign in with `inkreel youtube sign-in --channel {channel}`."
+    return join_message(
+        f"The sign-in to the {channel} YouTube channel has expired.",
+        Remedy.SIGN_IN(channel=channel),
+    )
 
 
 def _file(workspace: Workspace, channel: Channel) -> Path:

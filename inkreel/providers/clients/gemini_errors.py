@@ -9,6 +9,7 @@ from inkreel.errors import NoQuota, ProviderError, QuotaSpent
 from inkreel.providers.catalogue import Catalogue
 from inkreel.providers.clients.network import asked_wait, in_brief
 from inkreel.providers.clients.retries import OVERLOAD_STATUSES, Overloaded, TransientError
+from inkreel.remedies import Remedy
 
 _QUOTA_ZONE = ZoneInfo("America/Los_Angeles")
 _NO_CREDIT = re.compile(r"prepay|credits? (are|is|have been|has been) |spend(ing)? cap", re.I)
@@ -56,7 +57,8 @@ def _quota_error(error: Any, model: str) -> ProviderError:
     if has_zero_quota or re.search(r"limit: 0\b", error.message or ""):
         return NoQuota(
             f"This Gemini key has no quota at all for {model}. Turn on billing in AI Studio, "
-            "or choose another model. An episode that has begun takes it with --new-providers."
+            "or choose another model.",
+            Remedy.USE_NEW_MODEL(),
         )
     # A daily quota suggests a wait of seconds too, which would be in vain.
     if any("PerDay" in violation.get("quotaId", "") for violation in violations):

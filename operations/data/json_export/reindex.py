@@ -4,6 +4,7 @@ from sqlmodel import select
 
 from inkreel.errors import InkreelError
 from inkreel.providers.registry import RunsOn, place_of
+from inkreel.remedies import join_message
 from models.tables import Book
 from models.workspace import Workspace
 from operations.memory.embed import follow_languages
@@ -36,5 +37,5 @@ def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
         for book in incomplete:
             embed_entries(workspace, book_id=book.id)
     except InkreelError as error:
-        return [f"Search finds the new text by keywords alone. {error}"]
+        return [join_message("Search finds the new text by keywords alone.", error)]
     return []
