@@ -3,27 +3,19 @@
 from inkreel.errors import InvalidInput
 from models.tables import Document
 from models.workspace import Workspace
-from operations.canon import documents, merge_entities, resolve_finding
-
-_ANSWERS = {
-    "update": resolve_finding.update_canon,
-    "merge": merge_entities.merge_doubles,
-    "ignore": resolve_finding.ignore,
-    "reopen": resolve_finding.reopen,
-}
+from operations.canon.documents import list_sections, save_section
+from operations.canon.merge_entities import merge_doubles
+from operations.canon.resolve_finding import FixedPassage, fix_prose, ignore, reopen, update_canon
 
 
-def settle(
-    workspace: Workspace, finding: int, answer: str, text: str | None
-) -> resolve_finding.FixedPassage | None:
-    """Return the change to the prose, if the answer was `fix`."""
+def settle(workspace: Workspace, id_: int, answer: str, text: str | None) -> FixedPassage | None:
+    """Give a finding the answer of that name. For `fix`, return the change to the prose."""
     if answer == "fix":
-        return resolve_finding.fix_prose(workspace, finding, text)
-    if answer not in _ANSWERS:
-        raise InvalidInput(
-            f"There is no answer {answer!r}. Use one of: fix, {', '.join(_ANSWERS)}."
-        )
-    _ANSWERS[answer](workspace, finding)
+        return fix_prose(workspace, id_, text)
+    others = {"update": update_canon, "merge": merge_doubles, "ignore": ignore, "reopen": reopen}
+    if answer not in others:
+        raise InvalidInput(f"There is no answer {answer!r}. Use one of: fix, {', '.join(others)}.")
+    others[answer](workspace, id_)
     return None
 
 
@@ -36,10 +28,9 @@ def write_section(
     always: bool | None,
 ) -> None:
     """Change the section with that heading, or add one. None leaves a part as it is."""
-    edits = (edit for _, edit in documents.list_sections(workspace, series, document))
+    edits = (edit for _, edit in list_sections(workspace, series, document))
     seen = next((edit for edit in edits if edit.heading == " ".join(heading.split())), None)
-    text = seen.text if seen and text is None else text or ""
+    if text is None:
+        text = seen.text if seen else ""
     always = bool(seen and seen.always) if always is None else always
-    documents.save_section(
-        workspace, series, document, seen, heading=heading, text=text, always=always
-    )
+    save_section(workspace, series, document, seen, heading=heading, text=text, always=always)

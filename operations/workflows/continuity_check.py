@@ -1,4 +1,4 @@
-"""Checking a whole book, redoing only what has changed."""
+"""The continuity check of a whole book, which reads again only what has changed."""
 
 from sqlmodel import Session, col, select
 
@@ -14,6 +14,7 @@ from models.queries.entities import cast_of
 from models.queries.plans import told_in
 from models.tables import Book, Chapter, Finding, FindingKind, FindingState, RunKind
 from models.workspace import Workspace
+from operations.books.books import get_book
 from operations.canon.claim_anchors import start_following
 from operations.canon.contradictions import ClaimSet
 from operations.canon.extraction import digests_of, unread_chapters, unread_text, what_is_known
@@ -40,9 +41,8 @@ def estimate_check(workspace: Workspace, slug: str) -> Estimate:
     with workspace.db.read() as session:
         book = find_book(session, slug)
         texts = [unread_text(session, c) for c in unread_chapters(session, book, with_drafts=True)]
-        sizes = [
-            estimate_tokens(version_of(session, c).text) + 2000 for c in _unplotted(session, book)
-        ]
+        chapters = _unread_for_plot(session, book)
+        sizes = [estimate_tokens(version_of(session, chapter).text) + 2000 for chapter in chapters]
         cost = estimate_study(workspace, session, shelf_to_check(book.id))
     usage = question_usage(sum(sizes), 200 * len(sizes), len(sizes))
     plot = estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, usage)
@@ -50,9 +50,8 @@ def estimate_check(workspace: Workspace, slug: str) -> Estimate:
 
 
 def start_check(workspace: Workspace, runner: Runner, slug: str) -> int | None:
-    """Return None if a model has nothing to read, or there is none. The rules need no run."""
-    with workspace.db.read() as session:
-        book = find_book(session, slug)
+    """Start a run, unless there is no model or nothing for it to read. Rules need no run."""
+    book = get_book(workspace, slug)
     is_due = any(check.outcome is Outcome.UNCHECKED for check in checks_of(workspace, slug))
     if not (is_due and setting_for(workspace, LlmRole.LOGIC, book.id)):
         return None
@@ -63,133 +62,99 @@ def start_check(workspace: Workspace, runner: Runner, slug: str) -> int | None:
 
 
 def checks_of(workspace: Workspace, slug: str) -> list[Check]:
-    """Say what has been checked, and what has not."""
+    """Return the result of each part of the check, or what it has yet to read."""
     kinds = [finding.kind for finding in list_findings(workspace, slug)]
     with workspace.db.read() as session:
         book = find_book(session, slug)
+        claims = ClaimSet.of(workspace, session, book)
         unread = len(unread_chapters(session, book, with_drafts=True))
-        record, unplotted = ClaimSet.of(workspace, session, book), len(_unplotted(session, book))
-        unplotted = unplotted or int(_threads_key(session, book) is not None)
-    how = (
-        Remedy.CHECK_BOOK() if setting_for(workspace, LlmRole.LOGIC, book.id) else "There is none."
-    )
+        unread_for_plot = len(_unread_for_plot(session, book))
+        if not unread_for_plot and _threads_key(session, book):
+            unread_for_plot = 1
+    has_model = setting_for(workspace, LlmRole.LOGIC, book.id)
+    remedy = Remedy.CHECK_BOOK() if has_model else "There is none."
 
-    def check(name: str, faults: int, undone: int, lack: str, done: str) -> Check:
-        if undone:
-            return Check(
-                name,
-                Outcome.UNCHECKED,
-                join_message(f"{lack.format(undone)} a language model.", how),
-            )
-        return Check(name, Outcome.FAILED if faults else Outcome.PASSED, done)
+    def check(name: str, detail: str, found: int = 0, chapters: int = 0, pairs: int = 0) -> Check:
+        if not (chapters or pairs):
+            return Check(name, Outcome.FAILED if found else Outcome.PASSED, detail)
+        left = f"Chapters to be read: {chapters}" if chapters else f"Pairs to be judged: {pairs}"
+        detail = join_message(f"{left}. That takes a language model.", remedy)
+        return Check(name, Outcome.UNCHECKED, detail)
 
-    clashing, stumbling = kinds.count(FindingKind.CONTRADICTION), sum(map(kinds.count, _PLOT_KINDS))
+    clashes, holes = kinds.count(FindingKind.CONTRADICTION), sum(map(kinds.count, _PLOT_KINDS))
+    among = f"among {len(claims.statements):,} claims"
     return [
-        check(
-            "Contradictions",
-            clashing,
-            0,
-            "",
-            f"{clashing} open, among {len(record.statements):,} claims.",
-        ),
-        check(
-            "Claims",
-            0,
-            unread,
-            "Chapters to be read: {}. That takes",
-            "Every chapter has been read.",
-        ),
-        check(
-            "Unknown predicates",
-            0,
-            len(record.unjudged()),
-            "Pairs to be judged: {}. That takes",
-            "None is in doubt.",
-        ),
-        check(
-            "Plot",
-            stumbling,
-            unplotted,
-            "Chapters to be read: {}. That takes",
-            f"{stumbling} open.",
-        ),
+        check("Contradictions", f"{clashes} open, {among}.", found=clashes),
+        check("Claims", "Every chapter has been read.", chapters=unread),
+        check("Unknown predicates", "None is in doubt.", pairs=len(claims.unjudged())),
+        check("Plot", f"{holes} open.", found=holes, chapters=unread_for_plot),
     ]
 
 
 def read_for_plot(ctx: RunContext, book: Book) -> None:
-    workspace = ctx.workspace
+    workspace, tokens = ctx.workspace, ctx.workspace.settings.prompt_tokens
     with workspace.db.read() as session:
-        chapters = _unplotted(session, book)
+        chapters = _unread_for_plot(session, book)
     with ctx.step("plot"):
         for done, chapter in enumerate(chapters):
             ctx.progress(done, len(chapters))
             ctx.chapter = chapter.number
             with workspace.db.read() as session:
                 text = version_of(session, chapter).text
-                known = what_is_known(
-                    session, book, chapter.number, text, workspace.settings.prompt_tokens
-                )
-            stumbles = find_stumbles(
-                hire_remembering(ctx, LlmRole.LOGIC), text, known, book.language
-            )
+                known = what_is_known(session, book, chapter.number, text, tokens)
+            model = hire_remembering(ctx, LlmRole.LOGIC)
+            problems = find_stumbles(model, text, known, book.language)
             with workspace.db.write() as session:
                 check, own = start_following(session, chapter), digests_of(text)
-                for stumble in stumbles:
-                    # Keyed by its paragraph, so that other words for one fault are no new finding.
-                    holder = next((d for d, p in own.items() if stumble.quote in p), stumble.quote)
+                for problem in problems:
+                    # Keyed by its paragraph, so that a reworded problem is no new finding.
+                    key = next((d for d, p in own.items() if problem.quote in p), problem.quote)
                     finding = Finding(
-                        kind=FindingKind(stumble.kind),
-                        key=holder,
-                        explanation=stumble.explanation,
+                        kind=FindingKind(problem.kind),
+                        key=key,
+                        explanation=problem.explanation,
                         chapter_id=chapter.id,
-                        quote=stumble.quote,
+                        quote=problem.quote,
                     )
-                    _file_once(session, finding, [chapter.id])
+                    _store_unless_known(session, finding, [chapter.id])
                 check.read_for_plot = sorted(own)
-        _look_at_threads(ctx, book)
+        _check_threads(ctx, book)
 
 
-def _look_at_threads(ctx: RunContext, book: Book) -> None:
+def _check_threads(ctx: RunContext, book: Book) -> None:
     workspace, ctx.chapter = ctx.workspace, None
     with workspace.db.read() as session:
         if (key := _threads_key(session, book)) is None:
             return
-        told, cast = told_in(session, book), cast_of(session, book)
-        lately = StoryState.after(told[-_CHAPTERS_UNTIL_FORGOTTEN:], cast).threads
-        threads = StoryState.after(told, cast).threads
+        written, cast = told_in(session, book), cast_of(session, book)
+        lately = StoryState.after(written[-_CHAPTERS_UNTIL_FORGOTTEN:], cast).threads
+        threads = StoryState.after(written, cast).threads
         idle = {name: t for name, t in threads.items() if not t.is_resolved and name not in lately}
         known = what_is_known(session, book, None, "", 2 * workspace.settings.prompt_tokens)
     model, names = hire_remembering(ctx, LlmRole.LOGIC), list(idle)
-    found = (
-        find_forgotten(model, list(map(str, idle.values())), known, book.language) if idle else {}
-    )
-    chapter_ids = [one.chapter.id for one in told]
+    descriptions = list(map(str, idle.values()))
+    found = find_forgotten(model, descriptions, known, book.language) if idle else {}
+    chapter_ids = [one.chapter.id for one in written]
     with workspace.db.write() as session:
         old = select(Finding).filter_by(kind=FindingKind.FORGOTTEN_THREAD, state=FindingState.OPEN)
         for finding in session.exec(old.where(col(Finding.chapter_id).in_(chapter_ids))):
             finding.state = finding.state if finding.key in idle else FindingState.STALE
         for index, why in found.items():
             name = names[index]
-            last = next(t for t in told[::-1] if name in StoryState.after([t], cast).threads)
+            last = next(t for t in written[::-1] if name in StoryState.after([t], cast).threads)
             finding = Finding(
                 kind=FindingKind.FORGOTTEN_THREAD,
                 key=name,
                 explanation=f"{idle[name].name}: {why}",
                 chapter_id=last.chapter.id,
             )
-            _file_once(session, finding, chapter_ids)
-        start_following(session, told[-1].chapter).threads_read = key
+            _store_unless_known(session, finding, chapter_ids)
+        start_following(session, written[-1].chapter).threads_read = key
 
 
-def _file_once(session: Session, finding: Finding, chapter_ids: list[int]) -> None:
-    same = (
-        select(Finding)
-        .filter_by(key=finding.key)
-        .where(
-            col(Finding.chapter_id).in_(chapter_ids),
-            col(Finding.state).in_([FindingState.OPEN, FindingState.IGNORED]),
-        )
-    )
+def _store_unless_known(session: Session, finding: Finding, chapters: list[int]) -> None:
+    same = select(Finding).where(Finding.key == finding.key, col(Finding.chapter_id).in_(chapters))
+    same = same.where(col(Finding.state).in_([FindingState.OPEN, FindingState.IGNORED]))
     quoting = select(Finding).filter_by(chapter_id=finding.chapter_id, state=FindingState.IGNORED)
     is_requoted = any(
         old.quote and finding.quote and (old.quote in finding.quote or finding.quote in old.quote)
@@ -199,15 +164,15 @@ def _file_once(session: Session, finding: Finding, chapter_ids: list[int]) -> No
         session.add(finding)
 
 
-def _unplotted(session: Session, book: Book) -> list[Chapter]:
-    texts = ((chapter, version_of(session, chapter).text) for chapter in chapters_of(session, book))
-    return [
-        c for c, text in texts if sorted(digests_of(text)) != check_of(session, c.id).read_for_plot
-    ]
+def _unread_for_plot(session: Session, book: Book) -> list[Chapter]:
+    digests = ((c, digests_of(version_of(session, c).text)) for c in chapters_of(session, book))
+    return [c for c, own in digests if sorted(own) != check_of(session, c.id).read_for_plot]
 
 
 def _threads_key(session: Session, book: Book) -> str | None:
-    """Return a key of the book's threads, or None if they have been looked at as they are."""
-    told = told_in(session, book)
-    key = key_of([one.reading.threads if one.reading else None for one in told])
-    return key if told and check_of(session, told[-1].chapter.id).threads_read != key else None
+    """Return a key of the book's threads, or None if they have been checked as they are."""
+    written = told_in(session, book)
+    key = key_of([one.reading.threads if one.reading else None for one in written])
+    return (
+        key if written and check_of(session, written[-1].chapter.id).threads_read != key else None
+    )

@@ -136,9 +136,8 @@ def arthur_is_behind(workspace: Workspace, slug: str) -> bool:
         return has_unread(workspace, session, find_book(session, slug))
 
 
-def estimate_learning(workspace: Workspace, session: Session, shelf: AnalysisScope) -> Estimate:
-    """Estimate Arthur's reading of the shelf, for his notes and for claims."""
-    texts = (unread_text(session, told.chapter) for told in shelf.chapters(session))
-    return estimate_study(workspace, session, shelf) + estimate_claims(
-        workspace, shelf.book_id, texts
-    )
+def estimate_learning(workspace: Workspace, session: Session, scope: AnalysisScope) -> Estimate:
+    """Estimate both the analysis of the scope's chapters and the extraction of their claims."""
+    texts = (unread_text(session, written.chapter) for written in scope.chapters(session))
+    analysis = estimate_study(workspace, session, scope)
+    return analysis + estimate_claims(workspace, scope.book_id, texts)

@@ -13,6 +13,7 @@ from models.queries.books import ChapterKey, chapters_of, find_book, find_chapte
 from models.queries.plans import books_before, find_series, told_in
 from models.tables import Book, Chapter, RunKind, Series
 from models.workspace import Workspace
+from operations.books.books import get_book
 from operations.canon.documents import add_starters
 from operations.providers.estimates import Estimate, question_usage
 from operations.runs.llm import required_setting
@@ -119,43 +120,41 @@ def start_rewriting(
         if paragraphs and version not in (None, working.number):
             raise Conflict("The chapter has changed since you chose the passage. Choose it again.")
         span = feedback.span_of_paragraphs(working.text, *paragraphs) if paragraphs else None
-        given = []
-        if text is not None or span:
-            passage = span.of(working.text) if span else ""
-            given = [feedback.add_feedback(session, chapter, text or "", passage)]
-        if not (answered := given if span else feedback.unanswered(session, chapter.id)):
+        if span:
+            answered = [feedback.add_feedback(session, chapter, text or "", span.of(working.text))]
+        else:
+            if text is not None:
+                feedback.add_feedback(session, chapter, text)
+            answered = feedback.unanswered(session, chapter.id)
+        if not answered:
             raise InvalidInput("No feedback waits on this chapter. Say what should change.")
     required_setting(workspace, LlmRole.WRITER, book.id)
     cost = estimate_rewriting(workspace, slug, number)
     with queue_and_start(workspace, runner) as queue:
-        run = queue_for_arthur(
-            queue,
-            RunKind.REWRITE,
-            book.id,
-            cost,
-            chapters=[[chapter.id, working.number]],
-            feedback=[one.id for one in answered],
-            span=span,
-            request=uuid.uuid4().hex,
-        )
+        parameters = {
+            "chapters": [[chapter.id, working.number]],
+            "feedback": [one.id for one in answered],
+            "span": span,
+            "request": uuid.uuid4().hex,
+        }
+        run = queue_for_arthur(queue, RunKind.REWRITE, book.id, cost, **parameters)
     return run.id
 
 
 def estimate_adoption(workspace: Workspace, slug: str) -> Estimate:
     """Estimate reading the book and the earlier ones of its series."""
     with workspace.db.write() as session:
-        book = _adopt(session, slug)
+        book = _mark_as_arthurs(session, slug)
         cost = estimate_learning(workspace, session, AnalysisScope(book.id, with_drafts=True))
         session.rollback()
     return cost
 
 
 def adopt(workspace: Workspace, runner: Runner, slug: str, genre: str | None = None) -> int | None:
-    """Make a book Arthur's, with the earlier ones. He reads drafts when he goes on from them."""
-    with workspace.db.read() as session:
-        required_setting(workspace, LlmRole.LOGIC, find_book(session, slug).id)
+    """Make a book and the earlier ones Arthur's. He reads drafts only when he writes on."""
+    required_setting(workspace, LlmRole.LOGIC, get_book(workspace, slug).id)
     with workspace.db.write() as session:
-        book = _adopt(session, slug)
+        book = _mark_as_arthurs(session, slug)
         if genre is not None:
             session.get_one(Series, book.series_id).genre = parse_genre(genre)
     add_starters(workspace, book.series_id, book.language)
@@ -180,7 +179,7 @@ def start_summing_up(workspace: Workspace, runner: Runner, series_slug: str, slu
     return run.id
 
 
-def _adopt(session: Session, slug: str) -> Book:
+def _mark_as_arthurs(session: Session, slug: str) -> Book:
     book = find_book(session, slug)
     for one in (*books_before(session, book), book):
         one.is_arthurs = True
