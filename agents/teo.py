@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from agents.arthur.story import bulleted
 from agents.base import REFUSED, REFUSED_IN_CZECH, Action, Agent, AgentReply, AgentType, Emotion
-from agents.teo_requests import OwnerRequest
+from agents.formatting import bulleted
+from agents.teo_commands import OwnerRequest
 
 _MAX_ITEMS_OF_A_KIND = 5
 _PARTS_OF_DAY = ("morning", "morning", "afternoon", "evening")  # six hours each

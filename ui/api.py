@@ -45,7 +45,7 @@ from operations.runs.queue import wait_for_run
 from operations.workflows.lock import lock_chapters
 from operations.workflows.make import Made, make_episode
 from operations.writing.commissions import BookOrder, start_commission
-from operations.writing.requests import WritingOrder, start_rewriting, start_writing
+from operations.writing.draft_requests import WritingOrder, start_rewriting, start_writing
 
 __all__ = [
     "Answers",

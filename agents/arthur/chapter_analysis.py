@@ -10,17 +10,8 @@ from pydantic import BaseModel
 
 from agents.arthur.design import Lore
 from agents.arthur.replies import require_words
-from agents.arthur.story import (
-    Condition,
-    Figure,
-    Thread,
-    bulleted,
-    has_words,
-    lines_of,
-    numbered,
-    one_line,
-    tagged,
-)
+from agents.arthur.story import Condition, Figure, Thread
+from agents.formatting import bulleted, has_words, lines_of, numbered, one_line, tagged
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from agents.arthur.guides import Layer
-from agents.arthur.story import bulleted, has_words, lines_of, numbered, one_line, tagged
+from agents.formatting import bulleted, has_words, lines_of, numbered, one_line, tagged
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name

@@ -9,17 +9,8 @@ from pydantic import BaseModel, create_model
 from agents.arthur.guides import Guide, fitted_guides
 from agents.arthur.replies import require_words
 from agents.arthur.secrecy import RedactingModel, refuse_quotation
-from agents.arthur.story import (
-    Figure,
-    Plan,
-    Thread,
-    bulleted,
-    has_words,
-    lines_of,
-    numbered,
-    one_line,
-    tagged,
-)
+from agents.arthur.story import Figure, Plan, Thread
+from agents.formatting import bulleted, has_words, lines_of, numbered, one_line, tagged
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name

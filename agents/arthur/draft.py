@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.replies import continued, prose_in, require_words, without_surroundings
 from agents.arthur.secrecy import refuse_quotation
-from agents.arthur.story import bulleted, has_words, one_line, tagged
+from agents.formatting import bulleted, has_words, one_line, tagged
 from inkreel.errors import ProviderError
 from inkreel.manuscripts.editor_text import tidy_chapter
 from inkreel.providers.llm.structured_output import (

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from agents.arthur.draft import Prose
 from agents.arthur.prompt import PromptInputs, context_of
-from agents.arthur.story import numbered, one_line, tagged
+from agents.formatting import numbered, one_line, tagged
 from inkreel.checks import Outcome
 from inkreel.lint import lint
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said

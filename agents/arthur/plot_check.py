@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from agents.arthur.story import has_words, numbered, one_line, tagged
+from agents.formatting import has_words, numbered, one_line, tagged
 from inkreel.canon.quotes import locate
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt

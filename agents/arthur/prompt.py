@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agents.arthur.guides import Guide, fitted_guides
-from agents.arthur.story import Condition, Figure, Plan, Thread, bulleted, numbered, tagged
+from agents.arthur.story import Condition, Figure, Plan, Thread
+from agents.formatting import bulleted, numbered, tagged
 from inkreel.text.languages import language_name
 from inkreel.text.token_budget import ending_of, first_that_fit, opening_of
 from inkreel.text.tokens import estimate_tokens

@@ -4,7 +4,7 @@ import re
 
 from pydantic import BaseModel
 
-from agents.arthur.story import has_words
+from agents.formatting import has_words
 from inkreel.providers.llm.structured_output import InvalidAnswer
 from inkreel.text.markup import Span
 from inkreel.text.words import WORD

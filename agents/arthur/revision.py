@@ -9,7 +9,7 @@ from agents.arthur.draft import Prose, leaves_out, refuse_spoilers, rewrite_chap
 from agents.arthur.judge import DraftProblem, JudgeCriteria, Judgement, check_without_a_model, judge
 from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.replies import prose_in, without_surroundings
-from agents.arthur.story import bulleted, has_words, tagged
+from agents.formatting import bulleted, has_words, tagged
 from inkreel.checks import Outcome
 from inkreel.errors import ProviderError, QuotaSpent
 from inkreel.manuscripts.editor_text import tidy_chapter

@@ -1,7 +1,8 @@
 """The parts of a story as they appear in prompts: plans, entities, threads and states."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+
+from agents.formatting import lines_of, one_line
 
 
 @dataclass(frozen=True)
@@ -63,29 +64,3 @@ class Condition:
     def __str__(self) -> str:
         known = "; ".join(f"{field}: {text}" for field, text in self._known().items())
         return f"{self.name}. {known}"
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def has_words(text: str) -> bool:
-    return any(map(str.isalnum, text))
-
-
-def lines_of(texts: Iterable[str]) -> tuple[str, ...]:
-    """Return each text on one line, without the empty ones and the repeats."""
-    return tuple(dict.fromkeys(one_line(text) for text in texts if has_words(text)))
-
-
-def bulleted(entries: Iterable[object]) -> str:
-    return "\n".join(f"- {entry}" for entry in entries)
-
-
-def numbered(entries: Iterable[object]) -> str:
-    return "\n".join(f"{number}. {entry}" for number, entry in enumerate(entries, 1))
-
-
-def tagged(**sections: object) -> str:
-    """Put each section that is not empty in an XML tag of its name."""
-    return "\n\n".join(f"<{tag}>\n{text}\n</{tag}>" for tag, text in sections.items() if text)

@@ -5,8 +5,8 @@ from datetime import timedelta
 from sqlmodel import and_, col, select
 
 from agents.arthur.agent import LooseEnd
-from agents.arthur.story import bulleted
 from agents.base import Action, Tool
+from agents.formatting import bulleted
 from inkreel.errors import InvalidInput
 from models.tables import Book, Chapter, ChapterVersion, Episode, Feedback, RunKind
 from models.tables.columns import now

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
-from agents.arthur.story import bulleted
 from agents.base import Action, Started, Tool
+from agents.formatting import bulleted
 from inkreel.errors import Conflict, InvalidInput
 from models.queries.books import find_book
 from models.tables import RunState
@@ -18,7 +18,7 @@ from operations.workflows.lock import (
     start_remembering,
     unsaved_typing,
 )
-from operations.writing import requests
+from operations.writing import draft_requests
 
 BOOK = {"book": "its short name; empty for the open one"}
 CHAPTER = {**BOOK, "chapter": "its number"}
@@ -37,10 +37,10 @@ class BookTools(AgentTools):
         workspace, book = self.workspace, action.arguments.get("book", "")
         number, lines = action.arguments.get("chapter", 0), []
         if action.name == "write":
-            order = requests.WritingOrder(chapter_ref(action))
-            lines = [requests.estimate_writing(workspace, book, order).sentence]
+            order = draft_requests.WritingOrder(chapter_ref(action))
+            lines = [draft_requests.estimate_writing(workspace, book, order).sentence]
         elif action.name == "rewrite":
-            lines = [requests.estimate_rewriting(workspace, book, number).sentence]
+            lines = [draft_requests.estimate_rewriting(workspace, book, number).sentence]
         elif action.name == "lock":
             impacts = freeze_chapters(workspace, book, [number], preview=True).values()
             lines = unsaved_typing(workspace, book, [number])
@@ -51,11 +51,15 @@ class BookTools(AgentTools):
     def carry_out(self, action: Action) -> str:
         workspace, book = self.workspace, action.arguments.get("book", "")
         if action.name == "write":
-            runner, order = self.require_runner(), requests.WritingOrder(chapter_ref(action))
-            return self.describe_started(requests.start_writing(workspace, runner, book, order))
+            runner, order = self.require_runner(), draft_requests.WritingOrder(chapter_ref(action))
+            return self.describe_started(
+                draft_requests.start_writing(workspace, runner, book, order)
+            )
         if action.name == "rewrite":
             runner, text = self.require_runner(), action.arguments["feedback"]
-            run_id = requests.start_rewriting(workspace, runner, book, chapter_ref(action), text)
+            run_id = draft_requests.start_rewriting(
+                workspace, runner, book, chapter_ref(action), text
+            )
             return self.describe_started(run_id)
         if action.name == "lock":
             freeze_chapters(workspace, book, [chapter_ref(action)])
@@ -82,8 +86,8 @@ class BookTools(AgentTools):
     def write(self, book: str) -> Action:
         slug = self.find_slug(book)
         with self.workspace.db.read() as session:
-            order = requests.WritingOrder()
-            (chapter,) = requests.chapters_ordered(session, find_book(session, slug), order)
+            order = draft_requests.WritingOrder()
+            (chapter,) = draft_requests.chapters_ordered(session, find_book(session, slug), order)
         arguments = chapter_arguments(slug, chapter, "working")
         return Action("write", f"Write the next chapter of {slug}", arguments)
 

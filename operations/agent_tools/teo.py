@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import Any
 
-from agents.arthur.story import bulleted
 from agents.base import Action, Started, Tool
+from agents.formatting import bulleted
 from agents.teo import Teo
 from inkreel.errors import Conflict
 from models.tables import Gate

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
-from agents.arthur.story import bulleted
 from agents.base import Action, Tool
+from agents.formatting import bulleted
 from agents.vega import AskedQuestion, VisitorActivity
 from inkreel.errors import InvalidInput
 from models.tables import Notification, VisitorQuestion

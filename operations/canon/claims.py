@@ -10,9 +10,10 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from sqlmodel import Session, col, func, or_, select
 
-from agents.arthur.story import one_line
+from agents.formatting import one_line
+from inkreel import files
 from inkreel.canon.anchors import anchor
-from inkreel.canon.predicates import Predicates, load_predicates
+from inkreel.canon.predicates import Predicates, load_predicates, predicates_with
 from inkreel.canon.quotes import stance_at
 from inkreel.canon.rules import Stance
 from inkreel.errors import Conflict, InvalidInput, NotFound
@@ -231,3 +232,25 @@ def _store_in_chapter(
                 'Add "stance": "narrated" if it is.'
             )
     session.add_all(stored.values())
+
+
+_STARTER = """\
+# Your own entries, which win over Inkreel's. The section gives a predicate's nature.
+[fixed]
+# wand_wood = { en = "wand, wood of wand", cs = "dřevo hůlky" }
+
+[changing]
+# hair_colour = {}
+
+[many]
+"""
+
+
+def own_predicates(workspace: Workspace) -> str:
+    file = workspace.predicates_file
+    return files.read_text(file) if file.is_file() else _STARTER
+
+
+def save_own_predicates(workspace: Workspace, text: str) -> None:
+    predicates_with(text, "The table")
+    files.write_text(workspace.predicates_file, text)

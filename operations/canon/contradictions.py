@@ -29,9 +29,9 @@ from models.tables import (
     Universe,
 )
 from models.workspace import Workspace
-from operations.canon.audits import audit_entities
 from operations.canon.changed_facts import follow_reliance
 from operations.canon.claim_anchors import follow_text_in
+from operations.canon.duplicate_entities import audit_entities
 
 JUDGED = "judged"
 _TIMELESS_RULES = ("fixed", "only child", JUDGED)

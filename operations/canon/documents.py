@@ -88,3 +88,20 @@ def add_starters(workspace: Workspace, series_id: int, language: str) -> None:
                     always = document is Document.BIBLE
                     put_section(session, section, heading, text, by="starter", always=always)
     refresh_mirrors(workspace, series_id)
+
+
+def write_section(
+    workspace: Workspace,
+    series: str,
+    document: Document,
+    heading: str,
+    text: str | None,
+    always: bool | None,
+) -> None:
+    """Change the section with that heading, or add one. None leaves a part as it is."""
+    edits = (edit for _, edit in list_sections(workspace, series, document))
+    seen = next((edit for edit in edits if edit.heading == " ".join(heading.split())), None)
+    if text is None:
+        text = seen.text if seen else ""
+    always = bool(seen and seen.always) if always is None else always
+    save_section(workspace, series, document, seen, heading=heading, text=text, always=always)

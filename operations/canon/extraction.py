@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from sqlmodel import Session
 
-from agents.arthur.story import bulleted, tagged
+from agents.formatting import bulleted, tagged
 from inkreel.assets import key_of
 from inkreel.canon.extraction import extract_claims, judge_doubts
 from inkreel.canon.predicates import load_predicates
@@ -21,8 +21,8 @@ from operations.canon.claim_anchors import follow_text_in, start_following
 from operations.canon.claims import NewClaim, store_claims
 from operations.canon.contradictions import ClaimSet
 from operations.canon.dated_cast import DatedCast
-from operations.canon.entities import add_relation
 from operations.canon.prompt_sections import figure_of, sections_for
+from operations.canon.relations import add_relation
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
 

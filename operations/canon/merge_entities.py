@@ -23,8 +23,8 @@ from models.tables import (
     Relation,
 )
 from models.workspace import Workspace
-from operations.canon.entities import add_relation
 from operations.canon.findings import open_finding
+from operations.canon.relations import add_relation
 from operations.wiki.edits import write_from_canon
 
 

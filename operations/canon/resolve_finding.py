@@ -36,6 +36,7 @@ from operations.canon.changed_facts import point_out_reliance
 from operations.canon.claim_anchors import follow_text_in
 from operations.canon.claims import NewClaim, store_claims
 from operations.canon.findings import answers_to, bring_up_to_date, find_finding, open_finding
+from operations.canon.merge_entities import merge_doubles
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
@@ -316,3 +317,14 @@ def _copy_analysis(
         if not gone.intersection(keywords(str(list(fields.values())), language)):
             kept.sqlmodel_update(fields)
     session.add(kept)
+
+
+def settle(workspace: Workspace, id_: int, answer: str, text: str | None) -> FixedPassage | None:
+    """Give a finding the answer of that name. For `fix`, return the change to the prose."""
+    if answer == "fix":
+        return fix_prose(workspace, id_, text)
+    others = {"update": update_canon, "merge": merge_doubles, "ignore": ignore, "reopen": reopen}
+    if answer not in others:
+        raise InvalidInput(f"There is no answer {answer!r}. Use one of: fix, {', '.join(others)}.")
+    others[answer](workspace, id_)
+    return None

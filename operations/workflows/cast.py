@@ -11,7 +11,7 @@ from models.queries.books import find_book
 from models.queries.entities import add_entity, entities_of, find_entity
 from models.tables import Book, Chapter, Entity, EntityKind, Episode, Series
 from models.workspace import Workspace
-from operations.canon.audits import audit_entities
+from operations.canon.duplicate_entities import audit_entities
 from operations.canon.vectors import embed_entities
 from operations.episodes.edits import agree_to_pay, ask_next_question, watch
 from operations.episodes.state import load_state

@@ -17,7 +17,7 @@ from models.queries.books import (
 from models.tables import Book, Chapter, Episode, RunKind, RunState
 from models.workspace import Workspace
 from operations.books.drafts import chapter_drafts
-from operations.canon.extraction import unread_chapters, unread_text
+from operations.canon.extraction import unread_chapters
 from operations.episodes.edits import Impact, watch
 from operations.episodes.state import load_state
 from operations.memory.index_chapters import chapters_with_gaps, source_of
@@ -26,7 +26,10 @@ from operations.runs.llm import setting_for
 from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope, has_more_to_learn
-from operations.writing.estimates import estimate_claims, estimate_reading, estimate_study
+from operations.writing.estimates import (
+    estimate_learning,
+    estimate_reading,
+)
 from operations.writing.plans import refuse_if_cut_off
 from operations.writing.world import books_to_sum_up
 
@@ -134,10 +137,3 @@ def _estimate(workspace: Workspace, book: Book, texts: list[str]) -> Estimate:
 def arthur_is_behind(workspace: Workspace, slug: str) -> bool:
     with workspace.db.read() as session:
         return has_unread(workspace, session, find_book(session, slug))
-
-
-def estimate_learning(workspace: Workspace, session: Session, scope: AnalysisScope) -> Estimate:
-    """Estimate both the analysis of the scope's chapters and the extraction of their claims."""
-    texts = (unread_text(session, written.chapter) for written in scope.chapters(session))
-    analysis = estimate_study(workspace, session, scope)
-    return analysis + estimate_claims(workspace, scope.book_id, texts)

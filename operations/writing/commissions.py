@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
-from agents.arthur.story import has_words
+from agents.formatting import has_words
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.settings import parse_languages

@@ -6,7 +6,8 @@ from sqlmodel import Session, col, select
 
 from agents.arthur import design
 from agents.arthur.design import DesignInputs
-from agents.arthur.story import Plan, numbered
+from agents.arthur.story import Plan
+from agents.formatting import numbered
 from inkreel.errors import NotFound
 from inkreel.providers.llm.model_ranking import LlmRole
 from models.queries.books import (

@@ -9,7 +9,7 @@ from agents.arthur.draft import Prose
 from agents.arthur.judge import JudgeCriteria
 from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.revision import JudgedDraft, polish
-from agents.arthur.story import bulleted
+from agents.formatting import bulleted
 from inkreel.checks import Outcome
 from inkreel.errors import Conflict
 from inkreel.providers.llm.model_ranking import LlmRole
@@ -21,8 +21,8 @@ from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
 from operations.runs.queue import find_run
 from operations.writing.chapter_analysis import scene_after
+from operations.writing.draft_requests import WritingOrder, writing_parameters
 from operations.writing.prompt_inputs import StorySoFar
-from operations.writing.requests import WritingOrder, writing_parameters
 
 _MIN_SHARE_OF_LENGTH = 0.5
 

@@ -11,6 +11,7 @@ from inkreel.providers.protocols import Usage
 from inkreel.text.tokens import estimate_tokens
 from models.tables import Book, ChapterVersion
 from models.workspace import Workspace
+from operations.canon.extraction import unread_text
 from operations.providers.estimates import Estimate, estimate_of, question_usage
 from operations.runs.llm import setting_for
 from operations.writing.chapter_analysis import AnalysisScope, unread
@@ -68,3 +69,10 @@ def estimate_design(
     read = calls * round(workspace.settings.prompt_tokens * _USUAL_SHARE_OF_BUDGET / 2)
     usage = question_usage(read, written, calls)
     return estimate_questions(workspace, "design", LlmRole.WRITER, book_id, usage)
+
+
+def estimate_learning(workspace: Workspace, session: Session, scope: AnalysisScope) -> Estimate:
+    """Estimate both the analysis of the scope's chapters and the extraction of their claims."""
+    texts = (unread_text(session, written.chapter) for written in scope.chapters(session))
+    analysis = estimate_study(workspace, session, scope)
+    return analysis + estimate_claims(workspace, scope.book_id, texts)

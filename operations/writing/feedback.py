@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, col, select
 
-from agents.arthur.story import has_words
+from agents.formatting import has_words
 from inkreel.errors import InvalidInput, NotFound
 from inkreel.text.markup import Span, paragraphs, plain
 from models.queries.books import ChapterKey, find_book, find_chapter

@@ -4,19 +4,25 @@ from sqlmodel import Session, select
 
 from agents.arthur.chapter_analysis import sum_up_book
 from inkreel.assets import key_of
-from inkreel.errors import ProviderError
+from inkreel.errors import Conflict, InvalidInput, ProviderError
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.sections import as_one_section
 from inkreel.text.token_budget import first_that_fit
-from models.queries.books import chapters_of
+from models.queries.books import chapters_of, find_book
 from models.queries.documents import put_section, sections_of
-from models.queries.plans import books_before, told_in
-from models.tables import Book, Document, Section, Series
+from models.queries.plans import books_before, find_series, told_in
+from models.tables import Book, Document, RunKind, Section, Series
+from models.workspace import Workspace
 from operations.canon.document_files import refresh_mirrors
 from operations.canon.prompt_sections import world_before
+from operations.providers.estimates import question_usage
 from operations.runs.context import RunContext
-from operations.runs.llm import hire_remembering
-from operations.runs.queue import get_run
+from operations.runs.llm import hire_remembering, required_setting
+from operations.runs.queue import get_run, queue_and_start
+from operations.runs.runner import Runner
+from operations.writing.chapter_analysis import AnalysisScope
+from operations.writing.estimates import estimate_questions, estimate_study
+from operations.writing.queue import queue_for_arthur, require_adopted
 
 _EARLIER_TOKENS = 3000
 
@@ -73,3 +79,21 @@ def _is_finished(session: Session, book: Book) -> bool:
     analyses = (written.reading for written in told_in(session, book) if written.is_locked)
     is_last_locked = bool(chapters_of(session, book)[-1].locked_version)
     return is_last_locked and all(analysis and analysis.summary for analysis in analyses)
+
+
+def start_summing_up(workspace: Workspace, runner: Runner, series_slug: str, slug: str) -> int:
+    """Start a run that adds the book to the world document, or replaces its section."""
+    with workspace.db.read() as session:
+        book, series = find_book(session, slug), find_series(session, series_slug)
+        if book.series_id != series.id:
+            raise InvalidInput(f"“{book.title}” is not in the series “{series.title}”.")
+        required_setting(workspace, LlmRole.LOGIC, book.id)
+        require_adopted(book)
+        if not (chapters := len(told_in(session, book))):
+            raise Conflict(f"No chapter of “{book.title}” is written yet.")
+        cost = estimate_study(workspace, session, AnalysisScope(book.id, with_drafts=True))
+    usage = question_usage(200 * chapters, 1000)
+    cost += estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, usage)
+    with queue_and_start(workspace, runner) as queue:
+        run = queue_for_arthur(queue, RunKind.WORLD, book.id, cost)
+    return run.id

@@ -7,9 +7,9 @@ from operations.books.books import book_with_id
 from operations.runs.queue import get_run
 from operations.workflows.lock import lock_chapters
 from operations.writing.commissions import BookOrder, start_commission
+from operations.writing.draft_requests import WritingOrder, start_rewriting, start_writing
 from operations.writing.plans import get_plan
 from operations.writing.prompt_inputs import show_context
-from operations.writing.requests import WritingOrder, start_rewriting, start_writing
 
 
 class Office:

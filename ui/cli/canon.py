@@ -96,11 +96,11 @@ def settle(
 
     `reopen` takes an ignore back; `findings --all` lists those.
     """
-    from operations.canon import requests
+    from operations.canon.resolve_finding import settle
     from ui.cli.manuscripts import lock_and_wait
 
     workspace, result = open_workspace(), {"id": finding, "answer": answer}
-    if fixed := requests.settle(workspace, finding, answer, text):
+    if fixed := settle(workspace, finding, answer, text):
         tell(f"Chapter {fixed.chapter}: “{fixed.before}” is now “{fixed.after}”.")
         warn(lock_and_wait(workspace, fixed.book, []) if fixed.is_locked else [])
         result |= asdict(fixed)
@@ -135,7 +135,7 @@ def relations(
     as_json: AsJson = False,
 ) -> None:
     """List the relations between a book's entities, or change them."""
-    from operations.canon import entities
+    from operations.canon import relations as entities
 
     workspace = open_workspace()
     if add:
@@ -175,7 +175,7 @@ def merge(
 @canon_app.command()
 def share(series: SeriesSlug, other: SeriesSlug, as_json: AsJson = False) -> None:
     """Move a series into another series' universe, for good."""
-    from operations.canon.entities import share_universe
+    from operations.canon.relations import share_universe
 
     share_universe(open_workspace(), series, other)
     show({"series": series, "shares_with": other}, as_json, "They share one universe.")
@@ -195,14 +195,15 @@ def document(
 ) -> None:
     """Show a canon document, write one of its sections, or import an edit of its file."""
     from inkreel.text.sections import join_sections
-    from operations.canon import document_files, documents, requests
+    from operations.canon import document_files, documents
+    from operations.canon.documents import write_section
 
     workspace, which = open_workspace(), documents.parse_document(name)
     if take_in:
         document_files.import_hand_edit(workspace, series, which)
     waiting = documents.hand_edits(workspace, series)
     if section is not None:
-        requests.write_section(workspace, series, which, section, text, always)
+        write_section(workspace, series, which, section, text, always)
     warn(f"{edit.path} has an edit that counts once you give --import." for edit in waiting)
     found = json_results.sections(workspace, series, which)
     whole = join_sections({finding["heading"]: finding["text"] for finding in found})

@@ -81,14 +81,14 @@ def adopt(
     as_json: AsJson = False,
 ) -> None:
     """Have Arthur read your book, so that he can go on with it. It shows the cost first."""
-    from operations.writing import requests
+    from operations.workflows.adopt import adopt, estimate_adoption
     from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
-    cost = requests.estimate_adoption(workspace, book)
+    cost = estimate_adoption(workspace, book)
     lines = [cost.sentence or "Reading it costs nothing.", "Add --yes to go ahead."]
     if yes:
-        run_to_its_end(workspace, lambda runner: requests.adopt(workspace, runner, book, genre))
+        run_to_its_end(workspace, lambda runner: adopt(workspace, runner, book, genre))
         lines = [f"Arthur has adopted it. Go on with `inkreel replan {book} --chapters N`."]
     show({"book": book, "adopted": yes, "dollars": cost.total, **asdict(cost)}, as_json, *lines)
 
@@ -107,7 +107,7 @@ def plan(
     as_json: AsJson = False,
 ) -> None:
     """Show a book's blurb and plan, or change them."""
-    from agents.arthur.story import numbered
+    from agents.formatting import numbered
     from operations.books.books import get_book, series_of
     from operations.writing import plans
 
@@ -179,7 +179,7 @@ def world(series: SeriesSlug, book: BookSlug, as_json: AsJson = False) -> None:
     from inkreel.text.sections import join_sections
     from models.tables import Document
     from operations.canon.documents import list_sections
-    from operations.writing.requests import start_summing_up
+    from operations.writing.world import start_summing_up
     from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()

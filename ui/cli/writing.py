@@ -22,7 +22,7 @@ def write(
     as_json: AsJson = False,
 ) -> None:
     """Have Arthur write the next chapter."""
-    from operations.writing.requests import WritingOrder, start_writing
+    from operations.writing.draft_requests import WritingOrder, start_writing
     from ui.cli.progress import run_to_its_end
 
     workspace, order = open_workspace(), WritingOrder(chapter, ahead, by_beats)
@@ -41,8 +41,8 @@ def rewrite(
 ) -> None:
     """Have Arthur rewrite a chapter, or one passage, as a new version."""
     from operations.books.chapters import read_chapter
+    from operations.writing.draft_requests import start_rewriting
     from operations.writing.feedback import paragraphs_quoted
-    from operations.writing.requests import start_rewriting
     from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()

@@ -15,7 +15,7 @@ from operations.runs.queue import find_run, is_stranded
 from operations.workflows import manage_runs
 from operations.workflows.continuity_check import estimate_check
 from operations.workflows.lock import estimate_locking
-from operations.writing.requests import WritingOrder, estimate_rewriting, estimate_writing
+from operations.writing.draft_requests import WritingOrder, estimate_rewriting, estimate_writing
 from ui import json_results
 from ui.json_results import Result
 from ui.mcp.common import Book, Launcher, Limit, RunId, Toolbox, ToolEffect, workspace

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from operations.books import chapters
+from operations.writing import draft_requests, plans, prompt_inputs
 from operations.writing import feedback as notes
-from operations.writing import plans, prompt_inputs, requests
 from ui import json_results
 from ui.json_results import Result
 from ui.mcp.common import Book, Chapter, Launcher, Toolbox, ToolEffect, Warned, workspace
@@ -63,8 +63,8 @@ def write(
     by_beats: Annotated[bool, Field(description="One beat at a time.")] = False,
 ) -> Result:
     """Have Arthur write a planned chapter. The run's result holds the draft."""
-    order = requests.WritingOrder(chapter, ahead, by_beats)
-    requests.start_writing(workspace(), launcher := Launcher(), book, order)
+    order = draft_requests.WritingOrder(chapter, ahead, by_beats)
+    draft_requests.start_writing(workspace(), launcher := Launcher(), book, order)
     return {"book": book, **launcher.receipt}
 
 
@@ -80,7 +80,7 @@ def rewrite(
     """Have Arthur rewrite a chapter, or one passage, as a new version."""
     seen, launcher = chapters.read_chapter(workspace(), book, chapter), Launcher()
     paragraphs = None if passage is None else notes.paragraphs_quoted(seen.text, passage)
-    requests.start_rewriting(
+    draft_requests.start_rewriting(
         workspace(), launcher, book, chapter, feedback, paragraphs=paragraphs, version=seen.number
     )
     return {"book": book, **launcher.receipt}

@@ -3,7 +3,7 @@
 import pytest
 
 from operations.books.chapters import read_chapter
-from operations.canon.entities import relate
+from operations.canon.relations import relate
 from operations.providers.env_file import write_settings
 from operations.workflows.manage_runs import list_runs
 from operations.writing.craft import read_craft

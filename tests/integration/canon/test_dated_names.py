@@ -11,8 +11,8 @@ from inkreel.errors import InvalidInput, NotFound
 from models.tables import ChapterAnalysis, Entity, WikiPage
 from operations.books.chapters import move_chapter
 from operations.canon.claims import list_claims
-from operations.canon.entities import relate
 from operations.canon.merge_entities import list_disguises, merge_entities
+from operations.canon.relations import relate
 from operations.data.sync.round_trip import sync
 from operations.episodes.segment import SceneCounts
 from operations.publishing.questions import ask_vega

@@ -6,10 +6,9 @@ from inkreel.canon.corrections import swapped
 from inkreel.errors import Conflict, InvalidInput
 from operations.books.books import update_book
 from operations.books.chapters import list_chapters, restore_version
-from operations.canon.claims import parse_claims
-from operations.canon.entities import list_relations, relate, share_universe
+from operations.canon.claims import parse_claims, save_own_predicates
 from operations.canon.merge_entities import merge_doubles
-from operations.canon.predicates import save_own_predicates
+from operations.canon.relations import list_relations, relate, share_universe
 from operations.canon.resolve_finding import NeedsWording, fix_prose, ignore, update_canon
 from operations.workflows.cast import list_entities
 from operations.workflows.continuity_check import checks_of

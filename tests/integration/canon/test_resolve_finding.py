@@ -4,8 +4,7 @@ import pytest
 
 from inkreel.errors import Conflict
 from models.queries.books import find_book, find_chapter, version_of
-from operations.canon.requests import settle
-from operations.canon.resolve_finding import fix_prose, ignore, update_canon
+from operations.canon.resolve_finding import fix_prose, ignore, settle, update_canon
 
 
 def locked_text(canon, number):

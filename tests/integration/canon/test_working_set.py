@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from operations.canon.entities import relate
+from operations.canon.relations import relate
 from operations.workflows.cast import EntityEdit, get_entity, save_entity
 from operations.writing.prompt_inputs import show_working_set
 

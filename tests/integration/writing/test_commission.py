@@ -7,9 +7,9 @@ from sqlmodel import select
 from inkreel.errors import Conflict, InkreelError, InvalidInput, ProviderError
 from models.tables import Secret
 from operations.books import books, importing
+from operations.workflows.adopt import adopt, estimate_adoption
 from operations.workflows.cast import list_entities
 from operations.workflows.manage_runs import list_runs, retry_run
-from operations.writing import requests
 from operations.writing.commissions import start_arc, start_replan
 from operations.writing.concepts import list_concepts, unseal
 from operations.writing.plans import list_plans
@@ -137,10 +137,10 @@ def test_an_imported_book_is_read_only_once_it_is_adopted(gemini, tmp_path, impa
     assert block(office.prompt(3), "previous_ending").endswith("in the castle.")
     with pytest.raises(Conflict, match="inkreel adopt low-tide"):
         office.write()
-    assert "reading $" in requests.estimate_adoption(workspace, "low-tide").sentence
+    assert "reading $" in estimate_adoption(workspace, "low-tide").sentence
     assert not office.answers.questions
 
-    requests.adopt(workspace, office.runner, "low-tide", "fantasy")
+    adopt(workspace, office.runner, "low-tide", "fantasy")
     start_replan(workspace, office.runner, "low-tide", 1)
     assert office.write().notes[0].startswith("Estimated cost")
     assert "white with heat" in block(office.last_asked(), "handoff")

@@ -14,7 +14,7 @@ from operations.writing.commissions import start_arc, start_replan
 from operations.writing.feedback import list_feedback, paragraphs_quoted
 from operations.writing.phrase_review import start_review
 from operations.writing.plans import save_plan
-from operations.writing.requests import start_summing_up
+from operations.writing.world import start_summing_up
 from tests.support.arthur_kit import Office, block, files_with
 from tests.support.services.novelist import MARKER, prose_of
 from tests.support.services.openai_server import completion, error

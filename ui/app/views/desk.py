@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from operations.books.books import get_book, series_of
+from operations.workflows.adopt import adopt, estimate_adoption
 from operations.workflows.lock import arthur_is_behind, start_remembering
-from operations.writing import requests
 from operations.writing.craft import GENRES
+from operations.writing.draft_requests import WritingOrder
 from operations.writing.plans import list_plans
-from operations.writing.requests import WritingOrder
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.cast import cast_view
 from ui.app.components.chat import chat_view
@@ -23,12 +23,10 @@ def adoption() -> None:
     text.line(
         "Arthur reads this book and those before it, and can then go on from its last chapter."
     )
-    text.line(requests.estimate_adoption(workspace, book.slug).sentence or "It costs nothing.")
+    text.line(estimate_adoption(workspace, book.slug).sentence or "It costs nothing.")
     genres = list(dict.fromkeys([series.genre, *GENRES]))
     genre = st.selectbox("Genre", genres, 0, text.spelt_out)
-    actions.dialog_buttons(
-        "Adopt", lambda: requests.adopt(workspace, session.runner(), book.slug, genre)
-    )
+    actions.dialog_buttons("Adopt", lambda: adopt(workspace, session.runner(), book.slug, genre))
 
 
 def drafting_ahead() -> None:

@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from agents.arthur.story import Condition, Thread, bulleted
+from agents.arthur.story import Condition, Thread
+from agents.formatting import bulleted
 from operations.books.books import get_book
 from operations.books.chapters import chapter_versions
 from operations.canon.findings import list_findings
+from operations.writing.draft_requests import WritingOrder
 from operations.writing.plans import get_plan
 from operations.writing.prompt_inputs import show_context
-from operations.writing.requests import WritingOrder
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.book.address import chapter_in_address
 from ui.app.components.book.chapters import STANDINGS

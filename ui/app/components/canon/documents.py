@@ -9,7 +9,7 @@ from inkreel.files import read_text
 from inkreel.text.sections import join_sections
 from models.tables import Book, Document, SectionEdit, Series
 from operations.canon import document_files, documents
-from operations.canon.predicates import own_predicates, save_own_predicates
+from operations.canon.claims import own_predicates, save_own_predicates
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
 

@@ -12,7 +12,7 @@ from inkreel.canon.duplicate_names import are_alike
 from inkreel.text.markup import plain
 from models.tables import Book, ClaimStatus, Entity, EntityKind
 from operations.books.chapters import list_chapters
-from operations.canon import claims, entities, merge_entities
+from operations.canon import claims, merge_entities, relations
 from operations.canon.claims import ListedClaim
 from operations.workflows.cast import list_entities
 from operations.writing.prompt_inputs import show_working_set
@@ -71,7 +71,7 @@ def timeline_view(book: Book) -> None:
 
 
 def graph_view(book: Book) -> None:
-    links = entities.list_relations(session.workspace(), book.slug)
+    links = relations.list_relations(session.workspace(), book.slug)
     if not links:
         text.empty(
             "No relations yet", "A lock adds those that it reads. Add your own under Entities."
@@ -161,14 +161,14 @@ def _relations(book: Book, entity: Entity, every: Sequence[Entity]) -> None:
         fields = Form("relation", entity.id)
         relation = fields.text_input("Is", "relation", placeholder="sister of")
         other = st.selectbox("Whom", others) or ""
-        add = partial(entities.relate, workspace, book.slug, entity.name, relation, other)
+        add = partial(relations.relate, workspace, book.slug, entity.name, relation, other)
         fields.dialog_buttons("Add", fields.then_clear(add))
 
-    for link in entities.list_relations(workspace, book.slug):
+    for link in relations.list_relations(workspace, book.slug):
         if entity.name in (link.entity, link.other):
             with layout.row():
                 text.line(f"{link.entity} · {link.relation} · {link.other}")
-                remove = partial(entities.unrelate, workspace, link.id)
+                remove = partial(relations.unrelate, workspace, link.id)
                 actions.button("Remove", remove, key=f"unrelate-{link.id}", type="tertiary")
     with layout.row():
         merge_form = partial(_merge_form, book, entity, others)

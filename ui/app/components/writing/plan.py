@@ -5,7 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from agents.arthur.story import Plan, numbered
+from agents.arthur.story import Plan
+from agents.formatting import numbered
 from models.queries.books import ChapterRef
 from models.tables import Book
 from operations.books.books import get_book

@@ -10,9 +10,9 @@ from models.queries.books import ChapterRef
 from models.tables import RunKind, RunState
 from operations.providers.estimates import Estimate
 from operations.workflows.overview import latest_run, running_and_failed
-from operations.writing import requests
+from operations.writing import draft_requests
+from operations.writing.draft_requests import WritingOrder
 from operations.writing.queue import ARTHURS_KINDS
-from operations.writing.requests import WritingOrder
 from ui.app.components import actions, layout, runs, session, text
 
 
@@ -25,8 +25,8 @@ def at_a_cost(title: str, cost: Estimate, start: Callable[[], object]) -> None:
 
 def write(slug: str, order: WritingOrder) -> None:
     workspace = session.workspace()
-    start = partial(requests.start_writing, workspace, session.runner(), slug, order)
-    at_a_cost("Have Arthur write?", requests.estimate_writing(workspace, slug, order), start)
+    start = partial(draft_requests.start_writing, workspace, session.runner(), slug, order)
+    at_a_cost("Have Arthur write?", draft_requests.estimate_writing(workspace, slug, order), start)
 
 
 def rewrite(
@@ -35,11 +35,13 @@ def rewrite(
     workspace, runner = session.workspace(), session.runner()
 
     def start() -> None:
-        requests.start_rewriting(workspace, runner, slug, chapter, feedback, **passage)
+        draft_requests.start_rewriting(workspace, runner, slug, chapter, feedback, **passage)
         actions.tell("Arthur: “Noted. Give me a moment with it.”")
         then()
 
-    at_a_cost("Have Arthur rewrite?", requests.estimate_rewriting(workspace, slug, chapter), start)
+    at_a_cost(
+        "Have Arthur rewrite?", draft_requests.estimate_rewriting(workspace, slug, chapter), start
+    )
 
 
 def show_runs(

@@ -10,20 +10,18 @@ from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.remedies import Remedy
 from models.queries.books import ChapterKey, chapters_of, find_book, find_chapter, version_of
-from models.queries.plans import books_before, find_series, told_in
-from models.tables import Book, Chapter, RunKind, Series
+from models.tables import Book, Chapter, RunKind
 from models.workspace import Workspace
-from operations.books.books import get_book
-from operations.canon.documents import add_starters
-from operations.providers.estimates import Estimate, question_usage
+from operations.providers.estimates import Estimate
 from operations.runs.llm import required_setting
 from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
-from operations.workflows.lock import estimate_learning, start_remembering
 from operations.writing import feedback
 from operations.writing.chapter_analysis import AnalysisScope
-from operations.writing.craft import parse_genre
-from operations.writing.estimates import estimate_drafts, estimate_questions, estimate_study
+from operations.writing.estimates import (
+    estimate_drafts,
+    estimate_study,
+)
 from operations.writing.plans import planned_chapter, refuse_if_cut_off
 from operations.writing.queue import queue_for_arthur, require_adopted
 
@@ -139,48 +137,3 @@ def start_rewriting(
         }
         run = queue_for_arthur(queue, RunKind.REWRITE, book.id, cost, **parameters)
     return run.id
-
-
-def estimate_adoption(workspace: Workspace, slug: str) -> Estimate:
-    """Estimate reading the book and the earlier ones of its series."""
-    with workspace.db.write() as session:
-        book = _mark_as_arthurs(session, slug)
-        cost = estimate_learning(workspace, session, AnalysisScope(book.id, with_drafts=True))
-        session.rollback()
-    return cost
-
-
-def adopt(workspace: Workspace, runner: Runner, slug: str, genre: str | None = None) -> int | None:
-    """Make a book and the earlier ones Arthur's. He reads drafts only when he writes on."""
-    required_setting(workspace, LlmRole.LOGIC, get_book(workspace, slug).id)
-    with workspace.db.write() as session:
-        book = _mark_as_arthurs(session, slug)
-        if genre is not None:
-            session.get_one(Series, book.series_id).genre = parse_genre(genre)
-    add_starters(workspace, book.series_id, book.language)
-    return start_remembering(workspace, runner, slug)
-
-
-def start_summing_up(workspace: Workspace, runner: Runner, series_slug: str, slug: str) -> int:
-    """Start a run that adds the book to the world document, or replaces its section."""
-    with workspace.db.read() as session:
-        book, series = find_book(session, slug), find_series(session, series_slug)
-        if book.series_id != series.id:
-            raise InvalidInput(f"“{book.title}” is not in the series “{series.title}”.")
-        required_setting(workspace, LlmRole.LOGIC, book.id)
-        require_adopted(book)
-        if not (chapters := len(told_in(session, book))):
-            raise Conflict(f"No chapter of “{book.title}” is written yet.")
-        cost = estimate_study(workspace, session, AnalysisScope(book.id, with_drafts=True))
-    usage = question_usage(200 * chapters, 1000)
-    cost += estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, usage)
-    with queue_and_start(workspace, runner) as queue:
-        run = queue_for_arthur(queue, RunKind.WORLD, book.id, cost)
-    return run.id
-
-
-def _mark_as_arthurs(session: Session, slug: str) -> Book:
-    book = find_book(session, slug)
-    for one in (*books_before(session, book), book):
-        one.is_arthurs = True
-    return book

@@ -1,0 +1,45 @@
+"""TODO."""
+
+from sqlmodel import Session
+
+from inkreel.providers.llm.model_ranking import LlmRole
+from models.queries.books import find_book
+from models.queries.plans import books_before
+from models.tables import Book, Series
+from models.workspace import Workspace
+from operations.books.books import get_book
+from operations.canon.documents import add_starters
+from operations.providers.estimates import Estimate
+from operations.runs.llm import required_setting
+from operations.runs.runner import Runner
+from operations.workflows.lock import start_remembering
+from operations.writing.chapter_analysis import AnalysisScope
+from operations.writing.craft import parse_genre
+from operations.writing.estimates import estimate_learning
+
+
+def estimate_adoption(workspace: Workspace, slug: str) -> Estimate:
+    """Estimate reading the book and the earlier ones of its series."""
+    with workspace.db.write() as session:
+        book = _mark_as_arthurs(session, slug)
+        cost = estimate_learning(workspace, session, AnalysisScope(book.id, with_drafts=True))
+        session.rollback()
+    return cost
+
+
+def adopt(workspace: Workspace, runner: Runner, slug: str, genre: str | None = None) -> int | None:
+    """Make a book and the earlier ones Arthur's. He reads drafts only when he writes on."""
+    required_setting(workspace, LlmRole.LOGIC, get_book(workspace, slug).id)
+    with workspace.db.write() as session:
+        book = _mark_as_arthurs(session, slug)
+        if genre is not None:
+            session.get_one(Series, book.series_id).genre = parse_genre(genre)
+    add_starters(workspace, book.series_id, book.language)
+    return start_remembering(workspace, runner, slug)
+
+
+def _mark_as_arthurs(session: Session, slug: str) -> Book:
+    book = find_book(session, slug)
+    for one in (*books_before(session, book), book):
+        one.is_arthurs = True
+    return book
