@@ -1,4 +1,4 @@
-"""TODO."""
+"""Formatting the text of prompts and replies: single lines, lists and XML tags."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Claims: adding the author's own, listing them, and deciding on one."""
+"""Claims: adding, listing and deciding on them, and the author's own table of predicates."""
 
 import json
 from collections import defaultdict
@@ -31,6 +31,16 @@ from operations.canon.claim_anchors import (
 )
 
 _CLAIMS_AT_ONCE = 1000
+_PREDICATES_STARTER = """\
+# Your own entries, which win over Inkreel's. The section gives a predicate's nature.
+[fixed]
+# wand_wood = { en = "wand, wood of wand", cs = "dřevo hůlky" }
+
+[changing]
+# hair_colour = {}
+
+[many]
+"""
 
 
 def _as_text(value: object) -> object:
@@ -160,12 +170,6 @@ def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -
         ]
 
 
-def parse_status(text: str) -> ClaimStatus:
-    if text.strip().lower() not in tuple(ClaimStatus):
-        raise InvalidInput(f"There is no status {text!r}. Use one of: {', '.join(ClaimStatus)}.")
-    return ClaimStatus(text.strip().lower())
-
-
 def decide_claim(workspace: Workspace, claim_id: int, status: ClaimStatus) -> None:
     """Set a claim's status. A canonical one counts as true, whoever says it."""
     with workspace.db.write() as session:
@@ -234,23 +238,11 @@ def _store_in_chapter(
     session.add_all(stored.values())
 
 
-_STARTER = """\
-# Your own entries, which win over Inkreel's. The section gives a predicate's nature.
-[fixed]
-# wand_wood = { en = "wand, wood of wand", cs = "dřevo hůlky" }
-
-[changing]
-# hair_colour = {}
-
-[many]
-"""
-
-
 def own_predicates(workspace: Workspace) -> str:
     file = workspace.predicates_file
-    return files.read_text(file) if file.is_file() else _STARTER
+    return files.read_text(file) if file.is_file() else _PREDICATES_STARTER
 
 
 def save_own_predicates(workspace: Workspace, text: str) -> None:
-    predicates_with(text, "The table")
+    predicates_with(text, "The table")  # raises if it is not valid
     files.write_text(workspace.predicates_file, text)

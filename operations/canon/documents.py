@@ -15,12 +15,6 @@ from operations.canon.document_files import HandEdit, refresh_mirrors
 _STARTERS = BUNDLE / "media" / "canon" / "starters"
 
 
-def parse_document(text: str) -> Document:
-    if (name := text.strip().lower().removesuffix(".md")) not in tuple(Document):
-        raise InvalidInput(f"There is no document {text!r}. Use one of: {', '.join(Document)}.")
-    return Document(name)
-
-
 def list_sections(workspace: Workspace, slug: str, document: Document) -> list[CurrentSection]:
     with workspace.db.read() as session:
         return sections_of(session, find_series(session, slug), document)

@@ -33,12 +33,6 @@ class EntityEdit:
     delete: bool = False
 
 
-def parse_kind(text: str) -> EntityKind:
-    if text.strip().lower() not in tuple(EntityKind):
-        raise InvalidInput(f"There is no kind {text!r}. Use one of: {', '.join(EntityKind)}.")
-    return EntityKind(text.strip().lower())
-
-
 def list_entities(workspace: Workspace, slug: str) -> list[Entity]:
     with workspace.db.read() as session:
         entities = entities_of(session, find_book(session, slug))

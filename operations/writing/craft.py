@@ -10,7 +10,7 @@ from sqlmodel import Session, select
 from agents.arthur.craft_notes import ProposedNote
 from agents.arthur.guides import Guide, Layer, notes_in, with_note, without_note
 from inkreel import files
-from inkreel.errors import Conflict, InvalidInput
+from inkreel.errors import Conflict
 from inkreel.machine import BUNDLE
 from models.queries.books import find_book
 from models.story_files import book_folder, series_folder, stored_path
@@ -42,12 +42,6 @@ def parse_genre(text: str) -> str:
     """Return the genre's slug. Any is accepted, since the owner may have a guide for it."""
     genre = files.slugify(text, "general")
     return _GENRE_SYNONYMS.get(genre, genre)
-
-
-def parse_layer(text: str) -> Layer:
-    if text.strip().lower() not in tuple(Layer):
-        raise InvalidInput(f"There is no layer {text!r}. Use one of: {', '.join(Layer)}.")
-    return Layer(text.strip().lower())
 
 
 def craft_files(

@@ -165,9 +165,8 @@ class StorySoFar:
                 found[kind] = fresh[:count]
                 self.warnings += [w for w in answers.warnings if w not in self.warnings]
         except InkreelError as error:
-            self.warnings.append(
-                join_message("Arthur writes without facts and style examples.", error)
-            )
+            warning = "Arthur writes without facts and style examples."
+            self.warnings.append(join_message(warning, error))
         return found.get(EntryKind.FACT, []), found.get(EntryKind.STYLE_EXAMPLE, [])
 
 

@@ -1,4 +1,4 @@
-"""Adding a finished book to its series' world document, from its summaries and no secret."""
+"""Summing up a book in its series' world document, from its summaries and no secret."""
 
 from sqlmodel import Session, select
 

@@ -12,7 +12,17 @@ import typer
 
 from ui import json_results
 from ui.cli.commissions import SeriesSlug
-from ui.cli.common import AsJson, BookSlug, columns, counted, open_workspace, show, tell, warn
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    columns,
+    counted,
+    open_workspace,
+    parse_choice,
+    show,
+    tell,
+    warn,
+)
 from ui.cli.system import checks_in_words
 
 if TYPE_CHECKING:
@@ -67,9 +77,10 @@ def set_status(
     as_json: AsJson = False,
 ) -> None:
     """Decide on a claim."""
-    from operations.canon.claims import decide_claim, parse_status
+    from models.tables import ClaimStatus
+    from operations.canon.claims import decide_claim
 
-    decided = parse_status(status)
+    decided = parse_choice(ClaimStatus, status, "status")
     decide_claim(open_workspace(), claim, decided)
     show({"id": claim, "status": decided}, as_json, f"Claim {claim} is {decided}.")
 
@@ -96,11 +107,11 @@ def settle(
 
     `reopen` takes an ignore back; `findings --all` lists those.
     """
-    from operations.canon.resolve_finding import settle
+    from operations.canon import resolve_finding
     from ui.cli.manuscripts import lock_and_wait
 
     workspace, result = open_workspace(), {"id": finding, "answer": answer}
-    if fixed := settle(workspace, finding, answer, text):
+    if fixed := resolve_finding.settle(workspace, finding, answer, text):
         tell(f"Chapter {fixed.chapter}: “{fixed.before}” is now “{fixed.after}”.")
         warn(lock_and_wait(workspace, fixed.book, []) if fixed.is_locked else [])
         result |= asdict(fixed)
@@ -135,14 +146,14 @@ def relations(
     as_json: AsJson = False,
 ) -> None:
     """List the relations between a book's entities, or change them."""
-    from operations.canon import relations as entities
+    from operations.canon.relations import list_relations, relate, unrelate
 
     workspace = open_workspace()
     if add:
-        entities.relate(workspace, book, *add)
+        relate(workspace, book, *add)
     if remove is not None:
-        entities.unrelate(workspace, remove)
-    links = entities.list_relations(workspace, book)
+        unrelate(workspace, remove)
+    links = list_relations(workspace, book)
     show(links, as_json, *columns([astuple(link) for link in links], if_empty="None yet."))
 
 
@@ -195,15 +206,16 @@ def document(
 ) -> None:
     """Show a canon document, write one of its sections, or import an edit of its file."""
     from inkreel.text.sections import join_sections
+    from models.tables import Document
     from operations.canon import document_files, documents
-    from operations.canon.documents import write_section
 
-    workspace, which = open_workspace(), documents.parse_document(name)
+    workspace = open_workspace()
+    which = parse_choice(Document, name.strip().lower().removesuffix(".md"), "document")
     if take_in:
         document_files.import_hand_edit(workspace, series, which)
     waiting = documents.hand_edits(workspace, series)
     if section is not None:
-        write_section(workspace, series, which, section, text, always)
+        documents.write_section(workspace, series, which, section, text, always)
     warn(f"{edit.path} has an edit that counts once you give --import." for edit in waiting)
     found = json_results.sections(workspace, series, which)
     whole = join_sections({finding["heading"]: finding["text"] for finding in found})

@@ -8,7 +8,16 @@ import typer
 
 from inkreel.errors import InvalidInput, NotFound
 from ui import json_results
-from ui.cli.common import AsJson, BookSlug, PayAgain, asking_to_pay, columns, open_workspace, show
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    PayAgain,
+    asking_to_pay,
+    columns,
+    open_workspace,
+    parse_choice,
+    show,
+)
 
 
 def cast(
@@ -26,13 +35,14 @@ def cast(
     as_json: AsJson = False,
 ) -> None:
     """List a book's characters, places and things, or change one."""
+    from models.tables import EntityKind
     from operations.canon.merge_entities import list_disguises
     from operations.workflows import cast as operations
 
     workspace, stale = open_workspace(), []
     edit = operations.EntityEdit(
         rename,
-        operations.parse_kind(kind) if kind else None,
+        parse_choice(EntityKind, kind, "kind") if kind else None,
         alias,
         description,
         look,

@@ -81,14 +81,14 @@ def adopt(
     as_json: AsJson = False,
 ) -> None:
     """Have Arthur read your book, so that he can go on with it. It shows the cost first."""
-    from operations.workflows.adopt import adopt, estimate_adoption
+    from operations.workflows import adoption
     from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
-    cost = estimate_adoption(workspace, book)
+    cost = adoption.estimate_adoption(workspace, book)
     lines = [cost.sentence or "Reading it costs nothing.", "Add --yes to go ahead."]
     if yes:
-        run_to_its_end(workspace, lambda runner: adopt(workspace, runner, book, genre))
+        run_to_its_end(workspace, lambda runner: adoption.adopt(workspace, runner, book, genre))
         lines = [f"Arthur has adopted it. Go on with `inkreel replan {book} --chapters N`."]
     show({"book": book, "adopted": yes, "dollars": cost.total, **asdict(cost)}, as_json, *lines)
 

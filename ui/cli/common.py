@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -18,6 +19,8 @@ from ui.json_results import in_json
 
 if TYPE_CHECKING:
     from models.workspace import Workspace
+
+Member = TypeVar("Member", bound=StrEnum)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print only the result, as JSON.")]
 BookSlug = Annotated[str, typer.Argument(metavar="BOOK", help="The book's short name.")]
@@ -129,3 +132,12 @@ def columns(rows: Sequence[Sequence[object]], if_empty: str = "") -> list[str]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def parse_choice(choices: type[Member], text: str, noun: str) -> Member:
+    """Return the member of an enum that the text names."""
+    try:
+        return choices(text.strip().lower())
+    except ValueError:
+        names = ", ".join(choices)
+        raise InvalidInput(f"There is no {noun} {text!r}. Use one of: {names}.") from None

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ui import json_results
-from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, warn
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    ChapterNumber,
+    columns,
+    open_workspace,
+    parse_choice,
+    show,
+    warn,
+)
 
 if TYPE_CHECKING:
     from models.tables import Run
@@ -102,11 +111,12 @@ def craft(
     as_json: AsJson = False,
 ) -> None:
     """Show a book's craft layers, and the file in which each is edited."""
-    from operations.writing.craft import parse_layer, read_craft
+    from agents.arthur.guides import Layer
+    from operations.writing.craft import read_craft
 
     files = read_craft(open_workspace(), book)
     if layer:
-        file = next(file for file in files if file.layer is parse_layer(layer))
+        file = next(file for file in files if file.layer is parse_choice(Layer, layer, "layer"))
         show(file, as_json, file.text)
         return
     rows = []

@@ -7,10 +7,8 @@ from pydantic import Field
 
 from inkreel.errors import InvalidInput
 from models.tables import Document
-from operations.canon import documents, relations
-from operations.canon.documents import write_section
+from operations.canon import documents, relations, resolve_finding
 from operations.canon.findings import ListedFinding, list_findings
-from operations.canon.resolve_finding import settle
 from operations.workflows import cast
 from operations.workflows.continuity_check import start_check
 from operations.workflows.lock import start_remembering
@@ -69,7 +67,7 @@ def write_canon_section(
     always: Annotated[bool | None, Field(description="Put it in every prompt.")] = None,
 ) -> Warned:
     """Write one section of a canon document. Its earlier text stays in its history."""
-    write_section(workspace(), series, document, heading, text, always)
+    documents.write_section(workspace(), series, document, heading, text, always)
     return read_canon_sections(series, document)
 
 
@@ -90,7 +88,7 @@ def settle(
     if answer == "fix" and text is None:  # else a model might be paid, with no estimate
         raise InvalidInput("Give your own wording of the quoted passage as `text`.")
     launcher = Launcher()
-    fixed = settle(workspace(), finding, answer, text)
+    fixed = resolve_finding.settle(workspace(), finding, answer, text)
     if fixed and fixed.is_locked:
         start_remembering(workspace(), launcher, fixed.book)
     return {"id": finding, "answer": answer, **(asdict(fixed) if fixed else {}), **launcher.receipt}

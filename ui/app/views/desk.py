@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from operations.books.books import get_book, series_of
-from operations.workflows.adopt import adopt, estimate_adoption
+from operations.workflows.adoption import adopt, estimate_adoption
 from operations.workflows.lock import arthur_is_behind, start_remembering
 from operations.writing.craft import GENRES
 from operations.writing.draft_requests import WritingOrder

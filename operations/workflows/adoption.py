@@ -1,4 +1,4 @@
-"""TODO."""
+"""Adopting a book: it becomes Arthur's, and the lock flow has him read it."""
 
 from sqlmodel import Session
 
