@@ -9,33 +9,30 @@ from inkreel.canon.words import value_stem, words
 from inkreel.text.markup import Span, paragraphs
 from inkreel.text.words import WORD
 
-_MIN_KEPT = 0.7
-_WIDEST = 40  # words to the left
+_MIN_SURVIVING_SHARE = 0.7
+_MAX_WORDS_BEFORE = 40
 
 
 def anchor(
     quote: str, text: str, language: str, mentions: Callable[[str], Iterable[Span]]
 ) -> tuple[Span, Span] | None:
-    """Return where the quotation stands, and a stretch that ends with it and stands only there.
+    """Return the quotation's span, and a span that ends with it and whose text occurs only once.
 
-    Of several places, the one meant is narrated, and comes soonest after its entity's name.
+    Of several occurrences, choose the narrated one that comes soonest after its entity's name.
     """
-    found = list(occurrences(quote, text)) or list(
-        occurrences(quote[:1].swapcase() + quote[1:], text)
-    )
+    recased = quote[:1].swapcase() + quote[1:]
+    found = list(occurrences(quote, text)) or list(occurrences(recased, text))
     if len(found) < 2:
         return (found[0], found[0]) if found else None
     named = [mention.start for mention in mentions(text)]
 
     def unlikeliness(span: Span) -> tuple[bool, int]:
-        distance = min(
-            (max(span.start - at, 0) for at in named if at < span.end), default=len(text)
-        )
-        return not stance_at(text, span, language).is_true, distance
+        distances = (max(span.start - at, 0) for at in named if at < span.end)
+        return not stance_at(text, span, language).is_true, min(distances, default=len(text))
 
     span = whole = min(found, key=unlikeliness)
     opening = text.rfind("\n", 0, span.start) + 1
-    for word in list(WORD.finditer(text, opening, span.start))[::-1][:_WIDEST]:
+    for word in list(WORD.finditer(text, opening, span.start))[::-1][:_MAX_WORDS_BEFORE]:
         if len(list(occurrences(whole.of(text), text))) == 1:
             break
         whole = Span(word.start(), span.end)
@@ -54,16 +51,18 @@ def carried(quote: str, value: str, old: str, new: str, language: str) -> str | 
     quoted = [n for n, word in enumerate(before) if span.start <= word.start() < span.end]
     blocks = SequenceMatcher(None, [w[0] for w in before], [w[0] for w in after], False)
     moved = {a + n: b + n for a, b, size in blocks.get_matching_blocks() for n in range(size)}
-    kept = [moved[n] for n in quoted if n in moved]
-    if not kept or len(kept) < _MIN_KEPT * max(len(quoted), kept[-1] - kept[0] + 1):
+    survivors = [moved[n] for n in quoted if n in moved]
+    if not survivors or len(survivors) < _MIN_SURVIVING_SHARE * max(
+        len(quoted), survivors[-1] - survivors[0] + 1
+    ):
         return None
     lost = [before[n][0] for n in quoted if n not in moved]
-    now = new[after[kept[0]].start() : after[kept[-1]].end()]
-    if lost or len(kept) <= kept[-1] - kept[0]:
+    edited = new[after[survivors[0]].start() : after[survivors[-1]].end()]
+    if lost or len(survivors) <= survivors[-1] - survivors[0]:
         meant, shown, still = (
-            {value_stem(w, language) for w in words(t)} for t in (value, quote, now)
+            {value_stem(w, language) for w in words(t)} for t in (value, quote, edited)
         )
-        is_named_away = any(word[0].isupper() for word in lost)
-        if is_named_away or not meant <= shown & still or polarity(now) != polarity(quote):
+        lost_a_name = any(word[0].isupper() for word in lost)
+        if lost_a_name or not meant <= shown & still or polarity(edited) != polarity(quote):
             return None
-    return now
+    return edited

@@ -1,4 +1,4 @@
-"""The smallest change of words that mends a fault: by rule where that is safe, else by a model."""
+"""The smallest rewording that fixes a contradiction: by rule where safe, else by a model."""
 
 import re
 
@@ -27,7 +27,7 @@ def swapped(
 ) -> str | None:
     """Put one value in the other's place, if it stands there once and the grammar will hold.
 
-    `subject` holds words for what it is the value of: green eyes are mended, and no green coat.
+    `subject` holds words for what it is the value of: green eyes change, and a green coat stays.
     """
     if len(wrong.split()) != len(right.split()) or language not in ("en", "cs"):
         return None
@@ -47,12 +47,12 @@ def swapped(
     article, word = found[0][1] or "", found[0][2]
     instead = instead[0].upper() + instead[1:] if word[0].isupper() else instead.lower()
     if article and language == "en":
-        article = f"{article[0]}{'n' * (instead[0].lower() in 'aeiou')} "
+        article = article[0] + ("n " if instead[0].lower() in "aeiou" else " ")
     return quote[: found[0].start()] + article + instead + quote[found[0].end() :]
 
 
 def _ends_there(rest: str, subject: str, language: str) -> bool:
-    """`rest` follows the value, and may begin with its Czech ending."""
+    """Say whether the value ends here. `rest` follows it, and may open with its Czech ending."""
     if not (following := re.match(r"\w*(,? |-)(\w+)", rest)):
         return True
     gap, word = following.groups()

@@ -9,7 +9,7 @@ from inkreel.canon.predicates import Predicate
 from inkreel.canon.quotes import narration
 from inkreel.canon.statements import Contradiction, Statement
 from inkreel.canon.values import exact_number, polarity
-from inkreel.canon.words import bare, words
+from inkreel.canon.words import fold_text, words
 
 Story = Sequence[tuple[Statement, Predicate]]
 
@@ -19,6 +19,7 @@ _OF_THE_BODY = {"status", "injury", "disability", "illness", "lost_limb", "appea
 _OF_THE_BODY |= {"inability", "skill"}
 _SIBLINGS = {"sibling", "brother", "sister", "twin"}
 _SIBLINGS |= {"sibling_count", "brother_count", "sister_count"}
+_OF_THE_FAMILY = _SIBLINGS | {"status", "trait", "relative", "birth_order"}
 _DYING = re.compile(r"(dies|died|is killed|was killed|drowns|drowned|(ze|u)mrel\w?|umira)\b")
 _ONLY_CHILD = CuePhrases("only child|no siblings", r"jedinac\w+|jedine dite")
 _LIMB = {
@@ -57,12 +58,12 @@ _OTHER_MEANS = CuePhrases(
 )
 
 
-def the_dead_act(story: Story) -> Iterator[Contradiction]:
+def find_acts_after_death(story: Story) -> Iterator[Contradiction]:
     death, is_reported = None, False
     for statement, predicate in story:
         if not statement.is_dated:
             continue
-        if _returns(statement, predicate):
+        if _returns_to_life(statement, predicate):
             death, is_reported = None, False
         elif (is_alive := _is_alive(statement, predicate)) is False:
             death = death or statement
@@ -77,9 +78,9 @@ def the_dead_act(story: Story) -> Iterator[Contradiction]:
             yield Contradiction(death, statement, "dead", f"Dead, but later {what}.")
 
 
-def lost_limbs_return(story: Story) -> Iterator[Contradiction]:
+def find_lost_limbs_in_use(story: Story) -> Iterator[Contradiction]:
     lost: dict[tuple[str, str], Statement] = {}
-    settled = set()
+    resolved = set()
     for statement, predicate in story:
         if not statement.is_dated:
             continue
@@ -92,19 +93,19 @@ def lost_limbs_return(story: Story) -> Iterator[Contradiction]:
                 lost.setdefault(limb, statement)
         if not lost:
             continue
-        if _shows(cues.STAND_IN, statement):
-            settled |= set(_limbs(value, language))
+        if _has_cue(cues.PROSTHESIS, statement):
+            resolved |= set(_limbs(value, language))
         elif predicate.name in ("action", "holding") and not _is_past(statement):
-            if _shows(cues.LOSS, statement):
+            if _has_cue(cues.LOSS, statement):
                 continue
             for limb in _limbs(f"{value} {statement.predicate}", language):
-                if limb in lost and limb not in settled and _follows(statement, lost[limb]):
-                    settled.add(limb)
+                if limb in lost and limb not in resolved and _follows(statement, lost[limb]):
+                    resolved.add(limb)
                     explanation = f"The {' '.join(limb)} was lost, but is used later."
                     yield Contradiction(lost[limb], statement, "lost limb", explanation)
 
 
-def abilities_appear(story: Story) -> Iterator[Contradiction]:
+def find_unexplained_abilities(story: Story) -> Iterator[Contradiction]:
     for ability, use, lack_cue, use_cue in _ABILITIES:
         lack = None
         for statement, predicate in story:
@@ -115,41 +116,39 @@ def abilities_appear(story: Story) -> Iterator[Contradiction]:
                 name not in (use, "action") and lack_cue.is_in_value(value, language)
             )
             if is_lacking:
-                lack = lack if _PARTLY.is_in(value, language) else lack or statement
-            elif lack and name != use and _shows(cues.LEARNING, statement):
+                if not lack and not _PARTLY.is_in(value, language):
+                    lack = statement
+            elif lack and name != use and _has_cue(cues.LEARNING, statement):
                 lack = None
             elif lack and _follows(statement, lack) and not _denies(statement, predicate):
                 is_used = name == "action" and use_cue and use_cue.is_in(value, language)
                 if not (is_used or name in (ability, use)) or _is_past(statement):
                     continue
-                if not _shows(cues.LEARNING, statement) and not _shows(_OTHER_MEANS, statement):
-                    explanation = (
-                        f"Lacks {ability.replace('_', ' ')} (“{lack.value}”), "
-                        f"but later has it (“{value}”)."
-                    )
+                if not _has_cue(cues.LEARNING, statement) and not _has_cue(_OTHER_MEANS, statement):
+                    label = ability.replace("_", " ")
+                    explanation = f"Lacks {label} (“{lack.value}”), but later has it (“{value}”)."
                     yield Contradiction(lack, statement, "ability", explanation)
                 break
 
 
-def only_children_have_siblings(story: Story) -> Iterator[Contradiction]:
+def find_siblings_of_only_children(story: Story) -> Iterator[Contradiction]:
     denials: dict[str, Statement] = {}
     kin: dict[str, Statement] = {}
     for statement, predicate in story:
         name, value, language = predicate.name, statement.value, statement.language
         which = name.removesuffix("_count")
         if name == "only_child":
-            (kin if polarity(value) is False else denials).setdefault("sibling", statement)
-        elif name in (*_SIBLINGS, "status", "trait", "relative", "birth_order") and (
-            _ONLY_CHILD.is_in_value(value, language)
-        ):
+            side = kin if polarity(value) is False else denials
+            side.setdefault("sibling", statement)
+        elif name in _OF_THE_FAMILY and _ONLY_CHILD.is_in_value(value, language):
             if polarity(value) is not False or name in _SIBLINGS:
                 denials.setdefault("sibling", statement)
-        elif name not in _SIBLINGS or bare(value) in ("unknown", "neznamy"):
+        elif name not in _SIBLINGS or fold_text(value) in ("unknown", "neznamy"):
             continue
         elif polarity(value) is False or exact_number(value, language) == (0,):
             named = {"brother", "sister"} & {word.rstrip("s") for word in words(value)}
             denials.setdefault(named.pop() if len(named) == 1 else which, statement)
-        elif not _shows(cues.NO_BLOOD_KIN, statement):
+        elif not _has_cue(cues.NO_BLOOD_KIN, statement):
             kin.setdefault(which, statement)
     for which, denial in denials.items():
         if found := next((s for k, s in kin.items() if which in (k, "sibling")), None):
@@ -162,10 +161,10 @@ def only_children_have_siblings(story: Story) -> Iterator[Contradiction]:
 def _is_alive(statement: Statement, predicate: Predicate) -> bool | None:
     name, value, language = predicate.name, statement.value, statement.language
     if name in ("action", "event"):
-        return False if _DYING.match(bare(value)) else None
+        return False if _DYING.match(fold_text(value)) else None
     if name not in ("status", "alive", "dead") and name not in _OF_THE_DEAD:
         return None
-    if _shows(cues.NOT_QUITE_DEAD, statement):
+    if _has_cue(cues.NOT_QUITE_DEAD, statement):
         return None
     if name in _OF_THE_DEAD:
         return None if polarity(value) is False else False
@@ -179,30 +178,30 @@ def _is_alive(statement: Statement, predicate: Predicate) -> bool | None:
     return (is_denied and len(words(value)) == 1) if name == "dead" else None
 
 
-def _returns(statement: Statement, predicate: Predicate) -> bool:
+def _returns_to_life(statement: Statement, predicate: Predicate) -> bool:
     if predicate.name not in ("status", "alive", "dead", "species", "action", "event"):
         return False
-    is_undead = predicate.name in ("status", "species") and cues.UNDEAD.is_in_value(
-        statement.value, statement.language
+    is_undead = cues.UNDEAD.is_in_value(statement.value, statement.language)
+    return (is_undead and predicate.name in ("status", "species")) or _has_cue(
+        cues.REVIVAL, statement
     )
-    return is_undead or _shows(cues.REVIVAL, statement)
 
 
 def _is_in_person(statement: Statement, predicate: Predicate, death: Statement) -> bool:
     """Say whether it is the living person, and not a body, a ghost or something done before."""
-    if _shows(cues.UNDEAD, statement) or _is_past(statement) or _denies(statement, predicate):
+    if _has_cue(cues.UNDEAD, statement) or _is_past(statement) or _denies(statement, predicate):
         return False
     if predicate.name == "speech":
         return True
     # In the chapter of a death, the body is still somewhere and wears something.
     is_near = statement.moment[:2] == death.moment[:2] and len(death.moment) > 2
-    return not _shows(cues.REMAINS, statement) and (predicate.name == "action" or not is_near)
+    return not _has_cue(cues.REMAINS, statement) and (predicate.name == "action" or not is_near)
 
 
 def _denies(statement: Statement, predicate: Predicate) -> bool:
-    """To say "Not that door" is still to speak."""
+    """Say whether a claim denies its predicate. Saying "Not that door" is still speech."""
     if predicate.name == "speech":
-        return bare(statement.value) in ("false", "no", "ne", "nothing", "nic")
+        return fold_text(statement.value) in ("false", "no", "ne", "nothing", "nic")
     return polarity(statement.value) is False
 
 
@@ -211,13 +210,13 @@ def _is_past(statement: Statement) -> bool:
 
 
 def _follows(later: Statement, earlier: Statement) -> bool:
-    """Two claims from the same words have no order."""
+    """Say whether one comes after the other. Two claims from the same words have no order."""
     if len(earlier.moment) > 2 and later.moment[:-1] == earlier.moment[:-1]:
         return later.moment[-1] >= earlier.moment[-1] + len(earlier.quote)
     return later.moment > earlier.moment
 
 
-def _shows(cue: CuePhrases, statement: Statement) -> bool:
+def _has_cue(cue: CuePhrases, statement: Statement) -> bool:
     language = statement.language
     return cue.is_in_value(statement.value, language) or cue.is_in(statement.quote, language)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from inkreel.canon.words import bare
+from inkreel.canon.words import fold_text
 
 
 class CuePhrases:
@@ -14,7 +14,7 @@ class CuePhrases:
         self._czech = re.compile(rf"\b(?:{czech})\b")
 
     def is_in(self, text: str, language: str) -> bool:
-        return bool((self._czech if language == "cs" else self._english).search(bare(text)))
+        return bool((self._czech if language == "cs" else self._english).search(fold_text(text)))
 
     def is_in_value(self, value: str, language: str) -> bool:
         """Models often give an English value for a Czech text."""
@@ -63,7 +63,7 @@ DISGUISE = CuePhrases(
     r"disguis\w+|wigs?|lenses|contacts|glamour|illusion|(looked|seemed|appeared) (almost|nearly)",
     r"prevlek\w*|prestrojen\w*|paru[kc]\w+|cock(y|ami|am)|iluz\w+",
 )
-PASSING = CuePhrases(
+TEMPORARY_COLOUR = CuePhrases(
     r"(red|pink) (with|from) \w+|red[ -]rimmed|bloodshot",
     r"(cerven|rud|zarudl)\w+ (od \w+|placem|unavou)",
 )
@@ -128,7 +128,7 @@ LOSS = CuePhrases(
     r"lost|loses|loss|amputat\w+|severed|missing|(cut|taken|torn|hacked|bitten|blown) off",
     r"(prisel|prisla|prijde) o|ztra[tc]\w+|amput\w+|u(sek|riz|rez|tn|tat|trh|trz)\w+|chyb\w+|bez",
 )
-STAND_IN = CuePhrases(
+PROSTHESIS = CuePhrases(
     r"""stump|hook|prosthe\w+|wooden|mechanical|artificial|metal|iron|silver|phantom|regr[eo]wn?
     restored|empty sleeve|no longer|remaining""",
     r"pahyl\w*|hak\w*|protez\w+|dreven\w+|mechanick\w+|umel\w+|zelezn\w+|fantom\w+|dorostl\w*",

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from inkreel.canon.predicates import Predicates
-from inkreel.canon.rules import restated
+from inkreel.canon.rules import canonical_claim
 from inkreel.canon.values import agree
 
 
@@ -18,7 +18,7 @@ class ClaimValue(Protocol):
 def are_of_one_thing(
     first: ClaimValue, second: ClaimValue, language: str, predicates: Predicates
 ) -> bool:
-    keys = {restated(s.predicate, s.value, language, predicates)[0] for s in (first, second)}
+    keys = {canonical_claim(s.predicate, s.value, language, predicates)[0] for s in (first, second)}
     return len(keys) == 1
 
 
@@ -26,6 +26,7 @@ def say_the_same(
     first: ClaimValue, second: ClaimValue, language: str, predicates: Predicates
 ) -> bool:
     (key, value), (other_key, other) = (
-        restated(said.predicate, said.value, language, predicates) for said in (first, second)
+        canonical_claim(said.predicate, said.value, language, predicates)
+        for said in (first, second)
     )
     return key == other_key and agree(value, other, language, predicates.find(key))

@@ -1,15 +1,15 @@
 """Whether two names are likely one entity's."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from inkreel.canon.words import words
 
-_IDLE = frozenset(words("the a an of mr mrs ms miss dr sir pan paní slečna"))
-_MARKS_OF_SEX = frozenset(words("mr mrs ms miss pan paní slečna"))
-_MIN_LIKENESS = 0.85
-_SHORTEST_MISSPELT = 6
+_FILLER_WORDS = frozenset(words("the a an of mr mrs ms miss dr sir pan paní slečna"))
+_GENDERED_TITLES = frozenset(words("mr mrs ms miss pan paní slečna"))
+_MIN_SIMILARITY = 0.85
+_MIN_MISSPELT_LETTERS = 6
 
 
 def doubles(names: Mapping[int, Sequence[str]], new: Collection[int]) -> Iterator[tuple[int, int]]:
@@ -17,19 +17,17 @@ def doubles(names: Mapping[int, Sequence[str]], new: Collection[int]) -> Iterato
     forms = {id_: [words(name) for name in own] for id_, own in names.items()}
     starting: dict[str, set[int]] = defaultdict(set)
     for id_, own in forms.items():
-        for word in {word for form in own for word in form} - _IDLE:
+        for word in {word for form in own for word in form} - _FILLER_WORDS:
             starting[word[:3]].add(id_)
     pairs = set()
     for id_ in new:
         for form in forms[id_]:
-            groups = (starting[word[:3]] for word in form if word not in _IDLE)
+            groups = (starting[word[:3]] for word in form if word not in _FILLER_WORDS)
             for other in set().union(*groups) - {id_}:
                 if any(_are_alike(form, theirs) for theirs in forms[other]):
                     pairs.add((min(id_, other), max(id_, other)))
     # "Weir" beside three Weirs is a family's name, and no sign of a double.
-    partners: dict[int, int] = defaultdict(int)
-    for id_ in (id_ for pair in pairs for id_ in pair):
-        partners[id_] += 1
+    partners = Counter(id_ for pair in pairs for id_ in pair)
     yield from sorted(pair for pair in pairs if max(partners[id_] for id_ in pair) < 3)
 
 
@@ -39,8 +37,8 @@ def are_alike(name: str, other: str) -> bool:
 
 
 def _are_alike(a: list[str], b: list[str]) -> bool:
-    ours, theirs = set(a) - _IDLE, set(b) - _IDLE
-    titles = [_MARKS_OF_SEX.intersection(form) for form in (a, b)]
+    ours, theirs = set(a) - _FILLER_WORDS, set(b) - _FILLER_WORDS
+    titles = [_GENDERED_TITLES.intersection(form) for form in (a, b)]
     if not (ours and theirs) or (all(titles) and titles[0] != titles[1]):
         return False
     if ours <= theirs or theirs <= ours:
@@ -48,6 +46,6 @@ def _are_alike(a: list[str], b: list[str]) -> bool:
     if len(ours - theirs) != 1 or len(theirs - ours) != 1:
         return False
     short, long = sorted([*(ours ^ theirs)], key=len)
-    if len(long) < _SHORTEST_MISSPELT or not long.isalpha() or long.startswith(short):
+    if len(long) < _MIN_MISSPELT_LETTERS or not long.isalpha() or long.startswith(short):
         return False  # Daniel and Daniela
-    return SequenceMatcher(None, short, long).ratio() >= _MIN_LIKENESS
+    return SequenceMatcher(None, short, long).ratio() >= _MIN_SIMILARITY

@@ -1,4 +1,4 @@
-"""Which names some chapters have told. A surname, or that two names are one, can be a secret."""
+"""Which names some chapters have revealed. A surname, or an alias, can be a spoiler."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,14 +9,13 @@ from typing import NamedTuple
 from inkreel.canon.quotes import locate, stance_at
 from inkreel.text.keywords import keywords, stem
 from inkreel.text.markup import Span
-from inkreel.text.names import TITLES, Names
+from inkreel.text.names import ARTICLES, TITLES, Names
 from inkreel.text.sentences import split_sentences
 from inkreel.text.words import WORD
 
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,;][ \u00a0])\**([^\W_]+)")
 # The full stop of "Mr." or of an initial parts no words.
 _BREAK = re.compile(r"[^\w \u00a0*'’.-]|(?<=\w{3})(?<!\bMrs)\.")
-_ARTICLES = ("the", "a", "an")
 _IS = re.compile(
     r" (?:is|was|had been|je|byl[aoi]?)"
     r"(?: really| in fact| none other than| ve skutečnosti| opravdu)? (?:the )?",
@@ -30,8 +29,8 @@ class _Index(NamedTuple):
     stems: frozenset[str]
     capitalised: frozenset[str]
     inside_sentences: frozenset[str]
-    """Of the capitalised ones, those that do not just open a sentence."""
-    small: frozenset[str]
+    """The capitalised stems that do not just open a sentence."""
+    lower: frozenset[str]
 
 
 class KnownNames:
@@ -48,14 +47,14 @@ class KnownNames:
         return False
 
     def has_as_a_name(self, word: str) -> bool:
-        """A word that only opens sentences is a name unless it is also written small."""
-        if not word[0].isupper() or word.lower() in TITLES or word.lower() in _ARTICLES:
+        """A word that only opens sentences is a name unless it is also written in lower case."""
+        if not word[0].isupper() or word.lower() in TITLES or word.lower() in ARTICLES:
             return False
         stems = [(stem(word, index.language), index) for index in self._indices]
         if any(key in index.inside_sentences for key, index in stems):
             return True
         is_capitalised = any(key in index.capitalised for key, index in stems)
-        return is_capitalised and not any(key in index.small for key, index in stems)
+        return is_capitalised and not any(key in index.lower for key, index in stems)
 
     def names_in(self, name: str) -> list[str]:
         """Return the words of a name that the texts use as names."""
@@ -98,8 +97,8 @@ class NameShortener:
         for name, span in reversed(list(self._names.mentions(text))):
             part, written = self._parts[name], list(WORD.finditer(text, *span))
             after = len(WORD.findall(name.partition(part)[2]))
-            kept = written[: len(written) - after][-len(WORD.findall(part)) :]
-            text = text[: span.start] + text[kept[0].start() : kept[-1].end()] + text[span.end :]
+            known = written[: len(written) - after][-len(WORD.findall(part)) :]
+            text = text[: span.start] + text[known[0].start() : known[-1].end()] + text[span.end :]
         return text
 
 
@@ -127,11 +126,9 @@ def says_they_are_one(text: str, ours: Sequence[str], theirs: Sequence[str], lan
         sentences = (sentence.span for sentence in split_sentences(text, language))
         sentence = next(span for span in sentences if span.end >= b.end)
         opening, ending = text[sentence.start : a.start], text[b.end : sentence.end]
-        if (
-            opening.strip(" *").lower() in ("", *_ARTICLES)
-            and ending.strip(" *") in (".", "!")
-            and stance_at(text, sentence, language).is_true
-        ):
+        is_first = opening.strip(" *").lower() in ("", *ARTICLES)
+        is_last = ending.strip(" *") in (".", "!")
+        if is_first and is_last and stance_at(text, sentence, language).is_true:
             return True
     return False
 
@@ -152,19 +149,15 @@ def _mentions(text: str, names: tuple[str, ...], language: str) -> list[tuple[st
 
 @lru_cache(maxsize=512)
 def _index(text: str, language: str) -> _Index:
-    def stems_of(words: Iterable[str], *, capitalised: bool) -> frozenset[str]:
-        chosen = (word for word in set(words) if word[0].isupper() == capitalised)
-        return frozenset(stem(word, language) for word in chosen)
-
     phrases, words = _phrases(text, language), WORD.findall(text)
-    return _Index(
-        language,
-        phrases,
-        frozenset(phrases.split()),
-        stems_of(words, capitalised=True),
-        stems_of(_INSIDE_A_SENTENCE.findall(text), capitalised=True),
-        stems_of(words, capitalised=False),
-    )
+    capitalised = _stems(words, language, capitalised=True)
+    inside = _stems(_INSIDE_A_SENTENCE.findall(text), language, capitalised=True)
+    lower = _stems(words, language, capitalised=False)
+    return _Index(language, phrases, frozenset(phrases.split()), capitalised, inside, lower)
+
+
+def _stems(words: Iterable[str], language: str, *, capitalised: bool) -> frozenset[str]:
+    return frozenset(stem(w, language) for w in set(words) if w[0].isupper() == capitalised)
 
 
 def _phrases(text: str, language: str) -> str:

@@ -1,4 +1,4 @@
-"""Words that name the same value. One in two families agrees with both."""
+"""Families of words that name the same value. A word in two families agrees with both."""
 
 from inkreel.canon.words import Synonyms
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from inkreel.canon.words import bare
+from inkreel.canon.words import fold_text
 
 _ENGLISH = """zero|nil|none one|first|single two|second|pair three|third four(th)? five|fifth
 six(th)? seven(th)? eighth? nine|ninth ten(th)? eleven(th)? twelve|twelfth|dozen thirteen(th)?
@@ -53,11 +53,11 @@ _MONTHS = [re.compile(month) for month in _MONTH_NAMES.split()]
 
 
 @lru_cache(maxsize=50_000)
-def figured(text: str, language: str) -> tuple[str | float, ...]:
+def parse_numbers(text: str, language: str) -> tuple[str | float, ...]:
     """Return the text's words, with each number as one figure."""
     found: list[str | float] = []
     room = 0.0  # a number word below this adds to the one before: forty-two, sto šedesát
-    for token in _TOKEN.findall(bare(text)):
+    for token in _TOKEN.findall(fold_text(text)):
         number = None if token[0].isdigit() else _number(token, language)
         last = found[-1] if found else ""
         if token[0].isdigit():
@@ -74,21 +74,24 @@ def figured(text: str, language: str) -> tuple[str | float, ...]:
                 found[-1] = last + number
             else:
                 found.append(float(number))
-            room = number if number >= 100 else 10 if number >= 20 and not number % 10 else 0.5
+            is_tens = number >= 20 and not number % 10
+            room = 10 if is_tens else 0.5
+            if number >= 100:
+                room = number
     return tuple(found)
 
 
 def numbers(text: str, language: str) -> list[float]:
-    return [token for token in figured(text, language) if isinstance(token, float)]
+    return [token for token in parse_numbers(text, language) if isinstance(token, float)]
 
 
 def metres(text: str, language: str) -> float | None:
-    tokens = figured(text, language)
+    tokens = parse_numbers(text, language)
     total, unit = 0.0, 0.0
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         if isinstance(token, str):
-            total += token == "metr" and not total  # metr osmdesát
-            unit = 1 if token == "metr" else unit
+            if token == "metr":  # metr osmdesát
+                total, unit = total or 1, 1
         elif named := next((m for name, m in _METRES if name.fullmatch(str(following))), None):
             total, unit = total + token * named, named
         elif unit in (0.3048, 1):  # five feet two
@@ -97,20 +100,22 @@ def metres(text: str, language: str) -> float | None:
 
 
 def date_parts(text: str, language: str) -> dict[str, float]:
-    """Return those of year, month and day that the text gives beyond doubt."""
+    """Return the year, month and day, each only if the text gives it beyond doubt."""
     if iso := re.search(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)", text):
         return {part: float(figure) for part, figure in iso.groupdict().items()}
     if dotted := re.search(r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{3,4})?", text):
         return {part: float(figure) for part, figure in dotted.groupdict().items() if figure}
-    if re.search(r"\d0'?s\b|centur|stolet|\b(before|after|about|around|pred|kolem)\b", bare(text)):
+    if re.search(
+        r"\d0'?s\b|centur|stolet|\b(before|after|about|around|pred|kolem)\b", fold_text(text)
+    ):
         return {}
     spaced = re.sub(r"(?<=\d)[, ]+(?=\d)", " of ", text)
     parts, figures = {}, numbers(spaced, language)
-    for token in figured(spaced, language):
+    for token in parse_numbers(spaced, language):
         for number, month in enumerate(_MONTHS, 1):
             if month.fullmatch(str(token)):
                 parts["month"] = float(number)
-    if figures[-2:-1] and 11 <= figures[-2] <= 20 and 10 <= figures[-1] <= 99:
+    if len(figures) > 1 and 11 <= figures[-2] <= 20 and 10 <= figures[-1] <= 99:
         figures[-2:] = [100 * figures[-2] + figures[-1]]  # eighteen seventy-one
     for figure in figures:
         if figure > 31:

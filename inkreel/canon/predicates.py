@@ -3,14 +3,14 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from inkreel.assets import key_of
-from inkreel.canon.words import respelled, value_stem, words
+from inkreel.canon.words import american_spelling, value_stem, words
 from inkreel.errors import InvalidInput
 from inkreel.files import read_text
 from inkreel.machine import BUNDLE
@@ -20,7 +20,7 @@ SHIPPED = BUNDLE / "media" / "canon" / "predicates.toml"
 _RULES_VERSION = 1  # raise it when the code's verdicts change, and findings are checked again
 _OPENERS = {"has", "have", "had", "is", "was", "his", "her", "their", "its"}
 _OPENERS |= {"ma", "mel", "mela", "je", "byl", "byla", "jeho", "jeji"}
-_SHORTEST_CZECH_STEM = 4  # a shorter one is too often the start of an English word
+_MIN_CZECH_STEM = 4  # a shorter one is too often the start of an English word
 
 
 class PredicateKind(StrEnum):
@@ -74,17 +74,15 @@ class Predicates:
                 self._written[form] = entry
         for name, entry in own.items():
             self._written |= {form: table[name] for _, form in _forms(entry)}
-        self._languages = sorted({language for language, _ in self._stemmed}, key="en".__ne__)
-        self._found = lru_cache(maxsize=20_000)(self._find)
-
-    def find(self, text: str) -> Predicate | None:
-        return self._found(text)
+        languages = {language for language, _ in self._stemmed}
+        self._languages = sorted(languages, key=lambda language: language != "en")
+        self.find = lru_cache(maxsize=20_000)(self._find)
 
     def key(self, text: str) -> str:
         """Return the canonical name, or a normalised form of an unknown predicate."""
         if found := self.find(text):
             return found.name
-        return "_".join(map(respelled, _words(text)))
+        return "_".join(map(american_spelling, _words(text)))
 
     def names(self) -> list[str]:
         return list(self._table)
@@ -100,7 +98,7 @@ class Predicates:
             return found
         for language in self._languages:
             stems = _stems(form, language)
-            if language == "cs" and len("".join(stems)) < _SHORTEST_CZECH_STEM:
+            if language == "cs" and len("".join(stems)) < _MIN_CZECH_STEM:
                 continue
             if found := self._stemmed.get((language, stems)):
                 return found
@@ -123,17 +121,13 @@ def predicates_with(own_text: str, name: str) -> Predicates:
         if known and _form(known.name) != _form(title) and fields:
             known = None  # a synonym given a rule of its own becomes a predicate of its own
         if known:
-            languages = dict.fromkeys([*known.synonyms, *entry.synonyms])
-            table[known.name] = replace(
-                known,
-                nature=nature,
-                values=entry.values if "values" in fields else known.values,
-                needs_life=fields.get("alive", known.needs_life),
-                synonyms={
-                    code: known.synonyms.get(code, ()) + entry.synonyms.get(code, ())
-                    for code in languages
-                },
-            )
+            values = entry.values if "values" in fields else known.values
+            needs_life = fields.get("alive", known.needs_life)
+            synonyms = {
+                code: known.synonyms.get(code, ()) + entry.synonyms.get(code, ())
+                for code in [*known.synonyms, *entry.synonyms]
+            }
+            table[known.name] = Predicate(known.name, nature, values, needs_life, synonyms)
         else:
             table[entry.name] = entry
         own[(known or entry).name] = entry
@@ -168,8 +162,8 @@ def _entries(text: str, file: str) -> Iterator[tuple[str, PredicateKind, dict[st
 
 
 def _predicate(title: str, nature: PredicateKind, fields: dict[str, Any], file: str) -> Predicate:
-    def refuse(fault: str) -> InvalidInput:
-        return InvalidInput(f"{file} cannot be used: {title} › {fault}.")
+    def refuse(problem: str) -> InvalidInput:
+        return InvalidInput(f"{file} cannot be used: {title} › {problem}.")
 
     if (values := fields.get("values", "words")) not in list(ValueType):
         raise refuse(f"values must be one of {', '.join(ValueType)}")
@@ -198,9 +192,9 @@ def _words(text: str) -> list[str]:
 
 
 def _form(text: str) -> tuple[str, ...]:
-    """The colour of the eyes is eye colour, but a last "of" stays: mother of is not mother."""
+    """Return a predicate's words, sorted and without "of". A last one stays: mother of."""
     found = [word for word in _words(text) if word not in ("the", "an", "a")]
-    return tuple(sorted(map(respelled, [w for w in found[:-1] if w != "of"] + found[-1:])))
+    return tuple(sorted(map(american_spelling, [w for w in found[:-1] if w != "of"] + found[-1:])))
 
 
 def _stems(form: tuple[str, ...], language: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Where a quotation stands in its chapter, and how the text holds what it says."""
+"""Where a quotation stands in its chapter, and whether it is narrated, said or dreamed."""
 
 import re
 import unicodedata
@@ -20,11 +20,7 @@ _SPEECH_TAG = re.compile(
     r"(?<=[,!?…]) (?:said|asked|"
     r"(?:řek|odpověd|zepta|zvola|zašepta|doda|pravi|namít|křik)\w*l[aoi]?)\b"
 )
-_CUES = (
-    (cues.DREAM, Stance.DREAMED),
-    (cues.BELIEF, Stance.BELIEVED),
-    (cues.HEARSAY, Stance.SAID),
-)
+_CUES = {cues.DREAM: Stance.DREAMED, cues.BELIEF: Stance.BELIEVED, cues.HEARSAY: Stance.SAID}
 _AFTERTHOUGHT = re.compile(r"\W*(?:\w+\W+){0,4}\w*\W*")
 
 
@@ -35,35 +31,35 @@ def locate(quote: str, chapter_markdown: str) -> Span | None:
 
 
 def occurrences(quote: str, chapter_markdown: str) -> Iterator[Span]:
-    wanted = _flattened(quote)[0]
-    if not any(map(str.isalnum, wanted)):
+    flat_quote = _flatten(quote)[0]
+    if not any(map(str.isalnum, flat_quote)):
         return
-    text, starts = _flattened_chapter(chapter_markdown)
-    start = text.find(wanted)
+    text, starts = _flatten_chapter(chapter_markdown)
+    start = text.find(flat_quote)
     while start >= 0:
-        end = start + len(wanted)
+        end = start + len(flat_quote)
         if not _is_inside_word(text, start) and not _is_inside_word(text, end):
             last = starts[end - 1]
-            yield Span(starts[start], last + 1 + (chapter_markdown[last] == "\\"))
-        start = text.find(wanted, start + 1)
+            width = 2 if chapter_markdown[last] == "\\" else 1
+            yield Span(starts[start], last + width)
+        start = text.find(flat_quote, start + 1)
 
 
 def stance_at(chapter_markdown: str, span: Span, language: str) -> Stance:
     start = chapter_markdown.rfind("\n", 0, span.start) + 1
     paragraph = chapter_markdown[start:].partition("\n")[0]
     first, last = span.start - start, min(span.end - start, len(paragraph))
-    told = narration(paragraph)
+    narrated = narration(paragraph)
     touched = [s for s in _sentences(paragraph, language) if s.start < last and s.end > first]
     opening, end = (touched[0].start, touched[-1].end) if touched else (first, last)
     # A cue governs what follows it, and what precedes it only as a tag: "…, or so she believed."
-    is_tagged = _AFTERTHOUGHT.fullmatch(told[last:end]) and not re.match(
-        r"\W*(and|as|a|but|ale)\b", told[last:end]
-    )
-    sentence = told[opening : end if is_tagged else last]
-    for cue, stance in _CUES:
+    rest = narrated[last:end]
+    is_tagged = _AFTERTHOUGHT.fullmatch(rest) and not re.match(r"\W*(and|as|a|but|ale)\b", rest)
+    sentence = narrated[opening : end if is_tagged else last]
+    for cue, stance in _CUES.items():
         if cue.is_in(sentence, language):
             return stance
-    is_spoken = not any(map(str.isalnum, told[first:last]))
+    is_spoken = not any(map(str.isalnum, narrated[first:last]))
     if cues.MEMORY.is_in(sentence, language):
         return Stance.BELIEVED if is_spoken else Stance.REMEMBERED
     return Stance.SAID if is_spoken else Stance.NARRATED
@@ -91,7 +87,7 @@ def _is_inside_word(text: str, index: int) -> bool:
     return len(pair) == 2 and all(c.isalnum() or unicodedata.combining(c) for c in pair)
 
 
-def _flattened(markdown: str) -> tuple[str, list[int]]:
+def _flatten(markdown: str) -> tuple[str, list[int]]:
     """Return the text as it is compared, and the source position of each of its characters."""
     characters: list[str] = []
     starts: list[int] = []
@@ -108,4 +104,4 @@ def _flattened(markdown: str) -> tuple[str, list[int]]:
     return "".join(characters).translate(_STRAIGHT).rstrip(), starts
 
 
-_flattened_chapter = lru_cache(maxsize=8)(_flattened)
+_flatten_chapter = lru_cache(maxsize=8)(_flatten)

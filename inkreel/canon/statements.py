@@ -1,18 +1,18 @@
-"""What the rules take and give."""
+"""The rules' inputs and results: statements, their stances, and contradictions."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class Stance(StrEnum):
-    """How the text holds a claim. Only what is narrated or remembered is true."""
+    """How the text presents a claim. Only what is narrated or remembered is true."""
 
     NARRATED = "narrated"
     SAID = "said"
     BELIEVED = "believed"
     DREAMED = "dreamed"
     REMEMBERED = "remembered"
-    """It has no place in time."""
+    """True, but with no place in the order of events."""
 
     @property
     def is_true(self) -> bool:

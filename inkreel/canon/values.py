@@ -1,4 +1,4 @@
-"""Whether two values can both be true. Where that cannot be told, they agree."""
+"""Whether two values can both be true. In doubt, they agree."""
 
 import re
 import unicodedata
@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from inkreel.canon import lexicon
-from inkreel.canon.numbers import date_parts, figured, metres, numbers
+from inkreel.canon.numbers import date_parts, metres, numbers, parse_numbers
 from inkreel.canon.predicates import Predicate, ValueType
-from inkreel.canon.words import bare, value_stem, words
+from inkreel.canon.words import fold_text, value_stem, words
 
-_IDLE = frozenset(
+_FILLER_WORDS = frozenset(
     words("""a an the of in on at from to with and or by his her their its is was very made
     v ve na z ze s se u o do i jeho její je byl byla velmi""")
 )
@@ -21,11 +21,11 @@ _NO = re.compile(
     r"^(0|n)$|^(false|ne|nepravda)\b|n't\b|\b(no|not|non|none|never|cannot|unable|without|nobody"
     r"|neni|nema\w*|nemel\w*|neumi\w*|neumel\w*|nikdy|nikdo|zadn\w+|bez)\b"
 )
-_ROUGH = re.compile(
+_APPROXIMATE = re.compile(
     r"\b(about|around|nearly|almost|over|under|least|most|some|more|than|or|\w+ties|\w+ish|\d0s"
     r"|asi|kolem|skoro|temer|pres|zhruba|nejmene|vic\w*|nebo|\w+nik)\b"
 )
-_PASSING_COLOUR = re.compile(
+_TEMPORARY_COLOUR = re.compile(
     r"\b(red|black|dark\w*|white|gr[ae]y) (with|from)\b|rimmed|ringed|bruis|bloodshot|circles"
     r"|\bod (place|prachu|krve|sazi)|\b(placem|vztekem|hnevem|kruhy)\b"
 )
@@ -42,14 +42,14 @@ _LENGTH_SLACK = 0.025  # rounding between feet and centimetres
 def agree(a: str, b: str, language: str, predicate: Predicate | None = None) -> bool:
     """Say whether the values are one, or one is only more specific than the other."""
     kind = predicate.values if predicate else None
-    first, second = reading(a, language, kind), reading(b, language, kind)
+    first, second = parse_value(a, language, kind), parse_value(b, language, kind)
     return not first or not second or not differ(first, second, kind)
 
 
 @lru_cache(maxsize=50_000)
-def reading(value: str, language: str, kind: ValueType | None) -> Any:
+def parse_value(value: str, language: str, kind: ValueType | None) -> Any:
     """Return what `differ` compares; something false if the value says nothing of that kind."""
-    if _UNKNOWN.match(bare(value).strip()):
+    if _UNKNOWN.match(fold_text(value).strip()):
         return None
     return _COMPARISONS[kind].read(unicodedata.normalize("NFC", value), language)
 
@@ -60,21 +60,23 @@ def differ(first: Any, second: Any, kind: ValueType | None) -> bool:
 
 def polarity(value: str) -> bool | None:
     """Return True for a plain yes, False for any denial, and None for anything else."""
-    text = bare(value).strip()
-    return True if _YES.match(text) else False if _NO.search(text) else None
+    text = fold_text(value).strip()
+    if _YES.match(text):
+        return True
+    return False if _NO.search(text) else None
 
 
 def exact_number(value: str, language: str) -> tuple[float, ...]:
     """Return the value's number, if it has just one and does not hedge it."""
     found = numbers(value, language)
-    if not found and re.search(r"only child|jedinac|childless|bezdetn|^no\b", bare(value)):
+    if not found and re.search(r"only child|jedinac|childless|bezdetn|^no\b", fold_text(value)):
         return (0,)
-    return tuple(found) if len(found) == 1 and not _ROUGH.search(bare(value)) else ()
+    return tuple(found) if len(found) == 1 and not _APPROXIMATE.search(fold_text(value)) else ()
 
 
 class _Wording(NamedTuple):
     terms: tuple[frozenset[str], ...]
-    """For each telling word, its stem and its families."""
+    """For each content word, its stem and its families."""
     figures: frozenset[float]
     is_denied: bool
 
@@ -82,29 +84,25 @@ class _Wording(NamedTuple):
 def _wording(value: str, language: str) -> _Wording:
     if (answer := polarity(value)) is not None and len(words(value)) == 1:
         return _Wording((), frozenset(), not answer)
-    told = [w for w in figured(value, language) if isinstance(w, str) and w.isalpha()]
-    told += [word for word in words(value) if not word.isascii()]
+    tokens = [w for w in parse_numbers(value, language) if isinstance(w, str) and w.isalpha()]
+    tokens += [word for word in words(value) if not word.isascii()]
     terms = tuple(
         frozenset({value_stem(word, language)})
         | {f"={name}" for name in lexicon.KINDS.of(word, language) or _hues(word, language)}
-        for word in told
-        if word not in _IDLE and word != "s" and not _NO.search(word)
+        for word in tokens
+        if word not in _FILLER_WORDS and word != "s" and not _NO.search(word)
     )
     return _Wording(terms, frozenset(numbers(value, language)), answer is False)
 
 
-def _matched(term: frozenset[str], others: tuple[frozenset[str], ...]) -> bool:
+def _has_match(term: frozenset[str], others: tuple[frozenset[str], ...]) -> bool:
     """A derived word matches its root: železo, železný."""
-    return any(
-        a == b or (min(len(a), len(b)) > 3 and abs(len(a) - len(b)) < 4 and _is_root(a, b))
-        for other in others
-        for a in term
-        for b in other
-    )
+    return any(a == b or _share_root(a, b) for other in others for a in term for b in other)
 
 
-def _is_root(a: str, b: str) -> bool:
-    return a.startswith(b) or b.startswith(a)
+def _share_root(a: str, b: str) -> bool:
+    short, long = sorted((a, b), key=len)
+    return len(short) > 3 and len(long) - len(short) < 4 and long.startswith(short)
 
 
 def _plainly_differ(a: _Wording, b: _Wording) -> bool:
@@ -112,9 +110,9 @@ def _plainly_differ(a: _Wording, b: _Wording) -> bool:
 
 
 def _wordings_differ(a: _Wording, b: _Wording) -> bool:
-    """Neither is contained in the other. Enough to ask a model, and too little for an alarm."""
+    """Say whether neither contains the other: enough to ask a model, too little for a finding."""
     return _plainly_differ(a, b) or not any(
-        all(_matched(term, y.terms) for term in x.terms)
+        all(_has_match(term, y.terms) for term in x.terms)
         and x.figures <= y.figures
         and bool(x.terms or x.figures or not (y.terms or y.figures))
         for x, y in ((a, b), (b, a))
@@ -122,7 +120,7 @@ def _wordings_differ(a: _Wording, b: _Wording) -> bool:
 
 
 def _share_nothing(a: _Wording, b: _Wording) -> bool:
-    shared = any(_matched(term, b.terms) for term in a.terms)
+    shared = any(_has_match(term, b.terms) for term in a.terms)
     if a.is_denied != b.is_denied:  # "not human" and "elf" go together
         return shared or not (a.terms or b.terms)
     if a.is_denied:
@@ -140,12 +138,12 @@ def _hues(word: str, language: str) -> frozenset[str]:
 
 
 def _colours(value: str, language: str) -> frozenset[str]:
-    if _PASSING_COLOUR.search(bare(value)):
+    if _TEMPORARY_COLOUR.search(fold_text(value)):
         return frozenset()
-    told = words(re.sub(r"\b(not|nikoli|ne) \w+", "", bare(value)))
-    if hues := frozenset(hue for word in told for hue in _hues(word, language)):
+    tokens = words(re.sub(r"\b(not|nikoli|ne) \w+", "", fold_text(value)))
+    if hues := frozenset(hue for word in tokens for hue in _hues(word, language)):
         return hues
-    tones = lexicon.TONES.among(" ".join(told), language)
+    tones = lexicon.TONES.among(" ".join(tokens), language)
     return frozenset(hue for tone in tones for hue in lexicon.COLOURS_OF_TONE[tone])
 
 
@@ -163,7 +161,7 @@ def _date(value: str, language: str) -> dict[str, frozenset[float]]:
 
 
 def _blood(value: str, language: str) -> dict[str, frozenset[str]]:
-    text = re.sub(r"\b(0|nul\w+|zero)", "o", bare(value))
+    text = re.sub(r"\b(0|nul\w+|zero)", "o", fold_text(value))
     groups = re.findall(r"\b(ab|a|b|o)(?:cko)?\b", text)
     signs = {
         "+": re.search(r"\+|\bpo[sz]|\bplus", text),
@@ -178,9 +176,9 @@ def _facets_differ(a: dict[str, frozenset], b: dict[str, frozenset]) -> bool:
 
 
 def _length(value: str, language: str) -> float | str | None:
-    statures = (name for name, pattern in _STATURES.items() if pattern.search(bare(value)))
+    statures = (name for name, pattern in _STATURES.items() if pattern.search(fold_text(value)))
     if numbers(value, language):
-        return None if _ROUGH.search(bare(value)) else metres(value, language)
+        return None if _APPROXIMATE.search(fold_text(value)) else metres(value, language)
     return None if polarity(value) is False else next(statures, None)
 
 
@@ -190,7 +188,7 @@ def _lengths_differ(a: float | str, b: float | str) -> bool:
     return abs(a - b) > _LENGTH_SLACK * max(a, b)
 
 
-class _Name(NamedTuple):
+class _ParsedName(NamedTuple):
     head: tuple[frozenset[str], ...]
     """The first run of capitalised words, each with the forms that it may take."""
     whole: tuple[frozenset[str], ...]
@@ -198,27 +196,27 @@ class _Name(NamedTuple):
     is_surname: bool
 
 
-def _name(value: str, language: str) -> _Name | None:
-    """A description, such as "the miller", names nobody."""
-    if polarity(value) is False or (value.islower() and _IDLE.intersection(words(value))):
+def _name(value: str, language: str) -> _ParsedName | None:
+    """Parse a value as a name. Return None for a description, such as "the miller"."""
+    if polarity(value) is False or (value.islower() and _FILLER_WORDS.intersection(words(value))):
         return None
     if re.search(r"\w['’]s [a-z]", value):  # Edda's sister is not Edda
         return None
     runs: list[list[str]] = [[]]
     for token in re.findall(r"[^\W\d_]+|[,;(]", value.title() if value.islower() else value):
-        word = bare(token)
+        word = fold_text(token)
         is_title = bool(lexicon.TITLES.of(word, language if language != "cs" else "")) or (
             word[:-1] in ("kral", "star", "mlad", "svat", "rek", "mest")
         )
         if token[0].isupper() and len(word) > 1 and not is_title:
             runs[-1].append(word)
-        elif runs[-1] and len(token) > token.isupper():  # an initial ends no name
+        elif runs[-1] and not (len(token) == 1 and token.isupper()):  # an initial ends no name
             runs.append([])
     if not runs[0]:
         return None
     titles = lexicon.TITLES.among(value, "")
-    initials = bare("".join(word[0] for word in value.split() if word[0].isupper()))
-    return _Name(
+    initials = fold_text("".join(word[0] for word in value.split() if word[0].isupper()))
+    return _ParsedName(
         tuple(_name_forms(word, language) for word in runs[0]),
         (*(_name_forms(word, language) for run in runs for word in run), frozenset([initials])),
         lexicon.LANDS.among(" ".join(runs[0]), language),
@@ -227,37 +225,34 @@ def _name(value: str, language: str) -> _Name | None:
 
 
 def _name_forms(word: str, language: str) -> frozenset[str]:
-    """Catherine is Katherine, Sara is Sarah, and Praze is Praha."""
+    """Return keys that spellings share: Catherine and Katherine, Praze and Praha."""
     spelt = word.replace("ph", "f").replace("c", "k").replace("y", "i").replace("z", "s")
     forms = {word, "~" + re.sub(r"(.)\1", r"\1", re.sub(r"(?<=..a)h$", "", spelt))}
     forms |= {f"-{value_stem(word, language)}"} if language == "cs" else set()
     return frozenset(forms | {f"={name}" for name in lexicon.NICKNAMES.of(word, language)})
 
 
-def _is_within(part: _Name, other: _Name, may_shorten: bool) -> bool:
-    def is_short_for(a: str, b: str) -> bool:
-        return a.isalpha() and len(a) > 2 and len(b) > len(a) + 1 and b.startswith(a)
-
+def _is_within(part: _ParsedName, other: _ParsedName, may_shorten: bool) -> bool:
+    """Say whether every word of one name's head is a word of the other name."""
+    theirs = frozenset().union(*other.whole)
     return all(
-        any(
-            forms & theirs
-            or (
-                may_shorten
-                and any(is_short_for(a, b) or is_short_for(b, a) for a in forms for b in theirs)
-            )
-            for theirs in other.whole
-        )
+        forms & theirs or (may_shorten and any(_is_shortened(a, b) for a in forms for b in theirs))
         for forms in part.head
     )
 
 
-def _people_differ(a: _Name, b: _Name) -> bool:
+def _is_shortened(a: str, b: str) -> bool:
+    short, long = sorted((a, b), key=len)
+    return short.isalpha() and 2 < len(short) < len(long) - 1 and long.startswith(short)
+
+
+def _people_differ(a: _ParsedName, b: _ParsedName) -> bool:
     if a.is_surname != b.is_surname and len(a.head) == len(b.head):  # Mrs Aldous may be Edda
         return False
     return not (_is_within(a, b, True) or _is_within(b, a, True))
 
 
-def _places_differ(a: _Name, b: _Name) -> bool:
+def _places_differ(a: _ParsedName, b: _ParsedName) -> bool:
     if a.lands or b.lands:
         return bool(a.lands and b.lands) and a.lands.isdisjoint(b.lands)
     return not (_is_within(a, b, False) or _is_within(b, a, False))

@@ -26,17 +26,17 @@ _SPELLINGS = [
 
 
 @lru_cache(maxsize=50_000)
-def bare(text: str) -> str:
-    """Return the text in small letters, without accents or emphasis, and with plain apostrophes."""
+def fold_text(text: str) -> str:
+    """Return the text in lower case, without accents or emphasis, and with plain apostrophes."""
     return strip_accents(text.casefold()).replace("’", "'").replace("*", "")
 
 
 def words(text: str) -> list[str]:
-    return WORD.findall(re.sub(r"'s\b", "", bare(text)))
+    return WORD.findall(re.sub(r"'s\b", "", fold_text(text)))
 
 
 @lru_cache(maxsize=50_000)
-def respelled(word: str) -> str:
+def american_spelling(word: str) -> str:
     for british, american in _SPELLINGS:
         word = british.sub(american, word)
     return word
@@ -47,7 +47,7 @@ def value_stem(word: str, language: str) -> str:
     """Return the stem of one of `words`, the same for its British, American and spoken forms."""
     if language == "cs":  # the colloquial and dual endings: zelenej, zelenýma
         word = re.sub(r"(?<=...)(?:[yi]ma|ej)$", "y", word)
-    return stem(respelled(word) if language == "en" else word, language)
+    return stem(american_spelling(word) if language == "en" else word, language)
 
 
 class Synonyms:

@@ -2,17 +2,17 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from inkreel.lint import monotony_rules, word_rules
-from inkreel.lint.character_voices import out_of_character
+from inkreel.lint import rules
 from inkreel.lint.czech import CZECH
 from inkreel.lint.english import ENGLISH
+from inkreel.lint.grammar import CONTRAST
 from inkreel.lint.parsed_text import ParsedText
+from inkreel.lint.phrase_matcher import PhraseMatcher
 from inkreel.lint.report import LintFinding, LintReport, Violation
-from inkreel.lint.source_positions import line_starts
-from inkreel.lint.summary_rule import summaries
+from inkreel.lint.source_positions import line_and_column, line_starts
 from inkreel.text.words import COMPOUND_WORD
 
 FAILING_SCORE = 13
@@ -21,7 +21,7 @@ _GRAMMARS = {"en": ENGLISH, "cs": CZECH}
 _MAX_FROM_ONE_RULE = 6
 _UNLIMITED_RULE = "stock-phrase"
 _SPEECH_SHARE = 0.5
-_LONGEST_PHRASE = 12
+_MAX_PHRASE_WORDS = 12
 # A revision that only just passed would fail again on one new slip.
 _SCORE_TO_REVISE_TO = FAILING_SCORE / 2
 
@@ -32,74 +32,92 @@ def has_own_rules(language: str) -> bool:
 
 
 def is_bannable(phrase: str, language: str) -> bool:
-    """Say no to a whole sentence, and to words such as "of the", which would fail every text."""
+    """Return False for a whole sentence, and for words such as "of the" that every text has."""
     words = COMPOUND_WORD.findall(phrase.lower().replace("’", "'"))
     common = _GRAMMARS[language].function_words if has_own_rules(language) else frozenset()
-    return len(words) <= _LONGEST_PHRASE and not common.issuperset(words)
+    return len(words) <= _MAX_PHRASE_WORDS and not common.issuperset(words)
 
 
 def lint(
     text: str, language: str, phrases: Sequence[str], voices: Sequence[str] = ()
 ) -> LintReport:
     """Judge a chapter's Markdown. `voices` describe how its characters are known to speak."""
-    page = ParsedText(text, language)
-    found = _faults(page, phrases)
-    faults = _weighed(page, list(out_of_character(found, page, voices, _GRAMMARS.get(language))))
-    score = round(sum(fault.points for fault in faults) / page.thousands, 2)
-    failures = list(dict.fromkeys(fault.failure for fault in faults if fault.failure))
-    serious = {fault for fault in faults if fault.failure}
+    parsed = ParsedText(text, language)
+    found = _find_violations(parsed, phrases)
+    violations = _weigh(parsed, _without_character_voices(found, parsed, voices))
+    score = round(sum(violation.points for violation in violations) / parsed.thousands, 2)
+    failures = list(dict.fromkeys(v.failure for v in violations if v.failure))
+    serious = {violation for violation in violations if violation.failure}
     if score >= FAILING_SCORE:
-        serious |= _worst(page, faults, (score - _SCORE_TO_REVISE_TO) * page.thousands)
+        serious |= _worst(parsed, violations, (score - _SCORE_TO_REVISE_TO) * parsed.thousands)
         failures.append(f"Its score is {score:.1f}, and a text fails from {FAILING_SCORE} up.")
     starts = line_starts(text)
     findings = []
-    for fault in sorted(faults, key=lambda fault: (fault.start, fault.end)):
-        start, end = page.in_source(fault.start, fault.end)
-        line = bisect_right(starts, start)
-        place = start, end, line, start - starts[line - 1] + 1
+    for violation in sorted(violations, key=lambda violation: (violation.start, violation.end)):
+        start, end = parsed.in_source(violation.start, violation.end)
+        line, column = line_and_column(starts, start)
+        rule, message, is_serious = violation.rule, violation.message, violation in serious
         findings.append(
-            LintFinding(fault.rule, *place, text[start:end], fault.message, fault in serious)
+            LintFinding(rule, start, end, line, column, text[start:end], message, is_serious)
         )
     return LintReport(score, not failures, tuple(findings), tuple(failures))
 
 
-def _faults(page: ParsedText, phrases: Sequence[str]) -> Iterator[Violation]:
-    grammar = _GRAMMARS.get(page.language)
-    yield from word_rules.stock_phrases(page, phrases, grammar)
-    yield from monotony_rules.even_lengths(page)
-    yield from monotony_rules.same_openings(page)
-    yield from monotony_rules.repetitions(page, grammar.function_words if grammar else frozenset())
+def _find_violations(parsed: ParsedText, phrases: Sequence[str]) -> Iterator[Violation]:
+    grammar = _GRAMMARS.get(parsed.language)
+    yield from rules.stock_phrases(parsed, phrases, grammar)
+    yield from rules.even_lengths(parsed)
+    yield from rules.same_openings(parsed)
+    yield from rules.repetitions(parsed, grammar.function_words if grammar else frozenset())
     if grammar:
-        yield from word_rules.filtering(page, grammar)
-        yield from word_rules.habits(page, grammar)
-        yield from summaries(page, grammar)
+        yield from rules.filtering(parsed, grammar)
+        yield from rules.habits(parsed, grammar)
+        yield from rules.summaries(parsed, grammar)
 
 
-def _weighed(page: ParsedText, faults: list[Violation]) -> list[Violation]:
+def _weigh(parsed: ParsedText, violations: Iterable[Violation]) -> list[Violation]:
     sources: dict[str | None, list[Violation]] = defaultdict(list)
-    for fault in faults:
-        if page.is_spoken(fault.start):
-            sources[None].append(replace(fault, points=fault.points * _SPEECH_SHARE))
+    for violation in violations:
+        if parsed.is_spoken(violation.start):
+            sources[None].append(replace(violation, points=violation.points * _SPEECH_SHARE))
         else:
-            sources[fault.rule].append(fault)
+            sources[violation.rule].append(violation)
     weighed = []
     for rule, group in sources.items():
-        share = _MAX_FROM_ONE_RULE * page.thousands / sum(fault.points for fault in group)
+        share = _MAX_FROM_ONE_RULE * parsed.thousands / sum(v.points for v in group)
         share = 1 if rule == _UNLIMITED_RULE else min(share, 1)
-        weighed += [replace(fault, points=fault.points * share) for fault in group]
+        weighed += [replace(v, points=v.points * share) for v in group]
     return weighed
 
 
-def _worst(page: ParsedText, faults: list[Violation], points: float) -> set[Violation]:
-    """Return the narration's faults in the fewest paragraphs that hold so many points."""
-    starts = line_starts(page.text)
-    narrated = {f: bisect_right(starts, f.start) for f in faults if not page.is_spoken(f.start)}
+def _worst(parsed: ParsedText, violations: list[Violation], points: float) -> set[Violation]:
+    """Return the narration's violations in the fewest paragraphs that hold so many points."""
+    starts = line_starts(parsed.text)
+    unspoken = (v for v in violations if not parsed.is_spoken(v.start))
+    narrated = {v: bisect_right(starts, v.start) for v in unspoken}
     totals: dict[int, float] = defaultdict(float)
-    for fault, paragraph in narrated.items():
-        totals[paragraph] += fault.points
+    for violation, paragraph in narrated.items():
+        totals[paragraph] += violation.points
     chosen = set()
     for paragraph in sorted(totals, key=lambda paragraph: -totals[paragraph]):
         if points > 0:
             chosen.add(paragraph)
             points -= totals[paragraph]
-    return {fault for fault, paragraph in narrated.items() if paragraph in chosen}
+    return {violation for violation, paragraph in narrated.items() if paragraph in chosen}
+
+
+def _without_character_voices(
+    violations: Iterable[Violation], parsed: ParsedText, voices: Sequence[str]
+) -> Iterator[Violation]:
+    """Drop the violations in speech whose words or construction a voice's description has."""
+    grammar = _GRAMMARS.get(parsed.language)
+    described = ParsedText("\n".join(voices), parsed.language)
+    contrasts = bool(grammar and grammar.habits[CONTRAST].search(described.lower))
+    for violation in violations:
+        if voices and parsed.is_spoken(violation.start):
+            if violation.rule == CONTRAST.rule and contrasts:
+                continue
+            said = PhraseMatcher([parsed.text[violation.start : violation.end]], parsed.language)
+            if any(said.find(described.text)):
+                continue
+        yield violation

@@ -1,6 +1,4 @@
-"""The patterns of Czech. They are matched against text in small letters."""
-
-import re
+"""The patterns of Czech. They are matched against text in lower case."""
 
 from inkreel.lint import grammar
 from inkreel.lint.grammar import Grammar, any_of, one_of
@@ -24,6 +22,9 @@ _ADJECTIVE = r"\w{2,}(?:ý|á|é|ého|ému|ým|ých|ými|ou|[ncš]í)"
 _ITEM = rf"(?!{one_of('a ale že kter[ýáé] když aby jak jako co')}\b)\w+(?: \w+){{0,2}}"
 _FILTER = "|".join("|".join((past + _GENDER, *rest)) for past, *rest in filter_forms("cs"))
 _SPAN = r"(?:hodin|dn|týdn|měsíc|let|noc)\w{0,3}"
+_FUNCTION_WORDS = """a aby ale ani až by byl byla byli bylo co do ho i jak jako je jeho její jen
+ještě ji jí jsem jsme k když která které který mi mu na ne nebo něco o od on ona pak po pro před s
+se si tak tam ten to tu u už v ve z za ze že"""
 
 CZECH = Grammar(
     habits={
@@ -110,12 +111,5 @@ CZECH = Grammar(
         r"\b(?:mluvil|hovořil|vyprávěl|řekl|pověděl)[aiy]? (?:\w{2,3} )?(?:o|všechno|vše)\b",
         r"\b(?:dlouh|vášniv|bouřliv|ostr|tuh)\w+ (?:hád[kc]|diskus|debat|rozhovor|boj)\w*",
     ),
-    function_words=frozenset(
-        re.findall(
-            r"\w+",
-            """a aby ale ani až by byl byla byli bylo co do ho i jak jako je jeho její jen ještě
-            ji jí jsem jsme k když která které který mi mu na ne nebo něco o od on ona pak po pro
-            před s se si tak tam ten to tu u už v ve z za ze že""",
-        )
-    ),
+    function_words=frozenset(_FUNCTION_WORDS.split()),
 )

@@ -1,6 +1,4 @@
-"""The patterns of English. They are matched against text in small letters."""
-
-import re
+"""The patterns of English. They are matched against text in lower case."""
 
 from inkreel.lint import grammar
 from inkreel.lint.grammar import Grammar, any_of, one_of
@@ -53,6 +51,11 @@ _PAST_FILTER = "|".join(
     form for forms in filter_forms("en") for form in forms if form == forms[0] or "ed" in form[-2:]
 )
 _SPAN = one_of("hours? days? nights? weeks? months? years")
+_FUNCTION_WORDS = """a about after again all an and any are as at back be been before but by can
+could did didn't do down for from had has have he her here him his how i if in into is it its just
+like me more my no not of off on one or other our out over said she so some than that the their them
+then there they this through to too two up us very was we were what when where which who will with
+would you your"""
 
 ENGLISH = Grammar(
     habits={
@@ -161,14 +164,5 @@ ENGLISH = Grammar(
         r"a wave of (?:his|her|my|the) (?:hand|arm)|a flash of lightning",
         r"(?<=old )testament|(?<=new )testament|(?<=will and )testament",
     ),
-    function_words=frozenset(
-        re.findall(
-            r"[\w']+",
-            """a about after again all an and any are as at back be been before but by can could
-            did didn't do down for from had has have he her here him his how i if in into is it
-            its just like me more my no not of off on one or other our out over said she so some
-            than that the their them then there they this through to too two up us very was we
-            were what when where which who will with would you your""",
-        )
-    ),
+    function_words=frozenset(_FUNCTION_WORDS.split()),
 )

@@ -1,10 +1,10 @@
-"""A chapter as the rules read it: without markup, its speech told from its narration."""
+"""A chapter as the rules read it: without markup, and with its speech marked off."""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cached_property
 
-from inkreel.lint.dialogue import speeches
 from inkreel.text.markup import Span, paragraphs, plain_positions
 from inkreel.text.sentences import split_sentences
 from inkreel.text.words import COMPOUND_WORD
@@ -16,24 +16,37 @@ _NO_PROSE = re.compile(r"#{1,6} |[\W_]+$")
 _UNUSUAL = re.compile(r"[*\\\u0300-\u036f\xad\u200b\ufeff]|\s\s")
 _PLAIN_MARKS = str.maketrans("’\u00a0\u202f\t\r", "'    ")
 _LONG_STRETCH = re.compile(r"([^\n]{1500}[^\n.!?]{0,1500}[.!?]) ")
+# Speech that goes on in the next paragraph has no closing mark. A single quote may also be an
+# apostrophe, so it needs a closing mark unless it opens the paragraph.
+_QUOTED = re.compile(
+    r"""(?<!\w)(?:
+        „[^“”"]*[“”"]? | ,,(?=\w)[^“”"]*[“”"]? | ["“”](?![ ])[^"”]*["”]? | «[^»]*»? | »[^«]*«?
+        | ‚[^‘’']*[‘’']
+        | (?:^['‘](?=[^\W\d])|['‘](?=[^\W\da-z])|(?<=,[ ])['‘](?=\w))
+          .*?(?:(?<=[^\w\s])['’](?!\w)|(?<=[^s])(?<!in)['’](?!\w)|$)
+    )""",
+    re.VERBOSE,
+)
+_OPENING_DASH = re.compile(r"[—–―]|--?(?= )")
+_TURN = re.compile(r"(?<=[,.!?…]) ?[—–―-] | [—–―](?=[^\W\d])| [—–―] (?=[a-zřš]\w+l[aiy]?\b)")
 
 
 class ParsedText:
     def __init__(self, source: str, language: str) -> None:
         self.language = language
         self._positions: list[int] = []
-        lines, told = [], []
+        lines, narrated_lines = [], []
         for paragraph in paragraphs(source):
             line = paragraph.of(source)
             line, positions = ("", []) if _NO_PROSE.match(line) else _without_markup(line)
             self._positions += [paragraph.start + position for position in positions]
             self._positions.append(paragraph.end)
             lines.append(line.translate(_PLAIN_MARKS) + "\n")
-            told.append(_without_speech(line).translate(_PLAIN_MARKS) + "\n")
+            narrated_lines.append(_without_speech(line).translate(_PLAIN_MARKS) + "\n")
         self.text = "".join(lines)
         """One line a paragraph, and an empty line for a heading or scene break."""
-        self.small = _in_small_letters(self.text)
-        self.narration = _in_small_letters("".join(told))
+        self.lower = _lower(self.text)
+        self.narration = _lower("".join(narrated_lines))
         """The text in small letters, with every character of speech made `SPOKEN`."""
         self.words = len(COMPOUND_WORD.findall(self.text))
         self.thousands = max(self.words, _MIN_WORDS) / 1000
@@ -66,17 +79,17 @@ class ParsedText:
 def _without_markup(line: str) -> tuple[str, list[int]]:
     if not _UNUSUAL.search(line):
         return line, list(range(len(line)))
-    kept: list[str] = []
+    characters: list[str] = []
     positions = []
     for character, position in zip(*plain_positions(line), strict=True):
-        if unicodedata.combining(character) and kept:
-            kept[-1] = unicodedata.normalize("NFC", kept[-1] + character)[0]
-        elif character.isspace() and (not kept or kept[-1].isspace()):
+        if unicodedata.combining(character) and characters:
+            characters[-1] = unicodedata.normalize("NFC", characters[-1] + character)[0]
+        elif character.isspace() and (not characters or characters[-1].isspace()):
             continue
         elif character not in "\xad\u200b\ufeff":
-            kept.append(character)
+            characters.append(character)
             positions.append(position)
-    return "".join(kept), positions
+    return "".join(characters), positions
 
 
 def _without_speech(line: str) -> str:
@@ -87,6 +100,15 @@ def _without_speech(line: str) -> str:
     return "".join(parts) + line[done:]
 
 
-def _in_small_letters(text: str) -> str:
+def _lower(text: str) -> str:
     # The Turkish İ is the one capital that grows longer when made small.
     return text.replace("İ", "i").lower()
+
+
+def speeches(paragraph: str) -> Iterator[Span]:
+    """Yield the direct speech of a paragraph without markup, with its quotes or dashes."""
+    if not _OPENING_DASH.match(paragraph):
+        yield from (Span(*found.span()) for found in _QUOTED.finditer(paragraph))
+        return
+    turns = [0, *(turn.end() for turn in _TURN.finditer(paragraph, 2)), len(paragraph)]
+    yield from map(Span, turns[::2], turns[1::2])

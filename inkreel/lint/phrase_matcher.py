@@ -13,7 +13,7 @@ from inkreel.lint.word_keys import SOMEONE, word_keys
 Keys = tuple[str, ...]
 
 _GAP, _STOP = "…", "."
-_LONGEST_GAP = 3
+_MAX_GAP = 3
 _MAX_ALTERNATIVES = 100
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|(?P<stop>[.!?;:…—–\"“”„\n]+|--+)")
 _WRITTEN_GAP = re.compile(r"…|\.\.\.")
@@ -38,25 +38,27 @@ def alternatives(entry: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def phrase_keys(phrase: str, language: str) -> Keys:
-    """Return nothing for a phrase that has no words to look for."""
+    """Return the keys of a phrase's words and gaps, or () if it has no words."""
     keys: list[str] = []
     for part in _WRITTEN_GAP.split(unicodedata.normalize("NFC", phrase).replace("’", "'")):
         keys += [*(key for key, _, _ in _tokens(part, language)), _GAP]
-    return _trimmed(keys, frozenset((_GAP, _STOP)))
+    return _trim(keys, frozenset((_GAP, _STOP)))
 
 
 def identity(phrase: str, language: str) -> Keys:
     """Return what two ways of writing one entry have in common."""
     keys = phrase_keys(phrase, language)
-    keys = _trimmed(keys, _FRAME) or keys
+    keys = _trim(keys, _FRAME) or keys
     return tuple(sorted(keys)) if language == "cs" else keys
 
 
 def includes(phrase: str, part: str, language: str) -> bool:
-    whole, wanted = identity(phrase, language), identity(part, language)
+    whole, expected = identity(phrase, language), identity(part, language)
     if language == "cs":
-        return bool(wanted) and set(wanted) <= set(whole)
-    return bool(wanted) and any(whole[i : i + len(wanted)] == wanted for i in range(len(whole)))
+        return bool(expected) and set(expected) <= set(whole)
+    return bool(expected) and any(
+        whole[i : i + len(expected)] == expected for i in range(len(whole))
+    )
 
 
 class PhraseMatcher:
@@ -69,15 +71,15 @@ class PhraseMatcher:
                 self._by_first_key[first].setdefault(keys, phrase)
 
     def find(self, text: str) -> Iterator[PhraseMatch]:
-        """Matches never overlap: the earliest wins, and then the longest."""
+        """Yield the matches. They never overlap: the earliest wins, and then the longest."""
         tokens = list(_tokens(text, self._language))
         keys = [key for key, _, _ in tokens]
         index = 0
         while index < len(keys):
             found = [
-                (len(wanted) - wanted.count(_GAP), end, phrase)
-                for wanted, phrase in self._by_first_key.get(keys[index], {}).items()
-                if (end := self._end(wanted, keys, index))
+                (len(expected) - expected.count(_GAP), end, phrase)
+                for expected, phrase in self._by_first_key.get(keys[index], {}).items()
+                if (end := self._end(expected, keys, index))
             ]
             if found:
                 length, end, phrase = max(found, key=lambda match: match[0])
@@ -89,17 +91,17 @@ class PhraseMatcher:
         is_plain = _GAP not in keys and _STOP not in keys
         return self._language == "cs" and is_plain and sum(len(key) > 2 for key in keys) > 1
 
-    def _end(self, wanted: Keys, keys: list[str], start: int) -> int:
-        if self._language == "cs" and self._has_free_order(wanted):
-            return _end_in_any_order(wanted, keys, start)
-        return _end_in_order(wanted, keys, start)
+    def _end(self, expected: Keys, keys: list[str], start: int) -> int:
+        if self._has_free_order(expected):
+            return _end_in_any_order(expected, keys, start)
+        return _end_in_order(expected, keys, start)
 
 
-def _end_in_order(wanted: Keys, keys: list[str], index: int) -> int:
-    for place, key in enumerate(wanted):
+def _end_in_order(expected: Keys, keys: list[str], index: int) -> int:
+    for place, key in enumerate(expected):
         if key == _GAP:
-            for resumed in range(index, min(index + _LONGEST_GAP + 1, len(keys))):
-                if end := _end_in_order(wanted[place + 1 :], keys, resumed):
+            for resumed in range(index, min(index + _MAX_GAP + 1, len(keys))):
+                if end := _end_in_order(expected[place + 1 :], keys, resumed):
                     return end
                 if keys[resumed] == _STOP:
                     break
@@ -110,13 +112,14 @@ def _end_in_order(wanted: Keys, keys: list[str], index: int) -> int:
     return index
 
 
-def _end_in_any_order(wanted: Keys, keys: list[str], start: int) -> int:
+def _end_in_any_order(expected: Keys, keys: list[str], start: int) -> int:
     """Allow one word between the phrase's own, and two in a long phrase."""
-    missing = list(wanted)
-    for index in range(start, min(start + len(wanted) + 1 + (len(wanted) > 2), len(keys))):
+    missing = list(expected)
+    slack = 2 if len(expected) > 2 else 1
+    for index in range(start, min(start + len(expected) + slack, len(keys))):
         if keys[index] in missing:
             missing.remove(keys[index])
-        elif keys[index] == _STOP or (len(wanted) == 2 and keys[index] in _CZECH_PREPOSITIONS):
+        elif keys[index] == _STOP or (len(expected) == 2 and keys[index] in _CZECH_PREPOSITIONS):
             break
         if not missing:
             return index + 1
@@ -129,7 +132,7 @@ def _tokens(text: str, language: str) -> Iterator[tuple[str, int, int]]:
             yield key, token.start(), token.end()
 
 
-def _trimmed(keys: Iterable[str], idle: frozenset[str]) -> Keys:
+def _trim(keys: Iterable[str], filler: frozenset[str]) -> Keys:
     keys = tuple(keys)
-    kept = [index for index, key in enumerate(keys) if key not in idle]
-    return keys[kept[0] : kept[-1] + 1] if kept else ()
+    indices = [index for index, key in enumerate(keys) if key not in filler]
+    return keys[indices[0] : indices[-1] + 1] if indices else ()

@@ -1,4 +1,4 @@
-"""What the lint says of a text."""
+"""The lint's results: a rule's violations, and the findings and report made of them."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ class LintFinding:
     text: str
     message: str
     serious: bool
-    """It is among the reasons why the text failed."""
+    """Whether it is among the reasons why the text failed."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class SourcePositions:
         self._reached = 0
 
     def place(self, chapter: str, findings: Sequence[LintFinding]) -> list[LintFinding | None]:
-        """Give the chapters in order. A finding that cannot be placed gives None."""
+        """Place findings in the file, with None for each that fails. Give chapters in order."""
         letters, positions = _letters_of(chapter)
         starts, shifts = [], []
         for paragraph in paragraphs(chapter):
@@ -47,8 +47,7 @@ class SourcePositions:
             if start is None or last is None or last < start:
                 placed.append(None)
                 continue
-            line = bisect_right(self._line_starts, start)
-            column = start - self._line_starts[line - 1] + 1
+            line, column = line_and_column(self._line_starts, start)
             text = self._source[start : last + 1]
             placed.append(
                 replace(finding, start=start, end=last + 1, line=line, column=column, text=text)
@@ -58,6 +57,11 @@ class SourcePositions:
 
 def line_starts(text: str) -> list[int]:
     return [0, *(newline.end() for newline in re.finditer("\n", text))]
+
+
+def line_and_column(starts: list[int], position: int) -> tuple[int, int]:
+    line = bisect_right(starts, position)
+    return line, position - starts[line - 1] + 1
 
 
 def _letters_of(text: str) -> tuple[str, list[int]]:

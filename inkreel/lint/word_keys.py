@@ -8,8 +8,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from inkreel.text.english_forms import PLAIN_FORMS
-from inkreel.text.keywords import keywords
+from inkreel.text.keywords import PLAIN_FORMS, keywords
 
 SOMEONE = "§"
 
@@ -36,13 +35,9 @@ _SPELLINGS = [
         (r"(?<=...)i[zc]", "is"),
     )
 ]
-_CZECH_CLITICS = frozenset(
-    re.findall(
-        r"\w+",
-        "se si mu jí ji mi mě mně ho ti tě jim je nám nás vám vás jsem jsi jsme jste "
-        "jeho její jejich jejího jejím jejích můj moje mém mých",
-    )
-)
+_CLITICS = """se si mu jí ji mi mě mně ho ti tě jim je nám nás vám vás jsem jsi jsme jste
+jeho její jejich jejího jejím jejích můj moje mém mých"""
+_CZECH_CLITICS = frozenset(_CLITICS.split())
 _CZECH_SOMEONE = frozenset(("ní", "ni", "něm", "něj", "něho", "nich", "nimi", "ně", "námi"))
 _CZECH_VERB_ENDING = re.compile(r"(?<=...)(?:oval|uj|nul|[aeiy]?l|n)$")
 

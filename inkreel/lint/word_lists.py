@@ -10,7 +10,7 @@ _STYLE = BUNDLE / "media" / "arthur" / "style"
 
 
 def shipped_phrases(language: str) -> list[str]:
-    """The most telling come first."""
+    """Return the stock phrases, the most typical of machine prose first."""
     return [phrase for entry in _lines(language, "phrases.txt") for phrase in alternatives(entry)]
 
 

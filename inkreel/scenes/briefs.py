@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from inkreel.scenes.analysis.evidence import Mention, bare_text, mentions, ranked, stretches
+from inkreel.scenes.analysis.evidence import Mention, bare_text, mentions, ranked, split_speech
 from inkreel.scenes.analysis.lexicon import lexicon_for
 from inkreel.scenes.analysis.scenery import (
     ENCLOSED,
@@ -42,17 +42,7 @@ MOODS = tuple(_MOODS)
 
 _CLOSING_IN = {"curious", "mysterious", "tense", "ominous", "frightening", "warm"}
 _OPENING_OUT = {"lonely", "melancholy", "sorrowful", "wondrous", "solemn", "hopeful"}
-_ONLY_INDOORS = {
-    "window",
-    "door",
-    "books",
-    "clock",
-    "stairs",
-    "candle",
-    "bottle",
-    "teapot",
-    "table",
-}
+_INDOORS = {"window", "door", "books", "clock", "stairs", "candle", "bottle", "teapot", "table"}
 _ANYWHERE = {"lantern", "fire", "cat", "dog", "rabbit", "flowers", "chest"}
 _AFLOAT = {"sea", "harbour", "coast", "lighthouse", "river", "lake", "marsh"}
 _SCENES_BETWEEN_FADES = 4
@@ -90,33 +80,22 @@ def brief_scenes(texts: Sequence[str], language: str) -> list[SceneBrief]:
     evidence = [mentions(text, lexicon) if lexicon else [] for text in bare]
     briefs: list[SceneBrief] = []
     moods = ["calm"]
-    scenery = _opening(evidence)
+    scenery = _opening_scenery(evidence)
     for index, title in enumerate(title_scenes(bare, language)):
         text, found = bare[index], evidence[index]
         moods = _moods(index, evidence) or moods[:1]
         colour, voice, fitting_hour = _MOODS[moods[0]]
-        spoken = sum(len(part) for part, is_speech in stretches(text) if is_speech) / (
-            len(text) + 1
-        )
+        spoken = sum(len(part) for part, is_speech in split_speech(text) if is_speech)
+        is_dialogue = spoken / (len(text) + 1) > 0.4
         if lexicon:
-            scenery = _move_on(
-                scenery,
-                found,
-                _places(index, evidence, len(text)),
-                fitting_hour,
-                is_dialogue=spoken > 0.4,
-            )
+            places = _places(index, evidence, len(text))
+            scenery = _next_scenery(scenery, found, places, fitting_hour, is_dialogue=is_dialogue)
         else:
             scenery = _neutral_scenery(index, len(texts))
-        briefs.append(
-            SceneBrief(
-                title=title,
-                mood=", ".join([*moods, colour]),
-                narrator=voice + ("; let the speakers sound distinct." if spoken > 0.4 else "."),
-                picture=describe(scenery),
-                effect=_suggest_effect(moods[0], found, [brief.effect for brief in briefs]),
-            )
-        )
+        mood = ", ".join([*moods, colour])
+        narrator = voice + ("; let the speakers sound distinct." if is_dialogue else ".")
+        effect = _suggest_effect(moods[0], found, [brief.effect for brief in briefs])
+        briefs.append(SceneBrief(title, mood, narrator, describe(scenery), effect))
     return briefs
 
 
@@ -146,20 +125,23 @@ def could_share_picture(a: str, b: str) -> bool:
     return (first.weather or "clear") == (second.weather or "clear")
 
 
-def _opening(evidence: Sequence[Sequence[Mention]]) -> Scenery:
-    """Scenes before the first named place are most likely there already."""
+def _opening_scenery(evidence: Sequence[Sequence[Mention]]) -> Scenery:
+    """Return the first place and hour named: the scenes before are most likely there already."""
     places = (
-        place for least in (1, 0.1) for found in evidence for place in ranked(found, "place", least)
+        place
+        for minimum in (1, 0.1)
+        for found in evidence
+        for place in ranked(found, "place", minimum)
     )
     hours = (hour for found in evidence[:3] for hour in ranked(found, "hour", 1))
     return Scenery(place=next(places, ("meadow", 0))[0], hour=next(hours, (None, 0))[0])
 
 
 def _moods(index: int, evidence: Sequence[Sequence[Mention]]) -> list[str]:
-    """Return up to two moods that a scene names; the chapter's own temper settles close calls."""
-    temper = dict(ranked([mention for found in evidence for mention in found], "mood", 0))
+    """Return up to two moods that a scene names; the whole chapter's mood decides close calls."""
+    overall = dict(ranked([mention for found in evidence for mention in found], "mood", 0))
     own = dict(ranked(evidence[index], "mood", 0.5))
-    return sorted(own, key=lambda name: -own[name] - 1.5 * temper[name] / len(evidence))[:2]
+    return sorted(own, key=lambda name: -own[name] - 1.5 * overall[name] / len(evidence))[:2]
 
 
 def _places(index: int, evidence: Sequence[Sequence[Mention]], length: int) -> dict[str, float]:
@@ -167,9 +149,8 @@ def _places(index: int, evidence: Sequence[Sequence[Mention]], length: int) -> d
     late = 0.3 + 0.85 * min(_SHORT_SCENE / (length + 1), 1)
     own = [m._replace(weight=m.weight * max(1.2 - 2 * m.position, late)) for m in evidence[index]]
     places = dict(ranked(own, "place", 0.3))
-    for name, weight in (
-        ranked(evidence[index + 1], "place", 1) if index + 1 < len(evidence) else []
-    ):
+    following = evidence[index + 1] if index + 1 < len(evidence) else []
+    for name, weight in ranked(following, "place", 1):
         if name in places:
             places[name] += min(weight * 0.3, 0.7)
     is_unplaced = max(places.values(), default=0) < 2
@@ -179,7 +160,7 @@ def _places(index: int, evidence: Sequence[Sequence[Mention]], length: int) -> d
     return places
 
 
-def _move_on(
+def _next_scenery(
     before: Scenery,
     found: Sequence[Mention],
     places: dict[str, float],
@@ -196,7 +177,7 @@ def _move_on(
         weight = places.pop("room")
         places[meant] = places.get(meant, 0) + weight
     things = dict(ranked(found, "thing", 1))
-    furniture = sum(weight for name, weight in things.items() if name in _ONLY_INDOORS)
+    furniture = sum(weight for name, weight in things.items() if name in _INDOORS)
     if furniture >= 2:
         for room in [name for name in places if name in ENCLOSED] or [_room_of(before)]:
             places[room] = places.get(room, 0) + min(furniture * 0.6, 3)
@@ -205,20 +186,16 @@ def _move_on(
     leaps = any(mention.name == "leap" for mention in found)
     others = (name for name in order if name != place and name not in ENCLOSED)
     beyond = next((name for name in others if places[name] >= 1.2), None)
-    if (
-        place in ENCLOSED - INTERIORS
-        or place in ("cellar", "church")
-        or {place, beyond} == {"ruins", "castle"}
-    ):
+    has_no_view = place in ENCLOSED - INTERIORS or place in ("cellar", "church")
+    if has_no_view or {place, beyond} == {"ruins", "castle"}:
         beyond = None
     elif place in INTERIORS and not (beyond or leaps):  # the window looks out on where we came from
         beyond = before.beyond if before.place in ENCLOSED else before.place
 
     hour = next((name for name, _ in ranked(found, "hour", 1)), before.hour or fitting_hour)
     same_day = hour == before.hour and not leaps
-    lasting = (
-        before.weather if same_day and (place == before.place or before.weather == "snow") else None
-    )
+    weather_lasts = same_day and (place == before.place or before.weather == "snow")
+    lasting = before.weather if weather_lasts else None
     weather = next((name for name, _ in ranked(found, "weather", 1)), lasting)
 
     shown = [name for name in things if _belongs(name, place, beyond, hour)][:3]
@@ -246,7 +223,7 @@ def _belongs(thing: str, place: str | None, beyond: str | None, hour: str) -> bo
         return place not in ENCLOSED and (place in _AFLOAT or beyond in _AFLOAT)
     if thing in ("moon", "stars") and hour not in ("dusk", "night"):
         return False
-    return (thing in _ONLY_INDOORS) == (place in ENCLOSED)
+    return (thing in _INDOORS) == (place in ENCLOSED)
 
 
 def _neutral_scenery(index: int, count: int) -> Scenery:
@@ -264,12 +241,12 @@ def _suggest_effect(mood: str, found: Sequence[Mention], earlier: Sequence[Effec
     )
     if breaks_time and Effect.FADE_THROUGH_BLACK not in earlier[-_SCENES_BETWEEN_FADES:]:
         return Effect.FADE_THROUGH_BLACK
-    zooms = [Effect.SLOW_ZOOM_IN, Effect.SLOW_ZOOM_OUT]
+    zoom_in, zoom_out = Effect.SLOW_ZOOM_IN, Effect.SLOW_ZOOM_OUT
     drifts = [Effect.DRIFT_RIGHT, Effect.DRIFT_LEFT]
     if mood in _CLOSING_IN:
-        wishes = [zooms[0], *drifts, zooms[1]]
+        preferred = [zoom_in, *drifts, zoom_out]
     elif mood in _OPENING_OUT:
-        wishes = [zooms[1], *reversed(drifts), zooms[0]]
+        preferred = [zoom_out, *reversed(drifts), zoom_in]
     else:
-        wishes = [*drifts, *zooms]
-    return next(effect for effect in wishes if effect not in earlier[-2:])
+        preferred = [*drifts, zoom_in, zoom_out]
+    return next(effect for effect in preferred if effect not in earlier[-2:])

@@ -15,11 +15,16 @@ _OVERGROWN = 2.0
 
 
 def carry_cuts(
-    old_text: str, old_scenes: Sequence[Span], text: str, language: str, least: int, most: int
+    old_text: str,
+    old_scenes: Sequence[Span],
+    text: str,
+    language: str,
+    min_scenes: int,
+    max_scenes: int,
 ) -> list[Span]:
     """Cut a revised chapter where it was cut before, and anew only where it has outgrown that."""
     if overlap(old_text, text) < _SAME_CHAPTER:
-        return cut_scenes(text, language, least, most)
+        return cut_scenes(text, language, min_scenes, max_scenes)
     old, new = split_sentences(old_text, language), split_sentences(text, language)
     openers = {scene.start for scene in old_scenes[1:]}
     if not openers <= {sentence.span.start for sentence in old}:
@@ -37,8 +42,8 @@ def carry_cuts(
     longest = max(count_words(scene.of(old_text)) for scene in old_scenes)
     # A chapter that was too short for its least number of scenes may have room for them now.
     has_grown = count_words(text) > 1.5 * count_words(old_text)
-    wanted = least if has_grown else min(least, len(old_scenes))
-    return _split_long_scenes(text, scenes, language, wanted, most, _OVERGROWN * longest)
+    needed = min_scenes if has_grown else min(min_scenes, len(old_scenes))
+    return _split_long_scenes(text, scenes, language, needed, max_scenes, _OVERGROWN * longest)
 
 
 def match_scenes(old_texts: Sequence[str], texts: Sequence[str]) -> list[int | None]:
@@ -67,12 +72,12 @@ def _nearest_cut(sentences: list[Sentence], index: int, was: Break) -> int:
 
 
 def _split_long_scenes(
-    text: str, scenes: list[Span], language: str, least: int, most: int, max_words: float
+    text: str, scenes: list[Span], language: str, min_scenes: int, max_scenes: int, max_words: float
 ) -> list[Span]:
     uncuttable: set[Span] = set()
-    while len(scenes) < most and (open_to_cuts := [s for s in scenes if s not in uncuttable]):
+    while len(scenes) < max_scenes and (open_to_cuts := [s for s in scenes if s not in uncuttable]):
         longest = max(open_to_cuts, key=lambda scene: count_words(scene.of(text)))
-        if len(scenes) >= least and count_words(longest.of(text)) <= max_words:
+        if len(scenes) >= min_scenes and count_words(longest.of(text)) <= max_words:
             break
         cuts = [longest.start + half.start for half in cut_scenes(longest.of(text), language, 2, 2)]
         uncuttable.add(longest)

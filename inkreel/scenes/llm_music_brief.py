@@ -10,6 +10,7 @@ from inkreel.providers.protocols import LanguageModel, MusicBrief, Prompt
 from inkreel.scenes.music_brief import check_music_brief, loop_seconds
 
 _USUAL_TEMPERATURE = 0.8
+_TONICS = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
 _INSTRUCTIONS = """\
 You brief a music generator. One instrumental loop will play under the whole of a narrated \
 chapter, so it must suit all its moods, above all the longest, and leave room for the voice: even \
@@ -20,19 +21,14 @@ as comma-separated tags. Name no artist and no existing piece."""
 class _Score(BaseModel):
     prompt: str = said("At most 30 words", 300)
     bpm: int = Field(json_schema_extra={"minimum": 40, "maximum": 130})
-    tonic: str = Field(
-        json_schema_extra={
-            "enum": ["C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"]
-        }
-    )
+    tonic: str = Field(json_schema_extra={"enum": list(_TONICS)})
     mode: str = Field(json_schema_extra={"enum": ["major", "minor"]})
 
     def as_brief(self) -> MusicBrief:
         key, seconds = f"{self.tonic} {self.mode}", loop_seconds(max(self.bpm, 1))
+        brief = MusicBrief(self.prompt, self.bpm, key, seconds, _USUAL_TEMPERATURE)
         try:
-            return check_music_brief(
-                MusicBrief(self.prompt, self.bpm, key, seconds, _USUAL_TEMPERATURE)
-            )
+            return check_music_brief(brief)
         except InvalidInput as error:
             raise InvalidAnswer(str(error)) from None
 

@@ -1,4 +1,4 @@
-"""A language model's reading of a chapter. It gives positions and briefs; code cuts the text."""
+"""Asking a language model where scenes begin, and for their briefs. Code cuts the text."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from inkreel.text.markup import Span, count_words
 from inkreel.text.sentences import Break, split_sentences
 from inkreel.video.effects import Effect
 
-TOKENS_A_SCENE = 300
+_TOKENS_PER_SCENE = 300
 _LONG_PARAGRAPH_WORDS = 150
 _MAX_SHARES = 4  # of an even share of the chapter, for one scene
 
@@ -69,31 +69,32 @@ def cut_and_brief(
 ) -> tuple[list[Span], list[DirectedScene]]:
     """Ask, in one call, where scenes begin and what each is like.
 
-    `known` holds the names that earlier chapters have settled.
+    `known` holds the names that earlier chapters have established.
     """
     places = _places_to_cut(text, language, counts[1])
-    most = min(counts[1], len(places))
-    least = min(counts[0], most)
+    max_scenes = min(counts[1], len(places))
+    min_scenes = min(counts[0], max_scenes)
     parts = spans_between(places[1:], len(text))
     words = [count_words(part.of(text)) for part in parts]
     task = (
-        f"Divide the chapter into {least} to {most} scenes of roughly even length. A scene begins "
-        "where place, time or action changes, and at a line of asterisks. In starts_at give the "
-        f"number of its first part, from 1 to {len(parts)}: the first scene starts at 1, and each "
-        f"later one at a higher number. Even scenes would start near {_even(words, least, most)}."
+        f"Divide the chapter into {min_scenes} to {max_scenes} scenes of roughly even length. A "
+        "scene begins where place, time or action changes, and at a line of asterisks. In "
+        f"starts_at give the number of its first part, from 1 to {len(parts)}: the first scene "
+        "starts at 1, and each later one at a higher number. Even scenes would start near "
+        f"{_even_starts(words, min_scenes, max_scenes)}."
     )
     if refused := [str(n) for n, place in enumerate(places, 1) if place in rejected]:
         task += f" The author disliked scenes starting at {', '.join(refused)}; choose others."
 
     def check(answer: Any) -> None:
-        _check_starts([scene.starts_at for scene in answer.scenes], words, least, most)
+        _check_starts([scene.starts_at for scene in answer.scenes], words, min_scenes, max_scenes)
         _check_briefs(answer.scenes)
 
     start: Any = Field(json_schema_extra={"minimum": 1, "maximum": len(parts)})
-    # Fields are written in order, so the position is settled before the briefs that depend on it.
+    # Fields are written in order, so the position is chosen before the briefs that depend on it.
     placed = create_model("Placed", starts_at=(int, start))
-    shape = _scenes_of(type("Scene", (_Briefed, placed), {}), least, most)
-    prompt = _prompt([part.of(text) for part in parts], task, language, known, most)
+    shape = _scenes_of(type("Scene", (_Briefed, placed), {}), min_scenes, max_scenes)
+    prompt = _prompt([part.of(text) for part in parts], task, language, known, max_scenes)
     scenes = ask(model, prompt, shape, check).scenes
     cuts = [places[scene.starts_at - 1] for scene in scenes[1:]]
     return spans_between(cuts, len(text)), list(map(_directed, scenes))
@@ -102,7 +103,7 @@ def cut_and_brief(
 def brief_as_cut(
     model: LanguageModel, texts: Sequence[str], language: str, *, known: Sequence[str] = ()
 ) -> list[DirectedScene]:
-    """Brief scenes whose cuts are settled."""
+    """Brief scenes that are already cut."""
     count = len(texts)
 
     def check(answer: Any) -> None:
@@ -112,13 +113,12 @@ def brief_as_cut(
 
     task = f"Each of the {count} numbered parts is one scene. Brief them all, in order."
     prompt = _prompt(texts, task, language, known, count)
-    return list(
-        map(_directed, ask(model, prompt, _scenes_of(_Briefed, count, count), check).scenes)
-    )
+    scenes = ask(model, prompt, _scenes_of(_Briefed, count, count), check).scenes
+    return list(map(_directed, scenes))
 
 
-def _scenes_of(scene: Any, least: int, most: int) -> Any:
-    return create_model("Scenes", scenes=(list[scene], listed("In order", least, most)))
+def _scenes_of(scene: Any, min_scenes: int, max_scenes: int) -> Any:
+    return create_model("Scenes", scenes=(list[scene], listed("In order", min_scenes, max_scenes)))
 
 
 def _prompt(
@@ -129,25 +129,25 @@ def _prompt(
     return Prompt(
         _INSTRUCTIONS.format(language=language_name(language)),
         f"<chapter>\n{numbered}\n</chapter>{names}\n\n{task}",
-        max_tokens=TOKENS_A_SCENE * (scenes + 1),
+        max_tokens=_TOKENS_PER_SCENE * (scenes + 1),
     )
 
 
-def _places_to_cut(text: str, language: str, most: int) -> list[int]:
+def _places_to_cut(text: str, language: str, max_scenes: int) -> list[int]:
     """Return paragraphs' starts, and sentences' too where paragraphs are long or few."""
     sentences = [s for s in split_sentences(text, language)[1:] if s.can_open_scene]
-    are_few = sum(s.before is not Break.SENTENCE for s in sentences) < 1.5 * most
-    longest = count_words(text) / (3 * most) if are_few else _LONG_PARAGRAPH_WORDS
+    are_few = sum(s.before is not Break.SENTENCE for s in sentences) < 1.5 * max_scenes
+    longest = count_words(text) / (3 * max_scenes) if are_few else _LONG_PARAGRAPH_WORDS
     places = [0]
     for sentence in sentences:
         start = sentence.span.start
         if sentence.before is not Break.SENTENCE or count_words(text[places[-1] : start]) > longest:
             places.append(start)
-    return places if len(places) >= most else [0, *(s.span.start for s in sentences)]
+    return places if len(places) >= max_scenes else [0, *(s.span.start for s in sentences)]
 
 
-def _even(words: list[int], least: int, most: int) -> str:
-    count, starts, before = (least + most + 1) // 2, list[str](), 0
+def _even_starts(words: list[int], min_scenes: int, max_scenes: int) -> str:
+    count, starts, before = (min_scenes + max_scenes + 1) // 2, list[str](), 0
     for number, size in enumerate(words, 1):
         if before >= len(starts) * sum(words) / count and len(starts) < count:
             starts.append(str(number))
@@ -155,9 +155,11 @@ def _even(words: list[int], least: int, most: int) -> str:
     return ", ".join(starts)
 
 
-def _check_starts(starts: list[int], words: list[int], least: int, most: int) -> None:
-    if not least <= len(starts) <= most:
-        raise InvalidAnswer(f"It has {len(starts)} scenes, and must have {least} to {most}.")
+def _check_starts(starts: list[int], words: list[int], min_scenes: int, max_scenes: int) -> None:
+    if not min_scenes <= len(starts) <= max_scenes:
+        raise InvalidAnswer(
+            f"It has {len(starts)} scenes, and must have {min_scenes} to {max_scenes}."
+        )
     # The first scene takes all that comes before the second, wherever it is said to start.
     edges = [1, *starts[1:], len(words) + 1]
     if any(later <= earlier for earlier, later in pairwise(edges)):

@@ -1,4 +1,4 @@
-"""Settling once how a recurring character or place looks, so that every picture agrees."""
+"""Deciding once how a recurring character or place looks, so that every picture agrees."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 
-TOKENS_A_LOOK = 120
+_TOKENS_PER_LOOK = 120
 
 _INSTRUCTIONS = """\
 You are the art director of an illustrated novel. For each numbered character or place, write the \
@@ -41,7 +41,7 @@ def settle_looks(model: LanguageModel, notes: Sequence[tuple[str, str]], story: 
         f"{number}. {name}\nNotes: {known}"
         for number, (name, known) in zip(numbers, notes, strict=True)
     )
-    prompt = Prompt(_INSTRUCTIONS, f"{story}\n\n{subjects}", TOKENS_A_LOOK * (len(notes) + 1))
+    prompt = Prompt(_INSTRUCTIONS, f"{story}\n\n{subjects}", _TOKENS_PER_LOOK * (len(notes) + 1))
     looks = ask(model, prompt, _Looks, check).looks
     by_number = {look.number: " ".join(look.look.split()) for look in looks if look.look.strip()}
     return [by_number[number] for number in numbers]

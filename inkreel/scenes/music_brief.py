@@ -13,7 +13,7 @@ _LOOP_SECONDS = 105
 _PHRASE_BEATS = 16
 _MAX_MOODS = 3
 _MIN_SHARE = 0.12
-_HOTTEST = 2.0
+_MAX_TEMPERATURE = 2.0
 _NATURALS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 _KEY = re.compile(
     r"(?P<letter>[a-g])[ -]?(?:(?P<sharp>[#♯]|sharp)|(?P<flat>[b♭]|flat))?"
@@ -29,7 +29,7 @@ class _Mood:
     bpm: int
     key: str
     instruments: str
-    kindred: str
+    synonyms: str
     """A pattern for the words that mean much the same."""
 
 
@@ -63,13 +63,13 @@ def music_brief(moods: Sequence[str], weights: Sequence[float]) -> MusicBrief:
     if not (whole := sum(totals.values())):
         totals, whole = {"calm": 1}, 1
     first, *others = sorted(totals, key=totals.__getitem__, reverse=True)[:_MAX_MOODS]
-    kept = [first, *(mood for mood in others if totals[mood] >= _MIN_SHARE * whole)]
-    leading = {mood: totals[mood] for mood in kept}
+    main_moods = [first, *(mood for mood in others if totals[mood] >= _MIN_SHARE * whole)]
+    leading = {mood: totals[mood] for mood in main_moods}
 
     bpm = round(sum(_MOODS[m].bpm * total for m, total in leading.items()) / sum(leading.values()))
     # The further the scenes stray from the leading mood, the more the music may wander.
     spread = 1 - totals[first] / whole
-    instruments = ", ".join(_MOODS[mood].instruments for mood in kept[:2])
+    instruments = ", ".join(_MOODS[mood].instruments for mood in main_moods[:2])
     prompt = (
         f"{', '.join(leading)}, instrumental ambient underscore, evolving pads, {instruments}, "
         "spacious reverb, even dynamics, no vocals, no drums"
@@ -92,13 +92,13 @@ def check_music_brief(brief: MusicBrief) -> MusicBrief:
         raise InvalidInput(f"The tempo must be from 30 to 300 bpm, not {brief.bpm}.")
     if not 10 <= brief.seconds <= 600:
         raise InvalidInput(f"The loop must last from 10 to 600 seconds, not {brief.seconds}.")
-    if not (math.isfinite(brief.temperature) and 0 <= brief.temperature <= _HOTTEST):
+    if not (math.isfinite(brief.temperature) and 0 <= brief.temperature <= _MAX_TEMPERATURE):
         raise InvalidInput(
-            f"The temperature must be from 0 to {_HOTTEST:g}, not {brief.temperature}."
+            f"The temperature must be from 0 to {_MAX_TEMPERATURE:g}, not {brief.temperature}."
         )
     if not 0 < brief.top_p <= 1:
         raise InvalidInput(f"top_p must be above 0 and at most 1, not {brief.top_p}.")
-    return replace(brief, prompt=" ".join(brief.prompt.split()), key=_usual_form(brief.key))
+    return replace(brief, prompt=" ".join(brief.prompt.split()), key=_normalise_key(brief.key))
 
 
 def mood_shares(text: str) -> dict[str, float]:
@@ -108,7 +108,7 @@ def mood_shares(text: str) -> dict[str, float]:
         name
         for before, word in zip(["", *words], words, strict=False)
         for name, mood in _MOODS.items()
-        if before not in _NEGATIONS and (word == name or re.fullmatch(mood.kindred, word))
+        if before not in _NEGATIONS and (word == name or re.fullmatch(mood.synonyms, word))
     )
     scores = {name: 0.5**rank for rank, name in enumerate(named)}
     return {name: score / sum(scores.values()) for name, score in scores.items()}
@@ -116,14 +116,16 @@ def mood_shares(text: str) -> dict[str, float]:
 
 def tonic_and_mode(key: str) -> tuple[int, str]:
     """Return the tonic, in semitones above C, and `major` or `minor`."""
-    note, mode = _usual_form(key).split()
+    note, mode = _normalise_key(key).split()
     return (_NATURALS[note[0]] + note.count("#") - note.count("b")) % 12, mode
 
 
-def _usual_form(key: str) -> str:
+def _normalise_key(key: str) -> str:
     if not (found := _KEY.fullmatch(" ".join(key.split()))):
         raise InvalidInput(f"{key!r} is not a key. Write one like 'D minor', 'Eb major' or 'F#m'.")
-    accidental = "#" if found["sharp"] else "b" if found["flat"] else ""
+    accidental = ""
+    if found["sharp"] or found["flat"]:
+        accidental = "#" if found["sharp"] else "b"
     # On a chord sheet "Am" is minor and "AM" major.
     minor = found["mode"] == "m" or (found["mode"] or "").lower().startswith("min")
     return f"{found['letter'].upper()}{accidental} {'minor' if minor else 'major'}"

@@ -18,7 +18,7 @@ _WINDOW_WORDS = 120
 _MAX_CANDIDATES = 1500
 _BALANCE = 1.2
 _REJECTION = 1.5
-_WORTH_OF_BREAK = {Break.SCENE: 8.0, Break.PARAGRAPH: 0.0, Break.SENTENCE: -3.0}
+_BREAK_SCORES = {Break.SCENE: 8.0, Break.PARAGRAPH: 0.0, Break.SENTENCE: -3.0}
 
 _SPEECH = re.compile(r"\**[\"“„‘‚'«»—–]")
 _TIME_OR_PLACE_MOVES = re.compile(
@@ -30,28 +30,31 @@ _TIME_OR_PLACE_MOVES = re.compile(
     r"|nazítří|mezitím|později|ráno|večer|v noci|k ránu|za svítání|po chvíli|náhle|najednou|venku",
     re.IGNORECASE,
 )
-_LEANS_ON_THE_LAST = re.compile(
+_CONTINUES = re.compile(
     r"(and|but|so|or|yet|for|because|this|these|a|ale|tak|protože|jenže|to)\b", re.IGNORECASE
 )
 
 
 def cut_scenes(
-    text: str, language: str, least: int, most: int, rejected: Collection[int] = ()
+    text: str, language: str, min_scenes: int, max_scenes: int, rejected: Collection[int] = ()
 ) -> list[Span]:
-    """Return between `least` and `most` spans that tile `text`; fewer only for want of cuts.
+    """Return `min_scenes` to `max_scenes` spans that tile `text`, or fewer for lack of cuts.
 
     Cuts at `rejected` positions give way to others that are nearly as good.
     """
     sentences = split_sentences(text, language)
     prose = [plain(sentence.span.of(text)) for sentence in sentences]
     words_before = [0, *accumulate(max(count_words(p), 1) for p in prose)]
-    worth = _worth_of_cuts(text, sentences, prose, words_before, language)
-    for index in worth:
-        worth[index] -= _REJECTION * (sentences[index].span.start in rejected)
-    places = sorted(sorted(worth, key=lambda index: -worth[index])[:_MAX_CANDIDATES])
+    scores = _score_cuts(text, sentences, prose, words_before, language)
+    for index in scores:
+        if sentences[index].span.start in rejected:
+            scores[index] -= _REJECTION
+    places = sorted(sorted(scores, key=lambda index: -scores[index])[:_MAX_CANDIDATES])
     edges = np.array([0, *(words_before[index] for index in places), words_before[-1]], float)
-    most = min(most, len(places) + 1)
-    chosen = _best_cuts(edges, [worth[index] for index in places], min(least, most), most)
+    max_scenes = min(max_scenes, len(places) + 1)
+    chosen = _best_cuts(
+        edges, [scores[index] for index in places], min(min_scenes, max_scenes), max_scenes
+    )
     return spans_between([sentences[places[n]].span.start for n in chosen], len(text))
 
 
@@ -59,36 +62,35 @@ def spans_between(cuts: Sequence[int], length: int) -> list[Span]:
     return [Span(*pair) for pair in pairwise([0, *cuts, length])]
 
 
-def _worth_of_cuts(
+def _score_cuts(
     text: str, sentences: list[Sentence], prose: list[str], words_before: list[int], language: str
 ) -> dict[int, float]:
     """Score a cut before each sentence that may open a scene."""
     topics = _weighted_stems(prose)
     settings = [setting_words(sentence, language) for sentence in prose]
     places = [n for n, sentence in enumerate(sentences) if n and sentence.can_open_scene]
-    topic_shifts, worth = [], {}
+    topic_shifts, scores = [], {}
     for index in places:
         reach = words_before[index] + np.array([-_WINDOW_WORDS, _WINDOW_WORDS])
         first, last = np.searchsorted(words_before, reach)
         before, after = slice(min(first, index - 1), index), slice(index, last)
         topic_shifts.append(_difference(topics[before], topics[after]))
         speaks = bool(_SPEECH.match(text, sentences[index].span.start))
-        worth[index] = (
-            _WORTH_OF_BREAK[sentences[index].before]
+        scores[index] = (
+            _BREAK_SCORES[sentences[index].before]
             + 0.8 * _difference(settings[before], settings[after])
             + 1.0 * bool(_TIME_OR_PLACE_MOVES.match(prose[index]))
-            - 0.5 * bool(_LEANS_ON_THE_LAST.match(prose[index]))
+            - 0.5 * bool(_CONTINUES.match(prose[index]))
             - 0.9 * speaks
             - 1.5 * prose[index - 1].endswith((":", ",", "—", ";"))
             - 1.5 * prose[index][:1].islower()
         )
     if places:
         shifts = np.array(topic_shifts)
-        for index, shift in zip(
-            places, (shifts - shifts.mean()) / (shifts.std() + 1e-9), strict=True
-        ):
-            worth[index] += 0.5 * float(shift) - 0.5
-    return worth
+        deviations = (shifts - shifts.mean()) / (shifts.std() + 1e-9)
+        for index, shift in zip(places, deviations, strict=True):
+            scores[index] += 0.5 * float(shift) - 0.5
+    return scores
 
 
 def _weighted_stems(prose: list[str]) -> list[dict[str, float]]:
@@ -113,18 +115,20 @@ def _difference(before: Sequence[dict], after: Sequence[dict]) -> float:
     return 1 - sum(weight * right[name] for name, weight in left.items()) / size if size else 0.0
 
 
-def _best_cuts(edges: np.ndarray, worth: list[float], least: int, most: int) -> list[int]:
-    """Choose cuts for the most worth, less a price for scenes far from an even length."""
-    ideal = edges[-1] / min(max(edges[-1] / _IDEAL_WORDS, least), most)
+def _best_cuts(
+    edges: np.ndarray, scores: list[float], min_scenes: int, max_scenes: int
+) -> list[int]:
+    """Choose the cuts that score most, less a penalty for scenes far from an even length."""
+    ideal = edges[-1] / min(max(edges[-1] / _IDEAL_WORDS, min_scenes), max_scenes)
     lengths = edges[None, :] - edges[:, None]
     unevenness = np.log(np.maximum(lengths, 1) / ideal) ** 2 + np.maximum(lengths / ideal - 2, 0)
-    gain = np.where(lengths > 0, np.array([0, *worth, 0]) - _BALANCE * unevenness, -np.inf)
+    gain = np.where(lengths > 0, np.array([0, *scores, 0]) - _BALANCE * unevenness, -np.inf)
     best, came_from = [gain[0]], []
-    for _ in range(most - 1):
+    for _ in range(max_scenes - 1):
         totals = best[-1][:, None] + gain
         came_from.append(totals.argmax(axis=0))
         best.append(totals.max(axis=0))
-    count = max(range(least, most + 1), key=lambda scenes: best[scenes - 1][-1])
+    count = max(range(min_scenes, max_scenes + 1), key=lambda scenes: best[scenes - 1][-1])
     edge, cuts = len(edges) - 1, []
     for steps in reversed(came_from[: count - 1]):
         edge = int(steps[edge])

@@ -1,1 +1,1 @@
-"""Text as text: markup, sentences, words."""
+"""Working with prose: markup, words, stems, sentences, names, search ranking and tokens."""

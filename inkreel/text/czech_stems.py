@@ -1,12 +1,14 @@
 """One stem for all the cases of a Czech noun or adjective, typed with accents or without.
 
-Snowball's Czech stemmer needs the accents, and parts Praha from Praze and Pavel from Pavla. This
-one works on bare letters. A stem is only compared, never shown, so it need not be a real one.
+Snowball's Czech stemmer needs the accents, and gives Praha and Praze, or Pavel and Pavla, different
+stems. This one needs none. A stem is only compared, so it need not be a real one.
 """
 
 import re
 
-# The longest ending goes that leaves three letters; a short one may leave two.
+from inkreel.text.words import parse_forms
+
+# Remove the longest ending that leaves three letters. A short ending may leave two.
 _ENDING = re.compile(
     r"(?<=...)(?:ov|uv|[aeiy]ch|[aeiy]mi|[ei]ho|[ei]mu|[aeiuy]m|(?<=[dlnt])mi)$"
     r"|(?<=..)(?:ou|ovi|[aeiouy])$"
@@ -25,23 +27,18 @@ _SOFTENED = [
 ]
 
 # Common words that change inside, or are too short for the rules: the stem, then its other forms.
-_FORMS = """
+_IRREGULAR = parse_forms("""
 ps pes psem psum psech psove|lv lev lvem lvum lvech lvove|sn sen snem snum snech
 dn den dnem dnum dnech dnove|vs ves vsim vsich vsemi|zd zed zdem zdech zdmi|krv krev
 dom dum|kon kun|stol stul|voh vuz|noh nuz nohama|boh buh|sol sul|dvor dvur|hol hul|snh snih
 vetr vitr|ok oci ocim ocich ocima okem|uch usi usim usich usima|ruk rukama|cesk cesti|str strese
 det dite ditete diteti ditetem|pratl pritel pritele priteli pritelem|penh penize
-"""
-_IRREGULAR = {
-    form: forms.split()[0]
-    for forms in _FORMS.replace("\n", "|").split("|")
-    for form in forms.split()[1:]
-}
+""")
 _YOUNG = re.compile(r"^(devc|kur|zvir|kot|sten|kniz|hrab|hrib|mlad|vnouc|dvojc|ptac)[ae]t")
 
 
 def czech_stem(word: str) -> str:
-    """Take a word in small letters without accents."""
+    """Return the stem of a word that is in lower case and has no accents."""
     if word in _IRREGULAR:
         return _IRREGULAR[word]
     stem = _ENDING.sub("", word)

@@ -33,7 +33,7 @@ def differences(old: str, new: str) -> list[list[DiffChunk]]:
 
 
 def merged(base: str, ours: str, theirs: str) -> str | None:
-    """Return `base` with the changes of both, or None if they changed the same line."""
+    """Return `base` with the changes of `ours` and `theirs`, or None if both changed one line."""
     lines = base.splitlines()
     edits = set()
     for order, text in enumerate((ours, theirs)):
@@ -60,7 +60,9 @@ def _by_word(old: str, new: str) -> list[DiffChunk]:
         changes = []
         matcher = SequenceMatcher(str.isspace, before, after, autojunk=False)
         for verb, a, b, c, d in matcher.get_opcodes():
-            gone, come = "".join(before[a:b]), "".join(after[c:d])
-            changed = [DiffChunk("removed", gone), DiffChunk("added", come)]
-            changes += [DiffChunk("same", gone)] if verb == "equal" else changed
+            removed, added = "".join(before[a:b]), "".join(after[c:d])
+            if verb == "equal":
+                changes.append(DiffChunk("same", removed))
+            else:
+                changes += [DiffChunk("removed", removed), DiffChunk("added", added)]
     return [change for change in changes if change.text]

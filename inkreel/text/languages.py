@@ -47,7 +47,7 @@ def terms_in(language: str) -> Terms:
 
 
 def language_code(name: str) -> str:
-    """Return the two letters for `cs-CZ`, `ces` or `Czech`; nothing if it is no language."""
+    """Return the two letters for `cs-CZ`, `ces` or `Czech`, or "" if it names no language."""
     first = re.split(r"[-_,\s]", name.strip().casefold())[0]
     if first in _ALIASES:
         return _ALIASES[first]

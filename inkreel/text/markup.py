@@ -15,6 +15,8 @@ from inkreel.text.words import COMPOUND_WORD
 
 SCENE_BREAK = "* * *"
 
+# By whether they switch italics, and bold.
+_STARS = {(False, False): "", (True, False): "*", (False, True): "**", (True, True): "***"}
 _MARKUP = re.compile(r"\\(?P<literal>[!-/:-@\[-`{-~])|\*{1,3}")
 _INLINE_SPECIAL = re.compile(r"[\\*_`<]|&(?=#?\w+;)|\](?=[(\[:])|\[(?=\^)|~(?=~)")
 _BLOCK_OPENER = re.compile(r"^(?:#{1,6}(?= |$)|>|[-+](?= |$)|-(?=[- ]+$))")
@@ -29,6 +31,9 @@ class Span(NamedTuple):
 
     def of(self, text: str) -> str:
         return text[self.start : self.end]
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 @dataclass(frozen=True)
@@ -60,23 +65,20 @@ def from_runs(styled: Iterable[StyledText]) -> str:
             if token.isspace() and "\u00a0" not in token:
                 space = bool(parts)
                 continue
-            closing = (italic and not run.italic) + 2 * (bold and not run.bold)
-            opening = (run.italic and not italic) + 2 * (run.bold and not bold)
-            parts.append("*" * closing + " " * space + "*" * opening)
+            closing = _STARS[italic and not run.italic, bold and not run.bold]
+            opening = _STARS[run.italic and not italic, run.bold and not bold]
+            parts.append(f"{closing} {opening}" if space else closing + opening)
             parts.append(_INLINE_SPECIAL.sub(r"\\\g<0>", token))
             italic, bold, space = run.italic, run.bold, False
-    line = ("".join(parts) + "*" * (italic + 2 * bold)).strip()
+    line = ("".join(parts) + _STARS[italic, bold]).strip()
     return _LIST_NUMBER.sub(r"\1\\\2", _BLOCK_OPENER.sub(r"\\\g<0>", line))
 
 
 def plain(text: str) -> str:
     """Return any stretch of a chapter as a reader sees it, less emphasis and scene breaks."""
     lines = (span.of(text) for span in paragraphs(text))
-    return "\n\n".join(
-        _MARKUP.sub(lambda mark: mark["literal"] or "", line)
-        for line in lines
-        if line != SCENE_BREAK
-    )
+    prose = (line for line in lines if line != SCENE_BREAK)
+    return "\n\n".join(_MARKUP.sub(lambda mark: mark["literal"] or "", line) for line in prose)
 
 
 def plain_positions(paragraph: str) -> tuple[str, list[int]]:

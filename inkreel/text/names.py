@@ -13,20 +13,17 @@ from inkreel.text.words import WORD
 Owner = TypeVar("Owner")
 
 _BETWEEN_WORDS = re.compile(r"\.?[ \u00a0*-]+|['’]")
-_OF_SOMEONE = re.compile(
-    r"['’]s\b|\w(ův|ova|ovo|in|ina|ino) [a-zčřšž]\w+$"
-)  # Tom's mother is no Tom
-_ARTICLES = {"the", "a", "an"}
-TITLES = {
-    *("mr", "mrs", "ms", "miss", "dr", "doctor", "sir", "lady", "lord", "captain", "father"),
-    *("mother", "aunt", "uncle", "old", "young", "little", "king", "queen", "prince", "princess"),
-    *("professor", "inspector", "sister", "brother", "saint", "st", "master", "madam", "general"),
-    *("pan", "paní", "slečna", "doktor", "doktorka", "kapitán", "otec", "matka", "teta", "strýc"),
-    *("starý", "stará", "mladý", "mladá", "malý", "malá", "král", "královna", "profesor", "mistr"),
-}
+# Tom's mother is not Tom.
+_POSSESSIVE = re.compile(r"['’]s\b|\w(ův|ova|ovo|in|ina|ino) [a-zčřšž]\w+$")
+ARTICLES = {"the", "a", "an"}
+_TITLES = """mr mrs ms miss dr doctor sir lady lord captain father mother aunt uncle old young
+little king queen prince princess professor inspector sister brother saint st master madam general
+pan paní slečna doktor doktorka kapitán otec matka teta strýc starý stará mladý mladá malý malá
+král královna profesor mistr"""
+TITLES = frozenset(_TITLES.split())
 
 
-class _Name(NamedTuple, Generic[Owner]):
+class _NameForm(NamedTuple, Generic[Owner]):
     owner: Owner
     words: tuple[str, ...]
     is_part: bool
@@ -35,27 +32,27 @@ class _Name(NamedTuple, Generic[Owner]):
 class Names(Generic[Owner]):
     def __init__(self, language: str) -> None:
         self._language = language
-        self._by_stems: dict[tuple[str, ...], list[_Name[Owner]]] = defaultdict(list)
+        self._by_stems: dict[tuple[str, ...], list[_NameForm[Owner]]] = defaultdict(list)
         self._lengths: set[int] = set()
 
     def add(self, owner: Owner, names: Iterable[str], *, is_person: bool = False) -> None:
-        """A person is also found by a first name or surname that is nobody else's."""
+        """Add an owner's names. A person is also found by an unshared first name or surname."""
         for name in names:
             words = WORD.findall(name)
-            if len(words) > 1 and words[0].lower() in _ARTICLES and self._language == "en":
+            if len(words) > 1 and words[0].lower() in ARTICLES and self._language == "en":
                 words = words[1:]
-            self._add(_Name(owner, tuple(words), False))
-            has_parts = is_person and len(words) > 1 and not _OF_SOMEONE.search(name)
+            self._add(_NameForm(owner, tuple(words), False))
+            has_parts = is_person and len(words) > 1 and not _POSSESSIVE.search(name)
             for word in words if has_parts else []:
                 if word[0].isupper() and len(word) > 2 and word.lower() not in TITLES:
-                    self._add(_Name(owner, (word,), True))
+                    self._add(_NameForm(owner, (word,), True))
 
     def named_in(self, text: str) -> list[Owner]:
         """Return each owner once, in the order of first mention."""
         return list(dict.fromkeys(owner for owner, _ in self.mentions(text)))
 
     def mentions(self, text: str) -> Iterator[tuple[Owner, Span]]:
-        """The longest name wins where several begin at one word."""
+        """Yield each mention. The longest name wins where several begin at one word."""
         found = list(WORD.finditer(text)) if self._lengths else []
         stems = [stem(word[0], self._language) for word in found]
         lengths, index = sorted(self._lengths, reverse=True), 0
@@ -64,21 +61,21 @@ class Names(Generic[Owner]):
             for length in lengths:
                 run = found[index : index + length]
                 names = self._by_stems.get(tuple(stems[index : index + length]))
-                if names and (name := self._meant(names, run, text)):
+                if names and (name := self._best_match(names, run, text)):
                     yield name.owner, Span(run[0].start(), run[-1].end())
                     step = len(run)
                     break
             index += step
 
-    def _add(self, name: _Name[Owner]) -> None:
+    def _add(self, name: _NameForm[Owner]) -> None:
         if name.words:
             stems = tuple(stem(word, self._language) for word in name.words)
             self._by_stems[stems].append(name)
             self._lengths.add(len(name.words))
 
-    def _meant(
-        self, names: list[_Name[Owner]], run: list[re.Match[str]], text: str
-    ) -> _Name[Owner] | None:
+    def _best_match(
+        self, names: list[_NameForm[Owner]], run: list[re.Match[str]], text: str
+    ) -> _NameForm[Owner] | None:
         gaps = (text[a.end() : b.start()] for a, b in pairwise(run))
         if not all(map(_BETWEEN_WORDS.fullmatch, gaps)):
             return None
@@ -89,8 +86,8 @@ class Names(Generic[Owner]):
         best = whole or exact or fitting
         return best[0] if whole or len({name.owner for name in best}) == 1 else None
 
-    def _fits(self, name: _Name[Owner], run: list[re.Match[str]]) -> bool:
-        """Rose is not a rose, and in English not Roses either."""
+    def _fits(self, name: _NameForm[Owner], run: list[re.Match[str]]) -> bool:
+        """A capitalised name needs its capital, and in English its exact form: Rose, not Roses."""
         if len(run) > 1 or not name.words[0][0].isupper():
             return True
         is_inflected = run[0][0].casefold() != name.words[0].casefold()

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from inkreel.text.markup import Span, count_words
 from inkreel.text.sentences import Break, split_sentences
 
-STRIDE_WORDS = 40
-_LONGEST_PIECE_WORDS = 70
+_STRIDE_WORDS = 40
+_MAX_PIECE_WORDS = 70
 _CUT_INSIDE_PARAGRAPH_COSTS = 15**2  # as much as a stride that is 15 words off its length
 
 
@@ -45,7 +45,7 @@ def _scenes(text: str, language: str) -> list[list[_Piece]]:
 def _pieces(text: str, sentence: Span, opens_paragraph: bool) -> Iterator[_Piece]:
     """Yield a sentence whole, or in even parts if an embedder might not read to its end."""
     words = list(re.compile(r"\S+").finditer(text, *sentence))
-    parts = math.ceil(len(words) / _LONGEST_PIECE_WORDS)
+    parts = math.ceil(len(words) / _MAX_PIECE_WORDS)
     for part in range(parts):
         first, after = part * len(words) // parts, (part + 1) * len(words) // parts
         span = Span(words[first].start(), words[after - 1].end())
@@ -64,8 +64,8 @@ def _strides(pieces: list[_Piece]) -> list[Span]:
         for first in reversed(range(after)):
             words += pieces[first].words
             cut = 0 if pieces[first].opens_paragraph else _CUT_INSIDE_PARAGRAPH_COSTS
-            choices.append((best[first][0] + cut + (words - STRIDE_WORDS) ** 2, first))
-            if words > 2 * STRIDE_WORDS:
+            choices.append((best[first][0] + cut + (words - _STRIDE_WORDS) ** 2, first))
+            if words > 2 * _STRIDE_WORDS:
                 break
         best.append(min(choices))
     strides, after = [], len(pieces)

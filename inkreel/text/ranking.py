@@ -32,8 +32,6 @@ _WORDS_PER_ENTRY = 1 << 32  # room to hold an entry and a word of it in one numb
 
 @dataclass(frozen=True)
 class EntryPosition:
-    """Where an entry stands."""
-
     chapter: int
     """Any number that tells chapters apart."""
     span: Span | None
@@ -42,7 +40,7 @@ class EntryPosition:
     def overlaps(self, other: "EntryPosition") -> bool:
         if self.chapter != other.chapter or self.span is None or other.span is None:
             return False
-        return self.span.start < other.span.end and other.span.start < self.span.end
+        return self.span.overlaps(other.span)
 
 
 @dataclass(frozen=True)
@@ -56,13 +54,15 @@ class Postings:
 class Ranker:
     """Ranks one set of entries, known by their indices, for any number of queries."""
 
-    def __init__(self, places: Sequence[EntryPosition]) -> None:
-        self._places = places
-        self._chapters = np.unique([place.chapter for place in places], return_inverse=True)[1]
+    def __init__(self, positions: Sequence[EntryPosition]) -> None:
+        self._positions = positions
+        self._chapters = np.unique(
+            [position.chapter for position in positions], return_inverse=True
+        )[1]
         self._cells = self._lay_out()
-        lengths = np.array([place.characters for place in places], float)
+        lengths = np.array([position.characters for position in positions], float)
         self._lengths = (lengths + lengths.mean()) / 2  # or the shortest would always win
-        self._lengths_around = self._around(self._lengths)
+        self._lengths_around = self._sum_around(self._lengths)
         self._chapter_lengths = np.bincount(self._chapters, self._lengths)
 
     def best(
@@ -81,9 +81,9 @@ class Ranker:
         is_found = ~np.isnan(distances)
         for phrase in phrases:
             words_held = np.zeros(len(scores), np.int64)
-            for uses in phrase:
-                scores += self._word_scores(uses)
-                words_held[np.unique(uses.entries)] += 1
+            for postings in phrase:
+                scores += self._word_scores(postings)
+                words_held[np.unique(postings.entries)] += 1
             is_found |= words_held > 0
             scores += _ALL_WORDS_BONUS * (words_held == max(len(phrase), 1))
             for first, second in itertools.pairwise(phrase):
@@ -91,24 +91,24 @@ class Ranker:
         if max_distance is not None:
             is_found = distances <= max_distance
         order = np.argsort(-scores, kind="stable")
-        return list(itertools.islice(self._apart(order[is_found[order]]), limit))
+        return list(itertools.islice(self._without_overlaps(order[is_found[order]]), limit))
 
-    def _word_scores(self, uses: Postings) -> Numbers:
-        if not len(uses.entries):
-            return np.zeros(len(self._places))
-        counts = np.bincount(uses.entries, minlength=len(self._places))
+    def _word_scores(self, postings: Postings) -> Numbers:
+        if not len(postings.entries):
+            return np.zeros(len(self._positions))
+        counts = np.bincount(postings.entries, minlength=len(self._positions))
         weights = counts * (1 + _SATURATION) / (counts + _SATURATION)
         in_chapter = np.bincount(self._chapters, weights) / self._chapter_lengths
         rate = (
             _ENTRY * weights / self._lengths
-            + _SURROUNDINGS * self._around(weights) / self._lengths_around
+            + _SURROUNDINGS * self._sum_around(weights) / self._lengths_around
             + _CHAPTER * in_chapter[self._chapters]
         )
         return np.log1p(rate * self._lengths.sum() / weights.sum())
 
     def _pair_scores(self, first: Postings, second: Postings) -> Numbers:
         """Score the entries in which the two stand close, the more the fewer such there are."""
-        scores = np.zeros(len(self._places))
+        scores = np.zeros(len(self._positions))
         seconds = np.sort(second.entries * _WORDS_PER_ENTRY + second.words)
         firsts = first.entries * _WORDS_PER_ENTRY + first.words
         low = np.searchsorted(seconds, firsts - _PAIR_WORDS_APART)
@@ -117,23 +117,23 @@ class Ranker:
             scores[close] = np.log1p(len(scores) / len(close))
         return scores
 
-    def _apart(self, order: Indices) -> Iterator[int]:
+    def _without_overlaps(self, order: Indices) -> Iterator[int]:
         taken: dict[int, list[EntryPosition]] = {}
         for index in order:
-            place = self._places[index]
-            others = taken.setdefault(place.chapter, [])
-            if not any(place.overlaps(other) for other in others):
-                others.append(place)
+            position = self._positions[index]
+            others = taken.setdefault(position.chapter, [])
+            if not any(position.overlaps(other) for other in others):
+                others.append(position)
                 yield int(index)
 
-    def _around(self, values: Numbers) -> Numbers:
+    def _sum_around(self, values: Numbers) -> Numbers:
         """Sum, for each entry, the values of those near it."""
         spread = np.convolve(np.bincount(self._cells, values), _FADING)
         return np.asarray(spread[self._cells + _REACH_CELLS], float)
 
     def _lay_out(self) -> Indices:
         """Give each entry a cell on one line, with other chapters out of its reach."""
-        middles = np.array([sum(p.span) // 2 if p.span else -1 for p in self._places])
+        middles = np.array([sum(p.span) // 2 if p.span else -1 for p in self._positions])
         within, is_placed = middles // _CELL_CHARACTERS, middles >= 0
         # An entry that stands nowhere in the text has no surroundings but itself.
         alone = self._chapters.max() + np.cumsum(~is_placed)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 _HEADING = re.compile(r"^```(?s:.*?)^```|^#{1,2}[^\S\n]+(\S.*?)[ \t]*$", re.MULTILINE)
 
 
-def split_sections(markdown: str, untitled: str = "Notes") -> dict[str, str]:
+def split_sections(markdown: str) -> dict[str, str]:
     """Return each heading's text. Sections with one heading are joined, so that none is lost."""
-    parts, start = [untitled], 0
+    parts, start = ["Notes"], 0
     for found in (found for found in _HEADING.finditer(markdown) if found[1]):
         parts, start = [*parts, markdown[start : found.start()], found[1]], found.end()
     parts.append(markdown[start:])
@@ -25,7 +25,7 @@ def join_sections(sections: Mapping[str, str]) -> str:
 
 
 def as_one_section(text: str) -> str:
-    """Lower the headings that would split it."""
+    """Return the text with the headings that would split it lowered to the third level."""
     return _HEADING.sub(
         lambda found: f"### {found[1]}" if found[1] else found[0], re.sub(r"\r\n?", "\n", text)
     ).strip()

@@ -16,7 +16,7 @@ _ENDING = re.compile(rf"[.!?…][{_QUOTES})\]]* ")
 _OPENS_SPEECH = re.compile(rf"[{_QUOTES}—–]")
 _EXCLAIMED_SPEECH = re.compile(rf"[!?][{_QUOTES}]+ $")
 _WORD = re.compile(r"\w+")
-_LONGEST_ABBREVIATION = 30
+_MAX_ABBREVIATION = 30
 _CLOSERS = {'"': '"', "“": '”"', "„": '“”"', "«": "»", "»": "«", "‘": "’'", "‚": "‘’", "'": "'"}
 _CLOSERS |= {"(": ")", "‹": "›", "›": "‹"}
 
@@ -40,7 +40,7 @@ class Sentence:
 
 
 def split_sentences(text: str, language: str) -> list[Sentence]:
-    """Cover all of a chapter's Markdown but white space and scene breaks, in order."""
+    """Return the sentences in order. They cover all but white space and scene breaks."""
     sentences: list[Sentence] = []
     before = Break.PARAGRAPH
     for paragraph in paragraphs(text):
@@ -53,18 +53,20 @@ def split_sentences(text: str, language: str) -> list[Sentence]:
         starts = [(0, True, False)]
         for index in _sentence_starts(bare, language):
             start = positions[index - 1] + 1  # after the space, so before any opening mark
-            free = not depths[index] and start - 1 not in emphasised
-            starts.append((start, free, _follows_abbreviation(bare, index, language)))
+            can_open_scene = not depths[index] and start - 1 not in emphasised
+            starts.append((start, can_open_scene, _follows_abbreviation(bare, index, language)))
         ends = [start - 1 for start, _, _ in starts[1:]] + [len(line)]
         groups: list[list[Sentence]] = []
-        for (start, free, goes_on), end in zip(starts, ends, strict=True):
-            part = Sentence(Span(paragraph.start + start, paragraph.start + end), before, free)
-            if goes_on:
+        for (start, can_open_scene, continues), end in zip(starts, ends, strict=True):
+            part = Sentence(
+                Span(paragraph.start + start, paragraph.start + end), before, can_open_scene
+            )
+            if continues:
                 groups[-1].append(part)
             else:
                 groups.append([part])
             before = Break.SENTENCE
-        sentences += map(_joined, groups)
+        sentences += map(_join_parts, groups)
         before = Break.PARAGRAPH
     return sentences
 
@@ -74,7 +76,7 @@ def sentence_parts(sentences: Iterable[Sentence]) -> list[Sentence]:
     return [part for sentence in sentences for part in sentence.parts or [sentence]]
 
 
-def _joined(parts: list[Sentence]) -> Sentence:
+def _join_parts(parts: list[Sentence]) -> Sentence:
     first = parts[0]
     if len(parts) == 1:
         return first
@@ -83,10 +85,8 @@ def _joined(parts: list[Sentence]) -> Sentence:
 
 
 def _follows_abbreviation(line: str, start: int, language: str) -> bool:
-    before, following = (
-        line[max(0, start - _LONGEST_ABBREVIATION) : start],
-        _WORD.match(line, start),
-    )
+    before = line[max(0, start - _MAX_ABBREVIATION) : start]
+    following = _WORD.match(line, start)
     if not before.endswith(". ") or not following:
         return False
     return leads_into(before.rstrip(), following[0], language)

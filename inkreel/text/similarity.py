@@ -7,16 +7,15 @@ from collections.abc import Sequence
 from inkreel.text.words import WORD
 
 
-def overlap(a: str, b: str) -> float:
+def overlap(a: str, b: str, run_words: int = 3) -> float:
     """Return how much of the shorter text is in the longer, from 0 to 1."""
-    ours, theirs = _phrases(a), _phrases(b)
+    ours, theirs = _phrases(a, run_words), _phrases(b, run_words)
     return len(ours & theirs) / min(len(ours), len(theirs))
 
 
 def shared_text(a: str, b: str) -> float:
     """As `overlap`, by runs of five words: a long book has many of any story's runs of three."""
-    ours, theirs = _phrases(a, 5), _phrases(b, 5)
-    return len(ours & theirs) / min(len(ours), len(theirs))
+    return overlap(a, b, run_words=5)
 
 
 def shared_vocabulary(a: str, b: str) -> float:
@@ -25,10 +24,10 @@ def shared_vocabulary(a: str, b: str) -> float:
     return len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
 
 
-def match_texts(old: Sequence[str], new: Sequence[str], least: float) -> list[int | None]:
+def match_texts(old: Sequence[str], new: Sequence[str], min_share: float) -> list[int | None]:
     """Return, for each new text, the old one that it is a revision of, if any.
 
-    Two texts match when at least `least` of the longer is in the other.
+    Two texts match when at least `min_share` of the longer is in the other.
     """
     matches: list[int | None] = [None] * len(new)
     unclaimed: dict[str, list[int]] = {}
@@ -36,8 +35,8 @@ def match_texts(old: Sequence[str], new: Sequence[str], least: float) -> list[in
         unclaimed.setdefault(text, []).append(index)
     for index, text in enumerate(new):
         if same := unclaimed.get(text):
-            matches[index] = index if index in same else same[0]
-            same.remove(index if index in same else same[0])
+            matches[index] = chosen = index if index in same else same[0]
+            same.remove(chosen)
 
     phrases = {index: _phrases(old[index]) for same in unclaimed.values() for index in same}
     holders: dict[int, list[int]] = {}
@@ -49,9 +48,9 @@ def match_texts(old: Sequence[str], new: Sequence[str], least: float) -> list[in
         ours = _phrases(new[index])
         shared = Counter(other for phrase in ours for other in holders.get(phrase, ()))
         for other, count in shared.items():
-            likeness = count / max(len(ours), len(phrases[other]))
-            if likeness >= least:
-                ranked.append((-likeness, abs(index - other), index, other))
+            similarity = count / max(len(ours), len(phrases[other]))
+            if similarity >= min_share:
+                ranked.append((-similarity, abs(index - other), index, other))
     for *_, index, other in sorted(ranked):
         if matches[index] is None and other not in matches:
             matches[index] = other

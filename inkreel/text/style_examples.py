@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from inkreel.text.markup import Span, count_words, plain
 from inkreel.text.sentences import Break, Sentence, split_sentences
 
-_MIN_WORDS, _MOST_WORDS = 60, 140
+_MIN_WORDS, _MAX_WORDS = 60, 140
 _WORDS_FOR_VOCABULARY = 60  # a longer stretch repeats more words, so all are judged on as many
 _SPEECH = re.compile(r"[\"“„«»]|^[—–‘‚']")
 _MANNERS: list[Callable[[float], bool]] = [
@@ -19,11 +19,11 @@ _MANNERS: list[Callable[[float], bool]] = [
 
 
 @dataclass(frozen=True)
-class _Stretch:
+class _Candidate:
     span: Span
     speech: float
     """The share of its words that stand in paragraphs with speech."""
-    merit: float
+    score: float
 
 
 def style_example_spans(text: str, language: str) -> list[Span]:
@@ -32,53 +32,51 @@ def style_example_spans(text: str, language: str) -> list[Span]:
     The best has whole paragraphs, sentences of varied length and few repeated words.
     """
     sentences = split_sentences(text, language)
-    stretches = sorted(_stretches(text, sentences), key=lambda stretch: -stretch.merit)
+    candidates = sorted(_candidates(text, sentences), key=lambda candidate: -candidate.score)
     chosen: list[Span] = []
     for is_in_manner in _MANNERS:
-        for stretch in stretches:
-            if is_in_manner(stretch.speech) and not any(_meet(stretch.span, s) for s in chosen):
-                chosen.append(stretch.span)
+        for candidate in candidates:
+            if is_in_manner(candidate.speech) and not any(map(candidate.span.overlaps, chosen)):
+                chosen.append(candidate.span)
                 break
     return sorted(chosen) or _opening(text, sentences)
 
 
-def _stretches(text: str, sentences: list[Sentence]) -> Iterator[_Stretch]:
+def _candidates(text: str, sentences: list[Sentence]) -> Iterator[_Candidate]:
     """Yield, from each paragraph's start, the shortest run that is long enough."""
     lengths = [count_words(sentence.span.of(text)) for sentence in sentences]
     following = [*(sentence.before for sentence in sentences[1:]), Break.SCENE]
     for first in (n for n, sentence in enumerate(sentences) if sentence.before > Break.SENTENCE):
         words, after = 0, first
-        while words + lengths[after] <= _MOST_WORDS:
+        while words + lengths[after] <= _MAX_WORDS:
             words, ending, after = words + lengths[after], following[after], after + 1
             if ending is Break.SCENE or (ending is Break.PARAGRAPH and words >= _MIN_WORDS):
                 break
         if words >= _MIN_WORDS:
             span = Span(sentences[first].span.start, sentences[after - 1].span.end)
-            is_whole = following[after - 1] > Break.SENTENCE
+            bonus = 1 if following[after - 1] > Break.SENTENCE else 0  # for whole paragraphs
             prose = plain(span.of(text))
-            yield _Stretch(span, _speech(prose), _merit(prose, lengths[first:after]) + is_whole)
+            yield _Candidate(
+                span, _speech_share(prose), _score(prose, lengths[first:after]) + bonus
+            )
 
 
-def _speech(prose: str) -> float:
+def _speech_share(prose: str) -> float:
     spoken = sum(len(line.split()) for line in prose.splitlines() if _SPEECH.search(line))
     return spoken / len(prose.split())
 
 
-def _merit(prose: str, sentence_lengths: list[int]) -> float:
+def _score(prose: str, sentence_lengths: list[int]) -> float:
     words = re.findall(r"\w+", prose.casefold())[:_WORDS_FOR_VOCABULARY]
     rhythm = statistics.pstdev(sentence_lengths) / statistics.fmean(sentence_lengths)
     return len(set(words)) / len(words) + min(rhythm, 0.6) / 2
 
 
 def _opening(text: str, sentences: list[Sentence]) -> list[Span]:
-    """Stand in where no stretch has the right length."""
+    """Return the text's first words, for when no stretch has the right length."""
     for sentence in sentences:
         if count_words(sentence.span.of(text)):
-            words = re.compile(rf"\S+(?:[^\S\n]+\S+){{0,{_MOST_WORDS - 1}}}")
+            words = re.compile(rf"\S+(?:[^\S\n]+\S+){{0,{_MAX_WORDS - 1}}}")
             opening = words.search(text, sentence.span.start)
             return [Span(*opening.span())] if opening else []
     return []
-
-
-def _meet(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end

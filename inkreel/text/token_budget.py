@@ -1,29 +1,29 @@
-"""Fitting text into a number of tokens, at its own joints."""
+"""Fitting text into a number of tokens, cutting between lines or sentences."""
 
 import re
 from collections.abc import Iterable
 
 from inkreel.text.tokens import estimate_tokens
 
-_JOINT = re.compile(r"\n+|(?<=[.!?…])\s+|(?<=[.!?…][\"”“’»«*])\s+")
+_BOUNDARY = re.compile(r"\n+|(?<=[.!?…])\s+|(?<=[.!?…][\"”“’»«*])\s+")
 
 
 def first_that_fit(entries: Iterable[str], tokens: int) -> list[str]:
     """Return the leading entries. Only the first is ever shortened."""
-    kept: list[str] = []
+    fitting: list[str] = []
     for entry in entries:
         if (size := estimate_tokens(entry) + 1) > tokens:
-            return kept or list(filter(None, [opening_of(entry, tokens)]))
-        kept.append(entry)
+            return fitting or list(filter(None, [opening_of(entry, tokens)]))
+        fitting.append(entry)
         tokens -= size
-    return kept
+    return fitting
 
 
 def opening_of(text: str, tokens: int) -> str:
     if estimate_tokens(text) <= tokens:
         return text
     part = text[: _characters_for(text, tokens)]
-    ends = [joint.start() for joint in _JOINT.finditer(part)] or [part.rfind(" ")]
+    ends = [boundary.start() for boundary in _BOUNDARY.finditer(part)] or [part.rfind(" ")]
     return part[: max(ends[-1], 0)]
 
 
@@ -32,12 +32,12 @@ def ending_of(text: str, tokens: int) -> str:
     if estimate_tokens(text) <= tokens:
         return text
     part = text[len(text) - _characters_for(text[::-1], tokens) :]
-    joint = _JOINT.search(part.rstrip()) or re.search(r"\s", part)
-    return part[joint.end() if joint else 0 :]
+    boundary = _BOUNDARY.search(part.rstrip()) or re.search(r"\s", part)
+    return part[boundary.end() if boundary else 0 :]
 
 
 def shares_of(needs: list[int], tokens: int) -> list[int]:
-    """Share evenly, passing on what the small ones do not need."""
+    """Divide the tokens evenly among the needs, passing on what the small ones do not use."""
     shares = [0] * len(needs)
     for served, index in enumerate(sorted(range(len(needs)), key=needs.__getitem__)):
         shares[index] = min(needs[index], max(tokens, 0) // (len(needs) - served))
@@ -49,7 +49,8 @@ def _characters_for(text: str, tokens: int) -> int:
     low, high = 0, min(len(text), 4 * max(tokens, 0))
     while low < high:
         middle = (low + high + 1) // 2
-        low, high = (
-            (middle, high) if estimate_tokens(text[:middle]) <= tokens else (low, middle - 1)
-        )
+        if estimate_tokens(text[:middle]) <= tokens:
+            low = middle
+        else:
+            high = middle - 1
     return low

@@ -17,24 +17,24 @@ class LinkedText(NamedTuple):
 def link_titles(
     texts: Sequence[str], titles: Mapping[str, str], language: str, people: Collection[str] = ()
 ) -> list[list[LinkedText]]:
-    """`titles` is by page. A link to any other page becomes its bare words."""
+    """Split each text at its links. `titles` is by page; a link to another page becomes text."""
     names, by_title = Names[str](language), {t.casefold(): page for page, t in titles.items()}
     for page, title in titles.items():
         names.add(page, [title], is_person=page in people)
 
-    def found(text: str) -> list[LinkedText]:
-        stretches, done = [], 0
+    def link_names(text: str) -> list[LinkedText]:
+        pieces, done = [], 0
         for page, span in names.mentions(text):
-            stretches += [LinkedText(text[done : span.start]), LinkedText(span.of(text), page)]
+            pieces += [LinkedText(text[done : span.start]), LinkedText(span.of(text), page)]
             done = span.end
-        return [*stretches, LinkedText(text[done:])]
+        return [*pieces, LinkedText(text[done:])]
 
-    def linked(text: str) -> list[LinkedText]:
-        stretches, done = [], 0
+    def link_text(text: str) -> list[LinkedText]:
+        pieces, done = [], 0
         for link in _WRITTEN_LINK.finditer(text):
             page = by_title.get(link[1].strip().casefold())
-            stretches += [*found(text[done : link.start()]), LinkedText(link[2] or link[1], page)]
+            pieces += [*link_names(text[done : link.start()]), LinkedText(link[2] or link[1], page)]
             done = link.end()
-        return [stretch for stretch in (*stretches, *found(text[done:])) if stretch.text]
+        return [piece for piece in (*pieces, *link_names(text[done:])) if piece.text]
 
-    return list(map(linked, texts))
+    return list(map(link_text, texts))

@@ -1,4 +1,4 @@
-"""The patterns that find words, and accent folding."""
+"""The patterns that find words, accent folding, and tables of word forms."""
 
 import re
 import unicodedata
@@ -22,3 +22,9 @@ def strip_accents(text: str, *, all_scripts: bool = False) -> str:
     if all_scripts:
         return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
     return _ACCENT.sub("", decomposed)
+
+
+def parse_forms(table: str) -> dict[str, str]:
+    """Read a table such as `go went gone|ox oxen` as a map from each form to its group's first."""
+    groups = [group.split() for group in re.split(r"[|\n]", table)]
+    return {form: group[0] for group in groups for form in group[1:]}

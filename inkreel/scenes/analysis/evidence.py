@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from inkreel.scenes.analysis.clock import with_hours_named
-from inkreel.scenes.analysis.lexicon import WORD, Lexicon, LexiconMatch, words_of
+from inkreel.scenes.analysis.lexicon import WORD, Lexicon, LexiconMatch, with_hours_named, words_of
 from inkreel.text.markup import plain
 
 _SPEECH = re.compile(
@@ -34,8 +33,8 @@ def bare_text(markdown: str) -> str:
     return unicodedata.normalize("NFC", plain(markdown))
 
 
-def stretches(text: str) -> Iterator[tuple[str, bool]]:
-    """Part plain text into narration and speech; the flag is true for speech."""
+def split_speech(text: str) -> Iterator[tuple[str, bool]]:
+    """Split plain text into narration and speech; the flag is true for speech."""
     for paragraph in text.split("\n\n"):
         position = 0
         for speech in _SPEECH.finditer(paragraph):
@@ -50,14 +49,13 @@ def mentions(text: str, lexicon: Lexicon) -> list[Mention]:
     read = 0
     visited: set[str] = set()
     text = with_hours_named(text, lexicon)
-    for stretch, spoken in stretches(text):
+    for stretch, spoken in split_speech(text):
         for clause in _CLAUSE_END.split(stretch):
             words, written = words_of(clause), WORD.findall(clause)
             for match in lexicon.find(words):
                 kind, name, _ = match.sense
-                is_name = (
-                    match.start > 0 and "".join(written[match.start : match.start + 1]).istitle()
-                )
+                word = "".join(written[match.start : match.start + 1])
+                is_name = match.start > 0 and word.istitle()
                 weight = _weigh(match, words, lexicon, is_name=is_name, is_known=name in visited)
                 if kind == "place" and weight > 1 and not spoken:
                     visited.add(name)
@@ -69,16 +67,18 @@ def mentions(text: str, lexicon: Lexicon) -> list[Mention]:
     return found
 
 
-def ranked(found: Sequence[Mention], kind: str, least: float) -> list[tuple[str, float]]:
-    """Return the names of one kind that weigh at least so much in all, heaviest first."""
+def ranked(found: Sequence[Mention], kind: str, min_weight: float) -> list[tuple[str, float]]:
+    """Return the names of one kind that weigh at least `min_weight` in all, heaviest first."""
     totals: dict[str, float] = defaultdict(float)
     for mention in found:
         if mention.kind == kind:
             totals[mention.name] += mention.weight
-    return sorted((item for item in totals.items() if item[1] >= least), key=lambda item: -item[1])
+    return sorted(
+        (item for item in totals.items() if item[1] >= min_weight), key=lambda item: -item[1]
+    )
 
 
-def is_located(before: Sequence[str], lexicon: Lexicon) -> bool:
+def _is_located(before: Sequence[str], lexicon: Lexicon) -> bool:
     """Say whether the words before a noun put us there, as `down a very deep` does."""
     determiners = lexicon.classes["determiner"]
     for distance, word in enumerate(reversed(before[-4:])):
@@ -99,11 +99,8 @@ def _weigh(
         return 0
     # Without an article, Dawn, Hope and Mrs Hall are people, though Mill Street is a place.
     has_article = lexicon.holds("determiner", before[-3:])
-    if (
-        is_name
-        and not has_article
-        and not (kind == "place" and lexicon.holds("locative", before[-3:]))
-    ):
+    is_street = kind == "place" and lexicon.holds("locative", before[-3:])
+    if is_name and not has_article and not is_street:
         return 0
     if kind == "mood":
         return 1
@@ -120,7 +117,7 @@ def _weigh(
     if "had" in before and not lexicon.holds("motion", before):
         weight = _TALKED_ABOUT  # the past perfect tells of an earlier time
     goes_to = "to" in before[-3:] and lexicon.holds("motion", before[-5:])
-    if goes_to or is_located(before, lexicon):
+    if goes_to or _is_located(before, lexicon):
         arrival = 1.5 if lexicon.holds("motion", before[-6:]) else 1
         return weight * arrival * (1.4 if match.sense.ambiguous else 2)
     if match.sense.ambiguous:

@@ -16,7 +16,13 @@ from typing import NamedTuple
 
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _KINDS = ("ignore", "place", "hour", "weather", "thing", "mood", "passage")
-_LONGEST_PHRASE = 4
+_MAX_PHRASE_WORDS = 4
+_TIME = re.compile(
+    r"(?<![\w:.,])(?:(?P<of_twelve>1[0-2]|0?[1-9])(?:[:.][0-5]\d)?\s?(?P<half>[ap])(?:\.\s?m|m)\b"
+    r"|(?P<of_day>0\d|1[3-9]|2[0-3]):[0-5]\d(?![\w:]))",
+    re.IGNORECASE,
+)
+_BEGINS_AT = {5: "dawn", 7: "morning", 11: "noon", 14: "afternoon", 18: "dusk", 21: "night"}
 
 
 class Sense(NamedTuple):
@@ -45,10 +51,9 @@ class Lexicon:
         start = 0
         while start < len(words):
             senses, length = self._senses_at(words, start)
-            yield from (
-                LexiconMatch(s, start, start + length) for s in senses if s.kind != "ignore"
-            )
-            start += length
+            end = start + length
+            yield from (LexiconMatch(s, start, end) for s in senses if s.kind != "ignore")
+            start = end
 
     def holds(self, word_class: str, words: Sequence[str]) -> bool:
         """Say whether any of these words, or any two in a row, belong to the class."""
@@ -60,7 +65,7 @@ class Lexicon:
         return next(form for form, senses in self.forms.items() if senses == [plainly])
 
     def _senses_at(self, words: Sequence[str], start: int) -> tuple[list[Sense], int]:
-        for length in range(min(_LONGEST_PHRASE, len(words) - start), 0, -1):
+        for length in range(min(_MAX_PHRASE_WORDS, len(words) - start), 0, -1):
             if senses := self.forms.get(" ".join(words[start : start + length])):
                 return senses, length
         word = words[start]
@@ -78,7 +83,6 @@ def base_language(language: str) -> str:
     return re.split(r"[-_]", language.strip().lower())[0]
 
 
-@cache
 def lexicon_for(language: str) -> Lexicon | None:
     code = base_language(language)
     return load_lexicon(code) if code in ("en", "cs") else None
@@ -110,3 +114,17 @@ def _inflect(entry: str, endings: Sequence[str]) -> Iterator[str]:
         for word in entry.split("_")
     ]
     return (" ".join(words) for words in product(*choices))
+
+
+def with_hours_named(text: str, lexicon: Lexicon) -> str:
+    """Replace clock times with words: 6:45 a.m. is dawn. A bare 6:45 is ambiguous, and stays."""
+
+    def name(time: re.Match[str]) -> str:
+        if time["of_day"]:
+            hour = int(time["of_day"])
+        else:
+            hour = int(time["of_twelve"]) % 12 + (12 if time["half"].lower() == "p" else 0)
+        begun = [name for start, name in _BEGINS_AT.items() if start <= hour]
+        return lexicon.word_for("hour", begun[-1] if begun else "night")
+
+    return _TIME.sub(name, text)

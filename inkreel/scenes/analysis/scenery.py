@@ -1,9 +1,8 @@
-"""What a picture shows, and the way to and from its description in English."""
+"""What a picture shows, and how to write and read its description in English."""
 
 from dataclasses import dataclass
 
-from inkreel.scenes.analysis.clock import with_hours_named
-from inkreel.scenes.analysis.lexicon import LexiconMatch, load_lexicon, words_of
+from inkreel.scenes.analysis.lexicon import LexiconMatch, load_lexicon, with_hours_named, words_of
 
 INTERIORS = frozenset(
     ["room", "kitchen", "library", "bedroom", "hall", "inn", "church", "cellar", "cabin"]
@@ -64,7 +63,6 @@ _THINGS = {
     "moon": "the moon",
     "autumn": "autumn colours",
 }
-_PLURAL = {"sheep"}
 
 
 @dataclass(frozen=True)
@@ -88,9 +86,7 @@ def describe(scenery: Scenery) -> str:
     if scenery.beyond:
         where = "beyond the window" if indoors else "in the distance"
         opening += f", with {_PLACES[scenery.beyond].lower()} {where}"
-    things = [
-        _THINGS.get(t, t if t[-1] == "s" or t in _PLURAL else f"a {t}") for t in scenery.things
-    ]
+    things = [_THINGS.get(thing) or _with_article(thing) for thing in scenery.things]
     if not things:
         return f"{opening}."
     listed = " and ".join(filter(None, [", ".join(things[:-1]), things[-1]]))
@@ -112,7 +108,7 @@ def read_description(description: str) -> Scenery:
     beyond = next((place for place in places[1:] if place not in ENCLOSED), None)
     is_dark = not {"moon", "stars", "candlelight", "lamplight", "firelight"}.isdisjoint(words)
     hour = next(iter(named("hour")), "night" if is_dark else None)
-    weathers = named("weather") + ["snow"] * ("snowy" in words)
+    weathers = named("weather") + (["snow"] if "snowy" in words else [])
     weather = "storm" if "storm" in weathers and "snow" not in weathers else None
     weather = weather or next(iter(weathers), None)
     return Scenery(next(iter(places), None), beyond, hour, weather, tuple(things))
@@ -121,6 +117,10 @@ def read_description(description: str) -> Scenery:
 def read_moods(text: str) -> list[str]:
     senses = (match.sense for match in load_lexicon("en").find(words_of(text)))
     return [sense.name for sense in senses if sense.kind == "mood"]
+
+
+def _with_article(thing: str) -> str:
+    return thing if thing.endswith("s") or thing == "sheep" else f"a {thing}"
 
 
 def _is_vague(match: LexiconMatch) -> bool:
@@ -148,8 +148,7 @@ def _order_places(places: list[str], things: list[str], *, inside: bool) -> list
             if building in places and not (building == "cabin" and "sea" in outdoors):
                 places = [place for place in places if place != building]
                 things.append(seen)
-        if "well" in places:
-            places = [place for place in places if place != "well"]
+        places = [place for place in places if place != "well"]
     rooms = [place for place in places if place in INTERIORS]
     if rooms and (inside or places[0] in INTERIORS or "window" in things):
         return sorted(rooms, key=lambda room: room == "room")[:1] + outdoors

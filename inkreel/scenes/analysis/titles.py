@@ -1,4 +1,4 @@
-"""Chapter marks made of each scene's own words."""
+"""Scene titles made of each scene's own words."""
 
 import math
 import re
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from inkreel.scenes.analysis.evidence import stretches
+from inkreel.scenes.analysis.evidence import split_speech
 from inkreel.scenes.analysis.lexicon import Lexicon, base_language, lexicon_for, words_of
 from inkreel.text.keywords import prefix_stem
 from inkreel.text.words import COMPOUND_WORD
@@ -23,7 +23,7 @@ _PICTURESQUE = {"place": 1.2, "thing": 0.8, "weather": 0.8, "hour": 0.4, "mood":
 
 class _Phrase(NamedTuple):
     words: list[str]
-    grace: float
+    form_score: float
     """How much its form alone sounds like a title."""
 
 
@@ -48,7 +48,7 @@ def title_scenes(texts: Sequence[str], language: str) -> list[str]:
         taken = {title.casefold() for title in titles}
         title = next((option for option in options if option.casefold() not in taken), None)
         if title is None:
-            fallback = "Scéna" if code == "cs" else "Scene" if code == "en" else "§"
+            fallback = {"cs": "Scéna", "en": "Scene"}.get(code, "§")
             title = " ".join([*(options or [fallback])[0].split()[:5], str(number)])
         titles.append(title)
         used.update(map(_stem, words_of(title)))
@@ -70,25 +70,26 @@ def _score(phrase: _Phrase, weights: dict[str, float], lexicon: Lexicon | None) 
         bonus = max((_PICTURESQUE.get(kind, 0) for kind in kinds), default=0) - 0.3 * vague
     else:
         content, bonus = [word for word in words if len(word) > 3], 0
-    telling = sum(weights.get(_stem(word), 0) for word in content)
-    return phrase.grace + bonus + telling / max(len(content), 1) ** 0.6
+    weight = sum(weights.get(_stem(word), 0) for word in content)
+    return phrase.form_score + bonus + weight / max(len(content), 1) ** 0.6
 
 
 def _phrases(text: str, code: str, lexicon: Lexicon | None) -> Iterator[_Phrase]:
-    for stretch, spoken in stretches(text):
+    for stretch, spoken in split_speech(text):
         for clause in _CLAUSE.findall(stretch):
             tokens = COMPOUND_WORD.findall(clause)
+            start_bonus = 1 if tokens and tokens[0][0].isupper() else 0
             if lexicon:
                 find = _english_phrases if code == "en" else _czech_phrases
-                for words, grace in find(tokens, lexicon):
-                    yield _Phrase(words, grace - 0.4 * spoken)
+                for words, form_score in find(tokens, lexicon):
+                    yield _Phrase(words, form_score - 0.4 if spoken else form_score)
             if 2 <= len(tokens) <= 6:
-                yield _Phrase(tokens, -3 + tokens[0][0].isupper())
+                yield _Phrase(tokens, -3 + start_bonus)
             elif len(tokens) > 6:
                 opening = tokens[:5]
                 while len(opening) > 2 and len(opening[-1]) < 4:
                     opening.pop()
-                yield _Phrase(opening, -6 + tokens[0][0].isupper())
+                yield _Phrase(opening, -6 + start_bonus)
             elif tokens:  # also a whole clause of a script that is written without spaces
                 yield _Phrase([tokens[0][:20]], -9)
 
@@ -102,27 +103,22 @@ def _english_phrases(tokens: list[str], lexicon: Lexicon) -> Iterator[_Phrase]:
         if end is None:
             continue
         if words[end : end + 1] == ["of"]:
-            after = end + 1 + (words[end + 1 : end + 2] in (["the"], ["a"]))
+            after = end + 2 if words[end + 1 : end + 2] in (["the"], ["a"]) else end + 1
             longer = _english_noun_end(words, after, lexicon)
-            if (
-                longer
-                and longer - start <= 6
-                and words[longer : longer + 1] != ["of"]
-                and not words[after].endswith("ing")
-            ):
+            is_whole = longer and longer - start <= 6 and words[longer : longer + 1] != ["of"]
+            if longer and is_whole and not words[after].endswith("ing"):
                 yield _Phrase(tokens[start:longer], -0.1 * (longer - start - 4))
             continue
         if words[end - 1] in lexicon.classes["vague"] and end - start == 2:
             continue
-        grace = {2: -0.5, 3: 0.3, 4: 0.0}[end - start]
-        grace -= 0.15 * (word != "the") + 1.0 * lexicon.holds(
-            "simile", words[max(start - 2, 0) : start + 1]
-        )
-        yield _Phrase(tokens[start:end], grace)
+        form_score = {2: -0.5, 3: 0.3, 4: 0.0}[end - start]
+        is_simile = lexicon.holds("simile", words[max(start - 2, 0) : start + 1])
+        form_score -= (0 if word == "the" else 0.15) + (1 if is_simile else 0)
+        yield _Phrase(tokens[start:end], form_score)
         is_place = any(m.sense.kind == "place" for m in lexicon.find(words_of(words[end - 1])))
         if is_place and start and words[start - 1] in lexicon.classes["locative"]:
             leads = words[start - 1] not in ("from", "by", "entered", "reached", "crossed")
-            yield _Phrase(tokens[start - 1 : end], grace + (0.3 if leads else -2))
+            yield _Phrase(tokens[start - 1 : end], form_score + (0.3 if leads else -2))
 
 
 def _english_noun_end(words: list[str], start: int, lexicon: Lexicon) -> int | None:
@@ -137,13 +133,10 @@ def _english_noun_end(words: list[str], start: int, lexicon: Lexicon) -> int | N
                 end += 1
             break
         end += 1
-    if (
-        not 0 < end - start <= 3
-        or _ENGLISH_MODIFIER.match(words[end - 1])
-        or len(words[end - 1]) < 3
-    ):
+    if not 0 < end - start <= 3:
         return None
-    if words[end - 1] in lexicon.classes["adjectives"]:
+    last = words[end - 1]
+    if len(last) < 3 or _ENGLISH_MODIFIER.match(last) or last in lexicon.classes["adjectives"]:
         return None
     # After a plural comes a verb or a new phrase, as in "the gulls cry".
     if any(re.search(r"[^su'’]s$", word) for word in words[start : end - 1]):
@@ -158,9 +151,7 @@ def _czech_phrases(tokens: list[str], lexicon: Lexicon) -> Iterator[_Phrase]:
     def is_content(index: int) -> bool:
         if index >= len(words) or len(words[index]) < 3 or not words[index].isalpha():
             return False
-        return not lexicon.holds("function", [words[index]]) and not lexicon.holds(
-            "verbs", [words[index]]
-        )
+        return not any(words[index] in lexicon.classes[name] for name in ("function", "verbs"))
 
     def is_noun(index: int) -> bool:
         if not is_content(index):
@@ -179,11 +170,8 @@ def _czech_phrases(tokens: list[str], lexicon: Lexicon) -> Iterator[_Phrase]:
             elif is_noun(start + 1) and not (is_adjective(start + 1) and is_content(start + 2)):
                 yield _Phrase(tokens[start : start + 2], -0.4)
                 owner = words[start + 2] if is_noun(start + 2) else ""
-                if (
-                    owner in lexicon.forms
-                    and owner[-1] == "u"
-                    and words[start + 1] in lexicon.forms
-                ):
+                are_known = owner in lexicon.forms and words[start + 1] in lexicon.forms
+                if are_known and owner[-1] == "u":
                     yield _Phrase(tokens[start : start + 3], 0.0)  # a genitive: "u brány hradu"
         elif is_adjective(start) and is_noun(start + 1):
             governed = start and words[start - 1] in lexicon.classes["locative"]
@@ -195,14 +183,10 @@ def _czech_phrases(tokens: list[str], lexicon: Lexicon) -> Iterator[_Phrase]:
 def _as_title(words: Sequence[str], code: str) -> str:
     words = [word.lower() if word.isupper() and len(word) > 1 else word for word in words]
     if code == "en":
-        words = [
-            word.lower()
-            if word.lower() in _SMALL_WORDS
-            else "-".join(map(_capital, word.split("-")))
-            for word in words
-        ]
-    return _capital(" ".join(words))
+        capitalised = ("-".join(map(_capitalise, word.split("-"))) for word in words)
+        words = [word.lower() if word.lower() in _SMALL_WORDS else word for word in capitalised]
+    return _capitalise(" ".join(words))
 
 
-def _capital(text: str) -> str:
+def _capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]

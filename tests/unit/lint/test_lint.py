@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inkreel.lint import filter_words, lint
-from inkreel.lint.dialogue import speeches
+from inkreel.lint.parsed_text import speeches
 from inkreel.lint.phrase_matcher import PhraseMatcher, identity
 from inkreel.lint.word_lists import shipped_phrases
 
