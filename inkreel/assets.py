@@ -28,6 +28,9 @@ class AssetKind(Enum):
     VIDEO = "videos", ".mp4"
     SHORT = "shorts", ".mp4"
 
+    def __init__(self, folder_name: str, suffix: str) -> None:
+        self.folder_name, self.suffix = folder_name, suffix
+
 
 def key_of(*recipe: object) -> str:
     """Return a key for values that JSON can hold."""
@@ -48,13 +51,13 @@ class AssetStore:
     root: Path
 
     def folder(self, kind: AssetKind) -> Path:
-        return self.root / kind.value[0]
+        return self.root / kind.folder_name
 
     def path(self, kind: AssetKind, key: str) -> Path:
         # A novel is thousands of sentences, too many for one folder.
-        is_spread = kind in (AssetKind.SPEECH, AssetKind.TRANSCRIPT)
-        folder = self.folder(kind) / key[:2] if is_spread else self.folder(kind)
-        return folder / f"{key}{kind.value[1]}"
+        is_sharded = kind in (AssetKind.SPEECH, AssetKind.TRANSCRIPT)
+        folder = self.folder(kind) / key[:2] if is_sharded else self.folder(kind)
+        return folder / f"{key}{kind.suffix}"
 
     def has(self, kind: AssetKind, key: str) -> bool:
         """Say whether the file is there and whole."""
@@ -66,16 +69,18 @@ class AssetStore:
 
     def verify(self, kind: AssetKind, key: str) -> bool:
         """Like `has`, but read the file through. One that fails counts as damaged from then on."""
-        if self.has(kind, key) and not has_right_checksums(path := self.path(kind, key)):
+        path = self.path(kind, key)
+        if self.has(kind, key) and not has_right_checksums(path):
             self.set_aside(kind, key)
             path.touch()
         return self.has(kind, key)
 
     def set_aside(self, kind: AssetKind, key: str) -> None:
-        """Make way for a damaged file's successor. What is left of it may be of use to someone."""
+        """Move a damaged file to `damaged/`, where what is left of it may be of use to someone."""
         path = self.path(kind, key)
         if path.is_file() and path.stat().st_size:
-            (folder := self.root / "damaged").mkdir(exist_ok=True)
+            folder = self.root / "damaged"
+            folder.mkdir(exist_ok=True)
             files.rename(path, folder / path.name)
         files.delete(path)
 
@@ -87,5 +92,5 @@ class AssetStore:
             )
 
     def has_copy_of(self, kind: AssetKind, file: Path) -> bool:
-        ours = self.folder(kind).rglob(f"*{kind.value[1]}")
+        ours = self.folder(kind).rglob(f"*{kind.suffix}")
         return any(filecmp.cmp(file, asset, shallow=False) for asset in ours)

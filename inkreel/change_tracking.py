@@ -9,7 +9,7 @@ _listeners: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("listeners",
 
 @contextmanager
 def watching(listener: Callable[[], None]) -> Iterator[None]:
-    """Other threads' changes are not heard, so two sessions of the app do not mix."""
+    """Call `listener` at each change in this thread only, so that the app's sessions do not mix."""
     token = _listeners.set((*_listeners.get(), listener))
     try:
         yield

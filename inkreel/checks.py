@@ -1,4 +1,4 @@
-"""The result of looking whether something works."""
+"""The result of checking that something works."""
 
 from dataclasses import dataclass
 from enum import StrEnum

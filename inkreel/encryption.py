@@ -1,8 +1,8 @@
-"""Sealing text with AES-256-GCM: a mark, a 12-byte nonce, then the ciphertext with its tag."""
+"""Sealing text with AES-256-GCM: a header, a 12-byte nonce, then the ciphertext with its tag."""
 
 import secrets
 
-_MARK = b"INKREEL-SEAL-1\n"
+_HEADER = b"INKREEL-SEAL-1\n"
 _NONCE_BYTES = 12
 
 
@@ -14,7 +14,7 @@ def seal(text: str, key: str) -> bytes:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
     nonce = secrets.token_bytes(_NONCE_BYTES)
-    return _MARK + nonce + AESGCM(bytes.fromhex(key)).encrypt(nonce, text.encode(), _MARK)
+    return _HEADER + nonce + AESGCM(bytes.fromhex(key)).encrypt(nonce, text.encode(), _HEADER)
 
 
 def unseal(content: bytes, key: str) -> str | None:
@@ -22,9 +22,9 @@ def unseal(content: bytes, key: str) -> str | None:
     from cryptography.exceptions import InvalidTag
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-    body = content.removeprefix(_MARK)
+    body = content.removeprefix(_HEADER)
     try:
         cipher = AESGCM(bytes.fromhex(key))
-        return cipher.decrypt(body[:_NONCE_BYTES], body[_NONCE_BYTES:], _MARK).decode()
+        return cipher.decrypt(body[:_NONCE_BYTES], body[_NONCE_BYTES:], _HEADER).decode()
     except (InvalidTag, ValueError):
         return None

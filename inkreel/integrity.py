@@ -1,4 +1,4 @@
-"""Telling a whole file from a damaged one by its own format, so that no record of it is needed."""
+"""Checking a file for damage by its own format, so that no record of it is needed."""
 
 import json
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 _PNG_START, _PNG_END = b"\x89PNG\r\n\x1a\n", b"\0\0\0\0IEND\xaeB`\x82"
 _WAV_HEADER_BYTES, _AAC_HEADER_BYTES = 44, 7
-_REMEMBERED_FILES = 50_000  # a long novel's sentences
+_MAX_CACHED_FILES = 50_000  # a long novel's sentences
 
 
 def is_whole(path: Path) -> bool:
@@ -45,15 +45,17 @@ def aac_frames(file: BinaryIO) -> int | None:
     """Count a raw stream's frames; None if one is broken."""
     count = 0
     while header := file.read(_AAC_HEADER_BYTES):
-        rest = (int.from_bytes(header[3:6]) >> 5 & 0x1FFF) - _AAC_HEADER_BYTES
+        frame_bytes = int.from_bytes(header[3:6]) >> 5 & 0x1FFF
+        rest = frame_bytes - _AAC_HEADER_BYTES
         if header[0] != 0xFF or rest < 0 or len(file.read(rest)) < rest:
             return None
         count += 1
     return count
 
 
-@lru_cache(_REMEMBERED_FILES)
+@lru_cache(_MAX_CACHED_FILES)
 def _is_whole(path: Path, size: int, modified: int) -> bool:
+    """`modified` is only part of the cache's key."""
     if not (check := _CHECKS.get(path.suffix)):
         return True
     with path.open("rb") as file:
@@ -88,6 +90,7 @@ def _mp4_is_whole(file: BinaryIO, size: int) -> bool:
 
 
 def _flac_decodes(file: BinaryIO, start: int) -> bool:
+    """Decode from the frame `start` to the end. -1 is the last frame."""
     import soundfile
 
     try:

@@ -24,6 +24,6 @@ def return_freed_memory() -> None:
 
 
 def share_one_heap() -> None:
-    """Else glibc gives threads heaps of their own, whose gaps add up from chapter to chapter."""
+    """By default glibc gives each thread a heap, whose gaps add up from chapter to chapter."""
     if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_M_ARENA_MAX, 1)

@@ -1,4 +1,4 @@
-"""How long work tells its caller where it stands."""
+"""The callback through which long work reports its progress."""
 
 from collections.abc import Callable
 
@@ -7,4 +7,4 @@ Progress = Callable[[int, int], None]
 
 
 def unobserved(done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
+    """Ignore the progress."""

@@ -170,7 +170,7 @@ class Settings(BaseSettings):
         return ZoneInfo(self.time_zone) if self.time_zone else _local_zone()
 
     def local_time(self, moment: datetime) -> datetime:
-        """Put a moment on the owner's clock. One with no zone was typed by that clock."""
+        """Convert a time to the owner's zone. A time with no zone is taken to be in it already."""
         if not self.time_zone:
             return moment.astimezone()  # works also where the machine's zone has no name
         return moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
@@ -190,9 +190,10 @@ class Settings(BaseSettings):
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         # An HTTP client would refuse it in an error that quotes it.
-        if key and not re.fullmatch(r"[!-~]*", bare := key.get_secret_value().strip()):
+        bare = key.get_secret_value().strip() if key else ""
+        if not re.fullmatch(r"[!-~]*", bare):
             raise ValueError("it has spaces, accents or curly quotes in it. Paste the key again")
-        return SecretStr(bare) if key and bare else None
+        return SecretStr(bare) if bare else None
 
     @field_validator(
         "gemini_url", "openai_url", "embedder_url", "ace_step_url", "quotes_url", "youtube_url"
@@ -205,7 +206,7 @@ class Settings(BaseSettings):
 
     @field_validator("youtube_url")
     @classmethod
-    def _hides_a_sign_in(cls, address: str | None) -> str | None:
+    def _is_encrypted_or_local(cls, address: str | None) -> str | None:
         parts = urlsplit(address or "")
         if parts.scheme == "http" and not is_loopback(parts.hostname or ""):
             raise ValueError("a sign-in goes only over https, or to this machine")
@@ -257,10 +258,10 @@ def load_settings(home: Path, draft: Path | None = None) -> Settings:
     try:
         return Settings(**_given_values(draft or file))
     except ValidationError as error:
-        fault = error.errors()[0]
-        name = str(fault["loc"][0])
+        first = error.errors()[0]
+        name = str(first["loc"][0])
         name = name if name.isupper() else f"INKREEL_{name.upper()}"
-        reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        reason = first["msg"].removeprefix("Value error, ").rstrip(".")
         raise InvalidInput(
             f"The setting {name} cannot be used: {reason}. Mend it in the environment or {file}."
         ) from None

@@ -1,4 +1,4 @@
-"""One table of conversations, by agent and scope."""
+"""The stored messages of conversations with the agents, by agent and scope."""
 
 import re
 from collections.abc import Sequence
@@ -11,11 +11,11 @@ from inkreel.errors import InvalidInput
 from models.tables import Message
 
 OWNER = "user:owner"
-KEPT_MESSAGES = 20
+_MAX_MESSAGES = 20
 
 
 def messages_in(session: Session, agent: str, scope: str) -> list[Message]:
-    """Return the oldest first."""
+    """Return a conversation's messages, the oldest first."""
     if not re.fullmatch(r"(user|session):\S{1,100}", scope):
         raise InvalidInput(f"A conversation's scope is user:NAME or session:ID, not {scope!r}.")
     messages = select(Message).filter_by(agent=agent, scope=scope)
@@ -33,5 +33,5 @@ def message_of(reply: AgentReply, scope: str) -> Message:
 
 def add_message(session: Session, message: Message) -> None:
     session.add(message)
-    for old in messages_in(session, message.agent, message.scope)[:-KEPT_MESSAGES]:
+    for old in messages_in(session, message.agent, message.scope)[:-_MAX_MESSAGES]:
         session.delete(old)

@@ -1,4 +1,4 @@
-"""News that waits for Teo's briefing. Nothing here contacts the owner."""
+"""Notifications, which wait for Teo's briefing. Nothing here contacts the owner."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -14,15 +14,15 @@ from models.workspace import Workspace
 def file_news(
     workspace: Workspace, agent: str, news: Iterable[NewNotification]
 ) -> list[Notification]:
-    """File what has never been filed, told or not, and return that."""
-    filed = []
+    """Store and return those whose keys are new, whether the earlier ones were delivered or not."""
+    added = []
     with workspace.db.write() as session:
         for item in news:
             key = f"{agent}:{item.key}"
             if not session.exec(select(Notification.id).filter_by(key=key)).first():
-                filed.append(Notification(agent=agent, **{**asdict(item), "key": key}))
-                session.add(filed[-1])
-    return filed
+                added.append(Notification(agent=agent, **{**asdict(item), "key": key}))
+                session.add(added[-1])
+    return added
 
 
 def untold(session: Session) -> list[Notification]:
@@ -31,13 +31,14 @@ def untold(session: Session) -> list[Notification]:
 
 
 def take_untold(session: Session) -> list[Notification]:
-    for notification in (taken := untold(session)):
+    taken = untold(session)
+    for notification in taken:
         notification.told_at = now()
     return taken
 
 
 def latest_notifications(workspace: Workspace, limit: int = 200) -> list[Notification]:
-    """Return the newest first, told or not."""
+    """Return the newest first, delivered or not."""
     latest = select(Notification).order_by(col(Notification.id).desc()).limit(limit)
     with workspace.db.read() as session:
         return list(session.exec(latest))

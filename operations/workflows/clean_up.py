@@ -1,4 +1,4 @@
-"""Freeing the disk of unused renders, which cost only time to make again, and of half files."""
+"""Deleting half-written files, and unused renders, which cost only time to make again."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -32,13 +32,13 @@ class Freed:
 def delete_unused_renders(workspace: Workspace, *, dry_run: bool = False) -> Freed:
     require_studio(workspace)
     # Listed first, so that nothing made from here on can be taken for unused.
-    found = [path for kind in _RENDERS for path in workspace.assets.folder(kind).glob("[!.]*")]
+    renders = [path for kind in _RENDERS for path in workspace.assets.folder(kind).glob("[!.]*")]
     try:
-        states = _episodes_at_rest(workspace, workspace.db)
+        states = _load_idle_episodes(workspace, workspace.db)
     except DiskFull:
         database = Database(workspace.home / DATABASE, alone=True)
         try:
-            states = _episodes_at_rest(workspace, database)
+            states = _load_idle_episodes(workspace, database)
         finally:
             database.engine.dispose()
     used = set()
@@ -48,15 +48,12 @@ def delete_unused_renders(workspace: Workspace, *, dry_run: bool = False) -> Fre
             used |= {shot.key(timeline.video, renderer) for shot in timeline.shots}
             used |= {timeline.mix_key(), timeline.video_key(renderer)}
         elif state.episode.soundtrack_approvals:
-            # In the middle of an edit it will want most clips again, but cannot yet say which.
-            used |= {
-                path.stem
-                for path in found
-                if path.parent != workspace.assets.folder(AssetKind.VIDEO)
-            }
+            # An episode in the middle of an edit will need most clips again, but which is unknown.
+            videos = workspace.assets.folder(AssetKind.VIDEO)
+            used |= {path.stem for path in renders if path.parent != videos}
     with _half_restored_files(workspace) as staged:
-        renders = [path for path in found if path.stem not in used]
-        unused = {*renders, *_abandoned_drafts(workspace), *staged}
+        unused = {path for path in renders if path.stem not in used}
+        unused.update(_abandoned_drafts(workspace), staged)
         sizes = []
         for path in unused:
             size = path.stat().st_size
@@ -65,7 +62,7 @@ def delete_unused_renders(workspace: Workspace, *, dry_run: bool = False) -> Fre
     return Freed(len(sizes), sum(sizes))
 
 
-def _episodes_at_rest(workspace: Workspace, database: Database) -> list[EpisodeState]:
+def _load_idle_episodes(workspace: Workspace, database: Database) -> list[EpisodeState]:
     with database.read() as session:
         if unfinished_runs(session, state=RunState.RUNNING):
             raise Busy("A run is working. Tidy up when it has ended.")
@@ -74,7 +71,7 @@ def _episodes_at_rest(workspace: Workspace, database: Database) -> list[EpisodeS
 
 @contextmanager
 def _half_restored_files(workspace: Workspace) -> Iterator[list[Path]]:
-    """Yield what a killed restore had unpacked. One that runs holds the lock."""
+    """Yield what a killed restore had unpacked. A restore that is running holds the lock."""
     stage, staged = workspace.home / STAGE, []
     with ExitStack() as held:
         if stage.is_dir():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from inkreel import files
 from inkreel.errors import Conflict
@@ -69,19 +69,18 @@ class _Copier:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.ids: dict[str, dict[int, int]] = defaultdict(dict)
-        """By table, each original's copy."""
+        """By table, the id of each original's copy."""
 
     def rows_of(self, table: Any, owner: str) -> list[Any]:
-        column = next(
-            k.parent for k in table.__table__.foreign_keys if k.column.table.name == owner
-        )
-        return list(
-            self.session.exec(select(table).where(column.in_(self.ids[owner])).order_by(table.id))
-        )
+        """Return the table's rows that belong to a copied row of the table `owner`."""
+        keys = table.__table__.foreign_keys
+        column = next(key.parent for key in keys if key.column.table.name == owner)
+        rows = select(table).where(column.in_(self.ids[owner])).order_by(table.id)
+        return list(self.session.exec(rows))
 
     def copy(self, rows: Iterable[Any], **changes: object) -> None:
         """A row that refers to what is not copied, such as another book, is left behind."""
-        twins = {}
+        copies = {}
         for row in rows:
             values = {c.name: getattr(row, c.name) for c in row.__table__.columns if c.name != "id"}
             links = {
@@ -90,11 +89,11 @@ class _Copier:
                 if values[key.parent.name] is not None
             }
             if None not in links.values():
-                twins[row.__tablename__, row.id] = type(row)(**values | links | changes)
-        self.session.add_all(twins.values())
+                copies[row.__tablename__, row.id] = type(row)(**values | links | changes)
+        self.session.add_all(copies.values())
         self.session.flush()
-        for (table, original), twin in twins.items():
-            self.ids[table][original] = twin.id
+        for (table, original), duplicate in copies.items():
+            self.ids[table][original] = duplicate.id
 
 
 def _copy_rows(session: Session, source: Book, copy: Book) -> None:
@@ -103,15 +102,16 @@ def _copy_rows(session: Session, source: Book, copy: Book) -> None:
     ids["book"], ids["series"] = {source.id: copy.id}, {source.series_id: copy.series_id}
     copier.copy(chapters_of(session, source))
     ids["entity"] = bring_entities(session, copy, entities_of(session, source))
-    for entity in (session.get_one(Entity, twin) for twin in ids["entity"].values()):
+    for entity in (session.get_one(Entity, duplicate) for duplicate in ids["entity"].values()):
         for link in ("described_in_id", "revealed_in_id"):
-            setattr(entity, link, ids["chapter"].get(getattr(entity, link), getattr(entity, link)))
+            chapter_id = getattr(entity, link)
+            setattr(entity, link, ids["chapter"].get(chapter_id, chapter_id))
     for table, owner in _OWNED_BY:
         copier.copy(copier.rows_of(table, owner))
     copier.copy(f for f in copier.rows_of(tables.Finding, "entity") if f.chapter_id is None)
     facts = select(MemoryEntry).filter_by(book_id=source.id, kind=EntryKind.FACT)
     copier.copy(session.exec(facts).all(), embedded=False)
-    for claim in (session.get_one(Claim, twin) for twin in ids["claim"].values()):
+    for claim in (session.get_one(Claim, duplicate) for duplicate in ids["claim"].values()):
         if claim.overruled_by in ids["claim"]:
             claim.overruled_by = ids["claim"][claim.overruled_by]
     for commission in copier.rows_of(tables.Commission, "book"):
@@ -121,25 +121,24 @@ def _copy_rows(session: Session, source: Book, copy: Book) -> None:
 def _copy_files(workspace: Workspace, session: Session, source: Book, copy: Book) -> None:
     """Copy the craft notes and the sealed concepts, each with its key."""
     old, new = (session.get_one(Series, book.series_id) for book in (source, copy))
-    of_series, of_book = series_folder(workspace, new), book_folder(workspace, new, copy)
+    new_series_folder = series_folder(workspace, new)
+    new_book_folder = book_folder(workspace, new, copy)
     folders = {
-        series_folder(workspace, old): of_series,
-        book_folder(workspace, old, source): of_book,
+        series_folder(workspace, old): new_series_folder,
+        book_folder(workspace, old, source): new_book_folder,
     }
     for folder, target in folders.items():
         if (craft := folder / "craft.md").is_file():
             files.copy(craft, target / craft.name)
-            notes = select(CraftNote.text).where(
-                col(CraftNote.path) == stored_path(workspace, craft)
-            )
+            notes = select(CraftNote.text).filter_by(path=stored_path(workspace, craft))
             path = stored_path(workspace, target / craft.name)
             session.add_all([CraftNote(path=path, text=text) for text in session.exec(notes)])
     for secret in secrets_of(session, old.id):
         if secret.book_id in (None, source.id) and is_sealed(workspace, secret):
             sealed = workspace.home / secret.path
-            target = (of_book if secret.book_id else of_series) / sealed.name
+            target = (new_book_folder if secret.book_id else new_series_folder) / sealed.name
             refuse_foreign_file(workspace, session, target)
             files.copy(sealed, target)
-            twin = Secret(**secret.model_dump(exclude={"id"}))
+            duplicate = Secret(**secret.model_dump(exclude={"id"}))
             owner = {"book_id": copy.id} if secret.book_id else {"series_id": new.id}
-            session.add(twin.sqlmodel_update(owner | {"path": stored_path(workspace, target)}))
+            session.add(duplicate.sqlmodel_update(owner | {"path": stored_path(workspace, target)}))

@@ -1,4 +1,4 @@
-"""What works, and how to mend the rest."""
+"""`inkreel doctor`: checking the installation and the providers, with a remedy for what fails."""
 
 import json
 import shutil
@@ -51,7 +51,7 @@ class DoctorReport:
 
     @property
     def has_passed(self) -> bool:
-        return all(check.outcome is not Outcome.FAILED for check in self.checks)
+        return _none_failed(self.checks)
 
 
 def check_up(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) -> DoctorReport:
@@ -60,10 +60,10 @@ def check_up(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) ->
     Otherwise it spends only one token, to learn that a Gemini key has billing.
     """
     checks = [
-        _check("FFmpeg", _ffmpeg),
+        _check("FFmpeg", _check_ffmpeg),
         _check("Native libraries", check_native_libraries),
-        _check("Database and sqlite-vec", partial(_database, workspace)),
-        _check("Disk", partial(_disk, workspace)),
+        _check("Database and sqlite-vec", partial(_check_database, workspace)),
+        _check("Disk", partial(_check_disk, workspace)),
     ]
     try:
         with explain_load_failures():
@@ -71,7 +71,7 @@ def check_up(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) ->
     except InkreelError as error:
         checks.append(Check("Settings", Outcome.FAILED, str(error)))
     report = DoctorReport(checks, now())
-    with suppress(InkreelError, OSError):  # the disk's check has said why
+    with suppress(InkreelError, OSError):  # the disk's check has lines why
         rows = [asdict(check) | {"detail": encode_message(check.detail)} for check in checks]
         stored = json.dumps([rows, report.made_at.isoformat()])
         files.write_text(workspace.home / "cache" / "checks.json", stored)
@@ -102,15 +102,19 @@ def start_checkup(workspace: Workspace, runner: Runner) -> int:
         return queue.add(RunKind.CHECKUP, None).id
 
 
-def _check(name: str, look: Callable[[], str]) -> Check:
+def _check(name: str, probe: Callable[[], str]) -> Check:
     try:
         with explain_load_failures():
-            return Check(name, Outcome.PASSED, look())
+            return Check(name, Outcome.PASSED, probe())
     except InkreelError as error:
         return Check(name, Outcome.FAILED, str(error))
 
 
-def _ffmpeg() -> str:
+def _none_failed(checks: list[Check]) -> bool:
+    return all(check.outcome is not Outcome.FAILED for check in checks)
+
+
+def _check_ffmpeg() -> str:
     from inkreel import ffmpeg
 
     sources = ("-f", "lavfi", "-i", "color=s=64x64:d=0.1", "-f", "lavfi", "-i", "sine=d=0.1")
@@ -123,13 +127,13 @@ def _ffmpeg() -> str:
     return "It encodes H.264 and AAC."
 
 
-def _database(workspace: Workspace) -> str:
+def _check_database(workspace: Workspace) -> str:
     with workspace.db.read() as session:
         sqlite, vec = session.exec(select(func.sqlite_version(), func.vec_version())).one()
     return f"SQLite {sqlite} with sqlite-vec {vec}, in {workspace.home}."
 
 
-def _disk(workspace: Workspace) -> str:
+def _check_disk(workspace: Workspace) -> str:
     free = shutil.disk_usage(workspace.folder()).free / 1e9
     if free < _MIN_FREE_GIGABYTES:
         raise InkreelError(
@@ -144,39 +148,41 @@ def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator
     warnings: list[str] = []
     speech: dict[str, Audio] = {}
     context = provider_context_for(workspace, Purpose("check"), warnings.append)
-    if any(split(holder.setting or "")[0] == "gemini" for holder in role_holders(workspace)):
+    if any(split(assigned.setting or "")[0] == "gemini" for assigned in role_holders(workspace)):
         yield check_gemini_key(workspace, context)  # first, as it bears on the automatic choices
-    llm_holders = [holder for holder in role_holders(workspace) if _role(holder) == "llm"]
-    if any(split(holder.setting or "")[0] == "openai" for holder in llm_holders):
+    llms = [assigned for assigned in role_holders(workspace) if _role(assigned) == "llm"]
+    if any(split(assigned.setting or "")[0] == "openai" for assigned in llms):
         with suppress(ProviderError):  # the server's own check says why
             fetch_offer(workspace, "openai", context)  # so that the best fit is what is tried
-    holders, offers, seen = role_holders(workspace), dict[str, list[str] | None](), set()
-    if not any(holder.setting for holder in holders if _role(holder) == "llm"):
+    assignments = role_holders(workspace)
+    model_lists: dict[str, list[str] | None] = {}
+    seen = set()
+    if not any(assigned.setting for assigned in assignments if _role(assigned) == "llm"):
         detail = "None is chosen: scenes are read by word lists, and Arthur cannot write."
         yield Check("Language model", Outcome.PASSED, detail)
-    for holder in (holder for holder in holders if holder.setting):
-        role, setting = _role(holder), holder.setting or ""
+    for assigned in (assigned for assigned in assignments if assigned.setting):
+        role, setting = _role(assigned), assigned.setting or ""
         provider, place = provider_for(role, setting, context), place_of(role, setting)
-        name, checks = holder.role.capitalize(), list[Check]()
+        name = assigned.role.capitalize()
+        checks: list[Check] = []
         if place is RunsOn.SERVICE:
             service = getattr(provider, "address", "Gemini")
-            if service not in offers:
-                offers[service] = None
-                yield _check(service, partial(_listing, provider, service, offers))
-            if offers[service] is not None and (notice := _cloud_notice(provider)):
+            if service not in model_lists:
+                model_lists[service] = None
+                yield _check(service, partial(_list_models, provider, service, model_lists))
+            if model_lists[service] is not None and (notice := _cloud_notice(provider)):
                 checks.append(Check(name, Outcome.UNCHECKED, notice))
             else:
-                checks.append(_model_id(name, holder, offers[service], service, context))
+                checks.append(_check_model(name, assigned, model_lists[service], service, context))
             if service == "Gemini":
-                checks += check_model_quota(workspace, holder)
+                checks += check_model_quota(workspace, assigned)
         elif isinstance(provider, Checkable):
             checks += _allowing_for_ollama(provider.checks(), context)
         else:
             checks.append(Check(name, Outcome.PASSED, f"{setting} needs no key and no GPU."))
         if isinstance(provider, Licensed) and (restriction := provider.restriction()):
             checks.append(Check(f"{name}'s licence", Outcome.UNCHECKED, restriction))
-        is_ready = all(check.outcome is not Outcome.FAILED for check in checks)
-        if place in tried and is_ready and (role, setting) not in seen:
+        if place in tried and _none_failed(checks) and (role, setting) not in seen:
             seen.add((role, setting))
             languages = workspace.settings.language_codes
             attempt = partial(try_provider, role, provider, languages, speech)
@@ -187,34 +193,34 @@ def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator
         yield from checks
         if role == "narrator" and is_proof_wanted(workspace.settings, setting):
             # Whisper is a large download, so it is tried only with the GPU's models.
-            yield from _listener_checks(workspace.settings, speech, is_tried=RunsOn.CARD in tried)
-    yield from _allowing_for_ollama(_card_checks(holders), context)
-    yield _check("Story memory", partial(_memory, workspace))
-    yield _check("Spending", partial(_caps, workspace))
+            yield from _recogniser_checks(workspace.settings, speech, is_tried=RunsOn.CARD in tried)
+    yield from _allowing_for_ollama(_gpu_checks(assignments), context)
+    yield _check("Story memory", partial(_check_memory, workspace))
+    yield _check("Spending", partial(_check_caps, workspace))
 
 
-def _listener_checks(
+def _recogniser_checks(
     settings: Settings, speech: dict[str, Audio], *, is_tried: bool
 ) -> Iterator[Check]:
-    listeners: dict[str, tuple[WhisperRecogniser, Audio | None]] = {}
+    recognisers: dict[str, tuple[WhisperRecogniser, Audio | None]] = {}
     for language in settings.language_codes:
-        listener = WhisperRecogniser(settings.proof_model, language)
-        if listener.name not in listeners or language in speech:
-            listeners[listener.name] = listener, speech.get(language)
-    for listener, audio in listeners.values():
-        checks = listener.checks()
-        if is_tried and all(check.outcome is not Outcome.FAILED for check in checks):
-            trial = _check("Proof-listening, tried", partial(try_listener, listener, audio))
-            checks = [*listener.checks(), trial]  # the trial may have set the model up
+        recogniser = WhisperRecogniser(settings.proof_model, language)
+        if recogniser.name not in recognisers or language in speech:
+            recognisers[recogniser.name] = recogniser, speech.get(language)
+    for recogniser, audio in recognisers.values():
+        checks = recogniser.checks()
+        if is_tried and _none_failed(checks):
+            trial = _check("Proof-listening, tried", partial(try_listener, recogniser, audio))
+            checks = [*recogniser.checks(), trial]  # the trial may have set the model up
         yield from checks
 
 
-def _role(holder: RoleAssignment) -> str:
-    return holder.role if holder.role in (*STUDIO_ROLES, "embedder") else "llm"
+def _role(assigned: RoleAssignment) -> str:
+    return assigned.role if assigned.role in (*STUDIO_ROLES, "embedder") else "llm"
 
 
-def _listing(provider: object, service: str, offers: dict[str, list[str] | None]) -> str:
-    offers[service] = models = provider.offered_models()  # type: ignore[attr-defined]
+def _list_models(provider: object, service: str, model_lists: dict[str, list[str] | None]) -> str:
+    model_lists[service] = models = provider.offered_models()  # type: ignore[attr-defined]
     return f"It answers, takes the key, and lists {len(models)} models to choose from."
 
 
@@ -238,68 +244,64 @@ def _allowing_for_ollama(checks: list[Check], context: ProviderContext) -> list[
     return allowed
 
 
-def _model_id(
+def _check_model(
     name: str,
-    holder: RoleAssignment,
+    assigned: RoleAssignment,
     offered: list[str] | None,
     service: str,
     context: ProviderContext,
 ) -> Check:
-    model, is_own = split(holder.setting or "")[1], service != "Gemini" and is_nearby(service)
-    if fate := context.catalogue.retirement(model):
-        outcome = (
-            Outcome.FAILED if context.catalogue.retired[model].has_happened else Outcome.UNCHECKED
-        )
-        return Check(name, outcome, f"{fate} Change {holder.named_by}, or remove it.")
+    _, model = split(assigned.setting or "")
+    is_local = service != "Gemini" and is_nearby(service)
+    if retirement := context.catalogue.retirement(model):
+        is_retired = context.catalogue.retired[model].has_happened
+        outcome = Outcome.FAILED if is_retired else Outcome.UNCHECKED
+        return Check(name, outcome, f"{retirement} Change {assigned.named_by}, or remove it.")
     if offered is None:
         return Check(name, Outcome.UNCHECKED, f"{model}: there is no list to look it up in.")
-    if holder.why == "default" and is_own and not offered:
+    if assigned.why == "default" and is_local and not offered:
         detail = (
             "The server has no model that runs on it. Fetch one, as with `ollama pull`. "
             "Cloud models are used only if you name them."
         )
         return Check(name, Outcome.FAILED, detail)
-    if holder.why == "default" and offered:
+    if assigned.why == "default" and offered:
         return Check(name, Outcome.PASSED, "The best fit will be chosen from the list.")
     if model not in offered and f"{model}:latest" not in offered:
         # llama.cpp serves its one model under any name.
-        outcome = Outcome.UNCHECKED if is_own and len(offered) == 1 else Outcome.FAILED
-        some = ", ".join(offered[:8]) + "…" * (len(offered) > 8)
-        return Check(name, outcome, f"{model} is not listed. Change {holder.named_by}: {some}")
-    if not is_own and not context.catalogue.price(model):
+        outcome = Outcome.UNCHECKED if is_local and len(offered) == 1 else Outcome.FAILED
+        some = ", ".join(offered[:8]) + ("…" if len(offered) > 8 else "")
+        return Check(name, outcome, f"{model} is not listed. Change {assigned.named_by}: {some}")
+    if not is_local and not context.catalogue.price(model):
         detail = f"{model} is listed, but its price is unknown. Add it to models.toml."
         return Check(name, Outcome.UNCHECKED, detail)
     return Check(name, Outcome.PASSED, f"{model} is listed.")
 
 
-def _card_checks(holders: list[RoleAssignment]) -> list[Check]:
-    is_needed = any(split(holder.setting or "")[0] in _NEEDING_TORCH for holder in holders)
+def _gpu_checks(assignments: list[RoleAssignment]) -> list[Check]:
+    is_needed = any(split(assigned.setting or "")[0] in _NEEDING_TORCH for assigned in assignments)
     if not is_needed and not find_spec("torch"):
         return [Check("CUDA", Outcome.UNCHECKED, "torch is not installed; no provider needs it.")]
-    return [
-        replace(
-            check,
-            outcome=Outcome.UNCHECKED,
-            detail=join_message("No provider needs it.", check.detail),
-        )
-        if check.outcome is Outcome.FAILED and not is_needed
-        else check
-        for check in card_checks()
-    ]
+    checks = card_checks()
+    for index, check in enumerate(checks):
+        if check.outcome is Outcome.FAILED and not is_needed:
+            detail = join_message("No provider needs it.", check.detail)
+            checks[index] = Check(check.name, Outcome.UNCHECKED, detail)
+    return checks
 
 
-def _memory(workspace: Workspace) -> str:
+def _check_memory(workspace: Workspace) -> str:
     with workspace.db.read() as session:
         require_space(session, embedder_of(workspace))
         space = current_space(session)
     return f"Its vectors are {space.embedder}'s." if space else "It is empty."
 
 
-def _caps(workspace: Workspace) -> str:
+def _check_caps(workspace: Workspace) -> str:
     with workspace.db.read() as session:
         caps = caps_in_force(session, workspace.settings)
-    said = [describe_caps(caps)]
-    said += [f"{dollars(c.spent)} of the {c.period} {dollars(c.dollars)} is spent." for c in caps]
+    lines = [describe_caps(caps)]
+    lines += [f"{dollars(c.spent)} of the {c.period} {dollars(c.dollars)} is spent." for c in caps]
     if any(cap.spent >= cap.dollars > 0 for cap in caps):
-        raise ProviderError(f"{' '.join(said)} Raise INKREEL_MONTHLY_CAP or INKREEL_DAILY_CAP.")
-    return f"{' '.join(said)} INKREEL_MONTHLY_CAP sets the monthly cap, in dollars or as none."
+        raise ProviderError(f"{' '.join(lines)} Raise INKREEL_MONTHLY_CAP or INKREEL_DAILY_CAP.")
+    return f"{' '.join(lines)} INKREEL_MONTHLY_CAP sets the monthly cap, in dollars or as none."

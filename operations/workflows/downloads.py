@@ -1,8 +1,7 @@
-"""What a face hands over as bytes: an episode's files, and a book."""
+"""An episode's files and a book as bytes, for an interface to offer as downloads."""
 
 import io
 import zipfile
-from pathlib import Path
 
 from inkreel.errors import Conflict
 from inkreel.files import temporary_folder
@@ -25,7 +24,8 @@ def video_of(state: EpisodeState) -> bytes:
     if state.video_file is None:
         raise Conflict(f"{state.label} has no video yet.")
     with temporary_folder() as folder:
-        write_video(state, captions_in_force(state), path := Path(folder, "video.mp4"))
+        path = folder / "video.mp4"
+        write_video(state, captions_in_force(state), path)
         return path.read_bytes()
 
 
@@ -42,7 +42,7 @@ def episode_bundle(workspace: Workspace, episode_id: int) -> bytes:
         sources[picture_file(state, number)] = shot.picture
         sources[narration_file(state, number)] = speech.path
     bundle = io.BytesIO()
-    # Sound and video do not shrink, so they are not packed.
+    # Sound and video do not shrink, so they are not compressed.
     with zipfile.ZipFile(bundle, "w", strict_timestamps=False) as archive:
         archive.writestr(video.name, video_of(state))
         for name, source in sources.items():
@@ -53,7 +53,7 @@ def episode_bundle(workspace: Workspace, episode_id: int) -> bytes:
 def epub_of(workspace: Workspace, slug: str) -> tuple[bytes, list[str]]:
     """Return the book's locked chapters as an EPUB, and warnings."""
     with temporary_folder() as folder:
-        exported = export_epub(workspace, slug, Path(folder, "book.epub"))
+        exported = export_epub(workspace, slug, folder / "book.epub")
         return exported.file.read_bytes(), exported.warnings
 
 

@@ -29,7 +29,7 @@ from operations.workflows.lock import lock_chapters
 
 SAMPLE_STORY = BUNDLE / "media" / "sample" / "story.md"
 
-_MADE = ("narration", "pictures", "music", "clips")
+_COUNTED = ("narration", "pictures", "music", "clips")
 _TIMED = (Step.SEGMENT, Step.NARRATE, Step.PAINT, Step.COMPOSE, Step.MERGE)
 
 
@@ -61,14 +61,14 @@ def make_episode(
     warn: Callable[[list[str]], None] = lambda warnings: None,
     show_skipped: Callable[[tuple[Skipped, ...]], None] = lambda skipped: None,
 ) -> Made:
-    """`show_skipped` and `warn` hear of the import before the long work.
+    """Import a manuscript, produce one chapter with every gate approved, and copy it to `out`.
 
-    `warn` is told the runs' warnings after it.
+    `show_skipped` and `warn` are called after the import, and `warn` again after the runs.
     """
     require_studio(workspace)
     manuscript = importing.read(file, language=language, encoding=encoding)
 
-    def import_it(dry_run: bool) -> importing.Imported:
+    def run_import(dry_run: bool) -> importing.Imported:
         return importing.import_manuscript(
             workspace,
             manuscript,
@@ -78,17 +78,18 @@ def make_episode(
             dry_run=dry_run,
         )
 
-    foreseen = import_it(dry_run=True)
-    index = _index_of(number, foreseen, file)
+    preview = run_import(dry_run=True)
+    index = _chapter_index(number, preview, file)
     voice = voice and resolve_voice(workspace, voice)
     _check_before_storing(workspace, out, choices)
-    if foreseen.changes[index] != "new":
-        _refuse_if_in_production(workspace, foreseen.chapter_ids[index])
-    imported = import_it(dry_run=False)
+    if preview.changes[index] != "new":
+        _refuse_if_in_production(workspace, preview.chapter_ids[index])
+    imported = run_import(dry_run=False)
     show_skipped(imported.manuscript.skipped)
-    warn(doubts := [*imported.manuscript.warnings, *imported.warnings])
+    import_warnings = [*imported.manuscript.warnings, *imported.warnings]
+    warn(import_warnings)
     number = imported.numbers[index]
-    runs = _ended(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
+    runs = _wait_for(workspace, runner, lock_chapters(workspace, runner, imported.book, [number]))
     if voice is not None or visual_style is not None:
         update_project(
             workspace,
@@ -99,30 +100,31 @@ def make_episode(
             pay_again=choices.pay_again,
         )
     run_id = produce_episode(workspace, runner, imported.book, number, choices, yes=True)
-    runs += _ended(workspace, runner, run_id)
+    runs += _wait_for(workspace, runner, run_id)
 
     state = read_state(workspace, episode_id_of(workspace, imported.book, number))
     if state.next is not None:
         raise Conflict(f"{state.label} was changed meanwhile. Run the command again.")
     edits = copy_out(state, out, revert_edits=choices.revert_edits)
-    warn(troubles := [warning for run in runs for warning in run.warnings] + edits)
+    run_warnings = [warning for run in runs for warning in run.warnings] + edits
+    warn(run_warnings)
     return Made(
         imported.book,
         out.absolute() / state.stored_files()[0].name,
-        {what: sum(run.made.get(what, 0) for run in runs) for what in _MADE},
+        {what: sum(run.made.get(what, 0) for run in runs) for what in _COUNTED},
         {str(step): sum((run.seconds.get(step, 0.0) for run in runs), 0.0) for step in _TIMED},
-        [*doubts, *troubles],
+        import_warnings + run_warnings,
         imported.manuscript.skipped,
     )
 
 
-def _index_of(number: int, foreseen: importing.Imported, file: Path) -> int:
-    """A number counts the file's chapters. One beyond them may be the number in the book."""
-    if 1 <= number <= len(foreseen.numbers):
+def _chapter_index(number: int, preview: importing.Imported, file: Path) -> int:
+    """`number` counts the file's chapters. One beyond them may be the number in the book."""
+    if 1 <= number <= len(preview.numbers):
         return number - 1
-    if number in foreseen.numbers:
-        return foreseen.numbers.index(number)
-    raise NotFound(f"{file.name} has no chapter {number}; it has {len(foreseen.numbers)}.")
+    if number in preview.numbers:
+        return preview.numbers.index(number)
+    raise NotFound(f"{file.name} has no chapter {number}; it has {len(preview.numbers)}.")
 
 
 def _check_before_storing(workspace: Workspace, out: Path, choices: Choices) -> None:
@@ -143,5 +145,5 @@ def _refuse_if_in_production(workspace: Workspace, chapter_id: int) -> None:
             refuse_if_held(unfinished_runs(session, episode_id=episode_id))
 
 
-def _ended(workspace: Workspace, runner: Runner, run_id: int | None) -> list[Run]:
+def _wait_for(workspace: Workspace, runner: Runner, run_id: int | None) -> list[Run]:
     return [wait_for_run(workspace, run_id, runner)] if run_id else []

@@ -1,4 +1,4 @@
-"""The workspace at a glance."""
+"""Summaries of the workspace's episodes, projects and runs, for the home page and the briefing."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Agenda:
     """The ids of the episodes that need the author: those at a gate, then those that are paused."""
     running: list[ListedRun]
     failed: list[ListedRun]
-    """Those that no later run has taken over from."""
+    """The failed runs that no later run has taken over from."""
     finished: list[int]
     """The ids of the episodes that are stored as they stand, the newest first."""
 
@@ -56,13 +56,13 @@ class ListedProject:
 
 
 def agenda(workspace: Workspace) -> Agenda:
-    """Every episode is in one part, by its state: no query can tell what an edit has made stale."""
+    """Sort every episode into one part. Each is loaded: no query shows what an edit made stale."""
     running, failed = running_and_failed(workspace)
-    elsewhere = {listed.run.episode_id for listed in (*running, *failed)}
+    with_runs = {listed.run.episode_id for listed in (*running, *failed)}
     in_books = select(Episode.id).join(Chapter).join(Book).filter_by(archived=False)
     in_books = in_books.where(col(Chapter.number).is_not(None)).order_by(col(Episode.id))
     with workspace.db.read() as session:
-        ids = [n for n in session.exec(in_books).all() if n not in elsewhere]
+        ids = [n for n in session.exec(in_books).all() if n not in with_runs]
         states = [load_state(workspace, session, episode_id) for episode_id in ids]
     asked = sorted((state.question.id, state.episode.id) for state in states if state.question)
     paused = [state.episode.id for state in states if not (state.question or state.is_finished)]
@@ -75,7 +75,7 @@ def agenda(workspace: Workspace) -> Agenda:
 
 
 def running_and_failed(workspace: Workspace) -> tuple[list[ListedRun], list[ListedRun]]:
-    """Return those two parts of the agenda, which are cheap."""
+    """Return only the agenda's running and failed runs, which is cheap."""
     with workspace.db.read() as session:
         runs = _latest_runs(session)
     running = [listed for listed in runs if listed.run.state in AT_WORK]
@@ -140,12 +140,12 @@ def pulse(workspace: Workspace, episode_id: int | None = None) -> str:
         Scene: select_many(func.max(Scene.id), func.sum(Scene.revision)),
     }
     with workspace.db.read() as session:
-        signs: list[object] = [session.exec(select(func.max(BookState.id))).one()]
+        values: list[object] = [session.exec(select(func.max(BookState.id))).one()]
         for table, query in queries.items():
             if episode_id is not None:
                 query = query.where(col(table.episode_id) == episode_id)  # type: ignore[attr-defined]
-            signs.append([list(row) for row in session.connection().execute(query)])
-    return key_of(signs)
+            values.append([list(row) for row in session.connection().execute(query)])
+    return key_of(values)
 
 
 def _latest_runs(session: Session) -> list[ListedRun]:

@@ -19,13 +19,13 @@ MAX_DAYS = 3660
 class Day:
     day: date
     arthurs_words: int = 0
-    """Of every draft and rewrite."""
+    """The words of every draft and rewrite."""
     own_words: int = 0
     """What the owner's edits added to a chapter's length. An import is not writing."""
     episodes: int = 0
     cost: float = 0
     unpriced_calls: int = 0
-    """Their price is unknown, so they are not in `cost`."""
+    """Calls whose price is unknown, and which are therefore not in `cost`."""
 
 
 def studio_days(workspace: Workspace, days: int = 30) -> list[Day]:
@@ -35,25 +35,28 @@ def studio_days(workspace: Workspace, days: int = 30) -> list[Day]:
     zone = workspace.settings.zone
     first = now().astimezone(zone).date() - timedelta(days - 1)
     start = datetime.combine(first, time(), zone).astimezone(UTC)
-    calendar = {(day := first + timedelta(n)): Day(day) for n in range(days)}
+    dates = [first + timedelta(n) for n in range(days)]
+    calendar = {day: Day(day) for day in dates}
 
-    def on(moment: datetime) -> Day:
+    def day_of(moment: datetime) -> Day:
         day = moment.astimezone(zone).date()
         return calendar.get(day) or Day(day)
 
     charges = select(col(Charge.created_at), col(Charge.cost))
     with workspace.db.read() as session:
-        run = session.connection().execute
-        for made_at, origin, words, before in run(_versions_since(start)):
+        execute = session.connection().execute
+        for made_at, origin, words, before in execute(_versions_since(start)):
             if origin in ("write", "rewrite"):
-                on(made_at).arthurs_words += words
+                day_of(made_at).arthurs_words += words
             elif origin == "edit":
-                on(made_at).own_words += max(words - (before or 0), 0)
-        for (approved_at,) in run(_first_approvals()):
-            on(approved_at).episodes += 1
-        for made_at, cost in run(charges.where(col(Charge.created_at) >= start)):
-            on(made_at).cost += cost or 0
-            on(made_at).unpriced_calls += cost is None
+                day_of(made_at).own_words += max(words - (before or 0), 0)
+        for (approved_at,) in execute(_first_approvals()):
+            day_of(approved_at).episodes += 1
+        for made_at, cost in execute(charges.where(col(Charge.created_at) >= start)):
+            if cost is None:
+                day_of(made_at).unpriced_calls += 1
+            else:
+                day_of(made_at).cost += cost
     return list(calendar.values())
 
 
