@@ -1,7 +1,7 @@
 import pytest
 
 from operations.runs.context import RunContext
-from tests.support.arthur_kit import Office
+from tests.support.arthur_kit import ArthurDriver
 from tests.support.canon_kit import Canon
 from tests.support.shop_kit import Shop
 
@@ -14,8 +14,8 @@ def impatient(monkeypatch):
 
 
 @pytest.fixture
-def office(openai, tmp_path, impatient):
-    return Office(tmp_path / "home", openai)
+def arthur(openai, tmp_path, impatient):
+    return ArthurDriver(tmp_path / "home", openai)
 
 
 @pytest.fixture

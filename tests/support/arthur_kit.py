@@ -12,7 +12,7 @@ from operations.writing.plans import get_plan
 from operations.writing.prompt_inputs import show_context
 
 
-class Office:
+class ArthurDriver:
     def __init__(self, home, server, **settings):
         chosen = {"llm": "openai", "embedder": "openai", **server.settings, **settings}
         self.workspace = Workspace(home, Settings(**chosen))
@@ -46,7 +46,7 @@ class Office:
     def prompt(self, number):
         return show_context(self.workspace, self.book, number).prompt
 
-    def last_asked(self, field="prose"):
+    def last_prompt(self, field="prose"):
         return self.answers.asked_for(field)[-1].text
 
 

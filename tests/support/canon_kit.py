@@ -54,7 +54,7 @@ class Canon:
     def findings(self, **options):
         return list_findings(self.workspace, self.book, **options)
 
-    def standings(self):
+    def claim_statuses(self):
         return [(s.claim.value, s.claim.standing) for s in list_claims(self.workspace, self.book)]
 
     def established(self, number):

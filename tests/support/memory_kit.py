@@ -55,9 +55,9 @@ class Library:
     embedder: CountingEmbedder
 
     def add(self, slug: str, *chapters: str, language: str = "en", series: str = "") -> None:
-        """Add a book, lock it and remember it."""
+        """Add a book, lock it and index it."""
         self.add_locked(slug, *chapters, language=language, series=series)
-        self.remember(slug)
+        self.index(slug)
 
     def add_locked(self, slug: str, *chapters: str, language: str = "en", series: str = "") -> None:
         with self.workspace.db.write() as session:
@@ -78,7 +78,7 @@ class Library:
         with self.workspace.db.read() as session:
             return index_chapters.chapters_with_gaps(self.workspace, session, book_id)
 
-    def remember(self, slug: str) -> int:
+    def index(self, slug: str) -> int:
         """Take the lock flow's steps."""
         for chapter_id in self.gaps(slug):
             index_chapters.cut_passages(self.workspace, chapter_id)

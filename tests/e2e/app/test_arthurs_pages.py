@@ -8,7 +8,7 @@ from operations.providers.env_file import write_settings
 from operations.workflows.manage_runs import list_runs
 from operations.writing.craft import read_craft
 from operations.writing.feedback import list_feedback
-from tests.support.arthur_kit import Office
+from tests.support.arthur_kit import ArthurDriver
 from tests.support.pages import as_if_up, click, drawn, field, words
 from tests.support.services.novelist import MARKER, prose_of
 
@@ -16,20 +16,20 @@ BOOK = "book=the-drowned-bell"
 
 
 @pytest.fixture
-def office(openai, tmp_path):
-    office = Office(tmp_path, openai).commission()
+def arthur(openai, tmp_path):
+    arthur = ArthurDriver(tmp_path, openai).commission()
     ending = "Ilka's eyes were grey. It was a testament to <b>her</b>."
-    office.answers.instead["prose"] = [prose_of(ending=ending)]
-    office.write()
-    office.lock(1)
+    arthur.answers.instead["prose"] = [prose_of(ending=ending)]
+    arthur.write()
+    arthur.lock(1)
     chosen = {"INKREEL_LLM": "openai", "INKREEL_EMBEDDER": "openai", **openai.variables}
-    write_settings(office.workspace, chosen)
-    as_if_up(office.workspace)
-    return office
+    write_settings(arthur.workspace, chosen)
+    as_if_up(arthur.workspace)
+    return arthur
 
 
-def test_every_view_is_drawn_and_none_holds_a_secret(visit, office):
-    relate(office.workspace, office.book, "Ilka", 'fears "<b>"', "Corvin")
+def test_every_view_is_drawn_and_none_holds_a_secret(visit, arthur):
+    relate(arthur.workspace, arthur.book, "Ilka", 'fears "<b>"', "Corvin")
     shown = {
         "bookstore?": "A girl, a key",
         f"desk?{BOOK}": "Summary of",
@@ -48,39 +48,39 @@ def test_every_view_is_drawn_and_none_holds_a_secret(visit, office):
         "canon?view=predicates": "Inkreel's own",
     }
     for address, expected in shown.items():
-        app = visit(office.workspace, address)
+        app = visit(arthur.workspace, address)
         assert expected in words(app) and not app.error, address
         assert MARKER not in words(app) + "".join(code.value for code in app.code), address
         assert "<b>" not in "".join(html.value for html in app.html), address
 
 
-def test_unsealing_editing_a_guide_and_agreeing_in_chat(visit, office):
-    app = click(visit(office.workspace, f"desk?{BOOK}&view=concepts"), "Unseal")
+def test_unsealing_editing_a_guide_and_agreeing_in_chat(visit, arthur):
+    app = click(visit(arthur.workspace, f"desk?{BOOK}&view=concepts"), "Unseal")
     assert MARKER not in words(app)
     app.button(key="dialog-confirm").click()
     assert MARKER in words(drawn(app))
 
-    app = visit(office.workspace, f"desk?{BOOK}&view=craft")
+    app = visit(arthur.workspace, f"desk?{BOOK}&view=craft")
     field(app.text_area, "Guide").set_value("More rain.")
     click(app, "Save")
-    assert read_craft(office.workspace, office.book)[-1].text == "More rain."
+    assert read_craft(arthur.workspace, arthur.book)[-1].text == "More rain."
 
-    office.answers.script = [{"tool": "write", "arguments": [], "message": "", "emotion": "happy"}]
-    app = visit(office.workspace, f"desk?{BOOK}&view=chat")
+    arthur.answers.script = [{"tool": "write", "arguments": [], "message": "", "emotion": "happy"}]
+    app = visit(arthur.workspace, f"desk?{BOOK}&view=chat")
     app.chat_input[0].set_value("Go on.")
     drawn(app).button(key="agree-0").click()
     assert "At your service" in words(drawn(app))
-    assert list_runs(office.workspace)[0].work == "writing"
+    assert list_runs(arthur.workspace)[0].work == "writing"
 
 
 @pytest.mark.parametrize(("first", "last", "chosen"), [(None, 2, [2]), (2, 1, [1, 2])])
-def test_a_passage_is_what_was_chosen_whichever_end_was(visit, office, first, last, chosen):
-    app = visit(office.workspace, f"draft?{BOOK}&chapter=1")
+def test_a_passage_is_what_was_chosen_whichever_end_was(visit, arthur, first, last, chosen):
+    app = visit(arthur.workspace, f"draft?{BOOK}&chapter=1")
     field(app.text_area, "Feedback").set_value("Colder.")
     field(app.selectbox, "From paragraph").set_value(first)
     field(app.selectbox, "To paragraph").set_value(last)
     click(app, "Rewrite")
 
-    paragraphs = read_chapter(office.workspace, office.book, 1).text.split("\n\n")
-    (given,) = list_feedback(office.workspace, office.book, 1)
+    paragraphs = read_chapter(arthur.workspace, arthur.book, 1).text.split("\n\n")
+    (given,) = list_feedback(arthur.workspace, arthur.book, 1)
     assert given.passage == "\n\n".join(paragraphs[number - 1] for number in chosen)

@@ -11,30 +11,30 @@ from tests.support.services.answers import using
 from tests.support.services.novelist import MARKER
 
 
-def test_each_pair_keeps_its_own_last_twenty_messages(office):
-    talk(office.workspace, "arthur", "A visitor's word.", scope="session:1")
+def test_each_pair_keeps_its_own_last_twenty_messages(arthur):
+    talk(arthur.workspace, "arthur", "A visitor's word.", scope="session:1")
     for number in range(12):
-        talk(office.workspace, "Arthur", f"Word {number}.")
-    kept = conversation(office.workspace, "arthur")
+        talk(arthur.workspace, "Arthur", f"Word {number}.")
+    kept = conversation(arthur.workspace, "arthur")
     assert [m.role for m in kept] == ["user", "agent"] * 10 and kept[0].text == "Word 2."
-    assert "Word 10." in office.last_asked("emotion") and "visitor" not in office.last_asked(
+    assert "Word 10." in arthur.last_prompt("emotion") and "visitor" not in arthur.last_prompt(
         "emotion"
     )
-    assert len(conversation(office.workspace, "arthur", "session:1")) == 2
+    assert len(conversation(arthur.workspace, "arthur", "session:1")) == 2
     with pytest.raises(InvalidInput, match="user:NAME"):
-        talk(office.workspace, "arthur", "Hello.", scope="anyone")
+        talk(arthur.workspace, "arthur", "Hello.", scope="anyone")
 
 
-def test_tools_read_and_propose_but_change_nothing_and_open_no_secret(office):
-    office.commission().write()
-    office.answers.script = [
+def test_tools_read_and_propose_but_change_nothing_and_open_no_secret(arthur):
+    arthur.commission().write()
+    arthur.answers.script = [
         *(using("plan"), using("cast"), using("chapter", chapter="nine")),
         using("rewrite", chapter="1", feedback="Colder."),
     ]
-    reply = talk(office.workspace, "arthur", "How does it end?", book=office.book)
-    asked = office.last_asked("emotion")
+    reply = talk(arthur.workspace, "arthur", "How does it end?", book=arthur.book)
+    asked = arthur.last_prompt("emotion")
     assert "2. Weir 2 (planned)" in asked and "did not work" in asked and MARKER not in asked
-    arguments = {"book": office.book, "chapter": 1, "feedback": "Colder."}
+    arguments = {"book": arthur.book, "chapter": 1, "feedback": "Colder."}
     arguments |= {"chapter_id": 1, "version": 2}
     assert asdict(reply) == {
         "message": "At your service.",
@@ -44,13 +44,13 @@ def test_tools_read_and_propose_but_change_nothing_and_open_no_secret(office):
             {"name": "rewrite", "label": "Rewrite chapter 1: Colder.", "arguments": arguments}
         ],
     }
-    assert not list_feedback(office.workspace, office.book, 1)
+    assert not list_feedback(arthur.workspace, arthur.book, 1)
 
 
-def test_without_a_model_he_says_so_and_a_message_outlives_a_failure(office):
-    office.server.models.clear()
+def test_without_a_model_he_says_so_and_a_message_outlives_a_failure(arthur):
+    arthur.server.models.clear()
     with pytest.raises(ProviderError, match="no model"):
-        talk(office.workspace, "arthur", "Are you there?")
-    office.workspace.settings.llm = "none"
-    assert "inkreel init" in talk(office.workspace, "arthur", "Hello?").message
-    assert conversation(office.workspace, "arthur")[0].text == "Are you there?"
+        talk(arthur.workspace, "arthur", "Are you there?")
+    arthur.workspace.settings.llm = "none"
+    assert "inkreel init" in talk(arthur.workspace, "arthur", "Hello?").message
+    assert conversation(arthur.workspace, "arthur")[0].text == "Are you there?"

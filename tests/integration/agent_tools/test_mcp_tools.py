@@ -122,9 +122,9 @@ def test_paid_work_returns_its_estimate_before_anything_is_spent(ask, workspace,
     assert not stranded["under_way"] and "is not running" in stranded["warnings"][0]
 
 
-def test_arthur_writes_for_an_assistant_who_never_sees_the_concept(office, ask, openai):
-    office.commission()
-    workspace, book = office.workspace, office.book
+def test_arthur_writes_for_an_assistant_who_never_sees_the_concept(arthur, ask, openai):
+    arthur.commission()
+    workspace, book = arthur.workspace, arthur.book
     chosen = {"INKREEL_LLM": "openai", "INKREEL_EMBEDDER": "openai", **openai.variables}
     write_settings(workspace, chosen)
     (workspace.home / "models.toml").write_text(
@@ -137,7 +137,7 @@ def test_arthur_writes_for_an_assistant_who_never_sees_the_concept(office, ask, 
     LocalRunner(workspace).start(started["run_id"])
     draft = ask.follow(started)["result"]
     assert draft["text"] == ask("read_chapter", book=book, chapter=1)["text"]
-    assert MARKER in office.last_asked()
+    assert MARKER in arthur.last_prompt()
 
     series = ask("list_books")[0]["series"]
     given = {

@@ -94,17 +94,17 @@ def test_a_proposal_with_only_a_number_is_refused(shop):
     ("step", "number"),
     [(using("rewrite", chapter="1", feedback="Colder."), 1), (using("write"), 2)],
 )
-def test_arthur_does_not_write_over_what_was_saved_since(office, step, number):
-    office.commission().write()
-    workspace = office.workspace
+def test_arthur_does_not_write_over_what_was_saved_since(arthur, step, number):
+    arthur.commission().write()
+    workspace = arthur.workspace
     as_if_up(workspace)
-    office.answers.script = [step]
-    action = proposed(workspace, "arthur", book=office.book)
-    seen, runs = read_chapter(workspace, office.book, number), len(list_runs(workspace))
+    arthur.answers.script = [step]
+    action = proposed(workspace, "arthur", book=arthur.book)
+    seen, runs = read_chapter(workspace, arthur.book, number), len(list_runs(workspace))
     save_chapter(workspace, seen, title="Mine", markdown="My own.")
     with pytest.raises(Conflict, match="Nothing was done"):
         agree(workspace, StackRunner(workspace), "arthur", action)
-    assert len(list_runs(workspace)) == runs and not list_feedback(workspace, office.book, number)
+    assert len(list_runs(workspace)) == runs and not list_feedback(workspace, arthur.book, number)
 
 
 def test_vegas_note_stays_with_its_chapter(shop, openai):

@@ -92,77 +92,77 @@ def test_what_clashes_with_the_new_series_waits_in_the_old_one(annotated):
     assert pronunciations(workspace, "tale") == {"Ilka": "Eelka"}
 
 
-def test_a_renamed_series_keeps_its_concept_and_craft_and_frees_its_name(office):
-    workspace, book = office.commission().workspace, office.book
+def test_a_renamed_series_keeps_its_concept_and_craft_and_frees_its_name(arthur):
+    workspace, book = arthur.commission().workspace, arthur.book
     old = books.series_of(workspace, book).slug
     concept = unseal(workspace, old, "series")
     save_craft(workspace, book, read_craft(workspace, book)[-2], "Short sentences.")
     books.update_book(workspace, book, series="Mill Tales")
-    office.commission(series=old)
+    arthur.commission(series=old)
     assert unseal(workspace, "mill-tales", "series") == concept
     assert read_craft(workspace, book)[-2].text == "Short sentences."
-    assert read_craft(workspace, office.book)[-2].text == ""
+    assert read_craft(workspace, arthur.book)[-2].text == ""
 
 
 def test_a_copy_has_the_canon_with_its_answers_the_wiki_and_the_pronunciations(annotated):
     workspace = annotated.workspace
     annotated.claim(("Ilka", "eye colour", "brown", 2))
-    standings, findings = annotated.standings(), len(annotated.findings())
+    standings, findings = annotated.claim_statuses(), len(annotated.findings())
     wiki = entries(workspace, "tale")
     annotated.book = duplicate_book(workspace, "tale").slug
     books.delete_book(workspace, "tale")
-    assert annotated.standings() == standings and len(standings) == 5
+    assert annotated.claim_statuses() == standings and len(standings) == 5
     assert len(list_findings(workspace, annotated.book)) == findings == 1
     assert entries(workspace, annotated.book) == wiki
     assert pronunciations(workspace, annotated.book) == {"Ilka": "Eelka"}
 
 
-def test_arthur_goes_on_in_a_copy_and_reads_nothing_twice(office):
-    workspace, book = office.commission().workspace, office.book
-    office.write()
-    office.lock(1)
+def test_arthur_goes_on_in_a_copy_and_reads_nothing_twice(arthur):
+    workspace, book = arthur.commission().workspace, arthur.book
+    arthur.write()
+    arthur.lock(1)
     give_feedback(workspace, book, 2, "More rain.")
     save_craft(workspace, book, read_craft(workspace, book)[-1], "Short sentences.")
     series = books.series_of(workspace, book).slug
     concepts = [unseal(workspace, series, name) for name in ("series", book)]
-    prompt, plans = office.prompt(2), [planned.plan for planned in list_plans(workspace, book)]
+    prompt, plans = arthur.prompt(2), [planned.plan for planned in list_plans(workspace, book)]
 
-    copy = office.book = duplicate_book(workspace, book).slug
+    copy = arthur.book = duplicate_book(workspace, book).slug
     books.delete_book(workspace, book)
     books.delete_series(workspace, series)
 
-    asked = len(office.answers.questions)
-    office.lock(1)
-    assert len(office.answers.questions) == asked
+    asked = len(arthur.answers.questions)
+    arthur.lock(1)
+    assert len(arthur.answers.questions) == asked
     assert [planned.plan for planned in list_plans(workspace, copy)] == plans
     assert [unseal(workspace, copy, name) for name in ("series", copy)] == concepts
     assert [given.text for given in list_feedback(workspace, copy, 2)] == ["More rain."]
-    assert office.prompt(2) == prompt and "Short sentences." in prompt
+    assert arthur.prompt(2) == prompt and "Short sentences." in prompt
 
 
-def test_a_replan_keeps_the_owners_beats_and_put_back_restores_the_others(office):
-    workspace, book = office.commission(chapters=5).workspace, office.book
-    office.write()
+def test_a_replan_keeps_the_owners_beats_and_put_back_restores_the_others(arthur):
+    workspace, book = arthur.commission(chapters=5).workspace, arthur.book
+    arthur.write()
     for number in (3, 5):
-        seen = office.chapter(number)
+        seen = arthur.chapter(number)
         save_plan(workspace, seen, replace(seen.plan, beats=(f"The otter, part {number}.",)))
     before, then = [planned.plan for planned in list_plans(workspace, book)], datetime.now(UTC)
 
-    start_replan(workspace, office.runner, book, 3, "Sink the ferry.")
+    start_replan(workspace, arthur.runner, book, 3, "Sink the ferry.")
 
     after = [planned.plan for planned in list_plans(workspace, book)]
     are_kept = [new == old for new, old in zip(after, before, strict=True)]
     assert are_kept == [True, False, True, False, True]
-    assert "The otter, part 3." in office.last_asked("chapters")
+    assert "The otter, part 3." in arthur.last_prompt("chapters")
     restore_book(workspace, book, then)
     assert [planned.plan for planned in list_plans(workspace, book)] == before
 
 
-def test_put_back_restores_beats_that_the_owner_replaced(office):
-    workspace, seen, then = office.commission().workspace, office.chapter(1), datetime.now(UTC)
+def test_put_back_restores_beats_that_the_owner_replaced(arthur):
+    workspace, seen, then = arthur.commission().workspace, arthur.chapter(1), datetime.now(UTC)
     save_plan(workspace, seen, replace(seen.plan, beats=("The otter.",)))
     later = datetime.now(UTC)
-    restore_book(workspace, office.book, then)
-    assert office.chapter(1).plan == seen.plan
-    restore_book(workspace, office.book, later)
-    assert office.chapter(1).plan.beats == ("The otter.",)
+    restore_book(workspace, arthur.book, then)
+    assert arthur.chapter(1).plan == seen.plan
+    restore_book(workspace, arthur.book, later)
+    assert arthur.chapter(1).plan.beats == ("The otter.",)

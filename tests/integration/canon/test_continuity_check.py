@@ -18,36 +18,39 @@ def check(canon):
     return start_check(canon.workspace, LocalRunner(canon.workspace), "tale")
 
 
-def test_a_draft_is_reconciled_without_blocking_and_only_a_lock_confirms(office):
-    def standings():
-        return [s.claim.standing for s in list_claims(office.workspace, office.book)]
+def test_a_draft_is_reconciled_without_blocking_and_only_a_lock_confirms(arthur):
+    def claim_statuses():
+        return [s.claim.standing for s in list_claims(arthur.workspace, arthur.book)]
 
-    office.commission()
-    office.answers.instead["prose"] = [
+    arthur.commission()
+    arthur.answers.instead["prose"] = [
         prose_of(ending=f"Ilka's eyes were {c}.\n\nDusk.") for c in ("grey", "green")
     ]
-    office.write()
-    assert standings() == ["proposed"] and "<established>" not in office.prompt(2)
-    office.lock(1)
-    assert "Open findings: 1" in office.write().notes[-1]
-    assert block(office.last_asked(), "established") == "- Ilka, eye colour: grey"
-    assert standings() == ["confirmed", "proposed"] and len(office.answers.asked_for("claims")) == 2
+    arthur.write()
+    assert claim_statuses() == ["proposed"] and "<established>" not in arthur.prompt(2)
+    arthur.lock(1)
+    assert "Open findings: 1" in arthur.write().notes[-1]
+    assert block(arthur.last_prompt(), "established") == "- Ilka, eye colour: grey"
+    assert (
+        claim_statuses() == ["confirmed", "proposed"]
+        and len(arthur.answers.asked_for("claims")) == 2
+    )
 
-    office.lock(2)
-    fix_prose(office.workspace, list_findings(office.workspace, office.book)[0].id)
-    asked = len(office.answers.questions)
-    office.lock()
-    assert "Ilka put" not in office.last_asked("claims") and "were grey" in office.last_asked(
+    arthur.lock(2)
+    fix_prose(arthur.workspace, list_findings(arthur.workspace, arthur.book)[0].id)
+    asked = len(arthur.answers.questions)
+    arthur.lock()
+    assert "Ilka put" not in arthur.last_prompt("claims") and "were grey" in arthur.last_prompt(
         "claims"
     )
-    assert len(office.answers.questions) == asked + 1  # his other notes are carried over
+    assert len(arthur.answers.questions) == asked + 1  # his other notes are carried over
 
 
-def test_a_check_that_could_not_run_says_so_and_the_draft_stands(office):
-    office.commission()
-    office.answers.instead["claims"] = ["No."] * 3
-    assert "could not be checked against the canon" in office.write().warnings[0]
-    assert checks_of(office.workspace, office.book)[1].outcome == "could not check"
+def test_a_check_that_could_not_run_says_so_and_the_draft_stands(arthur):
+    arthur.commission()
+    arthur.answers.instead["claims"] = ["No."] * 3
+    assert "could not be checked against the canon" in arthur.write().warnings[0]
+    assert checks_of(arthur.workspace, arthur.book)[1].outcome == "could not check"
 
 
 def test_the_judge_knows_the_book_and_is_asked_once(canon, openai):

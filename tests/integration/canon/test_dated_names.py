@@ -274,9 +274,9 @@ def test_pictures_are_told_the_names_so_far_and_a_merge_makes_none_stale(gemini,
     assert "Horn" not in painted
 
 
-def test_arthur_plans_on_knowing_of_a_fallen_disguise(office):
-    office.commission().write()
-    save_entity(office.workspace, office.book, None, EntityEdit("Marsh Witch"))
-    merge_entities(office.workspace, office.book, "Marsh Witch", "Ilka", 1)
-    start_replan(office.workspace, office.runner, office.book)
-    assert "Also known as Marsh Witch" in office.last_asked("chapters")
+def test_arthur_plans_on_knowing_of_a_fallen_disguise(arthur):
+    arthur.commission().write()
+    save_entity(arthur.workspace, arthur.book, None, EntityEdit("Marsh Witch"))
+    merge_entities(arthur.workspace, arthur.book, "Marsh Witch", "Ilka", 1)
+    start_replan(arthur.workspace, arthur.runner, arthur.book)
+    assert "Also known as Marsh Witch" in arthur.last_prompt("chapters")

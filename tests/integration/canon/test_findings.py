@@ -47,7 +47,7 @@ def test_fixing_the_prose_makes_a_new_locked_version_and_keeps_the_other_claims(
     fix_prose(canon.workspace, canon.findings()[0].id)
     assert canon.text(2) == "Ilka's eyes were grey.\n\nRain fell." and not canon.findings()
     assert list_chapters(canon.workspace, "tale")[1].chapter.locked_version == 2
-    assert sorted(canon.standings()) == [
+    assert sorted(canon.claim_statuses()) == [
         *[("green", "superseded"), ("grey", "confirmed"), ("grey", "confirmed")],
         ("wet", "confirmed"),
     ]
@@ -99,7 +99,7 @@ def test_a_word_is_swapped_only_where_that_is_safe(quote, wrong, right, mended):
 
 def test_updating_the_canon_supersedes_the_old_fact_and_points_out_who_relied_on_it(canon):
     update_canon(canon.workspace, canon.eyes("grey", "green", "grey").findings()[0].id)
-    assert [standing for _, standing in canon.standings()] == [
+    assert [standing for _, standing in canon.claim_statuses()] == [
         "superseded",
         "canonical",
         "superseded",
@@ -127,7 +127,7 @@ def test_a_fix_mends_the_right_person_and_keeps_what_else_the_sentence_says(cano
     canon.claim(("Ilka", "eyes", "green", 2), quote="green eyes")
     canon.claim(("Ilka", "birthplace", "Oslo", 2), quote="born in Oslo, opened her green eyes")
     fix_prose(canon.workspace, canon.findings()[0].id)
-    assert canon.text(2) == told.format("grey") and ("Oslo", "confirmed") in canon.standings()
+    assert canon.text(2) == told.format("grey") and ("Oslo", "confirmed") in canon.claim_statuses()
 
 
 def test_an_answer_to_what_has_changed_since_it_was_shown_is_refused(canon):

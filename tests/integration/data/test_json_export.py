@@ -97,10 +97,10 @@ def test_an_export_replaces_only_another_of_its_kind(author, tmp_path):
     assert novel.read_text("utf-8") == "Mine."
 
 
-def test_no_key_or_sealed_concept_is_exported(office):
-    office.commission().write()
-    text = exported(office.workspace).read_text("utf-8")
-    secrets = rows(office.workspace, tables.Secret)
+def test_no_key_or_sealed_concept_is_exported(arthur):
+    arthur.commission().write()
+    text = exported(arthur.workspace).read_text("utf-8")
+    secrets = rows(arthur.workspace, tables.Secret)
     assert secrets and not any(secret.key in text or secret.path in text for secret in secrets)
     assert '"plans"' in text
 

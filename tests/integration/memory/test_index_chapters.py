@@ -36,14 +36,14 @@ def test_remembering_closes_the_gaps_and_a_replay_does_nothing(library):
     chapter_ids = library.gaps("tale")
     assert len(chapter_ids) == 2
 
-    assert library.remember("tale") == len(library.entries())
+    assert library.index("tale") == len(library.entries())
     before, paid = library.entries(), len(library.embedder.texts)
     for chapter_id in chapter_ids:
         index_chapters.cut_passages(library.workspace, chapter_id)
         index_chapters.choose_style_examples(library.workspace, chapter_id)
 
     assert library.gaps("tale") == []
-    assert (library.remember("tale"), len(library.embedder.texts)) == (0, paid)
+    assert (library.index("tale"), len(library.embedder.texts)) == (0, paid)
     assert library.entries() == before
     assert {entry.kind for entry in before} == {EntryKind.PASSAGE, EntryKind.STYLE_EXAMPLE}
     library.assert_in_step()
@@ -55,7 +55,7 @@ def test_a_small_revision_pays_only_for_the_passages_near_it(library):
     library.embedder.texts.clear()
 
     library.revise("tale", 1, f"A heron stood in the shallows. {text}")
-    library.remember("tale")
+    library.index("tale")
 
     assert 1 <= len(library.embedder.texts) <= 4 < len(library.entries()) / 10
     assert "heron" in library.find("heron")[0].text
@@ -67,7 +67,7 @@ def test_a_copied_book_costs_nothing_and_outlives_its_original(library):
     library.embedder.texts.clear()
     duplicate_book(library.workspace, "tale", new_slug="copy")
 
-    library.remember("copy")
+    library.index("copy")
     delete_book(library.workspace, "tale")
 
     assert library.embedder.texts == []
@@ -82,7 +82,7 @@ def test_a_chapter_taken_out_loses_its_passages_but_keeps_its_facts(library):
     move_chapter(library.workspace, "tale", 1, to=None)
 
     (gone,) = library.gaps("tale")
-    library.remember("tale")
+    library.index("tale")
 
     assert [e.kind for e in library.entries() if e.chapter_id == gone] == [EntryKind.FACT]
     assert library.find("herons", kind=EntryKind.FACT) == []
@@ -116,7 +116,7 @@ def test_the_database_is_free_while_the_embedder_works(library, monkeypatch):
 
     monkeypatch.setattr(library.embedder, "embed", deleting)
 
-    assert library.remember("tale") == 0
+    assert library.index("tale") == 0
     assert not library.entries()
 
 
@@ -126,7 +126,7 @@ def test_a_new_language_gets_new_keywords_at_no_cost(library):
     library.embedder.texts.clear()
     assert len(library.gaps("tale")) == 2
 
-    library.remember("tale")
+    library.index("tale")
     library.embedder.calls_left = 0
 
     assert [hit.chapter for hit in library.find("Praha")] == [1]
@@ -138,7 +138,7 @@ def test_when_the_embedder_is_down_keywords_find_the_text_and_the_gap_is_shown(l
     library.add_locked("tale", filler(1), "A heron stood in the shallows.")
     library.embedder.calls_left = 0
     with pytest.raises(ProviderError):
-        library.remember("tale")
+        library.index("tale")
 
     answers = search(library.workspace, ["herons"])
 
@@ -158,7 +158,7 @@ def test_unusable_vectors_are_refused(library, monkeypatch, spoil):
     monkeypatch.setattr(library.embedder, "embed", lambda texts, **_: spoil(embed(texts)))
 
     with pytest.raises(ProviderError, match="usable vectors"):
-        library.remember("tale")
+        library.index("tale")
     assert not any(entry.embedded for entry in library.entries())
 
 
@@ -210,7 +210,7 @@ def test_force_starts_afresh_once_a_lock_has_finished_the_interrupted_run(librar
     with pytest.raises(ProviderError):
         embed_memory(library.workspace, force=True)
     library.embedder.calls_left = 100
-    library.remember("tale")
+    library.index("tale")
 
     assert embed_memory(library.workspace, force=True).entries == len(library.entries())
 
@@ -241,7 +241,7 @@ def test_only_a_working_embedder_and_only_embed_replace_the_old_vectors(library)
     library.add_locked("other", filler(2))
 
     with pytest.raises(Conflict, match="inkreel embed"):
-        library.remember("other")
+        library.index("other")
     with pytest.raises(ProviderError):
         embed_memory(library.workspace)
 
@@ -277,7 +277,7 @@ def test_a_fact_reworded_while_the_embedder_is_down_drops_its_old_vector(library
     library.embedder.calls_left = 100
 
     assert [hit.distance for hit in library.find("otter", kind=EntryKind.FACT)] == [None]
-    assert library.remember("tale") == 1
+    assert library.index("tale") == 1
     library.assert_in_step()
 
 

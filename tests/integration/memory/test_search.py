@@ -119,7 +119,7 @@ def test_other_books_and_later_chapters_do_not_sway_the_ranking(library):
 
     library.add("other", f"{query}. " * 30)
     library.revise("tale", 2, f"{query}. " * 30)
-    library.remember("tale")
+    library.index("tale")
 
     assert library.find(query, 10, book="tale", before=2) == alone
 
@@ -164,7 +164,7 @@ def test_only_the_locked_version_is_found_even_before_memory_catches_up(library)
     assert answers.hits == [[]]
     assert "1 chapter is not up to date" in answers.warnings[0]
 
-    library.remember("tale")
+    library.index("tale")
     restore_book(library.workspace, "tale", before)
     assert library.find("otter") == []
 

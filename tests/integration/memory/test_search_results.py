@@ -23,7 +23,7 @@ def test_nonsense_finds_nothing_and_other_words_still_find_their_passage(tmp_pat
 
 def test_a_check_leaves_no_gap_in_story_memory(canon):
     canon.add_book("Ilka ran home.", "Bram sat down.")
-    Library(canon.workspace, None).remember("tale")
+    Library(canon.workspace, None).index("tale")
     canon.workspace.settings.llm = "openai"
     start_check(canon.workspace, LocalRunner(canon.workspace), "tale")
     assert not memory_gaps(canon.workspace)

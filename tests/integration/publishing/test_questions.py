@@ -20,7 +20,7 @@ def test_the_owners_preview_is_no_visitors_question_and_uses_up_no_limit(shop):
 
 @pytest.mark.parametrize("hanging", ["chat", "embeddings"])
 def test_when_a_service_hangs_the_passages_are_shown(shop, openai, monkeypatch, hanging):
-    Library(shop.workspace, None).remember("tale")
+    Library(shop.workspace, None).index("tale")
     model, answer = next(iter(openai.models)), openai.answer
     shop.workspace.settings.llm = f"openai:{model}" if hanging == "chat" else None
     has_given_up = []

@@ -21,92 +21,92 @@ def notes(*given):
     return [{"notes": [{"note": n, "layer": layer, "replaces": old} for n, layer, old in given]}]
 
 
-def test_feedback_becomes_notes_that_are_merged_and_never_touch_the_owners_words(office):
-    office.commission().write(count=3)
-    workspace = office.workspace
+def test_feedback_becomes_notes_that_are_merged_and_never_touch_the_owners_words(arthur):
+    arthur.commission().write(count=3)
+    workspace = arthur.workspace
     (own := workspace.media / "arthur/craft/general/en.md").parent.mkdir(parents=True)
     own.write_text("# Mine\r\n\r\nNo adverbs, café.\r\n", "utf-16")
-    give_feedback(workspace, office.book, 1, "Too chatty.")
-    office.answers.instead["notes"] = notes(
+    give_feedback(workspace, arthur.book, 1, "Too chatty.")
+    arthur.answers.instead["notes"] = notes(
         ("Cut chat.", "language", []), ("More rain.", "book", [])
     )
-    office.lock(1)
-    craft = block(office.prompt(2), "craft")
+    arthur.lock(1)
+    craft = block(arthur.prompt(2), "craft")
     assert (
         "No adverbs, café.\n\n## Notes from feedback\n\n- Cut chat." in craft
         and "More rain" in craft
     )
 
-    file = read_craft(workspace, office.book)[-1]
+    file = read_craft(workspace, arthur.book)[-1]
     save_craft(
-        workspace, office.book, file, file.text.replace("More rain.", "More rain, at night.")
+        workspace, arthur.book, file, file.text.replace("More rain.", "More rain, at night.")
     )
     with pytest.raises(Conflict):
-        save_craft(workspace, office.book, file, "Stale.")
-    give_feedback(workspace, office.book, 2, "Still chatty.")
-    office.answers.instead["notes"] = notes(("Halve the chat.", "language", [1]))
-    office.lock(2)
-    assert block(office.last_asked("notes"), "your_notes") == "1. (language) Cut chat."
-    craft = block(office.prompt(3), "craft")
+        save_craft(workspace, arthur.book, file, "Stale.")
+    give_feedback(workspace, arthur.book, 2, "Still chatty.")
+    arthur.answers.instead["notes"] = notes(("Halve the chat.", "language", [1]))
+    arthur.lock(2)
+    assert block(arthur.last_prompt("notes"), "your_notes") == "1. (language) Cut chat."
+    craft = block(arthur.prompt(3), "craft")
     assert "Cut chat" not in craft and "Halve the chat." in craft and "at night" in craft
 
 
-def test_a_failed_step_is_retried_alone(office):
-    office.commission().write()
-    office.answers.instead["handoff"] = ["No."] * 3
+def test_a_failed_step_is_retried_alone(arthur):
+    arthur.commission().write()
+    arthur.answers.instead["handoff"] = ["No."] * 3
     with pytest.raises(ProviderError, match=r"lacks the handoff\. Every lock stands"):
-        office.lock(1)
-    assert "<fact>" in office.prompt(2)
-    asked = len(office.answers.questions)
-    office.lock(1)
-    assert len(office.answers.questions) == asked + 1 and office.lock(1) is None
+        arthur.lock(1)
+    assert "<fact>" in arthur.prompt(2)
+    asked = len(arthur.answers.questions)
+    arthur.lock(1)
+    assert len(arthur.answers.questions) == asked + 1 and arthur.lock(1) is None
 
 
-def test_a_new_lock_replaces_its_facts_and_keeps_the_owners(office):
-    office.commission().write()
-    office.lock(1)
-    add_fact(office.workspace, office.book, 1, "The mill is red.")
-    office.rewrite(1, "Again.")
-    assert "End 1" in office.prompt(2) and "Rewritten" not in office.prompt(2)
-    office.lock(1)
-    facts = [fact.text for fact in list_facts(office.workspace, office.book)]
+def test_a_new_lock_replaces_its_facts_and_keeps_the_owners(arthur):
+    arthur.commission().write()
+    arthur.lock(1)
+    add_fact(arthur.workspace, arthur.book, 1, "The mill is red.")
+    arthur.rewrite(1, "Again.")
+    assert "End 1" in arthur.prompt(2) and "Rewritten" not in arthur.prompt(2)
+    arthur.lock(1)
+    facts = [fact.text for fact in list_facts(arthur.workspace, arthur.book)]
     assert facts == ["The mill is red.", "Ilka has the brass key in Rewritten 1."]
 
 
-def test_whoever_a_later_chapter_brings_is_unknown_before_it(office):
+def test_whoever_a_later_chapter_brings_is_unknown_before_it(arthur):
     def with_newcomers(question):
-        scene = office.answers.usual(question)
+        scene = arthur.answers.usual(question)
         lore = [
             {"name": name, "kind": "place", "description": "It drowns."}
             for name in ("weir", "Moon")
         ]
         return {**scene, "lore": lore}
 
-    office.commission().write(count=2)
-    office.answers.instead["time_of_day"] = [with_newcomers]
-    office.lock(1, 2)
+    arthur.commission().write(count=2)
+    arthur.answers.instead["time_of_day"] = [with_newcomers]
+    arthur.lock(1, 2)
     for number in (2, 3):
-        seen = office.chapter(number)
-        save_plan(office.workspace, seen, Plan("Crossing", ("At the weir, under the Moon.",)))
-    assert [block(office.prompt(n), "lore") for n in (2, 3)] == ["", "- weir: It drowns."]
+        seen = arthur.chapter(number)
+        save_plan(arthur.workspace, seen, Plan("Crossing", ("At the weir, under the Moon.",)))
+    assert [block(arthur.prompt(n), "lore") for n in (2, 3)] == ["", "- weir: It drowns."]
 
 
-def test_the_owners_world_file_is_used_and_a_hand_edit_is_never_overwritten(office):
-    workspace = office.workspace
+def test_the_owners_world_file_is_used_and_a_hand_edit_is_never_overwritten(arthur):
+    workspace = arthur.workspace
     (file := workspace.media / "arthur/series/the-salt-road/world.md").parent.mkdir(parents=True)
     file.write_text("# Svět\n\nŘeka teče na sever.\n", "cp1250")
-    office.commission(series="The Salt Road", chapters=1).write()
-    assert "Řeka teče na sever." in office.last_asked()
+    arthur.commission(series="The Salt Road", chapters=1).write()
+    assert "Řeka teče na sever." in arthur.last_prompt()
 
     file.write_text(edited := file.read_text("utf-8").replace("sever", "jih"), "utf-8")
-    assert "has an edit of yours" in office.lock(1).warnings[0]
-    assert file.read_text("utf-8") == edited and "na sever" in office.prompt(1)
+    assert "has an edit of yours" in arthur.lock(1).warnings[0]
+    assert file.read_text("utf-8") == edited and "na sever" in arthur.prompt(1)
 
     import_hand_edit(workspace, SERIES, Document.WORLD)
     assert all(
         part in file.read_text("utf-8") for part in ("Generated by", "na jih", "World after 1")
     )
-    assert not refresh_mirrors(workspace, series_of(workspace, office.book).id)
+    assert not refresh_mirrors(workspace, series_of(workspace, arthur.book).id)
     river = list_sections(workspace, SERIES, Document.WORLD)[0]
     assert [edit.text[-6:] for edit in section_history(workspace, river.section.id)] == [
         "a jih.",
@@ -114,13 +114,13 @@ def test_the_owners_world_file_is_used_and_a_hand_edit_is_never_overwritten(offi
     ]
 
 
-def test_rules_always_reach_the_prompt_and_other_sections_only_where_they_bear(office):
-    workspace = office.commission().workspace
+def test_rules_always_reach_the_prompt_and_other_sections_only_where_they_bear(arthur):
+    workspace = arthur.commission().workspace
     weirs = save_section(
         workspace, SERIES, Document.BIBLE, None, heading="Weirs", text="They sing."
     )
     save_section(workspace, SERIES, Document.BIBLE, None, heading="Dragons", text="They nest.")
-    canon = block(office.prompt(1), "canon")
+    canon = block(arthur.prompt(1), "canon")
     assert canon.startswith("## What always holds") and "They sing" in canon and "nest" not in canon
     save_section(workspace, SERIES, Document.BIBLE, weirs, heading="Weirs", text="")
     with pytest.raises(Conflict, match="has changed"):
@@ -128,8 +128,8 @@ def test_rules_always_reach_the_prompt_and_other_sections_only_where_they_bear(o
     assert "They sing" not in next(workspace.home.rglob("bible.md")).read_text("utf-8")
 
 
-def test_an_import_follows_a_new_heading_and_keeps_both_sides_of_a_conflict(office):
-    workspace = office.commission().workspace
+def test_an_import_follows_a_new_heading_and_keeps_both_sides_of_a_conflict(arthur):
+    workspace = arthur.commission().workspace
     seen = save_section(workspace, SERIES, Document.BIBLE, None, heading="Food", text="Bread.")
     file = next(workspace.home.rglob("bible.md"))
     edited = file.read_text("utf-8").replace("What always holds", "Laws").replace("Bread", "Rye")
