@@ -11,12 +11,13 @@ from prefect.runtime import flow_run
 from prefect.states import State
 
 from flows.gates import OpenGate, suspend_at
-from models.tables import RunKind, RunState
+from models.tables import RunKind
 from models.workspace import Workspace
 from operations.episodes.pipeline import step_label
+from operations.episodes.produce import open_episode
 from operations.runs.context import Cancelled, Parked, RunContext
 from operations.runs.queue import get_run
-from operations.workflows.stack_runs import adopt_flow_run
+from operations.runs.stack import adopt_flow_run, run_id_of
 from tasks.context import active_run, providing
 from tasks.progress import ProgressArtifacts
 
@@ -45,7 +46,7 @@ def recorded_flow(
                 with ctx.running(str(flow_run.id)), providing(active_run, ctx):
                     open_gate = function(*args, **kwargs)
                     if open_gate is None:
-                        ctx.update(state=RunState.FINISHED)
+                        ctx.finish()
             except Cancelled:
                 return states.Cancelled()
             except Parked as reason:  # the stack launches another flow when the time has come
@@ -69,7 +70,12 @@ def _run_context(
     """A flow started by hand in Prefect's UI has no `run_id`, and is given a run here."""
     workspace = chosen_workspace.get() or Workspace()
     if run_id is None:
-        run_id = adopt_flow_run(workspace, str(flow_run.id), kind, book, chapter, **parameters)
+        run_id = run_id_of(workspace, str(flow_run.id))  # it may have been suspended before
+    if run_id is None:
+        episode_id = None
+        if book and chapter is not None:
+            episode_id = open_episode(workspace, book, chapter)
+        run_id = adopt_flow_run(workspace, str(flow_run.id), kind, book, episode_id, **parameters)
     run = get_run(workspace, run_id)
     ctx = RunContext(workspace, run)
     if ctx.is_shown_in_prefect:

@@ -15,10 +15,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import psutil
-
 from inkreel.change_tracking import note_change
 from inkreel.errors import DiskFull, InkreelError, InvalidInput, UnreadableText
+from inkreel.processes import is_alive
 from inkreel.remedies import Remedy
 from inkreel.text.words import WORD, strip_accents
 
@@ -62,7 +61,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         rename(draft, path)
     except Exception as error:
-        if _ran_out_of_room(error, path):
+        if _is_disk_full(error, path):
             raise DiskFull(
                 f"The disk is full, so {path} could not be written. Nothing finished was lost: "
                 "free some space and run the command again."
@@ -85,12 +84,10 @@ def decode_text(content: bytes, name: str, encoding: str | None = None) -> str:
     # chardet weighs only the start of what it is given, where ASCII would tell it nothing.
     ascii_length = len(content) - len(content.lstrip(string.printable.encode()))
     sample = content[max(ascii_length - _CONTEXT_BYTES, 0) :]
-    codec = (
-        encoding
-        or chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)[
-            "encoding"
-        ]
-    )
+    codec = encoding
+    if not codec:
+        guess = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)
+        codec = guess["encoding"]
     if codec is None:
         raise UnreadableText(f"{name} is not text, or is damaged.")
     try:
@@ -181,10 +178,13 @@ def is_draft(name: str) -> bool:
 
 
 def is_abandoned_draft(path: Path) -> bool:
-    """Another machine's process cannot be seen, and an id may be reused, so age counts too."""
+    """Say whether a draft's writer has gone.
+
+    Another machine's process cannot be seen, and an id may be reused, so age counts too.
+    """
     if not (writer := _DRAFT.fullmatch(path.name)):
         return False
-    if writer["machine"] in (None, _MACHINE) and not psutil.pid_exists(int(writer["process"])):
+    if writer["machine"] in (None, _MACHINE) and not is_alive(int(writer["process"])):
         return True
     try:
         status = path.stat()
@@ -211,7 +211,7 @@ def _retry_while_in_use(action: Callable[[], object], failure: str) -> None:
     )
 
 
-def _ran_out_of_room(error: Exception, path: Path) -> bool:
+def _is_disk_full(error: Exception, path: Path) -> bool:
     if isinstance(error, OSError) and error.errno is not None:
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     # FFmpeg and libsndfile report a full disk in words of their own, or not at all.

@@ -133,7 +133,7 @@ class Program:
     def silent_seconds(self) -> float:
         return time.monotonic() - self._last_output_at
 
-    def last_words(self, lines: int = 6) -> str:
+    def log_tail(self, lines: int = 6) -> str:
         return "\n".join(list(self._lines)[-lines:]) or "(nothing)"
 
     def end(self) -> None:

@@ -32,5 +32,5 @@ def generate_file(number: int, request: MediaRequest) -> None:
     if exchange.has(request):
         return
     with temporary_folder() as scratch, explain_load_failures():
-        path = Path(scratch, f"made{request.kind.value[1]}")
+        path = Path(scratch, f"made{request.kind.suffix}")
         exchange.put(request, path, generator.fulfil(request, path))

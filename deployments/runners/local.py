@@ -10,7 +10,7 @@ from models.tables import RunState
 from models.workspace import Workspace
 from operations.runs.lifecycle import ACTIVE, Transition, apply, fail
 from operations.runs.queue import changing_run, get_run
-from operations.workflows.stack_runs import launch_of
+from operations.runs.stack import launch_of
 
 
 class LocalRunner:

@@ -18,9 +18,10 @@ from inkreel.processes import end, processes_by_variable
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
+from operations.episodes.gates import can_resume
 from operations.runs.lifecycle import UNFINISHED, Transition
 from operations.runs.queue import run_tag
-from operations.workflows import stack_runs
+from operations.runs.stack import apply_if_unchanged, is_superseded, launch_of, runs_to_supervise
 
 _GPU_FLOW = "generate-media"
 _HOLDING_A_SLOT = (StateType.PENDING, StateType.RUNNING, StateType.CANCELLING)
@@ -50,7 +51,7 @@ class Reconciler:
 
     def reconcile(self) -> None:
         open_runs = {str(flow_run.id): flow_run for flow_run in self._open_flow_runs()}
-        runs = stack_runs.runs_to_supervise(self._workspace, list(open_runs))
+        runs = runs_to_supervise(self._workspace, list(open_runs))
         for run in runs:
             flow_run = open_runs.pop(run.flow_run_id or "", None) or self._read(run.flow_run_id)
             self._reconcile_run(run, flow_run)
@@ -63,9 +64,8 @@ class Reconciler:
 
     def _reconcile_run(self, run: Run, flow_run: FlowRun | None) -> None:
         state = flow_run.state if flow_run else None
-        if run.state is RunState.CANCELLING or (
-            state and state.is_paused() and stack_runs.is_overtaken(self._workspace, run)
-        ):
+        is_paused = state is not None and state.is_paused()
+        if run.state is RunState.CANCELLING or (is_paused and is_superseded(self._workspace, run)):
             if flow_run and flow_run.state_type in _OPEN:
                 self._cancel(flow_run)
             self._apply(run, Transition.CANCEL)
@@ -73,14 +73,14 @@ class Reconciler:
             if state and (state.is_scheduled() or state.is_pending()):  # Retry, in Prefect
                 self._apply(run, Transition.RETRY, error=None)
         elif run.state is RunState.PARKED:
-            if stack_runs.is_overtaken(self._workspace, run):
+            if is_superseded(self._workspace, run):
                 self._apply(run, Transition.CANCEL)
             elif (state is None or state.is_final()) and (run.resume_at or now()) <= now():
                 self._launch(run)
         elif flow_run is None or state is None:
             self._launch(run)
-        elif state.is_paused():
-            if stack_runs.has_its_answer(self._workspace, run):
+        elif is_paused:
+            if can_resume(self._workspace, run):
                 self._resume(run, flow_run)
         elif state.is_cancelled():
             self._apply(run, Transition.CANCEL)
@@ -93,7 +93,7 @@ class Reconciler:
 
     def _launch(self, run: Run) -> None:
         # A new flow run each time: a late report of the old one's crash would overwrite a retry.
-        launch = stack_runs.launch_of(self._workspace, run.id)
+        launch = launch_of(self._workspace, run.id)
         flow_run = self._client.create_flow_run_from_deployment(
             self._client.read_deployment_by_name(deployment_of(run.kind)).id,
             name=launch.name,
@@ -147,7 +147,7 @@ class Reconciler:
             return None
 
     def _apply(self, run: Run, transition: Transition, **fields: object) -> bool:
-        return stack_runs.apply_if_unchanged(self._workspace, run, transition, **fields)
+        return apply_if_unchanged(self._workspace, run, transition, **fields)
 
 
 def _is_here(flow_run: FlowRun) -> bool:

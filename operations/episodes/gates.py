@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.gates import Part
-from models.tables import Decision, Gate, SoundtrackTake, Verdict
+from models.tables import Decision, Gate, Run, RunState, SoundtrackTake, Verdict
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.episodes.edits import ask_again, ask_next_question, change_episode
@@ -14,7 +14,7 @@ from operations.episodes.merge import restrictions_of, write_soundtrack
 from operations.episodes.scene_edits import ask_for_new_narration, ask_for_new_picture
 from operations.episodes.segment import SceneCounts, ask_for_new_cuts
 from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
-from operations.episodes.state import EpisodeState, read_state
+from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.runs.context import InputsChanged, RunContext
 from operations.runs.lifecycle import wait_at_gate
 from operations.runs.queue import find_run
@@ -36,6 +36,21 @@ class Redo:
 
 def question_key(question: Decision) -> str:
     return f"{question.gate}-rev-{question.revision}"
+
+
+def can_resume(workspace: Workspace, run: Run) -> bool:
+    """Say whether a run at a gate can go on: it was answered, or the work has changed."""
+    if run.state is not RunState.WAITING or run.episode_id is None:
+        return True
+    with workspace.db.read() as session:
+        state = load_state(workspace, session, run.episode_id)
+    question = state.question
+    return (
+        question is None
+        or question_key(question) != run.question
+        or question.gate in state.project.skipped_gates
+        or bool(run.parameters.get("yes"))
+    )
 
 
 def reach_gate(ctx: RunContext, gate: Gate) -> tuple[Decision | None, bool]:

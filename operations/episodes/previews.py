@@ -176,5 +176,5 @@ def _write_opening(source: Path, seconds: float, path: Path) -> None:
 
 def _existing(workspace: Workspace, kind: AssetKind, key: str) -> Path:
     if not workspace.assets.has(kind, key):
-        raise NotFound(f"Its file is missing or damaged in the workspace's {kind.value[0]}.")
+        raise NotFound(f"Its file is missing or damaged in the workspace's {kind.folder_name}.")
     return workspace.assets.path(kind, key)

@@ -1,6 +1,6 @@
-"""The language models that work on a book."""
+"""The language models that a run uses for its book."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from sqlmodel import select
 
@@ -18,7 +18,9 @@ NO_MODEL = "Arthur needs a language model. Run `inkreel init`, or set INKREEL_LL
 
 
 def setting_for(workspace: Workspace, role: LlmRole, book_id: int | None) -> str | None:
-    return language_setting(workspace.settings, role, _overrides(workspace, book_id))
+    with workspace.db.read() as session:
+        overrides = session.exec(select(StudioProject.providers).filter_by(book_id=book_id)).first()
+    return language_setting(workspace.settings, role, overrides or {})
 
 
 def required_setting(workspace: Workspace, role: LlmRole, book_id: int | None) -> str:
@@ -28,7 +30,7 @@ def required_setting(workspace: Workspace, role: LlmRole, book_id: int | None) -
 
 
 def hire(ctx: RunContext, role: LlmRole) -> LanguageModel:
-    """Return a model whose replies are kept nowhere, as those that hold a secret must be."""
+    """Return a model whose replies are not cached. Use it for replies that hold a secret."""
     setting = required_setting(ctx.workspace, role, ctx.run.book_id)
     model = model_for(ctx.workspace, role, setting, ctx.provider_context)
     ctx.note(f"Providers: {role} {model.name}")
@@ -39,10 +41,3 @@ def hire_remembering(
     ctx: RunContext, role: LlmRole, take: object = None, secrets: Sequence[str] = ()
 ) -> LanguageModel:
     return with_kept_replies(ctx.workspace, RedactingModel(hire(ctx, role), secrets), take)
-
-
-def _overrides(workspace: Workspace, book_id: int | None) -> Mapping[str, str]:
-    with workspace.db.read() as session:
-        return (
-            session.exec(select(StudioProject.providers).filter_by(book_id=book_id)).first() or {}
-        )

@@ -194,7 +194,7 @@ def wait_for_run(workspace: Workspace, run_id: int, runner: Runner) -> Run:
 
 
 def why_waiting(run: Run) -> str | None:
-    """Say which busy service a running run is waiting for, if any."""
+    """Return a sentence on the busy service that a running run is waiting for, if any."""
     return run.error if run.state is RunState.RUNNING else None
 
 

@@ -53,7 +53,7 @@ def save_entity(
     preview: bool = False,
     pay_again: bool = False,
 ) -> list[str]:
-    """Change the entity that was `seen`, or add one, and say what that makes stale."""
+    """Change the entity that was `seen`, or add one, and return what that makes stale, in words."""
     with workspace.db.write() as session:
         book = find_book(session, slug)
         episode_ids = _episodes_in_universe(session, book)
@@ -61,14 +61,14 @@ def save_entity(
         if seen is None:
             entity = add_entity(session, book, "new", edit.kind or EntityKind.CHARACTER)
             entity.name = ""
-        elif (found := session.get(Entity, seen.id)) and found.revision == seen.revision:
-            entity = found
+        elif (current := session.get(Entity, seen.id)) and current.revision == seen.revision:
+            entity = current
         else:
             raise Conflict(f"{seen.name} has changed since you looked. Look again, then edit.")
         if edit.delete:
             session.delete(entity)
         else:
-            _apply(session, book, entity, edit)
+            _apply_edit(session, book, entity, edit)
         changed = []
         for episode_id, impact_of in watched.items():
             after = ask_next_question(workspace, session, episode_id)
@@ -83,7 +83,7 @@ def save_entity(
     return stale + embed_entities(workspace, book.id, embedder_of(workspace, book_id=book.id))
 
 
-def _apply(session: Session, book: Book, entity: Entity, edit: EntityEdit) -> None:
+def _apply_edit(session: Session, book: Book, entity: Entity, edit: EntityEdit) -> None:
     others = [other for other in entities_of(session, book) if other.id != entity.id]
     for field in ("name", "description", "look", "voice"):
         if (text := getattr(edit, field)) is not None:
@@ -96,7 +96,8 @@ def _apply(session: Session, book: Book, entity: Entity, edit: EntityEdit) -> No
         entity.aliases = list(dict.fromkeys(filter(None, tidied)))
     if edit.origin is not None:
         entity.origin_book_id = find_book(session, edit.origin).id if edit.origin else None
-    entity.kind, entity.revision = edit.kind or entity.kind, entity.revision + 1
+    entity.kind = edit.kind or entity.kind
+    entity.revision += 1
     if not any(map(str.isalnum, entity.name)):
         raise InvalidInput("A character, place or thing needs a name.")
     if entity.name.casefold() in (other.name.casefold() for other in others):

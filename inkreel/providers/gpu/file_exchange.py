@@ -50,7 +50,7 @@ class FileExchange:
                     self._files.rm(draft)  # from a worker that was killed
 
     def _path(self, request: MediaRequest) -> str:
-        return f"{self._root}/{request.key}{request.kind.value[1]}"
+        return f"{self._root}/{request.key}{request.kind.suffix}"
 
     @contextmanager
     def _translate_errors(self) -> Iterator[None]:

@@ -105,7 +105,7 @@ class AceStepComposer:
         code = server.exit_code()
         self.release()
         ending = "" if code is None else f" Its server ended with exit code {code}."
-        message = f"{error}{ending} The last lines of its log:\n{server.last_words()}"
+        message = f"{error}{ending} The last lines of its log:\n{server.log_tail()}"
         return ProviderError(self._context.settings.without_secrets(message))
 
 

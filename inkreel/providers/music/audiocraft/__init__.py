@@ -109,14 +109,14 @@ class AudiocraftComposer(MusicGenBase):
                         raise self._error(
                             f"audiocraft made no progress for {settings.request_seconds:g} seconds "
                             "(INKREEL_REQUEST_SECONDS), and was stopped. Its last lines:\n"
-                            f"{script.last_words()}"
+                            f"{script.log_tail()}"
                         )
                     self._context.pause(0)
             if not answer_file.is_file():
                 raise self._error(
                     f"audiocraft's interpreter ended with exit code {code} and no answer. The "
                     f"machine may have run out of memory; if not, {self._repair_advice()} "
-                    f"Its last lines:\n{script.last_words()}"
+                    f"Its last lines:\n{script.log_tail()}"
                 )
             answer = json.loads(answer_file.read_text("utf-8"))
         if "error" in answer:

@@ -124,7 +124,7 @@ def _failure_of(command: Sequence[object]) -> str:
     with Program(command) as program:
         while (code := program.exit_code(wait=0.5)) is None:
             pass
-    return re.sub(r"://[^/@\s]+@", "://[secret]@", program.last_words(8)) if code else ""
+    return re.sub(r"://[^/@\s]+@", "://[secret]@", program.log_tail(8)) if code else ""
 
 
 def _folder() -> Path:

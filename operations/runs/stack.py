@@ -1,16 +1,13 @@
-"""What the stack needs to know and record about the runs that it carries out."""
+"""What the stack's reconciler and flows read and record about runs. It knows no Prefect."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmodel import Session, col, or_, select
+from sqlmodel import col, select
 
 from models.queries.books import find_book
-from models.tables import Book, Chapter, Episode, Run, RunKind, RunState
+from models.tables import Book, Chapter, Episode, Run, RunKind
 from models.workspace import Workspace
-from operations.episodes.gates import question_key
-from operations.episodes.produce import open_episode
-from operations.episodes.state import load_state
 from operations.runs.context import busy_with
 from operations.runs.lifecycle import OPEN, Transition, apply
 from operations.runs.queue import KIND_LABELS, find_run, unfinished_runs
@@ -18,7 +15,7 @@ from operations.runs.queue import KIND_LABELS, find_run, unfinished_runs
 
 @dataclass(frozen=True)
 class Launch:
-    """How a run's flow is called."""
+    """The name and the parameters of a run's flow run."""
 
     name: str
     parameters: dict[str, Any]
@@ -37,19 +34,20 @@ def launch_of(workspace: Workspace, run_id: int) -> Launch:
     return Launch(f"{slug}, chapter {chapter.number}", parameters)
 
 
+def run_id_of(workspace: Workspace, flow_run_id: str) -> int | None:
+    with workspace.db.read() as session:
+        return session.exec(select(Run.id).filter_by(flow_run_id=flow_run_id)).first()
+
+
 def adopt_flow_run(
     workspace: Workspace,
     flow_run_id: str,
     kind: RunKind,
     slug: str | None,
-    chapter: int | None,
+    episode_id: int | None,
     **parameters: object,
 ) -> int:
-    """Return the run of a flow that was started in Prefect, making one the first time."""
-    with workspace.db.read() as session:
-        if known := session.exec(select(Run.id).filter_by(flow_run_id=flow_run_id)).first():
-            return known
-    episode_id = open_episode(workspace, slug, chapter) if slug and chapter is not None else None
+    """Add a run for a flow that was started in Prefect's UI, and return its id."""
     with workspace.db.write() as session:
         if episode_id and (others := unfinished_runs(session, episode_id=episode_id)):
             raise busy_with(others)
@@ -67,36 +65,20 @@ def adopt_flow_run(
 
 def runs_to_supervise(workspace: Workspace, live_flow_run_ids: list[str]) -> list[Run]:
     """Return the stack's runs that are open here, or open in Prefect."""
-    is_open = col(Run.state).in_(OPEN)
+    is_open = col(Run.state).in_(OPEN) | col(Run.flow_run_id).in_(live_flow_run_ids)
     runs = select(Run).filter_by(on_stack=True).order_by(col(Run.id))
     with workspace.db.read() as session:
-        return list(
-            session.exec(runs.where(or_(is_open, col(Run.flow_run_id).in_(live_flow_run_ids))))
-        )
+        return list(session.exec(runs.where(is_open)))
 
 
-def has_its_answer(workspace: Workspace, run: Run) -> bool:
-    """Say whether a run at a gate can go on: it was answered, or the work has changed."""
-    if run.state is not RunState.WAITING or run.episode_id is None:
-        return True
-    with workspace.db.read() as session:
-        state = load_state(workspace, session, run.episode_id)
-    question = state.question
-    return (
-        question is None
-        or question_key(question) != run.question
-        or question.gate in state.project.skipped_gates
-        or bool(run.parameters.get("yes"))
-    )
-
-
-def is_overtaken(workspace: Workspace, run: Run) -> bool:
+def is_superseded(workspace: Workspace, run: Run) -> bool:
     """Say whether a later run has the episode, or its chapter has left the book."""
     if run.episode_id is None:
         return False
     with workspace.db.read() as session:
-        later = [r for r in unfinished_runs(session, episode_id=run.episode_id) if r.id > run.id]
-        return bool(later) or not _is_in_its_book(session, run.episode_id)
+        runs = unfinished_runs(session, episode_id=run.episode_id)
+        number = select(Chapter.number).join(Episode).where(Episode.id == run.episode_id)
+        return any(other.id > run.id for other in runs) or session.exec(number).first() is None
 
 
 def apply_if_unchanged(
@@ -108,8 +90,3 @@ def apply_if_unchanged(
         if run is None or (run.state, run.flow_run_id) != (seen.state, seen.flow_run_id):
             return False
         return apply(run, transition, **fields)
-
-
-def _is_in_its_book(session: Session, episode_id: int) -> bool:
-    number = select(Chapter.number).join(Episode).where(Episode.id == episode_id)
-    return session.exec(number).first() is not None
