@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from inkreel.errors import InkreelError
-from ui.app.components import actions, session
-from ui.app.components.publishing.sign_in import door, for_the_owner_only, show_broken_workspace
+from ui.app.components import actions, layout, session
+from ui.app.components.access.sign_in import owner_only_page, show_broken_workspace, sign_in_or_out
 
 HERE = Path(__file__).parent
 
@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 def page(name: str, title: str, icon: str = "") -> st.Page:
     """A page without an icon is left out of the menu, and reached from another."""
     return st.Page(
-        f"views/{name}.py",
+        layout.script_of(name),
         title=title,
         icon=f":material/{icon}:" if icon else None,
         url_path=name,
@@ -60,7 +60,7 @@ PAGES = {
 
 def visitors_pages() -> list[st.Page]:
     """A private page's file is not among them, so no address can run it."""
-    shelves = "views/shelves.py"
+    shelves = layout.script_of("shelves")
     public = [
         st.Page(
             shelves, title="Bookstore", icon=":material/storefront:", url_path="index", default=True
@@ -73,20 +73,20 @@ def visitors_pages() -> list[st.Page]:
     taken = {"", *(one.url_path for one in public)}
     private = {one.url_path for group in PAGES.values() for one in group} - taken
     return public + [
-        st.Page(for_the_owner_only, title="Sign in", url_path=path, visibility="hidden")
+        st.Page(owner_only_page, title="Sign in", url_path=path, visibility="hidden")
         for path in sorted(private)
     ]
 
 
 def _shelves() -> None:
-    st.switch_page("views/shelves.py")
+    st.switch_page(layout.script_of("shelves"))
 
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(HERE / "icon.svg"), layout="wide", initial_sidebar_state=220)
 st.logo(str(HERE / "logo.svg"), size="large")
 try:
-    session.take_up_settings()
+    session.reload_settings()
     is_visitor = session.is_visitor()
 except InkreelError as error:
     show_broken_workspace(error)
@@ -97,13 +97,13 @@ if is_visitor:
     chosen = st.navigation(visitors_pages(), position="top")
 else:
     chosen = st.navigation(PAGES, expanded=True)
-actions.enter(chosen.url_path or "home")
+actions.enter_page(chosen.url_path or "home")
 st.html(HERE / "style.css")
 with st.container(key="script"):
     script = (HERE / "page.js").read_text("utf-8")
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
-with actions.explained():
+with actions.showing_errors():
     if not is_visitor and (chosen.url_path in STUDIO) and not session.can_generate():
         st.warning(
             "**The studio is read-only.** LOCAL_STUDIO is false here, so episodes can be watched "
@@ -112,5 +112,5 @@ with actions.explained():
         )
     with st.container():
         chosen.run()
-    door()
-actions.show_what_is_pending(chosen.url_path)
+    sign_in_or_out()
+actions.show_pending(chosen.url_path)

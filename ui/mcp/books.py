@@ -15,7 +15,16 @@ from operations.narration.pronunciations import SpokenTexts, spoken_texts
 from operations.workflows import lock as locking
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Chapter, Launcher, Limit, Toolbox, ToolEffect, Warned, workspace
+from ui.mcp.common import (
+    Book,
+    Chapter,
+    Limit,
+    ResultWithWarnings,
+    Toolbox,
+    ToolEffect,
+    ToolRunner,
+    workspace,
+)
 
 tools = Toolbox()
 _MANUSCRIPT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".epub", ".html", ".htm")
@@ -59,14 +68,14 @@ def search(
     max_distance: Annotated[
         float | None, Field(description="The greatest cosine distance, from 0 to 2.")
     ] = None,
-) -> Warned:
+) -> ResultWithWarnings:
     """Find things in the locked chapters, by their words and by their meaning.
 
     A paid embedder charges for the words of the query.
     """
     scope = Scope(book, kind, before)
     answers = searching.search(workspace(), [query], scope, limit=limit, max_distance=max_distance)
-    return Warned(answers.hits[0], answers.warnings)
+    return ResultWithWarnings(answers.hits[0], answers.warnings)
 
 
 @tools.that(ToolEffect.READS)
@@ -166,5 +175,5 @@ def lock(
     read = ChapterRef(chapters.get_chapter(workspace(), book, chapter).id, version)
     if not leave_typing_out and (unsaved := locking.unsaved_typing(workspace(), book, [read])):
         raise Conflict(f"{unsaved[0]} Ask the author to save it, or pass leave_typing_out.")
-    locking.lock_chapters(workspace(), launcher := Launcher(), book, [read])
+    locking.lock_chapters(workspace(), launcher := ToolRunner(), book, [read])
     return json_results.locked(workspace(), book, []) | launcher.receipt

@@ -14,7 +14,15 @@ from operations.workflows.continuity_check import start_check
 from operations.workflows.lock import start_remembering
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Launcher, Series, Toolbox, ToolEffect, Warned, workspace
+from ui.mcp.common import (
+    Book,
+    ResultWithWarnings,
+    Series,
+    Toolbox,
+    ToolEffect,
+    ToolRunner,
+    workspace,
+)
 
 tools = Toolbox()
 WhichDocument = Annotated[Document, Field(description="Which of the series' documents.")]
@@ -51,11 +59,11 @@ def findings(
 
 
 @tools.that(ToolEffect.READS)
-def read_canon_sections(series: Series, document: WhichDocument) -> Warned:
+def read_canon_sections(series: Series, document: WhichDocument) -> ResultWithWarnings:
     """Return the sections of a canon document."""
     waiting = documents.hand_edits(workspace(), series)
     warnings = [f"{edit.path} has an edit that the author has yet to import." for edit in waiting]
-    return Warned(json_results.sections(workspace(), series, document), warnings)
+    return ResultWithWarnings(json_results.sections(workspace(), series, document), warnings)
 
 
 @tools.that(ToolEffect.WRITES)
@@ -65,7 +73,7 @@ def write_canon_section(
     heading: Annotated[str, Field(description="Of the section to change or add.")],
     text: Annotated[str | None, Field(description="All its text; empty deletes it.")] = None,
     always: Annotated[bool | None, Field(description="Put it in every prompt.")] = None,
-) -> Warned:
+) -> ResultWithWarnings:
     """Write one section of a canon document. Its earlier text stays in its history."""
     documents.write_section(workspace(), series, document, heading, text, always)
     return read_canon_sections(series, document)
@@ -87,7 +95,7 @@ def settle(
     """
     if answer == "fix" and text is None:  # else a model might be paid, with no estimate
         raise InvalidInput("Give your own wording of the quoted passage as `text`.")
-    launcher = Launcher()
+    launcher = ToolRunner()
     fixed = resolve_finding.settle(workspace(), finding, answer, text)
     if fixed and fixed.is_locked:
         start_remembering(workspace(), launcher, fixed.book)
@@ -97,5 +105,5 @@ def settle(
 @tools.that(ToolEffect.SPENDS)
 def check(book: Book) -> Result:
     """Sweep a book for contradictions at once, and have a model read it for plot holes."""
-    start_check(workspace(), launcher := Launcher(), book)
+    start_check(workspace(), launcher := ToolRunner(), book)
     return json_results.checks(workspace(), book) | launcher.receipt

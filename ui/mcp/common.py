@@ -24,7 +24,7 @@ Chapter = Annotated[int, Field(description="The chapter's number.")]
 RunId = Annotated[int, Field(description="As the tool that started it gave it.")]
 Limit = Annotated[int, Field(ge=1, le=200, description="How many at most.")]
 
-called_in: ContextVar[Workspace] = ContextVar("workspace")
+current_workspace: ContextVar[Workspace] = ContextVar("workspace")
 
 
 class ToolEffect(StrEnum):
@@ -67,14 +67,14 @@ class Toolbox(list[McpTool]):
 
 
 @dataclass(frozen=True)
-class Warned:
+class ResultWithWarnings:
     """A result whose JSON has no place for its warnings."""
 
     result: object
     warnings: list[str]
 
 
-class Launcher(ObservedRunner):
+class ToolRunner(ObservedRunner):
     """A runner that never waits, and keeps the id and estimate of the run that it starts."""
 
     def __init__(self) -> None:
@@ -88,4 +88,4 @@ class Launcher(ObservedRunner):
 
 
 def workspace() -> Workspace:
-    return called_in.get()
+    return current_workspace.get()

@@ -17,7 +17,7 @@ from operations.episodes.status import Standing, episode_id_of, standing_of
 from operations.runs.lifecycle import UNFINISHED
 from operations.workflows import overview
 from ui.json_results import Result
-from ui.mcp.common import Book, Chapter, Launcher, Toolbox, ToolEffect, workspace
+from ui.mcp.common import Book, Chapter, Toolbox, ToolEffect, ToolRunner, workspace
 
 tools = Toolbox()
 WhichGate = Annotated[Gate, Field(description="The gate that you are answering.")]
@@ -71,7 +71,7 @@ def produce(
     choices = replace(choices, revert_edits=revert_edits)
     try:
         agreed = replace(choices, pay_again=pay_again)
-        produce_episode(workspace(), Launcher(), book, chapter, agreed, yes=yes)
+        produce_episode(workspace(), ToolRunner(), book, chapter, agreed, yes=yes)
     except Busy:
         if yes or choices != Choices():  # else the run that holds it does just what was asked
             raise
@@ -124,7 +124,7 @@ def reject(
 
 def _go_on(book: str, chapter: int, episode_id: int) -> Result:
     """The stack resumes a run that has its answer. Without one, another is started here."""
-    launcher = Launcher()
+    launcher = ToolRunner()
     # A gate shows a moment before the run that reached it has ended.
     for _ in range(_LOOKS_AT_A_LEAVING_RUN):
         try:

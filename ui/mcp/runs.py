@@ -18,7 +18,7 @@ from operations.workflows.lock import estimate_locking
 from operations.writing.draft_requests import WritingOrder, estimate_rewriting, estimate_writing
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Launcher, Limit, RunId, Toolbox, ToolEffect, workspace
+from ui.mcp.common import Book, Limit, RunId, Toolbox, ToolEffect, ToolRunner, workspace
 
 tools = Toolbox()
 
@@ -84,7 +84,7 @@ def get_run(
         brief = json_results.run(workspace(), listed)
         if was_cut_off(listed.run, (RunState.CANCELLING,)):  # nobody is left to record its end
             brief["state"] = RunState.CANCELLED
-        stack_is_down = is_stranded(listed.run, Launcher())
+        stack_is_down = is_stranded(listed.run, ToolRunner())
         under_way = brief["state"] in _UNDER_WAY and not stack_is_down
         if not under_way or time.monotonic() >= deadline:
             break

@@ -23,7 +23,7 @@ from operations.access.audit_log import OpenEntry
 from ui.audit import owners_row
 from ui.json_results import in_json
 from ui.mcp import books, canon, episodes, runs, writing
-from ui.mcp.common import McpTool, ToolEffect, Warned, called_in
+from ui.mcp.common import McpTool, ResultWithWarnings, ToolEffect, current_workspace
 from ui.mcp.remedies import WORDINGS
 from ui.user_errors import in_plain_words
 
@@ -103,8 +103,8 @@ def _answering_in_json(function: Callable[..., object]) -> Callable[..., CallToo
     @wraps(function)
     def answer(**arguments: Any) -> CallToolResult:
         result, warnings = function(**arguments), []
-        if isinstance(result, Warned):
-            result, warnings = result.result, _worded(result.warnings)
+        if isinstance(result, ResultWithWarnings):
+            warnings, result = _worded(result.warnings), result.result
         text = in_json(_worded(result))
         data = json.loads(text)
         return CallToolResult(
@@ -141,11 +141,11 @@ def _check_names(name: str, arguments: dict[str, Any]) -> None:
 @contextmanager
 def _fresh_workspace() -> Iterator[None]:
     """A server lives for days, while settings are changed and backups restored."""
-    token = called_in.set(workspace := Workspace())
+    token = current_workspace.set(workspace := Workspace())
     try:
         yield
     finally:
-        called_in.reset(token)
+        current_workspace.reset(token)
         if "db" in vars(workspace):
             workspace.db.engine.dispose()
 

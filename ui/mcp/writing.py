@@ -9,7 +9,15 @@ from operations.writing import draft_requests, plans, prompt_inputs
 from operations.writing import feedback as notes
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Chapter, Launcher, Toolbox, ToolEffect, Warned, workspace
+from ui.mcp.common import (
+    Book,
+    Chapter,
+    ResultWithWarnings,
+    Toolbox,
+    ToolEffect,
+    ToolRunner,
+    workspace,
+)
 
 tools = Toolbox()
 
@@ -49,10 +57,10 @@ def withdraw_feedback(
     book: Book,
     chapter: Chapter,
     feedback: Annotated[int, Field(description="Its id, from `list_feedback`.")],
-) -> Warned:
+) -> ResultWithWarnings:
     """Delete a piece of feedback, so that Arthur neither answers it nor learns from it."""
     left = notes.withdraw_feedback(workspace(), book, chapter, feedback)
-    return Warned(list_feedback(book, chapter), [left] if left else [])
+    return ResultWithWarnings(list_feedback(book, chapter), [left] if left else [])
 
 
 @tools.that(ToolEffect.SPENDS)
@@ -64,7 +72,7 @@ def write(
 ) -> Result:
     """Have Arthur write a planned chapter. The run's result holds the draft."""
     order = draft_requests.WritingOrder(chapter, ahead, by_beats)
-    draft_requests.start_writing(workspace(), launcher := Launcher(), book, order)
+    draft_requests.start_writing(workspace(), launcher := ToolRunner(), book, order)
     return {"book": book, **launcher.receipt}
 
 
@@ -78,7 +86,7 @@ def rewrite(
     ] = None,
 ) -> Result:
     """Have Arthur rewrite a chapter, or one passage, as a new version."""
-    seen, launcher = chapters.read_chapter(workspace(), book, chapter), Launcher()
+    seen, launcher = chapters.read_chapter(workspace(), book, chapter), ToolRunner()
     paragraphs = None if passage is None else notes.paragraphs_quoted(seen.text, passage)
     draft_requests.start_rewriting(
         workspace(), launcher, book, chapter, feedback, paragraphs=paragraphs, version=seen.number

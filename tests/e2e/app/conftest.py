@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 from tests.support.browser import APP, PATIENCE_MS, NoBrowser, chromium, new_page
 from tests.support.pages import drawn
 from tests.support.studio_kit import stored_studio
+from ui.app.components.layout import script_of
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def visit(monkeypatch):
     def visit(workspace, address):
         monkeypatch.setenv("INKREEL_HOME", str(workspace.home))
         name, _, query = address.partition("?")
-        app = AppTest.from_file(APP, default_timeout=120).run().switch_page(f"views/{name}.py")
+        app = AppTest.from_file(APP, default_timeout=120).run().switch_page(script_of(name))
         app.query_params.update(parse_qsl(query))
         return drawn(app)
 

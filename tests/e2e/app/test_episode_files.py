@@ -34,7 +34,9 @@ def test_damaged_paid_work_is_named_and_made_again_on_request(visit, gemini, tmp
 
 def test_a_voice_of_another_language_is_asked_about(visit, studio, monkeypatch):
     czech = "cs_CZ-jirka-medium"
-    monkeypatch.setattr("ui.app.components.voices.voices_for", lambda *_: [czech])  # as if typed
+    monkeypatch.setattr(
+        "ui.app.components.episodes.scene_fields.voices_for", lambda *_: [czech]
+    )  # as if typed
     app = visit(studio.workspace, "project?book=low-tide&view=settings")
     next(box for box in app.selectbox if box.label == "Voice").set_value(czech)
     assert "does not speak English" in words(click(drawn(app), "Save"))
@@ -45,7 +47,7 @@ def test_a_voice_of_another_language_is_asked_about(visit, studio, monkeypatch):
 def test_a_voice_is_typed_as_the_path_of_its_file(visit, studio, monkeypatch):
     _, model = voice_files("en_US-ljspeech-medium", None)
     monkeypatch.setattr(
-        "ui.app.components.voices.voices_for", lambda *_: [str(model)]
+        "ui.app.components.episodes.scene_fields.voices_for", lambda *_: [str(model)]
     )  # as if typed
     app = visit(studio.workspace, "project?book=low-tide&view=settings")
     next(box for box in app.selectbox if box.label == "Voice").set_value(str(model))

@@ -17,6 +17,7 @@ from operations.publishing.releases import set_video_link
 from tests.support.browser import APP, app_alone, button, choose, settle
 from tests.support.shop_kit import LATER, UNPUBLISHED, Shop
 from tests.support.stack import COMMAND, free_port
+from ui.app.components.layout import SCRIPTS
 
 PASSWORD = "a password of the owner's"
 PUBLIC = {"shelves", "series", "volume", "read", "wiki", "bookstore", "home"}
@@ -67,9 +68,9 @@ def test_a_visitor_reads_and_asks_but_reaches_nothing_private(workspace, page):
         return any(word.encode() in frame for frame in received)
 
     with served(workspace) as (address, process):
-        for name in sorted(
-            {file.stem for file in (APP.parent / "views").glob("[a-z]*.py")} - PUBLIC
-        ):
+        scripts = {file.stem for file in (APP.parent / "views").glob("[a-z]*.py")}
+        addresses = (scripts - set(SCRIPTS.values())) | set(SCRIPTS)
+        for name in sorted(addresses - PUBLIC):
             page.goto(f"{address}/{name}?book=tale&chapter=3")
             expect(page.locator("h1.title")).to_have_text("For the owner only")
         page.goto(f"{address}/read?book=tale&chapter=3")

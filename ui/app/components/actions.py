@@ -12,14 +12,15 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from inkreel.errors import InkreelError
+from inkreel.errors import CostNotAccepted, InkreelError
 from inkreel.native_libraries import explain_load_failures
-from ui.app.components import layout, session, text
-from ui.app.components.audit import in_the_ledger
+from operations.providers.estimates import Estimate
+from ui.app.components import actions, layout, session, text
+from ui.app.components.audit import audited
 from ui.app.components.remedies import for_the_app
 
 Action = Callable[[], object]
-REFUSED = "That could not be done"
+ERROR_TITLE = "That could not be done"
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class _Dialog:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def showing_errors() -> Iterator[None]:
     """Show an error in place of the rest of a block."""
     try:
         with explain_load_failures():
@@ -39,26 +40,26 @@ def explained() -> Iterator[None]:
         text.error_box(str(error))
 
 
-def guarded(action: Action) -> Callable[[], None]:
+def as_callback(action: Action) -> Callable[[], None]:
     """Make a callback of an action. Its error is shown in a dialog."""
 
     def callback() -> None:
         try:
-            with in_the_ledger(), explain_load_failures():
-                session.require_same_asker()
+            with audited(), explain_load_failures():
+                session.require_still_signed_in()
                 action()
         except InkreelError as error:
-            open_dialog(REFUSED, partial(_refusal, str(error)))
+            open_dialog(ERROR_TITLE, partial(_refusal, str(error)))
 
     return callback
 
 
 def button(label: str, action: Action, *, icon: str = "", **options: Any) -> None:
-    st.button(label, on_click=guarded(action), icon=_icon(icon), **options)
+    st.button(label, on_click=as_callback(action), icon=_icon(icon), **options)
 
 
 def menu(label: str, choices: dict[str, Action], *, key: str, **options: Any) -> None:
-    chosen = guarded(lambda: choices[st.session_state[key]]())
+    chosen = as_callback(lambda: choices[st.session_state[key]]())
     st.menu_button(label, list(choices), key=key, on_click=chosen, **options)
 
 
@@ -67,7 +68,7 @@ def after_drawing(action: Action) -> None:
     st.session_state["put-off"] = action
 
 
-def tell(news: str) -> None:
+def toast(news: str) -> None:
     st.session_state["news"] = news
 
 
@@ -100,18 +101,18 @@ def dialog_buttons(
         cancelled = st.button("Cancel", key="dialog-cancel")
         confirmed = st.button(label, key=key, type="primary")
     if confirmed:
-        from_dialog(action)
+        run_from_dialog(action)
     elif discard and discarded:
-        from_dialog(discard)
+        run_from_dialog(discard)
     elif cancelled:
-        from_dialog(close_dialog)
+        run_from_dialog(close_dialog)
 
 
-def from_dialog(action: Action) -> None:
+def run_from_dialog(action: Action) -> None:
     shown = st.session_state.get("dialog")
-    with explained():
-        with in_the_ledger(), explain_load_failures():
-            session.require_same_asker()
+    with showing_errors():
+        with audited(), explain_load_failures():
+            session.require_still_signed_in()
             action()
         if st.session_state.get("dialog") is shown:  # else the action has opened another
             close_dialog()
@@ -135,7 +136,7 @@ def propose(title: str, stale: Sequence[str], action: Action) -> None:
         action()
 
 
-def enter(page: str) -> None:
+def enter_page(page: str) -> None:
     """Call it before drawing the page, since a quick click can cut that short."""
     if st.session_state.get("page", page) != page:  # the browser's Back leaves a dialog too
         close_dialog()
@@ -143,21 +144,21 @@ def enter(page: str) -> None:
     st.session_state["page"] = page
 
 
-def show_what_is_pending(page: str) -> None:
+def show_pending(page: str) -> None:
     if put_off := st.session_state.pop("put-off", None):
-        guarded(put_off)()
+        as_callback(put_off)()
         st.rerun()
     st.session_state["last-page"] = page
     if destination := st.session_state.pop("destination", None):
-        st.switch_page(f"views/{destination[0]}.py", query_params=destination[1])
+        st.switch_page(layout.script_of(destination[0]), query_params=destination[1])
     if news := st.session_state.pop("news", None):
         st.toast(text.literal(for_the_app(news)), icon=":material/check:")
     if dialog := st.session_state.get("dialog"):
 
         @st.dialog(text.literal(dialog.title), width=dialog.width, on_dismiss=close_dialog)
         def show() -> None:
-            with explained():
-                session.require_same_asker()
+            with showing_errors():
+                session.require_still_signed_in()
                 dialog.body()
 
         show()
@@ -165,7 +166,7 @@ def show_what_is_pending(page: str) -> None:
 
 def close_button() -> None:
     if st.button("Close", key="dialog-cancel"):
-        from_dialog(close_dialog)
+        run_from_dialog(close_dialog)
 
 
 def _refusal(message: str) -> None:
@@ -175,3 +176,19 @@ def _refusal(message: str) -> None:
 
 def _icon(name: str) -> str | None:
     return f":material/{name}:" if name else None
+
+
+def ask_to_pay_again(start: Callable[..., object]) -> None:
+    """Call `start`. If it refuses a cost, ask, and call it with `pay_again`."""
+    try:
+        start(pay_again=False)
+    except CostNotAccepted as refusal:
+        agree = partial(start, pay_again=True)
+        actions.confirm("Pay for it again?", [refusal.consequences], "Go ahead", agree)
+
+
+def confirm_cost(title: str, cost: Estimate, start: Callable[[], object]) -> None:
+    if cost.sentence:
+        actions.confirm(title, [cost.sentence], "Go ahead", start)
+    else:
+        start()

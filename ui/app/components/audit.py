@@ -19,7 +19,7 @@ from ui.app.components import session
 
 
 @contextmanager
-def in_the_ledger() -> Iterator[None]:
+def audited() -> Iterator[None]:
     try:
         workspace = session.workspace()
     except InkreelError:  # the action will meet this too, and show it

@@ -24,7 +24,7 @@ def chat_view(agent: str, book: str | None = None, *, since: datetime | None = N
     workspace, shown = session.workspace(), st.container()
     if said := st.chat_input(f"Say something to {agent.capitalize()}", key=f"chat-{agent}"):
         with (
-            actions.explained(),
+            actions.showing_errors(),
             st.spinner(f"{agent.capitalize()} is thinking"),
             recorded(workspace, "owner", "app", "chat", agent=agent),
         ):

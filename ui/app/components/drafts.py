@@ -77,7 +77,7 @@ class FieldDraft:
         discard_draft(session.workspace(), self.name, self.id)
 
 
-def typing_in(name: str, label: str, stored: str) -> FieldDraft:
+def field_draft(name: str, label: str, stored: str) -> FieldDraft:
     """Return this tab's typing. A new tab takes up what a closed or reloaded one has left."""
     address = {**st.query_params, "page": st.session_state["page"]}
     shown, chapter_id = st.session_state.get("open-chapter", (None, 0))
@@ -96,7 +96,7 @@ def typing_in(name: str, label: str, stored: str) -> FieldDraft:
     return known[name]
 
 
-def keep_all() -> None:
+def save_all() -> None:
     """A click can arrive together with the last letters, and be heard before them."""
     for typing in st.session_state.get("typing", {}).values():
         typing.keep()
@@ -118,7 +118,7 @@ def discard_button(draft: Draft) -> None:
             own.start_over(own.stored, own.stored)
 
     if not is_open_elsewhere(draft):
-        said = [f"“{text.opening(draft.text)}” is lost."]
+        said = [f"“{text.excerpt(draft.text)}” is lost."]
         ask = partial(actions.confirm, "Discard this typing?", said, "Discard", discard)
         actions.button("Discard it", ask, key=f"discard-{draft.field}-{draft.id}", type="tertiary")
 
@@ -128,16 +128,16 @@ def unsaved_list() -> None:
     if not (drafts := list_drafts(session.workspace())):
         return
     text.heading("Typed and not saved")
-    for draft in layout.page_of(drafts, _ON_A_PAGE, "unsaved"):
+    for draft in layout.paginate(drafts, _ON_A_PAGE, "unsaved"):
         page, query, names = place_of(session.workspace(), draft)
         with layout.card(f"draft-{draft.field}-{draft.id}"):
             with layout.row():
                 with layout.stacked():
                     label = text.literal(", ".join(names) or page.capitalize())
-                    st.page_link(f"views/{page}.py", label=label, query_params=query)
+                    st.page_link(layout.script_of(page), label=label, query_params=query)
                     text.note(draft.label, page, query.get("view", ""))
                 discard_button(draft)
-            with st.expander(text.literal(text.opening(draft.text) or "Emptied"), type="compact"):
+            with st.expander(text.literal(text.excerpt(draft.text) or "Emptied"), type="compact"):
                 st.code(draft.text, None, wrap_lines=True)
 
 

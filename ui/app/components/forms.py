@@ -59,7 +59,7 @@ class Form(session.Fields):
 
         def check_and_save() -> None:
             if overtaken := [t for t, seen in shown if t.is_in_conflict and t.stored != seen]:
-                actions.open_dialog(actions.REFUSED, partial(_refusal, overtaken), "large")
+                actions.open_dialog(actions.ERROR_TITLE, partial(_refusal, overtaken), "large")
             else:
                 save()
 
@@ -97,7 +97,7 @@ class Form(session.Fields):
         self, widget: Callable[..., Any], label: str, field: str, stored: str, **options: Any
     ) -> str:
         name = f"{slugify(self._name)}-{field}"
-        typing = self._typing[field] = drafts.typing_in(name, label, stored)
+        typing = self._typing[field] = drafts.field_draft(name, label, stored)
         # The page's script knows a field by this key.
         place = st.container(
             key=f"typed-{name}", width=options.pop("width", "stretch"), gap="xsmall"
@@ -132,7 +132,7 @@ def _keep_early(typing: FieldDraft) -> None:
 def _conflict(typing: FieldDraft, *, has_lines: bool) -> None:
     text.warnings(["This was changed elsewhere as you typed. Saving puts yours in its place."])
     text.note("What is saved is struck out, and what you typed is marked.")
-    text.changes(typing.stored, typing.text)
+    text.diff(typing.stored, typing.text)
     if has_lines and merged(typing.base, typing.text, typing.stored) is not None:
         actions.button("Keep both", partial(_keep_both, typing), key=f"both-{typing.id}")
 
@@ -147,7 +147,7 @@ def _other_drafts(typing: FieldDraft) -> None:
     for draft in typing.others():
         whose = "Another open tab" if drafts.is_open_elsewhere(draft) else "An earlier visit"
         with st.expander(f"{whose} has other typing here", type="compact"):
-            text.changes(typing.text, draft.text)
+            text.diff(typing.text, draft.text)
             with layout.row():
                 use = partial(_use, typing, draft)
                 actions.button("Use it here", use, key=f"use-{typing.name}-{draft.id}")

@@ -14,6 +14,24 @@ from ui.app.components import session, text
 
 T = TypeVar("T")
 
+# Pages are known by their addresses, which bookmarks, notifications and drafts store.
+# These addresses differ from the names of their scripts.
+SCRIPTS = {
+    "bookstore": "writing",
+    "desk": "writing_book",
+    "draft": "writing_chapter",
+    "library": "books",
+    "studio": "projects",
+    "shelves": "public_index",
+    "series": "public_series",
+    "volume": "public_book",
+    "read": "public_chapter",
+}
+
+
+def script_of(page: str) -> str:
+    return f"views/{SCRIPTS.get(page, page)}.py"
+
 
 def header(title: str, *notes: str) -> DeltaGenerator:
     """Show a page's title, and return the place beside it for the page's buttons."""
@@ -32,7 +50,7 @@ def start_at_top(*subject: object) -> None:
 
 def link(page: str, label: str, *, icon: str = "", **address: object) -> None:
     st.page_link(
-        f"views/{page}.py",
+        script_of(page),
         label=text.literal(label),
         icon=f":material/{icon}:" if icon else None,
         query_params={name: str(value) for name, value in address.items()},
@@ -83,7 +101,7 @@ def cover(path: Path | None, title: str, width: int) -> None:
         st.html(f'<div class="cover" aria-hidden="true">{escape(initial)}</div>', width=width)
 
 
-def view_among(views: Sequence[str], default: str | None = None) -> str:
+def choose_view(views: Sequence[str], default: str | None = None) -> str:
     """Let the author choose a view of the page. The choice is part of its address."""
     named = st.query_params.get("view", "").capitalize()
     current = named if named in views else default or views[0]
@@ -105,7 +123,7 @@ def view_among(views: Sequence[str], default: str | None = None) -> str:
     return current
 
 
-def unless_held(view: str) -> str:
+def held_view_or(view: str) -> str:
     """Return the view to follow, or the one that the author has typed or listened in since."""
     held: str | None = st.session_state.get("held-view")
     with st.container(key="stay"):  # unseen: the page's script presses the button
@@ -118,7 +136,7 @@ def release_view() -> None:
     st.session_state.pop("held-view", None)
 
 
-def page_of(
+def paginate(
     items: Sequence[T], size: int, name: str = "page", *, in_address: bool = True
 ) -> list[T]:
     """Return the items on the chosen page, under a pager if there are more."""

@@ -5,18 +5,19 @@ from functools import partial
 import streamlit as st
 
 from inkreel.errors import NotFound
-from models.tables import Run, RunState
+from models.tables import Run, RunKind, RunState
 from operations.episodes.pipeline import step_label
 from operations.runs.queue import get_run, why_parked, why_waiting
 from operations.workflows.manage_runs import cancel_run, retry_run
-from operations.workflows.overview import pulse
-from ui.app.components import actions, session, text
-from ui.app.components.cost_prompt import asking_to_pay
+from operations.workflows.overview import latest_run, pulse, running_and_failed
+from operations.writing.queue import ARTHURS_KINDS
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.actions import ask_to_pay_again
 
 _LOOK_EVERY_SECONDS = 1.5
 
 
-def follow(episode_id: int | None = None) -> None:
+def rerun_on_progress(episode_id: int | None = None) -> None:
     """Draw the page again whenever work moves on. Call it before reading what the page shows."""
     seen = pulse(session.workspace(), episode_id)
 
@@ -30,7 +31,7 @@ def follow(episode_id: int | None = None) -> None:
         look()
 
 
-def doing(run: Run) -> str:
+def activity(run: Run) -> str:
     if run.state is RunState.RUNNING:
         return step_label(run.step) or "Starting"
     waits = {
@@ -47,13 +48,13 @@ def progress(run: Run) -> None:
     elif run.state is RunState.PARKED:
         text.line(why_parked(run, session.workspace().settings))
     else:
-        st.progress(0, doing(run))
+        st.progress(0, activity(run))
 
 
 def cancel_button(run: Run) -> None:
     def cancel() -> None:
         cancel_run(session.workspace(), run.id)
-        actions.tell("The run is being stopped. What it has finished is kept.")
+        actions.toast("The run is being stopped. What it has finished is kept.")
 
     if session.can_generate() and run.state is not RunState.CANCELLING:
         actions.button("Cancel run", cancel, key=f"cancel-{run.id}", type="tertiary")
@@ -65,12 +66,12 @@ def failure(run: Run) -> None:
     def retry(*, pay_again: bool) -> None:
         retry_run(session.workspace(), session.runner(), run.id, pay_again=pay_again)
 
-    text.fault(run.error or "The run failed.")
+    text.error(run.error or "The run failed.")
     prefect_link(run)
     if session.can_generate() or run.episode_id is None:
         actions.button(
             "Retry",
-            partial(asking_to_pay, retry),
+            partial(ask_to_pay_again, retry),
             icon="refresh",
             key=f"retry-{run.id}",
             type="primary",
@@ -89,6 +90,28 @@ def _moving_bar(run_id: int) -> None:
         run = get_run(session.workspace(), run_id)
     except NotFound:
         return
-    st.progress(min(run.done / (run.total or 1), 1.0), doing(run))
+    st.progress(min(run.done / (run.total or 1), 1.0), activity(run))
     if reason := why_waiting(run):
         text.note(reason)
+
+
+def show_runs(
+    book_id: int | None, kinds: tuple[RunKind, ...] = (*ARTHURS_KINDS, RunKind.LOCK)
+) -> bool:
+    """Show what runs and what has failed, and say whether Arthur is writing or planning."""
+    running, failed = running_and_failed(session.workspace())
+    own = [r for r in running + failed if r.run.kind in kinds]
+    own = [listed for listed in own if book_id in (None, listed.run.book_id)]
+    with st.container():
+        for listed in own:
+            with layout.row_card(f"arthur-{listed.run.id}"):
+                if listed.run.state is RunState.FAILED:
+                    runs.failure(listed.run)
+                    continue
+                with layout.stacked():
+                    text.note(listed.work.capitalize(), listed.book.title if listed.book else "")
+                    runs.progress(listed.run)
+                runs.cancel_button(listed.run)
+        if book_id and not own and (run := latest_run(session.workspace(), book_id, kinds)):
+            text.warnings(run.warnings)
+    return any(r.run.kind in ARTHURS_KINDS and r.run.state is not RunState.FAILED for r in own)

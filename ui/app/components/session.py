@@ -11,11 +11,15 @@ from deployments.stack.presence import LiveStack, live_stack
 from inkreel.assets import key_of
 from inkreel.errors import NotAllowed, NotFound
 from inkreel.settings import default_home, load_settings
+from models.queries.books import ChapterRef
+from models.tables import Chapter
 from models.workspace import Workspace
 from operations.access.sign_in import COOKIE, is_signed_in, sign_out
 from operations.access.visitors import Visitor
+from operations.books.chapters import get_chapter
 from operations.books.uploaded_files import UploadedFile
 from operations.runs.runner import Runner
+from ui.app.components import session
 
 _SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Forwarded")
 
@@ -35,18 +39,18 @@ def is_visitor() -> bool:
 
 def requires_sign_in() -> bool:
     """The setting is not enough: the app can be started by hand, or put behind a proxy."""
-    return _open(default_home()).settings.sign_in or comes_from_elsewhere()
+    return _open(default_home()).settings.sign_in or is_remote()
 
 
-def comes_from_elsewhere() -> bool:
+def is_remote() -> bool:
     is_proxied = any(header in st.context.headers for header in _SIGNS_OF_A_PROXY)
     return is_proxied or bool(_text(st.context.ip_address))  # loopback has no address here
 
 
-def require_same_asker() -> None:
+def require_still_signed_in() -> None:
     """A page's actions hold the workspace that it was drawn with, even after a sign-out."""
     if requires_sign_in():
-        take_up_settings()
+        reload_settings()
         if is_visitor() and not st.session_state.get("is-visitor"):
             raise NotAllowed("You are signed out. Sign in again.")
 
@@ -55,7 +59,7 @@ def end_sign_in() -> None:
     sign_out(workspace(), _token())
 
 
-def take_up_settings() -> None:
+def reload_settings() -> None:
     """Read the settings again, as each command and run does."""
     real = _open(default_home())
     settings = load_settings(real.home)
@@ -137,3 +141,16 @@ def _text(value: object) -> str:
 @st.cache_resource(show_spinner=False)
 def _open(home: Path) -> Workspace:
     return Workspace(home)
+
+
+def chapter_in_address(page: str) -> Chapter:
+    """An open page stays on its chapter when that is moved, and its address follows."""
+    slug, number = session.book_in_address(), session.number_in_address("chapter")
+    address, chapter_id = st.session_state.get("open-chapter", (None, 0))
+    is_still_open = address == (slug, number) and st.session_state.get("last-page") == page
+    wanted = ChapterRef(chapter_id) if is_still_open else number
+    chapter = get_chapter(session.workspace(), slug, wanted)
+    if chapter.number != number:
+        st.query_params["chapter"] = str(chapter.number)
+    st.session_state["open-chapter"] = (slug, chapter.number), chapter.id
+    return chapter

@@ -50,7 +50,7 @@ def line(text: str) -> None:
     st.html(f'<div class="line">{escape(for_the_app(text))}</div>')
 
 
-def fault(text: str) -> None:
+def error(text: str) -> None:
     st.html(f'<div class="line failed">{escape(for_the_app(text))}</div>')
 
 
@@ -63,7 +63,7 @@ def tag(text: str, tone: Tone = "quiet") -> None:
     st.html(f'<span class="tag {tone}">{escape(text)}</span>', width="content")
 
 
-def empty(text: str, advice: str) -> None:
+def empty_state(text: str, advice: str) -> None:
     st.html(f'<div class="empty"><div class="name">{escape(text)}</div>{_note([advice])}</div>')
 
 
@@ -119,7 +119,7 @@ def document(markdown: str) -> None:
     st.html(f'<div class="document">{"".join(shown)}</div>')
 
 
-def changes(old: str, new: str) -> None:
+def diff(old: str, new: str) -> None:
     """Show what was removed and added, leaving out the paragraphs that stayed."""
     tags, shown, unchanged = {"same": "span", "removed": "del", "added": "ins"}, [], 0
     for block in [*differences(old, new), []]:
@@ -134,7 +134,7 @@ def changes(old: str, new: str) -> None:
     st.html(f'<div class="prose">{"".join(shown)}</div>')
 
 
-def opening(markdown: str, characters: int = 110) -> str:
+def excerpt(markdown: str, characters: int = 110) -> str:
     words = " ".join(plain(markdown[: 3 * characters]).split())
     return words if len(words) <= characters else words[:characters].rsplit(" ", 1)[0] + "…"
 
@@ -143,16 +143,16 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def clock(seconds: float) -> str:
+def duration(seconds: float) -> str:
     minutes, rest = divmod(int(seconds), 60)
     return f"{minutes}:{rest:02}"
 
 
-def moment(when: datetime) -> str:
+def local_time(when: datetime) -> str:
     return f"{session.workspace().settings.local_time(when):%Y-%m-%d %H:%M}"
 
 
-def spelt_out(identifier: str) -> str:
+def as_label(identifier: str) -> str:
     return identifier.replace("_", " ").capitalize()
 
 

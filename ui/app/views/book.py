@@ -11,12 +11,12 @@ from operations.workflows.downloads import epub_of
 from operations.workflows.lock import start_remembering
 from operations.workflows.overview import running_and_failed
 from ui.app.components import actions, layout, runs, session, text
-from ui.app.components.book.chapters import chapters_view
-from ui.app.components.book.details import details_view, history_view
-from ui.app.components.book.editions import editions_view
-from ui.app.components.book.publishing import publishing_view
-from ui.app.components.cast import cast_view
-from ui.app.components.lock_dialog import lock
+from ui.app.components.books.cast import cast_view
+from ui.app.components.books.chapters import chapters_view
+from ui.app.components.books.details import details_view, history_view
+from ui.app.components.books.lock import lock
+from ui.app.components.editions.book_editions import editions_view
+from ui.app.components.publishing.releases import publishing_view
 
 
 def export(book: Book) -> None:
@@ -52,7 +52,7 @@ def memory_gap(book: Book, chapters: int) -> None:
             )
 
 
-runs.follow()
+runs.rerun_on_progress()
 book = get_book(session.workspace(), session.book_in_address())
 shelved = next(s for s in list_books(session.workspace(), archived=True) if s.book.id == book.id)
 chapters = list_chapters(session.workspace(), book.slug)
@@ -68,7 +68,7 @@ with layout.header(book.title, book.author, series, *size, "Archived" * book.arc
     )
     actions.button("Arthur", partial(actions.go_to, "desk", book=book.slug), icon="history_edu")
     actions.button("Studio", partial(actions.go_to, "project", book=book.slug), icon="movie")
-view = layout.view_among(["Chapters", "Cast", "Publishing", "Editions", "Details", "History"])
+view = layout.choose_view(["Chapters", "Cast", "Publishing", "Editions", "Details", "History"])
 with layout.slot():
     if gaps := sum(listed.has_memory_gap for listed in chapters):
         memory_gap(book, gaps)

@@ -11,25 +11,26 @@ from operations.books.books import get_book, list_books, series_of
 from operations.canon.findings import list_findings
 from operations.workflows.continuity_check import checks_of, estimate_check, start_check
 from ui.app.components import actions, layout, runs, session, text
-from ui.app.components.canon import record
+from ui.app.components.actions import confirm_cost
+from ui.app.components.canon import entities
 from ui.app.components.canon.documents import documents_view, predicates_view
 from ui.app.components.canon.findings import finding_cards
-from ui.app.components.writing.start_work import at_a_cost, show_runs
+from ui.app.components.runs import show_runs
 
 
 def check(book: Book) -> None:
     def start() -> None:
         if not start_check(workspace, session.runner(), book.slug):
-            actions.tell("All that can be checked has been.")
+            actions.toast("All that can be checked has been.")
 
-    at_a_cost("Check the book?", estimate_check(workspace, book.slug), start)
+    confirm_cost("Check the book?", estimate_check(workspace, book.slug), start)
 
 
 def findings_view(book: Book) -> None:
     if found := list_findings(workspace, book.slug):
         finding_cards(found)
     else:
-        text.empty("No open findings", "Nothing that has been checked contradicts the canon.")
+        text.empty_state("No open findings", "Nothing that has been checked contradicts the canon.")
     every = list_findings(workspace, book.slug, every=True)
     if ignored := [finding for finding in every if finding.state is FindingState.IGNORED]:
         with st.expander(text.counted(len(ignored), "ignored finding")):
@@ -55,19 +56,19 @@ def show_book(book: Book, titles: dict[str, str]) -> None:
         actions.button("Check the book", partial(check, book), icon="fact_check", type="primary")
     views: dict[str, Callable[[Book], None]] = {
         "Findings": findings_view,
-        "Entities": record.entities_view,
-        "Timeline": record.timeline_view,
-        "Graph": record.graph_view,
-        "Working set": record.working_set_view,
+        "Entities": entities.entities_view,
+        "Timeline": entities.timeline_view,
+        "Graph": entities.graph_view,
+        "Working set": entities.working_set_view,
         "Documents": partial(documents_view, series=series),
         "Predicates": lambda book: predicates_view(),
     }
-    view = layout.view_among(list(views))
+    view = layout.choose_view(list(views))
     show_runs(book.id, (RunKind.CHECK,))
     views[view](book)
 
 
-runs.follow()
+runs.rerun_on_progress()
 workspace = session.workspace()
 shelved = {s.book.slug: s.book.title for s in list_books(workspace)}
 if slug := st.query_params.get("book") or next(iter(shelved), None):
@@ -75,4 +76,4 @@ if slug := st.query_params.get("book") or next(iter(shelved), None):
     show_book(chosen, {**shelved, chosen.slug: chosen.title})
 else:
     layout.header("Canon")
-    text.empty("No books yet", "What each book establishes is kept here.")
+    text.empty_state("No books yet", "What each book establishes is kept here.")

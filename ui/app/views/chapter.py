@@ -8,11 +8,11 @@ from operations.books.books import get_book
 from operations.books.chapters import chapter_versions, list_chapters
 from operations.books.drafts import chapter_drafts
 from ui.app.components import actions, layout, session, text
-from ui.app.components.book.address import chapter_in_address
-from ui.app.components.book.chapters import STANDINGS
-from ui.app.components.book.editor import edit_view, versions_view
-from ui.app.components.episode.start import episode_button
-from ui.app.components.lock_dialog import lock
+from ui.app.components.books.chapters import STATUS_TAGS
+from ui.app.components.books.editor import edit_view, versions_view
+from ui.app.components.books.lock import lock
+from ui.app.components.episodes.start import episode_button
+from ui.app.components.session import chapter_in_address
 
 workspace = session.workspace()
 book = get_book(workspace, session.book_in_address())
@@ -26,14 +26,14 @@ working = listed.working
 
 place, words = f"Chapter {number} of {len(chapters)}", text.counted(working.words, "word")
 with layout.header(working.title, place, words, f"version {working.number}"):
-    text.tag(*STANDINGS[listed.standing])
+    text.tag(*STATUS_TAGS[listed.standing])
     if listed.standing != "locked":
         actions.button(
             "Lock", partial(lock, book.slug, [listed.chapter]), icon="lock", type="primary"
         )
     episode_button(book, number, is_locked=bool(chapter.locked_version))
 
-view = layout.view_among(["Read", "Edit", "Versions"])
+view = layout.choose_view(["Read", "Edit", "Versions"])
 if view == "Edit":
     edit_view(chapter, versions)
 elif view == "Versions":
@@ -44,7 +44,7 @@ else:
     if working.text:
         text.prose(working.text)
     else:
-        text.empty("Nothing written yet", "Begin under Edit.")
+        text.empty_state("Nothing written yet", "Begin under Edit.")
     with st.container(horizontal=True, horizontal_alignment="distribute", width=656):
         for other, icon in ((number - 1, "arrow_back"), (number + 1, "arrow_forward")):
             if 1 <= other <= len(chapters):

@@ -8,15 +8,14 @@ from models.tables import RunState
 from operations.episodes.status import episode_id_of
 from operations.workflows.overview import show_episodes
 from ui.app.components import actions, layout, runs, session, text
-from ui.app.components.book.address import chapter_in_address
-from ui.app.components.episode.cuts import cuts_view
-from ui.app.components.episode.format import format_button
-from ui.app.components.episode.progress import run_bar, ten_steps, view_for
-from ui.app.components.episode.scenes import scenes_view
-from ui.app.components.episode.soundtrack import soundtrack_view
-from ui.app.components.episode.video import video_view
-from ui.app.components.episode.youtube import publish_view
-from ui.app.components.episode_list import size_of, standing
+from ui.app.components.episodes.cuts import cuts_view
+from ui.app.components.episodes.episode_list import size_of, status_tag
+from ui.app.components.episodes.progress import run_bar, ten_steps, view_for
+from ui.app.components.episodes.scenes import scenes_view
+from ui.app.components.episodes.soundtrack import soundtrack_view
+from ui.app.components.episodes.video import format_button, video_view
+from ui.app.components.session import chapter_in_address
+from ui.app.components.youtube.upload import publish_view
 
 VIEWS = {
     "Cuts": cuts_view,
@@ -30,19 +29,19 @@ workspace, slug = session.workspace(), session.book_in_address()
 number = chapter_in_address("episode").number or 0
 episode_id = episode_id_of(workspace, slug, number)
 # An upload's run belongs to the book, so that it never holds up the episode.
-runs.follow(None if st.query_params.get("view", "").lower() == "publish" else episode_id)
+runs.rerun_on_progress(None if st.query_params.get("view", "").lower() == "publish" else episode_id)
 (shown,) = show_episodes(workspace, [episode_id])
 state = shown.state
 
 layout.link("project", state.book.title, icon="arrow_back", book=slug)
 with layout.header(state.version.title, f"Episode {number}", *size_of(shown)):
-    text.tag(*standing(shown))
+    text.tag(*status_tag(shown))
     read = partial(actions.go_to, "chapter", book=slug, chapter=number)
     actions.button("The chapter", read, icon="menu_book")
     format_button(state)
 ten_steps(state)
 with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-    view = layout.view_among(list(VIEWS), layout.unless_held(view_for(state)))
+    view = layout.choose_view(list(VIEWS), layout.held_view_or(view_for(state)))
     if state.question and shown.run and shown.run.state is RunState.WAITING:
         with st.container(horizontal=True, width="content"):
             runs.prefect_link(shown.run)

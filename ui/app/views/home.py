@@ -10,7 +10,7 @@ from operations.workflows.overview import Agenda, agenda
 from operations.writing.queue import ARTHURS_KINDS
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.drafts import unsaved_list
-from ui.app.components.episode_list import episode_list
+from ui.app.components.episodes.episode_list import episode_list
 
 ON_A_PAGE = 6
 FINISHED_SHOWN = 3
@@ -63,7 +63,7 @@ def show_agenda(today: Agenda) -> None:
         text.warnings(["Nothing can run, because “inkreel up” is not running."])
     if today.failed:
         text.heading("Failed")
-        for listed in layout.page_of(today.failed, ON_A_PAGE, "failed"):
+        for listed in layout.paginate(today.failed, ON_A_PAGE, "failed"):
             with layout.row_card(f"failed-{listed.run.id}"), layout.stacked():
                 run_name(listed)
                 with layout.row():
@@ -72,13 +72,15 @@ def show_agenda(today: Agenda) -> None:
         "Waiting for you", text.counted(len(today.waiting), "episode") if today.waiting else ""
     )
     if today.waiting:
-        episode_list(layout.page_of(today.waiting, ON_A_PAGE, "waiting"), with_book=True)
+        episode_list(layout.paginate(today.waiting, ON_A_PAGE, "waiting"), with_book=True)
     else:
-        text.empty("Nothing waits for you", "An episode comes here when it needs your answer.")
+        text.empty_state(
+            "Nothing waits for you", "An episode comes here when it needs your answer."
+        )
     unsaved_list()
     if today.running:
         text.heading("Running")
-        for listed in layout.page_of(today.running, ON_A_PAGE, "running"):
+        for listed in layout.paginate(today.running, ON_A_PAGE, "running"):
             with layout.row_card(f"run-{listed.run.id}"):
                 with layout.stacked():
                     run_name(listed)
@@ -90,7 +92,7 @@ def show_agenda(today: Agenda) -> None:
         episode_list(today.finished[:FINISHED_SHOWN], with_book=True)
 
 
-runs.follow()
+runs.rerun_on_progress()
 if list_books(session.workspace(), archived=True):
     show_agenda(agenda(session.workspace()))
 else:

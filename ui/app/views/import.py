@@ -8,7 +8,7 @@ from models.queries.books import checked_title
 from operations.books.books import list_books
 from operations.books.uploaded_files import read_uploads
 from ui.app.components import actions, layout, session, text
-from ui.app.components.import_preview import PendingImport, chapter_list, left_out
+from ui.app.components.books.import_preview import PendingImport, chapter_list, left_out
 
 
 def ask_for_files() -> None:
@@ -48,7 +48,7 @@ def preview(pending: PendingImport) -> None:
     def store() -> None:
         imported = pending.store(book=fields["book"], series=fields["series"])
         start_again()
-        actions.tell(f"Imported {text.counted(len(imported.numbers), 'chapter')}.")
+        actions.toast(f"Imported {text.counted(len(imported.numbers), 'chapter')}.")
         actions.go_to("book", book=imported.book)
 
     with layout.header(title, pending.name, manuscript.author, manuscript.language):
@@ -57,7 +57,7 @@ def preview(pending: PendingImport) -> None:
         actions.button("Import", store, icon="check", type="primary")
     with layout.row():
         kept = fields.kept("title", title)
-        st.text_input("Title", title, on_change=actions.guarded(retitle), **kept)
+        st.text_input("Title", title, on_change=actions.as_callback(retitle), **kept)
         st.text_input("Series", placeholder=manuscript.series or "None", **fields.kept("series"))
         book = st.selectbox(
             "Book",

@@ -11,9 +11,9 @@ from operations.episodes.estimates import estimate_chapters
 from operations.workflows.manage_runs import parse_chapters, queue_episodes
 from operations.workflows.overview import episodes_of, list_projects
 from ui.app.components import actions, layout, runs, session, text
-from ui.app.components.episode.start import start_form
-from ui.app.components.episode_list import episode_list
-from ui.app.components.project_settings import project_settings
+from ui.app.components.episodes.episode_list import episode_list
+from ui.app.components.episodes.project_settings import project_settings
+from ui.app.components.episodes.start import start_form
 
 ON_A_PAGE = 10
 
@@ -43,12 +43,12 @@ def queue(book: Book) -> None:
         workspace, runner = session.workspace(), session.runner()
         # The cost stands above the button.
         queued = queue_episodes(workspace, runner, book.slug, numbers, yes=yes, pay_again=True)
-        actions.tell(f"Queued {text.counted(sum(map(bool, queued.values())), 'episode')}.")
+        actions.toast(f"Queued {text.counted(sum(map(bool, queued.values())), 'episode')}.")
 
     actions.dialog_buttons("Queue", start)
 
 
-runs.follow()
+runs.rerun_on_progress()
 workspace = session.workspace()
 book = get_book(workspace, session.book_in_address())
 episodes = episodes_of(workspace, book.slug)
@@ -66,9 +66,9 @@ with layout.header(
             actions.open_dialog, "A new episode", partial(add_episode, book, set(episodes))
         )
         actions.button("Add an episode", ask, icon="add", type="primary")
-if is_new or layout.view_among(["Episodes", "Settings"]) == "Settings":
+if is_new or layout.choose_view(["Episodes", "Settings"]) == "Settings":
     project_settings(book, is_new=is_new)
 elif episodes:
-    episode_list(layout.page_of(list(episodes.values()), ON_A_PAGE), with_book=False)
+    episode_list(layout.paginate(list(episodes.values()), ON_A_PAGE), with_book=False)
 else:
-    text.empty("No episodes yet", "Each locked chapter can become one.")
+    text.empty_state("No episodes yet", "Each locked chapter can become one.")

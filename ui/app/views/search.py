@@ -28,7 +28,7 @@ with layout.row():
         "Kind",
         list(EntryKind),
         None,
-        text.spelt_out,
+        text.as_label,
         key="kind",
         bind="query-params",
         placeholder="Any",
@@ -46,19 +46,19 @@ with layout.row():
     )
 
 if not query.strip():
-    text.empty("What are you looking for?", "A name, a line, or a scene as you remember it.")
+    text.empty_state("What are you looking for?", "A name, a line, or a scene as you remember it.")
 else:
     with st.spinner("Searching"):
         scope = Scope(book, kind, before if book else None)
         answers = search(session.workspace(), [query], scope, limit=HITS)
     text.warnings(answers.warnings)
     if not answers.hits[0]:
-        text.empty("Nothing found", "Only locked chapters are searched.")
+        text.empty_state("Nothing found", "Only locked chapters are searched.")
     for hit in answers.hits[0]:
         with st.container(width=700), layout.card(f"hit-{hit.id}"):
             with layout.stacked():
                 place = f"{titles.get(hit.book, hit.book)}, chapter {hit.chapter}"
                 layout.link("chapter", place, book=hit.book, chapter=hit.chapter)
                 distance = "" if hit.distance is None else f"distance {hit.distance:.2f}"
-                text.note(text.spelt_out(hit.kind), distance)
+                text.note(text.as_label(hit.kind), distance)
             text.plain_prose(hit.text)

@@ -15,9 +15,9 @@ from operations.providers.spending import GROUPINGS, cost_in_words, spending
 from operations.workflows.doctor import last_report, refresh_and_check_up, start_checkup
 from operations.workflows.overview import running_and_failed
 from ui.app.components import actions, layout, runs, session, text
-from ui.app.components.audit_log import ledger_view
-from ui.app.components.channels import channels_view
+from ui.app.components.access.audit_log import audit_log_view
 from ui.app.components.forms import Form
+from ui.app.components.youtube.channels import channels_view
 
 TONES: dict[Outcome, text.Tone] = {
     Outcome.PASSED: "good",
@@ -30,16 +30,16 @@ def check() -> None:
     if session.stack():
         start_checkup(workspace, session.runner())
     else:  # as under `serve`, where nothing would take up a run
-        actions.tell(join_message(*refresh_and_check_up(workspace)) or "Checked.")
+        actions.toast(join_message(*refresh_and_check_up(workspace)) or "Checked.")
 
 
 def health() -> None:
     if not (report := last_report(workspace)):
-        text.empty(
+        text.empty_state(
             "Not checked yet", "“Refresh and optimise” checks everything, for far less than a cent."
         )
         return
-    text.note(f"Checked {text.moment(report.made_at)}")
+    text.note(f"Checked {text.local_time(report.made_at)}")
     with layout.listing():
         checks = sorted(report.checks, key=lambda check: check.outcome is not Outcome.FAILED)
         for index, check in enumerate(checks):
@@ -55,7 +55,9 @@ def models() -> None:
         [(h.role.capitalize(), h.setting or "none", h.why, h.named_by) for h in holders],
     )
     for ranking in rankings(workspace):
-        text.heading(f"{ranking.provider}'s models", f"Listed {text.moment(ranking.fetched_at)}")
+        text.heading(
+            f"{ranking.provider}'s models", f"Listed {text.local_time(ranking.fetched_at)}"
+        )
         text.table(
             ("Model", *(f"For {role}" for role in LlmRole), "$ a million tokens, in / out"),
             [
@@ -85,7 +87,7 @@ def money() -> None:
     with summary:
         monthly_cap(spent.caps)
     if not spent.rows:
-        text.empty("Nothing spent", "Calls to services and GPU jobs are listed here.")
+        text.empty_state("Nothing spent", "Calls to services and GPU jobs are listed here.")
         return
     text.table(
         (by.capitalize(), "Calls", "Tokens in", "Tokens out", "Time", "Cost"),
@@ -95,10 +97,10 @@ def money() -> None:
                 r.calls,
                 f"{r.input_tokens:,}",
                 f"{r.output_tokens:,}",
-                text.clock(r.seconds),
+                text.duration(r.seconds),
                 r.in_words,
             )
-            for r in layout.page_of(spent.rows, 40)
+            for r in layout.paginate(spent.rows, 40)
         ],
     )
 
@@ -110,7 +112,7 @@ def monthly_cap(caps: list[Cap]) -> None:
         stored = ""
 
     def save() -> None:
-        actions.tell(" ".join(set_monthly_cap(workspace, fields["monthly"])) or "Saved.")
+        actions.toast(" ".join(set_monthly_cap(workspace, fields["monthly"])) or "Saved.")
 
     text.note(describe_caps(caps))
     with layout.row(fields=True):
@@ -125,7 +127,7 @@ def prices() -> None:
     def save() -> None:
         save_own_prices(workspace, fields["table"])
         fields.clear()
-        actions.tell("Saved.")
+        actions.toast("Saved.")
 
     fields.text_area("Your prices and thresholds", "table", stored, height=200)
     with layout.row():
@@ -141,16 +143,16 @@ VIEWS = {
     "Spending": money,
     "Prices": prices,
     "Channels": channels_view,
-    "Ledger": ledger_view,
+    "Ledger": audit_log_view,
 }
 
-runs.follow()
+runs.rerun_on_progress()
 workspace = session.workspace()
 running, failed = running_and_failed(workspace)
 checkups = [r.run for r in running + failed if r.run.kind is RunKind.CHECKUP]
 with layout.header("System"):
     actions.button("Refresh and optimise", check, icon="autorenew", type="primary")
-view = layout.view_among(list(VIEWS))
+view = layout.choose_view(list(VIEWS))
 with st.container():
     for run in checkups:
         with layout.row_card("checkup"):

@@ -19,13 +19,15 @@ ON_A_PAGE = 20
 
 def news() -> None:
     if not (filed := latest_notifications(workspace)):
-        text.empty("No news yet", "Arthur, Vega and Dash leave theirs here after their rounds.")
+        text.empty_state(
+            "No news yet", "Arthur, Vega and Dash leave theirs here after their rounds."
+        )
     with layout.listing():
-        for one in layout.page_of(filed, ON_A_PAGE):
+        for one in layout.paginate(filed, ON_A_PAGE):
             with layout.row_card(f"news-{one.id}"):
                 with layout.stacked():
                     text.line(one.text)
-                    text.note(one.agent.title(), text.moment(one.created_at))
+                    text.note(one.agent.title(), text.local_time(one.created_at))
                 if not one.told_at:
                     text.tag("Not yet told", "waiting")
                 if one.page:
@@ -40,7 +42,7 @@ waiting = untold_count(workspace)
 with layout.header("Teo", "Your assistant: ask how things stand, or have him start work."):
     label = f"Brief me ({waiting} new)" if waiting else "Brief me"
     actions.button(label, partial(give_briefing, workspace), icon="wb_sunny", type="primary")
-view = layout.view_among(["Chat", "News"])
+view = layout.choose_view(["Chat", "News"])
 with st.container():
     if view == "News":
         news()

@@ -10,12 +10,12 @@ from operations.publishing.shop import PublicSeries, shelves, site_words
 from operations.wiki.edits import write_from_canon
 from operations.wiki.pages import Wiki, emptied_pages, open_wiki, public_wiki
 from operations.wiki.reader_progress import ReaderProgress
-from ui.app.components import actions, layout, session, text, wiki_admin
+from ui.app.components import actions, layout, session, text
+from ui.app.components.access.sign_in import page_labels
 from ui.app.components.chat import chat_view
-from ui.app.components.publishing.bookmark import reach_picker
-from ui.app.components.publishing.sign_in import page_words
-from ui.app.components.publishing.vega_chat import ask_view
-from ui.app.components.publishing.wiki_pages import index_view, page_view, wiki_address
+from ui.app.components.publishing.reader import ask_view, progress_picker
+from ui.app.components.wiki import admin
+from ui.app.components.wiki.pages import index_view, page_view, wiki_address
 
 
 def chosen_series(titles: Mapping[str, str], label: str) -> str:
@@ -41,19 +41,19 @@ def visitors_wiki(every: list[PublicSeries]) -> None:
         series = by_slug[
             chosen_series({s.slug: s.title for s in every}, site_words(asker)[1].series)
         ]
-        reach = reach_picker(series)
-    wiki, words = public_wiki(asker, reach), page_words(series.language)
+        reach = progress_picker(series)
+    wiki, words = public_wiki(asker, reach), page_labels(series.language)
     pages, vega = st.columns([3, 2], gap="large")
     with vega:
         text.heading(words.ask)
         ask_view(reach, words)
-    with pages, actions.explained():
+    with pages, actions.showing_errors():
         if name := st.query_params.get("title"):
             layout.link("wiki", words.pages, icon="arrow_back", **wiki_address(series.slug))
             try:
                 page = wiki.page(name)
             except NotFound:  # as after a reload, which loses the bookmark
-                text.empty(words.no_such_page, words.say_how_far)
+                text.empty_state(words.no_such_page, words.say_how_far)
                 return
             text.heading(page.title)
             page_view(wiki, page)
@@ -71,33 +71,35 @@ def owners_pages(wiki: Wiki) -> None:
     layout.link("wiki", "Pages", icon="arrow_back", series=series)
     if name in (page.slug for page in wiki.pages):
         text.heading((page := wiki.page(name)).title, page.kind.capitalize())
-        page_view(wiki, page, wiki_admin.entry_menu)
+        page_view(wiki, page, admin.entry_menu)
     with st.expander("History"):
-        wiki_admin.history_view(series, name)
+        admin.history_view(series, name)
 
 
 def refresh() -> None:
-    actions.tell(f"Vega made {text.counted(write_from_canon(asker), 'change')}.")
+    actions.toast(f"Vega made {text.counted(write_from_canon(asker), 'change')}.")
 
 
 def office() -> None:
     buttons = layout.header("Wiki", "Vega keeps it, from the canon and from your notes.")
-    view = layout.view_among(["Pages", "Preview", "Chat", "Visitors"])
+    view = layout.choose_view(["Pages", "Preview", "Chat", "Visitors"])
     titles = {series.slug: series.title for series in list_series(asker)}
     if view == "Chat":
         chat_view("vega")
     elif view == "Visitors":
-        wiki_admin.visitors_view()
+        admin.visitors_view()
     elif view == "Preview" and (every := shelves(asker)):
         visitors_wiki(every)
     elif view == "Preview" or not titles:
-        text.empty("Nothing to show yet", "The wiki begins with a book, and is public once it is.")
+        text.empty_state(
+            "Nothing to show yet", "The wiki begins with a book, and is public once it is."
+        )
     else:
         wiki = open_wiki(asker, ReaderProgress(chosen_series(titles, "Series")))
         named = (page.title for page in wiki.pages if page.slug == st.query_params.get("title"))
         with buttons:
             actions.button("Write from the canon", refresh, icon="autorenew")
-            wiki_admin.note_button(wiki.series, next(named, ""))
+            admin.note_button(wiki.series, next(named, ""))
         owners_pages(wiki)
 
 
@@ -109,4 +111,4 @@ else:
     if published := shelves(asker):
         visitors_wiki(published)
     else:
-        text.empty(site_words(asker)[1].empty, "")
+        text.empty_state(site_words(asker)[1].empty, "")

@@ -21,7 +21,7 @@ def documents_view(book: Book, series: Series) -> None:
     for edit in documents.hand_edits(workspace, series.slug):
         with layout.card(f"hand-edit-{edit.document}"):
             text.name(f"{edit.path.name} has been edited by hand", "It counts once it is imported.")
-            text.changes(join_sections(edit.before), join_sections(edit.after))
+            text.diff(join_sections(edit.before), join_sections(edit.after))
             with layout.row():
                 for label, act in (
                     ("Import it", document_files.import_hand_edit),
@@ -40,7 +40,7 @@ def documents_view(book: Book, series: Series) -> None:
         )
         actions.button("Add a section", partial(_edit, series, chosen, None), icon="add")
     if not (sections := documents.list_sections(workspace, series.slug, chosen)):
-        text.empty("It is empty", "Sections reach Arthur when they bear on a chapter.")
+        text.empty_state("It is empty", "Sections reach Arthur when they bear on a chapter.")
         if chosen is not Document.WORLD:
             actions.button(
                 "Add the starters",
@@ -73,7 +73,7 @@ def predicates_view() -> None:
     def save() -> None:
         save_own_predicates(session.workspace(), fields["table"])
         fields.clear()
-        actions.tell("Saved.")
+        actions.toast("Saved.")
 
     fields.text_area("Your predicates", "table", stored, height=220)
     with layout.row():
@@ -115,9 +115,9 @@ def _history(series: Series, document: Document, present: SectionEdit) -> None:
         text.line("It has never been changed.")
     for edit in earlier:
         with layout.row():
-            text.name(text.moment(edit.created_at), f"By {_AUTHORS[edit.by]}")
+            text.name(text.local_time(edit.created_at), f"By {_AUTHORS[edit.by]}")
             if st.button("Go back to this", key=f"back-{edit.id}"):
-                actions.from_dialog(
+                actions.run_from_dialog(
                     partial(save, heading=edit.heading, text=edit.text, always=edit.always)
                 )
-        text.changes(edit.text, present.text)
+        text.diff(edit.text, present.text)

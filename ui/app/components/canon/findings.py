@@ -8,8 +8,8 @@ import streamlit as st
 from operations.canon import merge_entities, resolve_finding
 from operations.canon.findings import FindingSide, ListedFinding
 from ui.app.components import actions, layout, session, text
+from ui.app.components.books.lock import update_memory
 from ui.app.components.forms import Form
-from ui.app.components.lock_dialog import remember
 
 _ON_A_PAGE = 8
 
@@ -23,9 +23,9 @@ def finding_cards(findings: Sequence[ListedFinding], name: str = "finding") -> N
         "ignore": ("Ignore", partial(resolve_finding.ignore, workspace)),
         "reopen": ("Stop ignoring", partial(resolve_finding.reopen, workspace)),
     }
-    for finding in layout.page_of(findings, _ON_A_PAGE, f"{name}s"):
+    for finding in layout.paginate(findings, _ON_A_PAGE, f"{name}s"):
         with layout.card(f"{name}-{finding.id}"):
-            kind = text.spelt_out(finding.kind)
+            kind = text.as_label(finding.kind)
             with layout.stacked():
                 text.name(finding.entity or kind, kind * bool(finding.entity))
                 text.line(finding.explanation)
@@ -45,7 +45,7 @@ def finding_cards(findings: Sequence[ListedFinding], name: str = "finding") -> N
 def _quotation(side: FindingSide) -> None:
     layout.link("draft", f"Chapter {side.chapter}", book=side.book, chapter=side.chapter)
     text.prose(side.quote)
-    text.note(side.book, side.value and f"{text.spelt_out(side.predicate)}: {side.value}")
+    text.note(side.book, side.value and f"{text.as_label(side.predicate)}: {side.value}")
 
 
 def _fix(finding_id: int, wording: str | None = None) -> None:
@@ -55,8 +55,8 @@ def _fix(finding_id: int, wording: str | None = None) -> None:
         actions.open_dialog("Reword the passage", partial(_ask, finding_id, need.passage), "medium")
         return
     if fixed.is_locked:
-        remember(fixed.book)
-    actions.tell(f"Chapter {fixed.chapter} now reads: {fixed.after}")
+        update_memory(fixed.book)
+    actions.toast(f"Chapter {fixed.chapter} now reads: {fixed.after}")
 
 
 def _ask(finding_id: int, passage: str) -> None:

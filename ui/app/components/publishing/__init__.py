@@ -1,1 +1,1 @@
-"""The parts of the public pages."""
+"""Publishing chapters, and the parts of the public pages."""

@@ -1,1 +1,1 @@
-"""The pieces of Arthur's workspace."""
+"""Commissioning, planning and reviewing Arthur's work."""

@@ -12,8 +12,8 @@ from operations.writing.commissions import (
 )
 from operations.writing.craft import GENRES
 from ui.app.components import actions, layout, session, text
+from ui.app.components.actions import confirm_cost
 from ui.app.components.forms import Form
-from ui.app.components.writing.start_work import at_a_cost
 
 
 def commission_form(series: Series | None = None, last: Book | None = None) -> None:
@@ -24,7 +24,7 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
     languages = list(dict.fromkeys([*usual, "en", "cs"]))
     genres = list(dict.fromkeys([series.genre, *GENRES] if series else GENRES))
     with layout.row():
-        genre = st.selectbox("Genre", genres, 0, text.spelt_out, **fields.kept("genre"))
+        genre = st.selectbox("Genre", genres, 0, text.as_label, **fields.kept("genre"))
         language = st.selectbox("Language", languages, 0, language_name, **fields.kept("language"))
     with layout.row():
         chapters = st.number_input("Chapters", 1, MAX_CHAPTERS, 12, **fields.kept("chapters"))
@@ -54,5 +54,5 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
 
     fields.dialog_buttons(
         "Commission",
-        lambda: at_a_cost("Commission it?", estimate_commission(workspace, order), start),
+        lambda: confirm_cost("Commission it?", estimate_commission(workspace, order), start),
     )

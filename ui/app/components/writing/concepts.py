@@ -8,8 +8,8 @@ from models.tables import Series
 from operations.writing.commissions import estimate_arc, start_arc
 from operations.writing.concepts import SealedConcept, list_concepts, unseal
 from ui.app.components import actions, layout, session, text
+from ui.app.components.actions import confirm_cost
 from ui.app.components.forms import Form
-from ui.app.components.writing.start_work import at_a_cost
 
 
 def concepts_view(series: Series) -> None:
@@ -42,6 +42,6 @@ def _arc(series: Series) -> None:
     def start() -> None:
         begin = partial(start_arc, workspace, session.runner(), series.slug, books, wishes=wishes)
         cost = estimate_arc(workspace, series.slug, books)
-        at_a_cost("Have Arthur design it?", cost, fields.then_clear(begin))
+        confirm_cost("Have Arthur design it?", cost, fields.then_clear(begin))
 
     fields.dialog_buttons("Design it", start)

@@ -9,8 +9,9 @@ from operations.lint import phrases
 from operations.writing.craft import read_craft, save_craft
 from operations.writing.phrase_review import estimate_review, start_review
 from ui.app.components import actions, layout, session, text
+from ui.app.components.actions import confirm_cost
 from ui.app.components.forms import Form
-from ui.app.components.writing.start_work import at_a_cost, show_runs
+from ui.app.components.runs import show_runs
 
 _PHRASES = "phrases"
 _REVIEWS_SHOWN = 5
@@ -29,7 +30,7 @@ def craft_view(book: Book) -> None:
     def save() -> None:
         save_craft(workspace, book.slug, file, fields["text"])
         fields.clear()
-        actions.tell("Saved.")
+        actions.toast("Saved.")
 
     fields.text_area("Guide", "text", file.text, height=420)
     with layout.row():
@@ -47,11 +48,11 @@ def _phrases(book: Book) -> None:
     def save() -> None:
         phrases.save_own_text(workspace, book.language, fields["text"], stored)
         fields.clear()
-        actions.tell("Saved.")
+        actions.toast("Saved.")
 
     def refresh() -> None:
         start = partial(start_review, workspace, session.runner())
-        at_a_cost("Review the phrases?", estimate_review(workspace), start)
+        confirm_cost("Review the phrases?", estimate_review(workspace), start)
 
     fields.text_area("Your banned phrases", "text", stored, height=240)
     with layout.row():
@@ -60,7 +61,7 @@ def _phrases(book: Book) -> None:
         actions.button("Refresh style guidelines", refresh, icon="autorenew")
     show_runs(None, (RunKind.STYLE,))
     if reviews := phrases.reviews(workspace, book.language)[::-1][:_REVIEWS_SHOWN]:
-        rows = [(text.moment(r.at), "; ".join(r.added), "; ".join(r.removed)) for r in reviews]
+        rows = [(text.local_time(r.at), "; ".join(r.added), "; ".join(r.removed)) for r in reviews]
         text.table(("Reviewed", "Added", "Removed"), rows)
     banned = phrases.phrases(workspace, book.language)
     with st.expander(f"All {len(banned)} that are banned", type="compact"):

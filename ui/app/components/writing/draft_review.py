@@ -1,6 +1,7 @@
 """Reading a draft with its findings marked, and giving feedback on it."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -8,12 +9,13 @@ from inkreel.checks import Outcome
 from inkreel.text.markup import paragraphs
 from models.queries.books import ChapterRef
 from models.tables import Book, Feedback
+from operations.writing import draft_requests
 from operations.writing.draft_findings import mark_chapter
 from operations.writing.feedback import NOTES_STAY, give_feedback, list_feedback, withdraw_feedback
 from operations.writing.plans import PlannedChapter
 from ui.app.components import actions, layout, session, text
+from ui.app.components.actions import confirm_cost
 from ui.app.components.forms import Form
-from ui.app.components.writing.start_work import rewrite
 
 _VERDICTS: dict[Outcome, tuple[str, text.Tone]] = {
     Outcome.PASSED: ("Passed its editor", "good"),
@@ -32,7 +34,7 @@ def read_view(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
         attempts = text.counted(appraisal.attempts, "attempt") if appraisal else ""
         text.note(f"Lint score {marked.report.score:g}", attempts)
         for fault in [*marked.report.failures, *(f.message for f in marked.faults if not f.span)]:
-            text.fault(fault)
+            text.error(fault)
         are_marked = st.toggle(f"Mark {text.counted(len(marked.faults), 'finding')}", value=True)
     with margin:
         _feedback(book, planned, is_busy=is_busy)
@@ -46,11 +48,11 @@ def _feedback(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
     fields, spans = Form("feedback", planned.chapter.id), paragraphs(working.text)
 
     def opening(number: int) -> str:
-        return f"{number}. {text.opening(spans[number - 1].of(working.text), 40)}"
+        return f"{number}. {text.excerpt(spans[number - 1].of(working.text), 40)}"
 
     def keep() -> None:
         give_feedback(workspace, book.slug, ChapterRef(planned.chapter.id), fields["text"])
-        actions.tell("Arthur: “Noted. I shall take it to heart when the chapter is locked.”")
+        actions.toast("Arthur: “Noted. I shall take it to heart when the chapter is locked.”")
         fields.clear()
 
     def have_rewritten() -> None:
@@ -58,7 +60,7 @@ def _feedback(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
         ends = [end for end in (fields["first"], fields["last"]) if end]
         passage = (min(ends), max(ends)) if ends else None
         said = fields["text"].strip() or None
-        rewrite(
+        _rewrite(
             book.slug,
             planned.ref,
             said,
@@ -85,9 +87,24 @@ def _feedback(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
 
 
 def _withdraw(book: Book, given: Feedback) -> None:
-    said = [f"“{text.opening(given.text)}” is deleted."]
+    said = [f"“{text.excerpt(given.text)}” is deleted."]
     if given.is_learned:
         said.append(NOTES_STAY)
     chapter = ChapterRef(given.chapter_id)
     withdraw = partial(withdraw_feedback, session.workspace(), book.slug, chapter, given.id)
     actions.confirm("Withdraw this feedback?", said, "Withdraw", withdraw)
+
+
+def _rewrite(
+    slug: str, chapter: ChapterRef, feedback: str | None, then: actions.Action, **passage: Any
+) -> None:
+    workspace, runner = session.workspace(), session.runner()
+
+    def start() -> None:
+        draft_requests.start_rewriting(workspace, runner, slug, chapter, feedback, **passage)
+        actions.toast("Arthur: “Noted. Give me a moment with it.”")
+        then()
+
+    confirm_cost(
+        "Have Arthur rewrite?", draft_requests.estimate_rewriting(workspace, slug, chapter), start
+    )

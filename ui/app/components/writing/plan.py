@@ -10,12 +10,14 @@ from agents.formatting import numbered
 from models.queries.books import ChapterRef
 from models.tables import Book
 from operations.books.books import get_book
+from operations.writing import draft_requests
 from operations.writing.commissions import MAX_CHAPTERS, estimate_replan, start_replan
+from operations.writing.draft_requests import WritingOrder
 from operations.writing.plans import PlannedChapter, get_plan, save_jacket, save_plan
 from ui.app.components import actions, layout, session, text
-from ui.app.components.book.chapters import STANDINGS
+from ui.app.components.actions import confirm_cost
+from ui.app.components.books.chapters import STATUS_TAGS
 from ui.app.components.forms import Form
-from ui.app.components.writing.start_work import at_a_cost
 
 _ON_A_PAGE = 12
 
@@ -25,7 +27,7 @@ def plan_view(book: Book, chapters: Sequence[PlannedChapter]) -> None:
         text.prose(book.blurb or "It has no blurb yet.")
         form = partial(actions.open_dialog, "Blurb and length", partial(_jacket, book), "medium")
         actions.button("Edit", form, icon="edit", key="edit-jacket", type="tertiary")
-    shown = layout.page_of(chapters, _ON_A_PAGE)
+    shown = layout.paginate(chapters, _ON_A_PAGE)
     with layout.listing():
         for planned in shown:
             with layout.row_card(f"plan-{planned.number}"):
@@ -33,7 +35,7 @@ def plan_view(book: Book, chapters: Sequence[PlannedChapter]) -> None:
                     label = f"{planned.number}. {planned.plan.title}"
                     layout.link("draft", label, book=book.slug, chapter=planned.number)
                     beats(planned)
-                text.tag(*STANDINGS[planned.standing])
+                text.tag(*STATUS_TAGS[planned.standing])
                 actions.button(
                     "Edit", partial(edit_plan, planned), key=f"edit-plan-{planned.number}"
                 )
@@ -82,7 +84,7 @@ def replan_form(book: Book, unwritten: int) -> None:
 
     def start() -> None:
         begin = partial(start_replan, workspace, session.runner(), book.slug, count, wishes)
-        at_a_cost(
+        confirm_cost(
             "Have Arthur plan?",
             estimate_replan(workspace, book.slug, count),
             fields.then_clear(begin),
@@ -97,3 +99,11 @@ def _jacket(book: Book) -> None:
     words = st.number_input("Words in a chapter", 100, 12_000, book.chapter_words, 100)
     save = partial(save_jacket, session.workspace(), book.slug, blurb=blurb, words=words)
     fields.dialog_buttons("Save", fields.then_clear(save))
+
+
+def write(slug: str, order: WritingOrder) -> None:
+    workspace = session.workspace()
+    start = partial(draft_requests.start_writing, workspace, session.runner(), slug, order)
+    confirm_cost(
+        "Have Arthur write?", draft_requests.estimate_writing(workspace, slug, order), start
+    )

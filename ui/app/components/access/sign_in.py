@@ -1,0 +1,43 @@
+"""The way in and out, where the app requires sign-in."""
+
+import logging
+import os
+from typing import NoReturn
+
+import streamlit as st
+
+from inkreel.editions.shop_labels import ShopLabels, shop_words
+from inkreel.errors import InkreelError
+from operations.publishing.shop import site_words
+from ui.app.components import actions, layout, session, text
+
+_SIGN_IN = '<a class="{}" href="sign-in" target="_self">{}</a>'
+
+
+def page_labels(language: str) -> ShopLabels:
+    """Return the words of a public page, which the door under it speaks too."""
+    st.session_state["page-language"] = language
+    return shop_words(language)
+
+
+def owner_only_page() -> None:
+    layout.header("For the owner only")
+    st.html(_SIGN_IN.format("door", page_labels("en").sign_in))
+
+
+def sign_in_or_out() -> None:
+    language = st.session_state.pop("page-language", None)
+    if session.is_visitor():
+        words = shop_words(language) if language else site_words(session.workspace())[1]
+        st.html(_SIGN_IN.format("door quiet", words.sign_in))
+    elif session.requires_sign_in():
+        with st.sidebar:
+            actions.button("Sign out", session.end_sign_in, icon="logout", type="tertiary")
+
+
+def show_broken_workspace(error: InkreelError) -> NoReturn:
+    """Without settings or a database, nobody can sign in. So strangers get no reason."""
+    logging.getLogger("inkreel").error("%s", error)
+    is_private = not (os.environ.get("INKREEL_SIGN_IN") or session.is_remote())
+    text.error_box(str(error) if is_private else "The bookstore is closed just now.")
+    st.stop()

@@ -1,1 +1,0 @@
-"""The views of the pages of a book and its chapters."""

@@ -1,0 +1,1 @@
+"""A book's chapters, cast, details, import and locking."""

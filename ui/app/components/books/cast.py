@@ -1,0 +1,82 @@
+"""A book's characters, places and things."""
+
+from functools import partial
+
+import streamlit as st
+
+from inkreel.errors import Conflict
+from models.tables import Book, Entity, EntityKind
+from operations.canon.merge_entities import list_disguises
+from operations.workflows.cast import EntityEdit, list_entities, save_entity
+from ui.app.components import actions, layout, session, text
+from ui.app.components.forms import Form
+
+ON_A_PAGE = 20
+
+
+def cast_view(book: Book) -> None:
+    entities = list_entities(session.workspace(), book.slug)
+    disguises = list_disguises(session.workspace(), book.slug)
+    with layout.row():
+        text.note("A look goes, unchanged, into the prompt of every picture that names its owner.")
+        add = partial(actions.open_dialog, "Add to the cast", partial(_form, book, None), "medium")
+        actions.button("Add one", add, icon="add")
+    if not entities:
+        text.empty_state(
+            "Nobody yet", "A language model adds those whom it meets, and you can too."
+        )
+    with layout.listing():
+        for entity in layout.paginate(entities, ON_A_PAGE):
+            with layout.row_card(f"entity-{entity.id}"):
+                with layout.stacked():
+                    text.name(entity.name, entity.kind.capitalize(), *entity.aliases)
+                    if entity.id in disguises:
+                        text.line(disguises[entity.id].in_words)
+                    if entity.description:
+                        text.line(entity.description)
+                    text.note(entity.look, entity.voice)
+                edit = partial(edit_entity, book, entity)
+                actions.button("Edit", edit, icon="edit", key=f"edit-entity-{entity.id}")
+
+
+def edit_entity(book: Book, entity: Entity) -> None:
+    actions.open_dialog(entity.name, partial(_form, book, entity.id), "medium")
+
+
+def _form(book: Book, entity_id: int | None) -> None:
+    seen = next(
+        (e for e in list_entities(session.workspace(), book.slug) if e.id == entity_id), None
+    )
+    if entity_id and not seen:
+        raise Conflict("This one has been deleted or merged. What you typed is listed on Home.")
+    fields = Form("entity", entity_id) if seen else Form("new-entity", book.id)
+    shown, kinds = seen or Entity(name="", kind=EntityKind.CHARACTER), list(EntityKind)
+    with layout.row():
+        name = fields.text_input("Name", "name", shown.name)
+        kept = fields.kept("kind", shown.kind)
+        kind = st.selectbox("Kind", kinds, kinds.index(shown.kind), str.capitalize, **kept)
+    aliases = ", ".join(shown.aliases)
+    edit = EntityEdit(
+        name,
+        kind,
+        fields.text_input("Other names, with commas between", "aliases", aliases).split(","),
+        fields.text_area("Who or what it is", "description", shown.description, height="content"),
+        fields.text_area("How it looks, in English", "look", shown.look, height="content"),
+        fields.text_area("How it speaks", "voice", shown.voice, height="content"),
+    )
+
+    def save(edit: EntityEdit) -> None:
+        change = partial(save_entity, session.workspace(), book.slug, seen, edit)
+        stale = change(preview=True)
+        said = (
+            [f"{shown.name} will be deleted for good, with its claims.", *stale]
+            if edit.delete
+            else stale
+        )
+        actions.propose(
+            "Change the cast?", said, fields.then_clear(partial(change, pay_again=True))
+        )
+
+    if seen and st.button("Delete", type="tertiary", icon=":material/delete:"):
+        actions.run_from_dialog(partial(save, EntityEdit(delete=True)))
+    fields.dialog_buttons("Save", partial(save, edit))

@@ -1,0 +1,49 @@
+"""Locking chapters, after saying what that makes stale."""
+
+from collections.abc import Collection, Mapping
+
+from inkreel.remedies import join_message
+from models.queries.books import ChapterRef
+from models.tables import Chapter
+from operations.episodes.edits import Impact
+from operations.workflows.lock import (
+    estimate_locking,
+    freeze_chapters,
+    start_remembering,
+    unsaved_typing,
+)
+from ui.app.components import actions, drafts, session
+
+
+def describe_impacts(impacts: Mapping[int, Impact]) -> list[str]:
+    return [
+        join_message(f"Episode {number}:", *impact.sentences())
+        for number, impact in sorted(impacts.items())
+        if impact.sentences()
+    ]
+
+
+def lock(slug: str, chapters: Collection[Chapter]) -> None:
+    workspace = session.workspace()
+    shown = [ChapterRef(chapter.id, chapter.version) for chapter in chapters]
+
+    def apply() -> None:
+        freeze_chapters(workspace, slug, shown)
+        update_memory(slug)
+        actions.toast("Locked.")
+
+    stale = describe_impacts(freeze_chapters(workspace, slug, shown, preview=True))
+    cost = estimate_locking(workspace, slug, shown)
+    stale += [cost.sentence] if cost.total >= 0.01 else []
+    drafts.save_all()
+    if unsaved := unsaved_typing(workspace, slug, shown):
+        said = [*unsaved, "To lock it too, cancel and save it under Edit.", *stale]
+        actions.confirm("Lock without your typing?", said, "Lock the saved text", apply)
+    else:
+        actions.propose("Lock the new text?", stale, apply)
+
+
+def update_memory(slug: str) -> None:
+    """Without the stack a lock still stands, and the book's page shows the gap in memory."""
+    if session.stack():
+        start_remembering(session.workspace(), session.runner(), slug)

@@ -1,0 +1,119 @@
+"""A book as an audiobook, and as the files for Amazon."""
+
+from datetime import timedelta
+from functools import partial
+
+import streamlit as st
+
+from inkreel.editions.kdp import LONGEST_BLURB
+from models.tables import Book, RunKind
+from operations.editions.audiobook import describe_audiobook, start_audiobook, update_speech
+from operations.editions.kdp import fill_in_form
+from operations.episodes.damage import paid_damage_in_words
+from operations.workflows.downloads import kdp_bundle
+from operations.workflows.overview import running_and_failed
+from ui.app.components import actions, layout, session, text
+from ui.app.components.actions import confirm_cost
+from ui.app.components.runs import show_runs
+
+
+def editions_view(book: Book) -> None:
+    left, right = st.columns([2, 3])
+    with right, layout.card("kdp"), actions.showing_errors():
+        text.name("Amazon KDP", "EPUB, cover, blurb and keywords")
+        _kdp(book)
+    with left, layout.card("audiobook"), actions.showing_errors():
+        text.name("Audiobook", "One M4B of the locked chapters")
+        _audiobook(book)
+
+
+def _audiobook(book: Book) -> None:
+    workspace = session.workspace()
+    show_runs(book.id, (RunKind.AUDIOBOOK,))
+    at_work, _ = running_and_failed(workspace)
+    running = (listed.run for listed in at_work)
+    if any(run.kind is RunKind.AUDIOBOOK and run.book_id == book.id for run in running):
+        return
+    with st.spinner("Looking for narration"):
+        audiobook = describe_audiobook(workspace, book.slug)
+    text.warnings(audiobook.warnings)
+    if audiobook.is_bound:
+        marks, megabytes = audiobook.marks, audiobook.file.stat().st_size / 1e6
+        length = timedelta(seconds=round(marks[-1].end))
+        text.line(f"{text.counted(len(marks), 'chapter')}, {length} long, {megabytes:,.1f} MB.")
+        st.download_button(
+            *("Download the audiobook", audiobook.file.read_bytes, f"{book.slug}.m4b", "audio/mp4"),
+            on_click="ignore",
+            type="primary",
+        )
+        actions.button(
+            "Update the speech",
+            partial(_update_speech, book),
+            type="tertiary",
+            help="Find the sentences that Piper reads differently today, to narrate them again.",
+            disabled=not session.can_generate(),
+        )
+        return
+
+    if damage := paid_damage_in_words(audiobook.damage):
+        text.warnings([damage])
+
+    def start() -> None:
+        start_audiobook(workspace, session.runner(), book.slug, pay_again=bool(damage))
+
+    missing = audiobook.unspoken_characters
+    text.line(
+        f"{text.counted(missing, 'character')} to narrate. What episodes have is used again."
+        if missing
+        else "All is narrated, and has only to be bound."
+    )
+    text.note(audiobook.estimate.sentence or "It costs nothing.")
+    ask = partial(confirm_cost, "Make the audiobook?", audiobook.estimate, start)
+    actions.button(
+        "Make the audiobook", ask, icon="headphones", disabled=not session.can_generate()
+    )
+
+
+def _update_speech(book: Book) -> None:
+    update_speech(session.workspace(), book.slug)
+    if describe_audiobook(session.workspace(), book.slug).is_bound:
+        actions.toast("No sentence is read differently today.")
+
+
+def _kdp(book: Book) -> None:
+    form = fill_in_form(session.workspace(), book.slug)
+    listing = form.listing
+    for fault in form.faults:
+        text.error(fault)
+    text.warnings(form.warnings)
+    rows = {
+        "Blurb": f"{text.excerpt(listing.blurb, 160)} "
+        f"({len(listing.blurb):,} of {LONGEST_BLURB:,} characters)",
+        "Keywords": "; ".join(listing.keywords),
+        "Suggested": "; ".join(form.suggested_keywords),
+        "Cover": " × ".join(map(str, listing.cover_size)),
+        "AI content": " ".join(form.ai_declaration.values()),
+    }
+    text.table(["Field", "Answer"], [row for row in rows.items() if row[1]])
+    with layout.row():
+        actions.button(
+            "Gather the files", partial(_gather, book), icon="download", disabled=bool(form.faults)
+        )
+        edit = partial(actions.go_to, "book", book=book.slug, view="details")
+        actions.button("Edit blurb and keywords", edit, type="tertiary")
+
+
+def _gather(book: Book) -> None:
+    made: list[bytes] = []
+
+    def body() -> None:
+        if not made:
+            with st.spinner("Binding the locked chapters"):
+                made.append(kdp_bundle(session.workspace(), book.slug))
+        text.line("Begin with form.txt, which has the answers for Amazon's form.")
+        name, kind = f"{book.slug}-kdp.zip", "application/zip"
+        st.download_button(
+            "Download the ZIP", made[0], name, kind, on_click="ignore", type="primary"
+        )
+
+    actions.open_dialog("Files for Amazon KDP", body)

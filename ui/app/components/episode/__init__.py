@@ -1,1 +1,0 @@
-"""The views of an episode's page."""

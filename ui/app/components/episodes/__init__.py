@@ -1,0 +1,1 @@
+"""A project's settings, its episodes, and the views of an episode's page."""

@@ -1,0 +1,65 @@
+"""Episodes in a list, each with where it stands."""
+
+from collections.abc import Sequence
+
+from models.tables import Gate, RunState
+from operations.episodes.gallery import small_picture
+from operations.episodes.pipeline import EpisodeStatus
+from operations.episodes.status import scene_seconds
+from operations.workflows.overview import AT_WORK, ListedEpisode, show_episodes
+from ui.app.components import layout, runs, session, text
+
+_ASKS = {
+    Gate.SEGMENTATION: "Review the cuts",
+    Gate.SCENES: "Review the scenes",
+    Gate.SOUNDTRACK: "Choose a soundtrack",
+    Gate.FINAL: "Review the video",
+}
+
+
+def status_tag(shown: ListedEpisode) -> tuple[str, text.Tone]:
+    state, run = shown.state, shown.run
+    if state.question:
+        return _ASKS[state.question.gate], "waiting"
+    if state.is_finished:
+        return "Finished", "good"
+    if run and run.state in (*AT_WORK, RunState.WAITING):
+        return runs.activity(run), "quiet"
+    if run and run.state is RunState.FAILED:
+        return "Failed", "failed"
+    if state.media_are_absent:
+        return "Media absent", "quiet"
+    if state.has_new_text:
+        return "Its text has changed", "waiting"
+    if state.status is EpisodeStatus.OUTDATED:
+        return "Changed since it was finished", "waiting"
+    return "Paused", "waiting"
+
+
+def size_of(shown: ListedEpisode) -> list[str]:
+    state = shown.state
+    if not state.scenes:
+        return [text.counted(state.version.words, "word")]
+    seconds = state.timeline.seconds if state.timeline else sum(map(scene_seconds, state.scenes))
+    about = "" if state.timeline else "about "
+    return [text.counted(len(state.scenes), "scene"), about + text.duration(seconds)]
+
+
+def episode_list(episode_ids: Sequence[int], *, with_book: bool) -> None:
+    with layout.listing():
+        for shown in show_episodes(session.workspace(), episode_ids):
+            _episode(shown, with_book)
+
+
+def _episode(shown: ListedEpisode, with_book: bool) -> None:
+    state = shown.state
+    number, first = state.chapter.number, next((s.picture for s in state.scenes if s.picture), None)
+    with layout.row_card(f"episode-{state.episode.id}", is_link=True):
+        small = small_picture(state.workspace, first) if first else None
+        layout.picture(small, "", instead=str(number), width=96)
+        with layout.stacked():
+            layout.link("episode", state.version.title, book=state.book.slug, chapter=number)
+            book = state.book.title if with_book else ""
+            absent = "its media are absent" if state.is_finished and state.media_are_absent else ""
+            text.note(book, f"Episode {number}", *size_of(shown), absent)
+        text.tag(*status_tag(shown))

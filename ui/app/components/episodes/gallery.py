@@ -1,0 +1,71 @@
+"""The picture library, to look through, choose from and remove from."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Picture
+from operations.books.uploaded_files import UploadedFile, on_disk
+from operations.episodes.gallery import list_pictures, small_picture
+from operations.episodes.own_pictures import add_picture
+from operations.episodes.picture_library import remove_picture
+from ui.app.components import actions, layout, session, text
+
+_ON_A_PAGE = 12
+
+
+def add_to_library(upload: UploadedFile) -> Picture:
+    with on_disk(upload) as path:
+        return add_picture(session.workspace(), path, name=upload.name)
+
+
+def gallery(choose: Callable[[Picture], None] | None = None) -> None:
+    """With `choose`, which is for a dialog, each picture has a button that calls it."""
+    workspace = session.workspace()
+    with layout.row():
+        words = st.text_input(
+            "Find a picture",
+            key="picture-words",
+            placeholder="Words of its description",
+            icon=":material/search:",
+            label_visibility="collapsed",
+            live=True,
+        )
+        own = st.toggle("Only my own", key="picture-own")
+    pictures = list_pictures(workspace, words=words, own=own)
+    if not pictures and (words or own):
+        text.empty_state("No such picture", "Try other words, or look through them all.")
+    elif not pictures:
+        text.empty_state(
+            "No pictures yet", "Those painted for episodes gather here, with your own."
+        )
+    shown = layout.paginate(pictures, _ON_A_PAGE, "pictures", in_address=choose is None)
+    chosen = None
+    with st.grid(4, min_column_width=170):
+        for picture in shown:
+            with st.container(gap="xsmall"):
+                small = small_picture(workspace, picture)
+                layout.picture(small, picture.description, instead="Its file is absent")
+                key = f"choose-{picture.id}"
+                if (
+                    choose
+                    and small
+                    and st.button("Choose", key=key, size="medium", width="stretch")
+                ):
+                    chosen = picture
+                text.note("Yours" if picture.original_key else "", picture.description, short=True)
+                if not choose and session.can_generate():
+                    ask, key = partial(_ask_to_remove, picture), f"remove-{picture.id}"
+                    actions.button("Remove", ask, icon="delete", key=key, type="tertiary")
+    if choose and chosen:
+        actions.run_from_dialog(partial(choose, chosen))
+
+
+def _ask_to_remove(picture: Picture) -> None:
+    def remove() -> None:
+        remove_picture(session.workspace(), picture.id, pay_again=True)
+        actions.toast("Removed.")
+
+    consequences = remove_picture(session.workspace(), picture.id, preview=True)
+    actions.confirm("Remove this picture?", consequences, "Delete it", remove)

@@ -1,0 +1,44 @@
+"""Starting a chapter's episode, or opening the one that it has."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Book
+from models.tables.episodes import USUAL_SCENES
+from operations.episodes.estimates import estimate_chapters
+from operations.episodes.produce import Choices, produce_episode
+from operations.episodes.projects import describe_project
+from operations.episodes.segment import SceneCounts
+from operations.workflows.overview import episodes_of
+from ui.app.components import actions, layout, session, text
+from ui.app.components.episodes.cuts import count_fields
+
+
+def episode_button(book: Book, number: int, *, is_locked: bool) -> None:
+    if number in episodes_of(session.workspace(), book.slug):
+        episode = partial(actions.go_to, "episode", book=book.slug, chapter=number)
+        actions.button("Its episode", episode, icon="movie")
+    elif is_locked and session.can_generate():
+        form = partial(start_form, book, number)
+        ask = partial(actions.open_dialog, f"An episode of chapter {number}", form)
+        actions.button("Make an episode", ask, icon="movie")
+
+
+def start_form(book: Book, number: int) -> None:
+    """Fill a dialog."""
+    workspace, fields = session.workspace(), session.Fields("new-episode", book.id)
+    with layout.row():
+        count_fields(fields, *USUAL_SCENES)
+    project = describe_project(workspace, book.slug)
+    text.note(f"Voice: {project.voice}", f"Visual style: {project.visual_style or 'none'}")
+    if st.button("Choose others", icon=":material/tune:"):
+        actions.run_from_dialog(partial(actions.go_to, "project", book=book.slug, view="settings"))
+    text.note(estimate_chapters(workspace, book.slug, [number]).sentence)
+
+    def start() -> None:
+        choices = Choices(scenes=SceneCounts(fields["least"], fields["most"]))
+        produce_episode(workspace, session.runner(), book.slug, number, choices, yes=False)
+        actions.go_to("episode", book=book.slug, chapter=number)
+
+    actions.dialog_buttons("Start", start)

@@ -1,0 +1,1 @@
+"""Proof-listening and pronunciations."""

@@ -1,0 +1,1 @@
+"""The wiki's pages, and the owner's controls for them."""

@@ -1,0 +1,228 @@
+"""Putting the episode, a short of it or its soundtrack on YouTube."""
+
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+from functools import partial
+
+import streamlit as st
+
+from inkreel.errors import Conflict
+from inkreel.youtube.choices import Privacy, VideoKind
+from models.queries.books import ChapterRef
+from operations.editions import soundtrack
+from operations.episodes.state import EpisodeState
+from operations.publishing.releases import releases, set_video_link
+from operations.youtube.accounts import account_of
+from operations.youtube.records import ListedUpload, list_uploads
+from operations.youtube.requests import UploadRequest, preview_upload, start_upload
+from operations.youtube.video_status import follow_videos
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.editions.short import short_maker
+from ui.app.components.forms import Form
+from ui.app.components.youtube.channels import channel_row
+
+_SLOT, _AT = "Next free slot", "At a time"
+_MAX_MINUTES_DOWNLOADED = 120  # a download passes through the app's memory
+
+
+def publish_view(state: EpisodeState) -> None:
+    uploads = list_uploads(state.workspace, episode_id=state.episode.id)
+    with layout.listing():
+        for listed in uploads:
+            _upload_row(listed)
+    with layout.row():
+        material = st.pills(
+            "What to publish",
+            list(VideoKind),
+            default=VideoKind.EPISODE,
+            required=True,
+            format_func=str.capitalize,
+            label_visibility="collapsed",
+            width="stretch",
+        )
+        if any(listed.upload.video_id for listed in uploads):
+            actions.button("Ask YouTube", partial(_refresh, state), icon="sync", type="tertiary")
+    order: UploadRequest | None = UploadRequest(material)
+    if material is VideoKind.SHORT:
+        short = short_maker(state)
+        order = UploadRequest(material, short.scene, short.sentence) if short else None
+    left, right = st.columns([5, 2])
+    with right:
+        if material is VideoKind.EPISODE:
+            _link_by_hand(state, uploads)
+        elif material is VideoKind.SOUNDTRACK and state.soundtrack:
+            _soundtrack_files(state)
+    if order and session.can_generate():
+        with left:
+            if material is VideoKind.SOUNDTRACK and state.soundtrack:
+                order = replace(order, minutes=_minutes(uploads))
+            _form(state, order)
+
+
+def _upload_row(listed: ListedUpload) -> None:
+    upload, run = listed.upload, listed.run
+    with layout.row_card(f"upload-{upload.id}"):
+        with layout.stacked():
+            text.name(upload.listing["title"], listed.what, text.duration(upload.seconds))
+            if run and listed.is_at_work:
+                runs.progress(run)
+            elif listed.error:
+                text.error(listed.error)
+        if run and listed.is_at_work:
+            runs.cancel_button(run)
+        else:
+            tone: text.Tone = "failed" if upload.loss else "good" if listed.is_done else "waiting"
+            text.tag(listed.in_words, tone)
+        if upload.url and not upload.loss:
+            st.link_button("Watch", upload.url, icon=":material/open_in_new:", type="tertiary")
+    text.warnings(run.warnings if run else [])
+
+
+def _refresh(state: EpisodeState) -> None:
+    if warnings := follow_videos(state.workspace):
+        raise Conflict(*warnings)
+    actions.toast("This is how they stand on YouTube.")
+
+
+def _minutes(uploads: list[ListedUpload]) -> float:
+    lengths = [u.upload.seconds / 60 for u in uploads if u.upload.material is VideoKind.SOUNDTRACK]
+    usual = float(lengths[-1] if lengths else soundtrack.USUAL_MINUTES)
+    return st.number_input("Minutes on YouTube", value=usual, step=30.0, format="%g")
+
+
+def _form(state: EpisodeState, order: UploadRequest) -> None:
+    workspace, episode_id = state.workspace, state.episode.id
+    try:
+        planned = preview_upload(workspace, episode_id, replace(order, again=True))
+    except Conflict as reason:
+        text.empty_state("Nothing to upload yet", str(reason))
+        return
+    with layout.slot():
+        try:
+            preview_upload(workspace, episode_id, order)
+        except Conflict as reason:
+            text.warnings([str(reason)])
+            order = replace(order, again=True)
+        channel_row(order.material.channel)
+    upload = planned.upload
+    fields = Form("publish", episode_id, order.material, order.scene)
+    title, description = upload.listing["title"], upload.listing["description"]
+    fields.text_input("Title", "title", title)
+    fields.text_area("Description", "description", description, height=180)
+    with layout.row():
+        tags = ", ".join(upload.listing["tags"])
+        fields.text_input("Tags", "tags", tags)
+        fields.text_input("Playlist", "playlist", upload.playlist)
+    _visibility(state, order, planned, fields)
+
+    def start() -> None:
+        asked = _with_changes(order, fields)
+
+        def go() -> None:
+            ordered = start_upload(workspace, session.runner(), episode_id, asked)
+            fields.clear()
+            actions.toast("It is on its way." if ordered.run_id else "YouTube has all of it.")
+
+        if asked.privacy is Privacy.PUBLIC or asked.slot or asked.at:
+            would = preview_upload(workspace, episode_id, asked)
+            said = [f"“{would.upload.listing['title']}”", f"{would.visibility}, for anyone."]
+            actions.confirm("Let it out?", said, "Publish", go)
+        else:
+            go()
+
+    account = account_of(workspace, order.material.channel)
+    label = "Update on YouTube" if upload.video_id else "Upload"
+    with layout.row():
+        actions.button(
+            "Upload as a new video" if order.again else label,
+            fields.checked(start),
+            icon="upload",
+            type="primary",
+            disabled=not account or account.is_expired,
+        )
+        fields.discard_button(type="tertiary")
+    text.note("It is declared to YouTube as synthetic media.")
+
+
+def _visibility(
+    state: EpisodeState, order: UploadRequest, planned: ListedUpload, fields: session.Fields
+) -> None:
+    upload, zone = planned.upload, planned.zone
+    choices = [privacy.capitalize() for privacy in Privacy] + [_SLOT, _AT] * (not upload.was_public)
+    scheduled = upload.publish_at and not upload.was_public
+    current = (_SLOT if upload.takes_slot else _AT) if scheduled else upload.privacy.capitalize()
+    kept = fields.kept("visibility", current)
+    chosen = st.radio("Visibility", choices, choices.index(current), horizontal=True, **kept)
+    if chosen == _SLOT:
+        slotted = preview_upload(state.workspace, state.episode.id, replace(order, slot=True))
+        text.note(slotted.visibility, zone.key)
+    elif chosen == _AT:
+        usual = datetime.combine(datetime.now(zone).date() + timedelta(days=1), time(18), zone)
+        due = (upload.publish_at or usual).astimezone(zone)
+        with layout.row():
+            st.date_input("Day", due.date(), **fields.kept("day", str(due.date())))
+            label = text.literal(f"Time, in {zone.key}")
+            st.time_input(label, due.time(), **fields.kept("hour", str(due.time())))
+
+
+def _with_changes(order: UploadRequest, fields: session.Fields) -> UploadRequest:
+    """Pass on only what was changed here, so that edits made on YouTube stay."""
+    changed = fields.changed()
+    order = replace(
+        order,
+        title=changed.get("title"),
+        description=changed.get("description"),
+        tags=[changed["tags"]] if "tags" in changed else None,
+        playlist=changed.get("playlist"),
+    )
+    if "day" in changed and fields["visibility"] == _AT:
+        return replace(order, at=datetime.combine(fields["day"], fields["hour"]))
+    if "visibility" not in changed or changed["visibility"] == _AT:
+        return order
+    if changed["visibility"] == _SLOT:
+        return replace(order, slot=True)
+    return replace(order, privacy=Privacy(changed["visibility"].lower()))
+
+
+def _link_by_hand(state: EpisodeState, uploads: list[ListedUpload]) -> None:
+    slug, number = state.book.slug, state.chapter.number or 0
+    link = next(r.video_url for r in releases(state.workspace, slug) if r.chapter == number)
+    fields = Form("link", state.chapter.id)
+
+    def save() -> None:
+        stored = set_video_link(
+            state.workspace, slug, ChapterRef(state.chapter.id), fields["address"]
+        )
+        fields.clear()
+        actions.toast("Saved." if stored else "The link is removed.")
+
+    with layout.card("link"):
+        text.name("The bookstore's link", "An upload sets it once the video is public.")
+        fields.text_input("Address on YouTube", "address", link)
+        with layout.row():
+            fields.save_button(save, "Save the link", type="secondary")
+            fields.discard_button(type="tertiary")
+        own = next((listed.upload for listed in uploads if listed.upload.url == link), None)
+        if own and (own.loss or own.privacy is Privacy.PRIVATE):
+            text.warnings(["Visitors are shown this link, and cannot watch the video."])
+
+
+def _soundtrack_files(state: EpisodeState) -> None:
+    with layout.card("soundtrack-files"):
+        text.name("As a file", "Looped without a seam.")
+        minutes = st.number_input(
+            "Minutes", 1, _MAX_MINUTES_DOWNLOADED, soundtrack.USUAL_MINUTES, 10
+        )
+        name = f"{state.book.slug}-soundtrack-{state.chapter.number}"
+        for what, suffix, kind in (("sound", ".m4a", "audio/mp4"), ("video", ".mp4", "video/mp4")):
+            st.download_button(
+                f"Download as {what}",
+                partial(
+                    soundtrack.soundtrack_bytes, state.workspace, state.episode.id, suffix, minutes
+                ),
+                f"{name}{suffix}",
+                kind,
+                icon=":material/download:",
+                on_click="ignore",
+                width="stretch",
+            )

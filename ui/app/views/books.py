@@ -1,0 +1,45 @@
+"""The books, by series."""
+
+from itertools import groupby
+
+import streamlit as st
+
+from operations.books.books import ListedBook, list_books
+from ui.app.components import actions, layout, session, text
+from ui.app.components.books.details import cover
+
+
+def shelf(books: list[ListedBook]) -> None:
+    with st.grid(2, min_column_width=320):
+        for shelved in books:
+            book = shelved.book
+            with layout.row_card(f"book-{book.id}", is_link=True):
+                cover(book, 60)
+                with layout.stacked():
+                    layout.link("book", book.title, book=book.slug)
+                    text.note(book.author, book.slug)
+                    chapters, words = (
+                        text.counted(shelved.chapters, "chapter"),
+                        text.counted(shelved.words, "word"),
+                    )
+                    text.note(chapters, f"{shelved.locked} locked", words)
+
+
+every = list_books(session.workspace(), archived=True)
+with layout.header("Library"):
+    actions.button("Import", lambda: actions.go_to("import"), icon="upload_file", type="primary")
+present = [shelved for shelved in every if not shelved.book.archived]
+if not present:
+    text.empty_state("The shelves are empty", "Import a manuscript, and it stands here.")
+by_series = [list(books) for _, books in groupby(present, lambda shelved: shelved.series.id)]
+alone = [books[0] for books in by_series if len(books) == 1 and books[0].series.is_implicit]
+in_series = [books for books in by_series if books[0] not in alone]
+for books in in_series:
+    text.heading(books[0].series.title, f"A series of {text.counted(len(books), 'book')}")
+    shelf(books)
+if alone and in_series:
+    text.heading("On their own")
+shelf(alone)
+if archived := [shelved for shelved in every if shelved.book.archived]:
+    with st.expander(f"Archived ({len(archived)})", type="compact"):
+        shelf(archived)

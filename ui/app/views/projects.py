@@ -1,0 +1,46 @@
+"""The studio's projects: one for each book that is being made into episodes."""
+
+from functools import partial
+
+import streamlit as st
+
+from models.tables import Book
+from operations.books.books import list_books
+from operations.episodes.gallery import small_picture
+from operations.workflows.overview import list_projects
+from ui.app.components import actions, layout, session, text
+
+
+def choose_book(books: list[Book]) -> None:
+    if not books:
+        text.line("A project is made for a book, and there is none without one. Import another.")
+        actions.dialog_buttons("Import", partial(actions.go_to, "import"))
+        return
+    titles = {book.slug: f"{book.title} ({book.slug})" for book in books}
+    slug = st.selectbox("For the book", list(titles), format_func=titles.__getitem__)
+    actions.dialog_buttons(
+        "Choose its voice and style", partial(actions.go_to, "project", book=slug)
+    )
+
+
+workspace = session.workspace()
+projects = list_projects(workspace)
+with layout.header("Studio"):
+    if session.can_generate():
+        taken = {listed.book.id for listed in projects}
+        free = [shelved.book for shelved in list_books(workspace) if shelved.book.id not in taken]
+        ask = partial(actions.open_dialog, "A new project", partial(choose_book, free))
+        actions.button("New project", ask, icon="add", type="primary")
+if not projects:
+    text.empty_state(
+        "No projects yet", "A project gives all the episodes of a book one voice and look."
+    )
+with st.grid(3, min_column_width=240):
+    for listed in projects:
+        with layout.card(f"link-project-{listed.book.id}"):
+            small = small_picture(workspace, listed.picture) if listed.picture else None
+            instead = "Its media are absent" if listed.picture else "No pictures yet"
+            layout.picture(small, "", instead=instead)
+            with layout.stacked():
+                layout.link("project", listed.book.title, book=listed.book.slug)
+                text.note(text.counted(listed.episodes, "episode"), listed.project.visual_style)

@@ -1,0 +1,15 @@
+"""The public bookstore's index."""
+
+from operations.publishing.shop import shelves, site_words
+from ui.app.components import layout, session, text
+from ui.app.components.publishing.reader import book_cards
+
+title, words = site_words(session.workspace())
+layout.header(title, "" if session.is_visitor() else "This is what visitors see.")
+if not (every := shelves(session.workspace())):
+    advice = "" if session.is_visitor() else "Publish a locked chapter from its book's page."
+    text.empty_state(words.empty, advice)
+for series in every:
+    if not series.is_single_book:
+        layout.link("series", series.title, series=series.slug)
+    book_cards(series)

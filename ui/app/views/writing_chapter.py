@@ -1,0 +1,107 @@
+"""One of Arthur's chapters: reading it, answering it, and what he was given."""
+
+from functools import partial
+
+import streamlit as st
+
+from agents.arthur.story import Condition, Thread
+from agents.formatting import bulleted
+from operations.books.books import get_book
+from operations.books.chapters import chapter_versions
+from operations.canon.findings import list_findings
+from operations.writing.draft_requests import WritingOrder
+from operations.writing.plans import get_plan
+from operations.writing.prompt_inputs import show_context
+from ui.app.components import actions, layout, runs, session, text
+from ui.app.components.books.chapters import STATUS_TAGS
+from ui.app.components.books.editor import edit_view, versions_view
+from ui.app.components.books.lock import lock
+from ui.app.components.canon.findings import finding_cards
+from ui.app.components.episodes.start import episode_button
+from ui.app.components.runs import show_runs
+from ui.app.components.session import chapter_in_address
+from ui.app.components.writing.draft_review import read_view
+from ui.app.components.writing.plan import beats, edit_plan, write
+
+
+def buttons() -> None:
+    text.tag(*STATUS_TAGS[planned.standing])
+    if planned.standing in ("draft", "revised"):
+        actions.button(
+            "Lock", partial(lock, book.slug, [planned.chapter]), icon="lock", type="primary"
+        )
+    episode_button(book, number, is_locked=planned.standing == "locked")
+    if planned.plan.beats and book.is_arthurs:
+        label = "Write it afresh" if planned.working.words else "Write it"
+        ways: dict[str, actions.Action] = {
+            "In one go": partial(write, book.slug, WritingOrder(planned.ref)),
+            "Beat by beat": partial(write, book.slug, WritingOrder(planned.ref, by_beats=True)),
+        }
+        actions.menu(label, ways, key=f"write-{planned.chapter.id}", disabled=is_busy)
+
+
+def context() -> None:
+    shown = show_context(workspace, book.slug, number)
+    text.warnings(shown.warnings)
+    sizes, prompt = st.columns([1, 2], gap="large")
+    with sizes:
+        rows = [
+            (text.as_label(b.name), f"{b.tokens:,}{', shortened' * b.is_shortened}")
+            for b in shown.blocks
+        ]
+        text.table(("Block", "Tokens"), [*rows, ("In all", f"{shown.tokens:,}")])
+    prompt.code(shown.prompt, None, wrap_lines=True, height=640)
+
+
+def notes() -> None:
+    parts = {"Director's treatment": planned.appraisal.treatment if planned.appraisal else ""}
+    if reading := planned.reading:
+        parts |= {
+            "Summary": reading.summary or "",
+            "Handoff": reading.handoff or "",
+            "Threads": bulleted(Thread(**thread) for thread in reading.threads),
+            "State at the end": bulleted(Condition(**state) for state in reading.conditions),
+            "Facts": bulleted(reading.facts),
+        }
+    for heading, part in parts.items():
+        if part:
+            text.heading(heading)
+            text.line(part)
+    if not reading:
+        text.empty_state("Not read yet", "Arthur takes his notes when the chapter is locked.")
+
+
+runs.rerun_on_progress()
+workspace, number = session.workspace(), chapter_in_address("draft").number or 0
+book = get_book(workspace, session.book_in_address())
+planned = get_plan(workspace, book.slug, number)
+layout.link("desk", book.title, icon="arrow_back", book=book.slug)
+size = text.counted(planned.working.words, "word"), f"version {planned.working.number}"
+place = layout.header(planned.plan.title, f"Chapter {number}", *size)
+view = layout.choose_view(["Read", "Edit", "Versions", "Context", "Notes"])
+is_busy = show_runs(book.id)
+with place:
+    buttons()
+match view:
+    case "Edit":
+        edit_view(*chapter_versions(workspace, book.slug, number))
+    case "Versions":
+        versions_view(book.slug, *chapter_versions(workspace, book.slug, number))
+    case "Context":
+        context()
+    case "Notes":
+        notes()
+    case _ if planned.working.words:
+        found = list_findings(workspace, book.slug)
+        with st.container():
+            finding_cards(
+                [
+                    f
+                    for f in found
+                    if f.later and (f.later.book, f.later.chapter) == (book.slug, number)
+                ]
+            )
+        read_view(book, planned, is_busy=is_busy)
+    case _:
+        beats(planned)
+        actions.button("Edit the plan", partial(edit_plan, planned), icon="edit")
