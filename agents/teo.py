@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from agents.base import REFUSED, REFUSED_IN_CZECH, Action, Agent, AgentReply, AgentType, Emotion
-from agents.formatting import bulleted
 from agents.teo_commands import OwnerRequest
+from inkreel.remedies import join_message
 
 _MAX_ITEMS_OF_A_KIND = 5
 _PARTS_OF_DAY = ("morning", "morning", "afternoon", "evening")  # six hours each
@@ -70,7 +70,8 @@ tools do. You start work only when the owner has asked for it, and say so when i
         parts = [greeting, self.agenda(inputs), inputs.spent]
         parts.append(news or "The others have nothing new.")
         emotion = Emotion.THINKING if inputs.waiting or news else Emotion.SATISFIED
-        return self.reply("\n\n".join(parts), Emotion.CONCERNED if inputs.failed else emotion)
+        message = join_message(*parts, separator="\n\n")
+        return self.reply(message, Emotion.CONCERNED if inputs.failed else emotion)
 
     @staticmethod
     def agenda(inputs: BriefingInputs) -> str:
@@ -79,7 +80,7 @@ tools do. You start work only when the owner has asked for it, and say so when i
         parts = [_titled_list(title, lines) for title, lines in runs.items() if lines]
         if not (inputs.waiting or inputs.failed):
             parts.insert(0, "Nothing waits for you, and nothing has failed.")
-        return "\n\n".join(parts)
+        return join_message(*parts, separator="\n\n")
 
     def respond(self, message: str, situation: str = "") -> AgentReply:
         """Reply, and say so if no work was started: a model may omit that or claim otherwise."""
@@ -124,8 +125,8 @@ def _format_items(items: Sequence[BriefingItem]) -> str:
             lines += [*texts[:_MAX_ITEMS_OF_A_KIND], rest] if more > 1 else texts
         title = "I noticed" if agent == Teo.name else f"{agent.title()} says"
         parts.append(_titled_list(title, lines))
-    return "\n\n".join(parts)
+    return join_message(*parts, separator="\n\n")
 
 
 def _titled_list(title: str, lines: Sequence[str]) -> str:
-    return f"{title}:\n{bulleted(lines)}"
+    return join_message(f"{title}:", *lines, separator="\n- ")

@@ -30,7 +30,9 @@ class RedactingModel:
         try:
             return self.model.reply(prompt)
         except ProviderError as error:
-            error.args = (_redacted(str(error), " ".join(" ".join(self.secrets).split())),)
+            redacted = _redacted(str(error), " ".join(" ".join(self.secrets).split()))
+            if redacted != str(error):  # an untouched message keeps its remedies
+                error.args = (redacted,)
             raise
 
 

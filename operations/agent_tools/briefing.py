@@ -8,6 +8,7 @@ from sqlmodel import Session, select
 
 from agents.base import Emotion
 from agents.teo import BriefingInputs, BriefingItem, Teo
+from inkreel.remedies import join_message
 from models.tables import Notification, Round
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -76,7 +77,10 @@ def morning_of(workspace: Workspace) -> BriefingInputs:
     return BriefingInputs(
         at=workspace.settings.local_time(now()),
         waiting=[_describe_wait(e.state) for e in show_episodes(workspace, today.waiting)],
-        failed=[f"{_describe_run(listed)}: {listed.run.error}" for listed in today.failed],
+        failed=[
+            join_message(f"{_describe_run(listed)}:", str(listed.run.error))
+            for listed in today.failed
+        ],
         running=[f"{_describe_run(listed)}: {listed.run.state}" for listed in today.running],
         spent=spent,
     )
@@ -90,7 +94,8 @@ def _is_today(workspace: Workspace, moment: datetime) -> bool:
 def _briefing_item(workspace: Workspace, notification: Notification) -> BriefingItem:
     text = notification.text
     if is_of_an_event(notification) and not _is_today(workspace, notification.created_at):
-        text = f"{workspace.settings.local_time(notification.created_at):%Y-%m-%d}: {text}"
+        day = workspace.settings.local_time(notification.created_at)
+        text = join_message(f"{day:%Y-%m-%d}:", text)
     return BriefingItem(notification.agent, notification.key.rpartition(":")[0], text)
 
 

@@ -17,13 +17,13 @@ from inkreel.providers.registry import (
     split,
     with_default_model,
 )
-from inkreel.remedies import Remedy
+from inkreel.remedies import Remedy, join_message
 from inkreel.text.markup import plain
 from inkreel.text.tokens import estimate_tokens
 from models.workspace import Workspace
 from operations.providers.language_models import known_choice, runs_in_cloud
 from operations.providers.metering import Cap, caps_in_force, cost_of, dollars
-from operations.providers.quotas import BILLING_REMEDY, known_quota
+from operations.providers.quotas import known_quota
 
 _THINKING_TOKENS = 1000
 _INSTRUCTION_TOKENS = 700
@@ -74,7 +74,7 @@ class Estimate:
         unpriced = dict.fromkeys(item.model for item in self.items if item.dollars is None)
         sentences += [f"The cost of {model} is unknown, as it has no price." for model in unpriced]
         sentences += self._cap_warnings(has_unpriced=bool(unpriced))
-        return " ".join(sentences + self.quota_warnings)
+        return join_message(*sentences, *self.quota_warnings)
 
     @property
     def quota_warnings(self) -> list[str]:
@@ -100,7 +100,7 @@ class Estimate:
         if sentences and self.is_key_free is None:
             sentences.append(Remedy.CHECK_KEY())
         elif any(needed > daily for (_, _, daily), needed in requests.items()):
-            sentences.append(BILLING_REMEDY)
+            sentences.append(Remedy.TURN_ON_BILLING())
         return [*self.notes, *sentences]
 
     def _cap_warnings(self, *, has_unpriced: bool) -> list[str]:

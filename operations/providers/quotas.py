@@ -20,8 +20,6 @@ from inkreel.providers.protocols import Usage
 from models.tables.columns import now
 from models.workspace import Workspace
 
-BILLING_REMEDY = "Turn on billing in AI Studio and run `inkreel doctor`, or choose another model."
-
 
 @dataclass(frozen=True)
 class KeyQuota:

@@ -7,6 +7,7 @@ from pathlib import Path
 from agents.base import NewNotification
 from inkreel.errors import Conflict
 from inkreel.integrity import is_whole
+from inkreel.remedies import join_message
 from inkreel.youtube.choices import Privacy
 from inkreel.youtube.client import YouTube
 from inkreel.youtube.slots import is_free
@@ -22,7 +23,7 @@ from operations.youtube.upload import ordered_source, patiently, upload_of
 from operations.youtube.video_status import add_to_playlist, keep_link_true, with_playlist
 
 _TOO_NEAR = timedelta(minutes=1)
-_UNVERIFIED = " Custom thumbnails need a channel that is verified at youtube.com/verify."
+_UNVERIFIED = "Custom thumbnails need a channel that is verified at youtube.com/verify."
 
 
 def finish(ctx: RunContext) -> None:
@@ -40,7 +41,7 @@ def finish(ctx: RunContext) -> None:
                     raise
                 is_forbidden = isinstance(refusal, Declined) and refusal.reason == "forbidden"
                 advice = _UNVERIFIED if step is FinishingStep.THUMBNAIL and is_forbidden else ""
-                ctx.warn(f"The video did not get its {step}. {refusal}{advice}")
+                ctx.warn(join_message(f"The video did not get its {step}.", refusal, advice))
             else:
                 with ctx.workspace.db.write() as session:
                     upload = find_upload(session, upload.id)

@@ -32,7 +32,7 @@ def translate_error(error: Any, model: str, catalogue: Catalogue) -> ProviderErr
         reason = (
             catalogue.retirement(model) or f"Gemini has no model {model} for this work: {detail}"
         )
-        return ProviderError(f"{reason} `inkreel doctor` names the setting to change.")
+        return ProviderError(reason, Remedy.FIND_MODEL_SETTING())
     if code in OVERLOAD_STATUSES:
         return Overloaded(f"Gemini is overloaded ({code}): {detail}", _requested_wait(error))
     if code == 408 or code >= 500:
