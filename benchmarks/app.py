@@ -28,7 +28,7 @@ from operations.workflows.lock import freeze_chapters, start_remembering
 from operations.workflows.make import SAMPLE_STORY
 from tests.support.browser import IS_IDLE, app_alone, button, chromium, new_page, settle
 
-EPISODES, ROUNDS, MOST_SECONDS = 50, 5, 1.0
+EPISODES, ROUNDS, MAX_SECONDS = 50, 5, 1.0
 BOOK = "serial"
 
 # Timed in the page, so that Playwright's own round trips are not counted.
@@ -128,7 +128,7 @@ def main() -> int:
     print(f"{'':24} first median slowest")
     for name, (first, *later) in seconds.items():
         print(f"{name:24} {first:5.2f} {statistics.median(later):6.2f} {max(later):7.2f}")
-    return int(any(statistics.median(times[1:]) > MOST_SECONDS for times in seconds.values()))
+    return int(any(statistics.median(times[1:]) > MAX_SECONDS for times in seconds.values()))
 
 
 if __name__ == "__main__":

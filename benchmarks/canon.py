@@ -1,8 +1,9 @@
 """How well contradictions are caught: `python benchmarks/canon.py [--prose] [--limit N]`.
 
-The cases are model-labelled. In each file, the odd ones are for tuning and the even ones are held
-out. By default the rules get the labelled claims and no model. With `--prose`, the configured model
-(INKREEL_LLM) extracts the claims from the passages and judges the doubts.
+The cases are model-labelled. The test suite requires the rules to pass them, so they guard against
+regressions and say little about unseen text. By default the rules get the labelled claims and no
+model. With `--prose`, the configured model (INKREEL_LLM) extracts the claims from the passages and
+judges the doubtful pairs.
 
 A planted case is caught if it gives a finding. Every finding in an innocent case, and every one
 after the first in a planted case, is a false alarm.
@@ -16,6 +17,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from inkreel.canon.extraction import extract_claims, judge_doubts
 from inkreel.canon.predicates import load_predicates
@@ -46,9 +48,13 @@ class Case:
     passages: list[Passage]
     aliases: list[str]
 
-    @property
-    def half(self) -> str:
-        return "tuning" if self.number % 2 else "held out"
+    def statement(
+        self, id_: int, entity: int, claim: Any, moment: tuple[int, ...], stance: Stance
+    ) -> Statement:
+        """Make a statement of a `Passage` or an `ExtractedClaim`."""
+        fact = claim.predicate, claim.value, claim.quote
+        named = 0 if claim.value in self.aliases else None
+        return Statement(id_, entity, *fact, moment, self.language, stance, named)
 
 
 def load_cases() -> list[Case]:
@@ -75,14 +81,8 @@ def from_claims(case: Case) -> list[str]:
     for chapter, passage in enumerate(case.passages, 1):
         span = locate(passage.quote, passage.text)
         assert span, passage
-        statements.append(
-            Statement(
-                *(chapter, 1, passage.predicate, passage.value, passage.quote),
-                *((1, chapter, span.start), case.language),
-                stance_at(passage.text, span, case.language),
-                0 if passage.value in case.aliases else None,
-            )
-        )
+        stance = stance_at(passage.text, span, case.language)
+        statements.append(case.statement(chapter, 1, passage, (1, chapter, span.start), stance))
     return [clash.explanation for clash in clashes(statements, load_predicates())]
 
 
@@ -94,15 +94,11 @@ def from_prose(case: Case, model: LanguageModel, refused: list[int]) -> list[str
         extracted = extract_claims(model, passage.text, case.language, names, predicates)
         refused.append(extracted.refused)
         for claim in extracted.claims:
-            names += [claim.entity] * (claim.entity not in names)
-            statements.append(
-                Statement(
-                    *(next(ids), names.index(claim.entity), claim.predicate, claim.value),
-                    *(claim.quote, (1, chapter, passage.text.index(claim.quote))),
-                    *(case.language, claim.stance),
-                    0 if claim.value in case.aliases else None,
-                )
-            )
+            if claim.entity not in names:
+                names.append(claim.entity)
+            moment = 1, chapter, passage.text.index(claim.quote)
+            entity = names.index(claim.entity)
+            statements.append(case.statement(next(ids), entity, claim, moment, claim.stance))
     pairs = [(names[a.entity], a, b) for a, b in doubts(statements, predicates)]
     judged = filter(None, judge_doubts(model, pairs, ""))
     return [*(clash.explanation for clash in clashes(statements, predicates)), *judged]
@@ -152,7 +148,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--prose", action="store_true", help="extract the claims with a model")
     parser.add_argument("--limit", type=int, help="only the first N cases")
-    parser.add_argument("--errors", choices=["tuning", "all"], help="list the cases got wrong")
+    parser.add_argument("--errors", action="store_true", help="list the cases got wrong")
     options = parser.parse_args()
     cases, refused = load_cases()[: options.limit], list[int]()
     if options.prose:
@@ -163,14 +159,14 @@ def main() -> None:
         results = list(run(cases, from_claims))
         print(f"15,000 statements take {time_rules(load_cases()):.2f} s of CPU")
     print(f"{'':10}{'planted':>8}{'innocent':>9}{'caught':>7}{'false':>6}  precision  recall")
-    for part in ("tuning", "held out", "en", "cs", "all"):
-        chosen = [(c, found) for c, found in results if part in (c.half, c.language, "all")]
+    for part in ("en", "cs", "all"):
+        chosen = [(c, found) for c, found in results if part in (c.language, "all")]
         planted, caught, findings = score(chosen)
         precision, recall = (f"{caught / n:.3f}" if n else "-" for n in (findings, planted))
         counts = f"{planted:8}{len(chosen) - planted:9}{caught:7}{findings - caught:6}"
         print(f"{part:10}{counts}{precision:>11}{recall:>8}")
     for case, found in results:
-        if options.errors in (case.half, "all") and len(found) != case.is_planted:
+        if options.errors and len(found) != case.is_planted:
             print(f"{case.language} {case.number}: {case.passages[-1].text} {found or 'missed'}")
 
 

@@ -61,19 +61,19 @@ class Phrase:
     sound: Floats
 
 
-def scenes_of(story: str, voice: str, most: int) -> Iterator[list[Phrase]]:
-    chance = random.Random(0)
+def scenes_of(story: str, voice: str, max_scenes: int) -> Iterator[list[Phrase]]:
+    rng = random.Random(0)
     scene: list[Phrase] = []
     for sentence in split_sentences(story, "en"):
         text = plain(sentence.span.of(story))
         if sum(len(phrase.text) + 2 for phrase in scene) + len(text) > SCENE_CHARACTERS:
             yield scene
-            scene, most = [], most - 1
-            if not most:
+            scene, max_scenes = [], max_scenes - 1
+            if not max_scenes:
                 return
         words = text.split()
-        is_dramatic = len(words) > 5 and chance.random() < 0.12
-        cut = chance.randrange(2, len(words) - 1) if is_dramatic else len(words)
+        is_dramatic = len(words) > 5 and rng.random() < 0.12
+        cut = rng.randrange(2, len(words) - 1) if is_dramatic else len(words)
         for part, before in (words[:cut], sentence.before), (words[cut:], None):
             if part:
                 scene.append(Phrase(" ".join(part), before, spoken(" ".join(part), voice)))
@@ -99,30 +99,30 @@ def faster(sound: Floats, factor: float) -> Floats:
 
 def perform(scene: list[Phrase], manner: Manner, seed: int) -> tuple[Floats, list[float]]:
     """Return a reading, and when each phrase starts in it."""
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     level = np.concatenate([phrase.sound for phrase in scene]).std()
     parts, starts, pace = [], [], 1.0
     for n, phrase in enumerate(scene):
-        seconds = chance.uniform(*(0.4, 1.5) if phrase.before else (0.15, 0.9))
+        seconds = rng.uniform(0.4, 1.5) if phrase.before else rng.uniform(0.15, 0.9)
         if phrase.before is None:
-            seconds = chance.uniform(0.4, 1.3)
+            seconds = rng.uniform(0.4, 1.3)
         else:
-            pace = chance.uniform(0.8, 1.2) * (1 + manner.hurry * n / len(scene))
-            if chance.random() < manner.run_on:
-                seconds = chance.uniform(0, 0.08)
+            pace = rng.uniform(0.8, 1.2) * (1 + manner.hurry * n / len(scene))
+            if rng.random() < manner.run_on:
+                seconds = rng.uniform(0, 0.08)
         pause = np.zeros(round(seconds * RATE))
-        if seconds > 0.45 and chance.random() < 0.5:
-            size = round(chance.uniform(0.2, 0.35) * RATE)
-            air = lfilter(*butter(2, (500, 3500), "bandpass", fs=RATE), chance.normal(size=size))
+        if seconds > 0.45 and rng.random() < 0.5:
+            size = round(rng.uniform(0.2, 0.35) * RATE)
+            air = lfilter(*butter(2, (500, 3500), "bandpass", fs=RATE), rng.normal(size=size))
             air *= np.hanning(size)
-            end = len(pause) - round(chance.uniform(0.02, 0.1) * RATE)
+            end = len(pause) - round(rng.uniform(0.02, 0.1) * RATE)
             pause[end - size : end] = air / air.std() * level * 10 ** (manner.breath / 20)
         parts.append(pause)
         starts.append(sum(map(len, parts)) / RATE)
-        parts.append(faster(phrase.sound, pace) * 10 ** (chance.uniform(-6, 3) / 20))
+        parts.append(faster(phrase.sound, pace) * 10 ** (rng.uniform(-6, 3) / 20))
     sound = np.concatenate(parts)
     sound *= 10 ** (np.linspace(0, manner.fade, len(sound)) / 20)
-    sound += chance.normal(0, level * 10 ** (manner.noise / 20), len(sound))
+    sound += rng.normal(0, level * 10 ** (manner.noise / 20), len(sound))
     return sound.astype(np.float32), starts
 
 
@@ -135,11 +135,12 @@ def errors_of(scene: list[Phrase], sound: Floats, starts: list[float]) -> tuple[
     # Words are found by the characters before them, however the timing has divided them.
     before_word = np.cumsum([0, *(len(word.text.strip()) for word in words)])
     before_phrase = np.cumsum([0, *(len(phrase.text.replace(" ", "")) for phrase in scene)])
-    return [
+    errors = [
         abs(words[np.searchsorted(before_word, place)].start - start)
         for phrase, place, start in zip(scene, before_phrase, starts, strict=False)
         if phrase.before is not None
-    ], took
+    ]
+    return errors, took
 
 
 def main() -> None:

@@ -30,23 +30,21 @@ PREDICATES = ("location", "mood", "possession", "clothing", "habit", "skill", "f
 
 
 def make_book(home: Path, count: int) -> tuple[Workspace, list[str]]:
-    chance, workspace = random.Random(count), Workspace(home, Settings())
+    rng, workspace = random.Random(count), Workspace(home, Settings())
 
     def word() -> str:
-        return "".join(chance.choice("bdfgklmnprtv") + chance.choice("aiou") for _ in range(4))
+        return "".join(rng.choice("bdfgklmnprtv") + rng.choice("aiou") for _ in range(4))
 
     names = [word().capitalize() for _ in range(count // 10)]
     claims, texts = [], []
     for number in range(1, CHAPTERS + 1):
-        leads = [chance.choice(names[:5]) for _ in range(count // CHAPTERS + 1)]
-        lines = [
-            f"{chance.choice(leads)} {' '.join(word() for _ in range(6))}." for _ in range(380)
-        ]
+        leads = [rng.choice(names[:5]) for _ in range(count // CHAPTERS + 1)]
+        lines = [f"{rng.choice(leads)} {' '.join(word() for _ in range(6))}." for _ in range(380)]
         texts.append("\n\n".join(lines))
         for line, lead in zip(lines, leads, strict=False):
-            name = lead if chance.random() < 0.2 else chance.choice(names)
-            said = {"predicate": chance.choice(PREDICATES), "value": line.split()[1], "quote": line}
-            claims.append(NewClaim(entity=name, chapter=number, **said))
+            name = lead if rng.random() < 0.2 else rng.choice(names)
+            fields = {"predicate": rng.choice(PREDICATES), "value": line.split()[1], "quote": line}
+            claims.append(NewClaim(entity=name, chapter=number, **fields))
     with workspace.db.write() as session:
         book = add_book(session, "tale", title="Tale", language="en")
         chapters = [add_chapter(session, book, "Title", text, "import") for text in [*texts, ""]]
@@ -60,7 +58,7 @@ def make_book(home: Path, count: int) -> tuple[Workspace, list[str]]:
         for entity in entities:
             entity.description = f"A {word()} of {word()}."
             session.add(
-                Relation(entity_id=entity.id, relation="knows", other_id=chance.choice(entities).id)
+                Relation(entity_id=entity.id, relation="knows", other_id=rng.choice(entities).id)
             )
     embed_entities(workspace, book.id, MiniLmEmbedder())
     for chapter in chapters[-4:-1]:
@@ -79,7 +77,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         books = {count: make_book(Path(folder, str(count)), count) for count in (1500, 15_000)}
         seconds: dict[int, list[float]] = {count: [] for count in books}
-        MiniLmEmbedder.embed, most = counted, 0
+        MiniLmEmbedder.embed, max_requests = counted, 0
         for turn in range(ROUNDS):  # in alternation, and with new beats, so that nothing is cached
             for count, (workspace, names) in books.items():
                 beats = f"{names[0]} meets {names[1]}.", f"{names[20 + turn]} loses the lamp."
@@ -88,12 +86,14 @@ def main() -> None:
                 started = time.process_time()
                 assert "<established>" in show_context(workspace, "tale", CHAPTERS + 1).prompt
                 seconds[count].append(time.process_time() - started)
-                most = max(most, len(requests))
+                max_requests = max(max_requests, len(requests))
     small, large = map(statistics.median, seconds.values())
     print(
         f"1,500 claims {small:.3f} s, 15,000 claims {large:.3f} s of processor time, at the median"
     )
-    print(f"  {large / small:.2f}× (target: at most 2), and at most {most} embedding request")
+    print(
+        f"  {large / small:.2f}× (target: at most 2), and at most {max_requests} embedding request"
+    )
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ from operations.memory.search import search
 from operations.workflows.lock import freeze_chapters
 
 NOVELS, QUERIES, CHAPTER_WORDS = 10, 50, 2500
-MOST_FOR_LOCKING, MOST_FOR_SEARCH = 12, 2
+MAX_LOCKING_RATIO, MAX_SEARCH_RATIO = 12, 2
 
 
 class Seconds(NamedTuple):
@@ -52,12 +52,12 @@ def write_novel(folder: Path, number: int, sentences: list[str], words: int) -> 
 
     All the novels then share every word, which is the hardest case for a keyword index.
     """
-    chance, lines = random.Random(number), []
+    rng, lines = random.Random(number), []
     for chapter in range(1, max(words // CHAPTER_WORDS, 2) + 1):
         lines.append(f"# Chapter {chapter}")
         written = 0
         while written < CHAPTER_WORDS:
-            lines.append(" ".join(chance.sample(sentences, chance.randint(2, 7))))
+            lines.append(" ".join(rng.sample(sentences, rng.randint(2, 7))))
             written += len(lines[-1].split())
     file = folder / f"novel-{number}.md"
     file.write_text("\n\n".join(lines), "utf-8")
@@ -89,11 +89,11 @@ def time_searches(workspaces: list[Workspace], book: str, queries: list[str]) ->
     ]
 
 
-def report(what: str, one: Seconds, ten: Seconds, most: int) -> bool:
+def report(what: str, one: Seconds, ten: Seconds, max_ratio: int) -> bool:
     for clock, small, large in zip(Seconds._fields, one, ten, strict=True):
         print(f"{what}, {clock}: {small:.3f} s against {large:.3f} s, {large / small:.2f}x")
-    passed = ten.processor <= most * one.processor
-    print(f"{what}: {'within' if passed else 'OVER'} the limit of {most}x in processor time")
+    passed = ten.processor <= max_ratio * one.processor
+    print(f"{what}: {'within' if passed else 'OVER'} the limit of {max_ratio}x in processor time")
     return passed
 
 
@@ -118,8 +118,8 @@ def main() -> int:
         for workspace in (warm, one, ten):
             workspace.db.engine.dispose()  # Windows deletes no open file
     passed = [
-        report("Import and lock", *locking, MOST_FOR_LOCKING),
-        report("Search in one book", searching[0], searching[1], MOST_FOR_SEARCH),
+        report("Import and lock", *locking, MAX_LOCKING_RATIO),
+        report("Search in one book", searching[0], searching[1], MAX_SEARCH_RATIO),
     ]
     print(f"Search in all ten books, wall: {everywhere:.3f} s")
     return 0 if all(passed) else 1

@@ -12,8 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +23,7 @@ import psutil
 import soundfile
 from PIL import Image
 
+from benchmarks.memory import peak_megabytes
 from inkreel.assets import AssetStore
 from inkreel.audio.takes import write_generated_take
 from inkreel.machine import core_count
@@ -68,7 +69,7 @@ def detailed_picture(seed: int) -> Image.Image:
     return Image.fromarray(noise).resize(SIZE, Image.Resampling.LANCZOS)
 
 
-def make_timeline(folder: Path, kind: str, effects: list[Effect], seconds: float) -> Timeline:
+def make_timeline(folder: Path, paint: Callable, effects: list[Effect], seconds: float) -> Timeline:
     folder.mkdir()
     narrator = narrator_for("piper")
     voice = narrator.default_voice("en")
@@ -77,30 +78,25 @@ def make_timeline(folder: Path, kind: str, effects: list[Effect], seconds: float
     scenes = []
     for number in range(SCENES):
         picture, narration = folder / f"{number}.png", folder / f"{number}.wav"
-        (smooth_picture if kind == "smooth" else detailed_picture)(number).save(picture)
+        paint(number).save(picture)
         samples = np.resize(speech.samples, round(spoken_seconds * speech.rate))
         soundfile.write(narration, samples, speech.rate, "PCM_16")
-        scenes.append(
-            SceneMedia(picture, effects[number % len(effects)], narration, spoken_seconds)
-        )
+        effect = effects[number % len(effects)]
+        scenes.append(SceneMedia(picture, effect, narration, spoken_seconds))
     music = composer_for("ambient").compose(MusicBrief("calm pads", 60, "D major", 100, 0.8))
     write_generated_take(music, folder / "music.wav")
     return plan_timeline(scenes, folder / "music.wav", VIDEO)
 
 
-def time_merge(timeline: Timeline, store: str, weigh: bool = False) -> tuple[float, float]:
-    """Return the seconds and, with `weigh`, the most MB that it and its encoders held together."""
+def time_merge(timeline: Timeline, store: str, measure_memory: bool = False) -> tuple[float, float]:
+    """Return the seconds and, if asked, the most MB that it and its encoders held together."""
     command = [sys.executable, "-c", MERGE]
     process = psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     with process.stdin:
         pickle.dump((timeline, AssetStore(timeline.music.parent / store)), process.stdin)
-    peak = 0
-    while weigh and process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children()]))
-        time.sleep(0.5)
+    peak = peak_megabytes(process, 0.5) if measure_memory else 0
     process.wait()
-    return float(process.stdout.read()), peak / 1e6
+    return float(process.stdout.read()), peak
 
 
 def time_moviepy(timeline: Timeline) -> float:
@@ -152,17 +148,19 @@ def time_encoder(raws: list[Path]) -> float:
 
 
 def against_moviepy(folder: Path, seconds: float) -> None:
-    timeline = make_timeline(folder / "smooth", "smooth", ZOOMS, seconds)
+    timeline = make_timeline(folder / "smooth", smooth_picture, ZOOMS, seconds)
     (ours, _), theirs = time_merge(timeline, "store"), time_moviepy(timeline)
     print(f"smooth, {timeline.seconds:.0f} s: merge {ours:.1f} s, MoviePy {theirs:.1f} s")
     print(f"  {theirs / ours:.1f}× as fast (target: at least 8)")
 
 
 def against_encoder(folder: Path, seconds: float) -> None:
-    timeline = make_timeline(folder / "detailed", "detailed", MOVES, seconds)
+    timeline = make_timeline(folder / "detailed", detailed_picture, MOVES, seconds)
     raws, ratios = write_frames(timeline), []
     for turn in range(ROUNDS):  # in alternation, as a shared machine's speed wanders
-        (ours, _), alone = time_merge(timeline, store := f"store-{turn}"), time_encoder(raws)
+        store = f"store-{turn}"
+        ours, _ = time_merge(timeline, store)
+        alone = time_encoder(raws)
         ratios.append(ours / alone)
         print(
             f"detailed, {timeline.seconds:.0f} s: merge {ours:.1f} s, encoder alone {alone:.1f} s"
@@ -177,9 +175,9 @@ def against_encoder(folder: Path, seconds: float) -> None:
 
 def with_length(folder: Path, seconds: float) -> None:
     for minutes in (6, 60):
-        timeline = make_timeline(folder / f"{minutes}", "smooth", MOVES, minutes * 60)
+        timeline = make_timeline(folder / f"{minutes}", smooth_picture, MOVES, minutes * 60)
         before = sum(os.times()[2:4])
-        _, peak = time_merge(timeline, "store", weigh=True)
+        _, peak = time_merge(timeline, "store", measure_memory=True)
         pace = (sum(os.times()[2:4]) - before) / timeline.seconds * 60
         print(f"{minutes} minutes: {pace:.1f} s of processor time a minute, {peak:.0f} MB at most")
 

@@ -65,29 +65,28 @@ def scenes_of(book: Path) -> Iterator[str]:
                 scene = []
 
 
-def with_faults(sentences: list[str], chance: random.Random) -> tuple[list[str], list[Planted]]:
-    said, planted, since = [], [], WORDS_BETWEEN_FAULTS
+def with_faults(sentences: list[str], rng: random.Random) -> tuple[list[str], list[Planted]]:
+    spoken, planted, since = [], [], WORDS_BETWEEN_FAULTS
     for number, sentence in enumerate(sentences, 1):
         words = sentence.split()
-        size = min(chance.choice(RUN_LENGTHS) or len(words), len(words))
-        first = chance.randint(0, len(words) - size)
+        size = min(rng.choice(RUN_LENGTHS) or len(words), len(words))
+        first = rng.randint(0, len(words) - size)
         run = words[first : first + size]
         if since + first >= WORDS_BETWEEN_FAULTS and sum(any(map(str.isalnum, w)) for w in run) > 3:
-            fault = chance.choice(list(FOUND_AS))
+            fault = rng.choice(list(FOUND_AS))
             planted.append(Planted(fault, number, run))
             since = -first - size
-            sentence = " ".join(
-                words[:first] + run * 2 * (fault is FlagKind.REPEATED) + words[first + size :]
-            )
+            instead = run + run if fault is FlagKind.REPEATED else []
+            sentence = " ".join(words[:first] + instead + words[first + size :])
         since += len(words)
-        said.append(sentence)
-    return said, planted
+        spoken.append(sentence)
+    return spoken, planted
 
 
-def read_aloud(said: list[str], voice: str, chance: random.Random) -> tuple[Audio, dict]:
+def read_aloud(spoken: list[str], voice: str, rng: random.Random) -> tuple[Audio, dict]:
     """Return the sound, and when each sentence begins."""
     narrator, lines = narrator_for("piper"), {}
-    for number, sentence in enumerate(said, 1):
+    for number, sentence in enumerate(spoken, 1):
         if (utterance := narrator.prepare(sentence, voice=voice, language="en", brief="")).text:
             lines[number] = SpeechLine(None, sentence, 0, utterance, key_of(vars(utterance)))
     with ThreadPoolExecutor(narrator.requests_at_once) as pool:
@@ -97,26 +96,31 @@ def read_aloud(said: list[str], voice: str, chance: random.Random) -> tuple[Audi
     for number, line in lines.items():
         audio = sound_of(line, STORE)[0]
         starts[number] = sum(map(len, parts)) / audio.rate + 0.04
-        parts += [audio.samples, np.zeros(round(chance.uniform(0.1, 0.8) * audio.rate), "float32")]
+        parts += [audio.samples, np.zeros(round(rng.uniform(0.1, 0.8) * audio.rate), "float32")]
     return Audio(np.concatenate(parts), audio.rate), starts
 
 
-def measure(text: str, voice: str, ear: Transcriber, has_faults: bool, tally: Counter) -> None:
-    chance = random.Random(text)
-    said, planted = [plain(s.span.of(text)) for s in split_sentences(text, "en")], []
+def measure(
+    text: str, voice: str, transcriber: Transcriber, has_faults: bool, tally: Counter
+) -> None:
+    rng = random.Random(text)
+    spoken, planted = [plain(s.span.of(text)) for s in split_sentences(text, "en")], []
     if has_faults:
-        said, planted = with_faults(said, chance)
-    audio, starts = read_aloud(said, voice, chance)
+        spoken, planted = with_faults(spoken, rng)
+    audio, starts = read_aloud(spoken, voice, rng)
     words = tuple(time_words(plain(text), audio.samples, audio.rate))
     by_pauses = [Piece(Span(0, len(text)), "", 0, audio.seconds, words)]
     began = time.process_time()
-    flags, by_ear = listen(audio, by_pauses, text, "en", {}, ear)
+    flags, by_alignment = listen(audio, by_pauses, text, "en", {}, transcriber)
     tally["cpu"] += time.process_time() - began
     kind = "faulty" if has_faults else "clean"
     tally[kind] += audio.seconds / 60
     for fault in planted:
         is_found = any(map(fault.is_found_by, flags))
-        for group in ("all", fault.fault, *["of four words"] * (len(fault.words) == 4)):
+        groups = ["all", fault.fault]
+        if len(fault.words) == 4:
+            groups.append("of four words")
+        for group in groups:
             tally[group, "planted"] += 1
             tally[group, "found"] += is_found
         if not is_found:
@@ -125,7 +129,7 @@ def measure(text: str, voice: str, ear: Transcriber, has_faults: bool, tally: Co
         if not any(fault.is_found_by(flag) for fault in planted):
             tally[kind, "alarms"] += 1
             print(f"  false alarm, {kind} at {flag.start}: {flag.description}")
-    for timing, pieces in (("pauses", by_pauses), ("alignment", by_ear)):
+    for timing, pieces in (("pauses", by_pauses), ("alignment", by_alignment)):
         times = sentence_times(text, "en", pieces)
         close = [abs(times[n][0] - at) <= CLOSE_SECONDS for n, at in starts.items() if n in times]
         tally[kind, timing] += sum(close)
@@ -136,14 +140,14 @@ def report(tally: Counter) -> None:
     for group in ("all", *FOUND_AS, "of four words"):
         if planted := tally[group, "planted"]:
             found = tally[group, "found"]
-            least = beta.ppf(0.05, found, planted - found + 1) if found else 0
-            print(f"Found, {group}: {found} of {planted} (at least {least:.1%}, 95% sure)")
+            lower_bound = beta.ppf(0.05, found, planted - found + 1) if found else 0
+            print(f"Found, {group}: {found} of {planted} (at least {lower_bound:.1%}, 95% sure)")
     for kind in filter(tally.get, ("clean", "faulty")):
         alarms, minutes = tally[kind, "alarms"], tally[kind]
-        most = chi2.ppf(0.95, 2 * alarms + 2) / 2 / minutes * 10
+        upper_bound = chi2.ppf(0.95, 2 * alarms + 2) / 2 / minutes * 10
         print(
             f"{kind.capitalize()} speech: {alarms} false alarms in {minutes:.1f} minutes (at most "
-            f"{most:.1f} in ten, 95% sure). Of {tally[kind, 'sentences']} sentences, "
+            f"{upper_bound:.1f} in ten, 95% sure). Of {tally[kind, 'sentences']} sentences, "
             f"{tally[kind, 'alignment']} start within {CLOSE_SECONDS} s by alignment, "
             f"{tally[kind, 'pauses']} by pauses alone."
         )
@@ -159,16 +163,18 @@ def main() -> None:
     parser.add_argument("--faults", type=int, default=100, help="the least number to plant")
     parser.add_argument("--minutes", type=float, default=20, help="of speech without faults")
     options = parser.parse_args()
-    listener = WhisperRecogniser(options.model, "en")
-    ear, tally = Transcriber(listener, STORE), Counter()
-    print(f"{ear.recogniser.name} listens to {options.voice} reading {options.book.name}.")
-    with listener:
+    recogniser = WhisperRecogniser(options.model, "en")
+    transcriber, tally = Transcriber(recogniser, STORE), Counter()
+    print(f"{transcriber.recogniser.name} listens to {options.voice} reading {options.book.name}.")
+    with recogniser:
         for index, text in enumerate(scenes_of(options.book)):
-            wanted = tally["all", "planted"] < options.faults, tally["clean"] < options.minutes
-            if not any(wanted):
+            needs_faulty = tally["all", "planted"] < options.faults
+            needs_clean = tally["clean"] < options.minutes
+            if not (needs_faulty or needs_clean):
                 break
-            if wanted[index % 2]:
-                measure(text, options.voice, ear, index % 2 == 0, tally)
+            has_faults = index % 2 == 0
+            if needs_faulty if has_faults else needs_clean:
+                measure(text, options.voice, transcriber, has_faults, tally)
     report(tally)
 
 

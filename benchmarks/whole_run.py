@@ -11,13 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from benchmarks.memory import peak_megabytes
 from inkreel.machine import core_count
 from operations.books.importing import read
 
@@ -48,26 +48,24 @@ class Measured:
 
 def run(home: Path, size: str, *arguments: object) -> tuple[Any, float, float, float]:
     """Return a command's JSON, seconds, peak megabytes, and how busy the cores were."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("INKREEL_")}
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith("INKREEL_")
+    }
     psutil.cpu_percent()
-    started, peak = time.perf_counter(), 0
+    started = time.perf_counter()
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen(
             [INKREEL, *map(str, arguments), "--json"],
-            env={**kept, "INKREEL_HOME": str(home), "INKREEL_FRAME_SIZE": size},
+            env={**environment, "INKREEL_HOME": str(home), "INKREEL_FRAME_SIZE": size},
             stdout=output,
             stderr=subprocess.DEVNULL,
         )
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.25)
+        peak = peak_megabytes(process, 0.25)
         seconds, busy = time.perf_counter() - started, psutil.cpu_percent() / 100
         if process.returncode:
             sys.exit(f"`inkreel {' '.join(map(str, arguments))}` failed.")
         output.seek(0)
-        return json.load(output), seconds, peak / 1e6, busy
+        return json.load(output), seconds, peak, busy
 
 
 def durations(home: Path) -> list[float]:
@@ -78,9 +76,8 @@ def durations(home: Path) -> list[float]:
 def one_chapter(arguments: argparse.Namespace, folder: Path) -> None:
     words = len(read(arguments.book).chapters[arguments.chapter - 1].text.split())
     options = f"--chapter={arguments.chapter}", f"--out={folder / 'out'}"
-    made, seconds, *load = run(
-        home := folder / "home", arguments.size, "make", arguments.book, *options
-    )
+    home = folder / "home"
+    made, seconds, *load = run(home, arguments.size, "make", arguments.book, *options)
     measured = Measured(seconds, sum(durations(home)), *load, made["seconds"])
     print(f"{words} words on {core_count()} cores (target: at most 0.35)\n  {measured}")
 
@@ -97,8 +94,9 @@ def ten_chapters(arguments: argparse.Namespace, folder: Path) -> None:
         book.write_text("\n\n".join(["---\ntitle: Ten\n---", *texts]), "utf-8")
         run(home, arguments.size, "import", book, "--lock")
         _, seconds, *load = run(home, arguments.size, "queue", "ten", "--yes")
-        print(f"{name}: {(done := Measured(seconds, sum(durations(home)), *load, {}))}", flush=True)
-        return done
+        measured = Measured(seconds, sum(durations(home)), *load, {})
+        print(f"{name}: {measured}", flush=True)
+        return measured
 
     alone = [produce(f"chapter {number}", [text]) for number, text in enumerate(chapters, 1)]
     book = produce("the book", chapters)
@@ -109,11 +107,11 @@ def ten_chapters(arguments: argparse.Namespace, folder: Path) -> None:
 
 
 def _opening(text: str, words: int) -> str:
-    kept: list[str] = []
+    paragraphs: list[str] = []
     for paragraph in text.split("\n\n"):
-        if sum(len(part.split()) for part in kept) < words:
-            kept.append(paragraph)
-    return "\n\n".join(kept)
+        if sum(len(part.split()) for part in paragraphs) < words:
+            paragraphs.append(paragraph)
+    return "\n\n".join(paragraphs)
 
 
 def main() -> None:

@@ -52,16 +52,16 @@ def carried(quote: str, value: str, old: str, new: str, language: str) -> str | 
     blocks = SequenceMatcher(None, [w[0] for w in before], [w[0] for w in after], False)
     moved = {a + n: b + n for a, b, size in blocks.get_matching_blocks() for n in range(size)}
     survivors = [moved[n] for n in quoted if n in moved]
-    if not survivors or len(survivors) < _MIN_SURVIVING_SHARE * max(
-        len(quoted), survivors[-1] - survivors[0] + 1
-    ):
+    if not survivors:
+        return None
+    length = survivors[-1] - survivors[0] + 1
+    if len(survivors) < _MIN_SURVIVING_SHARE * max(len(quoted), length):
         return None
     lost = [before[n][0] for n in quoted if n not in moved]
     edited = new[after[survivors[0]].start() : after[survivors[-1]].end()]
-    if lost or len(survivors) <= survivors[-1] - survivors[0]:
-        meant, shown, still = (
-            {value_stem(w, language) for w in words(t)} for t in (value, quote, edited)
-        )
+    if lost or len(survivors) < length:
+        texts = value, quote, edited
+        meant, shown, still = ({value_stem(word, language) for word in words(t)} for t in texts)
         lost_a_name = any(word[0].isupper() for word in lost)
         if lost_a_name or not meant <= shown & still or polarity(edited) != polarity(quote):
             return None

@@ -85,9 +85,8 @@ def find_lost_limbs_in_use(story: Story) -> Iterator[Contradiction]:
         if not statement.is_dated:
             continue
         value, language = statement.value, statement.language
-        is_loss = predicate.name == "lost_limb" or (
-            predicate.name in _OF_THE_BODY and cues.LOSS.is_in_value(value, language)
-        )
+        tells_loss = predicate.name in _OF_THE_BODY and cues.LOSS.is_in_value(value, language)
+        is_loss = tells_loss or predicate.name == "lost_limb"
         if is_loss and not _SMALL_PART.is_in(value, language):
             for limb in _limbs(f"{value} {statement.predicate}", language):
                 lost.setdefault(limb, statement)
@@ -181,10 +180,9 @@ def _is_alive(statement: Statement, predicate: Predicate) -> bool | None:
 def _returns_to_life(statement: Statement, predicate: Predicate) -> bool:
     if predicate.name not in ("status", "alive", "dead", "species", "action", "event"):
         return False
-    is_undead = cues.UNDEAD.is_in_value(statement.value, statement.language)
-    return (is_undead and predicate.name in ("status", "species")) or _has_cue(
-        cues.REVIVAL, statement
-    )
+    is_state = predicate.name in ("status", "species")
+    is_undead = is_state and cues.UNDEAD.is_in_value(statement.value, statement.language)
+    return is_undead or _has_cue(cues.REVIVAL, statement)
 
 
 def _is_in_person(statement: Statement, predicate: Predicate, death: Statement) -> bool:

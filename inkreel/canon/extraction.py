@@ -127,9 +127,8 @@ def extract_claims(
             predicate = known.name if known else fact.predicate.strip()
             kind: Any = fact.kind if fact.kind in _KINDS else "character"
             stance = _stance(fact, predicate, stance_at(chunk, span, language))
-            extracted.claims.append(
-                ExtractedClaim(entity, kind, predicate, value, span.of(chunk), stance)
-            )
+            claim = ExtractedClaim(entity, kind, predicate, value, span.of(chunk), stance)
+            extracted.claims.append(claim)
         mentioned = set(_stems(chunk, language))
         for relation in relations:
             ends = canonical_name(relation.entity), canonical_name(relation.other)
@@ -188,9 +187,8 @@ def _extract_facts(
         claims=(list[_Fact], listed("The facts", 0, max_claims)),
         relations=(list[_Relation], Field([], json_schema_extra={"maxItems": max_claims // 3})),
     )
-    instructions = _EXTRACTING.format(
-        predicates=", ".join(_USUAL.split()), language=language_name(language)
-    )
+    usual = ", ".join(_USUAL.split())
+    instructions = _EXTRACTING.format(predicates=usual, language=language_name(language))
     names = f"Names already known: {', '.join(known_names)}.\n\n" if known_names else ""
     request = f"{names}The passage:\n\n{plain(text)}"
     prompt = Prompt(instructions, request, _TOKENS_PER_CLAIM * max_claims, temperature=0)
@@ -206,11 +204,8 @@ def _extract_facts(
             located.setdefault((fact.entity, fact.predicate, str(fact.value)), (fact, span))
     asked = {(f.entity, f.predicate, str(f.value)) for answer in answers for f in answer.claims}
     relations = [relation for answer in answers for relation in answer.relations]
-    return (
-        sorted(located.values(), key=lambda found: found[1]),
-        relations,
-        len(asked - located.keys()),
-    )
+    facts = sorted(located.values(), key=lambda found: found[1])
+    return facts, relations, len(asked - located.keys())
 
 
 def _locate_loosely(quote: str, text: str) -> Span | None:

@@ -13,38 +13,28 @@ _CZECH = """nul|zadn jed(en|n)|prvn? dv|druh tr|tret ctyr|ctvrt pet|pat sest sed
 des[ea]t jedenact dvanact|tuct trinact ctrnact patnact sestnact sedmnact osmnact devatenact"""
 _CZECH_TENS = "dvac[ea]t tric[ea]t ctyric[ea]t padesat sedesat sedmdesat osmdesat devadesat"
 _CZECH_ENDING = r"(?:[aeiouy]|ou|[ei]ho|[ei]mu|[eiy]m[ai]?|[eiy]ch|mi|[aei]let\w+)?"
+_ENGLISH_WORDS = {word: n for n, word in enumerate(_ENGLISH.split())}
+_ENGLISH_WORDS |= {f"{word}(y|ieth)": 10 * n for n, word in enumerate(_ENGLISH_TENS.split(), 2)}
+_ENGLISH_WORDS |= {"hundred(th)?": 100, "thousand(th)?": 1000}
+_CZECH_STEMS = {stem: n for n, stem in enumerate(_CZECH.split())}
+_CZECH_STEMS |= {stem: 10 * n for n, stem in enumerate(_CZECH_TENS.split(), 2)}
+_CZECH_STEMS |= {"st[aeou]|set": 100, "tisic": 1000}
 _WORDS = {
-    "en": [
-        *((re.compile(word), n) for n, word in enumerate(_ENGLISH.split())),
-        *((re.compile(f"{w}(y|ieth)"), 10 * n) for n, w in enumerate(_ENGLISH_TENS.split(), 2)),
-        (re.compile("hundred(th)?"), 100),
-        (re.compile("thousand(th)?"), 1000),
-    ],
-    "cs": [
-        (re.compile(f"(?:{word}){_CZECH_ENDING}"), n)
-        for n, word in [
-            *enumerate(_CZECH.split()),
-            *((10 * n, word) for n, word in enumerate(_CZECH_TENS.split(), 2)),
-            (100, "st[aeou]|set"),
-            (1000, "tisic"),
-        ]
-    ],
+    "en": [(re.compile(word), n) for word, n in _ENGLISH_WORDS.items()],
+    "cs": [(re.compile(f"(?:{stem}){_CZECH_ENDING}"), n) for stem, n in _CZECH_STEMS.items()],
 }
 _BACKWARDS = re.compile(r"(jedn|jeden|dva|tri|ctyri|pet|sest|sedm|osm|devet)a(\w{6,})")
 _TOKEN = re.compile(r"\d{1,3}(?:[, ]\d{3})+(?!\d)|\d{1,15}(?:[.,]\d{1,2}(?![.\d]))?|[a-z]+|['\",′]")
-_METRES = [
-    (re.compile(unit), metres)
-    for unit, metres in (
-        (r"mm|mill?imet\w+", 0.001),
-        (r"cm|centimet\w+", 0.01),
-        (r"m|met(er|r)\w*", 1),
-        (r"km|kilomet\w+", 1000),
-        (r"inch(es)?|in|\"|palc\w+", 0.0254),
-        (r"f(ee|oo)?t|['′]|stop[ay]?", 0.3048),
-        (r"yards?", 0.9144),
-        (r"mil[ei]?s?", 1609),
-    )
-]
+_METRES = {
+    r"mm|mill?imet\w+": 0.001,
+    r"cm|centimet\w+": 0.01,
+    r"m|met(er|r)\w*": 1,
+    r"km|kilomet\w+": 1000,
+    r"inch(es)?|in|\"|palc\w+": 0.0254,
+    r"f(ee|oo)?t|['′]|stop[ay]?": 0.3048,
+    r"yards?": 0.9144,
+    r"mil[ei]?s?": 1609,
+}
 _MONTH_NAMES = """jan(uary)?|led(en|n[au]) feb(ruary)?|unor[au]? mar(ch)?|brez(en|n[au])
 apr(il)?|dub(en|n[au]) may|kvet(en|n[au]) june?|cerv(en|n[au]) july?|cerven(ec|c[ei])
 aug(ust)?|srp(en|n[au]) sep(t|tember)?|zari oct(ober)?|rij(en|n[au])
@@ -92,8 +82,8 @@ def metres(text: str, language: str) -> float | None:
         if isinstance(token, str):
             if token == "metr":  # metr osmdesát
                 total, unit = total or 1, 1
-        elif named := next((m for name, m in _METRES if name.fullmatch(str(following))), None):
-            total, unit = total + token * named, named
+        elif named := [m for name, m in _METRES.items() if re.fullmatch(name, str(following))]:
+            total, unit = total + token * named[0], named[0]
         elif unit in (0.3048, 1):  # five feet two
             total, unit = total + token * (0.01 if unit == 1 else 0.0254), 0
     return total or None

@@ -32,6 +32,7 @@ _CROSS_PREDICATE_RULES = (
 class _Parsed(NamedTuple):
     statement: Statement
     value: Any
+    """As `parse_value` returns it."""
 
 
 def clashes(statements: Iterable[Statement], predicates: Predicates) -> list[Contradiction]:
@@ -45,9 +46,7 @@ def clashes(statements: Iterable[Statement], predicates: Predicates) -> list[Con
         for rule in (*_CROSS_PREDICATE_RULES, _fixed_values_change, _numbers_fall):
             for conflict in rule(story):
                 found.setdefault((conflict.earlier, conflict.later), conflict)
-    return sorted(
-        found.values(), key=lambda conflict: (_order(conflict.later), _order(conflict.earlier))
-    )
+    return sorted(found.values(), key=lambda c: (_order(c.later), _order(c.earlier)))
 
 
 def doubts(
@@ -119,15 +118,12 @@ def _fixed_values_change(story: cross_predicate_rules.Story) -> Iterator[Contrad
         if predicate.name in _AGE_DEPENDENT and statement.stance is Stance.REMEMBERED:
             continue
         if predicate.values is ValueType.COLOUR or predicate.name in _ALTERABLE:
-            both = f"{statement.value}. {statement.quote}"
-            if any(
-                cue.is_in(both, statement.language)
-                for cue in (cues.DISGUISE, cues.TEMPORARY_COLOUR)
-            ):
+            both, language = f"{statement.value}. {statement.quote}", statement.language
+            if cues.DISGUISE.is_in(both, language) or cues.TEMPORARY_COLOUR.is_in(both, language):
                 continue
-            if predicate.name in _AGE_DEPENDENT and cues.GROWN.is_in(both, statement.language):
+            if predicate.name in _AGE_DEPENDENT and cues.GROWN.is_in(both, language):
                 runs[predicate.label("en"), predicate.values].append([])
-            if statement.moment and cues.CHANGE.is_in(both, statement.language):
+            if statement.moment and cues.CHANGE.is_in(both, language):
                 runs[predicate.label("en"), predicate.values].append([])
                 continue
         for label, kind, value in _facets(statement, predicate):
@@ -160,13 +156,12 @@ def _as_written(statement: Statement) -> str:
     """Capitalise a lower-case value as its quotation does. Return "" if it is no name there."""
     if not statement.value.islower():
         return statement.value
-    language = statement.language
-    written = {
-        value_stem(fold_text(w), language): w[0].isupper() for w in WORD.findall(statement.quote)
-    }
-    capitals = {
-        w: written.get(value_stem(fold_text(w), language)) for w in WORD.findall(statement.value)
-    }
+
+    def key(word: str) -> str:
+        return value_stem(fold_text(word), statement.language)
+
+    written = {key(word): word[0].isupper() for word in WORD.findall(statement.quote)}
+    capitals = {word: written.get(key(word)) for word in WORD.findall(statement.value)}
     if not any(capitals.values()):
         return "" if False in capitals.values() else statement.value
     return re.sub(WORD, lambda w: w[0].title() if capitals[w[0]] else w[0], statement.value)

@@ -5,24 +5,21 @@ from collections import defaultdict
 from functools import lru_cache
 
 from inkreel.text.keywords import stem
-from inkreel.text.words import WORD, strip_accents
+from inkreel.text.words import WORD, respell, strip_accents
 
-_SPELLINGS = [
-    (re.compile(british), american)
-    for british, american in (
-        (r"(?<=\w{3})our(?=(?:s|ed|ing|ite|ites|y|er|hood)?$)", "or"),
-        (r"(?<=\w[^aeiou][aeiou]t|cent|alib|somb)re(?=s?$)|(?<=met|lit|sab|fib)re(?=s?$)", "er"),
-        (r"(?<=\w{3})([iy])s(?=e[ds]?$|ing$|ation)", r"\1z"),
-        (r"(?<=\w{3}e)ll(?=e[dr]s?$|ing$)", "l"),
-        (r"^grey", "gray"),
-        (r"^blonde", "blond"),
-        (r"^moustache", "mustache"),
-        (r"^jewellery", "jewelry"),
-        (r"^aluminium", "aluminum"),
-        (r"^plough", "plow"),
-        (r"(?<=^defen|^offen|^licen)ce", "se"),
-    )
-]
+_SPELLINGS = {
+    r"(?<=\w{3})our(?=(?:s|ed|ing|ite|ites|y|er|hood)?$)": "or",
+    r"(?<=\w[^aeiou][aeiou]t|cent|alib|somb)re(?=s?$)|(?<=met|lit|sab|fib)re(?=s?$)": "er",
+    r"(?<=\w{3})([iy])s(?=e[ds]?$|ing$|ation)": r"\1z",
+    r"(?<=\w{3}e)ll(?=e[dr]s?$|ing$)": "l",
+    r"^grey": "gray",
+    r"^blonde": "blond",
+    r"^moustache": "mustache",
+    r"^jewellery": "jewelry",
+    r"^aluminium": "aluminum",
+    r"^plough": "plow",
+    r"(?<=^defen|^offen|^licen)ce": "se",
+}
 
 
 @lru_cache(maxsize=50_000)
@@ -37,9 +34,7 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def american_spelling(word: str) -> str:
-    for british, american in _SPELLINGS:
-        word = british.sub(american, word)
-    return word
+    return respell(word, _SPELLINGS)
 
 
 @lru_cache(maxsize=50_000)

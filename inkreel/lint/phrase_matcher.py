@@ -53,12 +53,10 @@ def identity(phrase: str, language: str) -> Keys:
 
 
 def includes(phrase: str, part: str, language: str) -> bool:
-    whole, expected = identity(phrase, language), identity(part, language)
+    whole, keys = identity(phrase, language), identity(part, language)
     if language == "cs":
-        return bool(expected) and set(expected) <= set(whole)
-    return bool(expected) and any(
-        whole[i : i + len(expected)] == expected for i in range(len(whole))
-    )
+        return bool(keys) and set(keys) <= set(whole)
+    return bool(keys) and any(whole[i : i + len(keys)] == keys for i in range(len(whole)))
 
 
 class PhraseMatcher:

@@ -127,9 +127,8 @@ def same_openings(parsed: ParsedText) -> Iterator[Violation]:
                     f"{count} sentences in a row begin with “{word}”. "
                     "Unless that is meant, begin some with what is seen or done."
                 )
-                yield Violation(
-                    "same-opening", sentences[0].start, sentences[-1].end, message, count / 4
-                )
+                start, end = sentences[0].start, sentences[-1].end
+                yield Violation("same-opening", start, end, message, count / 4)
 
 
 def repetitions(parsed: ParsedText, function_words: frozenset[str]) -> Iterator[Violation]:

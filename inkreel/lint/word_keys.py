@@ -9,6 +9,7 @@ import unicodedata
 from functools import lru_cache
 
 from inkreel.text.keywords import PLAIN_FORMS, keywords
+from inkreel.text.words import respell
 
 SOMEONE = "§"
 
@@ -25,16 +26,13 @@ _ENGLISH = {
 _CONTRACTION = re.compile(r"(.+?)(?:(n't|(?<=^can)not)|'(m|re|ve|d|ll|s))")
 _NOT_OWNERS = {"it", "he", "she", "that", "there", "here", "what", "who", "let"}
 _INFLECTION = re.compile(r"(?<=...)(?:ing|(?<!e)ed|(?<![su])s)$")
-_SPELLINGS = [
-    (re.compile(pattern), plain)
-    for pattern, plain in (
-        (r"(?<=...)e$", ""),
-        (r"(?<=..)y$", "i"),
-        (r"(?<=..)(.)\1$", r"\1"),
-        (r"(?<=...)our", "or"),
-        (r"(?<=...)i[zc]", "is"),
-    )
-]
+_SPELLINGS = {
+    r"(?<=...)e$": "",
+    r"(?<=..)y$": "i",
+    r"(?<=..)(.)\1$": r"\1",
+    r"(?<=...)our": "or",
+    r"(?<=...)i[zc]": "is",
+}
 _CLITICS = """se si mu jí ji mi mě mně ho ti tě jim je nám nás vám vás jsem jsi jsme jste
 jeho její jejich jejího jejím jejích můj moje mém mých"""
 _CZECH_CLITICS = frozenset(_CLITICS.split())
@@ -68,6 +66,4 @@ def _english(word: str) -> tuple[str, ...]:
     if word.endswith(("self", "selves")) and word not in ("self", "itself", "shelves"):
         return (f"{SOMEONE}self",)
     key = _INFLECTION.sub("", PLAIN_FORMS.get(word, word))
-    for spelling, plain in _SPELLINGS:
-        key = spelling.sub(plain, key)
-    return (key,)
+    return (respell(key, _SPELLINGS),)

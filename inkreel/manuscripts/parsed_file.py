@@ -12,7 +12,7 @@ from inkreel.manuscripts.labels import Label, read_label
 from inkreel.manuscripts.lines import clean, ends_sentence, excerpt
 from inkreel.manuscripts.manuscript import Skipped
 from inkreel.text.markup import StyledText
-from inkreel.text.words import COMPOUND_WORD
+from inkreel.text.words import COMPOUND_WORD, WORD
 
 
 class BlockRole(Enum):
@@ -99,9 +99,7 @@ class Block:
 
     @property
     def italic(self) -> bool:
-        return bool(self.runs) and all(
-            run.italic for run in self.runs if COMPOUND_WORD.search(run.text)
-        )
+        return bool(self.runs) and all(run.italic for run in self.runs if WORD.search(run.text))
 
 
 @dataclass(frozen=True)
@@ -164,7 +162,7 @@ class ParsedFile:
     def skip(self, what: str, text: str | Iterable[Block]) -> None:
         """Record something that is left out. Parts of the same name are counted together."""
         parts = [text] if isinstance(text, str) else [block.raw or block.ornament for block in text]
-        for part in filter(COMPOUND_WORD.search, parts):
+        for part in filter(WORD.search, parts):
             self.left_out.setdefault(what, []).append(part)
 
     def skip_unread(self, what: str) -> None:

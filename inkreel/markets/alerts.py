@@ -8,7 +8,7 @@ from enum import StrEnum
 from inkreel.errors import InvalidInput
 from inkreel.markets.quotes import Quote
 
-_RETREAT = 0.005
+_REARM_SHARE = 0.005
 """How far back from its level a price must go, so that one that hovers there fires once."""
 _PAST = "past"
 
@@ -26,7 +26,7 @@ class AlertRule:
     """A price in the symbol's currency; for a move, per cent since the previous close."""
 
     def judge(self, quote: Quote, spent: list[str]) -> tuple[bool, list[str]]:
-        """Return whether it fires, and what it is then spent on, to be given back next time."""
+        """Return whether it fires, and the marks of what it has fired for: the next `spent`."""
         if self.kind is AlertKind.MOVE:
             today = [mark for mark in spent if mark.startswith(str(quote.day))]
             change = quote.change or 0
@@ -36,11 +36,11 @@ class AlertRule:
         beyond = (quote.price - self.threshold) * (1 if self.kind is AlertKind.ABOVE else -1)
         if beyond >= 0:
             return not spent, [_PAST]
-        return False, [] if -beyond >= _RETREAT * self.threshold else spent
+        return False, [] if -beyond >= _REARM_SHARE * self.threshold else spent
 
 
 def parse_rule(kind: str, threshold: str) -> AlertRule:
-    """The threshold may be written 1200.5, 1 200,5 or 1,200.5."""
+    """Parse an alert. The threshold may be written 1200.5, 1 200,5 or 1,200.5."""
     if (word := kind.strip().lower()) not in list(AlertKind):
         raise InvalidInput(f"An alert is above, below or move; not {kind!r}.")
     digits = re.sub(r"\s", "", threshold)

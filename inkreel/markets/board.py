@@ -29,7 +29,7 @@ class Outage:
     since: datetime
     reason: str
     retry_at: datetime | None
-    """Before then, nothing is asked."""
+    """No request is made before then."""
 
 
 @dataclass(frozen=True)
@@ -48,4 +48,4 @@ class Board:
     lines: list[BoardRow]
     outage: Outage | None = None
     unfiled: list[BoardEvent] = field(default_factory=list)
-    """What has happened that is not yet among Teo's notifications."""
+    """Events that are not yet among Teo's notifications."""

@@ -8,7 +8,7 @@ from inkreel.markets.alerts import AlertKind, AlertRule
 from inkreel.markets.board import Board, BoardAlert, BoardRow, Outage
 from inkreel.markets.quotes import Quote, QuoteStatus
 
-_STANDINGS = {
+_STATUSES = {
     QuoteStatus.LIVE: ("live", "obchoduje se"),
     QuoteStatus.CLOSED: ("market closed", "trh je zavřený"),
     QuoteStatus.STALE: ("stale", "zastaralý kurz"),
@@ -45,30 +45,30 @@ class MarketFormatter:
         return f"{day} {local:%H:%M}"
 
     def standing(self, standing: QuoteStatus) -> str:
-        return _STANDINGS[standing][self.czech]
+        return self._either(*_STATUSES[standing])
 
     def rule(self, rule: AlertRule, quote: Quote) -> str:
         if rule.kind is not AlertKind.MOVE:
-            return f"{_LEVELS[rule.kind][self.czech]} {self.amount(rule.threshold, quote)}"
+            return f"{self._either(*_LEVELS[rule.kind])} {self.amount(rule.threshold, quote)}"
         size = self._per_cent(f"{rule.threshold:g}")
         return f"pohyb o {size} za den" if self.czech else f"a move of {size} in a day"
 
     def alert(self, alert: BoardAlert, quote: Quote) -> str:
-        said = self.rule(alert.rule, quote)
+        text = self.rule(alert.rule, quote)
         if alert.is_armed:
-            return said
+            return text
         if alert.rule.kind is AlertKind.MOVE:
-            return f"{said} ({self._either('told for this session', 'už ohlášeno')})"
-        return f"{said} ({self._either('waits for the price to go back', 'čeká na návrat ceny')})"
+            return f"{text} ({self._either('told for this session', 'už ohlášeno')})"
+        return f"{text} ({self._either('waits for the price to go back', 'čeká na návrat ceny')})"
 
     def line(self, line: BoardRow) -> str:
         quote = line.quote
         parts = [self.price(quote), self.change(quote), self.standing(line.standing)]
-        said = f"{quote.symbol} ({quote.name}): {', '.join(filter(None, parts))}"
-        said += f", {self._either('as of', 'kurz z')} {self.moment(quote.quoted_at)}."
+        text = f"{quote.symbol} ({quote.name}): {', '.join(filter(None, parts))}"
+        text += f", {self._either('as of', 'kurz z')} {self.moment(quote.quoted_at)}."
         for alert in line.alerts:
-            said += f" {self._either('Alert', 'Hlídka')} {alert.id}: {self.alert(alert, quote)}."
-        return said
+            text += f" {self._either('Alert', 'Hlídka')} {alert.id}: {self.alert(alert, quote)}."
+        return text
 
     def outage(self, outage: Outage) -> str:
         since = self.moment(outage.since)

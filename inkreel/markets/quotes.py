@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from inkreel.errors import InvalidInput
 from inkreel.text.words import strip_accents
 
-FROZEN_AFTER = timedelta(days=7)
+_FROZEN_AFTER = timedelta(days=7)
 """Longer than Christmas shuts the Prague exchange."""
 _UNCHECKED_FOR = timedelta(minutes=30)
 _UNTRADED_FOR = timedelta(hours=1)
@@ -60,7 +60,7 @@ class Quote:
         return round(100 * (self.price - self.previous_close) / abs(self.previous_close), 6)
 
     def is_frozen(self, at: datetime) -> bool:
-        return at - self.quoted_at > FROZEN_AFTER
+        return at - self.quoted_at > _FROZEN_AFTER
 
     def standing(self, checked_at: datetime, at: datetime) -> QuoteStatus:
         if self.is_frozen(at) or self._open_for(checked_at, at) > _UNCHECKED_FOR:
@@ -79,19 +79,21 @@ class Quote:
         return at - checked_at >= (_WHILE_OPEN if may_have_traded else WHILE_CLOSED)
 
     def _open_for(self, start: datetime, end: datetime) -> timedelta:
-        parts = (min(end, shut) - max(start, opened) for opened, shut in self._sessions(start, end))
+        parts = (
+            min(end, closed) - max(start, opened) for opened, closed in self._sessions(start, end)
+        )
         return sum((part for part in parts if part > timedelta()), timedelta())
 
     def _sessions(self, start: datetime, end: datetime) -> Iterator[tuple[datetime, datetime]]:
         """Only one session is known, so other weekdays are taken to keep its hours."""
         zone = ZoneInfo(self.zone)
         for days in range((start - self.closes_at).days, (end - self.opens_at).days + 2):
-            opened, shut = (
+            opened, closed = (
                 edge.astimezone(zone) + timedelta(days) for edge in (self.opens_at, self.closes_at)
             )
-            is_weekday = (opened + (shut - opened) / 2).weekday() < 5
-            if is_weekday or self.kind == "CRYPTOCURRENCY" or opened < self.quoted_at < shut:
-                yield opened, shut
+            is_weekday = (opened + (closed - opened) / 2).weekday() < 5
+            if is_weekday or self.kind == "CRYPTOCURRENCY" or opened < self.quoted_at < closed:
+                yield opened, closed
 
 
 @dataclass(frozen=True)

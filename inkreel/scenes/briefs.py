@@ -127,12 +127,7 @@ def could_share_picture(a: str, b: str) -> bool:
 
 def _opening_scenery(evidence: Sequence[Sequence[Mention]]) -> Scenery:
     """Return the first place and hour named: the scenes before are most likely there already."""
-    places = (
-        place
-        for minimum in (1, 0.1)
-        for found in evidence
-        for place in ranked(found, "place", minimum)
-    )
+    places = (p for floor in (1, 0.1) for found in evidence for p in ranked(found, "place", floor))
     hours = (hour for found in evidence[:3] for hour in ranked(found, "hour", 1))
     return Scenery(place=next(places, ("meadow", 0))[0], hour=next(hours, (None, 0))[0])
 

@@ -52,9 +52,8 @@ def cut_scenes(
     places = sorted(sorted(scores, key=lambda index: -scores[index])[:_MAX_CANDIDATES])
     edges = np.array([0, *(words_before[index] for index in places), words_before[-1]], float)
     max_scenes = min(max_scenes, len(places) + 1)
-    chosen = _best_cuts(
-        edges, [scores[index] for index in places], min(min_scenes, max_scenes), max_scenes
-    )
+    min_scenes = min(min_scenes, max_scenes)
+    chosen = _best_cuts(edges, [scores[index] for index in places], min_scenes, max_scenes)
     return spans_between([sentences[places[n]].span.start for n in chosen], len(text))
 
 
@@ -95,9 +94,8 @@ def _score_cuts(
 
 def _weighted_stems(prose: list[str]) -> list[dict[str, float]]:
     """Weigh each word by its rarity in the chapter."""
-    stems = [
-        {prefix_stem(word) for word in re.findall(r"[^\W\d_]{3,}", p.casefold())} for p in prose
-    ]
+    words = [re.findall(r"[^\W\d_]{3,}", sentence.casefold()) for sentence in prose]
+    stems = [set(map(prefix_stem, sentence)) for sentence in words]
     spread = Counter(stem for sentence in stems for stem in sentence)
     return [
         {stem: math.log(len(prose) / spread[stem]) for stem in sorted(sentence) if spread[stem] > 1}

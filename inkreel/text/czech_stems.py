@@ -6,7 +6,7 @@ stems. This one needs none. A stem is only compared, so it need not be a real on
 
 import re
 
-from inkreel.text.words import parse_forms
+from inkreel.text.words import parse_forms, respell
 
 # Remove the longest ending that leaves three letters. A short ending may leave two.
 _ENDING = re.compile(
@@ -15,16 +15,13 @@ _ENDING = re.compile(
 )
 _POSSESSIVE = re.compile(r"(?<=...)(?:(?<=[^aeiouy]c)|(?<=nn))in$")  # Eliščin, Annin
 _FLEETING_E = re.compile(r"(?<=.[^aeiouy])e(?=[bcklmnrstv]$)")  # Pavel, Pavla; matka, matek
-_SOFTENED = [
-    (re.compile(pattern), hard)
-    for pattern, hard in (
-        (r"(?<=..)ct$", "ck"),  # anglický, angličtí
-        (r"(?<=..[^aeiouy])st$", "sk"),  # pražský, pražští
-        (r"(?<=..)c$", "k"),  # Eliška, Elišce
-        (r"(?<=..)[zg]$", "h"),  # Praha, Praze; Olga, Olze
-        (r"(?<=...)ch$", "s"),  # moucha, mouše
-    )
-]
+_SOFTENED = {
+    r"(?<=..)ct$": "ck",  # anglický, angličtí
+    r"(?<=..[^aeiouy])st$": "sk",  # pražský, pražští
+    r"(?<=..)c$": "k",  # Eliška, Elišce
+    r"(?<=..)[zg]$": "h",  # Praha, Praze; Olga, Olze
+    r"(?<=...)ch$": "s",  # moucha, mouše
+}
 
 # Common words that change inside, or are too short for the rules: the stem, then its other forms.
 _IRREGULAR = parse_forms("""
@@ -47,7 +44,4 @@ def czech_stem(word: str) -> str:
         stem = shorter
     if young := _YOUNG.fullmatch(stem):  # zvíře, zvířete, zvířata
         stem = young[1]
-    stem = _FLEETING_E.sub("", _POSSESSIVE.sub("", stem))
-    for softened, hard in _SOFTENED:
-        stem = softened.sub(hard, stem)
-    return stem
+    return respell(_FLEETING_E.sub("", _POSSESSIVE.sub("", stem)), _SOFTENED)

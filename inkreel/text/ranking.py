@@ -56,9 +56,8 @@ class Ranker:
 
     def __init__(self, positions: Sequence[EntryPosition]) -> None:
         self._positions = positions
-        self._chapters = np.unique(
-            [position.chapter for position in positions], return_inverse=True
-        )[1]
+        chapters = [position.chapter for position in positions]
+        self._chapters = np.unique(chapters, return_inverse=True)[1]
         self._cells = self._lay_out()
         lengths = np.array([position.characters for position in positions], float)
         self._lengths = (lengths + lengths.mean()) / 2  # or the shortest would always win

@@ -26,6 +26,5 @@ def join_sections(sections: Mapping[str, str]) -> str:
 
 def as_one_section(text: str) -> str:
     """Return the text with the headings that would split it lowered to the third level."""
-    return _HEADING.sub(
-        lambda found: f"### {found[1]}" if found[1] else found[0], re.sub(r"\r\n?", "\n", text)
-    ).strip()
+    text = re.sub(r"\r\n?", "\n", text)
+    return _HEADING.sub(lambda found: f"### {found[1]}" if found[1] else found[0], text).strip()

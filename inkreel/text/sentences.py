@@ -58,9 +58,8 @@ def split_sentences(text: str, language: str) -> list[Sentence]:
         ends = [start - 1 for start, _, _ in starts[1:]] + [len(line)]
         groups: list[list[Sentence]] = []
         for (start, can_open_scene, continues), end in zip(starts, ends, strict=True):
-            part = Sentence(
-                Span(paragraph.start + start, paragraph.start + end), before, can_open_scene
-            )
+            span = Span(paragraph.start + start, paragraph.start + end)
+            part = Sentence(span, before, can_open_scene)
             if continues:
                 groups[-1].append(part)
             else:

@@ -56,9 +56,8 @@ def _candidates(text: str, sentences: list[Sentence]) -> Iterator[_Candidate]:
             span = Span(sentences[first].span.start, sentences[after - 1].span.end)
             bonus = 1 if following[after - 1] > Break.SENTENCE else 0  # for whole paragraphs
             prose = plain(span.of(text))
-            yield _Candidate(
-                span, _speech_share(prose), _score(prose, lengths[first:after]) + bonus
-            )
+            score = _score(prose, lengths[first:after]) + bonus
+            yield _Candidate(span, _speech_share(prose), score)
 
 
 def _speech_share(prose: str) -> float:

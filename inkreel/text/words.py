@@ -28,3 +28,10 @@ def parse_forms(table: str) -> dict[str, str]:
     """Read a table such as `go went gone|ox oxen` as a map from each form to its group's first."""
     groups = [group.split() for group in re.split(r"[|\n]", table)]
     return {form: group[0] for group in groups for form in group[1:]}
+
+
+def respell(word: str, rules: dict[str, str]) -> str:
+    """Replace what each pattern of `rules` matches, one pattern after another."""
+    for pattern, replacement in rules.items():
+        word = re.sub(pattern, replacement, word)
+    return word

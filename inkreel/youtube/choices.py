@@ -1,4 +1,4 @@
-"""The words in which an upload is asked for."""
+"""The choices for an upload: its channel, its privacy, and the kind of video."""
 
 from enum import StrEnum
 

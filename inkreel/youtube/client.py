@@ -1,6 +1,6 @@
 """One channel, through Google's client library.
 
-Nothing here retries. Each method can be called again after any fault, and doubles nothing.
+Nothing here retries. Each method can be called again after any error, and duplicates nothing.
 """
 
 import json
@@ -21,15 +21,13 @@ from inkreel.providers.clients.retries import TransientError
 from inkreel.youtube.choices import Privacy
 from inkreel.youtube.credentials import Grant
 from inkreel.youtube.listing import VideoListing
-from inkreel.youtube.transport import Declined, Transport
+from inkreel.youtube.transport import NO_CHANNEL, Declined, Transport
 
-_PAGE = 50
-_RECENT = 200
-_STATUS_KEPT = ("embeddable", "license", "publicStatsViewable", "selfDeclaredMadeForKids")
-_SNIPPET_KEPT = (
-    *("title", "description", "tags", "categoryId"),
-    *("defaultLanguage", "defaultAudioLanguage"),
-)
+_PAGE_SIZE = 50
+_MAX_RECENT = 200
+_STATUS_FIELDS = ("embeddable", "license", "publicStatsViewable", "selfDeclaredMadeForKids")
+_LANGUAGES = ("defaultLanguage", "defaultAudioLanguage")
+_SNIPPET_FIELDS = ("title", "description", "tags", "categoryId", *_LANGUAGES)
 _GONE = ("deleted", "failed", "rejected")
 
 
@@ -53,7 +51,7 @@ class Video:
     privacy: Privacy
     publish_at: datetime | None
     fault: str
-    """Why YouTube has thrown it out, if it has."""
+    """Why YouTube has rejected or removed it, if it has."""
 
 
 @dataclass(frozen=True)
@@ -67,20 +65,18 @@ class YouTube:
         self._transport = Transport(grant)
         # With the bundled description and a transport of ours, the client fetches nothing and
         # never looks for the machine's default credentials.
-        described = json.loads(get_static_doc("youtube", "v3"))
+        description = json.loads(get_static_doc("youtube", "v3"))
         if grant.server:  # the client's `api_endpoint` would keep https for uploads
-            described["rootUrl"] = f"{grant.server}/"
-        self._api = build_from_document(described, http=self._transport)
+            description["rootUrl"] = f"{grant.server}/"
+        self._api = build_from_document(description, http=self._transport)
 
     def close(self) -> None:
         self._transport.close()
 
     def channel(self) -> OwnChannel:
-        asked = self._api.channels().list(part="snippet,contentDetails,status", mine=True)
-        if not (found := asked.execute().get("items")):
-            raise ProviderError(
-                "That Google account has no YouTube channel. Make one, and sign in."
-            )
+        request = self._api.channels().list(part="snippet,contentDetails,status", mine=True)
+        if not (found := request.execute().get("items")):
+            raise ProviderError(NO_CHANNEL)
         return OwnChannel(
             found[0]["id"],
             found[0]["snippet"]["title"],
@@ -89,39 +85,40 @@ class YouTube:
         )
 
     def videos(self, ids: Sequence[str]) -> list[Video]:
-        """Those that were deleted are left out."""
+        """Return the videos with these ids, less any that were deleted."""
         found = []
-        for first in range(0, len(ids), _PAGE):
-            some = ",".join(ids[first : first + _PAGE])
-            found += self._api.videos().list(part="snippet,status", id=some).execute()["items"]
+        for first in range(0, len(ids), _PAGE_SIZE):
+            batch = ",".join(ids[first : first + _PAGE_SIZE])
+            found += self._api.videos().list(part="snippet,status", id=batch).execute()["items"]
         return list(map(_video, found))
 
     def recent_videos(self, channel: OwnChannel) -> list[Video]:
-        items = _all(self._api.playlistItems(), part="contentDetails", playlistId=channel.uploads)
+        items = _paginate(
+            self._api.playlistItems(), part="contentDetails", playlistId=channel.uploads
+        )
         try:
-            ids = [item["contentDetails"]["videoId"] for item in islice(items, _RECENT)]
-        except Declined as refusal:
-            if refusal.reason != "playlistNotFound":  # as for a channel with no video yet
+            ids = [item["contentDetails"]["videoId"] for item in islice(items, _MAX_RECENT)]
+        except Declined as error:
+            if error.reason != "playlistNotFound":  # as for a channel with no video yet
                 raise
             return []
         return self.videos(ids)
 
     def probe(self, session: str, size: int) -> int | str:
         """Return how many bytes have arrived, or the video's id if all have."""
-        asking = {"Content-Range": f"bytes */{size}", "Content-Length": "0"}
+        headers = {"Content-Range": f"bytes */{size}", "Content-Length": "0"}
         try:
-            reply, content = self._transport.request(session, "PUT", headers=asking)
-        except Declined as refusal:  # whatever the reason, this address takes nothing more
-            raise SessionExpired(str(refusal)) from None
-        if reply.status == 308:
+            reply, content = self._transport.request(session, "PUT", headers=headers)
+        except Declined as error:  # whatever the reason, this address takes nothing more
+            raise SessionExpired(str(error)) from None
+        status = reply.status
+        if status == 308:
             arrived = int(reply["range"].rpartition("-")[2]) + 1 if "range" in reply else 0
             if arrived >= size:
                 raise TransientError("YouTube has all of the video, but has not yet accepted it.")
             return arrived
-        if reply.status not in (200, 201) or not content:
-            raise TransientError(
-                f"YouTube answered {reply.status} when asked how far the upload is."
-            )
+        if status not in (200, 201) or not content:
+            raise TransientError(f"YouTube answered {status} when asked how far the upload is.")
         return str(json.loads(content)["id"])
 
     def send(
@@ -135,56 +132,55 @@ class YouTube:
     ) -> str:
         """Upload a video as private, or the rest of one, and return its id.
 
-        `before_chunk` is told the session's address, the bytes that have arrived, and whether
-        this chunk is the last. No byte leaves before it has returned.
+        `before_chunk` gets the session's address, the bytes that have arrived, and whether
+        this chunk is the last. No byte is sent before it has returned.
         """
         snippet = {
             "title": listing.title,
             "description": listing.description,
             "tags": list(listing.tags),
             "categoryId": listing.category,
-            "defaultLanguage": listing.language,
-            "defaultAudioLanguage": listing.language,
+            **dict.fromkeys(_LANGUAGES, listing.language),
         }
         status = {"privacyStatus": Privacy.PRIVATE, "containsSyntheticMedia": True}
         with path.open("rb") as file:
-            chunks = _Chunks(file, chunk_bytes, lambda *at: before_chunk(sent.resumable_uri, *at))
-            sent = self._api.videos().insert(
+            chunks = _Chunks(
+                file, chunk_bytes, lambda *at: before_chunk(request.resumable_uri, *at)
+            )
+            request = self._api.videos().insert(
                 part="snippet,status",
                 body={"snippet": snippet, "status": status},
                 media_body=chunks,
             )
-            sent.resumable_uri, sent.resumable_progress = session, arrived
+            request.resumable_uri, request.resumable_progress = session, arrived
             while True:
-                before = sent.resumable_progress
+                before = request.resumable_progress
                 try:
-                    _, video = sent.next_chunk()
-                except Declined as refusal:
-                    if sent.resumable_uri and refusal.status in (404, 410):
+                    _, video = request.next_chunk()
+                except Declined as error:
+                    if request.resumable_uri and error.status in (404, 410):
                         raise TransientError("YouTube has forgotten the upload.") from None
                     raise
                 except HttpError as error:
-                    raise TransientError(
-                        f"YouTube answered {error.resp.status} to the upload."
-                    ) from None
+                    code = error.resp.status
+                    raise TransientError(f"YouTube answered {code} to the upload.") from None
                 if video:
                     return str(video["id"])
-                if not before < sent.resumable_progress < chunks.size():
+                if not before < request.resumable_progress < chunks.size():
                     raise TransientError("YouTube did not accept a part of the video.")
 
     def add_captions(self, video: str, language: str, srt: bytes) -> None:
         captions = self._api.captions()
-        tracks = [
-            t["snippet"] for t in captions.list(part="snippet", videoId=video).execute()["items"]
-        ]
+        items = captions.list(part="snippet", videoId=video).execute()["items"]
+        tracks = [item["snippet"] for item in items]
         if any(t["language"] == language and t["trackKind"].lower() != "asr" for t in tracks):
             return
         snippet = {"videoId": video, "language": language, "name": ""}
         media = MediaInMemoryUpload(srt, mimetype="application/octet-stream")
         try:
             captions.insert(part="snippet", body={"snippet": snippet}, media_body=media).execute()
-        except Declined as refusal:
-            if refusal.reason != "captionExists":
+        except Declined as error:
+            if error.reason != "captionExists":
                 raise
 
     def set_thumbnail(self, video: str, jpeg: bytes) -> None:
@@ -192,7 +188,7 @@ class YouTube:
         self._api.thumbnails().set(videoId=video, media_body=media).execute()
 
     def find_playlist(self, title: str) -> Playlist | None:
-        own = _all(self._api.playlists(), part="snippet,status", mine=True)
+        own = _paginate(self._api.playlists(), part="snippet,status", mine=True)
         found = next((p for p in own if p["snippet"]["title"].casefold() == title.casefold()), None)
         return _playlist(found) if found else None
 
@@ -202,25 +198,23 @@ class YouTube:
 
     def add_to_playlist(self, video: str, playlist: str) -> None:
         items = self._api.playlistItems()
-        snippet = {
-            "playlistId": playlist,
-            "resourceId": {"kind": "youtube#video", "videoId": video},
-        }
+        resource = {"kind": "youtube#video", "videoId": video}
+        snippet = {"playlistId": playlist, "resourceId": resource}
         try:
             if not items.list(part="id", playlistId=playlist, videoId=video).execute()["items"]:
                 items.insert(part="snippet", body={"snippet": snippet}).execute()
-        except Declined as refusal:
-            if refusal.reason == "playlistNotFound":
+        except Declined as error:
+            if error.reason == "playlistNotFound":
                 raise TransientError("YouTube does not know the new playlist yet.") from None
             raise
 
-    def reword(self, video: str, **words: object) -> None:
+    def reword(self, video: str, **fields: object) -> None:
         """Change the title, description or tags, and keep what was edited on YouTube."""
-        snippet = self._writable(video, "snippet", _SNIPPET_KEPT) | words
+        snippet = self._writable(video, "snippet", _SNIPPET_FIELDS) | fields
         self._api.videos().update(part="snippet", body={"id": video, "snippet": snippet}).execute()
 
     def release(self, video: str, privacy: Privacy, publish_at: datetime | None) -> None:
-        status = self._writable(video, "status", _STATUS_KEPT)
+        status = self._writable(video, "status", _STATUS_FIELDS)
         # The declaration cannot be read back, so it is made again.
         status |= {"privacyStatus": privacy, "containsSyntheticMedia": True}
         if publish_at:
@@ -228,14 +222,14 @@ class YouTube:
         self._api.videos().update(part="status", body={"id": video, "status": status}).execute()
 
     def _writable(self, video: str, part: str, names: Sequence[str]) -> dict[str, Any]:
-        """An update resets what it leaves out, so it starts from what is there."""
+        """Return a part's current fields. An update needs them, as it resets what it omits."""
         if not (found := self._api.videos().list(part=part, id=video).execute()["items"]):
             raise TransientError("YouTube does not list the video. Was it deleted there?")
         return {name: value for name, value in found[0][part].items() if name in names}
 
 
 class _Chunks(MediaIoBaseUpload):
-    """The client opens a session and sends its first chunk in one call. This comes between."""
+    """Calls back before each chunk: the client opens a session and sends the first in one call."""
 
     def __init__(self, file: BinaryIO, size: int, before: Callable[[int, bool], None]) -> None:
         super().__init__(file, "video/mp4", chunksize=size, resumable=True)
@@ -249,8 +243,8 @@ class _Chunks(MediaIoBaseUpload):
         return bytes(super().getbytes(begin, length))
 
 
-def _all(collection: Any, **asked: object) -> Iterator[dict[str, Any]]:
-    request = collection.list(maxResults=_PAGE, **asked)
+def _paginate(collection: Any, **parameters: object) -> Iterator[dict[str, Any]]:
+    request = collection.list(maxResults=_PAGE_SIZE, **parameters)
     while request is not None:
         yield from (page := request.execute()).get("items", [])
         request = collection.list_next(request, page)

@@ -1,4 +1,4 @@
-"""What a sign-in leaves: the right to act for one channel."""
+"""The OAuth client, and the grant that a sign-in gives for one channel."""
 
 import json
 from dataclasses import dataclass, field
@@ -24,12 +24,12 @@ class OAuthClient:
     def parse(cls, content: bytes) -> "OAuthClient":
         """Read the file that the console gives. The addresses in it are not used."""
         try:
-            described = json.loads(content)
-            if "web" in described:
+            config = json.loads(content)
+            if "web" in config:
                 raise InvalidInput(
                     "That OAuth client is for a web application. Make one of the type Desktop app."
                 )
-            values = described["installed"]["client_id"], described["installed"]["client_secret"]
+            values = config["installed"]["client_id"], config["installed"]["client_secret"]
         except (ValueError, KeyError, TypeError):
             values = None, None
         if not all(isinstance(value, str) and value for value in values):
@@ -45,7 +45,7 @@ class Grant:
     client: OAuthClient
     refresh_token: str = field(repr=False)
     server: str | None
-    """What answered in Google's place, if anything did. A token goes only to who gave it."""
+    """The server that stood in for Google, if any. A token is sent only to its issuer."""
 
 
 def token_address(server: str | None) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from inkreel.text.dashes import with_dashes
+from inkreel.youtube.listing import MAX_DESCRIPTION_BYTES
 
-_MAX_BYTES = 5000
-_MIN_MARKS, _LEAST_MARK_SECONDS = 3, 10
+_MIN_MARKS, _MIN_MARK_SECONDS = 3, 10
 _LABELS = {
     "en": {"by": "by {}", "scenes": "Scenes", "credits": "Credits"},
     "cs": {"by": "Autor: {}", "scenes": "Scény", "credits": "Použité zdroje"},
@@ -34,22 +34,20 @@ def describe(
     seconds: float,
     credits: Sequence[str],
 ) -> str:
-    """`scenes` holds each scene's start and title."""
+    """Return a video's description. `scenes` holds each scene's start and title."""
     labels = _LABELS.get(language, _LABELS["en"])
     book, title = with_dashes(book, language), with_dashes(title, language)
     scenes = [(start, with_dashes(name, language)) for start, name in scenes]
-    heading = [_safe(title if title == book else f"{book} – {title}", 300)]
-    heading += [_safe(labels["by"].format(author), 150)] if author else []
-    footer = [labels["credits"], *(_safe(credit, 200) for credit in credits[:10])]
-    min_seconds = _LEAST_MARK_SECONDS
+    heading = [_sanitise(title if title == book else f"{book} – {title}", 300)]
+    heading += [_sanitise(labels["by"].format(author), 150)] if author else []
+    footer = [labels["credits"], *(_sanitise(credit, 200) for credit in credits[:10])]
+    min_seconds = _MIN_MARK_SECONDS
     while True:
-        marks = [
-            f"{timestamp(at)} {_safe(name, 70)}"
-            for at, name in _marks(scenes, seconds, min_seconds)
-        ]
+        chosen = _marks(scenes, seconds, min_seconds)
+        marks = [f"{timestamp(at)} {_sanitise(name, 70)}" for at, name in chosen]
         blocks = [heading, [labels["scenes"], *marks] if marks else [], footer]
         text = "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
-        if len(text.encode()) <= _MAX_BYTES or not marks:
+        if len(text.encode()) <= MAX_DESCRIPTION_BYTES or not marks:
             return text
         min_seconds *= 2
 
@@ -71,7 +69,7 @@ def timestamp(seconds: int) -> str:
     return f"{hours}:{minutes:02}:{seconds % 60:02}" if hours else f"{minutes}:{seconds % 60:02}"
 
 
-def _safe(text: str, max_characters: int) -> str:
+def _sanitise(text: str, max_characters: int) -> str:
     """YouTube refuses angle brackets, and takes a title such as `3:10 to Yuma` for a mark."""
     text = " ".join(text.split()).replace("<", "‹").replace(">", "›")
     text = re.sub(r"(?<=\d):(?=\d\d)", "∶", text)

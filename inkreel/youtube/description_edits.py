@@ -43,9 +43,8 @@ def _line_changes(
     """Return what each old line has become, and each new line after the one that it follows."""
     before, after = list(filter(None, before)), list(filter(None, after))
     successors: dict[str, str | None] = dict.fromkeys(before)
-    matcher = SequenceMatcher(
-        None, list(map(_without_time, before)), list(map(_without_time, after))
-    )
+    old_titles, new_titles = list(map(_without_time, before)), list(map(_without_time, after))
+    matcher = SequenceMatcher(None, old_titles, new_titles)
     for _, start, end, new_start, new_end in matcher.get_opcodes():
         for line, successor in zip(before[start:end], after[new_start:new_end], strict=False):
             if bool(_MARK.fullmatch(line)) == bool(_MARK.fullmatch(successor)):

@@ -15,7 +15,7 @@ MAX_DESCRIPTION_BYTES = 5000
 """Google says characters in one place and bytes in another. Bytes satisfy both."""
 MAX_TAG_BYTES = 470
 """Of 500: the rest is for the tag by which an upload is recognised."""
-_LONGEST_TAG = 100
+_MAX_TAG_LENGTH = 100
 
 
 @dataclass(frozen=True)
@@ -29,24 +29,20 @@ class VideoListing:
 
 def fitted(listing: VideoListing) -> VideoListing:
     tags: list[str] = []
-    for tag in _distinct(_harmless(tag).replace(",", " ") for tag in listing.tags):
-        if len(tag) <= _LONGEST_TAG and tag_bytes([*tags, tag]) <= MAX_TAG_BYTES:
+    for tag in _distinct(_sanitise(tag).replace(",", " ") for tag in listing.tags):
+        if len(tag) <= _MAX_TAG_LENGTH and _tag_bytes([*tags, tag]) <= MAX_TAG_BYTES:
             tags.append(tag)
-    description = _harmless(listing.description).strip().encode()[:MAX_DESCRIPTION_BYTES]
-    return replace(
-        listing,
-        title=fitted_title(listing.title),
-        description=description.decode(errors="ignore"),
-        tags=tags,
-    )
+    description = _sanitise(listing.description).strip().encode()[:MAX_DESCRIPTION_BYTES]
+    title = fitted_title(listing.title)
+    return replace(listing, title=title, description=description.decode(errors="ignore"), tags=tags)
 
 
-def fitted_title(title: str, most: int = MAX_TITLE) -> str:
-    title = _one_line(_harmless(title))
-    if _length(title) <= most:
+def fitted_title(title: str, max_length: int = MAX_TITLE) -> str:
+    title = _one_line(_sanitise(title))
+    if _length(title) <= max_length:
         return title
-    kept = title.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", "ignore")
-    return f"{kept.rstrip()}…"
+    start = title.encode("utf-16-le")[: 2 * (max_length - 1)].decode("utf-16-le", "ignore")
+    return f"{start.rstrip()}…"
 
 
 def reworded(
@@ -56,7 +52,7 @@ def reworded(
     if title is not None:
         listing = replace(listing, title=checked_title(title))
     if description is not None:
-        description = _checked("description", description).strip()
+        description = _refuse_brackets("description", description).strip()
         if (size := len(description.encode())) > MAX_DESCRIPTION_BYTES:
             raise InvalidInput(
                 f"The description has {size:,} bytes, and YouTube takes "
@@ -64,10 +60,10 @@ def reworded(
             )
         listing = replace(listing, description=description)
     if tags is not None:
-        tags = _distinct(part for tag in tags for part in _checked("tags", tag).split(","))
-        if any(len(tag) > _LONGEST_TAG for tag in tags):
-            raise InvalidInput(f"YouTube drops a tag of more than {_LONGEST_TAG} characters.")
-        if (size := tag_bytes(tags)) > MAX_TAG_BYTES:
+        tags = _distinct(part for tag in tags for part in _refuse_brackets("tags", tag).split(","))
+        if any(len(tag) > _MAX_TAG_LENGTH for tag in tags):
+            raise InvalidInput(f"YouTube drops a tag of more than {_MAX_TAG_LENGTH} characters.")
+        if (size := _tag_bytes(tags)) > MAX_TAG_BYTES:
             raise InvalidInput(
                 f"The tags come to {size} bytes as YouTube counts them, and there is room for "
                 f"{MAX_TAG_BYTES}. An accented letter counts as two."
@@ -76,26 +72,28 @@ def reworded(
     return listing
 
 
-def checked_title(title: str, what: str = "title", most: int = MAX_TITLE) -> str:
-    if not (title := _one_line(_checked(what, title))):
+def checked_title(title: str, what: str = "title", max_length: int = MAX_TITLE) -> str:
+    if not (title := _one_line(_refuse_brackets(what, title))):
         raise InvalidInput(f"The {what} is empty.")
-    if _length(title) > most:
-        raise InvalidInput(f"The {what} has {_length(title)} characters, and YouTube takes {most}.")
+    if _length(title) > max_length:
+        raise InvalidInput(
+            f"The {what} has {_length(title)} characters, and YouTube takes {max_length}."
+        )
     return title
 
 
-def tag_bytes(tags: Sequence[str]) -> int:
+def _tag_bytes(tags: Sequence[str]) -> int:
     """YouTube counts the separators, and a pair of quotes around a tag that has a space."""
     return len(" ".join(f'"{tag}"' if " " in tag else tag for tag in tags).encode())
 
 
-def _checked(what: str, text: str) -> str:
+def _refuse_brackets(what: str, text: str) -> str:
     if "<" in text or ">" in text:
         raise InvalidInput(f"YouTube refuses < and > in the {what}. Use ‹ and › instead.")
-    return _harmless(text)
+    return _sanitise(text)
 
 
-def _harmless(text: str) -> str:
+def _sanitise(text: str) -> str:
     # Composed, č is one character and not two.
     text = unicodedata.normalize("NFC", text).replace("<", "‹").replace(">", "›")
     return "".join(c for c in text if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cs"))
@@ -111,5 +109,5 @@ def _one_line(text: str) -> str:
 
 
 def _length(text: str) -> int:
-    """An emoji counts as two, to be on the safe side."""
+    """Count UTF-16 units: an emoji is two, to be on the safe side."""
     return len(text.encode("utf-16-le")) // 2

@@ -29,14 +29,14 @@ class Consent:
             os.environ["OAUTHLIB_INSECURE_TRANSPORT"] = "1"
         self._returned, self._has_returned = "", threading.Event()
         self._listener = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
-        described = {
+        config = {
             "client_id": client.id,
             "client_secret": client.secret,
             "auth_uri": f"{server or 'https://accounts.google.com'}/o/oauth2/auth",
             "token_uri": token_address(server),
         }
         self._flow = Flow.from_client_config(
-            {"installed": described},
+            {"installed": config},
             [SCOPE],
             redirect_uri=f"http://127.0.0.1:{self._listener.server_port}/",
             autogenerate_code_verifier=True,
@@ -55,7 +55,7 @@ class Consent:
         return self._returned
 
     def grant(self, returned: str) -> Grant:
-        answer = _answer_in(returned)
+        answer = _query_of(returned)
         if answer.get("state") != self._state:
             raise InvalidInput(
                 "That is not the address that this sign-in ended at. Copy all of it from the "
@@ -66,9 +66,8 @@ class Consent:
         try:
             tokens = self._flow.fetch_token(code=answer["code"], timeout=60)
         except OAuth2Error as error:
-            raise ProviderError(
-                f"Google refused the sign-in ({error.error}). Begin it again."
-            ) from None
+            message = f"Google refused the sign-in ({error.error}). Begin it again."
+            raise ProviderError(message) from None
         except requests.RequestException:
             raise ProviderError("Google could not be reached to finish the sign-in.") from None
         except Warning as changed:  # oauthlib raises this if other scopes came than were asked for
@@ -89,7 +88,7 @@ class Consent:
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self) -> None:
-                if _answer_in(self.path).get("state") != consent._state:
+                if _query_of(self.path).get("state") != consent._state:
                     self.send_error(404)
                     return
                 with suppress(OSError):
@@ -101,12 +100,12 @@ class Consent:
                 consent._has_returned.set()
 
             def log_message(self, *_: object) -> None:
-                """The address holds the code."""
+                """Log nothing, as the address holds the authorisation code."""
 
         return Handler
 
 
-def _answer_in(address: str) -> dict[str, str]:
+def _query_of(address: str) -> dict[str, str]:
     try:
         return dict(parse_qsl(urlsplit(address.strip()).query))
     except ValueError:

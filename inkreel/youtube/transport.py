@@ -1,7 +1,7 @@
 """How Google's client reaches YouTube, and what its refusals mean.
 
-The client's own transport, httplib2, sends a request again when the line drops before the reply.
-That would double a playlist or its item, so requests are carried by google-auth's session.
+The client's own transport, httplib2, resends a request if the connection drops before the reply.
+That would duplicate a playlist or its item, so requests go through google-auth's session.
 """
 
 import json
@@ -21,7 +21,8 @@ from inkreel.providers.clients.network import asked_wait, in_brief, is_nearby
 from inkreel.providers.clients.retries import TransientError
 from inkreel.youtube.credentials import Grant, SignInExpired, token_address
 
-_SECONDS_TO_CONNECT, _SECONDS_TO_ANSWER = 30, 120
+NO_CHANNEL = "That Google account has no YouTube channel. Make one, and sign in."
+_TIMEOUT_SECONDS = 30, 120  # to connect, and to answer
 _QUOTA_ZONE = ZoneInfo("America/Los_Angeles")
 _ENDED_GRANTS = ("invalid_grant", "invalid_client", "unauthorized_client", "deleted_client")
 _SLOW_DOWN = ("rateLimitExceeded", "userRateLimitExceeded", "SERVICE_UNAVAILABLE")
@@ -39,17 +40,17 @@ class Transport:
     """Has the one method of `httplib2.Http` that the client calls. It raises only our errors."""
 
     def __init__(self, grant: Grant) -> None:
-        signed = Credentials(
+        credentials = Credentials(
             None,
             refresh_token=grant.refresh_token,
             token_uri=token_address(grant.server),
             client_id=grant.client.id,
             client_secret=grant.client.secret,
         )
-        self._for_tokens = requests.Session()
-        self._session = AuthorizedSession(signed, auth_request=Request(self._for_tokens))
+        self._token_session = requests.Session()
+        self._session = AuthorizedSession(credentials, auth_request=Request(self._token_session))
         if grant.server and is_nearby(grant.server):
-            self._session.trust_env = self._for_tokens.trust_env = False
+            self._session.trust_env = self._token_session.trust_env = False
 
     def request(
         self,
@@ -58,14 +59,14 @@ class Transport:
         body: bytes | str | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> tuple[httplib2.Response, bytes]:
-        # The libraries' errors are not passed on: they quote addresses, and an upload's is a key.
+        # The libraries' errors are dropped: they quote addresses, and an upload's is a secret.
         try:
             reply = self._session.request(
                 method,
                 uri,
                 data=body,
                 headers=headers,
-                timeout=(_SECONDS_TO_CONNECT, _SECONDS_TO_ANSWER),
+                timeout=_TIMEOUT_SECONDS,
                 allow_redirects=False,  # 308 means "incomplete" here
             )
         except RefreshError as error:
@@ -75,7 +76,7 @@ class Transport:
         except (requests.RequestException, TransportError) as error:
             raise TransientError(f"The line to YouTube failed ({type(error).__name__}).") from None
         if reply.status_code >= 400:
-            raise _meaning_of(reply)
+            raise _error_for(reply)
         if reply.status_code in (200, 201) and reply.content and not _json_in(reply):
             raise TransientError(
                 "Something other than YouTube answered, as a Wi-Fi's sign-in page does."
@@ -84,14 +85,14 @@ class Transport:
 
     def close(self) -> None:
         self._session.close()
-        self._for_tokens.close()
+        self._token_session.close()
 
 
-def _meaning_of(reply: requests.Response) -> ProviderError:
+def _error_for(reply: requests.Response) -> ProviderError:
     status, error = reply.status_code, _json_in(reply).get("error")
     error = error if isinstance(error, dict) else {}
     reason = str((error.get("errors") or [{}])[0].get("reason", status))
-    said = f"YouTube answered {reason}: {in_brief(error.get('message'))}"
+    message = f"YouTube answered {reason}: {in_brief(error.get('message'))}"
     if reason in ("quotaExceeded", "dailyLimitExceeded"):
         tomorrow = datetime.now(_QUOTA_ZONE).date() + timedelta(days=1)
         renewed = datetime.combine(tomorrow, time(0, 5), _QUOTA_ZONE)
@@ -100,15 +101,15 @@ def _meaning_of(reply: requests.Response) -> ProviderError:
         later = datetime.now(UTC) + timedelta(days=1)
         return QuotaSpent("The channel has had as many uploads as YouTube allows in a day.", later)
     if reason == "youtubeSignupRequired":
-        return ProviderError("That Google account has no YouTube channel. Make one, and sign in.")
+        return ProviderError(NO_CHANNEL)
     if reason == "accessNotConfigured":
         return ProviderError("Enable the YouTube Data API v3 in your Google Cloud project.")
     if status == 401 or reason == "insufficientPermissions":
         return SignInExpired("YouTube no longer accepts the sign-in.")
-    is_passing = status >= 500 or status in (408, 429) or reason in _SLOW_DOWN
-    if is_passing and reason != "uploadRateLimitExceeded":  # that one is the day's thumbnails
-        return TransientError(said, asked_wait(reply.headers))
-    return Declined(said, status, reason)
+    is_transient = status >= 500 or status in (408, 429) or reason in _SLOW_DOWN
+    if is_transient and reason != "uploadRateLimitExceeded":  # that one is the day's thumbnails
+        return TransientError(message, asked_wait(reply.headers))
+    return Declined(message, status, reason)
 
 
 def _json_in(reply: requests.Response) -> dict[str, Any]:

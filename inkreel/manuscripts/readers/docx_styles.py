@@ -123,11 +123,9 @@ class Numbering:
             for deeper in range(depth + 1, _BODY_OUTLINE):
                 if self._levels.get((series, deeper), {}).get("lvlRestart") != "0":
                     self._counts[series, deeper] = 0
-        return re.sub(
-            "%([1-9])", lambda found: self._format_count(series, int(found[1]) - 1), pattern
-        )
+        return re.sub("%([1-9])", lambda found: self._number(series, int(found[1]) - 1), pattern)
 
-    def _format_count(self, series: str, depth: int) -> str:
+    def _number(self, series: str, depth: int) -> str:
         level = self._levels.get((series, depth), {})
         value = parse_int(level.get("start"), 1) + max(self._counts[series, depth], 1) - 1
         notation = level.get("numFmt", "")

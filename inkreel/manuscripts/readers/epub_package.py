@@ -55,12 +55,12 @@ class Package:
             for entry in reversed(meta)
         }
         roles = {m.get("refines", "")[1:]: text_of(m) for m in meta if m.get("property") == "role"}
+        creators = find_all(self.root, "creator")
         authors = [
             text_of(creator)
-            for creator in find_all(self.root, "creator")
+            for creator in creators
             if (attribute(creator, "role") or "aut") == "aut"
-            if roles.get(creator.get("id"), "aut") == "aut"
-            or len(find_all(self.root, "creator")) == 1
+            if roles.get(creator.get("id"), "aut") == "aut" or len(creators) == 1
         ]
         verbatim = any(m.get("name") == "generator" and m.get("content") == GENERATOR for m in meta)
         title = next(map(text_of, find_all(self.root, "title")), "")
@@ -99,9 +99,7 @@ class Package:
         return find(href, self.path) or find(href.partition("#")[0], self.path)
 
     def members_of_type(self, media_type: str) -> list[str]:
-        items = (
-            item for item in find_all(self.root, "item") if item.get("media-type") == media_type
-        )
+        items = (i for i in find_all(self.root, "item") if i.get("media-type") == media_type)
         return list(filter(None, map(self.member, items)))
 
     def navigation_page(self) -> str | None:

@@ -229,9 +229,8 @@ def _add_file(
     book.series = book.series or parsed.series
     book.language = book.language or parsed.language
     blocks, file_name = parsed.blocks, _name_of(path)
-    is_title_page = _TITLE_PAGE.fullmatch(fold(_FileName.of(path).rest)) or (
-        parsed.title and not blocks
-    )
+    is_named_so = _TITLE_PAGE.fullmatch(fold(_FileName.of(path).rest))
+    is_title_page = is_named_so or (parsed.title and not blocks)
     if _NOT_STORY.fullmatch(fold(file_name)):
         book.skip_unread(f"File {name}")
         book.skip(f"File {name}", blocks)

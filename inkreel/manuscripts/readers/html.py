@@ -20,21 +20,10 @@ from inkreel.manuscripts.parsed_file import (
     superscript,
 )
 from inkreel.manuscripts.readers import html_semantics as semantics
+from inkreel.manuscripts.readers import stylesheet, xml_tree
 from inkreel.manuscripts.readers.paragraphs import paragraphs_in, table_row, with_relative_sizes
-from inkreel.manuscripts.readers.stylesheet import (
-    Style,
-    Stylesheet,
-    embedded_sheets,
-    font_size,
-)
-from inkreel.manuscripts.readers.xml_tree import (
-    Element,
-    check_depth,
-    find_all,
-    parse_xml,
-    tag,
-    text_of,
-)
+from inkreel.manuscripts.readers.stylesheet import Style, Stylesheet
+from inkreel.manuscripts.readers.xml_tree import Element, find_all, tag, text_of
 from inkreel.text.markup import StyledText
 
 _BLOCKS = re.compile(
@@ -68,7 +57,7 @@ def parse_page(text: str, name: str) -> Element:
     """Parse as XML, where `<a id="x"/>` is closed, and failing that as a browser would."""
     text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
     content = text.encode("utf-8", "replace")
-    root = parse_xml(content, name)
+    root = xml_tree.parse_xml(content, name)
     if root is None:
         self_closed = rb"<(title|script|style|a|span|i|b|div)(\s[^<>]*)?/>"
         content = re.sub(self_closed, rb"<\1\2></\1>", content)
@@ -77,7 +66,7 @@ def parse_page(text: str, name: str) -> Element:
         if any("depth" in entry.message.lower() for entry in parser.error_log):
             limits.check_nesting(name, limits.MAX_NESTING + 1)
         root = etree.Element("html") if root is None else root
-        check_depth(root, name)
+        xml_tree.check_depth(root, name)
     return root
 
 
@@ -94,7 +83,7 @@ def text_pieces(element: Element) -> list[str]:
 def read_html(text: str, name: str) -> ParsedFile:
     root = parse_page(text, name)
     reader = PageReader(ParsedFile(source=text_pieces(root), language=root.get("lang", "")))
-    reader.read(root, name, Stylesheet(embedded_sheets(root)), lambda _: name)
+    reader.read(root, name, Stylesheet(stylesheet.embedded_sheets(root)), lambda _: name)
     reader.finish()
     reader.parsed.spare_title = "".join(map(text_of, find_all(root, "title")[:1]))
     return reader.parsed
@@ -275,7 +264,7 @@ def _inner_context(outer: _Context, element: Element, name: str, style: Style) -
     return _Context(
         italic,
         bold,
-        font_size(outer.size, style["font-size"]) if "font-size" in style else outer.size,
+        stylesheet.font_size(outer.size, style.get("font-size", "")),
         alignment == "center" if alignment else outer.centred or name == "center",
         _level(element, name) or outer.level,
         outer.preformatted or name == "pre",

@@ -5,14 +5,9 @@ from itertools import pairwise
 
 from inkreel.manuscripts.lines import clean, ends_sentence, is_scene_break, reads_as_title
 from inkreel.manuscripts.parsed_file import Block, BlockRole, Look, ParsedFile
+from inkreel.manuscripts.readers import hard_wraps
 from inkreel.manuscripts.readers.emphasis import plain_text_runs
-from inkreel.manuscripts.readers.hard_wraps import (
-    Layout,
-    indent,
-    measure_layout,
-    paragraphs_of,
-    unwrap,
-)
+from inkreel.manuscripts.readers.hard_wraps import Layout, indent
 from inkreel.manuscripts.readers.paragraphs import is_typed_table, typed_table
 
 # Some transcriptions mark a drop cap with a bar: `|IT was late`.
@@ -24,7 +19,7 @@ _PAGE = "\f"
 
 def read_plain_text(text: str) -> ParsedFile:
     gaps, groups, pages = _groups(text)
-    layout = measure_layout(groups)
+    layout = hard_wraps.measure_layout(groups)
     blocks = []
     for index, (gap, group) in enumerate(zip(gaps, groups, strict=True)):
         new_page = index in pages
@@ -35,7 +30,7 @@ def read_plain_text(text: str) -> ParsedFile:
         if is_typed_table(group):
             blocks += typed_table(group, lambda cell: Block(plain_text_runs(cell)))
             continue
-        for lines in paragraphs_of(group, layout) if group else ():
+        for lines in hard_wraps.paragraphs_of(group, layout) if group else ():
             blocks.append(_block(lines, layout, gap, new_page))
             gap, new_page = 0, False
     return ParsedFile(blocks, source=[text])
@@ -82,7 +77,7 @@ def _underlined(group: list[str]) -> int:
 
 
 def _block(lines: list[str], layout: Layout, gap: int, new_page: bool) -> Block:
-    text = unwrap(lines, layout)
+    text = hard_wraps.unwrap(lines, layout)
     if is_scene_break(text):
         return Block(role=BlockRole.BREAK, gap=gap, ornament=text)
     centred = len(lines) == 1 and indent(lines[0]) >= layout.margin + _CENTRED_FROM

@@ -61,11 +61,9 @@ def _read_title_page(sections: list[OutlineSection], parsed: ParsedFile) -> None
     title_section = next((section for section in sections if section.names_book), None)
     front = sections[0].body + (title_section.body if title_section else [])
     styled = any(block.is_title for block in front)
-    shown = (
-        title_section.title
-        if title_section and not styled
-        else front_matter.find_title(front, parsed.name)
-    )
+    shown = front_matter.find_title(front, parsed.name)
+    if title_section and not styled:
+        shown = title_section.title
     sections[0].names_book = not title_section
     parsed.title = parsed.title or shown
     parsed.author = parsed.author or front_matter.find_author(front)

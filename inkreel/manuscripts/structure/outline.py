@@ -83,9 +83,8 @@ def _find_title_page(
         return
     first, rest = story[0], story[1:]
     known = fold(first.title) == fold(book_title)
-    if not known and (
-        opening.prose_words > _EPIGRAPH_WORDS or any(b.is_title for b in opening.body)
-    ):
+    has_title = any(block.is_title for block in opening.body)
+    if not known and (has_title or opening.prose_words > _EPIGRAPH_WORDS):
         return
     peers = [s for s in rest if 0 < s.level <= first.level and s.kind is LabelKind.PLAIN]
     labelled = any(s.kind.heads_story for s in rest)

@@ -51,9 +51,8 @@ def undo_pages(parsed: ParsedFile) -> None:
             paragraphs[-1].append(block)
         else:
             paragraphs.append([replace(block, gap=0) if index - 1 in margin_lines else block])
-    parsed.blocks = _join_drop_caps(
-        _rejoin_hyphenated([_join_blocks(pieces) for pieces in paragraphs], paged)
-    )
+    joined = [_join_blocks(pieces) for pieces in paragraphs]
+    parsed.blocks = _join_drop_caps(_rejoin_hyphenated(joined, paged))
 
 
 def _is_unfinished(block: Block) -> bool:
@@ -99,11 +98,8 @@ def _counting_series(blocks: list[Block]) -> Iterator[list[tuple[int, int]]]:
     ending_in: dict[tuple[str, int], list[tuple[int, int]]] = {}
     for index, block in enumerate(blocks):
         is_label = block.label.word and not block.label.title
-        if (
-            _may_be_margin_line(block)
-            and not is_label
-            and (found := _NUMBERED.fullmatch(block.text))
-        ):
+        is_candidate = _may_be_margin_line(block) and not is_label
+        if is_candidate and (found := _NUMBERED.fullmatch(block.text)):
             words, number = _words_beside_number(block), int(found["number"])
             earlier = [(words, number - step) for step in (1, 2, 3, 4)]
             series = next((ending_in.pop(key) for key in earlier if key in ending_in), [])

@@ -73,9 +73,8 @@ def ranked(found: Sequence[Mention], kind: str, min_weight: float) -> list[tuple
     for mention in found:
         if mention.kind == kind:
             totals[mention.name] += mention.weight
-    return sorted(
-        (item for item in totals.items() if item[1] >= min_weight), key=lambda item: -item[1]
-    )
+    heavy = [(name, weight) for name, weight in totals.items() if weight >= min_weight]
+    return sorted(heavy, key=lambda item: -item[1])
 
 
 def _is_located(before: Sequence[str], lexicon: Lexicon) -> bool:

@@ -36,13 +36,10 @@ def title_scenes(texts: Sequence[str], language: str) -> list[str]:
     titles: list[str] = []
     used: Counter[str] = Counter()
     for number, (text, count) in enumerate(zip(texts, counts, strict=True), start=1):
-        weights = {
-            stem: (1 + math.log(times))
-            * math.log(1 + len(texts) / spread[stem])
-            / math.log(1 + len(texts))
-            - 1.5 * used[stem]
-            for stem, times in count.items()
-        }
+        weights = {}
+        for stem, times in count.items():
+            tf_idf = (1 + math.log(times)) * math.log(1 + len(texts) / spread[stem])
+            weights[stem] = tf_idf / math.log(1 + len(texts)) - 1.5 * used[stem]
         phrases = sorted(_phrases(text, code, lexicon), key=lambda p: -_score(p, weights, lexicon))
         options = [_as_title(phrase.words, code) for phrase in phrases]
         taken = {title.casefold() for title in titles}
