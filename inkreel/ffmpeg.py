@@ -37,6 +37,15 @@ def read(*arguments: object, chunk_bytes: int) -> Iterator[bytes]:
             yield chunk
 
 
+def read_tags(path: Path, *input_options: str) -> bytes:
+    """Return a file's tags as lines of name=value, or nothing if it cannot be read as media."""
+    arguments = *input_options, "-i", path.absolute(), "-f", "ffmetadata", "-"
+    try:
+        return b"".join(read(*arguments, chunk_bytes=1 << 16))
+    except RenderError:
+        return b""
+
+
 @contextmanager
 def _process(arguments: Iterable[object], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
     command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", *map(str, arguments)]

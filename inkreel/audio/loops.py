@@ -16,7 +16,7 @@ _LEVEL_STEP = SAMPLE_RATE // 10
 
 
 class Loop:
-    """A 48 kHz stereo file, played from its first sound and then round and round."""
+    """A 48 kHz stereo file, played from its first sound and then repeated."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -37,14 +37,14 @@ class Loop:
         position = self._opening
         seam_end = self._seam_at + self._seam.shape[1]
         for first in range(0, samples, size):
-            parts, wanted = [], min(size, samples - first)
-            while wanted:
+            parts, remaining = [], min(size, samples - first)
+            while remaining:
                 if position < self._seam_at:
-                    part = self._read(position, min(wanted, self._seam_at - position))
+                    part = self._read(position, min(remaining, self._seam_at - position))
                 else:
-                    part = self._seam[:, position - self._seam_at :][:, :wanted]
+                    part = self._seam[:, position - self._seam_at :][:, :remaining]
                 parts.append(part)
-                wanted -= part.shape[1]
+                remaining -= part.shape[1]
                 position += part.shape[1]
                 if position == seam_end:
                     position = self._start + self._seam.shape[1]
@@ -70,7 +70,7 @@ def _sounding_part(path: Path) -> tuple[int, int, int]:
     levels = np.array([np.sqrt(np.mean(step**2)) for step in steps])
     typical = np.median(levels[levels >= levels.max() / 100])
     opening = np.flatnonzero(levels >= typical / 100)[0]
-    first, *_, last = np.repeat(np.flatnonzero(levels >= typical / 2), 2)
+    first, last = np.flatnonzero(levels >= typical / 2)[[0, -1]]
     end = min((last + 1) * _LEVEL_STEP, soundfile.info(path).frames)
     return int(opening * _LEVEL_STEP), int(first * _LEVEL_STEP), int(end)
 

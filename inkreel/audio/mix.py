@@ -12,10 +12,10 @@ from inkreel.audio.limiter import limited
 from inkreel.audio.loops import Loop
 from inkreel.audio.loudness import SILENT_LUFS, gain_of, loudness, true_peak
 from inkreel.providers.protocols import Floats
-from inkreel.video.timeline import SAMPLE_RATE, Speech, Timeline
+from inkreel.video.timeline import SAMPLE_RATE, Timeline
 
 TARGET_LUFS = -16.0
-HIGHEST_DBTP = -1.0
+MAX_DBTP = -1.0
 DUCK_DB = 18.0
 
 _MUSIC_LUFS = -19.0  # in the gaps
@@ -25,9 +25,11 @@ _DUCK_SECONDS, _RISE_SECONDS, _MARGIN_SECONDS = 0.5, 0.7, 0.12
 _FADE_IN_SECONDS, _FADE_OUT_SECONDS = 0.6, 2.2
 
 
-def write_mix(timeline: Timeline, path: Path, go_on: Callable[[], None] = lambda: None) -> None:
-    """Write the mix as AAC. `go_on` is called between blocks, and may raise to abandon it."""
-    mixer = _Mixer(timeline, go_on)
+def write_mix(
+    timeline: Timeline, path: Path, check_cancelled: Callable[[], None] = lambda: None
+) -> None:
+    """Write the mix as AAC. `check_cancelled` is called between blocks, and may raise."""
+    mixer = _Mixer(timeline, check_cancelled)
     ceiling_db, gain_db = _FIRST_CEILING_DB, 0.0
     for _ in range(4):
         # Voices are levelled already, but limiting and the music move the whole a little.
@@ -37,21 +39,23 @@ def write_mix(timeline: Timeline, path: Path, go_on: Callable[[], None] = lambda
             if abs(short_by) < 1:
                 break
         _encode(mixer.blocks(gain_db, ceiling_db), path)
-        over = true_peak(_decoded(path)) - (HIGHEST_DBTP - 0.2)
+        over = true_peak(_decoded(path)) - (MAX_DBTP - 0.2)
         if over <= 0:
             return
         ceiling_db -= over + 0.3
 
 
 class _Mixer:
-    def __init__(self, timeline: Timeline, go_on: Callable[[], None]) -> None:
-        self._timeline, self._go_on = timeline, go_on
+    def __init__(self, timeline: Timeline, check_cancelled: Callable[[], None]) -> None:
+        self._timeline, self._check_cancelled = timeline, check_cancelled
         self._loop = Loop(timeline.music)
-        heard = min(timeline.samples, soundfile.info(timeline.music).frames)
-        self._music_gain = _gain_to(_MUSIC_LUFS, loudness(self._loop.blocks(heard, _BLOCK)))
+        played = min(timeline.samples, soundfile.info(timeline.music).frames)
+        self._music_gain = _gain_to(_MUSIC_LUFS, loudness(self._loop.blocks(played, _BLOCK)))
         # One channel played on both sides measures 3 dB louder.
         self._voice_gains = [
-            _gain_to(TARGET_LUFS - 3.01, loudness(part[None] for part in _resampled(speech)))
+            _gain_to(
+                TARGET_LUFS - 3.01, loudness(part[None] for part in read_resampled(speech.path))
+            )
             for speech in timeline.speeches
         ]
         self._duck_times, self._duck_depths = _duck_points(timeline)
@@ -62,7 +66,7 @@ class _Mixer:
     def _unlimited(self, gain: float) -> Iterator[Floats]:
         music = self._loop.blocks(self._timeline.samples, _BLOCK)
         for number, (block, voice) in enumerate(zip(music, self._voice(gain), strict=False)):
-            self._go_on()
+            self._check_cancelled()
             block *= self._music_levels(number * _BLOCK, block.shape[1]) * self._music_gain * gain
             block += voice[: block.shape[1]]
             yield block
@@ -72,7 +76,7 @@ class _Mixer:
         block, start = np.zeros(_BLOCK, np.float32), 0
         for speech, level in zip(self._timeline.speeches, self._voice_gains, strict=True):
             position = speech.start
-            for part in _resampled(speech):
+            for part in read_resampled(speech.path):
                 while len(part):
                     while position >= start + _BLOCK:
                         yield block
@@ -114,8 +118,9 @@ def _gain_to(target_lufs: float, measured_lufs: float) -> float:
     return gain_of(target_lufs - measured_lufs) if measured_lufs > SILENT_LUFS else 1.0
 
 
-def _resampled(speech: Speech) -> Iterator[Floats]:
-    with soundfile.SoundFile(speech.path) as file:
+def read_resampled(path: Path) -> Iterator[Floats]:
+    """Yield a mono file's samples at 48 kHz, in parts of uneven size."""
+    with soundfile.SoundFile(path) as file:
         resampler = soxr.ResampleStream(file.samplerate, SAMPLE_RATE, 1)
         while file.tell() < file.frames:
             part = file.read(_BLOCK, "float32")
@@ -123,14 +128,17 @@ def _resampled(speech: Speech) -> Iterator[Floats]:
                 yield resampled
 
 
+def raw_input(channels: int) -> list[object]:
+    """Return FFmpeg's arguments for reading 48 kHz floats from its standard input."""
+    return ["-f", "f32le", "-ar", SAMPLE_RATE, "-ac", channels, "-i", "-"]
+
+
 def _encode(blocks: Iterator[Floats], path: Path) -> None:
-    ffmpeg.feed(
-        (np.stack([block[0], block[1]], axis=1) for block in blocks),
-        *("-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 2, "-i", "-"),
-        *("-c:a", "aac", "-b:a", "160k", "-aac_coder", "fast"),
-        # The voice is in the middle, and the tools for low bit rates only cost time here.
-        *("-aac_ms", 1, "-aac_is", 0, "-aac_pns", 0, path),
-    )
+    codec = "-c:a", "aac", "-b:a", "160k", "-aac_coder", "fast"
+    # The voice is in the middle, and the tools for low bit rates only cost time here.
+    tools = "-aac_ms", 1, "-aac_is", 0, "-aac_pns", 0
+    interleaved = (np.stack(list(block), axis=1) for block in blocks)
+    ffmpeg.feed(interleaved, *raw_input(2), *codec, *tools, path)
 
 
 def _decoded(path: Path) -> Iterator[Floats]:

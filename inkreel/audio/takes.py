@@ -26,7 +26,7 @@ def write_generated_take(music: Audio, path: Path) -> None:
 
 
 def write_own_take(tune: Path, path: Path) -> None:
-    """Take any file with sound that FFmpeg reads."""
+    """Write a take from any file with sound that FFmpeg reads."""
     try:
         _write_take(_decoded(tune), path, tune.name)
     except RenderError as error:
@@ -36,11 +36,9 @@ def write_own_take(tune: Path, path: Path) -> None:
 
 
 def _decoded(tune: Path) -> Iterator[Floats]:
-    for chunk in ffmpeg.read(
-        *("-protocol_whitelist", "file", "-i", tune.absolute(), "-t", _MAX_SECONDS),
-        *("-map", "0:a:0", "-ac", 2, "-ar", SAMPLE_RATE, "-f", "f32le", "-"),
-        chunk_bytes=10 * SAMPLE_RATE * 8,
-    ):
+    source = "-protocol_whitelist", "file", "-i", tune.absolute(), "-t", _MAX_SECONDS
+    output = "-map", "0:a:0", "-ac", 2, "-ar", SAMPLE_RATE, "-f", "f32le", "-"
+    for chunk in ffmpeg.read(*source, *output, chunk_bytes=10 * SAMPLE_RATE * 8):
         yield np.frombuffer(chunk, np.float32).reshape(-1, 2)
 
 

@@ -1,1 +1,1 @@
-"""Books out: EPUB, and what shops ask for."""
+"""A book's editions: EPUB, M4B, Kindle's form and the public pages' labels."""

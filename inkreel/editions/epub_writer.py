@@ -67,7 +67,7 @@ def write_epub(
     if not book.chapters:
         raise InvalidInput(f"“{book.title}” has no chapters to export. Lock one first.")
     terms = terms_in(book.language)
-    volume = _described(book, identifier, series_position)
+    volume = _book_with_metadata(book, identifier, series_position)
     volume.add_item(epub.EpubItem("style", "style.css", "text/css", _STYLE.encode()))
     front = [_page("title-page", terms.title_page, _title_page(book, series_position, terms), book)]
     volume.guide = [{"type": "title-page", "href": "title-page.xhtml", "title": terms.title_page}]
@@ -78,15 +78,10 @@ def write_epub(
         body = f'<section class="cover" epub:type="cover">{image}</section>'
         front.insert(0, _page("cover", terms.cover, body, book))
         volume.guide.insert(0, {"type": "cover", "href": "cover.xhtml", "title": terms.cover})
-    chapters = [
-        _page(
-            f"chapter-{n:03}",
-            chapter.title.strip() or f"{terms.chapter} {n}",
-            _chapter(chapter),
-            book,
-        )
-        for n, chapter in enumerate(book.chapters, 1)
-    ]
+    chapters = []
+    for number, chapter in enumerate(book.chapters, 1):
+        title = chapter.title.strip() or f"{terms.chapter} {number}"
+        chapters.append(_page(f"chapter-{number:03}", title, _chapter(chapter), book))
     navigation = epub.EpubNav(title=terms.contents)
     navigation.add_link(href="style.css", rel="stylesheet", type="text/css")
     for item in (*front, *chapters, navigation, epub.EpubNcx()):
@@ -107,15 +102,17 @@ def write_epub(
     files.write_bytes(path, packed.getvalue())
 
 
-def _described(book: Manuscript, identifier: str, series_position: int | None) -> epub.EpubBook:
+def _book_with_metadata(
+    book: Manuscript, identifier: str, series_position: int | None
+) -> epub.EpubBook:
     volume = epub.EpubBook()
     volume.set_identifier(identifier)
-    volume.set_title(_legal(book.title).strip() or terms_in(book.language).book)
+    volume.set_title(_valid_in_xml(book.title).strip() or terms_in(book.language).book)
     volume.set_language(book.language)
     volume.set_unique_metadata("OPF", "generator", "", {"name": "generator", "content": GENERATOR})
-    if author := _legal(book.author).strip():
+    if author := _valid_in_xml(book.author).strip():
         volume.add_author(author, role="aut")
-    if series := _legal(book.series).strip():
+    if series := _valid_in_xml(book.series).strip():
         volume.add_metadata(
             None, "meta", series, {"property": "belongs-to-collection", "id": "series"}
         )
@@ -131,7 +128,7 @@ def _described(book: Manuscript, identifier: str, series_position: int | None) -
 
 
 def _page(name: str, title: str, body: str, book: Manuscript) -> _Page:
-    page = _Page(uid=name, file_name=f"{name}.xhtml", title=_legal(title))
+    page = _Page(uid=name, file_name=f"{name}.xhtml", title=_valid_in_xml(title))
     page.content = _PAGE.format(language=book.language, title=_escaped(title), body=body).encode()
     return page
 
@@ -162,9 +159,9 @@ def _styled(run: StyledText) -> str:
     return f"<strong>{text}</strong>" if run.bold else text
 
 
-def _legal(text: str) -> str:
+def _valid_in_xml(text: str) -> str:
     return _NOT_IN_XML.sub("", text)
 
 
 def _escaped(text: str) -> str:
-    return escape(_legal(text))
+    return escape(_valid_in_xml(text))

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-LONGEST_TITLE = 200
+MAX_TITLE_CHARACTERS = 200
 LONGEST_BLURB = 4000
 MAX_KEYWORDS = 7
-LONGEST_KEYWORD = 50
-SMALLEST_COVER, IDEAL_COVER = (625, 1000), (1600, 2560)
+MAX_KEYWORD_CHARACTERS = 50
+MIN_COVER, IDEAL_COVER = (625, 1000), (1600, 2560)
 LANGUAGES = frozenset({
     "af", "br", "ca", "co", "cy", "da", "de", "en", "es", "eu", "fi", "fr", "frr", "frs", "fy",
     "ga", "gd", "gl", "gsw", "gv", "is", "it", "ja", "kw", "lb", "nb", "nl", "nn", "no", "oc",
@@ -36,7 +36,7 @@ _NOT_IN_A_BLURB = {
 
 @dataclass(frozen=True)
 class KdpListing:
-    """What is typed or uploaded."""
+    """What the author types into the form, or uploads."""
 
     title: str
     author: str
@@ -51,22 +51,22 @@ def tidy_keywords(keywords: Iterable[str]) -> list[str]:
     return list({keyword.casefold(): keyword for keyword in tidy if keyword}.values())
 
 
-def faults_of(listing: KdpListing) -> Iterator[str]:
+def listing_errors(listing: KdpListing) -> Iterator[str]:
     """Yield what the form would not take."""
-    yield from _too_long("The title", listing.title, LONGEST_TITLE)
+    yield from _too_long("The title", listing.title, MAX_TITLE_CHARACTERS)
     yield from _too_long("The blurb", listing.blurb, LONGEST_BLURB)
     if len(listing.keywords) > MAX_KEYWORDS:
         yield f"There are {len(listing.keywords)} keywords, and KDP takes {MAX_KEYWORDS}."
     for keyword in listing.keywords:
-        yield from _too_long(f"The keyword “{keyword}”", keyword, LONGEST_KEYWORD)
-    if _is_smaller(listing.cover_size, SMALLEST_COVER):
+        yield from _too_long(f"The keyword “{keyword}”", keyword, MAX_KEYWORD_CHARACTERS)
+    if _is_smaller(listing.cover_size, MIN_COVER):
         yield (
             f"The cover is {_pixels(listing.cover_size)}, and KDP takes none under "
-            f"{_pixels(SMALLEST_COVER)}. Give one of {_pixels(IDEAL_COVER)}."
+            f"{_pixels(MIN_COVER)}. Give one of {_pixels(IDEAL_COVER)}."
         )
 
 
-def doubts_of(listing: KdpListing) -> Iterator[str]:
+def listing_warnings(listing: KdpListing) -> Iterator[str]:
     """Yield what Amazon's review may turn down. Only the author can tell whether it applies."""
     if listing.language not in LANGUAGES:
         yield (
@@ -75,17 +75,18 @@ def doubts_of(listing: KdpListing) -> Iterator[str]:
         )
     if not listing.author:
         yield "The book names no author, and KDP asks for one."
-    yield from _doubts_of_blurb(listing.blurb)
+    yield from _blurb_warnings(listing.blurb)
     for keyword in listing.keywords:
-        yield from doubts_of_keyword(keyword, listing.title, listing.author)
+        yield from keyword_warnings(keyword, listing.title, listing.author)
     width, height = size = listing.cover_size
-    if _is_smaller(size, IDEAL_COVER) and not _is_smaller(size, SMALLEST_COVER):
+    if _is_smaller(size, IDEAL_COVER) and not _is_smaller(size, MIN_COVER):
         yield f"The cover is {_pixels(size)}, and KDP advises {_pixels(IDEAL_COVER)}."
-    if abs(height / width - (ideal := IDEAL_COVER[1] / IDEAL_COVER[0])) > _SHAPE_LEEWAY:
+    ideal = IDEAL_COVER[1] / IDEAL_COVER[0]
+    if abs(height / width - ideal) > _SHAPE_LEEWAY:
         yield f"The cover is {height / width:.2f} times as high as wide, and KDP advises {ideal}."
 
 
-def doubts_of_keyword(keyword: str, title: str, author: str) -> Iterator[str]:
+def keyword_warnings(keyword: str, title: str, author: str) -> Iterator[str]:
     for what, pattern in _NOT_IN_KEYWORDS.items():
         if found := re.search(pattern, keyword, re.IGNORECASE):
             yield f"KDP may refuse the keyword “{keyword}”: “{found[0]}” reads as {what}."
@@ -94,7 +95,7 @@ def doubts_of_keyword(keyword: str, title: str, author: str) -> Iterator[str]:
             yield f"The keyword “{keyword}” only repeats the {what}, which KDP advises against."
 
 
-def _doubts_of_blurb(blurb: str) -> Iterator[str]:
+def _blurb_warnings(blurb: str) -> Iterator[str]:
     paragraphs = [line for line in blurb.splitlines() if line.strip()]
     marked_up = sum(len(paragraph) + _PARAGRAPH_MARKUP for paragraph in paragraphs)
     if len(blurb) <= LONGEST_BLURB < marked_up:
@@ -107,17 +108,17 @@ def _doubts_of_blurb(blurb: str) -> Iterator[str]:
             yield f"KDP may refuse the blurb: “{found[0]}” reads as {what}."
 
 
-def _too_long(what: str, text: str, most: int) -> Iterator[str]:
-    if len(text) > most:
-        yield f"{what} has {len(text):,} characters, and KDP takes {most:,}."
+def _too_long(what: str, text: str, limit: int) -> Iterator[str]:
+    if len(text) > limit:
+        yield f"{what} has {len(text):,} characters, and KDP takes {limit:,}."
 
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.casefold()))
 
 
-def _is_smaller(size: tuple[int, int], least: tuple[int, int]) -> bool:
-    return size[0] < least[0] or size[1] < least[1]
+def _is_smaller(size: tuple[int, int], minimum: tuple[int, int]) -> bool:
+    return size[0] < minimum[0] or size[1] < minimum[1]
 
 
 def _pixels(size: tuple[int, int]) -> str:

@@ -75,11 +75,12 @@ def suggest_keywords(early_text: str, language: str, genre: str) -> list[str]:
     if not (language in _LANGUAGES and (lexicon := lexicon_for(language))):
         return []
     column, found = _LANGUAGES.index(language), mentions(bare_text(early_text), lexicon)
-    least = max(_MIN_WEIGHT, len(early_text.split()) / _WORDS_FOR_EACH_WEIGHT)
+    min_weight = max(_MIN_WEIGHT, len(early_text.split()) / _WORDS_FOR_EACH_WEIGHT)
     places, moods = (
-        [phrases[name][column] for name, _ in ranked(found, kind, least) if name in phrases]
+        [phrases[name][column] for name, _ in ranked(found, kind, min_weight) if name in phrases]
         for kind, phrases in (("place", _PLACES), ("mood", _MOODS))
     )
-    named = _GENRES[genre][column] if genre in _GENRES else genre.replace("-", " ")
-    in_turn = chain.from_iterable(zip_longest(places, moods))
-    return [keyword for keyword in (named * (genre != "general"), *in_turn) if keyword]
+    keywords = [keyword for keyword in chain(*zip_longest(places, moods)) if keyword]
+    if genre in ("general", ""):
+        return keywords
+    return [_GENRES[genre][column] if genre in _GENRES else genre.replace("-", " "), *keywords]

@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import soundfile
-import soxr
 
 from inkreel import ffmpeg
 from inkreel.audio.limiter import limited
 from inkreel.audio.loudness import SILENT_LUFS, gain_of, loudness
+from inkreel.audio.mix import raw_input, read_resampled
 from inkreel.errors import RenderError
 from inkreel.files import replacing, temporary_folder
 from inkreel.integrity import aac_frames
@@ -40,24 +39,23 @@ class ChapterMark(NamedTuple):
 
 
 def encode_chapter(
-    scenes: Iterable[tuple[float, Path]], path: Path, go_on: Callable[[], None] = lambda: None
+    scenes: Iterable[tuple[float, Path]],
+    path: Path,
+    check_cancelled: Callable[[], None] = lambda: None,
 ) -> None:
-    """A scene is a pause and then a recording. `go_on` may raise, to abandon the work."""
+    """Encode scenes, each a pause and a recording. `check_cancelled` may raise to stop it."""
 
     def blocks() -> Iterator[Floats]:
         for pause, recording in scenes:
-            go_on()
+            check_cancelled()
             yield _silence(pause)
             yield from _levelled(recording)
         yield _silence(_CLOSING_SECONDS)
 
+    samples = (np.ascontiguousarray(block, np.float32) for block in blocks())
+    codec = "-ar", _RATE, "-c:a", "aac", "-b:a", "64k", "-aac_coder", "fast"
     with replacing(path) as draft:
-        ffmpeg.feed(
-            (np.ascontiguousarray(block, np.float32) for block in blocks()),
-            *("-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 1, "-i", "-"),
-            *("-ar", _RATE, "-c:a", "aac", "-b:a", "64k", "-aac_coder", "fast"),
-            *("-f", "adts", draft.absolute()),
-        )
+        ffmpeg.feed(samples, *raw_input(1), *codec, "-f", "adts", draft.absolute())
 
 
 def bind(
@@ -81,62 +79,50 @@ def bind(
         lines += ["[CHAPTER]", f"TIMEBASE={_FRAME_SAMPLES}/{_RATE}"]
         lines += [f"START={start}", f"END={frames}"]
         tag(f"c:{index}", "title", title)
-        marks.append(
-            ChapterMark(title, *(round(n * _FRAME_SAMPLES / _RATE, 3) for n in (start, frames)))
-        )
+        times = [round(frame * _FRAME_SAMPLES / _RATE, 3) for frame in (start, frames)]
+        marks.append(ChapterMark(title, *times))
     # Marks are written in two forms. The older is left out where it would be cut short.
     longest = max(len(chapters), *(len(title.encode()) for title, _ in chapters))
-    flags = "+faststart" + "+disable_chpl" * (longest > _MAX_IN_NERO_LIST)
+    flags = "+faststart+disable_chpl" if longest > _MAX_IN_NERO_LIST else "+faststart"
     with temporary_folder() as folder, replacing(path) as draft:
-        (listing := Path(folder, "marks.txt")).write_bytes("\n".join([*lines, ""]).encode())
-        (picture := Path(folder, "cover.jpg")).write_bytes(cover)
-        ffmpeg.feed(
-            _contents(stream for _, stream in chapters),
-            *("-f", "aac", "-i", "-", "-f", "ffmetadata", "-i", listing),
-            *("-f", "jpeg_pipe", "-i", picture, "-map", "0:a", "-map", "2:v"),
-            *("-map_metadata:g", "1:g", "-map_chapters", 1, *by_argument),
-            *("-c", "copy", "-disposition:v", "attached_pic"),
-            *("-movflags", flags, "-brand", "M4B ", "-f", "ipod", draft.absolute()),
-        )
+        listing, picture = Path(folder, "marks.txt"), Path(folder, "cover.jpg")
+        listing.write_bytes("\n".join([*lines, ""]).encode())
+        picture.write_bytes(cover)
+        arguments: list[object] = ["-f", "aac", "-i", "-", "-f", "ffmetadata", "-i", listing]
+        arguments += ["-f", "jpeg_pipe", "-i", picture, "-map", "0:a", "-map", "2:v"]
+        arguments += ["-map_metadata:g", "1:g", "-map_chapters", 1, *by_argument]
+        arguments += ["-c", "copy", "-disposition:v", "attached_pic"]
+        arguments += ["-movflags", flags, "-brand", "M4B ", "-f", "ipod", draft.absolute()]
+        ffmpeg.feed(_contents(stream for _, stream in chapters), *arguments)
     return marks
 
 
 def was_bound_here(path: Path) -> bool:
-    arguments = "-f", "mov", "-i", path.absolute(), "-f", "ffmetadata", "-"
-    try:
-        tags = b"".join(ffmpeg.read(*arguments, chunk_bytes=1 << 16))
-    except RenderError:
-        return False
-    return f"comment={_SIGNATURE}".encode() in tags.splitlines()
+    return f"comment={_SIGNATURE}".encode() in ffmpeg.read_tags(path, "-f", "mov").splitlines()
 
 
 def _levelled(recording: Path) -> Iterator[Floats]:
-    def at(gain_db: float) -> Iterator[Floats]:
+    def with_gain(gain_db: float) -> Iterator[Floats]:
         louder = (block * gain_of(gain_db) for block in _blocks(recording))
         return limited(louder, gain_of(_CEILING_DB))
 
     if (measured := loudness(_blocks(recording))) <= SILENT_LUFS:
-        return at(0)
+        return with_gain(0)
     gain_db = TARGET_LUFS - measured
     # The limiter takes more from a voice with sharp peaks than from a smooth one.
-    return at(gain_db + min(TARGET_LUFS - loudness(at(gain_db)), _MAX_MAKE_UP_DB))
+    return with_gain(gain_db + min(TARGET_LUFS - loudness(with_gain(gain_db)), _MAX_MAKE_UP_DB))
 
 
 def _blocks(recording: Path) -> Iterator[Floats]:
     """Yield blocks of one size, as the limiter needs them."""
-    with soundfile.SoundFile(recording) as file:
-        resampler = soxr.ResampleStream(file.samplerate, SAMPLE_RATE, 1)
-        held = np.empty(0, np.float32)
-        while file.tell() < file.frames:
-            part = file.read(_BLOCK, "float32")
-            held = np.concatenate(
-                [held, resampler.resample_chunk(part, file.tell() == file.frames)]
-            )
-            while len(held) > _BLOCK:
-                yield held[None, :_BLOCK]
-                held = held[_BLOCK:]
-        if len(held):
-            yield held[None]
+    held = np.empty(0, np.float32)
+    for part in read_resampled(recording):
+        held = np.concatenate([held, part])
+        while len(held) > _BLOCK:
+            yield held[None, :_BLOCK]
+            held = held[_BLOCK:]
+    if len(held):
+        yield held[None]
 
 
 def _silence(seconds: float) -> Floats:

@@ -46,8 +46,8 @@ class ShopLabels:
     def under_title(self, title: str, number: int) -> str:
         """Return the chapter's number in words, unless its title says it already."""
         label = read_label(title)
-        is_said = label.kind in (LabelKind.CHAPTER, LabelKind.NUMBER) and label.number == number
-        return "" if is_said else self.chapter.format(number)
+        is_in_title = label.kind in (LabelKind.CHAPTER, LabelKind.NUMBER) and label.number == number
+        return "" if is_in_title else self.chapter.format(number)
 
 
 _CZECH = ShopLabels(

@@ -1,11 +1,17 @@
 """What a recording is made of. Times are seconds from the recording's start."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from inkreel.text.markup import Span
 
 WORDS_A_MINUTE = 155
+
+_CLOSING_MARK = re.compile(r"[.!?…]\W*$")
+_BEFORE_A_NAME = re.compile(
+    r"\W*(?:Mrs?|Ms|Dr|St|Prof|Capt|Col|Rev|Ing|Mgr|MUDr|sv|tzv|např|(?!I\.)[A-ZČŘŠŽ])\. "
+)
 
 
 class Word(NamedTuple):
@@ -35,3 +41,9 @@ class Piece:
         span = Span(*stored["span"]) if stored["span"] else None
         words = tuple(Word(*word) for word in stored["words"])
         return cls(span, stored["key"], stored["start"], stored["end"], words)
+
+
+def ends_a_sentence(word: str, following: str) -> bool:
+    """Say whether a sentence ends between two timed words, which come without their language."""
+    goes_on = re.sub(r"^\W+", "", following)[:1].islower() or _BEFORE_A_NAME.fullmatch(word)
+    return bool(_CLOSING_MARK.search(word)) and not goes_on

@@ -11,26 +11,26 @@ Pronunciations = Mapping[str, str]
 """From the written form to the spoken one."""
 
 ANY_ENDING = "*"
-_LONGEST_ENDING = 5  # Novák-ovými
-_LONGEST = 100
+_MAX_ENDING_LETTERS = 5  # Novák-ovými
+_MAX_CHARACTERS = 100
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 
 
 def checked_entry(written: str, spoken: str) -> tuple[str, str]:
-    """Return an entry as it is stored."""
-    written, spoken = tidied(written), tidied(spoken)
+    """Return an entry as it is stored, or raise if it cannot be used."""
+    written, spoken = normalise_form(written), normalise_form(spoken)
     stem, spoken = written.removesuffix(ANY_ENDING), spoken.removesuffix(ANY_ENDING)
     for form, name in ((stem, "written"), (spoken, "spoken")):
         if not any(map(str.isalnum, form)):
             raise InvalidInput(f"A pronunciation needs a {name} form with a letter or digit in it.")
-        if len(form) > _LONGEST:
-            raise InvalidInput(f"The {name} form is longer than {_LONGEST} characters.")
+        if len(form) > _MAX_CHARACTERS:
+            raise InvalidInput(f"The {name} form is longer than {_MAX_CHARACTERS} characters.")
         if ANY_ENDING in form:
             raise InvalidInput("A * stands for any ending, so it can only close the written form.")
     return written, spoken
 
 
-def tidied(form: str) -> str:
+def normalise_form(form: str) -> str:
     return " ".join(_composed(form).replace("’", "'").split())
 
 
@@ -68,20 +68,15 @@ def _pattern(written: frozenset[str]) -> tuple[list[str], re.Pattern[str]]:
     forms = sorted(written, key=lambda f: (f.endswith(ANY_ENDING), -len(f), f.islower(), f))
     # "Ilka's" has the word Ilka in it, but "don't" has no Don and "O'Neil" no Neil.
     before, after = r"(?<!\w)(?<!\w['’])", r"(?!\w)(?!['’](?!(?i:s|d|ll)\b)\w)"
-    return forms, re.compile(f"{before}(?:{'|'.join(map(_either_case, forms))}){after}")
+    return forms, re.compile(f"{before}(?:{'|'.join(map(_form_pattern, forms))}){after}")
 
 
-def _either_case(form: str) -> str:
-    """A small letter matches a capital too, but Will does not match will."""
+def _form_pattern(form: str) -> str:
+    """Return a form's pattern. A small letter matches a capital too, but Will matches no will."""
+    loose = {" ": r"[^\S\n]+", "'": "['’]"}
     letters = (
-        r"[^\S\n]+"
-        if letter == " "
-        else "['’]"
-        if letter == "'"
-        else f"(?i:{letter})"
-        if letter.islower()
-        else re.escape(letter)
+        f"(?i:{letter})" if letter.islower() else loose.get(letter, re.escape(letter))
         for letter in form.removesuffix(ANY_ENDING)
     )
-    ending = rf"[^\W\d_]{{0,{_LONGEST_ENDING}}}" * form.endswith(ANY_ENDING)
+    ending = rf"[^\W\d_]{{0,{_MAX_ENDING_LETTERS}}}" if form.endswith(ANY_ENDING) else ""
     return f"({''.join(letters)}){ending}"

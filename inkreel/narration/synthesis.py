@@ -11,7 +11,7 @@ from inkreel.assets import AssetKind, AssetStore, key_of
 from inkreel.files import replacing
 from inkreel.narration.pieces import Piece, Word
 from inkreel.narration.timing.word_times import sounding_span, time_words
-from inkreel.providers.protocols import Audio, Narrator, Utterance
+from inkreel.providers.protocols import Audio, Floats, Narrator, Utterance
 from inkreel.text.markup import Span
 
 _EDGE_SECONDS = 0.005
@@ -83,6 +83,13 @@ def sound_of(line: SpeechLine, store: AssetStore) -> tuple[Audio, float]:
     return Audio(samples[start:end], rate), (first + start) / rate
 
 
+def fade_edges(samples: Floats, length: int) -> None:
+    """Fade the first and last `length` samples in place, so that a cut does not click."""
+    ramp = np.linspace(0, 1, min(length, len(samples) // 2))
+    samples[: len(ramp)] *= ramp
+    samples[len(samples) - len(ramp) :] *= ramp[::-1]
+
+
 def join_lines(lines: Sequence[SpeechLine], store: AssetStore, path: Path) -> list[Piece]:
     """Write spoken lines as one WAV file, with even pauses, and return their timing."""
     rate = soundfile.info(store.path(AssetKind.SPEECH, lines[0].key)).samplerate
@@ -90,9 +97,7 @@ def join_lines(lines: Sequence[SpeechLine], store: AssetStore, path: Path) -> li
     with replacing(path) as draft, soundfile.SoundFile(draft, "w", rate, 1, "PCM_16") as file:
         for line in lines:
             samples = sound_of(line, store)[0].samples
-            edge = np.linspace(0, 1, min(round(_EDGE_SECONDS * rate), len(samples) // 2))
-            samples[: len(edge)] *= edge
-            samples[len(samples) - len(edge) :] *= edge[::-1]
+            fade_edges(samples, round(_EDGE_SECONDS * rate))
             file.write(np.zeros(round(line.pause_before * rate), np.float32))
             start = file.frames / rate
             file.write(samples)

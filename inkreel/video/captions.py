@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
-from inkreel.narration.pieces import Piece, Word
-from inkreel.narration.timing.sentence_ends import ends_a_sentence
+from inkreel.narration.pieces import Piece, Word, ends_a_sentence
 from inkreel.text.dashes import with_dashes
 
 LINE_CHARACTERS = 42
@@ -20,7 +19,7 @@ _OPENS_A_CLAUSE = re.compile(
     r"(and|but|or|that|which|who|when|while|because|as|if|so|for|with|to|in|on|at|from|before"
     r"|after|a|ale|nebo|že|když|kter\w+|aby|protože|jako|na|do|v|s|z|k) "
 )
-_NEEDS_THE_NEXT = re.compile(
+_BINDS_TO_NEXT_WORD = re.compile(
     r"(the|a|an|of|to|in|his|her|their|my|your|its|mr\.?|mrs\.?|dr\.?|[ksvzoui]|na|do|pan) ",
     re.IGNORECASE,
 )
@@ -42,13 +41,12 @@ def make_cues(
     recordings: Iterable[tuple[float, Sequence[Piece]]], width: int = LINE_CHARACTERS
 ) -> list[Cue]:
     """Caption recordings, each given with its start in the video, in lines of `width` letters."""
-    cues = [
-        Cue(offset + group[0].start, offset + group[-1].end, lines)
-        for offset, pieces in recordings
-        for piece in pieces
-        for paragraph in _paragraphs(piece.words)
-        for group, lines in _group([p for word in paragraph for p in _fitted(word, width)], width)
-    ]
+    cues = []
+    for offset, pieces in recordings:
+        for paragraph in (paragraph for piece in pieces for paragraph in _paragraphs(piece.words)):
+            words = [part for word in paragraph for part in _split_long_word(word, width)]
+            for group, lines in _group_into_cues(words, width):
+                cues.append(Cue(offset + group[0].start, offset + group[-1].end, lines))
     limits = [cue.start for cue in cues[1:]] + [math.inf]
     return [
         Cue(c.start, min(max(c.end + _LINGER_SECONDS, c.start + _MIN_SECONDS), limit), c.lines)
@@ -82,12 +80,12 @@ def as_vtt(cues: Sequence[Cue]) -> str:
 
 
 def _paragraphs(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
-    """A new paragraph is often a new speaker, so no cue holds parts of two."""
+    """Split words into paragraphs. Each is often a new speaker, so no cue holds parts of two."""
     starts = [n + 1 for n, word in enumerate(words[:-1]) if word.text.endswith("\n")]
     return (words[start:end] for start, end in pairwise([0, *starts, len(words)]))
 
 
-def _fitted(word: Word, width: int) -> Iterator[Word]:
+def _split_long_word(word: Word, width: int) -> Iterator[Word]:
     """Yield the word, or parts of it if it is longer than a line."""
     text = _LOOKS_LIKE_MARKUP.sub("\\g<0>\u2060", word.text.replace("\n", " "))
     fitting = rf".{{1,{width}}} ?$|.{{1,{width - 1}}}[\W_]|.{{{width}}}"
@@ -96,7 +94,7 @@ def _fitted(word: Word, width: int) -> Iterator[Word]:
         yield Word(part[0], word.start + part.start() * pace, word.start + part.end() * pace)
 
 
-def _group(words: list[Word], width: int) -> list[tuple[list[Word], tuple[str, ...]]]:
+def _group_into_cues(words: list[Word], width: int) -> list[tuple[list[Word], tuple[str, ...]]]:
     """Divide words into the cues whose breaks cost least in all."""
     breaks = [0, *(_cost_of_break(words, n) for n in range(1, len(words) + 1))]
     best: list[tuple[float, int, tuple[str, ...]]] = [(0, 0, ())]
@@ -145,7 +143,7 @@ def _cost_of_break(words: list[Word], before: int) -> float:
     if before == len(words):
         return 0
     last = words[before - 1].text
-    if _NEEDS_THE_NEXT.fullmatch(last):
+    if _BINDS_TO_NEXT_WORD.fullmatch(last):
         return 2.5
     if ends_a_sentence(last, words[before].text):
         return 0

@@ -1,7 +1,9 @@
 """Reading any picture that an author has, and fitting it to the frame."""
 
 import io
+import math
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -12,20 +14,20 @@ from inkreel.files import replacing
 
 # Beyond this difference in shape a crop loses too much, so the whole picture is shown instead.
 _MAX_CROP = 1.4
-_LONGEST_FRAME_SIDE = 4096
+_MAX_FRAME_SIDE = 4096
 _STRIP_ROWS = 256
 
 
 def read_picture(path: Path) -> Image.Image:
     """Return the picture upright and in sRGB, with transparency laid on black.
 
-    One that is several times as large as any frame or cover comes reduced.
+    A picture several times as large as any frame or cover is reduced.
     """
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as opened:
-            side = _LONGEST_FRAME_SIDE
+            side = _MAX_FRAME_SIDE
             opened.draft(None, (side, side))  # a JPEG can be decoded small
-            image = _converted(opened, max(max(opened.size) // side, 1))
+            image = _to_rgb(opened, max(max(opened.size) // side, 1))
             orientation = opened.getexif().get(ExifTags.Base.Orientation, 1)
             opened.close()  # frees the pixels, which leaving the block does not
     except FileNotFoundError as error:
@@ -49,17 +51,16 @@ def fit_to_frame(
     shape = image.width / image.height / (size[0] / size[1])
     if 1 / max_crop <= shape <= max_crop:
         return filled
-    backdrop = ImageEnhance.Brightness(filled.filter(ImageFilter.GaussianBlur(size[0] / 30)))
     scale = min(size[0] / image.width, size[1] / image.height)
     inner = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
-    frame = backdrop.enhance(0.55)
+    frame = _backdrop(filled, blur=size[0] / 30, brightness=0.55)
     corner = (size[0] - inner[0]) // 2, (size[1] - inner[1]) // 2
     frame.paste(image.resize(inner, Image.Resampling.LANCZOS), corner)
     return frame
 
 
-def stood_upright(image: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """Fill a tall frame with a wide picture's middle, melting above and below into a blurred copy.
+def fit_to_upright_frame(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Fill a tall frame with a wide picture's middle, fading above and below into a blurred copy.
 
     A plain crop would keep under a third of the picture, and enlarge that too much.
     """
@@ -68,9 +69,7 @@ def stood_upright(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     band = round(width * 1.15)
     if image.width <= image.height or band >= height:
         return filled
-    frame = ImageEnhance.Brightness(filled.filter(ImageFilter.GaussianBlur(width / 14))).enhance(
-        0.5
-    )
+    frame = _backdrop(filled, blur=width / 14, brightness=0.5)
     edge = Image.linear_gradient("L").resize((width, band // 7))
     mask = Image.new("L", (width, band), 255)
     mask.paste(edge)
@@ -80,18 +79,28 @@ def stood_upright(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     return frame
 
 
+def as_jpeg(image: Image.Image, quality: int) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=quality)
+    return buffer.getvalue()
+
+
 def write_picture(image: Image.Image, size: tuple[int, int], path: Path) -> None:
     with replacing(path) as draft:
         fit_to_frame(image.convert("RGB"), size).save(draft, compress_level=3, icc_profile=None)
 
 
-def _converted(image: Image.Image, factor: int) -> Image.Image:
+def _backdrop(image: Image.Image, blur: float, brightness: float) -> Image.Image:
+    return ImageEnhance.Brightness(image.filter(ImageFilter.GaussianBlur(blur))).enhance(brightness)
+
+
+def _to_rgb(image: Image.Image, factor: int) -> Image.Image:
     """Convert and reduce a strip at a time, since each step on the whole would copy the whole."""
     image.load()
     white = 65535.0
     if image.mode in ("I", "F"):
         white = max(1, cast(float, image.getextrema()[1]))
-    result = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
+    result = Image.new("RGB", (math.ceil(image.width / factor), math.ceil(image.height / factor)))
     rows = _STRIP_ROWS * factor
     for top in range(0, image.height, rows):
         strip = image.crop((0, top, image.width, min(top + rows, image.height)))
@@ -113,10 +122,8 @@ def _eight_bit(image: Image.Image, white: float) -> Image.Image:
 
 def _in_srgb(image: Image.Image) -> Image.Image:
     if profile := image.info.get("icc_profile"):
-        try:
+        with suppress(ImageCms.PyCMSError, OSError):  # a broken profile leaves a usable picture
             srgb = ImageCms.createProfile("sRGB")
             source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
             image = ImageCms.profileToProfile(image, source, srgb, outputMode="RGB") or image
-        except (ImageCms.PyCMSError, OSError):
-            pass  # a broken profile still leaves a usable picture
     return image.convert("RGB")

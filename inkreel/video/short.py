@@ -9,8 +9,7 @@ from pathlib import Path
 from inkreel import files
 from inkreel.assets import AssetStore, key_of
 from inkreel.errors import InvalidInput
-from inkreel.narration.pieces import Piece, Word
-from inkreel.narration.timing.sentence_ends import ends_a_sentence
+from inkreel.narration.pieces import Piece, Word, ends_a_sentence
 from inkreel.video.captions import make_cues
 from inkreel.video.effects import Effect
 from inkreel.video.timeline import SAMPLE_RATE, Shot, Speech, Timeline, VideoFormat
@@ -61,7 +60,8 @@ class ShortPlan:
 
     @property
     def key(self) -> str:
-        return key_of(self.picture.name, self.narration.name, self.music.name, astuple(self)[3:-1])
+        fields = astuple(self)[3:-1]  # without the files' folders and the language
+        return key_of(self.picture.name, self.narration.name, self.music.name, fields)
 
 
 def sentences_of(pieces: Sequence[Piece]) -> list[tuple[Word, ...]]:
@@ -112,26 +112,24 @@ def heading_of(book: str, chapter: str) -> tuple[str, ...]:
 
 def render_short(plan: ShortPlan, path: Path) -> None:
     from inkreel.video.merge import merge
-    from inkreel.video.pictures import read_picture, stood_upright
+    from inkreel.video.pictures import fit_to_upright_frame, read_picture
 
     video, excerpt = plan.video, plan.excerpt
     with files.temporary_folder() as scratch:
         picture, voice = Path(scratch, "picture.png"), Path(scratch, "voice.wav")
-        upright = stood_upright(read_picture(plan.picture), (video.width, video.height))
+        upright = fit_to_upright_frame(read_picture(plan.picture), (video.width, video.height))
         upright.save(picture, compress_level=1)
-        _cut(plan.narration, excerpt, voice)
-        spoken = Piece(None, "", excerpt.start, excerpt.end, excerpt.words)
-        cues = make_cues([(_BEFORE_SECONDS - excerpt.start, [spoken])], _CAPTION_WIDTH)
-        fade = round(_FADE_SECONDS * video.fps)
+        _write_excerpt(plan.narration, excerpt, voice)
+        piece = Piece(None, "", excerpt.start, excerpt.end, excerpt.words)
+        cues = tuple(make_cues([(_BEFORE_SECONDS - excerpt.start, [piece])], _CAPTION_WIDTH))
         shot = Shot(
             picture,
             Effect.SLOW_ZOOM_IN,
             plan.frames,
-            0,
-            fade,
-            tuple(cues),
-            plan.heading,
-            plan.language,
+            fade_out=round(_FADE_SECONDS * video.fps),
+            captions=cues,
+            heading=plan.heading,
+            language=plan.language,
         )
         start = round(_BEFORE_SECONDS * SAMPLE_RATE)
         speech = Speech(voice, start, start + round((excerpt.end - excerpt.start) * SAMPLE_RATE))
@@ -148,14 +146,13 @@ def _with_margins(words: list[Word], pieces: Sequence[Piece], latest: float) -> 
     return max(start - _MARGIN_SECONDS, before), min(end + _MARGIN_SECONDS, after)
 
 
-def _cut(narration: Path, excerpt: Excerpt, path: Path) -> None:
-    import numpy as np
+def _write_excerpt(narration: Path, excerpt: Excerpt, path: Path) -> None:
     import soundfile
+
+    from inkreel.narration.synthesis import fade_edges
 
     rate = soundfile.info(narration).samplerate
     start, stop = round(excerpt.start * rate), round(excerpt.end * rate)
     samples, _ = soundfile.read(narration, start=start, stop=stop, dtype="float32")
-    edge = np.linspace(0, 1, min(rate // 100, len(samples) // 2))  # against clicks
-    samples[: len(edge)] *= edge
-    samples[len(samples) - len(edge) :] *= edge[::-1]
+    fade_edges(samples, rate // 100)
     soundfile.write(path, samples, rate, "PCM_16")

@@ -18,10 +18,10 @@ from PIL import Image, ImageOps
 from inkreel import ffmpeg
 from inkreel.audio.loops import Loop
 from inkreel.audio.loudness import gain_of, loudness, true_peak
-from inkreel.errors import RenderError
+from inkreel.audio.mix import raw_input
 from inkreel.files import replacing, temporary_folder
 from inkreel.providers.protocols import Floats
-from inkreel.video.render import encoder_options
+from inkreel.video.render import encoder_options, raw_frames_input
 from inkreel.video.timeline import SAMPLE_RATE, VideoFormat
 
 SOUND_SUFFIXES = (".m4a", ".mp3", ".flac", ".wav")
@@ -32,9 +32,8 @@ _BLOCK = 10 * SAMPLE_RATE
 _FADE_IN, _FADE_OUT = 2 * SAMPLE_RATE, 6 * SAMPLE_RATE
 _MARGIN = 8 * _PACKET
 _MIN_PERIOD = 20 * SAMPLE_RATE
-_LUFS, _MOST_PEAK_DB = -16, -2
+_LUFS, _MAX_PEAK_DB = -16, -2
 _ZOOMS = 1.02, 1.05
-_RAW_SOUND = ("-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 2, "-i", "-")
 _COMMENT = "comment=A soundtrack exported by Inkreel"
 _SIGNED = ("-metadata", _COMMENT)
 _CODECS = {
@@ -47,10 +46,8 @@ _CODECS = {
 def write_sound(track: Path, seconds: float, path: Path) -> None:
     music, samples = _EvenLoop(track), round(seconds * SAMPLE_RATE)
     with replacing(path) as draft:
-        if (suffix := path.suffix.lower()) in _CODECS:
-            ffmpeg.feed(
-                music.faded(samples), *_RAW_SOUND, *_CODECS[suffix], *_SIGNED, draft.absolute()
-            )
+        if codec := _CODECS.get(path.suffix.lower()):
+            ffmpeg.feed(music.faded(samples), *raw_input(2), *codec, *_SIGNED, draft.absolute())
             return
         with temporary_folder() as scratch:
             packets = _repeated_packets(music, samples, scratch)
@@ -58,24 +55,19 @@ def write_sound(track: Path, seconds: float, path: Path) -> None:
 
 
 def write_video(track: Path, picture: Path, video: VideoFormat, seconds: float, path: Path) -> None:
-    with temporary_folder() as scratch, ThreadPoolExecutor(1) as beside:
-        drawn = beside.submit(_write_period, picture, video, period := Path(scratch, "period.mp4"))
+    with temporary_folder() as scratch, ThreadPoolExecutor(1) as pool:
+        period = Path(scratch, "period.mp4")
+        drawing = pool.submit(_write_period, picture, video, period)
         packets = _repeated_packets(_EvenLoop(track), round(seconds * SAMPLE_RATE), scratch)
-        drawn.result()
+        drawing.result()
+        inputs = "-stream_loop", -1, "-i", period, "-f", "aac", "-i", "-"
+        options = "-c", "copy", "-t", seconds, "-movflags", "+faststart"
         with replacing(path) as draft:
-            ffmpeg.feed(
-                packets,
-                *("-stream_loop", -1, "-i", period, "-f", "aac", "-i", "-", "-c", "copy"),
-                *("-t", seconds, "-movflags", "+faststart", *_SIGNED, draft.absolute()),
-            )
+            ffmpeg.feed(packets, *inputs, *options, *_SIGNED, draft.absolute())
 
 
 def was_written_here(path: Path) -> bool:
-    try:
-        tags = ffmpeg.read("-i", path.absolute(), "-f", "ffmetadata", "-", chunk_bytes=4096)
-        return _COMMENT.encode() in b"".join(tags)
-    except RenderError:
-        return False
+    return _COMMENT.encode() in ffmpeg.read_tags(path)
 
 
 class _EvenLoop(Loop):
@@ -90,7 +82,7 @@ class _EvenLoop(Loop):
         self.lead = math.ceil((max(before_it_repeats, _FADE_IN) + _MARGIN) / _PACKET) * _PACKET
         whole = soundfile.info(path).frames
         to_loudness = _LUFS - loudness(self.blocks(whole, _BLOCK))
-        headroom = _MOST_PEAK_DB - true_peak(self.blocks(whole, _BLOCK))
+        headroom = _MAX_PEAK_DB - true_peak(self.blocks(whole, _BLOCK))
         self._gain = gain_of(min(to_loudness, headroom))
 
     def faded(self, samples: int) -> Iterator[Floats]:
@@ -101,24 +93,23 @@ class _EvenLoop(Loop):
             places = np.arange(start, start + len(block))
             along = np.minimum(places / _FADE_IN, (samples - places) / _FADE_OUT).clip(0, 1)
             yield (block * (self._gain * along**2)[:, None]).astype(np.float32)
-            if (start := start + len(block)) == samples:
+            start += len(block)
+            if start == samples:
                 return
 
 
 def _repeated_packets(music: _EvenLoop, samples: int, scratch: Path) -> Iterable[bytes]:
     """Encode the lead, one period and the ending, and return that with the period repeated."""
-    spared = max((samples - music.lead - _FADE_OUT - _MARGIN) // music.period - 1, 0)
+    repeats = max((samples - music.lead - _FADE_OUT - _MARGIN) // music.period - 1, 0)
     encoded = scratch / "sound.aac"
-    ffmpeg.feed(
-        music.faded(samples - spared * music.period),
-        *(*_RAW_SOUND, "-c:a", "aac", "-b:a", "192k", "-aac_coder", "fast", encoded),
-    )
+    codec = "-c:a", "aac", "-b:a", "192k", "-aac_coder", "fast"
+    ffmpeg.feed(music.faded(samples - repeats * music.period), *raw_input(2), *codec, encoded)
     stream = encoded.read_bytes()
-    if not spared:
+    if not repeats:
         return [stream]
     starts = list(_packet_starts(stream))
     first, last = starts[music.lead // _PACKET], starts[(music.lead + music.period) // _PACKET]
-    return chain([stream[:last]], repeat(stream[first:last], spared), [stream[last:]])
+    return chain([stream[:last]], repeat(stream[first:last], repeats), [stream[last:]])
 
 
 def _packet_starts(adts: bytes) -> Iterator[int]:
@@ -129,16 +120,14 @@ def _packet_starts(adts: bytes) -> Iterator[int]:
 
 
 def _write_period(picture: Path, video: VideoFormat, path: Path) -> None:
-    """The camera breathes in and out once, and rests where the period joins itself."""
+    """Write one zoom in and out, which is at rest where the clip loops."""
     size = video.width, video.height
     with Image.open(picture) as image:
         source = np.asarray(ImageOps.fit(image.convert("RGB"), size))
-    frames, centre = PICTURE_PERIOD_SECONDS * video.fps, ((size[0] - 1) / 2, (size[1] - 1) / 2)
-    zooms = np.interp(-np.cos(2 * np.pi * np.arange(frames) / frames), (-1, 1), _ZOOMS)
-    ffmpeg.feed(
-        (cv2.warpAffine(source, cv2.getRotationMatrix2D(centre, 0, z), size) for z in zooms),
-        *("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "{}x{}".format(*size), "-r", video.fps),
-        *("-i", "-", "-vf", "scale=out_color_matrix=bt709", "-c:v", "libx264"),
-        # Without B-frames the copy can end at any frame.
-        *("-preset", video.preset, "-bf", 0, "-g", frames // 2, *encoder_options(video), path),
-    )
+    count = PICTURE_PERIOD_SECONDS * video.fps
+    centre = (video.width - 1) / 2, (video.height - 1) / 2
+    zooms = np.interp(-np.cos(2 * np.pi * np.arange(count) / count), (-1, 1), _ZOOMS)
+    frames = (cv2.warpAffine(source, cv2.getRotationMatrix2D(centre, 0, z), size) for z in zooms)
+    options = ["-vf", "scale=out_color_matrix=bt709", "-c:v", "libx264", "-preset", video.preset]
+    options += ["-bf", "0", "-g", str(count // 2)]  # without B-frames a copy can end at any frame
+    ffmpeg.feed(frames, *raw_frames_input(video, "rgb24"), *options, *encoder_options(video), path)

@@ -30,7 +30,7 @@ class VideoFormat:
 
 @dataclass(frozen=True)
 class SceneMedia:
-    """What a scene brings. Its files are assets, so their names stand for their contents."""
+    """One scene's inputs. Its files are assets, so their names stand for their contents."""
 
     picture: Path
     effect: Effect
@@ -58,7 +58,8 @@ class Shot:
     """Decides how a typed `--` is drawn. The key has the words as typed, and leaves this out."""
 
     def key(self, video: VideoFormat, renderer: str) -> str:
-        return key_of(self.picture.name, *astuple(self)[1:-1], astuple(video), renderer)
+        fields = astuple(self)[1:-1]  # without the picture's folder and the language
+        return key_of(self.picture.name, *fields, astuple(video), renderer)
 
 
 @dataclass(frozen=True)
@@ -121,8 +122,8 @@ def plan_timeline(scenes: Sequence[SceneMedia], music: Path, video: VideoFormat)
         before = OPENING_SECONDS if first else BETWEEN_SCENES_SECONDS / 2
         after = ENDING_SECONDS if last else BETWEEN_SCENES_SECONDS / 2
         frames = math.ceil((before + scene.narration_seconds + after) * video.fps)
-        fade_in = dip * any(dips[max(index - 1, 0) : index + 1])
-        fade_out = dip * any(dips[index : index + 2])
+        fade_in = dip if any(dips[max(index - 1, 0) : index + 1]) else 0
+        fade_out = dip if any(dips[index : index + 2]) else 0
         if last:
             fade_out = round(_LAST_FADE_SECONDS * video.fps)
         captions = tuple(cue.later(before) for cue in scene.captions)

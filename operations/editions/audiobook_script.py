@@ -1,13 +1,18 @@
 """What an audiobook's chapters are read from: scenes, as their episodes have or would have them."""
 
+import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 from sqlmodel import select
 
+from inkreel import files
 from inkreel.assets import key_of
-from inkreel.narration.script import SceneScript, unspoken
+from inkreel.narration.proof.findings import Proof
+from inkreel.narration.script import SceneScript, StoredPatches, unspoken
 from inkreel.narration.synthesis import SpeechLine, recording_key
 from inkreel.providers.registry import narrator_for
 from inkreel.text.markup import SCENE_BREAK
@@ -17,7 +22,7 @@ from models.queries.pronunciations import pronunciations_of
 from models.tables import Book, Chapter, ChapterVersion, Episode, Gate, Recording, Scene
 from models.tables.episodes import USUAL_SCENES
 from models.workspace import Workspace
-from operations.editions.audiobook_proof_results import ChapterProofs, load_proofs
+from operations.books.folders import kept_folder
 from operations.editions.epub import Edition
 from operations.episodes.damage import Damage, speech_damage
 from operations.episodes.projects import describe_project
@@ -35,6 +40,23 @@ from operations.narration.script import (
 )
 
 _OPENING_SECONDS, _BETWEEN_SCENES_SECONDS, _AT_A_BREAK_SECONDS = 0.6, 0.8, 1.8
+
+
+class SceneProof(NamedTuple):
+    proof: Proof
+    seconds: float
+    owes_retakes: bool
+    """A cap or a failing narrator stopped them, so the next export tries again."""
+
+
+@dataclass
+class ChapterProofs:
+    """What proof-listening found in a chapter's own narration. It is stored as a JSON file."""
+
+    retakes: StoredPatches = field(default_factory=list)
+    """Of all its scenes. Each names its request, so it outlasts an edit to any other."""
+    recordings: dict[str, SceneProof] = field(default_factory=dict)
+    """By the key of the scene's recording."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +143,11 @@ class ChapterScript:
             if scene.lines and isinstance(scene.source, SceneScript):
                 scene.source.index.save()
 
+    def save_proofs(self) -> None:
+        file = _proofs_file(self.workspace, self.book, self.chapter)
+        if self.proofs != _load_proofs(file):
+            files.write_text(file, json.dumps(asdict(self.proofs), ensure_ascii=False))
+
 
 def chapter_scripts(workspace: Workspace, edition: Edition) -> Iterator[ChapterScript]:
     """Yield one chapter at a time, so that a long book is never held whole."""
@@ -145,7 +172,7 @@ def chapter_script(workspace: Workspace, book: Book, chapter: Chapter) -> Chapte
         if s.recording
     }
     known = _known_scenes(workspace, book, chapter, state)
-    proofs = load_proofs(workspace, book, chapter)
+    proofs = _load_proofs(_proofs_file(workspace, book, chapter))
     scenes: list[AudiobookScene] = []
     index = None  # slow to make, and needless if the episode has recorded every scene
     for scene in _scenes_for(version, book.language, known, state) if version.words else []:
@@ -166,6 +193,22 @@ def chapter_script(workspace: Workspace, book: Book, chapter: Chapter) -> Chapte
         scenes.append(AudiobookScene(len(scenes) + 1, scene, _pause_before(scene, scenes), source))
     voices = list(dict.fromkeys(one.scene.voice or voice for one in scenes))
     return ChapterScript(workspace, book, chapter, version.title, narrator, voices, scenes, proofs)
+
+
+def _proofs_file(workspace: Workspace, book: Book, chapter: Chapter) -> Path:
+    return kept_folder(workspace, book) / "hearings" / f"{chapter.id}.json"
+
+
+def _load_proofs(file: Path) -> ChapterProofs:
+    try:
+        saved = json.loads(file.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return ChapterProofs()
+    recordings = {
+        key: SceneProof(Proof.from_json(proof), seconds, owes_retakes)
+        for key, (proof, seconds, owes_retakes) in saved["recordings"].items()
+    }
+    return ChapterProofs(saved["retakes"], recordings)
 
 
 def _known_scenes(

@@ -6,24 +6,30 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from PIL import Image
+
 from inkreel import files
 from inkreel.assets import AssetKind
 from inkreel.checks import Outcome
 from inkreel.editions.m4b import bind, encode_chapter
 from inkreel.integrity import is_whole
+from inkreel.narration.retakes import RecordedScene
 from inkreel.narration.script import SceneScript, unspoken, usable_patches
 from inkreel.narration.synthesis import SpeechLine, join_lines
 from inkreel.text.dashes import with_dashes
-from inkreel.video.pictures import fit_to_frame
+from inkreel.video.pictures import as_jpeg, fit_to_frame
 from operations.access.visitors import require_studio
 from operations.books.books import book_with_id
 from operations.editions.audiobook import Audiobook, describe_audiobook, tags_of
-from operations.editions.audiobook_proof_results import SceneProof, save_proofs
-from operations.editions.audiobook_script import ChapterScript, chapter_script, chapter_scripts
+from operations.editions.audiobook_script import (
+    ChapterScript,
+    SceneProof,
+    chapter_script,
+    chapter_scripts,
+)
 from operations.editions.epub import cover_of
 from operations.episodes.damage import refuse_paid_damage
 from operations.narration.proof import ProofListener
-from operations.narration.retakes import RecordedScene
 from operations.narration.speak import Speaker, SpeechPlan
 from operations.runs.context import InputsChanged, RunContext
 
@@ -50,7 +56,7 @@ def plan_narration(script: ChapterScript) -> SpeechPlan:
         proofs.retakes = usable_patches(proofs.retakes, script.workspace.assets)
         for scene in scenes:
             proofs.recordings.pop(scene.key, None)
-        save_proofs(script.workspace, script.book, script.chapter, proofs)
+        script.save_proofs()
     characters = sum(len(line.text) for line in missing.values())
     return SpeechPlan(script.narrator, {scene.number: scene.key for scene in scenes}, characters)
 
@@ -78,7 +84,7 @@ def proof_scene(
     proofs = script.proofs
     proofs.retakes += result.retakes
     proofs.recordings[scene.key] = SceneProof(result.proof, pieces[-1].end, result.owes_retakes)
-    save_proofs(ctx.workspace, script.book, script.chapter, proofs)
+    script.save_proofs()
     with ctx.workspace.db.write() as session:
         ctx.count(session, "narration", len(result.retakes))
     if result.retakes:
@@ -138,9 +144,5 @@ def _recordings(
 
 def _square_cover(ctx: RunContext, audiobook: Audiobook) -> bytes:
     """Return the cover as a square JPEG, since players would crop the title off a tall one."""
-    from PIL import Image
-
     cover = Image.open(io.BytesIO(cover_of(ctx.workspace, audiobook.edition)))
-    jpeg = io.BytesIO()
-    fit_to_frame(cover, _COVER_SIZE, max_crop=1).save(jpeg, "JPEG", quality=88)
-    return jpeg.getvalue()
+    return as_jpeg(fit_to_frame(cover, _COVER_SIZE, max_crop=1), quality=88)

@@ -1,6 +1,5 @@
 """A book's locked chapters as an EPUB, and what other editions share with it."""
 
-import io
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -25,7 +24,7 @@ from models.tables import Book, BookState, Chapter, Series, StudioProject
 from models.workspace import Workspace
 
 _OPENING_CHARACTERS = 6000
-_LONGEST_COVER_SIDE = 3200
+_MAX_COVER_SIDE = 3200
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Edition:
     series_title: str
     """Empty for a book that stands alone."""
     chapters: list[Chapter]
-    """Those that are locked."""
+    """Only the locked ones."""
     opening: str
     style: str
     modified: datetime
@@ -63,7 +62,7 @@ def edition_of(session: Session, slug: str) -> Edition:
     if not (locked := [chapter for chapter in chapters if chapter.locked_version]):
         raise Conflict(f"No chapter of “{book.title}” is locked.", Remedy.LOCK_BOOK(book=slug))
     series = session.get_one(Series, book.series_id)
-    shelf = session.exec(select(func.count()).where(Book.series_id == series.id)).one()
+    books_in_series = session.exec(select(func.count()).where(Book.series_id == series.id)).one()
     style = session.exec(select(StudioProject.visual_style).filter_by(book_id=book.id)).first()
     changes = session.exec(select(BookState.created_at).filter_by(book_id=book.id)).all()
     left_out = [str(c.number) for c in chapters if c.locked_version is None]
@@ -72,13 +71,13 @@ def edition_of(session: Session, slug: str) -> Edition:
     if revised:
         warnings.append(f"Exported as locked, though revised since: chapter {', '.join(revised)}.")
     # A book that was given no series has one of its own, which a reader need not hear of.
-    series_title = series.title if shelf > 1 or not series.is_implicit else ""
+    series_title = series.title if books_in_series > 1 or not series.is_implicit else ""
     opening = version_of(session, locked[0], locked[0].locked_version).text[:_OPENING_CHARACTERS]
     return Edition(book, series_title, locked, opening, style or "", max(changes), warnings)
 
 
 def cover_of(workspace: Workspace, edition: Edition) -> bytes:
-    """Return a JPEG."""
+    """Return the author's cover, or a drawn one, as a JPEG."""
     key = edition.book.cover_key
     return _own_cover(workspace, key) if key else _drawn_cover(workspace, edition)
 
@@ -140,18 +139,17 @@ def _is_an_export(path: Path) -> bool:
 
 
 def _own_cover(workspace: Workspace, key: str) -> bytes:
-    from inkreel.video.pictures import read_picture
+    from inkreel.video.pictures import as_jpeg, read_picture
 
     if workspace.assets.is_damaged(AssetKind.ORIGINAL, key):
         raise Damaged("The book's cover is damaged in the workspace. Add it again.")
-    image, jpeg = read_picture(workspace.assets.path(AssetKind.ORIGINAL, key)), io.BytesIO()
-    image.thumbnail((_LONGEST_COVER_SIDE, _LONGEST_COVER_SIDE))
-    image.save(jpeg, "JPEG", quality=92)
-    return jpeg.getvalue()
+    image = read_picture(workspace.assets.path(AssetKind.ORIGINAL, key))
+    image.thumbnail((_MAX_COVER_SIDE, _MAX_COVER_SIDE))
+    return as_jpeg(image, quality=92)
 
 
 def _drawn_cover(workspace: Workspace, edition: Edition) -> bytes:
-    """Letter a picture of the book's opening. `matte` draws it, so a cover never costs."""
+    """Put the titles on a picture of the book's opening. `matte` draws it, so it is free."""
     from inkreel.video.lettering import COVER_SIZE, cover
     from inkreel.video.pictures import read_picture
     from operations.episodes.previews import preview_file
@@ -160,10 +158,10 @@ def _drawn_cover(workspace: Workspace, edition: Edition) -> bytes:
     opening = brief_scenes([edition.opening], book.language)[0]
     seed = int(key_of(book.identifier)[:7], 16)
     brief = PictureBrief(opening.picture, opening.mood, edition.style, *COVER_SIZE, seed)
-    order = MediaRequest("matte", brief)
-    if not is_whole(path := preview_file(workspace, ".png", order.key)):
-        with MediaGenerator(ProviderContext()) as workshop:
-            workshop.fulfil(order, path)
+    request = MediaRequest("matte", brief)
+    if not is_whole(path := preview_file(workspace, ".png", request.key)):
+        with MediaGenerator(ProviderContext()) as generator:
+            generator.fulfil(request, path)
     title = with_dashes(book.title, book.language)
     series = with_dashes(edition.series_title, book.language)
     return cover(read_picture(path), title, book.author, series)

@@ -24,7 +24,7 @@ from operations.editions.epub import Edition, cover_of, edition_of, export_epub,
 
 _EARLY_SHARE = 0.2
 _OPENING_CHARACTERS = 6000
-_RECEIPT = ".inkreel-kdp.json"
+_MANIFEST = ".inkreel-kdp.json"
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class KdpForm:
     listing: kdp.KdpListing
     series: str
     suggested_keywords: list[str]
-    """Those that are not in the listing."""
+    """The suggestions that are not in the listing."""
     ai_declaration: dict[str, str]
     faults: list[str]
     """While there are any, nothing is exported."""
@@ -73,19 +73,20 @@ def fill_in_form(
         keyword
         for keyword in suggest_keywords(early, book.language, genre)
         if keyword not in map(str.casefold, chosen)
-        and len(keyword) <= kdp.LONGEST_KEYWORD
-        and not any(kdp.doubts_of_keyword(keyword, book.title, book.author))
+        and len(keyword) <= kdp.MAX_KEYWORD_CHARACTERS
+        and not any(kdp.keyword_warnings(keyword, book.title, book.author))
     ]
     if not chosen:
         chosen, suggested = suggested[: kdp.MAX_KEYWORDS], suggested[kdp.MAX_KEYWORDS :]
-        instead = ", and suggestions stand in" * bool(chosen)
+        instead = ", and suggestions stand in" if chosen else ""
         advice = Remedy.ADD_DETAIL(quantity="some")
         warnings.append(join_message(f"The book has no keywords{instead}.", advice))
     size = _cover_size(workspace, edition)
     listing = kdp.KdpListing(book.title, book.author, book.language, blurb, chosen, size)
-    series = f"{edition.series_title}, book {book.position}" * bool(edition.series_title)
-    faults, doubts = list(kdp.faults_of(listing)), kdp.doubts_of(listing)
-    return KdpForm(listing, series, suggested, declaration, faults, [*warnings, *doubts])
+    series = f"{edition.series_title}, book {book.position}" if edition.series_title else ""
+    warnings += kdp.listing_warnings(listing)
+    errors = list(kdp.listing_errors(listing))
+    return KdpForm(listing, series, suggested, declaration, errors, warnings)
 
 
 def export_kdp(
@@ -99,7 +100,8 @@ def export_kdp(
     form = fill_in_form(workspace, slug, blurb=blurb, keywords=keywords)
     if form.faults:
         raise InvalidInput(" ".join([*form.faults, "Nothing was cut, and nothing was written."]))
-    make_folder(folder := folder.absolute())
+    folder = folder.absolute()
+    make_folder(folder)
     with workspace.db.read() as session:
         edition = edition_of(session, slug)
     with files.temporary_folder() as scratch:
@@ -111,7 +113,7 @@ def export_kdp(
             "keywords.txt": "".join(f"{keyword}\n" for keyword in form.listing.keywords).encode(),
             "form.txt": _as_text(form, epub.name).encode(),
         }
-    _write_over_our_own(folder, contents)
+    _write_files(folder, contents)
     return KdpExport(
         book=slug,
         folder=folder,
@@ -152,15 +154,14 @@ def _ai_declaration(session: Session, book: Book) -> dict[str, str]:
         col(ChapterVersion.origin).in_(("write", "rewrite")),
     )
     numbers = ", ".join(str(number) for number in session.exec(written) if number)
-    return {
-        "text": f"Generated: a model wrote or rewrote chapter {numbers}."
-        if numbers
-        else "No chapter was written by a model in Inkreel. Declare any that was elsewhere.",
-        "images": "The cover is your own. Declare it if a model made it."
-        if book.cover_key
-        else "The cover is drawn by code, with no model.",
-        "translations": "Inkreel translates nothing. Declare any that a model made.",
-    }
+    text = "No chapter was written by a model in Inkreel. Declare any that was elsewhere."
+    if numbers:
+        text = f"Generated: a model wrote or rewrote chapter {numbers}."
+    images = "The cover is drawn by code, with no model."
+    if book.cover_key:
+        images = "The cover is your own. Declare it if a model made it."
+    translations = "Inkreel translates nothing. Declare any that a model made."
+    return {"text": text, "images": images, "translations": translations}
 
 
 def _cover_size(workspace: Workspace, edition: Edition) -> tuple[int, int]:
@@ -175,7 +176,7 @@ def _cover_size(workspace: Workspace, edition: Edition) -> tuple[int, int]:
 
 def _as_text(form: KdpForm, manuscript: str) -> str:
     listing = form.listing
-    declared = (f"{what.capitalize()}: {said}" for what, said in form.ai_declaration.items())
+    declared = (f"{what.capitalize()}: {answer}" for what, answer in form.ai_declaration.items())
     answers = {
         "Language": listing.language,
         "Book title": listing.title,
@@ -193,10 +194,10 @@ def _as_text(form: KdpForm, manuscript: str) -> str:
     return "\n".join(f"{name.upper()}\n{answer}\n" for name, answer in answers.items() if answer)
 
 
-def _write_over_our_own(folder: Path, contents: dict[str, bytes]) -> None:
-    """The receipt tells our files from the author's, and from ours that the author has edited."""
+def _write_files(folder: Path, contents: dict[str, bytes]) -> None:
+    """Write the files, but over none that the author made or edited. A manifest lists ours."""
     try:
-        ours = set(json.loads((folder / _RECEIPT).read_bytes()))
+        ours = set(json.loads((folder / _MANIFEST).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         ours = set()
     new = {key_of_bytes(content) for content in contents.values()}
@@ -211,6 +212,6 @@ def _write_over_our_own(folder: Path, contents: dict[str, bytes]) -> None:
             f"{', '.join(foreign)}. Move it away, or choose another folder."
         )
     # Written first and for both, so that an export that is cut off can be run again.
-    files.write_text(folder / _RECEIPT, json.dumps(sorted({*present.values(), *new})))
+    files.write_text(folder / _MANIFEST, json.dumps(sorted({*present.values(), *new})))
     for name, content in contents.items():
         files.write_bytes(folder / name, content)

@@ -1,6 +1,6 @@
 """Cutting a vertical short from one of an episode's scenes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,12 +12,12 @@ from inkreel.narration.pieces import Piece
 from inkreel.text.dashes import with_dashes
 from inkreel.video.short import ShortPlan, choose_excerpt, heading_of, render_short, sentences_of
 from inkreel.youtube.description import describe
-from models.tables import Recording
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.editions.epub import make_folder, refuse_to_replace, require_suffix
 from operations.episodes.merge import credits_of
-from operations.episodes.state import MEDIA_ABSENT, EpisodeState, SceneState, read_state
+from operations.episodes.script import load_pieces
+from operations.episodes.state import MEDIA_ABSENT, EpisodeState, read_state
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def cut_short(workspace: Workspace, episode_id: int, scene_number: int, sentence
 
 
 def foresee_short(state: EpisodeState, scene_number: int, sentence: int = 1) -> Short:
-    """Say what the short would be. Its video exists only if it has been cut."""
+    """Describe a short without rendering it. Its video exists only if it has been cut."""
     return _short(state, _plan(state, scene_number, sentence), scene_number, sentence)
 
 
@@ -63,16 +63,16 @@ def export_short(
     make_folder(out.parent)
     short = cut_short(workspace, episode_id, scene_number, sentence)
     files.copy(short.video, out)
-    return Short(**{**vars(short), "video": out.absolute()})
+    return replace(short, video=out.absolute())
 
 
 def openings_of(state: EpisodeState, scene_number: int) -> list[str]:
     """Return the sentences that a short of this scene can start with."""
-    sentences = sentences_of(_pieces(state, _scene(state, scene_number)))
+    sentences = sentences_of(_pieces(state, scene_number))
     return ["".join(word.text for word in sentence).strip() for sentence in sentences]
 
 
-def _scene(state: EpisodeState, number: int) -> SceneState:
+def _pieces(state: EpisodeState, number: int) -> list[Piece]:
     if state.media_are_absent:
         raise Conflict(MEDIA_ABSENT)
     if state.timeline is None:
@@ -82,17 +82,13 @@ def _scene(state: EpisodeState, number: int) -> SceneState:
         )
     if not 1 <= number <= len(state.scenes):
         raise NotFound(f"{state.label} has no scene {number}; it has {len(state.scenes)}.")
-    return state.scenes[number - 1]
-
-
-def _pieces(state: EpisodeState, scene: SceneState) -> list[Piece]:
-    assert scene.recording
-    with state.workspace.db.read() as session:
-        return [Piece.from_json(p) for p in session.get_one(Recording, scene.recording.id).pieces]
+    recording = state.scenes[number - 1].recording
+    assert recording  # the timeline has one for each scene
+    return load_pieces(state.workspace, recording)
 
 
 def _plan(state: EpisodeState, number: int, sentence: int) -> ShortPlan:
-    excerpt = choose_excerpt(_pieces(state, _scene(state, number)), sentence)
+    excerpt = choose_excerpt(_pieces(state, number), sentence)
     assert state.timeline
     return ShortPlan(
         state.timeline.shots[number - 1].picture,

@@ -20,7 +20,7 @@ from operations.narration.script import load_audiobook_scenes
 
 
 def scenes_to_inherit(state: EpisodeState) -> list[Scene]:
-    """Return the audiobook's scenes, if an episode does well to begin with them."""
+    """Return the audiobook's scenes if an episode should reuse them, and so their speech."""
     episode = state.episode
     is_paid = place_of("narrator", episode.providers["narrator"]) is RunsOn.SERVICE
     if LlmRole.LOGIC in episode.providers and not is_paid:
@@ -35,10 +35,13 @@ def scenes_to_inherit(state: EpisodeState) -> list[Scene]:
 def recall_narration(state: EpisodeState, scene: Scene) -> None:
     """Give a new scene the brief and take in which just that text was last recorded, if it was."""
     for recording in reversed(state.recordings):
-        how: dict[str, Any] = {"narrator_brief": recording.brief, "narration_take": recording.take}
-        recalled = Scene(**scene.model_dump() | how)
+        fields: dict[str, Any] = {
+            "narrator_brief": recording.brief,
+            "narration_take": recording.take,
+        }
+        recalled = Scene(**scene.model_dump() | fields)
         if state.narration_recipe(recalled, recording.patches) == recording.recipe:
-            scene.sqlmodel_update(how)
+            scene.sqlmodel_update(fields)
             return
 
 
@@ -62,7 +65,7 @@ def carry_readings(state: EpisodeState, scenes: Sequence[Scene]) -> None:
         for line in lines_of(state, scene, []):
             earlier = readings[line.utterance].popleft() if readings[line.utterance] else line
             if earlier.request != line.request:
-                patches.append(asdict(_pointing_at(state, line, earlier)))
+                patches.append(asdict(_patch_reusing(state, line, earlier)))
         for donor in (d for d in old if d.id == scene.id or _share_a_sentence(state, d, scene)):
             # A patch that applies to nothing is kept, since a cut can be moved back. But the scene
             # that has its request now has the last word on it.
@@ -86,7 +89,8 @@ def _identity(scene: Scene) -> tuple[int, str, bool]:
     return scene.id, scene.text.strip(), scene.number == 1  # the first also says the title
 
 
-def _pointing_at(state: EpisodeState, line: SpeechLine, earlier: SpeechLine) -> Patch:
+def _patch_reusing(state: EpisodeState, line: SpeechLine, earlier: SpeechLine) -> Patch:
+    """Return a patch that has `line` read by the speech of `earlier`."""
     # A patch lapses without its speech. Until the reading is spoken, that is the rejected one.
     key = earlier.key if state.workspace.assets.has(AssetKind.SPEECH, earlier.key) else line.key
     take = max(last_take(state), *(target.scene.narration_take for target in state.scenes))

@@ -40,8 +40,7 @@ def write_soundtrack(state: EpisodeState) -> None:
 
 def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
     """Return warnings about the stored files."""
-    from inkreel.video.glyphs import lacks_letters
-    from inkreel.video.lettering import thumbnail
+    from inkreel.video.lettering import lacks_letters, thumbnail
     from inkreel.video.pictures import read_picture
 
     lay_out(workspace, episode_id)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sqlmodel import Session, select
 
 from inkreel.errors import NotFound
-from inkreel.narration.pronunciations import checked_entry, tidied
+from inkreel.narration.pronunciations import checked_entry, normalise_form
 from inkreel.remedies import join_message
 from models.queries.books import find_book
 from models.tables import Book, Episode, StudioProject
@@ -32,7 +32,7 @@ def set_pronunciation(
     written, spoken = checked_entry(written, spoken)
 
     def change(session: Session, series_id: int) -> None:
-        entry = _entry(session, series_id, written)
+        entry = _find_entry(session, series_id, written)
         entry = entry or Pronunciation(series_id=series_id, written=written, spoken=spoken)
         entry.spoken = spoken
         session.add(entry)
@@ -44,7 +44,7 @@ def remove_pronunciation(
     workspace: Workspace, slug: str, written: str, *, preview: bool = False, pay_again: bool = False
 ) -> Impacts:
     def change(session: Session, series_id: int) -> None:
-        if not (entry := _entry(session, series_id, tidied(written))):
+        if not (entry := _find_entry(session, series_id, normalise_form(written))):
             raise NotFound(f"The series has no pronunciation of {written!r}.")
         session.delete(entry)
 
@@ -58,7 +58,7 @@ def in_sentences(impacts: Impacts) -> list[str]:
     ]
 
 
-def _entry(session: Session, series_id: int, written: str) -> Pronunciation | None:
+def _find_entry(session: Session, series_id: int, written: str) -> Pronunciation | None:
     return session.exec(
         select(Pronunciation).filter_by(series_id=series_id, written=written)
     ).first()

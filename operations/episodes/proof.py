@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
-from models.tables import Recording, Scene
+from models.tables import Scene
 from operations.episodes.folders import lay_out
 from operations.episodes.narrate import add_recording, join_recording
 from operations.episodes.proof_results import notes_of, proof_of, unheard_scenes
-from operations.episodes.script import index_speech, lines_of, pieces_of, recorded_scene
+from operations.episodes.script import index_speech, lines_of, recorded_scene
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.narration.proof import ProofListener, ProofResult
 from operations.runs.context import RunContext
@@ -25,9 +25,7 @@ def proof_scene(ctx: RunContext, listener: ProofListener, number: int) -> None:
     target = next((s for s in unheard_scenes(state) if s.scene.number == number), None)
     if not target or not target.recording:
         return
-    with ctx.workspace.db.read() as session:
-        pieces = pieces_of(session.get_one(Recording, target.recording.id))
-    result = listener.check(recorded_scene(state, target.scene, target.recording, pieces))
+    result = listener.check(recorded_scene(state, target.scene, target.recording))
     _save_result(ctx, state, target, result)
     if result.retakes:
         proof_scene(ctx, listener, number)

@@ -11,16 +11,16 @@ from operations.narration.proof import is_proof_wanted
 
 
 def unheard_scenes(state: EpisodeState) -> list[SceneState]:
-    """What the author has approved is left alone, and what could not be checked is tried again."""
+    """Return the scenes to hear: those not yet checked, unless the author has approved them."""
     is_wanted = is_proof_wanted(state.workspace.settings, state.episode.providers["narrator"])
     if not is_wanted or state.is_approved(Gate.SCENES):
         return []
-    return [
-        target
-        for target in state.scenes
-        if target.recording
-        and (not (proof := proof_of(target)) or proof.outcome is Outcome.UNCHECKED)
-    ]
+    return [target for target in state.scenes if target.recording and not _is_checked(target)]
+
+
+def _is_checked(target: SceneState) -> bool:
+    proof = proof_of(target)
+    return proof is not None and proof.outcome is not Outcome.UNCHECKED
 
 
 def proof_of(target: SceneState) -> Proof | None:

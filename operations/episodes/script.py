@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from inkreel.assets import AssetKind
 from inkreel.narration.pieces import Piece
+from inkreel.narration.retakes import RecordedScene
 from inkreel.narration.script import SceneScript, SpeechIndex, StoredPatches, unspoken
 from inkreel.narration.synthesis import SpeechLine
 from inkreel.providers.registry import narrator_for
 from models.tables import Recording, Scene
+from models.workspace import Workspace
 from operations.episodes.state import EpisodeState
-from operations.narration.retakes import RecordedScene
 from operations.narration.script import scene_script, speech_index_of
 
 
@@ -36,16 +37,17 @@ def lines_of(
     return (script if patches is None else replace(script, patches=patches)).lines()
 
 
-def recorded_scene(
-    state: EpisodeState, scene: Scene, recording: Recording, pieces: list[Piece]
-) -> RecordedScene:
+def recorded_scene(state: EpisodeState, scene: Scene, recording: Recording) -> RecordedScene:
     script = replace(script_of(state, scene), patches=recording.patches)
     file = state.workspace.assets.path(AssetKind.RECORDING, recording.key)
+    pieces = load_pieces(state.workspace, recording)
     return RecordedScene(scene.number, script, recording.key, file, pieces)
 
 
-def pieces_of(recording: Recording) -> list[Piece]:
-    return list(map(Piece.from_json, recording.pieces))
+def load_pieces(workspace: Workspace, recording: Recording) -> list[Piece]:
+    """Read a recording's timed words, which an episode's state leaves unloaded."""
+    with workspace.db.read() as session:
+        return list(map(Piece.from_json, session.get_one(Recording, recording.id).pieces))
 
 
 def unspoken_lines(state: EpisodeState, scene: Scene) -> list[SpeechLine]:
@@ -78,8 +80,7 @@ def _index_recording(
     state: EpisodeState, scene: Scene, recording: Recording, index: SpeechIndex
 ) -> None:
     """Learn from a recording which speech read each sentence, whatever rules spelt it out."""
-    with state.workspace.db.read() as session:
-        pieces = pieces_of(session.get_one(Recording, recording.id))
+    pieces = load_pieces(state.workspace, recording)
     keys = {"".join(piece.text.split()): piece.key for piece in pieces}
     for line in lines_of(state, scene, recording.patches, index):
         if line.key not in keys.values() and (key := keys.get("".join(line.text.split()))):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.narration.retakes import plan_retakes
 from inkreel.narration.timing.sentence_times import sentence_times
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences
@@ -13,9 +14,8 @@ from models.tables import Scene
 from models.workspace import Workspace
 from operations.episodes.edits import Impact, change_episode
 from operations.episodes.scene_edits import SceneRef, ask_for_new_narration, change_scene
-from operations.episodes.script import last_recording, lines_of, pieces_of, recorded_scene
-from operations.episodes.state import EpisodeState, SceneState, load_state
-from operations.narration.retakes import plan_retakes
+from operations.episodes.script import last_recording, lines_of, load_pieces, recorded_scene
+from operations.episodes.state import EpisodeState, SceneState, read_state
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,10 @@ class SpokenSentence:
 
 
 def list_sentences(workspace: Workspace, ref: SceneRef) -> list[SpokenSentence]:
-    with workspace.db.read() as session:
-        state = load_state(workspace, session, ref.episode_id)
-        if not (target := next((s for s in state.scenes if s.scene.id == ref.scene_id), None)):
-            raise Conflict("This scene has changed since you looked. Look again.")
-        pieces = pieces_of(target.recording) if target.recording else []
+    state = read_state(workspace, ref.episode_id)
+    if not (target := next((s for s in state.scenes if s.scene.id == ref.scene_id), None)):
+        raise Conflict("This scene has changed since you looked. Look again.")
+    pieces = load_pieces(workspace, target.recording) if target.recording else []
     times = sentence_times(target.scene.text, state.book.language, pieces)
     return [
         SpokenSentence(number, text, *times.get(number, (None, None)))
@@ -74,7 +73,7 @@ def redo_sentences(
         # Higher than any before it, so that an earlier attempt is never taken for the new one.
         earlier = [*scene.patches, *(patch for one in state.recordings for patch in one.patches)]
         take = max((patch["take"] for patch in earlier), default=0) + 1
-        recorded = recorded_scene(state, scene, recording, pieces_of(recording))
+        recorded = recorded_scene(state, scene, recording)
         scene.patches = [*scene.patches, *plan_retakes(recorded, set(numbers) - waiting, take=take)]
 
     return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)

@@ -48,7 +48,7 @@ def spoken_texts(
 
 
 def _checked_language(name: str) -> str:
-    """Any two letters pass for a book's language, but here a slip would only hide the rules."""
+    """Refuse an unknown code. A book may have one, but here it would only hide the rules."""
     from iso639 import is_language
 
     if not is_language(code := chosen_language(name)):
@@ -70,5 +70,5 @@ def _spoken(text: str, language: str, pronunciations: Pronunciations) -> str:
 
     markdown = "\n\n".join(from_runs([StyledText(line)]) for line in text.splitlines())
     sentences = [plain(found.span.of(markdown)) for found in split_sentences(markdown, language)]
-    said = [text_to_read(pronounced(one, pronunciations), language) for one in sentences]
-    return " ".join(filter(None, said))
+    spelt = [text_to_read(pronounced(one, pronunciations), language) for one in sentences]
+    return " ".join(filter(None, spelt))

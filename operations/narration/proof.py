@@ -16,6 +16,7 @@ from inkreel.narration.pieces import Piece
 from inkreel.narration.proof.check import listen
 from inkreel.narration.proof.findings import Proof, is_measured
 from inkreel.narration.proof.transcription import Transcriber
+from inkreel.narration.retakes import RecordedScene, plan_retakes
 from inkreel.narration.script import SceneScript, StoredPatches
 from inkreel.narration.synthesis import speak_line
 from inkreel.providers.protocols import Audio
@@ -23,7 +24,6 @@ from inkreel.providers.registry import narrator_for, split
 from inkreel.providers.speech.whisper import WhisperRecogniser
 from inkreel.remedies import join_message
 from inkreel.settings import Settings
-from operations.narration.retakes import RecordedScene, plan_retakes
 from operations.runs.context import RunContext
 
 UNMEASURED = (

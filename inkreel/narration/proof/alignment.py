@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _SPELT_OUT = re.compile(r"\W*[A-Z](?:-[A-Z]){2,}\W*")  # N-S-A
 _SIGN = re.compile(r"[$£€¥%°+×/]|(?<=\d)[.:,-](?=\d)")  # 5 %, 6:30, 3-1
 _STUTTER = re.compile(r"\W*(\w{1,3})[-‐‑]\1", re.IGNORECASE)  # w-what, I-I
 _LETTERS_A_WORD = 5
-_MIN_ANCHOR_TERMS, _LEAST_ANCHOR_LETTERS = 2, 7
+_MIN_ANCHOR_TERMS, _MIN_ANCHOR_LETTERS = 2, 7
 
 
 class Term(NamedTuple):
@@ -44,8 +44,6 @@ class Mismatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Alignment:
-    written: Sequence[Term]
-    heard: Sequence[Term]
     pairs: list[tuple[int, int]]
     """The indexes of written and heard terms that agree."""
     gaps: list[Mismatch]
@@ -54,17 +52,12 @@ class Alignment:
 def terms_of(
     words: Sequence[str], language: str, pronunciations: Pronunciations | None = None
 ) -> list[Term]:
-    """`words` are as written, each with its punctuation and any space after it."""
-    written = [
-        Term(
-            key,
-            index,
-            any(map(str.isdigit, key)) or bool(_STUTTER.match(word)),
-            _is_name(words, index),
-        )
-        for index, word in enumerate(words)
-        for key in _keys(word)
-    ]
+    """Return the spoken words. `words` are as written, with punctuation and trailing space."""
+    written = []
+    for index, word in enumerate(words):
+        for key in _keys(word):
+            is_loose = any(map(str.isdigit, key)) or bool(_STUTTER.match(word))
+            written.append(Term(key, index, is_loose, _is_name(words, index)))
     said = _keys(spoken(pronounced("".join(words), pronunciations or {}), language))
     terms: list[Term] = []
     edits = SequenceMatcher(None, [term.key for term in written], said, autojunk=False)
@@ -111,20 +104,19 @@ def leeway(terms: Sequence[Term], gap: range) -> int:
 def align(written: Sequence[Term], heard: Sequence[Term]) -> Alignment:
     keys = [term.key for term in written], [term.key for term in heard]
     blocks = SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks()
-    pairs, gaps, (read, listened) = list[tuple[int, int]](), [], (0, 0)
+    pairs: list[tuple[int, int]] = []
+    gaps, read, listened = [], 0, 0
     for first, heard_first, size in blocks:
         # A lone "the" agrees by chance, and would split one fault into two that are too small.
-        is_chance = letters(written[first : first + size]) < _LEAST_ANCHOR_LETTERS
+        is_chance = letters(written[first : first + size]) < _MIN_ANCHOR_LETTERS
         is_aside = first - read != heard_first - listened
         if 0 < size < _MIN_ANCHOR_TERMS and (is_chance or is_aside):
             continue
         if first > read or heard_first > listened:
             gaps.append(Mismatch(range(read, first), range(listened, heard_first)))
-        pairs += zip(
-            range(first, first + size), range(heard_first, heard_first + size), strict=True
-        )
+        pairs += [(first + n, heard_first + n) for n in range(size)]
         read, listened = first + size, heard_first + size
-    return Alignment(written, heard, pairs, gaps)
+    return Alignment(pairs, gaps)
 
 
 def letters(terms: Sequence[Term]) -> int:
@@ -133,8 +125,8 @@ def letters(terms: Sequence[Term]) -> int:
 
 def likeness(one: Sequence[Term], other: Sequence[Term]) -> float:
     """Compare letters, so that spelling and the spaces between words hardly count."""
-    spelt = ("".join(term.key for term in terms) for terms in (one, other))
-    return SequenceMatcher(None, next(spelt), next(spelt), autojunk=False).ratio()
+    first, second = ("".join(term.key for term in terms) for terms in (one, other))
+    return SequenceMatcher(None, first, second, autojunk=False).ratio()
 
 
 def surplus(more: Sequence[Term], fewer: Sequence[Term], spare: int) -> tuple[int, int]:
@@ -142,17 +134,14 @@ def surplus(more: Sequence[Term], fewer: Sequence[Term], spare: int) -> tuple[in
 
     `spare` is the other side's `leeway`.
     """
-    firm, loose = [term for term in more if not term.is_loose], list(_loose(fewer))
-    numbers = len({term.word for term in _loose(more)})
+    firm = [term for term in more if not term.is_loose]
+    loose = [term for term in fewer if term.is_loose]
+    numbers = len({term.word for term in more if term.is_loose})
     unspelt = sum(len(term.key) for term in loose if term.key.isdigit())
     more_words = max(len(loose) + unspelt, spare)
     more_letters = max(letters(loose) + _LETTERS_A_WORD * unspelt, _LETTERS_A_WORD * spare)
     words = len(firm) + numbers - len(fewer) - more_words
     return words, letters(firm) + 3 * numbers - letters(fewer) - more_letters
-
-
-def _loose(terms: Sequence[Term]) -> Iterator[Term]:
-    return (term for term in terms if term.is_loose)
 
 
 def _keys(text: str) -> list[str]:

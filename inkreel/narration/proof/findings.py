@@ -1,11 +1,11 @@
 """What proof-listening found in one recording."""
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from inkreel.checks import Outcome
+from inkreel.text.languages import language_code
 
 _MEASURED_LANGUAGES = ("en",)
 _QUOTED_WORDS = 14
@@ -35,7 +35,7 @@ class Flag:
     @property
     def description(self) -> str:
         words = self.words.split()
-        quoted = " ".join(words[:_QUOTED_WORDS]) + " …" * (len(words) > _QUOTED_WORDS)
+        quoted = " ".join(words[:_QUOTED_WORDS]) + (" …" if len(words) > _QUOTED_WORDS else "")
         return {
             FlagKind.DROPPED: f"Left out: “{quoted}”",
             FlagKind.REPEATED: f"Said twice: “{quoted}”",
@@ -62,4 +62,4 @@ class Proof:
 
 def is_measured(language: str) -> bool:
     """Say whether it is known how often flags in this language are false alarms."""
-    return re.split("[-_]", language.lower())[0] in _MEASURED_LANGUAGES
+    return language_code(language) in _MEASURED_LANGUAGES

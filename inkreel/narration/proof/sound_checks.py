@@ -1,4 +1,4 @@
-"""What the sound alone tells about a recording: where it pauses, and where it is clipped."""
+"""What the sound alone shows of a recording: where it pauses, and where it is clipped."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -71,7 +71,8 @@ def part_of(audio: Audio, start: float, end: float) -> Audio:
 
 
 def quietest_moment(audio: Audio, start: float, end: float) -> float:
-    levels = frame_levels(part_of(audio, start := max(start, 0), end).samples, audio.rate)
+    start = max(start, 0)
+    levels = frame_levels(part_of(audio, start, end).samples, audio.rate)
     if len(levels) < _QUIET_FRAMES:
         return (start + end) / 2
     first = int(np.convolve(levels, np.ones(_QUIET_FRAMES), "valid").argmin())

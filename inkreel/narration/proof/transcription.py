@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from dataclasses import dataclass
 
 from inkreel import files
@@ -13,11 +12,11 @@ from inkreel.narration.proof.sound_checks import Interval, Sound, part_of
 from inkreel.providers.protocols import SpeechRecogniser
 
 # Whisper takes thirty seconds, and costs nearly as much for three.
-_USUAL_SECONDS, _MOST_SECONDS = 20, 28
+_USUAL_SECONDS, _MAX_SECONDS = 20, 28
 _MARGIN_SECONDS = 0.1
 _FULL_STOP_SECONDS = 0.5
 _PAUSE_BETWEEN_WORDS_SECONDS = 0.15
-_FARTHEST_SNAP_SECONDS = 0.3
+_MAX_SNAP_SECONDS = 0.3
 _SECONDS_BETWEEN_CHECKS = 0.5
 
 
@@ -32,14 +31,14 @@ class Transcriber:
         windows = [window for stretch in stretches for window in _windows(sound, stretch)]
         pool, words = ThreadPoolExecutor(self.recogniser.at_once), []
         try:
-            hearings = [pool.submit(self._hear, sound, window) for window in windows]
-            for hearing in hearings:
-                while not wait([hearing], _SECONDS_BETWEEN_CHECKS).done:
+            futures = [pool.submit(self._hear, sound, window) for window in windows]
+            for future in futures:
+                while not wait([future], _SECONDS_BETWEEN_CHECKS).done:
                     self.check_cancelled()
-                words += hearing.result()
+                words += future.result()
                 self.check_cancelled()
         finally:
-            # Windows under way are given up when the listener is closed.
+            # Windows under way are given up when the recogniser is closed.
             pool.shutdown(wait=False, cancel_futures=True)
         return words
 
@@ -48,28 +47,31 @@ class Transcriber:
         audio = part_of(sound.audio, begins, window.end + _margin(sound, window.end))
         content = key_of_bytes(audio.samples.tobytes())
         key = key_of(self.recogniser.name, self.recogniser.language, audio.rate, content)
-        path, heard = self.store.path(AssetKind.TRANSCRIPT, key), None
-        with suppress(FileNotFoundError, ValueError):
+        path = self.store.path(AssetKind.TRANSCRIPT, key)
+        try:
             heard = json.loads(path.read_bytes())
-        if heard is None:
-            files.write_text(path, json.dumps(heard := self.recogniser.hear(audio)))
+        except (FileNotFoundError, ValueError):
+            heard = self.recogniser.hear(audio)
+            files.write_text(path, json.dumps(heard))
 
         def placed(seconds: float) -> float:
             return min(max(begins + seconds, window.start), window.end)
 
         words = [Word(text, placed(start), placed(end)) for text, start, end in heard]
-        return _snapped(words, [p for p in sound.pauses if window.start < p.start < window.end])
+        return _snap_to_pauses(
+            words, [p for p in sound.pauses if window.start < p.start < window.end]
+        )
 
 
 def _windows(sound: Sound, stretch: Interval) -> Iterator[Interval]:
     start = stretch.start
-    while stretch.end - start > _MOST_SECONDS:
-        ahead = [p for p in sound.pauses if 1 < p.start - start <= _MOST_SECONDS]
+    while stretch.end - start > _MAX_SECONDS:
+        ahead = [p for p in sound.pauses if 1 < p.start - start <= _MAX_SECONDS]
         late = [p for p in ahead if p.start - start >= _USUAL_SECONDS] or ahead[-1:]
         pause = max(
             reversed(late),
             key=lambda pause: min(pause.seconds, _FULL_STOP_SECONDS),
-            default=Interval(start + _MOST_SECONDS, start + _MOST_SECONDS),
+            default=Interval(start + _MAX_SECONDS, start + _MAX_SECONDS),
         )
         yield Interval(start, pause.start)
         start = pause.end
@@ -81,18 +83,19 @@ def _margin(sound: Sound, edge: float) -> float:
     return min(next((p.seconds for p in sound.pauses if edge in p), 0), _MARGIN_SECONDS)
 
 
-def _snapped(words: list[Word], pauses: Sequence[Interval]) -> list[Word]:
+def _snap_to_pauses(words: list[Word], pauses: Sequence[Interval]) -> list[Word]:
     """Whisper's words follow each other without a gap. Give each pause to the nearest joint."""
 
     def distance(joint: int, pause: Interval) -> float:
         away = max(pause.start - words[joint].start, words[joint].start - pause.end, 0)
-        return away + _FARTHEST_SNAP_SECONDS / 2 * words[joint - 1].text[-1].isalnum()
+        is_punctuated = not words[joint - 1].text[-1].isalnum()
+        return away if is_punctuated else away + _MAX_SNAP_SECONDS / 2
 
     free = set(range(1, len(words)))
     for pause in sorted(pauses, key=lambda pause: -pause.seconds):
         fitting = [n for n in free if words[n - 1].start < pause.start and pause.end < words[n].end]
         joint = min(fitting, key=lambda n: (distance(n, pause), n), default=0)
-        is_near = joint and distance(joint, pause) <= _FARTHEST_SNAP_SECONDS
+        is_near = joint and distance(joint, pause) <= _MAX_SNAP_SECONDS
         if is_near and pause.seconds >= _PAUSE_BETWEEN_WORDS_SECONDS:
             words[joint - 1] = words[joint - 1]._replace(end=pause.start)
             words[joint] = words[joint]._replace(start=pause.end)

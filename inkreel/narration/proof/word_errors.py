@@ -140,30 +140,28 @@ class AlignedTranscript:
         return 1 - (taken - as_heard) / more if more else 0
 
     def _is_echo(self, gap: Mismatch) -> bool:
-        heard, (first, end) = [self.heard[n] for n in gap.heard], _ends(gap.written)
+        heard, first, end = [self.heard[n] for n in gap.heard], gap.written.start, gap.written.stop
         size = len(gap.heard) - len(gap.written)
         nearby = self.written[max(first - size, 0) : end], self.written[first : end + size]
         return max(likeness(heard, terms) for terms in nearby) >= _REPEATED_LIKENESS
 
 
 def compare(
-    reading: AlignedTranscript, ear: Transcriber
+    transcript: AlignedTranscript, transcriber: Transcriber
 ) -> tuple[list[WordError], AlignedTranscript]:
     """Return the differences that stand, and the transcript as corrected by a second hearing."""
-    sure: list[WordError] = []
-    doubtful: list[WordError] = []
-    for found in reading.differences():
-        is_sure = found.support >= _CONVINCING and found.fault is not FlagKind.GARBLED
-        (sure if is_sure else doubtful).append(found)
-    slow = [when for when, _ in reading.unexplained() if not _touches(when, sure)]
+    differences = transcript.differences()
+    sure = [d for d in differences if d.support >= _CONVINCING and d.fault is not FlagKind.GARBLED]
+    doubtful = [found for found in differences if found not in sure]
+    slow = [when for when, _ in transcript.unexplained() if not _touches(when, sure)]
     if not (doubts := [*(found.when for found in doubtful), *slow]):
-        return sure, reading
+        return sure, transcript
     # A cut through a repetition leaves each half with nothing to tidy away.
-    cuts = [_cut_within(reading.sound, when) for when in slow if not _touches(when, doubtful)]
+    cuts = [_cut_within(transcript.sound, when) for when in slow if not _touches(when, doubtful)]
     # Whisper can stop at a long pause, and would again if it were given the same sound.
     skipped = (found.when for found in doubtful if not found.heard and found.support < _PLAUSIBLE)
-    cuts += [pause for when in skipped for pause in _stops_around(reading.sound, when)]
-    second = _heard_again(reading, doubts, cuts, ear)
+    cuts += [pause for when in skipped for pause in _stops_around(transcript.sound, when)]
+    second = _hear_again(transcript, doubts, cuts, transcriber)
     for found in second.differences():
         is_more = found.fault in (FlagKind.ADDED, FlagKind.REPEATED)
         was_suspected = any(map(_widened(found.when).meets, slow if is_more else []))
@@ -178,19 +176,22 @@ def compare(
     return sorted(sure, key=lambda found: found.when), second
 
 
-def _heard_again(
-    reading: AlignedTranscript, doubts: list[Interval], cuts: list[Interval], ear: Transcriber
+def _hear_again(
+    transcript: AlignedTranscript,
+    doubts: list[Interval],
+    cuts: list[Interval],
+    transcriber: Transcriber,
 ) -> AlignedTranscript:
-    sound, stretches = reading.sound, list[Interval]()
+    sound, stretches = transcript.sound, list[Interval]()
     for doubt in sorted(doubts):
         start = _pause_near(sound, doubt.start - _CONTEXT_SECONDS).end
         end = _pause_near(sound, doubt.end + _CONTEXT_SECONDS).start
         if stretches and start <= stretches[-1].end:
             start, end = stretches[-1].start, max(end, stretches.pop().end)
         stretches.append(Interval(start, end))
-    kept = [
+    elsewhere = [
         word
-        for word in reading.words
+        for word in transcript.words
         if not any(s.start <= (word.start + word.end) / 2 <= s.end for s in stretches)
     ]
     for cut in cuts:
@@ -198,22 +199,24 @@ def _heard_again(
             if start < cut.start and cut.end < end:
                 stretches[index : index + 1] = Interval(start, cut.start), Interval(cut.end, end)
                 break
-    words = sorted([*kept, *ear.hear(sound, stretches)], key=lambda word: word.start)
-    return AlignedTranscript(reading.written, words, sound, reading.language)
+    words = sorted([*elsewhere, *transcriber.hear(sound, stretches)], key=lambda word: word.start)
+    return AlignedTranscript(transcript.written, words, sound, transcript.language)
 
 
 def _pause_near(sound: Sound, moment: float) -> Interval:
     near = [p for p in sound.pauses if p.meets(Interval(moment - 1.5, moment + 1.5))]
     if near or not 0 < moment < sound.audio.seconds:
         return max(near or [sound.pauses[-1 if moment > 0 else 0]], key=lambda pause: pause.seconds)
-    return Interval(*[quietest_moment(sound.audio, moment - 1, moment + 1)] * 2)
+    quietest = quietest_moment(sound.audio, moment - 1, moment + 1)
+    return Interval(quietest, quietest)
 
 
 def _cut_within(sound: Sound, when: Interval) -> Interval:
     middle = Interval(when.start + when.seconds / 4, when.end - when.seconds / 4)
     if pauses := list(filter(middle.meets, sound.pauses)):
         return max(pauses, key=lambda pause: pause.seconds)
-    return Interval(*[quietest_moment(sound.audio, *middle)] * 2)
+    quietest = quietest_moment(sound.audio, *middle)
+    return Interval(quietest, quietest)
 
 
 def _stops_around(sound: Sound, when: Interval) -> Iterator[Interval]:
@@ -231,13 +234,9 @@ def _widened(when: Interval) -> Interval:
 
 def _exceeds(more: Sequence[Term], fewer: Sequence[Term], spare_words: int) -> bool:
     words, spare = surplus(more, fewer, spare_words)
-    is_enough = any(words >= least and spare >= size for least, size in _MIN_SURPLUS)
+    is_enough = any(words >= min_words and spare >= size for min_words, size in _MIN_SURPLUS)
     return is_enough and spare >= _MIN_SHARE * letters(more)
 
 
 def _length(terms: Sequence[Term]) -> int:
     return letters(terms) + len(terms)
-
-
-def _ends(indexes: range) -> tuple[int, int]:
-    return indexes.start, indexes.stop

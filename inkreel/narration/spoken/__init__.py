@@ -6,12 +6,13 @@ from importlib import import_module
 from types import ModuleType
 
 from inkreel.narration.spoken.rules import Rule, rewrite
+from inkreel.text.languages import language_code
 from inkreel.text.styled_letters import plain_letters
 
 _READERS = {"en": "english", "cs": "czech"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff\ufe0e\ufe0f"))
 # A language's reader gets one spelling of each sign. What it leaves unread is dropped afterwards.
-_TIDYING: list[Rule] = [
+_NORMALISING: list[Rule] = [
     # A line break is a pause, even after a heading without a full stop.
     (r"(?<=[^\W_])[^\S\n]*\n[^\S\n]*\n\s*", ". "),
     (r"(?<=\d) ?\* ?(?=\d)", " × "),
@@ -29,16 +30,13 @@ _TIDYING: list[Rule] = [
     (r"℃", "°C"),
     (r"℉", "°F"),
 ]
-_PAUSES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"[\"“”„‚«»‹›‘]|(?<!\w)'|'(?!\w)", ""),
-        (r"[#\\<>|^~`•·†‡§¶/]|(?<!\w)@|@(?!\w)", " "),
-        (r"(?<!\d)(?<!\d )[=+%]+(?! ?\d)", " "),
-        (r"[()\[\]{}]", ","),
-        (r"[—―–‒]+|-{2,}|(?<!\w)-(?!\d)|-(?![\w ])|…(?=[\s,]*\w)", "—"),
-        (r"…", "."),
-    ]
+_PAUSES: list[Rule] = [
+    (r"[\"“”„‚«»‹›‘]|(?<!\w)'|'(?!\w)", ""),
+    (r"[#\\<>|^~`•·†‡§¶/]|(?<!\w)@|@(?!\w)", " "),
+    (r"(?<!\d)(?<!\d )[=+%]+(?! ?\d)", " "),
+    (r"[()\[\]{}]", ","),
+    (r"[—―–‒]+|-{2,}|(?<!\w)-(?!\d)|-(?![\w ])|…(?=[\s,]*\w)", "—"),
+    (r"…", "."),
 ]
 # Of several marks in a row, the strongest is heard.
 _MARKS = "?!.:;—,"
@@ -47,13 +45,12 @@ _MARK_RUN = re.compile(rf" ?[{_MARKS}][{_MARKS} ]*")
 
 def spoken(text: str, language: str) -> str:
     """Rewrite plain text for a voice. English and Czech are spelt out; the rest is only tidied."""
-    text = plain_letters(text.translate(_INVISIBLE), has_accents=_base_code(language) != "en")
-    text = rewrite(text.strip(), _TIDYING).strip()
+    text = plain_letters(text.translate(_INVISIBLE), has_accents=language_code(language) != "en")
+    text = rewrite(text.strip(), _NORMALISING).strip()
     if reader := _reader(language):
         text = reader.spell_out(text)
     text = "".join(" " if _is_unspeakable(character) else character for character in text)
-    for pattern, replacement in _PAUSES:
-        text = pattern.sub(replacement, text)
+    text = rewrite(text, _PAUSES)
     text = _MARK_RUN.sub(_strongest_mark, " ".join(text.split())).strip()
     return text if re.search(r"\w", text) else ""
 
@@ -67,12 +64,8 @@ def leads_into(before: str, following: str, language: str) -> bool:
     return bool(reader and reader.leads_into(before, following))
 
 
-def _base_code(language: str) -> str:
-    return re.split("[-_]", language.lower())[0]
-
-
 def _reader(language: str) -> ModuleType | None:
-    name = _READERS.get(_base_code(language))
+    name = _READERS.get(language_code(language))
     return import_module(f"{__name__}.{name}") if name else None
 
 

@@ -32,7 +32,8 @@ def sentence_times(
     words = [word for piece in pieces for word in piece.words]
     times: dict[int, tuple[float, float]] = {}
     for number, word in zip(sentence_numbers(text, language, pieces), words, strict=True):
-        times[number] = times.get(number, (word.start,))[0], word.end
+        start = times[number][0] if number in times else word.start
+        times[number] = start, word.end
     return times
 
 

@@ -9,11 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from inkreel.narration.pieces import Word
+from inkreel.narration.pieces import Word, ends_a_sentence
 from inkreel.narration.spoken import spoken
 from inkreel.narration.timing.pause_alignment import DRAWN_OUT_LETTERS, WordGap, tie_pauses
 from inkreel.narration.timing.pauses import find_pauses, frame_levels, frame_samples
-from inkreel.narration.timing.sentence_ends import ends_a_sentence
 from inkreel.providers.protocols import Floats
 
 _KEPT_BEFORE_SECONDS, _KEPT_AFTER_SECONDS = 0.04, 0.08
@@ -41,12 +40,15 @@ def time_words(text: str, samples: Floats, rate: int) -> list[Word]:
     gaps = list(map(_gap_between, tokens, [*tokens[1:], ""]))
     lengths = np.array([0, *map(_length_spoken, tokens, gaps)])
     is_number = [False, *(any(map(str.isdigit, token)) for token in tokens)]
-    said, doubt = np.cumsum(lengths), np.cumsum((_NUMBER_SPREAD * lengths * is_number) ** 2)
+    letters_before = np.cumsum(lengths)
+    variance = np.cumsum(np.where(is_number, _NUMBER_SPREAD * lengths, 0) ** 2)
     pauses = find_pauses(samples, rate)
+    ties = tie_pauses(pauses, letters_before, variance, gaps)
     words: list[Word] = []
-    for (opening, left), (closing, right) in pairwise(tie_pauses(pauses, said, doubt, gaps)):
+    for (opening, left), (closing, right) in pairwise(ties):
         frames = pauses.end[opening], pauses.start[closing]
-        times = np.interp(said[left : right + 1], (said[left], said[right]), frames)
+        letters = letters_before[left : right + 1]
+        times = np.interp(letters, letters[[0, -1]], frames)
         times = (times * frame_samples(rate) / rate).tolist()
         words += map(Word, tokens[left:right], times, times[1:])
     return words

@@ -26,8 +26,12 @@ def renderer_for(name: str) -> Renderer:
 
 def encoder_options(video: VideoFormat) -> list[str]:
     """Return what every clip must share, so that clips can be joined without encoding again."""
-    return [
-        *("-crf", str(video.crf), "-pix_fmt", "yuv420p"),
-        *("-x264-params", "colorprim=bt709:transfer=bt709:colormatrix=bt709"),
-        *("-video_track_timescale", str(video.fps * 512)),
-    ]
+    quality = "-crf", str(video.crf), "-pix_fmt", "yuv420p"
+    colour = "-x264-params", "colorprim=bt709:transfer=bt709:colormatrix=bt709"
+    return [*quality, *colour, "-video_track_timescale", str(video.fps * 512)]
+
+
+def raw_frames_input(video: VideoFormat, pixel_format: str) -> list[object]:
+    """Return FFmpeg's arguments for reading frames from its standard input."""
+    size = f"{video.width}x{video.height}"
+    return ["-f", "rawvideo", "-pix_fmt", pixel_format, "-s", size, "-r", video.fps, "-i", "-"]

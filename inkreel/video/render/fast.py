@@ -17,7 +17,7 @@ from PIL import Image
 from inkreel import ffmpeg
 from inkreel.video.camera import View, view_at
 from inkreel.video.effects import Effect
-from inkreel.video.render import encoder_options
+from inkreel.video.render import encoder_options, raw_frames_input
 from inkreel.video.render.overlays import Overlay, Overlays
 from inkreel.video.timeline import Shot, VideoFormat
 
@@ -36,10 +36,10 @@ _DRIFTS = (Effect.DRIFT_LEFT, Effect.DRIFT_RIGHT)
 
 
 class _Stamp(NamedTuple):
-    """A patch on one plane."""
+    """An overlay on one plane."""
 
     area: Plane
-    kept: Plane
+    through: Plane
     """How much of the picture shows through, out of 255."""
     added: Plane
 
@@ -56,12 +56,8 @@ def render_fast(
 
 
 def encode_frames(frames: Iterable[Plane], video: VideoFormat, path: Path, threads: int) -> None:
-    ffmpeg.feed(
-        frames,
-        *("-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{video.width}x{video.height}"),
-        *("-r", video.fps, "-i", "-", "-c:v", "libx264", "-preset", video.preset),
-        *("-threads", threads, *encoder_options(video), path),
-    )
+    codec = "-c:v", "libx264", "-preset", video.preset, "-threads", threads
+    ffmpeg.feed(frames, *raw_frames_input(video, "yuv420p"), *codec, *encoder_options(video), path)
 
 
 def draw_frames(shot: Shot, video: VideoFormat) -> Iterator[Plane]:
@@ -77,23 +73,25 @@ def draw_frames(shot: Shot, video: VideoFormat) -> Iterator[Plane]:
     overlays, drawn = Overlays(shot, video), None
     stamps: list[list[_Stamp]] = []
     for number in range(shot.frames):
-        view, patches = view_at(shot, number, video.fps), overlays.at(number)
-        if drawn is None or patches != drawn[1]:
-            stamps = [_stamps(patch, planes) for patch in patches]
-        if (view, patches) != drawn:
+        view, shown = view_at(shot, number, video.fps), overlays.at(number)
+        if drawn is None or shown != drawn[1]:
+            stamps = [_stamps(overlay, planes) for overlay in shown]
+        if (view, shown) != drawn:
             for source, plane in zip(sources, planes, strict=True):
                 _warp(source, plane, view)
-            for area_of_plane, kept, added in chain.from_iterable(stamps):
-                area_of_plane[:] = cv2.add(cv2.multiply(area_of_plane, kept, scale=1 / 255), added)
+            for area_of_plane, through, added in chain.from_iterable(stamps):
+                area_of_plane[:] = cv2.add(
+                    cv2.multiply(area_of_plane, through, scale=1 / 255), added
+                )
             if (light := view.brightness) < 1:
                 for plane, black in zip(planes, _BLACK, strict=True):
                     cv2.convertScaleAbs(plane, plane, light, black * (1 - light))
-            drawn = view, patches
+            drawn = view, shown
         yield frame
 
 
-def _stamps(patch: Overlay, planes: list[Plane]) -> list[_Stamp]:
-    grey, alpha = (np.asarray(band, np.float32) / 255 for band in patch.image.split())
+def _stamps(overlay: Overlay, planes: list[Plane]) -> list[_Stamp]:
+    grey, alpha = (np.asarray(band, np.float32) / 255 for band in overlay.image.split())
     half = cv2.resize(alpha, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     layers: list[tuple[int, Any, Any]] = [
         (1, alpha, 16 + 219 * grey),
@@ -102,7 +100,9 @@ def _stamps(patch: Overlay, planes: list[Plane]) -> list[_Stamp]:
     ]
     return [
         _Stamp(
-            plane[patch.top // step :, patch.left // step :][: cover.shape[0], : cover.shape[1]],
+            plane[overlay.top // step :, overlay.left // step :][
+                : cover.shape[0], : cover.shape[1]
+            ],
             np.rint(255 * (1 - cover)).astype(np.uint8),
             np.rint(cover * level).astype(np.uint8),
         )

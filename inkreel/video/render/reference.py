@@ -26,12 +26,12 @@ def render_with_moviepy(
         zoom, centre_x, _ = view(seconds)
         return round(size[0] * (0.5 - centre_x * zoom)), round(size[1] * (0.5 - 0.5 * zoom))
 
-    def finished(frame_at: Callable[[float], Any], seconds: float) -> Any:
+    def finish_frame(frame_at: Callable[[float], Any], seconds: float) -> Any:
         tick()
         frame, light = frame_at(seconds), view(seconds).brightness
-        for patch in overlays.at(round(seconds * video.fps)):
+        for overlay in overlays.at(round(seconds * video.fps)):
             lettered = Image.fromarray(frame)
-            lettered.paste(patch.image.convert("RGB"), (patch.left, patch.top), patch.image)
+            lettered.paste(overlay.image.convert("RGB"), (overlay.left, overlay.top), overlay.image)
             frame = np.asarray(lettered)
         return frame if light == 1 else (frame * light).astype(np.uint8)
 
@@ -40,7 +40,7 @@ def render_with_moviepy(
     moving = still.resized(lambda seconds: view(seconds).zoom).with_position(corner)
     # MoviePy rounds the frame count down; half a frame more keeps the last one.
     clip = CompositeVideoClip([moving], size, bg_color=(0, 0, 0))
-    clip.with_duration((shot.frames + 0.5) / video.fps).transform(finished).write_videofile(
+    clip.with_duration((shot.frames + 0.5) / video.fps).transform(finish_frame).write_videofile(
         str(path),
         fps=video.fps,
         codec="libx264",

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inkreel.narration.pieces import Piece, Word
+from inkreel.narration.pieces import Piece, Word, ends_a_sentence
 from inkreel.narration.timing.pauses import FRAME_SECONDS, find_pauses
-from inkreel.narration.timing.sentence_ends import ends_a_sentence
 from inkreel.narration.timing.word_times import time_words
 from inkreel.video.captions import make_cues
 from tests.support.media import tone

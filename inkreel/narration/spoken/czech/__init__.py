@@ -2,8 +2,8 @@
 
 Czech declines numbers, units and titles, but writes them short in one form. "2" is "dva" or "dvě"
 by the gender of what it counts, and "dvou" or "dvěma" by the case of its phrase. `grammar` and
-`numbers` make the forms, `nouns` tells what form a word is in, and `agreement` chooses. Every other
-module has the rules for one family of kinds.
+`numbers` make the forms, `nouns` finds what form a word is in, and `agreement` chooses. Every other
+module has the rules for one family of shorthand.
 """
 
 import re

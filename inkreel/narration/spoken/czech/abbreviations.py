@@ -47,8 +47,8 @@ def _spaced(table: dict[str, str]) -> str:
 
 def _look_up(table: dict[str, str], written: str) -> str:
     key = written.replace(" ", "").casefold()
-    said = (words for short, words in table.items() if short.replace(" ", "").casefold() == key)
-    return next(said, written)
+    readings = (words for short, words in table.items() if short.replace(" ", "").casefold() == key)
+    return next(readings, written)
 
 
 def _declined(found: Match, word: str) -> str:
@@ -84,9 +84,8 @@ def _place(found: Match) -> str:
 def _adjective(found: Match) -> str:
     if found[1].lower() == "sv" and nouns.lemma_of(word_after(found)) != "válka":
         return found[0]
-    return adjective(
-        _look_up(_ADJECTIVES, found[1]), agreement.agreeing_form(found) or Inflection()
-    )
+    form = agreement.agreeing_form(found) or Inflection()
+    return adjective(_look_up(_ADJECTIVES, found[1]), form)
 
 
 RULES: list[Rule] = [

@@ -22,6 +22,7 @@ from inkreel.narration.spoken.rules import (
     any_of,
     number_value,
     text_after,
+    text_before,
     word_after,
     word_before,
 )
@@ -74,12 +75,11 @@ def _times(found: Match) -> str:
 
 def _cardinal(found: Match) -> str:
     """Read any digits, and part them from the letters that they touch, as in D1 and 3B."""
-    before = found.string[found.start() - 1 : found.start()]
-    after = found.string[found.end() : found.end() + 1]
-    words = read_digits(found[0]) if is_code(found[0]) else _number(found, int(found[0]))
-    if before.isalpha():
+    if text_before(found)[-1:].isalpha():
         words = f" {read_digits(found[0])}"
-    return f"{words} " if after.isalpha() else words
+    else:
+        words = read_digits(found[0]) if is_code(found[0]) else _number(found, int(found[0]))
+    return f"{words} " if text_after(found)[:1].isalpha() else words
 
 
 def _number(found: Match, number: int) -> str:

@@ -3,7 +3,7 @@
 from inkreel.narration.spoken.czech import agreement
 from inkreel.narration.spoken.czech.grammar import Case, Inflection
 from inkreel.narration.spoken.czech.numbers import ordinal, year
-from inkreel.narration.spoken.rules import Match, Rule, any_of, full_stop, number_value
+from inkreel.narration.spoken.rules import Match, Rule, any_of, full_stop, number_value, text_after
 
 # In the genitive.
 _MONTHS = [
@@ -44,9 +44,7 @@ def _numeric_date(found: Match) -> str:
     if found["year"]:
         return f"{words} {year(int(found['year']))}"
     # What follows may be a short year: 14.3.98
-    return words + (
-        " " if found.string[found.end() : found.end() + 1].isdigit() else full_stop(found)
-    )
+    return words + (" " if text_after(found)[:1].isdigit() else full_stop(found))
 
 
 def _named_date(found: Match) -> str:

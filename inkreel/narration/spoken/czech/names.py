@@ -121,7 +121,8 @@ def _person(found: Match, words: list[str], gender: Gender | None = None) -> Inf
     if before == "se" and not found[0].lower().startswith(("s", "z", "š")):
         cases = ()
     # "Mgr. Dvořákové" after a verb is one to whom something is given or said.
-    if not before and agreement.governed_case(found) is Case.ACCUSATIVE and forms[0].case:
+    is_object = not before and agreement.governed_case(found) is Case.ACCUSATIVE
+    if is_object and forms[0].case is not Case.NOMINATIVE:
         cases = (Case.ACCUSATIVE, Case.DATIVE)
     return agreement.in_case(forms, cases) or Inflection(Gender.ANIMATE)
 
@@ -144,7 +145,8 @@ def _titles(found: Match) -> str:
         return found[0]
     is_woman = shorts[0] in ("pí", "pí.", "sl.") or _WOMAN.fullmatch(words[0])
     form = _person(found, words, Gender.FEMININE if is_woman else None)
-    titles = [TITLES[short][form.gender is Gender.FEMININE] for short in shorts]
+    pairs = [TITLES[short] for short in shorts]
+    titles = [woman if form.gender is Gender.FEMININE else man for man, woman in pairs]
     if _is_addressed(found, words[-1]):
         return " ".join(map(_vocative, titles)) + " "
     return " ".join(_decline_title(title, form) for title in titles) + " "
@@ -172,7 +174,7 @@ def _decline_title(title: str, form: Inflection) -> str:
 
 
 def _is_addressed(found: Match, name: str) -> bool:
-    """Tell whether a man is spoken to, as in "Děkuji, p. Nováku"."""
+    """Say whether a man is spoken to, as in "Děkuji, p. Nováku"."""
     is_set_off = re.search(r"(?:^|[,.!?] |[„\"])$", text_before(found))
     return bool(is_set_off and re.search(r"(?:[áíeč]ku|[^ičřšžcj]e|[šřž]i)$", name))
 
@@ -206,9 +208,8 @@ def _junior(found: Match) -> str:
 def _ruler(found: Match) -> str:
     words, numeral = found["name"].split(), found["numeral"]
     has_stop = found[0].endswith(".")
-    is_ruler = _RULER.match(words[-1].title()) or _ROYAL_TITLE.search(
-        f"{text_before(found)}{words[0]} "
-    )
+    has_royal_title = _ROYAL_TITLE.search(f"{text_before(found)}{words[0]} ")
+    is_ruler = _RULER.match(words[-1].title()) or has_royal_title
     # A single letter may be an initial or a word: "Petr V. Novák", "Karel I jeho bratr".
     goes_on = has_stop and re.match(" [a-záčďéíňóřšťúž]|,", text_after(found))
     if len(numeral) == 1 and not (has_stop and (is_ruler or (goes_on and numeral == "I"))):
@@ -216,7 +217,7 @@ def _ruler(found: Match) -> str:
     if len(numeral) == 1 and _is_before_surname(found):
         return found[0]
     # In "Ve XX. století" the numeral belongs to the next word.
-    if agreement.cases_after(words[-1].lower()) or (goes_on and not is_ruler and _counts(found)):
+    if agreement.cases_after(words[-1].lower()) or (goes_on and not is_ruler and _has_noun(found)):
         return found[0]
     if not is_ruler and not goes_on:
         return f"{found['name']} {_numbered_thing(found, words[-1], number_value(numeral))}"
@@ -233,8 +234,8 @@ def _is_before_surname(found: Match) -> bool:
     return not (nouns.lemma_of(word) or word).islower()
 
 
-def _counts(found: Match) -> bool:
-    """Tell whether a noun follows, which a numeral then goes with."""
+def _has_noun(found: Match) -> bool:
+    """Say whether a noun follows, which a numeral then goes with."""
     word = word_after(found)
     return nouns.is_known_noun(word) or nouns.is_adjective(word)
 

@@ -94,14 +94,12 @@ def is_adjective(word: str) -> bool:
 def adjective_forms(word: str) -> list[Inflection]:
     """Return every form that an adjective's ending allows."""
     stem = _ADJECTIVE_ENDING.sub("", word)
-    forms = [
-        Inflection(g, case, plural) for g in Gender for plural in (False, True) for case in Case
-    ]
+    forms = [Inflection(g, c, plural) for g in Gender for plural in (False, True) for c in Case]
     return [f for f in forms if word in (adjective(f"{stem}ý", f), adjective(f"{stem}í", f))]
 
 
 def is_known_noun(word: str) -> bool:
-    """Tell whether the dictionary declines a word, as it does no adverb."""
+    """Say whether the dictionary declines a word, as it does no adverb."""
     lemma = lemma_of(word)
     if not lemma or not noun_forms(word):
         return False
@@ -182,7 +180,7 @@ def _gender(word: str, lemma: str) -> Gender:
 
 
 def _has_form(word: str, lemma: str, *endings: str) -> bool:
-    """Tell whether the dictionary has the lemma with one of these endings."""
+    """Say whether the dictionary has the lemma with one of these endings."""
     # An "e" before the last letter may drop out: pytel, pytlů.
     stems = {_ENDING.sub("", word), lemma.rstrip("aeěoí"), re.sub("e(?=.$)", "", lemma)}
     return any(lemma_of(stem + ending) == lemma for stem in stems for ending in endings)

@@ -122,7 +122,7 @@ def year(number: int) -> str:
 
 
 def is_code(digits: str) -> bool:
-    """Tell whether digits are no quantity, as 007 is none."""
+    """Say whether digits are no quantity, as 007 is none."""
     return len(digits) > MAX_DIGITS or (len(digits) > 1 and digits[0] == "0")
 
 

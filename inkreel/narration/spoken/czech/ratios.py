@@ -37,9 +37,8 @@ def _slash(found: Match) -> str:
     is_year = 1900 <= second < 2100 and second % 100 and not is_statistic
     if first > second or is_year or is_reference:
         return f"{year(first)} lomeno {found[2]}{rest}"
-    whole = (
-        quantity(found[2], unit, Case.GENITIVE) if unit else cardinal(second, case=Case.GENITIVE)
-    )
+    case = Case.GENITIVE
+    whole = quantity(found[2], unit, case) if unit else cardinal(second, case=case)
     return f"{cardinal(first)} {vocalised('z', whole)} {whole}"
 
 

@@ -19,7 +19,6 @@ from inkreel.narration.spoken.english import (
     ranges,
     roman_numerals,
     signs,
-    stutters,
     times,
 )
 from inkreel.narration.spoken.english.abbreviations import leads_into
@@ -28,7 +27,6 @@ from inkreel.narration.spoken.rules import lower_capitals, rewrite
 __all__ = ["leads_into", "spell_out"]
 
 _FAMILIES = [
-    stutters,
     abbreviations,
     roman_numerals,
     dates,
@@ -49,6 +47,7 @@ _NUMERIC = re.compile(rf"[\d/]|{numbers.FRACTION_SIGN}")
 
 
 def spell_out(text: str) -> str:
+    text = rewrite(text, letters.STUTTER_RULES)
     for family in _FAMILIES:
         if family not in _NEED_NUMBERS or _NUMERIC.search(text):
             text = rewrite(text, family.RULES)

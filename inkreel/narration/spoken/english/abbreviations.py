@@ -148,12 +148,14 @@ def _title_or_suffix(found: Match) -> str:
 
 
 def _before_number(found: Match) -> str:
-    if found[1] == "C" or (found[1] in _ALSO_WORDS and found[0].endswith(" ") and _is_last(found)):
+    if found[1] == "C" or (
+        found[1] in _ALSO_WORDS and found[0].endswith(" ") and _closes_phrase(found)
+    ):
         return found[0]
     return f"{_BEFORE_NUMBERS[found[1].lower()]} "
 
 
-def _is_last(found: Match) -> bool:
+def _closes_phrase(found: Match) -> bool:
     """Say whether a word such as "no" closes a phrase, rather than label the number after it."""
     if found[1] != "no":
         return follows(found, "a|the|of|old")

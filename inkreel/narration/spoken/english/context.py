@@ -1,4 +1,4 @@
-"""What the neighbouring words tell about a number or an abbreviation."""
+"""What the neighbouring words show about a number or an abbreviation."""
 
 import re
 

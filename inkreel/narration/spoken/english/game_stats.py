@@ -55,6 +55,11 @@ def _gauge(found: Match) -> str:
     return found[0]
 
 
+def _four_digits(found: Match) -> str:
+    is_statistic = follows(found, _STATISTICS) or precedes(found, _STATISTICS)
+    return read_number(found[0]) if is_statistic else found[0]
+
+
 def _dice(found: Match) -> str:
     return f"{found[1]} D {read_number(found[2])}".strip()
 
@@ -76,12 +81,7 @@ RULES: list[Rule] = [
     # HP 45/100
     (rf"{START}({NUMBER}) ?/ ?({NUMBER}){END}", _gauge),
     # Gold: 1250 and 1250 XP are no years.
-    (
-        rf"{START}\d{{4}}{END}(?![-–%])",
-        lambda m: (
-            read_number(m[0]) if follows(m, _STATISTICS) or precedes(m, _STATISTICS) else m[0]
-        ),
-    ),
+    (rf"{START}\d{{4}}{END}(?![-–%])", _four_digits),
     # 2d6, a d20
     (r"\b(\d{0,2})d(4|6|8|10|12|20|100)\b", _dice),
     # 3g 20s 5c, 50gp, a reward of 50g

@@ -1,8 +1,14 @@
-"""Letters that are said by name: initials, initialisms, grades, blood types and models."""
+"""Letters that are said by name: initials, initialisms, grades and models. Also stutters."""
 
 import re
 
-from inkreel.narration.spoken.english.context import follows, is_name, is_near, precedes
+from inkreel.narration.spoken.english.context import (
+    DETERMINERS,
+    follows,
+    is_name,
+    is_near,
+    precedes,
+)
 from inkreel.narration.spoken.english.measures import COMPASS
 from inkreel.narration.spoken.english.numbers import plural, read_digits, read_in_pairs
 from inkreel.narration.spoken.rules import (
@@ -10,6 +16,7 @@ from inkreel.narration.spoken.rules import (
     Rule,
     full_stop,
     opens_sentence,
+    stuttered,
     text_after,
     text_before,
     word_after,
@@ -31,6 +38,11 @@ _PRONOUNCEABLE = re.compile(
 )
 _BLOOD = "blood|type|donors?|transfusion|units?|plasma"
 _GRADES = r"an?|got|grade|rank|tier|class|rating|type|to|from|was|is|and|or|\w+:"
+# These only look like stutters.
+_COMPOUNDS = re.compile(
+    r"(?i)a-\w+in[g']|d-day|e-editions?|b-b(?:oy|all)s?|c-c(?:lamp|lass)|r-rated|s-shaped?|t-tests?"
+)
+_BREAK = r"(?:--?|[—–…]) ?"
 
 
 def is_initialism(found: Match, shouted: bool) -> bool:
@@ -84,6 +96,33 @@ def _model(found: Match) -> str:
     return before + words + after
 
 
+def _stutter(found: Match) -> str:
+    letters, word = found["letters"], found["word"]
+    is_hyphenated = bool(re.fullmatch(r"(?:\w+-)+", found["tries"]))
+    if _COMPOUNDS.fullmatch(found[0]):
+        return found[0]
+    if letters == "I" and word.partition("'")[0] == "I":
+        return found[0].replace("-", ", ") if is_hyphenated else found[0]
+    if len(word) == len(letters):
+        return found[0]  # letters being spelt, as in S-S-S
+    # "Plan B—but" and "the T-top", though not "with M-Mary".
+    may_be_letter = not is_hyphenated or (word.islower() and follows(found, DETERMINERS))
+    if may_be_letter and letters[0].isupper() and not opens_sentence(found):
+        return found[0]
+    if letters.lower() in ("a", "i", "o") and not is_hyphenated:
+        return found[0]  # these are words
+    return stuttered(found, word)
+
+
+STUTTER_RULES: list[Rule] = [
+    # w-what, Th-th-that, P—please
+    (
+        rf"(?i)(?<![\w-])(?<!\w')(?P<tries>(?P<letters>[a-z]|[b-df-hj-np-tv-xz]{{2,3}}){_BREAK}"
+        rf"(?:(?=(?P=letters))[a-z][b-df-hj-np-tv-xz]?{_BREAK}){{0,8}})"
+        r"(?P<word>(?P=letters)[a-z']*)",
+        _stutter,
+    ),
+]
 RULES: list[Rule] = [
     (r"\bC\+\+", "C plus plus"),
     (r"\b([A-G])[#♯](?!\w)", r"\1-sharp"),

@@ -14,6 +14,7 @@ from inkreel.narration.spoken.english.numbers import (
     NUMBER,
     START,
     as_adjective,
+    read_count,
     read_number,
 )
 from inkreel.narration.spoken.english.times import TIMERS
@@ -64,7 +65,7 @@ _SIZED_IN_MILLIMETRES = (
 )
 _FOOT_MARK, _INCH_MARK = "['′]", "(?:[\"”″]|'')"
 _OPENING_QUOTE = re.compile(r"(?<![\w.,!?])['‘\"“]\w")
-_LONGEST_QUOTATION = 400
+_MAX_QUOTATION_CHARACTERS = 400
 
 
 def _unit_name(symbol: str, *, is_singular: bool) -> str:
@@ -105,9 +106,8 @@ def _is_unit(found: Match) -> bool:
         return goes_on or precedes(found, "long|wide|tall|thick")
     if symbol == "s":
         # "100s of them", "1s and 0s", "a pair of 7s", "the 45s"
-        is_plural = precedes(found, r"of (?:them|thousands|millions|people)|and \d+s") or follows(
-            found, r"pair of|two|three|four|all|\d+s and"
-        )
+        is_plural = precedes(found, r"of (?:them|thousands|millions|people)|and \d+s")
+        is_plural = is_plural or follows(found, r"pair of|two|three|four|all|\d+s and")
         return not is_plural and not re.fullmatch("10{2,}", found["amount"])
     if symbol == "d":
         return gap == "" and _is_timed(found)
@@ -148,7 +148,7 @@ def _height(found: Match) -> str:
 
 def _marked_length(found: Match) -> str:
     """Tell the mark in `a 12" blade` from the quotation mark in `"Room 12" she read`."""
-    start = max(0, found.start() - _LONGEST_QUOTATION)
+    start = max(0, found.start() - _MAX_QUOTATION_CHARACTERS)
     is_quoted = _OPENING_QUOTE.search(found.string, start, found.start() + 1)
     is_sure = found["mark"] in "′″" or precedes(found, f"{DIMENSIONS}|by")
     if is_sure or not is_quoted or (follows(found, "an?") and word_after(found)):
@@ -157,11 +157,8 @@ def _marked_length(found: Match) -> str:
 
 
 def _coordinate(found: Match) -> str:
-    parts = []
-    for written, unit in zip(found.groups(), _ANGLE_PARTS, strict=False):
-        if written:
-            amount = re.sub(r"^0+(?=\d)", "", written)
-            parts.append(f"{read_number(amount)} {unit}{'' if amount == '1' else 's'}")
+    amounts = zip(found.groups(), _ANGLE_PARTS, strict=False)
+    parts = [read_count(amount, unit) for amount, unit in amounts if amount]
     if len(parts) == 1 and not found["compass"]:
         return found[0]
     return f"{', '.join(parts)} {COMPASS.get(found['compass'], '')}".strip()

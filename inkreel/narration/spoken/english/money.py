@@ -85,13 +85,13 @@ def _money(found: Match) -> str:
     currency, is_adjective = _CURRENCIES[found["sign"]], modifies_noun(found)
     if found["sign"] == "$" and parts.get("code"):
         currency = _CURRENCIES[found["code"]]
-    least = f"{read_number(found['least'])} to " if parts.get("least") else ""
-    if least and found["least_scale"]:
-        least = least.replace(" to ", f" {SCALES[found['least_scale'].lower()]} to ")
+    low = f"{read_number(found['low'])} to " if parts.get("low") else ""
+    if low and found["low_scale"]:
+        low = low.replace(" to ", f" {SCALES[found['low_scale'].lower()]} to ")
     if scale := (found["scale"] or "").strip().lower():
         unit = currency.one if is_adjective else currency.many
-        return f"{least}{read_number(found['amount'])} {SCALES.get(scale, scale)} {unit}"
-    return least + _amount(found["amount"], currency, is_adjective=is_adjective)
+        return f"{low}{read_number(found['amount'])} {SCALES.get(scale, scale)} {unit}"
+    return low + _amount(found["amount"], currency, is_adjective=is_adjective)
 
 
 def _pence(written: str) -> str:
@@ -157,7 +157,7 @@ RULES: list[Rule] = [
     # $2.5M, USD 5,000, $5-$10, $20 CAD
     (
         rf"(?<![^\W\d])(?P<sign>{_SIGN}) ?"
-        rf"(?:(?P<least>{NUMBER})(?P<least_scale>[kKmMB])?[-–](?P=sign)?)?"
+        rf"(?:(?P<low>{NUMBER})(?P<low_scale>[kKmMB])?[-–](?P=sign)?)?"
         rf"(?P<amount>{NUMBER}|\.\d\d)(?!\d){_SCALE}(?: (?P<code>USD|CAD|AUD|NZD)\b| dollars\b)?",
         _money,
     ),

@@ -9,7 +9,7 @@ from num2words import num2words
 from inkreel.narration.spoken.english.context import counts_things, follows
 from inkreel.narration.spoken.rules import Match, Rule, text_after, text_before
 
-_LONGEST_NUMBER = 15
+_MAX_DIGITS = 15
 START = r"(?<!\w)(?<!\d[.,:/])"
 """Not in the middle of a word or of another number."""
 END = r"(?!\w|[.,:/]\d)"
@@ -79,9 +79,15 @@ def read_number(written: str) -> str:
             part = read_fraction(int(mixed[2]), int(mixed[3]))
         return f"{cardinal(int(mixed[1]))} and {part}" if mixed[1] else part
     whole, _, decimals = written.replace(",", "").partition(".")
-    is_code = len(whole) != 1 and (len(whole) > _LONGEST_NUMBER or whole[:1] in ("", "0"))
+    is_code = len(whole) != 1 and (len(whole) > _MAX_DIGITS or whole[:1] in ("", "0"))
     words = read_digits(whole) if is_code else cardinal(int(whole))
     return f"{words} point {read_digits(decimals)}".strip() if decimals else words
+
+
+def read_count(written: str, unit: str) -> str:
+    """Read a part of a duration or an angle, less its padding: "05" minutes are five."""
+    amount = re.sub(r"^0+(?=\d)", "", written)
+    return f"{read_number(amount)} {unit}{'' if amount == '1' else 's'}"
 
 
 def _is_year(found: Match) -> bool:

@@ -39,9 +39,8 @@ def _nil(found: Match) -> str:
 
 
 def _crossed(found: Match) -> str:
-    is_product = (
-        _is_sum(found) or text_before(found).endswith("= ") or precedes(found, "10[⁰-⁹²³⁻^]+")
-    )
+    is_result = text_before(found).endswith("= ")
+    is_product = _is_sum(found) or is_result or precedes(found, "10[⁰-⁹²³⁻^]+")
     return f"{found[1]} times " if is_product else f"{found[1]} by "
 
 

@@ -30,10 +30,7 @@ _CLOSING_BRACKET = re.compile(r"[^<]*\S>")
 def _comparison(found: Match) -> str:
     before, after = text_before(found), text_after(found)
     if found[1] == "<":
-        is_heart = bool(re.match(r"3+(?:$|[!\"”]| [A-Z])", after)) and not follows(
-            found, r"\w+:|\d"
-        )
-        if is_heart:
+        if re.match(r"3+(?:$|[!\"”]| [A-Z])", after) and not follows(found, r"\w+:|\d"):
             return "♥"
         return found[0] if _CLOSING_BRACKET.match(after) else " less than "
     # A prompt, or the end of a bracket.

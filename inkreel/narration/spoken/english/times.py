@@ -9,7 +9,7 @@ from inkreel.narration.spoken.english.context import (
     is_near,
     precedes,
 )
-from inkreel.narration.spoken.english.numbers import END, START, cardinal, read_number
+from inkreel.narration.spoken.english.numbers import END, START, cardinal, read_count, read_number
 from inkreel.narration.spoken.rules import Match, Rule, full_stop, word_after
 
 TIMERS = (
@@ -29,6 +29,7 @@ _SCRIPTURE = (
     "Isaiah|Jeremiah|Ezekiel|Daniel|Matthew|Mark|Luke|John|Acts|Romans|Corinthians|Galatians|"
     "Ephesians|Philippians|Timothy|Hebrews|Peter|Revelations?"
 )
+_BEFORE_FACTORS = "(?:rose|fell|up|down|increased|multiplied|divided|multiply|divide)(?: it)? by"
 _DURATION_PART = r"(\d{1,3}) ?(d|h|hrs?|m|mins?|s|secs?)"
 
 
@@ -64,11 +65,7 @@ def _with_half_of_day(found: Match) -> str:
 
 def _duration(amounts: list[tuple[str, str]]) -> str:
     """Read pairs of an amount and the initial of its unit, and skip the noughts."""
-    parts = []
-    for written, initial in amounts:
-        if float(written):
-            amount = re.sub(r"^0+(?=\d)", "", written)
-            parts.append(f"{read_number(amount)} {_UNITS[initial]}{'' if amount == '1' else 's'}")
+    parts = [read_count(amount, _UNITS[initial]) for amount, initial in amounts if float(amount)]
     if len(parts) < 2:
         return parts[0] if parts else "zero"
     return f"{', '.join(parts[:-1])} and {parts[-1]}"
@@ -81,10 +78,11 @@ def _timer(found: Match) -> str:
 
 def _with_seconds(found: Match) -> str:
     hour, minute, *seconds = found[0].split(":")
-    is_clock = follows(found, rf"{_BEFORE_TIMES}|\[|time|timestamp") or precedes(
-        found, f"{_AFTER_TIMES}|[ap]\\.?m|Z"
+    is_clock = (
+        follows(found, rf"{_BEFORE_TIMES}|\[|time|timestamp")
+        or precedes(found, rf"{_AFTER_TIMES}|[ap]\.?m|Z")
+        or is_near(found, "clock|watch|timestamp")
     )
-    is_clock = is_clock or is_near(found, "clock|watch|timestamp")
     if not is_clock or is_near(found, TIMERS) or int(hour) > 23 or len(seconds) > 1:
         return _timer(found)
     time = f"{cardinal(int(hour))} {_minutes(int(minute)) if int(minute) else 'hundred'}"
@@ -117,9 +115,7 @@ def _dotted(found: Match) -> str:
         return found[0]  # a short word may be a unit
     is_round = int(found["minute"]) % 5 == 0 and found["hour"] != "0"
     is_likely = is_round and follows(found, "by|about|around|from|between|nearly|it was|it's|is it")
-    if follows(
-        found, "(?:rose|fell|up|down|increased|multiplied|divided|multiply|divide)(?: it)? by"
-    ):
+    if follows(found, _BEFORE_FACTORS):
         return found[0]
     in_range = is_round and follows(found, r"(?:\d\.\d\d|o'clock) (?:to|and)")
     return _clock(found) if follows(found, _BEFORE_TIMES) or is_likely or in_range else found[0]
