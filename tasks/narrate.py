@@ -32,7 +32,7 @@ def speak_scenes(speaker: Speaker, task: Task[..., None], *arguments: Iterable[o
     # One scene more than requests, so that the narrator is busy while a scene is being joined.
     at_once = speaker.narrator.requests_at_once + 1
     with providing(active_speaker, speaker):
-        list(fan_out(task, *arguments, max_at_once=at_once))
+        list(fan_out(task, *arguments, max_at_once=at_once, on_interrupt=speaker.cancel))
 
 
 @retrying_task("Plan the narration")
