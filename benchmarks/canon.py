@@ -22,7 +22,8 @@ from typing import Any
 from inkreel.canon.extraction import extract_claims, judge_doubts
 from inkreel.canon.predicates import load_predicates
 from inkreel.canon.quotes import locate, stance_at
-from inkreel.canon.rules import Stance, Statement, clashes, doubts
+from inkreel.canon.rules import find_contradictions, find_doubtful_pairs
+from inkreel.canon.statements import Stance, Statement
 from inkreel.errors import InkreelError, InvalidInput, ProviderError
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.llm.model_ranking import LlmRole
@@ -83,7 +84,7 @@ def from_claims(case: Case) -> list[str]:
         assert span, passage
         stance = stance_at(passage.text, span, case.language)
         statements.append(case.statement(chapter, 1, passage, (1, chapter, span.start), stance))
-    return [clash.explanation for clash in clashes(statements, load_predicates())]
+    return [clash.explanation for clash in find_contradictions(statements, load_predicates())]
 
 
 def from_prose(case: Case, model: LanguageModel, refused: list[int]) -> list[str]:
@@ -99,9 +100,9 @@ def from_prose(case: Case, model: LanguageModel, refused: list[int]) -> list[str
             moment = 1, chapter, passage.text.index(claim.quote)
             entity = names.index(claim.entity)
             statements.append(case.statement(next(ids), entity, claim, moment, claim.stance))
-    pairs = [(names[a.entity], a, b) for a, b in doubts(statements, predicates)]
+    pairs = [(names[a.entity], a, b) for a, b in find_doubtful_pairs(statements, predicates)]
     judged = filter(None, judge_doubts(model, pairs, ""))
-    return [*(clash.explanation for clash in clashes(statements, predicates)), *judged]
+    return [*(clash.explanation for clash in find_contradictions(statements, predicates)), *judged]
 
 
 def score(results: list[tuple[Case, list[str]]]) -> tuple[int, int, int]:
@@ -140,7 +141,7 @@ def time_rules(cases: list[Case], size: int = 15_000) -> float:
         claim = passage.predicate, passage.value, f"{passage.quote} {n}"
         statements.append(Statement(n, n % 97, *claim, (1, n // 50, n), language, Stance.NARRATED))
     start = time.process_time()
-    clashes(statements, load_predicates())
+    find_contradictions(statements, load_predicates())
     return time.process_time() - start
 
 

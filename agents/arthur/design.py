@@ -14,7 +14,7 @@ from agents.formatting import bulleted, has_words, lines_of, numbered, one_line,
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
-from inkreel.text.token_budget import ending_of, first_that_fit
+from inkreel.text.tokens import ending_of, first_that_fit
 
 Schema = TypeVar("Schema", bound=BaseModel)
 

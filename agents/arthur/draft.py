@@ -21,7 +21,7 @@ from inkreel.providers.llm.structured_output import (
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.markup import Span, count_words
-from inkreel.text.token_budget import ending_of, opening_of
+from inkreel.text.tokens import ending_of, opening_of
 
 _MAX_CONTINUATIONS = 4
 _NEARBY_TOKENS = 800

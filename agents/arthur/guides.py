@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from inkreel.text.token_budget import opening_of, shares_of
-from inkreel.text.tokens import estimate_tokens
+from inkreel.text.tokens import estimate_tokens, opening_of, shares_of
 
 _NOTES_HEADINGS = {"en": "## Notes from feedback", "cs": "## Poznámky ze zpětné vazby"}
 _BULLET = re.compile(r"^- (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)

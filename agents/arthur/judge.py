@@ -10,7 +10,7 @@ from agents.arthur.draft import Prose
 from agents.arthur.prompt import PromptInputs, context_of
 from agents.formatting import numbered, one_line, tagged
 from inkreel.checks import Outcome
-from inkreel.lint import lint
+from inkreel.lint.checker import lint
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name

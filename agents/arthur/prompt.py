@@ -7,8 +7,7 @@ from agents.arthur.guides import Guide, fitted_guides
 from agents.arthur.story import Condition, Figure, Plan, Thread
 from agents.formatting import bulleted, numbered, tagged
 from inkreel.text.languages import language_name
-from inkreel.text.token_budget import ending_of, first_that_fit, opening_of
-from inkreel.text.tokens import estimate_tokens
+from inkreel.text.tokens import ending_of, estimate_tokens, first_that_fit, opening_of
 
 _USUAL_TOKENS = 20_000
 # These limits are for a budget of the usual size. The craft guides get what is left.

@@ -39,7 +39,7 @@ def anchor(
     return span, whole
 
 
-def carried(quote: str, value: str, old: str, new: str, language: str) -> str | None:
+def carry_quote(quote: str, value: str, old: str, new: str, language: str) -> str | None:
     """Return the quotation as an edit has left it, if it still plainly says what it did."""
     if not (span := locate(quote, old)):
         return None

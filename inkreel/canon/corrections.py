@@ -22,7 +22,7 @@ class _Correction(BaseModel):
     passage: str = said("The passage, corrected", 2000)
 
 
-def swapped(
+def swap_value(
     quote: str, following: str, wrong: str, right: str, subject: str, language: str
 ) -> str | None:
     """Put one value in the other's place, if it stands there once and the grammar will hold.
@@ -62,7 +62,9 @@ def _ends_there(rest: str, subject: str, language: str) -> bool:
     return gap == ", " or is_subject or not query_keywords(f"{word} x", language)[1:]
 
 
-def reworded(model: LanguageModel, passage: str, paragraph: str, fault: str, language: str) -> str:
+def reword_passage(
+    model: LanguageModel, passage: str, paragraph: str, fault: str, language: str
+) -> str:
     def check(answer: _Correction) -> None:
         if answer.passage.strip() in ("", passage):
             raise InvalidAnswer("It leaves the passage as it was, or empty.")

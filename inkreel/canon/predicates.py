@@ -49,7 +49,7 @@ class ValueType(StrEnum):
 @dataclass(frozen=True)
 class Predicate:
     name: str
-    nature: PredicateKind
+    kind: PredicateKind
     values: ValueType = ValueType.WORDS
     needs_life: bool = False
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
@@ -89,7 +89,7 @@ class Predicates:
 
     def digest(self, text: str) -> str:
         found = self.find(text)
-        rule = (found.nature.value, found.values.value, found.needs_life) if found else None
+        rule = (found.kind.value, found.values.value, found.needs_life) if found else None
         return key_of(_RULES_VERSION, self.key(text), rule)
 
     def _find(self, text: str) -> Predicate | None:
@@ -115,9 +115,9 @@ def predicates_with(own_text: str, name: str) -> Predicates:
     """Lay the author's entries, given as TOML, over Inkreel's. `name` is for errors."""
     shipped = _shipped()
     table, own = dict(shipped._table), {}
-    for title, nature, fields in _entries(own_text, name):
+    for title, kind, fields in _entries(own_text, name):
         known = shipped.find(title)
-        entry = _predicate(title, nature, fields, name)
+        entry = _predicate(title, kind, fields, name)
         if known and _form(known.name) != _form(title) and fields:
             known = None  # a synonym given a rule of its own becomes a predicate of its own
         if known:
@@ -127,7 +127,7 @@ def predicates_with(own_text: str, name: str) -> Predicates:
                 code: known.synonyms.get(code, ()) + entry.synonyms.get(code, ())
                 for code in [*known.synonyms, *entry.synonyms]
             }
-            table[known.name] = Predicate(known.name, nature, values, needs_life, synonyms)
+            table[known.name] = Predicate(known.name, kind, values, needs_life, synonyms)
         else:
             table[entry.name] = entry
         own[(known or entry).name] = entry
@@ -161,7 +161,7 @@ def _entries(text: str, file: str) -> Iterator[tuple[str, PredicateKind, dict[st
             yield title, PredicateKind(section), fields
 
 
-def _predicate(title: str, nature: PredicateKind, fields: dict[str, Any], file: str) -> Predicate:
+def _predicate(title: str, kind: PredicateKind, fields: dict[str, Any], file: str) -> Predicate:
     def refuse(problem: str) -> InvalidInput:
         return InvalidInput(f"{file} cannot be used: {title} › {problem}.")
 
@@ -178,7 +178,7 @@ def _predicate(title: str, nature: PredicateKind, fields: dict[str, Any], file: 
             raise refuse(f"{code} must be synonyms in quotes, parted by commas")
         synonyms[code] = tuple(text.strip() for text in listed if _form(text))
     name = "_".join(WORD.findall(title.lower()))
-    return Predicate(name, nature, ValueType(values), needs_life, synonyms)
+    return Predicate(name, kind, ValueType(values), needs_life, synonyms)
 
 
 def _forms(entry: Predicate) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -13,8 +13,6 @@ from inkreel.canon.values import differ, parse_value, polarity
 from inkreel.canon.words import fold_text, value_stem, words
 from inkreel.text.words import WORD
 
-__all__ = ["Contradiction", "Stance", "Statement", "canonical_claim", "clashes", "doubts"]
-
 _MAX_COMPARED = 8  # wordings of one fact that a new one is compared with, to keep time linear
 _BIRTH = {"born", "birthplace", "birth_date", "birth_year"}
 _HANDS = {"left_handed": ("left", "right"), "right_handed": ("right", "left")}
@@ -35,7 +33,9 @@ class _Parsed(NamedTuple):
     """As `parse_value` returns it."""
 
 
-def clashes(statements: Iterable[Statement], predicates: Predicates) -> list[Contradiction]:
+def find_contradictions(
+    statements: Iterable[Statement], predicates: Predicates
+) -> list[Contradiction]:
     """Return one contradiction for each conflict, in the order in which a reader meets them."""
     stories: dict[int, list[tuple[Statement, Predicate]]] = defaultdict(list)
     for statement in sorted(statements, key=_order):
@@ -49,7 +49,7 @@ def clashes(statements: Iterable[Statement], predicates: Predicates) -> list[Con
     return sorted(found.values(), key=lambda c: (_order(c.later), _order(c.earlier)))
 
 
-def doubts(
+def find_doubtful_pairs(
     statements: Iterable[Statement], predicates: Predicates
 ) -> list[tuple[Statement, Statement]]:
     """Return the pairs whose predicate is unknown and whose values differ, earlier first."""
@@ -113,7 +113,7 @@ def _fixed_values_change(story: cross_predicate_rules.Story) -> Iterator[Contrad
     # A change that the text explains begins a new run, and only values of one run are compared.
     runs: dict[tuple[str, ValueType], list[list[_Parsed]]] = defaultdict(lambda: [[]])
     for statement, predicate in story:
-        if predicate.nature is not PredicateKind.FIXED or predicate.name == "only_child":
+        if predicate.kind is not PredicateKind.FIXED or predicate.name == "only_child":
             continue
         if predicate.name in _AGE_DEPENDENT and statement.stance is Stance.REMEMBERED:
             continue
@@ -205,7 +205,7 @@ def _numbers_fall(story: cross_predicate_rules.Story) -> Iterator[Contradiction]
     last: dict[str, _Parsed] = {}
     for statement, predicate in story:
         is_rising = predicate.values is ValueType.RISING
-        if not is_rising or predicate.nature is not PredicateKind.CHANGING:
+        if not is_rising or predicate.kind is not PredicateKind.CHANGING:
             continue
         text, language = f"{statement.value}. {statement.quote}", statement.language
         parsed = parse_value(statement.value, language, ValueType.RISING)

@@ -1,4 +1,4 @@
-r"""The Markdown in which chapters are stored.
+r"""The Markdown in which chapters are stored, and its conversion to plain text and HTML.
 
 A paragraph is one line, a blank line stands between paragraphs, and `* * *` is a scene break.
 Inside a paragraph `*` switches italics, `**` bold and `***` both, and a backslash makes the next
@@ -6,8 +6,9 @@ character literal. Nothing else is markup, so positions in the text are cheap to
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
@@ -110,3 +111,25 @@ def _characters(paragraph: str) -> Iterator[tuple[int, str, bool, bool]]:
             italic ^= len(mark[0]) != 2
             bold ^= len(mark[0]) != 1
         position = mark.end()
+
+
+def prose_html(markdown: str) -> str:
+    return "".join(paragraph_html(span.of(markdown)) for span in paragraphs(markdown))
+
+
+def paragraph_html(markdown: str, marked: Sequence[Span] = ()) -> str:
+    if markdown == SCENE_BREAK:
+        return f'<p class="break">{SCENE_BREAK}</p>'
+    shown, positions = [], iter(plain_positions(markdown)[1] if marked else ())
+
+    def is_marked(_: str) -> bool:
+        position = next(positions)
+        return any(span.start <= position < span.end for span in marked)
+
+    for run in runs(markdown):
+        parts = groupby(run.text, is_marked) if marked else [(False, iter(run.text))]
+        texts = ((is_mark, escape("".join(letters))) for is_mark, letters in parts)
+        html = "".join(f"<mark>{part}</mark>" if is_mark else part for is_mark, part in texts)
+        html = f"<em>{html}</em>" if run.italic else html
+        shown.append(f"<strong>{html}</strong>" if run.bold else html)
+    return f"<p>{''.join(shown)}</p>"

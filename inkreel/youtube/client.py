@@ -18,9 +18,8 @@ from googleapiclient.http import MediaInMemoryUpload, MediaIoBaseUpload
 
 from inkreel.errors import ProviderError
 from inkreel.providers.clients.retries import TransientError
-from inkreel.youtube.choices import Privacy
 from inkreel.youtube.credentials import Grant
-from inkreel.youtube.listing import VideoListing
+from inkreel.youtube.listing import Privacy, VideoListing
 from inkreel.youtube.transport import NO_CHANNEL, Declined, Transport
 
 _PAGE_SIZE = 50
@@ -50,7 +49,7 @@ class Video:
     tags: Sequence[str]
     privacy: Privacy
     publish_at: datetime | None
-    fault: str
+    rejection: str
     """Why YouTube has rejected or removed it, if it has."""
 
 

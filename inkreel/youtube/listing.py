@@ -1,4 +1,4 @@
-"""A video's title, description and tags, within YouTube's limits.
+"""A video's channel and privacy, and its title, description and tags within YouTube's limits.
 
 Inkreel's own words are cut to fit. The owner's are refused instead, with the reason.
 """
@@ -6,6 +6,7 @@ Inkreel's own words are cut to fit. The owner's are refused instead, with the re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from inkreel.errors import InvalidInput
 
@@ -111,3 +112,26 @@ def _one_line(text: str) -> str:
 def _length(text: str) -> int:
     """Count UTF-16 units: an emoji is two, to be on the safe side."""
     return len(text.encode("utf-16-le")) // 2
+
+
+class Channel(StrEnum):
+    MAIN = "main"
+    AMBIENT = "ambient"
+
+
+class Privacy(StrEnum):
+    PRIVATE = "private"
+    UNLISTED = "unlisted"
+    PUBLIC = "public"
+
+
+class VideoKind(StrEnum):
+    """What is uploaded of an episode."""
+
+    EPISODE = "episode"
+    SHORT = "short"
+    SOUNDTRACK = "soundtrack"
+
+    @property
+    def channel(self) -> Channel:
+        return Channel.AMBIENT if self is VideoKind.SOUNDTRACK else Channel.MAIN

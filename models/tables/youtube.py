@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlmodel import Field
 
-from inkreel.youtube.choices import Privacy, VideoKind
+from inkreel.youtube.listing import Privacy, VideoKind
 from models.tables.columns import NEVER_REUSE_IDS, Row, json_column, owned_by, word_column
 
 

@@ -6,7 +6,7 @@ from sqlmodel import Session, col, select
 
 from inkreel.assets import key_of
 from inkreel.canon.predicates import PredicateKind, load_predicates
-from inkreel.canon.rules import Stance
+from inkreel.canon.statements import Stance
 from inkreel.canon.values import agree
 from inkreel.text.keywords import keywords, query_keywords
 from inkreel.text.markup import plain
@@ -44,7 +44,7 @@ def follow_reliance(workspace: Workspace, session: Session, entity_ids: Collecti
 def _finding_for(workspace: Workspace, session: Session, old: Claim) -> Finding | None:
     predicates = load_predicates(workspace.predicates_file)
     predicate, source = predicates.find(old.predicate), session.get_one(Chapter, old.chapter_id)
-    if not (predicate and (predicate.nature is PredicateKind.FIXED or predicate.name == "status")):
+    if not (predicate and (predicate.kind is PredicateKind.FIXED or predicate.name == "status")):
         return None
     book, entity = session.get_one(Book, source.book_id), session.get_one(Entity, old.entity_id)
     universe = chapters_in_universe(session, book.id)

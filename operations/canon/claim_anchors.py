@@ -2,9 +2,9 @@
 
 from sqlmodel import Session, col, select
 
-from inkreel.canon.anchors import carried
+from inkreel.canon.anchors import carry_quote
 from inkreel.canon.quotes import locate
-from inkreel.canon.rules import Stance
+from inkreel.canon.statements import Stance
 from models.queries.books import version_of
 from models.queries.claims import ESTABLISHED, chapters_in_universe, check_of
 from models.tables import Book, Chapter, ChapterCheck, Claim, ClaimStatus
@@ -51,7 +51,7 @@ def follow_text_in(workspace: Workspace, session: Session, book_id: int) -> None
             texts.locate_claim(claim)
             if claim.working_at is None and claim.told_at is None:
                 for old in old_texts:
-                    if quote := carried(claim.quote, claim.value, old, texts.working, language):
+                    if quote := carry_quote(claim.quote, claim.value, old, texts.working, language):
                         claim.quote = quote
                         texts.locate_claim(claim)
                         break

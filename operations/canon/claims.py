@@ -15,7 +15,7 @@ from inkreel import files
 from inkreel.canon.anchors import anchor
 from inkreel.canon.predicates import Predicates, load_predicates, predicates_with
 from inkreel.canon.quotes import stance_at
-from inkreel.canon.rules import Stance
+from inkreel.canon.statements import Stance
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from models.queries.books import find_book, find_chapter
 from models.queries.claims import chapters_in_universe

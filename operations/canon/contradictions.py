@@ -8,10 +8,11 @@ from sqlalchemy import select as select_many
 from sqlmodel import Session, col, func, select
 
 from inkreel.assets import key_of
-from inkreel.canon.duplicate_claims import say_the_same
+from inkreel.canon.duplicates import say_the_same
 from inkreel.canon.predicates import Predicates, load_predicates
 from inkreel.canon.quotes import locate
-from inkreel.canon.rules import Contradiction, Stance, Statement, clashes, doubts
+from inkreel.canon.rules import find_contradictions, find_doubtful_pairs
+from inkreel.canon.statements import Contradiction, Stance, Statement
 from models.queries.books import version_of
 from models.queries.claims import HELD, chapters_in_universe
 from models.queries.disguises import person_id
@@ -88,7 +89,7 @@ class ClaimSet:
 
     def doubts(self) -> list[Contradiction]:
         """Return the pairs that only a model can judge."""
-        pairs = doubts(self.statements, self.predicates)
+        pairs = find_doubtful_pairs(self.statements, self.predicates)
         return [Contradiction(earlier, later, JUDGED, "") for earlier, later in pairs]
 
     def unjudged(self) -> list[Contradiction]:
@@ -165,7 +166,7 @@ def _store_contradictions(claims: ClaimSet) -> None:
             were_open[_identity(finding)] = finding
             finding.state = FindingState.STALE
     seen = set()
-    for found in (*clashes(claims.statements, claims.predicates), *claims.doubts()):
+    for found in (*find_contradictions(claims.statements, claims.predicates), *claims.doubts()):
         new = claims.finding_for(found)
         if (new.entity_id, new.key) in seen or not _is_in_order(found) or claims.is_ignored(found):
             continue

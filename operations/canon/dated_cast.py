@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmodel import Session
 
-from inkreel.canon.duplicate_names import are_alike
+from inkreel.canon.duplicates import are_alike
 from inkreel.canon.known_names import KnownNames, NameShortener, names_used_for, says_they_are_one
 from models.queries.entities import Cast, entities_to_read
 from models.queries.plans import WrittenChapter, books_of, told_before, told_in

@@ -3,7 +3,7 @@
 from sqlmodel import Session, select
 
 from inkreel.assets import key_of
-from inkreel.canon.duplicate_names import doubles
+from inkreel.canon.duplicates import find_duplicate_names
 from models.queries.disguises import person_id
 from models.queries.entities import entities_of
 from models.tables import Book, Entity, Finding, FindingKind, FindingState
@@ -18,7 +18,7 @@ def audit_entities(session: Session, book: Book) -> None:
     pairs: list[tuple[int, int]] = []
     for kind in {entities[entity_id].kind for entity_id in new}:
         names = {e.id: [e.name, *e.aliases] for e in entities.values() if e.kind is kind}
-        pairs += doubles(names, new & names.keys())
+        pairs += find_duplicate_names(names, new & names.keys())
     pairs = [(a, b) for a, b in pairs if person_id(entities[a]) != person_id(entities[b])]
     known = set()
     for finding in session.exec(select(Finding).filter_by(kind=FindingKind.DUPLICATE)):

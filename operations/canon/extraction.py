@@ -11,7 +11,7 @@ from inkreel.canon.extraction import extract_claims, judge_doubts
 from inkreel.canon.predicates import load_predicates
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import paragraphs
-from inkreel.text.token_budget import ending_of, first_that_fit
+from inkreel.text.tokens import ending_of, first_that_fit
 from models.queries.books import chapters_of, version_of
 from models.queries.claims import check_of
 from models.queries.entities import cast_of

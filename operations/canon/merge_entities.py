@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, or_, select
 
-from inkreel.canon.duplicate_names import are_alike
+from inkreel.canon.duplicates import are_alike
 from inkreel.canon.known_names import names_used_for, says_they_are_one
 from inkreel.errors import InvalidInput
 from models.queries.books import find_book, find_chapter, version_of

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
-from inkreel.canon.corrections import reworded, swapped
-from inkreel.canon.duplicate_claims import are_of_one_thing, say_the_same
+from inkreel.canon.corrections import reword_passage, swap_value
+from inkreel.canon.duplicates import say_the_same, share_predicate
 from inkreel.canon.predicates import load_predicates
 from inkreel.canon.quotes import locate
 from inkreel.errors import Conflict, InvalidInput
@@ -121,7 +121,7 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
         for claim in session.exec(own.where(col(Claim.status).in_(HELD))).all():
             if claim is new or finding.rule == "falling":
                 is_kept = True
-            elif are_of_one_thing(old, new, language, predicates):  # "dark" may fit both values
+            elif share_predicate(old, new, language, predicates):  # "dark" may fit both values
                 is_kept = say_the_same(claim, new, language, predicates)
             else:  # a later death may be the real one
                 is_kept = _moment(session, claim) > _moment(session, new)
@@ -267,7 +267,7 @@ def _swap_value(workspace: Workspace, passage: _Passage) -> _Correction | None:
     known = load_predicates(workspace.predicates_file).find(wrong.predicate)
     subject = " ".join([wrong.predicate, *(known.synonyms.get(language, ()) if known else ())])
     following = passage.version.text[passage.span.end : passage.sentences.end]
-    after = swapped(passage.quote, following, wrong.value, right.value, subject, language)
+    after = swap_value(passage.quote, following, wrong.value, right.value, subject, language)
     return _Correction(passage.span, after) if after else None
 
 
@@ -283,7 +283,9 @@ def _correction(workspace: Workspace, passage: _Passage, own: str | None) -> _Co
     model = model_for(workspace, LlmRole.LOGIC, setting, provider_context_for(workspace, purpose))
     start = text.rfind("\n", 0, passage.span.start) + 1
     paragraph = text[start : passage.span.end] + text[passage.span.end :].partition("\n")[0]
-    after = reworded(model, sentences.of(text), paragraph, passage.problem, passage.book.language)
+    after = reword_passage(
+        model, sentences.of(text), paragraph, passage.problem, passage.book.language
+    )
     return _Correction(sentences, tidy_chapter(after))
 
 

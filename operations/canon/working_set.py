@@ -7,7 +7,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, and_, case, col, func, or_, select
 
 from inkreel.canon.predicates import PredicateKind, load_predicates
-from inkreel.canon.rules import Stance
+from inkreel.canon.statements import Stance
 from inkreel.providers.registry import embedder_for
 from inkreel.text.keywords import keywords, query_keywords
 from models.queries.claims import ESTABLISHED, chapters_in_universe
@@ -94,7 +94,7 @@ def best_facts(
         if not owner or (predicate and predicate.name in _TRANSIENT_PREDICATES):
             continue
         label = predicate.label(book.language) if predicate else claim.predicate
-        nature = predicate.nature if predicate else PredicateKind.MANY
+        nature = predicate.kind if predicate else PredicateKind.MANY
         if order[claim.chapter_id] < len(unordered) and nature is not PredicateKind.FIXED:
             continue  # nobody knows whether it has happened yet
         fit = len(asked.intersection(keywords(f"{label} {claim.value}", book.language)))

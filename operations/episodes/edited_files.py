@@ -14,8 +14,7 @@ from sqlmodel import col, select
 from inkreel import files
 from inkreel.assets import key_of_bytes, key_of_file
 from inkreel.integrity import is_whole
-from inkreel.youtube.description import describe
-from inkreel.youtube.description_edits import carry_edits
+from inkreel.youtube.description import carry_edits, describe
 from models.tables import Episode
 from models.workspace import Workspace
 from operations.access.visitors import require_studio

@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from inkreel.lint import LintFinding, has_own_rules, lint
+from inkreel.lint.checker import has_own_rules, lint
+from inkreel.lint.report import LintFinding
 from inkreel.lint.source_positions import SourcePositions
 from inkreel.manuscripts.importer import read_manuscript
 from inkreel.manuscripts.readers.formats import source_text

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from inkreel import files
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.lint import is_bannable
+from inkreel.lint.checker import is_bannable
 from inkreel.lint.phrase_matcher import Keys, alternatives, identity, includes
 from inkreel.lint.word_lists import shipped_phrases
 from inkreel.manuscripts.lines import clean

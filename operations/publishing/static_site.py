@@ -13,7 +13,7 @@ from inkreel import files
 from inkreel.editions.shop_labels import shop_words
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.machine import BUNDLE
-from inkreel.text.html import prose_html
+from inkreel.text.markup import prose_html
 from models.workspace import Workspace
 from operations.publishing.releases import scheduled_count
 from operations.publishing.shop import PublicSeries, published_text, shelves, site_words

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, or_, select
 
-from inkreel.canon.duplicate_names import are_alike
+from inkreel.canon.duplicates import are_alike
 from inkreel.canon.known_names import KnownNames, NameShortener, names_used_for
 from inkreel.canon.quotes import locate
 from inkreel.files import slugify

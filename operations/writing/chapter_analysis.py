@@ -10,7 +10,7 @@ from agents.arthur import chapter_analysis, craft_notes
 from agents.arthur.story import Figure
 from inkreel.errors import CapReached, ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
-from inkreel.text.token_budget import first_that_fit
+from inkreel.text.tokens import first_that_fit
 from models.queries.entities import add_entity, cast_of, is_named_in
 from models.queries.plans import WrittenChapter, told_before
 from models.tables import (

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from agents.arthur.judge import DraftProblem
-from inkreel.lint import LintReport, lint
+from inkreel.lint.checker import lint
+from inkreel.lint.report import LintReport
 from inkreel.text.markup import Span
 from models.queries.books import find_book
 from models.queries.entities import entities_of

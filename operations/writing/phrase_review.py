@@ -6,7 +6,7 @@ from agents.arthur.craft_notes import review_phrases
 from inkreel.errors import Conflict
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import plain
-from inkreel.text.token_budget import first_that_fit
+from inkreel.text.tokens import first_that_fit
 from models.tables import Appraisal, Book, Chapter, ChapterVersion, RunKind
 from models.workspace import Workspace
 from operations.lint.phrases import apply_review, phrases, reviews

@@ -8,11 +8,11 @@ from sqlmodel import Session
 from agents.arthur.prompt import PromptInputs, context_of
 from agents.arthur.story import Figure, Plan
 from inkreel.errors import InkreelError
-from inkreel.lint import filter_words
+from inkreel.lint.word_lists import filter_words
 from inkreel.remedies import join_message
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences
-from inkreel.text.token_budget import ending_of
+from inkreel.text.tokens import ending_of
 from models.queries.books import chapters_of, find_chapter
 from models.queries.entities import entities_to_read
 from models.queries.plans import WrittenChapter, books_of, told_before

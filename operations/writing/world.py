@@ -7,7 +7,7 @@ from inkreel.assets import key_of
 from inkreel.errors import Conflict, InvalidInput, ProviderError
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.sections import as_one_section
-from inkreel.text.token_budget import first_that_fit
+from inkreel.text.tokens import first_that_fit
 from models.queries.books import chapters_of, find_book
 from models.queries.documents import put_section, sections_of
 from models.queries.plans import books_before, find_series, told_in

@@ -19,8 +19,8 @@ from inkreel import files
 from inkreel.change_tracking import note_change
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.remedies import Remedy, join_message
-from inkreel.youtube.choices import Channel
 from inkreel.youtube.credentials import Grant, OAuthClient, SignInExpired
+from inkreel.youtube.listing import Channel
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.runs.notifications import file_news

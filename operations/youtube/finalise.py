@@ -8,8 +8,8 @@ from agents.base import NewNotification
 from inkreel.errors import Conflict
 from inkreel.integrity import is_whole
 from inkreel.remedies import join_message
-from inkreel.youtube.choices import Privacy
 from inkreel.youtube.client import YouTube
+from inkreel.youtube.listing import Privacy
 from inkreel.youtube.slots import is_free
 from inkreel.youtube.transport import Declined
 from models.tables.columns import now

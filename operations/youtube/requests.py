@@ -9,8 +9,14 @@ from sqlmodel import Session, col, select
 
 from inkreel.errors import Busy, Conflict, InvalidInput
 from inkreel.remedies import Remedy
-from inkreel.youtube.choices import Privacy, VideoKind
-from inkreel.youtube.listing import MAX_PLAYLIST_TITLE, VideoListing, checked_title, reworded
+from inkreel.youtube.listing import (
+    MAX_PLAYLIST_TITLE,
+    Privacy,
+    VideoKind,
+    VideoListing,
+    checked_title,
+    reworded,
+)
 from models.queries.publishing import publication_of
 from models.tables import RunKind
 from models.tables.columns import now

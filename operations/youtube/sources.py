@@ -11,9 +11,14 @@ from inkreel.assets import AssetKind, key_of
 from inkreel.errors import Conflict
 from inkreel.integrity import is_whole
 from inkreel.text.dashes import with_dashes
-from inkreel.youtube.choices import VideoKind
 from inkreel.youtube.description import credit_line
-from inkreel.youtube.listing import MAX_PLAYLIST_TITLE, VideoListing, fitted, fitted_title
+from inkreel.youtube.listing import (
+    MAX_PLAYLIST_TITLE,
+    VideoKind,
+    VideoListing,
+    fitted,
+    fitted_title,
+)
 from models.tables import Gate
 from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace

@@ -8,7 +8,7 @@ from sqlmodel import select
 
 from agents.base import NewNotification
 from inkreel.errors import ProviderError
-from inkreel.youtube.choices import Channel, Privacy, VideoKind
+from inkreel.youtube.listing import Channel, Privacy, VideoKind
 from models.queries.publishing import publication_of
 from models.tables import Book, Chapter, Episode
 from models.tables.youtube import FinishingStep, VideoUpload
@@ -46,7 +46,7 @@ def follow_channel(workspace: Workspace, channel: Channel) -> None:
     without_playlist = {}
     for video_id, seen in uploads.items():
         video = videos.get(video_id)
-        loss = video.fault if video else "deleted"
+        loss = video.rejection if video else "deleted"
         with workspace.db.write() as session:
             upload = session.get(VideoUpload, seen.id)
             if upload is None or upload.model_dump() != seen.model_dump():

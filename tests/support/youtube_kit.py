@@ -4,7 +4,7 @@ from contextlib import closing
 
 import httpx
 
-from inkreel.youtube.choices import Channel
+from inkreel.youtube.listing import Channel
 from operations.youtube import accounts
 from tests.support.services.youtube_server import CLIENT_FILE
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from inkreel.youtube.choices import Channel, Privacy, VideoKind
+from inkreel.youtube.listing import Channel, Privacy, VideoKind
 from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, tell, warn
 
 youtube_app = typer.Typer(help="Sign in to YouTube, and see what is there.")

@@ -9,8 +9,8 @@ from agents.base import NewNotification
 from inkreel.providers.context import Call
 from inkreel.providers.protocols import Usage
 from inkreel.settings import Settings
-from inkreel.youtube.choices import Channel
 from inkreel.youtube.credentials import SignInExpired
+from inkreel.youtube.listing import Channel
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.agent_tools import arthur, briefing

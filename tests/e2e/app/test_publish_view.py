@@ -2,7 +2,7 @@
 
 import httpx
 
-from inkreel.youtube.choices import Channel, Privacy
+from inkreel.youtube.listing import Channel, Privacy
 from operations.publishing.releases import releases
 from operations.youtube.accounts import account_of
 from operations.youtube.records import list_uploads

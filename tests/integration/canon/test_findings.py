@@ -2,7 +2,7 @@
 
 import pytest
 
-from inkreel.canon.corrections import swapped
+from inkreel.canon.corrections import swap_value
 from inkreel.errors import Conflict, InvalidInput
 from operations.books.books import update_book
 from operations.books.chapters import list_chapters, restore_version
@@ -92,7 +92,7 @@ def test_where_no_rule_can_mend_it_the_words_are_the_authors(canon):
 )
 def test_a_word_is_swapped_only_where_that_is_safe(quote, wrong, right, mended):
     assert (
-        swapped(quote, "", wrong, right, "eye colour, oči", "cs" if "č" in quote else "en")
+        swap_value(quote, "", wrong, right, "eye colour, oči", "cs" if "č" in quote else "en")
         == mended
     )
 

@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from inkreel.youtube.choices import VideoKind
 from inkreel.youtube.description import timestamp
+from inkreel.youtube.listing import VideoKind
 from operations.books.chapters import insert_chapter
 from operations.episodes.produce import Choices
 from operations.episodes.segment import SceneCounts

@@ -10,7 +10,7 @@ import soundfile
 from typer.testing import CliRunner
 
 from inkreel.errors import Conflict, InkreelError, InvalidInput
-from inkreel.youtube.choices import Channel, Privacy, VideoKind
+from inkreel.youtube.listing import Channel, Privacy, VideoKind
 from models.tables import RunState
 from models.tables.columns import now
 from operations.agent_tools.briefing import give_briefing

@@ -14,8 +14,7 @@ from agents.base import Agent, AgentType
 from agents.registry import Registry
 from inkreel import encryption
 from inkreel.errors import Conflict, NotFound
-from inkreel.text.token_budget import ending_of
-from inkreel.text.tokens import estimate_tokens
+from inkreel.text.tokens import ending_of, estimate_tokens
 
 
 def agent(name, kind):

@@ -7,7 +7,7 @@ from benchmarks.canon import configured_model, from_prose, load_cases
 from inkreel.canon.extraction import extract_claims, judge_doubts
 from inkreel.canon.predicates import load_predicates
 from inkreel.canon.quotes import locate, stance_at
-from inkreel.canon.rules import Stance, Statement
+from inkreel.canon.statements import Stance, Statement
 
 TEXT = "Ilka’s *green*  eyes shone.\n\n“Žofie is dead,” said Jan."
 

@@ -1,7 +1,8 @@
 import pytest
 
 from inkreel.canon.predicates import load_predicates
-from inkreel.canon.rules import Statement, clashes
+from inkreel.canon.rules import find_contradictions
+from inkreel.canon.statements import Statement
 from inkreel.canon.values import agree
 
 
@@ -16,7 +17,7 @@ def test_a_change_that_its_sentence_explains_is_none(predicate, first, second, i
     def found(quote):
         told = ((first, f"It was {first}."), (second, quote))
         story = [Statement(n, 1, predicate, *t, (1, n, 0), "en") for n, t in enumerate(told)]
-        return len(clashes(story, load_predicates()))
+        return len(find_contradictions(story, load_predicates()))
 
     assert (found(innocent), found(guilty)) == (0, 1)
 

@@ -2,7 +2,8 @@ import pytest
 
 from benchmarks.canon import from_claims, load_cases, score
 from inkreel.canon.predicates import PredicateKind, _forms, load_predicates, predicates_with
-from inkreel.canon.rules import Stance, Statement, clashes, doubts
+from inkreel.canon.rules import find_contradictions, find_doubtful_pairs
+from inkreel.canon.statements import Stance, Statement
 from inkreel.canon.values import agree
 from inkreel.errors import InvalidInput
 
@@ -16,7 +17,7 @@ def story(lines, language="en"):
 
 
 def pairs(statements, table=TABLE):
-    return [(clash.earlier.id, clash.later.id) for clash in clashes(statements, table)]
+    return [(clash.earlier.id, clash.later.id) for clash in find_contradictions(statements, table)]
 
 
 @pytest.mark.parametrize("parity", [1, 0], ids=["odd cases", "even cases"])
@@ -37,7 +38,7 @@ def test_every_shipped_synonym_names_one_predicate():
 def test_predicates_are_found_however_they_are_typed():
     for text in ("eyeColor", "EYE-COLOUR", "colour of the eyes", "has_eye_color", "barvu očí"):
         assert TABLE.key(text) == "eye_colour"
-    assert TABLE.find("mother of").nature is PredicateKind.MANY
+    assert TABLE.find("mother of").kind is PredicateKind.MANY
     assert TABLE.find("matky").label("cs") == "matka"
     assert TABLE.key("Armour Polish") == TABLE.key("armor_polish")
     assert TABLE.find("") is None
@@ -122,4 +123,4 @@ def test_a_ruling_comes_first_and_a_dream_not_at_all():
 def test_an_unknown_predicate_is_only_a_doubt():
     statements = story("wand core=hair; Wand_Core=hairs; wand core=feather; wand core=feather")
     assert pairs(statements) == []
-    assert [(a.id, b.id) for a, b in doubts(statements, TABLE)] == [(1, 3)]
+    assert [(a.id, b.id) for a, b in find_doubtful_pairs(statements, TABLE)] == [(1, 3)]

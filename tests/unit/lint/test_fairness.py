@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from inkreel.lint import FAILING_SCORE, lint
+from inkreel.lint.checker import FAILING_SCORE, lint
 from inkreel.lint.word_lists import shipped_phrases
 from inkreel.manuscripts.importer import read_manuscript
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkreel.lint import filter_words, lint
+from inkreel.lint.checker import lint
 from inkreel.lint.parsed_text import speeches
 from inkreel.lint.phrase_matcher import PhraseMatcher, identity
-from inkreel.lint.word_lists import shipped_phrases
+from inkreel.lint.word_lists import filter_words, shipped_phrases
 
 
 def found(text, rule, language="en", phrases=None, voices=()):

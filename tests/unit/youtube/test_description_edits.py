@@ -1,5 +1,4 @@
-from inkreel.youtube.description import describe
-from inkreel.youtube.description_edits import carry_edits
+from inkreel.youtube.description import carry_edits, describe
 
 
 def generated(*scenes, voice="Piper"):

@@ -14,8 +14,7 @@ from typing import Literal
 import streamlit as st
 
 from inkreel.text.diff import differences
-from inkreel.text.html import paragraph_html, prose_html
-from inkreel.text.markup import Span, paragraphs, plain
+from inkreel.text.markup import Span, paragraph_html, paragraphs, plain, prose_html
 from ui.app.components import session
 from ui.app.components.remedies import for_the_app
 

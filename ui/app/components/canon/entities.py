@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from inkreel.assets import key_of
-from inkreel.canon.duplicate_names import are_alike
+from inkreel.canon.duplicates import are_alike
 from inkreel.text.markup import plain
 from models.tables import Book, ClaimStatus, Entity, EntityKind
 from operations.books.chapters import list_chapters

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from inkreel.youtube.choices import Channel
+from inkreel.youtube.listing import Channel
 from operations.youtube import accounts
 from ui.app.components import actions, layout, session, text
 

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from inkreel.errors import Conflict
-from inkreel.youtube.choices import Privacy, VideoKind
+from inkreel.youtube.listing import Privacy, VideoKind
 from models.queries.books import ChapterRef
 from operations.editions import soundtrack
 from operations.episodes.state import EpisodeState

@@ -1,9 +1,13 @@
-"""Whether two names are likely one entity's."""
+"""Whether two names are likely one entity's, and whether two claims state one fact."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from typing import Protocol
 
+from inkreel.canon.predicates import Predicates
+from inkreel.canon.rules import canonical_claim
+from inkreel.canon.values import agree
 from inkreel.canon.words import words
 
 _FILLER_WORDS = frozenset(words("the a an of mr mrs ms miss dr sir pan paní slečna"))
@@ -12,7 +16,9 @@ _MIN_SIMILARITY = 0.85
 _MIN_MISSPELT_LETTERS = 6
 
 
-def doubles(names: Mapping[int, Sequence[str]], new: Collection[int]) -> Iterator[tuple[int, int]]:
+def find_duplicate_names(
+    names: Mapping[int, Sequence[str]], new: Collection[int]
+) -> Iterator[tuple[int, int]]:
     """Yield each pair, the older first, of which one is `new` and the names are nearly the same."""
     forms = {id_: [words(name) for name in own] for id_, own in names.items()}
     starting: dict[str, set[int]] = defaultdict(set)
@@ -49,3 +55,28 @@ def _are_alike(a: list[str], b: list[str]) -> bool:
     if len(long) < _MIN_MISSPELT_LETTERS or not long.isalpha() or long.startswith(short):
         return False  # Daniel and Daniela
     return SequenceMatcher(None, short, long).ratio() >= _MIN_SIMILARITY
+
+
+class ClaimValue(Protocol):
+    @property
+    def predicate(self) -> str: ...
+
+    @property
+    def value(self) -> str: ...
+
+
+def share_predicate(
+    first: ClaimValue, second: ClaimValue, language: str, predicates: Predicates
+) -> bool:
+    keys = {canonical_claim(s.predicate, s.value, language, predicates)[0] for s in (first, second)}
+    return len(keys) == 1
+
+
+def say_the_same(
+    first: ClaimValue, second: ClaimValue, language: str, predicates: Predicates
+) -> bool:
+    (key, value), (other_key, other) = (
+        canonical_claim(said.predicate, said.value, language, predicates)
+        for said in (first, second)
+    )
+    return key == other_key and agree(value, other, language, predicates.find(key))
