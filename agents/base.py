@@ -53,7 +53,7 @@ class Action:
     arguments: dict[str, Any] = field(default_factory=dict)
 
 
-class Started(str):
+class RunStarted(str):
     """A tool's result which reports that the tool has started a run."""
 
 
@@ -172,7 +172,7 @@ class Agent:
             result = tool.use(**{name: arguments.get(name, "").strip() for name in tool.parameters})
         except (Conflict, InvalidInput, NotAllowed, NotFound) as error:
             return join_message(REFUSED, error)
-        self.has_started_work |= isinstance(result, Started)
+        self.has_started_work |= isinstance(result, RunStarted)
         return result
 
 

@@ -11,7 +11,7 @@ def has_words(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
-def lines_of(texts: Iterable[str]) -> tuple[str, ...]:
+def unique_lines(texts: Iterable[str]) -> tuple[str, ...]:
     """Return each text on one line, without the empty ones and the repeats."""
     return tuple(dict.fromkeys(one_line(text) for text in texts if has_words(text)))
 

@@ -19,7 +19,7 @@ from models.tables import Relation
 from models.workspace import Workspace
 from operations.books.books import add_book
 from operations.canon.claims import NewClaim, add_claims
-from operations.canon.vectors import embed_entities
+from operations.canon.entity_vectors import embed_entities
 from operations.memory import index_chapters
 from operations.workflows.lock import freeze_chapters
 from operations.writing.plans import get_plan, save_plan

@@ -3,7 +3,7 @@
 from flows.context import recorded_flow
 from models.tables import RunKind
 from operations.books.books import get_book
-from operations.workflows.continuity_check import shelf_to_check
+from operations.workflows.continuity_check import scope_to_check
 from tasks import canon, chapter_analysis
 from tasks.context import current_run
 
@@ -12,7 +12,7 @@ from tasks.context import current_run
 def check_book(book: str, run_id: int | None = None) -> None:
     """Have a model read whatever has changed since the last check. Leave `run_id` empty."""
     ctx = current_run()
-    scope = shelf_to_check(ctx.book_id)
+    scope = scope_to_check(ctx.book_id)
     with ctx.holding(f"series-{get_book(ctx.workspace, book).series_id}"):
         for part in chapter_analysis.READING_PARTS:
             chapter_analysis.analyse(part, scope)

@@ -3,7 +3,7 @@
 from flows.context import recorded_flow
 from models.tables import RunKind
 from operations.writing.chapter_analysis import AnalysisScope
-from operations.writing.design_steps import shelf_to_read
+from operations.writing.commission_steps import scope_to_analyse
 from operations.writing.draft_steps import next_assignment
 from tasks import writing
 from tasks.canon import check_against_canon
@@ -14,7 +14,7 @@ from tasks.context import current_run
 @recorded_flow(RunKind.COMMISSION, "commission", "Commission")
 def commission(run_id: int, book: str | None = None) -> None:
     """Design whatever a commission still lacks."""
-    if scope := shelf_to_read(current_run()):
+    if scope := scope_to_analyse(current_run()):
         catch_up(scope, with_unfinished_books=book is None)
     for part in writing.DESIGN_PARTS:
         writing.design(part)

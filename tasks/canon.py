@@ -6,8 +6,8 @@ from inkreel.remedies import Remedy, join_message
 from models.queries.plans import books_before
 from models.tables import Book
 from operations.canon import extraction
+from operations.canon.entity_vectors import embed_entities_for
 from operations.canon.findings import list_findings
-from operations.canon.vectors import embed_entities_for
 from operations.runs.llm import setting_for
 from operations.workflows import continuity_check
 from tasks.context import current_run

@@ -14,9 +14,9 @@ from tasks.policy import retrying_task
 
 READING_PARTS = {
     "the summary": chapter_analysis.summarise,
-    "the handoff": chapter_analysis.hand_off,
-    "the cast": chapter_analysis.take_stock,
-    "story memory": chapter_analysis.file_readings,
+    "the handoff": chapter_analysis.write_handoffs,
+    "the cast": chapter_analysis.record_scene_states,
+    "story memory": chapter_analysis.store_facts_and_cast,
 }
 _PARTS = READING_PARTS | {"the craft notes": chapter_analysis.learn_from_feedback}
 _WORLD = "the world document"

@@ -4,9 +4,9 @@ from inkreel.errors import Conflict, NotFound, ProviderError, QuotaSpent
 from inkreel.providers.registry import embedder_for
 from inkreel.remedies import Remedy, join_message
 from models.tables import Book
-from operations.canon.vectors import embed_entities_for
+from operations.canon.entity_vectors import embed_entities_for
 from operations.memory import index_chapters
-from operations.memory.embed import follow_languages
+from operations.memory.embed import switch_embedder_if_needed
 from operations.memory.gaps import books_named
 from operations.providers.embedder_choice import embedder_in_use
 from tasks.context import current_run
@@ -53,7 +53,7 @@ def embed(book_id: int) -> None:
     ctx = current_run()
     with ctx.step("embed"):
         try:
-            if follow_languages(ctx.workspace, ctx.progress):
+            if switch_embedder_if_needed(ctx.workspace, ctx.progress):
                 ctx.note("Story memory was embedded again, for a book that is not in English.")
                 with ctx.workspace.db.read() as session:
                     books = books_named(session, None)

@@ -6,7 +6,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from models.workspace import Workspace
-from operations.agent_tools.rounds import serve_tick
+from operations.agent_tools.rounds import run_scheduled_round
 from operations.workflows.doctor import refresh_and_check_up
 from operations.writing import phrase_review
 from tasks.context import current_run
@@ -16,7 +16,7 @@ from tasks.policy import retrying_task
 @task(task_run_name="Round: {name}", cache_policy=NO_CACHE, persist_result=False)
 def serve_round(name: str, due_at: datetime) -> bool:
     """Return False if a later round has covered this one. The next tick is its only retry."""
-    return serve_tick(Workspace(), name, due_at)
+    return run_scheduled_round(Workspace(), name, due_at)
 
 
 @retrying_task("Check the system")

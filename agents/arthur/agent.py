@@ -8,7 +8,7 @@ from agents.base import Agent, AgentType, NewNotification
 
 
 @dataclass(frozen=True)
-class LooseEnd:
+class WaitingChapter:
     """A chapter that waits for the owner: an idle draft, open feedback, or no episode yet."""
 
     kind: Literal["idle", "feedback", "unproduced"]
@@ -30,11 +30,11 @@ dry and brief, with firm opinions on craft, and you take criticism as a professi
 twists and endings are sealed, and you do not have them at hand: if asked, say so with relish, and \
 invent none. When the owner wants a chapter changed, propose a rewrite in the owner's own words."""
 
-    def observe(self, chapters: Sequence[LooseEnd]) -> list[NewNotification]:
+    def observe(self, chapters: Sequence[WaitingChapter]) -> list[NewNotification]:
         return list(map(_notification, chapters))
 
 
-def _notification(item: LooseEnd) -> NewNotification:
+def _notification(item: WaitingChapter) -> NewNotification:
     key, place = f"{item.kind}:{item.book}:{item.id}", f"chapter {item.chapter} of “{item.title}”"
     if item.kind == "unproduced":
         text = f"There is no episode yet of {place}, which is locked."

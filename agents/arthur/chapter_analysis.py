@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from agents.arthur.design import Lore
 from agents.arthur.replies import require_words
-from agents.arthur.story import Condition, Figure, Thread
-from agents.formatting import bulleted, has_words, lines_of, numbered, one_line, tagged
+from agents.arthur.story import Condition, EntityProfile, Thread
+from agents.formatting import bulleted, has_words, numbered, one_line, tagged, unique_lines
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
@@ -41,7 +41,7 @@ class SceneSetting:
 
     time_of_day: str
     conditions: list[Condition]
-    figures: list[Figure]
+    figures: list[EntityProfile]
 
 
 class _Summary(BaseModel):
@@ -90,10 +90,10 @@ def summarise(model: LanguageModel, text: str, language: str) -> tuple[str, list
     task = "Summarise the chapter. What a character only says, believes or dreams is no fact."
     check = partial(require_words, field="summary")
     answer = _ask(model, language, tagged(chapter=text), task, _Summary, check)
-    return one_line(answer.summary), [fact[:1000] for fact in lines_of(answer.facts)]
+    return one_line(answer.summary), [fact[:1000] for fact in unique_lines(answer.facts)]
 
 
-def hand_off(
+def write_handoff(
     model: LanguageModel, text: str, language: str, threads: Sequence[Thread]
 ) -> tuple[str, list[Thread]]:
     """Return the note for the next chapter's writer, and the threads that this one changes."""
@@ -112,11 +112,11 @@ def hand_off(
     return one_line(answer.handoff), [thread for thread in changed if has_words(thread.name)]
 
 
-def take_stock(
+def read_scene_state(
     model: LanguageModel,
     text: str,
     language: str,
-    known: Sequence[Figure],
+    known: Sequence[EntityProfile],
     states_before: Sequence[Condition],
 ) -> SceneSetting:
     sections = tagged(known=bulleted(known), state_before=bulleted(states_before), text=text)
@@ -127,8 +127,10 @@ def take_stock(
         c = _CharacterState(**{field: _without_placeholder(text) for field, text in character})
         if c.name:
             states.append(Condition(c.name, c.location, c.items, c.clothing, c.wounds))
-            profiles.append(Figure(c.name, "character", c.description, c.look, c.voice))
-    profiles += [Figure(one_line(e.name), e.kind, one_line(e.description)) for e in answer.lore]
+            profiles.append(EntityProfile(c.name, "character", c.description, c.look, c.voice))
+    profiles += [
+        EntityProfile(one_line(e.name), e.kind, one_line(e.description)) for e in answer.lore
+    ]
     profiles = [profile for profile in profiles if has_words(profile.name)]
     return SceneSetting(_without_placeholder(answer.time_of_day), states, profiles)
 
@@ -141,7 +143,7 @@ def sum_up_book(model: LanguageModel, summaries: Sequence[str], language: str, w
     answer = _ask(model, language, sections, task, _World, check, 3000)
     lists = answer.who_is_who, answer.established, answer.threads_tied, answer.threads_loose
     # Where things stand comes first, as a tight budget cuts from the end.
-    parts = [one_line(answer.where_things_stand), *(bulleted(lines_of(own)) for own in lists)]
+    parts = [one_line(answer.where_things_stand), *(bulleted(unique_lines(own)) for own in lists)]
     headed = zip(_WORLD_HEADINGS.get(language, _WORLD_HEADINGS["en"]), parts, strict=True)
     return "\n\n".join(f"### {heading}\n\n{part}" for heading, part in headed if part)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from agents.arthur.guides import Layer
-from agents.formatting import bulleted, has_words, lines_of, numbered, one_line, tagged
+from agents.formatting import bulleted, has_words, numbered, one_line, tagged, unique_lines
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
@@ -54,7 +54,7 @@ class _Review(BaseModel):
     remove: list[str] = listed("Phrases", 0, 10)
 
 
-def draw_notes(
+def derive_notes(
     model: LanguageModel,
     feedback: Sequence[str],
     arthurs_notes: Sequence[ProposedNote],
@@ -99,10 +99,10 @@ def review_phrases(
     review, words = ask(model, prompt, _Review), _spaced_words(drafts)
     add = [
         phrase
-        for phrase in lines_of(review.add)
+        for phrase in unique_lines(review.add)
         if 2 <= len(phrase.split()) <= 6 and words.count(_spaced_words(phrase)) >= _MIN_USES
     ]
-    return add, list(lines_of(review.remove))
+    return add, list(unique_lines(review.remove))
 
 
 def _spaced_words(text: str) -> str:

@@ -6,11 +6,11 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, create_model
 
-from agents.arthur.guides import Guide, fitted_guides
+from agents.arthur.guides import Guide, fit_guides
 from agents.arthur.replies import require_words
 from agents.arthur.secrecy import RedactingModel, refuse_quotation
-from agents.arthur.story import Figure, Plan, Thread
-from agents.formatting import bulleted, has_words, lines_of, numbered, one_line, tagged
+from agents.arthur.story import EntityProfile, Plan, Thread
+from agents.formatting import bulleted, has_words, numbered, one_line, tagged, unique_lines
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
@@ -19,7 +19,7 @@ from inkreel.text.tokens import ending_of, first_that_fit
 Schema = TypeVar("Schema", bound=BaseModel)
 
 CHAPTERS_AT_ONCE = 8
-TOKENS_A_PLAN = 400
+TOKENS_PER_PLAN = 400
 CONCEPT_TOKENS = 2000
 _INSTRUCTIONS = """\
 You are Arthur, a novelist, designing an original {genre} series that you will write in \
@@ -47,7 +47,7 @@ class DesignInputs:
     arc_concepts: Sequence[str] = ()
     book_concept: str = ""
     world: Sequence[str] = ()
-    cast: Sequence[Figure] = ()
+    cast: Sequence[EntityProfile] = ()
     summaries: Sequence[str] = ()
     """Of the book's own chapters so far."""
     threads: Sequence[Thread] = ()
@@ -135,9 +135,9 @@ def design_book(
     return _concept(model, inputs, task, _BookConcept)
 
 
-def design_jacket(
+def design_blurb_and_cast(
     model: LanguageModel, inputs: DesignInputs, title: str
-) -> tuple[str, list[Figure]]:
+) -> tuple[str, list[EntityProfile]]:
     """Return the book's blurb and its new characters, places and things."""
 
     def check(answer: _BlurbAndCast) -> None:
@@ -150,7 +150,9 @@ def design_jacket(
     answer = _ask(model, inputs, task, _BlurbAndCast, 3000, check, is_public=True)
     entries = [{"kind": "character", **c.model_dump()} for c in answer.characters]
     entries += [lore.model_dump() for lore in answer.lore]
-    profiles = [Figure(**{k: one_line(text) for k, text in entry.items()}) for entry in entries]
+    profiles = [
+        EntityProfile(**{k: one_line(text) for k, text in entry.items()}) for entry in entries
+    ]
     return answer.blurb.strip(), [profile for profile in profiles if has_words(profile.name)]
 
 
@@ -165,7 +167,7 @@ def plan_chapters(
         if len(answer.chapters) != count:
             raise InvalidAnswer(f"It has {len(answer.chapters)} chapters, and must have {count}.")
         for number, chapter in enumerate(answer.chapters, start):
-            if not (lines_of(chapter.beats) and has_words(chapter.title)):
+            if not (unique_lines(chapter.beats) and has_words(chapter.title)):
                 raise InvalidAnswer(f"Chapter {number} lacks its title or its beats.")
             if not has_words(chapter.viewpoint):
                 raise InvalidAnswer(f"Chapter {number} has no viewpoint character.")
@@ -181,7 +183,7 @@ def plan_chapters(
     schema = create_model(
         "Chapters", chapters=(list[_ChapterPlan], listed("In order", count, count))
     )
-    max_tokens = TOKENS_A_PLAN * (count + 1)
+    max_tokens = TOKENS_PER_PLAN * (count + 1)
     answer: Any = _ask(model, inputs, task, schema, max_tokens, check, is_public=True)
     return [Plan(**chapter.model_dump()).tidied() for chapter in answer.chapters]
 
@@ -222,7 +224,7 @@ def _ask(
         arc_concepts="\n\n".join(inputs.arc_concepts),
         book_concept=inputs.book_concept,
     )
-    craft = tagged(craft=fitted_guides(inputs.guides, 3 * tenth)[0])
+    craft = tagged(craft=fit_guides(inputs.guides, 3 * tenth)[0])
 
     def check_all(answer: Schema) -> None:
         check(answer)

@@ -5,8 +5,13 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from agents.arthur.prompt import PromptInputs, context_of
-from agents.arthur.replies import continued, prose_in, require_words, without_surroundings
+from agents.arthur.prompt import PromptInputs, build_prompt
+from agents.arthur.replies import (
+    extract_prose,
+    join_continuation,
+    require_words,
+    without_surroundings,
+)
 from agents.arthur.secrecy import refuse_quotation
 from agents.formatting import bulleted, has_words, one_line, tagged
 from inkreel.errors import ProviderError
@@ -49,7 +54,7 @@ class _Treatment(BaseModel):
 
 def stage(model: LanguageModel, inputs: PromptInputs) -> str:
     """Return the director's treatment. The director is told no secret, so it can be shown."""
-    known = context_of(inputs).text("handoff", "scene_state", "characters", "lore", "beats")
+    known = build_prompt(inputs).text("handoff", "scene_state", "characters", "lore", "beats")
     prompt = Prompt(
         _DIRECTOR_INSTRUCTIONS.format(language=language_name(inputs.language)),
         f"{known}\n\nStage these beats, as {inputs.plan.viewpoint or 'the hero'} lives them.",
@@ -96,7 +101,7 @@ def rewrite_passage(
     return Prose(without_surroundings(prose.text, text, span) or old, prose.is_cut_off)
 
 
-def leaves_out(new: str, old: str) -> bool:
+def is_far_shorter(new: str, old: str) -> bool:
     words = count_words(old)
     return words >= _MIN_WORDS_TO_COMPARE and count_words(new) < _MIN_SHARE_OF_OLD * words
 
@@ -106,7 +111,7 @@ def refuse_spoilers(text: str, inputs: PromptInputs) -> None:
     refuse_quotation(text, [inputs.concept], known)
 
 
-def joined(parts: Sequence[str]) -> str:
+def join_parts(parts: Sequence[str]) -> str:
     return "\n\n".join(part.strip() for part in parts if part.strip())
 
 
@@ -117,9 +122,9 @@ def _write(
     # Twice the length asked for; an English word is 1.4 tokens, and a Czech one about 2.6.
     max_tokens = round(words * (2.8 if inputs.language == "en" else 5.2)) + 200
     prose = _ask_for_prose(model, inputs, task, max_tokens)
-    if leaves_out(prose.text, old) and not prose.is_cut_off:
+    if is_far_shorter(prose.text, old) and not prose.is_cut_off:
         again = "Your answer was far shorter than the old text. Give all of it, changed or not."
-        prose = _ask_for_prose(model, inputs, joined([task, again]), max_tokens)
+        prose = _ask_for_prose(model, inputs, join_parts([task, again]), max_tokens)
     for _ in range(_MAX_CONTINUATIONS):
         if not prose.is_cut_off:
             break
@@ -128,8 +133,8 @@ def _write(
             "sentence, whole, and go on from there to the end."
         )
         so_far = tagged(written_so_far=ending_of(prose.text, inputs.tokens // 2))
-        more = _ask_for_prose(model, inputs, joined([task, so_far, request]), max_tokens)
-        longer = continued(prose.text, more.text)
+        more = _ask_for_prose(model, inputs, join_parts([task, so_far, request]), max_tokens)
+        longer = join_continuation(prose.text, more.text)
         was_dropped = longer == prose.text and more.text not in longer
         prose = Prose(longer, more.is_cut_off or was_dropped)
     return Prose(tidy_chapter(prose.text), prose.is_cut_off)
@@ -137,14 +142,14 @@ def _write(
 
 def _ask_for_prose(model: LanguageModel, inputs: PromptInputs, task: str, max_tokens: int) -> Prose:
     """Ask until the reply is prose alone, and quotes no secret."""
-    base, complaint, reason = context_of(inputs), "", ""
+    base, complaint, reason = build_prompt(inputs), "", ""
     for attempt in range(1, ATTEMPTS + 1):
-        text = joined([base.text(), task, complaint])
+        text = join_parts([base.text(), task, complaint])
         prompt = Prompt(base.instructions, text, max_tokens, effort="medium", temperature=0.9)
         reply = model.reply(prompt)
         try:
             refuse_spoilers(reply.text, inputs)
-            prose = prose_in(reply.text, inputs.plan.title)
+            prose = extract_prose(reply.text, inputs.plan.title)
             if has_words(prose):
                 return Prose(prose, reply.is_cut_off)
             reason = "It is not the whole prose, and the prose alone."

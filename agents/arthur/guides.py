@@ -29,7 +29,7 @@ class Guide:
     text: str
 
 
-def fitted_guides(guides: Sequence[Guide], tokens: int) -> tuple[str, bool]:
+def fit_guides(guides: Sequence[Guide], tokens: int) -> tuple[str, bool]:
     """Return the guides cut to the budget, notes first, and whether any was shortened."""
     sections = [_notes_first(guide.text) for guide in guides]
     needs = [sum(estimate_tokens(section) + 1 for section in own) for own in sections]

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agents.arthur.draft import Prose
-from agents.arthur.prompt import PromptInputs, context_of
+from agents.arthur.prompt import PromptInputs, build_prompt
 from agents.formatting import numbered, one_line, tagged
 from inkreel.checks import Outcome
 from inkreel.lint.checker import lint
@@ -110,7 +110,7 @@ def judge(
             raise InvalidAnswer(f"A problem's paragraphs must be in order, from 1 to {last}.")
 
     draft = "\n\n".join(f"[{number}] {span.of(text)}" for number, span in enumerate(spans, 1))
-    known = context_of(inputs).text("handoff", "characters", "facts", "established")
+    known = build_prompt(inputs).text("handoff", "characters", "facts", "established")
     if criteria.wishes:
         known += f"\n\nThe owner asked for this, so it is no fault:\n{criteria.wishes}"
     prompt = Prompt(

@@ -46,7 +46,9 @@ class _ForgottenThreads(BaseModel):
     forgotten: list[_ForgottenThread] = listed("The worst first", 0, _MAX_THREADS)
 
 
-def find_stumbles(model: LanguageModel, text: str, known: str, language: str) -> list[PlotProblem]:
+def find_plot_problems(
+    model: LanguageModel, text: str, known: str, language: str
+) -> list[PlotProblem]:
     def check(answer: _Problems) -> None:
         if missing := [s.quote[:80] for s in answer.stumbles if not locate(s.quote, text)]:
             message = f"These words are not in the chapter: {missing}. Copy them exactly."
@@ -64,7 +66,7 @@ def find_stumbles(model: LanguageModel, text: str, known: str, language: str) ->
     ]
 
 
-def find_forgotten(
+def find_forgotten_threads(
     model: LanguageModel, threads: Sequence[str], known: str, language: str
 ) -> dict[int, str]:
     """Return an explanation by index, for each of the open threads that the book has dropped."""

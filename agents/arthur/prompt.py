@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agents.arthur.guides import Guide, fitted_guides
-from agents.arthur.story import Condition, Figure, Plan, Thread
+from agents.arthur.guides import Guide, fit_guides
+from agents.arthur.story import Condition, EntityProfile, Plan, Thread
 from agents.formatting import bulleted, numbered, tagged
 from inkreel.text.languages import language_name
 from inkreel.text.tokens import ending_of, estimate_tokens, first_that_fit, opening_of
@@ -61,8 +61,8 @@ class PromptInputs:
     previous_text: str = ""
     time_of_day: str = ""
     conditions: Sequence[Condition] = ()
-    characters: Sequence[Figure] = ()
-    lore: Sequence[Figure] = ()
+    characters: Sequence[EntityProfile] = ()
+    lore: Sequence[EntityProfile] = ()
     facts: Sequence[str] = ()
     established: Sequence[str] = ()
     style_examples: Sequence[str] = ()
@@ -108,7 +108,7 @@ class WriterPrompt:
         return tagged(**texts)
 
 
-def context_of(inputs: PromptInputs) -> WriterPrompt:
+def build_prompt(inputs: PromptInputs) -> WriterPrompt:
     scale = min(inputs.tokens / _USUAL_TOKENS, 1)
     budget = {name: round(tokens * scale) for name, tokens in _MAX_BLOCK_TOKENS.items()}
 
@@ -145,7 +145,7 @@ def context_of(inputs: PromptInputs) -> WriterPrompt:
     ]
     instructions = _INSTRUCTIONS.format(language=language_name(inputs.language))
     spare = inputs.tokens - WriterPrompt(instructions, [*before, *after]).tokens
-    craft = PromptBlock("craft", *fitted_guides(inputs.guides, spare - 10))
+    craft = PromptBlock("craft", *fit_guides(inputs.guides, spare - 10))
     return WriterPrompt(instructions, [block for block in (*before, craft, *after) if block.text])
 
 

@@ -53,7 +53,7 @@ def require_words(answer: BaseModel, field: str | None = None) -> None:
         raise InvalidAnswer(f"It leaves {', '.join(empty)} empty.")
 
 
-def prose_in(reply: str, title: str = "") -> str:
+def extract_prose(reply: str, title: str = "") -> str:
     """Return the reply without wrapping, headings and remarks; "" if it is not whole prose."""
     lines = _WRAPPING.sub("", reply).strip().splitlines()
     while lines and (not lines[0].strip() or _is_opening(lines[0].strip(), title)):
@@ -65,7 +65,7 @@ def prose_in(reply: str, title: str = "") -> str:
     return "" if is_unusable else text
 
 
-def continued(text: str, more: str) -> str:
+def join_continuation(text: str, more: str) -> str:
     """Join a continuation, which may go on from the last word or restart at any sentence."""
     words, is_sentence_whole = _words_of(more), _ends_a_sentence(text)
     for start in reversed([found.start() for found in _SENTENCE_START.finditer(text)]):

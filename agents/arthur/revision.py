@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
-from agents.arthur.draft import Prose, leaves_out, refuse_spoilers, rewrite_chapter
+from agents.arthur.draft import Prose, is_far_shorter, refuse_spoilers, rewrite_chapter
 from agents.arthur.judge import DraftProblem, JudgeCriteria, Judgement, check_without_a_model, judge
-from agents.arthur.prompt import PromptInputs, context_of
-from agents.arthur.replies import prose_in, without_surroundings
+from agents.arthur.prompt import PromptInputs, build_prompt
+from agents.arthur.replies import extract_prose, without_surroundings
 from agents.formatting import bulleted, has_words, tagged
 from inkreel.checks import Outcome
 from inkreel.errors import ProviderError, QuotaSpent
@@ -96,7 +96,7 @@ def _revise(
     passages = _failing_passages(text, problems)
 
     def texts_of(answer: _Revisions) -> list[str]:
-        by_number = {revised.passage: prose_in(revised.text) for revised in answer.passages}
+        by_number = {revised.passage: extract_prose(revised.text) for revised in answer.passages}
         return [
             tidy_chapter(without_surroundings(by_number.get(number, ""), text, span))
             for number, span in enumerate(passages, 1)
@@ -105,7 +105,7 @@ def _revise(
     def check(answer: _Revisions) -> None:
         refuse_spoilers("\n".join(revised.text for revised in answer.passages), inputs)
         for number, (span, passage) in enumerate(zip(passages, texts_of(answer), strict=True), 1):
-            if not has_words(passage) or leaves_out(passage, span.of(text)):
+            if not has_words(passage) or is_far_shorter(passage, span.of(text)):
                 raise InvalidAnswer(f"It lacks the whole new text of passage {number}.")
 
     marked = [f'<passage number="{n}">{s.of(text)}</passage>' for n, s in enumerate(passages, 1)]
@@ -113,7 +113,7 @@ def _revise(
         f"Passage {number}:\n{bulleted(dict.fromkeys(messages))}"
         for number, messages in enumerate(passages.values(), 1)
     )
-    base = context_of(inputs)
+    base = build_prompt(inputs)
     sections = tagged(draft=_replaced(text, list(passages), marked), faults=listing, notes=notes)
     max_tokens = 3 * sum(estimate_tokens(span.of(text)) for span in passages) + 1000
     request = f"{base.text()}\n\n{sections}\n\n{_TASK}"

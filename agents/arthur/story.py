@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from agents.formatting import lines_of, one_line
+from agents.formatting import one_line, unique_lines
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,12 @@ class Plan:
 
     def tidied(self) -> "Plan":
         """Return it with each text on one line, and no empty or repeated entry."""
-        beats, locations, items = map(lines_of, (self.beats, self.locations, self.items))
+        beats, locations, items = map(unique_lines, (self.beats, self.locations, self.items))
         return Plan(one_line(self.title), beats, one_line(self.viewpoint), locations, items)
 
 
 @dataclass(frozen=True)
-class Figure:
+class EntityProfile:
     """A character, place or thing."""
 
     name: str

@@ -12,7 +12,7 @@ from deployments.stack.child_processes import Supervisor
 from inkreel.errors import Busy
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.agent_tools.rounds import HOUSEKEEPING, serve_tick
+from operations.agent_tools.rounds import HOUSEKEEPING, run_scheduled_round
 from operations.runs.schedules import missed_rounds
 
 log = logging.getLogger("inkreel.serve")
@@ -58,6 +58,6 @@ def _run_rounds(workspace: Workspace, names: list[str] | None = None) -> None:
     try:
         for name in names or missed_rounds(workspace):
             if name in _ROUNDS:
-                serve_tick(workspace, name, now())
+                run_scheduled_round(workspace, name, now())
     except Exception as error:  # the bookstore stays open
         log.warning("A scheduled job failed: %s", error)

@@ -4,16 +4,16 @@ from datetime import timedelta
 
 from sqlmodel import and_, col, select
 
-from agents.arthur.agent import LooseEnd
+from agents.arthur.agent import WaitingChapter
 from agents.base import Action, Tool
 from agents.formatting import bulleted
 from inkreel.errors import InvalidInput
 from models.tables import Book, Chapter, ChapterVersion, Episode, Feedback, RunKind
 from models.tables.columns import now
-from operations.agent_tools.base import whole_number
+from operations.agent_tools.base import parse_number
 from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools
 from operations.books.chapters import read_chapter
-from operations.canon.prompt_sections import figure_of
+from operations.canon.prompt_context import profile_of
 from operations.runs.queue import unfinished_runs
 from operations.workflows.cast import list_entities
 from operations.writing.plans import list_plans
@@ -33,7 +33,7 @@ class ArthurTools(BookTools):
             Tool("rewrite", "proposes a rewrite", self.rewrite, feedback),
         ]
 
-    def observations(self) -> list[LooseEnd]:
+    def observations(self) -> list[WaitingChapter]:
         version = ChapterVersion
         working = and_(version.chapter_id == Chapter.id, version.number == Chapter.version)
         chapters = select(Book, Chapter, version.id, version.created_at).select_from(Chapter)
@@ -52,11 +52,11 @@ class ArthurTools(BookTools):
             place, age = (book.slug, book.title, chapter.number or 0), now() - saved_at
             if feedback_id := newest_feedback.get(chapter.id):
                 if book.id not in rewriting:
-                    found.append(LooseEnd("feedback", feedback_id, *place))
+                    found.append(WaitingChapter("feedback", feedback_id, *place))
             elif chapter.version != chapter.locked_version and age >= _IDLE_AFTER:
-                found.append(LooseEnd("idle", version_id, *place, age.days))
+                found.append(WaitingChapter("idle", version_id, *place, age.days))
             if chapter.locked_version and chapter.id not in produced:
-                found.append(LooseEnd("unproduced", chapter.id, *place))
+                found.append(WaitingChapter("unproduced", chapter.id, *place))
         return found
 
     def plan(self, book: str) -> str:
@@ -67,11 +67,11 @@ class ArthurTools(BookTools):
         )
 
     def chapter(self, book: str, chapter: str) -> str:
-        text = read_chapter(self.workspace, self.find_slug(book), whole_number(chapter)).text
+        text = read_chapter(self.workspace, self.find_slug(book), parse_number(chapter)).text
         return text or "It is not written."
 
     def cast(self, book: str) -> str:
-        return bulleted(map(figure_of, list_entities(self.workspace, self.find_slug(book))))
+        return bulleted(map(profile_of, list_entities(self.workspace, self.find_slug(book))))
 
     def rewrite(self, book: str, chapter: str, feedback: str) -> Action:
         if not feedback:

@@ -65,7 +65,7 @@ def chapter_ref(action: Action) -> ChapterRef:
     )
 
 
-def whole_number(text: str, what: str = "a chapter's number") -> int:
+def parse_number(text: str, what: str = "a chapter's number") -> int:
     if not (text.isdecimal() and len(text) < 10):
         raise InvalidInput(f"{text!r} is not {what}.")
     return int(text)

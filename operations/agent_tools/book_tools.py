@@ -2,12 +2,12 @@
 
 from typing import Any, Literal
 
-from agents.base import Action, Started, Tool
+from agents.base import Action, RunStarted, Tool
 from agents.formatting import bulleted
 from inkreel.errors import Conflict, InvalidInput
 from models.queries.books import find_book
 from models.tables import RunState
-from operations.agent_tools.base import AgentTools, chapter_arguments, chapter_ref, whole_number
+from operations.agent_tools.base import AgentTools, chapter_arguments, chapter_ref, parse_number
 from operations.books.books import get_book, list_books
 from operations.books.chapters import get_chapter
 from operations.runs.queue import get_run
@@ -87,7 +87,7 @@ class BookTools(AgentTools):
         slug = self.find_slug(book)
         with self.workspace.db.read() as session:
             order = draft_requests.WritingOrder()
-            (chapter,) = draft_requests.chapters_ordered(session, find_book(session, slug), order)
+            (chapter,) = draft_requests.chapters_to_write(session, find_book(session, slug), order)
         arguments = chapter_arguments(slug, chapter, "working")
         return Action("write", f"Write the next chapter of {slug}", arguments)
 
@@ -113,7 +113,7 @@ class BookTools(AgentTools):
         self, book: str, chapter: str, text: Literal["working", "locked"] | None = None
     ) -> dict[str, Any]:
         slug = self.find_slug(book)
-        found = get_chapter(self.workspace, slug, whole_number(chapter))
+        found = get_chapter(self.workspace, slug, parse_number(chapter))
         return chapter_arguments(slug, found, text)
 
     def require_runner(self) -> Runner:
@@ -126,5 +126,5 @@ class BookTools(AgentTools):
             return "There is nothing to run: it is done, or waits for your answer."
         state = get_run(self.workspace, run_id).state
         if state in (RunState.QUEUED, RunState.RUNNING):
-            return Started(f"It is under way, as run {run_id}.")
-        return Started(f"Run {run_id} is {state}.")
+            return RunStarted(f"It is under way, as run {run_id}.")
+        return RunStarted(f"Run {run_id} is {state}.")

@@ -12,7 +12,7 @@ from inkreel.remedies import join_message
 from models.tables import Notification, Round
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.agent_tools.notifications import is_of_an_event, review_untold
+from operations.agent_tools.notifications import is_event, refresh_untold
 from operations.episodes.pipeline import EpisodeStatus
 from operations.episodes.state import EpisodeState
 from operations.providers.metering import (
@@ -40,8 +40,8 @@ class Briefing:
 
 
 def give_briefing(workspace: Workspace, *, in_conversation: bool = True) -> Briefing:
-    review_untold(workspace)
-    inputs = morning_of(workspace)
+    refresh_untold(workspace)
+    inputs = briefing_inputs(workspace)
     with workspace.db.write() as session:
         news = take_untold(session)
         items = [_briefing_item(workspace, notification) for notification in news]
@@ -64,12 +64,12 @@ def is_briefed_today(workspace: Workspace) -> bool:
 
 
 def untold_count(workspace: Workspace) -> int:
-    review_untold(workspace)
+    refresh_untold(workspace)
     with workspace.db.read() as session:
         return len(untold(session))
 
 
-def morning_of(workspace: Workspace) -> BriefingInputs:
+def briefing_inputs(workspace: Workspace) -> BriefingInputs:
     """Return what waits, runs, has failed and was spent, without the notifications."""
     today = agenda(workspace)
     with workspace.db.read() as session:
@@ -93,7 +93,7 @@ def _is_today(workspace: Workspace, moment: datetime) -> bool:
 
 def _briefing_item(workspace: Workspace, notification: Notification) -> BriefingItem:
     text = notification.text
-    if is_of_an_event(notification) and not _is_today(workspace, notification.created_at):
+    if is_event(notification) and not _is_today(workspace, notification.created_at):
         day = workspace.settings.local_time(notification.created_at)
         text = join_message(f"{day:%Y-%m-%d}:", text)
     return BriefingItem(notification.agent, notification.key.rpartition(":")[0], text)

@@ -11,7 +11,7 @@ from models.tables import Message
 from models.tables.audit_log import AuditOutcome
 from models.workspace import Workspace
 from operations.access.audit_log import describe_act, recorded
-from operations.agent_tools.registry import office_of
+from operations.agent_tools.registry import tools_for
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
@@ -50,7 +50,7 @@ def talk(
     context = provider_context_for(workspace, Purpose("chat", book_id))
     model = model_for(workspace, LlmRole.LOGIC, setting, context) if setting else None
     situation = f"The owner has the book `{book}` open." if book else ""
-    agent_tools = office_of(workspace, agent, runner, book)
+    agent_tools = tools_for(workspace, agent, runner, book)
     tools = [_audited(workspace, agent_class.name, tool) for tool in agent_tools.tools()]
     reply = agent_class(model, memory, tools).respond(text, situation)
     with workspace.db.write() as session:
@@ -66,7 +66,7 @@ def proposals(workspace: Workspace, agent: str) -> list[Action]:
 
 def consequences(workspace: Workspace, agent: str, action: Action) -> list[str]:
     """Say what agreeing would cost and make stale, as things stand now."""
-    agent_tools = office_of(workspace, agent)
+    agent_tools = tools_for(workspace, agent)
     current = agent_tools.renumbered(action)
     lines = agent_tools.consequences(current)
     if current != action:
@@ -85,7 +85,7 @@ def agree(workspace: Workspace, runner: Runner | None, agent: str, action: Actio
             raise Conflict(f"{name.title()} has no such proposal waiting. Ask again.")
         last[0].actions = rest = [other for other in last[0].actions if other not in taken]
     try:
-        agent_tools = office_of(workspace, name, runner)
+        agent_tools = tools_for(workspace, name, runner)
         current = agent_tools.renumbered(action)
         describe_act(**_audit_arguments(current))
         done = agent_tools.carry_out(current)

@@ -10,7 +10,7 @@ from inkreel.markets.alerts import parse_rule
 from inkreel.markets.board import Board
 from inkreel.markets.messages import MarketFormatter
 from operations.access.audit_log import record_failure
-from operations.agent_tools.base import AgentTools, whole_number
+from operations.agent_tools.base import AgentTools, parse_number
 from operations.markets import watchlist
 from operations.markets.queries import latest_happenings, price_history, read_board, tick_off_filed
 from operations.markets.refresh import refresh_quotes
@@ -101,7 +101,7 @@ class DashTools(AgentTools):
         return f"Alert {alert.id} is set on {quote.symbol}: {rule}."
 
     def _unalert(self, number: str) -> str:
-        watchlist.remove_alert(self.workspace, whole_number(number, "an alert's number"))
+        watchlist.remove_alert(self.workspace, parse_number(number, "an alert's number"))
         return f"Alert {number} is removed."
 
     def _studio(self, days: str, language: str) -> str:
@@ -119,7 +119,7 @@ class DashTools(AgentTools):
 
 
 def _days(text: str) -> int:
-    return whole_number(text or "30", "a number of days")
+    return parse_number(text or "30", "a number of days")
 
 
 @contextmanager

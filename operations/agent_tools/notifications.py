@@ -21,7 +21,7 @@ from operations.youtube.accounts import expired_sign_ins
 _STATE_KEY_PREFIXES = ("arthur:", "dash:frozen:", "teo:youtube-sign-in:")
 
 
-def review_untold(workspace: Workspace) -> None:
+def refresh_untold(workspace: Workspace) -> None:
     """Delete the waiting notifications that have stopped being true, and reword the rest."""
     with workspace.db.read() as session:
         waiting = untold(session)
@@ -43,7 +43,7 @@ def review_untold(workspace: Workspace) -> None:
                 news.text, news.address = fresh.text, dict(fresh.address)
 
 
-def is_of_an_event(notification: Notification) -> bool:
+def is_event(notification: Notification) -> bool:
     return not notification.key.startswith(_STATE_KEY_PREFIXES)
 
 
@@ -59,7 +59,7 @@ def _current_states(workspace: Workspace, board: Board) -> dict[str, NewNotifica
 def _has_ended(
     notification: Notification, current: dict[str, NewNotification], board: Board
 ) -> bool:
-    if not is_of_an_event(notification):
+    if not is_event(notification):
         return notification.key not in current
     if notification.agent != Dash.name:
         return False

@@ -12,7 +12,7 @@ from operations.runs.runner import Runner
 _TOOLS = {"arthur": ArthurTools, "teo": TeoTools, "vega": VegaTools, "dash": DashTools}
 
 
-def office_of(
+def tools_for(
     workspace: Workspace, agent: str, runner: Runner | None = None, open_book: str | None = None
 ) -> AgentTools:
     return _TOOLS[REGISTRY.find(agent).name](workspace, runner, open_book)

@@ -11,7 +11,7 @@ from models.tables import Notification
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.audit_log import recorded
-from operations.agent_tools.registry import office_of
+from operations.agent_tools.registry import tools_for
 from operations.runs.notifications import file_news
 from operations.runs.schedules import claim_tick
 
@@ -20,11 +20,11 @@ HOUSEKEEPING = ("backup", "sync")
 
 def observe(workspace: Workspace, agent: str) -> list[Notification]:
     """Run an agent's round now, and return the notifications that are new."""
-    agent_class, observations = REGISTRY.find(agent), office_of(workspace, agent).observations()
+    agent_class, observations = REGISTRY.find(agent), tools_for(workspace, agent).observations()
     return file_news(workspace, agent_class.name, agent_class(None).observe(observations))
 
 
-def serve_tick(workspace: Workspace, name: str, due_at: datetime) -> bool:
+def run_scheduled_round(workspace: Workspace, name: str, due_at: datetime) -> bool:
     """Run a scheduled round, unless one has begun since it was due. Say whether it ran."""
     if not claim_tick(workspace, name, due_at):
         return False

@@ -3,14 +3,14 @@
 from itertools import groupby
 from typing import Any
 
-from agents.base import Action, Started, Tool
+from agents.base import Action, RunStarted, Tool
 from agents.formatting import bulleted
 from agents.teo import Teo
 from inkreel.errors import Conflict
 from models.tables import Gate
-from operations.agent_tools.base import chapter_ref, whole_number
+from operations.agent_tools.base import chapter_ref, parse_number
 from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools
-from operations.agent_tools.briefing import give_briefing, morning_of
+from operations.agent_tools.briefing import briefing_inputs, give_briefing
 from operations.books.books import list_books
 from operations.canon.findings import list_findings
 from operations.episodes import gates
@@ -61,7 +61,7 @@ class TeoTools(BookTools):
             runner = self.require_runner()
             run_id = produce_episode(workspace, runner, book, number, choices, yes=False)
             text = f"{self.describe_started(run_id)} {self.episode(book, str(number))}"
-            return Started(text) if run_id else text
+            return RunStarted(text) if run_id else text
         if action.name == "retry":
             run_id = retry_run(workspace, self.require_runner(), arguments["run"], pay_again=True)
             return self.describe_started(run_id)
@@ -79,15 +79,15 @@ class TeoTools(BookTools):
         return give_briefing(self.workspace, in_conversation=False).message
 
     def agenda(self) -> str:
-        return Teo.agenda(morning_of(self.workspace))
+        return Teo.agenda(briefing_inputs(self.workspace))
 
     def spending(self) -> str:
         by_book = bulleted(f"{row.name}: {row.in_words}" for row in spending(self.workspace).rows)
-        lately = morning_of(self.workspace).spent
+        lately = briefing_inputs(self.workspace).spent
         return f"{lately}\nSince the start:\n{by_book}" if by_book else lately
 
     def episode(self, book: str, chapter: str) -> str:
-        standing = standing_of(self.workspace, self.find_slug(book), whole_number(chapter))
+        standing = standing_of(self.workspace, self.find_slug(book), parse_number(chapter))
         gate = f"It waits at the {standing.gate} gate." if standing.gate else ""
         error = standing.run["error"] if standing.run else ""
         lines = [f"The episode's status is “{standing.status}”.", gate, error, standing.estimate]
@@ -118,11 +118,11 @@ class TeoTools(BookTools):
         return self._start_if_free(self.write(book))
 
     def retry(self, run: str) -> Action:
-        run_id = get_run(self.workspace, whole_number(run, "a run's number")).id
+        run_id = get_run(self.workspace, parse_number(run, "a run's number")).id
         return Action("retry", f"Retry run {run_id}", {"run": run_id})
 
     def approve(self, book: str, chapter: str) -> Action:
-        standing = standing_of(self.workspace, self.find_slug(book), whole_number(chapter))
+        standing = standing_of(self.workspace, self.find_slug(book), parse_number(chapter))
         if not standing.gate:
             raise Conflict("That episode waits at no gate.")
         arguments = self.find_chapter(book, chapter)

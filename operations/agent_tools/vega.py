@@ -10,7 +10,7 @@ from agents.vega import AskedQuestion, VisitorActivity
 from inkreel.errors import InvalidInput
 from models.tables import Notification, VisitorQuestion
 from models.tables.columns import now
-from operations.agent_tools.base import AgentTools, chapter_arguments, whole_number
+from operations.agent_tools.base import AgentTools, chapter_arguments, parse_number
 from operations.books.books import list_series, series_of
 from operations.books.chapters import get_chapter
 from operations.publishing.questions import questions_asked, reads_since
@@ -82,7 +82,7 @@ class VegaTools(AgentTools):
         if not (page and text):
             raise InvalidInput("Give the page's title and the note.")
         book = book or self.open_book or ""
-        number = whole_number(chapter) if chapter else None
+        number = parse_number(chapter) if chapter else None
         series = series_of(self.workspace, book).slug
         who = "privately" if number is None else f"for readers of chapter {number}"
         note = {"series": series, "title": page, "text": text, "book": book, "chapter": number}

@@ -18,7 +18,7 @@ from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, Fi
 from models.workspace import Workspace
 
 
-def point_out_reliance(workspace: Workspace, session: Session, old: Claim) -> None:
+def flag_changed_fact(workspace: Workspace, session: Session, old: Claim) -> None:
     """Keep one open finding for all the chapters that still state the old claim, or none."""
     due = _finding_for(workspace, session, old)
     same = select(Finding).filter_by(kind=FindingKind.CHANGED_FACT, entity_id=old.entity_id)
@@ -33,12 +33,14 @@ def point_out_reliance(workspace: Workspace, session: Session, old: Claim) -> No
         session.add(due)
 
 
-def follow_reliance(workspace: Workspace, session: Session, entity_ids: Collection[int]) -> None:
+def recheck_changed_facts(
+    workspace: Workspace, session: Session, entity_ids: Collection[int]
+) -> None:
     """Check every changed fact again: a chapter may be corrected, or the fact be back."""
     claim_ids = select(Finding.earlier_claim_id).filter_by(kind=FindingKind.CHANGED_FACT)
     for old in session.exec(select(Claim).where(col(Claim.id).in_(claim_ids))).all():
         if old.entity_id in entity_ids:
-            point_out_reliance(workspace, session, old)
+            flag_changed_fact(workspace, session, old)
 
 
 def _finding_for(workspace: Workspace, session: Session, old: Claim) -> Finding | None:

@@ -9,7 +9,7 @@ from models.queries.books import version_of
 from models.queries.claims import ESTABLISHED, chapters_in_universe, check_of
 from models.tables import Book, Chapter, ChapterCheck, Claim, ClaimStatus
 from models.workspace import Workspace
-from operations.canon.changed_facts import point_out_reliance
+from operations.canon.changed_facts import flag_changed_fact
 
 
 class ChapterTexts:
@@ -31,15 +31,15 @@ class ChapterTexts:
             claim.status = ClaimStatus.CONFIRMED
 
 
-def follow_text(workspace: Workspace, book_id: int) -> None:
+def update_anchors(workspace: Workspace, book_id: int) -> None:
     with workspace.db.read() as session:
         is_behind = bool(_changed_chapters(session, book_id))
     if is_behind:
         with workspace.db.write() as session:
-            follow_text_in(workspace, session, book_id)
+            update_anchors_in(workspace, session, book_id)
 
 
-def follow_text_in(workspace: Workspace, session: Session, book_id: int) -> None:
+def update_anchors_in(workspace: Workspace, session: Session, book_id: int) -> None:
     gone = []
     for chapter in _changed_chapters(session, book_id):
         texts, check = ChapterTexts(session, chapter), check_of(session, chapter.id)
@@ -61,7 +61,7 @@ def follow_text_in(workspace: Workspace, session: Session, book_id: int) -> None
         session.add(check)
     _restore_overruled(session)
     for claim in gone:
-        point_out_reliance(workspace, session, claim)
+        flag_changed_fact(workspace, session, claim)
 
 
 def _restore_overruled(session: Session) -> None:
@@ -81,7 +81,7 @@ def _changed_chapters(session: Session, book_id: int) -> list[Chapter]:
     return [c for c, versions in checked if versions != [c.version, c.locked_version]]
 
 
-def start_following(session: Session, chapter: Chapter) -> ChapterCheck:
+def ensure_check(session: Session, chapter: Chapter) -> ChapterCheck:
     """Return the chapter's record of checks. Call this before storing its first claim."""
     if (check := check_of(session, chapter.id)).id is None:
         check.version, check.locked_version = chapter.version, chapter.locked_version

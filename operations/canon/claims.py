@@ -25,9 +25,9 @@ from models.workspace import Workspace
 from operations.books.books import get_book
 from operations.canon.claim_anchors import (
     ChapterTexts,
-    follow_text,
-    follow_text_in,
-    start_following,
+    ensure_check,
+    update_anchors,
+    update_anchors_in,
 )
 
 _CLAIMS_AT_ONCE = 1000
@@ -111,7 +111,7 @@ def add_claims(workspace: Workspace, slug: str, claims: Sequence[NewClaim]) -> A
     for start in range(0, len(ordered), _CLAIMS_AT_ONCE):  # so that others can write in between
         with workspace.db.write() as session:
             book, batch = find_book(session, slug), ordered[start : start + _CLAIMS_AT_ONCE]
-            follow_text_in(workspace, session, book.id)
+            update_anchors_in(workspace, session, book.id)
             store_claims(workspace, session, book, batch, ClaimStatus.CONFIRMED, result)
     return result
 
@@ -145,14 +145,14 @@ def store_claims(
         except NotFound as error:
             result.refused += [f"{new.entity}, {new.predicate}: {error}" for new in own]
             continue
-        start_following(session, chapter)
+        ensure_check(session, chapter)
         _store_in_chapter(session, chapter, book, cast, predicates, own, status, result)
 
 
 def list_claims(workspace: Workspace, slug: str, entity_id: int | None = None) -> list[ListedClaim]:
     """Return the book's claims, or those of an entity and its disguises, in the story's order."""
     book = get_book(workspace, slug)
-    follow_text(workspace, book.id)
+    update_anchors(workspace, book.id)
     query = select(Claim, Entity).join(Entity).join(Chapter, col(Chapter.id) == Claim.chapter_id)
     if entity_id:
         query = query.where(or_(Entity.id == entity_id, Entity.same_as_id == entity_id))

@@ -30,9 +30,9 @@ from models.tables import (
     Universe,
 )
 from models.workspace import Workspace
-from operations.canon.changed_facts import follow_reliance
-from operations.canon.claim_anchors import follow_text_in
-from operations.canon.duplicate_entities import audit_entities
+from operations.canon.changed_facts import recheck_changed_facts
+from operations.canon.claim_anchors import update_anchors_in
+from operations.canon.duplicate_entities import flag_duplicates
 
 JUDGED = "judged"
 _TIMELESS_RULES = ("fixed", "only child", JUDGED)
@@ -144,8 +144,8 @@ def reconcile(workspace: Workspace, book_id: int) -> None:
     """Bring the findings of the book's universe up to date. It is cheap if nothing has changed."""
     with workspace.db.write() as session:
         book = session.get_one(Book, book_id)
-        follow_text_in(workspace, session, book_id)
-        audit_entities(session, book)
+        update_anchors_in(workspace, session, book_id)
+        flag_duplicates(session, book)
         _retire_unquotable(session, book)
         universe_id = session.get_one(Series, book.series_id).universe_id
         universe = session.get(Universe, universe_id) if universe_id else None
@@ -154,7 +154,7 @@ def reconcile(workspace: Workspace, book_id: int) -> None:
         fingerprint = _fingerprint(workspace, session, book, universe)
         if universe.reconciled != fingerprint:
             _store_contradictions(ClaimSet.of(workspace, session, book))
-            follow_reliance(workspace, session, {e.id for e in entities_of(session, book)})
+            recheck_changed_facts(workspace, session, {e.id for e in entities_of(session, book)})
             universe.reconciled = fingerprint
 
 

@@ -32,7 +32,7 @@ class HandEdit:
     after: dict[str, str]
 
 
-def refresh_mirrors(workspace: Workspace, series_id: int) -> list[HandEdit]:
+def refresh_files(workspace: Workspace, series_id: int) -> list[HandEdit]:
     """Bring the files up to date, and return those that wait to be imported.
 
     A file of the owner's that was there before its document is imported as it is.

@@ -10,7 +10,7 @@ from models.queries.documents import CurrentSection, put_section, sections_of
 from models.queries.plans import find_series
 from models.tables import Document, Section, SectionEdit, Series
 from models.workspace import Workspace
-from operations.canon.document_files import HandEdit, refresh_mirrors
+from operations.canon.document_files import HandEdit, refresh_files
 
 _STARTERS = BUNDLE / "media" / "canon" / "starters"
 
@@ -24,7 +24,7 @@ def hand_edits(workspace: Workspace, slug: str) -> list[HandEdit]:
     """Return the edits of the series' files that wait to be imported."""
     with workspace.db.read() as session:
         series = find_series(session, slug)
-    return refresh_mirrors(workspace, series.id)
+    return refresh_files(workspace, series.id)
 
 
 def section_history(workspace: Workspace, section_id: int) -> list[SectionEdit]:
@@ -50,7 +50,7 @@ def save_section(
         raise InvalidInput("A section needs a heading and some text.")
     with workspace.db.read() as session:
         series = find_series(session, slug)
-    refresh_mirrors(workspace, series.id)
+    refresh_files(workspace, series.id)
     with workspace.db.write() as session:
         current = {s.edit.id: s for s in sections_of(session, series, document)}
         if seen and seen.id not in current:
@@ -63,13 +63,13 @@ def save_section(
             raise Conflict(f"There is a section called “{heading}” already.")
         section = section or Section(series_id=series.id, document=document)
         edit = put_section(session, section, heading, text, by="owner", always=always)
-    refresh_mirrors(workspace, series.id)
+    refresh_files(workspace, series.id)
     return edit
 
 
 def add_starters(workspace: Workspace, series_id: int, language: str) -> None:
     """Give each document that has never had a section its starter sections."""
-    refresh_mirrors(workspace, series_id)
+    refresh_files(workspace, series_id)
     folder = _STARTERS / language if (_STARTERS / language).is_dir() else _STARTERS / "en"
     with workspace.db.write() as session:
         series = session.get_one(Series, series_id)
@@ -81,7 +81,7 @@ def add_starters(workspace: Workspace, series_id: int, language: str) -> None:
                     section = Section(series_id=series.id, document=document)
                     always = document is Document.BIBLE
                     put_section(session, section, heading, text, by="starter", always=always)
-    refresh_mirrors(workspace, series_id)
+    refresh_files(workspace, series_id)
 
 
 def write_section(

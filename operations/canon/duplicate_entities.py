@@ -9,7 +9,7 @@ from models.queries.entities import entities_of
 from models.tables import Book, Entity, Finding, FindingKind, FindingState
 
 
-def audit_entities(session: Session, book: Book) -> None:
+def flag_duplicates(session: Session, book: Book) -> None:
     """Store a finding for each likely duplicate of an entity whose names have changed."""
     if not session.exec(select(Entity.id).filter_by(is_audited=False)).first():
         return

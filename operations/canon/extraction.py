@@ -17,11 +17,11 @@ from models.queries.claims import check_of
 from models.queries.entities import cast_of
 from models.queries.plans import told_before
 from models.tables import Book, Chapter, ClaimStatus, FindingState, Series
-from operations.canon.claim_anchors import follow_text_in, start_following
+from operations.canon.claim_anchors import ensure_check, update_anchors_in
 from operations.canon.claims import NewClaim, store_claims
 from operations.canon.contradictions import ClaimSet
 from operations.canon.dated_cast import DatedCast
-from operations.canon.prompt_sections import figure_of, sections_for
+from operations.canon.prompt_context import profile_of, sections_for
 from operations.canon.relations import add_relation
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
@@ -29,7 +29,7 @@ from operations.runs.llm import hire_remembering
 _DOUBTS_AT_ONCE = 12
 
 
-def digests_of(text: str) -> dict[str, str]:
+def paragraphs_by_digest(text: str) -> dict[str, str]:
     """Return each paragraph by its digest."""
     return {key_of(span.of(text))[:10]: span.of(text) for span in paragraphs(text)}
 
@@ -39,7 +39,7 @@ def unread_text(session: Session, chapter: Chapter) -> str:
     read = set(check_of(session, chapter.id).read)
     chosen: dict[str, str] = {}
     for number in dict.fromkeys([chapter.locked_version or chapter.version, chapter.version]):
-        own = list(digests_of(version_of(session, chapter, number).text).items())
+        own = list(paragraphs_by_digest(version_of(session, chapter, number).text).items())
         for index, (digest, _) in enumerate(own):
             if digest not in read:  # its "she" may be named in the paragraph before
                 chosen.update(own[max(index - 1, 0) : index + 1])
@@ -65,7 +65,7 @@ def read_claims(ctx: RunContext, book: Book, chapters: Sequence[Chapter]) -> Non
             predicates = load_predicates(workspace.predicates_file)
             found = extract_claims(model, text, book.language, names, predicates)
             with workspace.db.write() as session:
-                follow_text_in(workspace, session, book.id)
+                update_anchors_in(workspace, session, book.id)
                 chapter = session.get_one(Chapter, chapter.id)
                 claims = [NewClaim(**asdict(c), chapter=chapter.number or 0) for c in found.claims]
                 store_claims(workspace, session, book, claims, ClaimStatus.PROPOSED)
@@ -74,8 +74,8 @@ def read_claims(ctx: RunContext, book: Book, chapters: Sequence[Chapter]) -> Non
                     first, second = cast.called(name), cast.called(other)
                     if first and second and first != second:
                         add_relation(session, first, relation, second, chapter.id)
-                check = start_following(session, chapter)
-                check.read = sorted({*check.read, *digests_of(text)})
+                check = ensure_check(session, chapter)
+                check.read = sorted({*check.read, *paragraphs_by_digest(text)})
             if found.refused:
                 ctx.note(f"Chapter {chapter.number}: {found.refused} claims had no true quotation.")
 
@@ -91,7 +91,7 @@ def judge_doubtful(ctx: RunContext, book: Book) -> None:
             pairs = [(cast.by_id[d.later.entity].name, d.earlier, d.later) for d in batch]
             about = " ".join(f"{name} {a.predicate} {a.quote} {b.quote}" for name, a, b in pairs)
             with workspace.db.read() as session:
-                known = what_is_known(session, book, None, about, workspace.settings.prompt_tokens)
+                known = background_for(session, book, None, about, workspace.settings.prompt_tokens)
             verdicts = judge_doubts(hire_remembering(ctx, LlmRole.LOGIC), pairs, known)
             with workspace.db.write() as session:
                 for doubt, why in zip(batch, verdicts, strict=True):
@@ -100,12 +100,14 @@ def judge_doubtful(ctx: RunContext, book: Book) -> None:
                     session.add(finding)
 
 
-def what_is_known(session: Session, book: Book, before: int | None, about: str, tokens: int) -> str:
+def background_for(
+    session: Session, book: Book, before: int | None, about: str, tokens: int
+) -> str:
     """Return a judge's background: the premise, canon, story so far and relevant cast."""
     series, tenth = session.get_one(Series, book.series_id), tokens // 10
     summaries = [t.reading.summary for t in told_before(session, book, before) if t.reading]
     cast = DatedCast(session, book, before) if before else cast_of(session, book)
-    profiles = [str(figure_of(entity)) for entity in cast.named_in(about) if entity.description]
+    profiles = [str(profile_of(entity)) for entity in cast.named_in(about) if entity.description]
     sections = sections_for(session, series, about, book.language)
     return tagged(
         premise=series.premise,

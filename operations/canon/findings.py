@@ -59,10 +59,10 @@ def list_findings(workspace: Workspace, slug: str, *, every: bool = False) -> li
         return [_listed(session, finding) for finding in own]
 
 
-def bring_up_to_date(workspace: Workspace, finding_id: int) -> None:
+def refresh_finding(workspace: Workspace, finding_id: int) -> None:
     """Reconcile before a finding is answered, as the text may have changed meanwhile."""
     with workspace.db.read() as session:
-        chapter = session.get(Chapter, open_finding(session, finding_id).chapter_id or 0)
+        chapter = session.get(Chapter, find_open_finding(session, finding_id).chapter_id or 0)
     if chapter:
         reconcile(workspace, chapter.book_id)
 
@@ -74,7 +74,7 @@ def find_finding(session: Session, finding_id: int) -> Finding:
     return finding
 
 
-def open_finding(session: Session, finding_id: int) -> Finding:
+def find_open_finding(session: Session, finding_id: int) -> Finding:
     if (finding := find_finding(session, finding_id)).state is not FindingState.OPEN:
         raise Conflict(f"That finding is {finding.state} already.")
     return finding

@@ -23,7 +23,7 @@ from models.tables import (
     Relation,
 )
 from models.workspace import Workspace
-from operations.canon.findings import open_finding
+from operations.canon.findings import find_open_finding
 from operations.canon.relations import add_relation
 from operations.wiki.edits import write_from_canon
 
@@ -73,7 +73,7 @@ def merge_entities(
 def merge_doubles(workspace: Workspace, finding_id: int) -> None:
     """Answer a finding of duplicates by merging the newer entity into the older."""
     with workspace.db.write() as session:
-        if (finding := open_finding(session, finding_id)).kind is not FindingKind.DUPLICATE:
+        if (finding := find_open_finding(session, finding_id)).kind is not FindingKind.DUPLICATE:
             raise InvalidInput("Only a finding of two entities that may be the same is merged.")
         newer = session.get_one(Entity, finding.other_entity_id)
         _absorb(session, newer, session.get_one(Entity, finding.entity_id))

@@ -11,7 +11,7 @@ from models.queries.entities import drop_unused_universes, entities_of, find_ent
 from models.queries.plans import books_of, find_series
 from models.tables import Entity, Relation, Series
 from models.workspace import Workspace
-from operations.canon.document_files import refresh_mirrors
+from operations.canon.document_files import refresh_files
 
 
 @dataclass(frozen=True)
@@ -75,4 +75,4 @@ def share_universe(workspace: Workspace, slug: str, other: str) -> None:
             one.universe_id = new_universe
         drop_unused_universes(session)
     for one in (*sharing, host):
-        refresh_mirrors(workspace, one.id)
+        refresh_files(workspace, one.id)

@@ -32,10 +32,10 @@ from models.tables import (
     Universe,
 )
 from models.workspace import Workspace
-from operations.canon.changed_facts import point_out_reliance
-from operations.canon.claim_anchors import follow_text_in
+from operations.canon.changed_facts import flag_changed_fact
+from operations.canon.claim_anchors import update_anchors_in
 from operations.canon.claims import NewClaim, store_claims
-from operations.canon.findings import answers_to, bring_up_to_date, find_finding, open_finding
+from operations.canon.findings import answers_to, find_finding, find_open_finding, refresh_finding
 from operations.canon.merge_entities import merge_doubles
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
@@ -94,7 +94,7 @@ class _Correction:
 
 def ignore(workspace: Workspace, finding_id: int) -> None:
     with workspace.db.write() as session:
-        open_finding(session, finding_id).state = FindingState.IGNORED
+        find_open_finding(session, finding_id).state = FindingState.IGNORED
 
 
 def reopen(workspace: Workspace, finding_id: int) -> None:
@@ -110,7 +110,7 @@ def reopen(workspace: Workspace, finding_id: int) -> None:
 
 def update_canon(workspace: Workspace, finding_id: int) -> None:
     """Take the later claim as true, and supersede all that say what the earlier one does."""
-    bring_up_to_date(workspace, finding_id)
+    refresh_finding(workspace, finding_id)
     predicates = load_predicates(workspace.predicates_file)
     with workspace.db.write() as session:
         finding = _finding_that_takes(session, finding_id, "update")
@@ -130,7 +130,7 @@ def update_canon(workspace: Workspace, finding_id: int) -> None:
                 claim.overruled_by = new.id
         new.status, new.revision = ClaimStatus.CANONICAL, new.revision + 1
         finding.state = FindingState.ACCEPTED
-        point_out_reliance(workspace, session, old)
+        flag_changed_fact(workspace, session, old)
 
 
 def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) -> FixedPassage:
@@ -139,7 +139,7 @@ def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) ->
     In a chapter that is being revised, the locked text and the revision each get one.
     `text` is the author's own wording of the quotation.
     """
-    bring_up_to_date(workspace, finding_id)
+    refresh_finding(workspace, finding_id)
     with workspace.db.read() as session:
         passage = _passage_to_fix(session, _finding_that_takes(session, finding_id, "fix"))
         locked = _locked_passage(workspace, session, passage)
@@ -149,7 +149,7 @@ def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) ->
         raise InvalidInput("That changes nothing. Reword the passage, or ignore the finding.")
     locked_fix = _correction_for_locked(workspace, locked, passage, correction) if locked else None
     with workspace.db.write() as session:
-        finding = open_finding(session, finding_id)
+        finding = find_open_finding(session, finding_id)
         chapter = session.get_one(Chapter, passage.chapter.id)
         seen = passage.chapter.version, passage.chapter.locked_version
         if (chapter.version, chapter.locked_version) != seen:
@@ -160,7 +160,7 @@ def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) ->
         version = _save_correction(session, chapter, passage, correction)
         if was_locked:
             chapter.locked_version = version.number
-        follow_text_in(workspace, session, passage.book.id)
+        update_anchors_in(workspace, session, passage.book.id)
         if correction.span == passage.span and passage.wrong and passage.right and text is None:
             _claim_corrected_value(workspace, session, passage, after)
         # Words that still hold the quotation have not answered it, whatever else they change.
@@ -184,7 +184,7 @@ def _save_correction(
 
 
 def _finding_that_takes(session: Session, finding_id: int, answer: str) -> Finding:
-    finding = open_finding(session, finding_id)
+    finding = find_open_finding(session, finding_id)
     if answer not in answers_to(finding):
         raise InvalidInput(f"This finding takes only: {', '.join(answers_to(finding))}.")
     return finding

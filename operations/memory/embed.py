@@ -21,7 +21,7 @@ from models.tables import MemoryEntry
 from models.workspace import Workspace
 from operations.memory.gaps import books_named
 from operations.memory.index_chapters import (
-    BATCH,
+    BATCH_SIZE,
     chapters_to_cut,
     choose_style_examples,
     cut_passages,
@@ -95,7 +95,7 @@ def embed_memory(
     return Embedded(name, dimensions, replaced, len(chapters), entries)
 
 
-def follow_languages(workspace: Workspace, progress: Progress = unobserved) -> bool:
+def switch_embedder_if_needed(workspace: Workspace, progress: Progress = unobserved) -> bool:
     """Embed all again if a book's language needs another embedder, and say whether it did."""
     if is_outgrown := embedder_wanted(workspace) != embedder_in_use(workspace):
         embed_memory(workspace, progress=progress)
@@ -107,7 +107,7 @@ def _change_space(
 ) -> int:
     """Drop the old vectors, but only once the new embedder has shown that it works."""
     with workspace.db.read() as session:
-        ids = entries_to_embed(session, book_id, every=True)[:BATCH]
+        ids = entries_to_embed(session, book_id, every=True)[:BATCH_SIZE]
         first = select(MemoryEntry).where(col(MemoryEntry.id).in_(ids))
         texts = list(dict.fromkeys(entry.text for entry in session.exec(first)))
     if not texts:

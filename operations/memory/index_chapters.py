@@ -19,7 +19,7 @@ from models.workspace import Workspace
 from operations.providers.context import embedder_of
 from operations.providers.vector_validation import checked_vectors
 
-BATCH = 96
+BATCH_SIZE = 96
 """How many entries are embedded between commits, and so the most that an interruption loses."""
 
 _CUTTERS: dict[EntryKind, Callable[[str, str], list[Span]]] = {
@@ -94,9 +94,9 @@ def embed_entries(
         if waiting:
             require_space(session, embedder)
     stored = 0
-    for done in range(0, len(waiting), BATCH):
+    for done in range(0, len(waiting), BATCH_SIZE):
         progress(done, len(waiting))
-        stored += _embed_batch(workspace, embedder, waiting[done : done + BATCH])
+        stored += _embed_batch(workspace, embedder, waiting[done : done + BATCH_SIZE])
     if stored:
         _finish_reembedding(workspace)
     progress(len(waiting), len(waiting))

@@ -11,8 +11,8 @@ from models.queries.books import find_book
 from models.queries.entities import add_entity, entities_of, find_entity
 from models.tables import Book, Chapter, Entity, EntityKind, Episode, Series
 from models.workspace import Workspace
-from operations.canon.duplicate_entities import audit_entities
-from operations.canon.vectors import embed_entities
+from operations.canon.duplicate_entities import flag_duplicates
+from operations.canon.entity_vectors import embed_entities
 from operations.episodes.edits import agree_to_pay, ask_next_question, watch
 from operations.episodes.state import load_state
 from operations.providers.context import embedder_of
@@ -79,7 +79,7 @@ def save_entity(
             session.rollback()
             return stale
         agree_to_pay(changed, pay_again)
-        audit_entities(session, book)
+        flag_duplicates(session, book)
     return stale + embed_entities(workspace, book.id, embedder_of(workspace, book_id=book.id))
 
 

@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, col, select
 
-from agents.arthur.plot_check import find_forgotten, find_stumbles
+from agents.arthur.plot_check import find_forgotten_threads, find_plot_problems
 from inkreel.assets import key_of
 from inkreel.checks import Check, Outcome
 from inkreel.providers.llm.model_ranking import LlmRole
@@ -15,9 +15,14 @@ from models.queries.plans import told_in
 from models.tables import Book, Chapter, Finding, FindingKind, FindingState, RunKind
 from models.workspace import Workspace
 from operations.books.books import get_book
-from operations.canon.claim_anchors import start_following
+from operations.canon.claim_anchors import ensure_check
 from operations.canon.contradictions import ClaimSet
-from operations.canon.extraction import digests_of, unread_chapters, unread_text, what_is_known
+from operations.canon.extraction import (
+    background_for,
+    paragraphs_by_digest,
+    unread_chapters,
+    unread_text,
+)
 from operations.canon.findings import list_findings
 from operations.providers.estimates import Estimate, question_usage
 from operations.runs.context import RunContext
@@ -25,7 +30,7 @@ from operations.runs.llm import hire_remembering, setting_for
 from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
-from operations.writing.estimates import estimate_claims, estimate_questions, estimate_study
+from operations.writing.estimates import estimate_calls, estimate_catch_up, estimate_claims
 from operations.writing.queue import queue_for_arthur
 from operations.writing.story_state import StoryState
 
@@ -33,7 +38,7 @@ _CHAPTERS_UNTIL_FORGOTTEN = 3
 _PLOT_KINDS = (FindingKind.PLOT_HOLE, FindingKind.CONFUSION, FindingKind.FORGOTTEN_THREAD)
 
 
-def shelf_to_check(book_id: int) -> AnalysisScope:
+def scope_to_check(book_id: int) -> AnalysisScope:
     return AnalysisScope(book_id, with_drafts=True, is_asked_for=True)
 
 
@@ -43,9 +48,9 @@ def estimate_check(workspace: Workspace, slug: str) -> Estimate:
         texts = [unread_text(session, c) for c in unread_chapters(session, book, with_drafts=True)]
         chapters = _unread_for_plot(session, book)
         sizes = [estimate_tokens(version_of(session, chapter).text) + 2000 for chapter in chapters]
-        cost = estimate_study(workspace, session, shelf_to_check(book.id))
+        cost = estimate_catch_up(workspace, session, scope_to_check(book.id))
     usage = question_usage(sum(sizes), 200 * len(sizes), len(sizes))
-    plot = estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, usage)
+    plot = estimate_calls(workspace, "reading", LlmRole.LOGIC, book.id, usage)
     return cost + estimate_claims(workspace, book.id, texts) + plot
 
 
@@ -101,11 +106,11 @@ def read_for_plot(ctx: RunContext, book: Book) -> None:
             ctx.chapter = chapter.number
             with workspace.db.read() as session:
                 text = version_of(session, chapter).text
-                known = what_is_known(session, book, chapter.number, text, tokens)
+                known = background_for(session, book, chapter.number, text, tokens)
             model = hire_remembering(ctx, LlmRole.LOGIC)
-            problems = find_stumbles(model, text, known, book.language)
+            problems = find_plot_problems(model, text, known, book.language)
             with workspace.db.write() as session:
-                check, own = start_following(session, chapter), digests_of(text)
+                check, own = ensure_check(session, chapter), paragraphs_by_digest(text)
                 for problem in problems:
                     # Keyed by its paragraph, so that a reworded problem is no new finding.
                     key = next((d for d, p in own.items() if problem.quote in p), problem.quote)
@@ -130,10 +135,10 @@ def _check_threads(ctx: RunContext, book: Book) -> None:
         lately = StoryState.after(written[-_CHAPTERS_UNTIL_FORGOTTEN:], cast).threads
         threads = StoryState.after(written, cast).threads
         idle = {name: t for name, t in threads.items() if not t.is_resolved and name not in lately}
-        known = what_is_known(session, book, None, "", 2 * workspace.settings.prompt_tokens)
+        known = background_for(session, book, None, "", 2 * workspace.settings.prompt_tokens)
     model, names = hire_remembering(ctx, LlmRole.LOGIC), list(idle)
     descriptions = list(map(str, idle.values()))
-    found = find_forgotten(model, descriptions, known, book.language) if idle else {}
+    found = find_forgotten_threads(model, descriptions, known, book.language) if idle else {}
     chapter_ids = [one.chapter.id for one in written]
     with workspace.db.write() as session:
         old = select(Finding).filter_by(kind=FindingKind.FORGOTTEN_THREAD, state=FindingState.OPEN)
@@ -149,7 +154,7 @@ def _check_threads(ctx: RunContext, book: Book) -> None:
                 chapter_id=last.chapter.id,
             )
             _store_unless_known(session, finding, chapter_ids)
-        start_following(session, written[-1].chapter).threads_read = key
+        ensure_check(session, written[-1].chapter).threads_read = key
 
 
 def _store_unless_known(session: Session, finding: Finding, chapters: list[int]) -> None:
@@ -165,7 +170,9 @@ def _store_unless_known(session: Session, finding: Finding, chapters: list[int])
 
 
 def _unread_for_plot(session: Session, book: Book) -> list[Chapter]:
-    digests = ((c, digests_of(version_of(session, c).text)) for c in chapters_of(session, book))
+    digests = (
+        (c, paragraphs_by_digest(version_of(session, c).text)) for c in chapters_of(session, book)
+    )
     return [c for c, own in digests if sorted(own) != check_of(session, c.id).read_for_plot]
 
 

@@ -25,11 +25,8 @@ from operations.providers.estimates import Estimate, estimate_embedding
 from operations.runs.llm import setting_for
 from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
-from operations.writing.chapter_analysis import AnalysisScope, has_more_to_learn
-from operations.writing.estimates import (
-    estimate_learning,
-    estimate_reading,
-)
+from operations.writing.chapter_analysis import AnalysisScope, is_analysis_due
+from operations.writing.estimates import estimate_analysis, estimate_learning
 from operations.writing.plans import refuse_if_cut_off
 from operations.writing.world import books_to_sum_up
 
@@ -124,13 +121,13 @@ def has_unread(workspace: Workspace, session: Session, book: Book) -> bool:
     """Say whether Arthur has yet to read or learn from locked chapters, and has a model to."""
     if not (book.is_arthurs and setting_for(workspace, LlmRole.LOGIC, book.id)):
         return False
-    return has_more_to_learn(session, AnalysisScope(book.id)) or bool(
+    return is_analysis_due(session, AnalysisScope(book.id)) or bool(
         books_to_sum_up(session, book) or unread_chapters(session, book, with_drafts=False)
     )
 
 
 def _estimate(workspace: Workspace, book: Book, texts: list[str]) -> Estimate:
-    reading = estimate_reading(workspace, book.id, texts if book.is_arthurs else [])
+    reading = estimate_analysis(workspace, book.id, texts if book.is_arthurs else [])
     return estimate_embedding(workspace, texts, whole=True) + reading
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from sqlmodel import Session, col, select
 
 from agents.arthur import chapter_analysis, craft_notes
-from agents.arthur.story import Figure
+from agents.arthur.story import EntityProfile
 from inkreel.errors import CapReached, ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.tokens import first_that_fit
@@ -24,10 +24,10 @@ from models.tables import (
     Series,
 )
 from operations.canon.dated_cast import DatedCast
-from operations.canon.prompt_sections import figure_of
+from operations.canon.prompt_context import profile_of
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
-from operations.writing.craft import file_notes, notes_of
+from operations.writing.craft import notes_of, save_notes
 from operations.writing.story_state import StoryState
 
 _KNOWN_TOKENS = 1200
@@ -53,13 +53,13 @@ class AnalysisScope:
         ]
 
 
-def unread(session: Session, scope: AnalysisScope) -> list[WrittenChapter]:
+def unanalysed_chapters(session: Session, scope: AnalysisScope) -> list[WrittenChapter]:
     parts = ("summary", "handoff", "time_of_day")
     return [one for one in scope.chapters(session) if any(_lacks(part, one) for part in parts)]
 
 
-def has_more_to_learn(session: Session, scope: AnalysisScope) -> bool:
-    return bool(unread(session, scope)) or any(
+def is_analysis_due(session: Session, scope: AnalysisScope) -> bool:
+    return bool(unanalysed_chapters(session, scope)) or any(
         _is_unstored(written) or _unlearned_feedback(session, written)
         for written in scope.chapters(session)
     )
@@ -74,18 +74,18 @@ def summarise(ctx: RunContext, scope: AnalysisScope) -> None:
     _for_each_chapter(ctx, scope, "summary", partial(_lacks, "summary"), analyse)
 
 
-def hand_off(ctx: RunContext, scope: AnalysisScope) -> None:
+def write_handoffs(ctx: RunContext, scope: AnalysisScope) -> None:
     def analyse(written: WrittenChapter, text: str) -> None:
         threads = [t for t in _state_before(ctx, written).threads_for(text) if not t.is_resolved]
         known = threads[: len(first_that_fit(map(str, threads), _KNOWN_TOKENS))]
         model = hire_remembering(ctx, LlmRole.LOGIC)
-        handoff, changed = chapter_analysis.hand_off(model, text, written.book.language, known)
+        handoff, changed = chapter_analysis.write_handoff(model, text, written.book.language, known)
         _save_analysis(ctx, written, handoff=handoff, threads=list(map(asdict, changed)))
 
     _for_each_chapter(ctx, scope, "handoff", partial(_lacks, "handoff"), analyse)
 
 
-def take_stock(ctx: RunContext, scope: AnalysisScope) -> None:
+def record_scene_states(ctx: RunContext, scope: AnalysisScope) -> None:
     def analyse(written: WrittenChapter, text: str) -> None:
         scene = scene_after(ctx, _state_before(ctx, written), text)
         _save_analysis(
@@ -96,21 +96,21 @@ def take_stock(ctx: RunContext, scope: AnalysisScope) -> None:
             figures=list(map(asdict, scene.figures)),
             is_filed=False,
         )
-        file_readings(ctx, scope)  # so that the next chapter is read knowing this one's cast
+        store_facts_and_cast(ctx, scope)  # so that the next chapter is read knowing this one's cast
 
     _for_each_chapter(ctx, scope, "cast", partial(_lacks, "time_of_day"), analyse)
 
 
 def scene_after(ctx: RunContext, before: StoryState, text: str) -> chapter_analysis.SceneSetting:
     named = before.cast.named_in(text)
-    known = [figure_of(entity) for entity in named if entity.description]
+    known = [profile_of(entity) for entity in named if entity.description]
     known = known[: len(first_that_fit(map(str, known), _KNOWN_TOKENS))]
     conditions = before.conditions_of(entity.name for entity in named)
     model = hire_remembering(ctx, LlmRole.LOGIC)
-    return chapter_analysis.take_stock(model, text, before.cast.language, known, conditions)
+    return chapter_analysis.read_scene_state(model, text, before.cast.language, known, conditions)
 
 
-def file_readings(ctx: RunContext, scope: AnalysisScope) -> None:
+def store_facts_and_cast(ctx: RunContext, scope: AnalysisScope) -> None:
     """Put locked chapters' facts in story memory, and their new entities in the cast."""
     with ctx.workspace.db.write() as session:
         for written in filter(_is_unstored, scope.chapters(session)):
@@ -123,7 +123,7 @@ def file_readings(ctx: RunContext, scope: AnalysisScope) -> None:
             _store_facts(session, written, written.reading.facts)
             text = session.get_one(ChapterVersion, written.version_id).text
             for profile in written.reading.figures:
-                _store_entity(session, written, Figure(**profile), text)
+                _store_entity(session, written, EntityProfile(**profile), text)
 
 
 def learn_from_feedback(ctx: RunContext, scope: AnalysisScope) -> None:
@@ -138,11 +138,11 @@ def learn_from_feedback(ctx: RunContext, scope: AnalysisScope) -> None:
             genre = session.get_one(Series, written.book.series_id).genre
         texts = [f"{f.text} (of “{f.passage[:300]}”)" if f.passage else f.text for f in feedback]
         model = hire_remembering(ctx, LlmRole.LOGIC)
-        notes = craft_notes.draw_notes(
+        notes = craft_notes.derive_notes(
             model, texts, arthurs_notes, owners_notes, language=written.book.language, genre=genre
         )
         with ctx.workspace.db.write() as session:
-            file_notes(ctx.workspace, session, written.book, notes)
+            save_notes(ctx.workspace, session, written.book, notes)
             for learned in filter(None, (session.get(Feedback, f.id) for f in feedback)):
                 learned.is_learned = True
         for note in notes:
@@ -231,7 +231,9 @@ def _store_facts(session: Session, written: WrittenChapter, facts: list[str]) ->
         session.delete(entry)
 
 
-def _store_entity(session: Session, written: WrittenChapter, profile: Figure, text: str) -> None:
+def _store_entity(
+    session: Session, written: WrittenChapter, profile: EntityProfile, text: str
+) -> None:
     """Add or describe an entity. A description stays, as the owner may have written it."""
     book, kind = written.book, EntityKind(profile.kind)
     entity = cast_of(session, book).called(profile.name)

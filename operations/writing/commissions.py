@@ -29,7 +29,7 @@ from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.concepts import find_secret
 from operations.writing.craft import parse_genre
-from operations.writing.estimates import estimate_design, estimate_study
+from operations.writing.estimates import estimate_catch_up, estimate_design
 from operations.writing.plans import checked_words
 from operations.writing.queue import queue_for_arthur, require_adopted
 
@@ -217,7 +217,7 @@ def _estimate(workspace: Workspace, session: Session, commission: Commission) ->
     plans = 0 if commission.is_arc else commission.last - commission.first + 1
     cost = estimate_design(workspace, commission.book_id, concepts, plans)
     if scope := scope_before(session, commission):
-        cost += estimate_study(workspace, session, scope)
+        cost += estimate_catch_up(workspace, session, scope)
     return cost
 
 

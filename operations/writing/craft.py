@@ -97,7 +97,7 @@ def notes_of(
     return arthurs, owners
 
 
-def file_notes(
+def save_notes(
     workspace: Workspace, session: Session, book: Book, notes: Sequence[ProposedNote]
 ) -> None:
     """Write notes into their layers. A replaced one goes only if the owner has not edited it."""

@@ -18,10 +18,7 @@ from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing import feedback
 from operations.writing.chapter_analysis import AnalysisScope
-from operations.writing.estimates import (
-    estimate_drafts,
-    estimate_study,
-)
+from operations.writing.estimates import estimate_catch_up, estimate_drafts
 from operations.writing.plans import planned_chapter, refuse_if_cut_off
 from operations.writing.queue import queue_for_arthur, require_adopted
 
@@ -36,7 +33,7 @@ class WritingOrder:
     by_beats: bool = False
 
 
-def chapters_ordered(session: Session, book: Book, order: WritingOrder) -> list[Chapter]:
+def chapters_to_write(session: Session, book: Book, order: WritingOrder) -> list[Chapter]:
     require_adopted(book)
     if order.count < 1:
         raise InvalidInput(f"Arthur can write one chapter or more, not {order.count}.")
@@ -62,9 +59,9 @@ def estimate_writing(workspace: Workspace, slug: str, order: WritingOrder) -> Es
     with workspace.db.read() as session:
         book = find_book(session, slug)
         required_setting(workspace, LlmRole.WRITER, book.id)
-        chapters = chapters_ordered(session, book, order)
+        chapters = chapters_to_write(session, book, order)
         calls = len(planned_chapter(session, chapters[0]).plan.beats) if order.by_beats else 1
-        analysis = estimate_study(
+        analysis = estimate_catch_up(
             workspace, session, AnalysisScope(book.id, chapters[0].number, True)
         )
     return analysis + estimate_drafts(workspace, book, len(chapters), calls)
@@ -81,7 +78,9 @@ def start_writing(workspace: Workspace, runner: Runner, slug: str, order: Writin
 
 def writing_parameters(session: Session, book: Book, order: WritingOrder) -> dict[str, Any]:
     """Return a run's parameters, with each chapter's version, which a draft may replace."""
-    chapters = [[chapter.id, chapter.version] for chapter in chapters_ordered(session, book, order)]
+    chapters = [
+        [chapter.id, chapter.version] for chapter in chapters_to_write(session, book, order)
+    ]
     return {"chapters": chapters, "by_beats": order.by_beats, "request": uuid.uuid4().hex}
 
 
@@ -89,7 +88,7 @@ def estimate_rewriting(workspace: Workspace, slug: str, key: ChapterKey) -> Esti
     with workspace.db.read() as session:
         book = find_book(session, slug)
         number = find_chapter(session, book, key).number
-        analysis = estimate_study(
+        analysis = estimate_catch_up(
             workspace, session, AnalysisScope(book.id, number, with_drafts=True)
         )
     return analysis + estimate_drafts(workspace, book, 1)

@@ -7,7 +7,7 @@ from sqlmodel import col, func, select
 from agents.arthur import draft
 from agents.arthur.draft import Prose
 from agents.arthur.judge import JudgeCriteria
-from agents.arthur.prompt import PromptInputs, context_of
+from agents.arthur.prompt import PromptInputs, build_prompt
 from agents.arthur.revision import JudgedDraft, polish
 from agents.formatting import bulleted
 from inkreel.checks import Outcome
@@ -94,11 +94,11 @@ def next_assignment(ctx: RunContext) -> Assignment | None:
     return None
 
 
-def lay_out_desk(ctx: RunContext, assignment: Assignment) -> DraftInProgress:
+def prepare_draft(ctx: RunContext, assignment: Assignment) -> DraftInProgress:
     ctx.chapter = assignment.number
     story = StorySoFar(ctx.workspace, assignment.slug, assignment.number)
     inputs = story.prompt_inputs()
-    if any(block.name == "craft" and block.is_shortened for block in context_of(inputs).blocks):
+    if any(block.name == "craft" and block.is_shortened for block in build_prompt(inputs).blocks):
         ctx.warn("The craft guides were shortened to fit. INKREEL_PROMPT_TOKENS gives more room.")
     return DraftInProgress(assignment, story, inputs)
 
@@ -142,7 +142,7 @@ def judge_and_revise(ctx: RunContext, work: DraftInProgress, prose: Prose) -> Ju
         return polish(writer, editor, prose, inputs, criteria, ctx.progress)
 
 
-def keep(ctx: RunContext, work: DraftInProgress, draft: JudgedDraft) -> bool:
+def save_version(ctx: RunContext, work: DraftInProgress, draft: JudgedDraft) -> bool:
     """Store the draft as a new version, and say whether a next chapter can be built on it."""
     assignment, judgement = work.assignment, draft.judgement
     old = assignment.base.text
@@ -188,7 +188,9 @@ def _reason_to_set_aside(prose: Prose, old: str, *, was_edited: bool) -> str:
         return "you changed the chapter meanwhile"
     if prose.is_cut_off and old:
         return "it is not whole"
-    return "it is far shorter than what it replaces" if draft.leaves_out(prose.text, old) else ""
+    return (
+        "it is far shorter than what it replaces" if draft.is_far_shorter(prose.text, old) else ""
+    )
 
 
 def _warnings(label: str, draft: JudgedDraft, aside: str) -> list[str]:
@@ -211,10 +213,10 @@ def _write_by_beats(ctx: RunContext, work: DraftInProgress, model: LanguageModel
         if parts:
             scene = scene_after(ctx, story.state, parts[-1])
             story.state.update_scene(scene.time_of_day, scene.conditions)
-        inputs = story.prompt_inputs(replace(whole.plan, beats=(beat,)), draft.joined(parts))
+        inputs = story.prompt_inputs(replace(whole.plan, beats=(beat,)), draft.join_parts(parts))
         inputs = replace(inputs, words=whole.words // len(beats), treatment=whole.treatment)
         prose = draft.write_beat(model, inputs, is_final=number == len(beats))
         parts.append(prose.text)
         if prose.is_cut_off:
             break
-    return Prose(draft.joined(parts), prose.is_cut_off)
+    return Prose(draft.join_parts(parts), prose.is_cut_off)

@@ -5,7 +5,7 @@ from math import ceil
 
 from sqlmodel import Session
 
-from agents.arthur.design import CHAPTERS_AT_ONCE, CONCEPT_TOKENS, TOKENS_A_PLAN
+from agents.arthur.design import CHAPTERS_AT_ONCE, CONCEPT_TOKENS, TOKENS_PER_PLAN
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import Usage
 from inkreel.text.tokens import estimate_tokens
@@ -14,7 +14,7 @@ from models.workspace import Workspace
 from operations.canon.extraction import unread_text
 from operations.providers.estimates import Estimate, estimate_of, question_usage
 from operations.runs.llm import setting_for
-from operations.writing.chapter_analysis import AnalysisScope, unread
+from operations.writing.chapter_analysis import AnalysisScope, unanalysed_chapters
 
 _CALLS_PER_ANALYSIS = 3
 _TOKENS_PER_ANSWER = 500
@@ -22,7 +22,7 @@ _TOKENS_PER_CLAIMS_CALL = 1200
 _USUAL_SHARE_OF_BUDGET = 0.6
 
 
-def estimate_questions(
+def estimate_calls(
     workspace: Workspace, what: str, role: LlmRole, book_id: int | None, usage: Usage
 ) -> Estimate:
     if not (setting := setting_for(workspace, role, book_id)):
@@ -30,23 +30,26 @@ def estimate_questions(
     return estimate_of(workspace, what, role, setting, usage)
 
 
-def estimate_reading(workspace: Workspace, book_id: int, texts: Iterable[str]) -> Estimate:
+def estimate_analysis(workspace: Workspace, book_id: int, texts: Iterable[str]) -> Estimate:
     sizes = list(map(estimate_tokens, texts))
     calls = _CALLS_PER_ANALYSIS * len(sizes)
     usage = question_usage(_CALLS_PER_ANALYSIS * sum(sizes), _TOKENS_PER_ANSWER * calls, calls)
-    return estimate_questions(workspace, "reading", LlmRole.LOGIC, book_id, usage)
+    return estimate_calls(workspace, "reading", LlmRole.LOGIC, book_id, usage)
 
 
 def estimate_claims(workspace: Workspace, book_id: int, texts: Iterable[str]) -> Estimate:
     sizes = list(map(estimate_tokens, texts))
     calls = sum(ceil(size / _TOKENS_PER_CLAIMS_CALL) for size in sizes)
     usage = question_usage(sum(sizes), _TOKENS_PER_ANSWER * calls, calls)
-    return estimate_questions(workspace, "reading", LlmRole.LOGIC, book_id, usage)
+    return estimate_calls(workspace, "reading", LlmRole.LOGIC, book_id, usage)
 
 
-def estimate_study(workspace: Workspace, session: Session, scope: AnalysisScope) -> Estimate:
-    texts = (session.get_one(ChapterVersion, t.version_id).text for t in unread(session, scope))
-    return estimate_reading(workspace, scope.book_id, texts)
+def estimate_catch_up(workspace: Workspace, session: Session, scope: AnalysisScope) -> Estimate:
+    texts = (
+        session.get_one(ChapterVersion, t.version_id).text
+        for t in unanalysed_chapters(session, scope)
+    )
+    return estimate_analysis(workspace, scope.book_id, texts)
 
 
 def estimate_drafts(workspace: Workspace, book: Book, chapters: int, calls: int = 1) -> Estimate:
@@ -57,22 +60,22 @@ def estimate_drafts(workspace: Workspace, book: Book, chapters: int, calls: int 
     writing = question_usage(chapters * read, chapters * written, chapters * (calls + 1))
     # This includes reading the draft for claims.
     judging = question_usage(chapters * 4 * prose, chapters * 2500, chapters * (calls + 5))
-    cost = estimate_questions(workspace, "writing", LlmRole.WRITER, book.id, writing)
-    return cost + estimate_questions(workspace, "judging", LlmRole.LOGIC, book.id, judging)
+    cost = estimate_calls(workspace, "writing", LlmRole.WRITER, book.id, writing)
+    return cost + estimate_calls(workspace, "judging", LlmRole.LOGIC, book.id, judging)
 
 
 def estimate_design(
     workspace: Workspace, book_id: int | None, concepts: int, plans: int
 ) -> Estimate:
     calls = concepts + ceil(plans / CHAPTERS_AT_ONCE)
-    written = (concepts * CONCEPT_TOKENS + plans * TOKENS_A_PLAN) // 2
+    written = (concepts * CONCEPT_TOKENS + plans * TOKENS_PER_PLAN) // 2
     read = calls * round(workspace.settings.prompt_tokens * _USUAL_SHARE_OF_BUDGET / 2)
     usage = question_usage(read, written, calls)
-    return estimate_questions(workspace, "design", LlmRole.WRITER, book_id, usage)
+    return estimate_calls(workspace, "design", LlmRole.WRITER, book_id, usage)
 
 
 def estimate_learning(workspace: Workspace, session: Session, scope: AnalysisScope) -> Estimate:
     """Estimate both the analysis of the scope's chapters and the extraction of their claims."""
     texts = (unread_text(session, written.chapter) for written in scope.chapters(session))
-    analysis = estimate_study(workspace, session, scope)
+    analysis = estimate_catch_up(workspace, session, scope)
     return analysis + estimate_claims(workspace, scope.book_id, texts)

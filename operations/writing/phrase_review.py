@@ -15,7 +15,7 @@ from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering, required_setting
 from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
-from operations.writing.estimates import estimate_questions
+from operations.writing.estimates import estimate_calls
 
 _RECENT_DRAFTS = 40
 
@@ -25,7 +25,7 @@ def estimate_review(workspace: Workspace) -> Estimate:
     if not (calls := len(_new_drafts(workspace))):
         raise Conflict("Arthur has written nothing since the phrases were last reviewed.")
     usage = question_usage(calls * workspace.settings.prompt_tokens, 300 * calls, calls)
-    return estimate_questions(workspace, "review", LlmRole.LOGIC, None, usage)
+    return estimate_calls(workspace, "review", LlmRole.LOGIC, None, usage)
 
 
 def start_review(workspace: Workspace, runner: Runner) -> int:

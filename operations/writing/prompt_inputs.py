@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session
 
-from agents.arthur.prompt import PromptInputs, context_of
-from agents.arthur.story import Figure, Plan
+from agents.arthur.prompt import PromptInputs, build_prompt
+from agents.arthur.story import EntityProfile, Plan
 from inkreel.errors import InkreelError
 from inkreel.lint.word_lists import filter_words
 from inkreel.remedies import join_message
@@ -19,10 +19,10 @@ from models.queries.plans import WrittenChapter, books_of, told_before
 from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
 from models.workspace import Workspace
 from operations.books.books import get_book
-from operations.canon.claim_anchors import follow_text
+from operations.canon.claim_anchors import update_anchors
 from operations.canon.dated_cast import DatedCast
-from operations.canon.document_files import refresh_mirrors
-from operations.canon.prompt_sections import figure_of, sections_for, world_before
+from operations.canon.document_files import refresh_files
+from operations.canon.prompt_context import profile_of, sections_for, world_before
 from operations.canon.working_set import ActiveEntity, best_facts, working_set
 from operations.lint.phrases import phrases
 from operations.memory.scope import Scope
@@ -60,8 +60,8 @@ class StorySoFar:
         self.workspace, self.number = workspace, number
         self.warnings: list[str] = []
         self.book = book = get_book(workspace, slug)
-        follow_text(workspace, book.id)
-        for edit in refresh_mirrors(workspace, book.series_id):
+        update_anchors(workspace, book.id)
+        for edit in refresh_files(workspace, book.series_id):
             self.warnings.append(f"Your edit of {edit.path.name} counts once it is imported.")
         with workspace.db.read() as session:
             count = len(chapters_of(session, book))
@@ -135,17 +135,19 @@ class StorySoFar:
         texts = _plan_text(plan), ending_of(text_so_far, _PREVIOUS_TEXT_TOKENS)
         return working_set(self.workspace, session, self.cast, self.written, *texts)
 
-    def _cast_and_lore(self, plan: Plan, about: str) -> tuple[list[Figure], list[Figure]]:
+    def _cast_and_lore(
+        self, plan: Plan, about: str
+    ) -> tuple[list[EntityProfile], list[EntityProfile]]:
         named_in = self.cast.named_in
         people = [e for e in named_in(plan.viewpoint, about) if e.kind is EntityKind.CHARACTER]
         tags = [*plan.locations, *plan.items]
         things = [*filter(None, map(self.cast.called, tags)), *named_in(*(tags or [about]))]
         lore = {
-            e.id: Figure(e.name, e.kind, _first_sentences(e.description, self.book.language))
+            e.id: EntityProfile(e.name, e.kind, _first_sentences(e.description, self.book.language))
             for e in things
             if e.kind is not EntityKind.CHARACTER and e.description
         }
-        return list(map(figure_of, people)), list(lore.values())
+        return list(map(profile_of, people)), list(lore.values())
 
     def _facts_and_examples(self, query: str, shown: str) -> tuple[list[str], list[str]]:
         """Search story memory, leaving out what the prompt has `shown` already."""
@@ -173,7 +175,7 @@ class StorySoFar:
 def show_context(workspace: Workspace, slug: str, number: int) -> PromptPreview:
     """Return the prompt that Arthur would be given, with the sealed concept masked."""
     story = StorySoFar(workspace, slug, number)
-    built = context_of(story.prompt_inputs())
+    built = build_prompt(story.prompt_inputs())
     sizes = [BlockSize(block.name, block.tokens, block.is_shortened) for block in built.blocks]
     sizes.insert(0, BlockSize("instructions", built.tokens - sum(s.tokens for s in sizes), False))
     prompt = f"{built.instructions}\n\n{built.text(masked=True)}"

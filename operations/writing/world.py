@@ -13,15 +13,15 @@ from models.queries.documents import put_section, sections_of
 from models.queries.plans import books_before, find_series, told_in
 from models.tables import Book, Document, RunKind, Section, Series
 from models.workspace import Workspace
-from operations.canon.document_files import refresh_mirrors
-from operations.canon.prompt_sections import world_before
+from operations.canon.document_files import refresh_files
+from operations.canon.prompt_context import world_before
 from operations.providers.estimates import question_usage
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering, required_setting
 from operations.runs.queue import get_run, queue_and_start
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
-from operations.writing.estimates import estimate_questions, estimate_study
+from operations.writing.estimates import estimate_calls, estimate_catch_up
 from operations.writing.queue import queue_for_arthur, require_adopted
 
 _EARLIER_TOKENS = 3000
@@ -42,7 +42,7 @@ def books_to_sum_up(session: Session, book: Book, *, with_unfinished: bool = Fal
 def add_to_world(ctx: RunContext, book: Book) -> None:
     workspace = ctx.workspace
     ctx.chapter = None
-    refresh_mirrors(workspace, book.series_id)
+    refresh_files(workspace, book.series_id)
     with ctx.step("world"):
         with workspace.db.read() as session:
             series, summaries = session.get_one(Series, book.series_id), _summaries(session, book)
@@ -57,7 +57,7 @@ def add_to_world(ctx: RunContext, book: Book) -> None:
             )
             section.series_id, section.source = series.id, key_of(summaries)
             put_section(session, section, f"{book.position}. {book.title}", text, by="arthur")
-    for edit in refresh_mirrors(workspace, book.series_id):
+    for edit in refresh_files(workspace, book.series_id):
         ctx.warn(f"{edit.path.name} has an edit of yours, so it is not rewritten. Import the edit.")
 
 
@@ -91,9 +91,9 @@ def start_summing_up(workspace: Workspace, runner: Runner, series_slug: str, slu
         require_adopted(book)
         if not (chapters := len(told_in(session, book))):
             raise Conflict(f"No chapter of “{book.title}” is written yet.")
-        cost = estimate_study(workspace, session, AnalysisScope(book.id, with_drafts=True))
+        cost = estimate_catch_up(workspace, session, AnalysisScope(book.id, with_drafts=True))
     usage = question_usage(200 * chapters, 1000)
-    cost += estimate_questions(workspace, "reading", LlmRole.LOGIC, book.id, usage)
+    cost += estimate_calls(workspace, "reading", LlmRole.LOGIC, book.id, usage)
     with queue_and_start(workspace, runner) as queue:
         run = queue_for_arthur(queue, RunKind.WORLD, book.id, cost)
     return run.id

@@ -7,7 +7,7 @@ from inkreel.providers.registry import RunsOn, place_of
 from inkreel.remedies import join_message
 from models.tables import Book
 from models.workspace import Workspace
-from operations.memory.embed import follow_languages
+from operations.memory.embed import switch_embedder_if_needed
 from operations.memory.gaps import gap_of
 from operations.memory.index_chapters import (
     chapters_to_cut,
@@ -33,7 +33,7 @@ def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
                 "Search finds the new text by keywords alone, because the embedder may cost "
                 "money. Run `inkreel embed` to search by meaning too."
             ]
-        follow_languages(workspace)
+        switch_embedder_if_needed(workspace)
         for book in incomplete:
             embed_entries(workspace, book_id=book.id)
     except InkreelError as error:

@@ -7,7 +7,7 @@ from inkreel.markets.alerts import parse_rule
 from models.tables.columns import now
 from operations.access.audit_log import read_ledger
 from operations.agent_tools.conversations import talk
-from operations.agent_tools.rounds import serve_tick
+from operations.agent_tools.rounds import run_scheduled_round
 from operations.markets.watchlist import set_alert
 from tests.support.market_kit import open_market
 from tests.support.pages import click, field
@@ -74,7 +74,7 @@ def test_a_refresh_that_gets_no_quotes_has_failed(market, visit):
     market.server.outage = HANG_UP
     run("market quotes --refresh")
     click(visit(workspace, "dashboard"), "Refresh")
-    serve_tick(workspace, "dash", now())
+    run_scheduled_round(workspace, "dash", now())
     talk(workspace, "dash", "How are the markets?")
     *failed, first = read_ledger(workspace)
     assert first.outcome == "done"

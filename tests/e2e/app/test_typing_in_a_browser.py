@@ -7,7 +7,7 @@ from agents.arthur.craft_notes import ProposedNote
 from agents.arthur.guides import Layer
 from models.queries.books import find_book, record_state
 from operations.books.chapters import read_chapter
-from operations.writing.craft import file_notes, read_craft
+from operations.writing.craft import read_craft, save_notes
 from tests.support.browser import app_alone, button, dialog, new_page, settle
 from tests.support.stack import until
 
@@ -84,7 +84,7 @@ def test_typing_in_craft_stays_when_a_lock_files_its_note(studio, app, page):
     settle(page)
     with workspace.db.write() as session:
         book = find_book(session, "low-tide")
-        file_notes(workspace, session, book, [ProposedNote(Layer.BOOK, "Fewer adverbs.")])
+        save_notes(workspace, session, book, [ProposedNote(Layer.BOOK, "Fewer adverbs.")])
         book.title = "Lower Tide"  # a sign that the page has been drawn again
         record_state(session, book, "Renamed")
     expect(page.locator("h1.title")).to_have_text("Lower Tide")

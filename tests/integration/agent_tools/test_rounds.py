@@ -11,7 +11,7 @@ from models.tables.columns import now
 from operations.agent_tools import arthur
 from operations.agent_tools.briefing import give_briefing
 from operations.agent_tools.conversations import agree, talk
-from operations.agent_tools.rounds import observe, serve_tick
+from operations.agent_tools.rounds import observe, run_scheduled_round
 from operations.books.books import update_book
 from operations.publishing.releases import parse_time, publish_chapters
 from operations.runs import schedules
@@ -44,8 +44,10 @@ def test_arthurs_news_is_filed_once_and_told_once(shop, monkeypatch):
 
 def test_a_night_of_missed_ticks_is_one_round(shop):
     night = [now() - timedelta(hours=hours) for hours in range(8, 0, -1)]
-    assert [serve_tick(shop.workspace, "arthur", due) for due in night] == [True] + [False] * 7
-    assert serve_tick(shop.workspace, "arthur", now())
+    assert [run_scheduled_round(shop.workspace, "arthur", due) for due in night] == [True] + [
+        False
+    ] * 7
+    assert run_scheduled_round(shop.workspace, "arthur", now())
 
 
 def test_missed_rounds_go_by_the_owners_clock(shop, monkeypatch):
@@ -65,7 +67,7 @@ def test_missed_rounds_go_by_the_owners_clock(shop, monkeypatch):
 def test_a_failed_round_is_news_once_a_day(shop):
     for _ in range(2):
         with pytest.raises(InvalidInput):
-            serve_tick(shop.workspace, "sync", now())
+            run_scheduled_round(shop.workspace, "sync", now())
     (news,) = give_briefing(shop.workspace).notifications
     assert "INKREEL_SYNC_DIR" in news["text"]
 

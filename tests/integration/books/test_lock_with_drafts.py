@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from operations.agent_tools.conversations import consequences, office_of
+from operations.agent_tools.conversations import consequences, tools_for
 from operations.books.chapters import list_chapters
 from tests.support.mcp_kit import connected
 from tests.support.pages import as_if_up
@@ -53,5 +53,5 @@ def test_the_tool_refuses_until_it_is_told_to_leave_the_typing_out(workspace):
 
 
 def test_teos_proposal_says_so_first(workspace):
-    proposal = office_of(workspace, "teo").lock("low-tide", "2")
+    proposal = tools_for(workspace, "teo").lock("low-tide", "2")
     assert SAID in consequences(workspace, "teo", proposal)[0]

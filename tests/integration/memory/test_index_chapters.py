@@ -190,7 +190,7 @@ def test_embedding_one_book_leaves_the_others(library):
 @pytest.mark.parametrize("force_again", [False, True])
 def test_an_interrupted_forced_run_goes_on_where_it_stopped(library, force_again):
     library.add("short", filler(1))
-    done = len(library.entries()) + index_chapters.BATCH
+    done = len(library.entries()) + index_chapters.BATCH_SIZE
     library.add("long", filler(2, LONG))
     total = len(library.entries())
     library.embedder.calls_left = 2
@@ -231,7 +231,10 @@ def test_a_change_of_embedder_never_mixes_spaces_and_can_be_interrupted(library,
     library.embedder.calls_left = 100
 
     assert [hit.distance for hit in library.find("heron") if hit.chapter == 2] == [None]
-    assert embed_memory(library.workspace, force=force).entries == total - 2 * index_chapters.BATCH
+    assert (
+        embed_memory(library.workspace, force=force).entries
+        == total - 2 * index_chapters.BATCH_SIZE
+    )
     library.assert_in_step()
 
 

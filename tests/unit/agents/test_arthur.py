@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.arthur.guides import Guide, Layer, fitted_guides, notes_in, with_note, without_note
-from agents.arthur.prompt import PromptInputs, context_of
-from agents.arthur.story import Condition, Figure, Plan, Thread
+from agents.arthur.guides import Guide, Layer, fit_guides, notes_in, with_note, without_note
+from agents.arthur.prompt import PromptInputs, build_prompt
+from agents.arthur.story import Condition, EntityProfile, Plan, Thread
 from agents.base import Agent, AgentType
 from agents.registry import Registry
 from inkreel import encryption
@@ -52,8 +52,8 @@ def test_the_prompt_keeps_its_budget_however_long_the_book(tokens):
         threads=[Thread(f"Thread {n}", "Open.") for n in many],
         previous_text=f"{long}The very end.",
         conditions=[Condition(f"Name {n}", "here") for n in many],
-        characters=[Figure(f"Name {n}", "character", long[:200]) for n in many],
-        lore=[Figure("Place", "place", long)],
+        characters=[EntityProfile(f"Name {n}", "character", long[:200]) for n in many],
+        lore=[EntityProfile("Place", "place", long)],
         guides=[
             Guide(layer, f"## A\n{long}\n## Notes from feedback\n- {layer} note") for layer in Layer
         ],
@@ -64,7 +64,7 @@ def test_the_prompt_keeps_its_budget_however_long_the_book(tokens):
         treatment=long,
         tokens=tokens,
     )
-    context = context_of(material)
+    context = build_prompt(material)
     assert estimate_tokens(context.instructions + context.text()) <= context.tokens <= tokens
     assert all(
         kept in context.text()
@@ -74,7 +74,7 @@ def test_the_prompt_keeps_its_budget_however_long_the_book(tokens):
 
 def test_small_guides_stay_whole_and_large_ones_lose_their_last_sections():
     large = "".join(f"## Part {n}\n{'Word. ' * 50}\n" for n in range(9))
-    text, is_shortened = fitted_guides([Guide(Layer.RULES, large), Guide(Layer.BOOK, "Rain.")], 300)
+    text, is_shortened = fit_guides([Guide(Layer.RULES, large), Guide(Layer.BOOK, "Rain.")], 300)
     assert is_shortened and "Rain." in text and "Part 2" in text and "Part 5" not in text
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from agents.arthur.replies import continued, prose_in, without_surroundings
+from agents.arthur.replies import extract_prose, join_continuation, without_surroundings
 from inkreel.text.markup import Span
 
 PROSE = "Surely the note could not mean it, but there it was:\n\n“Let me know,” it said."
@@ -18,7 +18,7 @@ PROSE = "Surely the note could not mean it, but there it was:\n\n“Let me know,
     ],
 )
 def test_remarks_headings_and_wrapping_go_and_the_prose_stays(form):
-    assert prose_in(form.format(PROSE), "The Weir") == PROSE
+    assert extract_prose(form.format(PROSE), "The Weir") == PROSE
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_remarks_headings_and_wrapping_go_and_the_prose_stays(form):
     ],
 )
 def test_what_only_stands_for_prose_is_none(reply):
-    assert not prose_in(reply)
+    assert not extract_prose(reply)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_what_only_stands_for_prose_is_none(reply):
 )
 def test_a_continuation_leaves_no_seam(cut, more):
     assert (
-        continued(f"Rain.\n\n{cut}", more)
+        join_continuation(f"Rain.\n\n{cut}", more)
         == "Rain.\n\nIt was shut. She lifted the latch and went in."
     )
 

@@ -31,8 +31,8 @@ from models.tables import Book, Chapter, ChapterPlan, Commission, EntityKind, Se
 from operations.books.books import add_book
 from operations.canon.dated_cast import DatedCast
 from operations.canon.documents import add_starters
-from operations.canon.prompt_sections import figure_of, sections_for, world_before
-from operations.canon.vectors import embed_entities_for
+from operations.canon.entity_vectors import embed_entities_for
+from operations.canon.prompt_context import profile_of, sections_for, world_before
 from operations.runs.context import RunContext
 from operations.runs.llm import hire
 from operations.runs.queue import find_run
@@ -44,7 +44,7 @@ from operations.writing.plans import planned_chapter, put_plan
 from operations.writing.story_state import StoryState
 
 
-def shelf_to_read(ctx: RunContext) -> AnalysisScope | None:
+def scope_to_analyse(ctx: RunContext) -> AnalysisScope | None:
     """Return the scope of all that is written of the series, up to the commission's book."""
     with ctx.workspace.db.read() as session:
         return scope_before(session, _get_commission(ctx, session))
@@ -108,7 +108,7 @@ def design_book(ctx: RunContext) -> None:
             ctx.run.book_id = find_run(session, ctx.run.id).book_id = book.id
 
 
-def design_jacket(ctx: RunContext) -> None:
+def design_blurb_and_cast(ctx: RunContext) -> None:
     with ctx.workspace.db.read() as session:
         commission = _get_commission(ctx, session)
         book = _get_book(session, commission)
@@ -116,7 +116,7 @@ def design_jacket(ctx: RunContext) -> None:
         return
     with ctx.step("jacket"):
         model = hire(ctx, LlmRole.WRITER)
-        blurb, profiles = design.design_jacket(model, _design_inputs(ctx), book.title)
+        blurb, profiles = design.design_blurb_and_cast(model, _design_inputs(ctx), book.title)
         with ctx.workspace.db.write() as session:
             session.get_one(Book, book.id).blurb = blurb
             for profile in profiles:
@@ -248,7 +248,7 @@ def _design_inputs(ctx: RunContext, sealed: int = 2) -> DesignInputs:
             arc_concepts=arcs_at(workspace, session, series.id, arc_position),
             book_concept=concept_of(workspace, session, series.id, book) if sealed > 1 else "",
             world=world_before(session, series, position),
-            cast=list(map(figure_of, entities)),
+            cast=list(map(profile_of, entities)),
             summaries=[a.summary or "" for id_, a in analyses if id_ == commission.book_id],
             threads=StoryState.after(written, cast).threads_for(""),
             handoff=(analyses[-1][1].handoff or "") if analyses else "",

@@ -5,7 +5,7 @@ from collections import Counter
 
 from sqlmodel import Session
 
-from agents.arthur.story import Figure
+from agents.arthur.story import EntityProfile
 from inkreel.text.keywords import keywords, query_keywords
 from models.queries.documents import CurrentSection, sections_of
 from models.queries.plans import books_of
@@ -45,8 +45,8 @@ def sections_for(session: Session, series: Series, about: str, language: str) ->
     return always + [text for _, _, text in sorted(relevant)]
 
 
-def figure_of(entity: Entity) -> Figure:
-    return Figure(entity.name, entity.kind, entity.description, entity.look, entity.voice)
+def profile_of(entity: Entity) -> EntityProfile:
+    return EntityProfile(entity.name, entity.kind, entity.description, entity.look, entity.voice)
 
 
 def _format_section(section: CurrentSection) -> str:
