@@ -15,7 +15,7 @@ from inkreel.remedies import join_message
 NO_TOOL = "none"
 REFUSED, REFUSED_IN_CZECH = "That did not work:", "To se nepovedlo:"
 _MAX_TOOL_CALLS = 4
-_MAX_RESULT_CHARACTERS = 12_000
+_MAX_RESULT_LENGTH = 12_000
 
 _TOOL_INSTRUCTIONS = """\
 Answer in the language of the last message. Where you lack a fact, use a tool instead of guessing: \
@@ -91,6 +91,10 @@ class Tool:
     """Takes each parameter as text, empty if the model gave none."""
     parameters: Mapping[str, str] = field(default_factory=dict)
 
+    def __str__(self) -> str:
+        parameters = "; ".join(f"{name}: {meaning}" for name, meaning in self.parameters.items())
+        return f"{self.name}({parameters}): {self.purpose}"
+
 
 class _Argument(BaseModel):
     name: str = said("The parameter", 40)
@@ -125,9 +129,7 @@ class Agent:
                 if result not in actions:
                     actions.append(result)
                 result = f"Proposed, and waiting for a yes: {result.label}"
-            transcript.append(
-                f'<result tool="{step.tool}">{result[:_MAX_RESULT_CHARACTERS]}</result>'
-            )
+            transcript.append(f'<result tool="{step.tool}">{result[:_MAX_RESULT_LENGTH]}</result>')
         return self.reply(step.message.strip(), step.emotion, actions)
 
     def observe(self, observations: Any) -> list[NewNotification]:
@@ -158,9 +160,7 @@ class Agent:
             if step.tool == NO_TOOL and not step.message.strip():
                 raise InvalidAnswer("It has neither a tool nor a message.")
 
-        tools = (
-            "".join(f"\n- {_describe_tool(self.tools[name])}" for name in tool_names) or " none."
-        )
+        tools = "".join(f"\n- {self.tools[name]}" for name in tool_names) or " none."
         instructions = f"{self.character}\n\n{_TOOL_INSTRUCTIONS}\n\nTools:{tools}"
         text = "\n\n".join(filter(None, transcript))
         return ask(model, Prompt(instructions, text, 800, temperature=0.7), schema, check)
@@ -174,8 +174,3 @@ class Agent:
             return join_message(REFUSED, error)
         self.has_started_work |= isinstance(result, RunStarted)
         return result
-
-
-def _describe_tool(tool: Tool) -> str:
-    parameters = "; ".join(f"{name}: {meaning}" for name, meaning in tool.parameters.items())
-    return f"{tool.name}({parameters}): {tool.purpose}"

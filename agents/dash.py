@@ -69,10 +69,8 @@ read the tape, and offer an alert."""
         for line in board.lines:
             quote = line.quote
             # A holiday or a thin share goes quiet for hours or days, which only the page shows.
-            is_stuck = line.standing is QuoteStatus.STALE or (
-                line.standing is QuoteStatus.UNANSWERED and not board.outage
-            )
-            if is_stuck and quote.is_frozen(board.at):
+            is_unanswered = line.standing is QuoteStatus.UNANSWERED and not board.outage
+            if (is_unanswered or line.standing is QuoteStatus.STALE) and quote.is_frozen(board.at):
                 since = formatter.moment(quote.quoted_at)
                 text = f"{quote.symbol} has had no new price since {since}."
                 text += " Its alerts cannot fire until it has."
@@ -93,9 +91,8 @@ read the tape, and offer an alert."""
             return self.reply(str(self.use("studio", language=language)), Emotion.SATISFIED)
         board = str(self.use("watchlist", language=language))
         formatter = MarketFormatter(None, czech)
-        is_doubtful = any(
-            f", {formatter.standing(s)}," in board for s in QuoteStatus if not s.is_current
-        )
+        warnings = [formatter.standing(status) for status in QuoteStatus if not status.is_current]
+        is_doubtful = any(f", {warning}," in board for warning in warnings)
         hint = _CZECH_HINT if czech else _ENGLISH_HINT
         if not any(hint in turn.text for turn in self.memory):
             board += f"\n{hint}"

@@ -77,9 +77,8 @@ class OwnerRequest:
         number = re.search(r"\b\d{1,4}\b", words)
         for (english, czech), verbs in _VERBS_BY_COMMAND.items():
             if re.search(rf"\b({verbs})\b", words):
-                return (czech if self.language == "cs" else english).format(
-                    number[0] if number else 3
-                )
+                command = czech if self.language == "cs" else english
+                return command.format(number[0] if number else 3)
         return None
 
     @property

@@ -15,7 +15,7 @@ from inkreel.providers.embeddings.minilm import MiniLmEmbedder
 from inkreel.settings import Settings
 from models.queries.books import add_chapter, put_in_order
 from models.queries.entities import entities_of
-from models.tables import Relation
+from models.tables import EntryKind, Relation
 from models.workspace import Workspace
 from operations.books.books import add_book
 from operations.canon.claims import NewClaim, add_claims
@@ -62,7 +62,7 @@ def make_book(home: Path, count: int) -> tuple[Workspace, list[str]]:
             )
     embed_entities(workspace, book.id, MiniLmEmbedder())
     for chapter in chapters[-4:-1]:
-        index_chapters.choose_style_examples(workspace, chapter.id)
+        index_chapters.cut_chapter(workspace, chapter.id, [EntryKind.STYLE_EXAMPLE])
     index_chapters.embed_entries(workspace)
     return workspace, names
 

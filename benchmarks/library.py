@@ -70,10 +70,9 @@ def import_and_lock(workspace: Workspace, files: list[Path]) -> None:
         freeze_chapters(workspace, file.stem, None)
         book_id = get_book(workspace, file.stem).id
         with workspace.db.read() as session:
-            chapter_ids = index_chapters.chapters_with_gaps(workspace, session, book_id)
+            chapter_ids = index_chapters.chapters_with_gaps(session, book_id)
         for chapter_id in chapter_ids:
-            index_chapters.cut_passages(workspace, chapter_id)
-            index_chapters.choose_style_examples(workspace, chapter_id)
+            index_chapters.cut_chapter(workspace, chapter_id)
         index_chapters.embed_entries(workspace, book_id=book_id)
 
 

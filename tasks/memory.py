@@ -3,7 +3,7 @@
 from inkreel.errors import Conflict, NotFound, ProviderError, QuotaSpent
 from inkreel.providers.registry import embedder_for
 from inkreel.remedies import Remedy, join_message
-from models.tables import Book
+from models.tables import Book, EntryKind
 from operations.canon.entity_vectors import embed_entities_for
 from operations.memory import index_chapters
 from operations.memory.embed import switch_embedder_if_needed
@@ -27,7 +27,7 @@ def find_gaps() -> list[int]:
     """Return the ids of the chapters that story memory does not have whole."""
     ctx = current_run()
     with ctx.workspace.db.read() as session:
-        return index_chapters.chapters_with_gaps(ctx.workspace, session, ctx.book_id)
+        return index_chapters.chapters_with_gaps(session, ctx.book_id)
 
 
 @retrying_task("Cut the passages")
@@ -36,7 +36,7 @@ def cut_passages(chapter_ids: list[int]) -> None:
     with ctx.step("passages"):
         for done, chapter_id in enumerate(chapter_ids):
             ctx.progress(done, len(chapter_ids))
-            index_chapters.cut_passages(ctx.workspace, chapter_id)
+            index_chapters.cut_chapter(ctx.workspace, chapter_id, [EntryKind.PASSAGE])
 
 
 @retrying_task("Choose the style examples")
@@ -45,7 +45,7 @@ def choose_style_examples(chapter_ids: list[int]) -> None:
     with ctx.step("style"):
         for done, chapter_id in enumerate(chapter_ids):
             ctx.progress(done, len(chapter_ids))
-            index_chapters.choose_style_examples(ctx.workspace, chapter_id)
+            index_chapters.cut_chapter(ctx.workspace, chapter_id, [EntryKind.STYLE_EXAMPLE])
 
 
 @retrying_task("Embed book {book_id}")

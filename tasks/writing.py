@@ -29,18 +29,11 @@ def write_chapter(number: int) -> bool:
     assignment = draft_steps.next_assignment(ctx)
     if not assignment or assignment.number != number:  # it has been written meanwhile
         return True
-    work = draft_steps.prepare_draft(ctx, assignment)
-    draft_steps.stage(ctx, work)
-    prose = draft_steps.write(ctx, work)
-    draft = draft_steps.judge_and_revise(ctx, work, prose)
-    return draft_steps.save_version(ctx, work, draft)
+    return draft_steps.draft_chapter(ctx, assignment)
 
 
 @retrying_task("Rewrite chapter {number}")
 def rewrite_chapter(number: int) -> None:
     ctx = current_run()
     if assignment := draft_steps.next_assignment(ctx):
-        work = draft_steps.prepare_draft(ctx, assignment)
-        prose = draft_steps.rewrite(ctx, work)
-        draft = draft_steps.judge_and_revise(ctx, work, prose)
-        draft_steps.save_version(ctx, work, draft)
+        draft_steps.draft_chapter(ctx, assignment)

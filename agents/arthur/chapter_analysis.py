@@ -37,7 +37,7 @@ _WORLD_HEADINGS = {
 
 @dataclass(frozen=True)
 class SceneSetting:
-    """The state of the scene at the end of a text, and the entities that appear in it."""
+    """The scene at the end of a text, and who is in it. The fields are `ChapterAnalysis`'s."""
 
     time_of_day: str
     conditions: list[Condition]
@@ -106,10 +106,9 @@ def write_handoff(
     sections = tagged(known_threads=bulleted(threads), chapter=text)
     task = "Hand over to whoever writes the next chapter. A thread is a question that readers hold."
     answer = _ask(model, language, sections, task, _Handoff, check)
-    changed = [
-        Thread(one_line(t.name), one_line(t.standing), t.is_resolved) for t in answer.threads
-    ]
-    return one_line(answer.handoff), [thread for thread in changed if has_words(thread.name)]
+    named = (thread for thread in answer.threads if has_words(thread.name))
+    changed = [Thread(one_line(t.name), one_line(t.standing), t.is_resolved) for t in named]
+    return one_line(answer.handoff), changed
 
 
 def read_scene_state(
@@ -128,9 +127,7 @@ def read_scene_state(
         if c.name:
             states.append(Condition(c.name, c.location, c.items, c.clothing, c.wounds))
             profiles.append(EntityProfile(c.name, "character", c.description, c.look, c.voice))
-    profiles += [
-        EntityProfile(one_line(e.name), e.kind, one_line(e.description)) for e in answer.lore
-    ]
+    profiles += [lore.profile() for lore in answer.lore]
     profiles = [profile for profile in profiles if has_words(profile.name)]
     return SceneSetting(_without_placeholder(answer.time_of_day), states, profiles)
 

@@ -69,11 +69,9 @@ def derive_notes(
         replaced = {number for note in answer.notes for number in note.replaces}
         if unknown := replaced - set(range(1, len(arthurs_notes) + 1)):
             raise InvalidAnswer(f"You have no notes with the numbers {sorted(unknown)}.")
-        kept_layers = [
-            note.layer for number, note in enumerate(arthurs_notes, 1) if number not in replaced
-        ]
+        kept = [note.layer for n, note in enumerate(arthurs_notes, 1) if n not in replaced]
         for layer in {note.layer for note in answer.notes}:
-            count = [*kept_layers, *(note.layer for note in answer.notes)].count(layer)
+            count = kept.count(layer) + [note.layer for note in answer.notes].count(layer)
             if count > MAX_NOTES_IN_A_LAYER:
                 raise InvalidAnswer(f"The layer {layer} would have {count} notes. Merge some.")
 

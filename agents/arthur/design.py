@@ -102,6 +102,9 @@ class Lore(BaseModel):
     kind: Literal["place", "item", "faction"]
     description: str = said("Two sentences", 300)
 
+    def profile(self) -> EntityProfile:
+        return EntityProfile(one_line(self.name), self.kind, one_line(self.description))
+
 
 class _BlurbAndCast(BaseModel):
     blurb: str = said("For the back cover, about 100 words", 900)
@@ -109,7 +112,7 @@ class _BlurbAndCast(BaseModel):
     lore: list[Lore] = listed("New places, things and groups that matter", 0, 8)
 
 
-class _ChapterPlan(BaseModel):
+class _Plan(BaseModel):
     title: str = said("Without a number", 60)
     viewpoint: str = said("One character's name", 60)
     beats: list[str] = listed("What happens, a sentence each, naming who is there", 3, 6)
@@ -148,11 +151,9 @@ def design_blurb_and_cast(
 
     task = f"Give the blurb, cast and lore of “{title}”. {_NO_SPOILERS}"
     answer = _ask(model, inputs, task, _BlurbAndCast, 3000, check, is_public=True)
-    entries = [{"kind": "character", **c.model_dump()} for c in answer.characters]
-    entries += [lore.model_dump() for lore in answer.lore]
-    profiles = [
-        EntityProfile(**{k: one_line(text) for k, text in entry.items()}) for entry in entries
-    ]
+    characters = ({field: one_line(text) for field, text in c} for c in answer.characters)
+    profiles = [EntityProfile(kind="character", **fields) for fields in characters]
+    profiles += [lore.profile() for lore in answer.lore]
     return answer.blurb.strip(), [profile for profile in profiles if has_words(profile.name)]
 
 
@@ -180,9 +181,7 @@ def plan_chapters(
         "the viewpoint character lives through. Say what happens and what is seen; keep hidden "
         "causes out until the chapter that reveals them, and copy no sentence of a concept."
     )
-    schema = create_model(
-        "Chapters", chapters=(list[_ChapterPlan], listed("In order", count, count))
-    )
+    schema = create_model("Chapters", chapters=(list[_Plan], listed("In order", count, count)))
     max_tokens = TOKENS_PER_PLAN * (count + 1)
     answer: Any = _ask(model, inputs, task, schema, max_tokens, check, is_public=True)
     return [Plan(**chapter.model_dump()).tidied() for chapter in answer.chapters]

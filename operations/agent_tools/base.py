@@ -57,12 +57,10 @@ def chapter_arguments(
 
 
 def chapter_ref(action: Action) -> ChapterRef:
-    arguments = action.arguments
-    if "chapter_id" not in arguments:
+    args = action.arguments
+    if "chapter_id" not in args:
         raise Conflict("That proposal may mean another chapter by now. Ask again.")
-    return ChapterRef(
-        arguments["chapter_id"], arguments.get("version"), arguments.get("locked_version")
-    )
+    return ChapterRef(args["chapter_id"], args.get("version"), args.get("locked_version"))
 
 
 def parse_number(text: str, what: str = "a chapter's number") -> int:

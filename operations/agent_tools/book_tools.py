@@ -18,7 +18,14 @@ from operations.workflows.lock import (
     start_remembering,
     unsaved_typing,
 )
-from operations.writing import draft_requests
+from operations.writing.draft_requests import (
+    WritingOrder,
+    chapters_to_write,
+    estimate_rewriting,
+    estimate_writing,
+    start_rewriting,
+    start_writing,
+)
 
 BOOK = {"book": "its short name; empty for the open one"}
 CHAPTER = {**BOOK, "chapter": "its number"}
@@ -37,10 +44,10 @@ class BookTools(AgentTools):
         workspace, book = self.workspace, action.arguments.get("book", "")
         number, lines = action.arguments.get("chapter", 0), []
         if action.name == "write":
-            order = draft_requests.WritingOrder(chapter_ref(action))
-            lines = [draft_requests.estimate_writing(workspace, book, order).sentence]
+            order = WritingOrder(chapter_ref(action))
+            lines = [estimate_writing(workspace, book, order).sentence]
         elif action.name == "rewrite":
-            lines = [draft_requests.estimate_rewriting(workspace, book, number).sentence]
+            lines = [estimate_rewriting(workspace, book, number).sentence]
         elif action.name == "lock":
             impacts = freeze_chapters(workspace, book, [number], preview=True).values()
             lines = unsaved_typing(workspace, book, [number])
@@ -51,15 +58,11 @@ class BookTools(AgentTools):
     def carry_out(self, action: Action) -> str:
         workspace, book = self.workspace, action.arguments.get("book", "")
         if action.name == "write":
-            runner, order = self.require_runner(), draft_requests.WritingOrder(chapter_ref(action))
-            return self.describe_started(
-                draft_requests.start_writing(workspace, runner, book, order)
-            )
+            runner, order = self.require_runner(), WritingOrder(chapter_ref(action))
+            return self.describe_started(start_writing(workspace, runner, book, order))
         if action.name == "rewrite":
             runner, text = self.require_runner(), action.arguments["feedback"]
-            run_id = draft_requests.start_rewriting(
-                workspace, runner, book, chapter_ref(action), text
-            )
+            run_id = start_rewriting(workspace, runner, book, chapter_ref(action), text)
             return self.describe_started(run_id)
         if action.name == "lock":
             freeze_chapters(workspace, book, [chapter_ref(action)])
@@ -86,16 +89,12 @@ class BookTools(AgentTools):
     def write(self, book: str) -> Action:
         slug = self.find_slug(book)
         with self.workspace.db.read() as session:
-            order = draft_requests.WritingOrder()
-            (chapter,) = draft_requests.chapters_to_write(session, find_book(session, slug), order)
+            (chapter,) = chapters_to_write(session, find_book(session, slug), WritingOrder())
         arguments = chapter_arguments(slug, chapter, "working")
         return Action("write", f"Write the next chapter of {slug}", arguments)
 
     def lock(self, book: str, chapter: str) -> Action:
-        arguments = self.find_chapter(book, chapter, "working")
-        return Action(
-            "lock", f"Lock chapter {arguments['chapter']} of {arguments['book']}", arguments
-        )
+        return chapter_action("lock", "Lock", self.find_chapter(book, chapter, "working"))
 
     def find_slug(self, book: str) -> str:
         """Return the slug of the book named by slug or title, the open book, or the only one."""
@@ -128,3 +127,7 @@ class BookTools(AgentTools):
         if state in (RunState.QUEUED, RunState.RUNNING):
             return RunStarted(f"It is under way, as run {run_id}.")
         return RunStarted(f"Run {run_id} is {state}.")
+
+
+def chapter_action(name: str, verb: str, arguments: dict[str, Any]) -> Action:
+    return Action(name, f"{verb} chapter {arguments['chapter']} of {arguments['book']}", arguments)

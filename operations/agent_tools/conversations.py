@@ -103,9 +103,8 @@ def agree(workspace: Workspace, runner: Runner | None, agent: str, action: Actio
 def _audited(workspace: Workspace, agent: str, tool: Tool) -> Tool:
     def use(**given: str) -> str | Action:
         with recorded(workspace, agent, "chat", tool.name) as entry:
-            entry.take_arguments(
-                {name: _number_or_text(text) for name, text in given.items() if text}
-            )
+            arguments = {name: _number_or_text(text) for name, text in given.items() if text}
+            entry.take_arguments(arguments)
             result = tool.use(**given)
             if isinstance(result, Action):
                 entry.take_arguments(_audit_arguments(result))

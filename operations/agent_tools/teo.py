@@ -1,7 +1,6 @@
 """Teo's tools. They start free work at once, and propose all other work."""
 
 from itertools import groupby
-from typing import Any
 
 from agents.base import Action, RunStarted, Tool
 from agents.formatting import bulleted
@@ -9,7 +8,7 @@ from agents.teo import Teo
 from inkreel.errors import Conflict
 from models.tables import Gate
 from operations.agent_tools.base import chapter_ref, parse_number
-from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools
+from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools, chapter_action
 from operations.agent_tools.briefing import briefing_inputs, give_briefing
 from operations.books.books import list_books
 from operations.canon.findings import list_findings
@@ -112,7 +111,7 @@ class TeoTools(BookTools):
 
     def produce(self, book: str, chapter: str) -> str | Action:
         arguments = self.find_chapter(book, chapter, "locked")
-        return self._start_if_free(_chapter_action("produce", "Produce", arguments))
+        return self._start_if_free(chapter_action("produce", "Produce", arguments))
 
     def have_written(self, book: str) -> str | Action:
         return self._start_if_free(self.write(book))
@@ -127,10 +126,10 @@ class TeoTools(BookTools):
             raise Conflict("That episode waits at no gate.")
         arguments = self.find_chapter(book, chapter)
         arguments |= {"gate": standing.gate, "revision": standing.revision}
-        return _chapter_action("approve", f"Approve {standing.gate} in", arguments)
+        return chapter_action("approve", f"Approve {standing.gate} in", arguments)
 
     def publish(self, book: str, chapter: str) -> Action:
-        action = _chapter_action("publish", "Publish", self.find_chapter(book, chapter, "locked"))
+        action = chapter_action("publish", "Publish", self.find_chapter(book, chapter, "locked"))
         for release in releases(self.workspace, action.arguments["book"]):
             if release.chapter == action.arguments["chapter"] and release.due_at:
                 early = f"now, and not on {release.due_at:%Y-%m-%d %H:%M} as scheduled"
@@ -146,7 +145,3 @@ class TeoTools(BookTools):
         if cost := self.consequences(action):
             return Action(action.name, " ".join([f"{action.label}.", *cost]), action.arguments)
         return self.carry_out(action)
-
-
-def _chapter_action(name: str, verb: str, arguments: dict[str, Any]) -> Action:
-    return Action(name, f"{verb} chapter {arguments['chapter']} of {arguments['book']}", arguments)

@@ -45,7 +45,7 @@ class ListedChapter:
 def list_chapters(workspace: Workspace, slug: str) -> list[ListedChapter]:
     with workspace.db.read() as session:
         book = find_book(session, slug)
-        gaps = set(chapters_with_gaps(workspace, session, book.id))
+        gaps = set(chapters_with_gaps(session, book.id))
         return [
             ListedChapter(
                 chapter,

@@ -101,9 +101,7 @@ class DatedCast(Cast):
                 for place, alias in enumerate(filter(known.known_as, apart), 1)
             ]
             if name:
-                others = [
-                    profile for alias in apart for profile in profiles.get(alias.casefold(), [])
-                ]
+                others = [p for alias in apart for p in profiles.get(alias.casefold(), [])]
                 texts_so_far = _without(row, [*later_profiles, *others])
                 texts_so_far["description"] = self.shorten(texts_so_far["description"])
                 # The whole name stays as an alias, since the chapters' analyses may use it.
@@ -156,10 +154,8 @@ def _name_so_far(row: Entity, known: KnownNames, known_later: KnownNames) -> str
     """Return the part of a name known so far, or "". A name that no chapter has is whole."""
     if row.name.islower() or known.has_in_full(row.name):
         return row.name
-    is_named_later = known_later.has_in_full(row.name) or any(
-        not known.has_as_a_name(word) for word in known_later.names_in(row.name)
-    )
-    if not is_named_later:
+    later_words = known_later.names_in(row.name)
+    if not known_later.has_in_full(row.name) and all(map(known.has_as_a_name, later_words)):
         return row.name
     if row.kind is EntityKind.CHARACTER and (part := known.known_as(row.name)):
         return part

@@ -107,10 +107,9 @@ def _import_edit(session: Session, series: Series, edit: HandEdit) -> None:
         elif stored and stored.edit.text != old:  # it has changed in both places, and both are kept
             heading, stored = f"{heading} (from the file)", None
         if text or stored:
-            section = (
-                stored.section if stored else Section(series_id=series.id, document=edit.document)
-            )
-            always = bool(stored and stored.edit.always)
+            section, always = Section(series_id=series.id, document=edit.document), False
+            if stored:
+                section, always = stored.section, stored.edit.always
             put_section(session, section, heading, text, by="file", always=always)
 
 

@@ -174,7 +174,6 @@ def _absorb(session: Session, source: Entity, target: Entity) -> None:
 
 
 def _move_findings(session: Session, source: Entity, target: Entity) -> None:
-    for finding in session.exec(
-        select(Finding).filter_by(entity_id=source.id, other_entity_id=None)
-    ):
+    findings = select(Finding).filter_by(entity_id=source.id, other_entity_id=None)
+    for finding in session.exec(findings):
         finding.entity_id = target.id

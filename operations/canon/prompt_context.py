@@ -16,9 +16,7 @@ _MIN_SHARED_WORDS = 2
 
 def world_before(session: Session, series: Series, position: int) -> list[str]:
     """Return the world before that book: the latest book, the owner's sections, the rest."""
-    positions = {
-        book.id: book.position for book in books_of(session, series.id) if not book.archived
-    }
+    positions = {b.id: b.position for b in books_of(session, series.id) if not b.archived}
     sections = sections_of(session, series, Document.WORLD)
     books = [s for s in sections if positions.get(s.section.book_id or 0, position) < position]
     books.sort(key=lambda s: -positions[s.section.book_id or 0])
@@ -32,14 +30,12 @@ def sections_for(session: Session, series: Series, about: str, language: str) ->
     sections = [s for document in documents for s in sections_of(session, series, document)]
     others, asked = [s for s in sections if not s.edit.always], set(query_keywords(about, language))
     shared = [asked & set(keywords(_format_section(section), language)) for section in others]
-    sections_by_word = Counter(word for words in shared for word in words)
+    frequency = Counter(word for words in shared for word in words)
     relevant = []
     for section, words in zip(others, shared, strict=True):
         in_heading = words & set(keywords(section.edit.heading, language))
         if in_heading or len(words) >= _MIN_SHARED_WORDS:
-            rarity = (
-                math.log(1 + len(others) / sections_by_word[word]) for word in [*words, *in_heading]
-            )
+            rarity = (math.log(1 + len(others) / frequency[word]) for word in [*words, *in_heading])
             relevant.append((-math.fsum(rarity), section.section.id, _format_section(section)))
     always = [_format_section(section) for section in sections if section.edit.always]
     return always + [text for _, _, text in sorted(relevant)]

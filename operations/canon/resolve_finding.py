@@ -166,9 +166,7 @@ def fix_prose(workspace: Workspace, finding_id: int, text: str | None = None) ->
         # Words that still hold the quotation have not answered it, whatever else they change.
         if not locate(passage.quote, after):
             finding.state = FindingState.FIXED
-        record_state(
-            session, session.get_one(Book, passage.book.id), f"Corrected “{version.title}”"
-        )
+        record_state(session, _book_of(session, chapter.id), f"Corrected “{version.title}”")
     is_locked = was_locked or bool(locked)
     return FixedPassage(passage.book.slug, chapter.number, version.number, before, after, is_locked)
 

@@ -84,9 +84,8 @@ def best_facts(
     predicates, by_id = load_predicates(workspace.predicates_file), {a.entity.id: a for a in active}
     asked = set(query_keywords(beats, book.language))
     unordered = _unordered_chapters(session, book, written)
-    order = {
-        id_: place for place, id_ in enumerate([*unordered, *(one.chapter.id for one in written)])
-    }
+    chapter_ids = unordered + [one.chapter.id for one in written]
+    order = {chapter_id: place for place, chapter_id in enumerate(chapter_ids)}
     best: dict[tuple[int, str], tuple[tuple[float, ...], float, str]] = {}
     row_ids = [row_id for entity_id in by_id for row_id in cast.row_ids(entity_id)]
     for claim in _candidates(session, row_ids, order):

@@ -53,7 +53,7 @@ def phrases(workspace: Workspace, language: str) -> list[str]:
         for key in _by_identity(review.removed, language):
             listed.pop(key, None)
         listed = _by_identity(review.added, language) | listed
-    kept = [phrase for phrase in listed.values() if not _is_allowed(phrase, allowed, language)]
+    kept = _without_allowed(listed.values(), allowed, language)
     return list(_by_identity([*banned, *kept], language).values())
 
 
@@ -90,20 +90,14 @@ def apply_review(
 ) -> PhraseReview:
     """Make and log the changes that a model proposes, short of overruling the owner."""
     language = chosen_language(language)
-    adding, removing = (
-        _by_identity(
-            (p for entry in entries for p in alternatives(_without_markup(entry))), language
-        )
-        for entries in (add, remove)
-    )
+    adding = _by_identity(_expanded(add), language)
+    removing = _by_identity(_expanded(remove), language)
     with _lock(workspace):
         banned, allowed = _own_entries(workspace, language)
         own = _by_identity(banned, language)
         listed = _by_identity(phrases(workspace, language), language)
         new = [p for key, p in adding.items() if key not in listed and key not in removing]
-        added = [
-            p for p in new if is_bannable(p, language) and not _is_allowed(p, allowed, language)
-        ]
+        added = _without_allowed([p for p in new if is_bannable(p, language)], allowed, language)
         unwanted = [key for key in removing if key in listed and key not in adding]
         review = PhraseReview(
             at=datetime.now(UTC),
@@ -133,8 +127,12 @@ def _own_entries(workspace: Workspace, language: str) -> tuple[list[str], list[s
     allowed: list[str] = []
     for line in own_text(workspace, language).splitlines():
         entry, is_allowed = _ALLOW.subn("", _without_markup(_COMMENT.sub("", line)))
-        (allowed if is_allowed else banned).extend(alternatives(_without_markup(entry)))
+        (allowed if is_allowed else banned).extend(_expanded([entry]))
     return banned, allowed
+
+
+def _expanded(entries: Iterable[str]) -> list[str]:
+    return [phrase for entry in entries for phrase in alternatives(_without_markup(entry))]
 
 
 def _without_markup(entry: str) -> str:
@@ -149,8 +147,8 @@ def _by_identity(entries: Iterable[str], language: str) -> dict[Keys, str]:
     return found
 
 
-def _is_allowed(phrase: str, allowed: Sequence[str], language: str) -> bool:
-    return any(includes(phrase, part, language) for part in allowed)
+def _without_allowed(banned: Iterable[str], allowed: Sequence[str], language: str) -> list[str]:
+    return [p for p in banned if not any(includes(p, part, language) for part in allowed)]
 
 
 def _with_newlines(text: str) -> str:

@@ -23,8 +23,7 @@ from operations.memory.gaps import books_named
 from operations.memory.index_chapters import (
     BATCH_SIZE,
     chapters_to_cut,
-    choose_style_examples,
-    cut_passages,
+    cut_chapter,
     embed_entries,
     entries_to_embed,
     source_of,
@@ -81,8 +80,7 @@ def embed_memory(
             cost = estimate_embedding(workspace, texts, whole=False).sentence
             return Embedded(name, dimensions, replaced, len(chapters), len(texts), cost)
     for chapter_id in chapters:
-        cut_passages(workspace, chapter_id)
-        choose_style_examples(workspace, chapter_id)
+        cut_chapter(workspace, chapter_id)
     book_id = book_ids[0] if slug is not None else None
     entries = _change_space(workspace, embedder, book_id, book_ids) if replaced else 0
     if force:

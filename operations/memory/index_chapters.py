@@ -1,7 +1,7 @@
 """The steps that bring story memory in step with a book's locked chapters."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,7 +47,7 @@ class ChapterSource:
         return [(span, plain(span.of(self.text))) for span in spans]
 
 
-def chapters_with_gaps(workspace: Workspace, session: Session, book_id: int) -> list[int]:
+def chapters_with_gaps(session: Session, book_id: int) -> list[int]:
     """Return the ids of the chapters that must be cut or embedded."""
     unembedded = select(Chapter.id).join(MemoryEntry).where(Chapter.book_id == book_id)
     lacking = session.exec(unembedded.where(wants_vector()).distinct())
@@ -67,14 +67,19 @@ def chapters_to_cut(session: Session, book_id: int) -> list[int]:
     return sorted({row[0] for row in present.symmetric_difference(expected)})
 
 
-def cut_passages(workspace: Workspace, chapter_id: int) -> None:
-    """Make the chapter's passages those of its locked version, or remove them if it has none."""
-    _cut(workspace, chapter_id, EntryKind.PASSAGE)
-
-
-def choose_style_examples(workspace: Workspace, chapter_id: int) -> None:
-    """Make the chapter's style examples those of its locked version, or remove them."""
-    _cut(workspace, chapter_id, EntryKind.STYLE_EXAMPLE)
+def cut_chapter(
+    workspace: Workspace, chapter_id: int, kinds: Collection[EntryKind] = CUT_KINDS
+) -> None:
+    """Make the chapter's passages and style examples those of its locked version, if any."""
+    while True:
+        with workspace.db.read() as session:
+            source = source_of(session, chapter_id)
+        pieces = {kind: source.cut(kind) if source else [] for kind in kinds}
+        with workspace.db.write() as session:
+            if source_of(session, chapter_id) == source:  # else it was locked anew meanwhile
+                for kind in kinds:
+                    _replace_entries(session, chapter_id, kind, source, pieces[kind])
+                return
 
 
 def embed_entries(
@@ -117,17 +122,6 @@ def source_of(session: Session, chapter_id: int) -> ChapterSource | None:
     query = query.join(Chapter).join(ChapterVersion, _IS_LOCKED_VERSION)
     row = session.exec(query.where(Chapter.id == chapter_id)).first()
     return ChapterSource(*row) if row else None
-
-
-def _cut(workspace: Workspace, chapter_id: int, kind: EntryKind) -> None:
-    while True:
-        with workspace.db.read() as session:
-            source = source_of(session, chapter_id)
-        pieces = source.cut(kind) if source else []
-        with workspace.db.write() as session:
-            if source_of(session, chapter_id) == source:  # else it was locked anew meanwhile
-                _replace_entries(session, chapter_id, kind, source, pieces)
-                return
 
 
 def _replace_entries(

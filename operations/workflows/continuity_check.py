@@ -170,16 +170,16 @@ def _store_unless_known(session: Session, finding: Finding, chapters: list[int])
 
 
 def _unread_for_plot(session: Session, book: Book) -> list[Chapter]:
-    digests = (
-        (c, paragraphs_by_digest(version_of(session, c).text)) for c in chapters_of(session, book)
-    )
-    return [c for c, own in digests if sorted(own) != check_of(session, c.id).read_for_plot]
+    def is_unread(chapter: Chapter) -> bool:
+        digests = sorted(paragraphs_by_digest(version_of(session, chapter).text))
+        return digests != check_of(session, chapter.id).read_for_plot
+
+    return list(filter(is_unread, chapters_of(session, book)))
 
 
 def _threads_key(session: Session, book: Book) -> str | None:
     """Return a key of the book's threads, or None if they have been checked as they are."""
     written = told_in(session, book)
     key = key_of([one.reading.threads if one.reading else None for one in written])
-    return (
-        key if written and check_of(session, written[-1].chapter.id).threads_read != key else None
-    )
+    is_checked = not written or check_of(session, written[-1].chapter.id).threads_read == key
+    return None if is_checked else key

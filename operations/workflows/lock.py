@@ -97,7 +97,7 @@ def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | 
     with queue_and_start(workspace, runner) as queue:
         session = queue.session
         book = find_book(session, slug)
-        gaps = chapters_with_gaps(workspace, session, book.id)
+        gaps = chapters_with_gaps(session, book.id)
         if not (gaps or has_unread(workspace, session, book)):
             return None
         queued = unfinished_runs(session, book_id=book.id, kind=RunKind.LOCK, state=RunState.QUEUED)

@@ -88,14 +88,7 @@ def write_handoffs(ctx: RunContext, scope: AnalysisScope) -> None:
 def record_scene_states(ctx: RunContext, scope: AnalysisScope) -> None:
     def analyse(written: WrittenChapter, text: str) -> None:
         scene = scene_after(ctx, _state_before(ctx, written), text)
-        _save_analysis(
-            ctx,
-            written,
-            time_of_day=scene.time_of_day,
-            conditions=list(map(asdict, scene.conditions)),
-            figures=list(map(asdict, scene.figures)),
-            is_filed=False,
-        )
+        _save_analysis(ctx, written, **asdict(scene), is_filed=False)
         store_facts_and_cast(ctx, scope)  # so that the next chapter is read knowing this one's cast
 
     _for_each_chapter(ctx, scope, "cast", partial(_lacks, "time_of_day"), analyse)
@@ -116,9 +109,8 @@ def store_facts_and_cast(ctx: RunContext, scope: AnalysisScope) -> None:
         for written in filter(_is_unstored, scope.chapters(session)):
             assert written.reading
             versions = select(ChapterVersion.id).filter_by(chapter_id=written.chapter.id)
-            for other in session.exec(
-                select(ChapterAnalysis).where(col(ChapterAnalysis.version_id).in_(versions))
-            ):
+            analyses = select(ChapterAnalysis).where(col(ChapterAnalysis.version_id).in_(versions))
+            for other in session.exec(analyses):
                 other.is_filed = other is written.reading
             _store_facts(session, written, written.reading.facts)
             text = session.get_one(ChapterVersion, written.version_id).text
@@ -204,9 +196,8 @@ def _unlearned_feedback(session: Session, written: WrittenChapter) -> list[Feedb
 def _state_before(ctx: RunContext, written: WrittenChapter) -> StoryState:
     book, number = written.book, written.chapter.number or 0
     with ctx.workspace.db.read() as session:
-        return StoryState.after(
-            told_before(session, book, number), DatedCast(session, book, number)
-        )
+        cast = DatedCast(session, book, number)
+        return StoryState.after(told_before(session, book, number), cast)
 
 
 def _save_analysis(ctx: RunContext, written: WrittenChapter, **parts: object) -> None:
@@ -218,9 +209,7 @@ def _save_analysis(ctx: RunContext, written: WrittenChapter, **parts: object) ->
 def _store_facts(session: Session, written: WrittenChapter, facts: list[str]) -> None:
     """Replace the chapter's facts. An unchanged one keeps its vector; the owner's stay."""
     facts_query = select(MemoryEntry).filter_by(chapter_id=written.chapter.id, kind=EntryKind.FACT)
-    old_entries = {
-        e.text: e for e in session.exec(facts_query.where(col(MemoryEntry.version_id).is_not(None)))
-    }
+    old_entries = {e.text: e for e in session.exec(facts_query) if e.version_id is not None}
     for fact in facts:
         entry = old_entries.pop(fact, None) or MemoryEntry(
             kind=EntryKind.FACT, book_id=written.book.id, chapter_id=written.chapter.id, text=fact

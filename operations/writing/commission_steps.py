@@ -38,7 +38,7 @@ from operations.runs.llm import hire
 from operations.runs.queue import find_run
 from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.commissions import scope_before
-from operations.writing.concepts import arcs_at, concept_of, find_secret
+from operations.writing.concepts import arcs_at, concept_of, find_secret, has_arc
 from operations.writing.craft import GENRES, craft_files
 from operations.writing.plans import planned_chapter, put_plan
 from operations.writing.story_state import StoryState
@@ -77,9 +77,9 @@ def design_arc(ctx: RunContext) -> None:
     with ctx.workspace.db.read() as session:
         commission = _get_commission(ctx, session)
         series = session.get_one(Series, commission.series_id)
-        sealed = [s for s in secrets_of(session, series.id) if is_sealed(ctx.workspace, s)]
-    books = commission.first, commission.last
-    if commission.is_arc and books not in ((s.first_book, s.last_book) for s in sealed):
+        books = commission.first, commission.last
+        is_due = commission.is_arc and not has_arc(ctx.workspace, session, series.id, books)
+    if is_due:
         with ctx.step("concept"):
             concept = design.design_arc(hire(ctx, LlmRole.WRITER), _design_inputs(ctx, 1), *books)
             seal_arc_concept(ctx.workspace, series, *books, concept.text)
@@ -97,11 +97,9 @@ def design_book(ctx: RunContext) -> None:
         with ctx.step("concept"):
             model = hire(ctx, LlmRole.WRITER)
             concept = design.design_book(model, _design_inputs(ctx, 1), position, commission.last)
+            title = commission.title or concept.title
             with workspace.db.write() as session:
-                commission = _get_commission(ctx, session)
-                book = book or _add_book(
-                    session, commission, series, commission.title or concept.title
-                )
+                book = book or _add_book(session, _get_commission(ctx, session), series, title)
             seal_book_concept(workspace, series, book, concept.text)
     if book:  # from here on the run is the book's, and so are its costs
         with workspace.db.write() as session:

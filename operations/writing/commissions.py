@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
-from agents.formatting import has_words
+from agents.formatting import has_words, one_line
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.settings import parse_languages
@@ -17,7 +17,6 @@ from models.secrets import (
     refuse_foreign_file,
     seal_arc_concept,
     seal_series_concept,
-    secrets_of,
 )
 from models.story_files import series_folder
 from models.tables import Commission, RunKind, Series
@@ -27,14 +26,14 @@ from operations.runs.llm import required_setting
 from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
-from operations.writing.concepts import find_secret
+from operations.writing.concepts import find_secret, has_arc
 from operations.writing.craft import parse_genre
 from operations.writing.estimates import estimate_catch_up, estimate_design
 from operations.writing.plans import checked_words
 from operations.writing.queue import queue_for_arthur, require_adopted
 
 MAX_CHAPTERS = 120
-_MAX_CHARACTERS = 20_000
+_MAX_LENGTH = 20_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,8 @@ class BookOrder:
 
 def estimate_commission(workspace: Workspace, order: BookOrder) -> Estimate:
     with workspace.db.read() as session:
-        return _estimate(workspace, session, _book_commission(workspace, session, order))
+        commission = _book_commission(workspace, session, order)
+    return _estimate(workspace, commission)
 
 
 def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> int:
@@ -69,7 +69,7 @@ def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> 
         if not order.series and (earlier := _same_unfinished(session, commission)):
             series = session.get(Series, earlier.series_id or 0)
         if series is None and (order.series or order.concept):
-            title = " ".join((order.series or " ".join(order.premise.split()[:4])).split())
+            title = one_line(order.series or " ".join(order.premise.split()[:4]))
             series = Series(slug=free_slug(session, title, Series), title=title)
             session.add(series)
         if series:
@@ -85,34 +85,26 @@ def start_commission(workspace: Workspace, runner: Runner, order: BookOrder) -> 
 
 
 def estimate_replan(workspace: Workspace, slug: str, chapters: int | None) -> Estimate:
-    with workspace.db.read() as session:
-        return _estimate(
-            workspace, session, _replan_commission(workspace, session, slug, chapters, "")
-        )
+    return _estimate(workspace, _replan_commission(workspace, slug, chapters, ""))
 
 
 def start_replan(
     workspace: Workspace, runner: Runner, slug: str, chapters: int | None = None, wishes: str = ""
 ) -> int:
     """Plan that many chapters after the last that is written; by default, as many as there are."""
-    with workspace.db.read() as session:
-        commission = _replan_commission(workspace, session, slug, chapters, wishes)
-        cost = _estimate(workspace, session, commission)
-    return _start(workspace, runner, commission, cost)
+    commission = _replan_commission(workspace, slug, chapters, wishes)
+    return _start(workspace, runner, commission, _estimate(workspace, commission))
 
 
 def estimate_arc(workspace: Workspace, slug: str, books: tuple[int, int]) -> Estimate:
-    with workspace.db.read() as session:
-        return _estimate(workspace, session, _arc_commission(workspace, session, slug, books, ""))
+    return _estimate(workspace, _arc_commission(workspace, slug, books, ""))
 
 
 def start_arc(
     workspace: Workspace, runner: Runner, slug: str, books: tuple[int, int], *, wishes: str = ""
 ) -> int:
-    with workspace.db.read() as session:
-        commission = _arc_commission(workspace, session, slug, books, wishes)
-        cost = _estimate(workspace, session, commission)
-    return _start(workspace, runner, commission, cost)
+    commission = _arc_commission(workspace, slug, books, wishes)
+    return _start(workspace, runner, commission, _estimate(workspace, commission))
 
 
 def seal_own_arc(workspace: Workspace, slug: str, books: tuple[int, int], concept: str) -> None:
@@ -129,14 +121,14 @@ def scope_before(session: Session, commission: Commission) -> AnalysisScope | No
 
 
 def _arc_commission(
-    workspace: Workspace, session: Session, slug: str, books: tuple[int, int], wishes: str
+    workspace: Workspace, slug: str, books: tuple[int, int], wishes: str
 ) -> Commission:
-    series, (first, last) = find_series(session, slug), _checked_span(books)
-    required_setting(workspace, LlmRole.WRITER, None)
-    sealed = (s for s in secrets_of(session, series.id) if is_sealed(workspace, s))
-    if any((secret.first_book, secret.last_book) == books for secret in sealed):
-        raise Conflict(f"Books {first} to {last} have their arc, and it is never replaced.")
-    existing = books_of(session, series.id)
+    with workspace.db.read() as session:
+        series, (first, last) = find_series(session, slug), _checked_span(books)
+        required_setting(workspace, LlmRole.WRITER, None)
+        if has_arc(workspace, session, series.id, books):
+            raise Conflict(f"Books {first} to {last} have their arc, and it is never replaced.")
+        existing = books_of(session, series.id)
     for book in existing:
         require_adopted(book)
     return Commission(
@@ -160,9 +152,7 @@ def _checked_span(books: tuple[int, int]) -> tuple[int, int]:
 def _book_commission(workspace: Workspace, session: Session, order: BookOrder) -> Commission:
     required_setting(workspace, LlmRole.WRITER, None)
     series = series_named(session, order.series)
-    existing = (
-        [book for book in books_of(session, series.id) if not book.archived] if series else []
-    )
+    existing = [b for b in books_of(session, series.id) if not b.archived] if series else []
     for book in reversed(existing):
         require_adopted(book)
     has_concept = bool(series and find_secret(session, series.id))
@@ -185,14 +175,13 @@ def _book_commission(workspace: Workspace, session: Session, order: BookOrder) -
     )
 
 
-def _replan_commission(
-    workspace: Workspace, session: Session, slug: str, count: int | None, wishes: str
-) -> Commission:
-    book = find_book(session, slug)
+def _replan_commission(workspace: Workspace, slug: str, count: int | None, wish: str) -> Commission:
+    with workspace.db.read() as session:
+        book = find_book(session, slug)
+        chapters, series = chapters_of(session, book), session.get_one(Series, book.series_id)
+        written = max((c.number or 0 for c in chapters if version_of(session, c).words), default=0)
     required_setting(workspace, LlmRole.WRITER, book.id)
     require_adopted(book)
-    chapters = chapters_of(session, book)
-    written = max((c.number or 0 for c in chapters if version_of(session, c).words), default=0)
     if count is None and written == len(chapters):
         message = "Nothing is planned after what is written. Say how many chapters to add."
         raise InvalidInput(message)
@@ -200,25 +189,24 @@ def _replan_commission(
         series_id=book.series_id,
         book_id=book.id,
         is_new_book=False,
-        premise=wishes.strip(),
-        genre=session.get_one(Series, book.series_id).genre,
+        premise=wish.strip(),
+        genre=series.genre,
         language=book.language,
         first=written + 1,
         last=len(chapters) if count is None else written + _checked_count(count),
     )
 
 
-def _estimate(workspace: Workspace, session: Session, commission: Commission) -> Estimate:
-    concepts = 0 if commission.series_id and find_secret(session, commission.series_id) else 1
-    if commission.is_new_book:
-        concepts += 2  # the book's concept, and its blurb and cast
-    elif commission.is_arc:
-        concepts += 1
+def _estimate(workspace: Workspace, commission: Commission) -> Estimate:
+    # A new book has its concept, and its blurb and cast; an arc has only a concept.
+    concepts = 2 if commission.is_new_book else int(commission.is_arc)
     plans = 0 if commission.is_arc else commission.last - commission.first + 1
-    cost = estimate_design(workspace, commission.book_id, concepts, plans)
-    if scope := scope_before(session, commission):
-        cost += estimate_catch_up(workspace, session, scope)
-    return cost
+    with workspace.db.read() as session:
+        if not (commission.series_id and find_secret(session, commission.series_id)):
+            concepts += 1
+        cost = estimate_design(workspace, commission.book_id, concepts, plans)
+        scope = scope_before(session, commission)
+        return cost + estimate_catch_up(workspace, session, scope) if scope else cost
 
 
 def _start(workspace: Workspace, runner: Runner, commission: Commission, cost: Estimate) -> int:
@@ -239,11 +227,8 @@ def _same_unfinished(session: Session, commission: Commission) -> Commission | N
     """Return the same commission from a failed run, which goes on where that stopped."""
     filled_in = {"series_id", "book_id"} if commission.is_new_book else set()
     same = commission.model_dump(exclude={"id", "created_at", *filled_in})
-    same_ones = session.exec(select(Commission).filter_by(**same))
-    return next(
-        (earlier for earlier in same_ones if commission.series_id in (None, earlier.series_id)),
-        None,
-    )
+    earlier = session.exec(select(Commission).filter_by(**same))
+    return next((one for one in earlier if commission.series_id in (None, one.series_id)), None)
 
 
 def _has_this_concept(
@@ -254,13 +239,11 @@ def _has_this_concept(
     return is_sealed(workspace, secret) and open_secret(workspace, secret) == text.strip()
 
 
-def _checked_text(text: str, what: str) -> str:
+def _checked_text(text: str, noun: str) -> str:
     if not has_words(text):
-        raise InvalidInput(f"The {what} is empty. Say in a few sentences what the series is about.")
-    if len(text) > _MAX_CHARACTERS:
-        raise InvalidInput(
-            f"The {what} can have {_MAX_CHARACTERS:,} characters, not {len(text):,}."
-        )
+        raise InvalidInput(f"The {noun} is empty. Say in a few sentences what the series is about.")
+    if len(text) > _MAX_LENGTH:
+        raise InvalidInput(f"The {noun} can have {_MAX_LENGTH:,} characters, not {len(text):,}.")
     return text.strip()
 
 

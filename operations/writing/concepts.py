@@ -20,10 +20,8 @@ class SealedConcept:
 
 def find_secret(session: Session, series_id: int, book: Book | None = None) -> Secret | None:
     """Return the record of the book's concept, or with no book that of the series."""
-    identity = (SecretKind.BOOK, book.id) if book else (SecretKind.SERIES, None)
-    return next(
-        (s for s in secrets_of(session, series_id) if (s.kind, s.book_id) == identity), None
-    )
+    owner = (SecretKind.BOOK, book.id) if book else (SecretKind.SERIES, None)
+    return next((s for s in secrets_of(session, series_id) if (s.kind, s.book_id) == owner), None)
 
 
 def concept_of(
@@ -31,6 +29,11 @@ def concept_of(
 ) -> str:
     secret = find_secret(session, series_id, book)
     return open_secret(workspace, secret) if secret else ""
+
+
+def has_arc(workspace: Workspace, session: Session, series_id: int, books: tuple[int, int]) -> bool:
+    secrets = secrets_of(session, series_id)
+    return any((s.first_book, s.last_book) == books and is_sealed(workspace, s) for s in secrets)
 
 
 def arcs_at(workspace: Workspace, session: Session, series_id: int, position: int) -> list[str]:
@@ -43,27 +46,23 @@ def arcs_at(workspace: Workspace, session: Session, series_id: int, position: in
 
 
 def list_concepts(workspace: Workspace, slug: str) -> list[SealedConcept]:
-    with workspace.db.read() as session:
-        return list(_sealed_concepts(workspace, session, slug))
+    return list(_sealed_concepts(workspace, slug))
 
 
 def unseal(workspace: Workspace, slug: str, name: str) -> str:
     """Return a concept's text, and store it nowhere."""
-    with workspace.db.read() as session:
-        concepts = _sealed_concepts(workspace, session, slug)
-    found = {concept.name: secret for concept, secret in concepts.items()}
+    found = {concept.name: secret for concept, secret in _sealed_concepts(workspace, slug).items()}
     if name not in found:
         raise NotFound(f"There is no concept {name!r}. There are: {', '.join(found) or 'none'}.")
     return open_secret(workspace, found[name])
 
 
-def _sealed_concepts(
-    workspace: Workspace, session: Session, slug: str
-) -> dict[SealedConcept, Secret]:
+def _sealed_concepts(workspace: Workspace, slug: str) -> dict[SealedConcept, Secret]:
     def name_of(secret: Secret) -> str:
         if secret.book_id:
             return session.get_one(Book, secret.book_id).slug
         return f"{secret.first_book}-{secret.last_book}" if secret.first_book else "series"
 
-    secrets = secrets_of(session, find_series(session, slug).id)
-    return {SealedConcept(s.kind, name_of(s)): s for s in secrets if is_sealed(workspace, s)}
+    with workspace.db.read() as session:
+        secrets = secrets_of(session, find_series(session, slug).id)
+        return {SealedConcept(s.kind, name_of(s)): s for s in secrets if is_sealed(workspace, s)}

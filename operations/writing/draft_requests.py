@@ -17,8 +17,7 @@ from operations.runs.llm import required_setting
 from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing import feedback
-from operations.writing.chapter_analysis import AnalysisScope
-from operations.writing.estimates import estimate_catch_up, estimate_drafts
+from operations.writing.estimates import estimate_drafts
 from operations.writing.plans import planned_chapter, refuse_if_cut_off
 from operations.writing.queue import queue_for_arthur, require_adopted
 
@@ -61,10 +60,7 @@ def estimate_writing(workspace: Workspace, slug: str, order: WritingOrder) -> Es
         required_setting(workspace, LlmRole.WRITER, book.id)
         chapters = chapters_to_write(session, book, order)
         calls = len(planned_chapter(session, chapters[0]).plan.beats) if order.by_beats else 1
-        analysis = estimate_catch_up(
-            workspace, session, AnalysisScope(book.id, chapters[0].number, True)
-        )
-    return analysis + estimate_drafts(workspace, book, len(chapters), calls)
+        return estimate_drafts(workspace, session, book, chapters, calls)
 
 
 def start_writing(workspace: Workspace, runner: Runner, slug: str, order: WritingOrder) -> int:
@@ -78,20 +74,14 @@ def start_writing(workspace: Workspace, runner: Runner, slug: str, order: Writin
 
 def writing_parameters(session: Session, book: Book, order: WritingOrder) -> dict[str, Any]:
     """Return a run's parameters, with each chapter's version, which a draft may replace."""
-    chapters = [
-        [chapter.id, chapter.version] for chapter in chapters_to_write(session, book, order)
-    ]
+    chapters = [[c.id, c.version] for c in chapters_to_write(session, book, order)]
     return {"chapters": chapters, "by_beats": order.by_beats, "request": uuid.uuid4().hex}
 
 
 def estimate_rewriting(workspace: Workspace, slug: str, key: ChapterKey) -> Estimate:
     with workspace.db.read() as session:
         book = find_book(session, slug)
-        number = find_chapter(session, book, key).number
-        analysis = estimate_catch_up(
-            workspace, session, AnalysisScope(book.id, number, with_drafts=True)
-        )
-    return analysis + estimate_drafts(workspace, book, 1)
+        return estimate_drafts(workspace, session, book, [find_chapter(session, book, key)])
 
 
 def start_rewriting(

@@ -1,6 +1,7 @@
-"""The steps of writing or rewriting one chapter."""
+"""Writing or rewriting one chapter within a run: prompt, draft, judgement and new version."""
 
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 
 from sqlmodel import col, func, select
 
@@ -16,7 +17,7 @@ from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel
 from inkreel.text.markup import Span, count_words
 from models.queries.books import add_version, record_state, version_of
-from models.tables import Appraisal, Book, Chapter, ChapterVersion, Feedback
+from models.tables import Appraisal, Book, Chapter, ChapterVersion, Feedback, RunKind
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
 from operations.runs.queue import find_run
@@ -46,21 +47,6 @@ class Assignment:
             f"{f.text} (of “{f.passage[:300]}”)" if f.passage and not self.span else f.text
             for f in self.feedback
         )
-
-
-@dataclass
-class DraftInProgress:
-    """What the steps of one chapter share. Never store it: it holds a secret concept."""
-
-    assignment: Assignment
-    story: StorySoFar
-    inputs: PromptInputs
-
-    def __repr__(self) -> str:
-        return f"DraftInProgress(chapter {self.assignment.number})"
-
-    def model(self, ctx: RunContext, role: LlmRole) -> LanguageModel:
-        return hire_remembering(ctx, role, self.assignment.take, [self.inputs.concept])
 
 
 def next_assignment(ctx: RunContext) -> Assignment | None:
@@ -94,58 +80,49 @@ def next_assignment(ctx: RunContext) -> Assignment | None:
     return None
 
 
-def prepare_draft(ctx: RunContext, assignment: Assignment) -> DraftInProgress:
+def draft_chapter(ctx: RunContext, assignment: Assignment) -> bool:
+    """Write or rewrite the chapter, and say whether a next one can be built on it."""
     ctx.chapter = assignment.number
     story = StorySoFar(ctx.workspace, assignment.slug, assignment.number)
     inputs = story.prompt_inputs()
     if any(block.name == "craft" and block.is_shortened for block in build_prompt(inputs).blocks):
         ctx.warn("The craft guides were shortened to fit. INKREEL_PROMPT_TOKENS gives more room.")
-    return DraftInProgress(assignment, story, inputs)
-
-
-def stage(ctx: RunContext, work: DraftInProgress) -> None:
-    with ctx.step("stage"):
-        treatment = draft.stage(work.model(ctx, LlmRole.LOGIC), work.inputs)
-        work.inputs = replace(work.inputs, treatment=treatment)
-
-
-def write(ctx: RunContext, work: DraftInProgress) -> Prose:
+    model = partial(hire_remembering, ctx, take=assignment.take, secrets=[inputs.concept])
+    if ctx.run.kind is RunKind.REWRITE:
+        if not assignment.feedback:
+            raise Conflict("The feedback has been withdrawn, so there is nothing to answer.")
+        # The owner's notes outrank the plan: they may overrule its beats and its length.
+        inputs = replace(inputs, words=assignment.base.words)
+        criteria = JudgeCriteria(wishes=assignment.notes)
+    else:
+        with ctx.step("stage"):
+            inputs = replace(inputs, treatment=draft.stage(model(LlmRole.LOGIC), inputs))
+        criteria = JudgeCriteria(inputs.plan.beats, round(inputs.words * _MIN_SHARE_OF_LENGTH))
     with ctx.step("write"):
-        model = work.model(ctx, LlmRole.WRITER)
-        if ctx.run.parameters["by_beats"]:
-            return _write_by_beats(ctx, work, model)
-        return draft.write_chapter(model, work.inputs)
-
-
-def rewrite(ctx: RunContext, work: DraftInProgress) -> Prose:
-    assignment = work.assignment
-    if not assignment.feedback:
-        raise Conflict("The feedback has been withdrawn, so there is nothing to answer.")
-    # The owner's notes outrank the plan, and may well ask for another length.
-    work.inputs = replace(work.inputs, words=assignment.base.words)
-    with ctx.step("write"):
-        model, text = work.model(ctx, LlmRole.WRITER), assignment.base.text
-        if assignment.span:
-            return draft.rewrite_passage(
-                model, work.inputs, text, assignment.span, assignment.notes
-            )
-        return draft.rewrite_chapter(model, work.inputs, text, assignment.notes)
-
-
-def judge_and_revise(ctx: RunContext, work: DraftInProgress, prose: Prose) -> JudgedDraft:
-    assignment, inputs = work.assignment, work.inputs
-    criteria = JudgeCriteria(inputs.plan.beats, round(inputs.words * _MIN_SHARE_OF_LENGTH))
-    if assignment.feedback:
-        criteria = JudgeCriteria(wishes=assignment.notes)  # they may well overrule the beats
+        prose = _first_draft(ctx, model(LlmRole.WRITER), assignment, story, inputs)
     with ctx.step("judge"):
-        writer, editor = work.model(ctx, LlmRole.WRITER), work.model(ctx, LlmRole.LOGIC)
-        return polish(writer, editor, prose, inputs, criteria, ctx.progress)
+        writer, editor = model(LlmRole.WRITER), model(LlmRole.LOGIC)
+        best = polish(writer, editor, prose, inputs, criteria, ctx.progress)
+    return _save_version(ctx, assignment, best, inputs.treatment, story.warnings)
 
 
-def save_version(ctx: RunContext, work: DraftInProgress, draft: JudgedDraft) -> bool:
+def _first_draft(
+    ctx: RunContext, model: LanguageModel, task: Assignment, story: StorySoFar, inputs: PromptInputs
+) -> Prose:
+    if task.span:
+        return draft.rewrite_passage(model, inputs, task.base.text, task.span, task.notes)
+    if task.feedback:
+        return draft.rewrite_chapter(model, inputs, task.base.text, task.notes)
+    if ctx.run.parameters["by_beats"]:
+        return _write_by_beats(ctx, model, story, inputs)
+    return draft.write_chapter(model, inputs)
+
+
+def _save_version(
+    ctx: RunContext, assignment: Assignment, draft: JudgedDraft, treatment: str, warnings: list[str]
+) -> bool:
     """Store the draft as a new version, and say whether a next chapter can be built on it."""
-    assignment, judgement = work.assignment, draft.judgement
-    old = assignment.base.text
+    judgement, old = draft.judgement, assignment.base.text
     start, end = assignment.span or (0, len(old))
     text = old[:start] + draft.prose.text + old[end:]
     with ctx.workspace.db.write() as session:
@@ -167,7 +144,7 @@ def save_version(ctx: RunContext, work: DraftInProgress, draft: JudgedDraft) -> 
             attempts=draft.attempts,
             faults=faults,
             trouble=draft.error,
-            treatment=work.inputs.treatment,
+            treatment=treatment,
         )
         session.add(appraisal)
         for feedback in filter(None, (session.get(Feedback, f.id) for f in assignment.feedback)):
@@ -177,7 +154,7 @@ def save_version(ctx: RunContext, work: DraftInProgress, draft: JudgedDraft) -> 
     label = f"Chapter {assignment.number}, version {version.number}"
     checks = f"Its checks, at attempt {draft.attempts}: {judgement.outcome}."
     ctx.note(f"{label}: {count_words(text):,} words. {checks}")
-    for warning in [*work.story.warnings, *_warnings(label, draft, aside)]:
+    for warning in [*warnings, *_warnings(label, draft, aside)]:
         ctx.warn(warning)
     return not (draft.prose.is_cut_off or aside)
 
@@ -188,9 +165,9 @@ def _reason_to_set_aside(prose: Prose, old: str, *, was_edited: bool) -> str:
         return "you changed the chapter meanwhile"
     if prose.is_cut_off and old:
         return "it is not whole"
-    return (
-        "it is far shorter than what it replaces" if draft.is_far_shorter(prose.text, old) else ""
-    )
+    if draft.is_far_shorter(prose.text, old):
+        return "it is far shorter than what it replaces"
+    return ""
 
 
 def _warnings(label: str, draft: JudgedDraft, aside: str) -> list[str]:
@@ -205,8 +182,10 @@ def _warnings(label: str, draft: JudgedDraft, aside: str) -> list[str]:
     return warnings
 
 
-def _write_by_beats(ctx: RunContext, work: DraftInProgress, model: LanguageModel) -> Prose:
-    story, whole, beats = work.story, work.inputs, work.inputs.plan.beats
+def _write_by_beats(
+    ctx: RunContext, model: LanguageModel, story: StorySoFar, whole: PromptInputs
+) -> Prose:
+    beats = whole.plan.beats
     parts: list[str] = []
     for number, beat in enumerate(beats, 1):
         ctx.progress(number - 1, len(beats))

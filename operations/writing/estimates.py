@@ -9,7 +9,7 @@ from agents.arthur.design import CHAPTERS_AT_ONCE, CONCEPT_TOKENS, TOKENS_PER_PL
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import Usage
 from inkreel.text.tokens import estimate_tokens
-from models.tables import Book, ChapterVersion
+from models.tables import Book, Chapter, ChapterVersion
 from models.workspace import Workspace
 from operations.canon.extraction import unread_text
 from operations.providers.estimates import Estimate, estimate_of, question_usage
@@ -45,22 +45,25 @@ def estimate_claims(workspace: Workspace, book_id: int, texts: Iterable[str]) ->
 
 
 def estimate_catch_up(workspace: Workspace, session: Session, scope: AnalysisScope) -> Estimate:
-    texts = (
-        session.get_one(ChapterVersion, t.version_id).text
-        for t in unanalysed_chapters(session, scope)
-    )
+    """Estimate the analysis of the scope's chapters that lack one."""
+    chapters = unanalysed_chapters(session, scope)
+    texts = (session.get_one(ChapterVersion, written.version_id).text for written in chapters)
     return estimate_analysis(workspace, scope.book_id, texts)
 
 
-def estimate_drafts(workspace: Workspace, book: Book, chapters: int, calls: int = 1) -> Estimate:
-    """Estimate drafts with one revision each. `calls` is how many it takes to write one."""
+def estimate_drafts(
+    workspace: Workspace, session: Session, book: Book, chapters: list[Chapter], calls: int = 1
+) -> Estimate:
+    """Estimate catching up, and drafts of `calls` calls and one revision each."""
+    count, before = len(chapters), AnalysisScope(book.id, chapters[0].number, with_drafts=True)
     prose = round(book.chapter_words * (1.4 if book.language == "en" else 2.6))
     prompt = round(workspace.settings.prompt_tokens * _USUAL_SHARE_OF_BUDGET)
     read, written = (calls + 1) * prompt + prose, round(1.3 * prose)
-    writing = question_usage(chapters * read, chapters * written, chapters * (calls + 1))
+    writing = question_usage(count * read, count * written, count * (calls + 1))
     # This includes reading the draft for claims.
-    judging = question_usage(chapters * 4 * prose, chapters * 2500, chapters * (calls + 5))
-    cost = estimate_calls(workspace, "writing", LlmRole.WRITER, book.id, writing)
+    judging = question_usage(count * 4 * prose, count * 2500, count * (calls + 5))
+    cost = estimate_catch_up(workspace, session, before)
+    cost += estimate_calls(workspace, "writing", LlmRole.WRITER, book.id, writing)
     return cost + estimate_calls(workspace, "judging", LlmRole.LOGIC, book.id, judging)
 
 

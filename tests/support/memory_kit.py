@@ -76,13 +76,12 @@ class Library:
     def gaps(self, slug: str) -> list[int]:
         book_id = get_book(self.workspace, slug).id
         with self.workspace.db.read() as session:
-            return index_chapters.chapters_with_gaps(self.workspace, session, book_id)
+            return index_chapters.chapters_with_gaps(session, book_id)
 
     def index(self, slug: str) -> int:
         """Take the lock flow's steps."""
         for chapter_id in self.gaps(slug):
-            index_chapters.cut_passages(self.workspace, chapter_id)
-            index_chapters.choose_style_examples(self.workspace, chapter_id)
+            index_chapters.cut_chapter(self.workspace, chapter_id)
         return index_chapters.embed_entries(
             self.workspace, book_id=get_book(self.workspace, slug).id
         )

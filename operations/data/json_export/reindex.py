@@ -11,8 +11,7 @@ from operations.memory.embed import switch_embedder_if_needed
 from operations.memory.gaps import gap_of
 from operations.memory.index_chapters import (
     chapters_to_cut,
-    choose_style_examples,
-    cut_passages,
+    cut_chapter,
     embed_entries,
 )
 
@@ -23,8 +22,7 @@ def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
         books = [book for book in session.exec(select(Book)) if book.slug in slugs]
         uncut = [chapter for book in books for chapter in chapters_to_cut(session, book.id)]
     for chapter_id in uncut:
-        cut_passages(workspace, chapter_id)
-        choose_style_examples(workspace, chapter_id)
+        cut_chapter(workspace, chapter_id)
     with workspace.db.read() as session:
         incomplete = [book for book in books if gap_of(session, book)]
     try:

@@ -39,8 +39,7 @@ def test_remembering_closes_the_gaps_and_a_replay_does_nothing(library):
     assert library.index("tale") == len(library.entries())
     before, paid = library.entries(), len(library.embedder.texts)
     for chapter_id in chapter_ids:
-        index_chapters.cut_passages(library.workspace, chapter_id)
-        index_chapters.choose_style_examples(library.workspace, chapter_id)
+        index_chapters.cut_chapter(library.workspace, chapter_id)
 
     assert library.gaps("tale") == []
     assert (library.index("tale"), len(library.embedder.texts)) == (0, paid)
@@ -101,7 +100,7 @@ def test_a_version_locked_during_the_cut_is_the_one_remembered(library, monkeypa
         return cut(source, kind)
 
     monkeypatch.setattr(index_chapters.ChapterSource, "cut", overtaken)
-    index_chapters.cut_passages(library.workspace, library.gaps("tale")[0])
+    index_chapters.cut_chapter(library.workspace, library.gaps("tale")[0], [EntryKind.PASSAGE])
 
     assert [entry.text for entry in library.entries()] == ["The second text."]
 
