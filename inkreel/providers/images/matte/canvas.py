@@ -1,4 +1,4 @@
-"""The surface. Lengths are in picture heights, with y downward; pixels are (3, rows, columns)."""
+"""The canvas. Lengths are in picture heights, with y downward; pixels are (3, rows, columns)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Reads a brief, and has the right kind of scene painted and finished."""
+"""Reading a brief, and choosing the function that paints its place."""
 
 import zlib
 from collections.abc import Callable
@@ -25,13 +25,27 @@ from inkreel.providers.images.matte.shapes import Array, pick
 from inkreel.providers.protocols import PictureBrief
 from inkreel.scenes.analysis.scenery import INTERIORS, read_description, read_moods
 
+_COUNTRY = ("meadow", "road", "village", "farm", "castle", "ruins", "graveyard")
 _OUTDOORS: dict[str, Callable[[Composition], None]] = {
-    **landscapes.SCENES,
-    **seascapes.SCENES,
-    **wilderness.SCENES,
-    **lakes.SCENES,
+    **dict.fromkeys(_COUNTRY, landscapes.paint_country),
+    "sea": seascapes.paint_sea,
+    "coast": seascapes.paint_coast,
+    "lighthouse": seascapes.paint_coast,
+    "harbour": seascapes.paint_harbour,
+    "mountains": wilderness.paint_mountains,
+    "desert": wilderness.paint_desert,
+    "forest": wilderness.paint_forest,
+    "lake": lakes.paint_lake,
+    "marsh": lakes.paint_lake,
+    "river": lakes.paint_river,
     "garden": gardens.paint_garden,
     "city": street.paint_city,
+}
+_WITHOUT_SKY: dict[str, Callable[[Composition], None]] = {
+    "cave": caves_and_space.paint_passage,
+    "tunnel": caves_and_space.paint_passage,
+    "well": caves_and_space.paint_well,
+    "space": caves_and_space.paint_space,
 }
 _ASPECTS = (0.55, 2.5)
 _HEIGHTS = (360, 2560)
@@ -49,33 +63,31 @@ def compose(brief: PictureBrief) -> Image.Image:
     # Scenes are composed for ordinary shapes and sizes; any other frame is cut from one of those.
     aspect = float(np.clip(brief.width / brief.height, *_ASPECTS))
     height = int(np.clip(max(brief.height, brief.width / aspect), *_HEIGHTS))
-    shot = Composition(Canvas(round(height * aspect), height), rng, palette, scenery, mood)
+    comp = Composition(Canvas(round(height * aspect), height), rng, palette, scenery, mood)
     if place in INTERIORS:
-        interiors.paint_interior(shot, _view_from_window(shot))
-    elif place in caves_and_space.SCENES:
-        caves_and_space.SCENES[place](shot)
+        interiors.paint_interior(comp, _view_from_window(comp))
+    elif place in _WITHOUT_SKY:
+        _WITHOUT_SKY[place](comp)
     else:
-        _paint_outdoors(shot)
-    picture = Image.fromarray(atmosphere.develop(shot, brief.style))
+        _paint_outdoors(comp)
+    picture = Image.fromarray(atmosphere.apply_grade(comp, brief.style))
     size = (brief.width, brief.height)
-    return (
-        picture if picture.size == size else ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
-    )
+    if picture.size == size:
+        return picture
+    return ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
 
 
-def _paint_outdoors(shot: Composition) -> None:
-    _OUTDOORS[shot.place](shot)
-    atmosphere.light_shafts(shot)
-    atmosphere.fill_the_air(shot)
+def _paint_outdoors(comp: Composition) -> None:
+    _OUTDOORS[comp.place](comp)
+    atmosphere.light_shafts(comp)
+    atmosphere.paint_weather(comp)
 
 
-def _view_from_window(shot: Composition) -> Array:
-    usual = "sea" if shot.place == "cabin" else "meadow"
-    beyond = shot.scenery.beyond or usual
-    scenery = replace(shot.scenery, place=beyond, beyond=None, things=())
-    side = shot.canvas.rows // 2
-    view = Composition(
-        Canvas(side, side), shot.rng, shot.palette, scenery, shot.mood, is_glimpse=True
-    )
+def _view_from_window(comp: Composition) -> Array:
+    usual = "sea" if comp.place == "cabin" else "meadow"
+    beyond = comp.scenery.beyond or usual
+    scenery = replace(comp.scenery, place=beyond, beyond=None, things=())
+    canvas = Canvas(comp.canvas.rows // 2, comp.canvas.rows // 2)
+    view = Composition(canvas, comp.rng, comp.palette, scenery, comp.mood, is_window_view=True)
     _paint_outdoors(view)
     return view.canvas.pixels

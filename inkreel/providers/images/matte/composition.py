@@ -1,4 +1,7 @@
-"""One picture in the making: its canvas, its light and the choices of its composition."""
+"""The state of one picture: its canvas, light and layout. Variables call it `comp`.
+
+Every choice is drawn from `rng`, so a change in the order of draws changes the pictures.
+"""
 
 from collections.abc import Sequence
 
@@ -26,11 +29,11 @@ class Composition:
         scenery: Scenery,
         mood: str,
         *,
-        is_glimpse: bool = False,
+        is_window_view: bool = False,
     ) -> None:
         self.canvas, self.rng, self.palette = canvas, rng, palette
         self.scenery, self.mood = scenery, mood
-        self.is_glimpse = is_glimpse
+        self.is_window_view = is_window_view
         """True for a view through a window, which needs no foreground of its own."""
         self.place, self.weather = scenery.place or "", scenery.weather
         self.width = canvas.width
@@ -51,9 +54,8 @@ class Composition:
             self.grass, self.leaves = rgb("b8983f"), rgb(pick(rng, ["d9742b", "c9562b", "dd9a2e"]))
         if self.is_snowy:
             self.grass, self.leaves = rgb("f2f7ff"), rgb("3c5f62")
-        self._mottle = resized(
-            noise(rng, 180, int(180 * self.width), (7, 3 * self.width)), canvas.rows, canvas.columns
-        )
+        coarse = noise(rng, 180, int(180 * self.width), (7, 3 * self.width))
+        self._mottle = resized(coarse, canvas.rows, canvas.columns)
 
     @property
     def sun_y(self) -> float:
@@ -66,9 +68,11 @@ class Composition:
         return bool(self.rng.random() < probability)
 
     def across(self, fraction: float) -> float:
+        """Return the x at that fraction of the picture's width."""
         return self.width * fraction
 
-    def line(self, points: int = 240) -> Array:
+    def x_samples(self, points: int = 240) -> Array:
+        """Return evenly spaced x, from a little outside one edge to a little outside the other."""
         return np.linspace(-0.05, self.width + 0.05, points)
 
     def toward_sun(self, x: float) -> int:
@@ -78,8 +82,12 @@ class Composition:
         """Gains that keep a flat colour from looking printed."""
         return 1 + self._mottle[mask.rows, mask.columns] * np.float32(amount)
 
+    def paint_mottled(self, mask: Mask, colour: Array, depth: float, amount: float) -> None:
+        tone = self.palette.tone(colour, depth)[:, None, None]
+        self.canvas.paint(mask, tone * self.mottle(mask, amount))
+
     def rim(self, mask: Mask, x: float, width: float, strength: float) -> None:
-        """Catch the light on the edges that face it."""
+        """Light the mask's edges that face the sun."""
         edge = self.canvas.edge(mask, self.toward_sun(x) * width, -width)
         nearness = 1 / (1 + 2 * (self.canvas.x[:, mask.columns] - self.sun_x) ** 2)
         colour = mix(self.palette.horizon, self.palette.light, 0.4)
@@ -104,17 +112,18 @@ class Composition:
                 colour = LAMPLIGHT if part.glows else self.palette.tone(part.colour * 0.7, depth)
                 self._reflect([s * scale * (1, -0.8) + foot for s in part.shapes], colour, y, size)
         for index, part in enumerate(sprite):
-            mask = self.canvas.mask([shape * scale + foot for shape in part.shapes])
+            shapes = [shape * scale + foot for shape in part.shapes]
             if part.glows:
-                self.shine([shape * scale + foot for shape in part.shapes], part.colour, depth)
+                self.paint_glowing(shapes, part.colour, depth)
                 continue
+            mask = self.canvas.mask(shapes)
             colour = self.palette.tone(part.colour, depth)
             lower = self.palette.tone(part.colour * 0.72, depth)
             self.canvas.paint(mask, self.canvas.fade(mask, colour, lower, y - size * 0.8, y))
             if index == 0 and size > 0.05:
                 self.rim(mask, x, 0.0016, 0.45)
 
-    def shine(self, shapes: Sequence[Array], colour: Array, depth: float = 0) -> None:
+    def paint_glowing(self, shapes: Sequence[Array], colour: Array, depth: float = 0) -> None:
         """Paint something that gives light, with its halo."""
         if not any(shape.size for shape in shapes):
             return

@@ -31,7 +31,9 @@ ANIMAL_HEIGHTS = {"horse": 1.3, "deer": 1.15, "dog": 0.5, "cat": 0.28, "rabbit":
 def person(
     rng: Generator, *, skirt: bool = False, child: bool = False, lantern: bool = False
 ) -> Sprite:
-    dress = "child" if child else "skirt" if skirt else pick(rng, ["coat", "coat", "cloak"])
+    dress = "child"
+    if not child:
+        dress = "skirt" if skirt else pick(rng, ["coat", "coat", "cloak"])
     wind = rng.uniform(0, 0.07)
     body = [_HEAD + np.array([0.008, 0.925]), limb("0,90 0,82", 0.048)]
     stride = rng.uniform(0.03, 0.1)
@@ -46,13 +48,12 @@ def person(
         "child": "-3,86 -11,81 -10,70 -8,60 -21,36 -21,33 19,33 19,36 8,60 10,72 9,81 3,86",
     }[dress]
     cloth = rounded(outline(garment))
-    cloth[:, 0] -= wind * np.clip(0.6 - cloth[:, 1], 0, 1) * 2 * (cloth[:, 0] < 0)
+    behind = cloth[:, 0] < 0
+    cloth[behind, 0] -= wind * np.clip(0.6 - cloth[behind, 1], 0, 1) * 2
     body.append(cloth)
     if dress == "coat" and rng.random() < 0.55:
-        body += [
-            oval(0.012, 0.965, 0.088, 0.011),
-            rounded(rect(-0.04, 0.95, 0.062, 1.025), times=1),
-        ]
+        crown = rounded(rect(-0.04, 0.95, 0.062, 1.025), times=1)
+        body += [oval(0.012, 0.965, 0.088, 0.011), crown]
     elif dress == "cloak":
         body.append(rounded(outline("7,96 1,102 -7,97 -9,84 4,84")))
     elif dress == "skirt":
@@ -70,7 +71,7 @@ def person(
 
 def _arm(course: str) -> list[Array]:
     elbow, wrist = outline(course)[-2:]
-    heading = np.arctan2(*(wrist - elbow)[::-1])
+    heading = np.arctan2(wrist[1] - elbow[1], wrist[0] - elbow[0])
     return [limb(course, 0.056, 0.028), oval(wrist[0], wrist[1], 0.032, 0.017, heading)]
 
 
@@ -91,15 +92,10 @@ def sitter(rng: Generator, *, skirt: bool) -> Sprite:
         *_arm(pick(rng, ["1,58 6,43 12,44 25,47", "1,58 9,44 16,45 25,51"])),
     ]
     if skirt:
-        body += [
-            oval(lean * 1.2 - 0.04, 0.74, 0.03),
-            rounded(outline("-8,34 24,38 28,3 28,1 2,1 2,3")),
-        ]
-    chair = [
-        limb("-16,58 -11,28 -14,0", 0.026),
-        rect(-0.12, 0.23, 0.14, 0.26),
-        limb("12,25 14,0", 0.024),
-    ]
+        body.append(oval(lean * 1.2 - 0.04, 0.74, 0.03))
+        body.append(rounded(outline("-8,34 24,38 28,3 28,1 2,1 2,3")))
+    back, leg = limb("-16,58 -11,28 -14,0", 0.026), limb("12,25 14,0", 0.024)
+    chair = [back, rect(-0.12, 0.23, 0.14, 0.26), leg]
     return [SpritePart([*body, *chair], rgb(pick(rng, _CLOTHES)))]
 
 
@@ -111,20 +107,15 @@ def animal(kind: str) -> Sprite:
         tail = limb("-25,5 -55,3 -62,25 -50,42", 0.09, 0.06)
         return [SpritePart([back, oval(0.14, 0.77, 0.175, 0.15), ears, tail], _DARK)]
     if kind == "rabbit":
-        body = [
-            oval(-0.08, 0.24, 0.31, 0.26),
-            oval(0.12, 0.33, 0.16, 0.24),
-            oval(0.24, 0.57, 0.17, 0.12, -0.35),
-        ]
+        body = [oval(-0.08, 0.24, 0.31, 0.26), oval(0.12, 0.33, 0.16, 0.24)]
+        head = oval(0.24, 0.57, 0.17, 0.12, -0.35)
         ears = oval(np.array([0.08, 0.18]), 0.81, 0.2, 0.048, np.array([1.95, 1.65]))
         rest = [oval(-0.4, 0.14, 0.08), oval(0.05, 0.03, 0.24, 0.04), limb("20,25 23,0", 0.08)]
-        return [SpritePart([*body, ears, *rest], rgb("fff8f0"))]
+        return [SpritePart([*body, head, ears, *rest], rgb("fff8f0"))]
     if kind == "sheep":
         around = np.linspace(0, 6.3, 14)
-        wool = [
-            oval(0, 0.6, 0.5, 0.28),
-            oval(np.cos(around) * 0.44, 0.6 + np.sin(around) * 0.22, 0.13),
-        ]
+        curls = oval(np.cos(around) * 0.44, 0.6 + np.sin(around) * 0.22, 0.13)
+        wool = [oval(0, 0.6, 0.5, 0.28), curls]
         legs = np.array([-0.36, -0.24, 0.22, 0.34])
         dark = [rect(legs - 0.03, 0, legs + 0.03, 0.4), oval(0.64, 0.72, 0.17, 0.1, -0.6)]
         return [SpritePart(dark, _DARK), SpritePart(wool, rgb("fffaf0"))]
@@ -142,34 +133,17 @@ def _four_legged(kind: str) -> list[Array]:
     ]
     if kind == "horse":
         head = [limb("20,58 31,80 43,91", 0.26, 0.11), limb("41,92 50,84 59,73", 0.13, 0.06)]
-        return [
-            *shapes,
-            *head,
-            outline("38,93 41,103 45,94"),
-            limb("-38,67 -51,62 -50,25", 0.04, 0.08),
-        ]
+        ear, tail = outline("38,93 41,103 45,94"), limb("-38,67 -51,62 -50,25", 0.04, 0.08)
+        return [*shapes, *head, ear, tail]
     if kind == "dog":
-        head = [
-            limb("20,58 35,82", 0.27, 0.18),
-            oval(0.39, 0.85, 0.12, 0.1),
-            limb("42,84 62,80", 0.12, 0.06),
-        ]
-        return [
-            *shapes,
-            *head,
-            outline("29,88 32,106 42,92"),
-            limb("-36,66 -54,62 -66,78", 0.1, 0.03),
-        ]
-    tines = [
-        "36,90 28,102 30,120",
-        "29,102 19,112",
-        "38,90 44,104 41,121",
-        "43,103 52,112",
-        "29,108 36,116",
-    ]
+        neck, muzzle = limb("20,58 35,82", 0.27, 0.18), limb("42,84 62,80", 0.12, 0.06)
+        ear, tail = outline("29,88 32,106 42,92"), limb("-36,66 -54,62 -66,78", 0.1, 0.03)
+        return [*shapes, neck, oval(0.39, 0.85, 0.12, 0.1), muzzle, ear, tail]
+    antlers = ["36,90 28,102 30,120", "38,90 44,104 41,121"]
+    tines = ["29,102 19,112", "43,103 52,112", "29,108 36,116"]
     head = [limb("22,58 33,72 36,88", 0.18, 0.085), limb("33,88 43,87 53,83", 0.1, 0.04)]
     ears = [oval(0.28, 0.92, 0.06, 0.02, -0.5), oval(-0.42, 0.66, 0.05, 0.025, -0.8)]
-    return [*shapes, *head, *ears, *(limb(tine, 0.02, 0.007) for tine in tines)]
+    return [*shapes, *head, *ears, *(limb(tine, 0.02, 0.007) for tine in antlers + tines)]
 
 
 def birds(rng: Generator, count: int) -> Sprite:

@@ -24,6 +24,9 @@ FLAME = rgb("ffb468")
 CLOTHS = ["a03832", "2f6660", "39528a", "b07a30", "6e3458"]
 
 
+_USUAL_ORNAMENTS = {"library": "books", "inn": "bottle", "cabin": "bottle", "kitchen": "teapot"}
+
+
 def candle() -> Sprite:
     return [
         SpritePart([symmetric("10,32 4,26 3,10 18,0")], BRASS),
@@ -53,38 +56,36 @@ def ornament(rng: Generator, kind: str | None = None) -> tuple[Sprite, float]:
     if kind == "teapot":
         return buildings.teapot(), 0.2
     if kind == "bottle":
-        return [
-            SpritePart([symmetric("5,100 5,70 15,55 15,0")], rgb(pick(rng, ["3c7048", "8a5020"])))
-        ], 0.3
+        glass = rgb(pick(rng, ["3c7048", "8a5020"]))
+        return [SpritePart([symmetric("5,100 5,70 15,55 15,0")], glass)], 0.3
     if kind == "books":
-        shifts = rng.normal(0, 0.1, 3)
-        return [
-            SpritePart([rect(x - 0.8, i / 3, x + 0.8, i / 3 + 0.3)], rgb(pick(rng, CLOTHS)))
-            for i, x in enumerate(shifts)
-        ], 0.16
+        books = [
+            rect(x - 0.8, i / 3, x + 0.8, i / 3 + 0.3) for i, x in enumerate(rng.normal(0, 0.1, 3))
+        ]
+        return [SpritePart([book], rgb(pick(rng, CLOTHS))) for book in books], 0.16
     pot = rounded(symmetric("24,100 24,100 14,78 40,48 24,0 24,0"))
     glaze = rgb(pick(rng, ["b8c8d0", "b86a40", "d8c8a0"]))
     if kind != "flowers":
         return [SpritePart([pot, limb("18,84 56,80 36,40", 0.07)], glaze)], 0.22
     heads = rng.normal((0, 0.76), (0.15, 0.09), (9, 2))
     leaves = plants.foliage(rng, heads[:4] * (1, 0.8), 0.13, rgb("4c8a3f"), 12)[:1]
-    blooms = SpritePart(
-        [oval(heads[:, 0], heads[:, 1], 0.06)], rgb(pick(rng, ["e0503c", "f0c850", "f2e6d0"]))
-    )
+    colour = rgb(pick(rng, ["e0503c", "f0c850", "f2e6d0"]))
+    blooms = SpritePart([oval(heads[:, 0], heads[:, 1], 0.06)], colour)
     return [*leaves, SpritePart([pot * 0.5], glaze), blooms], 0.48
 
 
-def burn(stage: Stage, sprite: Sprite, where: Array, size: float, strength: float = 1) -> None:
+def place_flame(
+    stage: Stage, sprite: Sprite, where: Array, size: float, strength: float = 1
+) -> None:
     stage.sprite(sprite, where, size)
-    strength *= 1 if stage.shot.lamps_lit else 0.5
-    stage.light(
-        where + np.array([0, size * 0.85, 0]), FLAME * 1.7 * strength, 1.35, halo=0.75 * strength
-    )
+    strength *= 1 if stage.comp.lamps_lit else 0.5
+    flame = where + np.array([0, size * 0.85, 0])
+    stage.light(flame, FLAME * 1.7 * strength, 1.35, halo=0.75 * strength)
 
 
-def table(stage: Stage, frame: Frame, half: float = 0.7, *, lit: bool) -> None:
-    shot = stage.shot
-    stage.begin(THINGS, frame.origin)
+def table(stage: Stage, frame: Frame, *, lit: bool) -> None:
+    comp, half = stage.comp, 0.7
+    stage.begin_group(THINGS, frame.origin)
     stage.shadow(frame, half * 0.9, 0.36, 0.7)
     for w in (-0.33, 0.33):
         for u in (0.08 - half, half - 0.08):
@@ -92,28 +93,21 @@ def table(stage: Stage, frame: Frame, half: float = 0.7, *, lit: bool) -> None:
             stage.panel(frame.shifted(u), [leg], WOOD * 0.7, w)
     stage.box(frame, (0.05 - half, half - 0.05), (0.62, 0.72), (-0.35, 0.35), WOOD * 0.75)
     stage.box(frame, (-half, half), (0.72, 0.77), (-0.42, 0.42), WOOD * 1.15)
-    if shot.place == "library":
+    if comp.place == "library":
         stage.box(frame, (-0.2, 0.25), (0.77, 0.785), (0.05, 0.35), LINEN)
-    named = [kind for kind in ("teapot", "bottle", "books", "flowers") if shot.has(kind)]
-    usual = {"library": "books", "inn": "bottle", "cabin": "bottle", "kitchen": "teapot"}.get(
-        shot.place
-    )
-    spots = shot.rng.permutation([-0.6, 0, 0.6]) * half
-    for u, kind in zip(spots[:2], [*named, usual, None], strict=False):
-        sprite, size = ornament(shot.rng, kind)
+    named = [kind for kind in ("teapot", "bottle", "books", "flowers") if comp.has(kind)]
+    spots = comp.rng.permutation([-0.6, 0, 0.6]) * half
+    for u, kind in zip(spots[:2], [*named, _USUAL_ORNAMENTS.get(comp.place), None], strict=False):
+        sprite, size = ornament(comp.rng, kind)
         stage.sprite(sprite, frame.at(u, 0.77, -0.05), size)
     if lit:
-        is_candle = shot.has("candle") or (not shot.has("lantern") and shot.chance(0.5))
-        burn(
-            stage,
-            candle() if is_candle else oil_lamp(),
-            frame.at(spots[2], 0.77),
-            0.34 if is_candle else 0.48,
-        )
+        is_candle = comp.has("candle") or (not comp.has("lantern") and comp.chance(0.5))
+        sprite, size = (candle(), 0.34) if is_candle else (oil_lamp(), 0.48)
+        place_flame(stage, sprite, frame.at(spots[2], 0.77), size)
 
 
 def chair(stage: Stage, frame: Frame) -> None:
-    stage.begin(THINGS, frame.origin)
+    stage.begin_group(THINGS, frame.origin)
     stage.shadow(frame, 0.18, 0.18, 0.5)
     posts = np.array([-0.21, 0.17])
     slats = np.array([0.6, 0.76, 0.92])
@@ -128,79 +122,62 @@ def chair(stage: Stage, frame: Frame) -> None:
 
 
 def armchair(stage: Stage, frame: Frame, cloth: Array) -> None:
-    """It must be turned more or less toward the camera."""
-    stage.begin(THINGS, frame.origin)
+    """The frame must more or less face the camera, as the chair has no back side."""
+    stage.begin_group(THINGS, frame.origin)
     stage.shadow(frame, 0.4, 0.36, 0.8)
-    feet = np.array([-0.4, 0.34])
+    feet = rect([-0.4, 0.34], 0, [-0.34, 0.4], 0.2)
     back = rounded(symmetric("20,120 44,114 38,70 42,16 42,16"))
     for w in np.linspace(-0.42, -0.28, 5):
-        stage.panel(
-            frame, [back, rect(feet, 0, feet + 0.06, 0.2)], cloth * (0.9 if w > -0.3 else 0.62), w
-        )
+        stage.panel(frame, [back, feet], cloth * (0.9 if w > -0.3 else 0.62), w)
     buttons = oval(np.tile([-0.18, 0, 0.18], 2), np.repeat([0.78, 0.98], 3), 0.015)
     stage.tint(frame, [buttons], 0.6, -0.28)
     near = 1 if (stage.eye - frame.origin) @ frame.axes[0] > 0 else -1
     for side in (-near, near):
         stage.box(frame, (side * 0.29, side * 0.42), (0.16, 0.62), (-0.28, 0.34), cloth * 0.75)
         for w in np.linspace(-0.26, 0.35, 9):
-            stage.panel(
-                frame, [oval(side * 0.37, 0.62, 0.085)], cloth * (1.0 if w > 0.3 else 0.85), w
-            )
+            gain = 1.0 if w > 0.3 else 0.85
+            stage.panel(frame, [oval(side * 0.37, 0.62, 0.085)], cloth * gain, w)
         if side != near:
-            stage.panel(frame, [rect(feet, 0, feet + 0.06, 0.2)], WOOD * 0.5, 0.32)
+            stage.panel(frame, [feet], WOOD * 0.5, 0.32)
             stage.box(frame, (-0.3, 0.3), (0.16, 0.34), (-0.28, 0.34), cloth * 0.7)
             stage.box(frame, (-0.29, 0.29), (0.345, 0.46), (-0.28, 0.37), cloth)
 
 
 def bed(stage: Stage, frame: Frame, cloth: Array) -> None:
-    stage.begin(THINGS, frame.at(0, 0, 1))
+    stage.begin_group(THINGS, frame.at(0, 0, 1))
     stage.shadow(frame.shifted(0, 0, 1.05), 0.7, 1, 0.5)
     posts = np.array([-0.72, 0.72])
 
     def board(height: float, w: float) -> None:
         panel = rounded(symmetric("0,112 40,102 72,82 72,82 72,20 72,20")) * (1, height)
-        shapes = [
-            panel,
-            rect(posts - 0.04, 0, posts + 0.04, height * 1.05),
-            oval(posts, height * 1.05 + 0.04, 0.06),
-        ]
-        stage.panel(frame, shapes, WOOD * 0.8, w)
+        legs = rect(posts - 0.04, 0, posts + 0.04, height * 1.05)
+        stage.panel(frame, [panel, legs, oval(posts, height * 1.05 + 0.04, 0.06)], WOOD * 0.8, w)
 
     board(1.25, 0.06)
     stage.box(frame, (-0.68, 0.68), (0.3, 0.58), (0.08, 2), LINEN)
     for u in (-0.33, 0.33):
         for w in (0.2, 0.26, 0.32):
-            stage.panel(
-                frame,
-                [rounded(rect(u - 0.3, 0.56, u + 0.3, 0.95 - w * 0.3), times=3)],
-                LINEN * (0.75 + w),
-                w,
-            )
+            pillow = rounded(rect(u - 0.3, 0.56, u + 0.3, 0.95 - w * 0.3), times=3)
+            stage.panel(frame, [pillow], LINEN * (0.75 + w), w)
     stage.box(frame, (-0.71, 0.71), (0.2, 0.62), (0.75, 2), cloth)
     stage.box(frame, (-0.72, 0.72), (0.6, 0.635), (0.7, 0.98), LINEN)
     board(0.66, 2.04)
 
 
 def chest(stage: Stage, frame: Frame) -> None:
-    stage.begin(THINGS, frame.origin)
+    stage.begin_group(THINGS, frame.origin)
     stage.shadow(frame, 0.48, 0.27, 0.4)
     stage.box(frame, (-0.48, 0.48), (0, 0.4), (-0.26, 0.26), WOOD * 0.8)
     stage.box(frame, (-0.5, 0.5), (0.41, 0.56), (-0.28, 0.28), WOOD)
     straps = np.array([-0.36, 0.3])
-    stage.panel(
-        frame,
-        [rect(straps, 0, straps + 0.06, 0.56), rect(-0.05, 0.32, 0.05, 0.46)],
-        BRASS * 0.8,
-        0.28,
-    )
+    lock = rect(-0.05, 0.32, 0.05, 0.46)
+    stage.panel(frame, [rect(straps, 0, straps + 0.06, 0.56), lock], BRASS * 0.8, 0.28)
 
 
 def barrel() -> Sprite:
     body = rounded(symmetric("31,100 31,100 43,50 31,0 31,0"))
-    hoops = [
-        rect(-half, y, half, y + 0.045)
-        for y, half in ((0.1, 0.345), (0.3, 0.385), (0.66, 0.385), (0.86, 0.345))
-    ]
+    y, half = np.array([0.1, 0.3, 0.66, 0.86]), np.array([0.345, 0.385, 0.385, 0.345])
+    hoops = [rect(-half, y, half, y + 0.045)]
     return [
         SpritePart([body], WOOD * 0.65),
         SpritePart([body * (0.7, 1)], WOOD * 0.85),
@@ -210,7 +187,7 @@ def barrel() -> Sprite:
 
 
 def pew(stage: Stage, frame: Frame, half: float) -> None:
-    stage.begin(THINGS, frame.origin)
+    stage.begin_group(THINGS, frame.origin)
     stage.shadow(frame, half, 0.2, 0.4)
     stage.box(frame, (-half, half), (0.1, 0.88), (0.16, 0.22), WOOD * 0.75)
     stage.box(frame, (-half, half), (0.88, 0.93), (0.13, 0.25), WOOD * 1.1)
@@ -221,18 +198,10 @@ def pew(stage: Stage, frame: Frame, half: float) -> None:
 
 def rug(stage: Stage, x: float, z: float, cloth: Array) -> None:
     floor = Frame.level(0).shifted(x, z)
-    is_round = stage.shot.chance(0.4)
-    for scale, colour in (
-        (1, cloth * 0.7),
-        (0.9, BRASS * 0.8),
-        (0.85, cloth),
-        (0.45, BRASS * 0.7),
-        (0.38, cloth * 0.6),
-    ):
-        corners = 40 if is_round else 4
-        shape = (
-            oval(0, 0, 1.5, 1.1, corners=corners)
-            if is_round or scale < 0.5
-            else rect(-1.5, -1.05, 1.5, 1.05)
-        )
-        stage.panel(floor, [shape * scale], colour)
+    is_round = stage.comp.chance(0.4)
+    medallion = oval(0, 0, 1.5, 1.1, corners=40 if is_round else 4)
+    border = medallion if is_round else rect(-1.5, -1.05, 1.5, 1.05)
+    for scale, colour in ((1, cloth * 0.7), (0.9, BRASS * 0.8), (0.85, cloth)):
+        stage.panel(floor, [border * scale], colour)
+    for scale, colour in ((0.45, BRASS * 0.7), (0.38, cloth * 0.6)):
+        stage.panel(floor, [medallion * scale], colour)

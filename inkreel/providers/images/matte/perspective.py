@@ -11,6 +11,7 @@ from inkreel.providers.images.matte.canvas import Mask, resized
 from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.shapes import Array, Sprite, mix, rect, smoothstep
 
+_Range = tuple[float, float]
 _NEAREST = 0.3
 WALLS, FLOOR, SHADOWS, THINGS, AIR = range(5)
 
@@ -26,6 +27,10 @@ class Frame(NamedTuple):
         """Upright at a spot on the floor; unturned, it faces the camera."""
         cos, sin = np.cos(turn), np.sin(turn)
         return cls(np.array([x, 0, z]), np.array([(cos, 0, sin), (0, 1, 0), (sin, 0, -cos)]))
+
+    @classmethod
+    def standing_at(cls, spot: Array, turn: float = 0) -> "Frame":
+        return cls.standing(spot[0], spot[2], turn)
 
     @classmethod
     def level(cls, y: float) -> "Frame":
@@ -45,29 +50,27 @@ class Frame(NamedTuple):
 class Stage:
     """Collects things and lights, and then paints from far to near."""
 
-    def __init__(self, shot: Composition, eye: ArrayLike, yaw: float, focal: float) -> None:
-        self.shot, self.canvas = shot, shot.canvas
+    def __init__(self, comp: Composition, eye: ArrayLike, yaw: float, focal: float) -> None:
+        self.comp, self.canvas = comp, comp.canvas
         self.eye, self.focal = np.asarray(eye, float), focal
         cos, sin = np.cos(yaw), np.sin(yaw)
         self.view = np.array([(cos, 0, -sin), (0, 1, 0), (sin, 0, cos)])
         self.subject_distance = 3.8
         """Anything nearer sinks into shadow, and frames the picture."""
         self.ambient = np.full(3, 0.3)
-        self.fog, self.fog_density = shot.palette.haze, 0.02
+        self.fog, self.fog_density = comp.palette.haze, 0.02
         self.corners: tuple[Array, Array] | None = None
         """The lowest and highest corner of a room; light fails toward its edges."""
         self.lights: list[tuple[Array, Array, float]] = []
         self._jobs: list[tuple[tuple[int, float], Callable[[], None]]] = []
         self._order = (WALLS, 0.0)
 
-    def begin(self, layer: int, where: Array | None = None) -> None:
+    def begin_group(self, layer: int, where: Array | None = None) -> None:
         """What follows is painted together, in order, behind nearer things of the same layer."""
-        self._order = (
-            layer,
-            0.0 if where is None else -float(np.linalg.norm((where - self.eye)[::2])),
-        )
+        distance = 0.0 if where is None else float(np.linalg.norm((where - self.eye)[::2]))
+        self._order = (layer, -distance)
 
-    def later(self, job: Callable[[], None], layer: int | None = None) -> None:
+    def defer(self, job: Callable[[], None], layer: int | None = None) -> None:
         self._jobs.append((self._order if layer is None else (layer, 0.0), job))
 
     def render(self) -> None:
@@ -79,22 +82,22 @@ class Stage:
         x, y, scale = self.locate(where)
         if halo and scale:
             glow = colour / colour.max() * np.array([0.6, 0.52, 0.42])
-            self.later(lambda: self.canvas.glow(x, y, halo * scale, glow))
+            self.defer(lambda: self.canvas.glow(x, y, halo * scale, glow))
 
     def locate(self, point: Array) -> tuple[float, float, float]:
         """Return a point's place on the canvas and the size of a metre there; 0 if it is behind."""
         x, y, z = self.view @ (point - self.eye)
         scale = float(self.focal / z) if z > _NEAREST else 0.0
-        return float(self.shot.width / 2 + x * scale), float(self.shot.horizon - y * scale), scale
+        return float(self.comp.width / 2 + x * scale), float(self.comp.horizon - y * scale), scale
 
     def floor_spot(self, x: float, distance: float) -> Array:
         """Return the point of the floor that is so far away, in the canvas's column x."""
-        across = (x - self.shot.width / 2) / self.focal * distance
+        across = (x - self.comp.width / 2) / self.focal * distance
         return (self.eye + np.array([across, 0, distance]) @ self.view) * (1, 0, 1)
 
     def project(self, shapes: Sequence[Array]) -> list[Array]:
         flat = []
-        centre = np.array([self.shot.width / 2, self.shot.horizon])
+        centre = np.array([self.comp.width / 2, self.comp.horizon])
         for shape in shapes:
             seen = (shape - self.eye) @ self.view.T
             whole = (seen[..., 2] > _NEAREST).all()
@@ -108,51 +111,36 @@ class Stage:
 
     def panel(self, frame: Frame, shapes: Sequence[Array], colour: Array, w: float = 0) -> None:
         """Flat shapes in a frame's plane, under the stage's lights."""
-        self.later(
-            lambda: self._shade(
-                self.mask(frame, shapes, w), frame.at(0, 0, w), frame.axes[2], colour
-            )
-        )
+        point, normal = frame.at(0, 0, w), frame.axes[2]
+        self.defer(lambda: self._shade(self.mask(frame, shapes, w), point, normal, colour))
 
     def tint(
-        self,
-        frame: Frame,
-        shapes: Sequence[Array],
-        gain: Array | float,
-        w: float = 0,
-        blur: float = 0,
+        self, frame: Frame, shapes: Sequence[Array], gain: float, w: float = 0, blur: float = 0
     ) -> None:
-        self.later(lambda: self.canvas.scale(self.mask(frame, shapes, w, blur), gain))
+        self.defer(lambda: self.canvas.scale(self.mask(frame, shapes, w, blur), gain))
 
-    def box(
-        self,
-        frame: Frame,
-        u: tuple[float, float],
-        v: tuple[float, float],
-        w: tuple[float, float],
-        colour: Array,
-    ) -> None:
+    def box(self, frame: Frame, u: _Range, v: _Range, w: _Range, colour: Array) -> None:
         spans = np.sort([u, v, w])
         eye = frame.axes @ (self.eye - frame.origin)
         for axis, (a, b) in enumerate(((1, 2), (0, 2), (0, 1))):
             if not spans[axis, 0] <= eye[axis] <= spans[axis, 1]:
                 side = Frame(frame.origin, frame.axes[[a, b, axis]])
                 face = rect(spans[a, 0], spans[b, 0], spans[a, 1], spans[b, 1])
-                self.panel(side, [face], colour, spans[axis, int(eye[axis] > spans[axis, 1])])
+                low, high = spans[axis]
+                self.panel(side, [face], colour, high if eye[axis] > high else low)
 
     def sprite(self, sprite: Sprite, where: Array, size: float, facing: int = 1) -> None:
         """Stand a flat sprite that always faces the camera."""
         x, y, scale = self.locate(where)
 
+        stretch = (size * scale * facing, -size * scale)
+
         def paint() -> None:
-            lamp = self.locate(self.lights[0][0])[0] if self.lights else self.shot.sun_x
+            lamp = self.locate(self.lights[0][0])[0] if self.lights else self.comp.sun_x
             for index, part in enumerate(sprite):
-                shapes = [
-                    s * (size * scale * facing, -size * scale) + np.array([x, y])
-                    for s in part.shapes
-                ]
+                shapes = [s * stretch + np.array([x, y]) for s in part.shapes]
                 if part.glows:
-                    self.shot.shine(shapes, part.colour)
+                    self.comp.paint_glowing(shapes, part.colour)
                     continue
                 mask = self.canvas.mask(shapes)
                 self._shade(mask, where, self.view[2], part.colour)
@@ -161,15 +149,22 @@ class Stage:
                     self.canvas.paint(edge, self.lights[0][1] / self.lights[0][1].max(), 0.35)
 
         if scale:
-            self.later(paint)
+            self.defer(paint)
+
+    def stand(
+        self, sprite: Sprite, spot: Array, size: float, facing: int, shadow: tuple[float, ...]
+    ) -> None:
+        """Stand a sprite on the floor. `shadow` holds the sizes that `self.shadow` takes."""
+        self.begin_group(THINGS, spot)
+        self.shadow(Frame.standing_at(spot), *shadow)
+        self.sprite(sprite, spot, size, facing)
 
     def shadow(self, frame: Frame, half_u: float, half_w: float, height: float) -> None:
         """Cast a thing's footprint along the floor, away from the first light."""
 
         def paint() -> None:
-            foot = np.array(
-                [frame.at(u, 0, w)[::2] for u in (-half_u, half_u) for w in (-half_w, half_w)]
-            )
+            corners = [frame.at(u, 0, w) for u in (-half_u, half_u) for w in (-half_w, half_w)]
+            foot = np.array(corners)[:, ::2]
             away = foot - (self.lights[0][0][::2] if self.lights else foot.mean(0) + 1)
             cast = foot + away / (np.linalg.norm(away, axis=1, keepdims=True) + 0.5) * height
             if self.corners:
@@ -178,7 +173,7 @@ class Stage:
                 hull = cv2.convexHull(points.astype(np.float32))[:, 0]
                 self.canvas.scale(self.mask(Frame.level(0), [hull], blur=0.007), gain)
 
-        self.later(paint, SHADOWS)
+        self.defer(paint, SHADOWS)
 
     def _shade(self, mask: Mask, point: Array, normal: Array, colour: Array) -> None:
         """Light varies slowly, so it is worked out on a coarse grid over the mask."""
@@ -190,15 +185,14 @@ class Stage:
         y = (mask.rows.start + (np.arange(down) + 0.5) * rows / down) / self.canvas.rows
         x = (mask.columns.start + (np.arange(across) + 0.5) * columns / across) / self.canvas.rows
         rays = np.ones((down, across, 3))
-        rays[..., 0] = (x - self.shot.width / 2) / self.focal
-        rays[..., 1] = (self.shot.horizon - y[:, None]) / self.focal
+        rays[..., 0] = (x - self.comp.width / 2) / self.focal
+        rays[..., 1] = (self.comp.horizon - y[:, None]) / self.focal
         rays = rays @ self.view
         normal = normal if (self.eye - point) @ normal > 0 else -normal
         distance = np.minimum(((point - self.eye) @ normal) / np.minimum(rays @ normal, -1e-4), 90)
         points = self.eye + rays * distance[..., None]
-        light = np.zeros_like(points) + self.ambient * (
-            1 + 0.18 * normal[1] + 0.16 * normal[0] * self.shot.side
-        )
+        exposure = 1 + 0.18 * normal[1] + 0.16 * normal[0] * self.comp.side
+        light = np.zeros_like(points) + self.ambient * exposure
         for where, lamp, reach in self.lights:
             offset = where - points
             squared = (offset * offset).sum(-1)
@@ -213,20 +207,19 @@ class Stage:
         if down * across == 1:
             self.canvas.paint(mask, lit[0, 0])
             return
-        field = np.stack(
-            [resized(np.ascontiguousarray(lit[..., i]), rows, columns) for i in range(3)]
-        )
+        planes = [np.ascontiguousarray(lit[..., i]) for i in range(3)]
+        field = np.stack([resized(plane, rows, columns) for plane in planes])
         if down * across > 200:
-            field *= self.shot.mottle(mask, 0.025)
+            field *= self.comp.mottle(mask, 0.025)
         self.canvas.paint(mask, field)
 
 
 def _in_front(polygon: Array) -> Array:
     """Cut away the part of a polygon that lies behind the camera."""
-    kept = []
+    corners = []
     for a, b in zip(polygon, np.roll(polygon, -1, 0), strict=True):
         if a[2] > _NEAREST:
-            kept.append(a)
+            corners.append(a)
         if (a[2] > _NEAREST) != (b[2] > _NEAREST):
-            kept.append(a + (b - a) * (_NEAREST - a[2]) / (b[2] - a[2]))
-    return np.array(kept)
+            corners.append(a + (b - a) * (_NEAREST - a[2]) / (b[2] - a[2]))
+    return np.array(corners)

@@ -14,6 +14,7 @@ from inkreel.providers.images.matte.shapes import (
     rounded,
     stroke,
     symmetric,
+    xy,
 )
 
 BARK = rgb("4a3a30")
@@ -26,49 +27,35 @@ def foliage(rng: Generator, centres: Array, radius: float, colour: Array, fine: 
     tones = (colour * 0.62, colour, mix(colour, _SUNLIT, 0.33))
     sizes = radius * rng.uniform(0.7, 1.25, len(centres))
     for lift, scale, tone in zip((0, 0.22, 0.48), (1, 0.76, 0.44), tones, strict=True):
-        x, y, r = (
-            centres[:, 0] + lift * sizes * 0.6,
-            centres[:, 1] + lift * sizes * 0.8,
-            sizes * scale,
-        )
+        x, y = centres[:, 0] + lift * sizes * 0.6, centres[:, 1] + lift * sizes * 0.8
+        r = sizes * scale
         shape = (int(fine * (0.4 + 0.6 * scale)), len(centres))
         angle, reach = rng.uniform(0, 7, shape), r * rng.uniform(0.6, 1.15, shape)
         leaf = radius * rng.uniform(0.8, 1.5, shape) / fine**0.5
-        leaves = oval(
-            x + np.cos(angle) * reach * 1.2,
-            y + np.sin(angle) * reach * 0.8,
-            leaf,
-            leaf * 0.55,
-            rng.uniform(0, 3, shape),
-            corners=6,
-        )
+        leaf_x, leaf_y = x + np.cos(angle) * reach * 1.2, y + np.sin(angle) * reach * 0.8
+        leaves = oval(leaf_x, leaf_y, leaf, leaf * 0.55, rng.uniform(0, 3, shape), corners=6)
         parts.append(SpritePart([oval(x, y, r * 0.98, r * 0.64, corners=12), leaves], tone))
     return parts
 
 
-def branches(rng: Generator, levels: int, girth: float = 0.06) -> tuple[list[Array], Array]:
+def branches(rng: Generator, levels: int) -> tuple[list[Array], Array]:
     """Return the wood of a tree, and the points where leaves grow."""
-    wood: list[Array] = [symmetric("0,14 2.4,14 3.2,4 7,-2") * (girth / 0.06, 1)]
+    wood: list[Array] = [symmetric("0,14 2.4,14 3.2,4 7,-2")]
     tips = []
-    growing = [(0j, np.pi / 2 + rng.uniform(-0.08, 0.08), 0.3, girth)]
+    # The start, angle, length and width of each branch of a level
+    growing = [(0j, np.pi / 2 + rng.uniform(-0.08, 0.08), 0.3, 0.06)]
     for level in range(levels):
         shoots, lines = [], []
         for start, angle, length, width in growing:
             turns = angle + np.cumsum(rng.normal(0, 0.17 if level else 0.06, 4))
             line = start + np.append(0, np.cumsum(np.exp(1j * turns))) * length / 4
-            lines.append(np.column_stack([line.real, line.imag]))
+            lines.append(xy(line.real, line.imag))
             if level >= 2:
                 tips.append(lines[-1][-1])
             for turn in (-0.55, 0.55, 0) if level == 0 else (-0.48, 0.48):
                 heading = 0.84 * (turns[-1] + turn * rng.uniform(0.7, 1.6)) + 0.16 * np.pi / 2
-                shoots.append(
-                    (
-                        line[-1] - (line[-1] - line[-2]) * 0.2,
-                        heading,
-                        length * rng.uniform(0.62, 0.86),
-                        width * 0.6,
-                    )
-                )
+                fork = line[-1] - (line[-1] - line[-2]) * 0.2
+                shoots.append((fork, heading, length * rng.uniform(0.62, 0.86), width * 0.6))
         wood.append(stroke(lines, growing[0][3], growing[0][3] * 0.68))
         growing = shoots
     return wood, np.array(tips)
@@ -89,21 +76,18 @@ def bare_tree(rng: Generator) -> Sprite:
 
 def bush(rng: Generator, colour: Array, blossom: Array | None = None) -> Sprite:
     x = rng.uniform(-0.7, 0.7, 9)
-    centres = np.column_stack([x, (0.75 - x**2) * rng.uniform(0.1, 0.85, 9)])
+    centres = xy(x, (0.75 - x**2) * rng.uniform(0.1, 0.85, 9))
     centres = np.vstack([centres, [(-0.5, 0.1), (0, 0.15), (0.5, 0.1)]])
     sprite = foliage(rng, centres, 0.34, colour, 60)
     if blossom is not None:
-        spots = np.repeat(centres, 4, 0) + rng.normal(0, 0.14, (48, 2))
-        sprite.append(
-            SpritePart(
-                [oval(spots[:, 0], spots[:, 1], rng.uniform(0.03, 0.06, 48), corners=8)], blossom
-            )
-        )
+        x, y = (np.repeat(centres, 4, 0) + rng.normal(0, 0.14, (48, 2))).T
+        sprite.append(SpritePart([oval(x, y, rng.uniform(0.03, 0.06, 48), corners=8)], blossom))
     return sprite
 
 
-def pines(rng: Generator, count: int, tiers: int = 9) -> Array:
+def pines(rng: Generator, count: int) -> Array:
     """A batch of fir outlines, each 1 tall."""
+    tiers = 9
     down = np.repeat(np.linspace(0.08, 0.92, tiers), 2)
     reach = (down * 0.2 + 0.008) * np.tile([1, 0.42], tiers)
     sides = []
@@ -111,7 +95,7 @@ def pines(rng: Generator, count: int, tiers: int = 9) -> Array:
         x = sign * reach * rng.uniform(0.72, 1.2, (count, tiers * 2))
         y = 1 - down + np.tile([-0.2, 0.05], tiers) / tiers + rng.normal(0, 0.09 / tiers, x.shape)
         trunk = np.broadcast_to([(sign * 0.014, 0.08), (sign * 0.016, -0.06)], (count, 2, 2))
-        sides.append(np.concatenate([np.stack([x, y], -1), trunk], 1))
+        sides.append(np.concatenate([xy(x, y), trunk], 1))
     tip = np.broadcast_to([(0.0, 1.0)], (count, 1, 2))
     return np.concatenate([tip, sides[0], sides[1][:, ::-1]], 1)
 
@@ -122,12 +106,8 @@ def pine(rng: Generator, colour: Array, *, snowy: bool = False) -> Sprite:
     y = np.linspace(0.14, 0.97, count)
     reach = ((1 - y) * 0.27 + 0.012) * rng.uniform(0.6, 1.1, count) * np.tile([1, -1], count // 2)
     t = np.linspace(0, 1, 12)
-    bough = np.stack(
-        [reach[:, None] * t, y[:, None] - abs(reach)[:, None] * (0.75 * t - 0.38 * t**3)], -1
-    )
-    hang = np.stack(
-        [reach[:, None] * 0.08 + 0 * t, -rng.uniform(0.012, 0.045, (count, 12)) * (1.25 - t)], -1
-    )
+    bough = xy(reach[:, None] * t, y[:, None] - abs(reach)[:, None] * (0.75 * t - 0.38 * t**3))
+    hang = xy(reach[:, None] * 0.08, -rng.uniform(0.012, 0.045, (count, 12)) * (1.25 - t))
     needles = stroke(np.stack([bough, bough + hang], -2), 0.014, 0.001)
     wood = [limb("0,-5 0,50 0,102", 0.03, 0.002), stroke(bough, 0.02, 0.003), needles]
     tops = stroke(bough[:: 1 if snowy else 2, 2:], 0.013, 0.003)
@@ -139,10 +119,8 @@ def palm(rng: Generator, colour: Array) -> Sprite:
     trunk = rounded(np.array([(0, -0.03), (lean * 0.15, 0.45), (lean, 0.8)]), closed=False, times=3)
     t = np.linspace(0, 1, 18)
     angle = (np.linspace(-0.3, np.pi + 0.3, 10) + rng.normal(0, 0.1, 10))[:, None]
-    ribs = np.stack(
-        [lean + np.cos(angle) * t * 0.33, 0.8 + np.sin(angle) * t * 0.3 - 0.15 * t**2], -1
-    )
-    hang = np.stack([np.cos(angle) * 0.025 + 0 * t, -0.07 * np.sin(t * 2.6 + 0.3) + 0 * angle], -1)
+    ribs = xy(lean + np.cos(angle) * t * 0.33, 0.8 + np.sin(angle) * t * 0.3 - 0.15 * t**2)
+    hang = xy(np.cos(angle) * 0.025, -0.07 * np.sin(t * 2.6 + 0.3))
     blades = stroke(np.stack([ribs, ribs + hang], -2), 0.016, 0.001)
     return [
         SpritePart([stroke(trunk, 0.042, 0.02)], BARK),
@@ -155,9 +133,7 @@ def blades(rng: Generator, x: Array, y: Array, height: Array, width: float) -> A
     t = np.linspace(0, 1, 5)
     bend = rng.normal(0.12, 0.3, (len(x), 1)) * height[:, None]
     return stroke(
-        np.stack([x[:, None] + bend * t**2, y[:, None] - height[:, None] * t], -1),
-        width,
-        width * 0.1,
+        xy(x[:, None] + bend * t**2, y[:, None] - height[:, None] * t), width, width * 0.1
     )
 
 

@@ -1,130 +1,125 @@
-"""Arranges a room's furniture, people and animals so that none hides another."""
+"""Arranging a room's furniture, people and animals so that none hides another."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from inkreel.providers.images.matte import figures, furniture, outdoor_layout
 from inkreel.providers.images.matte.furniture import CLOTHS, WOOD
 from inkreel.providers.images.matte.perspective import FLOOR, THINGS, Frame, Stage
-from inkreel.providers.images.matte.shapes import Array, pick, rect, rgb
+from inkreel.providers.images.matte.shapes import Array, Sprite, pick, rect, rgb
 from inkreel.providers.images.matte.wall_fixtures import FixtureBuilder
 
 
 def hang_lantern(stage: Stage, below: Array, ceiling: float, height: float) -> None:
-    stage.panel(
-        Frame.standing(below[0], below[2]),
-        [rect(-0.008, height + 0.36, 0.008, ceiling)],
-        WOOD * 0.2,
-    )
-    furniture.burn(stage, furniture.lantern(), below + np.array([0, height, 0]), 0.38, 0.85)
+    chain = rect(-0.008, height + 0.36, 0.008, ceiling)
+    stage.panel(Frame.standing_at(below), [chain], WOOD * 0.2)
+    furniture.place_flame(stage, furniture.lantern(), below + np.array([0, height, 0]), 0.38, 0.85)
 
 
-def _hiding(stage: Stage, spot: Array, room: float, others: list[tuple[Array, float]]) -> float:
-    """Return how much a thing here would overlap the others, or leave the picture."""
-    x, _, scale = stage.locate(spot)
-    half = room * scale * 0.6
-    overlap = 3 * max(abs(x - stage.shot.width / 2) + half * 1.6 - stage.shot.width * 0.46, 0)
-    for other, size in others:
-        other_x, _, other_scale = stage.locate(other)
-        overlap += max(half + size * other_scale * 0.6 - abs(x - other_x), 0)
-    return overlap
+@dataclass
+class _Floor:
+    """Finds free spots on a room's floor."""
 
+    stage: Stage
+    width: float
+    length: float
+    taken: list[Array]
+    on_show: list[tuple[Array, float]]
+    """The spot and size of each thing that should stay visible."""
 
-def furnish(fitter: FixtureBuilder, taken: list[Array], width: float, length: float) -> None:
-    stage, shot, rng = fitter.stage, fitter.stage.shot, fitter.stage.shot.rng
-    place = shot.place
-    showing = [(spot, 1.0) for spot in fitter.centrepieces]
-
-    def free_spot(
-        room: float, near: float = 3.3, far: float = 5.2, *, needed: bool = True
+    def claim(
+        self, size: float, near: float = 3.3, far: float = 5.2, *, needed: bool = True
     ) -> Array | None:
+        """Take the spot that hides least. Unless `needed`, take none that hides much."""
+        stage, comp = self.stage, self.stage.comp
         options = []
         for _ in range(40):
-            spot = stage.floor_spot(
-                shot.across(rng.uniform(0.14, 0.86)),
-                rng.uniform(near, far) * stage.focal * stage.subject_distance / 4.2,
-            )
-            if place == "church":
-                spot[0] = rng.uniform(-0.4, 0.4)
-            inside = abs(spot[0]) < width / 2 - room * 0.7 and spot[2] < length - room * 0.5
-            if inside and all(np.linalg.norm(spot - other) > room for other in taken):
+            x = comp.across(comp.rng.uniform(0.14, 0.86))
+            distance = comp.rng.uniform(near, far) * stage.focal * stage.subject_distance / 4.2
+            spot = stage.floor_spot(x, distance)
+            if comp.place == "church":
+                spot[0] = comp.rng.uniform(-0.4, 0.4)
+            inside = abs(spot[0]) < self.width / 2 - size * 0.7 and spot[2] < self.length - size / 2
+            if inside and all(np.linalg.norm(spot - other) > size for other in self.taken):
                 options.append(spot)
         if not options:
             return None
-        spot = min(options[:12], key=lambda option: _hiding(stage, option, room, showing))
-        if not needed and _hiding(stage, spot, room, showing) > 0.14:
+        spot = min(options[:12], key=lambda option: self._overlap(option, size))
+        if not needed and self._overlap(spot, size) > 0.14:
             return None
-        taken.append(spot)
-        showing.append((spot, room))
+        self.taken.append(spot)
+        self.on_show.append((spot, size))
         return spot
 
-    stage.begin(FLOOR)
+    def _overlap(self, spot: Array, size: float) -> float:
+        """Return how much a thing here would overlap the others, or leave the picture."""
+        x, _, scale = self.stage.locate(spot)
+        half, width = size * scale * 0.6, self.stage.comp.width
+        overlap = 3 * max(abs(x - width / 2) + half * 1.6 - width * 0.46, 0)
+        for other, other_size in self.on_show:
+            other_x, _, other_scale = self.stage.locate(other)
+            overlap += max(half + other_size * other_scale * 0.6 - abs(x - other_x), 0)
+        return overlap
+
+
+def furnish(builder: FixtureBuilder, taken: list[Array], width: float, length: float) -> None:
+    stage, comp, rng = builder.stage, builder.stage.comp, builder.stage.comp.rng
+    place = comp.place
+    floor = _Floor(stage, width, length, taken, [(spot, 1.0) for spot in builder.centrepieces])
+    stage.begin_group(FLOOR)
     if place in ("room", "library", "bedroom"):
         furniture.rug(stage, rng.uniform(-0.5, 0.5), length - 2.2, rgb(pick(rng, CLOTHS)))
-    lit = shot.lamps_lit or shot.has("candle", "lantern") or place == "cellar"
-    standing = outdoor_layout.people(shot)
-    has_table = place not in ("hall", "church", "bedroom", "cellar") or (
-        shot.has("table") and place != "church"
-    )
-    for index in range(has_table * (2 if place == "inn" and stage.subject_distance > 3 else 1)):
-        if (spot := free_spot(1.25)) is None:
-            continue
-        frame = Frame.standing(
-            spot[0], spot[2], rng.uniform(-0.2, 0.2) - np.arcsin(stage.view[2, 0]) * 0.6
-        )
-        furniture.table(stage, frame, lit=lit)
-        sits = index == 0 and not shot.has("child") and shot.chance(0.7)
-        for side in (-1, 1):
-            seat = frame.at(side * 0.98)
-            taken.append(seat)
-            if sits and standing:
-                standing.pop()
-                stage.begin(THINGS, seat)
-                stage.shadow(frame.shifted(side * 0.9), 0.25, 0.15, 0.9)
-                stage.sprite(
-                    figures.sitter(rng, skirt=outdoor_layout.wears_skirt(shot, len(standing))),
-                    seat,
-                    1.72,
-                    -side,
-                )
-            elif shot.chance(0.7):
-                furniture.chair(
-                    stage, Frame.standing(seat[0], seat[2], -side * rng.uniform(0.7, 1.2))
-                )
+    lit = comp.lamps_lit or comp.has("candle", "lantern") or place == "cellar"
+    standing = outdoor_layout.people(comp)
+    usually_has_table = place not in ("hall", "bedroom", "cellar")
+    has_table = place != "church" and (usually_has_table or comp.has("table"))
+    if has_table:
+        _table_and_seats(floor, standing, lit=lit, may_seat=not comp.has("child"))
+    if place == "inn" and stage.subject_distance > 3:
+        _table_and_seats(floor, standing, lit=lit, may_seat=False)
     for index, figure in enumerate(standing):
-        if (spot := free_spot(0.6, 4.0, 7 if length > 10 else 5.5)) is not None:
-            stage.begin(THINGS, spot)
-            stage.shadow(Frame.standing(spot[0], spot[2]), 0.17, 0.1, 1.4)
-            stage.sprite(
-                figure,
-                spot,
-                1.72 - 0.06 * (index % 2),
-                1 if stage.locate(spot)[0] < shot.width / 2 else -1,
-            )
-    if place in ("room", "library") and (spot := free_spot(0.95, needed=False)) is not None:
-        inward = 1 if stage.locate(spot)[0] < shot.width / 2 else -1
-        furniture.armchair(
-            stage,
-            Frame.standing(spot[0], spot[2], inward * 0.4 - np.arcsin(stage.view[2, 0])),
-            fitter.cloth,
-        )
-    if (shot.has("chest") or place in ("cabin", "cellar", "bedroom")) and (
-        spot := free_spot(0.9, needed=shot.has("chest"))
-    ) is not None:
-        furniture.chest(stage, Frame.standing(spot[0], spot[2], rng.uniform(-0.4, 0.4)))
-    for kind in ("cat", "dog", "rabbit"):
-        if shot.has(kind) and (spot := free_spot(0.5)) is not None:
-            stage.begin(THINGS, spot)
-            stage.shadow(Frame.standing(spot[0], spot[2]), 0.15, 0.08, 0.3)
-            stage.sprite(
-                figures.animal(kind), spot, figures.ANIMAL_HEIGHTS[kind] * 1.5, pick(rng, [-1, 1])
-            )
-    if (
-        lit
-        and length < 10
-        and (place in ("inn", "cabin") or len(stage.lights) < 3 or not has_table)
-    ):
-        spot = stage.floor_spot(
-            shot.across(0.5 - shot.side * rng.uniform(0, 0.2)), stage.subject_distance
-        )
-        stage.begin(THINGS, spot)
-        hang_lantern(stage, spot, fitter.height, min(fitter.height - 0.65, 2.05))
+        if (spot := floor.claim(0.6, 4.0, 7 if length > 10 else 5.5)) is not None:
+            height = 1.72 - 0.06 * (index % 2)
+            stage.stand(figure, spot, height, _inward(stage, spot), shadow=(0.17, 0.1, 1.4))
+    if place in ("room", "library") and (spot := floor.claim(0.95, needed=False)) is not None:
+        turn = _inward(stage, spot) * 0.4 - np.arcsin(stage.view[2, 0])
+        furniture.armchair(stage, Frame.standing_at(spot, turn), builder.cloth)
+    has_chest = comp.has("chest") or place in ("cabin", "cellar", "bedroom")
+    if has_chest and (spot := floor.claim(0.9, needed=comp.has("chest"))) is not None:
+        furniture.chest(stage, Frame.standing_at(spot, rng.uniform(-0.4, 0.4)))
+    for kind in filter(comp.has, ("cat", "dog", "rabbit")):
+        if (spot := floor.claim(0.5)) is not None:
+            height, facing = figures.ANIMAL_HEIGHTS[kind] * 1.5, pick(rng, [-1, 1])
+            stage.stand(figures.animal(kind), spot, height, facing, shadow=(0.15, 0.08, 0.3))
+    is_dim = place in ("inn", "cabin") or len(stage.lights) < 3 or not has_table
+    if lit and length < 10 and is_dim:
+        x = comp.across(0.5 - comp.side * rng.uniform(0, 0.2))
+        spot = stage.floor_spot(x, stage.subject_distance)
+        stage.begin_group(THINGS, spot)
+        hang_lantern(stage, spot, builder.height, min(builder.height - 0.65, 2.05))
+
+
+def _table_and_seats(floor: _Floor, standing: list[Sprite], *, lit: bool, may_seat: bool) -> None:
+    """Place a table with its chairs. People who sit down are removed from `standing`."""
+    stage, comp, rng = floor.stage, floor.stage.comp, floor.stage.comp.rng
+    if (spot := floor.claim(1.25)) is None:
+        return
+    frame = Frame.standing_at(spot, rng.uniform(-0.2, 0.2) - np.arcsin(stage.view[2, 0]) * 0.6)
+    furniture.table(stage, frame, lit=lit)
+    sits = may_seat and comp.chance(0.7)
+    for side in (-1, 1):
+        seat = frame.at(side * 0.98)
+        floor.taken.append(seat)
+        if sits and standing:
+            standing.pop()
+            stage.begin_group(THINGS, seat)
+            stage.shadow(frame.shifted(side * 0.9), 0.25, 0.15, 0.9)
+            sitter = figures.sitter(rng, skirt=outdoor_layout.wears_skirt(comp, len(standing)))
+            stage.sprite(sitter, seat, 1.72, -side)
+        elif comp.chance(0.7):
+            furniture.chair(stage, Frame.standing_at(seat, -side * rng.uniform(0.7, 1.2)))
+
+
+def _inward(stage: Stage, spot: Array) -> int:
+    return 1 if stage.locate(spot)[0] < stage.comp.width / 2 else -1

@@ -39,6 +39,20 @@ def pick(rng: Generator, options: Sequence[T]) -> T:
     return options[int(rng.integers(len(options)))]
 
 
+def xy(x: ArrayLike, y: ArrayLike) -> Array:
+    """Pair coordinates into points. Either may be one number."""
+    return np.stack(np.broadcast_arrays(x, y), -1)
+
+
+def between(one: Array, other: Array) -> Array:
+    """Return the polygon between two lines that run the same way."""
+    return np.vstack([one, other[::-1]])
+
+
+def area_below(x: Array, y: Array, bottom: float) -> Array:
+    return np.vstack([xy(x, y), (x[-1], bottom), (x[0], bottom)])
+
+
 def outline(points: str) -> Array:
     """Read `x,y x,y …` in hundredths."""
     return np.array([point.split(",") for point in points.split()], float) / 100
@@ -46,7 +60,7 @@ def outline(points: str) -> Array:
 
 def symmetric(points: str) -> Array:
     half = outline(points)
-    return np.vstack([half, half[::-1] * (-1, 1)])
+    return between(half, half * (-1, 1))
 
 
 def rect(left: ArrayLike, low: ArrayLike, right: ArrayLike, high: ArrayLike) -> Array:
@@ -67,7 +81,7 @@ def oval(
     cx, cy, a, b, angle = (value[..., None] for value in values)
     around = np.linspace(0, 2 * np.pi, corners, endpoint=False)
     points = (a * np.cos(around) + 1j * b * np.sin(around)) * np.exp(1j * angle)
-    return np.stack([cx + points.real, cy + points.imag], -1)
+    return xy(cx + points.real, cy + points.imag)
 
 
 def arch(x: float, low: float, half: float, high: float, *, pointed: bool = False) -> Array:
@@ -76,7 +90,7 @@ def arch(x: float, low: float, half: float, high: float, *, pointed: bool = Fals
     radius = half * (2 if pointed else 1)
     across, up = radius * np.cos(angle) - (radius - half), radius * np.sin(angle)
     side = np.vstack([[half, low], np.column_stack([across, high - up[-1] + up])])
-    return np.vstack([side, side[::-1] * (-1, 1)]) + np.array([x, 0])
+    return between(side, side * (-1, 1)) + np.array([x, 0])
 
 
 def stroke(points: ArrayLike, start: ArrayLike, end: ArrayLike | None = None) -> Array:
@@ -92,6 +106,7 @@ def stroke(points: ArrayLike, start: ArrayLike, end: ArrayLike | None = None) ->
 
 
 def limb(points: str, start: float, end: float | None = None) -> Array:
+    """Outline a smooth line through points that are written as for `outline`."""
     return stroke(rounded(outline(points), closed=False), start, end)
 
 

@@ -1,24 +1,29 @@
-"""The layers of a landscape: ranges, hills, woods, ways and skylines."""
+"""The layers of a landscape: ranges, hills, woods, roads and skylines."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from inkreel.providers.images.matte import plants
 from inkreel.providers.images.matte.canvas import Mask
 from inkreel.providers.images.matte.composition import Composition
+from inkreel.providers.images.matte.palette import LAMPLIGHT
 from inkreel.providers.images.matte.shapes import (
     Array,
     Sprite,
     SpritePart,
+    area_below,
+    between,
     jagged,
     mix,
+    outline,
     oval,
     pick,
     rect,
     rgb,
     stroke,
     wave,
+    xy,
 )
 
 ROCK, SAND, SNOW = rgb("7d7a80"), rgb("e3bf86"), rgb("f4f8ff")
@@ -38,136 +43,93 @@ class Ground(NamedTuple):
 
 
 def land(
-    shot: Composition, x: Array, y: Array, depth: float, colour: Array, bottom: float = 1.02
+    comp: Composition, x: Array, y: Array, depth: float, colour: Array, bottom: float = 1.02
 ) -> Ground:
-    canvas, palette = shot.canvas, shot.palette
-    polygon = np.vstack(
-        [np.column_stack([x, np.minimum(y, bottom)]), (x[-1], bottom), (x[0], bottom)]
-    )
-    mask = canvas.mask([polygon])
+    canvas, palette = comp.canvas, comp.palette
+    mask = canvas.mask([area_below(x, np.minimum(y, bottom), bottom)])
     upper = palette.tone(np.minimum(colour * 1.1, 1), depth)
     lower = palette.tone(colour * 0.72, depth + (0.1 if depth > 0.55 else -0.06))
     field = canvas.fade(mask, upper, lower, float(y.min()), min(float(np.median(y)) + 0.16, bottom))
-    canvas.paint(mask, field * shot.mottle(mask, 0.045 * (1 - depth)))
-    shot.rim(mask, shot.width / 2, 0.002, 0.25)
+    canvas.paint(mask, field * comp.mottle(mask, 0.045 * (1 - depth)))
+    comp.rim(mask, comp.width / 2, 0.002, 0.25)
     return Ground(x, y, depth, mask)
 
 
-def crest(shot: Composition, level: float, swell: float) -> tuple[Array, Array]:
-    x = shot.line()
-    tilt = shot.rng.uniform(-0.7, 0.7) * swell * (x - shot.width / 2)
-    return x, level + swell * wave(shot.rng, x, shot.rng.uniform(1.1, 2.2)) + tilt
+def crest(comp: Composition, level: float, swell: float) -> tuple[Array, Array]:
+    x = comp.x_samples()
+    tilt = comp.rng.uniform(-0.7, 0.7) * swell * (x - comp.width / 2)
+    return x, level + swell * wave(comp.rng, x, comp.rng.uniform(1.1, 2.2)) + tilt
 
 
 def hill(
-    shot: Composition, level: float, swell: float, depth: float, colour: Array, bottom: float = 1.02
+    comp: Composition, level: float, swell: float, depth: float, colour: Array, bottom: float = 1.02
 ) -> Ground:
-    return land(shot, *crest(shot, level, swell), depth, colour, bottom)
+    return land(comp, *crest(comp, level, swell), depth, colour, bottom)
 
 
 def mountain_range(
-    shot: Composition, base: float, height: float, depth: float, *, capped: bool
+    comp: Composition, base: float, height: float, depth: float, *, capped: bool
 ) -> None:
-    rng, canvas, palette = shot.rng, shot.canvas, shot.palette
-    count = int(shot.width / (height * 1.25)) + 2
-    for x in rng.permutation(
-        np.linspace(0, shot.width, count) + rng.normal(0, height * 0.25, count)
-    ):
+    rng = comp.rng
+    count = int(comp.width / (height * 1.25)) + 2
+    positions = np.linspace(0, comp.width, count) + rng.normal(0, height * 0.25, count)
+    for x in rng.permutation(positions):
         # The range dips under the sun, so that a low one still shows.
-        tall = (
-            height
-            * rng.uniform(0.6, 1.1)
-            * (1 - 0.55 * np.exp(-(((x - shot.sun_x) / shot.across(0.17)) ** 2)))
-        )
-        sun, peak = shot.toward_sun(x), (x, base - tall)
-        reach = tall * rng.uniform(1.3, 2.0, 2)
-        lit, dark = (
-            jagged(
-                rng,
-                [
-                    peak,
-                    (x + way * far * 0.36, base - tall * rng.uniform(0.45, 0.6)),
-                    (x + way * far, base + 0.02),
-                ],
-                0.13,
-            )
-            for way, far in zip((sun, -sun), reach, strict=True)
-        )
-        mask = canvas.mask([np.vstack([dark[::-1], lit])])
-        spine = jagged(
-            rng,
-            [
-                peak,
-                (x + sun * tall * 0.1, base - tall * 0.6),
-                (x - sun * tall * rng.uniform(0, 0.5), base + 0.02),
-            ],
-            0.26,
-        )
-        gullies = [
-            np.vstack(
-                [
-                    jagged(rng, [top, top + np.array([-sun * 0.1, 0.42]) * tall], 0.2, 3),
-                    jagged(rng, [top + np.array([sun * 0.04, 0.3]) * tall, top], 0.15, 2),
-                ]
-            )
-            for top in lit[rng.integers(4, 24, 4)]
-        ]
-        face = canvas.clip(canvas.mask([np.vstack([spine[::-1], lit])], holes=gullies), mask)
-        foot = palette.tone(ROCK, depth + 0.1)
-        shades = [
-            (mask, mix(palette.tone(ROCK * 0.6, depth - 0.14), palette.zenith, 0.22)),
-            (face, mix(palette.tone(ROCK, depth - 0.08), palette.horizon, 0.24)),
-        ]
-        for part, colour in shades:
-            canvas.paint(part, canvas.fade(part, colour, foot, base - tall * 0.7, base))
-        if capped and tall > height * 0.45:
-            xs = np.linspace(x - tall, x + tall, 17)
-            line = np.column_stack(
-                [xs, base - tall * (0.6 + rng.uniform(0, 0.13, 17) * (-1) ** np.arange(17))]
-            )
-            cap = canvas.mask(
-                [
-                    np.vstack(
-                        [
-                            jagged(rng, line, 0.25, 2),
-                            (x + tall, peak[1] - 0.05),
-                            (x - tall, peak[1] - 0.05),
-                        ]
-                    )
-                ]
-            )
-            canvas.paint(
-                canvas.clip(cap, mask), mix(palette.tone(SNOW, depth), palette.sky, 0.45), 0.85
-            )
-            canvas.paint(
-                canvas.clip(cap, face),
-                mix(palette.horizon, palette.light, 0.25 if shot.is_night else 0.6),
-                0.9,
-            )
+        dip = 1 - 0.55 * np.exp(-(((x - comp.sun_x) / comp.across(0.17)) ** 2))
+        tall = height * rng.uniform(0.6, 1.1) * dip
+        _mountain(comp, x, base, tall, depth, capped=capped and tall > height * 0.45)
 
 
-def backdrop(shot: Composition, *, low: bool = False) -> None:
-    """What stands on the horizon."""
-    rng, horizon = shot.rng, shot.horizon
-    if shot.scenery.beyond == "mountains" or shot.chance(0.08 if low else 0.2):
-        tall = shot.scenery.beyond == "mountains"
+def _mountain(
+    comp: Composition, x: float, base: float, tall: float, depth: float, *, capped: bool
+) -> None:
+    rng, canvas, palette = comp.rng, comp.canvas, comp.palette
+    sun, peak = comp.toward_sun(x), (x, base - tall)
+    slopes = []
+    for reach in tall * rng.uniform(1.3, 2.0, 2) * (sun, -sun):
+        shoulder = (x + reach * 0.36, base - tall * rng.uniform(0.45, 0.6))
+        slopes.append(jagged(rng, [peak, shoulder, (x + reach, base + 0.02)], 0.13))
+    lit, dark = slopes
+    mask = canvas.mask([np.vstack([dark[::-1], lit])])
+    spine_end = (x - sun * tall * rng.uniform(0, 0.5), base + 0.02)
+    spine = jagged(rng, [peak, (x + sun * tall * 0.1, base - tall * 0.6), spine_end], 0.26)
+    gullies = []
+    for top in lit[rng.integers(4, 24, 4)]:
+        down = jagged(rng, [top, top + np.array([-sun * 0.1, 0.42]) * tall], 0.2, 3)
+        up = jagged(rng, [top + np.array([sun * 0.04, 0.3]) * tall, top], 0.15, 2)
+        gullies.append(np.vstack([down, up]))
+    face = canvas.clip(canvas.mask([np.vstack([spine[::-1], lit])], holes=gullies), mask)
+    foot = palette.tone(ROCK, depth + 0.1)
+    shaded = mix(palette.tone(ROCK * 0.6, depth - 0.14), palette.zenith, 0.22)
+    sunlit = mix(palette.tone(ROCK, depth - 0.08), palette.horizon, 0.24)
+    for part, colour in ((mask, shaded), (face, sunlit)):
+        canvas.paint(part, canvas.fade(part, colour, foot, base - tall * 0.7, base))
+    if capped:
+        zigzag = 0.6 + rng.uniform(0, 0.13, 17) * (-1) ** np.arange(17)
+        line = jagged(rng, xy(np.linspace(x - tall, x + tall, 17), base - tall * zigzag), 0.25, 2)
+        cap = canvas.mask([np.vstack([line, xy([x + tall, x - tall], peak[1] - 0.05)])])
+        shaded = mix(palette.tone(SNOW, depth), palette.sky, 0.45)
+        sunlit = mix(palette.horizon, palette.light, 0.25 if comp.is_night else 0.6)
+        canvas.paint(canvas.clip(cap, mask), shaded, 0.85)
+        canvas.paint(canvas.clip(cap, face), sunlit, 0.9)
+
+
+def backdrop(comp: Composition, *, low: bool = False) -> None:
+    """Paint the mountains or hills on the horizon."""
+    rng, horizon = comp.rng, comp.horizon
+    if comp.scenery.beyond == "mountains" or comp.chance(0.08 if low else 0.2):
+        tall = comp.scenery.beyond == "mountains"
         height = rng.uniform(0.26, 0.36) if tall else rng.uniform(0.13, 0.22)
-        mountain_range(shot, horizon, height, 0.8, capped=tall or shot.is_snowy)
+        mountain_range(comp, horizon, height, 0.8, capped=tall or comp.is_snowy)
     else:
-        hill(
-            shot,
-            horizon - (0.03 if low else 0.07),
-            0.025 if low else 0.045,
-            0.92,
-            shot.leaves,
-            horizon + 0.1,
-        )
-    hill(shot, horizon - 0.02, 0.022, 0.8, shot.leaves, horizon + 0.15)
-    shot.mist(horizon, 0.06, 0.45)
+        rise, swell = (0.03, 0.025) if low else (0.07, 0.045)
+        hill(comp, horizon - rise, swell, 0.92, comp.leaves, horizon + 0.1)
+    hill(comp, horizon - 0.02, 0.022, 0.8, comp.leaves, horizon + 0.15)
+    comp.mist(horizon, 0.06, 0.45)
 
 
 def treeline(
-    shot: Composition,
+    comp: Composition,
     x: Array,
     y: Array,
     size: float,
@@ -177,7 +139,7 @@ def treeline(
     cover: float = 0.5,
 ) -> None:
     """Copses along a crest; `cover` is the share of it that they take."""
-    rng = shot.rng
+    rng = comp.rng
     spots = rng.uniform(x[0], x[-1], int((x[-1] - x[0]) / size * 7) + 1)
     thickness = wave(rng, spots, 0.7) + (cover - 0.5) * 2
     spots, thickness = spots[thickness > 0], thickness[thickness > 0]
@@ -185,186 +147,147 @@ def treeline(
     feet = np.interp(spots, x, y) + size * 0.1
     if firs:
         scale = heights[:, None, None] * np.array([1.1, -1.25])
-        shapes = [plants.pines(rng, len(spots)) * scale + np.column_stack([spots, feet])[:, None]]
+        shapes = [plants.pines(rng, len(spots)) * scale + xy(spots, feet)[:, None]]
     else:
         angle = rng.uniform(-0.5, 3.6, (16, len(spots)))
         crown = feet - heights * 0.36
-        puffs = oval(
-            spots + np.cos(angle) * heights * 0.33,
-            crown - np.sin(angle) * heights * 0.36,
-            heights * rng.uniform(0.05, 0.13, angle.shape),
-            corners=8,
-        )
+        puff_x = spots + np.cos(angle) * heights * 0.33
+        puff_y = crown - np.sin(angle) * heights * 0.36
+        puffs = oval(puff_x, puff_y, heights * rng.uniform(0.05, 0.13, angle.shape), corners=8)
         shapes = [oval(spots, crown, heights * 0.36, heights * 0.4, corners=12), puffs]
-    mask = shot.canvas.mask(shapes)
-    shot.canvas.paint(
-        mask, shot.palette.tone(shot.leaves * 0.7, depth)[:, None, None] * shot.mottle(mask, 0.04)
-    )
-    lit = shot.canvas.edge(mask, shot.toward_sun(shot.width / 2) * size * 0.07, -size * 0.07)
-    shot.canvas.paint(
-        lit, shot.palette.tone(SNOW if shot.is_snowy else shot.grass * 1.1, depth + 0.05), 0.6
-    )
+    mask = comp.canvas.mask(shapes)
+    comp.paint_mottled(mask, comp.leaves * 0.7, depth, 0.04)
+    lit = comp.canvas.edge(mask, comp.toward_sun(comp.width / 2) * size * 0.07, -size * 0.07)
+    highlight = SNOW if comp.is_snowy else comp.grass * 1.1
+    comp.canvas.paint(lit, comp.palette.tone(highlight, depth + 0.05), 0.6)
 
 
-def tree(shot: Composition, *, fir: bool = False, near: bool = False) -> Sprite:
-    if shot.has("palms"):
-        return plants.palm(shot.rng, shot.leaves)
+def tree(comp: Composition, *, fir: bool = False, near: bool = False) -> Sprite:
+    if comp.has("palms"):
+        return plants.palm(comp.rng, comp.leaves)
     if fir:
-        return plants.pine(shot.rng, shot.leaves, snowy=shot.is_snowy)
-    if shot.is_snowy or shot.is_gloomy or shot.place in ("graveyard", "marsh"):
-        return plants.bare_tree(shot.rng)
-    return plants.broadleaf(shot.rng, shot.leaves, near=near)
+        return plants.pine(comp.rng, comp.leaves, snowy=comp.is_snowy)
+    if comp.is_snowy or comp.is_gloomy or comp.place in ("graveyard", "marsh"):
+        return plants.bare_tree(comp.rng)
+    return plants.broadleaf(comp.rng, comp.leaves, near=near)
 
 
-def ribbon(shot: Composition, start: tuple[float, float], end_x: float, width: float) -> Array:
+def bush(comp: Composition, *, flowering: bool = False) -> Sprite:
+    blossom = rgb(pick(comp.rng, BLOSSOMS)) if flowering and not comp.is_snowy else None
+    return plants.bush(comp.rng, comp.leaves, blossom)
+
+
+def ribbon(comp: Composition, start: tuple[float, float], end_x: float, width: float) -> Array:
     """Return both banks of a road or river that winds from a far point to the bottom edge."""
     t = np.linspace(0, 1, 90)
     y = start[1] + (1.03 - start[1]) * t**1.7
-    bends = np.sin(t * shot.rng.uniform(6, 10) + shot.rng.uniform(0, 7)) * shot.rng.uniform(
-        0.1, 0.22
-    )
-    x = start[0] + (end_x - start[0]) * t + bends * t**0.7 * min(shot.width, 1.2)
+    bends = np.sin(t * comp.rng.uniform(6, 10) + comp.rng.uniform(0, 7))
+    bends *= comp.rng.uniform(0.1, 0.22)
+    x = start[0] + (end_x - start[0]) * t + bends * t**0.7 * min(comp.width, 1.2)
     half = width * (0.012 + t**1.9) / 2
-    return np.stack(
-        [
-            np.column_stack([x + way * half * (1 + 0.1 * wave(shot.rng, t, 0.15)), y])
-            for way in (-1, 1)
-        ]
-    )
+    edges = [x + side * half * (1 + 0.1 * wave(comp.rng, t, 0.15)) for side in (-1, 1)]
+    return xy(edges, y)
 
 
-def between(banks: Array) -> Array:
-    return np.vstack([banks[0], banks[1][::-1]])
+def edges_at(banks: Array, y: Array | float) -> list[Any]:
+    """Return the x of a ribbon's left and right bank at y."""
+    return [np.interp(y, bank[:, 1], bank[:, 0]) for bank in banks]
 
 
-def track(shot: Composition, banks: Array, within: Mask, far: float) -> None:
-    canvas, palette = shot.canvas, shot.palette
-    colour = rgb("9aa4bc") if shot.is_snowy else rgb("dcc496")
-    mask = canvas.clip(canvas.mask([between(banks)]), within)
+def middle_at(banks: Array, y: float) -> float:
+    return float(np.interp(y, banks[0, :, 1], banks[:, :, 0].mean(0)))
+
+
+def track(comp: Composition, banks: Array, within: Mask, far: float) -> None:
+    canvas, palette = comp.canvas, comp.palette
+    colour = rgb("9aa4bc") if comp.is_snowy else rgb("dcc496")
+    mask = canvas.clip(canvas.mask([between(*banks)]), within)
     distant = mix(palette.tone(colour, far), palette.horizon, 0.3)
     field = canvas.fade(mask, distant, palette.tone(colour, 0.17), float(banks[0, 0, 1]), 1)
-    canvas.paint(mask, field * shot.mottle(mask, 0.04))
-    ruts = [
-        between(np.stack([mix(banks[0], banks[1], t), mix(banks[0], banks[1], t + 0.06)]))
-        for t in (0.24, 0.68)
-    ]
+    canvas.paint(mask, field * comp.mottle(mask, 0.04))
+    left, right = banks
+    ruts = [between(mix(left, right, t), mix(left, right, t + 0.06)) for t in (0.24, 0.68)]
     canvas.scale(canvas.clip(canvas.mask(ruts, blur=0.002), within), 0.88)
 
 
-def tufts(shot: Composition, ground: Ground, count: int, avoid: Array | None = None) -> None:
+def tufts(comp: Composition, ground: Ground, count: int, avoid: Array | None = None) -> None:
     """Grass and flowers strewn over a layer, larger as they come nearer."""
-    if shot.is_snowy:
+    if comp.is_snowy:
         count //= 8
-    rng = shot.rng
-    x = rng.uniform(0, shot.width, count)
+    rng = comp.rng
+    x = rng.uniform(0, comp.width, count)
     top = np.interp(x, ground.x, ground.y)
     y = top + (1.02 - top) * rng.random(count) ** 1.4 + 0.004
     if avoid is not None:
-        left, right = (np.interp(y, bank[:, 1], bank[:, 0]) for bank in avoid)
+        left, right = edges_at(avoid, y)
         x, y = (values[(x < left) | (x > right)] for values in (x, y))
-    size = np.maximum(y - shot.horizon, 0.02) * 0.075
+    size = np.maximum(y - comp.horizon, 0.02) * 0.075
     for turn, gain in enumerate((0.62, 1.2)):
         xs, ys, sizes = (np.repeat(values[turn::2], 4) for values in (x, y, size))
-        grass = plants.blades(
-            rng,
-            xs + rng.normal(0, 0.2, len(xs)) * sizes,
-            ys,
-            sizes * rng.uniform(0.4, 1.1, len(xs)),
-            0.002,
-        )
-        colour = rgb("8a7a60") if shot.is_snowy else shot.grass
-        shot.canvas.fill([grass], shot.palette.tone(colour * gain, ground.depth - 0.03), 0.6)
-    if not shot.is_snowy and (
-        shot.has("flowers") or shot.place == "garden" or (not shot.is_gloomy and shot.chance(0.4))
-    ):
+        roots = xs + rng.normal(0, 0.2, len(xs)) * sizes
+        grass = plants.blades(rng, roots, ys, sizes * rng.uniform(0.4, 1.1, len(xs)), 0.002)
+        colour = rgb("8a7a60") if comp.is_snowy else comp.grass
+        comp.canvas.fill([grass], comp.palette.tone(colour * gain, ground.depth - 0.03), 0.6)
+    if comp.is_snowy:
+        return
+    if comp.has("flowers") or comp.place == "garden" or (not comp.is_gloomy and comp.chance(0.4)):
         for _ in range(2):
             patch = wave(rng, x + y * 3, 0.8) > 0.15
-            heads = oval(
-                x[patch] + rng.normal(0, 0.01, patch.sum()),
-                (y - size * 0.7)[patch],
-                size[patch] * 0.15,
-                size[patch] * 0.11,
-                corners=8,
-            )
-            shot.canvas.fill([heads], shot.palette.tone(rgb(pick(rng, BLOSSOMS)), 0.3))
+            xs, sizes = x[patch] + rng.normal(0, 0.01, patch.sum()), size[patch]
+            heads = oval(xs, y[patch] - sizes * 0.7, sizes * 0.15, sizes * 0.11, corners=8)
+            comp.canvas.fill([heads], comp.palette.tone(rgb(pick(rng, BLOSSOMS)), 0.3))
 
 
-def boulder(shot: Composition, colour: Array = ROCK) -> Sprite:
-    rng = shot.rng
+def boulder(comp: Composition) -> Sprite:
+    rng = comp.rng
     top = (rng.uniform(-0.3, 0.2), rng.uniform(0.8, 1))
     left = jagged(rng, [(-1, -0.1), (-0.75, rng.uniform(0.4, 0.7)), top], 0.12, 2)
     right = jagged(rng, [top, (0.6, rng.uniform(0.5, 0.8)), (1.1, -0.1)], 0.12, 2)
     face = np.vstack([right, jagged(rng, [(0.5, -0.1), (0.1, 0.45), top], 0.2, 2)])
-    return [
-        SpritePart([np.vstack([left, right])], colour * 0.55),
-        SpritePart([face], SNOW if shot.is_snowy else colour),
-    ]
+    lit = SNOW if comp.is_snowy else ROCK
+    return [SpritePart([np.vstack([left, right])], ROCK * 0.55), SpritePart([face], lit)]
 
 
-def fence(shot: Composition, ground: Ground, left: float, right: float, height: float) -> None:
+def fence(comp: Composition, ground: Ground, left: float, right: float, height: float) -> None:
     x = np.arange(left, right, height * 1.1)
     if len(x) < 2:
         return
-    feet = np.column_stack([x, np.interp(x, ground.x, ground.y) + height * 0.2])
-    tops = feet + shot.rng.normal((0, -height), height * 0.06, feet.shape)
+    feet = xy(x, np.interp(x, ground.x, ground.y) + height * 0.2)
+    tops = feet + comp.rng.normal((0, -height), height * 0.06, feet.shape)
     rails = [stroke(mix(feet, tops, t), height * 0.06) for t in (0.45, 0.8)]
-    mask = shot.canvas.mask([stroke(np.stack([feet, tops], 1), height * 0.11), *rails])
-    shot.canvas.paint(mask, shot.palette.tone(plants.BARK, ground.depth - 0.05))
-    shot.rim(mask, left, 0.0015, 0.4)
+    mask = comp.canvas.mask([stroke(np.stack([feet, tops], 1), height * 0.11), *rails])
+    comp.canvas.paint(mask, comp.palette.tone(plants.BARK, ground.depth - 0.05))
+    comp.rim(mask, left, 0.0015, 0.4)
 
 
-def skyline(shot: Composition, base: float, height: float, depth: float) -> None:
+def skyline(comp: Composition, base: float, height: float, depth: float) -> None:
     """The roofs, spires and domes of a town, as one silhouette."""
-    rng = shot.rng
+    rng = comp.rng
     shapes, panes = [], []
     x = -0.05
-    while x < shot.width:
+    while x < comp.width:
         wide, tall = height * rng.uniform(0.25, 0.6), height * rng.uniform(0.3, 0.75)
         top, middle, kind = base - tall, x + wide / 2, rng.random()
-        shapes += [
-            rect(x, top, x + wide, base + 0.03),
-            rect(x + wide * 0.2, top - height * 0.16, x + wide * 0.3, top),
-        ]
+        roof = top - height * 0.16
+        shapes.append(rect(x, top, x + wide, base + 0.03))
+        shapes.append(rect(x + wide * 0.2, roof, x + wide * 0.3, top))
         if kind < 0.1:
-            spire = np.array(
-                [
-                    (-0.22, 0),
-                    (-0.22, -0.35),
-                    (-0.15, -0.38),
-                    (0, -0.95),
-                    (0.15, -0.38),
-                    (0.22, -0.35),
-                    (0.22, 0),
-                ]
-            )
+            spire = outline("-22,0 -22,-35 -15,-38 0,-95 15,-38 22,-35 22,0")
             shapes.append(spire * (wide, height) + np.array([middle, top]))
         elif kind < 0.16:
-            shapes += [
-                oval(middle, top, wide * 0.48, wide * 0.62),
-                stroke([(middle, top), (middle, top - wide * 1.1)], wide * 0.2, 0),
-            ]
+            shapes.append(oval(middle, top, wide * 0.48, wide * 0.62))
+            shapes.append(stroke([(middle, top), (middle, top - wide * 1.1)], wide * 0.2, 0))
         else:
             hip = wide * pick(rng, [0.15, 0.5])
-            shapes.append(
-                np.array(
-                    [
-                        (x, top),
-                        (x + hip, top - height * 0.16),
-                        (x + wide - hip, top - height * 0.16),
-                        (x + wide, top),
-                    ]
-                )
-            )
+            shapes.append(xy([x, x + hip, x + wide - hip, x + wide], [top, roof, roof, top]))
         for _ in range(3):
-            px, py = (
-                x + wide * pick(rng, [0.15, 0.45, 0.75]),
-                top + height * 0.1 * int(rng.integers(1, 4)),
-            )
+            px = x + wide * pick(rng, [0.15, 0.45, 0.75])
+            py = top + height * 0.1 * int(rng.integers(1, 4))
             panes.append(rect(px, py, px + height * 0.025, py + height * 0.045))
         x += wide * 0.92
-    mask = shot.canvas.mask(shapes)
-    upper, lower = (shot.palette.tone(rgb("7a6660"), d) for d in (depth, depth + 0.1))
-    shot.canvas.paint(mask, shot.canvas.fade(mask, upper, lower, base - height, base))
-    shot.rim(mask, shot.width / 2, 0.0015, 0.35)
-    if shot.lamps_lit:
-        shot.shine(panes, rgb("ffc46b"), depth)
+    mask = comp.canvas.mask(shapes)
+    upper, lower = (comp.palette.tone(rgb("7a6660"), d) for d in (depth, depth + 0.1))
+    comp.canvas.paint(mask, comp.canvas.fade(mask, upper, lower, base - height, base))
+    comp.rim(mask, comp.width / 2, 0.0015, 0.35)
+    if comp.lamps_lit:
+        comp.paint_glowing(panes, LAMPLIGHT, depth)

@@ -8,7 +8,7 @@ import numpy as np
 from inkreel.providers.images.matte.canvas import resized
 from inkreel.providers.images.matte.furniture import BRASS, WOOD
 from inkreel.providers.images.matte.perspective import AIR, SHADOWS, Frame, Stage
-from inkreel.providers.images.matte.shapes import Array, arch, mix, oval, rect, rgb, smoothstep
+from inkreel.providers.images.matte.shapes import Array, arch, mix, oval, rect, rgb, smoothstep, xy
 
 
 @dataclass
@@ -24,100 +24,83 @@ class WindowBuilder:
     windows: int = 0
 
     def window(self, frame: Frame) -> None:
-        stage, shot = self.stage, self.stage.shot
+        stage, comp = self.stage, self.stage.comp
         half, sill, head = 0.62, 0.85, min(self.height - 0.35, 3.6)
-        if shot.place == "church":
+        if comp.place == "church":
             sill, head = 1.6, self.height - 1.4
-        elif shot.place == "cellar":
+        elif comp.place == "cellar":
             half, sill = 0.42, head - 0.85
 
         def opening(margin: float) -> Array:
             if self.arched:
-                return arch(
-                    0, sill - margin, half + margin, head + margin, pointed=shot.place == "church"
-                )
+                pointed = comp.place == "church"
+                return arch(0, sill - margin, half + margin, head + margin, pointed=pointed)
             return rect(-half - margin, sill - margin, half + margin, head + margin)
 
-        uprights = np.linspace(-half, half, 5 if shot.place in ("cellar", "cabin", "inn") else 3)[
-            1:-1
-        ]
+        panes = 4 if comp.place in ("cellar", "cabin", "inn") else 2
+        uprights = np.linspace(-half, half, panes + 1)[1:-1]
         rails = np.linspace(sill, head, max(int((head - sill) / 0.48), 1) + 1)[1:-1]
         bars = [
             rect(uprights - 0.02, sill, uprights + 0.02, head),
             rect(-half, rails - 0.014, half, rails + 0.014),
         ]
         stage.panel(frame, [opening(0.1)], WOOD * 0.7)
-        stage.later(lambda: self._glaze(frame, opening(0), bars))
+        stage.defer(lambda: self._glaze(frame, opening(0), bars))
         stage.box(frame, (-half - 0.16, half + 0.16), (sill - 0.12, sill - 0.05), (0, 0.14), WOOD)
-        if shot.place in ("room", "bedroom", "library", "kitchen"):
+        if comp.place in ("room", "bedroom", "library", "kitchen"):
             self._curtains(frame, half, head)
         colour = self._daylight()
         share = 1 / (1 + self.windows * 0.6)
+        colour = colour * share * (0.75 if comp.lamps_lit else 1.3)
         stage.light(
-            frame.at(0, (sill + head) / 2, 0.7),
-            colour * share * (0.75 if shot.lamps_lit else 1.3),
-            3.6 if shot.place == "church" else 2.2,
+            frame.at(0, (sill + head) / 2, 0.7), colour, 3.6 if comp.place == "church" else 2.2
         )
         if self.windows < 3:
             self._sunbeam(frame, opening(0), bars, head)
         self.windows += 1
 
     def _daylight(self) -> Array:
-        palette = self.stage.shot.palette
-        return mix(palette.horizon, palette.light, 0.25 if self.stage.shot.lamps_lit else 0.6)
+        palette = self.stage.comp.palette
+        return mix(palette.horizon, palette.light, 0.25 if self.stage.comp.lamps_lit else 0.6)
 
     def _glaze(self, frame: Frame, opening: Array, bars: list[Array]) -> None:
-        stage, shot = self.stage, self.stage.shot
-        glass = stage.canvas.mask(
-            stage.project([frame.lift(opening)]),
-            holes=stage.project([frame.lift(bar) for bar in bars]),
-        )
+        stage, comp = self.stage, self.stage.comp
+        holes = stage.project([frame.lift(bar) for bar in bars])
+        glass = stage.canvas.mask(stage.project([frame.lift(opening)]), holes=holes)
         rows, columns = glass.alpha.shape
         side = self.view.shape[1]
         wide = int(np.clip(side * 0.9 * columns / rows, 2, side))
         left = int((side - wide) * glass.columns.start / stage.canvas.columns)
-        seen = np.stack(
-            [
-                resized(plane[: int(side * 0.9), left : left + wide], rows, columns)
-                for plane in self.view
-            ]
-        )
-        stage.canvas.paint(
-            glass,
-            mix(seen * 1.25 if shot.is_night else seen, self._daylight()[:, None, None], 0.18),
-        )
-        if shot.place == "church":
+        crop = self.view[:, : int(side * 0.9), left : left + wide]
+        view = np.stack([resized(plane, rows, columns) for plane in crop])
+        view *= 1.25 if comp.is_night else 1
+        stage.canvas.paint(glass, mix(view, self._daylight()[:, None, None], 0.18))
+        if comp.place == "church":
             u, v = np.meshgrid(np.arange(-0.62, 0.7, 0.155), np.arange(1.6, self.height, 0.25))
-            lozenges = oval(
-                (u + np.arange(len(u))[:, None] % 2 * 0.078).ravel(),
-                v.ravel(),
-                0.075,
-                0.23,
-                corners=4,
-            )
-            hues = shot.rng.integers(4, size=len(lozenges))
+            u = u + np.arange(len(u))[:, None] % 2 * 0.078
+            lozenges = oval(u.ravel(), v.ravel(), 0.075, 0.23, corners=4)
+            hues = comp.rng.integers(4, size=len(lozenges))
             for index, hue in enumerate(("e8503c", "3c78e0", "ffc850", "48b098")):
                 stained = stage.canvas.clip(stage.mask(frame, [lozenges[hues == index]]), glass)
-                stage.canvas.paint(stained, rgb(hue) * (0.6 if shot.is_night else 1), 0.65)
+                stage.canvas.paint(stained, rgb(hue) * (0.6 if comp.is_night else 1), 0.65)
 
     def _curtains(self, frame: Frame, half: float, head: float) -> None:
-        foot = 0.75 if self.stage.shot.place == "kitchen" else 0.08
+        foot = 0.75 if self.stage.comp.place == "kitchen" else 0.08
         t = np.linspace(0, 1, 20)
         v = head + 0.16 - t * (head + 0.16 - foot)
         spread = 0.46 - 0.27 * smoothstep(0.05, 0.62, t) + 0.08 * smoothstep(0.62, 1, t)
         for share, gain in ((1, 1.1), (0.82, 0.72), (0.64, 1.0), (0.44, 0.66), (0.26, 0.9)):
-            edge = np.column_stack([half + 0.26 - spread * share, v])
+            edge = xy(half + 0.26 - spread * share, v)
             drape = np.vstack([edge, (half + 0.26, foot), (half + 0.26, v[0])])
             self.stage.panel(frame, [drape, drape * (-1, 1)], self.cloth * gain, 0.12)
-        self.stage.panel(
-            frame, [rect(-half - 0.34, head + 0.15, half + 0.34, head + 0.19)], BRASS * 0.6, 0.13
-        )
+        rod = rect(-half - 0.34, head + 0.15, half + 0.34, head + 0.19)
+        self.stage.panel(frame, [rod], BRASS * 0.6, 0.13)
 
     def _sunbeam(self, frame: Frame, opening: Array, bars: list[Array], head: float) -> None:
-        stage, shot, canvas = self.stage, self.stage.shot, self.stage.canvas
-        strength = (
-            0.3 if shot.is_overcast or shot.weather == "fog" else 0.75 if shot.is_night else 1
-        )
+        stage, comp, canvas = self.stage, self.stage.comp, self.stage.canvas
+        strength = 0.75 if comp.is_night else 1
+        if comp.is_overcast or comp.weather == "fog":
+            strength = 0.3
         direction = np.array([self.sun_slant, -max(head / 3.2, 0.75), 1]) @ frame.axes
         colour = self._daylight() / self._daylight().max()
 
@@ -127,11 +110,8 @@ class WindowBuilder:
             return np.clip(landed, *stage.corners) if stage.corners else landed
 
         def patch() -> None:
-            lit = canvas.mask(
-                stage.project([on_floor(opening)]),
-                0.002,
-                stage.project([on_floor(bar * 1.0) for bar in bars]),
-            )
+            holes = stage.project([on_floor(bar) for bar in bars])
+            lit = canvas.mask(stage.project([on_floor(opening)]), 0.002, holes)
             canvas.scale(lit, 1 + colour * 0.9 * strength)
             canvas.lighten(lit, colour * 0.18 * strength)
 
@@ -139,22 +119,17 @@ class WindowBuilder:
             ends = stage.project([frame.lift(opening), on_floor(opening)])
             if len(ends) < 2:
                 return
-            beam = canvas.mask(
-                [cv2.convexHull(np.vstack(ends).astype(np.float32))[:, 0]], blur=0.008
-            )
+            hull = cv2.convexHull(np.vstack(ends).astype(np.float32))[:, 0]
+            beam = canvas.mask([hull], blur=0.008)
             start, course = ends[0].mean(0), ends[1].mean(0) - ends[0].mean(0)
-            x, y = (
-                canvas.x[:, beam.columns] - float(start[0]),
-                canvas.y[beam.rows] - float(start[1]),
-            )
+            x = canvas.x[:, beam.columns] - float(start[0])
+            y = canvas.y[beam.rows] - float(start[1])
             dx, dy = (float(value) for value in course / (course @ course))
             streaks = 0.8 + 0.2 * np.sin((x * dy - y * dx) * 34) * np.sin((x * dy - y * dx) * 13)
-            canvas.lighten(
-                beam.times(smoothstep(1.5, -0.3, x * dx + y * dy) * streaks),
-                colour * amount * strength,
-            )
+            fading = smoothstep(1.5, -0.3, x * dx + y * dy)
+            canvas.lighten(beam.times(fading * streaks), colour * amount * strength)
 
-        stage.later(patch, SHADOWS)
+        stage.defer(patch, SHADOWS)
         # Most of the beam goes behind the furniture, so that silhouettes stay dark.
-        stage.later(lambda: shaft(0.2), SHADOWS)
-        stage.later(lambda: shaft(0.06), AIR)
+        stage.defer(lambda: shaft(0.2), SHADOWS)
+        stage.defer(lambda: shaft(0.06), AIR)
