@@ -63,7 +63,7 @@ def _ends_there(rest: str, subject: str, language: str) -> bool:
 
 
 def reword_passage(
-    model: LanguageModel, passage: str, paragraph: str, fault: str, language: str
+    model: LanguageModel, passage: str, paragraph: str, problem: str, language: str
 ) -> str:
     def check(answer: _Correction) -> None:
         if answer.passage.strip() in ("", passage):
@@ -72,6 +72,6 @@ def reword_passage(
             raise InvalidAnswer("It is far longer than the passage.")
 
     shown = f"<paragraph>\n{paragraph}\n</paragraph>\n\n<passage>\n{passage}\n</passage>"
-    text = f"{shown}\n\nFault: {fault}"
+    text = f"{shown}\n\nFault: {problem}"
     prompt = Prompt(_CORRECTOR.format(language=language_name(language)), text, 400 + len(passage))
     return " ".join(ask(model, prompt, _Correction, check).passage.split())

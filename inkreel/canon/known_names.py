@@ -61,7 +61,7 @@ class KnownNames:
         return [word for word in WORD.findall(name) if self.has_as_a_name(word)]
 
     def known_as(self, name: str) -> str:
-        """Return as much of a name as has been told: all, "Mara" of "Mara Blackwood", or ""."""
+        """Return as much of a name as is known: all, "Mara" of "Mara Blackwood", or ""."""
         if self.has_in_full(name):
             return name
         words = list(WORD.finditer(name))
@@ -72,7 +72,7 @@ class KnownNames:
         return max(filter(self.has_in_full, parts), key=len, default="")
 
     def title_for(self, title: str, story: "KnownNames") -> str:
-        """Return a title of the author's with only the names told so far, or "" if one is not.
+        """Return a title of the author's with only the names known so far, or "" if one is not.
 
         What the whole `story` does not use as a name, as in "Timeline", is no secret.
         """

@@ -11,7 +11,7 @@ class Habit(NamedTuple):
 
     rule: str
     allowed: float
-    """Uses in 1,000 words that are no fault."""
+    """Uses in 1,000 words that are not reported."""
     points: float
     """For each use beyond those."""
     message: str

@@ -47,7 +47,7 @@ class ParsedText:
         """One line a paragraph, and an empty line for a heading or scene break."""
         self.lower = _lower(self.text)
         self.narration = _lower("".join(narrated_lines))
-        """The text in small letters, with every character of speech made `SPOKEN`."""
+        """The text in lower case, with every character of speech made `SPOKEN`."""
         self.words = len(COMPOUND_WORD.findall(self.text))
         self.thousands = max(self.words, _MIN_WORDS) / 1000
 

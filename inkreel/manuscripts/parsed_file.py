@@ -52,7 +52,7 @@ class Block:
     quoted: bool = False
     """Set in from the margin, as a block quotation is."""
     linked: bool = False
-    """Most of it is a link."""
+    """Whether most of its text is a link."""
     ornament: str = ""
     """What a scene break was typed as."""
 
@@ -108,7 +108,7 @@ class Aside:
 
     index: int
     what: str
-    """The name under which the author is told of it."""
+    """The name under which it is reported to the author."""
     part: re.Pattern[str] | None = None
     """Where only a part of the paragraph is meant."""
 
@@ -149,15 +149,15 @@ class ParsedFile:
             if rest.text:
                 blocks[aside.index] = rest
         # A file's start passes to the first of its blocks that stays.
-        opens_file, kept = False, []
+        opens_file, remaining = False, []
         for index, original in enumerate(self.blocks):
             opens_file |= original.opens_file
             if block := blocks.get(index):
                 if opens_file and not block.opens_file:
                     block = replace(block, opens_file=True)
-                kept.append(block)
+                remaining.append(block)
                 opens_file = False
-        self.blocks = kept
+        self.blocks = remaining
 
     def skip(self, what: str, text: str | Iterable[Block]) -> None:
         """Record something that is left out. Parts of the same name are counted together."""
@@ -208,8 +208,8 @@ def split_at(
     for run in runs:
         end = position + len(run.text)
         while cut < len(cuts) and cuts[cut][0] < end:
-            kept = run.text[max(resume - position, 0) : cuts[cut][0] - position]
-            pieces[-1].append(replace(run, text=kept))
+            before = run.text[max(resume - position, 0) : cuts[cut][0] - position]
+            pieces[-1].append(replace(run, text=before))
             pieces.append([])
             resume = cuts[cut][1]
             cut += 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, select
 
-from inkreel.manuscripts.chapter_edits import drop_chapter, rename_chapter
+from inkreel.manuscripts.corrections import drop_chapter, rename_chapter
 from inkreel.manuscripts.labels import LabelKind, read_label
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.remedies import Remedy, join_message

@@ -1,4 +1,4 @@
-"""Telling a file's format by its content, and handing it to that format's reader."""
+"""Detecting a file's format by its content, and passing it to that format's reader."""
 
 import re
 from pathlib import Path

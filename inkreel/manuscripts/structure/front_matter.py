@@ -1,4 +1,4 @@
-"""Telling a title page, dedication, epigraph or imprint from the story that it stands beside."""
+"""Separating a title page, dedication, epigraph or imprint from the story beside it."""
 
 import re
 

@@ -1,1 +1,1 @@
-"""Reading prose for its setting, mood and telling phrases, with word lists and no model."""
+"""Finding the setting, mood and titles of scenes, with word lists and no model."""

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inkreel.errors import InvalidInput
-from inkreel.manuscripts.chapter_edits import (
+from inkreel.manuscripts.corrections import (
     drop_chapter,
     merge_with_next,
     places_to_split,

@@ -7,8 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from inkreel.manuscripts import chapter_edits
-from inkreel.manuscripts.corrections import Correction, Kind, correction_of
+from inkreel.manuscripts.corrections import (
+    Correction,
+    CorrectionKind,
+    correction_of,
+    places_to_split,
+)
 from inkreel.manuscripts.manuscript import Manuscript, Skipped
 from inkreel.text.markup import count_words
 from operations.books.importing import Imported, import_manuscript, left_out_in_words
@@ -42,7 +46,7 @@ class PendingImport:
     def change(self, **changes: Any) -> None:
         self.steps.append(replace(self.steps[-1], **changes))
 
-    def correct(self, shown: Manuscript, kind: Kind, index: int, **details: Any) -> None:
+    def correct(self, shown: Manuscript, kind: CorrectionKind, index: int, **details: Any) -> None:
         correction = correction_of(shown, kind, index, **details)
         self.change(corrections=(*self.steps[-1].corrections, correction))
 
@@ -89,7 +93,7 @@ def _chapter(pending: PendingImport, foreseen: Imported, index: int) -> None:
     )
     rename = partial(_rename, pending, shown, index)
     choices["Rename"] = partial(actions.open_dialog, "Rename", rename)
-    if chapter_edits.places_to_split(chapter):
+    if places_to_split(chapter):
         split = partial(_split, pending, shown, index)
         choices["Split"] = partial(actions.open_dialog, "Split the chapter", split, "medium")
     if index + 1 < len(chapters):
@@ -118,7 +122,7 @@ def _rename(pending: PendingImport, shown: Manuscript, index: int) -> None:
 
 def _split(pending: PendingImport, shown: Manuscript, index: int) -> None:
     chapter = shown.chapters[index]
-    places = chapter_edits.places_to_split(chapter)
+    places = places_to_split(chapter)
     chosen = st.selectbox(
         "The new chapter begins with",
         range(len(places)),
