@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from models.workspace import Workspace
     from operations.books.importing import Imported
     from operations.providers.estimates import Estimate
-    from operations.workflows.manage_runs import ListedRun
+    from operations.runs.listing import ListedRun
     from operations.writing.plans import PlannedChapter
 
 Result = dict[str, Any]

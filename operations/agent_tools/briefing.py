@@ -15,6 +15,8 @@ from models.workspace import Workspace
 from operations.agent_tools.notifications import is_event, refresh_untold
 from operations.episodes.pipeline import EpisodeStatus
 from operations.episodes.state import EpisodeState
+from operations.messaging.messages import OWNER, add_message, message_of
+from operations.messaging.notifications import take_untold, untold
 from operations.providers.metering import (
     caps_in_force,
     describe_caps,
@@ -23,10 +25,8 @@ from operations.providers.metering import (
     unpriced_calls_since,
 )
 from operations.providers.spending import cost_in_words
-from operations.runs.messages import OWNER, add_message, message_of
-from operations.runs.notifications import take_untold, untold
+from operations.runs.listing import ListedRun
 from operations.runs.schedules import mark_begun
-from operations.workflows.manage_runs import ListedRun
 from operations.workflows.overview import agenda, show_episodes
 
 _BRIEFING = "briefing"

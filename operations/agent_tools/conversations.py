@@ -12,11 +12,11 @@ from models.tables.audit_log import AuditOutcome
 from models.workspace import Workspace
 from operations.access.audit_log import describe_act, recorded
 from operations.agent_tools.registry import tools_for
+from operations.messaging.messages import OWNER, add_message, message_of, messages_in, turns_of
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
 from operations.runs.llm import setting_for
-from operations.runs.messages import OWNER, add_message, message_of, messages_in, turns_of
 from operations.runs.runner import Runner
 
 _MAX_CHARACTERS = 8000

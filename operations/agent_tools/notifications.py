@@ -15,7 +15,7 @@ from operations.agent_tools.arthur import ArthurTools
 from operations.markets.outages import RECOVERED
 from operations.markets.queries import read_board, tick_off_filed
 from operations.markets.refresh import DELISTED
-from operations.runs.notifications import untold
+from operations.messaging.notifications import untold
 from operations.youtube.accounts import expired_sign_ins
 
 _STATE_KEY_PREFIXES = ("arthur:", "dash:frozen:", "teo:youtube-sign-in:")

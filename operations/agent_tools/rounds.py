@@ -12,7 +12,7 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.audit_log import recorded
 from operations.agent_tools.registry import tools_for
-from operations.runs.notifications import file_news
+from operations.messaging.notifications import file_news
 from operations.runs.schedules import claim_tick
 
 HOUSEKEEPING = ("backup", "sync")

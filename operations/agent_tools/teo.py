@@ -20,7 +20,7 @@ from operations.episodes.status import episode_id_of, standing_of
 from operations.providers.spending import spending
 from operations.publishing.releases import publish_chapters, releases
 from operations.runs.queue import get_run
-from operations.workflows.manage_runs import retry_run
+from operations.workflows.retry import retry_run
 
 
 class TeoTools(BookTools):

@@ -1,5 +1,6 @@
 """Reading, editing and ordering a book's chapters."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -162,3 +163,14 @@ def _place(session: Session, book: Book, chapter: Chapter, number: int | None) -
             raise InvalidInput(f"The book has places 1 to {len(order) + 1}, not {number}.")
         order.insert(number - 1, chapter)
     put_in_order(session, book, order)
+
+
+def parse_chapters(text: str) -> list[int]:
+    """Read a range such as `1-4,7`."""
+    numbers: list[int] = []
+    for part in text.split(","):
+        span = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", part)
+        if not span or int(span[2] or span[1]) < int(span[1]):
+            raise InvalidInput(f"{text!r} is not a range of chapters. Give one such as 1-4,7.")
+        numbers += range(int(span[1]), int(span[2] or span[1]) + 1)
+    return sorted(set(numbers))

@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from models.tables import Gate
-from operations.runs.queue import STEP_LABELS
+from operations.runs.listing import STEP_LABELS
 
 if TYPE_CHECKING:
     from operations.episodes.state import EpisodeState

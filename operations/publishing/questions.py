@@ -23,13 +23,13 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.rate_limits import RateLimit
 from operations.access.visitors import Visitor, public_side
+from operations.messaging.messages import add_message, message_of, messages_in, turns_of
+from operations.messaging.notifications import file_news
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import VISITORS, Purpose
 from operations.publishing.deadline import within
 from operations.runs.llm import setting_for
-from operations.runs.messages import add_message, message_of, messages_in, turns_of
-from operations.runs.notifications import file_news
 from operations.wiki.pages import Wiki, public_wiki
 from operations.wiki.reader_progress import ReaderProgress, published_series, reached
 

@@ -8,52 +8,15 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from inkreel.errors import InkreelError, NotFound
+from inkreel.errors import Conflict, InkreelError, NotFound
 from inkreel.settings import Settings
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
+from operations.access.visitors import require_studio
 from operations.runs.lifecycle import ACTIVE, CANCELLED, UNFINISHED, Transition, apply, was_cut_off
 from operations.runs.runner import Runner
 
-# An episode's steps have their labels in `operations/episodes/pipeline.py`.
-STEP_LABELS = {
-    "passages": "Cutting passages",
-    "style": "Choosing style examples",
-    "embed": "Embedding",
-    "check": "Checking",
-    "summary": "Summarising",
-    "handoff": "Noting the handoff and threads",
-    "cast": "Noting the cast and scene",
-    "notes": "Learning from feedback",
-    "world": "Summing up the book",
-    "concept": "Designing a concept",
-    "jacket": "Designing the cast and blurb",
-    "plan": "Planning chapters",
-    "stage": "Staging the chapter",
-    "write": "Writing",
-    "judge": "Judging and revising",
-    "claims": "Noting what is true",
-    "doubts": "Judging doubtful facts",
-    "plot": "Reading for plot holes",
-    "review": "Reviewing the phrases",
-    "render": "Preparing the video",
-    "upload": "Uploading",
-    "listing": "Finishing it on YouTube",
-    "bind": "Binding the audiobook",
-}
-KIND_LABELS = {
-    RunKind.LOCK: "story memory",
-    RunKind.CHECKUP: "check-up",
-    RunKind.COMMISSION: "commission",
-    RunKind.WRITE: "writing",
-    RunKind.REWRITE: "rewriting",
-    RunKind.WORLD: "summing up",
-    RunKind.STYLE: "style review",
-    RunKind.CHECK: "continuity check",
-    RunKind.UPLOAD: "upload",
-    RunKind.AUDIOBOOK: "audiobook",
-}
 _POLL_SECONDS = 0.3
 
 
@@ -215,3 +178,13 @@ def describe_run(run: Run) -> str:
 def run_tag(run: Run) -> str:
     """Return a name for the run that no other workspace on the same Prefect server has used."""
     return f"inkreel-run-{run.id}-{run.created_at:%Y%m%d%H%M%S}"
+
+
+def cancel_run(workspace: Workspace, run_id: int) -> None:
+    """Stop a run. All that it has finished is kept."""
+    with changing_run(workspace, run_id) as run:
+        if run.episode_id is not None:
+            require_studio(workspace)
+        if run.state not in UNFINISHED:
+            raise Conflict(f"Run {run_id} has ended already: it is {run.state}.")
+        apply(run, Transition.CANCEL if was_cut_off(run) else Transition.REQUEST_CANCEL)

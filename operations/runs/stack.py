@@ -10,7 +10,8 @@ from models.tables import Book, Chapter, Episode, Run, RunKind
 from models.workspace import Workspace
 from operations.runs.context import busy_with
 from operations.runs.lifecycle import OPEN, Transition, apply
-from operations.runs.queue import KIND_LABELS, find_run, unfinished_runs
+from operations.runs.listing import KIND_LABELS
+from operations.runs.queue import find_run, unfinished_runs
 
 
 @dataclass(frozen=True)

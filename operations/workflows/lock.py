@@ -40,7 +40,7 @@ def freeze_chapters(
     """
     with workspace.db.write() as session:
         book = find_book(session, slug)
-        chapters = _chosen(session, book, keys)
+        chapters = _chosen_chapters(session, book, keys)
         impacts = {}
         for chapter in (c for c in chapters if c.locked_version != c.version):
             if not version_of(session, chapter).words:
@@ -62,7 +62,9 @@ def freeze_chapters(
     return impacts
 
 
-def _chosen(session: Session, book: Book, keys: Collection[ChapterKey] | None) -> list[Chapter]:
+def _chosen_chapters(
+    session: Session, book: Book, keys: Collection[ChapterKey] | None
+) -> list[Chapter]:
     if keys is None:
         return [c for c in chapters_of(session, book) if version_of(session, c).words]
     return [find_chapter(session, book, key) for key in keys]
@@ -71,9 +73,9 @@ def _chosen(session: Session, book: Book, keys: Collection[ChapterKey] | None) -
 def unsaved_typing(
     workspace: Workspace, slug: str, keys: Collection[ChapterKey] | None
 ) -> list[str]:
-    """Say which of the chapters have typing in the app that a lock would leave out."""
+    """Return a warning for each chapter with typing in the app that a lock would leave out."""
     with workspace.db.read() as session:
-        chosen = _chosen(session, find_book(session, slug), keys)
+        chosen = _chosen_chapters(session, find_book(session, slug), keys)
         to_lock = [(c, version_of(session, c)) for c in chosen if c.locked_version != c.version]
     return [
         f"Chapter {chapter.number} has typing that is not saved, and the lock leaves it out."
@@ -87,9 +89,10 @@ def estimate_locking(
 ) -> Estimate:
     with workspace.db.read() as session:
         book = find_book(session, slug)
-        chosen = _chosen(session, book, keys)
-        texts = (version_of(session, c).text for c in chosen if c.locked_version != c.version)
-        return _estimate(workspace, book, list(texts))
+        chosen = _chosen_chapters(session, book, keys)
+        texts = [version_of(session, c).text for c in chosen if c.locked_version != c.version]
+    reading = estimate_analysis(workspace, book.id, texts if book.is_arthurs else [])
+    return estimate_embedding(workspace, texts, whole=True) + reading
 
 
 def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | None:
@@ -105,7 +108,7 @@ def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | 
         texts = (source.text for id_ in gaps if (source := source_of(session, id_)))
         cost = estimate_embedding(workspace, texts, whole=True)
         cost += estimate_learning(workspace, session, AnalysisScope(book.id))
-        run.notes = list(filter(None, [cost.sentence]))
+        run.notes = [cost.sentence] if cost.sentence else []
     return run.id
 
 
@@ -124,11 +127,6 @@ def has_unread(workspace: Workspace, session: Session, book: Book) -> bool:
     return is_analysis_due(session, AnalysisScope(book.id)) or bool(
         books_to_sum_up(session, book) or unread_chapters(session, book, with_drafts=False)
     )
-
-
-def _estimate(workspace: Workspace, book: Book, texts: list[str]) -> Estimate:
-    reading = estimate_analysis(workspace, book.id, texts if book.is_arthurs else [])
-    return estimate_embedding(workspace, texts, whole=True) + reading
 
 
 def arthur_is_behind(workspace: Workspace, slug: str) -> bool:

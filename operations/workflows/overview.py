@@ -24,7 +24,7 @@ from models.tables import (
 from models.workspace import Workspace
 from operations.episodes.state import EpisodeState, load_state
 from operations.runs.lifecycle import with_actual_state
-from operations.workflows.manage_runs import LISTED_RUNS, ListedRun
+from operations.runs.listing import LISTED_RUNS, ListedRun
 
 AT_WORK = (RunState.QUEUED, RunState.RUNNING, RunState.PARKED, RunState.CANCELLING)
 

@@ -23,7 +23,7 @@ from inkreel.youtube.credentials import Grant, OAuthClient, SignInExpired
 from inkreel.youtube.listing import Channel
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.runs.notifications import file_news
+from operations.messaging.notifications import file_news
 
 if TYPE_CHECKING:
     from inkreel.youtube.client import YouTube

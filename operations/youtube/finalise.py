@@ -14,8 +14,8 @@ from inkreel.youtube.slots import is_free
 from inkreel.youtube.transport import Declined
 from models.tables.columns import now
 from models.tables.youtube import FinishingStep, VideoUpload
+from operations.messaging.notifications import file_news
 from operations.runs.context import RunContext
-from operations.runs.notifications import file_news
 from operations.youtube.accounts import connected
 from operations.youtube.records import find_upload, free_slot, update_upload
 from operations.youtube.sources import parcel_of

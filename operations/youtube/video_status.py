@@ -13,8 +13,8 @@ from models.queries.publishing import publication_of
 from models.tables import Book, Chapter, Episode
 from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
+from operations.messaging.notifications import file_news
 from operations.publishing.releases import set_video_link
-from operations.runs.notifications import file_news
 from operations.youtube.accounts import account_of, connected
 from operations.youtube.records import find_upload, update_upload
 

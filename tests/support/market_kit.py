@@ -9,7 +9,7 @@ from agents.dash import Dash
 from models.workspace import Workspace
 from operations.agent_tools.dash import DashTools
 from operations.markets import queries, refresh, watchlist
-from operations.runs.notifications import file_news
+from operations.messaging.notifications import file_news
 from tests.support.services.quote_server import PRAGUE, QuoteServer, Share
 
 TUESDAY = datetime(2026, 3, 10, 10, tzinfo=PRAGUE)

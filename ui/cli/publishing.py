@@ -118,7 +118,7 @@ def password(as_json: AsJson = False) -> None:
 
 
 def _numbers(chapters: str | None, every: bool) -> list[int] | None:
-    from operations.workflows.manage_runs import parse_chapters
+    from operations.books.chapters import parse_chapters
 
     if every == (chapters is not None):
         raise InvalidInput("Name the chapters with --chapter, or give --all.")

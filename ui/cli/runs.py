@@ -111,9 +111,10 @@ def queue(
     as_json: AsJson = False,
 ) -> None:
     """Produce many chapters: in the background on the stack, or else one after another."""
+    from operations.books.chapters import parse_chapters
+    from operations.episodes.batch import queue_episodes
     from operations.episodes.status import standing_of
     from operations.runs.runner import hands_runs_over
-    from operations.workflows.manage_runs import parse_chapters, queue_episodes
     from ui.cli.progress import watched_runner
 
     workspace, numbers = open_workspace(), None if chapters is None else parse_chapters(chapters)
@@ -146,7 +147,7 @@ def runs(
     as_json: AsJson = False,
 ) -> None:
     """List the latest runs."""
-    from operations.workflows.manage_runs import list_runs
+    from operations.runs.listing import list_runs
 
     result, rows = [], []
     workspace = open_workspace()
@@ -159,7 +160,7 @@ def runs(
 
 def cancel(run: RunId, as_json: AsJson = False) -> None:
     """Stop a run, keeping all that it has finished."""
-    from operations.workflows.manage_runs import cancel_run
+    from operations.runs.queue import cancel_run
 
     cancel_run(open_workspace(), run)
     show({"run": run, "state": "cancelled"}, as_json, f"Run {run} is cancelled.")

@@ -101,8 +101,8 @@ def estimate(
     as_json: AsJson = False,
 ) -> None:
     """Show what finishing episodes will cost, and spend nothing."""
+    from operations.books.chapters import parse_chapters
     from operations.episodes.estimates import estimate_chapters
-    from operations.workflows.manage_runs import parse_chapters
 
     found = estimate_chapters(
         open_workspace(), book, parse_chapters(chapters) if chapters else None

@@ -7,12 +7,12 @@ from anyio import from_thread
 from pydantic import Field
 
 from inkreel.errors import InvalidInput
-from models.tables import Run, RunKind, RunState
+from models.tables import RunKind, RunState
 from operations.episodes.estimates import estimate_chapters
 from operations.episodes.status import standing_of
+from operations.runs import listing
 from operations.runs.lifecycle import ACTIVE, was_cut_off
-from operations.runs.queue import find_run, is_stranded
-from operations.workflows import manage_runs
+from operations.runs.queue import cancel_run, is_stranded
 from operations.workflows.continuity_check import estimate_check
 from operations.workflows.lock import estimate_locking
 from operations.writing.draft_requests import WritingOrder, estimate_rewriting, estimate_writing
@@ -62,8 +62,7 @@ def estimate(
 def list_runs(limit: Limit = 20) -> list[Result]:
     """List the latest runs, whoever started them."""
     return [
-        json_results.run(workspace(), listed)
-        for listed in manage_runs.list_runs(workspace(), limit)
+        json_results.run(workspace(), listed) for listed in listing.list_runs(workspace(), limit)
     ]
 
 
@@ -80,7 +79,7 @@ def get_run(
     """
     deadline = time.monotonic() + wait
     while True:
-        listed = _listed(run_id)
+        listed = listing.listed_run(workspace(), run_id)
         brief = json_results.run(workspace(), listed)
         if was_cut_off(listed.run, (RunState.CANCELLING,)):  # nobody is left to record its end
             brief["state"] = RunState.CANCELLED
@@ -100,19 +99,11 @@ def get_run(
 @tools.that(ToolEffect.WRITES)
 def cancel(run_id: RunId) -> Result:
     """Stop a run, keeping all that it has finished."""
-    manage_runs.cancel_run(workspace(), run_id)
+    cancel_run(workspace(), run_id)
     return {"run": run_id, "state": RunState.CANCELLED}
 
 
-def _listed(run_id: int) -> manage_runs.ListedRun:
-    with workspace().db.read() as session:
-        find_run(session, run_id)
-        return manage_runs.ListedRun(
-            *session.exec(manage_runs.LISTED_RUNS.where(Run.id == run_id)).one()
-        )
-
-
-def _result_of(listed: manage_runs.ListedRun) -> object:
+def _result_of(listed: listing.ListedRun) -> object:
     run, book = listed.run, listed.book
     if book is None:
         return None

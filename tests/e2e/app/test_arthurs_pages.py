@@ -5,7 +5,7 @@ import pytest
 from operations.books.chapters import read_chapter
 from operations.canon.relations import relate
 from operations.providers.env_file import write_settings
-from operations.workflows.manage_runs import list_runs
+from operations.runs.listing import list_runs
 from operations.writing.craft import read_craft
 from operations.writing.feedback import list_feedback
 from tests.support.arthur_kit import ArthurDriver

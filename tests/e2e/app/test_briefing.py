@@ -19,8 +19,8 @@ from operations.agent_tools.conversations import talk
 from operations.agent_tools.rounds import observe
 from operations.books.chapters import move_chapter
 from operations.markets.refresh import refresh_quotes
+from operations.messaging.notifications import file_news
 from operations.providers.metering import Purpose, metered
-from operations.runs.notifications import file_news
 from operations.workflows.lock import freeze_chapters
 from operations.youtube.accounts import connected
 from tests.support.browser import app_alone, settle

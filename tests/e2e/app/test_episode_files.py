@@ -3,7 +3,7 @@
 from inkreel.providers.speech.piper.voices import voice_files
 from operations.episodes.projects import describe_project
 from operations.episodes.segment import SceneCounts
-from operations.workflows.manage_runs import list_runs
+from operations.runs.listing import list_runs
 from tests.support.pages import as_if_up, click, drawn, words
 from tests.support.studio_kit import Studio
 

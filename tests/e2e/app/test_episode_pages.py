@@ -6,7 +6,7 @@ from PIL import Image
 
 from operations.episodes.gallery import list_pictures
 from operations.episodes.segment import SceneCounts
-from operations.workflows.manage_runs import list_runs
+from operations.runs.listing import list_runs
 from tests.support.pages import as_if_up, click, drawn, words
 from tests.support.story import MANUSCRIPT
 from tests.support.studio_kit import Studio

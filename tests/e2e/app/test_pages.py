@@ -17,8 +17,8 @@ from operations.books.chapters import list_chapters, read_chapter, save_chapter
 from operations.books.uploaded_files import UploadedFile, read_uploads
 from operations.episodes.gates import approve
 from operations.episodes.projects import describe_project, update_project
+from operations.runs.listing import list_runs
 from operations.runs.queue import update_run
-from operations.workflows.manage_runs import list_runs
 from tests.support.pages import as_if_up, click, drawn, field, words
 from tests.support.story import MANUSCRIPT, write_story
 from ui.app.components.remedies import for_the_app

@@ -6,8 +6,8 @@ from deployments.stack.serve import _run_rounds
 from inkreel.markets.alerts import parse_rule
 from models.workspace import Workspace
 from operations.markets.watchlist import set_alert
+from operations.messaging.notifications import latest_notifications
 from operations.runs import schedules
-from operations.runs.notifications import latest_notifications
 from tests.support.market_kit import open_market
 from tests.support.pages import click, words
 

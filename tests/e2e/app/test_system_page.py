@@ -5,9 +5,9 @@ from models.tables import RunKind
 from models.workspace import Workspace
 from operations.providers.env_file import write_settings
 from operations.providers.spending import spending
+from operations.runs.listing import list_runs
 from operations.workflows.cast import get_entity
 from operations.workflows.doctor import start_checkup
-from operations.workflows.manage_runs import list_runs
 from tests.support.pages import as_if_up, click, drawn, field, words
 
 

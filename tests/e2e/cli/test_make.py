@@ -10,8 +10,8 @@ import pytest
 
 from inkreel.processes import is_running
 from models.workspace import Workspace
+from operations.runs.listing import list_runs
 from operations.workflows.lock import freeze_chapters
-from operations.workflows.manage_runs import list_runs
 from tests.support.stack import COMMAND, until
 from tests.support.story import MANUSCRIPT, write_story
 

@@ -13,7 +13,7 @@ from deployments.temporary_server.folder import ServerFolder, remove_abandoned_f
 from inkreel.processes import end, is_running
 from models.tables import RunState
 from models.workspace import Workspace
-from operations.workflows.manage_runs import list_runs
+from operations.runs.listing import list_runs
 from tests.support.stack import until
 from tests.support.story import write_story
 

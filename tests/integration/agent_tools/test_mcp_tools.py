@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from deployments.runners.local import LocalRunner
 from operations.access.audit_log import read_ledger
 from operations.providers.env_file import write_settings
-from operations.workflows.manage_runs import list_runs
+from operations.runs.listing import list_runs
 from tests.support.mcp_kit import connected
 from tests.support.pages import as_if_up
 from tests.support.services.novelist import MARKER

@@ -10,11 +10,11 @@ from operations.agent_tools.conversations import agree, consequences, talk
 from operations.books.chapters import list_chapters, move_chapter, read_chapter, save_chapter
 from operations.markets.queries import read_board
 from operations.markets.watchlist import unwatch
+from operations.messaging.messages import OWNER, add_message, message_of
 from operations.publishing.releases import releases
-from operations.runs.messages import OWNER, add_message, message_of
+from operations.runs.listing import list_runs
 from operations.wiki.pages import open_wiki
 from operations.wiki.reader_progress import ReaderProgress
-from operations.workflows.manage_runs import list_runs
 from operations.writing.feedback import list_feedback
 from tests.support.market_kit import open_market
 from tests.support.pages import as_if_up

@@ -15,8 +15,8 @@ from operations.agent_tools.rounds import observe, run_scheduled_round
 from operations.books.books import update_book
 from operations.publishing.releases import parse_time, publish_chapters
 from operations.runs import schedules
+from operations.runs.listing import list_runs
 from operations.runs.queue import update_run
-from operations.workflows.manage_runs import list_runs
 from operations.writing.feedback import give_feedback
 from tests.support.pages import as_if_up
 

@@ -4,7 +4,7 @@ import pytest
 
 from deployments.runners import StackRunner
 from operations.agent_tools.conversations import talk
-from operations.workflows.manage_runs import list_runs
+from operations.runs.listing import list_runs
 from tests.support.pages import as_if_up
 from tests.support.services.answers import using
 

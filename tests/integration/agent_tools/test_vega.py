@@ -8,11 +8,11 @@ from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound, Refused
 from models.tables import Entity, WikiEntry
 from operations.agent_tools.conversations import agree, talk
 from operations.agent_tools.rounds import observe
+from operations.messaging.notifications import latest_notifications
 from operations.providers.spending import spending
 from operations.publishing.questions import ask_vega, conversation_with_vega
 from operations.publishing.releases import publish_chapters, withdraw_chapters
 from operations.publishing.shop import count_read
-from operations.runs.notifications import latest_notifications
 from operations.wiki import edits
 from operations.wiki.pages import open_wiki, page_history
 from operations.wiki.reader_progress import ReaderProgress

@@ -16,8 +16,8 @@ from operations.episodes.projects import describe_project, update_project
 from operations.memory.gaps import memory_gaps
 from operations.memory.scope import Scope
 from operations.memory.search import search
+from operations.runs.listing import list_runs
 from operations.workflows.lock import lock_chapters
-from operations.workflows.manage_runs import list_runs
 from tests.support.story import MANUSCRIPT, write_story
 from tests.support.studio_kit import Studio, stored_studio
 from ui.cli.main import app

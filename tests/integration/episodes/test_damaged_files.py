@@ -14,7 +14,7 @@ from operations.editions.epub import export_epub
 from operations.editions.shorts import cut_short
 from operations.episodes.own_pictures import add_picture
 from operations.episodes.segment import SceneCounts
-from operations.workflows.manage_runs import list_runs
+from operations.runs.listing import list_runs
 from tests.support.media import blotches, ffmpeg, sound_of, write_tone
 from tests.support.studio_kit import Studio, stored_studio
 

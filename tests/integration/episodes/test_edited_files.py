@@ -12,9 +12,9 @@ from inkreel.youtube.listing import VideoKind
 from operations.books.chapters import insert_chapter
 from operations.episodes.produce import Choices
 from operations.episodes.segment import SceneCounts
+from operations.runs.listing import list_runs
 from operations.workflows.downloads import episode_bundle, video_of
 from operations.workflows.make import make_episode
-from operations.workflows.manage_runs import list_runs
 from operations.youtube.sources import UploadFiles, source_of
 from tests.support.media import blotches, ffmpeg
 from tests.support.story import MANUSCRIPT, write_story

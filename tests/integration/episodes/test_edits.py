@@ -15,8 +15,8 @@ from operations.books.chapters import insert_chapter
 from operations.episodes.projects import update_project
 from operations.episodes.scene_edits import SceneEdit, SceneRef, edit_scene, restore_recording
 from operations.episodes.segment import SceneCounts, places_to_cut, segment_again, set_cuts
+from operations.runs.listing import list_runs
 from operations.workflows.clean_up import delete_unused_renders
-from operations.workflows.manage_runs import list_runs
 from tests.support.media import blotches, write_tone
 from tests.support.story import MANUSCRIPT
 from tests.support.studio_kit import stored_studio

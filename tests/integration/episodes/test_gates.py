@@ -7,12 +7,13 @@ from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound
 from inkreel.gates import Gate, Part
 from inkreel.video.effects import Effect
 from models.tables import RunKind, RunState
+from operations.books.chapters import parse_chapters
+from operations.episodes.batch import queue_episodes
 from operations.episodes.gates import Redo, approve, reject
 from operations.episodes.segment import SceneCounts
 from operations.episodes.soundtrack import TakeSettings, another_take
 from operations.episodes.status import standing_of
 from operations.runs.queue import get_run, queue_and_start
-from operations.workflows.manage_runs import parse_chapters, queue_episodes
 from tests.support.studio_kit import Studio, stored_studio
 
 

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 from inkreel.errors import Conflict
 from inkreel.gates import Gate
 from inkreel.video.effects import Effect
+from operations.episodes.batch import queue_episodes
 from operations.episodes.gates import Redo, approve, reject
 from operations.episodes.produce import start_episode
 from operations.episodes.projects import update_project
@@ -13,8 +14,9 @@ from operations.episodes.pronunciations import remove_pronunciation, set_pronunc
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.segment import SceneCounts, segment_again
 from operations.episodes.sentences import redo_sentences
+from operations.runs.listing import list_runs
 from operations.workflows.cast import EntityEdit, get_entity, save_entity
-from operations.workflows.manage_runs import list_runs, queue_episodes, retry_run
+from operations.workflows.retry import retry_run
 from tests.support.mcp_kit import connected
 from tests.support.story import MANUSCRIPT
 from tests.support.studio_kit import Studio

@@ -10,8 +10,8 @@ from operations.episodes.script import lines_of
 from operations.episodes.segment import SceneCounts, segment_again, set_cuts
 from operations.episodes.sentences import redo_sentences
 from operations.episodes.status import standing_of
+from operations.runs.listing import list_runs
 from operations.workflows.lock import freeze_chapters
-from operations.workflows.manage_runs import list_runs
 from tests.support.media import blotches
 from tests.support.story import MANUSCRIPT
 from tests.support.studio_kit import Studio, stored_studio

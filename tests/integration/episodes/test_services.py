@@ -19,8 +19,8 @@ from operations.episodes.segment import SceneCounts
 from operations.episodes.status import run_in_brief
 from operations.providers.metering import Purpose, metered
 from operations.providers.spending import spending
+from operations.runs.listing import list_runs
 from operations.workflows.cast import EntityEdit, get_entity, save_entity
-from operations.workflows.manage_runs import list_runs
 from tests.support.services.gemini_server import KEY, error
 from tests.support.studio_kit import Studio
 

@@ -20,7 +20,7 @@ from operations.episodes.status import standing_of
 from operations.narration import proof
 from operations.narration.pronunciations import list_pronunciations
 from operations.providers.spending import spending
-from operations.workflows.manage_runs import list_runs
+from operations.runs.listing import list_runs
 from tests.support.proof_kit import LONGER, RAIN, always_flagging, careless
 from tests.support.services.gemini_server import RATE
 from tests.support.studio_kit import Studio

@@ -7,9 +7,10 @@ from sqlmodel import select
 from inkreel.errors import Conflict, InkreelError, InvalidInput, ProviderError
 from models.tables import Secret
 from operations.books import books, importing
+from operations.runs.listing import list_runs
 from operations.workflows.adoption import adopt, estimate_adoption
 from operations.workflows.cast import list_entities
-from operations.workflows.manage_runs import list_runs, retry_run
+from operations.workflows.retry import retry_run
 from operations.writing.commissions import start_arc, start_replan
 from operations.writing.concepts import list_concepts, unseal
 from operations.writing.plans import list_plans

@@ -16,8 +16,8 @@ from models.tables.columns import now
 from operations.agent_tools.briefing import give_briefing
 from operations.editions.soundtrack import export_soundtrack
 from operations.publishing.releases import releases, set_video_link
+from operations.runs.listing import list_runs
 from operations.runs.queue import wait_for_run
-from operations.workflows.manage_runs import list_runs
 from operations.youtube.accounts import account_of
 from operations.youtube.records import list_uploads
 from operations.youtube.requests import UploadRequest, preview_upload, start_upload

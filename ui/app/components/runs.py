@@ -7,9 +7,9 @@ import streamlit as st
 from inkreel.errors import NotFound
 from models.tables import Run, RunKind, RunState
 from operations.episodes.pipeline import step_label
-from operations.runs.queue import get_run, why_parked, why_waiting
-from operations.workflows.manage_runs import cancel_run, retry_run
+from operations.runs.queue import cancel_run, get_run, why_parked, why_waiting
 from operations.workflows.overview import latest_run, pulse, running_and_failed
+from operations.workflows.retry import retry_run
 from operations.writing.queue import ARTHURS_KINDS
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.actions import ask_to_pay_again

@@ -4,8 +4,8 @@ import streamlit as st
 
 from operations.books import importing
 from operations.books.books import list_books
+from operations.runs.listing import ListedRun
 from operations.workflows.make import SAMPLE_STORY
-from operations.workflows.manage_runs import ListedRun
 from operations.workflows.overview import Agenda, agenda
 from operations.writing.queue import ARTHURS_KINDS
 from ui.app.components import actions, layout, runs, session, text

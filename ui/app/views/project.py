@@ -6,9 +6,9 @@ import streamlit as st
 
 from models.tables import Book
 from operations.books.books import get_book
-from operations.books.chapters import list_chapters
+from operations.books.chapters import list_chapters, parse_chapters
+from operations.episodes.batch import queue_episodes
 from operations.episodes.estimates import estimate_chapters
-from operations.workflows.manage_runs import parse_chapters, queue_episodes
 from operations.workflows.overview import episodes_of, list_projects
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.episodes.episode_list import episode_list

@@ -10,7 +10,7 @@ from operations.agent_tools.briefing import (
     last_briefed_at,
     untold_count,
 )
-from operations.runs.notifications import latest_notifications
+from operations.messaging.notifications import latest_notifications
 from ui.app.components import actions, layout, session, text
 from ui.app.components.chat import chat_view
 

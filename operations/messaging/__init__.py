@@ -1,0 +1,1 @@
+"""What the agents have to say to the owner and to visitors: notifications and conversations."""
