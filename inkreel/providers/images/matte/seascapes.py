@@ -198,7 +198,7 @@ def paint_harbour(comp: Composition) -> None:
     outdoor_layout.flock(comp, 0.9)
     for spot in rng.uniform(0.1, 0.9, 3):
         boat = buildings.boat(rng, sail=True)
-        y, size = comp.horizon + rng.uniform(0.02, 0.06), rng.uniform(0.06, 0.1)
-        comp.put(boat, comp.across(spot), y, size, 0.42, afloat=True)
+        level, size = comp.horizon + rng.uniform(0.02, 0.06), rng.uniform(0.06, 0.1)
+        comp.put(boat, comp.across(spot), level, size, 0.42, afloat=True)
     vessels(comp, comp.focus, usual="ship")
     jetty(comp)

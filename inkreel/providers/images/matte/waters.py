@@ -38,8 +38,8 @@ def water_surface(comp: Composition, band: Mask, shore: float, *, rough: bool) -
     ripples = cv2.remap(tile, u, v, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     sway = ripples * (0.15 + near) * (0.04 if rough else 0.007)
     x = (canvas.x + sway) * canvas.rows
-    y = np.clip(shore - below + sway * (1.5 if rough else 0.5), 0, shore - 0.004)
-    y = y.astype(np.float32) * canvas.rows
+    height = np.clip(shore - below + sway * (1.5 if rough else 0.5), 0, shore - 0.004)
+    y = height.astype(np.float32) * canvas.rows
     mirror = [
         cv2.remap(p, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT) for p in canvas.pixels
     ]

@@ -1,10 +1,9 @@
-"""The listener: a multilingual Whisper model on the processor, in a process of its own.
+"""The speech recogniser: a multilingual Whisper model on the processor, in a process of its own.
 
 CTranslate2 and torch each bring their own cuDNN and OpenMP, and on Windows a process that loads
 both crashes. So only `worker.py` loads CTranslate2, and it cannot import torch.
 """
 
-import re
 import threading
 from typing import Self
 
@@ -12,7 +11,8 @@ from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
 from inkreel.machine import core_count
 from inkreel.providers.protocols import Audio
-from inkreel.providers.speech.whisper.files import check_model, packed_folder, source_files
+from inkreel.providers.speech import model_language
+from inkreel.providers.speech.whisper.files import check_model, converted_folder, source_files
 from inkreel.providers.speech.whisper.process import Setup, WhisperProcess
 
 _FOR_ENGLISH, _FOR_OTHERS = "openai/whisper-base", "openai/whisper-small"
@@ -27,9 +27,8 @@ class WhisperRecogniser:
     at_once = min(core_count(), 4)
 
     def __init__(self, model: str | None, language: str) -> None:
-        code = re.split("[-_]", language.lower())[0]
-        self.language = {"nb": "no"}.get(code, code)
-        self.name = model or (_FOR_ENGLISH if code == "en" else _FOR_OTHERS)
+        self.language = model_language(language)
+        self.name = model or (_FOR_ENGLISH if self.language == "en" else _FOR_OTHERS)
         self._process: WhisperProcess | None = None
         self._is_closed = False
         self._downloading = threading.Lock()
@@ -48,7 +47,7 @@ class WhisperRecogniser:
         return self._started_process().transcribe(audio)
 
     def _started_process(self) -> WhisperProcess:
-        folder = packed_folder(self.name)
+        folder = converted_folder(self.name)
         with self._downloading:  # in this process, which can show the progress
             sources = {} if folder.is_dir() else source_files(self.name)
         with self._changing_process:
@@ -64,6 +63,6 @@ class WhisperRecogniser:
             check_model(self.name)
         except InkreelError as error:
             return [Check("Proof-listening", Outcome.FAILED, str(error))]
-        if packed_folder(self.name).is_dir():
+        if converted_folder(self.name).is_dir():
             return [Check("Proof-listening", Outcome.PASSED, f"{self.name} is ready.")]
         return [Check("Proof-listening", Outcome.UNCHECKED, f"{self.name} is set up on first use.")]

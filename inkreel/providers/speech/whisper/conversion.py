@@ -1,4 +1,7 @@
-"""A Whisper model as OpenAI publishes it, repacked once for CTranslate2 and without torch."""
+"""Converting a Whisper model, as OpenAI publishes it, for faster-whisper.
+
+CTranslate2's own converter would need torch and transformers.
+"""
 
 import json
 import shutil
@@ -15,7 +18,7 @@ from tokenizers import Tokenizer
 from inkreel import files
 
 
-def pack_once(sources: Mapping[str, Path], folder: Path) -> None:
+def convert_once(sources: Mapping[str, Path], folder: Path) -> None:
     """Make the folder that CTranslate2 loads from the published files, unless it is there."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
@@ -23,31 +26,37 @@ def pack_once(sources: Mapping[str, Path], folder: Path) -> None:
             draft = folder.with_suffix(".draft")
             shutil.rmtree(draft, ignore_errors=True)  # a cancelled run may have left one
             draft.mkdir()
-            _pack(sources, draft)
+            _convert(sources, draft)
             files.rename(draft, folder)
 
 
-def _pack(sources: Mapping[str, Path], folder: Path) -> None:
+def _convert(sources: Mapping[str, Path], folder: Path) -> None:
     config = json.loads(sources["config.json"].read_bytes())
-    habits = json.loads(sources["generation_config.json"].read_bytes())
+    generation = json.loads(sources["generation_config.json"].read_bytes())
     sizes = (
-        f"{half}_{n}" for half in ("encoder", "decoder") for n in ("layers", "attention_heads")
+        "encoder_layers",
+        "encoder_attention_heads",
+        "decoder_layers",
+        "decoder_attention_heads",
     )
     spec = WhisperSpec(*(config[size] for size in sizes))
-    _fill(spec, load_file(sources["model.safetensors"]))
+    _copy_weights(spec, load_file(sources["model.safetensors"]))
     tokenizer = Tokenizer.from_file(str(shutil.copy(sources["tokenizer.json"], folder)))
-    ids = range(config["vocab_size"])
-    spec.register_vocabulary([tokenizer.id_to_token(n) or f"<|{n}|>" for n in ids])
-    spec.config.suppress_ids = habits["suppress_tokens"]
-    spec.config.suppress_ids_begin = habits["begin_suppress_tokens"]
-    spec.config.lang_ids = sorted(habits["lang_to_id"].values())
-    spec.config.alignment_heads = habits["alignment_heads"]
+    tokens = map(tokenizer.id_to_token, range(config["vocab_size"]))
+    # One token is the empty string, by which CTranslate2 knows a multilingual model.
+    spec.register_vocabulary([f"<|{n}|>" if t is None else t for n, t in enumerate(tokens)])
+    spec.config.suppress_ids = generation["suppress_tokens"]
+    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
+    spec.config.lang_ids = sorted(generation["lang_to_id"].values())
+    spec.config.alignment_heads = generation["alignment_heads"]
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(folder))
+    features = {"feature_size": config["num_mel_bins"]}
+    (folder / "preprocessor_config.json").write_text(json.dumps(features), "utf-8")
 
 
-def _fill(spec: Any, weights: dict[str, Any]) -> None:
+def _copy_weights(spec: Any, weights: dict[str, Any]) -> None:
     def tensor(name: str) -> Any:
         return weights[f"model.{name}"].astype(np.float32)
 
@@ -70,13 +79,13 @@ def _fill(spec: Any, weights: dict[str, Any]) -> None:
         half.position_encodings.encodings = tensor(f"{name}.embed_positions.weight")
         norm(half.layer_norm, f"{name}.layer_norm")
         for number, layer in enumerate(half.layer):
-            within = f"{name}.layers.{number}"
-            attention(layer.self_attention, f"{within}.self_attn", "q k v")
+            prefix = f"{name}.layers.{number}"
+            attention(layer.self_attention, f"{prefix}.self_attn", "q k v")
             if half is spec.decoder:
-                attention(layer.attention, f"{within}.encoder_attn", "q", "k v")
-            linear(layer.ffn.linear_0, f"{within}.fc1")
-            linear(layer.ffn.linear_1, f"{within}.fc2")
-            norm(layer.ffn.layer_norm, f"{within}.final_layer_norm")
+                attention(layer.attention, f"{prefix}.encoder_attn", "q", "k v")
+            linear(layer.ffn.linear_0, f"{prefix}.fc1")
+            linear(layer.ffn.linear_1, f"{prefix}.fc2")
+            norm(layer.ffn.layer_norm, f"{prefix}.final_layer_norm")
     linear(spec.encoder.conv1, "encoder.conv1")
     linear(spec.encoder.conv2, "encoder.conv2")
     spec.decoder.embeddings.weight = tensor("decoder.embed_tokens.weight")

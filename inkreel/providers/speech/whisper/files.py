@@ -1,4 +1,4 @@
-"""Where a Whisper model's files are: as OpenAI publishes them, and as repacked."""
+"""Where a Whisper model's files are: as OpenAI publishes them, and as converted."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from inkreel.assets import key_of
 from inkreel.errors import InvalidInput, ProviderError
 from inkreel.providers.downloads import model_file
 
+_FORMAT = "faster-whisper"  # a folder that was converted to another format is not used
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _NEEDED = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 
@@ -25,10 +26,11 @@ def check_model(model: str) -> None:
         )
 
 
-def packed_folder(model: str) -> Path:
+def converted_folder(model: str) -> Path:
     weights = Path(model, _NEEDED[-1])
-    changed = weights.stat().st_mtime_ns if weights.is_file() else None
-    return user_cache_path("inkreel", appauthor=False) / "whisper" / key_of(model, changed)
+    modified = weights.stat().st_mtime_ns if weights.is_file() else None
+    key = key_of(_FORMAT, model, modified)
+    return user_cache_path("inkreel", appauthor=False) / "whisper" / key
 
 
 def source_files(model: str) -> dict[str, Path]:
@@ -42,8 +44,8 @@ def source_files(model: str) -> dict[str, Path]:
         config = json.loads(path("config.json").read_bytes())
         if config.get("model_type") != "whisper":
             raise ProviderError(f"{model} is not a Whisper model.")
-        habits = json.loads(path("generation_config.json").read_bytes())
-        can_time_words = habits.get("lang_to_id") and habits.get("alignment_heads")
+        generation = json.loads(path("generation_config.json").read_bytes())
+        can_time_words = generation.get("lang_to_id") and generation.get("alignment_heads")
     except (OSError, ValueError, AttributeError) as error:
         raise ProviderError(f"The settings of {model} cannot be read: {error}") from error
     if not can_time_words:

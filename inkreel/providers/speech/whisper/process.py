@@ -25,7 +25,7 @@ class Setup:
     model: str
     language: str
     threads: int
-    packed_folder: Path
+    converted_folder: Path
     sources: dict[str, Path]
     """The published files, if the folder has yet to be made from them."""
 

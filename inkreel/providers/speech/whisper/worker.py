@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def main() -> None:
     # CTranslate2 imports torch if it can. This makes that an ImportError, which it expects.
     sys.modules["torch"] = None  # type: ignore[assignment]
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy's threads would compete with the model's
     requests = os.fdopen(take_stdin(), "rb")
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the answers
@@ -57,16 +58,16 @@ def _load(setup: Setup) -> "WhisperModel":
         from inkreel.providers.speech.whisper.model import WhisperModel
     try:
         if setup.sources:
-            from inkreel.providers.speech.whisper.conversion import pack_once
+            from inkreel.providers.speech.whisper.conversion import convert_once
 
-            pack_once(setup.sources, setup.packed_folder)
-        model = WhisperModel(setup.packed_folder, setup.threads)
+            convert_once(setup.sources, setup.converted_folder)
+        model = WhisperModel(setup.converted_folder, setup.threads)
     except InkreelError:
         raise
     except Exception as error:
         raise ProviderError(
-            f"{setup.model} cannot be loaded: {error!r}. Delete {setup.packed_folder} to have it "
-            "set up again, or choose another INKREEL_PROOF_MODEL."
+            f"{setup.model} cannot be loaded: {error!r}. Delete {setup.converted_folder} to have "
+            "it set up again, or choose another INKREEL_PROOF_MODEL."
         ) from error
     if not model.knows(setup.language):
         raise InvalidInput(f"{setup.model} does not know the language {setup.language!r}.")
