@@ -8,7 +8,7 @@ from flows.gates import OpenGate, pass_gate, record_answers
 from models.tables import Decision, Gate, RunKind
 from operations.episodes.edits import agree_to_redo
 from operations.episodes.pipeline import PIPELINE, Stage
-from operations.episodes.produce import name_providers
+from operations.episodes.produce import report_providers
 from operations.episodes.state import read_state
 from operations.runs.context import InputsChanged, RunContext
 from tasks.context import current_run
@@ -21,7 +21,7 @@ def produce_episode(
 ) -> OpenGate | None:
     """Produce a locked chapter. `yes` approves every gate; leave `run_id` empty."""
     ctx = current_run()
-    name_providers(ctx)
+    report_providers(ctx)
     if not ctx.waits_at_gates:
         _run_pipeline(ctx)
         return None

@@ -13,6 +13,7 @@ import uuid
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from inkreel.change_tracking import note_change
@@ -154,6 +155,14 @@ def temporary_folder() -> Iterator[Path]:
     """Yield an empty folder. A virus scanner that still holds a file in it fails no work."""
     with tempfile.TemporaryDirectory(prefix="inkreel-", ignore_cleanup_errors=True) as name:
         yield Path(name)
+
+
+def unused_path(path: Path) -> Path:
+    """Return `path`, or if that is taken, the same name with a number."""
+    free, numbers = path, count(2)
+    while os.path.lexists(free):
+        free = path.with_stem(f"{path.stem}-{next(numbers)}")
+    return free
 
 
 def slugify(text: str, fallback: str = "untitled") -> str:

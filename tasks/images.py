@@ -22,7 +22,7 @@ def paint() -> None:
 def prepare_pictures() -> None:
     ctx = current_run()
     clear_damage(ctx)
-    briefs.settle_missing_looks(ctx)
+    briefs.describe_missing_looks(ctx)
 
 
 @retrying_task("Plan the pictures")

@@ -4,7 +4,6 @@ import itertools
 import math
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
 from pathlib import Path
 
 from inkreel import ffmpeg
@@ -29,7 +28,7 @@ class Merge:
     """The parts of one video. The clips and the mix can be made side by side, in any threads."""
 
     def __init__(
-        self, timeline: Timeline, store: AssetStore, renderer: str, progress: Progress
+        self, timeline: Timeline, store: AssetStore, renderer: str, progress: Progress = unobserved
     ) -> None:
         self._timeline, self._renderer, self._progress = timeline, renderer, progress
         self._clips = [
@@ -88,19 +87,11 @@ class Merge:
             self._progress(min(done, self._total_frames), self._total_frames)
 
 
-@dataclass(frozen=True)
-class MergeResult:
-    video: Path
-    clips_made: int
-
-
-def merge(
-    timeline: Timeline, store: AssetStore, renderer: str = "fast", progress: Progress = unobserved
-) -> MergeResult:
+def merge(timeline: Timeline, store: AssetStore, renderer: str = "fast") -> Path:
     """Make whatever the store lacks of a video, outside a flow. Episodes use `tasks/merge.py`."""
-    parts = Merge(timeline, store, renderer, progress)
+    parts = Merge(timeline, store, renderer)
     if is_whole(parts.video):
-        return MergeResult(parts.video, 0)
+        return parts.video
     with ThreadPoolExecutor(parts.clips_at_once) as pictures, ThreadPoolExecutor(1) as sound:
         futures = [pictures.submit(parts.render_clip, number) for number in parts.missing_clips]
         futures.append(sound.submit(parts.mix_sound))
@@ -110,4 +101,4 @@ def merge(
         finally:
             parts.abandon()
     parts.join()
-    return MergeResult(parts.video, len(parts.missing_clips))
+    return parts.video

@@ -134,7 +134,7 @@ def render_short(plan: ShortPlan, path: Path) -> None:
         start = round(_BEFORE_SECONDS * SAMPLE_RATE)
         speech = Speech(voice, start, start + round((excerpt.end - excerpt.start) * SAMPLE_RATE))
         timeline = Timeline(video, (shot,), (speech,), plan.music)
-        files.copy(merge(timeline, AssetStore(scratch)).video, path)
+        files.copy(merge(timeline, AssetStore(scratch)), path)
 
 
 def _with_margins(words: list[Word], pieces: Sequence[Piece], latest: float) -> tuple[float, float]:

@@ -24,16 +24,17 @@ from operations.providers.language_models import model_for, with_kept_replies
 from operations.runs.context import RunContext
 
 _MAX_NOTES_CHARACTERS = 900
-_LOOKS_AT_ONCE = 20
+_LOOKS_PER_REQUEST = 20
 
 
-def direct_chapter(ctx: RunContext, state: EpisodeState) -> tuple[list[Span], list[SceneBrief]]:
+def cut_with_model(ctx: RunContext, state: EpisodeState) -> tuple[list[Span], list[SceneBrief]]:
     episode, text = state.episode, state.version.text
     with ctx.workspace.db.read() as session:
-        asked = select(func.count()).where(
+        revisions = select(func.count()).where(
             Decision.episode_id == episode.id, Decision.gate == Gate.SEGMENTATION
         )
-        take = episode.id, session.exec(asked).one()
+        # Each rejection of the cuts makes a new take, so the stored reply is not used again.
+        take = episode.id, session.exec(revisions).one()
     spans, scenes = cut_and_brief(
         _model(ctx, state, LlmRole.LOGIC, take),
         text,
@@ -42,83 +43,87 @@ def direct_chapter(ctx: RunContext, state: EpisodeState) -> tuple[list[Span], li
         known=_names_in(ctx, state, text),
         rejected=set(episode.rejected_cuts),
     )
-    return spans, _with_their_subjects(ctx, state, scenes)
+    return spans, _with_subjects(ctx, state, scenes)
 
 
 def brief_new_scenes(ctx: RunContext) -> None:
     """Brief the scenes that a revision or the author's own cuts have made."""
     state = read_state(ctx.workspace, ctx.episode_id)
-    waiting = [s.scene for s in state.scenes if s.scene.needs_brief]
-    if not waiting or LlmRole.LOGIC not in state.episode.providers:
+    unbriefed = [scene for scene in state.scene_rows if scene.needs_brief]
+    if not unbriefed or LlmRole.LOGIC not in state.episode.providers:
         return
-    texts = [scene.text for scene in waiting]
+    texts = [scene.text for scene in unbriefed]
     known = _names_in(ctx, state, "\n\n".join(texts))
     scenes = brief_as_cut(
         _model(ctx, state, LlmRole.LOGIC), texts, state.book.language, known=known
     )
-    briefs = _with_their_subjects(ctx, state, scenes)
+    briefs = _with_subjects(ctx, state, scenes)
     narrated = {scene.text: scene.narrator_brief for scene in scenes_to_inherit(state)}
     with ctx.workspace.db.write() as session:
         fresh = load_state(ctx.workspace, session, ctx.episode_id)
-        for seen, brief in zip(waiting, briefs, strict=True):
+        for seen, brief in zip(unbriefed, briefs, strict=True):
             if (scene := session.get(Scene, seen.id)) and scene.needs_brief:
                 fields = brief.as_scene_fields()
                 fields["narrator_brief"] = narrated.get(scene.text, fields["narrator_brief"])
-                for name in _settled_fields(fresh, scene):
+                for name in _fixed_fields(fresh, scene):
                     del fields[name]
                 scene.sqlmodel_update({**fields, "needs_brief": False})
                 scene.revision += 1
 
 
-def settle_missing_looks(ctx: RunContext) -> None:
+def describe_missing_looks(ctx: RunContext) -> None:
     """Have the artist describe whatever is about to be painted and has no look yet."""
     state = read_state(ctx.workspace, ctx.episode_id)
     if not (state.paints_from_prompts and LlmRole.ARTIST in state.episode.providers):
         return
     with ctx.workspace.db.read() as session:
         entities = {entity.id: entity for entity in entities_of(session, state.book)}
-        told = cast_in_pictures(session, state).by_id
+        cast = cast_in_pictures(session, state).by_id
     names = names_of(entities.values(), state.book.language)
     unpainted = (s.scene for s in state.scenes if not (s.picture or s.scene.own_picture_id))
     shown = names.named_in("\n".join(scene.picture_description for scene in unpainted))
-    wanting = [entities[entity_id] for entity_id in shown if not entities[entity_id].look]
+    without_look = [entities[entity_id] for entity_id in shown if not entities[entity_id].look]
     text = state.version.text
     sentences = [plain(s.span.of(text)) for s in split_sentences(text, state.book.language)]
-    for first in range(0, len(wanting), _LOOKS_AT_ONCE):
-        some, notes = wanting[first : first + _LOOKS_AT_ONCE], []
-        for entity in some:
-            figure = told.get(entity.id, entity)
-            said = [figure.description, *(s for s in sentences if entity.id in names.named_in(s))]
-            notes.append((f"{figure.name} ({entity.kind})", " ".join(said)[:_MAX_NOTES_CHARACTERS]))
+    for first in range(0, len(without_look), _LOOKS_PER_REQUEST):
+        batch, notes = without_look[first : first + _LOOKS_PER_REQUEST], []
+        for entity in batch:
+            known = cast.get(entity.id, entity)
+            mentions = [
+                known.description,
+                *(s for s in sentences if entity.id in names.named_in(s)),
+            ]
+            notes.append(
+                (f"{known.name} ({entity.kind})", " ".join(mentions)[:_MAX_NOTES_CHARACTERS])
+            )
         story = f"The book is “{state.book.title}”. This chapter opens:\n{text[:1200]}"
         looks = settle_looks(_model(ctx, state, LlmRole.ARTIST), notes, story)
         with ctx.workspace.db.write() as session:
-            for entity, look in zip(some, looks, strict=True):
+            for entity, look in zip(batch, looks, strict=True):
                 if (fresh := session.get(Entity, entity.id)) and not fresh.look:
                     fresh.look, fresh.revision = look, fresh.revision + 1
 
 
-def direct_music(ctx: RunContext, state: EpisodeState) -> MusicBrief:
-    scenes = [scene_state.scene for scene_state in state.scenes]
-    model = _model(ctx, state, LlmRole.LOGIC)
+def brief_music_with_model(ctx: RunContext, state: EpisodeState) -> MusicBrief:
+    scenes, model = state.scene_rows, _model(ctx, state, LlmRole.LOGIC)
     return directed_music_brief(model, [s.mood for s in scenes], [s.words for s in scenes])
 
 
 def cast_in_pictures(session: Session, state: EpisodeState) -> DatedCast:
-    """A disguise looks like itself even after it has fallen."""
+    """Return the cast as of this chapter. A disguise keeps its own look after it is revealed."""
     number = state.chapter.number or 0
-    texts = [state.version.text, *(one.scene.picture_description for one in state.scenes)]
+    texts = [state.version.text, *(scene.picture_description for scene in state.scene_rows)]
     return DatedCast(session, state.book, number, planned="\n".join(texts), joins_disguises=False)
 
 
-def _settled_fields(state: EpisodeState, scene: Scene) -> set[str]:
-    """A model writes over nothing that the author typed, or that work was already made from."""
-    settled = typed_fields(state, scene)
+def _fixed_fields(state: EpisodeState, scene: Scene) -> set[str]:
+    """Return the fields that the author typed, or that work was made from. No model sets them."""
+    fixed = typed_fields(state, scene)
     if scene.picture_id:
-        settled |= {"mood", "picture_description"}
+        fixed |= {"mood", "picture_description"}
     if state.recordings and not unspoken_lines(state, scene):
-        settled.add("narrator_brief")
-    return settled
+        fixed.add("narrator_brief")
+    return fixed
 
 
 def _model(
@@ -130,21 +135,21 @@ def _model(
 
 def _names_in(ctx: RunContext, state: EpisodeState, text: str) -> list[str]:
     with ctx.workspace.db.read() as session:
-        return [figure.name for figure in cast_in_pictures(session, state).named_in(text)]
+        return [known.name for known in cast_in_pictures(session, state).named_in(text)]
 
 
-def _with_their_subjects(
+def _with_subjects(
     ctx: RunContext, state: EpisodeState, scenes: Sequence[DirectedScene]
 ) -> list[SceneBrief]:
     """Record who and what the pictures show, and see that each description names them."""
     with ctx.workspace.db.read() as session:
-        told = cast_in_pictures(session, state)
+        cast = cast_in_pictures(session, state)
     with ctx.workspace.db.write() as session:
-        return [_naming_subjects(session, state, told, scene) for scene in scenes]
+        return [_name_subjects(session, state, cast, scene) for scene in scenes]
 
 
-def _naming_subjects(
-    session: Session, state: EpisodeState, told: DatedCast, scene: DirectedScene
+def _name_subjects(
+    session: Session, state: EpisodeState, cast: DatedCast, scene: DirectedScene
 ) -> SceneBrief:
     book, picture = state.book, scene.brief.picture
     for subject in scene.subjects:
@@ -156,6 +161,6 @@ def _naming_subjects(
             entity = add_entity(session, book, subject.name, kind)
         if not names_of([entity], book.language).named_in(picture):
             where = "At" if entity.kind is EntityKind.PLACE else "With"
-            figure = told.called(subject.name)
-            picture = f"{picture.rstrip('.')}. {where} {(figure or subject).name}."
+            known = cast.called(subject.name)
+            picture = f"{picture.rstrip('.')}. {where} {(known or subject).name}."
     return replace(scene.brief, picture=picture)

@@ -15,7 +15,7 @@ from inkreel.providers.registry import RunsOn, place_of
 from inkreel.remedies import join_message
 from models.tables import Episode, Gate, Picture, Recording
 from models.workspace import Workspace
-from operations.episodes.edits import ask_again, change_episode
+from operations.episodes.edits import change_episode, reopen_gate
 from operations.episodes.folders import picture_file, take_file
 from operations.episodes.script import lines_of
 from operations.episodes.state import EpisodeState, SceneState, read_state
@@ -33,7 +33,7 @@ class Damage:
     is_own: bool = False
     """Whether only the author can give it again."""
     copy: Path | None = None
-    """A whole copy among the episode's files, which mends it."""
+    """A whole copy among the episode's files, from which it is restored."""
 
 
 def damage_of(state: EpisodeState) -> list[Damage]:
@@ -76,12 +76,13 @@ def refuse_paid_damage(damage: Sequence[Damage]) -> None:
 
 
 def clear_damage(ctx: RunContext) -> None:
-    """Make way for the steps to make damaged work again, if that is free."""
+    """Discard damaged files, so that the steps make them again. Raise unless that is free."""
     state = read_state(ctx.workspace, ctx.episode_id)
-    for target in state.scenes:
-        for line in [] if target.recording else lines_of(state, target.scene):
+    for scene in (target.scene for target in state.scenes if not target.recording):
+        for line in lines_of(state, scene):
             ctx.workspace.assets.verify(AssetKind.SPEECH, line.key)
-    refuse_paid_damage(damage := damage_of(state))
+    damage = damage_of(state)
+    refuse_paid_damage(damage)
     _discard(state, damage)
     if own := ", ".join(dict.fromkeys(one.what for one in damage if one.is_own)):
         raise Damaged(
@@ -93,29 +94,31 @@ def clear_damage(ctx: RunContext) -> None:
 
 
 def verify_pictures(state: EpisodeState) -> None:
-    """Read the pictures through, and send the flow back for any that fails."""
+    """Read every picture in full, and restart the flow if any is damaged."""
     keys = [target.picture.key for target in state.scenes if target.picture]
-    if [key for key in keys if not state.workspace.assets.verify(AssetKind.PICTURE, key)]:
+    damaged = [key for key in keys if not state.workspace.assets.verify(AssetKind.PICTURE, key)]
+    if damaged:
         raise InputsChanged
 
 
 def remake_damaged(workspace: Workspace, episode_id: int) -> None:
     """Let the next run pay for damaged work again. It comes out differently, so it is reviewed."""
     state = read_state(workspace, episode_id)
-    if not paid_damage_in_words(damage := damage_of(state)):
+    damage = damage_of(state)
+    if not paid_damage_in_words(damage):
         return
 
     def reopen_gates(session: Session, fresh: EpisodeState) -> None:
         for gate in (Gate.SCENES, Gate.FINAL):
             if gate in fresh.decisions:
-                ask_again(session, fresh, gate)
+                reopen_gate(session, fresh, gate)
 
     change_episode(workspace, episode_id, reopen_gates)
     _discard(state, damage)
 
 
 def _discard(state: EpisodeState, damage: Sequence[Damage]) -> None:
-    """Renders go first: under the same keys they would pass for those of the mended files."""
+    """Set damaged files aside, and first delete their renders, whose keys would stay the same."""
     if not damage:
         return
     assets, renderer = state.workspace.assets, state.episode.renderer
@@ -165,20 +168,19 @@ def _picture_damage(state: EpisodeState, target: SceneState) -> Iterator[Damage]
     if not picture or not workspace.assets.is_damaged(AssetKind.PICTURE, picture.key):
         return
     painter = state.episode.providers["painter"]
+    damage = Damage(what, AssetKind.PICTURE, picture.key)
     copy = picture_file(state, target.scene.number)
     if _whole_copy(state, AssetKind.PICTURE, picture.key, copy):
-        yield Damage(what, AssetKind.PICTURE, picture.key, copy=copy)
+        yield replace(damage, copy=copy)
     elif picture.original_key and workspace.assets.has(AssetKind.ORIGINAL, picture.original_key):
-        yield Damage(what, AssetKind.PICTURE, picture.key)
+        yield damage
     elif target.scene.own_picture_id:
-        yield Damage(
-            f"{what}, “{picture.description}”", AssetKind.PICTURE, picture.key, is_own=True
-        )
-    elif place_of("painter", painter) is RunsOn.SERVICE:
-        cost = estimate_pictures(workspace, painter, 1, (picture.width, picture.height))
-        yield Damage(what, AssetKind.PICTURE, picture.key, cost)
+        yield replace(damage, what=f"{what}, “{picture.description}”", is_own=True)
     else:
-        yield Damage(what, AssetKind.PICTURE, picture.key)
+        is_paid = place_of("painter", painter) is RunsOn.SERVICE
+        size = picture.width, picture.height
+        cost = estimate_pictures(workspace, painter, 1, size) if is_paid else None
+        yield replace(damage, cost=cost)
 
 
 def _whole_copy(state: EpisodeState, kind: AssetKind, key: str, copy: Path) -> Path | None:

@@ -1,7 +1,7 @@
-"""The author's edits of a stored episode's description, thumbnail and captions stay in force.
+"""Keeping the author's edits of a stored episode's description, thumbnail and captions.
 
-A file is the author's if its key is none of those that were generated for the episode. They are
-listed in the stored folder, and so travel with it.
+A file is the author's if its key is none of those that were generated for the episode. Those keys
+are listed in the stored folder, and so travel with it.
 """
 
 import json
@@ -18,7 +18,7 @@ from inkreel.youtube.description import carry_edits, describe
 from models.tables import Episode
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
-from operations.episodes.folders import keep_aside
+from operations.episodes.folders import move_aside
 from operations.episodes.state import EpisodeState, read_state
 
 Manifest = dict[str, Any]
@@ -27,7 +27,7 @@ _KEYS_FILE, _MANIFEST_FILE = ".written.json", "episode.json"
 
 
 @dataclass
-class _Keys:
+class _FileKeys:
     generated: list[str] = field(default_factory=list)
     copied_out: list[str] = field(default_factory=list)
 
@@ -57,15 +57,16 @@ def write_around_edits(
     keys, old, warnings = _keys_of(state), _manifest_in(state.folder), []
     listing = (json.dumps(manifest, ensure_ascii=False, indent=2) + "\n").encode()
     keys.generated += map(key_of_bytes, [*generated.values(), listing])
-    _save(state, keys)
+    _save_keys(state, keys)
     for path, content in generated.items():
-        for renumbered in [] if path.exists() else state.folder.glob(f"episode_*{path.suffix}"):
-            if renumbered.name in state.episode.stored_sizes:
-                files.rename(renumbered, path)
+        if not path.exists():
+            for renumbered in state.folder.glob(f"episode_*{path.suffix}"):
+                if renumbered.name in state.episode.stored_sizes:
+                    files.rename(renumbered, path)
         if not path.is_file() or not path.stat().st_size or key_of_file(path) in keys.generated:
             files.write_bytes(path, content)
-        elif _still_serves(path, content, old, manifest):
-            warnings += _bring_up_to_date(state, path, old, manifest)
+        elif _still_fits(path, content, old, manifest):
+            warnings += _update_description(state, path, old, manifest)
         else:
             warnings.append(_set_aside(state, path, "it does not fit the video"))
             files.write_bytes(path, content)
@@ -76,7 +77,7 @@ def write_around_edits(
     return warnings
 
 
-def take_in_edits(state: EpisodeState, out: Path, *, revert: bool = False) -> list[str]:
+def import_edits(state: EpisodeState, out: Path, *, revert: bool = False) -> list[str]:
     """Make what was edited in `out` the stored episode's, before it is copied there again.
 
     What cannot be taken in, and with `revert` every edit, is kept beside the new copy.
@@ -88,7 +89,7 @@ def take_in_edits(state: EpisodeState, out: Path, *, revert: bool = False) -> li
     is_ours = listing in keys.generated
     other = _episode_that_wrote(state.workspace, listing) if listing and not is_ours else None
     if other and listing in _keys_of(other).generated:  # so that it does not lose its edits there
-        warnings += take_in_edits(other, out)
+        warnings += import_edits(other, out)
     for stored in state.stored_files()[1:-1]:
         path = out / stored.name
         if not (is_whole(path) and stored.is_file()):
@@ -107,7 +108,7 @@ def take_in_edits(state: EpisodeState, out: Path, *, revert: bool = False) -> li
             if not _episode_that_wrote(state.workspace, key):
                 warnings.append(_set_aside(state, path, "it may be another's"))
             continue
-        if not _still_serves(path, stored.read_bytes(), old, new):
+        if not _still_fits(path, stored.read_bytes(), old, new):
             warnings.append(_set_aside(state, path, "it does not fit the video"))
             continue
         if stored in edited_files(state) and key_of_file(stored) not in keys.copied_out:
@@ -115,9 +116,9 @@ def take_in_edits(state: EpisodeState, out: Path, *, revert: bool = False) -> li
             warnings.append(_set_aside(state, older, "its other copy was edited later"))
         if path.exists():
             files.copy(path, stored)
-            warnings += _bring_up_to_date(state, stored, old, new)
+            warnings += _update_description(state, stored, old, new)
     keys.copied_out += map(key_of_file, edited_files(state))
-    _save(state, keys)
+    _save_keys(state, keys)
     return warnings
 
 
@@ -125,10 +126,10 @@ def revert_edits(workspace: Workspace, episode_id: int) -> None:
     """Have the next run store the generated files. The author's stay beside them."""
     require_studio(workspace)
     for path in edited_files(read_state(workspace, episode_id)):
-        keep_aside(workspace, path)
+        move_aside(workspace, path)
 
 
-def _still_serves(path: Path, generated: bytes, old: Manifest | None, new: Manifest | None) -> bool:
+def _still_fits(path: Path, generated: bytes, old: Manifest | None, new: Manifest | None) -> bool:
     if path.suffix not in (".srt", ".vtt"):
         return is_whole(path)
     is_cut_off = generated.startswith(path.read_bytes())
@@ -139,7 +140,7 @@ def _timing(manifest: Manifest | None) -> object:
     return manifest and [(s["start"], s["end"], s["text"]) for s in manifest["scenes"]]
 
 
-def _bring_up_to_date(
+def _update_description(
     state: EpisodeState, path: Path, old: Manifest | None, new: Manifest | None
 ) -> list[str]:
     if path.suffix != ".txt":
@@ -155,8 +156,8 @@ def _bring_up_to_date(
 
 
 def _set_aside(state: EpisodeState, path: Path, reason: str) -> str:
-    kept = keep_aside(state.workspace, path)
-    return f"Your {path.name} is not used, as {reason}. It is kept as {kept}."
+    new_path = move_aside(state.workspace, path)
+    return f"Your {path.name} is not used, as {reason}. It is kept as {new_path}."
 
 
 def _manifest_in(folder: Path) -> Manifest | None:
@@ -169,16 +170,16 @@ def _manifest_in(folder: Path) -> Manifest | None:
     return manifest
 
 
-def _keys_of(state: EpisodeState) -> _Keys:
+def _keys_of(state: EpisodeState) -> _FileKeys:
     if is_whole(path := state.folder / _KEYS_FILE):
-        return _Keys(**json.loads(path.read_bytes()))
+        return _FileKeys(**json.loads(path.read_bytes()))
     # With no list, only its size tells that a file is as it was stored.
     sizes = {state.folder / name: size for name, size in state.episode.stored_sizes.items()}
     small = (path for path in sizes if path.suffix not in (".mp4", ".wav") and path.is_file())
-    return _Keys([key_of_file(path) for path in small if path.stat().st_size == sizes[path]])
+    return _FileKeys([key_of_file(path) for path in small if path.stat().st_size == sizes[path]])
 
 
-def _save(state: EpisodeState, keys: _Keys) -> None:
+def _save_keys(state: EpisodeState, keys: _FileKeys) -> None:
     distinct = {name: sorted(set(values)) for name, values in asdict(keys).items()}
     files.write_text(state.folder / _KEYS_FILE, json.dumps(distinct))
 

@@ -12,7 +12,7 @@ from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.folders import lay_out
-from operations.episodes.remaining_work import RemainingWork, paid_again
+from operations.episodes.remaining_work import RemainingWork, recipes_paid_again
 from operations.episodes.script import index_speech, lines_of
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.narration.script import speech_index_of
@@ -43,27 +43,32 @@ class Impact:
     """Whether the episode, a scene or a take differs at all."""
 
     def sentences(self) -> list[str]:
-        said = []
+        messages = []
         if self.cuts:
-            said.append(
+            messages.append(
                 "The chapter will be cut into scenes again. What you have chosen for a scene stays "
                 "with its text, or is set aside if another scene's choice is in its way."
             )
-        said += [
+        messages += [
             f"Your {choice} will be set aside until its text has a scene of its own."
             for choice in self.set_aside
         ]
-        said += [f"That part of scene {number} will be narrated again." for number in self.in_part]
+        messages += [
+            f"That part of scene {number} will be narrated again." for number in self.in_part
+        ]
         if whole := [number for number in self.narration if number not in self.in_part]:
-            said.append(f"{_scenes(whole)} will be narrated again.")
+            messages.append(f"{_name_scenes(whole)} will be narrated again.")
         if painted := [number for number in self.pictures if number not in self.reusable]:
-            said.append(f"{_scenes(painted)} will be painted again.")
+            messages.append(f"{_name_scenes(painted)} will be painted again.")
         if self.reusable:
-            said.append(f"{_scenes(self.reusable)} will be painted again, or reuse a like picture.")
-        said += ["The video will be merged again."] if self.video else []
+            messages.append(
+                f"{_name_scenes(self.reusable)} will be painted again, or reuse a like picture."
+            )
+        if self.video:
+            messages.append("The video will be merged again.")
         if self.approvals:
-            said.append(Remedy.REVIEW_AGAIN(gates=", ".join(self.approvals)))
-        return [*said, self.cost] if self.cost else said
+            messages.append(Remedy.REVIEW_AGAIN(gates=", ".join(self.approvals)))
+        return [*messages, self.cost] if self.cost else messages
 
 
 def change_episode(
@@ -74,7 +79,7 @@ def change_episode(
     preview: bool = False,
     pay_again: bool = False,
 ) -> Impact:
-    """With `preview`, only tell what the change would make stale.
+    """With `preview`, only return what the change would make stale.
 
     Without `pay_again`, a change that would redo paid work is refused, with its cost.
     """
@@ -98,11 +103,11 @@ def ask_next_question(workspace: Workspace, session: Session, episode_id: int) -
     session.flush()
     state = load_state(workspace, session, episode_id)
     if isinstance(state.next, Gate) and not state.question:
-        ask_again(session, state, state.next)
+        reopen_gate(session, state, state.next)
     return state
 
 
-def ask_again(session: Session, state: EpisodeState, gate: Gate) -> None:
+def reopen_gate(session: Session, state: EpisodeState, gate: Gate) -> None:
     """Open a new revision at a gate, which ends any approval there."""
     latest = state.decisions.get(gate)
     state.decisions[gate] = Decision(
@@ -116,16 +121,14 @@ def ask_again(session: Session, state: EpisodeState, gate: Gate) -> None:
 
 
 def watch(before: EpisodeState) -> Callable[[EpisodeState], Impact]:
-    """Note what is current now, before a change alters these very rows."""
+    """Note what is current before a change alters these rows. The result compares with later."""
     if before.recordings and speech_index_of(before.workspace, before.book, before.chapter).is_new:
         index_speech(before).save()  # only a recording that is current can tell what it reads
     rows, had_video = _rows(before), before.video_file is not None
     needed_cuts, version_id = before.episode.needs_cuts, before.version.id
     known = {s.scene.id for s in before.scenes}
-    had_narration, painted = (
-        bool(before.recordings),
-        {s.scene.id for s in before.scenes if s.picture},
-    )
+    had_narration = bool(before.recordings)
+    painted = {s.scene.id for s in before.scenes if s.picture}
     patches = {s.scene.id: len(s.scene.patches) for s in before.scenes}
     pending, text = RemainingWork(before), before.version.text
     unspoken = pending.narration if had_narration else []
@@ -184,12 +187,30 @@ def watch(before: EpisodeState) -> Callable[[EpisodeState], Impact]:
     return impact_of
 
 
+def watch_episodes(
+    workspace: Workspace, session: Session, episode_ids: Iterable[int]
+) -> Callable[[], list[tuple[EpisodeState, Impact]]]:
+    """Like `watch`, for a change that reaches many episodes. Call the result after the change.
+
+    It opens their next questions, and leaves out episodes whose chapter has left its book.
+    """
+    watched = {id_: watch(load_state(workspace, session, id_)) for id_ in episode_ids}
+
+    def impacts() -> list[tuple[EpisodeState, Impact]]:
+        states = [ask_next_question(workspace, session, id_) for id_ in watched]
+        return [(s, watched[s.episode.id](s)) for s in states if s.chapter.number]
+
+    return impacts
+
+
 def agree_to_pay(changed: Sequence[tuple[EpisodeState, Impact]], pay_again: bool) -> None:
     """Refuse a change that pays again for something, or note that the author has agreed to it."""
     paying = [(state, impact) for state, impact in changed if impact.pays_again]
     if paying and not pay_again:
-        said = (join_message(f"{state.label}:", *impact.sentences()) for state, impact in paying)
-        raise CostNotAccepted(join_message(*said))
+        messages = (
+            join_message(f"{state.label}:", *impact.sentences()) for state, impact in paying
+        )
+        raise CostNotAccepted(join_message(*messages))
     for state, _ in paying:
         note_agreement(state)
 
@@ -197,36 +218,36 @@ def agree_to_pay(changed: Sequence[tuple[EpisodeState, Impact]], pay_again: bool
 def agree_to_redo(
     workspace: Workspace, episode_ids: Iterable[int], pay_again: bool, *, yes: bool = False
 ) -> None:
-    """Do the same for work that something else has made stale, such as a newly locked text.
+    """Like `agree_to_pay`, for work that is stale already, as after a newly locked text.
 
-    `yes` approves the scenes of a revised text unseen, and so orders its new words to be spoken.
+    `yes` approves the scenes of a revised text unseen, and so agrees to narrate its new words.
     """
     states = [read_state(workspace, episode_id) for episode_id in episode_ids]
     paying = [state for state in states if not is_agreed(state)]
-    said = [
+    messages = [
         join_message(f"{state.label} has changed since its scenes were made.", cost)
         for state in paying
         if not (yes and state.has_new_text) and (cost := estimate_episode(state).sentence)
     ]
-    if said and not pay_again:
-        raise CostNotAccepted(join_message(*said))
+    if messages and not pay_again:
+        raise CostNotAccepted(join_message(*messages))
     for state in paying:
         with workspace.db.write() as session:
             note_agreement(load_state(workspace, session, state.episode.id))
 
 
 def is_agreed(state: EpisodeState) -> bool:
-    return paid_again(state) <= set(state.episode.agreed_recipes)
+    return recipes_paid_again(state) <= set(state.episode.agreed_recipes)
 
 
 def note_agreement(state: EpisodeState) -> None:
-    state.episode.agreed_recipes = sorted(paid_again(state))
+    state.episode.agreed_recipes = sorted(recipes_paid_again(state))
 
 
 def _rows(state: EpisodeState) -> object:
-    rows = [state.episode, *(target.scene for target in state.scenes), *state.takes]
+    rows = [state.episode, *state.scene_rows, *state.takes]
     return [row.model_dump(exclude={"created_at"}) for row in rows]
 
 
-def _scenes(numbers: Sequence[int]) -> str:
+def _name_scenes(numbers: Sequence[int]) -> str:
     return f"Scene{'s' if len(numbers) > 1 else ''} {', '.join(map(str, numbers))}"

@@ -35,7 +35,7 @@ def estimate_episode(state: EpisodeState) -> Estimate:
         return _estimate_unsegmented(state.workspace, providers, state.version.text, count, size)
     workspace, needs_music = state.workspace, not state.takes
     if episode.needs_cuts:
-        texts = [s.scene.text for s in state.scenes]
+        texts = [scene.text for scene in state.scene_rows]
         return _estimate_work(workspace, providers, texts, texts, len(texts), size, needs_music)
     from operations.episodes.remaining_work import RemainingWork
 
@@ -96,7 +96,7 @@ def _estimate_work(
     needs_music: bool,
 ) -> Estimate:
     total = Estimate()
-    calls = sum([bool(to_read), needs_music])  # one for the scenes' briefs, one for the music's
+    calls = (1 if to_read else 0) + (1 if needs_music else 0)  # the scenes' briefs, the music's
     if calls and (logic := providers.get(LlmRole.LOGIC)):
         input_tokens = sum(map(estimate_tokens, to_read))
         usage = question_usage(input_tokens, _TOKENS_PER_BRIEF * len(to_read), calls)

@@ -13,7 +13,6 @@ from inkreel.assets import AssetKind
 from inkreel.integrity import is_whole
 from models.tables import Chapter, Episode, Recording
 from models.workspace import Workspace
-from operations.data.backup.contents import unused
 from operations.episodes.state import EpisodeState, read_state
 
 _MAX_VOICE_NAME = 40
@@ -37,7 +36,9 @@ def lay_out(workspace: Workspace, episode_id: int) -> None:
             if s.picture
         }
         scenes = state.folder / "scenes"
-        _mirror(state, AssetKind.RECORDING, _recordings(state), scenes, "scene_*_narration*.wav")
+        _mirror(
+            state, AssetKind.RECORDING, _recording_copies(state), scenes, "scene_*_narration*.wav"
+        )
         _mirror(state, AssetKind.PICTURE, pictures, scenes, "scene_*_background.png")
         pattern = f"ambient_{episode_id:03}_take_*.wav"
         _mirror(state, AssetKind.MUSIC, takes, take_file(state, 0).parent, pattern)
@@ -62,27 +63,28 @@ def narration_file(state: EpisodeState, number: int) -> Path:
     return state.folder / f"scenes/scene_{number:02}_narration.wav"
 
 
-def keep_aside(workspace: Workspace, path: Path) -> Path:
-    """Save the author's own work, found under one of our names. Return where it went."""
+def move_aside(workspace: Workspace, path: Path) -> Path:
+    """Rename a file of the author's that has one of our names, and return its new path."""
     stamp = f"{workspace.settings.local_time(datetime.now(UTC)):%Y%m%d_%H%M%S}"
-    kept = unused(path.with_name(f"kept_{stamp}_{path.name}"))
-    files.rename(path, kept)
-    return kept
+    new_path = files.unused_path(path.with_name(f"kept_{stamp}_{path.name}"))
+    files.rename(path, new_path)
+    return new_path
 
 
-def _recordings(state: EpisodeState) -> dict[Path, Path]:
+def _recording_copies(state: EpisodeState) -> dict[Path, Path]:
     folder = state.folder / "scenes"
     named: dict[Path, Recording] = {
         narration_file(state, s.scene.number): s.recording for s in state.scenes if s.recording
     }
     recipes = {s.narration_recipe for s in state.scenes}
     current = {recording.key for recording in state.recordings if recording.recipe in recipes}
-    numbers = {s.scene.id: s.scene.number for s in state.scenes}
+    numbers = {scene.id: scene.number for scene in state.scene_rows}
     for earlier in (recording for recording in state.recordings if recording.key not in current):
         number = numbers.get(earlier.scene_id or 0, earlier.scene_number)
         voice = re.sub(r"[^\w-]+", "-", earlier.voice)[:_MAX_VOICE_NAME]
         name = f"scene_{number:02}_narration_{voice}_{earlier.created_at:%Y%m%d_%H%M%S}"
-        name += f"_{earlier.id}" if folder / f"{name}.wav" in named else ""
+        if folder / f"{name}.wav" in named:
+            name += f"_{earlier.id}"
         named[folder / f"{name}.wav"] = earlier
     return {
         path: state.workspace.assets.path(AssetKind.RECORDING, r.key) for path, r in named.items()
@@ -90,21 +92,22 @@ def _recordings(state: EpisodeState) -> dict[Path, Path]:
 
 
 def _mirror(
-    state: EpisodeState, kind: AssetKind, wanted: dict[Path, Path], folder: Path, pattern: str
+    state: EpisodeState, kind: AssetKind, copies: dict[Path, Path], folder: Path, pattern: str
 ) -> None:
+    """Make the files that match `pattern` the copies asked for, which map paths to assets."""
     workspace = state.workspace
     # The copy of an absent or damaged file may be the only good one.
-    spared = {path for path, asset in wanted.items() if not is_whole(asset)}
+    spared = {path for path, asset in copies.items() if not is_whole(asset)}
     spared |= {picture_file(state, s.scene.number) for s in state.scenes if s.picture_is_absent}
     spared |= {narration_file(state, s.scene.number) for s in state.scenes if s.recording_is_absent}
     for path in set(folder.glob(pattern)) - spared:
-        if path in wanted and _is_copy(path, wanted[path]):
+        if path in copies and _is_copy(path, copies[path]):
             continue
         if any(_is_copy(path, asset) for asset in workspace.assets.folder(kind).glob("[!.]*")):
             files.try_delete(path)  # or else it goes next time
         else:
-            keep_aside(workspace, path)
-    for path, asset in wanted.items():
+            move_aside(workspace, path)
+    for path, asset in copies.items():
         if path not in spared:
             files.copy(asset, path)
 
@@ -117,11 +120,12 @@ def _move_folders(workspace: Workspace, book_id: int) -> None:
     """Follow renumbered chapters, by way of spare names, since two may change places."""
     with workspace.db.read() as session:
         ids = session.exec(select(Episode.id).join(Chapter).filter_by(book_id=book_id)).all()
-    for aside in (True, False):
+    for to_spare_name in (True, False):
         for state in [read_state(workspace, episode_id) for episode_id in ids]:
             if state.episode.folder == _relative(state, state.folder):
                 continue
-            target = state.folder.with_name(f"moving-{state.episode.id}") if aside else state.folder
+            spare = state.folder.with_name(f"moving-{state.episode.id}")
+            target = spare if to_spare_name else state.folder
             old = workspace.home / state.episode.folder if state.episode.folder else None
             if old and old.is_dir() and old != target:
                 _move_contents(old, target)

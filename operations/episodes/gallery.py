@@ -1,4 +1,4 @@
-"""Looking through the picture library."""
+"""Listing the picture library, with thumbnails."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from models.tables import Book, Chapter, Episode, Picture
 from models.workspace import Workspace
 from operations.episodes.previews import preview_file
 
-_SMALL_SIDE = 480
+_THUMBNAIL_SIDE = 480
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,11 @@ def list_pictures(workspace: Workspace, *, words: str = "", own: bool = False) -
     A rejected picture is left out, and one fitted to several frames comes once.
     """
     query = select(Picture).filter_by(rejected=False).order_by(col(Picture.id).desc())
+    if own:
+        query = query.where(col(Picture.original_key).is_not(None))
+    found: dict[object, Picture] = {}
     with workspace.db.read() as session:
-        pictures = session.exec(
-            query.where(col(Picture.original_key).is_not(None) if own else True)
-        )
-        found: dict[object, Picture] = {}
-        for picture in pictures:
+        for picture in session.exec(query):
             if all(word in picture.description.casefold() for word in words.casefold().split()):
                 painting = picture.painter, picture.description, picture.style, picture.seed
                 found.setdefault(picture.original_key or painting, picture)
@@ -50,20 +49,19 @@ def origin_of(workspace: Workspace, picture: Picture) -> PictureOrigin | None:
     return PictureOrigin(row[0], row[1], picture.scene_number) if row else None
 
 
-def small_picture(workspace: Workspace, picture: Picture, side: int = _SMALL_SIDE) -> Path | None:
+def small_picture(
+    workspace: Workspace, picture: Picture, side: int = _THUMBNAIL_SIDE
+) -> Path | None:
     """Return a JPEG that is quick to show, or None if the picture's file is gone."""
-    return _shrunk(workspace, AssetKind.PICTURE, picture.key, side)
+    return _thumbnail(workspace, AssetKind.PICTURE, picture.key, side)
 
 
 def small_cover(workspace: Workspace, book: Book) -> Path | None:
-    return (
-        _shrunk(workspace, AssetKind.ORIGINAL, book.cover_key, _SMALL_SIDE)
-        if book.cover_key
-        else None
-    )
+    key = book.cover_key
+    return _thumbnail(workspace, AssetKind.ORIGINAL, key, _THUMBNAIL_SIDE) if key else None
 
 
-def _shrunk(workspace: Workspace, kind: AssetKind, key: str, side: int) -> Path | None:
+def _thumbnail(workspace: Workspace, kind: AssetKind, key: str, side: int) -> Path | None:
     from inkreel.video.pictures import read_picture
 
     path = preview_file(workspace, ".jpg", key, side)

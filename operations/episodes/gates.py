@@ -9,11 +9,16 @@ from inkreel.gates import Part
 from models.tables import Decision, Gate, Run, RunState, SoundtrackTake, Verdict
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.episodes.edits import ask_again, ask_next_question, change_episode
+from operations.episodes.edits import ask_next_question, change_episode, reopen_gate
 from operations.episodes.merge import restrictions_of, write_soundtrack
 from operations.episodes.scene_edits import ask_for_new_narration, ask_for_new_picture
 from operations.episodes.segment import SceneCounts, ask_for_new_cuts
-from operations.episodes.soundtrack import TakeSettings, choose_take, delete_take_files, order_take
+from operations.episodes.soundtrack import (
+    TakeSettings,
+    choose_take,
+    delete_take_files,
+    request_take,
+)
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.runs.context import InputsChanged, RunContext
 from operations.runs.lifecycle import wait_at_gate
@@ -67,8 +72,9 @@ def reach_gate(ctx: RunContext, gate: Gate) -> tuple[Decision | None, bool]:
             wait_at_gate(run, question_key(question))
     if not state.has_reached(gate):
         raise InputsChanged
-    for restriction in restrictions_of(state) if question and is_automatic else []:
-        ctx.warn(restriction)
+    if question and is_automatic:
+        for restriction in restrictions_of(state):
+            ctx.warn(restriction)
     return question, is_automatic
 
 
@@ -86,7 +92,7 @@ def approve(
     deleted: list[SoundtrackTake] = []
 
     def change(session: Session, state: EpisodeState) -> None:
-        question = _answer(state, gate, revision, Verdict.APPROVED)
+        question = _store_verdict(state, gate, revision, Verdict.APPROVED)
         question.automatic = automatic
         if gate is Gate.SOUNDTRACK:
             deleted.extend(choose_take(session, state, take, delete_others=not automatic))
@@ -94,7 +100,8 @@ def approve(
 
     change_episode(workspace, episode_id, change)
     if gate is Gate.SOUNDTRACK:
-        delete_take_files(state := read_state(workspace, episode_id), deleted)
+        state = read_state(workspace, episode_id)
+        delete_take_files(state, deleted)
         write_soundtrack(state)
 
 
@@ -112,34 +119,34 @@ def reject(
 
     Without `pay_again`, one that would redo paid work is refused, with its cost.
     """
-    _check_fits(gate, redo)
+    _check_redo_fits(gate, redo)
     wants_music = gate is Gate.SOUNDTRACK or Part.MUSIC in redo.parts or redo.take != TakeSettings()
 
     def change(session: Session, state: EpisodeState) -> None:
-        _answer(state, gate, revision, Verdict.REJECTED).details = asdict(redo)
+        _store_verdict(state, gate, revision, Verdict.REJECTED).details = asdict(redo)
         if gate is Gate.SEGMENTATION:
             ask_for_new_cuts(session, state, redo.counts)
         elif gate is Gate.SCENES or redo.scenes or set(redo.parts) - {Part.MUSIC}:
             _redo_scenes(session, state, redo)
         elif not wants_music:
-            ask_again(session, state, Gate.SCENES)
+            reopen_gate(session, state, Gate.SCENES)
         if wants_music:
-            order_take(session, state, redo.take)
+            request_take(session, state, redo.take)
 
     impact = change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
-    said = impact.sentences()
-    return ["Another take will be composed.", *said] if wants_music else said
+    messages = impact.sentences()
+    return ["Another take will be composed.", *messages] if wants_music else messages
 
 
-def _answer(state: EpisodeState, gate: Gate, revision: int | None, verdict: Verdict) -> Decision:
+def _store_verdict(
+    state: EpisodeState, gate: Gate, revision: int | None, verdict: Verdict
+) -> Decision:
     question = state.question
     if question is None or question.gate is not gate:
         latest = state.decisions.get(gate)
-        was = (
-            f" Its revision {latest.revision} was already {latest.verdict}."
-            if latest and latest.verdict
-            else ""
-        )
+        was = ""
+        if latest and latest.verdict:
+            was = f" Its revision {latest.revision} was already {latest.verdict}."
         instead = f"It waits at {question.gate}." if question else "No gate is waiting."
         raise Conflict(f"{state.label} does not wait at the {gate} gate.{was} {instead}")
     if revision not in (None, question.revision):
@@ -151,7 +158,7 @@ def _answer(state: EpisodeState, gate: Gate, revision: int | None, verdict: Verd
     return question
 
 
-def _check_fits(gate: Gate, redo: Redo) -> None:
+def _check_redo_fits(gate: Gate, redo: Redo) -> None:
     about_scenes = redo.scenes or set(redo.parts) - {Part.MUSIC}
     about_music = Part.MUSIC in redo.parts or redo.take != TakeSettings()
     for asked, what, gates in (
@@ -170,8 +177,8 @@ def _redo_scenes(session: Session, state: EpisodeState, redo: Redo) -> None:
     for target in state.scenes:
         if target.scene.number in redo.scenes or not redo.scenes:
             if Part.NARRATION in parts or not parts:
-                ask_for_new_narration(session, state, target)
+                ask_for_new_narration(state, target)
             # The author's own picture gives way only when a picture is asked for by name.
             if Part.PICTURE in parts or not (parts or target.scene.own_picture_id):
-                ask_for_new_picture(session, state, target)
+                ask_for_new_picture(session, target)
             target.scene.revision += 1

@@ -1,4 +1,4 @@
-"""The picture step: reuse a picture of the same thing where there is one, and order the rest."""
+"""The picture step: reuse a picture of the same thing where there is one, and plan the rest."""
 
 from dataclasses import dataclass
 
@@ -14,14 +14,14 @@ from inkreel.scenes.briefs import could_share_picture
 from models.index.vectors import nearest_among, packed, put_vector, require_space, require_width
 from models.tables import EntryKind, MemoryEntry, Picture, Scene
 from operations.episodes.briefs import cast_in_pictures
-from operations.episodes.image_requests import order_picture
+from operations.episodes.image_requests import picture_request
 from operations.episodes.own_pictures import refit_own_pictures
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.providers.embedder_choice import embedder_in_use
 from operations.providers.vector_validation import kept_vectors
 from operations.runs.context import RunContext
 
-_CANDIDATES = 16
+_MAX_CANDIDATES = 16
 
 
 @dataclass(frozen=True)
@@ -41,62 +41,68 @@ class PlannedPicture:
 
 
 def plan_pictures(ctx: RunContext) -> list[PlannedPicture]:
-    """Give scenes the pictures that exist, and return orders for others.
+    """Give scenes the pictures that exist, and return those still to be painted.
 
-    A scene that is like one of those ordered is left for the next call, which reuses the picture.
+    A scene that is like a planned one is left for the next call, which reuses the picture.
     """
     workspace = ctx.workspace
     refit_own_pictures(workspace, ctx.episode_id)
     embedder = embedder_for(embedder_in_use(workspace), ctx.provider_context)
     vectors = _embed_descriptions(ctx, embedder, read_state(workspace, ctx.episode_id))
-    limit = workspace.settings.reuse_distance
-    limit = workspace.catalogue.reuse_distance_of(embedder.name) if limit is None else limit
+    max_distance = workspace.settings.reuse_distance
+    max_distance = (
+        workspace.catalogue.reuse_distance_of(embedder.name)
+        if max_distance is None
+        else max_distance
+    )
     with workspace.db.read() as session:
         cast = cast_in_pictures(session, load_state(workspace, session, ctx.episode_id))
-    orders: list[PlannedPicture] = []
-    promised: dict[int, str] = {}  # scene number to the key of the picture that it will have
+    plan: list[PlannedPicture] = []
     with workspace.db.write() as session:
         state = load_state(workspace, session, ctx.episode_id)
-        promised |= {s.scene.number: s.picture.key for s in state.scenes if s.picture}
-        for wanting in (s for s in state.scenes if not s.picture and not s.scene.own_picture_id):
-            scene, vector = wanting.scene, vectors.get(wanting.scene.picture_description)
+        # For each scene's number, the key of the picture that it will have.
+        promised = {s.scene.number: s.picture.key for s in state.scenes if s.picture}
+        for target in (s for s in state.scenes if not s.picture and not s.scene.own_picture_id):
+            scene, vector = target.scene, vectors.get(target.scene.picture_description)
             taken = {promised.get(scene.number - 1), promised.get(scene.number + 1)}
-            order = order_picture(session, state, wanting, wanting.looks, taken)
-            if not workspace.assets.has(AssetKind.PICTURE, order.key):
+            request = picture_request(session, state, target, target.looks, taken)
+            if not workspace.assets.has(AssetKind.PICTURE, request.key):
                 # The recipe names each look's owner in full, which a painter may not be told yet.
-                looks = cast.looks_in(scene.picture_description) if wanting.looks else ()
-                order = order_picture(session, state, wanting, looks, taken)
-            key = order.key
+                looks = cast.looks_in(scene.picture_description) if target.looks else ()
+                request = picture_request(session, state, target, looks, taken)
+            key = request.key
             if (
                 vector is not None
                 and scene.picture_take == 1
                 and not workspace.assets.has(AssetKind.PICTURE, key)
             ):
-                if found := _reusable(session, state, wanting, embedder, vector, limit, taken):
-                    _assign(scene, wanting.picture_recipe, *found)
+                if found := _find_reusable(
+                    session, state, target, embedder, vector, max_distance, taken
+                ):
+                    _assign(scene, target.picture_recipe, *found)
                     key = found[0].key
-                elif twin := _twin(orders, wanting, vector, limit, taken):
+                elif twin := _find_planned_twin(plan, target, vector, max_distance, taken):
                     key = twin.request.key
-            if key == order.key:
-                recipe, looks = wanting.picture_recipe, wanting.looks
-                orders.append(PlannedPicture(order, scene.id, scene.number, recipe, looks, vector))
+            if key == request.key:
+                recipe, looks = target.picture_recipe, target.looks
+                plan.append(PlannedPicture(request, scene.id, scene.number, recipe, looks, vector))
             promised[scene.number] = key
-    return orders
+    return plan
 
 
 def record_picture(ctx: RunContext, planned: PlannedPicture, *, is_new: bool) -> None:
     """Record a painted picture whose file is in the store."""
-    order, brief = planned.request, planned.brief
+    request, brief = planned.request, planned.brief
     with ctx.workspace.db.write() as session:
-        picture = session.exec(select(Picture).filter_by(key=order.key)).first()
+        picture = session.exec(select(Picture).filter_by(key=request.key)).first()
         if picture is None:
             picture = Picture(
-                key=order.key,
+                key=request.key,
                 description=brief.description,
                 style=brief.style,
                 looks="\n".join(planned.looks),
-                painter=order.provider,
-                credit=painter_for(order.provider).credit(),
+                painter=request.provider,
+                credit=painter_for(request.provider).credit(),
                 seed=brief.seed,
                 width=brief.width,
                 height=brief.height,
@@ -105,7 +111,7 @@ def record_picture(ctx: RunContext, planned: PlannedPicture, *, is_new: bool) ->
             )
             session.add(picture)
             session.flush()
-            _remember(ctx, session, picture, planned.vector)
+            _add_to_memory(ctx, session, picture, planned.vector)
         if scene := session.get(Scene, planned.scene_id):
             _assign(scene, planned.recipe, picture, None)
         ctx.count(session, "pictures", is_new)
@@ -114,7 +120,7 @@ def record_picture(ctx: RunContext, planned: PlannedPicture, *, is_new: bool) ->
 def assign_effects(ctx: RunContext) -> None:
     with ctx.workspace.db.write() as session:
         state = load_state(ctx.workspace, session, ctx.episode_id)
-        for scene in (target.scene for target in state.scenes if not target.scene.effect):
+        for scene in (scene for scene in state.scene_rows if not scene.effect):
             scene.effect = scene.chosen_effect or state.episode.effect or scene.suggested_effect
 
 
@@ -127,24 +133,24 @@ def _embed_descriptions(
             require_space(session, embedder)
         vectors = kept_vectors(embedder, texts, ctx.workspace.assets)
         with ctx.workspace.db.read() as session:
-            for vector in vectors[:1]:
-                require_width(session, embedder, packed(vector))
+            if texts:
+                require_width(session, embedder, packed(vectors[0]))
         return dict(zip(texts, vectors, strict=True))
     except (ProviderError, Conflict) as error:
         ctx.warn(join_message("Pictures are painted without looking for one to reuse.", error))
         return {}
 
 
-def _reusable(
+def _find_reusable(
     session: Session,
     state: EpisodeState,
-    wanting: SceneState,
+    target: SceneState,
     embedder: Embedder,
     vector: Floats,
-    limit: float,
+    max_distance: float,
     taken: set[str | None],
 ) -> tuple[Picture, float] | None:
-    scene = wanting.scene
+    scene = target.scene
     alike = (
         select(MemoryEntry.id, Picture)
         .join(Picture)
@@ -152,17 +158,19 @@ def _reusable(
             rejected=False,
             painter=state.episode.providers["painter"],
             style=state.project.visual_style,
-            looks="\n".join(wanting.looks),
+            looks="\n".join(target.looks),
             width=state.video.width,
             height=state.video.height,
         )
     )
     # An author who rewords a description wants more than the same picture back.
     pictures = dict(session.exec(alike.where(col(Picture.id) != scene.picture_id)).all())
-    for entry_id, distance in nearest_among(session, embedder, vector, list(pictures), _CANDIDATES):
+    for entry_id, distance in nearest_among(
+        session, embedder, vector, list(pictures), _MAX_CANDIDATES
+    ):
         picture = pictures[entry_id]
         if (
-            distance < limit
+            distance < max_distance
             and picture.key not in taken
             and could_share_picture(picture.description, scene.picture_description)
             and state.workspace.assets.has(AssetKind.PICTURE, picture.key)
@@ -171,32 +179,34 @@ def _reusable(
     return None
 
 
-def _twin(
-    orders: list[PlannedPicture],
-    wanting: SceneState,
+def _find_planned_twin(
+    plan: list[PlannedPicture],
+    target: SceneState,
     vector: Floats,
-    limit: float,
+    max_distance: float,
     taken: set[str | None],
 ) -> PlannedPicture | None:
-    """Return the nearest of the pictures on order that this scene could share."""
-    description = wanting.scene.picture_description
+    """Return the nearest of the planned pictures that this scene could share."""
+    description = target.scene.picture_description
     distances = [
         (1 - float(planned.vector @ vector), index)
-        for index, planned in enumerate(orders)
+        for index, planned in enumerate(plan)
         if planned.vector is not None
         and planned.request.key not in taken
-        and planned.looks == wanting.looks
+        and planned.looks == target.looks
         and could_share_picture(planned.brief.description, description)
     ]
-    distance, index = min(distances, default=(limit, 0))
-    return orders[index] if distance < limit else None
+    distance, index = min(distances, default=(max_distance, 0))
+    return plan[index] if distance < max_distance else None
 
 
 def _assign(scene: Scene, recipe: str, picture: Picture, distance: float | None) -> None:
     scene.picture_id, scene.picture_recipe, scene.reuse_distance = picture.id, recipe, distance
 
 
-def _remember(ctx: RunContext, session: Session, picture: Picture, vector: "Floats | None") -> None:
+def _add_to_memory(
+    ctx: RunContext, session: Session, picture: Picture, vector: "Floats | None"
+) -> None:
     state = load_state(ctx.workspace, session, ctx.episode_id)
     entry = MemoryEntry(
         kind=EntryKind.SCENE_IMAGE,

@@ -1,4 +1,4 @@
-"""The last steps: merging the video, and storing the episode's folder."""
+"""The files of a finished episode: its video, captions, thumbnail, description and manifest."""
 
 import re
 from contextlib import suppress
@@ -17,8 +17,8 @@ from inkreel.video.timeline import SAMPLE_RATE
 from inkreel.youtube.description import credit_line
 from models.tables import Episode, Recording
 from models.workspace import Workspace
-from operations.episodes.edited_files import description_of, take_in_edits, write_around_edits
-from operations.episodes.folders import keep_aside, lay_out
+from operations.episodes.edited_files import description_of, import_edits, write_around_edits
+from operations.episodes.folders import lay_out, move_aside
 from operations.episodes.pipeline import Step
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.runs.context import InputsChanged
@@ -39,7 +39,7 @@ def write_soundtrack(state: EpisodeState) -> None:
 
 
 def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
-    """Return warnings about the stored files."""
+    """Write the episode's folder, and return warnings about its files."""
     from inkreel.video.lettering import lacks_letters, thumbnail
     from inkreel.video.pictures import read_picture
 
@@ -55,12 +55,12 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
     longest = max(state.timeline.shots, key=lambda shot: shot.frames)
     title = with_dashes(state.version.title, state.book.language)
     book_title = with_dashes(state.book.title, state.book.language)
-    lettered = thumbnail(read_picture(longest.picture), title, book_title)
+    thumbnail_bytes = thumbnail(read_picture(longest.picture), title, book_title)
     manifest = _manifest(state)
     generated = {
         srt: as_srt(cues).encode(),
         vtt: as_vtt(cues).encode(),
-        thumbnail_file: lettered,
+        thumbnail_file: thumbnail_bytes,
         description: description_of(manifest, state.book.author).encode(),
     }
     warnings = write_around_edits(state, generated, manifest)
@@ -71,7 +71,7 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
         )
     size = state.sizes_on_disk().get(video.name)
     if size and size != state.episode.stored_sizes.get(video.name, size):
-        keep_aside(workspace, video)
+        move_aside(workspace, video)
     write_video(state, files.read_text(srt), video)
     for path in state.folder.iterdir():  # from before the chapter was renumbered
         if re.fullmatch(r"episode_\d+\.(mp4|srt|vtt)", path.name) and path.stem != video.stem:
@@ -86,7 +86,7 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
 
 def copy_out(state: EpisodeState, out: Path, *, revert_edits: bool = False) -> list[str]:
     """Copy a stored episode to `out`, keeping what the author has edited there. Return warnings."""
-    warnings = take_in_edits(state, out, revert=revert_edits)
+    warnings = import_edits(state, out, revert=revert_edits)
     if read_state(state.workspace, state.episode.id).next is Step.STORE:  # for the caption track
         warnings += store_episode(state.workspace, state.episode.id)
     for path in state.stored_files():
@@ -138,7 +138,11 @@ def restrictions_of(state: EpisodeState) -> list[str]:
     used = {("painter", s.picture.painter) for s in state.scenes if s.picture}
     used |= {("composer", take.composer) for take in takes}
     providers = (provider_for(role, setting) for role, setting in sorted(used) if setting)
-    return [said for p in providers if isinstance(p, Licensed) and (said := p.restriction())]
+    return [
+        restriction
+        for p in providers
+        if isinstance(p, Licensed) and (restriction := p.restriction())
+    ]
 
 
 def _manifest(state: EpisodeState) -> dict[str, object]:

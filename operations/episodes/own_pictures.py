@@ -1,4 +1,4 @@
-"""The author's own pictures, and the library from which any scene can take one."""
+"""The author's own pictures: storing them, and fitting them to an episode's frame."""
 
 import re
 from pathlib import Path
@@ -32,7 +32,7 @@ def add_picture(
     template = Picture(
         key="", original_key=original, description=name or path.name, width=0, height=0
     )
-    return _fitted(workspace, template, size)
+    return _fit_to_size(workspace, template, size)
 
 
 def keep_original(workspace: Workspace, path: Path) -> str:
@@ -56,12 +56,14 @@ def pictures_in(folder: Path) -> list[Path]:
 
 
 def read_picture_folder(
-    workspace: Workspace, folder: Path, size: tuple[int, int], needed: int, most: int
+    workspace: Workspace, folder: Path, size: tuple[int, int], needed: int, max_count: int
 ) -> list[int | str]:
-    """Add a folder's first pictures to the library. One beyond those `needed` may be spare, so if
-    it cannot be read, the reason takes its place."""
+    """Add a folder's first pictures to the library, and return their ids.
+
+    One beyond those `needed` may never be used, so if it cannot be read, the reason stands in.
+    """
     pictures: list[int | str] = []
-    for index, path in enumerate(pictures_in(folder)[:most]):
+    for index, path in enumerate(pictures_in(folder)[:max_count]):
         try:
             pictures.append(add_picture(workspace, path, size=size).id)
         except InvalidInput as error:
@@ -76,7 +78,7 @@ def fitted_to_episode(workspace: Workspace, state: EpisodeState, picture_id: int
         picture = session.get(Picture, picture_id)
     if picture is None:
         raise NotFound(f"The library has no picture {picture_id}.")
-    return _fitted(workspace, picture, (state.video.width, state.video.height))
+    return _fit_to_size(workspace, picture, (state.video.width, state.video.height))
 
 
 def refit_own_pictures(workspace: Workspace, episode_id: int) -> None:
@@ -90,7 +92,7 @@ def refit_own_pictures(workspace: Workspace, episode_id: int) -> None:
                     fresh.own_picture_id = picture.id
 
 
-def _fitted(workspace: Workspace, picture: Picture, size: tuple[int, int]) -> Picture:
+def _fit_to_size(workspace: Workspace, picture: Picture, size: tuple[int, int]) -> Picture:
     is_right_size = (picture.width, picture.height) == size
     key = picture.key if is_right_size else key_of(picture.original_key or picture.key, size)
     if not workspace.assets.has(AssetKind.PICTURE, key):
@@ -99,13 +101,13 @@ def _fitted(workspace: Workspace, picture: Picture, size: tuple[int, int]) -> Pi
         kind = AssetKind.ORIGINAL if picture.original_key else AssetKind.PICTURE
         source = workspace.assets.path(kind, picture.original_key or picture.key)
         if not workspace.assets.has(kind, source.stem):
-            fate = "damaged" if source.exists() else "gone"
+            problem = "damaged" if source.exists() else "gone"
             raise NotFound(
-                f"The file of the picture “{picture.description}” is {fate}. Choose another."
+                f"The file of the picture “{picture.description}” is {problem}. Choose another."
             )
         write_picture(read_picture(source), size, workspace.assets.path(AssetKind.PICTURE, key))
     with workspace.db.write() as session:
         if not (fitted := session.exec(select(Picture).filter_by(key=key)).first()):
-            kept = picture.model_dump(exclude={"id", "created_at", "key", "width", "height"})
-            session.add(fitted := Picture(key=key, width=size[0], height=size[1], **kept))
+            fields = picture.model_dump(exclude={"id", "created_at", "key", "width", "height"})
+            session.add(fitted := Picture(key=key, width=size[0], height=size[1], **fields))
     return fitted

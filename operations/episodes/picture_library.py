@@ -13,7 +13,7 @@ from inkreel.remedies import join_message
 from models.tables import Book, BookState, Episode, Picture
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
-from operations.episodes.edits import agree_to_pay, ask_next_question, watch
+from operations.episodes.edits import agree_to_pay, watch_episodes
 from operations.episodes.folders import lay_out
 from operations.episodes.own_pictures import add_picture
 from operations.episodes.state import EpisodeState, load_state
@@ -47,36 +47,33 @@ def remove_picture(
     with workspace.db.write() as session:
         if not (picture := session.get(Picture, picture_id)):
             raise NotFound(f"The library has no picture {picture_id}.")
-        said = [f"“{picture.description}” will be deleted for good."]
+        messages = [f"“{picture.description}” will be deleted for good."]
         sizes = _in_every_size(session, picture)
-        doomed = [(AssetKind.PICTURE, one.key) for one in sizes]
+        to_delete = [(AssetKind.PICTURE, one.key) for one in sizes]
         if picture.original_key and not _is_a_cover(session, picture.original_key):
-            doomed.append((AssetKind.ORIGINAL, picture.original_key))
+            to_delete.append((AssetKind.ORIGINAL, picture.original_key))
         states = [load_state(workspace, session, n) for n in session.exec(select(Episode.id)).all()]
-        users = {state.episode.id: _scenes_with(state, sizes) for state in states}
-        watched = {s.episode.id: watch(s) for s in states if users[s.episode.id]}
+        uses = {s.episode.id: found for s in states if (found := _scenes_with(s, sizes))}
+        impacts_of_change = watch_episodes(workspace, session, uses)
         for state in states:
             _release(state, sizes)
         session.flush()
         for one in sizes:
             session.delete(one)
-        stale = []
-        for episode_id, impact_of in watched.items():
-            after = ask_next_question(workspace, session, episode_id)
-            if after.chapter.number:
-                stale.append((after, impact := impact_of(after)))
-                numbers = ", ".join(map(str, users[episode_id]))
-                use = f"{after.label} shows it in scene {numbers}."
-                said.append(join_message(use, *impact.sentences()))
+        stale = impacts_of_change()
+        for state, impact in stale:
+            numbers = ", ".join(map(str, uses[state.episode.id]))
+            use = f"{state.label} shows it in scene {numbers}."
+            messages.append(join_message(use, *impact.sentences()))
         if preview:
             session.rollback()
-            return said
+            return messages
         agree_to_pay(stale, pay_again)
-    for episode_id in watched:  # first, or the folders' copies would pass for the author's files
+    for episode_id in uses:  # first, or the folders' copies would pass for the author's files
         lay_out(workspace, episode_id)
-    for kind, key in doomed:
+    for kind, key in to_delete:
         files.delete(workspace.assets.path(kind, key))
-    return said
+    return messages
 
 
 def _in_every_size(session: Session, picture: Picture) -> Sequence[Picture]:
@@ -94,13 +91,12 @@ def _is_a_cover(session: Session, key: str) -> bool:
 
 def _scenes_with(state: EpisodeState, pictures: Sequence[Picture]) -> list[int]:
     ids = {picture.id for picture in pictures}
-    scenes = (target.scene for target in state.scenes)
-    return [scene.number for scene in scenes if (scene.own_picture_id or scene.picture_id) in ids]
+    return [s.number for s in state.scene_rows if (s.own_picture_id or s.picture_id) in ids]
 
 
 def _release(state: EpisodeState, pictures: Sequence[Picture]) -> None:
     episode, ids = state.episode, {picture.id for picture in pictures}
-    for scene in (target.scene for target in state.scenes):
+    for scene in state.scene_rows:
         if scene.own_picture_id in ids:
             scene.own_picture_id, scene.revision = None, scene.revision + 1
         if scene.picture_id in ids:  # the same take would be painted just the same

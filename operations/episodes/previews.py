@@ -29,7 +29,7 @@ _SAMPLE_CHARACTERS = 220
 _EFFECT_SECONDS = 4
 _EFFECT_WIDTH = 640
 _UNDER_VOICE_SECONDS = 20
-_LONGEST_PLAYED_SECONDS = 180
+_MAX_PLAYED_SECONDS = 180
 _LEVEL_WINDOW_SECONDS = 0.25
 
 
@@ -39,9 +39,8 @@ def preview_file(workspace: Workspace, suffix: str, *recipe: object) -> Path:
 
 
 def voices_for(workspace: Workspace, narrator: str, language: str) -> list[str]:
-    return narrator_for(narrator, ProviderContext(voices_folder=workspace.voices_folder)).voices(
-        language
-    )
+    context = ProviderContext(voices_folder=workspace.voices_folder)
+    return narrator_for(narrator, context).voices(language)
 
 
 def estimate_sample(workspace: Workspace, narrator: str) -> Estimate:
@@ -62,7 +61,8 @@ def voice_sample(workspace: Workspace, slug: str, voice: str) -> Path:
     end = max((end for end in ends if end <= _SAMPLE_CHARACTERS), default=0)
     opening = text[:end] if end else " ".join(text.split()[: _SAMPLE_CHARACTERS // 6])
     words = " ".join(plain(opening).split()) or book.title
-    return _sample(workspace, book, pronounced(words, entries), resolve_voice(workspace, voice))
+    voice = resolve_voice(workspace, voice)
+    return _speak_sample(workspace, book, pronounced(words, entries), voice)
 
 
 def pronunciation_sample(
@@ -72,20 +72,22 @@ def pronunciation_sample(
     from inkreel.text.sentences import split_sentences
 
     require_studio(workspace)
-    written, tried = checked_entry(written, "as listed" if spoken is None else spoken)
+    written, respelling = checked_entry(written, "as listed" if spoken is None else spoken)
     with workspace.db.read() as session:
         book = find_book(session, slug)
         entries = pronunciations_of(session, book.series_id)
         texts = (version_of(session, chapter).text for chapter in chapters_of(session, book))
-        text = next((t for t in texts if respellings(plain(t), {written: tried})), "")
+        text = next((t for t in texts if respellings(plain(t), {written: respelling})), "")
     sentences = (plain(sentence.span.of(text)) for sentence in split_sentences(text, book.language))
     fitting = (s for s in sentences if len(s) <= _SAMPLE_CHARACTERS)
-    words = next((s for s in fitting if respellings(s, {written: tried})), written.rstrip("*"))
-    said = pronounced(words, entries if spoken is None else {**entries, written: tried})
-    return words, _sample(workspace, book, said, describe_project(workspace, slug).voice)
+    words = next((s for s in fitting if respellings(s, {written: respelling})), written.rstrip("*"))
+    if spoken is not None:
+        entries = {**entries, written: respelling}
+    voice = describe_project(workspace, slug).voice
+    return words, _speak_sample(workspace, book, pronounced(words, entries), voice)
 
 
-def _sample(workspace: Workspace, book: Book, words: str, voice: str) -> Path:
+def _speak_sample(workspace: Workspace, book: Book, words: str, voice: str) -> Path:
     from inkreel.narration.synthesis import SpeechLine, speak_line
 
     context = provider_context_for(workspace, Purpose("sample", book.id))
@@ -102,15 +104,16 @@ def effect_preview(workspace: Workspace, picture: Picture, effect: Effect, secon
     width = min(picture.width, _EFFECT_WIDTH)
     video = VideoFormat(width, max(round(width * picture.height / picture.width / 2), 1) * 2)
     frames = _EFFECT_SECONDS * video.fps
-    hurried = replace(video, fps=max(round(frames / max(seconds, _EFFECT_SECONDS)), 1))
-    path = preview_file(workspace, ".mp4", picture.key, effect, hurried.fps)
+    sped_up = replace(video, fps=max(round(frames / max(seconds, _EFFECT_SECONDS)), 1))
+    path = preview_file(workspace, ".mp4", picture.key, effect, sped_up.fps)
     if not is_whole(path):
         from inkreel.video.render.fast import draw_frames, encode_frames
 
-        dip = video.fps * (effect is Effect.FADE_THROUGH_BLACK)
-        shot = Shot(_existing(workspace, AssetKind.PICTURE, picture.key), effect, frames, dip, dip)
+        dip = video.fps if effect is Effect.FADE_THROUGH_BLACK else 0
+        picture_file = _require_asset(workspace, AssetKind.PICTURE, picture.key)
+        shot = Shot(picture_file, effect, frames, dip, dip)
         with files.replacing(path) as draft:
-            encode_frames(draw_frames(shot, hurried), video, draft, threads=2)
+            encode_frames(draw_frames(shot, sped_up), video, draft, threads=2)
     return path
 
 
@@ -129,7 +132,7 @@ def take_under_voice(state: EpisodeState, take: SoundtrackTake) -> Path:
         seconds = max((e for e in ends if e <= _UNDER_VOICE_SECONDS), default=0)
         if seconds < min(recording.seconds, _UNDER_VOICE_SECONDS / 2):
             seconds = min(recording.seconds, _UNDER_VOICE_SECONDS)
-        music = _existing(workspace, AssetKind.MUSIC, take.key)
+        music = _require_asset(workspace, AssetKind.MUSIC, take.key)
         with files.temporary_folder() as folder, files.replacing(path) as draft:
             voice = Path(folder, "voice.wav")
             _write_opening(recording_file(workspace, recording), seconds, voice)
@@ -139,17 +142,17 @@ def take_under_voice(state: EpisodeState, take: SoundtrackTake) -> Path:
 
 
 def recording_file(workspace: Workspace, recording: Recording) -> Path:
-    return _existing(workspace, AssetKind.RECORDING, recording.key)
+    return _require_asset(workspace, AssetKind.RECORDING, recording.key)
 
 
 def take_to_play(workspace: Workspace, take: SoundtrackTake) -> Path:
     """Return the take's file, or the first three minutes of a longer one."""
-    whole = _existing(workspace, AssetKind.MUSIC, take.key)
-    if take.loop_seconds <= _LONGEST_PLAYED_SECONDS:
+    whole = _require_asset(workspace, AssetKind.MUSIC, take.key)
+    if take.loop_seconds <= _MAX_PLAYED_SECONDS:
         return whole
     if not is_whole(path := preview_file(workspace, ".wav", take.key)):
         with files.replacing(path) as draft:
-            _write_opening(whole, _LONGEST_PLAYED_SECONDS, draft)
+            _write_opening(whole, _MAX_PLAYED_SECONDS, draft)
     return path
 
 
@@ -174,7 +177,7 @@ def _write_opening(source: Path, seconds: float, path: Path) -> None:
         soundfile.write(path, file.read(round(seconds * file.samplerate), "int16"), file.samplerate)
 
 
-def _existing(workspace: Workspace, kind: AssetKind, key: str) -> Path:
+def _require_asset(workspace: Workspace, kind: AssetKind, key: str) -> Path:
     if not workspace.assets.has(kind, key):
         raise NotFound(f"Its file is missing or damaged in the workspace's {kind.folder_name}.")
     return workspace.assets.path(kind, key)

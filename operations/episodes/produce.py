@@ -1,4 +1,4 @@
-"""Picking a locked chapter for an episode, and setting its flow going."""
+"""Opening a locked chapter's episode, applying the author's choices, and starting its flow."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -21,8 +21,8 @@ from operations.episodes.edited_files import revert_edits
 from operations.episodes.edits import Impact, agree_to_redo, ask_next_question, change_episode
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.folders import lay_out
-from operations.episodes.projects import foreign_voices, project_of, settle_voice
-from operations.episodes.segment import SceneCounts, hand_out_own_pictures, set_scene_counts
+from operations.episodes.projects import foreign_voices, pin_default_voice, project_of
+from operations.episodes.segment import SceneCounts, assign_own_pictures, set_scene_counts
 from operations.episodes.state import EpisodeState, read_state
 from operations.providers.selection import chosen_providers
 from operations.runs.context import RunContext, busy_with
@@ -34,7 +34,7 @@ KEEPS_ITS_PROVIDERS = join_message(
     "This episode keeps the providers that it began with, though the settings now name others.",
     Remedy.USE_NEW_PROVIDERS(),
 )
-_PICTURES_KEPT_FOR_LATER_CUTS = 12
+_MIN_PICTURES_READ = 12  # from a folder, as later cuts may give more scenes
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def open_episode(workspace: Workspace, slug: str, number: int) -> int:
                 renderer=workspace.settings.renderer,
             )
             session.add(episode)
-        settle_voice(project, episode.providers["narrator"], book.language)
+        pin_default_voice(project, episode.providers["narrator"], book.language)
         session.flush()
         return episode.id
 
@@ -124,12 +124,12 @@ def apply_choices(
         episode.renderer = choices.renderer or episode.renderer
         if choices.effect:
             episode.effect = choices.effect
-            for scene in (s.scene for s in state.scenes):
+            for scene in state.scene_rows:
                 scene.chosen_effect, scene.effect = None, scene.effect and choices.effect
         if choices.new_providers:
-            _take_up_new_providers(state)
+            _switch_providers(state)
         if choices.new_take and state.takes:
-            soundtrack.order_take(session, state, soundtrack.TakeSettings())
+            soundtrack.request_take(session, state, soundtrack.TakeSettings())
         if folder or choices.no_pictures:
             _use_folder(state, folder)
 
@@ -163,7 +163,7 @@ def take_up_new_providers(
     workspace: Workspace, episode_id: int, *, preview: bool = False, pay_again: bool = False
 ) -> Impact:
     def change(_: Session, state: EpisodeState) -> None:
-        _take_up_new_providers(state)
+        _switch_providers(state)
 
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
@@ -209,13 +209,13 @@ def refuse_if_held(runs: list[Run]) -> None:
         raise busy_with(held)
 
 
-def name_providers(ctx: RunContext) -> None:
+def report_providers(ctx: RunContext) -> None:
     state = read_state(ctx.workspace, ctx.episode_id)
     used = state.episode.providers
     ctx.note("Providers: " + ", ".join(f"{role} {name}" for role, name in used.items()))
     for setting in used.values():
-        if fate := ctx.workspace.catalogue.retirement(split(setting)[1]):
-            ctx.warn(fate)
+        if retirement := ctx.workspace.catalogue.retirement(split(setting)[1]):
+            ctx.warn(retirement)
     voices = [target.voice for target in state.scenes] or [state.usual_voice]
     for warning in foreign_voices(used["narrator"], voices, state.book.language):
         ctx.warn(warning)
@@ -232,20 +232,22 @@ def _read_pictures(state: EpisodeState, choices: Choices) -> list[int | str] | N
     counts = choices.scenes or present
     needed = len(state.scenes) if state.scenes and counts == present else counts.least
     size = choices.frame_size or (state.video.width, state.video.height)
-    most = max(counts.most, needed, _PICTURES_KEPT_FOR_LATER_CUTS)
-    return own_pictures.read_picture_folder(state.workspace, choices.pictures, size, needed, most)
+    max_count = max(counts.most, needed, _MIN_PICTURES_READ)
+    return own_pictures.read_picture_folder(
+        state.workspace, choices.pictures, size, needed, max_count
+    )
 
 
 def _use_folder(state: EpisodeState, folder: list[int | str] | None) -> None:
     """A picture given to one scene stays, unless a different folder has one for that scene."""
-    before, scenes = state.episode.own_pictures or [], [s.scene for s in state.scenes]
+    before, scenes = state.episode.own_pictures or [], state.scene_rows
     covered = len(folder) if folder and folder != before else 0
     for scene in scenes:
         if scene.own_picture_id in before or scene.number <= covered:
             scene.own_picture_id = None
     state.episode.own_pictures = folder
     if not state.has_new_text:  # else once the scenes have followed it
-        hand_out_own_pictures(state, scenes)
+        assign_own_pictures(state, scenes)
 
 
 def _set_format(episode: Episode, size: tuple[int, int] | None, burned: bool | None) -> None:
@@ -255,13 +257,13 @@ def _set_format(episode: Episode, size: tuple[int, int] | None, burned: bool | N
         episode.video = {**episode.video, "burned_captions": burned}
 
 
-def _take_up_new_providers(state: EpisodeState) -> None:
+def _switch_providers(state: EpisodeState) -> None:
     old, new = state.episode.providers, chosen_providers(state.workspace, state.project.providers)
     state.episode.providers = new
-    settle_voice(state.project, new["narrator"], state.book.language)
+    pin_default_voice(state.project, new["narrator"], state.book.language)
     if voice_set(new["narrator"]) != voice_set(old["narrator"]):
-        for scene_state in state.scenes:
-            scene_state.scene.voice = None
+        for scene in state.scene_rows:
+            scene.voice = None
     for take in state.takes:
-        if take.composer and not take.made:  # ordered from a composer that may be the trouble
-            soundtrack.hand_to(take, new["composer"])
+        if take.composer and not take.made:  # the old composer may be why it is not made
+            soundtrack.set_composer(take, new["composer"])

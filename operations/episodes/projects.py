@@ -13,8 +13,7 @@ from models.queries.books import find_book
 from models.tables import Book, Episode, Gate, StudioProject
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
-from operations.episodes.edits import Impact, agree_to_pay, ask_next_question, watch
-from operations.episodes.state import load_state
+from operations.episodes.edits import Impact, agree_to_pay, watch_episodes
 from operations.providers.selection import checked_choice, chosen_providers
 from operations.providers.voice_files import resolve_narrator, resolve_voice
 
@@ -37,7 +36,7 @@ def describe_project(workspace: Workspace, slug: str) -> ProjectSettings:
         found = session.exec(select(StudioProject).filter_by(book_id=book.id)).first()
     project = found or StudioProject(book_id=book.id)
     providers = chosen_providers(workspace, project.providers)
-    settle_voice(project, providers["narrator"], book.language)
+    pin_default_voice(project, providers["narrator"], book.language)
     voice = project.voices[voice_set(providers["narrator"])]
     skipped = list(map(Gate, project.skipped_gates))
     return ProjectSettings(voice, project.visual_style, providers, skipped, project.providers)
@@ -52,7 +51,7 @@ def project_of(session: Session, book: Book) -> StudioProject:
     return project
 
 
-def settle_voice(project: StudioProject, narrator: str, language: str) -> None:
+def pin_default_voice(project: StudioProject, narrator: str, language: str) -> None:
     """Fix the narrator's default voice in the project, so that a new default changes no book."""
     if voice_set(narrator) not in project.voices:
         voice = narrator_for(narrator).default_voice(language)
@@ -102,7 +101,7 @@ def update_project(
         book = find_book(session, slug)
         project = project_of(session, book)
         ids = session.exec(select(Episode.id).filter_by(project_id=project.id)).all()
-        watched = {n: watch(load_state(workspace, session, n)) for n in ids}
+        impacts_of_change = watch_episodes(workspace, session, ids)
         overrides = {**project.providers, **(providers or {})}
         project.providers = {r: checked_choice(r, name) for r, name in overrides.items() if name}
         if voice is not None:
@@ -115,14 +114,9 @@ def update_project(
             project.visual_style = " ".join(visual_style.split())
         if skipped_gates is not None:
             project.skipped_gates = [str(gate) for gate in Gate if gate in skipped_gates]
-        impacts, stale = {}, []
-        for episode_id, impact_of in watched.items():
-            after = ask_next_question(workspace, session, episode_id)
-            if after.chapter.number and (impact := impact_of(after)).sentences():
-                impacts[after.chapter.number] = impact
-                stale.append((after, impact))
+        stale = [(state, impact) for state, impact in impacts_of_change() if impact.sentences()]
         if preview:
             session.rollback()
         else:
             agree_to_pay(stale, pay_again)
-    return impacts
+    return {state.chapter.number or 0: impact for state, impact in stale}

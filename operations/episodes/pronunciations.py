@@ -12,9 +12,8 @@ from models.tables import Book, Episode, StudioProject
 from models.tables.narration import Pronunciation
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
-from operations.episodes.edits import Impact, agree_to_pay, ask_next_question, watch
+from operations.episodes.edits import Impact, agree_to_pay, watch_episodes
 from operations.episodes.folders import lay_out
-from operations.episodes.state import load_state
 
 Impacts = dict[tuple[str, int], Impact]
 """What goes stale, by book and chapter."""
@@ -73,25 +72,19 @@ def _change_list(
     pay_again: bool,
 ) -> Impacts:
     require_studio(workspace)
-    impacts, stale, changed = {}, [], []
     with workspace.db.write() as session:
         series_id = find_book(session, slug).series_id
         episodes = select(Episode.id).join(StudioProject).join(Book).filter_by(series_id=series_id)
-        watched = {
-            n: watch(load_state(workspace, session, n)) for n in session.exec(episodes).all()
-        }
+        impacts_of_change = watch_episodes(workspace, session, session.exec(episodes).all())
         change(session, series_id)
-        for episode_id, impact_of in watched.items():
-            after = ask_next_question(workspace, session, episode_id)
-            if after.chapter.number and (impact := impact_of(after)).sentences():
-                impacts[after.book.slug, after.chapter.number] = impact
-                stale.append((after, impact))
-            if after.recordings:
-                changed.append(episode_id)
+        changed = impacts_of_change()
+        stale = [(state, impact) for state, impact in changed if impact.sentences()]
+        impacts = {(state.book.slug, state.chapter.number or 0): impact for state, impact in stale}
         if preview:
             session.rollback()
             return impacts
         agree_to_pay(stale, pay_again)
-    for episode_id in changed:
-        lay_out(workspace, episode_id)
+    for state, _ in changed:
+        if state.recordings:
+            lay_out(workspace, state.episode.id)
     return impacts

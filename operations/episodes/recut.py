@@ -26,7 +26,7 @@ def carried_spans(state: EpisodeState) -> list[Span]:
     """Return the present cuts, as they fall in the chapter's newly locked version."""
     from inkreel.scenes.carry_over import carry_cuts
 
-    episode, scenes = state.episode, [target.scene for target in state.scenes]
+    episode, scenes = state.episode, state.scene_rows
     return carry_cuts(
         "".join(scene.text for scene in scenes),
         [Span(scene.start, scene.end) for scene in scenes],
@@ -62,12 +62,13 @@ def draft_scenes(
 def recut(state: EpisodeState, drafts: Sequence[Scene]) -> Recut:
     from inkreel.scenes.carry_over import match_scenes
 
-    old = [target.scene for target in state.scenes]
+    old = state.scene_rows
     matches = match_scenes([scene.text for scene in old], [draft.text for draft in drafts])
     scenes = []
     for draft, match in zip(drafts, matches, strict=True):
         if match is None:
-            recall_narration(state, scene := Scene(**draft.model_dump()))
+            scene = Scene(**draft.model_dump())
+            recall_narration(state, scene)
         else:
             place = draft.model_dump(include={"number", "start", "end", "text", "words"})
             scene = Scene(**old[match].model_dump() | place)

@@ -7,7 +7,7 @@ from inkreel.assets import AssetKind
 from inkreel.narration.synthesis import SpeechLine
 from inkreel.providers.registry import RunsOn, place_of
 from models.tables import Scene
-from operations.episodes.image_requests import order_picture
+from operations.episodes.image_requests import picture_request
 from operations.episodes.recut import carried_spans, draft_scenes, recut
 from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.script import unspoken_lines
@@ -24,66 +24,61 @@ class PendingScene:
 
 
 class RemainingWork:
-    """With a newly locked text, it is of the scenes as they will be once they have followed it."""
+    """After a new version is locked, this is the work for the scenes that the version will have."""
 
     def __init__(self, state: EpisodeState) -> None:
         self._state = state
-        self.scenes, choices = [target.scene for target in state.scenes], None
+        self.scenes, choices = state.scene_rows, None
         if state.has_new_text and not state.episode.needs_cuts:
-            foreseen = recut(state, draft_scenes(state, carried_spans(state)))
-            self.scenes, choices = foreseen.scenes, foreseen.choices
+            new = recut(state, draft_scenes(state, carried_spans(state)))
+            self.scenes, choices = new.scenes, new.choices
         self.set_aside = describe_set_aside(state, choices)
 
     @cached_property
     def narration(self) -> list[PendingScene]:
-        return _narration(self._state, self.scenes)
+        state = self._state
+        current = {target.narration_recipe for target in state.scenes if target.recording}
+        recipes = {recording.recipe for recording in state.recordings}
+        recorded = {recording.scene_id for recording in state.recordings}
+        pending = []
+        for scene in self.scenes:
+            recipe = state.narration_recipe(scene, scene.patches)
+            if recipe not in current and (lines := unspoken_lines(state, scene)):
+                was_recorded = scene.id in recorded if scene.id else bool(recorded)
+                is_redone = was_recorded and recipe not in recipes
+                pending.append(PendingScene(scene, recipe, is_redone, tuple(lines)))
+        return pending
 
     @cached_property
     def pictures(self) -> list[PendingScene]:
-        return _pictures(self._state, self.scenes)
+        state = self._state
+        present = {target.scene.id: target for target in state.scenes}
+        keys = {
+            target.scene.number: target.picture.key for target in state.scenes if target.picture
+        }
+        pending = []
+        for scene in (scene for scene in self.scenes if not scene.own_picture_id):
+            target = present.get(scene.id)
+            if target is None:
+                if not scene.picture_id:
+                    pending.append(PendingScene(scene, scene.picture_description, bool(keys)))
+            elif not target.picture:
+                number = target.scene.number
+                with state.workspace.db.read() as session:
+                    taken = {keys.get(number - 1), keys.get(number + 1)}
+                    request = picture_request(session, state, target, target.looks, taken)
+                if not state.workspace.assets.has(AssetKind.PICTURE, request.key):
+                    is_redone = bool(scene.picture_id) and not target.picture_is_absent
+                    pending.append(PendingScene(scene, target.picture_recipe, is_redone))
+        return pending
 
 
-def paid_again(state: EpisodeState) -> set[str]:
+def recipes_paid_again(state: EpisodeState) -> set[str]:
     """Return the recipes of what a service is to make in the place of earlier work."""
     work, providers = RemainingWork(state), state.episode.providers
-    wanted = []
+    pending = []
     if place_of("narrator", providers["narrator"]) is RunsOn.SERVICE:
-        wanted += work.narration
+        pending += work.narration
     if place_of("painter", providers["painter"]) is RunsOn.SERVICE:
-        wanted += work.pictures
-    return {one.recipe for one in wanted if one.is_redone}
-
-
-def _narration(state: EpisodeState, scenes: list[Scene]) -> list[PendingScene]:
-    current = {target.narration_recipe for target in state.scenes if target.recording}
-    recipes = {recording.recipe for recording in state.recordings}
-    recorded = {recording.scene_id for recording in state.recordings}
-    wanted = []
-    for scene in scenes:
-        recipe = state.narration_recipe(scene, scene.patches)
-        if recipe not in current and (lines := unspoken_lines(state, scene)):
-            is_redone = scene.id in recorded if scene.id else bool(recorded)
-            wanted.append(
-                PendingScene(scene, recipe, is_redone and recipe not in recipes, tuple(lines))
-            )
-    return wanted
-
-
-def _pictures(state: EpisodeState, scenes: list[Scene]) -> list[PendingScene]:
-    present = {target.scene.id: target for target in state.scenes}
-    keys = {target.scene.number: target.picture.key for target in state.scenes if target.picture}
-    wanted = []
-    for scene in (scene for scene in scenes if not scene.own_picture_id):
-        target = present.get(scene.id)
-        if target is None:
-            if not scene.picture_id:
-                wanted.append(PendingScene(scene, scene.picture_description, bool(keys)))
-        elif not target.picture:
-            number = target.scene.number
-            with state.workspace.db.read() as session:
-                taken = {keys.get(number - 1), keys.get(number + 1)}
-                order = order_picture(session, state, target, target.looks, taken)
-            if not state.workspace.assets.has(AssetKind.PICTURE, order.key):
-                is_redone = bool(scene.picture_id) and not target.picture_is_absent
-                wanted.append(PendingScene(scene, target.picture_recipe, is_redone))
-    return wanted
+        pending += work.pictures
+    return {one.recipe for one in pending if one.is_redone}

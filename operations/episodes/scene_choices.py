@@ -15,8 +15,8 @@ from models.tables import Picture, Scene
 from operations.episodes.state import EpisodeState
 
 TYPED_FIELDS = ("title", "mood", "narrator_brief", "picture_description")
-_SAME_TEXT = 0.3
-_PAINTING = {"mood", "picture_take", "picture_id", "picture_recipe", "reuse_distance"}
+_MIN_OVERLAP = 0.3
+_PAINTING_FIELDS = {"mood", "picture_take", "picture_id", "picture_recipe", "reuse_distance"}
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,11 @@ def describe_set_aside(
     state: EpisodeState, choices: Sequence[SceneChoice] | None = None
 ) -> list[str]:
     """Name those of the choices, by default the episode's, that no scene has."""
-    waiting = [c for c in (_stored(state) if choices is None else choices) if c.scene is None]
-    names = {p.key: p.description for p in _pictures(state, waiting)} if waiting else {}
+    set_aside = [c for c in (_stored(state) if choices is None else choices) if c.scene is None]
+    names = {p.key: p.description for p in _pictures(state, set_aside)} if set_aside else {}
     return [
         f"{choice.field.replace('_', ' ')} “{names.get(choice.value, choice.value)}”"
-        for choice in waiting
+        for choice in set_aside
         if choice.field != "picture" or choice.value in names
     ]
 
@@ -58,7 +58,7 @@ def describe_set_aside(
 def carry_choices(
     state: EpisodeState, scenes: Sequence[Scene], drafts: Sequence[Scene]
 ) -> list[SceneChoice]:
-    """Give the choices to the new `scenes`, and return them all. `drafts` are those untouched."""
+    """Give the choices to the new `scenes`, and return them all. `drafts` hold the defaults."""
     pictures = _pictures(state, _stored(state))
     ids = {picture.key: picture.id for picture in pictures}
     # Cutting anew hands out the author's folder in order again.
@@ -68,19 +68,20 @@ def carry_choices(
         for choice in _choices(state, {picture.id: picture.key for picture in pictures})
         if choice.field != "picture" or (choice.value in ids and ids[choice.value] not in folder)
     ]
-    old = {target.scene.number: target.scene for target in state.scenes}
-    kept = {scene.id: index for index, scene in enumerate(scenes) if scene.id}
-    heirs = {number: kept.get(scene.id) for number, scene in old.items()}
-    places = _places(choices, scenes, heirs)
+    old = {scene.number: scene for scene in state.scene_rows}
+    # For each old scene's number, the index of the new scene that continues it.
+    indexes = {scene.id: index for index, scene in enumerate(scenes) if scene.id}
+    successors = {number: indexes.get(scene.id) for number, scene in old.items()}
+    places = _places(choices, scenes, successors)
     for choice, place in zip(choices, places, strict=True):
-        if (heir := heirs.get(choice.scene or 0)) not in (None, place):
-            _take_back(scenes[heir], choice.field, drafts[heir])
+        if (successor := successors.get(choice.scene or 0)) not in (None, place):
+            _reset(scenes[successor], choice.field, drafts[successor])
     for choice, place in zip(choices, places, strict=True):
-        if place is None or not choice.scene or place == heirs[choice.scene]:
+        if place is None or not choice.scene or place == successors[choice.scene]:
             continue
         if choice.field == "picture_description":  # with what was painted from it
-            painted = old[choice.scene].model_dump(include=_PAINTING)
-            if "mood" in _fields_at(place, choices, places):
+            painted = old[choice.scene].model_dump(include=_PAINTING_FIELDS)
+            if ("mood", place) in zip((c.field for c in choices), places, strict=True):
                 del painted["mood"]
             scenes[place].sqlmodel_update(painted)
     carried = []
@@ -88,7 +89,7 @@ def carry_choices(
         if place is None:
             carried.append(replace(choice, scene=None))
             continue
-        _give(scenes[place], choice, ids)
+        _apply(scenes[place], choice, ids)
         is_revised = choice.text.strip() not in state.version.text
         text = scenes[place].text if is_revised else choice.text
         carried.append(replace(choice, text=text, scene=scenes[place].number))
@@ -105,16 +106,16 @@ def _stored(state: EpisodeState) -> list[SceneChoice]:
 
 def _pictures(state: EpisodeState, choices: Sequence[SceneChoice]) -> Sequence[Picture]:
     keys = [choice.value for choice in choices if choice.field == "picture"]
-    ids = [target.scene.own_picture_id for target in state.scenes]
-    wanted = or_(col(Picture.key).in_(keys), col(Picture.id).in_(ids))
+    ids = [scene.own_picture_id for scene in state.scene_rows]
+    is_chosen = or_(col(Picture.key).in_(keys), col(Picture.id).in_(ids))
     with state.workspace.db.read() as session:
-        return session.exec(select(Picture).where(wanted)).all()
+        return session.exec(select(Picture).where(is_chosen)).all()
 
 
 def _choices(state: EpisodeState, keys: Mapping[int, str]) -> Iterator[SceneChoice]:
-    """Yield the choices in force, then those set aside. Only the author sets the last three."""
+    """Yield the choices in force, then those set aside. Voice, effect and picture always count."""
     stored = _stored(state)
-    for scene in (target.scene for target in state.scenes):
+    for scene in state.scene_rows:
         values = {field: getattr(scene, field) for field in typed_fields(state, scene)}
         values["voice"], values["effect"] = scene.voice, scene.chosen_effect
         values["picture"] = keys.get(scene.own_picture_id or 0)
@@ -128,39 +129,33 @@ def _choices(state: EpisodeState, keys: Mapping[int, str]) -> Iterator[SceneChoi
 
 
 def _places(
-    choices: Sequence[SceneChoice], scenes: Sequence[Scene], heirs: Mapping[int, int | None]
+    choices: Sequence[SceneChoice], scenes: Sequence[Scene], successors: Mapping[int, int | None]
 ) -> list[int | None]:
     """Return the index of each choice's scene: its own if that has its text, else the fullest."""
-    claims = []
+    candidates = []
     for index, choice in enumerate(choices):
-        heir, length = heirs.get(choice.scene or 0), len(choice.text)
+        successor, length = successors.get(choice.scene or 0), len(choice.text)
         shares = {
             place: share * min(length, len(scene.text))
             for place, scene in enumerate(scenes)
-            if (share := overlap(choice.text, scene.text)) >= _SAME_TEXT
+            if (share := overlap(choice.text, scene.text)) >= _MIN_OVERLAP
         }
-        if not shares and heir is not None:
-            shares = {heir: 0}
-        claims += [
-            (choice.scene is None, place != heir, -share, index, place)
+        if not shares and successor is not None:
+            shares = {successor: 0}
+        candidates += [
+            (choice.scene is None, place != successor, -share, index, place)
             for place, share in shares.items()
         ]
     places: list[int | None] = [None] * len(choices)
     taken: dict[tuple[int, str], str] = {}
-    for *_, index, place in sorted(claims):
+    for *_, index, place in sorted(candidates):
         field, value = choices[index].field, choices[index].value
         if places[index] is None and taken.setdefault((place, field), value) == value:
             places[index] = place
     return places
 
 
-def _fields_at(
-    place: int, choices: Sequence[SceneChoice], places: Sequence[int | None]
-) -> set[str]:
-    return {choice.field for choice, its in zip(choices, places, strict=True) if its == place}
-
-
-def _give(scene: Scene, choice: SceneChoice, picture_ids: Mapping[str, int]) -> None:
+def _apply(scene: Scene, choice: SceneChoice, picture_ids: Mapping[str, int]) -> None:
     if choice.field == "picture":
         scene.own_picture_id = picture_ids[choice.value]
     elif choice.field == "effect":
@@ -170,7 +165,7 @@ def _give(scene: Scene, choice: SceneChoice, picture_ids: Mapping[str, int]) -> 
         setattr(scene, choice.field, choice.value)
 
 
-def _take_back(scene: Scene, field: str, draft: Scene) -> None:
+def _reset(scene: Scene, field: str, draft: Scene) -> None:
     if field == "picture":
         scene.own_picture_id = None
     elif field == "effect":

@@ -1,4 +1,4 @@
-"""Edits to one scene. Each names the revision that the author saw, and tells what goes stale."""
+"""Edits to one scene. Each names the revision that the author saw, and returns what goes stale."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -66,16 +66,15 @@ def edit_scene(
     voice = edit.voice and resolve_voice(workspace, edit.voice)
     chosen = None
     if edit.picture_id is not None:
-        chosen = fitted_to_episode(
-            workspace, read_state(workspace, ref.episode_id), edit.picture_id
-        )
+        state = read_state(workspace, ref.episode_id)
+        chosen = fitted_to_episode(workspace, state, edit.picture_id)
 
     def change(session: Session, state: EpisodeState, target: SceneState) -> None:
         scene, had_picture = target.scene, target.scene.own_picture_id
         if edit.narrate_again:
-            ask_for_new_narration(session, state, target)
+            ask_for_new_narration(state, target)
         if edit.paint_again:
-            ask_for_new_picture(session, state, target)
+            ask_for_new_picture(session, target)
         if chosen or edit.use_painted:
             scene.own_picture_id = chosen.id if chosen else None
         for name in TYPED_FIELDS:
@@ -94,9 +93,8 @@ def edit_scene(
         if edit.effect is not None:
             scene.chosen_effect, scene.effect = edit.effect, scene.effect and edit.effect
         folder = state.episode.own_pictures or []
-        if had_picture in folder and all(
-            s.scene.own_picture_id not in folder for s in state.scenes
-        ):
+        is_folder_in_use = any(s.own_picture_id in folder for s in state.scene_rows)
+        if had_picture in folder and not is_folder_in_use:
             state.episode.own_pictures = None  # or the next cuts would bring it back
 
     return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
@@ -129,13 +127,13 @@ def restore_recording(
     return change_scene(workspace, ref, change, preview=preview, pay_again=pay_again)
 
 
-def ask_for_new_narration(session: Session, state: EpisodeState, target: SceneState) -> None:
+def ask_for_new_narration(state: EpisodeState, target: SceneState) -> None:
     scene = target.scene
-    # Of every scene, as its sentences may have been in another.
+    # A take later than any scene's, as its sentences may have been in another scene.
     scene.narration_take, scene.patches = max(scene.narration_take, last_take(state)) + 1, []
 
 
-def ask_for_new_picture(session: Session, state: EpisodeState, target: SceneState) -> None:
+def ask_for_new_picture(session: Session, target: SceneState) -> None:
     scene = target.scene
     if target.picture and not scene.own_picture_id:
         session.get_one(Picture, target.picture.id).rejected = True
@@ -152,6 +150,7 @@ def change_scene(
             raise Conflict("This scene has changed since you looked. Look again, then edit.")
         before = target.scene.model_dump()
         change(session, state, target)
-        target.scene.revision += target.scene.model_dump() != before
+        if target.scene.model_dump() != before:
+            target.scene.revision += 1
 
     return change_episode(workspace, ref.episode_id, checked, preview=preview, pay_again=pay_again)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import chain, repeat
 
 from sqlmodel import Session
@@ -13,7 +14,7 @@ from inkreel.text.markup import Span
 from inkreel.text.sentences import split_sentences
 from models.tables import Gate, Scene
 from models.workspace import Workspace
-from operations.episodes.edits import Impact, ask_again, change_episode, is_agreed, note_agreement
+from operations.episodes.edits import Impact, change_episode, is_agreed, note_agreement, reopen_gate
 from operations.episodes.folders import lay_out
 from operations.episodes.kept_speech import scenes_to_inherit
 from operations.episodes.pipeline import Step
@@ -24,7 +25,7 @@ from operations.narration.script import spans_of
 from operations.runs.context import InputsChanged, RunContext
 
 _MAX_SCENES = 99  # file names give a scene two digits
-_PLACE = {"number", "start", "end"}
+_POSITION_FIELDS = {"number", "start", "end"}
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,14 @@ def segment_episode(ctx: RunContext) -> None:
     episode, text, language = state.episode, state.version.text, state.book.language
     counts = episode.least_scenes, episode.most_scenes
     briefs = None
-    if inherited := scenes_to_inherit(state) if episode.needs_cuts and not state.scenes else []:
+    inherited = scenes_to_inherit(state) if episode.needs_cuts and not state.scenes else []
+    if inherited:
         spans = list(spans_of(inherited))
         ctx.note("The scenes are the audiobook's, so that its narration is used again.")
     elif episode.needs_cuts and LlmRole.LOGIC in episode.providers:
-        from operations.episodes.briefs import direct_chapter
+        from operations.episodes.briefs import cut_with_model
 
-        spans, briefs = direct_chapter(ctx, state)
+        spans, briefs = cut_with_model(ctx, state)
     elif episode.needs_cuts:
         spans = cut_scenes(text, language, *counts, set(episode.rejected_cuts))
     else:
@@ -75,13 +77,13 @@ def segment_episode(ctx: RunContext) -> None:
         if _cutting_inputs(fresh) != _cutting_inputs(state):
             raise InputsChanged
         set_aside, folder = describe_set_aside(fresh), fresh.episode.own_pictures or []
-        is_handed_out = any(s.scene.own_picture_id in folder for s in fresh.scenes)
+        uses_folder = any(s.scene.own_picture_id in folder for s in fresh.scenes)
         was_agreed = is_agreed(fresh)
         scenes = _replace_scenes(session, fresh, drafts)
         are_the_same = [scene.id for scene in scenes] == [s.scene.id for s in state.scenes]
-        stay = is_handed_out and (are_the_same or not episode.needs_cuts)
-        faults = [] if stay else hand_out_own_pictures(fresh, scenes)
-        faults += [
+        pictures_stay = uses_folder and (are_the_same or not episode.needs_cuts)
+        warnings = [] if pictures_stay else assign_own_pictures(fresh, scenes)
+        warnings += [
             f"Your {choice} is set aside until its text has a scene of its own."
             for choice in describe_set_aside(fresh)
             if choice not in set_aside
@@ -90,11 +92,11 @@ def segment_episode(ctx: RunContext) -> None:
             session.flush()
             note_agreement(load_state(workspace, session, episode.id))
     if episode.rejected_cuts and episode.rejected_cuts == [span.start for span in spans[1:]]:
-        faults.append(
+        warnings.append(
             "The text offers no other cuts as good. Ask for other counts, or cut by hand."
         )
-    for fault in faults:
-        ctx.warn(fault)
+    for warning in warnings:
+        ctx.warn(warning)
     lay_out(workspace, episode.id)
 
 
@@ -110,7 +112,7 @@ def ask_for_new_cuts(session: Session, state: EpisodeState, counts: SceneCounts 
     episode = state.episode
     episode.rejected_cuts = [s.scene.start for s in state.scenes[1:]]
     if state.is_approved(Gate.SEGMENTATION):
-        ask_again(session, state, Gate.SEGMENTATION)
+        reopen_gate(session, state, Gate.SEGMENTATION)
     episode.needs_cuts = True
     if counts:
         set_scene_counts(state, counts)
@@ -124,9 +126,7 @@ def segment_again(
     preview: bool = False,
     pay_again: bool = False,
 ) -> Impact:
-    def change(session: Session, state: EpisodeState) -> None:
-        ask_for_new_cuts(session, state, counts)
-
+    change = partial(ask_for_new_cuts, counts=counts)
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
@@ -152,55 +152,58 @@ def set_cuts(
     from inkreel.scenes.segmentation import spans_between
 
     state = read_state(workspace, episode_id)
-    kept = {target.scene.start for target in state.scenes[1:]}
-    if strays := set(cuts) - kept - {place.start for place in places_to_cut(state)}:
+    present = {target.scene.start for target in state.scenes[1:]}
+    if invalid := set(cuts) - present - {place.start for place in places_to_cut(state)}:
         raise InvalidInput(
-            f"A scene cannot begin at {min(strays)}, inside a sentence or quotation."
+            f"A scene cannot begin at {min(invalid)}, inside a sentence or quotation."
         )
-    SceneCounts(1, len(set(cuts)) + 1)
+    SceneCounts(1, len(set(cuts)) + 1)  # raises if they are too many
     drafts = draft_scenes(state, spans_between(sorted(set(cuts)), len(state.version.text)))
 
     def change(session: Session, fresh: EpisodeState) -> None:
         if fresh.next is Step.SEGMENT or fresh.subject(Gate.SEGMENTATION) != seen:
             raise Conflict("The scenes have changed since you looked. Look again, then edit.")
         for draft in drafts:  # another brief would have the same words spoken again
-            draft.narrator_brief = _most_of(draft, fresh).narrator_brief
+            draft.narrator_brief = _scene_with_most_of(draft, fresh).narrator_brief
         _replace_scenes(session, fresh, drafts)
 
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
-def hand_out_own_pictures(state: EpisodeState, scenes: Sequence[Scene]) -> list[str]:
+def assign_own_pictures(state: EpisodeState, scenes: Sequence[Scene]) -> list[str]:
     """Give the folder's pictures to the scenes in order, and return why any could not be."""
-    folder, faults = state.episode.own_pictures or [], []
+    folder, warnings = state.episode.own_pictures or [], []
     for scene, picture in zip(scenes, chain(folder, repeat(None)), strict=False):
         if scene.own_picture_id is None or scene.own_picture_id in folder:
             scene.own_picture_id = picture if isinstance(picture, int) else None
-            faults += [f"Scene {scene.number} is painted. {picture}"] * isinstance(picture, str)
-    return faults
+            if isinstance(picture, str):
+                warnings.append(f"Scene {scene.number} is painted. {picture}")
+    return warnings
 
 
-def _most_of(draft: Scene, state: EpisodeState) -> Scene:
+def _scene_with_most_of(draft: Scene, state: EpisodeState) -> Scene:
     """Return the present scene that has most of the draft's text."""
-    scenes = [target.scene for target in state.scenes]
-    return max(scenes, key=lambda scene: min(scene.end, draft.end) - max(scene.start, draft.start))
+    return max(state.scene_rows, key=lambda s: min(s.end, draft.end) - max(s.start, draft.start))
 
 
 def _cutting_inputs(state: EpisodeState) -> object:
-    asked = {"version_id", "least_scenes", "most_scenes", "needs_cuts", "rejected_cuts"}
-    return state.version.id, state.episode.model_dump(include=asked)
+    fields = {"version_id", "least_scenes", "most_scenes", "needs_cuts", "rejected_cuts"}
+    return state.version.id, state.episode.model_dump(include=fields)
 
 
 def _replace_scenes(session: Session, state: EpisodeState, drafts: list[Scene]) -> list[Scene]:
-    new, old = recut(state, drafts), {target.scene.id: target.scene for target in state.scenes}
+    new, old = recut(state, drafts), {scene.id: scene for scene in state.scene_rows}
     scenes = []
     for scene in new.scenes:
         if row := old.pop(scene.id, None):
-            scene.revision += scene.model_dump(exclude=_PLACE) != row.model_dump(exclude=_PLACE)
+            if scene.model_dump(exclude=_POSITION_FIELDS) != row.model_dump(
+                exclude=_POSITION_FIELDS
+            ):
+                scene.revision += 1
             row.sqlmodel_update(scene.model_dump())
         else:
-            session.add(row := scene)
-        scenes.append(row)
+            session.add(scene)
+        scenes.append(row or scene)
     for gone in old.values():
         session.delete(gone)
     episode = state.episode

@@ -88,7 +88,7 @@ def redo_narration(
         if not state.recordings:
             raise Conflict(f"{state.label} has not been narrated yet. Produce first.")
         for target in state.scenes:
-            ask_for_new_narration(session, state, target)
+            ask_for_new_narration(state, target)
             target.scene.revision += 1
 
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)

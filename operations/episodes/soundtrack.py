@@ -1,6 +1,7 @@
-"""Soundtrack takes: ordering them, adopting the author's music, and keeping the one approved."""
+"""Soundtrack takes: requesting them, using the author's music, and keeping the one approved."""
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from sqlmodel import Session, select
@@ -43,11 +44,11 @@ def next_brief(state: EpisodeState, like: int | None = None) -> MusicBrief:
         return _brief_of(generated[-1])
     if like is not None:
         raise NotFound(f"{state.label} has no composed take {like}.")
-    scenes = [scene_state.scene for scene_state in state.scenes]
+    scenes = state.scene_rows
     return music_brief([scene.mood for scene in scenes], [scene.words for scene in scenes])
 
 
-def order_take(session: Session, state: EpisodeState, settings: TakeSettings) -> None:
+def request_take(session: Session, state: EpisodeState, settings: TakeSettings) -> None:
     """Ask for one more take. Any approval ends, since there is a new choice to make."""
     asked = {name: value for name, value in vars(settings).items() if value is not None}
     base = next_brief(state, asked.pop("like", None))
@@ -66,11 +67,11 @@ def order_take(session: Session, state: EpisodeState, settings: TakeSettings) ->
         top_p=brief.top_p,
         seed=brief.seed,
     )
-    hand_to(take, state.episode.providers["composer"])
+    set_composer(take, state.episode.providers["composer"])
     _add_take(session, state, take)
 
 
-def hand_to(take: SoundtrackTake, composer: str) -> None:
+def set_composer(take: SoundtrackTake, composer: str) -> None:
     take.composer, take.credit = composer, composer_for(composer).credit()
     take.key = MediaRequest(composer, _brief_of(take)).key
 
@@ -83,9 +84,7 @@ def another_take(
     preview: bool = False,
     pay_again: bool = False,
 ) -> Impact:
-    def change(session: Session, state: EpisodeState) -> None:
-        order_take(session, state, settings)
-
+    change = partial(request_take, settings=settings)
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
@@ -110,7 +109,7 @@ def use_own_music(
     preview: bool = False,
     pay_again: bool = False,
 ) -> Impact:
-    """Make the author's music the newest take, unless it is the soundtrack or that already."""
+    """Make the author's music the newest take, unless it already is, or is the soundtrack."""
     import soundfile
 
     key = keep_own_music(workspace, tune)
@@ -129,13 +128,14 @@ def plan_takes(ctx: RunContext) -> dict[int, MediaRequest]:
     """Return the takes that have no file, by number. Add a first take if there is none."""
     state, first = read_state(ctx.workspace, ctx.episode_id), TakeSettings()
     if not state.takes and LlmRole.LOGIC in state.episode.providers:
-        from operations.episodes.briefs import direct_music
+        from operations.episodes.briefs import brief_music_with_model
 
-        first = TakeSettings(*astuple(direct_music(ctx, state))[:5])
+        brief = brief_music_with_model(ctx, state)
+        first = TakeSettings(brief.prompt, brief.bpm, brief.key, brief.seconds, brief.temperature)
     with ctx.workspace.db.write() as session:
         state = load_state(ctx.workspace, session, ctx.episode_id)
         if not state.takes:
-            order_take(session, state, first)
+            request_take(session, state, first)
         missing = state.missing_takes()
     if lost := [take for take in missing if not take.composer]:
         raise NotFound(f"Your music, {lost[0].prompt}, is gone from the workspace. Add it again.")

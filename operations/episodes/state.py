@@ -1,4 +1,4 @@
-"""Where an episode stands, worked out from its rows and files each time.
+"""An episode's state, worked out from its rows and files each time.
 
 Nothing records that a step is done. Work is current when its recipe matches what the rows ask
 for now, so an edit makes stale exactly what depends on it.
@@ -48,7 +48,7 @@ MEDIA_ABSENT = (
     "Some or all of this episode's media are absent or damaged. Copy its media folder from the "
     "machine that made them, or from a backup, or produce it to have them made again."
 )
-_OF_ANY_SIZE = ("thumbnail.jpg", "description.txt")  # the author may edit them
+_EDITABLE_FILES = ("thumbnail.jpg", "description.txt")  # so their sizes may change
 
 
 @dataclass
@@ -59,7 +59,7 @@ class SceneState:
     narration_recipe: str
     picture_recipe: str
     looks: tuple[str, ...]
-    """Those of the characters and places that its picture shows."""
+    """How the characters and places in its picture look."""
     recording: Recording | None
     """None unless it is current, like `picture`."""
     picture: Picture | None
@@ -88,6 +88,10 @@ class EpisodeState:
     @property
     def label(self) -> str:
         return f"Chapter {self.chapter.number} of “{self.book.title}”"
+
+    @property
+    def scene_rows(self) -> list[Scene]:
+        return [target.scene for target in self.scenes]
 
     @property
     def video(self) -> VideoFormat:
@@ -125,7 +129,7 @@ class EpisodeState:
             picture = path(AssetKind.PICTURE, state.picture.key)
             narration = path(AssetKind.RECORDING, state.recording.key)
             seconds = state.recording.seconds
-            captions = cues_of(state.recording) if self.video.burned_captions else ()
+            captions = _cues_of(state.recording) if self.video.burned_captions else ()
             effect, language = state.scene.effect, self.book.language
             media.append(SceneMedia(picture, effect, narration, seconds, captions, language))
         if not media or not self.soundtrack:
@@ -185,7 +189,7 @@ class EpisodeState:
             return False
         stored, found = self.episode.stored_sizes, self.sizes_on_disk()
         return stored.keys() == found.keys() and all(
-            size == stored[name] or (name in _OF_ANY_SIZE and is_whole(self.folder / name))
+            size == stored[name] or (name in _EDITABLE_FILES and is_whole(self.folder / name))
             for name, size in found.items()
         )
 
@@ -197,9 +201,11 @@ class EpisodeState:
     @property
     def question(self) -> Decision | None:
         """The question that waits for the author, if one does."""
-        if not isinstance(self.next, Gate) or not (asked := self.decisions.get(self.next)):
+        if not isinstance(self.next, Gate) or self.next not in self.decisions:
             return None
-        return asked if asked.verdict is None and asked.subject == self.subject(self.next) else None
+        latest = self.decisions[self.next]
+        is_open = latest.verdict is None and latest.subject == self.subject(self.next)
+        return latest if is_open else None
 
     def spoken_title(self, scene: Scene) -> str:
         return self.version.title if scene.number == 1 else ""
@@ -210,15 +216,14 @@ class EpisodeState:
         respelt = self.pronunciations and respellings(
             f"{title}\n{plain(scene.text)}", self.pronunciations
         )
-        return key_of(
-            *(self.episode.providers["narrator"], voice, self.book.language, scene.narrator_brief),
-            *(title, scene.text.strip(), scene.narration_take, *filter(None, [respelt, patches])),
-        )
+        narrator, language = self.episode.providers["narrator"], self.book.language
+        parts = [narrator, voice, language, scene.narrator_brief, title, scene.text.strip()]
+        return key_of(*parts, scene.narration_take, *filter(None, [respelt, patches]))
 
     def subject(self, gate: Gate) -> str:
         """Return a key of the work that a gate asks about."""
         if gate is Gate.SEGMENTATION:
-            return key_of(self.is_segmented, [state.scene.text.strip() for state in self.scenes])
+            return key_of(self.is_segmented, [scene.text.strip() for scene in self.scene_rows])
         if gate is Gate.SOUNDTRACK:
             return key_of([take.number for take in self.takes])
         scenes = [
@@ -240,7 +245,7 @@ class EpisodeState:
     def listing_key(self) -> str:
         """Return a key of all that the stored folder shows."""
         names = self.book.title, self.book.author, self.chapter.number
-        titles = [state.scene.title for state in self.scenes]
+        titles = [scene.title for scene in self.scene_rows]
         return key_of(self.subject(Gate.FINAL), self.version.id, names, titles)
 
     def stored_files(self) -> list[Path]:
@@ -271,16 +276,17 @@ class EpisodeState:
 
     def scene_status(self, index: int) -> SceneStatus:
         state = self.scenes[index]
-        reached = (
-            state.recording,
-            state.picture,
-            state.scene.effect,
-            self.video_file or self.clip_file(index),
-        )
-        return list(SceneStatus)[[*map(bool, reached), False].index(False)]
+        if not state.recording:
+            return SceneStatus.PENDING
+        if not state.picture:
+            return SceneStatus.NARRATION_DONE
+        if not state.scene.effect:
+            return SceneStatus.IMAGE_DONE
+        is_rendered = self.video_file or self.clip_file(index)
+        return SceneStatus.COMPLETE if is_rendered else SceneStatus.EFFECTS_DONE
 
     def _is_stored_elsewhere(self) -> bool:
-        """A synced server lacks the looks and ids that keys are made of, so go by the answers."""
+        """A synced server lacks the looks and ids that keys are made of, so trust the approvals."""
         if not (self.episode.stored_key and self.soundtrack and self.is_segmented):
             return False
         are_made = all(
@@ -290,10 +296,6 @@ class EpisodeState:
         )
         are_approved = all(d.verdict is Verdict.APPROVED for d in self.decisions.values())
         return are_made and are_approved and not self.sizes_on_disk()
-
-
-def cues_of(recording: Recording) -> list[Cue]:
-    return make_cues([(0, [Piece.from_json(piece) for piece in recording.pieces])])
 
 
 def read_state(workspace: Workspace, episode_id: int) -> EpisodeState:
@@ -347,6 +349,10 @@ def load_state(workspace: Workspace, session: Session, episode_id: int) -> Episo
     return state
 
 
+def _cues_of(recording: Recording) -> list[Cue]:
+    return make_cues([(0, [Piece.from_json(piece) for piece in recording.pieces])])
+
+
 def _is_intact(assets: AssetStore, recording: Recording) -> bool:
     path = assets.path(AssetKind.RECORDING, recording.key)
     return is_whole(path) and abs(wav_seconds(path) - recording.seconds) < 0.01
@@ -361,10 +367,9 @@ def _scene_state(
     recording = next((r for r in state.recordings if r.recipe == narration_recipe), None)
     recording_is_absent = bool(recording and not _is_intact(assets, recording))
 
-    picture_recipe = key_of(
-        *(providers["painter"], state.project.visual_style, video.width, video.height),
-        *(scene.picture_description, scene.mood, scene.picture_take, *looks),
-    )
+    look = providers["painter"], state.project.visual_style, video.width, video.height
+    subject = scene.picture_description, scene.mood, scene.picture_take
+    picture_recipe = key_of(*look, *subject, *looks)
     picture_id = scene.own_picture_id
     if picture_id is None and scene.picture_recipe == picture_recipe:
         before = state.scenes[-1].picture if state.scenes else None
@@ -373,7 +378,12 @@ def _scene_state(
     fits = picture and (picture.width, picture.height) == (video.width, video.height)
     picture_is_absent = bool(picture and fits and not assets.has(AssetKind.PICTURE, picture.key))
     return SceneState(
-        *(scene, voice, title, narration_recipe, picture_recipe, looks),
+        scene,
+        voice,
+        title,
+        narration_recipe,
+        picture_recipe,
+        looks,
         recording=None if recording_is_absent else recording,
         picture=picture if fits and not picture_is_absent else None,
         recording_is_absent=recording_is_absent,

@@ -1,4 +1,4 @@
-"""An episode in brief, for whoever asks how it stands."""
+"""An episode's status, as the command line, MCP and the Python API report it."""
 
 import textwrap
 from dataclasses import dataclass
@@ -88,7 +88,7 @@ def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
         output=str(state.folder) if state.next is None else None,
         folder=str(state.folder),
         video=str(state.video_file) if state.video_file else None,
-        scenes=tuple(_scene_in_brief(state, index) for index in range(len(state.scenes))),
+        scenes=tuple(_scene_as_json(state, index) for index in range(len(state.scenes))),
         takes=tuple(
             take.model_dump(include=settings)
             | {"approved": take is state.soundtrack, "file": str(take_file(state, take.number))}
@@ -111,16 +111,16 @@ def scene_seconds(scene: SceneState) -> float:
 
 
 def run_in_brief(workspace: Workspace, run: Run) -> dict[str, Any]:
-    brief = run.model_dump(include={"id", "state", "step", "done", "total", "error", "warnings"})
+    fields = run.model_dump(include={"id", "state", "step", "done", "total", "error", "warnings"})
     if reason := why_waiting(run):
-        brief |= {"error": None, "waiting": reason}
+        fields |= {"error": None, "waiting": reason}
     if run.state is RunState.PARKED:
-        brief |= {"error": why_parked(run, workspace.settings), "resume_at": run.resume_at}
+        fields |= {"error": why_parked(run, workspace.settings), "resume_at": run.resume_at}
     cut_off = {"state": RunState.FAILED, "error": "The run was cut off. Produce again to go on."}
-    return brief | cut_off if was_cut_off(run) else brief
+    return fields | cut_off if was_cut_off(run) else fields
 
 
-def _scene_in_brief(state: EpisodeState, index: int) -> dict[str, Any]:
+def _scene_as_json(state: EpisodeState, index: int) -> dict[str, Any]:
     scene_state = state.scenes[index]
     scene = scene_state.scene
     shown = {"number", "title", "words", "mood", "narrator_brief", "picture_description"}

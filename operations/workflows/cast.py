@@ -13,8 +13,7 @@ from models.tables import Book, Chapter, Entity, EntityKind, Episode, Series
 from models.workspace import Workspace
 from operations.canon.duplicate_entities import flag_duplicates
 from operations.canon.entity_vectors import embed_entities
-from operations.episodes.edits import agree_to_pay, ask_next_question, watch
-from operations.episodes.state import load_state
+from operations.episodes.edits import agree_to_pay, watch_episodes
 from operations.providers.context import embedder_of
 
 
@@ -57,7 +56,7 @@ def save_entity(
     with workspace.db.write() as session:
         book = find_book(session, slug)
         episode_ids = _episodes_in_universe(session, book)
-        watched = {n: watch(load_state(workspace, session, n)) for n in episode_ids}
+        impacts_of_change = watch_episodes(workspace, session, episode_ids)
         if seen is None:
             entity = add_entity(session, book, "new", edit.kind or EntityKind.CHARACTER)
             entity.name = ""
@@ -69,11 +68,7 @@ def save_entity(
             session.delete(entity)
         else:
             _apply_edit(session, book, entity, edit)
-        changed = []
-        for episode_id, impact_of in watched.items():
-            after = ask_next_question(workspace, session, episode_id)
-            if after.chapter.number and (impact := impact_of(after)).sentences():
-                changed.append((after, impact))
+        changed = [(state, impact) for state, impact in impacts_of_change() if impact.sentences()]
         stale = [join_message(f"{state.label}:", *impact.sentences()) for state, impact in changed]
         if preview:
             session.rollback()

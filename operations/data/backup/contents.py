@@ -4,7 +4,6 @@ import os
 import re
 import stat
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from inkreel.files import is_draft
@@ -72,11 +71,3 @@ def portable(path: str) -> str:
     """Return the path with an underscore for whatever Windows forbids in a name."""
     names = (_BARRED_ON_WINDOWS.sub("_", name) for name in path.split("/"))
     return "/".join(f"_{name}" if _DEVICE_ON_WINDOWS.match(name) else name for name in names)
-
-
-def unused(path: Path) -> Path:
-    """Return `path`, or if that is taken, the like with a number."""
-    free, numbers = path, count(2)
-    while os.path.lexists(free):
-        free = path.with_stem(f"{path.stem}-{next(numbers)}")
-    return free

@@ -16,7 +16,7 @@ from inkreel.progress import Progress, unobserved
 from models.backups import DATABASE, FOLDER, copy_database, refuse_if_half_restored, revision_of
 from models.workspace import Workspace
 from operations.data.backup.archive import ArchivedFile, ArchiveWriter, reading
-from operations.data.backup.contents import BackupContents, list_files, unused
+from operations.data.backup.contents import BackupContents, list_files
 from operations.data.backup.credentials import (
     SETTINGS_FILE,
     credential_files,
@@ -82,7 +82,7 @@ def _archive_path(workspace: Workspace, target: Path | None, force: bool) -> Pat
     path = (target or workspace.folder(FOLDER)).expanduser().absolute()
     if path.is_dir():
         made_at = workspace.settings.local_time(datetime.now(UTC))
-        path = unused(path / f"inkreel-{made_at:%Y-%m-%d-%H%M%S}.zip")
+        path = files.unused_path(path / f"inkreel-{made_at:%Y-%m-%d-%H%M%S}.zip")
     elif not path.suffix and not path.exists():
         raise InvalidInput(f"There is no folder {path}. Make it, or name a file such as saved.zip.")
     home, folder = workspace.home.resolve(), path.parent.resolve()

@@ -30,7 +30,6 @@ from operations.data.backup.contents import (
     is_our_own,
     portable,
     stays_in_place,
-    unused,
 )
 from operations.data.backup.database_copies import engine_of
 from operations.data.backup.disk_space import ByteProgress, require_room
@@ -205,7 +204,7 @@ def _unpack(reader: archive.ArchiveReader, stage: Path, counter: ByteProgress) -
     warnings = []
     for file in reader.manifest.files:
         # Where case does not count, a name may be taken already.
-        path = unused(stage / (portable(file.path) if _IS_WINDOWS else file.path))
+        path = files.unused_path(stage / (portable(file.path) if _IS_WINDOWS else file.path))
         if (name := path.relative_to(stage).as_posix()) != file.path:
             warnings.append(f"{file.path} cannot have that name here, and is now {name}.")
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -258,7 +257,7 @@ def _move_in(stage: Path, workspace: Workspace, is_whole: bool) -> Path | None:
         and (is_whole or path.name in _WITH_THE_DATABASE)
     ]
     coming = [path for path in sorted(stage.iterdir()) if not stays_in_place(path.name)]
-    earlier = unused(home / f"{SET_ASIDE}{begun_at:%Y-%m-%d-%H%M%S}")
+    earlier = files.unused_path(home / f"{SET_ASIDE}{begun_at:%Y-%m-%d-%H%M%S}")
     mark, moved = home / RESTORE_MARK, []
     if was_cut_off := mark.exists():  # so that what was parted comes together again
         earlier = home / mark.read_text("utf-8")
@@ -268,7 +267,7 @@ def _move_in(stage: Path, workspace: Workspace, is_whole: bool) -> Path | None:
         files.write_text(mark, earlier.name)
         earlier.mkdir(exist_ok=True)
         for path, folder in [*((p, earlier) for p in leaving), *((p, home) for p in coming)]:
-            place = unused(folder / path.name)
+            place = files.unused_path(folder / path.name)
             files.rename(path, place)
             moved.append((path, place))
     except BaseException:

@@ -12,7 +12,7 @@ from inkreel.audio.takes import write_generated_take, write_own_take
 from inkreel.errors import InvalidInput
 from inkreel.providers.protocols import Audio
 from inkreel.video.effects import Effect
-from inkreel.video.merge import merge
+from inkreel.video.merge import Merge, merge
 from inkreel.video.timeline import SceneMedia, VideoFormat, plan_timeline
 from tests.support.media import (
     blotches,
@@ -41,7 +41,7 @@ def merged(tmp_path_factory):
         scenes.append(SceneMedia(picture, effect, folder / f"{number}.wav", len(voice) / 22_050))
     music = write_tone(folder / "music.wav", MUSIC_HZ, 7)
     timeline, store = plan_timeline(scenes, music, VideoFormat(*SIZE)), AssetStore(folder / "store")
-    return timeline, store, merge(timeline, store).video
+    return timeline, store, merge(timeline, store)
 
 
 def test_picture_and_sound_last_as_long_as_the_timeline_and_keep_together(merged):
@@ -81,13 +81,13 @@ def test_music_stays_18_db_down_through_speech_and_its_pauses(merged):
 
 def test_a_changed_picture_redoes_one_clip_and_no_sound(merged):
     timeline, store, video = merged
-    assert merge(timeline, store).clips_made == 0
+    assert Merge(timeline, store, "fast").missing_clips == []
     picture = blotches(timeline.music.with_name("new.png"), SIZE, 9)
     edited = replace(
         timeline, shots=(replace(timeline.shots[0], picture=picture), *timeline.shots[1:])
     )
-    again = merge(edited, store)
-    assert again.clips_made == 1 and again.video != video and video.exists()
+    assert len(Merge(edited, store, "fast").missing_clips) == 1
+    assert merge(edited, store) != video and video.exists()
     assert len(list(store.folder(AssetKind.MIX).iterdir())) == 1
 
 
