@@ -59,6 +59,14 @@ class NotAllowed(InkreelError):
     """Whoever asks may not do this here."""
 
 
+class ForeignVoice(InvalidInput):
+    """A voice does not speak the book's language, and the author has not insisted on it."""
+
+    def __init__(self, warning: str) -> None:
+        super().__init__(warning, Remedy.CHOOSE_VOICE())
+        self.warning = warning
+
+
 class ProviderError(InkreelError):
     """A provider failed, after whatever retries it makes itself."""
 

@@ -1,1 +1,1 @@
-"""The faces: they parse, call one operation, and show."""
+"""The interfaces: each parses a request, calls one operation, and shows the result."""

@@ -12,19 +12,19 @@ HERE = Path(__file__).parent
 
 
 def page(name: str, title: str, icon: str = "") -> st.Page:
-    """A page without an icon is left out of the menu, and reached from another."""
+    """Return the page at an address. One without an icon is left out of the menu."""
     return st.Page(
         layout.script_of(name),
         title=title,
-        icon=f":material/{icon}:" if icon else None,
+        icon=layout.material_icon(icon),
         url_path=name,
         default=name == "home",
         visibility="visible" if icon else "hidden",
     )
 
 
-STUDIO = ("", "studio", "pictures", "project", "episode")
-SHOP = [page("series", "Series"), page("volume", "Book"), page("read", "Chapter")]
+STUDIO_ADDRESSES = ("", "studio", "pictures", "project", "episode")
+PUBLIC_PAGES = [page("series", "Series"), page("volume", "Book"), page("read", "Chapter")]
 PAGES = {
     "": [page("home", "Home", "home"), page("teo", "Teo", "wb_sunny")],
     "Arthur": [
@@ -49,7 +49,7 @@ PAGES = {
     "Public": [
         page("shelves", "Published", "storefront"),
         page("wiki", "Wiki", "local_library"),
-        *SHOP,
+        *PUBLIC_PAGES,
     ],
     "Workspace": [
         page("dashboard", "Dashboard", "monitoring"),
@@ -59,16 +59,16 @@ PAGES = {
 
 
 def visitors_pages() -> list[st.Page]:
-    """A private page's file is not among them, so no address can run it."""
-    shelves = layout.script_of("shelves")
+    """Return a visitor's pages. No private script is among them, so no address can run one."""
+    index = layout.script_of("shelves")
     public = [
         st.Page(
-            shelves, title="Bookstore", icon=":material/storefront:", url_path="index", default=True
+            index, title="Bookstore", icon=":material/storefront:", url_path="index", default=True
         ),
-        st.Page(_shelves, title="Bookstore", url_path="bookstore", visibility="hidden"),
-        st.Page(_shelves, title="Bookstore", url_path="shelves", visibility="hidden"),
+        st.Page(_go_to_public_index, title="Bookstore", url_path="bookstore", visibility="hidden"),
+        st.Page(_go_to_public_index, title="Bookstore", url_path="shelves", visibility="hidden"),
         page("wiki", "Wiki", "local_library"),
-        *SHOP,
+        *PUBLIC_PAGES,
     ]
     taken = {"", *(one.url_path for one in public)}
     private = {one.url_path for group in PAGES.values() for one in group} - taken
@@ -78,7 +78,7 @@ def visitors_pages() -> list[st.Page]:
     ]
 
 
-def _shelves() -> None:
+def _go_to_public_index() -> None:
     st.switch_page(layout.script_of("shelves"))
 
 
@@ -104,7 +104,7 @@ with st.container(key="script"):
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 with actions.showing_errors():
-    if not is_visitor and (chosen.url_path in STUDIO) and not session.can_generate():
+    if not is_visitor and (chosen.url_path in STUDIO_ADDRESSES) and not session.can_generate():
         st.warning(
             "**The studio is read-only.** LOCAL_STUDIO is false here, so episodes can be watched "
             "and downloaded, but not made or changed.",

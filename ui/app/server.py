@@ -1,4 +1,4 @@
-"""The app with its one plain route. A form and a cookie sign in, which a Streamlit page cannot."""
+"""The app's server. Its one plain route signs in, since a Streamlit page cannot set a cookie."""
 
 from html import escape
 from pathlib import Path
@@ -18,7 +18,7 @@ from operations.access.sign_in import COOKIE, LASTS, sign_in
 from operations.access.visitors import Visitor
 
 HERE = Path(__file__).parent
-_LONGEST_FORM_BYTES = 8000
+_MAX_FORM_BYTES = 8000
 
 
 async def sign_in_page(request: Request) -> Response:
@@ -26,7 +26,8 @@ async def sign_in_page(request: Request) -> Response:
         return _form()
     body = b""
     async for chunk in request.stream():
-        if len(body := body + chunk) > _LONGEST_FORM_BYTES:
+        body += chunk
+        if len(body) > _MAX_FORM_BYTES:
             return _form("That is not the password.", 413)
     password = parse_qs(body.decode(errors="replace")).get("password", [""])[0]
     address = request.client.host if request.client else ""

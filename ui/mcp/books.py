@@ -120,7 +120,7 @@ def import_manuscript(
 
 
 def _manuscript_path(file: str) -> Path:
-    """An assistant can read back what it imports, so it must not reach keys or sealed plans."""
+    """Check a path. An assistant can read what it imports, so keys and concepts are refused."""
     if not (path := Path(file).expanduser()).is_absolute():
         raise InvalidInput("Give the manuscript's full path.")
     real, home = path.resolve(), workspace().home.resolve()
@@ -164,16 +164,16 @@ def lock(
         Field(description="The one that you read. If it has changed, nothing is locked."),
     ] = None,
     leave_typing_out: Annotated[
-        bool,
-        Field(description="Lock although the author has unsaved typing. Ask them first."),
+        bool, Field(description="Lock although the author has unsaved typing. Ask them first.")
     ] = False,
 ) -> Result:
     """Freeze a chapter's working text for episodes, search and export.
 
     The lock holds at once. Its run then adds the text to story memory.
     """
-    read = ChapterRef(chapters.get_chapter(workspace(), book, chapter).id, version)
-    if not leave_typing_out and (unsaved := locking.unsaved_typing(workspace(), book, [read])):
+    ref = ChapterRef(chapters.get_chapter(workspace(), book, chapter).id, version)
+    if not leave_typing_out and (unsaved := locking.unsaved_typing(workspace(), book, [ref])):
         raise Conflict(f"{unsaved[0]} Ask the author to save it, or pass leave_typing_out.")
-    locking.lock_chapters(workspace(), launcher := ToolRunner(), book, [read])
-    return json_results.locked(workspace(), book, []) | launcher.receipt
+    runner = ToolRunner()
+    locking.lock_chapters(workspace(), runner, book, [ref])
+    return json_results.locked(workspace(), book, []) | runner.receipt

@@ -51,8 +51,7 @@ def list_relations(book: Book) -> object:
 
 @tools.that(ToolEffect.READS)
 def findings(
-    book: Book,
-    every: Annotated[bool, Field(description="Settled and stale ones too.")] = False,
+    book: Book, every: Annotated[bool, Field(description="Settled and stale ones too.")] = False
 ) -> list[ListedFinding]:
     """List a book's open findings: contradictions, doubles, plot holes and forgotten threads."""
     return list_findings(workspace(), book, every=every)
@@ -95,15 +94,16 @@ def settle(
     """
     if answer == "fix" and text is None:  # else a model might be paid, with no estimate
         raise InvalidInput("Give your own wording of the quoted passage as `text`.")
-    launcher = ToolRunner()
+    runner = ToolRunner()
     fixed = resolve_finding.settle(workspace(), finding, answer, text)
     if fixed and fixed.is_locked:
-        start_remembering(workspace(), launcher, fixed.book)
-    return {"id": finding, "answer": answer, **(asdict(fixed) if fixed else {}), **launcher.receipt}
+        start_remembering(workspace(), runner, fixed.book)
+    return {"id": finding, "answer": answer, **(asdict(fixed) if fixed else {}), **runner.receipt}
 
 
 @tools.that(ToolEffect.SPENDS)
 def check(book: Book) -> Result:
     """Sweep a book for contradictions at once, and have a model read it for plot holes."""
-    start_check(workspace(), launcher := ToolRunner(), book)
-    return json_results.checks(workspace(), book) | launcher.receipt
+    runner = ToolRunner()
+    start_check(workspace(), runner, book)
+    return json_results.checks(workspace(), book) | runner.receipt

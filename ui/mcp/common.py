@@ -1,11 +1,10 @@
-"""What all tools share: their usual arguments, their kinds and the workspace of the call."""
+"""What all tools share: their usual arguments, their registry, and the call's workspace."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from enum import StrEnum
 from inspect import cleandoc
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
@@ -27,13 +26,10 @@ Limit = Annotated[int, Field(ge=1, le=200, description="How many at most.")]
 current_workspace: ContextVar[Workspace] = ContextVar("workspace")
 
 
-class ToolEffect(StrEnum):
-    READS = "reads"
-    WRITES = "writes"
-    SPENDS = "spends"
+ToolEffect = Literal["reads", "writes", "spends"]
 
 
-_EFFECT_IN_WORDS = {
+_EFFECT_SENTENCES = {
     ToolEffect.READS: "Reads only.",
     ToolEffect.WRITES: "Writes, and costs nothing.",
     ToolEffect.SPENDS: "Writes, and spends money if a paid provider is chosen.",
@@ -53,17 +49,17 @@ class McpTool:
 
     @property
     def description(self) -> str:
-        said = " ".join(cleandoc(self.function.__doc__ or "").split())
-        return f"{_EFFECT_IN_WORDS[self.effect]} {said}"
+        summary = " ".join(cleandoc(self.function.__doc__ or "").split())
+        return f"{_EFFECT_SENTENCES[self.effect]} {summary}"
 
 
 class Toolbox(list[McpTool]):
-    def that(self, effect: ToolEffect, *, destroys: bool = False) -> Callable[[Function], Function]:
-        def add(function: Function) -> Function:
+    def add(self, effect: ToolEffect, *, destroys: bool = False) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
             self.append(McpTool(function, effect, destroys))
             return function
 
-        return add
+        return register
 
 
 @dataclass(frozen=True)
@@ -79,12 +75,12 @@ class ToolRunner(ObservedRunner):
 
     def __init__(self) -> None:
         super().__init__(lasting_runner(workspace()))
-        self.receipt: Result = {"run_id": None, "estimate": ""}
+        self.started: Result = {"run_id": None, "estimate": ""}
 
     def before_start(self, run_id: int) -> None:
         # Until it has begun, a run's only note is its estimate.
         estimate = join_message(*get_run(workspace(), run_id).notes)
-        self.receipt = {"run_id": run_id, "estimate": estimate}
+        self.started = {"run_id": run_id, "estimate": estimate}
 
 
 def workspace() -> Workspace:

@@ -28,8 +28,8 @@ PayAgain = Annotated[
     Field(description="Pay again for what is redone. Tell the author the refusal's cost first."),
 ]
 
-_LOOKS_AT_A_LEAVING_RUN = 10
-_SECONDS_BETWEEN_LOOKS = 0.2
+_START_ATTEMPTS = 10
+_RETRY_SECONDS = 0.2
 
 
 @tools.that(ToolEffect.READS)
@@ -75,7 +75,7 @@ def produce(
     except Busy:
         if yes or choices != Choices():  # else the run that holds it does just what was asked
             raise
-    return _standing(book, chapter)
+    return _status(book, chapter)
 
 
 @tools.that(ToolEffect.SPENDS, destroys=True)
@@ -91,7 +91,7 @@ def approve(
     """Approve the work at a gate. The episode then goes on to the next."""
     episode_id = episode_id_of(workspace(), book, chapter)
     gates.approve(workspace(), episode_id, gate, revision=revision, take=take)
-    return _go_on(book, chapter, episode_id)
+    return _continue_episode(book, chapter, episode_id)
 
 
 @tools.that(ToolEffect.SPENDS)
@@ -114,28 +114,28 @@ def reject(
 ) -> Result:
     """Send work back from a gate. Unless you name a part, all that the gate covers is redone."""
     music = TakeSettings(prompt, bpm, key, like=take)
-    asked = gates.Redo(tuple(scene or ()), tuple(redo or ()), _counts(scenes), music, note)
+    request = gates.Redo(tuple(scene or ()), tuple(redo or ()), _counts(scenes), music, note)
     episode_id = episode_id_of(workspace(), book, chapter)
     redone = gates.reject(
-        workspace(), episode_id, gate, asked, revision=revision, pay_again=pay_again
+        workspace(), episode_id, gate, request, revision=revision, pay_again=pay_again
     )
-    return _go_on(book, chapter, episode_id) | {"redone": redone}
+    return _continue_episode(book, chapter, episode_id) | {"redone": redone}
 
 
-def _go_on(book: str, chapter: int, episode_id: int) -> Result:
-    """The stack resumes a run that has its answer. Without one, another is started here."""
-    launcher = ToolRunner()
+def _continue_episode(book: str, chapter: int, episode_id: int) -> Result:
+    """Start a run after an answer, unless the stack resumes the one that waited for it."""
+    runner = ToolRunner()
     # A gate shows a moment before the run that reached it has ended.
-    for _ in range(_LOOKS_AT_A_LEAVING_RUN):
+    for _ in range(_START_ATTEMPTS):
         try:
-            start_episode(workspace(), launcher, episode_id)
+            start_episode(workspace(), runner, episode_id)
             break
         except Busy:
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-    return _standing(book, chapter)
+            time.sleep(_RETRY_SECONDS)
+    return _status(book, chapter)
 
 
-def _standing(book: str, chapter: int) -> Result:
+def _status(book: str, chapter: int) -> Result:
     standing = standing_of(workspace(), book, chapter)
     run = standing.run
     return asdict(standing) | {"run_id": run["id"] if run and run["state"] in UNFINISHED else None}

@@ -1,4 +1,4 @@
-"""The server: every call gets a fresh workspace, a row in the ledger, and errors in plain words."""
+"""The MCP server. Each call gets a fresh workspace, a row in the audit log, and plain errors."""
 
 import asyncio
 import inspect
@@ -55,17 +55,15 @@ class _Server(MCPServer[None]):
         try:
             with owners_row("mcp", name if name in TOOLS else "unknown tool") as entry:
                 entry.details = _client_of(context)
-                _check_names(name, arguments)
+                _check_argument_names(name, arguments)
                 entry.take_arguments(arguments)
-                with in_plain_words(), _fresh_workspace(), _unwrapped(entry):
+                with in_plain_words(), _fresh_workspace(), _unwrapping_errors(entry):
                     result = await super().call_tool(name, arguments, context)
                 if isinstance(result, CallToolResult) and result.structured_content:
                     entry.take_arguments({"run_id": result.structured_content.get("run_id")})
                 return result
         except InkreelError as error:
-            return CallToolResult(
-                content=[_text(word_message(str(error), WORDINGS))], is_error=True
-            )
+            return CallToolResult(content=[_text(_worded(str(error)))], is_error=True)
 
 
 def build_server() -> MCPServer[None]:
@@ -78,10 +76,10 @@ def build_server() -> MCPServer[None]:
     )
     for tool in TOOLS.values():
         server.add_tool(
-            _answering_in_json(tool.function),
+            _json_tool(tool.function),
             description=tool.description,
             annotations=_annotations(tool),
-            meta={"inkreel/effect": tool.effect.value},
+            meta={"inkreel/effect": tool.effect},
             structured_output=False,
         )
     return server
@@ -90,15 +88,15 @@ def build_server() -> MCPServer[None]:
 def _annotations(tool: McpTool) -> ToolAnnotations:
     return ToolAnnotations(
         title=f"{tool.name.replace('_', ' ').capitalize()} ({tool.effect})",
-        read_only_hint=tool.effect is ToolEffect.READS,
+        read_only_hint=tool.effect == ToolEffect.READS,
         destructive_hint=tool.destroys,
-        idempotent_hint=tool.effect is ToolEffect.READS,
-        open_world_hint=tool.effect is ToolEffect.SPENDS,
+        idempotent_hint=tool.effect == ToolEffect.READS,
+        open_world_hint=tool.effect == ToolEffect.SPENDS,
     )
 
 
-def _answering_in_json(function: Callable[..., object]) -> Callable[..., CallToolResult]:
-    """The first block of text is the command's JSON. A list is put under `result` as well."""
+def _json_tool(function: Callable[..., object]) -> Callable[..., CallToolResult]:
+    """Wrap a tool to answer with its command's JSON, and then with each warning."""
 
     @wraps(function)
     def answer(**arguments: Any) -> CallToolResult:
@@ -107,12 +105,10 @@ def _answering_in_json(function: Callable[..., object]) -> Callable[..., CallToo
             warnings, result = _worded(result.warnings), result.result
         text = in_json(_worded(result))
         data = json.loads(text)
-        return CallToolResult(
-            content=[_text(text), *(_text(f"Warning: {warning}") for warning in warnings)],
-            structured_content=(
-                data if isinstance(data, dict) else {"result": data, "warnings": warnings}
-            ),
-        )
+        if not isinstance(data, dict):  # structured content must be an object
+            data = {"result": data, "warnings": warnings}
+        content = [text, *(f"Warning: {warning}" for warning in warnings)]
+        return CallToolResult(content=[*map(_text, content)], structured_content=data)
 
     return answer
 
@@ -128,20 +124,21 @@ def _worded(value: Any) -> Any:
     return word_message(value, WORDINGS) if isinstance(value, str) else value
 
 
-def _check_names(name: str, arguments: dict[str, Any]) -> None:
-    """The SDK ignores an argument that it does not know, and a misspelt one could cost money."""
+def _check_argument_names(name: str, arguments: dict[str, Any]) -> None:
+    """Refuse an unknown argument. The SDK would ignore it, and a misspelt one can cost money."""
     if name not in TOOLS:
         raise InvalidInput(f"There is no such tool. Use one of: {', '.join(TOOLS)}.")
     known = inspect.signature(TOOLS[name].function).parameters
     if unknown := sorted(arguments.keys() - known.keys()):
-        takes = ", ".join(known) or "none"
-        raise InvalidInput(f"{name} has no argument {unknown[0][:40]!r}. It takes: {takes}.")
+        names = ", ".join(known) or "none"
+        raise InvalidInput(f"{name} has no argument {unknown[0][:40]!r}. It takes: {names}.")
 
 
 @contextmanager
 def _fresh_workspace() -> Iterator[None]:
-    """A server lives for days, while settings are changed and backups restored."""
-    token = current_workspace.set(workspace := Workspace())
+    """Open the workspace anew: a server lives for days, while settings and data are replaced."""
+    workspace = Workspace()
+    token = current_workspace.set(workspace)
     try:
         yield
     finally:
@@ -151,7 +148,7 @@ def _fresh_workspace() -> Iterator[None]:
 
 
 @contextmanager
-def _unwrapped(entry: OpenEntry) -> Iterator[None]:
+def _unwrapping_errors(entry: OpenEntry) -> Iterator[None]:
     """Take the user's mistakes out of the SDK's wrapping."""
     try:
         yield
@@ -166,14 +163,15 @@ def _unwrapped(entry: OpenEntry) -> Iterator[None]:
         entry.end_by(cause)
         raise
     except ToolError as wrapped:
-        if not isinstance(invalid := wrapped.__cause__, ValidationError):
+        invalid = wrapped.__cause__
+        if not isinstance(invalid, ValidationError):
             raise
-        faults = (f"`{fault['loc'][0]}`: {fault['msg']}." for fault in invalid.errors())
-        raise InvalidInput(" ".join(dict.fromkeys(faults))) from None
+        problems = (f"`{problem['loc'][0]}`: {problem['msg']}." for problem in invalid.errors())
+        raise InvalidInput(" ".join(dict.fromkeys(problems))) from None
 
 
 def _client_of(context: Context[None, Any] | None) -> dict[str, Any]:
-    client = context and context.session.client_params
+    client = context.session.client_params if context else None
     return {"client": slugify(client.client_info.name)} if client else {}
 
 

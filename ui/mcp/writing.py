@@ -59,8 +59,8 @@ def withdraw_feedback(
     feedback: Annotated[int, Field(description="Its id, from `list_feedback`.")],
 ) -> ResultWithWarnings:
     """Delete a piece of feedback, so that Arthur neither answers it nor learns from it."""
-    left = notes.withdraw_feedback(workspace(), book, chapter, feedback)
-    return ResultWithWarnings(list_feedback(book, chapter), [left] if left else [])
+    warning = notes.withdraw_feedback(workspace(), book, chapter, feedback)
+    return ResultWithWarnings(list_feedback(book, chapter), [warning] if warning else [])
 
 
 @tools.that(ToolEffect.SPENDS)
@@ -71,9 +71,9 @@ def write(
     by_beats: Annotated[bool, Field(description="One beat at a time.")] = False,
 ) -> Result:
     """Have Arthur write a planned chapter. The run's result holds the draft."""
-    order = draft_requests.WritingOrder(chapter, ahead, by_beats)
-    draft_requests.start_writing(workspace(), launcher := ToolRunner(), book, order)
-    return {"book": book, **launcher.receipt}
+    request, runner = draft_requests.WritingOrder(chapter, ahead, by_beats), ToolRunner()
+    draft_requests.start_writing(workspace(), runner, book, request)
+    return {"book": book, **runner.receipt}
 
 
 @tools.that(ToolEffect.SPENDS)
@@ -86,9 +86,9 @@ def rewrite(
     ] = None,
 ) -> Result:
     """Have Arthur rewrite a chapter, or one passage, as a new version."""
-    seen, launcher = chapters.read_chapter(workspace(), book, chapter), ToolRunner()
+    seen, runner = chapters.read_chapter(workspace(), book, chapter), ToolRunner()
     paragraphs = None if passage is None else notes.paragraphs_quoted(seen.text, passage)
     draft_requests.start_rewriting(
-        workspace(), launcher, book, chapter, feedback, paragraphs=paragraphs, version=seen.number
+        workspace(), runner, book, chapter, feedback, paragraphs=paragraphs, version=seen.number
     )
-    return {"book": book, **launcher.receipt}
+    return {"book": book, **runner.receipt}

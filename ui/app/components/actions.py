@@ -1,8 +1,7 @@
-"""What happens after a click: the question before an edit, and the news or error after it.
+"""Buttons and dialogs: the question before an action, and the toast or error after it.
 
 Actions run as callbacks. A callback is the one made when the page was drawn, so it acts on the
-revisions that the author saw, and the operation refuses it if they have changed since.
-"""
+revisions that the author saw, and the operation refuses it if they have changed since."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,12 +13,14 @@ import streamlit as st
 
 from inkreel.errors import CostNotAccepted, InkreelError
 from inkreel.native_libraries import explain_load_failures
+from operations.books.uploaded_files import UploadedFile
 from operations.providers.estimates import Estimate
-from ui.app.components import actions, layout, session, text
+from ui.app.components import layout, session, text
 from ui.app.components.audit import audited
 from ui.app.components.remedies import for_the_app
 
 Action = Callable[[], object]
+Width = Literal["small", "medium", "large"]
 ERROR_TITLE = "That could not be done"
 
 
@@ -27,7 +28,7 @@ ERROR_TITLE = "That could not be done"
 class _Dialog:
     title: str
     body: Action
-    width: Literal["small", "medium", "large"]
+    width: Width
 
 
 @contextmanager
@@ -45,17 +46,29 @@ def as_callback(action: Action) -> Callable[[], None]:
 
     def callback() -> None:
         try:
-            with audited(), explain_load_failures():
-                session.require_still_signed_in()
-                action()
+            _run(action)
         except InkreelError as error:
-            open_dialog(ERROR_TITLE, partial(_refusal, str(error)))
+            open_dialog(ERROR_TITLE, partial(_error_dialog, str(error)))
 
     return callback
 
 
 def button(label: str, action: Action, *, icon: str = "", **options: Any) -> None:
-    st.button(label, on_click=as_callback(action), icon=_icon(icon), **options)
+    st.button(label, on_click=as_callback(action), icon=layout.material_icon(icon), **options)
+
+
+def dialog_button(
+    label: str, title: str, body: Action, width: Width = "small", /, **options: Any
+) -> None:
+    """Show a button that opens a dialog."""
+    button(label, partial(open_dialog, title, body, width), **options)
+
+
+def confirm_button(
+    label: str, title: str, sentences: Sequence[str], answer: str, action: Action, **options: Any
+) -> None:
+    """Show a button that asks before it acts. `answer` is the label of the dialog's button."""
+    button(label, partial(confirm, title, sentences, answer, action), **options)
 
 
 def menu(label: str, choices: dict[str, Action], *, key: str, **options: Any) -> None:
@@ -63,23 +76,31 @@ def menu(label: str, choices: dict[str, Action], *, key: str, **options: Any) ->
     st.menu_button(label, list(choices), key=key, on_click=chosen, **options)
 
 
+def uploader(label: str, name: str, use: Callable[[UploadedFile], object]) -> None:
+    """Show an uploader of one file, which is used as soon as it arrives."""
+
+    def use_upload() -> None:
+        for upload in session.take_uploads(name):
+            use(upload)
+
+    st.file_uploader(label, key=session.uploader_key(name), on_change=as_callback(use_upload))
+
+
 def after_drawing(action: Action) -> None:
-    """Put an action off until the page has been drawn once more."""
-    st.session_state["put-off"] = action
+    """Defer an action until the page has been drawn once more."""
+    st.session_state["deferred"] = action
 
 
-def toast(news: str) -> None:
-    st.session_state["news"] = news
+def toast(message: str) -> None:
+    st.session_state["toast"] = message
 
 
 def go_to(page: str, **address: object) -> None:
     st.session_state["destination"] = page, {name: str(value) for name, value in address.items()}
 
 
-def open_dialog(
-    title: str, body: Action, width: Literal["small", "medium", "large"] = "small"
-) -> None:
-    """The dialog stays open, however often the page behind it is drawn."""
+def open_dialog(title: str, body: Action, width: Width = "small") -> None:
+    """Open a dialog that stays open, however often the page behind it is drawn."""
     st.session_state["dialog"] = _Dialog(title, body, width)
 
 
@@ -94,7 +115,7 @@ def close_dialog() -> None:
 def dialog_buttons(
     label: str, action: Action, *, key: str = "dialog-confirm", discard: Action | None = None
 ) -> None:
-    """End a dialog. If the action is refused, the dialog stays and says why."""
+    """Show a dialog's buttons. If the action is refused, the dialog stays and says why."""
     with st.container(horizontal=True, horizontal_alignment="right"):
         with st.container():  # a place of its own, so that the other buttons stay put
             discarded = discard and st.button("Discard my typing", type="tertiary")
@@ -109,11 +130,10 @@ def dialog_buttons(
 
 
 def run_from_dialog(action: Action) -> None:
+    """Run an action and close the dialog, or show the action's error in it."""
     shown = st.session_state.get("dialog")
     with showing_errors():
-        with audited(), explain_load_failures():
-            session.require_still_signed_in()
-            action()
+        _run(action)
         if st.session_state.get("dialog") is shown:  # else the action has opened another
             close_dialog()
         st.rerun()
@@ -136,8 +156,25 @@ def propose(title: str, stale: Sequence[str], action: Action) -> None:
         action()
 
 
+def confirm_cost(title: str, cost: Estimate, start: Action) -> None:
+    """Ask first if the work costs anything, and else just start it."""
+    if cost.sentence:
+        confirm(title, [cost.sentence], "Go ahead", start)
+    else:
+        start()
+
+
+def ask_to_pay_again(start: Callable[..., object]) -> None:
+    """Call `start`. If it refuses a cost, ask, and call it with `pay_again`."""
+    try:
+        start(pay_again=False)
+    except CostNotAccepted as refusal:
+        agree = partial(start, pay_again=True)
+        confirm("Pay for it again?", [refusal.consequences], "Go ahead", agree)
+
+
 def enter_page(page: str) -> None:
-    """Call it before drawing the page, since a quick click can cut that short."""
+    """Note which page is open. Call it before drawing, which a quick click can cut short."""
     if st.session_state.get("page", page) != page:  # the browser's Back leaves a dialog too
         close_dialog()
         layout.release_view()
@@ -145,14 +182,15 @@ def enter_page(page: str) -> None:
 
 
 def show_pending(page: str) -> None:
-    if put_off := st.session_state.pop("put-off", None):
-        as_callback(put_off)()
+    """After a page is drawn, do what actions left for then: go elsewhere, toast, open a dialog."""
+    if deferred := st.session_state.pop("deferred", None):
+        as_callback(deferred)()
         st.rerun()
     st.session_state["last-page"] = page
     if destination := st.session_state.pop("destination", None):
         st.switch_page(layout.script_of(destination[0]), query_params=destination[1])
-    if news := st.session_state.pop("news", None):
-        st.toast(text.literal(for_the_app(news)), icon=":material/check:")
+    if message := st.session_state.pop("toast", None):
+        st.toast(text.literal(for_the_app(message)), icon=":material/check:")
     if dialog := st.session_state.get("dialog"):
 
         @st.dialog(text.literal(dialog.title), width=dialog.width, on_dismiss=close_dialog)
@@ -169,26 +207,12 @@ def close_button() -> None:
         run_from_dialog(close_dialog)
 
 
-def _refusal(message: str) -> None:
+def _run(action: Action) -> None:
+    with audited(), explain_load_failures():
+        session.require_still_signed_in()
+        action()
+
+
+def _error_dialog(message: str) -> None:
     text.line(message)
     close_button()
-
-
-def _icon(name: str) -> str | None:
-    return f":material/{name}:" if name else None
-
-
-def ask_to_pay_again(start: Callable[..., object]) -> None:
-    """Call `start`. If it refuses a cost, ask, and call it with `pay_again`."""
-    try:
-        start(pay_again=False)
-    except CostNotAccepted as refusal:
-        agree = partial(start, pay_again=True)
-        actions.confirm("Pay for it again?", [refusal.consequences], "Go ahead", agree)
-
-
-def confirm_cost(title: str, cost: Estimate, start: Callable[[], object]) -> None:
-    if cost.sentence:
-        actions.confirm(title, [cost.sentence], "Go ahead", start)
-    else:
-        start()

@@ -1,4 +1,4 @@
-"""The ledger's rows for the app. An action leaves one if it changes something, or fails.
+"""Recording the app's actions in the audit log. An action leaves a row if it changes something, or fails.
 
 A row is named after the operation that the action called, since a button's label may hold
 anything, and an upload has none.
@@ -30,21 +30,23 @@ def audited() -> Iterator[None]:
     with recorded(workspace, who_holds(workspace), "app", "action") as entry:
         entry.is_wanted = False
         address = {"page": st.session_state.get("last-page") or "home", **st.query_params}
-        if str(chapter := address.get("chapter", "")).isdecimal() and len(chapter) < 10:
-            address["chapter"] = int(chapter)
+        if chapter := session.number_in_address("chapter", 0):
+            address["chapter"] = chapter
         entry.take_arguments({k: address.get(k) for k in ("page", "book", "series", "chapter")})
 
-        def name_it() -> None:
+        def name_entry() -> None:
             if not entry.is_wanted:
                 frames = [frame for frame, _ in traceback.walk_stack(inspect.currentframe())]
-                _name_after(entry, reversed(frames))
+                _name_after_operation(entry, reversed(frames))
                 entry.is_wanted = True
 
         try:
-            with watching(name_it):
+            with watching(name_entry):
                 yield
         except Exception as error:
-            _name_after(entry, (frame for frame, _ in traceback.walk_tb(error.__traceback__)))
+            _name_after_operation(
+                entry, (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+            )
             entry.is_wanted = True
             raise
         finally:
@@ -52,16 +54,16 @@ def audited() -> Iterator[None]:
                 entry.is_wanted = False  # the operation has a row of its own
 
 
-def _name_after(entry: OpenEntry, outermost_first: Iterable[FrameType]) -> None:
+def _name_after_operation(entry: OpenEntry, outermost_first: Iterable[FrameType]) -> None:
     for frame in outermost_first:
         if frame.f_globals.get("__name__", "").startswith("operations."):
-            name, given = frame.f_code.co_name, inspect.getargvalues(frame)
+            name, call = frame.f_code.co_name, inspect.getargvalues(frame)
             entry.what = name.replace("_", " ").strip()
-            arguments = {key: given.locals.get(key) for key in given.args}
-            entry.take_arguments({k: v for k, v in arguments.items() if _says_something(k, v)})
+            arguments = {key: call.locals.get(key) for key in call.args}
+            entry.take_arguments({k: v for k, v in arguments.items() if _is_worth_logging(k, v)})
             return
 
 
-def _says_something(name: str, value: object) -> bool:
+def _is_worth_logging(name: str, value: object) -> bool:
     is_in_the_address = name in ("slug", "number")
     return value is not False and not name.endswith("_id") and not is_in_the_address

@@ -20,16 +20,18 @@ _DATE_OR_HOUR = (
 def price_chart(
     prices: Mapping[Any, float], levels: Sequence[float], unit: str, *, by_day: bool
 ) -> None:
-    data = alt.Data(values=[{"when": _stamp(at), "price": price} for at, price in prices.items()])
+    data = alt.Data(
+        values=[{"when": _timestamp(at), "price": price} for at, price in prices.items()]
+    )
     scale = alt.Scale(zero=False)
-    told = "utcyearmonthdate" if by_day else "utcyearmonthdatehoursminutes"
-    shown = "%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M"
+    time_unit = "utcyearmonthdate" if by_day else "utcyearmonthdatehoursminutes"
+    time_format = "%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M"
     axis = alt.Axis() if by_day else alt.Axis(labelExpr=_DATE_OR_HOUR)
     line = alt.Chart(data).encode(
         x=alt.X("when:T", title=None, scale=alt.Scale(type="utc"), axis=axis),
         y=alt.Y("price:Q", title=unit or None, scale=scale),
         tooltip=[
-            alt.Tooltip(f"{told}(when):T", title="When", format=shown),
+            alt.Tooltip(f"{time_unit}(when):T", title="When", format=time_format),
             alt.Tooltip("price:Q", title="Price", format=",.7~r"),
         ],
     )
@@ -44,13 +46,13 @@ def price_chart(
 
 def daily_bars(series: Mapping[str, Mapping[date, float]], number_format: str) -> None:
     rows = [
-        {"day": _stamp(day), "series": name, "value": value}
+        {"day": _timestamp(day), "series": name, "value": value}
         for name, values in series.items()
         for day, value in values.items()
     ]
     day, names = "utcyearmonthdate(day):T", list(series)
-    most = max(max(values.values()) for values in series.values())
-    ticks = min(int(most), 4) if number_format.endswith("d") else 4
+    highest = max(max(values.values()) for values in series.values())
+    ticks = min(int(highest), 4) if number_format.endswith("d") else 4
     bars = alt.Chart(alt.Data(values=rows)).mark_bar()
     chart = bars.encode(
         x=alt.X(day, title=None, axis=alt.Axis(format="%b %d", tickCount=8)),
@@ -73,5 +75,5 @@ def _draw(chart: Any, height: int) -> None:
     st.altair_chart(chart.properties(height=height, background="transparent"), width="stretch")
 
 
-def _stamp(when: date | datetime) -> str:
+def _timestamp(when: date | datetime) -> str:
     return f"{when:%Y-%m-%dT%H:%M:%S}Z"

@@ -13,24 +13,24 @@ from operations.agent_tools.conversations import agree, consequences, conversati
 from operations.runs.runner import Runner
 from ui.app.components import actions, layout, session, text
 
-_FACES = {
+_EMOJI = {
     "neutral": "🙂", "happy": "😊", "thinking": "🤔", "excited": "🤩", "confused": "😕",
     "concerned": "😟", "playful": "😜", "sarcastic": "😏", "angry": "😠", "satisfied": "😌",
 }  # fmt: skip
 
 
 def chat_view(agent: str, book: str | None = None, *, since: datetime | None = None) -> None:
-    """What was said before `since` is folded away."""
-    workspace, shown = session.workspace(), st.container()
-    if said := st.chat_input(f"Say something to {agent.capitalize()}", key=f"chat-{agent}"):
+    """Show a chat. Messages from before `since` are folded away."""
+    workspace, history = session.workspace(), st.container()
+    if typed := st.chat_input(f"Say something to {agent.capitalize()}", key=f"chat-{agent}"):
         with (
             actions.showing_errors(),
             st.spinner(f"{agent.capitalize()} is thinking"),
             recorded(workspace, "owner", "app", "chat", agent=agent),
         ):
-            talk(workspace, agent, said, book=book, runner=_runner())
+            talk(workspace, agent, typed, book=book, runner=_runner())
     messages = conversation(workspace, agent)
-    with shown:
+    with history:
         earlier = [message for message in messages if since and message.created_at < since]
         if earlier:
             with st.expander(text.counted(len(earlier), "earlier message")):
@@ -38,13 +38,14 @@ def chat_view(agent: str, book: str | None = None, *, since: datetime | None = N
         show_messages(messages[len(earlier) :])
         with layout.row():
             for index, fields in enumerate(messages[-1].actions if messages else []):
-                agreeing = partial(_ask_and_agree, agent, action := Action(**fields))
-                actions.button(text.literal(action.label), agreeing, key=f"agree-{index}")
+                action = Action(**fields)
+                ask = partial(_ask_and_agree, agent, action)
+                actions.button(text.literal(action.label), ask, key=f"agree-{index}")
 
 
 def show_messages(messages: Sequence[Message], chapter_label: str = "Chapter {}") -> None:
     for index, message in enumerate(messages):
-        with st.chat_message(message.role, avatar=_FACES.get(message.emotion, ":material/person:")):
+        with st.chat_message(message.role, avatar=_EMOJI.get(message.emotion, ":material/person:")):
             text.line(message.text)
             for number, source in enumerate(message.sources):
                 with layout.card(f"source-{index}-{number}"), layout.stacked():
@@ -58,8 +59,8 @@ def show_messages(messages: Sequence[Message], chapter_label: str = "Chapter {}"
 def _ask_and_agree(agent: str, action: Action) -> None:
     workspace = session.workspace()
     agreed = partial(agree, workspace, _runner(), agent, action)
-    unsaid = [s for s in consequences(workspace, agent, action) if s not in action.label]
-    actions.propose("Go ahead?", unsaid, agreed)
+    unmentioned = [s for s in consequences(workspace, agent, action) if s not in action.label]
+    actions.propose("Go ahead?", unmentioned, agreed)
 
 
 def _runner() -> Runner | None:

@@ -1,8 +1,7 @@
-"""A tab's typing in one field, and how it stands to the drafts on disk."""
+"""Unsaved typing: one tab's draft of a field, and the drafts that all tabs keep on disk."""
 
 import secrets
 from dataclasses import dataclass, field
-from functools import partial
 
 import streamlit as st
 from streamlit import runtime
@@ -30,7 +29,7 @@ class FieldDraft:
 
     @property
     def key(self) -> str:
-        """The widget's. It stays while the author types, whatever is saved elsewhere."""
+        """The widget's key, which stays while the author types, whatever is saved elsewhere."""
         return f"typing-{self.id}"
 
     @property
@@ -41,15 +40,16 @@ class FieldDraft:
     def is_in_conflict(self) -> bool:
         return self.is_unsaved and self.base != self.stored
 
-    def keep(self) -> None:
-        """Take in what the browser has sent, and make the disk agree."""
+    def save(self) -> None:
+        """Write what the browser has sent to disk, or delete the draft if nothing is unsaved."""
         self.text = st.session_state.get(self.key, self.text)
         if self.is_unsaved:
             _writers[self.id] = _session_id()
             draft = Draft(self.name, self.id, self.base, self.text, self.label, self.address)
             keep_draft(session.workspace(), draft)
         else:
-            self._drop_draft()
+            _writers.pop(self.id, None)
+            discard_draft(session.workspace(), self.name, self.id)
 
     def start_over(self, base: str, typed: str) -> None:
         """Leave the draft on disk to whoever wants it, and go on in a new widget."""
@@ -59,12 +59,12 @@ class FieldDraft:
     def replace(self, base: str, typed: str) -> None:
         earlier = self.id
         self.start_over(base, typed)
-        self.keep()
+        self.save()
         discard_draft(session.workspace(), self.name, earlier)
 
-    def take_up(self, draft: Draft) -> None:
+    def adopt(self, draft: Draft) -> None:
         self.start_over(draft.base, draft.text)
-        self.keep()
+        self.save()
         if not is_open_elsewhere(draft):
             discard_draft(session.workspace(), draft.field, draft.id)
 
@@ -72,55 +72,52 @@ class FieldDraft:
         drafts = list_drafts(session.workspace(), self.name)
         return [d for d in drafts if d.id != self.id and d.text not in (self.text, self.stored)]
 
-    def _drop_draft(self) -> None:
-        _writers.pop(self.id, None)
-        discard_draft(session.workspace(), self.name, self.id)
-
 
 def field_draft(name: str, label: str, stored: str) -> FieldDraft:
-    """Return this tab's typing. A new tab takes up what a closed or reloaded one has left."""
+    """Return this tab's draft. A new tab adopts what a closed or reloaded one has left."""
     address = {**st.query_params, "page": st.session_state["page"]}
     shown, chapter_id = st.session_state.get("open-chapter", (None, 0))
     if shown == (address.get("book"), session.number_in_address("chapter", 0)):
         address["chapter_id"] = str(chapter_id)
-    known: dict[str, FieldDraft] = st.session_state.setdefault("typing", {})
-    if name not in known:
-        known[name] = FieldDraft(name, label, stored, stored, stored, address)
-        left = [d for d in list_drafts(session.workspace(), name) if not is_open_elsewhere(d)]
-        for draft in left:
+    open_drafts: dict[str, FieldDraft] = st.session_state.setdefault("typing", {})
+    if name not in open_drafts:
+        open_drafts[name] = FieldDraft(name, label, stored, stored, stored, address)
+        abandoned = [d for d in list_drafts(session.workspace(), name) if not is_open_elsewhere(d)]
+        for draft in abandoned:
             if draft.text == stored:
                 discard_draft(session.workspace(), name, draft.id)
-        if newest := next((draft for draft in left if draft.text != stored), None):
-            known[name].take_up(newest)
-    known[name].stored, known[name].address = stored, address
-    return known[name]
+        if newest := next((draft for draft in abandoned if draft.text != stored), None):
+            open_drafts[name].adopt(newest)
+    open_drafts[name].stored, open_drafts[name].address = stored, address
+    return open_drafts[name]
 
 
 def save_all() -> None:
-    """A click can arrive together with the last letters, and be heard before them."""
-    for typing in st.session_state.get("typing", {}).values():
-        typing.keep()
+    """Save this tab's drafts. A click can arrive with the last letters, and be handled first."""
+    for own in st.session_state.get("typing", {}).values():
+        own.save()
 
 
 def is_open_elsewhere(draft: Draft) -> bool:
     writer = _writers.get(draft.id)
-    if writer is None or _own(draft):
+    if writer is None or _own_draft(draft):
         return False
     return runtime.get_instance().is_active_session(writer)
 
 
 def discard_button(draft: Draft) -> None:
-    """Another open tab would only write its draft again, so that is discarded there."""
+    """Offer to discard a draft, unless another open tab has it and would write it again."""
 
     def discard() -> None:
         discard_draft(session.workspace(), draft.field, draft.id)
-        if own := _own(draft):
+        if own := _own_draft(draft):
             own.start_over(own.stored, own.stored)
 
     if not is_open_elsewhere(draft):
-        said = [f"“{text.excerpt(draft.text)}” is lost."]
-        ask = partial(actions.confirm, "Discard this typing?", said, "Discard", discard)
-        actions.button("Discard it", ask, key=f"discard-{draft.field}-{draft.id}", type="tertiary")
+        lost, key = [f"“{text.excerpt(draft.text)}” is lost."], f"discard-{draft.field}-{draft.id}"
+        actions.confirm_button(
+            "Discard it", "Discard this typing?", lost, "Discard", discard, key=key, type="tertiary"
+        )
 
 
 def unsaved_list() -> None:
@@ -141,9 +138,9 @@ def unsaved_list() -> None:
                 st.code(draft.text, None, wrap_lines=True)
 
 
-def _own(draft: Draft) -> FieldDraft | None:
-    typing: FieldDraft | None = st.session_state.get("typing", {}).get(draft.field)
-    return typing if typing and typing.id == draft.id else None
+def _own_draft(draft: Draft) -> FieldDraft | None:
+    own: FieldDraft | None = st.session_state.get("typing", {}).get(draft.field)
+    return own if own and own.id == draft.id else None
 
 
 def _session_id() -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from inkreel.errors import InkreelError
 from inkreel.files import slugify
@@ -21,7 +22,7 @@ class Form(session.Fields):
 
     def __init__(self, *name: object) -> None:
         super().__init__(*name)
-        self._typing: dict[str, FieldDraft] = {}
+        self._drafts: dict[str, FieldDraft] = {}
 
     def text_input(self, label: str, field: str, stored: str | None = "", **options: Any) -> str:
         return self._text(st.text_input, label, field, stored or "", **options)
@@ -30,36 +31,42 @@ class Form(session.Fields):
         return self._text(st.text_area, label, field, stored, **options)
 
     def __getitem__(self, field: str) -> Any:
-        if typing := self._typing.get(field):
-            return st.session_state.get(typing.key, typing.text)
+        if draft := self._drafts.get(field):
+            return st.session_state.get(draft.key, draft.text)
         return super().__getitem__(field)
 
     def changed(self) -> dict[str, Any]:
-        typed = {name: self[name] for name, t in self._typing.items() if self[name] != t.stored}
+        typed = {name: self[name] for name, d in self._drafts.items() if self[name] != d.stored}
         return super().changed() | typed
 
     def clear(self) -> None:
         super().clear()
-        for typing in self._typing.values():
-            typing.replace(typing.stored, typing.stored)
+        for draft in self._drafts.values():
+            draft.replace(draft.stored, draft.stored)
 
-    def then_clear(self, action: actions.Action) -> actions.Action:
-        def both() -> None:
+    def then_clear(self, action: actions.Action, toast: str = "") -> actions.Action:
+        """Return an action that also clears the form, if it succeeds."""
+
+        def act_and_clear() -> None:
             action()
             self.clear()
+            if toast:
+                actions.toast(toast)
 
-        return both
+        return act_and_clear
 
     def checked(self, save: actions.Action) -> actions.Action:
         """Return a button's action, which waits for the next drawing to read what is saved.
 
         It is refused if that is not what the author was shown, in a field that they typed in.
         """
-        shown = [(typing, typing.stored) for typing in self._typing.values()]
+        shown = [(draft, draft.stored) for draft in self._drafts.values()]
 
         def check_and_save() -> None:
-            if overtaken := [t for t, seen in shown if t.is_in_conflict and t.stored != seen]:
-                actions.open_dialog(actions.ERROR_TITLE, partial(_refusal, overtaken), "large")
+            if conflicts := [d for d, seen in shown if d.is_in_conflict and d.stored != seen]:
+                actions.open_dialog(
+                    actions.ERROR_TITLE, partial(_conflict_dialog, conflicts), "large"
+                )
             else:
                 save()
 
@@ -71,101 +78,118 @@ class Form(session.Fields):
         actions.button(label, self.checked(save), **options)
 
     def discard_button(self, **options: Any) -> None:
-        said = ["What you have typed here since the last save is lost."]
-        ask = partial(actions.confirm, "Discard this edit?", said, "Discard", self.clear)
-        key = f"discard-{self._name}"
-        actions.button("Discard", ask, key=key, disabled=not self._is_unsaved(), **options)
+        lost = ["What you have typed here since the last save is lost."]
+        options |= {"key": f"discard-{self._name}", "disabled": not self._is_unsaved()}
+        actions.confirm_button(
+            "Discard", "Discard this edit?", lost, "Discard", self.clear, **options
+        )
+
+    def save_row(self, save: actions.Action, label: str = "Save") -> DeltaGenerator:
+        """Show the buttons that save and discard, and return their row."""
+        row = layout.row()
+        with row:
+            self.save_button(save, label)
+            self.discard_button()
+        return row
+
+    def text_editor(
+        self, label: str, field: str, stored: str, save: Callable[[str], object], height: int
+    ) -> DeltaGenerator:
+        """Show a form of one text, and return the row of its buttons."""
+        self.text_area(label, field, stored, height=height)
+        return self.save_row(self.then_clear(lambda: save(self[field]), "Saved."))
 
     def dialog_buttons(self, label: str, action: actions.Action) -> None:
-        """End a dialog that reads what is saved each time it is drawn. Closing keeps the typing."""
+        """Show a dialog's buttons. The dialog must read what is saved each time it is drawn."""
         # The key changes with the conflict, so a click from before it showed reaches no button.
-        overtaken = [t.stored for t in self._typing.values() if t.is_in_conflict]
+        conflicts = [d.stored for d in self._drafts.values() if d.is_in_conflict]
         actions.dialog_buttons(
-            "Save mine anyway" if overtaken else label,
+            "Save mine anyway" if conflicts else label,
             action,
-            key=f"dialog-confirm-{hash(tuple(overtaken))}" if overtaken else "dialog-confirm",
+            key=f"dialog-confirm-{hash(tuple(conflicts))}" if conflicts else "dialog-confirm",
             discard=self.clear if self._is_unsaved() else None,
         )
 
     def _is_unsaved(self) -> bool:
-        return any(typing.is_unsaved for typing in self._typing.values())
+        return any(draft.is_unsaved for draft in self._drafts.values())
 
     def _is_in_conflict(self) -> bool:
-        return any(typing.is_in_conflict for typing in self._typing.values())
+        return any(draft.is_in_conflict for draft in self._drafts.values())
 
     def _text(
         self, widget: Callable[..., Any], label: str, field: str, stored: str, **options: Any
     ) -> str:
         name = f"{slugify(self._name)}-{field}"
-        typing = self._typing[field] = drafts.field_draft(name, label, stored)
+        draft = self._drafts[field] = drafts.field_draft(name, label, stored)
         # The page's script knows a field by this key.
         place = st.container(
             key=f"typed-{name}", width=options.pop("width", "stretch"), gap="xsmall"
         )
         notices = []
         try:
-            typing.keep()
+            draft.save()
         except InkreelError as error:
             notices.append(join_message("Your typing is only in this tab.", error))
-        start = typing.text
-        if not typing.is_unsaved:
-            if typing.text != stored:  # set in place, since a new widget would lose the focus
-                st.session_state[typing.key], start = stored, ""
-            typing.base = typing.text = stored
+        start = draft.text
+        if not draft.is_unsaved:
+            if draft.text != stored:  # set in place, since a new widget would lose the focus
+                st.session_state[draft.key], start = stored, ""
+            draft.base = draft.text = stored
         with place:
-            widget(label, start, key=typing.key, on_change=partial(_keep_early, typing), **options)
-            if typing.is_unsaved:
+            widget(
+                label, start, key=draft.key, on_change=partial(_save_draft_early, draft), **options
+            )
+            if draft.is_unsaved:
                 st.html('<span class="unsaved">Not saved</span>')
             text.warnings(notices)
-            if typing.is_in_conflict:
-                _conflict(typing, has_lines=widget is st.text_area)
-            _other_drafts(typing)
-        return typing.text
+            if draft.is_in_conflict:
+                _show_conflict(draft, has_lines=widget is st.text_area)
+            _other_drafts(draft)
+        return draft.text
 
 
-def _keep_early(typing: FieldDraft) -> None:
-    """The field may not be drawn again, as when its dialog closes. If it is, it shows the error."""
+def _save_draft_early(draft: FieldDraft) -> None:
+    """Save at once, as a closing dialog is not drawn again. A field that is shows any error."""
     with suppress(InkreelError):
-        typing.keep()
+        draft.save()
 
 
-def _conflict(typing: FieldDraft, *, has_lines: bool) -> None:
+def _show_conflict(draft: FieldDraft, *, has_lines: bool) -> None:
     text.warnings(["This was changed elsewhere as you typed. Saving puts yours in its place."])
     text.note("What is saved is struck out, and what you typed is marked.")
-    text.diff(typing.stored, typing.text)
-    if has_lines and merged(typing.base, typing.text, typing.stored) is not None:
-        actions.button("Keep both", partial(_keep_both, typing), key=f"both-{typing.id}")
+    text.diff(draft.stored, draft.text)
+    if has_lines and merged(draft.base, draft.text, draft.stored) is not None:
+        actions.button("Keep both", partial(_keep_both, draft), key=f"both-{draft.id}")
 
 
-def _keep_both(typing: FieldDraft) -> None:
-    typing.keep()  # the last letters may have come with the click
-    if (both := merged(typing.base, typing.text, typing.stored)) is not None:
-        typing.replace(typing.stored, both)
+def _keep_both(draft: FieldDraft) -> None:
+    draft.save()  # the last letters may have come with the click
+    if (both := merged(draft.base, draft.text, draft.stored)) is not None:
+        draft.replace(draft.stored, both)
 
 
-def _other_drafts(typing: FieldDraft) -> None:
-    for draft in typing.others():
-        whose = "Another open tab" if drafts.is_open_elsewhere(draft) else "An earlier visit"
+def _other_drafts(draft: FieldDraft) -> None:
+    for other in draft.others():
+        whose = "Another open tab" if drafts.is_open_elsewhere(other) else "An earlier visit"
         with st.expander(f"{whose} has other typing here", type="compact"):
-            text.diff(typing.text, draft.text)
+            text.diff(draft.text, other.text)
             with layout.row():
-                use = partial(_use, typing, draft)
-                actions.button("Use it here", use, key=f"use-{typing.name}-{draft.id}")
-                drafts.discard_button(draft)
+                use = partial(_use, draft, other)
+                actions.button("Use it here", use, key=f"use-{draft.name}-{other.id}")
+                drafts.discard_button(other)
 
 
-def _use(typing: FieldDraft, draft: Draft) -> None:
-    typing.keep()
-    typing.take_up(draft)
+def _use(draft: FieldDraft, other: Draft) -> None:
+    draft.save()
+    draft.adopt(other)
 
 
-def _refusal(overtaken: list[FieldDraft]) -> None:
+def _conflict_dialog(conflicts: list[FieldDraft]) -> None:
     text.line("This has been changed elsewhere, so yours was not saved. Your typing is kept.")
-    for typing in overtaken:
-        text.heading(typing.label)
-        for column, (whose, words) in zip(
-            st.columns(2), (("Saved", typing.stored), ("Yours", typing.text)), strict=True
-        ):
+    for draft in conflicts:
+        text.heading(draft.label)
+        versions = {"Saved": draft.stored, "Yours": draft.text}
+        for column, (whose, words) in zip(st.columns(2), versions.items(), strict=True):
             with column:
                 text.note(whose)
                 st.code(words, None, wrap_lines=True, height=300)

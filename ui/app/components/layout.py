@@ -1,11 +1,11 @@
-"""The shapes that pages share: headers, links, cards, views and long lists."""
+"""The layouts and widgets that pages share: headers, links, cards, choices and long lists."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,6 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 from ui.app.components import session, text
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 
 # Pages are known by their addresses, which bookmarks, notifications and drafts store.
 # These addresses differ from the names of their scripts.
@@ -31,6 +32,10 @@ SCRIPTS = {
 
 def script_of(page: str) -> str:
     return f"views/{SCRIPTS.get(page, page)}.py"
+
+
+def material_icon(name: str) -> str | None:
+    return f":material/{name}:" if name else None
 
 
 def header(title: str, *notes: str) -> DeltaGenerator:
@@ -52,9 +57,29 @@ def link(page: str, label: str, *, icon: str = "", **address: object) -> None:
     st.page_link(
         script_of(page),
         label=text.literal(label),
-        icon=f":material/{icon}:" if icon else None,
+        icon=material_icon(icon),
         query_params={name: str(value) for name, value in address.items()},
     )
+
+
+def download_button(
+    label: str, data: bytes | Callable[[], bytes], file_name: str, mime: str, **options: Any
+) -> None:
+    """Show a download button. A function is called for the data only on a click."""
+    st.download_button(label, data, file_name, mime, on_click="ignore", **options)
+
+
+def select(label: str, labels: Mapping[T, str], current: T | None = None, **options: Any) -> T:
+    """Show a select box of the keys of `labels`. It starts at `current`, or else at the first."""
+    keys = list(labels)
+    index = keys.index(current) if current in keys else 0
+    return st.selectbox(label, keys, index, labels.__getitem__, **options)
+
+
+def pills(label: str, choices: Iterable[Word], default: Word, **options: Any) -> Word:
+    """Show capitalised pills, of which one is always chosen. The label is hidden by default."""
+    options = {"label_visibility": "collapsed", "format_func": str.capitalize, **options}
+    return st.pills(label, list(choices), default=default, required=True, **options)
 
 
 def row(*, fields: bool = False) -> DeltaGenerator:
@@ -73,12 +98,15 @@ def row_card(key: str, *, is_link: bool = False) -> DeltaGenerator:
 
 
 def stacked() -> DeltaGenerator:
-    """Lines that belong together, such as a name and the note under it."""
+    """Return a container for lines that belong together, such as a name and the note under it."""
     return st.container(gap=None)
 
 
 def slot() -> DeltaGenerator:
-    """A place for what comes and goes. Whatever moves is drawn anew, and loses focus and sound."""
+    """Return a container for what comes and goes, so that the widgets after it do not move.
+
+    A widget that moves is drawn anew, and loses its focus and sound.
+    """
     return st.container()
 
 
@@ -103,8 +131,8 @@ def cover(path: Path | None, title: str, width: int) -> None:
 
 def choose_view(views: Sequence[str], default: str | None = None) -> str:
     """Let the author choose a view of the page. The choice is part of its address."""
-    named = st.query_params.get("view", "").capitalize()
-    current = named if named in views else default or views[0]
+    requested = st.query_params.get("view", "").capitalize()
+    current = requested if requested in views else default or views[0]
     key = f"view-{views[0]}-{current}"
 
     def remember() -> None:
@@ -124,7 +152,7 @@ def choose_view(views: Sequence[str], default: str | None = None) -> str:
 
 
 def held_view_or(view: str) -> str:
-    """Return the view to follow, or the one that the author has typed or listened in since."""
+    """Return `view`, unless the author is typing or listening in another, which then stays."""
     held: str | None = st.session_state.get("held-view")
     with st.container(key="stay"):  # unseen: the page's script presses the button
         if not held:

@@ -12,25 +12,23 @@ from inkreel.assets import key_of
 from inkreel.errors import NotAllowed, NotFound
 from inkreel.settings import default_home, load_settings
 from models.queries.books import ChapterRef
-from models.tables import Chapter
 from models.workspace import Workspace
 from operations.access.sign_in import COOKIE, is_signed_in, sign_out
 from operations.access.visitors import Visitor
 from operations.books.chapters import get_chapter
 from operations.books.uploaded_files import UploadedFile
 from operations.runs.runner import Runner
-from ui.app.components import session
 
 _SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Forwarded")
 
 
 def workspace() -> Workspace:
-    """Return the workspace to its owner, and to anyone else what operations refuse."""
-    real = _open(default_home())
-    if not requires_sign_in() or is_signed_in(real, _token()):
-        return real
+    """Return the workspace to its owner, and to anyone else a `Visitor`, which has no rights."""
+    owners = _open(default_home())
+    if not requires_sign_in() or is_signed_in(owners, _token()):
+        return owners
     visit = st.session_state.setdefault("visit", secrets.token_hex(16))
-    return Visitor(real, visit, _text(st.context.ip_address))
+    return Visitor(owners, visit, _string_or_empty(st.context.ip_address))
 
 
 def is_visitor() -> bool:
@@ -38,17 +36,19 @@ def is_visitor() -> bool:
 
 
 def requires_sign_in() -> bool:
-    """The setting is not enough: the app can be started by hand, or put behind a proxy."""
+    """Say if the setting asks for sign-in, or the visit is remote, as through a proxy."""
     return _open(default_home()).settings.sign_in or is_remote()
 
 
 def is_remote() -> bool:
     is_proxied = any(header in st.context.headers for header in _SIGNS_OF_A_PROXY)
-    return is_proxied or bool(_text(st.context.ip_address))  # loopback has no address here
+    return is_proxied or bool(
+        _string_or_empty(st.context.ip_address)
+    )  # loopback has no address here
 
 
 def require_still_signed_in() -> None:
-    """A page's actions hold the workspace that it was drawn with, even after a sign-out."""
+    """Refuse an action after a sign-out, since it still holds the owner's workspace."""
     if requires_sign_in():
         reload_settings()
         if is_visitor() and not st.session_state.get("is-visitor"):
@@ -61,11 +61,11 @@ def end_sign_in() -> None:
 
 def reload_settings() -> None:
     """Read the settings again, as each command and run does."""
-    real = _open(default_home())
-    settings = load_settings(real.home)
+    owners = _open(default_home())
+    settings = load_settings(owners.home)
     if settings.sign_in and "local_studio" not in settings.model_fields_set:
         settings.local_studio = False
-    real.settings = settings
+    owners.settings = settings
 
 
 def can_generate() -> bool:
@@ -87,8 +87,20 @@ def book_in_address() -> str:
 
 
 def number_in_address(name: str, default: int = 1) -> int:
-    given = st.query_params.get(name, "")
-    return int(given) if given.isdecimal() and len(given) < 10 else default
+    value = st.query_params.get(name, "")
+    return int(value) if value.isdecimal() and len(value) < 10 else default
+
+
+def chapter_in_address(page: str) -> int:
+    """Return the chapter's number. If an open chapter is moved, the address follows it."""
+    slug, number = book_in_address(), number_in_address("chapter")
+    address, chapter_id = st.session_state.get("open-chapter", (None, 0))
+    is_still_open = address == (slug, number) and st.session_state.get("last-page") == page
+    chapter = get_chapter(workspace(), slug, ChapterRef(chapter_id) if is_still_open else number)
+    if chapter.number != number:
+        st.query_params["chapter"] = str(chapter.number)
+    st.session_state["open-chapter"] = (slug, chapter.number), chapter.id
+    return chapter.number or 0
 
 
 class Fields:
@@ -99,10 +111,10 @@ class Fields:
         self._keys: dict[str, str] = {}
         self._stored: dict[str, object] = {}
 
-    def kept(self, field: str, stored: object = None) -> dict[str, Any]:
+    def widget_args(self, field: str, stored: object = None) -> dict[str, Any]:
         """Return a widget's arguments. It starts afresh only if `stored` changes."""
-        round_ = st.session_state.get(f"{self._name}-round", 0)
-        self._keys[field] = f"{self._name}-{field}-{key_of(round_, stored)[:8]}"
+        generation = st.session_state.get(f"{self._name}-round", 0)
+        self._keys[field] = f"{self._name}-{field}-{key_of(generation, stored)[:8]}"
         self._stored[field] = stored
         return {"key": self._keys[field], "persist_state": "session"}
 
@@ -119,11 +131,10 @@ class Fields:
 
 def take_uploads(name: str) -> list[UploadedFile]:
     """Return what the uploader with `uploader_key(name)` holds, and empty it."""
-    given = st.session_state.get(uploader_key(name)) or []
+    value = st.session_state.get(uploader_key(name)) or []
     st.session_state[f"{name}-uploads"] = st.session_state.get(f"{name}-uploads", 0) + 1
-    return [
-        UploadedFile(f.name, f.getvalue()) for f in (given if isinstance(given, list) else [given])
-    ]
+    files = value if isinstance(value, list) else [value]
+    return [UploadedFile(file.name, file.getvalue()) for file in files]
 
 
 def uploader_key(name: str) -> str:
@@ -131,26 +142,13 @@ def uploader_key(name: str) -> str:
 
 
 def _token() -> str:
-    return _text(st.context.cookies.get(COOKIE))
+    return _string_or_empty(st.context.cookies.get(COOKIE))
 
 
-def _text(value: object) -> str:
+def _string_or_empty(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
 @st.cache_resource(show_spinner=False)
 def _open(home: Path) -> Workspace:
     return Workspace(home)
-
-
-def chapter_in_address(page: str) -> Chapter:
-    """An open page stays on its chapter when that is moved, and its address follows."""
-    slug, number = session.book_in_address(), session.number_in_address("chapter")
-    address, chapter_id = st.session_state.get("open-chapter", (None, 0))
-    is_still_open = address == (slug, number) and st.session_state.get("last-page") == page
-    wanted = ChapterRef(chapter_id) if is_still_open else number
-    chapter = get_chapter(session.workspace(), slug, wanted)
-    if chapter.number != number:
-        st.query_params["chapter"] = str(chapter.number)
-    st.session_state["open-chapter"] = (slug, chapter.number), chapter.id
-    return chapter

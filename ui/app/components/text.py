@@ -21,16 +21,16 @@ from ui.app.components.remedies import for_the_app
 Tone = Literal["quiet", "good", "waiting", "failed"]
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-# Addresses, emoji codes and arrows are found after backslashes are gone. An unseen
-# word joiner inside each keeps it from being found.
-_FOUND_ANYWAY = re.compile(r"(?i)(?<=:)(?=\S)|(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])")
+# Addresses, emoji codes and arrows are formatted after backslashes are gone. An invisible
+# word joiner inside each prevents that.
+_AUTO_FORMATTED = re.compile(r"(?i)(?<=:)(?=\S)|(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])")
 _WORD_JOINER = "\u2060"
 
 
 def literal(text: str) -> str:
     """Return Markdown that shows exactly this text, on one line."""
-    parted = _FOUND_ANYWAY.sub(_WORD_JOINER, " ".join(text.split()))
-    return _PUNCTUATION.sub(r"\\\g<0>", parted)
+    separated = _AUTO_FORMATTED.sub(_WORD_JOINER, " ".join(text.split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", separated)
 
 
 def title(text: str, *notes: str) -> None:
@@ -95,32 +95,36 @@ def prose(markdown: str) -> None:
 
 
 def marked_prose(markdown: str, marks: Sequence[tuple[Span, str]]) -> None:
-    """Show a chapter with those stretches marked, and under each paragraph why."""
+    """Show a chapter with spans marked, and each mark's reason under its paragraph."""
     shown = []
     for span in paragraphs(markdown):
-        own = [(at, why) for at, why in marks if at.start < span.end and span.start < at.end]
-        moved = [Span(at.start - span.start, at.end - span.start) for at, _ in own]
+        own = [
+            (mark, reason)
+            for mark, reason in marks
+            if mark.start < span.end and span.start < mark.end
+        ]
+        moved = [Span(mark.start - span.start, mark.end - span.start) for mark, _ in own]
         shown.append(paragraph_html(span.of(markdown), moved))
-        reasons = dict.fromkeys(why for at, why in own if at.end <= span.end)
-        shown += [f'<p class="finding">{escape(why)}</p>' for why in reasons]
+        reasons = dict.fromkeys(reason for mark, reason in own if mark.end <= span.end)
+        shown += [f'<p class="finding">{escape(reason)}</p>' for reason in reasons]
     st.html(f'<div class="prose">{"".join(shown)}</div>')
 
 
 def document(markdown: str) -> None:
     """Show notes with their headings, and the rest as it was typed."""
-    shown = (
-        f'<div class="name">{escape(part.lstrip("# "))}</div>'
-        if part.startswith("#")
-        else f'<div class="line">{escape(part.strip())}</div>'
-        for part in re.split(r"(?m)^(#{1,6} .*)$", markdown)
-        if part.strip()
-    )
+    shown = []
+    for part in filter(str.strip, re.split(r"(?m)^(#{1,6} .*)$", markdown)):
+        if part.startswith("#"):
+            shown.append(f'<div class="name">{escape(part.lstrip("# "))}</div>')
+        else:
+            shown.append(f'<div class="line">{escape(part.strip())}</div>')
     st.html(f'<div class="document">{"".join(shown)}</div>')
 
 
 def diff(old: str, new: str) -> None:
     """Show what was removed and added, leaving out the paragraphs that stayed."""
-    tags, shown, unchanged = {"same": "span", "removed": "del", "added": "ins"}, [], 0
+    tags = {"same": "span", "removed": "del", "added": "ins"}
+    shown, unchanged = [], 0
     for block in [*differences(old, new), []]:
         if [change.kind for change in block] == ["same"]:
             unchanged += 1

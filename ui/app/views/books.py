@@ -9,37 +9,35 @@ from ui.app.components import actions, layout, session, text
 from ui.app.components.books.details import cover
 
 
-def shelf(books: list[ListedBook]) -> None:
+def book_grid(books: list[ListedBook]) -> None:
     with st.grid(2, min_column_width=320):
-        for shelved in books:
-            book = shelved.book
+        for listed in books:
+            book = listed.book
             with layout.row_card(f"book-{book.id}", is_link=True):
                 cover(book, 60)
                 with layout.stacked():
                     layout.link("book", book.title, book=book.slug)
                     text.note(book.author, book.slug)
-                    chapters, words = (
-                        text.counted(shelved.chapters, "chapter"),
-                        text.counted(shelved.words, "word"),
-                    )
-                    text.note(chapters, f"{shelved.locked} locked", words)
+                    chapters = text.counted(listed.chapters, "chapter")
+                    words = text.counted(listed.words, "word")
+                    text.note(chapters, f"{listed.locked} locked", words)
 
 
-every = list_books(session.workspace(), archived=True)
+all_books = list_books(session.workspace(), archived=True)
 with layout.header("Library"):
     actions.button("Import", lambda: actions.go_to("import"), icon="upload_file", type="primary")
-present = [shelved for shelved in every if not shelved.book.archived]
-if not present:
+current = [listed for listed in all_books if not listed.book.archived]
+if not current:
     text.empty_state("The shelves are empty", "Import a manuscript, and it stands here.")
-by_series = [list(books) for _, books in groupby(present, lambda shelved: shelved.series.id)]
+by_series = [list(books) for _, books in groupby(current, lambda listed: listed.series.id)]
 alone = [books[0] for books in by_series if len(books) == 1 and books[0].series.is_implicit]
 in_series = [books for books in by_series if books[0] not in alone]
 for books in in_series:
     text.heading(books[0].series.title, f"A series of {text.counted(len(books), 'book')}")
-    shelf(books)
+    book_grid(books)
 if alone and in_series:
     text.heading("On their own")
-shelf(alone)
-if archived := [shelved for shelved in every if shelved.book.archived]:
+book_grid(alone)
+if archived := [listed for listed in all_books if listed.book.archived]:
     with st.expander(f"Archived ({len(archived)})", type="compact"):
-        shelf(archived)
+        book_grid(archived)

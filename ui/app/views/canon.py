@@ -31,23 +31,21 @@ def findings_view(book: Book) -> None:
         finding_cards(found)
     else:
         text.empty_state("No open findings", "Nothing that has been checked contradicts the canon.")
-    every = list_findings(workspace, book.slug, every=True)
-    if ignored := [finding for finding in every if finding.state is FindingState.IGNORED]:
+    findings = list_findings(workspace, book.slug, every=True)
+    if ignored := [finding for finding in findings if finding.state is FindingState.IGNORED]:
         with st.expander(text.counted(len(ignored), "ignored finding")):
             finding_cards(ignored, "ignored")
-    for undone in (c for c in checks_of(workspace, book.slug) if c.outcome is Outcome.UNCHECKED):
-        text.note(f"{undone.name} could not be checked", undone.detail)
+    for unchecked in (c for c in checks_of(workspace, book.slug) if c.outcome is Outcome.UNCHECKED):
+        text.note(f"{unchecked.name} could not be checked", unchecked.detail)
 
 
 def show_book(book: Book, titles: dict[str, str]) -> None:
     series, key = series_of(workspace, book.slug), f"canon-book-{book.slug}"
-    with layout.header("Canon", book.title, series.title * (not series.is_implicit)):
-        slugs = list(titles)
-        st.selectbox(
+    with layout.header("Canon", book.title, "" if series.is_implicit else series.title):
+        layout.select(
             "Book",
-            slugs,
-            slugs.index(book.slug),
-            titles.__getitem__,
+            titles,
+            book.slug,
             key=key,
             width=220,
             label_visibility="collapsed",
@@ -70,10 +68,10 @@ def show_book(book: Book, titles: dict[str, str]) -> None:
 
 runs.rerun_on_progress()
 workspace = session.workspace()
-shelved = {s.book.slug: s.book.title for s in list_books(workspace)}
-if slug := st.query_params.get("book") or next(iter(shelved), None):
+titles = {s.book.slug: s.book.title for s in list_books(workspace)}
+if slug := st.query_params.get("book") or next(iter(titles), None):
     chosen = get_book(workspace, slug)
-    show_book(chosen, {**shelved, chosen.slug: chosen.title})
+    show_book(chosen, {**titles, chosen.slug: chosen.title})
 else:
     layout.header("Canon")
     text.empty_state("No books yet", "What each book establishes is kept here.")

@@ -1,23 +1,20 @@
 """A chapter: reading it, editing it, and its versions."""
 
-from functools import partial
-
 import streamlit as st
 
 from operations.books.books import get_book
 from operations.books.chapters import chapter_versions, list_chapters
 from operations.books.drafts import chapter_drafts
-from ui.app.components import actions, layout, session, text
+from ui.app.components import layout, session, text
 from ui.app.components.books.chapters import STATUS_TAGS
 from ui.app.components.books.editor import edit_view, versions_view
-from ui.app.components.books.lock import lock
+from ui.app.components.books.lock import lock_button
 from ui.app.components.episodes.start import episode_button
-from ui.app.components.session import chapter_in_address
 
 workspace = session.workspace()
 book = get_book(workspace, session.book_in_address())
 layout.link("book", book.title, icon="arrow_back", book=book.slug)
-number = chapter_in_address("chapter").number or 0
+number = session.chapter_in_address("chapter")
 chapter, versions = chapter_versions(workspace, book.slug, number)
 chapters = list_chapters(workspace, book.slug)
 layout.start_at_top(chapter.id)
@@ -28,9 +25,7 @@ place, words = f"Chapter {number} of {len(chapters)}", text.counted(working.word
 with layout.header(working.title, place, words, f"version {working.number}"):
     text.tag(*STATUS_TAGS[listed.standing])
     if listed.standing != "locked":
-        actions.button(
-            "Lock", partial(lock, book.slug, [listed.chapter]), icon="lock", type="primary"
-        )
+        lock_button(book.slug, listed.chapter)
     episode_button(book, number, is_locked=bool(chapter.locked_version))
 
 view = layout.choose_view(["Read", "Edit", "Versions"])

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from operations.providers.metering import dollars
 from operations.workflows.statistics import studio_days
 from ui.app.components import actions, layout, session, text
@@ -16,10 +14,7 @@ DAYS = {"Week": 7, "Month": 30, "Quarter": 91, "Year": 365}
 
 def studio_view() -> None:
     workspace = session.workspace()
-    span = st.pills(
-        "Period", list(DAYS), default="Month", required=True, label_visibility="collapsed"
-    )
-    days = studio_days(workspace, DAYS[span])
+    days = studio_days(workspace, DAYS[layout.pills("Period", DAYS, "Month")])
     words = {
         "Arthur's drafts": {d.day: d.arthurs_words for d in days},
         "Added by you": {d.day: d.own_words for d in days},

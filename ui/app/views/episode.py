@@ -1,4 +1,4 @@
-"""An episode: where it stands among the ten steps, and the work at each."""
+"""An episode: its progress through the steps, and the work at each."""
 
 from functools import partial
 
@@ -14,7 +14,6 @@ from ui.app.components.episodes.progress import run_bar, ten_steps, view_for
 from ui.app.components.episodes.scenes import scenes_view
 from ui.app.components.episodes.soundtrack import soundtrack_view
 from ui.app.components.episodes.video import format_button, video_view
-from ui.app.components.session import chapter_in_address
 from ui.app.components.youtube.upload import publish_view
 
 VIEWS = {
@@ -26,26 +25,26 @@ VIEWS = {
 }
 
 workspace, slug = session.workspace(), session.book_in_address()
-number = chapter_in_address("episode").number or 0
+number = session.chapter_in_address("episode")
 episode_id = episode_id_of(workspace, slug, number)
 # An upload's run belongs to the book, so that it never holds up the episode.
 runs.rerun_on_progress(None if st.query_params.get("view", "").lower() == "publish" else episode_id)
-(shown,) = show_episodes(workspace, [episode_id])
-state = shown.state
+(listed,) = show_episodes(workspace, [episode_id])
+state = listed.state
 
 layout.link("project", state.book.title, icon="arrow_back", book=slug)
-with layout.header(state.version.title, f"Episode {number}", *size_of(shown)):
-    text.tag(*status_tag(shown))
+with layout.header(state.version.title, f"Episode {number}", *size_of(listed)):
+    text.tag(*status_tag(listed))
     read = partial(actions.go_to, "chapter", book=slug, chapter=number)
     actions.button("The chapter", read, icon="menu_book")
     format_button(state)
 ten_steps(state)
 with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
     view = layout.choose_view(list(VIEWS), layout.held_view_or(view_for(state)))
-    if state.question and shown.run and shown.run.state is RunState.WAITING:
+    if state.question and listed.run and listed.run.state is RunState.WAITING:
         with st.container(horizontal=True, width="content"):
-            runs.prefect_link(shown.run)
-            runs.cancel_button(shown.run)
+            runs.prefect_link(listed.run)
+            runs.cancel_button(listed.run)
 with layout.slot():
-    run_bar(shown)
+    run_bar(listed)
 VIEWS[view](state)

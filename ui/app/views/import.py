@@ -69,18 +69,20 @@ def preview(pending: PendingImport) -> None:
             help="Choose a book to bring up to date, or type a short name for a new one.",
             **fields.kept("book"),
         )
-    foreseen = pending.store(book=book, dry_run=True)
-    outcome = "It becomes a new book," if foreseen.is_new else "It brings up to date the book"
-    known = f" “{titles[foreseen.book]}”," if not foreseen.is_new else ""
-    text.note(f"{outcome}{known} {foreseen.book}.", text.counted(len(foreseen.numbers), "chapter"))
-    if foreseen.repeated:
+    result = pending.store(book=book, dry_run=True)
+    if result.is_new:
+        outcome = "It becomes a new book"
+    else:
+        outcome = f"It brings up to date the book “{titles[result.book]}”"
+    text.note(f"{outcome}, {result.book}.", text.counted(len(result.numbers), "chapter"))
+    if result.repeated:
         with layout.row():
-            text.line(f"{text.counted(foreseen.repeated, 'earlier correction')} made again.")
+            text.line(f"{text.counted(result.repeated, 'earlier correction')} made again.")
             as_it_is = partial(pending.change, corrections=(), forget_earlier=True)
             actions.button("Read it as it is", as_it_is, type="tertiary")
-    text.warnings([*manuscript.warnings, *foreseen.warnings])
-    left_out(foreseen.manuscript.skipped)
-    chapter_list(pending, foreseen)
+    text.warnings([*manuscript.warnings, *result.warnings])
+    left_out(result.manuscript.skipped)
+    chapter_list(pending, result)
 
 
 if "import" in st.session_state:

@@ -34,10 +34,7 @@ def ask_for_pictures() -> None:
 
 with layout.header("Pictures", "Any scene of any book can take one of these."):
     if session.can_generate():
-        actions.button(
-            "Add your own",
-            lambda: actions.open_dialog("Add pictures", ask_for_pictures),
-            icon="add",
-            type="primary",
+        actions.dialog_button(
+            "Add your own", "Add pictures", ask_for_pictures, icon="add", type="primary"
         )
 gallery()

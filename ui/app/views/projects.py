@@ -17,10 +17,8 @@ def choose_book(books: list[Book]) -> None:
         actions.dialog_buttons("Import", partial(actions.go_to, "import"))
         return
     titles = {book.slug: f"{book.title} ({book.slug})" for book in books}
-    slug = st.selectbox("For the book", list(titles), format_func=titles.__getitem__)
-    actions.dialog_buttons(
-        "Choose its voice and style", partial(actions.go_to, "project", book=slug)
-    )
+    open_project = partial(actions.go_to, "project", book=layout.select("For the book", titles))
+    actions.dialog_buttons("Choose its voice and style", open_project)
 
 
 workspace = session.workspace()
@@ -28,9 +26,9 @@ projects = list_projects(workspace)
 with layout.header("Studio"):
     if session.can_generate():
         taken = {listed.book.id for listed in projects}
-        free = [shelved.book for shelved in list_books(workspace) if shelved.book.id not in taken]
-        ask = partial(actions.open_dialog, "A new project", partial(choose_book, free))
-        actions.button("New project", ask, icon="add", type="primary")
+        free = [listed.book for listed in list_books(workspace) if listed.book.id not in taken]
+        form = partial(choose_book, free)
+        actions.dialog_button("New project", "A new project", form, icon="add", type="primary")
 if not projects:
     text.empty_state(
         "No projects yet", "A project gives all the episodes of a book one voice and look."

@@ -4,12 +4,12 @@ from operations.publishing.shop import shelves, site_words
 from ui.app.components import layout, session, text
 from ui.app.components.publishing.reader import book_cards
 
-title, words = site_words(session.workspace())
+title, labels = site_words(session.workspace())
 layout.header(title, "" if session.is_visitor() else "This is what visitors see.")
-if not (every := shelves(session.workspace())):
+if not (published := shelves(session.workspace())):
     advice = "" if session.is_visitor() else "Publish a locked chapter from its book's page."
-    text.empty_state(words.empty, advice)
-for series in every:
+    text.empty_state(labels.empty, advice)
+for series in published:
     if not series.is_single_book:
         layout.link("series", series.title, series=series.slug)
     book_cards(series)

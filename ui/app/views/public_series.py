@@ -10,9 +10,9 @@ from ui.app.components.access.sign_in import page_labels
 from ui.app.components.publishing.reader import book_cards
 
 series = public_series(session.workspace(), st.query_params.get("series", ""))
-words = page_labels(series.language)
-layout.link("shelves", words.bookstore, icon="arrow_back")
+labels = page_labels(series.language)
+layout.link("shelves", labels.bookstore, icon="arrow_back")
 with layout.header(series.title):
     wiki = partial(actions.go_to, "wiki", series=series.slug)
-    actions.button(words.wiki, wiki, icon="local_library")
+    actions.button(labels.wiki, wiki, icon="local_library")
 book_cards(series)

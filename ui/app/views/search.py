@@ -1,5 +1,7 @@
 """Searching story memory."""
 
+from typing import Any
+
 import streamlit as st
 
 from models.tables import EntryKind
@@ -8,41 +10,27 @@ from operations.memory.scope import Scope
 from operations.memory.search import search
 from ui.app.components import layout, session, text
 
-HITS = 8
+MAX_HITS = 8
+
+
+def in_address(key: str) -> dict[str, Any]:
+    """Return the arguments that keep a widget's value in the page's address."""
+    return {"key": key, "bind": "query-params"}
+
 
 layout.header("Search", "By words and by meaning, through the locked chapters.")
-titles = {shelved.book.slug: shelved.book.title for shelved in list_books(session.workspace())}
+titles = {listed.book.slug: listed.book.title for listed in list_books(session.workspace())}
 with layout.row():
-    query = st.text_input("Look for", key="q", bind="query-params", icon=":material/search:")
+    query = st.text_input("Look for", icon=":material/search:", **in_address("q"))
+    names = {slug: f"{title} ({slug})" for slug, title in titles.items()}
     book = st.selectbox(
-        "In",
-        list(titles),
-        None,
-        lambda slug: f"{titles[slug]} ({slug})",
-        key="in",
-        bind="query-params",
-        placeholder="All books",
-        width=260,
+        "In", names, None, names.__getitem__, placeholder="All books", width=260, **in_address("in")
     )
     kind = st.selectbox(
-        "Kind",
-        list(EntryKind),
-        None,
-        text.as_label,
-        key="kind",
-        bind="query-params",
-        placeholder="Any",
-        width=150,
+        "Kind", EntryKind, None, text.as_label, placeholder="Any", width=150, **in_address("kind")
     )
     before = st.number_input(
-        "Before chapter",
-        1,
-        None,
-        None,
-        key="before",
-        bind="query-params",
-        disabled=not book,
-        width=130,
+        "Before chapter", 1, None, None, disabled=not book, width=130, **in_address("before")
     )
 
 if not query.strip():
@@ -50,7 +38,7 @@ if not query.strip():
 else:
     with st.spinner("Searching"):
         scope = Scope(book, kind, before if book else None)
-        answers = search(session.workspace(), [query], scope, limit=HITS)
+        answers = search(session.workspace(), [query], scope, limit=MAX_HITS)
     text.warnings(answers.warnings)
     if not answers.hits[0]:
         text.empty_state("Nothing found", "Only locked chapters are searched.")

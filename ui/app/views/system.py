@@ -1,5 +1,7 @@
 """The system: what works, who has each role, what has been spent, and who did what."""
 
+from functools import partial
+
 import streamlit as st
 
 from inkreel.checks import Outcome
@@ -33,7 +35,7 @@ def check() -> None:
         actions.toast(join_message(*refresh_and_check_up(workspace)) or "Checked.")
 
 
-def health() -> None:
+def health_view() -> None:
     if not (report := last_report(workspace)):
         text.empty_state(
             "Not checked yet", "“Refresh and optimise” checks everything, for far less than a cent."
@@ -48,7 +50,7 @@ def health() -> None:
                 text.tag(check.outcome.capitalize(), TONES[check.outcome])
 
 
-def models() -> None:
+def models_view() -> None:
     holders = role_holders(workspace)
     text.table(
         ("Role", "Provider", "Why", "Setting"),
@@ -58,22 +60,17 @@ def models() -> None:
         text.heading(
             f"{ranking.provider}'s models", f"Listed {text.local_time(ranking.fetched_at)}"
         )
-        text.table(
-            ("Model", *(f"For {role}" for role in LlmRole), "$ a million tokens, in / out"),
-            [
-                (
-                    entry.model,
-                    *entry.places.values(),
-                    f"{entry.price.input:g} / {entry.price.output:g}" if entry.price else "unknown",
-                )
-                for entry in ranking.models
-            ],
-        )
+        rows = []
+        for entry in ranking.models:
+            price = f"{entry.price.input:g} / {entry.price.output:g}" if entry.price else "unknown"
+            rows.append((entry.model, *entry.places.values(), price))
+        roles = [f"For {role}" for role in LlmRole]
+        text.table(("Model", *roles, "$ a million tokens, in / out"), rows)
 
 
-def money() -> None:
+def spending_view() -> None:
     summary = st.container()
-    by = st.pills("By", list(GROUPINGS), default="book", required=True, format_func=str.capitalize)
+    by = layout.pills("By", GROUPINGS, "book", label_visibility="visible")
     spent = spending(workspace, by)
     caps = {cap.period: f"of {dollars(cap.dollars)}" for cap in spent.caps}
     with summary, layout.row():
@@ -89,20 +86,11 @@ def money() -> None:
     if not spent.rows:
         text.empty_state("Nothing spent", "Calls to services and GPU jobs are listed here.")
         return
-    text.table(
-        (by.capitalize(), "Calls", "Tokens in", "Tokens out", "Time", "Cost"),
-        [
-            (
-                r.name,
-                r.calls,
-                f"{r.input_tokens:,}",
-                f"{r.output_tokens:,}",
-                text.duration(r.seconds),
-                r.in_words,
-            )
-            for r in layout.paginate(spent.rows, 40)
-        ],
-    )
+    rows = []
+    for row in layout.paginate(spent.rows, 40):
+        tokens = f"{row.input_tokens:,}", f"{row.output_tokens:,}"
+        rows.append((row.name, row.calls, *tokens, text.duration(row.seconds), row.in_words))
+    text.table((by.capitalize(), "Calls", "Tokens in", "Tokens out", "Time", "Cost"), rows)
 
 
 def monthly_cap(caps: list[Cap]) -> None:
@@ -121,27 +109,18 @@ def monthly_cap(caps: list[Cap]) -> None:
         actions.button("Set cap", save)
 
 
-def prices() -> None:
-    fields, stored = Form("prices"), own_prices(workspace)
-
-    def save() -> None:
-        save_own_prices(workspace, fields["table"])
-        fields.clear()
-        actions.toast("Saved.")
-
-    fields.text_area("Your prices and thresholds", "table", stored, height=200)
-    with layout.row():
-        fields.save_button(save)
-        fields.discard_button()
+def prices_view() -> None:
+    stored, save = own_prices(workspace), partial(save_own_prices, workspace)
+    Form("prices").text_editor("Your prices and thresholds", "table", stored, save, height=200)
     text.heading("Inkreel's own")
     st.code(read_text(SHIPPED), "toml", wrap_lines=True)
 
 
 VIEWS = {
-    "Health": health,
-    "Models": models,
-    "Spending": money,
-    "Prices": prices,
+    "Health": health_view,
+    "Models": models_view,
+    "Spending": spending_view,
+    "Prices": prices_view,
     "Channels": channels_view,
     "Ledger": audit_log_view,
 }
@@ -156,5 +135,8 @@ view = layout.choose_view(list(VIEWS))
 with st.container():
     for run in checkups:
         with layout.row_card("checkup"):
-            (runs.failure if run.state is RunState.FAILED else runs.progress)(run)
+            if run.state is RunState.FAILED:
+                runs.failure(run)
+            else:
+                runs.progress(run)
 VIEWS[view]()

@@ -1,4 +1,4 @@
-"""Vega's office: the wiki, which visitors read as far as they have read the story."""
+"""The wiki, which visitors read as far as they have read the story."""
 
 from collections.abc import Mapping
 
@@ -19,83 +19,79 @@ from ui.app.components.wiki.pages import index_view, page_view, wiki_address
 
 
 def chosen_series(titles: Mapping[str, str], label: str) -> str:
-    named = st.query_params.get("series", "")
-    present = named if named in titles else next(iter(titles))
+    requested = st.query_params.get("series", "")
+    current = requested if requested in titles else next(iter(titles))
+    key = f"wiki-series-{current}"
+
+    def switch() -> None:
+        actions.go_to("wiki", **wiki_address(st.session_state[key]))
+
     if len(titles) > 1:
-        key = f"wiki-series-{present}"
-        st.selectbox(
-            label,
-            titles,
-            list(titles).index(present),
-            format_func=titles.__getitem__,
-            key=key,
-            on_change=lambda: actions.go_to("wiki", **wiki_address(st.session_state[key])),
-            width=340,
-        )
-    return present
+        layout.select(label, titles, current, key=key, on_change=switch, width=340)
+    return current
 
 
-def visitors_wiki(every: list[PublicSeries]) -> None:
-    by_slug = {series.slug: series for series in every}
+def visitors_wiki(published: list[PublicSeries]) -> None:
+    by_slug = {series.slug: series for series in published}
     with layout.row():
-        series = by_slug[
-            chosen_series({s.slug: s.title for s in every}, site_words(asker)[1].series)
-        ]
-        reach = progress_picker(series)
-    wiki, words = public_wiki(asker, reach), page_labels(series.language)
+        titles = {slug: series.title for slug, series in by_slug.items()}
+        series = by_slug[chosen_series(titles, site_words(workspace)[1].series)]
+        progress = progress_picker(series)
+    wiki, labels = public_wiki(workspace, progress), page_labels(series.language)
     pages, vega = st.columns([3, 2], gap="large")
     with vega:
-        text.heading(words.ask)
-        ask_view(reach, words)
+        text.heading(labels.ask)
+        ask_view(progress, labels)
     with pages, actions.showing_errors():
         if name := st.query_params.get("title"):
-            layout.link("wiki", words.pages, icon="arrow_back", **wiki_address(series.slug))
+            layout.link("wiki", labels.pages, icon="arrow_back", **wiki_address(series.slug))
             try:
                 page = wiki.page(name)
             except NotFound:  # as after a reload, which loses the bookmark
-                text.empty_state(words.no_such_page, words.say_how_far)
+                text.empty_state(labels.no_such_page, labels.say_how_far)
                 return
             text.heading(page.title)
             page_view(wiki, page)
         else:
-            index_view(wiki, words.say_how_far)
+            index_view(wiki, labels.say_how_far)
 
 
 def owners_pages(wiki: Wiki) -> None:
     series = wiki.series
     if not (name := st.query_params.get("title")):
         index_view(wiki, "Vega writes from the cast and claims of locked chapters, and your notes.")
-        for page in emptied_pages(asker, series):
+        for page in emptied_pages(workspace, series):
             layout.link("wiki", f"{page.title} (history only)", series=series, title=page.slug)
         return
     layout.link("wiki", "Pages", icon="arrow_back", series=series)
     if name in (page.slug for page in wiki.pages):
-        text.heading((page := wiki.page(name)).title, page.kind.capitalize())
+        page = wiki.page(name)
+        text.heading(page.title, page.kind.capitalize())
         page_view(wiki, page, admin.entry_menu)
     with st.expander("History"):
         admin.history_view(series, name)
 
 
 def refresh() -> None:
-    actions.toast(f"Vega made {text.counted(write_from_canon(asker), 'change')}.")
+    actions.toast(f"Vega made {text.counted(write_from_canon(workspace), 'change')}.")
 
 
-def office() -> None:
+def owners_wiki() -> None:
     buttons = layout.header("Wiki", "Vega keeps it, from the canon and from your notes.")
     view = layout.choose_view(["Pages", "Preview", "Chat", "Visitors"])
-    titles = {series.slug: series.title for series in list_series(asker)}
+    titles = {series.slug: series.title for series in list_series(workspace)}
     if view == "Chat":
         chat_view("vega")
     elif view == "Visitors":
         admin.visitors_view()
-    elif view == "Preview" and (every := shelves(asker)):
-        visitors_wiki(every)
+    elif view == "Preview" and (published := shelves(workspace)):
+        visitors_wiki(published)
     elif view == "Preview" or not titles:
         text.empty_state(
             "Nothing to show yet", "The wiki begins with a book, and is public once it is."
         )
     else:
-        wiki = open_wiki(asker, ReaderProgress(chosen_series(titles, "Series")))
+        wiki = open_wiki(workspace, ReaderProgress(chosen_series(titles, "Series")))
         named = (page.title for page in wiki.pages if page.slug == st.query_params.get("title"))
         with buttons:
             actions.button("Write from the canon", refresh, icon="autorenew")
@@ -103,12 +99,12 @@ def office() -> None:
         owners_pages(wiki)
 
 
-asker = session.workspace()
+workspace = session.workspace()
 if not session.is_visitor():
-    office()
+    owners_wiki()
 else:
-    layout.header(site_words(asker)[1].wiki)
-    if published := shelves(asker):
+    layout.header(site_words(workspace)[1].wiki)
+    if published := shelves(workspace):
         visitors_wiki(published)
     else:
-        text.empty_state(site_words(asker)[1].empty, "")
+        text.empty_state(site_words(workspace)[1].empty, "")

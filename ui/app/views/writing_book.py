@@ -1,4 +1,4 @@
-"""Arthur's desk for one book: its plan, cast, craft and concepts."""
+"""One of Arthur's books: its plan, cast, craft and concepts."""
 
 from functools import partial
 
@@ -19,7 +19,7 @@ from ui.app.components.writing.craft import craft_view
 from ui.app.components.writing.plan import plan_view, replan_form, write
 
 
-def adoption() -> None:
+def adopt_form() -> None:
     text.line(
         "Arthur reads this book and those before it, and can then go on from its last chapter."
     )
@@ -29,7 +29,7 @@ def adoption() -> None:
     actions.dialog_buttons("Adopt", lambda: adopt(workspace, session.runner(), book.slug, genre))
 
 
-def drafting_ahead() -> None:
+def draft_ahead_form() -> None:
     count = st.number_input("Chapters, each from the draft before", 1, unwritten, min(3, unwritten))
     by_beats = st.toggle("Beat by beat, as a fight needs")
     actions.dialog_buttons("Write", partial(write, book.slug, WritingOrder(None, count, by_beats)))
@@ -37,14 +37,12 @@ def drafting_ahead() -> None:
 
 def buttons() -> None:
     if not book.is_arthurs:
-        adopt = partial(actions.open_dialog, "Have Arthur adopt it?", adoption)
-        actions.button("Adopt", adopt, type="primary")
+        actions.dialog_button("Adopt", "Have Arthur adopt it?", adopt_form, type="primary")
         return
     form = partial(actions.open_dialog, "Plan the rest", partial(replan_form, book, unwritten))
     actions.button("Replan" if unwritten else "Plan more", form, disabled=is_busy)
     if unwritten:
-        ahead = partial(actions.open_dialog, "Draft ahead", drafting_ahead)
-        actions.button("Draft ahead", ahead, disabled=is_busy)
+        actions.dialog_button("Draft ahead", "Draft ahead", draft_ahead_form, disabled=is_busy)
         next_one = partial(write, book.slug, WritingOrder())
         actions.button("Write the next chapter", next_one, type="primary", disabled=is_busy)
 
@@ -59,12 +57,12 @@ with layout.row():
     layout.link("bookstore", "Bookstore", icon="arrow_back")
     layout.link("book", "In the library", icon="menu_book", book=book.slug)
     layout.link("canon", "Its canon", icon="fact_check", book=book.slug)
-place = layout.header(
+header = layout.header(
     book.title, f"{series.title}, book {book.position}", text.as_label(series.genre)
 )
 view = layout.choose_view(["Plan", "Cast", "Craft", "Concepts", "Chat"])
 is_busy = show_runs(book.id)
-with place:
+with header:
     buttons()
 with st.container():
     if view == "Plan" and not is_busy and arthur_is_behind(workspace, book.slug):

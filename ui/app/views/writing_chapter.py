@@ -1,4 +1,4 @@
-"""One of Arthur's chapters: reading it, answering it, and what he was given."""
+"""One of Arthur's chapters: its draft with feedback, its prompt, and his notes on it."""
 
 from functools import partial
 
@@ -15,11 +15,10 @@ from operations.writing.prompt_inputs import show_context
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.books.chapters import STATUS_TAGS
 from ui.app.components.books.editor import edit_view, versions_view
-from ui.app.components.books.lock import lock
+from ui.app.components.books.lock import lock_button
 from ui.app.components.canon.findings import finding_cards
 from ui.app.components.episodes.start import episode_button
 from ui.app.components.runs import show_runs
-from ui.app.components.session import chapter_in_address
 from ui.app.components.writing.draft_review import read_view
 from ui.app.components.writing.plan import beats, edit_plan, write
 
@@ -27,17 +26,15 @@ from ui.app.components.writing.plan import beats, edit_plan, write
 def buttons() -> None:
     text.tag(*STATUS_TAGS[planned.standing])
     if planned.standing in ("draft", "revised"):
-        actions.button(
-            "Lock", partial(lock, book.slug, [planned.chapter]), icon="lock", type="primary"
-        )
+        lock_button(book.slug, planned.chapter)
     episode_button(book, number, is_locked=planned.standing == "locked")
     if planned.plan.beats and book.is_arthurs:
         label = "Write it afresh" if planned.working.words else "Write it"
-        ways: dict[str, actions.Action] = {
+        choices: dict[str, actions.Action] = {
             "In one go": partial(write, book.slug, WritingOrder(planned.ref)),
             "Beat by beat": partial(write, book.slug, WritingOrder(planned.ref, by_beats=True)),
         }
-        actions.menu(label, ways, key=f"write-{planned.chapter.id}", disabled=is_busy)
+        actions.menu(label, choices, key=f"write-{planned.chapter.id}", disabled=is_busy)
 
 
 def context() -> None:
@@ -46,7 +43,7 @@ def context() -> None:
     sizes, prompt = st.columns([1, 2], gap="large")
     with sizes:
         rows = [
-            (text.as_label(b.name), f"{b.tokens:,}{', shortened' * b.is_shortened}")
+            (text.as_label(b.name), f"{b.tokens:,}{', shortened' if b.is_shortened else ''}")
             for b in shown.blocks
         ]
         text.table(("Block", "Tokens"), [*rows, ("In all", f"{shown.tokens:,}")])
@@ -72,15 +69,15 @@ def notes() -> None:
 
 
 runs.rerun_on_progress()
-workspace, number = session.workspace(), chapter_in_address("draft").number or 0
+workspace, number = session.workspace(), session.chapter_in_address("draft")
 book = get_book(workspace, session.book_in_address())
 planned = get_plan(workspace, book.slug, number)
 layout.link("desk", book.title, icon="arrow_back", book=book.slug)
 size = text.counted(planned.working.words, "word"), f"version {planned.working.number}"
-place = layout.header(planned.plan.title, f"Chapter {number}", *size)
+header = layout.header(planned.plan.title, f"Chapter {number}", *size)
 view = layout.choose_view(["Read", "Edit", "Versions", "Context", "Notes"])
 is_busy = show_runs(book.id)
-with place:
+with header:
     buttons()
 match view:
     case "Edit":
@@ -92,15 +89,9 @@ match view:
     case "Notes":
         notes()
     case _ if planned.working.words:
-        found = list_findings(workspace, book.slug)
+        found, here = list_findings(workspace, book.slug), (book.slug, number)
         with st.container():
-            finding_cards(
-                [
-                    f
-                    for f in found
-                    if f.later and (f.later.book, f.later.chapter) == (book.slug, number)
-                ]
-            )
+            finding_cards([f for f in found if f.later and (f.later.book, f.later.chapter) == here])
         read_view(book, planned, is_busy=is_busy)
     case _:
         beats(planned)

@@ -1,4 +1,4 @@
-"""The ledger, kept up with as it is written."""
+"""The audit log, which the app calls the ledger. It refreshes as rows are written."""
 
 from html import escape
 
@@ -9,9 +9,9 @@ from operations.access.audit_log import FACES, AuditRow, read_ledger
 from ui.app.components import actions, layout, session, text
 
 _ROWS = 100
-_LOOK_EVERY_SECONDS = 2
+_POLL_SECONDS = 2
 _HEADINGS = ("When", "Who", "Through", "What", "Outcome", "Time")
-_FACE_NAMES = {"cli": "Command", "mcp": "MCP"}
+_INTERFACE_LABELS = {"cli": "Command", "mcp": "MCP"}
 _TONES: dict[AuditOutcome, text.Tone] = {
     AuditOutcome.RUNNING: "good",
     AuditOutcome.PROPOSED: "waiting",
@@ -21,41 +21,43 @@ _TONES: dict[AuditOutcome, text.Tone] = {
 }
 
 
-@st.fragment(run_every=_LOOK_EVERY_SECONDS)
+@st.fragment(run_every=_POLL_SECONDS)
 def audit_log_view() -> None:
     with layout.row():
-        face = st.pills("Through", FACES, format_func=_face_name, label_visibility="collapsed")
+        face = st.pills(
+            "Through", FACES, format_func=_interface_label, label_visibility="collapsed"
+        )
         troubles = st.toggle("Only troubles")
     with actions.showing_errors():
-        lines = read_ledger(session.workspace(), _ROWS, face=face, troubles=troubles)
-        if not lines:
+        rows = read_ledger(session.workspace(), _ROWS, face=face, troubles=troubles)
+        if not rows:
             text.empty_state(
                 "Nothing here", "Commands, tool calls and changes appear as they happen."
             )
             return
         headings = "".join(f"<th>{heading}</th>" for heading in _HEADINGS)
-        st.html(f'<table class="plain"><tr>{headings}</tr>{"".join(map(_row, lines))}</table>')
-        if len(lines) == _ROWS:
+        st.html(f'<table class="plain"><tr>{headings}</tr>{"".join(map(_row_html, rows))}</table>')
+        if len(rows) == _ROWS:
             text.note(f"These are the latest {_ROWS}.")
 
 
-def _row(line: AuditRow) -> str:
-    notes = filter(None, [line.details_in_words, line.error])
-    tone = _TONES.get(line.outcome, "quiet")
+def _row_html(row: AuditRow) -> str:
+    notes = filter(None, [row.details_in_words, row.error])
+    tone = _TONES.get(row.outcome, "quiet")
     cells = (
-        _unbroken(f"{session.workspace().settings.local_time(line.at):%Y-%m-%d %H:%M:%S}"),
-        _unbroken(line.who.capitalize()),
-        _unbroken(_face_name(line.face)),
-        escape(line.what) + "".join(f'<div class="note">{escape(note)}</div>' for note in notes),
-        f'<span class="tag {tone}">{line.outcome.capitalize()}</span>',
-        _unbroken(line.time_in_words),
+        _no_wrap(f"{session.workspace().settings.local_time(row.at):%Y-%m-%d %H:%M:%S}"),
+        _no_wrap(row.who.capitalize()),
+        _no_wrap(_interface_label(row.face)),
+        escape(row.what) + "".join(f'<div class="note">{escape(note)}</div>' for note in notes),
+        f'<span class="tag {tone}">{row.outcome.capitalize()}</span>',
+        _no_wrap(row.time_in_words),
     )
     return f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 
 
-def _unbroken(words: str) -> str:
+def _no_wrap(words: str) -> str:
     return f'<span style="white-space: nowrap">{escape(words)}</span>'
 
 
-def _face_name(face: str) -> str:
-    return _FACE_NAMES.get(face, face.capitalize())
+def _interface_label(face: str) -> str:
+    return _INTERFACE_LABELS.get(face, face.capitalize())

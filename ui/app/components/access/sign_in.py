@@ -1,4 +1,4 @@
-"""The way in and out, where the app requires sign-in."""
+"""The links that sign in and out, where the app requires sign-in."""
 
 import logging
 import os
@@ -15,7 +15,7 @@ _SIGN_IN = '<a class="{}" href="sign-in" target="_self">{}</a>'
 
 
 def page_labels(language: str) -> ShopLabels:
-    """Return the words of a public page, which the door under it speaks too."""
+    """Return a public page's labels, and note their language for the sign-in link under it."""
     st.session_state["page-language"] = language
     return shop_words(language)
 
@@ -28,15 +28,15 @@ def owner_only_page() -> None:
 def sign_in_or_out() -> None:
     language = st.session_state.pop("page-language", None)
     if session.is_visitor():
-        words = shop_words(language) if language else site_words(session.workspace())[1]
-        st.html(_SIGN_IN.format("door quiet", words.sign_in))
+        labels = shop_words(language) if language else site_words(session.workspace())[1]
+        st.html(_SIGN_IN.format("door quiet", labels.sign_in))
     elif session.requires_sign_in():
         with st.sidebar:
             actions.button("Sign out", session.end_sign_in, icon="logout", type="tertiary")
 
 
 def show_broken_workspace(error: InkreelError) -> NoReturn:
-    """Without settings or a database, nobody can sign in. So strangers get no reason."""
+    """Show the error and stop. Nobody can sign in then, so only a local visit gets the reason."""
     logging.getLogger("inkreel").error("%s", error)
     is_private = not (os.environ.get("INKREEL_SIGN_IN") or session.is_remote())
     text.error_box(str(error) if is_private else "The bookstore is closed just now.")

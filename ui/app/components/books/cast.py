@@ -11,7 +11,7 @@ from operations.workflows.cast import EntityEdit, list_entities, save_entity
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
 
-ON_A_PAGE = 20
+_PAGE_SIZE = 20
 
 
 def cast_view(book: Book) -> None:
@@ -19,14 +19,14 @@ def cast_view(book: Book) -> None:
     disguises = list_disguises(session.workspace(), book.slug)
     with layout.row():
         text.note("A look goes, unchanged, into the prompt of every picture that names its owner.")
-        add = partial(actions.open_dialog, "Add to the cast", partial(_form, book, None), "medium")
-        actions.button("Add one", add, icon="add")
+        form = partial(_form, book, None)
+        actions.dialog_button("Add one", "Add to the cast", form, "medium", icon="add")
     if not entities:
         text.empty_state(
             "Nobody yet", "A language model adds those whom it meets, and you can too."
         )
     with layout.listing():
-        for entity in layout.paginate(entities, ON_A_PAGE):
+        for entity in layout.paginate(entities, _PAGE_SIZE):
             with layout.row_card(f"entity-{entity.id}"):
                 with layout.stacked():
                     text.name(entity.name, entity.kind.capitalize(), *entity.aliases)
@@ -44,9 +44,8 @@ def edit_entity(book: Book, entity: Entity) -> None:
 
 
 def _form(book: Book, entity_id: int | None) -> None:
-    seen = next(
-        (e for e in list_entities(session.workspace(), book.slug) if e.id == entity_id), None
-    )
+    entities = list_entities(session.workspace(), book.slug)
+    seen = next((entity for entity in entities if entity.id == entity_id), None)
     if entity_id and not seen:
         raise Conflict("This one has been deleted or merged. What you typed is listed on Home.")
     fields = Form("entity", entity_id) if seen else Form("new-entity", book.id)
@@ -68,14 +67,10 @@ def _form(book: Book, entity_id: int | None) -> None:
     def save(edit: EntityEdit) -> None:
         change = partial(save_entity, session.workspace(), book.slug, seen, edit)
         stale = change(preview=True)
-        said = (
-            [f"{shown.name} will be deleted for good, with its claims.", *stale]
-            if edit.delete
-            else stale
-        )
-        actions.propose(
-            "Change the cast?", said, fields.then_clear(partial(change, pay_again=True))
-        )
+        if edit.delete:
+            stale = [f"{shown.name} will be deleted for good, with its claims.", *stale]
+        apply = fields.then_clear(partial(change, pay_again=True))
+        actions.propose("Change the cast?", stale, apply)
 
     if seen and st.button("Delete", type="tertiary", icon=":material/delete:"):
         actions.run_from_dialog(partial(save, EntityEdit(delete=True)))

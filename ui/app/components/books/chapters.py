@@ -29,29 +29,24 @@ def chapters_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
     shown = layout.paginate(chapters, _ON_A_PAGE)
     with layout.listing():
         for listed in shown:
-            _chapter(book, listed, len(chapters))
+            _chapter_row(book, listed, len(chapters))
     add = partial(_insert, book, None, len(chapters) + 1)
     actions.button("Add a chapter", add, icon="add")
 
 
-def _chapter(book: Book, listed: ListedChapter, count: int) -> None:
+def _chapter_row(book: Book, listed: ListedChapter, count: int) -> None:
     number, title = listed.chapter.number or 0, listed.working.title
-    this = ChapterRef(listed.chapter.id)
+    ref = ChapterRef(listed.chapter.id)
     choices = dict[str, actions.Action]()
     if listed.standing != "locked":
         choices["Lock"] = partial(lock, book.slug, [listed.chapter])
     if count > 1:
-        choices["Move"] = partial(
-            actions.open_dialog, f"Move “{title}”", partial(_move, book, this, number, count)
-        )
-    choices["Insert a chapter before"] = partial(_insert, book, this, number)
-    choices["Take out"] = partial(
-        actions.confirm,
-        f"Take out “{title}”?",
-        ["Later chapters move up. The book's history can bring it back, with its episode."],
-        "Take out",
-        partial(move_chapter, session.workspace(), book.slug, this, to=None),
-    )
+        form = partial(_move_form, book, ref, number, count)
+        choices["Move"] = partial(actions.open_dialog, f"Move “{title}”", form)
+    choices["Insert a chapter before"] = partial(_insert, book, ref, number)
+    note = ["Later chapters move up. The book's history can bring it back, with its episode."]
+    remove = partial(move_chapter, session.workspace(), book.slug, ref, to=None)
+    choices["Take out"] = partial(actions.confirm, f"Take out “{title}”?", note, "Take out", remove)
     with layout.row_card(f"chapter-{number}"):
         with layout.stacked():
             layout.link("chapter", title, book=book.slug, chapter=number)
@@ -63,9 +58,9 @@ def _chapter(book: Book, listed: ListedChapter, count: int) -> None:
         actions.menu("Change", choices, key=f"chapter-{listed.chapter.id}-{number}", size="medium")
 
 
-def _move(book: Book, this: ChapterRef, number: int, count: int) -> None:
+def _move_form(book: Book, ref: ChapterRef, number: int, count: int) -> None:
     to = st.number_input("Make it chapter", 1, count, number)
-    move = partial(move_chapter, session.workspace(), book.slug, this, to=to)
+    move = partial(move_chapter, session.workspace(), book.slug, ref, to=to)
     actions.dialog_buttons("Move", move)
 
 

@@ -9,23 +9,23 @@ from models.tables import Book, BookState
 from operations.books.books import ListedBook, delete_book, list_books, update_book
 from operations.books.folders import keywords_of
 from operations.books.history import book_history, restore_book
-from operations.books.uploaded_files import on_disk
+from operations.books.uploaded_files import UploadedFile, on_disk
 from operations.episodes.gallery import small_cover
 from operations.workflows.copy_book import duplicate_book
 from ui.app.components import actions, layout, session, text
 from ui.app.components.books.lock import update_memory
 from ui.app.components.forms import Form
 
-_CHANGES_ON_A_PAGE = 15
+_PAGE_SIZE = 15
 
 
 def cover(book: Book, width: int) -> None:
     layout.cover(small_cover(session.workspace(), book), book.title, width)
 
 
-def details_view(shelved: ListedBook) -> None:
-    workspace, book = session.workspace(), shelved.book
-    fields, series = Form("book", book.id), shelved.series
+def details_view(listed: ListedBook) -> None:
+    workspace, book = session.workspace(), listed.book
+    fields, series = Form("book", book.id), listed.series
     series_title = "" if series.is_implicit else series.title
     keywords = "\n".join(keywords_of(workspace, book))
 
@@ -36,18 +36,13 @@ def details_view(shelved: ListedBook) -> None:
         if changed.get("series") == "":
             raise InvalidInput("A book leaves its series by joining another. Type that one's name.")
 
-        def apply() -> None:
-            update_book(workspace, book.slug, **changed)
-            fields.clear()
-            actions.toast("Saved.")
-
+        apply = fields.then_clear(partial(update_book, workspace, book.slug, **changed), "Saved.")
         stale = ["Episodes of this book will be narrated again, in a voice of that language."]
         actions.propose("Change the language?", stale if "language" in changed else [], apply)
 
-    def set_cover() -> None:
-        for upload in session.take_uploads("cover"):
-            with on_disk(upload) as path:
-                update_book(workspace, book.slug, cover=path)
+    def set_cover(upload: UploadedFile) -> None:
+        with on_disk(upload) as path:
+            update_book(workspace, book.slug, cover=path)
 
     left, right = st.columns([3, 2])
     with left, layout.card("details"):
@@ -57,40 +52,31 @@ def details_view(shelved: ListedBook) -> None:
             fields.text_input("Language", "language", book.language, width=140)
         with layout.row():
             fields.text_input("Series", "series", series_title, placeholder="None")
-            st.number_input(
-                "Place in it",
-                1,
-                None,
-                book.position,
-                width=110,
-                **fields.kept("position", book.position),
-            )
+            args = fields.kept("position", book.position)
+            st.number_input("Place in it", 1, None, book.position, width=110, **args)
         fields.text_area("Blurb", "blurb", book.blurb, height=160)
         fields.text_area("Keywords for shops, one a line", "keywords", keywords)
-        with layout.row():
-            fields.save_button(save)
-            fields.discard_button()
+        fields.save_row(save)
     with right, layout.card("cover"):
         with layout.row():
             cover(book, 96)
             text.name("Cover", "" if book.cover_key else "Without one, an export paints its own.")
-        key = session.uploader_key("cover")
-        st.file_uploader("Upload a cover", key=key, on_change=actions.as_callback(set_cover))
+        actions.uploader("Upload a cover", "cover", set_cover)
         if book.cover_key:
             remove = partial(update_book, workspace, book.slug, remove_cover=True)
-            said = ["Exports will paint a cover of their own. The book's history keeps this one."]
-            ask = partial(actions.confirm, "Remove the cover?", said, "Remove", remove)
+            note = ["Exports will paint a cover of their own. The book's history keeps this one."]
+            ask = partial(actions.confirm, "Remove the cover?", note, "Remove", remove)
             actions.button("Remove the cover", ask, icon="delete", type="tertiary")
     with layout.row():
         actions.button("Duplicate", partial(_duplicate, book), icon="content_copy")
         archive = partial(update_book, workspace, book.slug, archived=not book.archived)
         actions.button("Unarchive" if book.archived else "Archive", archive, icon="archive")
-        actions.button("Delete", partial(_delete, book), icon="delete")
+        actions.button("Delete", partial(_ask_to_delete, book), icon="delete")
 
 
 def history_view(book: Book) -> None:
     history = book_history(session.workspace(), book.slug)[::-1]
-    shown = layout.paginate(history, _CHANGES_ON_A_PAGE, "changes")
+    shown = layout.paginate(history, _PAGE_SIZE, "changes")
     with layout.listing():
         for state in shown:
             with layout.row_card(f"change-{state.id}"):
@@ -101,22 +87,22 @@ def history_view(book: Book) -> None:
                 if state is history[0]:
                     text.tag("As it is now", "good")
                 else:
-                    put_back = partial(_put_back, book, state)
-                    actions.button("Put back", put_back, key=f"back-{state.id}", size="medium")
+                    restore = partial(_ask_to_restore, book, state)
+                    actions.button("Put back", restore, key=f"back-{state.id}", size="medium")
 
 
-def _put_back(book: Book, state: BookState) -> None:
+def _ask_to_restore(book: Book, state: BookState) -> None:
     def apply() -> None:
         restore_book(session.workspace(), book.slug, state.created_at)
         update_memory(book.slug)
         actions.toast("The book is as it was.")
 
-    said = [
+    consequences = [
         f"Chapters, order, locks and plans return to those of {text.local_time(state.created_at)}.",
         "So do the book's title, author, language, blurb and cover.",
         "An episode whose locked text changes goes stale. Later versions stay in the history.",
     ]
-    actions.confirm("Put the book back?", said, "Put back", apply)
+    actions.confirm("Put the book back?", consequences, "Put back", apply)
 
 
 def _duplicate(book: Book) -> None:
@@ -126,16 +112,18 @@ def _duplicate(book: Book) -> None:
     actions.go_to("book", book=copy.slug, view="details")
 
 
-def _delete(book: Book) -> None:
-    shelf = list_books(session.workspace(), archived=True)
-    is_alone = sum(other.series.id == book.series_id for other in shelf) == 1
+def _ask_to_delete(book: Book) -> None:
+    books = list_books(session.workspace(), archived=True)
+    is_alone = sum(other.series.id == book.series_id for other in books) == 1
 
     def apply() -> None:
         delete_book(session.workspace(), book.slug)
         actions.toast(f"“{book.title}” was deleted.")
         actions.go_to("library")
 
-    said = ["Its chapters, all their versions and its episodes go for good. Archiving keeps them."]
+    consequences = [
+        "Its chapters, all their versions and its episodes go for good. Archiving keeps them."
+    ]
     if is_alone:
-        said.append("So do its cast, wiki, pronunciations and visitors' questions.")
-    actions.confirm(f"Delete “{book.title}”?", said, "Delete for good", apply)
+        consequences.append("So do its cast, wiki, pronunciations and visitors' questions.")
+    actions.confirm(f"Delete “{book.title}”?", consequences, "Delete for good", apply)

@@ -35,9 +35,7 @@ def edit_view(chapter: Chapter, versions: Sequence[ChapterVersion]) -> None:
     with st.container(width=780):
         fields.text_input("Title", "title", working.title)
         fields.text_area("Text", "text", working.text, height=440)
-        with layout.row():
-            fields.save_button(save, "Save as a new version")
-            fields.discard_button()
+        with fields.save_row(save, "Save as a new version"):
             if fields.changed():
                 text.note("Your typing is kept, even if you leave.")
             else:
@@ -52,11 +50,12 @@ def versions_view(slug: str, chapter: Chapter, versions: Sequence[ChapterVersion
 
     def label(number: int) -> str:
         version = by_number[number]
-        roles = [
-            _ORIGINS.get(version.origin, version.origin) + f" {text.local_time(version.created_at)}"
-        ]
-        roles += ["locked"] * (number == chapter.locked_version)
-        roles += ["working"] * (number == chapter.version)
+        origin = _ORIGINS.get(version.origin, version.origin)
+        roles = [f"{origin} {text.local_time(version.created_at)}"]
+        if number == chapter.locked_version:
+            roles.append("locked")
+        if number == chapter.version:
+            roles.append("working")
         return f"Version {number}: {', '.join(roles)}"
 
     def restore(number: int) -> None:
@@ -68,10 +67,8 @@ def versions_view(slug: str, chapter: Chapter, versions: Sequence[ChapterVersion
     with layout.row(fields=True):
         old = by_number[st.selectbox("From", numbers, numbers.index(other), label)]
         new = by_number[st.selectbox("To", numbers, numbers.index(chapter.version), label)]
-        go_back = partial(restore, old.number)
-        actions.button(
-            f"Go back to version {old.number}", go_back, disabled=old.number == chapter.version
-        )
+        go_back, is_working = partial(restore, old.number), old.number == chapter.version
+        actions.button(f"Go back to version {old.number}", go_back, disabled=is_working)
     if old.title != new.title:
         text.diff(old.title, new.title)
     text.diff(old.text, new.text)

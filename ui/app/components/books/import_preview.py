@@ -19,7 +19,7 @@ from operations.books.importing import Imported, import_manuscript, left_out_in_
 from ui.app.components import actions, layout, session, text
 
 _ON_A_PAGE = 15
-_LEFT_OUT_ON_SHOW = 6
+_MAX_SKIPPED_SHOWN = 6
 _CHANGES: dict[str, tuple[str, text.Tone]] = {
     "new": ("New", "good"),
     "changed": ("Changed", "waiting"),
@@ -41,7 +41,7 @@ class PendingImport:
     language_was_given: bool
     as_read: Manuscript
     steps: list[Changes] = field(default_factory=lambda: [Changes()])
-    """None at first, and all that stood after each of the author's acts."""
+    """The history for Undo: no changes at first, then all changes after each edit."""
 
     def change(self, **changes: Any) -> None:
         self.steps.append(replace(self.steps[-1], **changes))
@@ -72,55 +72,53 @@ def left_out(skipped: Sequence[Skipped]) -> None:
     with layout.card("left-out"):
         words = text.counted(sum(part.words for part in skipped), "word")
         text.name("Not in any chapter", text.counted(len(skipped), "part"), words)
-        height = 220 if len(skipped) > _LEFT_OUT_ON_SHOW else "content"
+        height = 220 if len(skipped) > _MAX_SKIPPED_SHOWN else "content"
         with st.container(height=height, border=False, gap="xsmall"):  # type: ignore[arg-type]
             for line in left_out_in_words(skipped):
                 text.line(line)
 
 
-def chapter_list(pending: PendingImport, foreseen: Imported) -> None:
-    indices = layout.paginate(range(len(foreseen.manuscript.chapters)), _ON_A_PAGE)
+def chapter_list(pending: PendingImport, preview: Imported) -> None:
+    indices = layout.paginate(range(len(preview.manuscript.chapters)), _ON_A_PAGE)
     with layout.listing():
         for index in indices:
-            _chapter(pending, foreseen, index)
+            _chapter_row(pending, preview, index)
 
 
-def _chapter(pending: PendingImport, foreseen: Imported, index: int) -> None:
-    shown, chapters = foreseen.manuscript, foreseen.manuscript.chapters
+def _chapter_row(pending: PendingImport, preview: Imported, index: int) -> None:
+    shown, chapters = preview.manuscript, preview.manuscript.chapters
     chapter, choices = chapters[index], dict[str, actions.Action]()
-    choices["Read"] = partial(
-        actions.open_dialog, chapter.title, partial(text.prose, chapter.text), "medium"
-    )
-    rename = partial(_rename, pending, shown, index)
+    read = partial(text.prose, chapter.text)
+    choices["Read"] = partial(actions.open_dialog, chapter.title, read, "medium")
+    rename = partial(_rename_form, pending, shown, index)
     choices["Rename"] = partial(actions.open_dialog, "Rename", rename)
     if places_to_split(chapter):
-        split = partial(_split, pending, shown, index)
+        split = partial(_split_form, pending, shown, index)
         choices["Split"] = partial(actions.open_dialog, "Split the chapter", split, "medium")
     if index + 1 < len(chapters):
-        merge = partial(_merge, pending, shown, index)
+        merge = partial(_merge_form, pending, shown, index)
         choices["Merge with the next"] = partial(actions.open_dialog, "Merge two chapters", merge)
     if len(chapters) > 1:
         choices["Drop"] = partial(pending.correct, shown, "drop", index)
     with layout.row_card(f"import-{index + 1}"):
         with layout.stacked():
             words = text.counted(count_words(chapter.text), "word")
-            number = f"Chapter {foreseen.numbers[index]}"
+            number = f"Chapter {preview.numbers[index]}"
             text.name(chapter.title, number, words, text.excerpt(chapter.text, 80))
-        if not foreseen.is_new:
-            text.tag(*_CHANGES[foreseen.changes[index]])
+        if not preview.is_new:
+            text.tag(*_CHANGES[preview.changes[index]])
         actions.menu("Change", choices, key=f"import-{len(pending.steps)}-{index}", size="medium")
 
 
-def _rename(pending: PendingImport, shown: Manuscript, index: int) -> None:
+def _rename_form(pending: PendingImport, shown: Manuscript, index: int) -> None:
     old = shown.chapters[index].title
-    title = st.text_input(
-        "Title", old, **session.Fields("rename", len(pending.steps), index).kept("title", old)
-    )
+    args = session.Fields("rename", len(pending.steps), index).kept("title", old)
+    title = st.text_input("Title", old, **args)
     rename = partial(pending.correct, shown, "rename", index, new_title=title)
     actions.dialog_buttons("Rename", rename)
 
 
-def _split(pending: PendingImport, shown: Manuscript, index: int) -> None:
+def _split_form(pending: PendingImport, shown: Manuscript, index: int) -> None:
     chapter = shown.chapters[index]
     places = places_to_split(chapter)
     chosen = st.selectbox(
@@ -130,14 +128,14 @@ def _split(pending: PendingImport, shown: Manuscript, index: int) -> None:
         filter_mode="contains",
     )
     is_heading = st.checkbox("That paragraph is its title")
-    usual = f"{chapter.title}, continued"
-    kept = session.Fields("split", len(pending.steps), index).kept("title", usual)
-    title = None if is_heading else st.text_input("Its title", usual, **kept)
+    default = f"{chapter.title}, continued"
+    kept = session.Fields("split", len(pending.steps), index).kept("title", default)
+    title = None if is_heading else st.text_input("Its title", default, **kept)
     split = partial(pending.correct, shown, "split", index, new_title=title, paragraph_index=chosen)
     actions.dialog_buttons("Split", split)
 
 
-def _merge(pending: PendingImport, shown: Manuscript, index: int) -> None:
+def _merge_form(pending: PendingImport, shown: Manuscript, index: int) -> None:
     first, second = shown.chapters[index : index + 2]
     text.line(f"“{second.title}” joins the end of “{first.title}”.")
     ways = ["stays, as a paragraph", "gives way to a scene break"]

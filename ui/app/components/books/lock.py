@@ -1,6 +1,7 @@
 """Locking chapters, after saying what that makes stale."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 
 from inkreel.remedies import join_message
 from models.queries.books import ChapterRef
@@ -23,6 +24,10 @@ def describe_impacts(impacts: Mapping[int, Impact]) -> list[str]:
     ]
 
 
+def lock_button(slug: str, chapter: Chapter) -> None:
+    actions.button("Lock", partial(lock, slug, [chapter]), icon="lock", type="primary")
+
+
 def lock(slug: str, chapters: Collection[Chapter]) -> None:
     workspace = session.workspace()
     shown = [ChapterRef(chapter.id, chapter.version) for chapter in chapters]
@@ -34,16 +39,17 @@ def lock(slug: str, chapters: Collection[Chapter]) -> None:
 
     stale = describe_impacts(freeze_chapters(workspace, slug, shown, preview=True))
     cost = estimate_locking(workspace, slug, shown)
-    stale += [cost.sentence] if cost.total >= 0.01 else []
+    if cost.total >= 0.01:
+        stale.append(cost.sentence)
     drafts.save_all()
     if unsaved := unsaved_typing(workspace, slug, shown):
-        said = [*unsaved, "To lock it too, cancel and save it under Edit.", *stale]
-        actions.confirm("Lock without your typing?", said, "Lock the saved text", apply)
+        sentences = [*unsaved, "To lock it too, cancel and save it under Edit.", *stale]
+        actions.confirm("Lock without your typing?", sentences, "Lock the saved text", apply)
     else:
         actions.propose("Lock the new text?", stale, apply)
 
 
 def update_memory(slug: str) -> None:
-    """Without the stack a lock still stands, and the book's page shows the gap in memory."""
+    """Start filling story memory. Without the stack, the book's page shows the gap instead."""
     if session.stack():
         start_remembering(session.workspace(), session.runner(), slug)

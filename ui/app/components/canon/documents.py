@@ -23,62 +23,38 @@ def documents_view(book: Book, series: Series) -> None:
             text.name(f"{edit.path.name} has been edited by hand", "It counts once it is imported.")
             text.diff(join_sections(edit.before), join_sections(edit.after))
             with layout.row():
-                for label, act in (
+                for label, operation in (
                     ("Import it", document_files.import_hand_edit),
                     ("Set it aside", document_files.set_hand_edit_aside),
                 ):
-                    action = partial(act, workspace, series.slug, edit.document)
+                    action = partial(operation, workspace, series.slug, edit.document)
                     actions.button(label, action, key=f"{label}-{edit.document}")
     with layout.row():
-        chosen = st.pills(
-            "Document",
-            list(Document),
-            default=Document.BIBLE,
-            required=True,
-            format_func=str.capitalize,
-            label_visibility="collapsed",
-        )
+        chosen = layout.pills("Document", Document, Document.BIBLE)
         actions.button("Add a section", partial(_edit, series, chosen, None), icon="add")
     if not (sections := documents.list_sections(workspace, series.slug, chosen)):
         text.empty_state("It is empty", "Sections reach Arthur when they bear on a chapter.")
         if chosen is not Document.WORLD:
-            actions.button(
-                "Add the starters",
-                partial(documents.add_starters, workspace, series.id, book.language),
-            )
+            add = partial(documents.add_starters, workspace, series.id, book.language)
+            actions.button("Add the starters", add)
     for _, section in sections:
         with layout.card(f"section-{section.section_id}"):
             with layout.row():
-                text.name(
-                    section.heading,
-                    f"By {_AUTHORS[section.by]}",
-                    "In every prompt" * section.always,
+                always = "In every prompt" if section.always else ""
+                text.name(section.heading, f"By {_AUTHORS[section.by]}", always)
+                history, key = partial(_history, series, chosen, section), f"history-{section.id}"
+                actions.dialog_button(
+                    "History", section.heading, history, "large", key=key, type="tertiary"
                 )
-                history = partial(
-                    actions.open_dialog,
-                    section.heading,
-                    partial(_history, series, chosen, section),
-                    "large",
-                )
-                actions.button("History", history, key=f"history-{section.id}", type="tertiary")
-                actions.button(
-                    "Edit", partial(_edit, series, chosen, section), key=f"edit-{section.id}"
-                )
+                edit_section = partial(_edit, series, chosen, section)
+                actions.button("Edit", edit_section, key=f"edit-{section.id}")
             text.document(section.text)
 
 
 def predicates_view() -> None:
-    fields, stored = Form("predicates"), own_predicates(session.workspace())
-
-    def save() -> None:
-        save_own_predicates(session.workspace(), fields["table"])
-        fields.clear()
-        actions.toast("Saved.")
-
-    fields.text_area("Your predicates", "table", stored, height=220)
-    with layout.row():
-        fields.save_button(save)
-        fields.discard_button()
+    workspace = session.workspace()
+    stored, save = own_predicates(workspace), partial(save_own_predicates, workspace)
+    Form("predicates").text_editor("Your predicates", "table", stored, save, height=220)
     text.heading("Inkreel's own")
     st.code(read_text(SHIPPED), "toml", wrap_lines=True, height=480)
 
@@ -92,15 +68,14 @@ def _edit(series: Series, document: Document, section: SectionEdit | None) -> No
         else:
             fields, seen = Form("new-section", series.id, document), None
         heading = fields.text_input("Heading", "heading", seen.heading if seen else "")
-        words = fields.text_area(
-            "Text; none deletes the section", "text", seen.text if seen else "", height=300
-        )
+        label = "Text; none deletes the section"
+        body = fields.text_area(label, "text", seen.text if seen else "", height=300)
         was_always = bool(seen and seen.always)
         always = st.toggle("In every prompt", was_always, **fields.kept("always", was_always))
 
         def save() -> None:
             documents.save_section(
-                workspace, series.slug, document, seen, heading=heading, text=words, always=always
+                workspace, series.slug, document, seen, heading=heading, text=body, always=always
             )
 
         fields.dialog_buttons("Save", fields.then_clear(save))
@@ -117,7 +92,6 @@ def _history(series: Series, document: Document, present: SectionEdit) -> None:
         with layout.row():
             text.name(text.local_time(edit.created_at), f"By {_AUTHORS[edit.by]}")
             if st.button("Go back to this", key=f"back-{edit.id}"):
-                actions.run_from_dialog(
-                    partial(save, heading=edit.heading, text=edit.text, always=edit.always)
-                )
+                restore = partial(save, heading=edit.heading, text=edit.text, always=edit.always)
+                actions.run_from_dialog(restore)
         text.diff(edit.text, present.text)

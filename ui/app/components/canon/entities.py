@@ -27,17 +27,15 @@ _SHAPES = {"character": "ellipse", "place": "box", "item": "diamond", "faction":
 
 
 def entities_view(book: Book) -> None:
-    every = list_entities(session.workspace(), book.slug)
+    cast = list_entities(session.workspace(), book.slug)
     with layout.row(fields=True):
-        by_id = {entity.id: entity for entity in every}
+        by_id = {entity.id: entity for entity in cast}
         chosen = st.selectbox("Entity", by_id, format_func=lambda id_: by_id[id_].name)
         entity = by_id.get(chosen or 0)
         if entity:
             actions.button("Edit", partial(edit_entity, book, entity), icon="edit")
         form = partial(_claim_form, book, entity.name if entity else "")
-        actions.button(
-            "Add a claim", partial(actions.open_dialog, "A claim", form, "medium"), icon="add"
-        )
+        actions.dialog_button("Add a claim", "A claim", form, "medium", icon="add")
     if not entity:
         text.empty_state(
             "Nobody yet", "A lock or a check adds whoever the text has, and you can too."
@@ -46,29 +44,24 @@ def entities_view(book: Book) -> None:
     text.heading(entity.name, entity.kind.capitalize(), *entity.aliases)
     text.line(entity.description)
     _disguises(book, entity)
-    _relations(book, entity, every)
+    _relations(book, entity, cast)
     _claim_rows(claims.list_claims(session.workspace(), book.slug, entity.id))
 
 
 def timeline_view(book: Book) -> None:
     by_chapter: dict[int, list[ListedClaim]] = {}
-    for sourced in claims.list_claims(session.workspace(), book.slug):
-        if sourced.claim.standing in _TONES:
-            by_chapter.setdefault(sourced.chapter, []).append(sourced)
+    for listed in claims.list_claims(session.workspace(), book.slug):
+        if listed.claim.standing in _TONES:
+            by_chapter.setdefault(listed.chapter, []).append(listed)
     if not by_chapter:
         text.empty_state("No claims yet", "Each chapter's facts are listed here, in order.")
     for number in layout.paginate(list(by_chapter), 5):
         text.heading(f"Chapter {number}", text.counted(len(by_chapter[number]), "claim"))
-        rows = [
-            (
-                s.entity.name,
-                text.as_label(s.claim.predicate),
-                s.claim.value,
-                plain(s.claim.quote),
-                _how(s),
-            )
-            for s in by_chapter[number]
-        ]
+        rows = []
+        for listed in by_chapter[number]:
+            claim, name = listed.claim, listed.entity.name
+            predicate = text.as_label(claim.predicate)
+            rows.append((name, predicate, claim.value, plain(claim.quote), _status_label(listed)))
         text.table(("Of", "What", "Is", "Shown by", "Standing"), rows)
 
 
@@ -86,35 +79,26 @@ def graph_view(book: Book) -> None:
         text.note(
             f"The first {_MAX_LINKS} of {len(links):,} relations. Choose someone to see theirs."
         )
-    links, kinds = (
-        links[:_MAX_LINKS],
-        {e.name: e.kind for e in list_entities(session.workspace(), book.slug)},
-    )
-    ids = {
-        name: n
-        for n, name in enumerate(dict.fromkeys(x for k in links for x in (k.entity, k.other)))
-    }
-    nodes = (
-        f"{n} [label=<{escape(name, False)}> shape={_SHAPES[kinds[name]]}]"
-        for name, n in ids.items()
-    )
-    edges = (
-        f"{ids[k.entity]} -> {ids[k.other]} [label=<{escape(k.relation, False)}>]" for k in links
-    )
+    links = links[:_MAX_LINKS]
+    kinds = {e.name: e.kind for e in list_entities(session.workspace(), book.slug)}
+    linked = dict.fromkeys(name for link in links for name in (link.entity, link.other))
+    ids = {name: index for index, name in enumerate(linked)}
+    parts = [f"{ids[n]} [label=<{escape(n, False)}> shape={_SHAPES[kinds[n]]}]" for n in ids]
+    for link in links:
+        label = escape(link.relation, False)
+        parts.append(f"{ids[link.entity]} -> {ids[link.other]} [label=<{label}>]")
     ink = 'color="#7d8c8c" fontcolor="#7d8c8c" fontname="sans-serif" fontsize=11'
     filled = 'style=filled fillcolor="#2b6a6c" fontcolor=white'
     style = f"rankdir=LR bgcolor=transparent node [{ink} {filled}] edge [{ink}]"
-    st.graphviz_chart(
-        f"digraph {{ {style} {'; '.join([*nodes, *edges])} }}".replace("\\", "&#92;&#92;")
-    )
+    graph = f"digraph {{ {style} {'; '.join(parts)} }}"
+    st.graphviz_chart(graph.replace("\\", "&#92;&#92;"))
 
 
 def working_set_view(book: Book) -> None:
     chapters = list_chapters(session.workspace(), book.slug)
-    first_open = next(
-        (n for n, c in enumerate(chapters, 1) if not c.working.words), len(chapters) + 1
-    )
-    number = st.number_input("For chapter", 1, len(chapters) + 1, first_open, width=160)
+    unwritten = (number for number, c in enumerate(chapters, 1) if not c.working.words)
+    end = len(chapters) + 1
+    number = st.number_input("For chapter", 1, end, next(unwritten, end), width=160)
     active, facts = show_working_set(session.workspace(), book.slug, number)
     if not active:
         text.empty_state(
@@ -123,20 +107,19 @@ def working_set_view(book: Book) -> None:
         return
     who, what = st.columns(2, gap="large")
     with who:
-        text.table(
-            ("Entity", "Why", "Weight"), [(a.entity.name, a.why, f"{a.weight:.2f}") for a in active]
-        )
+        rows = [(one.entity.name, one.why, f"{one.weight:.2f}") for one in active]
+        text.table(("Entity", "Why", "Weight"), rows)
     with what:
         text.table(("What Arthur is told",), [(fact,) for fact in facts])
 
 
-def _how(sourced: ListedClaim) -> str:
-    stance = sourced.claim.stance
-    return sourced.claim.standing + ("" if stance == "narrated" else f", {stance}")
+def _status_label(listed: ListedClaim) -> str:
+    stance = listed.claim.stance
+    return listed.claim.standing + ("" if stance == "narrated" else f", {stance}")
 
 
-def _claim_rows(sourced: Sequence[ListedClaim]) -> None:
-    shown = layout.paginate(sourced, _ON_A_PAGE, in_address=False)
+def _claim_rows(listed: Sequence[ListedClaim]) -> None:
+    shown = layout.paginate(listed, _ON_A_PAGE, in_address=False)
     with layout.listing():
         for one in shown:
             claim = one.claim
@@ -144,22 +127,19 @@ def _claim_rows(sourced: Sequence[ListedClaim]) -> None:
                 with layout.stacked():
                     text.line(f"{text.as_label(claim.predicate)}: {claim.value}")
                     text.note(f"“{plain(claim.quote)}”", f"{one.book.title}, chapter {one.chapter}")
-                text.tag(_how(one).capitalize(), _TONES.get(claim.standing, "quiet"))
+                text.tag(_status_label(one).capitalize(), _TONES.get(claim.standing, "quiet"))
+                decide = partial(claims.decide_claim, session.workspace(), claim.id)
                 choices: dict[str, actions.Action] = {
-                    status.capitalize(): partial(
-                        claims.decide_claim, session.workspace(), claim.id, status
-                    )
+                    status.capitalize(): partial(decide, status)
                     for status in ClaimStatus
                     if status not in (claim.standing, ClaimStatus.PROPOSED)
                 }
                 actions.menu("Make it", choices, key=f"claim-{claim.id}-{claim.revision}")
 
 
-def _relations(book: Book, entity: Entity, every: Sequence[Entity]) -> None:
-    workspace, others = (
-        session.workspace(),
-        [other.name for other in every if other.id != entity.id],
-    )
+def _relations(book: Book, entity: Entity, cast: Sequence[Entity]) -> None:
+    workspace = session.workspace()
+    others = [other.name for other in cast if other.id != entity.id]
 
     def relation_form() -> None:
         fields = Form("relation", entity.id)
@@ -177,8 +157,7 @@ def _relations(book: Book, entity: Entity, every: Sequence[Entity]) -> None:
     with layout.row():
         merge_form = partial(_merge_form, book, entity, others)
         for label, form in (("Add a relation", relation_form), ("Merge into another", merge_form)):
-            opened = partial(actions.open_dialog, entity.name, form)
-            actions.button(label, opened, type="tertiary", disabled=not others)
+            actions.dialog_button(label, entity.name, form, type="tertiary", disabled=not others)
 
 
 def _disguises(book: Book, entity: Entity) -> None:
@@ -187,13 +166,12 @@ def _disguises(book: Book, entity: Entity) -> None:
     rows = {(one.name, one.person): one.in_words for one in known}
     for alias in (alias for alias in entity.aliases if not are_alike(alias, entity.name)):
         rows.setdefault((alias, entity.name), f"{alias} is another name of {entity.name}.")
-    for place, (names, said) in enumerate(rows.items()):
+    for place, (names, sentence) in enumerate(rows.items()):
         if entity.name in names:
             with layout.row():
-                text.line(said)
-                form = partial(_reveal_form, book, *names)
-                opened = partial(actions.open_dialog, names[0], form)
-                actions.button("Set the chapter", opened, key=f"reveal-{place}", type="tertiary")
+                text.line(sentence)
+                form, key = partial(_reveal_form, book, *names), f"reveal-{place}"
+                actions.dialog_button("Set the chapter", names[0], form, key=key, type="tertiary")
 
 
 def _merge_form(book: Book, entity: Entity, others: Sequence[str]) -> None:
@@ -215,9 +193,8 @@ def _reveal_form(book: Book, name: str, person: str) -> None:
 
 
 def _merge(book: Book, name: str, into: str, chapter: int | None) -> None:
-    actions.toast(
-        merge_entities.merge_entities(session.workspace(), book.slug, name, into, chapter).in_words
-    )
+    merged = merge_entities.merge_entities(session.workspace(), book.slug, name, into, chapter)
+    actions.toast(merged.in_words)
 
 
 def _claim_form(book: Book, name: str) -> None:

@@ -27,7 +27,7 @@ def finding_cards(findings: Sequence[ListedFinding], name: str = "finding") -> N
         with layout.card(f"{name}-{finding.id}"):
             kind = text.as_label(finding.kind)
             with layout.stacked():
-                text.name(finding.entity or kind, kind * bool(finding.entity))
+                text.name(finding.entity or kind, kind if finding.entity else "")
                 text.line(finding.explanation)
             if sides := [side for side in (finding.earlier, finding.later) if side]:
                 for column, side in zip(st.columns(len(sides), gap="large"), sides, strict=True):
@@ -35,31 +35,32 @@ def finding_cards(findings: Sequence[ListedFinding], name: str = "finding") -> N
                         _quotation(side)
             with layout.row():
                 for answer in finding.answers:
-                    label, act = answers[answer]
+                    label, operation = answers[answer]
                     tone = "tertiary" if answer == "ignore" else "secondary"
-                    actions.button(
-                        label, partial(act, finding.id), key=f"{answer}-{finding.id}", type=tone
-                    )
+                    key = f"{answer}-{finding.id}"
+                    actions.button(label, partial(operation, finding.id), key=key, type=tone)
 
 
 def _quotation(side: FindingSide) -> None:
     layout.link("draft", f"Chapter {side.chapter}", book=side.book, chapter=side.chapter)
     text.prose(side.quote)
-    text.note(side.book, side.value and f"{text.as_label(side.predicate)}: {side.value}")
+    text.note(side.book, f"{text.as_label(side.predicate)}: {side.value}" if side.value else "")
 
 
 def _fix(finding_id: int, wording: str | None = None) -> None:
     try:
         fixed = resolve_finding.fix_prose(session.workspace(), finding_id, wording)
-    except resolve_finding.NeedsWording as need:
-        actions.open_dialog("Reword the passage", partial(_ask, finding_id, need.passage), "medium")
+    except resolve_finding.NeedsWording as error:
+        actions.open_dialog(
+            "Reword the passage", partial(_wording_form, finding_id, error.passage), "medium"
+        )
         return
     if fixed.is_locked:
         update_memory(fixed.book)
     actions.toast(f"Chapter {fixed.chapter} now reads: {fixed.after}")
 
 
-def _ask(finding_id: int, passage: str) -> None:
+def _wording_form(finding_id: int, passage: str) -> None:
     fields, label = Form("wording", finding_id), "With no language model, the words are yours"
     wording = fields.text_area(label, "text", passage, height="content")
     fields.dialog_buttons("Save", fields.then_clear(partial(_fix, finding_id, wording)))

@@ -1,7 +1,7 @@
-"""A book as an audiobook, and as the files for Amazon."""
+"""A book as an EPUB, as an audiobook, and as the files for Amazon."""
 
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 
 import streamlit as st
 
@@ -10,9 +10,8 @@ from models.tables import Book, RunKind
 from operations.editions.audiobook import describe_audiobook, start_audiobook, update_speech
 from operations.editions.kdp import fill_in_form
 from operations.episodes.damage import paid_damage_in_words
-from operations.workflows.downloads import kdp_bundle
-from operations.workflows.overview import running_and_failed
-from ui.app.components import actions, layout, session, text
+from operations.workflows.downloads import epub_of, kdp_bundle
+from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.actions import confirm_cost
 from ui.app.components.runs import show_runs
 
@@ -27,12 +26,23 @@ def editions_view(book: Book) -> None:
         _audiobook(book)
 
 
+def export_epub(book: Book) -> None:
+    export = cache(partial(epub_of, session.workspace(), book.slug))  # a dialog is drawn often
+
+    def body() -> None:
+        with st.spinner("Binding the locked chapters"):
+            epub, warnings = export()
+        text.warnings(warnings)
+        name, mime = f"{book.slug}.epub", "application/epub+zip"
+        layout.download_button("Download the EPUB", epub, name, mime, type="primary")
+
+    actions.open_dialog("Export to EPUB", body)
+
+
 def _audiobook(book: Book) -> None:
     workspace = session.workspace()
     show_runs(book.id, (RunKind.AUDIOBOOK,))
-    at_work, _ = running_and_failed(workspace)
-    running = (listed.run for listed in at_work)
-    if any(run.kind is RunKind.AUDIOBOOK and run.book_id == book.id for run in running):
+    if runs.active_run(book.id, RunKind.AUDIOBOOK):
         return
     with st.spinner("Looking for narration"):
         audiobook = describe_audiobook(workspace, book.slug)
@@ -41,11 +51,8 @@ def _audiobook(book: Book) -> None:
         marks, megabytes = audiobook.marks, audiobook.file.stat().st_size / 1e6
         length = timedelta(seconds=round(marks[-1].end))
         text.line(f"{text.counted(len(marks), 'chapter')}, {length} long, {megabytes:,.1f} MB.")
-        st.download_button(
-            *("Download the audiobook", audiobook.file.read_bytes, f"{book.slug}.m4b", "audio/mp4"),
-            on_click="ignore",
-            type="primary",
-        )
+        read, name = audiobook.file.read_bytes, f"{book.slug}.m4b"
+        layout.download_button("Download the audiobook", read, name, "audio/mp4", type="primary")
         actions.button(
             "Update the speech",
             partial(_update_speech, book),
@@ -61,12 +68,11 @@ def _audiobook(book: Book) -> None:
     def start() -> None:
         start_audiobook(workspace, session.runner(), book.slug, pay_again=bool(damage))
 
-    missing = audiobook.unspoken_characters
-    text.line(
-        f"{text.counted(missing, 'character')} to narrate. What episodes have is used again."
-        if missing
-        else "All is narrated, and has only to be bound."
-    )
+    if missing := audiobook.unspoken_characters:
+        characters = text.counted(missing, "character")
+        text.line(f"{characters} to narrate. What episodes have is used again.")
+    else:
+        text.line("All is narrated, and has only to be bound.")
     text.note(audiobook.estimate.sentence or "It costs nothing.")
     ask = partial(confirm_cost, "Make the audiobook?", audiobook.estimate, start)
     actions.button(
@@ -83,8 +89,8 @@ def _update_speech(book: Book) -> None:
 def _kdp(book: Book) -> None:
     form = fill_in_form(session.workspace(), book.slug)
     listing = form.listing
-    for fault in form.faults:
-        text.error(fault)
+    for problem in form.faults:
+        text.error(problem)
     text.warnings(form.warnings)
     rows = {
         "Blurb": f"{text.excerpt(listing.blurb, 160)} "
@@ -104,16 +110,13 @@ def _kdp(book: Book) -> None:
 
 
 def _gather(book: Book) -> None:
-    made: list[bytes] = []
+    gather = cache(partial(kdp_bundle, session.workspace(), book.slug))
 
     def body() -> None:
-        if not made:
-            with st.spinner("Binding the locked chapters"):
-                made.append(kdp_bundle(session.workspace(), book.slug))
+        with st.spinner("Binding the locked chapters"):
+            bundle = gather()
         text.line("Begin with form.txt, which has the answers for Amazon's form.")
-        name, kind = f"{book.slug}-kdp.zip", "application/zip"
-        st.download_button(
-            "Download the ZIP", made[0], name, kind, on_click="ignore", type="primary"
-        )
+        name = f"{book.slug}-kdp.zip"
+        layout.download_button("Download the ZIP", bundle, name, "application/zip", type="primary")
 
     actions.open_dialog("Files for Amazon KDP", body)

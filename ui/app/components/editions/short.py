@@ -6,8 +6,9 @@ import streamlit as st
 
 from operations.editions.shorts import Short, cut_short, foresee_short, openings_of
 from operations.episodes.state import EpisodeState
-from ui.app.components import actions, session, text
+from ui.app.components import actions, layout, session, text
 from ui.app.components.audit import audited
+from ui.app.components.episodes.scene_fields import scene_picker
 
 
 def short_maker(state: EpisodeState) -> Short | None:
@@ -17,15 +18,12 @@ def short_maker(state: EpisodeState) -> Short | None:
         return None
     controls, player = st.columns([5, 2])
     with controls:
-        titles = {target.scene.number: target.scene.title for target in state.scenes}
-        number = st.selectbox("Scene", list(titles), format_func=lambda n: f"{n}. {titles[n]}")
-        openings = dict(enumerate(openings_of(state, number), 1))
-        sentence = st.selectbox(
-            "Start with",
-            list(openings),
-            format_func=lambda n: f"{n}. {shorten(openings[n], 110, placeholder='…')}",
-        )
-        if sentence is None:
+        number = scene_picker(state)
+        openings = {
+            index: f"{index}. {shorten(opening, 110, placeholder='…')}"
+            for index, opening in enumerate(openings_of(state, number), 1)
+        }
+        if (sentence := layout.select("Start with", openings)) is None:
             return None
         short = foresee_short(state, number, sentence)
         text.line(short.text)
@@ -37,14 +35,9 @@ def short_maker(state: EpisodeState) -> Short | None:
     with player:
         st.video(short.video, alt=short.title)
     name = f"{state.book.slug}-episode-{state.chapter.number}-short-{number}.mp4"
-    controls.download_button(
-        "Download the short",
-        short.video.read_bytes,
-        name,
-        "video/mp4",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    with controls:
+        read, icon = short.video.read_bytes, ":material/download:"
+        layout.download_button("Download the short", read, name, "video/mp4", icon=icon)
     return short
 
 

@@ -13,7 +13,6 @@ from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.scene_edits import SceneEdit
 from operations.episodes.segment import SceneCounts, places_to_cut, segment_again, set_cuts
 from operations.episodes.state import EpisodeState, SceneState, read_state
-from operations.episodes.status import scene_seconds
 from ui.app.components import actions, layout, session, text
 from ui.app.components.episodes import edits, scene_fields
 from ui.app.components.forms import Form
@@ -35,18 +34,17 @@ def cuts_view(state: EpisodeState) -> None:
                 text.line(f"Your {choice}")
     if question := edits.question_at(state, Gate.SEGMENTATION):
         advice = "Briefs, voices and pictures cost nothing to change until you approve."
-        edits.gate_bar(
-            question, "Do the scenes begin in the right places?", advice, "Approve the cuts"
-        )
+        ask = "Do the scenes begin in the right places?"
+        edits.gate_bar(question, ask, advice, "Approve the cuts")
     for target in layout.paginate(state.scenes, _ON_A_PAGE):
         _scene_card(state, target)
     if session.can_generate():
         _segment_again(state)
 
 
-def count_fields(fields: session.Fields, least: int, most: int) -> None:
-    st.number_input("Least scenes", 1, 99, least, width=130, **fields.kept("least", least))
-    st.number_input("Most scenes", 1, 99, most, width=130, **fields.kept("most", most))
+def count_fields(fields: session.Fields, minimum: int, maximum: int) -> None:
+    st.number_input("Least scenes", 1, 99, minimum, width=130, **fields.kept("least", minimum))
+    st.number_input("Most scenes", 1, 99, maximum, width=130, **fields.kept("most", maximum))
 
 
 def _segment_again(state: EpisodeState) -> None:
@@ -69,22 +67,16 @@ def _scene_card(state: EpisodeState, target: SceneState) -> None:
     scene = target.scene
     with st.container(border=True, key=f"card-cut-{scene.number}", gap="xsmall"):
         with layout.row():
-            length = ("" if target.recording else "about ") + text.duration(scene_seconds(target))
             effect = text.as_label(scene_fields.effect_of(state, scene))
-            words = text.counted(scene.words, "word")
-            text.name(
-                f"{scene.number}. {scene.title}", scene.mood.capitalize(), effect, words, length
-            )
+            size = text.counted(scene.words, "word"), scene_fields.scene_length(target)
+            text.name(f"{scene.number}. {scene.title}", scene.mood.capitalize(), effect, *size)
             if session.can_generate():
                 edit = partial(_edit_briefs, state.episode.id, scene.id)
                 ask = partial(actions.open_dialog, f"Scene {scene.number}", edit, "medium")
                 actions.button("Briefs", ask, icon="edit", key=f"briefs-{scene.id}", size="medium")
+                choices, is_cutting = _cut_choices(state, scene.number), state.next is Step.SEGMENT
                 actions.menu(
-                    "Cut",
-                    _ways_to_cut(state, scene.number),
-                    key=f"cut-{scene.id}",
-                    size="medium",
-                    disabled=state.next is Step.SEGMENT,
+                    "Cut", choices, key=f"cut-{scene.id}", size="medium", disabled=is_cutting
                 )
         with st.expander(text.literal(text.excerpt(scene.text, 120)), type="compact"):
             text.prose(scene.text)
@@ -108,20 +100,20 @@ def _edit_briefs(episode_id: int, scene_id: int) -> None:
     fields.dialog_buttons("Save", partial(edits.change_scene, title, scene, edit, fields))
 
 
-def _ways_to_cut(state: EpisodeState, number: int) -> dict[str, actions.Action]:
+def _cut_choices(state: EpisodeState, number: int) -> dict[str, actions.Action]:
     def ask(title: str, start: int, end: int, moved: int | None) -> actions.Action:
         body = partial(_choose_place, state, start, end, moved)
         return partial(actions.open_dialog, title, body, "medium")
 
     scenes = [target.scene for target in state.scenes]
     scene = scenes[number - 1]
-    ways = {"Split": ask(f"Split scene {number}", scene.start, scene.end, None)}
+    choices = {"Split": ask(f"Split scene {number}", scene.start, scene.end, None)}
     if number > 1:
         title = f"Move the start of scene {number}"
-        ways["Move its start"] = ask(title, scenes[number - 2].start, scene.end, scene.start)
+        choices["Move its start"] = ask(title, scenes[number - 2].start, scene.end, scene.start)
     if number < len(scenes):
-        ways["Merge with the next"] = partial(_recut, state, None, scenes[number].start)
-    return ways
+        choices["Merge with the next"] = partial(_recut, state, None, scenes[number].start)
+    return choices
 
 
 def _choose_place(state: EpisodeState, start: int, end: int, moved: int | None) -> None:
@@ -136,7 +128,7 @@ def _choose_place(state: EpisodeState, start: int, end: int, moved: int | None) 
     opens_paragraph = {paragraph.start for paragraph in paragraphs(chapter)}
 
     def label(index: int) -> str:
-        mark = "¶ " * (starts[index] in opens_paragraph)
+        mark = "¶ " if starts[index] in opens_paragraph else ""
         return f"{index + 1}. {mark}{text.excerpt(places[index].of(chapter), 80)}"
 
     first = starts.index(moved) if moved in starts else len(places) // 2
@@ -150,7 +142,8 @@ def _choose_place(state: EpisodeState, start: int, end: int, moved: int | None) 
 
 def _recut(state: EpisodeState, added: int | None, removed: int | None) -> None:
     cuts = [target.scene.start for target in state.scenes[1:] if target.scene.start != removed]
-    cuts += [] if added is None else [added]
+    if added is not None:
+        cuts.append(added)
     seen = state.subject(Gate.SEGMENTATION)
     edit = partial(set_cuts, state.workspace, state.episode.id, cuts, seen=seen)
     edits.propose("Change the cuts?", state.episode.id, edit)

@@ -6,14 +6,13 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.errors import ForeignVoice
 from models.tables import Decision, Gate, RunState, Scene
 from operations.episodes import gates
 from operations.episodes.edits import Impact, agree_to_redo
 from operations.episodes.produce import start_episode
-from operations.episodes.projects import foreign_voices
 from operations.episodes.scene_edits import SceneEdit, SceneRef, edit_scene
-from operations.episodes.state import EpisodeState, read_state
-from operations.providers.voice_files import resolve_voice
+from operations.episodes.state import EpisodeState
 from operations.workflows.overview import show_episodes
 from ui.app.components import actions, layout, session, text
 from ui.app.components.actions import ask_to_pay_again
@@ -26,20 +25,23 @@ def propose(
     fields: session.Fields | None = None,
     warnings: Sequence[str] = (),
 ) -> None:
-    """`edit` is an operation that lacks only its `preview` and `pay_again`."""
+    """Preview an edit, ask about what it makes stale, apply it, and let the episode go on.
+
+    `edit` is an operation that lacks only its `preview` and `pay_again`.
+    """
 
     def apply() -> None:
         edit(pay_again=True)  # whatever costs money has been asked about
-        _go_on(episode_id, even_if_cancelled=False)
+        _continue_episode(episode_id, even_if_cancelled=False)
         if fields:
             fields.clear()
         actions.toast("Changed.")
 
-    foreseen = edit(preview=True)
-    if isinstance(foreseen, list):
-        actions.propose(title, foreseen, apply)
-    elif foreseen.changed:
-        actions.propose(title, [*warnings, *foreseen.sentences()], apply)
+    impact = edit(preview=True)
+    if isinstance(impact, list):
+        actions.propose(title, impact, apply)
+    elif impact.changed:
+        actions.propose(title, [*warnings, *impact.sentences()], apply)
     else:
         if fields:
             fields.clear()
@@ -49,12 +51,19 @@ def propose(
 def change_scene(
     title: str, scene: Scene, edit: SceneEdit, fields: session.Fields | None = None
 ) -> None:
-    workspace = session.workspace()
-    voices = [resolve_voice(workspace, edit.voice)] if edit.voice else []
-    state = read_state(workspace, scene.episode_id)
-    foreign = foreign_voices(state.episode.providers["narrator"], voices, state.book.language)
-    change = partial(edit_scene, workspace, SceneRef.of(scene), replace(edit, foreign_voice=True))
-    propose(title, scene.episode_id, change, fields, foreign)
+    change = partial(edit_scene, session.workspace(), SceneRef.of(scene))
+    warnings = foreign_voice_warnings(partial(change, edit)) if edit.voice else []
+    insist = partial(change, replace(edit, foreign_voice=True))
+    propose(title, scene.episode_id, insist, fields, warnings)
+
+
+def foreign_voice_warnings(edit: Callable[..., object]) -> list[str]:
+    """Preview an edit, and return its warning if it names a voice of another language."""
+    try:
+        edit(preview=True)
+    except ForeignVoice as refusal:
+        return [refusal.warning]
+    return []
 
 
 def question_at(state: EpisodeState, gate: Gate) -> Decision | None:
@@ -66,7 +75,7 @@ def question_at(state: EpisodeState, gate: Gate) -> Decision | None:
 def approve(question: Decision, take: int | None = None) -> None:
     episode_id, revision = question.episode_id, question.revision
     gates.approve(session.workspace(), episode_id, question.gate, revision=revision, take=take)
-    _go_on(episode_id, even_if_cancelled=True)
+    _continue_episode(episode_id, even_if_cancelled=True)
     st.query_params.pop("view", None)  # the page follows the episode to its next gate
     actions.toast("Approved.")
 
@@ -74,13 +83,8 @@ def approve(question: Decision, take: int | None = None) -> None:
 def reject(
     title: str, question: Decision, redo: gates.Redo, fields: session.Fields | None = None
 ) -> None:
-    asked = session.workspace(), question.episode_id, question.gate, redo
-    propose(
-        title,
-        question.episode_id,
-        partial(gates.reject, *asked, revision=question.revision),
-        fields,
-    )
+    edit = partial(gates.reject, session.workspace(), question.episode_id, question.gate, redo)
+    propose(title, question.episode_id, partial(edit, revision=question.revision), fields)
 
 
 def start(episode_id: int) -> None:
@@ -100,17 +104,15 @@ def gate_bar(question: Decision, ask: str, advice: str, approval: str = "") -> N
         with layout.stacked():
             text.name(ask, advice)
         if approval:
-            key = f"approve-{question.id}"
-            actions.button(
-                approval, partial(approve, question), icon="check", key=key, type="primary"
-            )
+            answer, key = partial(approve, question), f"approve-{question.id}"
+            actions.button(approval, answer, icon="check", key=key, type="primary")
 
 
-def _go_on(episode_id: int, *, even_if_cancelled: bool) -> None:
+def _continue_episode(episode_id: int, *, even_if_cancelled: bool) -> None:
     layout.release_view()
     workspace = session.workspace()
-    (shown,) = show_episodes(workspace, [episode_id])
-    state = shown.run.state if shown.run else None
+    (listed,) = show_episodes(workspace, [episode_id])
+    state = listed.run.state if listed.run else None
     was_cancelled = state in (RunState.CANCELLING, RunState.CANCELLED)
     if state is RunState.RUNNING or (was_cancelled and not even_if_cancelled):
         return

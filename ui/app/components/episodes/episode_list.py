@@ -1,4 +1,4 @@
-"""Episodes in a list, each with where it stands."""
+"""A list of episodes, each with its status."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from operations.episodes.status import scene_seconds
 from operations.workflows.overview import AT_WORK, ListedEpisode, show_episodes
 from ui.app.components import layout, runs, session, text
 
-_ASKS = {
+_GATE_PROMPTS = {
     Gate.SEGMENTATION: "Review the cuts",
     Gate.SCENES: "Review the scenes",
     Gate.SOUNDTRACK: "Choose a soundtrack",
@@ -17,10 +17,10 @@ _ASKS = {
 }
 
 
-def status_tag(shown: ListedEpisode) -> tuple[str, text.Tone]:
-    state, run = shown.state, shown.run
+def status_tag(listed: ListedEpisode) -> tuple[str, text.Tone]:
+    state, run = listed.state, listed.run
     if state.question:
-        return _ASKS[state.question.gate], "waiting"
+        return _GATE_PROMPTS[state.question.gate], "waiting"
     if state.is_finished:
         return "Finished", "good"
     if run and run.state in (*AT_WORK, RunState.WAITING):
@@ -36,8 +36,8 @@ def status_tag(shown: ListedEpisode) -> tuple[str, text.Tone]:
     return "Paused", "waiting"
 
 
-def size_of(shown: ListedEpisode) -> list[str]:
-    state = shown.state
+def size_of(listed: ListedEpisode) -> list[str]:
+    state = listed.state
     if not state.scenes:
         return [text.counted(state.version.words, "word")]
     seconds = state.timeline.seconds if state.timeline else sum(map(scene_seconds, state.scenes))
@@ -47,12 +47,12 @@ def size_of(shown: ListedEpisode) -> list[str]:
 
 def episode_list(episode_ids: Sequence[int], *, with_book: bool) -> None:
     with layout.listing():
-        for shown in show_episodes(session.workspace(), episode_ids):
-            _episode(shown, with_book)
+        for listed in show_episodes(session.workspace(), episode_ids):
+            _episode_row(listed, with_book)
 
 
-def _episode(shown: ListedEpisode, with_book: bool) -> None:
-    state = shown.state
+def _episode_row(listed: ListedEpisode, with_book: bool) -> None:
+    state = listed.state
     number, first = state.chapter.number, next((s.picture for s in state.scenes if s.picture), None)
     with layout.row_card(f"episode-{state.episode.id}", is_link=True):
         small = small_picture(state.workspace, first) if first else None
@@ -61,5 +61,5 @@ def _episode(shown: ListedEpisode, with_book: bool) -> None:
             layout.link("episode", state.version.title, book=state.book.slug, chapter=number)
             book = state.book.title if with_book else ""
             absent = "its media are absent" if state.is_finished and state.media_are_absent else ""
-            text.note(book, f"Episode {number}", *size_of(shown), absent)
-        text.tag(*status_tag(shown))
+            text.note(book, f"Episode {number}", *size_of(listed), absent)
+        text.tag(*status_tag(listed))

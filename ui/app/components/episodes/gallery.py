@@ -47,12 +47,7 @@ def gallery(choose: Callable[[Picture], None] | None = None) -> None:
             with st.container(gap="xsmall"):
                 small = small_picture(workspace, picture)
                 layout.picture(small, picture.description, instead="Its file is absent")
-                key = f"choose-{picture.id}"
-                if (
-                    choose
-                    and small
-                    and st.button("Choose", key=key, size="medium", width="stretch")
-                ):
+                if choose and small and _choose_button(picture):
                     chosen = picture
                 text.note("Yours" if picture.original_key else "", picture.description, short=True)
                 if not choose and session.can_generate():
@@ -60,6 +55,10 @@ def gallery(choose: Callable[[Picture], None] | None = None) -> None:
                     actions.button("Remove", ask, icon="delete", key=key, type="tertiary")
     if choose and chosen:
         actions.run_from_dialog(partial(choose, chosen))
+
+
+def _choose_button(picture: Picture) -> bool:
+    return st.button("Choose", key=f"choose-{picture.id}", size="medium", width="stretch")
 
 
 def _ask_to_remove(picture: Picture) -> None:

@@ -37,8 +37,8 @@ def ten_steps(state: EpisodeState) -> None:
     st.html(f'<ol class="steps" aria-label="The ten steps">{"".join(items)}</ol>')
 
 
-def run_bar(shown: ListedEpisode) -> None:
-    state, run = shown.state, shown.run
+def run_bar(listed: ListedEpisode) -> None:
+    state, run = listed.state, listed.run
     text.warnings(restrictions_of(state))
     if state.media_are_absent:
         text.warnings([MEDIA_ABSENT])
@@ -52,9 +52,8 @@ def run_bar(shown: ListedEpisode) -> None:
     if state.next is None:
         return
     shown_above = (*restrictions_of(state), KEEPS_ITS_PROVIDERS)
-    text.warnings(
-        warning for warning in (run.warnings if run else []) if warning not in shown_above
-    )
+    if run:
+        text.warnings(warning for warning in run.warnings if warning not in shown_above)
     text.note(estimate_episode(state).sentence)
     if state.question:
         return
@@ -90,7 +89,7 @@ def _next_stage(state: EpisodeState) -> Stage | None:
 def _old_providers(state: EpisodeState) -> None:
     change = partial(take_up_new_providers, state.workspace, state.episode.id)
     with layout.row_card("providers"):
-        kept = ", ".join(dict.fromkeys(state.episode.providers.values()))
-        text.note(f"This episode keeps the providers that it began with: {kept}.")
+        providers = ", ".join(dict.fromkeys(state.episode.providers.values()))
+        text.note(f"This episode keeps the providers that it began with: {providers}.")
         ask = partial(edits.propose, "Use today's providers?", state.episode.id, change)
         actions.button("Use today's providers", ask)

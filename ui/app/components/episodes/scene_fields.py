@@ -1,4 +1,4 @@
-"""The inputs for what a scene's narration and picture are made from."""
+"""The widgets that choose a scene, and that edit its voice, briefs and effect."""
 
 from typing import Any
 
@@ -8,8 +8,28 @@ from inkreel.video.effects import Effect
 from models.tables import Scene
 from operations.episodes.previews import voices_for
 from operations.episodes.state import EpisodeState, SceneState
-from ui.app.components import session, text
+from operations.episodes.status import scene_seconds
+from ui.app.components import layout, session, text
 from ui.app.components.forms import Form
+
+
+def scene_picker(state: EpisodeState) -> int:
+    scenes = (target.scene for target in state.scenes)
+    return layout.select("Scene", {s.number: f"{s.number}. {s.title}" for s in scenes})
+
+
+def scene_length(target: SceneState) -> str:
+    length = text.duration(scene_seconds(target))
+    return length if target.recording else f"about {length}"
+
+
+def voice_field(narrator: str, language: str, current: str, **args: Any) -> str:
+    voices = voices_for(session.workspace(), narrator, language)
+    voices = voices if current in voices else [current, *voices]
+    args["help"] = (
+        "For Piper, you can type another voice's id, or the path of a voice's .onnx file."
+    )
+    return st.selectbox("Voice", voices, voices.index(current), accept_new_options=True, **args)
 
 
 def effect_of(state: EpisodeState, scene: Scene) -> Effect:
@@ -23,26 +43,12 @@ def narration_fields(state: EpisodeState, target: SceneState, fields: Form) -> N
 
 
 def picture_field(scene: Scene, fields: Form) -> None:
-    described = scene.picture_description
-    fields.text_area("Picture description", "picture_description", described, height="content")
+    description = scene.picture_description
+    fields.text_area("Picture description", "picture_description", description, height="content")
 
 
 def effect_field(state: EpisodeState, scene: Scene, fields: session.Fields) -> Effect:
-    effects, current = list(Effect), effect_of(state, scene)
-
-    def label(effect: Effect) -> str:
-        return text.as_label(effect) + " (suggested)" * (effect is scene.suggested_effect)
-
-    kept = fields.kept("effect", current)
-    return st.selectbox("Effect", effects, effects.index(current), label, **kept)
-
-
-_HELP = "For Piper, you can type another voice's id, or the path of a voice's .onnx file."
-
-
-def voice_field(narrator: str, language: str, current: str, **kept: Any) -> str:
-    voices = voices_for(session.workspace(), narrator, language)
-    voices = voices if current in voices else [current, *voices]
-    return st.selectbox(
-        "Voice", voices, voices.index(current), accept_new_options=True, help=_HELP, **kept
-    )
+    labels = {effect: text.as_label(effect) for effect in Effect}
+    labels[scene.suggested_effect] += " (suggested)"
+    current = effect_of(state, scene)
+    return layout.select("Effect", labels, current, **fields.kept("effect", current))

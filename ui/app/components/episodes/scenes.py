@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from models.tables import Gate, Picture, Recording
+from operations.books.uploaded_files import UploadedFile
 from operations.episodes.gallery import origin_of, small_picture
 from operations.episodes.previews import effect_preview, recording_file
 from operations.episodes.scene_edits import SceneEdit, SceneRef, restore_recording
@@ -17,7 +18,7 @@ from ui.app.components.forms import Form
 from ui.app.components.narration import proof
 
 _LARGE_SIDE = 1280
-_STRIP_WIDTH = 880
+_THUMBNAILS_WIDTH = 880
 
 
 def scenes_view(state: EpisodeState) -> None:
@@ -31,9 +32,9 @@ def scenes_view(state: EpisodeState) -> None:
             edits.gate_bar(question, ask, advice, "Approve the scenes")
         proof.proof_summary(state)
     number = min(max(session.number_in_address("scene"), 1), len(state.scenes))
-    _strip(state, number)
+    _thumbnails(state, number)
     target = state.scenes[number - 1]
-    length = ("" if target.recording else "about ") + text.duration(scene_seconds(target))
+    length = scene_fields.scene_length(target)
     text.heading(f"{number}. {target.scene.title}", target.scene.mood.capitalize(), length)
     left, right = st.columns([6, 5])
     with left, layout.card("picture"):
@@ -47,21 +48,17 @@ def scenes_view(state: EpisodeState) -> None:
             text.prose(target.scene.text)
 
 
-def _strip(state: EpisodeState, chosen: int) -> None:
-    width = min(max(_STRIP_WIDTH // len(state.scenes), 72), 140)
+def _thumbnails(state: EpisodeState, chosen: int) -> None:
+    width = min(max(_THUMBNAILS_WIDTH // len(state.scenes), 72), 140)
     with st.container(horizontal=True, gap="xsmall"):
         for target in state.scenes:
             number = target.scene.number
             with st.container(width=width, gap="xxsmall", key=f"strip-{number}"):
                 small = small_picture(state.workspace, target.picture) if target.picture else None
                 layout.picture(small, "")
-                actions.button(
-                    f"Scene {number}",
-                    partial(_show_scene, number),
-                    type="primary" if number == chosen else "secondary",
-                    size="small",
-                    width="stretch",
-                )
+                show = partial(_show_scene, number)
+                kind = "primary" if number == chosen else "secondary"
+                actions.button(f"Scene {number}", show, type=kind, size="small", width="stretch")
 
 
 def _show_scene(number: int) -> None:
@@ -82,34 +79,28 @@ def _picture(state: EpisodeState, target: SceneState) -> None:
     fields = Form("picture", scene.id)
 
     def save(*, again: bool) -> None:
-        changed = fields.changed()
-        edit = SceneEdit(**changed, paint_again=again, use_painted=again)
+        edit = SceneEdit(**fields.changed(), paint_again=again, use_painted=again)
         edits.change_scene(f"A new picture for scene {scene.number}?", scene, edit, fields)
 
     def use(chosen: Picture) -> None:
         edits.change_scene("Use this picture?", scene, SceneEdit(picture_id=chosen.id))
 
-    def use_upload() -> None:
-        for upload in session.take_uploads("scene"):
-            use(add_to_library(upload))
+    def use_upload(upload: UploadedFile) -> None:
+        use(add_to_library(upload))
 
     scene_fields.picture_field(scene, fields)
     with layout.row():
         fields.save_button(partial(save, again=False), key="save-picture", type="secondary")
         again = fields.checked(partial(save, again=True))
         actions.button("Paint again", again, icon="brush", disabled=not picture)
-        choose = partial(actions.open_dialog, "Choose a picture", partial(gallery, use), "large")
-        actions.button("From the library", choose, icon="photo_library")
+        choose, icon = partial(gallery, use), "photo_library"
+        actions.dialog_button("From the library", "Choose a picture", choose, "large", icon=icon)
         if scene.own_picture_id:
-            back = partial(
-                edits.change_scene, "Use the painted picture?", scene, SceneEdit(use_painted=True)
-            )
+            painted = SceneEdit(use_painted=True)
+            back = partial(edits.change_scene, "Use the painted picture?", scene, painted)
             actions.button("Use the painted one", back, type="tertiary")
         fields.discard_button(type="tertiary")
-    key = session.uploader_key("scene")
-    st.file_uploader(
-        "Or use a picture of your own", key=key, on_change=actions.as_callback(use_upload)
-    )
+    actions.uploader("Or use a picture of your own", "scene", use_upload)
 
 
 def _provenance(state: EpisodeState, target: SceneState) -> str:
@@ -133,10 +124,10 @@ def _narration(state: EpisodeState, target: SceneState) -> None:
     scene = target.scene
     if target.recording:
         proof.player(state, target)
+    elif target.recording_is_absent:
+        text.note("The narration's file is absent")
     else:
-        text.note(
-            "The narration's file is absent" if target.recording_is_absent else "Not narrated yet"
-        )
+        text.note("Not narrated yet")
     if not session.can_generate():
         text.note(target.voice, scene.narrator_brief)
         return
@@ -156,9 +147,9 @@ def _narration(state: EpisodeState, target: SceneState) -> None:
         ask = partial(actions.open_dialog, "Redo a sentence", body, "medium")
         actions.button("One sentence", ask, icon="short_text", disabled=not target.recording)
         if earlier:
+            label = f"Earlier ({len(earlier)})"
             body = partial(_earlier_recordings, state, target, earlier)
-            ask = partial(actions.open_dialog, "Earlier recordings", body, "medium")
-            actions.button(f"Earlier ({len(earlier)})", ask, icon="history")
+            actions.dialog_button(label, "Earlier recordings", body, "medium", icon="history")
         fields.discard_button(type="tertiary")
 
 

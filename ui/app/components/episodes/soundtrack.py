@@ -52,9 +52,8 @@ def _take(state: EpisodeState, take: SoundtrackTake, question: Decision | None) 
     if not state.workspace.assets.has(AssetKind.MUSIC, take.key):
         text.note("Its file is absent", take.prompt)
         return
-    bars = "".join(
-        f'<i style="height:{level:.0%}"></i>' for level in waveform(state.workspace, take)
-    )
+    levels = waveform(state.workspace, take)
+    bars = "".join(f'<i style="height:{level:.0%}"></i>' for level in levels)
     st.html(f'<div class="wave" role="img" aria-label="Waveform">{bars}</div>')
     st.audio(take_to_play(state.workspace, take), alt=f"Take {take.number}")
     text.note(take.prompt)
@@ -79,8 +78,11 @@ def _under_the_voice(state: EpisodeState, take: SoundtrackTake) -> None:
 def _approve(state: EpisodeState, question: Decision, take: SoundtrackTake) -> None:
     approve = partial(edits.approve, question, take.number)
     if others := [str(other.number) for other in state.takes if other is not take]:
-        said = f"Take{'s' * (len(others) > 1)} {', '.join(others)} will be deleted for good."
-        actions.confirm(f"Approve take {take.number}?", [said], "Approve and delete", approve)
+        noun = "Takes" if len(others) > 1 else "Take"
+        consequence = f"{noun} {', '.join(others)} will be deleted for good."
+        actions.confirm(
+            f"Approve take {take.number}?", [consequence], "Approve and delete", approve
+        )
     else:
         approve()
 
@@ -88,7 +90,7 @@ def _approve(state: EpisodeState, question: Decision, take: SoundtrackTake) -> N
 def _another_take(state: EpisodeState, question: Decision | None) -> None:
     brief, fields = next_brief(state), Form("take", state.episode.id)
 
-    def order() -> None:
+    def request() -> None:
         settings, title = TakeSettings(**fields.changed()), "Make another take?"
         if question:
             edits.reject(title, question, Redo(take=settings), fields)
@@ -106,26 +108,21 @@ def _another_take(state: EpisodeState, question: Decision | None) -> None:
         kept = fields.kept("temperature", brief.temperature)
         st.number_input("Temperature", value=float(brief.temperature), step=0.1, **kept)
         if state.episode.providers["composer"] != "ambient":
-            st.number_input(
-                "Top-p", value=brief.top_p, step=0.05, **fields.kept("top_p", brief.top_p)
-            )
+            kept = fields.kept("top_p", brief.top_p)
+            st.number_input("Top-p", value=brief.top_p, step=0.05, **kept)
     with layout.row():
         label = "Make another take" if state.takes else "Use these settings"
-        actions.button(label, fields.checked(order), icon="music_note")
+        actions.button(label, fields.checked(request), icon="music_note")
         fields.discard_button(type="tertiary")
 
 
 def _own_music(state: EpisodeState) -> None:
-    def add(upload: UploadedFile, **how: bool) -> Impact:
+    def add(upload: UploadedFile, **options: bool) -> Impact:
         with on_disk(upload) as path:
-            return use_own_music(state.workspace, state.episode.id, path, **how)
+            return use_own_music(state.workspace, state.episode.id, path, **options)
 
-    def use_upload() -> None:
-        for upload in session.take_uploads("music"):
-            edits.propose("Add your music as a take?", state.episode.id, partial(add, upload))
+    def use_upload(upload: UploadedFile) -> None:
+        edits.propose("Add your music as a take?", state.episode.id, partial(add, upload))
 
     text.heading("Your own music")
-    key = session.uploader_key("music")
-    st.file_uploader(
-        "WAV, FLAC, MP3, M4A or Ogg", key=key, on_change=actions.as_callback(use_upload)
-    )
+    actions.uploader("WAV, FLAC, MP3, M4A or Ogg", "music", use_upload)

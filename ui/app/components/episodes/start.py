@@ -21,12 +21,13 @@ def episode_button(book: Book, number: int, *, is_locked: bool) -> None:
         actions.button("Its episode", episode, icon="movie")
     elif is_locked and session.can_generate():
         form = partial(start_form, book, number)
-        ask = partial(actions.open_dialog, f"An episode of chapter {number}", form)
-        actions.button("Make an episode", ask, icon="movie")
+        actions.dialog_button(
+            "Make an episode", f"An episode of chapter {number}", form, icon="movie"
+        )
 
 
 def start_form(book: Book, number: int) -> None:
-    """Fill a dialog."""
+    """Show the dialog that starts an episode."""
     workspace, fields = session.workspace(), session.Fields("new-episode", book.id)
     with layout.row():
         count_fields(fields, *USUAL_SCENES)

@@ -1,4 +1,4 @@
-"""The final video: watching it, answering for it and taking it away."""
+"""The final video: watching, approving and downloading it, and choosing its format."""
 
 from functools import partial
 from html import escape
@@ -17,6 +17,7 @@ from operations.episodes.state import EpisodeState, read_state
 from operations.workflows.downloads import captions_of, episode_bundle, video_of
 from ui.app.components import actions, layout, session, text
 from ui.app.components.episodes import edits
+from ui.app.components.episodes.scene_fields import scene_picker
 
 
 def video_view(state: EpisodeState) -> None:
@@ -40,18 +41,16 @@ def video_view(state: EpisodeState) -> None:
             text.note(*credits_of(state))
             text.note(f"Stored in {state.folder}" if state.next is None else "")
     with right:
-        _jumps(state)
+        _scene_links(state)
         if question:
-            ask = partial(
-                actions.open_dialog, "Send a scene back", partial(_send_back, state, question)
-            )
-            actions.button("Send a scene back", ask, icon="undo", width="stretch")
+            label, form = "Send a scene back", partial(_send_back_form, state, question)
+            actions.dialog_button(label, label, form, icon="undo", width="stretch")
         _downloads(state)
-        _own_files(state)
+        _edited_files(state)
 
 
-def _jumps(state: EpisodeState) -> None:
-    """The page's script moves the player, so a jump does not load the video again."""
+def _scene_links(state: EpisodeState) -> None:
+    """List the scenes. The page's script moves the player, so the video is not loaded again."""
     assert state.timeline
     jumps = [
         f'<button class="jump" data-seek="{start:.3f}"><time>{text.duration(start)}</time>'
@@ -62,21 +61,19 @@ def _jumps(state: EpisodeState) -> None:
         st.html(f'<nav aria-label="Scenes">{"".join(jumps)}</nav>')
 
 
-def _send_back(state: EpisodeState, question: Decision) -> None:
-    titles = {target.scene.number: target.scene.title for target in state.scenes}
-    number = st.selectbox("Scene", list(titles), format_func=lambda n: f"{n}. {titles[n]}")
-    ways = {
+def _send_back_form(state: EpisodeState, question: Decision) -> None:
+    number = scene_picker(state)
+    parts = {
         "Its narration": (Part.NARRATION,),
         "Its picture": (Part.PICTURE,),
         "Both": (Part.NARRATION, Part.PICTURE),
     }
-    redo = Redo(scenes=(number,), parts=ways[st.radio("Make again", list(ways))])
-    actions.dialog_buttons(
-        "Send back", partial(edits.reject, f"Send scene {number} back?", question, redo)
-    )
+    redo = Redo(scenes=(number,), parts=parts[st.radio("Make again", list(parts))])
+    reject = partial(edits.reject, f"Send scene {number} back?", question, redo)
+    actions.dialog_buttons("Send back", reject)
 
 
-def _own_files(state: EpisodeState) -> None:
+def _edited_files(state: EpisodeState) -> None:
     if not (names := ", ".join(path.name for path in edited_files(state))):
         return
 
@@ -95,9 +92,7 @@ def _own_files(state: EpisodeState) -> None:
 
 def _downloads(state: EpisodeState) -> None:
     name = f"{state.book.slug}-episode-{state.chapter.number}"
-    download = partial(
-        st.download_button, icon=":material/download:", on_click="ignore", width="stretch"
-    )
+    download = partial(layout.download_button, icon=":material/download:", width="stretch")
     if state.next is None:
         bundle = partial(episode_bundle, state.workspace, state.episode.id)
         download("Download everything", bundle, f"{name}.zip", "application/zip", type="primary")
@@ -106,18 +101,15 @@ def _downloads(state: EpisodeState) -> None:
 
 def format_button(state: EpisodeState) -> None:
     if session.can_generate():
-        ask = partial(actions.open_dialog, "The video's format", partial(_choose, state))
-        actions.button("Format", ask, icon="aspect_ratio")
+        form = partial(_format_form, state)
+        actions.dialog_button("Format", "The video's format", form, icon="aspect_ratio")
 
 
-def _choose(state: EpisodeState) -> None:
+def _format_form(state: EpisodeState) -> None:
     present = state.video.width, state.video.height
     sizes = list(dict.fromkeys([*FRAME_SIZES.values(), present]))
-    size = st.radio(
-        "Frame size", sizes, sizes.index(present), format_func=lambda s: f"{s[0]} × {s[1]}"
-    )
+    size = st.radio("Frame size", sizes, sizes.index(present), lambda s: f"{s[0]} × {s[1]}")
     burned = st.checkbox("Burn the captions into the picture", state.video.burned_captions)
     change = partial(change_format, state.workspace, state.episode.id, size, burned)
-    actions.dialog_buttons(
-        "Change", partial(edits.propose, "Change the format?", state.episode.id, change)
-    )
+    propose = partial(edits.propose, "Change the format?", state.episode.id, change)
+    actions.dialog_buttons("Change", propose)

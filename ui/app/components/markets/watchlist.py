@@ -21,35 +21,35 @@ _TONES: dict[QuoteStatus, text.Tone] = {
     QuoteStatus.UNANSWERED: "failed",
     QuoteStatus.DELISTED: "failed",
 }
-_SPANS = {"Day": 1, "Week": 7, "Month": 31, "Year": 366, "All": 36_500}
+_DAYS = {"Day": 1, "Week": 7, "Month": 31, "Year": 366, "All": 36_500}
 _KINDS = {"above": "Rises above", "below": "Falls below", "move": "Moves in a day by (%)"}
 
 
 def markets_view() -> None:
     workspace = session.workspace()
-    board, words = read_board(workspace), MarketFormatter(workspace.settings.zone)
-    _adding(can_refresh=bool(board.lines))
+    board, formatter = read_board(workspace), MarketFormatter(workspace.settings.zone)
+    _add_symbol(can_refresh=bool(board.lines))
     if not board.lines:
         text.empty_state("Nothing is watched", "Until you add a symbol, Dash calls nobody.")
         return
     if board.outage:
-        st.error(text.literal(words.outage(board.outage)), icon=":material/cloud_off:")
-    named = st.query_params.get("symbol")
-    chosen = next((line for line in board.lines if line.quote.symbol == named), board.lines[0])
+        st.error(text.literal(formatter.outage(board.outage)), icon=":material/cloud_off:")
+    requested = st.query_params.get("symbol")
+    chosen = next((row for row in board.lines if row.quote.symbol == requested), board.lines[0])
     left, right = st.columns([2, 3])
     with left, layout.listing():
-        for line in board.lines:
-            _row(line, words)
+        for row in board.lines:
+            _quote_row(row, formatter)
     with right, layout.card("symbol"):
-        _symbol(chosen, words)
-        _alerts(chosen, words)
-    if happenings := latest_happenings(workspace, 10):
+        _symbol(chosen, formatter)
+        _alerts(chosen, formatter)
+    if events := latest_happenings(workspace, 10):
         text.heading("Lately")
-        text.table(("When", "What"), [(words.moment(h.at), h.text) for h in happenings])
+        text.table(("When", "What"), [(formatter.moment(h.at), h.text) for h in events])
     text.note("Quotes are from Yahoo Finance, and may be delayed.")
 
 
-def _adding(*, can_refresh: bool) -> None:
+def _add_symbol(*, can_refresh: bool) -> None:
     workspace, fields = session.workspace(), session.Fields("watch")
 
     def watch(symbol: str) -> None:
@@ -81,67 +81,56 @@ def _adding(*, can_refresh: bool) -> None:
             actions.button("Refresh", refresh, icon="autorenew")
 
 
-def _row(line: BoardRow, words: MarketFormatter) -> None:
-    quote = line.quote
+def _quote_row(row: BoardRow, formatter: MarketFormatter) -> None:
+    quote = row.quote
     with layout.row_card(f"quote-{quote.symbol}", is_link=True):
         with layout.stacked():
             layout.link("dashboard", quote.symbol, symbol=quote.symbol)
-            text.note(words.price(quote), words.change(quote))
-        text.tag(words.standing(line.standing).capitalize(), _TONES[line.standing])
+            text.note(formatter.price(quote), formatter.change(quote))
+        text.tag(formatter.standing(row.standing).capitalize(), _TONES[row.standing])
 
 
-def _symbol(line: BoardRow, words: MarketFormatter) -> None:
-    workspace, quote = session.workspace(), line.quote
-    drop = partial(
-        actions.confirm,
-        f"Drop {quote.symbol}?",
-        ["Its stored history and its alerts go with it."],
-        "Drop",
-        partial(watchlist.unwatch, workspace, quote.symbol),
-    )
+def _symbol(row: BoardRow, formatter: MarketFormatter) -> None:
+    workspace, quote = session.workspace(), row.quote
     with layout.row():
-        times = (
-            f"Price of {words.moment(quote.quoted_at)}",
-            f"checked {words.moment(line.checked_at)}",
-        )
-        text.heading(f"{quote.name}: {words.price(quote)}", quote.exchange, *times)
-        actions.button("Drop", drop)
-    if line.trouble:
-        text.error(line.trouble)
-    span = st.pills(
-        "Period", list(_SPANS), default="Month", required=True, label_visibility="collapsed"
-    )
-    history = price_history(workspace, quote.symbol, _SPANS[span])
-    ticks = {at.astimezone(words.zone): price for at, price in history.ticks.items()}
+        quoted = f"Price of {formatter.moment(quote.quoted_at)}"
+        checked = f"checked {formatter.moment(row.checked_at)}"
+        text.heading(f"{quote.name}: {formatter.price(quote)}", quote.exchange, quoted, checked)
+        lost = ["Its stored history and its alerts go with it."]
+        drop = partial(watchlist.unwatch, workspace, quote.symbol)
+        actions.confirm_button("Drop", f"Drop {quote.symbol}?", lost, "Drop", drop)
+    if row.trouble:
+        text.error(row.trouble)
+    span = layout.pills("Period", _DAYS, "Month")
+    history = price_history(workspace, quote.symbol, _DAYS[span])
+    ticks = {at.astimezone(formatter.zone): price for at, price in history.ticks.items()}
     # Ticks begin when the symbol is first watched, so a week may have none for most of its days.
     days_seen = len({at.date() for at in ticks})
     by_day = span != "Day" and (span != "Week" or days_seen < len(history.closes) - 1)
-    levels = [a.rule.threshold for a in line.alerts if a.rule.kind is not AlertKind.MOVE]
+    levels = [a.rule.threshold for a in row.alerts if a.rule.kind is not AlertKind.MOVE]
     near = [level for level in levels if quote.price / 2 < level < quote.price * 2]
-    unit = words.price(quote).partition(" ")[2]
+    unit = formatter.price(quote).partition(" ")[2]
     price_chart(history.closes if by_day else ticks, near, unit, by_day=by_day)
 
 
-def _alerts(line: BoardRow, words: MarketFormatter) -> None:
-    workspace, quote = session.workspace(), line.quote
+def _alerts(row: BoardRow, formatter: MarketFormatter) -> None:
+    workspace, quote = session.workspace(), row.quote
     fields = session.Fields("alert", quote.symbol)
 
     def add() -> None:
         rule = parse_rule(fields["kind"], fields["threshold"])
         alert, _ = watchlist.set_alert(workspace, quote.symbol, rule)
-        actions.toast(f"Alert set: {words.alert(alert, quote)}.")
+        actions.toast(f"Alert set: {formatter.alert(alert, quote)}.")
         fields.clear()
 
-    for alert in line.alerts:
+    for alert in row.alerts:
         with layout.row():
-            said = words.alert(alert, quote)
-            fired = f"Last fired {words.moment(alert.fired_at)}" if alert.fired_at else ""
-            text.name(said[0].upper() + said[1:], fired)
+            rule_text = formatter.alert(alert, quote)
+            fired = f"Last fired {formatter.moment(alert.fired_at)}" if alert.fired_at else ""
+            text.name(rule_text[0].upper() + rule_text[1:], fired)
             remove = partial(watchlist.remove_alert, workspace, alert.id)
             actions.button("Remove", remove, key=f"unalert-{alert.id}", type="tertiary")
     with layout.row(fields=True):
-        st.selectbox(
-            "Tell me if it", list(_KINDS), format_func=_KINDS.__getitem__, **fields.kept("kind")
-        )
+        layout.select("Tell me if it", _KINDS, **fields.kept("kind"))
         st.text_input("Price or per cent", **fields.kept("threshold"))
         actions.button("Set alert", add)

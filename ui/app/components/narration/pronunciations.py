@@ -32,18 +32,17 @@ def pronunciation_list(book: Book, narrator: str) -> None:
         actions.propose(title, in_sentences(edit(preview=True)), apply)
 
     def add() -> None:
-        entry = fields["written"], fields["spoken"]
-        edit = partial(set_pronunciation, workspace, book.slug, *entry)
+        edit = partial(set_pronunciation, workspace, book.slug, fields["written"], fields["spoken"])
         propose("Say it this way?", edit, uses_typing=True)
 
     text.name("Pronunciations", "For the whole series. Captions keep the written form.")
-    asked = None
+    to_hear = None
     with layout.listing():
         for written, spoken in list_pronunciations(workspace, book.slug).items():
             with layout.row():
                 text.line(f"{written} → {spoken}")
                 if st.button("Hear", key=f"hear-{written}", icon=":material/play_arrow:"):
-                    asked = written, spoken
+                    to_hear = written, spoken
                 remove = partial(remove_pronunciation, workspace, book.slug, written)
                 ask = partial(propose, "Remove this pronunciation?", remove)
                 actions.button("Remove", ask, key=f"unsay-{written}", type="tertiary")
@@ -51,13 +50,15 @@ def pronunciation_list(book: Book, narrator: str) -> None:
         written = fields.text_input("Written", "written", placeholder="Siobhan")
         spoken = fields.text_input("Spoken", "spoken", placeholder="Shiv-awn")
         if st.button("Hear it", icon=":material/play_arrow:"):
-            asked = written, spoken
+            to_hear = written, spoken
         actions.button("Add", add, key="add-pronunciation")
     text.note("Novák* stands for any ending.", estimate_sample(workspace, narrator).sentence)
-    if asked:
+    if to_hear:
         with actions.showing_errors(), st.spinner("Reading"):
             with audited():
-                words, file = pronunciation_sample(workspace, book.slug, asked[0], asked[1] or None)
+                words, file = pronunciation_sample(
+                    workspace, book.slug, to_hear[0], to_hear[1] or None
+                )
             text.note(words)
             st.audio(file, "audio/flac", autoplay=True)
     _try_a_text(book)
@@ -68,5 +69,5 @@ def _try_a_text(book: Book) -> None:
     label = "See what Piper would be given"
     if typed := st.text_input(label, placeholder="Any sentence, then Enter", **kept):
         with actions.showing_errors():
-            (said,) = spoken_texts(session.workspace(), [typed], book=book.slug).texts
-            text.line(said or "There is nothing to say in it.")
+            (spoken,) = spoken_texts(session.workspace(), [typed], book=book.slug).texts
+            text.line(spoken or "There is nothing to say in it.")

@@ -15,7 +15,7 @@ from ui.app.components import actions, layout, session, text
 from ui.app.components.episodes import edits
 
 _LEAD_IN_SECONDS = 2
-_ON_SHOW = 4
+_MAX_FLAGS_SHOWN = 4
 _CHOICE_CHARACTERS = 90
 
 
@@ -31,10 +31,10 @@ def proof_summary(state: EpisodeState) -> None:
         with layout.card("proof"):
             text.name(f"Proof-listening flagged {text.counted(len(flags), 'passage')}")
             text.warnings(notes_of(state))
-            height = 260 if len(flags) > _ON_SHOW else "content"
+            height = 260 if len(flags) > _MAX_FLAGS_SHOWN else "content"
             with st.container(height=height, border=False, gap="xsmall"):  # type: ignore[arg-type]
                 for index, (target, flag) in enumerate(flags):
-                    _flag(target, flag, index)
+                    _flag_row(target, flag, index)
 
 
 def player(state: EpisodeState, target: SceneState) -> None:
@@ -64,7 +64,7 @@ def sentence_dialog(state: EpisodeState, target: SceneState) -> None:
     actions.dialog_buttons("Narrate it again", partial(_redo, target, [chosen.number]))
 
 
-def _flag(target: SceneState, flag: Flag, index: int) -> None:
+def _flag_row(target: SceneState, flag: Flag, index: int) -> None:
     def jump() -> None:
         at = max(int(flag.start) - _LEAD_IN_SECONDS, 0)
         st.query_params.update(scene=str(target.scene.number), at=str(at))

@@ -1,9 +1,10 @@
-"""How far the reader says that they have read. It is kept for this visit, and starts at nothing."""
+"""What a visitor sees: cards of books, how far they have read, and their chat with Vega.
+
+How far they have read is kept for one visit, and starts at nothing."""
 
 import streamlit as st
 
 from inkreel.editions.shop_labels import ShopLabels, shop_words
-from models.workspace import Workspace
 from operations.access.audit_log import recorded
 from operations.publishing.questions import LONGEST_QUESTION, ask_vega, conversation_with_vega
 from operations.publishing.shop import PublicSeries
@@ -16,13 +17,13 @@ def progress_in(series: str) -> ReaderProgress:
     return st.session_state.get(f"reach-{series}", ReaderProgress(series))
 
 
-def set_progress(reach: ReaderProgress) -> None:
-    st.session_state[f"reach-{reach.series}"] = reach
+def set_progress(progress: ReaderProgress) -> None:
+    st.session_state[f"reach-{progress.series}"] = progress
 
 
 def has_read(series: PublicSeries, place: ReaderProgress) -> bool:
-    places, present = _places(series), progress_in(series.slug)
-    return present in places and places.index(present) >= places.index(place)
+    places, current = _places(series), progress_in(series.slug)
+    return current in places and places.index(current) >= places.index(place)
 
 
 def mark_read(series: PublicSeries, place: ReaderProgress) -> None:
@@ -31,24 +32,22 @@ def mark_read(series: PublicSeries, place: ReaderProgress) -> None:
 
 
 def progress_picker(series: PublicSeries) -> ReaderProgress:
-    """Chapters go by number, since a title can tell too much."""
-    words, places = shop_words(series.language), _places(series)
-    labels = [words.nothing_yet] + [
-        f"{book.title}, " * (len(series.books) > 1) + words.chapter.format(chapter.number)
-        for book, chapter in series.places
-    ]
-    present = progress_in(series.slug) if progress_in(series.slug) in places else places[0]
-    key = f"reach-picker-{series.slug}-{places.index(present)}"
-    st.selectbox(
-        words.reached,
-        range(len(places)),
-        places.index(present),
-        format_func=labels.__getitem__,
-        key=key,
-        on_change=lambda: set_progress(places[st.session_state[key]]),
-        width=340,
-    )
-    return present
+    """Ask how far the visitor has read. Chapters go by number, as a title can be a spoiler."""
+    labels, places = shop_words(series.language), _places(series)
+    names = [labels.nothing_yet]
+    for book, chapter in series.places:
+        name = labels.chapter.format(chapter.number)
+        names.append(f"{book.title}, {name}" if len(series.books) > 1 else name)
+    current = progress_in(series.slug)
+    index = places.index(current) if current in places else 0
+    key = f"reach-picker-{series.slug}-{index}"
+
+    def remember() -> None:
+        set_progress(places[st.session_state[key]])
+
+    choices = dict(enumerate(names))
+    layout.select(labels.reached, choices, index, key=key, on_change=remember, width=340)
+    return places[index]
 
 
 def _places(series: PublicSeries) -> list[ReaderProgress]:
@@ -60,29 +59,25 @@ def _places(series: PublicSeries) -> list[ReaderProgress]:
 
 def book_cards(series: PublicSeries) -> None:
     for book in series.books:
-        words = shop_words(book.language)
+        labels = shop_words(book.language)
         with layout.row_card(f"public-{book.slug}", is_link=True):
             layout.cover(book.cover, book.title, 72)
             with layout.stacked():
                 layout.link("volume", book.title, book=book.slug)
-                place = "" if series.is_single_book else words.book.format(book.position)
-                text.note(book.author, place, words.chapters.format(len(book.chapters)))
+                place = "" if series.is_single_book else labels.book.format(book.position)
+                text.note(book.author, place, labels.chapters.format(len(book.chapters)))
                 text.note(book.blurb, short=True)
 
 
-def ask_view(reach: ReaderProgress, words: ShopLabels) -> None:
-    asker = session.workspace()
-    shown = st.container()
+def ask_view(progress: ReaderProgress, labels: ShopLabels) -> None:
+    workspace = session.workspace()
+    history = st.container()
     with st.container():
-        if asked := st.chat_input(words.ask_here, key="ask-vega", max_chars=LONGEST_QUESTION):
-            with actions.showing_errors(), st.spinner(words.looking):
-                _ask(asker, reach, asked)
-        text.note(words.no_spoilers, words.questions_kept)
-    with shown:
-        show_messages(conversation_with_vega(asker, reach), words.chapter)
-
-
-def _ask(asker: Workspace, reach: ReaderProgress, question: str) -> None:
-    actor = "visitor" if session.is_visitor() else "owner"
-    with recorded(asker, actor, "app", "ask vega", series=reach.series):
-        ask_vega(asker, reach, question)
+        if question := st.chat_input(labels.ask_here, key="ask-vega", max_chars=LONGEST_QUESTION):
+            actor = "visitor" if session.is_visitor() else "owner"
+            audit = recorded(workspace, actor, "app", "ask vega", series=progress.series)
+            with actions.showing_errors(), st.spinner(labels.looking), audit:
+                ask_vega(workspace, progress, question)
+        text.note(labels.no_spoilers, labels.questions_kept)
+    with history:
+        show_messages(conversation_with_vega(workspace, progress), labels.chapter)

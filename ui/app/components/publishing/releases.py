@@ -27,14 +27,16 @@ def publishing_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
             else "Visitors read the text that was locked when you published it, and no other."
         )
         waiting = [
-            _locked(listed)
+            _locked_ref(listed)
             for listed, release in rows
             if not release.due_at and release.locked_version not in (None, release.version)
         ]
         if waiting and not book.archived:
-            said = [f"Anyone can then read {text.counted(len(waiting), 'more chapter')}."]
+            consequences = [f"Anyone can then read {text.counted(len(waiting), 'more chapter')}."]
             publish = partial(publishing.publish_chapters, session.workspace(), book.slug, waiting)
-            ask = partial(actions.confirm, "Publish all that is locked?", said, "Publish", publish)
+            ask = partial(
+                actions.confirm, "Publish all that is locked?", consequences, "Publish", publish
+            )
             actions.button("Publish all", ask, icon="storefront")
     shown = layout.paginate(rows, _ON_A_PAGE)
     with layout.listing():
@@ -47,7 +49,7 @@ def publishing_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
                 actions.menu("Change", _choices(book.slug, listed, release), key=key)
 
 
-def _locked(listed: ListedChapter) -> ChapterRef:
+def _locked_ref(listed: ListedChapter) -> ChapterRef:
     return ChapterRef(listed.chapter.id, locked_version=listed.chapter.locked_version)
 
 
@@ -60,37 +62,35 @@ def _tone(release: Release) -> text.Tone:
 
 
 def _choices(slug: str, listed: ListedChapter, release: Release) -> dict[str, actions.Action]:
-    workspace, this = session.workspace(), ChapterRef(listed.chapter.id)
-    withdraw = partial(publishing.withdraw_chapters, workspace, slug, [this])
+    workspace, ref = session.workspace(), ChapterRef(listed.chapter.id)
+    withdraw = partial(publishing.withdraw_chapters, workspace, slug, [ref])
     choices = dict[str, actions.Action]()
     if release.locked_version not in (None, release.version) and not release.is_archived:
-        publish = partial(publishing.publish_chapters, workspace, slug, [_locked(listed)])
+        publish = partial(publishing.publish_chapters, workspace, slug, [_locked_ref(listed)])
         choices["Publish now"] = publish
-        choices["Schedule"] = partial(
-            actions.open_dialog, "Publish it later", partial(_schedule, publish, release)
-        )
+        form = partial(_schedule_form, publish, release)
+        choices["Schedule"] = partial(actions.open_dialog, "Publish it later", form)
     if release.due_at:
         choices["Drop the schedule"] = partial(withdraw, only_schedule=True)
     if release.version:
         choices["Withdraw"] = withdraw
-    choices["Link its episode"] = partial(
-        actions.open_dialog, "Its episode on YouTube", partial(_link, slug, this)
-    )
+    link = partial(_link_form, slug, ref)
+    choices["Link its episode"] = partial(actions.open_dialog, "Its episode on YouTube", link)
     return choices
 
 
-def _schedule(publish: Callable[[datetime], None], release: Release) -> None:
+def _schedule_form(publish: Callable[[datetime], None], release: Release) -> None:
     zone = session.workspace().settings.zone
-    usual = datetime.combine(datetime.now(zone).date() + timedelta(days=1), time(18), zone)
-    day = st.date_input("Day", (release.due_at or usual).date())
-    hour = st.time_input(text.literal(f"Time, in {zone.key}"), (release.due_at or usual).time())
+    default = datetime.combine(datetime.now(zone).date() + timedelta(days=1), time(18), zone)
+    day = st.date_input("Day", (release.due_at or default).date())
+    hour = st.time_input(text.literal(f"Time, in {zone.key}"), (release.due_at or default).time())
     actions.dialog_buttons("Schedule", partial(publish, datetime.combine(day, hour, zone)))
 
 
-def _link(slug: str, this: ChapterRef) -> None:
-    number = get_chapter(session.workspace(), slug, this).number
+def _link_form(slug: str, ref: ChapterRef) -> None:
+    number = get_chapter(session.workspace(), slug, ref).number
     release = next(r for r in publishing.releases(session.workspace(), slug) if r.chapter == number)
-    fields = Form("link", this.id)
+    fields = Form("link", ref.id)
     address = fields.text_input("Address", "address", release.video_url)
-    save = partial(publishing.set_video_link, session.workspace(), slug, this, address)
+    save = partial(publishing.set_video_link, session.workspace(), slug, ref, address)
     fields.dialog_buttons("Save", fields.then_clear(save))

@@ -3,8 +3,6 @@
 from datetime import timedelta
 from functools import partial
 
-import streamlit as st
-
 from inkreel.assets import key_of
 from models.tables import EntrySource
 from models.tables.columns import now
@@ -20,10 +18,10 @@ _MONTH = timedelta(days=30)
 
 
 def note_button(series: str, title: str = "") -> None:
-    form = partial(
-        actions.open_dialog, "A note for Vega", partial(_note_form, series, title), "medium"
+    form = partial(_note_form, series, title)
+    actions.dialog_button(
+        "Add a note", "A note for Vega", form, "medium", icon="edit_note", type="primary"
     )
-    actions.button("Add a note", form, icon="edit_note", type="primary")
 
 
 def entry_menu(entry: PageEntry) -> None:
@@ -34,9 +32,8 @@ def entry_menu(entry: PageEntry) -> None:
         label = "Show to visitors" if entry.is_private else "Hide from visitors"
         choices[label] = partial(edits.hide_entry, workspace, entry.id, hidden=not entry.is_private)
     if entry.source is EntrySource.NOTE:
-        choices["Reword"] = partial(
-            actions.open_dialog, "Reword", partial(_reword, entry), "medium"
-        )
+        form = partial(_reword, entry)
+        choices["Reword"] = partial(actions.open_dialog, "Reword", form, "medium")
         choices["Remove"] = partial(edits.remove_note, workspace, entry.id)
     if choices:
         actions.menu("Change", choices, key=f"entry-menu-{entry.id}")
@@ -50,11 +47,11 @@ def history_view(series: str, page: str) -> None:
                 with layout.stacked():
                     text.line(entry.text)
                     source = "Your note" if entry.source is EntrySource.NOTE else "From the canon"
-                    gone = (
+                    removed = (
                         f"removed {text.local_time(entry.retired_at)}" if entry.retired_at else ""
                     )
                     added = f"added {text.local_time(entry.added_at)}"
-                    text.note(source, "private" * entry.is_private, added, gone)
+                    text.note(source, "private" if entry.is_private else "", added, removed)
                 if entry.retired_at and entry.source is EntrySource.NOTE:
                     back = partial(edits.bring_back_note, session.workspace(), entry.id)
                     actions.button("Bring back", back, key=f"back-{entry.id}", type="tertiary")
@@ -84,17 +81,18 @@ def visitors_view() -> None:
 def _note_form(series: str, title: str) -> None:
     workspace, fields = session.workspace(), Form("new-note", key_of(series, title)[:12])
     title = fields.text_input("Page", "page", title)
-    note = fields.text_area(
-        "Note", "text", help="Names of other pages become links, as does [[Title]]."
-    )
+    hint = "Names of other pages become links, as does [[Title]]."
+    note = fields.text_area("Note", "text", help=hint)
     audiences: dict[tuple[str | None, int | None], str] = {
         (None, None): "Only me",
         (None, edits.FROM_THE_START): "Every visitor",
     }
-    for own in (s for s in list_books(workspace) if s.series.slug == series):
-        for number in range(1, own.chapters + 1):
-            audiences[own.book.slug, number] = f"Readers of {own.book.title}, chapter {number}"
-    book, chapter = st.selectbox("Who may see it", audiences, format_func=audiences.__getitem__)
+    for listed in (s for s in list_books(workspace) if s.series.slug == series):
+        for number in range(1, listed.chapters + 1):
+            audiences[listed.book.slug, number] = (
+                f"Readers of {listed.book.title}, chapter {number}"
+            )
+    book, chapter = layout.select("Who may see it", audiences)
 
     def save() -> None:
         page = edits.add_note(workspace, series, title, note, book=book, chapter=chapter)

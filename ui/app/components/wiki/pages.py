@@ -16,46 +16,47 @@ _ON_A_PAGE = 120
 
 
 def wiki_address(series: str, **more: str) -> dict[str, str]:
-    """It keeps the view, so that the owner's preview stays one."""
-    return {"series": series, **more, **{k: v for k, v in st.query_params.items() if k == "view"}}
+    """Return a link's query. It keeps the view, so that the owner stays in the preview."""
+    view = {"view": st.query_params["view"]} if "view" in st.query_params else {}
+    return {"series": series, **more, **view}
 
 
 def index_view(wiki: Wiki, advice: str) -> None:
-    words = shop_words(wiki.language)
+    labels = shop_words(wiki.language)
     if not wiki.pages:
-        text.empty_state(words.no_pages, advice)
+        text.empty_state(labels.no_pages, advice)
         return
-    if query := st.text_input(words.search, key="wiki-search", max_chars=200).strip():
+    if query := st.text_input(labels.search, key="wiki-search", max_chars=200).strip():
         if not (found := wiki.search(query)):
-            text.empty_state(words.nothing_found, "")
+            text.empty_state(labels.nothing_found, "")
         _links(wiki, found[:_ON_A_PAGE])
         return
     in_order = sorted(wiki.pages, key=lambda page: _KINDS.index(page.kind))
     shown = layout.paginate(in_order, _ON_A_PAGE, "part")
     for kind in dict.fromkeys(page.kind for page in shown):
-        text.heading(getattr(words, kind))
+        text.heading(getattr(labels, kind))
         _links(wiki, [page for page in shown if page.kind == kind])
 
 
 def page_view(wiki: Wiki, page: Page, beside: Callable[[PageEntry], None] | None = None) -> None:
-    words = shop_words(wiki.language)
+    labels = shop_words(wiki.language)
     texts = wiki.linked(page, [part for e in page.entries for part in (e.text, e.quote)])
     with layout.listing():
-        for entry, said, quoted in zip(page.entries, texts[::2], texts[1::2], strict=True):
+        for entry, body, quoted in zip(page.entries, texts[::2], texts[1::2], strict=True):
             with layout.row_card(f"entry-{entry.id}"):
                 with layout.stacked():
-                    quote = f"<blockquote>{_html(quoted)}</blockquote>" * bool(quoted)
-                    st.html(f'<div class="line">{_html(said)}</div>{quote}')
+                    quote = f"<blockquote>{_html(quoted)}</blockquote>" if quoted else ""
+                    st.html(f'<div class="line">{_html(body)}</div>{quote}')
                     if entry.chapter:
-                        text.note(entry.book_title, words.chapter.format(entry.chapter))
+                        text.note(entry.book_title, labels.chapter.format(entry.chapter))
                 if beside:
                     beside(entry)
     if others := wiki.linking_to(page):
-        text.heading(words.linked_from)
+        text.heading(labels.linked_from)
         _links(wiki, others)
     # An address would begin a new visit, and lose the bookmark. So a link presses one of these.
     with st.container(key="wiki-targets"):
-        for slug in dict.fromkeys(s.page for stretches in texts for s in stretches if s.page):
+        for slug in dict.fromkeys(s.page for pieces in texts for s in pieces if s.page):
             follow = partial(actions.go_to, "wiki", **wiki_address(wiki.series, title=slug))
             actions.button(slug, follow, key=f"wiki-to-{slug}")
 
@@ -66,10 +67,10 @@ def _links(wiki: Wiki, pages: Sequence[Page]) -> None:
             layout.link("wiki", page.title, **wiki_address(wiki.series, title=page.slug))
 
 
-def _html(stretches: Sequence[LinkedText]) -> str:
+def _html(pieces: Sequence[LinkedText]) -> str:
     return "".join(
         f'<button class="wiki-link" data-page="{escape(s.page)}">{escape(s.text)}</button>'
         if s.page
         else escape(s.text)
-        for s in stretches
+        for s in pieces
     )

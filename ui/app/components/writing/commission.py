@@ -17,11 +17,11 @@ from ui.app.components.forms import Form
 
 
 def commission_form(series: Series | None = None, last: Book | None = None) -> None:
-    workspace, fields = session.workspace(), Form("commission", series and series.id)
-    asked = "Your wishes for this book, if any" if series else "Premise"
-    premise = fields.text_area(asked, "premise", height=140)
-    usual = [last.language] if last else workspace.settings.language_codes
-    languages = list(dict.fromkeys([*usual, "en", "cs"]))
+    workspace, fields = session.workspace(), Form("commission", series.id if series else None)
+    label = "Your wishes for this book, if any" if series else "Premise"
+    premise = fields.text_area(label, "premise", height=140)
+    defaults = [last.language] if last else workspace.settings.language_codes
+    languages = list(dict.fromkeys([*defaults, "en", "cs"]))
     genres = list(dict.fromkeys([series.genre, *GENRES] if series else GENRES))
     with layout.row():
         genre = st.selectbox("Genre", genres, 0, text.as_label, **fields.kept("genre"))
@@ -36,15 +36,9 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
         if not series:
             name = fields.text_input("The series' title", "series")
             concept = fields.text_area("The series' concept, to be sealed", "concept")
+    name, concept = name.strip(), concept.strip()
     order = BookOrder(
-        premise,
-        name.strip() or None,
-        title,
-        genre,
-        language,
-        chapters,
-        words,
-        concept.strip() or None,
+        premise, name or None, title, genre, language, chapters, words, concept or None
     )
 
     def start() -> None:
@@ -52,7 +46,7 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
         fields.clear()
         actions.go_to("bookstore")
 
-    fields.dialog_buttons(
-        "Commission",
-        lambda: confirm_cost("Commission it?", estimate_commission(workspace, order), start),
-    )
+    def ask() -> None:
+        confirm_cost("Commission it?", estimate_commission(workspace, order), start)
+
+    fields.dialog_buttons("Commission", ask)

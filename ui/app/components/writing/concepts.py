@@ -15,25 +15,27 @@ from ui.app.components.forms import Form
 def concepts_view(series: Series) -> None:
     with layout.row():
         text.note("Twists and endings are sealed, so that you can read the story unspoiled.")
-        form = partial(actions.open_dialog, "An arc over several books", partial(_arc, series))
-        actions.button("Add an arc", form, icon="add")
+        form = partial(_arc_form, series)
+        actions.dialog_button("Add an arc", "An arc over several books", form, icon="add")
     with layout.listing():
         for index, sealed in enumerate(list_concepts(session.workspace(), series.slug)):
             with layout.row_card(f"concept-{index}"):
-                text.name(f"The {sealed.kind} concept", sealed.name * (sealed.name != "series"))
-                show = partial(
-                    actions.open_dialog, "Unsealed", partial(_shown, series, sealed), "large"
-                )
-                said = ["You will learn how it ends. The concept stays sealed afterwards."]
-                ask = partial(actions.confirm, "Spoil the story?", said, "Unseal", show)
+                name = "" if sealed.name == "series" else sealed.name
+                text.name(f"The {sealed.kind} concept", name)
+                ask = partial(_ask_to_unseal, series, sealed)
                 actions.button("Unseal", ask, icon="lock_open", key=f"unseal-{index}")
 
 
-def _shown(series: Series, sealed: SealedConcept) -> None:
-    text.document(unseal(session.workspace(), series.slug, sealed.name))
+def _ask_to_unseal(series: Series, sealed: SealedConcept) -> None:
+    def body() -> None:
+        text.document(unseal(session.workspace(), series.slug, sealed.name))
+
+    warning = ["You will learn how it ends. The concept stays sealed afterwards."]
+    show = partial(actions.open_dialog, "Unsealed", body, "large")
+    actions.confirm("Spoil the story?", warning, "Unseal", show)
 
 
-def _arc(series: Series) -> None:
+def _arc_form(series: Series) -> None:
     workspace, fields = session.workspace(), Form("arc", series.id)
     with layout.row():
         books = st.number_input("From book", 1, 98, 1), st.number_input("To book", 2, 99, 3)

@@ -21,43 +21,29 @@ def craft_view(book: Book) -> None:
     workspace = session.workspace()
     files = {str(file.layer): file for file in read_craft(workspace, book.slug)}
     choices = [*reversed(files), _PHRASES]
-    chosen = st.pills("Layer", choices, default="book", required=True, format_func=str.capitalize)
+    chosen = layout.pills("Layer", choices, "book", label_visibility="visible")
     if chosen == _PHRASES:
         _phrases(book)
         return
     file, fields = files[chosen], Form("craft", book.id, chosen)
-
-    def save() -> None:
-        save_craft(workspace, book.slug, file, fields["text"])
-        fields.clear()
-        actions.toast("Saved.")
-
-    fields.text_area("Guide", "text", file.text, height=420)
-    with layout.row():
-        fields.save_button(save)
-        fields.discard_button()
-        text.note(
-            file.path.relative_to(workspace.home).as_posix(), "A note that you reword is yours"
-        )
+    save = partial(save_craft, workspace, book.slug, file)
+    with fields.text_editor("Guide", "text", file.text, save, height=420):
+        path = file.path.relative_to(workspace.home).as_posix()
+        text.note(path, "A note that you reword is yours")
 
 
 def _phrases(book: Book) -> None:
     workspace, fields = session.workspace(), Form("phrases", book.language)
     stored = phrases.own_text(workspace, book.language)
 
-    def save() -> None:
-        phrases.save_own_text(workspace, book.language, fields["text"], stored)
-        fields.clear()
-        actions.toast("Saved.")
+    def save(typed: str) -> None:
+        phrases.save_own_text(workspace, book.language, typed, stored)
 
     def refresh() -> None:
         start = partial(start_review, workspace, session.runner())
         confirm_cost("Review the phrases?", estimate_review(workspace), start)
 
-    fields.text_area("Your banned phrases", "text", stored, height=240)
-    with layout.row():
-        fields.save_button(save)
-        fields.discard_button()
+    with fields.text_editor("Your banned phrases", "text", stored, save, height=240):
         actions.button("Refresh style guidelines", refresh, icon="autorenew")
     show_runs(None, (RunKind.STYLE,))
     if reviews := phrases.reviews(workspace, book.language)[::-1][:_REVIEWS_SHOWN]:

@@ -1,7 +1,6 @@
 """Reading a draft with its findings marked, and giving feedback on it."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -33,8 +32,8 @@ def read_view(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
             text.warnings(filter(None, [appraisal.trouble]))
         attempts = text.counted(appraisal.attempts, "attempt") if appraisal else ""
         text.note(f"Lint score {marked.report.score:g}", attempts)
-        for fault in [*marked.report.failures, *(f.message for f in marked.faults if not f.span)]:
-            text.error(fault)
+        for problem in [*marked.report.failures, *(f.message for f in marked.faults if not f.span)]:
+            text.error(problem)
         are_marked = st.toggle(f"Mark {text.counted(len(marked.faults), 'finding')}", value=True)
     with margin:
         _feedback(book, planned, is_busy=is_busy)
@@ -50,7 +49,7 @@ def _feedback(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
     def opening(number: int) -> str:
         return f"{number}. {text.excerpt(spans[number - 1].of(working.text), 40)}"
 
-    def keep() -> None:
+    def save_feedback() -> None:
         give_feedback(workspace, book.slug, ChapterRef(planned.chapter.id), fields["text"])
         actions.toast("Arthur: “Noted. I shall take it to heart when the chapter is locked.”")
         fields.clear()
@@ -59,15 +58,12 @@ def _feedback(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
         # One end alone chooses that paragraph, and the two may come in either order.
         ends = [end for end in (fields["first"], fields["last"]) if end]
         passage = (min(ends), max(ends)) if ends else None
-        said = fields["text"].strip() or None
-        _rewrite(
-            book.slug,
-            planned.ref,
-            said,
-            fields.clear,
-            paragraphs=passage,
-            version=working.number,
-        )
+        typed, runner = fields["text"].strip() or None, session.runner()
+        begin = partial(draft_requests.start_rewriting, workspace, runner, book.slug, planned.ref)
+        begin = partial(begin, typed, paragraphs=passage, version=working.number)
+        start = fields.then_clear(begin, "Arthur: “Noted. Give me a moment with it.”")
+        cost = draft_requests.estimate_rewriting(workspace, book.slug, planned.ref)
+        confirm_cost("Have Arthur rewrite?", cost, start)
 
     fields.text_area("Feedback", "text", height=130)
     with st.expander("Only one passage", type="compact"):
@@ -76,35 +72,26 @@ def _feedback(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
         st.selectbox("To paragraph", numbers, None, opening, **fields.kept("last", working.id))
     with layout.row():
         actions.button("Rewrite", have_rewritten, icon="edit_note", disabled=is_busy)
-        actions.button("Only note it", keep, type="tertiary")
-    for given in reversed(list_feedback(workspace, book.slug, planned.number)):
-        with layout.card(f"feedback-{given.id}"), layout.stacked():
-            text.line(given.text)
-            fate = f"answered in version {given.answered_in}" if given.answered_in else "unanswered"
-            text.note(f"On version {given.version}", fate, "learned" * given.is_learned)
-            withdraw = partial(_withdraw, book, given)
-            actions.button("Withdraw", withdraw, key=f"withdraw-{given.id}", type="tertiary")
+        actions.button("Only note it", save_feedback, type="tertiary")
+    for feedback in reversed(list_feedback(workspace, book.slug, planned.number)):
+        with layout.card(f"feedback-{feedback.id}"), layout.stacked():
+            text.line(feedback.text)
+            status = (
+                f"answered in version {feedback.answered_in}"
+                if feedback.answered_in
+                else "unanswered"
+            )
+            text.note(
+                f"On version {feedback.version}", status, "learned" if feedback.is_learned else ""
+            )
+            withdraw = partial(_withdraw, book, feedback)
+            actions.button("Withdraw", withdraw, key=f"withdraw-{feedback.id}", type="tertiary")
 
 
-def _withdraw(book: Book, given: Feedback) -> None:
-    said = [f"“{text.excerpt(given.text)}” is deleted."]
-    if given.is_learned:
-        said.append(NOTES_STAY)
-    chapter = ChapterRef(given.chapter_id)
-    withdraw = partial(withdraw_feedback, session.workspace(), book.slug, chapter, given.id)
-    actions.confirm("Withdraw this feedback?", said, "Withdraw", withdraw)
-
-
-def _rewrite(
-    slug: str, chapter: ChapterRef, feedback: str | None, then: actions.Action, **passage: Any
-) -> None:
-    workspace, runner = session.workspace(), session.runner()
-
-    def start() -> None:
-        draft_requests.start_rewriting(workspace, runner, slug, chapter, feedback, **passage)
-        actions.toast("Arthur: “Noted. Give me a moment with it.”")
-        then()
-
-    confirm_cost(
-        "Have Arthur rewrite?", draft_requests.estimate_rewriting(workspace, slug, chapter), start
-    )
+def _withdraw(book: Book, feedback: Feedback) -> None:
+    consequences = [f"“{text.excerpt(feedback.text)}” is deleted."]
+    if feedback.is_learned:
+        consequences.append(NOTES_STAY)
+    chapter = ChapterRef(feedback.chapter_id)
+    withdraw = partial(withdraw_feedback, session.workspace(), book.slug, chapter, feedback.id)
+    actions.confirm("Withdraw this feedback?", consequences, "Withdraw", withdraw)

@@ -1,4 +1,4 @@
-"""A book's blurb, and its chapters with their plans."""
+"""A book's blurb and its chapters' plans, and having Arthur plan or write."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -25,7 +25,9 @@ _ON_A_PAGE = 12
 def plan_view(book: Book, chapters: Sequence[PlannedChapter]) -> None:
     with layout.row():
         text.prose(book.blurb or "It has no blurb yet.")
-        form = partial(actions.open_dialog, "Blurb and length", partial(_jacket, book), "medium")
+        form = partial(
+            actions.open_dialog, "Blurb and length", partial(_blurb_form, book), "medium"
+        )
         actions.button("Edit", form, icon="edit", key="edit-jacket", type="tertiary")
     shown = layout.paginate(chapters, _ON_A_PAGE)
     with layout.listing():
@@ -36,14 +38,13 @@ def plan_view(book: Book, chapters: Sequence[PlannedChapter]) -> None:
                     layout.link("draft", label, book=book.slug, chapter=planned.number)
                     beats(planned)
                 text.tag(*STATUS_TAGS[planned.standing])
-                actions.button(
-                    "Edit", partial(edit_plan, planned), key=f"edit-plan-{planned.number}"
-                )
+                edit = partial(edit_plan, planned)
+                actions.button("Edit", edit, key=f"edit-plan-{planned.number}")
 
 
 def beats(planned: PlannedChapter) -> None:
     plan = planned.plan
-    text.note(plan.viewpoint and f"Seen by {plan.viewpoint}", *plan.locations, *plan.items)
+    text.note(f"Seen by {plan.viewpoint}" if plan.viewpoint else "", *plan.locations, *plan.items)
     if planned.reading and planned.reading.summary:
         text.line(planned.reading.summary)
     elif plan.beats:
@@ -84,16 +85,13 @@ def replan_form(book: Book, unwritten: int) -> None:
 
     def start() -> None:
         begin = partial(start_replan, workspace, session.runner(), book.slug, count, wishes)
-        confirm_cost(
-            "Have Arthur plan?",
-            estimate_replan(workspace, book.slug, count),
-            fields.then_clear(begin),
-        )
+        cost = estimate_replan(workspace, book.slug, count)
+        confirm_cost("Have Arthur plan?", cost, fields.then_clear(begin))
 
     fields.dialog_buttons("Plan", start)
 
 
-def _jacket(book: Book) -> None:
+def _blurb_form(book: Book) -> None:
     book, fields = get_book(session.workspace(), book.slug), Form("book", book.id)
     blurb = fields.text_area("Blurb", "blurb", book.blurb, height=200)
     words = st.number_input("Words in a chapter", 100, 12_000, book.chapter_words, 100)

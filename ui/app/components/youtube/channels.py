@@ -36,21 +36,22 @@ def channel_row(channel: Channel, *, can_sign_out: bool = False) -> None:
         if account and not account.is_expired:
             text.tag("Signed in", "good")
         else:
-            text.tag(
-                "Sign-in expired" if account else "Signed out", "failed" if account else "quiet"
-            )
-            ask = partial(actions.open_dialog, f"Sign in: {role}", partial(_begin, channel))
-            actions.button("Sign in", ask, icon="login", key=f"sign-in-{channel}")
+            if account:
+                text.tag("Sign-in expired", "failed")
+            else:
+                text.tag("Signed out")
+            form, key = partial(_client_form, channel), f"sign-in-{channel}"
+            actions.dialog_button("Sign in", f"Sign in: {role}", form, icon="login", key=key)
         if account and can_sign_out:
             leave = partial(accounts.sign_out_of, workspace, channel)
             actions.button("Sign out", leave, key=f"sign-out-{channel}", type="tertiary")
 
 
-def _begin(channel: Channel) -> None:
+def _client_form(channel: Channel) -> None:
     def begin() -> None:
         content = file.getvalue() if file else None
         consent = accounts.begin_sign_in(session.workspace(), channel, content)
-        actions.open_dialog("Allow it at Google", partial(_finish, channel, consent))
+        actions.open_dialog("Allow it at Google", partial(_consent_form, channel, consent))
 
     text.line("Inkreel signs in through an OAuth client of your own, of the type Desktop app.")
     file = st.file_uploader("Its JSON file, from the Google Cloud console", type="json")
@@ -59,7 +60,7 @@ def _begin(channel: Channel) -> None:
     actions.dialog_buttons("Go on", begin)
 
 
-def _finish(channel: Channel, consent: Consent) -> None:
+def _consent_form(channel: Channel, consent: Consent) -> None:
     def finish() -> None:
         returned = pasted or consent.returned()
         account = accounts.finish_sign_in(session.workspace(), channel, consent, returned)

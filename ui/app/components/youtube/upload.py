@@ -31,32 +31,24 @@ def publish_view(state: EpisodeState) -> None:
         for listed in uploads:
             _upload_row(listed)
     with layout.row():
-        material = st.pills(
-            "What to publish",
-            list(VideoKind),
-            default=VideoKind.EPISODE,
-            required=True,
-            format_func=str.capitalize,
-            label_visibility="collapsed",
-            width="stretch",
-        )
+        kind = layout.pills("What to publish", VideoKind, VideoKind.EPISODE, width="stretch")
         if any(listed.upload.video_id for listed in uploads):
             actions.button("Ask YouTube", partial(_refresh, state), icon="sync", type="tertiary")
-    order: UploadRequest | None = UploadRequest(material)
-    if material is VideoKind.SHORT:
+    request: UploadRequest | None = UploadRequest(kind)
+    if kind is VideoKind.SHORT:
         short = short_maker(state)
-        order = UploadRequest(material, short.scene, short.sentence) if short else None
+        request = UploadRequest(kind, short.scene, short.sentence) if short else None
     left, right = st.columns([5, 2])
     with right:
-        if material is VideoKind.EPISODE:
-            _link_by_hand(state, uploads)
-        elif material is VideoKind.SOUNDTRACK and state.soundtrack:
+        if kind is VideoKind.EPISODE:
+            _link_form(state, uploads)
+        elif kind is VideoKind.SOUNDTRACK and state.soundtrack:
             _soundtrack_files(state)
-    if order and session.can_generate():
+    if request and session.can_generate():
         with left:
-            if material is VideoKind.SOUNDTRACK and state.soundtrack:
-                order = replace(order, minutes=_minutes(uploads))
-            _form(state, order)
+            if kind is VideoKind.SOUNDTRACK and state.soundtrack:
+                request = replace(request, minutes=_minutes(uploads))
+            _upload_form(state, request)
 
 
 def _upload_row(listed: ListedUpload) -> None:
@@ -71,8 +63,8 @@ def _upload_row(listed: ListedUpload) -> None:
         if run and listed.is_at_work:
             runs.cancel_button(run)
         else:
-            tone: text.Tone = "failed" if upload.loss else "good" if listed.is_done else "waiting"
-            text.tag(listed.in_words, tone)
+            tone: text.Tone = "good" if listed.is_done else "waiting"
+            text.tag(listed.in_words, "failed" if upload.loss else tone)
         if upload.url and not upload.loss:
             st.link_button("Watch", upload.url, icon=":material/open_in_new:", type="tertiary")
     text.warnings(run.warnings if run else [])
@@ -86,26 +78,26 @@ def _refresh(state: EpisodeState) -> None:
 
 def _minutes(uploads: list[ListedUpload]) -> float:
     lengths = [u.upload.seconds / 60 for u in uploads if u.upload.material is VideoKind.SOUNDTRACK]
-    usual = float(lengths[-1] if lengths else soundtrack.USUAL_MINUTES)
-    return st.number_input("Minutes on YouTube", value=usual, step=30.0, format="%g")
+    default = float(lengths[-1] if lengths else soundtrack.USUAL_MINUTES)
+    return st.number_input("Minutes on YouTube", value=default, step=30.0, format="%g")
 
 
-def _form(state: EpisodeState, order: UploadRequest) -> None:
+def _upload_form(state: EpisodeState, request: UploadRequest) -> None:
     workspace, episode_id = state.workspace, state.episode.id
     try:
-        planned = preview_upload(workspace, episode_id, replace(order, again=True))
+        planned = preview_upload(workspace, episode_id, replace(request, again=True))
     except Conflict as reason:
         text.empty_state("Nothing to upload yet", str(reason))
         return
     with layout.slot():
         try:
-            preview_upload(workspace, episode_id, order)
+            preview_upload(workspace, episode_id, request)
         except Conflict as reason:
             text.warnings([str(reason)])
-            order = replace(order, again=True)
-        channel_row(order.material.channel)
+            request = replace(request, again=True)
+        channel_row(request.material.channel)
     upload = planned.upload
-    fields = Form("publish", episode_id, order.material, order.scene)
+    fields = Form("publish", episode_id, request.material, request.scene)
     title, description = upload.listing["title"], upload.listing["description"]
     fields.text_input("Title", "title", title)
     fields.text_area("Description", "description", description, height=180)
@@ -113,28 +105,31 @@ def _form(state: EpisodeState, order: UploadRequest) -> None:
         tags = ", ".join(upload.listing["tags"])
         fields.text_input("Tags", "tags", tags)
         fields.text_input("Playlist", "playlist", upload.playlist)
-    _visibility(state, order, planned, fields)
+    _visibility(state, request, planned, fields)
 
     def start() -> None:
-        asked = _with_changes(order, fields)
+        edited = _with_changes(request, fields)
 
-        def go() -> None:
-            ordered = start_upload(workspace, session.runner(), episode_id, asked)
+        def upload_now() -> None:
+            queued = start_upload(workspace, session.runner(), episode_id, edited)
             fields.clear()
-            actions.toast("It is on its way." if ordered.run_id else "YouTube has all of it.")
+            actions.toast("It is on its way." if queued.run_id else "YouTube has all of it.")
 
-        if asked.privacy is Privacy.PUBLIC or asked.slot or asked.at:
-            would = preview_upload(workspace, episode_id, asked)
-            said = [f"“{would.upload.listing['title']}”", f"{would.visibility}, for anyone."]
-            actions.confirm("Let it out?", said, "Publish", go)
+        if edited.privacy is Privacy.PUBLIC or edited.slot or edited.at:
+            preview = preview_upload(workspace, episode_id, edited)
+            sentences = [
+                f"“{preview.upload.listing['title']}”",
+                f"{preview.visibility}, for anyone.",
+            ]
+            actions.confirm("Let it out?", sentences, "Publish", upload_now)
         else:
-            go()
+            upload_now()
 
-    account = account_of(workspace, order.material.channel)
+    account = account_of(workspace, request.material.channel)
     label = "Update on YouTube" if upload.video_id else "Upload"
     with layout.row():
         actions.button(
-            "Upload as a new video" if order.again else label,
+            "Upload as a new video" if request.again else label,
             fields.checked(start),
             icon="upload",
             type="primary",
@@ -145,54 +140,56 @@ def _form(state: EpisodeState, order: UploadRequest) -> None:
 
 
 def _visibility(
-    state: EpisodeState, order: UploadRequest, planned: ListedUpload, fields: session.Fields
+    state: EpisodeState, request: UploadRequest, planned: ListedUpload, fields: session.Fields
 ) -> None:
     upload, zone = planned.upload, planned.zone
-    choices = [privacy.capitalize() for privacy in Privacy] + [_SLOT, _AT] * (not upload.was_public)
-    scheduled = upload.publish_at and not upload.was_public
-    current = (_SLOT if upload.takes_slot else _AT) if scheduled else upload.privacy.capitalize()
+    choices = [privacy.capitalize() for privacy in Privacy]
+    current = upload.privacy.capitalize()
+    if not upload.was_public:
+        choices += [_SLOT, _AT]
+        if upload.publish_at:
+            current = _SLOT if upload.takes_slot else _AT
     kept = fields.kept("visibility", current)
     chosen = st.radio("Visibility", choices, choices.index(current), horizontal=True, **kept)
     if chosen == _SLOT:
-        slotted = preview_upload(state.workspace, state.episode.id, replace(order, slot=True))
+        slotted = preview_upload(state.workspace, state.episode.id, replace(request, slot=True))
         text.note(slotted.visibility, zone.key)
     elif chosen == _AT:
-        usual = datetime.combine(datetime.now(zone).date() + timedelta(days=1), time(18), zone)
-        due = (upload.publish_at or usual).astimezone(zone)
+        default = datetime.combine(datetime.now(zone).date() + timedelta(days=1), time(18), zone)
+        due = (upload.publish_at or default).astimezone(zone)
         with layout.row():
             st.date_input("Day", due.date(), **fields.kept("day", str(due.date())))
             label = text.literal(f"Time, in {zone.key}")
             st.time_input(label, due.time(), **fields.kept("hour", str(due.time())))
 
 
-def _with_changes(order: UploadRequest, fields: session.Fields) -> UploadRequest:
+def _with_changes(request: UploadRequest, fields: session.Fields) -> UploadRequest:
     """Pass on only what was changed here, so that edits made on YouTube stay."""
     changed = fields.changed()
-    order = replace(
-        order,
+    request = replace(
+        request,
         title=changed.get("title"),
         description=changed.get("description"),
         tags=[changed["tags"]] if "tags" in changed else None,
         playlist=changed.get("playlist"),
     )
     if "day" in changed and fields["visibility"] == _AT:
-        return replace(order, at=datetime.combine(fields["day"], fields["hour"]))
+        return replace(request, at=datetime.combine(fields["day"], fields["hour"]))
     if "visibility" not in changed or changed["visibility"] == _AT:
-        return order
+        return request
     if changed["visibility"] == _SLOT:
-        return replace(order, slot=True)
-    return replace(order, privacy=Privacy(changed["visibility"].lower()))
+        return replace(request, slot=True)
+    return replace(request, privacy=Privacy(changed["visibility"].lower()))
 
 
-def _link_by_hand(state: EpisodeState, uploads: list[ListedUpload]) -> None:
+def _link_form(state: EpisodeState, uploads: list[ListedUpload]) -> None:
     slug, number = state.book.slug, state.chapter.number or 0
     link = next(r.video_url for r in releases(state.workspace, slug) if r.chapter == number)
     fields = Form("link", state.chapter.id)
 
     def save() -> None:
-        stored = set_video_link(
-            state.workspace, slug, ChapterRef(state.chapter.id), fields["address"]
-        )
+        chapter = ChapterRef(state.chapter.id)
+        stored = set_video_link(state.workspace, slug, chapter, fields["address"])
         fields.clear()
         actions.toast("Saved." if stored else "The link is removed.")
 
@@ -214,15 +211,7 @@ def _soundtrack_files(state: EpisodeState) -> None:
             "Minutes", 1, _MAX_MINUTES_DOWNLOADED, soundtrack.USUAL_MINUTES, 10
         )
         name = f"{state.book.slug}-soundtrack-{state.chapter.number}"
-        for what, suffix, kind in (("sound", ".m4a", "audio/mp4"), ("video", ".mp4", "video/mp4")):
-            st.download_button(
-                f"Download as {what}",
-                partial(
-                    soundtrack.soundtrack_bytes, state.workspace, state.episode.id, suffix, minutes
-                ),
-                f"{name}{suffix}",
-                kind,
-                icon=":material/download:",
-                on_click="ignore",
-                width="stretch",
-            )
+        render = partial(soundtrack.soundtrack_bytes, state.workspace, state.episode.id)
+        download = partial(layout.download_button, icon=":material/download:", width="stretch")
+        download("Download as sound", partial(render, ".m4a", minutes), f"{name}.m4a", "audio/mp4")
+        download("Download as video", partial(render, ".mp4", minutes), f"{name}.mp4", "video/mp4")
