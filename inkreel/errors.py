@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from inkreel.remedies import Remedy, join_message
+from inkreel.remedies import Remedy, join_message, remedies_in
 
 
 class InkreelError(Exception):
@@ -13,6 +13,10 @@ class InkreelError(Exception):
 
     def __init__(self, *pieces: str | Exception) -> None:
         super().__init__(join_message(*pieces))
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        return remedies_in(str(self))
 
 
 class InvalidInput(InkreelError):
@@ -57,14 +61,6 @@ class CostNotAccepted(Conflict):
 
 class NotAllowed(InkreelError):
     """Whoever asks may not do this here."""
-
-
-class ForeignVoice(InvalidInput):
-    """A voice does not speak the book's language, and the author has not insisted on it."""
-
-    def __init__(self, warning: str) -> None:
-        super().__init__(warning, Remedy.CHOOSE_VOICE())
-        self.warning = warning
 
 
 class ProviderError(InkreelError):

@@ -110,6 +110,10 @@ def join_message(*pieces: str | Exception, separator: str = " ") -> str:
     return _from_parts(parts[1:])
 
 
+def remedies_in(message: str) -> list[Remedy]:
+    return [part.remedy for part in _parts_of(message) if isinstance(part, _Advice)]
+
+
 def replace_in_message(message: str, old: str, new: str) -> str:
     """Do `str.replace` on the text around a message's remedies."""
     parts = [p.replace(old, new) if isinstance(p, str) else p for p in _parts_of(message)]

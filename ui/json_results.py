@@ -33,10 +33,10 @@ def books(workspace: Workspace, *, archived: bool) -> list[Result]:
     from operations.books.books import list_books
 
     return [
-        shelved.book.model_dump(include={"title", "author", "language", "position", "archived"})
-        | {"book": shelved.book.slug, "series": shelved.series.slug, "words": shelved.words}
-        | {"chapters": shelved.chapters, "locked": shelved.locked}
-        for shelved in list_books(workspace, archived=archived)
+        listed.book.model_dump(include={"title", "author", "language", "position", "archived"})
+        | {"book": listed.book.slug, "series": listed.series.slug, "words": listed.words}
+        | {"chapters": listed.chapters, "locked": listed.locked}
+        for listed in list_books(workspace, archived=archived)
     ]
 
 
@@ -61,25 +61,25 @@ def book(workspace: Workspace, slug: str) -> Result:
     }
 
 
-def imported(done: Imported, *, is_to_be_locked: bool = False) -> Result:
+def imported(result: Imported, *, is_to_be_locked: bool = False) -> Result:
     from inkreel.text.markup import count_words
 
-    manuscript = done.manuscript
-    warnings = [*manuscript.warnings, *done.warnings]
-    if done.repeated:
-        noun = "correction" if done.repeated == 1 else "corrections"
-        repeated = f"Repeated {done.repeated} earlier {noun} of yours."
+    manuscript = result.manuscript
+    warnings = [*manuscript.warnings, *result.warnings]
+    if result.repeated:
+        noun = "correction" if result.repeated == 1 else "corrections"
+        repeated = f"Repeated {result.repeated} earlier {noun} of yours."
         warnings.append(join_message(repeated, Remedy.FORGET_CORRECTIONS()))
-    changes = ["changed" if is_to_be_locked and one == "held" else one for one in done.changes]
+    changes = ["changed" if is_to_be_locked and one == "held" else one for one in result.changes]
     if "held" in changes:
         held = "Revisions of locked chapters wait beside the locked text."
-        warnings.append(join_message(held, Remedy.LOCK_REVISIONS(book=done.book)))
+        warnings.append(join_message(held, Remedy.LOCK_REVISIONS(book=result.book)))
     chapters = [
         {"number": number, **vars(one), "words": count_words(one.text), "change": change}
-        for number, one, change in zip(done.numbers, manuscript.chapters, changes, strict=True)
+        for number, one, change in zip(result.numbers, manuscript.chapters, changes, strict=True)
     ]
     return {
-        "book": done.book,
+        "book": result.book,
         "title": manuscript.title,
         "author": manuscript.author,
         "language": manuscript.language,
@@ -136,8 +136,8 @@ def drafts(workspace: Workspace, slug: str, run: Run) -> Result:
     return {"book": slug, **first, "drafts": written, "warnings": run.warnings}
 
 
-def feedback(given: Iterable[Feedback]) -> list[Result]:
-    return [one.model_dump(exclude={"chapter_id"}) for one in given]
+def feedback(entries: Iterable[Feedback]) -> list[Result]:
+    return [one.model_dump(exclude={"chapter_id"}) for one in entries]
 
 
 def entities(workspace: Workspace, slug: str, found: Iterable[Entity]) -> list[Result]:

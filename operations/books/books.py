@@ -14,15 +14,7 @@ from models.queries.books import checked_title, find_book, free_slug, record_sta
 from models.queries.entities import drop_unused_universes
 from models.queries.plans import books_of, find_series
 from models.story_files import book_folder, series_folder
-from models.tables import (
-    Book,
-    Chapter,
-    ChapterVersion,
-    Episode,
-    RunState,
-    Series,
-    StudioProject,
-)
+from models.tables import Book, Chapter, ChapterVersion, Episode, RunState, Series, StudioProject
 from models.workspace import Workspace
 from operations.books.folders import cache_folder, kept_folder, save_keywords
 from operations.books.series import (

@@ -20,13 +20,7 @@ from operations.episodes.pipeline import EpisodeStatus
 from operations.episodes.proof_results import outcome_of, proof_in_brief
 from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.scene_edits import SceneRef
-from operations.episodes.state import (
-    EpisodeState,
-    SceneState,
-    find_episode,
-    load_state,
-    read_state,
-)
+from operations.episodes.state import EpisodeState, SceneState, find_episode, load_state, read_state
 from operations.runs.lifecycle import was_cut_off
 from operations.runs.queue import why_parked, why_waiting
 

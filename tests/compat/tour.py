@@ -217,10 +217,7 @@ def tour(folder):
         monkeypatch = stack.enter_context(pytest.MonkeyPatch.context())
         market = stack.enter_context(open_market(folder, folder, monkeypatch))
         market.server.shares["KOMB.PR"] = Share("Komerční banka", 800)
-        variables = {
-            "INKREEL_FRAME_SIZE": "128x72",
-            "INKREEL_YOUTUBE_URL": youtube.url,
-        }
+        variables = {"INKREEL_FRAME_SIZE": "128x72", "INKREEL_YOUTUBE_URL": youtube.url}
         stack.enter_context(patch.dict(os.environ, variables))
         stack.enter_context(chdir(folder))
         _write_inputs()

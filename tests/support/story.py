@@ -6,10 +6,7 @@ CHAPTERS = {
         "By noon she was deep in the forest. Rain fell on the pines.",
         "That night she slept in the church. A candle burned by the door.",
     ],
-    "The Marsh": [
-        "Fog lay on the marsh all morning.",
-        "At dusk a lamp moved in the castle.",
-    ],
+    "The Marsh": ["Fog lay on the marsh all morning.", "At dusk a lamp moved in the castle."],
     "The Well": [
         "Snow covered the mountains by evening.",
         "Next day the desert was white with heat.",

@@ -125,12 +125,7 @@ COMMANDS_BY_JOB: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
         "market": markets.market_app,
         "mcp": agents.mcp,
     },
-    "Runs": {
-        "queue": runs.queue,
-        "runs": runs.runs,
-        "cancel": runs.cancel,
-        "worker": runs.worker,
-    },
+    "Runs": {"queue": runs.queue, "runs": runs.runs, "cancel": runs.cancel, "worker": runs.worker},
     "Providers and money": {
         "models": system.models,
         "estimate": system.estimate,

@@ -15,22 +15,13 @@ from operations.narration.pronunciations import SpokenTexts, spoken_texts
 from operations.workflows import lock as locking
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import (
-    Book,
-    Chapter,
-    Limit,
-    ResultWithWarnings,
-    Toolbox,
-    ToolEffect,
-    ToolRunner,
-    workspace,
-)
+from ui.mcp.common import Book, Chapter, Limit, Toolbox, ToolRunner, WithWarnings, workspace
 
 tools = Toolbox()
 _MANUSCRIPT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".epub", ".html", ".htm")
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def list_books(
     archived: Annotated[bool, Field(description="Those put away too.")] = False,
 ) -> list[Result]:
@@ -38,13 +29,13 @@ def list_books(
     return json_results.books(workspace(), archived=archived)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def show_book(book: Book) -> Result:
     """List a book's chapters, with their versions and whether each is locked."""
     return json_results.book(workspace(), book)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def read_chapter(
     book: Book,
     chapter: Chapter,
@@ -54,7 +45,7 @@ def read_chapter(
     return json_results.chapter(workspace(), book, chapter, version)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def search(
     query: Annotated[str, Field(description="What to find.")],
     book: Annotated[
@@ -68,17 +59,17 @@ def search(
     max_distance: Annotated[
         float | None, Field(description="The greatest cosine distance, from 0 to 2.")
     ] = None,
-) -> ResultWithWarnings:
+) -> WithWarnings:
     """Find things in the locked chapters, by their words and by their meaning.
 
     A paid embedder charges for the words of the query.
     """
     scope = Scope(book, kind, before)
     answers = searching.search(workspace(), [query], scope, limit=limit, max_distance=max_distance)
-    return ResultWithWarnings(answers.hits[0], answers.warnings)
+    return WithWarnings(answers.hits[0], answers.warnings)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def spoken(
     texts: Annotated[list[str], Field(description="Plain texts, such as sentences.")],
     language: Annotated[
@@ -90,7 +81,7 @@ def spoken(
     return spoken_texts(workspace(), texts, language=language, book=book)
 
 
-@tools.that(ToolEffect.WRITES)
+@tools.add("writes")
 def import_manuscript(
     file: Annotated[
         str, Field(description="The full path of a text, Markdown, DOCX or EPUB file, or a folder.")
@@ -135,7 +126,7 @@ def _manuscript_path(file: str) -> Path:
     return path
 
 
-@tools.that(ToolEffect.WRITES)
+@tools.add("writes")
 def save_chapter(
     book: Book,
     chapter: Chapter,
@@ -155,7 +146,7 @@ def save_chapter(
     return json_results.chapter(workspace(), book, chapter)
 
 
-@tools.that(ToolEffect.SPENDS)
+@tools.add("spends")
 def lock(
     book: Book,
     chapter: Chapter,
@@ -176,4 +167,4 @@ def lock(
         raise Conflict(f"{unsaved[0]} Ask the author to save it, or pass leave_typing_out.")
     runner = ToolRunner()
     locking.lock_chapters(workspace(), runner, book, [ref])
-    return json_results.locked(workspace(), book, []) | runner.receipt
+    return json_results.locked(workspace(), book, []) | runner.started

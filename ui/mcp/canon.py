@@ -14,27 +14,19 @@ from operations.workflows.continuity_check import start_check
 from operations.workflows.lock import start_remembering
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import (
-    Book,
-    ResultWithWarnings,
-    Series,
-    Toolbox,
-    ToolEffect,
-    ToolRunner,
-    workspace,
-)
+from ui.mcp.common import Book, Series, Toolbox, ToolRunner, WithWarnings, workspace
 
 tools = Toolbox()
 WhichDocument = Annotated[Document, Field(description="Which of the series' documents.")]
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def list_entities(book: Book) -> list[Result]:
     """List a book's characters, places, things and factions."""
     return json_results.entities(workspace(), book, cast.list_entities(workspace(), book))
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def list_claims(
     book: Book,
     entity: Annotated[str | None, Field(description="Only this one's, in all books.")] = None,
@@ -43,13 +35,13 @@ def list_claims(
     return json_results.claims(workspace(), book, entity)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def list_relations(book: Book) -> object:
     """List the relations between a book's entities."""
     return relations.list_relations(workspace(), book)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def findings(
     book: Book, every: Annotated[bool, Field(description="Settled and stale ones too.")] = False
 ) -> list[ListedFinding]:
@@ -57,28 +49,28 @@ def findings(
     return list_findings(workspace(), book, every=every)
 
 
-@tools.that(ToolEffect.READS)
-def read_canon_sections(series: Series, document: WhichDocument) -> ResultWithWarnings:
+@tools.add("reads")
+def read_canon_sections(series: Series, document: WhichDocument) -> WithWarnings:
     """Return the sections of a canon document."""
     waiting = documents.hand_edits(workspace(), series)
     warnings = [f"{edit.path} has an edit that the author has yet to import." for edit in waiting]
-    return ResultWithWarnings(json_results.sections(workspace(), series, document), warnings)
+    return WithWarnings(json_results.sections(workspace(), series, document), warnings)
 
 
-@tools.that(ToolEffect.WRITES)
+@tools.add("writes")
 def write_canon_section(
     series: Series,
     document: WhichDocument,
     heading: Annotated[str, Field(description="Of the section to change or add.")],
     text: Annotated[str | None, Field(description="All its text; empty deletes it.")] = None,
     always: Annotated[bool | None, Field(description="Put it in every prompt.")] = None,
-) -> ResultWithWarnings:
+) -> WithWarnings:
     """Write one section of a canon document. Its earlier text stays in its history."""
     documents.write_section(workspace(), series, document, heading, text, always)
     return read_canon_sections(series, document)
 
 
-@tools.that(ToolEffect.SPENDS, destroys=True)
+@tools.add("spends", destroys=True)
 def settle(
     finding: Annotated[int, Field(description="Its id.")],
     answer: Annotated[
@@ -98,12 +90,12 @@ def settle(
     fixed = resolve_finding.settle(workspace(), finding, answer, text)
     if fixed and fixed.is_locked:
         start_remembering(workspace(), runner, fixed.book)
-    return {"id": finding, "answer": answer, **(asdict(fixed) if fixed else {}), **runner.receipt}
+    return {"id": finding, "answer": answer, **(asdict(fixed) if fixed else {}), **runner.started}
 
 
-@tools.that(ToolEffect.SPENDS)
+@tools.add("spends")
 def check(book: Book) -> Result:
     """Sweep a book for contradictions at once, and have a model read it for plot holes."""
     runner = ToolRunner()
     start_check(workspace(), runner, book)
-    return json_results.checks(workspace(), book) | runner.receipt
+    return json_results.checks(workspace(), book) | runner.started

@@ -30,9 +30,9 @@ ToolEffect = Literal["reads", "writes", "spends"]
 
 
 _EFFECT_SENTENCES = {
-    ToolEffect.READS: "Reads only.",
-    ToolEffect.WRITES: "Writes, and costs nothing.",
-    ToolEffect.SPENDS: "Writes, and spends money if a paid provider is chosen.",
+    "reads": "Reads only.",
+    "writes": "Writes, and costs nothing.",
+    "spends": "Writes, and spends money if a paid provider is chosen.",
 }
 
 
@@ -63,7 +63,7 @@ class Toolbox(list[McpTool]):
 
 
 @dataclass(frozen=True)
-class ResultWithWarnings:
+class WithWarnings:
     """A result whose JSON has no place for its warnings."""
 
     result: object

@@ -17,7 +17,7 @@ from operations.episodes.status import Standing, episode_id_of, standing_of
 from operations.runs.lifecycle import UNFINISHED
 from operations.workflows import overview
 from ui.json_results import Result
-from ui.mcp.common import Book, Chapter, Toolbox, ToolEffect, ToolRunner, workspace
+from ui.mcp.common import Book, Chapter, Toolbox, ToolRunner, workspace
 
 tools = Toolbox()
 WhichGate = Annotated[Gate, Field(description="The gate that you are answering.")]
@@ -32,13 +32,13 @@ _START_ATTEMPTS = 10
 _RETRY_SECONDS = 0.2
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def status(book: Book, chapter: Chapter) -> Standing:
     """Say where an episode stands: the gate that waits, its scenes and takes, or its folder."""
     return standing_of(workspace(), book, chapter)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def list_gates() -> list[Result]:
     """List every episode that waits at a gate."""
     shown = overview.show_episodes(workspace(), overview.agenda(workspace()).waiting)
@@ -50,7 +50,7 @@ def list_gates() -> list[Result]:
     ]
 
 
-@tools.that(ToolEffect.SPENDS)
+@tools.add("spends")
 def produce(
     book: Book,
     chapter: Chapter,
@@ -78,7 +78,7 @@ def produce(
     return _status(book, chapter)
 
 
-@tools.that(ToolEffect.SPENDS, destroys=True)
+@tools.add("spends", destroys=True)
 def approve(
     book: Book,
     chapter: Chapter,
@@ -94,7 +94,7 @@ def approve(
     return _continue_episode(book, chapter, episode_id)
 
 
-@tools.that(ToolEffect.SPENDS)
+@tools.add("spends")
 def reject(
     book: Book,
     chapter: Chapter,

@@ -18,18 +18,18 @@ from operations.workflows.lock import estimate_locking
 from operations.writing.draft_requests import WritingOrder, estimate_rewriting, estimate_writing
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import Book, Limit, RunId, Toolbox, ToolEffect, ToolRunner, workspace
+from ui.mcp.common import Book, Limit, RunId, Toolbox, ToolRunner, workspace
 
 tools = Toolbox()
 
 _UNDER_WAY = (*ACTIVE, RunState.CANCELLING)
-_SECONDS_BETWEEN_LOOKS = 0.3
+_POLL_SECONDS = 0.3
 _STACK_IS_DOWN = (
     "`inkreel up` has this run, and is not running. Start it, or ask for the work again."
 )
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def estimate(
     book: Book,
     work: Annotated[
@@ -58,7 +58,7 @@ def estimate(
     return json_results.estimate(found)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def list_runs(limit: Limit = 20) -> list[Result]:
     """List the latest runs, whoever started them."""
     return [
@@ -66,7 +66,7 @@ def list_runs(limit: Limit = 20) -> list[Result]:
     ]
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def get_run(
     run_id: RunId,
     wait: Annotated[
@@ -88,7 +88,7 @@ def get_run(
         if not under_way or time.monotonic() >= deadline:
             break
         from_thread.check_cancelled()
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        time.sleep(_POLL_SECONDS)
     if stack_is_down and brief["state"] in ACTIVE:
         brief["warnings"] = [*brief["warnings"], _STACK_IS_DOWN]
     has_result = brief["state"] in (RunState.FINISHED, RunState.WAITING)
@@ -96,7 +96,7 @@ def get_run(
     return brief | {"notes": listed.run.notes, "under_way": under_way, "result": result}
 
 
-@tools.that(ToolEffect.WRITES)
+@tools.add("writes")
 def cancel(run_id: RunId) -> Result:
     """Stop a run, keeping all that it has finished."""
     cancel_run(workspace(), run_id)

@@ -23,7 +23,7 @@ from operations.access.audit_log import OpenEntry
 from ui.audit import owners_row
 from ui.json_results import in_json
 from ui.mcp import books, canon, episodes, runs, writing
-from ui.mcp.common import McpTool, ResultWithWarnings, ToolEffect, current_workspace
+from ui.mcp.common import McpTool, WithWarnings, current_workspace
 from ui.mcp.remedies import WORDINGS
 from ui.user_errors import in_plain_words
 
@@ -88,10 +88,10 @@ def build_server() -> MCPServer[None]:
 def _annotations(tool: McpTool) -> ToolAnnotations:
     return ToolAnnotations(
         title=f"{tool.name.replace('_', ' ').capitalize()} ({tool.effect})",
-        read_only_hint=tool.effect == ToolEffect.READS,
+        read_only_hint=tool.effect == "reads",
         destructive_hint=tool.destroys,
-        idempotent_hint=tool.effect == ToolEffect.READS,
-        open_world_hint=tool.effect == ToolEffect.SPENDS,
+        idempotent_hint=tool.effect == "reads",
+        open_world_hint=tool.effect == "spends",
     )
 
 
@@ -101,7 +101,7 @@ def _json_tool(function: Callable[..., object]) -> Callable[..., CallToolResult]
     @wraps(function)
     def answer(**arguments: Any) -> CallToolResult:
         result, warnings = function(**arguments), []
-        if isinstance(result, ResultWithWarnings):
+        if isinstance(result, WithWarnings):
             warnings, result = _worded(result.warnings), result.result
         text = in_json(_worded(result))
         data = json.loads(text)

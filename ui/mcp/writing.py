@@ -9,26 +9,18 @@ from operations.writing import draft_requests, plans, prompt_inputs
 from operations.writing import feedback as notes
 from ui import json_results
 from ui.json_results import Result
-from ui.mcp.common import (
-    Book,
-    Chapter,
-    ResultWithWarnings,
-    Toolbox,
-    ToolEffect,
-    ToolRunner,
-    workspace,
-)
+from ui.mcp.common import Book, Chapter, Toolbox, ToolRunner, WithWarnings, workspace
 
 tools = Toolbox()
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def read_plan(book: Book) -> Result:
     """Return a book's blurb, and the beats planned for each chapter."""
     return json_results.plan(workspace(), book, plans.list_plans(workspace(), book))
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def context(book: Book, chapter: Chapter) -> prompt_inputs.PromptPreview:
     """Return the prompt that Arthur would be given for a chapter, with sealed concepts masked.
 
@@ -37,13 +29,13 @@ def context(book: Book, chapter: Chapter) -> prompt_inputs.PromptPreview:
     return prompt_inputs.show_context(workspace(), book, chapter)
 
 
-@tools.that(ToolEffect.READS)
+@tools.add("reads")
 def list_feedback(book: Book, chapter: Chapter) -> list[Result]:
     """List a chapter's feedback, answered or not."""
     return json_results.feedback(notes.list_feedback(workspace(), book, chapter))
 
 
-@tools.that(ToolEffect.WRITES)
+@tools.add("writes")
 def give_feedback(
     book: Book, chapter: Chapter, text: Annotated[str, Field(description="What should change.")]
 ) -> list[Result]:
@@ -52,18 +44,18 @@ def give_feedback(
     return list_feedback(book, chapter)
 
 
-@tools.that(ToolEffect.WRITES, destroys=True)
+@tools.add("writes", destroys=True)
 def withdraw_feedback(
     book: Book,
     chapter: Chapter,
     feedback: Annotated[int, Field(description="Its id, from `list_feedback`.")],
-) -> ResultWithWarnings:
+) -> WithWarnings:
     """Delete a piece of feedback, so that Arthur neither answers it nor learns from it."""
     warning = notes.withdraw_feedback(workspace(), book, chapter, feedback)
-    return ResultWithWarnings(list_feedback(book, chapter), [warning] if warning else [])
+    return WithWarnings(list_feedback(book, chapter), [warning] if warning else [])
 
 
-@tools.that(ToolEffect.SPENDS)
+@tools.add("spends")
 def write(
     book: Book,
     chapter: Annotated[int | None, Field(description="By default, the next one.")] = None,
@@ -73,10 +65,10 @@ def write(
     """Have Arthur write a planned chapter. The run's result holds the draft."""
     request, runner = draft_requests.WritingOrder(chapter, ahead, by_beats), ToolRunner()
     draft_requests.start_writing(workspace(), runner, book, request)
-    return {"book": book, **runner.receipt}
+    return {"book": book, **runner.started}
 
 
-@tools.that(ToolEffect.SPENDS)
+@tools.add("spends")
 def rewrite(
     book: Book,
     chapter: Chapter,
@@ -91,4 +83,4 @@ def rewrite(
     draft_requests.start_rewriting(
         workspace(), runner, book, chapter, feedback, paragraphs=paragraphs, version=seen.number
     )
-    return {"book": book, **runner.receipt}
+    return {"book": book, **runner.started}

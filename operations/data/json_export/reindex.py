@@ -9,11 +9,7 @@ from models.tables import Book
 from models.workspace import Workspace
 from operations.memory.embed import switch_embedder_if_needed
 from operations.memory.gaps import gap_of
-from operations.memory.index_chapters import (
-    chapters_to_cut,
-    cut_chapter,
-    embed_entries,
-)
+from operations.memory.index_chapters import chapters_to_cut, cut_chapter, embed_entries
 
 
 def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:

@@ -4,12 +4,7 @@ from typing import Any
 
 from sqlmodel import Session
 
-from models.tables import (
-    Chapter,
-    ChapterVersion,
-    Picture,
-    Publication,
-)
+from models.tables import Chapter, ChapterVersion, Picture, Publication
 from models.workspace import Workspace
 from operations.data.json_export import layout
 from operations.data.json_export.serialize import pack, rows_of

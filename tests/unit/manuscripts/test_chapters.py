@@ -148,8 +148,7 @@ def test_a_short_first_line_is_no_title(tmp_path, line):
 
 
 @pytest.mark.parametrize(
-    "middle",
-    [["One.", "Two.", "Three."], ["1. Rope", "2. Lamp oil", "3. Bread"], ["3", "2", "1"]],
+    "middle", [["One.", "Two.", "Three."], ["1. Rope", "2. Lamp oil", "3. Bread"], ["3", "2", "1"]]
 )
 def test_counting_and_lists_stay_in_a_story_without_headings(tmp_path, middle):
     book = read_text(tmp_path, spaced(MILL, *middle, WEIR))

@@ -1,7 +1,8 @@
 """Buttons and dialogs: the question before an action, and the toast or error after it.
 
 Actions run as callbacks. A callback is the one made when the page was drawn, so it acts on the
-revisions that the author saw, and the operation refuses it if they have changed since."""
+revisions that the author saw, and the operation refuses it if they have changed since.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -112,7 +113,7 @@ def close_dialog() -> None:
     st.session_state.pop("dialog", None)
 
 
-def dialog_buttons(
+def dialog_footer(
     label: str, action: Action, *, key: str = "dialog-confirm", discard: Action | None = None
 ) -> None:
     """Show a dialog's buttons. If the action is refused, the dialog stays and says why."""
@@ -143,7 +144,7 @@ def confirm(title: str, sentences: Sequence[str], label: str, action: Action) ->
     def body() -> None:
         for sentence in sentences:
             text.line(sentence)
-        dialog_buttons(label, action)
+        dialog_footer(label, action)
 
     open_dialog(title, body)
 

@@ -1,4 +1,4 @@
-"""Recording the app's actions in the audit log. An action leaves a row if it changes something, or fails.
+"""The app's rows in the audit log. An action leaves one if it changes something, or fails.
 
 A row is named after the operation that the action called, since a button's label may hold
 anything, and an upload has none.
@@ -34,19 +34,17 @@ def audited() -> Iterator[None]:
             address["chapter"] = chapter
         entry.take_arguments({k: address.get(k) for k in ("page", "book", "series", "chapter")})
 
-        def name_entry() -> None:
+        def on_change() -> None:
             if not entry.is_wanted:
                 frames = [frame for frame, _ in traceback.walk_stack(inspect.currentframe())]
-                _name_after_operation(entry, reversed(frames))
+                _name_entry(entry, reversed(frames))
                 entry.is_wanted = True
 
         try:
-            with watching(name_entry):
+            with watching(on_change):
                 yield
         except Exception as error:
-            _name_after_operation(
-                entry, (frame for frame, _ in traceback.walk_tb(error.__traceback__))
-            )
+            _name_entry(entry, (frame for frame, _ in traceback.walk_tb(error.__traceback__)))
             entry.is_wanted = True
             raise
         finally:
@@ -54,7 +52,7 @@ def audited() -> Iterator[None]:
                 entry.is_wanted = False  # the operation has a row of its own
 
 
-def _name_after_operation(entry: OpenEntry, outermost_first: Iterable[FrameType]) -> None:
+def _name_entry(entry: OpenEntry, outermost_first: Iterable[FrameType]) -> None:
     for frame in outermost_first:
         if frame.f_globals.get("__name__", "").startswith("operations."):
             name, call = frame.f_code.co_name, inspect.getargvalues(frame)

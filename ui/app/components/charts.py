@@ -21,7 +21,7 @@ def price_chart(
     prices: Mapping[Any, float], levels: Sequence[float], unit: str, *, by_day: bool
 ) -> None:
     data = alt.Data(
-        values=[{"when": _timestamp(at), "price": price} for at, price in prices.items()]
+        values=[{"when": _utc_text(at), "price": price} for at, price in prices.items()]
     )
     scale = alt.Scale(zero=False)
     time_unit = "utcyearmonthdate" if by_day else "utcyearmonthdatehoursminutes"
@@ -46,7 +46,7 @@ def price_chart(
 
 def daily_bars(series: Mapping[str, Mapping[date, float]], number_format: str) -> None:
     rows = [
-        {"day": _timestamp(day), "series": name, "value": value}
+        {"day": _utc_text(day), "series": name, "value": value}
         for name, values in series.items()
         for day, value in values.items()
     ]
@@ -75,5 +75,5 @@ def _draw(chart: Any, height: int) -> None:
     st.altair_chart(chart.properties(height=height, background="transparent"), width="stretch")
 
 
-def _timestamp(when: date | datetime) -> str:
+def _utc_text(when: date | datetime) -> str:
     return f"{when:%Y-%m-%dT%H:%M:%S}Z"

@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from operations.books.drafts import Draft, discard_draft, keep_draft, list_drafts, place_of
 from ui.app.components import actions, layout, session, text
 
-_ON_A_PAGE = 5
+_PAGE_SIZE = 5
 _writers: dict[str, str] = {}
 """The Streamlit session that writes each draft, by the draft's id."""
 
@@ -125,7 +125,7 @@ def unsaved_list() -> None:
     if not (drafts := list_drafts(session.workspace())):
         return
     text.heading("Typed and not saved")
-    for draft in layout.paginate(drafts, _ON_A_PAGE, "unsaved"):
+    for draft in layout.paginate(drafts, _PAGE_SIZE, "unsaved"):
         page, query, names = place_of(session.workspace(), draft)
         with layout.card(f"draft-{draft.field}-{draft.id}"):
             with layout.row():

@@ -64,9 +64,8 @@ class Form(session.Fields):
 
         def check_and_save() -> None:
             if conflicts := [d for d, seen in shown if d.is_in_conflict and d.stored != seen]:
-                actions.open_dialog(
-                    actions.ERROR_TITLE, partial(_conflict_dialog, conflicts), "large"
-                )
+                body = partial(_conflict_dialog, conflicts)
+                actions.open_dialog(actions.ERROR_TITLE, body, "large")
             else:
                 save()
 
@@ -99,11 +98,11 @@ class Form(session.Fields):
         self.text_area(label, field, stored, height=height)
         return self.save_row(self.then_clear(lambda: save(self[field]), "Saved."))
 
-    def dialog_buttons(self, label: str, action: actions.Action) -> None:
+    def dialog_footer(self, label: str, action: actions.Action) -> None:
         """Show a dialog's buttons. The dialog must read what is saved each time it is drawn."""
         # The key changes with the conflict, so a click from before it showed reaches no button.
         conflicts = [d.stored for d in self._drafts.values() if d.is_in_conflict]
-        actions.dialog_buttons(
+        actions.dialog_footer(
             "Save mine anyway" if conflicts else label,
             action,
             key=f"dialog-confirm-{hash(tuple(conflicts))}" if conflicts else "dialog-confirm",
@@ -136,9 +135,7 @@ class Form(session.Fields):
                 st.session_state[draft.key], start = stored, ""
             draft.base = draft.text = stored
         with place:
-            widget(
-                label, start, key=draft.key, on_change=partial(_save_draft_early, draft), **options
-            )
+            widget(label, start, key=draft.key, on_change=partial(_save_early, draft), **options)
             if draft.is_unsaved:
                 st.html('<span class="unsaved">Not saved</span>')
             text.warnings(notices)
@@ -148,8 +145,8 @@ class Form(session.Fields):
         return draft.text
 
 
-def _save_draft_early(draft: FieldDraft) -> None:
-    """Save at once, as a closing dialog is not drawn again. A field that is shows any error."""
+def _save_early(draft: FieldDraft) -> None:
+    """Save now, as a closing dialog is not drawn again. Any error shows at the next drawing."""
     with suppress(InkreelError):
         draft.save()
 

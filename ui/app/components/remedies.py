@@ -54,7 +54,7 @@ WORDINGS: Wordings = {
     ),
     Remedy.PLAN_MORE: "Choose “Plan more”, or commission a sequel.",
     Remedy.START_EPISODE: "Add one on the project's page.",
-    Remedy.CHOOSE_VOICE: "Choose another.",
+    Remedy.CHOOSE_VOICE: "Choose another, or apply it all the same.",
     Remedy.CHOOSE_TAKE: "Approve one of the takes ({takes}) on the episode's page.",
     Remedy.REVIEW_AGAIN: _review_again,
     Remedy.PAY_AGAIN: "“Retry” asks you first.",

@@ -11,40 +11,40 @@ from operations.runs.queue import cancel_run, get_run, why_parked, why_waiting
 from operations.workflows.overview import latest_run, pulse, running_and_failed
 from operations.workflows.retry import retry_run
 from operations.writing.queue import ARTHURS_KINDS
-from ui.app.components import actions, layout, runs, session, text
-from ui.app.components.actions import ask_to_pay_again
+from ui.app.components import actions, layout, session, text
 
-_LOOK_EVERY_SECONDS = 1.5
+_POLL_SECONDS = 1.5
 
 
 def rerun_on_progress(episode_id: int | None = None) -> None:
     """Draw the page again whenever work moves on. Call it before reading what the page shows."""
     seen = pulse(session.workspace(), episode_id)
 
-    @st.fragment(run_every=_LOOK_EVERY_SECONDS)
-    def look() -> None:
+    @st.fragment(run_every=_POLL_SECONDS)
+    def poll() -> None:
         # A new drawing renews an open dialog, with its focus and players. Closing it draws anyway.
         if not actions.is_dialog_open() and pulse(session.workspace(), episode_id) != seen:
             st.rerun()
 
     with st.container(key="pulse"):
-        look()
+        poll()
 
 
 def activity(run: Run) -> str:
+    """Return a label for what an unfinished run is doing."""
     if run.state is RunState.RUNNING:
         return step_label(run.step) or "Starting"
-    waits = {
+    labels = {
         RunState.CANCELLING: "Stopping",
         RunState.WAITING: "Going on",
         RunState.PARKED: "Parked",
     }
-    return waits.get(run.state, "Queued")
+    return labels.get(run.state, "Queued")
 
 
 def progress(run: Run) -> None:
     if run.state is RunState.RUNNING:
-        _moving_bar(run.id)
+        _live_progress(run.id)
     elif run.state is RunState.PARKED:
         text.line(why_parked(run, session.workspace().settings))
     else:
@@ -69,13 +69,8 @@ def failure(run: Run) -> None:
     text.error(run.error or "The run failed.")
     prefect_link(run)
     if session.can_generate() or run.episode_id is None:
-        actions.button(
-            "Retry",
-            partial(ask_to_pay_again, retry),
-            icon="refresh",
-            key=f"retry-{run.id}",
-            type="primary",
-        )
+        ask = partial(actions.ask_to_pay_again, retry)
+        actions.button("Retry", ask, icon="refresh", key=f"retry-{run.id}", type="primary")
 
 
 def prefect_link(run: Run) -> None:
@@ -84,8 +79,8 @@ def prefect_link(run: Run) -> None:
         st.link_button("Prefect run", page, icon=":material/open_in_new:", type="tertiary")
 
 
-@st.fragment(run_every=_LOOK_EVERY_SECONDS)
-def _moving_bar(run_id: int) -> None:
+@st.fragment(run_every=_POLL_SECONDS)
+def _live_progress(run_id: int) -> None:
     try:
         run = get_run(session.workspace(), run_id)
     except NotFound:
@@ -95,23 +90,28 @@ def _moving_bar(run_id: int) -> None:
         text.note(reason)
 
 
+def active_run(book_id: int, kind: RunKind) -> Run | None:
+    running, _ = running_and_failed(session.workspace())
+    return next((r.run for r in running if (r.run.book_id, r.run.kind) == (book_id, kind)), None)
+
+
 def show_runs(
     book_id: int | None, kinds: tuple[RunKind, ...] = (*ARTHURS_KINDS, RunKind.LOCK)
 ) -> bool:
     """Show what runs and what has failed, and say whether Arthur is writing or planning."""
     running, failed = running_and_failed(session.workspace())
-    own = [r for r in running + failed if r.run.kind in kinds]
-    own = [listed for listed in own if book_id in (None, listed.run.book_id)]
+    shown = [r for r in running + failed if r.run.kind in kinds]
+    shown = [listed for listed in shown if book_id in (None, listed.run.book_id)]
     with st.container():
-        for listed in own:
+        for listed in shown:
             with layout.row_card(f"arthur-{listed.run.id}"):
                 if listed.run.state is RunState.FAILED:
-                    runs.failure(listed.run)
+                    failure(listed.run)
                     continue
                 with layout.stacked():
                     text.note(listed.work.capitalize(), listed.book.title if listed.book else "")
-                    runs.progress(listed.run)
-                runs.cancel_button(listed.run)
-        if book_id and not own and (run := latest_run(session.workspace(), book_id, kinds)):
+                    progress(listed.run)
+                cancel_button(listed.run)
+        if book_id and not shown and (run := latest_run(session.workspace(), book_id, kinds)):
             text.warnings(run.warnings)
-    return any(r.run.kind in ARTHURS_KINDS and r.run.state is not RunState.FAILED for r in own)
+    return any(r.run.kind in ARTHURS_KINDS and r.run.state is not RunState.FAILED for r in shown)

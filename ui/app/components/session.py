@@ -24,11 +24,11 @@ _SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Forwar
 
 def workspace() -> Workspace:
     """Return the workspace to its owner, and to anyone else a `Visitor`, which has no rights."""
-    owners = _open(default_home())
-    if not requires_sign_in() or is_signed_in(owners, _token()):
-        return owners
+    opened = _open(default_home())
+    if not requires_sign_in() or is_signed_in(opened, _token()):
+        return opened
     visit = st.session_state.setdefault("visit", secrets.token_hex(16))
-    return Visitor(owners, visit, _string_or_empty(st.context.ip_address))
+    return Visitor(opened, visit, _as_str(st.context.ip_address))
 
 
 def is_visitor() -> bool:
@@ -42,9 +42,7 @@ def requires_sign_in() -> bool:
 
 def is_remote() -> bool:
     is_proxied = any(header in st.context.headers for header in _SIGNS_OF_A_PROXY)
-    return is_proxied or bool(
-        _string_or_empty(st.context.ip_address)
-    )  # loopback has no address here
+    return is_proxied or bool(_as_str(st.context.ip_address))  # loopback has no address here
 
 
 def require_still_signed_in() -> None:
@@ -61,11 +59,11 @@ def end_sign_in() -> None:
 
 def reload_settings() -> None:
     """Read the settings again, as each command and run does."""
-    owners = _open(default_home())
-    settings = load_settings(owners.home)
+    opened = _open(default_home())
+    settings = load_settings(opened.home)
     if settings.sign_in and "local_studio" not in settings.model_fields_set:
         settings.local_studio = False
-    owners.settings = settings
+    opened.settings = settings
 
 
 def can_generate() -> bool:
@@ -111,8 +109,8 @@ class Fields:
         self._keys: dict[str, str] = {}
         self._stored: dict[str, object] = {}
 
-    def widget_args(self, field: str, stored: object = None) -> dict[str, Any]:
-        """Return a widget's arguments. It starts afresh only if `stored` changes."""
+    def bind(self, field: str, stored: object = None) -> dict[str, Any]:
+        """Return the arguments that bind a widget to a field. It resets if `stored` changes."""
         generation = st.session_state.get(f"{self._name}-round", 0)
         self._keys[field] = f"{self._name}-{field}-{key_of(generation, stored)[:8]}"
         self._stored[field] = stored
@@ -142,10 +140,10 @@ def uploader_key(name: str) -> str:
 
 
 def _token() -> str:
-    return _string_or_empty(st.context.cookies.get(COOKIE))
+    return _as_str(st.context.cookies.get(COOKIE))
 
 
-def _string_or_empty(value: object) -> str:
+def _as_str(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 

@@ -62,7 +62,7 @@ def tag(text: str, tone: Tone = "quiet") -> None:
     st.html(f'<span class="tag {tone}">{escape(text)}</span>', width="content")
 
 
-def empty_state(text: str, advice: str) -> None:
+def empty(text: str, advice: str) -> None:
     st.html(f'<div class="empty"><div class="name">{escape(text)}</div>{_note([advice])}</div>')
 
 

@@ -28,7 +28,7 @@ with layout.header("Library"):
     actions.button("Import", lambda: actions.go_to("import"), icon="upload_file", type="primary")
 current = [listed for listed in all_books if not listed.book.archived]
 if not current:
-    text.empty_state("The shelves are empty", "Import a manuscript, and it stands here.")
+    text.empty("The shelves are empty", "Import a manuscript, and it stands here.")
 by_series = [list(books) for _, books in groupby(current, lambda listed: listed.series.id)]
 alone = [books[0] for books in by_series if len(books) == 1 and books[0].series.is_implicit]
 in_series = [books for books in by_series if books[0] not in alone]

@@ -11,11 +11,9 @@ from operations.books.books import get_book, list_books, series_of
 from operations.canon.findings import list_findings
 from operations.workflows.continuity_check import checks_of, estimate_check, start_check
 from ui.app.components import actions, layout, runs, session, text
-from ui.app.components.actions import confirm_cost
 from ui.app.components.canon import entities
 from ui.app.components.canon.documents import documents_view, predicates_view
 from ui.app.components.canon.findings import finding_cards
-from ui.app.components.runs import show_runs
 
 
 def check(book: Book) -> None:
@@ -23,14 +21,14 @@ def check(book: Book) -> None:
         if not start_check(workspace, session.runner(), book.slug):
             actions.toast("All that can be checked has been.")
 
-    confirm_cost("Check the book?", estimate_check(workspace, book.slug), start)
+    actions.confirm_cost("Check the book?", estimate_check(workspace, book.slug), start)
 
 
 def findings_view(book: Book) -> None:
     if found := list_findings(workspace, book.slug):
         finding_cards(found)
     else:
-        text.empty_state("No open findings", "Nothing that has been checked contradicts the canon.")
+        text.empty("No open findings", "Nothing that has been checked contradicts the canon.")
     findings = list_findings(workspace, book.slug, every=True)
     if ignored := [finding for finding in findings if finding.state is FindingState.IGNORED]:
         with st.expander(text.counted(len(ignored), "ignored finding")):
@@ -62,7 +60,7 @@ def show_book(book: Book, titles: dict[str, str]) -> None:
         "Predicates": lambda book: predicates_view(),
     }
     view = layout.choose_view(list(views))
-    show_runs(book.id, (RunKind.CHECK,))
+    runs.show_runs(book.id, (RunKind.CHECK,))
     views[view](book)
 
 
@@ -74,4 +72,4 @@ if slug := st.query_params.get("book") or next(iter(titles), None):
     show_book(chosen, {**titles, chosen.slug: chosen.title})
 else:
     layout.header("Canon")
-    text.empty_state("No books yet", "What each book establishes is kept here.")
+    text.empty("No books yet", "What each book establishes is kept here.")

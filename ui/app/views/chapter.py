@@ -39,7 +39,7 @@ else:
     if working.text:
         text.prose(working.text)
     else:
-        text.empty_state("Nothing written yet", "Begin under Edit.")
+        text.empty("Nothing written yet", "Begin under Edit.")
     with st.container(horizontal=True, horizontal_alignment="distribute", width=656):
         for other, icon in ((number - 1, "arrow_back"), (number + 1, "arrow_forward")):
             if 1 <= other <= len(chapters):

@@ -1,5 +1,7 @@
 """Home: what waits for the author, what runs, and what failed."""
 
+from functools import partial
+
 import streamlit as st
 
 from operations.books import importing
@@ -12,7 +14,7 @@ from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.drafts import unsaved_list
 from ui.app.components.episodes.episode_list import episode_list
 
-ON_A_PAGE = 6
+PAGE_SIZE = 6
 FINISHED_SHOWN = 3
 
 
@@ -34,12 +36,8 @@ def welcome() -> None:
         text.name(
             "Bring your manuscript", "Text, Markdown, DOCX or EPUB. You see its chapters first."
         )
-        actions.button(
-            "Import a manuscript",
-            lambda: actions.go_to("import"),
-            icon="upload_file",
-            type="primary",
-        )
+        go = partial(actions.go_to, "import")
+        actions.button("Import a manuscript", go, icon="upload_file", type="primary")
     with sample, layout.card("sample"):
         text.name("Or look around first", "Three short chapters, to lock and make an episode of.")
         actions.button("Add the sample story", add_sample, icon="auto_stories")
@@ -63,24 +61,21 @@ def show_agenda(today: Agenda) -> None:
         text.warnings(["Nothing can run, because “inkreel up” is not running."])
     if today.failed:
         text.heading("Failed")
-        for listed in layout.paginate(today.failed, ON_A_PAGE, "failed"):
+        for listed in layout.paginate(today.failed, PAGE_SIZE, "failed"):
             with layout.row_card(f"failed-{listed.run.id}"), layout.stacked():
                 run_name(listed)
                 with layout.row():
                     runs.failure(listed.run)
-    text.heading(
-        "Waiting for you", text.counted(len(today.waiting), "episode") if today.waiting else ""
-    )
+    count = text.counted(len(today.waiting), "episode") if today.waiting else ""
+    text.heading("Waiting for you", count)
     if today.waiting:
-        episode_list(layout.paginate(today.waiting, ON_A_PAGE, "waiting"), with_book=True)
+        episode_list(layout.paginate(today.waiting, PAGE_SIZE, "waiting"), with_book=True)
     else:
-        text.empty_state(
-            "Nothing waits for you", "An episode comes here when it needs your answer."
-        )
+        text.empty("Nothing waits for you", "An episode comes here when it needs your answer.")
     unsaved_list()
     if today.running:
         text.heading("Running")
-        for listed in layout.paginate(today.running, ON_A_PAGE, "running"):
+        for listed in layout.paginate(today.running, PAGE_SIZE, "running"):
             with layout.row_card(f"run-{listed.run.id}"):
                 with layout.stacked():
                     run_name(listed)

@@ -29,8 +29,8 @@ def ask_for_files() -> None:
             if st.file_uploader(label, accept_multiple_files=True, key=key):
                 actions.button("Show the chapters", read, type="primary")
         with st.expander("If it is read wrongly", type="compact"), layout.row():
-            st.text_input("Language", placeholder="Such as en or cs", **fields.kept("language"))
-            st.text_input("Encoding", placeholder="Such as windows-1250", **fields.kept("encoding"))
+            st.text_input("Language", placeholder="Such as en or cs", **fields.bind("language"))
+            st.text_input("Encoding", placeholder="Such as windows-1250", **fields.bind("encoding"))
 
 
 def preview(pending: PendingImport) -> None:
@@ -56,9 +56,9 @@ def preview(pending: PendingImport) -> None:
         actions.button("Start again", start_again)
         actions.button("Import", store, icon="check", type="primary")
     with layout.row():
-        kept = fields.kept("title", title)
-        st.text_input("Title", title, on_change=actions.as_callback(retitle), **kept)
-        st.text_input("Series", placeholder=manuscript.series or "None", **fields.kept("series"))
+        args = fields.bind("title", title)
+        st.text_input("Title", title, on_change=actions.as_callback(retitle), **args)
+        st.text_input("Series", placeholder=manuscript.series or "None", **fields.bind("series"))
         book = st.selectbox(
             "Book",
             list(titles),
@@ -67,7 +67,7 @@ def preview(pending: PendingImport) -> None:
             placeholder="Found by its text",
             accept_new_options=True,
             help="Choose a book to bring up to date, or type a short name for a new one.",
-            **fields.kept("book"),
+            **fields.bind("book"),
         )
     result = pending.store(book=book, dry_run=True)
     if result.is_new:

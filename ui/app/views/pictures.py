@@ -29,7 +29,7 @@ def show_refusals(refusals: list[str]) -> None:
 def ask_for_pictures() -> None:
     label, key = "PNG, JPEG, WebP, AVIF, TIFF, GIF or BMP", session.uploader_key("library")
     st.file_uploader(label, accept_multiple_files=True, key=key)
-    actions.dialog_buttons("Add", add_uploads)
+    actions.dialog_footer("Add", add_uploads)
 
 
 with layout.header("Pictures", "Any scene of any book can take one of these."):

@@ -15,22 +15,20 @@ from ui.app.components.episodes.episode_list import episode_list
 from ui.app.components.episodes.project_settings import project_settings
 from ui.app.components.episodes.start import start_form
 
-ON_A_PAGE = 10
+PAGE_SIZE = 10
 
 
 def add_episode(book: Book, taken: set[int]) -> None:
     titles = {
-        listed.chapter.number: listed.working.title
+        listed.chapter.number: f"{listed.chapter.number}. {listed.working.title}"
         for listed in list_chapters(session.workspace(), book.slug)
         if listed.chapter.locked_version and listed.chapter.number not in taken
     }
     if not titles:
         text.line("An episode is made from a locked chapter, and there is none without one.")
-        actions.dialog_buttons("Open the book", partial(actions.go_to, "book", book=book.slug))
+        actions.dialog_footer("Open the book", partial(actions.go_to, "book", book=book.slug))
         return
-    numbers, asked = list(titles), session.number_in_address("chapter")
-    first = numbers.index(asked) if asked in numbers else 0
-    start_form(book, st.selectbox("Chapter", numbers, first, lambda n: f"{n}. {titles[n]}") or 0)
+    start_form(book, layout.select("Chapter", titles, session.number_in_address("chapter")) or 0)
 
 
 def queue(book: Book) -> None:
@@ -43,9 +41,10 @@ def queue(book: Book) -> None:
         workspace, runner = session.workspace(), session.runner()
         # The cost stands above the button.
         queued = queue_episodes(workspace, runner, book.slug, numbers, yes=yes, pay_again=True)
-        actions.toast(f"Queued {text.counted(sum(map(bool, queued.values())), 'episode')}.")
+        started = [run_id for run_id in queued.values() if run_id]
+        actions.toast(f"Queued {text.counted(len(started), 'episode')}.")
 
-    actions.dialog_buttons("Queue", start)
+    actions.dialog_footer("Queue", start)
 
 
 runs.rerun_on_progress()
@@ -55,20 +54,17 @@ episodes = episodes_of(workspace, book.slug)
 is_new = all(listed.book.id != book.id for listed in list_projects(workspace, archived=True))
 
 layout.link("studio", "Studio", icon="arrow_back")
-with layout.header(
-    book.title, "A new project" if is_new else text.counted(len(episodes), "episode")
-):
+subtitle = "A new project" if is_new else text.counted(len(episodes), "episode")
+with layout.header(book.title, subtitle):
     actions.button("The book", partial(actions.go_to, "book", book=book.slug), icon="menu_book")
     if session.can_generate() and not is_new:
-        ask = partial(actions.open_dialog, "Queue episodes", partial(queue, book))
-        actions.button("Queue several", ask, icon="playlist_add")
-        ask = partial(
-            actions.open_dialog, "A new episode", partial(add_episode, book, set(episodes))
-        )
-        actions.button("Add an episode", ask, icon="add", type="primary")
+        form = partial(queue, book)
+        actions.dialog_button("Queue several", "Queue episodes", form, icon="playlist_add")
+        form = partial(add_episode, book, set(episodes))
+        actions.dialog_button("Add an episode", "A new episode", form, icon="add", type="primary")
 if is_new or layout.choose_view(["Episodes", "Settings"]) == "Settings":
     project_settings(book, is_new=is_new)
 elif episodes:
-    episode_list(layout.paginate(list(episodes.values()), ON_A_PAGE), with_book=False)
+    episode_list(layout.paginate(list(episodes.values()), PAGE_SIZE), with_book=False)
 else:
-    text.empty_state("No episodes yet", "Each locked chapter can become one.")
+    text.empty("No episodes yet", "Each locked chapter can become one.")

@@ -14,11 +14,11 @@ from ui.app.components import actions, layout, session, text
 def choose_book(books: list[Book]) -> None:
     if not books:
         text.line("A project is made for a book, and there is none without one. Import another.")
-        actions.dialog_buttons("Import", partial(actions.go_to, "import"))
+        actions.dialog_footer("Import", partial(actions.go_to, "import"))
         return
     titles = {book.slug: f"{book.title} ({book.slug})" for book in books}
     open_project = partial(actions.go_to, "project", book=layout.select("For the book", titles))
-    actions.dialog_buttons("Choose its voice and style", open_project)
+    actions.dialog_footer("Choose its voice and style", open_project)
 
 
 workspace = session.workspace()
@@ -30,9 +30,7 @@ with layout.header("Studio"):
         form = partial(choose_book, free)
         actions.dialog_button("New project", "A new project", form, icon="add", type="primary")
 if not projects:
-    text.empty_state(
-        "No projects yet", "A project gives all the episodes of a book one voice and look."
-    )
+    text.empty("No projects yet", "A project gives all the episodes of a book one voice and look.")
 with st.grid(3, min_column_width=240):
     for listed in projects:
         with layout.card(f"link-project-{listed.book.id}"):

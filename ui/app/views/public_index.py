@@ -8,7 +8,7 @@ title, labels = site_words(session.workspace())
 layout.header(title, "" if session.is_visitor() else "This is what visitors see.")
 if not (published := shelves(session.workspace())):
     advice = "" if session.is_visitor() else "Publish a locked chapter from its book's page."
-    text.empty_state(labels.empty, advice)
+    text.empty(labels.empty, advice)
 for series in published:
     if not series.is_single_book:
         layout.link("series", series.title, series=series.slug)

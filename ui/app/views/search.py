@@ -34,14 +34,14 @@ with layout.row():
     )
 
 if not query.strip():
-    text.empty_state("What are you looking for?", "A name, a line, or a scene as you remember it.")
+    text.empty("What are you looking for?", "A name, a line, or a scene as you remember it.")
 else:
     with st.spinner("Searching"):
         scope = Scope(book, kind, before if book else None)
         answers = search(session.workspace(), [query], scope, limit=MAX_HITS)
     text.warnings(answers.warnings)
     if not answers.hits[0]:
-        text.empty_state("Nothing found", "Only locked chapters are searched.")
+        text.empty("Nothing found", "Only locked chapters are searched.")
     for hit in answers.hits[0]:
         with st.container(width=700), layout.card(f"hit-{hit.id}"):
             with layout.stacked():

@@ -37,7 +37,7 @@ def check() -> None:
 
 def health_view() -> None:
     if not (report := last_report(workspace)):
-        text.empty_state(
+        text.empty(
             "Not checked yet", "“Refresh and optimise” checks everything, for far less than a cent."
         )
         return
@@ -84,7 +84,7 @@ def spending_view() -> None:
     with summary:
         monthly_cap(spent.caps)
     if not spent.rows:
-        text.empty_state("Nothing spent", "Calls to services and GPU jobs are listed here.")
+        text.empty("Nothing spent", "Calls to services and GPU jobs are listed here.")
         return
     rows = []
     for row in layout.paginate(spent.rows, 40):
@@ -105,7 +105,7 @@ def monthly_cap(caps: list[Cap]) -> None:
     text.note(describe_caps(caps))
     with layout.row(fields=True):
         hint = "Dollars, or none. Empty for the default."
-        st.text_input("Monthly cap", stored, placeholder=hint, **fields.kept("monthly", stored))
+        st.text_input("Monthly cap", stored, placeholder=hint, **fields.bind("monthly", stored))
         actions.button("Set cap", save)
 
 

@@ -1,4 +1,4 @@
-"""Teo's office: the briefing, a conversation, and all the news that has been filed."""
+"""Teo's page: the briefing, a chat with him, and all notifications."""
 
 from functools import partial
 
@@ -14,16 +14,14 @@ from operations.messaging.notifications import latest_notifications
 from ui.app.components import actions, layout, session, text
 from ui.app.components.chat import chat_view
 
-ON_A_PAGE = 20
+PAGE_SIZE = 20
 
 
-def news() -> None:
-    if not (filed := latest_notifications(workspace)):
-        text.empty_state(
-            "No news yet", "Arthur, Vega and Dash leave theirs here after their rounds."
-        )
+def notifications_view() -> None:
+    if not (notifications := latest_notifications(workspace)):
+        text.empty("No news yet", "Arthur, Vega and Dash leave theirs here after their rounds.")
     with layout.listing():
-        for one in layout.paginate(filed, ON_A_PAGE):
+        for one in layout.paginate(notifications, PAGE_SIZE):
             with layout.row_card(f"news-{one.id}"):
                 with layout.stacked():
                     text.line(one.text)
@@ -45,6 +43,6 @@ with layout.header("Teo", "Your assistant: ask how things stand, or have him sta
 view = layout.choose_view(["Chat", "News"])
 with st.container():
     if view == "News":
-        news()
+        notifications_view()
     else:
         chat_view("teo", since=last_briefed_at(workspace))

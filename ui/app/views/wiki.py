@@ -48,7 +48,7 @@ def visitors_wiki(published: list[PublicSeries]) -> None:
             try:
                 page = wiki.page(name)
             except NotFound:  # as after a reload, which loses the bookmark
-                text.empty_state(labels.no_such_page, labels.say_how_far)
+                text.empty(labels.no_such_page, labels.say_how_far)
                 return
             text.heading(page.title)
             page_view(wiki, page)
@@ -87,9 +87,7 @@ def owners_wiki() -> None:
     elif view == "Preview" and (published := shelves(workspace)):
         visitors_wiki(published)
     elif view == "Preview" or not titles:
-        text.empty_state(
-            "Nothing to show yet", "The wiki begins with a book, and is public once it is."
-        )
+        text.empty("Nothing to show yet", "The wiki begins with a book, and is public once it is.")
     else:
         wiki = open_wiki(workspace, ReaderProgress(chosen_series(titles, "Series")))
         named = (page.title for page in wiki.pages if page.slug == st.query_params.get("title"))
@@ -107,4 +105,4 @@ else:
     if published := shelves(workspace):
         visitors_wiki(published)
     else:
-        text.empty_state(site_words(workspace)[1].empty, "")
+        text.empty(site_words(workspace)[1].empty, "")

@@ -7,14 +7,13 @@ from operations.books.books import ListedBook, delete_series, list_books, list_s
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.books.details import cover
 from ui.app.components.chat import chat_view
-from ui.app.components.runs import show_runs
 from ui.app.components.writing.commission import commission_form
 
 
 def series_list() -> None:
     books, all_series = list_books(workspace, archived=True), list_series(workspace)
     if not all_series:
-        text.empty_state("No series yet", "Give Arthur a premise, and he designs a series from it.")
+        text.empty("No series yet", "Give Arthur a premise, and he designs a series from it.")
     for series in all_series:
         own = [listed for listed in books if listed.series.id == series.id]
         current = [listed for listed in own if not listed.book.archived]
@@ -57,7 +56,7 @@ with layout.header("Bookstore", "Arthur designs a series, and writes it under yo
     new = partial(actions.open_dialog, "A new series", commission_form, "medium")
     actions.button("Commission a series", new, icon="add", type="primary")
 view = layout.choose_view(["Series", "Chat"])
-show_runs(None, (RunKind.COMMISSION,))
+runs.show_runs(None, (RunKind.COMMISSION,))
 if view == "Chat":
     chat_view("arthur")
 else:

@@ -13,7 +13,6 @@ from operations.writing.plans import list_plans
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.books.cast import cast_view
 from ui.app.components.chat import chat_view
-from ui.app.components.runs import show_runs
 from ui.app.components.writing.concepts import concepts_view
 from ui.app.components.writing.craft import craft_view
 from ui.app.components.writing.plan import plan_view, replan_form, write
@@ -26,13 +25,13 @@ def adopt_form() -> None:
     text.line(estimate_adoption(workspace, book.slug).sentence or "It costs nothing.")
     genres = list(dict.fromkeys([series.genre, *GENRES]))
     genre = st.selectbox("Genre", genres, 0, text.as_label)
-    actions.dialog_buttons("Adopt", lambda: adopt(workspace, session.runner(), book.slug, genre))
+    actions.dialog_footer("Adopt", lambda: adopt(workspace, session.runner(), book.slug, genre))
 
 
 def draft_ahead_form() -> None:
     count = st.number_input("Chapters, each from the draft before", 1, unwritten, min(3, unwritten))
     by_beats = st.toggle("Beat by beat, as a fight needs")
-    actions.dialog_buttons("Write", partial(write, book.slug, WritingOrder(None, count, by_beats)))
+    actions.dialog_footer("Write", partial(write, book.slug, WritingOrder(None, count, by_beats)))
 
 
 def buttons() -> None:
@@ -61,7 +60,7 @@ header = layout.header(
     book.title, f"{series.title}, book {book.position}", text.as_label(series.genre)
 )
 view = layout.choose_view(["Plan", "Cast", "Craft", "Concepts", "Chat"])
-is_busy = show_runs(book.id)
+is_busy = runs.show_runs(book.id)
 with header:
     buttons()
 with st.container():

@@ -18,7 +18,6 @@ from ui.app.components.books.editor import edit_view, versions_view
 from ui.app.components.books.lock import lock_button
 from ui.app.components.canon.findings import finding_cards
 from ui.app.components.episodes.start import episode_button
-from ui.app.components.runs import show_runs
 from ui.app.components.writing.draft_review import read_view
 from ui.app.components.writing.plan import beats, edit_plan, write
 
@@ -65,7 +64,7 @@ def notes() -> None:
             text.heading(heading)
             text.line(part)
     if not reading:
-        text.empty_state("Not read yet", "Arthur takes his notes when the chapter is locked.")
+        text.empty("Not read yet", "Arthur takes his notes when the chapter is locked.")
 
 
 runs.rerun_on_progress()
@@ -76,7 +75,7 @@ layout.link("desk", book.title, icon="arrow_back", book=book.slug)
 size = text.counted(planned.working.words, "word"), f"version {planned.working.number}"
 header = layout.header(planned.plan.title, f"Chapter {number}", *size)
 view = layout.choose_view(["Read", "Edit", "Versions", "Context", "Notes"])
-is_busy = show_runs(book.id)
+is_busy = runs.show_runs(book.id)
 with header:
     buttons()
 match view:

@@ -38,7 +38,7 @@ def _stutter(found: Match) -> str:
 
 STUTTER_RULES: list[Rule] = [
     # C-co, p-p-prosím, k…kdo
-    (r"(?<![\w-])((?:[^\W\d_]{1,3}[-…]){1,6})([^\W\d_]{2,30})\b", _stutter),
+    (r"(?<![\w-])((?:[^\W\d_]{1,3}[-…]){1,6})([^\W\d_]{2,30})\b", _stutter)
 ]
 RULES: list[Rule] = [
     # velikost XL

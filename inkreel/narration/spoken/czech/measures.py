@@ -144,7 +144,7 @@ COORDINATE_RULES: list[Rule] = [
         rf"{_START}({_NUMBER}) ?°(?= ?(?:\d+(?:[,.]\d+)?['′]|{_DIRECTION}))"
         rf"(?: ?({_NUMBER})['′])?(?: ?({_NUMBER})(?:[\"″”“]|''))?(?: ?({_DIRECTION}))?",
         _coordinate,
-    ),
+    )
 ]
 _UNIT_END = rf"(?:/(?P<per>{any_of(PER)}))?(?![^\W_])"
 RULES: list[Rule] = [

@@ -195,10 +195,7 @@ RULES: list[Rule] = [
     (r"\b(?ai:lvl|lv(?=[.:]))\b(?:\.(?= [a-z]))?", "level"),
     # ch. iv
     (r"\b(vol|ch|chap|bk)\. (?=[ivx]{2,6}\b)", _before_number),
-    (
-        rf"(?<![\w/])(?![A-Z]/)((?ai:{any_of(_LEADING)}))(?!\w)",
-        lambda m: _LEADING[m[1].lower()],
-    ),
+    (rf"(?<![\w/])(?![A-Z]/)((?ai:{any_of(_LEADING)}))(?!\w)", lambda m: _LEADING[m[1].lower()]),
     # Mon-Fri
     (
         rf"\b({any_of(SHORT_DAYS)})\.?[-–]({any_of(SHORT_DAYS)})\b",

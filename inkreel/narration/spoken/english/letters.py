@@ -121,7 +121,7 @@ STUTTER_RULES: list[Rule] = [
         rf"(?:(?=(?P=letters))[a-z][b-df-hj-np-tv-xz]?{_BREAK}){{0,8}})"
         r"(?P<word>(?P=letters)[a-z']*)",
         _stutter,
-    ),
+    )
 ]
 RULES: list[Rule] = [
     (r"\bC\+\+", "C plus plus"),

@@ -126,10 +126,7 @@ def _scaled(found: Match) -> str:
 
 RULES: list[Rule] = [
     # 21st
-    (
-        rf"{START}({WHOLE})(?i:st|nd|rd|th)\b",
-        lambda m: ordinal(int(m[1].replace(",", ""))),
-    ),
+    (rf"{START}({WHOLE})(?i:st|nd|rd|th)\b", lambda m: ordinal(int(m[1].replace(",", "")))),
     # Older books have "the 3d of May".
     (rf"{START}(\d?[23])d(?= of | [A-Z][a-z])", lambda m: ordinal(int(m[1]))),
     # 10k, 1.5M; but "a 5K" is a race

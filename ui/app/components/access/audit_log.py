@@ -24,16 +24,12 @@ _TONES: dict[AuditOutcome, text.Tone] = {
 @st.fragment(run_every=_POLL_SECONDS)
 def audit_log_view() -> None:
     with layout.row():
-        face = st.pills(
-            "Through", FACES, format_func=_interface_label, label_visibility="collapsed"
-        )
+        face = st.pills("Through", FACES, format_func=_label, label_visibility="collapsed")
         troubles = st.toggle("Only troubles")
     with actions.showing_errors():
         rows = read_ledger(session.workspace(), _ROWS, face=face, troubles=troubles)
         if not rows:
-            text.empty_state(
-                "Nothing here", "Commands, tool calls and changes appear as they happen."
-            )
+            text.empty("Nothing here", "Commands, tool calls and changes appear as they happen.")
             return
         headings = "".join(f"<th>{heading}</th>" for heading in _HEADINGS)
         st.html(f'<table class="plain"><tr>{headings}</tr>{"".join(map(_row_html, rows))}</table>')
@@ -47,7 +43,7 @@ def _row_html(row: AuditRow) -> str:
     cells = (
         _no_wrap(f"{session.workspace().settings.local_time(row.at):%Y-%m-%d %H:%M:%S}"),
         _no_wrap(row.who.capitalize()),
-        _no_wrap(_interface_label(row.face)),
+        _no_wrap(_label(row.face)),
         escape(row.what) + "".join(f'<div class="note">{escape(note)}</div>' for note in notes),
         f'<span class="tag {tone}">{row.outcome.capitalize()}</span>',
         _no_wrap(row.time_in_words),
@@ -59,5 +55,5 @@ def _no_wrap(words: str) -> str:
     return f'<span style="white-space: nowrap">{escape(words)}</span>'
 
 
-def _interface_label(face: str) -> str:
+def _label(face: str) -> str:
     return _INTERFACE_LABELS.get(face, face.capitalize())

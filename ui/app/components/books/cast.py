@@ -22,9 +22,7 @@ def cast_view(book: Book) -> None:
         form = partial(_form, book, None)
         actions.dialog_button("Add one", "Add to the cast", form, "medium", icon="add")
     if not entities:
-        text.empty_state(
-            "Nobody yet", "A language model adds those whom it meets, and you can too."
-        )
+        text.empty("Nobody yet", "A language model adds those whom it meets, and you can too.")
     with layout.listing():
         for entity in layout.paginate(entities, _PAGE_SIZE):
             with layout.row_card(f"entity-{entity.id}"):
@@ -52,8 +50,8 @@ def _form(book: Book, entity_id: int | None) -> None:
     shown, kinds = seen or Entity(name="", kind=EntityKind.CHARACTER), list(EntityKind)
     with layout.row():
         name = fields.text_input("Name", "name", shown.name)
-        kept = fields.kept("kind", shown.kind)
-        kind = st.selectbox("Kind", kinds, kinds.index(shown.kind), str.capitalize, **kept)
+        args = fields.bind("kind", shown.kind)
+        kind = st.selectbox("Kind", kinds, kinds.index(shown.kind), str.capitalize, **args)
     aliases = ", ".join(shown.aliases)
     edit = EntityEdit(
         name,
@@ -74,4 +72,4 @@ def _form(book: Book, entity_id: int | None) -> None:
 
     if seen and st.button("Delete", type="tertiary", icon=":material/delete:"):
         actions.run_from_dialog(partial(save, EntityEdit(delete=True)))
-    fields.dialog_buttons("Save", partial(save, edit))
+    fields.dialog_footer("Save", partial(save, edit))

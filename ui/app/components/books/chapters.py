@@ -13,7 +13,7 @@ from ui.app.components import actions, layout, session, text
 from ui.app.components.books.lock import lock
 from ui.app.components.forms import Form
 
-_ON_A_PAGE = 15
+_PAGE_SIZE = 15
 STATUS_TAGS: dict[str, tuple[str, text.Tone]] = {
     "empty": ("Empty", "quiet"),
     "planned": ("Planned", "quiet"),
@@ -25,8 +25,8 @@ STATUS_TAGS: dict[str, tuple[str, text.Tone]] = {
 
 def chapters_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
     if not chapters:
-        text.empty_state("No chapters", "Add one, or bring one back from the book's history.")
-    shown = layout.paginate(chapters, _ON_A_PAGE)
+        text.empty("No chapters", "Add one, or bring one back from the book's history.")
+    shown = layout.paginate(chapters, _PAGE_SIZE)
     with layout.listing():
         for listed in shown:
             _chapter_row(book, listed, len(chapters))
@@ -61,7 +61,7 @@ def _chapter_row(book: Book, listed: ListedChapter, count: int) -> None:
 def _move_form(book: Book, ref: ChapterRef, number: int, count: int) -> None:
     to = st.number_input("Make it chapter", 1, count, number)
     move = partial(move_chapter, session.workspace(), book.slug, ref, to=to)
-    actions.dialog_buttons("Move", move)
+    actions.dialog_footer("Move", move)
 
 
 def _insert(book: Book, before: ChapterRef | None, number: int) -> None:
@@ -73,6 +73,6 @@ def _insert(book: Book, before: ChapterRef | None, number: int) -> None:
             at = insert_chapter(session.workspace(), book.slug, title=title, at=before)
             actions.go_to("chapter", book=book.slug, chapter=at, view="edit")
 
-        fields.dialog_buttons("Add and write", fields.then_clear(insert))
+        fields.dialog_footer("Add and write", fields.then_clear(insert))
 
     actions.open_dialog(f"A new chapter {number}", body)

@@ -52,7 +52,7 @@ def details_view(listed: ListedBook) -> None:
             fields.text_input("Language", "language", book.language, width=140)
         with layout.row():
             fields.text_input("Series", "series", series_title, placeholder="None")
-            args = fields.kept("position", book.position)
+            args = fields.bind("position", book.position)
             st.number_input("Place in it", 1, None, book.position, width=110, **args)
         fields.text_area("Blurb", "blurb", book.blurb, height=160)
         fields.text_area("Keywords for shops, one a line", "keywords", keywords)

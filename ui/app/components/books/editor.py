@@ -44,7 +44,7 @@ def edit_view(chapter: Chapter, versions: Sequence[ChapterVersion]) -> None:
 
 def versions_view(slug: str, chapter: Chapter, versions: Sequence[ChapterVersion]) -> None:
     if len(versions) == 1:
-        text.empty_state("One version so far", "Each saved edit and revised import adds another.")
+        text.empty("One version so far", "Each saved edit and revised import adds another.")
         return
     by_number = {version.number: version for version in reversed(versions)}
 

@@ -18,7 +18,7 @@ from inkreel.text.markup import count_words
 from operations.books.importing import Imported, import_manuscript, left_out_in_words
 from ui.app.components import actions, layout, session, text
 
-_ON_A_PAGE = 15
+_PAGE_SIZE = 15
 _MAX_SKIPPED_SHOWN = 6
 _CHANGES: dict[str, tuple[str, text.Tone]] = {
     "new": ("New", "good"),
@@ -79,7 +79,7 @@ def left_out(skipped: Sequence[Skipped]) -> None:
 
 
 def chapter_list(pending: PendingImport, preview: Imported) -> None:
-    indices = layout.paginate(range(len(preview.manuscript.chapters)), _ON_A_PAGE)
+    indices = layout.paginate(range(len(preview.manuscript.chapters)), _PAGE_SIZE)
     with layout.listing():
         for index in indices:
             _chapter_row(pending, preview, index)
@@ -112,10 +112,10 @@ def _chapter_row(pending: PendingImport, preview: Imported, index: int) -> None:
 
 def _rename_form(pending: PendingImport, shown: Manuscript, index: int) -> None:
     old = shown.chapters[index].title
-    args = session.Fields("rename", len(pending.steps), index).kept("title", old)
+    args = session.Fields("rename", len(pending.steps), index).bind("title", old)
     title = st.text_input("Title", old, **args)
     rename = partial(pending.correct, shown, "rename", index, new_title=title)
-    actions.dialog_buttons("Rename", rename)
+    actions.dialog_footer("Rename", rename)
 
 
 def _split_form(pending: PendingImport, shown: Manuscript, index: int) -> None:
@@ -129,10 +129,10 @@ def _split_form(pending: PendingImport, shown: Manuscript, index: int) -> None:
     )
     is_heading = st.checkbox("That paragraph is its title")
     default = f"{chapter.title}, continued"
-    kept = session.Fields("split", len(pending.steps), index).kept("title", default)
-    title = None if is_heading else st.text_input("Its title", default, **kept)
+    args = session.Fields("split", len(pending.steps), index).bind("title", default)
+    title = None if is_heading else st.text_input("Its title", default, **args)
     split = partial(pending.correct, shown, "split", index, new_title=title, paragraph_index=chosen)
-    actions.dialog_buttons("Split", split)
+    actions.dialog_footer("Split", split)
 
 
 def _merge_form(pending: PendingImport, shown: Manuscript, index: int) -> None:
@@ -141,4 +141,4 @@ def _merge_form(pending: PendingImport, shown: Manuscript, index: int) -> None:
     ways = ["stays, as a paragraph", "gives way to a scene break"]
     keep_title = st.radio("Its title", ways) == ways[0]
     merge = partial(pending.correct, shown, "merge", index + 1, keep_title=keep_title)
-    actions.dialog_buttons("Merge", merge)
+    actions.dialog_footer("Merge", merge)

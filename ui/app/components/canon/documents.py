@@ -33,7 +33,7 @@ def documents_view(book: Book, series: Series) -> None:
         chosen = layout.pills("Document", Document, Document.BIBLE)
         actions.button("Add a section", partial(_edit, series, chosen, None), icon="add")
     if not (sections := documents.list_sections(workspace, series.slug, chosen)):
-        text.empty_state("It is empty", "Sections reach Arthur when they bear on a chapter.")
+        text.empty("It is empty", "Sections reach Arthur when they bear on a chapter.")
         if chosen is not Document.WORLD:
             add = partial(documents.add_starters, workspace, series.id, book.language)
             actions.button("Add the starters", add)
@@ -71,14 +71,14 @@ def _edit(series: Series, document: Document, section: SectionEdit | None) -> No
         label = "Text; none deletes the section"
         body = fields.text_area(label, "text", seen.text if seen else "", height=300)
         was_always = bool(seen and seen.always)
-        always = st.toggle("In every prompt", was_always, **fields.kept("always", was_always))
+        always = st.toggle("In every prompt", was_always, **fields.bind("always", was_always))
 
         def save() -> None:
             documents.save_section(
                 workspace, series.slug, document, seen, heading=heading, text=body, always=always
             )
 
-        fields.dialog_buttons("Save", fields.then_clear(save))
+        fields.dialog_footer("Save", fields.then_clear(save))
 
     actions.open_dialog(section.heading if section else "A new section", form, "large")
 

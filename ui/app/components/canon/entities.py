@@ -20,7 +20,7 @@ from ui.app.components import actions, layout, session, text
 from ui.app.components.books.cast import edit_entity
 from ui.app.components.forms import Form
 
-_ON_A_PAGE = 15
+_PAGE_SIZE = 15
 _MAX_LINKS = 120
 _TONES: dict[str, text.Tone] = {"proposed": "waiting", "confirmed": "good", "canonical": "good"}
 _SHAPES = {"character": "ellipse", "place": "box", "item": "diamond", "faction": "hexagon"}
@@ -37,9 +37,7 @@ def entities_view(book: Book) -> None:
         form = partial(_claim_form, book, entity.name if entity else "")
         actions.dialog_button("Add a claim", "A claim", form, "medium", icon="add")
     if not entity:
-        text.empty_state(
-            "Nobody yet", "A lock or a check adds whoever the text has, and you can too."
-        )
+        text.empty("Nobody yet", "A lock or a check adds whoever the text has, and you can too.")
         return
     text.heading(entity.name, entity.kind.capitalize(), *entity.aliases)
     text.line(entity.description)
@@ -54,7 +52,7 @@ def timeline_view(book: Book) -> None:
         if listed.claim.standing in _TONES:
             by_chapter.setdefault(listed.chapter, []).append(listed)
     if not by_chapter:
-        text.empty_state("No claims yet", "Each chapter's facts are listed here, in order.")
+        text.empty("No claims yet", "Each chapter's facts are listed here, in order.")
     for number in layout.paginate(list(by_chapter), 5):
         text.heading(f"Chapter {number}", text.counted(len(by_chapter[number]), "claim"))
         rows = []
@@ -68,7 +66,7 @@ def timeline_view(book: Book) -> None:
 def graph_view(book: Book) -> None:
     links = relations.list_relations(session.workspace(), book.slug)
     if not links:
-        text.empty_state(
+        text.empty(
             "No relations yet", "A lock adds those that it reads. Add your own under Entities."
         )
         return
@@ -101,9 +99,7 @@ def working_set_view(book: Book) -> None:
     number = st.number_input("For chapter", 1, end, next(unwritten, end), width=160)
     active, facts = show_working_set(session.workspace(), book.slug, number)
     if not active:
-        text.empty_state(
-            "Nobody in play", "Its plan and the chapters just before it name no entity."
-        )
+        text.empty("Nobody in play", "Its plan and the chapters just before it name no entity.")
         return
     who, what = st.columns(2, gap="large")
     with who:
@@ -119,7 +115,7 @@ def _status_label(listed: ListedClaim) -> str:
 
 
 def _claim_rows(listed: Sequence[ListedClaim]) -> None:
-    shown = layout.paginate(listed, _ON_A_PAGE, in_address=False)
+    shown = layout.paginate(listed, _PAGE_SIZE, in_address=False)
     with layout.listing():
         for one in shown:
             claim = one.claim
@@ -146,7 +142,7 @@ def _relations(book: Book, entity: Entity, cast: Sequence[Entity]) -> None:
         relation = fields.text_input("Is", "relation", placeholder="sister of")
         other = st.selectbox("Whom", others) or ""
         add = partial(relations.relate, workspace, book.slug, entity.name, relation, other)
-        fields.dialog_buttons("Add", fields.then_clear(add))
+        fields.dialog_footer("Add", fields.then_clear(add))
 
     for link in relations.list_relations(workspace, book.slug):
         if entity.name in (link.entity, link.other):
@@ -183,13 +179,13 @@ def _merge_form(book: Book, entity: Entity, others: Sequence[str]) -> None:
     chapter = st.number_input(
         "Revealed in chapter", 1, value=None, placeholder="One that says so outright, or none yet"
     )
-    actions.dialog_buttons("Merge", partial(_merge, book, entity.name, into, chapter))
+    actions.dialog_footer("Merge", partial(_merge, book, entity.name, into, chapter))
 
 
 def _reveal_form(book: Book, name: str, person: str) -> None:
     text.line(f"Readers and Arthur know that {name} is {person} from this chapter on.")
     chapter = st.number_input("Revealed in chapter", 1, value=None)
-    actions.dialog_buttons("Save", partial(_merge, book, name, person, chapter))
+    actions.dialog_footer("Save", partial(_merge, book, name, person, chapter))
 
 
 def _merge(book: Book, name: str, into: str, chapter: int | None) -> None:
@@ -208,4 +204,4 @@ def _claim_form(book: Book, name: str) -> None:
     chapter = st.number_input("Chapter", 1)
     given["quote"] = fields.text_area("The exact words that show it", "quote", height="content")
     add = partial(claims.add_claim, session.workspace(), book.slug, chapter, **given)
-    fields.dialog_buttons("Add", fields.then_clear(add))
+    fields.dialog_footer("Add", fields.then_clear(add))

@@ -11,7 +11,7 @@ from ui.app.components import actions, layout, session, text
 from ui.app.components.books.lock import update_memory
 from ui.app.components.forms import Form
 
-_ON_A_PAGE = 8
+_PAGE_SIZE = 8
 
 
 def finding_cards(findings: Sequence[ListedFinding], name: str = "finding") -> None:
@@ -23,7 +23,7 @@ def finding_cards(findings: Sequence[ListedFinding], name: str = "finding") -> N
         "ignore": ("Ignore", partial(resolve_finding.ignore, workspace)),
         "reopen": ("Stop ignoring", partial(resolve_finding.reopen, workspace)),
     }
-    for finding in layout.paginate(findings, _ON_A_PAGE, f"{name}s"):
+    for finding in layout.paginate(findings, _PAGE_SIZE, f"{name}s"):
         with layout.card(f"{name}-{finding.id}"):
             kind = text.as_label(finding.kind)
             with layout.stacked():
@@ -51,9 +51,8 @@ def _fix(finding_id: int, wording: str | None = None) -> None:
     try:
         fixed = resolve_finding.fix_prose(session.workspace(), finding_id, wording)
     except resolve_finding.NeedsWording as error:
-        actions.open_dialog(
-            "Reword the passage", partial(_wording_form, finding_id, error.passage), "medium"
-        )
+        form = partial(_wording_form, finding_id, error.passage)
+        actions.open_dialog("Reword the passage", form, "medium")
         return
     if fixed.is_locked:
         update_memory(fixed.book)
@@ -63,4 +62,4 @@ def _fix(finding_id: int, wording: str | None = None) -> None:
 def _wording_form(finding_id: int, passage: str) -> None:
     fields, label = Form("wording", finding_id), "With no language model, the words are yours"
     wording = fields.text_area(label, "text", passage, height="content")
-    fields.dialog_buttons("Save", fields.then_clear(partial(_fix, finding_id, wording)))
+    fields.dialog_footer("Save", fields.then_clear(partial(_fix, finding_id, wording)))

@@ -12,8 +12,6 @@ from operations.editions.kdp import fill_in_form
 from operations.episodes.damage import paid_damage_in_words
 from operations.workflows.downloads import epub_of, kdp_bundle
 from ui.app.components import actions, layout, runs, session, text
-from ui.app.components.actions import confirm_cost
-from ui.app.components.runs import show_runs
 
 
 def editions_view(book: Book) -> None:
@@ -41,7 +39,7 @@ def export_epub(book: Book) -> None:
 
 def _audiobook(book: Book) -> None:
     workspace = session.workspace()
-    show_runs(book.id, (RunKind.AUDIOBOOK,))
+    runs.show_runs(book.id, (RunKind.AUDIOBOOK,))
     if runs.active_run(book.id, RunKind.AUDIOBOOK):
         return
     with st.spinner("Looking for narration"):
@@ -74,7 +72,7 @@ def _audiobook(book: Book) -> None:
     else:
         text.line("All is narrated, and has only to be bound.")
     text.note(audiobook.estimate.sentence or "It costs nothing.")
-    ask = partial(confirm_cost, "Make the audiobook?", audiobook.estimate, start)
+    ask = partial(actions.confirm_cost, "Make the audiobook?", audiobook.estimate, start)
     actions.button(
         "Make the audiobook", ask, icon="headphones", disabled=not session.can_generate()
     )

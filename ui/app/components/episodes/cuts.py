@@ -17,12 +17,12 @@ from ui.app.components import actions, layout, session, text
 from ui.app.components.episodes import edits, scene_fields
 from ui.app.components.forms import Form
 
-_ON_A_PAGE = 12
+_PAGE_SIZE = 12
 
 
 def cuts_view(state: EpisodeState) -> None:
     if not state.scenes:
-        text.empty_state("Not cut into scenes yet", "They appear here as soon as they are.")
+        text.empty("Not cut into scenes yet", "They appear here as soon as they are.")
         return
     if state.episode.needs_cuts:
         text.note("These scenes stand until the chapter has been cut again.")
@@ -36,15 +36,15 @@ def cuts_view(state: EpisodeState) -> None:
         advice = "Briefs, voices and pictures cost nothing to change until you approve."
         ask = "Do the scenes begin in the right places?"
         edits.gate_bar(question, ask, advice, "Approve the cuts")
-    for target in layout.paginate(state.scenes, _ON_A_PAGE):
+    for target in layout.paginate(state.scenes, _PAGE_SIZE):
         _scene_card(state, target)
     if session.can_generate():
         _segment_again(state)
 
 
 def count_fields(fields: session.Fields, minimum: int, maximum: int) -> None:
-    st.number_input("Least scenes", 1, 99, minimum, width=130, **fields.kept("least", minimum))
-    st.number_input("Most scenes", 1, 99, maximum, width=130, **fields.kept("most", maximum))
+    st.number_input("Least scenes", 1, 99, minimum, width=130, **fields.bind("least", minimum))
+    st.number_input("Most scenes", 1, 99, maximum, width=130, **fields.bind("most", maximum))
 
 
 def _segment_again(state: EpisodeState) -> None:
@@ -97,7 +97,7 @@ def _edit_briefs(episode_id: int, scene_id: int) -> None:
     scene_fields.picture_field(scene, fields)
     scene_fields.effect_field(state, scene, fields)
     title, edit = f"Change scene {scene.number}?", SceneEdit(**fields.changed())
-    fields.dialog_buttons("Save", partial(edits.change_scene, title, scene, edit, fields))
+    fields.dialog_footer("Save", partial(edits.change_scene, title, scene, edit, fields))
 
 
 def _cut_choices(state: EpisodeState, number: int) -> dict[str, actions.Action]:
@@ -137,7 +137,7 @@ def _choose_place(state: EpisodeState, start: int, end: int, moved: int | None) 
         text.prose(chapter[starts[index - 2] if index > 1 else start : starts[index]])
         text.tag("The scene begins here", "waiting")
         text.prose(chapter[starts[index] : starts[index + 2] if index + 2 < len(starts) else end])
-    actions.dialog_buttons("Cut here", partial(_recut, state, starts[index], moved))
+    actions.dialog_footer("Cut here", partial(_recut, state, starts[index], moved))
 
 
 def _recut(state: EpisodeState, added: int | None, removed: int | None) -> None:

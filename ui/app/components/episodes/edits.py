@@ -6,7 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from inkreel.errors import ForeignVoice
+from inkreel.errors import InvalidInput
+from inkreel.remedies import Remedy
 from models.tables import Decision, Gate, RunState, Scene
 from operations.episodes import gates
 from operations.episodes.edits import Impact, agree_to_redo
@@ -15,7 +16,6 @@ from operations.episodes.scene_edits import SceneEdit, SceneRef, edit_scene
 from operations.episodes.state import EpisodeState
 from operations.workflows.overview import show_episodes
 from ui.app.components import actions, layout, session, text
-from ui.app.components.actions import ask_to_pay_again
 
 
 def propose(
@@ -61,8 +61,10 @@ def foreign_voice_warnings(edit: Callable[..., object]) -> list[str]:
     """Preview an edit, and return its warning if it names a voice of another language."""
     try:
         edit(preview=True)
-    except ForeignVoice as refusal:
-        return [refusal.warning]
+    except InvalidInput as refusal:
+        if Remedy.CHOOSE_VOICE not in refusal.remedies:
+            raise
+        return [str(refusal)]
     return []
 
 
@@ -95,7 +97,7 @@ def start(episode_id: int) -> None:
         agree_to_redo(workspace, [episode_id], pay_again)
         start_episode(workspace, session.runner(), episode_id)
 
-    ask_to_pay_again(go)
+    actions.ask_to_pay_again(go)
 
 
 def gate_bar(question: Decision, ask: str, advice: str, approval: str = "") -> None:

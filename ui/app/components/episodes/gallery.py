@@ -12,7 +12,7 @@ from operations.episodes.own_pictures import add_picture
 from operations.episodes.picture_library import remove_picture
 from ui.app.components import actions, layout, session, text
 
-_ON_A_PAGE = 12
+_PAGE_SIZE = 12
 
 
 def add_to_library(upload: UploadedFile) -> Picture:
@@ -35,12 +35,10 @@ def gallery(choose: Callable[[Picture], None] | None = None) -> None:
         own = st.toggle("Only my own", key="picture-own")
     pictures = list_pictures(workspace, words=words, own=own)
     if not pictures and (words or own):
-        text.empty_state("No such picture", "Try other words, or look through them all.")
+        text.empty("No such picture", "Try other words, or look through them all.")
     elif not pictures:
-        text.empty_state(
-            "No pictures yet", "Those painted for episodes gather here, with your own."
-        )
-    shown = layout.paginate(pictures, _ON_A_PAGE, "pictures", in_address=choose is None)
+        text.empty("No pictures yet", "Those painted for episodes gather here, with your own.")
+    shown = layout.paginate(pictures, _PAGE_SIZE, "pictures", in_address=choose is None)
     chosen = None
     with st.grid(4, min_column_width=170):
         for picture in shown:

@@ -6,11 +6,7 @@ import streamlit as st
 
 from models.tables import Book, Gate
 from operations.episodes.previews import estimate_sample, voice_sample
-from operations.episodes.projects import (
-    ProjectSettings,
-    describe_project,
-    update_project,
-)
+from operations.episodes.projects import ProjectSettings, describe_project, update_project
 from operations.providers.selection import BOOK_ROLES, STUDIO_ROLES
 from ui.app.components import actions, layout, session, text
 from ui.app.components.audit import audited
@@ -57,15 +53,15 @@ def project_settings(book: Book, *, is_new: bool) -> None:
         with layout.card("style"):
             text.name("Pictures", "Choose a style, or describe your own in English.")
             styles = list(dict.fromkeys(filter(None, [project.visual_style, *_STYLES])))
-            kept = fields.kept("visual_style", project.visual_style)
+            args = fields.bind("visual_style", project.visual_style)
             if project.visual_style:  # given as an index, it could not be cleared
-                st.session_state.setdefault(kept["key"], project.visual_style)
+                st.session_state.setdefault(args["key"], project.visual_style)
             st.selectbox(
-                "Visual style", styles, None, placeholder="None", accept_new_options=True, **kept
+                "Visual style", styles, None, placeholder="None", accept_new_options=True, **args
             )
         with layout.card("gates"):
             text.name("Reviews", "An episode waits for you at four gates, unless you skip them.")
-            args = fields.kept("skipped_gates", project.skipped_gates)
+            args = fields.bind("skipped_gates", project.skipped_gates)
             args |= {"default": project.skipped_gates, "format_func": GATE_LABELS.__getitem__}
             st.pills("Gates to skip", list(Gate), selection_mode="multi", **args)
         with layout.card("providers"):
@@ -87,7 +83,7 @@ def _narrator(book: Book, project: ProjectSettings, fields: Form) -> None:
     workspace, narrator = session.workspace(), project.providers["narrator"]
     text.name("Narrator", "One voice for all episodes. A scene can have another.")
     with layout.row(fields=True):
-        args = fields.kept("voice", project.voice)
+        args = fields.bind("voice", project.voice)
         voice = voice_field(narrator, book.language, project.voice, **args)
         wants_sample = st.button("Hear a sample", icon=":material/play_arrow:")
     text.note(estimate_sample(workspace, narrator).sentence)

@@ -12,6 +12,8 @@ from operations.episodes.status import scene_seconds
 from ui.app.components import layout, session, text
 from ui.app.components.forms import Form
 
+_VOICE_HELP = "For Piper, you can type another voice's id, or the path of a voice's .onnx file."
+
 
 def scene_picker(state: EpisodeState) -> int:
     scenes = (target.scene for target in state.scenes)
@@ -26,9 +28,7 @@ def scene_length(target: SceneState) -> str:
 def voice_field(narrator: str, language: str, current: str, **args: Any) -> str:
     voices = voices_for(session.workspace(), narrator, language)
     voices = voices if current in voices else [current, *voices]
-    args["help"] = (
-        "For Piper, you can type another voice's id, or the path of a voice's .onnx file."
-    )
+    args["help"] = _VOICE_HELP
     return st.selectbox("Voice", voices, voices.index(current), accept_new_options=True, **args)
 
 
@@ -39,7 +39,7 @@ def effect_of(state: EpisodeState, scene: Scene) -> Effect:
 def narration_fields(state: EpisodeState, target: SceneState, fields: Form) -> None:
     brief, narrator = target.scene.narrator_brief, state.episode.providers["narrator"]
     fields.text_area("Narrator brief", "narrator_brief", brief, height="content")
-    voice_field(narrator, state.book.language, target.voice, **fields.kept("voice", target.voice))
+    voice_field(narrator, state.book.language, target.voice, **fields.bind("voice", target.voice))
 
 
 def picture_field(scene: Scene, fields: Form) -> None:
@@ -51,4 +51,4 @@ def effect_field(state: EpisodeState, scene: Scene, fields: session.Fields) -> E
     labels = {effect: text.as_label(effect) for effect in Effect}
     labels[scene.suggested_effect] += " (suggested)"
     current = effect_of(state, scene)
-    return layout.select("Effect", labels, current, **fields.kept("effect", current))
+    return layout.select("Effect", labels, current, **fields.bind("effect", current))

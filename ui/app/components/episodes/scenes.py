@@ -23,7 +23,7 @@ _THUMBNAILS_WIDTH = 880
 
 def scenes_view(state: EpisodeState) -> None:
     if not state.scenes:
-        text.empty_state("No scenes yet", "The chapter is cut into scenes first.")
+        text.empty("No scenes yet", "The chapter is cut into scenes first.")
         return
     with layout.slot():
         if question := edits.question_at(state, Gate.SCENES):

@@ -16,7 +16,7 @@ from ui.app.components import actions, layout, session, text
 from ui.app.components.episodes import edits
 from ui.app.components.forms import Form
 
-_ON_A_PAGE = 6
+_PAGE_SIZE = 6
 
 
 def soundtrack_view(state: EpisodeState) -> None:
@@ -25,8 +25,8 @@ def soundtrack_view(state: EpisodeState) -> None:
             advice = "Approve one, or have another made with new settings."
             edits.gate_bar(question, "Which take shall it be?", advice)
         if not state.takes:
-            text.empty_state("No takes yet", "The first is composed once the scenes are approved.")
-        takes = layout.paginate(state.takes[::-1], _ON_A_PAGE, "takes")
+            text.empty("No takes yet", "The first is composed once the scenes are approved.")
+        takes = layout.paginate(state.takes[::-1], _PAGE_SIZE, "takes")
     with st.grid(3 if len(state.takes) > 2 else 2, min_column_width=280):
         for take in reversed(takes):
             with layout.card(f"take-{take.number}"), actions.showing_errors():
@@ -79,10 +79,8 @@ def _approve(state: EpisodeState, question: Decision, take: SoundtrackTake) -> N
     approve = partial(edits.approve, question, take.number)
     if others := [str(other.number) for other in state.takes if other is not take]:
         noun = "Takes" if len(others) > 1 else "Take"
-        consequence = f"{noun} {', '.join(others)} will be deleted for good."
-        actions.confirm(
-            f"Approve take {take.number}?", [consequence], "Approve and delete", approve
-        )
+        lost = f"{noun} {', '.join(others)} will be deleted for good."
+        actions.confirm(f"Approve take {take.number}?", [lost], "Approve and delete", approve)
     else:
         approve()
 
@@ -101,15 +99,15 @@ def _another_take(state: EpisodeState, question: Decision | None) -> None:
     text.heading("Another take" if state.takes else "The first take")
     fields.text_area("Prompt", "prompt", brief.prompt, height="content")
     with layout.row():
-        st.number_input("Tempo (bpm)", value=brief.bpm, **fields.kept("bpm", brief.bpm))
+        st.number_input("Tempo (bpm)", value=brief.bpm, **fields.bind("bpm", brief.bpm))
         fields.text_input("Key", "key", brief.key)
-        kept = fields.kept("seconds", brief.seconds)
-        st.number_input("Loop (seconds)", value=brief.seconds, step=10, **kept)
-        kept = fields.kept("temperature", brief.temperature)
-        st.number_input("Temperature", value=float(brief.temperature), step=0.1, **kept)
+        args = fields.bind("seconds", brief.seconds)
+        st.number_input("Loop (seconds)", value=brief.seconds, step=10, **args)
+        args = fields.bind("temperature", brief.temperature)
+        st.number_input("Temperature", value=float(brief.temperature), step=0.1, **args)
         if state.episode.providers["composer"] != "ambient":
-            kept = fields.kept("top_p", brief.top_p)
-            st.number_input("Top-p", value=brief.top_p, step=0.05, **kept)
+            args = fields.bind("top_p", brief.top_p)
+            st.number_input("Top-p", value=brief.top_p, step=0.05, **args)
     with layout.row():
         label = "Make another take" if state.takes else "Use these settings"
         actions.button(label, fields.checked(request), icon="music_note")

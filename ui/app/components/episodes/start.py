@@ -20,10 +20,8 @@ def episode_button(book: Book, number: int, *, is_locked: bool) -> None:
         episode = partial(actions.go_to, "episode", book=book.slug, chapter=number)
         actions.button("Its episode", episode, icon="movie")
     elif is_locked and session.can_generate():
-        form = partial(start_form, book, number)
-        actions.dialog_button(
-            "Make an episode", f"An episode of chapter {number}", form, icon="movie"
-        )
+        title, form = f"An episode of chapter {number}", partial(start_form, book, number)
+        actions.dialog_button("Make an episode", title, form, icon="movie")
 
 
 def start_form(book: Book, number: int) -> None:
@@ -42,4 +40,4 @@ def start_form(book: Book, number: int) -> None:
         produce_episode(workspace, session.runner(), book.slug, number, choices, yes=False)
         actions.go_to("episode", book=book.slug, chapter=number)
 
-    actions.dialog_buttons("Start", start)
+    actions.dialog_footer("Start", start)

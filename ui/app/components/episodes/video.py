@@ -22,12 +22,10 @@ from ui.app.components.episodes.scene_fields import scene_picker
 
 def video_view(state: EpisodeState) -> None:
     if state.video_file is None and state.media_are_absent:
-        text.empty_state("No video here", "What it is merged from is absent from this workspace.")
+        text.empty("No video here", "What it is merged from is absent from this workspace.")
         return
     if state.video_file is None:
-        text.empty_state(
-            "No video yet", "It is merged once the scenes and a soundtrack are approved."
-        )
+        text.empty("No video yet", "It is merged once the scenes and a soundtrack are approved.")
         return
     with layout.slot():
         if question := edits.question_at(state, Gate.FINAL):
@@ -70,7 +68,7 @@ def _send_back_form(state: EpisodeState, question: Decision) -> None:
     }
     redo = Redo(scenes=(number,), parts=parts[st.radio("Make again", list(parts))])
     reject = partial(edits.reject, f"Send scene {number} back?", question, redo)
-    actions.dialog_buttons("Send back", reject)
+    actions.dialog_footer("Send back", reject)
 
 
 def _edited_files(state: EpisodeState) -> None:
@@ -112,4 +110,4 @@ def _format_form(state: EpisodeState) -> None:
     burned = st.checkbox("Burn the captions into the picture", state.video.burned_captions)
     change = partial(change_format, state.workspace, state.episode.id, size, burned)
     propose = partial(edits.propose, "Change the format?", state.episode.id, change)
-    actions.dialog_buttons("Change", propose)
+    actions.dialog_footer("Change", propose)

@@ -30,7 +30,7 @@ def markets_view() -> None:
     board, formatter = read_board(workspace), MarketFormatter(workspace.settings.zone)
     _add_symbol(can_refresh=bool(board.lines))
     if not board.lines:
-        text.empty_state("Nothing is watched", "Until you add a symbol, Dash calls nobody.")
+        text.empty("Nothing is watched", "Until you add a symbol, Dash calls nobody.")
         return
     if board.outage:
         st.error(text.literal(formatter.outage(board.outage)), icon=":material/cloud_off:")
@@ -73,7 +73,7 @@ def _add_symbol(*, can_refresh: bool) -> None:
 
     with layout.row(fields=True):
         examples = "CEZ.PR, AAPL, EUR/CZK, BTC-USD"
-        st.text_input("Symbol or name", placeholder=examples, **fields.kept("symbol"))
+        st.text_input("Symbol or name", placeholder=examples, **fields.bind("symbol"))
         actions.button("Watch", lambda: watch(fields["symbol"]), type="primary")
         actions.button("Find by name", find)
         if can_refresh:
@@ -131,6 +131,6 @@ def _alerts(row: BoardRow, formatter: MarketFormatter) -> None:
             remove = partial(watchlist.remove_alert, workspace, alert.id)
             actions.button("Remove", remove, key=f"unalert-{alert.id}", type="tertiary")
     with layout.row(fields=True):
-        layout.select("Tell me if it", _KINDS, **fields.kept("kind"))
-        st.text_input("Price or per cent", **fields.kept("threshold"))
+        layout.select("Tell me if it", _KINDS, **fields.bind("kind"))
+        st.text_input("Price or per cent", **fields.bind("threshold"))
         actions.button("Set alert", add)

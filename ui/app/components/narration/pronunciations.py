@@ -54,20 +54,19 @@ def pronunciation_list(book: Book, narrator: str) -> None:
         actions.button("Add", add, key="add-pronunciation")
     text.note("Novák* stands for any ending.", estimate_sample(workspace, narrator).sentence)
     if to_hear:
+        written, spoken = to_hear
         with actions.showing_errors(), st.spinner("Reading"):
             with audited():
-                words, file = pronunciation_sample(
-                    workspace, book.slug, to_hear[0], to_hear[1] or None
-                )
+                words, file = pronunciation_sample(workspace, book.slug, written, spoken or None)
             text.note(words)
             st.audio(file, "audio/flac", autoplay=True)
     _try_a_text(book)
 
 
 def _try_a_text(book: Book) -> None:
-    kept = session.Fields("spoken", book.id).kept("text")
+    args = session.Fields("spoken", book.id).bind("text")
     label = "See what Piper would be given"
-    if typed := st.text_input(label, placeholder="Any sentence, then Enter", **kept):
+    if typed := st.text_input(label, placeholder="Any sentence, then Enter", **args):
         with actions.showing_errors():
             (spoken,) = spoken_texts(session.workspace(), [typed], book=book.slug).texts
             text.line(spoken or "There is nothing to say in it.")

@@ -61,7 +61,7 @@ def sentence_dialog(state: EpisodeState, target: SceneState) -> None:
         file = recording_file(state.workspace, target.recording)
         st.audio(file, start_time=int(chosen.start), end_time=int(chosen.end) + 1)
     text.note("The rest of the scene keeps its sound.")
-    actions.dialog_buttons("Narrate it again", partial(_redo, target, [chosen.number]))
+    actions.dialog_footer("Narrate it again", partial(_redo, target, [chosen.number]))
 
 
 def _flag_row(target: SceneState, flag: Flag, index: int) -> None:

@@ -1,6 +1,7 @@
 """What a visitor sees: cards of books, how far they have read, and their chat with Vega.
 
-How far they have read is kept for one visit, and starts at nothing."""
+How far they have read is kept for one visit, and starts at nothing.
+"""
 
 import streamlit as st
 

@@ -14,7 +14,7 @@ from operations.publishing.releases import Release
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
 
-_ON_A_PAGE = 15
+_PAGE_SIZE = 15
 
 
 def publishing_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
@@ -32,13 +32,11 @@ def publishing_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
             if not release.due_at and release.locked_version not in (None, release.version)
         ]
         if waiting and not book.archived:
-            consequences = [f"Anyone can then read {text.counted(len(waiting), 'more chapter')}."]
+            note = [f"Anyone can then read {text.counted(len(waiting), 'more chapter')}."]
             publish = partial(publishing.publish_chapters, session.workspace(), book.slug, waiting)
-            ask = partial(
-                actions.confirm, "Publish all that is locked?", consequences, "Publish", publish
-            )
+            ask = partial(actions.confirm, "Publish all that is locked?", note, "Publish", publish)
             actions.button("Publish all", ask, icon="storefront")
-    shown = layout.paginate(rows, _ON_A_PAGE)
+    shown = layout.paginate(rows, _PAGE_SIZE)
     with layout.listing():
         for listed, release in shown:
             with layout.row_card(f"release-{release.chapter}"):
@@ -84,7 +82,7 @@ def _schedule_form(publish: Callable[[datetime], None], release: Release) -> Non
     default = datetime.combine(datetime.now(zone).date() + timedelta(days=1), time(18), zone)
     day = st.date_input("Day", (release.due_at or default).date())
     hour = st.time_input(text.literal(f"Time, in {zone.key}"), (release.due_at or default).time())
-    actions.dialog_buttons("Schedule", partial(publish, datetime.combine(day, hour, zone)))
+    actions.dialog_footer("Schedule", partial(publish, datetime.combine(day, hour, zone)))
 
 
 def _link_form(slug: str, ref: ChapterRef) -> None:
@@ -93,4 +91,4 @@ def _link_form(slug: str, ref: ChapterRef) -> None:
     fields = Form("link", ref.id)
     address = fields.text_input("Address", "address", release.video_url)
     save = partial(publishing.set_video_link, session.workspace(), slug, ref, address)
-    fields.dialog_buttons("Save", fields.then_clear(save))
+    fields.dialog_footer("Save", fields.then_clear(save))

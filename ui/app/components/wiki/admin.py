@@ -13,7 +13,7 @@ from operations.wiki.pages import PageEntry, page_history
 from ui.app.components import actions, layout, session, text
 from ui.app.components.forms import Form
 
-_ON_A_PAGE = 20
+_PAGE_SIZE = 20
 _MONTH = timedelta(days=30)
 
 
@@ -42,7 +42,7 @@ def entry_menu(entry: PageEntry) -> None:
 def history_view(series: str, page: str) -> None:
     entries = page_history(session.workspace(), series, page).entries
     with layout.listing():
-        for entry in layout.paginate(entries, _ON_A_PAGE, "part"):
+        for entry in layout.paginate(entries, _PAGE_SIZE, "part"):
             with layout.row_card(f"history-{entry.id}"):
                 with layout.stacked():
                     text.line(entry.text)
@@ -61,16 +61,14 @@ def visitors_view() -> None:
     workspace = session.workspace()
     reads, asked = reads_since(workspace, (now() - _MONTH).date()), questions_asked(workspace)
     if not (reads or asked):
-        text.empty_state(
-            "No visitors yet", "What they read and ask comes here, with nothing of who."
-        )
+        text.empty("No visitors yet", "What they read and ask comes here, with nothing of who.")
     if asked:
         text.heading("Asked")
         text.table(
             ("When", "Question", "Read as far as", "Answered"),
             [
                 (text.local_time(q.created_at), q.text, q.reached, "Yes" if q.is_answered else "No")
-                for q, _ in layout.paginate(asked, _ON_A_PAGE, "part")
+                for q, _ in layout.paginate(asked, _PAGE_SIZE, "part")
             ],
         )
     if reads:
@@ -98,11 +96,11 @@ def _note_form(series: str, title: str) -> None:
         page = edits.add_note(workspace, series, title, note, book=book, chapter=chapter)
         actions.go_to("wiki", series=series, title=page.slug)
 
-    fields.dialog_buttons("Hand it to Vega", fields.then_clear(save))
+    fields.dialog_footer("Hand it to Vega", fields.then_clear(save))
 
 
 def _reword(entry: PageEntry) -> None:
     fields = Form("note", entry.id)
     note = fields.text_area("Note", "text", entry.text)
     save = partial(edits.reword_note, session.workspace(), entry.id, note)
-    fields.dialog_buttons("Save", fields.then_clear(save))
+    fields.dialog_footer("Save", fields.then_clear(save))

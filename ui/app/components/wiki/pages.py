@@ -12,7 +12,7 @@ from operations.wiki.pages import Page, PageEntry, Wiki
 from ui.app.components import actions, layout, text
 
 _KINDS = ("character", "place", "item", "faction", "topic")
-_ON_A_PAGE = 120
+_PAGE_SIZE = 120
 
 
 def wiki_address(series: str, **more: str) -> dict[str, str]:
@@ -24,15 +24,15 @@ def wiki_address(series: str, **more: str) -> dict[str, str]:
 def index_view(wiki: Wiki, advice: str) -> None:
     labels = shop_words(wiki.language)
     if not wiki.pages:
-        text.empty_state(labels.no_pages, advice)
+        text.empty(labels.no_pages, advice)
         return
     if query := st.text_input(labels.search, key="wiki-search", max_chars=200).strip():
         if not (found := wiki.search(query)):
-            text.empty_state(labels.nothing_found, "")
-        _links(wiki, found[:_ON_A_PAGE])
+            text.empty(labels.nothing_found, "")
+        _links(wiki, found[:_PAGE_SIZE])
         return
     in_order = sorted(wiki.pages, key=lambda page: _KINDS.index(page.kind))
-    shown = layout.paginate(in_order, _ON_A_PAGE, "part")
+    shown = layout.paginate(in_order, _PAGE_SIZE, "part")
     for kind in dict.fromkeys(page.kind for page in shown):
         text.heading(getattr(labels, kind))
         _links(wiki, [page for page in shown if page.kind == kind])

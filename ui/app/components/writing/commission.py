@@ -12,7 +12,6 @@ from operations.writing.commissions import (
 )
 from operations.writing.craft import GENRES
 from ui.app.components import actions, layout, session, text
-from ui.app.components.actions import confirm_cost
 from ui.app.components.forms import Form
 
 
@@ -24,12 +23,12 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
     languages = list(dict.fromkeys([*defaults, "en", "cs"]))
     genres = list(dict.fromkeys([series.genre, *GENRES] if series else GENRES))
     with layout.row():
-        genre = st.selectbox("Genre", genres, 0, text.as_label, **fields.kept("genre"))
-        language = st.selectbox("Language", languages, 0, language_name, **fields.kept("language"))
+        genre = st.selectbox("Genre", genres, 0, text.as_label, **fields.bind("genre"))
+        language = st.selectbox("Language", languages, 0, language_name, **fields.bind("language"))
     with layout.row():
-        chapters = st.number_input("Chapters", 1, MAX_CHAPTERS, 12, **fields.kept("chapters"))
+        chapters = st.number_input("Chapters", 1, MAX_CHAPTERS, 12, **fields.bind("chapters"))
         length = last.chapter_words if last else 3000
-        words = st.number_input("Words in each", 100, 12_000, length, 100, **fields.kept("words"))
+        words = st.number_input("Words in each", 100, 12_000, length, 100, **fields.bind("words"))
     name, concept = series.slug if series else "", ""
     with st.expander("What you would rather settle yourself", type="compact"):
         title = fields.text_input("The book's title", "title")
@@ -47,6 +46,6 @@ def commission_form(series: Series | None = None, last: Book | None = None) -> N
         actions.go_to("bookstore")
 
     def ask() -> None:
-        confirm_cost("Commission it?", estimate_commission(workspace, order), start)
+        actions.confirm_cost("Commission it?", estimate_commission(workspace, order), start)
 
-    fields.dialog_buttons("Commission", ask)
+    fields.dialog_footer("Commission", ask)

@@ -8,7 +8,6 @@ from models.tables import Series
 from operations.writing.commissions import estimate_arc, start_arc
 from operations.writing.concepts import SealedConcept, list_concepts, unseal
 from ui.app.components import actions, layout, session, text
-from ui.app.components.actions import confirm_cost
 from ui.app.components.forms import Form
 
 
@@ -44,6 +43,6 @@ def _arc_form(series: Series) -> None:
     def start() -> None:
         begin = partial(start_arc, workspace, session.runner(), series.slug, books, wishes=wishes)
         cost = estimate_arc(workspace, series.slug, books)
-        confirm_cost("Have Arthur design it?", cost, fields.then_clear(begin))
+        actions.confirm_cost("Have Arthur design it?", cost, fields.then_clear(begin))
 
-    fields.dialog_buttons("Design it", start)
+    fields.dialog_footer("Design it", start)

@@ -8,10 +8,8 @@ from models.tables import Book, RunKind
 from operations.lint import phrases
 from operations.writing.craft import read_craft, save_craft
 from operations.writing.phrase_review import estimate_review, start_review
-from ui.app.components import actions, layout, session, text
-from ui.app.components.actions import confirm_cost
+from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.forms import Form
-from ui.app.components.runs import show_runs
 
 _PHRASES = "phrases"
 _REVIEWS_SHOWN = 5
@@ -41,11 +39,11 @@ def _phrases(book: Book) -> None:
 
     def refresh() -> None:
         start = partial(start_review, workspace, session.runner())
-        confirm_cost("Review the phrases?", estimate_review(workspace), start)
+        actions.confirm_cost("Review the phrases?", estimate_review(workspace), start)
 
     with fields.text_editor("Your banned phrases", "text", stored, save, height=240):
         actions.button("Refresh style guidelines", refresh, icon="autorenew")
-    show_runs(None, (RunKind.STYLE,))
+    runs.show_runs(None, (RunKind.STYLE,))
     if reviews := phrases.reviews(workspace, book.language)[::-1][:_REVIEWS_SHOWN]:
         rows = [(text.local_time(r.at), "; ".join(r.added), "; ".join(r.removed)) for r in reviews]
         text.table(("Reviewed", "Added", "Removed"), rows)

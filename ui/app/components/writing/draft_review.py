@@ -13,7 +13,6 @@ from operations.writing.draft_findings import mark_chapter
 from operations.writing.feedback import NOTES_STAY, give_feedback, list_feedback, withdraw_feedback
 from operations.writing.plans import PlannedChapter
 from ui.app.components import actions, layout, session, text
-from ui.app.components.actions import confirm_cost
 from ui.app.components.forms import Form
 
 _VERDICTS: dict[Outcome, tuple[str, text.Tone]] = {
@@ -63,27 +62,23 @@ def _feedback(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
         begin = partial(begin, typed, paragraphs=passage, version=working.number)
         start = fields.then_clear(begin, "Arthur: “Noted. Give me a moment with it.”")
         cost = draft_requests.estimate_rewriting(workspace, book.slug, planned.ref)
-        confirm_cost("Have Arthur rewrite?", cost, start)
+        actions.confirm_cost("Have Arthur rewrite?", cost, start)
 
     fields.text_area("Feedback", "text", height=130)
     with st.expander("Only one passage", type="compact"):
         numbers = range(1, len(spans) + 1)
-        st.selectbox("From paragraph", numbers, None, opening, **fields.kept("first", working.id))
-        st.selectbox("To paragraph", numbers, None, opening, **fields.kept("last", working.id))
+        st.selectbox("From paragraph", numbers, None, opening, **fields.bind("first", working.id))
+        st.selectbox("To paragraph", numbers, None, opening, **fields.bind("last", working.id))
     with layout.row():
         actions.button("Rewrite", have_rewritten, icon="edit_note", disabled=is_busy)
         actions.button("Only note it", save_feedback, type="tertiary")
     for feedback in reversed(list_feedback(workspace, book.slug, planned.number)):
         with layout.card(f"feedback-{feedback.id}"), layout.stacked():
             text.line(feedback.text)
-            status = (
-                f"answered in version {feedback.answered_in}"
-                if feedback.answered_in
-                else "unanswered"
-            )
-            text.note(
-                f"On version {feedback.version}", status, "learned" if feedback.is_learned else ""
-            )
+            answer = feedback.answered_in
+            status = f"answered in version {answer}" if answer else "unanswered"
+            learned = "learned" if feedback.is_learned else ""
+            text.note(f"On version {feedback.version}", status, learned)
             withdraw = partial(_withdraw, book, feedback)
             actions.button("Withdraw", withdraw, key=f"withdraw-{feedback.id}", type="tertiary")
 

@@ -15,21 +15,19 @@ from operations.writing.commissions import MAX_CHAPTERS, estimate_replan, start_
 from operations.writing.draft_requests import WritingOrder
 from operations.writing.plans import PlannedChapter, get_plan, save_jacket, save_plan
 from ui.app.components import actions, layout, session, text
-from ui.app.components.actions import confirm_cost
 from ui.app.components.books.chapters import STATUS_TAGS
 from ui.app.components.forms import Form
 
-_ON_A_PAGE = 12
+_PAGE_SIZE = 12
 
 
 def plan_view(book: Book, chapters: Sequence[PlannedChapter]) -> None:
     with layout.row():
         text.prose(book.blurb or "It has no blurb yet.")
-        form = partial(
-            actions.open_dialog, "Blurb and length", partial(_blurb_form, book), "medium"
-        )
-        actions.button("Edit", form, icon="edit", key="edit-jacket", type="tertiary")
-    shown = layout.paginate(chapters, _ON_A_PAGE)
+        title, form = "Blurb and length", partial(_blurb_form, book)
+        ask = partial(actions.open_dialog, title, form, "medium")
+        actions.button("Edit", ask, icon="edit", key="edit-jacket", type="tertiary")
+    shown = layout.paginate(chapters, _PAGE_SIZE)
     with layout.listing():
         for planned in shown:
             with layout.row_card(f"plan-{planned.number}"):
@@ -71,7 +69,7 @@ def edit_plan(planned: PlannedChapter) -> None:
             places, items = lines("Locations", "locations"), lines("Key items", "items")
         plan = Plan(title, events, viewpoint, places, items)
         save = partial(save_plan, session.workspace(), seen, plan)
-        fields.dialog_buttons("Save", fields.then_clear(save))
+        fields.dialog_footer("Save", fields.then_clear(save))
 
     actions.open_dialog(f"The plan of chapter {planned.number}", form, "medium")
 
@@ -86,9 +84,9 @@ def replan_form(book: Book, unwritten: int) -> None:
     def start() -> None:
         begin = partial(start_replan, workspace, session.runner(), book.slug, count, wishes)
         cost = estimate_replan(workspace, book.slug, count)
-        confirm_cost("Have Arthur plan?", cost, fields.then_clear(begin))
+        actions.confirm_cost("Have Arthur plan?", cost, fields.then_clear(begin))
 
-    fields.dialog_buttons("Plan", start)
+    fields.dialog_footer("Plan", start)
 
 
 def _blurb_form(book: Book) -> None:
@@ -96,12 +94,12 @@ def _blurb_form(book: Book) -> None:
     blurb = fields.text_area("Blurb", "blurb", book.blurb, height=200)
     words = st.number_input("Words in a chapter", 100, 12_000, book.chapter_words, 100)
     save = partial(save_jacket, session.workspace(), book.slug, blurb=blurb, words=words)
-    fields.dialog_buttons("Save", fields.then_clear(save))
+    fields.dialog_footer("Save", fields.then_clear(save))
 
 
 def write(slug: str, order: WritingOrder) -> None:
     workspace = session.workspace()
     start = partial(draft_requests.start_writing, workspace, session.runner(), slug, order)
-    confirm_cost(
+    actions.confirm_cost(
         "Have Arthur write?", draft_requests.estimate_writing(workspace, slug, order), start
     )

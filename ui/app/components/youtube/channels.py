@@ -57,7 +57,7 @@ def _client_form(channel: Channel) -> None:
     file = st.file_uploader("Its JSON file, from the Google Cloud console", type="json")
     if accounts.knows_a_client(session.workspace()):
         text.note("With no file, the client that you gave before is used.")
-    actions.dialog_buttons("Go on", begin)
+    actions.dialog_footer("Go on", begin)
 
 
 def _consent_form(channel: Channel, consent: Consent) -> None:
@@ -71,4 +71,4 @@ def _consent_form(channel: Channel, consent: Consent) -> None:
     pasted = st.text_input(
         "If Google's last page does not load, paste its address", type="password"
     )
-    actions.dialog_buttons("Finish", finish)
+    actions.dialog_footer("Finish", finish)

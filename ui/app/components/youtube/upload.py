@@ -87,7 +87,7 @@ def _upload_form(state: EpisodeState, request: UploadRequest) -> None:
     try:
         planned = preview_upload(workspace, episode_id, replace(request, again=True))
     except Conflict as reason:
-        text.empty_state("Nothing to upload yet", str(reason))
+        text.empty("Nothing to upload yet", str(reason))
         return
     with layout.slot():
         try:
@@ -117,11 +117,8 @@ def _upload_form(state: EpisodeState, request: UploadRequest) -> None:
 
         if edited.privacy is Privacy.PUBLIC or edited.slot or edited.at:
             preview = preview_upload(workspace, episode_id, edited)
-            sentences = [
-                f"“{preview.upload.listing['title']}”",
-                f"{preview.visibility}, for anyone.",
-            ]
-            actions.confirm("Let it out?", sentences, "Publish", upload_now)
+            title, audience = preview.upload.listing["title"], f"{preview.visibility}, for anyone."
+            actions.confirm("Let it out?", [f"“{title}”", audience], "Publish", upload_now)
         else:
             upload_now()
 
@@ -149,8 +146,8 @@ def _visibility(
         choices += [_SLOT, _AT]
         if upload.publish_at:
             current = _SLOT if upload.takes_slot else _AT
-    kept = fields.kept("visibility", current)
-    chosen = st.radio("Visibility", choices, choices.index(current), horizontal=True, **kept)
+    args = fields.bind("visibility", current)
+    chosen = st.radio("Visibility", choices, choices.index(current), horizontal=True, **args)
     if chosen == _SLOT:
         slotted = preview_upload(state.workspace, state.episode.id, replace(request, slot=True))
         text.note(slotted.visibility, zone.key)
@@ -158,9 +155,9 @@ def _visibility(
         default = datetime.combine(datetime.now(zone).date() + timedelta(days=1), time(18), zone)
         due = (upload.publish_at or default).astimezone(zone)
         with layout.row():
-            st.date_input("Day", due.date(), **fields.kept("day", str(due.date())))
+            st.date_input("Day", due.date(), **fields.bind("day", str(due.date())))
             label = text.literal(f"Time, in {zone.key}")
-            st.time_input(label, due.time(), **fields.kept("hour", str(due.time())))
+            st.time_input(label, due.time(), **fields.bind("hour", str(due.time())))
 
 
 def _with_changes(request: UploadRequest, fields: session.Fields) -> UploadRequest:
