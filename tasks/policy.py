@@ -82,12 +82,3 @@ def fan_out(
         wait(running)
     if errors:
         raise errors[0]
-
-
-step = task(
-    retries=2,
-    retry_delay_seconds=[1, 4],
-    retry_condition_fn=_is_transient,
-    cache_policy=NO_CACHE,
-    persist_result=False,
-)

@@ -50,11 +50,8 @@ def plan_pictures(ctx: RunContext) -> list[PlannedPicture]:
     embedder = embedder_for(embedder_in_use(workspace), ctx.provider_context)
     vectors = _embed_descriptions(ctx, embedder, read_state(workspace, ctx.episode_id))
     max_distance = workspace.settings.reuse_distance
-    max_distance = (
-        workspace.catalogue.reuse_distance_of(embedder.name)
-        if max_distance is None
-        else max_distance
-    )
+    if max_distance is None:
+        max_distance = workspace.catalogue.reuse_distance_of(embedder.name)
     with workspace.db.read() as session:
         cast = cast_in_pictures(session, load_state(workspace, session, ctx.episode_id))
     plan: list[PlannedPicture] = []
@@ -71,11 +68,8 @@ def plan_pictures(ctx: RunContext) -> list[PlannedPicture]:
                 looks = cast.looks_in(scene.picture_description) if target.looks else ()
                 request = picture_request(session, state, target, looks, taken)
             key = request.key
-            if (
-                vector is not None
-                and scene.picture_take == 1
-                and not workspace.assets.has(AssetKind.PICTURE, key)
-            ):
+            may_reuse = scene.picture_take == 1 and not workspace.assets.has(AssetKind.PICTURE, key)
+            if may_reuse and vector is not None:
                 if found := _find_reusable(
                     session, state, target, embedder, vector, max_distance, taken
                 ):

@@ -182,8 +182,8 @@ def start_episode(
         version_to_produce(session, state.book, state.chapter)
         runs = unfinished_runs(session, episode_id=episode_id)
         refuse_if_held(runs)
-        waits = state.question and not yes and state.next not in state.project.skipped_gates
-        waits = waits and not state.has_advisory_work
+        is_automatic = yes or state.next in state.project.skipped_gates
+        waits = state.question and not is_automatic and not state.has_advisory_work
         if run := queue.resume(runs):
             run.parameters = {**run.parameters, "yes": yes or run.parameters["yes"]}
             if run.state is RunState.WAITING and not waits:
