@@ -33,4 +33,4 @@ def generate_file(number: int, request: MediaRequest) -> None:
         return
     with temporary_folder() as scratch, explain_load_failures():
         path = Path(scratch, f"made{request.kind.suffix}")
-        exchange.put(request, path, generator.fulfil(request, path))
+        exchange.put(request, path, generator.generate(request, path))

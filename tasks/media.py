@@ -40,7 +40,7 @@ def generate_files(
         else:
             missing[number] = request
     for request in missing.values():
-        if request.place is RunsOn.SERVICE:
+        if request.runs_on is RunsOn.SERVICE:
             assets.refuse_to_pay_again(request.kind, request.key, "An earlier picture")
     done = len(requests) - len(missing)
     ctx.progress(done, len(requests))
@@ -57,7 +57,7 @@ def make_file(request: MediaRequest) -> None:
     if ctx.workspace.assets.has(request.kind, request.key):  # a retry must not pay again
         return
     result = _source.get()(request)
-    if request.place is RunsOn.CARD:
+    if request.runs_on is RunsOn.GPU:
         provider, model = split(request.provider)
         record_own_work(ctx.workspace, ctx.purpose, provider, PurePath(model).name, result.seconds)
     for warning in result.warnings:
@@ -75,13 +75,13 @@ def _open_source(ctx: RunContext, batch: list[MediaRequest]) -> Iterator[tuple[_
     """Yield the function that makes a file of this batch, and how many it can make at once."""
 
     def make(generator: MediaGenerator, request: MediaRequest) -> MediaResult:
-        return generator.fulfil(request, ctx.workspace.assets.path(request.kind, request.key))
+        return generator.generate(request, ctx.workspace.assets.path(request.kind, request.key))
 
     def make_alone(request: MediaRequest) -> MediaResult:
         with MediaGenerator(ctx.provider_context) as generator:
             return make(generator, request)
 
-    places = {request.place for request in batch}
+    places = {request.runs_on for request in batch}
     # A service needs no GPU, and its calls must pass the workspace's spending caps.
     if ctx.has_gpu_pool and RunsOn.SERVICE not in places:
         pool_batch = PoolBatch(ctx, batch)

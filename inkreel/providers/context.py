@@ -20,11 +20,11 @@ class Call:
 
     provider: str
     model: str
-    most: Usage
+    max_usage: Usage
     """The most that it can use. A spending cap must have room for this."""
     is_free: bool = False
     """True on the author's own machines."""
-    used: Usage | None = None
+    usage: Usage | None = None
     """Stays None if no answer came, when the service may or may not have charged."""
     served_by: str = ""
     """The model that answered, if the service put another in place of the one asked for."""

@@ -28,7 +28,7 @@ class MediaRequest:
         return "painter" if self.kind is AssetKind.PICTURE else "composer"
 
     @property
-    def place(self) -> RunsOn:
+    def runs_on(self) -> RunsOn:
         return place_of(self.role, self.provider)
 
     @property
@@ -54,7 +54,7 @@ class MediaGenerator(ExitStack):
         self._providers: dict[tuple[str, str], Any] = {}
         self._holds_gpu = False
 
-    def fulfil(self, request: MediaRequest, path: Path) -> MediaResult:
+    def generate(self, request: MediaRequest, path: Path) -> MediaResult:
         provider, started = self._provider(request), time.monotonic()
         if isinstance(brief := request.brief, PictureBrief):
             from inkreel.video.pictures import write_picture
@@ -70,7 +70,7 @@ class MediaGenerator(ExitStack):
 
     def _provider(self, request: MediaRequest) -> Any:
         if (name := (request.role, request.provider)) not in self._providers:
-            if request.place is RunsOn.CARD and not self._holds_gpu:
+            if request.runs_on is RunsOn.GPU and not self._holds_gpu:
                 self.enter_context(holding_card(self._context))
                 self._holds_gpu = True
             self._providers[name] = provider = provider_for(*name, self._context)

@@ -171,9 +171,9 @@ class SpeechRecogniser(Provider, Protocol):
     def language(self) -> str: ...
 
     @property
-    def at_once(self) -> int: ...
+    def requests_at_once(self) -> int: ...
 
-    def hear(self, audio: Audio) -> list[tuple[str, float, float]]:
+    def transcribe(self, audio: Audio) -> list[tuple[str, float, float]]:
         """Return the words in at most thirty seconds of speech, each with its start and end."""
 
 

@@ -18,7 +18,7 @@ class RunsOn(Enum):
     """Where a provider does its work."""
 
     EMBEDDED = auto()
-    CARD = auto()
+    GPU = auto()
     """On the author's GPU, one at a time."""
     SERVICE = auto()
 
@@ -41,14 +41,14 @@ _PROVIDERS = {
     },
     "painter": {
         "matte": _Entry("images.matte.MattePainter", RunsOn.EMBEDDED),
-        "diffusers": _Entry("images.diffusion.DiffusersPainter", RunsOn.CARD, "flux2-klein"),
+        "diffusers": _Entry("images.diffusion.DiffusersPainter", RunsOn.GPU, "flux2-klein"),
         "gemini": _Entry("images.gemini.GeminiPainter", RunsOn.SERVICE, "gemini-nano-banana-2.1"),
     },
     "composer": {
         "ambient": _Entry("music.ambient.AmbientComposer", RunsOn.EMBEDDED),
-        "ace-step": _Entry("music.ace_step.AceStepComposer", RunsOn.CARD),
-        "musicgen": _Entry("music.musicgen.MusicGenComposer", RunsOn.CARD, "medium"),
-        "audiocraft": _Entry("music.audiocraft.AudiocraftComposer", RunsOn.CARD, "medium"),
+        "ace-step": _Entry("music.ace_step.AceStepComposer", RunsOn.GPU),
+        "musicgen": _Entry("music.musicgen.MusicGenComposer", RunsOn.GPU, "medium"),
+        "audiocraft": _Entry("music.audiocraft.AudiocraftComposer", RunsOn.GPU, "medium"),
     },
     "embedder": {
         "minilm": _Entry("embeddings.minilm.MiniLmEmbedder", RunsOn.EMBEDDED),

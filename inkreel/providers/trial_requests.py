@@ -30,16 +30,16 @@ def try_provider(
     return f"{provider.name} {outcome} in {time.monotonic() - started:.1f} s."
 
 
-def try_listener(listener: WhisperRecogniser, speech: Audio | None) -> str:
+def try_listener(recogniser: WhisperRecogniser, speech: Audio | None) -> str:
     """Transcribe the speech, or else a second of silence, and describe the result."""
     import numpy as np
 
     started = time.monotonic()
-    with listener:
-        words = listener.hear(speech or Audio(np.zeros(16_000, np.float32), 16_000))
+    with recogniser:
+        words = recogniser.transcribe(speech or Audio(np.zeros(16_000, np.float32), 16_000))
     text = " ".join(word for word, _, _ in words)
     result = f"heard “{text}”" if speech else "listened to a second of silence"
-    return f"{listener.name} {result} in {time.monotonic() - started:.1f} s."
+    return f"{recogniser.name} {result} in {time.monotonic() - started:.1f} s."
 
 
 def _request(role: str, provider: Any, languages: Sequence[str], speech: dict[str, Audio]) -> str:

@@ -161,7 +161,7 @@ def _drawn_cover(workspace: Workspace, edition: Edition) -> bytes:
     request = MediaRequest("matte", brief)
     if not is_whole(path := preview_file(workspace, ".png", request.key)):
         with MediaGenerator(ProviderContext()) as generator:
-            generator.fulfil(request, path)
+            generator.generate(request, path)
     title = with_dashes(book.title, book.language)
     series = with_dashes(edition.series_title, book.language)
     return cover(read_picture(path), title, book.author, series)

@@ -61,14 +61,14 @@ def metered(
     workspace: Workspace, purpose: Purpose, call: Call, warn: Callable[[str], None] = log.warning
 ) -> Iterator[None]:
     catalogue = workspace.catalogue
-    max_cost = cost_of(catalogue, call.model, call.most, is_free=call.is_free)
+    max_cost = cost_of(catalogue, call.model, call.max_usage, is_free=call.is_free)
     with workspace.db.write() as session:
         if max_cost != 0:
             _refuse_beyond_caps(session, workspace.settings, call.model, max_cost)
             if purpose.step == VISITORS:
                 _refuse_beyond_visitors_cap(session, workspace.settings, call.model, max_cost)
         charge = _add_charge(session, purpose, call.provider, call.model)
-        charge.sqlmodel_update({**asdict(call.most), "cost": max_cost})
+        charge.sqlmodel_update({**asdict(call.max_usage), "cost": max_cost})
     started = time.monotonic()
     try:
         if max_cost is None:
@@ -82,13 +82,15 @@ def metered(
         with workspace.db.write() as session:
             charge = session.get_one(Charge, charge.id)
             charge.seconds = round(time.monotonic() - started, 3)
-            if call.used == Usage():
-                charge.sqlmodel_update({**asdict(call.used), "cost": 0, "state": CallState.REFUSED})
-            elif call.used:
-                charge.sqlmodel_update({**asdict(call.used), "state": CallState.ANSWERED})
+            if call.usage == Usage():
+                charge.sqlmodel_update(
+                    {**asdict(call.usage), "cost": 0, "state": CallState.REFUSED}
+                )
+            elif call.usage:
+                charge.sqlmodel_update({**asdict(call.usage), "state": CallState.ANSWERED})
                 charge.model = call.served_by or call.model
                 priced = charge.model if catalogue.price(charge.model) else call.model
-                charge.cost = cost_of(catalogue, priced, call.used, is_free=call.is_free)
+                charge.cost = cost_of(catalogue, priced, call.usage, is_free=call.is_free)
 
 
 def record_own_work(

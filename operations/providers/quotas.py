@@ -65,7 +65,7 @@ def _updated(quota: KeyQuota, call: Call, catalogue: Catalogue, *, has_no_quota:
         quota = replace(quota, is_free=True)
     if has_no_quota:
         return replace(quota, refused_models=quota.refused_models | {call.model})
-    if call.used in (None, Usage()):
+    if call.usage in (None, Usage()):
         return quota
     if catalogue.free_requests.get(call.model) == 0:
         if quota.is_free:

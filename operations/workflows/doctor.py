@@ -186,14 +186,14 @@ def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator
             seen.add((role, setting))
             languages = workspace.settings.language_codes
             attempt = partial(try_provider, role, provider, languages, speech)
-            with holding_card(context) if place is RunsOn.CARD else nullcontext():
+            with holding_card(context) if place is RunsOn.GPU else nullcontext():
                 trial = _check(f"{name}, tried", attempt)
             checks.append(replace(trial, detail=join_message(trial.detail, *warnings)))
             warnings.clear()
         yield from checks
         if role == "narrator" and is_proof_wanted(workspace.settings, setting):
             # Whisper is a large download, so it is tried only with the GPU's models.
-            yield from _recogniser_checks(workspace.settings, speech, is_tried=RunsOn.CARD in tried)
+            yield from _recogniser_checks(workspace.settings, speech, is_tried=RunsOn.GPU in tried)
     yield from _allowing_for_ollama(_gpu_checks(assignments), context)
     yield _check("Story memory", partial(_check_memory, workspace))
     yield _check("Spending", partial(_check_caps, workspace))

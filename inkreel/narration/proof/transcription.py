@@ -29,7 +29,7 @@ class Transcriber:
 
     def hear(self, sound: Sound, stretches: Sequence[Interval]) -> list[Word]:
         windows = [window for stretch in stretches for window in _windows(sound, stretch)]
-        pool, words = ThreadPoolExecutor(self.recogniser.at_once), []
+        pool, words = ThreadPoolExecutor(self.recogniser.requests_at_once), []
         try:
             futures = [pool.submit(self._hear, sound, window) for window in windows]
             for future in futures:
@@ -51,7 +51,7 @@ class Transcriber:
         try:
             heard = json.loads(path.read_bytes())
         except (FileNotFoundError, ValueError):
-            heard = self.recogniser.hear(audio)
+            heard = self.recogniser.transcribe(audio)
             files.write_text(path, json.dumps(heard))
 
         def placed(seconds: float) -> float:

@@ -151,12 +151,12 @@ class CompatibleClient:
         try:
             yield
         except openai.APIStatusError as error:
-            call.used = Usage()
+            call.usage = Usage()
             raise self._status_error(error, model) from None
         except openai.APIConnectionError as error:
             cause = error.__cause__
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
-                call.used = Usage()
+                call.usage = Usage()
                 problem = "cannot be reached. Start it, or check OPENAI_BASE_URL."
             elif isinstance(error, openai.APITimeoutError):
                 problem = (

@@ -63,7 +63,7 @@ class GeminiClient:
             parts = []
             if candidate and candidate.content:
                 parts = [part for part in candidate.content.parts or [] if not part.thought]
-            call.used = self._usage(reply, parts, max_usage)
+            call.usage = self._usage(reply, parts, max_usage)
             self._record_rerouting(call, reply.model_version or "")
         if reply.prompt_feedback and (reason := reply.prompt_feedback.block_reason):
             raise Blocked(f"Gemini blocked the request ({reason.value}).")
@@ -90,11 +90,11 @@ class GeminiClient:
         try:
             yield
         except errors.APIError as error:
-            call.used = Usage()
+            call.usage = Usage()
             call.is_free_tier = names_free_tier(error)
             raise translate_error(error, call.model, self._context.catalogue) from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
-            call.used = Usage()
+            call.usage = Usage()
             raise TransientError(
                 f"{where} cannot be reached: {in_brief(error)} Check the connection."
             ) from None

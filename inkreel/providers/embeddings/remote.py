@@ -42,7 +42,7 @@ class GeminiEmbedder(GeminiClient):
             reply = self._client.models.embed_content(
                 model=self._model, contents=contents, config=config
             )
-            call.used = Usage(sum(map(estimate_tokens, texts)))  # the reply does not count them
+            call.usage = Usage(sum(map(estimate_tokens, texts)))  # the reply does not count them
         return _unit_vectors([e.values for e in reply.embeddings or []], len(texts), self.name)
 
 
@@ -62,7 +62,7 @@ class CompatibleEmbedder(CompatibleClient):
                 model=self._model, input=texts, encoding_format="float"
             )
             tokens = reply.usage.prompt_tokens if reply.usage else 0
-            call.used = Usage(tokens or sum(map(estimate_tokens, texts)))
+            call.usage = Usage(tokens or sum(map(estimate_tokens, texts)))
             rows = [row.embedding for row in sorted(reply.data, key=lambda row: row.index or 0)]
         return _unit_vectors(rows, len(texts), self.name)
 

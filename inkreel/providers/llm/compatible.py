@@ -69,9 +69,9 @@ class CompatibleModel(CompatibleClient):
             else:
                 completion = self._complete(prompt)
             estimate = Usage(estimate_tokens(sent), estimate_tokens(completion.text))
-            # Before `used` is set, so that the ledger does not record the call as answered.
+            # Before `usage` is set, so that the ledger does not record the call as answered.
             self._require_whole_prompt(sent, completion.usage or estimate)
-            call.used = completion.usage or estimate
+            call.usage = completion.usage or estimate
         return self._to_reply(completion)
 
     def _complete(self, prompt: Prompt) -> _Completion:

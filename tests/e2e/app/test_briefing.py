@@ -98,7 +98,7 @@ def test_calls_of_unknown_price_are_not_nothing(tmp_path):
     workspace, call = Workspace(tmp_path), Call("gemini", "new-model", Usage(9, 9))
     assert "Nothing was spent" in give_briefing(workspace).message
     with metered(workspace, Purpose("write"), call):
-        call.used = call.most
+        call.usage = call.max_usage
     assert "1 call of unknown price this month" in give_briefing(workspace).message
 
 

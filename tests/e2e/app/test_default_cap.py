@@ -32,7 +32,7 @@ def configured(tmp_path, monkeypatch):
 def spend(workspace, dollars, model="dear"):
     call = Call("gemini", model, Usage(dollars))
     with metered(workspace, Purpose("write"), call):
-        call.used = call.most
+        call.usage = call.max_usage
 
 
 @pytest.mark.parametrize("line", ["", "INKREEL_MONTHLY_CAP=''"])

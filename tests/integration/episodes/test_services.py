@@ -190,10 +190,10 @@ def test_calls_side_by_side_cannot_pass_a_cap_together(tmp_path):
         try:
             with metered(workspace, Purpose("paint"), call):
                 all_asked.wait(60)
-                call.used = call.most
+                call.usage = call.max_usage
         except CapReached:
             all_asked.wait(60)
-        return bool(call.used)
+        return bool(call.usage)
 
     with ThreadPoolExecutor(8) as pool:
         assert sum(pool.map(paint, workspaces)) == 3
@@ -203,7 +203,7 @@ def test_an_unknown_price_is_shown_as_unknown_and_cannot_pass_a_cap(tmp_path):
     workspace, call = Workspace(tmp_path, Settings()), Call("gemini", "new-model", Usage(9, 9))
     warnings = []
     with metered(workspace, Purpose("segment"), call, warnings.append):
-        call.used = call.most
+        call.usage = call.max_usage
     assert "new-model is unknown, so its calls count against no spending cap" in warnings[0]
     assert spending(workspace).rows[0].in_words == "unknown"
     workspace.settings.monthly_cap = 100

@@ -113,7 +113,7 @@ def test_the_answer_to_a_prompt_that_was_cut_in_silence_is_not_used(openai, mode
     openai.faults = [completion("White.", prompt_tokens=4000)]
     with pytest.raises(ProviderError, match=r"read only 4,000 tokens.*larger context"):
         model.reply(Prompt("Read.", text, 40))
-    assert [call.used for call in watched.calls] == [None]
+    assert [call.usage for call in watched.calls] == [None]
 
 
 def test_a_thrifty_tokeniser_is_not_taken_for_a_cut(openai, model):

@@ -58,8 +58,8 @@ def speak(watched):
 
 def test_thoughts_are_billed_as_output_and_left_out_of_the_text(model, watched):
     assert model.reply(PROMPT) == Reply("Snow is white.")
-    assert watched.calls[0].used == Usage(9, 3 + 100)
-    assert watched.calls[0].most.output_tokens > 1000  # thinking takes from the same room
+    assert watched.calls[0].usage == Usage(9, 3 + 100)
+    assert watched.calls[0].max_usage.output_tokens > 1000  # thinking takes from the same room
 
 
 @pytest.mark.parametrize("name", ["gemini-4-carbon", "gemini-flash-latest", "gemma-4-27b-it"])
@@ -142,21 +142,21 @@ def test_a_reply_that_did_not_end_well_is_cut_off_and_not_continued(gemini, mode
 def test_a_reply_without_counts_is_booked_at_its_worst(gemini, model, watched):
     gemini.faults = [Response({"candidates": [{"content": {"parts": [{"text": "White."}]}}]})]
     model.reply(PROMPT)
-    assert watched.calls[0].used == watched.calls[0].most
+    assert watched.calls[0].usage == watched.calls[0].max_usage
 
 
 def test_the_servers_own_wait_is_kept(gemini, model, watched):
     gemini.faults = [over_quota("PerMinute"), error(503, "Busy.", headers={"Retry-After": 7})]
     model.reply(PROMPT)
     assert watched.waits == [54, 7]
-    assert [call.used == Usage() for call in watched.calls] == [True, True, False]
+    assert [call.usage == Usage() for call in watched.calls] == [True, True, False]
 
 
 def test_an_overload_is_waited_out_for_minutes_and_only_the_answer_is_paid(gemini, model, watched):
     gemini.faults = [error(503, "The model is overloaded.")] * 9
     assert model.reply(PROMPT).text == "Snow is white."
     assert watched.waits == [1, 2, 4, 8, 16, 32, 60, 60, 60]
-    assert [call.used for call in watched.calls[:-1]] == [Usage()] * 9
+    assert [call.usage for call in watched.calls[:-1]] == [Usage()] * 9
     assert watched.wait_reports[0].endswith("overloaded. Trying again in 1 s.")
     assert watched.wait_reports[-1] is None
 
@@ -174,7 +174,7 @@ def test_an_overload_gives_no_more_tries_to_answers_that_are_paid_for(gemini, mo
     gemini.faults = [error(503, "Busy."), reply([])] * 6
     with pytest.raises(ProviderError, match="was empty"):
         model.reply(PROMPT)
-    assert sum(call.used != Usage() for call in watched.calls) == 4
+    assert sum(call.usage != Usage() for call in watched.calls) == 4
 
 
 @pytest.mark.parametrize(
@@ -221,7 +221,7 @@ def test_a_silent_server_meets_the_timeout_and_its_call_stays_unsettled(gemini):
     watched, gemini.faults = Watched(**gemini.settings, request_seconds=0.2), [gemini.silence] * 4
     with pytest.raises(ProviderError, match="did not answer in time"):
         watched.provider("llm", "gemini").reply(PROMPT)
-    assert [call.used for call in watched.calls] == [None] * 4
+    assert [call.usage for call in watched.calls] == [None] * 4
 
 
 def test_a_key_that_the_server_quotes_is_in_no_error(gemini):
@@ -337,7 +337,7 @@ def test_a_picture_is_ordered_wide_with_its_style_and_looks(gemini, watched):
     gemini.faults = [reply(None, "NO_IMAGE")]
     assert watched.provider("painter", "gemini").paint(BRIEF).size == (1376, 768)
     assert gemini.painted[0].startswith("Oils. A ferry. Ilka: red coat.")
-    assert [call.used.pictures for call in watched.calls] == [0, 1]
+    assert [call.usage.pictures for call in watched.calls] == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -352,8 +352,8 @@ def test_a_picture_fills_its_frame_and_its_own_tokens_are_paid_once(
     (call,) = watched.calls
     price = watched.context.catalogue.price(call.model)
     tokens = 1.5 * (len(brief.prompt) // 4) + 7.5 * (3 + 200)
-    assert price.of(call.used) == pytest.approx(dollars + tokens / 1e6)
-    assert price.of(call.most) > price.of(call.used)
+    assert price.of(call.usage) == pytest.approx(dollars + tokens / 1e6)
+    assert price.of(call.max_usage) > price.of(call.usage)
 
 
 @pytest.mark.parametrize(
@@ -364,7 +364,7 @@ def test_a_painter_with_no_price_for_2k_is_asked_for_1k_and_is_not_free(watched,
     painter = painter_for("gemini", replace(watched.context, catalogue=catalogue))
     assert painter.paint(replace(BRIEF, width=1920, height=1080)).size == (1376, 768)
     (call,) = watched.calls
-    assert catalogue.price(call.model).of(call.used) == pytest.approx(dollars)
+    assert catalogue.price(call.model).of(call.usage) == pytest.approx(dollars)
 
 
 def test_a_blocked_picture_quotes_its_description(gemini, watched):

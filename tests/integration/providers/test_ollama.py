@@ -40,7 +40,7 @@ def test_a_long_prompt_is_read_whole(ollama, watched, tokens, sentence, knows_tr
     ollama.knows_truncate = knows_truncate
     ollama.answers.usual = lambda question: f"Told: {question.instructions}"
     assert reply(watched, "qwen3:8b", prompt_of(tokens, sentence)) == Reply("Told: Read it all.")
-    assert watched.calls[-1].used.input_tokens > 0.98 * tokens
+    assert watched.calls[-1].usage.input_tokens > 0.98 * tokens
     assert ollama.loaded["qwen3:8b"] <= tokens + 8192
 
 
@@ -65,7 +65,7 @@ def test_a_prompt_beyond_the_models_own_limit_is_refused(ollama, watched, knows_
     with pytest.raises(ProviderError, match=r"8,192 tokens that gemma3 .*INKREEL_PROMPT_TOKENS"):
         reply(watched, "gemma3", prompt_of(9000))
     assert [chat["options"]["num_ctx"] for chat in ollama.chats] == [8192, 8192]
-    assert watched.calls[-1].used is None
+    assert watched.calls[-1].usage is None
 
 
 @pytest.mark.parametrize(("sentence", "tokens"), [(ENGLISH, 4200), (CZECH, 9000)])
@@ -142,9 +142,9 @@ def compose(watched, tmp_path, ollama):
     with AceStepServer() as composer:
         composer.faults = [lambda _: held.extend(ollama.loaded)]
         watched.context.settings.ace_step_url = composer.url
-        with MediaGenerator(watched.context) as workshop:
-            order = MediaRequest("ace-step", MusicBrief("calm", 60, "F major", 10, 0.8))
-            return held, workshop.fulfil(order, tmp_path / "take.flac").warnings
+        with MediaGenerator(watched.context) as generator:
+            request = MediaRequest("ace-step", MusicBrief("calm", 60, "F major", 10, 0.8))
+            return held, generator.generate(request, tmp_path / "take.flac").warnings
 
 
 def test_the_gpu_is_free_before_its_next_job_begins(ollama, watched, tmp_path):

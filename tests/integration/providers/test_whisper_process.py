@@ -26,8 +26,8 @@ import sys, numpy, torch
 from inkreel.providers.protocols import Audio
 from inkreel.providers.speech.whisper import WhisperRecogniser
 
-with WhisperRecogniser({MODEL!r}, "en") as listener:
-    listener.hear(Audio(numpy.zeros(16_000, "float32"), 16_000))
+with WhisperRecogniser({MODEL!r}, "en") as recogniser:
+    recogniser.transcribe(Audio(numpy.zeros(16_000, "float32"), 16_000))
     print("ctranslate2" in sys.modules, flush=True)
     input()
 """
@@ -73,21 +73,21 @@ def test_whisper_shares_no_process_with_torch_and_dies_with_its_parent(library, 
     until(lambda: not any(map(is_running, workers)), "Whisper to end", 30)
 
 
-def test_one_process_hears_everything_and_ends_with_the_listener():
-    with WhisperRecogniser(MODEL, "en") as listener:
+def test_one_process_hears_everything_and_ends_with_the_recogniser():
+    with WhisperRecogniser(MODEL, "en") as recogniser:
         assert not workers_of(psutil.Process())
-        first = listener.hear(SILENCE)
+        first = recogniser.transcribe(SILENCE)
         workers = workers_of(psutil.Process())
-        assert listener.hear(SILENCE) == first
+        assert recogniser.transcribe(SILENCE) == first
         assert workers and workers == workers_of(psutil.Process())
     assert not any(map(is_running, workers))
     with pytest.raises(ProviderError, match="stopped"):
-        listener.hear(SILENCE)
+        recogniser.transcribe(SILENCE)
 
 
 def test_a_mistake_found_in_the_process_arrives_as_it_was_raised():
-    with WhisperRecogniser(MODEL, "xx") as listener, pytest.raises(InvalidInput, match="'xx'"):
-        listener.hear(SILENCE)
+    with WhisperRecogniser(MODEL, "xx") as recogniser, pytest.raises(InvalidInput, match="'xx'"):
+        recogniser.transcribe(SILENCE)
 
 
 @pytest.mark.parametrize(
@@ -99,10 +99,10 @@ def test_a_mistake_found_in_the_process_arrives_as_it_was_raised():
 )
 def test_a_library_that_crashes_or_cannot_load_is_reported_in_words(library, fault, message):
     library("ctranslate2", fault)
-    with WhisperRecogniser(MODEL, "en") as listener:
+    with WhisperRecogniser(MODEL, "en") as recogniser:
         for _ in range(2):
             with pytest.raises(ProviderError, match=message):
-                listener.hear(SILENCE)
+                recogniser.transcribe(SILENCE)
 
 
 def test_cancelling_does_not_wait_for_a_window_under_way(library, tmp_path):
@@ -114,7 +114,7 @@ def test_cancelling_does_not_wait_for_a_window_under_way(library, tmp_path):
         if workers:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt), WhisperRecogniser(MODEL, "en") as listener:
-        ear = Transcriber(listener, AssetStore(tmp_path), cancel_once_started)
-        ear.hear(Sound.of(SILENCE, []), [Interval(0, 1)])
+    with pytest.raises(KeyboardInterrupt), WhisperRecogniser(MODEL, "en") as recogniser:
+        transcriber = Transcriber(recogniser, AssetStore(tmp_path), cancel_once_started)
+        transcriber.hear(Sound.of(SILENCE, []), [Interval(0, 1)])
     assert not any(map(is_running, workers))

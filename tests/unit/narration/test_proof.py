@@ -24,7 +24,7 @@ TEXT = f"{OPENING} {MIDDLE} {CLOSING}"
 class Reader:
     """Hums each word at a pitch of its own, and so can tell the words of any part again."""
 
-    name, language, at_once = "scripted", "en", 1
+    name, language, requests_at_once = "scripted", "en", 1
 
     def __init__(self, said, writes=lambda words, is_whole: words):
         self.words, self.writes, self.calls, parts = said.split(), writes, 0, []
@@ -36,7 +36,7 @@ class Reader:
         self.starts = np.cumsum([0, *(len(part) for part, _ in parts)]) / RATE
         self.audio = Audio(np.concatenate([part for part, _ in parts], dtype=np.float32), RATE)
 
-    def hear(self, audio):
+    def transcribe(self, audio):
         self.calls += 1
         offset = self.audio.samples.tobytes().find(audio.samples.tobytes()) / 4 / RATE
         timed = zip(self.words, self.starts - offset, self.starts[1:] - offset, strict=False)

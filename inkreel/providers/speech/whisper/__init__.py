@@ -19,12 +19,12 @@ _FOR_ENGLISH, _FOR_OTHERS = "openai/whisper-base", "openai/whisper-small"
 
 
 class WhisperRecogniser:
-    """Its process starts at the first `hear`, and ends with the `with` block.
+    """Its process starts at the first `transcribe`, and ends with the `with` block.
 
     Safe to call from many threads, and fastest with one for each core.
     """
 
-    at_once = min(core_count(), 4)
+    requests_at_once = min(core_count(), 4)
 
     def __init__(self, model: str | None, language: str) -> None:
         self.language = model_language(language)
@@ -43,7 +43,7 @@ class WhisperRecogniser:
             if self._process:
                 self._process.stop()
 
-    def hear(self, audio: Audio) -> list[tuple[str, float, float]]:
+    def transcribe(self, audio: Audio) -> list[tuple[str, float, float]]:
         return self._started_process().transcribe(audio)
 
     def _started_process(self) -> WhisperProcess:
@@ -54,7 +54,7 @@ class WhisperRecogniser:
             if self._is_closed:
                 raise ProviderError("Proof-listening has been stopped.")
             if not self._process:
-                setup = Setup(self.name, self.language, self.at_once, folder, sources)
+                setup = Setup(self.name, self.language, self.requests_at_once, folder, sources)
                 self._process = WhisperProcess(setup)
             return self._process
 
