@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from pydantic import BaseModel
 
@@ -12,12 +11,10 @@ from agents.arthur.design import Lore
 from agents.arthur.replies import require_words
 from agents.arthur.story import Condition, EntityProfile, Thread
 from agents.formatting import bulleted, has_words, numbered, one_line, tagged, unique_lines
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, Shape, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.sentences import split_sentences
-
-Schema = TypeVar("Schema", bound=BaseModel)
 
 _HANDOFF_SENTENCES = 3
 _PLACEHOLDER = re.compile(
@@ -155,9 +152,9 @@ def _ask(
     language: str,
     sections: str,
     task: str,
-    schema: type[Schema],
-    check: Callable[[Schema], None],
+    shape: type[Shape],
+    check: Callable[[Shape], None],
     max_tokens: int = 1500,
-) -> Schema:
+) -> Shape:
     instructions = _INSTRUCTIONS.format(language=language_name(language))
-    return ask(model, Prompt(instructions, f"{sections}\n\n{task}", max_tokens), schema, check)
+    return ask(model, Prompt(instructions, f"{sections}\n\n{task}", max_tokens), shape, check)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
 
@@ -11,12 +11,10 @@ from agents.arthur.replies import require_words
 from agents.arthur.secrecy import RedactingModel, refuse_quotation
 from agents.arthur.story import EntityProfile, Plan, Thread
 from agents.formatting import bulleted, has_words, numbered, one_line, tagged, unique_lines
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, Shape, ask, listed, said
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.tokens import ending_of, first_that_fit
-
-Schema = TypeVar("Schema", bound=BaseModel)
 
 CHAPTERS_AT_ONCE = 8
 TOKENS_PER_PLAN = 400
@@ -181,16 +179,16 @@ def plan_chapters(
         "the viewpoint character lives through. Say what happens and what is seen; keep hidden "
         "causes out until the chapter that reveals them, and copy no sentence of a concept."
     )
-    schema = create_model("Chapters", chapters=(list[_Plan], listed("In order", count, count)))
+    shape = create_model("Chapters", chapters=(list[_Plan], listed("In order", count, count)))
     max_tokens = TOKENS_PER_PLAN * (count + 1)
-    answer: Any = _ask(model, inputs, task, schema, max_tokens, check, is_public=True)
+    answer: Any = _ask(model, inputs, task, shape, max_tokens, check, is_public=True)
     return [Plan(**chapter.model_dump()).tidied() for chapter in answer.chapters]
 
 
 def _concept(
-    model: LanguageModel, inputs: DesignInputs, task: str, schema: type[_Titled]
+    model: LanguageModel, inputs: DesignInputs, task: str, shape: type[_Titled]
 ) -> Concept:
-    answer = _ask(model, inputs, task, schema, CONCEPT_TOKENS, require_words)
+    answer = _ask(model, inputs, task, shape, CONCEPT_TOKENS, require_words)
     parts = [(field.replace("_", " ").capitalize(), text) for field, text in answer][1:]
     text = "\n\n".join(f"## {heading}\n\n{text.strip()}" for heading, text in parts)
     return Concept(one_line(answer.title)[:100], text)
@@ -200,12 +198,12 @@ def _ask(
     model: LanguageModel,
     inputs: DesignInputs,
     task: str,
-    schema: type[Schema],
+    shape: type[Shape],
     max_tokens: int,
-    check: Callable[[Schema], None],
+    check: Callable[[Shape], None],
     *,
     is_public: bool = False,
-) -> Schema:
+) -> Shape:
     """Ask for a design. An answer that `is_public` is refused if it quotes a secret concept."""
     tenth = inputs.tokens // 10
     known = tagged(
@@ -225,7 +223,7 @@ def _ask(
     )
     craft = tagged(craft=fit_guides(inputs.guides, 3 * tenth)[0])
 
-    def check_all(answer: Schema) -> None:
+    def check_all(answer: Shape) -> None:
         check(answer)
         if is_public:
             refuse_quotation(answer.model_dump_json(), inputs.secrets, known)
@@ -233,4 +231,4 @@ def _ask(
     instructions = _INSTRUCTIONS.format(genre=inputs.genre, language=language_name(inputs.language))
     text = "\n\n".join(filter(None, [craft, secret, known, task.strip()]))
     prompt = Prompt(instructions, text, max_tokens, effort="medium", temperature=0.9)
-    return ask(RedactingModel(model, inputs.secrets), prompt, schema, check_all)
+    return ask(RedactingModel(model, inputs.secrets), prompt, shape, check_all)

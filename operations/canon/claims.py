@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
@@ -134,12 +135,10 @@ def store_claims(
     status: ClaimStatus,
     result: AddedClaims | None = None,
 ) -> None:
+    """Store claims, which must come in the order of their chapters."""
     result, cast = result or AddedClaims(), cast_of(session, book)
     predicates = load_predicates(workspace.predicates_file)
-    by_chapter: dict[int, list[NewClaim]] = {}
-    for new in claims:
-        by_chapter.setdefault(new.chapter, []).append(new)
-    for number, own in sorted(by_chapter.items()):
+    for number, own in groupby(claims, key=lambda claim: claim.chapter):
         try:
             chapter = find_chapter(session, book, number)
         except NotFound as error:
@@ -188,7 +187,7 @@ def _store_in_chapter(
     book: Book,
     cast: Cast,
     predicates: Predicates,
-    claims: Sequence[NewClaim],
+    claims: Iterable[NewClaim],
     status: ClaimStatus,
     result: AddedClaims,
 ) -> None:

@@ -69,7 +69,6 @@ def own_text(workspace: Workspace, language: str) -> str:
 
 def save_own_text(workspace: Workspace, language: str, text: str, based_on: str) -> None:
     """Save the owner's file, with a backup, unless it has changed from `based_on`."""
-    path = own_file(workspace, language)
     text = _with_newlines(text)
     with _lock(workspace):
         current = own_text(workspace, language)
@@ -80,9 +79,7 @@ def save_own_text(workspace: Workspace, language: str, text: str, based_on: str)
                 "Your phrases were changed elsewhere since you opened them. "
                 "Your text was not saved: compare the two, then save again."
             )
-        if path.exists():
-            files.write_bytes(path.with_suffix(".bak"), path.read_bytes())
-        files.write_text(path, text)
+        files.write_with_backup(own_file(workspace, language), text)
 
 
 def apply_review(

@@ -28,6 +28,7 @@ from operations.canon.prompt_context import profile_of
 from operations.runs.context import RunContext
 from operations.runs.llm import hire_remembering
 from operations.writing.craft import notes_of, save_notes
+from operations.writing.feedback import feedback_on
 from operations.writing.story_state import StoryState
 
 _KNOWN_TOKENS = 1200
@@ -176,7 +177,7 @@ def _for_each_chapter(
             if errors_in_a_row == _MAX_ERRORS_IN_A_ROW:
                 break
         if failed:
-            raise ProviderError(f"In {'; '.join(failed)}: {last_error}")
+            raise ProviderError(f"In {'; '.join(failed)}:", last_error)
 
 
 def _lacks(part: str, written: WrittenChapter) -> bool:
@@ -189,8 +190,7 @@ def _is_unstored(written: WrittenChapter) -> bool:
 
 
 def _unlearned_feedback(session: Session, written: WrittenChapter) -> list[Feedback]:
-    feedback = select(Feedback).filter_by(chapter_id=written.chapter.id, is_learned=False)
-    return list(session.exec(feedback.order_by(col(Feedback.id)))) if written.is_locked else []
+    return feedback_on(session, written.chapter.id, is_learned=False) if written.is_locked else []
 
 
 def _state_before(ctx: RunContext, written: WrittenChapter) -> StoryState:

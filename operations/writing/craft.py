@@ -80,7 +80,9 @@ def save_craft(workspace: Workspace, slug: str, seen: CraftFile, text: str) -> N
                 "This guide has changed since you opened it. Your text was not saved: "
                 "compare the two, then save again."
             )
-        _write_with_backup(seen, re.sub(r"\r\n?", "\n", text))
+        text = re.sub(r"\r\n?", "\n", text)
+        if text != seen.text:
+            files.write_with_backup(seen.path, text)
 
 
 def notes_of(
@@ -109,7 +111,8 @@ def save_notes(
             if note.text not in notes_in(text):
                 text = with_note(text, note.text, book.language)
                 session.add(CraftNote(path=path, text=note.text))
-        _write_with_backup(file, text)
+        if text != file.text:
+            files.write_with_backup(file.path, text)
 
 
 def _read_layer(layer: Layer, path: Path, shipped: Sequence[str] = ()) -> CraftFile:
@@ -131,10 +134,3 @@ def _rules_file(own: Path, language: str) -> CraftFile:
     if is_owners:
         return _read_layer(Layer.RULES, general)
     return CraftFile(Layer.RULES, general, files.read_text(_SHIPPED / general.name))
-
-
-def _write_with_backup(file: CraftFile, text: str) -> None:
-    if text != file.text:
-        if file.path.is_file():
-            files.write_bytes(file.path.with_suffix(".bak"), file.path.read_bytes())
-        files.write_text(file.path, text)

@@ -112,7 +112,7 @@ def start_rewriting(
         else:
             if text is not None:
                 feedback.add_feedback(session, chapter, text)
-            answered = feedback.unanswered(session, chapter.id)
+            answered = feedback.feedback_on(session, chapter.id, answered_in=None)
         if not answered:
             raise InvalidInput("No feedback waits on this chapter. Say what should change.")
     required_setting(workspace, LlmRole.WRITER, book.id)

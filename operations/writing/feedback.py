@@ -25,25 +25,23 @@ def add_feedback(session: Session, chapter: Chapter, text: str, passage: str = "
         raise InvalidInput("The feedback is empty. Say what should change.")
     if len(text) > _MAX_CHARACTERS:
         raise InvalidInput(f"Feedback can have {_MAX_CHARACTERS:,} characters. Split it up.")
-    for waiting in unanswered(session, chapter.id):
-        if (waiting.text, waiting.passage) == (text, passage):
-            return waiting
+    if same := feedback_on(session, chapter.id, answered_in=None, text=text, passage=passage):
+        return same[0]
     feedback = Feedback(chapter_id=chapter.id, version=chapter.version, text=text, passage=passage)
     session.add(feedback)
     session.flush()
     return feedback
 
 
-def unanswered(session: Session, chapter_id: int) -> list[Feedback]:
-    waiting = select(Feedback).filter_by(chapter_id=chapter_id, answered_in=None)
-    return list(session.exec(waiting.order_by(col(Feedback.id))))
+def feedback_on(session: Session, chapter_id: int, **filters: object) -> list[Feedback]:
+    """Return the chapter's feedback with those values in its columns, the oldest first."""
+    query = select(Feedback).filter_by(chapter_id=chapter_id, **filters)
+    return list(session.exec(query.order_by(col(Feedback.id))))
 
 
 def list_feedback(workspace: Workspace, slug: str, number: int) -> list[Feedback]:
     with workspace.db.read() as session:
-        chapter = find_chapter(session, find_book(session, slug), number)
-        given = select(Feedback).filter_by(chapter_id=chapter.id)
-        return list(session.exec(given.order_by(col(Feedback.id))))
+        return feedback_on(session, find_chapter(session, find_book(session, slug), number).id)
 
 
 def withdraw_feedback(workspace: Workspace, slug: str, key: ChapterKey, feedback_id: int) -> str:

@@ -31,8 +31,6 @@ from models.workspace import Workspace
 from operations.books.books import checked_title
 from operations.writing.craft import parse_genre
 
-_WORDS_IN_A_CHAPTER = range(100, 12_001)
-
 
 @dataclass(frozen=True)
 class PlannedChapter:
@@ -131,6 +129,6 @@ def save_jacket(
 
 
 def checked_words(words: int) -> int:
-    if words not in _WORDS_IN_A_CHAPTER:
+    if not 100 <= words <= 12_000:
         raise InvalidInput(f"A chapter can have 100 to 12,000 words, not {words:,}.")
     return words

@@ -59,6 +59,7 @@ class StorySoFar:
     def __init__(self, workspace: Workspace, slug: str, number: int) -> None:
         self.workspace, self.number = workspace, number
         self.warnings: list[str] = []
+        self.active: list[ActiveEntity] = []  # the working set of the latest prompt
         self.book = book = get_book(workspace, slug)
         update_anchors(workspace, book.id)
         for edit in refresh_files(workspace, book.series_id):
@@ -111,12 +112,11 @@ class StorySoFar:
         ending = ending_of(base.previous_text, _PREVIOUS_TEXT_TOKENS)
         facts, examples = self._facts_and_examples(about, ending)
         topic = " ".join([about, *present, *plan.locations, *plan.items])
-        with self.workspace.db.read() as session:
-            canon = sections_for(session, self.series, topic, self.book.language)
-            active = self.working_set(session, plan, base.previous_text)
-            established = best_facts(
-                self.workspace, session, self.book, self.cast, self.written, active, about
-            )
+        workspace, book, cast, written = self.workspace, self.book, self.cast, self.written
+        with workspace.db.read() as session:
+            canon = sections_for(session, self.series, topic, book.language)
+            self.active = working_set(workspace, session, cast, written, _plan_text(plan), ending)
+            established = best_facts(workspace, session, book, cast, written, self.active, about)
         return replace(
             base,
             plan=plan,
@@ -130,10 +130,6 @@ class StorySoFar:
             style_examples=examples,
             canon=canon,
         )
-
-    def working_set(self, session: Session, plan: Plan, text_so_far: str) -> list[ActiveEntity]:
-        texts = _plan_text(plan), ending_of(text_so_far, _PREVIOUS_TEXT_TOKENS)
-        return working_set(self.workspace, session, self.cast, self.written, *texts)
 
     def _cast_and_lore(
         self, plan: Plan, about: str
@@ -175,11 +171,11 @@ class StorySoFar:
 def show_context(workspace: Workspace, slug: str, number: int) -> PromptPreview:
     """Return the prompt that Arthur would be given, with the sealed concept masked."""
     story = StorySoFar(workspace, slug, number)
-    built = build_prompt(story.prompt_inputs())
-    sizes = [BlockSize(block.name, block.tokens, block.is_shortened) for block in built.blocks]
-    sizes.insert(0, BlockSize("instructions", built.tokens - sum(s.tokens for s in sizes), False))
-    prompt = f"{built.instructions}\n\n{built.text(masked=True)}"
-    return PromptPreview(prompt, built.tokens, sizes, story.warnings)
+    prompt = build_prompt(story.prompt_inputs())
+    sizes = [BlockSize(block.name, block.tokens, block.is_shortened) for block in prompt.blocks]
+    sizes.insert(0, BlockSize("instructions", prompt.tokens - sum(s.tokens for s in sizes), False))
+    text = f"{prompt.instructions}\n\n{prompt.text(masked=True)}"
+    return PromptPreview(text, prompt.tokens, sizes, story.warnings)
 
 
 def show_working_set(
@@ -187,10 +183,8 @@ def show_working_set(
 ) -> tuple[list[ActiveEntity], list[str]]:
     """Return the entities that bear on a chapter, and the facts that its prompt gives."""
     story = StorySoFar(workspace, slug, number)
-    inputs = story.prompt_inputs()
-    with workspace.db.read() as session:
-        active = story.working_set(session, story.plan, inputs.previous_text)
-    return active, list(inputs.established)
+    established = story.prompt_inputs().established
+    return story.active, list(established)
 
 
 def _plan_text(plan: Plan) -> str:
@@ -207,10 +201,8 @@ def _known_entities(
         entity
         for entity in entities_to_read(session, book)
         if positions.get(entity.origin_book_id or 0, 0) <= book.position
-        and (
-            entity.described_in_id in read
-            or session.get_one(Chapter, entity.described_in_id).book_id not in positions
-        )
+        if entity.described_in_id in read
+        or session.get_one(Chapter, entity.described_in_id).book_id not in positions
     ]
 
 
