@@ -37,10 +37,8 @@ class ArthurTools(BookTools):
         version = ChapterVersion
         working = and_(version.chapter_id == Chapter.id, version.number == Chapter.version)
         chapters = select(Book, Chapter, version.id, version.created_at).select_from(Chapter)
-        chapters = chapters.join(Book).join(version, working)
-        chapters = chapters.where(
-            col(Chapter.number).is_not(None), col(Book.archived).is_(False), version.words > 0
-        )
+        chapters = chapters.join(Book).filter_by(archived=False).join(version, working)
+        chapters = chapters.where(col(Chapter.number).is_not(None), version.words > 0)
         found = []
         with self.workspace.db.read() as session:
             produced = set(session.exec(select(Episode.chapter_id)))

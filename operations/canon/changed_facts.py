@@ -72,15 +72,13 @@ def _finding_for(workspace: Workspace, session: Session, old: Claim) -> Finding 
     ]
     if not relying:
         return None
-    where = ", ".join(
-        f"{c.number}" if b is book else f"{c.number} of “{b.title}”" for c, b, _ in relying
-    )
+    places = [f"{c.number}" if b is book else f"{c.number} of “{b.title}”" for c, b, _ in relying]
     return Finding(
         kind=FindingKind.CHANGED_FACT,
         key=key_of(FindingKind.CHANGED_FACT, predicate.name, old.value.casefold()),
         rule=predicate.name,
         explanation=f"The {predicate.label('en')} is no longer {old.value}. "
-        f"These later chapters rely on it: {where}.",
+        f"These later chapters rely on it: {', '.join(places)}.",
         entity_id=entity.id,
         chapter_id=relying[0][0].id,
         quote=relying[0][2],

@@ -146,7 +146,7 @@ def reconcile(workspace: Workspace, book_id: int) -> None:
         book = session.get_one(Book, book_id)
         update_anchors_in(workspace, session, book_id)
         flag_duplicates(session, book)
-        _retire_unquotable(session, book)
+        _retire_unquotable(session)
         universe_id = session.get_one(Series, book.series_id).universe_id
         universe = session.get(Universe, universe_id) if universe_id else None
         if universe is None:
@@ -194,12 +194,11 @@ def _is_in_order(clash: Contradiction) -> bool:
     return clash.rule in _TIMELESS_RULES or len(series) == 1
 
 
-def _retire_unquotable(session: Session, book: Book) -> None:
+def _retire_unquotable(session: Session) -> None:
+    """Mark as stale the other kinds of finding whose quotation or chapter has gone."""
     quoting = select(Finding, Chapter).join(Chapter, col(Chapter.id) == Finding.chapter_id)
-    quoting = quoting.where(
-        Finding.state == FindingState.OPEN, Finding.kind != FindingKind.CONTRADICTION
-    )
-    for finding, chapter in session.exec(quoting).all():
+    quoting = quoting.where(Finding.kind != FindingKind.CONTRADICTION)
+    for finding, chapter in session.exec(quoting.where(Finding.state == FindingState.OPEN)).all():
         is_gone = finding.quote and not locate(finding.quote, version_of(session, chapter).text)
         if is_gone or chapter.number is None:
             finding.state = FindingState.STALE

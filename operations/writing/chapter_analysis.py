@@ -60,10 +60,9 @@ def unanalysed_chapters(session: Session, scope: AnalysisScope) -> list[WrittenC
 
 
 def is_analysis_due(session: Session, scope: AnalysisScope) -> bool:
-    return bool(unanalysed_chapters(session, scope)) or any(
-        _is_unstored(written) or _unlearned_feedback(session, written)
-        for written in scope.chapters(session)
-    )
+    if unanalysed_chapters(session, scope):
+        return True
+    return any(_is_unstored(w) or _unlearned_feedback(session, w) for w in scope.chapters(session))
 
 
 def summarise(ctx: RunContext, scope: AnalysisScope) -> None:

@@ -22,7 +22,9 @@ GENRES = ("general", "thriller", "romance", "fantasy", "science-fiction", "horro
 _GENRE_SYNONYMS = {
     **dict.fromkeys(("sci-fi", "scifi", "sf"), "science-fiction"),
     **dict.fromkeys(("historical-fiction", "historicky", "historicky-roman"), "historical"),
-    **{"horor": "horror", "romantika": "romance", "obecny": "general"},
+    "horor": "horror",
+    "romantika": "romance",
+    "obecny": "general",
 }
 
 

@@ -73,9 +73,13 @@ def start_writing(workspace: Workspace, runner: Runner, slug: str, order: Writin
 
 
 def writing_parameters(session: Session, book: Book, order: WritingOrder) -> dict[str, Any]:
-    """Return a run's parameters, with each chapter's version, which a draft may replace."""
-    chapters = [[c.id, c.version] for c in chapters_to_write(session, book, order)]
-    return {"chapters": chapters, "by_beats": order.by_beats, "request": uuid.uuid4().hex}
+    return _run_parameters(chapters_to_write(session, book, order), by_beats=order.by_beats)
+
+
+def _run_parameters(chapters: list[Chapter], **options: object) -> dict[str, Any]:
+    """Each chapter goes with its present version, which is the one that a draft may replace."""
+    versions = [[chapter.id, chapter.version] for chapter in chapters]
+    return {"chapters": versions, **options, "request": uuid.uuid4().hex}
 
 
 def estimate_rewriting(workspace: Workspace, slug: str, key: ChapterKey) -> Estimate:
@@ -118,11 +122,6 @@ def start_rewriting(
     required_setting(workspace, LlmRole.WRITER, book.id)
     cost = estimate_rewriting(workspace, slug, number)
     with queue_and_start(workspace, runner) as queue:
-        parameters = {
-            "chapters": [[chapter.id, working.number]],
-            "feedback": [one.id for one in answered],
-            "span": span,
-            "request": uuid.uuid4().hex,
-        }
+        parameters = _run_parameters([chapter], feedback=[one.id for one in answered], span=span)
         run = queue_for_arthur(queue, RunKind.REWRITE, book.id, cost, **parameters)
     return run.id

@@ -52,9 +52,8 @@ def add_to_world(ctx: RunContext, book: Book) -> None:
         model = hire_remembering(ctx, LlmRole.LOGIC)
         text = as_one_section(sum_up_book(model, summaries, book.language, "\n\n".join(earlier)))
         with workspace.db.write() as session:
-            section = _section(session, book) or Section(
-                document=Document.WORLD, book_id=book.id, series_id=series.id
-            )
+            new = Section(document=Document.WORLD, book_id=book.id, series_id=series.id)
+            section = _section(session, book) or new
             section.series_id, section.source = series.id, key_of(summaries)
             put_section(session, section, f"{book.position}. {book.title}", text, by="arthur")
     for edit in refresh_files(workspace, book.series_id):
