@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from agents.base import Emotion
 from agents.teo import BriefingInputs, BriefingItem, Teo
@@ -72,17 +72,12 @@ def untold_count(workspace: Workspace) -> int:
 def briefing_inputs(workspace: Workspace) -> BriefingInputs:
     """Return what waits, runs, has failed and was spent, without the notifications."""
     today = agenda(workspace)
-    with workspace.db.read() as session:
-        spent = _describe_spending(workspace, session)
     return BriefingInputs(
         at=workspace.settings.local_time(now()),
         waiting=[_describe_wait(e.state) for e in show_episodes(workspace, today.waiting)],
-        failed=[
-            join_message(f"{_describe_run(listed)}:", str(listed.run.error))
-            for listed in today.failed
-        ],
-        running=[f"{_describe_run(listed)}: {listed.run.state}" for listed in today.running],
-        spent=spent,
+        failed=[_describe_run(listed, str(listed.run.error)) for listed in today.failed],
+        running=[_describe_run(listed, listed.run.state) for listed in today.running],
+        spent=describe_spending(workspace),
     )
 
 
@@ -99,26 +94,25 @@ def _briefing_item(workspace: Workspace, notification: Notification) -> Briefing
     return BriefingItem(notification.agent, notification.key.rpartition(":")[0], text)
 
 
-def _describe_run(listed: ListedRun) -> str:
+def _describe_run(listed: ListedRun, detail: str) -> str:
     work = f"“{listed.book.title}”, {listed.work}" if listed.book else listed.work.capitalize()
-    return f"{work} (run {listed.run.id})"
+    return join_message(f"{work} (run {listed.run.id}):", detail)
 
 
-def _describe_spending(workspace: Workspace, session: Session) -> str:
+def describe_spending(workspace: Workspace) -> str:
     day, month = (start_of(period, workspace.settings) for period in ("daily", "monthly"))
-    # Each is a cost, and a number of calls whose price is unknown.
-    today, this_month, two_days = (
-        (spent_since(session, start), unpriced_calls_since(session, start))
-        for start in (day, month, day - timedelta(days=1))
-    )
+    with workspace.db.read() as session:
+        caps = describe_caps(caps_in_force(session, workspace.settings))
+        # Each is a cost, and a number of calls whose price is unknown.
+        today, this_month, two_days = (
+            (spent_since(session, start), unpriced_calls_since(session, start))
+            for start in (day, month, day - timedelta(days=1))
+        )
     if not any(this_month + two_days):
         return "Nothing was spent this month."
     yesterday = cost_in_words(two_days[0] - today[0], two_days[1] - today[1])
-    return (
-        f"Spent: {yesterday} yesterday, {cost_in_words(*today)} today, "
-        f"{cost_in_words(*this_month)} this month. "
-        f"{describe_caps(caps_in_force(session, workspace.settings))}"
-    )
+    recently = f"{yesterday} yesterday, {cost_in_words(*today)} today"
+    return f"Spent: {recently}, {cost_in_words(*this_month)} this month. {caps}"
 
 
 def _describe_wait(state: EpisodeState) -> str:

@@ -56,16 +56,14 @@ def _current_states(workspace: Workspace, board: Board) -> dict[str, NewNotifica
     return {f"{agent}:{news.key}": news for agent, own in noticed.items() for news in own}
 
 
-def _has_ended(
-    notification: Notification, current: dict[str, NewNotification], board: Board
-) -> bool:
-    if not is_event(notification):
-        return notification.key not in current
-    if notification.agent != Dash.name:
+def _has_ended(news: Notification, current: dict[str, NewNotification], board: Board) -> bool:
+    if not is_event(news):
+        return news.key not in current
+    if news.agent != Dash.name:
         return False
-    if symbol := notification.address.get("symbol"):
+    if symbol := news.address.get("symbol"):
         delisted = {row.quote.symbol for row in board.lines if row.standing is QuoteStatus.DELISTED}
-        return notification.text.endswith(DELISTED) and symbol not in delisted
-    if notification.text == RECOVERED:
+        return news.text.endswith(DELISTED) and symbol not in delisted
+    if news.text == RECOVERED:
         return board.outage is not None
-    return board.outage is None or board.outage.since > notification.created_at
+    return board.outage is None or board.outage.since > news.created_at

@@ -9,7 +9,7 @@ from inkreel.errors import Conflict
 from models.tables import Gate
 from operations.agent_tools.base import chapter_ref, parse_number
 from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools, chapter_action
-from operations.agent_tools.briefing import briefing_inputs, give_briefing
+from operations.agent_tools.briefing import briefing_inputs, describe_spending, give_briefing
 from operations.books.books import list_books
 from operations.canon.findings import list_findings
 from operations.episodes import gates
@@ -82,7 +82,7 @@ class TeoTools(BookTools):
 
     def spending(self) -> str:
         by_book = bulleted(f"{row.name}: {row.in_words}" for row in spending(self.workspace).rows)
-        lately = briefing_inputs(self.workspace).spent
+        lately = describe_spending(self.workspace)
         return f"{lately}\nSince the start:\n{by_book}" if by_book else lately
 
     def episode(self, book: str, chapter: str) -> str:
