@@ -11,7 +11,11 @@ from models.tables import Message
 from models.tables.audit_log import AuditOutcome
 from models.workspace import Workspace
 from operations.access.audit_log import describe_act, recorded
-from operations.agent_tools.registry import tools_for
+from operations.agent_tools.arthur import ArthurTools
+from operations.agent_tools.base import AgentTools
+from operations.agent_tools.dash import DashTools
+from operations.agent_tools.teo import TeoTools
+from operations.agent_tools.vega import VegaTools
 from operations.messaging.messages import OWNER, add_message, message_of, messages_in, turns_of
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
@@ -20,6 +24,7 @@ from operations.runs.llm import setting_for
 from operations.runs.runner import Runner
 
 _MAX_CHARACTERS = 8000
+_TOOLS = {"arthur": ArthurTools, "teo": TeoTools, "vega": VegaTools, "dash": DashTools}
 
 
 def conversation(workspace: Workspace, agent: str, scope: str = OWNER) -> list[Message]:
@@ -103,8 +108,8 @@ def agree(workspace: Workspace, runner: Runner | None, agent: str, action: Actio
 def _audited(workspace: Workspace, agent: str, tool: Tool) -> Tool:
     def use(**given: str) -> str | Action:
         with recorded(workspace, agent, "chat", tool.name) as entry:
-            arguments = {name: _number_or_text(text) for name, text in given.items() if text}
-            entry.take_arguments(arguments)
+            numbers = {n: int(t) for n, t in given.items() if t.isdecimal() and len(t) < 10}
+            entry.take_arguments({name: text for name, text in given.items() if text} | numbers)
             result = tool.use(**given)
             if isinstance(result, Action):
                 entry.take_arguments(_audit_arguments(result))
@@ -114,9 +119,11 @@ def _audited(workspace: Workspace, agent: str, tool: Tool) -> Tool:
     return replace(tool, use=use)
 
 
-def _number_or_text(argument: str) -> int | str:
-    return int(argument) if argument.isdecimal() and len(argument) < 10 else argument
-
-
 def _audit_arguments(action: Action) -> dict[str, object]:
     return {name: value for name, value in action.arguments.items() if name != "chapter_id"}
+
+
+def tools_for(
+    workspace: Workspace, agent: str, runner: Runner | None = None, open_book: str | None = None
+) -> AgentTools:
+    return _TOOLS[REGISTRY.find(agent).name](workspace, runner, open_book)

@@ -11,7 +11,7 @@ from models.tables import Notification
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.audit_log import recorded
-from operations.agent_tools.registry import tools_for
+from operations.agent_tools.conversations import tools_for
 from operations.messaging.notifications import file_news
 from operations.runs.schedules import claim_tick
 
