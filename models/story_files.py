@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from inkreel import files
 from models.tables import Book, Series
 from models.workspace import Workspace
 
@@ -18,3 +19,10 @@ def book_folder(workspace: Workspace, series: Series, book: Book) -> Path:
 
 def stored_path(workspace: Workspace, path: Path) -> str:
     return path.relative_to(workspace.home).as_posix()
+
+
+def write_with_backup(path: Path, text: str) -> None:
+    """Write a file that the owner edits, and keep the one it replaces beside it as `.bak`."""
+    if path.is_file():
+        files.write_bytes(path.with_suffix(".bak"), path.read_bytes())
+    files.write_text(path, text)

@@ -19,6 +19,7 @@ from inkreel.lint.phrase_matcher import Keys, alternatives, identity, includes
 from inkreel.lint.word_lists import shipped_phrases
 from inkreel.manuscripts.lines import clean
 from inkreel.text.languages import chosen_language
+from models.story_files import write_with_backup
 from models.workspace import Workspace
 
 _STARTER = """\
@@ -79,7 +80,7 @@ def save_own_text(workspace: Workspace, language: str, text: str, based_on: str)
                 "Your phrases were changed elsewhere since you opened them. "
                 "Your text was not saved: compare the two, then save again."
             )
-        files.write_with_backup(own_file(workspace, language), text)
+        write_with_backup(own_file(workspace, language), text)
 
 
 def apply_review(

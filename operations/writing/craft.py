@@ -13,7 +13,7 @@ from inkreel import files
 from inkreel.errors import Conflict
 from inkreel.machine import BUNDLE
 from models.queries.books import find_book
-from models.story_files import book_folder, series_folder, stored_path
+from models.story_files import book_folder, series_folder, stored_path, write_with_backup
 from models.tables import Book, CraftNote, Series
 from models.workspace import Workspace
 
@@ -84,7 +84,7 @@ def save_craft(workspace: Workspace, slug: str, seen: CraftFile, text: str) -> N
             )
         text = re.sub(r"\r\n?", "\n", text)
         if text != seen.text:
-            files.write_with_backup(seen.path, text)
+            write_with_backup(seen.path, text)
 
 
 def notes_of(
@@ -114,7 +114,7 @@ def save_notes(
                 text = with_note(text, note.text, book.language)
                 session.add(CraftNote(path=path, text=note.text))
         if text != file.text:
-            files.write_with_backup(file.path, text)
+            write_with_backup(file.path, text)
 
 
 def _read_layer(layer: Layer, path: Path, shipped: Sequence[str] = ()) -> CraftFile:
