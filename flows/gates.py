@@ -15,6 +15,7 @@ from pydantic import Field, create_model
 
 from inkreel.errors import Conflict, InkreelError, InvalidInput
 from inkreel.gates import Gate, Part
+from inkreel.remedies import join_message
 from models.tables import Decision
 from operations.episodes.gates import Redo, approve, question_key, reach_gate, reject
 from operations.episodes.segment import SceneCounts
@@ -79,7 +80,7 @@ def record_answers(ctx: RunContext) -> None:
                 try:
                     _record_answer(ctx, Gate(gate), int(revision), json.loads(entry.value))
                 except InkreelError as error:
-                    ctx.warn(f"The answer given in Prefect was not taken. {error}")
+                    ctx.warn(join_message("The answer given in Prefect was not taken.", error))
                 client.delete_flow_run_input(flow_run.id, entry.key)
 
 
