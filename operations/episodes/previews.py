@@ -23,7 +23,7 @@ from operations.episodes.state import EpisodeState
 from operations.providers.context import provider_context_for
 from operations.providers.estimates import Estimate, estimate_speech
 from operations.providers.metering import Purpose
-from operations.providers.voice_files import resolve_voice
+from operations.providers.selection import resolve_voice
 
 _SAMPLE_CHARACTERS = 220
 _EFFECT_SECONDS = 4

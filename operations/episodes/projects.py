@@ -14,8 +14,12 @@ from models.tables import Book, Episode, Gate, StudioProject
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.edits import Impact, agree_to_pay, watch_episodes
-from operations.providers.selection import checked_choice, chosen_providers
-from operations.providers.voice_files import resolve_narrator, resolve_voice
+from operations.providers.selection import (
+    checked_choice,
+    chosen_providers,
+    resolve_narrator,
+    resolve_voice,
+)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from operations.episodes.own_pictures import fitted_to_episode
 from operations.episodes.projects import check_voice
 from operations.episodes.scene_choices import TYPED_FIELDS, record_typing
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
-from operations.providers.voice_files import resolve_voice
+from operations.providers.selection import resolve_voice
 
 SceneChange = Callable[[Session, EpisodeState, SceneState], None]
 

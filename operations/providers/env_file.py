@@ -11,8 +11,7 @@ from inkreel.errors import InkreelError, InvalidInput
 from inkreel.providers.registry import check_provider, narrator_for
 from inkreel.settings import Settings, load_settings
 from models.workspace import Workspace
-from operations.providers.selection import chosen_providers
-from operations.providers.voice_files import resolve_narrator
+from operations.providers.selection import chosen_providers, resolve_narrator
 
 
 @dataclass(frozen=True)

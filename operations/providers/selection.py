@@ -1,13 +1,17 @@
-"""Which provider has each role, by the settings and a book's overrides."""
+"""Which provider has each role, by the settings and a book's overrides.
+
+A voice that is given as a file is copied into the workspace, so that the workspace can be moved.
+"""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from inkreel.errors import InvalidInput
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.registry import check_provider, split, with_default_model
+from inkreel.providers.speech.piper.voice_files import import_voice, voice_path
 from inkreel.settings import Settings
 from models.workspace import Workspace
-from operations.providers.voice_files import resolve_narrator
 
 STUDIO_ROLES = ("narrator", "painter", "composer")
 BOOK_ROLES = (*STUDIO_ROLES, "llm", *LlmRole)
@@ -49,3 +53,17 @@ def checked_choice(role: str, setting: str) -> str:
 def _with_gemini_model(setting: str, model: str | None) -> str:
     """`STUDIO_MODEL_NAME` and `TTS_MODEL_NAME` name Gemini's model, where Gemini is chosen."""
     return f"gemini:{model}" if model and split(setting) == ("gemini", "") else setting
+
+
+def resolve_voice(workspace: Workspace, voice: str, relative_to: Path = Path()) -> str:
+    """Return the voice's id. If it is given as a file, that is copied into the workspace."""
+    path = voice_path(voice)
+    return import_voice(relative_to / path, workspace.voices_folder) if path else voice
+
+
+def resolve_narrator(workspace: Workspace, setting: str, relative_to: Path = Path()) -> str:
+    """Return the setting, with `piper:FILE` as `piper:ID`."""
+    provider, voice = split(setting)
+    if provider != "piper" or not voice:
+        return setting
+    return f"piper:{resolve_voice(workspace, voice, relative_to)}"

@@ -21,8 +21,7 @@ from operations.episodes.projects import update_project
 from operations.episodes.soundtrack import keep_own_music
 from operations.episodes.state import read_state
 from operations.episodes.status import episode_id_of
-from operations.providers.selection import chosen_providers
-from operations.providers.voice_files import resolve_voice
+from operations.providers.selection import chosen_providers, resolve_voice
 from operations.runs.queue import unfinished_runs, wait_for_run
 from operations.runs.runner import Runner
 from operations.workflows.lock import lock_chapters

@@ -14,8 +14,7 @@ from operations.data.backup.contents import list_files
 from operations.episodes.previews import voice_sample, voices_for
 from operations.episodes.projects import describe_project, update_project
 from operations.providers.env_file import write_settings
-from operations.providers.selection import chosen_providers
-from operations.providers.voice_files import resolve_voice
+from operations.providers.selection import chosen_providers, resolve_voice
 from tests.support.studio_kit import Studio, stored_studio
 
 USUAL = "en_US-ljspeech-medium"
