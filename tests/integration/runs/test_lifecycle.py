@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import subprocess
 import sys
 
@@ -54,6 +55,15 @@ def test_the_transitions_are_the_allowed_ones():
             changed = apply(run, Transition[name], error="Why.")
             expected = (True, target, "Why.") if state in sources.split() else (False, state, None)
             assert (changed, run.state, run.error) == expected, (name, state)
+
+
+def test_the_diagram_in_the_docs_shows_every_transition_and_only_allowed_ones():
+    page = (BUNDLE / "docs" / "development" / "runs.md").read_text("utf-8")
+    arrows = re.findall(r"(\w+) --> (\w+): (\w+)", page)
+    assert {name for _, _, name in arrows} == set(Transition.__members__)
+    for source, target, name in arrows:
+        sources = UNFINISHED.split() if source == "Unfinished" else [source]
+        assert set(sources) <= set(Transition[name].sources) and target == Transition[name].target
 
 
 def test_no_other_module_changes_a_state():
