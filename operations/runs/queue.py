@@ -62,12 +62,12 @@ class RunQueue:
             run.resume_at = now()
         return run
 
-    def take_over(
-        self, runs: Sequence[Run], ending: Transition = Transition.REQUEST_CANCEL
-    ) -> None:
+    def take_over(self, runs: Sequence[Run]) -> None:
         """Cancel those runs, whose work is about to be queued again."""
         for run in runs:
-            apply(run, ending)
+            # Any other may have a flow run scheduled, which the stack must cancel when it is back.
+            is_parked = run.state is RunState.PARKED
+            apply(run, Transition.CANCEL if is_parked else Transition.REQUEST_CANCEL)
 
     def at_work(self, runs: Sequence[Run]) -> list[Run]:
         """Return those unfinished runs that are neither parked nor left by a stack that is down."""

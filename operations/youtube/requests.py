@@ -26,7 +26,6 @@ from operations.access.visitors import require_studio
 from operations.editions.soundtrack import USUAL_MINUTES, checked_seconds
 from operations.episodes.merge import restrictions_of
 from operations.episodes.state import EpisodeState, read_state
-from operations.runs.lifecycle import Transition
 from operations.runs.queue import RunQueue, describe_run, unfinished_runs
 from operations.runs.runner import Runner
 from operations.youtube.accounts import account_of, require_account
@@ -145,7 +144,7 @@ def _take_over(queue: RunQueue, upload: VideoUpload) -> None:
     runs = [run for run in unfinished if run.parameters.get("upload_id") == upload.id]
     if busy := queue.at_work(runs):
         raise Busy(f"It is being uploaded already ({describe_run(busy[0])}).")
-    queue.take_over(runs, Transition.CANCEL)
+    queue.take_over(runs)
 
 
 def _upload_for(

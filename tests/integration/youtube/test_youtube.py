@@ -4,6 +4,7 @@ import json
 import subprocess
 import zipfile
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 import soundfile
@@ -17,7 +18,7 @@ from operations.agent_tools.briefing import give_briefing
 from operations.editions.soundtrack import export_soundtrack
 from operations.publishing.releases import releases, set_video_link
 from operations.runs.listing import list_runs
-from operations.runs.queue import wait_for_run
+from operations.runs.queue import get_run, wait_for_run
 from operations.youtube.accounts import account_of
 from operations.youtube.records import list_uploads
 from operations.youtube.requests import UploadRequest, preview_upload, start_upload
@@ -208,6 +209,15 @@ def test_a_spent_quota_parks_it_and_a_refused_thumbnail_stays_owed(studio, youtu
     youtube.is_verified = True
     upload(studio)
     assert youtube.video.thumbnail and len(youtube.video.captions) == 1
+
+
+def test_an_upload_left_by_a_stopped_stack_is_left_for_the_stack_to_cancel(studio, youtube):
+    """Marked as cancelled at once, its scheduled flow run would pass for a retry."""
+    stack = SimpleNamespace(on_stack=True, start=lambda run_id: None)
+    left = start_upload(studio.workspace, stack, 1, UploadRequest())
+    upload(studio)
+    assert get_run(studio.workspace, left.run_id).state is RunState.CANCELLING
+    assert youtube.bytes_taken == youtube.video.size
 
 
 def test_only_approved_work_goes_up_and_a_second_video_must_be_asked_for(studio, youtube):
