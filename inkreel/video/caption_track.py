@@ -17,7 +17,8 @@ _CODES = {
 def add_caption_track(video: Path, srt: str, language: str, path: Path) -> None:
     """Write the video with captions to `path`. Picture and sound are copied, not encoded."""
     with temporary_folder() as scratch, replacing(path) as draft:
-        (captions := Path(scratch, "captions.srt")).write_bytes(srt.encode())
+        captions = Path(scratch, "captions.srt")
+        captions.write_bytes(srt.encode())
         arguments = ["-i", video.absolute(), "-f", "srt", "-i", captions, "-map", 0, "-map", 1]
         arguments += ["-c", "copy", "-c:s", "mov_text", "-movflags", "+faststart"]
         arguments += ["-metadata:s:s", f"language={_CODES.get(language, 'und')}"]

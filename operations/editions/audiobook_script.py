@@ -122,7 +122,7 @@ class ChapterScript:
         return [*flags, *filter(None, notes)]
 
     def is_unheard(self, scene: AudiobookScene) -> bool:
-        """An episode's recordings are proof-listened there, and reviewed at its gate."""
+        """Say whether a scene is to be proof-listened. An episode checks its own recordings."""
         if not scene.lines or not is_proof_wanted(self.workspace.settings, self.narrator):
             return False
         result = self.proofs.recordings.get(scene.key)

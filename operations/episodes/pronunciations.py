@@ -58,9 +58,8 @@ def in_sentences(impacts: Impacts) -> list[str]:
 
 
 def _find_entry(session: Session, series_id: int, written: str) -> Pronunciation | None:
-    return session.exec(
-        select(Pronunciation).filter_by(series_id=series_id, written=written)
-    ).first()
+    entries = select(Pronunciation).filter_by(series_id=series_id, written=written)
+    return session.exec(entries).first()
 
 
 def _change_list(

@@ -1,1 +1,1 @@
-"""Speech for episodes and audiobooks: speaking, proof-listening and retakes."""
+"""Speech for episodes and audiobooks: scripts, speaking, proof-listening and pronunciations."""
