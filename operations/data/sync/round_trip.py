@@ -64,10 +64,10 @@ def sync(workspace: Workspace, folder: Path, *, side: SyncSide | None = None) ->
             result.side = side or (state.side if state else None)
             result.side = result.side or _first_side(workspace, session, folder, found, result)
         if result.side is SyncSide.AUTHOR:
-            _send(workspace, folder, found, result, insists=side is not None)
+            _send(workspace, folder, found, result, is_forced=side is not None)
             _collect_visitor_records(workspace, folder, result)
         elif result.side is SyncSide.SERVER:
-            _receive(workspace, folder, found, result, insists=side is not None)
+            _receive(workspace, folder, found, result, is_forced=side is not None)
         restrict_access(folder)
     return result
 
