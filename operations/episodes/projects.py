@@ -119,8 +119,10 @@ def update_project(
         if skipped_gates is not None:
             project.skipped_gates = [str(gate) for gate in Gate if gate in skipped_gates]
         stale = [(state, impact) for state, impact in impacts_of_change() if impact.sentences()]
+        # A rollback expires the rows, so they are read first.
+        impacts = {state.chapter.number or 0: impact for state, impact in stale}
         if preview:
             session.rollback()
         else:
             agree_to_pay(stale, pay_again)
-    return {state.chapter.number or 0: impact for state, impact in stale}
+    return impacts

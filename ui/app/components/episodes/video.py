@@ -83,8 +83,8 @@ def _edited_files(state: EpisodeState) -> None:
 
     text.note(f"In use as you have edited it: {names}.")
     if session.can_generate():
-        kept = [f"Your {names} will stay in the stored folder, under another name."]
-        ask = partial(actions.confirm, "Use the generated files?", kept, "Use them", revert)
+        note = [f"Your {names} will stay in the stored folder, under another name."]
+        ask = partial(actions.confirm, "Use the generated files?", note, "Use them", revert)
         actions.button("Use the generated files", ask, icon="undo", width="stretch")
 
 
