@@ -7,9 +7,8 @@ import typer
 
 from inkreel.errors import InvalidInput
 from inkreel.files import NOT_A_CHARACTER
-from ui.audit import owners_row
+from ui.calls import as_user_errors, audited_as_owner
 from ui.cli.common import AsJson, columns, open_workspace, show
-from ui.user_errors import in_plain_words
 
 
 def commands_of(group: Any, *path: str) -> Iterator[tuple[str, Any]]:
@@ -33,13 +32,13 @@ def _record(name: str, command: Any) -> None:
         try:
             return parse(context, arguments)
         except typer.TyperException:
-            with owners_row("cli", name) as entry:
+            with audited_as_owner("cli", name) as entry:
                 # The parser's message quotes what was typed, which may be anything.
                 entry.refuse("Its arguments could not be read.")
             raise
 
     def invoke_recorded(context: typer.Context) -> Any:
-        with owners_row("cli", name) as entry, in_plain_words():
+        with audited_as_owner("cli", name) as entry, as_user_errors():
             arguments = _given_arguments(command, context)
             entry.take_arguments(arguments)
             _require_text(arguments)

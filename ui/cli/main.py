@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 
 from inkreel.errors import InkreelError
 from inkreel.machine import share_one_heap
+from ui.calls import as_user_errors
 from ui.cli import (
     agents,
     audit,
@@ -41,7 +42,6 @@ from ui.cli import (
 )
 from ui.cli.common import tell
 from ui.cli.paths import expand_paths
-from ui.user_errors import in_plain_words
 
 export_app = typer.Typer(help="Write a book, a short, a soundtrack, the site or records as files.")
 export_app.command()(editions.epub)
@@ -208,7 +208,7 @@ def main() -> None:
     if sys.platform == "win32":
         expand_paths(group)
     try:
-        with in_plain_words():
+        with as_user_errors():
             # On Windows, Typer would expand *, ~, %NAME% and $NAME in a title or a premise.
             group(prog_name="inkreel", windows_expand_args=False)
     except InkreelError as error:

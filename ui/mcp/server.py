@@ -20,12 +20,11 @@ from inkreel.files import slugify
 from inkreel.remedies import word_message
 from models.workspace import Workspace
 from operations.access.audit_log import OpenEntry
-from ui.audit import owners_row
+from ui.calls import as_user_errors, audited_as_owner
 from ui.json_results import in_json
 from ui.mcp import books, canon, episodes, runs, writing
 from ui.mcp.common import McpTool, WithWarnings, current_workspace
 from ui.mcp.remedies import WORDINGS
-from ui.user_errors import in_plain_words
 
 TOOLBOXES = {
     "Books": books.tools,
@@ -53,11 +52,11 @@ class _Server(MCPServer[None]):
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         try:
-            with owners_row("mcp", name if name in TOOLS else "unknown tool") as entry:
+            with audited_as_owner("mcp", name if name in TOOLS else "unknown tool") as entry:
                 entry.details = _client_of(context)
                 _check_argument_names(name, arguments)
                 entry.take_arguments(arguments)
-                with in_plain_words(), _fresh_workspace(), _unwrapping_errors(entry):
+                with as_user_errors(), _fresh_workspace(), _unwrapping_errors(entry):
                     result = await super().call_tool(name, arguments, context)
                 if isinstance(result, CallToolResult) and result.structured_content:
                     entry.take_arguments({"run_id": result.structured_content.get("run_id")})
@@ -157,7 +156,7 @@ def _unwrapping_errors(entry: OpenEntry) -> Iterator[None]:
         raise
     except UnexpectedToolError as wrapped:
         cause = wrapped.__cause__ or wrapped
-        with suppress(OSError), in_plain_words():
+        with suppress(OSError), as_user_errors():
             if isinstance(cause, InkreelError | OverflowError | OSError):
                 raise cause from None
         entry.end_by(cause)

@@ -10,7 +10,7 @@ from models.workspace import Workspace
 from operations.episodes.own_pictures import add_picture
 from tests.support.media import blotches
 from tests.support.stack import Stack
-from ui.user_errors import in_plain_words
+from ui.calls import as_user_errors
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such names")
 
@@ -40,5 +40,5 @@ def test_such_words_are_refused_in_one_message(tmp_path, arguments):
 
 
 def test_a_library_that_cannot_take_the_name_gives_one_message(tmp_path):
-    with pytest.raises(InvalidInput, match="not UTF-8"), in_plain_words():
+    with pytest.raises(InvalidInput, match="not UTF-8"), as_user_errors():
         os.fspath(tmp_path / NAME).encode("utf-8")

@@ -26,9 +26,9 @@ from operations.runs.queue import get_run
 from operations.workflows.clean_up import delete_unused_renders
 from operations.workflows.doctor import check_up
 from tests.support.studio_kit import stored_studio
+from ui.calls import as_user_errors
 from ui.cli.main import app
 from ui.cli.paths import expand_paths
-from ui.user_errors import in_plain_words
 
 LONG_SLUG = files.slugify("The strange and surprising adventures of Ilka, a ferrywoman")
 NO_RUNTIME = "DLL load failed while importing onnxruntime_pybind11_state: Modul nebyl nalezen."
@@ -188,5 +188,5 @@ def test_a_run_names_the_missing_runtime(studio, no_runtime):
     ],
 )
 def test_each_loaders_failure_gets_its_remedy(error, remedy):
-    with pytest.raises(InkreelError, match=remedy), in_plain_words():
+    with pytest.raises(InkreelError, match=remedy), as_user_errors():
         raise error
