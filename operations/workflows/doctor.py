@@ -97,9 +97,11 @@ def last_report(workspace: Workspace) -> DoctorReport | None:
 
 def start_checkup(workspace: Workspace, runner: Runner) -> int:
     with queue_and_start(workspace, runner) as queue:
-        if begun := unfinished_runs(queue.session, kind=RunKind.CHECKUP):
-            return begun[0].id
-        return queue.add(RunKind.CHECKUP, None).id
+        begun = unfinished_runs(queue.session, kind=RunKind.CHECKUP)
+        if not begun:
+            return queue.add(RunKind.CHECKUP, None).id
+    runner.start(begun[0].id)
+    return begun[0].id
 
 
 def _check(name: str, probe: Callable[[], str]) -> Check:
