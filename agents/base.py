@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, Field, create_model
 
 from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field, text_field
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.remedies import join_message
 
@@ -97,8 +97,8 @@ class Tool:
 
 
 class _Argument(BaseModel):
-    name: str = said("The parameter", 40)
-    value: str = said("Its value", 1000)
+    name: str = text_field("The parameter", 40)
+    value: str = text_field("Its value", 1000)
 
 
 class Agent:
@@ -149,8 +149,8 @@ class Agent:
         schema = create_model(
             "Step",
             tool=(str, Field(json_schema_extra={"enum": choices})),
-            arguments=(list[_Argument], listed("For the tool", 0, 4)),
-            message=(str, said("Your answer; empty while you use a tool", 2000)),
+            arguments=(list[_Argument], list_field("For the tool", 0, 4)),
+            message=(str, text_field("Your answer; empty while you use a tool", 2000)),
             emotion=(Emotion, ...),
         )
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from agents.base import Agent, AgentReply, AgentType, Emotion, NewNotification
 from inkreel.assets import key_of
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field, text_field
 from inkreel.providers.protocols import Prompt
 from inkreel.text.keywords import keywords, query_keywords
 
@@ -81,12 +81,12 @@ class VisitorActivity:
 
 
 class _ModelAnswer(BaseModel):
-    answer: str = said("For the reader", 700)
-    passages: list[int] = listed("The numbers of those that it rests on", 0, 4)
+    answer: str = text_field("For the reader", 700)
+    passages: list[int] = list_field("The numbers of those that it rests on", 0, 4)
     feeling: Emotion
 
 
-def gist(question: str) -> str:
+def strip_question_filler(question: str) -> str:
     """Return a question without filler such as "tell me", which no relevant passage has."""
     rest = _QUESTION_FILLER.sub(" ", question)
     return rest if any(map(str.isalnum, rest)) else question
@@ -178,7 +178,7 @@ one thing that you never forgive."""
 def _matching(
     question: str, sources: Sequence[Citation], entries: Sequence[Citation], language: str
 ) -> list[Citation]:
-    asked = set(query_keywords(gist(question), language))
+    asked = set(query_keywords(strip_question_filler(question), language))
 
     def shared_words(source: Citation) -> int:
         return len(asked.intersection(keywords(source.text, language)))

@@ -16,15 +16,16 @@ from playwright.sync_api import Locator, Page
 from sqlmodel import select
 
 from deployments.runners.local import LocalRunner
+from inkreel.gates import Gate
 from inkreel.machine import core_count
 from inkreel.settings import Settings
-from models.tables import Decision, Episode, Gate, Recording, Run, Scene, SoundtrackTake
+from models.tables import Decision, Episode, Recording, Run, Scene, SoundtrackTake
 from models.workspace import Workspace
 from operations.books import importing
 from operations.books.chapters import insert_chapter, read_chapter
 from operations.episodes.produce import Choices, open_episode, produce_episode
 from operations.episodes.state import read_state
-from operations.workflows.lock import freeze_chapters, start_remembering
+from operations.workflows.lock import freeze_chapters, start_memory_update
 from operations.workflows.make import SAMPLE_STORY
 from tests.support.browser import IS_IDLE, app_alone, button, chromium, new_page, settle
 
@@ -52,7 +53,7 @@ def fill(workspace: Workspace) -> None:
         episode_id = open_episode(workspace, BOOK, number)
         copy_work(workspace, episode_id)
         assert read_state(workspace, episode_id).question
-    start_remembering(workspace, runner, BOOK)
+    start_memory_update(workspace, runner, BOOK)
 
 
 def copy_work(workspace: Workspace, episode_id: int) -> None:

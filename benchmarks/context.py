@@ -15,15 +15,15 @@ from inkreel.providers.embeddings.minilm import MiniLmEmbedder
 from inkreel.settings import Settings
 from models.queries.books import add_chapter, put_in_order
 from models.queries.entities import entities_of
+from models.queries.series import add_book
 from models.tables import EntryKind, Relation
 from models.workspace import Workspace
-from operations.books.books import add_book
 from operations.canon.claims import NewClaim, add_claims
 from operations.canon.entity_vectors import embed_entities
 from operations.memory import index_chapters
 from operations.workflows.lock import freeze_chapters
 from operations.writing.plans import get_plan, save_plan
-from operations.writing.prompt_inputs import show_context
+from operations.writing.prompt_inputs import preview_prompt
 
 CHAPTERS, ROUNDS = 40, 9
 PREDICATES = ("location", "mood", "possession", "clothing", "habit", "skill", "friend", "fear")
@@ -84,7 +84,7 @@ def main() -> None:
                 save_plan(workspace, get_plan(workspace, "tale", CHAPTERS + 1), Plan("Next", beats))
                 requests.clear()
                 started = time.process_time()
-                assert "<established>" in show_context(workspace, "tale", CHAPTERS + 1).prompt
+                assert "<established>" in preview_prompt(workspace, "tale", CHAPTERS + 1).prompt
                 seconds[count].append(time.process_time() - started)
                 max_requests = max(max_requests, len(requests))
     small, large = map(statistics.median, seconds.values())

@@ -18,9 +18,9 @@ from typing import NamedTuple
 from inkreel.machine import BUNDLE, core_count
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences
+from models.queries.books import get_book
 from models.workspace import Workspace
 from operations.books import importing
-from operations.books.books import get_book
 from operations.memory import index_chapters
 from operations.memory.scope import Scope
 from operations.memory.search import search

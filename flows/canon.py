@@ -1,8 +1,8 @@
 """The flow that checks a book's continuity."""
 
 from flows.context import recorded_flow
+from models.queries.books import get_book
 from models.tables import RunKind
-from operations.books.books import get_book
 from operations.workflows.continuity_check import scope_to_check
 from tasks import canon, chapter_analysis
 from tasks.context import current_run

@@ -5,7 +5,8 @@ from pkgutil import resolve_name
 
 from flows.context import recorded_flow
 from flows.gates import OpenGate, pass_gate, record_answers
-from models.tables import Decision, Gate, RunKind
+from inkreel.gates import Gate
+from models.tables import Decision, RunKind
 from operations.episodes.edits import agree_to_redo
 from operations.episodes.pipeline import PIPELINE, Stage
 from operations.episodes.produce import report_providers

@@ -8,7 +8,7 @@ _listeners: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("listeners",
 
 
 @contextmanager
-def watching(listener: Callable[[], None]) -> Iterator[None]:
+def tracking_changes(listener: Callable[[], None]) -> Iterator[None]:
     """Call `listener` at each change in this thread only, so that the app's sessions do not mix."""
     token = _listeners.set((*_listeners.get(), listener))
     try:

@@ -229,3 +229,10 @@ def _is_disk_full(error: Exception, path: Path) -> bool:
             shutil.disk_usage(path.parent).free < _NEARLY_FULL_BYTES
         )
     return False
+
+
+def write_with_backup(path: Path, text: str) -> None:
+    """Write a file that the owner edits, and keep the one it replaces beside it as `.bak`."""
+    if path.is_file():
+        write_bytes(path.with_suffix(".bak"), path.read_bytes())
+    write_text(path, text)

@@ -140,7 +140,7 @@ class Program:
         stop(self._watchdog, seconds=10)
         self._reader.join(5)
         # In case the watchdog was killed before it could.
-        end(_marked(self._mark))
+        kill_all(_marked(self._mark))
 
     def _read_output(self) -> None:
         assert self._watchdog.stdout
@@ -151,7 +151,7 @@ class Program:
                     self._lines.append(line[:_MAX_LINE_LENGTH])
 
 
-def end(processes: Iterable[psutil.Process]) -> None:
+def kill_all(processes: Iterable[psutil.Process]) -> None:
     """Kill outright. Every step is safe to cut off, and a graceful end would mark runs failed."""
     processes = list(processes)
     for process in processes:
@@ -189,7 +189,7 @@ def is_running(process: psutil.Process) -> bool:
 
 
 def kill_children() -> None:
-    end(psutil.Process().children(recursive=True))
+    kill_all(psutil.Process().children(recursive=True))
 
 
 def processes_by_variable(name: str) -> dict[str, list[psutil.Process]]:
@@ -231,7 +231,7 @@ def _run_watchdog(command: Sequence[str]) -> int:
     watchdog = psutil.Process()
     family = _marked(os.environ[_MARK_VARIABLE]).union(watchdog.children(recursive=True))
     # On Windows, a virtual environment's launcher stands above the watchdog, and bears the mark.
-    end(family.difference(watchdog.parents()))
+    kill_all(family.difference(watchdog.parents()))
     code = child.wait()
     return code if code >= 0 else 128 - code
 

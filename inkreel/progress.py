@@ -6,5 +6,5 @@ Progress = Callable[[int, int], None]
 """Takes the units done and the units in all. It may be called from any thread."""
 
 
-def unobserved(done: int, total: int) -> None:
+def ignore_progress(done: int, total: int) -> None:
     """Ignore the progress."""

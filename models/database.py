@@ -82,7 +82,7 @@ class Database:
 
 
 @contextmanager
-def write_in_passing(path: Path) -> Iterator[Connection]:
+def bookkeeping_transaction(path: Path) -> Iterator[Connection]:
     """Yield a transaction for bookkeeping, which must leave no other mark and hold nobody up.
 
     It creates and migrates nothing, and opens the file anew, as a restore may have replaced it.

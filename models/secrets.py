@@ -7,7 +7,7 @@ from sqlmodel import Session, col, or_, select
 
 from inkreel import encryption, files
 from inkreel.errors import Conflict, InkreelError
-from models.story_files import book_folder, series_folder, stored_path
+from models.folders import book_folder, series_folder, stored_path
 from models.tables import Book, Secret, SecretKind, Series
 from models.workspace import Workspace
 

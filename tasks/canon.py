@@ -3,12 +3,12 @@
 from inkreel.errors import ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.remedies import Remedy, join_message
-from models.queries.plans import books_before
+from models.queries.series import books_before
 from models.tables import Book
 from operations.canon import extraction
 from operations.canon.entity_vectors import embed_entities_for
 from operations.canon.findings import list_findings
-from operations.runs.llm import setting_for
+from operations.runs.llm import llm_setting_for
 from operations.workflows import continuity_check
 from tasks.context import current_run
 from tasks.memory import read_book
@@ -43,7 +43,7 @@ def check_against_canon(*, with_drafts: bool) -> None:
         book = session.get_one(Book, ctx.book_id)
         book_ids = [one.id for one in (*books_before(session, book), book) if one.is_arthurs]
     try:
-        if setting_for(ctx.workspace, LlmRole.LOGIC, book.id):
+        if llm_setting_for(ctx.workspace, LlmRole.LOGIC, book.id):
             for book_id in book_ids:
                 read_claims(book_id, with_drafts=with_drafts and book_id == book.id)
     except QuotaSpent:

@@ -4,7 +4,7 @@ from inkreel.errors import CapReached, ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
 from models.tables import Book
 from operations.memory.index_chapters import entries_to_embed
-from operations.runs.llm import NO_MODEL, setting_for
+from operations.runs.llm import NO_MODEL_MESSAGE, llm_setting_for
 from operations.writing import chapter_analysis, world
 from operations.writing.chapter_analysis import AnalysisScope
 from tasks import memory
@@ -57,8 +57,8 @@ def analyse_all(scope: AnalysisScope, *, with_unfinished_books: bool = False) ->
     ctx, book = current_run(), read_book(scope.book_id)
     if not book.is_arthurs:
         return
-    if not setting_for(ctx.workspace, LlmRole.LOGIC, book.id):
-        ctx.warn(f"Arthur has not read the chapter. {NO_MODEL}")
+    if not llm_setting_for(ctx.workspace, LlmRole.LOGIC, book.id):
+        ctx.warn(f"Arthur has not read the chapter. {NO_MODEL_MESSAGE}")
         return
     errors: dict[str, ProviderError] = {}
     with ctx.holding(f"series-{book.series_id}"):  # or a lock and a draft would both pay

@@ -10,9 +10,9 @@ from prefect import Task
 
 from inkreel.machine import core_count
 from inkreel.providers.media_requests import MediaGenerator, MediaRequest, MediaResult
-from inkreel.providers.registry import RunsOn, split
-from operations.episodes.folders import lay_out
-from operations.providers.metering import record_own_work
+from inkreel.providers.registry import RunsOn, split_setting
+from operations.episodes.folders import sync_episode_files
+from operations.providers.metering import record_gpu_job
 from operations.runs.context import RunContext
 from tasks.context import current_run, providing
 from tasks.gpu_pool import PoolBatch
@@ -58,8 +58,8 @@ def make_file(request: MediaRequest) -> None:
         return
     result = _source.get()(request)
     if request.runs_on is RunsOn.GPU:
-        provider, model = split(request.provider)
-        record_own_work(ctx.workspace, ctx.purpose, provider, PurePath(model).name, result.seconds)
+        provider, model = split_setting(request.provider)
+        record_gpu_job(ctx.workspace, ctx.purpose, provider, PurePath(model).name, result.seconds)
     for warning in result.warnings:
         ctx.warn(warning)
 
@@ -67,7 +67,7 @@ def make_file(request: MediaRequest) -> None:
 @retrying_task("Update the episode's folder")
 def update_folder() -> None:
     ctx = current_run()
-    lay_out(ctx.workspace, ctx.episode_id)
+    sync_episode_files(ctx.workspace, ctx.episode_id)
 
 
 @contextmanager

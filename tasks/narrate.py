@@ -9,7 +9,7 @@ from operations.episodes import narrate as narration
 from operations.episodes import proof
 from operations.episodes.briefs import brief_new_scenes
 from operations.episodes.damage import clear_damage
-from operations.episodes.folders import lay_out
+from operations.episodes.folders import sync_episode_files
 from operations.narration.proof import ProofListener, open_proof_listener
 from operations.narration.speak import Speaker, SpeechPlan
 from tasks.context import current_run, providing
@@ -51,7 +51,7 @@ def narrate_scene(number: int, recipe: str) -> None:
 @retrying_task("Finish the narration")
 def finish_narration() -> None:
     ctx = current_run()
-    lay_out(ctx.workspace, ctx.episode_id)
+    sync_episode_files(ctx.workspace, ctx.episode_id)
 
 
 def proof_listen() -> None:

@@ -7,7 +7,7 @@ from prefect.cache_policies import NO_CACHE
 
 from models.workspace import Workspace
 from operations.agent_tools.rounds import run_scheduled_round
-from operations.workflows.doctor import refresh_and_check_up
+from operations.workflows.doctor import refresh_and_run_checks
 from operations.writing import phrase_review
 from tasks.context import current_run
 from tasks.policy import retrying_task
@@ -23,7 +23,7 @@ def serve_round(name: str, due_at: datetime) -> bool:
 def refresh_and_check() -> None:
     ctx = current_run()
     with ctx.step("check"):
-        for warning in refresh_and_check_up(ctx.workspace):
+        for warning in refresh_and_run_checks(ctx.workspace):
             ctx.warn(warning)
 
 

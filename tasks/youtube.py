@@ -7,7 +7,7 @@ from tasks.policy import retrying_task
 
 @retrying_task("Check the channel")
 def check_channel() -> None:
-    upload.take_stock(current_run())
+    upload.check_channel(current_run())
 
 
 @retrying_task("Prepare the video")

@@ -41,9 +41,9 @@ def books(workspace: Workspace, *, archived: bool) -> list[Result]:
 
 
 def book(workspace: Workspace, slug: str) -> Result:
-    from operations.books.books import get_book
+    from models.queries.books import get_book
     from operations.books.chapters import list_chapters
-    from operations.books.folders import keywords_of
+    from operations.editions.kdp import keywords_of
 
     found = get_book(workspace, slug)
     chapters = [
@@ -104,7 +104,8 @@ def locked(workspace: Workspace, slug: str, warnings: Sequence[str]) -> Result:
 
 
 def plan(workspace: Workspace, slug: str, planned: Iterable[PlannedChapter]) -> Result:
-    from operations.books.books import get_book, series_of
+    from models.queries.books import get_book
+    from operations.books.books import series_of
 
     found = get_book(workspace, slug)
     return {
@@ -187,10 +188,10 @@ def estimate(found: Estimate) -> Result:
 
 
 def run(workspace: Workspace, listed: ListedRun) -> Result:
-    from operations.episodes.status import run_in_brief
+    from operations.episodes.status import run_as_json
 
     where = {"book": listed.book.slug if listed.book else None, "chapter": listed.chapter}
-    return {**run_in_brief(workspace, listed.run), "kind": listed.run.kind, **where}
+    return {**run_as_json(workspace, listed.run), "kind": listed.run.kind, **where}
 
 
 def _json_form(value: object) -> object:

@@ -9,9 +9,15 @@ from pydantic import BaseModel
 
 from agents.arthur.design import Lore
 from agents.arthur.replies import require_words
-from agents.arthur.story import Condition, EntityProfile, Thread
+from agents.arthur.story import CharacterState, EntityProfile, Thread
 from agents.formatting import bulleted, has_words, numbered, one_line, tagged, unique_lines
-from inkreel.providers.llm.structured_output import InvalidAnswer, Shape, ask, listed, said
+from inkreel.providers.llm.structured_output import (
+    InvalidAnswer,
+    Shape,
+    ask,
+    list_field,
+    text_field,
+)
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.sentences import split_sentences
@@ -37,49 +43,53 @@ class SceneSetting:
     """The scene at the end of a text, and who is in it. The fields are `ChapterAnalysis`'s."""
 
     time_of_day: str
-    conditions: list[Condition]
+    conditions: list[CharacterState]
     figures: list[EntityProfile]
 
 
 class _Summary(BaseModel):
-    summary: str = said("What happens, in about 100 words", 900)
-    facts: list[str] = listed("Lasting facts, each a sentence that names its subject", 1, 10)
+    summary: str = text_field("What happens, in about 100 words", 900)
+    facts: list[str] = list_field("Lasting facts, each a sentence that names its subject", 1, 10)
 
 
 class _Thread(BaseModel):
-    name: str = said("A few words; for a known thread, exactly its name", 60)
-    standing: str = said("Where it stands now, in a sentence", 250)
+    name: str = text_field("A few words; for a known thread, exactly its name", 60)
+    standing: str = text_field("Where it stands now, in a sentence", 250)
     is_resolved: bool
 
 
 class _Handoff(BaseModel):
-    handoff: str = said("Three sentences: where the end leaves everyone, and in what state", 600)
-    threads: list[_Thread] = listed("Those that this chapter opens, moves or resolves", 0, 8)
+    handoff: str = text_field(
+        "Three sentences: where the end leaves everyone, and in what state", 600
+    )
+    threads: list[_Thread] = list_field("Those that this chapter opens, moves or resolves", 0, 8)
 
 
 class _CharacterState(BaseModel):
-    name: str = said("Its name", 60)
-    location: str = said("Where it is at the end", 100)
-    items: str = said("All that it now carries; empty if unchanged", 150)
-    clothing: str = said("All that it now wears; empty if unchanged", 150)
-    wounds: str = said("All its wounds now, or that they have healed; empty if unchanged", 150)
-    description: str = said("Who it is, in two sentences; empty if known", 300)
-    look: str = said("In English, how it looks; empty if known or not shown", 250)
-    voice: str = said("Its way of speaking; empty if known or not shown", 200)
+    name: str = text_field("Its name", 60)
+    location: str = text_field("Where it is at the end", 100)
+    items: str = text_field("All that it now carries; empty if unchanged", 150)
+    clothing: str = text_field("All that it now wears; empty if unchanged", 150)
+    wounds: str = text_field(
+        "All its wounds now, or that they have healed; empty if unchanged", 150
+    )
+    description: str = text_field("Who it is, in two sentences; empty if known", 300)
+    look: str = text_field("In English, how it looks; empty if known or not shown", 250)
+    voice: str = text_field("Its way of speaking; empty if known or not shown", 200)
 
 
 class _Scene(BaseModel):
-    time_of_day: str = said("At the end", 60)
-    characters: list[_CharacterState] = listed("Those who take part", 0, 10)
-    lore: list[Lore] = listed("New places, things and groups that will matter", 0, 6)
+    time_of_day: str = text_field("At the end", 60)
+    characters: list[_CharacterState] = list_field("Those who take part", 0, 10)
+    lore: list[Lore] = list_field("New places, things and groups that will matter", 0, 6)
 
 
 class _World(BaseModel):
-    who_is_who: list[str] = listed("A sentence for each who matters", 1, 15)
-    established: list[str] = listed("What readers now know of this world", 1, 15)
-    threads_tied: list[str] = listed("A sentence each", 0, 10)
-    threads_loose: list[str] = listed("A sentence each", 0, 10)
-    where_things_stand: str = said("One paragraph", 900)
+    who_is_who: list[str] = list_field("A sentence for each who matters", 1, 15)
+    established: list[str] = list_field("What readers now know of this world", 1, 15)
+    threads_tied: list[str] = list_field("A sentence each", 0, 10)
+    threads_loose: list[str] = list_field("A sentence each", 0, 10)
+    where_things_stand: str = text_field("One paragraph", 900)
 
 
 def summarise(model: LanguageModel, text: str, language: str) -> tuple[str, list[str]]:
@@ -113,7 +123,7 @@ def read_scene_state(
     text: str,
     language: str,
     known: Sequence[EntityProfile],
-    states_before: Sequence[Condition],
+    states_before: Sequence[CharacterState],
 ) -> SceneSetting:
     sections = tagged(known=bulleted(known), state_before=bulleted(states_before), text=text)
     task = "Record the state of the scene at the text's end, and who and what is new in it."
@@ -122,7 +132,7 @@ def read_scene_state(
     for character in answer.characters:
         c = _CharacterState(**{field: _without_placeholder(text) for field, text in character})
         if c.name:
-            states.append(Condition(c.name, c.location, c.items, c.clothing, c.wounds))
+            states.append(CharacterState(c.name, c.location, c.items, c.clothing, c.wounds))
             profiles.append(EntityProfile(c.name, "character", c.description, c.look, c.voice))
     profiles += [lore.profile() for lore in answer.lore]
     profiles = [profile for profile in profiles if has_words(profile.name)]

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from agents.arthur.guides import Layer
 from agents.formatting import bulleted, has_words, numbered, one_line, tagged, unique_lines
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field, text_field
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 
@@ -40,18 +40,18 @@ class ProposedNote:
 
 
 class _Note(BaseModel):
-    note: str = said("One or two sentences", 300)
+    note: str = text_field("One or two sentences", 300)
     layer: Layer
-    replaces: list[int] = listed("Numbers of your notes", 0, MAX_NOTES_IN_A_LAYER)
+    replaces: list[int] = list_field("Numbers of your notes", 0, MAX_NOTES_IN_A_LAYER)
 
 
 class _Notes(BaseModel):
-    notes: list[_Note] = listed("What the feedback teaches", 0, 6)
+    notes: list[_Note] = list_field("What the feedback teaches", 0, 6)
 
 
 class _Review(BaseModel):
-    add: list[str] = listed("Phrases", 0, 15)
-    remove: list[str] = listed("Phrases", 0, 10)
+    add: list[str] = list_field("Phrases", 0, 15)
+    remove: list[str] = list_field("Phrases", 0, 10)
 
 
 def derive_notes(

@@ -11,7 +11,13 @@ from agents.arthur.replies import require_words
 from agents.arthur.secrecy import RedactingModel, refuse_quotation
 from agents.arthur.story import EntityProfile, Plan, Thread
 from agents.formatting import bulleted, has_words, numbered, one_line, tagged, unique_lines
-from inkreel.providers.llm.structured_output import InvalidAnswer, Shape, ask, listed, said
+from inkreel.providers.llm.structured_output import (
+    InvalidAnswer,
+    Shape,
+    ask,
+    list_field,
+    text_field,
+)
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.tokens import ending_of, first_that_fit
@@ -64,58 +70,60 @@ class Concept:
 
 
 class _Titled(BaseModel):
-    title: str = said("Two to five words that spoil nothing", 60)
+    title: str = text_field("Two to five words that spoil nothing", 60)
 
 
 class _SeriesConcept(_Titled):
-    how_the_world_works: str = said("Its rules, powers and prices", 900)
-    where_the_books_are_heading: str = said("Book by book", 900)
-    what_runs_through_them_all: str = said("The protagonist, theme and long question", 700)
-    how_the_last_book_ends: str = said("The events themselves", 700)
-    the_unknown_danger: str = said("What really lies behind the threat that readers glimpse", 900)
+    how_the_world_works: str = text_field("Its rules, powers and prices", 900)
+    where_the_books_are_heading: str = text_field("Book by book", 900)
+    what_runs_through_them_all: str = text_field("The protagonist, theme and long question", 700)
+    how_the_last_book_ends: str = text_field("The events themselves", 700)
+    the_unknown_danger: str = text_field(
+        "What really lies behind the threat that readers glimpse", 900
+    )
 
 
 class _ArcConcept(_Titled):
-    the_question: str = said("What these books ask together", 700)
-    the_turn_in_each_book: str = said("Book by book", 1200)
-    how_it_ends: str = said("The events themselves", 700)
+    the_question: str = text_field("What these books ask together", 700)
+    the_turn_in_each_book: str = text_field("Book by book", 1200)
+    how_it_ends: str = text_field("The events themselves", 700)
 
 
 class _BookConcept(_Titled):
-    the_story: str = said("Who wants what, what opposes it, and what is at stake", 900)
-    twists: str = said("Each with its place and the clues planted before it", 1200)
-    ending: str = said("The events themselves, and what stays open", 700)
-    glimpses_of_the_danger: str = said("What this book shows of it, and where", 600)
+    the_story: str = text_field("Who wants what, what opposes it, and what is at stake", 900)
+    twists: str = text_field("Each with its place and the clues planted before it", 1200)
+    ending: str = text_field("The events themselves, and what stays open", 700)
+    glimpses_of_the_danger: str = text_field("What this book shows of it, and where", 600)
 
 
 class _Character(BaseModel):
-    name: str = said("Its full name", 60)
-    description: str = said("Two sentences on who it seems to be at the start", 300)
-    look: str = said("In English: age, build, face, hair and usual dress", 250)
-    voice: str = said("Its way of speaking, with any pet phrase in quotation marks", 200)
+    name: str = text_field("Its full name", 60)
+    description: str = text_field("Two sentences on who it seems to be at the start", 300)
+    look: str = text_field("In English: age, build, face, hair and usual dress", 250)
+    voice: str = text_field("Its way of speaking, with any pet phrase in quotation marks", 200)
 
 
 class Lore(BaseModel):
-    name: str = said("In its dictionary form", 60)
+    name: str = text_field("In its dictionary form", 60)
     kind: Literal["place", "item", "faction"]
-    description: str = said("Two sentences", 300)
+    description: str = text_field("Two sentences", 300)
 
     def profile(self) -> EntityProfile:
         return EntityProfile(one_line(self.name), self.kind, one_line(self.description))
 
 
 class _BlurbAndCast(BaseModel):
-    blurb: str = said("For the back cover, about 100 words", 900)
-    characters: list[_Character] = listed("Those who are new in this book", 1, 8)
-    lore: list[Lore] = listed("New places, things and groups that matter", 0, 8)
+    blurb: str = text_field("For the back cover, about 100 words", 900)
+    characters: list[_Character] = list_field("Those who are new in this book", 1, 8)
+    lore: list[Lore] = list_field("New places, things and groups that matter", 0, 8)
 
 
 class _Plan(BaseModel):
-    title: str = said("Without a number", 60)
-    viewpoint: str = said("One character's name", 60)
-    beats: list[str] = listed("What happens, a sentence each, naming who is there", 3, 6)
-    locations: list[str] = listed("Their names", 1, 3)
-    items: list[str] = listed("Things that matter here", 0, 3)
+    title: str = text_field("Without a number", 60)
+    viewpoint: str = text_field("One character's name", 60)
+    beats: list[str] = list_field("What happens, a sentence each, naming who is there", 3, 6)
+    locations: list[str] = list_field("Their names", 1, 3)
+    items: list[str] = list_field("Things that matter here", 0, 3)
 
 
 def design_series(model: LanguageModel, inputs: DesignInputs) -> Concept:
@@ -179,7 +187,7 @@ def plan_chapters(
         "the viewpoint character lives through. Say what happens and what is seen; keep hidden "
         "causes out until the chapter that reveals them, and copy no sentence of a concept."
     )
-    shape = create_model("Chapters", chapters=(list[_Plan], listed("In order", count, count)))
+    shape = create_model("Chapters", chapters=(list[_Plan], list_field("In order", count, count)))
     max_tokens = TOKENS_PER_PLAN * (count + 1)
     answer: Any = _ask(model, inputs, task, shape, max_tokens, check, is_public=True)
     return [Plan(**chapter.model_dump()).tidied() for chapter in answer.chapters]

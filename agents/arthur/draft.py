@@ -21,7 +21,7 @@ from inkreel.providers.llm.structured_output import (
     InvalidAnswer,
     ask,
     forget_replies,
-    said,
+    text_field,
 )
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
@@ -47,9 +47,11 @@ class Prose:
 
 
 class _Treatment(BaseModel):
-    who_comes_and_goes: str = said("Who is there, where they stand, who enters and leaves", 600)
-    seen_and_heard: str = said("Light, sounds, smells and things to handle", 600)
-    where_the_feeling_turns: str = said("From what to what, and at which moment", 500)
+    who_comes_and_goes: str = text_field(
+        "Who is there, where they stand, who enters and leaves", 600
+    )
+    seen_and_heard: str = text_field("Light, sounds, smells and things to handle", 600)
+    where_the_feeling_turns: str = text_field("From what to what, and at which moment", 500)
 
 
 def stage(model: LanguageModel, inputs: PromptInputs) -> str:

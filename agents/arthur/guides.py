@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from inkreel.text.tokens import estimate_tokens, opening_of, shares_of
+from inkreel.text.tokens import divide_tokens, estimate_tokens, opening_of
 
 _NOTES_HEADINGS = {"en": "## Notes from feedback", "cs": "## Poznámky ze zpětné vazby"}
 _BULLET = re.compile(r"^- (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
@@ -33,7 +33,7 @@ def fit_guides(guides: Sequence[Guide], tokens: int) -> tuple[str, bool]:
     """Return the guides cut to the budget, notes first, and whether any was shortened."""
     sections = [_notes_first(guide.text) for guide in guides]
     needs = [sum(estimate_tokens(section) + 1 for section in own) for own in sections]
-    shares = shares_of(needs, tokens - 10 * len(guides))
+    shares = divide_tokens(needs, tokens - 10 * len(guides))
     layers = []
     for guide, own, need, share in zip(guides, sections, needs, shares, strict=True):
         text = guide.text.strip() if share == need else opening_of("\n".join(own), share)

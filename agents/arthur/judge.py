@@ -11,7 +11,7 @@ from agents.arthur.prompt import PromptInputs, build_prompt
 from agents.formatting import numbered, one_line, tagged
 from inkreel.checks import Outcome
 from inkreel.lint.checker import lint
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field, text_field
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.markup import Span, count_words, paragraphs
@@ -69,12 +69,12 @@ class _Problem(BaseModel):
     kind: Literal["pacing", "telling"]
     first_paragraph: int
     last_paragraph: int
-    remedy: str = said("What is wrong, and what to do", 300)
+    remedy: str = text_field("What is wrong, and what to do", 300)
 
 
 class _EditorsAnswer(BaseModel):
-    beats: list[_Beat] = listed("One for each beat", 0, 30)
-    problems: list[_Problem] = listed("The worst first", 0, 4)
+    beats: list[_Beat] = list_field("One for each beat", 0, 30)
+    problems: list[_Problem] = list_field("The worst first", 0, 4)
 
 
 def check_without_a_model(prose: Prose, inputs: PromptInputs, min_words: int) -> Judgement:

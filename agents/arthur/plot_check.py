@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from agents.formatting import has_words, numbered, one_line, tagged
 from inkreel.canon.quotes import locate
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field, text_field
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 
@@ -28,22 +28,22 @@ class PlotProblem:
 
 
 class _Problem(BaseModel):
-    quote: str = said("A few words of the chapter, copied exactly", 200)
-    explanation: str = said("One or two sentences", 300)
+    quote: str = text_field("A few words of the chapter, copied exactly", 200)
+    explanation: str = text_field("One or two sentences", 300)
     kind: Literal["plot_hole", "confusion"]
 
 
 class _Problems(BaseModel):
-    stumbles: list[_Problem] = listed("The worst first", 0, _MAX_IN_A_CHAPTER)
+    stumbles: list[_Problem] = list_field("The worst first", 0, _MAX_IN_A_CHAPTER)
 
 
 class _ForgottenThread(BaseModel):
     thread: int
-    explanation: str = said("One sentence", 250)
+    explanation: str = text_field("One sentence", 250)
 
 
 class _ForgottenThreads(BaseModel):
-    forgotten: list[_ForgottenThread] = listed("The worst first", 0, _MAX_THREADS)
+    forgotten: list[_ForgottenThread] = list_field("The worst first", 0, _MAX_THREADS)
 
 
 def find_plot_problems(

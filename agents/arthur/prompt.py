@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agents.arthur.guides import Guide, fit_guides
-from agents.arthur.story import Condition, EntityProfile, Plan, Thread
+from agents.arthur.story import CharacterState, EntityProfile, Plan, Thread
 from agents.formatting import bulleted, numbered, tagged
 from inkreel.text.languages import language_name
 from inkreel.text.tokens import ending_of, estimate_tokens, first_that_fit, opening_of
@@ -60,7 +60,7 @@ class PromptInputs:
     threads: Sequence[Thread] = ()
     previous_text: str = ""
     time_of_day: str = ""
-    conditions: Sequence[Condition] = ()
+    conditions: Sequence[CharacterState] = ()
     characters: Sequence[EntityProfile] = ()
     lore: Sequence[EntityProfile] = ()
     facts: Sequence[str] = ()

@@ -13,8 +13,8 @@ from agents.formatting import bulleted, has_words, tagged
 from inkreel.checks import Outcome
 from inkreel.errors import ProviderError, QuotaSpent
 from inkreel.manuscripts.editor_text import tidy_chapter
-from inkreel.progress import Progress, unobserved
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed
+from inkreel.progress import Progress, ignore_progress
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.markup import Span, paragraphs
 from inkreel.text.tokens import estimate_tokens
@@ -41,7 +41,7 @@ class _RevisedPassage(BaseModel):
 
 
 class _Revisions(BaseModel):
-    passages: list[_RevisedPassage] = listed("One for each number", 1, 200)
+    passages: list[_RevisedPassage] = list_field("One for each number", 1, 200)
 
 
 def polish(
@@ -50,7 +50,7 @@ def polish(
     first: Prose,
     inputs: PromptInputs,
     criteria: JudgeCriteria,
-    progress: Progress = unobserved,
+    progress: Progress = ignore_progress,
 ) -> JudgedDraft:
     """Judge and revise until a draft passes. If a model fails, return the best draft so far."""
     drafts: list[JudgedDraft] = []

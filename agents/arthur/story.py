@@ -45,7 +45,7 @@ class Thread:
 
 
 @dataclass(frozen=True)
-class Condition:
+class CharacterState:
     """Where a character is, and in what state. An empty field is not known."""
 
     name: str
@@ -54,7 +54,7 @@ class Condition:
     clothing: str = ""
     wounds: str = ""
 
-    def updated_by(self, later: "Condition") -> "Condition":
+    def updated_by(self, later: "CharacterState") -> "CharacterState":
         """Return this state with the fields that `later` knows. The others last."""
         return replace(self, **later._known())
 

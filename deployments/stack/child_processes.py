@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from inkreel.errors import InkreelError
-from inkreel.processes import end, log_tail, module_command, processes_by_variable, spawn
+from inkreel.processes import kill_all, log_tail, module_command, processes_by_variable, spawn
 
 log = logging.getLogger("inkreel.stack")
 
@@ -91,4 +91,4 @@ class Supervisor:
 def kill_supervised(token: str) -> None:
     """Kill every process of one supervisor, also those whose parents have gone."""
     while strays := processes_by_variable(_TOKEN_VARIABLE).get(token):
-        end(strays)
+        kill_all(strays)

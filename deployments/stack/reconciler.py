@@ -14,7 +14,7 @@ from prefect.states import Cancelled, Crashed, Scheduled
 
 from deployments.flow_registry import deployment_of
 from flows.gpu import HOST_LABEL
-from inkreel.processes import end, processes_by_variable
+from inkreel.processes import kill_all, processes_by_variable
 from models.tables import Run, RunKind, RunState
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -116,7 +116,7 @@ class Reconciler:
         if not _is_here(flow_run) and flow_run.state_type in _HOLDING_A_SLOT:
             return  # it finishes its batch, and the files wait in the store
         self._client.set_flow_run_state(flow_run.id, Cancelled(message="Cancelled."), force=True)
-        end(_flow_run_processes().get(flow_run.id.hex, []))
+        kill_all(_flow_run_processes().get(flow_run.id.hex, []))
 
     def _end_if_unchanged(self, seen: FlowRun) -> None:
         fresh = self._read(str(seen.id))

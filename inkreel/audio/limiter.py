@@ -12,7 +12,7 @@ _REACH_STEPS = 12
 _CONTEXT = (2 * _REACH_STEPS + 2) * _STEP
 
 
-def limited(blocks: Iterable[Floats], ceiling: float) -> Iterator[Floats]:
+def limit_peaks(blocks: Iterable[Floats], ceiling: float) -> Iterator[Floats]:
     """Yield the blocks, shaped (channels, n), turned down smoothly around peaks over `ceiling`.
 
     Every block but the last must be a whole number of milliseconds, and at least 30.

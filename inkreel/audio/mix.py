@@ -8,7 +8,7 @@ import soundfile
 import soxr
 
 from inkreel import ffmpeg
-from inkreel.audio.limiter import limited
+from inkreel.audio.limiter import limit_peaks
 from inkreel.audio.loops import Loop
 from inkreel.audio.loudness import SILENT_LUFS, gain_of, loudness, true_peak
 from inkreel.providers.protocols import Floats
@@ -61,7 +61,7 @@ class _Mixer:
         self._duck_times, self._duck_depths = _duck_points(timeline)
 
     def blocks(self, gain_db: float, ceiling_db: float) -> Iterator[Floats]:
-        return limited(self._unlimited(gain_of(gain_db)), gain_of(ceiling_db))
+        return limit_peaks(self._unlimited(gain_of(gain_db)), gain_of(ceiling_db))
 
     def _unlimited(self, gain: float) -> Iterator[Floats]:
         music = self._loop.blocks(self._timeline.samples, _BLOCK)

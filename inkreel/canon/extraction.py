@@ -13,7 +13,7 @@ from inkreel.canon.quotes import locate, stance_at
 from inkreel.canon.statements import Stance, Statement
 from inkreel.canon.words import value_stem, words
 from inkreel.errors import ProviderError
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field, text_field
 from inkreel.providers.protocols import LanguageModel, Prompt
 from inkreel.text.languages import language_name
 from inkreel.text.markup import Span, count_words, paragraphs, plain
@@ -81,23 +81,23 @@ class Extraction:
 
 class _Fact(BaseModel):
     # Fields are written in order, so the evidence comes before what is made of it.
-    quote: str = said("Copied exactly", 200)
-    entity: str = said("A name", 60)
+    quote: str = text_field("Copied exactly", 200)
+    entity: str = text_field("A name", 60)
     kind: str = Field("character", json_schema_extra={"enum": list(_KINDS)})
-    predicate: str = said("What is told of it", 40)
+    predicate: str = text_field("What is told of it", 40)
     value: str | bool | int | float = Field(json_schema_extra={"type": "string", "maxLength": 80})
     stance: str = Field("narrated", json_schema_extra={"enum": [s.value for s in Stance]})
 
 
 class _Relation(BaseModel):
-    entity: str = said("A name", 60)
-    relation: str = said("Such as: sister of, lives in, owns", 40)
-    other: str = said("A name", 60)
+    entity: str = text_field("A name", 60)
+    relation: str = text_field("Such as: sister of, lives in, owns", 40)
+    other: str = text_field("A name", 60)
 
 
 class _Verdict(BaseModel):
     number: int
-    reason: str = said("One short sentence", 200)
+    reason: str = text_field("One short sentence", 200)
     is_contradiction: bool
 
 
@@ -161,7 +161,7 @@ def judge_doubts(
             f"Earlier: {earlier.value} (“{plain(earlier.quote)}”)\n"
             f"Later: {later.value} (“{plain(later.quote)}”)"
         )
-    verdicts = listed("One for each pair", len(pairs), len(pairs))
+    verdicts = list_field("One for each pair", len(pairs), len(pairs))
     shape: Any = create_model("Verdicts", verdicts=(list[_Verdict], verdicts))
     prompt = Prompt(_JUDGING, "\n\n".join(parts), 100 + 90 * len(pairs), temperature=0)
     answer = sorted(ask(model, prompt, shape, check).verdicts, key=lambda verdict: verdict.number)
@@ -184,7 +184,7 @@ def _extract_facts(
     max_claims = 5 + min(count_words(text), 2 * STRETCH_WORDS) // _WORDS_PER_CLAIM
     shape = create_model(
         "Notes",
-        claims=(list[_Fact], listed("The facts", 0, max_claims)),
+        claims=(list[_Fact], list_field("The facts", 0, max_claims)),
         relations=(list[_Relation], Field([], json_schema_extra={"maxItems": max_claims // 3})),
     )
     usual = ", ".join(_USUAL.split())

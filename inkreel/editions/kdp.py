@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 MAX_TITLE_CHARACTERS = 200
-LONGEST_BLURB = 4000
+MAX_BLURB_CHARACTERS = 4000
 MAX_KEYWORDS = 7
 MAX_KEYWORD_CHARACTERS = 50
 MIN_COVER, IDEAL_COVER = (625, 1000), (1600, 2560)
@@ -54,7 +54,7 @@ def tidy_keywords(keywords: Iterable[str]) -> list[str]:
 def listing_errors(listing: KdpListing) -> Iterator[str]:
     """Yield what the form would not take."""
     yield from _too_long("The title", listing.title, MAX_TITLE_CHARACTERS)
-    yield from _too_long("The blurb", listing.blurb, LONGEST_BLURB)
+    yield from _too_long("The blurb", listing.blurb, MAX_BLURB_CHARACTERS)
     if len(listing.keywords) > MAX_KEYWORDS:
         yield f"There are {len(listing.keywords)} keywords, and KDP takes {MAX_KEYWORDS}."
     for keyword in listing.keywords:
@@ -98,10 +98,10 @@ def keyword_warnings(keyword: str, title: str, author: str) -> Iterator[str]:
 def _blurb_warnings(blurb: str) -> Iterator[str]:
     paragraphs = [line for line in blurb.splitlines() if line.strip()]
     marked_up = sum(len(paragraph) + _PARAGRAPH_MARKUP for paragraph in paragraphs)
-    if len(blurb) <= LONGEST_BLURB < marked_up:
+    if len(blurb) <= MAX_BLURB_CHARACTERS < marked_up:
         yield (
             f"With the tags of its paragraphs, which KDP counts, the blurb has {marked_up:,} "
-            f"characters, and KDP takes {LONGEST_BLURB:,}."
+            f"characters, and KDP takes {MAX_BLURB_CHARACTERS:,}."
         )
     for what, pattern in _NOT_IN_A_BLURB.items():
         if found := re.search(pattern, blurb, re.IGNORECASE):

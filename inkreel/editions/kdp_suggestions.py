@@ -2,7 +2,7 @@
 
 from itertools import chain, zip_longest
 
-from inkreel.scenes.analysis.evidence import bare_text, mentions, ranked
+from inkreel.scenes.analysis.evidence import bare_text, mentions, rank_mentions
 from inkreel.scenes.analysis.lexicon import lexicon_for
 from inkreel.text.markup import plain
 from inkreel.text.sentences import Break, split_sentences
@@ -77,7 +77,11 @@ def suggest_keywords(early_text: str, language: str, genre: str) -> list[str]:
     column, found = _LANGUAGES.index(language), mentions(bare_text(early_text), lexicon)
     min_weight = max(_MIN_WEIGHT, len(early_text.split()) / _WORDS_FOR_EACH_WEIGHT)
     places, moods = (
-        [phrases[name][column] for name, _ in ranked(found, kind, min_weight) if name in phrases]
+        [
+            phrases[name][column]
+            for name, _ in rank_mentions(found, kind, min_weight)
+            if name in phrases
+        ]
         for kind, phrases in (("place", _PLACES), ("mood", _MOODS))
     )
     keywords = [keyword for keyword in chain(*zip_longest(places, moods)) if keyword]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkreel import ffmpeg
-from inkreel.audio.limiter import limited
+from inkreel.audio.limiter import limit_peaks
 from inkreel.audio.loudness import SILENT_LUFS, gain_of, loudness
 from inkreel.audio.mix import raw_input, read_resampled
 from inkreel.errors import RenderError
@@ -104,7 +104,7 @@ def was_bound_here(path: Path) -> bool:
 def _levelled(recording: Path) -> Iterator[Floats]:
     def with_gain(gain_db: float) -> Iterator[Floats]:
         louder = (block * gain_of(gain_db) for block in _blocks(recording))
-        return limited(louder, gain_of(_CEILING_DB))
+        return limit_peaks(louder, gain_of(_CEILING_DB))
 
     if (measured := loudness(_blocks(recording))) <= SILENT_LUFS:
         return with_gain(0)

@@ -87,5 +87,5 @@ _CZECH = ShopLabels(
 )
 
 
-def shop_words(language: str) -> ShopLabels:
+def shop_labels_for(language: str) -> ShopLabels:
     return _CZECH if language == "cs" else ShopLabels()

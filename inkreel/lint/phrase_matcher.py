@@ -45,7 +45,7 @@ def phrase_keys(phrase: str, language: str) -> Keys:
     return _trim(keys, frozenset((_GAP, _STOP)))
 
 
-def identity(phrase: str, language: str) -> Keys:
+def phrase_identity(phrase: str, language: str) -> Keys:
     """Return what two ways of writing one entry have in common."""
     keys = phrase_keys(phrase, language)
     keys = _trim(keys, _FRAME) or keys
@@ -53,7 +53,7 @@ def identity(phrase: str, language: str) -> Keys:
 
 
 def includes(phrase: str, part: str, language: str) -> bool:
-    whole, keys = identity(phrase, language), identity(part, language)
+    whole, keys = phrase_identity(phrase, language), phrase_identity(part, language)
     if language == "cs":
         return bool(keys) and set(keys) <= set(whole)
     return bool(keys) and any(whole[i : i + len(keys)] == keys for i in range(len(whole)))

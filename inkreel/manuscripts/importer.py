@@ -15,7 +15,7 @@ from inkreel.manuscripts.structure.chapters import find_chapters, verbatim_chapt
 from inkreel.manuscripts.structure.contents import contents_lists
 from inkreel.manuscripts.structure.pages import page_marks, undo_pages
 from inkreel.remedies import Remedy, join_message
-from inkreel.text.languages import chosen_language, guess_language, language_code, terms_in
+from inkreel.text.languages import guess_language, language_code, parse_language, terms_in
 
 # In order: each sees the text without what the ones before it found.
 _ASIDE_FINDERS = (
@@ -33,7 +33,7 @@ def read_manuscript(
     path: Path, *, language: str | None = None, encoding: str | None = None
 ) -> Manuscript:
     """Read plain text, Markdown, DOCX, EPUB, or a folder of such files. Nothing is written."""
-    language = chosen_language(language) if language else None
+    language = parse_language(language) if language else None
 
     def read_one(file: Path) -> ParsedFile:
         parsed = read_file(file, encoding=encoding)

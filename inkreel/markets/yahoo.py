@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from inkreel.errors import NotFound, ProviderError
 from inkreel.markets.quotes import FetchedQuote, Quote
-from inkreel.providers.clients.network import in_brief, is_nearby
+from inkreel.providers.clients.network import is_local_network, shorten_message
 
 _TIMEOUT_SECONDS = 10
 _PERIODS = {"1mo": timedelta(days=20), "1y": timedelta(days=350)}
@@ -47,7 +47,7 @@ class Yahoo:
                 bars = ticker.history(period=period, auto_adjust=False, timeout=_TIMEOUT_SECONDS)
             except yfinance.exceptions.YFPricesMissingError as error:
                 if error.yahoo_reason and "no data found" not in error.yahoo_reason.lower():
-                    reason = in_brief(error.yahoo_reason)
+                    reason = shorten_message(error.yahoo_reason)
                     raise ProviderError(f"Yahoo Finance refused: {reason}") from None
                 if not error.yahoo_reason and "symbol" not in ticker.get_history_metadata():
                     raise  # not an answer about the symbol at all
@@ -113,7 +113,7 @@ def _session(address: str | None) -> Any:
             target = f"{address}{urlsplit(url).path}" if address else url
             return super().request(method, target, *others, **options)
 
-    no_proxy = {CurlOpt.NOPROXY: "*"} if address and is_nearby(address) else {}
+    no_proxy = {CurlOpt.NOPROXY: "*"} if address and is_local_network(address) else {}
     return RedirectedSession(impersonate="chrome", curl_options=no_proxy)
 
 

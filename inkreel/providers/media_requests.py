@@ -11,7 +11,7 @@ from inkreel.assets import AssetKind, key_of
 from inkreel.providers.clients.compatible import unload_local_models
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.protocols import MusicBrief, PictureBrief, Releasable
-from inkreel.providers.registry import RunsOn, place_of, provider_for
+from inkreel.providers.registry import RunsOn, provider_for, runs_on
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class MediaRequest:
 
     @property
     def runs_on(self) -> RunsOn:
-        return place_of(self.role, self.provider)
+        return runs_on(self.role, self.provider)
 
     @property
     def key(self) -> str:
@@ -71,7 +71,7 @@ class MediaGenerator(ExitStack):
     def _provider(self, request: MediaRequest) -> Any:
         if (name := (request.role, request.provider)) not in self._providers:
             if request.runs_on is RunsOn.GPU and not self._holds_gpu:
-                self.enter_context(holding_card(self._context))
+                self.enter_context(hold_gpu(self._context))
                 self._holds_gpu = True
             self._providers[name] = provider = provider_for(*name, self._context)
             if isinstance(provider, Releasable):
@@ -80,7 +80,7 @@ class MediaGenerator(ExitStack):
 
 
 @contextmanager
-def holding_card(context: ProviderContext) -> Iterator[None]:
+def hold_gpu(context: ProviderContext) -> Iterator[None]:
     """Wait for the GPU, and clear it of local language models.
 
     Prefect can give up on a frozen job that still holds the GPU; a file lock cannot.

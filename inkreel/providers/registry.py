@@ -85,7 +85,7 @@ def embedder_for(setting: str, context: ProviderContext = _NO_CONTEXT) -> Embedd
 
 
 def provider_for(role: str, setting: str, context: ProviderContext = _NO_CONTEXT) -> Any:
-    name, model = split(with_default_model(role, setting))
+    name, model = split_setting(with_default_model(role, setting))
     entry = _PROVIDERS[role][name]
     if entry.runs_on is RunsOn.EMBEDDED and role == "narrator":
         # A narrator is not kept, so that its voices' memory is free again for the merge.
@@ -93,7 +93,7 @@ def provider_for(role: str, setting: str, context: ProviderContext = _NO_CONTEXT
     if entry.runs_on is RunsOn.EMBEDDED:
         return _shared_instance(entry.path)
     arguments = [model] if model else []
-    if not split(setting)[1]:
+    if not split_setting(setting)[1]:
         context = replace(context, is_model_named=False)
     return _import_class(entry.path)(*arguments, context=context)
 
@@ -102,13 +102,13 @@ def provider_names(role: str) -> list[str]:
     return list(_PROVIDERS[role])
 
 
-def place_of(role: str, setting: str) -> RunsOn:
-    return _PROVIDERS[role][split(check_provider(role, setting))[0]].runs_on
+def runs_on(role: str, setting: str) -> RunsOn:
+    return _PROVIDERS[role][split_setting(check_provider(role, setting))[0]].runs_on
 
 
 def check_provider(role: str, setting: str) -> str:
     """Return the setting in its usual spelling, or raise if it names no provider of that role."""
-    name, model = split(setting)
+    name, model = split_setting(setting)
     known, noun = _PROVIDERS[role], "language model" if role == "llm" else role
     if name not in known:
         raise InvalidInput(
@@ -123,17 +123,19 @@ def check_provider(role: str, setting: str) -> str:
 
 def with_default_model(role: str, setting: str) -> str:
     """Return the setting with its model named, so that a later default changes no begun work."""
-    name, model = split(check_provider(role, setting))
+    name, model = split_setting(check_provider(role, setting))
     model = model or _PROVIDERS[role][name].model or ""
     return f"{name}:{model}" if model else name
 
 
 def voice_set(narrator: str) -> str:
     """Return a name for all narrators with this one's voices. A service's models share theirs."""
-    return split(narrator)[0] if place_of("narrator", narrator) is RunsOn.SERVICE else narrator
+    return (
+        split_setting(narrator)[0] if runs_on("narrator", narrator) is RunsOn.SERVICE else narrator
+    )
 
 
-def split(setting: str) -> tuple[str, str]:
+def split_setting(setting: str) -> tuple[str, str]:
     """Return the provider's name and the model, which may be empty."""
     name, _, model = setting.partition(":")
     return name.strip().lower(), model.strip()

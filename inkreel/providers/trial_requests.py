@@ -30,7 +30,7 @@ def try_provider(
     return f"{provider.name} {outcome} in {time.monotonic() - started:.1f} s."
 
 
-def try_listener(recogniser: WhisperRecogniser, speech: Audio | None) -> str:
+def try_recogniser(recogniser: WhisperRecogniser, speech: Audio | None) -> str:
     """Transcribe the speech, or else a second of silence, and describe the result."""
     import numpy as np
 

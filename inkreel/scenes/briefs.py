@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from inkreel.scenes.analysis.evidence import Mention, bare_text, mentions, ranked, split_speech
+from inkreel.scenes.analysis.evidence import (
+    Mention,
+    bare_text,
+    mentions,
+    rank_mentions,
+    split_speech,
+)
 from inkreel.scenes.analysis.lexicon import lexicon_for
 from inkreel.scenes.analysis.scenery import (
     ENCLOSED,
@@ -127,15 +133,17 @@ def could_share_picture(a: str, b: str) -> bool:
 
 def _opening_scenery(evidence: Sequence[Sequence[Mention]]) -> Scenery:
     """Return the first place and hour named: the scenes before are most likely there already."""
-    places = (p for floor in (1, 0.1) for found in evidence for p in ranked(found, "place", floor))
-    hours = (hour for found in evidence[:3] for hour in ranked(found, "hour", 1))
+    places = (
+        p for floor in (1, 0.1) for found in evidence for p in rank_mentions(found, "place", floor)
+    )
+    hours = (hour for found in evidence[:3] for hour in rank_mentions(found, "hour", 1))
     return Scenery(place=next(places, ("meadow", 0))[0], hour=next(hours, (None, 0))[0])
 
 
 def _moods(index: int, evidence: Sequence[Sequence[Mention]]) -> list[str]:
     """Return up to two moods that a scene names; the whole chapter's mood decides close calls."""
-    overall = dict(ranked([mention for found in evidence for mention in found], "mood", 0))
-    own = dict(ranked(evidence[index], "mood", 0.5))
+    overall = dict(rank_mentions([mention for found in evidence for mention in found], "mood", 0))
+    own = dict(rank_mentions(evidence[index], "mood", 0.5))
     return sorted(own, key=lambda name: -own[name] - 1.5 * overall[name] / len(evidence))[:2]
 
 
@@ -143,9 +151,9 @@ def _places(index: int, evidence: Sequence[Sequence[Mention]], length: int) -> d
     """Weigh where a scene is. A passing mention, late in a long one, counts for little."""
     late = 0.3 + 0.85 * min(_SHORT_SCENE / (length + 1), 1)
     own = [m._replace(weight=m.weight * max(1.2 - 2 * m.position, late)) for m in evidence[index]]
-    places = dict(ranked(own, "place", 0.3))
+    places = dict(rank_mentions(own, "place", 0.3))
     following = evidence[index + 1] if index + 1 < len(evidence) else []
-    for name, weight in ranked(following, "place", 1):
+    for name, weight in rank_mentions(following, "place", 1):
         if name in places:
             places[name] += min(weight * 0.3, 0.7)
     is_unplaced = max(places.values(), default=0) < 2
@@ -171,7 +179,7 @@ def _next_scenery(
         meant = rooms[0] if rooms else str(before.place)
         weight = places.pop("room")
         places[meant] = places.get(meant, 0) + weight
-    things = dict(ranked(found, "thing", 1))
+    things = dict(rank_mentions(found, "thing", 1))
     furniture = sum(weight for name, weight in things.items() if name in _INDOORS)
     if furniture >= 2:
         for room in [name for name in places if name in ENCLOSED] or [_room_of(before)]:
@@ -187,11 +195,11 @@ def _next_scenery(
     elif place in INTERIORS and not (beyond or leaps):  # the window looks out on where we came from
         beyond = before.beyond if before.place in ENCLOSED else before.place
 
-    hour = next((name for name, _ in ranked(found, "hour", 1)), before.hour or fitting_hour)
+    hour = next((name for name, _ in rank_mentions(found, "hour", 1)), before.hour or fitting_hour)
     same_day = hour == before.hour and not leaps
     weather_lasts = same_day and (place == before.place or before.weather == "snow")
     lasting = before.weather if weather_lasts else None
-    weather = next((name for name, _ in ranked(found, "weather", 1)), lasting)
+    weather = next((name for name, _ in rank_mentions(found, "weather", 1)), lasting)
 
     shown = [name for name in things if _belongs(name, place, beyond, hour)][:3]
     if things.get("crowd", 0) >= 2:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from inkreel.errors import InvalidInput
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, text_field
 from inkreel.providers.protocols import LanguageModel, MusicBrief, Prompt
 from inkreel.scenes.music_brief import check_music_brief, loop_seconds
 
@@ -19,7 +19,7 @@ as comma-separated tags. Name no artist and no existing piece."""
 
 
 class _Score(BaseModel):
-    prompt: str = said("At most 30 words", 300)
+    prompt: str = text_field("At most 30 words", 300)
     bpm: int = Field(json_schema_extra={"minimum": 40, "maximum": 130})
     tonic: str = Field(json_schema_extra={"enum": list(_TONICS)})
     mode: str = Field(json_schema_extra={"enum": ["major", "minor"]})
@@ -33,7 +33,7 @@ class _Score(BaseModel):
             raise InvalidAnswer(str(error)) from None
 
 
-def directed_music_brief(
+def ask_music_brief(
     model: LanguageModel, moods: Sequence[str], weights: Sequence[float]
 ) -> MusicBrief:
     scenes = "\n".join(

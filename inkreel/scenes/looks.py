@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from inkreel.providers.llm.structured_output import InvalidAnswer, ask, listed, said
+from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field, text_field
 from inkreel.providers.protocols import LanguageModel, Prompt
 
 _TOKENS_PER_LOOK = 120
@@ -21,14 +21,14 @@ mood, hour, weather or art style, and do not repeat the name."""
 
 class _Look(BaseModel):
     number: int
-    look: str = said("In English", 320)
+    look: str = text_field("In English", 320)
 
 
 class _Looks(BaseModel):
-    looks: list[_Look] = listed("One for each number", 1, 60)
+    looks: list[_Look] = list_field("One for each number", 1, 60)
 
 
-def settle_looks(model: LanguageModel, notes: Sequence[tuple[str, str]], story: str) -> list[str]:
+def describe_looks(model: LanguageModel, notes: Sequence[tuple[str, str]], story: str) -> list[str]:
     """Return a look for each of `notes`, which are subjects with what is known of them."""
     numbers = range(1, len(notes) + 1)
 

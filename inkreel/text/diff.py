@@ -18,7 +18,7 @@ class DiffChunk:
     text: str
 
 
-def differences(old: str, new: str) -> list[list[DiffChunk]]:
+def diff_paragraphs(old: str, new: str) -> list[list[DiffChunk]]:
     """Return one list for each unchanged paragraph, and one for each run of changed ones."""
     before, after = ([span.of(text) for span in paragraphs(text)] for text in (old, new))
     blocks: list[list[DiffChunk]] = []
@@ -32,7 +32,7 @@ def differences(old: str, new: str) -> list[list[DiffChunk]]:
     return blocks
 
 
-def merged(base: str, ours: str, theirs: str) -> str | None:
+def merge_changes(base: str, ours: str, theirs: str) -> str | None:
     """Return `base` with the changes of `ours` and `theirs`, or None if both changed one line."""
     lines = base.splitlines()
     edits = set()

@@ -66,7 +66,7 @@ def language_name(code: str) -> str:
     return Lang(code).name if is_language(code) else f"the language with the ISO 639 code {code}"
 
 
-def chosen_language(name: str) -> str:
+def parse_language(name: str) -> str:
     if code := language_code(name):
         return code
     raise InvalidInput(f"{name!r} is no language code.", Remedy.GIVE_LANGUAGE_CODE())

@@ -55,7 +55,7 @@ def ending_of(text: str, tokens: int) -> str:
     return part[boundary.end() if boundary else 0 :]
 
 
-def shares_of(needs: list[int], tokens: int) -> list[int]:
+def divide_tokens(needs: list[int], tokens: int) -> list[int]:
     """Divide the tokens evenly among the needs, passing on what the small ones do not use."""
     shares = [0] * len(needs)
     for served, index in enumerate(sorted(range(len(needs)), key=needs.__getitem__)):

@@ -12,7 +12,7 @@ from inkreel.audio.mix import write_mix
 from inkreel.files import replacing, try_delete
 from inkreel.integrity import is_whole
 from inkreel.machine import core_count
-from inkreel.progress import Progress, unobserved
+from inkreel.progress import Progress, ignore_progress
 from inkreel.video.render import renderer_for
 from inkreel.video.timeline import Timeline
 
@@ -28,7 +28,11 @@ class Merge:
     """The parts of one video. The clips and the mix can be made side by side, in any threads."""
 
     def __init__(
-        self, timeline: Timeline, store: AssetStore, renderer: str, progress: Progress = unobserved
+        self,
+        timeline: Timeline,
+        store: AssetStore,
+        renderer: str,
+        progress: Progress = ignore_progress,
     ) -> None:
         self._timeline, self._renderer, self._progress = timeline, renderer, progress
         self._clips = [

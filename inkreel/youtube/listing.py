@@ -28,17 +28,17 @@ class VideoListing:
     category: str
 
 
-def fitted(listing: VideoListing) -> VideoListing:
+def fit_listing(listing: VideoListing) -> VideoListing:
     tags: list[str] = []
     for tag in _distinct(_sanitise(tag).replace(",", " ") for tag in listing.tags):
         if len(tag) <= _MAX_TAG_LENGTH and _tag_bytes([*tags, tag]) <= MAX_TAG_BYTES:
             tags.append(tag)
     description = _sanitise(listing.description).strip().encode()[:MAX_DESCRIPTION_BYTES]
-    title = fitted_title(listing.title)
+    title = fit_title(listing.title)
     return replace(listing, title=title, description=description.decode(errors="ignore"), tags=tags)
 
 
-def fitted_title(title: str, max_length: int = MAX_TITLE) -> str:
+def fit_title(title: str, max_length: int = MAX_TITLE) -> str:
     title = _one_line(_sanitise(title))
     if _length(title) <= max_length:
         return title
@@ -46,12 +46,12 @@ def fitted_title(title: str, max_length: int = MAX_TITLE) -> str:
     return f"{start.rstrip()}…"
 
 
-def reworded(
+def reword_listing(
     listing: VideoListing, title: str | None, description: str | None, tags: Sequence[str] | None
 ) -> VideoListing:
     """Put the owner's words in place of those that are not None."""
     if title is not None:
-        listing = replace(listing, title=checked_title(title))
+        listing = replace(listing, title=check_youtube_title(title))
     if description is not None:
         description = _refuse_brackets("description", description).strip()
         if (size := len(description.encode())) > MAX_DESCRIPTION_BYTES:
@@ -73,7 +73,7 @@ def reworded(
     return listing
 
 
-def checked_title(title: str, what: str = "title", max_length: int = MAX_TITLE) -> str:
+def check_youtube_title(title: str, what: str = "title", max_length: int = MAX_TITLE) -> str:
     if not (title := _one_line(_refuse_brackets(what, title))):
         raise InvalidInput(f"The {what} is empty.")
     if _length(title) > max_length:

@@ -15,7 +15,7 @@ from google_auth_oauthlib.flow import Flow
 from oauthlib.oauth2 import OAuth2Error
 
 from inkreel.errors import InvalidInput, ProviderError
-from inkreel.providers.clients.network import is_nearby
+from inkreel.providers.clients.network import is_local_network
 from inkreel.youtube.credentials import SCOPE, Grant, OAuthClient, token_address
 
 LISTENING_SECONDS = 600
@@ -41,7 +41,7 @@ class Consent:
             redirect_uri=f"http://127.0.0.1:{self._listener.server_port}/",
             autogenerate_code_verifier=True,
         )
-        self._flow.oauth2session.trust_env = not (server and is_nearby(server))
+        self._flow.oauth2session.trust_env = not (server and is_local_network(server))
         # Google gives a refresh token only with `consent`, and offers the channels with the other.
         self.address, self._state = self._flow.authorization_url(prompt="consent select_account")
         threading.Thread(target=self._listener.serve_forever, args=[0.1], daemon=True).start()

@@ -17,7 +17,7 @@ from google.auth.transport.requests import AuthorizedSession, Request
 from google.oauth2.credentials import Credentials
 
 from inkreel.errors import ProviderError, QuotaSpent
-from inkreel.providers.clients.network import asked_wait, in_brief, is_nearby
+from inkreel.providers.clients.network import is_local_network, retry_after, shorten_message
 from inkreel.providers.clients.retries import TransientError
 from inkreel.youtube.credentials import Grant, SignInExpired, token_address
 
@@ -49,7 +49,7 @@ class Transport:
         )
         self._token_session = requests.Session()
         self._session = AuthorizedSession(credentials, auth_request=Request(self._token_session))
-        if grant.server and is_nearby(grant.server):
+        if grant.server and is_local_network(grant.server):
             self._session.trust_env = self._token_session.trust_env = False
 
     def request(
@@ -92,7 +92,7 @@ def _error_for(reply: requests.Response) -> ProviderError:
     status, error = reply.status_code, _json_in(reply).get("error")
     error = error if isinstance(error, dict) else {}
     reason = str((error.get("errors") or [{}])[0].get("reason", status))
-    message = f"YouTube answered {reason}: {in_brief(error.get('message'))}"
+    message = f"YouTube answered {reason}: {shorten_message(error.get('message'))}"
     if reason in ("quotaExceeded", "dailyLimitExceeded"):
         tomorrow = datetime.now(_QUOTA_ZONE).date() + timedelta(days=1)
         renewed = datetime.combine(tomorrow, time(0, 5), _QUOTA_ZONE)
@@ -108,7 +108,7 @@ def _error_for(reply: requests.Response) -> ProviderError:
         return SignInExpired("YouTube no longer accepts the sign-in.")
     is_transient = status >= 500 or status in (408, 429) or reason in _SLOW_DOWN
     if is_transient and reason != "uploadRateLimitExceeded":  # that one is the day's thumbnails
-        return TransientError(message, asked_wait(reply.headers))
+        return TransientError(message, retry_after(reply.headers))
     return Declined(message, status, reason)
 
 

@@ -12,6 +12,7 @@ from inkreel.files import slugify
 from inkreel.remedies import Remedy
 from inkreel.text.markup import count_words
 from models.tables import Book, BookState, Chapter, ChapterPlan, ChapterVersion
+from models.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -158,3 +159,13 @@ def checked_title(text: str) -> str:
     if not text.strip():
         raise InvalidInput("A title cannot be empty.")
     return " ".join(text.split())
+
+
+def get_book(workspace: Workspace, slug: str) -> Book:
+    with workspace.db.read() as session:
+        return find_book(session, slug)
+
+
+def book_with_id(workspace: Workspace, book_id: int) -> Book:
+    with workspace.db.read() as session:
+        return session.get_one(Book, book_id)

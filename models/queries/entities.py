@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, or_, select
 
 from inkreel.errors import NotFound
 from inkreel.text.markup import Span
@@ -144,7 +144,7 @@ def add_entity(session: Session, book: Book, name: str, kind: EntityKind) -> Ent
     return entity
 
 
-def bring_entities(session: Session, book: Book, entities: Iterable[Entity]) -> dict[int, int]:
+def copy_entities(session: Session, book: Book, entities: Iterable[Entity]) -> dict[int, int]:
     """Copy into the book's universe those that it lacks, and return each one's id there."""
     present, ids, added = cast_of(session, book), {}, []
     for entity in entities:
@@ -164,7 +164,7 @@ def bring_entities(session: Session, book: Book, entities: Iterable[Entity]) -> 
     return ids
 
 
-def take_canon_along(
+def move_canon(
     session: Session, book: Book, left: Sequence[Entity], wanted: Collection[int]
 ) -> dict[int, int]:
     """Give a book that has moved to another universe its entities and its claims there.
@@ -178,7 +178,7 @@ def take_canon_along(
     own = {claim.entity_id for claim in claims} | set(wanted)
     own |= {entity.id for entity in left if entity.origin_book_id == book.id}
     own |= {entity.same_as_id for entity in left if entity.id in own and entity.same_as_id}
-    ids = bring_entities(session, book, [entity for entity in left if entity.id in own])
+    ids = copy_entities(session, book, [entity for entity in left if entity.id in own])
     for entity in (entity for entity in left if entity.origin_book_id == book.id):
         entity.origin_book_id = None
     for claim in claims:
@@ -203,3 +203,16 @@ def drop_unused_universes(session: Session) -> None:
     used = select(Series.universe_id).where(col(Series.universe_id).is_not(None))
     for universe in session.exec(select(Universe).where(col(Universe.id).not_in(used))):
         session.delete(universe)
+
+
+def person_id(entity: Entity) -> int:
+    """Return the id of whoever is behind it: its own, unless it is a disguise."""
+    return entity.same_as_id or entity.id
+
+
+def ids_of_person(session: Session, entity_id: int) -> list[int]:
+    """Return the ids of the person and of all their disguises."""
+    person = person_id(session.get_one(Entity, entity_id))
+    return list(
+        session.exec(select(Entity.id).where(or_(Entity.id == person, Entity.same_as_id == person)))
+    )

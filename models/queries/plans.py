@@ -1,13 +1,11 @@
-"""Finding series, plans, and the text that later chapters build on."""
+"""Finding chapters' plans, and the text that later chapters build on."""
 
 from typing import NamedTuple
 
 from sqlmodel import Session, and_, col, func, select
 
-from inkreel.errors import NotFound
-from inkreel.files import slugify
-from models.tables import Book, Chapter, ChapterAnalysis, ChapterPlan, ChapterVersion, Series
-from models.write_validation import predecessors
+from models.queries.series import books_before
+from models.tables import Book, Chapter, ChapterAnalysis, ChapterPlan, ChapterVersion
 
 
 class WrittenChapter(NamedTuple):
@@ -23,31 +21,6 @@ class WrittenChapter(NamedTuple):
         return self.chapter.locked_version is not None
 
 
-def series_named(session: Session, name: str | None) -> Series | None:
-    return session.exec(select(Series).filter_by(slug=slugify(name))).first() if name else None
-
-
-def find_series(session: Session, name: str) -> Series:
-    if series := series_named(session, name):
-        return series
-    known = ", ".join(session.exec(select(Series.slug).order_by(Series.slug).limit(20)))
-    raise NotFound(f"There is no series called {name!r}. The series are: {known or 'none yet'}.")
-
-
-def books_of(session: Session, series_id: int) -> list[Book]:
-    books = select(Book).filter_by(series_id=series_id).order_by(col(Book.position))
-    return list(session.exec(books))
-
-
-def books_before(session: Session, book: Book) -> list[Book]:
-    """Return its series' earlier books, after those of any series that it is a sequel to."""
-    books = {other.id: other for other in session.exec(select(Book))}
-    followed, chain = predecessors(books.values()), [book.id]
-    while chain[-1] in followed and followed[chain[-1]] not in chain:
-        chain.append(followed[chain[-1]])
-    return [books[earlier] for earlier in chain[:0:-1] if not books[earlier].archived]
-
-
 def plan_of(session: Session, chapter: Chapter) -> ChapterPlan | None:
     plans = select(ChapterPlan).filter_by(chapter_id=chapter.id)
     return session.exec(plans.order_by(col(ChapterPlan.id).desc()).limit(1)).first()
@@ -59,7 +32,7 @@ def is_planned_by_owner(session: Session, chapter: Chapter) -> bool:
     return bool(plan and plan.commission_id is None and plan.beats)
 
 
-def told_in(session: Session, book: Book) -> list[WrittenChapter]:
+def written_chapters(session: Session, book: Book) -> list[WrittenChapter]:
     counts = ChapterVersion.number == func.coalesce(Chapter.locked_version, Chapter.version)
     query = select(Chapter, ChapterVersion.id, ChapterAnalysis).select_from(Chapter)
     query = query.join(ChapterVersion, and_(ChapterVersion.chapter_id == Chapter.id, counts))
@@ -69,7 +42,13 @@ def told_in(session: Session, book: Book) -> list[WrittenChapter]:
     return [WrittenChapter(book, *row) for row in rows]
 
 
-def told_before(session: Session, book: Book, number: int | None = None) -> list[WrittenChapter]:
+def written_before(session: Session, book: Book, number: int | None = None) -> list[WrittenChapter]:
     """Return the series up to that chapter, or through the whole book."""
-    own = [t for t in told_in(session, book) if number is None or (t.chapter.number or 0) < number]
-    return [t for earlier in books_before(session, book) for t in told_in(session, earlier)] + own
+    own = [
+        t
+        for t in written_chapters(session, book)
+        if number is None or (t.chapter.number or 0) < number
+    ]
+    return [
+        t for earlier in books_before(session, book) for t in written_chapters(session, earlier)
+    ] + own

@@ -21,7 +21,6 @@ from models.tables.documents import Document, Section, SectionEdit
 from models.tables.episodes import (
     Decision,
     Episode,
-    Gate,
     Picture,
     Recording,
     Scene,

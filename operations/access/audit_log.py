@@ -23,14 +23,14 @@ from sqlmodel import col, delete, select
 
 from inkreel import errors
 from inkreel.processes import is_alive
-from models.database import write_in_passing
+from models.database import bookkeeping_transaction
 from models.tables.audit_log import AuditEntry, AuditOutcome
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.visitors import Visitor, public_side
 
 OWNER, VISITOR = "owner", "visitor"
-FACES = ("cli", "mcp", "app", "chat", "schedule")
+INTERFACES = ("cli", "mcp", "app", "chat", "schedule")
 MAX_ROWS = 20_000
 """How many visitors' rows are kept, and as many others, so that a crowd cannot push those out."""
 
@@ -137,7 +137,7 @@ class AuditRow:
         return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
-def who_holds(workspace: Workspace) -> str:
+def actor_of(workspace: Workspace) -> str:
     return VISITOR if isinstance(workspace, Visitor) else OWNER
 
 
@@ -191,7 +191,7 @@ def record_failure(reason: str) -> None:
         entry.end(AuditOutcome.FAILED, reason)
 
 
-def read_ledger(
+def read_audit_log(
     workspace: Workspace,
     limit: int = 50,
     *,
@@ -200,8 +200,10 @@ def read_ledger(
     troubles: bool = False,
 ) -> list[AuditRow]:
     """Return the latest rows, the newest first. `troubles` are those that did not end well."""
-    if face is not None and face not in FACES:
-        raise errors.InvalidInput(f"There is no face {face!r}. Use one of: {', '.join(FACES)}.")
+    if face is not None and face not in INTERFACES:
+        raise errors.InvalidInput(
+            f"There is no face {face!r}. Use one of: {', '.join(INTERFACES)}."
+        )
     if not workspace.has_database:
         return []
     query = select(AuditEntry)
@@ -253,7 +255,7 @@ def _write(workspace: Workspace, entry: OpenEntry, seconds: float | None) -> boo
             process_id=os.getpid(),
             **state,
         )
-        with write_in_passing(workspace.home / "db.sqlite3") as connection:
+        with bookkeeping_transaction(workspace.home / "db.sqlite3") as connection:
             row = row.on_conflict_do_update(index_elements=["token"], set_=state)
             row_id = connection.execute(row.returning(col(AuditEntry.id))).scalar_one()
             if row_id % _TRIM_EVERY == 0:

@@ -5,18 +5,18 @@ from typing import Any, Literal
 from agents.base import Action, RunStarted, Tool
 from agents.formatting import bulleted
 from inkreel.errors import Conflict, InvalidInput
-from models.queries.books import find_book
+from models.queries.books import find_book, get_book
 from models.tables import RunState
 from operations.agent_tools.base import AgentTools, chapter_arguments, chapter_ref, parse_number
-from operations.books.books import get_book, list_books
+from operations.books.books import list_books
 from operations.books.chapters import get_chapter
 from operations.runs.queue import get_run
 from operations.runs.runner import Runner
 from operations.workflows.lock import (
     estimate_locking,
     freeze_chapters,
-    start_remembering,
-    unsaved_typing,
+    start_memory_update,
+    unsaved_draft_warnings,
 )
 from operations.writing.draft_requests import (
     WritingOrder,
@@ -50,7 +50,7 @@ class BookTools(AgentTools):
             lines = [estimate_rewriting(workspace, book, number).sentence]
         elif action.name == "lock":
             impacts = freeze_chapters(workspace, book, [number], preview=True).values()
-            lines = unsaved_typing(workspace, book, [number])
+            lines = unsaved_draft_warnings(workspace, book, [number])
             lines += [sentence for impact in impacts for sentence in impact.sentences()]
             lines.append(estimate_locking(workspace, book, [number]).sentence)
         return list(filter(None, lines))
@@ -67,7 +67,7 @@ class BookTools(AgentTools):
         if action.name == "lock":
             freeze_chapters(workspace, book, [chapter_ref(action)])
             if self.runner:
-                start_remembering(workspace, self.runner, book)
+                start_memory_update(workspace, self.runner, book)
             return f"Chapter {action.arguments['chapter']} is locked."
         return super().carry_out(action)
 

@@ -16,7 +16,7 @@ from operations.agent_tools.notifications import is_event, refresh_untold
 from operations.episodes.pipeline import EpisodeStatus
 from operations.episodes.state import EpisodeState
 from operations.messaging.messages import OWNER, add_message, message_of
-from operations.messaging.notifications import take_untold, untold
+from operations.messaging.notifications import deliver_notifications, undelivered_notifications
 from operations.providers.metering import (
     caps_in_force,
     describe_caps,
@@ -27,7 +27,7 @@ from operations.providers.metering import (
 from operations.providers.spending import cost_in_words
 from operations.runs.listing import ListedRun
 from operations.runs.schedules import mark_begun
-from operations.workflows.overview import agenda, show_episodes
+from operations.workflows.overview import agenda, listed_episodes
 
 _BRIEFING = "briefing"
 
@@ -43,7 +43,7 @@ def give_briefing(workspace: Workspace, *, in_conversation: bool = True) -> Brie
     refresh_untold(workspace)
     inputs = briefing_inputs(workspace)
     with workspace.db.write() as session:
-        news = take_untold(session)
+        news = deliver_notifications(session)
         items = [_briefing_item(workspace, notification) for notification in news]
         reply = Teo(None).brief(replace(inputs, notifications=items))
         mark_begun(session, _BRIEFING)
@@ -66,7 +66,7 @@ def is_briefed_today(workspace: Workspace) -> bool:
 def untold_count(workspace: Workspace) -> int:
     refresh_untold(workspace)
     with workspace.db.read() as session:
-        return len(untold(session))
+        return len(undelivered_notifications(session))
 
 
 def briefing_inputs(workspace: Workspace) -> BriefingInputs:
@@ -74,7 +74,7 @@ def briefing_inputs(workspace: Workspace) -> BriefingInputs:
     today = agenda(workspace)
     return BriefingInputs(
         at=workspace.settings.local_time(now()),
-        waiting=[_describe_wait(e.state) for e in show_episodes(workspace, today.waiting)],
+        waiting=[_describe_wait(e.state) for e in listed_episodes(workspace, today.waiting)],
         failed=[_describe_run(listed, str(listed.run.error)) for listed in today.failed],
         running=[_describe_run(listed, listed.run.state) for listed in today.running],
         spent=describe_spending(workspace),

@@ -20,7 +20,7 @@ from operations.messaging.messages import OWNER, add_message, message_of, messag
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
-from operations.runs.llm import setting_for
+from operations.runs.llm import llm_setting_for
 from operations.runs.runner import Runner
 
 _MAX_CHARACTERS = 8000
@@ -51,7 +51,7 @@ def talk(
         book_id = find_book(session, book).id if book else None
         memory = turns_of(messages_in(session, agent_class.name, scope))
         add_message(session, Message(agent=agent_class.name, scope=scope, role="user", text=text))
-    setting = setting_for(workspace, LlmRole.LOGIC, book_id)
+    setting = llm_setting_for(workspace, LlmRole.LOGIC, book_id)
     context = provider_context_for(workspace, Purpose("chat", book_id))
     model = model_for(workspace, LlmRole.LOGIC, setting, context) if setting else None
     situation = f"The owner has the book `{book}` open." if book else ""

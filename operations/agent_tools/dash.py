@@ -12,10 +12,10 @@ from inkreel.markets.messages import MarketFormatter
 from operations.access.audit_log import record_failure
 from operations.agent_tools.base import AgentTools, parse_number
 from operations.markets import watchlist
-from operations.markets.queries import latest_happenings, price_history, read_board, tick_off_filed
+from operations.markets.queries import latest_events, mark_events_filed, price_history, read_board
 from operations.markets.refresh import refresh_quotes
 from operations.providers.metering import dollars
-from operations.workflows.statistics import studio_days
+from operations.workflows.statistics import daily_statistics
 
 _SYMBOL = {"symbol": "as Yahoo Finance spells it, such as AAPL, CEZ.PR, EURCZK=X or BTC-USD"}
 _DAYS = {"days": "how many days back; empty for 30"}
@@ -25,7 +25,7 @@ _RULE = {"kind": "above, below or move", "threshold": "a price; for a move, per 
 
 class DashTools(AgentTools):
     def observations(self) -> Board:
-        tick_off_filed(self.workspace, Dash.name)
+        mark_events_filed(self.workspace, Dash.name)
         refresh_quotes(self.workspace)
         return read_board(self.workspace)
 
@@ -74,7 +74,7 @@ class DashTools(AgentTools):
         return f"{quote.symbol}'s daily closes: {'; '.join(parts)}.{change}"
 
     def _events(self) -> str:
-        moment, events = self._formatter().moment, latest_happenings(self.workspace)
+        moment, events = self._formatter().moment, latest_events(self.workspace)
         return "\n".join(f"{moment(e.at)}: {e.text}" for e in events) or "Nothing has happened."
 
     def _find(self, name: str) -> str:
@@ -105,7 +105,7 @@ class DashTools(AgentTools):
         return f"Alert {number} is removed."
 
     def _studio(self, days: str, language: str) -> str:
-        span = studio_days(self.workspace, _days(days))
+        span = daily_statistics(self.workspace, _days(days))
         arthurs, own = sum(d.arthurs_words for d in span), sum(d.own_words for d in span)
         episodes, cost = sum(d.episodes for d in span), dollars(sum(d.cost for d in span))
         unpriced = sum(d.unpriced_calls for d in span)

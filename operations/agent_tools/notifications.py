@@ -13,9 +13,9 @@ from models.tables import Notification
 from models.workspace import Workspace
 from operations.agent_tools.arthur import ArthurTools
 from operations.markets.outages import RECOVERED
-from operations.markets.queries import read_board, tick_off_filed
+from operations.markets.queries import mark_events_filed, read_board
 from operations.markets.refresh import DELISTED
-from operations.messaging.notifications import untold
+from operations.messaging.notifications import undelivered_notifications
 from operations.youtube.accounts import expired_sign_ins
 
 _STATE_KEY_PREFIXES = ("arthur:", "dash:frozen:", "teo:youtube-sign-in:")
@@ -24,7 +24,7 @@ _STATE_KEY_PREFIXES = ("arthur:", "dash:frozen:", "teo:youtube-sign-in:")
 def refresh_untold(workspace: Workspace) -> None:
     """Delete the waiting notifications that have stopped being true, and reword the rest."""
     with workspace.db.read() as session:
-        waiting = untold(session)
+        waiting = undelivered_notifications(session)
     if not waiting:
         return
     board = read_board(workspace)
@@ -34,9 +34,9 @@ def refresh_untold(workspace: Workspace) -> None:
     reworded = {n.id: current[n.key] for n in of_states if current[n.key].text != n.text}
     if not (ended or reworded):
         return
-    tick_off_filed(workspace, Dash.name)  # or his next round would file a dropped event again
+    mark_events_filed(workspace, Dash.name)  # or his next round would file a dropped event again
     with workspace.db.write() as session:
-        for news in untold(session):
+        for news in undelivered_notifications(session):
             if news.id in ended:
                 session.delete(news)
             elif fresh := reworded.get(news.id):

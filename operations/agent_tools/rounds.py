@@ -12,7 +12,7 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.audit_log import recorded
 from operations.agent_tools.conversations import tools_for
-from operations.messaging.notifications import file_news
+from operations.messaging.notifications import add_notifications
 from operations.runs.schedules import claim_tick
 
 HOUSEKEEPING = ("backup", "sync")
@@ -21,7 +21,7 @@ HOUSEKEEPING = ("backup", "sync")
 def observe(workspace: Workspace, agent: str) -> list[Notification]:
     """Run an agent's round now, and return the notifications that are new."""
     agent_class, observations = REGISTRY.find(agent), tools_for(workspace, agent).observations()
-    return file_news(workspace, agent_class.name, agent_class(None).observe(observations))
+    return add_notifications(workspace, agent_class.name, agent_class(None).observe(observations))
 
 
 def run_scheduled_round(workspace: Workspace, name: str, due_at: datetime) -> bool:
@@ -36,7 +36,7 @@ def run_scheduled_round(workspace: Workspace, name: str, due_at: datetime) -> bo
         reason = str(error) if isinstance(error, InkreelError) else repr(error)
         reason = workspace.settings.without_secrets(reason)
         text = join_message(f"The scheduled {name} round failed:", reason)
-        file_news(workspace, "teo", [NewNotification(f"round:{name}:{now().date()}", text)])
+        add_notifications(workspace, "teo", [NewNotification(f"round:{name}:{now().date()}", text)])
         raise
     return True
 
@@ -54,10 +54,10 @@ def _run_round(workspace: Workspace, name: str) -> None:
         synced = sync(workspace, workspace.home / folder.expanduser())
         problems = [*synced.conflicts, *synced.warnings]
         news = [NewNotification(f"sync:{key_of(text)}", f"Sync: {text}") for text in problems]
-        file_news(workspace, "teo", news)
+        add_notifications(workspace, "teo", news)
     else:
         observe(workspace, name)
     if name == "arthur":  # his is the hourly round, and a scheduled video comes out by the hour
-        from operations.youtube.video_status import follow_videos
+        from operations.youtube.video_status import poll_videos
 
-        follow_videos(workspace)
+        poll_videos(workspace)

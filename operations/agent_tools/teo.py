@@ -6,7 +6,7 @@ from agents.base import Action, RunStarted, Tool
 from agents.formatting import bulleted
 from agents.teo import Teo
 from inkreel.errors import Conflict
-from models.tables import Gate
+from inkreel.gates import Gate
 from operations.agent_tools.base import chapter_ref, parse_number
 from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools, chapter_action
 from operations.agent_tools.briefing import briefing_inputs, describe_spending, give_briefing

@@ -10,22 +10,25 @@ from sqlmodel import Session, col, func, select
 
 from inkreel.errors import Busy, Conflict, InvalidInput
 from inkreel.files import delete, delete_folder, slugify, try_delete
-from models.queries.books import checked_title, find_book, free_slug, record_state
+from models.folders import book_folder, editions_cache_folder, editions_folder, series_folder
+from models.queries.books import (
+    checked_title,
+    find_book,
+    record_state,
+)
 from models.queries.entities import drop_unused_universes
-from models.queries.plans import books_of, find_series
-from models.story_files import book_folder, series_folder
+from models.queries.series import books_of, find_series
 from models.tables import Book, Chapter, ChapterVersion, Episode, RunState, Series, StudioProject
 from models.workspace import Workspace
-from operations.books.folders import cache_folder, kept_folder, save_keywords
 from operations.books.series import (
-    close_gap,
-    follow_series,
+    move_series_files,
     move_to_series,
-    series_called,
+    renumber_books,
     series_slug_of,
 )
-from operations.episodes.folders import follow_chapters, take_file
-from operations.episodes.own_pictures import keep_original
+from operations.editions.kdp import save_keywords
+from operations.episodes.folders import move_chapter_folders, take_file
+from operations.episodes.own_pictures import store_original
 from operations.episodes.state import load_state
 from operations.runs.queue import unfinished_runs
 from operations.wiki.edits import write_from_canon
@@ -65,16 +68,6 @@ def list_books(workspace: Workspace, *, archived: bool = False) -> list[ListedBo
         ]
 
 
-def get_book(workspace: Workspace, slug: str) -> Book:
-    with workspace.db.read() as session:
-        return find_book(session, slug)
-
-
-def book_with_id(workspace: Workspace, book_id: int) -> Book:
-    with workspace.db.read() as session:
-        return session.get_one(Book, book_id)
-
-
 def series_of(workspace: Workspace, slug: str) -> Series:
     with workspace.db.read() as session:
         return session.get_one(Series, find_book(session, slug).series_id)
@@ -98,7 +91,7 @@ def update_book(
 ) -> Book:
     if cover and remove_cover:
         raise InvalidInput("Either give a cover or remove the one that it has, not both.")
-    cover_key = keep_original(workspace, cover) if cover else None
+    cover_key = store_original(workspace, cover) if cover else None
     with workspace.db.write() as session:
         book = find_book(session, slug)
         earlier_series = series_slug_of(session, book)
@@ -116,16 +109,16 @@ def update_book(
         if sequel_of is not None:
             book.sequel_of_id = find_book(session, sequel_of).id if sequel_of else None
         record_state(session, book, "Changed the book's details")
-    follow_series(workspace, book.series_id, earlier_series)
-    follow_order(workspace, book)
+    move_series_files(workspace, book.series_id, earlier_series)
+    apply_new_order(workspace, book)
     if keywords is not None:
         save_keywords(workspace, book, keywords)
     return book
 
 
-def follow_order(workspace: Workspace, book: Book) -> None:
+def apply_new_order(workspace: Workspace, book: Book) -> None:
     """Update what depends on the order of chapters and books: episodes' folders and the wiki."""
-    follow_chapters(workspace, book.id)
+    move_chapter_folders(workspace, book.id)
     write_from_canon(workspace, book.series_id)
 
 
@@ -143,8 +136,12 @@ def delete_book(workspace: Workspace, slug: str) -> None:
         series = session.get_one(Series, book.series_id)
         own_files = book_folder(workspace, series, book)
         session.delete(book)
-        close_gap(session, series)
-    for folder in (own_files, kept_folder(workspace, book), cache_folder(workspace, book)):
+        renumber_books(session, series)
+    for folder in (
+        own_files,
+        editions_folder(workspace, book),
+        editions_cache_folder(workspace, book),
+    ):
         delete_folder(folder)
     for folder in {state.folder.parent.parent for state in states}:
         delete_folder(folder)
@@ -175,21 +172,6 @@ def delete_series(workspace: Workspace, slug: str) -> None:
     for folder in (own_files / "books", own_files):
         with suppress(OSError):
             folder.rmdir()
-
-
-def add_book(session: Session, slug: str, *, title: str, language: str, series: str = "") -> Book:
-    """Add an empty book at the end of a series, by default one of its own."""
-    if series:
-        joined = series_called(session, series)
-    else:
-        joined = Series(slug=free_slug(session, slug, Series), title=title, is_implicit=True)
-        session.add(joined)
-        session.flush()
-    position = len(books_of(session, joined.id)) + 1
-    book = Book(series_id=joined.id, position=position, slug=slug, title=title, language=language)
-    session.add(book)
-    session.flush()
-    return book
 
 
 def set_language(session: Session, book: Book, language: str) -> None:

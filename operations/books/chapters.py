@@ -24,7 +24,7 @@ from models.queries.books import (
 )
 from models.tables import Book, Chapter, ChapterVersion
 from models.workspace import Workspace
-from operations.books.books import follow_order
+from operations.books.books import apply_new_order
 from operations.books.importing import read
 from operations.memory.index_chapters import chapters_with_gaps
 
@@ -127,7 +127,7 @@ def insert_chapter(
             number = len(chapters_of(session, book)) + 1
         _place(session, book, add_chapter(session, book, title, text, "edit"), number)
         record_state(session, book, f"Inserted “{title}”")
-    follow_order(workspace, book)
+    apply_new_order(workspace, book)
     return number
 
 
@@ -153,7 +153,7 @@ def move_chapter(workspace: Workspace, slug: str, key: ChapterKey, *, to: int | 
         _place(session, book, chapter, to)
         title = version_of(session, chapter).title
         record_state(session, book, f"Moved “{title}” to {to}" if to else f"Took out “{title}”")
-    follow_order(workspace, book)
+    apply_new_order(workspace, book)
 
 
 def _place(session: Session, book: Book, chapter: Chapter, number: int | None) -> None:

@@ -46,7 +46,7 @@ def chapter_drafts(workspace: Workspace, chapter_id: int) -> list[Draft]:
     return [draft for field in fields for draft in list_drafts(workspace, field)]
 
 
-def place_of(workspace: Workspace, draft: Draft) -> tuple[str, dict[str, str], list[str]]:
+def locate_draft(workspace: Workspace, draft: Draft) -> tuple[str, dict[str, str], list[str]]:
     """Return the page and query that lead to it today, and its book's and chapter's titles."""
     query = dict(draft.address)
     page, chapter_id = query.pop("page"), int(query.pop("chapter_id", 0))
@@ -60,7 +60,7 @@ def place_of(workspace: Workspace, draft: Draft) -> tuple[str, dict[str, str], l
     return page, query | {"chapter": str(chapter.number)}, titles
 
 
-def keep_draft(workspace: Workspace, draft: Draft) -> None:
+def save_draft(workspace: Workspace, draft: Draft) -> None:
     file, content = _file(workspace, draft.field, draft.id), json.dumps(asdict(draft))
     with suppress(FileNotFoundError):
         if file.read_text("utf-8") == content:
@@ -87,7 +87,7 @@ def _convert_whole_chapters(workspace: Workspace) -> None:
         for name, text in typed.items():
             if text != (base := getattr(edited, name) if edited else ""):
                 field = f"chapter-{chapter_id}-{name}"
-                keep_draft(workspace, Draft(field, "first", base, text, name.capitalize(), address))
+                save_draft(workspace, Draft(field, "first", base, text, name.capitalize(), address))
         files.delete(file)
 
 

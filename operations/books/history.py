@@ -8,7 +8,7 @@ from inkreel.errors import InvalidInput, NotFound
 from models.queries.books import chapters_of, find_book, put_in_order, record_state
 from models.tables import BookState, Chapter, ChapterPlan
 from models.workspace import Workspace
-from operations.books.books import follow_order, set_language
+from operations.books.books import apply_new_order, set_language
 
 
 def book_history(workspace: Workspace, slug: str) -> list[BookState]:
@@ -64,7 +64,7 @@ def restore_book(workspace: Workspace, slug: str, moment: datetime) -> BookState
         record_state(
             session, book, f"Put back as on {local_time(snapshot.created_at):%Y-%m-%d %H:%M:%S}"
         )
-    follow_order(workspace, book)
+    apply_new_order(workspace, book)
     return snapshot
 
 

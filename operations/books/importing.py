@@ -12,12 +12,13 @@ from inkreel.manuscripts.corrections import Correction, apply_corrections
 from inkreel.manuscripts.manuscript import Manuscript, Skipped
 from inkreel.remedies import Remedy, join_message
 from inkreel.text.similarity import shared_text
-from models.queries.books import record_state
+from models.queries.books import free_slug, record_state
+from models.queries.series import add_book
 from models.tables import Book, BookState, Chapter, ChapterVersion
 from models.workspace import Workspace
-from operations.books.books import add_book, checked_slug, follow_order, free_slug, set_language
+from operations.books.books import apply_new_order, checked_slug, set_language
 from operations.books.chapter_matching import merge_chapters
-from operations.books.series import follow_series, move_to_series, series_slug_of
+from operations.books.series import move_series_files, move_to_series, series_slug_of
 
 _MIN_SHARE_WITH_A_NAME = 0.2
 _MIN_SHARE_WITHOUT = 0.5
@@ -40,7 +41,7 @@ class Imported:
     """How many of those corrections were made before this import."""
 
 
-def left_out_in_words(skipped: Sequence[Skipped]) -> list[str]:
+def describe_skipped(skipped: Sequence[Skipped]) -> list[str]:
     """Return a line for each part of a manuscript that is in no chapter."""
     lines = []
     for part in skipped:
@@ -127,8 +128,8 @@ def import_manuscript(
         if dry_run:
             session.rollback()
             return imported
-    follow_series(workspace, target.series_id, earlier_series)
-    follow_order(workspace, target)
+    move_series_files(workspace, target.series_id, earlier_series)
+    apply_new_order(workspace, target)
     return imported
 
 

@@ -7,11 +7,15 @@ from sqlmodel import Session, col, select
 
 from inkreel import files
 from inkreel.files import slugify
-from models.queries.books import checked_title
-from models.queries.entities import drop_unused_universes, entities_of, take_canon_along
-from models.queries.plans import books_of, series_named
-from models.queries.pronunciations import pronunciations_of
-from models.story_files import series_folder, stored_path
+from models.folders import series_folder, stored_path
+from models.queries.entities import drop_unused_universes, entities_of, move_canon
+from models.queries.series import (
+    books_of,
+    find_or_add_series,
+    pronunciations_of,
+    series_named,
+    series_title_from,
+)
 from models.tables import (
     Book,
     Commission,
@@ -31,20 +35,12 @@ def series_slug_of(session: Session, book: Book) -> str:
     return session.get_one(Series, book.series_id).slug
 
 
-def series_called(session: Session, name: str) -> Series:
-    """Return the series of that name, made if need be."""
-    if not (series := series_named(session, name)):
-        session.add(series := Series(slug=slugify(name), title=_title_from(name)))
-        session.flush()
-    return series
-
-
 def move_to_series(workspace: Workspace, session: Session, book: Book, name: str) -> None:
-    """Move a book to the series of that name. Call `follow_series` afterwards.
+    """Move a book to the series of that name. Call `move_series_files` afterwards.
 
     If the name is new and the book is alone in its series, that series is renamed instead.
     """
-    old, title = session.get_one(Series, book.series_id), _title_from(name)
+    old, title = session.get_one(Series, book.series_id), series_title_from(name)
     is_alone = len(books_of(session, old.id)) == 1
     if series_named(session, name) is old:
         if old.is_implicit or name.strip() != old.slug:
@@ -52,14 +48,14 @@ def move_to_series(workspace: Workspace, session: Session, book: Book, name: str
     elif is_alone and not series_named(session, name):
         old.slug, old.title, old.is_implicit = slugify(name), title, False
     else:
-        new = series_called(session, name)
+        new = find_or_add_series(session, name)
         new.is_implicit = False
         is_all_carried = _move(session, book, old, new, is_alone)
         has_files = any(path.is_file() for path in series_folder(workspace, old).glob("*"))
-        close_gap(session, old, keep=has_files or not is_all_carried)
+        renumber_books(session, old, keep=has_files or not is_all_carried)
 
 
-def close_gap(session: Session, series: Series, *, keep: bool = False) -> None:
+def renumber_books(session: Session, series: Series, *, keep: bool = False) -> None:
     """Renumber the books after one has left, and drop a series that holds nothing any more."""
     books = books_of(session, series.id)
     for place, book in enumerate(books, 1):
@@ -70,7 +66,7 @@ def close_gap(session: Session, series: Series, *, keep: bool = False) -> None:
         drop_unused_universes(session)
 
 
-def follow_series(workspace: Workspace, series_id: int, earlier_slug: str) -> None:
+def move_series_files(workspace: Workspace, series_id: int, earlier_slug: str) -> None:
     """Move a renamed series' own files. Each is copied, then recorded, then removed."""
     with workspace.db.write() as session:
         if series_named(session, earlier_slug):
@@ -100,7 +96,7 @@ def _move(session: Session, book: Book, old: Series, new: Series, is_alone: bool
     if not (others := books_of(session, new.id)):
         new.genre = old.genre
     book.position, book.series_id = len(others) + 1, new.id
-    ids = take_canon_along(session, book, entities, entity_ids)
+    ids = move_canon(session, book, entities, entity_ids)
     move_entries(session, old.id, new.id, ids, only_of)
 
     for commission in session.exec(select(Commission).filter_by(book_id=book.id)):
@@ -127,11 +123,6 @@ def _is_contained_in(entity: Entity, copy: Entity) -> bool:
     texts = entity.model_dump(include={"description", "look", "voice"})
     is_same = all(text in ("", getattr(copy, name)) for name, text in texts.items())
     return is_same and set(entity.aliases) <= set(copy.aliases)
-
-
-def _title_from(name: str) -> str:
-    title = checked_title(name)
-    return title.replace("-", " ").title() if title == slugify(title) else title
 
 
 def _spare_name(path: Path) -> Path:

@@ -18,12 +18,11 @@ from inkreel.canon.predicates import Predicates, load_predicates, predicates_wit
 from inkreel.canon.quotes import stance_at
 from inkreel.canon.statements import Stance
 from inkreel.errors import Conflict, InvalidInput, NotFound
-from models.queries.books import find_book, find_chapter
+from models.queries.books import find_book, find_chapter, get_book
 from models.queries.claims import chapters_in_universe
 from models.queries.entities import Cast, add_entity, cast_of
 from models.tables import Book, Chapter, Claim, ClaimStatus, Entity, EntityKind
 from models.workspace import Workspace
-from operations.books.books import get_book
 from operations.canon.claim_anchors import (
     ChapterTexts,
     ensure_check,

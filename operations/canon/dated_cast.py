@@ -8,7 +8,8 @@ from sqlmodel import Session
 from inkreel.canon.duplicates import are_alike
 from inkreel.canon.known_names import KnownNames, NameShortener, names_used_for, says_they_are_one
 from models.queries.entities import Cast, entities_to_read
-from models.queries.plans import WrittenChapter, books_of, told_before, told_in
+from models.queries.plans import WrittenChapter, written_before, written_chapters
+from models.queries.series import books_of
 from models.tables import Book, ChapterVersion, Claim, Entity, EntityKind
 
 _DESCRIPTIVE_FIELDS = ("description", "look", "voice")
@@ -33,7 +34,7 @@ class DatedCast(Cast):
         """The names in the chapter's own text count as known, and so do those in `planned`."""
         super().__init__([], book.language)
         rows = entities_to_read(session, book) if entities is None else entities
-        so_far = told_before(session, book, number + 1)
+        so_far = written_before(session, book, number + 1)
         self._reached = {one.chapter.id for one in so_far}
         self._rows = {row.id: row for row in rows}
         self._row_ids: dict[int, list[int]] = {}
@@ -146,8 +147,10 @@ class DatedCast(Cast):
 
 def _written_after(session: Session, book: Book, number: int) -> list[WrittenChapter]:
     books = [b for b in books_of(session, book.series_id) if b.position > book.position]
-    own = [one for one in told_in(session, book) if (one.chapter.number or 0) > number]
-    return own + [one for other in books if not other.archived for one in told_in(session, other)]
+    own = [one for one in written_chapters(session, book) if (one.chapter.number or 0) > number]
+    return own + [
+        one for other in books if not other.archived for one in written_chapters(session, other)
+    ]
 
 
 def _name_so_far(row: Entity, known: KnownNames, known_later: KnownNames) -> str:

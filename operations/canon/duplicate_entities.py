@@ -4,8 +4,7 @@ from sqlmodel import Session, select
 
 from inkreel.assets import key_of
 from inkreel.canon.duplicates import find_duplicate_names
-from models.queries.disguises import person_id
-from models.queries.entities import entities_of
+from models.queries.entities import entities_of, person_id
 from models.tables import Book, Entity, Finding, FindingKind, FindingState
 
 

@@ -15,7 +15,7 @@ from inkreel.text.tokens import ending_of, first_that_fit
 from models.queries.books import chapters_of, version_of
 from models.queries.claims import check_of
 from models.queries.entities import cast_of
-from models.queries.plans import told_before
+from models.queries.plans import written_before
 from models.tables import Book, Chapter, ClaimStatus, FindingState, Series
 from operations.canon.claim_anchors import ensure_check, update_anchors_in
 from operations.canon.claims import NewClaim, store_claims
@@ -24,7 +24,7 @@ from operations.canon.dated_cast import DatedCast
 from operations.canon.prompt_context import profile_of, sections_for
 from operations.canon.relations import add_relation
 from operations.runs.context import RunContext
-from operations.runs.llm import hire_remembering
+from operations.runs.llm import cached_model
 
 _DOUBTS_AT_ONCE = 12
 
@@ -61,7 +61,7 @@ def read_claims(ctx: RunContext, book: Book, chapters: Sequence[Chapter]) -> Non
                 text = unread_text(session, chapter)
                 dated = DatedCast(session, book, chapter.number or 0, joins_disguises=False)
             names = [entity.name for entity in dated.named_in(text)]
-            model = hire_remembering(ctx, LlmRole.LOGIC)
+            model = cached_model(ctx, LlmRole.LOGIC)
             predicates = load_predicates(workspace.predicates_file)
             found = extract_claims(model, text, book.language, names, predicates)
             with workspace.db.write() as session:
@@ -92,7 +92,7 @@ def judge_doubtful(ctx: RunContext, book: Book) -> None:
             about = " ".join(f"{name} {a.predicate} {a.quote} {b.quote}" for name, a, b in pairs)
             with workspace.db.read() as session:
                 known = background_for(session, book, None, about, workspace.settings.prompt_tokens)
-            verdicts = judge_doubts(hire_remembering(ctx, LlmRole.LOGIC), pairs, known)
+            verdicts = judge_doubts(cached_model(ctx, LlmRole.LOGIC), pairs, known)
             with workspace.db.write() as session:
                 for doubt, why in zip(batch, verdicts, strict=True):
                     finding = claim_set.finding_for(replace(doubt, explanation=why or ""))
@@ -105,7 +105,7 @@ def background_for(
 ) -> str:
     """Return a judge's background: the premise, canon, story so far and relevant cast."""
     series, tenth = session.get_one(Series, book.series_id), tokens // 10
-    summaries = [t.reading.summary for t in told_before(session, book, before) if t.reading]
+    summaries = [t.reading.summary for t in written_before(session, book, before) if t.reading]
     cast = DatedCast(session, book, before) if before else cast_of(session, book)
     profiles = [str(profile_of(entity)) for entity in cast.named_in(about) if entity.description]
     sections = sections_for(session, series, about, book.language)

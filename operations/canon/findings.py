@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from inkreel.errors import Conflict, NotFound
+from models.queries.books import get_book
 from models.queries.entities import entities_of
 from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, FindingState
 from models.workspace import Workspace
-from operations.books.books import get_book
 from operations.canon.contradictions import reconcile
 
 _CURRENT = (FindingState.OPEN, FindingState.IGNORED, FindingState.ACCEPTED)

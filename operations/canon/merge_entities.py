@@ -8,9 +8,8 @@ from inkreel.canon.duplicates import are_alike
 from inkreel.canon.known_names import names_used_for, says_they_are_one
 from inkreel.errors import InvalidInput
 from models.queries.books import find_book, find_chapter, version_of
-from models.queries.disguises import person_id
-from models.queries.entities import add_entity, entities_of, find_entity
-from models.queries.plans import told_before
+from models.queries.entities import add_entity, entities_of, find_entity, person_id
+from models.queries.plans import written_before
 from models.tables import (
     Book,
     Chapter,
@@ -70,7 +69,7 @@ def merge_entities(
     return identity
 
 
-def merge_doubles(workspace: Workspace, finding_id: int) -> None:
+def merge_duplicates(workspace: Workspace, finding_id: int) -> None:
     """Answer a finding of duplicates by merging the newer entity into the older."""
     with workspace.db.write() as session:
         if (finding := find_open_finding(session, finding_id)).kind is not FindingKind.DUPLICATE:
@@ -111,7 +110,7 @@ def _disguise(
 
 def _find_reveal(session: Session, book: Book, disguise: Entity, person: Entity) -> int | None:
     """Return the id of the first chapter that says they are one; naming both is not enough."""
-    for written in told_before(session, book):
+    for written in written_before(session, book):
         text = session.get_one(ChapterVersion, written.version_id).text
         if says_they_are_one(text, [disguise.name], [person.name], written.book.language):
             return written.chapter.id

@@ -8,7 +8,7 @@ from sqlmodel import Session
 from agents.arthur.story import EntityProfile
 from inkreel.text.keywords import keywords, query_keywords
 from models.queries.documents import CurrentSection, sections_of
-from models.queries.plans import books_of
+from models.queries.series import books_of
 from models.tables import Document, Entity, Series
 
 _MIN_SHARED_WORDS = 2

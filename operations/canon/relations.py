@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 from inkreel.errors import InvalidInput, NotFound
 from models.queries.books import find_book
 from models.queries.entities import drop_unused_universes, entities_of, find_entity, universe_of
-from models.queries.plans import books_of, find_series
+from models.queries.series import books_of, find_series
 from models.tables import Entity, Relation, Series
 from models.workspace import Workspace
 from operations.canon.document_files import refresh_files

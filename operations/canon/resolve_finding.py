@@ -17,7 +17,7 @@ from inkreel.text.markup import Span, plain
 from inkreel.text.sentences import split_sentences
 from models.queries.books import add_version, record_state, version_of
 from models.queries.claims import HELD
-from models.queries.disguises import ids_of_person
+from models.queries.entities import ids_of_person
 from models.tables import (
     Book,
     Chapter,
@@ -36,11 +36,11 @@ from operations.canon.changed_facts import flag_changed_fact
 from operations.canon.claim_anchors import update_anchors_in
 from operations.canon.claims import NewClaim, store_claims
 from operations.canon.findings import answers_to, find_finding, find_open_finding, refresh_finding
-from operations.canon.merge_entities import merge_doubles
+from operations.canon.merge_entities import merge_duplicates
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
-from operations.runs.llm import setting_for
+from operations.runs.llm import llm_setting_for
 
 
 class NeedsWording(InvalidInput):
@@ -250,7 +250,7 @@ def _correction_for_locked(
             return replace(correction, span=span)
     if swap := _swap_value(workspace, locked):
         return swap
-    if correction.is_the_authors or not setting_for(workspace, LlmRole.LOGIC, locked.book.id):
+    if correction.is_the_authors or not llm_setting_for(workspace, LlmRole.LOGIC, locked.book.id):
         raise Conflict(
             f"The locked text says it in other words: “{plain(locked.quote)}”. "
             "Lock the revision, and then fix it."
@@ -274,7 +274,7 @@ def _correction(workspace: Workspace, passage: _Passage, own: str | None) -> _Co
         return _Correction(passage.span, tidy_chapter(own), is_the_authors=True)
     if swap := _swap_value(workspace, passage):
         return swap
-    if not (setting := setting_for(workspace, LlmRole.LOGIC, passage.book.id)):
+    if not (setting := llm_setting_for(workspace, LlmRole.LOGIC, passage.book.id)):
         raise NeedsWording(passage.quote)
     text, sentences = passage.version.text, passage.sentences
     purpose = Purpose("fix", passage.book.id, chapter=passage.chapter.number)
@@ -323,7 +323,7 @@ def settle(workspace: Workspace, id_: int, answer: str, text: str | None) -> Fix
     """Give a finding the answer of that name. For `fix`, return the change to the prose."""
     if answer == "fix":
         return fix_prose(workspace, id_, text)
-    others = {"update": update_canon, "merge": merge_doubles, "ignore": ignore, "reopen": reopen}
+    others = {"update": update_canon, "merge": merge_duplicates, "ignore": ignore, "reopen": reopen}
     if answer not in others:
         raise InvalidInput(f"There is no answer {answer!r}. Use one of: fix, {', '.join(others)}.")
     others[answer](workspace, id_)

@@ -12,7 +12,8 @@ from inkreel.providers.registry import embedder_for
 from inkreel.text.keywords import keywords, query_keywords
 from models.queries.claims import ESTABLISHED, chapters_in_universe
 from models.queries.entities import Cast
-from models.queries.plans import WrittenChapter, books_before
+from models.queries.plans import WrittenChapter
+from models.queries.series import books_before
 from models.tables import Book, ChapterVersion, Claim, ClaimStatus, Entity, EntityVector, Relation
 from models.workspace import Workspace
 from operations.canon.dated_cast import DatedCast

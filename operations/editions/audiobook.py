@@ -10,11 +10,11 @@ from inkreel.assets import key_of
 from inkreel.editions.m4b import ChapterMark, was_bound_here
 from inkreel.errors import Busy, Conflict
 from inkreel.integrity import is_whole
+from models.folders import editions_cache_folder
 from models.queries.books import find_book
 from models.tables import Run, RunKind
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
-from operations.books.folders import cache_folder
 from operations.editions.audiobook_script import chapter_scripts
 from operations.editions.epub import (
     Edition,
@@ -115,7 +115,7 @@ def describe_audiobook(workspace: Workspace, slug: str) -> Audiobook:
             f"Episodes keep their voices, so there are several: {'; '.join(narrators)}."
         )
     key = key_of(chapters, tags_of(edition, narrators), edition.cover_recipe)
-    file, keys = cache_folder(workspace, book) / f"{key}.m4b", [key for key, _ in chapters]
+    file, keys = editions_cache_folder(workspace, book) / f"{key}.m4b", [key for key, _ in chapters]
     return Audiobook(
         edition, file, keys, list(narrators), characters, unheard, estimate, warnings, damage
     )

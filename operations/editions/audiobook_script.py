@@ -11,18 +11,19 @@ from sqlmodel import select
 
 from inkreel import files
 from inkreel.assets import key_of
+from inkreel.gates import Gate
 from inkreel.narration.proof.findings import Proof
 from inkreel.narration.script import SceneScript, StoredPatches, unspoken
 from inkreel.narration.synthesis import SpeechLine, recording_key
 from inkreel.providers.registry import narrator_for
 from inkreel.text.markup import SCENE_BREAK
 from inkreel.youtube.description import timestamp
+from models.folders import editions_folder
 from models.queries.books import version_of
-from models.queries.pronunciations import pronunciations_of
-from models.tables import Book, Chapter, ChapterVersion, Episode, Gate, Recording, Scene
+from models.queries.series import pronunciations_of
+from models.tables import Book, Chapter, ChapterVersion, Episode, Recording, Scene
 from models.tables.episodes import USUAL_SCENES
 from models.workspace import Workspace
-from operations.books.folders import kept_folder
 from operations.editions.epub import Edition
 from operations.episodes.damage import Damage, speech_damage
 from operations.episodes.projects import describe_project
@@ -196,7 +197,7 @@ def chapter_script(workspace: Workspace, book: Book, chapter: Chapter) -> Chapte
 
 
 def _proofs_file(workspace: Workspace, book: Book, chapter: Chapter) -> Path:
-    return kept_folder(workspace, book) / "hearings" / f"{chapter.id}.json"
+    return editions_folder(workspace, book) / "hearings" / f"{chapter.id}.json"
 
 
 def _load_proofs(file: Path) -> ChapterProofs:

@@ -18,8 +18,8 @@ from inkreel.narration.script import SceneScript, unspoken, usable_patches
 from inkreel.narration.synthesis import SpeechLine, join_lines
 from inkreel.text.dashes import with_dashes
 from inkreel.video.pictures import as_jpeg, fit_to_frame
+from models.queries.books import book_with_id
 from operations.access.visitors import require_studio
-from operations.books.books import book_with_id
 from operations.editions.audiobook import Audiobook, describe_audiobook, tags_of
 from operations.editions.audiobook_script import (
     ChapterScript,

@@ -12,14 +12,15 @@ from sqlmodel import Session, col, func, select
 from inkreel import files
 from inkreel.assets import key_of_bytes, key_of_file
 from inkreel.editions import kdp
+from inkreel.editions.kdp import tidy_keywords
 from inkreel.editions.kdp_suggestions import opening_excerpt, suggest_keywords
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.remedies import Remedy, join_message
 from inkreel.text.markup import SCENE_BREAK, paragraphs
+from models.folders import editions_folder
 from models.queries.books import chapters_of, version_of
 from models.tables import Book, Chapter, ChapterVersion, Series
 from models.workspace import Workspace
-from operations.books.folders import keywords_of
 from operations.editions.epub import Edition, cover_of, edition_of, export_epub, make_folder
 
 _EARLY_SHARE = 0.2
@@ -215,3 +216,17 @@ def _write_files(folder: Path, contents: dict[str, bytes]) -> None:
     files.write_text(folder / _MANIFEST, json.dumps(sorted({*present.values(), *new})))
     for name, content in contents.items():
         files.write_bytes(folder / name, content)
+
+
+def keywords_of(workspace: Workspace, book: Book) -> list[str]:
+    path = _keywords_file(workspace, book)
+    return tidy_keywords(files.read_text(path).splitlines()) if path.is_file() else []
+
+
+def save_keywords(workspace: Workspace, book: Book, keywords: Sequence[str]) -> None:
+    lines = "".join(f"{keyword}\n" for keyword in tidy_keywords(keywords))
+    files.write_text(_keywords_file(workspace, book), lines)
+
+
+def _keywords_file(workspace: Workspace, book: Book) -> Path:
+    return editions_folder(workspace, book) / "keywords.txt"

@@ -50,7 +50,7 @@ def cut_short(workspace: Workspace, episode_id: int, scene_number: int, sentence
     return short
 
 
-def foresee_short(state: EpisodeState, scene_number: int, sentence: int = 1) -> Short:
+def describe_short(state: EpisodeState, scene_number: int, sentence: int = 1) -> Short:
     """Describe a short without rendering it. Its video exists only if it has been cut."""
     return _short(state, _plan(state, scene_number, sentence), scene_number, sentence)
 
@@ -66,7 +66,7 @@ def export_short(
     return replace(short, video=out.absolute())
 
 
-def openings_of(state: EpisodeState, scene_number: int) -> list[str]:
+def opening_sentences(state: EpisodeState, scene_number: int) -> list[str]:
     """Return the sentences that a short of this scene can start with."""
     sentences = sentences_of(_pieces(state, scene_number))
     return ["".join(word.text for word in sentence).strip() for sentence in sentences]

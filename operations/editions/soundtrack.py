@@ -12,7 +12,7 @@ from operations.editions.epub import make_folder, refuse_to_replace
 from operations.episodes.merge import restrictions_of
 from operations.episodes.state import EpisodeState, read_state
 
-USUAL_MINUTES = 60
+DEFAULT_MINUTES = 60
 MAX_MINUTES = 12 * 60 - 1
 """YouTube's limit is twelve hours."""
 
@@ -41,11 +41,11 @@ def export_soundtrack(
     if minutes is None and suffix != ".mp4":
         seconds = state.timeline.seconds if state.timeline else take.loop_seconds
     else:
-        seconds = checked_seconds(USUAL_MINUTES if minutes is None else minutes)
+        seconds = checked_seconds(DEFAULT_MINUTES if minutes is None else minutes)
     make_folder(path.parent)
     track = workspace.assets.path(AssetKind.MUSIC, take.key)
     if suffix == ".mp4":
-        soundtrack_export.write_video(track, backdrop(state), state.video, seconds, path)
+        soundtrack_export.write_video(track, backdrop_picture(state), state.video, seconds, path)
     else:
         soundtrack_export.write_sound(track, seconds, path)
     return ExportedSoundtrack(path.absolute(), round(seconds, 3), restrictions_of(state))
@@ -65,7 +65,7 @@ def approved_take(state: EpisodeState) -> SoundtrackTake:
     return take
 
 
-def backdrop(state: EpisodeState) -> Path:
+def backdrop_picture(state: EpisodeState) -> Path:
     """Return the picture of the longest scene that has one."""
     pictured = [(len(s.scene.text), s.picture.key) for s in state.scenes if s.picture]
     for _, key in sorted(pictured, reverse=True):

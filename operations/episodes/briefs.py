@@ -5,22 +5,23 @@ from dataclasses import replace
 
 from sqlmodel import Session, func, select
 
+from inkreel.gates import Gate
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel, MusicBrief
 from inkreel.scenes.briefs import SceneBrief
-from inkreel.scenes.llm_music_brief import directed_music_brief
-from inkreel.scenes.llm_segmentation import DirectedScene, brief_as_cut, cut_and_brief
-from inkreel.scenes.looks import settle_looks
+from inkreel.scenes.llm_music_brief import ask_music_brief
+from inkreel.scenes.llm_segmentation import DirectedScene, brief_existing_scenes, cut_and_brief
+from inkreel.scenes.looks import describe_looks
 from inkreel.text.markup import Span, plain
 from inkreel.text.sentences import split_sentences
 from models.queries.entities import add_entity, cast_of, entities_of, is_named_in, names_of
-from models.tables import Decision, Entity, EntityKind, Gate, Scene
+from models.tables import Decision, Entity, EntityKind, Scene
 from operations.canon.dated_cast import DatedCast
-from operations.episodes.kept_speech import scenes_to_inherit
 from operations.episodes.scene_choices import typed_fields
 from operations.episodes.script import unspoken_lines
+from operations.episodes.speech_reuse import scenes_to_inherit
 from operations.episodes.state import EpisodeState, load_state, read_state
-from operations.providers.language_models import model_for, with_kept_replies
+from operations.providers.language_models import model_for, with_reply_cache
 from operations.runs.context import RunContext
 
 _MAX_NOTES_CHARACTERS = 900
@@ -54,7 +55,7 @@ def brief_new_scenes(ctx: RunContext) -> None:
         return
     texts = [scene.text for scene in unbriefed]
     known = _names_in(ctx, state, "\n\n".join(texts))
-    scenes = brief_as_cut(
+    scenes = brief_existing_scenes(
         _model(ctx, state, LlmRole.LOGIC), texts, state.book.language, known=known
     )
     briefs = _with_subjects(ctx, state, scenes)
@@ -97,7 +98,7 @@ def describe_missing_looks(ctx: RunContext) -> None:
                 (f"{known.name} ({entity.kind})", " ".join(mentions)[:_MAX_NOTES_CHARACTERS])
             )
         story = f"The book is “{state.book.title}”. This chapter opens:\n{text[:1200]}"
-        looks = settle_looks(_model(ctx, state, LlmRole.ARTIST), notes, story)
+        looks = describe_looks(_model(ctx, state, LlmRole.ARTIST), notes, story)
         with ctx.workspace.db.write() as session:
             for entity, look in zip(batch, looks, strict=True):
                 if (fresh := session.get(Entity, entity.id)) and not fresh.look:
@@ -106,7 +107,7 @@ def describe_missing_looks(ctx: RunContext) -> None:
 
 def brief_music_with_model(ctx: RunContext, state: EpisodeState) -> MusicBrief:
     scenes, model = state.scene_rows, _model(ctx, state, LlmRole.LOGIC)
-    return directed_music_brief(model, [s.mood for s in scenes], [s.words for s in scenes])
+    return ask_music_brief(model, [s.mood for s in scenes], [s.words for s in scenes])
 
 
 def cast_in_pictures(session: Session, state: EpisodeState) -> DatedCast:
@@ -130,7 +131,7 @@ def _model(
     ctx: RunContext, state: EpisodeState, role: LlmRole, take: object = None
 ) -> LanguageModel:
     model = model_for(ctx.workspace, role, state.episode.providers[role], ctx.provider_context)
-    return with_kept_replies(ctx.workspace, model, take)
+    return with_reply_cache(ctx.workspace, model, take)
 
 
 def _names_in(ctx: RunContext, state: EpisodeState, text: str) -> list[str]:

@@ -9,11 +9,12 @@ from sqlmodel import Session
 from inkreel import files
 from inkreel.assets import AssetKind
 from inkreel.errors import CostNotAccepted, Damaged
+from inkreel.gates import Gate
 from inkreel.integrity import is_whole
 from inkreel.narration.synthesis import SpeechLine
-from inkreel.providers.registry import RunsOn, place_of
+from inkreel.providers.registry import RunsOn, runs_on
 from inkreel.remedies import join_message
-from models.tables import Episode, Gate, Picture, Recording
+from models.tables import Episode, Picture, Recording
 from models.workspace import Workspace
 from operations.episodes.edits import change_episode, reopen_gate
 from operations.episodes.folders import picture_file, take_file
@@ -54,14 +55,14 @@ def damage_of(state: EpisodeState) -> list[Damage]:
 def speech_damage(
     workspace: Workspace, narrator: str, lines: Iterable[SpeechLine], what: str
 ) -> Iterator[Damage]:
-    is_paid = place_of("narrator", narrator) is RunsOn.SERVICE
+    is_paid = runs_on("narrator", narrator) is RunsOn.SERVICE
     for key, line in {line.key: line for line in lines}.items():
         if workspace.assets.is_damaged(AssetKind.SPEECH, key):
             cost = estimate_speech(workspace, narrator, line.utterance.text) if is_paid else None
             yield Damage(what, AssetKind.SPEECH, key, cost)
 
 
-def paid_damage_in_words(damage: Sequence[Damage]) -> str:
+def describe_paid_damage(damage: Sequence[Damage]) -> str:
     """Name what would be paid for again, with its cost. Empty if there is none."""
     if not (costs := [one.cost for one in damage if one.cost]):
         return ""
@@ -71,7 +72,7 @@ def paid_damage_in_words(damage: Sequence[Damage]) -> str:
 
 
 def refuse_paid_damage(damage: Sequence[Damage]) -> None:
-    if words := paid_damage_in_words(damage):
+    if words := describe_paid_damage(damage):
         raise CostNotAccepted(words)
 
 
@@ -105,7 +106,7 @@ def remake_damaged(workspace: Workspace, episode_id: int) -> None:
     """Let the next run pay for damaged work again. It comes out differently, so it is reviewed."""
     state = read_state(workspace, episode_id)
     damage = damage_of(state)
-    if not paid_damage_in_words(damage):
+    if not describe_paid_damage(damage):
         return
 
     def reopen_gates(session: Session, fresh: EpisodeState) -> None:
@@ -156,7 +157,7 @@ def _narration_damage(state: EpisodeState, target: SceneState) -> Iterator[Damag
         absent = [
             line.utterance.text for line in lines if not path(AssetKind.SPEECH, line.key).exists()
         ]
-        is_paid = absent and place_of("narrator", narrator) is RunsOn.SERVICE
+        is_paid = absent and runs_on("narrator", narrator) is RunsOn.SERVICE
         cost = estimate_speech(workspace, narrator, "\n\n".join(absent)) if is_paid else None
         yield Damage(what, AssetKind.RECORDING, recording.key, cost)
     yield from speech_damage(workspace, narrator, lines, what)
@@ -177,7 +178,7 @@ def _picture_damage(state: EpisodeState, target: SceneState) -> Iterator[Damage]
     elif target.scene.own_picture_id:
         yield replace(damage, what=f"{what}, “{picture.description}”", is_own=True)
     else:
-        is_paid = place_of("painter", painter) is RunsOn.SERVICE
+        is_paid = runs_on("painter", painter) is RunsOn.SERVICE
         size = picture.width, picture.height
         cost = estimate_pictures(workspace, painter, 1, size) if is_paid else None
         yield replace(damage, cost=cost)

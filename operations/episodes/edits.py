@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from inkreel.errors import CostNotAccepted
+from inkreel.gates import Gate
 from inkreel.remedies import Remedy, join_message
-from models.tables import Decision, Gate
+from models.tables import Decision
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.estimates import estimate_episode
-from operations.episodes.folders import lay_out
+from operations.episodes.folders import sync_episode_files
 from operations.episodes.remaining_work import RemainingWork, recipes_paid_again
 from operations.episodes.script import index_speech, lines_of
 from operations.episodes.state import EpisodeState, load_state, read_state
@@ -94,7 +95,7 @@ def change_episode(
             session.rollback()
             return impact
         agree_to_pay([(after, impact)], pay_again)
-    lay_out(workspace, episode_id)
+    sync_episode_files(workspace, episode_id)
     return impact
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from sqlmodel import select
 
 from inkreel.providers.llm.model_ranking import LlmRole
-from inkreel.providers.registry import RunsOn, place_of
+from inkreel.providers.registry import RunsOn, runs_on
 from inkreel.settings import parse_frame_size
 from inkreel.text.tokens import estimate_tokens
 from models.queries.books import chapters_of, find_book, find_chapter, version_of
@@ -41,7 +41,7 @@ def estimate_episode(state: EpisodeState) -> Estimate:
 
     work = RemainingWork(state)
     to_read = [scene.text for scene in work.scenes if scene.needs_brief]
-    is_paid = place_of("narrator", providers["narrator"]) is RunsOn.SERVICE
+    is_paid = runs_on("narrator", providers["narrator"]) is RunsOn.SERVICE
     unspoken = work.narration if is_paid else []
     texts = [line.utterance.text for one in unspoken for line in one.lines]
     return _estimate_work(
@@ -101,7 +101,7 @@ def _estimate_work(
         input_tokens = sum(map(estimate_tokens, to_read))
         usage = question_usage(input_tokens, _TOKENS_PER_BRIEF * len(to_read), calls)
         total += estimate_of(workspace, "briefs", LlmRole.LOGIC, logic, usage)
-    is_prompted = place_of("painter", providers["painter"]) is not RunsOn.EMBEDDED
+    is_prompted = runs_on("painter", providers["painter"]) is not RunsOn.EMBEDDED
     if (artist := providers.get(LlmRole.ARTIST)) and to_read and is_prompted:
         total += estimate_of(workspace, "briefs", LlmRole.ARTIST, artist, question_usage(1500, 400))
     total += estimate_speech(workspace, providers["narrator"], "\n\n".join(to_speak), len(to_speak))

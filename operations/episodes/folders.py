@@ -18,7 +18,7 @@ from operations.episodes.state import EpisodeState, read_state
 _MAX_VOICE_NAME = 40
 
 
-def lay_out(workspace: Workspace, episode_id: int) -> None:
+def sync_episode_files(workspace: Workspace, episode_id: int) -> None:
     """Bring the scenes' and takes' files in line with the rows."""
     with FileLock(workspace.folder("locks") / "folders.lock"):
         state = read_state(workspace, episode_id)
@@ -44,7 +44,7 @@ def lay_out(workspace: Workspace, episode_id: int) -> None:
         _mirror(state, AssetKind.MUSIC, takes, take_file(state, 0).parent, pattern)
 
 
-def follow_chapters(workspace: Workspace, book_id: int) -> None:
+def move_chapter_folders(workspace: Workspace, book_id: int) -> None:
     """Move a book's folders after its chapters were renumbered, or it changed its series."""
     with FileLock(workspace.folder("locks") / "folders.lock"):
         _move_folders(workspace, book_id)

@@ -49,14 +49,14 @@ def origin_of(workspace: Workspace, picture: Picture) -> PictureOrigin | None:
     return PictureOrigin(row[0], row[1], picture.scene_number) if row else None
 
 
-def small_picture(
+def picture_thumbnail(
     workspace: Workspace, picture: Picture, side: int = _THUMBNAIL_SIDE
 ) -> Path | None:
     """Return a JPEG that is quick to show, or None if the picture's file is gone."""
     return _thumbnail(workspace, AssetKind.PICTURE, picture.key, side)
 
 
-def small_cover(workspace: Workspace, book: Book) -> Path | None:
+def cover_thumbnail(workspace: Workspace, book: Book) -> Path | None:
     key = book.cover_key
     return _thumbnail(workspace, AssetKind.ORIGINAL, key, _THUMBNAIL_SIDE) if key else None
 

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
-from inkreel.gates import Part
-from models.tables import Decision, Gate, Run, RunState, SoundtrackTake, Verdict
+from inkreel.gates import Gate, Part
+from models.tables import Decision, Run, RunState, SoundtrackTake, Verdict
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.episodes.edits import ask_next_question, change_episode, reopen_gate

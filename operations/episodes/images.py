@@ -18,7 +18,7 @@ from operations.episodes.image_requests import picture_request
 from operations.episodes.own_pictures import refit_own_pictures
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.providers.embedder_choice import embedder_in_use
-from operations.providers.vector_validation import kept_vectors
+from operations.providers.vector_validation import cached_vectors
 from operations.runs.context import RunContext
 
 _MAX_CANDIDATES = 16
@@ -125,7 +125,7 @@ def _embed_descriptions(
     try:
         with ctx.workspace.db.read() as session:
             require_space(session, embedder)
-        vectors = kept_vectors(embedder, texts, ctx.workspace.assets)
+        vectors = cached_vectors(embedder, texts, ctx.workspace.assets)
         with ctx.workspace.db.read() as session:
             if texts:
                 require_width(session, embedder, packed(vectors[0]))

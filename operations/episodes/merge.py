@@ -18,7 +18,7 @@ from inkreel.youtube.description import credit_line
 from models.tables import Episode, Recording
 from models.workspace import Workspace
 from operations.episodes.edited_files import description_of, import_edits, write_around_edits
-from operations.episodes.folders import lay_out, move_aside
+from operations.episodes.folders import move_aside, sync_episode_files
 from operations.episodes.pipeline import Step
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.runs.context import InputsChanged
@@ -43,7 +43,7 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
     from inkreel.video.lettering import lacks_letters, thumbnail
     from inkreel.video.pictures import read_picture
 
-    lay_out(workspace, episode_id)
+    sync_episode_files(workspace, episode_id)
     with workspace.db.read() as session:
         state = load_state(workspace, session, episode_id)
         if state.next is not Step.STORE:
@@ -94,7 +94,7 @@ def copy_out(state: EpisodeState, out: Path, *, revert_edits: bool = False) -> l
     return warnings
 
 
-def captions_in_force(state: EpisodeState) -> str:
+def current_captions(state: EpisodeState) -> str:
     """Return the SRT as it is stored, with any edits, unless that is out of date or cut off."""
     with state.workspace.db.read() as session:
         generated = as_srt(episode_cues(session, state))

@@ -27,7 +27,7 @@ def add_picture(
 ) -> Picture:
     """Put one of the author's pictures in the library, fitted to a frame."""
     require_studio(workspace)
-    original = keep_original(workspace, path)
+    original = store_original(workspace, path)
     size = size or parse_frame_size(workspace.settings.frame_size)
     template = Picture(
         key="", original_key=original, description=name or path.name, width=0, height=0
@@ -35,7 +35,7 @@ def add_picture(
     return _fit_to_size(workspace, template, size)
 
 
-def keep_original(workspace: Workspace, path: Path) -> str:
+def store_original(workspace: Workspace, path: Path) -> str:
     """Store a picture file as it is, if it can be read, and return its key."""
     from inkreel.video.pictures import read_picture
 

@@ -14,7 +14,7 @@ from models.tables import Book, BookState, Episode, Picture
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.edits import agree_to_pay, watch_episodes
-from operations.episodes.folders import lay_out
+from operations.episodes.folders import sync_episode_files
 from operations.episodes.own_pictures import add_picture
 from operations.episodes.state import EpisodeState, load_state
 
@@ -70,7 +70,7 @@ def remove_picture(
             return messages
         agree_to_pay(stale, pay_again)
     for episode_id in uses:  # first, or the folders' copies would pass for the author's files
-        lay_out(workspace, episode_id)
+        sync_episode_files(workspace, episode_id)
     for kind, key in to_delete:
         files.delete(workspace.assets.path(kind, key))
     return messages

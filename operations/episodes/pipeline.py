@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from models.tables import Gate
+from inkreel.gates import Gate
 from operations.runs.listing import STEP_LABELS
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from inkreel.text.markup import plain
 from inkreel.video.effects import Effect
 from inkreel.video.timeline import SceneMedia, Shot, VideoFormat, plan_timeline
 from models.queries.books import chapters_of, find_book, version_of
-from models.queries.pronunciations import pronunciations_of
+from models.queries.series import pronunciations_of
 from models.tables import Book, Picture, Recording, SoundtrackTake
 from models.workspace import Workspace
 from operations.access.visitors import require_studio

@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlmodel import Session, select
 
 from inkreel.errors import Conflict, InvalidInput
-from inkreel.providers.registry import split, voice_set
+from inkreel.providers.registry import split_setting, voice_set
 from inkreel.remedies import Remedy, join_message
 from inkreel.settings import RendererName, parse_frame_size
 from inkreel.video.effects import Effect
@@ -20,12 +20,12 @@ from operations.episodes.damage import damage_of, refuse_paid_damage, remake_dam
 from operations.episodes.edited_files import revert_edits
 from operations.episodes.edits import Impact, agree_to_redo, ask_next_question, change_episode
 from operations.episodes.estimates import estimate_episode
-from operations.episodes.folders import lay_out
+from operations.episodes.folders import sync_episode_files
 from operations.episodes.projects import foreign_voices, pin_default_voice, project_of
 from operations.episodes.segment import SceneCounts, assign_own_pictures, set_scene_counts
 from operations.episodes.state import EpisodeState, read_state
 from operations.providers.selection import chosen_providers
-from operations.runs.context import RunContext, busy_with
+from operations.runs.context import RunContext, episode_busy_error
 from operations.runs.lifecycle import Transition, apply
 from operations.runs.queue import add_note, held_by_commands, queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
@@ -114,7 +114,7 @@ def apply_choices(
     """Change the episode, making stale only what differs. A bad file changes nothing."""
     folder = _read_pictures(read_state(workspace, episode_id), choices)
     if choices.music:
-        soundtrack.keep_own_music(workspace, choices.music)
+        soundtrack.store_own_music(workspace, choices.music)
 
     def change(session: Session, state: EpisodeState) -> None:
         episode = state.episode
@@ -159,7 +159,7 @@ def change_format(
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
-def take_up_new_providers(
+def switch_providers(
     workspace: Workspace, episode_id: int, *, preview: bool = False, pay_again: bool = False
 ) -> Impact:
     def change(_: Session, state: EpisodeState) -> None:
@@ -198,7 +198,7 @@ def start_episode(
         if run:
             add_note(run, estimate_episode(state).sentence)
     if run is None:
-        lay_out(workspace, episode_id)
+        sync_episode_files(workspace, episode_id)
         return None
     return run.id
 
@@ -206,7 +206,7 @@ def start_episode(
 def refuse_if_held(runs: list[Run]) -> None:
     """Raise if another command has one of these unfinished runs in hand."""
     if held := held_by_commands(runs):
-        raise busy_with(held)
+        raise episode_busy_error(held)
 
 
 def report_providers(ctx: RunContext) -> None:
@@ -214,7 +214,7 @@ def report_providers(ctx: RunContext) -> None:
     used = state.episode.providers
     ctx.note("Providers: " + ", ".join(f"{role} {name}" for role, name in used.items()))
     for setting in used.values():
-        if retirement := ctx.workspace.catalogue.retirement(split(setting)[1]):
+        if retirement := ctx.workspace.catalogue.retirement(split_setting(setting)[1]):
             ctx.warn(retirement)
     voices = [target.voice for target in state.scenes] or [state.usual_voice]
     for warning in foreign_voices(used["narrator"], voices, state.book.language):

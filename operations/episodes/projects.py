@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from sqlmodel import Session, select
 
 from inkreel.errors import InvalidInput
+from inkreel.gates import Gate
 from inkreel.providers.registry import narrator_for, voice_set
 from inkreel.remedies import Remedy
 from inkreel.text.languages import language_name
 from models.queries.books import find_book
-from models.tables import Book, Episode, Gate, StudioProject
+from models.tables import Book, Episode, StudioProject
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.edits import Impact, agree_to_pay, watch_episodes

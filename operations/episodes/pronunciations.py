@@ -13,7 +13,7 @@ from models.tables.narration import Pronunciation
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.edits import Impact, agree_to_pay, watch_episodes
-from operations.episodes.folders import lay_out
+from operations.episodes.folders import sync_episode_files
 
 Impacts = dict[tuple[str, int], Impact]
 """What goes stale, by book and chapter."""
@@ -50,7 +50,7 @@ def remove_pronunciation(
     return _change_list(workspace, slug, change, preview=preview, pay_again=pay_again)
 
 
-def in_sentences(impacts: Impacts) -> list[str]:
+def describe_impacts(impacts: Impacts) -> list[str]:
     return [
         join_message(f"Chapter {number} of {slug}:", *impact.sentences())
         for (slug, number), impact in sorted(impacts.items())
@@ -85,5 +85,5 @@ def _change_list(
         agree_to_pay(stale, pay_again)
     for state, _ in changed:
         if state.recordings:
-            lay_out(workspace, state.episode.id)
+            sync_episode_files(workspace, state.episode.id)
     return impacts

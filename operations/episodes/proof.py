@@ -3,9 +3,9 @@
 from dataclasses import asdict
 
 from models.tables import Scene
-from operations.episodes.folders import lay_out
+from operations.episodes.folders import sync_episode_files
 from operations.episodes.narrate import add_recording, join_recording
-from operations.episodes.proof_results import notes_of, proof_of, unheard_scenes
+from operations.episodes.proof_results import proof_notes, proof_of, unheard_scenes
 from operations.episodes.script import index_speech, lines_of, recorded_scene
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.narration.proof import ProofListener, ProofResult
@@ -35,13 +35,13 @@ def finish_proof(ctx: RunContext) -> None:
     """Index the retakes, show them in the episode's folder, and warn of the flags that remain."""
     state = read_state(ctx.workspace, ctx.episode_id)
     index_speech(state).save()
-    lay_out(ctx.workspace, ctx.episode_id)
+    sync_episode_files(ctx.workspace, ctx.episode_id)
     if flagged := [str(s.scene.number) for s in state.scenes if (p := proof_of(s)) and p.flags]:
         noun = "scenes" if len(flagged) > 1 else "scene"
         ctx.warn(
             f"Proof-listening has flagged passages in {noun} {', '.join(flagged)}. Listen to them."
         )
-    for note in notes_of(state):
+    for note in proof_notes(state):
         ctx.warn(note)
 
 

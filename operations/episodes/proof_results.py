@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from inkreel.checks import Outcome
+from inkreel.gates import Gate
 from inkreel.narration.proof.findings import Proof
-from models.tables import Gate
 from operations.episodes.state import EpisodeState, SceneState
 from operations.narration.proof import is_proof_wanted
 
@@ -28,7 +28,7 @@ def proof_of(target: SceneState) -> Proof | None:
     return Proof.from_json(stored) if stored else None
 
 
-def outcome_of(state: EpisodeState) -> Outcome | None:
+def proof_outcome(state: EpisodeState) -> Outcome | None:
     """Sum up all scenes; None if none has been proof-listened."""
     outcomes = {proof and proof.outcome for proof in map(proof_of, state.scenes)}
     if outcomes <= {None}:
@@ -38,11 +38,11 @@ def outcome_of(state: EpisodeState) -> Outcome | None:
     return Outcome.PASSED if outcomes == {Outcome.PASSED} else Outcome.UNCHECKED
 
 
-def notes_of(state: EpisodeState) -> list[str]:
+def proof_notes(state: EpisodeState) -> list[str]:
     return list(dict.fromkeys(p.note for p in map(proof_of, state.scenes) if p and p.note))
 
 
-def proof_in_brief(target: SceneState) -> dict[str, Any] | None:
+def proof_as_json(target: SceneState) -> dict[str, Any] | None:
     if not (proof := proof_of(target)):
         return None
     flags = [asdict(flag) | {"description": flag.description} for flag in proof.flags]

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import Span, count_words
 from models.tables import Scene
-from operations.episodes.kept_speech import carry_readings, recall_narration
 from operations.episodes.scene_choices import SceneChoice, carry_choices
+from operations.episodes.speech_reuse import carry_readings, recall_narration
 from operations.episodes.state import EpisodeState
 
 if TYPE_CHECKING:

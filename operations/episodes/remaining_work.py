@@ -5,7 +5,7 @@ from functools import cached_property
 
 from inkreel.assets import AssetKind
 from inkreel.narration.synthesis import SpeechLine
-from inkreel.providers.registry import RunsOn, place_of
+from inkreel.providers.registry import RunsOn, runs_on
 from models.tables import Scene
 from operations.episodes.image_requests import picture_request
 from operations.episodes.recut import carried_spans, draft_scenes, recut
@@ -77,8 +77,8 @@ def recipes_paid_again(state: EpisodeState) -> set[str]:
     """Return the recipes of what a service is to make in the place of earlier work."""
     work, providers = RemainingWork(state), state.episode.providers
     pending = []
-    if place_of("narrator", providers["narrator"]) is RunsOn.SERVICE:
+    if runs_on("narrator", providers["narrator"]) is RunsOn.SERVICE:
         pending += work.narration
-    if place_of("painter", providers["painter"]) is RunsOn.SERVICE:
+    if runs_on("painter", providers["painter"]) is RunsOn.SERVICE:
         pending += work.pictures
     return {one.recipe for one in pending if one.is_redone}

@@ -12,10 +12,10 @@ from models.tables import Picture, Scene
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.edits import Impact, change_episode
-from operations.episodes.kept_speech import last_take
 from operations.episodes.own_pictures import fitted_to_episode
 from operations.episodes.projects import check_voice
 from operations.episodes.scene_choices import TYPED_FIELDS, record_typing
+from operations.episodes.speech_reuse import last_take
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
 from operations.providers.selection import resolve_voice
 

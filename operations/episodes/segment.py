@@ -9,17 +9,18 @@ from itertools import chain, repeat
 from sqlmodel import Session
 
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.gates import Gate
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import Span
 from inkreel.text.sentences import split_sentences
-from models.tables import Gate, Scene
+from models.tables import Scene
 from models.workspace import Workspace
 from operations.episodes.edits import Impact, change_episode, is_agreed, note_agreement, reopen_gate
-from operations.episodes.folders import lay_out
-from operations.episodes.kept_speech import scenes_to_inherit
+from operations.episodes.folders import sync_episode_files
 from operations.episodes.pipeline import Step
 from operations.episodes.recut import carried_spans, draft_scenes, recut
 from operations.episodes.scene_choices import describe_set_aside
+from operations.episodes.speech_reuse import scenes_to_inherit
 from operations.episodes.state import EpisodeState, load_state, read_state
 from operations.narration.script import spans_of
 from operations.runs.context import InputsChanged, RunContext
@@ -97,7 +98,7 @@ def segment_episode(ctx: RunContext) -> None:
         )
     for warning in warnings:
         ctx.warn(warning)
-    lay_out(workspace, episode.id)
+    sync_episode_files(workspace, episode.id)
 
 
 def set_scene_counts(state: EpisodeState, counts: SceneCounts) -> None:

@@ -88,7 +88,7 @@ def another_take(
     return change_episode(workspace, episode_id, change, preview=preview, pay_again=pay_again)
 
 
-def keep_own_music(workspace: Workspace, tune: Path) -> str:
+def store_own_music(workspace: Workspace, tune: Path) -> str:
     """Store the author's music as a take's file, if it can be read, and return its key."""
     require_studio(workspace)
     if not tune.is_file():
@@ -112,7 +112,7 @@ def use_own_music(
     """Make the author's music the newest take, unless it already is, or is the soundtrack."""
     import soundfile
 
-    key = keep_own_music(workspace, tune)
+    key = store_own_music(workspace, tune)
     seconds = round(soundfile.info(workspace.assets.path(AssetKind.MUSIC, key)).duration)
 
     def change(session: Session, state: EpisodeState) -> None:

@@ -15,24 +15,24 @@ from sqlmodel import Session, col, select
 from inkreel import files
 from inkreel.assets import AssetKind, AssetStore, key_of
 from inkreel.errors import NotFound
+from inkreel.gates import Gate
 from inkreel.integrity import is_whole, wav_seconds
 from inkreel.narration.pieces import Piece
 from inkreel.narration.pronunciations import respellings
-from inkreel.providers.registry import RunsOn, place_of, voice_set
+from inkreel.providers.registry import RunsOn, runs_on, voice_set
 from inkreel.remedies import Remedy
 from inkreel.text.markup import plain
 from inkreel.video.captions import Cue, make_cues
 from inkreel.video.timeline import SceneMedia, Timeline, VideoFormat, plan_timeline
 from models.queries.books import find_book, find_chapter, version_of
 from models.queries.entities import entities_of, names_of
-from models.queries.pronunciations import pronunciations_of
+from models.queries.series import pronunciations_of
 from models.tables import (
     Book,
     Chapter,
     ChapterVersion,
     Decision,
     Episode,
-    Gate,
     Picture,
     Recording,
     Scene,
@@ -99,7 +99,7 @@ class EpisodeState:
 
     @property
     def paints_from_prompts(self) -> bool:
-        return place_of("painter", self.episode.providers["painter"]) is not RunsOn.EMBEDDED
+        return runs_on("painter", self.episode.providers["painter"]) is not RunsOn.EMBEDDED
 
     @property
     def usual_voice(self) -> str:

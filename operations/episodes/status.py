@@ -8,16 +8,17 @@ from sqlmodel import col, select
 
 from inkreel.checks import Outcome
 from inkreel.errors import NotFound
+from inkreel.gates import Gate
 from inkreel.narration.pieces import WORDS_A_MINUTE
 from inkreel.text.markup import plain
 from models.queries.books import find_book, find_chapter
-from models.tables import Episode, Gate, Run, RunState
+from models.tables import Episode, Run, RunState
 from models.workspace import Workspace
 from operations.episodes.estimates import estimate_chapters, estimate_episode
 from operations.episodes.folders import take_file
 from operations.episodes.merge import restrictions_of
 from operations.episodes.pipeline import EpisodeStatus
-from operations.episodes.proof_results import outcome_of, proof_in_brief
+from operations.episodes.proof_results import proof_as_json, proof_outcome
 from operations.episodes.scene_choices import describe_set_aside
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.state import EpisodeState, SceneState, find_episode, load_state, read_state
@@ -89,12 +90,12 @@ def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:
             for take in state.takes
             if take.made
         ),
-        run=run_in_brief(workspace, run) if run else None,
+        run=run_as_json(workspace, run) if run else None,
         is_locked=chapter.locked_version is not None,
         restrictions=tuple(restrictions_of(state)),
         estimate="" if state.is_finished else estimate_episode(state).sentence,
         media_absent=state.media_are_absent,
-        proof=outcome_of(state),
+        proof=proof_outcome(state),
         set_aside=tuple(describe_set_aside(state)),
     )
 
@@ -104,7 +105,7 @@ def scene_seconds(scene: SceneState) -> float:
     return scene.recording.seconds if scene.recording else scene.scene.words * 60 / WORDS_A_MINUTE
 
 
-def run_in_brief(workspace: Workspace, run: Run) -> dict[str, Any]:
+def run_as_json(workspace: Workspace, run: Run) -> dict[str, Any]:
     fields = run.model_dump(include={"id", "state", "step", "done", "total", "error", "warnings"})
     if reason := why_waiting(run):
         fields |= {"error": None, "waiting": reason}
@@ -125,5 +126,5 @@ def _scene_as_json(state: EpisodeState, index: int) -> dict[str, Any]:
         "voice": scene_state.voice,
         "reuse_distance": None if scene.own_picture_id else scene.reuse_distance,
         "status": state.scene_status(index),
-        "proof": proof_in_brief(scene_state),
+        "proof": proof_as_json(scene_state),
     }

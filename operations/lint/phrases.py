@@ -14,12 +14,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from inkreel import files
 from inkreel.errors import Conflict, InvalidInput
+from inkreel.files import write_with_backup
 from inkreel.lint.checker import is_bannable
-from inkreel.lint.phrase_matcher import Keys, alternatives, identity, includes
+from inkreel.lint.phrase_matcher import Keys, alternatives, includes, phrase_identity
 from inkreel.lint.word_lists import shipped_phrases
 from inkreel.manuscripts.lines import clean
-from inkreel.text.languages import chosen_language
-from models.story_files import write_with_backup
+from inkreel.text.languages import parse_language
 from models.workspace import Workspace
 
 _STARTER = """\
@@ -47,7 +47,7 @@ _LOG = TypeAdapter(list[PhraseReview])
 
 def phrases(workspace: Workspace, language: str) -> list[str]:
     """Return the banned phrases: the owner's, the reviews' (newest first), the shipped ones."""
-    language = chosen_language(language)
+    language = parse_language(language)
     banned, allowed = _own_entries(workspace, language)
     listed = _by_identity(shipped_phrases(language), language)
     for review in reviews(workspace, language):
@@ -59,7 +59,7 @@ def phrases(workspace: Workspace, language: str) -> list[str]:
 
 
 def own_file(workspace: Workspace, language: str) -> Path:
-    return workspace.media / "arthur" / "style" / chosen_language(language) / "own_phrases.txt"
+    return workspace.media / "arthur" / "style" / parse_language(language) / "own_phrases.txt"
 
 
 def own_text(workspace: Workspace, language: str) -> str:
@@ -87,7 +87,7 @@ def apply_review(
     workspace: Workspace, language: str, add: Sequence[str], remove: Sequence[str]
 ) -> PhraseReview:
     """Make and log the changes that a model proposes, short of overruling the owner."""
-    language = chosen_language(language)
+    language = parse_language(language)
     adding = _by_identity(_expanded(add), language)
     removing = _by_identity(_expanded(remove), language)
     with _lock(workspace):
@@ -140,7 +140,7 @@ def _without_markup(entry: str) -> str:
 def _by_identity(entries: Iterable[str], language: str) -> dict[Keys, str]:
     found: dict[Keys, str] = {}
     for phrase in entries:
-        if key := identity(phrase, language):
+        if key := phrase_identity(phrase, language):
             found.setdefault(key, phrase)
     return found
 

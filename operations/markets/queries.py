@@ -50,13 +50,13 @@ def price_history(workspace: Workspace, symbol: str, days: int) -> PriceHistory:
         )
 
 
-def latest_happenings(workspace: Workspace, limit: int = 20) -> list[BoardEvent]:
+def latest_events(workspace: Workspace, limit: int = 20) -> list[BoardEvent]:
     latest = select(MarketEvent).order_by(col(MarketEvent.id).desc()).limit(limit)
     with workspace.db.read() as session:
         return [_board_event(event) for event in session.exec(latest)]
 
 
-def tick_off_filed(workspace: Workspace, agent: str) -> None:
+def mark_events_filed(workspace: Workspace, agent: str) -> None:
     """Mark the events whose notifications exist. Doing so afterwards means a crash loses none."""
     with workspace.db.write() as session:
         for event in _unfiled(session):

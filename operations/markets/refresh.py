@@ -13,7 +13,7 @@ from models.tables.markets import MarketEvent, WatchedSymbol
 from models.workspace import Workspace
 from operations.access.audit_log import record_failure
 from operations.markets.outages import note_answer, note_failure, outage_of
-from operations.markets.store_quote import quote_of, record
+from operations.markets.store_quote import quote_of, store_quote
 
 DELISTED = "It may have been delisted or renamed."
 
@@ -72,7 +72,7 @@ def _refresh(workspace: Workspace, seen: WatchedSymbol) -> ProviderError | None:
         return None
     with workspace.db.write() as session:
         if watched := session.get(WatchedSymbol, seen.id):
-            record(session, watched, fetched, now(), MarketFormatter(workspace.settings.zone))
+            store_quote(session, watched, fetched, now(), MarketFormatter(workspace.settings.zone))
     return None
 
 

@@ -23,7 +23,7 @@ def alerts_of(session: Session, watched: WatchedSymbol) -> list[PriceAlert]:
     return list(session.exec(own.order_by(col(PriceAlert.id))))
 
 
-def record(
+def store_quote(
     session: Session,
     watched: WatchedSymbol,
     fetched: FetchedQuote,

@@ -16,7 +16,7 @@ from models.tables.markets import PriceAlert, WatchedSymbol
 from models.workspace import Workspace
 from operations.access.audit_log import describe_act
 from operations.markets.outages import forget_outage
-from operations.markets.store_quote import alerts_of, quote_of, record
+from operations.markets.store_quote import alerts_of, quote_of, store_quote
 
 MAX_SYMBOLS = 30
 """Each is one request a round, and the source shuts out those who ask too much."""
@@ -55,7 +55,7 @@ def watch(workspace: Workspace, symbol: str) -> Quote:
         watched = WatchedSymbol(**asdict(fetched.quote), checked_at=now(), tried_at=now())
         session.add(watched)
         session.flush()
-        record(session, watched, fetched, now(), MarketFormatter(workspace.settings.zone))
+        store_quote(session, watched, fetched, now(), MarketFormatter(workspace.settings.zone))
     describe_act(symbol=watched.symbol)
     return fetched.quote
 

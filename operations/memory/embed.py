@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
-from inkreel.progress import Progress, unobserved
+from inkreel.progress import Progress, ignore_progress
 from inkreel.providers.protocols import Embedder
 from inkreel.providers.registry import embedder_for
 from models.index.current_entries import CUT_KINDS
@@ -29,7 +29,7 @@ from operations.memory.index_chapters import (
     source_of,
 )
 from operations.providers.context import provider_context_for
-from operations.providers.embedder_choice import embedder_in_use, embedder_wanted
+from operations.providers.embedder_choice import embedder_in_use, preferred_embedder
 from operations.providers.estimates import estimate_embedding
 from operations.providers.metering import Purpose
 from operations.providers.vector_validation import checked_vectors
@@ -58,10 +58,10 @@ def embed_memory(
     *,
     force: bool = False,
     dry_run: bool = False,
-    progress: Progress = unobserved,
+    progress: Progress = ignore_progress,
 ) -> Embedded:
     """Bring one book's memory, or all, up to date. Run again, it goes on where it stopped."""
-    setting = embedder_wanted(workspace)
+    setting = preferred_embedder(workspace)
     if setting != embedder_in_use(workspace):
         slug = None  # the books share one embedder, and both of these are free
     embedder = embedder_for(setting, provider_context_for(workspace, Purpose("embed")))
@@ -93,9 +93,9 @@ def embed_memory(
     return Embedded(name, dimensions, replaced, len(chapters), entries)
 
 
-def switch_embedder_if_needed(workspace: Workspace, progress: Progress = unobserved) -> bool:
+def switch_embedder_if_needed(workspace: Workspace, progress: Progress = ignore_progress) -> bool:
     """Embed all again if a book's language needs another embedder, and say whether it did."""
-    if is_outgrown := embedder_wanted(workspace) != embedder_in_use(workspace):
+    if is_outgrown := preferred_embedder(workspace) != embedder_in_use(workspace):
         embed_memory(workspace, progress=progress)
     return is_outgrown
 

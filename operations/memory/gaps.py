@@ -11,7 +11,7 @@ from models.queries.books import find_book
 from models.tables import Book
 from models.workspace import Workspace
 from operations.memory.index_chapters import chapters_to_cut, entries_to_embed
-from operations.providers.embedder_choice import embedder_wanted
+from operations.providers.embedder_choice import preferred_embedder
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class MemoryGap:
 
 def memory_gaps(workspace: Workspace, slug: str | None = None) -> list[MemoryGap]:
     """Return a gap for each book that has one. After a change of embedder, that is every book."""
-    embedder = embedder_for(embedder_wanted(workspace))
+    embedder = embedder_for(preferred_embedder(workspace))
     with workspace.db.read() as session:
         every = is_foreign(current_space(session), embedder)
         gaps = (gap_of(session, book, every=every) for book in books_named(session, slug))

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, and_, col, select
 
-from inkreel.progress import Progress, unobserved
+from inkreel.progress import Progress, ignore_progress
 from inkreel.providers.protocols import Embedder
 from inkreel.text.markup import Span, plain
 from inkreel.text.passages import passage_spans
@@ -86,7 +86,7 @@ def embed_entries(
     workspace: Workspace,
     *,
     book_id: int | None = None,
-    progress: Progress = unobserved,
+    progress: Progress = ignore_progress,
     embedder: Embedder | None = None,
 ) -> int:
     """Give vectors to the entries that lack them, and return how many got one.

@@ -21,7 +21,7 @@ from models.workspace import Workspace
 from operations.memory.gaps import gap_of
 from operations.memory.scope import Candidate, Scope, books_in, candidates_in
 from operations.providers.context import embedder_of
-from operations.providers.vector_validation import checked_vectors, kept_vectors
+from operations.providers.vector_validation import cached_vectors, checked_vectors
 
 QueryVectors = tuple[dict[str, Floats], list[str]]
 """Vectors by query, or a warning that says why there are none."""
@@ -122,7 +122,7 @@ def _embed_queries(
             if not (books_in(session, scope) and require_space(session, embedder) and with_words):
                 return {}, []
         if keep:
-            vectors = kept_vectors(embedder, with_words, workspace.assets, as_queries=True)
+            vectors = cached_vectors(embedder, with_words, workspace.assets, as_queries=True)
         else:
             vectors = list(checked_vectors(embedder, with_words, as_queries=True))
         with workspace.db.read() as session:
@@ -139,7 +139,7 @@ def _nonsense_among(
 
     Every vector has a nearest entry, and no distance means "unrelated" for all embedders.
     """
-    noise = np.array(kept_vectors(embedder, _NOISE, workspace.assets, as_queries=True))
+    noise = np.array(cached_vectors(embedder, _NOISE, workspace.assets, as_queries=True))
     noise /= np.linalg.norm(noise, axis=1, keepdims=True)
     found = set()
     for query, to_entry in nearest.items():

@@ -11,7 +11,7 @@ from models.tables.columns import now
 from models.workspace import Workspace
 
 
-def file_news(
+def add_notifications(
     workspace: Workspace, agent: str, news: Iterable[NewNotification]
 ) -> list[Notification]:
     """Store and return those whose keys are new, whether the earlier ones were delivered or not."""
@@ -25,13 +25,13 @@ def file_news(
     return added
 
 
-def untold(session: Session) -> list[Notification]:
+def undelivered_notifications(session: Session) -> list[Notification]:
     waiting = select(Notification).where(col(Notification.told_at).is_(None))
     return list(session.exec(waiting.order_by(col(Notification.id))))
 
 
-def take_untold(session: Session) -> list[Notification]:
-    taken = untold(session)
+def deliver_notifications(session: Session) -> list[Notification]:
+    taken = undelivered_notifications(session)
     for notification in taken:
         notification.told_at = now()
     return taken

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from inkreel.errors import InvalidInput
 from inkreel.narration.pronunciations import Pronunciations, pronounced
-from inkreel.text.languages import chosen_language, guess_language
+from inkreel.text.languages import guess_language, parse_language
 from inkreel.text.markup import StyledText, from_runs, plain
 from models.queries.books import find_book
-from models.queries.pronunciations import pronunciations_of
+from models.queries.series import pronunciations_of
 from models.workspace import Workspace
 
 
@@ -51,7 +51,7 @@ def _checked_language(name: str) -> str:
     """Refuse an unknown code. A book may have one, but here it would only hide the rules."""
     from iso639 import is_language
 
-    if not is_language(code := chosen_language(name)):
+    if not is_language(code := parse_language(name)):
         raise InvalidInput(f"{name!r} is no language code. Give one such as en or cs.")
     return code
 

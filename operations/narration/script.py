@@ -14,9 +14,9 @@ from inkreel import files
 from inkreel.narration.pronunciations import Pronunciations
 from inkreel.narration.script import SceneScript, SpeechIndex
 from inkreel.text.markup import Span
+from models.folders import editions_folder
 from models.tables import Book, Chapter, Scene
 from models.workspace import Workspace
-from operations.books.folders import kept_folder
 
 
 def scene_script(
@@ -56,7 +56,7 @@ def narration_fields(scene: Scene) -> dict[str, Any]:
 
 
 def speech_index_of(workspace: Workspace, book: Book, chapter: Chapter) -> SpeechIndex:
-    path = kept_folder(workspace, book) / "speech" / f"{chapter.id}.json"
+    path = editions_folder(workspace, book) / "speech" / f"{chapter.id}.json"
     return SpeechIndex(path, workspace.assets)
 
 
@@ -86,4 +86,4 @@ def spans_of(scenes: Sequence[Scene]) -> Iterator[Span]:
 
 
 def _scenes_file(workspace: Workspace, book: Book, chapter: Chapter) -> Path:
-    return kept_folder(workspace, book) / "scenes" / f"{chapter.id}.json"
+    return editions_folder(workspace, book) / "scenes" / f"{chapter.id}.json"

@@ -11,7 +11,7 @@ from models.workspace import Workspace
 _ENGLISH_ONLY, _MULTILINGUAL = "minilm", "multilingual"
 
 
-def embedder_suiting(languages: Iterable[str]) -> str:
+def default_embedder_for(languages: Iterable[str]) -> str:
     return _MULTILINGUAL if set(languages) - {"en"} else _ENGLISH_ONLY
 
 
@@ -19,18 +19,20 @@ def has_chosen_embedder(workspace: Workspace) -> bool:
     return "embedder" in workspace.settings.model_fields_set
 
 
-def embedder_wanted(workspace: Workspace) -> str:
+def preferred_embedder(workspace: Workspace) -> str:
     """Return the embedder that story memory should have. A multilingual default stays so."""
     if has_chosen_embedder(workspace):
         return workspace.settings.embedder
     languages = select(Book.language).distinct()
     with workspace.db.read() as session:
         if not (space := current_space(session)):
-            return embedder_suiting([*workspace.settings.language_codes, *session.exec(languages)])
+            return default_embedder_for(
+                [*workspace.settings.language_codes, *session.exec(languages)]
+            )
         if space.embedder == _MULTILINGUAL:
             return _MULTILINGUAL
         remembered = exists().where(col(MemoryEntry.book_id) == Book.id)
-        return embedder_suiting(session.exec(languages.where(remembered)))
+        return default_embedder_for(session.exec(languages.where(remembered)))
 
 
 def embedder_in_use(workspace: Workspace) -> str:
@@ -39,4 +41,4 @@ def embedder_in_use(workspace: Workspace) -> str:
         with workspace.db.read() as session:
             if (space := current_space(session)) and space.embedder == _ENGLISH_ONLY:
                 return _ENGLISH_ONLY
-    return embedder_wanted(workspace)
+    return preferred_embedder(workspace)

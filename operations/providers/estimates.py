@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from inkreel.providers.clients.network import is_nearby
+from inkreel.providers.clients.network import is_local_network
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import Usage
 from inkreel.providers.registry import (
     RunsOn,
     narrator_for,
-    place_of,
     provider_for,
-    split,
+    runs_on,
+    split_setting,
     with_default_model,
 )
 from inkreel.remedies import Remedy, join_message
@@ -123,15 +123,15 @@ def estimate_of(
 ) -> Estimate:
     """Return the cost of that usage. `role` is a role in the registry, or an `LlmRole`."""
     is_language = role in tuple(LlmRole)
-    if place_of("llm" if is_language else role, setting) is not RunsOn.SERVICE or usage == Usage():
+    if runs_on("llm" if is_language else role, setting) is not RunsOn.SERVICE or usage == Usage():
         return Estimate()
     settings = workspace.settings
     choice = known_choice(workspace, LlmRole(role), setting) if is_language else None
-    provider, model = split(choice.setting if choice else with_default_model(role, setting))
+    provider, model = split_setting(choice.setting if choice else with_default_model(role, setting))
     address = settings.openai_url
     if role == "embedder" and settings.embedder_url:
         address = settings.embedder_url
-    is_own_server = provider == "openai" and is_nearby(address)
+    is_own_server = provider == "openai" and is_local_network(address)
     is_free = is_own_server and not runs_in_cloud(workspace, f"{provider}:{model}")
     cost = cost_of(workspace.catalogue, model, usage, is_free=is_free)
     # The default is OpenAI's model, and an own server will be asked for one of its own.
@@ -143,7 +143,9 @@ def estimate_of(
         return Estimate((CostItem(what, model, cost, requests),), caps)
     quota = known_quota(workspace)
     daily = quota.daily_requests(model, workspace.catalogue)
-    is_automatic = is_language and not split(setting)[1]  # it finds a model that the key has
+    is_automatic = (
+        is_language and not split_setting(setting)[1]
+    )  # it finds a model that the key has
     if daily is None and quota.is_free is None and not is_automatic:
         daily = workspace.catalogue.free_requests.get(model)
     notes = (choice.note,) if choice and choice.note else ()
@@ -160,7 +162,7 @@ def question_usage(input_tokens: int, output_tokens: int, calls: int = 1) -> Usa
 def estimate_embedding(workspace: Workspace, texts: Iterable[str], *, whole: bool) -> Estimate:
     """With `whole`, the texts are chapters that have yet to be cut into passages."""
     embedder = workspace.settings.embedder
-    if place_of("embedder", embedder) is not RunsOn.SERVICE:
+    if runs_on("embedder", embedder) is not RunsOn.SERVICE:
         return Estimate()
     tokens = round(sum(map(estimate_tokens, texts)) * (_PASSAGE_OVERLAP if whole else 1))
     return estimate_of(workspace, "embedding", "embedder", embedder, Usage(tokens))
@@ -169,7 +171,7 @@ def estimate_embedding(workspace: Workspace, texts: Iterable[str], *, whole: boo
 def estimate_speech(
     workspace: Workspace, narrator: str, text: str, min_requests: int = 1
 ) -> Estimate:
-    if place_of("narrator", narrator) is not RunsOn.SERVICE:
+    if runs_on("narrator", narrator) is not RunsOn.SERVICE:
         return Estimate()
     service, words = narrator_for(narrator), plain(text)
     requests = max(min_requests, math.ceil(len(words) / service.request_characters))
@@ -181,7 +183,7 @@ def estimate_pictures(
     workspace: Workspace, painter: str, pictures: int, size: tuple[int, int]
 ) -> Estimate:
     """`size` is the video's frame."""
-    if place_of("painter", painter) is not RunsOn.SERVICE or not pictures:
+    if runs_on("painter", painter) is not RunsOn.SERVICE or not pictures:
         return Estimate()
     service = provider_for("painter", painter, ProviderContext(catalogue=workspace.catalogue))
     usage = service.usual_usage(pictures, *size)

@@ -6,7 +6,7 @@ from inkreel.checks import Check, Outcome
 from inkreel.errors import ProviderError
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.llm.model_ranking import LlmRole, rank
-from inkreel.providers.registry import split
+from inkreel.providers.registry import split_setting
 from inkreel.remedies import Remedy, join_message
 from models.workspace import Workspace
 from operations.providers.language_models import known_choice, probe_quota
@@ -45,7 +45,10 @@ def check_gemini_key(workspace: Workspace, context: ProviderContext) -> Check:
 
 def check_model_quota(workspace: Workspace, assignment: RoleAssignment) -> Iterator[Check]:
     """Say what the key's quota means for a role that Gemini holds, if it sets a known limit."""
-    name, model = f"{assignment.role.capitalize()}'s quota", split(assignment.setting or "")[1]
+    name, model = (
+        f"{assignment.role.capitalize()}'s quota",
+        split_setting(assignment.setting or "")[1],
+    )
     requests = known_quota(workspace).daily_requests(model, workspace.catalogue)
     if requests == 0:
         detail = f"This Gemini key has no quota for {model}, which {assignment.named_by} chooses."

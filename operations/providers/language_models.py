@@ -10,13 +10,18 @@ from pathlib import Path
 from inkreel import files
 from inkreel.assets import key_of
 from inkreel.errors import NoQuota, ProviderError
-from inkreel.providers.clients.network import is_cloud_model, is_nearby
+from inkreel.providers.clients.network import is_cloud_model, is_local_network
 from inkreel.providers.clients.ollama import full_name
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.llm.structured_output import CachedLanguageModel
 from inkreel.providers.protocols import LanguageModel, Prompt, Reply
-from inkreel.providers.registry import language_model_for, provider_for, split, with_default_model
+from inkreel.providers.registry import (
+    language_model_for,
+    provider_for,
+    split_setting,
+    with_default_model,
+)
 from inkreel.remedies import join_message
 from models.tables.columns import now
 from models.workspace import Workspace
@@ -51,7 +56,7 @@ class ModelChoice:
             return ""
         return (
             f"This Gemini key has no quota for {', '.join(self.skipped)}, "
-            f"so the next in rank is used: {split(self.setting)[1]}."
+            f"so the next in rank is used: {split_setting(self.setting)[1]}."
         )
 
 
@@ -82,11 +87,11 @@ class _BestFitModel:
 def model_for(
     workspace: Workspace, role: LlmRole, setting: str, context: ProviderContext
 ) -> LanguageModel:
-    provider, model = split(setting)
+    provider, model = split_setting(setting)
     context = replace(context, is_model_named=bool(model))
     if not model and _is_stale(workspace, provider):
         try:
-            fetch_offer(workspace, provider, context)
+            fetch_model_list(workspace, provider, context)
         except ProviderError as error:
             fallback = known_choice(workspace, role, setting).setting
             context.warn(
@@ -108,12 +113,12 @@ def model_for(
     return _BestFitModel(choose)
 
 
-def with_kept_replies(workspace: Workspace, model: LanguageModel, take: object) -> LanguageModel:
+def with_reply_cache(workspace: Workspace, model: LanguageModel, take: object) -> LanguageModel:
     """Return the model with its replies kept in the workspace's store."""
-    provider, name = split(model.name)
+    provider, name = split_setting(model.name)
     is_local = (
         provider == "openai"
-        and is_nearby(workspace.settings.openai_url)
+        and is_local_network(workspace.settings.openai_url)
         and not runs_in_cloud(workspace, model.name)
         and not workspace.catalogue.price(name)  # the server is a proxy to a paid service
     )
@@ -122,7 +127,7 @@ def with_kept_replies(workspace: Workspace, model: LanguageModel, take: object) 
 
 def known_choice(workspace: Workspace, role: LlmRole, setting: str) -> ModelChoice:
     """Choose from the list as last fetched, calling nobody."""
-    provider, model = split(setting)
+    provider, model = split_setting(setting)
     if model:
         return ModelChoice(setting, "your choice")
     model_list = cached_model_list(workspace, provider)
@@ -136,7 +141,7 @@ def known_choice(workspace: Workspace, role: LlmRole, setting: str) -> ModelChoi
 
 def runs_in_cloud(workspace: Workspace, setting: str) -> bool:
     """Say whether the server passes this model on, by its name or the list as last fetched."""
-    provider, model = split(setting)
+    provider, model = split_setting(setting)
     if provider != "openai":
         return False
     model_list = cached_model_list(workspace, provider)
@@ -159,7 +164,7 @@ def cached_model_list(workspace: Workspace, provider: str) -> ModelList | None:
     return None
 
 
-def fetch_offer(workspace: Workspace, provider: str, context: ProviderContext) -> ModelList:
+def fetch_model_list(workspace: Workspace, provider: str, context: ProviderContext) -> ModelList:
     service = provider_for("llm", provider, context)
     if provider == "openai":
         listed = service.listed_models()
@@ -175,7 +180,7 @@ def fetch_offer(workspace: Workspace, provider: str, context: ProviderContext) -
 
 
 def _is_stale(workspace: Workspace, provider: str) -> bool:
-    is_own = provider == "openai" and is_nearby(workspace.settings.openai_url)
+    is_own = provider == "openai" and is_local_network(workspace.settings.openai_url)
     model_list = cached_model_list(workspace, provider)
     lifetime = _OWN_SERVER_LIST_LIFETIME if is_own else _LIST_LIFETIME
     return not model_list or now() - model_list.fetched_at > lifetime

@@ -93,7 +93,7 @@ def metered(
                 charge.cost = cost_of(catalogue, priced, call.usage, is_free=call.is_free)
 
 
-def record_own_work(
+def record_gpu_job(
     workspace: Workspace, purpose: Purpose, provider: str, model: str, seconds: float
 ) -> None:
     """Record a job of the author's own GPU, which costs only time."""

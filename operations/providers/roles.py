@@ -7,14 +7,14 @@ from inkreel import files
 from inkreel.errors import ProviderError
 from inkreel.providers.catalogue import Price, merge_catalogue
 from inkreel.providers.llm.model_ranking import LlmRole, rank
-from inkreel.providers.registry import split, with_default_model
+from inkreel.providers.registry import split_setting, with_default_model
 from inkreel.remedies import join_message
 from models.workspace import Workspace
 from operations.providers.context import provider_context_for
 from operations.providers.embedder_choice import embedder_in_use
 from operations.providers.language_models import (
     cached_model_list,
-    fetch_offer,
+    fetch_model_list,
     known_choice,
     runs_in_cloud,
 )
@@ -56,7 +56,7 @@ class Ranking:
     """The best writer first."""
 
 
-def role_holders(workspace: Workspace) -> list[RoleAssignment]:
+def role_assignments(workspace: Workspace) -> list[RoleAssignment]:
     settings, chosen = workspace.settings, chosen_providers(workspace, {})
     assignments = []
     for role in LlmRole:
@@ -91,7 +91,9 @@ def _assignment(role: str, typed: str, in_use: str | None) -> RoleAssignment:
         if setting != with_default_model(role, typed)
         else f"INKREEL_{role.upper()}"
     )
-    is_default = setting == with_default_model(role, split(typed)[0]) and not split(typed)[1]
+    is_default = (
+        setting == with_default_model(role, split_setting(typed)[0]) and not split_setting(typed)[1]
+    )
     return RoleAssignment(role, setting, "" if is_default else "your choice", name)
 
 
@@ -109,12 +111,12 @@ def rankings(workspace: Workspace) -> list[Ranking]:
     return results
 
 
-def refresh_offers(workspace: Workspace) -> list[str]:
+def refresh_model_lists(workspace: Workspace) -> list[str]:
     """Fetch the lists of models anew, and return why any could not be had."""
     warnings = []
     for provider in _language_providers(workspace):
         try:
-            fetch_offer(workspace, provider, provider_context_for(workspace, Purpose("check")))
+            fetch_model_list(workspace, provider, provider_context_for(workspace, Purpose("check")))
         except ProviderError as error:
             warnings.append(join_message(f"The list of {provider}'s models cannot be had.", error))
     return warnings
@@ -133,4 +135,4 @@ def save_own_prices(workspace: Workspace, text: str) -> None:
 
 def _language_providers(workspace: Workspace) -> list[str]:
     settings = (language_setting(workspace.settings, role, {}) for role in LlmRole)
-    return list(dict.fromkeys(split(setting)[0] for setting in settings if setting))
+    return list(dict.fromkeys(split_setting(setting)[0] for setting in settings if setting))

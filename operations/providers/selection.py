@@ -8,7 +8,7 @@ from pathlib import Path
 
 from inkreel.errors import InvalidInput
 from inkreel.providers.llm.model_ranking import LlmRole
-from inkreel.providers.registry import check_provider, split, with_default_model
+from inkreel.providers.registry import check_provider, split_setting, with_default_model
 from inkreel.providers.speech.piper.voice_files import import_voice, voice_path
 from inkreel.settings import Settings
 from models.workspace import Workspace
@@ -52,7 +52,7 @@ def checked_choice(role: str, setting: str) -> str:
 
 def _with_gemini_model(setting: str, model: str | None) -> str:
     """`STUDIO_MODEL_NAME` and `TTS_MODEL_NAME` name Gemini's model, where Gemini is chosen."""
-    return f"gemini:{model}" if model and split(setting) == ("gemini", "") else setting
+    return f"gemini:{model}" if model and split_setting(setting) == ("gemini", "") else setting
 
 
 def resolve_voice(workspace: Workspace, voice: str, relative_to: Path = Path()) -> str:
@@ -63,7 +63,7 @@ def resolve_voice(workspace: Workspace, voice: str, relative_to: Path = Path()) 
 
 def resolve_narrator(workspace: Workspace, setting: str, relative_to: Path = Path()) -> str:
     """Return the setting, with `piper:FILE` as `piper:ID`."""
-    provider, voice = split(setting)
+    provider, voice = split_setting(setting)
     if provider != "piper" or not voice:
         return setting
     return f"piper:{resolve_voice(workspace, voice, relative_to)}"

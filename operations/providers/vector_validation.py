@@ -24,7 +24,7 @@ def checked_vectors(
     return vectors
 
 
-def kept_vectors(
+def cached_vectors(
     embedder: Embedder, texts: Sequence[str], store: AssetStore, *, as_queries: bool = False
 ) -> list[Floats]:
     """Embed texts that have no row yet to hold their vectors, paying for each only once."""

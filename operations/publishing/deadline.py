@@ -12,7 +12,9 @@ from inkreel.providers.context import ProviderContext
 T = TypeVar("T")
 
 
-def within(seconds: float, context: ProviderContext, work: Callable[[ProviderContext], T]) -> T:
+def with_deadline(
+    seconds: float, context: ProviderContext, work: Callable[[ProviderContext], T]
+) -> T:
     """Return what `work` does with the context, or raise `ProviderError` once the time is up.
 
     A request's own timeout is not enough: it counts only silence, and begins anew with each try.

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlmodel import col, select
 
-from agents.vega import Citation, gist
+from agents.vega import Citation, strip_question_filler
 from inkreel.errors import InkreelError
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.protocols import Floats
@@ -28,7 +28,7 @@ from models.workspace import Workspace
 from operations.providers.context import embedder_of, provider_context_for
 from operations.providers.metering import VISITORS, Purpose
 from operations.providers.vector_validation import checked_vectors
-from operations.publishing.deadline import within
+from operations.publishing.deadline import with_deadline
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,10 @@ def passages_for(
     if not found:
         return []
     phrases = [
-        [_postings(found, word) for word in dict.fromkeys(query_keywords(gist(question), language))]
+        [
+            _postings(found, word)
+            for word in dict.fromkeys(query_keywords(strip_question_filler(question), language))
+        ]
         for language in {published.book.language for published in read}
     ]
     ranker = Ranker(
@@ -108,7 +111,9 @@ def _distances(
             rows = session.exec(entries).all() if require_space(session, embedder) else []
         if not (indices := {row[0]: places[row[1:]] for row in rows if row[1:] in places}):
             return distances
-        (vector,) = within(seconds, provider_context_for(workspace, Purpose(VISITORS)), embed)
+        (vector,) = with_deadline(
+            seconds, provider_context_for(workspace, Purpose(VISITORS)), embed
+        )
         with workspace.db.read() as session:
             for book_id in {published.book.id for published, _ in found}:
                 ids = [id_ for id_, index in indices.items() if found[index][0].book.id == book_id]

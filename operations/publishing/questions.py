@@ -9,9 +9,9 @@ from typing import Any
 from sqlmodel import col, func, select
 
 from agents.base import NewNotification
-from agents.vega import Answer, Citation, Vega, gist
+from agents.vega import Answer, Citation, Vega, strip_question_filler
 from inkreel.assets import key_of
-from inkreel.editions.shop_labels import shop_words
+from inkreel.editions.shop_labels import shop_labels_for
 from inkreel.errors import CapReached, InkreelError, InvalidInput, NotAllowed
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.llm.model_ranking import LlmRole
@@ -24,17 +24,17 @@ from models.workspace import Workspace
 from operations.access.rate_limits import RateLimit
 from operations.access.visitors import Visitor, public_side
 from operations.messaging.messages import add_message, message_of, messages_in, turns_of
-from operations.messaging.notifications import file_news
+from operations.messaging.notifications import add_notifications
 from operations.providers.context import provider_context_for
 from operations.providers.language_models import model_for
 from operations.providers.metering import VISITORS, Purpose
-from operations.publishing.deadline import within
-from operations.runs.llm import setting_for
+from operations.publishing.deadline import with_deadline
+from operations.runs.llm import llm_setting_for
 from operations.wiki.pages import Wiki, public_wiki
-from operations.wiki.reader_progress import ReaderProgress, published_series, reached
+from operations.wiki.reader_progress import ReaderProgress, chapters_read, published_series
 
-LONGEST_QUESTION = 400
-PATIENCE_SECONDS = 20
+MAX_QUESTION_CHARACTERS = 400
+ANSWER_TIMEOUT_SECONDS = 20
 _PASSAGES, _REMEMBERED_MESSAGES = 6, 4
 _CONVERSATIONS_KEPT = timedelta(days=1)
 _ADDRESSES_AT_ONCE = 25
@@ -51,20 +51,20 @@ def ask_vega(asker: Workspace, progress: ReaderProgress, question: str) -> Answe
     """Answer a question. The owner gets a visitor's answer, but is neither counted nor limited."""
     from operations.publishing.passages import passages_for
 
-    workspace, end = public_side(asker), time.monotonic() + PATIENCE_SECONDS
+    workspace, end = public_side(asker), time.monotonic() + ANSWER_TIMEOUT_SECONDS
     with workspace.db.write() as session:
         series, published = published_series(session, progress.series)
-        read, language = reached(published, progress), published[0].book.language
+        read, language = chapters_read(published, progress), published[0].book.language
         question = " ".join(question.encode(errors="replace").decode().split())
-        if not any(map(str.isalnum, question)) or len(question) > LONGEST_QUESTION:
-            raise InvalidInput(shop_words(language).too_long.format(LONGEST_QUESTION))
+        if not any(map(str.isalnum, question)) or len(question) > MAX_QUESTION_CHARACTERS:
+            raise InvalidInput(shop_labels_for(language).too_long.format(MAX_QUESTION_CHARACTERS))
         per_address = workspace.settings.visitor_questions_an_hour
         limit = RateLimit(
             "question", timedelta(hours=1), per_address, per_address * _ADDRESSES_AT_ONCE
         )
         settings = workspace.settings
         if isinstance(asker, Visitor) and not limit.take(session, settings, asker.address):
-            raise NotAllowed(shop_words(language).too_many)
+            raise NotAllowed(shop_labels_for(language).too_many)
         stale = select(Message).where(
             col(Message.scope).startswith("session:"),
             col(Message.created_at) < now() - _CONVERSATIONS_KEPT,
@@ -73,7 +73,7 @@ def ask_vega(asker: Workspace, progress: ReaderProgress, question: str) -> Answe
             session.delete(old)
         scope = _scope(asker, progress, read)
         memory = messages_in(session, Vega.name, scope)[-_REMEMBERED_MESSAGES:]
-    sources = passages_for(workspace, read, question, _PASSAGES, PATIENCE_SECONDS / 2)
+    sources = passages_for(workspace, read, question, _PASSAGES, ANSWER_TIMEOUT_SECONDS / 2)
     if not read:
         answer = Vega(None).before_any_reading(language)
     else:
@@ -90,7 +90,7 @@ def ask_vega(asker: Workspace, progress: ReaderProgress, question: str) -> Answe
 
 def conversation_with_vega(asker: Workspace, progress: ReaderProgress) -> list[Message]:
     with public_side(asker).db.read() as session:
-        read = reached(published_series(session, progress.series)[1], progress)
+        read = chapters_read(published_series(session, progress.series)[1], progress)
         return messages_in(session, Vega.name, _scope(asker, progress, read))
 
 
@@ -133,10 +133,10 @@ def _answer(
         return Vega(model, turns_of(memory)).answer(question, sources, book.language)
 
     try:
-        if not sources or not (setting := setting_for(workspace, LlmRole.LOGIC, book.id)):
+        if not sources or not (setting := llm_setting_for(workspace, LlmRole.LOGIC, book.id)):
             return quote(is_stopgap=False)
         context = provider_context_for(workspace, Purpose(VISITORS, book.id))
-        return within(max(end - time.monotonic(), 1), context, partial(explain, setting))
+        return with_deadline(max(end - time.monotonic(), 1), context, partial(explain, setting))
     except InkreelError as error:
         kind = "capped" if isinstance(error, CapReached) else "failed"
         reason = workspace.settings.without_secrets(str(error))
@@ -144,13 +144,13 @@ def _answer(
             f"{kind}:{now().date()}",
             join_message("Visitors get passages instead of answers.", reason),
         )
-        file_news(workspace, Vega.name, [notification])
+        add_notifications(workspace, Vega.name, [notification])
         return quote(is_stopgap=True)
 
 
 def _entries(wiki: Wiki, question: str) -> list[Citation]:
     """Return the entries, told in a chapter, of the pages that the question names."""
-    asked, found = set(query_keywords(gist(question), wiki.language)), []
+    asked, found = set(query_keywords(strip_question_filler(question), wiki.language)), []
     for page in wiki.pages:
         if asked.isdisjoint(keywords(page.title, wiki.language)):
             continue

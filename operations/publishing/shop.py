@@ -7,15 +7,15 @@ from typing import Any
 
 from sqlmodel import Session, select
 
-from inkreel.editions.shop_labels import ShopLabels, shop_words
+from inkreel.editions.shop_labels import ShopLabels, shop_labels_for
 from inkreel.errors import NotFound
 from models.queries.publishing import PublishedChapter, published_in, text_of
 from models.tables import ReadCount, Series
 from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.visitors import Visitor, public_side
-from operations.episodes.gallery import small_cover
-from operations.wiki.reader_progress import NOTHING_THERE
+from operations.episodes.gallery import cover_thumbnail
+from operations.wiki.reader_progress import NOT_PUBLISHED
 
 _WORDS_READ_A_MINUTE = 230
 
@@ -61,15 +61,15 @@ class PublicSeries:
         return [(book, chapter) for book in self.books for chapter in book.chapters]
 
 
-def site_words(asker: Workspace) -> tuple[str, ShopLabels]:
+def site_labels(asker: Workspace) -> tuple[str, ShopLabels]:
     """Return the bookstore's title, and the words of its index."""
     settings = public_side(asker).settings
-    labels = shop_words(settings.language_codes[0])
+    labels = shop_labels_for(settings.language_codes[0])
     has_own_title = "site_title" in settings.model_fields_set
     return settings.site_title if has_own_title else labels.bookstore, labels
 
 
-def shelves(asker: Workspace) -> list[PublicSeries]:
+def list_public_series(asker: Workspace) -> list[PublicSeries]:
     workspace, found = public_side(asker), []
     with workspace.db.read() as session:
         for series_id, chapters in groupby(published_in(session), lambda p: p.book.series_id):
@@ -83,16 +83,16 @@ def shelves(asker: Workspace) -> list[PublicSeries]:
 
 
 def public_series(asker: Workspace, slug: str) -> PublicSeries:
-    if found := next((series for series in shelves(asker) if series.slug == slug), None):
+    if found := next((series for series in list_public_series(asker) if series.slug == slug), None):
         return found
-    raise NotFound(NOTHING_THERE)
+    raise NotFound(NOT_PUBLISHED)
 
 
 def public_book(asker: Workspace, slug: str) -> tuple[PublicSeries, PublicBook]:
-    for series in shelves(asker):
+    for series in list_public_series(asker):
         if book := next((book for book in series.books if book.slug == slug), None):
             return series, book
-    raise NotFound(NOTHING_THERE)
+    raise NotFound(NOT_PUBLISHED)
 
 
 def published_text(asker: Workspace, slug: str, number: int) -> str:
@@ -116,14 +116,14 @@ def _find(session: Session, slug: str, number: int) -> PublishedChapter:
     for published in published_in(session):
         if (published.book.slug, published.number) == (slug, number):
             return published
-    raise NotFound(NOTHING_THERE)
+    raise NotFound(NOT_PUBLISHED)
 
 
 def _public_book(workspace: Workspace, chapters: list[PublishedChapter]) -> PublicBook:
     book = chapters[0].book
     return PublicBook(
         **book.model_dump(include={"slug", "title", "author", "blurb", "language", "position"}),
-        cover=small_cover(workspace, book),
+        cover=cover_thumbnail(workspace, book),
         chapters=[
             PublicChapter(p.number, p.title, p.words, p.publication.video_url) for p in chapters
         ],

@@ -10,13 +10,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from inkreel import files
-from inkreel.editions.shop_labels import shop_words
+from inkreel.editions.shop_labels import shop_labels_for
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.machine import BUNDLE
 from inkreel.text.markup import prose_html
 from models.workspace import Workspace
 from operations.publishing.releases import scheduled_count
-from operations.publishing.shop import PublicSeries, published_text, shelves, site_words
+from operations.publishing.shop import PublicSeries, list_public_series, published_text, site_labels
 
 _TEMPLATES = BUNDLE / "media" / "site"
 _MANIFEST = ".inkreel-site.json"
@@ -35,7 +35,7 @@ def export_site(workspace: Workspace, folder: Path) -> ExportedSite:
     """Write the pages. Only files that an earlier export wrote are replaced or removed."""
     if folder.is_file():
         raise InvalidInput(f"{folder} is a file. Name a folder for the pages.")
-    all_series = shelves(workspace)
+    all_series = list_public_series(workspace)
     pages, ours = _pages(workspace, all_series), _read_manifest(folder)
     if foreign := [name for name in pages if name not in ours and (folder / name).exists()]:
         raise Conflict(f"{folder / foreign[0]} is not Inkreel's. Move it, or name another folder.")
@@ -69,8 +69,8 @@ def _pages(workspace: Workspace, all_series: list[PublicSeries]) -> dict[str, by
     pages = {"style.css": (_TEMPLATES / "style.css").read_bytes()}
 
     def write(name: str, template: str, language: str, **values: Any) -> None:
-        values |= {"language": language, "words": shop_words(language)}
-        values |= {"site": site_words(workspace)[0], "root": "../" * name.count("/")}
+        values |= {"language": language, "words": shop_labels_for(language)}
+        values |= {"site": site_labels(workspace)[0], "root": "../" * name.count("/")}
         pages[name] = templates.get_template(f"{template}.html").render(values).encode()
 
     write("index.html", "index", workspace.settings.language_codes[0], shelves=all_series)

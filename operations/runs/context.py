@@ -225,13 +225,13 @@ class RunContext:
         except Timeout:
             with self.workspace.db.read() as session:
                 runs = unfinished_runs(session, episode_id=self.episode_id)
-            raise busy_with([run for run in runs if run.id != self.run.id]) from None
+            raise episode_busy_error([run for run in runs if run.id != self.run.id]) from None
         try:
             yield
         finally:
             lock.release()
 
 
-def busy_with(runs: list[Run]) -> Busy:
+def episode_busy_error(runs: list[Run]) -> Busy:
     which = f" ({describe_run(runs[0])})" if runs else ""
     return Busy(f"Another run is already producing this episode{which}. Wait for it to end.")

@@ -10,34 +10,34 @@ from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel
 from models.tables import StudioProject
 from models.workspace import Workspace
-from operations.providers.language_models import model_for, with_kept_replies
+from operations.providers.language_models import model_for, with_reply_cache
 from operations.providers.selection import language_setting
 from operations.runs.context import RunContext
 
-NO_MODEL = "Arthur needs a language model. Run `inkreel init`, or set INKREEL_LLM."
+NO_MODEL_MESSAGE = "Arthur needs a language model. Run `inkreel init`, or set INKREEL_LLM."
 
 
-def setting_for(workspace: Workspace, role: LlmRole, book_id: int | None) -> str | None:
+def llm_setting_for(workspace: Workspace, role: LlmRole, book_id: int | None) -> str | None:
     with workspace.db.read() as session:
         overrides = session.exec(select(StudioProject.providers).filter_by(book_id=book_id)).first()
     return language_setting(workspace.settings, role, overrides or {})
 
 
-def required_setting(workspace: Workspace, role: LlmRole, book_id: int | None) -> str:
-    if setting := setting_for(workspace, role, book_id):
+def required_llm_setting(workspace: Workspace, role: LlmRole, book_id: int | None) -> str:
+    if setting := llm_setting_for(workspace, role, book_id):
         return setting
-    raise InvalidInput(NO_MODEL)
+    raise InvalidInput(NO_MODEL_MESSAGE)
 
 
-def hire(ctx: RunContext, role: LlmRole) -> LanguageModel:
+def uncached_model(ctx: RunContext, role: LlmRole) -> LanguageModel:
     """Return a model whose replies are not cached. Use it for replies that hold a secret."""
-    setting = required_setting(ctx.workspace, role, ctx.run.book_id)
+    setting = required_llm_setting(ctx.workspace, role, ctx.run.book_id)
     model = model_for(ctx.workspace, role, setting, ctx.provider_context)
     ctx.note(f"Providers: {role} {model.name}")
     return model
 
 
-def hire_remembering(
+def cached_model(
     ctx: RunContext, role: LlmRole, take: object = None, secrets: Sequence[str] = ()
 ) -> LanguageModel:
-    return with_kept_replies(ctx.workspace, RedactingModel(hire(ctx, role), secrets), take)
+    return with_reply_cache(ctx.workspace, RedactingModel(uncached_model(ctx, role), secrets), take)

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 from models.queries.books import find_book
 from models.tables import Book, Chapter, Episode, Run, RunKind
 from models.workspace import Workspace
-from operations.runs.context import busy_with
+from operations.runs.context import episode_busy_error
 from operations.runs.lifecycle import OPEN, Transition, apply
 from operations.runs.listing import KIND_LABELS
 from operations.runs.queue import find_run, unfinished_runs
@@ -51,7 +51,7 @@ def adopt_flow_run(
     """Add a run for a flow that was started in Prefect's UI, and return its id."""
     with workspace.db.write() as session:
         if episode_id and (others := unfinished_runs(session, episode_id=episode_id)):
-            raise busy_with(others)
+            raise episode_busy_error(others)
         run = Run(
             kind=kind,
             book_id=find_book(session, slug).id if slug is not None else None,

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.files import slugify
 from models.queries.books import find_book, find_chapter, numbered_slug
-from models.queries.plans import find_series
+from models.queries.series import find_series
 from models.tables import Book, Chapter, Entity, EntrySource, Series, WikiEntry, WikiPage
 from models.tables.columns import now
 from models.workspace import Workspace

@@ -12,7 +12,7 @@ from inkreel.text.names import Names
 from inkreel.text.sentences import split_sentences
 from models.queries.books import locked_chapters
 from models.queries.claims import ESTABLISHED
-from models.queries.plans import books_of
+from models.queries.series import books_of
 from models.tables import (
     ChapterAnalysis,
     ChapterVersion,

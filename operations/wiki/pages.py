@@ -10,13 +10,13 @@ from sqlmodel import Session, col, select
 from inkreel.errors import NotFound
 from inkreel.text.keywords import keywords, query_keywords
 from inkreel.text.wiki_links import LinkedText, link_titles
-from models.queries.plans import books_of, find_series
 from models.queries.publishing import PublishedChapter, text_of
+from models.queries.series import books_of, find_series
 from models.tables import Book, Chapter, EntrySource, Series, WikiEntry, WikiPage
 from models.workspace import Workspace
 from operations.access.visitors import Visitor, public_side
-from operations.wiki.reader_progress import ReaderProgress, published_series, reached
-from operations.wiki.spoilers import ReadText, told_wiki
+from operations.wiki.reader_progress import ReaderProgress, chapters_read, published_series
+from operations.wiki.spoilers import ReadText, spoiler_free_wiki
 
 
 @dataclass(frozen=True)
@@ -95,8 +95,8 @@ def open_wiki(asker: Workspace, progress: ReaderProgress) -> Wiki:
 def public_wiki(asker: Workspace, progress: ReaderProgress) -> Wiki:
     with public_side(asker).db.read() as session:
         series, published = published_series(session, progress.series)
-        read = [_text(session, chapter) for chapter in reached(published, progress)]
-        visible = told_wiki(session, series.id, read, _text(session, published[0]))
+        read = [_text(session, chapter) for chapter in chapters_read(published, progress)]
+        visible = spoiler_free_wiki(session, series.id, read, _text(session, published[0]))
         pages = _build_pages(session, *visible)
     return Wiki(series.slug, series.title, published[0].book.language, pages)
 

@@ -8,7 +8,7 @@ from inkreel.errors import NotFound
 from models.queries.publishing import PublishedChapter, published_in
 from models.tables import Series
 
-NOTHING_THERE = "Nothing is published at this address."
+NOT_PUBLISHED = "Nothing is published at this address."
 """The same for what is private and what does not exist, so that it tells nothing."""
 
 
@@ -23,10 +23,12 @@ class ReaderProgress:
 def published_series(session: Session, slug: str) -> tuple[Series, list[PublishedChapter]]:
     series = session.exec(select(Series).filter_by(slug=slug)).first()
     if not series or not (published := published_in(session, series.id)):
-        raise NotFound(NOTHING_THERE)
+        raise NotFound(NOT_PUBLISHED)
     return series, published
 
 
-def reached(published: list[PublishedChapter], progress: ReaderProgress) -> list[PublishedChapter]:
+def chapters_read(
+    published: list[PublishedChapter], progress: ReaderProgress
+) -> list[PublishedChapter]:
     position = next((p.book.position for p in published if p.book.slug == progress.book), 0)
     return [p for p in published if (p.book.position, p.number) <= (position, progress.chapter)]

@@ -33,7 +33,7 @@ class ReadText(NamedTuple):
     language: str
 
 
-def told_wiki(
+def spoiler_free_wiki(
     session: Session, series_id: int, read: Sequence[ReadText], opening: ReadText
 ) -> tuple[list[WikiPage], list[WikiEntry]]:
     """Return copies of the pages and entries, with only the names that `read` has told.

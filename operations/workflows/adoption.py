@@ -3,16 +3,15 @@
 from sqlmodel import Session
 
 from inkreel.providers.llm.model_ranking import LlmRole
-from models.queries.books import find_book
-from models.queries.plans import books_before
+from models.queries.books import find_book, get_book
+from models.queries.series import books_before
 from models.tables import Book, Series
 from models.workspace import Workspace
-from operations.books.books import get_book
 from operations.canon.documents import add_starters
 from operations.providers.estimates import Estimate
-from operations.runs.llm import required_setting
+from operations.runs.llm import required_llm_setting
 from operations.runs.runner import Runner
-from operations.workflows.lock import start_remembering
+from operations.workflows.lock import start_memory_update
 from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.craft import parse_genre
 from operations.writing.estimates import estimate_learning
@@ -29,13 +28,13 @@ def estimate_adoption(workspace: Workspace, slug: str) -> Estimate:
 
 def adopt(workspace: Workspace, runner: Runner, slug: str, genre: str | None = None) -> int | None:
     """Make a book and the earlier ones Arthur's. He reads drafts only when he writes on."""
-    required_setting(workspace, LlmRole.LOGIC, get_book(workspace, slug).id)
+    required_llm_setting(workspace, LlmRole.LOGIC, get_book(workspace, slug).id)
     with workspace.db.write() as session:
         book = _mark_as_arthurs(session, slug)
         if genre is not None:
             session.get_one(Series, book.series_id).genre = parse_genre(genre)
     add_starters(workspace, book.series_id, book.language)
-    return start_remembering(workspace, runner, slug)
+    return start_memory_update(workspace, runner, slug)
 
 
 def _mark_as_arthurs(session: Session, slug: str) -> Book:

@@ -8,13 +8,12 @@ from inkreel.checks import Check, Outcome
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.remedies import Remedy, join_message
 from inkreel.text.tokens import estimate_tokens
-from models.queries.books import chapters_of, find_book, version_of
+from models.queries.books import chapters_of, find_book, get_book, version_of
 from models.queries.claims import check_of
 from models.queries.entities import cast_of
-from models.queries.plans import told_in
+from models.queries.plans import written_chapters
 from models.tables import Book, Chapter, Finding, FindingKind, FindingState, RunKind
 from models.workspace import Workspace
-from operations.books.books import get_book
 from operations.canon.claim_anchors import ensure_check
 from operations.canon.contradictions import ClaimSet
 from operations.canon.extraction import (
@@ -26,7 +25,7 @@ from operations.canon.extraction import (
 from operations.canon.findings import list_findings
 from operations.providers.estimates import Estimate, question_usage
 from operations.runs.context import RunContext
-from operations.runs.llm import hire_remembering, setting_for
+from operations.runs.llm import cached_model, llm_setting_for
 from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
@@ -58,7 +57,7 @@ def start_check(workspace: Workspace, runner: Runner, slug: str) -> int | None:
     """Start a run, unless there is no model or nothing for it to read. Rules need no run."""
     book = get_book(workspace, slug)
     is_due = any(check.outcome is Outcome.UNCHECKED for check in checks_of(workspace, slug))
-    if not (is_due and setting_for(workspace, LlmRole.LOGIC, book.id)):
+    if not (is_due and llm_setting_for(workspace, LlmRole.LOGIC, book.id)):
         return None
     cost = estimate_check(workspace, slug)
     with queue_and_start(workspace, runner) as queue:
@@ -76,7 +75,7 @@ def checks_of(workspace: Workspace, slug: str) -> list[Check]:
         unread_for_plot = len(_unread_for_plot(session, book))
         if not unread_for_plot and _threads_key(session, book):
             unread_for_plot = 1
-    has_model = setting_for(workspace, LlmRole.LOGIC, book.id)
+    has_model = llm_setting_for(workspace, LlmRole.LOGIC, book.id)
     remedy = Remedy.CHECK_BOOK() if has_model else "There is none."
 
     def check(name: str, detail: str, found: int = 0, chapters: int = 0, pairs: int = 0) -> Check:
@@ -107,7 +106,7 @@ def read_for_plot(ctx: RunContext, book: Book) -> None:
             with workspace.db.read() as session:
                 text = version_of(session, chapter).text
                 known = background_for(session, book, chapter.number, text, tokens)
-            model = hire_remembering(ctx, LlmRole.LOGIC)
+            model = cached_model(ctx, LlmRole.LOGIC)
             problems = find_plot_problems(model, text, known, book.language)
             with workspace.db.write() as session:
                 check, own = ensure_check(session, chapter), paragraphs_by_digest(text)
@@ -131,12 +130,12 @@ def _check_threads(ctx: RunContext, book: Book) -> None:
     with workspace.db.read() as session:
         if (key := _threads_key(session, book)) is None:
             return
-        written, cast = told_in(session, book), cast_of(session, book)
+        written, cast = written_chapters(session, book), cast_of(session, book)
         lately = StoryState.after(written[-_CHAPTERS_UNTIL_FORGOTTEN:], cast).threads
         threads = StoryState.after(written, cast).threads
         idle = {name: t for name, t in threads.items() if not t.is_resolved and name not in lately}
         known = background_for(session, book, None, "", 2 * workspace.settings.prompt_tokens)
-    model, names = hire_remembering(ctx, LlmRole.LOGIC), list(idle)
+    model, names = cached_model(ctx, LlmRole.LOGIC), list(idle)
     descriptions = list(map(str, idle.values()))
     found = find_forgotten_threads(model, descriptions, known, book.language) if idle else {}
     chapter_ids = [one.chapter.id for one in written]
@@ -179,7 +178,7 @@ def _unread_for_plot(session: Session, book: Book) -> list[Chapter]:
 
 def _threads_key(session: Session, book: Book) -> str | None:
     """Return a key of the book's threads, or None if they have been checked as they are."""
-    written = told_in(session, book)
+    written = written_chapters(session, book)
     key = key_of([one.reading.threads if one.reading else None for one in written])
     is_checked = not written or check_of(session, written[-1].chapter.id).threads_read == key
     return None if is_checked else key

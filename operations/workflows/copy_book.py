@@ -9,16 +9,17 @@ from sqlmodel import Session, select
 from inkreel import files
 from inkreel.errors import Conflict
 from models import tables
+from models.folders import book_folder, series_folder, stored_path
 from models.queries.books import chapters_of, find_book, free_slug, record_state
-from models.queries.entities import bring_entities, entities_of
+from models.queries.entities import copy_entities, entities_of
+from models.queries.series import add_book
 from models.secrets import is_sealed, refuse_foreign_file, secrets_of
-from models.story_files import book_folder, series_folder, stored_path
 from models.tables import Book, Claim, CraftNote, Entity, EntryKind, MemoryEntry, Secret, Series
 from models.tables.narration import Pronunciation
 from models.workspace import Workspace
 from models.write_validation import allow_wiki_writes
-from operations.books.books import add_book, checked_slug
-from operations.books.folders import keywords_of, save_keywords
+from operations.books.books import checked_slug
+from operations.editions.kdp import keywords_of, save_keywords
 
 _OWNED_BY: tuple[tuple[Any, str], ...] = (
     (tables.ChapterVersion, "chapter"),
@@ -101,7 +102,7 @@ def _copy_rows(session: Session, source: Book, copy: Book) -> None:
     ids = copier.ids
     ids["book"], ids["series"] = {source.id: copy.id}, {source.series_id: copy.series_id}
     copier.copy(chapters_of(session, source))
-    ids["entity"] = bring_entities(session, copy, entities_of(session, source))
+    ids["entity"] = copy_entities(session, copy, entities_of(session, source))
     for entity in (session.get_one(Entity, duplicate) for duplicate in ids["entity"].values()):
         for link in ("described_in_id", "revealed_in_id"):
             chapter_id = getattr(entity, link)

@@ -16,14 +16,14 @@ from inkreel.checks import Check, Outcome
 from inkreel.errors import InkreelError, ProviderError
 from inkreel.native_libraries import check_native_libraries, explain_load_failures
 from inkreel.providers.clients.compatible import CompatibleClient, has_loaded_local_models
-from inkreel.providers.clients.network import is_nearby
+from inkreel.providers.clients.network import is_local_network
 from inkreel.providers.context import ProviderContext
-from inkreel.providers.gpu.device import MEMORY_CHECK, card_checks
-from inkreel.providers.media_requests import holding_card
+from inkreel.providers.gpu.device import MEMORY_CHECK, gpu_checks
+from inkreel.providers.media_requests import hold_gpu
 from inkreel.providers.protocols import Audio, Checkable, Licensed
-from inkreel.providers.registry import RunsOn, place_of, provider_for, split
+from inkreel.providers.registry import RunsOn, provider_for, runs_on, split_setting
 from inkreel.providers.speech.whisper import WhisperRecogniser
-from inkreel.providers.trial_requests import try_listener, try_provider
+from inkreel.providers.trial_requests import try_provider, try_recogniser
 from inkreel.remedies import decode_message, encode_message, join_message
 from inkreel.settings import Settings
 from models.index.vectors import current_space, require_space
@@ -33,9 +33,9 @@ from models.workspace import Workspace
 from operations.narration.proof import is_proof_wanted
 from operations.providers.context import embedder_of, provider_context_for
 from operations.providers.gemini_key import check_gemini_key, check_model_quota
-from operations.providers.language_models import fetch_offer
+from operations.providers.language_models import fetch_model_list
 from operations.providers.metering import Purpose, caps_in_force, describe_caps, dollars
-from operations.providers.roles import RoleAssignment, refresh_offers, role_holders
+from operations.providers.roles import RoleAssignment, refresh_model_lists, role_assignments
 from operations.providers.selection import STUDIO_ROLES
 from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
@@ -54,7 +54,7 @@ class DoctorReport:
         return _none_failed(self.checks)
 
 
-def check_up(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) -> DoctorReport:
+def run_checks(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) -> DoctorReport:
     """Check everything, and make a tiny real request of providers in `tried`.
 
     Otherwise it spends only one token, to learn that a Gemini key has billing.
@@ -78,10 +78,10 @@ def check_up(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) ->
     return report
 
 
-def refresh_and_check_up(workspace: Workspace) -> list[str]:
+def refresh_and_run_checks(workspace: Workspace) -> list[str]:
     """Fetch the lists of models anew, check everything, and return why any list is missing."""
-    warnings = refresh_offers(workspace)
-    check_up(workspace)
+    warnings = refresh_model_lists(workspace)
+    run_checks(workspace)
     return warnings
 
 
@@ -150,13 +150,16 @@ def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator
     warnings: list[str] = []
     speech: dict[str, Audio] = {}
     context = provider_context_for(workspace, Purpose("check"), warnings.append)
-    if any(split(assigned.setting or "")[0] == "gemini" for assigned in role_holders(workspace)):
+    if any(
+        split_setting(assigned.setting or "")[0] == "gemini"
+        for assigned in role_assignments(workspace)
+    ):
         yield check_gemini_key(workspace, context)  # first, as it bears on the automatic choices
-    llms = [assigned for assigned in role_holders(workspace) if _role(assigned) == "llm"]
-    if any(split(assigned.setting or "")[0] == "openai" for assigned in llms):
+    llms = [assigned for assigned in role_assignments(workspace) if _role(assigned) == "llm"]
+    if any(split_setting(assigned.setting or "")[0] == "openai" for assigned in llms):
         with suppress(ProviderError):  # the server's own check says why
-            fetch_offer(workspace, "openai", context)  # so that the best fit is what is tried
-    assignments = role_holders(workspace)
+            fetch_model_list(workspace, "openai", context)  # so that the best fit is what is tried
+    assignments = role_assignments(workspace)
     model_lists: dict[str, list[str] | None] = {}
     seen = set()
     if not any(assigned.setting for assigned in assignments if _role(assigned) == "llm"):
@@ -164,7 +167,7 @@ def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator
         yield Check("Language model", Outcome.PASSED, detail)
     for assigned in (assigned for assigned in assignments if assigned.setting):
         role, setting = _role(assigned), assigned.setting or ""
-        provider, place = provider_for(role, setting, context), place_of(role, setting)
+        provider, place = provider_for(role, setting, context), runs_on(role, setting)
         name = assigned.role.capitalize()
         checks: list[Check] = []
         if place is RunsOn.SERVICE:
@@ -188,7 +191,7 @@ def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator
             seen.add((role, setting))
             languages = workspace.settings.language_codes
             attempt = partial(try_provider, role, provider, languages, speech)
-            with holding_card(context) if place is RunsOn.GPU else nullcontext():
+            with hold_gpu(context) if place is RunsOn.GPU else nullcontext():
                 trial = _check(f"{name}, tried", attempt)
             checks.append(replace(trial, detail=join_message(trial.detail, *warnings)))
             warnings.clear()
@@ -212,7 +215,7 @@ def _recogniser_checks(
     for recogniser, audio in recognisers.values():
         checks = recogniser.checks()
         if is_tried and _none_failed(checks):
-            trial = _check("Proof-listening, tried", partial(try_listener, recogniser, audio))
+            trial = _check("Proof-listening, tried", partial(try_recogniser, recogniser, audio))
             checks = [*recogniser.checks(), trial]  # the trial may have set the model up
         yield from checks
 
@@ -253,8 +256,8 @@ def _check_model(
     service: str,
     context: ProviderContext,
 ) -> Check:
-    _, model = split(assigned.setting or "")
-    is_local = service != "Gemini" and is_nearby(service)
+    _, model = split_setting(assigned.setting or "")
+    is_local = service != "Gemini" and is_local_network(service)
     if retirement := context.catalogue.retirement(model):
         is_retired = context.catalogue.retired[model].has_happened
         outcome = Outcome.FAILED if is_retired else Outcome.UNCHECKED
@@ -281,10 +284,12 @@ def _check_model(
 
 
 def _gpu_checks(assignments: list[RoleAssignment]) -> list[Check]:
-    is_needed = any(split(assigned.setting or "")[0] in _NEEDING_TORCH for assigned in assignments)
+    is_needed = any(
+        split_setting(assigned.setting or "")[0] in _NEEDING_TORCH for assigned in assignments
+    )
     if not is_needed and not find_spec("torch"):
         return [Check("CUDA", Outcome.UNCHECKED, "torch is not installed; no provider needs it.")]
-    checks = card_checks()
+    checks = gpu_checks()
     for index, check in enumerate(checks):
         if check.outcome is Outcome.FAILED and not is_needed:
             detail = join_message("No provider needs it.", check.detail)

@@ -10,7 +10,7 @@ from models.workspace import Workspace
 from operations.editions.epub import export_epub
 from operations.editions.kdp import export_kdp
 from operations.episodes.folders import narration_file, picture_file
-from operations.episodes.merge import captions_in_force, episode_cues, write_video
+from operations.episodes.merge import current_captions, episode_cues, write_video
 from operations.episodes.state import EpisodeState, read_state
 
 
@@ -25,7 +25,7 @@ def video_of(state: EpisodeState) -> bytes:
         raise Conflict(f"{state.label} has no video yet.")
     with temporary_folder() as folder:
         path = folder / "video.mp4"
-        write_video(state, captions_in_force(state), path)
+        write_video(state, current_captions(state), path)
         return path.read_bytes()
 
 

@@ -22,7 +22,7 @@ from operations.episodes.edits import Impact, watch
 from operations.episodes.state import load_state
 from operations.memory.index_chapters import chapters_with_gaps, source_of
 from operations.providers.estimates import Estimate, estimate_embedding
-from operations.runs.llm import setting_for
+from operations.runs.llm import llm_setting_for
 from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope, is_analysis_due
@@ -70,7 +70,7 @@ def _chosen_chapters(
     return [find_chapter(session, book, key) for key in keys]
 
 
-def unsaved_typing(
+def unsaved_draft_warnings(
     workspace: Workspace, slug: str, keys: Collection[ChapterKey] | None
 ) -> list[str]:
     """Return a warning for each chapter with typing in the app that a lock would leave out."""
@@ -95,7 +95,7 @@ def estimate_locking(
     return estimate_embedding(workspace, texts, whole=True) + reading
 
 
-def start_remembering(workspace: Workspace, runner: Runner, slug: str) -> int | None:
+def start_memory_update(workspace: Workspace, runner: Runner, slug: str) -> int | None:
     """Start the lock flow on whatever story memory lacks of the book, if it lacks anything."""
     with queue_and_start(workspace, runner) as queue:
         session = queue.session
@@ -117,12 +117,12 @@ def lock_chapters(
 ) -> int | None:
     """Return the lock flow's run, or None if there was nothing left to do."""
     freeze_chapters(workspace, slug, numbers)
-    return start_remembering(workspace, runner, slug)
+    return start_memory_update(workspace, runner, slug)
 
 
 def has_unread(workspace: Workspace, session: Session, book: Book) -> bool:
     """Say whether Arthur has yet to read or learn from locked chapters, and has a model to."""
-    if not (book.is_arthurs and setting_for(workspace, LlmRole.LOGIC, book.id)):
+    if not (book.is_arthurs and llm_setting_for(workspace, LlmRole.LOGIC, book.id)):
         return False
     return is_analysis_due(session, AnalysisScope(book.id)) or bool(
         books_to_sum_up(session, book) or unread_chapters(session, book, with_drafts=False)

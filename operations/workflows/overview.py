@@ -86,7 +86,7 @@ def running_and_failed(workspace: Workspace) -> tuple[list[ListedRun], list[List
     return running, failed
 
 
-def show_episodes(workspace: Workspace, episode_ids: Sequence[int]) -> list[ListedEpisode]:
+def listed_episodes(workspace: Workspace, episode_ids: Sequence[int]) -> list[ListedEpisode]:
     shown = []
     with workspace.db.read() as session:
         for episode_id in episode_ids:
@@ -132,7 +132,7 @@ def latest_run(workspace: Workspace, book_id: int, kinds: Collection[RunKind]) -
         return session.exec(runs.order_by(col(Run.id).desc()).limit(1)).first()
 
 
-def pulse(workspace: Workspace, episode_id: int | None = None) -> str:
+def activity_key(workspace: Workspace, episode_id: int | None = None) -> str:
     """Return a key that changes when work moves on, in that episode or anywhere. It is cheap."""
     queries = {
         Run: select_many(*map(col, (Run.id, Run.state, Run.step, Run.question, Run.made))),

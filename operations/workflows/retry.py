@@ -7,7 +7,7 @@ from operations.episodes.produce import start_episode
 from operations.providers.estimates import Estimate
 from operations.runs.queue import find_run, queue_and_start
 from operations.runs.runner import Runner
-from operations.workflows.lock import start_remembering
+from operations.workflows.lock import start_memory_update
 from operations.writing.queue import ARTHURS_KINDS, queue_for_arthur
 
 
@@ -22,7 +22,7 @@ def retry_run(
         agree_to_redo(workspace, [run.episode_id], pay_again)
         return start_episode(workspace, runner, run.episode_id, yes=bool(run.parameters.get("yes")))
     if book and run.kind is RunKind.LOCK:
-        return start_remembering(workspace, runner, book.slug)
+        return start_memory_update(workspace, runner, book.slug)
     with queue_and_start(workspace, runner) as queue:
         if run.kind in ARTHURS_KINDS:
             cost = Estimate()  # it was shown when the work was first asked for

@@ -8,7 +8,8 @@ from sqlalchemy import select
 from sqlmodel import col, func
 
 from inkreel.errors import InvalidInput
-from models.tables import ChapterVersion, Charge, Decision, Episode, Gate, Verdict
+from inkreel.gates import Gate
+from models.tables import ChapterVersion, Charge, Decision, Episode, Verdict
 from models.tables.columns import now
 from models.workspace import Workspace
 
@@ -28,7 +29,7 @@ class Day:
     """Calls whose price is unknown, and which are therefore not in `cost`."""
 
 
-def studio_days(workspace: Workspace, days: int = 30) -> list[Day]:
+def daily_statistics(workspace: Workspace, days: int = 30) -> list[Day]:
     """Return every one of the last days, today last."""
     if not 1 <= days <= MAX_DAYS:
         raise InvalidInput(f"The dashboard covers 1 to {MAX_DAYS:,} days, not {days}.")

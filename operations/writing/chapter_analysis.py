@@ -12,7 +12,7 @@ from inkreel.errors import CapReached, ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.tokens import first_that_fit
 from models.queries.entities import add_entity, cast_of, is_named_in
-from models.queries.plans import WrittenChapter, told_before
+from models.queries.plans import WrittenChapter, written_before
 from models.tables import (
     Book,
     ChapterAnalysis,
@@ -26,7 +26,7 @@ from models.tables import (
 from operations.canon.dated_cast import DatedCast
 from operations.canon.prompt_context import profile_of
 from operations.runs.context import RunContext
-from operations.runs.llm import hire_remembering
+from operations.runs.llm import cached_model
 from operations.writing.craft import notes_of, save_notes
 from operations.writing.feedback import feedback_on
 from operations.writing.story_state import StoryState
@@ -48,7 +48,7 @@ class AnalysisScope:
     def chapters(self, session: Session) -> list[WrittenChapter]:
         return [
             written
-            for written in told_before(session, session.get_one(Book, self.book_id), self.before)
+            for written in written_before(session, session.get_one(Book, self.book_id), self.before)
             if written.book.is_arthurs or (self.is_asked_for and written.book.id == self.book_id)
             if written.is_locked or self.with_drafts
         ]
@@ -67,7 +67,7 @@ def is_analysis_due(session: Session, scope: AnalysisScope) -> bool:
 
 def summarise(ctx: RunContext, scope: AnalysisScope) -> None:
     def analyse(written: WrittenChapter, text: str) -> None:
-        model = hire_remembering(ctx, LlmRole.LOGIC)
+        model = cached_model(ctx, LlmRole.LOGIC)
         summary, facts = chapter_analysis.summarise(model, text, written.book.language)
         _save_analysis(ctx, written, summary=summary, facts=facts, is_filed=False)
 
@@ -78,7 +78,7 @@ def write_handoffs(ctx: RunContext, scope: AnalysisScope) -> None:
     def analyse(written: WrittenChapter, text: str) -> None:
         threads = [t for t in _state_before(ctx, written).threads_for(text) if not t.is_resolved]
         known = threads[: len(first_that_fit(map(str, threads), _KNOWN_TOKENS))]
-        model = hire_remembering(ctx, LlmRole.LOGIC)
+        model = cached_model(ctx, LlmRole.LOGIC)
         handoff, changed = chapter_analysis.write_handoff(model, text, written.book.language, known)
         _save_analysis(ctx, written, handoff=handoff, threads=list(map(asdict, changed)))
 
@@ -99,7 +99,7 @@ def scene_after(ctx: RunContext, before: StoryState, text: str) -> chapter_analy
     known = [profile_of(entity) for entity in named if entity.description]
     known = known[: len(first_that_fit(map(str, known), _KNOWN_TOKENS))]
     conditions = before.conditions_of(entity.name for entity in named)
-    model = hire_remembering(ctx, LlmRole.LOGIC)
+    model = cached_model(ctx, LlmRole.LOGIC)
     return chapter_analysis.read_scene_state(model, text, before.cast.language, known, conditions)
 
 
@@ -129,7 +129,7 @@ def learn_from_feedback(ctx: RunContext, scope: AnalysisScope) -> None:
             arthurs_notes, owners_notes = notes_of(ctx.workspace, session, written.book)
             genre = session.get_one(Series, written.book.series_id).genre
         texts = [f"{f.text} (of “{f.passage[:300]}”)" if f.passage else f.text for f in feedback]
-        model = hire_remembering(ctx, LlmRole.LOGIC)
+        model = cached_model(ctx, LlmRole.LOGIC)
         notes = craft_notes.derive_notes(
             model, texts, arthurs_notes, owners_notes, language=written.book.language, genre=genre
         )
@@ -196,7 +196,7 @@ def _state_before(ctx: RunContext, written: WrittenChapter) -> StoryState:
     book, number = written.book, written.chapter.number or 0
     with ctx.workspace.db.read() as session:
         cast = DatedCast(session, book, number)
-        return StoryState.after(told_before(session, book, number), cast)
+        return StoryState.after(written_before(session, book, number), cast)
 
 
 def _save_analysis(ctx: RunContext, written: WrittenChapter, **parts: object) -> None:

@@ -19,7 +19,8 @@ from models.queries.books import (
     version_of,
 )
 from models.queries.entities import Cast, add_entity, cast_of
-from models.queries.plans import books_of, is_planned_by_owner, told_before
+from models.queries.plans import is_planned_by_owner, written_before
+from models.queries.series import add_book, books_of
 from models.secrets import (
     is_sealed,
     seal_arc_concept,
@@ -28,13 +29,12 @@ from models.secrets import (
     secrets_of,
 )
 from models.tables import Book, Chapter, ChapterPlan, Commission, EntityKind, Series
-from operations.books.books import add_book
 from operations.canon.dated_cast import DatedCast
 from operations.canon.documents import add_starters
 from operations.canon.entity_vectors import embed_entities_for
 from operations.canon.prompt_context import profile_of, sections_for, world_before
 from operations.runs.context import RunContext
-from operations.runs.llm import hire
+from operations.runs.llm import uncached_model
 from operations.runs.queue import find_run
 from operations.writing.chapter_analysis import AnalysisScope
 from operations.writing.commissions import scope_before
@@ -59,7 +59,9 @@ def design_series(ctx: RunContext) -> None:
     # A key with no file was left by a crash, unless other concepts have been built on it.
     if secret is None or not (is_sealed(workspace, secret) or len(secrets) > 1):
         with ctx.step("concept"):
-            concept = design.design_series(hire(ctx, LlmRole.WRITER), _design_inputs(ctx, 0))
+            concept = design.design_series(
+                uncached_model(ctx, LlmRole.WRITER), _design_inputs(ctx, 0)
+            )
             with workspace.db.write() as session:
                 commission = _get_commission(ctx, session)
                 if not commission.series_id:
@@ -81,7 +83,9 @@ def design_arc(ctx: RunContext) -> None:
         is_due = commission.is_arc and not has_arc(ctx.workspace, session, series.id, books)
     if is_due:
         with ctx.step("concept"):
-            concept = design.design_arc(hire(ctx, LlmRole.WRITER), _design_inputs(ctx, 1), *books)
+            concept = design.design_arc(
+                uncached_model(ctx, LlmRole.WRITER), _design_inputs(ctx, 1), *books
+            )
             seal_arc_concept(ctx.workspace, series, *books, concept.text)
 
 
@@ -95,7 +99,7 @@ def design_book(ctx: RunContext) -> None:
         is_built_on = bool(book and (book.blurb or not commission.is_new_book))
     if not commission.is_arc and not (secret and (is_sealed(workspace, secret) or is_built_on)):
         with ctx.step("concept"):
-            model = hire(ctx, LlmRole.WRITER)
+            model = uncached_model(ctx, LlmRole.WRITER)
             concept = design.design_book(model, _design_inputs(ctx, 1), position, commission.last)
             title = commission.title or concept.title
             with workspace.db.write() as session:
@@ -113,7 +117,7 @@ def design_blurb_and_cast(ctx: RunContext) -> None:
     if not (book and commission.is_new_book) or book.blurb:
         return
     with ctx.step("jacket"):
-        model = hire(ctx, LlmRole.WRITER)
+        model = uncached_model(ctx, LlmRole.WRITER)
         blurb, profiles = design.design_blurb_and_cast(model, _design_inputs(ctx), book.title)
         with ctx.workspace.db.write() as session:
             session.get_one(Book, book.id).blurb = blurb
@@ -137,7 +141,7 @@ def plan_chapters(ctx: RunContext) -> None:
             break
         with ctx.step("plan"):
             ctx.update(done=len(planned), total=last - first + 1)
-            model, inputs = hire(ctx, LlmRole.WRITER), _design_inputs(ctx)
+            model, inputs = uncached_model(ctx, LlmRole.WRITER), _design_inputs(ctx)
             plans = design.plan_chapters(model, inputs, planned, first, last)
             with ctx.workspace.db.write() as session:
                 _store_plans(session, commission, plans, first + len(planned))
@@ -229,7 +233,7 @@ def _design_inputs(ctx: RunContext, sealed: int = 2) -> DesignInputs:
         position = book.position if book else len(books) + 1
         written, cast = [], Cast([], language)
         if latest := book or next(reversed(books), None):
-            written = told_before(session, latest)
+            written = written_before(session, latest)
             cast = DatedCast(session, latest, len(chapters_of(session, latest)))
         analyses = [(one.book.id, one.reading) for one in written if one.reading]
         entities = sorted(cast.by_id.values(), key=lambda e: e.origin_book_id != commission.book_id)

@@ -8,8 +8,9 @@ from agents.formatting import has_words, one_line
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.settings import parse_languages
+from models.folders import series_folder
 from models.queries.books import chapters_of, find_book, free_slug, version_of
-from models.queries.plans import books_of, find_series, series_named
+from models.queries.series import books_of, find_series, series_named
 from models.secrets import (
     SERIES_FILE,
     is_sealed,
@@ -18,11 +19,10 @@ from models.secrets import (
     seal_arc_concept,
     seal_series_concept,
 )
-from models.story_files import series_folder
 from models.tables import Commission, RunKind, Series
 from models.workspace import Workspace
 from operations.providers.estimates import Estimate
-from operations.runs.llm import required_setting
+from operations.runs.llm import required_llm_setting
 from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
@@ -125,7 +125,7 @@ def _arc_commission(
 ) -> Commission:
     with workspace.db.read() as session:
         series, (first, last) = find_series(session, slug), _checked_span(books)
-        required_setting(workspace, LlmRole.WRITER, None)
+        required_llm_setting(workspace, LlmRole.WRITER, None)
         if has_arc(workspace, session, series.id, books):
             raise Conflict(f"Books {first} to {last} have their arc, and it is never replaced.")
         existing = books_of(session, series.id)
@@ -150,7 +150,7 @@ def _checked_span(books: tuple[int, int]) -> tuple[int, int]:
 
 
 def _book_commission(workspace: Workspace, session: Session, order: BookOrder) -> Commission:
-    required_setting(workspace, LlmRole.WRITER, None)
+    required_llm_setting(workspace, LlmRole.WRITER, None)
     series = series_named(session, order.series)
     existing = [b for b in books_of(session, series.id) if not b.archived] if series else []
     for book in reversed(existing):
@@ -180,7 +180,7 @@ def _replan_commission(workspace: Workspace, slug: str, count: int | None, wish:
         book = find_book(session, slug)
         chapters, series = chapters_of(session, book), session.get_one(Series, book.series_id)
         written = max((c.number or 0 for c in chapters if version_of(session, c).words), default=0)
-    required_setting(workspace, LlmRole.WRITER, book.id)
+    required_llm_setting(workspace, LlmRole.WRITER, book.id)
     require_adopted(book)
     if count is None and written == len(chapters):
         message = "Nothing is planned after what is written. Say how many chapters to add."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from inkreel.errors import NotFound
-from models.queries.plans import find_series
+from models.queries.series import find_series
 from models.secrets import is_sealed, open_secret, secrets_of
 from models.tables import Book, Secret, SecretKind
 from models.workspace import Workspace

@@ -11,9 +11,10 @@ from agents.arthur.craft_notes import ProposedNote
 from agents.arthur.guides import Guide, Layer, notes_in, with_note, without_note
 from inkreel import files
 from inkreel.errors import Conflict
+from inkreel.files import write_with_backup
 from inkreel.machine import BUNDLE
+from models.folders import book_folder, series_folder, stored_path
 from models.queries.books import find_book
-from models.story_files import book_folder, series_folder, stored_path, write_with_backup
 from models.tables import Book, CraftNote, Series
 from models.workspace import Workspace
 

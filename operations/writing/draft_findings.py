@@ -21,7 +21,7 @@ class DraftFindings:
     faults: list[DraftProblem]
 
 
-def mark_chapter(workspace: Workspace, slug: str, planned: PlannedChapter) -> DraftFindings:
+def draft_findings_of(workspace: Workspace, slug: str, planned: PlannedChapter) -> DraftFindings:
     with workspace.db.read() as session:
         book = find_book(session, slug)
         voices = [entity.voice for entity in entities_of(session, book) if entity.voice]

@@ -13,7 +13,7 @@ from models.queries.books import ChapterKey, chapters_of, find_book, find_chapte
 from models.tables import Book, Chapter, RunKind
 from models.workspace import Workspace
 from operations.providers.estimates import Estimate
-from operations.runs.llm import required_setting
+from operations.runs.llm import required_llm_setting
 from operations.runs.queue import queue_and_start
 from operations.runs.runner import Runner
 from operations.writing import feedback
@@ -57,7 +57,7 @@ def chapters_to_write(session: Session, book: Book, order: WritingOrder) -> list
 def estimate_writing(workspace: Workspace, slug: str, order: WritingOrder) -> Estimate:
     with workspace.db.read() as session:
         book = find_book(session, slug)
-        required_setting(workspace, LlmRole.WRITER, book.id)
+        required_llm_setting(workspace, LlmRole.WRITER, book.id)
         chapters = chapters_to_write(session, book, order)
         calls = len(planned_chapter(session, chapters[0]).plan.beats) if order.by_beats else 1
         return estimate_drafts(workspace, session, book, chapters, calls)
@@ -119,7 +119,7 @@ def start_rewriting(
             answered = feedback.feedback_on(session, chapter.id, answered_in=None)
         if not answered:
             raise InvalidInput("No feedback waits on this chapter. Say what should change.")
-    required_setting(workspace, LlmRole.WRITER, book.id)
+    required_llm_setting(workspace, LlmRole.WRITER, book.id)
     cost = estimate_rewriting(workspace, slug, number)
     with queue_and_start(workspace, runner) as queue:
         parameters = _run_parameters([chapter], feedback=[one.id for one in answered], span=span)

@@ -19,7 +19,7 @@ from inkreel.text.markup import Span, count_words
 from models.queries.books import add_version, record_state, version_of
 from models.tables import Appraisal, Book, Chapter, ChapterVersion, Feedback, RunKind
 from operations.runs.context import RunContext
-from operations.runs.llm import hire_remembering
+from operations.runs.llm import cached_model
 from operations.runs.queue import find_run
 from operations.writing.chapter_analysis import scene_after
 from operations.writing.draft_requests import WritingOrder, writing_parameters
@@ -87,7 +87,7 @@ def draft_chapter(ctx: RunContext, assignment: Assignment) -> bool:
     inputs = story.prompt_inputs()
     if any(block.name == "craft" and block.is_shortened for block in build_prompt(inputs).blocks):
         ctx.warn("The craft guides were shortened to fit. INKREEL_PROMPT_TOKENS gives more room.")
-    model = partial(hire_remembering, ctx, take=assignment.take, secrets=[inputs.concept])
+    model = partial(cached_model, ctx, take=assignment.take, secrets=[inputs.concept])
     if ctx.run.kind is RunKind.REWRITE:
         if not assignment.feedback:
             raise Conflict("The feedback has been withdrawn, so there is nothing to answer.")

@@ -13,7 +13,7 @@ from models.tables import Book, Chapter, ChapterVersion
 from models.workspace import Workspace
 from operations.canon.extraction import unread_text
 from operations.providers.estimates import Estimate, estimate_of, question_usage
-from operations.runs.llm import setting_for
+from operations.runs.llm import llm_setting_for
 from operations.writing.chapter_analysis import AnalysisScope, unanalysed_chapters
 
 _CALLS_PER_ANALYSIS = 3
@@ -25,7 +25,7 @@ _USUAL_SHARE_OF_BUDGET = 0.6
 def estimate_calls(
     workspace: Workspace, what: str, role: LlmRole, book_id: int | None, usage: Usage
 ) -> Estimate:
-    if not (setting := setting_for(workspace, role, book_id)):
+    if not (setting := llm_setting_for(workspace, role, book_id)):
         return Estimate()
     return estimate_of(workspace, what, role, setting, usage)
 

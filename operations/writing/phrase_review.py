@@ -12,7 +12,7 @@ from models.workspace import Workspace
 from operations.lint.phrases import apply_review, phrases, reviews
 from operations.providers.estimates import Estimate, question_usage
 from operations.runs.context import RunContext
-from operations.runs.llm import hire_remembering, required_setting
+from operations.runs.llm import cached_model, required_llm_setting
 from operations.runs.queue import queue_and_start, unfinished_runs
 from operations.runs.runner import Runner
 from operations.writing.estimates import estimate_calls
@@ -21,7 +21,7 @@ _RECENT_DRAFTS = 40
 
 
 def estimate_review(workspace: Workspace) -> Estimate:
-    required_setting(workspace, LlmRole.LOGIC, None)
+    required_llm_setting(workspace, LlmRole.LOGIC, None)
     if not (calls := len(_new_drafts(workspace))):
         raise Conflict("Arthur has written nothing since the phrases were last reviewed.")
     usage = question_usage(calls * workspace.settings.prompt_tokens, 300 * calls, calls)
@@ -43,7 +43,7 @@ def review(ctx: RunContext) -> None:
         with ctx.step("review"):
             text = "\n\n".join(first_that_fit(drafts, 2 * third))
             banned = first_that_fit(phrases(workspace, language), third)
-            changes = review_phrases(hire_remembering(ctx, LlmRole.LOGIC), text, banned, language)
+            changes = review_phrases(cached_model(ctx, LlmRole.LOGIC), text, banned, language)
             done = apply_review(workspace, language, *changes)
         added, removed = ("; ".join(some) or "nothing" for some in (done.added, done.removed))
         ctx.note(f"Phrases in {language}. Added: {added}. Removed: {removed}.")

@@ -12,6 +12,7 @@ from models.queries.books import (
     ChapterRef,
     add_version,
     chapters_of,
+    checked_title,
     find_book,
     find_chapter,
     record_state,
@@ -28,7 +29,6 @@ from models.tables import (
     Series,
 )
 from models.workspace import Workspace
-from operations.books.books import checked_title
 from operations.writing.craft import parse_genre
 
 
@@ -110,7 +110,7 @@ def put_plan(
     session.add(row)
 
 
-def save_jacket(
+def save_book_details(
     workspace: Workspace,
     slug: str,
     *,

@@ -13,12 +13,12 @@ from inkreel.remedies import join_message
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences
 from inkreel.text.tokens import ending_of
-from models.queries.books import chapters_of, find_chapter
+from models.queries.books import chapters_of, find_chapter, get_book
 from models.queries.entities import entities_to_read
-from models.queries.plans import WrittenChapter, books_of, told_before
+from models.queries.plans import WrittenChapter, written_before
+from models.queries.series import books_of
 from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
 from models.workspace import Workspace
-from operations.books.books import get_book
 from operations.canon.claim_anchors import update_anchors
 from operations.canon.dated_cast import DatedCast
 from operations.canon.document_files import refresh_files
@@ -71,7 +71,7 @@ class StorySoFar:
                 planned = planned_chapter(session, find_chapter(session, book, number))
             self.plan = planned.plan if planned else Plan(f"Chapter {number}")
             self.series = series = session.get_one(Series, book.series_id)
-            self.written = told_before(session, book, number)
+            self.written = written_before(session, book, number)
             known = _known_entities(session, book, self.written)
             plan_text = _plan_text(self.plan)
             self.cast = DatedCast(session, book, number, planned=plan_text, entities=known)
@@ -168,7 +168,7 @@ class StorySoFar:
         return found.get(EntryKind.FACT, []), found.get(EntryKind.STYLE_EXAMPLE, [])
 
 
-def show_context(workspace: Workspace, slug: str, number: int) -> PromptPreview:
+def preview_prompt(workspace: Workspace, slug: str, number: int) -> PromptPreview:
     """Return the prompt that Arthur would be given, with the sealed concept masked."""
     story = StorySoFar(workspace, slug, number)
     prompt = build_prompt(story.prompt_inputs())

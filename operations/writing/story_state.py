@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from agents.arthur.story import Condition, Thread
+from agents.arthur.story import CharacterState, Thread
 from inkreel.text.keywords import keywords, query_keywords
 from models.queries.entities import Cast
 from models.queries.plans import WrittenChapter
@@ -16,7 +16,7 @@ class StoryState:
     cast: Cast
     time_of_day: str = ""
     threads: dict[str, Thread] = field(default_factory=dict)
-    conditions: dict[str, Condition] = field(default_factory=dict)
+    conditions: dict[str, CharacterState] = field(default_factory=dict)
     """In both dictionaries, the most recently changed entry is last."""
     _canonical_names: dict[str, str] = field(default_factory=dict)
 
@@ -28,15 +28,17 @@ class StoryState:
                 key = " ".join(query_keywords(thread.name, cast.language)) or thread.name
                 state.threads.pop(key, None)
                 state.threads[key] = thread
-            conditions = [Condition(**stored) for stored in analysis.conditions]
+            conditions = [CharacterState(**stored) for stored in analysis.conditions]
             state.update_scene(analysis.time_of_day or "", conditions)
         return state
 
-    def update_scene(self, time_of_day: str, conditions: Iterable[Condition]) -> None:
+    def update_scene(self, time_of_day: str, conditions: Iterable[CharacterState]) -> None:
         self.time_of_day = time_of_day or self.time_of_day
         for condition in conditions:
             name = self._canonical_name(condition.name)
-            self.conditions[name] = self.conditions.pop(name, Condition(name)).updated_by(condition)
+            self.conditions[name] = self.conditions.pop(name, CharacterState(name)).updated_by(
+                condition
+            )
 
     def _canonical_name(self, name: str) -> str:
         if name not in self._canonical_names:
@@ -54,6 +56,6 @@ class StoryState:
         ]
         return [*mentioned, *(t for _, t in newest if not t.is_resolved and t not in mentioned)]
 
-    def conditions_of(self, names: Iterable[str]) -> list[Condition]:
+    def conditions_of(self, names: Iterable[str]) -> list[CharacterState]:
         known = (self.conditions.get(self._canonical_name(name)) for name in names)
-        return list(dict.fromkeys(c for c in known if c and c != Condition(c.name)))
+        return list(dict.fromkeys(c for c in known if c and c != CharacterState(c.name)))

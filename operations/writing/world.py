@@ -10,14 +10,15 @@ from inkreel.text.sections import as_one_section
 from inkreel.text.tokens import first_that_fit
 from models.queries.books import chapters_of, find_book
 from models.queries.documents import put_section, sections_of
-from models.queries.plans import books_before, find_series, told_in
+from models.queries.plans import written_chapters
+from models.queries.series import books_before, find_series
 from models.tables import Book, Document, RunKind, Section, Series
 from models.workspace import Workspace
 from operations.canon.document_files import refresh_files
 from operations.canon.prompt_context import world_before
 from operations.providers.estimates import question_usage
 from operations.runs.context import RunContext
-from operations.runs.llm import hire_remembering, required_setting
+from operations.runs.llm import cached_model, required_llm_setting
 from operations.runs.queue import get_run, queue_and_start
 from operations.runs.runner import Runner
 from operations.writing.chapter_analysis import AnalysisScope
@@ -49,7 +50,7 @@ def add_to_world(ctx: RunContext, book: Book) -> None:
             earlier = first_that_fit(world_before(session, series, book.position), _EARLIER_TOKENS)
         if not summaries:
             raise ProviderError(*get_run(workspace, ctx.run.id).warnings)
-        model = hire_remembering(ctx, LlmRole.LOGIC)
+        model = cached_model(ctx, LlmRole.LOGIC)
         text = as_one_section(sum_up_book(model, summaries, book.language, "\n\n".join(earlier)))
         with workspace.db.write() as session:
             new = Section(document=Document.WORLD, book_id=book.id, series_id=series.id)
@@ -61,7 +62,11 @@ def add_to_world(ctx: RunContext, book: Book) -> None:
 
 
 def _summaries(session: Session, book: Book) -> list[str]:
-    return [t.reading.summary for t in told_in(session, book) if t.reading and t.reading.summary]
+    return [
+        t.reading.summary
+        for t in written_chapters(session, book)
+        if t.reading and t.reading.summary
+    ]
 
 
 def _section(session: Session, book: Book) -> Section | None:
@@ -75,7 +80,7 @@ def _is_arthurs(session: Session, section: Section) -> bool:
 
 def _is_finished(session: Session, book: Book) -> bool:
     """Say whether the last chapter is locked, and every locked one has its summary."""
-    analyses = (written.reading for written in told_in(session, book) if written.is_locked)
+    analyses = (written.reading for written in written_chapters(session, book) if written.is_locked)
     is_last_locked = bool(chapters_of(session, book)[-1].locked_version)
     return is_last_locked and all(analysis and analysis.summary for analysis in analyses)
 
@@ -86,9 +91,9 @@ def start_summing_up(workspace: Workspace, runner: Runner, series_slug: str, slu
         book, series = find_book(session, slug), find_series(session, series_slug)
         if book.series_id != series.id:
             raise InvalidInput(f"“{book.title}” is not in the series “{series.title}”.")
-        required_setting(workspace, LlmRole.LOGIC, book.id)
+        required_llm_setting(workspace, LlmRole.LOGIC, book.id)
         require_adopted(book)
-        if not (chapters := len(told_in(session, book))):
+        if not (chapters := len(written_chapters(session, book))):
             raise Conflict(f"No chapter of “{book.title}” is written yet.")
         cost = estimate_catch_up(workspace, session, AnalysisScope(book.id, with_drafts=True))
     usage = question_usage(200 * chapters, 1000)

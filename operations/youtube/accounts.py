@@ -23,7 +23,7 @@ from inkreel.youtube.credentials import Grant, OAuthClient, SignInExpired
 from inkreel.youtube.listing import Channel
 from models.tables.columns import now
 from models.workspace import Workspace
-from operations.messaging.notifications import file_news
+from operations.messaging.notifications import add_notifications
 
 if TYPE_CHECKING:
     from inkreel.youtube.client import YouTube
@@ -56,7 +56,7 @@ def require_account(workspace: Workspace, channel: Channel) -> Account:
     return _require(workspace, channel).account
 
 
-def knows_a_client(workspace: Workspace) -> bool:
+def has_oauth_client(workspace: Workspace) -> bool:
     return any(_read(workspace, channel) for channel in Channel)
 
 
@@ -118,7 +118,7 @@ def connected(workspace: Workspace, channel: Channel) -> Iterator[YouTube]:
         with closing(YouTube(sign_in.grant)) as youtube:
             yield youtube
     except SignInExpired:
-        file_news(workspace, "teo", [_expiry_notification(sign_in.account)])
+        add_notifications(workspace, "teo", [_expiry_notification(sign_in.account)])
         if _read(workspace, channel) == sign_in:  # else the owner has signed in again meanwhile
             expired = replace(sign_in, account=replace(sign_in.account, is_expired=True))
             _write(_file(workspace, channel), expired)

@@ -14,13 +14,13 @@ from inkreel.youtube.slots import is_free
 from inkreel.youtube.transport import Declined
 from models.tables.columns import now
 from models.tables.youtube import FinishingStep, VideoUpload
-from operations.messaging.notifications import file_news
+from operations.messaging.notifications import add_notifications
 from operations.runs.context import RunContext
 from operations.youtube.accounts import connected
 from operations.youtube.records import find_upload, free_slot, update_upload
-from operations.youtube.sources import parcel_of
-from operations.youtube.upload import ordered_source, patiently, upload_of
-from operations.youtube.video_status import add_to_playlist, keep_link_true, with_playlist
+from operations.youtube.sources import upload_files_of
+from operations.youtube.upload import requested_source, upload_of, with_upload_retries
+from operations.youtube.video_status import add_to_playlist, update_chapter_link, with_playlist
 
 _TOO_NEAR = timedelta(minutes=1)
 _UNVERIFIED = "Custom thumbnails need a channel that is verified at youtube.com/verify."
@@ -35,7 +35,7 @@ def finish(ctx: RunContext) -> None:
             ctx.pause(0)
             ctx.progress(done, len(owed))
             try:
-                patiently(ctx, partial(_do_step, ctx, youtube, step))
+                with_upload_retries(ctx, partial(_do_step, ctx, youtube, step))
             except (Declined, Conflict) as refusal:
                 if step is FinishingStep.VISIBILITY:
                     raise
@@ -47,14 +47,14 @@ def finish(ctx: RunContext) -> None:
                     upload = find_upload(session, upload.id)
                     upload.owed = [other for other in upload.owed if other != step]
     if not {FinishingStep.CAPTIONS, FinishingStep.THUMBNAIL} & set(upload.owed):
-        parcel_of(ctx.workspace, upload).discard()
+        upload_files_of(ctx.workspace, upload).discard()
 
 
 def _do_step(ctx: RunContext, youtube: YouTube, step: FinishingStep) -> None:
     upload = upload_of(ctx)
     video = upload.video_id
     assert video
-    upload_files = parcel_of(ctx.workspace, upload)
+    upload_files = upload_files_of(ctx.workspace, upload)
     match step:
         case FinishingStep.CAPTIONS:
             captions = _read_file(ctx, upload, upload_files.captions)
@@ -72,7 +72,7 @@ def _do_step(ctx: RunContext, youtube: YouTube, step: FinishingStep) -> None:
 
 def _read_file(ctx: RunContext, upload: VideoUpload, path: Path) -> bytes:
     if not is_whole(path):  # a backup holds no upload's files
-        ordered_source(ctx, upload).pack(parcel_of(ctx.workspace, upload))
+        requested_source(ctx, upload).pack(upload_files_of(ctx.workspace, upload))
     return path.read_bytes()
 
 
@@ -83,7 +83,7 @@ def _release(ctx: RunContext, youtube: YouTube, upload: VideoUpload, video: str)
             # An earlier run scheduled it and was cut off, and its time has come since.
             changes = {"privacy": Privacy.PUBLIC, "publish_at": None, "owed": with_playlist(upload)}
             upload = update_upload(ctx.workspace, upload.id, **changes)
-            keep_link_true(ctx.workspace, upload, is_public=True)
+            update_chapter_link(ctx.workspace, upload, is_public=True)
             return
         taken = [v.publish_at for v in recent if v.publish_at and v.id != video]
         is_missed = due <= now() + _TOO_NEAR
@@ -98,7 +98,7 @@ def _release(ctx: RunContext, youtube: YouTube, upload: VideoUpload, video: str)
             )
             ctx.warn(message)
             key = f"youtube-late:{video}-{due:%Y%m%d%H%M}"
-            file_news(ctx.workspace, "teo", [NewNotification(key, message)])
+            add_notifications(ctx.workspace, "teo", [NewNotification(key, message)])
             upload = update_upload(ctx.workspace, upload.id, publish_at=None)
     youtube.release(video, upload.privacy, upload.publish_at)
-    keep_link_true(ctx.workspace, upload, is_public=upload.privacy is Privacy.PUBLIC)
+    update_chapter_link(ctx.workspace, upload, is_public=upload.privacy is Privacy.PUBLIC)

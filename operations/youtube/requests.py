@@ -14,8 +14,8 @@ from inkreel.youtube.listing import (
     Privacy,
     VideoKind,
     VideoListing,
-    checked_title,
-    reworded,
+    check_youtube_title,
+    reword_listing,
 )
 from models.queries.publishing import publication_of
 from models.tables import RunKind
@@ -23,15 +23,15 @@ from models.tables.columns import now
 from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
-from operations.editions.soundtrack import USUAL_MINUTES, checked_seconds
+from operations.editions.soundtrack import DEFAULT_MINUTES, checked_seconds
 from operations.episodes.merge import restrictions_of
 from operations.episodes.state import EpisodeState, read_state
 from operations.runs.queue import RunQueue, describe_run, unfinished_runs
 from operations.runs.runner import Runner
 from operations.youtube.accounts import account_of, require_account
 from operations.youtube.records import ListedUpload, free_slot
-from operations.youtube.sources import UploadSource, parcel_of, source_of
-from operations.youtube.video_status import follow_channel
+from operations.youtube.sources import UploadSource, source_of, upload_files_of
+from operations.youtube.video_status import poll_channel
 
 _EARLIER = (
     "An earlier version may have reached YouTube, so this only finishes that upload, as it was "
@@ -87,12 +87,12 @@ def start_upload(
     state, source = _load_source(workspace, episode_id, request)
     account = require_account(workspace, request.material.channel)
     if request.again:  # the earlier video may have been deleted since YouTube was last asked
-        follow_channel(workspace, account.channel)
+        poll_channel(workspace, account.channel)
     with workspace.db.write() as session:
         queue = RunQueue(session, runner)
         if known := _latest(session, episode_id, request):
             _take_over(queue, known)
-        upload_files = known and parcel_of(workspace, known)
+        upload_files = known and upload_files_of(workspace, known)
         upload = _upload_for(session, state, source, request, known, account.channel_id)
         session.add(upload)
         session.flush()
@@ -102,7 +102,7 @@ def start_upload(
         run.warnings = restrictions_of(state)
         if upload.source_key != source.key:
             run.warnings = [*run.warnings, _EARLIER]
-    if upload_files and upload_files != parcel_of(workspace, upload):
+    if upload_files and upload_files != upload_files_of(workspace, upload):
         upload_files.discard()
     queue.start()
     return QueuedUpload(upload.id, run.id)
@@ -125,7 +125,7 @@ def _load_source(
         )
     with workspace.db.read() as session:
         known = _latest(session, episode_id, request)
-    default = known.seconds if known else USUAL_MINUTES * 60
+    default = known.seconds if known else DEFAULT_MINUTES * 60
     seconds = default if request.minutes is None else checked_seconds(request.minutes)
     sentence = (known.sentence if known else 1) if request.sentence is None else request.sentence
     state = read_state(workspace, episode_id)
@@ -227,7 +227,9 @@ def _initial_fields(source: UploadSource, channel_id: str) -> dict[str, Any]:
 
 def _reword(upload: VideoUpload, request: UploadRequest) -> None:
     listing = asdict(
-        reworded(VideoListing(**upload.listing), request.title, request.description, request.tags)
+        reword_listing(
+            VideoListing(**upload.listing), request.title, request.description, request.tags
+        )
     )
     for step in (FinishingStep.TITLE, FinishingStep.DESCRIPTION, FinishingStep.TAGS):
         if listing[step] != upload.listing[step] and (upload.session or upload.video_id):
@@ -235,7 +237,7 @@ def _reword(upload: VideoUpload, request: UploadRequest) -> None:
     upload.listing = listing
     if request.playlist is not None:
         title = request.playlist.strip()
-        title = title and checked_title(title, "playlist's title", MAX_PLAYLIST_TITLE)
+        title = title and check_youtube_title(title, "playlist's title", MAX_PLAYLIST_TITLE)
         if title != upload.playlist:
             upload.playlist = title
             _set_pending(upload, FinishingStep.PLAYLIST, bool(title))

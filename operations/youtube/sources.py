@@ -9,6 +9,7 @@ from typing import NamedTuple
 from inkreel import files
 from inkreel.assets import AssetKind, key_of
 from inkreel.errors import Conflict
+from inkreel.gates import Gate
 from inkreel.integrity import is_whole
 from inkreel.text.dashes import with_dashes
 from inkreel.youtube.description import credit_line
@@ -16,10 +17,9 @@ from inkreel.youtube.listing import (
     MAX_PLAYLIST_TITLE,
     VideoKind,
     VideoListing,
-    fitted,
-    fitted_title,
+    fit_listing,
+    fit_title,
 )
-from models.tables import Gate
 from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
 from operations.editions import soundtrack
@@ -57,7 +57,7 @@ class UploadSource:
     sentence: int = 1
 
 
-def parcel_of(workspace: Workspace, upload: VideoUpload) -> UploadFiles:
+def upload_files_of(workspace: Workspace, upload: VideoUpload) -> UploadFiles:
     # Named by the source too: after a restore, the id may be that of files left by another upload.
     folder = workspace.home / "cache" / "uploads" / f"{upload.id}-{upload.source_key[:12]}"
     return UploadFiles(folder / "video.mp4", folder / "captions.srt", folder / "thumbnail.jpg")
@@ -86,7 +86,7 @@ def _episode(state: EpisodeState) -> UploadSource:
         raise Conflict(f"{state.label} is not stored as it now stands. Produce it first.")
 
     def pack(target: UploadFiles) -> None:
-        srt = merge.captions_in_force(state)
+        srt = merge.current_captions(state)
         files.write_text(target.captions, srt)
         files.copy(thumbnail, target.thumbnail)
         merge.write_video(state, srt, target.video)
@@ -100,7 +100,7 @@ def _episode(state: EpisodeState) -> UploadSource:
 
 
 def _short(state: EpisodeState, scene: int, sentence: int) -> UploadSource:
-    from operations.editions.shorts import cut_short, foresee_short
+    from operations.editions.shorts import cut_short, describe_short
 
     def pack(target: UploadFiles) -> None:
         cut = cut_short(state.workspace, state.episode.id, scene, sentence)
@@ -108,13 +108,17 @@ def _short(state: EpisodeState, scene: int, sentence: int) -> UploadSource:
             raise Conflict(f"{state.label} was changed while its short was cut. Ask again.")
         files.copy(cut.video, target.video)
 
-    short = foresee_short(state, scene, sentence)
+    short = describe_short(state, scene, sentence)
     listing = _listing(state, short.title, short.description, "story")
     return UploadSource(short.key, short.seconds, listing, "", (), pack, sentence)
 
 
 def _soundtrack(state: EpisodeState, seconds: float) -> UploadSource:
-    take, picture, book = soundtrack.approved_take(state), soundtrack.backdrop(state), state.book
+    take, picture, book = (
+        soundtrack.approved_take(state),
+        soundtrack.backdrop_picture(state),
+        state.book,
+    )
     words = _words(state)
 
     def pack(target: UploadFiles) -> None:
@@ -146,11 +150,11 @@ def _listing(state: EpisodeState, title: str, description: str, kind: str) -> Vi
     tags = [state.book.title, state.series.title, state.book.author, _words(state)[kind]]
     category = _MUSIC if kind == "music" else _ENTERTAINMENT
     title = with_dashes(title, state.book.language)
-    return fitted(VideoListing(title, description, tags, state.book.language, category))
+    return fit_listing(VideoListing(title, description, tags, state.book.language, category))
 
 
 def _playlist(state: EpisodeState) -> str:
-    return fitted_title(state.book.title, MAX_PLAYLIST_TITLE)
+    return fit_title(state.book.title, MAX_PLAYLIST_TITLE)
 
 
 def _words(state: EpisodeState) -> dict[str, str]:

@@ -22,7 +22,7 @@ from operations.episodes.state import read_state
 from operations.runs.context import RunContext
 from operations.youtube.accounts import connected, require_account
 from operations.youtube.records import get_upload, update_upload
-from operations.youtube.sources import UploadSource, parcel_of, source_of
+from operations.youtube.sources import UploadSource, source_of, upload_files_of
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ def upload_of(ctx: RunContext) -> VideoUpload:
     return get_upload(ctx.workspace, ctx.run.parameters["upload_id"])
 
 
-def take_stock(ctx: RunContext) -> None:
+def check_channel(ctx: RunContext) -> None:
     """Check, before rendering, that the channel will take the video, or has it already."""
     upload = upload_of(ctx)
     if upload.loss:
@@ -46,8 +46,8 @@ def take_stock(ctx: RunContext) -> None:
     if upload.video_id:
         return
     with connected(ctx.workspace, upload.material.channel) as youtube:
-        channel = patiently(ctx, youtube.channel)
-        patiently(ctx, lambda: _bytes_received(ctx, youtube))
+        channel = with_upload_retries(ctx, youtube.channel)
+        with_upload_retries(ctx, lambda: _bytes_received(ctx, youtube))
     is_long = upload.seconds > _UNVERIFIED_SECONDS
     if is_long and not channel.takes_long_videos and not upload_of(ctx).video_id:
         raise Conflict(
@@ -58,15 +58,15 @@ def take_stock(ctx: RunContext) -> None:
 
 def needs_packing(ctx: RunContext) -> bool:
     upload = upload_of(ctx)
-    return not upload.video_id and not is_whole(parcel_of(ctx.workspace, upload).video)
+    return not upload.video_id and not is_whole(upload_files_of(ctx.workspace, upload).video)
 
 
 def pack(ctx: RunContext) -> None:
     upload = upload_of(ctx)
-    ordered_source(ctx, upload).pack(parcel_of(ctx.workspace, upload))
+    requested_source(ctx, upload).pack(upload_files_of(ctx.workspace, upload))
 
 
-def ordered_source(ctx: RunContext, upload: VideoUpload) -> UploadSource:
+def requested_source(ctx: RunContext, upload: VideoUpload) -> UploadSource:
     state = read_state(ctx.workspace, upload.episode_id)
     source = source_of(state, upload.material, upload.scene_number, upload.sentence, upload.seconds)
     if source.key != upload.source_key:
@@ -76,7 +76,7 @@ def ordered_source(ctx: RunContext, upload: VideoUpload) -> UploadSource:
 
 def send(ctx: RunContext) -> None:
     upload = upload_of(ctx)
-    path = parcel_of(ctx.workspace, upload).video
+    path = upload_files_of(ctx.workspace, upload).video
     file_key, size, furthest = key_of_file(path), path.stat().st_size, 0
 
     def send_the_rest(youtube: YouTube) -> None:
@@ -113,10 +113,10 @@ def send(ctx: RunContext) -> None:
 
     with connected(ctx.workspace, upload.material.channel) as youtube:
         while not upload_of(ctx).video_id:
-            patiently(ctx, lambda: send_until_stalled(youtube))
+            with_upload_retries(ctx, lambda: send_until_stalled(youtube))
 
 
-def patiently(ctx: RunContext, request: Callable[[], T]) -> T:
+def with_upload_retries(ctx: RunContext, request: Callable[[], T]) -> T:
     """Try again after transient errors, waiting twice as long each time: two minutes in all."""
     return with_retries(request, ctx.provider_context, _RETRIES)
 
@@ -136,7 +136,7 @@ def _bytes_received(ctx: RunContext, youtube: YouTube) -> int | None:
     if isinstance(answer, str):
         _record_video(ctx, answer)
         return None
-    if upload.may_have_arrived and not is_whole(parcel_of(ctx.workspace, upload).video):
+    if upload.may_have_arrived and not is_whole(upload_files_of(ctx.workspace, upload).video):
         # It did not arrive and cannot be continued, so a newer version may take its place.
         update_upload(ctx.workspace, upload.id, may_have_arrived=False)
     return answer
@@ -144,4 +144,4 @@ def _bytes_received(ctx: RunContext, youtube: YouTube) -> int | None:
 
 def _record_video(ctx: RunContext, video_id: str) -> None:
     upload = update_upload(ctx.workspace, upload_of(ctx).id, video_id=video_id, session=None)
-    files.try_delete(parcel_of(ctx.workspace, upload).video)
+    files.try_delete(upload_files_of(ctx.workspace, upload).video)

@@ -13,7 +13,7 @@ from models.queries.publishing import publication_of
 from models.tables import Book, Chapter, Episode
 from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
-from operations.messaging.notifications import file_news
+from operations.messaging.notifications import add_notifications
 from operations.publishing.releases import set_video_link
 from operations.youtube.accounts import account_of, connected
 from operations.youtube.records import find_upload, update_upload
@@ -22,18 +22,18 @@ if TYPE_CHECKING:
     from inkreel.youtube.client import YouTube
 
 
-def follow_videos(workspace: Workspace) -> list[str]:
+def poll_videos(workspace: Workspace) -> list[str]:
     """Ask YouTube about every channel's videos, and return why any could not be asked."""
     warnings = []
     for channel in Channel:
         try:
-            follow_channel(workspace, channel)
+            poll_channel(workspace, channel)
         except ProviderError as error:
             warnings.append(str(error))
     return warnings
 
 
-def follow_channel(workspace: Workspace, channel: Channel) -> None:
+def poll_channel(workspace: Workspace, channel: Channel) -> None:
     if not (account := account_of(workspace, channel)):
         return
     with workspace.db.read() as session:
@@ -57,13 +57,15 @@ def follow_channel(workspace: Workspace, channel: Channel) -> None:
                     upload.owed = with_playlist(upload)
                 upload.privacy, upload.publish_at = video.privacy, video.publish_at
         is_public = bool(video and not loss and video.privacy is Privacy.PUBLIC)
-        keep_link_true(workspace, upload, is_public=is_public)
+        update_chapter_link(workspace, upload, is_public=is_public)
         is_released = is_public and FinishingStep.VISIBILITY not in upload.owed
         if is_released and FinishingStep.PLAYLIST in upload.owed:
             without_playlist[video_id] = upload
         if loss not in ("", "deleted"):
             message = f"YouTube has thrown out “{upload.listing['title']}”. Its reason: {loss}."
-            file_news(workspace, "teo", [NewNotification(f"youtube-loss:{video_id}", message)])
+            add_notifications(
+                workspace, "teo", [NewNotification(f"youtube-loss:{video_id}", message)]
+            )
     for video_id, upload in without_playlist.items():  # last, as a refusal must hold up no link
         _add_to_playlist(workspace, upload, video_id)
 
@@ -75,10 +77,12 @@ def _add_to_playlist(workspace: Workspace, upload: VideoUpload, video_id: str) -
         upload = find_upload(session, upload.id)
         upload.owed = [step for step in upload.owed if step != FinishingStep.PLAYLIST]
     if warning:
-        file_news(workspace, "teo", [NewNotification(f"youtube-playlist:{video_id}", warning)])
+        add_notifications(
+            workspace, "teo", [NewNotification(f"youtube-playlist:{video_id}", warning)]
+        )
 
 
-def keep_link_true(workspace: Workspace, upload: VideoUpload, *, is_public: bool) -> None:
+def update_chapter_link(workspace: Workspace, upload: VideoUpload, *, is_public: bool) -> None:
     """Set or remove the chapter's link when the video becomes public, or stops being so.
 
     Only a change counts, so that a link which the owner has set or removed since stays so.

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 
 from deployments.flow_registry import deployment_of, flow_of
-from models.tables import Decision, Gate, Run, RunKind
+from inkreel.gates import Gate
+from models.tables import Decision, Run, RunKind
 from operations.episodes.gates import question_key
 from operations.runs.queue import run_tag
 

@@ -2,14 +2,14 @@
 
 from deployments.runners.local import LocalRunner
 from inkreel.settings import Settings
+from models.queries.books import book_with_id
 from models.workspace import Workspace
-from operations.books.books import book_with_id
 from operations.runs.queue import get_run
 from operations.workflows.lock import lock_chapters
 from operations.writing.commissions import BookOrder, start_commission
 from operations.writing.draft_requests import WritingOrder, start_rewriting, start_writing
 from operations.writing.plans import get_plan
-from operations.writing.prompt_inputs import show_context
+from operations.writing.prompt_inputs import preview_prompt
 
 
 class ArthurDriver:
@@ -44,7 +44,7 @@ class ArthurDriver:
         return get_plan(self.workspace, self.book, number)
 
     def prompt(self, number):
-        return show_context(self.workspace, self.book, number).prompt
+        return preview_prompt(self.workspace, self.book, number).prompt
 
     def last_prompt(self, field="prose"):
         return self.answers.asked_for(field)[-1].text

@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from inkreel.machine import BUNDLE
-from inkreel.processes import end
+from inkreel.processes import kill_all
 from tests.support.stack import free_port, until
 
 APP = BUNDLE / "ui" / "app" / "main.py"
@@ -77,7 +77,7 @@ def app_alone(home, **variables):
         until(answers, "the app")
         yield f"http://127.0.0.1:{port}"
     finally:
-        end([process, *process.children(recursive=True)])
+        kill_all([process, *process.children(recursive=True)])
 
 
 def settle(page):

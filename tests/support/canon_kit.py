@@ -2,13 +2,13 @@
 
 from inkreel.settings import Settings
 from models.queries.books import add_chapter, put_in_order, record_state
+from models.queries.series import add_book
 from models.workspace import Workspace
-from operations.books.books import add_book
 from operations.books.chapters import read_chapter, save_chapter
 from operations.canon.claims import NewClaim, add_claims, list_claims
 from operations.canon.findings import list_findings
 from operations.workflows.lock import freeze_chapters
-from operations.writing.prompt_inputs import show_context
+from operations.writing.prompt_inputs import preview_prompt
 from tests.support.arthur_kit import block
 
 
@@ -58,5 +58,5 @@ class Canon:
         return [(s.claim.value, s.claim.standing) for s in list_claims(self.workspace, self.book)]
 
     def established(self, number):
-        prompt = show_context(self.workspace, self.book, number).prompt
+        prompt = preview_prompt(self.workspace, self.book, number).prompt
         return [line[2:] for line in block(prompt, "established").splitlines()]

@@ -9,7 +9,7 @@ from agents.dash import Dash
 from models.workspace import Workspace
 from operations.agent_tools.dash import DashTools
 from operations.markets import queries, refresh, watchlist
-from operations.messaging.notifications import file_news
+from operations.messaging.notifications import add_notifications
 from tests.support.services.quote_server import PRAGUE, QuoteServer, Share
 
 TUESDAY = datetime(2026, 3, 10, 10, tzinfo=PRAGUE)
@@ -32,7 +32,7 @@ class Market:
         self.server.now += timedelta(**wait or {"minutes": 10})
         self.cez.price = price or self.cez.price
         news = Dash(None).observe(self.dash_tools.observations())
-        return [filed.text for filed in file_news(self.workspace, "dash", news)]
+        return [filed.text for filed in add_notifications(self.workspace, "dash", news)]
 
     def standings(self):
         return [line.standing for line in queries.read_board(self.workspace).lines]

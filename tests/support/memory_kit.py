@@ -15,10 +15,10 @@ from inkreel.errors import ProviderError
 from inkreel.providers import registry
 from inkreel.providers.protocols import Floats
 from inkreel.settings import load_settings
-from models.queries.books import add_chapter, put_in_order, record_state
+from models.queries.books import add_chapter, get_book, put_in_order, record_state
+from models.queries.series import add_book
 from models.tables import MemoryEntry
 from models.workspace import Workspace
-from operations.books.books import add_book, get_book
 from operations.books.chapters import read_chapter, save_chapter
 from operations.memory import index_chapters
 from operations.memory.scope import Scope

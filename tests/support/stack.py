@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from inkreel.processes import end
+from inkreel.processes import kill_all
 
 COMMAND = [sys.executable, "-P", "-c", "from ui.cli.main import main; main()"]
 
@@ -80,7 +80,7 @@ class Stack:
             for process in processes:  # so that none sees another die
                 with suppress(psutil.NoSuchProcess):
                     process.suspend()
-            end(processes)
+            kill_all(processes)
             self.process.wait()
 
     def interrupt(self):

@@ -9,7 +9,7 @@ import typer
 
 from inkreel.assets import key_of
 from inkreel.errors import InkreelError, NotFound
-from ui.cli.common import AsJson, counted, open_workspace, show, tell
+from ui.cli.common import AsJson, counted, inform, open_workspace, show
 
 if TYPE_CHECKING:
     from agents.base import Action, AgentReply
@@ -93,7 +93,7 @@ def _show_reply(reply: AgentReply, as_json: bool) -> None:
             lines = [str(error)]
         more = [sentence for sentence in lines if sentence not in action.label]
         command = f"inkreel agree {reply.agent} --key {_key_of(action)}"
-        tell(" ".join([f"Proposed: {action.label.rstrip('.')}.", *more, f"To agree: {command}"]))
+        inform(" ".join([f"Proposed: {action.label.rstrip('.')}.", *more, f"To agree: {command}"]))
 
 
 def mcp() -> None:

@@ -88,10 +88,10 @@ def ledger(
     as_json: AsJson = False,
 ) -> None:
     """List who did what, through which interface, and how it ended. The newest comes first."""
-    from operations.access.audit_log import read_ledger
+    from operations.access.audit_log import read_audit_log
 
     workspace = open_workspace()
-    lines = read_ledger(workspace, limit, who=who, face=face, troubles=troubles)
+    lines = read_audit_log(workspace, limit, who=who, face=face, troubles=troubles)
     rows = [
         (
             f"{workspace.settings.local_time(line.at):%Y-%m-%d %H:%M:%S}",

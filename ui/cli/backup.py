@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import AsJson, columns, counted, progress_bar, show, tell, warn
+from ui.cli.common import AsJson, columns, counted, inform, progress_bar, show, warn
 
 if TYPE_CHECKING:
     from models.workspace import Workspace
@@ -50,11 +50,11 @@ def backup(
         f"Saved {counted(made.files, 'file')} in {made.path} ({megabytes(made.bytes)}).",
     )
     if with_keys:
-        tell("It holds your API keys and sign-ins, unencrypted. Keep it private.")
+        inform("It holds your API keys and sign-ins, unencrypted. Keep it private.")
     elif made.left_out:
-        tell(f"Left out, unless you give --with-keys: {', '.join(made.left_out)}.")
+        inform(f"Left out, unless you give --with-keys: {', '.join(made.left_out)}.")
     if made.path.is_relative_to(workspace.home):
-        tell("It is inside the workspace: copy it to another disk.")
+        inform("It is inside the workspace: copy it to another disk.")
 
 
 def restore(

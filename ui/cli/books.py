@@ -136,7 +136,8 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Delete a book for good, with its versions and episodes."""
-    from operations.books.books import delete_book, get_book
+    from models.queries.books import get_book
+    from operations.books.books import delete_book
 
     workspace = open_workspace()
     title = get_book(workspace, book).title
@@ -200,11 +201,11 @@ def insert(
 ) -> None:
     """Add a chapter. Later ones move up by one."""
     from operations.books.chapters import insert_from_file
-    from operations.books.importing import left_out_in_words
+    from operations.books.importing import describe_skipped
 
     workspace = open_workspace()
     manuscript = insert_from_file(workspace, book, file, at=at, title=title)
-    warn([*manuscript.warnings, *left_out_in_words(manuscript.skipped)])
+    warn([*manuscript.warnings, *describe_skipped(manuscript.skipped)])
     _show_book(workspace, book, as_json, skipped=manuscript.skipped, warnings=manuscript.warnings)
 
 

@@ -17,10 +17,10 @@ from ui.cli.common import (
     BookSlug,
     columns,
     counted,
+    inform,
     open_workspace,
     parse_choice,
     show,
-    tell,
     warn,
 )
 from ui.cli.system import checks_in_words
@@ -53,7 +53,7 @@ def add_claims(
     summary = f"Added {counted(outcome.added, 'claim')}. {counted(len(found), 'finding')} open."
     show({**asdict(outcome), "findings": found}, as_json, summary)
     for refusal in outcome.refused:
-        tell(f"Error: refused {refusal}")
+        inform(f"Error: refused {refusal}")
     raise typer.Exit(bool(outcome.refused))
 
 
@@ -112,7 +112,7 @@ def settle(
 
     workspace, result = open_workspace(), {"id": finding, "answer": answer}
     if fixed := resolve_finding.settle(workspace, finding, answer, text):
-        tell(f"Chapter {fixed.chapter}: “{fixed.before}” is now “{fixed.after}”.")
+        inform(f"Chapter {fixed.chapter}: “{fixed.before}” is now “{fixed.after}”.")
         warn(lock_and_wait(workspace, fixed.book, []) if fixed.is_locked else [])
         result |= asdict(fixed)
     show(result, as_json, "It is no longer ignored." if answer == "reopen" else "Settled.")

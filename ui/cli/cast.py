@@ -12,11 +12,11 @@ from ui.cli.common import (
     AsJson,
     BookSlug,
     PayAgain,
-    asking_to_pay,
     columns,
     open_workspace,
     parse_choice,
     show,
+    with_cost_prompt,
 )
 
 
@@ -60,7 +60,7 @@ def cast(
                 raise
             seen, edit = None, replace(edit, name=name)
         save = partial(operations.save_entity, workspace, book, seen, edit)
-        stale = asking_to_pay(save, pay_again)
+        stale = with_cost_prompt(save, pay_again)
     if name and not delete:
         entities = [operations.get_entity(workspace, book, rename or name)]
     else:

@@ -9,7 +9,7 @@ import typer
 
 from inkreel.errors import InvalidInput
 from ui import json_results
-from ui.cli.common import AsJson, BookSlug, Language, open_workspace, show, tell
+from ui.cli.common import AsJson, BookSlug, Language, inform, open_workspace, show
 
 SeriesSlug = Annotated[str, typer.Argument(metavar="SERIES", help="The series' short name.")]
 ConceptFile = Annotated[
@@ -38,7 +38,7 @@ def commission(
 ) -> None:
     """Have Arthur design a series and its first book, or a series' next book."""
     from inkreel.files import read_text
-    from operations.books.books import book_with_id
+    from models.queries.books import book_with_id
     from operations.writing.commissions import BookOrder, start_commission
     from ui.cli.progress import run_to_its_end
 
@@ -108,7 +108,8 @@ def plan(
 ) -> None:
     """Show a book's blurb and plan, or change them."""
     from agents.formatting import numbered
-    from operations.books.books import get_book, series_of
+    from models.queries.books import get_book
+    from operations.books.books import series_of
     from operations.writing import plans
 
     workspace = open_workspace()
@@ -124,7 +125,7 @@ def plan(
             raise InvalidInput("Name the chapter to change with --chapter N.")
         seen = plans.get_plan(workspace, book, chapter)
         plans.save_plan(workspace, seen, replace(seen.plan, **changes))  # type: ignore[arg-type]
-    plans.save_jacket(workspace, book, blurb=blurb, words=words, genre=genre)
+    plans.save_book_details(workspace, book, blurb=blurb, words=words, genre=genre)
     found, series = get_book(workspace, book), series_of(workspace, book)
     if chapter is None:
         listed = plans.list_plans(workspace, book)
@@ -167,7 +168,7 @@ def unseal(
     workspace = open_workspace()
     if name is None:
         sealed = concepts.list_concepts(workspace, series)
-        tell("Name one to read it. That spoils the story." if sealed else "It has no concepts.")
+        inform("Name one to read it. That spoils the story." if sealed else "It has no concepts.")
         show(sealed, as_json, *(f"{one.name} ({one.kind})" for one in sealed))
     else:
         text = concepts.unseal(workspace, series, name)

@@ -54,7 +54,7 @@ def show(result: object, as_json: bool, *lines: str) -> None:
         print(_CONTROL.sub("", "\n".join(lines)), flush=True)
 
 
-def tell(message: str) -> None:
+def inform(message: str) -> None:
     """Print a message on standard error, which keeps it apart from the result."""
     print(_CONTROL.sub("", message), file=sys.stderr, flush=True)
 
@@ -79,28 +79,28 @@ def input_lines() -> Iterator[list[str]]:
             return
 
 
-def asking_to_pay(change: Callable[..., Result], pay_again: bool) -> Result:
+def with_cost_prompt(change: Callable[..., Result], pay_again: bool) -> Result:
     """Call `change`. If it would pay again for earlier work, ask at the terminal and repeat it."""
     try:
         return change(pay_again=pay_again)
     except CostNotAccepted as refusal:
         if not has_terminal():
             raise
-        tell(refusal.consequences)
+        inform(refusal.consequences)
     typer.confirm("Pay again?", abort=True, err=True)
     return change(pay_again=True)
 
 
 def warn(messages: Iterable[str]) -> None:
     for message in messages:
-        tell(f"Warning: {message}")
+        inform(f"Warning: {message}")
 
 
 def confirm(consequences: str, question: str, how_to_agree: str) -> None:
     """Ask at a terminal. Without one, raise an error that says how to agree beforehand."""
     if not has_terminal():
         raise InvalidInput(f"{consequences} {how_to_agree}")
-    tell(consequences)
+    inform(consequences)
     typer.confirm(question, abort=True, err=True)
 
 

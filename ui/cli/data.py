@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ui.cli.common import AsJson, counted, open_workspace, show, tell, warn
+from ui.cli.common import AsJson, counted, inform, open_workspace, show, warn
 
 Out = Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write.")]
 
@@ -43,7 +43,7 @@ def import_data(
     _print_conflicts(result.conflicts)
     if not result.imported:
         show(result, as_json)
-        tell(
+        inform(
             f"Error: {counted(len(result.conflicts), 'conflict')}, so nothing was changed. With "
             "--force the file's side is taken, and the words that are here are kept as history."
         )
@@ -96,6 +96,6 @@ def _counts(records: dict[str, int]) -> str:
 
 def _print_conflicts(conflicts: list[str]) -> None:
     for conflict in conflicts[:_CONFLICTS_SHOWN]:
-        tell(f"Conflict: {conflict}")
+        inform(f"Conflict: {conflict}")
     if len(conflicts) > _CONFLICTS_SHOWN:
-        tell(f"And {len(conflicts) - _CONFLICTS_SHOWN} more, which --json lists.")
+        inform(f"And {len(conflicts) - _CONFLICTS_SHOWN} more, which --json lists.")

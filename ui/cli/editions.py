@@ -12,11 +12,11 @@ from ui.cli.common import (
     BookSlug,
     ChapterNumber,
     PayAgain,
-    asking_to_pay,
     counted,
     open_workspace,
     show,
     warn,
+    with_cost_prompt,
 )
 
 
@@ -57,7 +57,7 @@ def audiobook(
         with watched_runner(workspace) as runner:
             return runner.follow(start_audiobook(workspace, runner, book, pay_again=pay_again))
 
-    exported = export_audiobook(workspace, book, out, asking_to_pay(make, pay_again))
+    exported = export_audiobook(workspace, book, out, with_cost_prompt(make, pay_again))
     warn(exported.warnings)
     spoken, length = exported.made["narration"], timedelta(seconds=round(exported.duration))
     show(

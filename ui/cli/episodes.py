@@ -13,9 +13,9 @@ from ui.cli.common import (
     BookSlug,
     ChapterNumber,
     PayAgain,
-    asking_to_pay,
     open_workspace,
     warn,
+    with_cost_prompt,
 )
 from ui.cli.episode_status import show_standing
 
@@ -58,7 +58,7 @@ def produce(
             ended = runner.follow(produce_episode(workspace, runner, book, chapter, asked, yes=yes))
         return ended.warnings if ended else []
 
-    warn(asking_to_pay(run, pay_again))
+    warn(with_cost_prompt(run, pay_again))
     show_standing(workspace, book, chapter, as_json)
 
 
@@ -128,5 +128,5 @@ def reject(
     workspace = open_workspace()
     episode_id = episode_id_of(workspace, book, chapter)
     answer = partial(gates.reject, workspace, episode_id, gate, asked, revision=revision)
-    redone = asking_to_pay(answer, pay_again)
+    redone = with_cost_prompt(answer, pay_again)
     show_standing(workspace, book, chapter, as_json, f"Rejected at {gate}.", *redone)

@@ -40,7 +40,7 @@ from ui.cli import (
     writing,
     youtube,
 )
-from ui.cli.common import tell
+from ui.cli.common import inform
 from ui.cli.paths import expand_paths
 
 export_app = typer.Typer(help="Write a book, a short, a soundtrack, the site or records as files.")
@@ -192,7 +192,7 @@ def _options(
 
 class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
+        inform(record.getMessage())
 
 
 def main() -> None:
@@ -212,5 +212,5 @@ def main() -> None:
             # On Windows, Typer would expand *, ~, %NAME% and $NAME in a title or a premise.
             group(prog_name="inkreel", windows_expand_args=False)
     except InkreelError as error:
-        tell(f"Error: {error}")
+        inform(f"Error: {error}")
         sys.exit(1)

@@ -14,12 +14,12 @@ from ui.cli.common import (
     Encoding,
     Language,
     PayAgain,
-    asking_to_pay,
     counted,
+    inform,
     open_workspace,
     show,
-    tell,
     warn,
+    with_cost_prompt,
 )
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def make(
 ) -> None:
     """Turn one chapter into a video, approving every gate. Run again, it redoes what changed."""
     from inkreel.manuscripts.manuscript import Skipped
-    from operations.books.importing import left_out_in_words
+    from operations.books.importing import describe_skipped
     from operations.workflows.make import Made, make_episode
     from ui.cli.progress import watched_runner
 
@@ -102,9 +102,9 @@ def make(
     workspace = open_workspace()
 
     def show_skipped(skipped: tuple[Skipped, ...]) -> None:
-        for line in left_out_in_words(skipped):
+        for line in describe_skipped(skipped):
             if as_json:
-                tell(line)
+                inform(line)
             else:
                 show(None, False, line)
 
@@ -128,7 +128,7 @@ def make(
                 show_skipped=show_skipped,
             )
 
-    result = asking_to_pay(run, pay_again)
+    result = with_cost_prompt(run, pay_again)
     nouns = {"narration": "recording", "pictures": "picture", "music": "take", "clips": "clip"}
     made = ", ".join(counted(n, nouns[what]) for what, n in result.made.items() if n)
     summary = f"Made {made}." if made else "Nothing had to be generated."

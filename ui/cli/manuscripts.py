@@ -74,7 +74,7 @@ def import_manuscript(
         )
         for c in chapters
     ]
-    left_out = importing.left_out_in_words(manuscript.skipped)
+    left_out = importing.describe_skipped(manuscript.skipped)
     stored = "Locked in" if lock else "Stored as"
     ending = "Nothing was stored. It would be" if dry_run else stored
     heading = f"“{manuscript.title}” ({manuscript.language}), {counted(len(chapters), 'chapter')}"
@@ -92,12 +92,12 @@ def lock(
 ) -> None:
     """Freeze a chapter's working text for episodes, search and export."""
     from operations.books.chapters import list_chapters
-    from operations.workflows.lock import unsaved_typing
+    from operations.workflows.lock import unsaved_draft_warnings
 
     if (chapter is None) != every:
         raise InvalidInput("Say what to lock: either --chapter N or --all.")
     workspace, numbers = open_workspace(), None if chapter is None else [chapter]
-    unsaved = " ".join(unsaved_typing(workspace, book, numbers))
+    unsaved = " ".join(unsaved_draft_warnings(workspace, book, numbers))
     if unsaved and not leave_typing_out:
         confirm(unsaved, "Lock the saved text?", "Save it in the app, or add --leave-typing-out.")
     warnings = lock_and_wait(workspace, book, numbers)

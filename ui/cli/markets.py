@@ -109,9 +109,9 @@ def history(symbol: Symbol, days: Days = 30, as_json: AsJson = False) -> None:
 def dashboard(days: Days = 14, as_json: AsJson = False) -> None:
     """List words written, episodes finished and money spent, by day."""
     from operations.providers.metering import dollars
-    from operations.workflows.statistics import studio_days
+    from operations.workflows.statistics import daily_statistics
 
-    span = studio_days(open_workspace(), days)
+    span = daily_statistics(open_workspace(), days)
     rows: list[tuple[object, ...]] = [("Day", "Arthur's words", "Your words", "Episodes", "Spent")]
     for day in span:
         spent = f"{dollars(day.cost)} + unknown" if day.unpriced_calls else dollars(day.cost)

@@ -9,11 +9,11 @@ import typer
 from ui.cli.common import (
     AsJson,
     counted,
+    inform,
     input_lines,
     open_workspace,
     progress_bar,
     show,
-    tell,
     warn,
 )
 
@@ -67,7 +67,7 @@ def embed(
 
     workspace = open_workspace()
     if not dry_run and (cost := embed_memory(workspace, book, force=force, dry_run=True).estimate):
-        tell(cost)
+        inform(cost)
     with progress_bar("Embedding") as progress:
         embedded = embed_memory(workspace, book, force=force, dry_run=dry_run, progress=progress)
     warnings = [] if dry_run else [gap.message for gap in memory_gaps(workspace)]

@@ -13,13 +13,13 @@ from ui.cli.common import (
     ChapterNumber,
     Language,
     PayAgain,
-    asking_to_pay,
     clock,
     columns,
+    inform,
     input_lines,
     open_workspace,
     show,
-    tell,
+    with_cost_prompt,
 )
 from ui.cli.episode_status import show_standing
 
@@ -69,7 +69,7 @@ def redo(
         change = partial(redo_sentences, workspace, ref, sentence)
     else:
         raise InvalidInput("Say what to redo: either --scene N with --sentence K, or --all.")
-    impact = asking_to_pay(change, pay_again)
+    impact = with_cost_prompt(change, pay_again)
     show_standing(workspace, book, chapter, as_json, *impact.sentences())
 
 
@@ -89,7 +89,7 @@ def show_spoken(
     texts = [line for lines in input_lines() for line in lines] if text == "-" else [text]
     result = spoken_texts(open_workspace(), texts, language=language, book=book)
     if language is None and book is None:
-        tell(f"Read as {result.language}. --language changes that.")
+        inform(f"Read as {result.language}. --language changes that.")
     show(result.texts, as_json, *result.texts)
 
 
@@ -113,11 +113,11 @@ def set_entry(
     as_json: AsJson = False,
 ) -> None:
     """Respell a word for the voice, in all of a book's series. Captions keep the written form."""
-    from operations.episodes.pronunciations import in_sentences, set_pronunciation
+    from operations.episodes.pronunciations import describe_impacts, set_pronunciation
 
     change = partial(set_pronunciation, open_workspace(), book, written, spoken, preview=dry_run)
-    impacts = asking_to_pay(change, pay_again)
-    _show_stale(in_sentences(impacts), dry_run, as_json)
+    impacts = with_cost_prompt(change, pay_again)
+    _show_stale(describe_impacts(impacts), dry_run, as_json)
 
 
 @pronunciation_app.command("remove")
@@ -129,11 +129,11 @@ def remove_entry(
     as_json: AsJson = False,
 ) -> None:
     """Let the voice say a word in its own way again."""
-    from operations.episodes.pronunciations import in_sentences, remove_pronunciation
+    from operations.episodes.pronunciations import describe_impacts, remove_pronunciation
 
     change = partial(remove_pronunciation, open_workspace(), book, written, preview=dry_run)
-    impacts = asking_to_pay(change, pay_again)
-    _show_stale(in_sentences(impacts), dry_run, as_json)
+    impacts = with_cost_prompt(change, pay_again)
+    _show_stale(describe_impacts(impacts), dry_run, as_json)
 
 
 @pronunciation_app.command()

@@ -14,7 +14,7 @@ from models.workspace import Workspace
 from operations.episodes.pipeline import step_label
 from operations.runs.queue import get_run, wait_for_run, why_waiting
 from operations.runs.runner import ObservedRunner, Runner, hands_runs_over
-from ui.cli.common import tell, warn
+from ui.cli.common import inform, warn
 
 _POLL_SECONDS = 0.3
 
@@ -45,13 +45,13 @@ class WatchedRunner(ObservedRunner):
         for note in filter(None, [*run.notes, why_waiting(run)]):
             if note not in self._printed:
                 self._printed.add(note)
-                tell(note)
+                inform(note)
         for step in dict.fromkeys(filter(None, [*run.seconds, run.step])):
             label = step_label(step)
             if (run.id, step) not in self._bar_ids:
                 self._bar_ids[run.id, step] = self._bars.add_task(label, total=None)
                 if self._bars.disable:
-                    tell(f"{label}…")
+                    inform(f"{label}…")
             done, total = (run.done, run.total or None) if step == run.step else (1, 1)
             self._bars.update(self._bar_ids[run.id, step], completed=done, total=total)
 
@@ -83,9 +83,9 @@ def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
             yield runner
         except KeyboardInterrupt:
             if hands_runs_over(runner):
-                tell("Interrupted. The stack goes on with it.")
+                inform("Interrupted. The stack goes on with it.")
             else:
-                tell("Interrupted. Run it again to go on.")
+                inform("Interrupted. Run it again to go on.")
             raise
         finally:
             ended.set()

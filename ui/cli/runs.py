@@ -15,11 +15,11 @@ from ui.cli.common import (
     AsJson,
     BookSlug,
     PayAgain,
-    asking_to_pay,
     columns,
+    inform,
     open_workspace,
     show,
-    tell,
+    with_cost_prompt,
 )
 
 
@@ -59,7 +59,7 @@ def up(
     _stop_gracefully_on_signals()
     with suppress(KeyboardInterrupt):
         run_stack(open_workspace(), StackOptions(app, prefect_port, prefect_host, pools), ready)
-    tell("Stopped. Unfinished runs go on at the next `inkreel up`.")
+    inform("Stopped. Unfinished runs go on at the next `inkreel up`.")
 
 
 def serve(port: Port = 8501, host: Host = "127.0.0.1", as_json: AsJson = False) -> None:
@@ -124,7 +124,7 @@ def queue(
             runs = queue_episodes(workspace, runner, book, numbers, yes=yes, pay_again=pay_again)
             return runs, hands_runs_over(runner)
 
-    started, in_background = asking_to_pay(start, pay_again)
+    started, in_background = with_cost_prompt(start, pay_again)
     result, rows = [], []
     for number, run_id in started.items():
         standing = standing_of(workspace, book, number)

@@ -14,11 +14,11 @@ from ui.cli.common import (
     BookSlug,
     ChapterNumber,
     PayAgain,
-    asking_to_pay,
     columns,
     counted,
     open_workspace,
     show,
+    with_cost_prompt,
 )
 from ui.cli.episode_status import show_standing
 
@@ -65,7 +65,7 @@ def scene(
         paint_again=paint_again,
         foreign_voice=foreign_voice,
     )
-    impact = asking_to_pay(partial(edit_scene, workspace, ref, edit), pay_again)
+    impact = with_cost_prompt(partial(edit_scene, workspace, ref, edit), pay_again)
     lines = impact.sentences() if impact.changed else ["Nothing has changed."]
     show_standing(workspace, book, chapter, as_json, *lines)
 
@@ -106,7 +106,7 @@ def project(
             providers=providers,
             skipped_gates=skipped,
         )
-        impacts = asking_to_pay(change, pay_again)
+        impacts = with_cost_prompt(change, pay_again)
         stale = [f"Chapter {n}: {' '.join(impact.sentences())}" for n, impact in impacts.items()]
     current = describe_project(workspace, book)
     rows = [

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import AsJson, has_terminal, open_workspace, show, tell, warn
+from ui.cli.common import AsJson, has_terminal, inform, open_workspace, show, warn
 from ui.cli.system import checks_in_words
 
 if TYPE_CHECKING:
@@ -53,9 +53,9 @@ def init(
     """
     from inkreel.providers.registry import RunsOn
     from inkreel.settings import parse_languages
-    from operations.providers.embedder_choice import embedder_suiting, has_chosen_embedder
+    from operations.providers.embedder_choice import default_embedder_for, has_chosen_embedder
     from operations.providers.env_file import checked_cap, write_settings
-    from operations.workflows.doctor import check_up
+    from operations.workflows.doctor import run_checks
 
     workspace, can_ask = open_workspace(), has_terminal()
     settings = workspace.settings
@@ -65,14 +65,14 @@ def init(
     given = {"llm": llm, "narrator": narrator, "painter": painter, "composer": composer}
     default = {role: getattr(settings, role) for role in given}
     has_chosen = has_chosen_embedder(workspace)
-    default["embedder"] = settings.embedder if has_chosen else embedder_suiting(codes)
+    default["embedder"] = settings.embedder if has_chosen else default_embedder_for(codes)
     values = {"INKREEL_LANGUAGES": ",".join(codes)}
     if can_ask:
-        tell("gemini costs money, and so does openai unless the server is your own.")
+        inform("gemini costs money, and so does openai unless the server is your own.")
     for role, chosen in {**given, "embedder": embedder}.items():
         chosen = chosen or (_ask_provider(role, default[role]) if can_ask else default[role])
         values[f"INKREEL_{role.upper()}"] = chosen
-    if not (embedder or has_chosen) and values["INKREEL_EMBEDDER"] == embedder_suiting(["en"]):
+    if not (embedder or has_chosen) and values["INKREEL_EMBEDDER"] == default_embedder_for(["en"]):
         del values["INKREEL_EMBEDDER"]  # left open, it follows the books' languages
     providers = {setting.partition(":")[0].strip().lower() for setting in values.values()}
     if url:
@@ -83,8 +83,8 @@ def init(
         values = _ask_details(providers, settings, values)
 
     saved = write_settings(workspace, values)
-    tell("Trying each provider. A model downloads on first use; a paid one costs about a cent.")
-    report = check_up(workspace, tried=frozenset({RunsOn.EMBEDDED, RunsOn.SERVICE}))
+    inform("Trying each provider. A model downloads on first use; a paid one costs about a cent.")
+    report = run_checks(workspace, tried=frozenset({RunsOn.EMBEDDED, RunsOn.SERVICE}))
     warn(saved.warnings)
     lines = checks_in_words(report.checks)
     lines += [
@@ -116,12 +116,12 @@ def gpu(
     if dry_run:
         show(result, as_json, *lines)
         return
-    tell("\n".join(lines))
+    inform("\n".join(lines))
     if packages and not yes:
         if not has_terminal():
             raise InvalidInput("Nothing was installed. To agree, give --yes.")
         typer.confirm("Install?", abort=True, err=True)
-    ready = set_up_gpu(plan, tell)
+    ready = set_up_gpu(plan, inform)
     version = ready.packages["torch"]
     show(
         {**result, "torch": version, "gpu": ready.gpu},
@@ -136,7 +136,7 @@ def audiocraft(torch_index: TorchIndex = None, as_json: AsJson = False) -> None:
     from inkreel.providers.gpu.torch_builds import index_for_this_machine
     from inkreel.providers.music.audiocraft.environment import build_environment
 
-    python = build_environment(tell, torch_index or index_for_this_machine())
+    python = build_environment(inform, torch_index or index_for_this_machine())
     show({"python": python}, as_json, f"audiocraft is ready, with {python}.")
 
 
@@ -190,6 +190,6 @@ def _ask(question: str, default: str, check: Any = str) -> str:
         try:
             check(answer)
         except InvalidInput as error:
-            tell(str(error))
+            inform(str(error))
         else:
             return answer

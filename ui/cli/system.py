@@ -7,7 +7,7 @@ import typer
 
 from inkreel.checks import Check, Outcome
 from ui import json_results
-from ui.cli.common import AsJson, BookSlug, columns, open_workspace, show, tell, warn
+from ui.cli.common import AsJson, BookSlug, columns, inform, open_workspace, show, warn
 
 _MARKS = {Outcome.PASSED: "ok", Outcome.FAILED: "FAILED", Outcome.UNCHECKED: "?"}
 
@@ -20,11 +20,13 @@ def doctor(
 ) -> None:
     """Say what works, and how to fix the rest."""
     from inkreel.providers.registry import RunsOn
-    from operations.workflows.doctor import check_up
+    from operations.workflows.doctor import run_checks
 
     if live:
-        tell("Trying each provider. A model downloads on first use; a paid one costs a few cents.")
-    report = check_up(open_workspace(), tried=frozenset(RunsOn if live else ()))
+        inform(
+            "Trying each provider. A model downloads on first use; a paid one costs a few cents."
+        )
+    report = run_checks(open_workspace(), tried=frozenset(RunsOn if live else ()))
     result = {"passed": report.has_passed, "checks": report.checks}
     show(result, as_json, *checks_in_words(report.checks))
     raise typer.Exit(not report.has_passed)
@@ -39,11 +41,11 @@ def models(
     as_json: AsJson = False,
 ) -> None:
     """Show the model for each role, and how the language models on offer rank."""
-    from operations.providers.roles import rankings, refresh_offers, role_holders
+    from operations.providers.roles import rankings, refresh_model_lists, role_assignments
 
     workspace = open_workspace()
-    warn(refresh_offers(workspace) if refresh or not rankings(workspace) else [])
-    holders = role_holders(workspace)
+    warn(refresh_model_lists(workspace) if refresh or not rankings(workspace) else [])
+    holders = role_assignments(workspace)
     ranked = [
         {
             "model": f"{ranking.provider}:{entry.model}",

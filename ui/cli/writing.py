@@ -93,9 +93,9 @@ def feedback(
 
 def context(book: BookSlug, chapter: ChapterNumber, as_json: AsJson = False) -> None:
     """Show what Arthur would be given for a chapter, with the sealed concept masked."""
-    from operations.writing.prompt_inputs import show_context
+    from operations.writing.prompt_inputs import preview_prompt
 
-    shown = show_context(open_workspace(), book, chapter)
+    shown = preview_prompt(open_workspace(), book, chapter)
     warn(shown.warnings)
     sizes = [
         (b.name, f"{b.tokens:6,}", "shortened" if b.is_shortened else "") for b in shown.blocks

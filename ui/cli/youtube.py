@@ -10,7 +10,16 @@ import typer
 
 from inkreel.errors import InvalidInput
 from inkreel.youtube.listing import Channel, Privacy, VideoKind
-from ui.cli.common import AsJson, BookSlug, ChapterNumber, columns, open_workspace, show, tell, warn
+from ui.cli.common import (
+    AsJson,
+    BookSlug,
+    ChapterNumber,
+    columns,
+    inform,
+    open_workspace,
+    show,
+    warn,
+)
 
 youtube_app = typer.Typer(help="Sign in to YouTube, and see what is there.")
 
@@ -129,9 +138,9 @@ def sign_in(
 
     workspace, client_file = open_workspace(), client.read_bytes() if client else None
     with closing(accounts.begin_sign_in(workspace, channel, client_file)) as consent:
-        tell(f"Open this address, and choose your {channel} channel:\n{consent.address}")
+        inform(f"Open this address, and choose your {channel} channel:\n{consent.address}")
         if paste:
-            tell("The last page will not load. Paste its address here.")
+            inform("The last page will not load. Paste its address here.")
             returned = sys.stdin.readline()
         else:
             if sys.stdin.isatty():
@@ -166,10 +175,10 @@ def status(
     """List the channels and the uploads."""
     from operations.youtube.accounts import account_of
     from operations.youtube.records import list_uploads
-    from operations.youtube.video_status import follow_videos
+    from operations.youtube.video_status import poll_videos
 
     workspace = open_workspace()
-    warnings = follow_videos(workspace) if refresh else []
+    warnings = poll_videos(workspace) if refresh else []
     warn(warnings)
     accounts = {channel: account_of(workspace, channel) for channel in Channel}
     uploads = list_uploads(workspace, book)

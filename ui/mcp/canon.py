@@ -11,7 +11,7 @@ from operations.canon import documents, relations, resolve_finding
 from operations.canon.findings import ListedFinding, list_findings
 from operations.workflows import cast
 from operations.workflows.continuity_check import start_check
-from operations.workflows.lock import start_remembering
+from operations.workflows.lock import start_memory_update
 from ui import json_results
 from ui.json_results import Result
 from ui.mcp.common import Book, Series, Toolbox, ToolRunner, WithWarnings, workspace
@@ -89,7 +89,7 @@ def settle(
     runner = ToolRunner()
     fixed = resolve_finding.settle(workspace(), finding, answer, text)
     if fixed and fixed.is_locked:
-        start_remembering(workspace(), runner, fixed.book)
+        start_memory_update(workspace(), runner, fixed.book)
     return {"id": finding, "answer": answer, **(asdict(fixed) if fixed else {}), **runner.started}
 
 

@@ -41,7 +41,7 @@ def status(book: Book, chapter: Chapter) -> Standing:
 @tools.add("reads")
 def list_gates() -> list[Result]:
     """List every episode that waits at a gate."""
-    shown = overview.show_episodes(workspace(), overview.agenda(workspace()).waiting)
+    shown = overview.listed_episodes(workspace(), overview.agenda(workspace()).waiting)
     return [
         {"book": one.state.book.slug, "chapter": one.state.chapter.number}
         | {"gate": question.gate, "revision": question.revision}

@@ -26,7 +26,7 @@ def context(book: Book, chapter: Chapter) -> prompt_inputs.PromptPreview:
 
     It calls no language model. A paid embedder charges for the plan's words, once.
     """
-    return prompt_inputs.show_context(workspace(), book, chapter)
+    return prompt_inputs.preview_prompt(workspace(), book, chapter)
 
 
 @tools.add("reads")

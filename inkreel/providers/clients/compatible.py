@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from inkreel.errors import ProviderError
 from inkreel.providers.clients.network import (
-    asked_wait,
-    in_brief,
     is_cloud_model,
-    is_nearby,
+    is_local_network,
     is_this_machine,
+    retry_after,
+    shorten_message,
 )
 from inkreel.providers.clients.ollama import CLOUD_HOST, ModelInfo, OllamaClient
 from inkreel.providers.clients.retries import (
@@ -113,7 +113,7 @@ class CompatibleClient:
     def _is_free(self) -> bool:
         """Decided before the first call, which is also when a cloud model is refused or noted."""
         if not (notice := self.cloud_notice()):
-            return is_nearby(self.address)
+            return is_local_network(self.address)
         if not self._context.is_model_named:
             raise ProviderError(
                 f"{notice} Such a model is used only if you name it, as openai:{self._model}."
@@ -163,7 +163,7 @@ class CompatibleClient:
                     "did not answer in time. INKREEL_REQUEST_SECONDS sets how long it may take."
                 )
             else:
-                problem = f"broke the connection: {in_brief(cause)}"
+                problem = f"broke the connection: {shorten_message(cause)}"
             raise TransientError(f"The server at {self.address} {problem}") from None
         except (ValueError, LookupError, AttributeError, TypeError):  # the SDK checks no reply
             raise TransientError(
@@ -173,7 +173,7 @@ class CompatibleClient:
 
     def _status_error(self, error: Any, model: str) -> ProviderError:
         body, code, server = error.body, error.status_code, f"The server at {self.address}"
-        detail = in_brief(body.get("message") if isinstance(body, dict) else body)
+        detail = shorten_message(body.get("message") if isinstance(body, dict) else body)
         if code == 402 or error.code == "insufficient_quota":
             return ProviderError(f"The account at {self.address} has no credit left: {detail}")
         if code in (401, 403) and self._ollama:
@@ -200,7 +200,7 @@ class CompatibleClient:
                 f"{server} has too little memory for {model}: {detail} Close what else uses the "
                 "GPU, choose a smaller model, or lower INKREEL_PROMPT_TOKENS."
             )
-        wait = asked_wait(error.response.headers)
+        wait = retry_after(error.response.headers)
         if code in OVERLOAD_STATUSES:
             return Overloaded(f"{server} is overloaded ({code}): {detail}", wait)
         if code == 408 or (code >= 500 and code != 501):
@@ -222,7 +222,7 @@ class CompatibleClient:
             base_url=self.address,
             timeout=settings.request_seconds,
             max_retries=0,
-            http_client=openai.DefaultHttpxClient(trust_env=not is_nearby(self.address)),
+            http_client=openai.DefaultHttpxClient(trust_env=not is_local_network(self.address)),
         )
 
 

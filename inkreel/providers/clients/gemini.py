@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from inkreel.errors import ProviderError
 from inkreel.providers.clients.gemini_errors import names_free_tier, translate_error
-from inkreel.providers.clients.network import in_brief, is_nearby
+from inkreel.providers.clients.network import is_local_network, shorten_message
 from inkreel.providers.clients.retries import TransientError, with_retries
 from inkreel.providers.context import Call, ProviderContext
 from inkreel.providers.protocols import Usage
@@ -96,14 +96,16 @@ class GeminiClient:
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             call.usage = Usage()
             raise TransientError(
-                f"{where} cannot be reached: {in_brief(error)} Check the connection."
+                f"{where} cannot be reached: {shorten_message(error)} Check the connection."
             ) from None
         except httpx2.TimeoutException:
             raise TransientError(
                 f"{where} did not answer in time. INKREEL_REQUEST_SECONDS sets the limit."
             ) from None
         except httpx2.HTTPError as error:
-            raise TransientError(f"The connection to {where} broke: {in_brief(error)}") from None
+            raise TransientError(
+                f"The connection to {where} broke: {shorten_message(error)}"
+            ) from None
         except (ValueError, AttributeError, TypeError):  # the SDK trusts what it is sent
             raise TransientError(
                 f"What came from {where} is not a reply of its API. A proxy may be in the way."
@@ -138,7 +140,7 @@ class GeminiClient:
             "api_version": "v1beta",  # `v1` lacks the `-latest` aliases, and perhaps some models
             "timeout": round(1000 * settings.request_seconds),
             "client_args": {
-                "trust_env": not (settings.gemini_url and is_nearby(settings.gemini_url))
+                "trust_env": not (settings.gemini_url and is_local_network(settings.gemini_url))
             },
         }
         key = settings.gemini_api_key.get_secret_value()

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from inkreel.errors import NoQuota, ProviderError, QuotaSpent
 from inkreel.providers.catalogue import Catalogue
-from inkreel.providers.clients.network import asked_wait, in_brief
+from inkreel.providers.clients.network import retry_after, shorten_message
 from inkreel.providers.clients.retries import OVERLOAD_STATUSES, Overloaded, TransientError
 from inkreel.remedies import Remedy
 
@@ -19,7 +19,7 @@ _FREE_TIER = re.compile(r"_free_tier_|-FreeTier")
 
 def translate_error(error: Any, model: str, catalogue: Catalogue) -> ProviderError:
     """Return the error to raise for the SDK's `APIError`."""
-    code, detail = error.code, in_brief(error.message)
+    code, detail = error.code, shorten_message(error.message)
     if code == 402 or (code == 429 and _NO_CREDIT.search(detail)):
         return ProviderError(
             f"The Gemini account has no credit left: {detail} Add some in AI Studio."
@@ -70,7 +70,7 @@ def _requested_wait(error: Any) -> float | None:
     for part in _details(error, "RetryInfo"):
         if delay := re.fullmatch(r"(\d+(?:\.\d+)?)s", str(part.get("retryDelay"))):
             return float(delay[1]) + 1  # it is rounded down
-    return asked_wait(getattr(error.response, "headers", {}))
+    return retry_after(getattr(error.response, "headers", {}))
 
 
 def _details(error: Any, kind: str) -> list[dict[str, Any]]:

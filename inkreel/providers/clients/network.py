@@ -19,7 +19,7 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def is_nearby(address: str) -> bool:
+def is_local_network(address: str) -> bool:
     """Say whether an address is of this machine or its own network, which no proxy can reach."""
     host = urlsplit(address).hostname or ""
     try:
@@ -33,7 +33,7 @@ def is_this_machine(address: str) -> bool:
     host = urlsplit(address).hostname or ""
     if is_loopback(host) or host in ("0.0.0.0", "::"):
         return True
-    if not is_nearby(address):
+    if not is_local_network(address):
         return False
     import psutil
 
@@ -52,7 +52,7 @@ def is_cloud_model(model: str) -> bool:
     return bool(_CLOUD_TAG.search(model))
 
 
-def asked_wait(headers: Mapping[str, str]) -> float | None:
+def retry_after(headers: Mapping[str, str]) -> float | None:
     """Return the seconds in a `Retry-After` header, which may also hold a date."""
     header = headers.get("retry-after", "")
     if header.replace(".", "", 1).isdecimal():
@@ -62,7 +62,7 @@ def asked_wait(headers: Mapping[str, str]) -> float | None:
     return None
 
 
-def in_brief(message: object) -> str:
+def shorten_message(message: object) -> str:
     """Return a server's words as one short sentence."""
     text = " ".join(str(message or "it gave no reason").split())
     return f"{text[:300]}…" if len(text) > 300 else f"{text.rstrip('.')}."

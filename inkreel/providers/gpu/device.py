@@ -149,7 +149,7 @@ def free_memory() -> None:
             torch.mps.empty_cache()
 
 
-def card_checks() -> list[Check]:
+def gpu_checks() -> list[Check]:
     try:
         require_gpu_extra("torch")
         with translate_errors():

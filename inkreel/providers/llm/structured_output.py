@@ -31,12 +31,12 @@ class SecretInAnswer(InvalidAnswer):
     """The answer holds a secret, so no copy of it may be kept."""
 
 
-def said(description: str, max_characters: int = 400) -> Any:
+def text_field(description: str, max_characters: int = 400) -> Any:
     """Declare a text field. The length guides the model; a longer answer is still accepted."""
     return Field(description=description, json_schema_extra={"maxLength": max_characters})
 
 
-def listed(description: str, min_items: int, max_items: int) -> Any:
+def list_field(description: str, min_items: int, max_items: int) -> Any:
     """Declare a list field. The bounds guide the model; other lengths are still accepted."""
     return Field(
         description=description, json_schema_extra={"minItems": min_items, "maxItems": max_items}

@@ -74,7 +74,7 @@ class MusicGenComposer(MusicGenBase):
             )
         except (NotFound, ProviderError) as error:
             check = Check("MusicGen", Outcome.FAILED, str(error))
-        return [check, *device.card_checks()]
+        return [check, *device.gpu_checks()]
 
     def _load(self, checkpoint: str) -> None:
         import torch

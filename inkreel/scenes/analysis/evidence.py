@@ -67,7 +67,9 @@ def mentions(text: str, lexicon: Lexicon) -> list[Mention]:
     return found
 
 
-def ranked(found: Sequence[Mention], kind: str, min_weight: float) -> list[tuple[str, float]]:
+def rank_mentions(
+    found: Sequence[Mention], kind: str, min_weight: float
+) -> list[tuple[str, float]]:
     """Return the names of one kind that weigh at least `min_weight` in all, heaviest first."""
     totals: dict[str, float] = defaultdict(float)
     for mention in found:

@@ -161,14 +161,14 @@ class ArchiveReader:
 
     def _read_manifest(self) -> Manifest:
         if MANIFEST not in self._archive.namelist():
-            raise foreign(self._path)
+            raise not_a_backup(self._path)
         try:
             with self._archive.open(MANIFEST) as entry:
                 manifest = json.loads(entry.read(_MAX_MANIFEST_BYTES))
         except _DAMAGE as error:
             raise _damaged(self._path, "its manifest cannot be read") from error
         if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-            raise foreign(self._path)
+            raise not_a_backup(self._path)
         if isinstance(version := manifest.get("version"), int) and version > VERSION:
             raise too_new(self._path, f"archive format {version}; this one knows up to {VERSION}")
         try:
@@ -191,19 +191,19 @@ class ArchiveReader:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[ArchiveReader]:
+def open_archive(path: Path) -> Iterator[ArchiveReader]:
     with path.open("rb") as stream:
         is_begun_as_zip = stream.read(2) == b"PK"
         try:
             archive = ZipFile(stream)
         except _DAMAGE as error:
             cut = _damaged(path, "it is cut short, or its index cannot be read")
-            raise (cut if is_begun_as_zip else foreign(path)) from error
+            raise (cut if is_begun_as_zip else not_a_backup(path)) from error
         with archive:
             yield ArchiveReader(archive, path)
 
 
-def foreign(path: Path) -> InvalidInput:
+def not_a_backup(path: Path) -> InvalidInput:
     return InvalidInput(f"{path} is not an Inkreel backup. Nothing was changed.")
 
 

@@ -9,7 +9,7 @@ from sqlmodel import Session, select
 from inkreel import encryption
 from inkreel.errors import InkreelError
 from models.backups import DATABASE, FOLDER, ConceptKey, concept_keys
-from models.queries.plans import books_of
+from models.queries.series import books_of
 from models.tables import Book, Secret, SecretKind, Series
 from operations.data.backup.contents import SET_ASIDE
 from operations.data.backup.database_copies import engine_of

@@ -12,10 +12,10 @@ from sqlalchemy import Engine
 
 from inkreel import files
 from inkreel.errors import Conflict, DiskFull, InvalidInput, NotFound
-from inkreel.progress import Progress, unobserved
+from inkreel.progress import Progress, ignore_progress
 from models.backups import DATABASE, FOLDER, copy_database, refuse_if_half_restored, revision_of
 from models.workspace import Workspace
-from operations.data.backup.archive import ArchivedFile, ArchiveWriter, reading
+from operations.data.backup.archive import ArchivedFile, ArchiveWriter, open_archive
 from operations.data.backup.contents import BackupContents, list_files
 from operations.data.backup.credentials import (
     SETTINGS_FILE,
@@ -23,7 +23,7 @@ from operations.data.backup.credentials import (
     settings_without_keys,
 )
 from operations.data.backup.database_copies import engine_of
-from operations.data.backup.disk_space import ByteProgress, require_room
+from operations.data.backup.disk_space import ByteProgress, require_disk_space
 
 _MAX_ROUNDS = 5
 
@@ -45,7 +45,7 @@ def back_up(
     *,
     force: bool = False,
     with_keys: bool = False,
-    progress: Progress = unobserved,
+    progress: Progress = ignore_progress,
 ) -> BackedUp:
     """Write an archive to `target`, or into it if it is a folder, and read it back.
 
@@ -60,7 +60,7 @@ def back_up(
         sizes = [status.st_size for status in list_files(workspace.home).files.values()]
         database_bytes = (workspace.home / DATABASE).stat().st_size
         # The least it can take, as files of one size may be copies, and text shrinks.
-        require_room(path.parent, sum(set(sizes)) // 2 + database_bytes)
+        require_disk_space(path.parent, sum(set(sizes)) // 2 + database_bytes)
         counter = ByteProgress(2 * (sum(sizes) + database_bytes), progress)
         with files.replacing(path) as draft:
             draft.touch(mode=0o600)
@@ -72,7 +72,7 @@ def back_up(
                     warnings = _write_files(workspace, writer, snapshot, with_keys)
             finally:
                 files.try_delete(snapshot)
-            with reading(draft) as written:
+            with open_archive(draft) as written:
                 written.verify(counter.advance)
     manifest = written.manifest
     return BackedUp(path, len(manifest.files), path.stat().st_size, warnings, manifest.left_out)

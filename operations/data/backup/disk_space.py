@@ -16,7 +16,7 @@ class ByteProgress:
         self._progress(self._done, max(self._done, self._expected))
 
 
-def require_room(folder: Path, needed: int) -> None:
+def require_disk_space(folder: Path, needed: int) -> None:
     existing = next((path for path in (folder, *folder.parents) if path.exists()), folder)
     if (free := shutil.disk_usage(existing).free) < needed:
         raise DiskFull(

@@ -15,7 +15,7 @@ from sqlmodel import col, select
 
 from inkreel import files
 from inkreel.errors import Busy, DiskFull, InvalidInput, NotFound
-from inkreel.progress import Progress, unobserved
+from inkreel.progress import Progress, ignore_progress
 from models import backups
 from models.backups import DATABASE, FOLDER, RESTORE_MARK
 from models.database import Database
@@ -32,7 +32,7 @@ from operations.data.backup.contents import (
     stays_in_place,
 )
 from operations.data.backup.database_copies import engine_of
-from operations.data.backup.disk_space import ByteProgress, require_room
+from operations.data.backup.disk_space import ByteProgress, require_disk_space
 from operations.runs.lifecycle import OPEN, detach_after_restore
 
 _SQLITE_MARK = b"SQLite format 3\0"
@@ -63,7 +63,9 @@ class Restored(Backup):
     warnings: list[str] = field(default_factory=list)
 
 
-def check_backup(workspace: Workspace, source: Path, progress: Progress = unobserved) -> Backup:
+def check_backup(
+    workspace: Workspace, source: Path, progress: Progress = ignore_progress
+) -> Backup:
     """Read all of a backup, and raise unless this Inkreel can restore it."""
     path = _find(workspace, source)
     with path.open("rb") as stream:
@@ -73,7 +75,7 @@ def check_backup(workspace: Workspace, source: Path, progress: Progress = unobse
         backups.require_sound(engine_of(path))
         made_at = datetime.fromtimestamp(status.st_mtime, UTC)
         return Backup(path, False, made_at, 1, status.st_size, revision)
-    with archive.reading(path) as reader:
+    with archive.open_archive(path) as reader:
         manifest = reader.manifest
         _require_known(path, manifest.database_revision)
         reader.verify(ByteProgress(manifest.bytes, progress).advance)
@@ -87,7 +89,7 @@ def check_backup(workspace: Workspace, source: Path, progress: Progress = unobse
     )
 
 
-def restore(workspace: Workspace, source: Path, progress: Progress = unobserved) -> Restored:
+def restore(workspace: Workspace, source: Path, progress: Progress = ignore_progress) -> Restored:
     """Put a backup in the workspace's place, and keep what was there in a folder inside it."""
     home = workspace.home
     if home.is_dir():  # said now, not after reading gigabytes
@@ -96,12 +98,12 @@ def restore(workspace: Workspace, source: Path, progress: Progress = unobserved)
             pass
     backup = check_backup(workspace, source, lambda done, total: progress(done, 2 * total))
     restored = Restored(**vars(backup))
-    require_room(home, backup.bytes)
+    require_disk_space(home, backup.bytes)
     with _hold_all_locks(workspace), _staging_folder(home) as stage:
         if backup.is_whole:
             counter = ByteProgress(2 * backup.bytes, progress)
             counter.advance(backup.bytes)
-            with archive.reading(backup.path) as reader:
+            with archive.open_archive(backup.path) as reader:
                 restored.warnings += _unpack(reader, stage, counter)
             credentials.keep_credentials(_workspace_folders(home), stage)
             restored.warnings += credentials.what_to_enter_again(stage, reader.manifest.left_out)
@@ -137,7 +139,7 @@ def _refuse_another_folder(home: Path, backup: Path) -> None:
 
 def _known_revision(database: Path, source: Path) -> str:
     if not (revision := backups.revision_of(engine_of(database))):
-        raise archive.foreign(source)
+        raise archive.not_a_backup(source)
     _require_known(source, revision)
     return revision
 

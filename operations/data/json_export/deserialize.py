@@ -34,7 +34,7 @@ class _InvalidRecord(Exception):
     pass
 
 
-def unpack(
+def deserialize(
     path: Path, body: Document, mappings: tuple[TableMapping, ...]
 ) -> tuple[RecordTree, list[str]]:
     """Return the records, and warnings about paths that were dropped."""

@@ -21,11 +21,11 @@ class TooNew(InvalidInput):
     """The file is sound, for all that is known, but written in a later format."""
 
 
-def headed(kind: str, body: Document) -> Document:
+def with_header(kind: str, body: Document) -> Document:
     return {"format": FORMAT, "version": VERSION, "kind": kind, **body}
 
 
-def stamp(moment: datetime) -> str:
+def timestamp(moment: datetime) -> str:
     return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
 
 

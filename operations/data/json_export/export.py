@@ -9,8 +9,8 @@ from sqlmodel import Session
 
 from models.workspace import Workspace
 from operations.data.json_export import layout
-from operations.data.json_export.documents import FORMAT, headed, write_document
-from operations.data.json_export.serialize import as_json, pack, rows_of
+from operations.data.json_export.documents import FORMAT, with_header, write_document
+from operations.data.json_export.serialize import as_json, rows_of, serialize
 from operations.data.json_export.table_mapping import RecordTree
 from operations.editions.epub import refuse_to_replace
 
@@ -29,8 +29,8 @@ class ExportedRecords:
 def export_records(workspace: Workspace, kind: str, out: Path) -> ExportedRecords:
     refuse_to_replace(out, f"{kind}.json", partial(_is_an_export, kind))
     with workspace.db.read() as session:
-        tree = packed(session, kind)
-    changed = write_document(out, headed(kind, as_json(tree)))
+        tree = records_of_kind(session, kind)
+    changed = write_document(out, with_header(kind, as_json(tree)))
     counts = {s.name: len(tree.records[s.name]) for s in tree.mappings if not s.is_reference_only}
     return ExportedRecords(
         out.absolute(), kind, {name: n for name, n in counts.items() if n}, changed
@@ -46,9 +46,9 @@ def _is_an_export(kind: str, path: Path) -> bool:
     )
 
 
-def packed(session: Session, kind: str) -> RecordTree:
+def records_of_kind(session: Session, kind: str) -> RecordTree:
     if kind != "studio":
-        return pack(session, KINDS[kind])
+        return serialize(session, KINDS[kind])
     episodes = rows_of(session, layout.EPISODE)
     mentioned = {
         layout.BOOKS: {project.book_id for project in rows_of(session, layout.PROJECT)},
@@ -59,4 +59,4 @@ def packed(session: Session, kind: str) -> RecordTree:
         mapping.name: [row for row in rows_of(session, mapping) if row.id in ids]
         for mapping, ids in mentioned.items()
     }
-    return pack(session, layout.STUDIO, chosen)
+    return serialize(session, layout.STUDIO, chosen)

@@ -11,13 +11,13 @@ from models.tables import Series
 from models.tables.columns import now
 from models.workspace import Workspace
 from models.write_validation import allow_wiki_writes
-from operations.data.json_export.deserialize import unpack
-from operations.data.json_export.documents import headed, read_document, write_document
-from operations.data.json_export.export import KINDS, packed
+from operations.data.json_export.deserialize import deserialize
+from operations.data.json_export.documents import read_document, with_header, write_document
+from operations.data.json_export.export import KINDS, records_of_kind
 from operations.data.json_export.merge import RecordMerger
 from operations.data.json_export.reindex import index_books
 from operations.data.json_export.serialize import as_json
-from operations.episodes.folders import follow_chapters
+from operations.episodes.folders import move_chapter_folders
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class ImportedRecords:
 
 def import_records(workspace: Workspace, file: Path, *, force: bool = False) -> ImportedRecords:
     kind, body = read_document(file, *KINDS)
-    tree, warnings = unpack(file, body, KINDS[kind])
+    tree, warnings = deserialize(file, body, KINDS[kind])
     saved = None
     with workspace.db.write() as session:
-        before = headed(kind, as_json(packed(session, kind))) if force else {}
+        before = with_header(kind, as_json(records_of_kind(session, kind))) if force else {}
         merger = RecordMerger(session, tree)
         with allow_wiki_writes(session):
             _write(session, merger)
@@ -52,7 +52,7 @@ def import_records(workspace: Workspace, file: Path, *, force: bool = False) -> 
             saved = workspace.folder("overwritten") / f"{kind}-{now():%Y%m%d-%H%M%S-%f}.json"
             write_document(saved, before)
     for book in books:
-        follow_chapters(workspace, book.id)
+        move_chapter_folders(workspace, book.id)
     if merger.written("books"):
         warnings += [
             f"The cover of {book.slug} is absent. Copy media/assets/originals here, or set it anew."

@@ -13,10 +13,10 @@ from sqlmodel import Session, select
 from inkreel.errors import InvalidInput, NotFound
 from inkreel.text.markup import count_words
 from models.queries.books import chapters_of, put_in_order
-from models.queries.plans import books_of
+from models.queries.series import books_of
 from models.tables import Chapter, ChapterVersion, Episode, SoundtrackTake
 from models.tables.columns import now
-from operations.data.json_export.serialize import by_parent, moments, rows_of
+from operations.data.json_export.serialize import by_parent, creation_times, rows_of
 from operations.data.json_export.table_mapping import Record, RecordTree, TableMapping
 
 BY_SYNC = "sync"
@@ -46,7 +46,7 @@ class RecordMerger:
         """Chapters have their numbers only after `put_chapters_in_order`."""
         for mapping in self.tree.mappings:
             all_rows = rows_of(self.session, mapping)
-            held, times = by_parent(mapping, all_rows), moments(mapping, all_rows)
+            held, times = by_parent(mapping, all_rows), creation_times(mapping, all_rows)
             parents: list[Any] = self.tree.of(mapping.parent.mapping) if mapping.parent else [None]
             for parent in (p for p in parents if p is None or p in self.rows):
                 rows = held.get(self.rows[parent].id if parent else None, [])

@@ -3,7 +3,7 @@
 from sqlmodel import select
 
 from inkreel.errors import InkreelError
-from inkreel.providers.registry import RunsOn, place_of
+from inkreel.providers.registry import RunsOn, runs_on
 from inkreel.remedies import join_message
 from models.tables import Book
 from models.workspace import Workspace
@@ -22,7 +22,7 @@ def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
     with workspace.db.read() as session:
         incomplete = [book for book in books if gap_of(session, book)]
     try:
-        if incomplete and place_of("embedder", workspace.settings.embedder) is RunsOn.SERVICE:
+        if incomplete and runs_on("embedder", workspace.settings.embedder) is RunsOn.SERVICE:
             return [
                 "Search finds the new text by keywords alone, because the embedder may cost "
                 "money. Run `inkreel embed` to search by meaning too."

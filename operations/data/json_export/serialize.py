@@ -9,7 +9,7 @@ from sqlmodel import Session, select
 
 from inkreel.assets import key_of
 from models.tables import ClaimStatus
-from operations.data.json_export.documents import Document, episode_folder, stamp
+from operations.data.json_export.documents import Document, episode_folder, timestamp
 from operations.data.json_export.table_mapping import Record, RecordTree, TableMapping
 
 _TICK = timedelta(microseconds=1)
@@ -28,7 +28,7 @@ def by_parent(mapping: TableMapping, rows: Sequence[Any]) -> dict[int | None, li
     return grouped
 
 
-def moments(mapping: TableMapping, rows: Sequence[Any]) -> dict[int, datetime]:
+def creation_times(mapping: TableMapping, rows: Sequence[Any]) -> dict[int, datetime]:
     """Return, by id, when each row was made, which is how a moved or renamed one is known again.
 
     A coarse clock gives several siblings one moment, so those are set a microsecond apart.
@@ -41,7 +41,7 @@ def moments(mapping: TableMapping, rows: Sequence[Any]) -> dict[int, datetime]:
     return found
 
 
-def pack(
+def serialize(
     session: Session,
     mappings: tuple[TableMapping, ...],
     chosen: Mapping[str, Sequence[Any]] | None = None,
@@ -54,7 +54,7 @@ def pack(
     linking = []
     for mapping in mappings:
         rows = rows_of(session, mapping)
-        times = moments(mapping, rows)
+        times = creation_times(mapping, rows)
         for row in sorted(
             (chosen or {}).get(mapping.name, rows), key=lambda r: _sort_key(mapping, r)
         ):
@@ -123,7 +123,7 @@ def _record(tree: RecordTree, record: Record) -> Document:
 
 def _value(value: Any) -> Any:
     if isinstance(value, datetime):
-        return stamp(value)
+        return timestamp(value)
     if isinstance(value, str):  # a line each, so that a diff shows the paragraph that changed
         return value.split("\n") if "\n" in value else str(value)
     return _sorted(value)

@@ -11,13 +11,13 @@ from inkreel.assets import AssetKind, key_of, key_of_file
 from inkreel.errors import InvalidInput
 from models.workspace import Workspace
 from operations.data.json_export import layout
-from operations.data.json_export.deserialize import unpack
+from operations.data.json_export.deserialize import deserialize
 from operations.data.json_export.documents import (
     Document,
     asset_key,
-    headed,
     read_document,
-    stamp,
+    timestamp,
+    with_header,
     write_document,
 )
 from operations.data.json_export.table_mapping import RecordTree
@@ -44,12 +44,12 @@ def read_bundle(folder: Path) -> SyncBundle:
         written_at = TypeAdapter(AwareDatetime).validate_python(moment)
     except ValidationError:
         raise InvalidInput(f"{path} has {moment!r} for the time that it was written.") from None
-    return SyncBundle(digest, written_at, unpack(path, body, layout.PUBLISHED)[0])
+    return SyncBundle(digest, written_at, deserialize(path, body, layout.PUBLISHED)[0])
 
 
 def write_bundle(folder: Path, body: Document, written_at: datetime) -> None:
-    head = {"written_at": stamp(written_at), "digest": key_of(body)}
-    write_document(folder / FILE, headed(_KIND, head | body), 0o600)
+    head = {"written_at": timestamp(written_at), "digest": key_of(body)}
+    write_document(folder / FILE, with_header(_KIND, head | body), 0o600)
 
 
 def send_covers(workspace: Workspace, folder: Path, tree: RecordTree) -> None:

@@ -23,7 +23,7 @@ from models.tables import (
 from models.tables.columns import now
 from models.tables.sync import SyncState
 from models.write_validation import allow_wiki_writes
-from operations.data.json_export.documents import stamp
+from operations.data.json_export.documents import timestamp
 from operations.data.json_export.merge import BY_SYNC, RecordMerger
 from operations.data.json_export.table_mapping import Record, RecordTree
 from operations.data.sync.withdrawals import (
@@ -80,7 +80,7 @@ def receive(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
     ]
 
 
-def standing_conflicts(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
+def open_conflicts(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
     """Return the conflicts that last until the owner resolves them."""
     clashes = [
         f"This workspace has another book called {record.address}, so the author's was left out. "
@@ -101,7 +101,7 @@ def lacks_a_book(session: Session, state: SyncState, tree: RecordTree) -> bool:
     return any(book.address not in existing and book not in clashing for book in tree.of("books"))
 
 
-def follow_the_clock(session: Session, state: SyncState) -> None:
+def lock_due_chapters(session: Session, state: SyncState) -> None:
     """Let search have the chapters whose time has come since they were received."""
     for book in _received(session, state):
         _show_published(session, book, replacing=False)
@@ -135,7 +135,7 @@ def _book_digest(session: Session, book: Book) -> str:
         known = publication_of(session, chapter)
         numbers = select(ChapterVersion.number).filter_by(chapter_id=chapter.id)
         own = session.exec(numbers.where(ChapterVersion.origin != BY_SYNC)).all()
-        due = known.due_at and stamp(known.due_at)
+        due = known.due_at and timestamp(known.due_at)
         chapters.append(
             (chapter.id, sorted(own), known.version, known.next_version, due, known.video_url)
         )

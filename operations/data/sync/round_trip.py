@@ -181,8 +181,8 @@ def _receive(
                 note_releases(session, state)
             erase.erase_unpublished(session, state, found.tree)
             state.digests, state.written_at = [found.digest], found.written_at
-            result.conflicts += receive.standing_conflicts(session, state, found.tree)
-        receive.follow_the_clock(session, state)
+            result.conflicts += receive.open_conflicts(session, state, found.tree)
+        receive.lock_due_chapters(session, state)
         has_erased = bool(versions - erase.received_versions(session))
     if has_erased:
         wipe_deleted_rows(engine_of(workspace.db.path))

@@ -7,10 +7,10 @@ from sqlmodel import Session
 from models.tables import Chapter, ChapterVersion, Picture, Publication
 from models.workspace import Workspace
 from operations.data.json_export import layout
-from operations.data.json_export.serialize import pack, rows_of
+from operations.data.json_export.serialize import rows_of, serialize
 from operations.data.json_export.table_mapping import RecordTree
 from operations.episodes.state import load_state
-from operations.wiki.spoilers import ReadText, told_wiki
+from operations.wiki.spoilers import ReadText, spoiler_free_wiki
 
 
 def published_records(workspace: Workspace, session: Session) -> RecordTree:
@@ -39,7 +39,7 @@ def published_records(workspace: Workspace, session: Session) -> RecordTree:
             text = ReadText(chapter.id, version.number, version.text, book.language)
             texts_by_series[book.series_id].append(text)
     wikis = [
-        told_wiki(session, series_id, texts, texts[0])
+        spoiler_free_wiki(session, series_id, texts, texts[0])
         for series_id, texts in texts_by_series.items()
     ]
     shown = {
@@ -58,7 +58,7 @@ def published_records(workspace: Workspace, session: Session) -> RecordTree:
         "pages": [page for pages, _ in wikis for page in pages],
         "entries": [entry for _, entries in wikis for entry in entries],
     }
-    return pack(session, layout.PUBLISHED, chosen | _studio(workspace, session, shown))
+    return serialize(session, layout.PUBLISHED, chosen | _studio(workspace, session, shown))
 
 
 def _with_due_schedule_applied(row: Publication) -> Publication:

@@ -10,8 +10,8 @@ from sqlmodel import Session, select
 from inkreel.errors import InvalidInput
 from models.tables import Book, Chapter, ReadCount, Series, VisitorQuestion
 from operations.data.json_export import layout
-from operations.data.json_export.documents import headed, read_document, write_document
-from operations.data.json_export.serialize import moments, rows_of
+from operations.data.json_export.documents import read_document, with_header, write_document
+from operations.data.json_export.serialize import creation_times, rows_of
 
 FOLDER = "visitors"
 _KIND = "visitors"
@@ -79,7 +79,7 @@ def write_visits(session: Session, path: Path, origin: str, earlier: VisitorReco
         questions=sorted(questions.values(), key=lambda q: (q.created_at, q.identifier)),
         reads=sorted(reads.values(), key=lambda r: (r.day, r.book, r.chapter_created_at)),
     )
-    return write_document(path, headed(_KIND, visits.model_dump(mode="json")), 0o600)
+    return write_document(path, with_header(_KIND, visits.model_dump(mode="json")), 0o600)
 
 
 def collect_visits(session: Session, visits: VisitorRecords) -> Collected:
@@ -110,6 +110,6 @@ def collect_visits(session: Session, visits: VisitorRecords) -> Collected:
 
 def _chapters(session: Session) -> dict[tuple[str, datetime], int]:
     chapters: list[Chapter] = rows_of(session, layout.CHAPTERS)
-    made = moments(layout.CHAPTERS, chapters)
+    made = creation_times(layout.CHAPTERS, chapters)
     slugs = dict(session.exec(select(Book.id, Book.slug)).all())
     return {(slugs[chapter.book_id], made[chapter.id]): chapter.id for chapter in chapters}

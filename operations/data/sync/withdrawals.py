@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 
 from models.tables import Book, Chapter, EntrySource, Publication, WikiEntry
 from models.tables.sync import SyncState
-from operations.data.json_export.documents import stamp
+from operations.data.json_export.documents import timestamp
 
 
 @dataclass
@@ -41,7 +41,7 @@ def note_withdrawals(session: Session, state: SyncState) -> Withdrawals:
 
 def note_releases(session: Session, state: SyncState) -> None:
     state.releases = {
-        str(row.chapter_id): [stamp(time) for time in (row.since, row.due_at) if time]
+        str(row.chapter_id): [timestamp(time) for time in (row.since, row.due_at) if time]
         for row in session.exec(select(Publication))
     }
 
@@ -61,9 +61,9 @@ def keep_withdrawals(session: Session, state: SyncState, before: Withdrawals) ->
         offered = ours.version, ours.next_version
         if row.since and row.version not in offered:
             was_out = bool(state.written_at and row.since <= state.written_at)
-            if stamp(row.since) in known or (was_out and not ours.version):
+            if timestamp(row.since) in known or (was_out and not ours.version):
                 row.version, row.since = ours.version, ours.since
-        if row.due_at and row.next_version not in offered and stamp(row.due_at) in known:
+        if row.due_at and row.next_version not in offered and timestamp(row.due_at) in known:
             row.next_version = row.due_at = None
 
 

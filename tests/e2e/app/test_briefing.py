@@ -19,7 +19,7 @@ from operations.agent_tools.conversations import talk
 from operations.agent_tools.rounds import observe
 from operations.books.chapters import move_chapter
 from operations.markets.refresh import refresh_quotes
-from operations.messaging.notifications import file_news
+from operations.messaging.notifications import add_notifications
 from operations.providers.metering import Purpose, metered
 from operations.workflows.lock import freeze_chapters
 from operations.youtube.accounts import connected
@@ -85,7 +85,7 @@ def test_a_sign_in_that_was_renewed_is_not_told_as_expired(youtube, tmp_path):
 
 def test_it_bears_its_date_and_so_does_an_older_event(tmp_path, monkeypatch):
     workspace = Workspace(tmp_path, Settings(time_zone="Asia/Tokyo"))
-    (filed,) = file_news(
+    (filed,) = add_notifications(
         workspace, "vega", [NewNotification("reads:1", "Visitors opened chapters once.")]
     )
     monkeypatch.setattr(briefing, "now", lambda: datetime(2100, 3, 4, 23, 30, tzinfo=UTC))

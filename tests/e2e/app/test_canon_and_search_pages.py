@@ -2,7 +2,7 @@
 
 import pytest
 
-from operations.access.audit_log import read_ledger
+from operations.access.audit_log import read_audit_log
 from operations.canon.merge_entities import list_disguises
 from operations.publishing.questions import questions_asked
 from tests.support.memory_kit import Library
@@ -42,4 +42,6 @@ def test_the_owners_question_under_a_chapter_is_not_a_visitors(visit, shop):
     app.chat_input[0].set_value("Who fed the gulls?")
     assert "This is what I find" in words(drawn(app))
     assert not questions_asked(shop.workspace)
-    assert [row.who for row in read_ledger(shop.workspace) if row.what == "ask vega"] == ["owner"]
+    assert [row.who for row in read_audit_log(shop.workspace) if row.what == "ask vega"] == [
+        "owner"
+    ]

@@ -9,7 +9,7 @@ from inkreel.providers.protocols import Usage
 from models.workspace import Workspace
 from operations.providers.estimates import estimate_of
 from operations.providers.metering import Purpose, metered
-from operations.workflows.doctor import check_up
+from operations.workflows.doctor import run_checks
 from tests.support.pages import click, field, words
 from ui.cli.main import app as commands
 
@@ -71,7 +71,7 @@ def test_an_estimate_says_what_the_cap_will_do(configured):
 
 def test_every_face_names_the_default_and_the_app_sets_another(configured, visit):
     workspace = configured()
-    assert DEFAULT in check_up(workspace).checks[-1].detail
+    assert DEFAULT in run_checks(workspace).checks[-1].detail
     assert DEFAULT in CliRunner().invoke(commands, "spending").output
     app = visit(workspace, "system?view=spending")
     assert DEFAULT in words(app)

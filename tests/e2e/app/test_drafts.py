@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from inkreel.text.diff import merged
-from operations.books.books import get_book, update_book
+from inkreel.text.diff import merge_changes
+from models.queries.books import get_book
+from operations.books.books import update_book
 from operations.books.chapters import list_chapters, move_chapter, read_chapter, save_chapter
-from operations.books.drafts import list_drafts, place_of
+from operations.books.drafts import list_drafts, locate_draft
 from operations.workflows.cast import EntityEdit, get_entity, save_entity
 from tests.support.pages import click, drawn, field, words
 from tests.support.studio_kit import Studio
@@ -107,9 +108,9 @@ def test_homes_link_to_a_draft_follows_its_chapter(visit, workspace):
     (draft,) = list_drafts(workspace)
     move_chapter(workspace, "low-tide", 2, to=3)
     query = {"book": "low-tide", "chapter": "3", "view": "edit"}
-    assert place_of(workspace, draft) == ("chapter", query, ["Low Tide", "The Marsh"])
+    assert locate_draft(workspace, draft) == ("chapter", query, ["Low Tide", "The Marsh"])
     move_chapter(workspace, "low-tide", 3, to=None)
-    assert place_of(workspace, draft)[:2] == ("book", {"book": "low-tide", "view": "history"})
+    assert locate_draft(workspace, draft)[:2] == ("book", {"book": "low-tide", "view": "history"})
     assert [shown.value for shown in visit(workspace, "home").code] == ["Not saved."]
 
 
@@ -134,4 +135,4 @@ def test_lock_asks_about_typing_that_it_would_leave_out(visit, workspace):
     ],
 )
 def test_changes_to_different_lines_are_both_kept(ours, theirs, both):
-    assert merged("a\nb\nc", ours, theirs) == both
+    assert merge_changes("a\nb\nc", ours, theirs) == both

@@ -1,6 +1,6 @@
 import pytest
 
-from operations.access.audit_log import read_ledger, recorded
+from operations.access.audit_log import read_audit_log, recorded
 from tests.support.pages import click, drawn, words
 from tests.support.studio_kit import Studio
 
@@ -12,7 +12,7 @@ def workspace(tmp_path):
 
 
 def rows(workspace):
-    return [(row.what, row.outcome) for row in read_ledger(workspace, face="app")][::-1]
+    return [(row.what, row.outcome) for row in read_audit_log(workspace, face="app")][::-1]
 
 
 def test_changed_files_and_refusals_leave_rows_and_closing_a_dialog_does_not(visit, workspace):
@@ -29,7 +29,7 @@ def test_typing_leaves_no_row_and_saving_leaves_one_without_the_text(visit, work
     click(click(drawn(app), "Discard"), "Cancel")
     assert rows(workspace) == []
     click(app, "Save as a new version")
-    (row,) = read_ledger(workspace)
+    (row,) = read_audit_log(workspace)
     assert (row.who, row.what, row.outcome) == ("owner", "save chapter", "done")
     assert row.details == {"page": "chapter", "book": "low-tide", "chapter": 2}
 

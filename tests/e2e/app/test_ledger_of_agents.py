@@ -5,7 +5,7 @@ from typer.main import get_command
 
 from inkreel.markets.alerts import parse_rule
 from models.tables.columns import now
-from operations.access.audit_log import read_ledger
+from operations.access.audit_log import read_audit_log
 from operations.agent_tools.conversations import talk
 from operations.agent_tools.rounds import run_scheduled_round
 from operations.markets.watchlist import set_alert
@@ -29,7 +29,7 @@ def run(line):
 
 
 def latest(workspace):
-    row = read_ledger(workspace)[0]
+    row = read_audit_log(workspace)[0]
     return row.what, row.outcome, row.details_in_words
 
 
@@ -41,7 +41,7 @@ def test_a_proposal_is_not_done_and_the_yes_names_the_act(visit, tmp_path, monke
     talk(studio.workspace, "teo", "publish low-tide 2")
     what, outcome, details = latest(studio.workspace)
     assert (what, outcome) == ("publish", "proposed") and "book low-tide, chapter 2" in details
-    assert not read_ledger(studio.workspace, troubles=True)
+    assert not read_audit_log(studio.workspace, troubles=True)
     if face == "app":
         app = visit(studio.workspace, "teo")
         click(app, app.button(key="agree-0").label)
@@ -62,7 +62,7 @@ def test_rows_name_their_symbol(market, visit):
     set_alert(workspace, "CEZ", parse_rule("below", "900"))
     click(visit(workspace, "dashboard"), "Remove")
     run("market unwatch CEZ")
-    rows = read_ledger(workspace)
+    rows = read_audit_log(workspace)
     assert [row.details["symbol"] for row in rows] == ["CEZ.PR"] * 5
     assert rows[3].details_in_words == "symbol CEZ.PR, kind above, threshold 1300.0"
 
@@ -76,7 +76,7 @@ def test_a_refresh_that_gets_no_quotes_has_failed(market, visit):
     click(visit(workspace, "dashboard"), "Refresh")
     run_scheduled_round(workspace, "dash", now())
     talk(workspace, "dash", "How are the markets?")
-    *failed, first = read_ledger(workspace)
+    *failed, first = read_audit_log(workspace)
     assert first.outcome == "done"
     assert [(row.face, row.outcome, row.error[:20]) for row in failed] == [
         (face, "failed", "No quote for CEZ.PR.") for face in ("chat", "schedule", "app", "cli")

@@ -40,7 +40,7 @@ def file(tmp_path, monkeypatch):
 
 @pytest.fixture
 def line(file):
-    (said,) = importing.left_out_in_words(importing.read(file).skipped)
+    (said,) = importing.describe_skipped(importing.read(file).skipped)
     assert said.startswith("Left out: ") and "words): “Copyright © 2026 Holt & Sons" in said
     return said
 

@@ -8,8 +8,9 @@ import soundfile
 from PIL import Image
 
 from inkreel.errors import InkreelError
+from inkreel.gates import Gate
 from inkreel.video.effects import Effect
-from models.tables import Gate, RunState
+from models.tables import RunState
 from models.workspace import Workspace
 from operations.books import importing
 from operations.books.books import list_books

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from inkreel.gates import Gate
 from inkreel.video.effects import Effect
-from models.tables import Gate
 from operations.episodes import gates
 from tests.support.browser import app_alone, button, settle
 

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from inkreel.errors import NotFound
 from models.queries.books import record_state
+from models.queries.series import add_book
 from models.tables import BookState, Run, RunKind, RunState
 from models.tables.audit_log import AuditEntry
 from models.workspace import Workspace
@@ -34,7 +35,7 @@ def workspace(tmp_path, monkeypatch):
     (workspace.folder() / ".env").write_text(f"INKREEL_TIME_ZONE={ZONE.key}\n", "utf-8")
     workspace = Workspace()
     with recorded(workspace, "owner", "cli", "import"), workspace.db.write() as session:
-        book = books.add_book(session, "tale", title="Tale", language="en")
+        book = add_book(session, "tale", title="Tale", language="en")
         record_state(session, book, "Imported")
     with workspace.db.write() as session:
         for row in [*session.exec(select(BookState)), *session.exec(select(AuditEntry))]:

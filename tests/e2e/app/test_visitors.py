@@ -9,7 +9,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from inkreel.processes import end
+from inkreel.processes import kill_all
 from operations.access.sign_in import password_setting
 from operations.providers.env_file import write_settings
 from operations.publishing.questions import reads_since
@@ -39,7 +39,7 @@ def served(workspace):
         assert str(port).encode() in process.stdout.readline()
         yield f"http://127.0.0.1:{port}", process
     finally:
-        end([*process.children(recursive=True), process])
+        kill_all([*process.children(recursive=True), process])
 
 
 def ask(page, question):

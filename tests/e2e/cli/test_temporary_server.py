@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from deployments.temporary_server.folder import ServerFolder, remove_abandoned_folders
-from inkreel.processes import end, is_running
+from inkreel.processes import is_running, kill_all
 from models.tables import RunState
 from models.workspace import Workspace
 from operations.runs.listing import list_runs
@@ -71,7 +71,7 @@ def held_make(tmp_path, temporary):
     assert command.poll() is None, command.stderr.read()
     family = [command, *command.children(recursive=True)]
     yield command
-    end(family)
+    kill_all(family)
     command.stderr.close()
 
 
@@ -99,7 +99,7 @@ def test_ctrl_c_ends_the_command_and_leaves_no_server_or_folder(held_make, tempo
 
 
 def test_a_command_whose_server_dies_ends_and_says_so(held_make, temporary, tmp_path):
-    end(servers_of(held_make))
+    kill_all(servers_of(held_make))
     _, said = held_make.communicate(timeout=90)
     assert held_make.returncode == 1 and "Traceback" not in said
     assert "Error: The temporary Prefect server ended unexpectedly." in said
@@ -126,7 +126,7 @@ def test_a_killed_commands_folder_is_removed_but_never_one_in_use(temporary):
         assert set(temporary.iterdir()) == {theirs, ours.path, being_made}
 
         os.utime(theirs)
-        end([other, *other.children()])
+        kill_all([other, *other.children()])
     remove_abandoned_folders()
     assert set(temporary.iterdir()) == {ours.path, being_made}
     ours.remove()

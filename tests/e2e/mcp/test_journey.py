@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from inkreel.processes import end, is_running
+from inkreel.processes import is_running, kill_all
 from models.tables import RunState
 from operations.runs.queue import get_run
 from tests.support.mcp_kit import over_stdio
@@ -86,10 +86,10 @@ def test_a_background_run_can_be_cancelled_and_its_death_is_noticed(studio):
         until(lambda: not is_running(process), "its process to end")
 
         process = process_of(started := ask("produce", **EPISODE, yes=True))
-        end([process, *process.children(recursive=True)])
+        kill_all([process, *process.children(recursive=True)])
         assert "cut off" in ask.follow(started)["error"]
 
         process = process_of(started := ask("produce", **EPISODE, yes=True))
         ask("cancel", run_id=started["run_id"])
-        end([process, *process.children(recursive=True)])
+        kill_all([process, *process.children(recursive=True)])
         assert ask.follow(started)["state"] == "cancelled"

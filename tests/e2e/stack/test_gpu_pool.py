@@ -5,7 +5,7 @@ import httpx
 import psutil
 import pytest
 
-from inkreel.processes import end
+from inkreel.processes import kill_all
 from tests.support.stack import COMMAND, until
 
 pytestmark = pytest.mark.stack
@@ -46,7 +46,7 @@ def test_queued_episodes_take_turns_on_a_gpu_worker_that_has_no_workspace(
             for chapter in (2, 3):
                 assert stack.ask("produce", "low-tide", "--chapter", chapter)["status"] == "stored"
         finally:
-            end([*worker.children(recursive=True), worker])
+            kill_all([*worker.children(recursive=True), worker])
             worker.wait()
         assert status(1)["gate"] == "segmentation"
         jobs = sorted(

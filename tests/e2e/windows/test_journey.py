@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from inkreel.gates import Gate
 from inkreel.processes import is_running
-from models.tables import Gate
 from models.workspace import Workspace
 from operations.episodes.status import standing_of
 from operations.workflows.lock import freeze_chapters

@@ -15,7 +15,7 @@ from inkreel.errors import NotAllowed, NotFound, ProviderError
 from inkreel.settings import Settings
 from models.workspace import Workspace
 from operations.access import audit_log
-from operations.access.audit_log import read_ledger, recorded, who_holds
+from operations.access.audit_log import actor_of, read_audit_log, recorded
 from operations.access.visitors import Visitor
 from operations.books import books
 from tests.support.stack import until
@@ -55,15 +55,15 @@ def test_each_ending_has_its_outcome_and_no_secret(workspace):
     with recorded(workspace, "teo", "chat", "look", book="a-b", n=2, key=KEY, said="two words"):
         pass
 
-    done, *others = read_ledger(workspace)
+    done, *others = read_audit_log(workspace)
     assert (done.outcome, done.details) == ("done", {"book": "a-b", "n": 2})
     assert [(row.outcome, row.error) for row in others] == [
         ("failed", "Unexpected KeyError."),
         ("failed", "Bad [secret]."),
         ("refused", "No book."),
     ]
-    assert read_ledger(workspace, troubles=True) == others
-    assert read_ledger(workspace, who="owner") == read_ledger(workspace, face="app") == []
+    assert read_audit_log(workspace, troubles=True) == others
+    assert read_audit_log(workspace, who="owner") == read_audit_log(workspace, face="app") == []
 
 
 def test_long_work_shows_while_it_runs_and_as_interrupted_once_killed(tmp_path, monkeypatch):
@@ -71,13 +71,13 @@ def test_long_work_shows_while_it_runs_and_as_interrupted_once_killed(tmp_path, 
     monkeypatch.setattr(audit_log, "_SHOWN_AFTER_SECONDS", 0.01)
     with recorded(workspace, "owner", "cli", "up"):
         assert workspace.db  # made only now, as on a new machine
-        assert until(lambda: read_ledger(workspace), "its row")[0].outcome == "running"
-        assert not read_ledger(workspace, troubles=True)
+        assert until(lambda: read_audit_log(workspace), "its row")[0].outcome == "running"
+        assert not read_audit_log(workspace, troubles=True)
         (gone := psutil.Popen([sys.executable, "-c", ""])).wait()
         with workspace.db.write() as session:
             session.execute(text(f"UPDATE ledger SET process_id = {gone.pid}"))
-        assert read_ledger(workspace, troubles=True)[0].outcome == "interrupted"
-    assert [row.outcome for row in read_ledger(workspace)] == ["done"]
+        assert read_audit_log(workspace, troubles=True)[0].outcome == "interrupted"
+    assert [row.outcome for row in read_audit_log(workspace)] == ["done"]
 
 
 def test_a_row_survives_the_database_being_replaced(workspace, tmp_path, monkeypatch):
@@ -87,10 +87,10 @@ def test_a_row_survives_the_database_being_replaced(workspace, tmp_path, monkeyp
         other.db.engine.dispose()
     monkeypatch.setattr(audit_log, "_SHOWN_AFTER_SECONDS", 0.01)
     with recorded(workspace, "owner", "cli", "restore"):
-        until(lambda: read_ledger(workspace), "its row")
+        until(lambda: read_audit_log(workspace), "its row")
         workspace.db.engine.dispose()
         shutil.move(other.db.path, workspace.db.path)
-    assert [row.what for row in read_ledger(workspace)] == ["restore", "earlier"]
+    assert [row.what for row in read_audit_log(workspace)] == ["restore", "earlier"]
 
 
 def test_visitors_are_recorded_cannot_read_and_push_out_only_their_own(workspace, monkeypatch):
@@ -98,11 +98,11 @@ def test_visitors_are_recorded_cannot_read_and_push_out_only_their_own(workspace
     monkeypatch.setattr(audit_log, "_TRIM_EVERY", 4)
     visitor = Visitor(workspace, "session")
     for asker in [workspace, *[visitor] * 11]:
-        with recorded(asker, who_holds(asker), "app", "ask"):
+        with recorded(asker, actor_of(asker), "app", "ask"):
             pass
-    assert [row.who for row in read_ledger(workspace)] == ["visitor"] * 3 + ["owner"]
+    assert [row.who for row in read_audit_log(workspace)] == ["visitor"] * 3 + ["owner"]
     with pytest.raises(NotAllowed):
-        read_ledger(visitor)
+        read_audit_log(visitor)
 
 
 def test_commands_leave_rows_with_only_their_safe_arguments(run, tmp_path, monkeypatch):

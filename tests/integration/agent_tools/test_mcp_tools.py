@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from deployments.runners.local import LocalRunner
-from operations.access.audit_log import read_ledger
+from operations.access.audit_log import read_audit_log
 from operations.providers.env_file import write_settings
 from operations.runs.listing import list_runs
 from tests.support.mcp_kit import connected
@@ -61,7 +61,7 @@ def test_mistakes_are_told_in_plain_words_and_recorded_without_their_text(ask, w
     (workspace.home / ".env").write_text("INKREEL_FACTS=many", "utf-8")
     assert "INKREEL_FACTS" in ask.refusal("list_books")
 
-    rows = read_ledger(workspace)
+    rows = read_audit_log(workspace)
     assert [row.outcome for row in rows] == ["refused"] * 8
     assert "pass phrase" not in repr(rows) and "Secret Name" not in repr(rows)
     assert not list_runs(workspace)
@@ -70,7 +70,7 @@ def test_mistakes_are_told_in_plain_words_and_recorded_without_their_text(ask, w
 def test_a_crash_is_a_failure_that_gives_nothing_away(ask, workspace, monkeypatch):
     monkeypatch.setattr(json_results, "book", lambda *_: {}["hidden words"])
     assert "hidden" not in ask.refusal("show_book", book="low-tide")
-    (row,) = read_ledger(workspace)
+    (row,) = read_audit_log(workspace)
     assert (row.outcome, row.error) == ("failed", "Unexpected KeyError.")
 
 

@@ -16,7 +16,7 @@ from operations.publishing.shop import count_read
 from operations.wiki import edits
 from operations.wiki.pages import open_wiki, page_history
 from operations.wiki.reader_progress import ReaderProgress
-from operations.workflows.lock import start_remembering
+from operations.workflows.lock import start_memory_update
 from tests.support.services.answers import using
 from tests.support.shop_kit import LATER, UNPUBLISHED, Shop
 
@@ -91,7 +91,7 @@ def test_notes_have_a_history_hidden_entries_stay_hidden_and_only_vega_writes(sh
 
 def test_her_model_is_shown_only_what_is_published_and_read(shop, openai):
     shop.revise(1, f"{shop.text(1)} Ilka was a selkie.")
-    start_remembering(shop.workspace, LocalRunner(shop.workspace), "tale")
+    start_memory_update(shop.workspace, LocalRunner(shop.workspace), "tale")
     shop.workspace.settings.llm = "openai"
     assert "how far" in ask_vega(shop.visitor(), shop.reach(0), "Who is Ilka?").message
     assert not openai.answers.questions

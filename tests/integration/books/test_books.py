@@ -12,6 +12,7 @@ from sqlmodel import SQLModel
 
 from inkreel.errors import Conflict, InkreelError, InvalidInput, NotFound, ProviderError
 from inkreel.providers.embeddings.minilm import MiniLmEmbedder
+from models.queries.books import get_book
 from models.workspace import Workspace
 from operations.books import books, chapters, history, importing
 from operations.editions.epub import export_epub
@@ -197,4 +198,4 @@ def test_an_export_replaces_an_earlier_one_but_never_a_manuscript(studio, tmp_pa
 def test_a_files_name_does_not_rename_the_book(studio):
     untitled = MANUSCRIPT[MANUSCRIPT.index("# The Ferry") :]
     import_text(studio, untitled, "novel_v2.md", book=BOOK)
-    assert books.get_book(studio.workspace, BOOK).title == "Low Tide"
+    assert get_book(studio.workspace, BOOK).title == "Low Tide"

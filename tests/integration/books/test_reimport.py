@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 import pytest
 
 from inkreel.manuscripts.corrections import correction_of
+from models.queries.books import get_book
 from models.workspace import Workspace
 from operations.books import importing
-from operations.books.books import get_book, list_books, update_book
+from operations.books.books import list_books, update_book
 from operations.books.chapters import list_chapters, move_chapter
 from operations.books.history import restore_book
 from operations.books.uploaded_files import UploadedFile, read_uploads

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlmodel import select
 
-from models.queries.pronunciations import pronunciations_of
+from models.queries.series import pronunciations_of
 from models.tables import VisitorQuestion, WikiEntry, WikiPage
 from models.tables.narration import Pronunciation
 from operations.books import books

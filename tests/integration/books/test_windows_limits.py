@@ -16,15 +16,16 @@ from inkreel import files
 from inkreel.assets import AssetKind
 from inkreel.checks import Outcome
 from inkreel.errors import InkreelError
-from models.tables import Book, Episode, Gate, Series
+from inkreel.gates import Gate
+from models.tables import Book, Episode, Series
 from models.workspace import Workspace
 from operations.books import books
-from operations.episodes.folders import lay_out, take_file
+from operations.episodes.folders import sync_episode_files, take_file
 from operations.episodes.gates import approve
 from operations.episodes.soundtrack import TakeSettings, another_take
 from operations.runs.queue import get_run
 from operations.workflows.clean_up import delete_unused_renders
-from operations.workflows.doctor import check_up
+from operations.workflows.doctor import run_checks
 from tests.support.studio_kit import stored_studio
 from ui.calls import as_user_errors
 from ui.cli.main import app
@@ -67,7 +68,7 @@ def test_a_take_is_approved_while_the_other_is_playing(studio):
     first = take_file(studio.state(), 1)
     with playing(first):
         approve(studio.workspace, 1, Gate.SOUNDTRACK, take=2)
-    lay_out(studio.workspace, 1)
+    sync_episode_files(studio.workspace, 1)
     assert list(first.parent.iterdir()) == [take_file(studio.state(), 2)]
 
 
@@ -105,7 +106,7 @@ def give_long_slugs(studio):
 
 def test_long_slugs_leave_room_for_the_workspaces_own_path(studio):
     give_long_slugs(studio)
-    lay_out(studio.workspace, 1)
+    sync_episode_files(studio.workspace, 1)
     state = studio.state()
     assert state.status == "stored"
     longest = state.folder / f"scenes/scene_01_narration_{'v' * 40}_20260101_120000_12345.wav"
@@ -168,7 +169,7 @@ def no_runtime(monkeypatch):
 
 
 def test_doctor_names_the_missing_runtime(tmp_path, no_runtime):
-    checks = {check.name: check for check in check_up(Workspace(tmp_path)).checks}
+    checks = {check.name: check for check in run_checks(Workspace(tmp_path)).checks}
     assert checks["Native libraries"].outcome is Outcome.FAILED
     assert "Visual C++" in checks["Native libraries"].detail
 

@@ -11,7 +11,7 @@ from inkreel.machine import BUNDLE
 from models.tables import ChapterVersion, Entity
 from operations.books.books import update_book
 from operations.workflows.cast import EntityEdit, get_entity, save_entity
-from operations.writing.prompt_inputs import show_context
+from operations.writing.prompt_inputs import preview_prompt
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_sequels_chain_across_series_but_never_loop(canon):
     canon.add_book("First.", slug="a", series="One").add_book("Second.", slug="b", series="One")
     workspace = canon.add_book("Third.", slug="c", series="Two").workspace
     update_book(workspace, "c", sequel_of="b")
-    assert "<previous_ending>\nSecond." in show_context(workspace, "c", 1).prompt
+    assert "<previous_ending>\nSecond." in preview_prompt(workspace, "c", 1).prompt
     for followed in "abc":
         with pytest.raises(Refused, match="loop"):
             update_book(workspace, "a", sequel_of=followed)

@@ -22,7 +22,7 @@ from operations.wiki.pages import public_wiki
 from operations.wiki.reader_progress import ReaderProgress
 from operations.workflows.cast import EntityEdit, get_entity, list_entities, save_entity
 from operations.writing.commissions import start_replan
-from operations.writing.prompt_inputs import show_context
+from operations.writing.prompt_inputs import preview_prompt
 from tests.support.shop_kit import Shop
 from tests.support.story import MANUSCRIPT
 from tests.support.studio_kit import Studio
@@ -65,7 +65,7 @@ def describe(shop, name, **edit):
 
 
 def prompt(shop, number):
-    return show_context(shop.workspace, "tale", number).prompt
+    return preview_prompt(shop.workspace, "tale", number).prompt
 
 
 def riders(shop, chapters=RIDER, rider="The Grey Rider"):

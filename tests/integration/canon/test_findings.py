@@ -7,7 +7,7 @@ from inkreel.errors import Conflict, InvalidInput
 from operations.books.books import update_book
 from operations.books.chapters import list_chapters, restore_version
 from operations.canon.claims import parse_claims, save_own_predicates
-from operations.canon.merge_entities import merge_doubles
+from operations.canon.merge_entities import merge_duplicates
 from operations.canon.relations import list_relations, relate, share_universe
 from operations.canon.resolve_finding import NeedsWording, fix_prose, ignore, update_canon
 from operations.workflows.cast import list_entities
@@ -185,7 +185,7 @@ def test_doubles_are_found_after_the_save_and_a_merge_joins_their_claims(canon):
     )
     relate(canon.workspace, "tale", "Tom", "loves", "Ilka Horn")
     (double,) = canon.findings()
-    merge_doubles(canon.workspace, double.id)
+    merge_duplicates(canon.workspace, double.id)
     assert [(f.kind, f.entity) for f in canon.findings()] == [("contradiction", "Ilka")]
     assert list_relations(canon.workspace, "tale")[0].other == "Ilka"
 
@@ -208,7 +208,7 @@ def test_series_share_a_universe_and_a_book_takes_its_claims_along(canon):
     canon.eyes("grey", series="One").eyes("green", slug="other", series="Two")
     assert not canon.findings()
     share_universe(canon.workspace, "two", "one")
-    merge_doubles(canon.workspace, canon.findings()[0].id)
+    merge_duplicates(canon.workspace, canon.findings()[0].id)
     assert [finding.earlier.book for finding in canon.findings()] == ["tale"]
     update_book(canon.workspace, "other", series="Two, renamed")
     assert [finding.earlier.book for finding in canon.findings()] == ["tale"]

@@ -6,10 +6,12 @@ from zipfile import ZipFile
 import pytest
 
 from inkreel import files
+from models.queries.books import get_book
+from models.queries.series import add_book
 from models.secrets import seal_arc_concept, seal_book_concept, seal_series_concept
 from models.tables import Series
 from models.workspace import Workspace
-from operations.books.books import add_book, delete_book, get_book, series_of
+from operations.books.books import delete_book, series_of
 from operations.data.backup.create import back_up
 from operations.data.backup.database_copies import back_up_database
 from operations.data.backup.restore import restore

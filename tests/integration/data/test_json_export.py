@@ -8,6 +8,7 @@ import pytest
 from sqlmodel import SQLModel
 
 from inkreel.errors import InkreelError, NotFound
+from inkreel.gates import Gate
 from models import tables
 from operations.books.books import update_book
 from operations.books.chapters import chapter_versions, insert_chapter, move_chapter
@@ -215,4 +216,4 @@ def test_an_episode_keeps_its_approvals_once_its_media_follow(other, tmp_path, t
     assert state.media_are_absent
     shutil.copytree(source.media, other.media, dirs_exist_ok=True)
     state = read_state(other, 1)
-    assert not state.media_are_absent and state.is_approved(tables.Gate.FINAL)
+    assert not state.media_are_absent and state.is_approved(Gate.FINAL)

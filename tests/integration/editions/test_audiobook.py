@@ -6,7 +6,7 @@ import pytest
 
 from inkreel.assets import AssetKind
 from inkreel.errors import Conflict, ProviderError
-from models.tables import Gate
+from inkreel.gates import Gate
 from operations.books.books import update_book
 from operations.editions import audiobook_script
 from operations.editions.audiobook import (

@@ -14,7 +14,7 @@ from operations.editions.kdp import export_kdp, fill_in_form
 from operations.workflows.copy_book import duplicate_book
 from operations.workflows.downloads import kdp_bundle
 from operations.workflows.lock import freeze_chapters
-from operations.writing.plans import save_jacket
+from operations.writing.plans import save_book_details
 from tests.support.media import blotches
 from tests.support.studio_kit import Studio
 from ui.cli.main import app
@@ -67,7 +67,7 @@ def test_the_command_gathers_what_the_author_has_set(tmp_path, monkeypatch):
 )
 def test_suggestions_come_from_the_genre_and_early_pages_alone(tmp_path, language, keywords):
     workspace = shelved(tmp_path, language)
-    save_jacket(workspace, BOOK, genre="horror")
+    save_book_details(workspace, BOOK, genre="horror")
     form = fill_in_form(workspace, BOOK)
     assert form.listing.blurb.startswith(EARLY[language].replace("*", ""))
     assert form.listing.keywords[:2] == keywords

@@ -4,11 +4,11 @@ from contextlib import contextmanager
 
 import pytest
 
+from inkreel.gates import Gate
 from inkreel.providers.speech.gemini import GeminiNarrator
 from inkreel.scenes.carry_over import carry_cuts
 from inkreel.scenes.segmentation import spans_between
 from inkreel.text import sentences
-from models.tables import Gate
 from operations.books.books import update_book
 from operations.editions import audiobook_script
 from operations.editions.audiobook import start_audiobook

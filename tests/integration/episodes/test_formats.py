@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from inkreel.errors import Conflict, InkreelError, NotFound
-from operations.editions.shorts import cut_short, export_short, openings_of
+from operations.editions.shorts import cut_short, export_short, opening_sentences
 from tests.support.media import frames_of, loudness_and_peak, sound_of
 from tests.support.studio_kit import stored_studio
 
@@ -24,7 +24,7 @@ def test_burning_captions_makes_only_the_clips_and_can_be_undone_for_free(studio
 
 
 def test_a_short_is_upright_as_loud_as_the_episode_and_made_once(studio, tmp_path):
-    openings = openings_of(studio.state(), 2)
+    openings = opening_sentences(studio.state(), 2)
     short = export_short(studio.workspace, 1, 2, len(openings), tmp_path / "krátké.mp4")
     assert short.text == openings[-1] and short.text in studio.state().scenes[1].scene.text
     assert len(sound_of(short.video)) / 48_000 == pytest.approx(short.seconds, abs=0.1)

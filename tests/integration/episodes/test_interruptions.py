@@ -12,7 +12,7 @@ from sqlalchemy import Engine, event
 from inkreel import files
 from inkreel.assets import AssetKind
 from inkreel.errors import InkreelError
-from models.database import Database, write_in_passing
+from models.database import Database, bookkeeping_transaction
 from models.workspace import Workspace
 from operations.books.chapters import read_chapter
 from operations.data.backup import create
@@ -72,7 +72,7 @@ def test_a_database_is_made_while_the_ledger_looks_at_it(tmp_path):
 
     event.listen(Engine, "before_cursor_execute", make_it_meanwhile)
     try:
-        with suppress(InkreelError), write_in_passing(path):
+        with suppress(InkreelError), bookkeeping_transaction(path):
             pass
     finally:
         event.remove(Engine, "before_cursor_execute", make_it_meanwhile)

@@ -11,6 +11,7 @@ from inkreel.assets import AssetKind
 from inkreel.errors import Conflict
 from inkreel.gates import Gate
 from models.queries.books import ChapterRef, versions_of
+from models.queries.series import add_book
 from models.tables import Chapter
 from operations.books import books, chapters, importing
 from operations.books.history import book_history, restore_book
@@ -179,7 +180,7 @@ def test_random_edits_lose_nothing_and_pay_for_nothing_twice(seed, gemini, tmp_p
     studio = Studio(tmp_path / "home", narrator="gemini", painter="gemini", **gemini.settings)
     studio.revise()
     with studio.workspace.db.write() as session:
-        books.add_book(session, "other", title="Other", language="en", series="Shared")
+        add_book(session, "other", title="Other", language="en", series="Shared")
     studio.produce(scenes=SceneCounts(3, 3))
     author = Author(studio, tmp_path, seed)
     free = [author.move, author.change_series, author.annotate, author.import_a_file, author.tidy]

@@ -5,8 +5,8 @@ from pkgutil import resolve_name
 import pytest
 
 from inkreel.errors import ProviderError
+from inkreel.gates import Gate
 from inkreel.providers.images.matte import MattePainter
-from models.tables import Gate
 from operations.episodes.pipeline import (
     PIPELINE,
     EpisodeStatus,

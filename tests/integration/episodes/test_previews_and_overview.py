@@ -14,7 +14,7 @@ from operations.episodes.gallery import list_pictures, origin_of
 from operations.episodes.previews import effect_preview, take_under_voice, voice_sample, waveform
 from operations.runs.queue import update_run
 from operations.workflows.downloads import captions_of, episode_bundle
-from operations.workflows.overview import agenda, pulse
+from operations.workflows.overview import activity_key, agenda
 from tests.support.studio_kit import Studio, stored_studio
 
 PREVIEWS = {
@@ -73,11 +73,11 @@ def test_an_episode_is_in_one_part_of_the_agenda_at_a_time(studio):
         return [name for name, listed in vars(agenda(studio.workspace)).items() if listed]
 
     assert parts() == ["finished"]
-    before = pulse(studio.workspace, 1), pulse(studio.workspace, 2)
+    before = activity_key(studio.workspace, 1), activity_key(studio.workspace, 2)
     studio.edit(1, effect=Effect.STATIC)
     assert parts() == ["waiting"]
-    assert pulse(studio.workspace, 1) != before[0]
-    assert pulse(studio.workspace, 2) == before[1]
+    assert activity_key(studio.workspace, 1) != before[0]
+    assert activity_key(studio.workspace, 2) == before[1]
     update_run(studio.workspace, 1, state=RunState.RUNNING, on_stack=True)
     assert parts() == ["running"]
     update_run(studio.workspace, 1, on_stack=False, process_id=2**22 + 1)  # its command is gone

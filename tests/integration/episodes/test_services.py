@@ -16,7 +16,7 @@ from operations.books.books import delete_book
 from operations.episodes.estimates import estimate_chapters
 from operations.episodes.projects import update_project
 from operations.episodes.segment import SceneCounts
-from operations.episodes.status import run_in_brief
+from operations.episodes.status import run_as_json
 from operations.providers.metering import Purpose, metered
 from operations.providers.spending import spending
 from operations.runs.listing import list_runs
@@ -140,7 +140,7 @@ def test_an_overload_is_shown_while_it_lasts_and_then_parks_the_run(paid, gemini
     def overloaded(request):
         if "banana" not in request.path:
             return answer(request)
-        shown.append(run_in_brief(studio.workspace, list_runs(studio.workspace)[0].run))
+        shown.append(run_as_json(studio.workspace, list_runs(studio.workspace)[0].run))
         return error(503, "The model is overloaded.")
 
     gemini.answer = overloaded

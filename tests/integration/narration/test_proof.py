@@ -7,7 +7,7 @@ import soundfile
 from typer.testing import CliRunner
 
 from inkreel.errors import Conflict, NotFound
-from models.tables import Gate
+from inkreel.gates import Gate
 from operations.books.books import update_book
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.previews import pronunciation_sample, recording_file

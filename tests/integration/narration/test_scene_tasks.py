@@ -5,9 +5,9 @@ import time
 
 import pytest
 
+from inkreel.gates import Gate
 from inkreel.providers.protocols import Audio
 from inkreel.providers.speech.piper.narrator import PiperNarrator
-from models.tables import Gate
 from operations.episodes import narrate
 from operations.episodes.projects import update_project
 from operations.episodes.segment import SceneCounts

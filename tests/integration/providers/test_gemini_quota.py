@@ -20,7 +20,7 @@ from operations.providers.estimates import estimate_of, question_usage
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
 from operations.providers.quotas import known_quota
-from operations.providers.roles import refresh_offers
+from operations.providers.roles import refresh_model_lists
 from operations.providers.spending import spending
 from operations.workflows import doctor
 from tests.support.services.gemini_server import KEY, error
@@ -36,12 +36,12 @@ def workspace(gemini, tmp_path, monkeypatch):
     roles = dict.fromkeys(("llm", "narrator", "painter", "embedder"), "gemini")
     studio = Studio(tmp_path, **roles, **gemini.settings)
     studio.revise("---\ntitle: Low Tide\n---\n\n# The Ferry\n\n" + "The ferry left at dawn. " * 12)
-    refresh_offers(studio.workspace)
+    refresh_model_lists(studio.workspace)
     return studio.workspace
 
 
 def checks_of(workspace):
-    return {check.name: check for check in doctor.check_up(workspace).checks}
+    return {check.name: check for check in doctor.run_checks(workspace).checks}
 
 
 def estimate(workspace):

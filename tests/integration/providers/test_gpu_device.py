@@ -107,7 +107,7 @@ def test_checks_cover_torch_cuda_architecture_and_memory(torch, nvidia, outcomes
 
 def test_without_torch_cuda_cannot_be_checked(monkeypatch):
     monkeypatch.setattr(device, "find_spec", lambda _: None)
-    torch, cuda, _ = device.card_checks()
+    torch, cuda, _ = device.gpu_checks()
     assert (torch.outcome, cuda.outcome) == (Outcome.FAILED, Outcome.UNCHECKED)
     assert "inkreel setup gpu" in torch.detail
 
@@ -116,7 +116,7 @@ def test_without_torch_cuda_cannot_be_checked(monkeypatch):
 def test_checks_read_the_installed_torch():
     import torch
 
-    assert torch.__version__ in device.card_checks()[0].detail
+    assert torch.__version__ in device.gpu_checks()[0].detail
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,9 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.providers.context import embedder_of, provider_context_for
 from operations.providers.estimates import estimate_of
-from operations.providers.language_models import model_for, with_kept_replies
+from operations.providers.language_models import model_for, with_reply_cache
 from operations.providers.metering import Purpose
-from operations.providers.roles import rankings, refresh_offers, role_holders
+from operations.providers.roles import rankings, refresh_model_lists, role_assignments
 from operations.workflows import doctor
 from tests.support.services.loopback import Response
 from tests.support.services.ollama_server import Model
@@ -59,16 +59,16 @@ def test_no_role_is_given_a_cloud_model(ollama, tmp_path):
 
 def test_a_list_that_does_not_tell_cloud_models_apart_is_not_chosen_from(ollama, tmp_path):
     workspace = workspace_of(ollama, tmp_path)
-    refresh_offers(workspace)
+    refresh_model_lists(workspace)
     (stored,) = (tmp_path / "cache").glob("models-*.json")
     stored.write_text(json.dumps([list(ollama.installed), now().isoformat()]), "utf-8")
-    assert "my-writer" not in role_holders(workspace)[1].setting
+    assert "my-writer" not in role_assignments(workspace)[1].setting
     assert model_of(workspace).name == "openai:gpt-oss:20b"
 
 
 def test_a_best_fit_that_has_since_become_a_cloud_model_is_sent_nothing(ollama, tmp_path):
     workspace = workspace_of(ollama, tmp_path)
-    refresh_offers(workspace)
+    refresh_model_lists(workspace)
     ollama.installed["gpt-oss:20b"] = CLOUD
     with pytest.raises(ProviderError, match="only if you name it, as openai:gpt-oss:20b"):
         model_of(workspace).reply(SHORT)
@@ -81,7 +81,7 @@ def test_with_only_cloud_models_the_author_is_told_to_fetch_or_name_one(ollama, 
         model_of(workspace_of(ollama, tmp_path)).reply(SHORT)
     assert not ollama.chats
     details = " ".join(
-        check.detail for check in doctor.check_up(workspace_of(ollama, tmp_path)).checks
+        check.detail for check in doctor.run_checks(workspace_of(ollama, tmp_path)).checks
     )
     assert "`ollama pull`" in details and "is not listed" not in details
 
@@ -93,8 +93,8 @@ def test_a_named_cloud_model_is_shown_as_such_and_its_cost_as_unknown(
     ollama, tmp_path, name, is_cloud
 ):
     workspace = workspace_of(ollama, tmp_path, llm=f"openai:{name}")
-    refresh_offers(workspace)
-    assert ("leaves this machine" in role_holders(workspace)[0].why) == is_cloud
+    refresh_model_lists(workspace)
+    assert ("leaves this machine" in role_assignments(workspace)[0].why) == is_cloud
     estimate = estimate_of(workspace, "a draft", LlmRole.WRITER, f"openai:{name}", Usage(900, 900))
     assert [item.dollars for item in estimate.items] == ([None] if is_cloud else [])
     model_of(workspace).reply(SHORT)
@@ -115,7 +115,7 @@ def test_the_answer_to_a_cut_prompt_is_neither_kept_nor_recorded_as_one(ollama, 
     ollama.greeting = lambda: Response(b"Not Found", 404)
     workspace = workspace_of(ollama, tmp_path, llm="openai:gemma3")
     with pytest.raises(ProviderError, match="read only"):
-        with_kept_replies(workspace, model_of(workspace), None).reply(LONG)
+        with_reply_cache(workspace, model_of(workspace), None).reply(LONG)
     assert not list(workspace.assets.folder(AssetKind.REPLY).rglob("*.json"))
     assert charges(workspace) == [(CallState.UNANSWERED, 0)]
 
@@ -135,7 +135,7 @@ def test_a_kept_reply_is_asked_for_again_only_if_its_prompt_may_have_been_cut(
     workspace = workspace_of(ollama, tmp_path, llm=f"openai:{name}")
     unmarked = key_of(f"openai:{name}", astuple(prompt), None)
     write_text(workspace.assets.path(AssetKind.REPLY, unmarked), json.dumps(["Kept.", False]))
-    model = with_kept_replies(workspace, model_of(workspace), None)
+    model = with_reply_cache(workspace, model_of(workspace), None)
     first, second = model.reply(prompt), model.reply(prompt)
     assert first == second
     assert (first.text != "Kept.") == is_asked_again
@@ -152,7 +152,7 @@ def test_the_doctor_names_a_cloud_model_and_allows_for_ollama_on_the_card(
     )
 
     def checks():
-        return {check.name: check for check in doctor.check_up(workspace).checks}
+        return {check.name: check for check in doctor.run_checks(workspace).checks}
 
     assert checks()[full.name].outcome is Outcome.FAILED
     ollama.loaded["qwen3:8b"] = 8192
@@ -165,6 +165,6 @@ def test_the_doctor_names_a_cloud_model_and_allows_for_ollama_on_the_card(
 
 def test_the_doctor_tries_the_best_fit_in_a_new_workspace(ollama, tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "_card_checks", lambda _: [])
-    report = doctor.check_up(workspace_of(ollama, tmp_path), tried=frozenset({RunsOn.SERVICE}))
+    report = doctor.run_checks(workspace_of(ollama, tmp_path), tried=frozenset({RunsOn.SERVICE}))
     (tried,) = [check for check in report.checks if check.name == "Writer, tried"]
     assert tried.detail.startswith("openai:gpt-oss:20b answered")

@@ -9,7 +9,7 @@ from inkreel.assets import AssetStore
 from inkreel.errors import ProviderError
 from inkreel.providers.llm.structured_output import CachedLanguageModel, InvalidAnswer, ask
 from inkreel.providers.protocols import Prompt, Reply
-from inkreel.scenes.llm_music_brief import directed_music_brief
+from inkreel.scenes.llm_music_brief import ask_music_brief
 from inkreel.scenes.llm_segmentation import cut_and_brief
 from tests.support.services.answers import Answers, Question
 from tests.support.services.openai_server import completion
@@ -99,6 +99,6 @@ def test_no_positions_that_a_model_gives_can_lose_a_word(starts):
 
 def test_the_music_is_one_question_over_all_the_moods(openai, model):
     openai.answers.script = [{"prompt": "x", "bpm": 900, "tonic": "D", "mode": "minor"}]
-    brief = directed_music_brief(model, ["calm", "tense"], [300, 100])
+    brief = ask_music_brief(model, ["calm", "tense"], [300, 100])
     assert (brief.bpm, brief.key) == (66, "D minor")
     assert "75% of the time: calm\n- 25% of the time: tense" in openai.answers.questions[0].text

@@ -12,7 +12,7 @@ from inkreel.assets import AssetStore
 from inkreel.errors import InvalidInput, ProviderError
 from inkreel.narration.proof.sound_checks import Interval, Sound
 from inkreel.narration.proof.transcription import Transcriber
-from inkreel.processes import end, is_running
+from inkreel.processes import is_running, kill_all
 from inkreel.providers.protocols import Audio
 from inkreel.providers.speech.whisper import WhisperRecogniser
 from tests.support.stack import until
@@ -69,7 +69,7 @@ def test_whisper_shares_no_process_with_torch_and_dies_with_its_parent(library, 
         workers = workers_of(parent)
         (loader,) = map(int, (tmp_path / "loaders").read_text().split())
         assert workers and loader not in [worker.pid for worker in workers]
-        end([psutil.Process(loader)])
+        kill_all([psutil.Process(loader)])
     until(lambda: not any(map(is_running, workers)), "Whisper to end", 30)
 
 

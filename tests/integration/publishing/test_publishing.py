@@ -24,7 +24,7 @@ from tests.support.shop_kit import LATER, UNPUBLISHED
 
 
 def on_sale(shop):
-    return [c.number for s in bookstore.shelves(shop.visitor()) for _, c in s.places]
+    return [c.number for s in bookstore.list_public_series(shop.visitor()) for _, c in s.places]
 
 
 def test_only_publishing_publishes_and_it_holds_the_version_of_that_moment(shop):

@@ -33,7 +33,7 @@ def test_when_a_service_hangs_the_passages_are_shown(shop, openai, monkeypatch, 
         return response
 
     openai.answer = hang
-    monkeypatch.setattr(questions, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(questions, "ANSWER_TIMEOUT_SECONDS", 2)
     shown = ask_vega(shop.visitor(), shop.reach(1), "Who fed the gulls?")
     assert "herring" in shown.sources[0].text and not has_given_up
     assert ("only look things up" in shown.message) == (hanging == "chat")

@@ -12,7 +12,7 @@ from operations.providers.context import provider_context_for
 from operations.providers.env_file import write_settings
 from operations.providers.language_models import model_for
 from operations.providers.metering import Purpose
-from operations.providers.roles import refresh_offers, role_holders
+from operations.providers.roles import refresh_model_lists, role_assignments
 from operations.workflows import doctor
 from tests.support.proof_kit import piper
 from tests.support.services.ace_step_server import AceStepServer
@@ -24,7 +24,7 @@ def _without_loading_torch(monkeypatch):
 
 
 def checks_of(home, tried=(), **settings):
-    report = doctor.check_up(Workspace(home, Settings(**settings)), tried=frozenset(tried))
+    report = doctor.run_checks(Workspace(home, Settings(**settings)), tried=frozenset(tried))
     return {check.name: check for check in report.checks}
 
 
@@ -40,14 +40,14 @@ def test_the_best_fit_is_cached_until_refreshed_and_the_authors_choice_wins(gemi
     assert writer() == "gemini:gemini-4-carbon"
     gemini.models.remove("gemini-4-carbon")
     assert writer() == "gemini:gemini-4-carbon"
-    assert not refresh_offers(workspace)
-    assert [(holder.setting, holder.why) for holder in role_holders(workspace)[:3]] == [
+    assert not refresh_model_lists(workspace)
+    assert [(holder.setting, holder.why) for holder in role_assignments(workspace)[:3]] == [
         ("gemini:gemini-3.8-flash", "best fit"),
         ("gemini:gemini-4-hydrogen", "best fit"),
         ("gemini:gemma-4-27b-it", "your choice"),
     ]
     gemini.stop()
-    assert "cannot be reached" in refresh_offers(workspace)[0]
+    assert "cannot be reached" in refresh_model_lists(workspace)[0]
     assert writer() == "gemini:gemini-4-hydrogen"
 
 

@@ -1,12 +1,12 @@
 from datetime import UTC, date, datetime
 
 from inkreel.settings import Settings
+from models.queries.series import add_book
 from models.tables import Chapter, ChapterVersion, Charge
 from models.workspace import Workspace
-from operations.books.books import add_book
 from operations.workflows import statistics
 from operations.workflows.copy_book import duplicate_book
-from operations.workflows.statistics import Day, studio_days
+from operations.workflows.statistics import Day, daily_statistics
 from tests.support.studio_kit import stored_studio
 
 
@@ -32,7 +32,7 @@ def test_words_and_spending_fall_on_the_owners_days(tmp_path, monkeypatch):
         for cost, at in ((9, long_ago), (0.5, evening), (2, past_midnight), (None, past_midnight)):
             session.add(Charge(step="write", provider="p", model="m", cost=cost, created_at=at))
     duplicate_book(workspace, "tale")
-    assert studio_days(workspace, 3) == [
+    assert daily_statistics(workspace, 3) == [
         Day(date(2026, 3, 8)),
         Day(date(2026, 3, 9), own_words=50, cost=0.5),
         Day(date(2026, 3, 10), arthurs_words=1200, cost=2, unpriced_calls=1),
@@ -41,4 +41,4 @@ def test_words_and_spending_fall_on_the_owners_days(tmp_path, monkeypatch):
 
 def test_a_stored_episode_is_counted(tmp_path, tmp_path_factory):
     studio = stored_studio(tmp_path, tmp_path_factory)
-    assert sum(day.episodes for day in studio_days(studio.workspace, 2)) == 1
+    assert sum(day.episodes for day in daily_statistics(studio.workspace, 2)) == 1

@@ -5,6 +5,8 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import select
 
 from inkreel.errors import Conflict, InkreelError, InvalidInput, ProviderError
+from models.queries.books import get_book
+from models.queries.series import add_book
 from models.tables import Secret
 from operations.books import books, importing
 from operations.runs.listing import list_runs
@@ -25,7 +27,7 @@ SERIES = "the-salt-road"
 def test_a_commission_gives_editable_records_and_sealed_concepts(arthur):
     arthur.commission(chapters=10, genre="Sci-Fi")
     workspace = arthur.workspace
-    assert arthur.book == "the-drowned-bell" and books.get_book(workspace, arthur.book).blurb
+    assert arthur.book == "the-drowned-bell" and get_book(workspace, arthur.book).blurb
     assert [p.plan.title for p in list_plans(workspace, arthur.book)] == [
         f"Weir {number}" for number in range(1, 11)
     ]
@@ -112,7 +114,7 @@ def test_a_lost_or_foreign_concept_is_never_written_over(arthur):
 def test_a_series_and_its_concept_outlive_its_only_book(arthur):
     arthur.commission()
     with arthur.workspace.db.write() as session:
-        books.add_book(session, "other", title="Other", language="en", series="Elsewhere")
+        add_book(session, "other", title="Other", language="en", series="Elsewhere")
     books.update_book(arthur.workspace, arthur.book, series="Elsewhere")
     assert MARKER in unseal(arthur.workspace, "elsewhere", arthur.book)
     assert MARKER in unseal(arthur.workspace, SERIES, "series")

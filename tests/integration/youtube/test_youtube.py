@@ -22,7 +22,7 @@ from operations.runs.queue import get_run, wait_for_run
 from operations.youtube.accounts import account_of
 from operations.youtube.records import list_uploads
 from operations.youtube.requests import UploadRequest, preview_upload, start_upload
-from operations.youtube.video_status import follow_videos
+from operations.youtube.video_status import poll_videos
 from tests.support.services.loopback import HANG_UP
 from tests.support.services.youtube_server import refusal
 from tests.support.stack import COMMAND
@@ -113,7 +113,7 @@ def test_it_is_private_and_declared_until_the_owner_lets_it_out(studio, youtube)
     assert link(studio).endswith(video.id)
 
     youtube.videos.clear()
-    assert follow_videos(studio.workspace) == [] and not link(studio)
+    assert poll_videos(studio.workspace) == [] and not link(studio)
     with pytest.raises(Conflict, match="gone from YouTube: deleted"):
         upload(studio)
     upload(studio, again=True)
@@ -161,19 +161,19 @@ def test_slots_are_taken_in_turn_and_the_link_waits_for_the_hour(studio, youtube
     assert upload(studio, slot=True) is None
 
     episode.status = {"privacyStatus": "public"}
-    follow_videos(studio.workspace)
+    poll_videos(studio.workspace)
     assert link(studio).endswith(episode.id)
 
 
 def test_a_scheduled_videos_playlist_comes_out_with_it(studio, youtube):
     upload(studio, slot=True)
-    follow_videos(studio.workspace)
+    poll_videos(studio.workspace)
     assert not youtube.playlists
 
     youtube.video.status = {"privacyStatus": "public"}
     youtube.traps["playlistItems.insert"] = [refusal(404, "playlistNotFound")]
-    assert follow_videos(studio.workspace) and link(studio)
-    assert not follow_videos(studio.workspace)
+    assert poll_videos(studio.workspace) and link(studio)
+    assert not poll_videos(studio.workspace)
     (playlist,) = youtube.playlists.values()
     assert playlist["status"]["privacyStatus"] == "public"
     assert playlist["videos"] == [youtube.video.id]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from agents.arthur.guides import Guide, Layer, fit_guides, notes_in, with_note, without_note
 from agents.arthur.prompt import PromptInputs, build_prompt
-from agents.arthur.story import Condition, EntityProfile, Plan, Thread
+from agents.arthur.story import CharacterState, EntityProfile, Plan, Thread
 from agents.base import Agent, AgentType
 from agents.registry import Registry
 from inkreel import encryption
@@ -51,7 +51,7 @@ def test_the_prompt_keeps_its_budget_however_long_the_book(tokens):
         handoff="One. Two. Three.",
         threads=[Thread(f"Thread {n}", "Open.") for n in many],
         previous_text=f"{long}The very end.",
-        conditions=[Condition(f"Name {n}", "here") for n in many],
+        conditions=[CharacterState(f"Name {n}", "here") for n in many],
         characters=[EntityProfile(f"Name {n}", "character", long[:200]) for n in many],
         lore=[EntityProfile("Place", "place", long)],
         guides=[

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from inkreel.lint.checker import lint
 from inkreel.lint.parsed_text import speeches
-from inkreel.lint.phrase_matcher import PhraseMatcher, identity
+from inkreel.lint.phrase_matcher import PhraseMatcher, phrase_identity
 from inkreel.lint.word_lists import filter_words, shipped_phrases
 
 
@@ -20,7 +20,7 @@ def test_every_shipped_phrase_finds_itself(language, fewest):
     phrases = shipped_phrases(language)
     book = PhraseMatcher(phrases, language)
 
-    assert len({identity(phrase, language) for phrase in phrases}) > fewest
+    assert len({phrase_identity(phrase, language) for phrase in phrases}) > fewest
     assert [p for p in phrases if not any(book.find(p.replace("…", "old")))] == []
 
 

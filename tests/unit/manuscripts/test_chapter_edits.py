@@ -11,7 +11,7 @@ from inkreel.manuscripts.corrections import (
     split_chapter,
 )
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
-from inkreel.text.diff import DiffChunk, differences
+from inkreel.text.diff import DiffChunk, diff_paragraphs
 from inkreel.text.markup import Span, plain
 
 FIRST = ManuscriptChapter("One", "She left.\n\n* * *\n\nThe *Second* Day\n\nIt rained.")
@@ -58,7 +58,7 @@ def test_an_impossible_correction_is_refused(correct):
 
 
 def test_a_changed_word_is_marked_alone():
-    assert differences("Stays.\n\nŠla do lesa.", "Stays.\n\nŠla do města.") == [
+    assert diff_paragraphs("Stays.\n\nŠla do lesa.", "Stays.\n\nŠla do města.") == [
         [DiffChunk("same", "Stays.")],
         [
             DiffChunk("same", "Šla do "),
@@ -74,7 +74,7 @@ TEXTS = st.lists(st.text("ab ž.*", min_size=1).map(str.strip).filter(bool)).map
 
 @given(TEXTS, TEXTS)
 def test_differences_hold_both_versions_whole(old, new):
-    blocks = differences(old, new)
+    blocks = diff_paragraphs(old, new)
     for text, absent in ((old, "added"), (new, "removed")):
         sides = ("".join(c.text for c in block if c.kind != absent) for block in blocks)
         assert "\n\n".join(filter(None, sides)) == text

@@ -8,7 +8,7 @@ from inkreel.errors import InvalidInput
 from inkreel.providers.catalogue import load_catalogue, merge_catalogue
 from inkreel.providers.llm.model_ranking import LlmRole, rank
 from inkreel.providers.protocols import Usage
-from inkreel.providers.registry import provider_names, split, with_default_model
+from inkreel.providers.registry import provider_names, split_setting, with_default_model
 
 
 def test_a_price_follows_its_date_and_a_rerouted_model_its_successor():
@@ -23,7 +23,7 @@ def test_a_price_follows_its_date_and_a_rerouted_model_its_successor():
 def test_every_services_default_has_a_price_and_is_not_being_retired(role):
     catalogue = load_catalogue()
     for provider in {"gemini", "openai"} & set(provider_names(role)):
-        model = split(with_default_model(role, provider))[1]
+        model = split_setting(with_default_model(role, provider))[1]
         assert catalogue.price(model) and not catalogue.retirement(model), model
 
 

@@ -5,7 +5,7 @@ import pytest
 import soundfile
 
 from inkreel.assets import AssetKind, AssetStore
-from inkreel.audio.limiter import limited
+from inkreel.audio.limiter import limit_peaks
 from inkreel.audio.loops import Loop
 from inkreel.audio.loudness import true_peak
 from inkreel.audio.takes import write_generated_take, write_own_take
@@ -107,7 +107,7 @@ def test_a_loop_has_no_click_or_dip(tmp_path, kind):
 def test_the_limiter_holds_peaks_across_block_edges_and_leaves_the_rest():
     sound = tone(200, 1)[None]
     sound[0, [4799, 9600, 47_999]] = 1
-    out = np.concatenate(list(limited(np.split(sound, 10, axis=1), 0.5)), axis=1)
+    out = np.concatenate(list(limit_peaks(np.split(sound, 10, axis=1), 0.5)), axis=1)
     assert np.abs(out).max() <= 0.5001
     assert np.array_equal(out[0, 20_000:40_000], sound[0, 20_000:40_000])
 

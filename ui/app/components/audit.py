@@ -12,9 +12,9 @@ from types import FrameType
 
 import streamlit as st
 
-from inkreel.change_tracking import watching
+from inkreel.change_tracking import tracking_changes
 from inkreel.errors import InkreelError
-from operations.access.audit_log import OpenEntry, recorded, who_holds
+from operations.access.audit_log import OpenEntry, actor_of, recorded
 from ui.app.components import session
 
 
@@ -27,7 +27,7 @@ def audited() -> Iterator[None]:
     if workspace is None:
         yield
         return
-    with recorded(workspace, who_holds(workspace), "app", "action") as entry:
+    with recorded(workspace, actor_of(workspace), "app", "action") as entry:
         entry.is_wanted = False
         address = {"page": st.session_state.get("last-page") or "home", **st.query_params}
         if chapter := session.number_in_address("chapter", 0):
@@ -41,7 +41,7 @@ def audited() -> Iterator[None]:
                 entry.is_wanted = True
 
         try:
-            with watching(on_change):
+            with tracking_changes(on_change):
                 yield
         except Exception as error:
             _name_entry(entry, (frame for frame, _ in traceback.walk_tb(error.__traceback__)))

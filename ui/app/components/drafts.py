@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from operations.books.drafts import Draft, discard_draft, keep_draft, list_drafts, place_of
+from operations.books.drafts import Draft, discard_draft, list_drafts, locate_draft, save_draft
 from ui.app.components import actions, layout, session, text
 
 _PAGE_SIZE = 5
@@ -46,7 +46,7 @@ class FieldDraft:
         if self.is_unsaved:
             _writers[self.id] = _session_id()
             draft = Draft(self.name, self.id, self.base, self.text, self.label, self.address)
-            keep_draft(session.workspace(), draft)
+            save_draft(session.workspace(), draft)
         else:
             _writers.pop(self.id, None)
             discard_draft(session.workspace(), self.name, self.id)
@@ -126,7 +126,7 @@ def unsaved_list() -> None:
         return
     text.heading("Typed and not saved")
     for draft in layout.paginate(drafts, _PAGE_SIZE, "unsaved"):
-        page, query, names = place_of(session.workspace(), draft)
+        page, query, names = locate_draft(session.workspace(), draft)
         with layout.card(f"draft-{draft.field}-{draft.id}"):
             with layout.row():
                 with layout.stacked():

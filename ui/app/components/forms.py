@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from inkreel.errors import InkreelError
 from inkreel.files import slugify
 from inkreel.remedies import join_message
-from inkreel.text.diff import merged
+from inkreel.text.diff import merge_changes
 from operations.books.drafts import Draft
 from ui.app.components import actions, drafts, layout, session, text
 from ui.app.components.drafts import FieldDraft
@@ -155,13 +155,13 @@ def _show_conflict(draft: FieldDraft, *, has_lines: bool) -> None:
     text.warnings(["This was changed elsewhere as you typed. Saving puts yours in its place."])
     text.note("What is saved is struck out, and what you typed is marked.")
     text.diff(draft.stored, draft.text)
-    if has_lines and merged(draft.base, draft.text, draft.stored) is not None:
+    if has_lines and merge_changes(draft.base, draft.text, draft.stored) is not None:
         actions.button("Keep both", partial(_keep_both, draft), key=f"both-{draft.id}")
 
 
 def _keep_both(draft: FieldDraft) -> None:
     draft.save()  # the last letters may have come with the click
-    if (both := merged(draft.base, draft.text, draft.stored)) is not None:
+    if (both := merge_changes(draft.base, draft.text, draft.stored)) is not None:
         draft.replace(draft.stored, both)
 
 

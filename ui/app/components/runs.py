@@ -8,7 +8,7 @@ from inkreel.errors import NotFound
 from models.tables import Run, RunKind, RunState
 from operations.episodes.pipeline import step_label
 from operations.runs.queue import cancel_run, get_run, why_parked, why_waiting
-from operations.workflows.overview import latest_run, pulse, running_and_failed
+from operations.workflows.overview import activity_key, latest_run, running_and_failed
 from operations.workflows.retry import retry_run
 from operations.writing.queue import ARTHURS_KINDS
 from ui.app.components import actions, layout, session, text
@@ -18,12 +18,12 @@ _POLL_SECONDS = 1.5
 
 def rerun_on_progress(episode_id: int | None = None) -> None:
     """Draw the page again whenever work moves on. Call it before reading what the page shows."""
-    seen = pulse(session.workspace(), episode_id)
+    seen = activity_key(session.workspace(), episode_id)
 
     @st.fragment(run_every=_POLL_SECONDS)
     def poll() -> None:
         # A new drawing renews an open dialog, with its focus and players. Closing it draws anyway.
-        if not actions.is_dialog_open() and pulse(session.workspace(), episode_id) != seen:
+        if not actions.is_dialog_open() and activity_key(session.workspace(), episode_id) != seen:
             st.rerun()
 
     with st.container(key="pulse"):

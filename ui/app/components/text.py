@@ -13,7 +13,7 @@ from typing import Literal
 
 import streamlit as st
 
-from inkreel.text.diff import differences
+from inkreel.text.diff import diff_paragraphs
 from inkreel.text.markup import Span, paragraph_html, paragraphs, plain, prose_html
 from ui.app.components import session
 from ui.app.components.remedies import for_the_app
@@ -125,7 +125,7 @@ def diff(old: str, new: str) -> None:
     """Show what was removed and added, leaving out the paragraphs that stayed."""
     tags = {"same": "span", "removed": "del", "added": "ins"}
     shown, unchanged = [], 0
-    for block in [*differences(old, new), []]:
+    for block in [*diff_paragraphs(old, new), []]:
         if [change.kind for change in block] == ["same"]:
             unchanged += 1
             continue

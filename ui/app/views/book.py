@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from models.queries.books import get_book
 from models.tables import Book, RunKind
-from operations.books.books import get_book, list_books
+from operations.books.books import list_books
 from operations.books.chapters import list_chapters
-from operations.workflows.lock import start_remembering
+from operations.workflows.lock import start_memory_update
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.books.cast import cast_view
 from ui.app.components.books.chapters import chapters_view
@@ -25,7 +26,7 @@ def memory_gap(book: Book, chapters: int) -> None:
         else:
             missing = text.counted(chapters, "chapter")
             text.line(f"Search may miss {missing}: story memory lacks them.")
-            fill = partial(start_remembering, session.workspace())
+            fill = partial(start_memory_update, session.workspace())
             actions.button("Fill it", lambda: fill(session.runner(), book.slug))
 
 

@@ -6,8 +6,9 @@ from functools import partial
 import streamlit as st
 
 from inkreel.checks import Outcome
+from models.queries.books import get_book
 from models.tables import Book, FindingState, RunKind
-from operations.books.books import get_book, list_books, series_of
+from operations.books.books import list_books, series_of
 from operations.canon.findings import list_findings
 from operations.workflows.continuity_check import checks_of, estimate_check, start_check
 from ui.app.components import actions, layout, runs, session, text

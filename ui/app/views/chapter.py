@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from operations.books.books import get_book
+from models.queries.books import get_book
 from operations.books.chapters import chapter_versions, list_chapters
 from operations.books.drafts import chapter_drafts
 from ui.app.components import layout, session, text

@@ -3,7 +3,7 @@
 from functools import partial
 
 from operations.providers.metering import dollars
-from operations.workflows.statistics import studio_days
+from operations.workflows.statistics import daily_statistics
 from ui.app.components import actions, layout, session, text
 from ui.app.components.charts import daily_bars
 from ui.app.components.chat import chat_view
@@ -14,7 +14,7 @@ DAYS = {"Week": 7, "Month": 30, "Quarter": 91, "Year": 365}
 
 def studio_view() -> None:
     workspace = session.workspace()
-    days = studio_days(workspace, DAYS[layout.pills("Period", DAYS, "Month")])
+    days = daily_statistics(workspace, DAYS[layout.pills("Period", DAYS, "Month")])
     words = {
         "Arthur's drafts": {d.day: d.arthurs_words for d in days},
         "Added by you": {d.day: d.own_words for d in days},

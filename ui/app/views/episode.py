@@ -6,7 +6,7 @@ import streamlit as st
 
 from models.tables import RunState
 from operations.episodes.status import episode_id_of
-from operations.workflows.overview import show_episodes
+from operations.workflows.overview import listed_episodes
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.episodes.cuts import cuts_view
 from ui.app.components.episodes.episode_list import size_of, status_tag
@@ -29,7 +29,7 @@ number = session.chapter_in_address("episode")
 episode_id = episode_id_of(workspace, slug, number)
 # An upload's run belongs to the book, so that it never holds up the episode.
 runs.rerun_on_progress(None if st.query_params.get("view", "").lower() == "publish" else episode_id)
-(listed,) = show_episodes(workspace, [episode_id])
+(listed,) = listed_episodes(workspace, [episode_id])
 state = listed.state
 
 layout.link("project", state.book.title, icon="arrow_back", book=slug)

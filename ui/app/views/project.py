@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from models.queries.books import get_book
 from models.tables import Book
-from operations.books.books import get_book
 from operations.books.chapters import list_chapters, parse_chapters
 from operations.episodes.batch import queue_episodes
 from operations.episodes.estimates import estimate_chapters

@@ -6,7 +6,7 @@ import streamlit as st
 
 from models.tables import Book
 from operations.books.books import list_books
-from operations.episodes.gallery import small_picture
+from operations.episodes.gallery import picture_thumbnail
 from operations.workflows.overview import list_projects
 from ui.app.components import actions, layout, session, text
 
@@ -34,7 +34,7 @@ if not projects:
 with st.grid(3, min_column_width=240):
     for listed in projects:
         with layout.card(f"link-project-{listed.book.id}"):
-            small = small_picture(workspace, listed.picture) if listed.picture else None
+            small = picture_thumbnail(workspace, listed.picture) if listed.picture else None
             instead = "Its media are absent" if listed.picture else "No pictures yet"
             layout.picture(small, "", instead=instead)
             with layout.stacked():

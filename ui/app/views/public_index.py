@@ -1,12 +1,12 @@
 """The public bookstore's index."""
 
-from operations.publishing.shop import shelves, site_words
+from operations.publishing.shop import list_public_series, site_labels
 from ui.app.components import layout, session, text
 from ui.app.components.publishing.reader import book_cards
 
-title, labels = site_words(session.workspace())
+title, labels = site_labels(session.workspace())
 layout.header(title, "" if session.is_visitor() else "This is what visitors see.")
-if not (published := shelves(session.workspace())):
+if not (published := list_public_series(session.workspace())):
     advice = "" if session.is_visitor() else "Publish a locked chapter from its book's page."
     text.empty(labels.empty, advice)
 for series in published:

@@ -12,9 +12,9 @@ from inkreel.remedies import join_message
 from models.tables import RunKind, RunState
 from operations.providers.env_file import set_monthly_cap
 from operations.providers.metering import Cap, describe_caps, dollars
-from operations.providers.roles import own_prices, rankings, role_holders, save_own_prices
+from operations.providers.roles import own_prices, rankings, role_assignments, save_own_prices
 from operations.providers.spending import GROUPINGS, cost_in_words, spending
-from operations.workflows.doctor import last_report, refresh_and_check_up, start_checkup
+from operations.workflows.doctor import last_report, refresh_and_run_checks, start_checkup
 from operations.workflows.overview import running_and_failed
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.access.audit_log import audit_log_view
@@ -32,7 +32,7 @@ def check() -> None:
     if session.stack():
         start_checkup(workspace, session.runner())
     else:  # as under `serve`, where nothing would take up a run
-        actions.toast(join_message(*refresh_and_check_up(workspace)) or "Checked.")
+        actions.toast(join_message(*refresh_and_run_checks(workspace)) or "Checked.")
 
 
 def health_view() -> None:
@@ -51,7 +51,7 @@ def health_view() -> None:
 
 
 def models_view() -> None:
-    holders = role_holders(workspace)
+    holders = role_assignments(workspace)
     text.table(
         ("Role", "Provider", "Why", "Setting"),
         [(h.role.capitalize(), h.setting or "none", h.why, h.named_by) for h in holders],

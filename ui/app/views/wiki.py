@@ -6,7 +6,7 @@ import streamlit as st
 
 from inkreel.errors import NotFound
 from operations.books.books import list_series
-from operations.publishing.shop import PublicSeries, shelves, site_words
+from operations.publishing.shop import PublicSeries, list_public_series, site_labels
 from operations.wiki.edits import write_from_canon
 from operations.wiki.pages import Wiki, emptied_pages, open_wiki, public_wiki
 from operations.wiki.reader_progress import ReaderProgress
@@ -35,7 +35,7 @@ def visitors_wiki(published: list[PublicSeries]) -> None:
     by_slug = {series.slug: series for series in published}
     with layout.row():
         titles = {slug: series.title for slug, series in by_slug.items()}
-        series = by_slug[chosen_series(titles, site_words(workspace)[1].series)]
+        series = by_slug[chosen_series(titles, site_labels(workspace)[1].series)]
         progress = progress_picker(series)
     wiki, labels = public_wiki(workspace, progress), page_labels(series.language)
     pages, vega = st.columns([3, 2], gap="large")
@@ -84,7 +84,7 @@ def owners_wiki() -> None:
         chat_view("vega")
     elif view == "Visitors":
         admin.visitors_view()
-    elif view == "Preview" and (published := shelves(workspace)):
+    elif view == "Preview" and (published := list_public_series(workspace)):
         visitors_wiki(published)
     elif view == "Preview" or not titles:
         text.empty("Nothing to show yet", "The wiki begins with a book, and is public once it is.")
@@ -101,8 +101,8 @@ workspace = session.workspace()
 if not session.is_visitor():
     owners_wiki()
 else:
-    layout.header(site_words(workspace)[1].wiki)
-    if published := shelves(workspace):
+    layout.header(site_labels(workspace)[1].wiki)
+    if published := list_public_series(workspace):
         visitors_wiki(published)
     else:
-        text.empty(site_words(workspace)[1].empty, "")
+        text.empty(site_labels(workspace)[1].empty, "")

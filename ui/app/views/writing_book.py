@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from operations.books.books import get_book, series_of
+from models.queries.books import get_book
+from operations.books.books import series_of
 from operations.workflows.adoption import adopt, estimate_adoption
-from operations.workflows.lock import arthur_is_behind, start_remembering
+from operations.workflows.lock import arthur_is_behind, start_memory_update
 from operations.writing.craft import GENRES
 from operations.writing.draft_requests import WritingOrder
 from operations.writing.plans import list_plans
@@ -68,7 +69,7 @@ with st.container():
         with layout.row_card("behind"):
             text.line("Arthur has yet to read all that is locked. He does so before he writes.")
             actions.button(
-                "Read it now", lambda: start_remembering(workspace, session.runner(), book.slug)
+                "Read it now", lambda: start_memory_update(workspace, session.runner(), book.slug)
             )
 match view:
     case "Plan":

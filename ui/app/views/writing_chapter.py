@@ -4,14 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from agents.arthur.story import Condition, Thread
+from agents.arthur.story import CharacterState, Thread
 from agents.formatting import bulleted
-from operations.books.books import get_book
+from models.queries.books import get_book
 from operations.books.chapters import chapter_versions
 from operations.canon.findings import list_findings
 from operations.writing.draft_requests import WritingOrder
 from operations.writing.plans import get_plan
-from operations.writing.prompt_inputs import show_context
+from operations.writing.prompt_inputs import preview_prompt
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.books.chapters import STATUS_TAGS
 from ui.app.components.books.editor import edit_view, versions_view
@@ -37,7 +37,7 @@ def buttons() -> None:
 
 
 def context() -> None:
-    shown = show_context(workspace, book.slug, number)
+    shown = preview_prompt(workspace, book.slug, number)
     text.warnings(shown.warnings)
     sizes, prompt = st.columns([1, 2], gap="large")
     with sizes:
@@ -56,7 +56,7 @@ def notes() -> None:
             "Summary": reading.summary or "",
             "Handoff": reading.handoff or "",
             "Threads": bulleted(Thread(**thread) for thread in reading.threads),
-            "State at the end": bulleted(Condition(**state) for state in reading.conditions),
+            "State at the end": bulleted(CharacterState(**state) for state in reading.conditions),
             "Facts": bulleted(reading.facts),
         }
     for heading, part in parts.items():

@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from models.tables.audit_log import AuditOutcome
-from operations.access.audit_log import FACES, AuditRow, read_ledger
+from operations.access.audit_log import INTERFACES, AuditRow, read_audit_log
 from ui.app.components import actions, layout, session, text
 
 _ROWS = 100
@@ -24,10 +24,10 @@ _TONES: dict[AuditOutcome, text.Tone] = {
 @st.fragment(run_every=_POLL_SECONDS)
 def audit_log_view() -> None:
     with layout.row():
-        face = st.pills("Through", FACES, format_func=_label, label_visibility="collapsed")
+        face = st.pills("Through", INTERFACES, format_func=_label, label_visibility="collapsed")
         troubles = st.toggle("Only troubles")
     with actions.showing_errors():
-        rows = read_ledger(session.workspace(), _ROWS, face=face, troubles=troubles)
+        rows = read_audit_log(session.workspace(), _ROWS, face=face, troubles=troubles)
         if not rows:
             text.empty("Nothing here", "Commands, tool calls and changes appear as they happen.")
             return

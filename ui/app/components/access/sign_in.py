@@ -6,9 +6,9 @@ from typing import NoReturn
 
 import streamlit as st
 
-from inkreel.editions.shop_labels import ShopLabels, shop_words
+from inkreel.editions.shop_labels import ShopLabels, shop_labels_for
 from inkreel.errors import InkreelError
-from operations.publishing.shop import site_words
+from operations.publishing.shop import site_labels
 from ui.app.components import actions, layout, session, text
 
 _SIGN_IN = '<a class="{}" href="sign-in" target="_self">{}</a>'
@@ -17,7 +17,7 @@ _SIGN_IN = '<a class="{}" href="sign-in" target="_self">{}</a>'
 def page_labels(language: str) -> ShopLabels:
     """Return a public page's labels, and note their language for the sign-in link under it."""
     st.session_state["page-language"] = language
-    return shop_words(language)
+    return shop_labels_for(language)
 
 
 def owner_only_page() -> None:
@@ -28,7 +28,7 @@ def owner_only_page() -> None:
 def sign_in_or_out() -> None:
     language = st.session_state.pop("page-language", None)
     if session.is_visitor():
-        labels = shop_words(language) if language else site_words(session.workspace())[1]
+        labels = shop_labels_for(language) if language else site_labels(session.workspace())[1]
         st.html(_SIGN_IN.format("door quiet", labels.sign_in))
     elif session.requires_sign_in():
         with st.sidebar:

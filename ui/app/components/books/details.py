@@ -7,10 +7,10 @@ import streamlit as st
 from inkreel.errors import InvalidInput
 from models.tables import Book, BookState
 from operations.books.books import ListedBook, delete_book, list_books, update_book
-from operations.books.folders import keywords_of
 from operations.books.history import book_history, restore_book
 from operations.books.uploaded_files import UploadedFile, on_disk
-from operations.episodes.gallery import small_cover
+from operations.editions.kdp import keywords_of
+from operations.episodes.gallery import cover_thumbnail
 from operations.workflows.copy_book import duplicate_book
 from ui.app.components import actions, layout, session, text
 from ui.app.components.books.lock import update_memory
@@ -20,7 +20,7 @@ _PAGE_SIZE = 15
 
 
 def cover(book: Book, width: int) -> None:
-    layout.cover(small_cover(session.workspace(), book), book.title, width)
+    layout.cover(cover_thumbnail(session.workspace(), book), book.title, width)
 
 
 def details_view(listed: ListedBook) -> None:

@@ -15,7 +15,7 @@ from inkreel.manuscripts.corrections import (
 )
 from inkreel.manuscripts.manuscript import Manuscript, Skipped
 from inkreel.text.markup import count_words
-from operations.books.importing import Imported, import_manuscript, left_out_in_words
+from operations.books.importing import Imported, describe_skipped, import_manuscript
 from ui.app.components import actions, layout, session, text
 
 _PAGE_SIZE = 15
@@ -74,7 +74,7 @@ def left_out(skipped: Sequence[Skipped]) -> None:
         text.name("Not in any chapter", text.counted(len(skipped), "part"), words)
         height = 220 if len(skipped) > _MAX_SKIPPED_SHOWN else "content"
         with st.container(height=height, border=False, gap="xsmall"):  # type: ignore[arg-type]
-            for line in left_out_in_words(skipped):
+            for line in describe_skipped(skipped):
                 text.line(line)
 
 

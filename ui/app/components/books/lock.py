@@ -10,8 +10,8 @@ from operations.episodes.edits import Impact
 from operations.workflows.lock import (
     estimate_locking,
     freeze_chapters,
-    start_remembering,
-    unsaved_typing,
+    start_memory_update,
+    unsaved_draft_warnings,
 )
 from ui.app.components import actions, drafts, session
 
@@ -42,7 +42,7 @@ def lock(slug: str, chapters: Collection[Chapter]) -> None:
     if cost.total >= 0.01:
         stale.append(cost.sentence)
     drafts.save_all()
-    if unsaved := unsaved_typing(workspace, slug, shown):
+    if unsaved := unsaved_draft_warnings(workspace, slug, shown):
         sentences = [*unsaved, "To lock it too, cancel and save it under Edit.", *stale]
         actions.confirm("Lock without your typing?", sentences, "Lock the saved text", apply)
     else:
@@ -52,4 +52,4 @@ def lock(slug: str, chapters: Collection[Chapter]) -> None:
 def update_memory(slug: str) -> None:
     """Start filling story memory. Without the stack, the book's page shows the gap instead."""
     if session.stack():
-        start_remembering(session.workspace(), session.runner(), slug)
+        start_memory_update(session.workspace(), session.runner(), slug)

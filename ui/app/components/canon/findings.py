@@ -19,7 +19,7 @@ def finding_cards(findings: Sequence[ListedFinding], name: str = "finding") -> N
     answers: dict[str, tuple[str, Callable[[int], object]]] = {
         "fix": ("Fix the prose", _fix),
         "update": ("Update the canon", partial(resolve_finding.update_canon, workspace)),
-        "merge": ("Merge them", partial(merge_entities.merge_doubles, workspace)),
+        "merge": ("Merge them", partial(merge_entities.merge_duplicates, workspace)),
         "ignore": ("Ignore", partial(resolve_finding.ignore, workspace)),
         "reopen": ("Stop ignoring", partial(resolve_finding.reopen, workspace)),
     }

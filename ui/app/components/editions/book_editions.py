@@ -5,11 +5,11 @@ from functools import cache, partial
 
 import streamlit as st
 
-from inkreel.editions.kdp import LONGEST_BLURB
+from inkreel.editions.kdp import MAX_BLURB_CHARACTERS
 from models.tables import Book, RunKind
 from operations.editions.audiobook import describe_audiobook, start_audiobook, update_speech
 from operations.editions.kdp import fill_in_form
-from operations.episodes.damage import paid_damage_in_words
+from operations.episodes.damage import describe_paid_damage
 from operations.workflows.downloads import epub_of, kdp_bundle
 from ui.app.components import actions, layout, runs, session, text
 
@@ -60,7 +60,7 @@ def _audiobook(book: Book) -> None:
         )
         return
 
-    if damage := paid_damage_in_words(audiobook.damage):
+    if damage := describe_paid_damage(audiobook.damage):
         text.warnings([damage])
 
     def start() -> None:
@@ -92,7 +92,7 @@ def _kdp(book: Book) -> None:
     text.warnings(form.warnings)
     rows = {
         "Blurb": f"{text.excerpt(listing.blurb, 160)} "
-        f"({len(listing.blurb):,} of {LONGEST_BLURB:,} characters)",
+        f"({len(listing.blurb):,} of {MAX_BLURB_CHARACTERS:,} characters)",
         "Keywords": "; ".join(listing.keywords),
         "Suggested": "; ".join(form.suggested_keywords),
         "Cover": " × ".join(map(str, listing.cover_size)),

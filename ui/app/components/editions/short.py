@@ -4,7 +4,7 @@ from textwrap import shorten
 
 import streamlit as st
 
-from operations.editions.shorts import Short, cut_short, foresee_short, openings_of
+from operations.editions.shorts import Short, cut_short, describe_short, opening_sentences
 from operations.episodes.state import EpisodeState
 from ui.app.components import actions, layout, session, text
 from ui.app.components.audit import audited
@@ -21,11 +21,11 @@ def short_maker(state: EpisodeState) -> Short | None:
         number = scene_picker(state)
         openings = {
             index: f"{index}. {shorten(opening, 110, placeholder='…')}"
-            for index, opening in enumerate(openings_of(state, number), 1)
+            for index, opening in enumerate(opening_sentences(state, number), 1)
         }
         if (sentence := layout.select("Start with", openings)) is None:
             return None
-        short = foresee_short(state, number, sentence)
+        short = describe_short(state, number, sentence)
         text.line(short.text)
         text.note(f"{short.seconds:.0f} seconds, upright, with captions.")
         if not short.is_cut and session.can_generate():

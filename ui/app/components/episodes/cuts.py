@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from inkreel.errors import Conflict
+from inkreel.gates import Gate
 from inkreel.text.markup import paragraphs
-from models.tables import Gate
 from operations.episodes.gates import Redo
 from operations.episodes.pipeline import Step
 from operations.episodes.scene_choices import describe_set_aside

@@ -7,14 +7,15 @@ from functools import partial
 import streamlit as st
 
 from inkreel.errors import InvalidInput
+from inkreel.gates import Gate
 from inkreel.remedies import Remedy
-from models.tables import Decision, Gate, RunState, Scene
+from models.tables import Decision, RunState, Scene
 from operations.episodes import gates
 from operations.episodes.edits import Impact, agree_to_redo
 from operations.episodes.produce import start_episode
 from operations.episodes.scene_edits import SceneEdit, SceneRef, edit_scene
 from operations.episodes.state import EpisodeState
-from operations.workflows.overview import show_episodes
+from operations.workflows.overview import listed_episodes
 from ui.app.components import actions, layout, session, text
 
 
@@ -113,7 +114,7 @@ def gate_bar(question: Decision, ask: str, advice: str, approval: str = "") -> N
 def _continue_episode(episode_id: int, *, even_if_cancelled: bool) -> None:
     layout.release_view()
     workspace = session.workspace()
-    (listed,) = show_episodes(workspace, [episode_id])
+    (listed,) = listed_episodes(workspace, [episode_id])
     state = listed.run.state if listed.run else None
     was_cancelled = state in (RunState.CANCELLING, RunState.CANCELLED)
     if state is RunState.RUNNING or (was_cancelled and not even_if_cancelled):

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from models.tables import Gate, RunState
-from operations.episodes.gallery import small_picture
+from inkreel.gates import Gate
+from models.tables import RunState
+from operations.episodes.gallery import picture_thumbnail
 from operations.episodes.pipeline import EpisodeStatus
 from operations.episodes.status import scene_seconds
-from operations.workflows.overview import AT_WORK, ListedEpisode, show_episodes
+from operations.workflows.overview import AT_WORK, ListedEpisode, listed_episodes
 from ui.app.components import layout, runs, session, text
 
 _GATE_PROMPTS = {
@@ -47,7 +48,7 @@ def size_of(listed: ListedEpisode) -> list[str]:
 
 def episode_list(episode_ids: Sequence[int], *, with_book: bool) -> None:
     with layout.listing():
-        for listed in show_episodes(session.workspace(), episode_ids):
+        for listed in listed_episodes(session.workspace(), episode_ids):
             _episode_row(listed, with_book)
 
 
@@ -55,7 +56,7 @@ def _episode_row(listed: ListedEpisode, with_book: bool) -> None:
     state = listed.state
     number, first = state.chapter.number, next((s.picture for s in state.scenes if s.picture), None)
     with layout.row_card(f"episode-{state.episode.id}", is_link=True):
-        small = small_picture(state.workspace, first) if first else None
+        small = picture_thumbnail(state.workspace, first) if first else None
         layout.picture(small, "", instead=str(number), width=96)
         with layout.stacked():
             layout.link("episode", state.version.title, book=state.book.slug, chapter=number)

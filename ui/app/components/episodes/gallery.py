@@ -7,7 +7,7 @@ import streamlit as st
 
 from models.tables import Picture
 from operations.books.uploaded_files import UploadedFile, on_disk
-from operations.episodes.gallery import list_pictures, small_picture
+from operations.episodes.gallery import list_pictures, picture_thumbnail
 from operations.episodes.own_pictures import add_picture
 from operations.episodes.picture_library import remove_picture
 from ui.app.components import actions, layout, session, text
@@ -43,7 +43,7 @@ def gallery(choose: Callable[[Picture], None] | None = None) -> None:
     with st.grid(4, min_column_width=170):
         for picture in shown:
             with st.container(gap="xsmall"):
-                small = small_picture(workspace, picture)
+                small = picture_thumbnail(workspace, picture)
                 layout.picture(small, picture.description, instead="Its file is absent")
                 if choose and small and _choose_button(picture):
                     chosen = picture

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from models.tables import RunState
-from operations.episodes.damage import damage_of, paid_damage_in_words, remake_damaged
+from operations.episodes.damage import damage_of, describe_paid_damage, remake_damaged
 from operations.episodes.estimates import estimate_episode
 from operations.episodes.merge import restrictions_of
 from operations.episodes.pipeline import PIPELINE, Stage, milestones
@@ -13,7 +13,7 @@ from operations.episodes.produce import (
     KEEPS_ITS_PROVIDERS,
     has_old_providers,
     start_episode,
-    take_up_new_providers,
+    switch_providers,
 )
 from operations.episodes.state import MEDIA_ABSENT, EpisodeState
 from operations.workflows.overview import AT_WORK, ListedEpisode
@@ -44,7 +44,7 @@ def run_bar(listed: ListedEpisode) -> None:
         text.warnings([MEDIA_ABSENT])
         if not session.can_generate():
             return
-    if session.can_generate() and (damage := paid_damage_in_words(damage_of(state))):
+    if session.can_generate() and (damage := describe_paid_damage(damage_of(state))):
         _offer_to_remake(state, damage)
         return
     if has_old_providers(state) and session.can_generate():
@@ -87,7 +87,7 @@ def _next_stage(state: EpisodeState) -> Stage | None:
 
 
 def _old_providers(state: EpisodeState) -> None:
-    change = partial(take_up_new_providers, state.workspace, state.episode.id)
+    change = partial(switch_providers, state.workspace, state.episode.id)
     with layout.row_card("providers"):
         providers = ", ".join(dict.fromkeys(state.episode.providers.values()))
         text.note(f"This episode keeps the providers that it began with: {providers}.")

@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from models.tables import Book, Gate
+from inkreel.gates import Gate
+from models.tables import Book
 from operations.episodes.previews import estimate_sample, voice_sample
 from operations.episodes.projects import ProjectSettings, describe_project, update_project
 from operations.providers.selection import BOOK_ROLES, STUDIO_ROLES

@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from models.tables import Gate, Picture, Recording
+from inkreel.gates import Gate
+from models.tables import Picture, Recording
 from operations.books.uploaded_files import UploadedFile
-from operations.episodes.gallery import origin_of, small_picture
+from operations.episodes.gallery import origin_of, picture_thumbnail
 from operations.episodes.previews import effect_preview, recording_file
 from operations.episodes.scene_edits import SceneEdit, SceneRef, restore_recording
 from operations.episodes.state import EpisodeState, SceneState
@@ -54,7 +55,9 @@ def _thumbnails(state: EpisodeState, chosen: int) -> None:
         for target in state.scenes:
             number = target.scene.number
             with st.container(width=width, gap="xxsmall", key=f"strip-{number}"):
-                small = small_picture(state.workspace, target.picture) if target.picture else None
+                small = (
+                    picture_thumbnail(state.workspace, target.picture) if target.picture else None
+                )
                 layout.picture(small, "")
                 show = partial(_show_scene, number)
                 kind = "primary" if number == chosen else "secondary"
@@ -68,7 +71,7 @@ def _show_scene(number: int) -> None:
 
 def _picture(state: EpisodeState, target: SceneState) -> None:
     scene, picture = target.scene, target.picture
-    large = small_picture(state.workspace, picture, _LARGE_SIDE) if picture else None
+    large = picture_thumbnail(state.workspace, picture, _LARGE_SIDE) if picture else None
     with st.container(gap="xsmall"):
         instead = "Its file is absent" if target.picture_is_absent else "Not painted yet"
         layout.picture(large, picture.description if picture else "", instead=instead)

@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from inkreel.assets import AssetKind
-from models.tables import Decision, Gate, SoundtrackTake
+from inkreel.gates import Gate
+from models.tables import Decision, SoundtrackTake
 from operations.books.uploaded_files import UploadedFile, on_disk
 from operations.episodes.edits import Impact
 from operations.episodes.gates import Redo

@@ -5,9 +5,9 @@ from html import escape
 
 import streamlit as st
 
-from inkreel.gates import Part
+from inkreel.gates import Gate, Part
 from inkreel.settings import FRAME_SIZES
-from models.tables import Decision, Gate
+from models.tables import Decision
 from operations.episodes.edited_files import edited_files, revert_edits
 from operations.episodes.gates import Redo
 from operations.episodes.merge import credits_of, store_episode

@@ -9,7 +9,7 @@ from inkreel.markets.board import BoardRow
 from inkreel.markets.messages import MarketFormatter
 from inkreel.markets.quotes import QuoteStatus
 from operations.markets import watchlist
-from operations.markets.queries import latest_happenings, price_history, read_board
+from operations.markets.queries import latest_events, price_history, read_board
 from operations.markets.refresh import refresh_quotes
 from ui.app.components import actions, layout, session, text
 from ui.app.components.charts import price_chart
@@ -43,7 +43,7 @@ def markets_view() -> None:
     with right, layout.card("symbol"):
         _symbol(chosen, formatter)
         _alerts(chosen, formatter)
-    if events := latest_happenings(workspace, 10):
+    if events := latest_events(workspace, 10):
         text.heading("Lately")
         text.table(("When", "What"), [(formatter.moment(h.at), h.text) for h in events])
     text.note("Quotes are from Yahoo Finance, and may be delayed.")

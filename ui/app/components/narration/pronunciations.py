@@ -9,7 +9,7 @@ from models.tables import Book
 from operations.episodes.previews import estimate_sample, pronunciation_sample
 from operations.episodes.pronunciations import (
     Impacts,
-    in_sentences,
+    describe_impacts,
     remove_pronunciation,
     set_pronunciation,
 )
@@ -29,7 +29,7 @@ def pronunciation_list(book: Book, narrator: str) -> None:
                 fields.clear()
             actions.toast("Saved.")
 
-        actions.propose(title, in_sentences(edit(preview=True)), apply)
+        actions.propose(title, describe_impacts(edit(preview=True)), apply)
 
     def add() -> None:
         edit = partial(set_pronunciation, workspace, book.slug, fields["written"], fields["spoken"])

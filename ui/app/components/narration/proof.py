@@ -7,7 +7,7 @@ import streamlit as st
 from inkreel.checks import Outcome
 from inkreel.narration.proof.findings import Flag
 from operations.episodes.previews import recording_file
-from operations.episodes.proof_results import notes_of, outcome_of, proof_of
+from operations.episodes.proof_results import proof_notes, proof_of, proof_outcome
 from operations.episodes.scene_edits import SceneRef
 from operations.episodes.sentences import SpokenSentence, list_sentences, redo_sentences
 from operations.episodes.state import EpisodeState, SceneState
@@ -20,17 +20,17 @@ _CHOICE_CHARACTERS = 90
 
 
 def proof_summary(state: EpisodeState) -> None:
-    if not (outcome := outcome_of(state)):
+    if not (outcome := proof_outcome(state)):
         return
     flags = [(s, flag) for s in state.scenes if (proof := proof_of(s)) for flag in proof.flags]
     if outcome is Outcome.PASSED:
         text.note("Proof-listening found nothing wrong")
     elif outcome is Outcome.UNCHECKED:
-        text.warnings(notes_of(state) or ["Not every scene has been proof-listened."])
+        text.warnings(proof_notes(state) or ["Not every scene has been proof-listened."])
     else:
         with layout.card("proof"):
             text.name(f"Proof-listening flagged {text.counted(len(flags), 'passage')}")
-            text.warnings(notes_of(state))
+            text.warnings(proof_notes(state))
             height = 260 if len(flags) > _MAX_FLAGS_SHOWN else "content"
             with st.container(height=height, border=False, gap="xsmall"):  # type: ignore[arg-type]
                 for index, (target, flag) in enumerate(flags):

@@ -5,9 +5,13 @@ How far they have read is kept for one visit, and starts at nothing.
 
 import streamlit as st
 
-from inkreel.editions.shop_labels import ShopLabels, shop_words
+from inkreel.editions.shop_labels import ShopLabels, shop_labels_for
 from operations.access.audit_log import recorded
-from operations.publishing.questions import LONGEST_QUESTION, ask_vega, conversation_with_vega
+from operations.publishing.questions import (
+    MAX_QUESTION_CHARACTERS,
+    ask_vega,
+    conversation_with_vega,
+)
 from operations.publishing.shop import PublicSeries
 from operations.wiki.reader_progress import ReaderProgress
 from ui.app.components import actions, layout, session, text
@@ -34,7 +38,7 @@ def mark_read(series: PublicSeries, place: ReaderProgress) -> None:
 
 def progress_picker(series: PublicSeries) -> ReaderProgress:
     """Ask how far the visitor has read. Chapters go by number, as a title can be a spoiler."""
-    labels, places = shop_words(series.language), _places(series)
+    labels, places = shop_labels_for(series.language), _places(series)
     names = [labels.nothing_yet]
     for book, chapter in series.places:
         name = labels.chapter.format(chapter.number)
@@ -60,7 +64,7 @@ def _places(series: PublicSeries) -> list[ReaderProgress]:
 
 def book_cards(series: PublicSeries) -> None:
     for book in series.books:
-        labels = shop_words(book.language)
+        labels = shop_labels_for(book.language)
         with layout.row_card(f"public-{book.slug}", is_link=True):
             layout.cover(book.cover, book.title, 72)
             with layout.stacked():
@@ -74,7 +78,9 @@ def ask_view(progress: ReaderProgress, labels: ShopLabels) -> None:
     workspace = session.workspace()
     history = st.container()
     with st.container():
-        if question := st.chat_input(labels.ask_here, key="ask-vega", max_chars=LONGEST_QUESTION):
+        if question := st.chat_input(
+            labels.ask_here, key="ask-vega", max_chars=MAX_QUESTION_CHARACTERS
+        ):
             actor = "visitor" if session.is_visitor() else "owner"
             audit = recorded(workspace, actor, "app", "ask vega", series=progress.series)
             with actions.showing_errors(), st.spinner(labels.looking), audit:

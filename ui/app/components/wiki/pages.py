@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from inkreel.editions.shop_labels import shop_words
+from inkreel.editions.shop_labels import shop_labels_for
 from inkreel.text.wiki_links import LinkedText
 from operations.wiki.pages import Page, PageEntry, Wiki
 from ui.app.components import actions, layout, text
@@ -22,7 +22,7 @@ def wiki_address(series: str, **more: str) -> dict[str, str]:
 
 
 def index_view(wiki: Wiki, advice: str) -> None:
-    labels = shop_words(wiki.language)
+    labels = shop_labels_for(wiki.language)
     if not wiki.pages:
         text.empty(labels.no_pages, advice)
         return
@@ -39,7 +39,7 @@ def index_view(wiki: Wiki, advice: str) -> None:
 
 
 def page_view(wiki: Wiki, page: Page, beside: Callable[[PageEntry], None] | None = None) -> None:
-    labels = shop_words(wiki.language)
+    labels = shop_labels_for(wiki.language)
     texts = wiki.linked(page, [part for e in page.entries for part in (e.text, e.quote)])
     with layout.listing():
         for entry, body, quoted in zip(page.entries, texts[::2], texts[1::2], strict=True):

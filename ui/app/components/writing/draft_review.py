@@ -9,7 +9,7 @@ from inkreel.text.markup import paragraphs
 from models.queries.books import ChapterRef
 from models.tables import Book, Feedback
 from operations.writing import draft_requests
-from operations.writing.draft_findings import mark_chapter
+from operations.writing.draft_findings import draft_findings_of
 from operations.writing.feedback import NOTES_STAY, give_feedback, list_feedback, withdraw_feedback
 from operations.writing.plans import PlannedChapter
 from ui.app.components import actions, layout, session, text
@@ -23,7 +23,7 @@ _VERDICTS: dict[Outcome, tuple[str, text.Tone]] = {
 
 
 def read_view(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
-    marked = mark_chapter(session.workspace(), book.slug, planned)
+    marked = draft_findings_of(session.workspace(), book.slug, planned)
     page, margin = st.columns([5, 3], gap="large")
     with margin, layout.slot():
         if appraisal := planned.appraisal:

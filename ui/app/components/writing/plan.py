@@ -7,13 +7,12 @@ import streamlit as st
 
 from agents.arthur.story import Plan
 from agents.formatting import numbered
-from models.queries.books import ChapterRef
+from models.queries.books import ChapterRef, get_book
 from models.tables import Book
-from operations.books.books import get_book
 from operations.writing import draft_requests
 from operations.writing.commissions import MAX_CHAPTERS, estimate_replan, start_replan
 from operations.writing.draft_requests import WritingOrder
-from operations.writing.plans import PlannedChapter, get_plan, save_jacket, save_plan
+from operations.writing.plans import PlannedChapter, get_plan, save_book_details, save_plan
 from ui.app.components import actions, layout, session, text
 from ui.app.components.books.chapters import STATUS_TAGS
 from ui.app.components.forms import Form
@@ -93,7 +92,7 @@ def _blurb_form(book: Book) -> None:
     book, fields = get_book(session.workspace(), book.slug), Form("book", book.id)
     blurb = fields.text_area("Blurb", "blurb", book.blurb, height=200)
     words = st.number_input("Words in a chapter", 100, 12_000, book.chapter_words, 100)
-    save = partial(save_jacket, session.workspace(), book.slug, blurb=blurb, words=words)
+    save = partial(save_book_details, session.workspace(), book.slug, blurb=blurb, words=words)
     fields.dialog_footer("Save", fields.then_clear(save))
 
 

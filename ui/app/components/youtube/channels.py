@@ -55,7 +55,7 @@ def _client_form(channel: Channel) -> None:
 
     text.line("Inkreel signs in through an OAuth client of your own, of the type Desktop app.")
     file = st.file_uploader("Its JSON file, from the Google Cloud console", type="json")
-    if accounts.knows_a_client(session.workspace()):
+    if accounts.has_oauth_client(session.workspace()):
         text.note("With no file, the client that you gave before is used.")
     actions.dialog_footer("Go on", begin)
 

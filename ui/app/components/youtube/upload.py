@@ -15,7 +15,7 @@ from operations.publishing.releases import releases, set_video_link
 from operations.youtube.accounts import account_of
 from operations.youtube.records import ListedUpload, list_uploads
 from operations.youtube.requests import UploadRequest, preview_upload, start_upload
-from operations.youtube.video_status import follow_videos
+from operations.youtube.video_status import poll_videos
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.editions.short import short_maker
 from ui.app.components.forms import Form
@@ -71,14 +71,14 @@ def _upload_row(listed: ListedUpload) -> None:
 
 
 def _refresh(state: EpisodeState) -> None:
-    if warnings := follow_videos(state.workspace):
+    if warnings := poll_videos(state.workspace):
         raise Conflict(*warnings)
     actions.toast("This is how they stand on YouTube.")
 
 
 def _minutes(uploads: list[ListedUpload]) -> float:
     lengths = [u.upload.seconds / 60 for u in uploads if u.upload.material is VideoKind.SOUNDTRACK]
-    default = float(lengths[-1] if lengths else soundtrack.USUAL_MINUTES)
+    default = float(lengths[-1] if lengths else soundtrack.DEFAULT_MINUTES)
     return st.number_input("Minutes on YouTube", value=default, step=30.0, format="%g")
 
 
@@ -205,7 +205,7 @@ def _soundtrack_files(state: EpisodeState) -> None:
     with layout.card("soundtrack-files"):
         text.name("As a file", "Looped without a seam.")
         minutes = st.number_input(
-            "Minutes", 1, _MAX_MINUTES_DOWNLOADED, soundtrack.USUAL_MINUTES, 10
+            "Minutes", 1, _MAX_MINUTES_DOWNLOADED, soundtrack.DEFAULT_MINUTES, 10
         )
         name = f"{state.book.slug}-soundtrack-{state.chapter.number}"
         render = partial(soundtrack.soundtrack_bytes, state.workspace, state.episode.id)

@@ -10,7 +10,7 @@ from inkreel.narration.script import StoredPatches
 from inkreel.narration.synthesis import Patch, SpeechLine
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import Utterance
-from inkreel.providers.registry import RunsOn, place_of
+from inkreel.providers.registry import RunsOn, runs_on
 from inkreel.text.sentences import split_sentences
 from models.tables import Scene
 from models.tables.episodes import USUAL_SCENES
@@ -22,7 +22,7 @@ from operations.narration.script import load_audiobook_scenes
 def scenes_to_inherit(state: EpisodeState) -> list[Scene]:
     """Return the audiobook's scenes if an episode should reuse them, and so their speech."""
     episode = state.episode
-    is_paid = place_of("narrator", episode.providers["narrator"]) is RunsOn.SERVICE
+    is_paid = runs_on("narrator", episode.providers["narrator"]) is RunsOn.SERVICE
     if LlmRole.LOGIC in episode.providers and not is_paid:
         return []  # a model's cuts are worth the time that a free voice takes
     scenes = load_audiobook_scenes(state.workspace, state.book, state.chapter)

@@ -1,8 +1,7 @@
-"""Where a series' and a book's own files lie."""
+"""The folders of the workspace that belong to a series or a book."""
 
 from pathlib import Path
 
-from inkreel import files
 from models.tables import Book, Series
 from models.workspace import Workspace
 
@@ -21,8 +20,11 @@ def stored_path(workspace: Workspace, path: Path) -> str:
     return path.relative_to(workspace.home).as_posix()
 
 
-def write_with_backup(path: Path, text: str) -> None:
-    """Write a file that the owner edits, and keep the one it replaces beside it as `.bak`."""
-    if path.is_file():
-        files.write_bytes(path.with_suffix(".bak"), path.read_bytes())
-    files.write_text(path, text)
+def editions_folder(workspace: Workspace, book: Book) -> Path:
+    """Return the folder for the files of its editions that cannot be made again."""
+    return workspace.media / "editions" / book.slug
+
+
+def editions_cache_folder(workspace: Workspace, book: Book) -> Path:
+    """Return the folder for those that cost only time to make, and so stay out of backups."""
+    return workspace.home / "cache" / "editions" / book.slug
