@@ -1,6 +1,6 @@
 """The tasks that design a commission, and write or rewrite a chapter.
 
-A draft is one task, as its prompt holds the book's secret, which must not pass through Prefect.
+A draft is one task, as its prompt holds the sealed concept, which must not pass through Prefect.
 The model's replies are stored, so a retry pays for none of them again.
 """
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from inkreel.text.keywords import stem
 from inkreel.text.words import WORD, respell, strip_accents
 
+# British to American: colour, centre, realise, travelled.
 _SPELLINGS = {
     r"(?<=\w{3})our(?=(?:s|ed|ing|ite|ites|y|er|hood)?$)": "or",
     r"(?<=\w[^aeiou][aeiou]t|cent|alib|somb)re(?=s?$)|(?<=met|lit|sab|fib)re(?=s?$)": "er",

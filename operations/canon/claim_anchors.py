@@ -13,20 +13,20 @@ from operations.canon.changed_facts import flag_changed_fact
 
 
 class ChapterTexts:
-    """A chapter's working text, and its canonical one: the locked text, if there is one."""
+    """A chapter's working text, and its told one: the locked text, if there is one."""
 
     def __init__(self, session: Session, chapter: Chapter) -> None:
         self.chapter = chapter
         self.working = version_of(session, chapter).text
-        self.canonical = version_of(session, chapter, chapter.locked_version).text
+        self.told = version_of(session, chapter, chapter.locked_version).text
 
     def locate_claim(self, claim: Claim) -> None:
         """Store where its quotation is. A lock confirms a proposed claim that is told as true."""
-        spans = {text: locate(claim.quote, text) for text in (self.working, self.canonical)}
-        working, canonical = spans[self.working], spans[self.canonical]
+        spans = {text: locate(claim.quote, text) for text in (self.working, self.told)}
+        working, told = spans[self.working], spans[self.told]
         claim.working_at = working.start if working else None
-        claim.told_at = canonical.start if canonical else None
-        is_locked = canonical and self.chapter.locked_version is not None
+        claim.told_at = told.start if told else None
+        is_locked = told and self.chapter.locked_version is not None
         if is_locked and claim.status is ClaimStatus.PROPOSED and Stance(claim.stance).is_true:
             claim.status = ClaimStatus.CONFIRMED
 

@@ -198,7 +198,7 @@ def _store_in_chapter(
     for new in claims:
         entity = cast.called(new.entity)
         mentions = partial(cast.mentions_of, entity, new.entity)
-        for text in (texts.working, texts.canonical):
+        for text in (texts.working, texts.told):
             if spans := anchor(new.quote, text, book.language, mentions):
                 break
         else:

@@ -36,7 +36,7 @@ class Impact:
     in_part: tuple[int, ...] = ()
     """The scenes that have gained single sentences to narrate again."""
     reusable: tuple[int, ...] = ()
-    """The scenes among `pictures` that may be given a like picture instead."""
+    """The scenes among `pictures` that may be given a similar picture instead."""
     set_aside: tuple[str, ...] = ()
     """The author's choices that the new scenes have no room for, in words."""
     pays_again: bool = False
@@ -63,7 +63,7 @@ class Impact:
             messages.append(f"{_name_scenes(painted)} will be painted again.")
         if self.reusable:
             messages.append(
-                f"{_name_scenes(self.reusable)} will be painted again, or reuse a like picture."
+                f"{_name_scenes(self.reusable)} will be painted again, or reuse a similar picture."
             )
         if self.video:
             messages.append("The video will be merged again.")

@@ -28,6 +28,7 @@ QueryVectors = tuple[dict[str, Floats], list[str]]
 
 _EVERYWHERE = Scope()
 _MAX_QUERY_CHARACTERS = 4000
+# A query counts as nonsense if it is this much nearer to random letters than to any entry.
 _NOISE = ("zxqvk", "jjfkdl wprtq", "xyzzq", "mnbvcx", "glorpt frazzn", "aoeuiy")
 _MUCH_NEARER = 0.7
 
@@ -87,7 +88,7 @@ def search(
             for query, own in zip(queries, hits, strict=True)
             if own and not finder.has_any_word_of(query)
         }
-    if nearest and max_distance is None and embedded is None:  # else the caller sets the bounds
+    if nearest and max_distance is None and embedded is None:
         try:
             nonsense = _nonsense_among(workspace, embedder, vectors, nearest)
         except ProviderError as error:

@@ -23,6 +23,7 @@ from models.tables import (
     WikiPage,
 )
 
+# Kinds of page that may go by a part of their title, as Mara Blackwood by Mara.
 _NAMED_BY_PARTS = (EntityKind.CHARACTER, "topic")
 
 

@@ -38,7 +38,7 @@ def export_records(workspace: Workspace, kind: str, out: Path) -> ExportedRecord
 
 
 def _is_an_export(kind: str, path: Path) -> bool:
-    """Only the header is read, so that one with a merge conflict further down is replaced too."""
+    """Only the header is read, so an export with a merge conflict in it counts too."""
     with path.open("rb") as file:
         head = re.sub(rb"[\s\0]", b"", file.read(1024))
     return all(
