@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field, create_model
 from inkreel.errors import Conflict, InvalidInput, NotAllowed, NotFound
 from inkreel.providers.llm.structured_output import InvalidAnswer, ask, list_field, text_field
 from inkreel.providers.protocols import LanguageModel, Prompt
-from inkreel.remedies import join_message
+from inkreel.remedies import join_message, replace_in_message
 
 NO_TOOL = "none"
-REFUSED, REFUSED_IN_CZECH = "That did not work:", "To se nepovedlo:"
+REFUSED = "That did not work:"
 _MAX_TOOL_CALLS = 4
 _MAX_RESULT_LENGTH = 12_000
 
@@ -94,6 +94,10 @@ class Tool:
     def __str__(self) -> str:
         parameters = "; ".join(f"{name}: {meaning}" for name, meaning in self.parameters.items())
         return f"{self.name}({parameters}): {self.purpose}"
+
+
+def translate_refusal(result: str, language: str) -> str:
+    return replace_in_message(result, REFUSED, "To se nepovedlo:") if language == "cs" else result
 
 
 class _Argument(BaseModel):

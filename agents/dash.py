@@ -4,13 +4,13 @@ import re
 
 from agents.base import (
     REFUSED,
-    REFUSED_IN_CZECH,
     Action,
     Agent,
     AgentReply,
     AgentType,
     Emotion,
     NewNotification,
+    translate_refusal,
 )
 from inkreel.markets.board import Board
 from inkreel.markets.messages import MarketFormatter
@@ -106,8 +106,7 @@ read the tape, and offer an alert."""
             question = "Stačí potvrdit." if language else "Say the word and it is gone."
             return self.reply(question, Emotion.THINKING, [result])
         if result.startswith(REFUSED):
-            text = result.replace(REFUSED, REFUSED_IN_CZECH) if language else result
-            return self.reply(text, Emotion.CONFUSED)
+            return self.reply(translate_refusal(result, language), Emotion.CONFUSED)
         if language and tool != "find":
             result = f"Hotovo.\n{self.use('watchlist', language=language)}"
         return self.reply(result, Emotion.SATISFIED)

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from agents.base import REFUSED, REFUSED_IN_CZECH, Action, Agent, AgentReply, AgentType, Emotion
+from agents.base import (
+    Action,
+    Agent,
+    AgentReply,
+    AgentType,
+    Emotion,
+    translate_refusal,
+)
 from agents.teo_commands import OwnerRequest
 from inkreel.remedies import join_message
 
@@ -87,7 +94,8 @@ tools do. You start work only when the owner has asked for it, and say so when i
         reply, request = super().respond(message, situation), OwnerRequest(message)
         if self.has_started_work or not (reply.actions or request.may_ask_for_work):
             return reply
-        return replace(reply, message=f"{_NOTHING_STARTED[request.language]}\n{reply.message}")
+        message = join_message(_NOTHING_STARTED[request.language], reply.message, separator="\n")
+        return replace(reply, message=message)
 
     def without_a_model(self, message: str) -> AgentReply:
         request = OwnerRequest(message)
@@ -99,8 +107,7 @@ tools do. You start work only when the owner has asked for it, and say so when i
             result = self.use(tool, book=book, chapter=number, run=number)
             if isinstance(result, Action):
                 return self.reply(_CONFIRM[language], Emotion.THINKING, [result])
-            text = result.replace(REFUSED, REFUSED_IN_CZECH) if language == "cs" else result
-            return self.reply(text, Emotion.NEUTRAL)
+            return self.reply(translate_refusal(result, language), Emotion.NEUTRAL)
         tools = [tool for tool, words in _TOPICS.items() if re.search(words, message.lower())]
         # Any request for work has the words of these two topics.
         if (suggested := request.suggested_command) and set(tools) <= {"published", "books"}:

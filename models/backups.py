@@ -51,6 +51,7 @@ def copy_database(engine: Engine, path: Path, meanwhile: Callable[[], None] | No
 
 
 def require_sound(engine: Engine) -> None:
+    """Raise if SQLite's quick check finds the database damaged."""
     with connected(engine) as connection:
         _check(engine, connection)
 
@@ -72,7 +73,7 @@ def refuse_if_half_restored(home: Path) -> None:
 
 
 def revision_of(engine: Engine) -> str | None:
-    """Return None for a database that is not Inkreel's."""
+    """Return the database's Alembic revision, or None if it is not Inkreel's."""
     with connected(engine) as connection:
         tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
         if not {"alembic_version", "book", "chapter"} <= tables:
@@ -82,7 +83,7 @@ def revision_of(engine: Engine) -> str | None:
 
 
 def concept_keys(engine: Engine) -> list[ConceptKey]:
-    """Only columns as old as the table are read, so the database may be of any revision since."""
+    """Return the sealed concepts' keys. It reads only columns that every revision with them has."""
     series = "slug", "title", "is_implicit", "premise", "genre"
     book = "slug", "title", "author", "language", "identifier", "is_arthurs", "chapter_words"
     with connected(engine) as connection:
@@ -140,19 +141,26 @@ def connected(engine: Engine) -> Iterator[Any]:
             pooled.detach()  # closing then really closes, and ends its transaction
             yield connection
     except engine.dialect.loaded_dbapi.DatabaseError as error:
-        reason = str(error)
-        if "disk is full" in reason or "disk I/O error" in reason:
-            raise DiskFull(
-                f"The disk is full or failing, so {engine.url.database} could not be copied. "
-                "Nothing was changed: free some space and run the command again."
-            ) from error
-        if "locked" in reason:
-            raise Busy(f"Another program keeps {engine.url.database} locked. Close it.") from error
-        raise _damaged(engine, reason) from error
+        raise explain_error(engine, str(error)) or _damaged(engine, str(error)) from error
+
+
+def explain_error(engine: Engine, reason: str) -> InkreelError | None:
+    """Return the error to show for SQLite's message, or None if it is not about the file."""
+    path = engine.url.database
+    if "disk is full" in reason or "disk I/O error" in reason:
+        return DiskFull(
+            f"The disk is full or failing, so {path} could not be written or copied. Nothing "
+            "finished was lost: free some space and run the command again."
+        )
+    if "locked" in reason:
+        return Busy(f"Another program keeps {path} locked. Close it.")
+    signs = "not a database", "malformed", "unable to open", "readonly"
+    return _damaged(engine, reason) if any(sign in reason for sign in signs) else None
 
 
 def _damaged(engine: Engine, reason: str) -> InkreelError:
     return InkreelError(
-        f"The database {engine.url.database} is damaged or cannot be read ({reason}). "
-        "`inkreel backup --list` shows the copies that `inkreel restore` can put in its place."
+        f"The database {engine.url.database} is damaged or cannot be used ({reason}). Check its "
+        "permissions, or put a backup in its place: `inkreel backup --list` shows the copies that "
+        "`inkreel restore` takes."
     )

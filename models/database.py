@@ -8,24 +8,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import (
-    URL,
-    Connection,
-    Engine,
-    NullPool,
-    column,
-    create_engine,
-    event,
-    select,
-    table,
-)
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session
 
 from inkreel.change_tracking import note_change
-from inkreel.errors import Busy, DiskFull, InkreelError
+from inkreel.errors import InkreelError
 from inkreel.files import NOT_A_CHARACTER
 from models import write_validation  # noqa: F401  (so that no session is without it)
+from models.backups import explain_error
 from models.migrations import known_revisions, migrate
 
 _BUSY_TIMEOUT_SECONDS = 30
@@ -62,22 +53,8 @@ class Database:
         try:
             yield
         except DatabaseError as error:
-            reason = str(error.orig)
-            if "disk is full" in reason or "disk I/O error" in reason:
-                raise DiskFull(
-                    f"{self.path} could not be written: the disk is full or failing. Nothing "
-                    "finished was lost: free some space and run the command again."
-                ) from error
-            if "locked" in reason:
-                raise Busy(f"Another program keeps {self.path} locked. Close it.") from error
-            if any(
-                sign in reason
-                for sign in ("not a database", "malformed", "unable to open", "readonly")
-            ):
-                raise InkreelError(
-                    f"The database {self.path} cannot be used ({reason}). Check its permissions, "
-                    "or put a backup in its place."
-                ) from error
+            if explained := explain_error(self.engine, str(error.orig)):
+                raise explained from error
             raise
 
 
@@ -91,8 +68,8 @@ def bookkeeping_transaction(path: Path) -> Iterator[Connection]:
         raise InkreelError(f"There is no database at {path}.")
     with _bookkeeping_engine(path).connect() as connection:
         # Asked before the write lock is taken: a migration's switch to WAL does not wait for that.
-        revision: Any = select(column("version_num")).select_from(table("alembic_version"))
-        if connection.scalar(revision) != known_revisions()[-1]:
+        revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        if revision != known_revisions()[-1]:
             raise InkreelError(f"{path} is in another version's format.")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         yield connection

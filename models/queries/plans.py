@@ -14,7 +14,7 @@ class WrittenChapter(NamedTuple):
     book: Book
     chapter: Chapter
     version_id: int
-    reading: ChapterAnalysis | None
+    analysis: ChapterAnalysis | None
 
     @property
     def is_locked(self) -> bool:

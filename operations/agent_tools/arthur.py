@@ -60,7 +60,7 @@ class ArthurTools(BookTools):
     def plan(self, book: str) -> str:
         return "\n".join(
             f"{p.number}. {p.plan.title} ({p.standing}): "
-            f"{p.reading.summary if p.reading else ' '.join(p.plan.beats)}"
+            f"{p.analysis.summary if p.analysis else ' '.join(p.plan.beats)}"
             for p in list_plans(self.workspace, self.find_slug(book))
         )
 

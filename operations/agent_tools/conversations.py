@@ -27,10 +27,10 @@ _MAX_CHARACTERS = 8000
 _TOOLS = {"arthur": ArthurTools, "teo": TeoTools, "vega": VegaTools, "dash": DashTools}
 
 
-def conversation(workspace: Workspace, agent: str, scope: str = OWNER) -> list[Message]:
+def conversation(workspace: Workspace, agent: str) -> list[Message]:
     """Return the messages, the oldest first."""
     with workspace.db.read() as session:
-        return messages_in(session, REGISTRY.find(agent).name, scope)
+        return messages_in(session, REGISTRY.find(agent).name, OWNER)
 
 
 def talk(
@@ -38,7 +38,6 @@ def talk(
     agent: str,
     text: str,
     *,
-    scope: str = OWNER,
     book: str | None = None,
     runner: Runner | None = None,
 ) -> AgentReply:
@@ -49,8 +48,8 @@ def talk(
         raise InvalidInput(f"A message needs 1 to {_MAX_CHARACTERS:,} characters.")
     with workspace.db.write() as session:
         book_id = find_book(session, book).id if book else None
-        memory = turns_of(messages_in(session, agent_class.name, scope))
-        add_message(session, Message(agent=agent_class.name, scope=scope, role="user", text=text))
+        memory = turns_of(messages_in(session, agent_class.name, OWNER))
+        add_message(session, Message(agent=agent_class.name, scope=OWNER, role="user", text=text))
     setting = llm_setting_for(workspace, LlmRole.LOGIC, book_id)
     context = provider_context_for(workspace, Purpose("chat", book_id))
     model = model_for(workspace, LlmRole.LOGIC, setting, context) if setting else None
@@ -59,7 +58,7 @@ def talk(
     tools = [_audited(workspace, agent_class.name, tool) for tool in agent_tools.tools()]
     reply = agent_class(model, memory, tools).respond(text, situation)
     with workspace.db.write() as session:
-        add_message(session, message_of(reply, scope))
+        add_message(session, message_of(reply, OWNER))
     return reply
 
 

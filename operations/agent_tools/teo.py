@@ -7,6 +7,7 @@ from agents.formatting import bulleted
 from agents.teo import Teo
 from inkreel.errors import Conflict
 from inkreel.gates import Gate
+from inkreel.remedies import join_message
 from operations.agent_tools.base import chapter_ref, parse_number
 from operations.agent_tools.book_tools import BOOK, CHAPTER, BookTools, chapter_action
 from operations.agent_tools.briefing import briefing_inputs, describe_spending, give_briefing
@@ -59,7 +60,7 @@ class TeoTools(BookTools):
             choices = Choices(pay_again=True)  # whatever costs money was proposed with its cost
             runner = self.require_runner()
             run_id = produce_episode(workspace, runner, book, number, choices, yes=False)
-            text = f"{self.describe_started(run_id)} {self.episode(book, str(number))}"
+            text = join_message(self.describe_started(run_id), self.episode(book, str(number)))
             return RunStarted(text) if run_id else text
         if action.name == "retry":
             run_id = retry_run(workspace, self.require_runner(), arguments["run"], pay_again=True)
@@ -89,8 +90,8 @@ class TeoTools(BookTools):
         standing = standing_of(self.workspace, self.find_slug(book), parse_number(chapter))
         gate = f"It waits at the {standing.gate} gate." if standing.gate else ""
         error = standing.run["error"] if standing.run else ""
-        lines = [f"The episode's status is “{standing.status}”.", gate, error, standing.estimate]
-        return " ".join(filter(None, lines))
+        status = f"The episode's status is “{standing.status}”."
+        return join_message(status, gate, error or "", standing.estimate or "")
 
     def findings(self, book: str) -> str:
         found = (

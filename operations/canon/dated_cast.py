@@ -168,8 +168,8 @@ def _name_so_far(row: Entity, known: KnownNames, known_later: KnownNames) -> str
 def _profiles_by_name(chapters: Iterable[WrittenChapter]) -> dict[str, list[dict[str, Any]]]:
     """Return what the chapters' analyses say of each entity, the earliest first."""
     profiles: dict[str, list[dict[str, Any]]] = {}
-    for reading in (one.reading for one in chapters if one.reading):
-        for entity in reading.figures:
+    for analysis in (one.analysis for one in chapters if one.analysis):
+        for entity in analysis.figures:
             profiles.setdefault(entity["name"].casefold(), []).append(entity)
     return profiles
 

@@ -105,7 +105,7 @@ def background_for(
 ) -> str:
     """Return a judge's background: the premise, canon, story so far and relevant cast."""
     series, tenth = session.get_one(Series, book.series_id), tokens // 10
-    summaries = [t.reading.summary for t in written_before(session, book, before) if t.reading]
+    summaries = [t.analysis.summary for t in written_before(session, book, before) if t.analysis]
     cast = DatedCast(session, book, before) if before else cast_of(session, book)
     profiles = [str(profile_of(entity)) for entity in cast.named_in(about) if entity.description]
     sections = sections_for(session, series, about, book.language)

@@ -179,6 +179,6 @@ def _unread_for_plot(session: Session, book: Book) -> list[Chapter]:
 def _threads_key(session: Session, book: Book) -> str | None:
     """Return a key of the book's threads, or None if they have been checked as they are."""
     written = written_chapters(session, book)
-    key = key_of([one.reading.threads if one.reading else None for one in written])
+    key = key_of([one.analysis.threads if one.analysis else None for one in written])
     is_checked = not written or check_of(session, written[-1].chapter.id).threads_read == key
     return None if is_checked else key

@@ -71,7 +71,7 @@ def run_checks(workspace: Workspace, *, tried: frozenset[RunsOn] = frozenset()) 
     except InkreelError as error:
         checks.append(Check("Settings", Outcome.FAILED, str(error)))
     report = DoctorReport(checks, now())
-    with suppress(InkreelError, OSError):  # the disk's check has lines why
+    with suppress(InkreelError, OSError):  # the disk's check says why
         rows = [asdict(check) | {"detail": encode_message(check.detail)} for check in checks]
         stored = json.dumps([rows, report.made_at.isoformat()])
         files.write_text(workspace.home / "cache" / "checks.json", stored)

@@ -107,14 +107,14 @@ def store_facts_and_cast(ctx: RunContext, scope: AnalysisScope) -> None:
     """Put locked chapters' facts in story memory, and their new entities in the cast."""
     with ctx.workspace.db.write() as session:
         for written in filter(_is_unstored, scope.chapters(session)):
-            assert written.reading
+            assert written.analysis
             versions = select(ChapterVersion.id).filter_by(chapter_id=written.chapter.id)
             analyses = select(ChapterAnalysis).where(col(ChapterAnalysis.version_id).in_(versions))
             for other in session.exec(analyses):
-                other.is_filed = other is written.reading
-            _store_facts(session, written, written.reading.facts)
+                other.is_filed = other is written.analysis
+            _store_facts(session, written, written.analysis.facts)
             text = session.get_one(ChapterVersion, written.version_id).text
-            for profile in written.reading.figures:
+            for profile in written.analysis.figures:
                 _store_entity(session, written, EntityProfile(**profile), text)
 
 
@@ -181,11 +181,11 @@ def _for_each_chapter(
 
 def _lacks(part: str, written: WrittenChapter) -> bool:
     """Say whether that field of the chapter's analysis has yet to be filled in."""
-    return not written.reading or getattr(written.reading, part) is None
+    return not written.analysis or getattr(written.analysis, part) is None
 
 
 def _is_unstored(written: WrittenChapter) -> bool:
-    return written.is_locked and bool(written.reading and not written.reading.is_filed)
+    return written.is_locked and bool(written.analysis and not written.analysis.is_filed)
 
 
 def _unlearned_feedback(session: Session, written: WrittenChapter) -> list[Feedback]:

@@ -235,7 +235,7 @@ def _design_inputs(ctx: RunContext, sealed: int = 2) -> DesignInputs:
         if latest := book or next(reversed(books), None):
             written = written_before(session, latest)
             cast = DatedCast(session, latest, len(chapters_of(session, latest)))
-        analyses = [(one.book.id, one.reading) for one in written if one.reading]
+        analyses = [(one.book.id, one.analysis) for one in written if one.analysis]
         entities = sorted(cast.by_id.values(), key=lambda e: e.origin_book_id != commission.book_id)
         arc_position = commission.first if commission.is_arc else position
         return DesignInputs(

@@ -15,6 +15,7 @@ from inkreel.checks import Outcome
 from inkreel.errors import Conflict
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel
+from inkreel.remedies import join_message
 from inkreel.text.markup import Span, count_words
 from models.queries.books import add_version, record_state, version_of
 from models.tables import Appraisal, Book, Chapter, ChapterVersion, Feedback, RunKind
@@ -176,7 +177,8 @@ def _warnings(label: str, draft: JudgedDraft, aside: str) -> list[str]:
         rules = ", ".join(dict.fromkeys(problem.rule for problem in draft.judgement.problems))
         warnings.append(f"{label} is the best attempt, and still has faults: {rules}.")
     if draft.error:
-        warnings.append(f"{label} could not be judged and revised to the end. {draft.error}")
+        warning = f"{label} could not be judged and revised to the end."
+        warnings.append(join_message(warning, draft.error))
     if aside:
         warnings.append(f"{label} is kept among the versions, but is not the working one: {aside}.")
     return warnings

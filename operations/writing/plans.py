@@ -38,7 +38,7 @@ class PlannedChapter:
     working: ChapterVersion
     plan: Plan
     appraisal: Appraisal | None
-    reading: ChapterAnalysis | None
+    analysis: ChapterAnalysis | None
     """The appraisal and the analysis are those of the working version."""
 
     @property

@@ -84,7 +84,7 @@ class StorySoFar:
                 self.plan,
                 book.chapter_words,
                 is_last=number == count,
-                handoff=(last.reading.handoff or "") if last and last.reading else "",
+                handoff=(last.analysis.handoff or "") if last and last.analysis else "",
                 previous_text=session.get_one(ChapterVersion, last.version_id).text if last else "",
                 guides=[file.guide for file in craft_of(workspace, session, book)],
                 concept=concept_of(workspace, session, series.id, book),

@@ -23,7 +23,7 @@ class StoryState:
     @classmethod
     def after(cls, chapters: Iterable[WrittenChapter], cast: Cast) -> "StoryState":
         state = cls(cast)
-        for analysis in (written.reading for written in chapters if written.reading):
+        for analysis in (written.analysis for written in chapters if written.analysis):
             for thread in (Thread(**stored) for stored in analysis.threads):
                 key = " ".join(query_keywords(thread.name, cast.language)) or thread.name
                 state.threads.pop(key, None)

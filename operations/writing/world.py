@@ -63,9 +63,9 @@ def add_to_world(ctx: RunContext, book: Book) -> None:
 
 def _summaries(session: Session, book: Book) -> list[str]:
     return [
-        t.reading.summary
+        t.analysis.summary
         for t in written_chapters(session, book)
-        if t.reading and t.reading.summary
+        if t.analysis and t.analysis.summary
     ]
 
 
@@ -80,7 +80,9 @@ def _is_arthurs(session: Session, section: Section) -> bool:
 
 def _is_finished(session: Session, book: Book) -> bool:
     """Say whether the last chapter is locked, and every locked one has its summary."""
-    analyses = (written.reading for written in written_chapters(session, book) if written.is_locked)
+    analyses = (
+        written.analysis for written in written_chapters(session, book) if written.is_locked
+    )
     is_last_locked = bool(chapters_of(session, book)[-1].locked_version)
     return is_last_locked and all(analysis and analysis.summary for analysis in analyses)
 

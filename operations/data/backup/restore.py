@@ -39,7 +39,6 @@ _SQLITE_MARK = b"SQLite format 3\0"
 # Prefect's state is about runs that the restored database never had.
 _WITH_THE_DATABASE = (*DATABASE_FILES, "prefect")
 _IS_WINDOWS = sys.platform == "win32"
-# A Prefect server of the author's own remembers the launches since the backup, by their number.
 
 
 @dataclass

@@ -5,14 +5,19 @@ from dataclasses import asdict
 import pytest
 
 from inkreel.errors import InvalidInput, ProviderError
+from models.tables import Message
 from operations.agent_tools.conversations import conversation, talk
+from operations.messaging.messages import add_message, messages_in
 from operations.writing.feedback import list_feedback
 from tests.support.services.answers import using
 from tests.support.services.novelist import MARKER
 
 
 def test_each_pair_keeps_its_own_last_twenty_messages(arthur):
-    talk(arthur.workspace, "arthur", "A visitor's word.", scope="session:1")
+    with arthur.workspace.db.write() as session:
+        for role in ("user", "agent"):
+            fields = {"agent": "arthur", "scope": "session:1", "text": "A visitor's word."}
+            add_message(session, Message(role=role, **fields))
     for number in range(12):
         talk(arthur.workspace, "Arthur", f"Word {number}.")
     kept = conversation(arthur.workspace, "arthur")
@@ -20,9 +25,10 @@ def test_each_pair_keeps_its_own_last_twenty_messages(arthur):
     assert "Word 10." in arthur.last_prompt("emotion") and "visitor" not in arthur.last_prompt(
         "emotion"
     )
-    assert len(conversation(arthur.workspace, "arthur", "session:1")) == 2
-    with pytest.raises(InvalidInput, match="user:NAME"):
-        talk(arthur.workspace, "arthur", "Hello.", scope="anyone")
+    with arthur.workspace.db.read() as session:
+        assert len(messages_in(session, "arthur", "session:1")) == 2
+        with pytest.raises(InvalidInput, match="user:NAME"):
+            messages_in(session, "arthur", "anyone")
 
 
 def test_tools_read_and_propose_but_change_nothing_and_open_no_secret(arthur):

@@ -217,7 +217,7 @@ def test_a_chapter_that_the_model_will_not_read_holds_up_no_other(arthur):
     arthur.commission().write()
     arthur.answers.instead["summary"] = [*["No."] * 6, arthur.answers.usual]
     assert "the-drowned-bell, chapter 1" in arthur.write(count=2).warnings[0]
-    assert arthur.chapter(2).reading.summary and arthur.chapter(3).standing == "draft"
+    assert arthur.chapter(2).analysis.summary and arthur.chapter(3).standing == "draft"
 
 
 def test_chapters_are_written_in_order(arthur):

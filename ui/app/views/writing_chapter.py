@@ -51,19 +51,19 @@ def context() -> None:
 
 def notes() -> None:
     parts = {"Director's treatment": planned.appraisal.treatment if planned.appraisal else ""}
-    if reading := planned.reading:
+    if analysis := planned.analysis:
         parts |= {
-            "Summary": reading.summary or "",
-            "Handoff": reading.handoff or "",
-            "Threads": bulleted(Thread(**thread) for thread in reading.threads),
-            "State at the end": bulleted(CharacterState(**state) for state in reading.conditions),
-            "Facts": bulleted(reading.facts),
+            "Summary": analysis.summary or "",
+            "Handoff": analysis.handoff or "",
+            "Threads": bulleted(Thread(**thread) for thread in analysis.threads),
+            "State at the end": bulleted(CharacterState(**state) for state in analysis.conditions),
+            "Facts": bulleted(analysis.facts),
         }
     for heading, part in parts.items():
         if part:
             text.heading(heading)
             text.line(part)
-    if not reading:
+    if not analysis:
         text.empty("Not read yet", "Arthur takes his notes when the chapter is locked.")
 
 

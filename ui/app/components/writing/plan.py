@@ -42,8 +42,8 @@ def plan_view(book: Book, chapters: Sequence[PlannedChapter]) -> None:
 def beats(planned: PlannedChapter) -> None:
     plan = planned.plan
     text.note(f"Seen by {plan.viewpoint}" if plan.viewpoint else "", *plan.locations, *plan.items)
-    if planned.reading and planned.reading.summary:
-        text.line(planned.reading.summary)
+    if planned.analysis and planned.analysis.summary:
+        text.line(planned.analysis.summary)
     elif plan.beats:
         text.line(numbered(plan.beats))
 
