@@ -89,3 +89,7 @@ class RenderError(InkreelError):
 
 class DiskFull(InkreelError):
     """A write ran out of room."""
+
+
+TRANSIENT_ERRORS = (OSError, RenderError, Busy)
+"""These may pass, so a task is retried after them. A provider has made its own retries."""

@@ -75,7 +75,8 @@ def analyse_all(scope: AnalysisScope, *, with_unfinished_books: bool = False) ->
     if errors:
         raise ProviderError(
             f"Arthur's reading lacks {', '.join(errors)}. Every lock stands, and running this "
-            f"again does only what is missing. {next(iter(errors.values()))}"
+            "again does only what is missing.",
+            next(iter(errors.values())),
         )
 
 

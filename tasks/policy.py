@@ -9,7 +9,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.futures import PrefectFuture, as_completed, wait
 from prefect.states import State
 
-from inkreel.errors import Busy, RenderError
+from inkreel.errors import TRANSIENT_ERRORS
 from tasks.context import current_run
 
 P = ParamSpec("P")
@@ -33,9 +33,7 @@ def retrying_task(run_name: str) -> Callable[[Callable[P, R]], Task[P, R]]:
 
 
 def _is_transient(task: object, task_run: object, state: State[Any]) -> bool:
-    # A provider has made its own retries, and retrying it here would multiply them.
-    error = state.result(raise_on_failure=False)
-    return isinstance(error, OSError | RenderError | Busy)
+    return isinstance(state.result(raise_on_failure=False), TRANSIENT_ERRORS)
 
 
 def fan_out(

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple, Self
 
-from inkreel.errors import NotFound, ProviderError, QuotaSpent
+from inkreel.errors import TRANSIENT_ERRORS, NotFound, ProviderError, QuotaSpent
 from inkreel.narration.synthesis import SpeechLine, speak_line
 from inkreel.providers.registry import narrator_for
 from operations.runs.context import Cancelled, RunContext
@@ -74,4 +74,8 @@ class Speaker:
             except (ProviderError, NotFound) as error:
                 self._error = ProviderError(f"{name} could not be narrated.", error)
                 raise self._error from error
+            except Exception as error:  # such as a full disk, after the speech was paid for
+                if not isinstance(error, TRANSIENT_ERRORS):
+                    self._error = error
+                raise
         return line

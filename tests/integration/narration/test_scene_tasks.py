@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from inkreel.errors import DiskFull
 from inkreel.gates import Gate
 from inkreel.providers.protocols import Audio
 from inkreel.providers.speech.piper.narrator import PiperNarrator
@@ -72,6 +73,22 @@ def test_a_passing_error_is_retried_for_its_scene_alone(tmp_path, voice, monkeyp
     ]
     assert len(voice.texts) == len(set(voice.texts)) == 7
     assert voice.max_at_once == 2
+
+
+def test_a_full_disk_stops_the_requests_of_every_scene(tmp_path, monkeypatch):
+    asked = []
+
+    def speak_onto_a_full_disk(narrator, utterance):
+        asked.append(utterance.text)
+        time.sleep(0.3)  # so that the other scene's requests are queued
+        raise DiskFull("The disk is full.")
+
+    monkeypatch.setattr(PiperNarrator, "speak", speak_onto_a_full_disk)
+    monkeypatch.setattr(PiperNarrator, "requests_at_once", 1)
+    with pytest.raises(DiskFull):
+        narrated(tmp_path, MANUSCRIPT, scenes=3)
+
+    assert len(asked) == 1
 
 
 def test_one_scene_fills_the_queue_and_words_said_twice_are_spoken_once(tmp_path, voice):

@@ -4,6 +4,7 @@ import pytest
 
 from agents.arthur.story import Plan
 from inkreel.errors import Conflict, ProviderError
+from inkreel.remedies import Remedy
 from models.tables import Document
 from operations.books.books import series_of
 from operations.canon.document_files import import_hand_edit, refresh_files
@@ -60,6 +61,17 @@ def test_a_failed_step_is_retried_alone(arthur):
     asked = len(arthur.answers.questions)
     arthur.lock(1)
     assert len(arthur.answers.questions) == asked + 1 and arthur.lock(1) is None
+
+
+def test_a_failed_step_keeps_its_errors_remedy(arthur, monkeypatch):
+    def retired(*arguments):
+        raise ProviderError("The model is retired.", Remedy.FIND_MODEL_SETTING())
+
+    arthur.commission().write()
+    monkeypatch.setattr("agents.arthur.chapter_analysis.write_handoff", retired)
+    with pytest.raises(ProviderError, match="lacks the handoff") as raised:
+        arthur.lock(1)
+    assert raised.value.remedies == [Remedy.FIND_MODEL_SETTING]
 
 
 def test_a_new_lock_replaces_its_facts_and_keeps_the_owners(arthur):
