@@ -41,16 +41,15 @@ def wav_seconds(path: Path) -> float:
     return int.from_bytes(header[40:44], "little") / int.from_bytes(header[28:32], "little")
 
 
-def aac_frames(file: BinaryIO) -> int | None:
-    """Count a raw stream's frames; None if one is broken."""
-    count = 0
+def aac_frame_sizes(file: BinaryIO) -> list[int] | None:
+    """Return the bytes in each frame of a raw AAC stream, or None if a frame is broken."""
+    sizes = []
     while header := file.read(_AAC_HEADER_BYTES):
-        frame_bytes = int.from_bytes(header[3:6]) >> 5 & 0x1FFF
-        rest = frame_bytes - _AAC_HEADER_BYTES
+        sizes.append(int.from_bytes(header[3:6]) >> 5 & 0x1FFF)
+        rest = sizes[-1] - _AAC_HEADER_BYTES
         if header[0] != 0xFF or rest < 0 or len(file.read(rest)) < rest:
             return None
-        count += 1
-    return count
+    return sizes
 
 
 @lru_cache(_MAX_CACHED_FILES)
@@ -138,7 +137,7 @@ _CHECKS: dict[str, Callable[[BinaryIO, int], bool]] = {
     ".mp4": _mp4_is_whole,
     ".m4a": _mp4_is_whole,
     ".m4b": _mp4_is_whole,
-    ".aac": lambda file, size: bool(aac_frames(file)),
+    ".aac": lambda file, size: bool(aac_frame_sizes(file)),
     ".json": _json_parses,
     ".npy": _array_loads,
 }

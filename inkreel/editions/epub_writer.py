@@ -13,7 +13,7 @@ from inkreel.errors import InvalidInput
 from inkreel.manuscripts.manuscript import Manuscript, ManuscriptChapter
 from inkreel.manuscripts.readers.epub_package import GENERATOR
 from inkreel.text.languages import Terms, terms_in
-from inkreel.text.markup import SCENE_BREAK, StyledText, paragraphs, runs
+from inkreel.text.markup import SCENE_BREAK, paragraph_html, paragraphs
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _STYLE = """\
@@ -150,13 +150,8 @@ def _chapter(chapter: ManuscriptChapter) -> str:
         if paragraph == SCENE_BREAK:
             lines.append(f'<p class="scene-break" role="separator">{SCENE_BREAK}</p>')
         else:
-            lines.append(f"<p>{''.join(map(_styled, runs(paragraph)))}</p>")
+            lines.append(_valid_in_xml(paragraph_html(paragraph)))
     return "\n".join(['<section epub:type="chapter" role="doc-chapter">', *lines, "</section>"])
-
-
-def _styled(run: StyledText) -> str:
-    text = f"<em>{_escaped(run.text)}</em>" if run.italic else _escaped(run.text)
-    return f"<strong>{text}</strong>" if run.bold else text
 
 
 def _valid_in_xml(text: str) -> str:

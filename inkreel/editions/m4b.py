@@ -16,7 +16,7 @@ from inkreel.audio.loudness import SILENT_LUFS, gain_of, loudness
 from inkreel.audio.mix import raw_input, read_resampled
 from inkreel.errors import RenderError
 from inkreel.files import replacing, temporary_folder
-from inkreel.integrity import aac_frames
+from inkreel.integrity import aac_frame_sizes
 from inkreel.providers.protocols import Floats
 from inkreel.video.timeline import SAMPLE_RATE
 
@@ -131,9 +131,9 @@ def _silence(seconds: float) -> Floats:
 
 def _count_frames(stream: Path) -> int:
     with stream.open("rb") as file:
-        if (count := aac_frames(file)) is None:
+        if (sizes := aac_frame_sizes(file)) is None:
             raise RenderError(f"{stream} is damaged. Export again, and it is encoded anew.")
-    return count
+    return len(sizes)
 
 
 def _contents(paths: Iterable[Path]) -> Iterator[bytes]:

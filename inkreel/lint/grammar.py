@@ -78,5 +78,5 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 
 
 def one_of(words: str) -> str:
-    """Return a pattern for words parted by white space; `_` is a space inside one."""
-    return f"(?:{'|'.join(word.replace('_', ' ') for word in words.split())})"
+    """Return a pattern for words parted by white space."""
+    return f"(?:{'|'.join(words.split())})"

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from inkreel.errors import ProviderError
 from inkreel.providers.catalogue import Catalogue, load_catalogue
 from inkreel.providers.protocols import Usage
 from inkreel.settings import Settings
@@ -54,3 +55,7 @@ class ProviderContext:
     """How long one request waits for a busy service."""
     is_model_named: bool = True
     """False for a default or a best fit, which may not be a cloud model of the author's server."""
+
+    def error(self, message: str) -> ProviderError:
+        """Return an error with this message, less any key that it quotes."""
+        return ProviderError(self.settings.without_secrets(message))

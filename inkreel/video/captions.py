@@ -1,4 +1,4 @@
-"""Captions timed to the voice: cues of at most two lines, broken where a reader expects."""
+"""Captions timed to the voice: cues of at most two lines, as SRT, WebVTT or a track of an MP4."""
 
 import html
 import math
@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
+from pathlib import Path
 
+from inkreel import ffmpeg
+from inkreel.files import replacing, temporary_folder
 from inkreel.narration.pieces import Piece, Word, ends_a_sentence
 from inkreel.text.dashes import with_dashes
 
@@ -77,6 +80,20 @@ def as_vtt(cues: Sequence[Cue]) -> str:
         f"{_times(cue, '.')}\n" + html.escape("\n".join(cue.lines), quote=False) + "\n\n"
         for cue in cues
     )
+
+
+def add_caption_track(video: Path, srt: str, language: str, path: Path) -> None:
+    """Write the video to `path`, with captions that a player can switch on. Nothing is encoded."""
+    from iso639 import Lang, is_language
+
+    # An MP4 names a language in three letters, by ISO 639-2.
+    code = Lang(language).pt2t if is_language(language) else ""
+    with temporary_folder() as scratch, replacing(path) as draft:
+        captions = scratch / "captions.srt"
+        captions.write_bytes(srt.encode())
+        arguments = ["-i", video.absolute(), "-f", "srt", "-i", captions, "-map", 0, "-map", 1]
+        arguments += ["-c", "copy", "-c:s", "mov_text", "-movflags", "+faststart"]
+        ffmpeg.run(*arguments, "-metadata:s:s", f"language={code or 'und'}", draft.absolute())
 
 
 def _paragraphs(words: Sequence[Word]) -> Iterator[Sequence[Word]]:

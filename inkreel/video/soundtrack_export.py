@@ -3,6 +3,7 @@
 One period of the sound and one of the picture are encoded, and their packets are repeated.
 """
 
+import io
 import math
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,7 @@ from inkreel.audio.loops import Loop
 from inkreel.audio.loudness import gain_of, loudness, true_peak
 from inkreel.audio.mix import raw_input
 from inkreel.files import replacing, temporary_folder
+from inkreel.integrity import aac_frame_sizes
 from inkreel.providers.protocols import Floats
 from inkreel.video.render import encoder_options, raw_frames_input
 from inkreel.video.timeline import SAMPLE_RATE, VideoFormat
@@ -107,16 +109,9 @@ def _repeated_packets(music: _EvenLoop, samples: int, scratch: Path) -> Iterable
     stream = encoded.read_bytes()
     if not repeats:
         return [stream]
-    starts = list(_packet_starts(stream))
-    first, last = starts[music.lead // _PACKET], starts[(music.lead + music.period) // _PACKET]
+    sizes, lead = aac_frame_sizes(io.BytesIO(stream)) or [], music.lead // _PACKET
+    first, last = sum(sizes[:lead]), sum(sizes[: lead + music.period // _PACKET])
     return chain([stream[:last]], repeat(stream[first:last], repeats), [stream[last:]])
-
-
-def _packet_starts(adts: bytes) -> Iterator[int]:
-    start = 0
-    while start < len(adts):
-        yield start
-        start += int.from_bytes(adts[start + 3 : start + 6]) >> 5 & 0x1FFF  # the header's length
 
 
 def _write_period(picture: Path, video: VideoFormat, path: Path) -> None:

@@ -6,9 +6,8 @@ That would duplicate a playlist or its item, so requests go through google-auth'
 
 import json
 from collections.abc import Mapping
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import httplib2
 import requests
@@ -17,13 +16,13 @@ from google.auth.transport.requests import AuthorizedSession, Request
 from google.oauth2.credentials import Credentials
 
 from inkreel.errors import ProviderError, QuotaSpent
+from inkreel.providers.clients.gemini_errors import next_reset
 from inkreel.providers.clients.network import is_local_network, retry_after, shorten_message
 from inkreel.providers.clients.retries import TransientError
 from inkreel.youtube.credentials import Grant, SignInExpired, token_address
 
 NO_CHANNEL = "That Google account has no YouTube channel. Make one, and sign in."
 _TIMEOUT_SECONDS = 30, 120  # to connect, and to answer
-_QUOTA_ZONE = ZoneInfo("America/Los_Angeles")
 _ENDED_GRANTS = ("invalid_grant", "invalid_client", "unauthorized_client", "deleted_client")
 _SLOW_DOWN = ("rateLimitExceeded", "userRateLimitExceeded", "SERVICE_UNAVAILABLE")
 
@@ -94,9 +93,7 @@ def _error_for(reply: requests.Response) -> ProviderError:
     reason = str((error.get("errors") or [{}])[0].get("reason", status))
     message = f"YouTube answered {reason}: {shorten_message(error.get('message'))}"
     if reason in ("quotaExceeded", "dailyLimitExceeded"):
-        tomorrow = datetime.now(_QUOTA_ZONE).date() + timedelta(days=1)
-        renewed = datetime.combine(tomorrow, time(0, 5), _QUOTA_ZONE)
-        return QuotaSpent("The day's quota of YouTube's API is spent.", renewed)
+        return QuotaSpent("The day's quota of YouTube's API is spent.", next_reset(minutes_after=5))
     if reason == "uploadLimitExceeded":
         later = datetime.now(UTC) + timedelta(days=1)
         return QuotaSpent("The channel has had as many uploads as YouTube allows in a day.", later)

@@ -11,8 +11,14 @@ from inkreel.narration.pieces import Piece
 from inkreel.providers.protocols import Licensed
 from inkreel.providers.registry import provider_for
 from inkreel.text.dashes import with_dashes
-from inkreel.video.caption_track import add_caption_track
-from inkreel.video.captions import Cue, as_srt, as_vtt, make_cues, with_dashes_shown
+from inkreel.video.captions import (
+    Cue,
+    add_caption_track,
+    as_srt,
+    as_vtt,
+    make_cues,
+    with_dashes_shown,
+)
 from inkreel.video.timeline import SAMPLE_RATE
 from inkreel.youtube.description import credit_line
 from models.tables import Episode, Recording

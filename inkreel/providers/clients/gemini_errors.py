@@ -45,10 +45,10 @@ def names_free_tier(error: Any) -> bool:
     return error.code == 429 and bool(_FREE_TIER.search(str(error.details)))
 
 
-def next_reset() -> datetime:
-    """Daily quotas begin anew at midnight in California. A minute more allows for the clocks."""
+def next_reset(minutes_after: int = 1) -> datetime:
+    """Return when Google's daily quotas renew: California's midnight, and a margin for clocks."""
     tomorrow = datetime.now(_QUOTA_ZONE).date() + timedelta(days=1)
-    return datetime.combine(tomorrow, time(0, 1), _QUOTA_ZONE)
+    return datetime.combine(tomorrow, time(0, minutes_after), _QUOTA_ZONE)
 
 
 def _quota_error(error: Any, model: str) -> ProviderError:

@@ -1,14 +1,10 @@
 """A BERT encoder in NumPy, which runs the multilingual embedder's safetensors without torch."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from inkreel.providers.protocols import Floats
+from inkreel.providers.protocols import Floats
 
 _VOCABULARY = "embeddings.word_embeddings.weight"
 _NORM_EPSILON = 1e-12

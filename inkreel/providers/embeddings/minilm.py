@@ -1,20 +1,16 @@
 """The default embedder for English: all-MiniLM-L6-v2, quantised, on ONNX Runtime."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from inkreel.machine import core_count
 from inkreel.native_libraries import explain_load_failures
 from inkreel.providers.embeddings import load_embedding_file
-
-if TYPE_CHECKING:
-    from inkreel.providers.protocols import Floats
+from inkreel.providers.protocols import Floats
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS = 256

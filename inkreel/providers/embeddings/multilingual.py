@@ -1,19 +1,15 @@
 """A local embedder for some fifty languages: paraphrase-multilingual-MiniLM-L12-v2, in NumPy."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from inkreel.providers.embeddings import load_embedding_file
 from inkreel.providers.embeddings.bert import Bert
-
-if TYPE_CHECKING:
-    from inkreel.providers.protocols import Floats
+from inkreel.providers.protocols import Floats
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The model learnt from 128 tokens at a time, two of which mark the ends.

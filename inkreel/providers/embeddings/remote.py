@@ -1,21 +1,16 @@
 """Embedders that run on a service: Gemini, or a server that is compatible with OpenAI's API."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from inkreel.errors import ProviderError
 from inkreel.providers.clients.compatible import CompatibleClient
 from inkreel.providers.clients.gemini import GeminiClient
 from inkreel.providers.clients.retries import with_retries
 from inkreel.providers.context import ProviderContext
-from inkreel.providers.protocols import Usage
+from inkreel.providers.protocols import Floats, Usage
 from inkreel.text.tokens import estimate_tokens, max_tokens
-
-if TYPE_CHECKING:
-    from inkreel.providers.protocols import Floats
 
 _MAX_BATCH_TEXTS = 100
 _MAX_TEXT_CHARACTERS = 5000  # which keeps even Czech within 2,048 tokens

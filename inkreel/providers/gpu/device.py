@@ -215,7 +215,7 @@ def translate_errors(context: ProviderContext = _NO_CONTEXT, model: str = "") ->
         message = message or f"{model or 'The model'} failed with {quoted}"
         # The original is dropped too, as it may quote the token.
         message = re.sub(r"\bhf_[A-Za-z0-9]{20,}", "[secret]", message)
-        raise ProviderError(context.settings.without_secrets(message)) from None
+        raise context.error(message) from None
 
 
 _FULL_GPU = re.compile(

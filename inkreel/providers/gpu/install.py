@@ -14,11 +14,12 @@ from packaging.utils import canonicalize_name
 
 from inkreel.errors import ProviderError
 from inkreel.files import temporary_folder
+from inkreel.machine import BUNDLE
 from inkreel.providers.gpu.device import SETUP_GPU, remedy_for
 from inkreel.providers.gpu.torch_builds import TORCH_VERSION, build_for, format_version, read_driver
 
 _PROBE = Path(__file__).with_name("probe.py")
-_CONSTRAINTS = Path(__file__).parents[3] / "constraints.txt"
+_CONSTRAINTS = BUNDLE / "constraints.txt"
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING
 
 from inkreel.providers.clients.gemini import Blocked, GeminiClient
 from inkreel.providers.clients.retries import TransientError, with_retries
-from inkreel.providers.protocols import Usage
+from inkreel.providers.protocols import PictureBrief, Usage
 from inkreel.text.tokens import max_tokens
 
 if TYPE_CHECKING:
     from google.genai import types
     from PIL.Image import Image
-
-    from inkreel.providers.protocols import PictureBrief
 
 _ASPECT_RATIOS = ((16, 9), (9, 16), (1, 1), (4, 3), (3, 4), (3, 2), (2, 3), (21, 9))
 _PIXELS = {"1K": 1376 * 768, "2K": 2752 * 1536, "4K": 5504 * 3072}

@@ -1,19 +1,14 @@
 """Gemini as narrator."""
 
-from __future__ import annotations
-
 import io
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from inkreel.errors import InvalidInput
 from inkreel.providers.clients.gemini import Blocked, GeminiClient
 from inkreel.providers.clients.retries import TransientError, with_retries
-from inkreel.providers.protocols import Audio, Usage, Utterance
+from inkreel.providers.protocols import Audio, Floats, Usage, Utterance
 from inkreel.text.tokens import estimate_tokens, max_tokens
-
-if TYPE_CHECKING:
-    from inkreel.providers.protocols import Floats
 
 RATE = 24_000
 # The first is the default.

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from inkreel.providers.images.matte import buildings, plants
-from inkreel.providers.images.matte.perspective import THINGS, Frame, Stage
+from inkreel.providers.images.matte.perspective import THINGS, Frame, World
 from inkreel.providers.images.matte.shapes import (
     Array,
     Sprite,
@@ -75,103 +75,103 @@ def ornament(rng: Generator, kind: str | None = None) -> tuple[Sprite, float]:
 
 
 def place_flame(
-    stage: Stage, sprite: Sprite, where: Array, size: float, strength: float = 1
+    world: World, sprite: Sprite, where: Array, size: float, strength: float = 1
 ) -> None:
-    stage.sprite(sprite, where, size)
-    strength *= 1 if stage.comp.lamps_lit else 0.5
+    world.sprite(sprite, where, size)
+    strength *= 1 if world.comp.lamps_lit else 0.5
     flame = where + np.array([0, size * 0.85, 0])
-    stage.light(flame, FLAME * 1.7 * strength, 1.35, halo=0.75 * strength)
+    world.light(flame, FLAME * 1.7 * strength, 1.35, halo=0.75 * strength)
 
 
-def table(stage: Stage, frame: Frame, *, lit: bool) -> None:
-    comp, half = stage.comp, 0.7
-    stage.begin_group(THINGS, frame.origin)
-    stage.shadow(frame, half * 0.9, 0.36, 0.7)
+def table(world: World, frame: Frame, *, lit: bool) -> None:
+    comp, half = world.comp, 0.7
+    world.begin_group(THINGS, frame.origin)
+    world.shadow(frame, half * 0.9, 0.36, 0.7)
     for w in (-0.33, 0.33):
         for u in (0.08 - half, half - 0.08):
             leg = symmetric("4,70 4,56 2.4,53 4.2,46 2,6 3,3 2,0")
-            stage.panel(frame.shifted(u), [leg], WOOD * 0.7, w)
-    stage.box(frame, (0.05 - half, half - 0.05), (0.62, 0.72), (-0.35, 0.35), WOOD * 0.75)
-    stage.box(frame, (-half, half), (0.72, 0.77), (-0.42, 0.42), WOOD * 1.15)
+            world.panel(frame.shifted(u), [leg], WOOD * 0.7, w)
+    world.box(frame, (0.05 - half, half - 0.05), (0.62, 0.72), (-0.35, 0.35), WOOD * 0.75)
+    world.box(frame, (-half, half), (0.72, 0.77), (-0.42, 0.42), WOOD * 1.15)
     if comp.place == "library":
-        stage.box(frame, (-0.2, 0.25), (0.77, 0.785), (0.05, 0.35), LINEN)
+        world.box(frame, (-0.2, 0.25), (0.77, 0.785), (0.05, 0.35), LINEN)
     named = [kind for kind in ("teapot", "bottle", "books", "flowers") if comp.has(kind)]
     spots = comp.rng.permutation([-0.6, 0, 0.6]) * half
     for u, kind in zip(spots[:2], [*named, _USUAL_ORNAMENTS.get(comp.place), None], strict=False):
         sprite, size = ornament(comp.rng, kind)
-        stage.sprite(sprite, frame.at(u, 0.77, -0.05), size)
+        world.sprite(sprite, frame.at(u, 0.77, -0.05), size)
     if lit:
         is_candle = comp.has("candle") or (not comp.has("lantern") and comp.chance(0.5))
         sprite, size = (candle(), 0.34) if is_candle else (oil_lamp(), 0.48)
-        place_flame(stage, sprite, frame.at(spots[2], 0.77), size)
+        place_flame(world, sprite, frame.at(spots[2], 0.77), size)
 
 
-def chair(stage: Stage, frame: Frame) -> None:
-    stage.begin_group(THINGS, frame.origin)
-    stage.shadow(frame, 0.18, 0.18, 0.5)
+def chair(world: World, frame: Frame) -> None:
+    world.begin_group(THINGS, frame.origin)
+    world.shadow(frame, 0.18, 0.18, 0.5)
     posts = np.array([-0.21, 0.17])
     slats = np.array([0.6, 0.76, 0.92])
     back = [rect(posts, 0, posts + 0.04, 1.02), rect(-0.2, slats, 0.2, slats + 0.06)]
-    faces_us = (stage.eye - frame.origin) @ frame.axes[2] > 0
-    stage.panel(frame, [rect(posts, 0, posts + 0.04, 0.44)], WOOD * 0.7, 0.19)
+    faces_us = (world.eye - frame.origin) @ frame.axes[2] > 0
+    world.panel(frame, [rect(posts, 0, posts + 0.04, 0.44)], WOOD * 0.7, 0.19)
     if faces_us:
-        stage.panel(frame, back, WOOD * 0.8, -0.2)
-    stage.box(frame, (-0.22, 0.22), (0.42, 0.47), (-0.21, 0.22), WOOD)
+        world.panel(frame, back, WOOD * 0.8, -0.2)
+    world.box(frame, (-0.22, 0.22), (0.42, 0.47), (-0.21, 0.22), WOOD)
     if not faces_us:
-        stage.panel(frame, back, WOOD * 0.8, -0.2)
+        world.panel(frame, back, WOOD * 0.8, -0.2)
 
 
-def armchair(stage: Stage, frame: Frame, cloth: Array) -> None:
+def armchair(world: World, frame: Frame, cloth: Array) -> None:
     """The frame must more or less face the camera, as the chair has no back side."""
-    stage.begin_group(THINGS, frame.origin)
-    stage.shadow(frame, 0.4, 0.36, 0.8)
+    world.begin_group(THINGS, frame.origin)
+    world.shadow(frame, 0.4, 0.36, 0.8)
     feet = rect([-0.4, 0.34], 0, [-0.34, 0.4], 0.2)
     back = rounded(symmetric("20,120 44,114 38,70 42,16 42,16"))
     for w in np.linspace(-0.42, -0.28, 5):
-        stage.panel(frame, [back, feet], cloth * (0.9 if w > -0.3 else 0.62), w)
+        world.panel(frame, [back, feet], cloth * (0.9 if w > -0.3 else 0.62), w)
     buttons = oval(np.tile([-0.18, 0, 0.18], 2), np.repeat([0.78, 0.98], 3), 0.015)
-    stage.tint(frame, [buttons], 0.6, -0.28)
-    near = 1 if (stage.eye - frame.origin) @ frame.axes[0] > 0 else -1
+    world.tint(frame, [buttons], 0.6, -0.28)
+    near = 1 if (world.eye - frame.origin) @ frame.axes[0] > 0 else -1
     for side in (-near, near):
-        stage.box(frame, (side * 0.29, side * 0.42), (0.16, 0.62), (-0.28, 0.34), cloth * 0.75)
+        world.box(frame, (side * 0.29, side * 0.42), (0.16, 0.62), (-0.28, 0.34), cloth * 0.75)
         for w in np.linspace(-0.26, 0.35, 9):
             gain = 1.0 if w > 0.3 else 0.85
-            stage.panel(frame, [oval(side * 0.37, 0.62, 0.085)], cloth * gain, w)
+            world.panel(frame, [oval(side * 0.37, 0.62, 0.085)], cloth * gain, w)
         if side != near:
-            stage.panel(frame, [feet], WOOD * 0.5, 0.32)
-            stage.box(frame, (-0.3, 0.3), (0.16, 0.34), (-0.28, 0.34), cloth * 0.7)
-            stage.box(frame, (-0.29, 0.29), (0.345, 0.46), (-0.28, 0.37), cloth)
+            world.panel(frame, [feet], WOOD * 0.5, 0.32)
+            world.box(frame, (-0.3, 0.3), (0.16, 0.34), (-0.28, 0.34), cloth * 0.7)
+            world.box(frame, (-0.29, 0.29), (0.345, 0.46), (-0.28, 0.37), cloth)
 
 
-def bed(stage: Stage, frame: Frame, cloth: Array) -> None:
-    stage.begin_group(THINGS, frame.at(0, 0, 1))
-    stage.shadow(frame.shifted(0, 0, 1.05), 0.7, 1, 0.5)
+def bed(world: World, frame: Frame, cloth: Array) -> None:
+    world.begin_group(THINGS, frame.at(0, 0, 1))
+    world.shadow(frame.shifted(0, 0, 1.05), 0.7, 1, 0.5)
     posts = np.array([-0.72, 0.72])
 
     def board(height: float, w: float) -> None:
         panel = rounded(symmetric("0,112 40,102 72,82 72,82 72,20 72,20")) * (1, height)
         legs = rect(posts - 0.04, 0, posts + 0.04, height * 1.05)
-        stage.panel(frame, [panel, legs, oval(posts, height * 1.05 + 0.04, 0.06)], WOOD * 0.8, w)
+        world.panel(frame, [panel, legs, oval(posts, height * 1.05 + 0.04, 0.06)], WOOD * 0.8, w)
 
     board(1.25, 0.06)
-    stage.box(frame, (-0.68, 0.68), (0.3, 0.58), (0.08, 2), LINEN)
+    world.box(frame, (-0.68, 0.68), (0.3, 0.58), (0.08, 2), LINEN)
     for u in (-0.33, 0.33):
         for w in (0.2, 0.26, 0.32):
             pillow = rounded(rect(u - 0.3, 0.56, u + 0.3, 0.95 - w * 0.3), times=3)
-            stage.panel(frame, [pillow], LINEN * (0.75 + w), w)
-    stage.box(frame, (-0.71, 0.71), (0.2, 0.62), (0.75, 2), cloth)
-    stage.box(frame, (-0.72, 0.72), (0.6, 0.635), (0.7, 0.98), LINEN)
+            world.panel(frame, [pillow], LINEN * (0.75 + w), w)
+    world.box(frame, (-0.71, 0.71), (0.2, 0.62), (0.75, 2), cloth)
+    world.box(frame, (-0.72, 0.72), (0.6, 0.635), (0.7, 0.98), LINEN)
     board(0.66, 2.04)
 
 
-def chest(stage: Stage, frame: Frame) -> None:
-    stage.begin_group(THINGS, frame.origin)
-    stage.shadow(frame, 0.48, 0.27, 0.4)
-    stage.box(frame, (-0.48, 0.48), (0, 0.4), (-0.26, 0.26), WOOD * 0.8)
-    stage.box(frame, (-0.5, 0.5), (0.41, 0.56), (-0.28, 0.28), WOOD)
+def chest(world: World, frame: Frame) -> None:
+    world.begin_group(THINGS, frame.origin)
+    world.shadow(frame, 0.48, 0.27, 0.4)
+    world.box(frame, (-0.48, 0.48), (0, 0.4), (-0.26, 0.26), WOOD * 0.8)
+    world.box(frame, (-0.5, 0.5), (0.41, 0.56), (-0.28, 0.28), WOOD)
     straps = np.array([-0.36, 0.3])
     lock = rect(-0.05, 0.32, 0.05, 0.46)
-    stage.panel(frame, [rect(straps, 0, straps + 0.06, 0.56), lock], BRASS * 0.8, 0.28)
+    world.panel(frame, [rect(straps, 0, straps + 0.06, 0.56), lock], BRASS * 0.8, 0.28)
 
 
 def barrel() -> Sprite:
@@ -186,22 +186,22 @@ def barrel() -> Sprite:
     ]
 
 
-def pew(stage: Stage, frame: Frame, half: float) -> None:
-    stage.begin_group(THINGS, frame.origin)
-    stage.shadow(frame, half, 0.2, 0.4)
-    stage.box(frame, (-half, half), (0.1, 0.88), (0.16, 0.22), WOOD * 0.75)
-    stage.box(frame, (-half, half), (0.88, 0.93), (0.13, 0.25), WOOD * 1.1)
+def pew(world: World, frame: Frame, half: float) -> None:
+    world.begin_group(THINGS, frame.origin)
+    world.shadow(frame, half, 0.2, 0.4)
+    world.box(frame, (-half, half), (0.1, 0.88), (0.16, 0.22), WOOD * 0.75)
+    world.box(frame, (-half, half), (0.88, 0.93), (0.13, 0.25), WOOD * 1.1)
     for u in (-half, half):
         end = Frame(frame.at(u), frame.axes[[2, 1, 0]])
-        stage.panel(end, [arch(0, 0, 0.26, 1.08, pointed=True)], WOOD * 0.9)
+        world.panel(end, [arch(0, 0, 0.26, 1.08, pointed=True)], WOOD * 0.9)
 
 
-def rug(stage: Stage, x: float, z: float, cloth: Array) -> None:
+def rug(world: World, x: float, z: float, cloth: Array) -> None:
     floor = Frame.level(0).shifted(x, z)
-    is_round = stage.comp.chance(0.4)
+    is_round = world.comp.chance(0.4)
     medallion = oval(0, 0, 1.5, 1.1, corners=40 if is_round else 4)
     border = medallion if is_round else rect(-1.5, -1.05, 1.5, 1.05)
     for scale, colour in ((1, cloth * 0.7), (0.9, BRASS * 0.8), (0.85, cloth)):
-        stage.panel(floor, [border * scale], colour)
+        world.panel(floor, [border * scale], colour)
     for scale, colour in ((0.45, BRASS * 0.7), (0.38, cloth * 0.6)):
-        stage.panel(floor, [medallion * scale], colour)
+        world.panel(floor, [medallion * scale], colour)

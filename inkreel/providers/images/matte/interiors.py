@@ -7,7 +7,7 @@ import numpy as np
 from inkreel.providers.images.matte import furniture
 from inkreel.providers.images.matte.composition import Composition
 from inkreel.providers.images.matte.furniture import CLOTHS, LINEN, WOOD
-from inkreel.providers.images.matte.perspective import FLOOR, THINGS, WALLS, Frame, Stage
+from inkreel.providers.images.matte.perspective import FLOOR, THINGS, WALLS, Frame, World
 from inkreel.providers.images.matte.room_layout import furnish, hang_lantern
 from inkreel.providers.images.matte.shapes import Array, arch, mix, oval, pick, rect, rgb
 from inkreel.providers.images.matte.wall_fixtures import FixtureBuilder, masonry
@@ -78,35 +78,35 @@ def paint_interior(comp: Composition, view: Array) -> None:
         eye_x = -yaw * 2.8 + rng.uniform(-0.3, 0.3)
         eye = (eye_x, rng.uniform(1.2, 1.4), length - rng.uniform(3.7, 4.2))
     focal = rng.uniform(1.0, 1.25) * min(1, comp.width**0.6)
-    stage = Stage(comp, eye, yaw * min(comp.width / 1.4, 1), focal)
-    stage.subject_distance = 3.0 if is_close else 3.8
-    stage.corners = np.array([-width / 2, 0, -3]), np.array([width / 2, height, length])
+    world = World(comp, eye, yaw * min(comp.width / 1.4, 1), focal)
+    world.subject_distance = 3.0 if is_close else 3.8
+    world.corners = np.array([-width / 2, 0, -3]), np.array([width / 2, height, length])
     level = 0.44 if comp.lamps_lit or comp.place in ("cellar", "church") else 0.66
     # Shadows lean to blue, against the warmth of sun and flame.
     cast = mix(mix(palette.sky, palette.zenith, 0.5), rgb("7080c0"), 0.35)
-    stage.ambient = mix(cast / cast.max(), 1, 0.15 if comp.lamps_lit else 0.55) * level
-    stage.ambient *= 0.85 if comp.is_gloomy else 1
-    stage.ambient *= 0.8 if is_close else 1
-    stage.fog, stage.fog_density = mix(palette.shade, palette.haze, 0.4), 0.018
+    world.ambient = mix(cast / cast.max(), 1, 0.15 if comp.lamps_lit else 0.55) * level
+    world.ambient *= 0.85 if comp.is_gloomy else 1
+    world.ambient *= 0.8 if is_close else 1
+    world.fog, world.fog_density = mix(palette.shade, palette.haze, 0.4), 0.018
 
     arched = plan.walls == "stone" or (plan.walls == "paper" and comp.chance(0.35))
     cloth = rgb(pick(rng, CLOTHS))
-    builder = FixtureBuilder(stage, view, height, cloth, arched, sun_slant=rng.uniform(-0.6, 0.6))
+    builder = FixtureBuilder(world, view, height, cloth, arched, sun_slant=rng.uniform(-0.6, 0.6))
     walls = [
         (Frame.standing(0, length), width / 2),
         (Frame.standing(-width / 2, length / 2 - 1, np.pi / 2), length / 2 + 1),
         (Frame.standing(width / 2, length / 2 - 1, -np.pi / 2), length / 2 + 1),
     ]
-    _shell(stage, plan, walls, height)
+    _shell(world, plan, walls, height)
     taken = _place_fixtures(builder, plan, walls)
     if is_long:
-        _nave(stage, width, height, length)
+        _nave(world, width, height, length)
     furnish(builder, taken, width, length)
-    stage.render()
+    world.render()
 
 
-def _shell(stage: Stage, plan: _Plan, walls: list[tuple[Frame, float]], height: float) -> None:
-    comp, rng = stage.comp, stage.comp.rng
+def _shell(world: World, plan: _Plan, walls: list[tuple[Frame, float]], height: float) -> None:
+    comp, rng = world.comp, world.comp.rng
     half, length = walls[0][1], float(walls[0][0].origin[2])
     colour = {
         "paper": rgb(pick(rng, _PAPERS)),
@@ -116,9 +116,9 @@ def _shell(stage: Stage, plan: _Plan, walls: list[tuple[Frame, float]], height: 
     }[plan.walls]
     floor, ceiling, area = Frame.level(0), Frame.level(height), rect(-half, -2, half, length)
     comp.canvas.pixels[:] = comp.palette.ink[:, None, None]
-    stage.panel(ceiling, [area], mix(colour, LINEN, 0.4) * 0.7)
+    world.panel(ceiling, [area], mix(colour, LINEN, 0.4) * 0.7)
     is_tiled = plan.walls == "stone" or (comp.place in ("hall", "kitchen") and comp.chance(0.6))
-    stage.panel(floor, [area], rgb("b8a890") if is_tiled else WOOD * 1.15)
+    world.panel(floor, [area], rgb("b8a890") if is_tiled else WOOD * 1.15)
     if is_tiled:
         size = half / 4
         rows = np.arange(1, length / size + 1)
@@ -126,56 +126,56 @@ def _shell(stage: Stage, plan: _Plan, walls: list[tuple[Frame, float]], height: 
         tiles = rect(u + 0.01, v + 0.01, u + size - 0.01, v + size - 0.01)
         chequered = np.indices(u.shape).sum(0) % 2 == 0
         dark = rng.random(u.shape) < 0.6 if comp.place == "cellar" else chequered
-        stage.tint(floor, [tiles[dark]], 0.5 if comp.place == "hall" else 0.78)
+        world.tint(floor, [tiles[dark]], 0.5 if comp.place == "hall" else 0.78)
     else:
         boards = np.arange(-half, half - 0.1, 0.24)
         planks = rect(boards, -2, np.minimum(boards + 0.24, half), length)
-        stage.tint(floor, [planks[rng.random(len(boards)) < 0.45]], 0.88)
-        stage.tint(floor, [rect(boards, -2, boards + 0.008, length)], 0.68)
+        world.tint(floor, [planks[rng.random(len(boards)) < 0.45]], 0.88)
+        world.tint(floor, [rect(boards, -2, boards + 0.008, length)], 0.68)
     pattern = pick(rng, ["stripes", "sprigs", "plain"])
     for frame, reach in walls:
-        stage.panel(frame, [rect(-reach, 0, reach, height)], colour)
-        _finish_wall(stage, frame, reach, height, plan.walls, pattern)
+        world.panel(frame, [rect(-reach, 0, reach, height)], colour)
+        _finish_wall(world, frame, reach, height, plan.walls, pattern)
     may_have_beams = plan.walls != "stone" and comp.place != "hall"
     if may_have_beams and (plan.walls != "paper" or comp.chance(0.4)):
         for z in np.arange(length - 0.2, 1, -1.15):
             beam = Frame.standing(0, z)
-            stage.box(beam, (-half, half), (height - 0.17, height), (-0.08, 0.08), WOOD * 0.65)
+            world.box(beam, (-half, half), (height - 0.17, height), (-0.08, 0.08), WOOD * 0.65)
 
 
 def _finish_wall(
-    stage: Stage, frame: Frame, half: float, height: float, kind: str, pattern: str
+    world: World, frame: Frame, half: float, height: float, kind: str, pattern: str
 ) -> None:
-    rng = stage.comp.rng
+    rng = world.comp.rng
     if kind == "stone":
         for gain in (0.86, 1.1):
-            stage.tint(frame, [masonry(rng, half, height, height / 12, 0.4)], gain)
+            world.tint(frame, [masonry(rng, half, height, height / 12, 0.4)], gain)
     elif kind == "planks":
         v = np.arange(0, height, 0.22)
-        stage.tint(frame, [rect(-half, v, half, v + 0.014)], 0.62)
+        world.tint(frame, [rect(-half, v, half, v + 0.014)], 0.62)
     elif kind == "timber":
         u = np.linspace(-half + 0.08, half - 0.08, max(round(2 * half / _BAY), 1) + 1)
         beams = [rect(-half, height - 0.3, half, height), rect(-half, 0, half, 0.7)]
-        stage.panel(frame, [rect(u - 0.08, 0, u + 0.08, height), *beams], WOOD * 0.68)
+        world.panel(frame, [rect(u - 0.08, 0, u + 0.08, height), *beams], WOOD * 0.68)
     else:
         if pattern == "stripes":
             u = np.arange(-half, half - 0.1, 0.24)
-            stage.tint(frame, [rect(u, 0.9, u + 0.1, height)], 0.91)
+            world.tint(frame, [rect(u, 0.9, u + 0.1, height)], 0.91)
         elif pattern == "sprigs":
             v, u = np.mgrid[1.1 : height - 0.1 : 0.22, 0.1 - half : half - 0.2 : 0.3]
             u = u + np.arange(len(u))[:, None] % 2 * 0.15
-            stage.tint(frame, [oval(u, v, 0.035, 0.06, corners=4)], 1.16)
+            world.tint(frame, [oval(u, v, 0.035, 0.06, corners=4)], 1.16)
         wainscot, cornice = rect(-half, 0, half, 0.92), rect(-half, height - 0.14, half, height)
-        stage.panel(frame, [wainscot, cornice], WOOD * 0.85)
+        world.panel(frame, [wainscot, cornice], WOOD * 0.85)
         u = np.arange(0.08 - half, half - 0.5, 0.6)
-        stage.tint(frame, [rect(u, 0.2, u + 0.48, 0.76), rect(-half, 0.84, half, 0.86)], 0.76)
+        world.tint(frame, [rect(u, 0.2, u + 0.48, 0.76), rect(-half, 0.84, half, 0.86)], 0.76)
 
 
 def _place_fixtures(
     builder: FixtureBuilder, plan: _Plan, walls: list[tuple[Frame, float]]
 ) -> list[Array]:
     """Put the main fixtures in the most visible bays. Return the floor spots that they take."""
-    stage, comp, rng = builder.stage, builder.stage.comp, builder.stage.comp.rng
+    world, comp, rng = builder.world, builder.world.comp, builder.world.comp.rng
     bays = []
     for frame, half in walls:
         count = max(int(2 * half / _BAY), 1)
@@ -189,7 +189,7 @@ def _place_fixtures(
             continue
         for u in (np.arange(count) + 0.5) * 2 * half / count - half:
             bay = frame.shifted(u)
-            (left, _, near), (right, _, far) = (stage.locate(bay.at(end, 1)) for end in (-0.8, 0.8))
+            (left, _, near), (right, _, far) = (world.locate(bay.at(end, 1)) for end in (-0.8, 0.8))
             if near and far and max(left, right) > 0 and min(left, right) < comp.width:
                 off_centre = abs((left + right) / 2 / comp.width - 0.5)
                 visibility = min(abs(right - left), 0.3) - off_centre**2 * 1.2
@@ -210,33 +210,33 @@ def _place_fixtures(
         claims = [bay.at(0, 0, w) for w in np.arange(_FIXTURE_DEPTHS.get(name, 0), 0, -0.6)]
         if any(np.linalg.norm(claim - spot) < 1.25 for claim in claims for spot in taken):
             name, claims = "picture", []
-        stage.begin_group(WALLS)
+        world.begin_group(WALLS)
         getattr(builder, name)(bay)
         taken += claims
     return taken
 
 
-def _nave(stage: Stage, width: float, height: float, length: float) -> None:
+def _nave(world: World, width: float, height: float, length: float) -> None:
     """Arches that march down a long room, with pews or hanging lamps."""
-    is_church = stage.comp.place == "church"
+    is_church = world.comp.place == "church"
     half, pier = width / 2, 0.55 if is_church else 0.16
     opening = arch(0, 0, half - pier, height - 0.15, pointed=is_church)
     rib = np.vstack([opening, (-half, 0), (-half, height), (half, height), (half, 0)])
-    is_plain = not is_church and stage.comp.chance(0.4)
+    is_plain = not is_church and world.comp.chance(0.4)
     bay = (length + 2) / int((length + 2) / _BAY)
     for z in np.arange(length - bay, 2.5, -2 * bay):
         frame = Frame.standing(0, z)
-        stage.begin_group(THINGS, frame.origin)
+        world.begin_group(THINGS, frame.origin)
         if not is_plain:
             for w, gain in ((-0.16, 0.6), (-0.05, 0.68), (0.05, 0.76), (0.16, 0.95)):
-                stage.panel(frame, [rib], rgb("d0b898") * gain, w)
+                world.panel(frame, [rib], rgb("d0b898") * gain, w)
         positions, lamp_height = ((-1.9, 1.9), 3.2) if is_church else ((0,), 2.75)
         for x in positions:
-            hang_lantern(stage, frame.at(x, 0, 0.6), height - abs(x) * 0.6, lamp_height)
+            hang_lantern(world, frame.at(x, 0, 0.6), height - abs(x) * 0.6, lamp_height)
     if is_church:
         for z in np.arange(length - 4, 4, -1.15):
             for side in (-1, 1):
-                furniture.pew(stage, Frame.standing(side * (half / 2 + 0.15), z), half / 2 - 0.75)
-    stage.begin_group(FLOOR)
-    if is_church or stage.comp.chance(0.5):
-        stage.panel(Frame.level(0), [rect(-0.65, 0, 0.65, length)], rgb("8a2c2c"))
+                furniture.pew(world, Frame.standing(side * (half / 2 + 0.15), z), half / 2 - 0.75)
+    world.begin_group(FLOOR)
+    if is_church or world.comp.chance(0.5):
+        world.panel(Frame.level(0), [rect(-0.65, 0, 0.65, length)], rgb("8a2c2c"))

@@ -1,4 +1,4 @@
-"""A small perspective stage for rooms and streets, in metres: x right, y up, z away."""
+"""A small perspective world for rooms and streets, in metres: x right, y up, z away."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -47,8 +47,8 @@ class Frame(NamedTuple):
         return self.at(0, 0, w) + shape @ self.axes[:2]
 
 
-class Stage:
-    """Collects things and lights, and then paints from far to near."""
+class World:
+    """A scene in three dimensions. It collects things and lights, and paints from far to near."""
 
     def __init__(self, comp: Composition, eye: ArrayLike, yaw: float, focal: float) -> None:
         self.comp, self.canvas = comp, comp.canvas
@@ -110,7 +110,7 @@ class Stage:
         return self.canvas.mask(self.project([frame.lift(shape, w) for shape in shapes]), blur)
 
     def panel(self, frame: Frame, shapes: Sequence[Array], colour: Array, w: float = 0) -> None:
-        """Flat shapes in a frame's plane, under the stage's lights."""
+        """Flat shapes in a frame's plane, under the world's lights."""
         point, normal = frame.at(0, 0, w), frame.axes[2]
         self.defer(lambda: self._shade(self.mask(frame, shapes, w), point, normal, colour))
 

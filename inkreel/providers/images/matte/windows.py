@@ -7,7 +7,7 @@ import numpy as np
 
 from inkreel.providers.images.matte.canvas import resized
 from inkreel.providers.images.matte.furniture import BRASS, WOOD
-from inkreel.providers.images.matte.perspective import AIR, SHADOWS, Frame, Stage
+from inkreel.providers.images.matte.perspective import AIR, SHADOWS, Frame, World
 from inkreel.providers.images.matte.shapes import Array, arch, mix, oval, rect, rgb, smoothstep, xy
 
 
@@ -15,7 +15,7 @@ from inkreel.providers.images.matte.shapes import Array, arch, mix, oval, rect, 
 class WindowBuilder:
     """Makes the windows of one room alike."""
 
-    stage: Stage
+    world: World
     view: Array
     height: float
     cloth: Array
@@ -24,7 +24,7 @@ class WindowBuilder:
     windows: int = 0
 
     def window(self, frame: Frame) -> None:
-        stage, comp = self.stage, self.stage.comp
+        world, comp = self.world, self.world.comp
         half, sill, head = 0.62, 0.85, min(self.height - 0.35, 3.6)
         if comp.place == "church":
             sill, head = 1.6, self.height - 1.4
@@ -44,15 +44,15 @@ class WindowBuilder:
             rect(uprights - 0.02, sill, uprights + 0.02, head),
             rect(-half, rails - 0.014, half, rails + 0.014),
         ]
-        stage.panel(frame, [opening(0.1)], WOOD * 0.7)
-        stage.defer(lambda: self._glaze(frame, opening(0), bars))
-        stage.box(frame, (-half - 0.16, half + 0.16), (sill - 0.12, sill - 0.05), (0, 0.14), WOOD)
+        world.panel(frame, [opening(0.1)], WOOD * 0.7)
+        world.defer(lambda: self._glaze(frame, opening(0), bars))
+        world.box(frame, (-half - 0.16, half + 0.16), (sill - 0.12, sill - 0.05), (0, 0.14), WOOD)
         if comp.place in ("room", "bedroom", "library", "kitchen"):
             self._curtains(frame, half, head)
         colour = self._daylight()
         share = 1 / (1 + self.windows * 0.6)
         colour = colour * share * (0.75 if comp.lamps_lit else 1.3)
-        stage.light(
+        world.light(
             frame.at(0, (sill + head) / 2, 0.7), colour, 3.6 if comp.place == "church" else 2.2
         )
         if self.windows < 3:
@@ -60,44 +60,44 @@ class WindowBuilder:
         self.windows += 1
 
     def _daylight(self) -> Array:
-        palette = self.stage.comp.palette
-        return mix(palette.horizon, palette.light, 0.25 if self.stage.comp.lamps_lit else 0.6)
+        palette = self.world.comp.palette
+        return mix(palette.horizon, palette.light, 0.25 if self.world.comp.lamps_lit else 0.6)
 
     def _glaze(self, frame: Frame, opening: Array, bars: list[Array]) -> None:
-        stage, comp = self.stage, self.stage.comp
-        holes = stage.project([frame.lift(bar) for bar in bars])
-        glass = stage.canvas.mask(stage.project([frame.lift(opening)]), holes=holes)
+        world, comp = self.world, self.world.comp
+        holes = world.project([frame.lift(bar) for bar in bars])
+        glass = world.canvas.mask(world.project([frame.lift(opening)]), holes=holes)
         rows, columns = glass.alpha.shape
         side = self.view.shape[1]
         wide = int(np.clip(side * 0.9 * columns / rows, 2, side))
-        left = int((side - wide) * glass.columns.start / stage.canvas.columns)
+        left = int((side - wide) * glass.columns.start / world.canvas.columns)
         crop = self.view[:, : int(side * 0.9), left : left + wide]
         view = np.stack([resized(plane, rows, columns) for plane in crop])
         view *= 1.25 if comp.is_night else 1
-        stage.canvas.paint(glass, mix(view, self._daylight()[:, None, None], 0.18))
+        world.canvas.paint(glass, mix(view, self._daylight()[:, None, None], 0.18))
         if comp.place == "church":
             u, v = np.meshgrid(np.arange(-0.62, 0.7, 0.155), np.arange(1.6, self.height, 0.25))
             u = u + np.arange(len(u))[:, None] % 2 * 0.078
             lozenges = oval(u.ravel(), v.ravel(), 0.075, 0.23, corners=4)
             hues = comp.rng.integers(4, size=len(lozenges))
             for index, hue in enumerate(("e8503c", "3c78e0", "ffc850", "48b098")):
-                stained = stage.canvas.clip(stage.mask(frame, [lozenges[hues == index]]), glass)
-                stage.canvas.paint(stained, rgb(hue) * (0.6 if comp.is_night else 1), 0.65)
+                stained = world.canvas.clip(world.mask(frame, [lozenges[hues == index]]), glass)
+                world.canvas.paint(stained, rgb(hue) * (0.6 if comp.is_night else 1), 0.65)
 
     def _curtains(self, frame: Frame, half: float, head: float) -> None:
-        foot = 0.75 if self.stage.comp.place == "kitchen" else 0.08
+        foot = 0.75 if self.world.comp.place == "kitchen" else 0.08
         t = np.linspace(0, 1, 20)
         v = head + 0.16 - t * (head + 0.16 - foot)
         spread = 0.46 - 0.27 * smoothstep(0.05, 0.62, t) + 0.08 * smoothstep(0.62, 1, t)
         for share, gain in ((1, 1.1), (0.82, 0.72), (0.64, 1.0), (0.44, 0.66), (0.26, 0.9)):
             edge = xy(half + 0.26 - spread * share, v)
             drape = np.vstack([edge, (half + 0.26, foot), (half + 0.26, v[0])])
-            self.stage.panel(frame, [drape, drape * (-1, 1)], self.cloth * gain, 0.12)
+            self.world.panel(frame, [drape, drape * (-1, 1)], self.cloth * gain, 0.12)
         rod = rect(-half - 0.34, head + 0.15, half + 0.34, head + 0.19)
-        self.stage.panel(frame, [rod], BRASS * 0.6, 0.13)
+        self.world.panel(frame, [rod], BRASS * 0.6, 0.13)
 
     def _sunbeam(self, frame: Frame, opening: Array, bars: list[Array], head: float) -> None:
-        stage, comp, canvas = self.stage, self.stage.comp, self.stage.canvas
+        world, comp, canvas = self.world, self.world.comp, self.world.canvas
         strength = 0.75 if comp.is_night else 1
         if comp.is_overcast or comp.weather == "fog":
             strength = 0.3
@@ -107,16 +107,16 @@ class WindowBuilder:
         def on_floor(shape: Array) -> Array:
             points = frame.lift(shape)
             landed = points - direction * points[..., 1:2] / direction[1]
-            return np.clip(landed, *stage.corners) if stage.corners else landed
+            return np.clip(landed, *world.corners) if world.corners else landed
 
         def patch() -> None:
-            holes = stage.project([on_floor(bar) for bar in bars])
-            lit = canvas.mask(stage.project([on_floor(opening)]), 0.002, holes)
+            holes = world.project([on_floor(bar) for bar in bars])
+            lit = canvas.mask(world.project([on_floor(opening)]), 0.002, holes)
             canvas.scale(lit, 1 + colour * 0.9 * strength)
             canvas.lighten(lit, colour * 0.18 * strength)
 
         def shaft(amount: float) -> None:
-            ends = stage.project([frame.lift(opening), on_floor(opening)])
+            ends = world.project([frame.lift(opening), on_floor(opening)])
             if len(ends) < 2:
                 return
             hull = cv2.convexHull(np.vstack(ends).astype(np.float32))[:, 0]
@@ -129,7 +129,7 @@ class WindowBuilder:
             fading = smoothstep(1.5, -0.3, x * dx + y * dy)
             canvas.lighten(beam.times(fading * streaks), colour * amount * strength)
 
-        stage.defer(patch, SHADOWS)
+        world.defer(patch, SHADOWS)
         # Most of the beam goes behind the furniture, so that silhouettes stay dark.
-        stage.defer(lambda: shaft(0.2), SHADOWS)
-        stage.defer(lambda: shaft(0.06), AIR)
+        world.defer(lambda: shaft(0.2), SHADOWS)
+        world.defer(lambda: shaft(0.06), AIR)

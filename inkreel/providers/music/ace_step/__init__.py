@@ -106,7 +106,7 @@ class AceStepComposer:
         self.release()
         ending = "" if code is None else f" Its server ended with exit code {code}."
         message = f"{error}{ending} The last lines of its log:\n{server.log_tail()}"
-        return ProviderError(self._context.settings.without_secrets(message))
+        return self._context.error(message)
 
 
 def _job_for(brief: MusicBrief) -> dict[str, Any]:

@@ -129,7 +129,7 @@ class AceStepClient:
                     "Try again."
                 )
             if (remaining := started + max_seconds - time.monotonic()) <= 0:
-                raise self._error(
+                raise self._context.error(
                     f"ACE-Step had not finished after {max_seconds:g} seconds"
                     f"{_progress_note(progress)}. Its first job downloads its "
                     "models, and may need a larger INKREEL_ACE_STEP_SECONDS. Only stopping its "
@@ -156,7 +156,7 @@ class AceStepClient:
         else:
             reason = f", and gave no reason{_progress_note(progress)}"
         remedies = (remedy for pattern, remedy in _REMEDIES.items() if pattern in details)
-        return self._error(f"ACE-Step failed{reason}. {next(remedies, 'See its log.')}")
+        return self._context.error(f"ACE-Step failed{reason}. {next(remedies, 'See its log.')}")
 
     def _audio_path(self, result: dict[str, Any]) -> str:
         if not (file := result.get("file")):
@@ -167,7 +167,7 @@ class AceStepClient:
         # It is encoded already. Appended to the address, a path cannot lead the key elsewhere.
         path = str(file).removeprefix(self._url)
         if not re.fullmatch(r"/(?!/)[!-~]*", path):
-            raise self._error(
+            raise self._context.error(
                 f"ACE-Step put its audio at {file}, which is not on its server, so it was not "
                 "fetched. Point INKREEL_ACE_STEP_URL at the server itself."
             )
@@ -176,7 +176,7 @@ class AceStepClient:
     def _download(self, path: str) -> bytes:
         response = self._send("GET", path, None, self._settings.request_seconds)
         if response.status_code in (403, 404):
-            raise self._error(
+            raise self._context.error(
                 f"ACE-Step made the music, but will not hand over its file ({_detail(response)}). "
                 "See that nothing moves or empties its output folder, and try again."
             )
@@ -191,7 +191,7 @@ class AceStepClient:
         except (ValueError, TypeError, KeyError):
             raise self._not_ace_step() from None
         if error:
-            raise self._error(f"ACE-Step refused the request: {_last_line(error)}")
+            raise self._context.error(f"ACE-Step refused the request: {_last_line(error)}")
         return data
 
     def _send(self, method: str, path: str, body: object, seconds: float) -> httpx.Response:
@@ -207,7 +207,7 @@ class AceStepClient:
                 trust_env=not is_loopback(httpx.URL(self._url).host),
             )
         except httpx.InvalidURL as error:
-            raise self._error(f"INKREEL_ACE_STEP_URL cannot be used: {error}.") from None
+            raise self._context.error(f"INKREEL_ACE_STEP_URL cannot be used: {error}.") from None
         except (httpx.ConnectError, httpx.ConnectTimeout):
             raise _Unreachable(f"ACE-Step's server at {self._url} has stopped answering.") from None
         except httpx.TimeoutException:
@@ -230,16 +230,13 @@ class AceStepClient:
             raise TransientError(f"ACE-Step's server failed ({_detail(response)}).")
         if response.is_redirect or status in (404, 405):
             raise self._not_ace_step()
-        raise self._error(f"ACE-Step refused the request ({_detail(response)}).")
+        raise self._context.error(f"ACE-Step refused the request ({_detail(response)}).")
 
     def _not_ace_step(self) -> ProviderError:
         return ProviderError(
             f"What answers at {self._url} is not ACE-Step 1.5's API. Set INKREEL_ACE_STEP_URL to "
             "the address of `acestep-api`, usually http://127.0.0.1:8001, not of its web page."
         )
-
-    def _error(self, message: str) -> ProviderError:
-        return ProviderError(self._settings.without_secrets(message))
 
 
 @cache

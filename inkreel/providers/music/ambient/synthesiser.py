@@ -1,10 +1,7 @@
 """Synthesising a score. Time wraps around: what rings past the end is heard at the start."""
 
-from __future__ import annotations
-
 import math
 from random import Random
-from typing import TYPE_CHECKING
 
 import numpy as np
 import soxr
@@ -12,10 +9,7 @@ from scipy import fft
 
 from inkreel.providers.music.ambient.moods import MoodProfile
 from inkreel.providers.music.ambient.score import Note, Score
-from inkreel.providers.protocols import Audio
-
-if TYPE_CHECKING:
-    from inkreel.providers.protocols import Floats
+from inkreel.providers.protocols import Audio, Floats
 
 _OUTPUT_RATE = 48_000
 # Nothing is made above 9 kHz, so half the rate does for half the work.

@@ -106,21 +106,21 @@ class AudiocraftComposer(MusicGenBase):
             ) as script:
                 while (code := script.exit_code(wait=0.5)) is None:
                     if script.silent_seconds > settings.request_seconds:
-                        raise self._error(
+                        raise self._context.error(
                             f"audiocraft made no progress for {settings.request_seconds:g} seconds "
                             "(INKREEL_REQUEST_SECONDS), and was stopped. Its last lines:\n"
                             f"{script.log_tail()}"
                         )
                     self._context.pause(0)
             if not answer_file.is_file():
-                raise self._error(
+                raise self._context.error(
                     f"audiocraft's interpreter ended with exit code {code} and no answer. The "
                     f"machine may have run out of memory; if not, {self._repair_advice()} "
                     f"Its last lines:\n{script.log_tail()}"
                 )
             answer = json.loads(answer_file.read_text("utf-8"))
         if "error" in answer:
-            raise self._error(self._explain(answer["error"], answer["stage"]))
+            raise self._context.error(self._explain(answer["error"], answer["stage"]))
         return answer
 
     def _explain(self, error: str, stage: str) -> str:
@@ -147,9 +147,6 @@ class AudiocraftComposer(MusicGenBase):
         is_chosen = self._context.settings.audiocraft_python
         run = "Unset INKREEL_AUDIOCRAFT_PYTHON and run" if is_chosen else "Run"
         return f"{run} `{SETUP}`, which installs the torch that suits the card."
-
-    def _error(self, message: str) -> ProviderError:
-        return ProviderError(self._context.settings.without_secrets(message))
 
 
 def _torch_info(answer: dict[str, Any]) -> device.TorchInfo:

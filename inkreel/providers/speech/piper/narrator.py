@@ -13,14 +13,12 @@ from typing import TYPE_CHECKING
 from inkreel.errors import InvalidInput, ProviderError
 from inkreel.machine import core_count
 from inkreel.narration.spoken import spoken
-from inkreel.providers.protocols import Audio, Usage, Utterance
+from inkreel.providers.protocols import Audio, Floats, Usage, Utterance
 from inkreel.providers.speech.piper import voices
 from inkreel.providers.speech.piper.text import respell, split_into_breaths
 
 if TYPE_CHECKING:
     from piper import PiperVoice
-
-    from inkreel.providers.protocols import Floats
 
 _PACES = {"slow": 1.07, "brisk": 0.93}
 # Left alone, these voices read some 215 words a minute, which is too fast for a story.
