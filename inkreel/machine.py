@@ -18,12 +18,12 @@ def core_count() -> int:
 
 
 def return_freed_memory() -> None:
-    """glibc keeps what each thread has freed, so a long run would grow with every step."""
+    """Give freed memory back to the system. glibc would keep it, and a long run would grow."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
 
 def share_one_heap() -> None:
-    """By default glibc gives each thread a heap, whose gaps add up from chapter to chapter."""
+    """Have all threads use one heap. glibc would give each its own, whose gaps add up."""
     if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_M_ARENA_MAX, 1)

@@ -140,7 +140,7 @@ class Program:
         stop(self._watchdog, seconds=10)
         self._reader.join(5)
         # In case the watchdog was killed before it could.
-        kill_all(_marked(self._mark))
+        kill_all(_with_mark(self._mark))
 
     def _read_output(self) -> None:
         assert self._watchdog.stdout
@@ -205,7 +205,7 @@ def processes_by_variable(name: str) -> dict[str, list[psutil.Process]]:
     return found
 
 
-def _marked(mark: str) -> set[psutil.Process]:
+def _with_mark(mark: str) -> set[psutil.Process]:
     return set(processes_by_variable(_MARK_VARIABLE).get(mark, []))
 
 
@@ -229,7 +229,7 @@ def _run_watchdog(command: Sequence[str]) -> int:
         threading.Thread(target=watch, daemon=True).start()
     is_over.wait()
     watchdog = psutil.Process()
-    family = _marked(os.environ[_MARK_VARIABLE]).union(watchdog.children(recursive=True))
+    family = _with_mark(os.environ[_MARK_VARIABLE]).union(watchdog.children(recursive=True))
     # On Windows, a virtual environment's launcher stands above the watchdog, and bears the mark.
     kill_all(family.difference(watchdog.parents()))
     code = child.wait()

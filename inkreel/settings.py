@@ -253,7 +253,7 @@ def default_home() -> Path:
 
 
 def load_settings(home: Path, draft: Path | None = None) -> Settings:
-    """`draft` is read in place of the workspace's `.env`."""
+    """Read the environment and the workspace's `.env`, or the file `draft` in its place."""
     file = home / ".env"
     try:
         return Settings(**_given_values(draft or file))

@@ -39,7 +39,7 @@ def write_mix(
             if abs(short_by) < 1:
                 break
         _encode(mixer.blocks(gain_db, ceiling_db), path)
-        over = true_peak(_decoded(path)) - (MAX_DBTP - 0.2)
+        over = true_peak(block.T for block in read_stereo("-i", path)) - (MAX_DBTP - 0.2)
         if over <= 0:
             return
         ceiling_db -= over + 0.3
@@ -61,9 +61,9 @@ class _Mixer:
         self._duck_times, self._duck_depths = _duck_points(timeline)
 
     def blocks(self, gain_db: float, ceiling_db: float) -> Iterator[Floats]:
-        return limit_peaks(self._unlimited(gain_of(gain_db)), gain_of(ceiling_db))
+        return limit_peaks(self._mix_blocks(gain_of(gain_db)), gain_of(ceiling_db))
 
-    def _unlimited(self, gain: float) -> Iterator[Floats]:
+    def _mix_blocks(self, gain: float) -> Iterator[Floats]:
         music = self._loop.blocks(self._timeline.samples, _BLOCK)
         for number, (block, voice) in enumerate(zip(music, self._voice(gain), strict=False)):
             self._check_cancelled()
@@ -91,9 +91,9 @@ class _Mixer:
     def _music_levels(self, start: int, samples: int) -> np.ndarray | float:
         coarse = np.linspace(start, start + samples, 201)
         seconds = coarse / SAMPLE_RATE
-        ducked = _eased(np.interp(seconds, self._duck_times, self._duck_depths))
-        levels = 10 ** (-DUCK_DB * ducked / 20) * _eased(seconds / _FADE_IN_SECONDS)
-        levels *= _eased((self._timeline.seconds - seconds) / _FADE_OUT_SECONDS)
+        ducked = _ease(np.interp(seconds, self._duck_times, self._duck_depths))
+        levels = 10 ** (-DUCK_DB * ducked / 20) * _ease(seconds / _FADE_IN_SECONDS)
+        levels *= _ease((self._timeline.seconds - seconds) / _FADE_OUT_SECONDS)
         if levels.min() == levels.max():
             return float(levels[0])
         return np.interp(np.arange(start, start + samples), coarse, levels).astype(np.float32)
@@ -109,7 +109,7 @@ def _duck_points(timeline: Timeline) -> tuple[list[float], list[int]]:
     return times, [0, 1, 1, 0] * len(timeline.speeches)
 
 
-def _eased(along: np.ndarray) -> np.ndarray:
+def _ease(along: np.ndarray) -> np.ndarray:
     along = np.clip(along, 0, 1)
     return along * along * (3 - 2 * along)
 
@@ -141,6 +141,8 @@ def _encode(blocks: Iterator[Floats], path: Path) -> None:
     ffmpeg.feed(interleaved, *raw_input(2), *codec, *tools, path)
 
 
-def _decoded(path: Path) -> Iterator[Floats]:
-    for chunk in ffmpeg.read("-i", path, "-f", "f32le", "-", chunk_bytes=_BLOCK * 8):
-        yield np.frombuffer(chunk, np.float32).reshape(-1, 2).T
+def read_stereo(*source: object) -> Iterator[Floats]:
+    """Yield the sound of the input that these FFmpeg arguments name, at 48 kHz, shaped (n, 2)."""
+    output = "-map", "0:a:0", "-ac", 2, "-ar", SAMPLE_RATE, "-f", "f32le", "-"
+    for chunk in ffmpeg.read(*source, *output, chunk_bytes=_BLOCK * 8):
+        yield np.frombuffer(chunk, np.float32).reshape(-1, 2)

@@ -1,6 +1,6 @@
 """Making a soundtrack take of generated music or of the author's own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,7 @@ import soundfile
 import soxr
 from scipy import signal
 
-from inkreel import ffmpeg
+from inkreel.audio.mix import read_stereo
 from inkreel.errors import InvalidInput, RenderError
 from inkreel.files import replacing
 from inkreel.providers.protocols import Audio, Floats
@@ -27,19 +27,13 @@ def write_generated_take(music: Audio, path: Path) -> None:
 
 def write_own_take(tune: Path, path: Path) -> None:
     """Write a take from any file with sound that FFmpeg reads."""
+    source = "-protocol_whitelist", "file", "-i", tune.absolute(), "-t", _MAX_SECONDS
     try:
-        _write_take(_decoded(tune), path, tune.name)
+        _write_take(read_stereo(*source), path, tune.name)
     except RenderError as error:
         raise InvalidInput(
             f"{tune} is not a sound file that can be read. Use WAV, FLAC, MP3, M4A or Ogg."
         ) from error
-
-
-def _decoded(tune: Path) -> Iterator[Floats]:
-    source = "-protocol_whitelist", "file", "-i", tune.absolute(), "-t", _MAX_SECONDS
-    output = "-map", "0:a:0", "-ac", 2, "-ar", SAMPLE_RATE, "-f", "f32le", "-"
-    for chunk in ffmpeg.read(*source, *output, chunk_bytes=10 * SAMPLE_RATE * 8):
-        yield np.frombuffer(chunk, np.float32).reshape(-1, 2)
 
 
 def _write_take(blocks: Iterable[Floats], path: Path, name: str = "The music") -> None:
@@ -51,14 +45,14 @@ def _write_take(blocks: Iterable[Floats], path: Path, name: str = "The music") -
         for block in blocks:
             filtered, state = signal.sosfilt(_HIGH_PASS, np.nan_to_num(block), axis=0, zi=state)
             peak = max(peak, np.abs(filtered).max(initial=0))
-            file.write(_soft_limited(filtered))
+            file.write(_soft_limit(filtered))
         if file.frames < _MIN_SECONDS * SAMPLE_RATE:
             raise InvalidInput(f"{name} is shorter than a second, too short to loop.")
         if peak < 1e-3:
             raise InvalidInput(f"{name} is silent.")
 
 
-def _soft_limited(samples: Floats) -> Floats:
+def _soft_limit(samples: Floats) -> Floats:
     """Leave all below the knee as it is, and bend the rest towards the ceiling."""
     over = np.abs(samples) > _KNEE
     excess = (np.abs(samples[over]) - _KNEE) / (_CEILING - _KNEE)

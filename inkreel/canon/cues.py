@@ -6,7 +6,7 @@ from inkreel.canon.words import fold_text
 
 
 class CuePhrases:
-    """Each argument holds patterns of whole words, parted by `|` or by lines."""
+    """Phrases to look for. Each argument holds patterns of whole words, parted by `|` or lines."""
 
     def __init__(self, english: str, czech: str) -> None:
         english, czech = (re.sub(r"\s*\n\s*", "|", text.strip()) for text in (english, czech))
@@ -17,7 +17,7 @@ class CuePhrases:
         return bool((self._czech if language == "cs" else self._english).search(fold_text(text)))
 
     def is_in_value(self, value: str, language: str) -> bool:
-        """Models often give an English value for a Czech text."""
+        """Like `is_in`, but look for English too: models often give that for a Czech text."""
         return self.is_in(value, language) or (language == "cs" and self.is_in(value, "en"))
 
 

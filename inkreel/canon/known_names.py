@@ -47,7 +47,7 @@ class KnownNames:
         return False
 
     def has_as_a_name(self, word: str) -> bool:
-        """A word that only opens sentences is a name unless it is also written in lower case."""
+        """Say whether the word is capitalised inside a sentence, or is never in lower case."""
         if not word[0].isupper() or word.lower() in TITLES or word.lower() in ARTICLES:
             return False
         stems = [(stem(word, index.language), index) for index in self._indices]

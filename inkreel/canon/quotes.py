@@ -11,6 +11,7 @@ from inkreel.text.markup import SCENE_BREAK, Span, paragraphs, plain_positions
 from inkreel.text.sentences import split_sentences
 
 _STRAIGHT = str.maketrans("“”„«»‘’‚‹›", "\"\"\"\"\"'''''")
+# Lint and scenes have patterns of their own. One for all would change stored stances and briefs.
 _SPEECH = re.compile(
     r"""„[^“”"]*[“”"]?|“[^”"]*[”"]?|"[^"]*"?|«[^»]*»?|»[^«]*«?|‚[^‘’]*[‘’]"""
     r"""|(?<![^\s(*—–])['‘](?=[^\sa-z\d]).*?(?:[^\w\s]['’](?!\w)|$)"""

@@ -201,7 +201,7 @@ def _differ(a: _Parsed, b: _Parsed, kind: ValueType | None) -> bool:
 
 
 def _numbers_fall(story: cross_predicate_rules.Story) -> Iterator[Contradiction]:
-    """After a fall the count goes on from the lower number, so that one slip is one finding."""
+    """Find numbers that must rise, but fall. Each fall is reported once, and counted on from."""
     last: dict[str, _Parsed] = {}
     for statement, predicate in story:
         is_rising = predicate.values is ValueType.RISING

@@ -96,7 +96,7 @@ def _wording(value: str, language: str) -> _Wording:
 
 
 def _has_match(term: frozenset[str], others: tuple[frozenset[str], ...]) -> bool:
-    """A derived word matches its root: železo, železný."""
+    """Say whether a term is among the others, or shares a root with one: železo, železný."""
     return any(a == b or _share_root(a, b) for other in others for a in term for b in other)
 
 

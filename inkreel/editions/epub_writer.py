@@ -74,7 +74,7 @@ def write_epub(
     if book.cover:
         picture = "cover.png" if book.cover.startswith(b"\x89PNG") else "cover.jpg"
         volume.set_cover(picture, book.cover, create_page=False)
-        image = f'<img src="{picture}" alt="{terms.cover}: {_escaped(book.title)}"/>'
+        image = f'<img src="{picture}" alt="{terms.cover}: {_escape(book.title)}"/>'
         body = f'<section class="cover" epub:type="cover">{image}</section>'
         front.insert(0, _page("cover", terms.cover, body, book))
         volume.guide.insert(0, {"type": "cover", "href": "cover.xhtml", "title": terms.cover})
@@ -129,22 +129,22 @@ def _book_with_metadata(
 
 def _page(name: str, title: str, body: str, book: Manuscript) -> _Page:
     page = _Page(uid=name, file_name=f"{name}.xhtml", title=_valid_in_xml(title))
-    page.content = _PAGE.format(language=book.language, title=_escaped(title), body=body).encode()
+    page.content = _PAGE.format(language=book.language, title=_escape(title), body=body).encode()
     return page
 
 
 def _title_page(book: Manuscript, series_position: int | None, terms: Terms) -> str:
-    lines = [f"<h1>{_escaped(book.title)}</h1>"]
+    lines = [f"<h1>{_escape(book.title)}</h1>"]
     if book.author:
-        lines.append(f'<p class="author">{_escaped(book.author)}</p>')
+        lines.append(f'<p class="author">{_escape(book.author)}</p>')
     if book.series:
         position = "" if series_position is None else f" · {terms.book} {series_position}"
-        lines.append(f'<p class="series">{_escaped(book.series)}{position}</p>')
+        lines.append(f'<p class="series">{_escape(book.series)}{position}</p>')
     return "\n".join(['<section class="title-page" epub:type="titlepage">', *lines, "</section>"])
 
 
 def _chapter(chapter: ManuscriptChapter) -> str:
-    lines = [f"<h1>{_escaped(chapter.title)}</h1>"]
+    lines = [f"<h1>{_escape(chapter.title)}</h1>"]
     for span in paragraphs(chapter.text):
         paragraph = span.of(chapter.text)
         if paragraph == SCENE_BREAK:
@@ -158,5 +158,5 @@ def _valid_in_xml(text: str) -> str:
     return _NOT_IN_XML.sub("", text)
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     return escape(_valid_in_xml(text))

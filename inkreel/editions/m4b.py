@@ -49,7 +49,7 @@ def encode_chapter(
         for pause, recording in scenes:
             check_cancelled()
             yield _silence(pause)
-            yield from _levelled(recording)
+            yield from _level_recording(recording)
         yield _silence(_CLOSING_SECONDS)
 
     samples = (np.ascontiguousarray(block, np.float32) for block in blocks())
@@ -58,7 +58,7 @@ def encode_chapter(
         ffmpeg.feed(samples, *raw_input(1), *codec, "-f", "adts", draft.absolute())
 
 
-def bind(
+def write_m4b(
     chapters: Sequence[tuple[str, Path]], tags: Mapping[str, str], cover: bytes, path: Path
 ) -> list[ChapterMark]:
     """Join encoded chapters under their titles. `cover` is a JPEG."""
@@ -93,15 +93,15 @@ def bind(
         arguments += ["-map_metadata:g", "1:g", "-map_chapters", 1, *by_argument]
         arguments += ["-c", "copy", "-disposition:v", "attached_pic"]
         arguments += ["-movflags", flags, "-brand", "M4B ", "-f", "ipod", draft.absolute()]
-        ffmpeg.feed(_contents(stream for _, stream in chapters), *arguments)
+        ffmpeg.feed(_read_chunks(stream for _, stream in chapters), *arguments)
     return marks
 
 
-def was_bound_here(path: Path) -> bool:
+def is_own_m4b(path: Path) -> bool:
     return f"comment={_SIGNATURE}".encode() in ffmpeg.read_tags(path, "-f", "mov").splitlines()
 
 
-def _levelled(recording: Path) -> Iterator[Floats]:
+def _level_recording(recording: Path) -> Iterator[Floats]:
     def with_gain(gain_db: float) -> Iterator[Floats]:
         louder = (block * gain_of(gain_db) for block in _blocks(recording))
         return limit_peaks(louder, gain_of(_CEILING_DB))
@@ -136,7 +136,7 @@ def _count_frames(stream: Path) -> int:
     return len(sizes)
 
 
-def _contents(paths: Iterable[Path]) -> Iterator[bytes]:
+def _read_chunks(paths: Iterable[Path]) -> Iterator[bytes]:
     for path in paths:
         with path.open("rb") as file:
             while chunk := file.read(1 << 18):

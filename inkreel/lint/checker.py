@@ -27,7 +27,7 @@ _SCORE_TO_REVISE_TO = FAILING_SCORE / 2
 
 
 def has_own_rules(language: str) -> bool:
-    """Other languages are checked only for listed phrases, rhythm and repetition."""
+    """Say whether it has a grammar. Without one, only phrases, rhythm and repeats are checked."""
     return language in _GRAMMARS
 
 

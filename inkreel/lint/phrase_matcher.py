@@ -111,7 +111,7 @@ def _end_in_order(expected: Keys, keys: list[str], index: int) -> int:
 
 
 def _end_in_any_order(expected: Keys, keys: list[str], start: int) -> int:
-    """Allow one word between the phrase's own, and two in a long phrase."""
+    """Return where the match ends, or 0. One other word may stand in it, or two in a long one."""
     missing = list(expected)
     slack = 2 if len(expected) > 2 else 1
     for index in range(start, min(start + len(expected) + slack, len(keys))):

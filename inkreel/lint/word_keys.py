@@ -42,7 +42,7 @@ _CZECH_VERB_ENDING = re.compile(r"(?<=...)(?:oval|uj|nul|[aeiy]?l|n)$")
 
 @lru_cache(maxsize=100_000)
 def word_keys(word: str, language: str) -> tuple[str, ...]:
-    """A contraction has two keys, and a Czech clitic, which may stand anywhere, has none."""
+    """Return one key, two for a contraction, or none for a Czech clitic, which moves freely."""
     word = unicodedata.normalize("NFC", word).casefold()
     if language == "en":
         return _english(word)

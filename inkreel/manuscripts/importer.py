@@ -84,7 +84,7 @@ def _leave_out_asides(parsed: ParsedFile) -> None:
 
 
 def _language_of(parsed: ParsedFile) -> str:
-    """Believe the text before the file's properties, which often hold a program's default."""
+    """Return the language. The text counts before the properties, which often hold a default."""
     declared = language_code(parsed.language)
     if declared and parsed.verbatim:
         return declared

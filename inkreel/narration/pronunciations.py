@@ -31,14 +31,14 @@ def checked_entry(written: str, spoken: str) -> tuple[str, str]:
 
 
 def normalise_form(form: str) -> str:
-    return " ".join(_composed(form).replace("’", "'").split())
+    return " ".join(_compose(form).replace("’", "'").split())
 
 
 def pronounced(text: str, pronunciations: Pronunciations) -> str:
     """Return plain text as the voice is to read it."""
     if not (places := list(find_respelt(text, pronunciations))):
         return text
-    text = _composed(text)
+    text = _compose(text)
     for found, spoken in reversed(places):
         text = text[: found.start()] + spoken + text[found.end() :]
     return text
@@ -52,13 +52,13 @@ def respellings(text: str, pronunciations: Pronunciations) -> dict[str, str]:
 def find_respelt(text: str, pronunciations: Pronunciations) -> Iterator[tuple[re.Match[str], str]]:
     if pronunciations:
         forms, pattern = _pattern(frozenset(pronunciations))
-        for found in pattern.finditer(_composed(text)):
+        for found in pattern.finditer(_compose(text)):
             index = found.lastindex or 1
             ending = found.string[found.end(index) : found.end()]
             yield found, pronunciations[forms[index - 1]] + ending.lower()
 
 
-def _composed(text: str) -> str:
+def _compose(text: str) -> str:
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
 
 

@@ -97,7 +97,7 @@ def cut_and_brief(
     prompt = _prompt([part.of(text) for part in parts], task, language, known, max_scenes)
     scenes = ask(model, prompt, shape, check).scenes
     cuts = [places[scene.starts_at - 1] for scene in scenes[1:]]
-    return spans_between(cuts, len(text)), list(map(_directed, scenes))
+    return spans_between(cuts, len(text)), list(map(_to_scene, scenes))
 
 
 def brief_existing_scenes(
@@ -114,7 +114,7 @@ def brief_existing_scenes(
     task = f"Each of the {count} numbered parts is one scene. Brief them all, in order."
     prompt = _prompt(texts, task, language, known, count)
     scenes = ask(model, prompt, _scenes_of(_Briefed, count, count), check).scenes
-    return list(map(_directed, scenes))
+    return list(map(_to_scene, scenes))
 
 
 def _scenes_of(scene: Any, min_scenes: int, max_scenes: int) -> Any:
@@ -185,7 +185,7 @@ def _check_briefs(scenes: Sequence[_Briefed]) -> None:
                 raise InvalidAnswer(f"Scene {number} has no {name}.")
 
 
-def _directed(scene: _Briefed) -> DirectedScene:
+def _to_scene(scene: _Briefed) -> DirectedScene:
     title, mood, atmosphere, narrator, picture = (
         " ".join(text.split())
         for text in (scene.title, scene.mood, scene.atmosphere, scene.narrator, scene.picture)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 
 # What tokenisers cut a text into before they split it further: `Don`, `'t`, `202`, `7`, `?!`.
@@ -65,11 +66,6 @@ def divide_tokens(needs: list[int], tokens: int) -> list[int]:
 
 
 def _characters_for(text: str, tokens: int) -> int:
-    low, high = 0, min(len(text), 4 * max(tokens, 0))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if estimate_tokens(text[:middle]) <= tokens:
-            low = middle
-        else:
-            high = middle - 1
-    return low
+    """Return the length of the text's longest opening that has at most so many tokens."""
+    lengths = range(1, min(len(text), 4 * tokens) + 1)
+    return bisect_right(lengths, tokens, key=lambda length: estimate_tokens(text[:length]))

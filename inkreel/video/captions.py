@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
-from inkreel import ffmpeg
 from inkreel.files import replacing, temporary_folder
 from inkreel.narration.pieces import Piece, Word, ends_a_sentence
 from inkreel.text.dashes import with_dashes
@@ -86,6 +85,8 @@ def add_caption_track(video: Path, srt: str, language: str, path: Path) -> None:
     """Write the video to `path`, with captions that a player can switch on. Nothing is encoded."""
     from iso639 import Lang, is_language
 
+    from inkreel import ffmpeg
+
     # An MP4 names a language in three letters, by ISO 639-2.
     code = Lang(language).pt2t if is_language(language) else ""
     with temporary_folder() as scratch, replacing(path) as draft:
@@ -152,7 +153,7 @@ def _lay_out(
 
 
 def _cost_of_pauses(words: list[Word]) -> float:
-    """A cue that spans a long pause gives away what the reader is holding back."""
+    """Return the cost of a cue's long pauses, over which it would show words too early."""
     return sum(4 * max(b.start - a.end - _UNNOTICED_PAUSE_SECONDS, 0) for a, b in pairwise(words))
 
 

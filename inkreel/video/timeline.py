@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from inkreel.assets import key_of
@@ -98,11 +99,8 @@ class Timeline:
 
     def scene_times(self) -> list[tuple[float, float]]:
         """Return each scene's start and end in seconds."""
-        times, frame = [], 0
-        for shot in self.shots:
-            times.append((frame / self.video.fps, (frame + shot.frames) / self.video.fps))
-            frame += shot.frames
-        return times
+        edges = accumulate((shot.frames for shot in self.shots), initial=0)
+        return list(pairwise(frame / self.video.fps for frame in edges))
 
     def mix_key(self) -> str:
         speeches = [(speech.path.name, speech.start, speech.end) for speech in self.speeches]

@@ -73,7 +73,7 @@ def timestamp(seconds: int) -> str:
 
 
 def _sanitise(text: str, max_characters: int) -> str:
-    """YouTube refuses angle brackets, and takes a title such as `3:10 to Yuma` for a mark."""
+    """Shorten text, and replace what YouTube refuses (<, >) or takes for a mark (3:10)."""
     text = " ".join(text.split()).replace("<", "‹").replace(">", "›")
     text = re.sub(r"(?<=\d):(?=\d\d)", "∶", text)
     return text if len(text) <= max_characters else text[: max_characters - 1] + "…"
@@ -123,7 +123,7 @@ def _line_changes(
 
 
 def _insert(lines: list[str], line: str, previous: str) -> None:
-    """A new mark goes among the others by its time. If the author left none, it stays out."""
+    """Insert a mark by its time, and any other line after `previous`, if the author kept that."""
     marks = {index: mark for index, other in enumerate(lines) if (mark := _MARK.fullmatch(other))}
     new = _MARK.fullmatch(line)
     if new and marks:

@@ -84,7 +84,7 @@ def check_youtube_title(title: str, what: str = "title", max_length: int = MAX_T
 
 
 def _tag_bytes(tags: Sequence[str]) -> int:
-    """YouTube counts the separators, and a pair of quotes around a tag that has a space."""
+    """Count as YouTube does: with the separators, and quotes around a tag that has a space."""
     return len(" ".join(f'"{tag}"' if " " in tag else tag for tag in tags).encode())
 
 

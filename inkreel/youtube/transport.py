@@ -16,8 +16,7 @@ from google.auth.transport.requests import AuthorizedSession, Request
 from google.oauth2.credentials import Credentials
 
 from inkreel.errors import ProviderError, QuotaSpent
-from inkreel.providers.clients.gemini_errors import next_reset
-from inkreel.providers.clients.network import is_local_network, retry_after, shorten_message
+from inkreel.providers.clients import network
 from inkreel.providers.clients.retries import TransientError
 from inkreel.youtube.credentials import Grant, SignInExpired, token_address
 
@@ -48,7 +47,7 @@ class Transport:
         )
         self._token_session = requests.Session()
         self._session = AuthorizedSession(credentials, auth_request=Request(self._token_session))
-        if grant.server and is_local_network(grant.server):
+        if grant.server and network.is_local_network(grant.server):
             self._session.trust_env = self._token_session.trust_env = False
 
     def request(
@@ -91,9 +90,9 @@ def _error_for(reply: requests.Response) -> ProviderError:
     status, error = reply.status_code, _json_in(reply).get("error")
     error = error if isinstance(error, dict) else {}
     reason = str((error.get("errors") or [{}])[0].get("reason", status))
-    message = f"YouTube answered {reason}: {shorten_message(error.get('message'))}"
+    message = f"YouTube answered {reason}: {network.shorten_message(error.get('message'))}"
     if reason in ("quotaExceeded", "dailyLimitExceeded"):
-        return QuotaSpent("The day's quota of YouTube's API is spent.", next_reset(minutes_after=5))
+        return QuotaSpent("The day's quota of YouTube's API is spent.", network.next_quota_day(5))
     if reason == "uploadLimitExceeded":
         later = datetime.now(UTC) + timedelta(days=1)
         return QuotaSpent("The channel has had as many uploads as YouTube allows in a day.", later)
@@ -105,7 +104,7 @@ def _error_for(reply: requests.Response) -> ProviderError:
         return SignInExpired("YouTube no longer accepts the sign-in.")
     is_transient = status >= 500 or status in (408, 429) or reason in _SLOW_DOWN
     if is_transient and reason != "uploadRateLimitExceeded":  # that one is the day's thumbnails
-        return TransientError(message, retry_after(reply.headers))
+        return TransientError(message, network.retry_after(reply.headers))
     return Declined(message, status, reason)
 
 

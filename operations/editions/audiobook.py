@@ -7,7 +7,7 @@ from pathlib import Path
 
 from inkreel import files
 from inkreel.assets import key_of
-from inkreel.editions.m4b import ChapterMark, was_bound_here
+from inkreel.editions.m4b import ChapterMark, is_own_m4b
 from inkreel.errors import Busy, Conflict
 from inkreel.integrity import is_whole
 from models.folders import editions_cache_folder
@@ -167,7 +167,7 @@ def check_destination(workspace: Workspace, slug: str, path: Path) -> None:
     """Refuse a path that cannot take the M4B, before anything is spent."""
     with workspace.db.read() as session:
         edition_of(session, slug)
-    refuse_to_replace(path, f"{slug}.m4b", was_bound_here)
+    refuse_to_replace(path, f"{slug}.m4b", is_own_m4b)
     require_suffix(path, ".m4b", ".m4a")
     make_folder(path.parent)
 

@@ -11,7 +11,7 @@ from PIL import Image
 from inkreel import files
 from inkreel.assets import AssetKind
 from inkreel.checks import Outcome
-from inkreel.editions.m4b import bind, encode_chapter
+from inkreel.editions.m4b import encode_chapter, write_m4b
 from inkreel.integrity import is_whole
 from inkreel.narration.retakes import RecordedScene
 from inkreel.narration.script import SceneScript, unspoken, usable_patches
@@ -114,7 +114,7 @@ def bind_chapters(ctx: RunContext, audiobook: Audiobook) -> None:
         chapters.append((title or str(script.chapter.number), stream))
         ctx.progress(len(chapters), len(audiobook.chapter_keys) + 1)
     tags = tags_of(edition, audiobook.narrators)
-    marks = bind(chapters, tags, _square_cover(ctx, audiobook), audiobook.file)
+    marks = write_m4b(chapters, tags, _square_cover(ctx, audiobook), audiobook.file)
     files.write_text(audiobook.marks_file, json.dumps(marks))
     current = {audiobook.file, audiobook.marks_file, *(stream for _, stream in chapters)}
     for outdated in set(folder.glob("*")) - current:

@@ -104,7 +104,7 @@ def damaged_error(name: str, cause: str) -> ManuscriptError:
 
 
 def _true_name(info: zipfile.ZipInfo) -> str:
-    """Many packers write names in UTF-8 and do not say so."""
+    """Return a member's name, also from the many packers that write UTF-8 and do not say so."""
     if not info.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):
             return info.filename.encode("cp437").decode("utf-8")

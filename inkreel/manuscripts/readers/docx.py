@@ -268,7 +268,7 @@ class _Reader:
 
 
 def _titles_as_headings(blocks: list[Block]) -> list[Block]:
-    """Where the Title style is used again after prose, it marks chapters."""
+    """Turn the Title style into the top level of headings, if it is used again after prose."""
     titles = [index for index, block in enumerate(blocks) if block.is_title]
     if len(titles) < 2 or not any(block.is_prose for block in blocks[titles[0] + 1 : titles[-1]]):
         return blocks

@@ -172,7 +172,7 @@ def _is_matter(entry: TocEntry) -> bool:
 
 
 def _heading_near(blocks: list[Block], index: int) -> int:
-    """An entry may point at an ornament above its heading, or at an anchor just below."""
+    """Find an entry's heading. It may point at an ornament above it, or an anchor just below."""
     for near in range(index, min(index + 3, len(blocks))):
         if blocks[near].level and (near == index or not blocks[near].opens_file):
             return near
@@ -189,7 +189,7 @@ def _ranks_of_listed(starts: dict[int, TocEntry], blocks: list[Block]) -> dict[i
 
 
 def _unlisted_level(blocks: list[Block], index: int, ranks: dict[int, int]) -> int:
-    """A heading that the contents pass over is a chapter if it is styled or worded as one."""
+    """Rank a heading that the contents omit: as a chapter, if it is styled or worded as one."""
     block = blocks[index]
     kind = heading_at(blocks, index).kind
     below_heading = index > 0 and blocks[index - 1].level and not block.opens_file

@@ -178,7 +178,7 @@ class Package:
         return None
 
     def _refuse_drm(self, pages: set[str]) -> None:
-        """Scrambled fonts are listed as encrypted too, and are no hindrance."""
+        """Raise if a page is encrypted. Scrambled fonts are listed too, and are no hindrance."""
         listing = self.archive.find("META-INF/encryption.xml")
         if not listing:
             return

@@ -94,7 +94,7 @@ def _runs_on(line: str, following: str) -> bool:
 
 
 def _breaks_off(line: str, following: str) -> bool:
-    """In a text too short to measure, a line may still be wrapped just before a name."""
+    """Say whether a line was wrapped just before a name, in a text too short to measure."""
     unfinished = 50 <= len(line) <= 100 and line[-1].islower()
     heading = read_label(following).kind in (LabelKind.CHAPTER, LabelKind.PART, LabelKind.NAMED)
     return unfinished and not heading and not indent(following)

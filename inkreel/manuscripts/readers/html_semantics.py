@@ -80,7 +80,7 @@ def what_is_left_out(element: Element) -> str | None:
 
 
 def _is_archive_page(element: Element) -> bool:
-    """Archive of Our Own calls its tags a preface, and its plea for comments an afterword."""
+    """Say whether a preface or afterword is Archive of Our Own's tags or plea for comments."""
     return any("message" in classes_of(line) for line in element.iter("{*}p"))
 
 

@@ -23,7 +23,7 @@ def read_plain_text(text: str) -> ParsedFile:
     blocks = []
     for index, (gap, group) in enumerate(zip(gaps, groups, strict=True)):
         new_page = index in pages
-        if heading := _underlined(group):
+        if heading := _underlined_lines(group):
             runs = plain_text_runs(group[heading - 2].strip())
             blocks.append(Block(runs, level=1 if "=" in group[heading - 1] else 2, gap=gap))
             group, gap = group[heading:], 0
@@ -68,7 +68,7 @@ def _is_double_spaced(groups: list[list[str]]) -> bool:
     return cut >= max(2, len(groups) / 4)
 
 
-def _underlined(group: list[str]) -> int:
+def _underlined_lines(group: list[str]) -> int:
     """Return how many lines an underlined heading takes at the top of a group, if there is one."""
     start = 1 if _UNDERLINE.fullmatch(group[0]) else 0
     if len(group) < start + 2 or not _UNDERLINE.fullmatch(group[start + 1]):

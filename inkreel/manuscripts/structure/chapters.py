@@ -155,7 +155,7 @@ def _opening_story(section: OutlineSection, brief: float, parsed: ParsedFile) ->
 
 
 def _mark_display_pages(chapters: list[OutlineSection], usual_words: float) -> None:
-    """At either end of a book, a heading over an imprint or a few bare lines is no chapter."""
+    """Rank as matter the leading sections that hold only an imprint or a few bare lines."""
     for section in chapters[:-1]:
         start, end = front_matter.story_span(section.body)
         has_imprint = any(map(front_matter.is_imprint, section.body))
@@ -170,7 +170,7 @@ def _mark_display_pages(chapters: list[OutlineSection], usual_words: float) -> N
 
 
 def _keeps_its_place(empty: OutlineSection, parsed: ParsedFile) -> bool:
-    """An empty chapter that has a number stays, so that later numbers do not shift."""
+    """Warn of an empty chapter, and say if it stays: a numbered one does, so that none shifts."""
     if empty.kind.is_numbered_chapter or not empty.title:
         name = f"“{empty.title}”" if empty.title else "A chapter without a heading"
         parsed.warnings.append(f"{name} has no text. It is kept as an empty chapter.")

@@ -164,7 +164,7 @@ def _chapters_among(headings: Headings, text: MeasuredBlocks) -> set[int]:
 def _without_false_parts(
     headings: Headings, numbered: list[Headings], text: MeasuredBlocks
 ) -> Headings:
-    """Leave `Phase 2` to the story, unless a line of its wording stands right above a chapter."""
+    """Drop headings such as `Phase 2`, unless one so worded stands right above a chapter."""
     chapters = [h for h in headings if h.kind in _STORY] + [h for s in numbered for h in s]
     openings = {text.prose_before[chapter.start] for chapter in chapters}
     first = min((chapter.start for chapter in chapters), default=0)

@@ -75,10 +75,8 @@ def listen(
 def _retime_pieces(pieces: Sequence[Piece], transcript: AlignedTranscript) -> Iterator[Piece]:
     starts, ends = dict[int, float](), dict[int, float]()
     for read, heard in transcript.alignment.pairs:
-        word, sounded = (
-            transcript.written[read].word,
-            transcript.words[transcript.heard[heard].word],
-        )
+        word = transcript.written[read].word
+        sounded = transcript.words[transcript.heard[heard].word]
         starts.setdefault(word, sounded.start)
         ends[word] = sounded.end
     firsts = accumulate((len(piece.words) for piece in pieces), initial=0)
@@ -86,16 +84,13 @@ def _retime_pieces(pieces: Sequence[Piece], transcript: AlignedTranscript) -> It
         known = {n - first: Interval(starts[n], ends[n]) for n in range(first, end) if n in starts}
         known = {n: when for n, when in known.items() if piece.start <= when.middle <= piece.end}
         # With less to go by, the timing from the pauses alone is the better guess.
-        is_heard = known and len(known) >= _MIN_SHARE_HEARD * len(piece.words)
-        yield (
-            replace(piece, words=_interpolate_words(piece, known, transcript.sound))
-            if is_heard
-            else piece
-        )
+        if known and len(known) >= _MIN_SHARE_HEARD * len(piece.words):
+            piece = replace(piece, words=_interpolate_words(piece, known, transcript.sound))
+        yield piece
 
 
 def _interpolate_words(piece: Piece, known: dict[int, Interval], sound: Sound) -> tuple[Word, ...]:
-    """Words that were not recognised share the time between their neighbours by length."""
+    """Time all the words. Unrecognised ones share the time between their neighbours by length."""
     places = np.cumsum([n for word in piece.words for n in (0.01, len(word.text))])
     opening, closing = piece.words[0].start, piece.words[-1].end
     times = {2 * n + edge: when[edge] for n, when in known.items() for edge in (0, 1)}

@@ -40,7 +40,7 @@ class Sound:
 
     @classmethod
     def of(cls, audio: Audio, pieces: Sequence[Piece]) -> "Sound":
-        """Each piece is measured alone, so that a change to one moves no pause in another."""
+        """Find the pauses, in each piece alone, so that a change to one moves none in another."""
         frame, edges = frame_samples(audio.rate) / audio.rate, [0.0]
         for piece in pieces:
             found = find_pauses(part_of(audio, piece.start, piece.end).samples, audio.rate)

@@ -164,7 +164,7 @@ def compare(
     second = _hear_again(transcript, doubts, cuts, transcriber)
     for found in second.differences():
         is_more = found.fault in (FlagKind.ADDED, FlagKind.REPEATED)
-        was_suspected = any(map(_widened(found.when).meets, slow if is_more else []))
+        was_suspected = any(map(_widen(found.when).meets, slow if is_more else []))
         was_suspected = was_suspected or _touches(found.when, doubtful)
         is_credible = found.support >= _PLAUSIBLE or found.fault is FlagKind.GARBLED
         if was_suspected and is_credible and not _touches(found.when, sure):
@@ -225,10 +225,10 @@ def _stops_around(sound: Sound, when: Interval) -> Iterator[Interval]:
 
 
 def _touches(when: Interval, differences: Sequence[WordError]) -> bool:
-    return any(_widened(when).meets(found.when) for found in differences)
+    return any(_widen(when).meets(found.when) for found in differences)
 
 
-def _widened(when: Interval) -> Interval:
+def _widen(when: Interval) -> Interval:
     return Interval(when.start - 1, when.end + 1)
 
 

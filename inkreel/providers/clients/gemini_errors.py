@@ -1,17 +1,14 @@
 """What each of Gemini's refusals means, and whether trying again can help."""
 
 import re
-from datetime import datetime, time, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from inkreel.errors import NoQuota, ProviderError, QuotaSpent
 from inkreel.providers.catalogue import Catalogue
-from inkreel.providers.clients.network import retry_after, shorten_message
+from inkreel.providers.clients.network import next_quota_day, retry_after, shorten_message
 from inkreel.providers.clients.retries import OVERLOAD_STATUSES, Overloaded, TransientError
 from inkreel.remedies import Remedy
 
-_QUOTA_ZONE = ZoneInfo("America/Los_Angeles")
 _NO_CREDIT = re.compile(r"prepay|credits? (are|is|have been|has been) |spend(ing)? cap", re.I)
 # As in generate_content_free_tier_requests, or GenerateRequestsPerDayPerProjectPerModel-FreeTier.
 _FREE_TIER = re.compile(r"_free_tier_|-FreeTier")
@@ -45,12 +42,6 @@ def names_free_tier(error: Any) -> bool:
     return error.code == 429 and bool(_FREE_TIER.search(str(error.details)))
 
 
-def next_reset(minutes_after: int = 1) -> datetime:
-    """Return when Google's daily quotas renew: California's midnight, and a margin for clocks."""
-    tomorrow = datetime.now(_QUOTA_ZONE).date() + timedelta(days=1)
-    return datetime.combine(tomorrow, time(0, minutes_after), _QUOTA_ZONE)
-
-
 def _quota_error(error: Any, model: str) -> ProviderError:
     violations = [v for part in _details(error, "QuotaFailure") for v in part.get("violations", [])]
     has_zero_quota = any(violation.get("quotaValue") == "0" for violation in violations)
@@ -62,7 +53,7 @@ def _quota_error(error: Any, model: str) -> ProviderError:
         )
     # A daily quota suggests a wait of seconds too, which would be in vain.
     if any("PerDay" in violation.get("quotaId", "") for violation in violations):
-        return QuotaSpent(f"Gemini's daily quota for {model} is spent.", next_reset())
+        return QuotaSpent(f"Gemini's daily quota for {model} is spent.", next_quota_day(1))
     return Overloaded(f"Gemini is getting too many requests for {model}.", _requested_wait(error))
 
 

@@ -1,13 +1,14 @@
-"""Helpers that the clients of all services share: addresses, headers and error messages."""
+"""Helpers that the clients of all services share: addresses, waits and error messages."""
 
 import ipaddress
 import re
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time, timedelta
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 _CLOUD_TAG = re.compile(r"[:-]cloud(:latest)?$", re.IGNORECASE)  # glm-5:cloud, gpt-oss:120b-cloud
 
@@ -60,6 +61,13 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     with suppress(ValueError, TypeError):
         return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
     return None
+
+
+def next_quota_day(margin_minutes: int) -> datetime:
+    """Return when Google's daily quotas renew: California's midnight, and a margin for clocks."""
+    zone = ZoneInfo("America/Los_Angeles")
+    tomorrow = datetime.now(zone).date() + timedelta(days=1)
+    return datetime.combine(tomorrow, time(0, margin_minutes), zone)
 
 
 def shorten_message(message: object) -> str:

@@ -63,7 +63,7 @@ def require_gpu_extra(*packages: str) -> None:
 
 
 def hub_token(context: ProviderContext) -> str | None:
-    """None leaves the hub's client to use the token of `hf auth login`, if there is one."""
+    """Return HF_TOKEN. With None, the hub's client uses that of `hf auth login`, if any."""
     token = context.settings.hf_token
     return token.get_secret_value() if token else None
 

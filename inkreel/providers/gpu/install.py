@@ -138,7 +138,7 @@ def _tested_versions(environment: Environment) -> str:
 
 
 def _install_command(environment: Environment) -> list[str]:
-    """An environment that uv made has no pip."""
+    """Return pip's command, or uv's: an environment that uv made has no pip."""
     if not environment.has_pip:
         if uv := shutil.which("uv"):
             return [uv, "pip", "install", "--python", sys.executable]

@@ -18,7 +18,7 @@ class MusicGenBase:
         self._choice, self._context = model, context
 
     def credit(self) -> str:
-        """A folder gives only its last name, since credits are published."""
+        """Name the model. A folder gives only its last name, since credits are published."""
         name = re.split(r"[\\/]", self._choice.rstrip("\\/"))[-1].removeprefix("musicgen-")
         is_original = _META_SHORT_NAME.fullmatch(name)
         return f"MusicGen {name} (Meta)" if is_original else f"MusicGen ({name})"

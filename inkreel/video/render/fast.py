@@ -79,10 +79,9 @@ def draw_frames(shot: Shot, video: VideoFormat) -> Iterator[Plane]:
         if (view, shown) != drawn:
             for source, plane in zip(sources, planes, strict=True):
                 _warp(source, plane, view)
-            for area_of_plane, through, added in chain.from_iterable(stamps):
-                area_of_plane[:] = cv2.add(
-                    cv2.multiply(area_of_plane, through, scale=1 / 255), added
-                )
+            for stamp in chain.from_iterable(stamps):
+                dimmed = cv2.multiply(stamp.area, stamp.through, scale=1 / 255)
+                stamp.area[:] = cv2.add(dimmed, stamp.added)
             if (light := view.brightness) < 1:
                 for plane, black in zip(planes, _BLACK, strict=True):
                     cv2.convertScaleAbs(plane, plane, light, black * (1 - light))
@@ -98,16 +97,13 @@ def _stamps(overlay: Overlay, planes: list[Plane]) -> list[_Stamp]:
         (2, half, 128),
         (2, half, 128),
     ]
-    return [
-        _Stamp(
-            plane[overlay.top // step :, overlay.left // step :][
-                : cover.shape[0], : cover.shape[1]
-            ],
-            np.rint(255 * (1 - cover)).astype(np.uint8),
-            np.rint(cover * level).astype(np.uint8),
-        )
-        for plane, (step, cover, level) in zip(planes, layers, strict=True)
-    ]
+    stamps = []
+    for plane, (step, cover, level) in zip(planes, layers, strict=True):
+        top, left, (height, width) = overlay.top // step, overlay.left // step, cover.shape
+        through = np.rint(255 * (1 - cover)).astype(np.uint8)
+        added = np.rint(cover * level).astype(np.uint8)
+        stamps.append(_Stamp(plane[top : top + height, left : left + width], through, added))
+    return stamps
 
 
 def _source_planes(shot: Shot, video: VideoFormat) -> list[Plane]:

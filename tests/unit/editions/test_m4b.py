@@ -8,7 +8,7 @@ import pytest
 import soundfile
 from PIL import Image
 
-from inkreel.editions.m4b import TARGET_LUFS, bind, encode_chapter, was_bound_here
+from inkreel.editions.m4b import TARGET_LUFS, encode_chapter, is_own_m4b, write_m4b
 from inkreel.errors import RenderError
 from tests.support.media import ffmpeg, level_at, loudness_and_peak, sound_of, tone
 
@@ -45,7 +45,9 @@ def stream(tmp_path):
 @pytest.mark.parametrize("titles", [TITLES[:-1], TITLES, [f"Kapitola {n}" for n in range(260)]])
 def test_titles_tags_and_cover_arrive_as_given(tmp_path, stream, titles):
     tags = {"title": "Řeka = voda; #2\\", "artist": "Žena z přístavu", "description": "A.\n\nB."}
-    marks = bind([(title, stream) for title in titles], tags, jpeg(), book := tmp_path / "ř.m4b")
+    marks = write_m4b(
+        [(title, stream) for title in titles], tags, jpeg(), book := tmp_path / "ř.m4b"
+    )
     found = probe(book)
     assert [chapter["tags"]["title"] for chapter in found["chapters"]] == titles
     starts = [float(chapter["start_time"]) for chapter in found["chapters"]]
@@ -55,7 +57,7 @@ def test_titles_tags_and_cover_arrive_as_given(tmp_path, stream, titles):
     assert [s["codec_name"] for s in found["streams"] if s["disposition"]["attached_pic"]] == [
         "mjpeg"
     ]
-    assert was_bound_here(book)
+    assert is_own_m4b(book)
 
 
 def test_loud_and_quiet_voices_come_out_even_and_at_their_marks(tmp_path):
@@ -67,7 +69,7 @@ def test_loud_and_quiet_voices_come_out_even_and_at_their_marks(tmp_path):
         loudness, peak = loudness_and_peak(path)
         assert loudness == pytest.approx(TARGET_LUFS, abs=1) and peak < -1
         chapters.append((str(hertz), path))
-    marks = bind(chapters, {}, jpeg(), book := tmp_path / "book.m4b")
+    marks = write_m4b(chapters, {}, jpeg(), book := tmp_path / "book.m4b")
     ffmpeg("-i", book, "-vn", "-ar", 48_000, "-ac", 2, heard := tmp_path / "heard.wav")
     sound = sound_of(heard)
     for mark, (hertz, *_) in zip(marks, voices, strict=True):
@@ -78,7 +80,7 @@ def test_loud_and_quiet_voices_come_out_even_and_at_their_marks(tmp_path):
 def test_other_files_and_damaged_chapters_are_told_apart(tmp_path, stream):
     ffmpeg("-i", stream, "-c", "copy", bought := tmp_path / "bought.m4b")
     (notes := tmp_path / "notes.m4b").write_text("comment=Bound by Inkreel\n", "utf-8")
-    assert not was_bound_here(bought) and not was_bound_here(notes)
+    assert not is_own_m4b(bought) and not is_own_m4b(notes)
     stream.write_bytes(stream.read_bytes()[:-3])
     with pytest.raises(RenderError, match="damaged"):
-        bind([("One", stream)], {}, jpeg(), tmp_path / "book.m4b")
+        write_m4b([("One", stream)], {}, jpeg(), tmp_path / "book.m4b")

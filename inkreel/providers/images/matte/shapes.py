@@ -138,6 +138,6 @@ def wave(rng: Generator, x: Array, length: float, octaves: int = 3) -> Array:
     return total
 
 
-def moved(sprite: Sprite, x: float, y: float = 0, size: float = 1, facing: float = 1) -> Sprite:
-    scale, offset = np.array([size * facing, size]), np.array([x, y])
+def moved(sprite: Sprite, x: float, y: float = 0, size: float = 1) -> Sprite:
+    scale, offset = np.array([size, size]), np.array([x, y])
     return [part._replace(shapes=[s * scale + offset for s in part.shapes]) for part in sprite]

@@ -12,8 +12,8 @@ from inkreel.providers.music.ace_step.client import AceStepClient, ServerStatus
 from inkreel.providers.music.ace_step.launcher import start_command, start_server, wait_until_ready
 from inkreel.providers.protocols import Audio, MusicBrief
 from inkreel.scenes.music_brief import check_music_brief
+from inkreel.video.timeline import SAMPLE_RATE
 
-_RATE = 48_000
 _SLACK_SECONDS = 2
 
 
@@ -133,20 +133,18 @@ def _job_for(brief: MusicBrief) -> dict[str, Any]:
 def _decode(sound: bytes) -> Audio:
     import numpy as np
 
-    from inkreel import ffmpeg
+    from inkreel.audio.mix import read_stereo
 
     with temporary_folder() as folder:
         file = Path(folder, "take")
         file.write_bytes(sound)
-        source = ["-format_whitelist", "wav,flac,mp3", "-i", file]
-        output = ["-map", "0:a:0", "-ac", "2", "-ar", str(_RATE), "-f", "f32le", "-"]
-        chunks = ffmpeg.read(*source, *output, chunk_bytes=2**20)
         try:
-            samples = np.frombuffer(b"".join(chunks), np.float32).reshape(-1, 2)
+            blocks = list(read_stereo("-format_whitelist", "wav,flac,mp3", "-i", file))
         except RenderError:
             raise ProviderError(
                 f"ACE-Step sent {len(sound):,} bytes that are not audio. See its server's log."
             ) from None
+    samples = np.concatenate(blocks) if blocks else np.empty((0, 2), np.float32)
     peak = np.abs(samples).max(initial=0)
     if not np.isfinite(peak) or peak <= 1e-3:
         raise ProviderError(
@@ -154,4 +152,4 @@ def _decode(sound: bytes) -> Audio:
             "update ACE-Step."
         )
     # Float WAV can pass full scale.
-    return Audio(samples / max(peak, 1), _RATE)
+    return Audio(samples / max(peak, 1), SAMPLE_RATE)

@@ -241,7 +241,7 @@ class AceStepClient:
 
 @cache
 def _certificates() -> ssl.SSLContext:
-    """httpx would read them anew for every poll."""
+    """Load the certificates once. httpx would read them anew for every poll."""
     return httpx.create_ssl_context()
 
 
@@ -250,7 +250,7 @@ def _progress_note(progress: str) -> str:
 
 
 def _first_result(report: dict[str, Any]) -> dict[str, Any]:
-    """`result` is a list, written as JSON inside the JSON."""
+    """Return the first item of the report's `result`, a list written as JSON inside the JSON."""
     try:
         return dict(json.loads(report["result"])[0])
     except (ValueError, TypeError, LookupError):

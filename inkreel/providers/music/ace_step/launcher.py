@@ -96,7 +96,7 @@ def split_command(command: str, *, windows: bool) -> list[str]:
 
 
 def _should_offload(settings: Settings) -> bool:
-    """The author's own value wins, from the environment or from ACE-Step's `.env`."""
+    """Say whether the card is small, and neither the environment nor its `.env` has chosen."""
     file = _folder(settings) / ".env"
     own = dotenv_values(stream=io.StringIO(read_text(file))) if file.is_file() else {}
     if _OFFLOAD in os.environ or _OFFLOAD in own:

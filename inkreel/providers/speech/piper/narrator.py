@@ -147,7 +147,7 @@ def _level(sound: Floats) -> Floats:
 
 
 def load_voice(settings: Path, model: Path, remedy: str) -> PiperVoice:
-    """`remedy` ends the error for a damaged file."""
+    """Load a voice from its two files. `remedy` ends the error for a damaged one."""
     import onnxruntime
     from piper import PiperConfig, PiperVoice
 
