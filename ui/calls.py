@@ -3,13 +3,14 @@
 import errno
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from inkreel.errors import DiskFull, InkreelError, InvalidInput
 from inkreel.native_libraries import explain_load_failures
 
 if TYPE_CHECKING:
+    from models.workspace import Workspace
     from operations.access.audit_log import OpenEntry
 
 
@@ -37,15 +38,21 @@ def as_user_errors() -> Iterator[None]:
         raise InkreelError(f"{os.fsdecode(error.filename)}: {error.strerror}.") from error
 
 
-@contextmanager
-def audited_as_owner(interface: str, what: str) -> Iterator["OpenEntry"]:
-    from inkreel.settings import Settings
-    from models.workspace import Workspace
+def audited_as_owner(interface: str, what: str) -> AbstractContextManager["OpenEntry"]:
     from operations.access.audit_log import OWNER, recorded
 
+    return recorded(open_despite_bad_settings(), OWNER, interface, what)
+
+
+def open_despite_bad_settings() -> "Workspace":
+    """Open the workspace, with default settings if its `.env` is damaged.
+
+    A request may be about to report that file, or to save or replace it.
+    """
+    from inkreel.settings import Settings
+    from models.workspace import Workspace
+
     try:
-        workspace = Workspace()
-    except (InkreelError, OSError):  # the request itself will report that, or fix it
-        workspace = Workspace(settings=Settings.model_construct())
-    with recorded(workspace, OWNER, interface, what) as entry:
-        yield entry
+        return Workspace()
+    except (InkreelError, OSError):
+        return Workspace(settings=Settings.model_construct())

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from inkreel.remedies import Remedy, join_message
+from inkreel.text.quantities import counted
 
 if TYPE_CHECKING:
     from models.tables import Document, Entity, Feedback, Run
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 Result = dict[str, Any]
 
 
-def in_json(result: object) -> str:
+def to_json(result: object) -> str:
     return json.dumps(result, ensure_ascii=False, default=_json_form)
 
 
@@ -67,8 +68,7 @@ def imported(result: Imported, *, is_to_be_locked: bool = False) -> Result:
     manuscript = result.manuscript
     warnings = [*manuscript.warnings, *result.warnings]
     if result.repeated:
-        noun = "correction" if result.repeated == 1 else "corrections"
-        repeated = f"Repeated {result.repeated} earlier {noun} of yours."
+        repeated = f"Repeated {counted(result.repeated, 'earlier correction')} of yours."
         warnings.append(join_message(repeated, Remedy.FORGET_CORRECTIONS()))
     changes = ["changed" if is_to_be_locked and one == "held" else one for one in result.changes]
     if "held" in changes:

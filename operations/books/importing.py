@@ -11,6 +11,7 @@ from inkreel.assets import AssetKind, key_of_bytes
 from inkreel.manuscripts.corrections import Correction, apply_corrections
 from inkreel.manuscripts.manuscript import Manuscript, Skipped
 from inkreel.remedies import Remedy, join_message
+from inkreel.text.quantities import counted
 from inkreel.text.similarity import shared_text
 from models.queries.books import free_slug, record_state
 from models.queries.series import add_book
@@ -45,7 +46,7 @@ def describe_skipped(skipped: Sequence[Skipped]) -> list[str]:
     """Return a line for each part of a manuscript that is in no chapter."""
     lines = []
     for part in skipped:
-        line = f"Left out: {part.what} ({part.words:,} word{'' if part.words == 1 else 's'})"
+        line = f"Left out: {part.what} ({counted(part.words, 'word')})"
         lines.append(f"{line}: “{' '.join(part.excerpt.split())}”" if part.excerpt else line)
     return lines
 

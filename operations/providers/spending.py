@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlmodel import col, func
 
 from inkreel.errors import InvalidInput
+from inkreel.text.quantities import counted
 from models.queries.books import find_book
 from models.tables import CallState, Charge
 from models.workspace import Workspace
@@ -61,7 +62,7 @@ class Spending:
 def cost_in_words(cost: float, unpriced_calls: int) -> str:
     if not unpriced_calls:
         return dollars(cost)
-    calls = f"{unpriced_calls:,} call{'' if unpriced_calls == 1 else 's'} of unknown price"
+    calls = f"{counted(unpriced_calls, 'call')} of unknown price"
     return f"{dollars(cost)} and {calls}" if cost else calls
 
 

@@ -9,7 +9,9 @@ import typer
 
 from inkreel.assets import key_of
 from inkreel.errors import InkreelError, NotFound
-from ui.cli.common import AsJson, counted, inform, open_workspace, show
+from inkreel.text.quantities import counted
+from ui.cli.common import inform, open_workspace, show
+from ui.cli.options import AsJson
 
 if TYPE_CHECKING:
     from agents.base import Action, AgentReply

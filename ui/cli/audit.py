@@ -8,7 +8,8 @@ import typer
 from inkreel.errors import InvalidInput
 from inkreel.files import NOT_A_CHARACTER
 from ui.calls import as_user_errors, audited_as_owner
-from ui.cli.common import AsJson, columns, open_workspace, show
+from ui.cli.common import columns, open_workspace, show
+from ui.cli.options import AsJson
 
 
 def commands_of(group: Any, *path: str) -> Iterator[tuple[str, Any]]:
@@ -58,7 +59,7 @@ def _record(name: str, command: Any) -> None:
 
 
 def _require_text(arguments: dict[str, object]) -> None:
-    """A path may hold any bytes, but words must be UTF-8."""
+    """Refuse words that are not UTF-8. A path may hold any bytes."""
     for name, given in arguments.items():
         for value in given if isinstance(given, list | tuple) else [given]:
             if isinstance(value, str) and NOT_A_CHARACTER.search(value):

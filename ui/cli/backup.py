@@ -1,17 +1,15 @@
 """Backing up and restoring the whole workspace."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import AsJson, columns, counted, inform, progress_bar, show, warn
-
-if TYPE_CHECKING:
-    from models.workspace import Workspace
+from inkreel.text.quantities import counted
+from ui.calls import open_despite_bad_settings
+from ui.cli.common import columns, inform, progress_bar, show, warn
+from ui.cli.options import AsJson
 
 
 def backup(
@@ -33,7 +31,7 @@ def backup(
     from operations.data.backup.database_copies import list_backups
     from operations.data.backup.disk_space import megabytes
 
-    workspace = _open_despite_bad_settings()
+    workspace = open_despite_bad_settings()
     if listed:
         if target or force or with_keys:
             raise InvalidInput("--list takes no file, no --force and no --with-keys.")
@@ -44,11 +42,8 @@ def backup(
     with progress_bar("Backing up") as progress:
         made = back_up(workspace, target, force=force, with_keys=with_keys, progress=progress)
     warn(made.warnings)
-    show(
-        made,
-        as_json,
-        f"Saved {counted(made.files, 'file')} in {made.path} ({megabytes(made.bytes)}).",
-    )
+    size = megabytes(made.bytes)
+    show(made, as_json, f"Saved {counted(made.files, 'file')} in {made.path} ({size}).")
     if with_keys:
         inform("It holds your API keys and sign-ins, unencrypted. Keep it private.")
     elif made.left_out:
@@ -67,7 +62,7 @@ def restore(
     """Put a backup in the workspace's place. What was there is kept."""
     from operations.data.backup.restore import Restored, check_backup, restore
 
-    workspace = _open_despite_bad_settings()
+    workspace = open_despite_bad_settings()
     with progress_bar("Verifying" if check else "Restoring") as progress:
         operation = check_backup if check else restore
         done = operation(workspace, file, progress)
@@ -90,14 +85,3 @@ def restore(
         )
     warn(done.warnings)
     show(done, as_json, *lines)
-
-
-def _open_despite_bad_settings() -> Workspace:
-    """A damaged `.env` must not stand in the way of saving or replacing it."""
-    from inkreel.settings import Settings
-    from models.workspace import Workspace
-
-    try:
-        return Workspace()
-    except InvalidInput:
-        return Workspace(settings=Settings.model_construct())

@@ -6,19 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from inkreel.errors import InvalidInput
+from inkreel.remedies import Remedy
+from inkreel.text.quantities import counted
 from ui import json_results
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    ChapterNumber,
-    Language,
-    columns,
-    counted,
-    open_workspace,
-    show,
-    warn,
-)
+from ui.cli.common import columns, open_workspace, show, warn
 from ui.cli.manuscripts import lock_and_wait
+from ui.cli.options import AsJson, BookSlug, ChapterNumber, Language
 
 if TYPE_CHECKING:
     from models.workspace import Workspace
@@ -34,21 +27,12 @@ def list_books(
 ) -> None:
     """List the books, by series."""
     result = json_results.books(open_workspace(), archived=archived)
-    rows = [
-        (
-            b["book"],
-            b["title"],
-            f"{b['series']} #{b['position']}",
-            f"{b['locked']} of {counted(b['chapters'], 'chapter')} locked",
-            "archived" if b["archived"] else "",
-        )
-        for b in result
-    ]
-    show(
-        result,
-        as_json,
-        *columns(rows, if_empty="No books yet. Add one with `inkreel import FILE`."),
-    )
+    rows = []
+    for b in result:
+        place = f"{b['series']} #{b['position']}"
+        locked = f"{b['locked']} of {counted(b['chapters'], 'chapter')} locked"
+        rows.append((b["book"], b["title"], place, locked, "archived" if b["archived"] else ""))
+    show(result, as_json, *columns(rows, if_empty=f"No books yet. {Remedy.IMPORT_BOOK()}"))
 
 
 @book_app.command("show")
@@ -125,7 +109,7 @@ def duplicate(
 
     workspace = open_workspace()
     copy = duplicate_book(workspace, book, new_slug=to)
-    warn(lock_and_wait(workspace, copy.slug, []))
+    lock_and_wait(workspace, copy.slug, [])
     show({"book": copy.slug}, as_json, f"Copied to {copy.slug}.")
 
 
@@ -175,7 +159,7 @@ def restore(
 
     workspace = open_workspace()
     restore_book(workspace, book, parse_moment(to))
-    warn(lock_and_wait(workspace, book, []))
+    lock_and_wait(workspace, book, [])
     _show_book(workspace, book, as_json)
 
 

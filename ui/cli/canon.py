@@ -10,19 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from inkreel.text.quantities import counted
 from ui import json_results
-from ui.cli.commissions import SeriesSlug
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    columns,
-    counted,
-    inform,
-    open_workspace,
-    parse_choice,
-    show,
-    warn,
-)
+from ui.cli.common import columns, inform, open_workspace, parse_choice, run_and_wait, show, warn
+from ui.cli.manuscripts import lock_and_wait
+from ui.cli.options import AsJson, BookSlug, SeriesSlug
 from ui.cli.system import checks_in_words
 
 if TYPE_CHECKING:
@@ -94,7 +86,7 @@ def findings(
     from operations.canon.findings import list_findings
 
     found = list_findings(open_workspace(), book, every=every)
-    show(found, as_json, *_in_words(found))
+    show(found, as_json, *_findings_in_words(found))
 
 
 def settle(
@@ -108,12 +100,12 @@ def settle(
     `reopen` takes an ignore back; `findings --all` lists those.
     """
     from operations.canon import resolve_finding
-    from ui.cli.manuscripts import lock_and_wait
 
     workspace, result = open_workspace(), {"id": finding, "answer": answer}
     if fixed := resolve_finding.settle(workspace, finding, answer, text):
         inform(f"Chapter {fixed.chapter}: “{fixed.before}” is now “{fixed.after}”.")
-        warn(lock_and_wait(workspace, fixed.book, []) if fixed.is_locked else [])
+        if fixed.is_locked:
+            lock_and_wait(workspace, fixed.book, [])
         result |= asdict(fixed)
     show(result, as_json, "It is no longer ignored." if answer == "reopen" else "Settled.")
 
@@ -127,13 +119,13 @@ def check(
 ) -> None:
     """Sweep a book for contradictions and, with a model, for plot holes and forgotten threads."""
     from operations.workflows.continuity_check import start_check
-    from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
     if with_model:
-        run_to_its_end(workspace, lambda runner: start_check(workspace, runner, book))
+        run_and_wait(workspace, start_check, book)
     result = json_results.checks(workspace, book)
-    show(result, as_json, *checks_in_words(result["checks"]), "", *_in_words(result["findings"]))
+    checks = checks_in_words(result["checks"])
+    show(result, as_json, *checks, "", *_findings_in_words(result["findings"]))
 
 
 @canon_app.command()
@@ -218,11 +210,11 @@ def document(
         documents.write_section(workspace, series, which, section, text, always)
     warn(f"{edit.path} has an edit that counts once you give --import." for edit in waiting)
     found = json_results.sections(workspace, series, which)
-    whole = join_sections({finding["heading"]: finding["text"] for finding in found})
+    whole = join_sections({one["heading"]: one["text"] for one in found})
     show(found, as_json, whole or "It is empty.")
 
 
-def _in_words(found: Sequence[ListedFinding]) -> list[str]:
+def _findings_in_words(found: Sequence[ListedFinding]) -> list[str]:
     lines = []
     for finding in found:
         about = ", ".join(filter(None, [finding.kind.replace("_", " "), finding.entity]))

@@ -8,16 +8,8 @@ import typer
 
 from inkreel.errors import InvalidInput, NotFound
 from ui import json_results
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    PayAgain,
-    columns,
-    open_workspace,
-    parse_choice,
-    show,
-    with_cost_prompt,
-)
+from ui.cli.common import columns, open_workspace, parse_choice, show, with_cost_prompt
+from ui.cli.options import AsJson, BookSlug, PayAgain
 
 
 def cast(

@@ -9,9 +9,9 @@ import typer
 
 from inkreel.errors import InvalidInput
 from ui import json_results
-from ui.cli.common import AsJson, BookSlug, Language, inform, open_workspace, show
+from ui.cli.common import inform, open_workspace, run_and_wait, show
+from ui.cli.options import AsJson, BookSlug, Language, SeriesSlug
 
-SeriesSlug = Annotated[str, typer.Argument(metavar="SERIES", help="The series' short name.")]
 ConceptFile = Annotated[
     Path | None, typer.Option("--concept", metavar="FILE", help="Your own concept, to be sealed.")
 ]
@@ -40,11 +40,10 @@ def commission(
     from inkreel.files import read_text
     from models.queries.books import book_with_id
     from operations.writing.commissions import BookOrder, start_commission
-    from ui.cli.progress import run_to_its_end
 
     workspace, own = open_workspace(), read_text(concept) if concept else None
     order = BookOrder(premise, series, title, genre, language, chapters, words, own)
-    run = run_to_its_end(workspace, lambda runner: start_commission(workspace, runner, order))
+    run = run_and_wait(workspace, start_commission, order)
     assert run and run.book_id
     plan(book_with_id(workspace, run.book_id).slug, as_json=as_json)
 
@@ -59,17 +58,14 @@ def arc(
     """Have Arthur design a sealed arc over several books."""
     from inkreel.files import read_text
     from operations.writing.commissions import seal_own_arc, start_arc
-    from ui.cli.progress import run_to_its_end
 
     workspace, given = open_workspace(), re.fullmatch(r"(\d{1,4})[-–](\d{1,4})", books.strip())
-    first, last = (int(given[1]), int(given[2])) if given else (0, 0)
+    span = (int(given[1]), int(given[2])) if given else (0, 0)
     if concept:
-        seal_own_arc(workspace, series, (first, last), read_text(concept))
+        seal_own_arc(workspace, series, span, read_text(concept))
     else:
-        span = (first, last)
-        run_to_its_end(
-            workspace, lambda runner: start_arc(workspace, runner, series, span, wishes=wishes)
-        )
+        run_and_wait(workspace, start_arc, series, span, wishes=wishes)
+    first, last = span
     result = {"series": series, "first": first, "last": last}
     show(result, as_json, f"The arc of books {first} to {last} is sealed.")
 
@@ -82,13 +78,12 @@ def adopt(
 ) -> None:
     """Have Arthur read your book, so that he can go on with it. It shows the cost first."""
     from operations.workflows import adoption
-    from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
     cost = adoption.estimate_adoption(workspace, book)
     lines = [cost.sentence or "Reading it costs nothing.", "Add --yes to go ahead."]
     if yes:
-        run_to_its_end(workspace, lambda runner: adoption.adopt(workspace, runner, book, genre))
+        run_and_wait(workspace, adoption.adopt, book, genre)
         lines = [f"Arthur has adopted it. Go on with `inkreel replan {book} --chapters N`."]
     show({"book": book, "adopted": yes, "dollars": cost.total, **asdict(cost)}, as_json, *lines)
 
@@ -133,9 +128,8 @@ def plan(
         listed = [plans.get_plan(workspace, book, chapter)]
     lines = [f"“{found.title}” ({found.slug}), book {found.position} of {series.slug}", found.blurb]
     for p in listed:
-        tags = ", ".join(
-            filter(None, [p.standing, p.plan.viewpoint, *p.plan.locations, *p.plan.items])
-        )
+        details = [p.standing, p.plan.viewpoint, *p.plan.locations, *p.plan.items]
+        tags = ", ".join(filter(None, details))
         lines += ["", f"Chapter {p.number}: {p.plan.title} ({tags})", numbered(p.plan.beats)]
     show(json_results.plan(workspace, book, listed), as_json, *lines)
 
@@ -148,12 +142,8 @@ def replan(
 ) -> None:
     """Have Arthur plan the rest of a book anew. Chapters whose beats you wrote keep them."""
     from operations.writing.commissions import start_replan
-    from ui.cli.progress import run_to_its_end
 
-    workspace = open_workspace()
-    run_to_its_end(
-        workspace, lambda runner: start_replan(workspace, runner, book, chapters, wishes)
-    )
+    run_and_wait(open_workspace(), start_replan, book, chapters, wishes)
     plan(book, as_json=as_json)
 
 
@@ -181,10 +171,9 @@ def world(series: SeriesSlug, book: BookSlug, as_json: AsJson = False) -> None:
     from models.tables import Document
     from operations.canon.documents import list_sections
     from operations.writing.world import start_summing_up
-    from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
-    run_to_its_end(workspace, lambda runner: start_summing_up(workspace, runner, series, book))
+    run_and_wait(workspace, start_summing_up, series, book)
     sections = list_sections(workspace, series, Document.WORLD)
     text = join_sections({edit.heading: edit.text for _, edit in sections})
     show({"series": series, "book": book, "text": text}, as_json, text)

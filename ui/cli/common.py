@@ -1,4 +1,4 @@
-"""What all commands share: their usual arguments, and how they print.
+"""What all commands share: how they print, ask, and wait for a run.
 
 Commands import operations inside their bodies, so that none loads what another needs.
 """
@@ -10,30 +10,20 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 import typer
 
 from inkreel.errors import CostNotAccepted, InvalidInput
-from ui.json_results import in_json
+from ui.json_results import to_json
 
 if TYPE_CHECKING:
+    from models.tables import Run
     from models.workspace import Workspace
+    from operations.runs.runner import Runner
 
 Member = TypeVar("Member", bound=StrEnum)
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print only the result, as JSON.")]
-BookSlug = Annotated[str, typer.Argument(metavar="BOOK", help="The book's short name.")]
-ChapterNumber = Annotated[int, typer.Option("--chapter", metavar="N", help="The chapter's number.")]
-Language = Annotated[
-    str | None, typer.Option(metavar="CODE", help="The text's language, such as en or cs.")
-]
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="A text file's encoding, such as windows-1250.")
-]
-PayAgain = Annotated[
-    bool, typer.Option("--pay-again", help="Agree to pay again for work that this redoes.")
-]
+Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _READ_BYTES = 1 << 16
@@ -49,7 +39,7 @@ def open_workspace() -> Workspace:
 def show(result: object, as_json: bool, *lines: str) -> None:
     """Print the result as JSON, or else the lines that say it in words."""
     if as_json:
-        print(in_json(result), flush=True)
+        print(to_json(result), flush=True)
     elif lines:
         print(_CONTROL.sub("", "\n".join(lines)), flush=True)
 
@@ -91,6 +81,21 @@ def with_cost_prompt(change: Callable[..., Result], pay_again: bool) -> Result:
     return change(pay_again=True)
 
 
+def run_and_wait(
+    workspace: Workspace,
+    start: Callable[Concatenate[Workspace, Runner, Arguments], int | None],
+    *args: Arguments.args,
+    **kwargs: Arguments.kwargs,
+) -> Run | None:
+    """Call an operation that may start a run, and show the run's progress and warnings."""
+    from ui.cli.progress import watched_runner
+
+    with watched_runner(workspace) as runner:
+        run = runner.follow(start(workspace, runner, *args, **kwargs))
+    warn(run.warnings if run else [])
+    return run
+
+
 def warn(messages: Iterable[str]) -> None:
     for message in messages:
         inform(f"Warning: {message}")
@@ -118,20 +123,12 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bars.update(bar, completed=done, total=total)
 
 
-def clock(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
-
-
 def columns(rows: Sequence[Sequence[object]], if_empty: str = "") -> list[str]:
     """Return the rows as lines of aligned columns."""
     if not rows and if_empty:
         return [if_empty]
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def parse_choice(choices: type[Member], text: str, noun: str) -> Member:

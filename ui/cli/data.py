@@ -1,21 +1,17 @@
 """`export bookstore`, `export studio`, `import-data` and `sync`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from ui.cli.common import AsJson, counted, inform, open_workspace, show, warn
+from inkreel.text.quantities import counted
+from ui.cli.common import inform, open_workspace, show, warn
+from ui.cli.options import AsJson
 
 Out = Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write.")]
 
 _CONFLICTS_SHOWN = 20
-
-
-class WhichSide(StrEnum):
-    AUTHOR = "author"
-    SERVER = "server"
 
 
 def bookstore(out: Out, as_json: AsJson = False) -> None:
@@ -49,14 +45,16 @@ def import_data(
         )
         raise typer.Exit(1)
     lines = [f"Added {_counts(result.added)}."] if result.added else []
-    lines += [f"Took the file's side. What was here is in {result.kept}"] if result.kept else []
+    if result.kept:
+        lines.append(f"Took the file's side. What was here is in {result.kept}")
     show(result, as_json, *(lines or ["The file holds nothing that the workspace lacks."]))
 
 
 def sync(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that both sides reach.")],
     side: Annotated[
-        WhichSide | None, typer.Option("--as", help="This workspace's side, from now on.")
+        Literal["author", "server"] | None,
+        typer.Option("--as", help="This workspace's side, from now on."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -74,9 +72,8 @@ def sync(
     if result.received:
         lines.append("Received what is published.")
     if result.questions or result.reads:
-        lines += [
-            f"Collected {counted(result.questions, 'question')}, {counted(result.reads, 'read')}."
-        ]
+        questions, reads = counted(result.questions, "question"), counted(result.reads, "read")
+        lines.append(f"Collected {questions}, {reads}.")
     show(result, as_json, *(lines or ["Nothing has changed."]))
     if result.conflicts:
         raise typer.Exit(1)
@@ -86,8 +83,8 @@ def _export(kind: str, out: Path, as_json: bool) -> None:
     from operations.data.json_export.export import export_records
 
     result = export_records(open_workspace(), kind, out)
-    lines = f"Wrote {_counts(result.records) or 'no records'} to {result.file}"
-    show(result, as_json, lines if result.changed else f"{result.file} is up to date.")
+    line = f"Wrote {_counts(result.records) or 'no records'} to {result.file}"
+    show(result, as_json, line if result.changed else f"{result.file} is up to date.")
 
 
 def _counts(records: dict[str, int]) -> str:

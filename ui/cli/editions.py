@@ -7,17 +7,9 @@ from typing import Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    ChapterNumber,
-    PayAgain,
-    counted,
-    open_workspace,
-    show,
-    warn,
-    with_cost_prompt,
-)
+from inkreel.text.quantities import counted
+from ui.cli.common import open_workspace, show, warn, with_cost_prompt
+from ui.cli.options import AsJson, BookSlug, ChapterNumber, PayAgain
 
 
 def audiobook(

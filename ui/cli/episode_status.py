@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from inkreel.gates import Gate
-from ui.cli.common import clock, columns, show
+from inkreel.text.quantities import clock
+from ui.cli.common import columns, show
 
 if TYPE_CHECKING:
     from models.workspace import Workspace

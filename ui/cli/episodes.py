@@ -7,17 +7,11 @@ from typing import Annotated
 import typer
 
 from inkreel.gates import Gate, Part
-from ui.cli import make
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    ChapterNumber,
-    PayAgain,
-    open_workspace,
-    warn,
-    with_cost_prompt,
-)
+from ui.cli import options
+from ui.cli.common import open_workspace, run_and_wait, with_cost_prompt
 from ui.cli.episode_status import show_standing
+from ui.cli.make import choices_from
+from ui.cli.options import AsJson, BookSlug, ChapterNumber, PayAgain
 
 WhichGate = Annotated[Gate, typer.Option("--gate", help="The gate that you are answering.")]
 Revision = Annotated[
@@ -28,37 +22,34 @@ Revision = Annotated[
 def produce(
     book: BookSlug,
     chapter: ChapterNumber,
-    yes: Annotated[bool, typer.Option("--yes", help="Approve every gate unasked.")] = False,
-    pictures: make.Pictures = None,
-    no_pictures: make.NoPictures = False,
-    music: make.Music = None,
-    scenes: make.Scenes = None,
-    effect: make.EveryEffect = None,
-    size: make.Size = None,
-    burn_captions: make.BurnCaptions = None,
-    renderer: make.Renderer = None,
-    new_providers: make.NewProviders = False,
+    yes: options.ApproveAll = False,
+    pictures: options.Pictures = None,
+    no_pictures: options.NoPictures = False,
+    music: options.Music = None,
+    scenes: options.Scenes = None,
+    effect: options.EveryEffect = None,
+    size: options.Size = None,
+    burn_captions: options.BurnCaptions = None,
+    renderer: options.Renderer = None,
+    new_providers: options.NewProviders = False,
     new_take: Annotated[bool, typer.Option("--new-take", help="Compose another take.")] = False,
     pay_again: PayAgain = False,
-    revert_edits: make.RevertEdits = False,
+    revert_edits: options.RevertEdits = False,
     as_json: AsJson = False,
 ) -> None:
     """Start or continue an episode, until it waits at a gate or is stored."""
     from operations.episodes.produce import produce_episode
-    from ui.cli.progress import watched_runner
 
-    choices = make.choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
+    choices = choices_from(scenes, effect, pictures, music, size, renderer, new_providers)
     choices = replace(choices, new_take=new_take, burn_captions=burn_captions)
     choices = replace(choices, no_pictures=no_pictures, revert_edits=revert_edits)
     workspace = open_workspace()
 
-    def run(pay_again: bool) -> list[str]:
-        asked = replace(choices, pay_again=pay_again)
-        with watched_runner(workspace) as runner:
-            ended = runner.follow(produce_episode(workspace, runner, book, chapter, asked, yes=yes))
-        return ended.warnings if ended else []
+    def run(pay_again: bool) -> None:
+        request = replace(choices, pay_again=pay_again)
+        run_and_wait(workspace, produce_episode, book, chapter, request, yes=yes)
 
-    warn(with_cost_prompt(run, pay_again))
+    with_cost_prompt(run, pay_again)
     show_standing(workspace, book, chapter, as_json)
 
 
@@ -95,7 +86,7 @@ def reject(
         list[int] | None, typer.Option(metavar="N", help="A scene to redo; repeat for more.")
     ] = None,
     redo: Annotated[list[Part] | None, typer.Option(help="What to redo.")] = None,
-    scenes: make.Scenes = None,
+    scenes: options.Scenes = None,
     take: Annotated[
         int | None, typer.Option(metavar="K", help="The take whose settings the next starts from.")
     ] = None,
@@ -118,7 +109,7 @@ def reject(
     from operations.episodes.soundtrack import TakeSettings
     from operations.episodes.status import episode_id_of
 
-    asked = gates.Redo(
+    request = gates.Redo(
         scenes=tuple(scene or ()),
         parts=tuple(redo or ()),
         counts=None if scenes is None else SceneCounts.parse(scenes),
@@ -127,6 +118,6 @@ def reject(
     )
     workspace = open_workspace()
     episode_id = episode_id_of(workspace, book, chapter)
-    answer = partial(gates.reject, workspace, episode_id, gate, asked, revision=revision)
+    answer = partial(gates.reject, workspace, episode_id, gate, request, revision=revision)
     redone = with_cost_prompt(answer, pay_again)
     show_standing(workspace, book, chapter, as_json, f"Rejected at {gate}.", *redone)

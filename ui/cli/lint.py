@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui.cli.common import AsJson, Encoding, Language, counted, open_workspace, show, warn
+from inkreel.text.quantities import counted
+from ui.cli.common import open_workspace, show, warn
+from ui.cli.options import AsJson, Encoding, Language
 
 if TYPE_CHECKING:
     from operations.lint.files import FileReport

@@ -1,94 +1,46 @@
 """`make` and `demo`: a manuscript in, a finished episode out."""
 
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from inkreel.text.quantities import counted
 from inkreel.video.effects import Effect
-from ui.cli.common import (
-    AsJson,
-    ChapterNumber,
-    Encoding,
-    Language,
-    PayAgain,
-    counted,
-    inform,
-    open_workspace,
-    show,
-    warn,
-    with_cost_prompt,
-)
+from ui.cli import options
+from ui.cli.common import inform, open_workspace, show, warn, with_cost_prompt
+from ui.cli.options import AsJson, ChapterNumber, Encoding, Language, PayAgain
 
 if TYPE_CHECKING:
+    from inkreel.settings import RendererName
     from operations.episodes.produce import Choices
 
 
-class RendererChoice(StrEnum):
-    FAST = "fast"
-    MOVIEPY = "moviepy"
-
-
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the episode's files go.")]
-Pictures = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Your pictures, for the scenes in name order.")
-]
-NoPictures = Annotated[
-    bool, typer.Option("--no-pictures", help="Take back the folder given with --pictures.")
-]
-Music = Annotated[Path | None, typer.Option(metavar="FILE", help="Your music, to be looped.")]
-Scenes = Annotated[
-    str | None, typer.Option(metavar="MIN-MAX", help="The least and most scenes; at first 8-12.")
-]
-EveryEffect = Annotated[Effect | None, typer.Option(help="One effect for every scene.")]
-Size = Annotated[
-    str | None, typer.Option(metavar="WxH", help="The frame size, or 1080p; at first 1280x720.")
-]
-BurnCaptions = Annotated[
-    bool | None,
-    typer.Option("--burn-captions/--no-burn-captions", help="Draw the captions into the picture."),
-]
-Renderer = Annotated[RendererChoice | None, typer.Option(help="moviepy is the slow reference.")]
-NewProviders = Annotated[
-    bool, typer.Option("--new-providers", help="Change the episode to today's providers.")
-]
-ForeignVoice = Annotated[
-    bool, typer.Option("--foreign-voice", help="Allow a voice of another language than the book's.")
-]
-RevertEdits = Annotated[
-    bool,
-    typer.Option("--revert-edits", help="Use the generated description, thumbnail and captions."),
-]
-Voice = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The book's voice, or a Piper .onnx file; '' resets it."),
-]
-Style = Annotated[str | None, typer.Option(metavar="TEXT", help="The book's visual style.")]
 
 
 def make(
     file: Annotated[Path, typer.Argument(help="The manuscript.")],
     out: Out,
     chapter: ChapterNumber = 1,
-    pictures: Pictures = None,
-    no_pictures: NoPictures = False,
-    music: Music = None,
-    scenes: Scenes = None,
-    effect: EveryEffect = None,
-    voice: Voice = None,
-    style: Style = None,
-    size: Size = None,
-    burn_captions: BurnCaptions = None,
-    renderer: Renderer = None,
-    new_providers: NewProviders = False,
+    pictures: options.Pictures = None,
+    no_pictures: options.NoPictures = False,
+    music: options.Music = None,
+    scenes: options.Scenes = None,
+    effect: options.EveryEffect = None,
+    voice: options.Voice = None,
+    style: options.Style = None,
+    size: options.Size = None,
+    burn_captions: options.BurnCaptions = None,
+    renderer: options.Renderer = None,
+    new_providers: options.NewProviders = False,
     book: Annotated[str | None, typer.Option(metavar="SLUG", help="The book to update.")] = None,
     language: Language = None,
     encoding: Encoding = None,
-    foreign_voice: ForeignVoice = False,
+    foreign_voice: options.ForeignVoice = False,
     pay_again: PayAgain = False,
-    revert_edits: RevertEdits = False,
+    revert_edits: options.RevertEdits = False,
     as_json: AsJson = False,
 ) -> None:
     """Turn one chapter into a video, approving every gate. Run again, it redoes what changed."""
@@ -109,7 +61,7 @@ def make(
                 show(None, False, line)
 
     def run(pay_again: bool) -> Made:
-        asked = replace(choices, no_pictures=no_pictures, pay_again=pay_again)
+        request = replace(choices, no_pictures=no_pictures, pay_again=pay_again)
         with watched_runner(workspace) as runner:
             return make_episode(
                 workspace,
@@ -117,7 +69,7 @@ def make(
                 file,
                 chapter,
                 out,
-                asked,
+                request,
                 book=book,
                 language=language,
                 encoding=encoding,
@@ -136,7 +88,9 @@ def make(
     show(result, as_json, summary, book_line, f"The episode is {result.video}")
 
 
-def demo(out: Out, chapter: ChapterNumber = 1, size: Size = None, as_json: AsJson = False) -> None:
+def demo(
+    out: Out, chapter: ChapterNumber = 1, size: options.Size = None, as_json: AsJson = False
+) -> None:
     """Make a video from the sample story."""
     from operations.workflows.make import SAMPLE_STORY
 
@@ -149,7 +103,7 @@ def choices_from(
     pictures: Path | None,
     music: Path | None,
     size: str | None,
-    renderer: RendererChoice | None,
+    renderer: "RendererName | None",
     new_providers: bool,
 ) -> "Choices":
     from inkreel.settings import parse_frame_size
@@ -162,6 +116,6 @@ def choices_from(
         pictures=pictures,
         music=music,
         frame_size=None if size is None else parse_frame_size(size),
-        renderer=renderer.value if renderer else None,
+        renderer=renderer,
         new_providers=new_providers,
     )

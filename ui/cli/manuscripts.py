@@ -6,19 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inkreel.errors import InvalidInput
+from inkreel.text.quantities import counted
 from ui import json_results
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    Encoding,
-    Language,
-    columns,
-    confirm,
-    counted,
-    open_workspace,
-    show,
-    warn,
-)
+from ui.cli.common import columns, confirm, open_workspace, run_and_wait, show, warn
+from ui.cli.options import AsJson, BookSlug, Encoding, Language
 
 if TYPE_CHECKING:
     from models.workspace import Workspace
@@ -61,19 +52,14 @@ def import_manuscript(
     manuscript = imported.manuscript
     result = json_results.imported(imported, is_to_be_locked=lock)
     chapters = result["chapters"]
+    warn(result["warnings"])
     if lock and not dry_run:
         with_words = [chapter["number"] for chapter in chapters if chapter["words"]]
         result["warnings"] += lock_and_wait(workspace, imported.book, with_words)
-    warn(result["warnings"])
-    rows = [
-        (
-            f"{c['number']:4}",
-            c["title"],
-            counted(c["words"], "word"),
-            _CHANGES.get(c["change"], c["change"]),
-        )
-        for c in chapters
-    ]
+    rows = []
+    for c in chapters:
+        change = _CHANGES.get(c["change"], c["change"])
+        rows.append((f"{c['number']:4}", c["title"], counted(c["words"], "word"), change))
     left_out = importing.describe_skipped(manuscript.skipped)
     stored = "Locked in" if lock else "Stored as"
     ending = "Nothing was stored. It would be" if dry_run else stored
@@ -101,7 +87,6 @@ def lock(
     if unsaved and not leave_typing_out:
         confirm(unsaved, "Lock the saved text?", "Save it in the app, or add --leave-typing-out.")
     warnings = lock_and_wait(workspace, book, numbers)
-    warn(warnings)
     result = json_results.locked(workspace, book, warnings)
     chapters = list_chapters(workspace, book)
     line = f"{len(result['locked'])} of {counted(len(chapters), 'chapter')} of {book} locked."
@@ -109,10 +94,8 @@ def lock(
 
 
 def lock_and_wait(workspace: "Workspace", book: str, numbers: list[int] | None) -> list[str]:
-    """Return the lock flow's warnings."""
+    """Lock these chapters (None for all), fill story memory, and show and return the warnings."""
     from operations.workflows.lock import lock_chapters
-    from ui.cli.progress import watched_runner
 
-    with watched_runner(workspace) as runner:
-        run = runner.follow(lock_chapters(workspace, runner, book, numbers))
+    run = run_and_wait(workspace, lock_chapters, book, numbers)
     return run.warnings if run else []

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui.cli.common import AsJson, columns, open_workspace, show
+from ui.cli.common import columns, open_workspace, show
+from ui.cli.options import AsJson
 
 if TYPE_CHECKING:
     from inkreel.markets.messages import MarketFormatter

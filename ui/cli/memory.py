@@ -6,16 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui.cli.common import (
-    AsJson,
-    counted,
-    inform,
-    input_lines,
-    open_workspace,
-    progress_bar,
-    show,
-    warn,
-)
+from inkreel.text.quantities import counted
+from ui.cli.common import inform, input_lines, open_workspace, progress_bar, show, warn
+from ui.cli.options import AsJson
 
 if TYPE_CHECKING:
     from operations.memory.search import Hit

@@ -7,25 +7,13 @@ from typing import Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    ChapterNumber,
-    Language,
-    PayAgain,
-    clock,
-    columns,
-    inform,
-    input_lines,
-    open_workspace,
-    show,
-    with_cost_prompt,
-)
+from inkreel.text.quantities import clock
+from ui.cli.common import columns, inform, input_lines, open_workspace, show, with_cost_prompt
 from ui.cli.episode_status import show_standing
+from ui.cli.options import AsJson, BookSlug, ChapterNumber, Language, PayAgain, SceneNumber
 
 pronunciation_app = typer.Typer(help="How the voice says a series' words.")
 
-SceneNumber = Annotated[int, typer.Option("--scene", metavar="N", help="The scene's number.")]
 Written = Annotated[
     str, typer.Argument(metavar="WRITTEN", help="As in the text. A closing * means any ending.")
 ]

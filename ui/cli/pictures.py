@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import AsJson, columns, confirm, counted, open_workspace, show
+from inkreel.text.quantities import counted
+from ui.cli.common import columns, confirm, open_workspace, show
+from ui.cli.options import AsJson
 
 if TYPE_CHECKING:
     from models.tables import Picture

@@ -1,7 +1,7 @@
 """Progress bars for the runs that a command starts, read from the database as they go."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from rich.console import Console
@@ -13,8 +13,8 @@ from models.tables import Run
 from models.workspace import Workspace
 from operations.episodes.pipeline import step_label
 from operations.runs.queue import get_run, wait_for_run, why_waiting
-from operations.runs.runner import ObservedRunner, Runner, hands_runs_over
-from ui.cli.common import inform, warn
+from operations.runs.runner import ObservedRunner, hands_runs_over
+from ui.cli.common import inform
 
 _POLL_SECONDS = 0.3
 
@@ -90,11 +90,3 @@ def watched_runner(workspace: Workspace) -> Iterator[WatchedRunner]:
         finally:
             ended.set()
             watcher.join()
-
-
-def run_to_its_end(workspace: Workspace, start: Callable[[Runner], int | None]) -> Run | None:
-    """Start a run, if there is anything to run, and show its progress and warnings."""
-    with watched_runner(workspace) as runner:
-        run = runner.follow(start(runner))
-    warn(run.warnings if run else [])
-    return run

@@ -8,17 +8,9 @@ from typing import Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    ChapterNumber,
-    columns,
-    counted,
-    input_lines,
-    open_workspace,
-    show,
-    warn,
-)
+from inkreel.text.quantities import counted
+from ui.cli.common import columns, input_lines, open_workspace, show, warn
+from ui.cli.options import AsJson, BookSlug, ChapterNumber
 
 shop_app = typer.Typer(help="Publish, schedule or withdraw chapters.")
 

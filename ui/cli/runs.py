@@ -3,31 +3,17 @@
 import os
 import signal
 from contextlib import suppress
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from inkreel.errors import InvalidInput
 from ui import json_results
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    PayAgain,
-    columns,
-    inform,
-    open_workspace,
-    show,
-    with_cost_prompt,
-)
+from ui.cli.common import columns, inform, open_workspace, show, with_cost_prompt
+from ui.cli.options import ApproveAll, AsJson, BookSlug, PayAgain
 
-
-class Pool(StrEnum):
-    CPU = "cpu"
-    GPU = "gpu"
-
-
+Pool = Literal["cpu", "gpu"]
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The app's port.")]
 Host = Annotated[
     str, typer.Option(help="Where the app listens. Beyond loopback it needs `inkreel password`.")
@@ -91,7 +77,7 @@ def worker(
     api = api or settings.prefect_url or stack_address or os.environ.get("PREFECT_API_URL")
     if not api:
         raise InvalidInput("Name the Prefect server with --api URL, or INKREEL_PREFECT_URL.")
-    if pool is Pool.GPU and not settings.store and not (home / "db.sqlite3").exists():
+    if pool == "gpu" and not settings.store and not (home / "db.sqlite3").exists():
         raise InvalidInput(
             "This machine has no workspace to put files in. Set INKREEL_STORE, here and beside "
             "`inkreel up`, to a place that both can reach."
@@ -106,7 +92,7 @@ def queue(
     chapters: Annotated[
         str | None, typer.Option(metavar="1-4,7", help="By default, all that are locked.")
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Approve every gate unasked.")] = False,
+    yes: ApproveAll = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
@@ -132,13 +118,8 @@ def queue(
             {"chapter": number, "run": run_id, "status": standing.status, "gate": standing.gate}
         )
         doing = f"run {run_id}" if run_id and in_background else ""
-        rows.append(
-            (
-                f"Chapter {number}",
-                standing.status,
-                f"waits at {standing.gate}" if standing.gate else doing,
-            )
-        )
+        note = f"waits at {standing.gate}" if standing.gate else doing
+        rows.append((f"Chapter {number}", standing.status, note))
     show(result, as_json, *columns(rows))
 
 

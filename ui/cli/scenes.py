@@ -7,26 +7,18 @@ from typing import Annotated
 import typer
 
 from inkreel.gates import Gate
+from inkreel.text.quantities import counted
 from inkreel.video.effects import Effect
-from ui.cli import make
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    ChapterNumber,
-    PayAgain,
-    columns,
-    counted,
-    open_workspace,
-    show,
-    with_cost_prompt,
-)
+from ui.cli import options
+from ui.cli.common import columns, open_workspace, show, with_cost_prompt
 from ui.cli.episode_status import show_standing
+from ui.cli.options import AsJson, BookSlug, ChapterNumber, PayAgain, SceneNumber
 
 
 def scene(
     book: BookSlug,
     chapter: ChapterNumber,
-    number: Annotated[int, typer.Option("--scene", metavar="N", help="The scene's number.")],
+    number: SceneNumber,
     title: Annotated[str | None, typer.Option(help="Its chapter mark.")] = None,
     mood: Annotated[str | None, typer.Option(help="Its mood brief, in English.")] = None,
     brief: Annotated[str | None, typer.Option(help="Its narrator brief, in English.")] = None,
@@ -41,7 +33,7 @@ def scene(
     use_painted: Annotated[
         bool, typer.Option("--use-painted", help="Take your picture off the scene.")
     ] = False,
-    foreign_voice: make.ForeignVoice = False,
+    foreign_voice: options.ForeignVoice = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:
@@ -72,8 +64,8 @@ def scene(
 
 def project(
     book: BookSlug,
-    voice: make.Voice = None,
-    style: make.Style = None,
+    voice: options.Voice = None,
+    style: options.Style = None,
     narrator: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
     painter: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
     composer: Annotated[str | None, typer.Option(help="For new episodes; '' resets it.")] = None,
@@ -83,7 +75,7 @@ def project(
     artist: Annotated[str | None, typer.Option(help="The language model for looks.")] = None,
     skip: Annotated[list[Gate] | None, typer.Option(help="A gate to pass unasked.")] = None,
     ask: Annotated[list[Gate] | None, typer.Option(help="A gate to ask at again.")] = None,
-    foreign_voice: make.ForeignVoice = False,
+    foreign_voice: options.ForeignVoice = False,
     pay_again: PayAgain = False,
     as_json: AsJson = False,
 ) -> None:

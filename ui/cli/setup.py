@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import AsJson, has_terminal, inform, open_workspace, show, warn
+from ui.cli.common import has_terminal, inform, open_workspace, show, warn
+from ui.cli.options import AsJson
 from ui.cli.system import checks_in_words
 
 if TYPE_CHECKING:
@@ -184,7 +186,7 @@ def _ask_details(providers: set[str], settings: Settings, given: dict[str, str])
     return values
 
 
-def _ask(question: str, default: str, check: Any = str) -> str:
+def _ask(question: str, default: str, check: Callable[[str], object] = str) -> str:
     while True:
         answer = typer.prompt(question, default, show_default=bool(default), err=True).strip()
         try:

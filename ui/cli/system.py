@@ -7,7 +7,8 @@ import typer
 
 from inkreel.checks import Check, Outcome
 from ui import json_results
-from ui.cli.common import AsJson, BookSlug, columns, inform, open_workspace, show, warn
+from ui.cli.common import columns, inform, open_workspace, show, warn
+from ui.cli.options import AsJson, BookSlug
 
 _MARKS = {Outcome.PASSED: "ok", Outcome.FAILED: "FAILED", Outcome.UNCHECKED: "?"}
 
@@ -106,9 +107,8 @@ def estimate(
     from operations.books.chapters import parse_chapters
     from operations.episodes.estimates import estimate_chapters
 
-    found = estimate_chapters(
-        open_workspace(), book, parse_chapters(chapters) if chapters else None
-    )
+    numbers = parse_chapters(chapters) if chapters else None
+    found = estimate_chapters(open_workspace(), book, numbers)
     show(json_results.estimate(found), as_json, found.sentence or "It costs nothing.")
 
 

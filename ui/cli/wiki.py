@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inkreel.errors import InvalidInput
-from ui.cli.common import AsJson, BookSlug, columns, counted, open_workspace, show
+from inkreel.text.quantities import counted
+from ui.cli.common import columns, open_workspace, show
+from ui.cli.options import AsJson, BookSlug
 
 if TYPE_CHECKING:
     from operations.wiki.pages import Page, Wiki
@@ -31,9 +33,8 @@ def list_pages(
     """List the pages."""
     wiki = _wiki(book, reached)
     pages = wiki.pages if search is None else wiki.search(search)
-    show(
-        pages, as_json, *columns([(page.title, page.kind) for page in pages], if_empty="No pages.")
-    )
+    rows = [(page.title, page.kind) for page in pages]
+    show(pages, as_json, *columns(rows, if_empty="No pages."))
 
 
 @wiki_app.command("show")

@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ui import json_results
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    ChapterNumber,
-    columns,
-    open_workspace,
-    parse_choice,
-    show,
-    warn,
-)
+from ui.cli.common import columns, open_workspace, parse_choice, run_and_wait, show, warn
+from ui.cli.options import AsJson, BookSlug, ChapterNumber
 
 if TYPE_CHECKING:
     from models.tables import Run
@@ -32,10 +25,9 @@ def write(
 ) -> None:
     """Have Arthur write the next chapter."""
     from operations.writing.draft_requests import WritingOrder, start_writing
-    from ui.cli.progress import run_to_its_end
 
     workspace, order = open_workspace(), WritingOrder(chapter, ahead, by_beats)
-    run = run_to_its_end(workspace, lambda runner: start_writing(workspace, runner, book, order))
+    run = run_and_wait(workspace, start_writing, book, order)
     _show_drafts(workspace, book, run, as_json)
 
 
@@ -52,17 +44,12 @@ def rewrite(
     from operations.books.chapters import read_chapter
     from operations.writing.draft_requests import start_rewriting
     from operations.writing.feedback import paragraphs_quoted
-    from ui.cli.progress import run_to_its_end
 
     workspace = open_workspace()
     seen = read_chapter(workspace, book, chapter)
     paragraphs = None if passage is None else paragraphs_quoted(seen.text, passage)
-    run = run_to_its_end(
-        workspace,
-        lambda runner: start_rewriting(
-            workspace, runner, book, chapter, feedback, paragraphs=paragraphs, version=seen.number
-        ),
-    )
+    start = partial(start_rewriting, paragraphs=paragraphs, version=seen.number)
+    run = run_and_wait(workspace, start, book, chapter, feedback)
     _show_drafts(workspace, book, run, as_json)
 
 
@@ -129,10 +116,8 @@ def craft(
 def refresh_style(as_json: AsJson = False) -> None:
     """Have the model review the banned phrases against Arthur's recent drafts."""
     from operations.writing.phrase_review import start_review
-    from ui.cli.progress import run_to_its_end
 
-    workspace = open_workspace()
-    run = run_to_its_end(workspace, lambda runner: start_review(workspace, runner))
+    run = run_and_wait(open_workspace(), start_review)
     show({"notes": run.notes if run else []}, as_json)
 
 

@@ -10,16 +10,8 @@ import typer
 
 from inkreel.errors import InvalidInput
 from inkreel.youtube.listing import Channel, Privacy, VideoKind
-from ui.cli.common import (
-    AsJson,
-    BookSlug,
-    ChapterNumber,
-    columns,
-    inform,
-    open_workspace,
-    show,
-    warn,
-)
+from ui.cli.common import columns, inform, open_workspace, show, warn
+from ui.cli.options import AsJson, BookSlug, ChapterNumber
 
 youtube_app = typer.Typer(help="Sign in to YouTube, and see what is there.")
 
@@ -109,7 +101,8 @@ def publish(
     with watched_runner(workspace) as runner:
         queued = start_upload(workspace, runner, episode_id, request)
         run = runner.follow(queued.run_id)
-    warn(warnings := run.warnings if run else [])
+    warnings = run.warnings if run else []
+    warn(warnings)
     (listed,) = list_uploads(workspace, id=queued.upload_id)
     line = f"{'On YouTube' if run else 'On YouTube already'}: {listed.upload.url}"
     return show(listed.as_json() | {"warnings": warnings}, as_json, line, f"{listed.in_words}.")

@@ -163,9 +163,8 @@ def lock(
     The lock holds at once. Its run then adds the text to story memory.
     """
     ref = ChapterRef(chapters.get_chapter(workspace(), book, chapter).id, version)
-    if not leave_typing_out and (
-        unsaved := locking.unsaved_draft_warnings(workspace(), book, [ref])
-    ):
+    unsaved = locking.unsaved_draft_warnings(workspace(), book, [ref])
+    if unsaved and not leave_typing_out:
         raise Conflict(f"{unsaved[0]} Ask the author to save it, or pass leave_typing_out.")
     runner = ToolRunner()
     locking.lock_chapters(workspace(), runner, book, [ref])

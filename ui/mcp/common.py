@@ -64,7 +64,7 @@ class Toolbox(list[McpTool]):
 
 @dataclass(frozen=True)
 class WithWarnings:
-    """A result whose JSON has no place for its warnings."""
+    """A result and its warnings, for a tool whose JSON has no place for them."""
 
     result: object
     warnings: list[str]

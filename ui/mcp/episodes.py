@@ -8,7 +8,7 @@ from pydantic import Field
 
 from inkreel.errors import Busy
 from inkreel.gates import Gate, Part
-from inkreel.video.effects import Effect as Motion
+from inkreel.video.effects import Effect
 from operations.episodes import gates
 from operations.episodes.produce import Choices, produce_episode, start_episode
 from operations.episodes.segment import SceneCounts
@@ -56,7 +56,7 @@ def produce(
     chapter: Chapter,
     yes: Annotated[bool, Field(description="Approve every gate unasked.")] = False,
     scenes: Scenes = None,
-    effect: Annotated[Motion | None, Field(description="One effect for every scene.")] = None,
+    effect: Annotated[Effect | None, Field(description="One effect for every scene.")] = None,
     new_take: Annotated[bool, Field(description="Compose another take.")] = False,
     new_providers: Annotated[
         bool, Field(description="Use today's providers, not those that it began with.")

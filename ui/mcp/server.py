@@ -21,7 +21,7 @@ from inkreel.remedies import word_message
 from models.workspace import Workspace
 from operations.access.audit_log import OpenEntry
 from ui.calls import as_user_errors, audited_as_owner
-from ui.json_results import in_json
+from ui.json_results import to_json
 from ui.mcp import books, canon, episodes, runs, writing
 from ui.mcp.common import McpTool, WithWarnings, current_workspace
 from ui.mcp.remedies import WORDINGS
@@ -62,7 +62,7 @@ class _Server(MCPServer[None]):
                     entry.take_arguments({"run_id": result.structured_content.get("run_id")})
                 return result
         except InkreelError as error:
-            return CallToolResult(content=[_text(_worded(str(error)))], is_error=True)
+            return CallToolResult(content=[_text(_word_remedies(str(error)))], is_error=True)
 
 
 def build_server() -> MCPServer[None]:
@@ -101,8 +101,8 @@ def _json_tool(function: Callable[..., object]) -> Callable[..., CallToolResult]
     def answer(**arguments: Any) -> CallToolResult:
         result, warnings = function(**arguments), []
         if isinstance(result, WithWarnings):
-            warnings, result = _worded(result.warnings), result.result
-        text = in_json(_worded(result))
+            warnings, result = _word_remedies(result.warnings), result.result
+        text = to_json(_word_remedies(result))
         data = json.loads(text)
         if not isinstance(data, dict):  # structured content must be an object
             data = {"result": data, "warnings": warnings}
@@ -112,14 +112,14 @@ def _json_tool(function: Callable[..., object]) -> Callable[..., CallToolResult]
     return answer
 
 
-def _worded(value: Any) -> Any:
+def _word_remedies(value: Any) -> Any:
     """Return a result with the remedies of all its messages in this interface's words."""
     if is_dataclass(value) and not isinstance(value, type):
         value = asdict(value)
     if isinstance(value, dict):
-        return {key: _worded(item) for key, item in value.items()}
+        return {key: _word_remedies(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_worded(item) for item in value]
+        return [_word_remedies(item) for item in value]
     return word_message(value, WORDINGS) if isinstance(value, str) else value
 
 

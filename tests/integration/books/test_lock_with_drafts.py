@@ -10,7 +10,7 @@ from operations.books.chapters import list_chapters
 from tests.support.mcp_kit import connected
 from tests.support.pages import as_if_up
 from tests.support.studio_kit import Studio
-from ui.cli import manuscripts
+from ui.cli import common
 from ui.cli.main import app
 from ui.mcp.server import build_server
 
@@ -36,7 +36,7 @@ def test_the_command_refuses_without_a_terminal_and_asks_at_one(workspace, monke
     refused = CliRunner().invoke(app, ["lock", "low-tide", "--all"])
     assert refused.exit_code == 1 and SAID in refused.output + str(refused.exception)
 
-    monkeypatch.setattr(manuscripts, "has_terminal", lambda: True)
+    monkeypatch.setattr(common, "has_terminal", lambda: True)
     declined = CliRunner().invoke(app, ["lock", "low-tide", "--chapter", "2"], input="n\n")
     assert "Lock the saved text?" in declined.output
     assert locked(workspace) == []

@@ -65,13 +65,6 @@ def dialog_button(
     button(label, partial(open_dialog, title, body, width), **options)
 
 
-def confirm_button(
-    label: str, title: str, sentences: Sequence[str], answer: str, action: Action, **options: Any
-) -> None:
-    """Show a button that asks before it acts. `answer` is the label of the dialog's button."""
-    button(label, partial(confirm, title, sentences, answer, action), **options)
-
-
 def menu(label: str, choices: dict[str, Action], *, key: str, **options: Any) -> None:
     chosen = as_callback(lambda: choices[st.session_state[key]]())
     st.menu_button(label, list(choices), key=key, on_click=chosen, **options)

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from agents.base import Action
+from inkreel.text.quantities import counted
 from models.tables import Message
 from operations.access.audit_log import recorded
 from operations.agent_tools.conversations import agree, consequences, conversation, talk
@@ -33,7 +34,7 @@ def chat_view(agent: str, book: str | None = None, *, since: datetime | None = N
     with history:
         earlier = [message for message in messages if since and message.created_at < since]
         if earlier:
-            with st.expander(text.counted(len(earlier), "earlier message")):
+            with st.expander(counted(len(earlier), "earlier message")):
                 show_messages(earlier)
         show_messages(messages[len(earlier) :])
         with layout.row():

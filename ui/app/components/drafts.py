@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 from streamlit import runtime
@@ -114,10 +115,9 @@ def discard_button(draft: Draft) -> None:
             own.start_over(own.stored, own.stored)
 
     if not is_open_elsewhere(draft):
-        lost, key = [f"“{text.excerpt(draft.text)}” is lost."], f"discard-{draft.field}-{draft.id}"
-        actions.confirm_button(
-            "Discard it", "Discard this typing?", lost, "Discard", discard, key=key, type="tertiary"
-        )
+        lost = [f"“{text.excerpt(draft.text)}” is lost."]
+        ask = partial(actions.confirm, "Discard this typing?", lost, "Discard", discard)
+        actions.button("Discard it", ask, key=f"discard-{draft.field}-{draft.id}", type="tertiary")
 
 
 def unsaved_list() -> None:

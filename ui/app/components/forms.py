@@ -73,15 +73,15 @@ class Form(session.Fields):
 
     def save_button(self, save: actions.Action, label: str = "Save", **options: Any) -> None:
         options = {"key": f"save-{self._name}", "type": "primary", **options}
-        label = "Save mine anyway" if self._is_in_conflict() else label
+        if any(draft.is_in_conflict for draft in self._drafts.values()):
+            label = "Save mine anyway"
         actions.button(label, self.checked(save), **options)
 
     def discard_button(self, **options: Any) -> None:
         lost = ["What you have typed here since the last save is lost."]
-        options |= {"key": f"discard-{self._name}", "disabled": not self._is_unsaved()}
-        actions.confirm_button(
-            "Discard", "Discard this edit?", lost, "Discard", self.clear, **options
-        )
+        ask = partial(actions.confirm, "Discard this edit?", lost, "Discard", self.clear)
+        key = f"discard-{self._name}"
+        actions.button("Discard", ask, key=key, disabled=not self._is_unsaved(), **options)
 
     def save_row(self, save: actions.Action, label: str = "Save") -> DeltaGenerator:
         """Show the buttons that save and discard, and return their row."""
@@ -112,18 +112,14 @@ class Form(session.Fields):
     def _is_unsaved(self) -> bool:
         return any(draft.is_unsaved for draft in self._drafts.values())
 
-    def _is_in_conflict(self) -> bool:
-        return any(draft.is_in_conflict for draft in self._drafts.values())
-
     def _text(
         self, widget: Callable[..., Any], label: str, field: str, stored: str, **options: Any
     ) -> str:
         name = f"{slugify(self._name)}-{field}"
         draft = self._drafts[field] = drafts.field_draft(name, label, stored)
         # The page's script knows a field by this key.
-        place = st.container(
-            key=f"typed-{name}", width=options.pop("width", "stretch"), gap="xsmall"
-        )
+        key, width = f"typed-{name}", options.pop("width", "stretch")
+        place = st.container(key=key, width=width, gap="xsmall")
         notices = []
         try:
             draft.save()

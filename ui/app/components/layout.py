@@ -83,7 +83,7 @@ def pills(label: str, choices: Iterable[Word], default: Word, **options: Any) ->
 
 
 def row(*, fields: bool = False) -> DeltaGenerator:
-    """With `fields`, buttons line up with the inputs beside them, not with their labels."""
+    """Return a row. With `fields`, buttons line up with the inputs, not with their labels."""
     return st.container(horizontal=True, vertical_alignment="bottom" if fields else "center")
 
 
@@ -92,7 +92,7 @@ def card(key: str) -> DeltaGenerator:
 
 
 def row_card(key: str, *, is_link: bool = False) -> DeltaGenerator:
-    """With `is_link`, a click anywhere on the card follows the link in it."""
+    """Return a card that is one row. With `is_link`, a click anywhere on it follows its link."""
     key = f"card-{'link' if is_link else 'row'}-{key}"
     return st.container(border=True, horizontal=True, vertical_alignment="center", key=key)
 

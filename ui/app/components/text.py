@@ -15,6 +15,7 @@ import streamlit as st
 
 from inkreel.text.diff import diff_paragraphs
 from inkreel.text.markup import Span, paragraph_html, paragraphs, plain, prose_html
+from inkreel.text.quantities import counted
 from ui.app.components import session
 from ui.app.components.remedies import for_the_app
 
@@ -140,15 +141,6 @@ def diff(old: str, new: str) -> None:
 def excerpt(markdown: str, characters: int = 110) -> str:
     words = " ".join(plain(markdown[: 3 * characters]).split())
     return words if len(words) <= characters else words[:characters].rsplit(" ", 1)[0] + "…"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def duration(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes}:{rest:02}"
 
 
 def local_time(when: datetime) -> str:

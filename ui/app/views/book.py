@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from models.queries.books import get_book
 from models.tables import Book, RunKind
 from operations.books.books import list_books
@@ -24,7 +25,7 @@ def memory_gap(book: Book, chapters: int) -> None:
             text.note("Story memory is being filled, so that search finds these chapters.")
             runs.progress(run)
         else:
-            missing = text.counted(chapters, "chapter")
+            missing = counted(chapters, "chapter")
             text.line(f"Search may miss {missing}: story memory lacks them.")
             fill = partial(start_memory_update, session.workspace())
             actions.button("Fill it", lambda: fill(session.runner(), book.slug))
@@ -37,7 +38,7 @@ chapters = list_chapters(session.workspace(), book.slug)
 
 layout.link("library", "Library", icon="arrow_back")
 series = "" if listed.series.is_implicit else f"{listed.series.title}, book {book.position}"
-size = text.counted(listed.chapters, "chapter"), text.counted(listed.words, "word")
+size = counted(listed.chapters, "chapter"), counted(listed.words, "word")
 with layout.header(book.title, book.author, series, *size, "Archived" if book.archived else ""):
     if unlocked := [c.chapter for c in chapters if c.standing != "locked" and c.working.words]:
         actions.button("Lock all", partial(lock, book.slug, unlocked), icon="lock")

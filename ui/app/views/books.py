@@ -4,6 +4,7 @@ from itertools import groupby
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from operations.books.books import ListedBook, list_books
 from ui.app.components import actions, layout, session, text
 from ui.app.components.books.details import cover
@@ -18,8 +19,8 @@ def book_grid(books: list[ListedBook]) -> None:
                 with layout.stacked():
                     layout.link("book", book.title, book=book.slug)
                     text.note(book.author, book.slug)
-                    chapters = text.counted(listed.chapters, "chapter")
-                    words = text.counted(listed.words, "word")
+                    chapters = counted(listed.chapters, "chapter")
+                    words = counted(listed.words, "word")
                     text.note(chapters, f"{listed.locked} locked", words)
 
 
@@ -33,7 +34,7 @@ by_series = [list(books) for _, books in groupby(current, lambda listed: listed.
 alone = [books[0] for books in by_series if len(books) == 1 and books[0].series.is_implicit]
 in_series = [books for books in by_series if books[0] not in alone]
 for books in in_series:
-    text.heading(books[0].series.title, f"A series of {text.counted(len(books), 'book')}")
+    text.heading(books[0].series.title, f"A series of {counted(len(books), 'book')}")
     book_grid(books)
 if alone and in_series:
     text.heading("On their own")

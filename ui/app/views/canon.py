@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from inkreel.checks import Outcome
+from inkreel.text.quantities import counted
 from models.queries.books import get_book
 from models.tables import Book, FindingState, RunKind
 from operations.books.books import list_books, series_of
@@ -32,7 +33,7 @@ def findings_view(book: Book) -> None:
         text.empty("No open findings", "Nothing that has been checked contradicts the canon.")
     findings = list_findings(workspace, book.slug, every=True)
     if ignored := [finding for finding in findings if finding.state is FindingState.IGNORED]:
-        with st.expander(text.counted(len(ignored), "ignored finding")):
+        with st.expander(counted(len(ignored), "ignored finding")):
             finding_cards(ignored, "ignored")
     for unchecked in (c for c in checks_of(workspace, book.slug) if c.outcome is Outcome.UNCHECKED):
         text.note(f"{unchecked.name} could not be checked", unchecked.detail)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from models.queries.books import get_book
 from operations.books.chapters import chapter_versions, list_chapters
 from operations.books.drafts import chapter_drafts
@@ -21,7 +22,7 @@ layout.start_at_top(chapter.id)
 listed = chapters[number - 1]
 working = listed.working
 
-place, words = f"Chapter {number} of {len(chapters)}", text.counted(working.words, "word")
+place, words = f"Chapter {number} of {len(chapters)}", counted(working.words, "word")
 with layout.header(working.title, place, words, f"version {working.number}"):
     text.tag(*STATUS_TAGS[listed.standing])
     if listed.standing != "locked":

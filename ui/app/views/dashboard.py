@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from inkreel.text.quantities import counted
 from operations.providers.metering import dollars
 from operations.workflows.statistics import daily_statistics
 from ui.app.components import actions, layout, session, text
@@ -21,17 +22,17 @@ def studio_view() -> None:
     }
     with layout.card("words"):
         written = sum(d.arthurs_words + d.own_words for d in days)
-        text.heading(f"{text.counted(written, 'word')} written", "Imports are not counted")
+        text.heading(f"{counted(written, 'word')} written", "Imports are not counted")
         if written:
             daily_bars(words, ",d")
     with layout.card("episodes"):
         episodes = sum(d.episodes for d in days)
-        text.heading(f"{text.counted(episodes, 'episode')} finished")
+        text.heading(f"{counted(episodes, 'episode')} finished")
         if episodes:
             daily_bars({"Episodes": {d.day: d.episodes for d in days}}, "d")
     with layout.card("spending"):
         cost, unpriced = sum(d.cost for d in days), sum(d.unpriced_calls for d in days)
-        unknown = f"And {text.counted(unpriced, 'call')} of unknown price" if unpriced else ""
+        unknown = f"And {counted(unpriced, 'call')} of unknown price" if unpriced else ""
         text.heading(f"{dollars(cost)} spent", unknown)
         if cost:
             daily_bars({"Spending": {d.day: d.cost for d in days}}, "$,.4~f")

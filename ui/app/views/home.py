@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from operations.books import importing
 from operations.books.books import list_books
 from operations.runs.listing import ListedRun
@@ -66,7 +67,7 @@ def show_agenda(today: Agenda) -> None:
                 run_name(listed)
                 with layout.row():
                     runs.failure(listed.run)
-    count = text.counted(len(today.waiting), "episode") if today.waiting else ""
+    count = counted(len(today.waiting), "episode") if today.waiting else ""
     text.heading("Waiting for you", count)
     if today.waiting:
         episode_list(layout.paginate(today.waiting, PAGE_SIZE, "waiting"), with_book=True)

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from models.queries.books import checked_title
 from operations.books.books import list_books
 from operations.books.uploaded_files import read_uploads
@@ -48,7 +49,7 @@ def preview(pending: PendingImport) -> None:
     def store() -> None:
         imported = pending.store(book=fields["book"], series=fields["series"])
         start_again()
-        actions.toast(f"Imported {text.counted(len(imported.numbers), 'chapter')}.")
+        actions.toast(f"Imported {counted(len(imported.numbers), 'chapter')}.")
         actions.go_to("book", book=imported.book)
 
     with layout.header(title, pending.name, manuscript.author, manuscript.language):
@@ -74,10 +75,10 @@ def preview(pending: PendingImport) -> None:
         outcome = "It becomes a new book"
     else:
         outcome = f"It brings up to date the book “{titles[result.book]}”"
-    text.note(f"{outcome}, {result.book}.", text.counted(len(result.numbers), "chapter"))
+    text.note(f"{outcome}, {result.book}.", counted(len(result.numbers), "chapter"))
     if result.repeated:
         with layout.row():
-            text.line(f"{text.counted(result.repeated, 'earlier correction')} made again.")
+            text.line(f"{counted(result.repeated, 'earlier correction')} made again.")
             as_it_is = partial(pending.change, corrections=(), forget_earlier=True)
             actions.button("Read it as it is", as_it_is, type="tertiary")
     text.warnings([*manuscript.warnings, *result.warnings])

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from operations.books.uploaded_files import on_disk
 from operations.episodes.picture_library import add_pictures
 from ui.app.components import actions, layout, session, text
@@ -16,7 +17,7 @@ def add_uploads() -> None:
         uploads = session.take_uploads("library")
         files = [(upload.name, stack.enter_context(on_disk(upload))) for upload in uploads]
         added = add_pictures(session.workspace(), files)
-    actions.toast(f"Added {text.counted(len(added.pictures), 'picture')}.")
+    actions.toast(f"Added {counted(len(added.pictures), 'picture')}.")
     if added.refusals:
         actions.open_dialog("Some could not be added", partial(show_refusals, added.refusals))
 

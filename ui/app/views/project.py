@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from models.queries.books import get_book
 from models.tables import Book
 from operations.books.chapters import list_chapters, parse_chapters
@@ -42,7 +43,7 @@ def queue(book: Book) -> None:
         # The cost stands above the button.
         queued = queue_episodes(workspace, runner, book.slug, numbers, yes=yes, pay_again=True)
         started = [run_id for run_id in queued.values() if run_id]
-        actions.toast(f"Queued {text.counted(len(started), 'episode')}.")
+        actions.toast(f"Queued {counted(len(started), 'episode')}.")
 
     actions.dialog_footer("Queue", start)
 
@@ -54,7 +55,7 @@ episodes = episodes_of(workspace, book.slug)
 is_new = all(listed.book.id != book.id for listed in list_projects(workspace, archived=True))
 
 layout.link("studio", "Studio", icon="arrow_back")
-subtitle = "A new project" if is_new else text.counted(len(episodes), "episode")
+subtitle = "A new project" if is_new else counted(len(episodes), "episode")
 with layout.header(book.title, subtitle):
     actions.button("The book", partial(actions.go_to, "book", book=book.slug), icon="menu_book")
     if session.can_generate() and not is_new:

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from models.tables import Book
 from operations.books.books import list_books
 from operations.episodes.gallery import picture_thumbnail
@@ -39,4 +40,4 @@ with st.grid(3, min_column_width=240):
             layout.picture(small, "", instead=instead)
             with layout.stacked():
                 layout.link("project", listed.book.title, book=listed.book.slug)
-                text.note(text.counted(listed.episodes, "episode"), listed.project.visual_style)
+                text.note(counted(listed.episodes, "episode"), listed.project.visual_style)

@@ -9,6 +9,7 @@ from inkreel.files import read_text
 from inkreel.providers.catalogue import SHIPPED
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.remedies import join_message
+from inkreel.text.quantities import clock
 from models.tables import RunKind, RunState
 from operations.providers.env_file import set_monthly_cap
 from operations.providers.metering import Cap, describe_caps, dollars
@@ -89,7 +90,7 @@ def spending_view() -> None:
     rows = []
     for row in layout.paginate(spent.rows, 40):
         tokens = f"{row.input_tokens:,}", f"{row.output_tokens:,}"
-        rows.append((row.name, row.calls, *tokens, text.duration(row.seconds), row.in_words))
+        rows.append((row.name, row.calls, *tokens, clock(row.seconds), row.in_words))
     text.table((by.capitalize(), "Calls", "Tokens in", "Tokens out", "Time", "Cost"), rows)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from inkreel.errors import NotFound
+from inkreel.text.quantities import counted
 from operations.books.books import list_series
 from operations.publishing.shop import PublicSeries, list_public_series, site_labels
 from operations.wiki.edits import write_from_canon
@@ -73,7 +74,7 @@ def owners_pages(wiki: Wiki) -> None:
 
 
 def refresh() -> None:
-    actions.toast(f"Vega made {text.counted(write_from_canon(workspace), 'change')}.")
+    actions.toast(f"Vega made {counted(write_from_canon(workspace), 'change')}.")
 
 
 def owners_wiki() -> None:

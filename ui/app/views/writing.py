@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from inkreel.text.quantities import counted
 from models.tables import Book, RunKind, Series
 from operations.books.books import ListedBook, delete_series, list_books, list_series
 from ui.app.components import actions, layout, runs, session, text
@@ -43,8 +44,8 @@ def book_row(listed: ListedBook) -> None:
         cover(book, 52)
         with layout.stacked():
             layout.link("desk", book.title, book=book.slug)
-            locked = f"{listed.locked} of {text.counted(listed.chapters, 'chapter')} locked"
-            text.note(f"Book {book.position}", locked, text.counted(listed.words, "word"))
+            locked = f"{listed.locked} of {counted(listed.chapters, 'chapter')} locked"
+            text.note(f"Book {book.position}", locked, counted(listed.words, "word"))
             text.note(book.blurb, short=True)
         if not book.is_arthurs:
             text.tag("Not adopted")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from agents.arthur.story import CharacterState, Thread
 from agents.formatting import bulleted
+from inkreel.text.quantities import counted
 from models.queries.books import get_book
 from operations.books.chapters import chapter_versions
 from operations.canon.findings import list_findings
@@ -72,7 +73,7 @@ workspace, number = session.workspace(), session.chapter_in_address("draft")
 book = get_book(workspace, session.book_in_address())
 planned = get_plan(workspace, book.slug, number)
 layout.link("desk", book.title, icon="arrow_back", book=book.slug)
-size = text.counted(planned.working.words, "word"), f"version {planned.working.number}"
+size = counted(planned.working.words, "word"), f"version {planned.working.number}"
 header = layout.header(planned.plan.title, f"Chapter {number}", *size)
 view = layout.choose_view(["Read", "Edit", "Versions", "Context", "Notes"])
 is_busy = runs.show_runs(book.id)

@@ -55,5 +55,5 @@ def _no_wrap(words: str) -> str:
     return f'<span style="white-space: nowrap">{escape(words)}</span>'
 
 
-def _label(face: str) -> str:
-    return _INTERFACE_LABELS.get(face, face.capitalize())
+def _label(interface: str) -> str:
+    return _INTERFACE_LABELS.get(interface, interface.capitalize())

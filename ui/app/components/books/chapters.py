@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from models.queries.books import ChapterRef
 from models.tables import Book
 from operations.books.chapters import ListedChapter, insert_chapter, move_chapter
@@ -50,7 +51,7 @@ def _chapter_row(book: Book, listed: ListedChapter, count: int) -> None:
     with layout.row_card(f"chapter-{number}"):
         with layout.stacked():
             layout.link("chapter", title, book=book.slug, chapter=number)
-            words = text.counted(listed.working.words, "word")
+            words = counted(listed.working.words, "word")
             text.note(f"Chapter {number}", words, f"version {listed.working.number}")
         if chapter_drafts(session.workspace(), listed.chapter.id):
             text.tag("Unsaved edit", "waiting")

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from inkreel.errors import InvalidInput
+from inkreel.text.quantities import counted
 from models.tables import Book, BookState
 from operations.books.books import ListedBook, delete_book, list_books, update_book
 from operations.books.history import book_history, restore_book
@@ -82,7 +83,7 @@ def history_view(book: Book) -> None:
             with layout.row_card(f"change-{state.id}"):
                 with layout.stacked():
                     text.line(state.change)
-                    chapters = text.counted(len(state.state["chapters"]), "chapter")
+                    chapters = counted(len(state.state["chapters"]), "chapter")
                     text.note(text.local_time(state.created_at), chapters)
                 if state is history[0]:
                     text.tag("As it is now", "good")

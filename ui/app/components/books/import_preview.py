@@ -15,6 +15,7 @@ from inkreel.manuscripts.corrections import (
 )
 from inkreel.manuscripts.manuscript import Manuscript, Skipped
 from inkreel.text.markup import count_words
+from inkreel.text.quantities import counted
 from operations.books.importing import Imported, describe_skipped, import_manuscript
 from ui.app.components import actions, layout, session, text
 
@@ -70,8 +71,8 @@ def left_out(skipped: Sequence[Skipped]) -> None:
     if not skipped:
         return
     with layout.card("left-out"):
-        words = text.counted(sum(part.words for part in skipped), "word")
-        text.name("Not in any chapter", text.counted(len(skipped), "part"), words)
+        words = counted(sum(part.words for part in skipped), "word")
+        text.name("Not in any chapter", counted(len(skipped), "part"), words)
         height = 220 if len(skipped) > _MAX_SKIPPED_SHOWN else "content"
         with st.container(height=height, border=False, gap="xsmall"):  # type: ignore[arg-type]
             for line in describe_skipped(skipped):
@@ -102,7 +103,7 @@ def _chapter_row(pending: PendingImport, preview: Imported, index: int) -> None:
         choices["Drop"] = partial(pending.correct, shown, "drop", index)
     with layout.row_card(f"import-{index + 1}"):
         with layout.stacked():
-            words = text.counted(count_words(chapter.text), "word")
+            words = counted(count_words(chapter.text), "word")
             number = f"Chapter {preview.numbers[index]}"
             text.name(chapter.title, number, words, text.excerpt(chapter.text, 80))
         if not preview.is_new:

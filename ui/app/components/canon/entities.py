@@ -10,6 +10,7 @@ import streamlit as st
 from inkreel.assets import key_of
 from inkreel.canon.duplicates import are_alike
 from inkreel.text.markup import plain
+from inkreel.text.quantities import counted
 from models.tables import Book, ClaimStatus, Entity, EntityKind
 from operations.books.chapters import list_chapters
 from operations.canon import claims, merge_entities, relations
@@ -54,7 +55,7 @@ def timeline_view(book: Book) -> None:
     if not by_chapter:
         text.empty("No claims yet", "Each chapter's facts are listed here, in order.")
     for number in layout.paginate(list(by_chapter), 5):
-        text.heading(f"Chapter {number}", text.counted(len(by_chapter[number]), "claim"))
+        text.heading(f"Chapter {number}", counted(len(by_chapter[number]), "claim"))
         rows = []
         for listed in by_chapter[number]:
             claim, name = listed.claim, listed.entity.name

@@ -6,6 +6,7 @@ from functools import cache, partial
 import streamlit as st
 
 from inkreel.editions.kdp import MAX_BLURB_CHARACTERS
+from inkreel.text.quantities import counted
 from models.tables import Book, RunKind
 from operations.editions.audiobook import describe_audiobook, start_audiobook, update_speech
 from operations.editions.kdp import fill_in_form
@@ -48,7 +49,7 @@ def _audiobook(book: Book) -> None:
     if audiobook.is_bound:
         marks, megabytes = audiobook.marks, audiobook.file.stat().st_size / 1e6
         length = timedelta(seconds=round(marks[-1].end))
-        text.line(f"{text.counted(len(marks), 'chapter')}, {length} long, {megabytes:,.1f} MB.")
+        text.line(f"{counted(len(marks), 'chapter')}, {length} long, {megabytes:,.1f} MB.")
         read, name = audiobook.file.read_bytes, f"{book.slug}.m4b"
         layout.download_button("Download the audiobook", read, name, "audio/mp4", type="primary")
         actions.button(
@@ -67,7 +68,7 @@ def _audiobook(book: Book) -> None:
         start_audiobook(workspace, session.runner(), book.slug, pay_again=bool(damage))
 
     if missing := audiobook.unspoken_characters:
-        characters = text.counted(missing, "character")
+        characters = counted(missing, "character")
         text.line(f"{characters} to narrate. What episodes have is used again.")
     else:
         text.line("All is narrated, and has only to be bound.")

@@ -7,6 +7,7 @@ import streamlit as st
 from inkreel.errors import Conflict
 from inkreel.gates import Gate
 from inkreel.text.markup import paragraphs
+from inkreel.text.quantities import counted
 from operations.episodes.gates import Redo
 from operations.episodes.pipeline import Step
 from operations.episodes.scene_choices import describe_set_aside
@@ -68,7 +69,7 @@ def _scene_card(state: EpisodeState, target: SceneState) -> None:
     with st.container(border=True, key=f"card-cut-{scene.number}", gap="xsmall"):
         with layout.row():
             effect = text.as_label(scene_fields.effect_of(state, scene))
-            size = text.counted(scene.words, "word"), scene_fields.scene_length(target)
+            size = counted(scene.words, "word"), scene_fields.scene_length(target)
             text.name(f"{scene.number}. {scene.title}", scene.mood.capitalize(), effect, *size)
             if session.can_generate():
                 edit = partial(_edit_briefs, state.episode.id, scene.id)

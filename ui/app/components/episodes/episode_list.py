@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from inkreel.gates import Gate
+from inkreel.text.quantities import clock, counted
 from models.tables import RunState
 from operations.episodes.gallery import picture_thumbnail
 from operations.episodes.pipeline import EpisodeStatus
@@ -40,10 +41,10 @@ def status_tag(listed: ListedEpisode) -> tuple[str, text.Tone]:
 def size_of(listed: ListedEpisode) -> list[str]:
     state = listed.state
     if not state.scenes:
-        return [text.counted(state.version.words, "word")]
+        return [counted(state.version.words, "word")]
     seconds = state.timeline.seconds if state.timeline else sum(map(scene_seconds, state.scenes))
     about = "" if state.timeline else "about "
-    return [text.counted(len(state.scenes), "scene"), about + text.duration(seconds)]
+    return [counted(len(state.scenes), "scene"), about + clock(seconds)]
 
 
 def episode_list(episode_ids: Sequence[int], *, with_book: bool) -> None:

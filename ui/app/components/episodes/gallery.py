@@ -21,7 +21,7 @@ def add_to_library(upload: UploadedFile) -> Picture:
 
 
 def gallery(choose: Callable[[Picture], None] | None = None) -> None:
-    """With `choose`, which is for a dialog, each picture has a button that calls it."""
+    """Show the library. In a dialog, give `choose`: each picture gets a button that calls it."""
     workspace = session.workspace()
     with layout.row():
         words = st.text_input(

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from inkreel.text.quantities import clock
 from inkreel.video.effects import Effect
 from models.tables import Scene
 from operations.episodes.previews import voices_for
@@ -21,7 +22,7 @@ def scene_picker(state: EpisodeState) -> int:
 
 
 def scene_length(target: SceneState) -> str:
-    length = text.duration(scene_seconds(target))
+    length = clock(scene_seconds(target))
     return length if target.recording else f"about {length}"
 
 

@@ -53,11 +53,9 @@ def _thumbnails(state: EpisodeState, chosen: int) -> None:
     width = min(max(_THUMBNAILS_WIDTH // len(state.scenes), 72), 140)
     with st.container(horizontal=True, gap="xsmall"):
         for target in state.scenes:
-            number = target.scene.number
+            number, picture = target.scene.number, target.picture
             with st.container(width=width, gap="xxsmall", key=f"strip-{number}"):
-                small = (
-                    picture_thumbnail(state.workspace, target.picture) if target.picture else None
-                )
+                small = picture_thumbnail(state.workspace, picture) if picture else None
                 layout.picture(small, "")
                 show = partial(_show_scene, number)
                 kind = "primary" if number == chosen else "secondary"

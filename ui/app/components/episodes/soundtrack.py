@@ -6,6 +6,7 @@ import streamlit as st
 
 from inkreel.assets import AssetKind
 from inkreel.gates import Gate
+from inkreel.text.quantities import clock
 from models.tables import Decision, SoundtrackTake
 from operations.books.uploaded_files import UploadedFile, on_disk
 from operations.episodes.edits import Impact
@@ -44,7 +45,7 @@ def _take(state: EpisodeState, take: SoundtrackTake, question: Decision | None) 
     settings = [f"{take.bpm} bpm", take.music_key or "", f"temperature {take.temperature}"]
     with layout.row():
         notes = settings if take.composer else ["Your own music"]
-        text.name(f"Take {take.number}", *notes, text.duration(take.loop_seconds))
+        text.name(f"Take {take.number}", *notes, clock(take.loop_seconds))
         if take is state.soundtrack:
             text.tag("Approved", "good")
     if not take.made:

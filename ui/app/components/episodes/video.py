@@ -7,6 +7,7 @@ import streamlit as st
 
 from inkreel.gates import Gate, Part
 from inkreel.settings import FRAME_SIZES
+from inkreel.text.quantities import clock
 from models.tables import Decision
 from operations.episodes.edited_files import edited_files, revert_edits
 from operations.episodes.gates import Redo
@@ -51,7 +52,7 @@ def _scene_links(state: EpisodeState) -> None:
     """List the scenes. The page's script moves the player, so the video is not loaded again."""
     assert state.timeline
     jumps = [
-        f'<button class="jump" data-seek="{start:.3f}"><time>{text.duration(start)}</time>'
+        f'<button class="jump" data-seek="{start:.3f}"><time>{clock(start)}</time>'
         f"<span>{escape(target.scene.title)}</span></button>"
         for (start, _), target in zip(state.timeline.scene_times(), state.scenes, strict=True)
     ]

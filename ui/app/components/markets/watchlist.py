@@ -96,9 +96,9 @@ def _symbol(row: BoardRow, formatter: MarketFormatter) -> None:
         quoted = f"Price of {formatter.moment(quote.quoted_at)}"
         checked = f"checked {formatter.moment(row.checked_at)}"
         text.heading(f"{quote.name}: {formatter.price(quote)}", quote.exchange, quoted, checked)
-        lost = ["Its stored history and its alerts go with it."]
+        question, lost = f"Drop {quote.symbol}?", ["Its stored history and its alerts go with it."]
         drop = partial(watchlist.unwatch, workspace, quote.symbol)
-        actions.confirm_button("Drop", f"Drop {quote.symbol}?", lost, "Drop", drop)
+        actions.button("Drop", partial(actions.confirm, question, lost, "Drop", drop))
     if row.trouble:
         text.error(row.trouble)
     span = layout.pills("Period", _DAYS, "Month")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from inkreel.checks import Outcome
 from inkreel.narration.proof.findings import Flag
+from inkreel.text.quantities import clock, counted
 from operations.episodes.previews import recording_file
 from operations.episodes.proof_results import proof_notes, proof_of, proof_outcome
 from operations.episodes.scene_edits import SceneRef
@@ -29,7 +30,7 @@ def proof_summary(state: EpisodeState) -> None:
         text.warnings(proof_notes(state) or ["Not every scene has been proof-listened."])
     else:
         with layout.card("proof"):
-            text.name(f"Proof-listening flagged {text.counted(len(flags), 'passage')}")
+            text.name(f"Proof-listening flagged {counted(len(flags), 'passage')}")
             text.warnings(proof_notes(state))
             height = 260 if len(flags) > _MAX_FLAGS_SHOWN else "content"
             with st.container(height=height, border=False, gap="xsmall"):  # type: ignore[arg-type]
@@ -73,7 +74,7 @@ def _flag_row(target: SceneState, flag: Flag, index: int) -> None:
     with layout.row():
         with layout.stacked():
             text.line(flag.description)
-            text.note(f"Scene {target.scene.number}", text.duration(flag.start))
+            text.note(f"Scene {target.scene.number}", clock(flag.start))
         actions.button("Listen", jump, icon="play_arrow", key=f"jump-{index}")
         if session.can_generate():
             again = partial(_redo, target, list(range(flag.first, flag.last + 1)))

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from inkreel.text.quantities import counted
 from models.queries.books import ChapterRef
 from models.tables import Book
 from operations.books.chapters import ListedChapter, get_chapter
@@ -32,7 +33,7 @@ def publishing_view(book: Book, chapters: Sequence[ListedChapter]) -> None:
             if not release.due_at and release.locked_version not in (None, release.version)
         ]
         if waiting and not book.archived:
-            note = [f"Anyone can then read {text.counted(len(waiting), 'more chapter')}."]
+            note = [f"Anyone can then read {counted(len(waiting), 'more chapter')}."]
             publish = partial(publishing.publish_chapters, session.workspace(), book.slug, waiting)
             ask = partial(actions.confirm, "Publish all that is locked?", note, "Publish", publish)
             actions.button("Publish all", ask, icon="storefront")

@@ -59,18 +59,16 @@ def history_view(series: str, page: str) -> None:
 
 def visitors_view() -> None:
     workspace = session.workspace()
-    reads, asked = reads_since(workspace, (now() - _MONTH).date()), questions_asked(workspace)
-    if not (reads or asked):
+    reads, questions = reads_since(workspace, (now() - _MONTH).date()), questions_asked(workspace)
+    if not (reads or questions):
         text.empty("No visitors yet", "What they read and ask comes here, with nothing of who.")
-    if asked:
+    if questions:
         text.heading("Asked")
-        text.table(
-            ("When", "Question", "Read as far as", "Answered"),
-            [
-                (text.local_time(q.created_at), q.text, q.reached, "Yes" if q.is_answered else "No")
-                for q, _ in layout.paginate(asked, _PAGE_SIZE, "part")
-            ],
-        )
+        rows = [
+            (text.local_time(q.created_at), q.text, q.reached, "Yes" if q.is_answered else "No")
+            for q, _ in layout.paginate(questions, _PAGE_SIZE, "part")
+        ]
+        text.table(("When", "Question", "Read as far as", "Answered"), rows)
     if reads:
         text.heading("Read in the last 30 days")
         text.table(("Book", "Chapter", "Opened"), [(r.book, r.chapter, r.reads) for r in reads])

@@ -6,6 +6,7 @@ import streamlit as st
 
 from inkreel.checks import Outcome
 from inkreel.text.markup import paragraphs
+from inkreel.text.quantities import counted
 from models.queries.books import ChapterRef
 from models.tables import Book, Feedback
 from operations.writing import draft_requests
@@ -29,11 +30,11 @@ def read_view(book: Book, planned: PlannedChapter, *, is_busy: bool) -> None:
         if appraisal := planned.appraisal:
             text.tag(*_VERDICTS[appraisal.outcome])
             text.warnings(filter(None, [appraisal.trouble]))
-        attempts = text.counted(appraisal.attempts, "attempt") if appraisal else ""
+        attempts = counted(appraisal.attempts, "attempt") if appraisal else ""
         text.note(f"Lint score {marked.report.score:g}", attempts)
         for problem in [*marked.report.failures, *(f.message for f in marked.faults if not f.span)]:
             text.error(problem)
-        are_marked = st.toggle(f"Mark {text.counted(len(marked.faults), 'finding')}", value=True)
+        are_marked = st.toggle(f"Mark {counted(len(marked.faults), 'finding')}", value=True)
     with margin:
         _feedback(book, planned, is_busy=is_busy)
     with page:

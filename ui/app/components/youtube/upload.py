@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from inkreel.errors import Conflict
+from inkreel.text.quantities import clock
 from inkreel.youtube.listing import Privacy, VideoKind
 from models.queries.books import ChapterRef
 from operations.editions import soundtrack
@@ -55,7 +56,7 @@ def _upload_row(listed: ListedUpload) -> None:
     upload, run = listed.upload, listed.run
     with layout.row_card(f"upload-{upload.id}"):
         with layout.stacked():
-            text.name(upload.listing["title"], listed.what, text.duration(upload.seconds))
+            text.name(upload.listing["title"], listed.what, clock(upload.seconds))
             if run and listed.is_at_work:
                 runs.progress(run)
             elif listed.error:

@@ -1,0 +1,62 @@
+"""The arguments and options that commands of several modules share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from inkreel.video.effects import Effect
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print only the result, as JSON.")]
+BookSlug = Annotated[str, typer.Argument(metavar="BOOK", help="The book's short name.")]
+SeriesSlug = Annotated[str, typer.Argument(metavar="SERIES", help="The series' short name.")]
+ChapterNumber = Annotated[int, typer.Option("--chapter", metavar="N", help="The chapter's number.")]
+SceneNumber = Annotated[int, typer.Option("--scene", metavar="N", help="The scene's number.")]
+Language = Annotated[
+    str | None, typer.Option(metavar="CODE", help="The text's language, such as en or cs.")
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A text file's encoding, such as windows-1250.")
+]
+PayAgain = Annotated[
+    bool, typer.Option("--pay-again", help="Agree to pay again for work that this redoes.")
+]
+
+# For episodes.
+ApproveAll = Annotated[bool, typer.Option("--yes", help="Approve every gate unasked.")]
+Pictures = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Your pictures, for the scenes in name order.")
+]
+NoPictures = Annotated[
+    bool, typer.Option("--no-pictures", help="Take back the folder given with --pictures.")
+]
+Music = Annotated[Path | None, typer.Option(metavar="FILE", help="Your music, to be looped.")]
+Scenes = Annotated[
+    str | None, typer.Option(metavar="MIN-MAX", help="The least and most scenes; at first 8-12.")
+]
+EveryEffect = Annotated[Effect | None, typer.Option(help="One effect for every scene.")]
+Size = Annotated[
+    str | None, typer.Option(metavar="WxH", help="The frame size, or 1080p; at first 1280x720.")
+]
+BurnCaptions = Annotated[
+    bool | None,
+    typer.Option("--burn-captions/--no-burn-captions", help="Draw the captions into the picture."),
+]
+Renderer = Annotated[
+    Literal["fast", "moviepy"] | None, typer.Option(help="moviepy is the slow reference.")
+]
+NewProviders = Annotated[
+    bool, typer.Option("--new-providers", help="Change the episode to today's providers.")
+]
+ForeignVoice = Annotated[
+    bool, typer.Option("--foreign-voice", help="Allow a voice of another language than the book's.")
+]
+RevertEdits = Annotated[
+    bool,
+    typer.Option("--revert-edits", help="Use the generated description, thumbnail and captions."),
+]
+Voice = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The book's voice, or a Piper .onnx file; '' resets it."),
+]
+Style = Annotated[str | None, typer.Option(metavar="TEXT", help="The book's visual style.")]
