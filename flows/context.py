@@ -67,7 +67,7 @@ def _run_context(
     chapter: int | None = None,
     **parameters: Any,
 ) -> RunContext:
-    """A flow started by hand in Prefect's UI has no `run_id`, and is given a run here."""
+    """Return the run's context. A flow started in Prefect's UI has no `run_id`, and gets a run."""
     workspace = chosen_workspace.get() or Workspace()
     if run_id is None:
         run_id = run_id_of(workspace, str(flow_run.id))  # it may have been suspended before
@@ -76,8 +76,7 @@ def _run_context(
         if book and chapter is not None:
             episode_id = open_episode(workspace, book, chapter)
         run_id = adopt_flow_run(workspace, str(flow_run.id), kind, book, episode_id, **parameters)
-    run = get_run(workspace, run_id)
-    ctx = RunContext(workspace, run)
+    ctx = RunContext(workspace, get_run(workspace, run_id))
     if ctx.is_shown_in_prefect:
         ctx.observer = ProgressArtifacts(step_label)
     return ctx

@@ -1,7 +1,7 @@
 """The flows that add locked chapters to story memory, and a book to its world document."""
 
 from flows.context import recorded_flow
-from models.tables import RunKind
+from models.tables import EntryKind, RunKind
 from operations.providers.embedder_choice import embedder_in_use
 from operations.writing.chapter_analysis import AnalysisScope
 from tasks import memory
@@ -16,8 +16,8 @@ def lock_chapters(book: str, run_id: int | None = None) -> None:
     ctx = current_run()
     ctx.note(f"Providers: embedder {embedder_in_use(ctx.workspace)}")
     chapter_ids = memory.find_gaps()
-    memory.cut_passages(chapter_ids)
-    memory.choose_style_examples(chapter_ids)
+    memory.cut_chapters("passages", EntryKind.PASSAGE, chapter_ids)
+    memory.cut_chapters("style", EntryKind.STYLE_EXAMPLE, chapter_ids)
     try:
         analyse_all(AnalysisScope(ctx.book_id))
         check_against_canon(with_drafts=False)

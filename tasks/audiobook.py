@@ -40,7 +40,7 @@ def narrate_scene(chapter: int, number: int, key: str) -> None:
 
 
 def proof_listen() -> None:
-    """A model that cannot be loaded holds nothing up, and the next export tries again."""
+    """Hear the unheard scenes. If Whisper fails, only warn: the next export tries again."""
     ctx, audiobook, done = current_run(), active_audiobook.get(), 0
     language = audiobook.edition.book.language
     with open_proof_listener(ctx, language) as listener, providing(active_listener, listener):

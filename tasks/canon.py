@@ -3,6 +3,7 @@
 from inkreel.errors import ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.remedies import Remedy, join_message
+from models.queries.books import book_with_id
 from models.queries.series import books_before
 from models.tables import Book
 from operations.canon import extraction
@@ -11,13 +12,13 @@ from operations.canon.findings import list_findings
 from operations.runs.llm import llm_setting_for
 from operations.workflows import continuity_check
 from tasks.context import current_run
-from tasks.memory import read_book
 from tasks.policy import retrying_task
 
 
 @retrying_task("Read for plot holes")
 def read_for_plot(book_id: int) -> None:
-    continuity_check.read_for_plot(current_run(), read_book(book_id))
+    ctx = current_run()
+    continuity_check.read_for_plot(ctx, book_with_id(ctx.workspace, book_id))
 
 
 @retrying_task("Embed the cast")
@@ -27,7 +28,8 @@ def embed_entities(book_id: int) -> None:
 
 @retrying_task("Read the claims of book {book_id}")
 def read_claims(book_id: int, *, with_drafts: bool) -> None:
-    ctx, book = current_run(), read_book(book_id)
+    ctx = current_run()
+    book = book_with_id(ctx.workspace, book_id)
     with ctx.holding(f"series-{book.series_id}"):
         with ctx.workspace.db.read() as session:
             chapters = extraction.unread_chapters(session, book, with_drafts=with_drafts)
@@ -37,7 +39,7 @@ def read_claims(book_id: int, *, with_drafts: bool) -> None:
 
 
 def check_against_canon(*, with_drafts: bool) -> None:
-    """Neither a finding nor a model that is down holds up the draft or the lock."""
+    """Read the new text's claims. Neither a finding nor a model that is down fails the run."""
     ctx = current_run()
     with ctx.workspace.db.read() as session:
         book = session.get_one(Book, ctx.book_id)

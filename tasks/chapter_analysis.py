@@ -2,6 +2,7 @@
 
 from inkreel.errors import CapReached, ProviderError, QuotaSpent
 from inkreel.providers.llm.model_ranking import LlmRole
+from models.queries.books import book_with_id
 from models.tables import Book
 from operations.memory.index_chapters import entries_to_embed
 from operations.runs.llm import NO_MODEL_MESSAGE, llm_setting_for
@@ -9,7 +10,6 @@ from operations.writing import chapter_analysis, world
 from operations.writing.chapter_analysis import AnalysisScope
 from tasks import memory
 from tasks.context import current_run
-from tasks.memory import read_book
 from tasks.policy import retrying_task
 
 READING_PARTS = {
@@ -29,11 +29,12 @@ def analyse(part: str, scope: AnalysisScope) -> None:
 
 @retrying_task("Add book {book_id} to the world document")
 def add_to_world(book_id: int) -> None:
-    world.add_to_world(current_run(), read_book(book_id))
+    ctx = current_run()
+    world.add_to_world(ctx, book_with_id(ctx.workspace, book_id))
 
 
 def catch_up(scope: AnalysisScope, *, with_unfinished_books: bool = False) -> None:
-    """Analyse before other work, which a chapter that cannot be read must not hold up for ever."""
+    """Analyse the chapters before other work. One that cannot be read gives only a warning."""
     try:
         analyse_all(scope, with_unfinished_books=with_unfinished_books)
     except (QuotaSpent, CapReached):
@@ -44,7 +45,7 @@ def catch_up(scope: AnalysisScope, *, with_unfinished_books: bool = False) -> No
 
 
 def embed_facts(scope: AnalysisScope) -> None:
-    """Reading a chapter puts its facts in story memory, which must not be left with a gap."""
+    """Embed the facts that reading the chapters has put in story memory."""
     with current_run().workspace.db.read() as session:
         book_ids = sorted({chapter.book.id for chapter in scope.chapters(session)})
         with_gaps = [book_id for book_id in book_ids if entries_to_embed(session, book_id)]
@@ -54,7 +55,8 @@ def embed_facts(scope: AnalysisScope) -> None:
 
 def analyse_all(scope: AnalysisScope, *, with_unfinished_books: bool = False) -> None:
     """Do every part that can be done, and then raise for those that could not."""
-    ctx, book = current_run(), read_book(scope.book_id)
+    ctx = current_run()
+    book = book_with_id(ctx.workspace, scope.book_id)
     if not book.is_arthurs:
         return
     if not llm_setting_for(ctx.workspace, LlmRole.LOGIC, book.id):

@@ -74,7 +74,7 @@ def _attempt(ctx: RunContext) -> int:
 
 
 def _start_or_find(ctx: RunContext, requests: Sequence[MediaRequest]) -> FlowRun:
-    """A replay finds the job that it started before, so nothing is made twice."""
+    """Start a job. A replayed flow gets the one that it started, so nothing is made twice."""
     what = "Pictures" if requests[0].kind is AssetKind.PICTURE else "Music"
     job = run_deployment(
         "generate-media/gpu",

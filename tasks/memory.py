@@ -3,7 +3,7 @@
 from inkreel.errors import Conflict, NotFound, ProviderError, QuotaSpent
 from inkreel.providers.registry import embedder_for
 from inkreel.remedies import Remedy, join_message
-from models.tables import Book, EntryKind
+from models.tables import EntryKind
 from operations.canon.entity_vectors import embed_entities_for
 from operations.memory import index_chapters
 from operations.memory.embed import switch_embedder_if_needed
@@ -17,11 +17,6 @@ _GAP = join_message(
 )
 
 
-def read_book(book_id: int) -> Book:
-    with current_run().workspace.db.read() as session:
-        return session.get_one(Book, book_id)
-
-
 @retrying_task("Find the gaps in story memory")
 def find_gaps() -> list[int]:
     """Return the ids of the chapters that story memory does not have whole."""
@@ -30,22 +25,13 @@ def find_gaps() -> list[int]:
         return index_chapters.chapters_with_gaps(session, ctx.book_id)
 
 
-@retrying_task("Cut the passages")
-def cut_passages(chapter_ids: list[int]) -> None:
+@retrying_task("Cut the chapters for story memory: {step}")
+def cut_chapters(step: str, kind: EntryKind, chapter_ids: list[int]) -> None:
     ctx = current_run()
-    with ctx.step("passages"):
+    with ctx.step(step):
         for done, chapter_id in enumerate(chapter_ids):
             ctx.progress(done, len(chapter_ids))
-            index_chapters.cut_chapter(ctx.workspace, chapter_id, [EntryKind.PASSAGE])
-
-
-@retrying_task("Choose the style examples")
-def choose_style_examples(chapter_ids: list[int]) -> None:
-    ctx = current_run()
-    with ctx.step("style"):
-        for done, chapter_id in enumerate(chapter_ids):
-            ctx.progress(done, len(chapter_ids))
-            index_chapters.cut_chapter(ctx.workspace, chapter_id, [EntryKind.STYLE_EXAMPLE])
+            index_chapters.cut_chapter(ctx.workspace, chapter_id, [kind])
 
 
 @retrying_task("Embed book {book_id}")

@@ -9,10 +9,10 @@ from operations.episodes import narrate as narration
 from operations.episodes import proof
 from operations.episodes.briefs import brief_new_scenes
 from operations.episodes.damage import clear_damage
-from operations.episodes.folders import sync_episode_files
 from operations.narration.proof import ProofListener, open_proof_listener
 from operations.narration.speak import Speaker, SpeechPlan
 from tasks.context import current_run, providing
+from tasks.media import update_folder
 from tasks.policy import fan_out, retrying_task
 
 # The loaded voice and Whisper's process, which the scenes share. An audiobook's tasks use them too.
@@ -24,7 +24,7 @@ def narrate() -> None:
     plan = plan_narration()
     with Speaker(current_run(), plan.narrator, done=0, total=plan.characters) as speaker:
         speak_scenes(speaker, narrate_scene, plan.scenes.keys(), plan.scenes.values())
-    finish_narration()
+    update_folder()
 
 
 def speak_scenes(speaker: Speaker, task: Task[..., None], *arguments: Iterable[object]) -> None:
@@ -46,12 +46,6 @@ def plan_narration() -> SpeechPlan:
 @retrying_task("Narrate scene {number}")
 def narrate_scene(number: int, recipe: str) -> None:
     narration.narrate_scene(current_run(), active_speaker.get(), number, recipe)
-
-
-@retrying_task("Finish the narration")
-def finish_narration() -> None:
-    ctx = current_run()
-    sync_episode_files(ctx.workspace, ctx.episode_id)
 
 
 def proof_listen() -> None:

@@ -30,7 +30,7 @@ class ProgressArtifacts:
 
 @contextmanager
 def ignoring_errors() -> Iterator[None]:
-    """A report that Prefect does not take must not fail the run."""
+    """Log an error in reporting to Prefect, which must not fail the run."""
     try:
         yield
     except Exception as error:

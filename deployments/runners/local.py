@@ -11,6 +11,7 @@ from models.workspace import Workspace
 from operations.runs.lifecycle import ACTIVE, Transition, apply, fail
 from operations.runs.queue import changing_run, get_run
 from operations.runs.stack import launch_of
+from tasks.context import providing
 
 
 class LocalRunner:
@@ -44,14 +45,11 @@ class LocalRunner:
     def _run_flow(self, run_id: int) -> None:
         from flows.context import chosen_workspace
 
-        token = chosen_workspace.set(self._workspace)
-        try:
+        with providing(chosen_workspace, self._workspace):
             flow = flow_of(get_run(self._workspace, run_id).kind)
             ended = flow(**launch_of(self._workspace, run_id).parameters, return_state=True)
             if not (ended.is_cancelled() or ended.is_completed()):
                 ended.result()  # raises what the flow raised
-        finally:
-            chosen_workspace.reset(token)
 
 
 def close_run(workspace: Workspace, run_id: int, error: Exception | None = None) -> None:

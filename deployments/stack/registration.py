@@ -75,7 +75,7 @@ def _make_queue(client: SyncPrefectClient, name: str, limit: int) -> None:
 
 
 def _watch_for_silent_gpu_jobs(client: SyncPrefectClient) -> None:
-    """A worker on another machine can vanish, and its job would block the pool for ever."""
+    """Have Prefect crash a job whose worker has vanished, or it would block the pool for ever."""
     name = "Inkreel: free the gpu pool of a silent job"
     if client.read_automations_by_name(name):
         return

@@ -106,7 +106,7 @@ def export_epub(workspace: Workspace, slug: str, path: Path) -> Exported:
 
 
 def refuse_to_replace(path: Path, usual_name: str, is_ours: Callable[[Path], bool]) -> None:
-    """Only exports are replaced: any other file may be the author's own work."""
+    """Raise unless `path` is free or an export. Any other file may be the author's own work."""
     if path.is_dir():
         raise InvalidInput(f"{path} is a folder. Name the file to write, such as {usual_name}.")
     if path.exists() and not (path.is_file() and (not path.stat().st_size or is_ours(path))):

@@ -12,7 +12,6 @@ from sqlmodel import Session, col, func, select
 from inkreel import files
 from inkreel.assets import key_of_bytes, key_of_file
 from inkreel.editions import kdp
-from inkreel.editions.kdp import tidy_keywords
 from inkreel.editions.kdp_suggestions import opening_excerpt, suggest_keywords
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.remedies import Remedy, join_message
@@ -56,7 +55,7 @@ class KdpExport:
 def fill_in_form(
     workspace: Workspace, slug: str, *, blurb: str | None = None, keywords: Sequence[str] = ()
 ) -> KdpForm:
-    """`blurb` and `keywords` stand in for the book's own."""
+    """Return the form's answers. `blurb` and `keywords` stand in for the book's own."""
     with workspace.db.read() as session:
         edition = edition_of(session, slug)
         book, early = edition.book, _early_text(session, edition.book)
@@ -147,7 +146,7 @@ def _early_text(session: Session, book: Book) -> str:
 
 
 def _ai_declaration(session: Session, book: Book) -> dict[str, str]:
-    """Amazon counts what a model first wrote as generated, however much it was edited since."""
+    """Answer Amazon's questions on AI. What a model wrote is generated, however much edited."""
     written = select(Chapter.number).join(ChapterVersion).distinct().order_by(col(Chapter.number))
     written = written.where(
         Chapter.book_id == book.id,
@@ -220,11 +219,11 @@ def _write_files(folder: Path, contents: dict[str, bytes]) -> None:
 
 def keywords_of(workspace: Workspace, book: Book) -> list[str]:
     path = _keywords_file(workspace, book)
-    return tidy_keywords(files.read_text(path).splitlines()) if path.is_file() else []
+    return kdp.tidy_keywords(files.read_text(path).splitlines()) if path.is_file() else []
 
 
 def save_keywords(workspace: Workspace, book: Book, keywords: Sequence[str]) -> None:
-    lines = "".join(f"{keyword}\n" for keyword in tidy_keywords(keywords))
+    lines = "".join(f"{keyword}\n" for keyword in kdp.tidy_keywords(keywords))
     files.write_text(_keywords_file(workspace, book), lines)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inkreel import files
 from inkreel.assets import AssetKind
-from inkreel.errors import Conflict, NotFound
+from inkreel.errors import Conflict
 from inkreel.integrity import is_whole
 from inkreel.narration.pieces import Piece
 from inkreel.text.dashes import with_dashes
@@ -80,9 +80,7 @@ def _pieces(state: EpisodeState, number: int) -> list[Piece]:
             f"{state.label} needs its narration, pictures and an approved soundtrack before a "
             "short can be cut from it."
         )
-    if not 1 <= number <= len(state.scenes):
-        raise NotFound(f"{state.label} has no scene {number}; it has {len(state.scenes)}.")
-    recording = state.scenes[number - 1].recording
+    recording = state.find_scene(number).recording
     assert recording  # the timeline has one for each scene
     return load_pieces(state.workspace, recording)
 

@@ -27,7 +27,7 @@ class ExportedSoundtrack:
 def export_soundtrack(
     workspace: Workspace, episode_id: int, path: Path, minutes: float | None = None
 ) -> ExportedSoundtrack:
-    """The suffix names the format. By default a video lasts an hour, and sound the episode."""
+    """Write it in the suffix's format. By default a video lasts an hour, and sound the episode."""
     from inkreel.video import soundtrack_export
 
     state, suffix = read_state(workspace, episode_id), path.suffix.lower()

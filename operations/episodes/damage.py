@@ -185,7 +185,7 @@ def _picture_damage(state: EpisodeState, target: SceneState) -> Iterator[Damage]
 
 
 def _whole_copy(state: EpisodeState, kind: AssetKind, key: str, copy: Path) -> Path | None:
-    """The author may have edited the copy, so it must begin with all that is left of the file."""
+    """Return the copy if it is whole and unedited: it begins with what is left of the file."""
     if not is_whole(copy) or not (remains := state.workspace.assets.path(kind, key).read_bytes()):
         return None
     with copy.open("rb") as file:

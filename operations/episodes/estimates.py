@@ -79,7 +79,7 @@ def _estimate_unsegmented(
     scenes: int,
     size: tuple[int, int],
 ) -> Estimate:
-    """The text stands for all its scenes, each of which is briefed and spoken apart."""
+    """Estimate an uncut text as that many scenes, each of which is briefed and spoken apart."""
     scenes = min(scenes, max(len(_SENTENCE_END.findall(text)), 1))
     to_read = [text] + ["" for _ in range(scenes - 1)]
     to_speak = [*to_read, ""]  # and the title

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 
 from sqlmodel import Session
 
-from inkreel.errors import Conflict, InvalidInput, NotFound
+from inkreel.errors import Conflict, InvalidInput
 from inkreel.gates import Gate, Part
 from models.tables import Decision, Run, RunState, SoundtrackTake, Verdict
 from models.tables.columns import now
@@ -171,14 +171,12 @@ def _check_redo_fits(gate: Gate, redo: Redo) -> None:
 
 
 def _redo_scenes(session: Session, state: EpisodeState, redo: Redo) -> None:
-    if unknown := [number for number in redo.scenes if not 1 <= number <= len(state.scenes)]:
-        raise NotFound(f"{state.label} has no scene {unknown[0]}; it has {len(state.scenes)}.")
+    named = [state.find_scene(number) for number in sorted(set(redo.scenes))]
     parts = set(redo.parts) - {Part.MUSIC}
-    for target in state.scenes:
-        if target.scene.number in redo.scenes or not redo.scenes:
-            if Part.NARRATION in parts or not parts:
-                ask_for_new_narration(state, target)
-            # The author's own picture gives way only when a picture is asked for by name.
-            if Part.PICTURE in parts or not (parts or target.scene.own_picture_id):
-                ask_for_new_picture(session, target)
-            target.scene.revision += 1
+    for target in named or state.scenes:
+        if Part.NARRATION in parts or not parts:
+            ask_for_new_narration(state, target)
+        # The author's own picture gives way only when a picture is asked for by name.
+        if Part.PICTURE in parts or not (parts or target.scene.own_picture_id):
+            ask_for_new_picture(session, target)
+        target.scene.revision += 1

@@ -4,10 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from sqlmodel import Session
-
 from inkreel import files
-from inkreel.narration.pieces import Piece
 from inkreel.providers.protocols import Licensed
 from inkreel.providers.registry import provider_for
 from inkreel.text.dashes import with_dashes
@@ -21,12 +18,13 @@ from inkreel.video.captions import (
 )
 from inkreel.video.timeline import SAMPLE_RATE
 from inkreel.youtube.description import credit_line
-from models.tables import Episode, Recording
+from models.tables import Episode
 from models.workspace import Workspace
 from operations.episodes.edited_files import description_of, import_edits, write_around_edits
 from operations.episodes.folders import move_aside, sync_episode_files
 from operations.episodes.pipeline import Step
-from operations.episodes.state import EpisodeState, load_state, read_state
+from operations.episodes.script import load_pieces
+from operations.episodes.state import EpisodeState, read_state
 from operations.runs.context import InputsChanged
 
 
@@ -50,11 +48,10 @@ def store_episode(workspace: Workspace, episode_id: int) -> list[str]:
     from inkreel.video.pictures import read_picture
 
     sync_episode_files(workspace, episode_id)
-    with workspace.db.read() as session:
-        state = load_state(workspace, session, episode_id)
-        if state.next is not Step.STORE:
-            raise InputsChanged
-        cues = episode_cues(session, state)
+    state = read_state(workspace, episode_id)
+    if state.next is not Step.STORE:
+        raise InputsChanged
+    cues = episode_cues(state)
     assert state.timeline and state.video_file
     write_soundtrack(state)
     video, srt, vtt, thumbnail_file, description, _ = state.stored_files()
@@ -102,8 +99,7 @@ def copy_out(state: EpisodeState, out: Path, *, revert_edits: bool = False) -> l
 
 def current_captions(state: EpisodeState) -> str:
     """Return the SRT as it is stored, with any edits, unless that is out of date or cut off."""
-    with state.workspace.db.read() as session:
-        generated = as_srt(episode_cues(session, state))
+    generated = as_srt(episode_cues(state))
     path = state.stored_files()[1]
     if state.episode.stored_key != state.listing_key() or not path.is_file():
         return generated
@@ -120,13 +116,13 @@ def write_video(state: EpisodeState, srt: str, path: Path) -> None:
         add_caption_track(state.video_file, srt, state.book.language, path)
 
 
-def episode_cues(session: Session, state: EpisodeState) -> list[Cue]:
+def episode_cues(state: EpisodeState) -> list[Cue]:
     assert state.timeline
     recordings = []
     for scene_state, speech in zip(state.scenes, state.timeline.speeches, strict=True):
         assert scene_state.recording
-        stored = session.get_one(Recording, scene_state.recording.id).pieces
-        pieces = [with_dashes_shown(Piece.from_json(one), state.book.language) for one in stored]
+        stored = load_pieces(state.workspace, scene_state.recording)
+        pieces = [with_dashes_shown(piece, state.book.language) for piece in stored]
         recordings.append((speech.start / SAMPLE_RATE, pieces))
     return make_cues(recordings)
 

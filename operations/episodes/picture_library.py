@@ -83,7 +83,7 @@ def _in_every_size(session: Session, picture: Picture) -> Sequence[Picture]:
 
 
 def _is_a_cover(session: Session, key: str) -> bool:
-    """An earlier cover counts, since its book can be put back."""
+    """Say whether a book has or had this cover. An earlier state of a book can be put back."""
     earlier = select(BookState.id).where(col(BookState.state)["cover_key"].as_string() == key)
     present = select(Book.id).filter_by(cover_key=key)
     return bool(session.exec(present).first() or session.exec(earlier).first())

@@ -8,9 +8,11 @@ from inkreel.assets import AssetKind, key_of
 from inkreel.errors import Conflict, NotFound
 from inkreel.integrity import is_whole
 from inkreel.narration.pronunciations import checked_entry, pronounced, respellings
+from inkreel.narration.synthesis import SpeechLine, speak_line
 from inkreel.providers.context import ProviderContext
 from inkreel.providers.registry import narrator_for
 from inkreel.text.markup import plain
+from inkreel.text.sentences import split_sentences
 from inkreel.video.effects import Effect
 from inkreel.video.timeline import SceneMedia, Shot, VideoFormat, plan_timeline
 from models.queries.books import chapters_of, find_book, version_of
@@ -19,6 +21,7 @@ from models.tables import Book, Picture, Recording, SoundtrackTake
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.projects import describe_project
+from operations.episodes.script import load_pieces
 from operations.episodes.state import EpisodeState
 from operations.providers.context import provider_context_for
 from operations.providers.estimates import Estimate, estimate_speech
@@ -49,8 +52,6 @@ def estimate_sample(workspace: Workspace, narrator: str) -> Estimate:
 
 def voice_sample(workspace: Workspace, slug: str, voice: str) -> Path:
     """Have the voice read the book's opening. A narrator may charge, so this is kept as speech."""
-    from inkreel.text.sentences import split_sentences
-
     require_studio(workspace)
     with workspace.db.read() as session:
         book = find_book(session, slug)
@@ -69,8 +70,6 @@ def pronunciation_sample(
     workspace: Workspace, slug: str, written: str, spoken: str | None = None
 ) -> tuple[str, Path]:
     """Return a sentence with that word, and its sound if the word were respelt as `spoken`."""
-    from inkreel.text.sentences import split_sentences
-
     require_studio(workspace)
     written, respelling = checked_entry(written, "as listed" if spoken is None else spoken)
     with workspace.db.read() as session:
@@ -88,8 +87,6 @@ def pronunciation_sample(
 
 
 def _speak_sample(workspace: Workspace, book: Book, words: str, voice: str) -> Path:
-    from inkreel.narration.synthesis import SpeechLine, speak_line
-
     context = provider_context_for(workspace, Purpose("sample", book.id))
     narrator = narrator_for(describe_project(workspace, book.slug).providers["narrator"], context)
     utterance = narrator.prepare(words, voice=voice, language=book.language, brief="")
@@ -127,8 +124,7 @@ def take_under_voice(state: EpisodeState, take: SoundtrackTake) -> Path:
     if not is_whole(path):
         from inkreel.audio.mix import write_mix
 
-        with workspace.db.read() as session:
-            ends = [piece["end"] for piece in session.get_one(Recording, recording.id).pieces]
+        ends = [piece.end for piece in load_pieces(workspace, recording)]
         seconds = max((e for e in ends if e <= _UNDER_VOICE_SECONDS), default=0)
         if seconds < min(recording.seconds, _UNDER_VOICE_SECONDS / 2):
             seconds = min(recording.seconds, _UNDER_VOICE_SECONDS)

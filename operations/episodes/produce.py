@@ -239,7 +239,7 @@ def _read_pictures(state: EpisodeState, choices: Choices) -> list[int | str] | N
 
 
 def _use_folder(state: EpisodeState, folder: list[int | str] | None) -> None:
-    """A picture given to one scene stays, unless a different folder has one for that scene."""
+    """Hand out the folder's pictures. A scene's own stays, unless a new folder has one for it."""
     before, scenes = state.episode.own_pictures or [], state.scene_rows
     covered = len(folder) if folder and folder != before else 0
     for scene in scenes:

@@ -1,7 +1,6 @@
 """The scenes that new cuts give, with all that carries over. Nothing here is saved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from inkreel.providers.llm.model_ranking import LlmRole
@@ -13,13 +12,6 @@ from operations.episodes.state import EpisodeState
 
 if TYPE_CHECKING:
     from inkreel.scenes.briefs import SceneBrief
-
-
-@dataclass(frozen=True)
-class Recut:
-    scenes: list[Scene]
-    """Copies. One that is still the same scene has its id, and so its briefs and picture."""
-    choices: list[SceneChoice]
 
 
 def carried_spans(state: EpisodeState) -> list[Span]:
@@ -59,7 +51,11 @@ def draft_scenes(
     ]
 
 
-def recut(state: EpisodeState, drafts: Sequence[Scene]) -> Recut:
+def recut(state: EpisodeState, drafts: Sequence[Scene]) -> tuple[list[Scene], list[SceneChoice]]:
+    """Return the new scenes and the author's choices for them.
+
+    The scenes are copies. One that is still the same scene has its id, briefs and picture.
+    """
     from inkreel.scenes.carry_over import match_scenes
 
     old = state.scene_rows
@@ -75,4 +71,4 @@ def recut(state: EpisodeState, drafts: Sequence[Scene]) -> Recut:
         scenes.append(scene)
     choices = carry_choices(state, scenes, drafts)
     carry_readings(state, scenes)
-    return Recut(scenes, choices)
+    return scenes, choices

@@ -24,14 +24,13 @@ class PendingScene:
 
 
 class RemainingWork:
-    """After a new version is locked, this is the work for the scenes that the version will have."""
+    """The scenes left to narrate and paint. After a new lock, they are those of the new text."""
 
     def __init__(self, state: EpisodeState) -> None:
         self._state = state
         self.scenes, choices = state.scene_rows, None
         if state.has_new_text and not state.episode.needs_cuts:
-            new = recut(state, draft_scenes(state, carried_spans(state)))
-            self.scenes, choices = new.scenes, new.choices
+            self.scenes, choices = recut(state, draft_scenes(state, carried_spans(state)))
         self.set_aside = describe_set_aside(state, choices)
 
     @cached_property

@@ -60,7 +60,7 @@ def index_speech(state: EpisodeState) -> SpeechIndex:
     index = speech_index_of(state.workspace, state.book, state.chapter)
     is_by_sentence = not narrator_for(state.episode.providers["narrator"]).request_characters
     is_new = index.is_new
-    for scene in (target.scene for target in state.scenes):
+    for scene in state.scene_rows:
         if is_new and is_by_sentence and (recording := last_recording(state, scene)):
             _index_recording(state, scene, recording, index)
         lines_of(state, scene, index=index)

@@ -193,13 +193,13 @@ def _cutting_inputs(state: EpisodeState) -> object:
 
 
 def _replace_scenes(session: Session, state: EpisodeState, drafts: list[Scene]) -> list[Scene]:
-    new, old = recut(state, drafts), {scene.id: scene for scene in state.scene_rows}
+    new_scenes, choices = recut(state, drafts)
+    old = {scene.id: scene for scene in state.scene_rows}
     scenes = []
-    for scene in new.scenes:
+    for scene in new_scenes:
         if row := old.pop(scene.id, None):
-            if scene.model_dump(exclude=_POSITION_FIELDS) != row.model_dump(
-                exclude=_POSITION_FIELDS
-            ):
+            content = scene.model_dump(exclude=_POSITION_FIELDS)
+            if content != row.model_dump(exclude=_POSITION_FIELDS):
                 scene.revision += 1
             row.sqlmodel_update(scene.model_dump())
         else:
@@ -208,6 +208,6 @@ def _replace_scenes(session: Session, state: EpisodeState, drafts: list[Scene]) 
     for gone in old.values():
         session.delete(gone)
     episode = state.episode
-    episode.scene_choices = [asdict(choice) for choice in new.choices]
+    episode.scene_choices = [asdict(choice) for choice in choices]
     episode.version_id, episode.needs_cuts, episode.rejected_cuts = state.version.id, False, []
     return scenes

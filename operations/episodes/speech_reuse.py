@@ -47,7 +47,7 @@ def recall_narration(state: EpisodeState, scene: Scene) -> None:
 
 def carry_readings(state: EpisodeState, scenes: Sequence[Scene]) -> None:
     """Give the new `scenes` the patches that keep what their text has had narrated again."""
-    before = [target.scene for target in state.scenes]
+    before = state.scene_rows
     if not any(scene.patches or scene.narration_take > 1 for scene in [*before, *scenes]):
         return
     same = {_identity(scene) for scene in before} & {_identity(scene) for scene in scenes}
@@ -78,8 +78,7 @@ def carry_readings(state: EpisodeState, scenes: Sequence[Scene]) -> None:
 
 def last_take(state: EpisodeState) -> int:
     """Return the highest take that the episode's sentences may have been read in."""
-    scenes = [target.scene for target in state.scenes]
-    patches = [patch for scene in scenes for patch in scene.patches]
+    patches = [patch for scene in state.scene_rows for patch in scene.patches]
     patches += [patch for recording in state.recordings for patch in recording.patches]
     takes = [patch["take"] for patch in patches if patch.get("reading")]
     return max(takes + [recording.take for recording in state.recordings], default=1)

@@ -207,6 +207,11 @@ class EpisodeState:
         is_open = latest.verdict is None and latest.subject == self.subject(self.next)
         return latest if is_open else None
 
+    def find_scene(self, number: int) -> SceneState:
+        if not 1 <= number <= len(self.scenes):
+            raise NotFound(f"{self.label} has no scene {number}; it has {len(self.scenes)}.")
+        return self.scenes[number - 1]
+
     def spoken_title(self, scene: Scene) -> str:
         return self.version.title if scene.number == 1 else ""
 
@@ -286,7 +291,10 @@ class EpisodeState:
         return SceneStatus.COMPLETE if is_rendered else SceneStatus.EFFECTS_DONE
 
     def _is_stored_elsewhere(self) -> bool:
-        """A synced server lacks the looks and ids that keys are made of, so trust the approvals."""
+        """Say whether another machine has stored it, going by the approvals alone.
+
+        A synced server lacks the looks and ids that keys are made of.
+        """
         if not (self.episode.stored_key and self.soundtrack and self.is_segmented):
             return False
         are_made = all(

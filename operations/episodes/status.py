@@ -7,7 +7,6 @@ from typing import Any
 from sqlmodel import col, select
 
 from inkreel.checks import Outcome
-from inkreel.errors import NotFound
 from inkreel.gates import Gate
 from inkreel.narration.pieces import WORDS_A_MINUTE
 from inkreel.text.markup import plain
@@ -59,9 +58,7 @@ def episode_id_of(workspace: Workspace, slug: str, number: int) -> int:
 
 def scene_ref_of(workspace: Workspace, slug: str, number: int, scene: int) -> SceneRef:
     state = read_state(workspace, episode_id_of(workspace, slug, number))
-    if not 1 <= scene <= len(state.scenes):
-        raise NotFound(f"{state.label} has no scene {scene}; it has {len(state.scenes)}.")
-    return SceneRef.of(state.scenes[scene - 1].scene)
+    return SceneRef.of(state.find_scene(scene).scene)
 
 
 def standing_of(workspace: Workspace, slug: str, number: int) -> Standing:

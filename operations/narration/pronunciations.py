@@ -64,7 +64,7 @@ def _likely_language(workspace: Workspace, text: str) -> str:
 
 
 def _spoken(text: str, language: str, pronunciations: Pronunciations) -> str:
-    """Go sentence by sentence, as narration does, since a rule sees no further than that."""
+    """Spell the text out a sentence at a time, as narration does: no rule sees further."""
     from inkreel.providers.speech.piper.narrator import text_to_read
     from inkreel.text.sentences import split_sentences
 

@@ -16,8 +16,7 @@ from operations.episodes.state import EpisodeState, read_state
 
 def captions_of(state: EpisodeState) -> str:
     """Return the video's captions as WebVTT, before they have been stored as a file."""
-    with state.workspace.db.read() as session:
-        return as_vtt(episode_cues(session, state))
+    return as_vtt(episode_cues(state))
 
 
 def video_of(state: EpisodeState) -> bytes:
