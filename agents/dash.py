@@ -113,7 +113,7 @@ read the tape, and offer an alert."""
 
 
 def _is_czech(message: str) -> bool:
-    """Words count before accents, since an English question may name ČEZ."""
+    """Judge by words, and only then by accents, since an English question may name ČEZ."""
     czech, english = len(_CZECH.findall(message)), len(_ENGLISH.findall(message))
     return czech > english or (not english and bool(re.search("[áčďéěíňřšťúůýž]", message.lower())))
 

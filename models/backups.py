@@ -83,7 +83,7 @@ def revision_of(engine: Engine) -> str | None:
 
 
 def concept_keys(engine: Engine) -> list[ConceptKey]:
-    """Return the sealed concepts' keys. It reads only columns that every revision with them has."""
+    """Return the sealed concepts' keys, from a database of any revision that has them."""
     series = "slug", "title", "is_implicit", "premise", "genre"
     book = "slug", "title", "author", "language", "identifier", "is_arthurs", "chapter_words"
     with connected(engine) as connection:
@@ -106,13 +106,13 @@ def concept_keys(engine: Engine) -> list[ConceptKey]:
 
 
 def share_between_processes(engine: Engine) -> None:
-    """Make a copy fit to be a workspace's database again."""
+    """Switch a copy back to WAL mode, which a workspace's database needs."""
     with connected(engine) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
 
 
 def is_open_elsewhere(engine: Engine) -> bool:
-    """In WAL mode even an idle connection holds a lock, which an exclusive one runs into."""
+    """Try for an exclusive lock, which in WAL mode even an idle connection prevents."""
     try:
         with connected(engine) as connection:
             connection.execute("PRAGMA busy_timeout = 1000")

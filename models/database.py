@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DatabaseError
@@ -19,6 +19,7 @@ from models import write_validation  # noqa: F401  (so that no session is withou
 from models.backups import explain_error
 from models.migrations import known_revisions, migrate
 
+_Row = TypeVar("_Row")
 _BUSY_TIMEOUT_SECONDS = 30
 _BOOKKEEPING_TIMEOUT_SECONDS = 1
 
@@ -58,6 +59,13 @@ class Database:
             raise
 
 
+def add_row(session: Session, row: _Row) -> _Row:
+    """Add a row and flush, so that it has its id."""
+    session.add(row)
+    session.flush()
+    return row
+
+
 @contextmanager
 def bookkeeping_transaction(path: Path) -> Iterator[Connection]:
     """Yield a transaction for bookkeeping, which must leave no other mark and hold nobody up.
@@ -83,7 +91,7 @@ def _bookkeeping_engine(path: Path) -> Engine:
 
 
 def _track_changes(engine: Engine) -> None:
-    """SQLite counts the rows that a connection has changed, by whatever statement."""
+    """Call `note_change` on each commit that has changed a row, by SQLite's own count."""
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
@@ -137,7 +145,7 @@ def open_engine(
 
 
 def _storable(value: Any) -> Any:
-    """A file's name may hold bytes that are no characters. It comes in titles, notes and errors."""
+    """Replace what is no character, which a file's name can bring into titles and errors."""
     if isinstance(value, str):
         return value if value.isascii() else NOT_A_CHARACTER.sub("\ufffd", value)
     if isinstance(value, list | tuple):

@@ -11,7 +11,7 @@ def series_folder(workspace: Workspace, series: Series) -> Path:
 
 
 def book_folder(workspace: Workspace, series: Series, book: Book) -> Path:
-    """A book that has changed series keeps the folder that it had."""
+    """Return the book's folder. One that has changed series keeps the folder that it had."""
     own = series_folder(workspace, series) / "books" / book.slug
     return own if own.is_dir() else next(own.parents[2].glob(f"*/books/{book.slug}"), own)
 
@@ -26,5 +26,5 @@ def editions_folder(workspace: Workspace, book: Book) -> Path:
 
 
 def editions_cache_folder(workspace: Workspace, book: Book) -> Path:
-    """Return the folder for those that cost only time to make, and so stay out of backups."""
+    """Return the folder for editions that cost only time to make, and so stay out of backups."""
     return workspace.home / "cache" / "editions" / book.slug

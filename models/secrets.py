@@ -33,14 +33,14 @@ def seal_book_concept(workspace: Workspace, series: Series, book: Book, text: st
 
 
 def secrets_of(session: Session, series_id: int) -> list[Secret]:
-    """Return the series' own and its books'."""
+    """Return the keys of the series' concepts, and of its books'."""
     query = select(Secret).outerjoin(Book, col(Book.id) == Secret.book_id)
     query = query.where(or_(Secret.series_id == series_id, Book.series_id == series_id))
     return list(session.exec(query.order_by(col(Secret.id))))
 
 
 def is_sealed(workspace: Workspace, secret: Secret) -> bool:
-    """False for a key whose file was never written, as after a crash between the two."""
+    """Say whether the key's file exists. A crash can leave a key without one."""
     return (workspace.home / secret.path).is_file()
 
 

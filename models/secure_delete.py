@@ -20,7 +20,7 @@ _CHAPTERS_WITH_TEXT = """
 
 
 def erase_versions(session: Session, versions: Sequence[ChapterVersion]) -> None:
-    """The steps of their books' history that would put them back go too."""
+    """Delete the versions, and the steps of their books' history that would put them back."""
     session.flush()
     gone = {(version.chapter_id, version.number) for version in versions}
     for step in session.exec(select(BookState)).all() if gone else []:
@@ -41,7 +41,7 @@ def chapters_with_text(engine: Engine, origin: str) -> dict[tuple[str, str], int
 
 
 def erase_chapters(engine: Engine, chapter_ids: Collection[int]) -> None:
-    """For a copy, which may be of an earlier revision. A book goes with its last words."""
+    """Delete chapters from a copy of any revision, and each book that is left with no text."""
     with connected(engine) as connection:
         connection.execute("BEGIN IMMEDIATE")
         for chapter_id in chapter_ids:
@@ -62,7 +62,7 @@ def erase_chapters(engine: Engine, chapter_ids: Collection[int]) -> None:
 
 
 def wipe_deleted_rows(engine: Engine) -> None:
-    """A deleted row lingers in the keyword index, in free pages and in the write-ahead log."""
+    """Clear deleted rows out of the keyword index, the free pages and the write-ahead log."""
     with connected(engine) as connection:
         connection.execute("INSERT INTO memory_keyword (memory_keyword) VALUES ('rebuild')")
         connection.execute("VACUUM")

@@ -3,6 +3,8 @@
 from functools import cached_property
 from pathlib import Path
 
+from filelock import FileLock
+
 from inkreel.assets import AssetStore
 from inkreel.errors import InvalidInput
 from inkreel.providers.catalogue import Catalogue, load_catalogue
@@ -39,6 +41,10 @@ class Workspace:
     def db(self) -> Database:
         """Opened, and if need be created, on first use."""
         return Database(self.folder() / DATABASE)
+
+    def lock(self, name: str) -> FileLock:
+        """Return the lock of that name, which all processes in this workspace share."""
+        return FileLock(self.folder("locks") / f"{name}.lock")
 
     def folder(self, *parts: str) -> Path:
         """Return a folder of the workspace, made if it is missing."""

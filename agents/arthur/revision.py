@@ -127,7 +127,7 @@ def _failing_passages(text: str, problems: Sequence[DraftProblem]) -> dict[Span,
     spans = paragraphs(text)
     passages: dict[Span, list[str]] = {}
     for at, message in sorted((p.span, p.message) for p in problems if p.span):
-        touched = [span for span in spans if span.start < at.end and at.start < span.end]
+        touched = [span for span in spans if span.overlaps(at)]
         whole, messages = Span(touched[0].start, touched[-1].end), [message]
         if passages and whole.start < max(passages).end:
             earlier, messages = passages.popitem()

@@ -10,8 +10,6 @@ import threading
 import time
 from contextlib import suppress
 
-from filelock import FileLock
-
 from deployments.runners.local import LocalRunner, close_run
 from deployments.temporary_server.process import stop_server
 from inkreel.errors import InkreelError, NotFound
@@ -52,7 +50,7 @@ def main() -> None:
     threading.Thread(target=_exit_when_cancelled, args=(workspace, run_id), daemon=True).start()
     # Episodes take turns, as each may want the whole GPU. Nothing else need wait for them.
     lane = "episodes" if get_run(workspace, run_id).episode_id else "books"
-    with FileLock(workspace.folder("locks") / f"background-{lane}.lock"), suppress(InkreelError):
+    with workspace.lock(f"background-{lane}"), suppress(InkreelError):
         LocalRunner(workspace).start(run_id)  # a failure is recorded in the run's row
 
 

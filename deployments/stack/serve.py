@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from deployments.stack.app_process import AppOptions, check_app, start_app
 from deployments.stack.child_processes import Supervisor
@@ -25,7 +25,7 @@ _ROUNDS = (*HOUSEKEEPING, "dash")
 def serve_app(workspace: Workspace, options: AppOptions, ready: Callable[[str], None]) -> None:
     """Run until interrupted."""
     check_app(workspace, options)
-    lock = FileLock(workspace.folder("locks") / "serve.lock")
+    lock = workspace.lock("serve")
     try:
         lock.acquire(timeout=1)
     except Timeout:

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from deployments.environment import (
     api_address,
@@ -52,7 +52,7 @@ def run_stack(
     workspace: Workspace, options: StackOptions, ready: Callable[[LiveStack], None]
 ) -> None:
     """Run until interrupted."""
-    lock = FileLock(workspace.folder("locks") / "up.lock")
+    lock = workspace.lock("up")
     try:
         lock.acquire(timeout=1)
     except Timeout:

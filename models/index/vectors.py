@@ -8,6 +8,7 @@ from sqlmodel import Session, col, delete, select, update
 
 from inkreel.errors import Conflict
 from inkreel.providers.protocols import Embedder, Floats
+from models.database import add_row
 from models.tables import MemoryEntry, VectorSpace
 
 _MAX_NEAREST = 4096  # as many as sqlite-vec returns at once
@@ -137,9 +138,7 @@ def start_space(session: Session, embedder: Embedder, sample: bytes) -> VectorSp
         )
     session.exec(update(MemoryEntry).filter_by(embedded=True).values(embedded=False))
     session.exec(delete(VectorSpace))
-    session.add(space := VectorSpace(embedder=embedder.name, dimensions=dimensions))
-    session.flush()
-    return space
+    return add_row(session, VectorSpace(embedder=embedder.name, dimensions=dimensions))
 
 
 def mark_for_embedding(session: Session, book_ids: Sequence[int]) -> None:

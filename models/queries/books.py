@@ -11,8 +11,16 @@ from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.files import slugify
 from inkreel.remedies import Remedy
 from inkreel.text.markup import count_words
+from models.database import add_row
 from models.tables import Book, BookState, Chapter, ChapterPlan, ChapterVersion
 from models.workspace import Workspace
+
+IS_LOCKED_VERSION = and_(
+    ChapterVersion.chapter_id == Chapter.id,
+    ChapterVersion.number == Chapter.locked_version,
+    col(Chapter.number).is_not(None),
+)
+"""The SQL condition that joins a chapter which is in its book to its locked version."""
 
 
 @dataclass(frozen=True)
@@ -93,12 +101,8 @@ def versions_of(session: Session, chapter: Chapter) -> list[ChapterVersion]:
 
 
 def locked_chapters(session: Session, book: Book) -> list[tuple[Chapter, ChapterVersion]]:
-    locked = and_(
-        ChapterVersion.chapter_id == Chapter.id, ChapterVersion.number == Chapter.locked_version
-    )
-    query = select(Chapter, ChapterVersion).join(ChapterVersion, locked)
-    query = query.where(Chapter.book_id == book.id, col(Chapter.number).is_not(None))
-    return list(session.exec(query.order_by(col(Chapter.number))))
+    query = select(Chapter, ChapterVersion).join(ChapterVersion, IS_LOCKED_VERSION)
+    return list(session.exec(query.where(Chapter.book_id == book.id).order_by(col(Chapter.number))))
 
 
 def add_version(
@@ -115,16 +119,12 @@ def add_version(
         words=count_words(text),
         origin=origin,
     )
-    session.add(version)
-    session.flush()
-    return version
+    return add_row(session, version)
 
 
 def add_chapter(session: Session, book: Book, title: str, text: str, origin: str) -> Chapter:
     """Add a chapter that has no number until `put_in_order` gives it one."""
-    chapter = Chapter(book_id=book.id, number=None)
-    session.add(chapter)
-    session.flush()
+    chapter = add_row(session, Chapter(book_id=book.id, number=None))
     add_version(session, chapter, title, text, origin)
     return chapter
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
+from models.database import add_row
 from models.tables import Document, Section, SectionEdit, Series
 
 
@@ -37,12 +38,9 @@ def last_edit(session: Session) -> int:
 def put_section(
     session: Session, section: Section, heading: str, text: str, *, by: str, always: bool = False
 ) -> SectionEdit:
-    """Empty text deletes it. Its history stays."""
-    session.add(section)
-    session.flush()
+    """Save a section's new state. Empty text deletes the section, and its history stays."""
+    add_row(session, section)
     edit = SectionEdit(
         section_id=section.id, by=by, heading=heading, text=text, always=always, is_deleted=not text
     )
-    session.add(edit)
-    session.flush()
-    return edit
+    return add_row(session, edit)

@@ -10,6 +10,7 @@ from sqlmodel import Session, col, or_, select
 from inkreel.errors import NotFound
 from inkreel.text.markup import Span
 from inkreel.text.names import Names
+from models.database import add_row
 from models.queries.books import free_slug
 from models.tables import (
     Book,
@@ -32,9 +33,7 @@ def universe_of(session: Session, book: Book) -> int:
     series = session.get_one(Series, book.series_id)
     if series.universe_id is None:
         universe = Universe(slug=free_slug(session, series.slug, Universe), title=series.title)
-        session.add(universe)
-        session.flush()
-        series.universe_id = universe.id
+        series.universe_id = add_row(session, universe).id
     return series.universe_id
 
 
@@ -53,7 +52,7 @@ def entities_to_read(session: Session, book: Book) -> list[Entity]:
 
 
 def names_of(entities: Iterable[Entity], language: str) -> Names[int]:
-    """Return what finds their names in a text, and gives their ids."""
+    """Return a finder of their names in a text, which gives their ids."""
     return Cast(entities, language).names
 
 
@@ -80,7 +79,7 @@ class Cast:
         return [self.by_id[found] for found in self.names.named_in("\n".join(texts))]
 
     def mentions_of(self, entity: Entity | None, name: str, text: str) -> list[Span]:
-        """`name` is looked for where the entity is not known yet."""
+        """Return where the text names the entity, or `name` if the entity is not known yet."""
         entity = entity or Entity(id=0, universe_id=0, kind=EntityKind.CHARACTER, name=name)
         return [span for _, span in Cast([entity], self.language).names.mentions(text)]
 
@@ -116,7 +115,7 @@ def _folded(name: str) -> str:
 
 
 def _is_namesake(name: str, entity: Entity) -> bool:
-    """Jana shares her stem with Jan, and Iva hers with Ivo. Only an ending such as -ovi is safe."""
+    """Say whether the name may be another person's with the same stem, as Jana is to Jan."""
     known = _folded(" ".join([entity.name, *entity.aliases]))
     new = set(re.findall(r"\w+", _folded(name))) - {*re.findall(r"\w+", known), "the", "a", "an"}
     return (
@@ -139,9 +138,7 @@ def add_entity(session: Session, book: Book, name: str, kind: EntityKind) -> Ent
         name=" ".join(name.split()),
         origin_book_id=book.id,
     )
-    session.add(entity)
-    session.flush()
-    return entity
+    return add_row(session, entity)
 
 
 def copy_entities(session: Session, book: Book, entities: Iterable[Entity]) -> dict[int, int]:
@@ -152,9 +149,7 @@ def copy_entities(session: Session, book: Book, entities: Iterable[Entity]) -> d
             own = {"id", "universe_id", "origin_book_id"}
             copy = Entity(universe_id=universe_of(session, book), **entity.model_dump(exclude=own))
             copy.origin_book_id = book.id
-            session.add(copy)
-            session.flush()
-            added.append(copy)
+            added.append(add_row(session, copy))
         if not copy.description:
             copy.description, copy.described_in_id = entity.description, entity.described_in_id
         copy.look, copy.voice = copy.look or entity.look, copy.voice or entity.voice
@@ -165,21 +160,22 @@ def copy_entities(session: Session, book: Book, entities: Iterable[Entity]) -> d
 
 
 def move_canon(
-    session: Session, book: Book, left: Sequence[Entity], wanted: Collection[int]
+    session: Session, book: Book, old: Sequence[Entity], extra_ids: Collection[int]
 ) -> dict[int, int]:
     """Give a book that has moved to another universe its entities and its claims there.
 
-    `wanted` are entities to bring besides its own. Return each one's new id.
+    `old` are the old universe's entities, and `extra_ids` those to bring besides the book's own.
+    Return the new id of each one brought.
     """
-    if not left or left[0].universe_id == session.get_one(Series, book.series_id).universe_id:
-        return {entity.id: entity.id for entity in left}
+    if not old or old[0].universe_id == session.get_one(Series, book.series_id).universe_id:
+        return {entity.id: entity.id for entity in old}
     chapters = select(Chapter.id).filter_by(book_id=book.id)
     claims = session.exec(select(Claim).where(col(Claim.chapter_id).in_(chapters))).all()
-    own = {claim.entity_id for claim in claims} | set(wanted)
-    own |= {entity.id for entity in left if entity.origin_book_id == book.id}
-    own |= {entity.same_as_id for entity in left if entity.id in own and entity.same_as_id}
-    ids = copy_entities(session, book, [entity for entity in left if entity.id in own])
-    for entity in (entity for entity in left if entity.origin_book_id == book.id):
+    own = {claim.entity_id for claim in claims} | set(extra_ids)
+    own |= {entity.id for entity in old if entity.origin_book_id == book.id}
+    own |= {entity.same_as_id for entity in old if entity.id in own and entity.same_as_id}
+    ids = copy_entities(session, book, [entity for entity in old if entity.id in own])
+    for entity in (entity for entity in old if entity.origin_book_id == book.id):
         entity.origin_book_id = None
     for claim in claims:
         claim.entity_id = ids[claim.entity_id]

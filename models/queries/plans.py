@@ -20,6 +20,9 @@ class WrittenChapter(NamedTuple):
     def is_locked(self) -> bool:
         return self.chapter.locked_version is not None
 
+    def text(self, session: Session) -> str:
+        return session.get_one(ChapterVersion, self.version_id).text
+
 
 def plan_of(session: Session, chapter: Chapter) -> ChapterPlan | None:
     plans = select(ChapterPlan).filter_by(chapter_id=chapter.id)
@@ -33,9 +36,9 @@ def is_planned_by_owner(session: Session, chapter: Chapter) -> bool:
 
 
 def written_chapters(session: Session, book: Book) -> list[WrittenChapter]:
-    counts = ChapterVersion.number == func.coalesce(Chapter.locked_version, Chapter.version)
+    is_used = ChapterVersion.number == func.coalesce(Chapter.locked_version, Chapter.version)
     query = select(Chapter, ChapterVersion.id, ChapterAnalysis).select_from(Chapter)
-    query = query.join(ChapterVersion, and_(ChapterVersion.chapter_id == Chapter.id, counts))
+    query = query.join(ChapterVersion, and_(ChapterVersion.chapter_id == Chapter.id, is_used))
     query = query.outerjoin(ChapterAnalysis, col(ChapterAnalysis.version_id) == ChapterVersion.id)
     query = query.where(Chapter.book_id == book.id, col(Chapter.number).is_not(None))
     rows = session.exec(query.where(ChapterVersion.words > 0).order_by(col(Chapter.number)))
@@ -44,11 +47,6 @@ def written_chapters(session: Session, book: Book) -> list[WrittenChapter]:
 
 def written_before(session: Session, book: Book, number: int | None = None) -> list[WrittenChapter]:
     """Return the series up to that chapter, or through the whole book."""
-    own = [
-        t
-        for t in written_chapters(session, book)
-        if number is None or (t.chapter.number or 0) < number
-    ]
-    return [
-        t for earlier in books_before(session, book) for t in written_chapters(session, earlier)
-    ] + own
+    earlier = [one for b in books_before(session, book) for one in written_chapters(session, b)]
+    own = written_chapters(session, book)
+    return earlier + [one for one in own if number is None or (one.chapter.number or 0) < number]

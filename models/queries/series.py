@@ -4,9 +4,11 @@ from sqlmodel import Session, col, select
 
 from inkreel.errors import NotFound
 from inkreel.files import slugify
+from models.database import add_row
 from models.queries.books import checked_title, free_slug
 from models.tables import Book, Series
 from models.tables.narration import Pronunciation
+from models.workspace import Workspace
 from models.write_validation import predecessors
 
 
@@ -19,6 +21,11 @@ def find_series(session: Session, name: str) -> Series:
         return series
     known = ", ".join(session.exec(select(Series.slug).order_by(Series.slug).limit(20)))
     raise NotFound(f"There is no series called {name!r}. The series are: {known or 'none yet'}.")
+
+
+def get_series(workspace: Workspace, name: str) -> Series:
+    with workspace.db.read() as session:
+        return find_series(session, name)
 
 
 def books_of(session: Session, series_id: int) -> list[Book]:
@@ -37,10 +44,9 @@ def books_before(session: Session, book: Book) -> list[Book]:
 
 def find_or_add_series(session: Session, name: str) -> Series:
     """Return the series of that name, made if need be."""
-    if not (series := series_named(session, name)):
-        session.add(series := Series(slug=slugify(name), title=series_title_from(name)))
-        session.flush()
-    return series
+    if series := series_named(session, name):
+        return series
+    return add_row(session, Series(slug=slugify(name), title=series_title_from(name)))
 
 
 def series_title_from(name: str) -> str:
@@ -54,13 +60,10 @@ def add_book(session: Session, slug: str, *, title: str, language: str, series: 
         joined = find_or_add_series(session, series)
     else:
         joined = Series(slug=free_slug(session, slug, Series), title=title, is_implicit=True)
-        session.add(joined)
-        session.flush()
+        add_row(session, joined)
     position = len(books_of(session, joined.id)) + 1
     book = Book(series_id=joined.id, position=position, slug=slug, title=title, language=language)
-    session.add(book)
-    session.flush()
-    return book
+    return add_row(session, book)
 
 
 def pronunciations_of(session: Session, series_id: int) -> dict[str, str]:

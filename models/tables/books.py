@@ -63,6 +63,13 @@ class Chapter(Row, table=True):
     source_place: int | None = None
     """Its place among that file's chapters."""
 
+    @property
+    def standing(self) -> str:
+        """`draft`, `locked`, or `revised` while a newer version waits beside the locked one."""
+        if self.locked_version is None:
+            return "draft"
+        return "locked" if self.locked_version == self.version else "revised"
+
 
 class ChapterVersion(Row, table=True):
     """Never changes; a trigger sees to it."""

@@ -101,10 +101,13 @@ class Claim(Row, table=True):
     revision: int = 1
 
     @property
+    def is_gone(self) -> bool:
+        return self.working_at is None and self.told_at is None
+
+    @property
     def standing(self) -> ClaimStatus:
         """A claim whose words are gone is superseded, until a version that has them comes back."""
-        is_gone = self.working_at is None and self.told_at is None
-        return ClaimStatus.SUPERSEDED if is_gone else self.status
+        return ClaimStatus.SUPERSEDED if self.is_gone else self.status
 
 
 class ChapterCheck(Row, table=True):

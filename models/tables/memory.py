@@ -54,13 +54,13 @@ class VectorSpace(Row, table=True):
 
 
 def index_term(keyword: str, book_id: int) -> str:
-    """Each book has terms of its own, so that searching one never reads another's."""
+    """Return the book's own term for a keyword, so that a search reads no other book's."""
     return f"{keyword}_{book_id}"
 
 
 @event.listens_for(MemoryEntry, "before_insert")
 @event.listens_for(MemoryEntry, "before_update")
-def _follow_text(_: object, connection: Connection, entry: MemoryEntry) -> None:
+def _derive_from_text(_: object, connection: Connection, entry: MemoryEntry) -> None:
     if entry.kind == EntryKind.SCENE_IMAGE:
         entry.language = "en"  # pictures are described in English
     elif not entry.language:

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from cryptography.exceptions import InvalidKey
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from inkreel.assets import key_of
 from inkreel.errors import InvalidInput, NotAllowed
@@ -60,8 +60,7 @@ def sign_in(visitor: Visitor, password: str) -> str:
     token = secrets.token_urlsafe(32)
     with workspace.db.write() as session:
         session.delete(session.get_one(LimitedAttempt, attempt.id))
-        for lapsed in session.exec(select(SignIn).where(col(SignIn.created_at) < now() - LASTS)):
-            session.delete(lapsed)
+        session.exec(delete(SignIn).where(col(SignIn.created_at) < now() - LASTS))
         session.add(SignIn(digest=key_of(token, hashed)))
     return token
 

@@ -16,7 +16,7 @@ from operations.agent_tools.notifications import is_event, refresh_untold
 from operations.episodes.pipeline import EpisodeStatus
 from operations.episodes.state import EpisodeState
 from operations.messaging.messages import OWNER, add_message, message_of
-from operations.messaging.notifications import deliver_notifications, undelivered_notifications
+from operations.messaging.notifications import undelivered_notifications
 from operations.providers.metering import (
     caps_in_force,
     describe_caps,
@@ -43,7 +43,9 @@ def give_briefing(workspace: Workspace, *, in_conversation: bool = True) -> Brie
     refresh_untold(workspace)
     inputs = briefing_inputs(workspace)
     with workspace.db.write() as session:
-        news = deliver_notifications(session)
+        news = undelivered_notifications(session)
+        for notification in news:
+            notification.told_at = now()
         items = [_briefing_item(workspace, notification) for notification in news]
         reply = Teo(None).brief(replace(inputs, notifications=items))
         mark_begun(session, _BRIEFING)

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from agents.base import NewNotification
 from agents.registry import REGISTRY
 from inkreel.assets import key_of
 from inkreel.errors import InkreelError, InvalidInput
@@ -12,7 +11,7 @@ from models.tables.columns import now
 from models.workspace import Workspace
 from operations.access.audit_log import recorded
 from operations.agent_tools.conversations import tools_for
-from operations.messaging.notifications import add_notifications
+from operations.messaging.notifications import add_notifications, notify_owner
 from operations.runs.schedules import claim_tick
 
 HOUSEKEEPING = ("backup", "sync")
@@ -36,7 +35,7 @@ def run_scheduled_round(workspace: Workspace, name: str, due_at: datetime) -> bo
         reason = str(error) if isinstance(error, InkreelError) else repr(error)
         reason = workspace.settings.without_secrets(reason)
         text = join_message(f"The scheduled {name} round failed:", reason)
-        add_notifications(workspace, "teo", [NewNotification(f"round:{name}:{now().date()}", text)])
+        notify_owner(workspace, f"round:{name}:{now().date()}", text)
         raise
     return True
 
@@ -52,9 +51,8 @@ def _run_round(workspace: Workspace, name: str) -> None:
         if not (folder := workspace.settings.sync_dir):
             raise InvalidInput("Set INKREEL_SYNC_DIR to the folder to sync through.")
         synced = sync(workspace, workspace.home / folder.expanduser())
-        problems = [*synced.conflicts, *synced.warnings]
-        news = [NewNotification(f"sync:{key_of(text)}", f"Sync: {text}") for text in problems]
-        add_notifications(workspace, "teo", news)
+        for problem in (*synced.conflicts, *synced.warnings):
+            notify_owner(workspace, f"sync:{key_of(problem)}", f"Sync: {problem}")
     else:
         observe(workspace, name)
     if name == "arthur":  # his is the hourly round, and a scheduled video comes out by the hour

@@ -134,7 +134,7 @@ def _renumber_counted_titles(
     matches: list[_ExistingChapter | None],
     existing: list[_ExistingChapter],
 ) -> None:
-    """A title that counts a file's chapters must also count those of the book before them."""
+    """Make titles that count the file's chapters also count the book's chapters before them."""
     counted, ids = merged.manuscript.counted_titles, {chapter.id for chapter in merged.chapters}
     others = [
         one.chapter.number

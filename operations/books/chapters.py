@@ -37,10 +37,7 @@ class ListedChapter:
 
     @property
     def standing(self) -> str:
-        """`draft`, `locked`, or `revised` while a newer version waits beside the locked one."""
-        if self.chapter.locked_version is None:
-            return "draft"
-        return "locked" if self.chapter.locked_version == self.chapter.version else "revised"
+        return self.chapter.standing
 
 
 def list_chapters(workspace: Workspace, slug: str) -> list[ListedChapter]:
@@ -48,12 +45,8 @@ def list_chapters(workspace: Workspace, slug: str) -> list[ListedChapter]:
         book = find_book(session, slug)
         gaps = set(chapters_with_gaps(session, book.id))
         return [
-            ListedChapter(
-                chapter,
-                version_of(session, chapter),
-                chapter.id in gaps and bool(chapter.locked_version),
-            )
-            for chapter in chapters_of(session, book)
+            ListedChapter(c, version_of(session, c), c.id in gaps and bool(c.locked_version))
+            for c in chapters_of(session, book)
         ]
 
 

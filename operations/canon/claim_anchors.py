@@ -49,7 +49,7 @@ def update_anchors_in(workspace: Workspace, session: Session, book_id: int) -> N
         for claim in session.exec(select(Claim).filter_by(chapter_id=chapter.id)).all():
             was_established = claim.told_at is not None and claim.status in ESTABLISHED
             texts.locate_claim(claim)
-            if claim.working_at is None and claim.told_at is None:
+            if claim.is_gone:
                 for old in old_texts:
                     if quote := carry_quote(claim.quote, claim.value, old, texts.working, language):
                         claim.quote = quote
@@ -68,7 +68,7 @@ def _restore_overruled(session: Session) -> None:
     """Confirm each overruled claim again once the overruling claim's words are gone."""
     for claim in session.exec(select(Claim).where(col(Claim.overruled_by).is_not(None))).all():
         ruling = session.get(Claim, claim.overruled_by)
-        if ruling is None or (ruling.working_at is None and ruling.told_at is None):
+        if ruling is None or ruling.is_gone:
             claim.status, claim.overruled_by = ClaimStatus.CONFIRMED, None
             claim.revision += 1
 

@@ -173,7 +173,7 @@ def decide_claim(workspace: Workspace, claim_id: int, status: ClaimStatus) -> No
     with workspace.db.write() as session:
         if not (claim := session.get(Claim, claim_id)):
             raise NotFound(f"There is no claim {claim_id}.")
-        if claim.working_at is None and claim.told_at is None:
+        if claim.is_gone:
             raise Conflict("Its quotation is no longer in the chapter, so it stays superseded.")
         claim.status, claim.overruled_by, claim.revision = status, None, claim.revision + 1
         if status is ClaimStatus.CANONICAL and not Stance(claim.stance).is_true:

@@ -177,7 +177,7 @@ def _store_contradictions(claims: ClaimSet) -> None:
 
 
 def _position_of(session: Session, book: Book) -> int:
-    """A chain of sequels counts as one series, though it may pass through several."""
+    """Return a number that orders the books. A chain of sequels counts as one series."""
     chain = [*books_before(session, book), book]
     return chain[0].series_id * _BOOKS_IN_A_SERIES + len(chain)
 
@@ -188,7 +188,7 @@ def _identity(finding: Finding) -> tuple[object, ...]:
 
 
 def _is_in_order(clash: Contradiction) -> bool:
-    """Two series of one universe have no order in time: either may be the prequel."""
+    """Say whether the two claims' order is known or irrelevant. Two series have no order."""
     series = {side.moment[0] // _BOOKS_IN_A_SERIES for side in (clash.earlier, clash.later)}
     return clash.rule in _TIMELESS_RULES or len(series) == 1
 

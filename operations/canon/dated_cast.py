@@ -10,7 +10,7 @@ from inkreel.canon.known_names import KnownNames, NameShortener, names_used_for,
 from models.queries.entities import Cast, entities_to_read
 from models.queries.plans import WrittenChapter, written_before, written_chapters
 from models.queries.series import books_of
-from models.tables import Book, ChapterVersion, Claim, Entity, EntityKind
+from models.tables import Book, Claim, Entity, EntityKind
 
 _DESCRIPTIVE_FIELDS = ("description", "look", "voice")
 
@@ -79,13 +79,11 @@ class DatedCast(Cast):
         later: list[WrittenChapter],
         planned: str,
     ) -> list[Entity]:
-        def text_of(one: WrittenChapter) -> str:
-            return session.get_one(ChapterVersion, one.version_id).text
 
-        self._texts = {one.chapter.id: text_of(one) for one in so_far}
+        self._texts = {one.chapter.id: one.text(session) for one in so_far}
         texts = [(self._texts[one.chapter.id], one.book.language) for one in so_far]
         known = KnownNames([*texts, (planned, self.language)])
-        known_later = KnownNames((text_of(one), one.book.language) for one in later)
+        known_later = KnownNames((one.text(session), one.book.language) for one in later)
         names = {row.id: _name_so_far(row, known, known_later) for row in self._rows.values()}
         shortened = (row for row in self._rows.values() if names[row.id] not in ("", row.name))
         self.shorten = NameShortener({row.name: names[row.id] for row in shortened}, self.language)
@@ -148,9 +146,7 @@ class DatedCast(Cast):
 def _written_after(session: Session, book: Book, number: int) -> list[WrittenChapter]:
     books = [b for b in books_of(session, book.series_id) if b.position > book.position]
     own = [one for one in written_chapters(session, book) if (one.chapter.number or 0) > number]
-    return own + [
-        one for other in books if not other.archived for one in written_chapters(session, other)
-    ]
+    return own + [one for b in books if not b.archived for one in written_chapters(session, b)]
 
 
 def _name_so_far(row: Entity, known: KnownNames, known_later: KnownNames) -> str:

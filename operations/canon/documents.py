@@ -7,7 +7,7 @@ from inkreel.files import read_text
 from inkreel.machine import BUNDLE
 from inkreel.text.sections import as_one_section, split_sections
 from models.queries.documents import CurrentSection, put_section, sections_of
-from models.queries.series import find_series
+from models.queries.series import find_series, get_series
 from models.tables import Document, Section, SectionEdit, Series
 from models.workspace import Workspace
 from operations.canon.document_files import HandEdit, refresh_files
@@ -22,9 +22,7 @@ def list_sections(workspace: Workspace, slug: str, document: Document) -> list[C
 
 def hand_edits(workspace: Workspace, slug: str) -> list[HandEdit]:
     """Return the edits of the series' files that wait to be imported."""
-    with workspace.db.read() as session:
-        series = find_series(session, slug)
-    return refresh_files(workspace, series.id)
+    return refresh_files(workspace, get_series(workspace, slug).id)
 
 
 def section_history(workspace: Workspace, section_id: int) -> list[SectionEdit]:
@@ -48,8 +46,7 @@ def save_section(
     heading, text = " ".join(heading.split()), as_one_section(text)
     if not heading or not (text or seen):
         raise InvalidInput("A section needs a heading and some text.")
-    with workspace.db.read() as session:
-        series = find_series(session, slug)
+    series = get_series(workspace, slug)
     refresh_files(workspace, series.id)
     with workspace.db.write() as session:
         current = {s.edit.id: s for s in sections_of(session, series, document)}

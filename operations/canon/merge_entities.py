@@ -13,7 +13,6 @@ from models.queries.plans import written_before
 from models.tables import (
     Book,
     Chapter,
-    ChapterVersion,
     Claim,
     Entity,
     Finding,
@@ -111,7 +110,7 @@ def _disguise(
 def _find_reveal(session: Session, book: Book, disguise: Entity, person: Entity) -> int | None:
     """Return the id of the first chapter that says they are one; naming both is not enough."""
     for written in written_before(session, book):
-        text = session.get_one(ChapterVersion, written.version_id).text
+        text = written.text(session)
         if says_they_are_one(text, [disguise.name], [person.name], written.book.language):
             return written.chapter.id
     return None

@@ -81,7 +81,7 @@ class _Passage:
     @property
     def sentences(self) -> Span:
         spans = (s.span for s in split_sentences(self.version.text, self.book.language))
-        touched = [s for s in spans if s.start < self.span.end and self.span.start < s.end]
+        touched = [s for s in spans if s.overlaps(self.span)]
         return Span(touched[0].start, touched[-1].end)
 
 

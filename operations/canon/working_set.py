@@ -14,7 +14,7 @@ from models.queries.claims import ESTABLISHED, chapters_in_universe
 from models.queries.entities import Cast
 from models.queries.plans import WrittenChapter
 from models.queries.series import books_before
-from models.tables import Book, ChapterVersion, Claim, ClaimStatus, Entity, EntityVector, Relation
+from models.tables import Book, Claim, ClaimStatus, Entity, EntityVector, Relation
 from models.workspace import Workspace
 from operations.canon.dated_cast import DatedCast
 from operations.providers.embedder_choice import embedder_in_use
@@ -56,7 +56,7 @@ def working_set(
             offer(entity, weight, why)
     frontier = _heaviest(found)
     for one, weight in zip(reversed(written), _RECENT_WEIGHTS, strict=False):
-        for entity in cast.named_in(session.get_one(ChapterVersion, one.version_id).text):
+        for entity in cast.named_in(one.text(session)):
             offer(entity, weight, f"active in chapter {one.chapter.number}")
     similar = _SimilarEntities(workspace, session, cast)
     reached = {active.entity.id for active in frontier}

@@ -5,7 +5,6 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock
 from sqlmodel import select
 
 from inkreel import files
@@ -20,7 +19,7 @@ _MAX_VOICE_NAME = 40
 
 def sync_episode_files(workspace: Workspace, episode_id: int) -> None:
     """Bring the scenes' and takes' files in line with the rows."""
-    with FileLock(workspace.folder("locks") / "folders.lock"):
+    with workspace.lock("folders"):
         state = read_state(workspace, episode_id)
         if state.episode.folder != _relative(state, state.folder):
             _move_folders(workspace, state.book.id)
@@ -46,7 +45,7 @@ def sync_episode_files(workspace: Workspace, episode_id: int) -> None:
 
 def move_chapter_folders(workspace: Workspace, book_id: int) -> None:
     """Move a book's folders after its chapters were renumbered, or it changed its series."""
-    with FileLock(workspace.folder("locks") / "folders.lock"):
+    with workspace.lock("folders"):
         _move_folders(workspace, book_id)
 
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
 from inkreel import files
@@ -71,7 +70,7 @@ def own_text(workspace: Workspace, language: str) -> str:
 def save_own_text(workspace: Workspace, language: str, text: str, based_on: str) -> None:
     """Save the owner's file, with a backup, unless it has changed from `based_on`."""
     text = _with_newlines(text)
-    with _lock(workspace):
+    with workspace.lock("phrases"):
         current = own_text(workspace, language)
         if text == current:
             return
@@ -90,7 +89,7 @@ def apply_review(
     language = parse_language(language)
     adding = _by_identity(_expanded(add), language)
     removing = _by_identity(_expanded(remove), language)
-    with _lock(workspace):
+    with workspace.lock("phrases"):
         banned, allowed = _own_entries(workspace, language)
         own = _by_identity(banned, language)
         listed = _by_identity(phrases(workspace, language), language)
@@ -155,7 +154,3 @@ def _with_newlines(text: str) -> str:
 
 def _log_file(workspace: Workspace, language: str) -> Path:
     return own_file(workspace, language).with_name("reviews.json")
-
-
-def _lock(workspace: Workspace) -> FileLock:
-    return FileLock(workspace.folder("locks") / "phrases.lock")

@@ -35,7 +35,7 @@ def read_board(workspace: Workspace) -> Board:
 
 
 def price_history(workspace: Workspace, symbol: str, days: int) -> PriceHistory:
-    """Count the days back from the latest quote, so that a weekend's chart is not empty."""
+    """Return the prices of the days before the latest quote, so that no weekend is empty."""
     if not 1 <= days <= 36_500:
         raise InvalidInput(f"History goes back 1 to 36,500 days, not {days}.")
     with workspace.db.read() as session:

@@ -11,6 +11,7 @@ from inkreel.markets.board import BoardAlert
 from inkreel.markets.messages import MarketFormatter
 from inkreel.markets.quotes import Quote, parse_symbol
 from inkreel.markets.yahoo import SymbolMatch, Yahoo
+from models.database import add_row
 from models.tables.columns import now
 from models.tables.markets import PriceAlert, WatchedSymbol
 from models.workspace import Workspace
@@ -23,7 +24,7 @@ MAX_SYMBOLS = 30
 
 
 def find_watched(session: Session, symbol: str) -> WatchedSymbol:
-    """CEZ finds CEZ.PR, unless the share is watched on two exchanges."""
+    """Return the symbol's row. CEZ finds CEZ.PR, unless the share is watched on two exchanges."""
     wanted, watchlist = parse_symbol(symbol), session.exec(select(WatchedSymbol)).all()
     found = [w for w in watchlist if w.symbol == wanted] or [
         w for w in watchlist if w.symbol.lstrip("^").split(".")[0].removesuffix("=X") == wanted
@@ -53,8 +54,7 @@ def watch(workspace: Workspace, symbol: str) -> Quote:
     with workspace.db.write() as session:
         _require_room(session, symbol)
         watched = WatchedSymbol(**asdict(fetched.quote), checked_at=now(), tried_at=now())
-        session.add(watched)
-        session.flush()
+        add_row(session, watched)
         store_quote(session, watched, fetched, now(), MarketFormatter(workspace.settings.zone))
     describe_act(symbol=watched.symbol)
     return fetched.quote
@@ -72,7 +72,7 @@ def unwatch(workspace: Workspace, symbol: str) -> str:
 
 
 def set_alert(workspace: Workspace, symbol: str, rule: AlertRule) -> tuple[BoardAlert, Quote]:
-    """A level that the price is already past waits for the next crossing."""
+    """Add an alert. A level that the price is already past waits for the next crossing."""
     with workspace.db.write() as session:
         watched = find_watched(session, symbol)
         if any(AlertRule(a.kind, a.threshold) == rule for a in alerts_of(session, watched)):

@@ -35,12 +35,12 @@ class MemoryGap:
         )
 
 
-def memory_gaps(workspace: Workspace, slug: str | None = None) -> list[MemoryGap]:
+def memory_gaps(workspace: Workspace) -> list[MemoryGap]:
     """Return a gap for each book that has one. After a change of embedder, that is every book."""
     embedder = embedder_for(preferred_embedder(workspace))
     with workspace.db.read() as session:
         every = is_foreign(current_space(session), embedder)
-        gaps = (gap_of(session, book, every=every) for book in books_named(session, slug))
+        gaps = (gap_of(session, book, every=every) for book in books_named(session, None))
         return [gap for gap in gaps if gap]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmodel import Session, and_, col, select
+from sqlmodel import Session, col, select
 
 from inkreel.progress import Progress, ignore_progress
 from inkreel.providers.protocols import Embedder
@@ -14,6 +14,7 @@ from inkreel.text.passages import passage_spans
 from inkreel.text.style_examples import style_example_spans
 from models.index.current_entries import CUT_KINDS, is_kept, wants_vector
 from models.index.vectors import current_space, known_vectors, packed, put_vectors, require_space
+from models.queries.books import IS_LOCKED_VERSION
 from models.tables import Book, Chapter, ChapterVersion, EntryKind, MemoryEntry
 from models.workspace import Workspace
 from operations.providers.context import embedder_of
@@ -26,11 +27,6 @@ _CUTTERS: dict[EntryKind, Callable[[str, str], list[Span]]] = {
     EntryKind.PASSAGE: passage_spans,
     EntryKind.STYLE_EXAMPLE: style_example_spans,
 }
-_IS_LOCKED_VERSION = and_(
-    ChapterVersion.chapter_id == Chapter.id,
-    ChapterVersion.number == Chapter.locked_version,
-    col(Chapter.number).is_not(None),
-)
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ def chapters_with_gaps(session: Session, book_id: int) -> list[int]:
 def chapters_to_cut(session: Session, book_id: int) -> list[int]:
     """Return the ids of the chapters whose passages or style examples are out of step."""
     language = session.exec(select(Book.language).filter_by(id=book_id)).first()
-    locked = select(Chapter.id, ChapterVersion.id).join(ChapterVersion, _IS_LOCKED_VERSION)
+    locked = select(Chapter.id, ChapterVersion.id).join(ChapterVersion, IS_LOCKED_VERSION)
     versions = session.exec(locked.where(Chapter.book_id == book_id, ChapterVersion.words > 0))
     expected = {(c, kind, version, language) for c, version in versions for kind in CUT_KINDS}
     stored = select(
@@ -119,7 +115,7 @@ def entries_to_embed(session: Session, book_id: int | None, *, every: bool = Fal
 def source_of(session: Session, chapter_id: int) -> ChapterSource | None:
     """Return the chapter's locked text, unless it is unlocked, taken out or deleted."""
     query = select(Book.id, ChapterVersion.id, Book.language, ChapterVersion.text).select_from(Book)
-    query = query.join(Chapter).join(ChapterVersion, _IS_LOCKED_VERSION)
+    query = query.join(Chapter).join(ChapterVersion, IS_LOCKED_VERSION)
     row = session.exec(query.where(Chapter.id == chapter_id)).first()
     return ChapterSource(*row) if row else None
 
@@ -171,7 +167,7 @@ def _embed_batch(workspace: Workspace, embedder: Embedder, entry_ids: list[int])
 
 
 def _finish_reembedding(workspace: Workspace) -> None:
-    """Once an interrupted re-embedding is finished, by whomever, `--force` starts afresh."""
+    """Mark a re-embedding as ended if no entry waits, so that `--force` starts afresh."""
     with workspace.db.write() as session:
         space = current_space(session)
         if space and not any(entries_to_embed(session, book_id) for book_id in space.redoing):

@@ -7,7 +7,6 @@ from sqlmodel import Session, col, select
 
 from agents.base import NewNotification
 from models.tables import Notification
-from models.tables.columns import now
 from models.workspace import Workspace
 
 
@@ -25,20 +24,18 @@ def add_notifications(
     return added
 
 
+def notify_owner(workspace: Workspace, key: str, text: str) -> None:
+    """Leave a notification of Teo's own."""
+    add_notifications(workspace, "teo", [NewNotification(key, text)])
+
+
 def undelivered_notifications(session: Session) -> list[Notification]:
     waiting = select(Notification).where(col(Notification.told_at).is_(None))
     return list(session.exec(waiting.order_by(col(Notification.id))))
 
 
-def deliver_notifications(session: Session) -> list[Notification]:
-    taken = undelivered_notifications(session)
-    for notification in taken:
-        notification.told_at = now()
-    return taken
-
-
-def latest_notifications(workspace: Workspace, limit: int = 200) -> list[Notification]:
-    """Return the newest first, delivered or not."""
-    latest = select(Notification).order_by(col(Notification.id).desc()).limit(limit)
+def latest_notifications(workspace: Workspace) -> list[Notification]:
+    """Return the last 200, the newest first, delivered or not."""
+    latest = select(Notification).order_by(col(Notification.id).desc()).limit(200)
     with workspace.db.read() as session:
         return list(session.exec(latest))

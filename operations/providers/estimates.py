@@ -143,9 +143,8 @@ def estimate_of(
         return Estimate((CostItem(what, model, cost, requests),), caps)
     quota = known_quota(workspace)
     daily = quota.daily_requests(model, workspace.catalogue)
-    is_automatic = (
-        is_language and not split_setting(setting)[1]
-    )  # it finds a model that the key has
+    # An automatic choice finds a model that the key has.
+    is_automatic = is_language and not split_setting(setting)[1]
     if daily is None and quota.is_free is None and not is_automatic:
         daily = workspace.catalogue.free_requests.get(model)
     notes = (choice.note,) if choice and choice.note else ()

@@ -29,9 +29,8 @@ def check_gemini_key(workspace: Workspace, context: ProviderContext) -> Check:
         failure = str(error)
     is_free = known_quota(workspace).is_free
     if is_free is None:
-        return Check(
-            _NAME, Outcome.UNCHECKED, join_message("The key may or may not be a free one.", failure)
-        )
+        detail = join_message("The key may or may not be a free one.", failure)
+        return Check(_NAME, Outcome.UNCHECKED, detail)
     if not is_free:
         return Check(_NAME, Outcome.PASSED, "The key has billing: it may use what free keys lack.")
     allowed = [f"{count} requests a day for {model}" for model, count in limits.items() if count]
@@ -45,10 +44,8 @@ def check_gemini_key(workspace: Workspace, context: ProviderContext) -> Check:
 
 def check_model_quota(workspace: Workspace, assignment: RoleAssignment) -> Iterator[Check]:
     """Say what the key's quota means for a role that Gemini holds, if it sets a known limit."""
-    name, model = (
-        f"{assignment.role.capitalize()}'s quota",
-        split_setting(assignment.setting or "")[1],
-    )
+    name = f"{assignment.role.capitalize()}'s quota"
+    _, model = split_setting(assignment.setting or "")
     requests = known_quota(workspace).daily_requests(model, workspace.catalogue)
     if requests == 0:
         detail = f"This Gemini key has no quota for {model}, which {assignment.named_by} chooses."

@@ -157,26 +157,21 @@ def probe_quota(model: str, context: ProviderContext) -> None:
 
 def cached_model_list(workspace: Workspace, provider: str) -> ModelList | None:
     with suppress(OSError, ValueError, TypeError):
-        models, fetched_at, cloud = json.loads(
-            _model_list_file(workspace, provider).read_text("utf-8")
-        )
+        models, fetched_at, cloud = json.loads(_model_list_file(workspace, provider).read_bytes())
         return ModelList(models, datetime.fromisoformat(fetched_at), cloud)
     return None
 
 
-def fetch_model_list(workspace: Workspace, provider: str, context: ProviderContext) -> ModelList:
+def fetch_model_list(workspace: Workspace, provider: str, context: ProviderContext) -> None:
     service = provider_for("llm", provider, context)
     if provider == "openai":
         listed = service.listed_models()
         cloud = [name for name, is_cloud in listed.items() if is_cloud]
-        model_list = ModelList([name for name in listed if name not in cloud], now(), cloud)
+        models = [name for name in listed if name not in cloud]
     else:
-        model_list = ModelList(service.offered_models(), now(), [])
-    stored = json.dumps(
-        [model_list.models, model_list.fetched_at.isoformat(), model_list.cloud_models]
-    )
+        models, cloud = service.offered_models(), []
+    stored = json.dumps([models, now().isoformat(), cloud])
     files.write_text(_model_list_file(workspace, provider), stored)
-    return model_list
 
 
 def _is_stale(workspace: Workspace, provider: str) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlmodel import Session, col, func, select
 
@@ -83,9 +84,8 @@ def metered(
             charge = session.get_one(Charge, charge.id)
             charge.seconds = round(time.monotonic() - started, 3)
             if call.usage == Usage():
-                charge.sqlmodel_update(
-                    {**asdict(call.usage), "cost": 0, "state": CallState.REFUSED}
-                )
+                charge.sqlmodel_update(asdict(call.usage))
+                charge.cost, charge.state = 0, CallState.REFUSED
             elif call.usage:
                 charge.sqlmodel_update({**asdict(call.usage), "state": CallState.ANSWERED})
                 charge.model = call.served_by or call.model
@@ -135,8 +135,9 @@ def start_of(period: str, settings: Settings) -> datetime:
     return today.replace(day=day, hour=0, minute=0, second=0, microsecond=0).astimezone(UTC)
 
 
-def spent_since(session: Session, start: datetime) -> float:
-    return session.exec(select(func.total(Charge.cost)).where(Charge.created_at >= start)).one()
+def spent_since(session: Session, start: datetime, *conditions: Any) -> float:
+    total = select(func.total(Charge.cost)).where(Charge.created_at >= start, *conditions)
+    return session.exec(total).one()
 
 
 def unpriced_calls_since(session: Session, start: datetime) -> int:
@@ -176,11 +177,8 @@ def _refuse_beyond_visitors_cap(
             f"The price of {model} is unknown, so the visitors' cap cannot be kept. "
             "Add the price to models.toml in the workspace."
         )
-    today = select(func.total(Charge.cost)).where(Charge.created_at >= start_of("daily", settings))
-    if (
-        session.exec(today.where(Charge.step == VISITORS)).one() + max_cost
-        > settings.visitor_daily_cap
-    ):
+    today = spent_since(session, start_of("daily", settings), Charge.step == VISITORS)
+    if today + max_cost > settings.visitor_daily_cap:
         raise CapReached(
             f"The visitors' daily cap of {dollars(settings.visitor_daily_cap)} is reached. "
             "INKREEL_VISITOR_DAILY_CAP sets it."

@@ -68,9 +68,8 @@ def role_assignments(workspace: Workspace) -> list[RoleAssignment]:
             assignments.append(RoleAssignment(role, None, "", name))
     logic = chosen.get(LlmRole.LOGIC)
     if logic != language_setting(settings, LlmRole.LOGIC, {}):
-        assignments.append(
-            RoleAssignment("segmentation", logic, "your choice", "STUDIO_MODEL_NAME")
-        )
+        name = "STUDIO_MODEL_NAME"
+        assignments.append(RoleAssignment("segmentation", logic, "your choice", name))
     for other in (*STUDIO_ROLES, "embedder"):
         typed = embedder_in_use(workspace) if other == "embedder" else getattr(settings, other)
         assignments.append(_assignment(other, typed, chosen.get(other)))
@@ -86,14 +85,10 @@ def _with_cloud_note(workspace: Workspace, assignment: RoleAssignment) -> RoleAs
 
 def _assignment(role: str, typed: str, in_use: str | None) -> RoleAssignment:
     setting = in_use or with_default_model(role, typed)
-    name = (
-        "TTS_MODEL_NAME"
-        if setting != with_default_model(role, typed)
-        else f"INKREEL_{role.upper()}"
-    )
-    is_default = (
-        setting == with_default_model(role, split_setting(typed)[0]) and not split_setting(typed)[1]
-    )
+    is_overridden = setting != with_default_model(role, typed)
+    name = "TTS_MODEL_NAME" if is_overridden else f"INKREEL_{role.upper()}"
+    provider, model = split_setting(typed)
+    is_default = not model and setting == with_default_model(role, provider)
     return RoleAssignment(role, setting, "" if is_default else "your choice", name)
 
 

@@ -51,7 +51,7 @@ def checked_choice(role: str, setting: str) -> str:
 
 
 def _with_gemini_model(setting: str, model: str | None) -> str:
-    """`STUDIO_MODEL_NAME` and `TTS_MODEL_NAME` name Gemini's model, where Gemini is chosen."""
+    """Add the model of `STUDIO_MODEL_NAME` or `TTS_MODEL_NAME` to a bare `gemini`."""
     return f"gemini:{model}" if model and split_setting(setting) == ("gemini", "") else setting
 
 

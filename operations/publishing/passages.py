@@ -53,13 +53,10 @@ def passages_for(
         ]
     if not found:
         return []
-    phrases = [
-        [
-            _postings(found, word)
-            for word in dict.fromkeys(query_keywords(strip_question_filler(question), language))
-        ]
-        for language in {published.book.language for published in read}
-    ]
+    topic, phrases = strip_question_filler(question), []
+    for language in {published.book.language for published in read}:
+        words = dict.fromkeys(query_keywords(topic, language))
+        phrases.append([_postings(found, word) for word in words])
     ranker = Ranker(
         [EntryPosition(p.chapter.id, passage.span, len(passage.text)) for p, passage in found]
     )
@@ -111,9 +108,8 @@ def _distances(
             rows = session.exec(entries).all() if require_space(session, embedder) else []
         if not (indices := {row[0]: places[row[1:]] for row in rows if row[1:] in places}):
             return distances
-        (vector,) = with_deadline(
-            seconds, provider_context_for(workspace, Purpose(VISITORS)), embed
-        )
+        context = provider_context_for(workspace, Purpose(VISITORS))
+        (vector,) = with_deadline(seconds, context, embed)
         with workspace.db.read() as session:
             for book_id in {published.book.id for published, _ in found}:
                 ids = [id_ for id_, index in indices.items() if found[index][0].book.id == book_id]

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
-from sqlmodel import col, func, select
+from sqlmodel import col, delete, func, select
 
 from agents.base import NewNotification
 from agents.vega import Answer, Citation, Vega, strip_question_filler
@@ -58,19 +58,13 @@ def ask_vega(asker: Workspace, progress: ReaderProgress, question: str) -> Answe
         question = " ".join(question.encode(errors="replace").decode().split())
         if not any(map(str.isalnum, question)) or len(question) > MAX_QUESTION_CHARACTERS:
             raise InvalidInput(shop_labels_for(language).too_long.format(MAX_QUESTION_CHARACTERS))
-        per_address = workspace.settings.visitor_questions_an_hour
-        limit = RateLimit(
-            "question", timedelta(hours=1), per_address, per_address * _ADDRESSES_AT_ONCE
-        )
         settings = workspace.settings
+        hourly = settings.visitor_questions_an_hour
+        limit = RateLimit("question", timedelta(hours=1), hourly, hourly * _ADDRESSES_AT_ONCE)
         if isinstance(asker, Visitor) and not limit.take(session, settings, asker.address):
             raise NotAllowed(shop_labels_for(language).too_many)
-        stale = select(Message).where(
-            col(Message.scope).startswith("session:"),
-            col(Message.created_at) < now() - _CONVERSATIONS_KEPT,
-        )
-        for old in session.exec(stale):
-            session.delete(old)
+        is_old = col(Message.created_at) < now() - _CONVERSATIONS_KEPT
+        session.exec(delete(Message).where(col(Message.scope).startswith("session:"), is_old))
         scope = _scope(asker, progress, read)
         memory = messages_in(session, Vega.name, scope)[-_REMEMBERED_MESSAGES:]
     sources = passages_for(workspace, read, question, _PASSAGES, ANSWER_TIMEOUT_SECONDS / 2)
@@ -140,11 +134,8 @@ def _answer(
     except InkreelError as error:
         kind = "capped" if isinstance(error, CapReached) else "failed"
         reason = workspace.settings.without_secrets(str(error))
-        notification = NewNotification(
-            f"{kind}:{now().date()}",
-            join_message("Visitors get passages instead of answers.", reason),
-        )
-        add_notifications(workspace, Vega.name, [notification])
+        text = join_message("Visitors get passages instead of answers.", reason)
+        add_notifications(workspace, Vega.name, [NewNotification(f"{kind}:{now().date()}", text)])
         return quote(is_stopgap=True)
 
 

@@ -85,10 +85,8 @@ def _pages(workspace: Workspace, all_series: list[PublicSeries]) -> dict[str, by
         for before, (book, chapter), after in zip(places, series.places, places[2:], strict=False):
             text = Markup(prose_html(published_text(workspace, book.slug, chapter.number)))
             name = f"books/{book.slug}/{chapter.number}.html"
-            neighbours = {"before": before, "after": after}
-            write(
-                name, "chapter", book.language, book=book, chapter=chapter, text=text, **neighbours
-            )
+            values = {"book": book, "chapter": chapter, "before": before, "after": after}
+            write(name, "chapter", book.language, text=text, **values)
     return pages
 
 

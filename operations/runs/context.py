@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from sqlmodel import Session
 
 from inkreel.errors import Busy, InkreelError, QuotaSpent
@@ -177,7 +177,7 @@ class RunContext:
     @contextmanager
     def holding(self, name: str) -> Iterator[None]:
         """Wait for a lock that runs share."""
-        lock = FileLock(self.workspace.folder("locks") / f"{name}.lock")
+        lock = self.workspace.lock(name)
         while not lock.is_locked:
             self.pause(0)
             with suppress(Timeout):
@@ -219,7 +219,7 @@ class RunContext:
         if self.run.episode_id is None:
             yield
             return
-        lock = FileLock(self.workspace.folder("locks") / f"episode-{self.episode_id}.lock")
+        lock = self.workspace.lock(f"episode-{self.episode_id}")
         try:
             lock.acquire(timeout=1)
         except Timeout:

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from inkreel.files import slugify
+from models.database import add_row
 from models.queries.books import find_book, find_chapter, numbered_slug
 from models.queries.series import find_series
 from models.tables import Book, Chapter, Entity, EntrySource, Series, WikiEntry, WikiPage
@@ -195,9 +196,7 @@ def _find_or_add_page(session: Session, series_id: int, title: str) -> WikiPage:
 
 def _new_page(session: Session, series_id: int, title: str) -> WikiPage:
     page = WikiPage(series_id=series_id, slug=_free_slug(session, series_id, title), title=title)
-    session.add(page)
-    session.flush()
-    return page
+    return add_row(session, page)
 
 
 def _free_slug(session: Session, series_id: int, title: str, but: WikiPage | None = None) -> str:

@@ -106,10 +106,8 @@ def _revelation(
 
 def _described(session: Session, version: ChapterVersion, entities: dict[int, Entity]) -> list[int]:
     """Return the entities whose description was read from this version, and not edited since."""
-    figures = (
-        session.exec(select(ChapterAnalysis.figures).filter_by(version_id=version.id)).first() or []
-    )
-    read = {figure.get("description") for figure in figures} - {""}
+    figures = session.exec(select(ChapterAnalysis.figures).filter_by(version_id=version.id)).first()
+    read = {figure.get("description") for figure in figures or []} - {""}
     return [
         entity.id
         for entity in entities.values()

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from sqlmodel import select
 
 from inkreel.assets import AssetKind
@@ -76,7 +76,7 @@ def _half_restored_files(workspace: Workspace) -> Iterator[list[Path]]:
     with ExitStack() as held:
         if stage.is_dir():
             with suppress(Timeout):
-                held.enter_context(FileLock(workspace.folder("locks") / "backup.lock", timeout=0))
+                held.enter_context(workspace.lock("backup").acquire(timeout=0))
                 staged = [path for path in stage.rglob("*") if path.is_file()]
         yield staged
 

@@ -43,7 +43,7 @@ _OWNED_BY: tuple[tuple[Any, str], ...] = (
 
 
 def duplicate_book(workspace: Workspace, slug: str, *, new_slug: str | None = None) -> Book:
-    """The copy gets a series of its own: in the same one, it would be the original's sequel."""
+    """Copy a book into a series of its own, as in the same one it would be a sequel."""
     with workspace.db.write() as session, allow_wiki_writes(session):
         source = find_book(session, slug)
         new_slug = checked_slug(new_slug) if new_slug else free_slug(session, f"{slug[:50]}-copy")
@@ -80,7 +80,7 @@ class _Copier:
         return list(self.session.exec(rows))
 
     def copy(self, rows: Iterable[Any], **changes: object) -> None:
-        """A row that refers to what is not copied, such as another book, is left behind."""
+        """Copy the rows, but none that refers to what is not copied, such as another book."""
         copies = {}
         for row in rows:
             values = {c.name: getattr(row, c.name) for c in row.__table__.columns if c.name != "id"}

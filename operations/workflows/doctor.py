@@ -146,17 +146,14 @@ def _check_disk(workspace: Workspace) -> str:
 
 
 def _provider_checks(workspace: Workspace, tried: frozenset[RunsOn]) -> Iterator[Check]:
-    """In an episode's order, so that trials load the same libraries into the same processes."""
+    """Check each provider in an episode's order, so that trials load libraries as it would."""
     warnings: list[str] = []
     speech: dict[str, Audio] = {}
     context = provider_context_for(workspace, Purpose("check"), warnings.append)
-    if any(
-        split_setting(assigned.setting or "")[0] == "gemini"
-        for assigned in role_assignments(workspace)
-    ):
+    if "gemini" in _providers_in(role_assignments(workspace)):
         yield check_gemini_key(workspace, context)  # first, as it bears on the automatic choices
     llms = [assigned for assigned in role_assignments(workspace) if _role(assigned) == "llm"]
-    if any(split_setting(assigned.setting or "")[0] == "openai" for assigned in llms):
+    if "openai" in _providers_in(llms):
         with suppress(ProviderError):  # the server's own check says why
             fetch_model_list(workspace, "openai", context)  # so that the best fit is what is tried
     assignments = role_assignments(workspace)
@@ -218,6 +215,10 @@ def _recogniser_checks(
             trial = _check("Proof-listening, tried", partial(try_recogniser, recogniser, audio))
             checks = [*recogniser.checks(), trial]  # the trial may have set the model up
         yield from checks
+
+
+def _providers_in(assignments: list[RoleAssignment]) -> set[str]:
+    return {split_setting(assigned.setting or "")[0] for assigned in assignments}
 
 
 def _role(assigned: RoleAssignment) -> str:
@@ -284,9 +285,7 @@ def _check_model(
 
 
 def _gpu_checks(assignments: list[RoleAssignment]) -> list[Check]:
-    is_needed = any(
-        split_setting(assigned.setting or "")[0] in _NEEDING_TORCH for assigned in assignments
-    )
+    is_needed = not _providers_in(assignments).isdisjoint(_NEEDING_TORCH)
     if not is_needed and not find_spec("torch"):
         return [Check("CUDA", Outcome.UNCHECKED, "torch is not installed; no provider needs it.")]
     checks = gpu_checks()

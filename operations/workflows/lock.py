@@ -53,9 +53,8 @@ def freeze_chapters(
             chapter.locked_version = chapter.version
             if episode_id and impact_of and chapter.number:
                 impacts[chapter.number] = impact_of(load_state(workspace, session, episode_id))
-        which = (
-            f"chapter {chapters[0].number}" if len(chapters) == 1 else f"{len(chapters)} chapters"
-        )
+        count = len(chapters)
+        which = f"chapter {chapters[0].number}" if count == 1 else f"{count} chapters"
         record_state(session, book, f"Locked {which}")
         if preview:
             session.rollback()

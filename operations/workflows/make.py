@@ -118,7 +118,7 @@ def make_episode(
 
 
 def _chapter_index(number: int, preview: importing.Imported, file: Path) -> int:
-    """`number` counts the file's chapters. One beyond them may be the number in the book."""
+    """Return the index in the file. A `number` beyond its chapters may be that in the book."""
     if 1 <= number <= len(preview.numbers):
         return number - 1
     if number in preview.numbers:

@@ -113,7 +113,7 @@ def store_facts_and_cast(ctx: RunContext, scope: AnalysisScope) -> None:
             for other in session.exec(analyses):
                 other.is_filed = other is written.analysis
             _store_facts(session, written, written.analysis.facts)
-            text = session.get_one(ChapterVersion, written.version_id).text
+            text = written.text(session)
             for profile in written.analysis.figures:
                 _store_entity(session, written, EntityProfile(**profile), text)
 
@@ -164,7 +164,7 @@ def _for_each_chapter(
             ctx.progress(done, len(due))
             ctx.chapter = written.chapter.number if written.book.id == ctx.run.book_id else None
             with ctx.workspace.db.read() as session:
-                text = session.get_one(ChapterVersion, written.version_id).text
+                text = written.text(session)
             try:
                 analyse(written, text)
                 errors_in_a_row = 0

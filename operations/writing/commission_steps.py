@@ -10,6 +10,7 @@ from agents.arthur.story import Plan
 from agents.formatting import numbered
 from inkreel.errors import NotFound
 from inkreel.providers.llm.model_ranking import LlmRole
+from models.database import add_row
 from models.queries.books import (
     add_chapter,
     chapters_of,
@@ -59,9 +60,8 @@ def design_series(ctx: RunContext) -> None:
     # A key with no file was left by a crash, unless other concepts have been built on it.
     if secret is None or not (is_sealed(workspace, secret) or len(secrets) > 1):
         with ctx.step("concept"):
-            concept = design.design_series(
-                uncached_model(ctx, LlmRole.WRITER), _design_inputs(ctx, 0)
-            )
+            model = uncached_model(ctx, LlmRole.WRITER)
+            concept = design.design_series(model, _design_inputs(ctx, 0))
             with workspace.db.write() as session:
                 commission = _get_commission(ctx, session)
                 if not commission.series_id:
@@ -83,9 +83,8 @@ def design_arc(ctx: RunContext) -> None:
         is_due = commission.is_arc and not has_arc(ctx.workspace, session, series.id, books)
     if is_due:
         with ctx.step("concept"):
-            concept = design.design_arc(
-                uncached_model(ctx, LlmRole.WRITER), _design_inputs(ctx, 1), *books
-            )
+            model = uncached_model(ctx, LlmRole.WRITER)
+            concept = design.design_arc(model, _design_inputs(ctx, 1), *books)
             seal_arc_concept(ctx.workspace, series, *books, concept.text)
 
 
@@ -164,19 +163,14 @@ def _add_series(ctx: RunContext, session: Session, commission: Commission, title
     if (folders / slug).exists():  # of a series that the owner has not named
         slug = free_slug(session, f"{slug[:50]}-{commission.id}", Series)
     series = Series(slug=slug, title=title, premise=commission.premise, genre=commission.genre)
-    session.add(series)
-    session.flush()
-    return series.id
+    return add_row(session, series).id
 
 
 def _add_book(session: Session, commission: Commission, series: Series, title: str) -> Book:
     slug = free_slug(session, title)
     book = add_book(session, slug, title=title, language=commission.language, series=series.slug)
-    book.is_arthurs, book.chapter_words, commission.book_id = (
-        True,
-        commission.chapter_words,
-        book.id,
-    )
+    book.is_arthurs, book.chapter_words = True, commission.chapter_words
+    commission.book_id = book.id
     record_state(session, book, "Commissioned")
     return book
 

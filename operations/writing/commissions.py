@@ -8,9 +8,10 @@ from agents.formatting import has_words, one_line
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.settings import parse_languages
+from models.database import add_row
 from models.folders import series_folder
 from models.queries.books import chapters_of, find_book, free_slug, version_of
-from models.queries.series import books_of, find_series, series_named
+from models.queries.series import books_of, find_series, get_series, series_named
 from models.secrets import (
     SERIES_FILE,
     is_sealed,
@@ -108,8 +109,7 @@ def start_arc(
 
 
 def seal_own_arc(workspace: Workspace, slug: str, books: tuple[int, int], concept: str) -> None:
-    with workspace.db.read() as session:
-        series = find_series(session, slug)
+    series = get_series(workspace, slug)
     seal_arc_concept(workspace, series, *_checked_span(books), _checked_text(concept, "concept"))
 
 
@@ -212,9 +212,7 @@ def _estimate(workspace: Workspace, commission: Commission) -> Estimate:
 def _start(workspace: Workspace, runner: Runner, commission: Commission, cost: Estimate) -> int:
     with queue_and_start(workspace, runner) as queue:
         session = queue.session
-        commission = _same_unfinished(session, commission) or commission
-        session.add(commission)
-        session.flush()
+        commission = add_row(session, _same_unfinished(session, commission) or commission)
         if commission.book_id:  # or a failed one could later be taken up, over this one's plan
             for other in session.exec(select(Commission).filter_by(book_id=commission.book_id)):
                 other.is_done = other is not commission

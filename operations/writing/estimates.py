@@ -9,7 +9,7 @@ from agents.arthur.design import CHAPTERS_AT_ONCE, CONCEPT_TOKENS, TOKENS_PER_PL
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import Usage
 from inkreel.text.tokens import estimate_tokens
-from models.tables import Book, Chapter, ChapterVersion
+from models.tables import Book, Chapter
 from models.workspace import Workspace
 from operations.canon.extraction import unread_text
 from operations.providers.estimates import Estimate, estimate_of, question_usage
@@ -46,8 +46,7 @@ def estimate_claims(workspace: Workspace, book_id: int, texts: Iterable[str]) ->
 
 def estimate_catch_up(workspace: Workspace, session: Session, scope: AnalysisScope) -> Estimate:
     """Estimate the analysis of the scope's chapters that lack one."""
-    chapters = unanalysed_chapters(session, scope)
-    texts = (session.get_one(ChapterVersion, written.version_id).text for written in chapters)
+    texts = (written.text(session) for written in unanalysed_chapters(session, scope))
     return estimate_analysis(workspace, scope.book_id, texts)
 
 

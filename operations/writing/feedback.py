@@ -5,6 +5,7 @@ from sqlmodel import Session, col, select
 from agents.formatting import has_words
 from inkreel.errors import InvalidInput, NotFound
 from inkreel.text.markup import Span, paragraphs, plain
+from models.database import add_row
 from models.queries.books import ChapterKey, find_book, find_chapter
 from models.tables import Chapter, Feedback
 from models.workspace import Workspace
@@ -28,9 +29,7 @@ def add_feedback(session: Session, chapter: Chapter, text: str, passage: str = "
     if same := feedback_on(session, chapter.id, answered_in=None, text=text, passage=passage):
         return same[0]
     feedback = Feedback(chapter_id=chapter.id, version=chapter.version, text=text, passage=passage)
-    session.add(feedback)
-    session.flush()
-    return feedback
+    return add_row(session, feedback)
 
 
 def feedback_on(session: Session, chapter_id: int, **filters: object) -> list[Feedback]:

@@ -53,9 +53,7 @@ class PlannedChapter:
     def standing(self) -> str:
         if not self.working.words:
             return "planned" if self.plan.beats else "empty"
-        if self.chapter.locked_version is None:
-            return "draft"
-        return "locked" if self.chapter.locked_version == self.chapter.version else "revised"
+        return self.chapter.standing
 
 
 def planned_chapter(session: Session, chapter: Chapter) -> PlannedChapter:

@@ -17,7 +17,7 @@ from models.queries.books import chapters_of, find_chapter, get_book
 from models.queries.entities import entities_to_read
 from models.queries.plans import WrittenChapter, written_before
 from models.queries.series import books_of
-from models.tables import Book, Chapter, ChapterVersion, Entity, EntityKind, EntryKind, Series
+from models.tables import Book, Chapter, Entity, EntityKind, EntryKind, Series
 from models.workspace import Workspace
 from operations.canon.claim_anchors import update_anchors
 from operations.canon.dated_cast import DatedCast
@@ -85,7 +85,7 @@ class StorySoFar:
                 book.chapter_words,
                 is_last=number == count,
                 handoff=(last.analysis.handoff or "") if last and last.analysis else "",
-                previous_text=session.get_one(ChapterVersion, last.version_id).text if last else "",
+                previous_text=last.text(session) if last else "",
                 guides=[file.guide for file in craft_of(workspace, session, book)],
                 concept=concept_of(workspace, session, series.id, book),
                 world=world_before(session, series, book.position),

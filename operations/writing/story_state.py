@@ -36,9 +36,8 @@ class StoryState:
         self.time_of_day = time_of_day or self.time_of_day
         for condition in conditions:
             name = self._canonical_name(condition.name)
-            self.conditions[name] = self.conditions.pop(name, CharacterState(name)).updated_by(
-                condition
-            )
+            earlier = self.conditions.pop(name, CharacterState(name))
+            self.conditions[name] = earlier.updated_by(condition)
 
     def _canonical_name(self, name: str) -> str:
         if name not in self._canonical_names:

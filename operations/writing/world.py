@@ -62,11 +62,8 @@ def add_to_world(ctx: RunContext, book: Book) -> None:
 
 
 def _summaries(session: Session, book: Book) -> list[str]:
-    return [
-        t.analysis.summary
-        for t in written_chapters(session, book)
-        if t.analysis and t.analysis.summary
-    ]
+    analyses = (written.analysis for written in written_chapters(session, book))
+    return [analysis.summary for analysis in analyses if analysis and analysis.summary]
 
 
 def _section(session: Session, book: Book) -> Section | None:

@@ -79,15 +79,14 @@ def begin_sign_in(workspace: Workspace, channel: Channel, client_file: bytes | N
 def finish_sign_in(
     workspace: Workspace, channel: Channel, consent: Consent, returned: str
 ) -> Account:
-    """`returned` is the address at which the browser ended."""
+    """Store the sign-in. `returned` is the address at which the browser ended."""
     from inkreel.youtube.client import YouTube
 
-    path = _file(workspace, channel)
     grant = consent.grant(returned)
     with closing(consent), closing(YouTube(grant)) as youtube:
         own = youtube.channel()
     account = Account(channel, own.id, own.title, now())
-    _write(path, _SignIn(account, grant))
+    _write(workspace, channel, _SignIn(account, grant))
     return account
 
 
@@ -110,7 +109,7 @@ def sign_out_of(workspace: Workspace, channel: Channel) -> None:
 
 @contextmanager
 def connected(workspace: Workspace, channel: Channel) -> Iterator[YouTube]:
-    """A sign-in that turns out to have expired is marked so, and Teo is told once."""
+    """Yield a client. A sign-in that turns out to have expired is marked, and Teo is told once."""
     from inkreel.youtube.client import YouTube
 
     sign_in = _require(workspace, channel)
@@ -120,8 +119,8 @@ def connected(workspace: Workspace, channel: Channel) -> Iterator[YouTube]:
     except SignInExpired:
         add_notifications(workspace, "teo", [_expiry_notification(sign_in.account)])
         if _read(workspace, channel) == sign_in:  # else the owner has signed in again meanwhile
-            expired = replace(sign_in, account=replace(sign_in.account, is_expired=True))
-            _write(_file(workspace, channel), expired)
+            expired = replace(sign_in.account, is_expired=True)
+            _write(workspace, channel, _SignIn(expired, sign_in.grant))
         raise SignInExpired(_expired(channel)) from None
 
 
@@ -161,7 +160,5 @@ def _read(workspace: Workspace, channel: Channel) -> _SignIn | None:
     return None
 
 
-def _write(path: Path, sign_in: _SignIn) -> None:
-    with files.replacing(path) as draft:
-        draft.touch(mode=0o600)
-        draft.write_bytes(TypeAdapter(_SignIn).dump_json(sign_in))
+def _write(workspace: Workspace, channel: Channel, sign_in: _SignIn) -> None:
+    files.write_bytes(_file(workspace, channel), TypeAdapter(_SignIn).dump_json(sign_in), 0o600)

@@ -4,7 +4,6 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
-from agents.base import NewNotification
 from inkreel.errors import Conflict
 from inkreel.integrity import is_whole
 from inkreel.remedies import join_message
@@ -14,10 +13,10 @@ from inkreel.youtube.slots import is_free
 from inkreel.youtube.transport import Declined
 from models.tables.columns import now
 from models.tables.youtube import FinishingStep, VideoUpload
-from operations.messaging.notifications import add_notifications
+from operations.messaging.notifications import notify_owner
 from operations.runs.context import RunContext
 from operations.youtube.accounts import connected
-from operations.youtube.records import find_upload, free_slot, update_upload
+from operations.youtube.records import find_upload, free_slot, mark_done, update_upload
 from operations.youtube.sources import upload_files_of
 from operations.youtube.upload import requested_source, upload_of, with_upload_retries
 from operations.youtube.video_status import add_to_playlist, update_chapter_link, with_playlist
@@ -43,9 +42,7 @@ def finish(ctx: RunContext) -> None:
                 advice = _UNVERIFIED if step is FinishingStep.THUMBNAIL and is_forbidden else ""
                 ctx.warn(join_message(f"The video did not get its {step}.", refusal, advice))
             else:
-                with ctx.workspace.db.write() as session:
-                    upload = find_upload(session, upload.id)
-                    upload.owed = [other for other in upload.owed if other != step]
+                upload = mark_done(ctx.workspace, upload.id, step)
     if not {FinishingStep.CAPTIONS, FinishingStep.THUMBNAIL} & set(upload.owed):
         upload_files_of(ctx.workspace, upload).discard()
 
@@ -93,12 +90,10 @@ def _release(ctx: RunContext, youtube: YouTube, upload: VideoUpload, video: str)
                 upload.publish_at = free_slot(ctx.workspace, session, upload, *taken)
             ctx.note("Its slot was taken or has passed, so it takes the next free one.")
         elif is_missed:
-            message = (
-                f"“{upload.listing['title']}” reached YouTube after its time, and stays private."
-            )
+            title = upload.listing["title"]
+            message = f"“{title}” reached YouTube after its time, and stays private."
             ctx.warn(message)
-            key = f"youtube-late:{video}-{due:%Y%m%d%H%M}"
-            add_notifications(ctx.workspace, "teo", [NewNotification(key, message)])
+            notify_owner(ctx.workspace, f"youtube-late:{video}-{due:%Y%m%d%H%M}", message)
             upload = update_upload(ctx.workspace, upload.id, publish_at=None)
     youtube.release(video, upload.privacy, upload.publish_at)
     update_chapter_link(ctx.workspace, upload, is_public=upload.privacy is Privacy.PUBLIC)

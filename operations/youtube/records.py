@@ -122,6 +122,13 @@ def update_upload(workspace: Workspace, upload_id: int, **fields: Any) -> VideoU
         return find_upload(session, upload_id).sqlmodel_update(fields)
 
 
+def mark_done(workspace: Workspace, upload_id: int, step: FinishingStep) -> VideoUpload:
+    with workspace.db.write() as session:
+        upload = find_upload(session, upload_id)
+        upload.owed = [other for other in upload.owed if other != step]
+    return upload
+
+
 def free_slot(
     workspace: Workspace, session: Session, upload: VideoUpload, *also_taken: datetime
 ) -> datetime:

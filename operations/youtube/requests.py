@@ -17,6 +17,7 @@ from inkreel.youtube.listing import (
     check_youtube_title,
     reword_listing,
 )
+from models.database import add_row
 from models.queries.publishing import publication_of
 from models.tables import RunKind
 from models.tables.columns import now
@@ -94,8 +95,7 @@ def start_upload(
             _take_over(queue, known)
         upload_files = known and upload_files_of(workspace, known)
         upload = _upload_for(session, state, source, request, known, account.channel_id)
-        session.add(upload)
-        session.flush()
+        add_row(session, upload)
         if upload.video_id and not upload.owed:
             return QueuedUpload(upload.id, None)
         run = queue.add(RunKind.UPLOAD, state.book.id, upload_id=upload.id)
@@ -156,9 +156,8 @@ def _upload_for(
     channel_id: str | None,
 ) -> VideoUpload:
     channel_id = channel_id or (upload.channel_id if upload else "")
-    if not request.again and (
-        reason := _duplicate_reason(session, state, source, request, upload, channel_id)
-    ):
+    reason = _duplicate_reason(session, state, source, request, upload, channel_id)
+    if reason and not request.again:
         raise Conflict(reason, Remedy.UPLOAD_AGAIN())
     is_other = upload and (upload.source_key, upload.channel_id) != (source.key, channel_id)
     is_elsewhere = upload and upload.may_have_arrived and upload.channel_id != channel_id
@@ -190,10 +189,8 @@ def _duplicate_reason(
 ) -> str:
     """Say why going on would make a second video."""
     if upload is None:
-        link = (
-            request.material is VideoKind.EPISODE
-            and publication_of(session, state.chapter).video_url
-        )
+        is_episode = request.material is VideoKind.EPISODE
+        link = publication_of(session, state.chapter).video_url if is_episode else ""
         return f"{state.label} has a video already, {link}." if link else ""
     if upload.loss:
         return f"It was uploaded, and is gone from YouTube: {upload.loss}."
@@ -205,6 +202,10 @@ def _duplicate_reason(
 
 
 def _initial_fields(source: UploadSource, channel_id: str) -> dict[str, Any]:
+    # The tags are set once more at the end, without the one that marks the upload.
+    owed = [*source.file_steps, FinishingStep.TAGS]
+    if source.playlist:
+        owed.append(FinishingStep.PLAYLIST)
     return {
         "source_key": source.key,
         "sentence": source.sentence,
@@ -212,12 +213,7 @@ def _initial_fields(source: UploadSource, channel_id: str) -> dict[str, Any]:
         "channel_id": channel_id,
         "listing": asdict(source.listing),
         "playlist": source.playlist,
-        # The tags are set once more at the end, without the one that marks the upload.
-        "owed": [
-            *source.file_steps,
-            FinishingStep.TAGS,
-            *([FinishingStep.PLAYLIST] if source.playlist else []),
-        ],
+        "owed": owed,
         "privacy": Privacy.PRIVATE,
         "publish_at": None,
         "takes_slot": False,
@@ -226,11 +222,8 @@ def _initial_fields(source: UploadSource, channel_id: str) -> dict[str, Any]:
 
 
 def _reword(upload: VideoUpload, request: UploadRequest) -> None:
-    listing = asdict(
-        reword_listing(
-            VideoListing(**upload.listing), request.title, request.description, request.tags
-        )
-    )
+    earlier = VideoListing(**upload.listing)
+    listing = asdict(reword_listing(earlier, request.title, request.description, request.tags))
     for step in (FinishingStep.TITLE, FinishingStep.DESCRIPTION, FinishingStep.TAGS):
         if listing[step] != upload.listing[step] and (upload.session or upload.video_id):
             _set_pending(upload, step)

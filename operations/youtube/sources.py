@@ -66,7 +66,7 @@ def upload_files_of(workspace: Workspace, upload: VideoUpload) -> UploadFiles:
 def source_of(
     state: EpisodeState, kind: VideoKind, scene: int | None, sentence: int, seconds: float
 ) -> UploadSource:
-    """Refuse what is not approved.
+    """Return what would be uploaded, or raise if it is not approved.
 
     `scene` and `sentence` are a short's, `seconds` a soundtrack's.
     """
@@ -114,12 +114,8 @@ def _short(state: EpisodeState, scene: int, sentence: int) -> UploadSource:
 
 
 def _soundtrack(state: EpisodeState, seconds: float) -> UploadSource:
-    take, picture, book = (
-        soundtrack.approved_take(state),
-        soundtrack.backdrop_picture(state),
-        state.book,
-    )
-    words = _words(state)
+    take, picture = soundtrack.approved_take(state), soundtrack.backdrop_picture(state)
+    book, words = state.book, _words(state)
 
     def pack(target: UploadFiles) -> None:
         from inkreel.video.lettering import thumbnail

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING
 
 from sqlmodel import select
 
-from agents.base import NewNotification
 from inkreel.errors import ProviderError
 from inkreel.youtube.listing import Channel, Privacy, VideoKind
 from models.queries.publishing import publication_of
 from models.tables import Book, Chapter, Episode
 from models.tables.youtube import FinishingStep, VideoUpload
 from models.workspace import Workspace
-from operations.messaging.notifications import add_notifications
+from operations.messaging.notifications import notify_owner
 from operations.publishing.releases import set_video_link
 from operations.youtube.accounts import account_of, connected
-from operations.youtube.records import find_upload, update_upload
+from operations.youtube.records import mark_done, update_upload
 
 if TYPE_CHECKING:
     from inkreel.youtube.client import YouTube
@@ -63,9 +62,7 @@ def poll_channel(workspace: Workspace, channel: Channel) -> None:
             without_playlist[video_id] = upload
         if loss not in ("", "deleted"):
             message = f"YouTube has thrown out “{upload.listing['title']}”. Its reason: {loss}."
-            add_notifications(
-                workspace, "teo", [NewNotification(f"youtube-loss:{video_id}", message)]
-            )
+            notify_owner(workspace, f"youtube-loss:{video_id}", message)
     for video_id, upload in without_playlist.items():  # last, as a refusal must hold up no link
         _add_to_playlist(workspace, upload, video_id)
 
@@ -73,13 +70,9 @@ def poll_channel(workspace: Workspace, channel: Channel) -> None:
 def _add_to_playlist(workspace: Workspace, upload: VideoUpload, video_id: str) -> None:
     with connected(workspace, upload.material.channel) as youtube:
         warning = add_to_playlist(youtube, upload, video_id)
-    with workspace.db.write() as session:
-        upload = find_upload(session, upload.id)
-        upload.owed = [step for step in upload.owed if step != FinishingStep.PLAYLIST]
+    mark_done(workspace, upload.id, FinishingStep.PLAYLIST)
     if warning:
-        add_notifications(
-            workspace, "teo", [NewNotification(f"youtube-playlist:{video_id}", warning)]
-        )
+        notify_owner(workspace, f"youtube-playlist:{video_id}", warning)
 
 
 def update_chapter_link(workspace: Workspace, upload: VideoUpload, *, is_public: bool) -> None:
@@ -92,10 +85,8 @@ def update_chapter_link(workspace: Workspace, upload: VideoUpload, *, is_public:
     with workspace.db.read() as session:
         chapter = session.get_one(Chapter, session.get_one(Episode, upload.episode_id).chapter_id)
         slug, link = session.get_one(Book, chapter.book_id).slug, publication_of(session, chapter)
-    is_concerned = upload.material is VideoKind.EPISODE and (
-        is_public or link.video_url == upload.url
-    )
-    if is_concerned and chapter.number and upload.url:
+    is_concerned = is_public or link.video_url == upload.url
+    if upload.material is VideoKind.EPISODE and is_concerned and chapter.number and upload.url:
         set_video_link(workspace, slug, chapter.number, upload.url if is_public else "")
     update_upload(workspace, upload.id, was_public=is_public)
 

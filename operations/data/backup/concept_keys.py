@@ -9,6 +9,7 @@ from sqlmodel import Session, select
 from inkreel import encryption
 from inkreel.errors import InkreelError
 from models.backups import DATABASE, FOLDER, ConceptKey, concept_keys
+from models.database import add_row
 from models.queries.series import books_of
 from models.tables import Book, Secret, SecretKind, Series
 from operations.data.backup.contents import SET_ASIDE
@@ -63,9 +64,7 @@ def _add_key(session: Session, found: ConceptKey, notes: list[str]) -> None:
 
 def _series(session: Session, found: ConceptKey, notes: list[str]) -> Series:
     if not (series := session.exec(select(Series).filter_by(slug=found.series["slug"])).first()):
-        series = Series(**found.series)
-        session.add(series)
-        session.flush()
+        series = add_row(session, Series(**found.series))
         notes.append(f"The series {series.slug} is newer than the copy. It stays for its concepts.")
     return series
 
@@ -74,9 +73,7 @@ def _book(session: Session, found: ConceptKey, notes: list[str]) -> Book:
     if not (book := session.exec(select(Book).filter_by(slug=found.book["slug"])).first()):
         series = _series(session, found, notes)
         position = len(books_of(session, series.id)) + 1
-        book = Book(series_id=series.id, position=position, **found.book)
-        session.add(book)
-        session.flush()
+        book = add_row(session, Book(series_id=series.id, position=position, **found.book))
         notes.append(
             f"The book {book.slug} is newer than the copy. It stays for its concept, with no "
             "chapters."

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import ZipFile
 
-from filelock import FileLock
 from sqlalchemy import Engine
 
 from inkreel import files
@@ -54,7 +53,7 @@ def back_up(
     refuse_if_half_restored(workspace.home)
     if not workspace.has_database:
         raise NotFound(f"There is no workspace to back up in {workspace.home}. See INKREEL_HOME.")
-    with FileLock(workspace.folder("locks") / "backup.lock"):
+    with workspace.lock("backup"):
         path = _archive_path(workspace, target, force)
         files.sweep_abandoned_drafts(path.parent)  # first, as they may take the room that is needed
         sizes = [status.st_size for status in list_files(workspace.home).files.values()]
@@ -139,7 +138,7 @@ def _write_files(
 def _take_snapshot(workspace: Workspace, snapshot: Path) -> BackupContents:
     listings = []
     # While episodes' folders move, their rows and files disagree.
-    with FileLock(workspace.folder("locks") / "folders.lock") as folders:
+    with workspace.lock("folders") as folders:
 
         def list_while_locked() -> None:
             listings.append(list_files(workspace.home))

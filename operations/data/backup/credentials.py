@@ -91,7 +91,7 @@ def _is_plain(line: Binding) -> bool:
 
 
 def _keys(lines: list[Binding]) -> dict[str, Binding]:
-    """A plain setting that quotes a key, as a server's command may, counts as one."""
+    """Return the lines that may hold keys, by name, with plain settings that quote a key."""
     secrets = [line.value for line in lines if line.value and not _is_plain(line)]
     return {
         _name(line): line

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock
 from sqlalchemy import Engine, NullPool
 
 from inkreel import files
@@ -27,7 +26,7 @@ def back_up_database(workspace: Workspace) -> Path | None:
         return None
     folder = workspace.folder(FOLDER)
     today = folder / f"daily-{datetime.now(workspace.settings.zone):%Y-%m-%d}.sqlite3"
-    with FileLock(workspace.folder("locks") / "daily-backup.lock"):
+    with workspace.lock("daily-backup"):
         if not today.exists():
             with files.replacing(today) as draft:
                 copy_database(engine_of(workspace.home / DATABASE), draft)

@@ -78,14 +78,8 @@ def check_backup(
         manifest = reader.manifest
         _require_known(path, manifest.database_revision)
         reader.verify(ByteProgress(manifest.bytes, progress).advance)
-    return Backup(
-        path,
-        True,
-        manifest.made_at,
-        len(manifest.files),
-        manifest.bytes,
-        manifest.database_revision,
-    )
+    count, revision = len(manifest.files), manifest.database_revision
+    return Backup(path, True, manifest.made_at, count, manifest.bytes, revision)
 
 
 def restore(workspace: Workspace, source: Path, progress: Progress = ignore_progress) -> Restored:
@@ -125,7 +119,7 @@ def _find(workspace: Workspace, source: Path) -> Path:
 
 
 def _refuse_another_folder(home: Path, backup: Path) -> None:
-    """A mistaken INKREEL_HOME would have the author's own files set aside, to be deleted."""
+    """Raise for a folder that is no workspace, whose files a restore would set aside."""
     if any((home / name).exists() for name in (DATABASE, RESTORE_MARK, "media/assets")):
         return
     others = (path for path in sorted(home.iterdir()) if path != backup)
@@ -196,7 +190,7 @@ def _staging_folder(home: Path) -> Iterator[Path]:
 
 
 def _workspace_folders(home: Path) -> list[Path]:
-    """A restore that was cut off has left some of the workspace in another folder."""
+    """Return `home`, and the folder where a cut-off restore has left a part of it, if any."""
     mark = home / RESTORE_MARK
     return [home, home / mark.read_text("utf-8")] if mark.exists() else [home]
 

@@ -183,7 +183,7 @@ def _refuse_others(where: str, given: Document, known: list[str]) -> None:
 
 
 def _check_meaning(mapping: TableMapping, name: str, value: Any) -> None:
-    """Some values go into paths and addresses, or choose code."""
+    """Check the values that go into paths and addresses, or that choose code."""
     if name == "slug" and (value != value.lower() or not _SLUG.fullmatch(value)):
         raise ValueError("A slug has only small letters, digits and hyphens")
     if name == "language" and not re.fullmatch(r"[a-z]{2,3}", value):

@@ -32,9 +32,7 @@ def export_records(workspace: Workspace, kind: str, out: Path) -> ExportedRecord
         tree = records_of_kind(session, kind)
     changed = write_document(out, with_header(kind, as_json(tree)))
     counts = {s.name: len(tree.records[s.name]) for s in tree.mappings if not s.is_reference_only}
-    return ExportedRecords(
-        out.absolute(), kind, {name: n for name, n in counts.items() if n}, changed
-    )
+    return ExportedRecords(out.absolute(), kind, {k: n for k, n in counts.items() if n}, changed)
 
 
 def _is_an_export(kind: str, path: Path) -> bool:

@@ -3,11 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlmodel import Session, select
-
 from inkreel.assets import AssetKind
 from models.queries.books import record_state
-from models.tables import Series
 from models.tables.columns import now
 from models.workspace import Workspace
 from models.write_validation import allow_wiki_writes
@@ -41,7 +38,10 @@ def import_records(workspace: Workspace, file: Path, *, force: bool = False) -> 
         before = with_header(kind, as_json(records_of_kind(session, kind))) if force else {}
         merger = RecordMerger(session, tree)
         with allow_wiki_writes(session):
-            _write(session, merger)
+            merger.write_records()
+            merger.put_chapters_in_order()
+            if merger.written("books"):
+                merger.put_books_in_order()
         if merger.differences and not force:
             session.rollback()
             return ImportedRecords(kind, False, {}, merger.differences, None, warnings)
@@ -61,10 +61,3 @@ def import_records(workspace: Workspace, file: Path, *, force: bool = False) -> 
         ]
         warnings += index_books(workspace, [book.slug for book in books])
     return ImportedRecords(kind, True, dict(merger.added), merger.differences, saved, warnings)
-
-
-def _write(session: Session, merger: RecordMerger) -> None:
-    merger.write_records()
-    merger.put_chapters_in_order()
-    if merger.written("books"):
-        merger.put_books_in_order(session.exec(select(Series.id)).all())

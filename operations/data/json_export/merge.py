@@ -14,7 +14,7 @@ from inkreel.errors import InvalidInput, NotFound
 from inkreel.text.markup import count_words
 from models.queries.books import chapters_of, put_in_order
 from models.queries.series import books_of
-from models.tables import Chapter, ChapterVersion, Episode, SoundtrackTake
+from models.tables import Chapter, ChapterVersion, Episode, Series, SoundtrackTake
 from models.tables.columns import now
 from operations.data.json_export.serialize import by_parent, creation_times, rows_of
 from operations.data.json_export.table_mapping import Record, RecordTree, TableMapping
@@ -31,25 +31,27 @@ _IN_WORDS = {
 
 
 class RecordMerger:
+    """Pairs each record with a row, adds rows for the others, and then overwrites the fields."""
+
     def __init__(
         self, session: Session, tree: RecordTree, skipped: Collection[Record] = ()
     ) -> None:
         """Whatever needs a record that is `skipped` is skipped with it."""
         self.session, self.tree = session, tree
-        self.rows: dict[Record, Any] = {}
+        self.rows: dict[Record, Any] = {}  # the row of each record that was matched or added
         self.added = Counter[str]()
         self.differences: list[str] = []
         self._skipped, self._new = set(skipped), set[Record]()
-        self._numbers: dict[Record, int] = {}
+        self._new_version_numbers: dict[Record, int] = {}
 
     def write_records(self) -> None:
-        """Chapters have their numbers only after `put_chapters_in_order`."""
+        """Merge all records. Chapters have their numbers only after `put_chapters_in_order`."""
         for mapping in self.tree.mappings:
             all_rows = rows_of(self.session, mapping)
-            held, times = by_parent(mapping, all_rows), creation_times(mapping, all_rows)
+            rows_by_parent, times = by_parent(mapping, all_rows), creation_times(mapping, all_rows)
             parents: list[Any] = self.tree.of(mapping.parent.mapping) if mapping.parent else [None]
             for parent in (p for p in parents if p is None or p in self.rows):
-                rows = held.get(self.rows[parent].id if parent else None, [])
+                rows = rows_by_parent.get(self.rows[parent].id if parent else None, [])
                 self._merge_list(mapping, parent, rows, times)
             self.session.flush()
         for record, row in self.rows.items():
@@ -59,19 +61,16 @@ class RecordMerger:
         self._check_episodes()
 
     def put_chapters_in_order(self, taken_out: Collection[int] = ()) -> None:
-        """The file's chapters come first, then those that only this workspace has."""
+        """Number the chapters. The file's come first, then those that only this workspace has."""
         for book in self.written("books"):
             listed = book.lists.get("chapters", [])
             placed = {*taken_out, *(self.rows[record].id for record in listed)}
             others = [c for c in chapters_of(self.session, self.rows[book]) if c.id not in placed]
-            numbered = sorted(
-                (r for r in listed if r.values["number"]), key=lambda r: r.values["number"]
-            )
+            numbered = [record for record in listed if record.values["number"]]
+            numbered.sort(key=lambda record: record.values["number"])
             order = [*(self.rows[record] for record in numbered), *others]
             for record in (record for record in listed if record not in self._new):
-                self._note_difference(
-                    record, "number", self.rows[record].number, record.values["number"]
-                )
+                self._note_difference(record, "number", record.values["number"])
             for number, other in enumerate(others, len(numbered) + 1):
                 if other.number != number:
                     self.differences.append(
@@ -80,10 +79,10 @@ class RecordMerger:
                     )
             put_in_order(self.session, self.rows[book], order)
 
-    def put_books_in_order(self, series_ids: Collection[int]) -> None:
-        """Of two books with one place, the file's has it."""
+    def put_books_in_order(self) -> None:
+        """Number each series' books. Of two books with one place, the file's has it."""
         listed = {self.rows[record].id for record in self.written("books")}
-        for series_id in series_ids:
+        for series_id in self.session.exec(select(Series.id)).all():
             books = books_of(self.session, series_id)
             books.sort(key=lambda book: (book.position, book.id not in listed))
             for place, book in enumerate(books, 1):
@@ -94,14 +93,15 @@ class RecordMerger:
                 book.position = place
 
     def written(self, name: str) -> list[Record]:
+        """Return the records of that mapping that were written to rows."""
         return [r for r in self.tree.of(name) if r in self.rows and not r.mapping.is_reference_only]
 
     def _merge_list(
         self, mapping: TableMapping, parent: Record | None, rows: list[Any], times: dict[int, Any]
     ) -> None:
-        records = [
-            r for r in (parent or self.tree).lists.get(mapping.name, []) if self._is_importable(r)
-        ]
+        """Match one parent's records with its rows, and add the rows that it lacks."""
+        listed = (parent or self.tree).lists.get(mapping.name, [])
+        records = list(filter(self._is_importable, listed))
         unmatched_rows = self._match(mapping, records, rows, times)
         unmatched = [record for record in records if record not in self.rows]
         if mapping.is_reference_only:
@@ -119,11 +119,12 @@ class RecordMerger:
             self.rows[record] = self._add(record)
         if mapping.newest_is_current and rows and records:
             self._make_newest(records, rows[-1])
-        for row in unmatched_rows if mapping.deletes_missing and parent else []:
-            label = f"/{getattr(row, mapping.label)}" if mapping.label else ""
-            address = f"{parent.address if parent else ''}{label}"
-            self.differences.append(f"{mapping.noun.capitalize()} {address} is not in the file.")
-            self.session.delete(row)
+        if mapping.deletes_missing and parent:
+            for row in unmatched_rows:
+                label = f"/{getattr(row, mapping.label)}" if mapping.label else ""
+                noun = mapping.noun.capitalize()
+                self.differences.append(f"{noun} {parent.address}{label} is not in the file.")
+                self.session.delete(row)
 
     def _is_importable(self, record: Record) -> bool:
         needed = (target for name, target in record.links.items() if record.mapping.needs(name))
@@ -136,13 +137,12 @@ class RecordMerger:
         unmatched_rows = {row.id: row for row in rows}
         for names in map(str.split, mapping.matches):
             candidates = defaultdict(list)
+            columns = [mapping.links[n].column if n in mapping.links else n for n in names]
             for row in unmatched_rows.values():
-                own = {"created_at": times[row.id]}
-                columns = (mapping.links[n].column if n in mapping.links else n for n in names)
-                candidates[_key([own.get(c) or getattr(row, c) for c in columns])].append(row)
+                key = [times[row.id] if c == "created_at" else getattr(row, c) for c in columns]
+                candidates[_key(key)].append(row)
             for record in (record for record in records if record not in self.rows):
-                key = [self._id_of(record, n) if n in mapping.links else None for n in names]
-                key = [record.values.get(n, linked) for n, linked in zip(names, key, strict=True)]
+                key = [record.values.get(name, self._id_of(record, name)) for name in names]
                 if key != [None] and (found := candidates[_key(key)]):
                     self.rows[record] = unmatched_rows.pop(found.pop(0).id)
         if mapping.name == "sections":
@@ -150,7 +150,7 @@ class RecordMerger:
         return list(unmatched_rows.values())
 
     def _match_by_heading(self, records: list[Record], unmatched_rows: dict[int, Any]) -> None:
-        """Two workspaces may each have begun a section with one heading."""
+        """Pair sections by heading, as two workspaces may each have begun the same one."""
         edits = next(mapping for mapping in self.tree.mappings if mapping.name == "edits")
         headings = {edit.section_id: edit.heading for edit in rows_of(self.session, edits)}
         known = {(row.document, headings.get(row.id)): row.id for row in unmatched_rows.values()}
@@ -164,7 +164,7 @@ class RecordMerger:
         taken = {row.number for row in rows}
         last = max([*taken, *(record.values["number"] for record in records)], default=0)
         for record in (record for record in unmatched if record.values["number"] in taken):
-            self._numbers[record] = last = last + 1
+            self._new_version_numbers[record] = last = last + 1
             self.differences.append(
                 f"Version {record.address} has other words here; the file's would be {last}."
             )
@@ -172,9 +172,8 @@ class RecordMerger:
     def _retire_reworded(self, unmatched: list[Record], unmatched_rows: list[Any]) -> None:
         live = {r.values["identifier"]: r for r in unmatched if not r.values.get("retired_at")}
         for row in (row for row in unmatched_rows if row.identifier in live and not row.retired_at):
-            self.differences.append(
-                f"Wiki entry {live[row.identifier].address} has other words here."
-            )
+            address = live[row.identifier].address
+            self.differences.append(f"Wiki entry {address} has other words here.")
             row.retired_at = now()
 
     def _make_newest(self, records: list[Record], newest: Any) -> None:
@@ -195,7 +194,7 @@ class RecordMerger:
         if mapping.table is Chapter:
             values["number"] = None
         if mapping.table is ChapterVersion:
-            values["number"] = self._numbers.get(record, values["number"])
+            values["number"] = self._new_version_numbers.get(record, values["number"])
             values = {"origin": BY_SYNC, "words": count_words(values["text"]), **values}
         if mapping.table is Episode:
             # The folder is moved to wherever the episode belongs, so it must be no other's.
@@ -212,33 +211,24 @@ class RecordMerger:
     def _overwrite(self, record: Record, row: Any) -> None:
         """Write a record over its row. A new row gets its links to later rows here too."""
         mapping = record.mapping
-        fixed = {"created_at", *mapping.only_when_new.split()}
+        untouched = {"created_at", *mapping.only_when_new.split()}
         if mapping.table is Chapter:
-            fixed.add("number")
-        wanted = {name: value for name, value in record.values.items() if name not in fixed}
+            untouched.add("number")
+        values = {name: value for name, value in record.values.items() if name not in untouched}
         versions = record.chapter.lists.get("versions", []) if record.chapter else []
-        for name in (name for name in mapping.versions.split() if wanted.get(name)):
-            numbers = {v.values["number"]: self.rows[v].number for v in versions}
-            wanted[name] = numbers.get(wanted[name], wanted[name])
-        if own := wanted.get("own_pictures"):
-            wanted["own_pictures"] = [e if isinstance(e, str) else self.rows[e].id for e in own]
-        links = {link.column: name for name, link in mapping.links.items()}
-        changed = {
-            name: value
-            for name, value in (wanted | self._links_of(record)).items()
-            if getattr(row, name) != value
-        }
-        for name, value in changed.items():
-            if record not in self._new and name in links:
-                self.differences.append(
-                    f"The {record.description} has another {links[name].replace('_', ' ')} here."
-                )
-            elif record not in self._new:
-                self._note_difference(record, name, getattr(row, name), value)
-            setattr(row, name, value)
-        is_guarded = "revision" in mapping.table.model_fields and "revision" not in mapping.columns
-        if changed and is_guarded and record not in self._new:
-            row.revision += 1
+        for name in filter(values.get, mapping.versions.split()):
+            numbers_here = {v.values["number"]: self.rows[v].number for v in versions}
+            values[name] = numbers_here.get(values[name], values[name])
+        if own := values.get("own_pictures"):
+            values["own_pictures"] = [e if isinstance(e, str) else self.rows[e].id for e in own]
+        values |= self._links_of(record)
+        changed = {name: value for name, value in values.items() if getattr(row, name) != value}
+        if changed and record not in self._new:
+            for name, value in changed.items():
+                self._note_difference(record, name, value)
+            if "revision" in mapping.table.model_fields and "revision" not in mapping.columns:
+                row.revision += 1  # so that a save from a page that is open is refused
+        row.sqlmodel_update(changed)
 
     def _links_of(self, record: Record) -> dict[str, int | None]:
         return {
@@ -249,9 +239,13 @@ class RecordMerger:
         target = record.links.get(link)
         return self.rows[target].id if target in self.rows else None
 
-    def _note_difference(self, record: Record, name: str, ours: Any, theirs: Any) -> None:
-        if ours != theirs:
-            what = _IN_WORDS.get(name, name.replace("_", " "))
+    def _note_difference(self, record: Record, column: str, theirs: Any) -> None:
+        ours = getattr(self.rows[record], column)
+        links = {link.column: name for name, link in record.mapping.links.items()}
+        what = _IN_WORDS.get(column, links.get(column, column).replace("_", " "))
+        if column in links:
+            self.differences.append(f"The {record.description} has another {what} here.")
+        elif ours != theirs:
             self.differences.append(
                 f"The {record.description} has {_brief(ours)} for {what} here, "
                 f"and {_brief(theirs)} in the file."

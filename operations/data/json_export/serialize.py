@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from sqlmodel import Session, select
@@ -55,9 +56,8 @@ def serialize(
     for mapping in mappings:
         rows = rows_of(session, mapping)
         times = creation_times(mapping, rows)
-        for row in sorted(
-            (chosen or {}).get(mapping.name, rows), key=lambda r: _sort_key(mapping, r)
-        ):
+        taken = (chosen or {}).get(mapping.name, rows)
+        for row in sorted(taken, key=partial(_sort_key, mapping)):
             parent = mapping.parent and packed.get(_target(row, *mapping.parent))
             needed = (_target(row, *link) for n, link in mapping.links.items() if mapping.needs(n))
             if (mapping.parent and not parent) or any(
@@ -83,7 +83,7 @@ def serialize(
 
 
 def as_json(tree: RecordTree, under: Record | None = None) -> Document:
-    """Empty lists inside a record are left out, to keep the file short."""
+    """Return the file's lists, or those inside a record, where empty ones are left out."""
     found: Document = {}
     for mapping in tree.mappings_under(under):
         records = [_record(tree, record) for record in (under or tree).lists.get(mapping.name, [])]
@@ -112,7 +112,7 @@ def content_key(tree: RecordTree) -> str:
 
 def _record(tree: RecordTree, record: Record) -> Document:
     values = {name: _value(value) for name, value in record.values.items()}
-    links = {name: _address(target) for name, target in record.links.items()}
+    links = {name: target.address if target else None for name, target in record.links.items()}
     if own := record.values.get("own_pictures"):
         values["own_pictures"] = [
             {"picture": entry.address} if isinstance(entry, Record) else {"fault": str(entry)}
@@ -133,10 +133,6 @@ def _sorted(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _sorted(value[name]) for name in sorted(value)}
     return [_sorted(item) for item in value] if isinstance(value, list) else value
-
-
-def _address(record: Record | None) -> str | None:
-    return record.address if record else None
 
 
 def _target(row: Any, column: str, mapping: str) -> tuple[str, Any]:

@@ -64,7 +64,7 @@ def send_covers(workspace: Workspace, folder: Path, tree: RecordTree) -> None:
 
 
 def fetch_covers(workspace: Workspace, folder: Path, tree: RecordTree) -> list[str]:
-    """Return warnings about those that have not come whole."""
+    """Store the covers that the workspace lacks, and warn of those that have not come whole."""
     warnings = []
     for key, slug in _covers(tree).items():
         if workspace.assets.has(AssetKind.ORIGINAL, key):

@@ -4,7 +4,6 @@ import os
 import shutil
 from pathlib import Path
 
-from filelock import FileLock
 from sqlmodel import Session, col, select
 
 from inkreel import files
@@ -25,7 +24,7 @@ def received_versions(session: Session) -> set[int]:
 
 
 def erase_unpublished(session: Session, state: SyncState, tree: RecordTree) -> None:
-    """Words that were written on the server stay, as does whatever is in use."""
+    """Erase the received versions that the file lacks, unless they are in use."""
     sent = {(record.values["title"], record.values["text"]) for record in tree.of("versions")}
     query = select(ChapterVersion, Chapter).join(Chapter).join(Book)
     query = query.where(ChapterVersion.origin == BY_SYNC, col(Book.slug).in_(state.books))
@@ -46,7 +45,7 @@ def erase_from_copies(workspace: Workspace) -> list[str]:
     """
     present = secure_delete.chapters_with_text(engine_of(workspace.db.path), BY_SYNC)
     folder, warnings = workspace.home / FOLDER, []
-    with FileLock(workspace.folder("locks") / "daily-backup.lock"):
+    with workspace.lock("daily-backup"):
         for copy in [*folder.glob("daily-*.sqlite3"), *folder.glob("before-upgrade-*.sqlite3")]:
             try:
                 in_copy = secure_delete.chapters_with_text(engine_of(copy), BY_SYNC)

@@ -37,7 +37,7 @@ _BLANK_VERSION = 0
 
 
 def receive(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
-    """Return conflicts: the books that were changed here, and those that could not be taken."""
+    """Write the author's books over the server's, and return the conflicts that this met."""
     existing = {book.slug: book for book in session.exec(select(Book))}
     conflicts = [
         f"“{book.title}” had been changed on this server. The author's book has replaced it. What "
@@ -45,22 +45,18 @@ def receive(session: Session, state: SyncState, tree: RecordTree) -> list[str]:
         for book in _changed_here(session, state)
     ]
     clashing = _clashing(session, state, tree)
-    left_series = {existing[slug].series_id for slug in state.books if slug in existing}
+    received = [existing[slug] for slug in state.books if slug in existing]
+    left_series = {book.series_id for book in received}
     used_series = {book.links["series"] for book in tree.of("books") if book not in clashing}
-    merger = RecordMerger(
-        session, tree, {*clashing, *(s for s in tree.of("series") if s not in used_series)}
-    )
+    unused_series = set(tree.of("series")) - used_series
+    merger = RecordMerger(session, tree, skipped={*clashing, *unused_series})
     withdrawals = note_withdrawals(session, state)
     with allow_wiki_writes(session):
         merger.write_records()
         keep_withdrawals(session, state, withdrawals)
         books = [merger.rows[record] for record in merger.written("books")]
         listed = {merger.rows[record].id for record in merger.written("chapters")}
-        gone = [
-            existing[slug]
-            for slug in state.books
-            if slug in existing and existing[slug] not in books
-        ]
+        gone = [book for book in received if book not in books]
         unlisted = [c for b in (*books, *gone) for c in chapters_of(session, b)]
         unlisted = [chapter for chapter in unlisted if chapter.id not in listed]
         for chapter in unlisted:
@@ -117,7 +113,7 @@ def _changed_here(session: Session, state: SyncState) -> list[Book]:
 
 
 def _clashing(session: Session, state: SyncState, tree: RecordTree) -> list[Record]:
-    """A book that came from the same one by `import-data`, or in a backup, is no other book."""
+    """Return the file's books whose slug another book has here. An imported copy is no other."""
     existing = {book.slug: book.identifier for book in session.exec(select(Book))}
     return [
         record
@@ -182,7 +178,7 @@ def _has_own_words(session: Session, chapter: Chapter) -> bool:
 
 
 def _drop_book(session: Session, book: Book) -> bool:
-    """Say whether it could go without words that were written here."""
+    """Delete the book unless it has words that were written here, and say whether it went."""
     chapters = session.exec(select(Chapter).filter_by(book_id=book.id)).all()
     notes = select(WikiEntry.id).join(Chapter).filter_by(book_id=book.id)
     if session.exec(notes).first() or any(_has_own_words(session, c) for c in chapters):
@@ -192,7 +188,7 @@ def _drop_book(session: Session, book: Book) -> bool:
 
 
 def _drop_entries(session: Session, state: SyncState, merger: RecordMerger) -> None:
-    """A note that was written on the server stays."""
+    """Delete the wiki entries that the file has dropped. A note written on the server stays."""
     present = {merger.rows[record].id for record in merger.written("entries")}
     series_ids = [merger.rows[book].series_id for book in merger.written("books")]
     before, emptied = set(state.entries), set()

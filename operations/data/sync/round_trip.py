@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
-from filelock import FileLock
 from sqlmodel import Session, select
 
 from inkreel.assets import key_of
 from inkreel.errors import InvalidInput
 from inkreel.files import is_draft
+from models.database import add_row
 from models.secure_delete import wipe_deleted_rows
 from models.tables import Book
 from models.tables.columns import now
@@ -51,11 +51,11 @@ class Synced:
 
 
 def sync(workspace: Workspace, folder: Path, *, side: SyncSide | None = None) -> Synced:
-    """A workspace keeps the side that it first took. Naming one changes it, or forces the sync."""
+    """Send or receive, on the side first taken. Naming a `side` changes it, or forces the sync."""
     if not folder.is_dir() and (folder.exists() or not folder.absolute().parent.is_dir()):
         raise InvalidInput(f"{folder} is not a folder. If it is on a shared drive, connect that.")
     result = Synced()
-    with FileLock(workspace.folder("locks") / "sync.lock"):
+    with workspace.lock("sync"):
         found = _read_bundle(folder, result)
         with workspace.db.read() as session:
             state = _state(session)
@@ -159,9 +159,8 @@ def _receive(
 ) -> None:
     with workspace.db.write() as session:
         state = _state_for_side(session, SyncSide.SERVER)
-    _send_visitor_records(
-        workspace, folder, state.identifier, result
-    )  # first, as a book may be about to go
+    # First, as a book may be about to go.
+    _send_visitor_records(workspace, folder, state.identifier, result)
     if not (folder / bundle.FILE).exists():
         result.warnings.append(f"{folder} has no {bundle.FILE}, so all stays as it was.")
     with workspace.db.write() as session:
@@ -209,19 +208,16 @@ def _state(session: Session) -> SyncState | None:
 
 
 def _state_for_side(session: Session, side: SyncSide) -> SyncState:
-    """Changing sides begins anew, which also gives a copied workspace an identifier of its own."""
+    """Return the state, or on a change of side a new one, with an identifier of its own."""
     if (state := _state(session)) and state.side is side:
         return state
     if state:
         session.delete(state)
-    state = SyncState(side=side)
-    session.add(state)
-    session.flush()
-    return state
+    return add_row(session, SyncState(side=side))
 
 
 def restrict_access(folder: Path) -> None:
-    """Close all that syncs have put in the folder.
+    """Keep other accounts out of all that syncs have put in the folder.
 
     A group that may write to the folder was given it on purpose, and keeps its rights.
     """

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 from sqlmodel import Session, select
@@ -44,11 +44,6 @@ class VisitorRecords(_Strict):
     reads: list[ReadRecord]
 
 
-class Collected(NamedTuple):
-    questions: int
-    reads: int
-
-
 def read_visits(path: Path) -> VisitorRecords:
     try:
         return VisitorRecords.model_validate(read_document(path, _KIND)[1])
@@ -59,7 +54,7 @@ def read_visits(path: Path) -> VisitorRecords:
 
 
 def write_visits(session: Session, path: Path, origin: str, earlier: VisitorRecords | None) -> bool:
-    """What the file had stays in it, as a book may leave the server before the author collects."""
+    """Add to the file, and say whether it changed. A book may go before the author collects."""
     questions = {q.identifier: q for q in (earlier.questions if earlier else [])}
     reads = {(r.book, r.chapter_created_at, r.day): r for r in (earlier.reads if earlier else [])}
     asked = select(VisitorQuestion, Series.slug).join(Series).where(VisitorQuestion.origin == "")
@@ -82,8 +77,8 @@ def write_visits(session: Session, path: Path, origin: str, earlier: VisitorReco
     return write_document(path, with_header(_KIND, visits.model_dump(mode="json")), 0o600)
 
 
-def collect_visits(session: Session, visits: VisitorRecords) -> Collected:
-    """Add what is new. Counts only grow, so an older file that turns up again does no harm."""
+def collect_visits(session: Session, visits: VisitorRecords) -> tuple[int, int]:
+    """Add the new questions and reads, and count each. Counts only grow, whatever file comes."""
     series = dict(session.exec(select(Series.slug, Series.id)).all())
     known = set(session.exec(select(VisitorQuestion.identifier)))
     questions = reads = 0
@@ -105,7 +100,7 @@ def collect_visits(session: Session, visits: VisitorRecords) -> Collected:
                 reads += read.reads - count.reads
                 count.reads = read.reads
                 session.add(count)
-    return Collected(questions, reads)
+    return questions, reads
 
 
 def _chapters(session: Session) -> dict[tuple[str, datetime], int]:

@@ -47,7 +47,7 @@ def note_releases(session: Session, state: SyncState) -> None:
 
 
 def keep_withdrawals(session: Session, state: SyncState, before: Withdrawals) -> None:
-    """Call it once the file is written. Only a release that is new here undoes a withdrawal."""
+    """Withdraw again what the merged file has put back, unless its release is new here."""
     for book in before.archived:
         book.archived = True
     for entry, retired_at in before.retired:

@@ -48,18 +48,60 @@ def other(tmp_path, openai):
     return desk(tmp_path / "other", openai).add_book("Rain.", "Snow.", slug="weather").workspace
 
 
+LEFT_OUT = {
+    "secret": "Keys never leave.",
+    "sign_in": "Sign-ins never leave.",
+    "attempt": "It limits one machine's callers.",
+    "message": "Conversations are private.",
+    "craft_note": "It marks lines of the craft files, which do not travel.",
+    "book_state": "A book's history of changes begins anew where it arrives.",
+    "charge": "Each workspace has its own caps.",
+    "run": "It is one machine's work.",
+    "video_upload": "It goes with one machine's sign-in. The link travels with the chapter.",
+    "round": "It is one machine's work.",
+    "notification": "Each workspace tells its own news.",
+    "ledger": "It records what was done on one machine.",
+    **dict.fromkeys(
+        ["watched", "daily_close", "tick", "price_alert", "market_event", "quote_source"],
+        "Markets are neither books nor studio.",
+    ),
+    "sync_state": "It says which workspace this is.",
+    "vector_space": "Vectors are made again, by the other side's embedder.",
+    "entity_vector": "Vectors are made again, by the other side's embedder.",
+    "read_count": "It travels only by sync, as a `ReadRecord`.",
+    "visitor_question": "It travels only by sync, as a `QuestionRecord`.",
+    "universe.reconciled": "Findings are worked out again.",
+    "chapter_version.words": "It is counted again.",
+    "chapter_check.version": "Claims are looked for again.",
+    "chapter_check.locked_version": "Claims are looked for again.",
+    "entity.is_audited": "Names are audited again.",
+    **dict.fromkeys(
+        ["entity.revision", "claim.revision", "scene.revision"],
+        "It guards one workspace's open pages.",
+    ),
+    **dict.fromkeys(
+        [f"memory_entry.{name}" for name in ("start", "end", "picture_id")], "A fact has none."
+    ),
+    **dict.fromkeys(
+        [f"memory_entry.{name}" for name in ("embedded", "language", "digest", "keywords")],
+        "It follows from the text.",
+    ),
+}
+"""Every table and column that no export holds, and why."""
+
+
 def test_every_table_and_column_is_exported_or_left_out_on_purpose():
-    named = set(layout.LEFT_OUT)
+    named = set(LEFT_OUT)
     for mapping in (*layout.BOOKSTORE, *layout.STUDIO):
         links = [link.column for link in (*mapping.links.values(), mapping.parent) if link]
         columns = ["id", *mapping.columns, *links, *mapping.fixed]
         named |= {f"{mapping.table.__tablename__}.{column}" for column in columns}
     present = {
-        name if name in layout.LEFT_OUT else f"{name}.{column.name}"
+        name if name in LEFT_OUT else f"{name}.{column.name}"
         for name, table in SQLModel.metadata.tables.items()
         for column in table.columns
     }
-    assert present - named == set(), "Add these to a mapping in layout.py, or to its LEFT_OUT."
+    assert present - named == set(), "Add these to a mapping in layout.py, or to LEFT_OUT."
     assert named - present == set()
 
 
