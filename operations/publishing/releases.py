@@ -55,11 +55,6 @@ def releases(workspace: Workspace, slug: str) -> list[Release]:
         return [_release(workspace, book, c, publication_of(session, c)) for c in chapters]
 
 
-def is_hidden(workspace: Workspace, slug: str) -> bool:
-    with workspace.db.read() as session:
-        return find_book(session, slug).archived
-
-
 def scheduled_count(workspace: Workspace) -> int:
     with workspace.db.read() as session:
         due = select(func.count()).select_from(Publication).where(col(Publication.due_at) > now())

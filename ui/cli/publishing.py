@@ -72,11 +72,12 @@ def link(
 @shop_app.command()
 def status(book: BookSlug, as_json: AsJson = False) -> None:
     """Say which chapters visitors can read."""
-    from operations.publishing.releases import is_hidden, releases
+    from models.queries.books import get_book
+    from operations.publishing.releases import releases
 
     workspace = open_workspace()
     listed = releases(workspace, book)
-    if is_hidden(workspace, book):
+    if get_book(workspace, book).archived:
         warn(["The book is archived, so visitors see none of it."])
     rows = [(f"Chapter {r.chapter}", r.in_words, r.video_url) for r in listed]
     show(list(map(asdict, listed)), as_json, *columns(rows))
