@@ -1,12 +1,14 @@
 """A workspace: one folder with its settings, database and media."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from inkreel.assets import AssetStore
-from inkreel.errors import InvalidInput
+from inkreel.errors import Busy, InvalidInput
 from inkreel.providers.catalogue import Catalogue, load_catalogue
 from inkreel.settings import Settings, default_home, load_settings
 from models.backups import DATABASE
@@ -45,6 +47,13 @@ class Workspace:
     def lock(self, name: str) -> FileLock:
         """Return the lock of that name, which all processes in this workspace share."""
         return FileLock(self.folder("locks") / f"{name}.lock")
+
+    def locked_or_busy(self, name: str, busy: Callable[[], Busy]) -> AbstractContextManager[object]:
+        """Take a lock for a `with` block, or raise `busy()` if another process keeps it."""
+        try:
+            return self.lock(name).acquire(timeout=1)
+        except Timeout:
+            raise busy() from None
 
     def folder(self, *parts: str) -> Path:
         """Return a folder of the workspace, made if it is missing."""

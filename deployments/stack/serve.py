@@ -4,8 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
-
-from filelock import Timeout
+from functools import partial
 
 from deployments.stack.app_process import AppOptions, check_app, start_app
 from deployments.stack.child_processes import Supervisor
@@ -25,11 +24,7 @@ _ROUNDS = (*HOUSEKEEPING, "dash")
 def serve_app(workspace: Workspace, options: AppOptions, ready: Callable[[str], None]) -> None:
     """Run until interrupted."""
     check_app(workspace, options)
-    lock = workspace.lock("serve")
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        raise Busy("`inkreel serve` is already running for this workspace.") from None
+    refusal = partial(Busy, "`inkreel serve` is already running for this workspace.")
     environment = {
         **os.environ,
         "INKREEL_HOME": str(workspace.home),
@@ -37,7 +32,7 @@ def serve_app(workspace: Workspace, options: AppOptions, ready: Callable[[str], 
         "PYTHONSAFEPATH": "1",
         "PYTHONUTF8": "1",
     }
-    try:
+    with workspace.locked_or_busy("serve", refusal):
         workspace.db  # noqa: B018  (a database that cannot be used is refused now)
         with Supervisor(environment, workspace.folder("logs")) as supervisor:
             start_app(workspace, options, supervisor)
@@ -49,8 +44,6 @@ def serve_app(workspace: Workspace, options: AppOptions, ready: Callable[[str], 
                 supervisor.restart_dead()
                 _run_rounds(workspace)
                 time.sleep(_POLL_SECONDS)
-    finally:
-        lock.release()
 
 
 def _run_rounds(workspace: Workspace, names: list[str] | None = None) -> None:

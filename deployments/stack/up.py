@@ -9,8 +9,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 
-from filelock import Timeout
-
 from deployments.environment import (
     api_address,
     client_settings,
@@ -52,15 +50,13 @@ def run_stack(
     workspace: Workspace, options: StackOptions, ready: Callable[[LiveStack], None]
 ) -> None:
     """Run until interrupted."""
-    lock = workspace.lock("up")
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
+
+    def refusal() -> Busy:
         other = recorded_stack(workspace.home)
         where = f", in process {other.process_id}, at {other.app_address}" if other else ""
-        raise Busy(f"`inkreel up` is already running for this workspace{where}.") from None
-    with ExitStack() as cleanup:
-        cleanup.callback(lock.release)
+        return Busy(f"`inkreel up` is already running for this workspace{where}.")
+
+    with workspace.locked_or_busy("up", refusal), ExitStack() as cleanup:
         if cut_off := recorded_stack(workspace.home):
             kill_supervised(cut_off.token)
         _check(workspace, options)

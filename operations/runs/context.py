@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import UTC
 
@@ -90,7 +90,7 @@ class RunContext:
 
     @property
     def provider_context(self) -> ProviderContext:
-        """For the providers of the present step."""
+        """The context for the present step's providers, which meters their calls."""
 
         def meter(call: Call) -> AbstractContextManager[None]:
             self.pause(0)  # a cancelled run pays for nothing more
@@ -214,22 +214,15 @@ class RunContext:
                 raise Cancelled
             yield run
 
-    @contextmanager
-    def _holding_episode(self) -> Iterator[None]:
+    def _holding_episode(self) -> AbstractContextManager[object]:
         if self.run.episode_id is None:
-            yield
-            return
-        lock = self.workspace.lock(f"episode-{self.episode_id}")
-        try:
-            lock.acquire(timeout=1)
-        except Timeout:
-            with self.workspace.db.read() as session:
-                runs = unfinished_runs(session, episode_id=self.episode_id)
-            raise episode_busy_error([run for run in runs if run.id != self.run.id]) from None
-        try:
-            yield
-        finally:
-            lock.release()
+            return nullcontext()
+        return self.workspace.locked_or_busy(f"episode-{self.episode_id}", self._busy_error)
+
+    def _busy_error(self) -> Busy:
+        with self.workspace.db.read() as session:
+            runs = unfinished_runs(session, episode_id=self.episode_id)
+        return episode_busy_error([run for run in runs if run.id != self.run.id])
 
 
 def episode_busy_error(runs: list[Run]) -> Busy:
