@@ -14,7 +14,7 @@ def paint() -> None:
     while planned := plan_pictures():
         requests = {number: picture.request for number, picture in planned.items()}
         for number, is_new in generate_files(paint_scene, requests):
-            images.record_picture(current_run(), planned[number], is_new=is_new)
+            record_picture(number, planned[number], is_new)
     update_folder()
 
 
@@ -35,6 +35,11 @@ def plan_pictures() -> dict[int, PlannedPicture]:
 def paint_scene(number: int, request: MediaRequest) -> int:
     make_file(request)
     return number
+
+
+@retrying_task("Record the picture of scene {number}")
+def record_picture(number: int, picture: PlannedPicture, is_new: bool) -> None:
+    images.record_picture(current_run(), picture, is_new=is_new)
 
 
 @retrying_task("Apply the effects")

@@ -11,7 +11,7 @@ from tasks.policy import retrying_task
 def compose() -> None:
     requests = plan_takes()
     for number, is_new in generate_files(compose_take, requests):
-        soundtrack.record_take(current_run(), requests[number], is_new=is_new)
+        record_take(number, requests[number], is_new)
     update_folder()
 
 
@@ -26,3 +26,8 @@ def plan_takes() -> dict[int, MediaRequest]:
 def compose_take(number: int, request: MediaRequest) -> int:
     make_file(request)
     return number
+
+
+@retrying_task("Record take {number}")
+def record_take(number: int, request: MediaRequest, is_new: bool) -> None:
+    soundtrack.record_take(current_run(), request, is_new=is_new)

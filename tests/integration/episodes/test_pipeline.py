@@ -4,9 +4,10 @@ from pkgutil import resolve_name
 
 import pytest
 
-from inkreel.errors import ProviderError
+from inkreel.errors import Busy, ProviderError
 from inkreel.gates import Gate
 from inkreel.providers.images.matte import MattePainter
+from operations.episodes import images
 from operations.episodes.pipeline import (
     PIPELINE,
     EpisodeStatus,
@@ -69,6 +70,21 @@ def test_a_providers_error_is_not_retried_and_the_finished_scenes_are_kept(store
     assert "Paint scene 1" in painted
     assert painted == {name for name, _ in tries} - {"Paint scene 2"}
     assert standing_of(stored.workspace, "low-tide", 1).run["error"] == "The paint ran out."
+
+
+def test_a_picture_is_recorded_after_a_busy_database(stored, monkeypatch):
+    errors, record = [Busy("The database is locked.")], images.record_picture
+
+    def record_or_fail(*arguments, **options):
+        if errors:
+            raise errors.pop()
+        record(*arguments, **options)
+
+    monkeypatch.setattr(images, "record_picture", record_or_fail)
+    stored.edit(2, paint_again=True)
+
+    assert stored.produce() == {"pictures": 1, "clips": 1}
+    assert not errors
 
 
 def write_poster():

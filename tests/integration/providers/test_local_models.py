@@ -146,7 +146,7 @@ def test_the_doctor_names_a_cloud_model_and_allows_for_ollama_on_the_card(
     ollama, tmp_path, monkeypatch
 ):
     full = device.memory_check(device.Gpu("RTX 5070", 2, 12))
-    monkeypatch.setattr(doctor, "_card_checks", lambda _: [full])
+    monkeypatch.setattr(doctor, "_gpu_checks", lambda _: [full])
     workspace = workspace_of(
         ollama, tmp_path, llm="openai:qwen3:8b", llm_writer="openai:my-writer:480b"
     )
@@ -164,7 +164,7 @@ def test_the_doctor_names_a_cloud_model_and_allows_for_ollama_on_the_card(
 
 
 def test_the_doctor_tries_the_best_fit_in_a_new_workspace(ollama, tmp_path, monkeypatch):
-    monkeypatch.setattr(doctor, "_card_checks", lambda _: [])
+    monkeypatch.setattr(doctor, "_gpu_checks", lambda _: [])
     report = doctor.run_checks(workspace_of(ollama, tmp_path), tried=frozenset({RunsOn.SERVICE}))
     (tried,) = [check for check in report.checks if check.name == "Writer, tried"]
     assert tried.detail.startswith("openai:gpt-oss:20b answered")
