@@ -5,14 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from agents.base import (
-    Action,
-    Agent,
-    AgentReply,
-    AgentType,
-    Emotion,
-    translate_refusal,
-)
+from agents.base import Action, Agent, AgentReply, AgentType, Emotion, translate_refusal
 from agents.teo_commands import OwnerRequest
 from inkreel.remedies import join_message
 

@@ -2,7 +2,7 @@
 
 from flows.context import recorded_flow
 from models.tables import EntryKind, RunKind
-from operations.providers.embedder_choice import embedder_in_use
+from operations.providers.embedders import embedder_in_use
 from operations.writing.chapter_analysis import AnalysisScope
 from tasks import memory
 from tasks.canon import check_against_canon, embed_entities

@@ -8,7 +8,7 @@ from operations.canon.entity_vectors import embed_entities_for
 from operations.memory import index_chapters
 from operations.memory.embed import switch_embedder_if_needed
 from operations.memory.gaps import books_named
-from operations.providers.embedder_choice import embedder_in_use
+from operations.providers.embedders import embedder_in_use
 from tasks.context import current_run
 from tasks.policy import retrying_task
 

@@ -1,8 +1,7 @@
 """The patterns of English. They are matched against text in lower case."""
 
 from inkreel.lint import grammar
-from inkreel.lint.grammar import Grammar, any_of, one_of
-from inkreel.lint.word_lists import filter_forms
+from inkreel.lint.grammar import Grammar, any_of, filter_forms, one_of
 
 _IN = r'[^.!?"“”\n]'
 _CLAUSE = r'[^.!?,;:"“”—–\n]'

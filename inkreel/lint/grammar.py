@@ -1,9 +1,13 @@
-"""What the rules need to know of a language, and the habits that they look for in any."""
+"""What the rules need to know of a language: its patterns, and its shipped word lists."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
+
+from inkreel.lint.phrase_matcher import alternatives
+from inkreel.machine import BUNDLE
 
 
 class Habit(NamedTuple):
@@ -80,3 +84,27 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 def one_of(words: str) -> str:
     """Return a pattern for words parted by white space."""
     return f"(?:{'|'.join(words.split())})"
+
+
+_STYLE = BUNDLE / "media" / "arthur" / "style"
+
+
+def shipped_phrases(language: str) -> list[str]:
+    """Return the stock phrases, the most typical of machine prose first."""
+    return [phrase for entry in _lines(language, "phrases.txt") for phrase in alternatives(entry)]
+
+
+def filter_words(language: str) -> Sequence[str]:
+    """Return one form of each verb, to show to a writer."""
+    return tuple(forms[0] for forms in filter_forms(language))
+
+
+def filter_forms(language: str) -> list[list[str]]:
+    return [line.split() for line in _lines(language, "filter_words.txt")]
+
+
+@cache
+def _lines(language: str, name: str) -> tuple[str, ...]:
+    path = _STYLE / language / name
+    lines = path.read_text("utf-8").splitlines() if language.isalpha() and path.is_file() else []
+    return tuple(line for line in lines if line.strip() and not line.startswith("#"))

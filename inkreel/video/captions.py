@@ -10,7 +10,7 @@ from pathlib import Path
 
 from inkreel.files import replacing, temporary_folder
 from inkreel.narration.pieces import Piece, Word, ends_a_sentence
-from inkreel.text.dashes import with_dashes
+from inkreel.text.markup import with_dashes
 
 LINE_CHARACTERS = 42
 

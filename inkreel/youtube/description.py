@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from inkreel.text.dashes import with_dashes
+from inkreel.text.markup import with_dashes
 from inkreel.youtube.listing import MAX_DESCRIPTION_BYTES
 
 _MIN_MARKS, _MIN_MARK_SECONDS = 3, 10

@@ -7,7 +7,7 @@ from inkreel.files import slugify
 from models.database import add_row
 from models.queries.books import checked_title, free_slug
 from models.tables import Book, Series
-from models.tables.narration import Pronunciation
+from models.tables.episodes import Pronunciation
 from models.workspace import Workspace
 from models.write_validation import predecessors
 

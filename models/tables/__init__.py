@@ -2,12 +2,13 @@
 
 # ruff: noqa: F401
 
-from models.tables import audit_log, markets, narration, sync, youtube
+from models.tables import audit_log, markets, sync, youtube
 from models.tables.books import Book, BookState, Chapter, ChapterVersion, Series
 from models.tables.canon import (
     ChapterCheck,
     Claim,
     ClaimStatus,
+    Document,
     Entity,
     EntityKind,
     EntityVector,
@@ -15,9 +16,10 @@ from models.tables.canon import (
     FindingKind,
     FindingState,
     Relation,
+    Section,
+    SectionEdit,
     Universe,
 )
-from models.tables.documents import Document, Section, SectionEdit
 from models.tables.episodes import (
     Decision,
     Episode,
@@ -30,8 +32,7 @@ from models.tables.episodes import (
 )
 from models.tables.memory import EntryKind, MemoryEntry, VectorSpace
 from models.tables.publishing import LimitedAttempt, Publication, ReadCount, SignIn, VisitorQuestion
-from models.tables.runs import Run, RunKind, RunState
-from models.tables.schedules import Notification, Round
+from models.tables.runs import Notification, Round, Run, RunKind, RunState
 from models.tables.spending import CallState, Charge
 from models.tables.wiki import EntrySource, WikiEntry, WikiPage
 from models.tables.writing import (

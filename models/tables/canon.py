@@ -1,4 +1,4 @@
-"""Who and what a story has. Several series can share one universe."""
+"""A story's entities, claims and documents. Several series can share one universe."""
 
 from enum import StrEnum
 
@@ -164,3 +164,37 @@ class Finding(Row, table=True):
     earlier_chapter_id: int | None = owned_by("chapter", default=None)
     earlier_quote: str = ""
     earlier_claim_id: int | None = refers_to("claim")
+
+
+class Document(StrEnum):
+    BIBLE = "bible"
+    WORLD = "world"
+    FRANCHISE = "franchise"
+    CHARACTERS = "characters"
+
+
+class Section(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    series_id: int = owned_by("series")
+    document: Document = word_column(Document)
+    book_id: int | None = owned_by("book", default=None)
+    """The book that it sums up. Only later books' prompts may have it."""
+    source: str = ""
+    """A key of the summaries that it was made from."""
+
+
+class SectionEdit(Row, table=True):
+    """A section's newest row is its present state."""
+
+    __tablename__ = "section_edit"
+    __table_args__ = NEVER_REUSE_IDS
+
+    section_id: int = owned_by("section")
+    by: str
+    """`owner`, `file`, `arthur` or `starter`."""
+    heading: str
+    text: str
+    always: bool = False
+    """Whether every prompt has it, relevant or not."""
+    is_deleted: bool = False

@@ -188,3 +188,11 @@ class Decision(Row, table=True):
     details: dict[str, Any] = json_column(dict)
     automatic: bool = False
     answered_at: datetime | None = None
+
+
+class Pronunciation(Row, table=True):
+    __table_args__ = (UniqueConstraint("series_id", "written"),)
+
+    series_id: int = owned_by("series")
+    written: str
+    spoken: str

@@ -1,4 +1,4 @@
-"""Long jobs, as the author sees them. Every interface reads their progress from here."""
+"""Runs, whose progress every interface reads from here, scheduled rounds and notifications."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -72,3 +72,22 @@ class Run(Row, table=True):
     warnings: list[str] = Field(default_factory=list, sa_type=MessageList)
     error: str | None = Field(default=None, sa_type=MessageText)
     updated_at: datetime = Field(default_factory=now)
+
+
+class Round(Row, table=True):
+    name: str = Field(unique=True)
+    begun_at: datetime
+    """The last time. Every tick up to then counts as done."""
+
+
+class Notification(Row, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+
+    agent: str
+    key: str = Field(unique=True)
+    """What makes it the same news, whatever the wording."""
+    text: str = Field(sa_type=MessageText)
+    page: str = ""
+    address: dict[str, str] = json_column(dict)
+    """With `page`, where in the app to look."""
+    told_at: datetime | None = Field(default=None, index=True)

@@ -11,11 +11,7 @@ from sqlmodel import Session, col, func, select
 from inkreel.errors import Busy, Conflict, InvalidInput
 from inkreel.files import delete, delete_folder, slugify, try_delete
 from models.folders import book_folder, editions_cache_folder, editions_folder, series_folder
-from models.queries.books import (
-    checked_title,
-    find_book,
-    record_state,
-)
+from models.queries.books import checked_title, find_book, record_state
 from models.queries.entities import drop_unused_universes
 from models.queries.series import books_of, find_series
 from models.tables import Book, Chapter, ChapterVersion, Episode, RunState, Series, StudioProject

@@ -26,7 +26,7 @@ from models.tables import (
     Series,
     VisitorQuestion,
 )
-from models.tables.narration import Pronunciation
+from models.tables.episodes import Pronunciation
 from models.workspace import Workspace
 from operations.wiki.edits import entities_with_entries, move_entries
 

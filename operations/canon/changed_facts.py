@@ -12,7 +12,7 @@ from inkreel.text.keywords import keywords, query_keywords
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences
 from models.queries.books import version_of
-from models.queries.claims import HELD, chapters_in_universe
+from models.queries.canon import HELD, chapters_in_universe
 from models.queries.entities import Cast
 from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, FindingState
 from models.workspace import Workspace

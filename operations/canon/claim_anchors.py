@@ -6,7 +6,7 @@ from inkreel.canon.anchors import carry_quote
 from inkreel.canon.quotes import locate
 from inkreel.canon.statements import Stance
 from models.queries.books import version_of
-from models.queries.claims import ESTABLISHED, chapters_in_universe, check_of
+from models.queries.canon import ESTABLISHED, chapters_in_universe, check_of
 from models.tables import Book, Chapter, ChapterCheck, Claim, ClaimStatus
 from models.workspace import Workspace
 from operations.canon.changed_facts import flag_changed_fact

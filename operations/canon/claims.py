@@ -19,7 +19,7 @@ from inkreel.canon.quotes import stance_at
 from inkreel.canon.statements import Stance
 from inkreel.errors import Conflict, InvalidInput, NotFound
 from models.queries.books import find_book, find_chapter, get_book
-from models.queries.claims import chapters_in_universe
+from models.queries.canon import chapters_in_universe
 from models.queries.entities import Cast, add_entity, cast_of
 from models.tables import Book, Chapter, Claim, ClaimStatus, Entity, EntityKind
 from models.workspace import Workspace

@@ -14,7 +14,7 @@ from inkreel.canon.quotes import locate
 from inkreel.canon.rules import find_contradictions, find_doubtful_pairs
 from inkreel.canon.statements import Contradiction, Stance, Statement
 from models.queries.books import version_of
-from models.queries.claims import HELD, chapters_in_universe
+from models.queries.canon import HELD, chapters_in_universe
 from models.queries.entities import cast_of, entities_of, person_id
 from models.queries.series import books_before
 from models.tables import (

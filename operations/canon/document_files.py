@@ -11,7 +11,7 @@ from inkreel.assets import key_of
 from inkreel.errors import Conflict
 from inkreel.text.sections import join_sections, split_sections
 from models.folders import series_folder
-from models.queries.documents import last_edit, put_section, sections_of
+from models.queries.canon import last_edit, put_section, sections_of
 from models.queries.series import find_series
 from models.tables import Document, Section, Series
 from models.workspace import Workspace

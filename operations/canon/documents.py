@@ -6,7 +6,7 @@ from inkreel.errors import Conflict, InvalidInput
 from inkreel.files import read_text
 from inkreel.machine import BUNDLE
 from inkreel.text.sections import as_one_section, split_sections
-from models.queries.documents import CurrentSection, put_section, sections_of
+from models.queries.canon import CurrentSection, put_section, sections_of
 from models.queries.series import find_series, get_series
 from models.tables import Document, Section, SectionEdit, Series
 from models.workspace import Workspace

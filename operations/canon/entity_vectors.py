@@ -11,8 +11,7 @@ from models.index.vectors import packed
 from models.queries.entities import entities_of
 from models.tables import Book, Entity, EntityVector
 from models.workspace import Workspace
-from operations.providers.embedder_choice import embedder_in_use
-from operations.providers.vector_validation import checked_vectors
+from operations.providers.embedders import checked_vectors, embedder_in_use
 from operations.runs.context import RunContext
 
 

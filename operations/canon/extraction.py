@@ -13,7 +13,7 @@ from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.markup import paragraphs
 from inkreel.text.tokens import ending_of, first_that_fit
 from models.queries.books import chapters_of, version_of
-from models.queries.claims import check_of
+from models.queries.canon import check_of
 from models.queries.entities import cast_of
 from models.queries.plans import written_before
 from models.tables import Book, Chapter, ClaimStatus, FindingState, Series

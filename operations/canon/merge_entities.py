@@ -10,16 +10,7 @@ from inkreel.errors import InvalidInput
 from models.queries.books import find_book, find_chapter, version_of
 from models.queries.entities import add_entity, entities_of, find_entity, person_id
 from models.queries.plans import written_before
-from models.tables import (
-    Book,
-    Chapter,
-    Claim,
-    Entity,
-    Finding,
-    FindingKind,
-    FindingState,
-    Relation,
-)
+from models.tables import Book, Chapter, Claim, Entity, Finding, FindingKind, FindingState, Relation
 from models.workspace import Workspace
 from operations.canon.findings import find_open_finding
 from operations.canon.relations import add_relation

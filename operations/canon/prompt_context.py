@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from agents.arthur.story import EntityProfile
 from inkreel.text.keywords import keywords, query_keywords
-from models.queries.documents import CurrentSection, sections_of
+from models.queries.canon import CurrentSection, sections_of
 from models.queries.series import books_of
 from models.tables import Document, Entity, Series
 

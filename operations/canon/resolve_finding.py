@@ -16,7 +16,7 @@ from inkreel.text.keywords import keywords
 from inkreel.text.markup import Span, plain
 from inkreel.text.sentences import split_sentences
 from models.queries.books import add_version, record_state, version_of
-from models.queries.claims import HELD
+from models.queries.canon import HELD
 from models.queries.entities import ids_of_person
 from models.tables import (
     Book,

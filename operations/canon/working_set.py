@@ -10,14 +10,14 @@ from inkreel.canon.predicates import PredicateKind, load_predicates
 from inkreel.canon.statements import Stance
 from inkreel.providers.registry import embedder_for
 from inkreel.text.keywords import keywords, query_keywords
-from models.queries.claims import ESTABLISHED, chapters_in_universe
+from models.queries.canon import ESTABLISHED, chapters_in_universe
 from models.queries.entities import Cast
 from models.queries.plans import WrittenChapter
 from models.queries.series import books_before
 from models.tables import Book, Claim, ClaimStatus, Entity, EntityVector, Relation
 from models.workspace import Workspace
 from operations.canon.dated_cast import DatedCast
-from operations.providers.embedder_choice import embedder_in_use
+from operations.providers.embedders import embedder_in_use
 
 _RECENT_WEIGHTS = (0.6, 0.45, 0.3)
 """For the last chapter and the two before it. Whoever has been away for longer drops out."""

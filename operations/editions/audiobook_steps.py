@@ -16,7 +16,7 @@ from inkreel.integrity import is_whole
 from inkreel.narration.retakes import RecordedScene
 from inkreel.narration.script import SceneScript, unspoken, usable_patches
 from inkreel.narration.synthesis import SpeechLine, join_lines
-from inkreel.text.dashes import with_dashes
+from inkreel.text.markup import with_dashes
 from inkreel.video.pictures import as_jpeg, fit_to_frame
 from models.queries.books import book_with_id
 from operations.access.visitors import require_studio

@@ -18,7 +18,7 @@ from inkreel.providers.media_requests import MediaGenerator, MediaRequest
 from inkreel.providers.protocols import PictureBrief
 from inkreel.remedies import Remedy
 from inkreel.scenes.briefs import brief_scenes
-from inkreel.text.dashes import with_dashes
+from inkreel.text.markup import with_dashes
 from models.queries.books import chapters_of, find_book, locked_chapters, version_of
 from models.tables import Book, BookState, Chapter, Series, StudioProject
 from models.workspace import Workspace

@@ -9,7 +9,7 @@ from inkreel.assets import AssetKind
 from inkreel.errors import Conflict
 from inkreel.integrity import is_whole
 from inkreel.narration.pieces import Piece
-from inkreel.text.dashes import with_dashes
+from inkreel.text.markup import with_dashes
 from inkreel.video.short import ShortPlan, choose_excerpt, heading_of, render_short, sentences_of
 from inkreel.youtube.description import describe
 from models.workspace import Workspace

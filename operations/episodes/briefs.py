@@ -9,9 +9,9 @@ from inkreel.gates import Gate
 from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.providers.protocols import LanguageModel, MusicBrief
 from inkreel.scenes.briefs import SceneBrief
-from inkreel.scenes.llm_music_brief import ask_music_brief
 from inkreel.scenes.llm_segmentation import DirectedScene, brief_existing_scenes, cut_and_brief
 from inkreel.scenes.looks import describe_looks
+from inkreel.scenes.music_brief import ask_music_brief
 from inkreel.text.markup import Span, plain
 from inkreel.text.sentences import split_sentences
 from models.queries.entities import add_entity, cast_of, entities_of, is_named_in, names_of

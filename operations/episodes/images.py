@@ -17,8 +17,7 @@ from operations.episodes.briefs import cast_in_pictures
 from operations.episodes.image_requests import picture_request
 from operations.episodes.own_pictures import refit_own_pictures
 from operations.episodes.state import EpisodeState, SceneState, load_state, read_state
-from operations.providers.embedder_choice import embedder_in_use
-from operations.providers.vector_validation import cached_vectors
+from operations.providers.embedders import cached_vectors, embedder_in_use
 from operations.runs.context import RunContext
 
 _MAX_CANDIDATES = 16

@@ -7,7 +7,7 @@ from pathlib import Path
 from inkreel import files
 from inkreel.providers.protocols import Licensed
 from inkreel.providers.registry import provider_for
-from inkreel.text.dashes import with_dashes
+from inkreel.text.markup import with_dashes
 from inkreel.video.captions import (
     Cue,
     add_caption_track,

@@ -9,7 +9,7 @@ from inkreel.narration.pronunciations import checked_entry, normalise_form
 from inkreel.remedies import join_message
 from models.queries.books import find_book
 from models.tables import Book, Episode, StudioProject
-from models.tables.narration import Pronunciation
+from models.tables.episodes import Pronunciation
 from models.workspace import Workspace
 from operations.access.visitors import require_studio
 from operations.episodes.edits import Impact, agree_to_pay, watch_episodes

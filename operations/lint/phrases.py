@@ -15,8 +15,8 @@ from inkreel import files
 from inkreel.errors import Conflict, InvalidInput
 from inkreel.files import write_with_backup
 from inkreel.lint.checker import is_bannable
+from inkreel.lint.grammar import shipped_phrases
 from inkreel.lint.phrase_matcher import Keys, alternatives, includes, phrase_identity
-from inkreel.lint.word_lists import shipped_phrases
 from inkreel.manuscripts.lines import clean
 from inkreel.text.languages import parse_language
 from models.workspace import Workspace

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
+from inkreel.errors import InkreelError
 from inkreel.progress import Progress, ignore_progress
 from inkreel.providers.protocols import Embedder
-from inkreel.providers.registry import embedder_for
+from inkreel.providers.registry import RunsOn, embedder_for, runs_on
+from inkreel.remedies import join_message
 from models.index.current_entries import CUT_KINDS
 from models.index.vectors import (
     current_space,
@@ -17,9 +19,9 @@ from models.index.vectors import (
     put_vectors,
     start_space,
 )
-from models.tables import MemoryEntry
+from models.tables import Book, MemoryEntry
 from models.workspace import Workspace
-from operations.memory.gaps import books_named
+from operations.memory.gaps import books_named, gap_of
 from operations.memory.index_chapters import (
     BATCH_SIZE,
     chapters_to_cut,
@@ -29,10 +31,9 @@ from operations.memory.index_chapters import (
     source_of,
 )
 from operations.providers.context import provider_context_for
-from operations.providers.embedder_choice import embedder_in_use, preferred_embedder
+from operations.providers.embedders import checked_vectors, embedder_in_use, preferred_embedder
 from operations.providers.estimates import estimate_embedding
 from operations.providers.metering import Purpose
-from operations.providers.vector_validation import checked_vectors
 
 
 @dataclass(frozen=True)
@@ -141,3 +142,26 @@ def _texts_to_embed(session: Session, book_id: int, *, every: bool) -> list[str]
             new_texts += pieces - Counter(e.text for e in stored if e.embedded and not every)
     texts = session.exec(select(MemoryEntry.id, MemoryEntry.text).filter_by(book_id=book_id))
     return [*(text for id_, text in texts if id_ in waiting), *new_texts.elements()]
+
+
+def index_books(workspace: Workspace, slugs: list[str]) -> list[str]:
+    """Index the books, and return warnings. Embedding is skipped if it would cost money."""
+    with workspace.db.read() as session:
+        books = [book for book in session.exec(select(Book)) if book.slug in slugs]
+        uncut = [chapter for book in books for chapter in chapters_to_cut(session, book.id)]
+    for chapter_id in uncut:
+        cut_chapter(workspace, chapter_id)
+    with workspace.db.read() as session:
+        incomplete = [book for book in books if gap_of(session, book)]
+    try:
+        if incomplete and runs_on("embedder", workspace.settings.embedder) is RunsOn.SERVICE:
+            return [
+                "Search finds the new text by keywords alone, because the embedder may cost "
+                "money. Run `inkreel embed` to search by meaning too."
+            ]
+        switch_embedder_if_needed(workspace)
+        for book in incomplete:
+            embed_entries(workspace, book_id=book.id)
+    except InkreelError as error:
+        return [join_message("Search finds the new text by keywords alone.", error)]
+    return []

@@ -12,7 +12,7 @@ from models.queries.books import find_book, find_chapter
 from models.tables import Book, Chapter, EntryKind, MemoryEntry
 from models.workspace import Workspace
 from operations.providers.context import embedder_of
-from operations.providers.vector_validation import checked_vectors
+from operations.providers.embedders import checked_vectors
 
 _MAX_CHARACTERS = 1000
 

@@ -11,7 +11,7 @@ from models.queries.books import find_book
 from models.tables import Book
 from models.workspace import Workspace
 from operations.memory.index_chapters import chapters_to_cut, entries_to_embed
-from operations.providers.embedder_choice import preferred_embedder
+from operations.providers.embedders import preferred_embedder
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from models.queries.books import IS_LOCKED_VERSION
 from models.tables import Book, Chapter, ChapterVersion, EntryKind, MemoryEntry
 from models.workspace import Workspace
 from operations.providers.context import embedder_of
-from operations.providers.vector_validation import checked_vectors
+from operations.providers.embedders import checked_vectors
 
 BATCH_SIZE = 96
 """How many entries are embedded between commits, and so the most that an interruption loses."""

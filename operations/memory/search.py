@@ -21,7 +21,7 @@ from models.workspace import Workspace
 from operations.memory.gaps import gap_of
 from operations.memory.scope import Candidate, Scope, books_in, candidates_in
 from operations.providers.context import embedder_of
-from operations.providers.vector_validation import cached_vectors, checked_vectors
+from operations.providers.embedders import cached_vectors, checked_vectors
 
 QueryVectors = tuple[dict[str, Floats], list[str]]
 """Vectors by query, or a warning that says why there are none."""

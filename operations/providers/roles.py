@@ -11,7 +11,7 @@ from inkreel.providers.registry import split_setting, with_default_model
 from inkreel.remedies import join_message
 from models.workspace import Workspace
 from operations.providers.context import provider_context_for
-from operations.providers.embedder_choice import embedder_in_use
+from operations.providers.embedders import embedder_in_use
 from operations.providers.language_models import (
     cached_model_list,
     fetch_model_list,

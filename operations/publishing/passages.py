@@ -25,10 +25,9 @@ from models.index.vectors import distances_in_book, require_space
 from models.queries.publishing import PublishedChapter, text_of
 from models.tables import EntryKind, MemoryEntry
 from models.workspace import Workspace
-from operations.providers.context import embedder_of, provider_context_for
+from operations.providers.context import embedder_of, provider_context_for, with_deadline
+from operations.providers.embedders import checked_vectors
 from operations.providers.metering import VISITORS, Purpose
-from operations.providers.vector_validation import checked_vectors
-from operations.publishing.deadline import with_deadline
 
 log = logging.getLogger(__name__)
 

@@ -25,10 +25,9 @@ from operations.access.rate_limits import RateLimit
 from operations.access.visitors import Visitor, public_side
 from operations.messaging.messages import add_message, message_of, messages_in, turns_of
 from operations.messaging.notifications import add_notifications
-from operations.providers.context import provider_context_for
+from operations.providers.context import provider_context_for, with_deadline
 from operations.providers.language_models import model_for
 from operations.providers.metering import VISITORS, Purpose
-from operations.publishing.deadline import with_deadline
 from operations.runs.llm import llm_setting_for
 from operations.wiki.pages import Wiki, public_wiki
 from operations.wiki.reader_progress import ReaderProgress, chapters_read, published_series

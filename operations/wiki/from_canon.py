@@ -11,7 +11,7 @@ from inkreel.text.markup import Span, plain
 from inkreel.text.names import Names
 from inkreel.text.sentences import split_sentences
 from models.queries.books import locked_chapters
-from models.queries.claims import ESTABLISHED
+from models.queries.canon import ESTABLISHED
 from models.queries.series import books_of
 from models.tables import (
     ChapterAnalysis,

@@ -9,7 +9,7 @@ from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.remedies import Remedy, join_message
 from inkreel.text.tokens import estimate_tokens
 from models.queries.books import chapters_of, find_book, get_book, version_of
-from models.queries.claims import check_of
+from models.queries.canon import check_of
 from models.queries.entities import cast_of
 from models.queries.plans import written_chapters
 from models.tables import Book, Chapter, Finding, FindingKind, FindingState, RunKind

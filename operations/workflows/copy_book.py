@@ -15,7 +15,7 @@ from models.queries.entities import copy_entities, entities_of
 from models.queries.series import add_book
 from models.secrets import is_sealed, refuse_foreign_file, secrets_of
 from models.tables import Book, Claim, CraftNote, Entity, EntryKind, MemoryEntry, Secret, Series
-from models.tables.narration import Pronunciation
+from models.tables.episodes import Pronunciation
 from models.workspace import Workspace
 from models.write_validation import allow_wiki_writes
 from operations.books.books import checked_slug

@@ -8,7 +8,7 @@ from sqlmodel import Session
 from agents.arthur.prompt import PromptInputs, build_prompt
 from agents.arthur.story import EntityProfile, Plan
 from inkreel.errors import InkreelError
-from inkreel.lint.word_lists import filter_words
+from inkreel.lint.grammar import filter_words
 from inkreel.remedies import join_message
 from inkreel.text.markup import plain
 from inkreel.text.sentences import split_sentences

@@ -9,7 +9,7 @@ from inkreel.providers.llm.model_ranking import LlmRole
 from inkreel.text.sections import as_one_section
 from inkreel.text.tokens import first_that_fit
 from models.queries.books import chapters_of, find_book
-from models.queries.documents import put_section, sections_of
+from models.queries.canon import put_section, sections_of
 from models.queries.plans import written_chapters
 from models.queries.series import books_before, find_series
 from models.tables import Book, Document, RunKind, Section, Series

@@ -11,7 +11,7 @@ from inkreel.assets import AssetKind, key_of
 from inkreel.errors import Conflict
 from inkreel.gates import Gate
 from inkreel.integrity import is_whole
-from inkreel.text.dashes import with_dashes
+from inkreel.text.markup import with_dashes
 from inkreel.youtube.description import credit_line
 from inkreel.youtube.listing import (
     MAX_PLAYLIST_TITLE,

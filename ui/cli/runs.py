@@ -98,7 +98,7 @@ def queue(
 ) -> None:
     """Produce many chapters: in the background on the stack, or else one after another."""
     from operations.books.chapters import parse_chapters
-    from operations.episodes.batch import queue_episodes
+    from operations.episodes.produce import queue_episodes
     from operations.episodes.status import standing_of
     from operations.runs.runner import hands_runs_over
     from ui.cli.progress import watched_runner

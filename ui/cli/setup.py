@@ -55,7 +55,7 @@ def init(
     """
     from inkreel.providers.registry import RunsOn
     from inkreel.settings import parse_languages
-    from operations.providers.embedder_choice import default_embedder_for, has_chosen_embedder
+    from operations.providers.embedders import default_embedder_for, has_chosen_embedder
     from operations.providers.env_file import checked_cap, write_settings
     from operations.workflows.doctor import run_checks
 

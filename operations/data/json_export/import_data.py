@@ -12,9 +12,9 @@ from operations.data.json_export.deserialize import deserialize
 from operations.data.json_export.documents import read_document, with_header, write_document
 from operations.data.json_export.export import KINDS, records_of_kind
 from operations.data.json_export.merge import RecordMerger
-from operations.data.json_export.reindex import index_books
 from operations.data.json_export.serialize import as_json
 from operations.episodes.folders import move_chapter_folders
+from operations.memory.embed import index_books
 
 
 @dataclass(frozen=True)

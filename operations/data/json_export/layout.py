@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from models import tables
-from models.tables.narration import Pronunciation
+from models.tables.episodes import Pronunciation
 from operations.data.json_export.table_mapping import Reference, TableMapping
 
 _SERIES = Reference("series_id", "series")

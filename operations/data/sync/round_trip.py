@@ -22,12 +22,12 @@ from models.tables.sync import SyncSide, SyncState
 from models.workspace import Workspace
 from operations.data.backup.database_copies import engine_of
 from operations.data.json_export.documents import TooNew
-from operations.data.json_export.reindex import index_books
 from operations.data.json_export.serialize import as_json, content_key
 from operations.data.sync import bundle, erase, receive, visitor_records
 from operations.data.sync.bundle import SyncBundle
 from operations.data.sync.send import published_records
 from operations.data.sync.withdrawals import note_releases
+from operations.memory.embed import index_books
 
 _DIGESTS_KEPT = 100
 _CHOOSE = (

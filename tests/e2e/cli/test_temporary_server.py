@@ -9,7 +9,7 @@ import tempfile
 import psutil
 import pytest
 
-from deployments.temporary_server.folder import ServerFolder, remove_abandoned_folders
+from deployments.temporary_server.process import ServerFolder, remove_abandoned_folders
 from inkreel.processes import is_running, kill_all
 from models.tables import RunState
 from models.workspace import Workspace
@@ -110,7 +110,7 @@ def test_a_command_whose_server_dies_ends_and_says_so(held_make, temporary, tmp_
 
 def test_a_killed_commands_folder_is_removed_but_never_one_in_use(temporary):
     owner = (
-        "from deployments.temporary_server.folder import *; kept = ServerFolder(); print(); input()"
+        "from deployments.temporary_server.process import *; f = ServerFolder(); print(); input()"
     )
     with psutil.Popen(
         [sys.executable, "-u", "-c", owner], stdin=subprocess.PIPE, stdout=subprocess.PIPE

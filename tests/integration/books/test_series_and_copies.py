@@ -8,7 +8,7 @@ from sqlmodel import select
 
 from models.queries.series import pronunciations_of
 from models.tables import VisitorQuestion, WikiEntry, WikiPage
-from models.tables.narration import Pronunciation
+from models.tables.episodes import Pronunciation
 from operations.books import books
 from operations.books.history import restore_book
 from operations.canon.findings import list_findings

@@ -8,8 +8,8 @@ from inkreel.gates import Gate, Part
 from inkreel.video.effects import Effect
 from models.tables import RunKind, RunState
 from operations.books.chapters import parse_chapters
-from operations.episodes.batch import queue_episodes
 from operations.episodes.gates import Redo, approve, reject
+from operations.episodes.produce import queue_episodes
 from operations.episodes.segment import SceneCounts
 from operations.episodes.soundtrack import TakeSettings, another_take
 from operations.episodes.status import standing_of

@@ -6,9 +6,8 @@ from typer.testing import CliRunner
 from inkreel.errors import Conflict
 from inkreel.gates import Gate
 from inkreel.video.effects import Effect
-from operations.episodes.batch import queue_episodes
 from operations.episodes.gates import Redo, approve, reject
-from operations.episodes.produce import start_episode
+from operations.episodes.produce import queue_episodes, start_episode
 from operations.episodes.projects import update_project
 from operations.episodes.pronunciations import remove_pronunciation, set_pronunciation
 from operations.episodes.scene_edits import SceneRef

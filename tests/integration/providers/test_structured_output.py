@@ -9,8 +9,8 @@ from inkreel.assets import AssetStore
 from inkreel.errors import ProviderError
 from inkreel.providers.llm.structured_output import CachedLanguageModel, InvalidAnswer, ask
 from inkreel.providers.protocols import Prompt, Reply
-from inkreel.scenes.llm_music_brief import ask_music_brief
 from inkreel.scenes.llm_segmentation import cut_and_brief
+from inkreel.scenes.music_brief import ask_music_brief
 from tests.support.services.answers import Answers, Question
 from tests.support.services.openai_server import completion
 from tests.support.services.watched import Watched

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from inkreel.lint.checker import FAILING_SCORE, lint
-from inkreel.lint.word_lists import shipped_phrases
+from inkreel.lint.grammar import shipped_phrases
 from inkreel.manuscripts.importer import read_manuscript
 
 PASSAGES = Path(__file__).with_name("passages")

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inkreel.lint.checker import lint
+from inkreel.lint.grammar import filter_words, shipped_phrases
 from inkreel.lint.parsed_text import speeches
 from inkreel.lint.phrase_matcher import PhraseMatcher, phrase_identity
-from inkreel.lint.word_lists import filter_words, shipped_phrases
 
 
 def found(text, rule, language="en", phrases=None, voices=()):

@@ -8,8 +8,8 @@ from inkreel.text.quantities import counted
 from models.queries.books import get_book
 from models.tables import Book
 from operations.books.chapters import list_chapters, parse_chapters
-from operations.episodes.batch import queue_episodes
 from operations.episodes.estimates import estimate_chapters
+from operations.episodes.produce import queue_episodes
 from operations.workflows.overview import episodes_of, list_projects
 from ui.app.components import actions, layout, runs, session, text
 from ui.app.components.episodes.episode_list import episode_list

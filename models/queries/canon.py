@@ -1,4 +1,4 @@
-"""The sections of a series' canon documents."""
+"""Finding a universe's chapters and claims, and the sections of its canon documents."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,16 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
 from models.database import add_row
-from models.tables import Document, Section, SectionEdit, Series
+from models.tables import (
+    Book,
+    Chapter,
+    ChapterCheck,
+    ClaimStatus,
+    Document,
+    Section,
+    SectionEdit,
+    Series,
+)
 
 
 class CurrentSection(NamedTuple):
@@ -44,3 +53,23 @@ def put_section(
         section_id=section.id, by=by, heading=heading, text=text, always=always, is_deleted=not text
     )
     return add_row(session, edit)
+
+
+ESTABLISHED = (ClaimStatus.CONFIRMED, ClaimStatus.CANONICAL)
+HELD = (*ESTABLISHED, ClaimStatus.PROPOSED)
+
+
+def chapters_in_universe(session: Session, book_id: int) -> list[tuple[Chapter, Book]]:
+    """Return the chapters that are in their books, series by series, in the story's order."""
+    own = session.get_one(Series, session.get_one(Book, book_id).series_id)
+    query = select(Chapter, Book).join(Book).join(Series).where(col(Chapter.number).is_not(None))
+    query = query.where(
+        Series.universe_id == own.universe_id if own.universe_id else Series.id == own.id
+    )
+    return list(session.exec(query.order_by(*map(col, (Series.id, Book.position, Chapter.number)))))
+
+
+def check_of(session: Session, chapter_id: int) -> ChapterCheck:
+    """Return the chapter's check, or a new one that is not saved."""
+    found = session.exec(select(ChapterCheck).filter_by(chapter_id=chapter_id)).first()
+    return found or ChapterCheck(chapter_id=chapter_id)
