@@ -26,7 +26,7 @@ def generate_batch(requests: list[MediaRequest]) -> None:
             report("Generating", number / len(requests))
 
 
-@retrying_task("Generate file {number}")
+@retrying_task("Generate file {number} of the batch")
 def generate_file(number: int, request: MediaRequest) -> None:
     generator, exchange = _batch.get()
     if exchange.has(request):

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from contextvars import ContextVar
+from typing import Any
 
 from prefect import Task
+from prefect.states import Completed, State
 
 from operations.episodes import narrate as narration
 from operations.episodes import proof
 from operations.episodes.briefs import brief_new_scenes
 from operations.episodes.damage import clear_damage
 from operations.narration.proof import ProofListener, open_proof_listener
-from operations.narration.speak import Speaker, SpeechPlan
+from operations.narration.speak import OtherSceneFailed, Speaker, SpeechPlan
 from tasks.context import current_run, providing
 from tasks.media import update_folder
 from tasks.policy import fan_out, retrying_task
@@ -27,7 +29,7 @@ def narrate() -> None:
     update_folder()
 
 
-def speak_scenes(speaker: Speaker, task: Task[..., None], *arguments: Iterable[object]) -> None:
+def speak_scenes(speaker: Speaker, task: Task[..., Any], *arguments: Iterable[object]) -> None:
     """Map a narrating task over scenes, all with the same speaker."""
     # One scene more than requests, so that the narrator is busy while a scene is being joined.
     at_once = speaker.narrator.requests_at_once + 1
@@ -44,8 +46,12 @@ def plan_narration() -> SpeechPlan:
 
 
 @retrying_task("Narrate scene {number}")
-def narrate_scene(number: int, recipe: str) -> None:
-    narration.narrate_scene(current_run(), active_speaker.get(), number, recipe)
+def narrate_scene(number: int, recipe: str) -> State:
+    try:
+        narration.narrate_scene(current_run(), active_speaker.get(), number, recipe)
+    except OtherSceneFailed:
+        return Completed(name="Skipped")
+    return Completed()
 
 
 def proof_listen() -> None:

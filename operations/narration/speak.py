@@ -3,8 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Self
 
 from inkreel.errors import TRANSIENT_ERRORS, NotFound, ProviderError, QuotaSpent
@@ -22,6 +21,10 @@ class SpeechPlan(NamedTuple):
     characters: int
 
 
+class OtherSceneFailed(Exception):
+    """A scene's requests were not sent, because another scene's error would stop them too."""
+
+
 class Speaker:
     """One narrator and its queue of requests, which the scenes of a chapter share.
 
@@ -36,7 +39,8 @@ class Speaker:
         self._requests = ThreadPoolExecutor(self.narrator.requests_at_once)
         self._locks_by_key: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
-        self._error: Exception | None = None
+        self._failure: tuple[str, Exception] | None = None
+        self._cancelled: Future[None] = Future()
 
     def __enter__(self) -> Self:
         return self
@@ -51,31 +55,40 @@ class Speaker:
 
     def speak(self, name: str, lines: Sequence[SpeechLine]) -> None:
         """Return once the store has speech for these lines. `name` is the scene's, for errors."""
-        for line in self._requests.map(partial(self._speak_line, name), lines):
+        requests = [self._requests.submit(self._speak_line, name, line) for line in lines]
+        for line, request in zip(lines, requests, strict=True):
+            wait([request, self._cancelled], return_when=FIRST_COMPLETED)
+            if not request.done():  # it may hang, and must not hold up Ctrl-C
+                raise Cancelled
+            request.result()
             with self._lock:
                 self._done = min(self._done + len(line.text), self._total)
             self._ctx.progress(self._done, self._total)
 
     def cancel(self) -> None:
         """Make no more requests."""
-        self._error = Cancelled()
+        self._cancelled.set_result(None)
 
-    def _speak_line(self, name: str, line: SpeechLine) -> SpeechLine:
+    def _speak_line(self, name: str, line: SpeechLine) -> None:
         with self._lock:
             same_words = self._locks_by_key[line.key]
         with same_words:  # what two scenes both say is paid for once
-            if self._error:  # what stopped one request would stop the rest, or be paid for again
-                raise self._error
+            if self._cancelled.done():
+                raise Cancelled
+            if self._failure:  # what stopped one request would stop the rest, or be paid for again
+                failed_scene, error = self._failure
+                raise error if failed_scene == name else OtherSceneFailed
             try:
                 speak_line(line, self.narrator, self._ctx.workspace.assets)
+            except TRANSIENT_ERRORS:
+                raise
             except QuotaSpent as error:
-                self._error = error
+                self._failure = (name, error)
                 raise
             except (ProviderError, NotFound) as error:
-                self._error = ProviderError(f"{name} could not be narrated.", error)
-                raise self._error from error
+                named = ProviderError(f"{name} could not be narrated.", error)
+                self._failure = (name, named)
+                raise named from error
             except Exception as error:  # such as a full disk, after the speech was paid for
-                if not isinstance(error, TRANSIENT_ERRORS):
-                    self._error = error
+                self._failure = (name, error)
                 raise
-        return line

@@ -101,6 +101,7 @@ def _next_step(standing: Standing, episode: str) -> list[str]:
     if run.get("state") == "parked":
         return [run["error"]]
     if run.get("state") in ("queued", "running", "waiting"):
-        return [f"Run {run['id']} is working on it."]
+        step = f", at the step “{run['step']}”" if run["step"] else ""
+        return [f"Run {run['id']} is working on it{step}."]
     failure = [f"The last run failed: {run['error']}"] if run.get("state") == "failed" else []
     return [*failure, f"Go on with `inkreel produce {episode}`."]

@@ -5,13 +5,14 @@ import time
 
 import pytest
 
-from inkreel.errors import DiskFull
+from inkreel.errors import DiskFull, ProviderError
 from inkreel.gates import Gate
 from inkreel.providers.protocols import Audio
 from inkreel.providers.speech.piper.narrator import PiperNarrator
 from operations.episodes import narrate
 from operations.episodes.projects import update_project
 from operations.episodes.segment import SceneCounts
+from operations.narration.speak import Speaker
 from tests.support.services.gemini_server import RATE, hum
 from tests.support.story import MANUSCRIPT
 from tests.support.studio_kit import Studio
@@ -89,6 +90,58 @@ def test_a_full_disk_stops_the_requests_of_every_scene(tmp_path, monkeypatch):
         narrated(tmp_path, MANUSCRIPT, scenes=3)
 
     assert len(asked) == 1
+
+
+def test_only_the_scene_that_was_refused_fails(tmp_path, monkeypatch):
+    def refuse(narrator, utterance):
+        time.sleep(0.5)  # so that the other scene's requests are queued
+        raise ProviderError("The voice is hoarse.")
+
+    def record_ending(task, task_run, state):
+        endings[task_run.name] = state.name
+
+    studio = Studio(tmp_path)
+    studio.revise(MANUSCRIPT)
+    studio.produce(yes=False, scenes=SceneCounts(3, 3))  # which imports Prefect, rightly set up
+    from tasks.narrate import narrate_scene
+
+    endings = {}
+    monkeypatch.setattr(narrate_scene, "on_failure_hooks", [record_ending])
+    monkeypatch.setattr(narrate_scene, "on_completion_hooks", [record_ending])
+    monkeypatch.setattr(PiperNarrator, "speak", refuse)
+    monkeypatch.setattr(PiperNarrator, "requests_at_once", 1)
+    with pytest.raises(ProviderError, match=r"Scene \d could not be narrated. The voice") as raised:
+        studio.produce()
+
+    assert endings.pop(f"Narrate scene {str(raised.value).split()[1]}") == "Failed"
+    assert set(endings.values()) == {"Skipped"}
+
+
+def test_a_stopped_scene_does_not_wait_for_a_request_that_hangs(tmp_path, monkeypatch):
+    """Or each wait on the way out would take one more Ctrl-C."""
+    speakers, scene_ended, answers = [], threading.Event(), []
+    speak_scene = Speaker.speak
+
+    def hang(narrator, utterance):
+        speakers[0].cancel()
+        answers.append(scene_ended.wait(30))
+        return Audio(hum(utterance.text), RATE)
+
+    def watched(speaker, name, lines):
+        speakers.append(speaker)
+        try:
+            speak_scene(speaker, name, lines)
+        finally:
+            scene_ended.set()
+
+    monkeypatch.setattr(Speaker, "speak", watched)
+    monkeypatch.setattr(PiperNarrator, "speak", hang)
+    monkeypatch.setattr(PiperNarrator, "requests_at_once", 1)
+    studio = Studio(tmp_path)
+    studio.revise(MANUSCRIPT)
+
+    assert studio.produce(scenes=SceneCounts(1, 1)) == {}
+    assert answers == [True]
 
 
 def test_one_scene_fills_the_queue_and_words_said_twice_are_spoken_once(tmp_path, voice):
