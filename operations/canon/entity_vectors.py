@@ -1,6 +1,6 @@
 """Entities' vectors, which are stored when a description is saved, so that a prompt is free."""
 
-from sqlmodel import col, delete, select
+from sqlmodel import col, select
 
 from inkreel.assets import key_of
 from inkreel.errors import ProviderError
@@ -31,7 +31,9 @@ def embed_entities(workspace: Workspace, book_id: int, embedder: Embedder) -> li
         warning = "New characters and places are linked only by their relations for now."
         return [join_message(warning, error)]
     with workspace.db.write() as session:
-        session.exec(delete(EntityVector).where(col(EntityVector.entity_id).in_(texts)))
+        for old in session.exec(select(EntityVector).where(col(EntityVector.entity_id).in_(texts))):
+            session.delete(old)
+        session.flush()  # an entity has one vector at any moment
         for (id_, text), vector in zip(texts.items(), vectors, strict=True):
             digest, data = key_of(text), packed(vector)
             row = EntityVector(entity_id=id_, embedder=embedder.name, digest=digest, vector=data)

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
-from sqlmodel import col, delete, func, select
+from sqlmodel import col, func, select
 
 from agents.base import NewNotification
 from agents.vega import Answer, Citation, Vega, strip_question_filler
@@ -63,7 +63,9 @@ def ask_vega(asker: Workspace, progress: ReaderProgress, question: str) -> Answe
         if isinstance(asker, Visitor) and not limit.take(session, settings, asker.address):
             raise NotAllowed(shop_labels_for(language).too_many)
         is_old = col(Message.created_at) < now() - _CONVERSATIONS_KEPT
-        session.exec(delete(Message).where(col(Message.scope).startswith("session:"), is_old))
+        of_visitors = select(Message).where(col(Message.scope).startswith("session:"))
+        for old in session.exec(of_visitors.where(is_old)):
+            session.delete(old)
         scope = _scope(asker, progress, read)
         memory = messages_in(session, Vega.name, scope)[-_REMEMBERED_MESSAGES:]
     sources = passages_for(workspace, read, question, _PASSAGES, ANSWER_TIMEOUT_SECONDS / 2)

@@ -11,7 +11,7 @@ from inkreel.errors import ManuscriptError
 from ui.cli.main import app
 
 ROOT = Path(__file__).parents[3]
-PASSAGES = ROOT / "tests" / "library" / "lint_passages"
+PASSAGES = ROOT / "tests" / "unit" / "lint" / "passages"
 
 
 @pytest.fixture(autouse=True)
