@@ -107,5 +107,5 @@ def test_the_command_does_not_import_prefect():
     )
 
     assert done.returncode == 0
-    assert b"operations.style.linting" in done.stderr
+    assert b"operations.lint.files" in done.stderr
     assert b" prefect" not in done.stderr
